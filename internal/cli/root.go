@@ -1,0 +1,60 @@
+// Package cli holds the bodies of kbd's commands, one file each.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+)
+
+// The exit codes that scripts rely on.
+const (
+	exitYes = 0
+	exitNo  = 1
+	exitBad = 2
+)
+
+// errNo ends a command whose answer is a well-formed no, already printed.
+var errNo = errors.New("the answer is no")
+
+// Main runs the command that the process's arguments name and returns its exit code.
+func Main() int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	// The first interrupt asks the command to stop; a second ends the process.
+	context.AfterFunc(ctx, stop)
+
+	switch err := newRoot().ExecuteContext(ctx); {
+	case err == nil:
+		return exitYes
+	case errors.Is(err, errNo):
+		return exitNo
+	default:
+		fmt.Fprintln(os.Stderr, err)
+		return exitBad
+	}
+}
+
+func newRoot() *cobra.Command {
+	a := &app{}
+	root := &cobra.Command{
+		Use:           "kbd",
+		Short:         "Common sense for games: from asset names to characters that plan and act",
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.PersistentFlags().StringVar(&a.data, "data", "", "the data `folder` (default $KBD_DATA, else the user's data folder)")
+	root.PersistentFlags().BoolVar(&a.json, "json", false, "print JSON")
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see '%s --help'", err, cmd.CommandPath())
+	})
+	root.AddCommand(a.knowledgeCommands()...)
+	root.AddCommand(a.suggestionCommands()...)
+	root.AddCommand(a.worldCommands()...)
+	return root
+}
