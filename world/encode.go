@@ -1,0 +1,128 @@
+package world
+
+import (
+	"bytes"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+)
+
+// Marshal writes the file as YAML that reads back to the same values. Comments
+// are not part of a File, and so are not kept.
+func (f *File) Marshal() ([]byte, error) {
+	whole := *f
+	whole.Version = Text{Value: fmt.Sprint(Version)}
+	root := encode(reflect.ValueOf(whole), false)
+	root.Style = 0
+	for _, section := range root.Content {
+		if section.Kind == yaml.MappingNode {
+			section.Style = 0
+		}
+	}
+	var out bytes.Buffer
+	enc := yaml.NewEncoder(&out)
+	enc.SetIndent(2)
+	if err := enc.Encode(root); err != nil {
+		return nil, err
+	}
+	err := enc.Close()
+	return out.Bytes(), err
+}
+
+// encode is the inverse of decode. With list, a named slice whose members have
+// no values becomes a list of names.
+func encode(v reflect.Value, list bool) *yaml.Node {
+	v = reflect.Indirect(v)
+	switch {
+	case !v.IsValid():
+		return &yaml.Node{Kind: yaml.ScalarNode}
+	case v.Type() == textType:
+		return scalar(v.Interface().(Text).Value)
+	case isNamed(v.Type()):
+		return encodeNamed(v, list)
+	case v.Kind() == reflect.Slice:
+		n := &yaml.Node{Kind: yaml.SequenceNode}
+		for _, item := range v.Seq2() {
+			n.Content = append(n.Content, encode(item, false))
+		}
+		return styled(n)
+	case v.Kind() == reflect.Struct:
+		return encodeStruct(v)
+	}
+	return scalar(fmt.Sprint(v.Interface()))
+}
+
+func encodeNamed(v reflect.Value, list bool) *yaml.Node {
+	names, pairs := &yaml.Node{Kind: yaml.SequenceNode}, &yaml.Node{Kind: yaml.MappingNode}
+	for _, item := range v.Seq2() {
+		name, value := scalar(nameOf(item).Value), encode(item, false)
+		list = list && value.Kind == yaml.ScalarNode && value.Value == ""
+		names.Content = append(names.Content, name)
+		pairs.Content = append(pairs.Content, name, value)
+	}
+	if list {
+		return styled(names)
+	}
+	return styled(pairs)
+}
+
+func encodeStruct(v reflect.Value) *yaml.Node {
+	shape := shapeOf(v.Type())
+	if shape.short >= 0 && (len(shape.fields) == 0 || !isEmpty(v.Field(shape.short))) {
+		return encode(v.Field(shape.short), false)
+	}
+	n := &yaml.Node{Kind: yaml.MappingNode}
+	for _, f := range shape.fields {
+		if value := v.Field(f.index); !isEmpty(value) {
+			n.Content = append(n.Content, scalar(f.name), encode(value, f.list))
+		}
+	}
+	return styled(n)
+}
+
+func isEmpty(v reflect.Value) bool {
+	if v.Type() == textType {
+		return !v.Interface().(Text).IsSet()
+	}
+	return v.IsZero() || v.Kind() == reflect.Slice && v.Len() == 0
+}
+
+func scalar(value string) *yaml.Node {
+	n := &yaml.Node{Kind: yaml.ScalarNode, Value: value}
+	special := slices.Contains([]string{"null", "~", "<<"}, strings.ToLower(value))
+	if special || strings.Count(value, "(") != strings.Count(value, ")") {
+		n.Style = yaml.SingleQuotedStyle
+	}
+	return n
+}
+
+// styled puts a collection on one line if it is short, or a list of words.
+func styled(n *yaml.Node) *yaml.Node {
+	const line = 80
+	words := n.Kind == yaml.SequenceNode && !slices.ContainsFunc(n.Content, func(c *yaml.Node) bool {
+		return c.Kind != yaml.ScalarNode || strings.Contains(c.Value, " ")
+	})
+	if words || width(n, line) <= line {
+		n.Style = yaml.FlowStyle
+	}
+	return n
+}
+
+// width is about how long the node is on one line, or anything over most if it
+// is longer or can't be on one line.
+func width(n *yaml.Node, most int) int {
+	if n.Kind == yaml.ScalarNode && n.Value == "" {
+		return most + 1
+	}
+	w := len(n.Value) + 2
+	for _, c := range n.Content {
+		if w > most {
+			break
+		}
+		w += width(c, most-w)
+	}
+	return w
+}

@@ -1,0 +1,113 @@
+package world
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+)
+
+// Pos is a place in a file. Lines and columns count from 1; 0 is unknown.
+type Pos struct {
+	File   string
+	Line   int
+	Column int
+}
+
+// String gives file:line:column, less what is unknown.
+func (p Pos) String() string {
+	if p.Line == 0 {
+		return p.File
+	}
+	return fmt.Sprintf("%s:%d:%d", p.File, p.Line, max(p.Column, 1))
+}
+
+// Problem is an error or a warning about a place in a file.
+type Problem struct {
+	Pos     Pos
+	Message string
+	Warning bool
+}
+
+// Error gives the problem as "file:line:column: message".
+func (p Problem) Error() string {
+	text := p.Message
+	if p.Warning {
+		text = "warning: " + text
+	}
+	if place := p.Pos.String(); place != "" {
+		return place + ": " + text
+	}
+	return text
+}
+
+// Problems is every problem found in one pass.
+type Problems []Problem
+
+// Error gives one problem a line.
+func (ps Problems) Error() string {
+	lines := make([]string, len(ps))
+	for i, p := range ps {
+		lines[i] = p.Error()
+	}
+	return strings.Join(lines, "\n")
+}
+
+// Addf adds an error.
+func (ps *Problems) Addf(pos Pos, format string, args ...any) {
+	*ps = append(*ps, Problem{Pos: pos, Message: fmt.Sprintf(format, args...)})
+}
+
+// AddUnknown adds the error that name is none of the known names of its sort,
+// such as "class", and offers the nearest of them.
+func (ps *Problems) AddUnknown(sort string, name Text, known []string) {
+	// A file with thousands of mistakes is not worth a search for each.
+	const mostHints = 200
+	if len(known) == 0 || len(*ps) > mostHints {
+		ps.Addf(name.Pos, "unknown %s %q", sort, name.Value)
+		return
+	}
+	best, near := nearest(name.Value, known)
+	if near {
+		ps.Addf(name.Pos, "unknown %s %q; did you mean %q?", sort, name.Value, best)
+	} else {
+		ps.Addf(name.Pos, "unknown %s %q; the nearest known one is %q", sort, name.Value, best)
+	}
+}
+
+// Sorted returns the problems in the order of their places, without repeats.
+func (ps Problems) Sorted() Problems {
+	out := slices.Clone(ps)
+	slices.SortFunc(out, func(a, b Problem) int {
+		return cmp.Or(cmp.Compare(a.Pos.File, b.Pos.File), a.Pos.Line-b.Pos.Line,
+			a.Pos.Column-b.Pos.Column, cmp.Compare(a.Message, b.Message))
+	})
+	return slices.Compact(out)
+}
+
+// Err returns the errors as Problems, sorted, or nil if there are only warnings.
+func (ps Problems) Err() error {
+	errs := slices.DeleteFunc(ps.Sorted(), func(p Problem) bool { return p.Warning })
+	if len(errs) == 0 {
+		return nil
+	}
+	return errs
+}
+
+// nearest finds the known name with the fewest edits from name, and says
+// whether it is close enough to be a slip of the fingers.
+func nearest(name string, known []string) (best string, near bool) {
+	const longest = 64
+	fold := func(s string) string { return strings.ToLower(s[:min(len(s), longest)]) }
+	name = fold(name)
+	least := -1
+	for _, k := range known {
+		d := levenshtein.ComputeDistance(name, fold(k))
+		if least < 0 || d < least || d == least && k < best {
+			best, least = k, d
+		}
+	}
+	return best, least <= max(2, len(name)/3)
+}

@@ -1,0 +1,47 @@
+package world
+
+import (
+	"embed"
+	"io/fs"
+	"strings"
+	"sync"
+)
+
+//go:embed std
+var stdFiles embed.FS
+
+// stdPrefix starts the file name in the positions of the generic library.
+const stdPrefix = "<std>/"
+
+var std = sync.OnceValue(func() *File {
+	var problems Problems
+	all := &File{}
+	err := fs.WalkDir(stdFiles, "std", func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		data, err := stdFiles.ReadFile(path)
+		if f := decodeFile(stdPrefix+strings.TrimPrefix(path, "std/"), data, &problems); f != nil {
+			all = merge(all, f, &problems)
+		}
+		return err
+	})
+	if err == nil {
+		err = problems.Err()
+	}
+	if err != nil {
+		panic("world: the embedded generic library is broken: " + err.Error())
+	}
+	return all
+})
+
+// Std returns the generic library. All callers share it, and so does every
+// File that includes it: copy a definition before you change it.
+func Std() *File { return std() }
+
+// WithStd returns the file as if it had included std. What the file defines
+// replaces the library's definition of the same name.
+func (f *File) WithStd() *File { return merge(Std(), f, nil) }
+
+// InStd reports whether the position lies in the generic library.
+func (p Pos) InStd() bool { return strings.HasPrefix(p.File, stdPrefix) }
