@@ -1,0 +1,101 @@
+package wordnet
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/kbd/kbd/kb"
+)
+
+// A database is one copy of WordNet, parsed. Pointers and sense numbers run
+// across its files, so no edge is known until all of them have been read.
+type database struct {
+	release    string
+	lexFiles   map[int]string
+	synsets    []*synset
+	at         map[place]*synset
+	irregulars []kb.Edge
+}
+
+var releaseLine = regexp.MustCompile(`(?i)((?:open )?(?:english )?wordnet \d[\d.]*\+?) copyright`)
+
+func parse(ctx context.Context, files *fileSet) (*database, error) {
+	db := &database{lexFiles: map[int]string{}, at: map[place]*synset{}}
+	for n, name := range standardLexFiles {
+		db.lexFiles[n] = name
+	}
+	var err error
+	// read passes each line of a file, if the copy has it, to parse.
+	read := func(name string, parse func(line string, number int) error) {
+		if err == nil {
+			err = ctx.Err()
+		}
+		text := strings.TrimPrefix(files.text[name], "\ufeff")
+		for number := 1; text != "" && err == nil; number++ {
+			line, rest, ended := strings.Cut(text, "\n")
+			line, text = strings.TrimRight(line, " \r"), rest
+			switch {
+			case !utf8.ValidString(line) || strings.Contains(line, "\x00"):
+				err = errors.New("the line isn't UTF-8 text")
+			case strings.HasPrefix(line, "  "):
+				if m := releaseLine.FindStringSubmatch(line); m != nil && db.release == "" {
+					db.release = m[1]
+				}
+			case !ended && strings.HasPrefix(name, "data.") && !strings.HasSuffix(files.text[name], " "):
+				err = errors.New("the file ends in the middle of a line")
+			case line != "":
+				err = parse(line, number)
+			}
+			if err != nil {
+				err = fmt.Errorf("%s:%d: %w", files.path(name), number, err)
+			}
+		}
+	}
+	read("lexnames", func(line string, _ int) error { return db.parseLexName(line) })
+	for i, part := range partNames {
+		pos := kb.POS(i)
+		read("data."+part, func(line string, number int) error { return db.parseSynset(pos, line, number) })
+		read("index."+part, func(line string, _ int) error { return db.parseIndex(pos, line) })
+		read(part+".exc", func(line string, _ int) error { return db.parseException(pos, line) })
+	}
+	read("index.sense", func(line string, _ int) error { return db.parseSenseCount(line) })
+	if err != nil {
+		return nil, err
+	}
+	if len(db.synsets) == 0 {
+		return nil, fmt.Errorf("%s: there are no synsets", files.path("data.noun"))
+	}
+	for _, s := range db.synsets {
+		if err := db.check(s); err != nil {
+			return nil, fmt.Errorf("%s:%d: %w", files.path("data."+partNames[s.pos]), s.line, err)
+		}
+		s.id = s.idWith(s.words[0].number)
+	}
+	return db, nil
+}
+
+func (db *database) check(s *synset) error {
+	for _, w := range s.words {
+		if s.word(w.spelling).number == 0 {
+			return fmt.Errorf("index.%s doesn't list this sense of %q: is that file cut short?", partNames[s.pos], w.spelling)
+		}
+	}
+	for _, p := range s.pointers {
+		if db.at[p.to] == nil {
+			return fmt.Errorf("a pointer leads to synset %08d, which data.%s lacks: is that file cut short?", p.to.offset, partNames[p.to.pos])
+		}
+	}
+	return nil
+}
+
+func (s *synset) idWith(number int) string {
+	letter := "nvar"[s.pos]
+	if s.satellite {
+		letter = 's'
+	}
+	return fmt.Sprintf("%s.%c.%02d", s.words[0].lemma(), letter, number)
+}
