@@ -1,7 +1,78 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/kbd/kbd/affordance"
+	"github.com/kbd/kbd/world"
+)
 
 func (a *app) suggestionCommands() []*cobra.Command {
-	return nil
+	return []*cobra.Command{a.suggestCommand()}
+}
+
+// correctionsFlag lets a command take a corrections file, which [app.suggester] then reads.
+func correctionsFlag(cmd *cobra.Command) {
+	cmd.Flags().String("corrections", "", "the corrections `file` (default $KBD_CORRECTIONS, else corrections.txt in the data folder)")
+}
+
+// correctionsFile names the file of corrections, and says whether the user chose it.
+func (a *app) correctionsFile(cmd *cobra.Command) (path string, chosen bool, err error) {
+	if flag := cmd.Flags().Lookup("corrections"); flag != nil && flag.Value.String() != "" {
+		return flag.Value.String(), true, nil
+	}
+	if path := os.Getenv("KBD_CORRECTIONS"); path != "" {
+		return path, true, nil
+	}
+	dir, err := a.dataDir()
+	return filepath.Join(dir, "corrections.txt"), false, err
+}
+
+// suggester builds a Suggester for a library from all the knowledge and
+// corrections at hand. The caller calls done when it has no more to ask.
+func (a *app) suggester(cmd *cobra.Command, library *world.File) (s *affordance.Suggester, done func(), err error) {
+	path, chosen, err := a.correctionsFile(cmd)
+	if err == nil && chosen {
+		// A slip in the name must not pass for a file with no corrections.
+		_, err = os.Stat(path)
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	corrections, err := affordance.LoadCorrections(path)
+	if err != nil {
+		return nil, nil, err
+	}
+	return a.suggesterWith(library, corrections)
+}
+
+func (a *app) suggesterWith(library *world.File, corrections []affordance.Correction) (s *affordance.Suggester, done func(), err error) {
+	graph, err := a.openKnowledge()
+	if err != nil {
+		return nil, nil, err
+	}
+	done = func() { graph.Close() }
+	if s, err = affordance.New(graph, library, affordance.WithCorrections(corrections...)); err != nil {
+		done()
+		return nil, nil, err
+	}
+	return s, done, nil
+}
+
+// libraryFlag lets a command take a game's own library, and returns what loads it.
+func libraryFlag(cmd *cobra.Command) (load func() (*world.File, error)) {
+	path := cmd.Flags().String("library", "", "a world `file` whose verbs, kinds and naming rules add to the generic library's")
+	return func() (*world.File, error) {
+		if *path == "" {
+			return world.Std(), nil
+		}
+		file, err := world.Load(*path)
+		if err != nil {
+			return nil, err
+		}
+		return file.WithStd(), nil
+	}
 }

@@ -1,0 +1,219 @@
+package affordance
+
+import (
+	"slices"
+
+	"github.com/kbd/kbd/kb"
+)
+
+// Factors on a sense that something around it speaks for.
+const (
+	namedKindFit = 12  // another word names what it is a kind of: food_kiwi
+	mentionFit   = 3   // its definition has another word of the name: baseball_bat
+	sceneFit     = 4   // a close relative is in the scene
+	domainFit    = 4   // at most, if all of the scene is animals, foods or the like
+	lifelessFit  = 0.2 // a character, though a word says that it is none
+	folderDoubt  = 0.1 // A folder's hint is wrong at least this often.
+)
+
+// A context is what stands around the head of a name.
+type context struct {
+	s        *Suggester
+	r        *reading
+	scene    *scene
+	hints    []hint
+	lifeless bool
+}
+
+type hint struct {
+	concepts []kb.Concept
+	sure     float64
+	token    int // Or -1, for a folder.
+}
+
+func (s *Suggester) contextOf(r *reading, scene *scene) context {
+	c := context{s: s, r: r, scene: scene}
+	for i, t := range r.tokens {
+		for _, rule := range t.rules {
+			if t.described {
+				continue
+			}
+			// A later word narrows an earlier one: SM_Chr_Attachment_Hat is no character.
+			if len(rule.hints) > 0 {
+				c.hints = append(c.hints[:0], hint{rule.hints, rule.sure, i})
+			}
+			c.lifeless = c.lifeless || rule.lifeless
+		}
+	}
+	for _, t := range r.folders {
+		for _, rule := range t.rules {
+			if len(rule.hints) > 0 && len(c.hints) == 0 {
+				c.hints = append(c.hints, hint{rule.hints, min(rule.sure, 1-folderDoubt), -1})
+			}
+		}
+	}
+	return c
+}
+
+// fallback returns the concept that a word such as Chr or Wep stands for when no other is understood.
+func (c *context) fallback() (kb.Concept, bool) {
+	if len(c.hints) == 0 || c.hints[0].token < 0 || c.r.tokens[c.hints[0].token].role != noiseWord {
+		return 0, false
+	}
+	return c.hints[0].concepts[0], true
+}
+
+// weigh appends a head's senses to buffer, with their shares in this context.
+// The fit is how well the head as a whole suits the hints.
+func (c *context) weigh(h head, buffer []sense) (senses []sense, fit float64) {
+	senses = append(buffer, h.word.senses...)
+	for i := range senses {
+		x := &senses[i]
+		suits := 1.0
+		for _, hint := range c.hints {
+			if (hint.token < h.start || hint.token >= h.end) && !slices.ContainsFunc(hint.concepts, x.isA) {
+				suits *= 1 - hint.sure
+			}
+		}
+		if c.lifeless && x.character {
+			x.share *= lifelessFit
+		}
+		x.share *= suits
+		if x.share > leastShare {
+			fit = max(fit, suits)
+		}
+		if len(senses) > 1 {
+			x.share *= c.wordsFit(h, x.profile) * c.scene.fit(c.s, h.word, x.profile)
+		}
+	}
+	return normalized(senses), fit
+}
+
+func (c *context) wordsFit(h head, p *profile) float64 {
+	fit := 1.0
+	mentions := c.s.taxonomy.Links(p.concept, glossMention)
+	consider := func(t token) {
+		if t.role == noiseWord || t.role == linkWord || t.word == h.word {
+			return
+		}
+		for _, other := range t.senses[:min(len(t.senses), 2)] {
+			switch {
+			case !t.described && p.distanceTo(other.concept) > 0:
+				fit = namedKindFit
+			case t.role == plainWord && c.s.mentions(mentions, t.word):
+				fit = max(fit, mentionFit)
+			}
+		}
+	}
+	for i, t := range c.r.tokens {
+		if i < h.start || i >= h.end {
+			consider(t)
+		}
+	}
+	for _, t := range c.r.folders {
+		consider(t)
+	}
+	return fit
+}
+
+// mentions reports whether a definition's nouns include w. Its links don't tell a word's senses apart.
+func (s *Suggester) mentions(nouns []kb.Concept, w *word) bool {
+	return slices.ContainsFunc(w.senses, func(x sense) bool { return slices.Contains(nouns, x.concept) })
+}
+
+// A scene sums up the other assets, each read on its own.
+type scene struct {
+	names []string
+	// near holds, for a concept, up to two head words whose concepts lie at or just below it.
+	near map[kb.Concept][]string
+	// domains holds the head words of each lexicographer file.
+	domains map[string]map[string]bool
+	heads   int
+}
+
+// nearness is how far above a concept its close relatives meet.
+const nearness = 3
+
+// sceneOf returns nil for no names. A caller that asks about every asset of one
+// scene passes the same names each time, so the last scene is kept.
+func (s *Suggester) sceneOf(assets []string) *scene {
+	if len(assets) == 0 {
+		return nil
+	}
+	if last := s.lastScene.Load(); last != nil && slices.Equal(last.names, assets) {
+		return last
+	}
+	sc := &scene{names: slices.Clone(assets), near: map[kb.Concept][]string{}, domains: map[string]map[string]bool{}}
+	for _, name := range assets {
+		r := s.read(name, nil)
+		s.overruleSense(r)
+		if len(r.meanings) == 0 {
+			continue
+		}
+		m := r.meanings[0]
+		text := s.headText(m)
+		domain := s.taxonomy.LexFile(m.concept)
+		if sc.domains[domain] == nil {
+			sc.domains[domain] = map[string]bool{}
+		}
+		if !sc.domains[domain][text] {
+			sc.domains[domain][text] = true
+			sc.heads++
+		}
+		for _, c := range s.surroundings(m.profile) {
+			if words := sc.near[c]; len(words) < 2 && !slices.Contains(words, text) {
+				sc.near[c] = append(words, text)
+			}
+		}
+	}
+	s.lastScene.Store(sc)
+	return sc
+}
+
+// headText is the word that names a meaning.
+func (s *Suggester) headText(m meaning) string {
+	if m.word == nil {
+		return s.label(m.concept)
+	}
+	return m.word.text
+}
+
+// surroundings lists the narrow concepts at and just above p, and those that its definition mentions.
+func (s *Suggester) surroundings(p *profile) []kb.Concept {
+	var concepts []kb.Concept
+	for _, a := range p.ancestors {
+		if a.distance <= nearness && !s.broad(a.concept) {
+			concepts = append(concepts, a.concept)
+		}
+	}
+	for _, c := range s.taxonomy.Links(p.concept, glossMention) {
+		if !s.broad(c) {
+			concepts = append(concepts, c)
+		}
+	}
+	return concepts
+}
+
+// artifacts is the lexicographer file that fills every scene, and so tells nothing.
+const artifacts = "noun.artifact"
+
+// fit is the factor on one sense of w. Assets named by w itself have no say.
+func (sc *scene) fit(s *Suggester, w *word, p *profile) float64 {
+	if sc == nil {
+		return 1
+	}
+	fit := 1.0
+	for _, c := range s.surroundings(p) {
+		if slices.ContainsFunc(sc.near[c], func(text string) bool { return text != w.text }) {
+			fit = sceneFit
+		}
+	}
+	if domain := s.taxonomy.LexFile(p.concept); domain != artifacts {
+		others := len(sc.domains[domain])
+		if sc.domains[domain][w.text] {
+			others--
+		}
+		fit = max(fit, 1+domainFit*float64(others)/float64(max(sc.heads, 1)))
+	}
+	return fit
+}

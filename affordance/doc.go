@@ -1,0 +1,22 @@
+// Package affordance turns the names that a game's assets already have into
+// suggestions: the concept that each names, what it affords and, for a
+// character, what it wants.
+//
+// # Suggesting
+//
+// [New] makes a [Suggester] from a knowledge base and a library, which is the
+// generic one or a game's world that includes it.
+//
+//	s, err := affordance.New(kb.Builtin(), world.Std())
+//	chair, err := s.Suggest(affordance.Query{Name: "SM_Prop_Chair_01.fbx"})
+//
+// A name is cut into words, the word that names the thing is found, and one of
+// its senses is chosen. The library's kinds above that concept then give each
+// verb a likelihood, which the knowledge base's edges raise or lower.
+// [Suggester.Next] offers the assets that might be placed after one.
+//
+// # Overruling
+//
+// A [Correction] outranks every source. [LoadCorrections] reads a file of them
+// for [WithCorrections], and [AppendCorrection] adds to one.
+package affordance

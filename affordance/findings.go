@@ -1,0 +1,211 @@
+package affordance
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/kbd/kbd/kb"
+)
+
+// A purpose is what a verb is judged as.
+type purpose uint8
+
+const (
+	asAction purpose = iota
+	asGoal
+)
+
+// A finding is what the library and the sources say of one verb for one concept.
+type finding struct {
+	// stated is set if a kind or a fact gives the likelihood, and basis says which.
+	stated     bool
+	likelihood float64
+	basis      []string
+	// shift is what the evidence adds to the log odds.
+	shift          float64
+	pros, contrary []string
+}
+
+const (
+	// Where no kind names a verb: one that kinds name elsewhere, and any other.
+	unlistedLikelihood, unknownLikelihood = 0.02, 0.06
+	factLikelihood                        = 0.98
+
+	evidenceDistance = 3    // Ancestors further up say nothing.
+	fading           = 0.85 // for each step up
+	corroboration    = 0.3  // of each statement after the strongest
+	mostShift        = 6
+	statedDamping    = 0.5 // of evidence against a kind's word
+	mostSiblings     = 12
+	siblingsForce    = 5 // if they all afford it
+	mostReasons      = 2
+)
+
+var nothingFound = &finding{}
+
+func (s *Suggester) find(p *profile, v *verb, as purpose) (*finding, error) {
+	if f, ok := v.findings[as].get(p.concept); ok {
+		return f, nil
+	}
+	role, listed := v.role, v.afforded
+	if as == asGoal {
+		role, listed = agentRole, v.wanted
+	}
+	var f finding
+	kindDistance := s.findKind(&f, p, v, as)
+	var clues []clue
+	for _, a := range p.ancestors {
+		above := s.profile(a.concept)
+		heeded := p.evidence && above.evidence && a.distance <= evidenceDistance && (a.distance == 0 || !s.broad(a.concept))
+		if !heeded && !s.hasFacts {
+			continue
+		}
+		statements, err := s.statementsOf(above)
+		if err != nil {
+			return nil, err
+		}
+		for _, st := range statements {
+			switch force := s.force(st, v, role); {
+			case force == 0:
+			case st.own && a.distance <= kindDistance:
+				f = finding{stated: true, likelihood: factLikelihood, basis: append(s.descent(p, a), st.reason(v))}
+				if force < 0 {
+					f.likelihood = 1 - factLikelihood
+				}
+				v.findings[as].put(p.concept, &f)
+				return &f, nil
+			case heeded:
+				clues = append(clues, clue{st, force * math.Pow(fading, float64(a.distance))})
+			}
+		}
+	}
+	f.weigh(clues, v)
+	if as == asAction && p.evidence {
+		s.addSigns(&f, p, v)
+	}
+	if !listed && p.evidence && len(v.like) == 0 {
+		if err := s.addSiblings(&f, p, v, role); err != nil {
+			return nil, err
+		}
+	}
+	found := nothingFound
+	if f.stated || f.shift != 0 {
+		found = new(f)
+	}
+	v.findings[as].put(p.concept, found)
+	return found, nil
+}
+
+// findKind fills in the word of the nearest kind that names v, and returns its distance.
+func (s *Suggester) findKind(f *finding, p *profile, v *verb, as purpose) int32 {
+	for _, k := range p.kinds {
+		scores, likely, unlikely := k.affords, " affords ", " seldom affords "
+		if as == asGoal {
+			scores, likely, unlikely = k.goals, " wants to ", " seldom wants to "
+		}
+		if f.likelihood, f.stated = scores[v]; f.stated {
+			if f.likelihood < threshold {
+				likely = unlikely
+			}
+			f.basis = append(s.descent(p, k.ancestor), origin(k.Name.Pos)+": the kind "+k.Name.Value+likely+v.name)
+			return k.distance
+		}
+	}
+	return math.MaxInt32
+}
+
+// descent gives the reason that p lies below a, unless it is a.
+func (s *Suggester) descent(p *profile, a ancestor) []string {
+	reasons := make([]string, 0, 2)
+	if a.distance > 0 {
+		reasons = append(reasons, s.label(p.concept)+" is a kind of "+s.label(a.concept))
+	}
+	return reasons
+}
+
+func (s *Suggester) force(st statement, v *verb, role verbRole) float64 {
+	match := s.matches(v)[st.verb]
+	if match == 0 {
+		return 0
+	}
+	force := forces[st.relation][role]
+	if st.withObject && role == objectRole && (st.relation == kb.UsedFor || st.relation == kb.NotUsedFor) || st.own && match < 1 {
+		return 0
+	}
+	return force * match * st.trust
+}
+
+type clue struct {
+	statement
+	force float64
+}
+
+// weigh adds up the clues. They repeat each other, so all but the strongest count for little.
+func (f *finding) weigh(clues []clue, v *verb) {
+	slices.SortStableFunc(clues, func(a, b clue) int { return cmp.Compare(math.Abs(b.force), math.Abs(a.force)) })
+	var sums [2]float64
+	for _, c := range clues {
+		side, reasons := &sums[0], &f.pros
+		if c.force < 0 {
+			side, reasons = &sums[1], &f.contrary
+		}
+		if *side != 0 {
+			c.force *= corroboration
+		}
+		*side += c.force
+		if len(*reasons) < mostReasons {
+			if reason := c.reason(v); !slices.Contains(*reasons, reason) {
+				*reasons = append(*reasons, reason)
+			}
+		}
+	}
+	f.shift = min(sums[0], mostShift) + max(sums[1], -mostShift)
+	if f.stated {
+		f.shift *= statedDamping
+	}
+}
+
+// addSigns weighs the adjectives of the concept's definition.
+func (s *Suggester) addSigns(f *finding, p *profile, v *verb) {
+	traits := s.taxonomy.Links(p.concept, glossTrait)
+	for _, sg := range v.signs {
+		if !slices.Contains(traits, sg.adjective) {
+			continue
+		}
+		f.shift += sg.shift
+		reasons := &f.pros
+		if sg.shift < 0 {
+			reasons = &f.contrary
+		}
+		*reasons = append(*reasons, "WordNet: "+s.label(p.concept)+" is defined as "+s.label(sg.adjective))
+	}
+}
+
+// addSiblings weighs what the concepts with the same parent afford or want.
+func (s *Suggester) addSiblings(f *finding, p *profile, v *verb, role verbRole) error {
+	parents := s.taxonomy.Parents(p.concept)
+	if len(parents) == 0 || s.broad(parents[0]) {
+		return nil
+	}
+	siblings := s.taxonomy.Children(parents[0])
+	var described, agreeing []kb.Concept
+	for _, c := range siblings[:min(len(siblings), mostSiblings)] {
+		statements, err := s.statementsOf(s.profile(c))
+		if err != nil {
+			return err
+		}
+		if c == p.concept || len(statements) == 0 {
+			continue
+		}
+		described = append(described, c)
+		if slices.ContainsFunc(statements, func(st statement) bool { return s.force(st, v, role) > 2 }) {
+			agreeing = append(agreeing, c)
+		}
+	}
+	if len(agreeing) >= 2 {
+		f.shift += siblingsForce * float64(len(agreeing)) / float64(len(described)+1)
+		f.pros = append(f.pros, "other kinds of "+s.label(parents[0])+" go with "+prose(v.name)+": "+s.label(agreeing[0])+", "+s.label(agreeing[1]))
+	}
+	return nil
+}

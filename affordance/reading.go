@@ -1,0 +1,357 @@
+package affordance
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/kbd/kbd/affordance/internal/names"
+	"github.com/kbd/kbd/kb"
+)
+
+// A token is a word in its place in a name.
+type token struct {
+	*word
+	joined, glued, afterBreak, possessive bool
+	// described is set after the first link that follows a noun: in "jar of honey", for honey.
+	described bool
+}
+
+// A reading is what a name is taken to mean.
+type reading struct {
+	stem   string // The name without its folders and extension.
+	tokens []token
+	// folders holds the words of the nearest folders.
+	folders []token
+	// english is set if the words come in English order, the head last.
+	english bool
+	// meanings holds the candidates, likeliest first, and is empty for an
+	// unknown name. What their shares lack of 1 is the chance that none is right.
+	meanings []meaning
+}
+
+// A meaning is one sense of the words from start to end, taken as the head.
+type meaning struct {
+	sense
+	word       *word
+	start, end int
+}
+
+// Factors on a word's claim to be the head of its name.
+const (
+	variantClaim    = 0.004
+	portionClaim    = 0.02
+	describedClaim  = 0.01
+	possessiveClaim = 0.02
+	modifierClaim   = 0.05 // before another noun, in English order
+	joinedClaim     = 0.3  // the same, where only a capital tells of that order
+	laterClaim      = 0.85 // after another noun, in unknown order
+	wrongEndClaim   = 0.01 // against a correction of the order
+	lastActorClaim  = 3    // a character at the end: Castle_Guard
+	compoundClaim   = 4
+	reversedClaim   = 2.5
+	broaderClaim    = 0.05 // beside a word for a kind of it: clothes_shirt
+	unknownClaim    = 0.012
+	hintClaim       = 0.01 // of a rule's first hint, where no word fits it
+)
+
+const (
+	longestCompound = 4
+	nearFolders     = 2
+	// shortestUnknown is the length from which an unknown word may be the head, and not an abbreviation.
+	shortestUnknown = 4
+	usuallySure     = 0.8
+	mostMeanings    = 5
+)
+
+// parse cuts a name into tokens, and gives it no meaning yet.
+func (s *Suggester) parse(name string) *reading {
+	folders, file := names.Cut(name)
+	r := &reading{stem: names.Stem(file, s.isExtension)}
+	r.english = names.IsPhrase(r.stem)
+	r.tokens = s.tokens(r.stem)
+	for range nearFolders {
+		if folders != "" {
+			folders, file = names.Cut(folders)
+			r.folders = append(r.folders, s.tokens(file)...)
+		}
+	}
+	return r
+}
+
+// isExtension tells chair.fbx from prop.chair.
+func (s *Suggester) isExtension(suffix string) bool {
+	const longest = 8
+	return s.library.extensions[suffix] ||
+		len(suffix) <= longest && !strings.ContainsAny(suffix, " _-") && len(s.word(suffix).senses) == 0 && s.word(suffix).parts == nil
+}
+
+func (s *Suggester) tokens(text string) []token {
+	words := names.Split(text)
+	tokens := make([]token, 0, len(words)+1)
+	for _, w := range words {
+		t := token{joined: w.Joined, afterBreak: w.AfterBreak, possessive: w.Possessive}
+		var parts []*word
+		if spelled, ok := s.overruled.spellings[w.Text]; ok {
+			for _, part := range spelled {
+				parts = append(parts, s.word(part))
+			}
+		} else {
+			t.word = s.word(w.Text)
+			parts = t.parts
+		}
+		if parts == nil {
+			tokens = append(tokens, t)
+		}
+		for _, t.word = range parts {
+			tokens = append(tokens, t)
+			t.glued, t.afterBreak = true, false
+		}
+	}
+	named, described := false, false
+	for i := range tokens {
+		t := &tokens[i]
+		described = described || named && (t.role == linkWord || t.afterBreak)
+		t.described = described
+		named = named || t.isNoun()
+	}
+	return tokens
+}
+
+// isNoun reports whether the token could well be a head.
+func (t token) isNoun() bool {
+	return t.role == plainWord && t.noun > 0.3 && len(t.text) > 1
+}
+
+// read finds what a name means. The scene may be nil.
+func (s *Suggester) read(name string, scene *scene) *reading {
+	r := s.parse(name)
+	s.findMeanings(r, scene)
+	return r
+}
+
+func (s *Suggester) findMeanings(r *reading, scene *scene) {
+	around := s.contextOf(r, scene)
+	order := s.overruled.orderOf(r.stem)
+	var unknown float64
+	var senses []sense
+	for _, h := range s.heads(r) {
+		claim := h.claim * r.placeClaim(h, order)
+		if h.word == nil {
+			unknown = max(unknown, claim)
+			continue
+		}
+		var fit float64
+		senses, fit = around.weigh(h, senses[:0])
+		claim *= fit * thingClaim(senses)
+		for _, x := range senses[:min(len(senses), mostMeanings)] {
+			r.meanings = append(r.meanings, meaning{sense{x.profile, x.share * claim}, h.word, h.start, h.end})
+		}
+	}
+	if hint, ok := around.fallback(); ok {
+		r.meanings = append(r.meanings, meaning{sense: sense{s.profile(hint), hintClaim}})
+		unknown = 0
+	}
+	r.settle(unknown)
+}
+
+// settle turns the meanings' claims into shares, against that of an unknown word.
+func (r *reading) settle(unknown float64) {
+	slices.SortStableFunc(r.meanings, func(a, b meaning) int { return cmp.Compare(b.share, a.share) })
+	all := r.meanings
+	r.meanings = r.meanings[:0]
+	for _, m := range all {
+		if !slices.ContainsFunc(r.meanings, func(k meaning) bool { return k.profile == m.profile }) && len(r.meanings) < mostMeanings {
+			r.meanings = append(r.meanings, m)
+		}
+	}
+	if len(r.meanings) == 0 || r.meanings[0].share <= unknown {
+		r.meanings = nil
+		return
+	}
+	// The best claim is right more often than its plain share says.
+	total := unknown * unknown
+	for i := range r.meanings {
+		m := &r.meanings[i]
+		m.share *= m.share
+		total += m.share
+	}
+	for i := range r.meanings {
+		r.meanings[i].share /= total
+	}
+}
+
+// thingClaim is how well a word with these senses heads a name.
+func thingClaim(senses []sense) float64 {
+	var heads, modelled float64
+	for _, x := range senses {
+		heads += x.share * x.heads
+		modelled += x.share * x.modelled
+	}
+	return heads * heads * math.Sqrt(modelled)
+}
+
+// A head is a run of tokens that may name the thing. Its word is nil if it is unknown.
+type head struct {
+	word       *word
+	start, end int
+	claim      float64
+}
+
+func (s *Suggester) heads(r *reading) []head {
+	heads := make([]head, 0, 8)
+	for i, t := range r.tokens {
+		heads = s.appendCompounds(heads, r, i)
+		switch {
+		case t.role == noiseWord || t.role == linkWord || len(t.text) == 1:
+		case !t.english && len(t.text) >= shortestUnknown:
+			heads = append(heads, head{nil, i, i + 1, unknownClaim})
+		case len(t.senses) > 0:
+			heads = append(heads, head{t.word, i, i + 1, r.wordClaim(i)})
+		}
+	}
+	// A compound that is a thing speaks for its words.
+	for _, compound := range heads {
+		if compound.end-compound.start == 1 || compound.word.senses[0].modelled < leastModelled/2 {
+			continue
+		}
+		for i := range heads {
+			if h := &heads[i]; h.start >= compound.start && h.end <= compound.end && h.end-h.start < compound.end-compound.start {
+				h.claim *= modifierClaim * modifierClaim
+			}
+		}
+	}
+	return heads
+}
+
+func (r *reading) wordClaim(i int) float64 {
+	t := r.tokens[i]
+	claim := math.Sqrt(t.noun)
+	switch {
+	case t.role == variantWord:
+		claim *= variantClaim
+	case t.role == portionWord:
+		claim *= portionClaim
+	case t.possessive:
+		claim *= possessiveClaim
+	}
+	for k, other := range r.tokens {
+		if k != i && other.isNoun() && !other.described && other.senses[0].distanceTo(t.senses[0].concept) > 0 {
+			return claim * broaderClaim
+		}
+	}
+	return claim
+}
+
+// appendCompounds adds the compounds that start at token i: as they stand, and,
+// in an identifier, with a later word put first (lampSquareTable, a table lamp).
+func (s *Suggester) appendCompounds(heads []head, r *reading, i int) []head {
+	first := r.tokens[i]
+	if first.role == noiseWord && len(r.tokens) > 2 || first.role == linkWord {
+		return heads
+	}
+	text := first.text
+	for end := i + 2; end <= min(i+longestCompound, len(r.tokens)); end++ {
+		last := r.tokens[end-1]
+		if last.afterBreak || end == i+2 && last.role == noiseWord && len(last.text) < shortestUnknown {
+			break
+		}
+		text += "_" + last.text
+		w := s.entry(text)
+		if w == nil && end == i+2 {
+			w = s.entry(first.text + "-" + last.text)
+		}
+		if w == nil && end == i+2 && len(last.text) > 1 && len(first.text) > 1 {
+			w = s.entry(first.text + last.text)
+		}
+		if w == nil && first.possessive {
+			w = s.entry(first.text + "'s" + text[len(first.text):])
+		}
+		if w != nil {
+			heads = append(heads, head{w, i, end, compoundClaim})
+		}
+	}
+	if r.english || !first.isNoun() {
+		return heads
+	}
+	for k := i + 1; k < len(r.tokens) && !r.tokens[k].described; k++ {
+		if later := r.tokens[k]; later.isNoun() {
+			// Only a kind of the first word will do: a tableCoffee is a table, but a pizzaBox no box pizza.
+			if w := s.entry(later.text + "_" + first.text); w != nil && !later.glued && narrows(w, first.word) {
+				heads = append(heads, head{w, i, k + 1, reversedClaim})
+			}
+			break
+		}
+	}
+	return heads
+}
+
+func narrows(compound, broader *word) bool {
+	return slices.ContainsFunc(broader.senses, func(x sense) bool { return compound.senses[0].isA(x.concept) })
+}
+
+// placeClaim weighs a head by the nouns before and after it.
+func (r *reading) placeClaim(h head, order wordOrder) float64 {
+	if r.tokens[h.start].described {
+		return describedClaim
+	}
+	isNoun := func(t token) bool { return t.isNoun() && !t.described }
+	before := slices.ContainsFunc(r.tokens[:h.start], isNoun)
+	after := slices.ContainsFunc(r.tokens[h.end:], isNoun)
+	switch {
+	case order == headFirst && before, order == headLast && after:
+		return wrongEndClaim * wrongEndClaim
+	case order != eitherOrder:
+		return 1
+	case after && (r.english || r.tokens[h.end].glued):
+		return modifierClaim
+	case after && r.tokens[h.end].joined && strings.ContainsAny(r.stem, "_-"):
+		return joinedClaim
+	case before && !after && h.word != nil && h.word.senses[0].character:
+		return lastActorClaim
+	case before && !r.english:
+		return laterClaim
+	}
+	return 1
+}
+
+// pin makes c the reading's only meaning.
+func (s *Suggester) pin(r *reading, c kb.Concept) {
+	pinned := meaning{sense: sense{s.profile(c), 1}}
+	if len(r.meanings) > 0 {
+		pinned.start, pinned.end = r.meanings[0].start, r.meanings[0].end
+	}
+	r.meanings = []meaning{pinned}
+}
+
+// modifiers yields the rules of the words that describe the head, each with its word.
+func (r *reading) modifiers(yield func(string, *namingRule) bool) {
+	if len(r.meanings) == 0 {
+		return
+	}
+	m := r.meanings[0]
+	for i, t := range r.tokens {
+		if t.described || i >= m.start && i < m.end {
+			continue
+		}
+		for _, rule := range t.rules {
+			if !yield(t.text, rule) {
+				return
+			}
+		}
+	}
+}
+
+// isCharacter reports whether the name is that of a living character.
+func (r *reading) isCharacter() bool {
+	if len(r.meanings) == 0 || !r.meanings[0].character {
+		return false
+	}
+	for _, rule := range r.modifiers {
+		if rule.lifeless {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,200 @@
+package affordance
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/kbd/kbd/kb"
+)
+
+// The links that the WordNet importer reads out of a noun's definition. Each
+// ends at the first sense of a word.
+const (
+	glossUse     kb.Relation = "GlossUse"     // a verb: "used for cutting"
+	glossDone    kb.Relation = "GlossDone"    // a verb: "worn on the head"
+	glossDoes    kb.Relation = "GlossDoes"    // a verb: "someone who hunts"
+	glossTrait   kb.Relation = "GlossTrait"   // an adjective: "a small portable lamp"
+	glossMention kb.Relation = "GlossMention" // a noun
+)
+
+// A statement ties a concept to a verb.
+type statement struct {
+	relation kb.Relation
+	verb     kb.Concept
+	// withObject is set for "eating soup", which says nothing of what is eaten.
+	withObject bool
+	// trust is how likely the statement is about this sense of its word.
+	trust float64
+	// own is set for one of the game's own facts.
+	own bool
+	// subject and source are for reasons.
+	subject, source string
+}
+
+// A force is what a statement adds to the log odds of a verb, by the verb's role.
+type force [agentRole + 1]float64
+
+var forces = map[kb.Relation]force{
+	kb.ReceivesAction:    {anyRole: 3.8, objectRole: 3, placeRole: 1},
+	glossDone:            {anyRole: 3.6, objectRole: 4.2},
+	kb.UsedFor:           {anyRole: 3.6, objectRole: 1.2, placeRole: 2.6, agentRole: 2.4},
+	glossUse:             {anyRole: 3.8, objectRole: 1.2, placeRole: 4},
+	kb.CapableOf:         {anyRole: 2.8, placeRole: 1.8, agentRole: 3},
+	glossDoes:            {anyRole: 3.4, placeRole: 3, agentRole: 4},
+	kb.Derivation:        {anyRole: 3.6, objectRole: 1.5, placeRole: 2, agentRole: 4.4},
+	kb.Desires:           {agentRole: 2.6},
+	kb.NotReceivesAction: {anyRole: -3, objectRole: -3, placeRole: -3},
+	kb.NotUsedFor:        {anyRole: -3, objectRole: -2, placeRole: -3},
+	kb.NotCapableOf:      {anyRole: -1.5, agentRole: -3},
+	kb.NotDesires:        {agentRole: -2.5},
+}
+
+var verbRelations = []kb.Relation{
+	kb.CapableOf, kb.Desires, kb.NotCapableOf, kb.NotDesires, kb.NotReceivesAction, kb.NotUsedFor, kb.ReceivesAction, kb.UsedFor,
+}
+
+const (
+	synonymTrust = 0.75 // of a statement about a concept's later word
+	leastTrust   = 0.15
+	mostSynonyms = 4
+)
+
+// statementsOf gathers what the sources say of one concept itself.
+func (s *Suggester) statementsOf(p *profile) ([]statement, error) {
+	if known := p.statements.Load(); known != nil {
+		return *known, nil
+	}
+	var all []statement
+	label := s.label(p.concept)
+	for _, relation := range [...]kb.Relation{glossUse, glossDone, glossDoes, kb.Derivation} {
+		for _, c := range s.taxonomy.Links(p.concept, relation) {
+			if s.taxonomy.POS(c) == kb.Verb {
+				all = append(all, statement{relation: relation, verb: c, trust: 1, subject: label, source: "WordNet"})
+			}
+		}
+	}
+	for _, n := range s.nodesOf(p) {
+		edges, err := s.graph.Edges(kb.Query{Start: n.node, Relations: verbRelations})
+		if err != nil {
+			return nil, fmt.Errorf("reading the knowledge base: %w", err)
+		}
+		for _, e := range edges {
+			if st, ok := s.statementFrom(e, n); ok && !slices.Contains(all, st) {
+				all = append(all, st)
+			}
+		}
+	}
+	p.statements.Store(&all)
+	return all, nil
+}
+
+// A conceptNode is a node of the graph that stands for a concept.
+type conceptNode struct {
+	node, label string
+	trust       float64
+}
+
+// nodesOf lists a concept's id and those of its words that often mean it.
+func (s *Suggester) nodesOf(p *profile) []conceptNode {
+	nodes := []conceptNode{{s.taxonomy.ID(p.concept), s.label(p.concept), 1}}
+	spellings := s.taxonomy.Words(p.concept)
+	for i, spelling := range spellings[:min(len(spellings), mostSynonyms)] {
+		for _, x := range s.word(strings.ToLower(spelling)).senses {
+			if x.profile != p || x.share < leastTrust {
+				continue
+			}
+			// Even a word with other senses is mostly used of its likeliest.
+			trust := min(1, 2*x.share)
+			if i > 0 {
+				trust *= synonymTrust
+			}
+			nodes = append(nodes, conceptNode{kb.Term("en", spelling), prose(spelling), trust})
+		}
+	}
+	return nodes
+}
+
+func (s *Suggester) statementFrom(e kb.Edge, about conceptNode) (statement, bool) {
+	st := statement{relation: e.Relation, trust: about.trust, own: e.Source == factsSource, subject: about.label, source: sourceName(e)}
+	if _, _, sense := kb.SplitTerm(e.Start); sense != "" && sense[0] != 'n' {
+		return st, false
+	}
+	if c, ok := s.taxonomy.Lookup(e.End); ok {
+		st.verb = c
+		return st, s.taxonomy.POS(c) == kb.Verb
+	}
+	language, text, _ := kb.SplitTerm(e.End)
+	if language != "en" {
+		return st, false
+	}
+	ph := s.verbPhrase(text)
+	st.verb, st.withObject = ph.verb, ph.withObject
+	return st, ph.ok
+}
+
+// factsSource is the source of a game's own facts.
+const factsSource = "facts"
+
+func sourceName(e kb.Edge) string {
+	switch e.Source {
+	case "conceptnet":
+		return "ConceptNet"
+	case factsSource:
+		return e.Dataset
+	}
+	return e.Source
+}
+
+type verbPhrase struct {
+	verb           kb.Concept
+	withObject, ok bool
+}
+
+// verbPhrase finds the verb that a term such as "sitting_down_on" or "to_cut_bread" starts with.
+func (s *Suggester) verbPhrase(text string) verbPhrase {
+	if ph, ok := s.phrases.get(text); ok {
+		return ph
+	}
+	var ph verbPhrase
+	words := strings.Split(text, "_")
+	for len(words) > 1 && s.isFunctionWord(words[0]) {
+		words = words[1:]
+	}
+	for n := min(2, len(words)); n > 0 && !ph.ok; n-- {
+		if c, ok := s.firstVerbSense(strings.Join(words[:n], "_")); ok {
+			ph = verbPhrase{verb: c, withObject: len(words) > n, ok: true}
+		}
+	}
+	s.phrases.put(strings.Clone(text), ph)
+	return ph
+}
+
+func (s *Suggester) isFunctionWord(text string) bool {
+	return slices.ContainsFunc(s.library.rules[text], func(r *namingRule) bool { return r.role == linkWord }) &&
+		len(s.taxonomy.BaseForms(text, kb.Verb)) == 0
+}
+
+func (s *Suggester) firstVerbSense(text string) (kb.Concept, bool) {
+	forms := s.taxonomy.BaseForms(text, kb.Verb)
+	if len(forms) == 0 {
+		return 0, false
+	}
+	return s.taxonomy.Senses(forms[0], kb.Verb)[0].Concept, true
+}
+
+var wordings = map[kb.Relation]string{
+	glossUse:      "%s is defined by its use: to %s",
+	glossDone:     "%s is defined by what one does to it: %s",
+	glossDoes:     "%s is defined by what it does: %s",
+	kb.Derivation: "%s shares its root with the verb %s",
+}
+
+// reason words a statement. It gives the verb that was asked about and never the
+// rest of the edge, so that ConceptNet's offensive phrases are not shown.
+func (st statement) reason(v *verb) string {
+	if wording, ok := wordings[st.relation]; ok {
+		return st.source + ": " + fmt.Sprintf(wording, st.subject, prose(v.name))
+	}
+	return st.source + ": " + st.subject + " " + string(st.relation) + " " + prose(v.name)
+}

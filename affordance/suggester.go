@@ -1,0 +1,199 @@
+package affordance
+
+import (
+	"math"
+	"slices"
+	"sync/atomic"
+
+	"github.com/kbd/kbd/kb"
+	"github.com/kbd/kbd/world"
+)
+
+// A Suggester answers questions about assets' names. It is safe for concurrent
+// use, and the same question always gets the same answer.
+type Suggester struct {
+	graph     *kb.Graph
+	taxonomy  *kb.Taxonomy
+	library   *library
+	overruled overruled
+	hasFacts  bool
+
+	profiles  []atomic.Pointer[profile] // By concept.
+	words     memo[string, *word]
+	verbs     memo[string, *verb]
+	phrases   memo[string, verbPhrase]
+	lastScene atomic.Pointer[scene]
+}
+
+// An Option changes what [New] makes.
+type Option func(*options)
+
+type options struct {
+	corrections []Correction
+}
+
+// WithCorrections overrules the sources. Of two corrections to the same thing, the later holds.
+func WithCorrections(corrections ...Correction) Option {
+	return func(o *options) { o.corrections = append(o.corrections, corrections...) }
+}
+
+// New returns a Suggester that draws on graph, which must stay open while it is
+// used, and on the verbs, kinds and naming rules of library. Mistakes in the
+// library or the corrections are returned as [world.Problems].
+func New(graph *kb.Graph, library *world.File, opts ...Option) (*Suggester, error) {
+	var o options
+	for _, opt := range opts {
+		opt(&o)
+	}
+	s := &Suggester{graph: graph, taxonomy: graph.Taxonomy()}
+	s.profiles = make([]atomic.Pointer[profile], s.taxonomy.Len())
+	facts, err := graph.Edges(kb.Query{Source: factsSource, Relations: verbRelations, Limit: 1})
+	if err != nil {
+		return nil, err
+	}
+	s.hasFacts = len(facts) > 0
+	if s.library, err = compileLibrary(s.taxonomy, library); err != nil {
+		return nil, err
+	}
+	s.completeVerbs()
+	if err := s.overrule(o.corrections); err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+// A Query asks about one asset.
+type Query struct {
+	// Name is the asset's name or path.
+	Name string
+	// Concept, if set, is the id of what the asset is, whatever its name says.
+	Concept string
+	// Scene holds the names of the assets around it, which help to choose a
+	// sense. It may include Name.
+	Scene []string
+	// Actions and Goals are the verbs to judge, and any English verb will do.
+	// If both are empty, the library's actions are judged and, for a character, its goals.
+	Actions, Goals []string
+}
+
+// Kind says what sort of thing a name names.
+type Kind string
+
+// The kinds of asset.
+const (
+	Object    Kind = "object"
+	Character Kind = "character"
+	Unknown   Kind = "unknown"
+)
+
+// A Suggestion is the answer for one asset. The caller owns all of it, and none of its lists is nil.
+type Suggestion struct {
+	Name string `json:"name"`
+	Kind Kind   `json:"kind"`
+	// Concept is nil for an unknown name.
+	Concept     *Sense       `json:"concept"`
+	Affordances []Affordance `json:"affordances"`
+	Goals       []Goal       `json:"goals"`
+	// Alternatives holds the next likeliest concepts.
+	Alternatives []Sense `json:"alternatives"`
+}
+
+// A Sense is a concept that a name may mean.
+type Sense struct {
+	ID string `json:"id"`
+	// Parent is the word for what it is a kind of, which tells senses apart.
+	Parent string  `json:"parent"`
+	Score  float64 `json:"score"`
+}
+
+// An Affordance says whether a character can do an action to, with or on the asset.
+type Affordance struct {
+	Action string `json:"action"`
+	Judgement
+}
+
+// A Goal says whether the character wants to do something.
+type Goal struct {
+	Goal string `json:"goal"`
+	Judgement
+}
+
+// A Judgement is how likely a verb is, and why.
+type Judgement struct {
+	// Suggested is set from a Score of 0.5.
+	Suggested bool `json:"suggested"`
+	// Score estimates the chance that the verb is right for the asset.
+	Score   float64  `json:"score"`
+	Because []string `json:"because"`
+}
+
+// Suggest judges one asset. An unknown name is an answer and no error; a pinned
+// concept that doesn't exist gives [ErrUnknownConcept].
+func (s *Suggester) Suggest(q Query) (Suggestion, error) {
+	sub, err := s.subject(q)
+	if err != nil {
+		return Suggestion{}, err
+	}
+	out := s.identify(q.Name, sub)
+	actions, goals := q.Actions, q.Goals
+	if len(actions)+len(goals) == 0 {
+		if actions = s.library.actions; sub.character {
+			goals = s.library.goals
+		}
+	}
+	out.Affordances, out.Goals = make([]Affordance, len(actions)), make([]Goal, len(goals))
+	for i, name := range actions {
+		out.Affordances[i].Action = name
+		if out.Affordances[i].Judgement, err = s.judgement(sub, name, asAction); err != nil {
+			return Suggestion{}, err
+		}
+	}
+	for i, name := range goals {
+		out.Goals[i].Goal = name
+		if out.Goals[i].Judgement, err = s.judgement(sub, name, asGoal); err != nil {
+			return Suggestion{}, err
+		}
+	}
+	return out, nil
+}
+
+func (s *Suggester) subject(q Query) (*subject, error) {
+	r := s.read(q.Name, s.sceneOf(q.Scene))
+	if q.Concept == "" {
+		s.overruleSense(r)
+	} else {
+		c, err := lookup(s.taxonomy, q.Concept, kb.Noun)
+		if err != nil {
+			return nil, err
+		}
+		s.pin(r, c)
+	}
+	sub := &subject{reading: r, character: r.isCharacter(), rulings: s.rulingsFor(r)}
+	sub.character = sub.character || slices.ContainsFunc(sub.rulings, func(r ruling) bool { return r.as == asGoal && r.yes && r.binds() })
+	return sub, nil
+}
+
+// identify fills in what the asset is.
+func (s *Suggester) identify(name string, sub *subject) Suggestion {
+	out := Suggestion{Name: name, Kind: Unknown, Alternatives: []Sense{}}
+	for i, m := range sub.meanings {
+		x := Sense{ID: s.taxonomy.ID(m.concept), Score: math.Round(m.share*100) / 100}
+		if parents := s.taxonomy.Parents(m.concept); len(parents) > 0 {
+			x.Parent = s.label(parents[0])
+		}
+		if i == 0 {
+			out.Kind, out.Concept = Object, new(x)
+		} else {
+			out.Alternatives = append(out.Alternatives, x)
+		}
+	}
+	if sub.character {
+		out.Kind = Character
+	}
+	return out
+}
+
+func (s *Suggester) judgement(sub *subject, name string, as purpose) (Judgement, error) {
+	v, err := s.judge(sub, s.verb(name), as)
+	return Judgement{v.score >= threshold, v.score, append([]string{}, v.because...)}, err
+}

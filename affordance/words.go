@@ -1,0 +1,261 @@
+package affordance
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/kbd/kbd/kb"
+)
+
+// A word is what one word or compound of a name can mean, out of context.
+type word struct {
+	text  string
+	role  wordRole
+	rules []*namingRule
+	// senses holds its nouns, likeliest first. Their shares add up to 1.
+	senses []sense
+	// noun is how likely it is to be used as a noun.
+	noun float64
+	// english is set if it has a meaning of any part of speech, or a rule.
+	english bool
+	// parts are the words that it is glued from, if it has no meaning as a whole.
+	parts []*word
+}
+
+type sense struct {
+	*profile
+	share float64
+}
+
+// How a sense's share of its word is estimated, beside how often games model it.
+const (
+	countPower   = 0.45 // of its count in WordNet's tagged texts
+	rankPower    = 0.6  // of its place among the word's senses
+	synonymShare = 0.6  // where the word isn't the concept's first
+	properShare  = 0.1  // for a proper name
+	slangShare   = 0.3  // for slang, a trade name and the like
+	pluralShare  = 2    // for "glasses" as it stands, against the plural of "glass"
+	taughtWeight = 30   // for a meaning that the game or the library gave the word
+	leastShare   = 1e-4
+)
+
+// word looks a single word up, and takes it apart if it is glued.
+func (s *Suggester) word(text string) *word {
+	if w, ok := s.words.get(text); ok {
+		return w
+	}
+	w := s.newWord(text)
+	if !w.english {
+		w.parts = s.unglue(text)
+	}
+	s.words.put(strings.Clone(text), w)
+	return w
+}
+
+// entry returns the word for text if that is a noun, and otherwise nil. It
+// serves the many guesses at compounds, whose misses aren't worth remembering.
+func (s *Suggester) entry(text string) *word {
+	if w, ok := s.words.get(text); ok {
+		if len(w.senses) == 0 {
+			return nil
+		}
+		return w
+	}
+	if _, taught := s.taught(text); !taught && len(s.taxonomy.BaseForms(text, kb.Noun)) == 0 {
+		return nil
+	}
+	return s.word(text)
+}
+
+// taught finds the meaning that a correction or the library gives a word or its singular.
+func (s *Suggester) taught(text string) (kb.Concept, bool) {
+	for _, form := range [...]string{text, strings.TrimSuffix(text, "s")} {
+		if c, ok := s.overruled.words[form]; ok {
+			return c, true
+		}
+		if c, ok := s.library.words[form]; ok {
+			return c, true
+		}
+	}
+	return 0, false
+}
+
+func (s *Suggester) newWord(text string) *word {
+	w := &word{text: text, rules: s.library.rules[text]}
+	for _, rule := range w.rules {
+		w.role = cmp.Or(rule.role, w.role)
+	}
+	if _, corrected := s.overruled.words[text]; corrected {
+		w.role, w.rules = plainWord, nil
+	}
+	if s.overruled.ignored[text] {
+		w.role, w.rules = noiseWord, nil
+	}
+	nouns := s.addSenses(w)
+	others := s.uses(text, kb.Adjective) + s.uses(text, kb.Adverb)
+	if s.inflectsVerb(text) {
+		others += 1 + s.uses(text, kb.Verb)/20
+	}
+	if nouns > 0 {
+		w.noun = nouns / (nouns + others)
+	}
+	w.english = len(w.rules) > 0 || w.role != plainWord || nouns+others+s.uses(text, kb.Verb) > 0
+	return w
+}
+
+// addSenses fills in a word's nouns, and returns how often it is used as one.
+func (s *Suggester) addSenses(w *word) (uses float64) {
+	add := func(c kb.Concept, weight float64) {
+		if i := slices.IndexFunc(w.senses, func(x sense) bool { return x.concept == c }); i >= 0 {
+			w.senses[i].share += weight
+		} else {
+			w.senses = append(w.senses, sense{s.profile(c), weight})
+		}
+	}
+	if c, ok := s.taught(w.text); ok {
+		add(c, taughtWeight)
+		uses += taughtWeight
+	}
+	forms := s.taxonomy.BaseForms(w.text, kb.Noun)
+	for _, form := range forms {
+		for rank, x := range s.taxonomy.Senses(form, kb.Noun) {
+			weight := s.senseWeight(form, rank, x)
+			if form == w.text && len(forms) > 1 {
+				weight *= pluralShare
+			}
+			add(x.Concept, weight)
+			uses += float64(x.Count) + 1
+		}
+	}
+	w.senses = normalized(w.senses)
+	return uses
+}
+
+func (s *Suggester) senseWeight(form string, rank int, x kb.Sense) float64 {
+	if s.taxonomy.Own(x.Concept) {
+		return taughtWeight
+	}
+	weight := s.profile(x.Concept).modelled * math.Pow(float64(x.Count)+1, countPower) / math.Pow(float64(rank+1), rankPower)
+	spellings := s.taxonomy.Words(x.Concept)
+	if !strings.EqualFold(spellings[0], form) {
+		weight *= synonymShare
+	}
+	if len(s.taxonomy.Links(x.Concept, kb.InstanceOf)) > 0 || len(form) > 3 && !slices.Contains(spellings, form) {
+		weight *= properShare
+	}
+	if len(s.taxonomy.Links(x.Concept, kb.UsageDomain)) > 0 && rank > 0 {
+		weight *= slangShare
+	}
+	return max(weight, math.SmallestNonzeroFloat32)
+}
+
+// normalized turns weights into shares, in place, likeliest first and without the negligible.
+func normalized(senses []sense) []sense {
+	total := 0.0
+	for _, x := range senses {
+		total += x.share
+	}
+	if total == 0 {
+		return nil
+	}
+	for i := range senses {
+		senses[i].share /= total
+	}
+	slices.SortStableFunc(senses, func(a, b sense) int { return cmp.Compare(b.share, a.share) })
+	return slices.DeleteFunc(senses, func(x sense) bool { return x.share < leastShare })
+}
+
+// uses counts a word's senses and tagged uses as one part of speech.
+func (s *Suggester) uses(text string, pos kb.POS) (n float64) {
+	for _, form := range s.taxonomy.BaseForms(text, pos) {
+		// "Counter" and "cooler" are rarely comparatives in a name.
+		if pos != kb.Verb && form != text {
+			continue
+		}
+		for _, x := range s.taxonomy.Senses(form, pos) {
+			n += float64(x.Count) + 1
+		}
+	}
+	return n
+}
+
+// inflectsVerb reports whether text is a participle, such as "hanging" or "worn".
+func (s *Suggester) inflectsVerb(text string) bool {
+	forms := s.taxonomy.BaseForms(text, kb.Verb)
+	return len(forms) > 0 && forms[0] != text && !strings.HasSuffix(text, "s")
+}
+
+// Limits on taking a glued word apart, which keep invented names unknown.
+const (
+	shortestPart  = 3
+	longestGlued  = 30
+	leastModelled = 0.2 // of the noun among the parts
+	// A word of this length that games model this often is recognised after an unknown start.
+	shortestSuffix, suffixModelled = 5, 0.7
+)
+
+// unglue takes "kitchentable" apart into two or three words, or returns nil.
+func (s *Suggester) unglue(text string) []*word {
+	if len(text) > longestGlued {
+		return nil
+	}
+	for most := 2; most <= 3; most++ {
+		if parts, _ := s.bestSplit(text, most); parts != nil {
+			return parts
+		}
+	}
+	for cut := 2; cut+shortestSuffix <= len(text); cut++ {
+		if w := s.entry(text[cut:]); w != nil && w.senses[0].modelled >= suffixModelled && !w.senses[0].character {
+			return []*word{w}
+		}
+	}
+	return nil
+}
+
+// bestSplit finds the likeliest way to cut text into n words, of which the last is a thing or has a rule.
+func (s *Suggester) bestSplit(text string, n int) (best []*word, bestScore float64) {
+	if n == 1 {
+		w := s.part(text)
+		if w == nil || len(w.rules) == 0 && (len(w.senses) == 0 || w.senses[0].modelled < leastModelled) {
+			return nil, 0
+		}
+		return []*word{w}, s.partScore(w)
+	}
+	for cut := shortestPart; cut+shortestPart*(n-1) <= len(text); cut++ {
+		first := s.part(text[:cut])
+		if first == nil {
+			continue
+		}
+		if rest, score := s.bestSplit(text[cut:], n-1); score*s.partScore(first) > bestScore {
+			best, bestScore = append([]*word{first}, rest...), score*s.partScore(first)
+		}
+	}
+	return best, bestScore
+}
+
+// part returns the word for a piece of a glued word, or nil if it is none or too obscure.
+func (s *Suggester) part(text string) *word {
+	w := s.entry(text)
+	if w == nil && (len(s.library.rules[text]) > 0 || len(s.taxonomy.Senses(text, kb.Adjective))+len(s.taxonomy.Senses(text, kb.Verb)) > 0) {
+		w = s.word(text)
+	}
+	// Nearly any three letters abbreviate something.
+	if w != nil && len(text) == shortestPart && len(w.rules) == 0 && s.commonness(text) < 3 {
+		return nil
+	}
+	return w
+}
+
+func (s *Suggester) commonness(text string) float64 {
+	return s.uses(text, kb.Noun) + s.uses(text, kb.Adjective) + s.uses(text, kb.Verb)
+}
+
+func (s *Suggester) partScore(w *word) float64 {
+	score := math.Log(2 + s.commonness(w.text))
+	if len(w.senses) > 0 {
+		score *= 1 + w.senses[0].modelled
+	}
+	return score
+}

@@ -1,0 +1,108 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/kbd/kbd/affordance"
+)
+
+// An asset is a name to judge, with the names around it.
+type asset struct {
+	name  string
+	scene []string
+}
+
+// assetFlags are the ways to name a game's assets, beside the arguments.
+type assetFlags struct {
+	files, extensions []string
+}
+
+func (f *assetFlags) register(cmd *cobra.Command) {
+	cmd.Flags().StringArrayVar(&f.files, "file", nil, "read names from a `file`, one a line; - is standard input")
+	cmd.Flags().StringSliceVar(&f.extensions, "ext", nil, "the `extensions` of the assets in a folder (default those of models, else of images)")
+}
+
+// read lists the assets that the arguments and then the files name. An argument
+// that is a folder stands for the assets in it, and each subfolder is a scene.
+func (f *assetFlags) read(cmd *cobra.Command, args []string) ([]asset, error) {
+	if len(args)+len(f.files) == 0 {
+		return nil, fmt.Errorf("give assets' names, a folder or --file; see '%s --help'", cmd.CommandPath())
+	}
+	var assets []asset
+	for _, arg := range args {
+		info, err := os.Stat(arg)
+		switch {
+		case err == nil && info.IsDir():
+			found, err := f.readFolder(arg)
+			if err != nil {
+				return nil, err
+			}
+			assets = append(assets, found...)
+		case strings.HasSuffix(arg, "/") || strings.HasSuffix(arg, `\`):
+			return nil, fmt.Errorf("%s: no such folder", arg)
+		case strings.TrimSpace(arg) == "":
+			return nil, errors.New("an asset's name is empty")
+		default:
+			assets = append(assets, asset{name: arg})
+		}
+	}
+	for _, file := range f.files {
+		names, err := readNames(cmd, file)
+		if err != nil {
+			return nil, err
+		}
+		for _, name := range names {
+			assets = append(assets, asset{name: name})
+		}
+	}
+	return assets, nil
+}
+
+func (f *assetFlags) readFolder(folder string) ([]asset, error) {
+	names, err := affordance.FindAssets(os.DirFS(folder), f.extensions...)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", folder, err)
+	}
+	if len(names) == 0 {
+		return nil, fmt.Errorf("%s: no assets in this folder; name their extensions with --ext", folder)
+	}
+	// Each subfolder's assets stay together, since a Suggester remembers one scene.
+	var order []string
+	scenes := map[string][]string{}
+	for _, name := range names {
+		dir := path.Dir(name)
+		if scenes[dir] == nil {
+			order = append(order, dir)
+		}
+		scenes[dir] = append(scenes[dir], name)
+	}
+	assets := make([]asset, 0, len(names))
+	for _, dir := range order {
+		for _, name := range scenes[dir] {
+			assets = append(assets, asset{name, scenes[dir]})
+		}
+	}
+	return assets, nil
+}
+
+func readNames(cmd *cobra.Command, file string) ([]string, error) {
+	var data []byte
+	var err error
+	if file == "-" {
+		file = "standard input"
+		data, err = io.ReadAll(cmd.InOrStdin())
+	} else {
+		data, err = os.ReadFile(file)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return affordance.ParseNames(file, data)
+}

@@ -1,0 +1,95 @@
+# How assets are named: which words of a name matter, and what they say.
+kbd: 1
+kinds:
+  file_types:
+    role: extension
+    words: [fbx, obj, glb, gltf, dae, blend, max, ma, mb, stl, ply, usd, usda, usdc, usdz, abc, vox, mdl, mesh, dts, prefab, asset, uasset, umap,
+            tscn, scn, tres, res, mat, material, xml, json, yaml, png, jpg, jpeg, tga, psd, svg, webp, gif, ase, aseprite, meta, import]
+  engine_words:
+    role: noise
+    words: [sm, sk, skm, bp, pf, pre, mod, geo, msh, obj, lod, ucx, ubx, col, prefab, preset, mesh, static, skeletal, asset, assets,
+            collision, collider, convex, lowpoly, highpoly, poly, hd, sd, hq, lq, rigged, optimized, transformed, combined, modular, generic,
+            default, variant, var, ver, version, alt, final, wip, temp, tmp, test, clone, instance, inst, placeholder, proxy, sprite, icon, tex,
+            level, lvl, tier, anim, idle, misc, dec, deco, decor, pivot, fbx, glb, gltf]
+  determiner_words:
+    role: noise
+    words: [a, an, the, some, many, several, various, few, his, her, their, its, my, your, our, this, these, those, there, also, other, another,
+            very, more, most, each, every, all, any, one, two, three, four, five, six, seven, eight, nine, ten]
+  preposition_words:
+    role: link
+    words: [of, with, without, in, inside, into, on, upon, at, by, for, from, to, near, beside, behind, under, over, around, along, against,
+            that, which, who, where, and, or, made, filled, covered, used, containing, holding, is, are]
+  portion_words:
+    role: portion
+    words: [piece, bit, part, pile, heap, stack, bunch, bundle, cluster, group, set, pair, row, collection, assortment, lot, type, kind, sort,
+            slice, chunk, lump, scrap, fragment, shard, sprig, clove, half, quarter, dozen, array, variety, amount, suit, section, segment]
+  look_words:
+    role: variant
+    words: [red, orange, yellow, green, blue, purple, violet, pink, brown, black, white, grey, gray, tan, beige, cyan, teal, dark, pale, color, colour,
+            golden, plain, simple, basic, common, classic, standard, fancy, ornate, luxury, detail, pattern, stripe, style, old, new, modern, antique,
+            round, square, oval, rectangle, triangle, circle, flat, shape, diagonal, straight, curve, angle, slope, bend, split,
+            medium, regular, normal, long, short, tall, high, low, wide, narrow, thick, thin, single, double, triple, extra,
+            left, right, top, bottom, front, back, side, center, centre, middle, corner, edge, end, inner, outer, upper, lower, up, down, out,
+            interior, exterior, base, open, closed, full, clean, dirty, male, female, spring, summer, autumn, fall, winter, handed]
+
+  # Words that say what sort of thing follows.
+  prop_words: {role: noise, words: [prop, props, item, items, itm, pickup, pickups, object, objects, pro], character: false}
+  character_words:
+    role: noise
+    words: [chr, char, chars, character, characters, npc, npcs]
+    hints: [person.n.01, animal.n.01, imaginary_being.n.01, spiritual_being.n.01, zombi.n.03, ghost.n.03]
+    sure: 0.99
+  attachment_words: {role: noise, words: [attachment, attachments, attach], hints: [artifact.n.01, body_part.n.01], sure: 0.5, character: false}
+  weapon_words: {role: noise, words: [wep, wpn, weap], hints: [weapon.n.01, implement.n.01, weaponry.n.01, armor.n.01], sure: 0.9}
+  vehicle_words: {role: noise, words: [veh], hints: [vehicle.n.01, conveyance.n.03], sure: 0.85}
+  building_words: {role: noise, words: [bld, bldg, wal], hints: [structure.n.01, way.n.06, surface.n.01, protective_covering.n.01], sure: 0.85}
+  environment_words:
+    role: noise
+    words: [env, environment, terrain]
+    hints: [geological_formation.n.01, plant.n.02, natural_object.n.01, location.n.01, way.n.06, structure.n.01, body_of_water.n.01, earth.n.02]
+    sure: 0.7
+  effect_words: {role: noise, words: [fx, vfx, sfx, decal, decals, ui, hud, skybox], hints: [decal.n.01], sure: 1}
+  meal_words: {role: variant, words: [food, foods, ingredient], hints: [food.n.01, food.n.02], sure: 0.75, character: false}
+  cooking_words:
+    role: variant
+    words: [cooked, uncooked, raw, roast, roasted, fried, grilled, baked, boiled, smoked, stewed, salted, pickled, sliced, chopped]
+    hints: [food.n.01, food.n.02]
+    sure: 0.85
+    character: false
+
+  # Words that change what a thing affords.
+  toy_words:
+    role: variant
+    words: [toy, plush, miniature]
+    affords: {play: 0.9, pick_up: 0.95, eat: 0.02, drink: 0.02, wield: 0.3, ride: 0.1, drive: 0.05, sit: 0.05, lie: 0.03, cut: 0.05, shoot: 0.3}
+    character: false
+  imitation_words: {role: variant, words: [fake, faux, replica, imitation, artificial], affords: {eat: 0.02, drink: 0.02}, scales: {operate: 0.02, open: 0.02}, character: false}
+  inedible_material_words: {words: [plastic, rubber, wax, wooden, ceramic, porcelain], affords: {eat: 0.02, drink: 0.02}, character: false}
+  spent_words: {role: variant, words: [empty, rotten, spoiled], scales: {eat: 0.01, drink: 0.005}}
+  dead_words: {role: variant, words: [dead], character: false}
+  broken_words: {role: variant, words: [broken, destroyed, wrecked, ruined, smashed], scales: {operate: 0.02, ride: 0.02, drive: 0.02, play: 0.1}}
+  large_words: {role: variant, words: [large, big, huge, giant, massive, enormous, heavy], scales: {pick_up: 0.35}}
+  small_words: {role: variant, words: [small, little, tiny, mini, portable, handheld], scales: {pick_up: 2.5}}
+
+  # Words of games and of recent life that WordNet lacks, or has only in another sense.
+  mage_words: {words: [mage], means: sorcerer.n.01}
+  orc_words: {words: [orc], means: monster.n.01}
+  undead_words: {words: [undead], means: zombi.n.03}
+  barbarian_words: {words: [barbarian], means: warrior.n.01}
+  paladin_words: {words: [paladin], means: knight.n.01}
+  barista_words: {words: [barista], means: bartender.n.01}
+  helm_words: {words: [helm], means: helmet.n.01}
+  pauldron_words: {words: [pauldron], means: armor_plate.n.01}
+  chestplate_words: {words: [chestplate], means: breastplate.n.01}
+  hoodie_words: {words: [hoodie], means: sweatshirt.n.01}
+  katana_words: {words: [katana], means: sword.n.01}
+  polearm_words: {words: [polearm], means: pike.n.04}
+  blaster_words: {words: [blaster], means: gun.n.01}
+  medkit_words: {words: [medkit], means: first-aid_kit.n.01}
+  lockpick_words: {words: [lockpick], means: tool.n.01}
+  keycard_words: {words: [keycard], means: key.n.01}
+  smartphone_words: {words: [smartphone], means: cellular_telephone.n.01}
+  gamepad_words: {words: [gamepad], means: joystick.n.02}
+  whiteboard_words: {words: [whiteboard], means: blackboard.n.01}
+  nightstand_words: {words: [nightstand], means: chest_of_drawers.n.01}
+  aircon_words: {words: [aircon], means: air_conditioner.n.01}
