@@ -8,12 +8,12 @@ import (
 
 // Factors on a sense that something around it speaks for.
 const (
-	namedKindFit = 12  // another word names what it is a kind of: food_kiwi
-	mentionFit   = 3   // its definition has another word of the name: baseball_bat
-	sceneFit     = 4   // a close relative is in the scene
-	domainFit    = 4   // at most, if all of the scene is animals, foods or the like
-	lifelessFit  = 0.2 // a character, though a word says that it is none
-	folderDoubt  = 0.1 // A folder's hint is wrong at least this often.
+	namedKindFit = 12.0 // another word names what it is a kind of: food_kiwi
+	mentionFit   = 3.0  // its definition has another word of the name: baseball_bat
+	sceneFit     = 4    // a close relative is in the scene
+	domainFit    = 4    // at most, if all of the scene is animals, foods or the like
+	lifelessFit  = 0.2  // a character, though a word says that it is none
+	folderDoubt  = 0.1  // A folder's hint is wrong at least this often.
 )
 
 // A context is what stands around the head of a name.

@@ -30,7 +30,9 @@ type finding struct {
 const (
 	// Where no kind names a verb: one that kinds name elsewhere, and any other.
 	unlistedLikelihood, unknownLikelihood = 0.02, 0.06
-	factLikelihood                        = 0.98
+	// typical is the likelihood from which a kind speaks for what is only said to be of it.
+	typical        = 0.85
+	factLikelihood = 0.98
 
 	evidenceDistance = 3    // Ancestors further up say nothing.
 	fading           = 0.85 // for each step up
@@ -38,7 +40,7 @@ const (
 	mostShift        = 6
 	statedDamping    = 0.5 // of evidence against a kind's word
 	mostSiblings     = 12
-	siblingsForce    = 5 // if they all afford it
+	siblingsForce    = 5.0 // if they all afford it
 	mostReasons      = 2
 )
 
@@ -68,8 +70,8 @@ func (s *Suggester) find(p *profile, v *verb, as purpose) (*finding, error) {
 		for _, st := range statements {
 			switch force := s.force(st, v, role); {
 			case force == 0:
-			case st.own && a.distance <= kindDistance:
-				f = finding{stated: true, likelihood: factLikelihood, basis: append(s.descent(p, a), st.reason(v))}
+			case st.own && !st.classifies() && a.distance <= kindDistance:
+				f = finding{stated: true, likelihood: factLikelihood, basis: append(s.descent(p, a), s.reason(st, v))}
 				if force < 0 {
 					f.likelihood = 1 - factLikelihood
 				}
@@ -80,7 +82,7 @@ func (s *Suggester) find(p *profile, v *verb, as purpose) (*finding, error) {
 			}
 		}
 	}
-	f.weigh(clues, v)
+	s.weighClues(&f, clues, v)
 	if as == asAction && p.evidence {
 		s.addSigns(&f, p, v)
 	}
@@ -97,22 +99,33 @@ func (s *Suggester) find(p *profile, v *verb, as purpose) (*finding, error) {
 	return found, nil
 }
 
-// findKind fills in the word of the nearest kind that names v, and returns its distance.
-func (s *Suggester) findKind(f *finding, p *profile, v *verb, as purpose) int32 {
-	for _, k := range p.kinds {
-		scores, likely, unlikely := k.affords, " affords ", " seldom affords "
-		if as == asGoal {
-			scores, likely, unlikely = k.goals, " wants to ", " seldom wants to "
+// kindFor returns the likelihood of an action or a goal by the nearest kind that names it, and that kind or nil.
+func (p *profile) kindFor(v *verb, goal bool) (float64, *placedKind) {
+	for i, k := range p.kinds {
+		scores := k.affords
+		if goal {
+			scores = k.goals
 		}
-		if f.likelihood, f.stated = scores[v]; f.stated {
-			if f.likelihood < threshold {
-				likely = unlikely
-			}
-			f.basis = append(s.descent(p, k.ancestor), origin(k.Name.Pos)+": the kind "+k.Name.Value+likely+v.name)
-			return k.distance
+		if likelihood, ok := scores[v]; ok {
+			return likelihood, &p.kinds[i]
 		}
 	}
-	return math.MaxInt32
+	return 0, nil
+}
+
+// findKind fills in the word of the nearest kind that names v, and returns its distance.
+func (s *Suggester) findKind(f *finding, p *profile, v *verb, as purpose) int32 {
+	likelihood, k := p.kindFor(v, as == asGoal)
+	if k == nil {
+		return math.MaxInt32
+	}
+	says := [...]string{asAction: " affords ", asGoal: " wants to "}[as]
+	if likelihood < threshold {
+		says = " seldom" + says
+	}
+	f.stated, f.likelihood = true, likelihood
+	f.basis = append(s.descent(p, k.ancestor), origin(k.Name.Pos)+": the kind "+k.Name.Value+says+v.name)
+	return k.distance
 }
 
 // descent gives the reason that p lies below a, unless it is a.
@@ -125,7 +138,13 @@ func (s *Suggester) descent(p *profile, a ancestor) []string {
 }
 
 func (s *Suggester) force(st statement, v *verb, role verbRole) float64 {
-	match := s.matches(v)[st.verb]
+	if st.classifies() {
+		if likelihood, _ := s.profile(st.end).kindFor(v, role == agentRole); likelihood < typical {
+			return 0
+		}
+		return forces[st.relation][role] * st.trust
+	}
+	match := s.matches(v)[st.end]
 	if match == 0 {
 		return 0
 	}
@@ -141,8 +160,8 @@ type clue struct {
 	force float64
 }
 
-// weigh adds up the clues. They repeat each other, so all but the strongest count for little.
-func (f *finding) weigh(clues []clue, v *verb) {
+// weighClues adds up the clues. They repeat each other, so all but the strongest count for little.
+func (s *Suggester) weighClues(f *finding, clues []clue, v *verb) {
 	slices.SortStableFunc(clues, func(a, b clue) int { return cmp.Compare(math.Abs(b.force), math.Abs(a.force)) })
 	var sums [2]float64
 	for _, c := range clues {
@@ -155,7 +174,7 @@ func (f *finding) weigh(clues []clue, v *verb) {
 		}
 		*side += c.force
 		if len(*reasons) < mostReasons {
-			if reason := c.reason(v); !slices.Contains(*reasons, reason) {
+			if reason := s.reason(c.statement, v); !slices.Contains(*reasons, reason) {
 				*reasons = append(*reasons, reason)
 			}
 		}

@@ -108,6 +108,9 @@ func (s *Suggester) judgeByLikeness(sub *subject, p *profile, v *verb, as purpos
 		out.score = unlistedLikelihood
 	}
 	for _, like := range v.like {
+		if as == asGoal && !like.manner {
+			continue
+		}
 		other, err := s.judgeMeaning(sub, p, like.verb, as)
 		if err != nil {
 			return verdict{}, err

@@ -196,7 +196,7 @@ func (c *libraryCompiler) defineVerb(def *world.Verb) {
 	for _, like := range def.Like {
 		c.checkLikelihood(like.Name, like.Name.Value, &like.Value)
 		if other := c.knownVerb(like.Name); other != nil {
-			v.like = append(v.like, likeness{other, like.Value})
+			v.like = append(v.like, likeness{verb: other, share: like.Value})
 		}
 	}
 	for _, s := range def.Signs {

@@ -48,8 +48,10 @@ const (
 	joinedClaim     = 0.3  // the same, where only a capital tells of that order
 	laterClaim      = 0.85 // after another noun, in unknown order
 	wrongEndClaim   = 0.01 // against a correction of the order
-	lastActorClaim  = 3    // a character at the end: Castle_Guard
-	compoundClaim   = 4
+	lastActorClaim  = 3.0  // a character at the end: Castle_Guard
+	compoundClaim   = 4.0
+	absorbedClaim   = 1e-4 // within a compound that games model at least leastCompound often
+	leastCompound   = 0.06
 	reversedClaim   = 2.5
 	broaderClaim    = 0.05 // beside a word for a kind of it: clothes_shirt
 	unknownClaim    = 0.012
@@ -63,6 +65,7 @@ const (
 	shortestUnknown = 4
 	usuallySure     = 0.8
 	mostMeanings    = 5
+	sharpening      = 2.0
 )
 
 // parse cuts a name into tokens, and gives it no meaning yet.
@@ -146,7 +149,7 @@ func (s *Suggester) findMeanings(r *reading, scene *scene) {
 		senses, fit = around.weigh(h, senses[:0])
 		claim *= fit * thingClaim(senses)
 		for _, x := range senses[:min(len(senses), mostMeanings)] {
-			r.meanings = append(r.meanings, meaning{sense{x.profile, x.share * claim}, h.word, h.start, h.end})
+			r.meanings = append(r.meanings, meaning{sense{x.profile, claim * x.share / senses[0].share}, h.word, h.start, h.end})
 		}
 	}
 	if hint, ok := around.fallback(); ok {
@@ -171,10 +174,10 @@ func (r *reading) settle(unknown float64) {
 		return
 	}
 	// The best claim is right more often than its plain share says.
-	total := unknown * unknown
+	total := math.Pow(unknown, sharpening)
 	for i := range r.meanings {
 		m := &r.meanings[i]
-		m.share *= m.share
+		m.share = math.Pow(m.share, sharpening)
 		total += m.share
 	}
 	for i := range r.meanings {
@@ -213,12 +216,13 @@ func (s *Suggester) heads(r *reading) []head {
 	}
 	// A compound that is a thing speaks for its words.
 	for _, compound := range heads {
-		if compound.end-compound.start == 1 || compound.word.senses[0].modelled < leastModelled/2 {
+		whole := compound.start == 0 && compound.end == len(r.tokens) && r.english
+		if compound.end-compound.start == 1 || compound.word.senses[0].modelled < leastCompound && !whole {
 			continue
 		}
 		for i := range heads {
 			if h := &heads[i]; h.start >= compound.start && h.end <= compound.end && h.end-h.start < compound.end-compound.start {
-				h.claim *= modifierClaim * modifierClaim
+				h.claim *= absorbedClaim
 			}
 		}
 	}
@@ -251,24 +255,15 @@ func (s *Suggester) appendCompounds(heads []head, r *reading, i int) []head {
 	if first.role == noiseWord && len(r.tokens) > 2 || first.role == linkWord {
 		return heads
 	}
-	text := first.text
 	for end := i + 2; end <= min(i+longestCompound, len(r.tokens)); end++ {
 		last := r.tokens[end-1]
 		if last.afterBreak || end == i+2 && last.role == noiseWord && len(last.text) < shortestUnknown {
 			break
 		}
-		text += "_" + last.text
-		w := s.entry(text)
-		if w == nil && end == i+2 {
-			w = s.entry(first.text + "-" + last.text)
+		if last.role == linkWord {
+			continue
 		}
-		if w == nil && end == i+2 && len(last.text) > 1 && len(first.text) > 1 {
-			w = s.entry(first.text + last.text)
-		}
-		if w == nil && first.possessive {
-			w = s.entry(first.text + "'s" + text[len(first.text):])
-		}
-		if w != nil {
+		if w := s.compound(r.tokens[i:end]); w != nil {
 			heads = append(heads, head{w, i, end, compoundClaim})
 		}
 	}
@@ -285,6 +280,34 @@ func (s *Suggester) appendCompounds(heads []head, r *reading, i int) []head {
 		}
 	}
 	return heads
+}
+
+// compound returns the noun that the tokens spell, however WordNet joins them, or nil.
+func (s *Suggester) compound(tokens []token) *word {
+	first, rest := tokens[0].text, tokens[1].text
+	for _, t := range tokens[2:] {
+		rest += "_" + t.text
+	}
+	joints := []string{"_", "-", ""}
+	switch {
+	case tokens[0].possessive:
+		joints = []string{"'s_"}
+	case len(first) == 1 || len(tokens[1].text) == 1:
+		joints = joints[:2]
+	}
+	for _, joint := range joints {
+		if w := s.entry(first + joint + rest); w != nil {
+			return w
+		}
+	}
+	if len(tokens) > 2 {
+		return s.entry(first + "-" + strings.ReplaceAll(rest, "_", "-"))
+	}
+	// Some are listed only in the plural: scrambled eggs.
+	if w := s.entry(first + "_" + rest + "s"); w != nil && !strings.HasSuffix(rest, "s") {
+		return w
+	}
+	return nil
 }
 
 func narrows(compound, broader *word) bool {

@@ -15,13 +15,15 @@ const (
 	glossDone    kb.Relation = "GlossDone"    // a verb: "worn on the head"
 	glossDoes    kb.Relation = "GlossDoes"    // a verb: "someone who hunts"
 	glossTrait   kb.Relation = "GlossTrait"   // an adjective: "a small portable lamp"
+	glossAs      kb.Relation = "GlossAs"      // a noun: "used as a weapon"
 	glossMention kb.Relation = "GlossMention" // a noun
 )
 
-// A statement ties a concept to a verb.
+// A statement ties a concept to a verb or, by IsA and GlossAs, to a noun that
+// it is a kind of outside the taxonomy.
 type statement struct {
 	relation kb.Relation
-	verb     kb.Concept
+	end      kb.Concept
 	// withObject is set for "eating soup", which says nothing of what is eaten.
 	withObject bool
 	// trust is how likely the statement is about this sense of its word.
@@ -31,6 +33,8 @@ type statement struct {
 	// subject and source are for reasons.
 	subject, source string
 }
+
+func (st statement) classifies() bool { return st.relation == kb.IsA || st.relation == glossAs }
 
 // A force is what a statement adds to the log odds of a verb, by the verb's role.
 type force [agentRole + 1]float64
@@ -43,6 +47,8 @@ var forces = map[kb.Relation]force{
 	kb.CapableOf:         {anyRole: 2.8, placeRole: 1.8, agentRole: 3},
 	glossDoes:            {anyRole: 3.4, placeRole: 3, agentRole: 4},
 	kb.Derivation:        {anyRole: 3.6, objectRole: 1.5, placeRole: 2, agentRole: 4.4},
+	glossAs:              {anyRole: 3.6, objectRole: 3.6, placeRole: 3.6, agentRole: 3.6},
+	kb.IsA:               {anyRole: 3, objectRole: 3, placeRole: 3, agentRole: 3},
 	kb.Desires:           {agentRole: 2.6},
 	kb.NotReceivesAction: {anyRole: -3, objectRole: -3, placeRole: -3},
 	kb.NotUsedFor:        {anyRole: -3, objectRole: -2, placeRole: -3},
@@ -53,6 +59,8 @@ var forces = map[kb.Relation]force{
 var verbRelations = []kb.Relation{
 	kb.CapableOf, kb.Desires, kb.NotCapableOf, kb.NotDesires, kb.NotReceivesAction, kb.NotUsedFor, kb.ReceivesAction, kb.UsedFor,
 }
+
+var termRelations = append([]kb.Relation{kb.IsA}, verbRelations...)
 
 const (
 	synonymTrust = 0.75 // of a statement about a concept's later word
@@ -70,17 +78,22 @@ func (s *Suggester) statementsOf(p *profile) ([]statement, error) {
 	for _, relation := range [...]kb.Relation{glossUse, glossDone, glossDoes, kb.Derivation} {
 		for _, c := range s.taxonomy.Links(p.concept, relation) {
 			if s.taxonomy.POS(c) == kb.Verb {
-				all = append(all, statement{relation: relation, verb: c, trust: 1, subject: label, source: "WordNet"})
+				all = append(all, statement{relation: relation, end: c, trust: 1, subject: label, source: "WordNet"})
 			}
 		}
 	}
+	for _, c := range s.taxonomy.Links(p.concept, glossAs) {
+		if !p.isA(c) {
+			all = append(all, statement{relation: glossAs, end: c, trust: 1, subject: label, source: "WordNet"})
+		}
+	}
 	for _, n := range s.nodesOf(p) {
-		edges, err := s.graph.Edges(kb.Query{Start: n.node, Relations: verbRelations})
+		edges, err := s.graph.Edges(kb.Query{Start: n.node, Relations: n.relations})
 		if err != nil {
 			return nil, fmt.Errorf("reading the knowledge base: %w", err)
 		}
 		for _, e := range edges {
-			if st, ok := s.statementFrom(e, n); ok && !slices.Contains(all, st) {
+			if st, ok := s.statementFrom(e, n, p); ok && !slices.Contains(all, st) {
 				all = append(all, st)
 			}
 		}
@@ -93,11 +106,12 @@ func (s *Suggester) statementsOf(p *profile) ([]statement, error) {
 type conceptNode struct {
 	node, label string
 	trust       float64
+	relations   []kb.Relation
 }
 
 // nodesOf lists a concept's id and those of its words that often mean it.
 func (s *Suggester) nodesOf(p *profile) []conceptNode {
-	nodes := []conceptNode{{s.taxonomy.ID(p.concept), s.label(p.concept), 1}}
+	nodes := []conceptNode{{s.taxonomy.ID(p.concept), s.label(p.concept), 1, verbRelations}}
 	spellings := s.taxonomy.Words(p.concept)
 	for i, spelling := range spellings[:min(len(spellings), mostSynonyms)] {
 		for _, x := range s.word(strings.ToLower(spelling)).senses {
@@ -109,27 +123,37 @@ func (s *Suggester) nodesOf(p *profile) []conceptNode {
 			if i > 0 {
 				trust *= synonymTrust
 			}
-			nodes = append(nodes, conceptNode{kb.Term("en", spelling), prose(spelling), trust})
+			nodes = append(nodes, conceptNode{kb.Term("en", spelling), prose(spelling), trust, termRelations})
 		}
 	}
 	return nodes
 }
 
-func (s *Suggester) statementFrom(e kb.Edge, about conceptNode) (statement, bool) {
+func (s *Suggester) statementFrom(e kb.Edge, about conceptNode, p *profile) (statement, bool) {
 	st := statement{relation: e.Relation, trust: about.trust, own: e.Source == factsSource, subject: about.label, source: sourceName(e)}
-	if _, _, sense := kb.SplitTerm(e.Start); sense != "" && sense[0] != 'n' {
+	// A term's sense, where it has one, is "n" or as in "n/wn/artifact".
+	_, _, sense := kb.SplitTerm(e.Start)
+	if lexFile, ok := strings.CutPrefix(sense, "n/wn/"); sense != "" && sense[0] != 'n' || ok && "noun."+lexFile != s.taxonomy.LexFile(p.concept) {
 		return st, false
 	}
 	if c, ok := s.taxonomy.Lookup(e.End); ok {
-		st.verb = c
+		st.end = c
 		return st, s.taxonomy.POS(c) == kb.Verb
 	}
 	language, text, _ := kb.SplitTerm(e.End)
 	if language != "en" {
 		return st, false
 	}
+	if e.Relation == kb.IsA {
+		w := s.entry(text)
+		if w == nil || strings.HasPrefix(sense, "n/wn/") {
+			return st, false
+		}
+		st.end, st.trust = w.senses[0].concept, st.trust*w.senses[0].share
+		return st, !p.isA(st.end)
+	}
 	ph := s.verbPhrase(text)
-	st.verb, st.withObject = ph.verb, ph.withObject
+	st.end, st.withObject = ph.verb, ph.withObject
 	return st, ph.ok
 }
 
@@ -192,7 +216,10 @@ var wordings = map[kb.Relation]string{
 
 // reason words a statement. It gives the verb that was asked about and never the
 // rest of the edge, so that ConceptNet's offensive phrases are not shown.
-func (st statement) reason(v *verb) string {
+func (s *Suggester) reason(st statement, v *verb) string {
+	if st.classifies() {
+		return st.source + ": " + st.subject + " can be a kind of " + s.label(st.end)
+	}
 	if wording, ok := wordings[st.relation]; ok {
 		return st.source + ": " + fmt.Sprintf(wording, st.subject, prose(v.name))
 	}

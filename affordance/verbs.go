@@ -41,6 +41,8 @@ var verbRoles = map[string]verbRole{"object": objectRole, "place": placeRole}
 type likeness struct {
 	verb  *verb
 	share float64
+	// manner is set if the one verb is a way of doing the other, which holds for goals too.
+	manner bool
 }
 
 // A sign is an adjective in a definition, and what it adds to the log odds.
@@ -174,7 +176,7 @@ func (s *Suggester) englishVerb(name string, senses []kb.Concept) *verb {
 		// Only a verb's chief meaning: not every way of moving a thing is picking it up.
 		for _, c := range parents {
 			if broader := s.verbWithSense([]kb.Concept{c}); broader != nil && broader.senses[0] == c {
-				v.role, v.like = broader.role, []likeness{{broader, mannerShare}}
+				v.role, v.like = broader.role, []likeness{{broader, mannerShare, true}}
 				return v
 			}
 		}

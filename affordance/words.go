@@ -31,14 +31,21 @@ type sense struct {
 
 // How a sense's share of its word is estimated, beside how often games model it.
 const (
-	countPower   = 0.45 // of its count in WordNet's tagged texts
-	rankPower    = 0.6  // of its place among the word's senses
-	synonymShare = 0.6  // where the word isn't the concept's first
-	properShare  = 0.1  // for a proper name
-	slangShare   = 0.3  // for slang, a trade name and the like
-	pluralShare  = 2    // for "glasses" as it stands, against the plural of "glass"
-	taughtWeight = 30   // for a meaning that the game or the library gave the word
-	leastShare   = 1e-4
+	modelledPower     = 1.0
+	countPower        = 0.45 // of its count in WordNet's tagged texts
+	rankPower         = 0.6  // of its place among the word's senses
+	untaggedRankPower = 0.3
+	kindsPower        = 0.3  // of the number of its kinds
+	partsPower        = 0.1  // and of its parts
+	synonymPower      = 0.9  // of the word's place among the concept's
+	properShare       = 0.05 // for a named individual
+	capitalShare      = 0.3  // for another word that has a capital
+	slangShare        = 0.3  // for slang, a trade name and the like
+	jargonShare       = 0.8  // for the term of a field
+	partShare         = 0.9  // for a part of something
+	pluralShare       = 3.0  // for "glasses" as it stands, against the plural of "glass"
+	taughtWeight      = 30   // for a meaning that the game or the library gave the word
+	leastShare        = 1e-4
 )
 
 // word looks a single word up, and takes it apart if it is glued.
@@ -84,6 +91,12 @@ func (s *Suggester) taught(text string) (kb.Concept, bool) {
 
 func (s *Suggester) newWord(text string) *word {
 	w := &word{text: text, rules: s.library.rules[text]}
+	if singular := s.taxonomy.BaseForms(text, kb.Noun); w.rules == nil && len(singular) > 0 {
+		// Pieces are portions too, but shorts and greens are things.
+		if rules := s.library.rules[singular[len(singular)-1]]; len(rules) > 0 && (rules[0].role == portionWord || len(singular) == 1) {
+			w.rules = rules
+		}
+	}
 	for _, rule := range w.rules {
 		w.role = cmp.Or(rule.role, w.role)
 	}
@@ -120,8 +133,9 @@ func (s *Suggester) addSenses(w *word) (uses float64) {
 	}
 	forms := s.taxonomy.BaseForms(w.text, kb.Noun)
 	for _, form := range forms {
-		for rank, x := range s.taxonomy.Senses(form, kb.Noun) {
-			weight := s.senseWeight(form, rank, x)
+		senses := s.taxonomy.Senses(form, kb.Noun)
+		for rank, x := range senses {
+			weight := s.senseWeight(form, rank, x, senses[0].Count > 0)
 			if form == w.text && len(forms) > 1 {
 				weight *= pluralShare
 			}
@@ -133,20 +147,38 @@ func (s *Suggester) addSenses(w *word) (uses float64) {
 	return uses
 }
 
-func (s *Suggester) senseWeight(form string, rank int, x kb.Sense) float64 {
-	if s.taxonomy.Own(x.Concept) {
+func (s *Suggester) senseWeight(form string, rank int, x kb.Sense, tagged bool) float64 {
+	t := s.taxonomy
+	if t.Own(x.Concept) {
 		return taughtWeight
 	}
-	weight := s.profile(x.Concept).modelled * math.Pow(float64(x.Count)+1, countPower) / math.Pow(float64(rank+1), rankPower)
-	spellings := s.taxonomy.Words(x.Concept)
-	if !strings.EqualFold(spellings[0], form) {
-		weight *= synonymShare
+	// Senses that were never tagged are in no telling order.
+	order := untaggedRankPower
+	if tagged {
+		order = rankPower
 	}
-	if len(s.taxonomy.Links(x.Concept, kb.InstanceOf)) > 0 || len(form) > 3 && !slices.Contains(spellings, form) {
+	weight := math.Pow(s.profile(x.Concept).modelled, modelledPower) * math.Pow(float64(x.Count)+1, countPower) / math.Pow(float64(rank+1), order)
+	weight *= math.Pow(float64(len(t.Children(x.Concept))+1), kindsPower)
+	weight *= math.Pow(float64(len(t.Backlinks(x.Concept, kb.PartOf))+1), partsPower)
+	spellings := t.Words(x.Concept)
+	place := slices.IndexFunc(spellings, func(spelling string) bool { return strings.EqualFold(spelling, form) })
+	// "Ball" is as good a name for a concept as "soccer ball".
+	if place > 0 && !strings.HasSuffix(spellings[0], "_"+form) {
+		weight /= math.Pow(float64(place+1), synonymPower)
+	}
+	if len(t.Links(x.Concept, kb.InstanceOf)) > 0 {
 		weight *= properShare
+	} else if len(form) > shortestPart && !slices.Contains(spellings, form) {
+		weight *= capitalShare
 	}
-	if len(s.taxonomy.Links(x.Concept, kb.UsageDomain)) > 0 && rank > 0 {
+	if len(t.Links(x.Concept, kb.UsageDomain)) > 0 && place > 0 {
 		weight *= slangShare
+	}
+	if len(t.Links(x.Concept, kb.TopicDomain)) > 0 {
+		weight *= jargonShare
+	}
+	if len(t.Links(x.Concept, kb.PartOf)) > 0 {
+		weight *= partShare
 	}
 	return max(weight, math.SmallestNonzeroFloat32)
 }
@@ -200,6 +232,11 @@ const (
 func (s *Suggester) unglue(text string) []*word {
 	if len(text) > longestGlued {
 		return nil
+	}
+	for cut := shortestPart; cut+shortestPart <= len(text); cut++ {
+		if s.entry(text[:cut]+"_"+text[cut:]) != nil {
+			return []*word{s.word(text[:cut]), s.word(text[cut:])}
+		}
 	}
 	for most := 2; most <= 3; most++ {
 		if parts, _ := s.bestSplit(text, most); parts != nil {

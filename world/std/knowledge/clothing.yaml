@@ -15,7 +15,7 @@ kinds:
   jewelry: {concepts: [jewelry.n.01, crown.n.04, circlet.n.02, pendant.n.01, crown_jewels.n.01], modelled: 0.85, heads: 0.82, affords: {wear: 0.92, pick_up: 0.96}}
   jewel: {concepts: [jewel.n.01, gem.n.02], modelled: 0.6, heads: 0.4, affords: {wear: 0.25, pick_up: 0.96}}
   trimming: {concepts: [adornment.n.01, band.n.07], modelled: 0.25, affords: {wear: 0.45, pick_up: 0.9}}
-  worn_gear: {concepts: [wristwatch.n.01, backpack.n.01, life_jacket.n.01, headband.n.01, armband.n.02, wristband.n.01], affords: {wear: 0.75}}
+  worn_gear: {concepts: [backpack.n.01, life_jacket.n.01, headband.n.01, armband.n.02, wristband.n.01, girdle.n.02, garter.n.01, earphone.n.01], affords: {wear: 0.75}}
   fabric: {concepts: [fabric.n.01, cloth_covering.n.01], modelled: 0.3, heads: 0.2, affords: {pick_up: 0.85, wear: 0.2, burn: 0.85}}
   cloth: {concepts: [piece_of_cloth.n.01, dressing.n.04], modelled: 0.6, heads: 0.65, affords: {pick_up: 0.92, wear: 0.12}}
   sail: {concepts: [sail.n.01], modelled: 0.3, affords: {pick_up: 0.25}}

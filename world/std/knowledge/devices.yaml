@@ -13,6 +13,7 @@ kinds:
   axe: {concepts: [ax.n.01], affords: {chop: 0.97}}
   digging_tool: {concepts: [shovel.n.01, hand_shovel.n.01, hoe.n.01, pick.n.07], affords: {dig: 0.96, wield: 0.6}}
   farm_implement: {concepts: [plow.n.01, farm_machine.n.01], affords: {pick_up: 0.1, wield: 0.05}}
+  anvil: {concepts: [anvil.n.01, millstone.n.03, grindstone.n.01, anchor.n.01], modelled: 0.7, heads: 0.8, affords: {pick_up: 0.2}}
   utensil: {concepts: [kitchen_utensil.n.01], modelled: 0.7, affords: {cook: 0.7, wield: 0.1}}
   cleaning_tool: {concepts: [cleaning_implement.n.01, brush.n.02], modelled: 0.8, affords: {clean: 0.92}}
   writing_tool: {concepts: [writing_implement.n.01], modelled: 0.9, affords: {write: 0.96, wield: 0.05}}
@@ -59,12 +60,13 @@ kinds:
   recording: {concepts: [memory_device.n.01, cassette.n.01, photographic_paper.n.01], modelled: 0.35, affords: {pick_up: 0.95, operate: 0.15, contain: 0.05}}
   instrument: {concepts: [instrument.n.01, optical_device.n.01], modelled: 0.4, affords: {pick_up: 0.85, operate: 0.35}}
   timepiece: {concepts: [timepiece.n.01], modelled: 0.9, heads: 0.75, affords: {operate: 0.55, pick_up: 0.8}}
+  watch: {concepts: [watch.n.01], affords: {wear: 0.75, pick_up: 0.96}}
   scaffold: {concepts: [instrument_of_execution.n.01, instrument_of_torture.n.01, pillory.n.01], affords: {pick_up: 0.2}}
   lamp:
     concepts: [source_of_illumination.n.01, lamp.n.02, lighter.n.02]
     modelled: 0.9
     heads: 0.9
-    affords: {operate: 0.88, light: 0.95, pick_up: 0.6, push: 0.1, burn: 0.2}
+    affords: {operate: 0.88, light: 0.95, pick_up: 0.55, push: 0.1, burn: 0.2}
   hand_light: {concepts: [candle.n.01, torch.n.01, lantern.n.01, flashlight.n.01, lighter.n.02], affords: {pick_up: 0.93, operate: 0.75}}
   fixed_light:
     concepts: [streetlight.n.01, lighting_fixture.n.01, floor_lamp.n.01, traffic_light.n.01, searchlight.n.01, flood.n.03]
@@ -79,8 +81,9 @@ kinds:
   weapon: {concepts: [weapon.n.01, club.n.03], modelled: 0.95, heads: 0.85, affords: {wield: 0.95, pick_up: 0.95, operate: 0.08}}
   blade: {concepts: [sword.n.01, knife.n.02], affords: {cut: 0.9}}
   shooting_weapon: {concepts: [gun.n.01, bow.n.04, sling.n.04, slingshot.n.01], affords: {shoot: 0.97, wield: 0.95, operate: 0.3}}
-  ammunition: {concepts: [projectile.n.01, ammunition.n.01], modelled: 0.7, heads: 0.85, affords: {wield: 0.45, pick_up: 0.92, shoot: 0.7}}
-  explosive: {concepts: [explosive_device.n.01], modelled: 0.8, heads: 0.85, affords: {wield: 0.5, pick_up: 0.85, throw: 0.85}}
+  projectile: {concepts: [projectile.n.01], modelled: 0.7, affords: {wield: 0.55, throw: 0.7}}
+  ammunition: {concepts: [bullet.n.01, cannonball.n.01, pellet.n.02, ammunition.n.01], modelled: 0.6, heads: 0.85, affords: {wield: 0.35, pick_up: 0.92, shoot: 0.7}}
+  explosive: {concepts: [explosive_device.n.01], modelled: 0.8, heads: 0.85, affords: {wield: 0.55, pick_up: 0.8, throw: 0.85}}
   heavy_weapon:
     concepts: [artillery.n.01, engine.n.04, missile.n.01, weapon_of_mass_destruction.n.01, naval_weaponry.n.01]
     modelled: 0.6
@@ -88,7 +91,9 @@ kinds:
   shield: {concepts: [shield.n.02], modelled: 1, heads: 0.85, affords: {wield: 0.75, wear: 0.55, pick_up: 0.93}}
 
   plaything: {concepts: [plaything.n.01, game_equipment.n.01], modelled: 0.55, heads: 0.7, affords: {play: 0.88, pick_up: 0.92, operate: 0.05}}
-  game_piece: {concepts: [man.n.10, counter.n.02], modelled: 0.08}
+  table_game: {concepts: [board_game.n.01, card_game.n.01, computer_game.n.01, table_game.n.01, puzzle.n.02], modelled: 0.2, heads: 0.6, affords: {play: 0.92, pick_up: 0.65}}
+  game_board: {concepts: [board.n.09], modelled: 0.3, affords: {play: 0.85, pick_up: 0.85}}
+  game_piece: {concepts: [man.n.10, counter.n.02], modelled: 0.12}
   ball: {concepts: [ball.n.01, ball.n.06, frisbee.n.01], modelled: 0.8, affords: {throw: 0.97, pick_up: 0.97, play: 0.85}}
   playground:
     concepts: [seesaw.n.01, slide.n.04, swing.n.02, sandbox.n.02, playhouse.n.01, gymnastic_apparatus.n.01, goal.n.03, pool_table.n.01, ride.n.02]
@@ -96,8 +101,9 @@ kinds:
     affords: {play: 0.7, pick_up: 0.08}
   sports_gear: {concepts: [sports_equipment.n.01, sports_implement.n.01], modelled: 0.4, affords: {pick_up: 0.92, play: 0.4, operate: 0.03}}
 
+  conveyance: {concepts: [conveyance.n.03], modelled: 0.12, affords: {pick_up: 0.2, ride: 0.4}}
   vehicle:
-    concepts: [conveyance.n.03, wheeled_vehicle.n.01]
+    concepts: [vehicle.n.01, wheeled_vehicle.n.01, public_transport.n.01, ski_tow.n.01, sidecar.n.02]
     modelled: 0.7
     heads: 0.75
     affords: {ride: 0.92, drive: 0.8, pick_up: 0.04, contain: 0.25, open: 0.2, operate: 0.35}

@@ -15,11 +15,11 @@ kinds:
     affords: {contain: 0.92, open: 0.92, lock: 0.65, pick_up: 0.08, enter: 0.05}
   shelving:
     concepts: [shelf.n.01, bookcase.n.01, etagere.n.01, wall_unit.n.01, rack.n.01, rack.n.05, hallstand.n.01]
-    modelled: 0.8
-    heads: 0.9
+    modelled: 0.9
+    heads: 0.95
     evidence: true
     affords: {contain: 0.6, pick_up: 0.2}
-  rug: {concepts: [floor_cover.n.01], modelled: 0.9, heads: 0.9, affords: {pick_up: 0.45, sit: 0.3, lie: 0.35, push: 0.1}}
+  rug: {concepts: [floor_cover.n.01], modelled: 0.9, heads: 0.9, affords: {pick_up: 0.55, sit: 0.3, lie: 0.35, push: 0.1}}
   cushion: {concepts: [padding.n.01], modelled: 0.6, heads: 0.7, affords: {pick_up: 0.9}}
   bedding: {concepts: [bedclothes.n.01, white_goods.n.02], modelled: 0.7, heads: 0.7, affords: {pick_up: 0.9, wear: 0.15, burn: 0.8}}
   fixture: {concepts: [fixture.n.01], modelled: 0.9, heads: 0.8, affords: {pick_up: 0.08, operate: 0.5}}
@@ -51,4 +51,4 @@ kinds:
   cutlery: {concepts: [cutlery.n.02, spoon.n.01, ladle.n.01], affords: {contain: 0.15, pick_up: 0.98, open: 0.02}}
   cookware: {concepts: [pot.n.01, pan.n.01], modelled: 1, heads: 0.86, affords: {contain: 0.93, pick_up: 0.92, cook: 0.92, open: 0.4}}
   holder: {concepts: [holder.n.01, sheath.n.01], modelled: 0.6, heads: 0.9, affords: {contain: 0.6, pick_up: 0.88, operate: 0.03}}
-  lid: {concepts: [top.n.09], modelled: 0.4, heads: 0.85, affords: {pick_up: 0.92}}
+  lid: {concepts: [top.n.09], modelled: 0.7, heads: 0.85, affords: {pick_up: 0.92}}

@@ -71,6 +71,6 @@ kinds:
   figurine: {concepts: [figurine.n.01, model.n.04], modelled: 0.3, heads: 0.8, affords: {pick_up: 0.7}}
   ornament: {concepts: [decoration.n.01], modelled: 0.3, heads: 0.4, affords: {pick_up: 0.65}}
   pattern: {concepts: [design.n.04, molding.n.02, architectural_ornament.n.01, sewing.n.02], modelled: 0.06, heads: 0.15, evidence: false, affords: {pick_up: 0.15}}
-  flag: {concepts: [flag.n.01, hanging.n.01], modelled: 0.7, heads: 0.92, evidence: true, affords: {pick_up: 0.45, burn: 0.8}}
+  flag: {concepts: [flag.n.01, hanging.n.01], modelled: 0.7, heads: 0.92, evidence: true, affords: {pick_up: 0.55, burn: 0.8}}
   bouquet: {concepts: [flower_arrangement.n.01], modelled: 0.6, affords: {pick_up: 0.88}}
   decal: {concepts: [decal.n.01, graffito.n.01, blemish.n.01, smudge.n.02, footprint.n.01], modelled: 0.5, heads: 1, evidence: false, affords: {pick_up: 0.03}}

@@ -23,6 +23,7 @@ kinds:
     role: portion
     words: [piece, bit, part, pile, heap, stack, bunch, bundle, cluster, group, set, pair, row, collection, assortment, lot, type, kind, sort,
             slice, chunk, lump, scrap, fragment, shard, sprig, clove, half, quarter, dozen, array, variety, amount, suit, section, segment]
+  lump_words: {words: [piece, slice, chunk, lump, scrap, fragment, shard], hints: [matter.n.03], sure: 0.6}
   look_words:
     role: variant
     words: [red, orange, yellow, green, blue, purple, violet, pink, brown, black, white, grey, gray, tan, beige, cyan, teal, dark, pale, color, colour,
@@ -82,6 +83,7 @@ kinds:
   pauldron_words: {words: [pauldron], means: armor_plate.n.01}
   chestplate_words: {words: [chestplate], means: breastplate.n.01}
   hoodie_words: {words: [hoodie], means: sweatshirt.n.01}
+  mace_words: {words: [mace], means: club.n.03}
   katana_words: {words: [katana], means: sword.n.01}
   polearm_words: {words: [polearm], means: pike.n.04}
   blaster_words: {words: [blaster], means: gun.n.01}

@@ -2,7 +2,7 @@
 kbd: 1
 kinds:
   matter: {concepts: [matter.n.03], modelled: 0.1, heads: 0.15, evidence: true, affords: {pick_up: 0.55}}
-  material: {concepts: [material.n.01, metallic_element.n.01, alloy.n.01, fuel.n.01, glass.n.01], modelled: 0.3, heads: 0.1, affords: {pick_up: 0.6}}
+  material: {concepts: [material.n.01, metallic_element.n.01, alloy.n.01, fuel.n.01, glass.n.01], modelled: 0.3, heads: 0.1, affords: {pick_up: 0.55}}
   chemical: {concepts: [chemical.n.01, body_substance.n.01, waste.n.01], modelled: 0.06}
   fuel: {concepts: [fuel.n.01, wood.n.01], affords: {burn: 0.95}}
   wood: {concepts: [wood.n.01], modelled: 0.12}
@@ -17,15 +17,17 @@ kinds:
   raw_food: {concepts: [meat.n.01, seafood.n.01, vegetable.n.01, egg.n.02], heads: 0.52, affords: {cook: 0.88}}
   flesh: {concepts: [meat.n.01, seafood.n.01, fish.n.02], modelled: 0.55}
   dish_of_food: {concepts: [dish.n.02, baked_goods.n.01, dessert.n.01], heads: 0.7}
-  fare: {concepts: [fare.n.04, meal.n.01, course.n.07, vitamin.n.01], modelled: 0.2, heads: 0.4, affords: {eat: 0.88, pick_up: 0.7}}
+  fare: {concepts: [fare.n.04, meal.n.01, helping.n.01, grocery.n.02, course.n.07, vitamin.n.01], modelled: 0.2, heads: 0.4, affords: {eat: 0.88, pick_up: 0.7}}
   seasoning: {concepts: [flavorer.n.01, flour.n.01, edible_fat.n.01], modelled: 0.55, heads: 0.45, affords: {eat: 0.8, pick_up: 0.92}}
   fodder: {concepts: [feed.n.01], modelled: 0.3, affords: {eat: 0.3, pick_up: 0.75}}
   soup: {concepts: [soup.n.01], affords: {drink: 0.3}}
   beverage:
-    concepts: [beverage.n.01, juice.n.01, water.n.06, milk.n.01, potion.n.01, elixir.n.01]
+    concepts: [beverage.n.01, drink.n.01, juice.n.01, water.n.06, milk.n.01, potion.n.01, elixir.n.01]
     modelled: 0.9
     heads: 0.65
+    evidence: true
     affords: {drink: 0.96, eat: 0.05, pick_up: 0.78}
+  mixed_drink: {concepts: [mixed_drink.n.01, mixer.n.02], modelled: 0.2}
   liquid: {concepts: [liquid.n.01, liquid.n.03], modelled: 0.2, affords: {drink: 0.3, pour: 0.9, pick_up: 0.45}}
   water: {concepts: [water.n.01], modelled: 0.5, heads: 0.2, affords: {drink: 0.85, pick_up: 0.3}}
   medicine: {concepts: [drug.n.01, poison.n.01], modelled: 0.25, heads: 0.5, affords: {pick_up: 0.92, eat: 0.2, drink: 0.15}}
@@ -33,7 +35,7 @@ kinds:
   tobacco: {concepts: [roll_of_tobacco.n.01], modelled: 0.7, affords: {pick_up: 0.96, light: 0.9, eat: 0.01, drink: 0.01}}
 
   living_thing: {concepts: [living_thing.n.01], modelled: 0.08, heads: 0.3, affords: {pick_up: 0.15}}
-  plant: {concepts: [plant.n.02], modelled: 0.25, heads: 0.45, affords: {pick_up: 0.42, harvest: 0.65, burn: 0.6}}
+  plant: {concepts: [plant.n.02], modelled: 0.25, heads: 0.45, affords: {pick_up: 0.55, harvest: 0.65, burn: 0.6}}
   tree: {concepts: [woody_plant.n.01], modelled: 0.3, heads: 0.55, affords: {pick_up: 0.08, chop: 0.85, harvest: 0.35, burn: 0.8}}
   grass: {concepts: [grass.n.01, moss.n.01], evidence: false, heads: 0.3, affords: {pick_up: 0.3}}
   flower: {concepts: [flower.n.01, flower.n.02, bulbous_plant.n.01, rose.n.01], modelled: 0.5, heads: 0.55, affords: {pick_up: 0.85, harvest: 0.9, chop: 0.05}}
@@ -50,7 +52,7 @@ kinds:
   small_animal:
     concepts: [invertebrate.n.01, amphibian.n.03, rodent.n.01, passerine.n.01, larva.n.01]
     modelled: 0.5
-    affords: {pick_up: 0.48}
+    affords: {pick_up: 0.52}
   fish: {concepts: [fish.n.01], modelled: 0.45, affords: {pick_up: 0.35, eat: 0.25}, goals: {drink: 0.05}}
   pet: {concepts: [dog.n.01, cat.n.01, domestic_cat.n.01, rabbit.n.01], modelled: 0.8, affords: {pet: 0.92, pick_up: 0.3}}
   mount: {concepts: [horse.n.01, camel.n.01, domestic_ass.n.01, mule.n.01], modelled: 0.8, affords: {ride: 0.8, pet: 0.75, pick_up: 0.02}}

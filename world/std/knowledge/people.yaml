@@ -1,7 +1,7 @@
 # Characters, and what each role wants.
 kbd: 1
 kinds:
-  person: {concepts: [person.n.01], character: true, modelled: 0.07, heads: 0.25, affords: {talk: 0.95, pick_up: 0.02}}
+  person: {concepts: [person.n.01, operator.n.02], character: true, modelled: 0.07, heads: 0.25, affords: {talk: 0.95, pick_up: 0.02}}
   # What ConceptNet says of people by origin, faith, sex or age is mostly prejudice.
   people_by_origin:
     concepts: [inhabitant.n.01, person_of_color.n.01, white.n.01, african.n.01, jew.n.01, native.n.01, religious_person.n.01, homosexual.n.01,
@@ -23,6 +23,7 @@ kinds:
     heads: 0.3
     affords: {pick_up: 0.03}
   monster: {concepts: [monster.n.01, evil_spirit.n.01, zombi.n.03, enemy.n.02], modelled: 0.5, goals: {fight: 0.88}}
+  robot: {concepts: [automaton.n.02], character: true}
   worker: {concepts: [worker.n.01, professional.n.01, entertainer.n.01], modelled: 0.15}
   patron:
     concepts: [customer.n.01, guest.n.01, diner.n.01]

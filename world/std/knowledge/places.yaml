@@ -19,6 +19,7 @@ kinds:
     modelled: 0.35
     heads: 0.42
     affords: {enter: 0.9}
+  industry: {concepts: [building_complex.n.01], modelled: 0.08}
   room: {concepts: [room.n.01, area.n.05], modelled: 0.2, heads: 0.25, affords: {enter: 0.85}}
   building_part:
     concepts:
@@ -30,7 +31,7 @@ kinds:
     affords: {pick_up: 0.04}
   structural_member: {concepts: [structural_member.n.01, panel.n.01], modelled: 0.25, heads: 0.55, evidence: false, affords: {pick_up: 0.15}}
   way: {concepts: [way.n.06], modelled: 0.3, heads: 0.65, evidence: false, affords: {pick_up: 0.03}}
-  pipe: {concepts: [tube.n.01], modelled: 0.5, heads: 0.6, evidence: true, affords: {pick_up: 0.62}}
+  pipe: {concepts: [tube.n.01], modelled: 0.35, heads: 0.6, evidence: true, affords: {pick_up: 0.62}}
   stairs: {concepts: [stairway.n.01, step.n.04, ramp.n.01], modelled: 0.7, heads: 0.85, evidence: false, affords: {climb: 0.9, pick_up: 0.03}}
   ladder: {concepts: [ladder.n.01], evidence: true, affords: {climb: 0.97, pick_up: 0.45}}
   door:
@@ -39,8 +40,8 @@ kinds:
     heads: 0.88
     evidence: true
     affords: {open: 0.96, lock: 0.85, push: 0.7, pick_up: 0.04}
-  window: {concepts: [window.n.01], modelled: 0.9, heads: 0.78, evidence: true, affords: {open: 0.8, break: 0.9, pick_up: 0.04}}
-  curtain: {concepts: [curtain.n.01, window_blind.n.01], modelled: 0.8, heads: 0.8, affords: {open: 0.8, pick_up: 0.35, burn: 0.7}}
+  window: {concepts: [window.n.01], modelled: 0.9, heads: 0.66, evidence: true, affords: {open: 0.8, break: 0.9, pick_up: 0.04}}
+  curtain: {concepts: [curtain.n.01, window_blind.n.01], modelled: 0.8, heads: 0.8, affords: {open: 0.8, pick_up: 0.45, burn: 0.7}}
   fireplace: {concepts: [fireplace.n.01, campfire.n.01, bonfire.n.01], modelled: 0.9, heads: 0.8, evidence: true, affords: {light: 0.95, operate: 0.55, cook: 0.7, pick_up: 0.03}}
   furnace: {concepts: [furnace.n.01, boiler.n.01], modelled: 0.7, heads: 0.8, evidence: true, affords: {operate: 0.8, light: 0.7, pick_up: 0.05}}
   cage: {concepts: [cage.n.01, vivarium.n.01, aquarium.n.01], modelled: 0.7, heads: 0.8, evidence: true, affords: {contain: 0.75, open: 0.6, pick_up: 0.35, enter: 0.3}}
@@ -49,4 +50,5 @@ kinds:
   plug: {concepts: [plug.n.01], modelled: 0.35, evidence: true, affords: {pick_up: 0.9}}
   building_material: {concepts: [building_material.n.01, ceramic.n.01], modelled: 0.4, heads: 0.3, affords: {pick_up: 0.65}}
   timber: {concepts: [lumber.n.01, log.n.01, firewood.n.01], modelled: 0.6, heads: 0.4, affords: {pick_up: 0.7, burn: 0.95, chop: 0.8}}
-  block: {concepts: [block.n.01, sheet.n.06], modelled: 0.3, heads: 0.35, affords: {pick_up: 0.58}}
+  block: {concepts: [block.n.01, sheet.n.06], modelled: 0.3, heads: 0.35, affords: {pick_up: 0.55}}
+  tile: {concepts: [slab.n.01, roofing_material.n.01, covering_material.n.01], evidence: false, affords: {pick_up: 0.3}}
