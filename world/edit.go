@@ -1,0 +1,288 @@
+package world
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/unicode/norm"
+)
+
+// Saved counts what [SaveAssetClasses] did with the classes given to it.
+type Saved struct {
+	Added, Updated, Unchanged int
+	// Edited counts those left out because someone wrote or changed their asset's class.
+	Edited int
+}
+
+// SaveAssetClasses puts classes, each with an Asset, into the world file at path,
+// which it creates if need be. Everything else in the file stays as it is written.
+//
+// Each class takes one line, which ends in a checksum. A later call replaces the
+// line only while that matches, so it never overwrites what a person has edited.
+// A new class is renamed if its name is taken. The file changes all at once or not at all.
+func SaveAssetClasses(path string, classes []*Class) (Saved, error) {
+	data, err := readFile(path)
+	file := Std()
+	if errors.Is(err, fs.ErrNotExist) {
+		data = fmt.Appendf(nil, "kbd: %d\ninclude: [std]\n", Version)
+	} else if file, err = Load(path); err != nil {
+		return Saved{}, err
+	}
+	e, err := newEditor(path, data)
+	if err != nil {
+		return Saved{}, err
+	}
+	saved, err := e.putClasses(file.WithStd().Classes, classes)
+	if err != nil || saved.Added+saved.Updated == 0 {
+		return saved, err
+	}
+	edited := e.bytes(data)
+	var problems Problems
+	if after := decodeFile(path, edited, &problems); problems.Err() != nil || len(after.Classes) != e.classCount+saved.Added {
+		return Saved{}, fmt.Errorf("%s: %s", path, cannotEdit)
+	}
+	return saved, replaceFile(path, edited)
+}
+
+const cannotEdit = "classes can be added only to YAML in block style; write them to a file of their own, and include that"
+
+// An editor changes a file line by line, since YAML's encoder would respace all of it.
+type editor struct {
+	name       string
+	lines      []string
+	root       *yaml.Node
+	classCount int
+}
+
+func newEditor(name string, data []byte) (*editor, error) {
+	var problems Problems
+	s := &source{name: name, problems: &problems}
+	root := s.parse(data)
+	if root == nil {
+		return nil, problems.Err()
+	}
+	e := &editor{name: name, lines: strings.Split(strings.TrimSuffix(string(s.text), "\n"), "\n"), root: root}
+	if _, classes, _ := e.section("classes"); classes != nil {
+		e.classCount = len(s.pairs(unalias(classes)))
+	}
+	return e, nil
+}
+
+// section finds a top-level key and its value, or nils, and the number of lines up to that section's end.
+func (e *editor) section(name string) (key, value *yaml.Node, end int) {
+	end = len(e.lines)
+	for i := 0; i+1 < len(e.root.Content) && key == nil; i += 2 {
+		if e.root.Content[i].Value == name {
+			key, value = e.root.Content[i], e.root.Content[i+1]
+			if i+2 < len(e.root.Content) {
+				end = e.root.Content[i+2].Line - 1
+			}
+		}
+	}
+	// Blank lines, document markers and unindented comments belong to what follows.
+	for ; end > 0; end-- {
+		line := e.lines[end-1]
+		text := strings.TrimSpace(line)
+		if text != "" && text != "..." && text != "---" && (key == nil || !strings.HasPrefix(line, "#")) {
+			break
+		}
+	}
+	return key, value, end
+}
+
+func (e *editor) putClasses(existing, classes []*Class) (Saved, error) {
+	var saved Saved
+	taken := map[string]bool{"space": true}
+	byAsset := assetIndex{}
+	for _, c := range existing {
+		taken[c.Name.Value] = true
+		byAsset.add(c)
+	}
+	wanted := map[string]bool{}
+	for _, c := range classes {
+		wanted[slashed(c.Asset.Value)] = true
+	}
+	var added []string
+	done := map[string]bool{}
+	for _, c := range classes {
+		asset := slashed(c.Asset.Value)
+		if done[asset] {
+			continue
+		}
+		done[asset] = true
+		class, old := *c, byAsset.find(asset, wanted)
+		if old == nil {
+			class.Name.Value = freeName(c.Name.Value, taken)
+		} else {
+			class.Name, class.Asset = old.Name, old.Asset
+		}
+		line, err := classLine(&class)
+		switch {
+		case err != nil:
+			return Saved{}, err
+		case old == nil:
+			added = append(added, line)
+		case old.Name.Pos.File != e.name || !intact(e.lines[old.Name.Pos.Line-1]):
+			saved.Edited++
+		case strings.TrimSpace(e.lines[old.Name.Pos.Line-1]) == line:
+			saved.Unchanged++
+		default:
+			e.lines[old.Name.Pos.Line-1] = strings.Repeat(" ", old.Name.Pos.Column-1) + line
+			saved.Updated++
+		}
+	}
+	if saved.Added = len(added); saved.Added == 0 {
+		return saved, nil
+	}
+	return saved, e.appendClasses(added)
+}
+
+func (e *editor) appendClasses(lines []string) error {
+	key, value, end := e.section("classes")
+	margin := strings.Repeat(" ", e.root.Content[0].Column-1)
+	indent := margin + "  "
+	var heading []string
+	switch {
+	case e.root.Style&yaml.FlowStyle != 0:
+		return Problems{{Pos: Pos{e.name, e.root.Line, e.root.Column}, Message: cannotEdit}}
+	case key == nil:
+		heading = []string{"", margin + "classes:"}
+	case len(value.Content) == 0 && value.Kind != yaml.AliasNode && value.Line == key.Line:
+		// An empty value gives way, and a comment after it stays.
+		_, comment, commented := strings.Cut(e.lines[key.Line-1], " #")
+		if e.lines[key.Line-1] = margin + "classes:"; commented {
+			e.lines[key.Line-1] += " #" + comment
+		}
+	case value.Kind == yaml.MappingNode && value.Style&yaml.FlowStyle == 0:
+		indent = strings.Repeat(" ", value.Content[0].Column-1)
+	case !isNull(value):
+		return Problems{{Pos: Pos{e.name, value.Line, value.Column}, Message: cannotEdit}}
+	}
+	for i := range lines {
+		lines[i] = indent + lines[i]
+	}
+	e.lines = slices.Insert(e.lines, end, append(heading, lines...)...)
+	return nil
+}
+
+// bytes returns the lines in the encoding, and with the line ends, of the original.
+func (e *editor) bytes(original []byte) []byte {
+	end := "\n"
+	if bytes.IndexByte(original, '\r') >= 0 {
+		end = "\r\n"
+	}
+	encoding := unicode.UTF8
+	switch {
+	case bytes.HasPrefix(original, []byte("\ufeff")):
+		encoding = unicode.UTF8BOM
+	case bytes.HasPrefix(original, []byte{0xfe, 0xff}):
+		encoding = unicode.UTF16(unicode.BigEndian, unicode.UseBOM)
+	case bytes.IndexByte(original, 0) >= 0:
+		encoding = unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)
+	}
+	// These encoders replace what they can't encode, and never fail.
+	text, _ := encoding.NewEncoder().Bytes([]byte(strings.Join(e.lines, end) + end))
+	return text
+}
+
+// An assetIndex files classes under the last element of their assets' paths.
+type assetIndex map[string][]*Class
+
+func slashed(asset string) string {
+	return norm.NFC.String(strings.ReplaceAll(strings.TrimSpace(asset), `\`, "/"))
+}
+
+func (x assetIndex) add(c *Class) {
+	if c.Asset.IsSet() {
+		file := path.Base(slashed(c.Asset.Value))
+		x[file] = append(x[file], c)
+	}
+}
+
+// find returns the class of an asset, or nil. Failing the same path, it takes one
+// that differs only by leading folders and isn't wanted for another asset.
+func (x assetIndex) find(asset string, wanted map[string]bool) *Class {
+	file := path.Base(asset)
+	i := slices.IndexFunc(x[file], func(c *Class) bool { return slashed(c.Asset.Value) == asset })
+	if i < 0 {
+		i = slices.IndexFunc(x[file], func(c *Class) bool {
+			other := slashed(c.Asset.Value)
+			return !wanted[other] && (strings.HasSuffix(other, "/"+asset) || strings.HasSuffix(asset, "/"+other))
+		})
+	}
+	if i < 0 {
+		return nil
+	}
+	found := x[file][i]
+	x[file] = slices.Delete(x[file], i, i+1)
+	return found
+}
+
+func freeName(wish string, taken map[string]bool) string {
+	wish = cmp.Or(wish, "asset")
+	name := wish
+	for n := 2; taken[name]; n++ {
+		name = wish + "_" + strconv.Itoa(n)
+	}
+	taken[name] = true
+	return name
+}
+
+const checksumMark = " # suggested "
+
+func withChecksum(text string) string {
+	return fmt.Sprintf("%s%s%08x", text, checksumMark, crc32.ChecksumIEEE([]byte(text)))
+}
+
+// intact reports whether a line is still as classLine wrote it.
+func intact(line string) bool {
+	line = strings.TrimSpace(line)
+	at := strings.LastIndex(line, checksumMark)
+	return at >= 0 && withChecksum(line[:at]) == line
+}
+
+func classLine(c *Class) (string, error) {
+	body := encode(reflect.ValueOf(c), false)
+	body.Style = yaml.FlowStyle
+	text, err := yaml.Marshal(&yaml.Node{Kind: yaml.MappingNode, Content: []*yaml.Node{scalar(c.Name.Value), body}})
+	line := strings.TrimSpace(string(text))
+	if err == nil && strings.Contains(line, "\n") {
+		err = fmt.Errorf("the class for %q can't be written on one line", c.Asset.Value)
+	}
+	return withChecksum(line), err
+}
+
+// replaceFile writes a file beside the one at path, or that path links to, and moves it into place.
+func replaceFile(path string, data []byte) error {
+	path = identity(path)
+	mode := fs.FileMode(0o644)
+	if info, err := os.Stat(path); err == nil {
+		// Version control marks a file that isn't checked out as read-only.
+		if mode = info.Mode().Perm(); mode&0o200 == 0 {
+			return &fs.PathError{Op: "write", Path: path, Err: fs.ErrPermission}
+		}
+	}
+	temp, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+".*")
+	if err != nil {
+		return fmt.Errorf("%s: %w", path, errors.Unwrap(err))
+	}
+	defer os.Remove(temp.Name())
+	_, err = temp.Write(data)
+	if err = errors.Join(err, temp.Chmod(mode), temp.Sync(), temp.Close()); err != nil {
+		return err
+	}
+	return os.Rename(temp.Name(), path)
+}
