@@ -1,6 +1,7 @@
 package affordance
 
 import (
+	"math"
 	"slices"
 
 	"github.com/kbd/kbd/kb"
@@ -10,7 +11,7 @@ import (
 const (
 	namedKindFit = 12.0 // another word names what it is a kind of: food_kiwi
 	mentionFit   = 3.0  // its definition has another word of the name: baseball_bat
-	sceneFit     = 4    // a close relative is in the scene
+	sceneFit     = 3.0  // for each close relative in the scene
 	domainFit    = 4    // at most, if all of the scene is animals, foods or the like
 	lifelessFit  = 0.2  // a character, though a word says that it is none
 	folderDoubt  = 0.1  // A folder's hint is wrong at least this often.
@@ -124,7 +125,7 @@ func (s *Suggester) mentions(nouns []kb.Concept, w *word) bool {
 // A scene sums up the other assets, each read on its own.
 type scene struct {
 	names []string
-	// near holds, for a concept, up to two head words whose concepts lie at or just below it.
+	// near holds, for a concept, a few head words whose concepts lie at or just below it.
 	near map[kb.Concept][]string
 	// domains holds the head words of each lexicographer file.
 	domains map[string]map[string]bool
@@ -133,6 +134,9 @@ type scene struct {
 
 // nearness is how far above a concept its close relatives meet.
 const nearness = 3
+
+// mostRelatives is how many of them count.
+const mostRelatives = 2
 
 // sceneOf returns nil for no names. A caller that asks about every asset of one
 // scene passes the same names each time, so the last scene is kept.
@@ -161,7 +165,7 @@ func (s *Suggester) sceneOf(assets []string) *scene {
 			sc.heads++
 		}
 		for _, c := range s.surroundings(m.profile) {
-			if words := sc.near[c]; len(words) < 2 && !slices.Contains(words, text) {
+			if words := sc.near[c]; len(words) <= mostRelatives && !slices.Contains(words, text) {
 				sc.near[c] = append(words, text)
 			}
 		}
@@ -202,12 +206,15 @@ func (sc *scene) fit(s *Suggester, w *word, p *profile) float64 {
 	if sc == nil {
 		return 1
 	}
-	fit := 1.0
+	relatives := make([]string, 0, mostRelatives)
 	for _, c := range s.surroundings(p) {
-		if slices.ContainsFunc(sc.near[c], func(text string) bool { return text != w.text }) {
-			fit = sceneFit
+		for _, text := range sc.near[c] {
+			if text != w.text && len(relatives) < mostRelatives && !slices.Contains(relatives, text) {
+				relatives = append(relatives, text)
+			}
 		}
 	}
+	fit := math.Pow(sceneFit, float64(len(relatives)))
 	if domain := s.taxonomy.LexFile(p.concept); domain != artifacts {
 		others := len(sc.domains[domain])
 		if sc.domains[domain][w.text] {

@@ -11,7 +11,6 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"github.com/kbd/kbd/affordance/internal/textfile"
 	"github.com/kbd/kbd/world"
@@ -89,7 +88,7 @@ func checkFields(fields, form []string) error {
 		switch choices := strings.Split(want, "|"); {
 		case fields[i] == "":
 			return fmt.Errorf("%s is empty", want)
-		case !utf8.ValidString(fields[i]) || strings.ContainsFunc(fields[i], unicode.IsControl):
+		case strings.ContainsAny(fields[i], "\ufeff\ufffd") || strings.ContainsFunc(fields[i], unicode.IsControl):
 			return fmt.Errorf("%s holds a character that is not text", want)
 		case len(choices) > 1:
 			if fields[i] = strings.ToLower(fields[i]); !slices.Contains(choices, fields[i]) {

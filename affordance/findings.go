@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"sync/atomic"
 
 	"github.com/kbd/kbd/kb"
 )
@@ -34,11 +35,11 @@ const (
 	typical        = 0.85
 	factLikelihood = 0.98
 
-	evidenceDistance = 3    // Ancestors further up say nothing.
-	fading           = 0.85 // for each step up
-	corroboration    = 0.3  // of each statement after the strongest
+	evidenceDistance = 3   // Ancestors further up say nothing.
+	fading           = 0.8 // for each step up
+	corroboration    = 0.3 // of each statement after the strongest
 	mostShift        = 6
-	statedDamping    = 0.5 // of evidence against a kind's word
+	statedDamping    = 0.35 // of evidence against a kind's word
 	mostSiblings     = 12
 	siblingsForce    = 5.0 // if they all afford it
 	mostReasons      = 2
@@ -46,57 +47,106 @@ const (
 
 var nothingFound = &finding{}
 
+// A dossier holds what has been said of a concept that is being judged, and what was found.
+type dossier struct {
+	statements []inherited // Nearest first.
+	traits     []kb.Concept
+	// findings has a place for each of the library's verbs and each purpose.
+	findings [][2]atomic.Pointer[finding]
+}
+
+// An inherited statement is about the concept itself or one above it.
+type inherited struct {
+	*statement
+	about ancestor
+	// heeded is unset for one that counts only if it is a fact of the game's own.
+	heeded bool
+}
+
+func (s *Suggester) dossierOf(p *profile) (*dossier, error) {
+	if d := p.dossier.Load(); d != nil {
+		return d, nil
+	}
+	d := &dossier{traits: s.taxonomy.Links(p.concept, glossTrait), findings: make([][2]atomic.Pointer[finding], len(s.library.verbList))}
+	for _, a := range p.ancestors {
+		heeded := p.evidence && a.distance <= evidenceDistance && (a.distance == 0 || !s.broad(a.concept) && s.profile(a.concept).evidence)
+		if !heeded && !s.hasFacts {
+			continue
+		}
+		statements, err := s.statementsOf(s.profile(a.concept))
+		if err != nil {
+			return nil, err
+		}
+		for i, st := range statements {
+			if heeded || st.own {
+				d.statements = append(d.statements, inherited{&statements[i], a, heeded})
+			}
+		}
+	}
+	p.dossier.Store(d)
+	return d, nil
+}
+
 func (s *Suggester) find(p *profile, v *verb, as purpose) (*finding, error) {
-	if f, ok := v.findings[as].get(p.concept); ok {
+	d, err := s.dossierOf(p)
+	if err != nil {
+		return nil, err
+	}
+	var f *finding
+	if v.number > 0 {
+		f = d.findings[v.number-1][as].Load()
+	} else {
+		f, _ = v.findings[as].get(p.concept)
+	}
+	if f != nil {
 		return f, nil
 	}
+	found, err := s.investigate(p, d, v, as)
+	if f = nothingFound; found.stated || found.shift != 0 {
+		f = new(found)
+	}
+	switch {
+	case err != nil:
+		return nil, err
+	case v.number > 0:
+		d.findings[v.number-1][as].Store(f)
+	default:
+		v.findings[as].put(p.concept, f)
+	}
+	return f, nil
+}
+
+func (s *Suggester) investigate(p *profile, d *dossier, v *verb, as purpose) (f finding, err error) {
 	role, listed := v.role, v.afforded
 	if as == asGoal {
 		role, listed = agentRole, v.wanted
 	}
-	var f finding
 	kindDistance := s.findKind(&f, p, v, as)
 	var clues []clue
-	for _, a := range p.ancestors {
-		above := s.profile(a.concept)
-		heeded := p.evidence && above.evidence && a.distance <= evidenceDistance && (a.distance == 0 || !s.broad(a.concept))
-		if !heeded && !s.hasFacts {
+	for _, st := range d.statements {
+		if st.classifies() && f.stated && (f.likelihood >= typical || st.about.distance > 0) {
 			continue
 		}
-		statements, err := s.statementsOf(above)
-		if err != nil {
-			return nil, err
-		}
-		for _, st := range statements {
-			switch force := s.force(st, v, role); {
-			case force == 0:
-			case st.own && !st.classifies() && a.distance <= kindDistance:
-				f = finding{stated: true, likelihood: factLikelihood, basis: append(s.descent(p, a), s.reason(st, v))}
-				if force < 0 {
-					f.likelihood = 1 - factLikelihood
-				}
-				v.findings[as].put(p.concept, &f)
-				return &f, nil
-			case heeded:
-				clues = append(clues, clue{st, force * math.Pow(fading, float64(a.distance))})
+		switch force := s.force(st.statement, v, role); {
+		case force == 0:
+		case st.own && !st.classifies() && st.about.distance <= kindDistance:
+			f = finding{stated: true, likelihood: factLikelihood, basis: append(s.descent(p, st.about), s.reason(st.statement, v))}
+			if force < 0 {
+				f.likelihood = 1 - factLikelihood
 			}
+			return f, nil
+		case st.heeded:
+			clues = append(clues, clue{st.statement, force * math.Pow(fading, float64(st.about.distance))})
 		}
 	}
 	s.weighClues(&f, clues, v)
 	if as == asAction && p.evidence {
-		s.addSigns(&f, p, v)
+		s.addSigns(&f, p, d.traits, v)
 	}
 	if !listed && p.evidence && len(v.like) == 0 {
-		if err := s.addSiblings(&f, p, v, role); err != nil {
-			return nil, err
-		}
+		err = s.addSiblings(&f, p, v, role)
 	}
-	found := nothingFound
-	if f.stated || f.shift != 0 {
-		found = new(f)
-	}
-	v.findings[as].put(p.concept, found)
-	return found, nil
+	return f, err
 }
 
 // kindFor returns the likelihood of an action or a goal by the nearest kind that names it, and that kind or nil.
@@ -137,7 +187,7 @@ func (s *Suggester) descent(p *profile, a ancestor) []string {
 	return reasons
 }
 
-func (s *Suggester) force(st statement, v *verb, role verbRole) float64 {
+func (s *Suggester) force(st *statement, v *verb, role verbRole) float64 {
 	if st.classifies() {
 		if likelihood, _ := s.profile(st.end).kindFor(v, role == agentRole); likelihood < typical {
 			return 0
@@ -145,6 +195,10 @@ func (s *Suggester) force(st statement, v *verb, role verbRole) float64 {
 		return forces[st.relation][role] * st.trust
 	}
 	match := s.matches(v)[st.end]
+	// A derivation names its sense, which may be a rare one of the word that was asked about: to call, by telephone.
+	if match == 0 && st.relation == kb.Derivation && v.foreign && slices.Contains(s.taxonomy.Words(st.end), v.name) {
+		match = 1
+	}
 	if match == 0 {
 		return 0
 	}
@@ -156,7 +210,7 @@ func (s *Suggester) force(st statement, v *verb, role verbRole) float64 {
 }
 
 type clue struct {
-	statement
+	*statement
 	force float64
 }
 
@@ -186,8 +240,7 @@ func (s *Suggester) weighClues(f *finding, clues []clue, v *verb) {
 }
 
 // addSigns weighs the adjectives of the concept's definition.
-func (s *Suggester) addSigns(f *finding, p *profile, v *verb) {
-	traits := s.taxonomy.Links(p.concept, glossTrait)
+func (s *Suggester) addSigns(f *finding, p *profile, traits []kb.Concept, v *verb) {
 	for _, sg := range v.signs {
 		if !slices.Contains(traits, sg.adjective) {
 			continue
@@ -218,7 +271,7 @@ func (s *Suggester) addSiblings(f *finding, p *profile, v *verb, role verbRole) 
 			continue
 		}
 		described = append(described, c)
-		if slices.ContainsFunc(statements, func(st statement) bool { return s.force(st, v, role) > 2 }) {
+		if slices.ContainsFunc(statements, func(st statement) bool { return s.force(&st, v, role) > 2 }) {
 			agreeing = append(agreeing, c)
 		}
 	}

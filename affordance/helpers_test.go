@@ -1,6 +1,7 @@
 package affordance_test
 
 import (
+	"flag"
 	"strings"
 	"sync"
 	"testing"
@@ -9,6 +10,16 @@ import (
 	"github.com/kbd/kbd/kb"
 	"github.com/kbd/kbd/world"
 )
+
+func TestMain(m *testing.M) {
+	// The property tests draw the same cases each time, unless -rapid.seed says otherwise.
+	for name, value := range map[string]string{"rapid.seed": "1", "rapid.nofailfile": "true"} {
+		if err := flag.Set(name, value); err != nil {
+			panic(err)
+		}
+	}
+	m.Run()
+}
 
 var builtin = sync.OnceValues(func() (*affordance.Suggester, error) { return affordance.New(kb.Builtin(), world.Std()) })
 

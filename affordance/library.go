@@ -25,6 +25,7 @@ type library struct {
 type kind struct {
 	*world.Kind
 	affords, goals map[*verb]float64
+	beside         []kb.Concept
 }
 
 // A wordRole is what a word does in a name.
@@ -109,7 +110,7 @@ func compileLibrary(t *kb.Taxonomy, file *world.File) (*library, error) {
 func (c *libraryCompiler) declare(name world.Text) *verb {
 	key := verbKey(name.Value)
 	if c.verbs[key] == nil {
-		c.verbs[key] = &verb{name: name.Value}
+		c.verbs[key] = &verb{name: name.Value, number: len(c.verbList) + 1}
 		c.verbList = append(c.verbList, c.verbs[key])
 	}
 	return c.verbs[key]
@@ -163,7 +164,7 @@ func (c *libraryCompiler) likelihoods(scores []world.Score, find func(world.Text
 }
 
 func (c *libraryCompiler) addKind(def *world.Kind) {
-	k := &kind{def, c.likelihoods(def.Affords, c.declare), c.likelihoods(def.Goals, c.declare)}
+	k := &kind{def, c.likelihoods(def.Affords, c.declare), c.likelihoods(def.Goals, c.declare), c.concepts(def.Beside, kb.Noun)}
 	for v := range k.affords {
 		v.afforded = true
 	}
@@ -208,8 +209,8 @@ func (c *libraryCompiler) defineVerb(def *world.Verb) {
 }
 
 func (c *libraryCompiler) addNamingRule(def *world.Kind) {
-	if def.Modelled != nil || def.Heads != nil || def.Evidence != nil || len(def.Concepts)+len(def.Is)+len(def.Goals) > 0 {
-		c.problems.Addf(def.Name.Pos, "concepts, is, goals, modelled, heads and evidence are not for a kind with words, as %q is", def.Name.Value)
+	if def.Modelled != nil || def.Heads != nil || def.Evidence != nil || len(def.Concepts)+len(def.Is)+len(def.Goals)+len(def.Beside) > 0 {
+		c.problems.Addf(def.Name.Pos, "concepts, is, goals, beside, modelled, heads and evidence are not for a kind with words, as %q is", def.Name.Value)
 	}
 	rule := &namingRule{
 		hints: c.concepts(def.Hints, kb.Noun), sure: usuallySure, lifeless: def.Character != nil && !*def.Character,

@@ -25,7 +25,7 @@ type overruled struct {
 	byConcept, byParent map[kb.Concept][]*decision
 }
 
-// An assetKey is a name's stem, in lower case, or its gist: the words that aren't noise or looks.
+// An assetKey is a name's stem, in lower case, or its gist: its words, in order of the alphabet, less noise and looks.
 type assetKey struct {
 	text string
 	gist bool
@@ -102,7 +102,7 @@ func (s *Suggester) addCorrection(c Correction, number int, problems *world.Prob
 		if err != nil {
 			problems.Addf(c.pos, "%v", err)
 		}
-		for _, key := range s.parse(f[1]).keys() {
+		for _, key := range s.parse(f[1]).keys(token.names) {
 			o.senses[key] = concept
 		}
 	default:
@@ -160,7 +160,7 @@ func (s *Suggester) addDecision(c Correction, number int, problems *world.Proble
 	}
 	r := s.read(f[1], nil)
 	s.overruleSense(r)
-	for _, key := range r.keys() {
+	for _, key := range r.keys(token.tells) {
 		o.decisions[key] = append(o.decisions[key], d)
 	}
 	if len(r.meanings) == 0 || r.meanings[0].end == 0 {
@@ -180,29 +180,31 @@ func (s *Suggester) addDecision(c Correction, number int, problems *world.Proble
 	}
 }
 
-// tells reports whether a word sets an asset apart by more than its looks.
-func (t token) tells() bool {
-	if t.role == noiseWord || t.role == linkWord || len(t.text) == 1 {
-		return false
-	}
-	return t.role != variantWord || slices.ContainsFunc(t.rules, func(r *namingRule) bool { return len(r.affords)+len(r.scales) > 0 })
+// names reports whether a word has a say in what an asset is.
+func (t token) names() bool {
+	return t.role != noiseWord && t.role != linkWord && t.role != variantWord && len(t.text) > 1
 }
 
-// keys returns the name's stem and, if it has one, its gist.
-func (r *reading) keys() []assetKey {
+// tells reports whether a word has a say in what an asset affords.
+func (t token) tells() bool {
+	return t.names() || slices.ContainsFunc(t.rules, func(r *namingRule) bool { return len(r.affords)+len(r.scales) > 0 })
+}
+
+// keys returns the name's stem and, if any of its words counts, its gist.
+func (r *reading) keys(counts func(token) bool) []assetKey {
 	keys := []assetKey{{text: strings.ToLower(norm.NFC.String(r.stem))}}
+	if !slices.ContainsFunc(r.tokens, token.names) {
+		return keys
+	}
 	var gist []string
 	for _, t := range r.tokens {
 		// A tag such as Chr or Wep changes what is named, too.
-		if t.tells() || t.role == noiseWord && slices.ContainsFunc(t.rules, func(r *namingRule) bool { return len(r.hints) > 0 }) {
+		if counts(t) || t.role == noiseWord && slices.ContainsFunc(t.rules, func(r *namingRule) bool { return len(r.hints) > 0 }) {
 			gist = append(gist, t.text)
 		}
 	}
-	if slices.ContainsFunc(r.tokens, token.tells) {
-		slices.Sort(gist)
-		keys = append(keys, assetKey{strings.Join(gist, " "), true})
-	}
-	return keys
+	slices.Sort(gist)
+	return append(keys, assetKey{strings.Join(gist, " "), true})
 }
 
 func (o *overruled) orderOf(stem string) wordOrder {
@@ -219,7 +221,7 @@ func (s *Suggester) overruleSense(r *reading) {
 	if len(s.overruled.senses) == 0 {
 		return
 	}
-	for _, key := range r.keys() {
+	for _, key := range r.keys(token.names) {
 		if c, ok := s.overruled.senses[key]; ok {
 			s.pin(r, c)
 			return
@@ -255,7 +257,7 @@ func (s *Suggester) rulingsFor(r *reading) []ruling {
 			}
 		}
 	}
-	for remove, key := range r.keys() {
+	for remove, key := range r.keys(token.tells) {
 		add(o.decisions[key], remove)
 	}
 	if len(r.meanings) > 0 {

@@ -40,6 +40,8 @@ type profile struct {
 
 	// These are filled when first needed.
 	breadth    atomic.Int32
+	places     atomic.Pointer[[]kb.Concept]
+	dossier    atomic.Pointer[dossier]
 	statements atomic.Pointer[[]statement]
 }
 

@@ -77,13 +77,13 @@ func (s *Suggester) statementsOf(p *profile) ([]statement, error) {
 	label := s.label(p.concept)
 	for _, relation := range [...]kb.Relation{glossUse, glossDone, glossDoes, kb.Derivation} {
 		for _, c := range s.taxonomy.Links(p.concept, relation) {
-			if s.taxonomy.POS(c) == kb.Verb {
+			if s.taxonomy.POS(c) == kb.Verb && (relation != kb.Derivation || !s.undergoes(p.concept, c)) {
 				all = append(all, statement{relation: relation, end: c, trust: 1, subject: label, source: "WordNet"})
 			}
 		}
 	}
 	for _, c := range s.taxonomy.Links(p.concept, glossAs) {
-		if !p.isA(c) {
+		if s.addsClass(p, c) {
 			all = append(all, statement{relation: glossAs, end: c, trust: 1, subject: label, source: "WordNet"})
 		}
 	}
@@ -100,6 +100,23 @@ func (s *Suggester) statementsOf(p *profile) ([]statement, error) {
 	}
 	p.statements.Store(&all)
 	return all, nil
+}
+
+// undergoes reports whether a noun is derived from a verb as employee is: as the one it is done to.
+func (s *Suggester) undergoes(noun, verb kb.Concept) bool {
+	return slices.ContainsFunc(s.taxonomy.Words(noun), func(word string) bool {
+		root, ok := strings.CutSuffix(word, "ee")
+		return ok && slices.ContainsFunc(s.taxonomy.Words(verb), func(w string) bool { return strings.HasPrefix(w, root) })
+	})
+}
+
+// addsClass reports whether calling p a kind of c says anything new. It doesn't
+// if c shares a word with an ancestor, which is then the sense that was meant.
+func (s *Suggester) addsClass(p *profile, c kb.Concept) bool {
+	words := s.taxonomy.Words(c)
+	return !slices.ContainsFunc(p.ancestors, func(a ancestor) bool {
+		return slices.ContainsFunc(s.taxonomy.Words(a.concept), func(w string) bool { return slices.Contains(words, w) })
+	})
 }
 
 // A conceptNode is a node of the graph that stands for a concept.
@@ -150,7 +167,7 @@ func (s *Suggester) statementFrom(e kb.Edge, about conceptNode, p *profile) (sta
 			return st, false
 		}
 		st.end, st.trust = w.senses[0].concept, st.trust*w.senses[0].share
-		return st, !p.isA(st.end)
+		return st, s.addsClass(p, st.end)
 	}
 	ph := s.verbPhrase(text)
 	st.end, st.withObject = ph.verb, ph.withObject
@@ -216,7 +233,7 @@ var wordings = map[kb.Relation]string{
 
 // reason words a statement. It gives the verb that was asked about and never the
 // rest of the edge, so that ConceptNet's offensive phrases are not shown.
-func (s *Suggester) reason(st statement, v *verb) string {
+func (s *Suggester) reason(st *statement, v *verb) string {
 	if st.classifies() {
 		return st.source + ": " + st.subject + " can be a kind of " + s.label(st.end)
 	}

@@ -11,7 +11,9 @@ import (
 
 // A verb is an action or a goal that can be judged.
 type verb struct {
-	name   string
+	name string
+	// number is its place in the library's list, from 1, or 0 for a verb outside it.
+	number int
 	senses []kb.Concept
 	role   verbRole
 	like   []likeness
@@ -19,10 +21,12 @@ type verb struct {
 	signs  []sign
 	// afforded and wanted say whether some kind names it as an action, and as a goal.
 	afforded, wanted, optional bool
+	// foreign is set for an English verb that the library doesn't define.
+	foreign bool
 
 	once     sync.Once
-	matching map[kb.Concept]float64 // See [Suggester.matches].
-	findings [2]memo[kb.Concept, *finding]
+	matching map[kb.Concept]float64        // See [Suggester.matches].
+	findings [2]memo[kb.Concept, *finding] // Outside the library.
 }
 
 // A verbRole is the part that a thing which affords a verb plays in it.
@@ -73,8 +77,7 @@ func verbKey(name string) string {
 
 // How a verb that the library lacks is tied to one that it has.
 const (
-	synonymSenses = 5 // of the verb's commonest senses may be a library verb's
-	mannerSenses  = 2 // may be a way of doing one: to devour is to eat
+	synonymSenses = 5 // of the verb's commonest senses may be a library verb's, or a way of doing one
 	mannerDepth   = 2
 	mannerShare   = 0.85
 	ownSenses     = 2 // count as its meaning otherwise
@@ -163,19 +166,19 @@ func (s *Suggester) resolveVerb(name string) *verb {
 }
 
 func (s *Suggester) englishVerb(name string, senses []kb.Concept) *verb {
-	if same := s.verbWithSense(s.commonSenses(name, senses)); same != nil {
+	above := s.commonSenses(name, senses)
+	if same := s.verbWithSense(above); same != nil {
 		return same
 	}
-	v := &verb{name: name, senses: senses[:min(len(senses), ownSenses)]}
-	above := senses[:min(len(senses), mannerSenses)]
+	v := &verb{name: name, foreign: true, senses: senses[:min(len(senses), ownSenses)]}
 	for range mannerDepth {
 		var parents []kb.Concept
 		for _, c := range above {
 			parents = append(parents, s.taxonomy.Parents(c)...)
 		}
-		// Only a verb's chief meaning: not every way of moving a thing is picking it up.
+		// Only the chief meaning of a verb that kinds name: watering is a way of giving, but not of handing over.
 		for _, c := range parents {
-			if broader := s.verbWithSense([]kb.Concept{c}); broader != nil && broader.senses[0] == c {
+			if broader := s.verbWithSense([]kb.Concept{c}); broader != nil && broader.senses[0] == c && (broader.afforded || broader.wanted) {
 				v.role, v.like = broader.role, []likeness{{broader, mannerShare, true}}
 				return v
 			}

@@ -31,10 +31,9 @@ type sense struct {
 
 // How a sense's share of its word is estimated, beside how often games model it.
 const (
-	modelledPower     = 1.0
 	countPower        = 0.45 // of its count in WordNet's tagged texts
-	rankPower         = 0.6  // of its place among the word's senses
-	untaggedRankPower = 0.3
+	rankPower         = 0.45 // of its place among the word's senses
+	untaggedRankPower = 0.15 // where none was ever tagged
 	kindsPower        = 0.3  // of the number of its kinds
 	partsPower        = 0.1  // and of its parts
 	synonymPower      = 0.9  // of the word's place among the concept's
@@ -42,7 +41,6 @@ const (
 	capitalShare      = 0.3  // for another word that has a capital
 	slangShare        = 0.3  // for slang, a trade name and the like
 	jargonShare       = 0.8  // for the term of a field
-	partShare         = 0.9  // for a part of something
 	pluralShare       = 3.0  // for "glasses" as it stands, against the plural of "glass"
 	taughtWeight      = 30   // for a meaning that the game or the library gave the word
 	leastShare        = 1e-4
@@ -157,7 +155,7 @@ func (s *Suggester) senseWeight(form string, rank int, x kb.Sense, tagged bool) 
 	if tagged {
 		order = rankPower
 	}
-	weight := math.Pow(s.profile(x.Concept).modelled, modelledPower) * math.Pow(float64(x.Count)+1, countPower) / math.Pow(float64(rank+1), order)
+	weight := s.profile(x.Concept).modelled * math.Pow(float64(x.Count)+1, countPower) / math.Pow(float64(rank+1), order)
 	weight *= math.Pow(float64(len(t.Children(x.Concept))+1), kindsPower)
 	weight *= math.Pow(float64(len(t.Backlinks(x.Concept, kb.PartOf))+1), partsPower)
 	spellings := t.Words(x.Concept)
@@ -176,9 +174,6 @@ func (s *Suggester) senseWeight(form string, rank int, x kb.Sense, tagged bool) 
 	}
 	if len(t.Links(x.Concept, kb.TopicDomain)) > 0 {
 		weight *= jargonShare
-	}
-	if len(t.Links(x.Concept, kb.PartOf)) > 0 {
-		weight *= partShare
 	}
 	return max(weight, math.SmallestNonzeroFloat32)
 }

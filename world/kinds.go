@@ -31,6 +31,8 @@ type Kind struct {
 	Is       []Text  `world:"is"`
 	Affords  []Score `world:"affords"`
 	Goals    []Score `world:"goals"`
+	// Beside holds concepts that it is often placed with.
+	Beside []Text `world:"beside"`
 	// Character says that its assets have goals.
 	Character *bool `world:"character"`
 	// Modelled is how likely games are to model it, from 0 to 1, which chooses

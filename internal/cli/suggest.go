@@ -2,8 +2,10 @@ package cli
 
 import (
 	"bufio"
+	"errors"
 	"fmt"
 	"io"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -19,6 +21,8 @@ type suggestFlags struct {
 	assetFlags
 	query   affordance.Query
 	library func() (*world.File, error)
+	csv     bool
+	write   string
 }
 
 func (a *app) suggestCommand() *cobra.Command {
@@ -28,7 +32,8 @@ func (a *app) suggestCommand() *cobra.Command {
 		Short: "Suggest what assets afford and what characters want",
 		Example: `  kbd suggest SM_Prop_Chair_01.fbx SK_Chr_Waitress_01
   kbd suggest ball sofa --actions throw,sit
-  kbd suggest Assets/Props`,
+  kbd suggest Assets/Props --csv > props.csv
+  kbd suggest Assets/Props --write props.yaml`,
 		RunE: func(cmd *cobra.Command, args []string) error { return a.suggest(cmd, args, &f) },
 	}
 	f.register(cmd)
@@ -37,15 +42,25 @@ func (a *app) suggestCommand() *cobra.Command {
 	flags.StringSliceVar(&f.query.Goals, "goals", nil, "judge exactly these `verbs` as goals")
 	flags.StringSliceVar(&f.query.Scene, "scene", nil, "the `names` of other assets nearby, which help to choose a sense")
 	flags.StringVar(&f.query.Concept, "concept", "", "take every name to mean this `concept`, such as bat.n.05")
+	flags.BoolVar(&f.csv, "csv", false, "print a table for a spreadsheet")
+	flags.StringVar(&f.write, "write", "", "save the suggestions as the classes of this world `file`, and keep those that were edited")
 	f.library = libraryFlag(cmd)
 	correctionsFlag(cmd)
 	return cmd
 }
 
 func (a *app) suggest(cmd *cobra.Command, args []string, f *suggestFlags) error {
+	if f.csv && a.json {
+		return errors.New("give --csv or --json, not both")
+	}
 	assets, err := f.read(cmd, args)
 	if err != nil {
 		return err
+	}
+	if _, err := os.Stat(f.write); err == nil && !cmd.Flags().Changed("library") {
+		if err := cmd.Flags().Set("library", f.write); err != nil {
+			return err
+		}
 	}
 	library, err := f.library()
 	if err != nil {
@@ -69,6 +84,14 @@ func (a *app) suggest(cmd *cobra.Command, args []string, f *suggestFlags) error 
 		if err != nil {
 			return err
 		}
+	}
+	if f.write != "" {
+		if err := a.writeClasses(cmd, f.write, library, suggestions); err != nil || !f.csv && !a.json {
+			return err
+		}
+	}
+	if f.csv {
+		return writeTable(cmd.OutOrStdout(), suggestions)
 	}
 	out := bufio.NewWriter(cmd.OutOrStdout())
 	for _, suggestion := range suggestions {

@@ -11,7 +11,7 @@ import (
 )
 
 func (a *app) suggestionCommands() []*cobra.Command {
-	return []*cobra.Command{a.suggestCommand()}
+	return []*cobra.Command{a.suggestCommand(), a.nextCommand(), a.correctCommand()}
 }
 
 // correctionsFlag lets a command take a corrections file, which [app.suggester] then reads.
@@ -31,22 +31,34 @@ func (a *app) correctionsFile(cmd *cobra.Command) (path string, chosen bool, err
 	return filepath.Join(dir, "corrections.txt"), false, err
 }
 
-// suggester builds a Suggester for a library from all the knowledge and
-// corrections at hand. The caller calls done when it has no more to ask.
-func (a *app) suggester(cmd *cobra.Command, library *world.File) (s *affordance.Suggester, done func(), err error) {
+func (a *app) corrections(cmd *cobra.Command) ([]affordance.Correction, error) {
 	path, chosen, err := a.correctionsFile(cmd)
 	if err == nil && chosen {
 		// A slip in the name must not pass for a file with no corrections.
 		_, err = os.Stat(path)
 	}
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	corrections, err := affordance.LoadCorrections(path)
+	return affordance.LoadCorrections(path)
+}
+
+// suggester builds a Suggester for a library from all the knowledge and
+// corrections at hand. The caller calls done when it has no more to ask.
+func (a *app) suggester(cmd *cobra.Command, library *world.File) (s *affordance.Suggester, done func(), err error) {
+	corrections, err := a.corrections(cmd)
 	if err != nil {
 		return nil, nil, err
 	}
 	return a.suggesterWith(library, corrections)
+}
+
+func (a *app) suggesterFor(cmd *cobra.Command, load func() (*world.File, error)) (s *affordance.Suggester, done func(), err error) {
+	library, err := load()
+	if err != nil {
+		return nil, nil, err
+	}
+	return a.suggester(cmd, library)
 }
 
 func (a *app) suggesterWith(library *world.File, corrections []affordance.Correction) (s *affordance.Suggester, done func(), err error) {

@@ -19,6 +19,8 @@ kinds:
   writing_tool: {concepts: [writing_implement.n.01], modelled: 0.9, affords: {write: 0.96, wield: 0.05}}
   stick: {concepts: [stick.n.01, whip.n.01], modelled: 0.7, heads: 0.75, affords: {wield: 0.75, pick_up: 0.95, operate: 0.02}}
   rod: {concepts: [rod.n.01, bar.n.03], modelled: 0.4, heads: 0.6, affords: {wield: 0.35, pick_up: 0.75}}
+  lever: {concepts: [lever.n.01], affords: {operate: 0.7, pick_up: 0.4, wield: 0.1}}
+  hand_lever: {concepts: [compound_lever.n.01, crowbar.n.01], modelled: 0.7, affords: {operate: 0.05, pick_up: 0.95}}
   spar: {concepts: [spar.n.02, rail.n.04, shaft.n.03], modelled: 0.25, affords: {wield: 0.05, pick_up: 0.2}}
   key: {concepts: [key.n.01], modelled: 1, heads: 0.8, affords: {pick_up: 0.98, operate: 0.05}}
   fastener: {concepts: [restraint.n.06], modelled: 0.35, heads: 0.55, affords: {pick_up: 0.9, operate: 0.05}}
@@ -82,7 +84,7 @@ kinds:
   blade: {concepts: [sword.n.01, knife.n.02], affords: {cut: 0.9}}
   shooting_weapon: {concepts: [gun.n.01, bow.n.04, sling.n.04, slingshot.n.01], affords: {shoot: 0.97, wield: 0.95, operate: 0.3}}
   projectile: {concepts: [projectile.n.01], modelled: 0.7, affords: {wield: 0.55, throw: 0.7}}
-  ammunition: {concepts: [bullet.n.01, cannonball.n.01, pellet.n.02, ammunition.n.01], modelled: 0.6, heads: 0.85, affords: {wield: 0.35, pick_up: 0.92, shoot: 0.7}}
+  ammunition: {concepts: [bullet.n.01, cannonball.n.01, pellet.n.02, ammunition.n.01], modelled: 0.6, heads: 0.7, affords: {wield: 0.35, pick_up: 0.92, shoot: 0.7}}
   explosive: {concepts: [explosive_device.n.01], modelled: 0.8, heads: 0.85, affords: {wield: 0.55, pick_up: 0.8, throw: 0.85}}
   heavy_weapon:
     concepts: [artillery.n.01, engine.n.04, missile.n.01, weapon_of_mass_destruction.n.01, naval_weaponry.n.01]

@@ -9,7 +9,7 @@ kinds:
   amulet: {concepts: [amulet.n.01], affords: {wear: 0.92, pick_up: 0.95}}
   artifact: {concepts: [artifact.n.01], modelled: 0.4, heads: 0.5, affords: {pick_up: 0.65}}
   contraption: {concepts: [instrumentality.n.03], modelled: 0.5, heads: 0.6, affords: {pick_up: 0.68}}
-  medium: {concepts: [medium.n.01, system.n.01, connection.n.03], modelled: 0.08, heads: 0.3, affords: {pick_up: 0.3}}
+  medium: {concepts: [medium.n.01, system.n.01, connection.n.03], modelled: 0.025, heads: 0.3, affords: {pick_up: 0.3}}
   money:
     concepts: [currency.n.01, coin.n.01, money.n.01, credit_card.n.01, postage.n.02]
     modelled: 0.6

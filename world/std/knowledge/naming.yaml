@@ -49,7 +49,10 @@ kinds:
     words: [env, environment, terrain]
     hints: [geological_formation.n.01, plant.n.02, natural_object.n.01, location.n.01, way.n.06, structure.n.01, body_of_water.n.01, earth.n.02]
     sure: 0.7
-  effect_words: {role: noise, words: [fx, vfx, sfx, decal, decals, ui, hud, skybox], hints: [decal.n.01], sure: 1}
+  decal_words: {role: noise, words: [decal, decals], hints: [decal.n.01], sure: 1}
+  effect_words: {role: noise, words: [fx, vfx, sfx, ui, hud, skybox], hints: [special_effect.n.01], sure: 1}
+  marker_words: {role: noise, words: [trigger, spawner, spawnpoint, waypoint, navmesh, occluder, gizmo, armature], hints: [point.n.02], sure: 1}
+  primitive_words: {role: variant, words: [cube, sphere, cylinder, quad, torus, material]}
   meal_words: {role: variant, words: [food, foods, ingredient], hints: [food.n.01, food.n.02], sure: 0.75, character: false}
   cooking_words:
     role: variant

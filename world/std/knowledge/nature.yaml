@@ -2,7 +2,8 @@
 kbd: 1
 kinds:
   matter: {concepts: [matter.n.03], modelled: 0.1, heads: 0.15, evidence: true, affords: {pick_up: 0.55}}
-  material: {concepts: [material.n.01, metallic_element.n.01, alloy.n.01, fuel.n.01, glass.n.01], modelled: 0.3, heads: 0.1, affords: {pick_up: 0.55}}
+  material: {concepts: [material.n.01], modelled: 0.15, heads: 0.1}
+  raw_material: {concepts: [mineral.n.01, rock.n.02, metallic_element.n.01, alloy.n.01, fuel.n.01, glass.n.01], modelled: 0.3, heads: 0.1, affords: {pick_up: 0.55}}
   chemical: {concepts: [chemical.n.01, body_substance.n.01, waste.n.01], modelled: 0.06}
   fuel: {concepts: [fuel.n.01, wood.n.01], affords: {burn: 0.95}}
   wood: {concepts: [wood.n.01], modelled: 0.12}
@@ -32,10 +33,10 @@ kinds:
   water: {concepts: [water.n.01], modelled: 0.5, heads: 0.2, affords: {drink: 0.85, pick_up: 0.3}}
   medicine: {concepts: [drug.n.01, poison.n.01], modelled: 0.25, heads: 0.5, affords: {pick_up: 0.92, eat: 0.2, drink: 0.15}}
   remedy: {concepts: [medicine.n.02], affords: {heal: 0.85}}
-  tobacco: {concepts: [roll_of_tobacco.n.01], modelled: 0.7, affords: {pick_up: 0.96, light: 0.9, eat: 0.01, drink: 0.01}}
+  tobacco: {concepts: [roll_of_tobacco.n.01], modelled: 0.7, affords: {pick_up: 0.96, light: 0.9, smoke: 0.97, eat: 0.01, drink: 0.01}}
 
   living_thing: {concepts: [living_thing.n.01], modelled: 0.08, heads: 0.3, affords: {pick_up: 0.15}}
-  plant: {concepts: [plant.n.02], modelled: 0.25, heads: 0.45, affords: {pick_up: 0.55, harvest: 0.65, burn: 0.6}}
+  plant: {concepts: [plant.n.02], modelled: 0.22, heads: 0.45, affords: {pick_up: 0.55, harvest: 0.65, burn: 0.6}}
   tree: {concepts: [woody_plant.n.01], modelled: 0.3, heads: 0.55, affords: {pick_up: 0.08, chop: 0.85, harvest: 0.35, burn: 0.8}}
   grass: {concepts: [grass.n.01, moss.n.01], evidence: false, heads: 0.3, affords: {pick_up: 0.3}}
   flower: {concepts: [flower.n.01, flower.n.02, bulbous_plant.n.01, rose.n.01], modelled: 0.5, heads: 0.55, affords: {pick_up: 0.85, harvest: 0.9, chop: 0.05}}
@@ -48,7 +49,7 @@ kinds:
   remains: {concepts: [bone.n.01, skull.n.01, tooth.n.01, horn.n.02, feather.n.01, claw.n.01], modelled: 0.25, heads: 0.45, affords: {pick_up: 0.85}}
   corpse: {concepts: [body.n.03, skeletal_system.n.01], modelled: 0.3, heads: 0.6, affords: {pick_up: 0.35}}
 
-  animal: {concepts: [animal.n.01], character: true, modelled: 0.65, heads: 0.3, affords: {pick_up: 0.12}, goals: {eat: 0.75, drink: 0.6}}
+  animal: {concepts: [animal.n.01], character: true, modelled: 0.65, heads: 0.3, affords: {pick_up: 0.12, fight: 0.55}, goals: {eat: 0.75, drink: 0.6}}
   small_animal:
     concepts: [invertebrate.n.01, amphibian.n.03, rodent.n.01, passerine.n.01, larva.n.01]
     modelled: 0.5

@@ -7,7 +7,7 @@ verbs:
   eat: {senses: [eat.v.01, eat.v.02, chew.v.01], role: object, signs: {edible.a.01: 8, poisonous.s.01: 0.2}}
   drink: {senses: [drink.v.01, drink.v.02], role: object}
   pick_up:
-    senses: [pick_up.v.01, pick_up.v.02, take.v.04, raise.v.02, transport.v.02, hold.v.02, grab.v.05, gather.v.01]
+    senses: [pick_up.v.01, pick_up.v.02, take.v.04, raise.v.02, transport.v.02, hold.v.02, grab.v.05, catch.v.04, gather.v.01]
     role: object
     signs: {small.a.01: 2, portable.a.01: 6, hand-held.a.01: 6, large.a.01: 0.35, heavy.a.01: 0.5}
   read: {senses: [read.v.01, read.v.03], role: object}
@@ -25,14 +25,18 @@ verbs:
 
   # Actions that are judged only for a game that asks for them.
   throw: {senses: [throw.v.01], role: object, needs: pick_up, like: {pick_up: 0.62}, optional: true}
-  consume: {senses: [devour.v.03], role: object, like: {eat: 1, drink: 1}, optional: true}
+  smoke: {senses: [smoke.v.01], role: object, optional: true}
+  consume: {senses: [consume.v.02], role: object, like: {eat: 1, drink: 1}, optional: true}
+  collect: {senses: [roll_up.v.02, collect.v.05], role: object, like: {pick_up: 1}, optional: true}
   drop: {senses: [drop.v.01, put.v.01], role: object, like: {pick_up: 1}, optional: true}
   give: {senses: [give.v.03, pass.v.05], role: object, like: {pick_up: 0.95}, optional: true}
   equip: {senses: [equip.v.01], role: object, like: {wear: 1, wield: 1}, optional: true}
   use: {senses: [use.v.01], role: object, like: {operate: 1, wield: 0.9, play: 0.9, ride: 0.8}, optional: true}
   sleep: {senses: [sleep.v.01, nap.v.01], role: place, like: {lie: 0.95}, optional: true}
   rest: {senses: [rest.v.02, rest.v.05, relax.v.01], role: place, like: {lie: 1, sit: 0.9}, optional: true}
-  push: {senses: [push.v.01, pull.v.01, press.v.01], role: object, optional: true}
+  push: {senses: [press.v.01, push.v.01, pull.v.01], role: object, optional: true}
+  move: {senses: [move.v.02], role: object, like: {pick_up: 1, push: 1}, optional: true}
+  examine: {senses: [examine.v.02, inspect.v.01, look.v.01], role: object, like: {pick_up: 0.95, operate: 0.9, open: 0.85, read: 1, push: 0.9}, optional: true}
   lock: {senses: [lock.v.01, unlock.v.01], role: object, needs: open, optional: true}
   light: {senses: [light.v.01, ignite.v.01, snuff_out.v.02], role: object, optional: true}
   burn: {senses: [burn.v.01, burn.v.05], role: object, optional: true}
@@ -60,9 +64,9 @@ verbs:
   buy: {senses: [buy.v.01, shop.v.01], role: object, like: {pick_up: 0.8}}
   sell: {senses: [sell.v.01, deal.v.06, trade.v.01], role: object, like: {pick_up: 0.8}}
   farm: {senses: [farm.v.01, grow.v.07, cultivate.v.02]}
-  fight: {senses: [contend.v.06, fight.v.02, attack.v.01, attack.v.03], like: {wield: 0.85}}
+  fight: {senses: [contend.v.06, fight.v.02, attack.v.01, attack.v.03, kill.v.01], role: object, optional: true}
   guard: {senses: [guard.v.01, guard.v.02, patrol.v.01, protect.v.01]}
-  heal: {senses: [bring_around.v.02, heal.v.02, treat.v.03]}
+  heal: {senses: [bring_around.v.02, heal.v.02, treat.v.03], optional: true}
   hunt: {senses: [hunt.v.01]}
   pray: {senses: [pray.v.01, worship.v.02]}
   sing: {senses: [sing.v.01, sing.v.02]}

@@ -1,0 +1,64 @@
+package affordance_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/kbd/kbd/affordance"
+)
+
+var restaurantAssets = strings.Fields("chair chair_02 stool table counter cup vase steak pie lobster menu waiter customer sword tree xyzzy")
+
+func next(t *testing.T, s *affordance.Suggester, q affordance.NextQuery) (byKind, byRelation []string) {
+	t.Helper()
+	q.Assets = restaurantAssets
+	got, err := s.Next(q)
+	if err != nil {
+		t.Fatal(err)
+	}
+	names := func(candidates []affordance.Candidate) (names []string) {
+		for _, c := range candidates {
+			if names = append(names, c.Name); len(c.Because) == 0 {
+				t.Errorf("%s is offered for no reason", c.Name)
+			}
+		}
+		return names
+	}
+	return names(got.ByKind), names(got.ByRelation)
+}
+
+func TestNextAfterChair(t *testing.T) { checkNextAfterChair(t, seeded(t)) }
+
+func checkNextAfterChair(t *testing.T, s *affordance.Suggester) {
+	byKind, byRelation := next(t, s, affordance.NextQuery{Name: "chair", Limit: 2})
+	slices.Sort(byRelation)
+	if !slices.Equal(byKind, []string{"chair_02", "stool"}) || !slices.Equal(byRelation, []string{"counter", "table"}) {
+		t.Errorf("after a chair come %v by kind and %v by relation", byKind, byRelation)
+	}
+}
+
+func TestNextAfterStruckLobster(t *testing.T) {
+	if byKind, _ := next(t, seeded(t), affordance.NextQuery{Name: "lobster"}); !slices.Equal(byKind, []string{"pie", "steak"}) {
+		t.Errorf("after a lobster come %v", byKind)
+	}
+	for how, ask := range map[string]struct {
+		s *affordance.Suggester
+		q affordance.NextQuery
+	}{
+		"struck":    {seeded(t), affordance.NextQuery{Name: "lobster", Struck: []string{"eat"}}},
+		"corrected": {corrected(t, "affords lobster eat no"), affordance.NextQuery{Name: "lobster"}},
+		"plastic":   {seeded(t), affordance.NextQuery{Name: "plastic lobster"}},
+	} {
+		byKind, _ := next(t, ask.s, ask.q)
+		if slices.Sort(byKind); !slices.Equal(byKind, []string{"cup", "menu", "sword", "vase"}) {
+			t.Errorf("after a %s lobster come %v", how, byKind)
+		}
+	}
+}
+
+func TestNothingFollowsTheUnknown(t *testing.T) {
+	if byKind, byRelation := next(t, seeded(t), affordance.NextQuery{Name: "zorblax"}); len(byKind)+len(byRelation) > 0 {
+		t.Errorf("after an unknown name come %v and %v", byKind, byRelation)
+	}
+}

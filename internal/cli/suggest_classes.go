@@ -1,0 +1,37 @@
+package cli
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/kbd/kbd/affordance"
+	"github.com/kbd/kbd/kb"
+	"github.com/kbd/kbd/world"
+)
+
+// writeClasses saves suggestions as a world file's classes, and says what it did.
+func (a *app) writeClasses(cmd *cobra.Command, path string, library *world.File, suggestions []affordance.Suggestion) error {
+	// An unbaked file is loaded with the seed alone, so that is what its classes have to overrule.
+	seeded, err := affordance.New(kb.Builtin(), library)
+	if err != nil {
+		return err
+	}
+	var classes []*world.Class
+	for _, s := range suggestions {
+		class, err := seeded.Class(s)
+		if err != nil {
+			return err
+		}
+		if class != nil {
+			classes = append(classes, class)
+		}
+	}
+	saved, err := world.SaveAssetClasses(path, classes)
+	if err != nil {
+		return err
+	}
+	_, err = fmt.Fprintf(cmd.ErrOrStderr(), "%s: %d added, %d updated, %d unchanged, %d kept as edited, %d unknown and left out\n",
+		path, saved.Added, saved.Updated, saved.Unchanged, saved.Edited, len(suggestions)-len(classes))
+	return err
+}
