@@ -15,7 +15,7 @@ import (
 //	chair.n.01            a concept, by its id
 //	/c/en/chair/n         a term, with or without a sense; see [Term] and [SplitTerm]
 //	"a seat"              a literal, spelled as in N-Quads; see [Literal]
-//	<http://example.com>  an IRI
+//	<http://example.com>  an IRI; see [IRI]
 //	_:b1                  a blank node
 type Edge struct {
 	Start    string
@@ -111,4 +111,5 @@ type layer interface {
 	// scan yields the edges that s asks for, in its side's order, until yield
 	// returns false. It leaves their Source empty.
 	scan(s scan, yield func(Edge) bool) error
+	describe() Source
 }

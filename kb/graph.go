@@ -1,26 +1,22 @@
 package kb
 
 import (
-	"fmt"
+	"errors"
+	"io/fs"
 	"slices"
 	"strings"
 	"sync"
 )
 
-// formatVersion is stamped on everything that this package saves.
-const formatVersion = 1
-
-func checkVersion(version int) error {
-	if version > formatVersion {
-		return fmt.Errorf("written in format %d by a newer kbd, and this one reads up to format %d: upgrade kbd or use another data folder", version, formatVersion)
-	}
-	return nil
-}
-
 // A Graph is one unchanging state of the knowledge, safe for concurrent use.
 type Graph struct {
 	taxonomy *Taxonomy
 	sources  []openSource // by name
+	watched  *watched     // nil for the built-in graph
+
+	mu     sync.RWMutex // held to read the stores, so that Close can't unmap them meanwhile
+	stores []*storeLayer
+	closed bool
 }
 
 type openSource struct {
@@ -34,14 +30,27 @@ func Builtin() *Graph { return builtin() }
 
 var builtin = sync.OnceValue(func() *Graph {
 	t := seedTaxonomy()
-	return &Graph{taxonomy: t, sources: []openSource{{"builtin", seedLayer{t}}}}
+	return &Graph{taxonomy: t, sources: []openSource{{WordNetSource, seedLayer{t}}}}
 })
 
-// Open returns the knowledge of a data folder. The caller closes it.
-func Open(_ string, _ ...string) (*Graph, error) { return Builtin(), nil }
-
-// Close releases the graph's files.
-func (g *Graph) Close() error { return nil }
+// Close waits for the queries under way and releases the graph's files. Its
+// taxonomy, and the edges that it has returned, stay valid.
+func (g *Graph) Close() error {
+	if len(g.stores) == 0 {
+		return nil
+	}
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if g.closed {
+		return nil
+	}
+	g.closed = true
+	var errs []error
+	for _, l := range g.stores {
+		errs = append(errs, l.db.Close())
+	}
+	return errors.Join(errs...)
+}
 
 // Taxonomy returns the words and concepts, the game's own among them.
 func (g *Graph) Taxonomy() *Taxonomy { return g.taxonomy }
@@ -72,7 +81,8 @@ func (g *Graph) Edges(q Query) ([]Edge, error) {
 	return edges, nil
 }
 
-// each yields the edges that match q, whatever its limit, until yield returns false.
+// each yields the edges that match q, whatever its limit, until yield returns
+// false. yield mustn't query the graph.
 func (g *Graph) each(q Query, yield func(Edge) bool) error {
 	var after Edge
 	if q.After != "" {
@@ -86,6 +96,11 @@ func (g *Graph) each(q Query, yield func(Edge) bool) error {
 	if s.stem, _ = splitNode(start); start == "" && end != "" {
 		s.side = byEnd
 		s.stem, _ = splitNode(end)
+	}
+	g.mu.RLock()
+	defer g.mu.RUnlock()
+	if g.closed {
+		return fs.ErrClosed
 	}
 	more := true
 	for _, src := range g.sources {

@@ -6,10 +6,13 @@ import (
 )
 
 // A memoryLayer holds a few edges, sorted from each end.
-type memoryLayer struct{ byStart, byEnd []Edge }
+type memoryLayer struct {
+	byStart, byEnd []Edge
+	origins        []string
+}
 
 func newMemoryLayer(edges []Edge) *memoryLayer {
-	return &memoryLayer{sortedSet(slices.Clone(edges), byStart.compare), sortedSet(edges, byEnd.compare)}
+	return &memoryLayer{byStart: sortedSet(slices.Clone(edges), byStart.compare), byEnd: sortedSet(edges, byEnd.compare)}
 }
 
 func (l *memoryLayer) scan(s scan, yield func(Edge) bool) error {

@@ -108,6 +108,22 @@ func (id conceptID) String() string {
 	return id.word + "." + letter + "." + zero + strconv.Itoa(id.number)
 }
 
+// validNode reports whether node is of one of the five kinds, in the one
+// spelling that queries and N-Quads give it.
+func validNode(node string) bool {
+	switch {
+	case node == "":
+		return false
+	case node[0] == '/':
+		language, text, _ := SplitTerm(node)
+		return language != "" && text != "" && !strings.HasSuffix(node, "/")
+	case node[0] == '"' || node[0] == '<' || strings.HasPrefix(node, "_:"):
+		return validRDFNode(node)
+	}
+	id, ok := parseID(node)
+	return ok && normalize(node) == node && id.String() == node
+}
+
 // resolveNode turns what a person would type into a node.
 func resolveNode(text string) string {
 	switch {
@@ -116,7 +132,7 @@ func resolveNode(text string) string {
 	case text[0] == '/':
 		return "/" + strings.TrimSuffix(text[1:], "/")
 	case strings.Contains(text, "://"):
-		return "<" + text + ">"
+		return IRI(text)
 	}
 	text = normalize(text)
 	if id, ok := parseID(text); ok {

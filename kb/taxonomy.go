@@ -136,7 +136,7 @@ func (t *Taxonomy) POS(c Concept) POS { return t.concepts[c].pos }
 func (t *Taxonomy) Words(c Concept) []string { return span(t.spellings, t.wordStart, int(c)) }
 
 // LexFile returns the lexicographer file of a concept, a coarse class such as
-// "noun.artifact" or "verb.consumption". A game's own concept has its parent's.
+// "noun.artifact" or "verb.consumption". A game's own concept has its siblings'.
 func (t *Taxonomy) LexFile(c Concept) string { return t.lexFiles[t.concepts[c].lexFile] }
 
 // LexID returns the number that tells a concept's i'th word from the same word

@@ -19,7 +19,7 @@ func NewTaxonomy(edges iter.Seq[Edge]) (*Taxonomy, error) {
 	b := lexicon{entries: map[string]*entry{}}
 	for e := range edges {
 		if err := b.add(e); err != nil {
-			return nil, fmt.Errorf("%s %s %s: %w", e.Start, e.Relation, e.End, err)
+			return nil, err
 		}
 	}
 	return b.compile()
@@ -61,6 +61,13 @@ func (b *lexicon) entry(id string) *entry {
 }
 
 func (b *lexicon) add(e Edge) error {
+	if err := b.read(e); err != nil {
+		return fmt.Errorf("the edge %s %s %.80s: %w", e.Start, e.Relation, e.End, err)
+	}
+	return nil
+}
+
+func (b *lexicon) read(e Edge) error {
 	if e.Relation == IrregularFormOf {
 		_, form, pos := SplitTerm(e.Start)
 		_, base, _ := SplitTerm(e.End)
@@ -125,6 +132,8 @@ func (w wordEntry) String() string {
 	return fmt.Sprintf("%d %s %d %d %d", w.place, w.spelling, w.number, w.count, w.lexID)
 }
 
+var errTooManyNames = fmt.Errorf("a lexicon can have at most %d relations and lexicographer files", math.MaxInt16)
+
 func (b *lexicon) compile() (*Taxonomy, error) {
 	maps.DeleteFunc(b.entries, func(_ string, en *entry) bool { return en.lexFile == "" })
 	ids := slices.Sorted(maps.Keys(b.entries))
@@ -132,7 +141,7 @@ func (b *lexicon) compile() (*Taxonomy, error) {
 	for c, id := range ids {
 		en := b.entries[id]
 		parsed, _ := parseID(id)
-		if parsed.number == 0 || parsed.String() != normalize(id) || normalize(id) != id {
+		if parsed.number == 0 || !validNode(id) {
 			return nil, fmt.Errorf("%s: want an id in lower case, numbered from 01", id)
 		}
 		if len(en.words) == 0 {
@@ -149,7 +158,7 @@ func (b *lexicon) compile() (*Taxonomy, error) {
 		}
 	}
 	if max(len(lexFiles), len(relations)) > math.MaxInt16 {
-		return nil, fmt.Errorf("a lexicon can have at most %d relations and lexicographer files", math.MaxInt16)
+		return nil, errTooManyNames
 	}
 	delete(relations, IsA)
 	delete(relations, InstanceOf)
@@ -165,9 +174,7 @@ func (b *lexicon) compile() (*Taxonomy, error) {
 			frames: en.frames, word: int32(words[parsed.word]), number: int16(parsed.number),
 			lexFile: uint16(lexFiles[en.lexFile]), pos: parsed.pos, satellite: parsed.satellite,
 		})
-		for _, w := range sortedSet(en.words, func(a, b wordEntry) int {
-			return cmp.Or(a.place-b.place, cmp.Compare(a.spelling, b.spelling), a.number-b.number, a.count-b.count, a.lexID-b.lexID)
-		}) {
+		for _, w := range sortedSet(en.words, compareWords) {
 			word := int32(words[normalize(w.spelling)])
 			tb.senses = append(tb.senses, senseRow{en.handle, word, int32(w.count), int16(w.number), uint16(w.lexID)})
 			tb.spellings = append(tb.spellings, w.spelling)
@@ -184,6 +191,10 @@ func (b *lexicon) compile() (*Taxonomy, error) {
 		return cmp.Or(cmp.Compare(a.form, b.form), cmp.Compare(a.pos, b.pos), cmp.Compare(a.base, b.base))
 	})
 	return tb.index(), nil
+}
+
+func compareWords(a, b wordEntry) int {
+	return cmp.Or(a.place-b.place, cmp.Compare(a.spelling, b.spelling), a.number-b.number, a.count-b.count, a.lexID-b.lexID)
 }
 
 func compareLinks(a, b linkRow) int {

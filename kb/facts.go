@@ -1,0 +1,162 @@
+package kb
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// A fact is one line of a game's file: "mithril is a metal".
+type fact struct {
+	file            string
+	line            int
+	subject, object string // normalized words, or ids
+	relation        Relation
+}
+
+func (f fact) place() string { return fmt.Sprintf("%s:%d", f.file, f.line) }
+
+// Two relations exist only between parsing a fact and interpreting it.
+const (
+	means  Relation = "means"
+	bareIs Relation = "is"
+)
+
+// phrases are tried in order, so that "watering can is a tool" is about a can.
+var phrases = []struct {
+	words    string
+	relation Relation
+}{
+	{"is another word for", means}, {"is another name for", means},
+	{"is a part of", PartOf}, {"is part of", PartOf}, {"is made of", MadeOf}, {"is made from", MadeOf},
+	{"is a kind of", IsA}, {"is a type of", IsA}, {"is a sort of", IsA}, {"is a", IsA}, {"is an", IsA},
+	{"is not used for", NotUsedFor}, {"is not used to", NotUsedFor}, {"is used for", UsedFor}, {"is used to", UsedFor},
+	{"is found in", AtLocation}, {"is found at", AtLocation}, {"is found on", AtLocation},
+	{"is not", NotHasProperty}, {"is", bareIs}, {"means", means},
+	{"does not want to", NotDesires}, {"does not want", NotDesires}, {"wants to", Desires}, {"wants", Desires}, {"has", HasA},
+	{"cannot be", NotReceivesAction}, {"can not be", NotReceivesAction}, {"can be", ReceivesAction},
+	{"cannot", NotCapableOf}, {"can not", NotCapableOf}, {"can", CapableOf},
+}
+
+// namedRelations can be written by name: "torch UsedFor lighting".
+var namedRelations = []Relation{
+	IsA, PartOf, MadeOf, HasA, UsedFor, ReceivesAction, CapableOf, Desires, AtLocation, HasProperty, Synonym, Antonym,
+	NotUsedFor, NotReceivesAction, NotCapableOf, NotDesires, NotHasProperty, Causes, SimilarTo,
+	"RelatedTo", "CreatedBy", "CausesDesire", "HasPrerequisite", "HasSubevent", "LocatedNear", "MotivatedByGoal",
+}
+
+var contractions = strings.NewReplacer("can't", "cannot", "isn't", "is not", "doesn't", "does not")
+
+const (
+	maxFactsFile  = 16 << 20
+	maxFactErrors = 20
+)
+
+func readFacts(path string) ([]fact, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	data, err := io.ReadAll(io.LimitReader(decodeText(f), maxFactsFile+1))
+	if err != nil {
+		return nil, err
+	}
+	if len(data) > maxFactsFile {
+		return nil, fmt.Errorf("%s: a file of facts can have %d MB; import more as N-Quads", path, maxFactsFile>>20)
+	}
+	data = bytes.ReplaceAll(bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
+	var facts []fact
+	var errs []error
+	for i, line := range strings.Split(string(data), "\n") {
+		f, ok, err := parseFact(line)
+		if f.file, f.line = path, i+1; err != nil {
+			errs = append(errs, fmt.Errorf("%s: %w", f.place(), err))
+		} else if ok {
+			facts = append(facts, f)
+		}
+	}
+	return facts, joinFirst(errs)
+}
+
+func joinFirst(errs []error) error {
+	if more := len(errs) - maxFactErrors; more > 0 {
+		errs = append(errs[:maxFactErrors], fmt.Errorf("and %d more", more))
+	}
+	return errors.Join(errs...)
+}
+
+// parseFact returns false for a line that says nothing.
+func parseFact(line string) (fact, bool, error) {
+	line, _, _ = strings.Cut(line, "#")
+	if !utf8.ValidString(line) || strings.Contains(line, "\x00") {
+		return fact{}, false, errors.New("the line isn't UTF-8 text: save the file as UTF-8")
+	}
+	line = strings.Map(func(r rune) rune {
+		switch {
+		case r == '’':
+			return '\''
+		case unicode.Is(unicode.Cf, r) || r == '\x1a': // a stray BOM, a zero-width space, DOS's end of file
+			return -1
+		}
+		return r
+	}, line)
+	line = strings.TrimSuffix(strings.TrimSpace(line), ".")
+	if line == "" {
+		return fact{}, false, nil
+	}
+	f, ok := splitFact(line)
+	if !ok {
+		return f, false, fmt.Errorf("can't read %.80q: write a fact such as \"mithril is a metal\", \"lembas can be eaten\" or \"torch is used for lighting\"", line)
+	}
+	for _, name := range []string{f.subject, f.object} {
+		if _, isID := parseID(name); isID {
+			continue
+		}
+		if i := strings.IndexFunc(name, func(r rune) bool {
+			return !unicode.In(r, unicode.L, unicode.M, unicode.N) && !strings.ContainsRune("_-'", r)
+		}); i >= 0 || name[0] == '_' {
+			bad, _ := utf8.DecodeRuneInString(name[max(i, 0):])
+			return f, false, fmt.Errorf("%.80q has a %q in it: write one fact a line, about words or ids such as chair.n.01", strings.ReplaceAll(name, "_", " "), bad)
+		}
+	}
+	return f, true, nil
+}
+
+func splitFact(line string) (fact, bool) {
+	words := strings.Fields(line)
+	for i, word := range words {
+		if r := Relation(word); slices.Contains(namedRelations, r) && i > 0 && i < len(words)-1 {
+			return fact{subject: phraseName(words[:i]), relation: r, object: phraseName(words[i+1:])}, true
+		}
+	}
+	words = strings.Fields(contractions.Replace(strings.ToLower(line)))
+	for _, p := range phrases {
+		phrase := strings.Fields(p.words)
+		// From the right, for "trash can can hold trash".
+		for i := len(words) - len(phrase); i > 0; i-- {
+			if !slices.Equal(words[i:i+len(phrase)], phrase) {
+				continue
+			}
+			if object := words[i+len(phrase):]; len(object) > 0 {
+				return fact{subject: phraseName(words[:i]), relation: p.relation, object: phraseName(object)}, true
+			} else if len(phrase) > 1 {
+				return fact{}, false
+			}
+		}
+	}
+	return fact{}, false
+}
+
+func phraseName(words []string) string {
+	if first := strings.ToLower(words[0]); len(words) > 1 && (first == "a" || first == "an" || first == "the") {
+		words = words[1:]
+	}
+	return normalize(strings.Join(words, "_"))
+}

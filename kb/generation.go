@@ -1,0 +1,227 @@
+package kb
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"github.com/kbd/kbd/kb/internal/sealed"
+)
+
+// The knowledge folder holds one folder for each source, never changed once
+// written, and numbered generation files that list them. The highest number is
+// the current generation. A change renames a new file into place and replaces
+// none, because Windows can't replace a file that someone is reading. Only
+// writers take the lock.
+const (
+	knowledgeDir     = "knowledge"
+	generationPrefix = "generation-"
+	sourcePrefix     = "source-"
+	scratchPrefix    = "scratch-"
+	taxonomyFile     = "taxonomy"
+)
+
+// formatVersion is stamped on everything that this package saves.
+const formatVersion = 1
+
+func checkVersion(version int) error {
+	if version > formatVersion {
+		return fmt.Errorf("written in format %d by a newer kbd, and this one reads up to format %d: upgrade kbd or use another data folder", version, formatVersion)
+	}
+	return nil
+}
+
+type generation struct {
+	Format  int             `json:"format"`
+	Sources []*storedSource `json:"sources"`
+
+	number uint64 // 0 before the first import
+}
+
+type storedSource struct {
+	Format    int                `json:"format"`
+	Name      string             `json:"name"`
+	Release   string             `json:"release,omitempty"`
+	Origins   []string           `json:"origins,omitempty"`
+	Imported  time.Time          `json:"imported"`
+	Relations map[Relation]int64 `json:"relations"`
+	// Concepts says that some edge starts at a concept, and may add to the taxonomy.
+	Concepts bool `json:"concepts,omitempty"`
+	// Digest is the SHA-256 of the edges, which tells a repeated import.
+	Digest string        `json:"digest"`
+	Folder string        `json:"folder"`
+	Files  []sealed.File `json:"files"`
+	Names  []string      `json:"names"`
+}
+
+func (s *storedSource) damaged(cause error) error {
+	return fmt.Errorf("the source %s is damaged, so remove it and import it again: %w", s.Name, cause)
+}
+
+func (g *generation) source(name string) *storedSource {
+	if i := slices.IndexFunc(g.Sources, func(s *storedSource) bool { return s.Name == name }); i >= 0 {
+		return g.Sources[i]
+	}
+	return nil
+}
+
+func (g *generation) drop(name string) {
+	g.Sources = slices.DeleteFunc(g.Sources, func(s *storedSource) bool { return s.Name == name })
+}
+
+func generationPath(dir string, number uint64) string {
+	return filepath.Join(dir, fmt.Sprintf("%s%08d.json", generationPrefix, number))
+}
+
+// generationNumber is 0 for a file that isn't a generation.
+func generationNumber(name string) uint64 {
+	digits := strings.TrimSuffix(strings.TrimPrefix(name, generationPrefix), ".json")
+	if n, err := strconv.ParseUint(digits, 10, 63); err == nil && name == generationPath("", n) {
+		return n
+	}
+	return 0
+}
+
+func latestGeneration(dir string) (uint64, error) {
+	entries, err := os.ReadDir(dir)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return 0, err
+	}
+	var latest uint64
+	for _, entry := range entries {
+		latest = max(latest, generationNumber(entry.Name()))
+	}
+	return latest, nil
+}
+
+// withGeneration passes the current generation to use. If use fails because a
+// writer has replaced and swept that generation meanwhile, it gets the next.
+func withGeneration(dir string, use func(*generation) error) error {
+	var failure error
+	for tried := uint64(0); ; {
+		number, err := latestGeneration(dir)
+		if err != nil {
+			return err
+		}
+		if failure != nil && number == tried {
+			return failure
+		}
+		var g *generation
+		if g, failure = readGeneration(dir, number); failure == nil {
+			failure = use(g)
+		}
+		if tried = number; failure == nil {
+			return nil
+		}
+	}
+}
+
+func readGeneration(dir string, number uint64) (*generation, error) {
+	g := &generation{number: number}
+	if number == 0 {
+		return g, nil
+	}
+	path := generationPath(dir, number)
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	// A newer format may fail to decode, but still says that it is newer.
+	err = json.Unmarshal(data, g)
+	version := g.Format
+	for _, s := range g.Sources {
+		if s == nil || !strings.HasPrefix(s.Folder, sourcePrefix) || filepath.Base(s.Folder) != s.Folder {
+			err = errors.New("a source has no folder")
+			continue
+		}
+		version = max(version, s.Format)
+	}
+	if err := checkVersion(version); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	if err == nil && g.Format < 1 {
+		err = errors.New("it states no format")
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s is damaged, so delete its folder and import again: %w", path, err)
+	}
+	return g, nil
+}
+
+// publish makes g the next generation. The rename is the moment of change.
+func (g *generation) publish(dir string) error {
+	g.Format = formatVersion
+	slices.SortFunc(g.Sources, func(a, b *storedSource) int { return strings.Compare(a.Name, b.Name) })
+	data, err := json.Marshal(g)
+	if err != nil {
+		return err
+	}
+	draft := filepath.Join(dir, scratchPrefix+"generation")
+	if err := sealed.WriteFile(draft, append(data, '\n')); err != nil {
+		return err
+	}
+	if err := sealed.SyncDir(dir); err != nil {
+		return err
+	}
+	if err := os.Rename(draft, generationPath(dir, g.number+1)); err != nil {
+		return err
+	}
+	return sealed.SyncDir(dir)
+}
+
+// update runs change as the only writer of a knowledge folder.
+func update(ctx context.Context, dir string, progress Progress, change func(*generation) error) error {
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return err
+	}
+	// The system drops the lock when its holder dies, however it dies.
+	lock := flock.New(filepath.Join(dir, "lock"))
+	locked, err := lock.TryLock()
+	if err == nil && !locked {
+		progress.report("waiting for another import", 0, 0)
+		_, err = lock.TryLockContext(ctx, 50*time.Millisecond)
+	}
+	if err != nil {
+		return err
+	}
+	defer lock.Close()
+	g, err := sweep(dir)
+	if err != nil {
+		return err
+	}
+	err = change(g)
+	_, _ = sweep(dir) // what it misses, the next writer gets
+	return err
+}
+
+// sweep returns the current generation, having deleted what that doesn't use:
+// replaced sources, and the remains of failed imports. Readers that still have
+// such files open keep their contents; on Windows they keep the files too,
+// until a later sweep.
+func sweep(dir string) (*generation, error) {
+	var current *generation
+	if err := withGeneration(dir, func(g *generation) error { current = g; return nil }); err != nil {
+		return nil, err
+	}
+	entries, err := os.ReadDir(dir)
+	for _, entry := range entries {
+		name := entry.Name()
+		used := slices.ContainsFunc(current.Sources, func(s *storedSource) bool { return s.Folder == name })
+		// The generation before stays, so that a listing made during a change can't come up empty.
+		old := generationNumber(name) > 0 && generationNumber(name)+1 < current.number
+		if old || strings.HasPrefix(name, scratchPrefix) || strings.HasPrefix(name, sourcePrefix) && !used {
+			_ = os.RemoveAll(filepath.Join(dir, name))
+		}
+	}
+	return current, err
+}

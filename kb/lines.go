@@ -1,0 +1,167 @@
+package kb
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"sync/atomic"
+
+	"github.com/klauspost/compress/gzip"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+const (
+	maxLine = 4 << 20
+	// shownProblems is how many bad rows a report describes, and how many any file may have.
+	shownProblems = 10
+)
+
+// ReadLines passes each line of a text file, plain or gzipped, to row, and
+// reports progress. It skips blank lines and accepts CRLF, a byte order mark
+// and UTF-16. A line is valid only during the call.
+//
+// An error from row that wraps [ErrBadRow] is counted in the report, and the
+// import goes on. It fails all the same if it is strict, if the bad row is an
+// unfinished last line, or if bad rows are more than a few: over ten and over
+// 1% of the file, or half of it. Any other error ends the import.
+func (w *Writer) ReadLines(path string, row func(line []byte) error) error {
+	f, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer f.Close()
+	info, err := f.Stat()
+	if err != nil {
+		return err
+	}
+	if info.IsDir() {
+		return fmt.Errorf("%s: this is a folder, and a file is needed", path)
+	}
+	counted := &countingReader{r: f}
+	text, stop, err := decompress(counted)
+	if err != nil {
+		return fmt.Errorf("%s: %w", path, explainRead(err))
+	}
+	defer stop()
+	lines := bufio.NewReaderSize(decodeText(text), maxLine)
+	var good, bad int64
+	var firstBad error
+	for number := 1; ; number++ {
+		line, err := lines.ReadSlice('\n')
+		last := errors.Is(err, io.EOF)
+		if err != nil && !last {
+			return fmt.Errorf("%s:%d: %w", path, number, explainRead(err))
+		}
+		// Files that were joined have a mark at the start of each.
+		if line = bytes.TrimPrefix(bytes.TrimSpace(line), []byte("\ufeff")); len(line) > 0 {
+			if err = row(line); err == nil {
+				good++
+			} else if !errors.Is(err, ErrBadRow) {
+				return err
+			} else {
+				err = fmt.Errorf("%s:%d: %s", path, number, strings.TrimPrefix(err.Error(), ErrBadRow.Error()+": "))
+				if last && good > 0 {
+					return fmt.Errorf("%w; the file ends in the middle of this line, so it may be cut short", err)
+				}
+				if w.options.Strict {
+					return err
+				}
+				if bad++; bad == 1 {
+					firstBad = err
+				}
+				if w.report.BadRows++; len(w.report.Problems) < shownProblems {
+					w.report.Problems = append(w.report.Problems, err.Error())
+				}
+			}
+		}
+		hopeless := bad > 0 && bad >= good && (last || bad > 10_000)
+		if hopeless || last && bad > shownProblems && bad*100 > good+bad {
+			return fmt.Errorf("%w\n%s: %d of %d rows are bad, so nothing was imported", firstBad, path, bad, good+bad)
+		}
+		if last || number%(1<<14) == 0 {
+			if w.options.Progress.report("reading", counted.n.Load(), info.Size()); last || w.ctx.Err() != nil {
+				return w.ctx.Err()
+			}
+		}
+	}
+}
+
+func explainRead(err error) error {
+	switch {
+	case errors.Is(err, io.ErrUnexpectedEOF):
+		return errors.New("the archive is cut short")
+	case errors.Is(err, bufio.ErrBufferFull):
+		return fmt.Errorf("the line is longer than %d MB", maxLine>>20)
+	case errors.Is(err, gzip.ErrChecksum), errors.Is(err, gzip.ErrHeader):
+		return fmt.Errorf("the archive is damaged: %w", err)
+	}
+	return err
+}
+
+type countingReader struct {
+	r io.Reader
+	n atomic.Int64
+}
+
+func (c *countingReader) Read(p []byte) (int, error) {
+	n, err := c.r.Read(p)
+	c.n.Add(int64(n))
+	return n, err
+}
+
+// decompress undoes gzip, if r has it, in a goroutine that runs until stop is called.
+func decompress(r io.Reader) (text io.Reader, stop func(), err error) {
+	buffered := bufio.NewReaderSize(r, 1<<18)
+	head, _ := buffered.Peek(4) // an error comes again with the next read
+	for magic, format := range map[string]string{"PK\x03\x04": "zip", "BZh9": "bzip2", "\xfd7zX": "xz", "\x28\xb5\x2f\xfd": "Zstandard"} {
+		if string(head) == magic {
+			return nil, nil, fmt.Errorf("this is a %s archive: unpack it, or give a plain or gzipped file", format)
+		}
+	}
+	if !bytes.HasPrefix(head, []byte("\x1f\x8b")) {
+		return buffered, func() {}, nil
+	}
+	z, err := gzip.NewReader(buffered)
+	if err != nil {
+		return nil, nil, err
+	}
+	out, in := io.Pipe()
+	go func() {
+		// The reader takes a whole block at once, and parses it while the next is inflated.
+		blocks := bufio.NewWriterSize(struct{ io.Writer }{in}, maxLine/4)
+		_, err := blocks.ReadFrom(z)
+		if flushErr := blocks.Flush(); err == nil {
+			err = flushErr
+		}
+		in.CloseWithError(err)
+	}()
+	return out, func() { out.Close() }, nil
+}
+
+// decodeText gives UTF-8 for UTF-16, known by its byte order mark or by the
+// zero beside its first letter. It leaves anything else as it is.
+func decodeText(r io.Reader) io.Reader {
+	buffered := bufio.NewReader(r)
+	head, err := buffered.Peek(2)
+	if err != nil {
+		return io.MultiReader(bytes.NewReader(head), failingReader{err})
+	}
+	order := unicode.LittleEndian
+	switch {
+	case string(head) == "\xfe\xff", head[0] == 0 && head[1] != 0:
+		order = unicode.BigEndian
+	case string(head) == "\xff\xfe", head[0] != 0 && head[1] == 0:
+	default:
+		return buffered
+	}
+	return transform.NewReader(buffered, unicode.UTF16(order, unicode.UseBOM).NewDecoder())
+}
+
+type failingReader struct{ err error }
+
+func (f failingReader) Read([]byte) (int, error) { return 0, f.err }

@@ -1,0 +1,120 @@
+package kb
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+	"unicode"
+)
+
+// sourceComment starts the line that opens each source in an export. Other
+// tools skip it as a comment.
+const sourceComment = "# kbd source "
+
+type sourceHeader struct {
+	Format  int      `json:"format"`
+	Name    string   `json:"name"`
+	Release string   `json:"release,omitempty"`
+	Origins []string `json:"origins,omitempty"`
+}
+
+// WriteNQuads writes the edges that match q as N-Quads. [ImportNQuads] reads
+// them back with their sources, datasets and weights, and quads that were
+// imported come out as they went in.
+func (g *Graph) WriteNQuads(ctx context.Context, w io.Writer, q Query) error {
+	headers := map[string][]byte{}
+	for _, s := range g.Sources() {
+		header, err := json.Marshal(sourceHeader{formatVersion, s.Name, s.Release, s.Origins})
+		if err != nil {
+			return err
+		}
+		headers[s.Name] = header
+	}
+	out := bufio.NewWriterSize(w, 1<<16)
+	var failure error
+	source, n := "", 0
+	err := g.each(q, func(e Edge) bool {
+		if e.Source != source {
+			source = e.Source
+			fmt.Fprintf(out, "%s%s\n", sourceComment, headers[source]) // the next write reports a failure
+		}
+		if _, failure = out.WriteString(e.statement()); failure == nil {
+			failure = ctx.Err()
+		}
+		n++
+		return failure == nil && n != q.Limit
+	})
+	return cmp.Or(err, failure, out.Flush())
+}
+
+// ImportNQuads imports a file of N-Quads or N-Triples, plain or gzipped, into
+// the source that has the given name. Without a name, edges that kbd exported
+// return to their sources, and others go to one named after the file. Exported
+// facts become the source "imported-facts".
+func ImportNQuads(ctx context.Context, dataDir, path, name string, options ImportOptions) (Report, error) {
+	origin, err := filepath.Abs(path)
+	if err != nil {
+		return Report{}, err
+	}
+	target := func(source string) string {
+		if source == FactsSource {
+			source = "imported-" + FactsSource
+		}
+		return cmp.Or(name, source)
+	}
+	return Import(ctx, dataDir, options, func(w *Writer) error {
+		current, described, edges := nameAfter(path), map[string]bool{}, 0
+		err := w.ReadLines(path, func(line []byte) error {
+			if text, ok := bytes.CutPrefix(line, []byte(sourceComment+"{")); ok {
+				var h sourceHeader
+				err := json.Unmarshal(append([]byte("{"), text...), &h)
+				if err := checkVersion(h.Format); err != nil {
+					return fmt.Errorf("%s: %w", path, err)
+				}
+				if err != nil || !sourceName.MatchString(h.Name) {
+					return fmt.Errorf("%w: this comment should describe a source", ErrBadRow)
+				}
+				current, described[target(h.Name)] = h.Name, true
+				return w.Describe(target(h.Name), h.Release, h.Origins...)
+			}
+			if line[0] == '#' && !bytes.Contains(line, []byte("\r")) {
+				return nil
+			}
+			e, err := parseStatement(string(line))
+			if err != nil {
+				return fmt.Errorf("%w: %w", ErrBadRow, err)
+			}
+			if e.Source = target(cmp.Or(e.Source, current)); !described[e.Source] {
+				described[e.Source] = true
+				if err := w.Describe(e.Source, "", origin); err != nil {
+					return err
+				}
+			}
+			if err = w.Add(e); err == nil {
+				edges++
+			}
+			return err
+		})
+		if err == nil && edges == 0 {
+			return fmt.Errorf("%s: there are no quads in it", path)
+		}
+		return err
+	})
+}
+
+// nameAfter makes a source's name from a file's: "Old lore.nq.gz" gives "old-lore".
+func nameAfter(path string) string {
+	base := strings.TrimSuffix(strings.ToLower(filepath.Base(path)), ".gz")
+	words := strings.FieldsFunc(strings.TrimSuffix(base, filepath.Ext(base)), func(r rune) bool { return !unicode.In(r, unicode.L, unicode.N) })
+	name := fmt.Sprintf("%.64s", strings.Join(words, "-"))
+	if name == "" || name == WordNetSource {
+		return name + "quads"
+	}
+	return name
+}
