@@ -14,21 +14,28 @@ import (
 // A database is one copy of WordNet, parsed. Pointers and sense numbers run
 // across its files, so no edge is known until all of them have been read.
 type database struct {
-	release    string
-	lexFiles   map[int]string
-	synsets    []*synset
-	at         map[place]*synset
-	irregulars []kb.Edge
+	release  string
+	lexFiles map[int]string
+	synsets  []*synset
+	at       map[place]*synset
+	others   []kb.Edge // those that no synset holds
+	retained int       // concepts of 3.0 that this release dropped
+
+	hasCounts, hasExceptions bool
 }
 
 var releaseLine = regexp.MustCompile(`(?i)((?:open )?(?:english )?wordnet \d[\d.]*\+?) copyright`)
 
-func parse(ctx context.Context, files *fileSet) (*database, error) {
+func parse(ctx context.Context, files *fileSet, progress kb.Progress) (*database, error) {
 	db := &database{lexFiles: map[int]string{}, at: map[place]*synset{}}
 	for n, name := range standardLexFiles {
 		db.lexFiles[n] = name
 	}
 	var err error
+	var done, total int64
+	for _, text := range files.text {
+		total += int64(len(text))
+	}
 	// read passes each line of a file, if the copy has it, to parse.
 	read := func(name string, parse func(line string, number int) error) {
 		if err == nil {
@@ -53,6 +60,9 @@ func parse(ctx context.Context, files *fileSet) (*database, error) {
 			if err != nil {
 				err = fmt.Errorf("%s:%d: %w", files.path(name), number, err)
 			}
+		}
+		if done += int64(len(files.text[name])); progress != nil {
+			progress("reading", done, total)
 		}
 	}
 	read("lexnames", func(line string, _ int) error { return db.parseLexName(line) })

@@ -27,7 +27,12 @@ func edge(start string, r kb.Relation, end string) kb.Edge {
 	return kb.Edge{Start: start, Relation: r, End: end, Weight: 1}
 }
 
-// edges yields everything that the files state. Some edges come twice.
+// edge makes w the i'th word of a concept.
+func (w word) edge(id string, i int) kb.Edge {
+	return edge(id, kb.HasWord, kb.Literal(fmt.Sprintf("%d %s %d %d %d", i+1, w.spelling, w.number, w.count, w.lexID)))
+}
+
+// edges yields all the edges, some of them twice.
 func (db *database) edges(yield func(kb.Edge) bool) {
 	var batch []kb.Edge
 	for _, s := range db.synsets {
@@ -38,7 +43,7 @@ func (db *database) edges(yield func(kb.Edge) bool) {
 			}
 		}
 	}
-	for _, e := range db.irregulars {
+	for _, e := range db.others {
 		if !yield(e) {
 			return
 		}
@@ -52,7 +57,7 @@ func (db *database) appendEdges(edges []kb.Edge, s *synset) []kb.Edge {
 		say(kb.HasGloss, s.gloss)
 	}
 	for i, w := range s.words {
-		say(kb.HasWord, fmt.Sprintf("%d %s %d %d %d", i+1, w.spelling, w.number, w.count, w.lexID))
+		edges = append(edges, w.edge(s.id, i))
 	}
 	for _, frame := range s.frames {
 		say(kb.HasFrame, strconv.Itoa(frame))

@@ -196,6 +196,7 @@ func (db *database) parseSenseCount(line string) error {
 	}
 	if w := s.word(strings.ToLower(key[:cut])); w != nil {
 		w.count = max(w.count, count)
+		db.hasCounts = db.hasCounts || count > 0
 	}
 	return nil
 }
@@ -209,7 +210,8 @@ func (db *database) parseException(pos kb.POS, line string) error {
 	sense := "/" + "nvar"[pos:pos+1]
 	for _, base := range words[1:] {
 		if !strings.Contains(words[0]+base, "/") { // a term can't hold one
-			db.irregulars = append(db.irregulars, edge(kb.Term("en", words[0])+sense, kb.IrregularFormOf, kb.Term("en", base)+sense))
+			db.hasExceptions = true
+			db.others = append(db.others, edge(kb.Term("en", words[0])+sense, kb.IrregularFormOf, kb.Term("en", base)+sense))
 		}
 	}
 	return nil

@@ -1,0 +1,170 @@
+// Package conceptnet imports ConceptNet 5's dump of assertions into package kb.
+// The data is by the Commonsense Computing Initiative, under CC BY-SA 4.0.
+package conceptnet
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/kbd/kbd/kb"
+)
+
+// Source is the name of the source that the edges go into.
+const Source = "conceptnet"
+
+// AllLanguages among the languages imports every one.
+const AllLanguages = "all"
+
+// Options choose what to import.
+type Options struct {
+	kb.ImportOptions
+	// Languages are ConceptNet's codes, "en" if there are none. An edge is kept
+	// when the terms at both its ends are in these.
+	Languages []string
+	// Relations are the names to keep, such as "UsedFor". If there are none, all
+	// are kept but ExternalURL, whose edges lead to other web sites.
+	Relations []string
+}
+
+const externalURL = "ExternalURL"
+
+// Import reads the dump at path, plain or gzipped, in constant memory. Of each
+// edge it keeps the ends with their senses, the relation, the dataset and the weight.
+func Import(ctx context.Context, dataDir, path string, options Options) (kb.Report, error) {
+	origin, err := filepath.Abs(path)
+	if err != nil {
+		return kb.Report{}, err
+	}
+	f := newFilter(options)
+	return kb.Import(ctx, dataDir, options.ImportOptions, func(w *kb.Writer) error {
+		err := w.ReadLines(path, func(line []byte) error {
+			e, wanted, err := f.parse(line)
+			if err != nil {
+				return fmt.Errorf("%w: %w", kb.ErrBadRow, err)
+			}
+			if !wanted {
+				return nil
+			}
+			return w.Add(e)
+		})
+		if err != nil {
+			return err
+		}
+		if err := f.unmatched(); err != nil {
+			return fmt.Errorf("%s: %w", path, err)
+		}
+		return w.Describe(Source, "ConceptNet 5", origin)
+	})
+}
+
+// A filter holds the languages and relations asked for, and whether each has
+// turned up. A nil map admits all.
+type filter struct {
+	languages, relations map[string]*bool
+	kept                 bool
+}
+
+func newFilter(options Options) *filter {
+	set := func(names []string, prefix string) map[string]*bool {
+		var set map[string]*bool
+		for _, name := range names {
+			if set == nil {
+				set = map[string]*bool{}
+			}
+			set[strings.TrimPrefix(strings.TrimSpace(name), prefix)] = new(bool)
+		}
+		return set
+	}
+	f := &filter{languages: set(options.Languages, "/c/"), relations: set(options.Relations, "/r/")}
+	if f.languages == nil {
+		f.languages = set([]string{"en"}, "")
+	} else if f.languages[AllLanguages] != nil {
+		f.languages = nil
+	}
+	return f
+}
+
+func admits(set map[string]*bool, name []byte) bool {
+	seen := set[string(name)]
+	if seen != nil {
+		*seen = true
+	}
+	return set == nil || seen != nil
+}
+
+// unmatched catches a misspelt language or relation, which would otherwise be dropped in silence.
+func (f *filter) unmatched() error {
+	for i, set := range []map[string]*bool{f.relations, f.languages} {
+		for _, name := range slices.Sorted(maps.Keys(set)) {
+			if !*set[name] {
+				return fmt.Errorf("no row has the %s %q", []string{"relation", "language"}[i], name)
+			}
+		}
+	}
+	if !f.kept {
+		return errors.New("no row has one of the chosen relations with both ends in the chosen languages")
+	}
+	return nil
+}
+
+// parse reads a row. Most of a dump is unwanted, so that is settled before anything is allocated.
+func (f *filter) parse(line []byte) (e kb.Edge, wanted bool, err error) {
+	var columns [4][]byte
+	rest := line
+	for i := range 4 {
+		var found bool
+		if columns[i], rest, found = bytes.Cut(rest, []byte("\t")); !found {
+			return e, false, fmt.Errorf("want 5 columns with tabs between them, found %d", i+1)
+		}
+	}
+	relation, ok := bytes.CutPrefix(columns[1], []byte("/r/"))
+	if !ok || len(relation) == 0 {
+		return e, false, fmt.Errorf("column 2 is %.60q, want a relation such as /r/IsA", columns[1])
+	}
+	external := string(relation) == externalURL
+	wanted = admits(f.relations, relation) && (!external || f.relations != nil)
+	for i := 2; i < 4; i++ {
+		term, isTerm := bytes.CutPrefix(columns[i], []byte("/c/"))
+		language, text, _ := bytes.Cut(term, []byte("/"))
+		if isTerm && len(language) > 0 && len(text) > 0 {
+			wanted = admits(f.languages, language) && wanted
+		} else if !external || i == 2 {
+			return e, false, fmt.Errorf("column %d is %.60q, want a term such as /c/en/chair", i+1, columns[i])
+		}
+	}
+	if !bytes.HasPrefix(rest, []byte("{")) || !bytes.HasSuffix(rest, []byte("}")) {
+		return e, false, fmt.Errorf("column 5 is %.60q, want a whole JSON object", rest)
+	}
+	if !wanted {
+		return e, false, nil
+	}
+	details := struct {
+		Dataset string  `json:"dataset"`
+		Weight  float64 `json:"weight"`
+	}{Weight: 1}
+	if err := json.Unmarshal(rest, &details); err != nil {
+		if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+			return e, false, fmt.Errorf("column 5: the %s can't be a %s", wrong.Field, wrong.Value)
+		}
+		return e, false, fmt.Errorf("column 5 isn't JSON: %w", err)
+	}
+	f.kept = true
+	return kb.Edge{
+		Start: node(columns[2]), Relation: kb.Relation(relation), End: node(columns[3]),
+		Source: Source, Dataset: details.Dataset, Weight: details.Weight,
+	}, true, nil
+}
+
+func node(column []byte) string {
+	if bytes.HasPrefix(column, []byte("/c/")) {
+		return string(bytes.TrimRight(column, "/"))
+	}
+	return kb.IRI(string(column))
+}
