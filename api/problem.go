@@ -1,0 +1,56 @@
+// Package api holds the wire types of kbd's HTTP API, and a Go client for it.
+package api
+
+import (
+	"fmt"
+	"strings"
+)
+
+// A Code names a kind of failure. Codes never change, so a client can act on them.
+type Code string
+
+// The codes of a [Problem].
+const (
+	CodeMalformed        Code = "malformed"          // the request can't be read
+	CodeInvalid          Code = "invalid"            // it can be read, and something in it is wrong
+	CodeNotFound         Code = "not_found"          // no such route or thing
+	CodeMethodNotAllowed Code = "method_not_allowed" // the route has no such method
+	CodeConflict         Code = "conflict"           // the present state doesn't allow it
+	CodeForbidden        Code = "forbidden"          // the caller may not
+	CodeTooLarge         Code = "too_large"          // the body is over the limit
+	CodeTimeout          Code = "timeout"            // the request took too long
+	CodeUnavailable      Code = "unavailable"        // busy or stopping: try again
+	CodeInternal         Code = "internal"           // the server's fault; its log has the cause
+)
+
+// A Problem is the body of every error response, as RFC 9457 describes.
+type Problem struct {
+	Title  string  `json:"title" doc:"The text of the status"`
+	Status int     `json:"status"`
+	Code   Code    `json:"code" doc:"A lasting name for the kind of failure" example:"not_found"`
+	Detail string  `json:"detail"`
+	Errors []Fault `json:"errors" doc:"Each thing that is wrong, where there are several"`
+}
+
+// A Fault is one thing that is wrong with a request.
+type Fault struct {
+	Location string `json:"location,omitempty" example:"body.names[2]"`
+	Message  string `json:"message"`
+}
+
+func (p *Problem) Error() string {
+	var b strings.Builder
+	b.WriteString(p.Detail)
+	for _, f := range p.Errors {
+		if b.WriteString("\n"); f.Location != "" {
+			fmt.Fprintf(&b, "%s: ", f.Location)
+		}
+		b.WriteString(f.Message)
+	}
+	return b.String()
+}
+
+// Health is the answer of /healthz and /readyz.
+type Health struct {
+	Status string `json:"status" example:"ok"`
+}

@@ -1,0 +1,71 @@
+package server
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"path"
+	"reflect"
+	"strings"
+	"time"
+
+	"github.com/danielgtaylor/huma/v2"
+)
+
+// A reply is a handler's output when that is just a JSON body.
+type reply[T any] struct{ Body T }
+
+// answer turns a function's results into a handler's.
+func answer[T any](body T, err error) (*reply[T], error) { return &reply[T]{body}, err }
+
+// route adds an operation. In and Out are huma's input and output structs. A
+// field Body of In is read as JSON whatever the request's content type, since
+// curl -d calls everything a form; a field RawBody gets the bytes as they came.
+func route[In, Out any](s *Server, op huma.Operation, handler func(context.Context, *In) (*Out, error)) {
+	op.MaxBodyBytes = cmp.Or(op.MaxBodyBytes, s.config.MaxBody) + 1 // huma refuses a body of exactly its limit
+	op.BodyReadTimeout = cmp.Or(op.BodyReadTimeout, time.Minute)
+	if _, hasBody := reflect.TypeFor[In]().FieldByName("Body"); hasBody {
+		op.Middlewares = append(op.Middlewares, func(ctx huma.Context, next func(huma.Context)) { next(jsonContext{ctx}) })
+	}
+	huma.Register(s.api, op, func(ctx context.Context, in *In) (*Out, error) {
+		out, err := handler(ctx, in)
+		if err != nil {
+			return nil, s.explain(ctx, op.OperationID, err)
+		}
+		return out, nil
+	})
+}
+
+// humaContext lets jsonContext embed a type that has a method called Context.
+type humaContext = huma.Context
+
+type jsonContext struct{ humaContext }
+
+func (c jsonContext) Header(name string) string {
+	if strings.EqualFold(name, "Content-Type") {
+		return "application/json"
+	}
+	return c.humaContext.Header(name)
+}
+
+func (c jsonContext) BodyReader() io.Reader { return withoutByteOrderMark(c.humaContext.BodyReader()) }
+
+// Unwrap lets humagin.Unwrap reach gin's context.
+func (c jsonContext) Unwrap() huma.Context { return c.humaContext }
+
+// schemaName keeps apart types of one name from different packages: api's keep
+// their names, and the others' start with their package's.
+func schemaName(t reflect.Type, hint string) string {
+	name := huma.DefaultSchemaNamer(t, hint)
+	for t.Kind() == reflect.Pointer {
+		t = t.Elem()
+	}
+	switch pkg := path.Base(t.PkgPath()); {
+	case t == reflect.TypeFor[problemResponse]():
+		return "Problem"
+	case pkg == "api" || pkg == "server" || pkg == ".":
+		return name
+	default:
+		return strings.ToUpper(pkg[:1]) + pkg[1:] + name
+	}
+}

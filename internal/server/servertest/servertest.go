@@ -1,0 +1,90 @@
+// Package servertest starts the real server for a test.
+package servertest
+
+import (
+	"context"
+	"errors"
+	"io"
+	"log/slog"
+	"net"
+	"net/http"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/kbd/kbd/api"
+	"github.com/kbd/kbd/internal/server"
+)
+
+// A Server is a client of a running server.
+type Server struct {
+	*api.Client
+	DataDir string
+	t       testing.TB
+}
+
+// Start serves on a free loopback port until the test ends, from an empty data
+// folder unless config names one.
+func Start(t testing.TB, config server.Config) *Server {
+	t.Helper()
+	if config.DataDir == "" {
+		config.DataDir = t.TempDir()
+	}
+	if config.Log == nil {
+		config.Log = slog.New(slog.NewTextHandler(t.Output(), nil))
+	}
+	if config.Refresh == 0 {
+		config.Refresh = 20 * time.Millisecond
+	}
+	s, err := server.New(config)
+	if err != nil {
+		t.Fatal(err)
+	}
+	l, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(errors.Join(err, s.Close()))
+	}
+	ctx, stop := context.WithCancel(context.Background())
+	served := make(chan error)
+	go func() { served <- s.Serve(ctx, l) }()
+	t.Cleanup(func() {
+		stop()
+		if err := errors.Join(<-served, s.Close()); err != nil {
+			t.Error(err)
+		}
+	})
+	return &Server{&api.Client{URL: "http://" + l.Addr().String()}, config.DataDir, t}
+}
+
+// A Response has been read to its end.
+type Response struct {
+	Status int
+	Header http.Header
+	Body   string
+}
+
+// Do sends a request as curl -d would. headers are names and values by turns.
+func (s *Server) Do(method, path, body string, headers ...string) Response {
+	s.t.Helper()
+	req, err := http.NewRequestWithContext(s.t.Context(), method, s.URL+path, strings.NewReader(body))
+	if err != nil {
+		s.t.Fatal(err)
+	}
+	if body != "" {
+		req.Header.Set("Content-Type", "application/x-www-form-urlencoded")
+	}
+	for i := 0; i < len(headers); i += 2 {
+		req.Header.Set(headers[i], headers[i+1])
+	}
+	req.Host = req.Header.Get("Host")
+	resp, err := http.DefaultClient.Do(req)
+	if err != nil {
+		s.t.Fatal(err)
+	}
+	defer resp.Body.Close()
+	answer, err := io.ReadAll(resp.Body)
+	if err != nil {
+		s.t.Fatal(err)
+	}
+	return Response{resp.StatusCode, resp.Header, string(answer)}
+}
