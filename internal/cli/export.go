@@ -1,0 +1,63 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/klauspost/compress/gzip"
+	"github.com/spf13/cobra"
+
+	"github.com/kbd/kbd/api"
+	"github.com/kbd/kbd/internal/lookup"
+	"github.com/kbd/kbd/kb"
+)
+
+func (a *app) exportCommand() *cobra.Command {
+	var q api.EdgeQuery
+	cmd := &cobra.Command{
+		Use:   "export [FILE]",
+		Short: "Write the knowledge as N-Quads, gzipped if FILE ends in .gz",
+		Args:  argCount(0, 1),
+		RunE: a.withKnowledge(func(cmd *cobra.Command, g *kb.Graph, args []string) error {
+			query, err := lookup.Query(g, q)
+			if err != nil {
+				return err
+			}
+			write := func(w io.Writer) error { return g.WriteNQuads(cmd.Context(), w, query) }
+			if len(args) == 0 || args[0] == "-" {
+				return write(cmd.OutOrStdout())
+			}
+			return exportTo(args[0], write)
+		}),
+	}
+	edgeFlags(cmd, &q)
+	return cmd
+}
+
+// exportTo replaces the file only once all of it is written: half an export would still be valid N-Quads.
+func exportTo(path string, write func(io.Writer) error) error {
+	draft := path + ".part"
+	if info, err := os.Lstat(path); err == nil && !info.Mode().IsRegular() {
+		draft = path // a pipe, device or link has to stay what it is
+	}
+	f, err := os.Create(draft)
+	if err != nil {
+		return err
+	}
+	if strings.HasSuffix(path, ".gz") {
+		z := gzip.NewWriter(f)
+		err = cmp.Or(write(z), z.Close())
+	} else {
+		err = write(f)
+	}
+	if err = cmp.Or(err, f.Close()); draft == path {
+		return err
+	}
+	if err != nil {
+		return errors.Join(err, os.Remove(draft))
+	}
+	return os.Rename(draft, path)
+}
