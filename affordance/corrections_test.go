@@ -71,6 +71,10 @@ affords Zorblax_01 eat yes
 
 func TestLaterCorrectionHolds(t *testing.T) {
 	s := corrected(t, "affords pie eat no\naffords pie EAT Yes\naffords tart eat yes\naffords tart eat no\naffords ball polish yes")
+	respelled := corrected(t, "affords \"cre\u0300me\u00a0pie\" eat no")
+	if got := suggest(t, respelled, affordance.Query{Name: "Crème Pie", Actions: []string{"eat"}}).Affordances[0]; got.Score != 0 {
+		t.Errorf("the same name in other code points gets %+v", got)
+	}
 	wantActions(t, s, "eat Polishing", map[string]string{"pie": "eat", "tart": "", "ball": "Polishing"})
 }
 

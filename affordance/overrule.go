@@ -192,7 +192,7 @@ func (t token) tells() bool {
 
 // keys returns the name's stem and, if any of its words counts, its gist.
 func (r *reading) keys(counts func(token) bool) []assetKey {
-	keys := []assetKey{{text: strings.ToLower(norm.NFC.String(r.stem))}}
+	keys := []assetKey{{text: strings.ToLower(norm.NFKC.String(r.stem))}}
 	if !slices.ContainsFunc(r.tokens, token.names) {
 		return keys
 	}

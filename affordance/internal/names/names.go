@@ -49,7 +49,7 @@ func Stem(file string, isExtension func(string) bool) string {
 
 // IsPhrase reports whether a name is written as English is, with spaces, and not as an identifier.
 func IsPhrase(name string) bool {
-	return strings.Contains(name, " ") && !strings.Contains(name, "_")
+	return strings.ContainsFunc(name, unicode.IsSpace) && !strings.Contains(name, "_")
 }
 
 // Split cuts text at everything but letters, and where the case changes: "TVStand_01b" gives tv and
