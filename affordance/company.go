@@ -1,7 +1,6 @@
 package affordance
 
 import (
-	"fmt"
 	"math"
 	"slices"
 
@@ -100,12 +99,12 @@ func (s *Suggester) eachNeighbour(p *profile, relations []kb.Relation, both bool
 			queries = queries[:1]
 		}
 		for i, q := range queries {
-			edges, err := s.graph.Edges(q)
+			edges, err := s.edges(q)
 			if err != nil {
-				return fmt.Errorf("reading the knowledge base: %w", err)
+				return err
 			}
 			for _, e := range edges {
-				for _, other := range s.sensesOfNode([...]string{e.End, e.Start}[i], e.Source == factsSource) {
+				for _, other := range s.sensesOfNode([...]string{e.End, e.Start}[i], e.Source == kb.FactsSource) {
 					if other.share >= leastTrust && !prejudiced(other.profile) {
 						visit(e, sense{other.profile, n.trust * min(1, 2*other.share)}, i == 0)
 					}

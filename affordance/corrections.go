@@ -102,6 +102,11 @@ func checkFields(fields, form []string) error {
 // Fields returns a new slice of the correction's keyword and what follows it.
 func (c Correction) Fields() []string { return slices.Clone(c.fields) }
 
+// Equal reports whether two corrections say the same at the same place.
+func (c Correction) Equal(other Correction) bool {
+	return c.pos == other.pos && slices.Equal(c.fields, other.fields)
+}
+
 // String returns the correction as a line of a file, without the line's end.
 func (c Correction) String() string {
 	fields := c.Fields()

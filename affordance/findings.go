@@ -38,6 +38,7 @@ const (
 	evidenceDistance = 3   // Ancestors further up say nothing.
 	fading           = 0.8 // for each step up
 	corroboration    = 0.3 // of each statement after the strongest
+	telling          = 2   // The force from which a statement is about the verb in this role.
 	mostShift        = 6
 	statedDamping    = 0.35 // of evidence against a kind's word
 	mostSiblings     = 12
@@ -129,7 +130,7 @@ func (s *Suggester) investigate(p *profile, d *dossier, v *verb, as purpose) (f 
 		}
 		switch force := s.force(st.statement, v, role); {
 		case force == 0:
-		case st.own && !st.classifies() && st.about.distance <= kindDistance:
+		case st.own && !st.classifies() && math.Abs(forces[st.relation][role]) >= telling && st.about.distance <= kindDistance:
 			f = finding{stated: true, likelihood: factLikelihood, basis: append(s.descent(p, st.about), s.reason(st.statement, v))}
 			if force < 0 {
 				f.likelihood = 1 - factLikelihood
@@ -271,7 +272,7 @@ func (s *Suggester) addSiblings(f *finding, p *profile, v *verb, role verbRole) 
 			continue
 		}
 		described = append(described, c)
-		if slices.ContainsFunc(statements, func(st statement) bool { return s.force(&st, v, role) > 2 }) {
+		if slices.ContainsFunc(statements, func(st statement) bool { return s.force(&st, v, role) >= telling }) {
 			agreeing = append(agreeing, c)
 		}
 	}

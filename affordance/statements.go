@@ -2,6 +2,7 @@ package affordance
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -40,7 +41,7 @@ func (st statement) classifies() bool { return st.relation == kb.IsA || st.relat
 type force [agentRole + 1]float64
 
 var forces = map[kb.Relation]force{
-	kb.ReceivesAction:    {anyRole: 3.8, objectRole: 3, placeRole: 1},
+	kb.ReceivesAction:    {anyRole: 3.8, objectRole: 3, placeRole: 2.2},
 	glossDone:            {anyRole: 3.6, objectRole: 4.2},
 	kb.UsedFor:           {anyRole: 3.6, objectRole: 1.2, placeRole: 2.6, agentRole: 2.4},
 	glossUse:             {anyRole: 3.8, objectRole: 1.2, placeRole: 4},
@@ -88,9 +89,9 @@ func (s *Suggester) statementsOf(p *profile) ([]statement, error) {
 		}
 	}
 	for _, n := range s.nodesOf(p) {
-		edges, err := s.graph.Edges(kb.Query{Start: n.node, Relations: n.relations})
+		edges, err := s.edges(kb.Query{Start: n.node, Relations: n.relations})
 		if err != nil {
-			return nil, fmt.Errorf("reading the knowledge base: %w", err)
+			return nil, err
 		}
 		for _, e := range edges {
 			if st, ok := s.statementFrom(e, n, p); ok && !slices.Contains(all, st) {
@@ -99,6 +100,23 @@ func (s *Suggester) statementsOf(p *profile) ([]statement, error) {
 		}
 	}
 	p.statements.Store(&all)
+	return all, nil
+}
+
+// edges asks every source but WordNet, whose links the taxonomy has.
+func (s *Suggester) edges(q kb.Query) ([]kb.Edge, error) {
+	var all []kb.Edge
+	for _, q.Source = range s.sources {
+		// ConceptNet has terms only.
+		if q.Source == conceptNet && !strings.HasPrefix(q.Start+q.End, "/") {
+			continue
+		}
+		edges, err := s.graph.Edges(q)
+		if err != nil {
+			return nil, fmt.Errorf("reading the knowledge base: %w", err)
+		}
+		all = append(all, edges...)
+	}
 	return all, nil
 }
 
@@ -128,6 +146,9 @@ type conceptNode struct {
 
 // nodesOf lists a concept's id and those of its words that often mean it.
 func (s *Suggester) nodesOf(p *profile) []conceptNode {
+	if len(s.sources) == 0 {
+		return nil
+	}
 	nodes := []conceptNode{{s.taxonomy.ID(p.concept), s.label(p.concept), 1, verbRelations}}
 	spellings := s.taxonomy.Words(p.concept)
 	for i, spelling := range spellings[:min(len(spellings), mostSynonyms)] {
@@ -147,7 +168,7 @@ func (s *Suggester) nodesOf(p *profile) []conceptNode {
 }
 
 func (s *Suggester) statementFrom(e kb.Edge, about conceptNode, p *profile) (statement, bool) {
-	st := statement{relation: e.Relation, trust: about.trust, own: e.Source == factsSource, subject: about.label, source: sourceName(e)}
+	st := statement{relation: e.Relation, trust: about.trust, own: e.Source == kb.FactsSource, subject: about.label, source: sourceName(e)}
 	// A term's sense, where it has one, is "n" or as in "n/wn/artifact".
 	_, _, sense := kb.SplitTerm(e.Start)
 	if lexFile, ok := strings.CutPrefix(sense, "n/wn/"); sense != "" && sense[0] != 'n' || ok && "noun."+lexFile != s.taxonomy.LexFile(p.concept) {
@@ -174,15 +195,15 @@ func (s *Suggester) statementFrom(e kb.Edge, about conceptNode, p *profile) (sta
 	return st, ph.ok
 }
 
-// factsSource is the source of a game's own facts.
-const factsSource = "facts"
+// conceptNet is the name that its importer gives that source.
+const conceptNet = "conceptnet"
 
 func sourceName(e kb.Edge) string {
 	switch e.Source {
-	case "conceptnet":
+	case conceptNet:
 		return "ConceptNet"
-	case factsSource:
-		return e.Dataset
+	case kb.FactsSource:
+		return filepath.Base(e.Dataset)
 	}
 	return e.Source
 }

@@ -16,7 +16,9 @@ type Suggester struct {
 	taxonomy  *kb.Taxonomy
 	library   *library
 	overruled overruled
-	hasFacts  bool
+	// sources names those that have edges beyond the taxonomy's.
+	sources  []string
+	hasFacts bool
 
 	profiles  []atomic.Pointer[profile] // By concept.
 	words     memo[string, *word]
@@ -47,11 +49,13 @@ func New(graph *kb.Graph, library *world.File, opts ...Option) (*Suggester, erro
 	}
 	s := &Suggester{graph: graph, taxonomy: graph.Taxonomy()}
 	s.profiles = make([]atomic.Pointer[profile], s.taxonomy.Len())
-	facts, err := graph.Edges(kb.Query{Source: factsSource, Relations: verbRelations, Limit: 1})
-	if err != nil {
-		return nil, err
+	for _, source := range graph.Sources() {
+		if source.Name != kb.WordNetSource {
+			s.sources = append(s.sources, source.Name)
+		}
 	}
-	s.hasFacts = len(facts) > 0
+	s.hasFacts = slices.Contains(s.sources, kb.FactsSource)
+	var err error
 	if s.library, err = compileLibrary(s.taxonomy, library); err != nil {
 		return nil, err
 	}

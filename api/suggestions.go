@@ -1,0 +1,119 @@
+package api
+
+import (
+	"context"
+	"net/http"
+)
+
+// A SuggestionRequest asks about several assets at once.
+type SuggestionRequest struct {
+	Names   []string `json:"names" maxItems:"20000" doc:"Assets' names or paths" example:"[\"SM_Prop_Chair_01.fbx\"]"`
+	Concept string   `json:"concept,omitempty" doc:"Take every name to mean this concept"`
+	Scene   []string `json:"scene,omitempty" maxItems:"20000" doc:"The names of the assets nearby, which help to choose a sense"`
+	Actions []string `json:"actions,omitempty" maxItems:"100" doc:"With actions or goals, exactly those verbs are judged; otherwise the generic library's are"`
+	Goals   []string `json:"goals,omitempty" maxItems:"100"`
+}
+
+// Suggestions holds one result for each name, in their order.
+type Suggestions struct {
+	Results []Suggestion `json:"results"`
+}
+
+// A Suggestion says what an asset is, what it affords and what it wants.
+type Suggestion struct {
+	Name         string                `json:"name"`
+	Kind         string                `json:"kind" enum:"object,character,unknown"`
+	Concept      *SuggestedSense       `json:"concept" doc:"Null for an unknown name"`
+	Affordances  []SuggestedAffordance `json:"affordances"`
+	Goals        []SuggestedGoal       `json:"goals"`
+	Alternatives []SuggestedSense      `json:"alternatives" doc:"The next likeliest concepts"`
+}
+
+// A SuggestedSense is a concept that a name may mean.
+type SuggestedSense struct {
+	ID     string  `json:"id" example:"chair.n.01"`
+	Parent string  `json:"parent" doc:"The word for what it is a kind of" example:"seat"`
+	Score  float64 `json:"score"`
+}
+
+// A SuggestedAffordance says whether an action can be done to, with or on an asset.
+type SuggestedAffordance struct {
+	Action string `json:"action" example:"sit"`
+	Judgement
+}
+
+// A SuggestedGoal says whether a character wants to do something.
+type SuggestedGoal struct {
+	Goal string `json:"goal" example:"eat"`
+	Judgement
+}
+
+// A Judgement is how likely a verb is, and why.
+type Judgement struct {
+	Suggested bool     `json:"suggested" doc:"Set from a score of 0.5"`
+	Score     float64  `json:"score" doc:"The estimated chance that the verb is right"`
+	Because   []string `json:"because"`
+}
+
+// A NextObjectsRequest asks what to place after an asset.
+type NextObjectsRequest struct {
+	Name    string   `json:"name" doc:"The asset just placed" example:"chair"`
+	Concept string   `json:"concept,omitempty" doc:"Take it to be this concept"`
+	Struck  []string `json:"struck,omitempty" maxItems:"100" doc:"Affordances that the designer took from it"`
+	Assets  []string `json:"assets" maxItems:"20000" doc:"The game's assets, to choose from"`
+	Limit   int      `json:"limit,omitempty" minimum:"0" doc:"The most to offer in each list; all by default"`
+}
+
+// NextObjects holds the assets to offer, best first.
+type NextObjects struct {
+	ByKind     []NextObject `json:"by_kind" doc:"Things of the same sort"`
+	ByRelation []NextObject `json:"by_relation" doc:"Things that go with it"`
+}
+
+// A NextObject is an asset that might be placed next.
+type NextObject struct {
+	Name    string   `json:"name"`
+	Score   float64  `json:"score" doc:"For ranking, from 0 to 1"`
+	Because []string `json:"because"`
+}
+
+// A Correction overrules suggestions.
+type Correction struct {
+	Fields []string `json:"fields" minItems:"1" doc:"The fields of its line in a corrections file" example:"[\"affords\",\"lobster\",\"eat\",\"no\"]"`
+}
+
+// Corrections lists corrections in the order of their file.
+type Corrections struct {
+	Corrections []Correction `json:"corrections"`
+}
+
+// Suggest judges assets by their names.
+func (c *Client) Suggest(ctx context.Context, request SuggestionRequest) ([]Suggestion, error) {
+	if request.Names == nil {
+		request.Names = []string{}
+	}
+	var out Suggestions
+	err := c.call(ctx, http.MethodPost, "/v1/suggestions", nil, request, &out)
+	return out.Results, err
+}
+
+// NextObjects chooses what might be placed after an asset.
+func (c *Client) NextObjects(ctx context.Context, request NextObjectsRequest) (NextObjects, error) {
+	if request.Assets == nil {
+		request.Assets = []string{}
+	}
+	var out NextObjects
+	err := c.call(ctx, http.MethodPost, "/v1/next-objects", nil, request, &out)
+	return out, err
+}
+
+// Corrections lists the corrections that the server applies.
+func (c *Client) Corrections(ctx context.Context) ([]Correction, error) {
+	out, err := get[Corrections](ctx, c, "/v1/corrections", nil)
+	return out.Corrections, err
+}
+
+// Correct saves a correction, such as "affords", "lobster", "eat", "no". Later suggestions follow it.
+func (c *Client) Correct(ctx context.Context, fields ...string) error {
+	return c.call(ctx, http.MethodPost, "/v1/corrections", nil, Correction{fields}, nil)
+}
