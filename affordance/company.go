@@ -33,6 +33,8 @@ const (
 	besideStrength  = 0.6
 	mentionStrength = 0.35
 	placeStrength   = 0.15 // for each place where both are found
+	// Nearly everything is found in a house or on a floor, which are seldom what is placed next.
+	sceneryRelation = 0.6
 	leastRelation   = 0.25
 	tieDistance     = 2
 	tieFading       = 0.7
@@ -175,6 +177,9 @@ func (s *Suggester) relation(c *company, other *profile) (verdict, error) {
 		if v.score += (1 - v.score) * t.strength; i < mostReasons {
 			v.because = append(v.because, t.reason)
 		}
+	}
+	if !other.evidence {
+		v.score *= sceneryRelation
 	}
 	if v.score < leastRelation {
 		return verdict{}, nil

@@ -64,10 +64,9 @@ func (c *context) fallback() (kb.Concept, bool) {
 	return c.hints[0].concepts[0], true
 }
 
-// weigh appends a head's senses to buffer, with their shares in this context.
+// weigh gives a head's senses, in place, their shares in this context.
 // The fit is how well the head as a whole suits the hints.
-func (c *context) weigh(h head, buffer []sense) (senses []sense, fit float64) {
-	senses = append(buffer, h.word.senses...)
+func (c *context) weigh(h head, senses []sense) (weighed []sense, fit float64) {
 	for i := range senses {
 		x := &senses[i]
 		suits := 1.0
@@ -140,16 +139,19 @@ const mostRelatives = 2
 
 // sceneOf returns nil for no names. A caller that asks about every asset of one
 // scene passes the same names each time, so the last scene is kept.
-func (s *Suggester) sceneOf(assets []string) *scene {
+func (s *Suggester) sceneOf(assets []string) (*scene, error) {
 	if len(assets) == 0 {
-		return nil
+		return nil, nil
 	}
 	if last := s.lastScene.Load(); last != nil && slices.Equal(last.names, assets) {
-		return last
+		return last, nil
 	}
 	sc := &scene{names: slices.Clone(assets), near: map[kb.Concept][]string{}, domains: map[string]map[string]bool{}}
 	for _, name := range assets {
-		r := s.read(name, nil)
+		r, err := s.read(name, nil)
+		if err != nil {
+			return nil, err
+		}
 		s.overruleSense(r)
 		if len(r.meanings) == 0 {
 			continue
@@ -171,7 +173,7 @@ func (s *Suggester) sceneOf(assets []string) *scene {
 		}
 	}
 	s.lastScene.Store(sc)
-	return sc
+	return sc, nil
 }
 
 // headText is the word that names a meaning.

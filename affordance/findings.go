@@ -35,12 +35,12 @@ const (
 	typical        = 0.85
 	factLikelihood = 0.98
 
-	evidenceDistance = 3   // Ancestors further up say nothing.
-	fading           = 0.8 // for each step up
-	corroboration    = 0.3 // of each statement after the strongest
-	telling          = 2   // The force from which a statement is about the verb in this role.
+	evidenceDistance = 3    // Ancestors further up say nothing.
+	fading           = 0.8  // for each step up
+	corroboration    = 0.15 // of each statement after the strongest
+	telling          = 2    // The force from which a statement is about the verb in this role.
 	mostShift        = 6
-	statedDamping    = 0.35 // of evidence against a kind's word
+	statedDamping    = 0.25 // of evidence against a kind's word
 	mostSiblings     = 12
 	siblingsForce    = 5.0 // if they all afford it
 	mostReasons      = 2

@@ -38,17 +38,19 @@ func checkNextAfterChair(t *testing.T, s *affordance.Suggester) {
 	}
 }
 
-func TestNextAfterStruckLobster(t *testing.T) {
-	if byKind, _ := next(t, seeded(t), affordance.NextQuery{Name: "lobster"}); !slices.Equal(byKind, []string{"pie", "steak"}) {
+func TestNextAfterStruckLobster(t *testing.T) { checkNextAfterStruckLobster(t, seeded(t)) }
+
+func checkNextAfterStruckLobster(t *testing.T, s *affordance.Suggester) {
+	if byKind, _ := next(t, s, affordance.NextQuery{Name: "lobster"}); !slices.Equal(byKind, []string{"pie", "steak"}) {
 		t.Errorf("after a lobster come %v", byKind)
 	}
 	for how, ask := range map[string]struct {
 		s *affordance.Suggester
 		q affordance.NextQuery
 	}{
-		"struck":    {seeded(t), affordance.NextQuery{Name: "lobster", Struck: []string{"eat"}}},
+		"struck":    {s, affordance.NextQuery{Name: "lobster", Struck: []string{"eat"}}},
 		"corrected": {corrected(t, "affords lobster eat no"), affordance.NextQuery{Name: "lobster"}},
-		"plastic":   {seeded(t), affordance.NextQuery{Name: "plastic lobster"}},
+		"plastic":   {s, affordance.NextQuery{Name: "plastic lobster"}},
 	} {
 		byKind, _ := next(t, ask.s, ask.q)
 		if slices.Sort(byKind); !slices.Equal(byKind, []string{"cup", "menu", "sword", "vase"}) {

@@ -158,7 +158,11 @@ func (s *Suggester) addDecision(c Correction, number int, problems *world.Proble
 		o.byConcept[concept] = append(o.byConcept[concept], d)
 		return
 	}
-	r := s.read(f[1], nil)
+	r, err := s.read(f[1], nil)
+	if err != nil {
+		problems.Addf(c.pos, "%v", err)
+		return
+	}
 	s.overruleSense(r)
 	for _, key := range r.keys(token.tells) {
 		o.decisions[key] = append(o.decisions[key], d)

@@ -128,13 +128,8 @@ func (t token) isNoun() bool {
 }
 
 // read finds what a name means. The scene may be nil.
-func (s *Suggester) read(name string, scene *scene) *reading {
+func (s *Suggester) read(name string, scene *scene) (*reading, error) {
 	r := s.parse(name)
-	s.findMeanings(r, scene)
-	return r
-}
-
-func (s *Suggester) findMeanings(r *reading, scene *scene) {
 	around := s.contextOf(r, scene)
 	order := s.overruled.orderOf(r.stem)
 	var unknown float64
@@ -145,8 +140,12 @@ func (s *Suggester) findMeanings(r *reading, scene *scene) {
 			unknown = max(unknown, claim)
 			continue
 		}
+		attested, err := s.attested(h.word)
+		if err != nil {
+			return nil, err
+		}
 		var fit float64
-		senses, fit = around.weigh(h, senses[:0])
+		senses, fit = around.weigh(h, append(senses[:0], attested...))
 		claim *= fit * thingClaim(senses)
 		for _, x := range senses[:min(len(senses), mostMeanings)] {
 			r.meanings = append(r.meanings, meaning{sense{x.profile, claim * x.share / senses[0].share}, h.word, h.start, h.end})
@@ -157,6 +156,7 @@ func (s *Suggester) findMeanings(r *reading, scene *scene) {
 		unknown = 0
 	}
 	r.settle(unknown)
+	return r, nil
 }
 
 // settle turns the meanings' claims into shares, against that of an unknown word.
@@ -273,7 +273,7 @@ func (s *Suggester) appendCompounds(heads []head, r *reading, i int) []head {
 	for k := i + 1; k < len(r.tokens) && !r.tokens[k].described; k++ {
 		if later := r.tokens[k]; later.isNoun() {
 			// Only a kind of the first word will do: a tableCoffee is a table, but a pizzaBox no box pizza.
-			if w := s.entry(later.text + "_" + first.text); w != nil && !later.glued && narrows(w, first.word) {
+			if w := s.guess(later.text+"_"+first.text, first.plural); w != nil && !later.glued && narrows(w, first.word) {
 				heads = append(heads, head{w, i, k + 1, reversedClaim})
 			}
 			break
@@ -295,19 +295,28 @@ func (s *Suggester) compound(tokens []token) *word {
 	case len(first) == 1 || len(tokens[1].text) == 1:
 		joints = joints[:2]
 	}
+	plural := tokens[0].plural || tokens[len(tokens)-1].plural
 	for _, joint := range joints {
-		if w := s.entry(first + joint + rest); w != nil {
+		if w := s.guess(first+joint+rest, plural); w != nil {
 			return w
 		}
 	}
 	if len(tokens) > 2 {
-		return s.entry(first + "-" + strings.ReplaceAll(rest, "_", "-"))
+		return s.guess(first+"-"+strings.ReplaceAll(rest, "_", "-"), plural)
 	}
 	// Some are listed only in the plural: scrambled eggs.
-	if w := s.entry(first + "_" + rest + "s"); w != nil && !strings.HasSuffix(rest, "s") {
-		return w
+	return s.guess(first+"_"+rest+"s", false)
+}
+
+// guess is [Suggester.entry] for a compound that most likely doesn't exist. It
+// saves the search for a singular where there can be none.
+func (s *Suggester) guess(text string, plural bool) *word {
+	if !plural && len(s.taxonomy.Senses(text, kb.Noun)) == 0 {
+		if _, taught := s.taught(text); !taught {
+			return nil
+		}
 	}
-	return nil
+	return s.entry(text)
 }
 
 func narrows(compound, broader *word) bool {

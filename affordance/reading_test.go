@@ -70,10 +70,12 @@ func TestOtherWordsCount(t *testing.T) {
 	}
 }
 
-func TestSceneryGetsNothing(t *testing.T) {
+func TestSceneryGetsNothing(t *testing.T) { checkScenery(t, seeded(t)) }
+
+func checkScenery(t *testing.T, s *affordance.Suggester) {
 	for _, name := range []string{"wall", "SM_Bld_Wall_Corner_01", "floor_tile_large", "Decal_Blood_01", "poster_decal", "FX_Apple", "road", "xyzzy"} {
 		for _, actions := range [][]string{nil, {"throw", "kick", "paint", "lean"}} {
-			if got := suggested(suggest(t, seeded(t), affordance.Query{Name: name, Actions: actions})); got != "" {
+			if got := suggested(suggest(t, s, affordance.Query{Name: name, Actions: actions})); got != "" {
 				t.Errorf("%s affords %s", name, got)
 			}
 		}

@@ -64,7 +64,7 @@ var verbRelations = []kb.Relation{
 var termRelations = append([]kb.Relation{kb.IsA}, verbRelations...)
 
 const (
-	synonymTrust = 0.75 // of a statement about a concept's later word
+	synonymTrust = 0.5 // of a statement about a concept's later word
 	leastTrust   = 0.15
 	mostSynonyms = 4
 )
@@ -142,6 +142,8 @@ type conceptNode struct {
 	node, label string
 	trust       float64
 	relations   []kb.Relation
+	// personal is set where the word for a thing names a person too, as chair does.
+	personal bool
 }
 
 // nodesOf lists a concept's id and those of its words that often mean it.
@@ -149,10 +151,11 @@ func (s *Suggester) nodesOf(p *profile) []conceptNode {
 	if len(s.sources) == 0 {
 		return nil
 	}
-	nodes := []conceptNode{{s.taxonomy.ID(p.concept), s.label(p.concept), 1, verbRelations}}
+	nodes := []conceptNode{{s.taxonomy.ID(p.concept), s.label(p.concept), 1, verbRelations, false}}
 	spellings := s.taxonomy.Words(p.concept)
 	for i, spelling := range spellings[:min(len(spellings), mostSynonyms)] {
-		for _, x := range s.word(strings.ToLower(spelling)).senses {
+		w := s.word(strings.ToLower(spelling))
+		for _, x := range w.senses {
 			if x.profile != p || x.share < leastTrust {
 				continue
 			}
@@ -161,7 +164,7 @@ func (s *Suggester) nodesOf(p *profile) []conceptNode {
 			if i > 0 {
 				trust *= synonymTrust
 			}
-			nodes = append(nodes, conceptNode{kb.Term("en", spelling), prose(spelling), trust, termRelations})
+			nodes = append(nodes, conceptNode{kb.Term("en", spelling), prose(spelling), trust, termRelations, w.person && !p.character})
 		}
 	}
 	return nodes
@@ -169,6 +172,9 @@ func (s *Suggester) nodesOf(p *profile) []conceptNode {
 
 func (s *Suggester) statementFrom(e kb.Edge, about conceptNode, p *profile) (statement, bool) {
 	st := statement{relation: e.Relation, trust: about.trust, own: e.Source == kb.FactsSource, subject: about.label, source: sourceName(e)}
+	if about.personal && !st.own && forces[e.Relation][objectRole] == 0 {
+		return st, false // It is the person who does and wants things.
+	}
 	// A term's sense, where it has one, is "n" or as in "n/wn/artifact".
 	_, _, sense := kb.SplitTerm(e.Start)
 	if lexFile, ok := strings.CutPrefix(sense, "n/wn/"); sense != "" && sense[0] != 'n' || ok && "noun."+lexFile != s.taxonomy.LexFile(p.concept) {

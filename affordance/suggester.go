@@ -162,7 +162,14 @@ func (s *Suggester) Suggest(q Query) (Suggestion, error) {
 }
 
 func (s *Suggester) subject(q Query) (*subject, error) {
-	r := s.read(q.Name, s.sceneOf(q.Scene))
+	scene, err := s.sceneOf(q.Scene)
+	if err != nil {
+		return nil, err
+	}
+	r, err := s.read(q.Name, scene)
+	if err != nil {
+		return nil, err
+	}
 	if q.Concept == "" {
 		s.overruleSense(r)
 	} else {

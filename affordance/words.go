@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/kbd/kbd/kb"
 )
@@ -20,8 +21,11 @@ type word struct {
 	noun float64
 	// english is set if it has a meaning of any part of speech, or a rule.
 	english bool
+	// person is set if any of its senses is a character, and plural if it may be a plural.
+	person, plural bool
 	// parts are the words that it is glued from, if it has no meaning as a whole.
-	parts []*word
+	parts    []*word
+	attested atomic.Pointer[[]sense] // See [Suggester.attested].
 }
 
 type sense struct {
@@ -36,7 +40,7 @@ const (
 	untaggedRankPower = 0.15 // where none was ever tagged
 	kindsPower        = 0.3  // of the number of its kinds
 	partsPower        = 0.1  // and of its parts
-	synonymPower      = 0.9  // of the word's place among the concept's
+	synonymPower      = 0.7  // of the word's place among the concept's
 	properShare       = 0.05 // for a named individual
 	capitalShare      = 0.3  // for another word that has a capital
 	slangShare        = 0.3  // for slang, a trade name and the like
@@ -89,9 +93,10 @@ func (s *Suggester) taught(text string) (kb.Concept, bool) {
 
 func (s *Suggester) newWord(text string) *word {
 	w := &word{text: text, rules: s.library.rules[text]}
-	if singular := s.taxonomy.BaseForms(text, kb.Noun); w.rules == nil && len(singular) > 0 {
+	forms := s.taxonomy.BaseForms(text, kb.Noun)
+	if w.rules == nil && len(forms) > 0 {
 		// Pieces are portions too, but shorts and greens are things.
-		if rules := s.library.rules[singular[len(singular)-1]]; len(rules) > 0 && (rules[0].role == portionWord || len(singular) == 1) {
+		if rules := s.library.rules[forms[len(forms)-1]]; len(rules) > 0 && (rules[0].role == portionWord || len(forms) == 1) {
 			w.rules = rules
 		}
 	}
@@ -104,20 +109,23 @@ func (s *Suggester) newWord(text string) *word {
 	if s.overruled.ignored[text] {
 		w.role, w.rules = noiseWord, nil
 	}
-	nouns := s.addSenses(w)
-	others := s.uses(text, kb.Adjective) + s.uses(text, kb.Adverb)
-	if s.inflectsVerb(text) {
-		others += 1 + s.uses(text, kb.Verb)/20
+	nouns := s.addSenses(w, forms)
+	others, verbs := s.uses(text, kb.Adjective)+s.uses(text, kb.Adverb), 0.0
+	if bases := s.taxonomy.BaseForms(text, kb.Verb); len(bases) > 0 {
+		// A participle, such as "hanging" or "worn", mostly describes.
+		if verbs = s.uses(bases[0], kb.Verb); bases[0] != text && !strings.HasSuffix(text, "s") {
+			others += 1 + verbs/20
+		}
 	}
 	if nouns > 0 {
 		w.noun = nouns / (nouns + others)
 	}
-	w.english = len(w.rules) > 0 || w.role != plainWord || nouns+others+s.uses(text, kb.Verb) > 0
+	w.english = len(w.rules) > 0 || w.role != plainWord || nouns+others+verbs > 0
 	return w
 }
 
 // addSenses fills in a word's nouns, and returns how often it is used as one.
-func (s *Suggester) addSenses(w *word) (uses float64) {
+func (s *Suggester) addSenses(w *word, forms []string) (uses float64) {
 	add := func(c kb.Concept, weight float64) {
 		if i := slices.IndexFunc(w.senses, func(x sense) bool { return x.concept == c }); i >= 0 {
 			w.senses[i].share += weight
@@ -129,7 +137,6 @@ func (s *Suggester) addSenses(w *word) (uses float64) {
 		add(c, taughtWeight)
 		uses += taughtWeight
 	}
-	forms := s.taxonomy.BaseForms(w.text, kb.Noun)
 	for _, form := range forms {
 		senses := s.taxonomy.Senses(form, kb.Noun)
 		for rank, x := range senses {
@@ -141,6 +148,8 @@ func (s *Suggester) addSenses(w *word) (uses float64) {
 			uses += float64(x.Count) + 1
 		}
 	}
+	w.person = slices.ContainsFunc(w.senses, func(x sense) bool { return x.character })
+	w.plural = len(forms) > 0 && forms[len(forms)-1] != w.text
 	w.senses = normalized(w.senses)
 	return uses
 }
@@ -194,24 +203,12 @@ func normalized(senses []sense) []sense {
 	return slices.DeleteFunc(senses, func(x sense) bool { return x.share < leastShare })
 }
 
-// uses counts a word's senses and tagged uses as one part of speech.
+// uses counts a base form's senses and tagged uses as one part of speech.
 func (s *Suggester) uses(text string, pos kb.POS) (n float64) {
-	for _, form := range s.taxonomy.BaseForms(text, pos) {
-		// "Counter" and "cooler" are rarely comparatives in a name.
-		if pos != kb.Verb && form != text {
-			continue
-		}
-		for _, x := range s.taxonomy.Senses(form, pos) {
-			n += float64(x.Count) + 1
-		}
+	for _, x := range s.taxonomy.Senses(text, pos) {
+		n += float64(x.Count) + 1
 	}
 	return n
-}
-
-// inflectsVerb reports whether text is a participle, such as "hanging" or "worn".
-func (s *Suggester) inflectsVerb(text string) bool {
-	forms := s.taxonomy.BaseForms(text, kb.Verb)
-	return len(forms) > 0 && forms[0] != text && !strings.HasSuffix(text, "s")
 }
 
 // Limits on taking a glued word apart, which keep invented names unknown.

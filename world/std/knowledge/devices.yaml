@@ -58,7 +58,7 @@ kinds:
     modelled: 0.75
     heads: 0.75
     affords: {operate: 0.9, pick_up: 0.72}
-  screen: {concepts: [television_receiver.n.01, display.n.06, desktop_computer.n.01], affords: {pick_up: 0.42}}
+  screen: {concepts: [television_receiver.n.01, display.n.06, desktop_computer.n.01], affords: {pick_up: 0.42, watch: 0.9}}
   recording: {concepts: [memory_device.n.01, cassette.n.01, photographic_paper.n.01], modelled: 0.35, affords: {pick_up: 0.95, operate: 0.15, contain: 0.05}}
   instrument: {concepts: [instrument.n.01, optical_device.n.01], modelled: 0.4, affords: {pick_up: 0.85, operate: 0.35}}
   timepiece: {concepts: [timepiece.n.01], modelled: 0.9, heads: 0.75, affords: {operate: 0.55, pick_up: 0.8}}
@@ -69,7 +69,7 @@ kinds:
     modelled: 0.9
     heads: 0.9
     affords: {operate: 0.88, light: 0.95, pick_up: 0.55, push: 0.1, burn: 0.2}
-  hand_light: {concepts: [candle.n.01, torch.n.01, lantern.n.01, flashlight.n.01, lighter.n.02], affords: {pick_up: 0.93, operate: 0.75}}
+  hand_light: {concepts: [candle.n.01, torch.n.01, lantern.n.01, flashlight.n.01, lighter.n.02], affords: {pick_up: 0.93, operate: 0.75, burn: 0.55}}
   fixed_light:
     concepts: [streetlight.n.01, lighting_fixture.n.01, floor_lamp.n.01, traffic_light.n.01, searchlight.n.01, flood.n.03]
     modelled: 0.9

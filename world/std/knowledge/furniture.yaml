@@ -19,7 +19,7 @@ kinds:
     heads: 0.95
     evidence: true
     affords: {contain: 0.6, pick_up: 0.2}
-  rug: {concepts: [floor_cover.n.01], modelled: 0.9, heads: 0.9, affords: {pick_up: 0.55, sit: 0.3, lie: 0.35, push: 0.1}}
+  rug: {concepts: [floor_cover.n.01], modelled: 0.9, heads: 0.9, affords: {pick_up: 0.55, sit: 0.25, lie: 0.25, push: 0.1}}
   cushion: {concepts: [padding.n.01], modelled: 0.6, heads: 0.7, affords: {pick_up: 0.9}}
   bedding: {concepts: [bedclothes.n.01, white_goods.n.02], modelled: 0.7, heads: 0.7, affords: {pick_up: 0.9, wear: 0.15, burn: 0.8}}
   fixture: {concepts: [fixture.n.01], modelled: 0.9, heads: 0.8, affords: {pick_up: 0.08, operate: 0.5}}

@@ -40,7 +40,7 @@ kinds:
     heads: 0.88
     evidence: true
     affords: {open: 0.96, lock: 0.85, push: 0.7, pick_up: 0.04}
-  window: {concepts: [window.n.01], modelled: 0.9, heads: 0.66, evidence: true, affords: {open: 0.8, break: 0.9, pick_up: 0.04}}
+  window: {concepts: [window.n.01], modelled: 0.9, heads: 0.66, evidence: true, affords: {open: 0.8, contain: 0.02, break: 0.9, pick_up: 0.04}}
   curtain: {concepts: [curtain.n.01, window_blind.n.01], modelled: 0.8, heads: 0.8, affords: {open: 0.8, pick_up: 0.45, burn: 0.7}}
   fireplace: {concepts: [fireplace.n.01, campfire.n.01, bonfire.n.01], modelled: 0.9, heads: 0.8, evidence: true, affords: {light: 0.95, operate: 0.55, cook: 0.7, pick_up: 0.03}}
   furnace: {concepts: [furnace.n.01, boiler.n.01], modelled: 0.7, heads: 0.8, evidence: true, affords: {operate: 0.8, light: 0.7, pick_up: 0.05}}

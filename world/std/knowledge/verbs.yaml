@@ -49,6 +49,7 @@ verbs:
   write: {senses: [write.v.07, write.v.01], optional: true}
   wash: {senses: [wash.v.02, wash.v.03, bathe.v.01], optional: true}
   harvest: {senses: [reap.v.01, pick.v.02], role: object, optional: true}
+  watch: {senses: [watch.v.01, watch.v.03], role: object, optional: true}
   enter: {senses: [enter.v.01], role: object, optional: true}
   talk: {senses: [talk.v.01, talk.v.02, greet.v.01], role: object, optional: true}
   pet: {senses: [pet.v.01, stroke.v.01], role: object, optional: true}
