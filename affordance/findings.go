@@ -52,8 +52,8 @@ var nothingFound = &finding{}
 type dossier struct {
 	statements []inherited // Nearest first.
 	traits     []kb.Concept
-	// findings has a place for each of the library's verbs and each purpose.
-	findings [][2]atomic.Pointer[finding]
+	// findings has a place for each of the actions that are judged by default.
+	findings []atomic.Pointer[finding]
 }
 
 // An inherited statement is about the concept itself or one above it.
@@ -62,13 +62,15 @@ type inherited struct {
 	about ancestor
 	// heeded is unset for one that counts only if it is a fact of the game's own.
 	heeded bool
+	// usual is unset if it can't bear on any action that is judged by default, as most can't.
+	usual bool
 }
 
 func (s *Suggester) dossierOf(p *profile) (*dossier, error) {
 	if d := p.dossier.Load(); d != nil {
 		return d, nil
 	}
-	d := &dossier{traits: s.taxonomy.Links(p.concept, glossTrait), findings: make([][2]atomic.Pointer[finding], len(s.library.verbList))}
+	d := &dossier{traits: s.taxonomy.Links(p.concept, glossTrait), findings: make([]atomic.Pointer[finding], len(s.library.actions))}
 	for _, a := range p.ancestors {
 		heeded := p.evidence && a.distance <= evidenceDistance && (a.distance == 0 || !s.broad(a.concept) && s.profile(a.concept).evidence)
 		if !heeded && !s.hasFacts {
@@ -80,7 +82,7 @@ func (s *Suggester) dossierOf(p *profile) (*dossier, error) {
 		}
 		for i, st := range statements {
 			if heeded || st.own {
-				d.statements = append(d.statements, inherited{&statements[i], a, heeded})
+				d.statements = append(d.statements, inherited{&statements[i], a, heeded, st.classifies() || s.usualVerbs()[st.end]})
 			}
 		}
 	}
@@ -94,8 +96,9 @@ func (s *Suggester) find(p *profile, v *verb, as purpose) (*finding, error) {
 		return nil, err
 	}
 	var f *finding
-	if v.number > 0 {
-		f = d.findings[v.number-1][as].Load()
+	placed := as == asAction && v.number > 0
+	if placed {
+		f = d.findings[v.number-1].Load()
 	} else {
 		f, _ = v.findings[as].get(p.concept)
 	}
@@ -109,8 +112,8 @@ func (s *Suggester) find(p *profile, v *verb, as purpose) (*finding, error) {
 	switch {
 	case err != nil:
 		return nil, err
-	case v.number > 0:
-		d.findings[v.number-1][as].Store(f)
+	case placed:
+		d.findings[v.number-1].Store(f)
 	default:
 		v.findings[as].put(p.concept, f)
 	}
@@ -125,6 +128,9 @@ func (s *Suggester) investigate(p *profile, d *dossier, v *verb, as purpose) (f 
 	kindDistance := s.findKind(&f, p, v, as)
 	var clues []clue
 	for _, st := range d.statements {
+		if as == asAction && v.number > 0 && !st.usual {
+			continue
+		}
 		if st.classifies() && f.stated && (f.likelihood >= typical || st.about.distance > 0) {
 			continue
 		}

@@ -98,6 +98,7 @@ func compileLibrary(t *kb.Taxonomy, file *world.File) (*library, error) {
 	for _, v := range c.verbList {
 		if v.afforded && !v.optional {
 			c.actions = append(c.actions, v.name)
+			v.number = len(c.actions)
 		}
 		if v.wanted {
 			c.goals = append(c.goals, v.name)
@@ -110,7 +111,7 @@ func compileLibrary(t *kb.Taxonomy, file *world.File) (*library, error) {
 func (c *libraryCompiler) declare(name world.Text) *verb {
 	key := verbKey(name.Value)
 	if c.verbs[key] == nil {
-		c.verbs[key] = &verb{name: name.Value, number: len(c.verbList) + 1}
+		c.verbs[key] = &verb{name: name.Value}
 		c.verbList = append(c.verbList, c.verbs[key])
 	}
 	return c.verbs[key]

@@ -39,10 +39,11 @@ type profile struct {
 	character, evidence bool
 
 	// These are filled when first needed.
-	breadth    atomic.Int32
-	places     atomic.Pointer[[]kb.Concept]
-	dossier    atomic.Pointer[dossier]
-	statements atomic.Pointer[[]statement]
+	breadth     atomic.Int32
+	places      atomic.Pointer[[]kb.Concept]
+	description atomic.Pointer[Sense]
+	dossier     atomic.Pointer[dossier]
+	statements  atomic.Pointer[[]statement]
 }
 
 type ancestor struct {

@@ -133,7 +133,8 @@ func (s *Suggester) read(name string, scene *scene) (*reading, error) {
 	around := s.contextOf(r, scene)
 	order := s.overruled.orderOf(r.stem)
 	var unknown float64
-	var senses []sense
+	senses := make([]sense, 0, 16)
+	r.meanings = make([]meaning, 0, 2*mostMeanings)
 	for _, h := range s.heads(r) {
 		claim := h.claim * r.placeClaim(h, order)
 		if h.word == nil {

@@ -115,7 +115,11 @@ func (s *Suggester) edges(q kb.Query) ([]kb.Edge, error) {
 		if err != nil {
 			return nil, fmt.Errorf("reading the knowledge base: %w", err)
 		}
-		all = append(all, edges...)
+		if all == nil {
+			all = edges
+		} else {
+			all = append(all, edges...)
+		}
 	}
 	return all, nil
 }

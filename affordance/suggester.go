@@ -3,6 +3,7 @@ package affordance
 import (
 	"math"
 	"slices"
+	"sync"
 	"sync/atomic"
 
 	"github.com/kbd/kbd/kb"
@@ -20,11 +21,12 @@ type Suggester struct {
 	sources  []string
 	hasFacts bool
 
-	profiles  []atomic.Pointer[profile] // By concept.
-	words     memo[string, *word]
-	verbs     memo[string, *verb]
-	phrases   memo[string, verbPhrase]
-	lastScene atomic.Pointer[scene]
+	profiles   []atomic.Pointer[profile] // By concept.
+	words      memo[string, *word]
+	verbs      memo[string, *verb]
+	phrases    memo[string, verbPhrase]
+	usualVerbs func() map[kb.Concept]bool
+	lastScene  atomic.Pointer[scene]
 }
 
 // An Option changes what [New] makes.
@@ -60,6 +62,7 @@ func New(graph *kb.Graph, library *world.File, opts ...Option) (*Suggester, erro
 		return nil, err
 	}
 	s.completeVerbs()
+	s.usualVerbs = sync.OnceValue(s.findUsualVerbs)
 	if err := s.overrule(o.corrections); err != nil {
 		return nil, err
 	}
@@ -186,12 +189,10 @@ func (s *Suggester) subject(q Query) (*subject, error) {
 
 // identify fills in what the asset is.
 func (s *Suggester) identify(name string, sub *subject) Suggestion {
-	out := Suggestion{Name: name, Kind: Unknown, Alternatives: []Sense{}}
+	out := Suggestion{Name: name, Kind: Unknown, Alternatives: make([]Sense, 0, max(len(sub.meanings)-1, 0))}
 	for i, m := range sub.meanings {
-		x := Sense{ID: s.taxonomy.ID(m.concept), Score: math.Round(m.share*100) / 100}
-		if parents := s.taxonomy.Parents(m.concept); len(parents) > 0 {
-			x.Parent = s.label(parents[0])
-		}
+		x := s.describe(m.profile)
+		x.Score = math.Round(m.share*100) / 100
 		if i == 0 {
 			out.Kind, out.Concept = Object, new(x)
 		} else {
@@ -202,6 +203,18 @@ func (s *Suggester) identify(name string, sub *subject) Suggestion {
 		out.Kind = Character
 	}
 	return out
+}
+
+func (s *Suggester) describe(p *profile) Sense {
+	if known := p.description.Load(); known != nil {
+		return *known
+	}
+	x := Sense{ID: s.taxonomy.ID(p.concept)}
+	if len(p.ancestors) > 1 {
+		x.Parent = s.label(p.ancestors[1].concept)
+	}
+	p.description.Store(&x)
+	return x
 }
 
 func (s *Suggester) judgement(sub *subject, name string, as purpose) (Judgement, error) {

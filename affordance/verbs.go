@@ -12,7 +12,7 @@ import (
 // A verb is an action or a goal that can be judged.
 type verb struct {
 	name string
-	// number is its place in the library's list, from 1, or 0 for a verb outside it.
+	// number is its place among the actions that are judged by default, from 1, or 0.
 	number int
 	senses []kb.Concept
 	role   verbRole
@@ -26,7 +26,7 @@ type verb struct {
 
 	once     sync.Once
 	matching map[kb.Concept]float64        // See [Suggester.matches].
-	findings [2]memo[kb.Concept, *finding] // Outside the library.
+	findings [2]memo[kb.Concept, *finding] // By purpose, where a dossier has no place for them.
 }
 
 // A verbRole is the part that a thing which affords a verb plays in it.
@@ -226,6 +226,19 @@ func (s *Suggester) matches(v *verb) map[kb.Concept]float64 {
 		}
 	})
 	return v.matching
+}
+
+// findUsualVerbs gathers the concepts that match any of the actions judged by default.
+func (s *Suggester) findUsualVerbs() map[kb.Concept]bool {
+	usual := map[kb.Concept]bool{}
+	for _, v := range s.library.verbList {
+		if v.number > 0 {
+			for c := range s.matches(v) {
+				usual[c] = true
+			}
+		}
+	}
+	return usual
 }
 
 // KnowsVerb reports whether the name of an action or a goal is the library's,
