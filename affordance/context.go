@@ -131,6 +131,12 @@ type scene struct {
 	heads   int
 }
 
+// A sceneKey tells most scenes apart without reading all of their names.
+type sceneKey struct {
+	size                int
+	first, middle, last string
+}
+
 // nearness is how far above a concept its close relatives meet.
 const nearness = 3
 
@@ -138,13 +144,14 @@ const nearness = 3
 const mostRelatives = 2
 
 // sceneOf returns nil for no names. A caller that asks about every asset of one
-// scene passes the same names each time, so the last scene is kept.
+// scene passes the same names each time, so recent scenes are kept.
 func (s *Suggester) sceneOf(assets []string) (*scene, error) {
 	if len(assets) == 0 {
 		return nil, nil
 	}
-	if last := s.lastScene.Load(); last != nil && slices.Equal(last.names, assets) {
-		return last, nil
+	key := sceneKey{len(assets), assets[0], assets[len(assets)/2], assets[len(assets)-1]}
+	if known, ok := s.scenes.get(key); ok && slices.Equal(known.names, assets) {
+		return known, nil
 	}
 	sc := &scene{names: slices.Clone(assets), near: map[kb.Concept][]string{}, domains: map[string]map[string]bool{}}
 	for _, name := range assets {
@@ -172,7 +179,7 @@ func (s *Suggester) sceneOf(assets []string) (*scene, error) {
 			}
 		}
 	}
-	s.lastScene.Store(sc)
+	s.scenes.put(key, sc)
 	return sc, nil
 }
 

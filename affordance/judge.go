@@ -88,6 +88,11 @@ func (s *Suggester) judgeMeaning(sub *subject, p *profile, v *verb, as purpose) 
 	if as == asGoal {
 		return out, nil
 	}
+	if v.within != nil && out.score < threshold {
+		if err := s.judgeContents(&out, sub, p, v); err != nil {
+			return verdict{}, err
+		}
+	}
 	out.modify(sub.reading, v)
 	if v.needs != nil && out.score > leastScore {
 		needed, err := s.judgeMeaning(sub, p, v.needs, as)
@@ -99,6 +104,24 @@ func (s *Suggester) judgeMeaning(sub *subject, p *profile, v *verb, as purpose) 
 		}
 	}
 	return out, nil
+}
+
+// judgeContents lets a container afford what its contents do.
+func (s *Suggester) judgeContents(out *verdict, sub *subject, p *profile, v *verb) error {
+	const share = 0.8
+	contents := sub.contents()
+	if contents == nil {
+		return nil
+	}
+	holds, err := s.judgeMeaning(sub, p, v.within, asAction)
+	if err != nil || holds.score < threshold {
+		return err
+	}
+	f, err := s.find(contents.senses[0].profile, v, asAction)
+	if err == nil && f.likelihood*share > out.score {
+		*out = verdict{f.likelihood * share, append([]string{"it holds " + prose(contents.text)}, f.basis...)}
+	}
+	return err
 }
 
 // judgeByLikeness scores a verb that no kind above p names.

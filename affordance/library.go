@@ -37,15 +37,17 @@ const (
 	variantWord
 	portionWord
 	linkWord
+	fillingWord
 	extensionWord
 )
 
 var wordRoles = map[string]wordRole{
-	"noise": noiseWord, "variant": variantWord, "portion": portionWord, "link": linkWord, "extension": extensionWord,
+	"noise": noiseWord, "variant": variantWord, "portion": portionWord, "link": linkWord, "filling": fillingWord, "extension": extensionWord,
 }
 
 type namingRule struct {
 	role            wordRole
+	fills           bool // The role is then linkWord.
 	hints           []kb.Concept
 	sure            float64
 	lifeless        bool
@@ -87,7 +89,7 @@ func compileLibrary(t *kb.Taxonomy, file *world.File) (*library, error) {
 	}
 	for _, def := range file.Verbs {
 		if v := c.declare(def.Name); v.leansOn(v, map[*verb]bool{}) {
-			c.problems.Addf(def.Name.Pos, "%q depends on itself through like or needs", def.Name.Value)
+			c.problems.Addf(def.Name.Pos, "%q depends on itself through like, needs or within", def.Name.Value)
 		}
 	}
 	for _, def := range file.Kinds {
@@ -195,6 +197,9 @@ func (c *libraryCompiler) defineVerb(def *world.Verb) {
 	if def.Needs.IsSet() {
 		v.needs = c.knownVerb(def.Needs)
 	}
+	if def.Within.IsSet() {
+		v.within = c.knownVerb(def.Within)
+	}
 	for _, like := range def.Like {
 		c.checkLikelihood(like.Name, like.Name.Value, &like.Value)
 		if other := c.knownVerb(like.Name); other != nil {
@@ -222,6 +227,9 @@ func (c *libraryCompiler) addNamingRule(def *world.Kind) {
 	var known bool
 	if rule.role, known = wordRoles[def.Role.Value]; !known && def.Role.IsSet() {
 		c.problems.AddUnknown("role", def.Role, slices.Collect(maps.Keys(wordRoles)))
+	}
+	if rule.fills = rule.role == fillingWord; rule.fills {
+		rule.role = linkWord
 	}
 	for _, s := range def.Scales {
 		c.checkFactor(s)

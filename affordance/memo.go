@@ -1,13 +1,21 @@
 package affordance
 
-import "sync"
+import (
+	"cmp"
+	"sync"
+)
 
-// memoLimit bounds a memo, since its keys can come from the network.
-const memoLimit = 1 << 16
+// Memos are bounded, since their keys can come from the network.
+const (
+	usualLimit = 1 << 16
+	verbLimit  = 256
+	sceneLimit = 32
+)
 
 // A memo remembers the results of a pure function. It is safe for concurrent
 // use, and forgets everything when it is full.
 type memo[K comparable, V any] struct {
+	limit  int // Or 0, for usualLimit.
 	mu     sync.RWMutex
 	values map[K]V
 }
@@ -22,7 +30,7 @@ func (m *memo[K, V]) get(key K) (V, bool) {
 func (m *memo[K, V]) put(key K, value V) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if m.values == nil || len(m.values) >= memoLimit {
+	if m.values == nil || len(m.values) >= cmp.Or(m.limit, usualLimit) {
 		m.values = map[K]V{}
 	}
 	m.values[key] = value

@@ -376,6 +376,25 @@ func (r *reading) modifiers(yield func(string, *namingRule) bool) {
 	}
 }
 
+// contents returns the noun that a filling word right after the head leads to, or nil.
+func (r *reading) contents() *word {
+	rest := r.tokens[r.meanings[0].end:]
+	link := slices.IndexFunc(rest, func(t token) bool { return t.role == linkWord })
+	if link < 0 || !slices.ContainsFunc(rest[link].rules, func(rule *namingRule) bool { return rule.fills }) {
+		return nil
+	}
+	var last *word
+	for _, t := range rest[link:] {
+		if last != nil && (t.role == linkWord || t.afterBreak) {
+			break
+		}
+		if t.isNoun() {
+			last = t.word
+		}
+	}
+	return last
+}
+
 // isCharacter reports whether the name is that of a living character.
 func (r *reading) isCharacter() bool {
 	if len(r.meanings) == 0 || !r.meanings[0].character {

@@ -62,6 +62,7 @@ func TestSceneChoosesSense(t *testing.T) {
 func TestOtherWordsCount(t *testing.T) {
 	wantActions(t, seeded(t), "eat drink wield play operate", map[string]string{
 		"plastic lobster": "", "toy sword": "play", "sword": "wield", "potion_empty": "", "broken radio": "", "roast duck": "eat",
+		"glass of cold water": "drink", "bowl filled with soup": "eat", "empty bottle of wine": "", "jug for milk": "", "crate_lettuce": "", "statue of a pear": "",
 	})
 	for name, want := range map[string]affordance.Kind{"soldier": affordance.Character, "toy soldier": affordance.Object, "xyzzy": affordance.Unknown} {
 		if got := suggest(t, seeded(t), affordance.Query{Name: name}).Kind; got != want {

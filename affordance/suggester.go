@@ -26,7 +26,7 @@ type Suggester struct {
 	verbs      memo[string, *verb]
 	phrases    memo[string, verbPhrase]
 	usualVerbs func() map[kb.Concept]bool
-	lastScene  atomic.Pointer[scene]
+	scenes     memo[sceneKey, *scene]
 }
 
 // An Option changes what [New] makes.
@@ -50,6 +50,7 @@ func New(graph *kb.Graph, library *world.File, opts ...Option) (*Suggester, erro
 		opt(&o)
 	}
 	s := &Suggester{graph: graph, taxonomy: graph.Taxonomy()}
+	s.verbs.limit, s.scenes.limit = verbLimit, sceneLimit
 	s.profiles = make([]atomic.Pointer[profile], s.taxonomy.Len())
 	for _, source := range graph.Sources() {
 		if source.Name != kb.WordNetSource {

@@ -17,6 +17,7 @@ type verb struct {
 	senses []kb.Concept
 	role   verbRole
 	like   []likeness
+	within *verb
 	needs  *verb
 	signs  []sign
 	// afforded and wanted say whether some kind names it as an action, and as a goal.
@@ -62,7 +63,7 @@ func (v *verb) leansOn(other *verb, seen map[*verb]bool) bool {
 	}
 	seen[v] = true
 	leans := func(next *verb) bool { return next != nil && (next == other || next.leansOn(other, seen)) }
-	return leans(v.needs) || slices.ContainsFunc(v.like, func(l likeness) bool { return leans(l.verb) })
+	return leans(v.needs) || leans(v.within) || slices.ContainsFunc(v.like, func(l likeness) bool { return leans(l.verb) })
 }
 
 // verbKey is the same for pick_up, PickUp and pickup.

@@ -13,6 +13,9 @@ type Verb struct {
 	Like []Score `world:"like"`
 	// Needs names an action without which this one is not afforded.
 	Needs Text `world:"needs"`
+	// Within names an action, such as contain. What affords that one affords
+	// this one too if its contents do: a glass of water can be drunk.
+	Within Text `world:"within"`
 	// Signs multiplies the odds for a concept whose definition has one of these adjectives.
 	Signs []Score `world:"signs"`
 	// Optional keeps the action out of those that are judged by default.
@@ -50,7 +53,7 @@ type Kind struct {
 	Means Text `world:"means"`
 	// Role is "noise" (never what is named), "variant" (only where nothing else
 	// is), "portion" (a pile of coins is coins), "link" (what follows only
-	// describes) or "extension" (of a file).
+	// describes), "filling" (a link, to the contents) or "extension" (of a file).
 	Role Text `world:"role"`
 	// Hints are concepts that the asset lies below, with the likelihood Sure.
 	// For noise, the first stands in when no other word is understood.

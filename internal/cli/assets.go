@@ -73,7 +73,7 @@ func (f *assetFlags) readFolder(folder string) ([]asset, error) {
 	if len(names) == 0 {
 		return nil, fmt.Errorf("%s: no assets in this folder; name their extensions with --ext", folder)
 	}
-	// Each subfolder's assets stay together, since a Suggester remembers one scene.
+	// Each subfolder's assets stay together, in the output too.
 	var order []string
 	scenes := map[string][]string{}
 	for _, name := range names {

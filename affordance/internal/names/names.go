@@ -13,6 +13,9 @@ import (
 // MaxWords bounds the work spent on one name. Later words are dropped.
 const MaxWords = 32
 
+// maxLetters is longer than any word, and where one is cut off.
+const maxLetters = 64
+
 // A Word is a run of letters.
 type Word struct {
 	Text string
@@ -77,7 +80,7 @@ func Split(text string) []Word {
 			}
 		}
 		joined := start > 0 && unicode.IsLetter(letters[start-1])
-		words = append(words, Word{Text: strings.ToLower(string(letters[start:i])), AfterBreak: afterBreak, Joined: joined})
+		words = append(words, Word{Text: strings.ToLower(string(letters[start:min(i, start+maxLetters)])), AfterBreak: afterBreak, Joined: joined})
 		afterBreak = false
 	}
 	return words

@@ -42,6 +42,9 @@ func TestSplitIsBounded(t *testing.T) {
 	if got := len(Split(strings.Repeat("chair ", 1000))); got != MaxWords {
 		t.Errorf("got %d words, want %d", got, MaxWords)
 	}
+	if got := Key(strings.Repeat("a", 1000)); len(got) != maxLetters {
+		t.Errorf("got %d letters, want %d", len(got), maxLetters)
+	}
 }
 
 func TestCutAndStem(t *testing.T) {

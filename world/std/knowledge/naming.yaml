@@ -17,8 +17,9 @@ kinds:
             very, more, most, each, every, all, any, one, two, three, four, five, six, seven, eight, nine, ten]
   preposition_words:
     role: link
-    words: [of, with, without, in, inside, into, on, upon, at, by, for, from, to, near, beside, behind, under, over, around, along, against,
-            that, which, who, where, and, or, made, filled, covered, used, containing, holding, is, are]
+    words: [without, in, inside, into, on, upon, at, by, for, from, to, near, beside, behind, under, over, around, along, against,
+            that, which, who, where, and, or, made, covered, used, is, are]
+  filling_words: {role: filling, words: [of, with, filled, containing, holding]}
   portion_words:
     role: portion
     words: [piece, bit, part, pile, heap, stack, bunch, bundle, cluster, group, set, pair, row, collection, assortment, lot, type, kind, sort,
