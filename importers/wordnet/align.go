@@ -153,7 +153,11 @@ func (db *database) matches(old *kb.Taxonomy, byLemma map[lemmaKey][]*synset) []
 			is := profiles[s]
 			keys, words, neighbours := overlap(was.keys, is.keys), overlap(was.lemmas, is.lemmas), overlap(was.neighbours, is.neighbours)
 			if keys > 0 || neighbours >= 0.25 || words == 1 && (len(was.lemmas) > 1 || len(candidates) == 1) {
-				matches = append(matches, match{c, s, keys + words + neighbours + neighbours, keys > 0 || len(candidates) == 1})
+				m := match{c, s, keys + words + neighbours + neighbours, keys > 0 || len(candidates) == 1}
+				if s.id == old.ID(c) {
+					m.score += 0.01 // between twins, the one that kept its number
+				}
+				matches = append(matches, m)
 			}
 		}
 	}
