@@ -22,10 +22,11 @@ type fact struct {
 
 func (f fact) place() string { return fmt.Sprintf("%s:%d", f.file, f.line) }
 
-// Two relations exist only between parsing a fact and interpreting it.
+// These relations exist only between parsing a fact and interpreting it.
 const (
 	means  Relation = "means"
 	bareIs Relation = "is"
+	isNotA Relation = "is not a"
 )
 
 // phrases are tried in order, so that "watering can is a tool" is about a can.
@@ -38,7 +39,7 @@ var phrases = []struct {
 	{"is a kind of", IsA}, {"is a type of", IsA}, {"is a sort of", IsA}, {"is a", IsA}, {"is an", IsA},
 	{"is not used for", NotUsedFor}, {"is not used to", NotUsedFor}, {"is used for", UsedFor}, {"is used to", UsedFor},
 	{"is found in", AtLocation}, {"is found at", AtLocation}, {"is found on", AtLocation},
-	{"is not", NotHasProperty}, {"is", bareIs}, {"means", means},
+	{"is not a", isNotA}, {"is not an", isNotA}, {"is not", NotHasProperty}, {"is", bareIs}, {"means", means},
 	{"does not want to", NotDesires}, {"does not want", NotDesires}, {"wants to", Desires}, {"wants", Desires}, {"has", HasA},
 	{"cannot be", NotReceivesAction}, {"can not be", NotReceivesAction}, {"can be", ReceivesAction},
 	{"cannot", NotCapableOf}, {"can not", NotCapableOf}, {"can", CapableOf},

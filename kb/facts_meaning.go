@@ -51,6 +51,9 @@ func (in *interpreter) add(f fact, start string, r Relation, end string) {
 }
 
 func (in *interpreter) state(f fact) error {
+	if err := in.single(f); err != nil {
+		return err
+	}
 	relation, err := in.relation(f)
 	if err != nil {
 		return err
@@ -71,6 +74,21 @@ func (in *interpreter) state(f fact) error {
 		return in.link(f)
 	case PartOf, MadeOf, HasA:
 		_ = in.link(f) // with a word that is no concept, the edge between terms is all there is to say
+	}
+	return nil
+}
+
+// single catches two facts in one sentence, which would otherwise make one odd name.
+func (in *interpreter) single(f fact) error {
+	for _, name := range []string{f.subject, f.object} {
+		if _, isID := parseID(name); isID || len(in.t.BaseForms(name, Noun)) > 0 { // "ball and chain"
+			continue
+		}
+		for word := range strings.SplitSeq(name, "_") {
+			if slices.Contains([]string{"and", "or", "but", "that", "which", "who"}, word) {
+				return fmt.Errorf("%q has %q in it: write one fact a line", strings.ReplaceAll(name, "_", " "), word)
+			}
+		}
 	}
 	return nil
 }
@@ -108,8 +126,8 @@ func (in *interpreter) relation(f fact) (Relation, error) {
 		return "", fmt.Errorf("say which is meant: \"%s is a %s\" or \"%[1]s %[3]s %[2]s\"", subject, object, HasProperty)
 	case f.relation == bareIs:
 		return HasProperty, nil
-	case f.relation == NotHasProperty && !adjective:
-		return "", fmt.Errorf("%q isn't an adjective, and facts can't take a kind away: say what %s is instead", object, subject)
+	case f.relation == isNotA:
+		return "", fmt.Errorf("facts can't take a kind away: say what %s is instead", subject)
 	}
 	return f.relation, nil
 }

@@ -142,9 +142,10 @@ func readGeneration(dir string, number uint64) (*generation, error) {
 	for _, s := range g.Sources {
 		if s == nil || !strings.HasPrefix(s.Folder, sourcePrefix) || filepath.Base(s.Folder) != s.Folder {
 			err = errors.New("a source has no folder")
-			continue
 		}
-		version = max(version, s.Format)
+		if s != nil {
+			version = max(version, s.Format)
+		}
 	}
 	if err := checkVersion(version); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
