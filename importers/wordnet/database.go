@@ -52,7 +52,8 @@ func parse(ctx context.Context, files *fileSet, progress kb.Progress) (*database
 				if m := releaseLine.FindStringSubmatch(line); m != nil && db.release == "" {
 					db.release = m[1]
 				}
-			case !ended && strings.HasPrefix(name, "data.") && !strings.HasSuffix(files.text[name], " "):
+			// A synset's line ends in two spaces, so it is whole without its newline if it has those.
+			case !ended && strings.HasPrefix(name, "data.") && line != "" && !strings.HasSuffix(files.text[name], "  "):
 				err = errors.New("the file ends in the middle of a line")
 			case line != "":
 				err = parse(line, number)

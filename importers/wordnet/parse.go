@@ -3,6 +3,7 @@ package wordnet
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -136,6 +137,8 @@ func (db *database) parseSynset(pos kb.POS, line string, number int) error {
 		return fmt.Errorf("the synset's part of speech is %s, in the file of %ss", s.pos, pos)
 	case len(s.words) == 0:
 		return errors.New("the synset has no words")
+	case len(s.frames) > 0 && slices.Max(s.frames) > 63:
+		return fmt.Errorf("frame %d is unknown", slices.Max(s.frames))
 	case s.lexFile == "":
 		return fmt.Errorf("lexicographer file %d is unknown", lexFile)
 	case db.at[at] != nil:
