@@ -171,7 +171,7 @@ func (w Walk) Relatives(g *kb.Graph, name string, p api.Page) (api.Relatives, er
 	return page, nil
 }
 
-// Query converts q, and catches a source that the graph lacks or a relation in the wrong case.
+// Query converts q, forgiving a relation in the wrong case, and refusing a source that the graph lacks.
 func Query(g *kb.Graph, q api.EdgeQuery) (kb.Query, error) {
 	out := kb.Query{Start: q.Start, End: q.End, Source: q.Source, After: q.After, Limit: q.Limit}
 	if q.Source == "" && len(q.Relations) == 0 {
@@ -191,8 +191,15 @@ func Query(g *kb.Graph, q api.EdgeQuery) (kb.Query, error) {
 	if q.Source != "" && !slices.Contains(names, q.Source) {
 		return out, problem(api.CodeNotFound, "there is no source %.80q, only %s", q.Source, strings.Join(names, ", "))
 	}
-	for _, r := range q.Relations {
-		out.Relations = append(out.Relations, cmp.Or(spellings[r], spellings[strings.ToLower(r)], kb.Relation(r)))
+	for _, list := range q.Relations {
+		names := []string{list}
+		if !strings.Contains(list, ":") { // an IRI can hold a comma
+			names = strings.Split(list, ",")
+		}
+		for _, r := range names {
+			r = strings.TrimSpace(r)
+			out.Relations = append(out.Relations, cmp.Or(spellings[r], spellings[strings.ToLower(r)], kb.Relation(r)))
+		}
 	}
 	return out, nil
 }
