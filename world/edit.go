@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
 	"golang.org/x/text/encoding/unicode"
@@ -255,6 +256,9 @@ func intact(line string) bool {
 }
 
 func classLine(c *Class) (string, error) {
+	if strings.ContainsRune(c.Asset.Value, utf8.RuneError) {
+		return "", fmt.Errorf("the asset %q has a name that is not UTF-8; rename it", c.Asset.Value)
+	}
 	body := encode(reflect.ValueOf(c), false)
 	body.Style = yaml.FlowStyle
 	text, err := yaml.Marshal(&yaml.Node{Kind: yaml.MappingNode, Content: []*yaml.Node{scalar(c.Name.Value), body}})

@@ -107,6 +107,9 @@ func TestSaveAssetClassesReadsBack(t *testing.T) {
 }
 
 func TestSaveAssetClassesRefuses(t *testing.T) {
+	if _, _, err := saveInto(t, "kbd: 1\n", assetClass("pew", "caf\xe9.fbx", "pew.n.01")); err == nil || !strings.Contains(err.Error(), `"caf\xe9.fbx"`) {
+		t.Errorf("a name in Latin-1 gives %v", err)
+	}
 	for before, want := range map[string]string{
 		`{"kbd": 1}`:                 "props.yaml:1:1: classes can be added only to YAML in block style",
 		"kbd: 1\nclasses: {a: {}}\n": "props.yaml:2:10: classes can be added only",
