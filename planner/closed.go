@@ -1,0 +1,61 @@
+package planner
+
+import (
+	"cmp"
+	"slices"
+)
+
+// closed is a trie of the subgoals that have been expanded. It finds one that
+// asks for no more than a given subgoal and cost no more to reach, which makes
+// the given one pointless. That is also what ends a search over numbers that
+// could grow for ever.
+type closed struct {
+	children []closedEdge // By variable, then by lower end.
+	cost     int64        // Of the subgoal that ends here, or Never.
+	least    int64        // Of all here and below.
+	spared   int
+}
+
+type closedEdge struct {
+	bound
+	to *closed
+}
+
+func newClosed() *closed { return &closed{cost: Never, least: Never} }
+
+func compareBounds(e closedEdge, b bound) int {
+	return cmp.Or(cmp.Compare(e.v.index, b.v.index), cmp.Compare(e.lo, b.lo), cmp.Compare(e.hi, b.hi))
+}
+
+func (c *closed) add(goal []bound, cost int64) {
+	for _, b := range goal {
+		c.least = min(c.least, cost)
+		i, found := slices.BinarySearchFunc(c.children, b, compareBounds)
+		if !found {
+			c.children = slices.Insert(c.children, i, closedEdge{b, newClosed()})
+		}
+		c = c.children[i].to
+	}
+	c.cost, c.least = min(c.cost, cost), min(c.least, cost)
+}
+
+// subsumer finds where a subgoal ends that makes this one pointless, or nil.
+func (c *closed) subsumer(goal []bound, cost int64) *closed {
+	if c == nil || c.least > cost {
+		return nil
+	}
+	if c.cost <= cost {
+		return c
+	}
+	for n, b := range goal {
+		i, _ := slices.BinarySearchFunc(c.children, b.v, func(e closedEdge, v *variable) int { return int(e.v.index - v.index) })
+		for ; i < len(c.children) && c.children[i].v == b.v && c.children[i].lo <= b.lo; i++ {
+			if e := c.children[i]; e.hi >= b.hi {
+				if found := e.to.subsumer(goal[n+1:], cost); found != nil {
+					return found
+				}
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,183 @@
+package planner
+
+import "slices"
+
+// estimate is an h-max table, computed once forward from the start. For every
+// change that an action can make and every place, it has a lower bound on the
+// cost of having made that change and then standing in that place. Keeping the
+// place is what lets it see the length of an errand.
+type estimate struct {
+	*problem
+	legs [][]leg // From place to place, each filled in when first asked for.
+}
+
+type leg struct {
+	cost          int64
+	direct, known bool
+}
+
+// change is a variable being set to a value, or moved by at most a step.
+type change struct {
+	add     bool
+	value   int64
+	least   int64   // The cheapest action that does it.
+	cost    []int64 // By place.
+	actions []*action
+}
+
+func (e *estimate) leg(from, to int32) leg {
+	if from == 0 || to == 0 || e.places[from] == Anywhere {
+		return leg{direct: true}
+	}
+	if e.legs[from] == nil {
+		e.legs[from] = make([]leg, len(e.places))
+	}
+	l := &e.legs[from][to]
+	if !l.known {
+		l.cost, l.direct = e.source.Travel(e.places[from], e.places[to])
+		l.known = true
+	}
+	return *l
+}
+
+// newEstimate builds the table. It gives nil if going reports false meanwhile.
+func newEstimate(p *problem, going func() bool) *estimate {
+	e := &estimate{p, make([][]leg, len(p.places))}
+	for _, b := range p.wants {
+		b.v.changes = nil
+	}
+	made, done := make([][]*change, len(p.actions)), make([]int64, len(p.actions))
+	for i, a := range p.actions {
+		made[i], done[i] = e.changesOf(a), Never
+	}
+	for better := true; better; {
+		better = false
+		// Actions were found from the goal backward, so this order settles sooner.
+		for i, a := range slices.Backward(p.actions) {
+			if !going() {
+				return nil
+			}
+			if !a.possible {
+				continue
+			}
+			if a.place != 0 {
+				cost := e.goal(a.needs, a.place) + a.Cost
+				if cost >= done[i] {
+					continue
+				}
+				done[i] = cost
+			}
+			for place := range int32(len(p.places)) {
+				cost := done[i] + e.leg(a.place, place).cost
+				if a.place == 0 {
+					cost = e.goal(a.needs, place) + a.Cost
+				}
+				for _, c := range made[i] {
+					if cost < c.cost[place] {
+						c.cost[place], better = cost, true
+					}
+				}
+			}
+		}
+	}
+	return e
+}
+
+// changesOf sums up what an action does to each variable that is wanted.
+func (e *estimate) changesOf(a *action) (list []*change) {
+	for i, first := range a.Effects {
+		v := e.vars[first.Var]
+		if v.index < 0 || slices.ContainsFunc(a.Effects[:i], func(f Effect) bool { return f.Var == v.id }) {
+			continue
+		}
+		var up, down, value int64
+		set := false
+		for _, f := range a.Effects[i:] {
+			if f.Var != v.id {
+				continue
+			}
+			if !f.Add {
+				set, value = true, 0
+			}
+			value = min(max(value+f.Value, v.Min), v.Max)
+			up, down = min(up+max(f.Value, 0), Never), max(down+min(f.Value, 0), -Never)
+		}
+		if set {
+			list = append(list, e.change(v, a, false, value))
+			continue
+		}
+		for _, step := range []int64{up, down} {
+			if step != 0 {
+				list = append(list, e.change(v, a, true, step))
+			}
+		}
+	}
+	return list
+}
+
+func (e *estimate) change(v *variable, a *action, add bool, value int64) *change {
+	i := slices.IndexFunc(v.changes, func(c *change) bool { return c.add == add && c.value == value })
+	if i < 0 {
+		i = len(v.changes)
+		v.changes = append(v.changes, &change{add, value, Never, slices.Repeat([]int64{Never}, len(e.places)), nil})
+	}
+	c := v.changes[i]
+	c.least, c.actions = min(c.least, a.Cost), append(c.actions, a)
+	return c
+}
+
+// goal is a lower bound on the cost of meeting all the bounds and then standing
+// in the place, or Never.
+func (e *estimate) goal(goal []bound, place int32) int64 {
+	cost := e.leg(1, place).cost
+	for _, b := range goal {
+		if !b.has(b.v.Start) {
+			cost = max(cost, e.bound(b, place))
+		}
+	}
+	return cost
+}
+
+// bound is goal for one bound that doesn't hold at the start: the cost of the
+// first change toward it, and the least that the further ones can cost.
+func (e *estimate) bound(b bound, place int32) int64 {
+	first, least, longest := Never, Never, int64(0)
+	for c, step := range b.progress {
+		first, least, longest = min(first, c.cost[place]), min(least, c.least), max(longest, step)
+	}
+	if first >= Never {
+		return Never
+	}
+	further := (max(b.lo-b.v.Start, b.v.Start-b.hi) - 1) / longest
+	if least > 0 && further > Never/2/least {
+		return Never / 2
+	}
+	return min(first+further*least, Never/2)
+}
+
+// progress yields the changes that can be a step from the start toward the
+// bound, each with the most that it gains.
+func (b bound) progress(yield func(*change, int64) bool) {
+	v, sign := b.v, int64(1)
+	if b.lo > b.hi {
+		return
+	}
+	if v.Start > b.hi {
+		sign = -1
+	}
+	var onward, back bool
+	for _, c := range v.changes {
+		onward, back = onward || c.add && c.value*sign > 0, back || c.add && c.value*sign < 0
+	}
+	for _, c := range v.changes {
+		gain, useful := c.value*sign, true
+		if !c.add {
+			gain -= v.Start * sign
+			short := sign > 0 && c.value < b.lo || sign < 0 && c.value > b.hi
+			useful = b.has(c.value) || short && onward || !short && back
+		}
+		if gain > 0 && useful && !yield(c, gain) {
+			return
+		}
+	}
+}

@@ -1,0 +1,126 @@
+// Package planner finds cheapest plans by chaining backward from a goal.
+//
+// Describe a problem as a [Task] and call [Search]. State is a set of variables
+// with whole-number values, and every condition is a range of one variable, so
+// a fact is a variable that is 0 or 1, a choice among several is one variable,
+// and a quantity is a bound. The planner never sees all actions: it asks its
+// [Source] for those that can bring about what it needs, cheapest first, so
+// what is irrelevant or far away costs nothing.
+//
+// The package knows nothing of worlds. Package engine plans in those.
+package planner
+
+import "math"
+
+// Var names a variable. The source chooses the numbers.
+type Var int32
+
+// Variable describes one. Every change is clamped to Min and Max, which must lie
+// within ±2^61.
+type Variable struct {
+	Start, Min, Max int64
+	// Pool, unless it is 0, groups variables that count one set of things in
+	// different places: together they never exceed the Max that they share.
+	Pool int
+}
+
+// Condition requires a variable to lie from Min to Max, both included.
+type Condition struct {
+	Var      Var
+	Min, Max int64
+}
+
+// Effect sets a variable to Value or, with Add, adds Value to it.
+type Effect struct {
+	Var   Var
+	Add   bool
+	Value int64
+}
+
+// Place is somewhere that an action happens. The source chooses the numbers.
+type Place int32
+
+// Anywhere is the place of an action that leaves the actor where it is.
+const Anywhere Place = 0
+
+// Never is a cost higher than any plan's.
+const Never int64 = math.MaxInt64 / 4
+
+// Action is one step that a plan can take.
+type Action struct {
+	Needs   []Condition
+	Effects []Effect // Applied in order.
+	Cost    int64    // Not negative, and without the travel to At.
+	At      Place
+	Data    any // The source's own.
+}
+
+// Source supplies what a search asks about.
+type Source interface {
+	// Variable describes a variable that a goal or an action has named.
+	Variable(Var) Variable
+
+	// Achievers returns the actions that set want.Var or move it toward want,
+	// less those that it has returned before. It may add others.
+	//
+	// It may hold back an action if every plan that uses it costs more than the
+	// horizon. Then next is a lower bound on all such plans, and otherwise Never.
+	// The search repeats its questions until they bring nothing new.
+	Achievers(want Condition, horizon int64) (fresh []*Action, next int64)
+
+	// Travel is the cost of the shortest way between two places other than
+	// Anywhere; a detour is never cheaper. Direct says whether an action at the
+	// second may be the next after one at the first.
+	Travel(from, to Place) (cost int64, direct bool)
+}
+
+// Task is a problem to solve.
+type Task struct {
+	Source Source
+	// Goal lists alternatives, each a set of conditions that must all hold.
+	Goal [][]Condition
+	// Start is where the actor is. It may be Anywhere if no action has a place.
+	Start Place
+	// Verify, if set, tries a plan against the truth that the source describes,
+	// and gives its real cost. The search goes on past plans that fail or turn
+	// out dearer. Its proofs then hold as long as the source is never more
+	// pessimistic than the truth.
+	Verify func(steps []*Action) (cost int64, ok bool)
+}
+
+// Options tune a search. The zero value finds a cheapest plan without limit.
+type Options struct {
+	// Fast accepts a dearer plan for a shorter search.
+	Fast bool
+	// Nodes, unless it is 0, bounds the actions fetched and subgoals made.
+	Nodes int
+}
+
+// Reason says why there is no plan.
+type Reason string
+
+// The reasons.
+const (
+	// Unreachable is a proof that there is no plan.
+	Unreachable Reason = "unreachable"
+	// Budget means that the nodes ran out or the context ended.
+	Budget Reason = "budget"
+	// Unsupported means that there were plans, but Verify refused all it was shown.
+	Unsupported Reason = "unsupported"
+)
+
+// Result is a plan, or the reason for none.
+type Result struct {
+	Found bool
+	// Optimal is true only if no cheaper plan exists.
+	Optimal bool
+	Cost    int64
+	Steps   []*Action
+
+	Reason Reason
+	// Missing lists conditions that an unreachable goal hangs on.
+	Missing []Condition
+
+	// Nodes is how much of the budget was spent.
+	Nodes int
+}

@@ -1,0 +1,112 @@
+package planner
+
+import "slices"
+
+// before is the range that a variable must be in for it to meet b after the
+// effects. It is empty if none will do.
+func before(b bound, effects []Effect) bound {
+	v := b.v
+	for _, e := range slices.Backward(effects) {
+		switch {
+		case e.Var != v.id:
+		case b.lo > b.hi:
+			return b
+		case e.Add:
+			// An end that the clamp already guarantees stays open.
+			if b.lo > v.Min {
+				b.lo = max(b.lo-e.Value, v.Min)
+			}
+			if b.hi < v.Max {
+				b.hi = min(b.hi-e.Value, v.Max)
+			}
+		case b.has(min(max(e.Value, v.Min), v.Max)):
+			return bound{v, v.Min, v.Max}
+		default:
+			return bound{v, v.Max, v.Min - 1}
+		}
+	}
+	return b
+}
+
+// regress appends to out the subgoal that has to hold before the action for goal
+// to hold after it. It fails if there is none, or if the action is no help.
+func regress(out, goal []bound, a *action) (_ []bound, ok bool) {
+	helps := false
+	for _, b := range goal {
+		was := before(b, a.Effects)
+		if was.lo > was.hi {
+			return out, false
+		}
+		helps = helps || !b.covers(was)
+		if !was.isOpen() {
+			out = append(out, was)
+		}
+	}
+	for _, b := range a.needs {
+		if out, ok = require(out, b); !ok {
+			return out, false
+		}
+	}
+	return out, helps && poolsSuffice(out)
+}
+
+// poolsSuffice reports whether there are enough things for all the places that
+// want some. For a single thing, that is the rule that it is in one place.
+func poolsSuffice(goal []bound) bool {
+	for i, b := range goal {
+		if b.v.Pool == 0 || b.lo <= 0 {
+			continue
+		}
+		sum := b.lo
+		for _, other := range goal[i+1:] {
+			if other.v.Pool == b.v.Pool {
+				if sum += other.lo; sum > b.v.Max {
+					return false
+				}
+			}
+		}
+	}
+	return true
+}
+
+func holdsAtStart(goal []bound) bool {
+	return !slices.ContainsFunc(goal, func(b bound) bool { return !b.has(b.v.Start) })
+}
+
+// replay runs a plan forward, and reports whether it is sound and meets the goal.
+func replay(steps []*action, goal []bound) bool {
+	values := map[Var]int64{}
+	holds := func(list []bound) bool {
+		return !slices.ContainsFunc(list, func(b bound) bool {
+			x, changed := values[b.v.id]
+			return changed && !b.has(x) || !changed && !b.has(b.v.Start)
+		})
+	}
+	read := map[Var]*variable{}
+	for _, a := range steps {
+		for _, b := range a.needs {
+			read[b.v.id] = b.v
+		}
+	}
+	for _, b := range goal {
+		read[b.v.id] = b.v
+	}
+	for _, a := range steps {
+		if !holds(a.needs) {
+			return false
+		}
+		for _, e := range a.Effects {
+			if v := read[e.Var]; v != nil {
+				x, changed := values[e.Var]
+				if !changed {
+					x = v.Start
+				}
+				if !e.Add {
+					x = 0
+				}
+				values[e.Var] = min(max(x+e.Value, v.Min), v.Max)
+			}
+		}
+	}
+	return holds(goal)
+}

@@ -1,0 +1,202 @@
+package planner
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"testing"
+)
+
+// line is a source whose places lie on a line, place p at p-1.
+type line struct {
+	vars    []Variable
+	actions []*Action
+	given   map[*Action]bool
+}
+
+func (l *line) Variable(v Var) Variable { return l.vars[v] }
+
+func (l *line) Travel(from, to Place) (int64, bool) { return int64(max(from-to, to-from)), true }
+
+func (l *line) Achievers(want Condition, horizon int64) (fresh []*Action, next int64) {
+	next = Never
+	for _, a := range l.actions {
+		if l.given[a] || !slices.ContainsFunc(a.Effects, func(e Effect) bool { return e.Var == want.Var }) {
+			continue
+		}
+		if bound := a.Cost + int64(max(a.At-1, 0)); bound > horizon {
+			next = min(next, bound)
+			continue
+		}
+		l.given[a], fresh = true, append(fresh, a)
+	}
+	return fresh, next
+}
+
+func (l *line) task(goal ...Condition) Task {
+	l.given = map[*Action]bool{}
+	return Task{Source: l, Goal: [][]Condition{goal}, Start: 1}
+}
+
+type state struct {
+	values [5]int64
+	at     Place
+}
+
+func (s state) meets(conditions []Condition) bool {
+	return !slices.ContainsFunc(conditions, func(c Condition) bool { return s.values[c.Var] < c.Min || s.values[c.Var] > c.Max })
+}
+
+func (l *line) start() state {
+	s := state{at: 1}
+	for i, v := range l.vars {
+		s.values[i] = v.Start
+	}
+	return s
+}
+
+func (l *line) apply(s state, a *Action) (state, int64) {
+	cost := a.Cost
+	if a.At != Anywhere {
+		walk, _ := l.Travel(s.at, a.At)
+		s.at, cost = a.At, cost+walk
+	}
+	for _, e := range a.Effects {
+		x := e.Value
+		if e.Add {
+			x += s.values[e.Var]
+		}
+		s.values[e.Var] = min(max(x, l.vars[e.Var].Min), l.vars[e.Var].Max)
+	}
+	return s, cost
+}
+
+// cheapest searches every state forward.
+func (l *line) cheapest(goal []Condition) int64 {
+	costs, best := map[state]int64{l.start(): 0}, Never
+	for todo := []state{l.start()}; len(todo) > 0; todo = todo[1:] {
+		s := todo[0]
+		if s.meets(goal) {
+			best = min(best, costs[s])
+		}
+		for _, a := range l.actions {
+			next, cost := l.apply(s, a)
+			if old, seen := costs[next]; s.meets(a.Needs) && (!seen || costs[s]+cost < old) {
+				costs[next], todo = costs[s]+cost, append(todo, next)
+			}
+		}
+	}
+	return best
+}
+
+func randomTask(r *rand.Rand) (*line, []Condition) {
+	l := &line{}
+	for range 5 {
+		top := 1 + r.Int64N(6)
+		l.vars = append(l.vars, Variable{Start: r.Int64N(top + 1), Max: top})
+	}
+	conditions := func(n int) (list []Condition) {
+		for range n {
+			v := Var(r.IntN(5))
+			x := r.Int64N(l.vars[v].Max + 1)
+			list = append(list, []Condition{{v, x, x}, {v, x, 99}, {v, -99, x}}[r.IntN(3)])
+		}
+		return list
+	}
+	for range 4 + r.IntN(10) {
+		a := &Action{Needs: conditions(r.IntN(3)), Cost: r.Int64N(5), At: Place(r.IntN(9))}
+		for range 1 + r.IntN(3) {
+			a.Effects = append(a.Effects, Effect{Var(r.IntN(5)), r.IntN(2) == 0, r.Int64N(7) - 2})
+		}
+		l.actions = append(l.actions, a)
+	}
+	return l, conditions(1 + r.IntN(3))
+}
+
+func TestAgreesWithExhaustiveSearch(t *testing.T) {
+	solved := 0
+	for seed := range uint64(3000) {
+		l, goal := randomTask(rand.New(rand.NewPCG(seed, 0)))
+		want := l.cheapest(goal)
+		for _, fast := range []bool{false, true} {
+			got := Search(t.Context(), l.task(goal...), Options{Fast: fast})
+			if got.Found != (want < Never) || !got.Found && got.Reason != Unreachable {
+				t.Fatalf("seed %d: got %+v, and the cheapest costs %d", seed, got, want)
+			}
+			if !got.Found {
+				continue
+			}
+			solved++
+			s, total := l.start(), int64(0)
+			for _, a := range got.Steps {
+				if !s.meets(a.Needs) {
+					t.Fatalf("seed %d: a step's needs don't hold", seed)
+				}
+				next, cost := l.apply(s, a)
+				s, total = next, total+cost
+			}
+			if !s.meets(goal) || total != got.Cost || !fast && !got.Optimal || got.Optimal && total != want {
+				t.Fatalf("seed %d: got %+v, which really costs %d; the cheapest costs %d", seed, got, total, want)
+			}
+		}
+	}
+	if solved < 2000 {
+		t.Errorf("only %d tasks had a plan", solved)
+	}
+}
+
+func TestDistantAndIrrelevantActionsAreNotFetched(t *testing.T) {
+	near := &Action{Effects: []Effect{{Value: 1}}, Cost: 1, At: 3}
+	far := &Action{Effects: []Effect{{Value: 1}}, At: 500}
+	other := &Action{Effects: []Effect{{Var: 1, Value: 1}}}
+	l := &line{vars: []Variable{{Max: 1}, {Max: 1}}, actions: []*Action{far, other, near}}
+	got := Search(t.Context(), l.task(Condition{0, 1, 1}), Options{})
+	if !got.Optimal || got.Cost != 3 || l.given[far] || l.given[other] {
+		t.Errorf("got %+v after fetching %v", got, l.given)
+	}
+}
+
+func TestMissingNamesTheRootCause(t *testing.T) {
+	const hit, bow, arrow = 0, 1, 2
+	l := &line{vars: []Variable{{Max: 1}, {Max: 1}, {Max: 1}}, actions: []*Action{
+		{Needs: []Condition{{bow, 1, 1}, {arrow, 1, 1}}, Effects: []Effect{{Var: hit, Value: 1}}},
+		{Effects: []Effect{{Var: arrow, Value: 1}}},
+	}}
+	got := Search(t.Context(), l.task(Condition{hit, 1, 1}), Options{})
+	if got.Reason != Unreachable || !slices.Equal(got.Missing, []Condition{{bow, 1, 1}}) {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestAnEndlessSearchStopsAtItsLimit(t *testing.T) {
+	// Steps of two never reach an odd number.
+	l := &line{vars: []Variable{{Min: -1 << 60, Max: 1 << 60}}, actions: []*Action{
+		{Effects: []Effect{{Add: true, Value: 2}}, Cost: 1}, {Effects: []Effect{{Add: true, Value: -2}}, Cost: 1},
+	}}
+	if got := Search(t.Context(), l.task(Condition{0, 7, 7}), Options{Nodes: 500}); got.Reason != Budget || got.Nodes > 510 {
+		t.Errorf("with 500 nodes: %+v", got)
+	}
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if got := Search(ctx, l.task(Condition{0, 7, 7}), Options{}); got.Reason != Budget {
+		t.Errorf("cancelled: %+v", got)
+	}
+}
+
+func TestVerifyHasTheLastWord(t *testing.T) {
+	l := &line{vars: []Variable{{Max: 1}}}
+	for _, cost := range []int64{1, 1, 4} {
+		l.actions = append(l.actions, &Action{Effects: []Effect{{Value: 1}}, Cost: cost})
+	}
+	for works, want := range []string{"true true 1 ", "true true 1 ", "true false 4 ", "false false 0 unsupported"} {
+		task := l.task(Condition{0, 1, 1})
+		task.Verify = func(steps []*Action) (int64, bool) {
+			return steps[0].Cost, len(steps) == 1 && slices.Index(l.actions, steps[0]) == works
+		}
+		r := Search(t.Context(), task, Options{})
+		if got := fmt.Sprintf("%v %v %d %s", r.Found, r.Optimal, r.Cost, r.Reason); got != want {
+			t.Errorf("when only action %d works: got %q, want %q", works, got, want)
+		}
+	}
+}
