@@ -1,0 +1,156 @@
+package engine
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/kbd/kbd/engine/internal/model"
+	"github.com/kbd/kbd/engine/internal/sim"
+)
+
+// EventType says what happened, and so which of an event's fields are set. Later
+// releases may add types, so pass over those that you don't know.
+type EventType string
+
+// The events.
+const (
+	// Created, Removed and Moved have ID, Class and Quantity, and From and To
+	// where there is one; the default space has no id. At is set in a space. For
+	// stock, ID is the first item's and the others' numbers follow on from it.
+	Created EventType = "created"
+	Removed EventType = "removed"
+	Moved   EventType = "moved"
+	// Changed has ID, Attribute, Old and Value. It doesn't report the numbers that
+	// rates and automatic services change.
+	Changed EventType = "changed"
+
+	// These have Actor, Action, Target, Service and With. Walking has the end of
+	// the walk in At. Started comes when an action takes time, Performed when it
+	// takes effect, Failed with a Message when it doesn't, and Stopped when a
+	// lasting use ends.
+	Walking   EventType = "walking"
+	Started   EventType = "started"
+	Performed EventType = "performed"
+	Failed    EventType = "failed"
+	Stopped   EventType = "stopped"
+
+	// These have Actor, Goal and For. Planned has Steps and Cost. GoalBlocked has
+	// a Message, and isn't repeated while the goal stays blocked in that way.
+	Planned     EventType = "planned"
+	GoalMet     EventType = "goal_met"
+	GoalBlocked EventType = "goal_blocked"
+
+	// Error has ID and a Message about a mistake in the world's rules, such as a
+	// division by zero. It comes once for each class and rule.
+	Error EventType = "error"
+)
+
+// Event is something that happened in a world.
+type Event struct {
+	Tick int64     `json:"tick"`
+	Type EventType `json:"type"`
+
+	Actor   string `json:"actor,omitempty"`
+	Action  string `json:"action,omitempty"`
+	Target  string `json:"target,omitempty"`
+	Service string `json:"service,omitempty"`
+	With    string `json:"with,omitempty"`
+
+	ID       string    `json:"id,omitempty"`
+	Class    string    `json:"class,omitempty"`
+	Quantity int64     `json:"quantity,omitempty"`
+	From     string    `json:"from,omitempty"`
+	To       string    `json:"to,omitempty"`
+	At       []float64 `json:"at,omitempty"`
+
+	Attribute string `json:"attribute,omitempty"`
+	Old       any    `json:"old,omitempty"`
+	Value     any    `json:"value,omitempty"`
+
+	Goal  string            `json:"goal,omitempty"`
+	For   map[string]string `json:"for,omitempty"`
+	Steps []Step            `json:"steps,omitempty"`
+	Cost  float64           `json:"cost,omitempty"`
+
+	Message string `json:"message,omitempty"`
+}
+
+func (w *World) events() []Event {
+	events := []Event{}
+	for _, e := range w.state.Events() {
+		out := Event{
+			Tick: int64(e.Tick), Type: EventType(e.Kind), Actor: e.Actor, ID: e.Subject, Quantity: e.Quantity,
+			From: e.From, To: e.To, Goal: e.Goal, For: e.For, Cost: e.Cost.Float(), Message: e.Message,
+		}
+		if e.Service != nil {
+			step := w.step(e.Deed)
+			out.Action, out.Target, out.Service, out.With = step.Action, step.Target, step.Service, step.With
+		}
+		if e.Class != nil {
+			out.Class = e.Class.Name
+		}
+		if e.At != nil {
+			out.At = floats(*e.At)
+		}
+		if a := e.Attribute; a != nil {
+			out.Attribute, out.Old, out.Value = a.Name, w.model.Native(a, e.Old), w.model.Native(a, e.New)
+		}
+		if e.Kind == sim.Planned {
+			out.Steps = w.steps(e.Plan)
+		}
+		events = append(events, out)
+	}
+	return events
+}
+
+func floats(p model.Point) []float64 { return []float64{p[0].Float(), p[1].Float(), p[2].Float()} }
+
+// String tells the event in a line of English, whose wording may change.
+func (e Event) String() string {
+	step, thing, goal := Step{Action: e.Action, Target: e.Target, With: e.With}, e.ID, e.Goal
+	if e.Quantity > 1 {
+		thing = fmt.Sprintf("%d × %s", e.Quantity, e.Class)
+	}
+	for _, name := range slices.Sorted(maps.Keys(e.For)) {
+		goal += fmt.Sprintf(" (%s: %s)", name, e.For[name])
+	}
+	phrase := func(word, id string) string {
+		if id == "" {
+			return ""
+		}
+		return " " + word + " " + id
+	}
+	switch e.Type {
+	case Created:
+		return thing + " appears" + phrase("in", e.To)
+	case Removed:
+		return thing + " is gone"
+	case Moved:
+		return thing + " moves" + phrase("from", e.From) + phrase("to", e.To)
+	case Changed:
+		return fmt.Sprintf("%s.%s goes from %v to %v", e.ID, e.Attribute, e.Old, e.Value)
+	case Walking:
+		return e.Actor + " walks to " + e.Target
+	case Started:
+		return fmt.Sprintf("%s starts: %s", e.Actor, step)
+	case Performed:
+		return fmt.Sprintf("%s does: %s", e.Actor, step)
+	case Failed:
+		return fmt.Sprintf("%s fails: %s, since %s", e.Actor, step, e.Message)
+	case Stopped:
+		return fmt.Sprintf("%s stops: %s", e.Actor, step)
+	case Planned:
+		steps := make([]string, len(e.Steps))
+		for i, s := range e.Steps {
+			steps[i] = s.String()
+		}
+		return fmt.Sprintf("%s plans for %s: %s", e.Actor, goal, strings.Join(steps, ", "))
+	case GoalMet:
+		return fmt.Sprintf("%s has met the goal %s", e.Actor, goal)
+	case GoalBlocked:
+		return fmt.Sprintf("%s has no plan for %s: %s", e.Actor, goal, e.Message)
+	}
+	return fmt.Sprintf("%s in %s: %s", e.Type, e.ID, e.Message)
+}

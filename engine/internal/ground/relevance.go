@@ -1,0 +1,182 @@
+package ground
+
+import (
+	"slices"
+
+	"github.com/kbd/kbd/engine/internal/model"
+	"github.com/kbd/kbd/engine/internal/sim"
+	"github.com/kbd/kbd/planner"
+)
+
+// relevance is what the planner's questions have brought into play.
+type relevance struct {
+	asked    map[planner.Condition]bool
+	active   []offer
+	isActive map[offer]bool
+	flowing  map[flow]bool
+	entered  []sim.Handle // Spaces that the actor may have to get into.
+}
+
+// offer is a service of one token, or of every token of a class.
+type offer struct {
+	service *model.Service
+	class   *model.Class
+	owner   *token
+}
+
+// flow is the comings and goings of one instance, or of a whole class.
+type flow struct {
+	class    *model.Class
+	instance *token
+}
+
+func newRelevance() relevance {
+	return relevance{asked: map[planner.Condition]bool{}, isActive: map[offer]bool{}, flowing: map[flow]bool{}}
+}
+
+// want activates what can help a condition.
+func (g *grounder) want(c planner.Condition) {
+	if g.asked[c] {
+		return
+	}
+	g.asked[c] = true
+	switch v := g.variables[c.Var]; {
+	case v.kind == attributeOf:
+		g.wantAttribute(v, model.Value(c.Min), model.Value(c.Max))
+	case v.kind == amountOf:
+		for _, class := range v.class.Family {
+			g.follow(flow{class: class})
+		}
+		if g.self.class.Is(v.class) && g.state.IsSpace(v.place.holder) {
+			g.wantActorIn(v.place.holder)
+			g.doubt("counting %s among the things in a space", g.state.ID(g.actor))
+		}
+	case v.kind == standing && c.Max > c.Min:
+		// Any step at all ends a walk.
+		g.activateEverything()
+	case v.kind == countOf && v.token == g.self && g.state.IsSpace(v.place.holder):
+		g.wantActorIn(v.place.holder)
+	case v.token != nil:
+		g.followToken(v.token)
+	}
+}
+
+func (g *grounder) wantActorIn(space sim.Handle) {
+	g.followToken(g.self)
+	spaces := []sim.Handle{space}
+	for _, door := range g.state.Doors(space) {
+		spaces = append(spaces, g.state.Beyond(door, space)) // To leave is to enter a neighbour.
+	}
+	for _, space := range spaces {
+		if !slices.Contains(g.entered, space) {
+			g.entered, g.dirty = append(g.entered, space), true
+		}
+	}
+}
+
+func (g *grounder) wantAttribute(v variable, lo, hi model.Value) {
+	a, t := v.attribute, v.token
+	helps := func(e ruled) bool {
+		if !e.IsAssignment() || e.Attribute != a || !g.concerns(e, t.class, t) {
+			return false
+		}
+		if e.Value.Op != model.OpConstant || e.Kind == model.Set && a.Type == model.Number {
+			return true
+		}
+		n := e.Value.Value
+		return e.Kind == model.Set && lo <= n && n <= hi || e.Kind == model.Add && (n > 0 && lo > a.Min || n < 0 && hi < a.Max)
+	}
+	g.activateWhere(helps, t.class, t)
+	if now := g.present(v); t == g.self && slices.Contains(g.fleeting, a) && (now < lo || now > hi) {
+		if after, _ := g.state.AfterWalking(g.actor, a); lo <= after && after <= hi {
+			g.activateEverything()
+		}
+	}
+}
+
+// concerns reports whether an effect can be about the class or, if given, that
+// one instance of it.
+func (g *grounder) concerns(e ruled, class *model.Class, t *token) bool {
+	switch {
+	case e.Who != nil && e.Who.IsRole(model.Actor):
+		return class == g.self.class && (t == nil || t == g.self)
+	case e.Who != nil && e.Who.Op == model.OpNamed && t != nil:
+		return g.state.ID(t.instance) == e.Who.Name
+	case e.Kind == model.Create && t != nil:
+		return false
+	}
+	return slices.Contains(g.subjects(e), class)
+}
+
+// activateWhere activates every service with an effect that fits. One that acts
+// on its owner is activated for the given class or instance alone.
+func (g *grounder) activateWhere(fits func(ruled) bool, class *model.Class, t *token) {
+	for _, s := range g.services {
+		for _, e := range effectsOf(s) {
+			switch {
+			case !fits(ruled{e, s}):
+			case e.Who == nil || !e.Who.IsRole(model.Self):
+				g.activateAll(s)
+			case t != nil:
+				g.activate(offer{service: s, owner: t})
+			default:
+				g.activate(offer{service: s, class: class})
+			}
+		}
+	}
+	for _, e := range g.automatic {
+		if fits(e) && slices.ContainsFunc(e.service.Classes, func(c *model.Class) bool { return g.supply(c) > 0 }) {
+			g.doubt("waiting for the service %s to run its course", e.service.Name)
+		}
+	}
+}
+
+func (g *grounder) followToken(t *token) {
+	if t.instance == 0 {
+		g.follow(flow{class: t.class})
+	} else {
+		g.follow(flow{t.class, t})
+	}
+}
+
+// follow activates all that can move, make, remove or, for things that are only
+// counted, change the things of a flow.
+func (g *grounder) follow(f flow) {
+	if g.flowing[f] {
+		return
+	}
+	g.flowing[f] = true
+	if f.instance == nil {
+		g.survey(f.class)
+	} else if holder := g.home(f.instance.instance); holder.kind == inside {
+		g.survey(f.class) // It may be spilled.
+	}
+	counted := f.instance == nil && g.mobile[f.class.ID]
+	g.activateWhere(func(e ruled) bool {
+		return (!e.IsAssignment() || counted && g.read[e.Attribute.ID]) && g.concerns(e, f.class, f.instance)
+	}, f.class, f.instance)
+}
+
+func (g *grounder) activateEverything() {
+	for _, s := range g.services {
+		g.activateAll(s)
+	}
+}
+
+func (g *grounder) activateAll(s *model.Service) {
+	for _, class := range s.Classes {
+		g.activate(offer{service: s, class: class})
+	}
+}
+
+func (g *grounder) activate(o offer) {
+	if g.isActive[o] {
+		return
+	}
+	g.isActive[o], g.active, g.dirty = true, append(g.active, o), true
+	if o.owner != nil {
+		g.followToken(o.owner)
+	} else {
+		g.follow(flow{class: o.class})
+	}
+}

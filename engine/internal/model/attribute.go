@@ -1,0 +1,125 @@
+package model
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/kbd/kbd/world"
+)
+
+func (c *compiler) attribute(decl *world.Attribute) {
+	a := &Attribute{Name: decl.Name.Value, Unit: decl.Unit.Value}
+	a.ID = c.Attributes.add(a.Name, a)
+	_, boolean := parseBool(decl.Default.Value)
+	switch {
+	case decl.States != nil:
+		a.Type = State
+		c.states(a, decl)
+	case boolean:
+		a.Type, a.Max, a.Values = Boolean, 1, []Value{0, 1}
+	default:
+		a.Type, a.Min, a.Max = Number, c.number(decl.Min, -Limit), c.number(decl.Max, Limit)
+		if a.Min > a.Max {
+			c.problems.Addf(decl.Max.Pos, "max %v is below min %v", a.Max, a.Min)
+			a.Min, a.Max = -Limit, Limit
+		}
+		a.Default = a.Clamp(0)
+	}
+	if a.Type != Number {
+		c.forbid("min, max and unit are for numbers, and "+a.Name+" is "+a.Type.String(), decl.Min, decl.Max, decl.Unit)
+	}
+	a.Default = c.ParseValue(a, decl.Default, &c.problems)
+}
+
+func (c *compiler) states(a *Attribute, decl *world.Attribute) {
+	if len(decl.States) == 0 {
+		c.problems.Addf(decl.Name.Pos, "%s lists no states", a.Name)
+		return
+	}
+	for _, name := range decl.States {
+		v := Value(c.States.add(name.Value, struct{}{}))
+		if slices.Contains(a.Values, v) {
+			c.problems.Addf(name.Pos, "the state %q is listed twice", name.Value)
+		}
+		a.Values = append(a.Values, v)
+	}
+	a.Default, a.Min, a.Max = a.Values[0], slices.Min(a.Values), slices.Max(a.Values)
+}
+
+func parseBool(text string) (v Value, ok bool) {
+	yes := strings.EqualFold(text, "true")
+	return Bool(yes), yes || strings.EqualFold(text, "false")
+}
+
+// ParseValue reads text as a value of the attribute. Absent or wrong text gives
+// the default, and wrong text is reported.
+func (m *Model) ParseValue(a *Attribute, t world.Text, problems *world.Problems) Value {
+	if !t.IsSet() {
+		return a.Default
+	}
+	switch a.Type {
+	case Boolean:
+		if v, ok := parseBool(t.Value); ok {
+			return v
+		}
+		problems.Addf(t.Pos, "%s is true or false, not %q", a.Name, t.Value)
+	case State:
+		names := make([]string, len(a.Values))
+		for i, v := range a.Values {
+			if names[i] = m.States.Names[v]; names[i] == t.Value {
+				return v
+			}
+		}
+		problems.AddUnknown("state of "+a.Name, t, names)
+	default:
+		switch v, err := ParseNumber(t.Value); {
+		case err != nil:
+			problems.Addf(t.Pos, "%s: %v", a.Name, err)
+		case v < a.Min:
+			problems.Addf(t.Pos, "%s is at least %v, not %v", a.Name, a.Min, v)
+		case v > a.Max:
+			problems.Addf(t.Pos, "%s is at most %v, not %v", a.Name, a.Max, v)
+		default:
+			return v
+		}
+	}
+	return a.Default
+}
+
+// Override returns the settings with the entries laid over them.
+func (m *Model) Override(s Settings, entries []world.Entry, problems *world.Problems) Settings {
+	for _, e := range entries {
+		if a := m.Attributes.Find("attribute", e.Name, problems); a != nil {
+			s = s.With(a, m.ParseValue(a, e.Value, problems))
+		}
+	}
+	return s
+}
+
+// restock returns the inventory with the entries laid over it.
+func (c *compiler) restock(inventory []Stock, entries []world.Entry) []Stock {
+	for _, e := range entries {
+		class := c.item(e.Name)
+		if !c.require(e.Value, e.Name.Pos, e.Name.Value, "a count") || class == nil {
+			continue
+		}
+		stock := Stock{class, c.count("a count", e.Value, 0)}
+		inventory = slices.Clone(inventory)
+		if i := slices.IndexFunc(inventory, func(s Stock) bool { return s.Class == class }); i >= 0 {
+			inventory[i] = stock
+		} else {
+			inventory = append(inventory, stock)
+		}
+	}
+	return inventory
+}
+
+// item finds a class whose instances can be held.
+func (c *compiler) item(name world.Text) *Class {
+	class := c.class(name)
+	if class != nil && class.Is(c.Space) {
+		c.problems.Addf(name.Pos, "%s is a space, and nothing can hold or make one", class.Name)
+		return nil
+	}
+	return class
+}

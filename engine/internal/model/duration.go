@@ -1,0 +1,46 @@
+package model
+
+import (
+	"fmt"
+	"regexp"
+	"time"
+)
+
+// Ticks is a length of time, or a moment counted from the world's start.
+type Ticks int64
+
+const (
+	defaultTick = 100 * time.Millisecond
+	longest     = 100 * 365 * 24 * time.Hour
+)
+
+var (
+	durationForm  = regexp.MustCompile(`^(.*?[\d.])\s*([a-z]*)$`)
+	durationUnits = map[string]time.Duration{
+		"ms": time.Millisecond, "": time.Second, "s": time.Second,
+		"min": time.Minute, "h": time.Hour, "d": 24 * time.Hour,
+	}
+)
+
+// parseDuration reads a time such as 3s or 1.5 min. A bare number is seconds.
+func parseDuration(text string) (time.Duration, error) {
+	m := durationForm.FindStringSubmatch(text)
+	if m == nil || durationUnits[m[2]] == 0 {
+		return 0, fmt.Errorf("%q is not a time; write a number with ms, s, min, h or d", text)
+	}
+	n, err := ParseNumber(m[1])
+	if err != nil {
+		return 0, err
+	}
+	micros, err := MulDiv(n, Value(durationUnits[m[2]].Microseconds()), One)
+	if err != nil || micros < 0 || int64(micros) > longest.Microseconds() {
+		return 0, fmt.Errorf("%s is not between 0 and 100 years", text)
+	}
+	return time.Duration(micros) * time.Microsecond, nil
+}
+
+// Ticks is the least number of ticks that covers d.
+func (m *Model) Ticks(d time.Duration) Ticks { return Ticks((d + m.Tick - 1) / m.Tick) }
+
+// Seconds is t as a number.
+func (m *Model) Seconds(t Ticks) Value { return Value(t) * Value(m.Tick.Microseconds()) }

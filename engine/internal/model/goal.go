@@ -1,0 +1,53 @@
+package model
+
+import (
+	"slices"
+
+	"github.com/kbd/kbd/world"
+)
+
+// declareGoals lets classes name goals before those are compiled.
+func (c *compiler) declareGoals() {
+	for _, decl := range c.goals {
+		c.Goals.add(decl.Name.Value, &Goal{Name: decl.Name.Value})
+	}
+}
+
+func (c *compiler) goal(g *Goal, decl *world.Goal) {
+	in := scope{roles: []string{Actor: "actor", It: ""}, goal: g}
+	if decl.Gives.IsSet() {
+		c.class(decl.Gives)
+	}
+	for _, e := range decl.For {
+		switch {
+		case len(in.roles) == int(Roles):
+			c.problems.Addf(e.Name.Pos, "a goal ranges over at most %d names", Roles-FirstBound)
+		case slices.Contains(roleWords, e.Name.Value):
+			c.problems.Addf(e.Name.Pos, "%s has a meaning already; choose another name", e.Name.Value)
+		case c.require(e.Value, e.Name.Pos, e.Name.Value, "a class"):
+			g.For, in.roles = append(g.For, Binding{e.Name.Value, c.class(e.Value)}), append(in.roles, e.Name.Value)
+		}
+	}
+	g.When = c.optional(decl.When, constant(Boolean, 1), in)
+	g.Priority = c.optional(decl.Priority, constant(Number, 0), in)
+	c.require(decl.Want, decl.Name.Pos, "the goal "+g.Name, "a want")
+	in.past = new(int)
+	g.Want = c.optional(decl.Want, constant(Boolean, 1), in)
+}
+
+// Condition compiles a condition that comes after the load, such as the goal of
+// a plan. It may use `actor` if withActor, and any id that others knows.
+func (m *Model) Condition(text world.Text, withActor bool, others func(id string) bool) (*Expr, error) {
+	c := &compiler{Model: m, others: others}
+	in := scope{past: new(int)}
+	if withActor {
+		in.roles = []string{Actor: "actor"}
+	}
+	e := c.expr(text, Boolean, in)
+	return e, c.problems.Err()
+}
+
+// GoalOf makes a goal of a bare condition, named as that was written.
+func GoalOf(want *Expr) *Goal {
+	return &Goal{Name: want.Source, When: constant(Boolean, 1), Want: want, Priority: constant(Number, 0)}
+}

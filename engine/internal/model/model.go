@@ -1,0 +1,222 @@
+// Package model compiles a baked world file: names become small integers and
+// pointers, inheritance is resolved, and expressions become typed trees.
+//
+// A [Model] never changes once [Compile] has returned it. The simulation runs
+// it and the planner's grounding reads it, so the two can't disagree about what
+// a service says.
+package model
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/kbd/kbd/world"
+)
+
+// MostInstances is how many instances a world holds. Stock doesn't count.
+const MostInstances = 2_000_000
+
+// Model is a compiled world.
+type Model struct {
+	Tick time.Duration
+	Up   int // The axis that points up.
+
+	Attributes Names[*Attribute]
+	Classes    Names[*Class]
+	Goals      Names[*Goal]
+	Instances  Names[*Instance]
+	Actions    Names[struct{}]
+	States     Names[struct{}]
+	Relations  Names[struct{}]
+
+	Space    *Class
+	Services []*Service // In the order of the file.
+	Facts    []Fact
+	// Named holds the ids that services and classes mention.
+	Named map[string]bool
+}
+
+// Names numbers things in the order in which they were declared.
+type Names[T any] struct {
+	Names []string
+	All   []T
+	index map[string]int
+}
+
+// Index returns the number of the name.
+func (n *Names[T]) Index(name string) (int, bool) {
+	i, ok := n.index[name]
+	return i, ok
+}
+
+// Get returns what has the name, or the zero value.
+func (n *Names[T]) Get(name string) (thing T) {
+	if i, ok := n.index[name]; ok {
+		return n.All[i]
+	}
+	return thing
+}
+
+// Find is Get that reports an unknown name.
+func (n *Names[T]) Find(sort string, name world.Text, problems *world.Problems) T {
+	if _, ok := n.index[name.Value]; !ok {
+		problems.AddUnknown(sort, name, n.Names)
+	}
+	return n.Get(name.Value)
+}
+
+// add numbers the name, unless it has a number already.
+func (n *Names[T]) add(name string, thing T) int {
+	if i, ok := n.index[name]; ok {
+		return i
+	}
+	if n.index == nil {
+		n.index = map[string]int{}
+	}
+	n.index[name] = len(n.All)
+	n.Names, n.All = append(n.Names, name), append(n.All, thing)
+	return len(n.All) - 1
+}
+
+// Attribute is a declared attribute. Every type has a range.
+type Attribute struct {
+	ID       int
+	Name     string
+	Type     Type
+	Min, Max Value
+	Default  Value
+	Unit     string
+	Values   []Value // All that a state or a boolean can be.
+}
+
+// Clamp keeps v in the attribute's range.
+func (a *Attribute) Clamp(v Value) Value { return min(max(v, a.Min), a.Max) }
+
+// Setting is an attribute with a value.
+type Setting struct {
+	Attribute *Attribute
+	Value     Value
+}
+
+// Settings is sorted by attribute.
+type Settings []Setting
+
+// Get returns the attribute's value, if it is listed.
+func (s Settings) Get(a *Attribute) (Value, bool) {
+	if i, ok := s.search(a); ok {
+		return s[i].Value, true
+	}
+	return 0, false
+}
+
+// With returns a copy in which the attribute has the value.
+func (s Settings) With(a *Attribute, v Value) Settings {
+	i, ok := s.search(a)
+	if s = slices.Clone(s); ok {
+		s[i].Value = v
+		return s
+	}
+	return slices.Insert(s, i, Setting{a, v})
+}
+
+func (s Settings) search(a *Attribute) (int, bool) {
+	return slices.BinarySearchFunc(s, a.ID, func(s Setting, id int) int { return s.Attribute.ID - id })
+}
+
+// Stock is a count of a class.
+type Stock struct {
+	Class *Class
+	Count int64
+}
+
+// Class is a class with all that it inherits.
+type Class struct {
+	ID      int
+	Name    string
+	Model   string
+	Concept string
+	Lineage []*Class // Itself, then every ancestor.
+	Family  []*Class // Itself and every descendant.
+
+	Attributes Settings
+	Inventory  []Stock
+	Can        []int // Actions.
+	Speed      Value
+	Exposed    *Expr
+	Passable   *Expr
+	Supports   *Support
+	Services   []*Service
+	Goals      []*Goal
+
+	// Stacks is true when stock of the class can be a mere count: its items never
+	// hold anything, do nothing by themselves and are nobody's goal.
+	Stacks bool
+}
+
+// Is reports whether c is the other class or descends from it.
+func (c *Class) Is(other *Class) bool { return slices.Contains(c.Lineage, other) }
+
+// Performs reports whether the class can set the service off.
+func (c *Class) Performs(s *Service) bool { return slices.Contains(c.Can, s.Action) }
+
+// Offers reports whether the class has the service.
+func (c *Class) Offers(s *Service) bool { return slices.Contains(c.Services, s) }
+
+// Support says what comes to rest on a surface when placed above it.
+type Support struct {
+	Class          *Class
+	Within, Height Value
+}
+
+// Goal is a condition that agents bring about.
+type Goal struct {
+	Name     string
+	For      []Binding
+	When     *Expr
+	Want     *Expr
+	Priority *Expr
+}
+
+// Binding is a name that ranges over the instances of a class. The first of a
+// goal's bindings has the role FirstBound.
+type Binding struct {
+	Name  string
+	Class *Class
+}
+
+// Instance is where and how a thing starts.
+type Instance struct {
+	ID         string
+	Class      *Class
+	In         *Instance // Nil in the default space.
+	At         Point
+	Joins      []*Instance
+	Attributes Settings
+	Inventory  []Stock
+}
+
+// Fact is a relation between two instances.
+type Fact struct {
+	Source, Target *Instance
+	Relation       int
+}
+
+// Native gives an attribute's value as a float64, a bool or a string.
+func (m *Model) Native(a *Attribute, v Value) any {
+	switch a.Type {
+	case Boolean:
+		return v != 0
+	case State:
+		return m.States.Names[v]
+	}
+	return v.Float()
+}
+
+// Literal writes an attribute's value as an expression would.
+func (m *Model) Literal(a *Attribute, v Value) string {
+	if a.Type == Number {
+		return v.String()
+	}
+	return fmt.Sprintf("%#v", m.Native(a, v))
+}

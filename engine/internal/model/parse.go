@@ -1,0 +1,319 @@
+package model
+
+import (
+	"errors"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/expr-lang/expr/ast"
+	"github.com/expr-lang/expr/file"
+	"github.com/expr-lang/expr/parser"
+
+	"github.com/kbd/kbd/world"
+)
+
+// scope is what an expression may name, and whose it is.
+type scope struct {
+	roles    []string // By Role; empty where there is no such role.
+	service  *Service
+	class    *Class
+	goal     *Goal
+	assigned *Attribute // What the expression's value goes into.
+	past     *int       // Counts uses of was; nil where it is not allowed.
+}
+
+func (s scope) role(name string) Role { return Role(slices.Index(s.roles, name)) }
+
+// exprCompiler turns the parser's tree for one expression into an Expr. It
+// accepts only the nodes that it knows.
+type exprCompiler struct {
+	*compiler
+	scope
+	text world.Text
+}
+
+var bad = &Expr{Type: invalid}
+
+// expr compiles text that must have the given type.
+func (c *compiler) expr(t world.Text, want Type, in scope) *Expr {
+	x := exprCompiler{c, in, t}
+	e := bad
+	if node := x.syntax(); node != nil && want == State {
+		e = x.stateOf(in.assigned, node)
+	} else if node != nil {
+		e = x.typed(node, want)
+	}
+	root := *e
+	root.Source = t.Value
+	return &root
+}
+
+// optional is expr for a key that may be absent.
+func (c *compiler) optional(t world.Text, absent *Expr, in scope) *Expr {
+	if !t.IsSet() {
+		return absent
+	}
+	return c.expr(t, absent.Type, in)
+}
+
+// parse compiles text of any type.
+func (c *compiler) parse(t world.Text, in scope) *Expr {
+	x := exprCompiler{c, in, t}
+	if node := x.syntax(); node != nil {
+		return x.compile(node)
+	}
+	return bad
+}
+
+var loneEquals = regexp.MustCompile(`[^=!<>]=[^=]`)
+
+func (x exprCompiler) syntax() ast.Node {
+	tree, err := parser.Parse(x.text.Value)
+	if err == nil {
+		return tree.Node
+	}
+	pos, message := x.text.Pos, err.Error()
+	if e, ok := errors.AsType[*file.Error](err); ok {
+		pos.Column, message = pos.Column+e.From, e.Message
+	}
+	if id := x.awkwardID(); id != "" {
+		message += "; write id(" + strconv.Quote(id) + ")"
+	} else if loneEquals.MatchString(x.text.Value) {
+		message += "; compare with =="
+	} else if strings.Count(x.text.Value, `"`)%2 == 1 {
+		message += "; if it holds a #, quote the expression"
+	}
+	x.problems.Addf(pos, "can't read the expression %q: %s", x.text.Value, message)
+	return nil
+}
+
+var plainID = regexp.MustCompile(`^[\pL_][\pL\d_]*$`)
+
+// awkwardID finds an id in the text that can't stand there without id("…").
+func (x exprCompiler) awkwardID() string {
+	for _, id := range x.Instances.Names {
+		_, notNumber := ParseNumber(id)
+		awkward := id == "in" || !plainID.MatchString(id) && notNumber != nil
+		if i := strings.Index(x.text.Value, id); awkward && i >= 0 && (i == 0 || strings.ContainsRune(" (,!", rune(x.text.Value[i-1]))) {
+			return id
+		}
+	}
+	return ""
+}
+
+// at gives a part of the expression its place in the file.
+func (x exprCompiler) at(n ast.Node, value string) world.Text {
+	pos := x.text.Pos
+	pos.Column += n.Location().From
+	return world.Text{Value: value, Pos: pos}
+}
+
+func (x exprCompiler) fail(n ast.Node, format string, args ...any) *Expr {
+	x.problems.Addf(x.at(n, "").Pos, format, args...)
+	return bad
+}
+
+func (x exprCompiler) typed(n ast.Node, want Type) *Expr { return x.check(n, x.compile(n), want) }
+
+func (x exprCompiler) check(n ast.Node, e *Expr, want Type) *Expr {
+	if e.Type != want && e.Type != invalid {
+		return x.fail(n, "expected %s, but %s is %s", want, n, e.Type)
+	}
+	return e
+}
+
+// stateOf compiles a value that the attribute can be given or compared with.
+func (x exprCompiler) stateOf(a *Attribute, n ast.Node) *Expr {
+	if id, ok := n.(*ast.IdentifierNode); ok {
+		return x.fail(n, "a state is written in quotes, as in %q", id.Value)
+	}
+	e := x.compile(n)
+	if e.Type == word {
+		return constant(State, x.ParseValue(a, x.at(n, e.Name), &x.problems))
+	}
+	if from := stateAttribute(e); a == x.assigned && from != nil {
+		if i := slices.IndexFunc(from.Values, func(v Value) bool { return !slices.Contains(a.Values, v) }); i >= 0 {
+			return x.fail(n, "%s can be %q, which %s can't", from.Name, x.States.Names[from.Values[i]], a.Name)
+		}
+	}
+	return x.check(n, e, State)
+}
+
+// stateAttribute is the attribute that a state comes from, or nil.
+func stateAttribute(e *Expr) *Attribute {
+	if e.Type != State {
+		return nil
+	}
+	if e.Op == OpWas {
+		return stateAttribute(e.Args[0])
+	}
+	return e.Attribute
+}
+
+func (x exprCompiler) compile(node ast.Node) *Expr {
+	switch n := node.(type) {
+	case *ast.BoolNode:
+		return constant(Boolean, Bool(n.Value))
+	case *ast.IntegerNode:
+		return x.number(n, strconv.Itoa(n.Value))
+	case *ast.FloatNode:
+		return x.number(n, strconv.FormatFloat(n.Value, 'g', -1, 64))
+	case *ast.StringNode:
+		if n.Value == "" {
+			return x.fail(n, "a quoted name can't be empty")
+		}
+		return &Expr{Type: word, Name: n.Value}
+	case *ast.IdentifierNode:
+		return x.identifier(n)
+	case *ast.MemberNode:
+		return x.member(n)
+	case *ast.UnaryNode:
+		return x.unary(n)
+	case *ast.BinaryNode:
+		return x.binary(n)
+	case *ast.BuiltinNode:
+		return x.call(n, n.Name, n.Arguments)
+	case *ast.PredicateNode:
+		return x.compile(n.Node)
+	case *ast.CallNode:
+		if callee, ok := n.Callee.(*ast.IdentifierNode); ok {
+			return x.call(n, callee.Value, n.Arguments)
+		}
+	}
+	return x.fail(node, "%s is not something that an expression can hold", node)
+}
+
+func (x exprCompiler) number(n ast.Node, text string) *Expr {
+	v, err := ParseNumber(text)
+	if err != nil {
+		return x.fail(n, "%v", err)
+	}
+	return constant(Number, v)
+}
+
+var absentRoles = map[string]string{
+	"self":  "only a class and its services have a self",
+	"actor": "there is no actor here; a service gets one from its action",
+	"tool":  "there is no tool here; a service gets one from its with",
+	"it":    "it stands for each member inside any and all only",
+}
+
+func (x exprCompiler) identifier(n *ast.IdentifierNode) *Expr {
+	if r := x.role(n.Value); r >= 0 {
+		return &Expr{Op: OpRole, Type: Thing, Value: Value(r)}
+	}
+	if v, ok := parseBool(n.Value); ok {
+		return constant(Boolean, v)
+	}
+	if !x.knows(n.Value) {
+		if why, ok := absentRoles[n.Value]; ok {
+			return x.fail(n, "%s", why)
+		}
+		if id := x.awkwardID(); id != "" && strings.Contains(id, n.Value) {
+			return x.fail(n, "unknown instance %q; write id(%q)", n.Value, id)
+		}
+		if x.Attributes.Get(n.Value) != nil {
+			return x.fail(n, "%s is an attribute; say whose, as in actor.%[1]s or self.%[1]s", n.Value)
+		}
+	}
+	return x.named(x.at(n, n.Value))
+}
+
+func (x exprCompiler) knows(id string) bool {
+	return x.Instances.Get(id) != nil || x.others != nil && x.others(id)
+}
+
+func (x exprCompiler) named(id world.Text) *Expr {
+	if !x.knows(id.Value) {
+		roles := slices.DeleteFunc(slices.Clone(x.roles), func(r string) bool { return r == "" })
+		x.problems.AddUnknown("instance", id, slices.Concat(roles, x.Instances.Names))
+		return bad
+	}
+	if x.others == nil {
+		x.Named[id.Value] = true
+	}
+	return &Expr{Op: OpNamed, Type: Thing, Name: id.Value}
+}
+
+func (x exprCompiler) member(n *ast.MemberNode) *Expr {
+	name, ok := n.Property.(*ast.StringNode)
+	if !ok {
+		return x.fail(n, "expected the name of an attribute")
+	}
+	who := x.typed(n.Node, Thing)
+	text := x.at(name, name.Value)
+	a := x.Attributes.Find("attribute", text, &x.problems)
+	if a == nil || who.Type == invalid {
+		return bad
+	}
+	x.noteRead(who, a, text.Pos)
+	return &Expr{Op: OpAttribute, Type: a.Type, Attribute: a, Args: []*Expr{who}}
+}
+
+func (x exprCompiler) unary(n *ast.UnaryNode) *Expr {
+	switch n.Operator {
+	case "+":
+		return x.typed(n.Node, Number)
+	case "-":
+		return operation(OpSub, Number, constant(Number, 0), x.typed(n.Node, Number))
+	}
+	return operation(OpNot, Boolean, x.typed(n.Node, Boolean))
+}
+
+var binaryOps = map[string]Op{
+	"&&": OpAnd, "and": OpAnd, "||": OpOr, "or": OpOr, "??": OpElse,
+	"==": OpEq, "!=": OpNe, "<": OpLt, "<=": OpLe, ">": OpGt, ">=": OpGe,
+	"+": OpAdd, "-": OpSub, "*": OpMul, "/": OpDiv,
+}
+
+func (x exprCompiler) binary(n *ast.BinaryNode) *Expr {
+	op, ok := binaryOps[n.Operator]
+	both := func(result, args Type) *Expr {
+		return operation(op, result, x.typed(n.Left, args), x.typed(n.Right, args))
+	}
+	switch u, _ := n.Left.(*ast.UnaryNode); {
+	case !ok:
+		return x.fail(n, "the operator %s is not part of world files", n.Operator)
+	case op.IsComparison() && u != nil && (u.Operator == "!" || u.Operator == "not"):
+		// People read `not a == b` as `not (a == b)`. The parser's reading is
+		// either the same or a type error.
+		inner := *n
+		inner.Left = u.Node
+		return operation(OpNot, Boolean, x.binary(&inner))
+	case op == OpAnd || op == OpOr:
+		return both(Boolean, Boolean)
+	case op == OpElse:
+		return both(Thing, Thing)
+	case op == OpEq || op == OpNe:
+		return x.equality(op, n.Left, n.Right)
+	case op.IsComparison():
+		return both(Boolean, Number)
+	}
+	return both(Number, Number)
+}
+
+func (x exprCompiler) equality(op Op, l, r ast.Node) *Expr {
+	if _, quoted := l.(*ast.StringNode); quoted {
+		l, r = r, l
+	}
+	x.assigned = nil
+	switch left := x.compile(l); left.Type {
+	case invalid:
+		return bad
+	case word:
+		return x.fail(l, "a quoted name is compared with an attribute that has states")
+	case State:
+		return operation(op, Boolean, left, x.stateOf(stateAttribute(left), r))
+	default:
+		return operation(op, Boolean, left, x.typed(r, left.Type))
+	}
+}
+
+func operation(op Op, result Type, args ...*Expr) *Expr {
+	if slices.ContainsFunc(args, func(e *Expr) bool { return e.Type == invalid }) {
+		return bad
+	}
+	return fold(&Expr{Op: op, Type: result, Args: args})
+}

@@ -1,0 +1,122 @@
+package model
+
+import (
+	"slices"
+
+	"github.com/kbd/kbd/world"
+)
+
+// roleRead is a use of an attribute through a role. Whether the role's instance
+// can have the attribute is known only once all classes are compiled.
+type roleRead struct {
+	scope
+	role      Role
+	attribute *Attribute
+	pos       world.Pos
+}
+
+func (x exprCompiler) noteRead(who *Expr, a *Attribute, pos world.Pos) {
+	switch who.Op {
+	case OpRole:
+		x.reads = append(x.reads, roleRead{x.scope, Role(who.Value), a, pos})
+	case OpNamed:
+		if inst := x.Instances.Get(who.Name); inst != nil && inst.Class != nil {
+			if _, ok := inst.Attributes.Get(a); !ok {
+				x.problems.Addf(pos, "%s has no attribute %s; list it under the instance or its class", inst.ID, a.Name)
+			}
+		}
+	}
+}
+
+// sample is one way in which a class turns up in the world.
+type sample struct {
+	name       string
+	attributes Settings
+}
+
+// samples lists, by class, the different sets of attributes that its instances,
+// stock and created things start with.
+func (c *compiler) samples() [][]sample {
+	all := make([][]sample, len(c.classes))
+	var add func(class *Class, s sample, inventory []Stock)
+	stock := func(class *Class) {
+		if class != nil {
+			add(class, sample{"a " + class.Name, class.Attributes}, class.Inventory)
+		}
+	}
+	add = func(class *Class, s sample, inventory []Stock) {
+		sameAttribute := func(a, b Setting) bool { return a.Attribute == b.Attribute }
+		if !slices.ContainsFunc(all[class.ID], func(old sample) bool { return slices.EqualFunc(old.attributes, s.attributes, sameAttribute) }) {
+			all[class.ID] = append(all[class.ID], s)
+			for _, item := range inventory {
+				stock(item.Class)
+			}
+		}
+	}
+	for _, inst := range c.Instances.All {
+		if inst.Class != nil {
+			add(inst.Class, sample{inst.ID, inst.Attributes}, nil)
+			for _, item := range inst.Inventory {
+				stock(item.Class)
+			}
+		}
+	}
+	for _, s := range c.Services {
+		for _, e := range s.Do {
+			if e.Kind == Create {
+				stock(e.Class)
+			}
+		}
+	}
+	return all
+}
+
+// checkReads reports attributes that a role is known to lack. An owner or a
+// pursuer must have them. Of the actors and tools, some one must.
+func (c *compiler) checkReads() {
+	samples := c.samples()
+	for _, r := range c.reads {
+		classes, every := c.fillers(r)
+		lacking, some := "", false
+		for _, class := range classes {
+			_, has := class.Attributes.Get(r.attribute)
+			some = some || has
+			for _, s := range samples[class.ID] {
+				if _, has := s.attributes.Get(r.attribute); has {
+					some = true
+				} else if lacking == "" {
+					lacking = s.name
+				}
+			}
+		}
+		if lacking != "" && (every || !some) {
+			c.problems.Addf(r.pos, "%s, which is %s here, has no attribute %s; list it under the instance or its class",
+				lacking, r.roles[r.role], r.attribute.Name)
+		}
+	}
+}
+
+// fillers lists the classes that can fill a role, and says whether each of them
+// is bound to.
+func (c *compiler) fillers(r roleRead) (classes []*Class, every bool) {
+	where := func(keep func(*Class) bool) []*Class {
+		return slices.DeleteFunc(slices.Clone(c.Classes.All), func(class *Class) bool { return !keep(class) })
+	}
+	switch {
+	case r.role == Self && r.class != nil:
+		return []*Class{r.class}, true
+	case r.role == Self:
+		return r.service.Classes, true
+	case r.role == Actor && r.goal != nil:
+		return where(func(class *Class) bool { return slices.Contains(class.Goals, r.goal) }), true
+	case r.role == Actor && r.service != nil:
+		return where(func(class *Class) bool { return class.Performs(r.service) }), false
+	case r.role == Actor:
+		return where(func(class *Class) bool { return len(class.Can) > 0 }), false
+	case r.role == Tool && r.service.With != nil:
+		return r.service.With.Family, false
+	case r.role >= FirstBound && r.goal.For[r.role-FirstBound].Class != nil:
+		return r.goal.For[r.role-FirstBound].Class.Family, false
+	}
+	return nil, false
+}

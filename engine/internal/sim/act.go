@@ -1,0 +1,140 @@
+package sim
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/kbd/kbd/engine/internal/model"
+)
+
+// Act is an actor's use of a service.
+type Act struct {
+	Actor, Target, Tool Handle
+	Service             *model.Service
+	// Side is the space to act from, for a target that joins two. With none, it
+	// is the nearer.
+	Side Handle
+}
+
+func (a Act) env() *Env {
+	return &Env{Roles: [model.Roles]Handle{model.Self: a.Target, model.Actor: a.Actor, model.Tool: a.Tool}}
+}
+
+// Deed gives an act's ids, while its instances exist.
+func (s *State) Deed(a Act) Deed {
+	d := Deed{Service: a.Service, Target: s.ID(a.Target)}
+	if a.Tool != 0 {
+		d.Tool = s.ID(a.Tool)
+	}
+	return d
+}
+
+// present checks that all the parties to an act are still there.
+func (s *State) present(a Act) error {
+	switch {
+	case !s.Exists(a.Actor):
+		return errGone
+	case !s.Exists(a.Target):
+		return errors.New("the target is gone")
+	case a.Service.With != nil && (!s.Exists(a.Tool) || s.Holder(a.Tool) != a.Actor || !s.Class(a.Tool).Is(a.Service.With)):
+		return fmt.Errorf("%s holds no such %s to do it with", s.ID(a.Actor), a.Service.With.Name)
+	}
+	return nil
+}
+
+// ready checks an act's requirements where the actor stands.
+func (s *State) ready(a Act) error {
+	if s.using(a) {
+		return fmt.Errorf("%s is doing that already", s.ID(a.Actor))
+	}
+	if !s.HasSlot(a.Actor, a.Target, a.Service, false) {
+		return fmt.Errorf("%s is taken", s.ID(a.Target))
+	}
+	return s.require(a.Service, a.env())
+}
+
+// complete checks an act and applies it, all or none.
+func (s *State) complete(a Act) error {
+	return s.Atomically(func() error {
+		if err := s.ready(a); err != nil {
+			return err
+		}
+		env, deed := a.env(), s.Deed(a)
+		s.Emit(Event{Kind: Performed, Actor: s.ID(a.Actor), Deed: deed})
+		err := s.takeDemands(a.Service, env)
+		if err == nil && !a.Service.Repeats() {
+			err = s.do(a.Service, env)
+		}
+		if err == nil && a.Service.Lasts != 0 && s.Exists(a.Actor) && s.Exists(a.Target) {
+			err = s.beginUse(a, deed)
+		}
+		return err
+	})
+}
+
+// Rehearse carries an act out in no time, the walk included, and returns what it
+// costs. It is for use inside [State.Imagine].
+func (s *State) Rehearse(a Act) (model.Value, error) {
+	if err := s.present(a); err != nil {
+		return 0, err
+	}
+	r, err := s.route(a)
+	if err != nil {
+		return 0, err
+	}
+	if len(r.legs) > 0 {
+		s.setOff(a.Actor)
+		last := r.legs[len(r.legs)-1]
+		s.put(a.Actor, last.space, last.to)
+	}
+	return r.metres + a.Service.Cost, s.complete(a)
+}
+
+// Choose finds the first of the target's services for the action that would
+// work, with the given tool or else the first that does. Its error says why
+// none would.
+func (s *State) Choose(actor Handle, action int, target, tool Handle, only string) (Act, error) {
+	name := s.Model.Actions.Names[action]
+	var why error
+	works := func(a Act) (ok bool) {
+		s.Imagine(func() {
+			if a.Tool < 0 {
+				a.Tool = s.single(actor, s.Class(a.Tool), s.Age(a.Tool))
+			}
+			_, err := s.Rehearse(a)
+			if ok = err == nil; !ok && (why == nil || !IsFault(why) && IsFault(err)) {
+				why = err
+			} else if !ok && !IsFault(why) && why.Error() != err.Error() && a.Tool == tool {
+				why = fmt.Errorf("%w, or %w", why, err)
+			}
+		})
+		return ok
+	}
+	for _, service := range s.Class(target).Services {
+		a := Act{Actor: actor, Target: target, Service: service}
+		switch {
+		case service.Action != action || only != "" && service.Name != only:
+		case !s.Class(actor).Performs(service):
+			return a, fmt.Errorf("%s can't %s", s.ID(actor), name)
+		case service.With == nil && tool != 0:
+		case service.With == nil || tool != 0:
+			if a.Tool = tool; works(a) {
+				return a, nil
+			}
+		default:
+			a.Tool = s.Pick(actor, service.With, func(h Handle) bool {
+				a.Tool = h
+				return works(a)
+			})
+			if a.Tool != 0 {
+				return a, nil
+			} else if why == nil {
+				why = fmt.Errorf("%s holds no %s to do it with", s.ID(actor), service.With.Name)
+			}
+		}
+	}
+	if why == nil {
+		why = fmt.Errorf("%s offers no such service for %s", s.ID(target), name)
+	}
+	return Act{}, why
+}

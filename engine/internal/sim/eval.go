@@ -1,0 +1,191 @@
+package sim
+
+import (
+	"errors"
+
+	"github.com/kbd/kbd/engine/internal/model"
+)
+
+// Env says what an expression's roles stand for.
+type Env struct {
+	Roles [model.Roles]Handle
+	// Past holds the values of was(…), once [State.Remember] has taken them.
+	Past []Memory
+	// lastSeen is where the owner was, should it remove itself.
+	lastSeen model.Point
+}
+
+// Memory is what an expression gave.
+type Memory struct {
+	Value model.Value
+	Err   error
+}
+
+// An expression that meets one of these has no value, and a condition is false.
+var (
+	errGone  = errors.New("an instance that it needs is not there")
+	errLacks = errors.New("an instance lacks an attribute that it needs")
+)
+
+// IsFault reports whether err is a mistake in the world's rules, which has to be
+// reported, rather than an ordinary refusal.
+func IsFault(err error) bool {
+	return errors.Is(err, model.ErrDivision) || errors.Is(err, model.ErrOverflow) || errors.Is(err, ErrFull)
+}
+
+// Holds evaluates a condition. The error is a fault, and then it doesn't hold.
+func (s *State) Holds(e *model.Expr, env *Env) (bool, error) {
+	v, err := s.Eval(e, env)
+	if err != nil && !IsFault(err) {
+		return false, nil
+	}
+	return v != 0, err
+}
+
+// Remember fills env.Past for the expression from the present state.
+func (s *State) Remember(e *model.Expr, env *Env) {
+	env.Past = nil
+	for n := range e.Nodes() {
+		if n.Op == model.OpWas {
+			for int(n.Value) >= len(env.Past) {
+				env.Past = append(env.Past, Memory{})
+			}
+			env.Past[n.Value].Value, env.Past[n.Value].Err = s.Eval(n.Args[0], env)
+		}
+	}
+}
+
+// Thing evaluates an expression that has to name something that exists.
+func (s *State) Thing(e *model.Expr, env *Env) (Handle, error) {
+	v, err := s.Eval(e, env)
+	if err == nil && !s.Exists(Handle(v)) {
+		err = errGone
+	}
+	return Handle(v), err
+}
+
+// Eval evaluates an expression. With an error the value is 0.
+func (s *State) Eval(e *model.Expr, env *Env) (model.Value, error) {
+	switch e.Op {
+	case model.OpConstant:
+		return e.Value, nil
+	case model.OpRole:
+		return model.Value(env.Roles[e.Value]), nil
+	case model.OpNamed:
+		return model.Value(s.ids[e.Name]), nil
+	case model.OpTime:
+		return s.Model.Seconds(s.Now), nil
+	case model.OpWas:
+		if env.Past == nil {
+			return s.Eval(e.Args[0], env)
+		}
+		return env.Past[e.Value].Value, env.Past[e.Value].Err
+	case model.OpNot, model.OpAnd, model.OpOr:
+		return s.logic(e, env)
+	case model.OpAny, model.OpAll:
+		return s.quantify(e, *env)
+	case model.OpExists, model.OpElse:
+		return s.presence(e, env)
+	}
+	var args [2]model.Value
+	for i, arg := range e.Args {
+		v, err := s.Eval(arg, env)
+		if err != nil {
+			return 0, err
+		}
+		if args[i] = v; arg.Type == model.Thing && !s.Exists(Handle(v)) {
+			return 0, errGone
+		}
+	}
+	if e.Op.IsPure() {
+		return e.Op.Apply(args[0], args[1])
+	}
+	return s.query(e, Handle(args[0]), args[1])
+}
+
+func (s *State) logic(e *model.Expr, env *Env) (model.Value, error) {
+	v, err := s.Eval(e.Args[0], env)
+	switch {
+	case err != nil:
+		return 0, err
+	case e.Op == model.OpNot:
+		return 1 - v, nil
+	case (v != 0) == (e.Op == model.OpOr):
+		return v, nil
+	}
+	return s.Eval(e.Args[1], env)
+}
+
+func (s *State) presence(e *model.Expr, env *Env) (model.Value, error) {
+	h, err := s.Thing(e.Args[0], env)
+	switch {
+	case IsFault(err):
+		return 0, err
+	case e.Op == model.OpExists:
+		return model.Bool(err == nil), nil
+	case err == nil:
+		return model.Value(h), nil
+	}
+	return s.Eval(e.Args[1], env)
+}
+
+// query answers a question about a thing that exists.
+func (s *State) query(e *model.Expr, h Handle, second model.Value) (model.Value, error) {
+	other := Handle(second)
+	switch e.Op {
+	case model.OpAmount:
+		return model.Whole(s.Amount(h, e.Class)), nil
+	case model.OpHolds:
+		return model.Bool(s.Holder(other) == h), nil
+	case model.OpRelated:
+		return model.Bool(s.Related(h, int(e.Value), other)), nil
+	case model.OpIs:
+		return model.Bool(s.Class(h).Is(e.Class)), nil
+	case model.OpHolder:
+		return model.Value(s.Holder(h)), nil
+	case model.OpSpace:
+		return model.Value(s.Space(h)), nil
+	case model.OpDistance:
+		return s.Position(h).Distance(s.Position(other)), nil
+	case model.OpNearest:
+		space := s.Space(h)
+		return model.Value(s.nearest(s.Position(h), second, func(c Handle) bool {
+			return c != h && s.Holder(c) == space && s.Class(c).Is(e.Class)
+		})), nil
+	}
+	if v, ok := s.Get(h, e.Attribute); ok {
+		return v, nil
+	}
+	return 0, errLacks
+}
+
+// quantify evaluates any or all. Members come in no fixed order, so a fault
+// counts only when no member settles the answer, and the same one is chosen.
+func (s *State) quantify(e *model.Expr, env Env) (model.Value, error) {
+	decisive := e.Op == model.OpAny
+	var fault error
+	settles := func(h Handle) bool {
+		env.Roles[model.It] = h
+		holds, err := s.Holds(e.Args[0], &env)
+		if err != nil && (fault == nil || err.Error() < fault.Error()) {
+			fault = err
+		}
+		return err == nil && holds == decisive
+	}
+	for _, class := range e.Class.Family {
+		for h := range s.OfClass(class) {
+			if settles(h) {
+				return model.Bool(decisive), nil
+			}
+		}
+		for holder := range s.stocked[class.ID] {
+			if settles(stockHandle(holder, class)) {
+				return model.Bool(decisive), nil
+			}
+		}
+	}
+	if fault != nil {
+		return 0, fault
+	}
+	return model.Bool(!decisive), nil
+}

@@ -1,0 +1,68 @@
+package sim
+
+import "github.com/kbd/kbd/engine/internal/model"
+
+// EventKind says what happened. Package engine documents each.
+type EventKind string
+
+// The kinds of event.
+const (
+	Created EventKind = "created"
+	Removed EventKind = "removed"
+	Moved   EventKind = "moved"
+	Changed EventKind = "changed"
+
+	Walking   EventKind = "walking"
+	Started   EventKind = "started"
+	Performed EventKind = "performed"
+	Failed    EventKind = "failed"
+	Stopped   EventKind = "stopped"
+
+	Planned     EventKind = "planned"
+	GoalMet     EventKind = "goal_met"
+	GoalBlocked EventKind = "goal_blocked"
+
+	Fault EventKind = "error"
+)
+
+// Event is something that happened. It names instances by id, since they may be
+// gone by the time that it is read.
+type Event struct {
+	Tick  model.Ticks
+	Kind  EventKind
+	Actor string
+	Deed
+
+	Subject   string
+	Class     *model.Class
+	Quantity  int64
+	From, To  string
+	At        *model.Point
+	Attribute *model.Attribute
+	Old, New  model.Value
+
+	Goal    string
+	For     map[string]string
+	Plan    []Deed
+	Cost    model.Value
+	Message string
+}
+
+// Deed is the use of a service, by ids.
+type Deed struct {
+	Service      *model.Service
+	Target, Tool string
+}
+
+// Emit adds an event to the log.
+func (s *State) Emit(e Event) {
+	e.Tick = s.Now
+	s.events = append(s.events, e)
+}
+
+// Events returns what has happened since the last call.
+func (s *State) Events() []Event {
+	list := s.events
+	s.events = nil
+	return list
+}

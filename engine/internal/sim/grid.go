@@ -1,0 +1,88 @@
+package sim
+
+import (
+	"iter"
+
+	"github.com/kbd/kbd/engine/internal/model"
+)
+
+// grid is the spatial index: the instances that lie in a space, by cell.
+type grid map[cell][]Handle
+
+type cell [3]int32
+
+// cellShift makes cells about four metres wide.
+const cellShift = 22
+
+func cellOf(p model.Point) cell {
+	return cell{int32(p[0] >> cellShift), int32(p[1] >> cellShift), int32(p[2] >> cellShift)}
+}
+
+func (s *State) enterCell(h Handle) {
+	t := s.thing(h)
+	c := cellOf(t.at)
+	t.inCell, s.grid[c] = int32(len(s.grid[c])), append(s.grid[c], h)
+}
+
+func (s *State) leaveCell(h Handle) {
+	t := s.thing(h)
+	c := cellOf(t.at)
+	list := s.grid[c]
+	s.thing(list[len(list)-1]).inCell = t.inCell
+	if s.grid[c] = swapOut(list, t.inCell); len(list) == 1 {
+		delete(s.grid, c)
+	}
+}
+
+// Near yields the instances that lie in any space within the radius of a point,
+// in no useful order.
+func (s *State) Near(p model.Point, radius model.Value) iter.Seq[Handle] {
+	return func(yield func(Handle) bool) {
+		for list := range s.grid.around(p, radius) {
+			for _, h := range list {
+				if p.Distance(s.thing(h).at) <= radius && !yield(h) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// around yields at least the cells that a sphere touches.
+func (g grid) around(p model.Point, radius model.Value) iter.Seq[[]Handle] {
+	return func(yield func([]Handle) bool) {
+		if side := int64(2*radius>>cellShift) + 2; side > 1000 || side*side*side > int64(len(g)) {
+			for _, list := range g {
+				if !yield(list) {
+					return
+				}
+			}
+			return
+		}
+		lo := cellOf(model.Point{p[0] - radius, p[1] - radius, p[2] - radius})
+		hi := cellOf(model.Point{p[0] + radius, p[1] + radius, p[2] + radius})
+		for x := lo[0]; x <= hi[0]; x++ {
+			for y := lo[1]; y <= hi[1]; y++ {
+				for z := lo[2]; z <= hi[2]; z++ {
+					if !yield(g[cell{x, y, z}]) {
+						return
+					}
+				}
+			}
+		}
+	}
+}
+
+// nearest is the closest instance that lies in a space and fits, the oldest of
+// equals, or none.
+func (s *State) nearest(p model.Point, radius model.Value, fits func(Handle) bool) Handle {
+	var best Handle
+	var least model.Value
+	for h := range s.Near(p, radius) {
+		d := p.Distance(s.thing(h).at)
+		if (best == 0 || d < least || d == least && s.older(h, best) < 0) && fits(h) {
+			best, least = h, d
+		}
+	}
+	return best
+}

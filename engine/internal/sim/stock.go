@@ -1,0 +1,247 @@
+package sim
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strconv"
+
+	"github.com/kbd/kbd/engine/internal/model"
+)
+
+// stack is the stock of one class in one holder. Its items are alike but for
+// their ages, which give them ids, so it keeps just runs of ages, oldest first.
+type stack struct {
+	class *model.Class
+	count int64
+	runs  []run
+}
+
+type run struct{ first, count int64 }
+
+func itemID(class *model.Class, age int64) string {
+	return class.Name + "#" + strconv.FormatInt(age, 10)
+}
+
+// stockHandle stands for the oldest item of a stack, so that an expression can
+// look at it. It is good only until the next change.
+func stockHandle(holder Handle, class *model.Class) Handle {
+	return -(Handle(class.ID)<<32 | Handle(holder.index()))
+}
+
+func (s *State) stockOf(h Handle) (holder Handle, class *model.Class) {
+	return s.thing(-h).self, s.Model.Classes.All[-h>>32]
+}
+
+func (s *State) stack(holder Handle, class *model.Class) *stack {
+	for _, st := range s.thing(holder).stacks {
+		if st.class == class {
+			return st
+		}
+	}
+	return nil
+}
+
+// Stock lists a holder's stacks, in the order of their classes.
+func (s *State) Stock(holder Handle) (list []model.Stock) {
+	for _, st := range s.thing(holder).stacks {
+		list = append(list, model.Stock{Class: st.class, Count: st.count})
+	}
+	return list
+}
+
+// Stockists lists who has a stack of exactly that class, oldest first.
+func (s *State) Stockists(class *model.Class) []Handle {
+	return slices.SortedFunc(maps.Keys(s.stocked[class.ID]), s.older)
+}
+
+// Amount counts what lies directly in the holder of a class and its descendants.
+func (s *State) Amount(holder Handle, class *model.Class) int64 {
+	if holder < 0 {
+		return 0
+	}
+	n := int64(len(s.Contents(holder, class)))
+	for _, st := range s.thing(holder).stacks {
+		if st.class.Is(class) {
+			n += st.count
+		}
+	}
+	return n
+}
+
+func (s *State) addRun(holder Handle, class *model.Class, r run) {
+	s.insertRun(holder, class, r)
+	s.onUndo(func() { s.cutRun(holder, class, r) })
+	s.changed(contents, holder)
+}
+
+func (s *State) takeRun(holder Handle, class *model.Class, r run) {
+	s.cutRun(holder, class, r)
+	s.onUndo(func() { s.insertRun(holder, class, r) })
+	s.changed(contents, holder)
+}
+
+// find gives the index of the last run that starts at or before the age, or -1.
+func (st *stack) find(age int64) int {
+	i, exact := slices.BinarySearchFunc(st.runs, age, func(r run, age int64) int { return cmp.Compare(r.first, age) })
+	if exact {
+		return i
+	}
+	return i - 1
+}
+
+func (s *State) insertRun(holder Handle, class *model.Class, r run) {
+	st := s.stack(holder, class)
+	if st == nil {
+		st = &stack{class: class}
+		x := s.edit(holder)
+		x.stacks = append(x.stacks, st)
+		slices.SortFunc(x.stacks, func(a, b *stack) int { return a.class.ID - b.class.ID })
+		if s.stocked[class.ID] == nil {
+			s.stocked[class.ID] = map[Handle]struct{}{}
+		}
+		s.stocked[class.ID][holder] = struct{}{}
+	}
+	st.count += r.count
+	from := st.find(r.first) + 1
+	to := from
+	if to < len(st.runs) && st.runs[to].first == r.first+r.count {
+		r.count += st.runs[to].count
+		to++
+	}
+	if from > 0 && st.runs[from-1].first+st.runs[from-1].count == r.first {
+		from--
+		r = run{st.runs[from].first, st.runs[from].count + r.count}
+	}
+	st.runs = slices.Replace(st.runs, from, to, r)
+}
+
+// cutRun takes out a run that lies within one of the stack's.
+func (s *State) cutRun(holder Handle, class *model.Class, r run) {
+	st := s.stack(holder, class)
+	if st.count -= r.count; st.count == 0 {
+		s.edit(holder).stacks = without(s.thing(holder).stacks, st)
+		delete(s.stocked[class.ID], holder)
+		return
+	}
+	i := st.find(r.first)
+	old, end := st.runs[i], r.first+r.count
+	rest := []run{{old.first, r.first - old.first}, {end, old.first + old.count - end}}
+	st.runs = slices.Replace(st.runs, i, i+1, slices.DeleteFunc(rest, func(r run) bool { return r.count == 0 })...)
+}
+
+// single makes an instance of one item of stock, with the id that it had.
+func (s *State) single(holder Handle, class *model.Class, age int64) Handle {
+	s.takeRun(holder, class, run{age, 1})
+	h := s.allocate(itemID(class, age), class, class.Attributes, age)
+	s.put(h, holder, model.Point{})
+	return h
+}
+
+// SingleOut finds an instance by id, making one of an item of stock if need be.
+// It gives none for an unknown id.
+func (s *State) SingleOut(id string) Handle {
+	match := generatedID.FindStringSubmatch(id)
+	if h := s.ids[id]; h != 0 || match == nil {
+		return h
+	}
+	class := s.Model.Classes.Get(match[1])
+	if class == nil {
+		return 0
+	}
+	age, _ := strconv.ParseInt(match[2], 10, 64)
+	for holder := range s.stocked[class.ID] {
+		st := s.stack(holder, class)
+		if i := st.find(age); i >= 0 && age < st.runs[i].first+st.runs[i].count {
+			return s.single(holder, class, age)
+		}
+	}
+	return 0
+}
+
+// Pick finds the oldest thing of a class directly in the holder that fits,
+// singling it out if it is stock. It gives none if nothing fits.
+func (s *State) Pick(holder Handle, class *model.Class, fits func(Handle) bool) Handle {
+	choices := s.Contents(holder, class)
+	for _, st := range s.thing(holder).stacks {
+		if st.class.Is(class) {
+			choices = append(choices, stockHandle(holder, st.class))
+		}
+	}
+	slices.SortFunc(choices, s.older)
+	for _, h := range choices {
+		if !fits(h) {
+			continue
+		}
+		if h < 0 {
+			return s.single(holder, s.Class(h), s.Age(h))
+		}
+		return h
+	}
+	return 0
+}
+
+// lot is an instance, or a run of stock, in some holder.
+type lot struct {
+	run
+	instance Handle
+	class    *model.Class
+}
+
+// lots lists the n oldest things of a class in the holder, or fewer if it has no
+// more. A nil class means any, and a negative n all.
+func (s *State) lots(holder Handle, class *model.Class, n int64) []lot {
+	var all []lot
+	for _, h := range s.Contents(holder, class) {
+		all = append(all, lot{run{s.Age(h), 1}, h, s.Class(h)})
+	}
+	for _, st := range s.thing(holder).stacks {
+		for i, r := range st.runs {
+			if class != nil && !st.class.Is(class) || int64(i) == n {
+				break
+			}
+			all = append(all, lot{run: r, class: st.class})
+		}
+	}
+	slices.SortFunc(all, func(a, b lot) int { return cmp.Compare(a.first, b.first) })
+	for i := 0; i < len(all) && n >= 0; i++ {
+		if all[i].count >= n {
+			all[i].count = n
+			return all[:i+1]
+		}
+		n -= all[i].count
+	}
+	return all
+}
+
+// moveLot takes a lot to another holder. Stock that lands in a space becomes
+// instances, since each has a position there.
+func (s *State) moveLot(l lot, from, to Handle, at model.Point) error {
+	if l.instance != 0 {
+		return s.move(l.instance, to, at)
+	}
+	if err := s.roomFor(l.class, l.count, to); err != nil {
+		return err
+	}
+	if !s.IsSpace(to) {
+		s.takeRun(from, l.class, l.run)
+		s.addRun(to, l.class, l.run)
+		s.Emit(Event{Kind: Moved, Subject: itemID(l.class, l.first), Class: l.class, Quantity: l.count, From: s.ID(from), To: s.ID(to)})
+		return nil
+	}
+	for i := range l.count {
+		if err := s.move(s.single(from, l.class, l.first+i), to, at); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *State) removeLot(l lot, from Handle) error {
+	if l.instance != 0 {
+		return s.Remove(l.instance)
+	}
+	s.takeRun(from, l.class, l.run)
+	s.Emit(Event{Kind: Removed, Subject: itemID(l.class, l.first), Class: l.class, Quantity: l.count, From: s.ID(from)})
+	return nil
+}

@@ -1,0 +1,154 @@
+package sim
+
+import (
+	"cmp"
+	"iter"
+	"slices"
+
+	"github.com/kbd/kbd/engine/internal/model"
+)
+
+// table holds the instances of one class that have one set of attributes, each
+// attribute's values in a column.
+type table struct {
+	class      *model.Class
+	space      bool
+	attributes []*model.Attribute
+	columnOf   []int32 // By attribute: its column's index plus one, or 0.
+	columns    [][]model.Value
+	rows       []Handle
+	autos      []*auto
+}
+
+func (s *State) tableFor(class *model.Class, values model.Settings) *table {
+	for _, t := range s.tables[class.ID] {
+		if slices.EqualFunc(t.attributes, values, func(a *model.Attribute, v model.Setting) bool { return a == v.Attribute }) {
+			return t
+		}
+	}
+	t := &table{
+		class:    class,
+		space:    class.Is(s.Model.Space),
+		columnOf: make([]int32, len(s.Model.Attributes.All)),
+		columns:  make([][]model.Value, len(values)),
+	}
+	for i, v := range values {
+		t.attributes, t.columnOf[v.Attribute.ID] = append(t.attributes, v.Attribute), int32(i+1)
+	}
+	s.tables[class.ID] = append(s.tables[class.ID], t)
+	s.automate(t)
+	return t
+}
+
+// column returns the attribute's values by row, and whether the table has any.
+func (t *table) column(a *model.Attribute) ([]model.Value, bool) {
+	if i := t.columnOf[a.ID]; i > 0 {
+		return t.columns[i-1], true
+	}
+	return nil, false
+}
+
+func (t *table) add(h Handle, values model.Settings) (row int32) {
+	for i, v := range values {
+		t.columns[i] = append(t.columns[i], v.Value)
+	}
+	for _, a := range t.autos {
+		a.rows = append(a.rows, autoRow{})
+	}
+	t.rows = append(t.rows, h)
+	return int32(len(t.rows) - 1)
+}
+
+// dropRow fills the row's place with the table's last row.
+func (s *State) dropRow(t *table, row int32) {
+	for i := range t.columns {
+		t.columns[i] = swapOut(t.columns[i], row)
+	}
+	for _, a := range t.autos {
+		s.deactivate(a, row)
+		a.rows = swapOut(a.rows, row)
+	}
+	if t.rows = swapOut(t.rows, row); int(row) < len(t.rows) {
+		s.thing(t.rows[row]).row = row
+	}
+}
+
+func swapOut[T any](list []T, i int32) []T {
+	list[i] = list[len(list)-1]
+	return list[:len(list)-1]
+}
+
+// Get reads an attribute of something that exists, if it has it.
+func (s *State) Get(h Handle, a *model.Attribute) (model.Value, bool) {
+	if h < 0 {
+		return s.Class(h).Attributes.Get(a)
+	}
+	t := s.thing(h)
+	if column, ok := t.table.column(a); ok {
+		return column[t.row], true
+	}
+	return 0, false
+}
+
+// Attributes lists all the attributes of something that exists.
+func (s *State) Attributes(h Handle) model.Settings {
+	if h < 0 {
+		return s.Class(h).Attributes
+	}
+	t := s.thing(h)
+	values := make(model.Settings, len(t.table.attributes))
+	for i, a := range t.table.attributes {
+		values[i] = model.Setting{Attribute: a, Value: t.table.columns[i][t.row]}
+	}
+	return values
+}
+
+// set changes an attribute that the instance has.
+func (s *State) set(h Handle, a *model.Attribute, v model.Value) {
+	t := s.thing(h)
+	table, row := t.table, t.row
+	column, _ := table.column(a)
+	old := column[row]
+	if v = a.Clamp(v); v == old {
+		return
+	}
+	column[row] = v
+	s.onUndo(func() {
+		column, _ := table.column(a)
+		column[row] = old
+	})
+	s.changed(topic(a.ID)+firstAttribute, h)
+	if !s.quiet || a.Type != model.Number {
+		s.Emit(Event{Kind: Changed, Subject: t.id, Attribute: a, Old: old, New: v})
+	}
+}
+
+// OfClass yields the instances of exactly that class, in no useful order.
+func (s *State) OfClass(class *model.Class) iter.Seq[Handle] {
+	return func(yield func(Handle) bool) {
+		for _, t := range s.tables[class.ID] {
+			for _, h := range t.rows {
+				if s.Exists(h) && h != s.Outside && !yield(h) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Members lists the instances of a class and its descendants, oldest first. A
+// nil class means all.
+func (s *State) Members(class *model.Class) []Handle {
+	family := s.Model.Classes.All
+	if class != nil {
+		family = class.Family
+	}
+	var list []Handle
+	for _, c := range family {
+		list = slices.AppendSeq(list, s.OfClass(c))
+	}
+	slices.SortFunc(list, s.older)
+	return list
+}
+
+func (s *State) older(a, b Handle) int { return cmp.Compare(s.Age(a), s.Age(b)) }

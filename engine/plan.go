@@ -1,0 +1,121 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/kbd/kbd/engine/internal/agent"
+	"github.com/kbd/kbd/engine/internal/ground"
+	"github.com/kbd/kbd/engine/internal/model"
+	"github.com/kbd/kbd/engine/internal/sim"
+	"github.com/kbd/kbd/planner"
+)
+
+// defaultNodes keeps a search within about a gigabyte.
+const defaultNodes = 2_000_000
+
+// PlanRequest asks what an actor would have to do.
+type PlanRequest struct {
+	Actor string `json:"actor"`
+	// Goal is a goal's name or a condition, in which `actor` is the actor.
+	Goal string `json:"goal"`
+	// Fast accepts a dearer plan for a shorter search.
+	Fast bool `json:"fast,omitempty"`
+	// Nodes bounds the search. With 0 the bound is two million.
+	Nodes int `json:"nodes,omitempty" minimum:"0" maximum:"2000000"`
+}
+
+// Plan is a plan, or the reason for none.
+type Plan struct {
+	Found bool `json:"found"`
+	// Optimal is true only when no cheaper plan exists.
+	Optimal bool `json:"optimal"`
+	// Cost is the services' costs and the metres walked.
+	Cost  float64 `json:"cost"`
+	Steps []Step  `json:"steps"`
+
+	// Reason is unreachable when there is provably no plan, budget when the search
+	// gave up, and unsupported when the goal hangs on something that the planner
+	// can't reason about.
+	Reason planner.Reason `json:"reason,omitempty" enum:"unreachable,budget,unsupported"`
+	// Missing says, in the world's words, what a plan would take.
+	Missing []string `json:"missing"`
+}
+
+// Step is one action of a plan; walking to its target is implied. What the plan
+// itself makes has the id that it will get if nothing else is made first.
+type Step struct {
+	Action  string `json:"action"`
+	Target  string `json:"target"`
+	Service string `json:"service"`
+	With    string `json:"with,omitempty"`
+}
+
+// String gives the step as "unlock gate with iron_key".
+func (s Step) String() string {
+	if s.With != "" {
+		return s.Action + " " + s.Target + " with " + s.With
+	}
+	return s.Action + " " + s.Target
+}
+
+// Plan finds a cheapest plan from the world's present state, and changes nothing.
+// The search ends with the context. Having no plan is an answer; the error is
+// for an actor or a goal that makes no sense.
+func (w *World) Plan(ctx context.Context, r PlanRequest) (plan Plan, err error) {
+	options := planner.Options{Fast: r.Fast, Nodes: r.Nodes}
+	if r.Nodes <= 0 {
+		options.Nodes = defaultNodes
+	}
+	w.state.Imagine(func() {
+		var actor sim.Handle
+		var aim agent.Aim
+		if actor, aim, err = w.aim(r.Actor, r.Goal); err != nil {
+			return
+		}
+		p := w.planner.Plan(ctx, ground.Request{Want: aim.Goal.Want, Env: aim.Env(actor), Options: options})
+		plan = Plan{p.Found, p.Optimal, p.Cost.Float(), w.steps(p.Deeds), p.Reason, append([]string{}, p.Missing...)}
+	})
+	return plan, err
+}
+
+var bareName = regexp.MustCompile(`^[\pL_][\pL\d_-]*$`)
+
+// aim reads an actor's id and a goal's name or a condition.
+func (w *World) aim(id, text string) (sim.Handle, agent.Aim, error) {
+	actor, err := w.find(id)
+	if err != nil {
+		return 0, agent.Aim{}, fmt.Errorf("actor: %w", err)
+	}
+	if w.state.IsSpace(actor) {
+		return 0, agent.Aim{}, fmt.Errorf("actor: %s is a space, and can't act", id)
+	}
+	text = strings.TrimSpace(text)
+	goal := w.model.Goals.Get(text)
+	if goal == nil {
+		want, err := w.compile("goal", text, true)
+		if err != nil && bareName.MatchString(text) && len(w.model.Goals.Names) > 0 {
+			err = unknown("goal", text, w.model.Goals.Names)
+		}
+		return actor, agent.Aim{Goal: model.GoalOf(want)}, err
+	}
+	aim, ok := w.crowd.Best(actor, goal)
+	if !ok {
+		err = fmt.Errorf("goal: there is no instance for %s to be about", goal.Name)
+	}
+	return actor, aim, err
+}
+
+func (w *World) step(d sim.Deed) Step {
+	return Step{w.model.Actions.Names[d.Service.Action], d.Target, d.Service.Name, d.Tool}
+}
+
+func (w *World) steps(deeds []sim.Deed) []Step {
+	steps := make([]Step, len(deeds))
+	for i, d := range deeds {
+		steps[i] = w.step(d)
+	}
+	return steps
+}

@@ -1,0 +1,122 @@
+// Package engine runs worlds.
+//
+// To start one, read a file with [world.Load], bake it with package affordance
+// if it has assets, and give it to [New]. To find what is wrong with a file
+// without starting it, call [Check].
+//
+// To run it, call [World.Step] once a frame, with the game's commands, and act on
+// the events that come back. Instances with goals plan and act by themselves.
+//
+// To ask about it, use [World.Instance], [World.Instances] and [World.Condition],
+// and [World.Plan] for what an actor would have to do.
+//
+// One file and one list of calls give one history, on any machine.
+package engine
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/kbd/kbd/engine/internal/agent"
+	"github.com/kbd/kbd/engine/internal/ground"
+	"github.com/kbd/kbd/engine/internal/model"
+	"github.com/kbd/kbd/engine/internal/sim"
+	"github.com/kbd/kbd/world"
+)
+
+// World is a running world. It is for one goroutine at a time, even to read.
+type World struct {
+	model   *model.Model
+	state   *sim.State
+	planner *ground.Planner
+	crowd   *agent.Crowd
+	seed    uint64
+	carry   time.Duration // What is left of the steps so far, less than a tick.
+}
+
+// Options are what a world has beside its file.
+type Options struct {
+	// Seed is for whatever a world leaves to chance.
+	Seed uint64
+}
+
+// Check returns every error and warning of a baked file, in the file's order.
+func Check(f *world.File) world.Problems {
+	_, problems := model.Compile(f)
+	return problems
+}
+
+// New starts a world from a baked file. An error is [world.Problems].
+func New(f *world.File, options Options) (*World, error) {
+	m, problems := model.Compile(f)
+	if m == nil {
+		return nil, problems.Err()
+	}
+	w := &World{model: m, state: sim.New(m), seed: options.Seed}
+	w.planner = ground.New(w.state)
+	w.crowd = agent.New(w.state, w.planner)
+	return w, nil
+}
+
+// Tick is how many ticks have passed.
+func (w *World) Tick() int64 { return int64(w.state.Now) }
+
+// TickLength is the time that one tick stands for.
+func (w *World) TickLength() time.Duration { return w.model.Tick }
+
+// Time is how much time has passed, in whole ticks.
+func (w *World) Time() time.Duration { return time.Duration(w.state.Now) * w.model.Tick }
+
+// Seed is the seed that the world was given.
+func (w *World) Seed() uint64 { return w.seed }
+
+// Idle reports whether no agent is carrying out a plan.
+func (w *World) Idle() bool { return w.crowd.Idle() }
+
+// Outcome is what a step brought.
+type Outcome struct {
+	Tick    int64    `json:"tick"`
+	Results []Result `json:"results"` // One for each command.
+	Events  []Event  `json:"events"`
+}
+
+// Step carries out the commands in order and then lets time pass. It runs whole
+// ticks and carries the rest over, so it doesn't matter how time is cut into
+// steps. A command that is refused changes nothing and doesn't stop the others.
+func (w *World) Step(d time.Duration, commands ...Command) (Outcome, error) {
+	if d < 0 {
+		return Outcome{}, fmt.Errorf("a step can't go back in time, as %v would", d)
+	}
+	out := Outcome{Results: make([]Result, len(commands))}
+	for i, c := range commands {
+		out.Results[i] = w.do(c)
+	}
+	tick := w.model.Tick
+	w.carry += d % tick
+	ticks := d/tick + w.carry/tick
+	w.carry %= tick
+	for range ticks {
+		w.crowd.Think()
+		w.state.Tick()
+	}
+	out.Tick, out.Events = w.Tick(), w.events()
+	return out, nil
+}
+
+// unknown is the error for a name that came from a caller rather than a file.
+func unknown(sort, name string, known []string) error {
+	var problems world.Problems
+	problems.AddUnknown(sort, world.Text{Value: name}, known)
+	return problems
+}
+
+// find looks an instance up, singling it out if it is stock.
+func (w *World) find(id string) (sim.Handle, error) {
+	if h := w.state.SingleOut(id); h != 0 {
+		return h, nil
+	}
+	if w.model.Instances.Get(id) != nil {
+		return 0, fmt.Errorf("%s has been removed", id)
+	}
+	return 0, unknown("instance", id, w.model.Instances.Names)
+}
