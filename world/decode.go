@@ -71,7 +71,7 @@ func (s *source) decodeStruct(n *yaml.Node, v reflect.Value, key field) {
 		v.Field(shape.pos).Set(reflect.ValueOf(s.pos(n)))
 	}
 	switch {
-	case isNull(n) && (n.Value == "" || shape.short < 0) && shape.key >= 0:
+	case shape.key >= 0 && n.Kind == yaml.ScalarNode && (n.Value == "" || isNull(n) && shape.short < 0):
 		return
 	case shape.short >= 0 && (n.Kind == yaml.ScalarNode || len(shape.fields) == 0):
 		s.decode(n, v.Field(shape.short), key)

@@ -2,8 +2,10 @@ package world
 
 import (
 	"bytes"
+	"encoding/json"
 	"fmt"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -13,9 +15,7 @@ import (
 // Marshal writes the file as YAML that reads back to the same values. Comments
 // are not part of a File, and so are not kept.
 func (f *File) Marshal() ([]byte, error) {
-	whole := *f
-	whole.Version = Text{Value: fmt.Sprint(Version)}
-	root := encode(reflect.ValueOf(whole), false)
+	root := f.node()
 	root.Style = 0
 	for _, section := range root.Content {
 		if section.Kind == yaml.MappingNode {
@@ -30,6 +30,12 @@ func (f *File) Marshal() ([]byte, error) {
 	}
 	err := enc.Close()
 	return out.Bytes(), err
+}
+
+func (f *File) node() *yaml.Node {
+	whole := *f
+	whole.Version = Text{Value: fmt.Sprint(Version)}
+	return encode(reflect.ValueOf(whole), false)
 }
 
 // encode is the inverse of decode. With list, a named slice whose members have
@@ -125,4 +131,50 @@ func width(n *yaml.Node, most int) int {
 		w += width(c, most-w)
 	}
 	return w
+}
+
+// MarshalJSON is Marshal as JSON. Numbers and booleans come out as such wherever
+// that reads back as the same text.
+func (f *File) MarshalJSON() ([]byte, error) {
+	var out bytes.Buffer
+	writeJSON(&out, f.node())
+	out.WriteByte('\n')
+	return out.Bytes(), nil
+}
+
+var jsonLiteral = regexp.MustCompile(`^(true|false|-?(0|[1-9]\d*)(\.\d+)?)$`)
+
+func writeJSON(out *bytes.Buffer, n *yaml.Node) {
+	quoted := func(text string) {
+		data, _ := json.Marshal(text) // A string always encodes.
+		out.Write(data)
+	}
+	switch {
+	case n.Kind == yaml.ScalarNode && n.Value == "":
+		out.WriteString(`""`)
+	case n.Kind == yaml.ScalarNode && jsonLiteral.MatchString(n.Value):
+		out.WriteString(n.Value)
+	case n.Kind == yaml.ScalarNode:
+		quoted(n.Value)
+	case n.Kind == yaml.SequenceNode:
+		out.WriteByte('[')
+		for i, item := range n.Content {
+			if i > 0 {
+				out.WriteString(", ")
+			}
+			writeJSON(out, item)
+		}
+		out.WriteByte(']')
+	default:
+		out.WriteByte('{')
+		for i := 0; i < len(n.Content); i += 2 {
+			if i > 0 {
+				out.WriteString(", ")
+			}
+			quoted(n.Content[i].Value)
+			out.WriteString(": ")
+			writeJSON(out, n.Content[i+1])
+		}
+		out.WriteByte('}')
+	}
 }
