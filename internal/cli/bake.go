@@ -1,0 +1,92 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/kbd/kbd/engine"
+	"github.com/kbd/kbd/world"
+)
+
+func (a *app) bakeCommand() *cobra.Command {
+	var output string
+	cmd := &cobra.Command{
+		Use:   "bake WORLD",
+		Short: "Write a self-contained world, its assets turned into classes",
+		Long: `Write a self-contained world, its assets turned into classes by all the knowledge
+and corrections at hand. The result needs no knowledge base and no other file.`,
+		Example: "  kbd bake level.yaml -o level.baked.yaml",
+		Args:    oneWorld,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if sameFile(args[0], output) {
+				return fmt.Errorf("%s: baking over the source would lose its assets and comments; choose another --output", output)
+			}
+			file, err := a.bake(cmd, args[0])
+			if err != nil {
+				return err
+			}
+			marshal := file.Marshal
+			if a.json {
+				marshal = file.MarshalJSON
+			}
+			data, err := marshal()
+			if err != nil {
+				return err
+			}
+			if output != "" {
+				return replaceFile(output, data)
+			}
+			_, err = cmd.OutOrStdout().Write(data)
+			return err
+		},
+	}
+	cmd.Flags().StringVarP(&output, "output", "o", "", "write to this `file` instead of standard output")
+	correctionsFlag(cmd)
+	return cmd
+}
+
+func (a *app) bake(cmd *cobra.Command, path string) (*world.File, error) {
+	file, err := world.Load(path)
+	if err != nil {
+		return nil, err
+	}
+	suggester, done, err := a.suggester(cmd, file.WithStd())
+	if err != nil {
+		return nil, err
+	}
+	defer done()
+	baked, err := suggester.Bake(file)
+	if err != nil {
+		return nil, err
+	}
+	problems := append(baked.Warnings, engine.Check(baked.File)...)
+	if err := problems.Err(); err != nil {
+		return nil, err
+	}
+	printProblems(cmd.ErrOrStderr(), problems.Sorted())
+	return baked.File, nil
+}
+
+func sameFile(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+}
+
+// replaceFile writes a file whole or not at all.
+func replaceFile(path string, data []byte) error {
+	tmp, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path)+".*")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(tmp.Name())
+	_, err = tmp.Write(data)
+	if err = errors.Join(err, tmp.Chmod(0o644), tmp.Sync(), tmp.Close()); err != nil {
+		return err
+	}
+	return os.Rename(tmp.Name(), path)
+}
