@@ -70,6 +70,7 @@ func TestFactsInAnySavedForm(t *testing.T) {
 	forms := savedForms(text)
 	forms["CR"] = strings.ReplaceAll(text, "\n", "\r")
 	forms["odd spaces"] = "\tÉPÉE\u00a0is  a sword. \nLembas can be\u200b eaten\n\x1a"
+	forms["decomposed"] = strings.ReplaceAll(text, "é", "e\u0301")
 	for name, text := range forms {
 		path := writeFile(t, "facts.txt", text)
 		want := []fact{{path, 1, "épée", "sword", IsA}, {path, 2, "lembas", "eaten", ReceivesAction}}

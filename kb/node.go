@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/cayleygraph/quad"
+	"golang.org/x/text/unicode/norm"
 )
 
 // Term returns the node of a word or phrase in a language: Term("en", "Coffee
@@ -41,11 +42,12 @@ func literalText(node string) (string, bool) {
 	return text, err == nil
 }
 
-// normalize spells a word as the indexes do: lower case, with underscores.
+// normalize spells a word as the indexes do: lower case, with underscores, and
+// with accents composed, which macOS leaves apart.
 func normalize(word string) string {
 	for i := range len(word) {
 		if c := word[i]; c <= ' ' || 'A' <= c && c <= 'Z' || c >= utf8.RuneSelf {
-			return strings.ToLower(strings.Join(strings.Fields(word), "_"))
+			return norm.NFC.String(strings.ToLower(strings.Join(strings.Fields(word), "_")))
 		}
 	}
 	return word

@@ -22,6 +22,7 @@ type sourceHeader struct {
 	Name    string   `json:"name"`
 	Release string   `json:"release,omitempty"`
 	Origins []string `json:"origins,omitempty"`
+	Edges   int64    `json:"edges"` // in the whole source, of which the export may be a part
 }
 
 // WriteNQuads writes the edges that match q as N-Quads. [ImportNQuads] reads
@@ -30,7 +31,7 @@ type sourceHeader struct {
 func (g *Graph) WriteNQuads(ctx context.Context, w io.Writer, q Query) error {
 	headers := map[string][]byte{}
 	for _, s := range g.Sources() {
-		header, err := json.Marshal(sourceHeader{formatVersion, s.Name, s.Release, s.Origins})
+		header, err := json.Marshal(sourceHeader{formatVersion, s.Name, s.Release, s.Origins, s.Edges})
 		if err != nil {
 			return err
 		}
@@ -69,7 +70,8 @@ func ImportNQuads(ctx context.Context, dataDir, path, name string, options Impor
 		return cmp.Or(name, source)
 	}
 	return Import(ctx, dataDir, options, func(w *Writer) error {
-		current, described, edges := nameAfter(path), map[string]bool{}, 0
+		current, described := nameAfter(path), map[string]bool{}
+		edges, whole := map[string]int64{}, map[string]int64{}
 		err := w.ReadLines(path, func(line []byte) error {
 			if text, ok := bytes.CutPrefix(line, []byte(sourceComment+"{")); ok {
 				var h sourceHeader
@@ -80,7 +82,7 @@ func ImportNQuads(ctx context.Context, dataDir, path, name string, options Impor
 				if err != nil || !sourceName.MatchString(h.Name) {
 					return fmt.Errorf("%w: this comment should describe a source", ErrBadRow)
 				}
-				current, described[target(h.Name)] = h.Name, true
+				current, described[target(h.Name)], whole[target(h.Name)] = h.Name, true, h.Edges
 				return w.Describe(target(h.Name), h.Release, h.Origins...)
 			}
 			if line[0] == '#' && !bytes.Contains(line, []byte("\r")) {
@@ -97,14 +99,19 @@ func ImportNQuads(ctx context.Context, dataDir, path, name string, options Impor
 				}
 			}
 			if err = w.Add(e); err == nil {
-				edges++
+				edges[e.Source]++
 			}
 			return err
 		})
-		if err == nil && edges == 0 {
+		switch n := edges[WordNetSource]; {
+		case err != nil:
+			return err
+		case len(edges) == 0:
 			return fmt.Errorf("%s: there are no quads in it", path)
+		case n > 0 && (n < whole[WordNetSource] || whole[WordNetSource] == 0):
+			return fmt.Errorf("%s: it isn't a whole export of %s, and would replace all of that with %d edges: import it under another source name", path, WordNetSource, n)
 		}
-		return err
+		return nil
 	})
 }
 

@@ -105,6 +105,17 @@ func TestExportedFactsKeepTheirConcepts(t *testing.T) {
 	}
 }
 
+func TestPartOfWordNetCannotReplaceIt(t *testing.T) {
+	dir, path := t.TempDir(), writeFile(t, "part.nq", export(t, Builtin(), Query{Start: "chair.n.05"}))
+	_, err := ImportNQuads(t.Context(), dir, path, "", ImportOptions{})
+	wantError(t, err, "isn't a whole export of wordnet")
+	must(ImportNQuads(t.Context(), dir, path, "part", ImportOptions{}))
+	tax := mustOpen(t, dir).Taxonomy()
+	if !slices.Equal(tax.Senses("chair", Noun), Builtin().Taxonomy().Senses("chair", Noun)) {
+		t.Error("the copy changed the senses of chair")
+	}
+}
+
 func FuzzParseStatement(f *testing.F) {
 	f.Add(`<a:> <p:> "x\n\u00e9"@en _:g .`)
 	f.Add(`_:a <kbd:r/IsA> <kbd:c/en/x> <kbd:graph?source=s&weight=2> . # c`)

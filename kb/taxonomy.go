@@ -88,13 +88,13 @@ func (t *Taxonomy) Lookup(id string) (Concept, bool) {
 	if !ok {
 		return 0, false
 	}
-	if c, ok := t.exact(parsed); ok {
-		return c, true
+	if c, ok := t.exact(parsed); ok || parsed.number == 0 {
+		return c, ok
 	}
 	// Sense numbers move between releases, so only the seed can count them.
 	seed := seedTaxonomy()
 	senses := seed.Senses(parsed.word, parsed.pos)
-	if parsed.number < 1 || parsed.number > len(senses) {
+	if parsed.number > len(senses) {
 		return 0, false
 	}
 	return t.exact(seed.id(senses[parsed.number-1].Concept))

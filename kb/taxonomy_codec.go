@@ -56,7 +56,7 @@ func decodeTaxonomy(data []byte) (*Taxonomy, error) {
 		return nil, fmt.Errorf("%w: %w", errDamagedTaxonomy, err)
 	}
 	var tb tables
-	if tb.columns(c); c.failed || len(c.data) != 0 {
+	if tb.columns(c); c.failed || c.at != len(c.data) {
 		return nil, errDamagedTaxonomy
 	}
 	return tb.index(), nil
@@ -122,10 +122,11 @@ func (tb *tables) spellingColumn(c *codec) {
 	tb.spellings = differing
 }
 
-// A codec appends values to data, or takes them from its front. It never
+// A codec appends values to data, or reads them from it. It never
 // assigns to what it writes, which other goroutines may be reading.
 type codec struct {
 	data            []byte
+	at              int // how much of data has been read
 	reading, failed bool
 }
 
@@ -139,12 +140,12 @@ func (c *codec) uvarint(v uint64) uint64 {
 		c.data = binary.AppendUvarint(c.data, v)
 		return v
 	}
-	v, n := binary.Uvarint(c.data)
+	v, n := binary.Uvarint(c.data[c.at:])
 	if n <= 0 {
 		c.failed = true
 		return 0
 	}
-	c.data = c.data[n:]
+	c.at += n
 	return v
 }
 
@@ -211,11 +212,12 @@ func texts[R any](c *codec, table []R, field func(*R) *string) {
 	switch {
 	case !c.reading:
 		c.data = append(c.data, joined...)
-	case total > uint64(len(c.data)):
+	case total > uint64(len(c.data)-c.at):
 		c.failed = true
 		return
 	default:
-		all, c.data = string(c.data[:total]), c.data[total:]
+		all = string(c.data[c.at:][:total])
+		c.at += len(all)
 	}
 	for i := range table {
 		p := field(&table[i])

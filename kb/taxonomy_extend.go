@@ -99,6 +99,9 @@ func place[T comparable](list *[]T, name T) int {
 func (x *extension) declare(id string, en *entry) {
 	var ok bool
 	if en.handle, ok = x.base.Lookup(id); ok {
+		if en.lexFile != "" {
+			en.words = nil // a copy of a known concept says nothing about what its words mean first
+		}
 		return
 	}
 	if en.handle = -1; en.lexFile == "" || len(en.words) == 0 {

@@ -4,6 +4,7 @@ import (
 	"hash/maphash"
 	"math/bits"
 	"slices"
+	"sync"
 )
 
 // tables are a taxonomy's facts, as they are saved. Everything else in a
@@ -60,11 +61,17 @@ type formerRow struct {
 func (tb tables) index() *Taxonomy {
 	t := &Taxonomy{
 		tables:     tb,
-		wordIndex:  newWordIndex(tb.words),
 		relationID: make(map[Relation]uint16, len(tb.relations)),
 		bases:      make(map[string][]irregular, len(tb.irregulars)),
 		formerIDs:  make(map[string]Concept, len(tb.formers)),
 	}
+	// Every command waits for this, and the indexes don't depend on one another.
+	var parts sync.WaitGroup
+	defer parts.Wait()
+	parts.Go(t.indexSenses)
+	parts.Go(func() { t.wordIndex = newWordIndex(tb.words) })
+	parts.Go(func() { t.out = newAdjacency(len(tb.concepts), tb.links, false) })
+	parts.Go(func() { t.in = newAdjacency(len(tb.concepts), tb.links, true) })
 	for id, r := range tb.relations {
 		t.relationID[r] = uint16(id)
 	}
@@ -76,13 +83,10 @@ func (tb tables) index() *Taxonomy {
 		id.satellite = false
 		t.formerIDs[id.String()] = f.concept
 	}
-	t.indexSenses()
 	t.idList = make([]Concept, len(tb.concepts))
 	t.idStart = group(len(tb.words), len(tb.concepts),
 		func(i int) int { return int(tb.concepts[i].word) },
 		func(i int, at int32) { t.idList[at] = Concept(i) })
-	t.out = newAdjacency(len(tb.concepts), tb.links, false)
-	t.in = newAdjacency(len(tb.concepts), tb.links, true)
 	return t
 }
 

@@ -31,6 +31,9 @@ func importAgainst(ctx context.Context, dataDir, path string, progress kb.Progre
 	if err != nil {
 		return kb.Report{}, err
 	}
+	if progress != nil {
+		progress("linking", 0, 0)
+	}
 	if err := db.align(reference); err != nil {
 		return kb.Report{}, err
 	}
