@@ -79,6 +79,9 @@ func (w *Writer) ReadLines(path string, row func(line []byte) error) error {
 				}
 			}
 		}
+		if last && good+bad == 0 {
+			return fmt.Errorf("%s: the file is empty", path)
+		}
 		hopeless := bad > 0 && bad >= good && (last || bad > 10_000)
 		if hopeless || last && bad > shownProblems && bad*100 > good+bad {
 			return fmt.Errorf("%w\n%s: %d of %d rows are bad, so nothing was imported", firstBad, path, bad, good+bad)

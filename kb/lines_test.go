@@ -65,6 +65,7 @@ func TestAFewBadRowsAreCounted(t *testing.T) {
 func TestBadFilesAreRefused(t *testing.T) {
 	whole := gzipped(strings.Repeat("word\n", 100))
 	for text, want := range map[string]string{
+		"\n":     "words: the file is empty",
 		"a\n!\n": "1 of 2 rows are bad",
 		strings.Repeat("a\n", 99) + strings.Repeat("!\n", 11): "words:100: no shouting",
 		"a\nb\n!":                         "words:3: no shouting; the file ends in the middle of this line",

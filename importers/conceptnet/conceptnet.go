@@ -13,6 +13,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/kbd/kbd/kb"
 )
 
@@ -123,7 +125,9 @@ func (f *filter) parse(line []byte) (e kb.Edge, wanted bool, err error) {
 		if columns[i], rest, found = bytes.Cut(rest, []byte("\t")); !found {
 			return e, false, fmt.Errorf("want 5 columns with tabs between them, found %d", i+1)
 		}
+		columns[i] = unquote(columns[i])
 	}
+	rest = unquote(rest)
 	relation, ok := bytes.CutPrefix(columns[1], []byte("/r/"))
 	if !ok || len(relation) == 0 {
 		return e, false, fmt.Errorf("column 2 is %.60q, want a relation such as /r/IsA", columns[1])
@@ -162,9 +166,18 @@ func (f *filter) parse(line []byte) (e kb.Edge, wanted bool, err error) {
 	}, true, nil
 }
 
+// unquote undoes the quoting that a spreadsheet or a CSV library adds to an
+// extract. In the dump itself no column starts with a quote.
+func unquote(column []byte) []byte {
+	if n := len(column); n >= 2 && column[0] == '"' && column[n-1] == '"' {
+		return bytes.ReplaceAll(column[1:n-1], []byte(`""`), []byte(`"`))
+	}
+	return column
+}
+
 func node(column []byte) string {
 	if bytes.HasPrefix(column, []byte("/c/")) {
-		return string(bytes.TrimRight(column, "/"))
+		return string(norm.NFC.Bytes(bytes.TrimRight(column, "/"))) // as kb spells the words that it is asked for
 	}
 	return kb.IRI(string(column))
 }

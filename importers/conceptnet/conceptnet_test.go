@@ -73,6 +73,13 @@ func TestLanguagesAndRelations(t *testing.T) {
 	}
 }
 
+func TestAnExtractSavedByASpreadsheet(t *testing.T) {
+	saved := "\ufeff" + strings.Join([]string{`"/a/1"`, `"/r/IsA"`, `"/c/en/jig"`, "/c/en/bourre\u0301e", `"{""weight"": 2}"`, "\r\n"}, "\t")
+	if got, _, err := importText(t, saved, Options{}); err != nil || got != "/c/en/jig IsA /c/en/bourrée 2" {
+		t.Errorf("got %q and %v", got, err)
+	}
+}
+
 func TestAChoiceThatMatchesNothingIsAnError(t *testing.T) {
 	for want, options := range map[string]Options{
 		`no row has the language "english"`: {Languages: []string{"en", "english"}},
