@@ -16,6 +16,7 @@ const (
 	CodeNotFound         Code = "not_found"          // no such route or thing
 	CodeMethodNotAllowed Code = "method_not_allowed" // the route has no such method
 	CodeConflict         Code = "conflict"           // the present state doesn't allow it
+	CodeExpired          Code = "expired"            // what a cursor points to is no longer kept
 	CodeForbidden        Code = "forbidden"          // the caller may not
 	CodeTooLarge         Code = "too_large"          // the body is over the limit
 	CodeTimeout          Code = "timeout"            // the request took too long

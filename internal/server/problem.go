@@ -20,6 +20,7 @@ var statuses = map[api.Code]int{
 	api.CodeMethodNotAllowed: http.StatusMethodNotAllowed,
 	api.CodeTimeout:          http.StatusRequestTimeout,
 	api.CodeConflict:         http.StatusConflict,
+	api.CodeExpired:          http.StatusGone,
 	api.CodeTooLarge:         http.StatusRequestEntityTooLarge,
 	api.CodeInvalid:          http.StatusUnprocessableEntity,
 	api.CodeInternal:         http.StatusInternalServerError,

@@ -1,0 +1,125 @@
+package api
+
+import (
+	"context"
+	"encoding/json"
+	"net/http"
+	"net/url"
+	"strconv"
+
+	"github.com/kbd/kbd/engine"
+)
+
+// World says how far a live world has come.
+type World struct {
+	ID          string  `json:"id"`
+	Tick        int64   `json:"tick" doc:"How many ticks have passed"`
+	TickSeconds float64 `json:"tick_seconds" doc:"The length of one tick"`
+	Seed        string  `json:"seed"`
+	Cursor      string  `json:"cursor" doc:"The place after its last event"`
+	// Warnings come only in answer to a PUT.
+	Warnings []Fault `json:"warnings"`
+}
+
+// Worlds lists the live worlds.
+type Worlds struct {
+	IDs []string `json:"ids"`
+}
+
+// StepRequest is the one call that a game makes each frame.
+type StepRequest struct {
+	Seconds  float64          `json:"seconds,omitempty" minimum:"0" doc:"The time to pass, after the commands"`
+	Commands []engine.Command `json:"commands,omitempty"`
+}
+
+// Stepped is what a step brought.
+type Stepped struct {
+	engine.Outcome
+	Cursor string `json:"cursor" doc:"The place after these events"`
+}
+
+// Events is a page of a world's log.
+type Events struct {
+	Events []engine.Event `json:"events"`
+	Cursor string         `json:"cursor" doc:"Where the next page starts"`
+	More   bool           `json:"more" doc:"Whether there is a next page already"`
+}
+
+// Instances lists instances.
+type Instances struct {
+	Instances []engine.Instance `json:"instances"`
+}
+
+// PlanRequest asks for a plan in a live world.
+type PlanRequest struct {
+	engine.PlanRequest
+	TimeoutSeconds float64 `json:"timeout_seconds,omitempty" minimum:"0" maximum:"60" doc:"When to give up; 5 by default"`
+}
+
+// StatelessPlanRequest asks for a plan in a world that comes with the request.
+type StatelessPlanRequest struct {
+	World json.RawMessage `json:"world" doc:"A world file: as an object, or its text as a string"`
+	PlanRequest
+}
+
+func worldPath(id string) string { return "/v1/worlds/" + url.PathEscape(id) }
+
+func send[T any](ctx context.Context, c *Client, method, path string, query url.Values, in any) (T, error) {
+	var out T
+	err := c.call(ctx, method, path, query, in, &out)
+	return out, err
+}
+
+// PutWorld starts a world from a world file, in place of any with that id.
+func (c *Client) PutWorld(ctx context.Context, id string, file []byte, options engine.Options) (World, error) {
+	return send[World](ctx, c, http.MethodPut, worldPath(id), url.Values{"seed": {strconv.FormatUint(options.Seed, 10)}}, file)
+}
+
+// World looks a live world up.
+func (c *Client) World(ctx context.Context, id string) (World, error) {
+	return get[World](ctx, c, worldPath(id), nil)
+}
+
+// Worlds lists the live worlds.
+func (c *Client) Worlds(ctx context.Context) (Worlds, error) {
+	return get[Worlds](ctx, c, "/v1/worlds", nil)
+}
+
+// DeleteWorld ends a world.
+func (c *Client) DeleteWorld(ctx context.Context, id string) error {
+	return c.call(ctx, http.MethodDelete, worldPath(id), nil, nil, nil)
+}
+
+// Step sends a world commands and lets time pass.
+func (c *Client) Step(ctx context.Context, id string, r StepRequest) (Stepped, error) {
+	return send[Stepped](ctx, c, http.MethodPost, worldPath(id)+"/step", nil, r)
+}
+
+// Events reads a world's log after a cursor or, with none, from its oldest event.
+func (c *Client) Events(ctx context.Context, id, after string) (Events, error) {
+	return get[Events](ctx, c, worldPath(id)+"/events", url.Values{"after": {after}})
+}
+
+// Instances lists those of a world's instances that pass the filter.
+func (c *Client) Instances(ctx context.Context, id string, f engine.Filter) (Instances, error) {
+	return get[Instances](ctx, c, worldPath(id)+"/instances", url.Values{"class": {f.Class}})
+}
+
+// Instance looks up one of a world's instances.
+func (c *Client) Instance(ctx context.Context, id, instance string) (engine.Instance, error) {
+	return get[engine.Instance](ctx, c, worldPath(id)+"/instances/"+url.PathEscape(instance), nil)
+}
+
+// Plan plans in a live world, without changing it.
+func (c *Client) Plan(ctx context.Context, id string, r PlanRequest) (engine.Plan, error) {
+	return send[engine.Plan](ctx, c, http.MethodPost, worldPath(id)+"/plans", nil, r)
+}
+
+// PlanInFile plans in a world file, which the server doesn't keep.
+func (c *Client) PlanInFile(ctx context.Context, file []byte, r PlanRequest) (engine.Plan, error) {
+	text, err := json.Marshal(string(file))
+	if err != nil {
+		return engine.Plan{}, err
+	}
+	return send[engine.Plan](ctx, c, http.MethodPost, "/v1/plans", nil, StatelessPlanRequest{text, r})
+}
