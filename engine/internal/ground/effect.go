@@ -31,33 +31,29 @@ func (g *grounder) effect(d draft, e *model.Effect) []draft {
 func (g *grounder) demand(d draft, demand model.Demand) []draft {
 	from, owner := d.roles[demand.From], d.party(d.roles[model.Self])
 	to := nowhere
-	if demand.Fate == model.Keep {
+	switch demand.Fate {
+	case model.Keep:
 		to = in(d.party(from).token.instance)
-	} else if demand.Fate == model.Transfer {
-		to = in(g.instanceOf(owner))
-	}
-	if demand.Fate == model.Transfer && g.state.IsSpace(to.holder) {
-		to = g.feet(d, to)
+	case model.Transfer:
+		to = g.into(d, owner)
 	}
 	return g.take(d, from, demand.Class, demand.Quantity, to)
 }
 
 func (g *grounder) destination(d draft, e *model.Expr, then func(draft, place) []draft) []draft {
-	return g.thing(d, e, func(d draft, id partyID) []draft {
-		to := in(g.instanceOf(d.party(id)))
-		if g.state.IsSpace(to.holder) {
-			to = g.feet(d, to)
-		}
-		return then(d, to)
-	})
+	return g.thing(d, e, func(d draft, id partyID) []draft { return then(d, g.into(d, d.party(id))) })
 }
 
-// feet is where a thing lands in a space.
-func (g *grounder) feet(d draft, space place) place {
-	if d.at == planner.Anywhere {
-		return place{kind: floor, holder: space.holder}
+// into is where a thing lands that goes to the party: in a space, at the actor's feet.
+func (g *grounder) into(d draft, p party) place {
+	switch holder := g.instanceOf(p); {
+	case !g.state.IsSpace(holder):
+		return in(holder)
+	case d.at == planner.Anywhere:
+		return place{kind: floor, holder: holder}
+	default:
+		return place{spot, holder, d.stand}
 	}
-	return place{spot, space.holder, d.stand}
 }
 
 func (g *grounder) move(d draft, who partyID, to place) []draft {

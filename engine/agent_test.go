@@ -1,0 +1,131 @@
+package engine_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/kbd/kbd/engine"
+)
+
+const commons = `
+include: [std]
+classes:
+  chair: {affords: [sit]}
+  apple: {affords: [eat, pick_up]}
+  table: {is: [surface]}
+  idler: {goals: [sit]}
+  forager: {goals: [eat], attributes: {hunger: 60}}
+  sweeper: {goals: [clean]}
+  spill: {is: [mess]}
+instances:
+`
+
+func TestTwoAgentsAndOneChair(t *testing.T) {
+	g := start(t, commons+`
+  ada: {class: idler}
+  bob: {class: idler}
+  cy: {class: idler}
+  near: {class: chair, at: [2, 0, 0]}
+  far: {class: chair, at: [9, 0, 0]}`)
+	g.wait(20)
+	same(t, g.told(engine.Planned), "ada plans for sit: sit near\nbob plans for sit: sit far\n")
+	g.send(engine.Command{Type: engine.Remove, ID: "ada"})
+	g.wait(5)
+	g.expect("cy.seated", "distance(cy, near) == 0")
+}
+
+func TestAGoalOverAnyInstanceIsTakenByOneAgent(t *testing.T) {
+	g := start(t, commons+`
+  ada: {class: sweeper}
+  bob: {class: sweeper}
+  milk: {class: spill, at: [20, 0, 0]}`)
+	g.wait(1)
+	g.send(engine.Command{Type: engine.Spawn, ID: "tea", Class: "spill", At: []float64{0, 3, 0}})
+	g.wait(1)
+	g.send(engine.Command{Type: engine.Remove, ID: "ada"})
+	g.wait(30)
+	same(t, g.told(engine.Planned), `ada plans for clean (mess: milk): clean milk
+bob plans for clean (mess: tea): clean tea
+bob plans for clean (mess: milk): clean milk
+`)
+	g.expect(`!any("mess", true)`)
+}
+
+func TestAnAgentWaitsForFoodAndPlansAgainWhenItIsTaken(t *testing.T) {
+	g := start(t, commons+"  ada: {class: forager}")
+	g.wait(60)
+	if n := strings.Count(g.told(""), "\n"); n != 1 {
+		t.Errorf("with no food, %d events:\n%s", n, g.told(""))
+	}
+	spawn := func(id string, x float64) engine.Command {
+		return engine.Command{Type: engine.Spawn, ID: id, Class: "apple", At: []float64{x, 0, 0}}
+	}
+	g.send(spawn("first", 10), spawn("second", -20))
+	g.wait(3)
+	g.send(engine.Command{Type: engine.Remove, ID: "first"})
+	g.wait(0.1)
+	same(t, g.told(engine.Planned), "ada plans for eat: eat first\nada plans for eat: eat second\n")
+	g.wait(30)
+	g.expect("ada.hunger < 30")
+}
+
+func TestClaimedStockIsLeftToItsClaimant(t *testing.T) {
+	g := start(t, commons+`
+  ada: {class: forager}
+  bob: {class: forager}
+  cy: {class: forager}
+  table: {class: table, at: [5, 0, 0], inventory: {apple: 2}}`)
+	g.wait(20)
+	g.expect("ada.hunger < 30", "bob.hunger < 30", "cy.hunger > 60", "distance(cy, table) == 5")
+	same(t, g.told(engine.Failed), "")
+}
+
+const chores = `
+attributes: {done: {default: false}, alarm: {default: false}}
+classes:
+  task: {attributes: [done], services: {do: {action: do, takes: 1s, do: [self.done = true]}}}
+  wish: {attributes: [done]}
+  worker: {can: [do], attributes: {alarm: true}, goals: [low, high, hopeless]}
+  player: {can: [do]}
+goals:
+  low: {when: actor.alarm, want: a.done, priority: 1}
+  high: {want: b.done, priority: 2}
+  hopeless: {want: c.done, priority: 3}
+instances:
+  ada: {class: worker}
+  me: {class: player}
+  a: {class: task}
+  b: {class: task}
+  c: {class: wish}
+  d: {class: task, at: [3, 0, 0]}
+`
+
+func TestGoalsGoByPriorityAndLastOnceStarted(t *testing.T) {
+	g := start(t, chores)
+	g.wait(0.5)
+	g.send(engine.Command{Type: engine.Set, ID: "ada", Attributes: map[string]any{"alarm": false}})
+	g.wait(5)
+	same(t, g.told(engine.GoalMet), "ada has met the goal high\nada has met the goal low\n")
+	same(t, g.told(engine.GoalBlocked), "ada has no plan for hopeless: unreachable, for want of c.done == true\n")
+}
+
+func TestTheGameCanGiveAnyActorAGoal(t *testing.T) {
+	g := start(t, chores)
+	g.send(engine.Command{Type: engine.Pursue, Actor: "me", Goal: "d.done"})
+	g.wait(1)
+	if me, _ := g.Instance("me"); me.Goal != "d.done" || me.Doing == nil || len(me.Steps) != 1 {
+		t.Errorf("%+v", me)
+	}
+	g.wait(3)
+	g.expect("d.done")
+}
+
+func TestPortableThingsRestOnTheSurfaceBelowThem(t *testing.T) {
+	g := start(t, "up: y\n"+commons+`
+  table: {class: table}
+  on: {class: apple, at: [0.5, 0.8, 0]}
+  beside: {class: apple, at: [0.5, 0, 0.8]}
+  aloft: {class: apple, at: [0, 3, 0]}`)
+	g.send(engine.Command{Type: engine.Spawn, ID: "later", Class: "apple", At: []float64{0, 1, 0}})
+	g.expect("holds(table, on)", "holds(table, later)", `amount(table, "apple") == 2`)
+}

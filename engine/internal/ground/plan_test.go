@@ -1,0 +1,165 @@
+package ground
+
+import (
+	"flag"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/kbd/kbd/engine/internal/model"
+	"github.com/kbd/kbd/engine/internal/sim"
+	"github.com/kbd/kbd/planner"
+	"github.com/kbd/kbd/world"
+)
+
+var worlds = flag.Uint64("worlds", 250, "how many random worlds to plan in")
+
+func load(t *testing.T, text, goal string) (*sim.State, Request) {
+	t.Helper()
+	file, err := world.Parse("random", []byte(text))
+	if err != nil {
+		t.Fatalf("%v\n%s", err, text)
+	}
+	m, problems := model.Compile(file)
+	if m == nil {
+		t.Fatalf("%v\n%s", problems, text)
+	}
+	s := sim.New(m)
+	r := Request{Options: planner.Options{Nodes: 200_000}}
+	r.Env.Roles[model.Actor] = s.Lookup("ada")
+	if r.Want, err = m.Condition(world.Text{Value: goal}, true, func(string) bool { return false }); err != nil {
+		t.Fatal(err)
+	}
+	return s, r
+}
+
+// move is an act by ids, which mean the same whenever a path is replayed.
+type move struct {
+	sim.Deed
+	side sim.Handle
+}
+
+func (m move) do(s *sim.State, actor sim.Handle) (model.Value, error) {
+	return s.Rehearse(sim.Act{Actor: actor, Service: m.Service, Target: s.SingleOut(m.Target), Tool: s.SingleOut(m.Tool), Side: m.side})
+}
+
+// everything singles out all stock and lists every instance.
+func everything(s *sim.State) []sim.Handle {
+	for _, h := range s.Members(nil) {
+		for _, stock := range s.Stock(h) {
+			for range stock.Count {
+				s.Pick(h, stock.Class, func(h sim.Handle) bool { return h < 0 })
+			}
+		}
+	}
+	return s.Members(nil)
+}
+
+func fingerprint(s *sim.State) string {
+	var b strings.Builder
+	for _, h := range everything(s) {
+		name, _, _ := strings.Cut(s.ID(h), "#")
+		fmt.Fprint(&b, name, s.Holder(h), [3]model.Value(s.Position(h)))
+		for _, v := range s.Attributes(h) {
+			fmt.Fprint(&b, " ", int64(v.Value))
+		}
+	}
+	return b.String()
+}
+
+func moves(s *sim.State, actor sim.Handle) (list []move) {
+	for _, target := range everything(s) {
+		for _, service := range s.Class(target).Services {
+			tools := []sim.Handle{0}
+			if !s.Class(actor).Performs(service) {
+				continue
+			} else if service.With != nil {
+				tools = s.Contents(actor, service.With)
+			}
+			for _, tool := range tools {
+				for _, side := range s.Sides(s.Outermost(target)) {
+					list = append(list, move{s.Deed(sim.Act{Service: service, Target: target, Tool: tool}), side})
+				}
+			}
+		}
+	}
+	return list
+}
+
+// exhaustive searches forward through the simulation itself, cheapest first. It
+// gives the cost of a cheapest plan or, if it gives up, a cost that none is below.
+func exhaustive(s *sim.State, r Request) (cost model.Value, found, gaveUp bool) {
+	type path struct {
+		moves []move
+		cost  model.Value
+		key   string
+	}
+	actor, open, done := r.Env.Roles[model.Actor], []path{{}}, map[string]bool{}
+	for len(open) > 0 && !found {
+		p := open[0]
+		if open, cost = open[1:], p.cost; done[p.key] {
+			continue
+		}
+		if done[p.key] = true; len(done) > 300 {
+			return cost, false, true
+		}
+		s.Imagine(func() {
+			for _, m := range p.moves {
+				_, _ = m.do(s, actor)
+			}
+			found, _ = s.Holds(r.Want, &r.Env)
+			for _, m := range moves(s, actor) {
+				s.Imagine(func() {
+					if price, err := m.do(s, actor); err == nil {
+						next := path{append(slices.Clip(p.moves), m), p.cost + price, fingerprint(s)}
+						i, _ := slices.BinarySearchFunc(open, next.cost+1, func(p path, c model.Value) int { return int(p.cost - c) })
+						open = slices.Insert(open, i, next)
+					}
+				})
+			}
+		})
+	}
+	return cost, found, false
+}
+
+// The planner may fall short, but what it claims must be true.
+func TestPlansAgreeWithExhaustiveSearch(t *testing.T) {
+	tally := map[string]uint64{}
+	for seed := range *worlds {
+		text, goal := randomWorld(seed)
+		s, r := load(t, text, goal)
+		if seed%3 > 0 {
+			goal = wander(s, seed)
+			s, r = load(t, text, goal)
+		}
+		before := stateOf(s)
+		plan := New(s).Plan(t.Context(), r)
+		if stateOf(s) != before {
+			t.Fatalf("seed %d: planning changed the world", seed)
+		}
+		cost, found, gaveUp := exhaustive(s, r)
+		wrong := plan.Found && (plan.Cost < cost || !found && !gaveUp) ||
+			found && (plan.Optimal && plan.Cost != cost || plan.Reason == planner.Unreachable)
+		if wrong {
+			t.Errorf("seed %d: %s\nplanned %+v\nexhaustive search: %v %v\n%s", seed, goal, *plan, found, cost, text)
+		}
+		switch {
+		case plan.Optimal && len(plan.Deeds) > 0:
+			tally["cheapest"]++
+		case plan.Optimal || plan.Reason == planner.Unreachable:
+			tally["met or unreachable"]++
+		default:
+			tally["short"]++
+			t.Logf("seed %d falls short on %s: %v %v %s %v; exhaustive search: %v %v", seed, goal, plan.Found, plan.Cost, plan.Reason, plan.Missing, found, cost)
+		}
+	}
+	if t.Log(tally); tally["cheapest"] < *worlds/2 || tally["short"] > *worlds/20 {
+		t.Errorf("too few worlds were settled: %v", tally)
+	}
+}
+
+func stateOf(s *sim.State) (text string) {
+	s.Imagine(func() { text = fmt.Sprint(s.Revision, s.Youngest(), fingerprint(s)) })
+	return text
+}
