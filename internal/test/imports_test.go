@@ -1,0 +1,60 @@
+package main
+
+import (
+	"os/exec"
+	"path"
+	"slices"
+	"strings"
+	"testing"
+)
+
+const module = "github.com/kbd/kbd/"
+
+// mayImport is the table of docs/architecture.md. A package may also import the
+// helpers in its own internal folder that aren't listed, and those one another.
+var mayImport = map[string][]string{
+	"kb":                     {},
+	"importers/wordnet":      {"kb"},
+	"importers/conceptnet":   {"kb"},
+	"world":                  {},
+	"affordance":             {"kb", "world"},
+	"planner":                {},
+	"engine":                 {"world", "planner", "engine/internal/model", "engine/internal/sim", "engine/internal/ground", "engine/internal/agent"},
+	"engine/internal/model":  {"world"},
+	"engine/internal/sim":    {"engine/internal/model"},
+	"engine/internal/ground": {"engine/internal/model", "engine/internal/sim", "planner"},
+	"engine/internal/agent":  {"engine/internal/model", "engine/internal/sim", "engine/internal/ground", "planner"},
+	"api":                    {"engine"},
+	"fixtures":               {},
+}
+
+func TestImportsPointOneWay(t *testing.T) {
+	out, err := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, module+"...").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for line := range strings.Lines(string(out)) {
+		names := strings.Fields(line)
+		pkg := strings.TrimPrefix(names[0], module)
+		if strings.HasPrefix(pkg, "internal/") || strings.HasPrefix(pkg, "cmd/") {
+			continue
+		}
+		owner := pkg
+		if _, listed := mayImport[pkg]; !listed {
+			owner, _, _ = strings.Cut(pkg, "/internal/")
+		}
+		allowed, listed := mayImport[owner]
+		if !listed {
+			t.Errorf("%s is not in the table of packages", pkg)
+		}
+		for _, name := range names[1:] {
+			imported, ours := strings.CutPrefix(name, module)
+			home, _, private := strings.Cut(imported, "/internal/")
+			_, layered := mayImport[imported]
+			helper := private && !layered && (home == owner || home == path.Dir(owner))
+			if ours && !helper && !slices.Contains(allowed, imported) {
+				t.Errorf("%s imports %s", pkg, imported)
+			}
+		}
+	}
+}
