@@ -58,7 +58,7 @@ func (in *interpreter) state(f fact) error {
 	if err != nil {
 		return err
 	}
-	start, err := in.term(f.subject, "/n")
+	start, err := in.term(in.singular(f.subject), "/n")
 	if err != nil {
 		return err
 	}
@@ -187,20 +187,35 @@ func (in *interpreter) resolve(name string) (meaning, error) {
 		}
 		return meaning{}, fmt.Errorf("there is no concept %s", name)
 	}
+	if singular := in.singular(name); singular != name {
+		return in.meaning(singular)
+	}
 	if f, ok := in.definitions[name]; ok {
 		return in.define(f)
 	}
-	if forms := in.t.BaseForms(name, Noun); len(forms) > 0 {
-		if _, ok := in.definitions[forms[0]]; ok {
-			return in.meaning(forms[0])
-		}
-		return in.known(in.broadest(in.t.Senses(forms[0], Noun))), nil
-	}
-	if singular := strings.TrimSuffix(name, "s"); in.definitions[singular].line > 0 {
-		return in.meaning(singular)
+	if senses := in.t.Senses(name, Noun); len(senses) > 0 {
+		return in.known(in.broadest(senses)), nil
 	}
 	word := strings.ReplaceAll(name, "_", " ")
 	return meaning{}, fmt.Errorf("%q is an unknown noun: say what it is, as in \"%[1]s is a tool\"", word)
+}
+
+// singular returns the noun that name is the plural of, or else name.
+func (in *interpreter) singular(name string) string {
+	if _, defined := in.definitions[name]; defined {
+		return name
+	}
+	if forms := in.t.BaseForms(name, Noun); len(forms) > 0 {
+		return forms[0]
+	}
+	for _, e := range endings[Noun] {
+		if stem, ok := strings.CutSuffix(name, e[0]); ok {
+			if _, defined := in.definitions[stem+e[1]]; defined {
+				return stem + e[1]
+			}
+		}
+	}
+	return name
 }
 
 // broadest picks the sense that things are most likely to be called kinds of:

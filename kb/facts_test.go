@@ -25,6 +25,8 @@ watering can can hold water
 torch UsedFor lighting caves
 orc has a tusk
 lava is hot
+Mithril shirts can be worn
+geese can honk
 `
 
 func TestFactsExtendTheTaxonomy(t *testing.T) {
@@ -58,6 +60,8 @@ func TestFactsExtendTheTaxonomy(t *testing.T) {
 	wantEdges(t, g, Query{Start: "lembas"}, "lembas/n NotReceivesAction thrown; lembas/n ReceivesAction eaten")
 	wantEdges(t, g, Query{Start: "watering can"}, "watering_can/n CapableOf hold_water")
 	wantEdges(t, g, Query{End: "lighting caves"}, "torch/n UsedFor lighting_caves")
+	wantEdges(t, g, Query{End: "worn", Source: FactsSource}, "mithril_shirt/n ReceivesAction worn")
+	wantEdges(t, g, Query{End: "honk"}, "goose/n CapableOf honk")
 	wantEdges(t, g, Query{Start: "lava"}, "lava/n HasProperty hot")
 	wantEdges(t, g, Query{Start: "orc"}, "orc/n HasA tusk")
 	if e := must(g.Edges(Query{Start: "mithril"}))[0]; e.Source != FactsSource || !strings.HasSuffix(e.Dataset, "lore.txt:4") {

@@ -3,7 +3,9 @@ package cli
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"fmt"
+	"io/fs"
 	"net/url"
 	"os"
 	"path"
@@ -127,6 +129,12 @@ func (j *importJob) obtain(cmd *cobra.Command, args []string, r release) (local 
 		name = "download"
 	}
 	local = filepath.Join(downloads, name)
+	if len(args) > 0 && r.SHA256 == "" {
+		// A release never changes, but what is at any other address may have.
+		if err := os.Remove(local); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return "", false, err
+		}
+	}
 	cmd.PrintErrln("fetching", address.Redacted())
 	d := download.Downloader{Progress: func(done, total int64) { j.progress.update("downloading", done, total) }}
 	if err := d.Fetch(cmd.Context(), r.File, local); err != nil {

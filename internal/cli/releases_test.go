@@ -39,10 +39,11 @@ func TestObtainFindsACopyBeforeDownloading(t *testing.T) {
 	want("/made-up.gz", 1)
 	want("/made-up.gz", 1)
 	want("/mirror/made-up.gz", 2, site.URL+"/mirror/made-up.gz")
+	want("/mirror/made-up.gz", 3, site.URL+"/mirror/made-up.gz")
 	if err := os.WriteFile("made-up.gz", []byte("mine"), 0o666); err != nil {
 		t.Fatal(err)
 	}
-	want("mine", 2)
+	want("mine", 3)
 
 	j.sha256 = strings.Repeat("0", 64)
 	if _, _, err := j.obtain(cmd, []string{site.URL + "/other.gz"}, r); err == nil || !strings.Contains(err.Error(), "SHA-256") {
