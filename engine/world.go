@@ -40,12 +40,6 @@ type Options struct {
 	Seed uint64
 }
 
-// Check returns every error and warning of a baked file, in the file's order.
-func Check(f *world.File) world.Problems {
-	_, problems := model.Compile(f)
-	return problems
-}
-
 // New starts a world from a baked file. An error is [world.Problems].
 func New(f *world.File, options Options) (*World, error) {
 	m, problems := model.Compile(f)

@@ -165,3 +165,10 @@ func TestIncludes(t *testing.T) {
 		}
 	}
 }
+
+func TestJSONsOwnEscapes(t *testing.T) {
+	f, err := Parse("w.json", []byte("{\n\t\"kbd\": 1,\n\t"+`"instances": {"a": {"asset": "props\/\ud83c\udf4e\\ud83c"}}}`))
+	if err != nil || f.Instances[0].Asset.Value != `props/🍎\ud83c` {
+		t.Fatal(f, err)
+	}
+}

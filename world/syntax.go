@@ -2,6 +2,7 @@ package world
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"io"
 	"regexp"
@@ -61,6 +62,9 @@ func (s *source) setText(data []byte) bool {
 	}
 	text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
 	s.text = bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
+	if bytes.HasPrefix(bytes.TrimSpace(s.text), []byte("{")) {
+		s.text = jsonEscape.ReplaceAllFunc(s.text, unescape)
+	}
 	for pos, rest := range s.runes {
 		switch r, _ := utf8.DecodeRune(rest); {
 		case r == utf8.RuneError:
@@ -72,6 +76,18 @@ func (s *source) setText(data []byte) bool {
 		}
 	}
 	return true
+}
+
+var jsonEscape = regexp.MustCompile(`(?i)\\[\\/]|\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}`)
+
+// unescape rewrites the escapes that JSON has and the YAML parser lacks: of a
+// slash, and the pair that spells an emoji.
+func unescape(escape []byte) []byte {
+	var char string
+	if escape[1] == '\\' || json.Unmarshal([]byte(`"`+string(escape)+`"`), &char) != nil {
+		return escape
+	}
+	return []byte(char)
 }
 
 // runes yields the position of each character and the text from there on.
@@ -113,6 +129,8 @@ func (s *source) syntaxError(err error) {
 	switch {
 	case strings.HasPrefix(strings.TrimLeft(text, " "), "\t"):
 		message = "YAML is indented with spaces, not tabs"
+	case bytes.Contains(s.text, []byte(":\u00a0")):
+		message += "; the file has a no-break space after a colon, where YAML needs a plain one"
 	case bareExpression.MatchString(text):
 		message += "; " + quoteHint
 	}

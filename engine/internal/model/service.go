@@ -44,6 +44,9 @@ func (s *Service) IsAutomatic() bool { return s.Action == Automatic }
 // an actor sets the service off.
 func (s *Service) Repeats() bool { return s.Every > 0 || s.Per > 0 }
 
+// Effects lists every effect that the service can have, however it comes about.
+func (s *Service) Effects() []*Effect { return slices.Concat(s.Do, s.During) }
+
 // Fills reports whether the service puts things into the instance in that role.
 func (s *Service) Fills(r Role) bool {
 	return r == Self && slices.ContainsFunc(s.Demands, func(d Demand) bool { return d.Fate == Transfer }) ||

@@ -1,10 +1,6 @@
 package engine
 
-import (
-	"github.com/kbd/kbd/engine/internal/model"
-	"github.com/kbd/kbd/engine/internal/sim"
-	"github.com/kbd/kbd/world"
-)
+import "github.com/kbd/kbd/engine/internal/sim"
 
 // Instance is a copy of one instance's state.
 type Instance struct {
@@ -39,26 +35,6 @@ func (w *World) Instance(id string) (inst Instance, err error) {
 	return inst, err
 }
 
-// Filter picks instances. The zero Filter picks all.
-type Filter struct {
-	// Class keeps the instances of that class and its descendants.
-	Class string
-}
-
-// Instances lists those that pass the filter, oldest first. Stock appears only
-// in its holder's inventory.
-func (w *World) Instances(f Filter) ([]Instance, error) {
-	class := w.model.Classes.Get(f.Class)
-	if class == nil && f.Class != "" {
-		return nil, unknown("class", f.Class, w.model.Classes.Names)
-	}
-	list := []Instance{}
-	for _, h := range w.state.Members(class) {
-		list = append(list, w.describe(h))
-	}
-	return list, nil
-}
-
 func (w *World) describe(h sim.Handle) Instance {
 	s := w.state
 	class := s.Class(h)
@@ -87,33 +63,4 @@ func (w *World) describe(h sim.Handle) Instance {
 	goal, deeds := w.crowd.Pursuit(h)
 	inst.Goal, inst.Steps = goal, w.steps(deeds)
 	return inst
-}
-
-// Condition is a question about one world, compiled once to be asked often.
-type Condition struct {
-	state *sim.State
-	expr  *model.Expr
-	env   sim.Env
-}
-
-// Condition compiles an expression that is true or false. In it, was(…) means
-// the moment of this call.
-func (w *World) Condition(text string) (*Condition, error) {
-	e, err := w.compile("condition", text, false)
-	if err != nil {
-		return nil, err
-	}
-	c := &Condition{state: w.state, expr: e}
-	w.state.Remember(e, &c.env)
-	return c, nil
-}
-
-// Holds reports whether the condition is true now. The error is one of
-// arithmetic, such as a division by zero.
-func (c *Condition) Holds() (bool, error) { return c.state.Holds(c.expr, &c.env) }
-
-// compile reads a caller's condition; name stands for its file in messages.
-func (w *World) compile(name, text string, withActor bool) (*model.Expr, error) {
-	source := world.Text{Value: text, Pos: world.Pos{File: name, Line: 1, Column: 1}}
-	return w.model.Condition(source, withActor, func(id string) bool { return w.state.Lookup(id) != 0 })
 }
