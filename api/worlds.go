@@ -45,11 +45,6 @@ type Events struct {
 	More   bool           `json:"more" doc:"Whether there is a next page already"`
 }
 
-// Instances lists instances.
-type Instances struct {
-	Instances []engine.Instance `json:"instances"`
-}
-
 // PlanRequest asks for a plan in a live world.
 type PlanRequest struct {
 	engine.PlanRequest
@@ -98,16 +93,6 @@ func (c *Client) Step(ctx context.Context, id string, r StepRequest) (Stepped, e
 // Events reads a world's log after a cursor or, with none, from its oldest event.
 func (c *Client) Events(ctx context.Context, id, after string) (Events, error) {
 	return get[Events](ctx, c, worldPath(id)+"/events", url.Values{"after": {after}})
-}
-
-// Instances lists those of a world's instances that pass the filter.
-func (c *Client) Instances(ctx context.Context, id string, f engine.Filter) (Instances, error) {
-	return get[Instances](ctx, c, worldPath(id)+"/instances", url.Values{"class": {f.Class}})
-}
-
-// Instance looks up one of a world's instances.
-func (c *Client) Instance(ctx context.Context, id, instance string) (engine.Instance, error) {
-	return get[engine.Instance](ctx, c, worldPath(id)+"/instances/"+url.PathEscape(instance), nil)
 }
 
 // Plan plans in a live world, without changing it.

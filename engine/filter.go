@@ -1,21 +1,243 @@
 package engine
 
-// Filter picks instances. The zero Filter picks all.
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/kbd/kbd/engine/internal/model"
+	"github.com/kbd/kbd/engine/internal/sim"
+)
+
+// Filter picks the instances that meet all of its fields. The zero Filter picks all.
 type Filter struct {
 	// Class keeps the instances of that class and its descendants.
-	Class string
+	Class string `json:"class,omitempty"`
+	// Action keeps those with a service for it, whether or not that would work now.
+	Action string `json:"action,omitempty"`
+	// Supplies keeps those with a service that makes things of that class, or that
+	// hands them out and has some left.
+	Supplies string `json:"supplies,omitempty"`
+	// Demands keeps those with a service that would take a thing of that class, as
+	// a demand or as its tool.
+	Demands string `json:"demands,omitempty"`
+
+	// In keeps what lies directly in that space or holder.
+	In string `json:"in,omitempty"`
+	// AccessibleTo keeps what is not shut away from that actor, and lies in its
+	// space or in one that it could walk to.
+	AccessibleTo string `json:"accessible_to,omitempty"`
+
+	// Near is an instance to measure from, which is itself left out, and At is a
+	// point to do so. With either, the nearest come first.
+	Near string    `json:"near,omitempty"`
+	At   []float64 `json:"at,omitempty"`
+	// Within keeps those at most so many metres away in a straight line, whatever
+	// space they are in. With 0, any distance will do.
+	Within float64 `json:"within,omitempty"`
+
+	// Stock also lists the oldest item of each stack of stock, which otherwise
+	// appears only as a count in its holder's inventory.
+	Stock bool `json:"stock,omitempty"`
+	// Limit is how many to list at most. With 0 there is no limit.
+	Limit int `json:"limit,omitempty"`
 }
 
-// Instances lists those that pass the filter, oldest first. Stock appears only
-// in its holder's inventory.
-func (w *World) Instances(f Filter) ([]Instance, error) {
-	class := w.model.Classes.Get(f.Class)
-	if class == nil && f.Class != "" {
-		return nil, unknown("class", f.Class, w.model.Classes.Names)
+// Instances lists those that pass the filter: the oldest first, unless it has a
+// place to measure from. It changes nothing.
+func (w *World) Instances(f Filter) (list []Instance, err error) {
+	w.state.Imagine(func() {
+		var found []sim.Handle
+		if found, err = w.pick(f); err != nil {
+			return
+		}
+		list = make([]Instance, len(found))
+		for i, h := range found {
+			w.state.Imagine(func() { list[i] = w.describe(w.single(h)) })
+		}
+	})
+	return list, err
+}
+
+// single makes an instance of h if it is stock.
+func (w *World) single(h sim.Handle) sim.Handle {
+	if h < 0 {
+		return w.state.SingleOut(w.state.ID(h))
 	}
-	list := []Instance{}
-	for _, h := range w.state.Members(class) {
-		list = append(list, w.describe(h))
+	return h
+}
+
+// search is a filter with its names looked up.
+type search struct {
+	state  *sim.State
+	class  *model.Class
+	holder sim.Handle
+	origin *model.Point
+	radius model.Value
+	tests  []func(sim.Handle) bool
+	err    error // The first.
+}
+
+// pick applies a filter. It may single stock out, so it is for use inside Imagine.
+func (w *World) pick(f Filter) ([]sim.Handle, error) {
+	if f.Limit < 0 {
+		return nil, fmt.Errorf("limit can't be negative, as %d is", f.Limit)
 	}
-	return list, nil
+	q := &search{state: w.state}
+	w.byRules(q, f)
+	if w.byPlace(q, f); q.err != nil {
+		return nil, q.err
+	}
+	s := w.state
+	type ranked struct {
+		sim.Handle
+		distance model.Value
+	}
+	var all []ranked
+	for _, h := range q.candidates(f.Stock) {
+		r := ranked{Handle: h}
+		if q.origin != nil {
+			r.distance = q.origin.Distance(s.Position(h))
+		}
+		fails := func(test func(sim.Handle) bool) bool { return !test(h) }
+		if (q.radius == 0 || r.distance <= q.radius) && !slices.ContainsFunc(q.tests, fails) {
+			all = append(all, r)
+		}
+	}
+	slices.SortFunc(all, func(a, b ranked) int {
+		return cmp.Or(cmp.Compare(a.distance, b.distance), cmp.Compare(s.Age(a.Handle), s.Age(b.Handle)))
+	})
+	found := make([]sim.Handle, min(len(all), cmp.Or(f.Limit, len(all))))
+	for i := range found {
+		found[i] = all[i].Handle
+	}
+	return found, nil
+}
+
+func (q *search) keep(test func(sim.Handle) bool) { q.tests = append(q.tests, test) }
+
+func (q *search) fail(err error) { q.err = cmp.Or(q.err, err) }
+
+// byRules reads the fields that are about classes and their services.
+func (w *World) byRules(q *search, f Filter) {
+	s := w.state
+	class := func(name string) *model.Class {
+		c := w.model.Classes.Get(name)
+		if c == nil && name != "" {
+			q.fail(unknown("class", name, w.model.Classes.Names))
+		}
+		return c
+	}
+	offering := func(fits func(sim.Handle, *model.Service) bool) {
+		q.keep(func(h sim.Handle) bool {
+			return slices.ContainsFunc(s.Class(h).Services, func(service *model.Service) bool { return fits(h, service) })
+		})
+	}
+	if q.class = class(f.Class); q.class != nil {
+		q.keep(func(h sim.Handle) bool { return s.Class(h).Is(q.class) })
+	}
+	if f.Action != "" {
+		action, err := w.actionNamed(f.Action)
+		q.fail(err)
+		offering(func(_ sim.Handle, service *model.Service) bool { return w.setsOff(action, service) })
+	}
+	if c := class(f.Supplies); c != nil {
+		offering(func(h sim.Handle, service *model.Service) bool { return w.supplies(h, service, c) })
+	}
+	if c := class(f.Demands); c != nil {
+		offering(func(_ sim.Handle, service *model.Service) bool { return demands(service, c) })
+	}
+}
+
+func (w *World) supplies(owner sim.Handle, service *model.Service, class *model.Class) bool {
+	s := w.state
+	return slices.ContainsFunc(service.Effects(), func(e *model.Effect) bool {
+		if e.Kind == model.Supply {
+			return slices.ContainsFunc(s.Held(owner, e.Class), func(h sim.Handle) bool { return s.Class(h).Is(class) })
+		}
+		return e.Kind == model.Create && e.Class.Is(class)
+	})
+}
+
+// demands reports whether the service would take some things of the class.
+func demands(service *model.Service, class *model.Class) bool {
+	fits := func(wanted *model.Class) bool { return wanted != nil && (class.Is(wanted) || wanted.Is(class)) }
+	return fits(service.With) || slices.ContainsFunc(service.Demands, func(d model.Demand) bool { return fits(d.Class) })
+}
+
+// byPlace reads the fields that are about where things are.
+func (w *World) byPlace(q *search, f Filter) {
+	s := w.state
+	instance := func(id string) (h sim.Handle) {
+		if id != "" {
+			var err error
+			h, err = w.find(id)
+			q.fail(err)
+		}
+		return h
+	}
+	if q.holder = instance(f.In); q.holder != 0 {
+		q.keep(func(h sim.Handle) bool { return s.Holder(h) == q.holder })
+	}
+	if actor := instance(f.AccessibleTo); actor != 0 {
+		q.keep(func(h sim.Handle) bool { return s.Accessible(actor, h) })
+	}
+	switch near := instance(f.Near); {
+	case f.Near != "" && len(f.At) > 0:
+		q.fail(errors.New("give near or at, not both"))
+	case near != 0:
+		q.origin = new(s.Position(near))
+		q.keep(func(h sim.Handle) bool { return h != near })
+	case len(f.At) > 0:
+		at, err := model.PointFromFloats(f.At)
+		q.fail(err)
+		q.origin = &at
+	case f.Within != 0:
+		q.fail(errors.New("within needs near or at to measure from"))
+	}
+	var err error
+	q.radius, err = radius(f.Within)
+	q.fail(err)
+}
+
+// radius reads a caller's distance, of which 0 is any.
+func radius(metres float64) (model.Value, error) {
+	const farthest = 1e10 // No two things are further apart.
+	if metres == 0 || metres > farthest {
+		return 0, nil
+	}
+	v, err := model.FromFloat(metres)
+	if err != nil || metres < 0 {
+		return 0, fmt.Errorf("within is a distance in metres, not %v", metres)
+	}
+	return max(v, 1), nil
+}
+
+// candidates lists at least all that passes, by the narrowest index that applies.
+func (q *search) candidates(stock bool) (list []sim.Handle) {
+	s := q.state
+	switch {
+	case q.holder != 0 && stock:
+		return s.Held(q.holder, q.class)
+	case q.holder != 0:
+		return s.Contents(q.holder, q.class)
+	case q.radius > 0:
+		list = slices.Collect(s.Near(*q.origin, q.radius))
+		for i := 0; i < len(list); i++ {
+			if !s.IsSpace(list[i]) {
+				list = append(list, s.Contents(list[i], nil)...)
+			}
+		}
+	case stock:
+		list = s.Members(nil)
+	default:
+		return s.Members(q.class)
+	}
+	if stock {
+		for _, h := range list {
+			list = append(list, s.Stacks(h, q.class)...)
+		}
+	}
+	return list
 }

@@ -12,7 +12,10 @@ import (
 )
 
 func (a *app) worldCommands() []*cobra.Command {
-	return []*cobra.Command{a.demoCommand(), a.bakeCommand(), a.checkCommand(), a.planCommand(), a.runCommand()}
+	return []*cobra.Command{
+		a.demoCommand(), a.bakeCommand(), a.checkCommand(), a.planCommand(), a.runCommand(),
+		a.askCommand(), schemaCommand(),
+	}
 }
 
 // oneWorld is the arguments of a command that takes a world file.
@@ -39,6 +42,6 @@ func startWorld(cmd *cobra.Command, path string, options engine.Options) (*engin
 
 func printProblems(w io.Writer, problems world.Problems) {
 	for _, p := range problems {
-		fmt.Fprintln(w, p.Error())
+		fmt.Fprintln(w, printable(p.Error()))
 	}
 }

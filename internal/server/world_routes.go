@@ -33,29 +33,30 @@ type InWorld struct {
 
 type worlds struct{ host.Host }
 
+const oneWorld = "/v1/worlds/{id}"
+
+func worldOp(id, method, path, summary string) huma.Operation {
+	return huma.Operation{OperationID: id, Method: method, Path: path, Summary: summary, Tags: []string{"worlds"}}
+}
+
 func (s *Server) worldRoutes() {
 	w := &worlds{}
 	s.onClose(w.Close)
-	op := func(id, method, path, summary string) huma.Operation {
-		return huma.Operation{OperationID: id, Method: method, Path: path, Summary: summary, Tags: []string{"worlds"}}
-	}
-	const one = "/v1/worlds/{id}"
-	route(s, op("list-worlds", http.MethodGet, "/v1/worlds", "List the live worlds"),
+	route(s, worldOp("list-worlds", http.MethodGet, "/v1/worlds", "List the live worlds"),
 		func(context.Context, *struct{}) (*reply[api.Worlds], error) {
 			return answer(api.Worlds{IDs: w.IDs()}, nil)
 		})
-	route(s, op("put-world", http.MethodPut, one, "Start a world from a world file, in place of any with that id"), w.put)
-	route(s, op("get-world", http.MethodGet, one, "See how far a world has come"), w.get)
-	route(s, op("delete-world", http.MethodDelete, one, "End a world"),
+	route(s, worldOp("put-world", http.MethodPut, oneWorld, "Start a world from a world file, in place of any with that id"), w.put)
+	route(s, worldOp("get-world", http.MethodGet, oneWorld, "See how far a world has come"), w.get)
+	route(s, worldOp("delete-world", http.MethodDelete, oneWorld, "End a world"),
 		func(_ context.Context, in *InWorld) (*struct{}, error) {
 			return nil, hostProblem(in.ID, w.Delete(in.ID))
 		})
-	route(s, op("step-world", http.MethodPost, one+"/step", "Send commands and let time pass"), w.step)
-	route(s, op("list-events", http.MethodGet, one+"/events", "Read a world's events after a cursor"), w.events)
-	route(s, op("list-instances", http.MethodGet, one+"/instances", "List a world's instances"), w.instances)
-	route(s, op("get-instance", http.MethodGet, one+"/instances/{instance}", "Look at one instance"), w.instance)
-	route(s, op("plan-in-world", http.MethodPost, one+"/plans", "Plan in a live world, without changing it"), w.plan)
-	route(s, op("plan-in-file", http.MethodPost, "/v1/plans", "Plan in a world that comes with the request"), planInFile)
+	route(s, worldOp("step-world", http.MethodPost, oneWorld+"/step", "Send commands and let time pass"), w.step)
+	route(s, worldOp("list-events", http.MethodGet, oneWorld+"/events", "Read a world's events after a cursor"), w.events)
+	route(s, worldOp("plan-in-world", http.MethodPost, oneWorld+"/plans", "Plan in a live world, without changing it"), w.plan)
+	route(s, worldOp("plan-in-file", http.MethodPost, "/v1/plans", "Plan in a world that comes with the request"), planInFile)
+	s.questionRoutes(w)
 }
 
 func hostProblem(id string, err error) error {
@@ -187,30 +188,6 @@ func (w *worlds) events(_ context.Context, in *eventsQuery) (*reply[api.Events],
 		out.Events, out.Cursor, out.More, err = hosted.Log.After(in.After, in.Limit)
 	}
 	return answer(out, hostProblem(in.ID, err))
-}
-
-type instancesQuery struct {
-	InWorld
-	Class string `query:"class" doc:"Only this class and its descendants"`
-}
-
-func (w *worlds) instances(ctx context.Context, in *instancesQuery) (*reply[api.Instances], error) {
-	return ask(ctx, w, in.ID, func(state *engine.World, _ *host.Log) (api.Instances, error) {
-		list, err := state.Instances(engine.Filter{Class: in.Class})
-		return api.Instances{Instances: list}, blame(api.CodeInvalid, err)
-	})
-}
-
-type instancePath struct {
-	InWorld
-	Instance string `path:"instance" doc:"The instance's id; a # in it is written %23"`
-}
-
-func (w *worlds) instance(ctx context.Context, in *instancePath) (*reply[engine.Instance], error) {
-	return ask(ctx, w, in.ID, func(state *engine.World, _ *host.Log) (engine.Instance, error) {
-		inst, err := state.Instance(in.Instance)
-		return inst, blame(api.CodeNotFound, err)
-	})
 }
 
 // blame makes the engine's refusal, if there is one, the caller's problem.

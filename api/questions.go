@@ -1,0 +1,69 @@
+package api
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"net/url"
+	"reflect"
+	"strings"
+
+	"github.com/kbd/kbd/engine"
+)
+
+// Instances lists instances.
+type Instances struct {
+	Instances []engine.Instance `json:"instances"`
+}
+
+// Actions lists what an actor is offered.
+type Actions struct {
+	Actions []engine.Offer `json:"actions"`
+}
+
+// Questions is a batch, which a world answers within one tick.
+type Questions struct {
+	Questions []engine.Question `json:"questions" maxItems:"10000"`
+}
+
+// Answers has an answer for each question, in order.
+type Answers struct {
+	Tick    int64           `json:"tick" doc:"The tick that they hold for"`
+	Answers []engine.Answer `json:"answers"`
+}
+
+// queryOf writes a struct's fields that are set, under their names in JSON.
+func queryOf(fields any) url.Values {
+	query := url.Values{}
+	for field, value := range reflect.ValueOf(fields).Fields() {
+		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		text := fmt.Sprint(value)
+		if value.Kind() == reflect.Slice {
+			text = strings.ReplaceAll(strings.Trim(text, "[]"), " ", ",")
+		}
+		if !value.IsZero() {
+			query.Set(name, text)
+		}
+	}
+	return query
+}
+
+// Instances lists those of a world's instances that pass the filter.
+func (c *Client) Instances(ctx context.Context, id string, f engine.Filter) (Instances, error) {
+	return get[Instances](ctx, c, worldPath(id)+"/instances", queryOf(f))
+}
+
+// Instance looks up one of a world's instances.
+func (c *Client) Instance(ctx context.Context, id, instance string) (engine.Instance, error) {
+	return get[engine.Instance](ctx, c, worldPath(id)+"/instances/"+url.PathEscape(instance), nil)
+}
+
+// Actions lists what an actor can do in a live world, or why it can't.
+func (c *Client) Actions(ctx context.Context, id string, q engine.ActionQuery) (Actions, error) {
+	return get[Actions](ctx, c, worldPath(id)+"/actions", queryOf(q))
+}
+
+// Ask puts many questions to a live world in one round trip.
+func (c *Client) Ask(ctx context.Context, id string, questions ...engine.Question) (Answers, error) {
+	return send[Answers](ctx, c, http.MethodPost, worldPath(id)+"/questions", nil, Questions{append([]engine.Question{}, questions...)})
+}

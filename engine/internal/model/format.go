@@ -1,0 +1,90 @@
+package model
+
+import (
+	"strconv"
+	"strings"
+)
+
+// Format writes an expression, or a part of one, as a file could. It asks name
+// what to call each role, and uses the role's own word where that gives "".
+func (m *Model) Format(e *Expr, name func(Role) string) string {
+	return formatter{m, name}.format(e, 0)
+}
+
+// FormatID writes an instance's id as an expression has to.
+func FormatID(id string) string {
+	if plainID.MatchString(id) {
+		return id
+	}
+	return "id(" + strconv.Quote(id) + ")"
+}
+
+type formatter struct {
+	*Model
+	name func(Role) string
+}
+
+type operator struct {
+	sign  string
+	binds int // How tightly.
+}
+
+const tightest = 7
+
+var operators = map[Op]operator{
+	OpOr: {"||", 1}, OpAnd: {"&&", 2},
+	OpEq: {"==", 3}, OpNe: {"!=", 3}, OpLt: {"<", 3}, OpLe: {"<=", 3}, OpGt: {">", 3}, OpGe: {">=", 3},
+	OpAdd: {"+", 4}, OpSub: {"-", 4}, OpMul: {"*", 5}, OpDiv: {"/", 5}, OpElse: {"??", 6},
+}
+
+// format puts brackets around an operation that binds less tightly than least.
+func (f formatter) format(e *Expr, least int) string {
+	if o, ok := operators[e.Op]; ok {
+		text := f.format(e.Args[0], o.binds) + " " + o.sign + " " + f.format(e.Args[1], o.binds+1)
+		if o.binds < least {
+			return "(" + text + ")"
+		}
+		return text
+	}
+	switch e.Op {
+	case OpConstant:
+		return f.Literal(&Attribute{Type: e.Type}, e.Value)
+	case OpRole:
+		if name := f.name(Role(e.Value)); name != "" || int(e.Value) >= len(roleWords) {
+			return name
+		}
+		return roleWords[e.Value]
+	case OpNamed:
+		return FormatID(e.Name)
+	case OpAttribute:
+		return f.format(e.Args[0], tightest) + "." + e.Attribute.Name
+	case OpNot:
+		return "!" + f.format(e.Args[0], tightest)
+	}
+	return f.call(e)
+}
+
+// call writes a function's call by the table that it was compiled from.
+func (f formatter) call(e *Expr) string {
+	var name string
+	for known, fn := range functions {
+		if fn.op == e.Op && (name == "" || known < name) {
+			name = known
+		}
+	}
+	var written []string
+	args := e.Args
+	for _, param := range functions[name].params {
+		switch {
+		case param == 'c' && e.Class != nil:
+			written = append(written, strconv.Quote(e.Class.Name))
+		case param == 'r' && e.Value >= 0:
+			written = append(written, strconv.Quote(f.Relations.Names[e.Value]))
+		case param == 'r' || len(args) == 0:
+			written = append(written, "…")
+		default:
+			written, args = append(written, f.format(args[0], 0)), args[1:]
+		}
+	}
+	return name + "(" + strings.Join(written, ", ") + ")"
+}

@@ -1,0 +1,110 @@
+package sim
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/kbd/kbd/engine/internal/model"
+)
+
+// Explain says why a condition doesn't hold: the parts of it that fail, and the
+// present values of what they read.
+func (s *State) Explain(condition *model.Expr, env *Env) string {
+	x := explainer{State: s, env: env}
+	failing := x.failing(condition, true)
+	if failing == nil {
+		return "it needs " + condition.Source
+	}
+	need, found := x.format(failing), strings.Join(x.findings, " and ")
+	if found == "" || found == need+" is false" {
+		return "it needs " + need + ", which is false"
+	}
+	return "it needs " + need + ", but " + found
+}
+
+type explainer struct {
+	*State
+	env      *Env
+	findings []string
+}
+
+func (x *explainer) format(e *model.Expr) string {
+	return x.Model.Format(e, func(r model.Role) string {
+		if h := x.env.Roles[r]; r != model.It && x.Exists(h) {
+			return model.FormatID(x.ID(h))
+		}
+		return ""
+	})
+}
+
+// failing gives the condition that e has the wanted truth, less the parts that
+// are met. It is nil if all are.
+func (x *explainer) failing(e *model.Expr, want bool) *model.Expr {
+	if v, err := x.Eval(e, x.env); err == nil && (v != 0) == want {
+		return nil
+	}
+	switch e.Op {
+	case model.OpNot:
+		return x.failing(e.Args[0], !want)
+	case model.OpAnd, model.OpOr:
+		a, b := x.failing(e.Args[0], want), x.failing(e.Args[1], want)
+		if a == nil {
+			return b
+		} else if b == nil {
+			return a
+		}
+		op := model.OpOr
+		if (e.Op == model.OpAnd) == want {
+			op = model.OpAnd
+		}
+		return &model.Expr{Op: op, Type: model.Boolean, Args: []*model.Expr{a, b}}
+	}
+	if x.read(e); want {
+		return e
+	}
+	return &model.Expr{Op: model.OpNot, Type: model.Boolean, Args: []*model.Expr{e}}
+}
+
+// read notes the value of each thing that a comparison or a formula reads.
+func (x *explainer) read(e *model.Expr) {
+	switch {
+	case e.Op == model.OpConstant || e.Op == model.OpRole:
+	case e.Op == model.OpNamed && x.Lookup(e.Name) != 0:
+	case e.Op.IsPure():
+		for _, arg := range e.Args {
+			x.read(arg)
+		}
+	default:
+		if finding := x.value(e); !slices.Contains(x.findings, finding) {
+			x.findings = append(x.findings, finding)
+		}
+	}
+}
+
+func (x *explainer) value(e *model.Expr) string {
+	v, err := x.Eval(e, x.env)
+	switch {
+	case err == nil && e.Type != model.Thing && e.Op == model.OpAttribute:
+		return x.format(e) + " is " + x.Model.Literal(e.Attribute, v)
+	case err == nil && e.Type != model.Thing:
+		return x.format(e) + " is " + x.Model.Literal(&model.Attribute{Type: e.Type}, v)
+	case err == nil && Handle(v) == x.Outside:
+		return x.format(e) + " is the default space"
+	case err == nil && x.Exists(Handle(v)):
+		return x.format(e) + " is " + x.ID(Handle(v))
+	case IsFault(err):
+		return fmt.Sprintf("%s fails: %v", x.format(e), err)
+	}
+	for _, arg := range e.Args {
+		if arg.Type != model.Thing {
+			continue
+		}
+		if h, err := x.Thing(arg, x.env); err != nil {
+			return x.value(arg)
+		} else if e.Op == model.OpAttribute {
+			return x.ID(h) + " has no attribute " + e.Attribute.Name
+		}
+	}
+	return "there is no " + x.format(e)
+}

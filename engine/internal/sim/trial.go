@@ -1,0 +1,84 @@
+package sim
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/kbd/kbd/engine/internal/model"
+)
+
+// Trial is what an act would come to.
+type Trial struct {
+	Cost model.Value
+	// Changes is true if the act itself, its walk aside, would change something.
+	Changes bool
+	// Refusal says why it wouldn't work, and is nil if it would.
+	Refusal error
+}
+
+// Try rehearses an act and takes it back. Its target and its tool may be stock,
+// as [State.Held] gives it.
+func (s *State) Try(a Act) (t Trial) {
+	s.Imagine(func() {
+		// Ids outlast the singling out of an item; handles to stock don't.
+		deed := s.Deed(a)
+		if a.Target < 0 {
+			a.Target = s.SingleOut(deed.Target)
+		}
+		if a.Tool < 0 {
+			a.Tool = s.SingleOut(deed.Tool)
+		}
+		if t.Refusal = s.present(a); t.Refusal != nil {
+			return
+		}
+		var r route
+		if r, t.Refusal = s.route(a); t.Refusal != nil {
+			return
+		}
+		if len(r.legs) > 0 {
+			s.setOff(a.Actor)
+			last := r.legs[len(r.legs)-1]
+			s.put(a.Actor, last.space, last.to)
+		}
+		before := len(s.undo)
+		if _, t.Refusal = s.Rehearse(a); t.Refusal == nil {
+			t.Cost, t.Changes = r.metres+a.Service.Cost, len(s.undo) > before
+		} else if errors.As(t.Refusal, new(refusal)) {
+			t.Refusal = errors.New(s.Explain(a.Service.When, a.env()))
+		}
+	})
+	return t
+}
+
+// Held lists what lies directly in the holder, oldest first: the instances of a
+// class, or of any if it is nil, and the oldest item of each stack.
+func (s *State) Held(holder Handle, class *model.Class) []Handle {
+	list := append(s.Contents(holder, class), s.Stacks(holder, class)...)
+	slices.SortFunc(list, s.older)
+	return list
+}
+
+// Stacks lists the oldest item of each of the holder's stacks of a class, or of
+// any if it is nil. The handles are good until the stacks change.
+func (s *State) Stacks(holder Handle, class *model.Class) (list []Handle) {
+	if holder < 0 {
+		return nil
+	}
+	for _, stock := range s.Stock(holder) {
+		if class == nil || stock.Class.Is(class) {
+			list = append(list, stockHandle(holder, stock.Class))
+		}
+	}
+	return list
+}
+
+// Accessible reports whether something is not shut away from the actor, and is
+// in its space or in one that it could walk to.
+func (s *State) Accessible(actor, h Handle) bool {
+	site, err := s.access(actor, h)
+	if site == 0 {
+		return err == nil
+	}
+	start := waypoint{leg: leg{space: s.Space(actor), to: s.Position(actor)}}
+	return s.search(actor, &start, s.Sides(site), s.Position(site)) != nil
+}

@@ -1,0 +1,163 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/kbd/kbd/engine/internal/model"
+	"github.com/kbd/kbd/engine/internal/sim"
+)
+
+// ActionQuery asks what an actor can do. Each field but Actor may be left out.
+type ActionQuery struct {
+	Actor string `json:"actor"`
+	// Target is what to act on. With none, it is everything accessible to the actor,
+	// the nearest first and the actor itself included.
+	Target string `json:"target,omitempty"`
+	// Within leaves out targets that are further than so many metres from the actor.
+	Within float64 `json:"within,omitempty"`
+	// Action and With keep the offers of one action, and with one tool.
+	Action string `json:"action,omitempty"`
+	With   string `json:"with,omitempty"`
+
+	// Useful keeps only what would change something.
+	Useful bool `json:"useful,omitempty"`
+	// Refused also lists what wouldn't work, and why. With a Target and an Action,
+	// the list is then never empty.
+	Refused bool `json:"refused,omitempty"`
+}
+
+// Offer is an action on a target, and what would come of it. Its step has the
+// fields of the [Perform] command that takes it up. Service is empty if the
+// target has none for the action.
+type Offer struct {
+	Step
+	// Possible is true if the actor could walk up and do it, as things stand.
+	Possible bool `json:"possible"`
+	// Useful is true if that would change something, the walk aside.
+	Useful bool `json:"useful"`
+	// Cost is the service's cost and the metres to walk, if it is possible.
+	Cost float64 `json:"cost"`
+	// Why says in English what stands in the way, if it isn't.
+	Why string `json:"why,omitempty"`
+}
+
+// Actions lists what is possible for an actor, with one offer for each service and
+// tool. It changes nothing. The error is for a query that makes no sense.
+func (w *World) Actions(q ActionQuery) (offers []Offer, err error) {
+	w.state.Imagine(func() { offers, err = w.offers(q) })
+	return offers, err
+}
+
+// asker is an ActionQuery with its names looked up.
+type asker struct {
+	*World
+	ActionQuery
+	actor, tool sim.Handle
+	action      int
+}
+
+func (w *World) offers(q ActionQuery) (_ []Offer, err error) {
+	a := asker{World: w, ActionQuery: q}
+	switch {
+	case q.Actor == "":
+		return nil, errors.New("a question about actions needs an actor")
+	case q.Useful && q.Refused:
+		return nil, errors.New("give useful or refused, not both: what is refused is never useful")
+	}
+	if a.actor, err = w.find(q.Actor); err != nil {
+		return nil, fmt.Errorf("actor: %w", err)
+	} else if w.state.IsSpace(a.actor) {
+		return nil, fmt.Errorf("actor: %s is a space, and can't act", q.Actor)
+	}
+	if q.Action != "" {
+		if a.action, err = w.actionNamed(q.Action); err != nil {
+			return nil, err
+		}
+	}
+	if q.With != "" {
+		if a.tool, err = w.find(q.With); err != nil {
+			return nil, fmt.Errorf("with: %w", err)
+		}
+	}
+	targets, err := a.targets()
+	if err != nil {
+		return nil, err
+	}
+	offers := []Offer{}
+	for _, target := range targets {
+		offers = append(offers, a.offersOf(target)...)
+	}
+	return slices.DeleteFunc(offers, func(o Offer) bool { return q.Useful && !o.Useful || !q.Refused && !o.Possible }), nil
+}
+
+func (a asker) targets() ([]sim.Handle, error) {
+	if a.Target == "" {
+		at := floats(a.state.Position(a.actor))
+		return a.pick(Filter{Action: a.Action, AccessibleTo: a.Actor, At: at, Within: a.Within, Stock: true})
+	}
+	if a.Within != 0 {
+		return nil, errors.New("give target or within, not both")
+	}
+	target, err := a.find(a.Target)
+	if err != nil {
+		return nil, fmt.Errorf("target: %w", err)
+	}
+	return []sim.Handle{target}, nil
+}
+
+func (a asker) offersOf(target sim.Handle) (offers []Offer) {
+	s := a.state
+	for _, service := range s.Class(target).Services {
+		if !service.IsAutomatic() && (a.Action == "" || a.setsOff(a.action, service)) && (a.tool == 0 || service.With != nil) {
+			offers = append(offers, a.try(sim.Act{Actor: a.actor, Target: target, Service: service})...)
+		}
+	}
+	if len(offers) == 0 && a.Target != "" && a.Action != "" {
+		why := fmt.Sprintf("%s has no service for %s", a.Target, a.Action)
+		if a.tool != 0 {
+			why += " that takes a tool"
+		}
+		return []Offer{{Step: Step{Action: a.Action, Target: a.Target, With: a.With}, Why: why}}
+	}
+	// An action that works by one service isn't refused for failing by another.
+	return slices.DeleteFunc(slices.Clone(offers), func(o Offer) bool {
+		return !o.Possible && slices.ContainsFunc(offers, func(p Offer) bool { return p.Possible && p.Action == o.Action && p.With == o.With })
+	})
+}
+
+// try gives one service's offers: one for each tool that the actor could use.
+func (a asker) try(act sim.Act) (offers []Offer) {
+	s, tools := a.state, []sim.Handle{a.tool}
+	step := a.step(s.Deed(act))
+	if step.With = a.With; !s.Class(a.actor).Performs(act.Service) {
+		return []Offer{{Step: step, Why: fmt.Sprintf("%s can't %s", a.Actor, step.Action)}}
+	}
+	if with := act.Service.With; with != nil && a.tool == 0 {
+		if tools = s.Held(a.actor, with); len(tools) == 0 {
+			return []Offer{{Step: step, Why: fmt.Sprintf("%s holds no %s to do it with", a.Actor, with.Name)}}
+		}
+	}
+	for _, act.Tool = range tools {
+		step.With = s.Deed(act).Tool
+		trial := s.Try(act)
+		offer := Offer{Step: step, Possible: trial.Refusal == nil, Useful: trial.Changes, Cost: trial.Cost.Float()}
+		if trial.Refusal != nil {
+			offer.Why = trial.Refusal.Error()
+		}
+		offers = append(offers, offer)
+	}
+	return offers
+}
+
+func (w *World) actionNamed(name string) (int, error) {
+	action, ok := w.model.Actions.Index(name)
+	if !ok {
+		return 0, unknown("action", name, w.model.Actions.Names)
+	}
+	return action, nil
+}
+
+// setsOff reports whether performing the action asks for the service.
+func (w *World) setsOff(action int, service *model.Service) bool { return service.Action == action }

@@ -1,0 +1,204 @@
+package engine_test
+
+import (
+	"fmt"
+	"math"
+	"strings"
+	"testing"
+
+	"github.com/kbd/kbd/engine"
+)
+
+const lodge = `
+attributes:
+  leaf: {states: [locked, shut, open]}
+  on: {default: false}
+  strength: {min: 0, max: 100}
+classes:
+  item: {services: {take: {action: pick_up, do: [{move: self, to: actor}]}}}
+  key: {is: [item]}
+  coin: {is: [item]}
+  penny: {is: [coin]}
+  soda: {}
+  log: {}
+  table: {exposed: true}
+  safe: {}
+  door:
+    attributes: {leaf: shut}
+    passable: self.leaf == "open"
+    services:
+      open: {action: open, when: self.leaf == "shut", do: [self.leaf = "open"]}
+      close: {action: close, when: self.leaf == "open", do: [self.leaf = "shut"]}
+      smash: {action: smash, when: 'self.leaf != "open" && (actor.strength * 2 > 50 || holds(actor, axe))', do: [{destroy: self}]}
+      unlock: {action: unlock, with: key, when: 'self.leaf == "locked" && related(tool, "fits", self)', do: [self.leaf = "shut"]}
+  heater:
+    attributes: [on]
+    services:
+      start: {action: turn_on, do: [self.on = true]}
+      stop: {action: turn_off, do: [self.on = false]}
+  machine: {services: {sell: {action: buy, demands: [{class: coin, quantity: 2}], do: [{supply: soda}]}}}
+  tree: {services: {fell: {action: chop, do: [{create: log}]}}}
+  person: {can: [open, close, smash, unlock, turn_on, turn_off, pick_up, buy], attributes: {strength: 40}}
+instances:
+  hall: {class: space}
+  cellar: {class: space}
+  ada: {class: person, in: hall, inventory: {penny: 1}}
+  tim: {class: person, in: hall, at: [0, 1, 0], attributes: {strength: 10}}
+  brass: {class: key, in: ada}
+  iron: {class: key, in: ada}
+  axe: {class: item, in: safe}
+  safe: {class: safe, in: hall, at: [0, 9, 0]}
+  table: {class: table, in: hall, at: [2, 0, 0], inventory: {penny: 5}}
+  heater: {class: heater, in: hall, at: [3, 0, 0]}
+  door: {class: door, at: [4, 0, 0], joins: [hall, cellar]}
+  gate: {class: door, in: hall, at: [5, 0, 0], attributes: {leaf: locked}}
+  full: {class: machine, in: hall, at: [6, 0, 0], inventory: {soda: 3}}
+  empty: {class: machine, in: cellar, at: [7, 0, 0]}
+  oak: {class: tree, in: hall, at: [8, 0, 0]}
+relations: [[iron, fits, gate]]
+`
+
+// offers gives the answer to a query in one line.
+func (g *game) offers(q engine.ActionQuery) string {
+	g.t.Helper()
+	offers, err := g.Actions(q)
+	if err != nil {
+		return err.Error()
+	}
+	var lines []string
+	for _, o := range offers {
+		lines = append(lines, strings.TrimSuffix(o.String()+": "+o.Why, ": "))
+	}
+	return strings.Join(lines, "; ")
+}
+
+func (g *game) picked(f engine.Filter) string {
+	g.t.Helper()
+	list, err := g.Instances(f)
+	if err != nil {
+		return err.Error()
+	}
+	var ids []string
+	for _, inst := range list {
+		id, _, _ := strings.Cut(inst.ID, "#")
+		ids = append(ids, id)
+	}
+	return strings.Join(ids, " ")
+}
+
+func TestPossibleActionsFollowTheState(t *testing.T) {
+	g, q := start(t, lodge), engine.ActionQuery{Actor: "ada", Target: "door"}
+	same(t, g.offers(q), "open door; smash door")
+	g.do("ada open door")
+	g.wait(5)
+	same(t, g.offers(q), "close door")
+	same(t, g.offers(engine.ActionQuery{Actor: "ada", Action: "unlock"}), "unlock gate with iron")
+	same(t, g.offers(engine.ActionQuery{Actor: "ada", With: "brass"}), "")
+}
+
+func TestUsefulActionsChangeSomething(t *testing.T) {
+	g, useful := start(t, lodge), engine.ActionQuery{Actor: "ada", Target: "heater", Useful: true}
+	same(t, g.offers(engine.ActionQuery{Actor: "ada", Target: "heater"}), "turn_on heater; turn_off heater")
+	same(t, g.offers(useful), "turn_on heater")
+	g.do("ada turn_on heater")
+	g.wait(5)
+	same(t, g.offers(useful), "turn_off heater")
+}
+
+func TestARefusalNamesWhatFails(t *testing.T) {
+	g := start(t, lodge)
+	for words, want := range map[string]string{
+		"ada open gate":         `it needs gate.leaf == "shut", but gate.leaf is "locked"`,
+		"tim smash gate":        `it needs tim.strength * 2 > 50 || holds(tim, axe), but tim.strength is 10 and holds(tim, axe) is false`,
+		"ada unlock gate brass": `it needs related(brass, "fits", gate), which is false`,
+		"tim unlock gate":       "tim holds no key to do it with",
+		"ada buy full":          "ada holds 1 of class coin, and it takes 2",
+		"ada buy empty":         "there is no way to empty",
+		"ada pick_up axe":       "axe is shut in safe",
+		"ada chop oak":          "ada can't chop",
+		"ada open table":        "table has no service for open",
+	} {
+		c := act(words)
+		_, why, _ := strings.Cut(g.offers(engine.ActionQuery{Actor: c.Actor, Action: c.Action, Target: c.Target, With: c.With, Refused: true}), ": ")
+		same(t, why, want)
+	}
+	g.send(engine.Command{Type: engine.Remove, ID: "axe"})
+	if got := g.offers(engine.ActionQuery{Actor: "tim", Action: "smash", Target: "gate", Refused: true}); !strings.HasSuffix(got, "there is no axe") {
+		t.Errorf("with the axe gone: %s", got)
+	}
+}
+
+func TestOffersAgreeWithPerform(t *testing.T) {
+	for _, actor := range []string{"ada", "tim"} {
+		offers, err := start(t, lodge).Actions(engine.ActionQuery{Actor: actor, Refused: true})
+		if err != nil || len(offers) < 10 {
+			t.Fatalf("%d offers, and the error %v", len(offers), err)
+		}
+		for _, o := range offers {
+			c := engine.Command{Type: engine.Perform, Actor: actor, Action: o.Action, Target: o.Target, With: o.With, Service: o.Service}
+			if r := start(t, lodge).step(0, c)[0]; r.OK != o.Possible {
+				t.Errorf("%s was offered %+v, and got %+v", actor, o, r)
+			}
+		}
+	}
+}
+
+func TestFiltersPickInstances(t *testing.T) {
+	g := start(t, lodge)
+	for _, c := range []struct {
+		filter engine.Filter
+		want   string
+	}{
+		{engine.Filter{Class: "item"}, "brass iron axe"},
+		{engine.Filter{Class: "coin", Stock: true}, "penny penny"},
+		{engine.Filter{In: "ada", Stock: true}, "penny brass iron"},
+		{engine.Filter{Action: "open"}, "door gate"},
+		{engine.Filter{Supplies: "soda"}, "full"},
+		{engine.Filter{Supplies: "log"}, "oak"},
+		{engine.Filter{Demands: "penny"}, "full empty"},
+		{engine.Filter{Demands: "key", Near: "oak"}, "gate door"},
+		{engine.Filter{Demands: "coin", AccessibleTo: "ada"}, "full"},
+		{engine.Filter{Class: "item", AccessibleTo: "ada"}, "brass iron"},
+		{engine.Filter{Near: "heater", Within: 1}, "table door"},
+		{engine.Filter{At: []float64{0, 10, 0}, Within: 1}, "axe safe"},
+		{engine.Filter{At: []float64{9, 0, 0}, Limit: 2}, "oak empty"},
+		{engine.Filter{Class: "machine", Near: "ada", Within: math.Inf(1)}, "full empty"},
+
+		{engine.Filter{Supplies: "sod"}, `unknown class "sod"; did you mean "soda"?`},
+		{engine.Filter{Action: "opn"}, `unknown action "opn"; did you mean "open"?`},
+		{engine.Filter{Within: 3}, "within needs near or at to measure from"},
+		{engine.Filter{Near: "ada", Within: math.NaN()}, "within is a distance in metres, not NaN"},
+		{engine.Filter{Near: "ada", Within: -1}, "within is a distance in metres, not -1"},
+		{engine.Filter{Limit: -1}, "limit can't be negative, as -1 is"},
+	} {
+		if got := g.picked(c.filter); got != c.want {
+			t.Errorf("%+v: got %q, want %q", c.filter, got, c.want)
+		}
+	}
+}
+
+func TestABatchAnswersEachQuestion(t *testing.T) {
+	answers := start(t, lodge).Ask(
+		engine.Question{Actions: &engine.ActionQuery{Actor: "adda"}},
+		engine.Question{Actions: &engine.ActionQuery{Actor: "ada", Target: "heater"}},
+		engine.Question{},
+		engine.Question{Instances: &engine.Filter{Class: "tree"}},
+	)
+	got := fmt.Sprintln(answers[0].Error, answers[1].Actions[0].Cost, answers[2].Error, answers[3].Instances[0].ID)
+	same(t, got, `actor: unknown instance "adda"; did you mean "ada"? 4 a question has exactly one of actions and instances oak`+"\n")
+}
+
+func TestQuestionsLeaveHistoryAlone(t *testing.T) {
+	for _, text := range []string{lodge, shop, rooms, farm, lounge, chores, workshop} {
+		asked, quiet := start(t, text), start(t, text)
+		for range 20 {
+			all, _ := asked.Instances(engine.Filter{Stock: true})
+			for _, inst := range all {
+				asked.Ask(engine.Question{Actions: &engine.ActionQuery{Actor: inst.ID, Refused: true}})
+			}
+			asked.wait(1)
+			quiet.wait(1)
+		}
+		same(t, asked.snapshot()+asked.told(""), quiet.snapshot()+quiet.told(""))
+	}
+}

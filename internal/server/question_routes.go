@@ -1,0 +1,99 @@
+package server
+
+import (
+	"context"
+	"net/http"
+
+	"github.com/kbd/kbd/api"
+	"github.com/kbd/kbd/engine"
+	"github.com/kbd/kbd/internal/host"
+)
+
+// questionRoutes adds the routes that ask a live world about its present state.
+func (s *Server) questionRoutes(w *worlds) {
+	route(s, worldOp("list-instances", http.MethodGet, oneWorld+"/instances", "List instances by class, action, family, supply, demand and distance"), w.instances)
+	route(s, worldOp("get-instance", http.MethodGet, oneWorld+"/instances/{instance}", "Look at one instance"), w.instance)
+	route(s, worldOp("list-actions", http.MethodGet, oneWorld+"/actions", "List an actor's possible, useful or refused actions"), w.actions)
+	route(s, worldOp("ask-world", http.MethodPost, oneWorld+"/questions", "Ask many questions about actions and instances at once"), w.questions)
+}
+
+type instancesQuery struct {
+	InWorld
+	Class        string    `query:"class" doc:"Only this class and its descendants"`
+	Action       string    `query:"action" doc:"Only those with a service for this action"`
+	Supplies     string    `query:"supplies" doc:"Only those that make or hand out this class"`
+	Demands      string    `query:"demands" doc:"Only those that take this class, as a demand or a tool"`
+	In           string    `query:"in" doc:"Only what lies directly in this space or holder"`
+	AccessibleTo string    `query:"accessible_to" doc:"Only what this actor can get at"`
+	Near         string    `query:"near" doc:"An instance to measure from; the nearest come first"`
+	At           []float64 `query:"at" doc:"A point to measure from, as x,y,z"`
+	Within       float64   `query:"within" doc:"Only those within so many metres of near or at"`
+	Stock        bool      `query:"stock" doc:"Also list the oldest item of each stack of stock"`
+	Limit        int       `query:"limit" doc:"How many to list at most"`
+}
+
+func (w *worlds) instances(ctx context.Context, in *instancesQuery) (*reply[api.Instances], error) {
+	return ask(ctx, w, in.ID, func(state *engine.World, _ *host.Log) (api.Instances, error) {
+		list, err := state.Instances(engine.Filter{
+			Class: in.Class, Action: in.Action, Supplies: in.Supplies, Demands: in.Demands,
+			In: in.In, AccessibleTo: in.AccessibleTo, Near: in.Near, At: in.At, Within: in.Within, Stock: in.Stock, Limit: in.Limit,
+		})
+		return api.Instances{Instances: list}, blame(api.CodeInvalid, err)
+	})
+}
+
+type instancePath struct {
+	InWorld
+	Instance string `path:"instance" doc:"The instance's id; a # in it is written %23"`
+}
+
+func (w *worlds) instance(ctx context.Context, in *instancePath) (*reply[engine.Instance], error) {
+	return ask(ctx, w, in.ID, func(state *engine.World, _ *host.Log) (engine.Instance, error) {
+		inst, err := state.Instance(in.Instance)
+		return inst, blame(api.CodeNotFound, err)
+	})
+}
+
+type actionsQuery struct {
+	InWorld
+	Actor   string  `query:"actor" required:"true"`
+	Target  string  `query:"target" doc:"What to act on; with none, all that the actor can get at"`
+	Within  float64 `query:"within" doc:"With no target, only those within so many metres"`
+	Action  string  `query:"action" doc:"Only this action"`
+	With    string  `query:"with" doc:"Only with this tool"`
+	Useful  bool    `query:"useful" doc:"Only what would change something"`
+	Refused bool    `query:"refused" doc:"Also what wouldn't work, and why"`
+}
+
+func (w *worlds) actions(ctx context.Context, in *actionsQuery) (*reply[api.Actions], error) {
+	return ask(ctx, w, in.ID, func(state *engine.World, _ *host.Log) (api.Actions, error) {
+		offers, err := state.Actions(engine.ActionQuery{
+			Actor: in.Actor, Target: in.Target, Within: in.Within, Action: in.Action, With: in.With, Useful: in.Useful, Refused: in.Refused,
+		})
+		return api.Actions{Actions: offers}, blame(api.CodeInvalid, err)
+	})
+}
+
+// mostListed bounds the answers to one batch, each of which may list a whole world.
+const mostListed = 1_000_000
+
+func (w *worlds) questions(ctx context.Context, in *struct {
+	InWorld
+	Body api.Questions
+},
+) (*reply[api.Answers], error) {
+	return ask(ctx, w, in.ID, func(state *engine.World, _ *host.Log) (api.Answers, error) {
+		out, listed := api.Answers{Tick: state.Tick()}, 0
+		for _, q := range in.Body.Questions {
+			if err := ctx.Err(); err != nil {
+				return out, err
+			}
+			if listed > mostListed {
+				return out, problem(api.CodeInvalid, "the answers list more than %d actions and instances; ask for fewer at once", mostListed)
+			}
+			answer := state.Ask(q)[0]
+			out.Answers, listed = append(out.Answers, answer), listed+len(answer.Actions)+len(answer.Instances)
+		}
+		return out, nil
+	})
+}
