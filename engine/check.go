@@ -1,12 +1,166 @@
 package engine
 
 import (
+	"bytes"
+	"fmt"
+	"slices"
+	"strings"
+
 	"github.com/kbd/kbd/engine/internal/model"
 	"github.com/kbd/kbd/world"
 )
 
 // Check returns every error and warning of a baked file, in the file's order.
+// Once there are no errors, it warns of services that nobody can set off and of
+// goals that nothing achieves. It leaves the generic library's alone, and a file
+// with no instances too, since that is meant to be completed by others.
 func Check(f *world.File) world.Problems {
-	_, problems := model.Compile(f)
-	return problems
+	m, problems := model.Compile(f)
+	if m == nil || len(m.Instances.All) == 0 {
+		return problems
+	}
+	r := newReview(f, m)
+	r.eachService(r.checkService)
+	r.eachGoal(r.checkGoal)
+	return append(problems, r.found...).Sorted()
+}
+
+// review goes through the rules that are the user's own.
+type review struct {
+	file  *world.File
+	model *model.Model
+	*model.Prospects
+	found world.Problems
+}
+
+func newReview(f *world.File, m *model.Model) *review {
+	return &review{file: f, model: m, Prospects: model.NewProspects(m)}
+}
+
+func (r *review) warn(pos world.Pos, format string, args ...any) {
+	r.found = append(r.found, world.Problem{Pos: pos, Message: fmt.Sprintf(format, args...), Warning: true})
+}
+
+// matters reports whether a rule is in the file itself, or in an included one and in use.
+func (r *review) matters(pos world.Pos, users []*model.Class) bool {
+	return !pos.InStd() && (pos.File == r.file.Pos.File || slices.ContainsFunc(users, r.Present))
+}
+
+// copied reports whether a definition is one of std's, as a baked file holds them.
+func copied[T any](decl *T, library []*T, name func(*T) string, alone func(*T) *world.File) bool {
+	i := slices.IndexFunc(library, func(d *T) bool { return name(d) == name(decl) })
+	if i < 0 {
+		return false
+	}
+	ours, err := alone(decl).MarshalJSON()
+	theirs, _ := alone(library[i]).MarshalJSON()
+	return err == nil && bytes.Equal(ours, theirs)
+}
+
+func (r *review) eachService(visit func(*world.Service, *model.Service)) {
+	for _, decl := range r.file.Classes {
+		if len(decl.Services) == 0 || decl.Name.Pos.InStd() || copied(decl, world.Std().Classes,
+			func(c *world.Class) string { return c.Name.Value },
+			func(c *world.Class) *world.File { return &world.File{Classes: []*world.Class{c}} }) {
+			continue
+		}
+		for _, s := range r.model.Classes.Get(decl.Name.Value).Services {
+			i := slices.IndexFunc(decl.Services, func(d *world.Service) bool { return d.Name.Value == s.Name })
+			if i >= 0 && r.matters(decl.Name.Pos, s.Classes) {
+				visit(decl.Services[i], s)
+			}
+		}
+	}
+}
+
+func (r *review) eachGoal(visit func(*world.Goal, *model.Goal, model.Cast)) {
+	for _, decl := range r.file.Goals {
+		if decl.Name.Pos.InStd() || copied(decl, world.Std().Goals,
+			func(g *world.Goal) string { return g.Name.Value },
+			func(g *world.Goal) *world.File { return &world.File{Goals: []*world.Goal{g}} }) {
+			continue
+		}
+		g := r.model.Goals.Get(decl.Name.Value)
+		var cast model.Cast
+		for _, c := range r.model.Classes.All {
+			if slices.Contains(c.Goals, g) {
+				cast[model.Actor] = append(cast[model.Actor], c)
+			}
+		}
+		for i, b := range g.For {
+			cast[int(model.FirstBound)+i] = b.Class.Family
+		}
+		if r.matters(decl.Name.Pos, cast[model.Actor]) {
+			visit(decl, g, cast)
+		}
+	}
+}
+
+// written gives a part of a service's or a goal's expression as text.
+func (r *review) written(e *model.Expr, bound []model.Binding) string {
+	return r.model.Format(e, func(role model.Role) string {
+		if i := int(role - model.FirstBound); i >= 0 && i < len(bound) {
+			return bound[i].Name
+		}
+		return ""
+	})
+}
+
+func (r *review) checkService(decl *world.Service, s *model.Service) {
+	dead := "nobody can set off the service " + s.Name
+	if s.IsAutomatic() {
+		dead = "the service " + s.Name + " never runs"
+	} else if len(r.Performers(s)) == 0 {
+		r.warn(decl.Action.Pos, "%s: no class lists %s under can%s", dead, decl.Action.Value, r.likeAction(decl.Action))
+		return
+	}
+	// What an unused class would need may well come along with it.
+	if !slices.ContainsFunc(s.Classes, r.Present) {
+		return
+	}
+	needs := func(class *model.Class, pos world.Pos) {
+		if class != nil && !r.Obtainable(class) {
+			r.warn(pos, "%s: it needs something of class %s, and nothing in this world is or makes one", dead, class.Name)
+		}
+	}
+	needs(s.With, decl.With.Pos)
+	for _, d := range decl.Demands {
+		needs(r.model.Classes.Get(d.Class.Value), d.Class.Pos)
+	}
+	if part := r.Never(s.When, r.CastOf(s)); part != nil {
+		r.warn(decl.When.Pos, "%s: no rule makes %s true, and it doesn't start so", dead, r.written(part, nil))
+	}
+}
+
+// likeAction offers an action that somebody can do, if the name is a slip for it.
+func (r *review) likeAction(name world.Text) string {
+	var known []string
+	for _, class := range r.file.Classes {
+		for _, action := range class.Can {
+			known = append(known, action.Value)
+		}
+	}
+	if _, hint, ok := strings.Cut(unknown("action", name.Value, known).Error(), "; did you mean"); ok {
+		return "; did you mean" + hint
+	}
+	return ""
+}
+
+func (r *review) checkGoal(decl *world.Goal, g *model.Goal, cast model.Cast) {
+	if g.Want.IsConstant(1) {
+		return
+	}
+	pursuers := cast[model.Actor]
+	p := r.By(func(c *model.Class) bool { return len(pursuers) == 0 || r.Present(c) || slices.Contains(pursuers, c) })
+	part := p.Never(g.Want, cast)
+	if part == nil && !p.Helped(g.Want, cast) {
+		part = g.Want
+	}
+	switch {
+	case part == nil:
+	case r.Never(g.Want, cast) == nil && r.Helped(g.Want, cast):
+		r.warn(decl.Want.Pos, "nothing achieves the goal %s: nobody in this world can do what would make %s true", g.Name, r.written(part, g.For))
+	default:
+		r.warn(decl.Want.Pos, "nothing achieves the goal %s: no service in this world makes %s true", g.Name, r.written(part, g.For))
+	}
 }

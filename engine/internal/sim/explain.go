@@ -17,7 +17,7 @@ func (s *State) Explain(condition *model.Expr, env *Env) string {
 		return "it needs " + condition.Source
 	}
 	need, found := x.format(failing), strings.Join(x.findings, " and ")
-	if found == "" || found == need+" is false" {
+	if found == "" || found == need+" is false" || "!"+found == need+" is true" {
 		return "it needs " + need + ", which is false"
 	}
 	return "it needs " + need + ", but " + found

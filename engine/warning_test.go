@@ -1,0 +1,98 @@
+package engine_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/kbd/kbd/engine"
+	"github.com/kbd/kbd/world"
+)
+
+const oasis = `kbd: 1
+attributes:
+  thirst: {min: 0, max: 100}
+  lid: {states: [nailed, shut, open]}
+classes:
+  bucket: {services: {take: {action: pick_up, do: [{move: self, to: actor}]}}}
+  pearl: {}
+  well:
+    attributes: {lid: shut}
+    services:
+      lift: {action: open, when: self.lid == "shut", do: [self.lid = "open"]}
+      draw: {action: drink, with: bucket, when: self.lid == "open", do: [actor.thirst -= 60]}
+  nomad:
+    can: [open, drink, pick_up]
+    attributes: {thirst: 10}
+    goals: [quench]
+    services: {dry: {per: 1min, do: [self.thirst += 5]}}
+goals:
+  quench: {when: actor.thirst > 50, want: actor.thirst <= 20}
+instances:
+  ada: {class: nomad}
+  pail: {class: bucket}
+  well: {class: well}
+`
+
+func TestWarningsNameWhatCannotWork(t *testing.T) {
+	same(t, check(t, oasis), "")
+	const want = "actor.thirst <= 20"
+	for _, c := range [][3]string{
+		{"action: open", "action: opn", `w:11:22: warning: nobody can set off the service lift: no class lists opn under can; did you mean "open"?`},
+		{"  pail: {class: bucket}\n", "", "w:12:35: warning: nobody can set off the service draw: it needs something of class bucket, and nothing in this world is or makes one"},
+		{"{class: well}", "{class: well, attributes: {lid: nailed}}", `w:11:34: warning: nobody can set off the service lift: no rule makes self.lid == "shut" true, and it doesn't start so`},
+		{"{per: 1min,", "{when: self.thirst > 100, per: 1min,", "w:17:28: warning: the service dry never runs: no rule makes self.thirst > 100 true, and it doesn't start so"},
+		{"-= 60", "+= 60", "w:19:43: warning: nothing achieves the goal quench: no service in this world makes actor.thirst <= 20 true"},
+		{"  well: {class: well}\n", "", "w:19:43: warning: nothing achieves the goal quench: no service in this world makes actor.thirst <= 20 true"},
+		{"  nomad:\n    can: [open, drink,", "  camel: {can: [drink], attributes: [thirst]}\n  nomad:\n    can: [open,",
+			"w:20:43: warning: nothing achieves the goal quench: nobody in this world can do what would make actor.thirst <= 20 true"},
+		{want, `'actor.thirst < 9 && amount(actor, "pearl") > 0'`, `w:19:44: warning: nothing achieves the goal quench: no service in this world makes amount(actor, "pearl") > 0 true`},
+		{want, `well.lid == "nailed"`, `w:19:43: warning: nothing achieves the goal quench: no service in this world makes well.lid == "nailed" true`},
+		{want, `'!exists(pail)'`, `w:19:44: warning: nothing achieves the goal quench: no service in this world makes !exists(pail) true`},
+		{want, `'holds(actor, well)'`, `w:19:44: warning: nothing achieves the goal quench: no service in this world makes holds(actor, well) true`},
+
+		{want, `'holds(actor, pail)'`, ""},
+		{want, "actor.thirst < was(actor.thirst)", ""},
+		{want, "90 < actor.thirst", ""},
+		{want, `'well.lid == "nailed" || !(well.lid != "open")'`, ""},
+		{"  ada: {class: nomad}\n", "", ""},
+	} {
+		if !strings.Contains(oasis, c[0]) {
+			t.Fatalf("the world has no %q", c[0])
+		}
+		same(t, check(t, strings.Replace(oasis, c[0], c[1], 1)), c[2])
+	}
+}
+
+func TestLibrariesGetNoWarnings(t *testing.T) {
+	library, _, _ := strings.Cut(strings.Replace(oasis, "can: [open, drink, pick_up]", "can: []", 1), "instances:")
+	same(t, check(t, library), "")
+
+	// Baking copies all of std into the file, used or not.
+	level, err := world.Parse("w", []byte("kbd: 1\ninclude: [std]\ninstances: {plate: {class: dirty_dish}}"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	baked, err := level.Marshal()
+	if err != nil {
+		t.Fatal(err)
+	}
+	same(t, engine.Check(level).Error()+engine.Estimates(level).Error()+check(t, string(baked)), "")
+}
+
+func TestEstimatesAreNoted(t *testing.T) {
+	for _, c := range [][3]string{
+		{"", "", ""},
+		{"-= 60", "-= actor.thirst / 2", "w:12:74: warning: the planner can only estimate this change to thirst, since its amount changes too"},
+		{"actor.thirst <= 20", "time() > 5", "the planner can only estimate time(), and takes its present value"},
+		{"actor.thirst <= 20", `'actor.thirst < amount(actor, "bucket")'`, "which has more than one number that changes"},
+		{"actor.thirst -= 60", "destroy: tool", "actor.thirst changes only over time, by the service dry, and the planner doesn't wait for that"},
+	} {
+		file, err := world.Parse("w", []byte(strings.Replace(oasis, c[0], c[1], 1)))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := engine.Estimates(file).Error(); !strings.HasSuffix(got, c[2]) || (got == "") != (c[2] == "") {
+			t.Errorf("%s: got %q, want %q", c[1], got, c[2])
+		}
+	}
+}
