@@ -14,7 +14,7 @@ import (
 func (a *app) worldCommands() []*cobra.Command {
 	return []*cobra.Command{
 		a.demoCommand(), a.bakeCommand(), a.checkCommand(), a.planCommand(), a.runCommand(),
-		a.askCommand(), schemaCommand(),
+		a.askCommand(), a.playCommand(), schemaCommand(),
 	}
 }
 
@@ -26,8 +26,8 @@ func oneWorld(cmd *cobra.Command, args []string) error {
 	return nil
 }
 
-// startWorld loads a world file, baking its assets by the built-in knowledge.
-func startWorld(cmd *cobra.Command, path string, options engine.Options) (*engine.World, error) {
+// loadWorld loads a world file, baking its assets by the built-in knowledge.
+func loadWorld(cmd *cobra.Command, path string) (*world.File, error) {
 	file, err := world.Load(path)
 	if err != nil {
 		return nil, err
@@ -37,7 +37,15 @@ func startWorld(cmd *cobra.Command, path string, options engine.Options) (*engin
 		return nil, err
 	}
 	printProblems(cmd.ErrOrStderr(), baked.Warnings)
-	return engine.New(baked.File, options)
+	return baked.File, nil
+}
+
+func startWorld(cmd *cobra.Command, path string, options engine.Options) (*engine.World, error) {
+	file, err := loadWorld(cmd, path)
+	if err != nil {
+		return nil, err
+	}
+	return engine.New(file, options)
 }
 
 func printProblems(w io.Writer, problems world.Problems) {
