@@ -49,12 +49,12 @@ instances:
 		classes[inst.ID.Value] = inst.Class.Value + " = " + classes[inst.Class.Value]
 	}
 	for name, want := range map[string]string{
-		"prop":   "lobster lobster.n.01 pick_up throw",
+		"prop":   "lobster lobster.n.01 is:cookable pick_up throw",
 		"pinned": "SM_Thing_07 bench.n.01 sit",
 		"a":      "seat_2 = seat seat.n.03 sit",
 		"b":      "seat_2 = seat seat.n.03 sit",
 		"c":      "seat_3 = seat seat.n.03 sit pick_up",
-		"d":      "customer = customer customer.n.01 is:patron sit read clean",
+		"d":      "customer = customer customer.n.01 is:patron is:humanoid sit read buy clean",
 		"e":      "zzqx = zzqx",
 		"f":      "table = table table.n.02 is:prop is:surface",
 	} {

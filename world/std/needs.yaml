@@ -5,10 +5,15 @@ attributes:
   hunger: {min: 0, max: 100}
   thirst: {min: 0, max: 100}
   curiosity: {min: 0, max: 100}
+  fatigue: {min: 0, max: 100}
   seated: {default: false}
+  lying: {default: false}
+  nourishment: {min: 0, max: 100, default: 40}
 
 actions:
   sit: {gives: seat}
+  lie: {gives: resting_place}
+  sleep: {gives: resting_place}
   eat: {gives: edible}
   drink: {gives: drinkable}
   read: {gives: readable}
@@ -22,15 +27,29 @@ classes:
         takes: 1s
         lasts: until_stopped
         during: [actor.seated = true]
+  resting_place:
+    services:
+      lie:
+        action: lie
+        slots: 1
+        takes: 2s
+        lasts: until_stopped
+        during: [actor.lying = true]
+      sleep:
+        action: sleep
+        slots: 1
+        takes: 30s
+        do: [actor.fatigue -= 70]
   edible:
+    attributes: [nourishment]
     services:
       eat:
         action: eat
-        when: '!is(actor, "patron")'
+        when: '!is(actor, "patron") || is(actor, "player")'
         reach: 1.5
         takes: 5s
         do:
-          - actor.hunger -= 40
+          - actor.hunger -= self.nourishment
           - destroy: self
       # A patron eats at table. Walking ends sitting, so only food within reach will do.
       dine:
@@ -39,7 +58,7 @@ classes:
         reach: 1.5
         takes: 10s
         do:
-          - actor.hunger -= 40
+          - actor.hunger -= self.nourishment
           - destroy: self
           - create: dirty_dish
             to: nearest(actor, "surface", 2) ?? space(actor)
@@ -47,7 +66,7 @@ classes:
     services:
       drink:
         action: drink
-        when: '!is(actor, "patron") || actor.seated'
+        when: '!is(actor, "patron") || is(actor, "player") || actor.seated'
         reach: 1.5
         takes: 4s
         do:
@@ -57,31 +76,50 @@ classes:
     services:
       read:
         action: read
-        when: '!is(actor, "patron") || actor.seated'
+        when: '!is(actor, "patron") || is(actor, "player") || actor.seated'
         reach: 1.5
         takes: 4s
         do: [actor.curiosity -= 60]
+      study:
+        action: study
+        reach: 1.5
+        takes: 15s
+        do: [actor.learning += 30]
 
   sitter:
     can: [sit]
     attributes: [seated]
   eater:
+    is: [animate]
     can: [eat, open]
     attributes: {hunger: 85}
     services:
       grow_hungry: {per: 1min, do: [self.hunger += 0.5]}
   drinker:
+    is: [animate]
     can: [drink, open]
     attributes: {thirst: 50}
     services:
       grow_thirsty: {per: 1min, do: [self.thirst += 0.5]}
   reader:
+    is: [animate]
     can: [read]
     attributes: {curiosity: 60}
     services:
       grow_curious: {per: 1min, do: [self.curiosity += 0.5]}
+  sleeper:
+    is: [animate]
+    can: [sleep, open]
+    attributes: {fatigue: 60}
+    services:
+      grow_tired: {per: 1min, do: [self.fatigue += 2]}
 
 goals:
+  sleep:
+    gives: sleeper
+    when: actor.fatigue > 70 && any("resting_place", true)
+    want: actor.fatigue < was(actor.fatigue)
+    priority: actor.fatigue - 20
   sit:
     gives: sitter
     want: actor.seated

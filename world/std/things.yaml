@@ -1,25 +1,51 @@
-# Carrying things, putting them down, and the furniture that holds them.
+# Carrying things, putting them away, and opening, locking and breaking them.
 kbd: 1
 
 attributes:
   open: {default: false}
+  locked: {default: false}
+  lock_code: {min: 0}
+  broken: {default: false}
   running: {default: false}
+  worn: {default: false}
+  wielded: {default: false}
+  armed: {default: false}
 
 actions:
   pick_up: {gives: portable}
+  throw: {gives: portable}
+  contain: {gives: receptacle}
   open: {gives: openable}
+  lock: {gives: lockable}
+  smash: {gives: smashable}
   operate: {gives: operable}
+  wear: {gives: wearable}
+  wield: {gives: wieldable}
 
 kinds:
   surface_furniture:
     concepts: [table.n.02, table.n.03, counter.n.01, shelf.n.01, workbench.n.01, buffet.n.01]
     is: [surface]
+  things_with_locks:
+    concepts: [movable_barrier.n.01, trap_door.n.01, portcullis.n.01, chest.n.02, trunk.n.02, strongbox.n.01, safe.n.01, cabinet.n.01,
+               cabinet.n.03, wardrobe.n.01, cage.n.01, lock.n.01]
+    is: [lockable]
+  keys: {concepts: [key.n.01, key_ring.n.01], is: [lock_key]}
+  things_that_shatter:
+    concepts: [bottle.n.01, jar.n.01, glass.n.02, crockery.n.01, ceramic_ware.n.01, plate.n.04, mirror.n.01, crate.n.01, barrel.n.02]
+    is: [smashable]
+  things_to_force: {concepts: [door.n.01, gate.n.01, trap_door.n.01, window.n.01, chest.n.02, trunk.n.02], is: [forcible]}
+  protective_wear: {concepts: [armor.n.01, armor_plate.n.01, helmet.n.02, shield.n.02], is: [protective]}
 
 classes:
   portable:
     services:
+      # A patron makes do with what is within reach of its seat.
       take:
         action: pick_up
+        when: >-
+          !is(actor, "patron") || is(actor, "player") ||
+          !(is(self, "edible") || is(self, "drinkable") || is(self, "readable") || is(self, "receptacle"))
         takes: 0.5s
         do: [{move: self, to: actor}]
       drop:
@@ -27,6 +53,7 @@ classes:
         when: holds(actor, self)
         do: [{move: self, to: space(actor)}]
   surface:
+    attributes: {dust: 40}
     exposed: true
     supports: {class: portable, within: 1, height: 1.5}
     services:
@@ -35,21 +62,115 @@ classes:
         with: portable
         takes: 0.5s
         do: [{move: tool, to: self}]
+      set_out_goods:
+        action: set_out
+        with: handiwork
+        takes: 0.5s
+        do: [{move: tool, to: self}]
+      set_out_food:
+        action: plate_up
+        with: cookable
+        when: tool.cooked
+        takes: 0.5s
+        do: [{move: tool, to: self}]
+      gather_dust: {per: 1min, do: [self.dust += 5]}
+      wipe:
+        action: wipe
+        when: self.dust > 0
+        takes: 4s
+        do: [self.dust = 0]
+
+  # The common parent lets a lid decide what is within reach, whichever of the two comes first.
+  enclosure:
+    exposed: true
+  receptacle:
+    is: [enclosure]
+    services:
+      store:
+        action: store
+        with: portable
+        when: '!is(self, "openable") && !(is(self, "portable") && is(tool, "receptacle"))'
+        takes: 1s
+        do: [{move: tool, to: self}]
   openable:
-    attributes: [open]
+    is: [enclosure]
+    attributes: [open, locked, broken]
     exposed: self.open
     passable: self.open
     services:
       open:
         action: open
-        when: '!self.open'
+        when: '!self.open && !self.locked'
         takes: 1s
         do: [self.open = true]
       close:
         action: close
-        when: self.open
+        when: self.open && !self.broken
         takes: 1s
         do: [self.open = false]
+      store_inside:
+        action: store
+        with: portable
+        when: is(self, "receptacle") && self.open && !(is(self, "portable") && is(tool, "receptacle"))
+        takes: 1s
+        do: [{move: tool, to: self}]
+  lockable:
+    attributes: [open, locked, lock_code]
+    services:
+      lock:
+        action: lock
+        with: lock_key
+        when: '!self.locked && !self.open && tool.lock_code == self.lock_code'
+        takes: 1s
+        do: [self.locked = true]
+      unlock:
+        action: unlock
+        with: lock_key
+        when: self.locked && tool.lock_code == self.lock_code
+        takes: 1s
+        do: [self.locked = false]
+      use_key:
+        action: use
+        with: lock_key
+        when: self.locked && tool.lock_code == self.lock_code
+        cost: 2
+        takes: 1s
+        do: [self.locked = false]
+      pick_lock:
+        action: pick_lock
+        when: self.locked
+        cost: 20
+        takes: 15s
+        do: [self.locked = false]
+  lock_key:
+    attributes: [lock_code]
+
+  smashable:
+    services:
+      shatter:
+        action: smash
+        cost: 30
+        takes: 1s
+        do:
+          - {create: broken_pieces, to: space(actor)}
+          - destroy: self
+  broken_pieces: {is: [mess]}
+  # It stays where it is, since a door that is gone joins nothing.
+  forcible:
+    attributes: [open, locked, broken]
+    services:
+      force:
+        action: smash
+        when: '!self.open'
+        cost: 40
+        takes: 4s
+        do: [self.broken = true, self.locked = false, self.open = true]
+      mend:
+        action: repair
+        when: self.broken
+        takes: 15s
+        do: [self.broken = false]
+
   operable:
     attributes: [running]
     services:
@@ -57,3 +178,49 @@ classes:
         action: operate
         takes: 1s
         do: ['self.running = !self.running']
+
+  wearable:
+    attributes: [worn]
+    services:
+      wear:
+        action: wear
+        when: holds(actor, self) && !is(self, "protective")
+        takes: 2s
+        lasts: until_stopped
+        while: self.worn
+        during: [self.worn = true]
+      wear_armor:
+        action: wear
+        when: holds(actor, self) && is(self, "protective")
+        takes: 4s
+        lasts: until_stopped
+        while: self.worn
+        during: [self.worn = true, actor.protection += 3]
+      take_off:
+        action: take_off
+        when: holds(actor, self) && self.worn
+        takes: 2s
+        do: [self.worn = false]
+  protective: {}
+  wieldable:
+    attributes: [wielded]
+    services:
+      wield:
+        action: wield
+        when: holds(actor, self) && !is(self, "protective") && !actor.armed
+        takes: 1s
+        lasts: until_stopped
+        while: self.wielded
+        during: [self.wielded = true, actor.armed = true, actor.might += 15]
+      raise_shield:
+        action: wield
+        when: holds(actor, self) && is(self, "protective")
+        takes: 1s
+        lasts: until_stopped
+        while: self.wielded
+        during: [self.wielded = true, actor.protection += 3]
+      sheathe:
+        action: sheathe
+        when: holds(actor, self) && self.wielded
+        takes: 1s
+        do: [self.wielded = false]

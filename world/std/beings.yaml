@@ -1,0 +1,177 @@
+# Bodies, and what anyone who has one can do.
+kbd: 1
+
+attributes:
+  health: {min: 0, max: 100, default: 100}
+  might: {min: 0, default: 10}
+  protection: {min: 0}
+  grime: {min: 0, max: 100}
+
+actions:
+  pet: {gives: pettable}
+
+kinds:
+  humanoid_beings:
+    concepts: [person.n.01, operator.n.02, imaginary_being.n.01, spiritual_being.n.01, ghost.n.03, zombi.n.03, automaton.n.02]
+    is: [humanoid]
+  animal_beings: {concepts: [animal.n.01], is: [animal_being]}
+  tame_animals:
+    concepts: [domestic_animal.n.01, rabbit.n.01, equine.n.01, cattle.n.01, sheep.n.01, goat.n.01, cat.n.01]
+    is: [pettable]
+  remedies: {concepts: [medicine.n.02, dressing.n.04, first-aid_kit.n.01, potion.n.01, elixir.n.01], is: [remedy]}
+
+classes:
+  animate:
+    attributes: [health, might, protection, hunger, thirst, fatigue, curiosity, boredom, loneliness, grime, seated, lying, aloft, armed]
+    services:
+      # At 0 it takes a healer or a remedy.
+      recover:
+        when: self.health > 0 && self.health < 100
+        per: 1min
+        do: [self.health += 2]
+      receive:
+        action: give
+        with: portable
+        when: actor != self
+        cost: 2
+        reach: 1
+        takes: 1s
+        do: [{move: tool, to: self}]
+      catch:
+        action: throw
+        with: portable
+        when: actor != self
+        cost: 10
+        reach: 8
+        takes: 1s
+        do: [{move: tool, to: self}]
+      be_struck:
+        action: fight
+        when: actor != self && actor.health > 0 && self.health > 0
+        reach: 1.5
+        takes: 1.5s
+        do: ['self.health -= max(1, actor.might - self.protection)']
+      be_healed:
+        action: heal
+        when: self.health < 100
+        reach: 1
+        takes: 6s
+        do: [self.health += 25]
+      take_remedy:
+        action: use
+        with: remedy
+        when: self.health < 100
+        reach: 1
+        takes: 2s
+        do:
+          - self.health += 40
+          - destroy: tool
+
+  # Putting any thing on, in or into the hands of any other is left to player: it would swamp every search for a plan.
+  humanoid:
+    is: [animate]
+    can: [pick_up, drop, open, close, lock, unlock, operate, sit, lie, sleep, eat, drink, read, wear, take_off,
+          wield, sheathe, play, watch, ride, climb, light, extinguish, fill, pour, wash, talk, pet, ring]
+    attributes: {boredom: 45, loneliness: 45, riding: false, piety: 20, learning: 20, prowess: 20, spending_money: 2}
+    services:
+      grow_restless: {per: 1min, do: [self.boredom += 5, self.loneliness += 5]}
+      chat:
+        action: talk
+        when: actor != self
+        reach: 2
+        takes: 6s
+        do: [self.loneliness -= 40, actor.loneliness -= 40]
+      hear_song:
+        action: sing
+        reach: 4
+        takes: 12s
+        do: [self.boredom -= 40]
+      see_dance:
+        action: dance
+        reach: 4
+        takes: 12s
+        do: [self.boredom -= 40]
+      hear_joke:
+        action: joke
+        when: actor != self
+        reach: 3
+        takes: 5s
+        do: [self.boredom -= 25]
+      be_taught:
+        action: teach
+        when: actor != self
+        reach: 3
+        takes: 15s
+        do: [self.learning += 25]
+      # The cost sends whoever can to a shrine.
+      pray_alone:
+        action: pray
+        when: actor == self
+        cost: 50
+        takes: 10s
+        do: [self.piety += 20]
+      earn: {per: 2min, do: [self.spending_money += 1]}
+      be_sold_to:
+        action: sell
+        with: trade_good
+        when: actor != self && self.spending_money >= 1
+        reach: 1.5
+        takes: 4s
+        do: [{move: tool, to: self}, self.spending_money -= 1, {create: loose_coin}]
+      lose_purse:
+        action: steal
+        when: actor != self && self.spending_money >= 1
+        cost: 5
+        reach: 1
+        takes: 3s
+        do: [self.spending_money -= 1, {create: loose_coin}]
+      be_robbed:
+        action: steal
+        when: actor != self && !is(self, "pilferer")
+        cost: 5
+        reach: 1
+        takes: 3s
+        do: [{supply: currency, to: actor}]
+
+  animal_being:
+    is: [animate]
+    can: [eat, drink, lie, sleep, climb]
+    services:
+      be_fed:
+        action: feed
+        when: self.hunger > 0
+        reach: 1.5
+        takes: 4s
+        do: [self.hunger -= 30]
+      die:
+        when: self.health <= 0
+        do: [{create: raw_meat}, {destroy: self}]
+  pettable:
+    services:
+      stroke:
+        action: pet
+        when: actor != self
+        reach: 1
+        takes: 3s
+        do: [actor.loneliness -= 20]
+  remedy: {}
+
+  # Whoever the game steers. It has needs, and no goals.
+  player:
+    is: [humanoid, eater, drinker, reader, sleeper, combatant]
+    can: [put, store, give, use, set_out, plate_up, throw, smash, pick_lock, search, stoke, cook, cut, serve, clean, wipe, sing, dance, joke, teach, study, write, pray, heal,
+          train, guard, steal, buy, sell, drive, craft, brew, build, repair, chop, mine, dig, fish, hunt, tend, water, harvest,
+          feed, milk, shear]
+    attributes: {hunger: 40, thirst: 40, curiosity: 40, fatigue: 40}
+
+  caregiver:
+    is: [humanoid]
+    can: [heal]
+
+goals:
+  heal:
+    gives: caregiver
+    for: {patient: humanoid}
+    when: patient.health < 80 && is(patient, "monstrous") == is(actor, "monstrous")
+    want: patient.health >= was(patient.health) + 15
+    priority: 100 - patient.health / 2

@@ -1,0 +1,193 @@
+# Fire, water, cooking and housework.
+kbd: 1
+
+attributes:
+  lit: {default: false}
+  fuel: {min: 0, max: 100, default: 100}
+  filled: {default: false}
+  cooked: {default: false}
+  sliced: {default: false}
+  dust: {min: 0, max: 100}
+
+actions:
+  light: {gives: lightable}
+  wash: {gives: water_source}
+
+kinds:
+  open_flames: {concepts: [candle.n.01, torch.n.01, lantern.n.01, oil_lamp.n.01, candlestick.n.01, lighter.n.02], is: [lightable]}
+  hearths: {concepts: [fireplace.n.01, campfire.n.01, bonfire.n.01, brazier.n.01, furnace.n.01], is: [hearth]}
+  fuels: {concepts: [firewood.n.01, log.n.01, lumber.n.01, coal.n.01, charcoal.n.01], is: [solid_fuel]}
+  cookers: {concepts: [stove.n.01, oven.n.01, microwave.n.02, barbecue.n.03, grill.n.02], is: [cooker]}
+  larders: {concepts: [refrigerator.n.01, pantry.n.01], is: [larder]}
+  food_to_cook: {concepts: [meat.n.01, seafood.n.01, fish.n.02, vegetable.n.01, egg.n.02, dough.n.01], is: [cookable]}
+  food_to_slice: {concepts: [meat.n.01, produce.n.01, cheese.n.01, bread.n.01, cake.n.03], is: [sliceable]}
+  blades: {concepts: [knife.n.01, knife.n.02, sword.n.01], is: [cutting_edge]}
+  running_water:
+    concepts: [sink.n.01, bathtub.n.01, washbasin.n.01, shower.n.01, faucet.n.01, well.n.01, fountain.n.01, trough.n.05, lake.n.01, stream.n.01]
+    is: [water_source]
+  vessels:
+    concepts: [drinking_vessel.n.01, cup.n.01, glass.n.02, bowl.n.01, bowl.n.03, pitcher.n.02, bucket.n.01, bottle.n.01, pot.n.01, watering_can.n.01]
+    is: [fillable]
+  litter: {concepts: [rubbish.n.01, garbage.n.01, debris.n.01, cobweb.n.01, cobweb.n.03], is: [mess]}
+  housekeeper: {concepts: [cleaner.n.03, janitor.n.01, domestic.n.01, charwoman.n.01], goals: {wipe: 0.9, guard: 0.03}}
+
+classes:
+  lightable:
+    is: [operable]
+    attributes: [lit]
+    services:
+      light:
+        action: light
+        when: '!self.lit'
+        takes: 2s
+        do: [self.lit = true]
+      extinguish:
+        action: extinguish
+        when: self.lit
+        takes: 1s
+        do: [self.lit = false]
+      # Named as operable's, which it replaces: a candle is switched by lighting it.
+      switch:
+        action: operate
+        cost: 2
+        takes: 2s
+        do: ['self.lit = !self.lit']
+      light_from_flame:
+        action: use
+        with: lightable
+        when: tool.lit && !self.lit
+        takes: 1s
+        do: [self.lit = true]
+  hearth:
+    is: [lightable]
+    attributes: [fuel]
+    services:
+      light:
+        action: light
+        when: '!self.lit && self.fuel > 0'
+        takes: 4s
+        do: [self.lit = true]
+      burn_down: {when: self.lit, per: 1min, do: [self.fuel -= 2]}
+      go_out: {when: self.lit && self.fuel <= 0, do: [self.lit = false]}
+      stoke:
+        action: stoke
+        with: solid_fuel
+        takes: 2s
+        do:
+          - self.fuel += 50
+          - destroy: tool
+      douse:
+        action: use
+        with: fillable
+        when: tool.filled && self.lit
+        cost: 2
+        takes: 1s
+        do: [tool.filled = false, self.lit = false]
+      roast:
+        action: cook
+        with: cookable
+        when: self.lit && !tool.cooked
+        slots: 1
+        takes: 15s
+        do: [tool.cooked = true, tool.nourishment += 20]
+  solid_fuel: {}
+
+  cooker:
+    is: [operable]
+    services:
+      cook:
+        action: cook
+        with: cookable
+        when: self.running && !tool.cooked
+        slots: 1
+        takes: 10s
+        do: [tool.cooked = true, tool.nourishment += 20, self.running = false]
+  cookable:
+    attributes: [cooked, nourishment]
+  sliceable:
+    attributes: [sliced]
+    services:
+      slice:
+        action: cut
+        with: cutting_edge
+        when: '!self.sliced'
+        takes: 3s
+        do: [self.sliced = true]
+  cutting_edge: {}
+  larder:
+    services:
+      restock:
+        when: amount(self, "provisions") < 2
+        every: 1min
+        do: [{create: provisions}]
+  provisions: {is: [cookable, edible, portable]}
+
+  water_source:
+    services:
+      sip:
+        action: drink
+        takes: 4s
+        do: [actor.thirst -= 40]
+      wash:
+        action: wash
+        takes: 5s
+        do: [actor.grime = 0]
+      fill:
+        action: fill
+        with: fillable
+        when: '!tool.filled'
+        takes: 3s
+        do: [tool.filled = true]
+  fillable:
+    attributes: [filled]
+    services:
+      drain:
+        action: drink
+        when: self.filled
+        reach: 1.5
+        takes: 4s
+        do: [actor.thirst -= 40, self.filled = false]
+      pour_out:
+        action: pour
+        when: self.filled && holds(actor, self)
+        takes: 1s
+        do: [self.filled = false]
+      pour_in:
+        action: pour
+        with: fillable
+        when: tool.filled && !self.filled
+        takes: 2s
+        do: [tool.filled = false, self.filled = true]
+
+  kitchen_worker:
+    is: [humanoid]
+    can: [cook, cut, plate_up]
+    goals: [plate_up]
+  house_worker:
+    is: [humanoid]
+    can: [wipe]
+
+goals:
+  # It leaves alone what someone holds or is about to eat, and keeps one dish from the larder ready.
+  cook:
+    gives: kitchen_worker
+    for: {food: cookable}
+    when: >-
+      !food.cooked && is(food, "edible") && is(food, "portable") &&
+      (holds(actor, food) || !is(holder(food), "animate")) &&
+      (any("cooker", true) || any("hearth", it.fuel > 0)) &&
+      !any("patron", distance(it, food) <= 1.5) &&
+      !(is(food, "provisions") && any("provisions", it.cooked))
+    want: food.cooked
+    priority: 45
+  plate_up:
+    for: {top: surface}
+    when: amount(actor, "cookable") >= 1 && amount(top, "cookable") < 4 && any("cookable", it.cooked && holds(actor, it))
+    want: amount(top, "cookable") > was(amount(top, "cookable"))
+    priority: 46
+  wipe:
+    gives: house_worker
+    for: {top: surface}
+    when: top.dust > 45
+    want: top.dust < was(top.dust)
+    priority: 20

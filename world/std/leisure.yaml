@@ -1,0 +1,189 @@
+# Company, play, learning, worship and getting about.
+kbd: 1
+
+attributes:
+  boredom: {min: 0, max: 100}
+  loneliness: {min: 0, max: 100}
+  piety: {min: 0, max: 100}
+  learning: {min: 0, max: 100}
+  riding: {default: false}
+  aloft: {default: false}
+  times_used: {min: 0}
+
+actions:
+  play: {gives: playable}
+  watch: {gives: watchable}
+  ring: {gives: ringable}
+  ride: {gives: rideable}
+  drive: {gives: drivable}
+  climb: {gives: climbable}
+  write: {gives: writing_place}
+  pray: {gives: place_of_prayer}
+
+kinds:
+  screens: {concepts: [television_receiver.n.01, display.n.06], is: [watchable]}
+  bells: {concepts: [bell.n.01, doorbell.n.01, gong.n.01], is: [ringable]}
+  instruments_of_music: {concepts: [musical_instrument.n.01], is: [musical]}
+  driven_vehicles: {concepts: [self-propelled_vehicle.n.01, public_transport.n.01, horse-drawn_vehicle.n.01, wagon.n.01, boat.n.01], is: [drivable]}
+  writing_places: {concepts: [desk.n.01, lectern.n.01, typewriter.n.01], is: [writing_place]}
+  holy_places: {concepts: [altar.n.01, altar.n.02, place_of_worship.n.01, idol.n.01, crucifix.n.01, gravestone.n.01], is: [place_of_prayer]}
+
+  music_makers: {concepts: [musician.n.01], is: [musical]}
+  dancer: {concepts: [dancer.n.01, dancer.n.02], goals: {dance: 0.96}}
+  joker: {concepts: [clown.n.02, jester.n.01, comedian.n.01], goals: {joke: 0.95}}
+  scribe: {concepts: [writer.n.01, copyist.n.01, clerk.n.01, secretary.n.02], goals: {write: 0.92}}
+  carter: {concepts: [driver.n.02], goals: {drive: 0.9}}
+  neighbor:
+    concepts: [man.n.01, woman.n.01, oldster.n.01, villager.n.01, citizen.n.01, parent.n.01, sovereign.n.01, aristocrat.n.01]
+    goals: {talk: 0.85, sleep: 0.8}
+  youngster: {concepts: [child.n.01, child.n.02, male_child.n.01, female_child.n.01], goals: {play: 0.9, sleep: 0.8}}
+
+classes:
+  playable:
+    attributes: [times_used]
+    services:
+      play:
+        action: play
+        slots: 1
+        takes: 12s
+        do: [actor.boredom -= 30, self.times_used += 1]
+  # An instrument, or someone who plays nothing else.
+  musical: {}
+  watchable:
+    is: [operable]
+    services:
+      watch:
+        action: watch
+        when: self.running
+        reach: 4
+        takes: 20s
+        do: [actor.boredom -= 30]
+  ringable:
+    attributes: [times_used]
+    services:
+      ring:
+        action: ring
+        takes: 1s
+        do: [self.times_used += 1]
+  rideable:
+    services:
+      ride:
+        action: ride
+        when: actor != self
+        slots: 1
+        takes: 2s
+        lasts: until_stopped
+        during: [actor.riding = true]
+  drivable:
+    attributes: [times_used]
+    services:
+      drive:
+        action: drive
+        slots: 1
+        takes: 30s
+        do: [actor.boredom -= 30, self.times_used += 1]
+  climbable:
+    services:
+      climb:
+        action: climb
+        takes: 3s
+        lasts: until_stopped
+        during: [actor.aloft = true]
+  writing_place:
+    is: [renewable]
+    services:
+      write:
+        action: write
+        when: self.reserve >= 1
+        slots: 1
+        reach: 1.5
+        takes: 20s
+        do: [self.reserve -= 1, {create: written_page}]
+  written_page: {is: [handiwork, readable]}
+  place_of_prayer:
+    services:
+      pray:
+        action: pray
+        reach: 2
+        takes: 15s
+        do: [actor.piety += 40]
+
+  talker: {is: [humanoid]}
+  fun_seeker: {is: [humanoid]}
+  song_singer: {is: [humanoid], can: [sing]}
+  dance_performer: {is: [humanoid], can: [dance]}
+  joke_teller: {is: [humanoid], can: [joke]}
+  vehicle_driver: {is: [humanoid], can: [drive]}
+  page_writer: {is: [producer], can: [write]}
+  instructor: {is: [humanoid], can: [teach]}
+  learner:
+    is: [humanoid]
+    can: [study]
+    services:
+      forget: {per: 1min, do: [self.learning -= 8]}
+  worshipper:
+    is: [humanoid]
+    can: [pray]
+    services:
+      lapse: {per: 1min, do: [self.piety -= 10]}
+
+goals:
+  talk:
+    gives: talker
+    for: {other: humanoid}
+    when: actor.loneliness > 50 && other != actor && is(other, "monstrous") == is(actor, "monstrous") && distance(actor, other) <= 20
+    want: actor.loneliness < was(actor.loneliness)
+    priority: 22
+  play:
+    gives: fun_seeker
+    for: {thing: playable}
+    when: actor.boredom > 40 && (is(thing, "musical") || !is(actor, "musical")) && (holds(actor, thing) || !is(holder(thing), "animate"))
+    want: thing.times_used > was(thing.times_used)
+    priority: 26
+  # Singers and dancers are their own audience, when there is no other.
+  sing:
+    gives: song_singer
+    for: {listener: humanoid}
+    when: listener.boredom > 50 && !is(listener, "monstrous") && distance(actor, listener) <= 15
+    want: listener.boredom < was(listener.boredom)
+    priority: 25
+  dance:
+    gives: dance_performer
+    for: {onlooker: humanoid}
+    when: onlooker.boredom > 50 && !is(onlooker, "monstrous") && distance(actor, onlooker) <= 15
+    want: onlooker.boredom < was(onlooker.boredom)
+    priority: 25
+  joke:
+    gives: joke_teller
+    for: {listener: humanoid}
+    when: listener != actor && listener.boredom > 50 && !is(listener, "monstrous") && distance(actor, listener) <= 15
+    want: listener.boredom < was(listener.boredom)
+    priority: 25
+  drive:
+    gives: vehicle_driver
+    for: {vehicle: drivable}
+    when: actor.boredom > 40
+    want: vehicle.times_used > was(vehicle.times_used)
+    priority: 25
+  write:
+    gives: page_writer
+    for: {desk: writing_place}
+    when: desk.reserve >= 1 && amount(actor, "handiwork") < 2
+    want: desk.reserve < was(desk.reserve)
+    priority: 25
+  study:
+    gives: learner
+    when: actor.learning < 40 && any("readable", true)
+    want: actor.learning > was(actor.learning)
+    priority: 36
+  teach:
+    gives: instructor
+    for: {pupil: learner}
+    when: pupil != actor && pupil.learning < 60
+    want: pupil.learning > was(pupil.learning)
+    priority: 32
+  pray:
+    gives: worshipper
+    when: actor.piety < 40
+    want: actor.piety > was(actor.piety)
+    priority: 25

@@ -1,0 +1,211 @@
+# Trades that make, gather, build and mend.
+kbd: 1
+
+attributes:
+  reserve: {min: 0, max: 3, default: 3}
+  progress: {min: 0, max: 100}
+  disrepair: {min: 0, max: 100, default: 20}
+
+actions:
+  chop: {gives: choppable}
+  mine: {gives: minable}
+  dig: {gives: diggable}
+  craft: {gives: crafting_station}
+  brew: {gives: brewing_station}
+  build: {gives: building_site}
+  repair: {gives: repairable}
+
+kinds:
+  timber_sources: {concepts: [tree.n.01, trunk.n.01, stump.n.01], is: [choppable]}
+  ore_sources: {concepts: [rock.n.01, rock.n.02, ore.n.01, mine.n.01, quarry.n.02, outcrop.n.01], is: [minable]}
+  loose_ground: {concepts: [earth.n.02, mound.n.04, grave.n.02, dune.n.01], is: [diggable]}
+  axes: {concepts: [ax.n.01, chain_saw.n.01], is: [chopping_tool]}
+  picks: {concepts: [pick.n.07], is: [mining_tool]}
+  spades: {concepts: [shovel.n.01, hand_shovel.n.01, hoe.n.01], is: [digging_tool]}
+  workplaces:
+    concepts: [anvil.n.01, workbench.n.01, forge.n.01, loom.n.01, lathe.n.01, potter's_wheel.n.01, spinning_wheel.n.01, sewing_machine.n.01,
+               kiln.n.01, grindstone.n.01]
+    is: [crafting_station]
+  brewing_vessels: {concepts: [caldron.n.01, still.n.03, retort.n.02, vat.n.02, mortar.n.03], is: [brewing_station]}
+  works_in_progress: {concepts: [scaffold.n.01, scaffold.n.02, scaffolding.n.01, foundation.n.03], is: [building_site]}
+  things_to_maintain:
+    concepts: [machine.n.01, appliance.n.02, vehicle.n.01, plumbing_fixture.n.01, pump.n.01, door.n.01, gate.n.01, fence.n.01]
+    is: [repairable]
+
+  smith_words: {words: [smith], means: blacksmith.n.01}
+  woodcutter: {concepts: [lumberman.n.01, woodcutter.n.01], goals: {chop: 0.95}}
+  miner: {concepts: [miner.n.01, quarryman.n.01], goals: {mine: 0.95}}
+  digger: {concepts: [digger.n.01, gravedigger.n.01], goals: {dig: 0.95}}
+  brewer: {concepts: [alchemist.n.01, brewer.n.01, witch.n.02, enchantress.n.02, pharmacist.n.01, herbalist.n.01], goals: {brew: 0.92}}
+
+classes:
+  # What yields goods: three at first, and one more every two minutes.
+  renewable:
+    attributes: [reserve]
+    services:
+      renew: {per: 2min, do: [self.reserve += 1]}
+  choppable:
+    is: [renewable]
+    services:
+      chop:
+        action: chop
+        with: chopping_tool
+        when: self.reserve >= 1
+        reach: 1
+        takes: 10s
+        do: [self.reserve -= 1, {create: split_log}]
+  minable:
+    is: [renewable]
+    services:
+      mine:
+        action: mine
+        with: mining_tool
+        when: self.reserve >= 1
+        reach: 1
+        takes: 12s
+        do: [self.reserve -= 1, actor.grime += 20, {create: ore_lump}]
+  diggable:
+    is: [renewable]
+    services:
+      dig:
+        action: dig
+        with: digging_tool
+        when: self.reserve >= 1
+        takes: 10s
+        do: [self.reserve -= 1, actor.grime += 20, {create: clay_lump}]
+  crafting_station:
+    is: [renewable]
+    services:
+      craft:
+        action: craft
+        when: self.reserve >= 1
+        slots: 1
+        takes: 20s
+        do: [self.reserve -= 1, {create: crafted_good}]
+      craft_from_material:
+        action: craft
+        with: raw_material
+        slots: 1
+        takes: 20s
+        do: [{destroy: tool}, {create: crafted_good}]
+  brewing_station:
+    is: [renewable]
+    services:
+      brew:
+        action: brew
+        when: self.reserve >= 1
+        slots: 1
+        takes: 20s
+        do: [self.reserve -= 1, {create: healing_draught}]
+  building_site:
+    attributes: [progress]
+    services:
+      build:
+        action: build
+        when: self.progress < 100
+        reach: 1
+        takes: 20s
+        do: [self.progress += 5]
+  repairable:
+    attributes: [disrepair, broken]
+    services:
+      wear_out: {per: 1min, do: [self.disrepair += 3]}
+      overhaul:
+        action: repair
+        when: self.disrepair > 10 && !self.broken
+        reach: 1
+        takes: 12s
+        do: [self.disrepair = 0]
+
+  chopping_tool: {}
+  mining_tool: {}
+  digging_tool: {}
+  work_axe: {is: [chopping_tool, portable]}
+  work_pick: {is: [mining_tool, portable]}
+  work_spade: {is: [digging_tool, portable]}
+
+  handiwork: {is: [portable]}
+  raw_material: {is: [handiwork]}
+  split_log: {is: [raw_material, solid_fuel]}
+  ore_lump: {is: [raw_material]}
+  clay_lump: {is: [raw_material]}
+  crafted_good: {is: [handiwork]}
+  healing_draught:
+    is: [handiwork, remedy]
+    services:
+      quaff:
+        action: drink
+        reach: 1.5
+        takes: 2s
+        do: [actor.health += 40, {destroy: self}]
+
+  # It stops work while it carries two of its goods. Those that no table has room for leave the level, so it starts again.
+  producer:
+    is: [humanoid]
+    can: [set_out]
+    goals: [deliver]
+    services:
+      send_off:
+        every: 2min
+        demands: [{class: handiwork, fate: consume}]
+  tree_feller: {is: [producer], can: [chop], inventory: {work_axe: 1}}
+  mine_worker: {is: [producer], can: [mine], inventory: {work_pick: 1}}
+  earth_worker: {is: [producer], can: [dig], inventory: {work_spade: 1}}
+  craft_worker: {is: [producer], can: [craft]}
+  potion_maker: {is: [producer], can: [brew]}
+  repair_worker: {is: [humanoid], can: [repair], goals: [mend]}
+  site_worker: {is: [humanoid], can: [build], goals: [repair]}
+
+goals:
+  deliver:
+    for: {top: surface}
+    when: amount(actor, "handiwork") >= 1 && amount(top, "handiwork") < 3 && distance(actor, top) <= 15
+    want: amount(top, "handiwork") > was(amount(top, "handiwork"))
+    priority: 24
+  chop:
+    gives: tree_feller
+    for: {tree: choppable}
+    when: tree.reserve >= 1 && amount(actor, "handiwork") < 2
+    want: tree.reserve < was(tree.reserve)
+    priority: 25
+  mine:
+    gives: mine_worker
+    for: {rock: minable}
+    when: rock.reserve >= 1 && amount(actor, "handiwork") < 2
+    want: rock.reserve < was(rock.reserve)
+    priority: 25
+  dig:
+    gives: earth_worker
+    for: {ground: diggable}
+    when: ground.reserve >= 1 && amount(actor, "handiwork") < 2
+    want: ground.reserve < was(ground.reserve)
+    priority: 25
+  craft:
+    gives: craft_worker
+    for: {station: crafting_station}
+    when: station.reserve >= 1 && amount(actor, "handiwork") < 2
+    want: station.reserve < was(station.reserve)
+    priority: 25
+  brew:
+    gives: potion_maker
+    for: {station: brewing_station}
+    when: station.reserve >= 1 && amount(actor, "handiwork") < 2
+    want: station.reserve < was(station.reserve)
+    priority: 25
+  build:
+    gives: site_worker
+    for: {site: building_site}
+    when: site.progress < 100
+    want: site.progress > was(site.progress)
+    priority: 28
+  repair:
+    gives: repair_worker
+    for: {thing: repairable}
+    when: thing.disrepair > 25 && !thing.broken
+    want: thing.disrepair < was(thing.disrepair)
+    priority: 27
+  mend:
+    for: {thing: forcible}
+    when: thing.broken
+    want: '!thing.broken'
+    priority: 45
