@@ -132,7 +132,7 @@ func (r *review) checkService(decl *world.Service, s *model.Service) {
 	}
 }
 
-// likeAction offers an action that somebody can do, if the name is a slip for it.
+// likeAction names an action that somebody can do, if one of the two is a slip for the other.
 func (r *review) likeAction(name world.Text) string {
 	var known []string
 	for _, class := range r.file.Classes {
@@ -140,8 +140,8 @@ func (r *review) likeAction(name world.Text) string {
 			known = append(known, action.Value)
 		}
 	}
-	if _, hint, ok := strings.Cut(unknown("action", name.Value, known).Error(), "; did you mean"); ok {
-		return "; did you mean" + hint
+	if _, hint, ok := strings.Cut(unknown("action", name.Value, known).Error(), "; did you mean "); ok {
+		return ", though one lists " + strings.TrimSuffix(hint, "?")
 	}
 	return ""
 }

@@ -37,7 +37,7 @@ func TestWarningsNameWhatCannotWork(t *testing.T) {
 	same(t, check(t, oasis), "")
 	const want = "actor.thirst <= 20"
 	for _, c := range [][3]string{
-		{"action: open", "action: opn", `w:11:22: warning: nobody can set off the service lift: no class lists opn under can; did you mean "open"?`},
+		{"action: open", "action: opn", `w:11:22: warning: nobody can set off the service lift: no class lists opn under can, though one lists "open"`},
 		{"  pail: {class: bucket}\n", "", "w:12:35: warning: nobody can set off the service draw: it needs something of class bucket, and nothing in this world is or makes one"},
 		{"{class: well}", "{class: well, attributes: {lid: nailed}}", `w:11:34: warning: nobody can set off the service lift: no rule makes self.lid == "shut" true, and it doesn't start so`},
 		{"{per: 1min,", "{when: self.thirst > 100, per: 1min,", "w:17:28: warning: the service dry never runs: no rule makes self.thirst > 100 true, and it doesn't start so"},

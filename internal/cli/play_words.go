@@ -12,7 +12,6 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/kbd/kbd/engine"
-	"github.com/kbd/kbd/world"
 )
 
 // words cuts a name or a line into lower-case words, so that `iron key` is `Iron_Key`.
@@ -143,7 +142,7 @@ func alike(things []engine.Instance) error {
 	return nil
 }
 
-var errNoAction = errors.New("type help for the commands")
+var errNoAction = errors.New("no action of this world, and no thing here")
 
 // actionOf reads the action, which may be of several words, off a line. For `use` it
 // gives none, which stands for whatever the thing is good for.
@@ -176,9 +175,15 @@ func (g *game) actionOf(typed []string) (action string, rest []string, err error
 	if len(guesses) == 1 {
 		return guesses[0], typed[1:], nil
 	}
-	var hint world.Problems
-	hint.AddUnknown("action or thing", world.Text{Value: typed[0]}, slices.Concat(g.actions, slices.Collect(maps.Keys(g.commands()))))
-	return "", nil, fmt.Errorf("%s (%w)", hint.Error(), errNoAction)
+	for name := range g.commands() {
+		if slip(typed[0], name) {
+			guesses = append(guesses, name)
+		}
+	}
+	if slices.Sort(guesses); len(guesses) > 0 {
+		return "", nil, fmt.Errorf("%q is %w; did you mean %s?", typed[0], errNoAction, strings.Join(guesses, " or "))
+	}
+	return "", nil, fmt.Errorf("%q is %w; type actions, look or help", typed[0], errNoAction)
 }
 
 var (
