@@ -106,7 +106,7 @@ func (a *app) printOffers(out io.Writer, offers []engine.Offer) error {
 	if a.json {
 		return printJSON(out, api.Actions{Actions: offers})
 	}
-	rows := make([][]string, len(offers))
+	rows, names := make([][]string, len(offers)), offerNames(offers)
 	for i, o := range offers {
 		verdict := "refused: " + o.Why
 		if o.Possible {
@@ -115,19 +115,24 @@ func (a *app) printOffers(out io.Writer, offers []engine.Offer) error {
 		if o.Possible && !o.Useful {
 			verdict += ", but changes nothing"
 		}
-		rows[i] = []string{offerName(o, offers), verdict}
+		rows[i] = []string{names[i], verdict}
 	}
 	return printRows(out, rows, "No actions.")
 }
 
-// offerName gives an offer's step, with its service if another offer has the same step.
-func offerName(o engine.Offer, offers []engine.Offer) string {
-	for _, other := range offers {
-		if other.Target == o.Target && other.Action == o.Action && other.With == o.With && other.Service != o.Service {
-			return fmt.Sprintf("%s (%s)", o.Step, o.Service)
+// offerNames gives each offer's step, with its service where two would read alike.
+func offerNames(offers []engine.Offer) []string {
+	names, count := make([]string, len(offers)), map[string]int{}
+	for i, o := range offers {
+		names[i] = o.String()
+		count[names[i]]++
+	}
+	for i, name := range names {
+		if count[name] > 1 {
+			names[i] += " (" + offers[i].Service + ")"
 		}
 	}
-	return o.String()
+	return names
 }
 
 func (a *app) askInstances() *cobra.Command {

@@ -165,11 +165,11 @@ func (g *game) why(rest string) error {
 }
 
 func (g *game) explain(offers []engine.Offer) {
-	for _, o := range offers {
-		if o.Possible {
+	for i, name := range offerNames(offers) {
+		if o := offers[i]; o.Possible {
 			g.say("Nothing stands in the way of: %s.", o.Step)
 		} else {
-			g.say("You can't %s: %s.", offerName(o, offers), o.Why)
+			g.say("You can't %s: %s.", name, o.Why)
 		}
 	}
 }

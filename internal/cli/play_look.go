@@ -114,8 +114,8 @@ func (g *game) examine(inst engine.Instance) {
 func (g *game) offer(offers []engine.Offer, none string) {
 	var rows, refused [][]string
 	g.menu = nil
-	for _, o := range offers {
-		switch name := offerName(o, offers); {
+	for i, name := range offerNames(offers) {
+		switch o := offers[i]; {
 		case !o.Possible:
 			refused = append(refused, []string{"   -", name, "not now: " + o.Why})
 		case len(g.menu) < mostShown:
