@@ -11,8 +11,12 @@ import (
 	"github.com/kbd/kbd/engine"
 )
 
-// mostShown bounds a list, so that it fits a screen or two.
-const mostShown = 40
+const (
+	// mostShown bounds a list, so that it fits a screen or two.
+	mostShown = 40
+	// perLine is how many attributes fit a line. More show only when a thing is picked.
+	perLine = 4
+)
 
 func (g *game) self() engine.Instance {
 	inst, _ := g.world.Instance(g.actor) // The game is over once the actor is gone.
@@ -49,7 +53,11 @@ func (g *game) lookAround() {
 		} else if inst.In != me.In && inst.In != "" {
 			place += ", in " + inst.In
 		}
-		rows = append(rows, []string{"  " + inst.ID, place, strings.Join(append(activities(inst), attributeList(inst)...), ", ")})
+		state := activities(inst)
+		if len(inst.Attributes) <= perLine {
+			state = append(state, attributeList(inst)...)
+		}
+		rows = append(rows, []string{"  " + inst.ID, place, strings.Join(state, ", ")})
 	}
 	if g.table(rows, "There is nothing around."); len(things) > mostShown {
 		g.say("  and %d more, further off", len(things)-mostShown)
@@ -83,7 +91,7 @@ func (g *game) look(rest string) error {
 func (g *game) examine(inst engine.Instance) {
 	g.it = inst.ID
 	g.say("%s (%s)", inst.ID, cmp.Or(inst.Concept, inst.Class))
-	if state := append(activities(inst), attributeList(inst)...); len(state) > 0 {
+	for state := range slices.Chunk(append(activities(inst), attributeList(inst)...), perLine) {
 		g.say("  %s", strings.Join(state, ", "))
 	}
 	var held []string

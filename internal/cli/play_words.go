@@ -183,6 +183,9 @@ func (g *game) actionOf(typed []string) (action string, rest []string, err error
 	if slices.Sort(guesses); len(guesses) > 0 {
 		return "", nil, fmt.Errorf("%q is %w; did you mean %s?", typed[0], errNoAction, strings.Join(guesses, " or "))
 	}
+	if things, _ := g.find(typed[len(typed)-1:]); len(things) > 0 {
+		return "", nil, fmt.Errorf("%q is %w; type %s to see what can be done with it", typed[0], errNoAction, things[0].ID)
+	}
 	return "", nil, fmt.Errorf("%q is %w; type actions, look or help", typed[0], errNoAction)
 }
 
