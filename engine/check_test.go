@@ -79,7 +79,7 @@ func TestEachMistakeNamesItsPlaceAndCause(t *testing.T) {
 		{do, `[self.leaf == "open"]`, "is no effect"},
 		{do, `[self.leaf += "open"]`, "+= is for numbers"},
 		{do, `[actor.thirst -= true]`, "w:13:30: expected a number"},
-		{do, `[{move: self}]`, "w:13:14: move needs a to"},
+		{do, `[{move: self}]`, "w:13:14: move needs the key to"},
 		{do, `[{create: key, destroy: self}]`, "exactly one of"},
 		{do, do + "\n        cost: -1", "w:14:15: cost must be between 0"},
 		{do, do + "\n        takes: 3 weeks", `w:14:16: "3 weeks" is not a time`},

@@ -1,15 +1,10 @@
 package engine
 
 import (
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
-
-	"github.com/kbd/kbd/engine/internal/model"
-	"github.com/kbd/kbd/engine/internal/sim"
-	"github.com/kbd/kbd/world"
 )
 
 // CommandType says what a command does, and so which of its fields count.
@@ -17,11 +12,11 @@ type CommandType string
 
 // The commands. Fields in brackets may be left out.
 const (
-	// Spawn adds an instance: Class, [ID, In, At, Attributes].
+	// Spawn adds an instance: Class, [ID, In, At, Rotation, Attributes].
 	Spawn CommandType = "spawn"
 	// Remove takes one out: ID.
 	Remove CommandType = "remove"
-	// Move puts one elsewhere at once: ID, and In or At or both.
+	// Move puts one elsewhere at once: ID, and some of In, Into, At and Rotation.
 	Move CommandType = "move"
 	// Set changes its attributes: ID, Attributes.
 	Set CommandType = "set"
@@ -33,17 +28,31 @@ const (
 	// Pursue has an actor plan for a goal and act until it is met, before its own
 	// goals: Actor, Goal.
 	Pursue CommandType = "pursue"
+	// Supply puts stock or a substance into a holder: Class, In, Quantity.
+	Supply CommandType = "supply"
+	// Relate and Unrelate make and end a relation: ID, Relation, Target.
+	Relate   CommandType = "relate"
+	Unrelate CommandType = "unrelate"
+	// Watch asks for a Changed event in every tick in which an attribute changes,
+	// by rates too, until an Unwatch with the same fields: Attribute, [ID or Class].
+	Watch   CommandType = "watch"
+	Unwatch CommandType = "unwatch"
 )
 
 // Command is something that the game does to a world.
 type Command struct {
-	Type CommandType `json:"type" enum:"spawn,remove,move,set,perform,stop,pursue"`
+	Type CommandType `json:"type" enum:"spawn,remove,move,set,perform,stop,pursue,supply,relate,unrelate,watch,unwatch"`
 
-	ID    string    `json:"id,omitempty"`
-	Class string    `json:"class,omitempty"`
-	In    string    `json:"in,omitempty"`
-	At    []float64 `json:"at,omitempty"`
-	// Attributes holds numbers, booleans and the names of states.
+	ID        string    `json:"id,omitempty"`
+	Class     string    `json:"class,omitempty"`
+	In        string    `json:"in,omitempty"`
+	At        []float64 `json:"at,omitempty"`
+	Into      string    `json:"into,omitempty"`
+	Rotation  []float64 `json:"rotation,omitempty"`
+	Quantity  float64   `json:"quantity,omitempty"`
+	Relation  string    `json:"relation,omitempty"`
+	Attribute string    `json:"attribute,omitempty"`
+	// Attributes holds numbers, booleans, the names of states, and text such as "5 kg".
 	Attributes map[string]any `json:"attributes,omitempty"`
 
 	Actor   string `json:"actor,omitempty"`
@@ -68,13 +77,18 @@ type commandForm struct {
 }
 
 var commandForms = map[CommandType]commandForm{
-	Spawn:   {"class", "id in at attributes", (*World).spawn},
-	Remove:  {"id", "", (*World).remove},
-	Move:    {"id", "in at", (*World).move},
-	Set:     {"id attributes", "", (*World).set},
-	Perform: {"actor action target", "with service", (*World).perform},
-	Stop:    {"actor", "", (*World).stop},
-	Pursue:  {"actor goal", "", (*World).pursue},
+	Spawn:    {"class", "id in at rotation attributes", (*World).spawn},
+	Remove:   {"id", "", (*World).remove},
+	Move:     {"id", "in into at rotation", (*World).move},
+	Set:      {"id attributes", "", (*World).set},
+	Perform:  {"actor action target", "with service", (*World).perform},
+	Stop:     {"actor", "", (*World).stop},
+	Pursue:   {"actor goal", "", (*World).pursue},
+	Supply:   {"class in quantity", "", (*World).supply},
+	Relate:   {"id relation target", "", (*World).relate},
+	Unrelate: {"id relation target", "", (*World).relate},
+	Watch:    {"attribute", "id class", (*World).watch},
+	Unwatch:  {"attribute", "id class", (*World).watch},
 }
 
 // do runs a command in two parts: what can be refused, all or none, and then
@@ -110,7 +124,8 @@ func (c Command) form() (commandForm, error) {
 	given := map[string]bool{
 		"id": c.ID != "", "class": c.Class != "", "in": c.In != "", "at": len(c.At) > 0, "attributes": len(c.Attributes) > 0,
 		"actor": c.Actor != "", "action": c.Action != "", "target": c.Target != "", "with": c.With != "",
-		"service": c.Service != "", "goal": c.Goal != "",
+		"service": c.Service != "", "goal": c.Goal != "", "into": c.Into != "", "rotation": len(c.Rotation) > 0,
+		"quantity": c.Quantity != 0, "relation": c.Relation != "", "attribute": c.Attribute != "",
 	}
 	for _, name := range slices.Sorted(maps.Keys(given)) {
 		switch required := slices.Contains(strings.Fields(form.required), name); {
@@ -121,124 +136,4 @@ func (c Command) form() (commandForm, error) {
 		}
 	}
 	return form, nil
-}
-
-// destination reads In and At over the given defaults.
-func (w *World) destination(c Command, holder sim.Handle, at model.Point) (_ sim.Handle, _ model.Point, err error) {
-	if c.In != "" {
-		if holder, err = w.find(c.In); err != nil {
-			return 0, at, err
-		}
-	}
-	if len(c.At) > 0 {
-		at, err = model.PointFromFloats(c.At)
-	}
-	return holder, at, err
-}
-
-// settings lays a command's attributes over others.
-func (w *World) settings(c Command, base model.Settings) (model.Settings, error) {
-	var problems world.Problems
-	var entries []world.Entry
-	for _, name := range slices.Sorted(maps.Keys(c.Attributes)) {
-		value := c.Attributes[name]
-		if f, ok := value.(float64); ok && f > -5e-7 && f < 5e-7 {
-			value = 0
-		}
-		if value == nil || value == "" {
-			return nil, fmt.Errorf("the attribute %s has no value", name)
-		}
-		entries = append(entries, world.Entry{Name: world.Text{Value: name}, Value: world.Text{Value: fmt.Sprint(value)}})
-	}
-	values := w.model.Override(base, entries, &problems)
-	return values, problems.Err()
-}
-
-func (w *World) spawn(c Command, r *Result) (func(), error) {
-	class := w.model.Classes.Get(c.Class)
-	if class == nil {
-		return nil, unknown("class", c.Class, w.model.Classes.Names)
-	}
-	holder, at, err := w.destination(c, w.state.Outside, model.Point{})
-	if err != nil {
-		return nil, err
-	}
-	values, err := w.settings(c, class.Attributes)
-	if err != nil {
-		return nil, err
-	}
-	h, err := w.state.Spawn(c.ID, class, values, holder, at)
-	if err == nil {
-		r.ID = w.state.ID(h)
-	}
-	return nil, err
-}
-
-func (w *World) remove(c Command, _ *Result) (func(), error) {
-	h, err := w.find(c.ID)
-	if err != nil {
-		return nil, err
-	}
-	return nil, w.state.Remove(h)
-}
-
-func (w *World) move(c Command, _ *Result) (func(), error) {
-	if c.In == "" && len(c.At) == 0 {
-		return nil, errors.New("move needs the field in or at")
-	}
-	h, err := w.find(c.ID)
-	if err != nil {
-		return nil, err
-	}
-	holder, at, err := w.destination(c, w.state.Space(h), w.state.Position(h))
-	if err != nil {
-		return nil, err
-	}
-	return nil, w.state.Place(h, holder, at)
-}
-
-func (w *World) set(c Command, _ *Result) (func(), error) {
-	h, err := w.find(c.ID)
-	if err != nil {
-		return nil, err
-	}
-	values, err := w.settings(c, nil)
-	for _, v := range values {
-		if err == nil {
-			err = w.state.Set(h, v.Attribute, v.Value)
-		}
-	}
-	return nil, err
-}
-
-func (w *World) perform(c Command, _ *Result) (func(), error) {
-	action, ok := w.model.Actions.Index(c.Action)
-	if !ok {
-		return nil, unknown("action", c.Action, w.model.Actions.Names)
-	}
-	var parties [3]sim.Handle
-	for i, id := range []string{c.Actor, c.Target, c.With} {
-		var err error
-		if id != "" {
-			parties[i], err = w.find(id)
-		}
-		if err != nil {
-			return nil, err
-		}
-	}
-	act, err := w.state.Choose(parties[0], action, parties[1], parties[2], c.Service)
-	return func() { w.state.Begin(act) }, err
-}
-
-func (w *World) stop(c Command, _ *Result) (func(), error) {
-	actor, err := w.find(c.Actor)
-	return func() {
-		w.crowd.Order(actor, nil)
-		w.state.Stop(actor)
-	}, err
-}
-
-func (w *World) pursue(c Command, _ *Result) (func(), error) {
-	actor, aim, err := w.aim(c.Actor, c.Goal)
-	return func() { w.crowd.Order(actor, &aim) }, err
 }

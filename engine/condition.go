@@ -32,5 +32,5 @@ func (c *Condition) Holds() (bool, error) { return c.state.Holds(c.expr, &c.env)
 // compile reads a caller's condition; name stands for its file in messages.
 func (w *World) compile(name, text string, withActor bool) (*model.Expr, error) {
 	source := world.Text{Value: text, Pos: world.Pos{File: name, Line: 1, Column: 1}}
-	return w.model.Condition(source, withActor, func(id string) bool { return w.state.Lookup(id) != 0 })
+	return w.model.Condition(source, withActor, w.state)
 }

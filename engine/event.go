@@ -1,9 +1,11 @@
 package engine
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/kbd/kbd/engine/internal/model"
@@ -18,18 +20,34 @@ type EventType string
 const (
 	// Created, Removed and Moved have ID, Class and Quantity, and From and To
 	// where there is one; the default space has no id. At is set in a space. For
-	// stock, ID is the first item's and the others' numbers follow on from it.
+	// stock, ID is the first item's and the others' numbers follow on from it. A
+	// substance has no ID, and its Quantity is in Unit; its rates aren't reported.
+	// Into names an inventory, and Part is set for what is attached. Created has
+	// the class's Model, Animation and Sound.
 	Created EventType = "created"
 	Removed EventType = "removed"
 	Moved   EventType = "moved"
-	// Changed has ID, Attribute, Old and Value. It doesn't report the numbers that
-	// rates and automatic services change.
+	// Changed has ID, Attribute, Old and Value. The numbers that rates and
+	// automatic services change are reported only after a Watch command.
 	Changed EventType = "changed"
+	// Transformed has ID, the new Class with its Model, and the old class in From.
+	Transformed EventType = "transformed"
+	// Related and Unrelated have ID, Relation and To.
+	Related   EventType = "related"
+	Unrelated EventType = "unrelated"
+	// Entered and Left have ID, and in Target the instance whose extent it was.
+	Entered EventType = "entered"
+	Left    EventType = "left"
+	// CueStarted and CueStopped have ID and Service, with the Model, Animation or
+	// Sound that goes with that automatic service for as long as it is active.
+	CueStarted EventType = "cue_started"
+	CueStopped EventType = "cue_stopped"
 
 	// These have Actor, Action, Target, Service and With. Walking has the end of
 	// the walk in At. Started comes when an action takes time, Performed when it
 	// takes effect, Failed with a Message when it doesn't, and Stopped when a
-	// lasting use ends.
+	// lasting use ends. Started and Performed have the Animation and Sound of the
+	// service, or else of the action.
 	Walking   EventType = "walking"
 	Started   EventType = "started"
 	Performed EventType = "performed"
@@ -60,10 +78,18 @@ type Event struct {
 
 	ID       string    `json:"id,omitempty"`
 	Class    string    `json:"class,omitempty"`
-	Quantity int64     `json:"quantity,omitempty"`
+	Quantity float64   `json:"quantity,omitempty"`
+	Unit     string    `json:"unit,omitempty"`
 	From     string    `json:"from,omitempty"`
 	To       string    `json:"to,omitempty"`
 	At       []float64 `json:"at,omitempty"`
+	Into     string    `json:"into,omitempty"`
+	Part     bool      `json:"part,omitempty"`
+	Relation string    `json:"relation,omitempty"`
+
+	Model     string `json:"model,omitempty"`
+	Animation string `json:"animation,omitempty"`
+	Sound     string `json:"sound,omitempty"`
 
 	Attribute string `json:"attribute,omitempty"`
 	Old       any    `json:"old,omitempty"`
@@ -78,18 +104,25 @@ type Event struct {
 }
 
 func (w *World) events() []Event {
-	events := []Event{}
-	for _, e := range w.state.Events() {
+	log := w.state.Events()
+	events := make([]Event, 0, len(log))
+	for i := range log {
+		e := &log[i]
 		out := Event{
-			Tick: int64(e.Tick), Type: EventType(e.Kind), Actor: e.Actor, ID: e.Subject, Quantity: e.Quantity,
-			From: e.From, To: e.To, Goal: e.Goal, For: e.For, Cost: e.Cost.Float(), Message: e.Message,
+			Tick: int64(e.Tick), Type: EventType(e.Kind), Actor: e.Actor, ID: e.Subject, Quantity: e.Quantity.Float(), Target: e.Target, With: e.Tool,
+			From: e.From, To: e.To, Into: e.Into, Part: e.Part, Relation: e.Relation, Goal: e.Goal, For: e.For, Cost: e.Cost.Float(), Message: e.Message,
 		}
+		cue := w.cue(e)
+		out.Model, out.Animation, out.Sound = cue.Model, cue.Animation, cue.Sound
 		if e.Service != nil {
-			step := w.step(e.Deed)
-			out.Action, out.Target, out.Service, out.With = step.Action, step.Target, step.Service, step.With
+			if out.Service = e.Service.Name; !e.Service.IsAutomatic() {
+				out.Action = w.model.Actions.Names[e.Action]
+			}
 		}
 		if e.Class != nil {
-			out.Class = e.Class.Name
+			if out.Class = e.Class.Name; e.Class.Unit != nil {
+				out.Unit = e.Class.Unit.Name
+			}
 		}
 		if e.At != nil {
 			out.At = floats(*e.At)
@@ -105,13 +138,32 @@ func (w *World) events() []Event {
 	return events
 }
 
+func (w *World) cue(e *sim.Event) model.Cue {
+	switch e.Kind {
+	case sim.Created, sim.Transformed:
+		return e.Class.Cue
+	case sim.CueStarted, sim.CueStopped:
+		return e.Service.Cue
+	case sim.Started, sim.Performed:
+		cue := e.Service.Cue
+		for _, action := range w.model.Actions.All[e.Action].CountsAs {
+			general := w.model.Actions.All[action]
+			cue.Animation, cue.Sound = cmp.Or(cue.Animation, general.Animation), cmp.Or(cue.Sound, general.Sound)
+		}
+		return cue
+	}
+	return model.Cue{}
+}
+
 func floats(p model.Point) []float64 { return []float64{p[0].Float(), p[1].Float(), p[2].Float()} }
 
 // String tells the event in a line of English, whose wording may change.
 func (e Event) String() string {
 	step, thing, goal := Step{Action: e.Action, Target: e.Target, With: e.With}, e.ID, e.Goal
-	if e.Quantity > 1 {
-		thing = fmt.Sprintf("%d × %s", e.Quantity, e.Class)
+	if n := strconv.FormatFloat(e.Quantity, 'f', -1, 64); e.Unit != "" {
+		thing = n + " " + e.Unit + " of " + e.Class
+	} else if e.Quantity > 1 {
+		thing = n + " × " + e.Class
 	}
 	for _, name := range slices.Sorted(maps.Keys(e.For)) {
 		goal += fmt.Sprintf(" (%s: %s)", name, e.For[name])
@@ -129,6 +181,16 @@ func (e Event) String() string {
 		return thing + " is gone"
 	case Moved:
 		return thing + " moves" + phrase("from", e.From) + phrase("to", e.To)
+	case Transformed:
+		return e.ID + " becomes a " + e.Class
+	case Related, Unrelated:
+		return fmt.Sprintf("%s is %s to %s by %s", e.ID, e.Type, e.To, e.Relation)
+	case Entered, Left:
+		return fmt.Sprintf("%s has %s %s", e.ID, e.Type, e.Target)
+	case CueStarted:
+		return fmt.Sprintf("%s starts: %s", e.ID, e.Service)
+	case CueStopped:
+		return fmt.Sprintf("%s stops: %s", e.ID, e.Service)
 	case Changed:
 		return fmt.Sprintf("%s.%s goes from %v to %v", e.ID, e.Attribute, e.Old, e.Value)
 	case Walking:

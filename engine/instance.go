@@ -1,6 +1,9 @@
 package engine
 
-import "github.com/kbd/kbd/engine/internal/sim"
+import (
+	"github.com/kbd/kbd/engine/internal/model"
+	"github.com/kbd/kbd/engine/internal/sim"
+)
 
 // Instance is a copy of one instance's state.
 type Instance struct {
@@ -10,10 +13,20 @@ type Instance struct {
 	Concept string    `json:"concept,omitempty"`
 	In      string    `json:"in,omitempty"` // Empty in the default space.
 	At      []float64 `json:"at"`
+	// Into names the holder's inventory that it is in, and Part is set if it is attached.
+	Into string `json:"into,omitempty"`
+	Part bool   `json:"part,omitempty"`
+	// Rotation is in degrees about x, y and z. Offset is where it sits in or on its holder.
+	Rotation []float64 `json:"rotation,omitempty"`
+	Offset   []float64 `json:"offset,omitempty"`
 	// Attributes holds each as a float64, a bool or a state's name.
 	Attributes map[string]any `json:"attributes"`
-	// Inventory counts by class all that it holds directly, stock included.
-	Inventory map[string]int64 `json:"inventory"`
+	// Inventory counts by class all that it holds directly, stock included. A
+	// substance is in its own unit.
+	Inventory map[string]float64 `json:"inventory"`
+	// Parts has the ids of what is attached, and Relations the targets by type.
+	Parts     []string            `json:"parts"`
+	Relations map[string][]string `json:"relations"`
 
 	// Doing is the action that it is walking to or busy with.
 	Doing *Step `json:"doing,omitempty"`
@@ -41,13 +54,24 @@ func (w *World) describe(h sim.Handle) Instance {
 	inst := Instance{
 		ID: s.ID(h), Class: class.Name, Model: class.Model, Concept: class.Concept,
 		In: s.ID(s.Holder(h)), At: floats(s.Position(h)),
-		Attributes: map[string]any{}, Inventory: map[string]int64{}, Using: []Step{},
+		Attributes: map[string]any{}, Inventory: map[string]float64{}, Using: []Step{},
+		Into: s.Inventory(h), Part: s.IsPart(h), Parts: []string{}, Relations: s.Relations(h),
+	}
+	rotation, offset := s.Pose(h)
+	if rotation != (model.Point{}) {
+		inst.Rotation = floats(rotation)
+	}
+	if offset != (model.Point{}) {
+		inst.Offset = floats(offset)
+	}
+	for _, part := range s.Parts(h, nil) {
+		inst.Parts = append(inst.Parts, s.ID(part))
 	}
 	for _, v := range s.Attributes(h) {
 		inst.Attributes[v.Attribute.Name] = w.model.Native(v.Attribute, v.Value)
 	}
 	for _, stock := range s.Stock(h) {
-		inst.Inventory[stock.Class.Name] = stock.Count
+		inst.Inventory[stock.Class.Name] = stock.Class.Amount(stock.Count).Float()
 	}
 	if !s.IsSpace(h) {
 		for _, held := range s.Contents(h, nil) {

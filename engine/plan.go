@@ -109,7 +109,7 @@ func (w *World) aim(id, text string) (sim.Handle, agent.Aim, error) {
 }
 
 func (w *World) step(d sim.Deed) Step {
-	return Step{w.model.Actions.Names[d.Service.Action], d.Target, d.Service.Name, d.Tool}
+	return Step{w.model.Actions.Names[d.Action], d.Target, d.Service.Name, d.Tool}
 }
 
 func (w *World) steps(deeds []sim.Deed) []Step {

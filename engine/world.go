@@ -10,7 +10,9 @@
 // To ask about it, use [World.Instance], [World.Instances] and [World.Condition],
 // and [World.Plan] for what an actor would have to do.
 //
-// One file and one list of calls give one history, on any machine.
+// To keep it, call [World.Save], and [Restore] to go on.
+//
+// One file, seed and list of calls give one history, on any machine.
 package engine
 
 import (
@@ -38,6 +40,9 @@ type World struct {
 type Options struct {
 	// Seed is for whatever a world leaves to chance.
 	Seed uint64
+	// Mute lists the types of event that the caller has no use for. A world that
+	// makes many things is much faster when it need not tell of each.
+	Mute []EventType
 }
 
 // New starts a world from a baked file. An error is [world.Problems].
@@ -46,10 +51,19 @@ func New(f *world.File, options Options) (*World, error) {
 	if m == nil {
 		return nil, problems.Err()
 	}
-	w := &World{model: m, state: sim.New(m), seed: options.Seed}
-	w.planner = ground.New(w.state)
-	w.crowd = agent.New(w.state, w.planner)
+	w := newWorld(sim.New(m, options.Seed), options)
+	m.ForgetLevel()
 	return w, nil
+}
+
+func newWorld(s *sim.State, options Options) *World {
+	s.Muted = map[sim.EventKind]bool{}
+	for _, t := range options.Mute {
+		s.Muted[sim.EventKind(t)] = true
+	}
+	w := &World{model: s.Model, state: s, seed: options.Seed, planner: ground.New(s)}
+	w.crowd = agent.New(s, w.planner)
+	return w
 }
 
 // Tick is how many ticks have passed.
@@ -87,8 +101,10 @@ func (w *World) Step(d time.Duration, commands ...Command) (Outcome, error) {
 	}
 	tick := w.model.Tick
 	w.carry += d % tick
-	ticks := d/tick + w.carry/tick
-	w.carry %= tick
+	// A thirtieth of a second is a hair short, and thirty should still make one.
+	carried := (w.carry + tick/1000) / tick
+	ticks := d/tick + carried
+	w.carry -= carried * tick
 	for range ticks {
 		w.crowd.Think()
 		w.state.Tick()
@@ -109,8 +125,8 @@ func (w *World) find(id string) (sim.Handle, error) {
 	if h := w.state.SingleOut(id); h != 0 {
 		return h, nil
 	}
-	if w.model.Instances.Get(id) != nil {
+	if w.state.Knows(id) {
 		return 0, fmt.Errorf("%s has been removed", id)
 	}
-	return 0, unknown("instance", id, w.model.Instances.Names)
+	return 0, unknown("instance", id, w.state.Names())
 }

@@ -138,6 +138,17 @@ func (e *estimate) goal(goal []bound, place int32) int64 {
 	return cost
 }
 
+// work adds up what each bound would cost alone. It is no lower bound, but it
+// falls with every step that helps.
+func (e *estimate) work(goal []bound) (sum int64) {
+	for _, b := range goal {
+		if !b.has(b.v.Start) {
+			sum = min(sum+1+e.bound(b, 0), Never)
+		}
+	}
+	return sum
+}
+
 // bound is goal for one bound that doesn't hold at the start: the cost of the
 // first change toward it, and the least that the further ones can cost.
 func (e *estimate) bound(b bound, place int32) int64 {

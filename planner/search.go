@@ -8,8 +8,8 @@ import (
 )
 
 const (
-	// fastWeight is how much more a fast search trusts the estimate than the cost.
-	fastWeight = 3
+	// fastPatience is how many subgoals a fast search expands within one horizon.
+	fastPatience = 2000
 	// mostRefusals is how many plans Verify may refuse in one pass.
 	mostRefusals = 64
 	// mostSpared bounds search.spare.
@@ -104,14 +104,14 @@ func (s *search) going() bool {
 
 // node is a subgoal from which the rest of a plan is known.
 type node struct {
-	goal   []bound
-	place  int32 // Where the rest of the plan starts.
-	cost   int64 // Of the rest of the plan, from that place on.
-	guess  int64 // A lower bound on what comes before.
-	rank   int64
-	order  int
-	action *action
-	rest   *node
+	goal      []bound
+	place     int32 // Where the rest of the plan starts.
+	cost      int64 // Of the rest of the plan, from that place on.
+	guess     int64 // A lower bound on what comes before.
+	rank, tie int64
+	order     int
+	action    *action
+	rest      *node
 }
 
 type frontier []*node
@@ -119,7 +119,7 @@ type frontier []*node
 func (f frontier) Len() int      { return len(f) }
 func (f frontier) Swap(i, j int) { f[i], f[j] = f[j], f[i] }
 func (f frontier) Less(i, j int) bool {
-	return cmp.Or(cmp.Compare(f[i].rank, f[j].rank), cmp.Compare(f[i].guess, f[j].guess), f[i].order-f[j].order) < 0
+	return cmp.Or(cmp.Compare(f[i].rank, f[j].rank), cmp.Compare(f[i].tie, f[j].tie), f[i].order-f[j].order) < 0
 }
 func (f *frontier) Push(n any) { *f = append(*f, n.(*node)) }
 func (f *frontier) Pop() any {
@@ -132,18 +132,18 @@ func (f *frontier) Pop() any {
 // which it has seen every plan.
 func (s *search) pass() (reached int64) {
 	var open frontier
+	begun := s.expansions
 	done := make([]*closed, len(s.places))
 	for _, goal := range s.roots {
 		s.push(&open, &node{goal: goal})
 	}
 	for refusals := 0; len(open) > 0 && s.going(); {
 		n := heap.Pop(&open).(*node)
-		limit := s.next
-		if s.options.Fast && limit < Never {
-			limit = min(limit, Never/8) * fastWeight
-		}
-		if reached = n.cost + n.guess; reached > limit || reached >= s.best.Cost {
+		if reached = n.cost + n.guess; reached > s.next && !s.options.Fast || reached >= s.best.Cost {
 			return reached
+		}
+		if s.options.Fast && s.next < Never && s.expansions-begun > fastPatience {
+			return Never
 		}
 		if by := subsumer(done, n); by != nil {
 			if by.spared++; by.spared > s.spare {
@@ -177,8 +177,9 @@ func (s *search) push(open *frontier, n *node) {
 	if n.guess = s.estimate.goal(n.goal, n.place); n.guess >= Never || n.cost >= Never/2 {
 		return
 	}
-	if n.rank, n.order = n.cost+n.guess, s.nodes; s.options.Fast {
-		n.rank = n.cost + min(n.guess, Never/4)*fastWeight
+	if n.rank, n.tie, n.order = n.cost+n.guess, n.guess, s.nodes; s.options.Fast {
+		// Greedy: the least left to do, and only then the cheapest.
+		n.rank, n.tie = s.estimate.work(n.goal), n.rank
 	}
 	s.spend(1)
 	heap.Push(open, n)

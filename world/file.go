@@ -29,11 +29,16 @@ type File struct {
 	Include    []Text       `world:"include"` // Empty once resolved.
 	Tick       Text         `world:"tick"`
 	Up         Text         `world:"up"`
+	Units      []*Unit      `world:"units"`
 	Attributes []*Attribute `world:"attributes"`
 	Actions    []*Action    `world:"actions"`
 	Verbs      []*Verb      `world:"verbs"`
 	Kinds      []*Kind      `world:"kinds"`
+	Materials  []*Class     `world:"materials"`
+	Categories []*Class     `world:"categories"`
 	Classes    []*Class     `world:"classes"`
+	Families   []*Family    `world:"families"`
+	Predicates []Entry      `world:"predicates"`
 	Goals      []*Goal      `world:"goals"`
 	Instances  []*Instance  `world:"instances"`
 	Relations  [][]Text     `world:"relations"`
@@ -49,31 +54,83 @@ type Attribute struct {
 	Default Text   `world:"default"`
 }
 
-// Action declares an action. Gives names the class, with the action's default
-// service, that everything which affords the action inherits.
-type Action struct {
-	Name  Text `world:",key"`
-	Gives Text `world:"gives"`
+// Unit adds a unit. Size, or Is, is how much one of it is, such as `6.35 kg`, or
+// the word base for the first unit of a new category. Zero is where its scale
+// starts, for one like °F.
+type Unit struct {
+	Name Text `world:",key"`
+	Size Text `world:",short"`
+	Is   Text `world:"is"`
+	Zero Text `world:"zero"`
 }
 
-// Class describes what its instances have in common.
+// Action declares an action. It counts as each of the actions that it Is. Gives
+// names the class, with the action's default service, that everything which
+// affords the action inherits.
+type Action struct {
+	Name      Text   `world:",key"`
+	Is        []Text `world:"is"`
+	Gives     Text   `world:"gives"`
+	Animation Text   `world:"animation"`
+	Sound     Text   `world:"sound"`
+}
+
+// Class describes what its instances have in common. Materials and categories
+// are written in the same way; a category has For.
 type Class struct {
-	Name       Text       `world:",key"`
-	Is         []Text     `world:"is"`
-	Asset      Text       `world:"asset"`
-	Model      Text       `world:"model"`
-	Concept    Text       `world:"concept"`
-	Ancestry   []Text     `world:"ancestry"`
-	Affords    []Choice   `world:"affords,list"`
-	Goals      []Choice   `world:"goals,list"`
-	Can        []Text     `world:"can"`
-	Speed      Text       `world:"speed"`
-	Attributes []Entry    `world:"attributes,list"`
-	Inventory  []Entry    `world:"inventory"`
-	Exposed    Text       `world:"exposed"`
-	Passable   Text       `world:"passable"`
-	Supports   *Support   `world:"supports"`
-	Services   []*Service `world:"services"`
+	Name        Text         `world:",key"`
+	For         *Match       `world:"for"`
+	Is          []Text       `world:"is"`
+	Asset       Text         `world:"asset"`
+	Model       Text         `world:"model"`
+	Animation   Text         `world:"animation"`
+	Sound       Text         `world:"sound"`
+	Concept     Text         `world:"concept"`
+	Ancestry    []Text       `world:"ancestry"`
+	Affords     []Choice     `world:"affords,list"`
+	Goals       []Choice     `world:"goals,list"`
+	Can         []Text       `world:"can"`
+	Speed       Text         `world:"speed"`
+	Abstract    Text         `world:"abstract"`
+	Stacks      Text         `world:"stacks"`
+	Material    Text         `world:"material"`
+	Layers      []Text       `world:"layers"`
+	Unit        Text         `world:"unit"`
+	Ingredients []Entry      `world:"ingredients"`
+	Attributes  []Entry      `world:"attributes,list"`
+	Parts       []Entry      `world:"parts"`
+	Inventory   []Entry      `world:"inventory"`
+	Capacity    Text         `world:"capacity"`
+	Inventories []*Inventory `world:"inventories"`
+	Exposed     Text         `world:"exposed"`
+	Passable    Text         `world:"passable"`
+	Extent      []Text       `world:"extent"`
+	Admits      Text         `world:"admits"`
+	Supports    *Support     `world:"supports"`
+	Services    []*Service   `world:"services"`
+}
+
+// Match says which classes a category takes in: those that descend from all of
+// Is, list all the attributes of Has, and are made of Material.
+type Match struct {
+	Pos      Pos    `world:",pos"`
+	Is       []Text `world:"is"`
+	Has      []Text `world:"has"`
+	Material Text   `world:"material"`
+}
+
+// Inventory is a named place in a holder, such as a hand or a pocket.
+type Inventory struct {
+	Name     Text `world:",key"`
+	Capacity Text `world:"capacity"`
+	Class    Text `world:"class"`
+}
+
+// Family is all the instances of Class for which When holds at the moment.
+type Family struct {
+	Name  Text `world:",key"`
+	Class Text `world:"class"`
+	When  Text `world:"when"`
 }
 
 // Entry is a name with a value: an attribute's, a count of stock, or a class.
@@ -100,47 +157,6 @@ type Support struct {
 	Height Text `world:"height"`
 }
 
-// Service is something that a class offers.
-type Service struct {
-	Name    Text      `world:",key"`
-	Action  Text      `world:"action"`
-	With    Text      `world:"with"`
-	When    Text      `world:"when"`
-	Demands []*Demand `world:"demands"`
-	Takes   Text      `world:"takes"`
-	Cost    Text      `world:"cost"`
-	Reach   Text      `world:"reach"`
-	Slots   Text      `world:"slots"`
-	Lasts   Text      `world:"lasts"`
-	While   Text      `world:"while"`
-	During  []*Effect `world:"during"`
-	Every   Text      `world:"every"`
-	Per     Text      `world:"per"`
-	Do      []*Effect `world:"do"`
-}
-
-// Demand is what a service needs to be at hand.
-type Demand struct {
-	Pos      Pos  `world:",pos"`
-	Class    Text `world:"class"`
-	Quantity Text `world:"quantity"`
-	From     Text `world:"from"`
-	Fate     Text `world:"fate"`
-}
-
-// Effect is one change that a service makes. Assign is the form that is
-// written as a bare line, such as `actor.thirst -= 60`.
-type Effect struct {
-	Pos      Pos  `world:",pos"`
-	Assign   Text `world:",short"`
-	Move     Text `world:"move"`
-	Supply   Text `world:"supply"`
-	Create   Text `world:"create"`
-	Destroy  Text `world:"destroy"`
-	Quantity Text `world:"quantity"`
-	To       Text `world:"to"`
-}
-
 // Goal is a condition that agents bring about. For gives names to instances of
 // classes, and makes one goal for each match. Gives names a class, with the
 // needs and abilities that the goal calls for, which its pursuers inherit.
@@ -162,10 +178,35 @@ type Instance struct {
 	Affords    []Choice `world:"affords,list"`
 	Goals      []Choice `world:"goals,list"`
 	In         Text     `world:"in"`
+	Into       Text     `world:"into"`
+	PartOf     Text     `world:"part_of"`
 	At         []Text   `world:"at"`
+	Rotation   []Text   `world:"rotation"`
+	Offset     []Text   `world:"offset"`
+	Grid       *Grid    `world:"grid"`
+	Scatter    *Scatter `world:"scatter"`
+	Extent     []Text   `world:"extent"`
+	Material   Text     `world:"material"`
+	Layers     []Text   `world:"layers"`
 	Joins      []Text   `world:"joins"`
 	Attributes []Entry  `world:"attributes,list"`
 	Inventory  []Entry  `world:"inventory"`
+	// Services changes single keys of its class's services, or adds services.
+	Services []*Service `world:"services"`
+}
+
+// Grid makes an entry place Count instances along x, y and z, Spacing apart.
+type Grid struct {
+	Pos     Pos    `world:",pos"`
+	Count   []Text `world:"count"`
+	Spacing []Text `world:"spacing"`
+}
+
+// Scatter makes an entry place Count instances at random within Radius.
+type Scatter struct {
+	Pos    Pos  `world:",pos"`
+	Count  Text `world:"count"`
+	Radius Text `world:"radius"`
 }
 
 // Unbaked reports whether the class still needs suggestions to be complete.

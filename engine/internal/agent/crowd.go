@@ -45,13 +45,18 @@ func (c *Crowd) agent(h sim.Handle) *agent {
 // Think lets every agent act once, ahead of a tick. Their claims take effect in
 // their order, so the later ones plan around the earlier ones.
 func (c *Crowd) Think() {
-	for _, h := range c.state.Arrivals() {
-		c.agent(h)
-	}
+	c.muster()
 	for _, a := range c.agents {
 		if c.state.Exists(a.self) {
 			c.think(a)
 		}
+	}
+}
+
+// muster takes in the agents that have come, and drops those that are gone.
+func (c *Crowd) muster() {
+	for _, h := range c.state.Arrivals() {
+		c.agent(h)
 	}
 	c.agents = slices.DeleteFunc(c.agents, func(a *agent) bool {
 		if c.state.Exists(a.self) {
@@ -65,7 +70,9 @@ func (c *Crowd) Think() {
 
 func (c *Crowd) think(a *agent) {
 	c.noticeNeeds(a)
-	if a.pursuit != nil {
+	if a.pursuit != nil && a.pursuit.class != c.state.Class(a.self) {
+		c.drop(a) // It has turned into something with other abilities.
+	} else if a.pursuit != nil {
 		c.review(a)
 	}
 	// A job that is not the agent's own was the game's command, and comes first.
@@ -83,7 +90,7 @@ func (c *Crowd) think(a *agent) {
 // Order makes an actor pursue an aim before all others, until it is met. An
 // order of nil takes the last one back.
 func (c *Crowd) Order(actor sim.Handle, aim *Aim) {
-	if aim == nil && c.byActor[actor] == nil {
+	if c.muster(); aim == nil && c.byActor[actor] == nil {
 		return
 	}
 	a := c.agent(actor)

@@ -27,6 +27,7 @@ const (
 // pursuit is a plan being carried out.
 type pursuit struct {
 	aim   Aim
+	class *model.Class
 	names map[string]string
 	env   sim.Env
 	plan  *ground.Plan
@@ -74,7 +75,7 @@ func (c *Crowd) choose(a *agent) {
 
 func (c *Crowd) tryAim(a *agent, aim Aim) bool {
 	s := c.state
-	p := &pursuit{aim: aim, names: c.names(aim), env: aim.Env(a.self)}
+	p := &pursuit{aim: aim, class: s.Class(a.self), names: c.names(aim), env: aim.Env(a.self)}
 	s.Remember(aim.Goal.Want, &p.env)
 	request := ground.Request{Want: aim.Goal.Want, Env: p.env, Agent: true, Options: planner.Options{Nodes: searchNodes}}
 	if p.plan = c.planner.Plan(context.Background(), request); p.plan.Reason == planner.Budget {
@@ -86,6 +87,9 @@ func (c *Crowd) tryAim(a *agent, aim Aim) bool {
 		event.Kind, event.Message = sim.GoalBlocked, string(p.plan.Reason)
 		if len(p.plan.Missing) > 0 {
 			event.Message += ", for want of " + strings.Join(p.plan.Missing, " or ")
+		}
+		if p.plan.Fault != nil {
+			s.Report(a.self, "planning for "+aim.Goal.Name, p.plan.Fault)
 		}
 		if b := c.block(a, aim); b.why != p.plan.Reason {
 			b.why = p.plan.Reason

@@ -12,7 +12,10 @@ import (
 type abilities struct {
 	model    *model.Model
 	services []*model.Service
-	// automatic lists the effects that need no actor, or go on after it has acted.
+	// automatic lists the effects that the planner can't steer: those that need no
+	// actor, go on after it has acted, or are of a kind that is not grounded.
+	// steered lists the rest.
+	steered   []ruled
 	automatic []ruled
 	reach     model.Value // The longest.
 
@@ -48,19 +51,17 @@ func newAbilities(m *model.Model, class *model.Class) *abilities {
 			a.services, a.reach = append(a.services, s), max(a.reach, s.Reach)
 			a.noteReads(s.When)
 		}
-		if !usable && !s.IsAutomatic() {
+		if !usable && !s.IsAutomatic() && !isSetOffByRules(m, s) {
 			continue
 		}
-		for _, e := range effectsOf(s) {
-			if s.IsAutomatic() || s.Repeats() && slices.Contains(s.Do, e) {
-				a.automatic = append(a.automatic, ruled{e, s})
-				if e.IsAssignment() {
-					a.drifts[e.Attribute.ID] = true
-				}
-			} else {
-				a.noteEffect(ruled{e, s})
+		for _, d := range s.Demands {
+			if d.Fate != model.Keep {
+				// For what it makes relevant, that is the same as consuming.
+				a.noteEffects(s, []*model.Effect{{Kind: model.Discard, Portion: d.Portion}}, usable)
 			}
 		}
+		a.noteEffects(s, s.Do, usable && !s.Repeats())
+		a.noteEffects(s, s.During, usable)
 	}
 	for _, c := range m.Classes.All {
 		a.noteReads(c.Exposed)
@@ -70,16 +71,38 @@ func newAbilities(m *model.Model, class *model.Class) *abilities {
 	return a
 }
 
-// effectsOf lists all that a service changes. A demand that takes things away
-// appears as a supply of them, with no destination.
-func effectsOf(s *model.Service) []*model.Effect {
-	all := slices.Concat(s.Do, s.During)
-	for _, d := range s.Demands {
-		if d.Fate != model.Keep {
-			all = append(all, &model.Effect{Kind: model.Supply, Class: d.Class})
+// isSetOffByRules reports whether a reaction or a zone can set the service off.
+func isSetOffByRules(m *model.Model, s *model.Service) bool {
+	name := m.Actions.Names[s.Action]
+	return name == "enter" || name == "leave" || slices.ContainsFunc(m.Services, func(other *model.Service) bool {
+		return slices.ContainsFunc(other.Effects(), func(e *model.Effect) bool {
+			return e.Kind == model.Perform && slices.Contains(m.Actions.All[e.Index].CountsAs, s.Action)
+		})
+	})
+}
+
+// isGrounded reports whether effect.go shows an effect to the planner.
+func isGrounded(e *model.Effect) bool {
+	switch e.Kind {
+	case model.Each, model.After, model.Mix, model.Transform, model.Attach, model.Detach, model.Relate, model.Unrelate, model.Perform:
+		return false
+	}
+	return !e.All && !e.Random
+}
+
+func (a *abilities) noteEffects(s *model.Service, effects []*model.Effect, steered bool) {
+	for _, e := range effects {
+		steered := steered && isGrounded(e)
+		a.noteEffects(s, slices.Concat(e.Do, e.Else), steered)
+		switch {
+		case steered:
+			a.noteEffect(ruled{e, s})
+		case e.Kind < model.Perform:
+			if a.automatic = append(a.automatic, ruled{e, s}); e.IsAssignment() {
+				a.drifts[e.Attribute.ID] = true
+			}
 		}
 	}
-	return all
 }
 
 func (a *abilities) noteReads(e *model.Expr) {
@@ -90,7 +113,7 @@ func (a *abilities) noteReads(e *model.Expr) {
 		switch n.Op {
 		case model.OpAttribute:
 			a.read[n.Attribute.ID] = true
-		case model.OpAny, model.OpAll:
+		case model.OpAny, model.OpAll, model.OpCount:
 			mark(a.quantified, n.Class.Family)
 		}
 	}
@@ -98,14 +121,19 @@ func (a *abilities) noteReads(e *model.Expr) {
 
 func (a *abilities) noteEffect(e ruled) {
 	a.noteReads(e.Value)
-	switch {
+	a.noteReads(e.Formula)
+	a.noteReads(e.Where)
+	if e.Kind >= model.If {
+		return
+	}
+	switch a.steered = append(a.steered, e); {
 	case e.IsAssignment():
 		a.written[e.Attribute.ID] = true
 	case e.Kind == model.Create:
 		for c := range broughtBy(e.Class) {
 			a.made[c.ID], a.mobile[c.ID] = true, true
 		}
-	case e.Kind == model.Supply:
+	case e.Who == nil:
 		mark(a.mobile, e.Class.Family)
 		if e.To == nil {
 			mark(a.destructible, e.Class.Family)
@@ -126,7 +154,7 @@ func (a *abilities) noteEffect(e ruled) {
 func broughtBy(class *model.Class) iter.Seq[*model.Class] {
 	all := []*model.Class{class}
 	for i := 0; i < len(all); i++ {
-		for _, stock := range all[i].Inventory {
+		for _, stock := range slices.Concat(all[i].Parts, all[i].Inventory) {
 			if !slices.Contains(all, stock.Class) {
 				all = append(all, stock.Class)
 			}
@@ -138,9 +166,15 @@ func broughtBy(class *model.Class) iter.Seq[*model.Class] {
 // subjects lists the classes that an effect can be about, or more.
 func (a *abilities) subjects(e ruled) []*model.Class {
 	switch {
-	case e.Kind == model.Create:
+	case e.Kind == model.Mix:
+		classes := []*model.Class{e.Class}
+		for _, in := range e.Class.Ingredients {
+			classes = append(classes, in.Class.Family...)
+		}
+		return classes
+	case e.Kind == model.Create && !e.Random:
 		return slices.Collect(broughtBy(e.Class))
-	case e.Kind == model.Supply:
+	case e.Who == nil:
 		return e.Class.Family
 	case e.Who.IsRole(model.Self):
 		return e.service.Classes
@@ -162,16 +196,16 @@ func mark(set []bool, classes []*model.Class) {
 
 func (a *abilities) findFleeting() {
 	var lasting []*model.Attribute
-	for _, s := range a.services {
-		left := !slices.ContainsFunc(s.Classes, func(c *model.Class) bool { return len(s.During) > 0 && a.mobile[c.ID] })
-		for _, e := range effectsOf(s) {
-			switch {
-			case !e.IsAssignment():
-			case !left || !slices.Contains(s.During, e) || !e.Who.IsRole(model.Actor):
-				lasting = append(lasting, e.Attribute)
-			case !slices.Contains(a.fleeting, e.Attribute):
-				a.fleeting = append(a.fleeting, e.Attribute)
-			}
+	for _, e := range a.steered {
+		if !e.IsAssignment() {
+			continue
+		}
+		s := e.service
+		staysOn := s.Lasts == model.Forever || slices.ContainsFunc(s.Classes, func(c *model.Class) bool { return a.mobile[c.ID] || c.Abstract })
+		if staysOn || !slices.Contains(s.During, e.Effect) || !e.Who.IsRole(model.Actor) {
+			lasting = append(lasting, e.Attribute)
+		} else if !slices.Contains(a.fleeting, e.Attribute) {
+			a.fleeting = append(a.fleeting, e.Attribute)
 		}
 	}
 	a.fleeting = slices.DeleteFunc(a.fleeting, func(x *model.Attribute) bool { return slices.Contains(lasting, x) })

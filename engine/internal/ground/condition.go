@@ -25,11 +25,22 @@ func (g *grounder) condition(d draft, e *model.Expr, want bool) []draft {
 		return out
 	case model.OpHolds:
 		return g.pair(d, e, func(d draft, holder, thing partyID) []draft { return g.holds(d, holder, thing, want) })
+	case model.OpMadeOf:
+		return g.thing(d, e.Args[0], func(d draft, id partyID) []draft {
+			return keep(d, want == slices.Contains(d.party(id).token.class.Materials, e.Class))
+		})
+	case model.OpComplete, model.OpStowed, model.OpConnected, model.OpInside, model.OpRunning:
+		v, err := g.guess(d, e)
+		return keep(d, err == nil && want == (v != 0))
 	case model.OpRelated:
+		g.doubtWhere(func(r ruled) bool {
+			return (r.Kind == model.Relate || r.Kind == model.Unrelate) && r.Index == int(e.Value)
+		})
 		return g.pair(d, e, func(d draft, a, b partyID) []draft {
 			return keep(d, want == g.state.Related(d.party(a).token.instance, int(e.Value), d.party(b).token.instance))
 		})
 	case model.OpIs:
+		g.doubtWhere(func(r ruled) bool { return r.Kind == model.Transform })
 		return g.thing(d, e.Args[0], func(d draft, id partyID) []draft { return keep(d, want == d.party(id).token.class.Is(e.Class)) })
 	case model.OpExists:
 		return g.name(d, e.Args[0], func(d draft, id partyID) []draft { return g.exists(d, id, want) })
@@ -140,7 +151,12 @@ func (g *grounder) quantify(d draft, e *model.Expr, want bool) (out []draft) {
 			it := d.roles[model.It]
 			d, id := d.cast(g.token(h))
 			d.roles[model.It] = id
-			ways := g.each(g.alive(d, id), func(d draft) []draft { return g.member(d, e.Args[0], want) })
+			ways := g.each(g.alive(d, id), func(d draft) []draft {
+				if want {
+					return g.condition(d, e.Args[0], true)
+				}
+				return g.unless(d, e.Args[0])
+			})
 			if !oneWillDo && g.mayVanish(d.party(id).token) {
 				ways = append(ways, g.exists(d, id, false)...)
 			}
@@ -158,11 +174,10 @@ func (g *grounder) quantify(d draft, e *model.Expr, want bool) (out []draft) {
 	return out
 }
 
-// member is condition for the body of any or all, where having no value counts
-// as false.
-func (g *grounder) member(d draft, body *model.Expr, want bool) []draft {
-	if !want && len(g.condition(d, body, true)) == 0 {
+// unless is condition for where having no value counts as false.
+func (g *grounder) unless(d draft, e *model.Expr) []draft {
+	if len(g.condition(d, e, true)) == 0 {
 		return []draft{d}
 	}
-	return g.condition(d, body, want)
+	return g.condition(d, e, false)
 }

@@ -127,7 +127,7 @@ func (g *grounder) movesByItself(t *token) bool {
 }
 
 func (g *grounder) needSome(d draft, t *token, p place, n int64) []draft {
-	return g.need(d, variable{kind: countOf, token: t, place: p}, model.Whole(n), model.Limit)
+	return g.need(d, variable{kind: countOf, token: t, place: p}, t.class.Amount(n), model.Limit)
 }
 
 func (g *grounder) set(d draft, v variable, value model.Value) draft {
@@ -142,12 +142,12 @@ func (g *grounder) add(d draft, v variable, value model.Value) draft {
 
 // adjust changes how many of a token are in a place, and all that follows from it.
 func (g *grounder) adjust(d draft, t *token, p place, n int64) draft {
-	d = g.add(d, variable{kind: countOf, token: t, place: p}, model.Whole(n))
+	d = g.add(d, variable{kind: countOf, token: t, place: p}, t.class.Amount(n))
 	if p.kind != inside && t.instance != 0 {
-		d = g.add(d, variable{kind: countOf, token: t, place: in(p.holder)}, model.Whole(n))
+		d = g.add(d, variable{kind: countOf, token: t, place: in(p.holder)}, t.class.Amount(n))
 	}
 	for _, class := range t.class.Lineage {
-		d = g.add(d, variable{kind: amountOf, class: class, place: in(p.holder)}, model.Whole(n))
+		d = g.add(d, variable{kind: amountOf, class: class, place: in(p.holder)}, t.class.Amount(n))
 	}
 	if n > 0 {
 		d.arrivals = append(slices.Clip(d.arrivals), party{token: t, in: p})

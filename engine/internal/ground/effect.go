@@ -10,26 +10,67 @@ import (
 // nowhere is the place of what is removed, or goes where it can't be followed.
 var nowhere place
 
-func (g *grounder) effect(d draft, e *model.Effect) []draft {
+func (g *grounder) effects(d draft, effects []*model.Effect, service *model.Service) []draft {
+	drafts := []draft{d}
+	for _, e := range effects {
+		if isGrounded(e) {
+			drafts = g.each(drafts, func(d draft) []draft { return g.effect(d, e, service) })
+		}
+	}
+	return drafts
+}
+
+func (g *grounder) effect(d draft, e *model.Effect, service *model.Service) []draft {
+	branch := func(effects []*model.Effect) func(draft) []draft {
+		return func(d draft) []draft { return g.effects(d, effects, service) }
+	}
 	switch e.Kind {
+	case model.If:
+		return slices.Concat(g.each(g.condition(d, e.Value, true), branch(e.Do)), g.each(g.unless(d, e.Value), branch(e.Else)))
+	case model.Chance:
+		g.doubt("foreseeing the chances of the service %s", service.Name)
+		return branch(e.Do)(d)
+	case model.OneOf:
+		var out []draft
+		for _, outcome := range e.Do {
+			out = append(out, g.effect(d, outcome, service)...)
+		}
+		return out
 	case model.Move:
 		return g.thing(d, e.Who, func(d draft, who partyID) []draft {
-			return g.destination(d, e.To, func(d draft, to place) []draft { return g.move(d, who, to) })
+			return g.destination(d, e.To, func(d draft, to place) []draft { return g.move(d, who, to, e.Into) })
 		})
 	case model.Destroy:
 		return g.thing(d, e.Who, g.destroy)
-	case model.Supply:
-		return g.destination(d, e.To, func(d draft, to place) []draft {
-			return g.take(d, d.roles[model.Self], e.Class, e.Quantity, to)
+	case model.Supply, model.Discard:
+		return g.thing(d, e.From, func(d draft, from partyID) []draft {
+			take := func(d draft, to place) []draft {
+				return g.quantity(d, e.Portion, func(d draft, n int64) []draft { return g.take(d, from, e.Class, n, to) })
+			}
+			if e.To == nil {
+				return take(d, nowhere)
+			}
+			return g.destination(d, e.To, take)
 		})
 	case model.Create:
-		return g.create(d, e)
+		return g.quantity(d, e.Portion, func(d draft, n int64) []draft { return g.create(d, e, n) })
 	}
 	return g.thing(d, e.Who, func(d draft, who partyID) []draft { return g.assign(d, who, e) })
 }
 
-func (g *grounder) demand(d draft, demand model.Demand) []draft {
-	from, owner := d.roles[demand.From], d.party(d.roles[model.Self])
+// quantity carries a draft on with a portion's count. Which things fit the
+// portion is left to the rehearsal.
+func (g *grounder) quantity(d draft, p model.Portion, then func(draft, int64) []draft) []draft {
+	if p.Formula == nil {
+		return then(d, max(p.Quantity, int64(model.Bool(p.All))))
+	}
+	return g.value(d, p.Formula, func(d draft, t term) []draft {
+		return g.pin(d, t, func(d draft, v model.Value) []draft { return then(d, int64(max(v, 0)/p.Class.Grain)) })
+	})
+}
+
+func (g *grounder) demand(d draft, demand model.Demand, service *model.Service) []draft {
+	from, owner := d.roles[demand.From], d.party(d.roles[service.Owner])
 	to := nowhere
 	switch demand.Fate {
 	case model.Keep:
@@ -37,7 +78,7 @@ func (g *grounder) demand(d draft, demand model.Demand) []draft {
 	case model.Transfer:
 		to = g.into(d, owner)
 	}
-	return g.take(d, from, demand.Class, demand.Quantity, to)
+	return g.quantity(d, demand.Portion, func(d draft, n int64) []draft { return g.take(d, from, demand.Class, n, to) })
 }
 
 func (g *grounder) destination(d draft, e *model.Expr, then func(draft, place) []draft) []draft {
@@ -56,12 +97,16 @@ func (g *grounder) into(d draft, p party) place {
 	}
 }
 
-func (g *grounder) move(d draft, who partyID, to place) []draft {
+func (g *grounder) move(d draft, who partyID, to place, into string) []draft {
 	return g.each(g.locate(d, who), func(d draft) []draft {
 		p := d.party(who)
 		h := p.token.instance
-		if p.in.holder == to.holder || h != 0 && (h == to.holder || g.state.IsFixed(h)) {
+		if h != 0 && (h == to.holder || g.state.IsFixed(h) || g.state.IsPart(h)) {
 			return nil
+		}
+		if p.in.holder == to.holder {
+			// It may go from one of the holder's inventories to another.
+			return keep(d, to != nowhere && (into != "" || len(g.state.Class(to.holder).Inventories) > 1))
 		}
 		if p.token == g.self && to.kind == inside {
 			g.doubt("acting from inside %s", g.state.ID(to.holder))
@@ -88,6 +133,9 @@ func (g *grounder) destroy(d draft, who partyID) []draft {
 }
 
 func (g *grounder) remove(d draft, t *token, from place, n int64) draft {
+	if g.state.IsPart(t.instance) || len(t.class.Parts) > 0 {
+		g.doubt("following what becomes of parts")
+	}
 	if d = g.adjust(d, t, from, -n); t.instance != 0 {
 		d = g.set(d, variable{kind: existence, token: t}, 0)
 		d = g.set(d, variable{kind: remainsOf, token: t, place: from}, model.One)
@@ -97,7 +145,7 @@ func (g *grounder) remove(d draft, t *token, from place, n int64) draft {
 	return d
 }
 
-func (g *grounder) create(d draft, e *model.Effect) []draft {
+func (g *grounder) create(d draft, e *model.Effect, n int64) []draft {
 	for c := range broughtBy(e.Class) {
 		if c != e.Class && !slices.Contains(g.strays, c) {
 			g.strays = append(g.strays, c)
@@ -108,7 +156,7 @@ func (g *grounder) create(d draft, e *model.Effect) []draft {
 		if to == nowhere {
 			return []draft{d}
 		}
-		return []draft{g.adjust(d, g.census(e.Class).tokens[0], to, e.Quantity)}
+		return []draft{g.adjust(d, g.census(e.Class).tokens[0], to, n)}
 	})
 	// Not knowing where it goes matters only if it is ever wanted.
 	if e.To.Op == model.OpNearest || e.To.Op == model.OpElse {
@@ -127,12 +175,12 @@ func (g *grounder) take(d draft, holder partyID, class *model.Class, n int64, to
 	switch {
 	case p.gone:
 		return nil
-	case from == nowhere && model.Whole(n) <= startingAmount(p.token.class, class):
+	case from == nowhere && class.Amount(n) <= startingAmount(p.token.class, class):
 		return g.receive(d, p.token.class, class, n, to)
 	case from == nowhere:
 		return nil
 	case from.holder == to.holder:
-		return g.need(d, variable{kind: amountOf, class: class, place: from}, model.Whole(n), model.Limit)
+		return g.need(d, variable{kind: amountOf, class: class, place: from}, class.Amount(n), model.Limit)
 	case g.state.IsSpace(from.holder):
 		g.doubt("taking things out of the space %s", g.state.ID(from.holder))
 	}
@@ -148,9 +196,13 @@ func (g *grounder) choose(d draft, tokens []*token, n int64, from, to place) (ou
 		if t.instance != 0 {
 			most = 1
 		} else if i < len(tokens)-1 {
-			most = min(n, int64(g.supply(t.class)/model.One))
+			most = min(n, int64(g.supply(t.class)/t.class.Grain))
 		}
 		if i == len(tokens)-1 {
+			least = n
+		}
+		if t.class.Unit != nil && len(tokens) > 1 {
+			g.doubt("making up an amount out of several substances")
 			least = n
 		}
 		for k := most; k >= least; k-- {
@@ -183,7 +235,7 @@ func (g *grounder) part(d draft, t *token, n int64, from, to place) draft {
 func startingAmount(holder, class *model.Class) (n model.Value) {
 	for _, stock := range holder.Inventory {
 		if stock.Class.Is(class) {
-			n += model.Whole(stock.Count)
+			n += stock.Class.Amount(stock.Count)
 		}
 	}
 	return n

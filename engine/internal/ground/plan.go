@@ -52,7 +52,9 @@ type Plan struct {
 	Deeds   []sim.Deed
 	Reason  planner.Reason
 	Missing []string
-	Nodes   int
+	// Fault, when there is no plan, is a mistake in the rules that may be why.
+	Fault error
+	Nodes int
 
 	g     *grounder
 	steps []*step
@@ -68,14 +70,10 @@ type step struct {
 // Plan searches from the world's present state, which it leaves as it is.
 func (p *Planner) Plan(ctx context.Context, r Request) *Plan {
 	s := p.state
-	class := s.Class(r.Env.Roles[model.Actor])
-	if p.abilities[class] == nil {
-		p.abilities[class] = newAbilities(s.Model, class)
-	}
 	if r.Env.Past == nil {
 		s.Remember(r.Want, &r.Env)
 	}
-	g := newGrounder(ctx, s, p.abilities[class], r)
+	g := p.grounder(ctx, r)
 	plan := &Plan{g: g}
 	if plan.StillWorks(0) {
 		plan.Found, plan.Optimal = true, true
@@ -106,8 +104,19 @@ func (p *Planner) Plan(ctx context.Context, r Request) *Plan {
 	default:
 		plan.Missing = g.describeAll(result.Missing)
 	}
+	if !plan.Found && g.fault != nil {
+		plan.Fault, plan.Missing = g.fault, append(plan.Missing, "a rule that works, in place of one that fails with: "+g.fault.Error())
+	}
 	g.ctx = nil
 	return plan
+}
+
+func (p *Planner) grounder(ctx context.Context, r Request) *grounder {
+	class := p.state.Class(r.Env.Roles[model.Actor])
+	if p.abilities[class] == nil {
+		p.abilities[class] = newAbilities(p.state.Model, class)
+	}
+	return newGrounder(ctx, p.state, p.abilities[class], r)
 }
 
 func stepsOf(actions []*planner.Action) (steps []*step) {
@@ -133,7 +142,7 @@ func (p *Plan) StillWorks(i int) bool {
 func (p *Plan) Claim() {
 	s := p.g.state
 	for _, deed := range p.Deeds {
-		taken := slices.ContainsFunc(deed.Service.Do, func(e *model.Effect) bool {
+		taken := slices.ContainsFunc(deed.Service.Effects(), func(e *model.Effect) bool {
 			return (e.Kind == model.Move || e.Kind == model.Destroy) && e.Who.IsRole(model.Self)
 		})
 		if !taken && deed.Service.Slots == 0 {
@@ -200,6 +209,6 @@ func (g *grounder) find(p party) sim.Handle {
 		if s.Class(h) != t.class || !g.isFree(h) || !g.looksLike(h, t.values) || p.in.kind == spot && s.Position(h) != p.in.at {
 			return false
 		}
-		return s.Age(h) > g.youngest || g.instances[h] == nil && t.class.Stacks && !g.isSpecial(h)
+		return s.Age(h) > g.youngest || t.class.Stacks && !g.isSpecial(h) && g.instances[h] == nil
 	})
 }

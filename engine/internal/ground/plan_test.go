@@ -25,10 +25,10 @@ func load(t *testing.T, text, goal string) (*sim.State, Request) {
 	if m == nil {
 		t.Fatalf("%v\n%s", problems, text)
 	}
-	s := sim.New(m)
+	s := sim.New(m, 0)
 	r := Request{Options: planner.Options{Nodes: 200_000}}
 	r.Env.Roles[model.Actor] = s.Lookup("ada")
-	if r.Want, err = m.Condition(world.Text{Value: goal}, true, func(string) bool { return false }); err != nil {
+	if r.Want, err = m.Condition(world.Text{Value: goal}, true, s); err != nil {
 		t.Fatal(err)
 	}
 	return s, r

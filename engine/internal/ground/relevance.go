@@ -77,6 +77,9 @@ func (g *grounder) wantActorIn(space sim.Handle) {
 func (g *grounder) wantAttribute(v variable, lo, hi model.Value) {
 	a, t := v.attribute, v.token
 	helps := func(e ruled) bool {
+		if e.Kind == model.Transform {
+			return g.concerns(e, t.class, t) // It would have other services.
+		}
 		if !e.IsAssignment() || e.Attribute != a || !g.concerns(e, t.class, t) {
 			return false
 		}
@@ -98,6 +101,10 @@ func (g *grounder) wantAttribute(v variable, lo, hi model.Value) {
 // one instance of it.
 func (g *grounder) concerns(e ruled, class *model.Class, t *token) bool {
 	switch {
+	case e.Kind == model.Relate || e.Kind == model.Unrelate:
+		return false
+	case e.Kind == model.Transform && e.Class == class:
+		return true
 	case e.Who != nil && e.Who.IsRole(model.Actor):
 		return class == g.self.class && (t == nil || t == g.self)
 	case e.Who != nil && e.Who.Op == model.OpNamed && t != nil:
@@ -111,24 +118,42 @@ func (g *grounder) concerns(e ruled, class *model.Class, t *token) bool {
 // activateWhere activates every service with an effect that fits. One that acts
 // on its owner is activated for the given class or instance alone.
 func (g *grounder) activateWhere(fits func(ruled) bool, class *model.Class, t *token) {
-	for _, s := range g.services {
-		for _, e := range effectsOf(s) {
-			switch {
-			case !fits(ruled{e, s}):
-			case e.Who == nil || !e.Who.IsRole(model.Self):
-				g.activateAll(s)
-			case t != nil:
-				g.activate(offer{service: s, owner: t})
-			default:
-				g.activate(offer{service: s, class: class})
-			}
+	for _, e := range g.steered {
+		switch {
+		case !fits(e):
+		case e.Who == nil || !e.Who.IsRole(model.Self):
+			g.activateAll(e.service)
+		case t != nil:
+			g.activate(offer{service: e.service, owner: t})
+		default:
+			g.activate(offer{service: e.service, class: class})
 		}
 	}
+	g.doubtWhere(fits)
+}
+
+// doubtWhere notes each effect that fits and that the planner can't steer.
+func (g *grounder) doubtWhere(fits func(ruled) bool) {
 	for _, e := range g.automatic {
-		if fits(e) && slices.ContainsFunc(e.service.Classes, func(c *model.Class) bool { return g.supply(c) > 0 }) {
-			g.doubt("waiting for the service %s to run its course", e.service.Name)
+		if s := e.service; !fits(e) || !slices.ContainsFunc(s.Classes, g.mayExist) {
+			continue
+		} else if s.IsAutomatic() || s.Repeats() {
+			g.doubt("waiting for the service %s to run its course", s.Name)
+		} else {
+			g.doubt("following all that the service %s does", s.Name)
 		}
 	}
+}
+
+// mayExist reports whether a class has instances or stock, or may get some.
+func (g *grounder) mayExist(class *model.Class) bool {
+	if g.made[class.ID] || len(g.state.Stockists(class)) > 0 {
+		return true
+	}
+	for range g.state.OfClass(class) {
+		return true
+	}
+	return false
 }
 
 func (g *grounder) followToken(t *token) {

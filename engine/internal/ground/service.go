@@ -65,8 +65,8 @@ func isSelfContained(s *model.Service) bool {
 		}
 		return true
 	}
-	return s.With == nil && len(s.Demands) == 0 && simple(s.When) && !slices.ContainsFunc(s.Do, func(e *model.Effect) bool {
-		return e.Kind == model.Supply || !simple(e.Who) || !simple(e.To) || !simple(e.Value) ||
+	return s.With == nil && len(s.Demands) == 0 && simple(s.When) && !slices.ContainsFunc(s.Effects(), func(e *model.Effect) bool {
+		return e.From != nil || !simple(e.Who) || !simple(e.To) || !simple(e.Value) ||
 			(e.Kind == model.Move || e.Kind == model.Destroy) && !e.Who.IsRole(model.Self)
 	})
 }
@@ -93,7 +93,7 @@ func (g *grounder) candidates(class *model.Class, p place) (list []*token) {
 		g.follow(flow{class: c})
 		g.admit(c)
 		for _, t := range g.tokens(c) {
-			if t.isIn[p] {
+			if t.isIn[p] && !g.state.IsPart(t.instance) {
 				list = append(list, t)
 			}
 		}
@@ -112,17 +112,15 @@ func (g *grounder) groundAct(d draft, service *model.Service) {
 	}
 	drafts := g.condition(d, service.When, true)
 	for _, demand := range service.Demands {
-		drafts = g.each(drafts, func(d draft) []draft { return g.demand(d, demand) })
+		drafts = g.each(drafts, func(d draft) []draft { return g.demand(d, demand, service) })
 	}
 	effects := service.During
 	if !service.Repeats() {
 		effects = slices.Concat(service.Do, effects)
 	}
-	for _, e := range effects {
-		drafts = g.each(drafts, func(d draft) []draft { return g.effect(d, e) })
-	}
-	for _, e := range service.During {
-		if g.read[e.Attribute.ID] && (!slices.Contains(g.fleeting, e.Attribute) || service.While != nil || service.Lasts != model.UntilStopped) {
+	drafts = g.each(drafts, func(d draft) []draft { return g.effects(d, effects, service) })
+	for _, e := range model.Flatten(service.During) {
+		if e.IsAssignment() && g.read[e.Attribute.ID] && (!slices.Contains(g.fleeting, e.Attribute) || service.While != nil || service.Lasts != model.UntilStopped) {
 			g.doubt("knowing how long a use of %s lasts", service.Name)
 		}
 	}

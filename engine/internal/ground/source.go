@@ -54,6 +54,8 @@ type grounder struct {
 	fresh         []*planner.Action
 	effort        int // Choices tried for demands, which mostEffort bounds.
 
+	// fault is a mistake of arithmetic that some rule ran into.
+	fault  error
 	doubts []string
 	// strays are the classes that some action puts nobody knows where.
 	strays []*model.Class

@@ -66,10 +66,36 @@ func (g *grounder) value(d draft, e *model.Expr, then func(draft, term) []draft)
 			v, _ := g.guess(d, e)
 			return constant(d, v)
 		})
+	case e.Op.IsMath():
+		return g.constants(d, e.Args, nil, func(d draft, args []model.Value) []draft {
+			v, err := e.Op.Apply(args[0], args[len(args)-1])
+			return g.result(d, v, err, then)
+		})
 	case e.Op.IsPure():
 		return g.operands(d, e, func(d draft, a, b term) []draft { return g.arithmetic(d, e, a, b, then) })
 	}
 	return known(g.guess(d, e))
+}
+
+// constants pins each of some expressions in turn.
+func (g *grounder) constants(d draft, list []*model.Expr, values []model.Value, then func(draft, []model.Value) []draft) []draft {
+	if len(list) == 0 {
+		return then(d, values)
+	}
+	return g.value(d, list[0], func(d draft, t term) []draft {
+		return g.pin(d, t, func(d draft, v model.Value) []draft {
+			return g.constants(d, list[1:], append(slices.Clip(values), v), then)
+		})
+	})
+}
+
+// result carries a draft on with the outcome of arithmetic on constants.
+func (g *grounder) result(d draft, v model.Value, err error, then func(draft, term) []draft) []draft {
+	if err != nil {
+		g.fault = err
+		return nil
+	}
+	return then(d, term{constant: v})
 }
 
 func (g *grounder) pair(d draft, e *model.Expr, then func(d draft, a, b partyID) []draft) []draft {
@@ -133,7 +159,7 @@ func (g *grounder) operands(d draft, e *model.Expr, then func(d draft, a, b term
 
 func (g *grounder) isSmall(v variable) bool {
 	_, most := g.limits(v)
-	return v.kind == amountOf && most <= mostCases*model.One
+	return v.kind == amountOf && v.class.Unit == nil && most <= mostCases*model.One
 }
 
 // pin makes a constant of a term: exactly if its variable is constant or has few
@@ -163,13 +189,10 @@ func (g *grounder) arithmetic(d draft, e *model.Expr, a, b term, then func(draft
 	case op == model.OpDiv && b.f != nil:
 		return g.pin(d, b, func(d draft, n model.Value) []draft { return g.arithmetic(d, e, a, term{constant: n}, then) })
 	case op == model.OpDiv && b.constant == 0:
-		return nil
+		return g.result(d, 0, model.ErrDivision, then)
 	case a.f == nil && b.f == nil:
 		v, err := op.Apply(a.constant, b.constant)
-		if err != nil {
-			return nil
-		}
-		return then(d, term{constant: v})
+		return g.result(d, v, err, then)
 	}
 	t, c, second := a, b.constant, a.f == nil
 	if second {
@@ -224,7 +247,8 @@ func (g *grounder) solve(d draft, t term, lo, hi model.Value) []draft {
 		if to < 0 {
 			return nil
 		}
-		from, to = (max(from, 0)+model.One-1)/model.One*model.One, to/model.One*model.One
+		grain := t.variable.class.Grain
+		from, to = (max(from, 0)+grain-1)/grain*grain, to/grain*grain
 	}
 	if from > to {
 		return nil

@@ -89,12 +89,20 @@ func (g *grounder) guess(d draft, e *model.Expr) (model.Value, error) {
 }
 
 var forecasts = map[model.Op]string{
-	model.OpNearest:  "what will be nearest",
-	model.OpElse:     "which side of a ?? will be there",
-	model.OpDistance: "a distance between things that move",
-	model.OpTime:     "the time",
-	model.OpAny:      "any over so many things",
-	model.OpAll:      "all over so many things",
+	model.OpNearest:   "what will be nearest",
+	model.OpElse:      "which side of a ?? will be there",
+	model.OpDistance:  "a distance between things that move",
+	model.OpCount:     "a count",
+	model.OpComplete:  "whether something will have all its parts",
+	model.OpParts:     "which parts something will have",
+	model.OpStowed:    "which inventory something will be in",
+	model.OpConnected: "what will be connected",
+	model.OpInside:    "what will be inside a zone",
+	model.OpRunning:   "which services will be running",
+	model.OpElapsed:   "how long a use will have lasted",
+	model.OpTime:      "the time",
+	model.OpAny:       "any over so many things",
+	model.OpAll:       "all over so many things",
 }
 
 // position is where a party is at the time of the action, if that is certain.

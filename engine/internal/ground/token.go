@@ -72,7 +72,7 @@ func (g *grounder) census(class *model.Class) *census {
 		c.waiting = append(c.waiting, sighting{h, false, g.boundOf(h)})
 	}
 	for _, holder := range g.state.Stockists(class) {
-		c.total += g.stockIn(holder, class)
+		c.total = min(c.total+g.stockIn(holder, class), int64(model.Limit))
 		c.waiting = append(c.waiting, sighting{holder, true, g.boundOf(holder)})
 	}
 	return c
@@ -94,6 +94,9 @@ func (g *grounder) survey(class *model.Class) *census {
 
 // boundOf is a lower bound on the cost of any plan that gets at something.
 func (g *grounder) boundOf(h sim.Handle) model.Value {
+	if g.state.Class(g.state.Outermost(h)).Abstract {
+		return 0
+	}
 	for holder := h; len(g.namedMoves) > 0 && holder != 0; holder = g.state.Holder(holder) {
 		if g.namedMoves[g.state.ID(holder)] {
 			return 0
@@ -141,7 +144,7 @@ func (g *grounder) supply(class *model.Class) model.Value {
 	if g.made[class.ID] {
 		return model.Limit
 	}
-	return model.Whole(min(g.census(class).total, int64(model.Limit/model.One)))
+	return class.Amount(min(g.census(class).total, int64(model.Limit/class.Grain)))
 }
 
 // home is where an instance is now.
@@ -185,7 +188,7 @@ func (g *grounder) tokens(class *model.Class) []*token {
 // others of its class by more than its attributes.
 func (g *grounder) isSpecial(h sim.Handle) bool {
 	s := g.state
-	return h > 0 && (h == g.actor || g.named[h] || s.Model.Named[s.ID(h)] || s.IsFixed(h) || s.HasRelations(h) ||
+	return h > 0 && (h == g.actor || g.named[h] || s.Model.Named[s.ID(h)] || s.IsFixed(h) || s.IsPart(h) || s.HasRelations(h) ||
 		g.quantified[s.Class(h).ID] || slices.ContainsFunc(g.goalRanges, s.Class(h).Is) ||
 		len(s.Stock(h)) > 0 || len(s.Contents(h, nil)) > 0)
 }

@@ -78,9 +78,9 @@ func (g *grounder) present(v variable) model.Value {
 		value, _ := g.state.Get(v.token.instance, v.attribute)
 		return value
 	case amountOf:
-		return model.Whole(g.state.Amount(v.place.holder, v.class))
+		return v.class.Amount(g.state.Amount(v.place.holder, v.class))
 	case countOf:
-		return model.Whole(g.countNow(v.token, v.place))
+		return v.token.class.Amount(g.countNow(v.token, v.place))
 	case existence:
 		return model.One
 	}
@@ -153,6 +153,8 @@ func (g *grounder) describe(c planner.Condition) string {
 		class = v.token.class
 	}
 	switch {
+	case class.Unit != nil && lo > g.present(v):
+		return fmt.Sprintf("%v %s of %s in %s", lo, class.Unit.Name, class.Name, where)
 	case lo == model.One:
 		return fmt.Sprintf("something of class %s in %s", class.Name, where)
 	case lo > 0 && (lo > g.present(v) || lo > hi):

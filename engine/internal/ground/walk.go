@@ -45,6 +45,9 @@ func (g *grounder) setOut() {
 	if !s.IsSpace(s.Holder(g.actor)) {
 		g.doubt("getting %s out of %s", s.ID(g.actor), s.ID(s.Holder(g.actor)))
 	}
+	if s.HasBarriers() {
+		g.doubt("finding a way around the zones that don't admit everyone")
+	}
 	for _, a := range g.fleeting {
 		if v, ok := s.AfterWalking(g.actor, a); ok {
 			g.rested = g.rested.With(a, v)
@@ -98,7 +101,7 @@ func (g *grounder) within(d draft, space sim.Handle) []draft {
 func (g *grounder) approach(d draft, id partyID, service *model.Service, depth int) []draft {
 	p := d.party(id)
 	switch {
-	case p.token == g.self || p.in == in(g.actor):
+	case p.token == g.self || p.in == in(g.actor) || p.token.class.Abstract:
 		return []draft{d}
 	case p.in.kind == floor:
 		// It was dropped somewhere near, and the rehearsal will find the walk.
@@ -120,6 +123,9 @@ func (g *grounder) approach(d draft, id partyID, service *model.Service, depth i
 		return nil // It would lie inside itself.
 	}
 	reached := g.each(g.locate(d, holder), func(d draft) []draft { return g.approach(d, holder, service, depth+1) })
+	if g.state.IsPart(p.token.instance) {
+		return reached
+	}
 	return g.each(reached, func(d draft) []draft { return g.permits(d, holder, d.party(holder).token.class.Exposed) })
 }
 

@@ -8,7 +8,7 @@ import (
 )
 
 func (c *compiler) attribute(decl *world.Attribute) {
-	a := &Attribute{Name: decl.Name.Value, Unit: decl.Unit.Value}
+	a := &Attribute{Name: decl.Name.Value, Unit: c.unitOf(decl.Unit)}
 	a.ID = c.Attributes.add(a.Name, a)
 	_, boolean := parseBool(decl.Default.Value)
 	switch {
@@ -18,7 +18,7 @@ func (c *compiler) attribute(decl *world.Attribute) {
 	case boolean:
 		a.Type, a.Max, a.Values = Boolean, 1, []Value{0, 1}
 	default:
-		a.Type, a.Min, a.Max = Number, c.number(decl.Min, -Limit), c.number(decl.Max, Limit)
+		a.Type, a.Min, a.Max = Number, c.number(decl.Min, a.Unit, -Limit), c.number(decl.Max, a.Unit, Limit)
 		if a.Min > a.Max {
 			c.problems.Addf(decl.Max.Pos, "max %v is below min %v", a.Max, a.Min)
 			a.Min, a.Max = -Limit, Limit
@@ -72,7 +72,7 @@ func (m *Model) ParseValue(a *Attribute, t world.Text, problems *world.Problems)
 		}
 		problems.AddUnknown("state of "+a.Name, t, names)
 	default:
-		switch v, err := ParseNumber(t.Value); {
+		switch v, err := m.ParseQuantity(t.Value, a.Unit); {
 		case err != nil:
 			problems.Addf(t.Pos, "%s: %v", a.Name, err)
 		case v < a.Min:
@@ -103,7 +103,7 @@ func (c *compiler) restock(inventory []Stock, entries []world.Entry) []Stock {
 		if !c.require(e.Value, e.Name.Pos, e.Name.Value, "a count") || class == nil {
 			continue
 		}
-		stock := Stock{class, c.count("a count", e.Value, 0)}
+		stock := Stock{class, c.grains("a count", e.Value, class, 0)}
 		inventory = slices.Clone(inventory)
 		if i := slices.IndexFunc(inventory, func(s Stock) bool { return s.Class == class }); i >= 0 {
 			inventory[i] = stock
@@ -122,4 +122,12 @@ func (c *compiler) item(name world.Text) *Class {
 		return nil
 	}
 	return class
+}
+
+// grains reads a whole number of things, or an amount of a substance.
+func (c *compiler) grains(key string, t world.Text, class *Class, least int64) int64 {
+	if class == nil || class.Unit == nil {
+		return c.count(key, t, least)
+	}
+	return int64(c.measure(key, t, class.Unit, One))
 }

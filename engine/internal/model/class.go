@@ -18,20 +18,35 @@ type classDraft struct {
 	parents []*classDraft // Those that `is` names.
 	given   []*classDraft // Those that its affordances and goals bring.
 	visit   int           // 1 while its ancestors are being linked, then 2.
-	members []member
+	members []member      // What its descendants inherit.
+	final   []member      // The same with its material, and with sequences spelled out.
+	patches bool          // Whether its services change single keys of those that it inherits.
 }
 
 // declareClasses resolves all of every class but its expressions, which may
 // name instances.
 func (c *compiler) declareClasses(f *world.File) {
-	decls := f.Classes
+	decls := slices.Concat(f.Materials, f.Categories, f.Classes)
 	if !slices.ContainsFunc(decls, func(d *world.Class) bool { return d.Name.Value == "space" }) {
-		decls = append([]*world.Class{{Name: world.Text{Value: "space"}}}, decls...)
+		decls = slices.Insert(decls, 0, &world.Class{Name: world.Text{Value: "space"}})
 	}
 	for _, decl := range decls {
-		d := &classDraft{Class: &Class{Name: decl.Name.Value}, decl: decl}
-		d.ID = c.Classes.add(d.Name, d.Class)
-		c.classes = append(c.classes, d)
+		d := c.declare(decl)
+		if category := slices.Contains(f.Categories, decl); category && decl.For == nil {
+			c.problems.Addf(decl.Name.Pos, "the category %s needs a for, to say which classes it takes in", decl.Name.Value)
+		} else if !category && decl.For != nil {
+			c.problems.Addf(decl.For.Pos, "for is a key of categories")
+		} else if category && d != nil {
+			c.categories = append(c.categories, d)
+		}
+	}
+	for _, i := range f.Instances {
+		if hasOverrides(i) && c.Classes.Get(i.Class.Value) != nil {
+			name := world.Text{Value: variantName(i), Pos: i.ID.Pos}
+			if d := c.declare(&world.Class{Name: name, Is: []world.Text{i.Class}, Services: i.Services, Material: i.Material, Layers: i.Layers, Extent: i.Extent}); d != nil {
+				d.Name, d.patches = i.Class.Value, true
+			}
+		}
 	}
 	c.Space = c.Classes.Get("space")
 	c.declareActions(f)
@@ -42,36 +57,32 @@ func (c *compiler) declareClasses(f *world.File) {
 		for _, ancestor := range d.Lineage {
 			ancestor.Family = append(ancestor.Family, d.Class)
 		}
-		for _, m := range d.members {
-			switch m.key {
-			case "attribute":
-				d.Attributes = c.Override(d.Attributes, []world.Entry{m.entry}, &c.problems)
-			case "inventory":
-				d.Inventory = c.restock(d.Inventory, []world.Entry{m.entry})
-			}
-		}
+		c.applyMaterials(d)
+		c.spellOut(d)
+		c.substance(d)
+	}
+	for _, d := range c.classes {
+		c.takeValues(d)
 	}
 }
 
-func (c *compiler) declareActions(f *world.File) {
-	c.gives = map[string]world.Text{}
-	for _, a := range f.Actions {
-		c.Actions.add(a.Name.Value, struct{}{})
-		if a.Gives.IsSet() && c.class(a.Gives) != nil {
-			c.gives[a.Name.Value] = a.Gives
-		}
+func (c *compiler) declare(decl *world.Class) *classDraft {
+	name := decl.Name.Value
+	if old := c.Classes.Get(name); old != nil {
+		c.problems.Addf(decl.Name.Pos, "%q is also defined at %s; classes, materials and categories share their names", name, c.classes[old.ID].decl.Name.Pos)
+		return nil
 	}
-	for _, d := range c.classes {
-		for _, name := range d.decl.Can {
-			d.Can = appendNew(d.Can, c.Actions.add(name.Value, struct{}{}))
-		}
-		for _, s := range d.decl.Services {
-			if s.Action.IsSet() {
-				c.Actions.add(s.Action.Value, struct{}{})
-			}
-		}
-	}
+	d := &classDraft{Class: &Class{Name: name, Grain: One}, decl: decl}
+	d.ID, c.classes = c.Classes.add(name, d.Class), append(c.classes, d)
+	return d
 }
+
+// hasOverrides reports whether an instance needs a class of its own.
+func hasOverrides(i *world.Instance) bool {
+	return len(i.Services)+len(i.Layers)+len(i.Extent) > 0 || i.Material.IsSet()
+}
+
+func variantName(i *world.Instance) string { return i.Class.Value + " of " + i.ID.Value }
 
 // link finds a class's parents and inherits from them.
 func (c *compiler) link(d *classDraft, depth int) {
@@ -112,6 +123,12 @@ func (c *compiler) link(d *classDraft, depth int) {
 		adopt(&d.given, name)
 	}
 	c.inherit(d)
+	for _, category := range c.categories {
+		if d.decl.For == nil && !d.Is(category.Class) && c.matches(d, category.decl.For) {
+			adopt(&d.given, category.decl.Name)
+			c.inherit(d)
+		}
+	}
 	d.visit = 2
 }
 
@@ -141,60 +158,6 @@ func (c *compiler) givenClasses(d *classDraft) (names []world.Text) {
 	return names
 }
 
-// behaviours compiles what holds expressions: services, goals and the rest of
-// each class.
-func (c *compiler) behaviours() {
-	services := map[*world.Service]*Service{}
-	for _, d := range c.classes {
-		for _, decl := range d.decl.Services {
-			services[decl] = c.service(decl)
-		}
-	}
-	var singular []*Class
-	for _, s := range c.Services {
-		if s.Fills(Tool) {
-			singular = append(singular, s.With)
-		}
-	}
-	for i, g := range c.Goals.All {
-		c.goal(g, c.goals[i])
-		for _, b := range g.For {
-			singular = append(singular, b.Class)
-		}
-	}
-	for _, d := range c.classes {
-		d.Speed, d.Exposed, d.Passable = defaultSpeed, constant(Boolean, 0), constant(Boolean, 1)
-		for _, m := range d.members {
-			c.takeMember(d, m, services)
-		}
-		d.Stacks = len(d.Inventory)+len(d.Goals) == 0 && !slices.ContainsFunc(singular, d.Is) &&
-			!slices.ContainsFunc(d.Services, func(s *Service) bool { return s.IsAutomatic() || s.Fills(Self) })
-	}
-}
-
-func (c *compiler) takeMember(d *classDraft, m member, services map[*world.Service]*Service) {
-	access := scope{roles: []string{Self: "self", Actor: "actor"}, class: d.Class}
-	switch text := m.entry.Value; m.key {
-	case "service":
-		s := services[m.service]
-		d.Services, s.Classes = append(d.Services, s), append(s.Classes, d.Class)
-	case "exposed":
-		d.Exposed = c.expr(text, Boolean, access)
-	case "passable":
-		d.Passable = c.expr(text, Boolean, access)
-	case "speed":
-		d.Speed = c.measure("speed", text, defaultSpeed)
-	case "model":
-		d.Model = text.Value
-	case "concept":
-		d.Concept = text.Value
-	case "supports":
-		if s := m.from.decl.Supports; c.require(s.Class, s.Pos, "supports", "a class") {
-			d.Supports = &Support{c.class(s.Class), c.measure("within", s.Within, One), c.measure("height", s.Height, One)}
-		}
-	}
-}
-
 func appendNew[T comparable](list []T, items ...T) []T {
 	for _, item := range items {
 		if !slices.Contains(list, item) {
@@ -202,4 +165,24 @@ func appendNew[T comparable](list []T, items ...T) []T {
 		}
 	}
 	return list
+}
+
+// matches reports whether a category takes a class in.
+func (c *compiler) matches(d *classDraft, m *world.Match) bool {
+	ok := true
+	for _, name := range m.Is {
+		ok = d.Is(c.class(name)) && ok
+	}
+	for _, name := range m.Has {
+		c.Attributes.Find("attribute", name, &c.problems)
+		ok = ok && slices.ContainsFunc(d.members, member{key: "attribute", entry: world.Entry{Name: name}}.sameName)
+	}
+	if m.Material.IsSet() {
+		wanted, own := c.class(m.Material), c.Classes.Get(d.single("material").Value)
+		if own != nil {
+			c.link(c.classes[own.ID], 0)
+		}
+		ok = ok && own != nil && own.Is(wanted)
+	}
+	return ok
 }

@@ -11,33 +11,71 @@ import (
 // goes on with a harmless value, and the model is thrown away.
 type compiler struct {
 	*Model
-	problems world.Problems
-	classes  []*classDraft
-	goals    []*world.Goal
-	gives    map[string]world.Text // By action: the class with its default service.
-	reads    []roleRead
+	problems   world.Problems
+	classes    []*classDraft
+	goals      []*world.Goal
+	gives      map[string]world.Text // By action: the class with its default service.
+	reads      []roleRead
+	categories []*classDraft
+	// derived has the services that were rewritten, by what was done to which.
+	derived       map[derivation]*world.Service
+	relationUses  []world.Text
+	expansions    int
+	relationsMade map[int]bool
 	// others knows instances that came after the load. It is nil during one.
-	others func(id string) bool
+	others Directory
 }
 
 // Compile checks a baked file and compiles it. The model is nil if any of the
 // problems is an error.
-func Compile(f *world.File) (*Model, world.Problems) {
-	c := &compiler{Model: &Model{Tick: defaultTick, Up: 2, Named: map[string]bool{}}, goals: f.Goals}
+func Compile(f *world.File) (*Model, world.Problems) { return compile(f, true) }
+
+// CompileRules compiles a model's Rules again, without the checks that need a level.
+func CompileRules(f *world.File) (*Model, error) {
+	m, problems := compile(f, false)
+	return m, problems.Err()
+}
+
+func compile(f *world.File, level bool) (*Model, world.Problems) {
+	c := &compiler{
+		Model: &Model{Tick: defaultTick, Up: 2, Named: map[string]bool{}}, goals: f.Goals,
+		derived: map[derivation]*world.Service{}, relationsMade: map[int]bool{},
+	}
 	c.settings(f)
+	c.units(f.Units)
 	for _, a := range f.Attributes {
 		c.attribute(a)
 	}
 	c.declareGoals()
 	c.declareClasses(f)
 	c.instances(f)
+	c.macros(f)
 	c.behaviours()
-	c.checkReads()
+	if level {
+		c.checkReads()
+		c.checkRelations()
+	}
 	c.checkSize(f)
 	if problems := c.problems.Sorted(); problems.Err() != nil {
 		return nil, blameStd(f, problems)
 	}
+	c.keepRules(f)
 	return c.Model, c.problems.Sorted()
+}
+
+// keepRules copies the file with only those instances that rules name, or that
+// have rules of their own.
+func (c *compiler) keepRules(f *world.File) {
+	rules := *f
+	rules.Instances, rules.Relations = nil, nil
+	for _, i := range f.Instances {
+		if c.Named[i.ID.Value] || hasOverrides(i) {
+			rules.Instances = append(rules.Instances, &world.Instance{
+				ID: i.ID, Class: i.Class, Attributes: i.Attributes, Services: i.Services, Material: i.Material, Layers: i.Layers, Extent: i.Extent,
+			})
+		}
+	}
+	c.Rules = &rules
 }
 
 // blameStd explains errors inside the generic library, which has none until a
@@ -75,11 +113,12 @@ func (c *compiler) choose(key string, t world.Text, words ...string) int {
 	return 0
 }
 
-func (c *compiler) number(t world.Text, absent Value) Value {
+// number reads a number, which may carry a unit if unit is not nil.
+func (c *compiler) number(t world.Text, unit *Unit, absent Value) Value {
 	if !t.IsSet() {
 		return absent
 	}
-	v, err := ParseNumber(t.Value)
+	v, err := c.ParseQuantity(t.Value, unit)
 	if err != nil {
 		c.problems.Addf(t.Pos, "%v", err)
 		return absent
@@ -88,8 +127,8 @@ func (c *compiler) number(t world.Text, absent Value) Value {
 }
 
 // measure reads a cost, a length or a speed.
-func (c *compiler) measure(key string, t world.Text, absent Value) Value {
-	v := c.number(t, absent)
+func (c *compiler) measure(key string, t world.Text, unit *Unit, absent Value) Value {
+	v := c.number(t, unit, absent)
 	if v < 0 || v > farthest {
 		c.problems.Addf(t.Pos, "%s must be between 0 and %v, not %s", key, farthest, t.Value)
 		return absent
@@ -97,9 +136,18 @@ func (c *compiler) measure(key string, t world.Text, absent Value) Value {
 	return v
 }
 
+// flag reads true or false.
+func (c *compiler) flag(key string, t world.Text, absent bool) bool {
+	v, ok := parseBool(t.Value)
+	if !ok && t.IsSet() {
+		c.problems.Addf(t.Pos, "%s is true or false, not %q", key, t.Value)
+	}
+	return ok && v != 0 || !ok && absent
+}
+
 // count reads a whole number; an absent one is the least allowed.
 func (c *compiler) count(key string, t world.Text, least int64) int64 {
-	v := c.number(t, Whole(least))
+	v := c.number(t, nil, Whole(least))
 	if v%One != 0 || v < Whole(least) || v > farthest {
 		c.problems.Addf(t.Pos, "%s must be a whole number from %d to %v, not %s", key, least, farthest, t.Value)
 		return least

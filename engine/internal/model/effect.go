@@ -1,9 +1,8 @@
 package model
 
 import (
-	"regexp"
+	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/kbd/kbd/world"
 )
@@ -14,119 +13,269 @@ type EffectKind uint8
 
 // The kinds of effect.
 const (
-	Set     EffectKind = iota // Who.Attribute = Value
-	Add                       // Who.Attribute += Value
-	Move                      // Who goes to To.
-	Supply                    // Quantity of Class go from the owner to To.
-	Create                    // Quantity of Class come to be in To.
-	Destroy                   // Who is removed.
+	Set       EffectKind = iota // Who.Attribute = Value
+	Add                         // Who.Attribute += Value
+	Move                        // Who goes to To.
+	Supply                      // The portion goes from From to To.
+	Create                      // The portion comes to be in To.
+	Destroy                     // Who is removed.
+	Discard                     // The portion is taken out of From, and is gone.
+	Mix                         // What From holds of Class's ingredients becomes Class.
+	Transform                   // Who becomes a Class.
+	Attach                      // Who becomes a part of To.
+	Detach                      // Who stops being a part, and goes to To.
+	Relate                      // Who is related to To by Index.
+	Unrelate                    // Who is no longer.
+	Perform                     // At the next tick, Who does the action Index to To.
+
+	If     // Do if Value holds, and otherwise Else.
+	Chance // Do with the chance Value, and otherwise Else.
+	OneOf  // At most one of Do, which are each a Chance.
+	Each   // Do for each It of Class that is in From or within Value, and fits Where.
+	After  // Do, once Delay has passed.
 )
 
 // Effect is one change that a service makes.
 type Effect struct {
-	Kind      EffectKind
-	Pos       world.Pos
-	Who       *Expr
-	Attribute *Attribute
-	Value     *Expr
-	Class     *Class
-	Quantity  int64
-	To        *Expr
+	Kind          EffectKind
+	Pos           world.Pos
+	Who, From, To *Expr
+	Attribute     *Attribute
+	Value         *Expr
+	Portion
+	Random   bool   // Whether Create picks one of the class's descendants.
+	Into     string // One of To's inventories.
+	Index    int
+	Delay    Ticks
+	Do, Else []*Effect
+}
+
+// Portion is some of a class: Quantity grains of it, or Formula's worth, or All.
+type Portion struct {
+	Class    *Class
+	Quantity int64
+	Formula  *Expr
+	All      bool
+	Where    *Expr // A condition on It, or nil.
 }
 
 // IsAssignment reports whether the effect changes an attribute.
 func (e *Effect) IsAssignment() bool { return e.Kind == Set || e.Kind == Add }
 
+// Flatten lists effects, each followed by those nested in it.
+func Flatten(effects []*Effect) (all []*Effect) {
+	for _, e := range effects {
+		all = append(append(all, e), Flatten(slices.Concat(e.Do, e.Else))...)
+	}
+	return all
+}
+
+// Subclasses lists the descendants that have none of their own, which are what a
+// random creation picks from.
+func (m *Model) Subclasses(class *Class) []*Class {
+	named := func(c *Class) bool { return m.Classes.Names[c.ID] == c.Name }
+	return slices.DeleteFunc(slices.Clone(class.Family), func(c *Class) bool {
+		return !named(c) || slices.ContainsFunc(c.Family, func(child *Class) bool { return child != c && named(child) })
+	})
+}
+
 func (c *compiler) effects(decls []*world.Effect, in scope) (effects []*Effect) {
 	for _, decl := range decls {
-		if e := c.effect(decl, in); e != nil {
-			e.Pos = decl.Pos
-			effects = append(effects, e)
+		if kind, ok := c.effectKind(decl); ok {
+			if e := c.effect(kind, decl, in); e != nil {
+				e.Pos, effects = decl.Pos, append(effects, e)
+			}
 		}
 	}
 	return effects
 }
 
-func (c *compiler) effect(decl *world.Effect, in scope) *Effect {
-	verbs := 0
-	for _, t := range []world.Text{decl.Assign, decl.Move, decl.Supply, decl.Create, decl.Destroy} {
-		verbs += int(Bool(t.IsSet()))
+// effectKind finds which effect is meant, and checks that its keys belong to it.
+func (c *compiler) effectKind(d *world.Effect) (EffectKind, bool) {
+	type form struct {
+		kind               EffectKind
+		given              bool
+		verb               string
+		required, optional string
 	}
-	switch {
-	case verbs != 1:
-		c.problems.Addf(decl.Pos, "an effect is an assignment, or has exactly one of move, supply, create and destroy")
-		return nil
-	case decl.Assign.IsSet():
-		return c.assignment(decl.Assign, in)
-	case decl.Destroy.IsSet():
-		c.forbid("destroy takes no other key", decl.Quantity, decl.To)
-		return &Effect{Kind: Destroy, Who: c.thing(decl.Destroy, in)}
-	case decl.Move.IsSet():
-		c.forbid("move takes one thing; supply takes a quantity", decl.Quantity)
-		if !c.require(decl.To, decl.Pos, "move", "a to") {
+	forms := []form{
+		{Set, d.Assign.IsSet(), "", "", ""},
+		{Move, d.Move.IsSet(), "move", "to", "into"},
+		{Supply, d.Supply.IsSet(), "supply", "", "quantity where from to into"},
+		{Create, d.Create.IsSet(), "create", "", "quantity random to into"},
+		{Discard, d.Consume.IsSet(), "consume", "", "quantity where from"},
+		{Mix, d.Mix.IsSet(), "mix", "", "in"},
+		{Destroy, d.Destroy.IsSet(), "destroy", "", ""},
+		{Transform, d.Transform.IsSet(), "transform", "into", ""},
+		{Attach, d.Attach.IsSet(), "attach", "to", ""},
+		{Detach, d.Detach.IsSet(), "detach", "", "to"},
+		{Relate, d.Relate != nil, "relate", "", ""},
+		{Unrelate, d.Unrelate != nil, "unrelate", "", ""},
+		{Perform, d.Perform.IsSet(), "perform", "target", "by"},
+		{If, d.If.IsSet(), "if", "do", "else"},
+		{Chance, d.Chance.IsSet(), "chance", "do", "else"},
+		{OneOf, d.OneOf != nil, "one_of", "", ""},
+		{Each, d.Each.IsSet(), "each", "do", "in within where"},
+		{After, d.After.IsSet(), "after", "do", ""},
+	}
+	var verbs []string
+	for _, f := range forms[1:] {
+		verbs = append(verbs, f.verb)
+	}
+	if forms = slices.DeleteFunc(forms, func(f form) bool { return !f.given }); len(forms) != 1 {
+		c.problems.Addf(d.Pos, "an effect is an assignment, or has exactly one of %s", strings.Join(verbs, ", "))
+		return 0, false
+	}
+	f, ok := forms[0], true
+	for key, given := range map[string]bool{
+		"quantity": d.Quantity.IsSet(), "random": d.Random.IsSet(), "from": d.From.IsSet(), "to": d.To.IsSet(), "into": d.Into.IsSet(),
+		"by": d.By.IsSet(), "target": d.Target.IsSet(), "in": d.In.IsSet(), "within": d.Within.IsSet(), "where": d.Where.IsSet(),
+		"do": d.Do != nil, "else": d.Else != nil,
+	} {
+		if key == f.required && !given {
+			c.problems.Addf(d.Pos, "%s needs the key %s", f.verb, key)
+			ok = false
+		} else if given && key != f.required && !slices.Contains(strings.Fields(f.optional), key) {
+			c.problems.Addf(d.Pos, "%s doesn't take the key %s", f.verb, key)
+		}
+	}
+	return f.kind, ok
+}
+
+func (c *compiler) effect(kind EffectKind, d *world.Effect, in scope) *Effect {
+	owner, actor := role(in.service.Owner), role(Actor)
+	if in.service.IsAutomatic() {
+		actor = owner
+	}
+	or := func(t world.Text, absent *Expr) *Expr {
+		if t.IsSet() {
+			return c.thing(t, in)
+		}
+		return absent
+	}
+	e := &Effect{Kind: kind}
+	if kind != Transform && d.Into.IsSet() {
+		e.Into = d.Into.Value
+		exprCompiler{compiler: c}.memberName(OpStowed, d.Into)
+	}
+	switch kind {
+	case Set:
+		return c.assignment(d.Assign, in)
+	case Move:
+		e.Who, e.To = c.thing(d.Move, in), c.thing(d.To, in)
+	case Supply:
+		e.Portion, e.From, e.To = c.portion(d.Supply, d.Quantity, d.Where, in), or(d.From, owner), or(d.To, actor)
+		if in.service.IsAutomatic() && !d.To.IsSet() && !d.From.IsSet() {
+			c.problems.Addf(d.Pos, "supply needs a to here, since there is no actor")
+		}
+	case Create:
+		e.Portion, e.To, e.Random = c.portion(d.Create, d.Quantity, world.Text{}, in), or(d.To, actor), c.flag("random", d.Random, false)
+		if e.All {
+			c.problems.Addf(d.Quantity.Pos, "all is for what is there already")
+		}
+	case Discard:
+		e.Portion, e.From = c.portion(d.Consume, d.Quantity, d.Where, in), or(d.From, owner)
+	case Mix:
+		if e.Class, e.From = c.item(d.Mix), or(d.In, owner); e.Class != nil && len(e.Class.Ingredients) == 0 {
+			c.problems.Addf(d.Mix.Pos, "%s lists no ingredients", e.Class.Name)
+		}
+	case Destroy:
+		e.Who = c.thing(d.Destroy, in)
+	case Transform:
+		e.Who, e.Class = c.thing(d.Transform, in), c.solid(d.Into)
+	case Attach:
+		e.Who, e.To = c.thing(d.Attach, in), c.thing(d.To, in)
+	case Detach:
+		e.Who, e.To = c.thing(d.Detach, in), or(d.To, nil)
+	case Relate, Unrelate:
+		r := slices.Concat(d.Relate, d.Unrelate)
+		if len(r) != 3 {
+			c.problems.Addf(d.Pos, "a relation is [source, type, target], not a list of %d", len(r))
 			return nil
 		}
-		return &Effect{Kind: Move, Who: c.thing(decl.Move, in), To: c.thing(decl.To, in)}
-	}
-	e := &Effect{Kind: Create, Quantity: c.count("quantity", decl.Quantity, 1), To: role(Actor)}
-	if decl.Supply.IsSet() {
-		e.Kind, e.Class = Supply, c.item(decl.Supply)
-	} else {
-		e.Class = c.item(decl.Create)
-	}
-	switch {
-	case decl.To.IsSet():
-		e.To = c.thing(decl.To, in)
-	case in.service.IsAutomatic() && e.Kind == Supply:
-		c.problems.Addf(decl.Pos, "supply needs a to here, since there is no actor")
-	case in.service.IsAutomatic():
-		e.To = role(Self)
+		e.Who, e.Index, e.To = c.thing(r[0], in), c.Relation(r[1].Value), c.thing(r[2], in)
+		c.relationsMade[e.Index] = true
+	case Perform:
+		c.Actions.Find("action", d.Perform, &c.problems)
+		e.Index, _ = c.Actions.Index(d.Perform.Value)
+		e.Who, e.To = or(d.By, owner), c.thing(d.Target, in)
+	default:
+		c.nested(e, d, in)
 	}
 	return e
+}
+
+// nested compiles an effect that holds others.
+func (c *compiler) nested(e *Effect, d *world.Effect, in scope) {
+	switch e.Kind {
+	case If:
+		e.Value = c.expr(d.If, Boolean, in)
+	case Chance:
+		if e.Value = c.expr(d.Chance, Number, in); e.Value.Op == OpConstant && (e.Value.Value < 0 || e.Value.Value > One) {
+			c.problems.Addf(d.Chance.Pos, "a chance is from 0 to 1, not %s", d.Chance.Value)
+		}
+	case After:
+		e.Delay = c.Ticks(c.interval(d.After))
+	case Each:
+		if d.In.IsSet() {
+			e.From = c.thing(d.In, in)
+		}
+		if d.Within.IsSet() {
+			metres := in
+			metres.unit = Metre
+			e.Value = c.expr(d.Within, Number, metres)
+		}
+		in = in.withIt()
+		e.Class, e.Where = c.members(d.Each, d.Where, in)
+	case OneOf:
+		e.Do = c.effects(d.OneOf, in)
+		var sum Value
+		for _, outcome := range e.Do {
+			if outcome.Kind != Chance || outcome.Else != nil {
+				c.problems.Addf(outcome.Pos, "each of one_of has a chance and a do, and nothing else")
+			} else if outcome.Value.Op == OpConstant {
+				sum += outcome.Value.Value
+			}
+		}
+		if sum > One+Value(len(e.Do)) {
+			c.problems.Addf(d.Pos, "these chances add up to %v, which is more than 1", sum)
+		}
+		return
+	}
+	e.Do, e.Else = c.effects(d.Do, in), c.effects(d.Else, in)
+}
+
+func (c *compiler) portion(class, quantity, where world.Text, in scope) Portion {
+	p := Portion{All: quantity.Value == "all"}
+	if c.Families.Get(class.Value) == nil && c.item(class) == nil {
+		return p
+	}
+	if p.Class, p.Where = c.members(class, where, in.withIt()); p.Class == nil || p.All {
+		return p
+	}
+	if number, _ := splitQuantity(quantity.Value); number != "" || !quantity.IsSet() {
+		p.Quantity = c.grains("quantity", quantity, p.Class, 1)
+	} else {
+		in.unit = p.Class.Unit
+		p.Formula = c.expr(quantity, Number, in)
+	}
+	return p
+}
+
+// solid finds a class whose instances can be singled out.
+func (c *compiler) solid(name world.Text) *Class {
+	class := c.item(name)
+	if class != nil && class.Unit != nil {
+		c.problems.Addf(name.Pos, "%s is a substance, and this takes a class of things", class.Name)
+	}
+	return class
 }
 
 // thing compiles the name of an instance. Here an id may stand as it is, even
 // one that an expression has to write as id("…").
 func (c *compiler) thing(t world.Text, in scope) *Expr {
 	if _, ok := c.Instances.Index(t.Value); ok && in.role(t.Value) < 0 {
-		c.Named[t.Value] = true
-		return &Expr{Op: OpNamed, Type: Thing, Name: t.Value, Source: t.Value}
+		return exprCompiler{compiler: c}.named(t)
 	}
 	return c.expr(t, Thing, in)
-}
-
-// assignmentForm splits at the first =, += or -= outside quotes.
-var assignmentForm = regexp.MustCompile(`(?s)^((?:"[^"]*"|'[^']*'|[^"'=])*?)([-+*/!<>]?=+)\s*(.*)$`)
-
-func (c *compiler) assignment(t world.Text, in scope) *Effect {
-	m := assignmentForm.FindStringSubmatch(t.Value)
-	if m == nil || m[2] != "=" && m[2] != "+=" && m[2] != "-=" || m[1] == "" || m[3] == "" {
-		c.problems.Addf(t.Pos, "%q is no effect; an assignment is thing.attribute, then =, += or -=, then a value", t.Value)
-		return nil
-	}
-	value := world.Text{Value: m[3], Pos: t.Pos}
-	value.Pos.Column += utf8.RuneCountInString(strings.TrimSuffix(t.Value, m[3]))
-
-	left := c.parse(world.Text{Value: m[1], Pos: t.Pos}, in)
-	if left.Type == invalid {
-		return nil
-	}
-	if left.Op != OpAttribute {
-		c.problems.Addf(t.Pos, "only an attribute can be assigned, as in self.lock = …")
-		return nil
-	}
-	e := &Effect{Kind: Set, Who: left.Args[0], Attribute: left.Attribute}
-	if m[2] != "=" && left.Type != Number {
-		c.problems.Addf(t.Pos, "%s is for numbers, and %s is %s", m[2], e.Attribute.Name, left.Type)
-		return nil
-	}
-	in.assigned = e.Attribute
-	e.Value = c.expr(value, left.Type, in)
-	if m[2] != "=" {
-		e.Kind = Add
-	}
-	if m[2] == "-=" {
-		e.Value = fold(&Expr{Op: OpSub, Type: Number, Args: []*Expr{constant(Number, 0), e.Value}, Source: m[3]})
-	}
-	return e
 }

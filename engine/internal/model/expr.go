@@ -60,20 +60,36 @@ const (
 	OpMin
 	OpMax
 
-	OpAmount   // Of Class in Args[0].
-	OpHolds    // Args[0] holds Args[1].
-	OpRelated  // By the relation that Value is.
-	OpIs       // Args[0] is of Class.
-	OpExists   // Args[0] is there. Unlike the rest, it can read a removed instance.
-	OpHolder   // Of Args[0].
-	OpSpace    // That Args[0] is in, at any depth.
-	OpDistance // Between the two.
-	OpNearest  // Instance of Class to Args[0], within Args[1].
-	OpElse     // Args[0], or Args[1] if there is none.
-	OpAny      // Args[0] holds with some member of Class as It.
-	OpAll      // Args[0] holds with every member of Class as It.
+	OpPow
+	OpLog10
+	OpExp
+	OpSqrt
+	OpAbs
+	OpFloor
+
+	OpAmount    // Of Class in Args[0].
+	OpHolds     // Args[0] holds Args[1].
+	OpRelated   // By the relation that Value is.
+	OpIs        // Args[0] is of Class.
+	OpExists    // Args[0] is there. Unlike the rest, it can read a removed instance.
+	OpHolder    // Of Args[0].
+	OpSpace     // That Args[0] is in, at any depth.
+	OpDistance  // Between the two.
+	OpNearest   // Instance of Class to Args[0], within Args[1].
+	OpElse      // Args[0], or Args[1] if there is none.
+	OpAny       // Args[0] holds with some member of Class as It.
+	OpAll       // Args[0] holds with every member of Class as It.
+	OpCount     // Of the members of Class for which Args[0] holds.
+	OpMadeOf    // Args[0] is made of Class.
+	OpComplete  // Args[0] has all its parts.
+	OpParts     // How many of Class are attached to Args[0].
+	OpStowed    // Args[0] is in its holder's inventory called Name.
+	OpConnected // By a chain of the relation that Value is, in either direction.
+	OpInside    // Args[0] is within the extent of Args[1].
+	OpRunning   // Args[0]'s automatic service called Name is active.
 	OpTime
-	OpWas // Args[0] as it was when the goal was taken up; Value numbers these.
+	OpElapsed // Since the use began, or the automatic service became active.
+	OpWas     // Args[0] as it was when the goal was taken up; Value numbers these.
 )
 
 // Expr is a typed expression.
@@ -85,6 +101,7 @@ type Expr struct {
 	Attribute *Attribute
 	Class     *Class
 	Name      string
+	Unit      *Unit  // Of a number, if it has one.
 	Source    string // As written, for the root of an expression.
 }
 
@@ -119,10 +136,16 @@ func (e *Expr) visit(yield func(*Expr) bool) bool {
 func (op Op) IsComparison() bool { return op >= OpEq && op <= OpGe }
 
 // IsPure reports whether Apply can do the operation.
-func (op Op) IsPure() bool { return op >= OpEq && op <= OpMax }
+func (op Op) IsPure() bool { return op >= OpEq && op <= OpFloor }
+
+// IsMath reports whether the operation is one of those that go by way of floats.
+func (op Op) IsMath() bool { return op >= OpPow && op <= OpFloor }
 
 // Apply compares two values, or does arithmetic on them.
 func (op Op) Apply(a, b Value) (Value, error) {
+	if op.IsMath() {
+		return op.math(a, b)
+	}
 	switch op {
 	case OpEq:
 		return Bool(a == b), nil
@@ -156,9 +179,12 @@ func (op Op) Apply(a, b Value) (Value, error) {
 // fold works out an operation on constants. One that fails is left to fail when
 // it runs.
 func fold(e *Expr) *Expr {
-	if e.Op.IsPure() && e.Args[0].Op == OpConstant && e.Args[1].Op == OpConstant {
-		if v, err := e.Op.Apply(e.Args[0].Value, e.Args[1].Value); err == nil {
-			return constant(e.Type, v)
+	if !e.Op.IsPure() {
+		return e
+	}
+	if a, b := e.Args[0], e.Args[len(e.Args)-1]; a.Op == OpConstant && b.Op == OpConstant {
+		if v, err := e.Op.Apply(a.Value, b.Value); err == nil {
+			return &Expr{Type: e.Type, Value: v, Unit: e.Unit}
 		}
 	}
 	return e

@@ -10,7 +10,7 @@ import (
 )
 
 // function describes a call. Each letter of params is an argument: t a thing,
-// n a number, c a quoted class, r a quoted relation, i a condition on `it`.
+// n a number, c a quoted class, r a quoted relation, q another quoted name, i a condition on `it`.
 type function struct {
 	op     Op
 	result Type
@@ -19,34 +19,57 @@ type function struct {
 }
 
 var functions = map[string]function{
-	"amount":   {OpAmount, Number, "tc", `amount(holder, "class")`},
-	"holds":    {OpHolds, Boolean, "tt", `holds(holder, thing)`},
-	"related":  {OpRelated, Boolean, "trt", `related(source, "type", target)`},
-	"is":       {OpIs, Boolean, "tc", `is(thing, "class")`},
-	"exists":   {OpExists, Boolean, "t", `exists(thing)`},
-	"holder":   {OpHolder, Thing, "t", `holder(thing)`},
-	"space":    {OpSpace, Thing, "t", `space(thing)`},
-	"distance": {OpDistance, Number, "tt", `distance(thing, other)`},
-	"nearest":  {OpNearest, Thing, "tcn", `nearest(thing, "class", metres)`},
-	"any":      {OpAny, Boolean, "ci", `any("class", condition on it)`},
-	"all":      {OpAll, Boolean, "ci", `all("class", condition on it)`},
-	"time":     {OpTime, Number, "", `time()`},
-	"min":      {OpMin, Number, "nn", `min(a, b, …)`},
-	"max":      {OpMax, Number, "nn", `max(a, b, …)`},
-	"id":       {OpNamed, Thing, "?", `id("Chair.001")`},
-	"was":      {OpWas, invalid, "?", `was(value)`},
+	"amount":    {OpAmount, Number, "tc", `amount(holder, "class")`},
+	"holds":     {OpHolds, Boolean, "tt", `holds(holder, thing)`},
+	"related":   {OpRelated, Boolean, "trt", `related(source, "type", target)`},
+	"is":        {OpIs, Boolean, "tc", `is(thing, "class")`},
+	"exists":    {OpExists, Boolean, "t", `exists(thing)`},
+	"holder":    {OpHolder, Thing, "t", `holder(thing)`},
+	"space":     {OpSpace, Thing, "t", `space(thing)`},
+	"distance":  {OpDistance, Number, "tt", `distance(thing, other)`},
+	"nearest":   {OpNearest, Thing, "tcn", `nearest(thing, "class", metres)`},
+	"any":       {OpAny, Boolean, "ci", `any("class", condition on it)`},
+	"all":       {OpAll, Boolean, "ci", `all("class", condition on it)`},
+	"count":     {OpCount, Number, "ci", `count("class", condition on it)`},
+	"made_of":   {OpMadeOf, Boolean, "tc", `made_of(thing, "material")`},
+	"complete":  {OpComplete, Boolean, "t", `complete(thing)`},
+	"parts":     {OpParts, Number, "tc", `parts(thing, "class")`},
+	"stowed":    {OpStowed, Boolean, "tq", `stowed(thing, "inventory")`},
+	"connected": {OpConnected, Boolean, "trt", `connected(thing, "type", other)`},
+	"inside":    {OpInside, Boolean, "tt", `inside(thing, zone)`},
+	"running":   {OpRunning, Boolean, "tq", `running(thing, "service")`},
+	"log10":     {OpLog10, Number, "n", `log10(x)`},
+	"exp":       {OpExp, Number, "n", `exp(x)`},
+	"sqrt":      {OpSqrt, Number, "n", `sqrt(x)`},
+	"abs":       {OpAbs, Number, "n", `abs(x)`},
+	"floor":     {OpFloor, Number, "n", `floor(x)`},
+	"elapsed":   {OpElapsed, Number, "", `elapsed()`},
+	"time":      {OpTime, Number, "", `time()`},
+	"min":       {OpMin, Number, "nn", `min(a, b, …)`},
+	"max":       {OpMax, Number, "nn", `max(a, b, …)`},
+	"id":        {OpNamed, Thing, "?", `id("Chair.001")`},
+	"was":       {OpWas, invalid, "?", `was(value)`},
 }
 
 func (x exprCompiler) call(n ast.Node, name string, args []ast.Node) *Expr {
+	if body, ok := x.predicates[name]; ok {
+		return x.predicate(n, name, body, args)
+	}
 	f, ok := functions[name]
 	switch {
 	case !ok:
-		x.problems.AddUnknown("function", x.at(n, name), slices.Sorted(maps.Keys(functions)))
+		x.problems.AddUnknown("function", x.at(n, name), slices.AppendSeq(slices.Collect(maps.Keys(functions)), maps.Keys(x.predicates)))
 		return bad
-	case f.op.IsPure() && len(args) > 2:
-		return operation(f.op, Number, x.typed(args[0], Number), x.call(n, name, args[1:]))
+	case (f.op == OpMin || f.op == OpMax) && len(args) >= 2:
+		e := x.typed(args[0], Number)
+		for _, arg := range args[1:] {
+			e = x.arithmetic(arg, f.op, e, x.typed(arg, Number))
+		}
+		return e
 	case len(args) != len(f.params):
 		return x.fail(n, "%s is called as %s", name, f.usage)
+	case f.op == OpElapsed && !x.timed:
+		return x.fail(n, "elapsed is for the effects of a service that lasts or runs by itself")
 	case f.op == OpNamed:
 		if id, ok := x.quoted(args[0], f); ok {
 			return x.named(id)
@@ -55,12 +78,27 @@ func (x exprCompiler) call(n ast.Node, name string, args []ast.Node) *Expr {
 	case f.op == OpWas:
 		return x.was(n, args[0])
 	}
+	if e := x.familyCall(f, args); e != nil {
+		return e
+	}
 	e, valid := &Expr{Op: f.op, Type: f.result}, true
 	for i, param := range f.params {
 		valid = x.argument(e, param, args[i], f) && valid
 	}
 	if !valid {
 		return bad
+	}
+	switch f.op {
+	case OpAmount:
+		e.Unit = e.Class.Unit
+	case OpDistance:
+		e.Unit = Metre
+	case OpTime, OpElapsed:
+		e.Unit = Second
+	case OpAbs, OpFloor:
+		e.Unit = e.Args[0].Unit
+	case OpNearest:
+		e.Args[1] = x.convert(args[2], e.Args[1], Metre, false)
 	}
 	return fold(e)
 }
@@ -77,13 +115,14 @@ func (x exprCompiler) argument(e *Expr, param rune, n ast.Node, f function) bool
 	case 'r':
 		name, ok := x.quoted(n, f)
 		return ok && x.relation(e, name)
+	case 'q':
+		name, ok := x.quoted(n, f)
+		e.Name = name.Value
+		return ok && x.memberName(e.Op, name)
 	case 'n':
 		want = Number
 	case 'i':
-		roles := make([]string, Roles)
-		copy(roles, x.roles)
-		roles[It] = "it"
-		want, x.roles, x.past = Boolean, roles, nil
+		want, x.scope = Boolean, x.withIt()
 	}
 	arg := x.typed(n, want)
 	e.Args = append(e.Args, arg)
@@ -99,18 +138,58 @@ func (x exprCompiler) quoted(n ast.Node, f function) (world.Text, bool) {
 	return x.at(n, s.Value), true
 }
 
-// relation resolves a relation's type. A library may ask about one that this
-// level doesn't use, so during a load that is only a warning.
-func (x exprCompiler) relation(e *Expr, name world.Text) bool {
-	i, known := x.Relations.Index(name.Value)
-	if !known {
-		x.problems.AddUnknown("relation", name, x.Relations.Names)
-		x.problems[len(x.problems)-1].Warning = x.others == nil
-		i = -1
+// withIt is the scope inside something that ranges over instances.
+func (s scope) withIt() scope {
+	roles := make([]string, Roles)
+	copy(roles, s.roles)
+	roles[It] = "it"
+	s.roles, s.past, s.stands = roles, nil, maps.Clone(s.stands)
+	delete(s.stands, "it")
+	return s
+}
+
+// memberName checks that some class has an inventory or a service of that name.
+func (x exprCompiler) memberName(op Op, name world.Text) bool {
+	sort, known := "inventory", x.inventoryNames
+	if op == OpRunning {
+		sort, known = "automatic service", x.automaticNames
 	}
-	e.Value = Value(i)
+	if !slices.Contains(known, name.Value) {
+		x.problems.AddUnknown(sort, name, known)
+	}
 	return true
 }
+
+func (x exprCompiler) relation(e *Expr, name world.Text) bool {
+	if x.others == nil {
+		e.Value, x.relationUses = Value(x.Relations.add(name.Value, struct{}{})), append(x.relationUses, name)
+		return true
+	}
+	x.Relations.Find("relation", name, &x.problems)
+	i, ok := x.Relations.Index(name.Value)
+	e.Value = Value(i)
+	return ok
+}
+
+// checkRelations warns of relations that are asked about but never hold. A
+// library may well ask about one that this level doesn't use.
+func (c *compiler) checkRelations() {
+	var made []string
+	for i, name := range c.Relations.Names {
+		if c.relationsMade[i] {
+			made = append(made, name)
+		}
+	}
+	for _, name := range c.relationUses {
+		if !slices.Contains(made, name.Value) && !name.Pos.InStd() {
+			c.problems.AddUnknown("relation", name, made)
+			c.problems[len(c.problems)-1].Warning = true
+		}
+	}
+}
+
+// Relation numbers a type of relation, which may be new to the model.
+func (m *Model) Relation(name string) int { return m.Relations.add(name, struct{}{}) }
 
 func (x exprCompiler) was(n, arg ast.Node) *Expr {
 	if x.past == nil {
@@ -123,5 +202,5 @@ func (x exprCompiler) was(n, arg ast.Node) *Expr {
 	if value.Type == word {
 		return x.fail(arg, "a quoted name doesn't change")
 	}
-	return &Expr{Op: OpWas, Type: value.Type, Args: []*Expr{value}, Value: Value(slot)}
+	return &Expr{Op: OpWas, Type: value.Type, Unit: value.Unit, Args: []*Expr{value}, Value: Value(slot)}
 }

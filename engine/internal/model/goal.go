@@ -35,9 +35,15 @@ func (c *compiler) goal(g *Goal, decl *world.Goal) {
 	g.Want = c.optional(decl.Want, constant(Boolean, 1), in)
 }
 
+// Directory knows the instances of a running world.
+type Directory interface {
+	Knows(id string) bool
+	Names() []string
+}
+
 // Condition compiles a condition that comes after the load, such as the goal of
 // a plan. It may use `actor` if withActor, and any id that others knows.
-func (m *Model) Condition(text world.Text, withActor bool, others func(id string) bool) (*Expr, error) {
+func (m *Model) Condition(text world.Text, withActor bool, others Directory) (*Expr, error) {
 	c := &compiler{Model: m, others: others}
 	in := scope{past: new(int)}
 	if withActor {
@@ -51,3 +57,15 @@ func (m *Model) Condition(text world.Text, withActor bool, others func(id string
 func GoalOf(want *Expr) *Goal {
 	return &Goal{Name: want.Source, When: constant(Boolean, 1), Want: want, Priority: constant(Number, 0)}
 }
+
+// SavedGoal is GoalOf for a condition that was accepted before a save. It may
+// name instances that are gone.
+func (m *Model) SavedGoal(text string) (*Goal, error) {
+	want, err := m.Condition(world.Text{Value: text}, true, anyID{})
+	return GoalOf(want), err
+}
+
+type anyID struct{}
+
+func (anyID) Knows(string) bool { return true }
+func (anyID) Names() []string   { return nil }

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"reflect"
 	"slices"
 	"strings"
 
@@ -9,10 +10,12 @@ import (
 
 // member is one thing that a class declares and its descendants can replace.
 type member struct {
-	key     string      // "attribute", "service", "exposed" and so on.
-	entry   world.Entry // Its name, where there can be several, and its value.
-	service *world.Service
-	from    *classDraft
+	key       string      // "attribute", "service", "exposed" and so on.
+	entry     world.Entry // Its name, where there can be several, and its value.
+	service   *world.Service
+	list      []world.Text
+	inventory *world.Inventory
+	from      *classDraft
 	// yields is true for what came by an affordance or a goal. That is a
 	// default, and gives way without complaint.
 	yields bool
@@ -20,22 +23,43 @@ type member struct {
 
 func ownMembers(d *classDraft) []member {
 	var ms []member
-	for _, e := range d.decl.Attributes {
-		ms = append(ms, member{key: "attribute", entry: e})
+	entries := func(key string, list []world.Entry) {
+		for _, e := range list {
+			ms = append(ms, member{key: key, entry: e})
+		}
 	}
-	for _, e := range d.decl.Inventory {
-		ms = append(ms, member{key: "inventory", entry: e})
+	entries("attribute", d.decl.Attributes)
+	entries("inventory", d.decl.Inventory)
+	entries("part", d.decl.Parts)
+	entries("ingredient", d.decl.Ingredients)
+	for _, i := range d.decl.Inventories {
+		ms = append(ms, member{key: "named inventory", entry: world.Entry{Name: i.Name}, inventory: i})
 	}
+	list := func(key string, texts []world.Text) {
+		if texts != nil {
+			ms = append(ms, member{key: key, list: texts})
+		}
+	}
+	list("layers", d.decl.Layers)
+	list("extent", d.decl.Extent)
 	for _, s := range d.decl.Services {
 		ms = append(ms, member{key: "service", entry: world.Entry{Name: s.Name}, service: s})
 	}
 	single := func(key string, t world.Text) {
 		if t.IsSet() {
-			ms = append(ms, member{key: key, entry: world.Entry{Value: t}, yields: key == "model" || key == "concept"})
+			ms = append(ms, member{key: key, entry: world.Entry{Value: t}, yields: slices.Contains([]string{"model", "animation", "sound", "concept"}, key)})
 		}
 	}
 	single("exposed", d.decl.Exposed)
 	single("passable", d.decl.Passable)
+	single("admits", d.decl.Admits)
+	single("animation", d.decl.Animation)
+	single("sound", d.decl.Sound)
+	single("abstract", d.decl.Abstract)
+	single("stacks", d.decl.Stacks)
+	single("material", d.decl.Material)
+	single("unit", d.decl.Unit)
+	single("capacity", d.decl.Capacity)
 	single("speed", d.decl.Speed)
 	single("model", d.decl.Model)
 	single("concept", d.decl.Concept)
@@ -55,7 +79,9 @@ func (m member) sameName(other member) bool {
 func (m member) agrees(other member) bool {
 	a, errA := ParseNumber(m.entry.Value.Value)
 	b, errB := ParseNumber(other.entry.Value.Value)
-	return m.service == other.service && (m.entry.Value.Value == other.entry.Value.Value || errA == nil && errB == nil && a == b)
+	sameText := func(a, b world.Text) bool { return a.Value == b.Value }
+	return m.service == other.service && m.inventory == other.inventory && slices.EqualFunc(m.list, other.list, sameText) &&
+		(m.entry.Value.Value == other.entry.Value.Value || errA == nil && errB == nil && a == b)
 }
 
 // inherit merges the parents' members and the class's own. Of two with one
@@ -63,6 +89,7 @@ func (m member) agrees(other member) bool {
 // an error until the class settles it.
 func (c *compiler) inherit(d *classDraft) {
 	own := ownMembers(d)
+	d.members = nil
 	for i, parent := range slices.Concat(d.parents, d.given) {
 		for _, m := range parent.members {
 			m.yields = m.yields || i >= len(d.parents)
@@ -84,10 +111,53 @@ func (c *compiler) inherit(d *classDraft) {
 		}
 	}
 	for _, m := range own {
-		if at := slices.IndexFunc(d.members, m.sameName); at >= 0 {
+		if at := slices.IndexFunc(d.members, m.sameName); at < 0 {
+			d.members = append(d.members, m)
+		} else if d.patches && m.service != nil {
+			m.service = patch(d.members[at].service, m.service)
 			d.members[at] = m
 		} else {
-			d.members = append(d.members, m)
+			d.members[at] = m
+		}
+	}
+}
+
+// patch copies a service with the keys that the other gives.
+func patch(base, changes *world.Service) *world.Service {
+	out := *base
+	to, from := reflect.ValueOf(&out).Elem(), reflect.ValueOf(changes).Elem()
+	for i := range to.NumField() {
+		if !from.Field(i).IsZero() {
+			to.Field(i).Set(from.Field(i))
+		}
+	}
+	return &out
+}
+
+// find returns the class's member with that key and no name, or an empty one.
+func (d *classDraft) find(key string) member {
+	if i := slices.IndexFunc(d.members, member{key: key}.sameName); i >= 0 {
+		return d.members[i]
+	}
+	return member{}
+}
+
+func (d *classDraft) single(key string) world.Text { return d.find(key).entry.Value }
+
+// applyMaterials adds the attributes and services of what a class is made of.
+// The class's own come first, then its layers from the last, then its material.
+func (c *compiler) applyMaterials(d *classDraft) {
+	d.final = slices.Clone(d.members)
+	for _, name := range slices.Backward(append([]world.Text{d.single("material")}, d.find("layers").list...)) {
+		if !name.IsSet() || c.class(name) == nil {
+			continue
+		}
+		material := c.classes[c.class(name).ID]
+		d.Materials = appendNew(d.Materials, material.Lineage...)
+		for _, m := range material.members {
+			if (m.key == "attribute" || m.key == "service") && !slices.ContainsFunc(d.final, m.sameName) {
+				d.final = append(d.final, m)
+			}
 		}
 	}
 }

@@ -26,7 +26,9 @@ type Model struct {
 	Classes    Names[*Class]
 	Goals      Names[*Goal]
 	Instances  Names[*Instance]
-	Actions    Names[struct{}]
+	Actions    Names[*Action]
+	Families   Names[*Family]
+	Units      Names[*Unit]
 	States     Names[struct{}]
 	Relations  Names[struct{}]
 
@@ -35,6 +37,11 @@ type Model struct {
 	Facts    []Fact
 	// Named holds the ids that services and classes mention.
 	Named map[string]bool
+	// Rules is the file less its level: enough to compile the model again.
+	Rules *world.File
+
+	predicates                     map[string]world.Text
+	inventoryNames, automaticNames []string
 }
 
 // Names numbers things in the order in which they were declared.
@@ -86,7 +93,7 @@ type Attribute struct {
 	Type     Type
 	Min, Max Value
 	Default  Value
-	Unit     string
+	Unit     *Unit
 	Values   []Value // All that a state or a boolean can be.
 }
 
@@ -124,34 +131,74 @@ func (s Settings) search(a *Attribute) (int, bool) {
 	return slices.BinarySearchFunc(s, a.ID, func(s Setting, id int) int { return s.Attribute.ID - id })
 }
 
-// Stock is a count of a class.
+// Stock is a count of a class, in its grains.
 type Stock struct {
 	Class *Class
 	Count int64
 }
 
+// Action is something that actors do.
+type Action struct {
+	// CountsAs has the action itself and all its ancestors.
+	CountsAs []int
+	Cue
+}
+
+// Cue names what a game shows and plays. The engine only passes it on.
+type Cue struct{ Model, Animation, Sound string }
+
+// Family is the instances of a class for which a condition on It holds.
+type Family struct {
+	Class *Class
+	When  *Expr
+	decl  *world.Family
+}
+
 // Class is a class with all that it inherits.
 type Class struct {
-	ID      int
-	Name    string
-	Model   string
-	Concept string
-	Lineage []*Class // Itself, then every ancestor.
-	Family  []*Class // Itself and every descendant.
+	ID int
+	// Name is shared with its parent by a class that was made for one instance's
+	// overrides. Model.Classes has a name for each that is its own.
+	Name string
+	Cue
+	Concept   string
+	Lineage   []*Class // Itself, then every ancestor.
+	Family    []*Class // Itself and every descendant.
+	Materials []*Class // What it is made of and layered with, and their ancestors.
 
-	Attributes Settings
-	Inventory  []Stock
-	Can        []int // Actions.
-	Speed      Value
-	Exposed    *Expr
-	Passable   *Expr
-	Supports   *Support
-	Services   []*Service
-	Goals      []*Goal
+	// Unit is set for a substance. Grain is the amount that a count of 1 stands
+	// for: 1 for things, and a millionth for substances.
+	Unit        *Unit
+	Grain       Value
+	Ingredients []Stock // Each Count is a share, as a number.
+
+	Attributes       Settings
+	Parts, Inventory []Stock
+	// Inventories starts with the unnamed one, where stock lies.
+	Inventories []Inventory
+	Can         []int // Actions, with those that they count as.
+	Speed       Value
+	Abstract    bool
+	Exposed     *Expr
+	Passable    *Expr
+	Extent      *Point
+	Admits      *Expr
+	Supports    *Support
+	Services    []*Service
+	Goals       []*Goal
 
 	// Stacks is true when stock of the class can be a mere count: its items never
 	// hold anything, do nothing by themselves and are nobody's goal.
 	Stacks bool
+}
+
+// Inventory is a place in a holder.
+type Inventory struct {
+	Name  string
+	Class *Class // What it takes, or nil for anything.
+	// Capacity counts things or, with a Unit, measures substances.
+	Capacity Value
+	Unit     *Unit
 }
 
 // Is reports whether c is the other class or descends from it.
@@ -162,6 +209,9 @@ func (c *Class) Performs(s *Service) bool { return slices.Contains(c.Can, s.Acti
 
 // Offers reports whether the class has the service.
 func (c *Class) Offers(s *Service) bool { return slices.Contains(c.Services, s) }
+
+// Amount is what a count of the class comes to.
+func (c *Class) Amount(count int64) Value { return Value(count) * c.Grain }
 
 // Support says what comes to rest on a surface when placed above it.
 type Support struct {
@@ -191,10 +241,29 @@ type Instance struct {
 	Class      *Class
 	In         *Instance // Nil in the default space.
 	At         Point
-	Joins      []*Instance
 	Attributes Settings
 	Inventory  []Stock
+	*Layout
 }
+
+// Layout is what few instances have. The others share an empty one.
+type Layout struct {
+	Joins            []*Instance
+	Rotation, Offset Point
+	// Slot is an index in the holder's inventories, or PartSlot.
+	Slot uint8
+	// With a Count the entry stands for many, along each axis Spacing apart, or
+	// scattered within Radius.
+	Count   [3]int64
+	Spacing Point
+	Radius  Value
+}
+
+// PartSlot is where a part is in its whole.
+const PartSlot = 255
+
+// Copies is how many instances the entry places, or 0 for just the one with its id.
+func (l *Layout) Copies() int64 { return l.Count[0] * l.Count[1] * l.Count[2] }
 
 // Fact is a relation between two instances.
 type Fact struct {
@@ -220,3 +289,25 @@ func (m *Model) Literal(a *Attribute, v Value) string {
 	}
 	return fmt.Sprintf("%#v", m.Native(a, v))
 }
+
+// ForgetLevel lets go of the instances and relations that the world started
+// with, which can be most of its memory. Those that rules name stay.
+func (m *Model) ForgetLevel() {
+	var kept Names[*Instance]
+	for _, inst := range m.Instances.All {
+		if m.Named[inst.ID] {
+			kept.add(inst.ID, &Instance{ID: inst.ID, Class: inst.Class, Attributes: inst.Attributes})
+		}
+	}
+	m.Instances, m.Facts = kept, nil
+}
+
+// Those who read names and values of their own report mistakes in a file's terms.
+type (
+	// Text is a name or a value as it was written.
+	Text = world.Text
+	// Pos is where it was written.
+	Pos = world.Pos
+	// Problems collects mistakes.
+	Problems = world.Problems
+)

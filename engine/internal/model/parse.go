@@ -21,7 +21,16 @@ type scope struct {
 	class    *Class
 	goal     *Goal
 	assigned *Attribute // What the expression's value goes into.
-	past     *int       // Counts uses of was; nil where it is not allowed.
+	// stands has what `it` and `judge` stand for inside a family or a predicate.
+	stands map[string]*Expr
+	// guarded is set where a test of some class comes first, so that an attribute
+	// may rightly be lacking.
+	guarded    bool
+	depth      int
+	timed      bool  // Whether elapsed() means something.
+	unit       *Unit // What the value is converted to.
+	difference bool  // Whether it is a change, so that a scale's zero doesn't count.
+	past       *int  // Counts uses of was; nil where it is not allowed.
 }
 
 func (s scope) role(name string) Role { return Role(slices.Index(s.roles, name)) }
@@ -32,18 +41,20 @@ type exprCompiler struct {
 	*compiler
 	scope
 	text world.Text
+	// units has the unit written after each number, by where the number starts.
+	units map[int]*Unit
 }
 
 var bad = &Expr{Type: invalid}
 
 // expr compiles text that must have the given type.
 func (c *compiler) expr(t world.Text, want Type, in scope) *Expr {
-	x := exprCompiler{c, in, t}
+	x := exprCompiler{c, in, t, map[int]*Unit{}}
 	e := bad
 	if node := x.syntax(); node != nil && want == State {
 		e = x.stateOf(in.assigned, node)
 	} else if node != nil {
-		e = x.typed(node, want)
+		e = x.convert(node, x.typed(node, want), in.unit, in.difference)
 	}
 	root := *e
 	root.Source = t.Value
@@ -60,7 +71,7 @@ func (c *compiler) optional(t world.Text, absent *Expr, in scope) *Expr {
 
 // parse compiles text of any type.
 func (c *compiler) parse(t world.Text, in scope) *Expr {
-	x := exprCompiler{c, in, t}
+	x := exprCompiler{c, in, t, map[int]*Unit{}}
 	if node := x.syntax(); node != nil {
 		return x.compile(node)
 	}
@@ -70,7 +81,11 @@ func (c *compiler) parse(t world.Text, in scope) *Expr {
 var loneEquals = regexp.MustCompile(`[^=!<>]=[^=]`)
 
 func (x exprCompiler) syntax() ast.Node {
-	tree, err := parser.Parse(x.text.Value)
+	text, ok := x.liftUnits()
+	if !ok {
+		return nil
+	}
+	tree, err := parser.Parse(text)
 	if err == nil {
 		return tree.Node
 	}
@@ -93,7 +108,7 @@ var plainID = regexp.MustCompile(`^[\pL_][\pL\d_]*$`)
 
 // awkwardID finds an id in the text that can't stand there without id("…").
 func (x exprCompiler) awkwardID() string {
-	for _, id := range x.Instances.Names {
+	for _, id := range x.instanceNames() {
 		_, notNumber := ParseNumber(id)
 		awkward := id == "in" || !plainID.MatchString(id) && notNumber != nil
 		if i := strings.Index(x.text.Value, id); awkward && i >= 0 && (i == 0 || strings.ContainsRune(" (,!", rune(x.text.Value[i-1]))) {
@@ -190,17 +205,20 @@ func (x exprCompiler) number(n ast.Node, text string) *Expr {
 	if err != nil {
 		return x.fail(n, "%v", err)
 	}
-	return constant(Number, v)
+	return &Expr{Type: Number, Value: v, Unit: x.units[n.Location().From]}
 }
 
 var absentRoles = map[string]string{
 	"self":  "only a class and its services have a self",
 	"actor": "there is no actor here; a service gets one from its action",
 	"tool":  "there is no tool here; a service gets one from its with",
-	"it":    "it stands for each member inside any and all only",
+	"it":    "it stands for each member inside any, all, count, each and where only",
 }
 
 func (x exprCompiler) identifier(n *ast.IdentifierNode) *Expr {
+	if e := x.stands[n.Value]; e != nil {
+		return e
+	}
 	if r := x.role(n.Value); r >= 0 {
 		return &Expr{Op: OpRole, Type: Thing, Value: Value(r)}
 	}
@@ -221,17 +239,27 @@ func (x exprCompiler) identifier(n *ast.IdentifierNode) *Expr {
 	return x.named(x.at(n, n.Value))
 }
 
+func (x exprCompiler) instanceNames() []string {
+	if x.others != nil {
+		return x.others.Names()
+	}
+	return x.Instances.Names
+}
+
 func (x exprCompiler) knows(id string) bool {
-	return x.Instances.Get(id) != nil || x.others != nil && x.others(id)
+	return x.Instances.Get(id) != nil || x.others != nil && x.others.Knows(id)
 }
 
 func (x exprCompiler) named(id world.Text) *Expr {
 	if !x.knows(id.Value) {
 		roles := slices.DeleteFunc(slices.Clone(x.roles), func(r string) bool { return r == "" })
-		x.problems.AddUnknown("instance", id, slices.Concat(roles, x.Instances.Names))
+		x.problems.AddUnknown("instance", id, slices.Concat(roles, x.instanceNames()))
 		return bad
 	}
-	if x.others == nil {
+	if inst := x.Instances.Get(id.Value); x.others == nil {
+		if inst.Copies() > 0 {
+			x.problems.Addf(id.Pos, "%s places many instances, so it can't be named as one", id.Value)
+		}
 		x.Named[id.Value] = true
 	}
 	return &Expr{Op: OpNamed, Type: Thing, Name: id.Value}
@@ -249,7 +277,7 @@ func (x exprCompiler) member(n *ast.MemberNode) *Expr {
 		return bad
 	}
 	x.noteRead(who, a, text.Pos)
-	return &Expr{Op: OpAttribute, Type: a.Type, Attribute: a, Args: []*Expr{who}}
+	return &Expr{Op: OpAttribute, Type: a.Type, Attribute: a, Unit: a.Unit, Args: []*Expr{who}}
 }
 
 func (x exprCompiler) unary(n *ast.UnaryNode) *Expr {
@@ -257,7 +285,7 @@ func (x exprCompiler) unary(n *ast.UnaryNode) *Expr {
 	case "+":
 		return x.typed(n.Node, Number)
 	case "-":
-		return operation(OpSub, Number, constant(Number, 0), x.typed(n.Node, Number))
+		return x.arithmetic(n, OpSub, constant(Number, 0), x.typed(n.Node, Number))
 	}
 	return operation(OpNot, Boolean, x.typed(n.Node, Boolean))
 }
@@ -265,7 +293,7 @@ func (x exprCompiler) unary(n *ast.UnaryNode) *Expr {
 var binaryOps = map[string]Op{
 	"&&": OpAnd, "and": OpAnd, "||": OpOr, "or": OpOr, "??": OpElse,
 	"==": OpEq, "!=": OpNe, "<": OpLt, "<=": OpLe, ">": OpGt, ">=": OpGe,
-	"+": OpAdd, "-": OpSub, "*": OpMul, "/": OpDiv,
+	"+": OpAdd, "-": OpSub, "*": OpMul, "/": OpDiv, "^": OpPow, "**": OpPow,
 }
 
 func (x exprCompiler) binary(n *ast.BinaryNode) *Expr {
@@ -283,15 +311,17 @@ func (x exprCompiler) binary(n *ast.BinaryNode) *Expr {
 		inner.Left = u.Node
 		return operation(OpNot, Boolean, x.binary(&inner))
 	case op == OpAnd || op == OpOr:
-		return both(Boolean, Boolean)
+		left := x.typed(n.Left, Boolean)
+		for e := range left.Nodes() {
+			x.guarded = x.guarded || e.Op == OpIs || e.Op == OpMadeOf
+		}
+		return operation(op, Boolean, left, x.typed(n.Right, Boolean))
 	case op == OpElse:
 		return both(Thing, Thing)
 	case op == OpEq || op == OpNe:
 		return x.equality(op, n.Left, n.Right)
-	case op.IsComparison():
-		return both(Boolean, Number)
 	}
-	return both(Number, Number)
+	return x.arithmetic(n, op, x.typed(n.Left, Number), x.typed(n.Right, Number))
 }
 
 func (x exprCompiler) equality(op Op, l, r ast.Node) *Expr {
@@ -306,6 +336,8 @@ func (x exprCompiler) equality(op Op, l, r ast.Node) *Expr {
 		return x.fail(l, "a quoted name is compared with an attribute that has states")
 	case State:
 		return operation(op, Boolean, left, x.stateOf(stateAttribute(left), r))
+	case Number:
+		return x.arithmetic(r, op, left, x.typed(r, Number))
 	default:
 		return operation(op, Boolean, left, x.typed(r, left.Type))
 	}

@@ -18,6 +18,9 @@ type roleRead struct {
 func (x exprCompiler) noteRead(who *Expr, a *Attribute, pos world.Pos) {
 	switch who.Op {
 	case OpRole:
+		if x.depth > 0 || x.guarded {
+			return // A family or a predicate may be asked of anything.
+		}
 		x.reads = append(x.reads, roleRead{x.scope, Role(who.Value), a, pos})
 	case OpNamed:
 		if inst := x.Instances.Get(who.Name); inst != nil && inst.Class != nil {
@@ -41,7 +44,7 @@ func (c *compiler) samples() [][]sample {
 	var add func(class *Class, s sample, inventory []Stock)
 	stock := func(class *Class) {
 		if class != nil {
-			add(class, sample{"a " + class.Name, class.Attributes}, class.Inventory)
+			add(class, sample{"a " + class.Name, class.Attributes}, slices.Concat(class.Parts, class.Inventory))
 		}
 	}
 	add = func(class *Class, s sample, inventory []Stock) {
@@ -56,14 +59,14 @@ func (c *compiler) samples() [][]sample {
 	for _, inst := range c.Instances.All {
 		if inst.Class != nil {
 			add(inst.Class, sample{inst.ID, inst.Attributes}, nil)
-			for _, item := range inst.Inventory {
+			for _, item := range slices.Concat(inst.Class.Parts, inst.Inventory) {
 				stock(item.Class)
 			}
 		}
 	}
 	for _, s := range c.Services {
-		for _, e := range s.Do {
-			if e.Kind == Create {
+		for _, e := range s.Effects() {
+			if e.Kind == Create && !e.Random {
 				stock(e.Class)
 			}
 		}
@@ -106,7 +109,7 @@ func (c *compiler) fillers(r roleRead) (classes []*Class, every bool) {
 	case r.role == Self && r.class != nil:
 		return []*Class{r.class}, true
 	case r.role == Self:
-		return r.service.Classes, true
+		return r.service.Classes, r.service.Owner == Self
 	case r.role == Actor && r.goal != nil:
 		return where(func(class *Class) bool { return slices.Contains(class.Goals, r.goal) }), true
 	case r.role == Actor && r.service != nil:

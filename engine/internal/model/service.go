@@ -13,10 +13,18 @@ const Automatic = -1
 // UntilStopped is how long a use lasts that has no time of its own.
 const UntilStopped Ticks = -1
 
+// Forever is how long a use lasts that only the removal of a party ends.
+const Forever Ticks = -2
+
 // Service is written once and compiled once, for every class that has it.
 type Service struct {
-	ID      int
-	Name    string
+	ID   int
+	Name string
+	Key  string // Tells it from all others, in a save.
+	Cue
+	// Owner is the role of what declares it. For one with a target that is Tool,
+	// and it is compiled as if the target offered it.
+	Owner   Role
 	Classes []*Class // All that offer it.
 	Action  int
 	With    *Class
@@ -35,6 +43,10 @@ type Service struct {
 	// spread over the ticks of that time.
 	Every Ticks
 	Per   time.Duration
+	// Varies is true when what holds during it has to be worked out every tick.
+	Varies bool
+
+	all []*Effect
 }
 
 // IsAutomatic reports whether the service runs with no actor.
@@ -44,13 +56,17 @@ func (s *Service) IsAutomatic() bool { return s.Action == Automatic }
 // an actor sets the service off.
 func (s *Service) Repeats() bool { return s.Every > 0 || s.Per > 0 }
 
-// Effects lists every effect that the service can have, however it comes about.
-func (s *Service) Effects() []*Effect { return slices.Concat(s.Do, s.During) }
+// Effects lists every effect that the service can have, nested ones included.
+func (s *Service) Effects() []*Effect { return s.all }
+
+// Stands reports whether an automatic service has something that holds for as
+// long as it is active.
+func (s *Service) Stands() bool { return s.IsAutomatic() && (len(s.During) > 0 || s.Cue != Cue{}) }
 
 // Fills reports whether the service puts things into the instance in that role.
 func (s *Service) Fills(r Role) bool {
-	return r == Self && slices.ContainsFunc(s.Demands, func(d Demand) bool { return d.Fate == Transfer }) ||
-		slices.ContainsFunc(s.Do, func(e *Effect) bool { return e.To != nil && e.To.IsRole(r) })
+	return r == s.Owner && slices.ContainsFunc(s.Demands, func(d Demand) bool { return d.Fate == Transfer }) ||
+		slices.ContainsFunc(s.all, func(e *Effect) bool { return e.To != nil && e.To.IsRole(r) })
 }
 
 // Fate is what becomes of what a service demands.
@@ -63,16 +79,15 @@ const (
 	Keep
 )
 
-// Demand is a number of a class that the actor or the owner must hold.
+// Demand is some of a class that the actor or the owner must hold.
 type Demand struct {
-	Class    *Class
-	Quantity int64
-	From     Role
-	Fate     Fate
+	Portion
+	From Role
+	Fate Fate
 }
 
-func (c *compiler) service(decl *world.Service) *Service {
-	s := &Service{ID: len(c.Services), Name: decl.Name.Value, Action: Automatic}
+func (c *compiler) service(decl *world.Service, declarer *Class) *Service {
+	s := &Service{ID: len(c.Services), Name: decl.Name.Value, Action: Automatic, Cue: Cue{decl.Model.Value, decl.Animation.Value, decl.Sound.Value}}
 	c.Services = append(c.Services, s)
 	in := scope{roles: []string{Self: "self", Actor: "", Tool: ""}, service: s}
 	if decl.Action.IsSet() {
@@ -80,66 +95,84 @@ func (c *compiler) service(decl *world.Service) *Service {
 		in.roles[Actor] = "actor"
 	} else {
 		c.forbid("this key is for a service with an action, and "+s.Name+" runs by itself",
-			decl.With, decl.Takes, decl.Cost, decl.Reach, decl.Slots, decl.Lasts)
+			decl.With, decl.Target, decl.Takes, decl.Cost, decl.Reach, decl.Slots, decl.Lasts)
 	}
-	if decl.With.IsSet() {
-		s.With, in.roles[Tool] = c.item(decl.With), "tool"
+	if decl.Target.IsSet() {
+		c.forbid("a service with a target is done with its owner, and takes no other tool", decl.With)
+		s.With, s.Owner, in.roles[Self], in.roles[Tool] = declarer, Tool, "target", "self"
+	} else if decl.With.IsSet() {
+		s.With, in.roles[Tool] = c.solid(decl.With), "tool"
 	}
 	s.When = c.optional(decl.When, constant(Boolean, 1), in)
 	s.Takes = c.Ticks(c.duration(decl.Takes))
-	s.Cost = c.measure("cost", decl.Cost, One)
-	s.Reach = c.measure("reach", decl.Reach, 0)
+	s.Cost = c.measure("cost", decl.Cost, nil, One)
+	s.Reach = c.measure("reach", decl.Reach, Metre, 0)
 	if decl.Slots.IsSet() {
 		s.Slots = int(c.count("slots", decl.Slots, 1))
 	}
 	for _, d := range decl.Demands {
-		c.demand(s, d)
+		c.demand(s, d, in)
 	}
+	in.timed = s.IsAutomatic() || decl.Lasts.IsSet()
 	s.Do = c.effects(decl.Do, in)
+	if decl.Chance.IsSet() {
+		s.Do = []*Effect{{Kind: Chance, Pos: decl.Chance.Pos, Value: c.expr(decl.Chance, Number, in), Do: s.Do, Else: c.effects(decl.Else, in)}}
+	} else if len(decl.Else) > 0 {
+		c.problems.Addf(decl.Else[0].Pos, "else is for a service with a chance")
+	}
+	s.Do = append(s.Do, c.effects(decl.Always, in)...)
 	c.timing(s, decl, in)
+	s.all = Flatten(slices.Concat(s.Do, s.During))
 	return s
 }
 
-func (c *compiler) demand(s *Service, decl *world.Demand) {
-	d := Demand{From: Actor, Quantity: c.count("quantity", decl.Quantity, 1)}
+func (c *compiler) demand(s *Service, decl *world.Demand, in scope) {
+	d := Demand{From: Actor}
 	if s.IsAutomatic() {
 		d.From = Self
 		c.choose("from, with no action,", decl.From, "self")
 	} else if c.choose("from", decl.From, "actor", "self") == 1 {
-		d.From = Self
+		d.From = s.Owner
 	}
 	d.Fate = Fate(c.choose("fate", decl.Fate, "transfer", "consume", "keep"))
-	if d.From == Self && d.Fate == Transfer {
+	if d.From == s.Owner && d.Fate == Transfer {
 		d.Fate = Keep // The owner has it already.
 	}
-	if c.require(decl.Class, decl.Pos, "a demand", "a class") {
-		d.Class = c.item(decl.Class)
+	if decl.Instance.IsSet() {
+		c.forbid("a demand for one instance takes no class, where or quantity", decl.Class, decl.Where, decl.Quantity)
+		if inst := c.findInstance(decl.Instance); inst != nil && inst.Class != nil {
+			d.Portion = Portion{Class: inst.Class, Quantity: 1, Where: operation(OpEq, Boolean, role(It), c.thing(decl.Instance, in))}
+		}
+	} else if c.require(decl.Class, decl.Pos, "a demand", "a class") {
+		d.Portion = c.portion(decl.Class, decl.Quantity, decl.Where, in)
+	}
+	if d.Class != nil {
 		s.Demands = append(s.Demands, d)
 	}
 }
 
 // timing compiles how long a service lasts and how often it acts.
 func (c *compiler) timing(s *Service, decl *world.Service, in scope) {
-	positive := func(t world.Text) time.Duration {
-		if d, err := parseDuration(t.Value); err == nil && d == 0 {
-			c.problems.Addf(t.Pos, "this time must be more than 0")
-		}
-		return c.duration(t)
+	switch decl.Lasts.Value {
+	case "until_stopped":
+		s.Lasts = UntilStopped
+	case "forever":
+		s.Lasts = Forever
+	default:
+		s.Lasts = c.Ticks(c.interval(decl.Lasts))
 	}
-	if s.Lasts = UntilStopped; decl.Lasts.Value != "until_stopped" {
-		s.Lasts = c.Ticks(positive(decl.Lasts))
-	}
-	s.Every, s.Per = c.Ticks(positive(decl.Every)), positive(decl.Per)
+	s.Every, s.Per = c.Ticks(c.interval(decl.Every)), c.interval(decl.Per)
 	if decl.While.IsSet() {
 		s.While = c.expr(decl.While, Boolean, in)
 	}
 	s.During = c.effects(decl.During, in)
-	for _, e := range s.During {
-		if !e.IsAssignment() {
+	for _, e := range Flatten(s.During) {
+		if !e.IsAssignment() && e.Kind != If && e.Kind != Each {
 			c.problems.Addf(e.Pos, "during takes only changes to attributes, which can be undone")
-		} else if !decl.Lasts.IsSet() {
+		} else if !in.timed {
 			c.problems.Addf(e.Pos, "during is for a service that lasts; add lasts: until_stopped, or a time")
 		}
+		s.Varies = s.Varies || !e.IsAssignment() || e.Value.Op != OpConstant || e.Who.Op != OpRole
 	}
 	if !decl.Lasts.IsSet() {
 		c.forbid("while is for a service that lasts; a requirement goes under when", decl.While)
@@ -148,14 +181,30 @@ func (c *compiler) timing(s *Service, decl *world.Service, in scope) {
 		}
 	}
 	if s.Per > 0 {
-		c.forbid("a service has every or per, not both", decl.Every)
-		if slices.ContainsFunc(s.Do, func(e *Effect) bool { return e.Kind != Add }) {
-			c.problems.Addf(decl.Per.Pos, "with per, every effect is a rate and is written with += or -=; use every for the others")
-		}
-		if s.IsAutomatic() && slices.ContainsFunc(s.Demands, func(d Demand) bool { return d.Fate != Keep }) {
-			c.problems.Addf(decl.Per.Pos, "a rate can't consume whole things; use every")
-		}
+		c.checkRates(s, decl)
 	} else if s.IsAutomatic() {
 		s.Every = max(s.Every, 1)
 	}
+}
+
+func (c *compiler) checkRates(s *Service, decl *world.Service) {
+	c.forbid("a service has every or per, not both", decl.Every)
+	c.forbid("a rate goes on, and isn't counted in times", decl.Times)
+	for _, e := range Flatten(s.Do) {
+		flows := (e.Kind == Supply || e.Kind == Create || e.Kind == Discard) && e.Class != nil && e.Class.Unit != nil && !e.All
+		if !flows && e.Kind != Add && e.Kind != If && e.Kind != Each {
+			c.problems.Addf(e.Pos, "with per, every effect is a rate: += or -=, or an amount of a substance; use every for the others")
+		}
+	}
+	if s.IsAutomatic() && slices.ContainsFunc(s.Demands, func(d Demand) bool { return d.Fate != Keep }) {
+		c.problems.Addf(decl.Per.Pos, "a rate can't use up its demands; consume a substance under do, or use every")
+	}
+}
+
+// interval reads a time that is more than 0, if there is one.
+func (c *compiler) interval(t world.Text) time.Duration {
+	if d, err := parseDuration(t.Value); err == nil && d == 0 {
+		c.problems.Addf(t.Pos, "this time must be more than 0")
+	}
+	return c.duration(t)
 }

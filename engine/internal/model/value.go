@@ -28,8 +28,9 @@ const (
 
 // Errors of arithmetic.
 var (
-	ErrDivision = errors.New("division by zero")
-	ErrOverflow = errors.New("a number is past the limit of 10^12")
+	ErrDivision  = errors.New("division by zero")
+	ErrUndefined = errors.New("a logarithm, root or power has no value here")
+	ErrOverflow  = errors.New("a number is past the limit of 10^12")
 )
 
 // Bool is 1 for true.

@@ -3,6 +3,7 @@ package sim
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/kbd/kbd/engine/internal/model"
 )
@@ -14,6 +15,8 @@ type Act struct {
 	// Side is the space to act from, for a target that joins two. With none, it
 	// is the nearer.
 	Side Handle
+	// As, if it is set, is the kind of the service's action that is performed.
+	As *int
 }
 
 func (a Act) env() *Env {
@@ -22,7 +25,10 @@ func (a Act) env() *Env {
 
 // Deed gives an act's ids, while its instances exist.
 func (s *State) Deed(a Act) Deed {
-	d := Deed{Service: a.Service, Target: s.ID(a.Target)}
+	d := Deed{Service: a.Service, Action: a.Service.Action, Target: s.ID(a.Target)}
+	if a.As != nil {
+		d.Action = *a.As
+	}
 	if a.Tool != 0 {
 		d.Tool = s.ID(a.Tool)
 	}
@@ -36,7 +42,7 @@ func (s *State) present(a Act) error {
 		return errGone
 	case !s.Exists(a.Target):
 		return errors.New("the target is gone")
-	case a.Service.With != nil && (!s.Exists(a.Tool) || s.Holder(a.Tool) != a.Actor || !s.Class(a.Tool).Is(a.Service.With)):
+	case a.Service.With != nil && (!s.Exists(a.Tool) || s.Holder(a.Tool) != a.Actor || s.IsPart(a.Tool) || !s.Class(a.Tool).Is(a.Service.With)):
 		return fmt.Errorf("%s holds no such %s to do it with", s.ID(a.Actor), a.Service.With.Name)
 	}
 	return nil
@@ -61,6 +67,7 @@ func (s *State) complete(a Act) error {
 		}
 		env, deed := a.env(), s.Deed(a)
 		s.Emit(Event{Kind: Performed, Actor: s.ID(a.Actor), Deed: deed})
+		env.since = s.Now
 		err := s.takeDemands(a.Service, env)
 		if err == nil && !a.Service.Repeats() {
 			err = s.do(a.Service, env)
@@ -85,7 +92,9 @@ func (s *State) Rehearse(a Act) (model.Value, error) {
 	if len(r.legs) > 0 {
 		s.setOff(a.Actor)
 		last := r.legs[len(r.legs)-1]
-		s.put(a.Actor, last.space, last.to)
+		if err := s.stepTo(a.Actor, last.space, last.to); err != nil {
+			return 0, err
+		}
 	}
 	return r.metres + a.Service.Cost, s.complete(a)
 }
@@ -111,10 +120,10 @@ func (s *State) Choose(actor Handle, action int, target, tool Handle, only strin
 		return ok
 	}
 	for _, service := range s.Class(target).Services {
-		a := Act{Actor: actor, Target: target, Service: service}
+		a := Act{Actor: actor, Target: target, Service: service, As: &action}
 		switch {
-		case service.Action != action || only != "" && service.Name != only:
-		case !s.Class(actor).Performs(service):
+		case !slices.Contains(s.Model.Actions.All[action].CountsAs, service.Action) || only != "" && service.Name != only:
+		case !slices.Contains(s.Class(actor).Can, action):
 			return a, fmt.Errorf("%s can't %s", s.ID(actor), name)
 		case service.With == nil && tool != 0:
 		case service.With == nil || tool != 0:
@@ -137,4 +146,24 @@ func (s *State) Choose(actor Handle, action int, target, tool Handle, only strin
 		why = fmt.Errorf("%s offers no such service for %s", s.ID(target), name)
 	}
 	return Act{}, why
+}
+
+// react has an actor set off the first of the target's services for the action
+// that works, from where it is and in no time, whether or not it could choose to.
+func (s *State) react(actor Handle, action int, target Handle) {
+	if !s.Exists(actor) || !s.Exists(target) {
+		return
+	}
+	for _, service := range s.Class(target).Services {
+		if service.With != nil || !slices.Contains(s.Model.Actions.All[action].CountsAs, service.Action) {
+			continue
+		}
+		err := s.complete(Act{Actor: actor, Target: target, Service: service, As: &action})
+		if IsFault(err) {
+			s.Report(target, service.Name, err)
+		}
+		if err == nil {
+			return
+		}
+	}
 }

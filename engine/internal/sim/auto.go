@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/kbd/kbd/engine/internal/model"
@@ -18,7 +19,18 @@ type auto struct {
 	// run down whole columns.
 	plain bool
 
-	active []Handle // For other rates: the owners whose requirements hold.
+	// threshold is set if the only requirement compares one of the owner's
+	// attributes with a constant, which can be checked down the column.
+	threshold bool
+	// sure is true if the effects are simple and can fail only at the world's
+	// limit, so that they need no journal.
+	sure  bool
+	makes int64 // How many instances it then makes at a time.
+
+	// active has, for other rates, the owners whose requirements hold, and may
+	// have some whose no longer do.
+	active []Handle
+	untidy bool
 	stale  []Handle
 	allOld bool // Whether every row has to be looked at again.
 	queued bool // Whether it is in schedule.toSettle.
@@ -26,23 +38,11 @@ type auto struct {
 
 type autoRow struct {
 	// state is 0 while the requirements fail. Otherwise it is the tick at which
-	// the service fires next or, for a rate, the index in active plus one.
+	// the service fires next or, if it has no interval, 1.
 	state int64
+	since model.Ticks
 	stale bool
 }
-
-// topic is something that conditions read. Each attribute is one.
-type topic int
-
-const (
-	contents topic = iota // What holds what, and so also what exists.
-	positions
-	clock
-	claims
-	firstAttribute
-)
-
-func topics(m *model.Model) int { return int(firstAttribute) + len(m.Attributes.All) }
 
 // automate sets up a new table's automatic services.
 func (s *State) automate(t *table) {
@@ -51,14 +51,13 @@ func (s *State) automate(t *table) {
 			continue
 		}
 		a := &auto{service: service, table: t}
-		a.plain = service.Per > 0 && service.When.IsConstant(1) && len(service.Demands) == 0 &&
-			!slices.ContainsFunc(service.Do, func(e *model.Effect) bool {
-				return !e.Who.IsRole(model.Self) || e.Value.Op != model.OpConstant || t.columnOf[e.Attribute.ID] == 0
-			})
-		if len(service.Demands) > 0 {
+		s.shape(a)
+		s.listen(a, service.When)
+		for _, d := range service.Demands {
 			a.own = append(a.own, contents)
+			s.listen(a, d.Where)
+			s.listen(a, d.Formula)
 		}
-		s.watch(a, service.When)
 		t.autos = append(t.autos, a)
 		if service.Per > 0 {
 			// The order doesn't depend on when a table was made, which a rehearsal can do.
@@ -76,159 +75,178 @@ func (s *State) automate(t *table) {
 	}
 }
 
-func (s *State) watch(a *auto, e *model.Expr) {
-	everywhere := func(t topic) {
-		if !slices.Contains(s.watchers[t], a) {
-			s.watchers[t] = append(s.watchers[t], a)
-		}
+// shape finds which of the quick ways an automatic service can take.
+func (s *State) shape(a *auto) {
+	service, t, when := a.service, a.table, a.service.When
+	ownNumber := func(e *model.Effect) bool {
+		return e.IsAssignment() && e.Who.IsRole(model.Self) && e.Value.Op == model.OpConstant &&
+			e.Attribute.Type == model.Number && t.columnOf[e.Attribute.ID] != 0
 	}
-	for n := range e.Nodes() {
-		own := len(n.Args) > 0 && n.Args[0].IsRole(model.Self)
-		switch {
-		case n.Op == model.OpAttribute && own:
-			a.own = append(a.own, firstAttribute+topic(n.Attribute.ID))
-		case n.Op == model.OpAttribute:
-			everywhere(firstAttribute + topic(n.Attribute.ID))
-		case n.Op == model.OpAmount && own:
-			a.own = append(a.own, contents)
-		case n.Op == model.OpTime:
-			everywhere(clock)
-		case n.Op == model.OpDistance || n.Op == model.OpNearest:
-			everywhere(positions)
-		case n.Op == model.OpNamed || n.Op >= model.OpAmount && n.Op != model.OpIs:
-			everywhere(contents)
+	bareCreation := func(e *model.Effect) bool {
+		class := e.Class
+		if e.Kind != model.Create || e.Formula != nil || e.Random || e.Into != "" || len(class.Parts)+len(class.Inventory) > 0 || class.Unit != nil {
+			return false
 		}
+		inSpace := e.To.Op == model.OpSpace && e.To.Args[0].IsRole(model.Self)
+		return inSpace || e.To.IsRole(model.Self) && !class.Stacks && t.class.Inventories[0].Capacity == model.Limit
 	}
+	if len(service.Demands) > 0 {
+		return
+	}
+	a.threshold = when.Op.IsComparison() && when.Args[1].Op == model.OpConstant && when.Args[0].Op == model.OpAttribute &&
+		when.Args[0].Args[0].IsRole(model.Self) && t.columnOf[when.Args[0].Attribute.ID] != 0
+	a.sure = !slices.ContainsFunc(service.Do, func(e *model.Effect) bool { return !ownNumber(e) && !bareCreation(e) })
+	for _, e := range service.Do {
+		a.makes += e.Quantity
+	}
+	a.plain = a.sure && service.Per > 0 && when.IsConstant(1) && !service.Stands()
 }
 
-// changed notes, once it is certain, that a topic has changed for an instance.
-func (s *State) changed(t topic, h Handle) {
-	discrete := !s.flowing && t != positions
-	if s.depth == 0 {
-		s.wake(t, h, discrete)
-	} else {
-		s.onCommit(func() { s.wake(t, h, discrete) })
-	}
-}
-
-func (s *State) wake(t topic, h Handle, discrete bool) {
-	if discrete {
-		s.Revision++
-	}
-	for _, a := range s.watchers[t] {
-		s.reviewAll(a)
-	}
+// row finds an instance's state in an automatic service, if it has that service.
+func (s *State) row(h Handle, service *model.Service) (*auto, *autoRow) {
 	if s.Exists(h) {
-		for _, a := range s.thing(h).table.autos {
-			if slices.Contains(a.own, t) {
-				s.review(a, h)
+		t := s.thing(h)
+		for _, a := range t.table.autos {
+			if a.service == service && !a.plain {
+				return a, &a.rows[t.row]
 			}
 		}
 	}
+	return nil, nil
 }
 
-func (s *State) review(a *auto, h Handle) {
-	if row := &a.rows[s.thing(h).row]; !row.stale && !a.plain {
-		row.stale, a.stale = true, append(a.stale, h)
-		s.enqueue(a)
-	}
-}
-
-func (s *State) reviewAll(a *auto) {
-	a.allOld = true
-	s.enqueue(a)
-}
-
-func (s *State) enqueue(a *auto) {
-	if !a.queued {
-		a.queued, s.toSettle = true, append(s.toSettle, a)
-	}
+func (s *State) isRunning(h Handle, name string) bool {
+	return h > 0 && slices.ContainsFunc(s.thing(h).table.autos, func(a *auto) bool {
+		return a.service.Name == name && (a.plain || a.rows[s.thing(h).row].state != 0)
+	})
 }
 
 // settle starts and stops the automatic services whose requirements may have
-// changed.
+// changed. All are judged before any is switched, and they are switched by
+// service and then by age, so the order of rows never shows.
 func (s *State) settle() {
-	slices.SortStableFunc(s.toSettle, func(a, b *auto) int { return a.service.ID - b.service.ID })
+	flips := s.flips[:0]
 	for _, a := range s.toSettle {
-		owners := a.stale
-		if a.allOld {
-			owners = a.table.rows
-		}
-		for _, h := range owners {
-			if s.Exists(h) && h != s.Outside {
-				s.judge(a, h)
-			}
-		}
+		flips = s.judge(a, flips)
 		a.stale, a.allOld, a.queued = a.stale[:0], false, false
 	}
 	s.toSettle = s.toSettle[:0]
+	slices.SortFunc(flips, func(a, b flip) int {
+		return cmp.Or(a.service.ID-b.service.ID, cmp.Compare(a.age, b.age))
+	})
+	for _, f := range flips {
+		s.flip(f)
+	}
+	s.flips = flips[:0]
 }
 
-func (s *State) judge(a *auto, h Handle) {
-	i := s.thing(h).row
-	row := &a.rows[i]
-	row.stale = false
-	err := s.require(a.service, ownerEnv(h))
-	switch {
-	case err != nil:
-		if s.deactivate(a, i); IsFault(err) {
-			s.Report(h, a.service.Name, err)
+// flip is an automatic service that has to be switched, or has met a fault.
+type flip struct {
+	service *model.Service
+	owner   Handle
+	age     int64
+	on      bool
+	fault   error
+}
+
+func (s *State) judge(a *auto, flips []flip) []flip {
+	one := func(h Handle, row *autoRow) {
+		row.stale = false
+		err := s.require(a.service, s.ownerEnv(h, row))
+		if on := err == nil && h != s.Outside; IsFault(err) {
+			flips = append(flips, flip{a.service, h, s.Age(h), false, err})
+		} else if on != (row.state != 0) {
+			flips = append(flips, flip{a.service, h, s.Age(h), on, nil})
 		}
-	case row.state != 0:
-	case a.service.Per > 0:
-		a.active = append(a.active, h)
-		row.state = int64(len(a.active))
+	}
+	for _, h := range a.stale {
+		if of, row := s.row(h, a.service); of == a && row.stale {
+			if row.stale = false; !a.allOld {
+				one(h, row)
+			}
+		}
+	}
+	switch when := a.service.When; {
+	case !a.allOld:
+	case a.threshold:
+		column, _ := a.table.column(when.Args[0].Attribute)
+		limit, rows := when.Args[1].Value, a.rows[:len(column)]
+		var holds [3]bool // Below, at and above the limit.
+		for i := range holds {
+			v, _ := when.Op.Apply(model.Value(i), 1)
+			holds[i] = v != 0
+		}
+		for i, v := range column {
+			if holds[model.Bool(v >= limit)+model.Bool(v > limit)] != (rows[i].state != 0) {
+				one(a.table.rows[i], &rows[i])
+			}
+		}
 	default:
-		s.arm(a, h)
+		for i, h := range a.table.rows {
+			one(h, &a.rows[i])
+		}
+	}
+	return flips
+}
+
+// ownerEnv gives the roles for an automatic service. It is good until the next call.
+func (s *State) ownerEnv(h Handle, row *autoRow) *Env {
+	s.scratch.Roles[model.Self], s.scratch.since = h, row.since
+	return &s.scratch
+}
+
+func (s *State) flip(f flip) {
+	a, row := s.row(f.owner, f.service)
+	if f.fault != nil {
+		s.Report(f.owner, f.service.Name, f.fault)
+	}
+	if f.on == (row.state != 0) {
+		return
+	}
+	s.wake(activity, 0, false)
+	if a.untidy = true; !f.on {
+		row.state = 0
+		s.endUses(f.owner, func(u *use) bool { return u.actor == 0 && u.act.Service == f.service })
+		return
+	}
+	row.state, row.since = 1, s.Now
+	s.enlist(a, f.owner, row, s.Now+f.service.Every)
+	if f.service.Stands() {
+		act := Act{Target: f.owner, Service: f.service}
+		if err := s.quietly(f.service, func() error { return s.beginUse(act, s.Deed(act)) }); IsFault(err) {
+			s.Report(f.owner, f.service.Name, err)
+		}
 	}
 }
 
-func ownerEnv(h Handle) *Env { return &Env{Roles: [model.Roles]Handle{model.Self: h}} }
-
-func (s *State) deactivate(a *auto, row int32) {
-	state := a.rows[row].state
-	if state != 0 && a.service.Per > 0 {
-		a.rows[s.thing(a.active[len(a.active)-1]).row].state = state
-		a.active = swapOut(a.active, int32(state-1))
-	}
-	a.rows[row].state = 0
-}
-
-// arm sets the timer for a service's next firing.
-func (s *State) arm(a *auto, h Handle) {
-	due := s.Now + a.service.Every
-	a.rows[s.thing(h).row].state = int64(due)
-	s.at(due, a.service, h, func() {
-		if s.Exists(h) && a.rows[s.thing(h).row].state == int64(due) {
-			s.arm(a, h)
-			s.fire(a.service, h)
-		}
-	})
-}
-
-// fire runs an automatic service once, if its requirements still hold.
-func (s *State) fire(service *model.Service, h Handle) {
-	env := ownerEnv(h)
-	err := s.quietly(service, func() error {
-		err := s.require(service, env)
-		if err == nil {
-			err = s.takeDemands(service, env)
-		}
-		if err == nil {
-			err = s.do(service, env)
-		}
-		return err
-	})
-	if IsFault(err) {
-		s.Report(h, service.Name, err)
+// enlist has an active service's owner visited: every tick for a rate, and
+// otherwise when it is due.
+func (s *State) enlist(a *auto, h Handle, row *autoRow, due model.Ticks) {
+	if a.service.Per > 0 {
+		a.active, a.untidy = append(a.active, h), true
+	} else if len(a.service.Do)+len(a.service.Demands) > 0 {
+		c := s.cohort(a.service, due)
+		row.state, c.owners, c.untidy = int64(due), append(c.owners, h), true
 	}
 }
 
 // flow applies a rate to all its active owners.
 func (s *State) flow(a *auto) {
 	if !a.plain {
+		if a.untidy {
+			a.active = slices.DeleteFunc(a.active, func(h Handle) bool {
+				of, row := s.row(h, a.service)
+				return of != a || row.state == 0
+			})
+			slices.SortFunc(a.active, s.older)
+			a.active, a.untidy = slices.Compact(a.active), false
+		}
 		for _, h := range a.active {
-			s.fire(a.service, h)
+			if of, row := s.row(h, a.service); of == a && row.state != 0 {
+				s.fire(a, h, row)
+			} else {
+				a.untidy = true
+			}
 		}
 		return
 	}

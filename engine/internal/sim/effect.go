@@ -2,73 +2,10 @@ package sim
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/kbd/kbd/engine/internal/model"
 )
-
-// require checks a service's condition and demands, without changing anything.
-func (s *State) require(service *model.Service, env *Env) error {
-	if ok, err := s.Holds(service.When, env); err != nil {
-		return err
-	} else if !ok {
-		return refusal{service}
-	}
-	for _, d := range service.Demands {
-		if err := s.has(env.Roles[d.From], d.Class, d.Quantity); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// refusal says that a service's condition doesn't hold.
-type refusal struct{ service *model.Service }
-
-func (r refusal) Error() string { return "it needs " + r.service.When.Source }
-
-func (s *State) has(holder Handle, class *model.Class, n int64) error {
-	if !s.Exists(holder) {
-		return errGone
-	}
-	if have := s.Amount(holder, class); have < n {
-		return fmt.Errorf("%s holds %d of class %s, and it takes %d", s.ID(holder), have, class.Name, n)
-	}
-	return nil
-}
-
-// takeDemands hands over or consumes what a service demands, oldest first.
-func (s *State) takeDemands(service *model.Service, env *Env) error {
-	for _, d := range service.Demands {
-		from := env.Roles[d.From]
-		err := s.has(from, d.Class, d.Quantity)
-		switch {
-		case err != nil || d.Fate == model.Keep:
-		case d.Fate == model.Consume:
-			err = eachLot(s.lots(from, d.Class, d.Quantity), func(l lot) error { return s.removeLot(l, from) })
-		case !s.Exists(env.Roles[model.Self]):
-			err = errGone
-		case from != env.Roles[model.Self]:
-			err = s.hand(from, d.Class, d.Quantity, env.Roles[model.Self], env)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (s *State) hand(from Handle, class *model.Class, n int64, to Handle, env *Env) error {
-	return eachLot(s.lots(from, class, n), func(l lot) error { return s.moveLot(l, from, to, s.feet(env)) })
-}
-
-func eachLot(lots []lot, f func(lot) error) error {
-	for _, l := range lots {
-		if err := f(l); err != nil {
-			return err
-		}
-	}
-	return nil
-}
 
 // feet is where things land in a space: by the actor, or else by the owner.
 func (s *State) feet(env *Env) model.Point {
@@ -80,49 +17,189 @@ func (s *State) feet(env *Env) model.Point {
 	return env.lastSeen
 }
 
+// doing is what effects are applied with.
+type doing struct {
+	service *model.Service
+	env     *Env
+	rate    bool // Whether amounts are per the service's time.
+	use     *use // Set for those that hold only during it.
+	// lenient passes over an instance that lacks an attribute, as each does.
+	lenient bool
+}
+
 // do applies a service's effects in order. The caller makes that atomic.
 func (s *State) do(service *model.Service, env *Env) error {
 	env.lastSeen = s.feet(env)
-	for _, e := range service.Do {
-		if err := s.effect(e, service, env); err != nil {
+	return s.apply(service.Do, doing{service: service, env: env, rate: service.Per > 0})
+}
+
+func (s *State) apply(effects []*model.Effect, d doing) error {
+	for _, e := range effects {
+		if err := s.effect(e, d); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (s *State) effect(e *model.Effect, service *model.Service, env *Env) (err error) {
-	var who, to Handle
-	if e.Who != nil {
-		if who, err = s.Thing(e.Who, env); err != nil {
-			return err
+func (s *State) effect(e *model.Effect, d doing) error {
+	var parties [3]Handle
+	for i, name := range [...]*model.Expr{e.Who, e.From, e.To} {
+		if name != nil {
+			var err error
+			if parties[i], err = s.Thing(name, d.env); err != nil {
+				return err
+			}
 		}
 	}
-	if e.To != nil {
-		if to, err = s.Thing(e.To, env); err != nil {
-			return err
-		}
-	}
-	switch e.Kind {
+	switch who, from, to := parties[0], parties[1], parties[2]; e.Kind {
+	case model.Set, model.Add:
+		return s.assignment(who, e, d)
 	case model.Move:
-		return s.move(who, to, s.feet(env))
-	case model.Supply:
-		owner := env.Roles[model.Self]
-		if err := s.has(owner, e.Class, e.Quantity); err != nil || owner == to {
+		return s.move(who, to, s.feet(d.env), e.Into)
+	case model.Supply, model.Discard:
+		lots, err := s.portion(&e.Portion, from, d)
+		if err != nil {
 			return err
+		} else if e.Kind == model.Discard {
+			return s.removeLots(lots, from)
 		}
-		return s.hand(owner, e.Class, e.Quantity, to, env)
+		return s.hand(lots, from, to, e.Into, d.env)
 	case model.Create:
-		return s.create(e.Class, e.Quantity, to, s.feet(env))
+		return s.create(e, to, d)
+	case model.Mix:
+		return s.mix(e.Class, from)
 	case model.Destroy:
 		return s.Remove(who)
+	case model.Transform:
+		return s.transform(who, e.Class)
+	case model.Attach:
+		return s.attach(who, to)
+	case model.Detach:
+		return s.detach(who, to, s.feet(d.env))
+	case model.Relate, model.Unrelate:
+		s.Relate(who, e.Index, to, e.Kind == model.Relate)
+		return nil
+	case model.Perform:
+		return s.putOff(1, &deferred{service: d.service, action: e.Index, env: *Act{Actor: who, Target: to}.env()})
+	case model.After:
+		return s.putOff(e.Delay, &deferred{service: d.service, effect: e, env: *d.env})
+	case model.Each:
+		return s.each(e, from, d)
 	}
-	v, err := s.Eval(e.Value, env)
-	if err == nil && service.Per > 0 {
-		v, err = s.share(v, service)
-	}
+	branch, err := s.branch(e, d.env)
 	if err != nil {
 		return err
+	}
+	return s.apply(branch, d)
+}
+
+// branch chooses the effects of an if, a chance or a one_of.
+func (s *State) branch(e *model.Effect, env *Env) ([]*model.Effect, error) {
+	chosen, err := e, error(nil)
+	switch e.Kind {
+	case model.If:
+		var holds bool
+		if holds, err = s.Holds(e.Value, env); !holds {
+			chosen = nil
+		}
+	case model.Chance:
+		chosen, err = s.outcome([]*model.Effect{e}, env)
+	default:
+		chosen, err = s.outcome(e.Do, env)
+	}
+	if chosen == nil {
+		return e.Else, err
+	}
+	return chosen.Do, err
+}
+
+// mostVisits bounds the instances that one tick's each effects go over,
+// since those can nest.
+const mostVisits = 20 * model.MostInstances
+
+// each applies effects for the members that an effect picks, oldest first.
+func (s *State) each(e *model.Effect, holder Handle, d doing) error {
+	members, err := s.membersFor(e, holder, d)
+	if s.visits += len(members); s.visits > mostVisits {
+		return model.ErrOverflow
+	}
+	it := d.env.Roles[model.It]
+	d.lenient = true
+	for _, h := range members {
+		fits := err == nil && s.Exists(h)
+		if d.env.Roles[model.It] = h; fits && e.Where != nil {
+			fits, err = s.Holds(e.Where, d.env)
+		}
+		if fits {
+			err = s.apply(e.Do, d)
+		}
+	}
+	d.env.Roles[model.It] = it
+	return err
+}
+
+func (s *State) membersFor(e *model.Effect, holder Handle, d doing) (members []Handle, err error) {
+	owner := d.env.Roles[d.service.Owner]
+	var radius model.Value
+	if e.Value != nil {
+		if radius, err = s.Eval(e.Value, d.env); err != nil {
+			return nil, err
+		}
+	}
+	centre := d.env.lastSeen
+	if s.Exists(owner) {
+		centre = s.Position(owner)
+	}
+	switch {
+	case holder != 0:
+		// Stock has to become instances, since each item may fare differently.
+		for _, l := range s.lots(holder, e.Class, -1, nil) {
+			if l.instance != 0 {
+				members = append(members, l.instance)
+			} else if l.class.Unit == nil && s.count+l.count > model.MostInstances {
+				return nil, ErrFull
+			}
+			for i := int64(0); l.instance == 0 && l.class.Unit == nil && i < l.count; i++ {
+				members = append(members, s.single(holder, l.class, l.first+i))
+			}
+		}
+	case e.Value == nil:
+		return s.Members(e.Class), nil
+	default:
+		var gather func(h Handle)
+		gather = func(h Handle) {
+			if h != owner && s.Class(h).Is(e.Class) {
+				members = append(members, h)
+			}
+			for held := range s.held(h) {
+				gather(held)
+			}
+		}
+		for h := range s.Near(centre, radius) {
+			if !s.Exists(owner) || s.Holder(h) == s.Space(owner) {
+				gather(h)
+			}
+		}
+		slices.SortFunc(members, s.older)
+		return members, nil
+	}
+	return slices.DeleteFunc(members, func(h Handle) bool { return e.Value != nil && centre.Distance(s.Position(h)) > radius }), nil
+}
+
+func (s *State) assignment(who Handle, e *model.Effect, d doing) error {
+	if _, has := s.Get(who, e.Attribute); !has && d.lenient && e.Who.IsRole(model.It) {
+		return nil
+	}
+	v, err := s.Eval(e.Value, d.env)
+	if err == nil && d.rate {
+		v, err = s.share(v, d.service)
+	}
+	switch {
+	case err != nil:
+		return err
+	case d.use != nil:
+		return s.overlay(d.use, who, e, v)
 	}
 	return s.assignTo(who, e, v)
 }

@@ -2,6 +2,7 @@ package sim
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/kbd/kbd/engine/internal/model"
 )
@@ -13,6 +14,7 @@ type Env struct {
 	Past []Memory
 	// lastSeen is where the owner was, should it remove itself.
 	lastSeen model.Point
+	since    model.Ticks // What elapsed() counts from.
 }
 
 // Memory is what an expression gave.
@@ -30,7 +32,11 @@ var (
 // IsFault reports whether err is a mistake in the world's rules, which has to be
 // reported, rather than an ordinary refusal.
 func IsFault(err error) bool {
-	return errors.Is(err, model.ErrDivision) || errors.Is(err, model.ErrOverflow) || errors.Is(err, ErrFull)
+	if err == nil || err == errGone || err == errLacks { //nolint:errorlint // The usual cases, without unwrapping.
+		return false
+	}
+	return errors.Is(err, model.ErrDivision) || errors.Is(err, model.ErrOverflow) || errors.Is(err, model.ErrUndefined) ||
+		errors.Is(err, ErrFull) || errors.Is(err, errSwamped)
 }
 
 // Holds evaluates a condition. The error is a fault, and then it doesn't hold.
@@ -72,9 +78,11 @@ func (s *State) Eval(e *model.Expr, env *Env) (model.Value, error) {
 	case model.OpRole:
 		return model.Value(env.Roles[e.Value]), nil
 	case model.OpNamed:
-		return model.Value(s.ids[e.Name]), nil
+		return model.Value(s.Lookup(e.Name)), nil
 	case model.OpTime:
 		return s.Model.Seconds(s.Now), nil
+	case model.OpElapsed:
+		return s.Model.Seconds(s.Now - env.since), nil
 	case model.OpWas:
 		if env.Past == nil {
 			return s.Eval(e.Args[0], env)
@@ -82,7 +90,7 @@ func (s *State) Eval(e *model.Expr, env *Env) (model.Value, error) {
 		return env.Past[e.Value].Value, env.Past[e.Value].Err
 	case model.OpNot, model.OpAnd, model.OpOr:
 		return s.logic(e, env)
-	case model.OpAny, model.OpAll:
+	case model.OpAny, model.OpAll, model.OpCount:
 		return s.quantify(e, *env)
 	case model.OpExists, model.OpElse:
 		return s.presence(e, env)
@@ -134,7 +142,21 @@ func (s *State) query(e *model.Expr, h Handle, second model.Value) (model.Value,
 	other := Handle(second)
 	switch e.Op {
 	case model.OpAmount:
-		return model.Whole(s.Amount(h, e.Class)), nil
+		return e.Class.Amount(s.Amount(h, e.Class)), nil
+	case model.OpMadeOf:
+		return model.Bool(slices.Contains(s.Class(h).Materials, e.Class)), nil
+	case model.OpComplete:
+		return model.Bool(s.isComplete(h)), nil
+	case model.OpParts:
+		return model.Whole(int64(len(s.Parts(h, e.Class)))), nil
+	case model.OpStowed:
+		return model.Bool(s.Inventory(h) == e.Name), nil
+	case model.OpConnected:
+		return model.Bool(s.connected(h, int(e.Value), other)), nil
+	case model.OpInside:
+		return model.Bool(s.covers(other, s.spot(s.Outermost(h)))), nil
+	case model.OpRunning:
+		return model.Bool(s.isRunning(h, e.Name)), nil
 	case model.OpHolds:
 		return model.Bool(s.Holder(other) == h), nil
 	case model.OpRelated:
@@ -159,33 +181,40 @@ func (s *State) query(e *model.Expr, h Handle, second model.Value) (model.Value,
 	return 0, errLacks
 }
 
-// quantify evaluates any or all. Members come in no fixed order, so a fault
+// quantify evaluates any, all or count. Members come in no fixed order, so a fault
 // counts only when no member settles the answer, and the same one is chosen.
 func (s *State) quantify(e *model.Expr, env Env) (model.Value, error) {
 	decisive := e.Op == model.OpAny
 	var fault error
-	settles := func(h Handle) bool {
+	var count int64
+	settles := func(h Handle, n int64) bool {
 		env.Roles[model.It] = h
 		holds, err := s.Holds(e.Args[0], &env)
 		if err != nil && (fault == nil || err.Error() < fault.Error()) {
 			fault = err
 		}
-		return err == nil && holds == decisive
+		if holds {
+			count = min(count+n, int64(model.Limit/model.One))
+		}
+		return err == nil && holds == decisive && e.Op != model.OpCount
 	}
 	for _, class := range e.Class.Family {
 		for h := range s.OfClass(class) {
-			if settles(h) {
+			if settles(h, 1) {
 				return model.Bool(decisive), nil
 			}
 		}
 		for holder := range s.stocked[class.ID] {
-			if settles(stockHandle(holder, class)) {
+			if settles(stockHandle(holder, class), s.stack(holder, class).count) {
 				return model.Bool(decisive), nil
 			}
 		}
 	}
-	if fault != nil {
+	switch {
+	case fault != nil:
 		return 0, fault
+	case e.Op == model.OpCount:
+		return model.Whole(count), nil
 	}
 	return model.Bool(!decisive), nil
 }

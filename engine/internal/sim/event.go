@@ -7,10 +7,17 @@ type EventKind string
 
 // The kinds of event.
 const (
-	Created EventKind = "created"
-	Removed EventKind = "removed"
-	Moved   EventKind = "moved"
-	Changed EventKind = "changed"
+	Created     EventKind = "created"
+	Removed     EventKind = "removed"
+	Moved       EventKind = "moved"
+	Changed     EventKind = "changed"
+	Transformed EventKind = "transformed"
+	Related     EventKind = "related"
+	Unrelated   EventKind = "unrelated"
+	Entered     EventKind = "entered"
+	Left        EventKind = "left"
+	CueStarted  EventKind = "cue_started"
+	CueStopped  EventKind = "cue_stopped"
 
 	Walking   EventKind = "walking"
 	Started   EventKind = "started"
@@ -35,7 +42,10 @@ type Event struct {
 
 	Subject   string
 	Class     *model.Class
-	Quantity  int64
+	Quantity  model.Value
+	Relation  string
+	Into      string
+	Part      bool
 	From, To  string
 	At        *model.Point
 	Attribute *model.Attribute
@@ -51,13 +61,15 @@ type Event struct {
 // Deed is the use of a service, by ids.
 type Deed struct {
 	Service      *model.Service
+	Action       int // As it was performed, which may be a kind of the service's.
 	Target, Tool string
 }
 
-// Emit adds an event to the log.
+// Emit adds an event to the log. What flows is too much to tell every tick.
 func (s *State) Emit(e Event) {
-	e.Tick = s.Now
-	s.events = append(s.events, e)
+	if e.Tick = s.Now; !s.Muted[e.Kind] && !s.hushed && (!s.flowing || e.Class == nil || e.Class.Unit == nil) {
+		s.events = append(s.events, e)
+	}
 }
 
 // Events returns what has happened since the last call.

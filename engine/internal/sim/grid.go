@@ -40,7 +40,7 @@ func (s *State) Near(p model.Point, radius model.Value) iter.Seq[Handle] {
 	return func(yield func(Handle) bool) {
 		for list := range s.grid.around(p, radius) {
 			for _, h := range list {
-				if p.Distance(s.thing(h).at) <= radius && !yield(h) {
+				if t := s.thing(h); p.Distance(t.at) <= radius && !t.table.class.Abstract && !yield(h) {
 					return
 				}
 			}

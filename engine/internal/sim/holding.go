@@ -3,13 +3,14 @@ package sim
 import (
 	"errors"
 	"fmt"
+	"iter"
 	"slices"
 
 	"github.com/kbd/kbd/engine/internal/model"
 )
 
 var (
-	errFixed = errors.New("a space, or what joins two, stays where it is")
+	errFixed = errors.New("a space, what joins two and what is abstract each stays where it is")
 	errDeep  = fmt.Errorf("nothing can lie more than %d holders deep", model.MostNesting)
 )
 
@@ -66,90 +67,181 @@ func (s *State) nesting(h Handle) (depth int) {
 	return depth
 }
 
-// Contents lists the instances of a class, or of any if it is nil, that lie
-// directly in the holder, oldest first. It leaves stock out.
-func (s *State) Contents(holder Handle, class *model.Class) []Handle {
-	if holder < 0 {
-		return nil
+// held yields the instances that a thing holds, parts included, youngest first.
+func (s *State) held(holder Handle) iter.Seq[Handle] {
+	return func(yield func(Handle) bool) {
+		for i := s.thing(holder).youngest; i != 0 && yield(s.things[i].self); {
+			i = s.things[i].older
+		}
 	}
+}
+
+// Contents lists the instances of a class, or of any if it is nil, that lie
+// directly in the holder, oldest first. It leaves stock and parts out.
+func (s *State) Contents(holder Handle, class *model.Class) []Handle {
 	if s.IsSpace(holder) {
 		return slices.DeleteFunc(s.Members(class), func(h Handle) bool { return s.Holder(h) != holder })
 	}
-	var list []Handle
-	for _, h := range s.thing(holder).contents {
-		if class == nil || s.Class(h).Is(class) {
+	return s.heldOf(holder, class, false)
+}
+
+// Parts is Contents for what is attached.
+func (s *State) Parts(whole Handle, class *model.Class) []Handle { return s.heldOf(whole, class, true) }
+
+func (s *State) heldOf(holder Handle, class *model.Class, parts bool) (list []Handle) {
+	if holder < 0 {
+		return nil
+	}
+	for h := range s.held(holder) {
+		if s.IsPart(h) == parts && (class == nil || s.Class(h).Is(class)) {
 			list = append(list, h)
 		}
 	}
+	slices.Reverse(list)
 	return list
 }
 
-// put is the one place where an instance's holder and position change. A holder
-// of none takes it out of everything.
-func (s *State) put(h, holder Handle, at model.Point) {
+// spot is where an instance is: at a point of a space, or in a slot of a holder.
+type spot struct {
+	holder Handle
+	at     model.Point
+	slot   uint8
+}
+
+func (s *State) spot(h Handle) spot {
 	t := s.thing(h)
-	oldHolder, oldAt := t.holder, t.at
-	s.relocate(h, holder, at)
-	s.onUndo(func() { s.relocate(h, oldHolder, oldAt) })
-	if holder != oldHolder {
-		s.changed(contents, oldHolder)
-		s.changed(contents, holder)
+	return spot{t.holder, t.at, t.slot}
+}
+
+// put is the one place where an instance's spot changes. A holder of none takes
+// it out of everything.
+func (s *State) put(h Handle, to spot) {
+	from := s.spot(h)
+	if s.relocate(h, to); s.depth > 0 {
+		s.onUndo(func() { s.relocate(h, from) })
+	}
+	if to.holder != from.holder || to.slot != from.slot {
+		s.changed(contents, from.holder)
+		s.changed(contents, to.holder)
 	}
 	s.changed(positions, 0)
 }
 
-func (s *State) relocate(h, holder Handle, at model.Point) {
+func (s *State) relocate(h Handle, to spot) {
 	t := s.thing(h)
-	if t.holder == holder && (!s.IsSpace(holder) || cellOf(at) == cellOf(t.at)) {
-		t.at = at
+	if t.slot = to.slot; t.holder == to.holder && (!s.IsSpace(to.holder) || cellOf(to.at) == cellOf(t.at)) {
+		t.at = to.at
 		return
 	}
 	if s.IsSpace(t.holder) {
 		s.leaveCell(h)
 	} else if t.holder != 0 {
-		from := s.edit(t.holder)
-		i, _ := slices.BinarySearchFunc(from.contents, h, s.older)
-		from.contents = slices.Delete(from.contents, i, i+1)
+		s.unlink(t)
 	}
-	t.holder, t.at = holder, at
-	if s.IsSpace(holder) {
+	t.holder, t.at = to.holder, to.at
+	if s.IsSpace(to.holder) {
 		s.enterCell(h)
-	} else if holder != 0 {
-		to := s.edit(holder)
-		i, _ := slices.BinarySearchFunc(to.contents, h, s.older)
-		to.contents = slices.Insert(to.contents, i, h)
+	} else if to.holder != 0 {
+		s.link(t)
+	}
+}
+
+func (s *State) link(t *thing) {
+	next := &s.thing(t.holder).youngest
+	for t.younger = 0; *next != 0 && s.things[*next].age > t.age; next = &s.things[*next].older {
+		t.younger = *next
+	}
+	if t.older, *next = *next, t.self.index(); t.older != 0 {
+		s.things[t.older].younger = t.self.index()
+	}
+}
+
+func (s *State) unlink(t *thing) {
+	if t.older != 0 {
+		s.things[t.older].younger = t.younger
+	}
+	if t.younger != 0 {
+		s.things[t.younger].older = t.older
+	} else {
+		s.thing(t.holder).youngest = t.older
 	}
 }
 
 // IsFixed reports whether the instance can never move.
-func (s *State) IsFixed(h Handle) bool { return s.IsSpace(h) || s.thing(h).joins != nil }
+func (s *State) IsFixed(h Handle) bool {
+	return s.IsSpace(h) || s.thing(h).joins != nil || s.Class(h).Abstract
+}
 
-// move takes an instance to another holder; at counts if that is a space.
-func (s *State) move(h, to Handle, at model.Point) error {
-	if s.Holder(h) == to {
+// move takes an instance to another holder, or another of its holder's
+// inventories; at counts if that is a space.
+func (s *State) move(h, to Handle, at model.Point, into string) error {
+	if s.Holder(h) == to && s.Inventory(h) == into {
 		return fmt.Errorf("%s is there already", s.ID(h))
 	}
-	return s.Place(h, to, at)
+	return s.Place(h, to, at, into)
 }
 
 // Place is a move by the game, which may also shift a thing within its space.
-func (s *State) Place(h, to Handle, at model.Point) error {
-	from := s.Holder(h)
+func (s *State) Place(h, holder Handle, at model.Point, into string) error {
+	if s.IsPart(h) {
+		return fmt.Errorf("%s is a part of %s, and has to be detached", s.ID(h), s.ID(s.Holder(h)))
+	}
+	to, err := s.spotIn(holder, at, into, s.Class(h), 1, h)
+	if err != nil {
+		return err
+	}
+	return s.shift(h, to)
+}
+
+func (s *State) shift(h Handle, to spot) error {
+	from := s.spot(h)
 	switch {
 	case s.IsFixed(h):
 		return errFixed
-	case s.Within(to, h):
+	case s.Within(to.holder, h):
 		return fmt.Errorf("%s can't go into itself", s.ID(h))
-	case s.nesting(to) >= model.MostNesting:
+	case s.nesting(to.holder) >= model.MostNesting:
 		return errDeep
-	case from == to && (!s.IsSpace(to) || at == s.thing(h).at):
+	case from.holder == to.holder && from.slot == to.slot && (!s.IsSpace(to.holder) || to.at == from.at):
 		return nil
 	}
-	s.endUses(h, func(u *use) bool { return u.actor != h || !s.Within(u.target, h) })
-	s.put(h, to, at)
-	s.changed(contents, to)
-	s.Emit(Event{Kind: Moved, Subject: s.ID(h), Class: s.Class(h), Quantity: 1, From: s.ID(from), To: s.ID(to), At: s.loosePosition(h)})
-	return nil
+	s.endUses(h, func(u *use) bool { return u.isLeft() && (u.actor != h || !s.Within(u.target, h)) })
+	if s.put(h, to); s.thing(h).offset != (model.Point{}) {
+		assign(&s.journal, &s.edit(h).offset, model.Point{})
+	}
+	s.changed(contents, to.holder)
+	s.announce(Moved, h, from.holder)
+	return s.cross(h, from)
+}
+
+// attach makes an instance a part, if the whole lacks one of its class.
+func (s *State) attach(h, whole Handle) error {
+	fits := func(part model.Stock) bool {
+		return s.Class(h).Is(part.Class) && int64(len(s.Parts(whole, part.Class))) < part.Count
+	}
+	if s.IsPart(h) || !slices.ContainsFunc(s.Class(whole).Parts, fits) {
+		return fmt.Errorf("%s has no place for %s", s.ID(whole), s.ID(h))
+	}
+	return s.shift(h, spot{holder: whole, slot: model.PartSlot})
+}
+
+// detach takes a part off. With no holder given, it lands beside its whole.
+func (s *State) detach(h, holder Handle, at model.Point) error {
+	if !s.IsPart(h) {
+		return fmt.Errorf("%s is no part of anything", s.ID(h))
+	}
+	if holder == 0 {
+		holder, at = s.Space(h), s.Position(h)
+	}
+	to, err := s.spotIn(holder, at, "", s.Class(h), 1, h)
+	if err != nil {
+		return err
+	}
+	return s.shift(h, to)
+}
+
+func (s *State) isComplete(h Handle) bool {
+	return !slices.ContainsFunc(s.Class(h).Parts, func(p model.Stock) bool { return int64(len(s.Parts(h, p.Class))) < p.Count })
 }
 
 // rest puts a thing that was placed just above a surface onto it.
@@ -177,6 +269,6 @@ func (s *State) rest(h Handle) {
 		return height > 0 && height <= support.Height && at.Distance(base) <= support.Within
 	})
 	if surface != 0 {
-		s.put(h, surface, at)
+		s.put(h, spot{holder: surface})
 	}
 }

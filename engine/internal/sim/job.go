@@ -47,7 +47,7 @@ func (s *State) Interrupt(actor Handle) {
 // Stop ends the actor's job and its uses.
 func (s *State) Stop(actor Handle) {
 	s.Interrupt(actor)
-	s.endUses(actor, func(u *use) bool { return u.actor == actor })
+	s.endUses(actor, func(u *use) bool { return u.actor == actor && u.isLeft() })
 }
 
 // steer finds the job's route from where the actor is, or fails the job.
@@ -70,7 +70,9 @@ func (s *State) steer(j *Job) bool {
 
 // setOff ends the uses of an actor that walks away, but for what it takes along.
 func (s *State) setOff(actor Handle) {
-	s.endUses(actor, func(u *use) bool { return !s.Within(u.target, u.actor) && !s.Within(u.actor, u.target) })
+	s.endUses(actor, func(u *use) bool {
+		return u.isLeft() && !s.Within(u.target, u.actor) && !s.Within(u.actor, u.target) && !s.Class(u.target).Abstract
+	})
 }
 
 // AfterWalking is the value that one of the actor's attributes would have once
@@ -112,16 +114,34 @@ func (s *State) walk(j *Job) {
 		if next.door != 0 && !s.passable(next.door, j.Actor) {
 			return
 		}
-		if d := at.Distance(next.to); d > stride {
-			s.put(j.Actor, s.Holder(j.Actor), at.Toward(next.to, stride))
-			return
-		} else if stride -= d; next.door != 0 {
-			s.Emit(Event{Kind: Moved, Subject: s.ID(j.Actor), Class: s.Class(j.Actor), Quantity: 1,
-				From: s.ID(s.Holder(j.Actor)), To: s.ID(next.space), At: new(next.to)})
+		d, space := at.Distance(next.to), next.space
+		if d > stride {
+			space = s.Holder(j.Actor)
 		}
-		s.put(j.Actor, next.space, next.to)
+		if err := s.stepTo(j.Actor, space, at.Toward(next.to, stride)); err != nil {
+			s.finish(j, err)
+			return
+		}
+		if stride -= d; stride < 0 {
+			return
+		}
 	}
 	s.arriveAt(j)
+}
+
+// stepTo puts a walker at a point, unless a zone there turns it away.
+func (s *State) stepTo(actor, space Handle, at model.Point) error {
+	step := func() error {
+		from := s.spot(actor)
+		if s.put(actor, spot{holder: space, at: at}); from.holder != space {
+			s.announce(Moved, actor, from.holder)
+		}
+		return s.cross(actor, from)
+	}
+	if s.zoneRadius == 0 {
+		return step()
+	}
+	return s.Atomically(step)
 }
 
 // arriveAt starts the act itself.
@@ -137,11 +157,7 @@ func (s *State) arriveAt(j *Job) {
 	j.busy = true
 	s.occupy(j.Act)
 	s.Emit(Event{Kind: Started, Actor: s.ID(j.Actor), Deed: j.Deed, At: new(s.Position(j.Actor))})
-	s.at(s.Now+j.Service.Takes, j.Service, j.Actor, func() {
-		if !j.Done {
-			s.finish(j, s.conclude(j))
-		}
-	})
+	s.after(j.Service.Takes, j.Service, j.Actor, timer{job: j})
 }
 
 // conclude checks all again after the time that the act takes, and applies it.

@@ -9,6 +9,9 @@ type journal struct {
 	// quiet is set during automatic and continuous effects, whose changes to
 	// numbers are too many to report.
 	quiet bool
+	// hushed is set while what holds during a use is worked out afresh.
+	hushed    bool
+	imagining bool
 }
 
 func (j *journal) onUndo(f func()) {
@@ -28,8 +31,9 @@ func (j *journal) onCommit(f func()) {
 // assign sets *p, undoably. What p points to must not move meanwhile.
 func assign[T any](j *journal, p *T, v T) {
 	old := *p
-	*p = v
-	j.onUndo(func() { *p = old })
+	if *p = v; j.depth > 0 {
+		j.undo = append(j.undo, func() { *p = old })
+	}
 }
 
 // Atomically runs f, and takes back all that it did if it fails.
@@ -43,12 +47,16 @@ func (s *State) Atomically(f func() error) error {
 }
 
 // Imagine runs f and takes back all that it did. Handles to instances that f
-// made or singled out must not be kept.
+// made or singled out must not be kept. No dice are thrown in it: what has a
+// chance happens.
 func (s *State) Imagine(f func()) {
+	was := s.imagining
+	s.imagining = true
 	s.transact(func() bool {
 		f()
 		return false
 	})
+	s.imagining = was
 }
 
 func (s *State) transact(f func() (keep bool)) {
@@ -65,6 +73,9 @@ func (s *State) transact(f func() (keep bool)) {
 		for _, f := range s.pending {
 			f()
 		}
+		clear(s.undo)
+		clear(s.pending)
 		s.undo, s.pending = s.undo[:0], s.pending[:0]
+		s.closeHoles()
 	}
 }

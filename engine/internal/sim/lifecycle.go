@@ -17,27 +17,31 @@ func (s *State) nextSerial(n int64) int64 {
 	return s.serial - n + 1
 }
 
-// allocate makes an instance that is nowhere yet.
-func (s *State) allocate(id string, class *model.Class, values model.Settings, age int64) Handle {
+// allocate makes an instance that is nowhere yet. With no id it has the one that
+// its class and age give.
+func (s *State) allocate(id string, table *table, values model.Settings, age int64) Handle {
 	index, reused := uint32(len(s.things)), len(s.free) > 0
 	if reused {
 		index, s.free = s.free[len(s.free)-1], s.free[:len(s.free)-1]
 	} else {
-		s.things = append(s.things, thing{})
+		s.things = push(s.things, thing{})
 	}
-	before := s.things[index]
+	t := &s.things[index]
 	const generations = 1 << 30
-	h := (before.self>>32+1)%generations<<32 | Handle(index)
-	table := s.tableFor(class, values)
+	before := t.self
+	h := (before>>32+1)%generations<<32 | Handle(index)
 	row := table.add(h, values)
-	s.things[index] = thing{id: id, self: h, table: table, row: row, age: age, extras: noExtras}
-	if id != "" {
-		s.ids[id] = h
+	t.self, t.table, t.row, t.age, t.extras = h, table, row, age, noExtras
+	s.count++
+	s.enrol(h, id)
+	if s.depth == 0 {
+		s.arrive(h)
+		return h
 	}
 	s.onUndo(func() {
-		delete(s.ids, id)
+		s.count--
 		s.dropRow(table, row)
-		if s.things[index] = before; reused {
+		if s.things[index] = (thing{self: before}); reused {
 			s.free = append(s.free, index)
 		} else {
 			s.things = s.things[:index]
@@ -61,36 +65,32 @@ func (s *State) arrive(h Handle) {
 	}
 }
 
-// stockUp gives a new instance what it starts with.
-func (s *State) stockUp(h Handle, inventory []model.Stock) {
+// stockUp gives a new instance its parts and what it starts with.
+func (s *State) stockUp(h Handle, parts, inventory []model.Stock) {
+	for _, stock := range parts {
+		s.produce(stock.Class, stock.Count, spot{holder: h, slot: model.PartSlot})
+	}
 	for _, stock := range inventory {
-		if stock.Count > 0 {
-			s.produce(stock.Class, stock.Count, h, s.thing(h).at)
-		}
+		s.produce(stock.Class, stock.Count, spot{holder: h, at: s.thing(h).at})
 	}
 }
 
-// create makes n of a class in the holder; at counts if that is a space.
-func (s *State) create(class *model.Class, n int64, holder Handle, at model.Point) error {
-	if err := s.roomFor(class, n, holder); err != nil {
-		return err
-	}
-	s.produce(class, n, holder, at)
-	return nil
+// isStock reports whether things of the class are a mere count in that spot.
+func (s *State) isStock(class *model.Class, to spot) bool {
+	return class.Unit != nil || class.Stacks && to.slot == 0 && !s.IsSpace(to.holder)
 }
 
-func (s *State) roomFor(class *model.Class, n int64, holder Handle) error {
-	if s.nesting(holder) >= model.MostNesting {
+// roomFor checks the world's limits for n more of a class in a spot.
+func (s *State) roomFor(class *model.Class, n int64, to spot) error {
+	switch {
+	case s.nesting(to.holder) >= model.MostNesting:
 		return errDeep
-	}
-	if class.Stacks && !s.IsSpace(holder) {
-		if s.Amount(holder, class)+n > int64(model.Limit/model.One) {
-			return model.ErrOverflow
+	case !s.isStock(class, to):
+		if n > model.MostInstances || s.count+n*s.instancesIn(class) > model.MostInstances {
+			return ErrFull
 		}
-		return nil
-	}
-	if int64(len(s.ids))+n*s.instancesIn(class) > model.MostInstances {
-		return ErrFull
+	case s.Amount(to.holder, class)+n > int64(model.Limit/class.Grain):
+		return model.ErrOverflow
 	}
 	return nil
 }
@@ -99,104 +99,148 @@ func (s *State) roomFor(class *model.Class, n int64, holder Handle) error {
 // past the limit.
 func (s *State) instancesIn(class *model.Class) int64 {
 	n := int64(1)
-	for _, stock := range class.Inventory {
-		if stock.Count > 0 && (!stock.Class.Stacks || class.Is(s.Model.Space)) && n <= model.MostInstances {
+	for i, stock := range slices.Concat(class.Parts, class.Inventory) {
+		loose := i < len(class.Parts) || !stock.Class.Stacks || stock.Class.Unit == nil && class.Is(s.Model.Space)
+		if stock.Count > 0 && loose && n <= model.MostInstances {
 			n += stock.Count * s.instancesIn(stock.Class)
 		}
 	}
 	return min(n, model.MostInstances+1)
 }
 
-func (s *State) produce(class *model.Class, n int64, holder Handle, at model.Point) {
-	if class.Stacks && !s.IsSpace(holder) {
-		r := run{s.nextSerial(n), n}
-		s.addRun(holder, class, r)
-		s.Emit(Event{Kind: Created, Subject: itemID(class, r.first), Class: class, Quantity: n, To: s.ID(holder)})
+// produce makes n of a class, for which there has to be room.
+func (s *State) produce(class *model.Class, n int64, to spot) {
+	if n > 0 && s.isStock(class, to) {
+		r := run{count: n}
+		if class.Unit == nil {
+			r.first = s.nextSerial(n)
+		}
+		s.addRun(to.holder, class, r)
+		s.Emit(Event{Kind: Created, Subject: itemID(class, r.first), Class: class, Quantity: class.Amount(n), To: s.ID(to.holder)})
 		return
 	}
 	for range n {
-		age := s.nextSerial(1)
-		h := s.allocate(itemID(class, age), class, class.Attributes, age)
-		s.put(h, holder, at)
-		s.announce(h)
-		s.stockUp(h, class.Inventory)
+		h := s.allocate("", s.tableFor(class, class.Attributes), class.Attributes, s.nextSerial(1))
+		s.put(h, to)
+		s.announce(Created, h, 0)
+		s.stockUp(h, class.Parts, class.Inventory)
 	}
 }
 
-func (s *State) announce(h Handle) {
-	s.Emit(Event{Kind: Created, Subject: s.ID(h), Class: s.Class(h), Quantity: 1, To: s.ID(s.Holder(h)), At: s.loosePosition(h)})
+// announce tells of an instance that has come to be where it is.
+func (s *State) announce(kind EventKind, h, from Handle) {
+	if !s.Muted[kind] {
+		s.Emit(Event{
+			Kind: kind, Subject: s.ID(h), Class: s.Class(h), Quantity: model.One,
+			From: s.ID(from), To: s.ID(s.Holder(h)), At: s.loosePosition(h), Into: s.Inventory(h), Part: s.IsPart(h),
+		})
+	}
 }
 
 // Spawn adds an instance. With no id it gets a generated one.
 func (s *State) Spawn(id string, class *model.Class, values model.Settings, holder Handle, at model.Point) (Handle, error) {
 	switch {
-	case s.ids[id] != 0:
+	case s.Lookup(id) != 0:
 		return 0, fmt.Errorf("there is an instance called %q already", id)
-	case generatedID.MatchString(id):
+	case isGenerated(id):
 		return 0, fmt.Errorf("ids that end in # and a number, as %q does, are kept for stock and created things", id)
 	case class.Is(s.Model.Space) && !s.IsSpace(holder):
 		return 0, errFixed
+	case class.Unit != nil:
+		return 0, fmt.Errorf("%s is a substance, and has no instances", class.Name)
 	}
-	if err := s.roomFor(class, 1, holder); err != nil {
+	to, err := s.spotIn(holder, at, "", class, 1, 0)
+	if err == nil {
+		err = s.roomFor(class, 1, spot{holder: holder, slot: 1})
+	}
+	if err != nil {
 		return 0, err
 	}
-	age := s.nextSerial(1)
-	if id == "" {
-		id = itemID(class, age)
-	}
-	h := s.allocate(id, class, values, age)
-	s.put(h, holder, at)
+	h := s.allocate(id, s.tableFor(class, values), values, s.nextSerial(1))
+	s.put(h, to)
 	s.rest(h)
-	s.announce(h)
-	s.stockUp(h, class.Inventory)
-	return h, nil
+	s.announce(Created, h, 0)
+	s.stockUp(h, class.Parts, class.Inventory)
+	return h, s.cross(h, spot{})
 }
 
-// Remove takes an instance out of the world. It drops what it held, and its
-// relations, claims and uses end.
+// Remove takes an instance out of the world, with its parts. It drops what it
+// held, and its relations, claims and uses end. The caller makes it atomic.
 func (s *State) Remove(h Handle) error {
 	if s.IsSpace(h) {
 		return errors.New("a space can't be removed")
 	}
 	holder, at := s.Holder(h), s.Position(h)
 	s.endUses(h, func(*use) bool { return true })
-	s.Emit(Event{Kind: Removed, Subject: s.ID(h), Class: s.Class(h), Quantity: 1, From: s.ID(holder)})
-	for _, l := range s.lots(h, nil, -1) {
-		if err := s.moveLot(l, h, holder, at); err != nil {
+	s.Emit(Event{Kind: Removed, Subject: s.ID(h), Class: s.Class(h), Quantity: model.One, From: s.ID(holder)})
+	for _, part := range s.Parts(h, nil) {
+		if err := s.Remove(part); err != nil {
 			return err
 		}
 	}
-	s.put(h, 0, at)
-	t := s.thing(h)
-	id, table := t.id, t.table
-	t.table = nil
-	delete(s.ids, id)
-	s.onUndo(func() { s.thing(h).table, s.ids[id] = table, h })
-	s.onCommit(func() { s.release(h, table) })
+	for _, l := range s.lots(h, nil, -1, nil) {
+		// What the holder has no room for falls to the floor.
+		if s.Atomically(func() error { return s.moveLot(l, h, holder, at, "") }) != nil {
+			if err := s.moveLot(l, h, s.Space(h), at, ""); err != nil {
+				return err
+			}
+		}
+	}
+	for _, f := range s.thing(h).facts {
+		s.setFact(f, false)
+	}
+	s.put(h, spot{})
+	s.strikeOff(h)
+	s.vacateRow(h)
+	assign(&s.journal, &s.count, s.count-1)
+	s.onCommit(func() { s.release(h) })
 	return nil
 }
 
 // release frees all that a removed instance still takes up.
-func (s *State) release(h Handle, table *table) {
+func (s *State) release(h Handle) {
 	t := s.thing(h)
 	if t.job != nil {
 		s.finish(t.job, errGone)
 	}
 	s.Unclaim(h)
-	for _, f := range slices.Clone(t.facts) {
-		delete(s.facts, f)
-		for _, end := range []Handle{f.source, f.target} {
-			if other := s.thing(end); other.self == end {
-				other.facts = without(other.facts, f)
-			}
-		}
-	}
 	for _, space := range t.joins {
 		s.doors[space] = without(s.doors[space], h)
 	}
-	s.dropRow(table, t.row)
+	s.freeName(t)
 	*t = thing{self: h, extras: noExtras}
 	s.free = append(s.free, h.index())
+}
+
+// transform makes an instance one of another class. It keeps its id, its
+// attributes, what it holds and its relations; uses of it end.
+func (s *State) transform(h Handle, class *model.Class) error {
+	old := s.Class(h)
+	if s.IsSpace(h) || old == class {
+		return fmt.Errorf("%s can't become a %s", s.ID(h), class.Name)
+	}
+	s.endUses(h, func(u *use) bool { return u.target == h })
+	values := class.Attributes
+	for _, v := range s.Attributes(h) {
+		values = values.With(v.Attribute, v.Value)
+	}
+	if s.thing(h).name == 0 {
+		s.enrol(h, s.ID(h))
+	}
+	for held := range s.held(h) {
+		if name := s.Inventory(held); name != "" {
+			slot := slices.IndexFunc(class.Inventories, func(i model.Inventory) bool { return i.Name == name })
+			s.put(held, spot{holder: h, slot: uint8(max(slot, 0))})
+		}
+	}
+	s.vacateRow(h)
+	t, table := s.thing(h), s.tableFor(class, values)
+	t.table, t.row = table, table.add(h, values)
+	s.onUndo(func() { s.dropRow(table, int32(len(table.rows)-1)) })
+	s.onCommit(func() { s.arrive(h) })
+	s.changed(contents, s.Holder(h))
+	s.Emit(Event{Kind: Transformed, Subject: s.ID(h), Class: class, From: old.Name})
+	return nil
 }
 
 // without returns a copy of the list that lacks the item.

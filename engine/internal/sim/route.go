@@ -53,14 +53,18 @@ func (s *State) passable(door, actor Handle) bool {
 }
 
 // access finds the outermost thing that an actor has to go to for the target. It
-// is none if the target is the actor, is something that it holds, or holds it.
+// is none if the target is abstract, is the actor, is something that it holds, or
+// holds it. A part can be got at whether or not its whole is exposed.
 func (s *State) access(actor, target Handle) (Handle, error) {
 	for h := target; !s.Within(actor, h) || s.IsSpace(h); {
 		holder := s.Holder(h)
+		if s.Class(h).Abstract {
+			break
+		}
 		if s.IsSpace(h) || s.IsSpace(holder) {
 			return h, nil
 		}
-		if holder != actor && !s.permits(s.Class(holder).Exposed, holder, actor) {
+		if holder != actor && !s.IsPart(h) && !s.permits(s.Class(holder).Exposed, holder, actor) {
 			return 0, fmt.Errorf("%s is shut in %s", s.ID(target), s.ID(holder))
 		}
 		h = holder

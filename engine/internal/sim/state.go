@@ -6,12 +6,7 @@
 // state and then taken back.
 package sim
 
-import (
-	"regexp"
-	"strconv"
-
-	"github.com/kbd/kbd/engine/internal/model"
-)
+import "github.com/kbd/kbd/engine/internal/model"
 
 // Handle names an instance: an index, and above it a generation, so that a
 // handle to a removed instance never finds that instance's successor. The zero
@@ -29,107 +24,83 @@ type State struct {
 	// Outside is the default space, which has no id.
 	Outside Handle
 
-	things   []thing
-	free     []uint32
-	ids      map[string]Handle
-	serial   int64                 // The age of the youngest thing or item of stock.
-	tables   [][]*table            // By class.
-	stocked  []map[Handle]struct{} // By class: who has a stack of it.
-	facts    map[fact]struct{}
-	doors    map[Handle][]Handle // By space.
-	grid     grid
-	surfaces []*model.Class // Those that support something.
+	// Muted has the kinds of event that nobody wants.
+	Muted map[EventKind]bool
 
+	things     []thing
+	free       []uint32
+	count      int64 // Of the instances that exist.
+	serial     int64 // The age of the youngest thing or item of stock.
+	random     uint64
+	tables     [][]*table            // By class.
+	holed      []*table              // Those with rows to close up.
+	stocked    []map[Handle]struct{} // By class: who has a stack of it.
+	facts      map[fact]struct{}
+	doors      map[Handle][]Handle // By space.
+	grid       grid
+	surfaces   []*model.Class // Those that support something.
+	zoneRadius model.Value    // Of the largest extent.
+
+	directory
 	journal
 	schedule
+	watches  []*watch
 	events   []Event
 	arrivals []Handle
 }
 
 type thing struct {
-	id     string
-	self   Handle // Of the present or the last instance in this slot.
+	self   Handle // Of the present or the last instance in this place.
 	table  *table // Nil once removed.
-	row    int32
-	inCell int32
 	age    int64
 	holder Handle
 	at     model.Point // Counts only while the holder is a space.
 	*extras
+	row, inCell int32
+	name        uint32 // In directory.names, or 0 for a generated id.
+	// What a thing holds is a list by age, linked by index. A space keeps none.
+	youngest, older, younger uint32
+	slot                     uint8 // Which of its holder's inventories it is in, or model.PartSlot.
 }
 
 // extras is what most instances never need. Until one does, it shares noExtras.
 type extras struct {
-	contents []Handle // Oldest first. A space keeps no list.
-	stacks   []*stack
-	joins    []Handle
-	facts    []fact
-	job      *Job
-	uses     []*use // Those in which it is the actor or the target.
-	claimant Handle
-	slots    []slot
-	claims   []Handle // What it has claimed, whole or a slot of.
+	rotation, offset model.Point
+	stacks           []*stack
+	joins            []Handle
+	facts            []fact
+	job              *Job
+	uses             []*use // Those in which it is the actor or the target.
+	claimant         Handle
+	slots            []slot
+	claims           []Handle // What it has claimed, whole or a slot of.
 }
 
 var noExtras = &extras{}
 
-type fact struct {
-	source, target Handle
-	relation       int
-}
-
-// generatedID matches the ids that stock and created things get.
-var generatedID = regexp.MustCompile(`^(.+)#([1-9]\d{0,14})$`)
-
-// New sets up the model's instances at tick 0.
-func New(m *model.Model) *State {
+// empty is a world with nothing but the default space.
+func empty(m *model.Model, room int) *State {
 	s := &State{
-		Model:   m,
-		things:  make([]thing, 1, len(m.Instances.All)+2),
-		ids:     make(map[string]Handle, len(m.Instances.All)),
-		tables:  make([][]*table, len(m.Classes.All)),
-		stocked: make([]map[Handle]struct{}, len(m.Classes.All)),
-		facts:   map[fact]struct{}{},
-		doors:   map[Handle][]Handle{},
-		grid:    grid{},
+		Model:     m,
+		things:    make([]thing, 1, room+2),
+		tables:    make([][]*table, len(m.Classes.All)),
+		stocked:   make([]map[Handle]struct{}, len(m.Classes.All)),
+		facts:     map[fact]struct{}{},
+		doors:     map[Handle][]Handle{},
+		grid:      grid{},
+		directory: newDirectory(),
+		schedule:  newSchedule(m),
 	}
-	s.schedule = newSchedule(m)
 	for _, c := range m.Classes.All {
 		if c.Supports != nil {
 			s.surfaces = append(s.surfaces, c)
 		}
-	}
-	s.Outside = s.allocate("", m.Space, nil, 0)
-	// Generated ids start above any that the file has taken.
-	for _, id := range m.Instances.Names {
-		if match := generatedID.FindStringSubmatch(id); match != nil {
-			n, _ := strconv.ParseInt(match[2], 10, 64)
-			s.serial = max(s.serial, n)
+		if c.Extent != nil {
+			s.zoneRadius = max(s.zoneRadius, c.Extent.Distance(model.Point{})/2+1)
 		}
 	}
-	for _, inst := range m.Instances.All {
-		h := s.allocate(inst.ID, inst.Class, inst.Attributes, s.nextSerial(1))
-		s.thing(h).at = inst.At
-		s.stockUp(h, inst.Inventory)
-	}
-	for _, inst := range m.Instances.All {
-		h, holder := s.ids[inst.ID], s.Outside
-		if inst.In != nil {
-			holder = s.ids[inst.In.ID]
-		}
-		for _, side := range inst.Joins {
-			space := s.ids[side.ID]
-			s.edit(h).joins, s.doors[space] = append(s.thing(h).joins, space), append(s.doors[space], h)
-		}
-		s.put(h, holder, inst.At)
-	}
-	for _, inst := range m.Instances.All {
-		s.rest(s.ids[inst.ID])
-	}
-	for _, f := range m.Facts {
-		s.relate(fact{s.ids[f.Source.ID], s.ids[f.Target.ID], f.Relation})
-	}
-	s.events = nil
+	s.Outside = s.allocate("", s.tableFor(m.Space, nil), nil, 0)
+	s.count = 0
 	return s
 }
 
@@ -144,34 +115,18 @@ func (s *State) edit(h Handle) *extras {
 	return t.extras
 }
 
-func (s *State) relate(f fact) {
-	s.facts[f] = struct{}{}
-	for _, end := range []Handle{f.source, f.target} {
-		s.edit(end).facts = append(s.thing(end).facts, f)
-	}
-}
-
 // Exists reports whether the handle names something that is there.
 func (s *State) Exists(h Handle) bool {
 	return h < 0 || h > 0 && s.thing(h).self == h && s.thing(h).table != nil
 }
 
-// Lookup finds an instance by id. It doesn't see stock; [State.SingleOut] does.
-func (s *State) Lookup(id string) Handle { return s.ids[id] }
-
-// ID is the id of something that exists.
-func (s *State) ID(h Handle) string {
-	if h < 0 {
-		holder, class := s.stockOf(h)
-		return itemID(class, s.stack(holder, class).runs[0].first)
-	}
-	return s.thing(h).id
-}
-
 // Age orders instances by when they came to be. No two have the same.
 func (s *State) Age(h Handle) int64 {
 	if h < 0 {
-		return s.stack(s.stockOf(h)).runs[0].first
+		if runs := s.stack(s.stockOf(h)).runs; len(runs) > 0 {
+			return runs[0].first
+		}
+		return 0
 	}
 	return s.thing(h).age
 }
@@ -191,14 +146,27 @@ func (s *State) Class(h Handle) *model.Class {
 // IsSpace reports whether something that exists is a space.
 func (s *State) IsSpace(h Handle) bool { return h > 0 && s.thing(h).table.space }
 
-// Related reports whether the relation holds.
-func (s *State) Related(source Handle, relation int, target Handle) bool {
-	_, ok := s.facts[fact{source, target, relation}]
-	return ok
+// IsPart reports whether something is attached to its holder.
+func (s *State) IsPart(h Handle) bool { return h > 0 && s.thing(h).slot == model.PartSlot }
+
+// Inventory names the inventory of its holder's that an instance is in.
+func (s *State) Inventory(h Handle) string {
+	if h < 0 || s.thing(h).slot == 0 || s.IsPart(h) {
+		return ""
+	}
+	return s.Class(s.Holder(h)).Inventories[s.thing(h).slot].Name
 }
 
-// HasRelations reports whether the instance is an end of any relation.
-func (s *State) HasRelations(h Handle) bool { return len(s.thing(h).facts) > 0 }
+// Pose is how an instance is turned, and where it sits in or on its holder. Both
+// are for the game to show; no rule reads them.
+func (s *State) Pose(h Handle) (rotation, offset model.Point) {
+	return s.thing(h).rotation, s.thing(h).offset
+}
+
+// Turn sets an instance's rotation.
+func (s *State) Turn(h Handle, rotation model.Point) {
+	assign(&s.journal, &s.edit(h).rotation, rotation)
+}
 
 // Arrivals returns the agents that have come to be since the last call.
 func (s *State) Arrivals() []Handle {

@@ -11,6 +11,7 @@ import (
 
 // stack is the stock of one class in one holder. Its items are alike but for
 // their ages, which give them ids, so it keeps just runs of ages, oldest first.
+// A substance has no items, and so no runs.
 type stack struct {
 	class *model.Class
 	count int64
@@ -19,7 +20,11 @@ type stack struct {
 
 type run struct{ first, count int64 }
 
+// itemID is the id of an item of stock, or empty for a substance.
 func itemID(class *model.Class, age int64) string {
+	if class.Unit != nil {
+		return ""
+	}
 	return class.Name + "#" + strconv.FormatInt(age, 10)
 }
 
@@ -55,12 +60,16 @@ func (s *State) Stockists(class *model.Class) []Handle {
 	return slices.SortedFunc(maps.Keys(s.stocked[class.ID]), s.older)
 }
 
-// Amount counts what lies directly in the holder of a class and its descendants.
+// Amount counts what lies directly in the holder of a class and its descendants,
+// in the class's grains.
 func (s *State) Amount(holder Handle, class *model.Class) int64 {
 	if holder < 0 {
 		return 0
 	}
-	n := int64(len(s.Contents(holder, class)))
+	var n int64
+	if class.Unit == nil {
+		n = int64(len(s.Contents(holder, class)))
+	}
 	for _, st := range s.thing(holder).stacks {
 		if st.class.Is(class) {
 			n += st.count
@@ -102,7 +111,9 @@ func (s *State) insertRun(holder Handle, class *model.Class, r run) {
 		}
 		s.stocked[class.ID][holder] = struct{}{}
 	}
-	st.count += r.count
+	if st.count += r.count; class.Unit != nil {
+		return
+	}
 	from := st.find(r.first) + 1
 	to := from
 	if to < len(st.runs) && st.runs[to].first == r.first+r.count {
@@ -124,6 +135,9 @@ func (s *State) cutRun(holder Handle, class *model.Class, r run) {
 		delete(s.stocked[class.ID], holder)
 		return
 	}
+	if class.Unit != nil {
+		return
+	}
 	i := st.find(r.first)
 	old, end := st.runs[i], r.first+r.count
 	rest := []run{{old.first, r.first - old.first}, {end, old.first + old.count - end}}
@@ -133,23 +147,19 @@ func (s *State) cutRun(holder Handle, class *model.Class, r run) {
 // single makes an instance of one item of stock, with the id that it had.
 func (s *State) single(holder Handle, class *model.Class, age int64) Handle {
 	s.takeRun(holder, class, run{age, 1})
-	h := s.allocate(itemID(class, age), class, class.Attributes, age)
-	s.put(h, holder, model.Point{})
+	h := s.allocate("", s.tableFor(class, class.Attributes), class.Attributes, age)
+	s.put(h, spot{holder: holder})
 	return h
 }
 
 // SingleOut finds an instance by id, making one of an item of stock if need be.
 // It gives none for an unknown id.
 func (s *State) SingleOut(id string) Handle {
-	match := generatedID.FindStringSubmatch(id)
-	if h := s.ids[id]; h != 0 || match == nil {
+	name, age := splitGenerated(id)
+	class := s.Model.Classes.Get(name)
+	if h := s.Lookup(id); h != 0 || class == nil {
 		return h
 	}
-	class := s.Model.Classes.Get(match[1])
-	if class == nil {
-		return 0
-	}
-	age, _ := strconv.ParseInt(match[2], 10, 64)
 	for holder := range s.stocked[class.ID] {
 		st := s.stack(holder, class)
 		if i := st.find(age); i >= 0 && age < st.runs[i].first+st.runs[i].count {
@@ -164,7 +174,7 @@ func (s *State) SingleOut(id string) Handle {
 func (s *State) Pick(holder Handle, class *model.Class, fits func(Handle) bool) Handle {
 	choices := s.Contents(holder, class)
 	for _, st := range s.thing(holder).stacks {
-		if st.class.Is(class) {
+		if st.class.Is(class) && st.class.Unit == nil {
 			choices = append(choices, stockHandle(holder, st.class))
 		}
 	}
@@ -188,22 +198,30 @@ type lot struct {
 	class    *model.Class
 }
 
-// lots lists the n oldest things of a class in the holder, or fewer if it has no
-// more. A nil class means any, and a negative n all.
-func (s *State) lots(holder Handle, class *model.Class, n int64) []lot {
+// lots lists the n oldest things of a class in the holder that fit, or fewer if
+// it has no more. A nil class or fits means any, and a negative n all.
+func (s *State) lots(holder Handle, class *model.Class, n int64, fits func(Handle) bool) []lot {
 	var all []lot
-	for _, h := range s.Contents(holder, class) {
-		all = append(all, lot{run{s.Age(h), 1}, h, s.Class(h)})
+	if n == 0 {
+		return nil
 	}
-	for _, st := range s.thing(holder).stacks {
-		for i, r := range st.runs {
-			if class != nil && !st.class.Is(class) || int64(i) == n {
-				break
-			}
-			all = append(all, lot{run: r, class: st.class})
+	for _, h := range s.Contents(holder, class) {
+		if fits == nil || fits(h) {
+			all = append(all, lot{run{s.Age(h), 1}, h, s.Class(h)})
 		}
 	}
-	slices.SortFunc(all, func(a, b lot) int { return cmp.Compare(a.first, b.first) })
+	for _, st := range s.thing(holder).stacks {
+		if class != nil && !st.class.Is(class) || fits != nil && !fits(stockHandle(holder, st.class)) {
+			continue
+		}
+		if st.class.Unit != nil {
+			all = append(all, lot{run: run{count: st.count}, class: st.class})
+		}
+		for i := 0; i < len(st.runs) && int64(i) != n; i++ {
+			all = append(all, lot{run: st.runs[i], class: st.class})
+		}
+	}
+	slices.SortStableFunc(all, func(a, b lot) int { return cmp.Compare(a.first, b.first) })
 	for i := 0; i < len(all) && n >= 0; i++ {
 		if all[i].count >= n {
 			all[i].count = n
@@ -216,21 +234,25 @@ func (s *State) lots(holder Handle, class *model.Class, n int64) []lot {
 
 // moveLot takes a lot to another holder. Stock that lands in a space becomes
 // instances, since each has a position there.
-func (s *State) moveLot(l lot, from, to Handle, at model.Point) error {
+func (s *State) moveLot(l lot, from, holder Handle, at model.Point, into string) error {
 	if l.instance != 0 {
-		return s.move(l.instance, to, at)
+		return s.move(l.instance, holder, at, into)
 	}
-	if err := s.roomFor(l.class, l.count, to); err != nil {
+	to, err := s.spotIn(holder, at, into, l.class, l.count, 0)
+	if err == nil {
+		err = s.roomFor(l.class, l.count, to)
+	}
+	if err != nil {
 		return err
 	}
-	if !s.IsSpace(to) {
+	if s.isStock(l.class, to) {
 		s.takeRun(from, l.class, l.run)
-		s.addRun(to, l.class, l.run)
-		s.Emit(Event{Kind: Moved, Subject: itemID(l.class, l.first), Class: l.class, Quantity: l.count, From: s.ID(from), To: s.ID(to)})
+		s.addRun(holder, l.class, l.run)
+		s.Emit(Event{Kind: Moved, Subject: itemID(l.class, l.first), Class: l.class, Quantity: l.class.Amount(l.count), From: s.ID(from), To: s.ID(holder)})
 		return nil
 	}
 	for i := range l.count {
-		if err := s.move(s.single(from, l.class, l.first+i), to, at); err != nil {
+		if err := s.shift(s.single(from, l.class, l.first+i), to); err != nil {
 			return err
 		}
 	}
@@ -242,6 +264,6 @@ func (s *State) removeLot(l lot, from Handle) error {
 		return s.Remove(l.instance)
 	}
 	s.takeRun(from, l.class, l.run)
-	s.Emit(Event{Kind: Removed, Subject: itemID(l.class, l.first), Class: l.class, Quantity: l.count, From: s.ID(from)})
+	s.Emit(Event{Kind: Removed, Subject: itemID(l.class, l.first), Class: l.class, Quantity: l.class.Amount(l.count), From: s.ID(from)})
 	return nil
 }

@@ -16,7 +16,8 @@ type table struct {
 	attributes []*model.Attribute
 	columnOf   []int32 // By attribute: its column's index plus one, or 0.
 	columns    [][]model.Value
-	rows       []Handle
+	rows       []Handle // None where an instance has just left.
+	holes      []int32  // Those rows.
 	autos      []*auto
 }
 
@@ -50,13 +51,51 @@ func (t *table) column(a *model.Attribute) ([]model.Value, bool) {
 
 func (t *table) add(h Handle, values model.Settings) (row int32) {
 	for i, v := range values {
-		t.columns[i] = append(t.columns[i], v.Value)
+		t.columns[i] = push(t.columns[i], v.Value)
 	}
 	for _, a := range t.autos {
-		a.rows = append(a.rows, autoRow{})
+		if !a.plain {
+			a.rows = push(a.rows, autoRow{})
+		}
 	}
-	t.rows = append(t.rows, h)
+	t.rows = push(t.rows, h)
 	return int32(len(t.rows) - 1)
+}
+
+// push is append that doubles a full list, however long. That copies far less.
+func push[T any](list []T, item T) []T {
+	if len(list) == cap(list) {
+		list = append(make([]T, 0, 2*len(list)+4), list...)
+	}
+	return append(list, item)
+}
+
+// vacateRow takes an instance out of its table. Rows keep their places until the
+// change is certain, so that it can be taken back.
+func (s *State) vacateRow(h Handle) {
+	t := s.thing(h)
+	table, row := t.table, t.row
+	table.rows[row], t.table = 0, nil
+	s.onUndo(func() {
+		t := s.thing(h)
+		table.rows[row], t.table, t.row = h, table, row
+	})
+	s.onCommit(func() {
+		if table.holes = append(table.holes, row); len(table.holes) == 1 {
+			s.holed = append(s.holed, table)
+		}
+	})
+}
+
+func (s *State) closeHoles() {
+	for _, t := range s.holed {
+		slices.Sort(t.holes)
+		for _, row := range slices.Backward(t.holes) {
+			s.dropRow(t, row)
+		}
+		t.holes = t.holes[:0]
+	}
+	s.holed = s.holed[:0]
 }
 
 // dropRow fills the row's place with the table's last row.
@@ -65,8 +104,9 @@ func (s *State) dropRow(t *table, row int32) {
 		t.columns[i] = swapOut(t.columns[i], row)
 	}
 	for _, a := range t.autos {
-		s.deactivate(a, row)
-		a.rows = swapOut(a.rows, row)
+		if !a.plain {
+			a.rows = swapOut(a.rows, row)
+		}
 	}
 	if t.rows = swapOut(t.rows, row); int(row) < len(t.rows) {
 		s.thing(t.rows[row]).row = row
@@ -113,13 +153,16 @@ func (s *State) set(h Handle, a *model.Attribute, v model.Value) {
 		return
 	}
 	column[row] = v
-	s.onUndo(func() {
-		column, _ := table.column(a)
-		column[row] = old
-	})
+	if s.depth > 0 {
+		s.onUndo(func() {
+			column, _ := table.column(a)
+			column[row] = old
+		})
+	}
 	s.changed(topic(a.ID)+firstAttribute, h)
 	if !s.quiet || a.Type != model.Number {
-		s.Emit(Event{Kind: Changed, Subject: t.id, Attribute: a, Old: old, New: v})
+		s.Emit(Event{Kind: Changed, Subject: s.ID(h), Attribute: a, Old: old, New: v})
+		s.noteReported(h, a, v)
 	}
 }
 
@@ -128,7 +171,7 @@ func (s *State) OfClass(class *model.Class) iter.Seq[Handle] {
 	return func(yield func(Handle) bool) {
 		for _, t := range s.tables[class.ID] {
 			for _, h := range t.rows {
-				if s.Exists(h) && h != s.Outside && !yield(h) {
+				if h != 0 && h != s.Outside && !yield(h) {
 					return
 				}
 			}

@@ -12,14 +12,20 @@ import (
 // schedule is all that a tick visits. Nothing that is idle is in it.
 type schedule struct {
 	timers    queue[timer]
+	usesBegun int64
 	timersSet int64
 	walkers   []*Job
 	rates     []*auto
-	running   []*use    // Those with a rate or a while.
+	running   []*use    // Those with a rate, a while or effects that vary.
 	watchers  [][]*auto // By topic: who reads it of others than the owner.
+	flips     []flip
+	scratch   Env
 	toSettle  []*auto
 	overlays  map[overlayKey][]*overlay
+	cohorts   map[cohortKey]*cohort
+	deferrals int // How many of the timers are reactions and delayed effects.
 	reported  map[faultKey]bool
+	visits    int  // By each, in this tick.
 	flowing   bool // Whether a rate is being applied.
 }
 
@@ -29,7 +35,61 @@ type timer struct {
 	due           model.Ticks
 	service       int
 	age, sequence int64
-	run           func()
+
+	// It has one of these. A use repeats its effects, unless the timer ends it.
+	job      *Job
+	use      *use
+	ends     bool
+	cohort   *cohort
+	deferred *deferred
+}
+
+// deferred is an effect that has been put off or, with no effect, a reaction by
+// its env's actor on its self.
+type deferred struct {
+	service *model.Service
+	effect  *model.Effect
+	action  int
+	env     Env
+}
+
+// mostDeferrals stops reactions that multiply.
+const mostDeferrals = 100_000
+
+var errSwamped = fmt.Errorf("more than %d reactions and delayed effects are waiting", mostDeferrals)
+
+// putOff sets a timer for something deferred, once that is certain.
+func (s *State) putOff(delay model.Ticks, d *deferred) error {
+	if s.deferrals >= mostDeferrals {
+		return errSwamped
+	}
+	assign(&s.journal, &s.deferrals, s.deferrals+1)
+	s.onCommit(func() { s.after(delay, d.service, s.Outside, timer{deferred: d}) })
+	return nil
+}
+
+func (s *State) ring(t timer) {
+	switch d := t.deferred; {
+	case t.cohort != nil:
+		s.fireCohort(t.cohort)
+	case t.job != nil && !t.job.Done:
+		s.finish(t.job, s.conclude(t.job))
+	case t.ends:
+		s.endUse(t.use)
+	case t.use != nil:
+		if s.sustain(t.use, true); !t.use.ended {
+			s.after(t.use.act.Service.Every, t.use.act.Service, t.use.actor, timer{use: t.use})
+		}
+	case d != nil && d.effect == nil:
+		s.deferrals--
+		s.react(d.env.Roles[model.Actor], d.action, d.env.Roles[model.Self])
+	case d != nil:
+		s.deferrals--
+		err := s.Atomically(func() error { return s.apply(d.effect.Do, doing{service: d.service, env: &d.env}) })
+		if IsFault(err) {
+			s.Report(d.env.Roles[model.Self], d.service.Name, err)
+		}
+	}
 }
 
 func (a timer) before(b timer) bool {
@@ -42,22 +102,25 @@ func newSchedule(m *model.Model) schedule {
 		timers:   queue[timer]{before: timer.before},
 		watchers: make([][]*auto, topics(m)),
 		overlays: map[overlayKey][]*overlay{},
+		cohorts:  map[cohortKey]*cohort{},
 		reported: map[faultKey]bool{},
 	}
 }
 
-// at sets a timer. One with no service runs after all those with one.
-func (s *State) at(due model.Ticks, service *model.Service, who Handle, run func()) {
+// after sets a timer. One with no service runs after all those with one.
+func (s *State) after(delay model.Ticks, service *model.Service, who Handle, t timer) {
 	s.timersSet++
-	t := timer{due, math.MaxInt, s.Age(who), s.timersSet, run}
+	t.due, t.service, t.age, t.sequence = s.Now+delay, math.MaxInt32, s.Age(who), s.timersSet
 	if service != nil {
 		t.service = service.ID
 	}
 	s.timers.push(t)
 }
 
-// Tick moves the world on by one tick: rates, then timers, then walking.
+// Tick moves the world on by one tick: rates, timers, walking, and last what
+// holds during uses.
 func (s *State) Tick() {
+	s.visits = 0
 	s.settle()
 	s.Now++
 	s.wake(clock, 0, false)
@@ -65,11 +128,11 @@ func (s *State) Tick() {
 		s.flow(a)
 	}
 	for _, u := range s.running {
-		s.sustain(u, u.act.Service.Per > 0)
+		s.sustain(u, u.actor != 0 && u.act.Service.Per > 0)
 	}
 	s.running = slices.DeleteFunc(s.running, func(u *use) bool { return u.ended })
 	for len(s.timers.items) > 0 && s.timers.items[0].due <= s.Now {
-		s.timers.pop().run()
+		s.ring(s.timers.pop())
 	}
 	for _, j := range s.walkers {
 		if !j.Done {
@@ -77,6 +140,8 @@ func (s *State) Tick() {
 		}
 	}
 	s.walkers = slices.DeleteFunc(s.walkers, func(j *Job) bool { return j.Done || len(j.legs) == 0 })
+	s.refresh()
+	s.tellWatchers()
 }
 
 // quietly applies effects that no actor has just set off, all or none.
@@ -95,6 +160,9 @@ type faultKey struct {
 // Report tells of a mistake in the world's rules, once for each class and place,
 // since it tends to come again with every tick.
 func (s *State) Report(h Handle, where string, err error) {
+	if !s.Exists(h) {
+		h = s.Outside
+	}
 	key := faultKey{s.Class(h), where}
 	if s.reported[key] {
 		return

@@ -38,7 +38,7 @@ func (s *State) Try(a Act) (t Trial) {
 		if len(r.legs) > 0 {
 			s.setOff(a.Actor)
 			last := r.legs[len(r.legs)-1]
-			s.put(a.Actor, last.space, last.to)
+			s.put(a.Actor, spot{holder: last.space, at: last.to})
 		}
 		before := len(s.undo)
 		if _, t.Refusal = s.Rehearse(a); t.Refusal == nil {

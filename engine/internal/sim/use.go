@@ -6,20 +6,41 @@ import (
 	"github.com/kbd/kbd/engine/internal/model"
 )
 
-// use is a lasting service that an actor has set off.
+// use is a lasting service that an actor has set off or, with no actor, what
+// holds while an automatic service is active.
 type use struct {
 	actor, target Handle
 	act           Act
 	actorID       string
 	deed          Deed
 	overlays      []*overlay
+	order         int64 // Of its beginning, among all uses.
+	since         model.Ticks
 	ended         bool
+}
+
+// isLeft reports whether the use is one that its actor can stop or walk away from.
+func (u *use) isLeft() bool { return u.actor != 0 && u.act.Service.Lasts != model.Forever }
+
+func (u *use) env() *Env {
+	env := u.act.env()
+	env.since = u.since
+	return env
+}
+
+// parties lists who knows of the use.
+func (u *use) parties() []Handle {
+	if u.actor == 0 || u.actor == u.target {
+		return []Handle{u.target}
+	}
+	return []Handle{u.actor, u.target}
 }
 
 // overlay is a change that holds only during a use.
 type overlay struct {
-	who    Handle
-	effect *model.Effect
+	who       Handle
+	attribute *model.Attribute
+	added     bool
 	// undo is the value to go back to after =, or the amount that += added.
 	undo model.Value
 }
@@ -46,36 +67,45 @@ func (s *State) Uses(actor Handle) (deeds []Deed) {
 }
 
 func (s *State) beginUse(a Act, deed Deed) error {
-	u := &use{actor: a.Actor, target: a.Target, act: a, actorID: s.ID(a.Actor), deed: deed}
-	env := a.env()
-	for _, e := range a.Service.During {
-		if err := s.overlay(u, e, env); err != nil {
-			return err
-		}
+	u := &use{actor: a.Actor, target: a.Target, act: a, actorID: s.ID(a.Actor), deed: deed, since: s.Now}
+	if err := s.overlayAll(u); err != nil {
+		return err
 	}
-	for _, h := range slices.Compact([]Handle{a.Actor, a.Target}) {
-		x := s.edit(h)
-		assign(&s.journal, &x.uses, append(slices.Clip(x.uses), u))
-	}
-	s.occupy(a)
+	s.enter(u)
+	s.tellCue(CueStarted, u)
 	s.onCommit(func() { s.scheduleUse(u) })
 	return nil
 }
 
-func (s *State) overlay(u *use, e *model.Effect, env *Env) error {
-	who, err := s.Thing(e.Who, env)
-	if err != nil {
-		return err
+// enter makes a use known to its parties.
+func (s *State) enter(u *use) {
+	s.usesBegun++
+	u.order = s.usesBegun
+	for _, h := range u.parties() {
+		x := s.edit(h)
+		assign(&s.journal, &x.uses, append(slices.Clip(x.uses), u))
 	}
+	s.occupy(u.act)
+}
+
+func (s *State) tellCue(kind EventKind, u *use) {
+	if u.actor == 0 && u.act.Service.Cue != (model.Cue{}) {
+		s.Emit(Event{Kind: kind, Subject: u.deed.Target, Deed: Deed{Service: u.act.Service}})
+	}
+}
+
+func (s *State) overlayAll(u *use) error {
+	assign(&s.journal, &u.overlays, nil)
+	return s.apply(u.act.Service.During, doing{service: u.act.Service, env: u.env(), use: u})
+}
+
+// overlay is an assignment that is undone when the use ends.
+func (s *State) overlay(u *use, who Handle, e *model.Effect, v model.Value) error {
 	old, _ := s.Get(who, e.Attribute)
-	v, err := s.Eval(e.Value, env)
-	if err == nil {
-		err = s.assignTo(who, e, v)
-	}
-	if err != nil {
+	if err := s.assignTo(who, e, v); err != nil {
 		return err
 	}
-	o := &overlay{who, e, old}
+	o := &overlay{who, e.Attribute, e.Kind == model.Add, old}
 	if now, _ := s.Get(who, e.Attribute); e.Kind == model.Add {
 		o.undo = now - old
 	} else {
@@ -99,8 +129,8 @@ func (s *State) setOverlays(key overlayKey, list []*overlay) {
 }
 
 func (s *State) lift(o *overlay) {
-	a := o.effect.Attribute
-	if o.effect.Kind == model.Set {
+	a := o.attribute
+	if !o.added {
 		key := overlayKey{o.who, a}
 		list := s.overlays[key]
 		s.setOverlays(key, without(list, o))
@@ -113,7 +143,7 @@ func (s *State) lift(o *overlay) {
 	if !s.Exists(o.who) {
 		return
 	}
-	if now, _ := s.Get(o.who, a); o.effect.Kind == model.Add {
+	if now, _ := s.Get(o.who, a); o.added {
 		s.set(o.who, a, now-o.undo)
 	} else {
 		s.set(o.who, a, o.undo)
@@ -134,15 +164,21 @@ func (s *State) endUse(u *use) {
 		return
 	}
 	assign(&s.journal, &u.ended, true)
-	s.Emit(Event{Kind: Stopped, Actor: u.actorID, Deed: u.deed})
-	for _, o := range slices.Backward(u.overlays) {
-		s.lift(o)
+	if s.tellCue(CueStopped, u); u.actor != 0 {
+		s.Emit(Event{Kind: Stopped, Actor: u.actorID, Deed: u.deed})
 	}
-	for _, h := range []Handle{u.actor, u.target} {
+	s.liftAll(u)
+	for _, h := range u.parties() {
 		x := s.edit(h)
 		assign(&s.journal, &x.uses, without(x.uses, u))
 	}
 	s.vacate(u.act)
+}
+
+func (s *State) liftAll(u *use) {
+	for _, o := range slices.Backward(u.overlays) {
+		s.lift(o)
+	}
 }
 
 // scheduleUse sets the timers of a use that has begun.
@@ -151,21 +187,20 @@ func (s *State) scheduleUse(u *use) {
 	if u.ended {
 		return
 	}
-	if service.Per > 0 || service.While != nil {
+	s.keepRunning(u)
+	if u.actor != 0 && service.Every > 0 {
+		s.after(service.Every, service, u.actor, timer{use: u})
+	}
+	if service.Lasts > 0 {
+		// It comes after the services, so that the last tick's interval still counts.
+		s.after(service.Lasts, nil, u.actor, timer{use: u, ends: true})
+	}
+}
+
+// keepRunning has a use visited every tick, if it needs that.
+func (s *State) keepRunning(u *use) {
+	if service := u.act.Service; service.Varies || u.actor != 0 && (service.Per > 0 || service.While != nil) {
 		s.running = append(s.running, u)
-	}
-	var repeat func()
-	repeat = func() {
-		if s.sustain(u, true); !u.ended {
-			s.at(s.Now+service.Every, service, u.actor, repeat)
-		}
-	}
-	if service.Every > 0 {
-		s.at(s.Now+service.Every, service, u.actor, repeat)
-	}
-	if service.Lasts != model.UntilStopped {
-		// The last tick's interval and rate still count.
-		s.at(s.Now+service.Lasts, nil, u.actor, func() { s.endUse(u) })
 	}
 }
 
@@ -175,7 +210,7 @@ func (s *State) sustain(u *use, due bool) {
 	if u.ended {
 		return
 	}
-	service, env := u.act.Service, u.act.env()
+	service, env := u.act.Service, u.env()
 	ok, err := true, error(nil)
 	if service.While != nil {
 		ok, err = s.Holds(service.While, env)
@@ -188,5 +223,30 @@ func (s *State) sustain(u *use, due bool) {
 	}
 	if !ok || err != nil {
 		s.endUse(u)
+	}
+}
+
+// refresh works out afresh what holds during the uses whose effects vary. All are
+// lifted before any is laid again, so that they don't read each other's old values.
+func (s *State) refresh() {
+	s.hushed, s.flowing, s.quiet = true, true, true
+	var faults []func()
+	for _, u := range slices.Backward(s.running) {
+		if !u.ended && u.act.Service.Varies {
+			s.liftAll(u)
+		}
+	}
+	for _, u := range s.running {
+		if u.ended || !u.act.Service.Varies {
+			continue
+		}
+		// What it has laid before a failure is lifted with the next tick.
+		if err := s.overlayAll(u); IsFault(err) {
+			faults = append(faults, func() { s.Report(u.target, u.act.Service.Name, err) })
+		}
+	}
+	s.hushed, s.flowing, s.quiet = false, false, false
+	for _, report := range faults {
+		report()
 	}
 }

@@ -1,0 +1,45 @@
+package model
+
+import (
+	"regexp"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/kbd/kbd/world"
+)
+
+// assignmentForm splits at the first =, += or -= outside quotes.
+var assignmentForm = regexp.MustCompile(`(?s)^((?:"[^"]*"|'[^']*'|[^"'=])*?)([-+*/!<>]?=+)\s*(.*)$`)
+
+func (c *compiler) assignment(t world.Text, in scope) *Effect {
+	m := assignmentForm.FindStringSubmatch(t.Value)
+	if m == nil || m[2] != "=" && m[2] != "+=" && m[2] != "-=" || m[1] == "" || m[3] == "" {
+		c.problems.Addf(t.Pos, "%q is no effect; an assignment is thing.attribute, then =, += or -=, then a value", t.Value)
+		return nil
+	}
+	value := world.Text{Value: m[3], Pos: t.Pos}
+	value.Pos.Column += utf8.RuneCountInString(strings.TrimSuffix(t.Value, m[3]))
+
+	left := c.parse(world.Text{Value: m[1], Pos: t.Pos}, in)
+	if left.Type == invalid {
+		return nil
+	}
+	if left.Op != OpAttribute {
+		c.problems.Addf(t.Pos, "only an attribute can be assigned, as in self.lock = …")
+		return nil
+	}
+	e := &Effect{Kind: Set, Who: left.Args[0], Attribute: left.Attribute}
+	if m[2] != "=" && left.Type != Number {
+		c.problems.Addf(t.Pos, "%s is for numbers, and %s is %s", m[2], e.Attribute.Name, left.Type)
+		return nil
+	}
+	in.assigned, in.unit, in.difference = e.Attribute, e.Attribute.Unit, m[2] != "="
+	e.Value = c.expr(value, left.Type, in)
+	if m[2] != "=" {
+		e.Kind = Add
+	}
+	if m[2] == "-=" {
+		e.Value = fold(&Expr{Op: OpSub, Type: Number, Args: []*Expr{constant(Number, 0), e.Value}, Source: m[3]})
+	}
+	return e
+}

@@ -1,0 +1,115 @@
+package model
+
+import (
+	"github.com/expr-lang/expr/ast"
+
+	"github.com/kbd/kbd/world"
+)
+
+// Families and predicates are written out wherever they are used, so that the
+// simulation and the planner see only plain expressions.
+
+const (
+	mostMacroDepth = 8
+	mostExpansions = 100_000
+)
+
+func (c *compiler) macros(f *world.File) {
+	c.predicates = map[string]world.Text{}
+	for _, p := range f.Predicates {
+		if _, taken := functions[p.Name.Value]; taken || !plainID.MatchString(p.Name.Value) {
+			c.problems.Addf(p.Name.Pos, "a predicate's name is a plain word that no function has, and %q is not", p.Name.Value)
+		} else if c.require(p.Value, p.Name.Pos, p.Name.Value, "a condition") {
+			c.predicates[p.Name.Value] = p.Value
+		}
+	}
+	for _, decl := range f.Families {
+		if c.Classes.Get(decl.Name.Value) != nil {
+			c.problems.Addf(decl.Name.Pos, "%s is a class already; a family needs a name of its own", decl.Name.Value)
+		} else if c.require(decl.Class, decl.Name.Pos, decl.Name.Value, "a class") && c.class(decl.Class) != nil {
+			c.Families.add(decl.Name.Value, &Family{Class: c.class(decl.Class), decl: decl})
+		}
+	}
+	for _, family := range c.Families.All {
+		family.When = c.optional(family.decl.When, constant(Boolean, 1), scope{}.withIt())
+	}
+	for _, body := range c.predicates {
+		c.expand(body, scope{}, role(It), role(Actor))
+	}
+}
+
+// expand compiles the body of a family or a predicate for the given instances.
+func (c *compiler) expand(body world.Text, outer scope, it, judge *Expr) *Expr {
+	if c.expansions++; outer.depth == mostMacroDepth || c.expansions > mostExpansions {
+		c.problems.Addf(body.Pos, "this is defined by way of itself, or through more than %d others", mostMacroDepth)
+		c.expansions = mostExpansions
+		return bad
+	}
+	e := c.optional(body, constant(Boolean, 1), scope{depth: outer.depth + 1, stands: map[string]*Expr{"it": it, "judge": judge}})
+	if judge != nil && judge.IsRole(It) {
+		for n := range e.Nodes() {
+			if n.Op == OpAny || n.Op == OpAll || n.Op == OpCount {
+				c.problems.Addf(body.Pos, "this has an `it` of its own inside any, all or count, so its judge can't be `it` too")
+			}
+		}
+	}
+	return e
+}
+
+func (x exprCompiler) predicate(n ast.Node, name string, body world.Text, args []ast.Node) *Expr {
+	var judge *Expr
+	switch {
+	case len(args) == 2:
+		judge = x.typed(args[1], Thing)
+	case len(args) != 1:
+		return x.fail(n, "%s is called as %[1]s(thing) or %[1]s(thing, judge)", name)
+	case x.stands["judge"] != nil:
+		judge = x.stands["judge"]
+	case x.role("actor") >= 0:
+		judge = role(Actor)
+	}
+	return x.expand(body, x.scope, x.typed(args[0], Thing), judge)
+}
+
+// familyCall compiles is, any, all or count where it names a family, and is
+// otherwise nil.
+func (x exprCompiler) familyCall(f function, args []ast.Node) *Expr {
+	ranges := f.op == OpAny || f.op == OpAll || f.op == OpCount
+	if !ranges && f.op != OpIs {
+		return nil
+	}
+	name, _ := args[Bool(!ranges)].(*ast.StringNode)
+	if name == nil || x.Families.Get(name.Value) == nil {
+		return nil
+	}
+	family := x.Families.Get(name.Value)
+	if !ranges {
+		thing := x.typed(args[0], Thing)
+		is := &Expr{Op: OpIs, Type: Boolean, Class: family.Class, Args: []*Expr{thing}}
+		return operation(OpAnd, Boolean, is, x.expand(family.decl.When, x.scope, thing, nil))
+	}
+	x.scope = x.withIt()
+	belongs, body := x.expand(family.decl.When, x.scope, role(It), nil), x.typed(args[1], Boolean)
+	if f.op == OpAll {
+		// No member fails it, which leaves out those that can't be judged a member.
+		fails := operation(OpAnd, Boolean, belongs, operation(OpNot, Boolean, body))
+		return operation(OpNot, Boolean, &Expr{Op: OpAny, Type: Boolean, Class: family.Class, Args: []*Expr{fails}})
+	}
+	return &Expr{Op: f.op, Type: f.result, Class: family.Class, Args: []*Expr{operation(OpAnd, Boolean, belongs, body)}}
+}
+
+// members reads a class or a family, and a further condition on it. The
+// condition that it gives is nil if all of the class will do.
+func (c *compiler) members(name, where world.Text, in scope) (class *Class, fits *Expr) {
+	if where.IsSet() {
+		fits = c.expr(where, Boolean, in)
+	}
+	family := c.Families.Get(name.Value)
+	switch {
+	case family == nil:
+		return c.class(name), fits
+	case fits == nil:
+		return family.Class, family.When
+	}
+	return family.Class, operation(OpAnd, Boolean, family.When, fits)
+}

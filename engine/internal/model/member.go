@@ -1,0 +1,156 @@
+package model
+
+import (
+	"slices"
+
+	"github.com/kbd/kbd/world"
+)
+
+// substance gives a class its unit, if it has one.
+func (c *compiler) substance(d *classDraft) {
+	if d.Unit = c.unitOf(d.single("unit")); d.Unit == nil {
+		return
+	}
+	d.Grain = 1
+	for _, ancestor := range d.Lineage {
+		if c.unitOf(c.classes[ancestor.ID].single("unit")) != d.Unit {
+			c.problems.Addf(d.decl.Name.Pos, "%s is measured in %s and %s is not, so their amounts can't be added up", d.Name, d.Unit.Name, ancestor.Name)
+		}
+	}
+}
+
+// takeValues compiles those of a class's members that hold no expression.
+func (c *compiler) takeValues(d *classDraft) {
+	d.Speed, d.Inventories = defaultSpeed, []Inventory{{Capacity: Limit}}
+	for _, m := range d.final {
+		switch text, entry := m.entry.Value, []world.Entry{m.entry}; m.key {
+		case "attribute":
+			d.Attributes = c.Override(d.Attributes, entry, &c.problems)
+		case "inventory":
+			d.Inventory = c.restock(d.Inventory, entry)
+		case "part":
+			if c.solid(m.entry.Name) != nil {
+				d.Parts = c.restock(d.Parts, entry)
+			}
+		case "ingredient":
+			c.ingredient(d, m.entry)
+		case "capacity":
+			d.Inventories[0].Capacity, d.Inventories[0].Unit = c.capacity(text)
+		case "named inventory":
+			c.inventory(d, m.inventory)
+		case "speed":
+			d.Speed = c.measure("speed", text, metresPerSecond, defaultSpeed)
+		case "abstract":
+			d.Abstract = c.flag("abstract", text, false)
+		case "extent":
+			d.Extent = new(c.point("extent", m.from.decl.Name.Pos, m.list, Metre))
+		case "model":
+			d.Model = text.Value
+		case "animation":
+			d.Animation = text.Value
+		case "sound":
+			d.Sound = text.Value
+		case "concept":
+			d.Concept = text.Value
+		case "supports":
+			if s := m.from.decl.Supports; c.require(s.Class, s.Pos, "supports", "a class") {
+				d.Supports = &Support{c.class(s.Class), c.measure("within", s.Within, Metre, One), c.measure("height", s.Height, Metre, One)}
+			}
+		}
+	}
+}
+
+func (c *compiler) ingredient(d *classDraft, e world.Entry) {
+	class, share := c.item(e.Name), c.measure("a share", e.Value, nil, One)
+	switch {
+	case class == nil:
+	case d.Unit == nil || class.Unit == nil || class.Unit.Category != d.Unit.Category || share == 0:
+		c.problems.Addf(e.Name.Pos, "a mixture and its ingredients are substances with units of one category, and each share is more than 0")
+	default:
+		d.Ingredients = append(d.Ingredients, Stock{class, int64(share)})
+	}
+}
+
+// capacity reads a count of things, or an amount with a unit.
+func (c *compiler) capacity(t world.Text) (Value, *Unit) {
+	if _, name := splitQuantity(t.Value); name != "" && c.Unit(name) != nil {
+		return c.measure("capacity", t, c.Unit(name), 0), c.Unit(name)
+	}
+	return Whole(c.count("capacity", t, 0)), nil
+}
+
+func (c *compiler) inventory(d *classDraft, decl *world.Inventory) {
+	inventory := Inventory{Name: decl.Name.Value, Capacity: Limit}
+	if decl.Capacity.IsSet() {
+		inventory.Capacity = Whole(c.count("capacity", decl.Capacity, 1))
+	}
+	if decl.Class.IsSet() {
+		inventory.Class = c.solid(decl.Class)
+	}
+	if len(d.Inventories) == PartSlot {
+		c.problems.Addf(decl.Name.Pos, "a class has at most %d inventories", PartSlot-1)
+		return
+	}
+	d.Inventories, c.inventoryNames = append(d.Inventories, inventory), appendNew(c.inventoryNames, inventory.Name)
+}
+
+// behaviours compiles what holds expressions: services, goals and the rest of
+// each class.
+func (c *compiler) behaviours() {
+	compiled := map[*world.Service]*Service{}
+	for _, d := range c.classes {
+		d.Exposed, d.Passable = constant(Boolean, 0), constant(Boolean, 1)
+		access := scope{roles: []string{Self: "self", Actor: "actor"}, class: d.Class}
+		for _, m := range d.final {
+			switch text := m.entry.Value; m.key {
+			case "service":
+				c.offer(d, m, compiled)
+			case "exposed":
+				d.Exposed = c.expr(text, Boolean, access)
+			case "passable":
+				d.Passable = c.expr(text, Boolean, access)
+			case "admits":
+				d.Admits = c.expr(text, Boolean, access)
+			}
+		}
+	}
+	var singular []*Class
+	for _, s := range c.Services {
+		if s.Fills(Tool) {
+			singular = append(singular, s.With)
+		}
+	}
+	for i, g := range c.Goals.All {
+		c.goal(g, c.goals[i])
+		for _, b := range g.For {
+			singular = append(singular, b.Class)
+		}
+	}
+	for _, d := range c.classes {
+		d.Stacks = d.Unit != nil || c.flag("stacks", d.single("stacks"), true) && d.Extent == nil &&
+			len(d.Inventory)+len(d.Parts)+len(d.Goals) == 0 && !slices.ContainsFunc(singular, d.Is) &&
+			!slices.ContainsFunc(d.Services, func(s *Service) bool { return s.IsAutomatic() || s.Fills(Self) })
+	}
+}
+
+// offer gives a class a service, which is compiled the first time that it is met.
+func (c *compiler) offer(d *classDraft, m member, compiled map[*world.Service]*Service) {
+	s, first := compiled[m.service], compiled[m.service] == nil
+	if first {
+		declarer := d.Class
+		if d.Is(m.from.Class) {
+			declarer = m.from.Class
+		}
+		s = c.service(m.service, declarer)
+		compiled[m.service], s.Key = s, c.Classes.Names[d.ID]+"."+s.Name
+	}
+	offerers := []*Class{d.Class}
+	if s.Owner == Tool {
+		if offerers = nil; first && c.solid(m.service.Target) != nil {
+			offerers = c.class(m.service.Target).Family
+		}
+	}
+	for _, class := range offerers {
+		class.Services, s.Classes = append(class.Services, s), append(s.Classes, class)
+	}
+}

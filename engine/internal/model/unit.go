@@ -1,0 +1,184 @@
+package model
+
+import (
+	"cmp"
+	"fmt"
+	"math/big"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/kbd/kbd/world"
+)
+
+// Unit is a unit of measure. A value v in it is v·scale + zero in the base unit
+// of its category.
+type Unit struct {
+	Name, Category string
+	scale, zero    *big.Rat
+}
+
+// unitTable has a line for each category, of names with sizes. A * lets a name
+// take SI prefixes, and a + gives the zero of its scale.
+const unitTable = `
+length m*=1 in=0.0254 ft=0.3048 yd=0.9144 mi=1609.344
+mass g*=1 t=1000000 oz=28.349523125 lb=453.59237
+time s*=1 min=60 h=3600 d=86400
+volume l*=1 L*=1 m³=1000 m3=1000 gal=3.785411784 pt=0.473176473
+area m²=1 m2=1 ha=10000
+temperature K=1 °C=1+273.15 C=1+273.15 °F=5/9+45967/180 F=5/9+45967/180
+speed m/s=1 km/h=5/18 mph=0.44704
+angle °=1 deg=1
+force N*=1
+pressure Pa*=1 bar=100000
+energy J*=1 cal*=4.184 Wh*=3600
+power W*=1
+voltage V*=1
+current A*=1
+frequency Hz*=1`
+
+var builtinUnits = func() map[string]*Unit {
+	units := map[string]*Unit{}
+	prefixes := map[string]string{"G": "1e9", "M": "1e6", "k": "1e3", "h": "1e2", "d": "1e-1", "c": "1e-2", "m": "1e-3", "µ": "1e-6", "μ": "1e-6", "u": "1e-6"}
+	for line := range strings.Lines(strings.TrimSpace(unitTable)) {
+		words := strings.Fields(line)
+		for _, word := range words[1:] {
+			name, size, _ := strings.Cut(word, "=")
+			size, zero, _ := strings.Cut(size, "+")
+			name, prefixed := strings.CutSuffix(name, "*")
+			units[name] = &Unit{name, words[0], rat(size), rat(cmp.Or(zero, "0"))}
+			for prefix, factor := range prefixes {
+				if prefixed {
+					units[prefix+name] = &Unit{prefix + name, words[0], new(big.Rat).Mul(rat(size), rat(factor)), rat("0")}
+				}
+			}
+		}
+	}
+	return units
+}()
+
+// The units that the engine's own numbers are in.
+var (
+	Metre, Second           = builtinUnits["m"], builtinUnits["s"]
+	metresPerSecond, degree = builtinUnits["m/s"], builtinUnits["deg"]
+)
+
+func rat(text string) *big.Rat {
+	r, _ := new(big.Rat).SetString(text)
+	return r
+}
+
+// Unit finds a unit by name, or nil.
+func (m *Model) Unit(name string) *Unit { return cmp.Or(m.Units.Get(name), builtinUnits[name]) }
+
+func (m *Model) unitNames() []string {
+	names := slices.Clone(m.Units.Names)
+	for name := range builtinUnits {
+		names = append(names, name)
+	}
+	return names
+}
+
+// unitOf finds the unit of an attribute or a substance. A new name, such as
+// points, is a category of its own.
+func (c *compiler) unitOf(name world.Text) *Unit {
+	if name.IsSet() && c.Unit(name.Value) == nil {
+		c.Units.add(name.Value, &Unit{name.Value, name.Value, rat("1"), rat("0")})
+	}
+	return c.Unit(name.Value)
+}
+
+func (c *compiler) units(decls []*world.Unit) {
+	for _, decl := range decls {
+		size := cmp.Or(decl.Size, decl.Is)
+		u := &Unit{decl.Name.Value, decl.Name.Value, rat("1"), rat("0")}
+		if size.Value != "base" {
+			n, of := c.exact(size, decl.Name.Pos)
+			if of == nil {
+				continue
+			}
+			if u.Category, u.scale = of.Category, n.Mul(n, of.scale); u.scale.Sign() <= 0 {
+				c.problems.Addf(size.Pos, "a unit's size is more than 0")
+				continue
+			}
+		}
+		if decl.Zero.IsSet() {
+			if n, of := c.exact(decl.Zero, decl.Name.Pos); of != nil && of.Category == u.Category {
+				u.zero = n.Add(n.Mul(n, of.scale), of.zero)
+			} else if of != nil {
+				c.problems.Addf(decl.Zero.Pos, "%v", mismatch(of, u))
+			}
+		}
+		c.Units.add(u.Name, u)
+	}
+}
+
+func (c *compiler) exact(t world.Text, owner world.Pos) (*big.Rat, *Unit) {
+	number, name := splitQuantity(t.Value)
+	if name == "" {
+		c.problems.Addf(cmp.Or(t.Pos, owner), "a unit is a number with a known unit, as in 6.35 kg, or the word base")
+	} else if c.Unit(name) == nil {
+		c.problems.AddUnknown("unit", world.Text{Value: name, Pos: t.Pos}, c.unitNames())
+	}
+	return rat(number), c.Unit(name)
+}
+
+var quantityForm = regexp.MustCompile(`^([-+]?(?:\d{1,40}\.?\d{0,40}|\.\d{1,40})(?:[eE][-+]?\d{1,3})?)\s*([\pL°][\pL\pN°/]*)?$`)
+
+// splitQuantity cuts "5 Mg" in two. Both are empty for other text.
+func splitQuantity(text string) (number, unit string) {
+	if m := quantityForm.FindStringSubmatch(text); m != nil {
+		return m[1], m[2]
+	}
+	return "", ""
+}
+
+func mismatch(from, to *Unit) error {
+	return fmt.Errorf("%s is a unit of %s, and %s is one of %s", from.Name, from.Category, to.Name, to.Category)
+}
+
+// ParseQuantity reads a number in the given unit, which may be nil. The text may
+// name another unit of its category.
+func (m *Model) ParseQuantity(text string, to *Unit) (Value, error) {
+	v, err := ParseNumber(text)
+	if err == nil {
+		return v, nil
+	}
+	number, name := splitQuantity(text)
+	switch from := m.Unit(name); {
+	case name == "":
+		return 0, err
+	case from == nil:
+		var unknown world.Problems
+		unknown.AddUnknown("unit", world.Text{Value: name}, m.unitNames())
+		return 0, unknown
+	case to == nil:
+		return 0, fmt.Errorf("%s has a unit, and this is a plain number", text)
+	case from.Category != to.Category:
+		return 0, mismatch(from, to)
+	default:
+		factor, shift := from.to(to)
+		return ParseNumber(factor.Add(factor.Mul(factor, rat(number)), shift).FloatString(18))
+	}
+}
+
+// to gives what a value is multiplied by, and what is then added, to have it in
+// the other unit.
+func (u *Unit) to(other *Unit) (factor, shift *big.Rat) {
+	shift = new(big.Rat).Sub(u.zero, other.zero)
+	return new(big.Rat).Quo(u.scale, other.scale), shift.Quo(shift, other.scale)
+}
+
+// Convert gives an amount in another unit of the category, or the limit if it is
+// past that.
+func (u *Unit) Convert(v Value, other *Unit) Value {
+	if u == other {
+		return v
+	}
+	factor, _ := u.to(other)
+	out, err := ParseNumber(factor.Mul(factor, big.NewRat(int64(v), int64(One))).FloatString(6))
+	if err != nil {
+		return Limit
+	}
+	return out
+}

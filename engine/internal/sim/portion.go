@@ -1,0 +1,209 @@
+package sim
+
+import (
+	"fmt"
+
+	"github.com/kbd/kbd/engine/internal/model"
+)
+
+// require checks a service's condition and demands, without changing anything.
+func (s *State) require(service *model.Service, env *Env) error {
+	if ok, err := s.Holds(service.When, env); err != nil {
+		return err
+	} else if !ok {
+		return refusal{service}
+	}
+	for i := range service.Demands {
+		d := &service.Demands[i]
+		if _, err := s.portion(&d.Portion, env.Roles[d.From], doing{service: service, env: env}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// refusal says that a service's condition doesn't hold.
+type refusal struct{ service *model.Service }
+
+func (r refusal) Error() string { return "it needs " + r.service.When.Source }
+
+// takeDemands hands over or consumes what a service demands, oldest first.
+func (s *State) takeDemands(service *model.Service, env *Env) error {
+	for i := range service.Demands {
+		d := &service.Demands[i]
+		from, owner := env.Roles[d.From], env.Roles[service.Owner]
+		lots, err := s.portion(&d.Portion, from, doing{service: service, env: env})
+		switch {
+		case err != nil || d.Fate == model.Keep:
+		case d.Fate == model.Consume:
+			err = s.removeLots(lots, from)
+		case !s.Exists(owner):
+			err = errGone
+		default:
+			err = s.hand(lots, from, owner, "", env)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// quantity is how many grains a portion is, or -1 for all.
+func (s *State) quantity(p *model.Portion, d doing) (int64, error) {
+	if p.All {
+		return -1, nil
+	}
+	n := model.Value(p.Quantity)
+	if p.Formula != nil {
+		v, err := s.Eval(p.Formula, d.env)
+		if n = max(v, 0) / p.Class.Grain; err != nil {
+			return 0, err
+		}
+	}
+	if d.rate {
+		n, err := s.share(n, d.service)
+		return int64(n), err
+	}
+	return int64(n), nil
+}
+
+// portion finds a portion among what the holder has, or says what is lacking. A
+// rate makes do with what is left.
+func (s *State) portion(p *model.Portion, holder Handle, d doing) ([]lot, error) {
+	if !s.Exists(holder) {
+		return nil, errGone
+	}
+	n, err := s.quantity(p, d)
+	var fits func(Handle) bool
+	if p.Where != nil {
+		env := *d.env
+		fits = func(h Handle) bool {
+			env.Roles[model.It] = h
+			ok, fault := s.Holds(p.Where, &env)
+			if fault != nil {
+				err = fault
+			}
+			return ok
+		}
+	}
+	lots, have := s.lots(holder, p.Class, n, fits), int64(0)
+	for _, l := range lots {
+		have += l.count
+	}
+	if err == nil && have != n && (have == 0 || n > 0 && !d.rate) {
+		err = shortage{s.ID(holder), p, have, max(n, 1)}
+	}
+	return lots, err
+}
+
+type shortage struct {
+	holder     string
+	portion    *model.Portion
+	have, need int64
+}
+
+func (e shortage) Error() string {
+	class, unit, fitting := e.portion.Class, "", ""
+	if class.Unit != nil {
+		unit = " " + class.Unit.Name
+	}
+	if e.portion.Where != nil {
+		fitting = " that will do"
+	}
+	text := fmt.Sprintf("%s holds %v%s of class %s%s", e.holder, class.Amount(e.have), unit, class.Name, fitting)
+	if e.portion.All {
+		return text
+	}
+	return fmt.Sprintf("%s, and it takes %v%s", text, class.Amount(e.need), unit)
+}
+
+func (s *State) hand(lots []lot, from, to Handle, into string, env *Env) error {
+	for _, l := range lots {
+		if from == to && into == "" {
+			break
+		}
+		if err := s.moveLot(l, from, to, s.feet(env), into); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *State) removeLots(lots []lot, from Handle) error {
+	for _, l := range lots {
+		if err := s.removeLot(l, from); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *State) create(e *model.Effect, holder Handle, d doing) error {
+	n, err := s.quantity(&e.Portion, d)
+	if err != nil {
+		return err
+	}
+	// Random things are picked one by one, and a random substance once.
+	classes, each := []*model.Class{e.Class}, n
+	if e.Random {
+		if classes = s.Model.Subclasses(e.Class); e.Class.Unit == nil {
+			each = 1
+		}
+		if n > model.MostInstances && each == 1 {
+			return ErrFull
+		}
+	}
+	for ; n > 0; n -= each {
+		class := classes[0]
+		if len(classes) > 1 && !s.imagining {
+			class = classes[s.roll(model.Value(len(classes)))]
+		}
+		if err := s.Create(class, each, holder, s.feet(d.env), e.Into); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Create makes n grains of a class in a holder, if there is room.
+func (s *State) Create(class *model.Class, n int64, holder Handle, at model.Point, into string) error {
+	to, err := s.spotIn(holder, at, into, class, n, 0)
+	if err == nil {
+		err = s.roomFor(class, n, to)
+	}
+	if err == nil {
+		s.produce(class, n, to)
+	}
+	return err
+}
+
+// mix turns as much of a mixture's ingredients into it as their shares allow.
+func (s *State) mix(mixture *model.Class, holder Handle) error {
+	var scarcest model.Stock
+	least := model.Limit
+	for _, in := range mixture.Ingredients {
+		have := in.Class.Unit.Convert(model.Value(s.Amount(holder, in.Class)), mixture.Unit)
+		if have == 0 {
+			return shortage{holder: s.ID(holder), portion: &model.Portion{Class: in.Class, All: true}}
+		}
+		if batches, err := model.MulDiv(have, model.One, model.Value(in.Count)); err == nil && batches < least {
+			least, scarcest = batches, in
+		}
+	}
+	if scarcest.Class == nil {
+		return model.ErrOverflow
+	}
+	limit := scarcest.Class.Unit.Convert(model.Value(s.Amount(holder, scarcest.Class)), mixture.Unit)
+	var total model.Value
+	for _, in := range mixture.Ingredients {
+		used, err := model.MulDiv(limit, model.Value(in.Count), model.Value(scarcest.Count))
+		if err == nil {
+			err = s.removeLots(s.lots(holder, in.Class, int64(mixture.Unit.Convert(used, in.Class.Unit)), nil), holder)
+		}
+		if total = min(total+used, model.Limit); err != nil {
+			return err
+		}
+	}
+	return s.Create(mixture, int64(total), holder, model.Point{}, "")
+}

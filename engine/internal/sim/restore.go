@@ -1,0 +1,292 @@
+package sim
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/kbd/kbd/engine/internal/model"
+)
+
+// Loader turns what a save names back into a State's handles and a model's rules.
+// It notes what is wrong in Problems, and then gives nil or none.
+type Loader struct {
+	State    *State
+	Problems model.Problems
+	things   []aged
+	services map[string]*model.Service
+}
+
+// Load rebuilds a state. It is of use only if the loader has no problems.
+func Load(m *model.Model, saved *Saved) *Loader {
+	s := empty(m, len(saved.Things))
+	l := &Loader{State: s, services: map[string]*model.Service{}}
+	for _, service := range m.Services {
+		l.services[service.Key] = service
+	}
+	for _, name := range saved.Relations {
+		m.Relation(name)
+	}
+	for _, stage := range []func(*Saved){l.allocate, l.place, l.equip, l.activity} {
+		if stage(saved); len(l.Problems) > 0 {
+			return l
+		}
+	}
+	s.Now, s.Revision, s.serial, s.levelAge = saved.Now, saved.Revision, saved.Serial, saved.LevelAge
+	s.random, s.timersSet, s.arrivals = saved.Random, saved.Sequence, nil
+	return l
+}
+
+// Fail notes what is wrong with the save.
+func (l *Loader) Fail(format string, args ...any) { l.Problems.Addf(model.Pos{}, format, args...) }
+
+// Handle finds an instance.
+func (l *Loader) Handle(r Ref) Handle {
+	switch i, ok := slices.BinarySearchFunc(l.things, int64(r), func(a aged, age int64) int { return cmp.Compare(a.age, age) }); {
+	case ok:
+		return l.things[i].h
+	case r == -1:
+		return l.State.Outside
+	case r != 0:
+		l.Fail("it refers to an instance that it lacks, number %d", r)
+	}
+	return 0
+}
+
+// Present is Handle for what can't be gone.
+func (l *Loader) Present(r Ref) Handle {
+	if r == 0 {
+		l.Fail("it lacks an instance where there has to be one")
+	}
+	return cmp.Or(l.Handle(r), l.State.Outside)
+}
+
+// Class finds a class.
+func (l *Loader) Class(name string) *model.Class {
+	return cmp.Or(l.State.Model.Classes.Find("class", model.Text{Value: name}, &l.Problems), l.State.Model.Space)
+}
+
+// Service finds a service by its key.
+func (l *Loader) Service(key string) *model.Service {
+	if l.services[key] == nil {
+		l.Fail("unknown service %q", key)
+		return &model.Service{}
+	}
+	return l.services[key]
+}
+
+func (l *Loader) attribute(name string) *model.Attribute {
+	return cmp.Or(l.State.Model.Attributes.Find("attribute", model.Text{Value: name}, &l.Problems), &model.Attribute{})
+}
+
+func (l *Loader) value(a *model.Attribute, text string) model.Value {
+	return l.State.Model.ParseValue(a, model.Text{Value: text}, &l.Problems)
+}
+
+// Values reads attributes.
+func (l *Loader) Values(values Values) (settings model.Settings) {
+	for i := 0; i+1 < len(values); i += 2 {
+		a := l.attribute(values[i])
+		settings = settings.With(a, l.value(a, values[i+1]))
+	}
+	return settings
+}
+
+func (l *Loader) action(name string) int {
+	l.State.Model.Actions.Find("action", model.Text{Value: name}, &l.Problems)
+	i, _ := l.State.Model.Actions.Index(name)
+	return i
+}
+
+// Deed reads a deed.
+func (l *Loader) Deed(saved SavedDeed) Deed {
+	d := Deed{Service: l.Service(saved.Service), Action: model.Automatic, Target: saved.Target, Tool: saved.Tool}
+	if !d.Service.IsAutomatic() {
+		d.Action = l.action(saved.Action)
+	}
+	return d
+}
+
+func (l *Loader) allocate(saved *Saved) {
+	s, last := l.State, Ref(0)
+	for _, id := range saved.Gone {
+		s.named[id] = 0
+	}
+	for i := range saved.Things {
+		t := &saved.Things[i]
+		class, values := l.Class(t.Class), l.Values(t.Attributes)
+		if t.Age <= last || int64(t.Age) > saved.Serial || i >= model.MostInstances || s.named[t.ID] != 0 {
+			l.Fail("its instances are too many, repeated or out of order at number %d", t.Age)
+		}
+		if last = t.Age; len(l.Problems) > 0 {
+			return
+		}
+		l.things = append(l.things, aged{int64(t.Age), s.allocate(t.ID, s.tableFor(class, values), values, int64(t.Age))})
+	}
+}
+
+func (l *Loader) place(saved *Saved) {
+	s := l.State
+	for i := range saved.Things {
+		t, h := &saved.Things[i], l.things[i].h
+		to := spot{holder: l.Present(t.In), at: t.At}
+		slot := slices.IndexFunc(s.Class(to.holder).Inventories, func(i model.Inventory) bool { return i.Name == t.Into })
+		if to.slot = uint8(slot); t.Part {
+			to.slot = model.PartSlot
+		}
+		if slot < 0 || s.Within(to.holder, h) {
+			l.Fail("%s can't be where it says", s.ID(h))
+			return
+		}
+		s.relocate(h, to)
+	}
+}
+
+func (l *Loader) equip(saved *Saved) {
+	s := l.State
+	l.stock(s.Outside, saved.Outside)
+	for i := range saved.Things {
+		t, h := &saved.Things[i], l.things[i].h
+		l.stock(h, t.Stock)
+		for _, side := range t.Joins {
+			if s.join(h, l.Present(side)); len(t.Joins) != 2 {
+				l.Fail("%s doesn't join two spaces", s.ID(h))
+			}
+		}
+		if t.Rotation != (model.Point{}) || t.Offset != (model.Point{}) || t.Claimant != 0 {
+			x := s.edit(h)
+			x.rotation, x.offset, x.claimant = t.Rotation, t.Offset, l.Handle(t.Claimant)
+		}
+		for _, c := range t.Claims {
+			s.edit(h).slots = append(s.thing(h).slots, slot{service: l.Service(c.Service), actor: l.Present(c.Actor)})
+		}
+		for _, r := range t.Holds {
+			s.edit(h).claims = append(s.thing(h).claims, l.Handle(r))
+		}
+		for _, active := range t.Active {
+			if a, row := s.row(h, l.Service(active.Service)); a == nil {
+				l.Fail("%s has no automatic service %s", s.ID(h), active.Service)
+			} else {
+				row.state, row.since = 1, active.Since
+				s.enlist(a, h, row, max(active.Due, saved.Now+1))
+			}
+		}
+	}
+	for _, f := range saved.Facts {
+		s.setFact(fact{l.Present(f.Source), l.Present(f.Target), s.Model.Relation(f.Relation)}, true)
+	}
+	for _, r := range saved.Reported {
+		s.reported[faultKey{l.Class(r[0]), r[1]}] = true
+	}
+	for _, saved := range saved.Watches {
+		w := &watch{attribute: l.attribute(saved.Attribute), who: l.Handle(saved.Who), told: map[Handle]model.Value{}}
+		if saved.Class != "" {
+			w.class = l.Class(saved.Class)
+		}
+		for r, text := range saved.Told {
+			w.told[l.Handle(r)] = l.value(w.attribute, text)
+		}
+		s.watches = append(s.watches, w)
+	}
+}
+
+func (l *Loader) stock(h Handle, stacks []savedStack) {
+	for _, st := range stacks {
+		for _, r := range st.Runs {
+			if r[0] < 0 || r[1] <= 0 || r[1] > int64(model.Limit) {
+				l.Fail("%s has an impossible amount of %s", l.State.ID(h), st.Class)
+			} else {
+				l.State.insertRun(h, l.Class(st.Class), run{r[0], r[1]})
+			}
+		}
+	}
+}
+
+func (l *Loader) act(saved savedAct) (Act, Deed) {
+	d := l.Deed(saved.Deed)
+	return Act{l.Handle(saved.Actor), l.Handle(saved.Target), l.Handle(saved.Tool), d.Service, l.Handle(saved.Side), new(d.Action)}, d
+}
+
+func (l *Loader) timer(at savedTimer, service *model.Service, who Handle, t timer) {
+	if s := l.State; at.Due != 0 {
+		s.timersSet = at.Sequence - 1
+		s.after(at.Due, service, who, t) // The state's clock is still at 0.
+	}
+}
+
+func (l *Loader) activity(saved *Saved) {
+	s := l.State
+	for _, sj := range saved.Jobs {
+		j := &Job{busy: sj.Done.Due != 0}
+		j.Act, j.Deed = l.act(sj.savedAct)
+		j.Actor = l.Present(sj.Actor)
+		for _, saved := range sj.Legs {
+			next := leg{l.Handle(saved.Door), l.Present(saved.Space), saved.To}
+			if saved.DoorGone {
+				next.door = neverThere
+			}
+			j.legs = append(j.legs, next)
+		}
+		if s.edit(j.Actor).job = j; j.busy == (len(j.legs) > 0) || j.Service.IsAutomatic() {
+			l.Fail("%s is doing something impossible", s.ID(j.Actor))
+		} else if !j.busy {
+			s.walkers = append(s.walkers, j)
+		} else if l.timer(sj.Done, j.Service, j.Actor, timer{job: j}); j.Target != 0 {
+			s.occupy(j.Act)
+		}
+	}
+	l.uses(saved.Uses)
+	for _, saved := range saved.Deferred {
+		d := &deferred{env: Env{lastSeen: saved.At, since: saved.Since}}
+		for i, r := range saved.Roles[:min(len(saved.Roles), len(d.env.Roles))] {
+			d.env.Roles[i] = l.Handle(r)
+		}
+		if saved.Service != "" || saved.Action == "" {
+			d.service = l.Service(saved.Service)
+		}
+		if saved.Action != "" {
+			d.action = l.action(saved.Action)
+		} else if effects := d.service.Effects(); uint(saved.Effect) < uint(len(effects)) {
+			d.effect = effects[saved.Effect]
+		} else {
+			l.Fail("the service %s has no effect number %d", saved.Service, saved.Effect)
+		}
+		s.deferrals++
+		l.timer(saved.savedTimer, d.service, s.Outside, timer{deferred: d})
+	}
+}
+
+// neverThere is a handle to nothing that is not none.
+const neverThere Handle = 1 << 62
+
+func (l *Loader) uses(list []savedUse) {
+	s, ranks := l.State, map[*overlay]int{}
+	for _, saved := range list {
+		u := &use{target: l.Present(saved.Target), since: saved.Since}
+		u.act, u.deed = l.act(saved.savedAct)
+		service := u.act.Service
+		if u.actor, u.actorID = u.act.Actor, s.ID(u.act.Actor); (u.actor == 0) != service.IsAutomatic() || saved.Repeats.Due != 0 && service.Every == 0 {
+			l.Fail("%s is used in an impossible way", s.ID(u.target))
+		}
+		for _, so := range saved.Overlays {
+			o := &overlay{l.Present(so.Who), l.attribute(so.Attribute), so.Before == "", so.Added}
+			if _, has := s.Get(o.who, o.attribute); len(l.Problems) > 0 || !has {
+				l.Fail("%s lacks the attribute %s that a use changes", s.ID(o.who), so.Attribute)
+				return
+			}
+			if key := (overlayKey{o.who, o.attribute}); !o.added {
+				o.undo, ranks[o], s.overlays[key] = l.value(o.attribute, so.Before), so.Rank, append(s.overlays[key], o)
+			}
+			u.overlays = append(u.overlays, o)
+		}
+		if len(l.Problems) > 0 {
+			return
+		}
+		s.enter(u)
+		s.keepRunning(u)
+		l.timer(saved.Repeats, service, u.actor, timer{use: u})
+		l.timer(saved.Ends, nil, u.actor, timer{use: u, ends: true})
+	}
+	for _, overlays := range s.overlays {
+		slices.SortFunc(overlays, func(a, b *overlay) int { return ranks[a] - ranks[b] })
+	}
+}

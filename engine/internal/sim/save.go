@@ -1,0 +1,201 @@
+package sim
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/kbd/kbd/engine/internal/model"
+)
+
+// Ref names an instance in a save.
+func (s *State) Ref(h Handle) Ref {
+	switch {
+	case h == s.Outside:
+		return -1
+	case h <= 0 || !s.Exists(h):
+		return 0
+	}
+	return Ref(s.Age(h))
+}
+
+// Refs is Ref for several.
+func (s *State) Refs(handles []Handle) (refs []Ref) {
+	for _, h := range handles {
+		refs = append(refs, s.Ref(h))
+	}
+	return refs
+}
+
+// SaveValues writes attributes by name.
+func (s *State) SaveValues(settings model.Settings) Values {
+	values := make(Values, 0, 2*len(settings))
+	for _, v := range settings {
+		values = append(values, v.Attribute.Name, s.text(v.Attribute, v.Value))
+	}
+	return values
+}
+
+func (s *State) text(a *model.Attribute, v model.Value) string {
+	if a.Type == model.State {
+		return s.Model.States.Names[v]
+	}
+	return s.Model.Literal(a, v)
+}
+
+// SaveDeed writes a deed by name.
+func (s *State) SaveDeed(d Deed) SavedDeed {
+	saved := SavedDeed{Service: d.Service.Key, Target: d.Target, Tool: d.Tool}
+	if !d.Service.IsAutomatic() {
+		saved.Action = s.Model.Actions.Names[d.Action]
+	}
+	return saved
+}
+
+func (s *State) saveAct(a Act, d Deed) savedAct {
+	return savedAct{s.SaveDeed(d), s.Ref(a.Actor), s.Ref(a.Target), s.Ref(a.Tool), s.Ref(a.Side)}
+}
+
+// Save writes the state down. It is for between steps, once the events are read.
+func (s *State) Save() *Saved {
+	out := &Saved{
+		Now: s.Now, Revision: s.Revision, Serial: s.serial, LevelAge: s.levelAge, Random: s.random, Sequence: s.timersSet,
+		Outside: s.saveStock(s.Outside), Relations: s.Model.Relations.Names, Things: make([]savedThing, 0, s.count),
+	}
+	var uses []*use
+	for _, h := range s.Members(nil) {
+		out.Things = append(out.Things, s.saveThing(h))
+		for _, f := range s.thing(h).facts {
+			if f.source == h || f.source == s.Outside {
+				out.Facts = append(out.Facts, savedFact{s.Ref(f.source), s.Model.Relations.Names[f.relation], s.Ref(f.target)})
+			}
+		}
+		for _, u := range s.thing(h).uses {
+			if u.target == h {
+				uses = append(uses, u)
+			}
+		}
+	}
+	slices.SortFunc(out.Facts, func(a, b savedFact) int {
+		return cmp.Or(cmp.Compare(a.Source, b.Source), cmp.Compare(a.Target, b.Target), cmp.Compare(a.Relation, b.Relation))
+	})
+	for id, h := range s.named {
+		if h == 0 {
+			out.Gone = append(out.Gone, id)
+		}
+	}
+	slices.Sort(out.Gone)
+	for key := range s.reported {
+		out.Reported = append(out.Reported, [2]string{s.Model.Classes.Names[key.class.ID], key.where})
+	}
+	slices.SortFunc(out.Reported, func(a, b [2]string) int { return slices.Compare(a[:], b[:]) })
+	s.saveActivity(out, uses)
+	s.saveWatches(out)
+	return out
+}
+
+func (s *State) saveThing(h Handle) savedThing {
+	t := s.thing(h)
+	out := savedThing{
+		Age: Ref(t.age), ID: s.names[t.name], Class: s.Model.Classes.Names[t.table.class.ID],
+		In: s.Ref(t.holder), Into: s.Inventory(h), Part: s.IsPart(h), Rotation: t.rotation, Offset: t.offset,
+		Attributes: s.SaveValues(s.Attributes(h)), Stock: s.saveStock(h), Joins: s.Refs(t.joins), Claimant: s.Ref(t.claimant), Holds: s.Refs(t.claims),
+	}
+	if s.IsSpace(t.holder) {
+		out.At = t.at
+	}
+	for _, a := range t.table.autos {
+		if !a.plain && a.rows[t.row].state != 0 {
+			out.Active = append(out.Active, savedAuto{a.service.Key, model.Ticks(a.rows[t.row].state), a.rows[t.row].since})
+		}
+	}
+	for _, sl := range t.slots {
+		if !sl.occupied {
+			out.Claims = append(out.Claims, savedClaim{sl.service.Key, s.Ref(sl.actor)})
+		}
+	}
+	return out
+}
+
+func (s *State) saveStock(h Handle) (stock []savedStack) {
+	for _, st := range s.thing(h).stacks {
+		saved := savedStack{Class: s.Model.Classes.Names[st.class.ID]}
+		for _, r := range st.runs {
+			saved.Runs = append(saved.Runs, [2]int64{r.first, r.count})
+		}
+		if st.class.Unit != nil {
+			saved.Runs = [][2]int64{{0, st.count}}
+		}
+		stock = append(stock, saved)
+	}
+	return stock
+}
+
+func (s *State) saveActivity(out *Saved, uses []*use) {
+	slices.SortFunc(uses, func(a, b *use) int { return cmp.Compare(a.order, b.order) })
+	index := map[*use]int{}
+	for i, u := range uses {
+		index[u], out.Uses = i, append(out.Uses, savedUse{savedAct: s.saveAct(u.act, u.deed), Since: u.since, Overlays: s.saveOverlays(u)})
+	}
+	for _, j := range s.walkers {
+		saved := savedJob{savedAct: s.saveAct(j.Act, j.Deed)}
+		for _, l := range j.legs {
+			saved.Legs = append(saved.Legs, savedLeg{s.Ref(l.door), l.door != 0 && !s.Exists(l.door), s.Ref(l.space), l.to})
+		}
+		if !j.Done && !j.busy {
+			out.Jobs = append(out.Jobs, saved)
+		}
+	}
+	bySequence := func(a, b timer) int { return cmp.Compare(a.sequence, b.sequence) }
+	for _, t := range slices.SortedFunc(slices.Values(s.timers.items), bySequence) {
+		switch at, d := (savedTimer{t.due, t.sequence}), t.deferred; {
+		case t.job != nil && !t.job.Done:
+			out.Jobs = append(out.Jobs, savedJob{savedAct: s.saveAct(t.job.Act, t.job.Deed), Done: at})
+		case t.use != nil && !t.use.ended && t.ends:
+			out.Uses[index[t.use]].Ends = at
+		case t.use != nil && !t.use.ended:
+			out.Uses[index[t.use]].Repeats = at
+		case d != nil:
+			saved := savedDelay{savedTimer: at, Roles: s.Refs(d.env.Roles[:]), At: d.env.lastSeen, Since: d.env.since}
+			if d.service != nil {
+				saved.Service = d.service.Key
+			}
+			if d.effect == nil {
+				saved.Action = s.Model.Actions.Names[d.action]
+			} else {
+				saved.Effect = slices.Index(d.service.Effects(), d.effect)
+			}
+			out.Deferred = append(out.Deferred, saved)
+		}
+	}
+}
+
+func (s *State) saveOverlays(u *use) (list []savedOverlay) {
+	for _, o := range u.overlays {
+		saved := savedOverlay{Who: s.Ref(o.who), Attribute: o.attribute.Name, Added: o.undo}
+		if !o.added {
+			saved.Added, saved.Before = 0, s.text(o.attribute, o.undo)
+			saved.Rank = slices.Index(s.overlays[overlayKey{o.who, o.attribute}], o)
+		}
+		if saved.Who != 0 {
+			list = append(list, saved)
+		}
+	}
+	return list
+}
+
+func (s *State) saveWatches(out *Saved) {
+	for _, w := range s.watches {
+		saved := savedWatch{Attribute: w.attribute.Name, Who: s.Ref(w.who), Told: map[Ref]string{}}
+		if w.class != nil {
+			saved.Class = s.Model.Classes.Names[w.class.ID]
+		}
+		for h, v := range w.told {
+			if s.Exists(h) {
+				saved.Told[s.Ref(h)] = s.text(w.attribute, v)
+			}
+		}
+		if w.who == 0 || saved.Who != 0 {
+			out.Watches = append(out.Watches, saved)
+		}
+	}
+}

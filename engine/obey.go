@@ -1,0 +1,205 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/kbd/kbd/engine/internal/model"
+	"github.com/kbd/kbd/engine/internal/sim"
+	"github.com/kbd/kbd/world"
+)
+
+// destination reads In and At over the given defaults.
+func (w *World) destination(c Command, holder sim.Handle, at model.Point) (_ sim.Handle, _ model.Point, err error) {
+	if c.In != "" {
+		if holder, err = w.find(c.In); err != nil {
+			return 0, at, err
+		}
+	}
+	if len(c.At) > 0 {
+		at, err = model.PointFromFloats(c.At)
+	}
+	return holder, at, err
+}
+
+// settings lays a command's attributes over others.
+func (w *World) settings(c Command, base model.Settings) (model.Settings, error) {
+	var problems world.Problems
+	var entries []world.Entry
+	for _, name := range slices.Sorted(maps.Keys(c.Attributes)) {
+		value := c.Attributes[name]
+		if f, ok := value.(float64); ok && f > -5e-7 && f < 5e-7 {
+			value = 0
+		}
+		if value == nil || value == "" {
+			return nil, fmt.Errorf("the attribute %s has no value", name)
+		}
+		entries = append(entries, world.Entry{Name: world.Text{Value: name}, Value: world.Text{Value: fmt.Sprint(value)}})
+	}
+	values := w.model.Override(base, entries, &problems)
+	return values, problems.Err()
+}
+
+func (w *World) spawn(c Command, r *Result) (func(), error) {
+	class, err := w.class(c.Class)
+	if err != nil {
+		return nil, err
+	}
+	holder, at, err := w.destination(c, w.state.Outside, model.Point{})
+	if err != nil {
+		return nil, err
+	}
+	values, err := w.settings(c, class.Attributes)
+	if err != nil {
+		return nil, err
+	}
+	h, err := w.state.Spawn(c.ID, class, values, holder, at)
+	if err != nil {
+		return nil, err
+	}
+	r.ID = w.state.ID(h)
+	return nil, w.turn(h, c)
+}
+
+func (w *World) class(name string) (*model.Class, error) {
+	if class := w.model.Classes.Get(name); class != nil {
+		return class, nil
+	}
+	return nil, unknown("class", name, w.model.Classes.Names)
+}
+
+func (w *World) turn(h sim.Handle, c Command) error {
+	if len(c.Rotation) == 0 {
+		return nil
+	}
+	rotation, err := model.PointFromFloats(c.Rotation)
+	w.state.Turn(h, rotation)
+	return err
+}
+
+func (w *World) supply(c Command, _ *Result) (func(), error) {
+	class, err := w.class(c.Class)
+	if err != nil {
+		return nil, err
+	}
+	holder, err := w.find(c.In)
+	if err != nil {
+		return nil, err
+	}
+	n, err := model.FromFloat(c.Quantity)
+	if err != nil || n <= 0 || n%class.Grain != 0 || class.Is(w.model.Space) {
+		return nil, fmt.Errorf("%v is no quantity that there can be of %s", c.Quantity, class.Name)
+	}
+	return nil, w.state.Create(class, int64(n/class.Grain), holder, w.state.Position(holder), "")
+}
+
+func (w *World) relate(c Command, _ *Result) (func(), error) {
+	relation, known := w.model.Relations.Index(c.Relation)
+	if !known {
+		return nil, unknown("relation", c.Relation, w.model.Relations.Names)
+	}
+	source, err := w.find(c.ID)
+	if err != nil {
+		return nil, err
+	}
+	target, err := w.find(c.Target)
+	if err == nil {
+		w.state.Relate(source, relation, target, c.Type == Relate)
+	}
+	return nil, err
+}
+
+func (w *World) watch(c Command, _ *Result) (_ func(), err error) {
+	a := w.model.Attributes.Get(c.Attribute)
+	var who sim.Handle
+	var class *model.Class
+	switch {
+	case a == nil:
+		err = unknown("attribute", c.Attribute, w.model.Attributes.Names)
+	case c.ID != "" && c.Class != "":
+		err = fmt.Errorf("%s takes an id or a class, not both", c.Type)
+	case c.ID != "":
+		if who, err = w.find(c.ID); err == nil {
+			if _, has := w.state.Get(who, a); !has {
+				err = fmt.Errorf("%s has no attribute %s", c.ID, a.Name)
+			}
+		}
+	case c.Class != "":
+		class, err = w.class(c.Class)
+	}
+	return func() { w.state.Watch(a, who, class, c.Type == Watch) }, err
+}
+
+func (w *World) remove(c Command, _ *Result) (func(), error) {
+	h, err := w.find(c.ID)
+	if err != nil {
+		return nil, err
+	}
+	return nil, w.state.Remove(h)
+}
+
+func (w *World) move(c Command, _ *Result) (func(), error) {
+	if c.In == "" && len(c.At)+len(c.Rotation) == 0 || c.In == "" && c.Into != "" {
+		return nil, errors.New("move needs the field in, at or rotation, and into needs in")
+	}
+	h, err := w.find(c.ID)
+	if err != nil {
+		return nil, err
+	}
+	if err := w.turn(h, c); err != nil || c.In == "" && len(c.At) == 0 {
+		return nil, err
+	}
+	holder, at, err := w.destination(c, w.state.Space(h), w.state.Position(h))
+	if err != nil {
+		return nil, err
+	}
+	return nil, w.state.Place(h, holder, at, c.Into)
+}
+
+func (w *World) set(c Command, _ *Result) (func(), error) {
+	h, err := w.find(c.ID)
+	if err != nil {
+		return nil, err
+	}
+	values, err := w.settings(c, nil)
+	for _, v := range values {
+		if err == nil {
+			err = w.state.Set(h, v.Attribute, v.Value)
+		}
+	}
+	return nil, err
+}
+
+func (w *World) perform(c Command, _ *Result) (func(), error) {
+	action, ok := w.model.Actions.Index(c.Action)
+	if !ok {
+		return nil, unknown("action", c.Action, w.model.Actions.Names)
+	}
+	var parties [3]sim.Handle
+	for i, id := range []string{c.Actor, c.Target, c.With} {
+		var err error
+		if id != "" {
+			parties[i], err = w.find(id)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	act, err := w.state.Choose(parties[0], action, parties[1], parties[2], c.Service)
+	return func() { w.state.Begin(act) }, err
+}
+
+func (w *World) stop(c Command, _ *Result) (func(), error) {
+	actor, err := w.find(c.Actor)
+	return func() {
+		w.crowd.Order(actor, nil)
+		w.state.Stop(actor)
+	}, err
+}
+
+func (w *World) pursue(c Command, _ *Result) (func(), error) {
+	actor, aim, err := w.aim(c.Actor, c.Goal)
+	return func() { w.crowd.Order(actor, &aim) }, err
+}

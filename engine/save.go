@@ -1,0 +1,108 @@
+package engine
+
+import (
+	"cmp"
+	"compress/gzip"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/kbd/kbd/engine/internal/agent"
+	"github.com/kbd/kbd/engine/internal/model"
+	"github.com/kbd/kbd/engine/internal/sim"
+	"github.com/kbd/kbd/world"
+)
+
+const (
+	// saveVersion is the format that Save writes. Restore has to read all earlier ones.
+	saveVersion = 1
+	// mostSaveBytes bounds a save once it is unpacked.
+	mostSaveBytes = 1 << 30
+)
+
+// A save is two JSON values in a gzip stream: a header, and then the world.
+type saveHeader struct {
+	Version int `json:"kbd_save"`
+}
+
+type savedWorld struct {
+	Rules  string        `json:"rules"` // A world file, without its level.
+	Seed   uint64        `json:"seed"`
+	Carry  time.Duration `json:"carry_ns"`
+	State  *sim.Saved    `json:"state"`
+	Agents []agent.Saved `json:"agents"`
+}
+
+// Save writes the whole world: its rules, instances, timers, uses, agents with
+// their plans, subscriptions and random state. It changes nothing.
+func (w *World) Save(out io.Writer) error {
+	rules, err := w.model.Rules.Marshal()
+	if err != nil {
+		return err
+	}
+	packed, _ := gzip.NewWriterLevel(out, gzip.BestSpeed) // The level is valid.
+	enc := json.NewEncoder(packed)
+	return cmp.Or(
+		enc.Encode(saveHeader{saveVersion}),
+		enc.Encode(savedWorld{string(rules), w.seed, w.carry, w.state.Save(), w.crowd.Save()}),
+		packed.Close(),
+	)
+}
+
+// Restore reads what Save wrote. The world goes on exactly as it would have. It
+// has its own seed, so that of the options is not used.
+func Restore(in io.Reader, options Options) (*World, error) {
+	saved, err := readSave(in)
+	if err != nil {
+		return nil, err
+	}
+	rules, err := world.Parse("the save's rules", []byte(saved.Rules))
+	if err != nil {
+		return nil, err
+	}
+	m, err := model.CompileRules(rules)
+	if err != nil {
+		return nil, err
+	}
+	loader := sim.Load(m, saved.State)
+	options.Seed = saved.Seed
+	w := newWorld(loader.State, options)
+	if w.carry = saved.Carry % m.Tick; len(loader.Problems) == 0 {
+		w.crowd.Restore(loader, saved.Agents)
+	}
+	if len(loader.Problems) > 0 {
+		return nil, fmt.Errorf("the save is damaged: %w", loader.Problems[0])
+	}
+	return w, nil
+}
+
+func readSave(in io.Reader) (*savedWorld, error) {
+	unpacked, err := gzip.NewReader(in)
+	if err != nil {
+		return nil, fmt.Errorf("this is not a saved world: %w", err)
+	}
+	limited := &io.LimitedReader{R: unpacked, N: mostSaveBytes}
+	dec := json.NewDecoder(limited)
+	var header saveHeader
+	if err := dec.Decode(&header); err != nil || header.Version < 1 {
+		return nil, errors.New("this is not a saved world, or its start is damaged")
+	}
+	if header.Version > saveVersion {
+		return nil, fmt.Errorf("the save is in format %d, and this release of kbd reads up to %d", header.Version, saveVersion)
+	}
+	var saved savedWorld
+	if err = dec.Decode(&saved); err == nil {
+		_, err = io.Copy(io.Discard, limited) // The checksum comes last.
+	}
+	switch {
+	case limited.N == 0:
+		return nil, fmt.Errorf("the save unpacks to more than the limit of %d MiB", mostSaveBytes>>20)
+	case err != nil:
+		return nil, fmt.Errorf("the save is cut short or damaged: %w", err)
+	case saved.State == nil:
+		return nil, errors.New("the save is damaged: it has no state")
+	}
+	return &saved, nil
+}
