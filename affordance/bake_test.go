@@ -50,13 +50,13 @@ instances:
 	}
 	for name, want := range map[string]string{
 		"prop":   "lobster lobster.n.01 is:cookable pick_up throw",
-		"pinned": "SM_Thing_07 bench.n.01 sit",
+		"pinned": "SM_Thing_07 bench.n.01 is:woodwork sit",
 		"a":      "seat_2 = seat seat.n.03 sit",
 		"b":      "seat_2 = seat seat.n.03 sit",
 		"c":      "seat_3 = seat seat.n.03 sit pick_up",
 		"d":      "customer = customer customer.n.01 is:patron is:humanoid sit read buy clean",
 		"e":      "zzqx = zzqx",
-		"f":      "table = table table.n.02 is:prop is:surface",
+		"f":      "table = table table.n.02 is:prop is:surface is:woodwork",
 	} {
 		if classes[name] != want {
 			t.Errorf("%s: got %q, want %q", name, classes[name], want)

@@ -8,7 +8,9 @@ attributes:
   grime: {min: 0, max: 100}
 
 actions:
-  pet: {gives: pettable}
+  pet: {gives: pettable, animation: stroke}
+  heal: {animation: tend}
+  fight: {animation: swing, sound: hit}
 
 kinds:
   humanoid_beings:
@@ -159,7 +161,7 @@ classes:
   # Whoever the game steers. It has needs, and no goals.
   player:
     is: [humanoid, eater, drinker, reader, sleeper, combatant]
-    can: [put, store, give, use, set_out, plate_up, throw, smash, pick_lock, search, stoke, cook, cut, serve, clean, wipe, sing, dance, joke, teach, study, write, pray, heal,
+    can: [put, store, give, use, set_out, plate_up, throw, smash, ignite, pick_lock, search, stoke, cook, cut, serve, clean, wipe, sing, dance, joke, teach, study, write, pray, heal,
           train, guard, steal, buy, sell, drive, craft, brew, build, repair, chop, mine, dig, fish, hunt, tend, water, harvest,
           feed, milk, shear]
     attributes: {hunger: 40, thirst: 40, curiosity: 40, fatigue: 40}

@@ -7,9 +7,9 @@ attributes:
   searched: {default: false}
 
 actions:
-  train: {gives: training_aid}
-  guard: {gives: guard_post}
-  search: {gives: searchable}
+  train: {gives: training_aid, animation: swing, sound: whoosh}
+  guard: {gives: guard_post, animation: look_around}
+  search: {gives: searchable, animation: rummage, sound: rustle}
 
 kinds:
   monsters: {concepts: [monster.n.01, evil_spirit.n.01, zombi.n.03, enemy.n.02], is: [monstrous]}

@@ -6,12 +6,14 @@ attributes:
   ripeness: {min: 0, max: 100}
 
 actions:
-  tend: {gives: cultivated}
-  harvest: {gives: harvestable}
-  milk: {gives: milkable}
-  shear: {gives: shearable}
-  fish: {gives: fishing_spot}
-  hunt: {gives: huntable}
+  tend: {gives: cultivated, animation: tend, sound: rustle}
+  water: {animation: pour, sound: splash}
+  harvest: {gives: harvestable, animation: pick_up, sound: rustle}
+  feed: {animation: hand_over}
+  milk: {gives: milkable, animation: tend, sound: splash}
+  shear: {gives: shearable, animation: slice, sound: snip}
+  fish: {gives: fishing_spot, animation: fish, sound: splash}
+  hunt: {gives: huntable, animation: aim, sound: whoosh}
 
 kinds:
   garden_plants: {concepts: [flower.n.01, shrub.n.01, houseplant.n.01, pot_plant.n.01, flowerbed.n.01], is: [cultivated]}

@@ -10,8 +10,15 @@ attributes:
   dust: {min: 0, max: 100}
 
 actions:
-  light: {gives: lightable}
-  wash: {gives: water_source}
+  light: {gives: lightable, animation: reach, sound: flare}
+  extinguish: {animation: reach, sound: hiss}
+  stoke: {animation: put_down, sound: crackle}
+  fill: {animation: pour, sound: splash}
+  pour: {animation: pour, sound: splash}
+  wash: {gives: water_source, animation: scrub, sound: splash}
+  cook: {animation: stir, sound: sizzle}
+  cut: {animation: slice, sound: chop}
+  wipe: {animation: scrub, sound: scrub}
 
 kinds:
   open_flames: {concepts: [candle.n.01, torch.n.01, lantern.n.01, oil_lamp.n.01, candlestick.n.01, lighter.n.02], is: [lightable]}

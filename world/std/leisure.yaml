@@ -11,14 +11,19 @@ attributes:
   times_used: {min: 0}
 
 actions:
-  play: {gives: playable}
-  watch: {gives: watchable}
-  ring: {gives: ringable}
-  ride: {gives: rideable}
-  drive: {gives: drivable}
-  climb: {gives: climbable}
-  write: {gives: writing_place}
-  pray: {gives: place_of_prayer}
+  talk: {animation: talk, sound: speech}
+  sing: {animation: sing, sound: song}
+  dance: {animation: dance}
+  joke: {animation: talk, sound: laughter}
+  teach: {animation: talk, sound: speech}
+  play: {gives: playable, animation: play}
+  watch: {gives: watchable, animation: watch}
+  ring: {gives: ringable, animation: pull, sound: bell}
+  ride: {gives: rideable, animation: ride}
+  drive: {gives: drivable, animation: drive}
+  climb: {gives: climbable, animation: climb}
+  write: {gives: writing_place, animation: write, sound: scratch}
+  pray: {gives: place_of_prayer, animation: kneel}
 
 kinds:
   screens: {concepts: [television_receiver.n.01, display.n.06], is: [watchable]}

@@ -11,12 +11,13 @@ attributes:
   nourishment: {min: 0, max: 100, default: 40}
 
 actions:
-  sit: {gives: seat}
-  lie: {gives: resting_place}
-  sleep: {gives: resting_place}
-  eat: {gives: edible}
-  drink: {gives: drinkable}
-  read: {gives: readable}
+  sit: {gives: seat, animation: sit}
+  lie: {gives: resting_place, animation: lie}
+  sleep: {gives: resting_place, animation: sleep, sound: snore}
+  eat: {gives: edible, animation: eat, sound: chew}
+  drink: {gives: drinkable, animation: drink, sound: gulp}
+  read: {gives: readable, animation: read, sound: rustle}
+  study: {animation: read, sound: rustle}
 
 classes:
   seat:

@@ -1,6 +1,10 @@
 # Guests, and the staff who wait on them.
 kbd: 1
 
+actions:
+  serve: {animation: hand_over}
+  clean: {animation: scrub, sound: scrub}
+
 kinds:
   waited_on:
     concepts: [customer.n.01, diner.n.01, guest.n.01, guest.n.03]

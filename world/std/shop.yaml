@@ -4,6 +4,11 @@ kbd: 1
 attributes:
   spending_money: {min: 0, max: 3, default: 2}
 
+actions:
+  buy: {animation: hand_over, sound: coins}
+  sell: {animation: hand_over, sound: coins}
+  steal: {animation: reach}
+
 kinds:
   cash: {concepts: [currency.n.01, coin.n.01, money.n.01], is: [currency]}
   valuables: {concepts: [treasure.n.01, valuable.n.01, loot.n.01, ingot.n.01, jewelry.n.01, gem.n.02], is: [valuable]}

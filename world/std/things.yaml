@@ -12,15 +12,27 @@ attributes:
   armed: {default: false}
 
 actions:
-  pick_up: {gives: portable}
-  throw: {gives: portable}
+  pick_up: {gives: portable, animation: pick_up}
+  drop: {animation: put_down, sound: thud}
+  put: {animation: put_down, sound: thud}
+  set_out: {animation: put_down, sound: thud}
+  plate_up: {animation: put_down, sound: thud}
+  store: {animation: put_down, sound: thud}
+  give: {animation: hand_over}
+  throw: {gives: portable, animation: throw, sound: whoosh}
+  open: {gives: openable, animation: pull, sound: creak}
+  close: {animation: push, sound: thud}
+  lock: {gives: lockable, animation: turn_key, sound: click}
+  unlock: {animation: turn_key, sound: click}
+  pick_lock: {animation: tinker, sound: click}
+  smash: {gives: smashable, animation: swing, sound: crash}
+  operate: {gives: operable, animation: push, sound: click}
+  use: {animation: reach}
+  wear: {gives: wearable, animation: dress, sound: rustle}
+  take_off: {animation: dress, sound: rustle}
+  wield: {gives: wieldable, animation: draw, sound: scrape}
+  sheathe: {animation: sheathe, sound: scrape}
   contain: {gives: receptacle}
-  open: {gives: openable}
-  lock: {gives: lockable}
-  smash: {gives: smashable}
-  operate: {gives: operable}
-  wear: {gives: wearable}
-  wield: {gives: wieldable}
 
 kinds:
   surface_furniture:
@@ -149,6 +161,7 @@ classes:
     services:
       shatter:
         action: smash
+        when: '!made_of(self, "metallic") && !made_of(self, "stony")'
         cost: 30
         takes: 1s
         do:
@@ -186,15 +199,15 @@ classes:
         action: wear
         when: holds(actor, self) && !is(self, "protective")
         takes: 2s
-        lasts: until_stopped
-        while: self.worn
+        lasts: forever
+        while: self.worn && holds(actor, self)
         during: [self.worn = true]
       wear_armor:
         action: wear
         when: holds(actor, self) && is(self, "protective")
         takes: 4s
-        lasts: until_stopped
-        while: self.worn
+        lasts: forever
+        while: self.worn && holds(actor, self)
         during: [self.worn = true, actor.protection += 3]
       take_off:
         action: take_off
@@ -209,15 +222,15 @@ classes:
         action: wield
         when: holds(actor, self) && !is(self, "protective") && !actor.armed
         takes: 1s
-        lasts: until_stopped
-        while: self.wielded
+        lasts: forever
+        while: self.wielded && holds(actor, self)
         during: [self.wielded = true, actor.armed = true, actor.might += 15]
       raise_shield:
         action: wield
         when: holds(actor, self) && is(self, "protective")
         takes: 1s
-        lasts: until_stopped
-        while: self.wielded
+        lasts: forever
+        while: self.wielded && holds(actor, self)
         during: [self.wielded = true, actor.protection += 3]
       sheathe:
         action: sheathe

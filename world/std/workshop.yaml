@@ -7,13 +7,13 @@ attributes:
   disrepair: {min: 0, max: 100, default: 20}
 
 actions:
-  chop: {gives: choppable}
-  mine: {gives: minable}
-  dig: {gives: diggable}
-  craft: {gives: crafting_station}
-  brew: {gives: brewing_station}
-  build: {gives: building_site}
-  repair: {gives: repairable}
+  chop: {gives: choppable, animation: swing, sound: chop}
+  mine: {gives: minable, animation: swing, sound: clang}
+  dig: {gives: diggable, animation: dig, sound: scrape}
+  craft: {gives: crafting_station, animation: hammer, sound: clang}
+  brew: {gives: brewing_station, animation: stir, sound: bubble}
+  build: {gives: building_site, animation: hammer, sound: knock}
+  repair: {gives: repairable, animation: tinker, sound: knock}
 
 kinds:
   timber_sources: {concepts: [tree.n.01, trunk.n.01, stump.n.01], is: [choppable]}
