@@ -13,7 +13,9 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
+	"time"
 )
 
 func TestImportAddsOnlyWhatIsNew(t *testing.T) {
@@ -62,6 +64,42 @@ func TestFailedImportChangesNothing(t *testing.T) {
 	if after := listing(t, dir); after != before {
 		t.Errorf("the folder was\n%s\nand is\n%s", before, after)
 	}
+}
+
+func TestFailedFirstImportLeavesNothing(t *testing.T) {
+	root := t.TempDir()
+	for _, dir := range []string{root, filepath.Join(root, "new", "data")} {
+		_, err := Import(t.Context(), dir, ImportOptions{}, adding())
+		wantError(t, err, "there are no edges")
+		if left := must(os.ReadDir(root)); len(left) > 0 {
+			t.Errorf("an import into %s left %v", dir, left)
+		}
+	}
+}
+
+// Writers that fail delete the lock that others are waiting for.
+func TestFailingWritersStillTakeTurns(t *testing.T) {
+	dir := filepath.Join(t.TempDir(), "data")
+	var writers atomic.Int32
+	var wg sync.WaitGroup
+	for range 4 {
+		wg.Go(func() {
+			for range 25 {
+				_, err := Import(t.Context(), dir, ImportOptions{}, func(*Writer) error {
+					defer writers.Add(-1)
+					if writers.Add(1) > 1 {
+						return errors.New("two writers at once")
+					}
+					time.Sleep(time.Millisecond)
+					return io.ErrUnexpectedEOF
+				})
+				if !errors.Is(err, io.ErrUnexpectedEOF) {
+					t.Error(err)
+				}
+			}
+		})
+	}
+	wg.Wait()
 }
 
 func TestImportedWordNetReplacesTheSeed(t *testing.T) {
