@@ -9,11 +9,12 @@ import (
 
 // Factors on a sense that something around it speaks for.
 const (
-	namedKindFit = 12.0 // another word names what it is a kind of: food_kiwi
+	namedKindFit = 12.0 // another word names what it is a kind or a part of: food_kiwi
 	mentionFit   = 3.0  // its definition has another word of the name: baseball_bat
 	sceneFit     = 3.0  // for each close relative in the scene
 	domainFit    = 4    // at most, if all of the scene is animals, foods or the like
 	lifelessFit  = 0.2  // a character, though a word says that it is none
+	bodyFit      = 0.1  // a part of the body by a nickname, right after an artifact: oven_mitts
 	folderDoubt  = 0.1  // A folder's hint is wrong at least this often.
 )
 
@@ -64,16 +65,37 @@ func (c *context) fallback() (kb.Concept, bool) {
 	return c.hints[0].concepts[0], true
 }
 
+// answers reports whether a head is an ordinary word for what the name's hint asks for.
+// However seldom games model it, it then says more than the hint alone.
+func (c *context) answers(h head, senses []sense) bool {
+	t := c.r.tokens[h.start]
+	return len(c.hints) > 0 && len(senses) > 0 && t.isNoun() && !t.described && c.meets(c.hints[0], senses[0])
+}
+
+// meets reports whether a sense lies below one of a hint's concepts. A hint of
+// several that starts with a character takes any, since robots and, in WordNet, drivers are no persons.
+func (c *context) meets(h hint, x sense) bool {
+	return slices.ContainsFunc(h.concepts, x.isA) || x.character && len(h.concepts) > 1 && c.s.profile(h.concepts[0]).character
+}
+
 // weigh gives a head's senses, in place, their shares in this context.
 // The fit is how well the head as a whole suits the hints.
 func (c *context) weigh(h head, senses []sense) (weighed []sense, fit float64) {
+	afterThing := false
+	if h.start > 0 && len(senses) > 1 {
+		before := c.r.tokens[h.start-1]
+		afterThing = before.isNoun() && c.s.lexFile(before.senses[0]) == artifacts && !before.person
+	}
 	for i := range senses {
 		x := &senses[i]
 		suits := 1.0
 		for _, hint := range c.hints {
-			if (hint.token < h.start || hint.token >= h.end) && !slices.ContainsFunc(hint.concepts, x.isA) {
+			if (hint.token < h.start || hint.token >= h.end) && !c.meets(hint, *x) {
 				suits *= 1 - hint.sure
 			}
+		}
+		if afterThing && c.s.nicknames(h.word, *x) {
+			x.share *= bodyFit
 		}
 		if c.lifeless && x.character {
 			x.share *= lifelessFit
@@ -98,9 +120,9 @@ func (c *context) wordsFit(h head, p *profile) float64 {
 		}
 		for _, other := range t.senses[:min(len(t.senses), 2)] {
 			switch {
-			case !t.described && p.distanceTo(other.concept) > 0:
+			case !t.described && (p.distanceTo(other.concept) > 0 || t.role == plainWord && c.s.isPart(p, other.profile)):
 				fit = namedKindFit
-			case t.role == plainWord && c.s.mentions(mentions, t.word):
+			case t.role == plainWord && (c.s.mentions(mentions, t.word) || c.s.mentionsKind(mentions, other)):
 				fit = max(fit, mentionFit)
 			}
 		}
@@ -119,6 +141,15 @@ func (c *context) wordsFit(h head, p *profile) float64 {
 // mentions reports whether a definition's nouns include w. Its links don't tell a word's senses apart.
 func (s *Suggester) mentions(nouns []kb.Concept, w *word) bool {
 	return slices.ContainsFunc(w.senses, func(x sense) bool { return slices.Contains(nouns, x.concept) })
+}
+
+// mentionsKind reports whether a definition's nouns include the word for what a likely substance is
+// a kind of: a tank for gases, beside oxygen.
+func (s *Suggester) mentionsKind(nouns []kb.Concept, x sense) bool {
+	return x.share >= threshold && s.lexFile(x) == substances && slices.ContainsFunc(s.taxonomy.Parents(x.concept), func(parent kb.Concept) bool {
+		word := s.taxonomy.Words(parent)[0]
+		return slices.ContainsFunc(nouns, func(c kb.Concept) bool { return slices.Contains(s.taxonomy.Words(c), word) }) && !s.broad(parent)
+	})
 }
 
 // A scene sums up the other assets, each read on its own.
@@ -207,8 +238,16 @@ func (s *Suggester) surroundings(p *profile) []kb.Concept {
 	return concepts
 }
 
-// artifacts is the lexicographer file that fills every scene, and so tells nothing.
-const artifacts = "noun.artifact"
+// Lexicographer files.
+const (
+	artifacts  = "noun.artifact" // It fills every scene, and so tells nothing of one.
+	animals    = "noun.animal"
+	bodies     = "noun.body"
+	substances = "noun.substance"
+	foods      = "noun.food"
+	plants     = "noun.plant"
+	tops       = "noun.Tops"
+)
 
 // fit is the factor on one sense of w. Assets named by w itself have no say.
 func (sc *scene) fit(s *Suggester, w *word, p *profile) float64 {

@@ -17,9 +17,11 @@ type library struct {
 	// verbList holds the same verbs in the order of their definitions.
 	verbList       []*verb
 	actions, goals []string
-	rules          map[string][]*namingRule
-	extensions     map[string]bool
-	words          map[string]kb.Concept
+	// holding has the verbs by which one thing holds another: those that some verb is done within.
+	holding    []*verb
+	rules      map[string][]*namingRule
+	extensions map[string]bool
+	words      map[string]kb.Concept
 }
 
 type kind struct {
@@ -101,6 +103,9 @@ func compileLibrary(t *kb.Taxonomy, file *world.File) (*library, error) {
 		if v.afforded && !v.optional {
 			c.actions = append(c.actions, v.name)
 			v.number = len(c.actions)
+		}
+		if v.within != nil && !slices.Contains(c.holding, v.within) {
+			c.holding = append(c.holding, v.within)
 		}
 		if v.wanted {
 			c.goals = append(c.goals, v.name)

@@ -13,7 +13,7 @@ import (
 // A token is a word in its place in a name.
 type token struct {
 	*word
-	joined, glued, afterBreak, possessive bool
+	joined, glued, afterBreak, afterNumber, possessive bool
 	// described is set after the first link that follows a noun: in "jar of honey", for honey.
 	described bool
 }
@@ -46,6 +46,7 @@ const (
 	possessiveClaim = 0.02
 	modifierClaim   = 0.05 // before another noun, in English order
 	joinedClaim     = 0.3  // the same, where only a capital tells of that order
+	attributeClaim  = 0.1  // the same, where only the two meanings do
 	laterClaim      = 0.85 // after another noun, in unknown order
 	wrongEndClaim   = 0.01 // against a correction of the order
 	lastActorClaim  = 3.0  // a character at the end: Castle_Guard
@@ -94,7 +95,7 @@ func (s *Suggester) tokens(text string) []token {
 	words := names.Split(text)
 	tokens := make([]token, 0, len(words)+1)
 	for _, w := range words {
-		t := token{joined: w.Joined, afterBreak: w.AfterBreak, possessive: w.Possessive}
+		t := token{joined: w.Joined, afterBreak: w.AfterBreak, afterNumber: w.AfterNumber, possessive: w.Possessive}
 		var parts []*word
 		if spelled, ok := s.overruled.spellings[w.Text]; ok {
 			for _, part := range spelled {
@@ -109,7 +110,7 @@ func (s *Suggester) tokens(text string) []token {
 		}
 		for _, t.word = range parts {
 			tokens = append(tokens, t)
-			t.glued, t.afterBreak = true, false
+			t.glued, t.afterBreak, t.afterNumber = true, false, false
 		}
 	}
 	named, described := false, false
@@ -132,11 +133,12 @@ func (s *Suggester) read(name string, scene *scene) (*reading, error) {
 	r := s.parse(name)
 	around := s.contextOf(r, scene)
 	order := s.overruled.orderOf(r.stem)
-	var unknown float64
+	var unknown, best float64
+	understood := false
 	senses := make([]sense, 0, 16)
 	r.meanings = make([]meaning, 0, 2*mostMeanings)
 	for _, h := range s.heads(r) {
-		claim := h.claim * r.placeClaim(h, order)
+		claim := h.claim * s.placeClaim(r, h, order)
 		if h.word == nil {
 			unknown = max(unknown, claim)
 			continue
@@ -148,13 +150,17 @@ func (s *Suggester) read(name string, scene *scene) (*reading, error) {
 		var fit float64
 		senses, fit = around.weigh(h, append(senses[:0], attested...))
 		claim *= fit * thingClaim(senses)
+		if claim > best {
+			best, understood = claim, around.answers(h, senses)
+		}
 		for _, x := range senses[:min(len(senses), mostMeanings)] {
 			r.meanings = append(r.meanings, meaning{sense{x.profile, claim * x.share / senses[0].share}, h.word, h.start, h.end})
 		}
 	}
 	if hint, ok := around.fallback(); ok {
-		r.meanings = append(r.meanings, meaning{sense: sense{s.profile(hint), hintClaim}})
-		unknown = 0
+		if unknown = 0; !understood {
+			r.meanings = append(r.meanings, meaning{sense: sense{s.profile(hint), hintClaim}})
+		}
 	}
 	r.settle(unknown)
 	return r, nil
@@ -274,7 +280,7 @@ func (s *Suggester) appendCompounds(heads []head, r *reading, i int) []head {
 	for k := i + 1; k < len(r.tokens) && !r.tokens[k].described; k++ {
 		if later := r.tokens[k]; later.isNoun() {
 			// Only a kind of the first word will do: a tableCoffee is a table, but a pizzaBox no box pizza.
-			if w := s.guess(later.text+"_"+first.text, first.plural); w != nil && !later.glued && narrows(w, first.word) {
+			if w := s.guess(later.text+"_"+first.text, first.plural); w != nil && !later.glued && narrows(w, first.word) && !s.belongsTo(later, w) {
 				heads = append(heads, head{w, i, k + 1, reversedClaim})
 			}
 			break
@@ -322,31 +328,6 @@ func (s *Suggester) guess(text string, plural bool) *word {
 
 func narrows(compound, broader *word) bool {
 	return slices.ContainsFunc(broader.senses, func(x sense) bool { return compound.senses[0].isA(x.concept) })
-}
-
-// placeClaim weighs a head by the nouns before and after it.
-func (r *reading) placeClaim(h head, order wordOrder) float64 {
-	if r.tokens[h.start].described {
-		return describedClaim
-	}
-	isNoun := func(t token) bool { return t.isNoun() && !t.described }
-	before := slices.ContainsFunc(r.tokens[:h.start], isNoun)
-	after := slices.ContainsFunc(r.tokens[h.end:], isNoun)
-	switch {
-	case order == headFirst && before, order == headLast && after:
-		return wrongEndClaim * wrongEndClaim
-	case order != eitherOrder:
-		return 1
-	case after && (r.english || r.tokens[h.end].glued):
-		return modifierClaim
-	case after && r.tokens[h.end].joined && strings.ContainsAny(r.stem, "_-"):
-		return joinedClaim
-	case before && !after && h.word != nil && h.word.senses[0].character:
-		return lastActorClaim
-	case before && !r.english:
-		return laterClaim
-	}
-	return 1
 }
 
 // pin makes c the reading's only meaning.

@@ -43,11 +43,21 @@ func TestHeads(t *testing.T) {
 			"coffee table": "coffee_table.n.01", "tableCoffeeNightClub": "coffee_table.n.01", "chest of drawers": "chest_of_drawers.n.01",
 			"FirstAidKit": "first-aid_kit.n.01", "t-shirt": "jersey.n.03", "wine glass": "wineglass.n.01",
 		},
-		"glued":    {"kitchentable": "kitchen_table.n.01", "stonebench": "bench.n.01", "vorpalsword": "sword.n.01"},
-		"narrower": {"sword_rapier": "rapier.n.01", "food_kiwi": "kiwi.n.03"},
-		"tags":     {"SK_Chr_Zorblax": "person.n.01", "SM_Wep_Zorblax": "weapon.n.01", "SM_Chr_Attachment_Hat": "hat.n.01"},
-		"folders":  {"Animals/Bat.fbx": "bat.n.01", "Food/Chicken.fbx": "chicken.n.01", "Animals/Chicken.fbx": "chicken.n.02"},
-		"unknown":  {"xyzzy": "", "SM_Prop_Zorblax_Large": "", "12345": "", "": "", "Object001": "", "椅子": ""},
+		"thing after thing": {
+			"Oven_Glove": "glove.n.02", "SM_Prop_Door_Key_01": "key.n.01", "Desk_Fan": "fan.n.01", "Coffee_Machine": "machine.n.01",
+			"Horse_Saddle": "saddle.n.01", "ice-cream-truck": "truck.n.01", "Oxygen_Tank": "tank.n.02", "SK_Chr_Robot_Butler": "butler.n.01",
+		},
+		"piece after owner": {"WolfPelt": "fur.n.01", "Item_Deer_Hide": "hide.n.01", "Tomato_Seeds": "seed.n.01"},
+		"thing before variety": {
+			"Lamp_Desk": "lamp.n.01", "Sign_Toilets": "sign.n.02", "couch_pillows": "sofa.n.01", "crate_swords": "crate.n.01", "Sofa_01_Cushion": "sofa.n.01",
+			"Necklace_Hanging": "necklace.n.01", "stoolBarSquare": "stool.n.01", "cheese_wheel": "cheese.n.01", "Soup_Mushroom": "soup.n.01",
+		},
+		"rare roles": {"SK_Chr_Nun": "nun.n.01", "SK_Chr_Trucker": "teamster.n.02", "SK_Chr_Survivor": "survivor.n.01"},
+		"glued":      {"kitchentable": "kitchen_table.n.01", "stonebench": "bench.n.01", "vorpalsword": "sword.n.01"},
+		"narrower":   {"sword_rapier": "rapier.n.01", "food_kiwi": "kiwi.n.03"},
+		"tags":       {"SK_Chr_Zorblax": "person.n.01", "SM_Wep_Zorblax": "weapon.n.01", "SM_Chr_Attachment_Hat": "hat.n.01"},
+		"folders":    {"Animals/Bat.fbx": "bat.n.01", "Food/Chicken.fbx": "chicken.n.01", "Animals/Chicken.fbx": "chicken.n.02"},
+		"unknown":    {"xyzzy": "", "SM_Prop_Zorblax_Large": "", "12345": "", "": "", "Object001": "", "椅子": ""},
 	} {
 		t.Run(style, func(t *testing.T) { wantConcepts(t, seeded(t), nil, want) })
 	}
@@ -63,6 +73,7 @@ func TestOtherWordsCount(t *testing.T) {
 	wantActions(t, seeded(t), "eat drink wield play operate", map[string]string{
 		"plastic lobster": "", "toy sword": "play", "sword": "wield", "potion_empty": "", "broken radio": "", "roast duck": "eat",
 		"glass of cold water": "drink", "bowl filled with soup": "eat", "empty bottle of wine": "", "jug for milk": "", "crate_lettuce": "", "statue of a pear": "",
+		"oven_mitts": "",
 	})
 	for name, want := range map[string]affordance.Kind{"soldier": affordance.Character, "toy soldier": affordance.Object, "xyzzy": affordance.Unknown} {
 		if got := suggest(t, seeded(t), affordance.Query{Name: name}).Kind; got != want {

@@ -20,6 +20,8 @@ type Suggester struct {
 	// sources names those that have edges beyond the taxonomy's.
 	sources  []string
 	hasFacts bool
+	// furniture bears other things, which its name may list: couch_pillows.
+	furniture kb.Concept
 
 	profiles   []atomic.Pointer[profile] // By concept.
 	words      memo[string, *word]
@@ -62,6 +64,7 @@ func New(graph *kb.Graph, library *world.File, opts ...Option) (*Suggester, erro
 	if s.library, err = compileLibrary(s.taxonomy, library); err != nil {
 		return nil, err
 	}
+	s.furniture, _ = s.taxonomy.Lookup("furniture.n.01") // Every release of WordNet has it.
 	s.completeVerbs()
 	s.usualVerbs = sync.OnceValue(s.findUsualVerbs)
 	if err := s.overrule(o.corrections); err != nil {

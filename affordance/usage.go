@@ -80,13 +80,13 @@ func (s *Suggester) usageFits(senses []sense, edges []kb.Edge) []float64 {
 			}
 		}
 		fits[i] = math.Pow(float64(1+above), ancestorPower) * math.Pow(float64(1+signs), signaturePower)
-		if file := s.taxonomy.LexFile(x.concept); file == "noun.animal" || file == "noun.plant" {
+		if file := s.taxonomy.LexFile(x.concept); file == animals || file == plants {
 			living = max(living, fits[i])
 		}
 	}
 	// That a lobster is an animal doesn't speak against its being food.
 	for i, x := range senses {
-		if s.taxonomy.LexFile(x.concept) == "noun.food" {
+		if s.taxonomy.LexFile(x.concept) == foods {
 			fits[i] = max(fits[i], living)
 		}
 	}

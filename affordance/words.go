@@ -45,6 +45,7 @@ const (
 	capitalShare      = 0.3  // for another word that has a capital
 	slangShare        = 0.3  // for slang, a trade name and the like
 	jargonShare       = 0.8  // for the term of a field
+	anyAnimalShare    = 0.03 // for a later sense that is no species, but any animal that races or survives
 	pluralShare       = 3.0  // for "glasses" as it stands, against the plural of "glass"
 	taughtWeight      = 30   // for a meaning that the game or the library gave the word
 	leastShare        = 1e-4
@@ -180,6 +181,9 @@ func (s *Suggester) senseWeight(form string, rank int, x kb.Sense, tagged bool) 
 	}
 	if len(t.Links(x.Concept, kb.UsageDomain)) > 0 && place > 0 {
 		weight *= slangShare
+	}
+	if parents := t.Parents(x.Concept); rank > 0 && t.LexFile(x.Concept) == animals && len(parents) > 0 && t.LexFile(parents[0]) == tops {
+		weight *= anyAnimalShare
 	}
 	if len(t.Links(x.Concept, kb.TopicDomain)) > 0 {
 		weight *= jargonShare
