@@ -34,7 +34,10 @@ type Saved struct {
 // Each class takes one line, which ends in a checksum. A later call replaces the
 // line only while that matches, so it never overwrites what a person has edited.
 // A new class is renamed if its name is taken. The file changes all at once or not at all.
-func SaveAssetClasses(path string, classes []*Class) (Saved, error) {
+//
+// If the classes speak only of some verbs, name those: a line that is replaced
+// then keeps what it said of any others, unless its concept has changed.
+func SaveAssetClasses(path string, classes []*Class, verbs ...string) (Saved, error) {
 	data, err := readFile(path)
 	file := Std()
 	if errors.Is(err, fs.ErrNotExist) {
@@ -46,7 +49,7 @@ func SaveAssetClasses(path string, classes []*Class) (Saved, error) {
 	if err != nil {
 		return Saved{}, err
 	}
-	saved, err := e.putClasses(file.WithStd().Classes, classes)
+	saved, err := e.putClasses(file.WithStd().Classes, classes, verbs)
 	if err != nil || saved.Added+saved.Updated == 0 {
 		return saved, err
 	}
@@ -104,7 +107,7 @@ func (e *editor) section(name string) (key, value *yaml.Node, end int) {
 	return key, value, end
 }
 
-func (e *editor) putClasses(existing, classes []*Class) (Saved, error) {
+func (e *editor) putClasses(existing, classes []*Class, verbs []string) (Saved, error) {
 	var saved Saved
 	taken := map[string]bool{"space": true}
 	byAsset := assetIndex{}
@@ -129,6 +132,9 @@ func (e *editor) putClasses(existing, classes []*Class) (Saved, error) {
 			class.Name.Value = freeName(c.Name.Value, taken)
 		} else {
 			class.Name, class.Asset = old.Name, old.Asset
+			if len(verbs) > 0 && old.Concept.Value == c.Concept.Value {
+				class.Affords, class.Goals = revised(old.Affords, c.Affords, verbs), revised(old.Goals, c.Goals, verbs)
+			}
 		}
 		line, err := classLine(&class)
 		switch {
@@ -149,6 +155,20 @@ func (e *editor) putClasses(existing, classes []*Class) (Saved, error) {
 		return saved, nil
 	}
 	return saved, e.appendClasses(added)
+}
+
+// revised returns the old choices in their order, with those about verbs replaced by the fresh ones.
+func revised(old, fresh []Choice, verbs []string) []Choice {
+	var all []Choice
+	fresh = slices.Clone(fresh)
+	for _, c := range old {
+		if i := slices.IndexFunc(fresh, func(f Choice) bool { return f.Name.Value == c.Name.Value }); i >= 0 {
+			all, fresh = append(all, fresh[i]), slices.Delete(fresh, i, i+1)
+		} else if !slices.Contains(verbs, c.Name.Value) {
+			all = append(all, c)
+		}
+	}
+	return append(all, fresh...)
 }
 
 func (e *editor) appendClasses(lines []string) error {

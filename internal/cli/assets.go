@@ -6,6 +6,8 @@ import (
 	"io"
 	"os"
 	"path"
+	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -47,6 +49,8 @@ func (f *assetFlags) read(cmd *cobra.Command, args []string) ([]asset, error) {
 			assets = append(assets, found...)
 		case strings.HasSuffix(arg, "/") || strings.HasSuffix(arg, `\`):
 			return nil, fmt.Errorf("%s: no such folder", arg)
+		case err != nil && meantAsFolder(arg):
+			return nil, fmt.Errorf("%s: no such folder; to judge it as an asset's name, give it with --file", arg)
 		case strings.TrimSpace(arg) == "":
 			return nil, errors.New("an asset's name is empty")
 		default:
@@ -63,6 +67,25 @@ func (f *assetFlags) read(cmd *cobra.Command, args []string) ([]asset, error) {
 		}
 	}
 	return assets, nil
+}
+
+// meantAsFolder reports whether an argument that isn't on disk looks like a slip in a folder's
+// path: it has no extension, and starts with . or .. or in a folder that exists. An engine's
+// own path, such as /Game/Props/Chair, does neither, and one that lacks only its extension is an asset.
+func meantAsFolder(arg string) bool {
+	slashed := filepath.ToSlash(arg)
+	first, _, nested := strings.Cut(strings.TrimPrefix(slashed, "/"), "/")
+	if !nested || path.Ext(slashed) != "" {
+		return false
+	}
+	if strings.HasPrefix(slashed, "/") {
+		first = "/" + first
+	}
+	if info, err := os.Stat(first); err != nil || !info.IsDir() {
+		return false
+	}
+	beside, _ := os.ReadDir(filepath.Dir(arg))
+	return !slices.ContainsFunc(beside, func(e os.DirEntry) bool { return strings.HasPrefix(e.Name(), filepath.Base(arg)+".") })
 }
 
 func (f *assetFlags) readFolder(folder string) ([]asset, error) {

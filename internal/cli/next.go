@@ -46,6 +46,11 @@ func (a *app) nextCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		if len(next.ByKind)+len(next.ByRelation) == 0 {
+			if placed, err := s.Suggest(affordance.Query{Name: q.Name, Concept: q.Concept}); err == nil && placed.Concept == nil {
+				cmd.PrintErrf("warning: %q is unknown; say what it is with --concept or 'kbd correct sense'\n", q.Name)
+			}
+		}
 		if a.json {
 			return printJSON(cmd.OutOrStdout(), next)
 		}

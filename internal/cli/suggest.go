@@ -86,7 +86,7 @@ func (a *app) suggest(cmd *cobra.Command, args []string, f *suggestFlags) error 
 		}
 	}
 	if f.write != "" {
-		if err := a.writeClasses(cmd, f.write, library, suggestions); err != nil || !f.csv && !a.json {
+		if err := a.writeClasses(cmd, f.write, library, suggestions, slices.Concat(f.query.Actions, f.query.Goals)); err != nil || !f.csv && !a.json {
 			return err
 		}
 	}

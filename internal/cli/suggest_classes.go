@@ -11,7 +11,8 @@ import (
 )
 
 // writeClasses saves suggestions as a world file's classes, and says what it did.
-func (a *app) writeClasses(cmd *cobra.Command, path string, library *world.File, suggestions []affordance.Suggestion) error {
+// If only some verbs were asked about, what the file says of others stays.
+func (a *app) writeClasses(cmd *cobra.Command, path string, library *world.File, suggestions []affordance.Suggestion, asked []string) error {
 	// An unbaked file is loaded with the seed alone, so that is what its classes have to overrule.
 	seeded, err := affordance.New(kb.Builtin(), library)
 	if err != nil {
@@ -27,7 +28,7 @@ func (a *app) writeClasses(cmd *cobra.Command, path string, library *world.File,
 			classes = append(classes, class)
 		}
 	}
-	saved, err := world.SaveAssetClasses(path, classes)
+	saved, err := world.SaveAssetClasses(path, classes, asked...)
 	if err != nil {
 		return err
 	}
