@@ -101,16 +101,17 @@ func (s *Suggester) eachNeighbour(p *profile, relations []kb.Relation, both bool
 			queries = queries[:1]
 		}
 		for i, q := range queries {
-			edges, err := s.edges(q)
-			if err != nil {
-				return err
-			}
-			for _, e := range edges {
-				for _, other := range s.sensesOfNode([...]string{e.End, e.Start}[i], e.Source == kb.FactsSource) {
-					if other.share >= leastTrust && !prejudiced(other.profile) {
-						visit(e, sense{other.profile, n.trust * min(1, 2*other.share)}, i == 0)
+			err := s.withEdges(q, func(edges []kb.Edge) {
+				for _, e := range edges {
+					for _, other := range s.sensesOfNode([...]string{e.End, e.Start}[i], e.Source == kb.FactsSource) {
+						if other.share >= leastTrust && !prejudiced(other.profile) {
+							visit(e, sense{other.profile, n.trust * min(1, 2*other.share)}, i == 0)
+						}
 					}
 				}
+			})
+			if err != nil {
+				return err
 			}
 		}
 	}

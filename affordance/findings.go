@@ -2,6 +2,7 @@ package affordance
 
 import (
 	"cmp"
+	"iter"
 	"math"
 	"slices"
 	"sync/atomic"
@@ -50,20 +51,39 @@ var nothingFound = &finding{}
 
 // A dossier holds what has been said of a concept that is being judged, and what was found.
 type dossier struct {
-	statements []inherited // Nearest first.
-	traits     []kb.Concept
+	inherits []inheritance // Nearest first.
+	traits   []kb.Concept
 	// findings has a place for each of the actions that are judged by default.
 	findings []atomic.Pointer[finding]
 }
 
-// An inherited statement is about the concept itself or one above it.
+// An inheritance is what has been said of the concept itself or of one above it.
+type inheritance struct {
+	statements []statement
+	about      ancestor
+	// heeded is unset where only the game's own facts count.
+	heeded bool
+}
+
+// An inherited statement is one of an inheritance.
 type inherited struct {
 	*statement
-	about ancestor
-	// heeded is unset for one that counts only if it is a fact of the game's own.
+	about  ancestor
 	heeded bool
-	// usual is unset if it can't bear on any action that is judged by default, as most can't.
-	usual bool
+}
+
+// each yields the statements that count, nearest first: all, or only the usual ones.
+func (d *dossier) each(onlyUsual bool) iter.Seq[inherited] {
+	return func(yield func(inherited) bool) {
+		for _, from := range d.inherits {
+			for i := range from.statements {
+				st := &from.statements[i]
+				if (st.usual || !onlyUsual) && (from.heeded || st.own) && !yield(inherited{st, from.about, from.heeded}) {
+					return
+				}
+			}
+		}
+	}
 }
 
 func (s *Suggester) dossierOf(p *profile) (*dossier, error) {
@@ -80,10 +100,8 @@ func (s *Suggester) dossierOf(p *profile) (*dossier, error) {
 		if err != nil {
 			return nil, err
 		}
-		for i, st := range statements {
-			if heeded || st.own {
-				d.statements = append(d.statements, inherited{&statements[i], a, heeded, st.classifies() || s.usualVerbs()[st.end]})
-			}
+		if len(statements) > 0 {
+			d.inherits = append(d.inherits, inheritance{statements, a, heeded})
 		}
 	}
 	p.dossier.Store(d)
@@ -127,10 +145,7 @@ func (s *Suggester) investigate(p *profile, d *dossier, v *verb, as purpose) (f 
 	}
 	kindDistance := s.findKind(&f, p, v, as)
 	var clues []clue
-	for _, st := range d.statements {
-		if as == asAction && v.number > 0 && !st.usual {
-			continue
-		}
+	for st := range d.each(as == asAction && v.number > 0) {
 		if st.classifies() && f.stated && (f.likelihood >= typical || st.about.distance > 0) {
 			continue
 		}
@@ -162,6 +177,8 @@ func (p *profile) kindFor(v *verb, goal bool) (float64, *placedKind) {
 		scores := k.affords
 		if goal {
 			scores = k.goals
+		} else if k.mayAfford&v.bit() == 0 {
+			continue
 		}
 		if likelihood, ok := scores[v]; ok {
 			return likelihood, &p.kinds[i]

@@ -28,6 +28,8 @@ type kind struct {
 	*world.Kind
 	affords, goals map[*verb]float64
 	beside         []kb.Concept
+	// mayAfford has the [verb.bit] of each verb in affords, which saves most look-ups there.
+	mayAfford uint64
 }
 
 // A wordRole is what a word does in a name.
@@ -111,6 +113,13 @@ func compileLibrary(t *kb.Taxonomy, file *world.File) (*library, error) {
 			c.goals = append(c.goals, v.name)
 		}
 	}
+	for _, kinds := range c.kinds {
+		for _, k := range kinds {
+			for v := range k.affords {
+				k.mayAfford |= v.bit()
+			}
+		}
+	}
 	return c.library, c.problems.Err()
 }
 
@@ -172,7 +181,10 @@ func (c *libraryCompiler) likelihoods(scores []world.Score, find func(world.Text
 }
 
 func (c *libraryCompiler) addKind(def *world.Kind) {
-	k := &kind{def, c.likelihoods(def.Affords, c.declare), c.likelihoods(def.Goals, c.declare), c.concepts(def.Beside, kb.Noun)}
+	k := &kind{
+		Kind: def, beside: c.concepts(def.Beside, kb.Noun),
+		affords: c.likelihoods(def.Affords, c.declare), goals: c.likelihoods(def.Goals, c.declare),
+	}
 	for v := range k.affords {
 		v.afforded = true
 	}

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/kbd/kbd/kb"
 )
@@ -31,6 +32,8 @@ type statement struct {
 	trust float64
 	// own is set for one of the game's own facts.
 	own bool
+	// usual is unset if it can't bear on any action that is judged by default, as most can't.
+	usual bool
 	// subject and source are for reasons.
 	subject, source string
 }
@@ -89,39 +92,42 @@ func (s *Suggester) statementsOf(p *profile) ([]statement, error) {
 		}
 	}
 	for _, n := range s.nodesOf(p) {
-		edges, err := s.edges(kb.Query{Start: n.node, Relations: n.relations})
+		err := s.withEdges(kb.Query{Start: n.node, Relations: n.relations}, func(edges []kb.Edge) {
+			for _, e := range edges {
+				if st, ok := s.statementFrom(e, n, p); ok && !slices.Contains(all, st) {
+					all = append(all, st)
+				}
+			}
+		})
 		if err != nil {
 			return nil, err
 		}
-		for _, e := range edges {
-			if st, ok := s.statementFrom(e, n, p); ok && !slices.Contains(all, st) {
-				all = append(all, st)
-			}
-		}
+	}
+	for i := range all {
+		all[i].usual = all[i].classifies() || s.usualVerbs()[all[i].end]
 	}
 	p.statements.Store(&all)
 	return all, nil
 }
 
-// edges asks every source but WordNet, whose links the taxonomy has.
-func (s *Suggester) edges(q kb.Query) ([]kb.Edge, error) {
-	var all []kb.Edge
+var edgeBuffers = sync.Pool{New: func() any { return new([]kb.Edge) }}
+
+// withEdges asks every source but WordNet, whose links the taxonomy has. use mustn't keep the slice.
+func (s *Suggester) withEdges(q kb.Query, use func([]kb.Edge)) (err error) {
+	buffer := edgeBuffers.Get().(*[]kb.Edge)
+	defer edgeBuffers.Put(buffer)
+	*buffer = (*buffer)[:0]
 	for _, q.Source = range s.sources {
 		// ConceptNet has terms only.
 		if q.Source == conceptNet && !strings.HasPrefix(q.Start+q.End, "/") {
 			continue
 		}
-		edges, err := s.graph.Edges(q)
-		if err != nil {
-			return nil, fmt.Errorf("reading the knowledge base: %w", err)
-		}
-		if all == nil {
-			all = edges
-		} else {
-			all = append(all, edges...)
+		if *buffer, err = s.graph.AppendEdges(*buffer, q); err != nil {
+			return fmt.Errorf("reading the knowledge base: %w", err)
 		}
 	}
-	return all, nil
+	use(*buffer)
+	return nil
 }
 
 // undergoes reports whether a noun is derived from a verb as employee is: as the one it is done to.
@@ -184,13 +190,11 @@ func (s *Suggester) statementFrom(e kb.Edge, about conceptNode, p *profile) (sta
 	if lexFile, ok := strings.CutPrefix(sense, "n/wn/"); sense != "" && sense[0] != 'n' || ok && "noun."+lexFile != s.taxonomy.LexFile(p.concept) {
 		return st, false
 	}
-	if c, ok := s.taxonomy.Lookup(e.End); ok {
-		st.end = c
-		return st, s.taxonomy.POS(c) == kb.Verb
-	}
 	language, text, _ := kb.SplitTerm(e.End)
 	if language != "en" {
-		return st, false
+		c, ok := s.taxonomy.Lookup(e.End)
+		st.end = c
+		return st, ok && s.taxonomy.POS(c) == kb.Verb
 	}
 	if e.Relation == kb.IsA {
 		w := s.entry(text)

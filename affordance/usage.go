@@ -31,14 +31,14 @@ func (s *Suggester) attested(w *word) ([]sense, error) {
 	if len(forms) == 0 {
 		return w.senses, nil
 	}
-	edges, err := s.edges(kb.Query{Start: kb.Term("en", forms[0]), Relations: usageRelations})
+	senses := slices.Clone(w.senses)
+	err := s.withEdges(kb.Query{Start: kb.Term("en", forms[0]), Relations: usageRelations}, func(edges []kb.Edge) {
+		for i, fit := range s.usageFits(senses, edges) {
+			senses[i].share *= fit
+		}
+	})
 	if err != nil {
 		return nil, err
-	}
-	senses := slices.Clone(w.senses)
-	fits := s.usageFits(senses, edges)
-	for i := range senses {
-		senses[i].share *= fits[i]
 	}
 	w.attested.Store(&senses)
 	return senses, nil

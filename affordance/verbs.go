@@ -30,6 +30,9 @@ type verb struct {
 	findings [2]memo[kb.Concept, *finding] // By purpose, where a dossier has no place for them.
 }
 
+// bit stands for the verb in a set. Those that aren't judged by default share one.
+func (v *verb) bit() uint64 { return 1 << (v.number % 64) }
+
 // A verbRole is the part that a thing which affords a verb plays in it.
 type verbRole uint8
 

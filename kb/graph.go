@@ -69,11 +69,14 @@ func (g *Graph) Gloss(c Concept) (string, error) {
 // source, then by the node asked for, the relation and the other node. An edge
 // is stored once, so ask from both ends for a symmetric relation such as
 // ConceptNet's Synonym.
-func (g *Graph) Edges(q Query) ([]Edge, error) {
-	var edges []Edge
+func (g *Graph) Edges(q Query) ([]Edge, error) { return g.AppendEdges(nil, q) }
+
+// AppendEdges is [Graph.Edges] for a caller that reuses a slice. After an error it returns nil.
+func (g *Graph) AppendEdges(edges []Edge, q Query) ([]Edge, error) {
+	had := len(edges)
 	err := g.each(q, func(e Edge) bool {
 		edges = append(edges, e)
-		return len(edges) != q.Limit
+		return len(edges)-had != q.Limit
 	})
 	if err != nil {
 		return nil, err

@@ -236,3 +236,12 @@ func BenchmarkEdgesOfATerm(b *testing.B) {
 		must(g.Edges(Query{Start: edges[i*7919%len(edges)].Start, Relations: relations}))
 	}
 }
+
+func TestAppendEdgesLimitsOnlyWhatItAdds(t *testing.T) {
+	dir := t.TempDir()
+	mustImport(t, dir, term("a", IsA, "x"), term("b", IsA, "x"))
+	got := must(mustOpen(t, dir).AppendEdges([]Edge{term("c", IsA, "y")}, Query{End: "x", Limit: 1}))
+	if want := "c IsA y; a IsA x"; show(got) != want {
+		t.Errorf("got %s, want %s", show(got), want)
+	}
+}

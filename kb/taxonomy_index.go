@@ -173,28 +173,33 @@ func (a *adjacency) between(c Concept, first, last uint16) []Concept {
 // wordIndex is an open hash table of positions in a word list. It is built at
 // every start, and holds neither pointers nor copies of the words.
 type wordIndex struct {
-	seed  maphash.Seed
-	slots []int32 // position + 1
+	seed maphash.Seed
+	// Each slot has a position + 1 in its low bits, and in the rest some of the
+	// word's hash, so that a miss seldom has to read a word.
+	slots []uint32
 }
 
 func newWordIndex(words []string) wordIndex {
-	x := wordIndex{maphash.MakeSeed(), make([]int32, 2<<bits.Len(uint(len(words))))}
-	mask := uint64(len(x.slots) - 1)
+	x := wordIndex{maphash.MakeSeed(), make([]uint32, 2<<bits.Len(uint(len(words))))}
 	for w, word := range words {
-		at := maphash.String(x.seed, word) & mask
+		at, tag, mask := x.hash(word)
 		for x.slots[at] != 0 {
 			at = (at + 1) & mask
 		}
-		x.slots[at] = int32(w) + 1
+		x.slots[at] = tag | uint32(w+1)
 	}
 	return x
 }
 
+func (x *wordIndex) hash(word string) (at, tag, mask uint32) {
+	h, mask := uint32(maphash.String(x.seed, word)), uint32(len(x.slots)-1)
+	return h & mask, h &^ mask, mask
+}
+
 func (x *wordIndex) find(words []string, word string) (int32, bool) {
-	mask := uint64(len(x.slots) - 1)
-	for at := maphash.String(x.seed, word) & mask; x.slots[at] != 0; at = (at + 1) & mask {
-		if w := x.slots[at] - 1; words[w] == word {
-			return w, true
+	for at, tag, mask := x.hash(word); x.slots[at] != 0; at = (at + 1) & mask {
+		if w := x.slots[at]&mask - 1; x.slots[at]&^mask == tag && words[w] == word {
+			return int32(w), true
 		}
 	}
 	return 0, false
