@@ -2,6 +2,7 @@ package engine
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -58,20 +59,41 @@ func copied[T any](decl *T, library []*T, name func(*T) string, alone func(*T) *
 }
 
 func (r *review) eachService(visit func(*world.Service, *model.Service)) {
-	for _, decl := range r.file.Classes {
-		if len(decl.Services) == 0 || decl.Name.Pos.InStd() || copied(decl, world.Std().Classes,
-			func(c *world.Class) string { return c.Name.Value },
-			func(c *world.Class) *world.File { return &world.File{Classes: []*world.Class{c}} }) {
-			continue
-		}
-		for _, s := range r.model.Classes.Get(decl.Name.Value).Services {
-			i := slices.IndexFunc(decl.Services, func(d *world.Service) bool { return d.Name.Value == s.Name })
-			if i >= 0 && r.matters(decl.Name.Pos, s.Classes) {
-				visit(decl.Services[i], s)
+	of := func(class *model.Class, decls []*world.Service) {
+		for _, s := range r.model.Services {
+			i := slices.IndexFunc(decls, func(d *world.Service) bool { return d.Name.Value == s.Name })
+			owns := i >= 0 && (s.Owner == model.Self && class.Offers(s) || s.Owner == model.Tool && s.With == class)
+			if owns && r.matters(decls[i].Name.Pos, owners(s)) {
+				visit(decls[i], s)
 			}
 		}
 	}
+	classes := func(f *world.File) []*world.Class { return slices.Concat(f.Materials, f.Categories, f.Classes) }
+	library := classes(world.Std())
+	for _, decl := range classes(r.file) {
+		if len(decl.Services) > 0 && !decl.Name.Pos.InStd() && !copied(decl, library,
+			func(c *world.Class) string { return c.Name.Value },
+			func(c *world.Class) *world.File { return &world.File{Classes: []*world.Class{c}} }) {
+			of(r.model.Classes.Get(decl.Name.Value), decl.Services)
+		}
+	}
+	for _, decl := range r.file.Instances {
+		if inst := r.model.Instances.Get(decl.ID.Value); len(decl.Services) > 0 && inst != nil {
+			of(inst.Class, decl.Services)
+		}
+	}
 }
+
+// owners lists the classes that a service belongs to, which for one with a target is the tool.
+func owners(s *model.Service) []*model.Class {
+	if s.Owner == model.Tool {
+		return s.With.Family
+	}
+	return s.Classes
+}
+
+// placeOf is where a service gives a key, or where the service is if that came from elsewhere.
+func placeOf(decl *world.Service, key world.Text) world.Pos { return cmp.Or(key.Pos, decl.Name.Pos) }
 
 func (r *review) eachGoal(visit func(*world.Goal, *model.Goal, model.Cast)) {
 	for _, decl := range r.file.Goals {
@@ -96,51 +118,67 @@ func (r *review) eachGoal(visit func(*world.Goal, *model.Goal, model.Cast)) {
 	}
 }
 
-// written gives a part of a service's or a goal's expression as text.
-func (r *review) written(e *model.Expr, bound []model.Binding) string {
-	return r.model.Format(e, func(role model.Role) string {
-		if i := int(role - model.FirstBound); i >= 0 && i < len(bound) {
-			return bound[i].Name
-		}
-		return ""
-	})
+// roleNames gives what a rule calls its roles, where those aren't their usual words.
+type roleNames map[model.Role]string
+
+func serviceRoles(s *model.Service) roleNames {
+	if s.Owner == model.Tool {
+		return roleNames{model.Self: "target", model.Tool: "self"}
+	}
+	return nil
+}
+
+func goalRoles(g *model.Goal) roleNames {
+	names := roleNames{}
+	for i, b := range g.For {
+		names[model.FirstBound+model.Role(i)] = b.Name
+	}
+	return names
+}
+
+// written gives a part of a rule's expression as text.
+func (r *review) written(e *model.Expr, names roleNames) string {
+	return r.model.Format(e, func(role model.Role) string { return names[role] })
 }
 
 func (r *review) checkService(decl *world.Service, s *model.Service) {
 	dead := "nobody can set off the service " + s.Name
 	if s.IsAutomatic() {
 		dead = "the service " + s.Name + " never runs"
-	} else if len(r.Performers(s)) == 0 {
-		r.warn(decl.Action.Pos, "%s: no class lists %s under can%s", dead, decl.Action.Value, r.likeAction(decl.Action))
+	} else if action := r.model.Actions.Names[s.Action]; len(r.Performers(s)) == 0 && !r.Provoked(s) {
+		r.warn(placeOf(decl, decl.Action), "%s: no class lists %s under can%s", dead, action, r.likeAction(action))
 		return
 	}
 	// What an unused class would need may well come along with it.
-	if !slices.ContainsFunc(s.Classes, r.Present) {
+	if !slices.ContainsFunc(owners(s), r.Present) {
 		return
 	}
-	needs := func(class *model.Class, pos world.Pos) {
+	needs := func(class *model.Class, key world.Text) {
 		if class != nil && !r.Obtainable(class) {
-			r.warn(pos, "%s: it needs something of class %s, and nothing in this world is or makes one", dead, class.Name)
+			r.warn(placeOf(decl, key), "%s: it needs something of class %s, and nothing in this world is or makes one", dead, class.Name)
 		}
 	}
-	needs(s.With, decl.With.Pos)
-	for _, d := range decl.Demands {
-		needs(r.model.Classes.Get(d.Class.Value), d.Class.Pos)
+	needs(s.With, decl.With)
+	needs(r.model.Classes.Get(decl.Target.Value), decl.Target)
+	for i, d := range s.Demands {
+		if i < len(decl.Demands) {
+			needs(d.Class, decl.Demands[i].Class)
+		}
 	}
 	if part := r.Never(s.When, r.CastOf(s)); part != nil {
-		r.warn(decl.When.Pos, "%s: no rule makes %s true, and it doesn't start so", dead, r.written(part, nil))
+		r.warn(placeOf(decl, decl.When), "%s: no rule makes %s true, and it doesn't start so", dead, r.written(part, serviceRoles(s)))
 	}
 }
 
 // likeAction names an action that somebody can do, if one of the two is a slip for the other.
-func (r *review) likeAction(name world.Text) string {
+func (r *review) likeAction(name string) string {
 	var known []string
 	for _, class := range r.file.Classes {
 		for _, action := range class.Can {
 			known = append(known, action.Value)
 		}
 	}
-	if _, hint, ok := strings.Cut(unknown("action", name.Value, known).Error(), "; did you mean "); ok {
+	if _, hint, ok := strings.Cut(unknown("action", name, known).Error(), "; did you mean "); ok {
 		return ", though one lists " + strings.TrimSuffix(hint, "?")
 	}
 	return ""
@@ -159,8 +197,8 @@ func (r *review) checkGoal(decl *world.Goal, g *model.Goal, cast model.Cast) {
 	switch {
 	case part == nil:
 	case r.Never(g.Want, cast) == nil && r.Helped(g.Want, cast):
-		r.warn(decl.Want.Pos, "nothing achieves the goal %s: nobody in this world can do what would make %s true", g.Name, r.written(part, g.For))
+		r.warn(decl.Want.Pos, "nothing achieves the goal %s: nobody in this world can do what would make %s true", g.Name, r.written(part, goalRoles(g)))
 	default:
-		r.warn(decl.Want.Pos, "nothing achieves the goal %s: no service in this world makes %s true", g.Name, r.written(part, g.For))
+		r.warn(decl.Want.Pos, "nothing achieves the goal %s: no service in this world makes %s true", g.Name, r.written(part, goalRoles(g)))
 	}
 }

@@ -14,16 +14,18 @@ import (
 type Filter struct {
 	// Class keeps the instances of that class and its descendants.
 	Class string `json:"class,omitempty"`
+	// Family keeps the present members of that family.
+	Family string `json:"family,omitempty"`
 	// Action keeps those with a service for it, whether or not that would work now.
 	Action string `json:"action,omitempty"`
 	// Supplies keeps those with a service that makes things of that class, or that
 	// hands them out and has some left.
 	Supplies string `json:"supplies,omitempty"`
 	// Demands keeps those with a service that would take a thing of that class, as
-	// a demand or as its tool.
+	// a demand, an ingredient or its tool.
 	Demands string `json:"demands,omitempty"`
 
-	// In keeps what lies directly in that space or holder.
+	// In keeps what lies directly in that space or holder, or is a part of it.
 	In string `json:"in,omitempty"`
 	// AccessibleTo keeps what is not shut away from that actor, and lies in its
 	// space or in one that it could walk to.
@@ -112,7 +114,7 @@ func (w *World) pick(f Filter) ([]sim.Handle, error) {
 	for i := range found {
 		found[i] = all[i].Handle
 	}
-	return found, nil
+	return found, q.err
 }
 
 func (q *search) keep(test func(sim.Handle) bool) { q.tests = append(q.tests, test) }
@@ -129,41 +131,94 @@ func (w *World) byRules(q *search, f Filter) {
 		}
 		return c
 	}
-	offering := func(fits func(sim.Handle, *model.Service) bool) {
-		q.keep(func(h sim.Handle) bool {
-			return slices.ContainsFunc(s.Class(h).Services, func(service *model.Service) bool { return fits(h, service) })
-		})
-	}
 	if q.class = class(f.Class); q.class != nil {
 		q.keep(func(h sim.Handle) bool { return s.Class(h).Is(q.class) })
+	}
+	if f.Family != "" {
+		w.byFamily(q, f.Family)
 	}
 	if f.Action != "" {
 		action, err := w.actionNamed(f.Action)
 		q.fail(err)
-		offering(func(_ sim.Handle, service *model.Service) bool { return w.setsOff(action, service) })
+		q.keep(func(h sim.Handle) bool {
+			return slices.ContainsFunc(s.Class(h).Services, func(service *model.Service) bool { return w.setsOff(action, service) })
+		})
 	}
 	if c := class(f.Supplies); c != nil {
-		offering(func(h sim.Handle, service *model.Service) bool { return w.supplies(h, service, c) })
+		w.byService(q, func(h sim.Handle, service *model.Service) bool { return w.supplies(h, service, c) })
 	}
 	if c := class(f.Demands); c != nil {
-		offering(func(_ sim.Handle, service *model.Service) bool { return demands(service, c) })
+		w.byService(q, func(_ sim.Handle, service *model.Service) bool { return demands(service, c) })
 	}
 }
 
-func (w *World) supplies(owner sim.Handle, service *model.Service, class *model.Class) bool {
-	s := w.state
-	return slices.ContainsFunc(service.Effects(), func(e *model.Effect) bool {
-		if e.Kind == model.Supply {
-			return slices.ContainsFunc(s.Held(owner, e.Class), func(h sim.Handle) bool { return s.Class(h).Is(class) })
+func (w *World) byFamily(q *search, name string) {
+	family := w.model.Families.Get(name)
+	if family == nil {
+		q.fail(unknown("family", name, w.model.Families.Names))
+		return
+	}
+	q.class = cmp.Or(q.class, family.Class)
+	q.keep(func(h sim.Handle) bool {
+		if !w.state.Class(h).Is(family.Class) {
+			return false
 		}
-		return e.Kind == model.Create && e.Class.Is(class)
+		var env sim.Env
+		env.Roles[model.It] = h
+		belongs, fault := w.state.Holds(family.When, &env)
+		if fault != nil {
+			q.fail(fmt.Errorf("the family %s, for %s: %w", name, w.state.ID(h), fault))
+		}
+		return belongs
 	})
 }
 
+// byService keeps the owners of a service that fits. One with a target is among its
+// targets' services, though it belongs to the tool.
+func (w *World) byService(q *search, fits func(owner sim.Handle, service *model.Service) bool) {
+	ofTools := slices.DeleteFunc(slices.Clone(w.model.Services), func(s *model.Service) bool { return s.Owner != model.Tool })
+	q.keep(func(h sim.Handle) bool {
+		class := w.state.Class(h)
+		return slices.ContainsFunc(class.Services, func(s *model.Service) bool { return s.Owner == model.Self && fits(h, s) }) ||
+			slices.ContainsFunc(ofTools, func(s *model.Service) bool { return class.Is(s.With) && fits(h, s) })
+	})
+}
+
+func (w *World) supplies(owner sim.Handle, service *model.Service, class *model.Class) bool {
+	return slices.ContainsFunc(service.Effects(), func(e *model.Effect) bool {
+		switch e.Kind {
+		case model.Supply:
+			narrower := class
+			if e.Class.Is(class) {
+				narrower = e.Class
+			}
+			return e.From.IsRole(service.Owner) && akin(e.Class, class) && w.state.Amount(owner, narrower) > 0
+		case model.Create, model.Mix:
+			return e.Class.Is(class) || e.Random && class.Is(e.Class)
+		}
+		return false
+	})
+}
+
+// akin reports whether one class is or descends from the other.
+func akin(a, b *model.Class) bool { return a.Is(b) || b.Is(a) }
+
 // demands reports whether the service would take some things of the class.
 func demands(service *model.Service, class *model.Class) bool {
-	fits := func(wanted *model.Class) bool { return wanted != nil && (class.Is(wanted) || wanted.Is(class)) }
-	return fits(service.With) || slices.ContainsFunc(service.Demands, func(d model.Demand) bool { return fits(d.Class) })
+	takes := func(e *model.Effect) bool {
+		switch e.Kind {
+		case model.Discard:
+			return akin(e.Class, class)
+		case model.Supply:
+			return !e.From.IsRole(service.Owner) && akin(e.Class, class)
+		case model.Mix:
+			return slices.ContainsFunc(e.Class.Ingredients, func(in model.Stock) bool { return akin(in.Class, class) })
+		}
+		return false
+	}
+	return service.Owner == model.Self && service.With != nil && akin(service.With, class) ||
+		slices.ContainsFunc(service.Demands, func(d model.Demand) bool { return akin(d.Class, class) }) ||
+		slices.ContainsFunc(service.Effects(), takes)
 }
 
 // byPlace reads the fields that are about where things are.
@@ -219,14 +274,14 @@ func (q *search) candidates(stock bool) (list []sim.Handle) {
 	s := q.state
 	switch {
 	case q.holder != 0 && stock:
-		return s.Held(q.holder, q.class)
+		return append(s.Held(q.holder, q.class), s.Parts(q.holder, q.class)...)
 	case q.holder != 0:
-		return s.Contents(q.holder, q.class)
+		return append(s.Contents(q.holder, q.class), s.Parts(q.holder, q.class)...)
 	case q.radius > 0:
 		list = slices.Collect(s.Near(*q.origin, q.radius))
 		for i := 0; i < len(list); i++ {
 			if !s.IsSpace(list[i]) {
-				list = append(list, s.Contents(list[i], nil)...)
+				list = append(append(list, s.Contents(list[i], nil)...), s.Parts(list[i], nil)...)
 			}
 		}
 	case stock:

@@ -33,7 +33,8 @@ type ActionQuery struct {
 // target has none for the action.
 type Offer struct {
 	Step
-	// Possible is true if the actor could walk up and do it, as things stand.
+	// Possible is true if the actor could walk up and do it, as things stand. What
+	// has a chance is taken to succeed.
 	Possible bool `json:"possible"`
 	// Useful is true if that would change something, the walk aside.
 	Useful bool `json:"useful"`
@@ -130,8 +131,12 @@ func (a asker) offersOf(target sim.Handle) (offers []Offer) {
 // try gives one service's offers: one for each tool that the actor could use.
 func (a asker) try(act sim.Act) (offers []Offer) {
 	s, tools := a.state, []sim.Handle{a.tool}
-	step := a.step(s.Deed(act))
-	if step.With = a.With; !s.Class(a.actor).Performs(act.Service) {
+	if a.Action != "" {
+		act.As = &a.action
+	}
+	deed := s.Deed(act)
+	step := Step{a.model.Actions.Names[deed.Action], deed.Target, act.Service.Name, a.With}
+	if !slices.Contains(s.Class(a.actor).Can, deed.Action) {
 		return []Offer{{Step: step, Why: fmt.Sprintf("%s can't %s", a.Actor, step.Action)}}
 	}
 	if with := act.Service.With; with != nil && a.tool == 0 {
@@ -160,4 +165,6 @@ func (w *World) actionNamed(name string) (int, error) {
 }
 
 // setsOff reports whether performing the action asks for the service.
-func (w *World) setsOff(action int, service *model.Service) bool { return service.Action == action }
+func (w *World) setsOff(action int, service *model.Service) bool {
+	return slices.Contains(w.model.Actions.All[action].CountsAs, service.Action)
+}

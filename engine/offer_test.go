@@ -189,7 +189,7 @@ func TestABatchAnswersEachQuestion(t *testing.T) {
 }
 
 func TestQuestionsLeaveHistoryAlone(t *testing.T) {
-	for _, text := range []string{lodge, shop, rooms, farm, lounge, chores, workshop} {
+	for _, text := range []string{lodge, orchard, shop, rooms, farm, lounge, chores, workshop} {
 		asked, quiet := start(t, text), start(t, text)
 		for range 20 {
 			all, _ := asked.Instances(engine.Filter{Stock: true})
@@ -201,4 +201,55 @@ func TestQuestionsLeaveHistoryAlone(t *testing.T) {
 		}
 		same(t, asked.snapshot()+asked.told(""), quiet.snapshot()+quiet.told(""))
 	}
+}
+
+const orchard = `
+attributes:
+  mass: {unit: kg}
+  awake: {default: false}
+actions: {whisper: {is: [speak]}, shout: {is: [speak]}}
+families: {heavy: {class: apple, when: it.mass >= 100 g}}
+classes:
+  apple: {attributes: {mass: 50 g}, services: {bite: {action: eat, when: self.mass > 60 g, do: [self.mass -= 20 g]}}}
+  water: {unit: l}
+  cup: {}
+  jug: {inventory: {water: 1 l}, services: {pour: {action: pour, target: cup, do: [{supply: water, quantity: 0.6 l, to: target}]}}}
+  knob: {services: {twist: {action: twist, chance: 0.01, do: [{destroy: self}]}}}
+  radio: {parts: {knob: 1}}
+  dog: {attributes: [awake], services: {hear: {action: speak, do: [self.awake = true]}}}
+  person: {can: [whisper, pour, eat, twist]}
+instances:
+  ada: {class: person}
+  jug: {class: jug, in: ada}
+  cup: {class: cup}
+  small: {class: apple}
+  big: {class: apple, attributes: {mass: 110 g}}
+  radio: {class: radio, at: [9, 0, 0]}
+  rex: {class: dog}
+`
+
+func TestQuestionsCoverTheWholeModel(t *testing.T) {
+	g := start(t, orchard)
+	why := func(action, target string) string {
+		return g.offers(engine.ActionQuery{Actor: "ada", Action: action, Target: target, Refused: true})
+	}
+	same(t, why("whisper", "rex"), "whisper rex")
+	same(t, why("shout", "rex"), "shout rex: ada can't shout")
+	same(t, why("eat", "small"), "eat small: it needs small.mass > 0.06 kg, but small.mass is 0.05 kg")
+	same(t, g.picked(engine.Filter{Action: "whisper"}), "rex")
+	same(t, g.picked(engine.Filter{In: "radio"})+" "+g.picked(engine.Filter{Near: "radio", Within: 1}), "knob knob")
+	if got := g.offers(engine.ActionQuery{Actor: "ada", Action: "twist", Useful: true}); !strings.HasPrefix(got, "twist knob#") {
+		t.Errorf("a long shot at a part: %q", got)
+	}
+
+	same(t, g.picked(engine.Filter{Supplies: "water"}), "jug")
+	same(t, g.picked(engine.Filter{In: "jug", Stock: true}), "")
+	same(t, why("pour", "cup"), "pour cup with jug")
+	g.do("ada pour cup")
+	same(t, why("pour", "cup"), "pour cup with jug: jug holds 0.4 l of class water, and it takes 0.6 l")
+
+	same(t, g.picked(engine.Filter{Family: "heavy"}), "big")
+	g.do("ada eat big")
+	same(t, g.picked(engine.Filter{Family: "heavy"}), "")
+	same(t, g.picked(engine.Filter{Family: "hevy"}), `unknown family "hevy"; did you mean "heavy"?`)
 }

@@ -83,6 +83,8 @@ func TestEstimatesAreNoted(t *testing.T) {
 	for _, c := range [][3]string{
 		{"", "", ""},
 		{"-= 60", "-= actor.thirst / 2", "w:12:74: warning: the planner can only estimate this change to thirst, since its amount changes too"},
+		{"with: bucket,", "chance: 0.5,", "the planner can only estimate what is left to chance, and takes it to succeed"},
+		{"-= 60]", "-= 60, {transform: tool, into: pearl}]", "the planner doesn't plan with transform, so a goal that hangs on this effect is unsupported"},
 		{"actor.thirst <= 20", "time() > 5", "the planner can only estimate time(), and takes its present value"},
 		{"actor.thirst <= 20", `'actor.thirst < amount(actor, "bucket")'`, "which has more than one number that changes"},
 		{"actor.thirst -= 60", "destroy: tool", "actor.thirst changes only over time, by the service dry, and the planner doesn't wait for that"},
@@ -93,6 +95,51 @@ func TestEstimatesAreNoted(t *testing.T) {
 		}
 		if got := engine.Estimates(file).Error(); !strings.HasSuffix(got, c[2]) || (got == "") != (c[2] == "") {
 			t.Errorf("%s: got %q, want %q", c[1], got, c[2])
+		}
+	}
+}
+
+func TestWarningsKnowTheWholeModel(t *testing.T) {
+	const text = `kbd: 1
+attributes: {hurt: {default: false}, age: {}}
+materials: {wood: {services: {burn: {action: ignite, do: [{destroy: self}]}}}}
+classes:
+  knob: {}
+  cup: {}
+  water: {unit: l}
+  tea: {unit: l, ingredients: {water: 1}}
+  trap: {extent: [1, 1, 1], services: {snap: {action: enter, do: [{perform: sting, by: self, target: actor}]}}}
+  pot:
+    material: wood
+    parts: {knob: 1}
+    inventory: {water: 1 l}
+    services:
+      brew: {action: brew, times: 2, do: [{mix: tea}]}
+      pour: {action: pour, target: cup, demands: [{class: tea, from: self}]}
+      lift: {action: brew, with: knob, after: [brew]}
+  adult: {attributes: [hurt, age], services: {ache: {when: self.age > 5, do: [self.hurt = true]}}}
+  child:
+    can: [brew, pour, ignite]
+    attributes: {hurt: false, age: 9}
+    services:
+      stung: {action: sting, do: [{after: 1s, do: [self.hurt = true]}]}
+      grow: {when: self.hurt, do: [{transform: self, into: adult}]}
+instances:
+  ada: {class: child}
+  trap: {class: trap, at: [5, 0, 0]}
+  pot: {class: pot, services: {brew: {cost: 2}}}
+  cup: {class: cup}
+`
+	same(t, check(t, text), "")
+	for _, c := range [][3]string{
+		{", ignite]", "]", "w:3:46: warning: nobody can set off the service burn: no class lists ignite under can"},
+		{"extent: [1, 1, 1], ", "", "service snap: no class lists enter under can"},
+		{"  cup: {class: cup}\n", "", "service pour: it needs something of class cup"},
+		{"{mix: tea}", "{consume: water}", "service pour: it needs something of class tea"},
+		{"{cost: 2}", "{action: stew}", "w:28:47: warning: nobody can set off the service brew: no class lists stew under can"},
+	} {
+		if got := check(t, strings.Replace(text, c[0], c[1], 1)); !strings.Contains(got, c[2]) {
+			t.Errorf("%s: got %q, want %q", c[0], got, c[2])
 		}
 	}
 }

@@ -161,6 +161,7 @@ func (a *app) askInstances() *cobra.Command {
 	})
 	flags := cmd.Flags()
 	flags.StringVar(&f.Class, "class", "", "only this `class` and its descendants")
+	flags.StringVar(&f.Family, "family", "", "only the present members of this `family`")
 	flags.StringVar(&f.Action, "action", "", "only those with a service for this `action`")
 	flags.StringVar(&f.Supplies, "supplies", "", "only those that make or hand out this `class`")
 	flags.StringVar(&f.Demands, "demands", "", "only those that take this `class`, as a demand or a tool")
@@ -179,7 +180,7 @@ func condition(inst engine.Instance) string {
 	parts := attributeList(inst)
 	var held []string
 	for _, class := range slices.Sorted(maps.Keys(inst.Inventory)) {
-		held = append(held, fmt.Sprintf("%v %s", inst.Inventory[class], class))
+		held = append(held, decimal(inst.Inventory[class])+" "+class)
 	}
 	if len(held) > 0 {
 		parts = append(parts, "holds "+strings.Join(held, " and "))

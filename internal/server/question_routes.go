@@ -20,6 +20,7 @@ func (s *Server) questionRoutes(w *worlds) {
 type instancesQuery struct {
 	InWorld
 	Class        string    `query:"class" doc:"Only this class and its descendants"`
+	Family       string    `query:"family" doc:"Only the present members of this family"`
 	Action       string    `query:"action" doc:"Only those with a service for this action"`
 	Supplies     string    `query:"supplies" doc:"Only those that make or hand out this class"`
 	Demands      string    `query:"demands" doc:"Only those that take this class, as a demand or a tool"`
@@ -35,7 +36,7 @@ type instancesQuery struct {
 func (w *worlds) instances(ctx context.Context, in *instancesQuery) (*reply[api.Instances], error) {
 	return ask(ctx, w, in.ID, func(state *engine.World, _ *host.Log) (api.Instances, error) {
 		list, err := state.Instances(engine.Filter{
-			Class: in.Class, Action: in.Action, Supplies: in.Supplies, Demands: in.Demands,
+			Class: in.Class, Family: in.Family, Action: in.Action, Supplies: in.Supplies, Demands: in.Demands,
 			In: in.In, AccessibleTo: in.AccessibleTo, Near: in.Near, At: in.At, Within: in.Within, Stock: in.Stock, Limit: in.Limit,
 		})
 		return api.Instances{Instances: list}, blame(api.CodeInvalid, err)

@@ -34,13 +34,13 @@ const tightest = 7
 var operators = map[Op]operator{
 	OpOr: {"||", 1}, OpAnd: {"&&", 2},
 	OpEq: {"==", 3}, OpNe: {"!=", 3}, OpLt: {"<", 3}, OpLe: {"<=", 3}, OpGt: {">", 3}, OpGe: {">=", 3},
-	OpAdd: {"+", 4}, OpSub: {"-", 4}, OpMul: {"*", 5}, OpDiv: {"/", 5}, OpElse: {"??", 6},
+	OpAdd: {"+", 4}, OpSub: {"-", 4}, OpMul: {"*", 5}, OpDiv: {"/", 5}, OpPow: {"^", 6}, OpElse: {"??", 6},
 }
 
 // format puts brackets around an operation that binds less tightly than least.
 func (f formatter) format(e *Expr, least int) string {
 	if o, ok := operators[e.Op]; ok {
-		text := f.format(e.Args[0], o.binds) + " " + o.sign + " " + f.format(e.Args[1], o.binds+1)
+		text := f.format(e.Args[0], o.binds+int(Bool(e.Op == OpPow))) + " " + o.sign + " " + f.format(e.Args[1], o.binds+1)
 		if o.binds < least {
 			return "(" + text + ")"
 		}
@@ -48,6 +48,9 @@ func (f formatter) format(e *Expr, least int) string {
 	}
 	switch e.Op {
 	case OpConstant:
+		if e.Unit != nil {
+			return e.Value.String() + " " + e.Unit.Name
+		}
 		return f.Literal(&Attribute{Type: e.Type}, e.Value)
 	case OpRole:
 		if name := f.name(Role(e.Value)); name != "" || int(e.Value) >= len(roleWords) {
@@ -76,12 +79,12 @@ func (f formatter) call(e *Expr) string {
 	args := e.Args
 	for _, param := range functions[name].params {
 		switch {
-		case param == 'c' && e.Class != nil:
+		case param == 'c':
 			written = append(written, strconv.Quote(e.Class.Name))
-		case param == 'r' && e.Value >= 0:
+		case param == 'q':
+			written = append(written, strconv.Quote(e.Name))
+		case param == 'r':
 			written = append(written, strconv.Quote(f.Relations.Names[e.Value]))
-		case param == 'r' || len(args) == 0:
-			written = append(written, "…")
 		default:
 			written, args = append(written, f.format(args[0], 0)), args[1:]
 		}

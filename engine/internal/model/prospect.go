@@ -12,7 +12,11 @@ type Prospects struct {
 	starts map[*Class]map[Setting]bool
 	// laden is the classes of which something starts out holding things.
 	laden map[*Class]bool
-	rules []rule
+	// fickle is the classes that things turn into or out of, keeping their attributes.
+	fickle map[*Class]bool
+	// provoked is the actions that happen with nobody choosing to.
+	provoked map[int]bool
+	rules    []rule
 }
 
 // rule is an effect, with the classes that it can be about. Nil stands for any.
@@ -28,6 +32,8 @@ type Cast [Roles][]*Class
 // NewProspects looks at what a world starts with, and at what that can make.
 func NewProspects(m *Model) *Prospects {
 	p := &Prospects{m: m, present: map[*Class]bool{}, starts: map[*Class]map[Setting]bool{}, laden: map[*Class]bool{}}
+	p.fickle = map[*Class]bool{}
+	p.noteProvoked()
 	fresh := map[*Class]bool{}
 	var add func(*Class, Settings, []Stock)
 	makes := func(c *Class) {
@@ -44,7 +50,7 @@ func NewProspects(m *Model) *Prospects {
 		for _, v := range values {
 			p.starts[c][v] = true
 		}
-		for _, stock := range inventory {
+		for _, stock := range slices.Concat(inventory, c.Parts) {
 			if stock.Count > 0 {
 				p.laden[c] = true
 				makes(stock.Class)
@@ -52,10 +58,15 @@ func NewProspects(m *Model) *Prospects {
 		}
 		for i := 0; first && i < len(c.Services); i++ {
 			for _, e := range c.Services[i].Effects() {
-				if e.Class != nil && e.Kind != Supply {
+				if e.Kind == Create && e.Random {
 					for _, made := range e.Class.Family {
 						makes(made)
 					}
+				} else if e.Kind == Create || e.Kind == Mix || e.Kind == Transform {
+					makes(e.Class)
+				}
+				if e.Kind == Transform {
+					p.noteTransform(c.Services[i], e)
 				}
 			}
 		}
@@ -74,14 +85,30 @@ func NewProspects(m *Model) *Prospects {
 	return p
 }
 
+func (p *Prospects) noteTransform(s *Service, e *Effect) {
+	from := p.m.Classes.All
+	if cast := p.CastOf(s); e.Who.Op == OpRole && len(cast[e.Who.Value]) > 0 {
+		from = cast[e.Who.Value]
+	}
+	for _, c := range append(slices.Clip(from), e.Class) {
+		p.fickle[c] = true
+	}
+}
+
 func (p *Prospects) addRules(s *Service) {
 	cast := p.CastOf(s)
 	for _, e := range s.Effects() {
 		r := rule{Effect: e, service: s}
-		if e.Class != nil && (e.Kind == Supply || e.Kind == Create) {
+		switch e.Kind {
+		case If, Chance, OneOf, Each, After, Perform, Relate, Unrelate:
+			continue
+		case Supply, Create, Discard:
 			r.subjects = e.Class.Family
-		} else if e.Who != nil && !e.Who.IsRole(Actor) {
-			r.subjects = p.classesOf(e.Who, cast)
+		case Mix, Transform:
+		default:
+			if !e.Who.IsRole(Actor) {
+				r.subjects = p.classesOf(e.Who, cast)
+			}
 		}
 		p.rules = append(p.rules, r)
 	}
@@ -100,11 +127,15 @@ func (p *Prospects) By(acts func(*Class) bool) *Prospects {
 	out := *p
 	out.rules = nil
 	for _, r := range p.rules {
+		if r.service.IsAutomatic() || p.Provoked(r.service) {
+			out.rules = append(out.rules, r)
+			continue
+		}
 		actors := slices.DeleteFunc(p.Performers(r.service), func(c *Class) bool { return !acts(c) })
 		if r.Who != nil && r.Who.IsRole(Actor) {
 			r.subjects = actors
 		}
-		if len(actors) > 0 || r.service.IsAutomatic() {
+		if len(actors) > 0 {
 			out.rules = append(out.rules, r)
 		}
 	}
@@ -127,9 +158,36 @@ func (p *Prospects) Performers(s *Service) []*Class {
 	return slices.DeleteFunc(slices.Clone(p.m.Classes.All), func(c *Class) bool { return s.IsAutomatic() || !c.Performs(s) })
 }
 
+// Provoked reports whether the service can be set off by a reaction or by crossing an
+// extent, which anything may do.
+func (p *Prospects) Provoked(s *Service) bool { return p.provoked[s.Action] }
+
+func (p *Prospects) noteProvoked() {
+	p.provoked = map[int]bool{}
+	note := func(action int) {
+		for _, general := range p.m.Actions.All[action].CountsAs {
+			p.provoked[general] = true
+		}
+	}
+	for _, name := range []string{"enter", "leave"} {
+		if action, ok := p.m.Actions.Index(name); ok && slices.ContainsFunc(p.m.Classes.All, func(c *Class) bool { return c.Extent != nil }) {
+			note(action)
+		}
+	}
+	for _, s := range p.m.Services {
+		for _, e := range s.Effects() {
+			if e.Kind == Perform {
+				note(e.Index)
+			}
+		}
+	}
+}
+
 // CastOf gives the classes that can take part in a service.
 func (p *Prospects) CastOf(s *Service) (cast Cast) {
-	cast[Self], cast[Actor] = s.Classes, p.Performers(s)
+	if cast[Self] = s.Classes; !p.Provoked(s) {
+		cast[Actor] = p.Performers(s)
+	}
 	if s.With != nil {
 		cast[Tool] = s.With.Family
 	}
@@ -139,13 +197,21 @@ func (p *Prospects) CastOf(s *Service) (cast Cast) {
 func (p *Prospects) classesOf(who *Expr, cast Cast) []*Class {
 	switch who.Op {
 	case OpRole:
-		return cast[who.Value]
+		return p.orAny(cast[who.Value])
 	case OpNamed:
 		if inst := p.m.Instances.Get(who.Name); inst != nil {
-			return []*Class{inst.Class}
+			return p.orAny([]*Class{inst.Class})
 		}
 	}
 	return nil
+}
+
+// orAny gives up on classes of which something might turn into another.
+func (p *Prospects) orAny(classes []*Class) []*Class {
+	if slices.ContainsFunc(classes, func(c *Class) bool { return p.fickle[c] }) {
+		return nil
+	}
+	return classes
 }
 
 func overlap(a, b []*Class) bool {
@@ -244,7 +310,7 @@ func (p *Prospects) possible(e *Expr, want bool, cast Cast) bool {
 // startsOf lists the values that an attribute of something can start with.
 func (p *Prospects) startsOf(read *Expr, cast Cast) (values []Value) {
 	who, a := read.Args[0], read.Attribute
-	if inst := p.m.Instances.Get(who.Name); who.Op == OpNamed && inst != nil {
+	if inst := p.m.Instances.Get(who.Name); who.Op == OpNamed && inst != nil && !p.fickle[inst.Class] {
 		v, _ := inst.Attributes.Get(a)
 		return []Value{v}
 	}
@@ -274,7 +340,7 @@ func (p *Prospects) changesTo(read *Expr, cast Cast) (c changes) {
 		if r.Attribute != read.Attribute || !overlap(r.subjects, whose) {
 			continue
 		}
-		c.undone = c.undone || slices.Contains(r.service.During, r.Effect)
+		c.undone = c.undone || slices.Contains(Flatten(r.service.During), r.Effect)
 		switch fixed := r.Value != nil && r.Value.Op == OpConstant; {
 		case fixed && r.Kind == Set:
 			c.values = append(c.values, r.Attribute.Clamp(r.Value.Value))
@@ -303,7 +369,7 @@ func (p *Prospects) helped(e *Expr, want bool, cast Cast) bool {
 	case OpExists:
 		whose := p.classesOf(e.Args[0], cast)
 		return want || slices.ContainsFunc(p.rules, func(r rule) bool {
-			return !r.IsAssignment() && r.Kind != Move && r.Kind != Supply && r.Kind != Create && overlap(r.subjects, whose)
+			return p.spills(r) || (r.Kind == Destroy || r.Kind == Discard) && overlap(r.subjects, whose)
 		})
 	}
 	switch t := testOf(e, want); {
@@ -321,9 +387,13 @@ func (p *Prospects) helped(e *Expr, want bool, cast Cast) bool {
 // moves reports whether some rule can change where things of these classes are.
 func (p *Prospects) moves(classes []*Class) bool {
 	return slices.ContainsFunc(p.rules, func(r rule) bool {
-		spills := r.Kind == Destroy && slices.ContainsFunc(r.subjects, func(c *Class) bool { return p.laden[c] })
-		return !r.IsAssignment() && (spills || overlap(r.subjects, classes))
+		return !r.IsAssignment() && (p.spills(r) || overlap(r.subjects, classes))
 	})
+}
+
+// spills reports whether a rule removes something that has contents or parts.
+func (p *Prospects) spills(r rule) bool {
+	return r.Kind == Destroy && slices.ContainsFunc(r.subjects, func(c *Class) bool { return p.laden[c] })
 }
 
 // Changers lists the services that can change an attribute which the expression is.

@@ -85,10 +85,8 @@ func (x *explainer) read(e *model.Expr) {
 func (x *explainer) value(e *model.Expr) string {
 	v, err := x.Eval(e, x.env)
 	switch {
-	case err == nil && e.Type != model.Thing && e.Op == model.OpAttribute:
-		return x.format(e) + " is " + x.Model.Literal(e.Attribute, v)
 	case err == nil && e.Type != model.Thing:
-		return x.format(e) + " is " + x.Model.Literal(&model.Attribute{Type: e.Type}, v)
+		return x.format(e) + " is " + x.format(&model.Expr{Op: model.OpConstant, Type: e.Type, Value: v, Unit: e.Unit})
 	case err == nil && Handle(v) == x.Outside:
 		return x.format(e) + " is the default space"
 	case err == nil && x.Exists(Handle(v)):

@@ -38,7 +38,9 @@ func (s *State) Try(a Act) (t Trial) {
 		if len(r.legs) > 0 {
 			s.setOff(a.Actor)
 			last := r.legs[len(r.legs)-1]
-			s.put(a.Actor, spot{holder: last.space, at: last.to})
+			if t.Refusal = s.stepTo(a.Actor, last.space, last.to); t.Refusal != nil {
+				return
+			}
 		}
 		before := len(s.undo)
 		if _, t.Refusal = s.Rehearse(a); t.Refusal == nil {
@@ -59,13 +61,13 @@ func (s *State) Held(holder Handle, class *model.Class) []Handle {
 }
 
 // Stacks lists the oldest item of each of the holder's stacks of a class, or of
-// any if it is nil. The handles are good until the stacks change.
+// any if it is nil. A substance has no items. The handles are good until the stacks change.
 func (s *State) Stacks(holder Handle, class *model.Class) (list []Handle) {
 	if holder < 0 {
 		return nil
 	}
 	for _, stock := range s.Stock(holder) {
-		if class == nil || stock.Class.Is(class) {
+		if stock.Class.Unit == nil && (class == nil || stock.Class.Is(class)) {
 			list = append(list, stockHandle(holder, stock.Class))
 		}
 	}
