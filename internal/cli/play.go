@@ -20,12 +20,12 @@ const playHelp = `  look                    what is around you
   NUMBER                  do that entry of the last list
   ACTION THING            try any action on anything: open door, sit on chair,
                           unlock gate with key, put soup on table, use key on gate
-  do ACTION THING         the same, for an action that is named like a command here
   why ACTION THING        what stands in the way, without trying
   go THING                walk up to it
   me, or inventory        your state and what you hold
   wait [TIME]             let time pass: 5s, unless you say 90s or 2min
   stop                    end what you are doing, such as sitting
+  save FILE, load FILE    keep the whole world, and go back to it
   help, quit`
 
 func (a *app) playCommand() *cobra.Command {
@@ -44,6 +44,9 @@ from standard input; there, one that can't be understood ends the run with exit 
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if a.json {
 				return errors.New("kbd play is for people and prints no JSON; 'kbd ask' and 'kbd run' do")
+			}
+			if isSave(args[0]) {
+				return fmt.Errorf("%s is a saved world; play the world file that it came from, and type: load %[1]s", args[0])
 			}
 			file, err := loadWorld(cmd, args[0])
 			if err != nil {

@@ -36,7 +36,7 @@ func cast(f *world.File, actor string) (*world.File, string, error) {
 }
 
 func named(instances []*world.Instance, id string) bool {
-	return slices.ContainsFunc(instances, func(inst *world.Instance) bool { return inst.ID.Value == id })
+	return slices.ContainsFunc(instances, func(inst *world.Instance) bool { return inst.ID.Value == id && inst.Grid == nil && inst.Scatter == nil })
 }
 
 // lessActor copies goals so that they never start for one actor, which a person steers.
@@ -78,7 +78,7 @@ func defaultActor(f *world.File, w *engine.World) (string, error) {
 // firstCharacter finds the oldest instance whose class has abilities or goals.
 func firstCharacter(f *world.File, w *engine.World) *engine.Instance {
 	able := map[string]bool{}
-	for _, class := range f.Classes {
+	for _, class := range classesOf(f) {
 		if len(class.Can)+len(class.Goals) == 0 {
 			continue
 		}
@@ -86,11 +86,9 @@ func firstCharacter(f *world.File, w *engine.World) *engine.Instance {
 			able[found[0].ID] = true
 		}
 	}
-	for _, decl := range f.Instances {
-		if able[decl.ID.Value] {
-			inst, _ := w.Instance(decl.ID.Value) // It has just been listed.
-			return &inst
-		}
+	all, _ := w.Instances(engine.Filter{}) // It names nothing that could be unknown.
+	if i := slices.IndexFunc(all, func(inst engine.Instance) bool { return able[inst.ID] }); i >= 0 {
+		return &all[i]
 	}
 	return nil
 }
@@ -100,7 +98,7 @@ func firstCharacter(f *world.File, w *engine.World) *engine.Instance {
 func addPlayer(f *world.File, w *engine.World, beside *engine.Instance) {
 	text := func(value string) world.Text { return world.Text{Value: value, Pos: f.Pos} }
 	class := &world.Class{Name: text("visitor"), Is: []world.Text{text(playerClass)}}
-	for slices.ContainsFunc(f.Classes, func(c *world.Class) bool { return c.Name.Value == class.Name.Value }) {
+	for slices.ContainsFunc(classesOf(f), func(c *world.Class) bool { return c.Name.Value == class.Name.Value }) {
 		class.Name.Value += "_"
 	}
 	for _, action := range actionNames(f) {
@@ -129,19 +127,33 @@ func spaceOf(w *engine.World, id string) string {
 	return id
 }
 
+func classesOf(f *world.File) []*world.Class {
+	return slices.Concat(f.Materials, f.Categories, f.Classes)
+}
+
+func servicesOf(f *world.File) (services []*world.Service) {
+	for _, class := range classesOf(f) {
+		services = append(services, class.Services...)
+	}
+	for _, inst := range f.Instances {
+		services = append(services, inst.Services...)
+	}
+	return services
+}
+
 // actionNames lists every action that a file names, in alphabetical order.
 func actionNames(f *world.File) (names []string) {
 	for _, a := range f.Actions {
 		names = append(names, a.Name.Value)
 	}
-	for _, class := range f.Classes {
+	for _, class := range classesOf(f) {
 		for _, action := range class.Can {
 			names = append(names, action.Value)
 		}
-		for _, s := range class.Services {
-			if s.Action.IsSet() {
-				names = append(names, s.Action.Value)
-			}
+	}
+	for _, s := range servicesOf(f) {
+		if s.Action.IsSet() {
+			names = append(names, s.Action.Value)
 		}
 	}
 	slices.Sort(names)

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -46,10 +47,8 @@ func newGame(ctx context.Context, f *world.File, actor string, options engine.Op
 	}
 	w, err := engine.New(f, options)
 	g := &game{ctx: ctx, world: w, actor: actor, actions: actionNames(f), services: map[string]string{}, out: out}
-	for _, class := range f.Classes {
-		for _, s := range class.Services {
-			g.services[s.Name.Value] = cmp.Or(s.Action.Value, g.services[s.Name.Value])
-		}
+	for _, s := range servicesOf(f) {
+		g.services[s.Name.Value] = cmp.Or(s.Action.Value, g.services[s.Name.Value])
 	}
 	return g, err
 }
@@ -78,8 +77,7 @@ func (g *game) welcome() {
 // commands gives what each command does with the rest of its line.
 func (g *game) commands() map[string]func(rest string) error {
 	return map[string]func(string) error{
-		"look": g.look, "actions": g.list, "why": g.why, "go": g.walk, "wait": g.wait,
-		"do":        func(rest string) error { return g.attempt(words(rest)) },
+		"look": g.look, "actions": g.list, "why": g.why, "go": g.walk, "wait": g.wait, "save": g.save, "load": g.load,
 		"inventory": bare(func() { g.examine(g.self()) }),
 		"stop":      bare(g.stop),
 		"quit":      bare(func() { g.over = true }),
@@ -109,10 +107,10 @@ func bare(run func()) func(string) error {
 
 // obey carries out one line.
 func (g *game) obey(line string) error {
-	line = strings.Join(strings.Fields(line), " ")
+	line = strings.TrimSpace(strings.ReplaceAll(line, "\t", " "))
 	first, rest, _ := strings.Cut(line, " ")
-	first = strings.ToLower(first)
-	if command := g.commands()[cmp.Or(shortCommands[first], first)]; command != nil {
+	first, rest = strings.ToLower(first), strings.TrimSpace(rest)
+	if command := g.commands()[cmp.Or(shortCommands[first], first)]; command != nil && !g.isAction(first, rest) {
 		if err := command(rest); !errors.Is(err, errNoArguments) {
 			return err
 		}
@@ -137,6 +135,16 @@ func (g *game) obey(line string) error {
 		return g.look(line)
 	}
 	return err
+}
+
+// isAction reports whether a line that starts like a command is meant for one of the
+// world's actions, as in: load cannon.
+func (g *game) isAction(first, rest string) bool {
+	if rest == "" || !slices.Contains(g.actions, first) {
+		return false
+	}
+	offers, err := g.interpret(words(first + " " + rest))
+	return err == nil && offers[0].Service != ""
 }
 
 // attempt is the free mode: any action may be tried on anything.
@@ -205,6 +213,37 @@ func (g *game) wait(rest string) error {
 	if g.pass(time.Duration(d), nil); g.goesOn() {
 		g.say("The time is %v.", g.world.Time())
 	}
+	return nil
+}
+
+func (g *game) save(path string) error {
+	if path == "" {
+		return errors.New("say where to, as in: save level.save")
+	}
+	if _, err := os.Stat(path); err == nil && !isSave(path) {
+		return fmt.Errorf("%s is there already, and is no saved world; choose another name", path)
+	}
+	if err := exportTo(path, g.world.Save); err != nil {
+		return err
+	}
+	g.say("Saved to %s.", path)
+	return nil
+}
+
+func (g *game) load(path string) error {
+	if path == "" {
+		return errors.New("say which file, as in: load level.save")
+	}
+	w, err := restoreWorld(path)
+	if err != nil {
+		return err
+	}
+	if _, err := w.Instance(g.actor); err != nil {
+		return fmt.Errorf("%s is of a world that has no %s in it", path, g.actor)
+	}
+	g.world, g.menu, g.it = w, nil, ""
+	g.say("The time is %v.", w.Time())
+	g.lookAround()
 	return nil
 }
 

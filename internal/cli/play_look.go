@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"strconv"
@@ -48,7 +49,9 @@ func (g *game) lookAround() {
 	var rows [][]string
 	for _, inst := range things[:min(len(things), mostShown)] {
 		place := strconv.FormatFloat(metres(me.At, inst.At), 'f', 1, 64) + " m"
-		if !spaces[inst.In] {
+		if inst.Part {
+			place += ", part of " + inst.In
+		} else if !spaces[inst.In] {
 			place += ", at " + inst.In
 		} else if inst.In != me.In && inst.In != "" {
 			place += ", in " + inst.In
@@ -97,11 +100,23 @@ func (g *game) examine(inst engine.Instance) {
 	var held []string
 	counted := map[string]bool{}
 	for _, item := range g.around(engine.Filter{In: inst.ID, Limit: mostShown}) {
-		if count := fmt.Sprint(inst.Inventory[item.Class]); count == "1" || !strings.Contains(item.ID, "#") {
+		if item.Part {
+			continue
+		}
+		if count := decimal(inst.Inventory[item.Class]); count == "1" || !strings.Contains(item.ID, "#") {
 			held = append(held, item.ID)
 		} else if !counted[item.Class] {
 			held, counted[item.Class] = append(held, count+" × "+item.Class), true
 		}
+	}
+	for _, class := range slices.Sorted(maps.Keys(inst.Inventory)) {
+		// What has an amount and no items is a substance.
+		if items, _ := g.world.Instances(engine.Filter{In: inst.ID, Class: class, Stock: true, Limit: 1}); len(items) == 0 {
+			held = append(held, decimal(inst.Inventory[class])+" of "+class)
+		}
+	}
+	if len(inst.Parts) > 0 {
+		g.say("  has the parts %s", strings.Join(inst.Parts, ", "))
 	}
 	if len(held) > 0 {
 		g.say("  holds %s", strings.Join(held, ", "))

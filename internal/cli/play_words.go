@@ -291,7 +291,7 @@ func (g *game) complete(line string) string {
 	for _, inst := range g.around(engine.Filter{}) {
 		names = append(names, inst.ID)
 	}
-	if start == 0 || line[:start] == "why " || line[:start] == "do " {
+	if start == 0 || line[:start] == "why " {
 		names = slices.AppendSeq(append(names, g.actions...), maps.Keys(g.commands()))
 	}
 	names = slices.DeleteFunc(names, func(name string) bool { return !strings.HasPrefix(name, line[start:]) || printable(name) != name })

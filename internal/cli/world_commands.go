@@ -1,8 +1,10 @@
 package cli
 
 import (
+	"compress/gzip"
 	"fmt"
 	"io"
+	"os"
 
 	"github.com/spf13/cobra"
 
@@ -40,12 +42,46 @@ func loadWorld(cmd *cobra.Command, path string) (*world.File, error) {
 	return baked.File, nil
 }
 
+// startWorld starts a world file, or takes up a saved world.
 func startWorld(cmd *cobra.Command, path string, options engine.Options) (*engine.World, error) {
+	if isSave(path) && cmd.Flags().Changed("seed") {
+		return nil, fmt.Errorf("%s is a saved world, which has a seed of its own; leave --seed out", path)
+	} else if isSave(path) {
+		return restoreWorld(path)
+	}
 	file, err := loadWorld(cmd, path)
 	if err != nil {
 		return nil, err
 	}
 	return engine.New(file, options)
+}
+
+// isSave reports whether a file starts as gzip does, which no world file can. It
+// leaves pipes alone, since those can be read only once.
+func isSave(path string) bool {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	f, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer f.Close()
+	_, err = gzip.NewReader(f)
+	return err == nil
+}
+
+func restoreWorld(path string) (*engine.World, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	w, err := engine.Restore(f, engine.Options{})
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return w, nil
 }
 
 func printProblems(w io.Writer, problems world.Problems) {

@@ -57,6 +57,7 @@ func (s *Server) worldRoutes() {
 	route(s, worldOp("plan-in-world", http.MethodPost, oneWorld+"/plans", "Plan in a live world, without changing it"), w.plan)
 	route(s, worldOp("plan-in-file", http.MethodPost, "/v1/plans", "Plan in a world that comes with the request"), planInFile)
 	s.questionRoutes(w)
+	s.snapshotRoutes(w)
 }
 
 func hostProblem(id string, err error) error {
@@ -139,10 +140,15 @@ func (w *worlds) put(_ context.Context, in *putWorld) (*putReply, error) {
 	if err != nil {
 		return nil, err
 	}
-	out := &putReply{http.StatusCreated, describeWorld(in.ID, state)}
-	hosted, replaced, err := w.Put(in.ID, state)
+	return w.begin(in.ID, state, warnings)
+}
+
+// begin hosts a world, in place of any with that id.
+func (w *worlds) begin(id string, state *engine.World, warnings []api.Fault) (*putReply, error) {
+	out := &putReply{http.StatusCreated, describeWorld(id, state)}
+	hosted, replaced, err := w.Put(id, state)
 	if err != nil {
-		return nil, hostProblem(in.ID, err)
+		return nil, hostProblem(id, err)
 	}
 	if out.Body.Cursor, out.Body.Warnings = hosted.Log.End(), warnings; replaced {
 		out.Status = http.StatusOK
