@@ -143,3 +143,30 @@ instances:
 		}
 	}
 }
+
+// FuzzQuestions holds that no world makes a check or a question panic, or changes by being asked.
+func FuzzQuestions(f *testing.F) {
+	for _, text := range []string{oasis, "kbd: 1" + lodge, "kbd: 1" + orchard} {
+		f.Add(text)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		file, err := world.Parse("w", []byte(text))
+		if err != nil || engine.Check(file).Err() != nil {
+			return
+		}
+		if err := engine.Estimates(file).Err(); err != nil {
+			t.Errorf("a note is an error: %v", err)
+		}
+		w, err := engine.New(file, engine.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		g := &game{World: w, t: t}
+		before := g.snapshot()
+		actors, _ := w.Instances(engine.Filter{Stock: true, Limit: 20})
+		for _, actor := range actors {
+			w.Ask(engine.Question{Actions: &engine.ActionQuery{Actor: actor.ID, Refused: true}})
+		}
+		same(t, g.snapshot(), before)
+	})
+}

@@ -78,12 +78,12 @@ func (f formatter) call(e *Expr) string {
 	var written []string
 	args := e.Args
 	for _, param := range functions[name].params {
-		switch {
-		case param == 'c':
+		switch param {
+		case 'c':
 			written = append(written, strconv.Quote(e.Class.Name))
-		case param == 'q':
+		case 'q':
 			written = append(written, strconv.Quote(e.Name))
-		case param == 'r':
+		case 'r':
 			written = append(written, strconv.Quote(f.Relations.Names[e.Value]))
 		default:
 			written, args = append(written, f.format(args[0], 0)), args[1:]
