@@ -37,7 +37,7 @@ type savedParty struct {
 func (p *Plan) Save() Saved {
 	g, s := p.g, p.g.state
 	party := func(p party) (out savedParty) {
-		if p.token == nil {
+		if p.token == nil || p.token.class == nil && p.token.instance == 0 {
 			return out
 		}
 		if p.token.instance != 0 {
