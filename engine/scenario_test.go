@@ -284,9 +284,9 @@ func TestArithmeticAndUnits(t *testing.T) {
 
 func TestFaultsAndBreedingAreReported(t *testing.T) {
 	for rule, want := range map[string]string{
-		"self.x = log10(self.x)":   "has no value",
-		"self.x = (-8) ^ 0.5":      "has no value",
-		"self.x = exp(self.x + 99)": "past the limit",
+		"self.x = log10(self.x)":                             "has no value",
+		"self.x = (-8) ^ 0.5":                                "has no value",
+		"self.x = exp(self.x + 99)":                          "past the limit",
 		"{create: cell, quantity: 3000000, to: space(self)}": "limit of 2000000 instances",
 		"{perform: split, target: self}":                     "reactions and delayed effects are waiting",
 	} {

@@ -20,6 +20,7 @@ type draft struct {
 	arrivals []party // What the effects put where.
 	parties  []party
 	roles    [model.Roles]partyID
+	nests    bool // Whether it counts on a holder having been put into another.
 	isGoal   bool
 
 	at planner.Place
@@ -74,6 +75,9 @@ func (g *grounder) each(drafts []draft, f func(draft) []draft) (out []draft) {
 // need requires a variable to be in a range after the draft's effects so far. It
 // gives the draft, or nothing if that contradicts it.
 func (g *grounder) need(d draft, v variable, lo, hi model.Value) []draft {
+	if !g.spend() {
+		return nil
+	}
 	c := planner.Condition{Var: g.id(v), Min: int64(lo), Max: int64(hi)}
 	for _, e := range slices.Backward(d.effects) {
 		switch {

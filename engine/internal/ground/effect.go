@@ -192,6 +192,9 @@ func (g *grounder) choose(d draft, tokens []*token, n int64, from, to place) (ou
 		return []draft{d}
 	}
 	for i, t := range tokens {
+		if g.effort <= 0 {
+			return nil
+		}
 		least, most := int64(1), n
 		if t.instance != 0 {
 			most = 1
@@ -209,7 +212,7 @@ func (g *grounder) choose(d draft, tokens []*token, n int64, from, to place) (ou
 			for _, d := range g.needSome(d, t, from, k) {
 				out = append(out, g.choose(g.part(d, t, k, from, to), tokens[i+1:], n-k, from, to)...)
 			}
-			if g.effort++; len(out) > mostDrafts || g.effort > mostEffort {
+			if len(out) > mostDrafts || g.effort <= 0 {
 				g.doubt("weighing so many ways to choose %d of class %s", n, t.class.Name)
 				return out
 			}

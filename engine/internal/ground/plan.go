@@ -37,8 +37,7 @@ type Request struct {
 	// Want is the goal, and Env has its actor and other roles.
 	Want *model.Expr
 	Env  sim.Env
-	// Agent makes the plan keep clear of other agents' claims, and take no step
-	// merely to stand within reach of a later one.
+	// Agent makes the plan keep clear of other agents' claims, and makes it lean.
 	Agent   bool
 	Options planner.Options
 }
@@ -69,11 +68,32 @@ type step struct {
 
 // Plan searches from the world's present state, which it leaves as it is.
 func (p *Planner) Plan(ctx context.Context, r Request) *Plan {
-	s := p.state
 	if r.Env.Past == nil {
-		s.Remember(r.Want, &r.Env)
+		p.state.Remember(r.Want, &r.Env)
 	}
-	g := p.grounder(ctx, r)
+	if r.Agent {
+		return p.search(ctx, r, true)
+	}
+	// A fast search needs the full one only to prove that there is no plan, and a
+	// full one that runs out may still be followed by a lean one that doesn't.
+	plan := p.search(ctx, r, r.Options.Fast)
+	if plan.Found || ctx.Err() != nil || !r.Options.Fast && plan.Reason != planner.Budget {
+		return plan
+	}
+	lean := !r.Options.Fast
+	r.Options.Fast = true
+	if second := p.search(ctx, r, lean); second.Found || !lean {
+		return second
+	}
+	return plan
+}
+
+// search grounds and searches once. A lean search leaves out what only an odd
+// plan needs: taking a step merely to stand within reach of a later one, and
+// putting a thing down only to get at it there. So it proves nothing.
+func (p *Planner) search(ctx context.Context, r Request, lean bool) *Plan {
+	s, g := p.state, p.grounder(ctx, r)
+	g.lean = lean
 	plan := &Plan{g: g}
 	if plan.StillWorks(0) {
 		plan.Found, plan.Optimal = true, true
@@ -88,14 +108,14 @@ func (p *Planner) Plan(ctx context.Context, r Request) *Plan {
 	}, r.Options)
 
 	doubts := g.allDoubts()
-	plan.Found, plan.Optimal = result.Found, result.Optimal && len(doubts) == 0 && !r.Agent
+	plan.Found, plan.Optimal = result.Found, result.Optimal && len(doubts) == 0 && !lean && g.effort > 0
 	plan.Cost, plan.Reason, plan.Nodes = model.Value(result.Cost), result.Reason, result.Nodes
 	switch {
 	case plan.Found:
 		plan.steps = stepsOf(result.Steps)
 		g.rehearse(plan.steps, func(a sim.Act) { plan.Deeds = append(plan.Deeds, s.Deed(a)) })
 	case plan.Reason == planner.Budget:
-	case ctx.Err() != nil:
+	case g.effort <= 0:
 		plan.Reason = planner.Budget
 	case len(doubts) > 0:
 		plan.Reason, plan.Missing = planner.Unsupported, doubts

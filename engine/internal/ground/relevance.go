@@ -28,6 +28,9 @@ type offer struct {
 type flow struct {
 	class    *model.Class
 	instance *token
+	// away is set if it matters how the actor can get rid of them. A lean search
+	// otherwise leaves that out.
+	away bool
 }
 
 func newRelevance() relevance {
@@ -40,12 +43,15 @@ func (g *grounder) want(c planner.Condition) {
 		return
 	}
 	g.asked[c] = true
-	switch v := g.variables[c.Var]; {
+	v := g.variables[c.Var]
+	_, most := g.limits(v)
+	away := model.Value(c.Max) < most || v.place != in(g.actor) && model.Value(c.Min) > g.present(v)
+	switch {
 	case v.kind == attributeOf:
 		g.wantAttribute(v, model.Value(c.Min), model.Value(c.Max))
 	case v.kind == amountOf:
 		for _, class := range v.class.Family {
-			g.follow(flow{class: class})
+			g.follow(flow{class: class, away: away})
 		}
 		if g.self.class.Is(v.class) && g.state.IsSpace(v.place.holder) {
 			g.wantActorIn(v.place.holder)
@@ -57,7 +63,7 @@ func (g *grounder) want(c planner.Condition) {
 	case v.kind == countOf && v.token == g.self && g.state.IsSpace(v.place.holder):
 		g.wantActorIn(v.place.holder)
 	case v.token != nil:
-		g.followToken(v.token)
+		g.follow(flowOf(v.token, away))
 	}
 }
 
@@ -156,18 +162,30 @@ func (g *grounder) mayExist(class *model.Class) bool {
 	return false
 }
 
-func (g *grounder) followToken(t *token) {
+func (g *grounder) followToken(t *token) { g.follow(flowOf(t, false)) }
+
+func flowOf(t *token, away bool) flow {
 	if t.instance == 0 {
-		g.follow(flow{class: t.class})
-	} else {
-		g.follow(flow{t.class, t})
+		return flow{class: t.class, away: away}
 	}
+	return flow{t.class, t, away}
+}
+
+// takesAway reports whether an effect is only a way to part with something.
+func takesAway(e ruled) bool {
+	switch e.Kind {
+	case model.Destroy, model.Discard:
+		return true
+	case model.Move:
+		return e.Who.IsRole(model.Tool) || e.To.Op == model.OpSpace && e.Who.IsRole(model.Self)
+	}
+	return e.Kind == model.Supply && e.From.IsRole(model.Actor)
 }
 
 // follow activates all that can move, make, remove or, for things that are only
 // counted, change the things of a flow.
 func (g *grounder) follow(f flow) {
-	if g.flowing[f] {
+	if f.away = f.away || !g.lean; g.flowing[f] {
 		return
 	}
 	g.flowing[f] = true
@@ -178,7 +196,7 @@ func (g *grounder) follow(f flow) {
 	}
 	counted := f.instance == nil && g.mobile[f.class.ID]
 	g.activateWhere(func(e ruled) bool {
-		return (!e.IsAssignment() || counted && g.read[e.Attribute.ID]) && g.concerns(e, f.class, f.instance)
+		return (f.away || !takesAway(e)) && (!e.IsAssignment() || counted && g.read[e.Attribute.ID]) && g.concerns(e, f.class, f.instance)
 	}, f.class, f.instance)
 }
 
@@ -199,9 +217,14 @@ func (g *grounder) activate(o offer) {
 		return
 	}
 	g.isActive[o], g.active, g.dirty = true, append(g.active, o), true
+	// A service that asks where its owner is may want it put there.
+	away := false
+	for n := range o.service.When.Nodes() {
+		away = away || n.Op == model.OpHolder || n.Op == model.OpHolds && !n.Args[0].IsRole(model.Actor)
+	}
 	if o.owner != nil {
-		g.followToken(o.owner)
+		g.follow(flowOf(o.owner, away))
 	} else {
-		g.follow(flow{class: o.class})
+		g.follow(flow{class: o.class, away: away})
 	}
 }

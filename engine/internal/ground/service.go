@@ -34,7 +34,7 @@ func (g *grounder) groundOffer(service *model.Service, owner *token) {
 	for i := 0; i < len(owner.places) && (i == 0 || owner != g.self); i++ {
 		place := owner.places[i]
 		depends := place.kind == inside || service.Reach > 0 || len(g.rested) > 0 || !isSelfContained(service)
-		if g.ctx.Err() != nil || !g.isStale(attempt{service, owner, place}, depends) {
+		if g.effort <= 0 || !g.isStale(attempt{service, owner, place}, depends) {
 			continue
 		}
 		d, self := draft{}.cast(owner)
@@ -138,7 +138,7 @@ func (g *grounder) groundSpills(class *model.Class) {
 				continue
 			}
 			holder := g.token(from.holder)
-			g.followToken(holder)
+			g.follow(flowOf(holder, true))
 			for _, to := range holder.places {
 				gone := g.need(draft{}, variable{kind: remainsOf, token: holder, place: to}, model.One, model.One)
 				for _, d := range g.each(gone, func(d draft) []draft { return g.needSome(d, t, from, 1) }) {

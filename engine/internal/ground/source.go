@@ -1,6 +1,7 @@
 package ground
 
 import (
+	"cmp"
 	"context"
 	"encoding/binary"
 	"fmt"
@@ -14,7 +15,12 @@ import (
 // firstHorizon saves a search several rounds over one room.
 const firstHorizon = 8 * model.One
 
-const mostEffort = 200_000
+// Grounding may try effortPerNode conditions for each node of the search's budget,
+// up to mostEffort, which keeps it within about a gigabyte.
+const (
+	effortPerNode = 5
+	mostEffort    = 1_000_000
+)
 
 // grounder is the planner's source for one request.
 //
@@ -47,12 +53,13 @@ type grounder struct {
 	relevance
 
 	horizon, next model.Value
+	lean          bool
 	dirty         bool
 	version       int // Grows when a token gets a new place.
 	grounded      map[attempt]int
 	seen          map[string]bool
 	fresh         []*planner.Action
-	effort        int // Choices tried for demands, which mostEffort bounds.
+	effort        int // What is left of the budget.
 
 	// fault is a mistake of arithmetic that some rule ran into.
 	fault  error
@@ -67,7 +74,7 @@ func newGrounder(ctx context.Context, s *sim.State, a *abilities, r Request) *gr
 		named: map[sim.Handle]bool{}, ids: map[variable]planner.Var{},
 		censuses: map[*model.Class]*census{}, instances: map[sim.Handle]*token{}, particular: map[*model.Class][]*token{},
 		relevance: newRelevance(), horizon: firstHorizon, next: model.Value(planner.Never),
-		grounded: map[attempt]int{}, seen: map[string]bool{},
+		grounded: map[attempt]int{}, effort: min(effortPerNode*cmp.Or(r.Options.Nodes, mostEffort), mostEffort), seen: map[string]bool{},
 	}
 	for _, h := range r.Env.Roles {
 		g.named[h] = true
@@ -107,13 +114,24 @@ func (g *grounder) Achievers(want planner.Condition, horizon int64) ([]*planner.
 	if h := model.Value(horizon); h > g.horizon {
 		g.horizon, g.dirty = h, true
 	}
-	for g.dirty && g.ctx.Err() == nil {
+	for g.dirty && g.effort > 0 {
 		g.dirty, g.next = false, model.Value(planner.Never)
 		g.round()
 	}
 	fresh := g.fresh
-	g.fresh = nil
+	if g.fresh = nil; g.effort <= 0 {
+		return fresh, planner.Never
+	}
 	return fresh, int64(g.next)
+}
+
+// spend counts a piece of work, and reports whether the budget had room for it.
+// After that no draft survives, and the planner makes do with what it has.
+func (g *grounder) spend() bool {
+	if g.effort--; g.effort%256 == 0 && g.ctx.Err() != nil {
+		g.effort = 0
+	}
+	return g.effort > 0
 }
 
 // round goes once over all that is active. The lists can grow meanwhile.
@@ -121,7 +139,7 @@ func (g *grounder) round() {
 	for i := 0; i < len(g.surveyed); i++ {
 		g.admit(g.surveyed[i])
 	}
-	for i := 0; i < len(g.active) && g.ctx.Err() == nil; i++ {
+	for i := 0; i < len(g.active) && g.effort > 0; i++ {
 		offer := g.active[i]
 		owners := []*token{offer.owner}
 		if offer.owner == nil {
@@ -173,7 +191,7 @@ func (g *grounder) doubt(format string, args ...any) {
 
 func (g *grounder) allDoubts() []string {
 	for _, class := range g.strays {
-		if g.flowing[flow{class: class}] {
+		if g.flowing[flow{class: class}] || g.flowing[flow{class: class, away: true}] {
 			g.doubt("knowing where a new %s ends up", class.Name)
 		}
 	}

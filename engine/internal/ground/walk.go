@@ -122,7 +122,17 @@ func (g *grounder) approach(d draft, id partyID, service *model.Service, depth i
 	if d.party(holder).located && d.party(holder).token != g.self || depth > model.MostNesting {
 		return nil // It would lie inside itself.
 	}
-	reached := g.each(g.locate(d, holder), func(d draft) []draft { return g.approach(d, holder, service, depth+1) })
+	reached := g.each(g.locate(d, holder), func(d draft) []draft {
+		// Bags in bags in bags are too many to try, so a plan nests only one pair.
+		if h := d.party(holder); h.in.kind == inside && h.in != in(g.actor) && h.in != g.home(h.token.instance) {
+			if d.nests {
+				g.doubt("putting holders into holders, more than one deep")
+				return nil
+			}
+			d.nests = true
+		}
+		return g.approach(d, holder, service, depth+1)
+	})
 	if g.state.IsPart(p.token.instance) {
 		return reached
 	}
@@ -170,7 +180,7 @@ func (g *grounder) stances(d draft, service *model.Service) (out []draft) {
 // scout activates every service within reach of a target. Using one, however
 // needless, can leave the actor near enough to save the rest of the walk.
 func (g *grounder) scout(target stop) {
-	if g.request.Agent || !g.walks || target.reach == 0 || g.scouted[target] {
+	if g.lean || !g.walks || target.reach == 0 || g.scouted[target] {
 		return
 	}
 	g.scouted[target] = true
