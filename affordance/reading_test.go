@@ -161,3 +161,12 @@ func TestAnswersDontDependOnOrder(t *testing.T) {
 	}
 	wg.Wait()
 }
+
+func TestKindsOfOtherGenres(t *testing.T) {
+	wantGoals(t, seeded(t), "fight serve guard drive play", map[string]string{
+		"SK_Chr_Sniper": "fight", "SK_Chr_Space_Marine": "fight", "SK_Chr_Lifeguard": "guard", "SK_Chr_Pilot": "drive", "SK_Chr_Athlete": "play",
+	})
+	wantActions(t, seeded(t), "wear operate lie", map[string]string{
+		"oven_mitts": "wear", "Gas_Mask": "wear", "Truck_Tire": "", "Treadmill": "operate", "Bedroll": "lie",
+	})
+}

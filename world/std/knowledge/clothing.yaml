@@ -3,7 +3,7 @@ kbd: 1
 kinds:
   covering: {concepts: [covering.n.02], modelled: 0.25, heads: 0.5, affords: {pick_up: 0.62}}
   clothing:
-    concepts: [clothing.n.01, footwear.n.02, mask.n.01, face_mask.n.01, earmuff.n.01, blindfold.n.01, eyepatch.n.01, bib.n.01, spectacles.n.01, sunglasses.n.01, skate.n.01]
+    concepts: [clothing.n.01, footwear.n.02, mask.n.01, mask.n.04, face_mask.n.01, earmuff.n.01, blindfold.n.01, eyepatch.n.01, bib.n.01, spectacles.n.01, sunglasses.n.01, skate.n.01]
     modelled: 0.75
     heads: 0.85
     affords: {wear: 0.96, pick_up: 0.94, operate: 0.02, burn: 0.65}

@@ -101,6 +101,7 @@ kinds:
     concepts: [seesaw.n.01, slide.n.04, swing.n.02, sandbox.n.02, playhouse.n.01, gymnastic_apparatus.n.01, goal.n.03, pool_table.n.01, ride.n.02]
     modelled: 0.6
     affords: {play: 0.7, pick_up: 0.08}
+  gym_machine: {concepts: [exercise_device.n.01], modelled: 0.6, affords: {operate: 0.7, pick_up: 0.15}}
   sports_gear: {concepts: [sports_equipment.n.01, sports_implement.n.01], modelled: 0.4, affords: {pick_up: 0.92, play: 0.4, operate: 0.03}}
 
   conveyance: {concepts: [conveyance.n.03], modelled: 0.12, affords: {pick_up: 0.2, ride: 0.4}}
@@ -110,4 +111,5 @@ kinds:
     heads: 0.75
     affords: {ride: 0.92, drive: 0.8, pick_up: 0.04, contain: 0.25, open: 0.2, operate: 0.35}
   handcart: {concepts: [handcart.n.01, baby_buggy.n.01, cart.n.01], affords: {push: 0.95, contain: 0.7, ride: 0.5, drive: 0.3, pick_up: 0.12, operate: 0.05}}
+  tire: {concepts: [tire.n.01], modelled: 0.7, affords: {wear: 0.02, pick_up: 0.6}}
   riding_board: {concepts: [skateboard.n.01, surfboard.n.01, snowboard.n.01, sled.n.01, ski.n.01], modelled: 0.8, affords: {ride: 0.8, pick_up: 0.75, drive: 0.1, contain: 0.03, operate: 0.05}}

@@ -5,7 +5,7 @@ kinds:
   seat: {concepts: [seat.n.03, seat.n.04], affords: {sit: 0.97, pick_up: 0.2}, modelled: 1, heads: 0.88}
   sofa: {concepts: [sofa.n.01, chaise_longue.n.01], affords: {lie: 0.85, pick_up: 0.04}}
   bed: {concepts: [bed.n.01, baby_bed.n.01, bedstead.n.01], affords: {lie: 0.97, sit: 0.75, pick_up: 0.05}}
-  bedroll: {concepts: [mattress.n.01, sleeping_bag.n.01], modelled: 0.8, heads: 0.8, affords: {lie: 0.93, sit: 0.6, pick_up: 0.45, contain: 0.1, open: 0.2}}
+  bedroll: {concepts: [mattress.n.01, sleeping_bag.n.01, bedroll.n.01], modelled: 0.8, heads: 0.8, affords: {lie: 0.93, sit: 0.6, pick_up: 0.45, contain: 0.1, open: 0.2}}
   table: {concepts: [table.n.02, table.n.03], heads: 0.82, affords: {pick_up: 0.07, sit: 0.03, contain: 0.05}}
   cabinet:
     concepts: [cabinet.n.01, cabinet.n.03, chest_of_drawers.n.01, wardrobe.n.01, buffet.n.01, cupboard.n.01, drawer.n.01, file.n.03, safe.n.01]

@@ -86,6 +86,7 @@ kinds:
   helm_words: {words: [helm], means: helmet.n.01}
   pauldron_words: {words: [pauldron], means: armor_plate.n.01}
   chestplate_words: {words: [chestplate], means: breastplate.n.01}
+  mitt_words: {words: [mitt], means: mitten.n.01}
   hoodie_words: {words: [hoodie], means: sweatshirt.n.01}
   mace_words: {words: [mace], means: club.n.03}
   katana_words: {words: [katana], means: sword.n.01}

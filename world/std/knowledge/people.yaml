@@ -40,12 +40,12 @@ kinds:
   cook: {concepts: [cook.n.01, baker.n.02, baker.n.01], modelled: 0.7, goals: {cook: 0.96}}
   merchant: {concepts: [merchant.n.01, salesperson.n.01, cashier.n.02], modelled: 0.7, goals: {sell: 0.95, buy: 0.45}}
   fighter:
-    concepts: [serviceman.n.01, warrior.n.01, combatant.n.01, knight.n.01, mercenary.n.01, archer.n.01, gunman.n.01, attacker.n.01, murderer.n.01, pirate.n.02, viking.n.01, ninja.n.01]
+    concepts: [serviceman.n.01, warrior.n.01, combatant.n.01, knight.n.01, mercenary.n.01, archer.n.01, gunman.n.01, marksman.n.01, attacker.n.01, murderer.n.01, pirate.n.02, viking.n.01, ninja.n.01]
     modelled: 0.7
     affords: {fight: 0.85}
-    goals: {fight: 0.93}
+    goals: {fight: 0.93, serve: 0.03}
   killer: {concepts: [murderer.n.01], goals: {steal: 0.2}}
-  guard: {concepts: [defender.n.01, lookout.n.01, lawman.n.01], modelled: 0.7, goals: {guard: 0.92, fight: 0.45}}
+  guard: {concepts: [defender.n.01, lookout.n.01, lawman.n.01, lifeguard.n.01], modelled: 0.7, goals: {guard: 0.92, fight: 0.45, serve: 0.05}}
   thief: {concepts: [thief.n.01], modelled: 0.7, goals: {steal: 0.96}}
   criminal: {concepts: [criminal.n.01, rogue.n.01], modelled: 0.3, goals: {steal: 0.6, fight: 0.45}}
   healer: {concepts: [health_professional.n.01, therapist.n.01, paramedic.n.01, medical_officer.n.01, pharmacist.n.01], modelled: 0.7, goals: {heal: 0.94, fight: 0.05}}
@@ -59,6 +59,9 @@ kinds:
   farmer: {concepts: [farmer.n.01, farmhand.n.01, peasant.n.01, gardener.n.01, herder.n.02], modelled: 0.7, goals: {farm: 0.9}}
   hunter: {concepts: [hunter.n.01, poacher.n.01], modelled: 0.7, goals: {hunt: 0.96}}
   driver: {concepts: [driver.n.01, coachman.n.01], modelled: 0.7, goals: {drive: 0.96}}
+  flier: {concepts: [aviator.n.01], modelled: 0.7, goals: {drive: 0.6}}
+  athlete: {concepts: [athlete.n.01], modelled: 0.2, goals: {play: 0.8}}
+  umpire: {concepts: [official.n.02], modelled: 0.5}
   singer: {concepts: [singer.n.01, bard.n.01], modelled: 0.7, goals: {sing: 0.95, play: 0.4}}
   musician: {concepts: [musician.n.01], modelled: 0.3, goals: {play: 0.85}}
   laborer: {concepts: [laborer.n.01], modelled: 0.6}
