@@ -159,7 +159,7 @@ func (b *baker) class(class *world.Class) *world.Class {
 		out.Model = class.Asset
 	}
 	if got.Concept != nil {
-		b.classify(&out, got.Concept.ID)
+		b.classify(&out, got)
 	} else if len(class.Is)+len(class.Affords)+len(class.Goals)+len(class.Services) == 0 {
 		b.warn(class.Asset.Pos, "nothing is known of the asset %q, so it does nothing; give it a concept, or list what it affords", class.Asset.Value)
 	}
@@ -193,13 +193,16 @@ func (b *baker) class(class *world.Class) *world.Class {
 
 // classify records a class's concept and ancestry, and adds the parents that the
 // library's kinds tie to those.
-func (b *baker) classify(class *world.Class, id string) {
-	s, pos := b.suggester, class.Name.Pos
+func (b *baker) classify(class *world.Class, got Suggestion) {
+	s, pos, id := b.suggester, class.Name.Pos, got.Concept.ID
 	concept, _ := s.taxonomy.Lookup(id)
 	p := s.profile(concept)
 	class.Concept, class.Ancestry, class.Is = world.Text{Value: id, Pos: pos}, nil, slices.Clone(class.Is)
 	for _, a := range p.ancestors {
 		class.Ancestry = append(class.Ancestry, world.Text{Value: s.taxonomy.ID(a.concept), Pos: pos})
+	}
+	if p.character && got.Kind != Character {
+		return // A toy cow gives no milk.
 	}
 	for _, k := range p.kinds {
 		for _, parent := range k.Is {

@@ -67,6 +67,17 @@ instances:
 	}
 }
 
+func TestALikenessHasNoneOfTheCreaturesClasses(t *testing.T) {
+	baked, err := bake(t, "instances: {a: {asset: cow}, b: {asset: toy_cow}}")
+	if err != nil {
+		t.Fatal(err)
+	}
+	classes := baked.File.Classes
+	if cow, toy := classes[len(classes)-2], classes[len(classes)-1]; len(cow.Is) == 0 || len(toy.Is) > 0 {
+		t.Errorf("the cow is %v, and the toy %v", cow.Is, toy.Is)
+	}
+}
+
 func TestBakeNamesMistakes(t *testing.T) {
 	for text, want := range map[string]string{
 		"{asset: chair, concept: chair.n.99}":    "w:2:40: unknown concept",

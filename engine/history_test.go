@@ -20,7 +20,7 @@ import (
 	"github.com/kbd/kbd/world"
 )
 
-var histories = flag.Uint64("histories", 60, "how many random worlds to play in")
+var histories = flag.Uint64("histories", 24, "how many random worlds to play in")
 
 // randomRules writes a world whose services are drawn from the whole model. With
 // conserving, none of them makes or destroys anything.

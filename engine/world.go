@@ -57,9 +57,8 @@ func New(f *world.File, options Options) (*World, error) {
 }
 
 func newWorld(s *sim.State, options Options) *World {
-	s.Muted = map[sim.EventKind]bool{}
 	for _, t := range options.Mute {
-		s.Muted[sim.EventKind(t)] = true
+		s.Muted = append(s.Muted, sim.EventKind(t))
 	}
 	w := &World{model: s.Model, state: s, seed: options.Seed, planner: ground.New(s)}
 	w.crowd = agent.New(s, w.planner)

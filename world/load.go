@@ -163,9 +163,12 @@ func merge(under, over *File, clashes *Problems) *File {
 			continue
 		}
 		names := map[string]Pos{}
-		if isNamed(above.Type()) {
-			for _, item := range above.Seq2() {
-				names[nameOf(item).Value] = nameOf(item).Pos
+		// Sections of one type, as classes and materials are, share their names.
+		for _, section := range reflect.ValueOf(over).Elem().Fields() {
+			if section.Type() == above.Type() && isNamed(above.Type()) {
+				for _, item := range section.Seq2() {
+					names[nameOf(item).Value] = nameOf(item).Pos
+				}
 			}
 		}
 		all := reflect.MakeSlice(above.Type(), 0, below.Len()+above.Len())

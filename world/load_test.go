@@ -125,7 +125,7 @@ func TestEveryWayOfSavingReadsAlike(t *testing.T) {
 func TestIncludes(t *testing.T) {
 	dir := t.TempDir()
 	for name, text := range map[string]string{
-		"lib/base.yaml": "classes: {rock: {speed: 1}, seat: {speed: 7}}",
+		"lib/base.yaml": "classes: {rock: {speed: 1}, seat: {speed: 7}}\nmaterials: {mess: {}}",
 		"lib/a.yaml":    "include: [base.yaml, std]\nclasses: {a: {}}",
 		"lib/b.yaml":    "include: [base.yaml]\nclasses: {b: {}}",
 		"lib/c.yaml":    "classes: {b: {}}",
@@ -150,7 +150,7 @@ func TestIncludes(t *testing.T) {
 	for _, c := range f.Classes {
 		speeds[c.Name.Value] += c.Speed.Value + ";"
 	}
-	for class, want := range map[string]string{"rock": "2;", "seat": "7;", "a": ";", "b": ";", "edible": ";"} {
+	for class, want := range map[string]string{"rock": "2;", "seat": "7;", "a": ";", "b": ";", "edible": ";", "mess": ""} {
 		if speeds[class] != want {
 			t.Errorf("%s: got %q, want %q", class, speeds[class], want)
 		}

@@ -84,9 +84,27 @@ func (a *app) demo(ctx context.Context, out io.Writer, level *world.File) error 
 		if err := a.demoScene(ctx, out, w, c); err != nil {
 			return err
 		}
+		if err := tellNeeds(prose, w, entrances[0].ID); err != nil {
+			return err
+		}
 	}
-	fmt.Fprint(prose, "\nNobody has anything left to do. Try your own names with: kbd suggest NAME...\n")
+	fmt.Fprint(prose, "\nTry your own names with: kbd suggest NAME...\n")
 	return nil
+}
+
+// tellNeeds ends a scene with how its first character is doing.
+func tellNeeds(out io.Writer, w *engine.World, id string) error {
+	inst, err := w.Instance(id)
+	var needs []string
+	for _, name := range []string{"hunger", "curiosity", "seated"} {
+		if value, isNumber := inst.Attributes[name].(float64); isNumber {
+			needs = append(needs, fmt.Sprintf("%s %.0f", name, value))
+		} else if inst.Attributes[name] == true {
+			needs = append(needs, name)
+		}
+	}
+	fmt.Fprintf(out, "\nNobody finds anything more to do. The %s: %s.\n", id, strings.Join(needs, ", "))
+	return err
 }
 
 // entrance is the command that places an instance.

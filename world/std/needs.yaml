@@ -128,16 +128,16 @@ goals:
   # One helping at a time: a plan for the whole meal would fail when only the first course is there.
   eat:
     gives: eater
-    when: actor.hunger > 30
+    when: actor.hunger > 30 && (!stays_put(actor) || any("edible", at_hand(it)))
     want: actor.hunger < was(actor.hunger)
     priority: actor.hunger
   drink:
     gives: drinker
-    when: actor.thirst > 40
+    when: actor.thirst > 40 && (!stays_put(actor) || any("drinkable", at_hand(it)))
     want: actor.thirst < was(actor.thirst)
     priority: actor.thirst
   read:
     gives: reader
-    when: actor.curiosity > 50
+    when: actor.curiosity > 50 && (!is(actor, "patron") || actor.seated && any("readable", at_hand(it)))
     want: actor.curiosity <= 40
     priority: 30

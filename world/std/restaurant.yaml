@@ -10,6 +10,14 @@ kinds:
     concepts: [customer.n.01, diner.n.01, guest.n.01, guest.n.03]
     is: [patron]
 
+predicates:
+  # What the judge can get at without rising.
+  at_hand: >-
+    distance(it, judge) <= 1.5 && space(it) == space(judge) &&
+    (holder(it) == judge || is(holder(it), "surface") || is(holder(it), "space"))
+  # A patron who has sat down stays put, and makes do with what is at hand.
+  stays_put: is(it, "patron") && it.seated
+
 classes:
   patron:
     is: [sitter, eater]
@@ -37,9 +45,7 @@ goals:
   serve:
     gives: server
     for: {guest: patron}
-    when: >-
-      guest.seated && guest.hunger > 30 &&
-      !any("edible", distance(it, guest) <= 1.5 && !is(holder(it), "server") && !is(holder(it), "patron"))
+    when: guest.seated && guest.hunger > 30 && !any("edible", at_hand(it, guest))
     want: amount(guest, "edible") >= 1
     priority: 50 + guest.hunger / 10
   clean:

@@ -79,12 +79,30 @@ func (s *State) fireSure(service *model.Service, h Handle, env *Env) (err error)
 			err = s.effect(e, doing{service: service, env: env, rate: s.flowing})
 			continue
 		}
-		to := spot{holder: h}
 		if e.To.Op == model.OpSpace || s.IsSpace(h) {
-			to = spot{holder: s.Space(h), at: s.Position(h)}
+			s.produce(e.Class, e.Quantity, spot{holder: s.Space(h), at: s.Position(h)})
+		} else {
+			s.mint(e.Class, e.Quantity, h)
 		}
-		s.produce(e.Class, e.Quantity, to)
 	}
 	s.quiet, s.flowing = false, false
 	return err
+}
+
+// mint is produce for new instances that hold nothing, in a holder that is no
+// space, outside any transaction.
+func (s *State) mint(class *model.Class, n int64, holder Handle) {
+	if s.minted == nil || s.minted.class != class {
+		s.minted = s.tableFor(class, class.Attributes)
+	}
+	for range n {
+		s.serial++
+		h := s.allocate("", s.minted, class.Attributes, s.serial)
+		t := s.thing(h)
+		t.holder = holder
+		s.link(t)
+		s.announce(Created, h, 0)
+	}
+	s.wake(contents, holder, true)
+	s.wake(positions, 0, false)
 }

@@ -1,6 +1,10 @@
 package sim
 
-import "github.com/kbd/kbd/engine/internal/model"
+import (
+	"slices"
+
+	"github.com/kbd/kbd/engine/internal/model"
+)
 
 // EventKind says what happened. Package engine documents each.
 type EventKind string
@@ -67,10 +71,12 @@ type Deed struct {
 
 // Emit adds an event to the log. What flows is too much to tell every tick.
 func (s *State) Emit(e Event) {
-	if e.Tick = s.Now; !s.Muted[e.Kind] && !s.hushed && (!s.flowing || e.Class == nil || e.Class.Unit == nil) {
-		s.events = append(s.events, e)
+	if e.Tick = s.Now; !s.isMuted(e.Kind) && !s.hushed && (!s.flowing || e.Class == nil || e.Class.Unit == nil) {
+		s.events = push(s.events, e)
 	}
 }
+
+func (s *State) isMuted(kind EventKind) bool { return slices.Contains(s.Muted, kind) }
 
 // Events returns what has happened since the last call.
 func (s *State) Events() []Event {

@@ -70,8 +70,8 @@ func (s *State) nesting(h Handle) (depth int) {
 // held yields the instances that a thing holds, parts included, youngest first.
 func (s *State) held(holder Handle) iter.Seq[Handle] {
 	return func(yield func(Handle) bool) {
-		for i := s.thing(holder).youngest; i != 0 && yield(s.things[i].self); {
-			i = s.things[i].older
+		for i := s.thing(holder).youngest; i != 0 && yield(s.things.at(i).self); {
+			i = s.things.at(i).older
 		}
 	}
 }
@@ -148,20 +148,20 @@ func (s *State) relocate(h Handle, to spot) {
 
 func (s *State) link(t *thing) {
 	next := &s.thing(t.holder).youngest
-	for t.younger = 0; *next != 0 && s.things[*next].age > t.age; next = &s.things[*next].older {
+	for t.younger = 0; *next != 0 && s.things.at(*next).age > t.age; next = &s.things.at(*next).older {
 		t.younger = *next
 	}
 	if t.older, *next = *next, t.self.index(); t.older != 0 {
-		s.things[t.older].younger = t.self.index()
+		s.things.at(t.older).younger = t.self.index()
 	}
 }
 
 func (s *State) unlink(t *thing) {
 	if t.older != 0 {
-		s.things[t.older].younger = t.younger
+		s.things.at(t.older).younger = t.younger
 	}
 	if t.younger != 0 {
-		s.things[t.younger].older = t.older
+		s.things.at(t.younger).older = t.older
 	} else {
 		s.thing(t.holder).youngest = t.older
 	}

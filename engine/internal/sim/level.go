@@ -13,8 +13,8 @@ func New(m *model.Model, seed uint64) *State {
 	for _, inst := range m.Instances.All {
 		room += int(inst.Copies())
 	}
-	s := empty(m, room)
-	s.random, s.hushed, s.Muted = seed, true, map[EventKind]bool{Created: true}
+	s := empty(m)
+	s.random, s.hushed, s.Muted = seed, true, []EventKind{Created}
 	// Generated ids start above any that the file has taken.
 	givenParts := map[*model.Instance][]*model.Class{}
 	for _, inst := range m.Instances.All {

@@ -20,13 +20,14 @@ func (s *State) nextSerial(n int64) int64 {
 // allocate makes an instance that is nowhere yet. With no id it has the one that
 // its class and age give.
 func (s *State) allocate(id string, table *table, values model.Settings, age int64) Handle {
-	index, reused := uint32(len(s.things)), len(s.free) > 0
+	var index uint32
+	reused := len(s.free) > 0
 	if reused {
 		index, s.free = s.free[len(s.free)-1], s.free[:len(s.free)-1]
 	} else {
-		s.things = push(s.things, thing{})
+		index = s.things.grow()
 	}
-	t := &s.things[index]
+	t := s.things.at(index)
 	const generations = 1 << 30
 	before := t.self
 	h := (before>>32+1)%generations<<32 | Handle(index)
@@ -35,16 +36,18 @@ func (s *State) allocate(id string, table *table, values model.Settings, age int
 	s.count++
 	s.enrol(h, id)
 	if s.depth == 0 {
-		s.arrive(h)
+		if len(table.autos)+len(table.class.Goals) > 0 {
+			s.arrive(h)
+		}
 		return h
 	}
 	s.onUndo(func() {
 		s.count--
 		s.dropRow(table, row)
-		if s.things[index] = (thing{self: before}); reused {
+		if *t = (thing{self: before}); reused {
 			s.free = append(s.free, index)
 		} else {
-			s.things = s.things[:index]
+			s.things.used--
 		}
 	})
 	s.onCommit(func() { s.arrive(h) })
@@ -129,7 +132,7 @@ func (s *State) produce(class *model.Class, n int64, to spot) {
 
 // announce tells of an instance that has come to be where it is.
 func (s *State) announce(kind EventKind, h, from Handle) {
-	if !s.Muted[kind] {
+	if !s.isMuted(kind) {
 		s.Emit(Event{
 			Kind: kind, Subject: s.ID(h), Class: s.Class(h), Quantity: model.One,
 			From: s.ID(from), To: s.ID(s.Holder(h)), At: s.loosePosition(h), Into: s.Inventory(h), Part: s.IsPart(h),

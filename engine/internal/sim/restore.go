@@ -18,7 +18,7 @@ type Loader struct {
 
 // Load rebuilds a state. It is of use only if the loader has no problems.
 func Load(m *model.Model, saved *Saved) *Loader {
-	s := empty(m, len(saved.Things))
+	s := empty(m)
 	l := &Loader{State: s, services: map[string]*model.Service{}}
 	for _, service := range m.Services {
 		l.services[service.Key] = service

@@ -25,9 +25,9 @@ type State struct {
 	Outside Handle
 
 	// Muted has the kinds of event that nobody wants.
-	Muted map[EventKind]bool
+	Muted []EventKind
 
-	things     []thing
+	things     pages
 	free       []uint32
 	count      int64 // Of the instances that exist.
 	serial     int64 // The age of the youngest thing or item of stock.
@@ -63,6 +63,24 @@ type thing struct {
 	slot                     uint8 // Which of its holder's inventories it is in, or model.PartSlot.
 }
 
+// pages holds the things by index. It grows without copying them.
+type pages struct {
+	pages []*[pageSize]thing
+	used  uint32
+}
+
+const pageSize = 512
+
+func (p *pages) at(index uint32) *thing { return &p.pages[index/pageSize][index%pageSize] }
+
+func (p *pages) grow() (index uint32) {
+	if int(p.used/pageSize) == len(p.pages) {
+		p.pages = append(p.pages, new([pageSize]thing))
+	}
+	p.used++
+	return p.used - 1
+}
+
 // extras is what most instances never need. Until one does, it shares noExtras.
 type extras struct {
 	rotation, offset model.Point
@@ -79,10 +97,9 @@ type extras struct {
 var noExtras = &extras{}
 
 // empty is a world with nothing but the default space.
-func empty(m *model.Model, room int) *State {
+func empty(m *model.Model) *State {
 	s := &State{
 		Model:     m,
-		things:    make([]thing, 1, room+2),
 		tables:    make([][]*table, len(m.Classes.All)),
 		stocked:   make([]map[Handle]struct{}, len(m.Classes.All)),
 		facts:     map[fact]struct{}{},
@@ -99,12 +116,13 @@ func empty(m *model.Model, room int) *State {
 			s.zoneRadius = max(s.zoneRadius, c.Extent.Distance(model.Point{})/2+1)
 		}
 	}
+	s.things.grow() // Index 0 is no instance.
 	s.Outside = s.allocate("", s.tableFor(m.Space, nil), nil, 0)
 	s.count = 0
 	return s
 }
 
-func (s *State) thing(h Handle) *thing { return &s.things[h.index()] }
+func (s *State) thing(h Handle) *thing { return s.things.at(h.index()) }
 
 // edit returns the instance's extras for writing.
 func (s *State) edit(h Handle) *extras {

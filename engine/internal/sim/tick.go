@@ -19,6 +19,7 @@ type schedule struct {
 	running   []*use    // Those with a rate, a while or effects that vary.
 	watchers  [][]*auto // By topic: who reads it of others than the owner.
 	flips     []flip
+	minted    *table // The last that mint used.
 	scratch   Env
 	toSettle  []*auto
 	overlays  map[overlayKey][]*overlay
