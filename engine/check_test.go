@@ -1,6 +1,7 @@
 package engine_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -120,4 +121,24 @@ func FuzzWorld(f *testing.F) {
 			t.Fatal(err)
 		}
 	})
+}
+
+func TestOneMistakeNeitherHidesNorCausesOthers(t *testing.T) {
+	count := func(old, replacement string) int {
+		file, err := world.Parse("w", []byte(strings.Replace(sound, old, replacement, 1)))
+		return strings.Count(fmt.Sprint(err, engine.Check(file).Err()), "w:")
+	}
+	for _, c := range []struct {
+		old, replacement string
+		want             int
+	}{
+		{`self.leaf == "shut"`, "self.y == self.z", 2},
+		{`self.leaf = "open"`, "self.y = self.z", 2},
+		{"action: open", "acton: open\n        takes: 1s", 1},
+		{"attributes: {leaf: shut}", "is: [portal]", 1},
+	} {
+		if got := count(c.old, c.replacement); got != c.want {
+			t.Errorf("%s: %d errors, want %d", c.replacement, got, c.want)
+		}
+	}
 }

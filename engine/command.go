@@ -21,7 +21,8 @@ const (
 	// Set changes its attributes: ID, Attributes.
 	Set CommandType = "set"
 	// Perform has an actor walk up to a target and act: Actor, Action, Target,
-	// [With, Service]. Events tell how it ends.
+	// [With, Service, Free]. Events tell how it ends. With Free any action is
+	// allowed, and one that wouldn't work just does nothing.
 	Perform CommandType = "perform"
 	// Stop ends what an actor is doing, using and told to pursue: Actor.
 	Stop CommandType = "stop"
@@ -60,6 +61,7 @@ type Command struct {
 	Target  string `json:"target,omitempty"`
 	With    string `json:"with,omitempty"`
 	Service string `json:"service,omitempty"`
+	Free    bool   `json:"free,omitempty"`
 	// Goal is a goal's name or a condition.
 	Goal string `json:"goal,omitempty"`
 }
@@ -81,7 +83,7 @@ var commandForms = map[CommandType]commandForm{
 	Remove:   {"id", "", (*World).remove},
 	Move:     {"id", "in into at rotation", (*World).move},
 	Set:      {"id attributes", "", (*World).set},
-	Perform:  {"actor action target", "with service", (*World).perform},
+	Perform:  {"actor action target", "with service free", (*World).perform},
 	Stop:     {"actor", "", (*World).stop},
 	Pursue:   {"actor goal", "", (*World).pursue},
 	Supply:   {"class in quantity", "", (*World).supply},
@@ -124,7 +126,7 @@ func (c Command) form() (commandForm, error) {
 	given := map[string]bool{
 		"id": c.ID != "", "class": c.Class != "", "in": c.In != "", "at": len(c.At) > 0, "attributes": len(c.Attributes) > 0,
 		"actor": c.Actor != "", "action": c.Action != "", "target": c.Target != "", "with": c.With != "",
-		"service": c.Service != "", "goal": c.Goal != "", "into": c.Into != "", "rotation": len(c.Rotation) > 0,
+		"service": c.Service != "", "goal": c.Goal != "", "into": c.Into != "", "free": c.Free, "rotation": len(c.Rotation) > 0,
 		"quantity": c.Quantity != 0, "relation": c.Relation != "", "attribute": c.Attribute != "",
 	}
 	for _, name := range slices.Sorted(maps.Keys(given)) {

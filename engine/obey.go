@@ -188,6 +188,9 @@ func (w *World) perform(c Command, _ *Result) (func(), error) {
 		}
 	}
 	act, err := w.state.Choose(parties[0], action, parties[1], parties[2], c.Service)
+	if err != nil && c.Free && !sim.IsFault(err) {
+		return nil, nil
+	}
 	return func() { w.state.Begin(act) }, err
 }
 

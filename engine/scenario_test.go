@@ -49,7 +49,7 @@ func TestWeaponsFactory(t *testing.T) {
 func TestKeysAndDoors(t *testing.T) {
 	g := scenario(t, 3)
 	same(t, g.plan("ada", `blue_door.state == "open"`), "2: unlock blue_door with blue_key, open blue_door")
-	g.refuses(act("ada open red_door"), `self.state == "closed"`)
+	g.refuses(act("ada open red_door"), `but red_door.state is "locked"`)
 	g.refuses(act("ada unlock red_door blue_key"), "fits")
 	g.do("ada unlock red_door red_key", "ada open red_door")
 	g.expect(`red_door.state == "open"`, `blue_door.state == "locked"`)
@@ -149,7 +149,7 @@ func TestCarAndTelevision(t *testing.T) {
 	g.do("bob detach front_wheel")
 	g.wait(2)
 	g.expect("car.mileage == 20 m")
-	g.refuses(act("ada drive car"), "complete(self)")
+	g.refuses(act("ada drive car"), "complete(car)")
 	g.do("bob attach car", "ada drive car", "bob press knob")
 	g.wait(1)
 	g.expect("car.mileage == 30 m", "tv.on")
@@ -210,7 +210,11 @@ func TestInteraction(t *testing.T) {
 	same(t, offered("door", possible)+offered("heater", useful), "open smash turn_on ")
 	g.do("ada open door", "ada turn_on heater")
 	same(t, offered("door", possible)+offered("heater", useful), "close ")
-	g.refuses(act("ada open table"), "no such service")
+	free, before := act("ada open table"), g.snapshot()+g.told("")
+	g.refuses(free, "no such service")
+	free.Free = true
+	g.send(free)
+	same(t, g.snapshot()+g.told(""), before)
 
 	g.do("ada pick_up pebble", "ada pick_up brush", "ada use_on door")
 	g.expect(`stowed(pebble, "hand")`, `stowed(brush, "belt")`, "door.painted")
@@ -247,7 +251,7 @@ func TestMatterAndStructure(t *testing.T) {
 func TestJudgingAndChanging(t *testing.T) {
 	g := scenario(t, 16)
 	g.expect("tall(tower, ada)", "!tall(tower, gog)", `is(pippin, "prize_apple")`, `count("prize_apple", true) == 1`)
-	g.refuses(act("tim eat sprout"), "tasty(self)")
+	g.refuses(act("tim eat sprout"), "sprout.sweetness is 1 and tim.sweet_tooth is 5")
 	g.send(set("pippin", "fresh", false), set("crab", "mass", "0.25 lb"))
 	g.expect(`!is(pippin, "prize_apple")`, `is(crab, "prize_apple")`)
 	g.do("tim eat pippin", "ada eat sprout", "ada buy phone", "ada join guild", "ada switch radio")

@@ -2,6 +2,7 @@ package engine_test
 
 import (
 	"testing"
+	"time"
 
 	"github.com/kbd/kbd/engine"
 )
@@ -112,4 +113,12 @@ func TestAUseEndsWithItsTimeOrItsCondition(t *testing.T) {
 	g.expect("!ada.seated", "ada.rest == 6", "cy.seated")
 	g.send(engine.Command{Type: engine.Stop, Actor: "cy"})
 	g.expect("!cy.seated")
+}
+
+func TestThirtyFramesMakeASecond(t *testing.T) {
+	g := start(t, farm)
+	for range 30 {
+		g.step(time.Second / 30)
+	}
+	g.expect("time() == 1")
 }

@@ -83,7 +83,11 @@ func (s *source) decodeStruct(n *yaml.Node, v reflect.Value, key field) {
 		i := slices.Index(shape.names, p.name.Value)
 		if i < 0 {
 			s.problems.AddUnknown("key", p.name, shape.names)
-			continue
+			// Reading a slip as the key that was meant keeps its absence from causing more errors.
+			meant, near := nearest(p.name.Value, shape.names)
+			if i = slices.Index(shape.names, meant); !near || len(meant) < 4 || !v.Field(shape.fields[i].index).IsZero() {
+				continue
+			}
 		}
 		// An explicit null, as JSON writers give for what they lack, is an
 		// absent key. So is a blank list or mapping, but not a blank scalar.

@@ -164,8 +164,8 @@ func (w *worlds) get(ctx context.Context, in *InWorld) (*reply[api.World], error
 	})
 }
 
-// seconds rounds to microseconds, so that 0.1 is a whole tick of 100 ms.
-func seconds(s float64) time.Duration { return time.Duration(math.Round(s*1e6)) * time.Microsecond }
+// seconds rounds, so that 0.1 is a whole tick of 100 ms.
+func seconds(s float64) time.Duration { return time.Duration(math.Round(s * 1e9)) }
 
 func (w *worlds) step(ctx context.Context, in *struct {
 	InWorld

@@ -22,6 +22,7 @@ func (c *compiler) assignment(t world.Text, in scope) *Effect {
 
 	left := c.parse(world.Text{Value: m[1], Pos: t.Pos}, in)
 	if left.Type == invalid {
+		c.parse(value, in) // It may have mistakes of its own.
 		return nil
 	}
 	if left.Op != OpAttribute {

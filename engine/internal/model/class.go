@@ -20,6 +20,7 @@ type classDraft struct {
 	visit   int           // 1 while its ancestors are being linked, then 2.
 	members []member      // What its descendants inherit.
 	final   []member      // The same with its material, and with sequences spelled out.
+	orphan  bool          // Whether a parent is unknown, so that what it lacks is no news.
 	patches bool          // Whether its services change single keys of those that it inherits.
 }
 
@@ -96,6 +97,7 @@ func (c *compiler) link(d *classDraft, depth int) {
 	adopt := func(list *[]*classDraft, name world.Text) {
 		class := c.class(name)
 		if class == nil {
+			d.orphan = true
 			return
 		}
 		parent := c.classes[class.ID]

@@ -331,6 +331,7 @@ func (x exprCompiler) equality(op Op, l, r ast.Node) *Expr {
 	x.assigned = nil
 	switch left := x.compile(l); left.Type {
 	case invalid:
+		x.compile(r) // It may have mistakes of its own.
 		return bad
 	case word:
 		return x.fail(l, "a quoted name is compared with an attribute that has states")

@@ -82,6 +82,9 @@ func (c *compiler) checkReads() {
 		classes, every := c.fillers(r)
 		lacking, some := "", false
 		for _, class := range classes {
+			if slices.ContainsFunc(class.Lineage, func(a *Class) bool { return c.classes[a.ID].orphan }) {
+				continue
+			}
 			_, has := class.Attributes.Get(r.attribute)
 			some = some || has
 			for _, s := range samples[class.ID] {

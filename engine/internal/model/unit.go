@@ -59,8 +59,10 @@ var builtinUnits = func() map[string]*Unit {
 
 // The units that the engine's own numbers are in.
 var (
-	Metre, Second           = builtinUnits["m"], builtinUnits["s"]
-	metresPerSecond, degree = builtinUnits["m/s"], builtinUnits["deg"]
+	Metre           = builtinUnits["m"]
+	Second          = builtinUnits["s"]
+	metresPerSecond = builtinUnits["m/s"]
+	degree          = builtinUnits["deg"]
 )
 
 func rat(text string) *big.Rat {

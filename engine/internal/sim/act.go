@@ -105,19 +105,16 @@ func (s *State) Rehearse(a Act) (model.Value, error) {
 func (s *State) Choose(actor Handle, action int, target, tool Handle, only string) (Act, error) {
 	name := s.Model.Actions.Names[action]
 	var why error
-	works := func(a Act) (ok bool) {
-		s.Imagine(func() {
-			if a.Tool < 0 {
-				a.Tool = s.single(actor, s.Class(a.Tool), s.Age(a.Tool))
-			}
-			_, err := s.Rehearse(a)
-			if ok = err == nil; !ok && (why == nil || !IsFault(why) && IsFault(err)) {
-				why = err
-			} else if !ok && !IsFault(why) && why.Error() != err.Error() && a.Tool == tool {
-				why = fmt.Errorf("%w, or %w", why, err)
-			}
-		})
-		return ok
+	works := func(a Act) bool {
+		switch err := s.Try(a).Refusal; {
+		case err == nil:
+			return true
+		case why == nil || !IsFault(why) && IsFault(err):
+			why = err
+		case !IsFault(why) && why.Error() != err.Error() && a.Tool == tool:
+			why = fmt.Errorf("%w, or %w", why, err)
+		}
+		return false
 	}
 	for _, service := range s.Class(target).Services {
 		a := Act{Actor: actor, Target: target, Service: service, As: &action}
