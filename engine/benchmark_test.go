@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
@@ -14,7 +15,8 @@ import (
 )
 
 // Each benchmark times the engine and its baseline by turns, and reports the
-// ratio of their medians.
+// ratio of their medians. Where they allocate, both start with no memory in hand,
+// since fresh pages cost more than the work does.
 
 const crowd = 100_000
 
@@ -116,7 +118,7 @@ instances:
 		b.Run(name, func(b *testing.B) {
 			compare(b, func() time.Duration {
 				w := load(b, text, mute...)
-				runtime.GC()
+				debug.FreeOSMemory()
 				took := timed(func() { ticker(w, ticks) })
 				if _, err := w.Instance(fmt.Sprint("sword#", crowd*(ticks+1))); err != nil {
 					b.Fatal(err)
@@ -124,7 +126,7 @@ instances:
 				return took / ticks
 			}, func() time.Duration {
 				a := &armoury{}
-				runtime.GC()
+				debug.FreeOSMemory()
 				defer runtime.KeepAlive(a)
 				return timed(func() {
 					for id := range int64(crowd * ticks) {
@@ -194,7 +196,7 @@ func BenchmarkTenfold(b *testing.B) {
 			measure := func(text string) func() time.Duration {
 				return func() time.Duration {
 					f := work(text)
-					runtime.GC()
+					debug.FreeOSMemory()
 					return timed(f)
 				}
 			}

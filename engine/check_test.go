@@ -2,6 +2,7 @@ package engine_test
 
 import (
 	"fmt"
+	"io/fs"
 	"strings"
 	"testing"
 
@@ -103,13 +104,18 @@ func FuzzWorld(f *testing.F) {
 	for _, text := range []string{sound, "kbd: 1" + shop, "kbd: 1" + rooms, "kbd: 1" + farm, "kbd: 1" + lounge, "kbd: 1" + chores, "kbd: 1" + workshop} {
 		f.Add(text)
 	}
-	data, _ := fixtures.FS.ReadFile("lighthouse.yaml")
-	f.Add(string(data))
+	names, _ := fs.Glob(fixtures.FS, "services/*.yaml")
+	for _, name := range append(names, "lighthouse.yaml") {
+		data, _ := fixtures.FS.ReadFile(name)
+		f.Add(string(data))
+	}
 	f.Fuzz(func(t *testing.T, text string) {
 		file, err := world.Parse("w", []byte(text))
 		if file == nil {
 			return
 		}
+		engine.Check(file)
+		engine.Estimates(file)
 		w, loadErr := engine.New(file, engine.Options{})
 		if err != nil || loadErr != nil {
 			return

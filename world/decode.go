@@ -109,8 +109,13 @@ func (s *source) decodeNamed(n *yaml.Node, v reflect.Value, key field) {
 	} else if s.expect(n, yaml.MappingNode, key) {
 		pairs = s.pairs(n)
 	}
+	// A level's nodes take far more memory than its values, so they go as they are read.
+	if key.name == "instances" && n.Anchor == "" {
+		n.Content = nil
+	}
 	v.Set(reflect.MakeSlice(v.Type(), len(pairs), len(pairs)))
 	for i, p := range pairs {
+		pairs[i].value = nil
 		s.decode(p.value, v.Index(i), field{name: p.name.Value})
 		item := reflect.Indirect(v.Index(i))
 		item.Field(shapeOf(item.Type()).key).Set(reflect.ValueOf(p.name))
