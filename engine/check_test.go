@@ -114,8 +114,8 @@ func FuzzWorld(f *testing.F) {
 		if file == nil {
 			return
 		}
-		engine.Check(file)
-		engine.Estimates(file)
+		_ = engine.Check(file)
+		_ = engine.Estimates(file)
 		w, loadErr := engine.New(file, engine.Options{})
 		if err != nil || loadErr != nil {
 			return
