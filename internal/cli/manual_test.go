@@ -21,7 +21,15 @@ var (
 // block to the file that its first line names, and runs each command of a console
 // block, typing the lines that start with a prompt.
 func TestTheManualsCommandsRun(t *testing.T) {
-	for _, page := range []string{"guide.md", "asking.md"} {
+	pages, err := filepath.Glob(filepath.Join("..", "..", "docs", "*.md"))
+	if err != nil || len(pages) == 0 {
+		t.Fatal("no pages:", err)
+	}
+	for _, path := range pages {
+		page := filepath.Base(path)
+		if text, _ := os.ReadFile(path); !strings.Contains(string(text), "```console\n") {
+			continue
+		}
 		t.Run(page, func(t *testing.T) {
 			t.Parallel()
 			dir, ran := t.TempDir(), 0

@@ -14,6 +14,8 @@ import (
 
 // needs maps Debian's packages to a file that each installs.
 var needs = map[string]string{
+	"chromium":            "/usr/bin/chromium",
+	"redis-server":        "/usr/bin/redis-server",
 	"wordnet-base":        "/usr/share/wordnet/data.noun",
 	"wordnet-sense-index": "/usr/share/wordnet/index.sense",
 }
