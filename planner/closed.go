@@ -21,22 +21,39 @@ type closedEdge struct {
 	to *closed
 }
 
-func newClosed() *closed { return &closed{cost: Never, least: Never} }
+// trie holds the memory of all the closed sets of a pass.
+type trie struct {
+	nodes slab[closed]
+	edges slab[closedEdge]
+}
+
+func (t *trie) reset() {
+	t.nodes.reset()
+	t.edges.reset()
+}
+
+func (t *trie) leaf() *closed { return t.nodes.keep(closed{cost: Never, least: Never}) }
 
 func compareBounds(e closedEdge, b bound) int {
 	return cmp.Or(cmp.Compare(e.v.index, b.v.index), cmp.Compare(e.lo, b.lo), cmp.Compare(e.hi, b.hi))
 }
 
-func (c *closed) add(goal []bound, cost int64) {
+// add puts a subgoal under a root, which may be nil, and returns the root.
+func (t *trie) add(root *closed, goal []bound, cost int64) *closed {
+	if root == nil {
+		root = t.leaf()
+	}
+	c := root
 	for _, b := range goal {
 		c.least = min(c.least, cost)
 		i, found := slices.BinarySearchFunc(c.children, b, compareBounds)
 		if !found {
-			c.children = slices.Insert(c.children, i, closedEdge{b, newClosed()})
+			c.children = slices.Insert(t.edges.grow(c.children), i, closedEdge{b, t.leaf()})
 		}
 		c = c.children[i].to
 	}
 	c.cost, c.least = min(c.cost, cost), min(c.least, cost)
+	return root
 }
 
 // subsumer finds where a subgoal ends that makes this one pointless, or nil.
@@ -47,8 +64,18 @@ func (c *closed) subsumer(goal []bound, cost int64) *closed {
 	if c.cost <= cost {
 		return c
 	}
+	i := 0
 	for n, b := range goal {
-		i, _ := slices.BinarySearchFunc(c.children, b.v, func(e closedEdge, v *variable) int { return int(e.v.index - v.index) })
+		for end := len(c.children); i < end; {
+			if mid := (i + end) / 2; c.children[mid].v.index < b.v.index {
+				i = mid + 1
+			} else {
+				end = mid
+			}
+		}
+		if i == len(c.children) {
+			break
+		}
 		for ; i < len(c.children) && c.children[i].v == b.v && c.children[i].lo <= b.lo; i++ {
 			if e := c.children[i]; e.hi >= b.hi {
 				if found := e.to.subsumer(goal[n+1:], cost); found != nil {

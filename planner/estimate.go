@@ -7,8 +7,23 @@ import "slices"
 // cost of having made that change and then standing in that place. Keeping the
 // place is what lets it see the length of an errand.
 type estimate struct {
-	*problem
+	*fetched
 	legs [][]leg // From place to place, each filled in when first asked for.
+
+	legLists    slab[leg]
+	changeSlab  slab[change]
+	changeLists slab[*change]
+	costLists   slab[int64]
+	doerLists   slab[*action]
+}
+
+func (e *estimate) reset() {
+	e.legs = emptied(e.legs)
+	e.legLists.reset()
+	e.changeSlab.reset()
+	e.changeLists.reset()
+	e.costLists.reset()
+	e.doerLists.reset()
 }
 
 type leg struct {
@@ -30,7 +45,7 @@ func (e *estimate) leg(from, to int32) leg {
 		return leg{direct: true}
 	}
 	if e.legs[from] == nil {
-		e.legs[from] = make([]leg, len(e.places))
+		e.legs[from] = e.legLists.take(len(e.places))
 	}
 	l := &e.legs[from][to]
 	if !l.known {
@@ -40,47 +55,53 @@ func (e *estimate) leg(from, to int32) leg {
 	return *l
 }
 
-// newEstimate builds the table. It gives nil if going reports false meanwhile.
-func newEstimate(p *problem, going func() bool) *estimate {
-	e := &estimate{p, make([][]leg, len(p.places))}
-	for _, b := range p.wants {
+// build fills in the table. It gives up if going reports false meanwhile.
+func (e *estimate) build(f *fetched, going func() bool) bool {
+	e.reset()
+	e.fetched = f
+	for range f.places {
+		e.legs = append(e.legs, nil)
+	}
+	for _, b := range f.wants {
 		b.v.changes = nil
 	}
-	made, done := make([][]*change, len(p.actions)), make([]int64, len(p.actions))
-	for i, a := range p.actions {
-		made[i], done[i] = e.changesOf(a), Never
+	for _, a := range f.actions {
+		a.changes, a.done = e.changesOf(a), Never
 	}
 	for better := true; better; {
 		better = false
 		// Actions were found from the goal backward, so this order settles sooner.
-		for i, a := range slices.Backward(p.actions) {
+		for _, a := range slices.Backward(f.actions) {
 			if !going() {
-				return nil
+				return false
 			}
-			if !a.possible {
-				continue
-			}
-			if a.place != 0 {
-				cost := e.goal(a.needs, a.place) + a.Cost
-				if cost >= done[i] {
-					continue
-				}
-				done[i] = cost
-			}
-			for place := range int32(len(p.places)) {
-				cost := done[i] + e.leg(a.place, place).cost
-				if a.place == 0 {
-					cost = e.goal(a.needs, place) + a.Cost
-				}
-				for _, c := range made[i] {
-					if cost < c.cost[place] {
-						c.cost[place], better = cost, true
-					}
-				}
+			better = a.possible && e.relax(a) || better
+		}
+	}
+	return true
+}
+
+// relax lowers the costs of the action's changes, and reports whether any fell.
+func (e *estimate) relax(a *action) (better bool) {
+	if a.place != 0 {
+		cost := e.goal(a.needs, a.place) + a.Cost
+		if cost >= a.done {
+			return false
+		}
+		a.done = cost
+	}
+	for place := range int32(len(e.places)) {
+		cost := a.done + e.leg(a.place, place).cost
+		if a.place == 0 {
+			cost = e.goal(a.needs, place) + a.Cost
+		}
+		for _, c := range a.changes {
+			if cost < c.cost[place] {
+				c.cost[place], better = cost, true
 			}
 		}
 	}
-	return e
+	return better
 }
 
 // changesOf sums up what an action does to each variable that is wanted.
@@ -99,16 +120,16 @@ func (e *estimate) changesOf(a *action) (list []*change) {
 			if !f.Add {
 				set, value = true, 0
 			}
-			value = min(max(value+f.Value, v.Min), v.Max)
+			value = v.clamp(value + f.Value)
 			up, down = min(up+max(f.Value, 0), Never), max(down+min(f.Value, 0), -Never)
 		}
 		if set {
-			list = append(list, e.change(v, a, false, value))
+			list = append(e.changeLists.grow(list), e.change(v, a, false, value))
 			continue
 		}
 		for _, step := range []int64{up, down} {
 			if step != 0 {
-				list = append(list, e.change(v, a, true, step))
+				list = append(e.changeLists.grow(list), e.change(v, a, true, step))
 			}
 		}
 	}
@@ -119,10 +140,14 @@ func (e *estimate) change(v *variable, a *action, add bool, value int64) *change
 	i := slices.IndexFunc(v.changes, func(c *change) bool { return c.add == add && c.value == value })
 	if i < 0 {
 		i = len(v.changes)
-		v.changes = append(v.changes, &change{add, value, Never, slices.Repeat([]int64{Never}, len(e.places)), nil})
+		cost := e.costLists.take(len(e.places))
+		for place := range cost {
+			cost[place] = Never
+		}
+		v.changes = append(e.changeLists.grow(v.changes), e.changeSlab.keep(change{add, value, Never, cost, nil}))
 	}
 	c := v.changes[i]
-	c.least, c.actions = min(c.least, a.Cost), append(c.actions, a)
+	c.least, c.actions = min(c.least, a.Cost), append(e.doerLists.grow(c.actions), a)
 	return c
 }
 

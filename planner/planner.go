@@ -22,6 +22,9 @@ type Variable struct {
 	// Pool, unless it is 0, groups variables that count one set of things in
 	// different places: together they never exceed the Max that they share.
 	Pool int
+	// Name is for people, and so are Values, which may name the values from Min on.
+	Name   string
+	Values []string
 }
 
 // Condition requires a variable to lie from Min to Max, both included.
@@ -48,6 +51,7 @@ const Never int64 = math.MaxInt64 / 4
 
 // Action is one step that a plan can take.
 type Action struct {
+	Name    string // For people.
 	Needs   []Condition
 	Effects []Effect // Applied in order.
 	Cost    int64    // Not negative, and without the travel to At.
@@ -61,7 +65,8 @@ type Source interface {
 	Variable(Var) Variable
 
 	// Achievers returns the actions that set want.Var or move it toward want,
-	// less those that it has returned before. It may add others.
+	// less those that it has returned before. It may add others. The search keeps
+	// the actions, but not the slice.
 	//
 	// It may hold back an action if every plan that uses it costs more than the
 	// horizon. Then next is a lower bound on all such plans, and otherwise Never.
@@ -86,6 +91,9 @@ type Task struct {
 	// out dearer. Its proofs then hold as long as the source is never more
 	// pessimistic than the truth.
 	Verify func(steps []*Action) (cost int64, ok bool)
+	// Spent, if set, tells how many nodes' worth of work the source has done in
+	// all. That counts toward the search's nodes.
+	Spent func() int
 }
 
 // Options tune a search. The zero value finds a cheapest plan without limit.

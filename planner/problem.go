@@ -1,156 +1,193 @@
 package planner
 
-import "slices"
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+)
 
-// problem is the part of a task that has been fetched and is relevant: the
-// actions that can help the goal, those that can help them, and so on.
-type problem struct {
-	source  Source
-	vars    map[Var]*variable
-	wants   []bound
-	wanted  map[bound]bool
-	actions []*action
-	places  []Place // The first is Anywhere and the second the start.
-	placeOf map[Place]int32
-	// next is a lower bound on every plan that uses an action not yet fetched.
-	next int64
+// limit bounds the size of every value.
+const limit = 1 << 61
+
+// Problem is a task written out in full, as plain data.
+type Problem struct {
+	// Variables has one entry for each [Var], counting from 0.
+	Variables []Variable
+	Actions   []*Action
+	// Goal lists alternatives, each a set of conditions that must all hold.
+	Goal [][]Condition
+	// Start and Travel are as in [Task] and [Source]. Without Travel, going from
+	// place to place is free.
+	Start  Place
+	Travel func(from, to Place) (cost int64, direct bool)
+	// Unit is the cost that people call 1, where costs are in fixed point. It is
+	// a power of ten, and 0 stands for 1.
+	Unit int64
 }
 
-type variable struct {
-	Variable
-	id    Var
-	index int32
-	// writers are the fetched actions that change it, relevant or not.
-	writers []*action
-	// changes are what the relevant ones do to it; the estimate fills these in.
-	changes []*change
-}
-
-// bound is a condition, cut to its variable's range.
-type bound struct {
-	v      *variable
-	lo, hi int64
-}
-
-func (b bound) has(x int64) bool        { return b.lo <= x && x <= b.hi }
-func (b bound) covers(other bound) bool { return b.lo <= other.lo && other.hi <= b.hi }
-func (b bound) isOpen() bool            { return b.lo <= b.v.Min && b.hi >= b.v.Max }
-func (b bound) condition() Condition    { return Condition{b.v.id, b.lo, b.hi} }
-
-type action struct {
-	*Action
-	relevant bool
-	needs    []bound
-	possible bool // Whether its needs can hold together.
-	place    int32
-	seenBy   int // The last expansion that tried it.
-}
-
-func newProblem(t Task) *problem {
-	p := &problem{source: t.Source, vars: map[Var]*variable{}, wanted: map[bound]bool{}}
-	p.places, p.placeOf = []Place{Anywhere, t.Start}, map[Place]int32{t.Start: 1}
-	p.placeOf[Anywhere] = 0
-	return p
-}
-
-func (p *problem) variable(id Var) *variable {
-	v := p.vars[id]
-	if v == nil {
-		v = &variable{id: id, index: -1}
-		p.vars[id] = v
-	}
-	return v
-}
-
-// bounds makes a subgoal of conditions and marks them as wanted. It reports
-// whether they can hold together.
-func (p *problem) bounds(conditions []Condition) (list []bound, possible bool) {
-	possible = true
-	for _, c := range conditions {
-		v := p.variable(c.Var)
-		if v.index < 0 {
-			v.Variable, v.index = p.source.Variable(c.Var), int32(len(p.wants))
+// Check reports the first thing about the problem that makes no sense.
+func (p *Problem) Check() error {
+	for _, v := range p.Variables {
+		if err := v.check(); err != nil {
+			return err
 		}
-		b := bound{v, max(c.Min, v.Min), min(c.Max, v.Max)}
-		if !p.wanted[b] {
-			p.wanted[b], p.wants = true, append(p.wants, b)
-		}
-		var ok bool
-		list, ok = require(list, b)
-		possible = possible && ok
 	}
-	return list, possible
+	for _, a := range p.Actions {
+		if err := checkAction(a, p.Variables); err != nil {
+			return err
+		}
+	}
+	for _, goal := range p.Goal {
+		if err := checkConditions(goal, p.Variables); err != nil {
+			return fmt.Errorf("the goal: %w", err)
+		}
+	}
+	return nil
 }
 
-// require adds a bound to a list that is sorted by variable, and reports whether
-// that variable can still have some value.
-func require(list []bound, b bound) ([]bound, bool) {
-	i, found := slices.BinarySearchFunc(list, b.v, func(x bound, v *variable) int { return int(x.v.index - v.index) })
+func (v Variable) check() error {
 	switch {
-	case found:
-		list[i].lo, list[i].hi = max(list[i].lo, b.lo), min(list[i].hi, b.hi)
-	case b.isOpen():
-		return list, true
-	default:
-		list = slices.Insert(list, i, b)
+	case v.Min < -limit || v.Max > limit:
+		return fmt.Errorf("variable %q: its range must lie within ±2^61", v.Name)
+	case v.Min > v.Max:
+		return fmt.Errorf("variable %q: its range, from %d to %d, is empty", v.Name, v.Min, v.Max)
+	case v.Start < v.Min || v.Start > v.Max:
+		return fmt.Errorf("variable %q: it starts at %d, outside its range of %d to %d", v.Name, v.Start, v.Min, v.Max)
 	}
-	return list, list[i].lo <= list[i].hi
+	return nil
 }
 
-// fetch takes in every relevant action within the horizon. Spend is told how
-// many have come, and can end the work.
-func (p *problem) fetch(horizon int64, spend func(int) bool) bool {
-	for grew := true; grew; {
-		grew, p.next = false, Never
-		for i := 0; i < len(p.wants); i++ {
-			want := p.wants[i]
-			if want.isOpen() || want.lo > want.hi {
-				continue
-			}
-			fresh, next := p.source.Achievers(want.condition(), horizon)
-			if !spend(len(fresh)) {
-				return false
-			}
-			p.next = min(p.next, next)
-			for _, a := range fresh {
-				p.index(&action{Action: a})
-			}
-			grew = p.adopt(want) || grew || len(fresh) > 0
-		}
+func checkAction(a *Action, variables []Variable) error {
+	if a == nil {
+		return errors.New("an action is nil")
 	}
-	return true
-}
-
-func (p *problem) index(a *action) {
+	if a.Cost < 0 || a.Cost >= Never/2 {
+		return fmt.Errorf("action %q: its cost of %d must be at least 0 and below 2^60-1", a.Name, a.Cost)
+	}
+	if err := checkConditions(a.Needs, variables); err != nil {
+		return fmt.Errorf("action %q: %w", a.Name, err)
+	}
 	for _, e := range a.Effects {
-		if v := p.variable(e.Var); len(v.writers) == 0 || v.writers[len(v.writers)-1] != a {
-			v.writers = append(v.writers, a)
+		if e.Var < 0 || int(e.Var) >= len(variables) {
+			return fmt.Errorf("action %q: there is no variable %d", a.Name, e.Var)
+		}
+		if e.Value < -limit || e.Value > limit {
+			return fmt.Errorf("action %q: its effect on %q must lie within ±2^61", a.Name, variables[e.Var].Name)
+		}
+	}
+	return nil
+}
+
+func checkConditions(conditions []Condition, variables []Variable) error {
+	for _, c := range conditions {
+		if c.Var < 0 || int(c.Var) >= len(variables) {
+			return fmt.Errorf("there is no variable %d", c.Var)
+		}
+	}
+	return nil
+}
+
+// Task makes the problem ready for one search, during which it must not change.
+// The error is that of [Problem.Check].
+func (p *Problem) Task() (Task, error) {
+	if err := p.Check(); err != nil {
+		return Task{}, err
+	}
+	t := &table{variables: p.Variables, writers: make([][]int32, len(p.Variables))}
+	for _, a := range p.Actions {
+		t.add(a)
+	}
+	return Task{Source: &reader{table: t, travel: p.Travel}, Goal: p.Goal, Start: p.Start}, nil
+}
+
+// table holds actions by the variables that they change.
+type table struct {
+	variables []Variable
+	actions   []*Action
+	writers   [][]int32
+}
+
+func (t *table) add(a *Action) {
+	index := int32(len(t.actions))
+	t.actions = append(t.actions, a)
+	for _, e := range a.Effects {
+		if list := t.writers[e.Var]; len(list) == 0 || list[len(list)-1] != index {
+			t.writers[e.Var] = append(list, index)
 		}
 	}
 }
 
-// adopt makes relevant the writers that can help want, and says if any was new.
-func (p *problem) adopt(want bound) (grew bool) {
-	v := want.v
-	shifts := func(e Effect) bool {
-		return e.Var == v.id && e.Add && (e.Value > 0 && want.lo > v.Min || e.Value < 0 && want.hi < v.Max)
+// reader is the source of one search in a table.
+type reader struct {
+	*table
+	travel func(from, to Place) (int64, bool)
+	asked  []uint64 // A bit for each variable.
+	fresh  []*Action
+}
+
+func (r *reader) Variable(v Var) Variable { return r.variables[v] }
+
+func (r *reader) Travel(from, to Place) (int64, bool) {
+	if r.travel == nil {
+		return 0, true
 	}
-	// Once something can shift the variable, any value that it is set to may be a start.
-	shifted := slices.ContainsFunc(v.writers, func(a *action) bool { return slices.ContainsFunc(a.Effects, shifts) })
-	helps := func(e Effect) bool {
-		return shifts(e) || e.Var == v.id && !e.Add && (shifted || want.has(min(max(e.Value, v.Min), v.Max)))
+	return r.travel(from, to)
+}
+
+func (r *reader) Achievers(want Condition, _ int64) ([]*Action, int64) {
+	if r.asked == nil {
+		r.asked = make([]uint64, len(r.variables)/64+1)
 	}
-	for _, a := range v.writers {
-		if a.relevant || !slices.ContainsFunc(a.Effects, helps) {
-			continue
+	wasAsked := func(e Effect) bool { return r.asked[e.Var/64]>>(e.Var%64)&1 != 0 }
+	if wasAsked(Effect{Var: want.Var}) {
+		return nil, Never
+	}
+	r.fresh = r.fresh[:0]
+	for _, i := range r.writers[want.Var] {
+		if a := r.actions[i]; !slices.ContainsFunc(a.Effects, wasAsked) {
+			r.fresh = append(r.fresh, a)
 		}
-		a.relevant, grew = true, true
-		a.needs, a.possible = p.bounds(a.Needs)
-		if _, known := p.placeOf[a.At]; !known {
-			p.placeOf[a.At], p.places = int32(len(p.places)), append(p.places, a.At)
-		}
-		a.place = p.placeOf[a.At]
-		p.actions = append(p.actions, a)
 	}
-	return grew
+	r.asked[want.Var/64] |= 1 << (want.Var % 64)
+	return r.fresh, Never
+}
+
+// Gather writes out all of a task that can matter to a plan that costs at most the
+// horizon, which may be [Never]. It fails if that takes more than most actions.
+//
+// The source must count its variables from 0, and they keep their numbers. Those
+// that no condition reads are left as zero values, and the actions are copies
+// without the effects on them. [Task.Verify] has no part in the result.
+func Gather(ctx context.Context, task Task, horizon int64, most int) (*Problem, error) {
+	var f fetched
+	f.begin(task)
+	for _, conditions := range task.Goal {
+		f.bounds(conditions)
+	}
+	for complete := false; !complete; {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		if _, complete = f.ask(horizon); len(f.actions) > most {
+			return nil, fmt.Errorf("the task has more than %d actions", most)
+		}
+	}
+	p := &Problem{Goal: task.Goal, Start: task.Start, Travel: task.Source.Travel}
+	for _, want := range f.wants {
+		v := want.v
+		if v.id < 0 {
+			return nil, fmt.Errorf("a variable has the negative number %d", v.id)
+		}
+		p.Variables = append(p.Variables, make([]Variable, max(0, int(v.id)+1-len(p.Variables)))...)
+		p.Variables[v.id] = v.Variable
+	}
+	for _, a := range f.actions {
+		if a.possible {
+			kept := *a.Action
+			kept.Effects = slices.DeleteFunc(slices.Clone(a.Effects), func(e Effect) bool { return f.vars[e.Var].index < 0 })
+			p.Actions = append(p.Actions, &kept)
+		}
+	}
+	return p, nil
 }

@@ -19,7 +19,7 @@ func before(b bound, effects []Effect) bound {
 			if b.hi < v.Max {
 				b.hi = min(b.hi-e.Value, v.Max)
 			}
-		case b.has(min(max(e.Value, v.Min), v.Max)):
+		case b.has(v.clamp(e.Value)):
 			return bound{v, v.Min, v.Max}
 		default:
 			return bound{v, v.Max, v.Min - 1}
@@ -74,39 +74,19 @@ func holdsAtStart(goal []bound) bool {
 }
 
 // replay runs a plan forward, and reports whether it is sound and meets the goal.
-func replay(steps []*action, goal []bound) bool {
-	values := map[Var]int64{}
-	holds := func(list []bound) bool {
-		return !slices.ContainsFunc(list, func(b bound) bool {
-			x, changed := values[b.v.id]
-			return changed && !b.has(x) || !changed && !b.has(b.v.Start)
-		})
+func (f *fetched) replay(steps []*action, goal []bound) bool {
+	for _, b := range f.wants {
+		b.v.now = b.v.Start
 	}
-	read := map[Var]*variable{}
+	unmet := func(b bound) bool { return !b.has(b.v.now) }
 	for _, a := range steps {
-		for _, b := range a.needs {
-			read[b.v.id] = b.v
-		}
-	}
-	for _, b := range goal {
-		read[b.v.id] = b.v
-	}
-	for _, a := range steps {
-		if !holds(a.needs) {
+		if slices.ContainsFunc(a.needs, unmet) {
 			return false
 		}
 		for _, e := range a.Effects {
-			if v := read[e.Var]; v != nil {
-				x, changed := values[e.Var]
-				if !changed {
-					x = v.Start
-				}
-				if !e.Add {
-					x = 0
-				}
-				values[e.Var] = min(max(x+e.Value, v.Min), v.Max)
-			}
+			v := f.vars[e.Var]
+			v.now = v.after(v.now, e)
 		}
 	}
-	return holds(goal)
+	return !slices.ContainsFunc(goal, unmet)
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math/rand/v2"
+	"reflect"
 	"slices"
 	"testing"
 )
@@ -197,6 +198,49 @@ func TestVerifyHasTheLastWord(t *testing.T) {
 		r := Search(t.Context(), task, Options{})
 		if got := fmt.Sprintf("%v %v %d %s", r.Found, r.Optimal, r.Cost, r.Reason); got != want {
 			t.Errorf("when only action %d works: got %q, want %q", works, got, want)
+		}
+	}
+}
+
+func TestPausesChangeNothing(t *testing.T) {
+	pauses := 0
+	for seed := range uint64(300) {
+		l, goal := randomTask(rand.New(rand.NewPCG(seed, 1)))
+		options := Options{Fast: seed%2 == 0}
+		want := Search(t.Context(), l.task(goal...), options)
+		s := NewSearcher(l.task(goal...), options)
+		got, done := s.Run(t.Context(), 3)
+		for ; !done; got, done = s.Run(t.Context(), 3) {
+			// Go on with a search that is rebuilt from the nodes spent.
+			spent := s.Nodes()
+			s = NewSearcher(l.task(goal...), options)
+			if _, done = s.Run(t.Context(), spent); done || s.Nodes() != spent {
+				t.Fatalf("seed %d: paused at %d nodes, rebuilt at %d", seed, spent, s.Nodes())
+			}
+			pauses++
+		}
+		if !reflect.DeepEqual(got, want) {
+			t.Fatalf("seed %d: got %+v, want %+v", seed, got, want)
+		}
+	}
+	if pauses < 300 {
+		t.Errorf("only %d pauses", pauses)
+	}
+}
+
+func TestAGatheredProblemCostsTheSame(t *testing.T) {
+	for seed := range uint64(300) {
+		l, goal := randomTask(rand.New(rand.NewPCG(seed, 2)))
+		p, err := Gather(t.Context(), l.task(goal...), Never, 100)
+		if err != nil {
+			t.Fatal(err)
+		}
+		task, err := p.Task()
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got, want := Search(t.Context(), task, Options{}), l.cheapest(goal); got.Found != (want < Never) || got.Found && got.Cost != want {
+			t.Fatalf("seed %d: got %+v, and the cheapest costs %d", seed, got, want)
 		}
 	}
 }

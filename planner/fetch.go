@@ -1,0 +1,209 @@
+package planner
+
+import "slices"
+
+// fetched is the part of a task that has been fetched and is relevant: the
+// actions that can help the goal, those that can help them, and so on.
+type fetched struct {
+	source  Source
+	vars    map[Var]*variable
+	wants   []bound
+	actions []*action
+	places  []Place // The first is Anywhere and the second the start.
+	placeOf map[Place]int32
+	// next is a lower bound on every plan that uses an action not yet fetched.
+	next int64
+
+	// The round of questions that is under way.
+	asked int
+	grew  bool
+
+	variableSlab slab[variable]
+	actionSlab   slab[action]
+	actionLists  slab[*action]
+	boundLists   slab[bound]
+}
+
+type variable struct {
+	Variable
+	id    Var
+	index int32
+	now   int64 // Its value during a replay.
+	wants []bound
+	// writers are the fetched actions that change it, relevant or not.
+	writers []*action
+	// rises and falls say whether any of them adds to it or takes from it.
+	rises, falls bool
+	// changes are what the relevant ones do to it; the estimate fills these in.
+	changes []*change
+}
+
+func (v *Variable) clamp(x int64) int64 { return min(max(x, v.Min), v.Max) }
+
+// after is the value that an effect makes of x.
+func (v *Variable) after(x int64, e Effect) int64 {
+	if e.Add {
+		return v.clamp(x + e.Value)
+	}
+	return v.clamp(e.Value)
+}
+
+// bound is a condition, cut to its variable's range.
+type bound struct {
+	v      *variable
+	lo, hi int64
+}
+
+func (b bound) has(x int64) bool        { return b.lo <= x && x <= b.hi }
+func (b bound) covers(other bound) bool { return b.lo <= other.lo && other.hi <= b.hi }
+func (b bound) isOpen() bool            { return b.lo <= b.v.Min && b.hi >= b.v.Max }
+func (b bound) condition() Condition    { return Condition{b.v.id, b.lo, b.hi} }
+
+type action struct {
+	*Action
+	relevant bool
+	possible bool // Whether its needs can hold together.
+	place    int32
+	needs    []bound
+	seenBy   int // The last expansion that tried it.
+
+	// The estimate's: the changes that it makes, and the least cost of doing so.
+	changes []*change
+	done    int64
+}
+
+func (f *fetched) begin(t Task) {
+	if f.vars == nil {
+		f.vars, f.placeOf = map[Var]*variable{}, map[Place]int32{}
+	}
+	f.source, f.places = t.Source, append(f.places, Anywhere, t.Start)
+	f.placeOf[t.Start] = 1
+	f.newRound()
+}
+
+func (f *fetched) reset() {
+	clear(f.vars)
+	clear(f.placeOf)
+	f.source, f.wants, f.actions, f.places = nil, emptied(f.wants), emptied(f.actions), f.places[:0]
+	f.variableSlab.reset()
+	f.actionSlab.reset()
+	f.actionLists.reset()
+	f.boundLists.reset()
+}
+
+func (f *fetched) variable(id Var) *variable {
+	v := f.vars[id]
+	if v == nil {
+		v = f.variableSlab.keep(variable{id: id, index: -1})
+		f.vars[id] = v
+	}
+	return v
+}
+
+// bounds makes a subgoal of conditions and marks them as wanted. It reports
+// whether they can hold together.
+func (f *fetched) bounds(conditions []Condition) (list []bound, possible bool) {
+	list, possible = f.boundLists.take(len(conditions))[:0], true
+	for _, c := range conditions {
+		v := f.variable(c.Var)
+		if v.index < 0 {
+			v.Variable, v.index = f.source.Variable(c.Var), int32(len(f.wants))
+		}
+		b := bound{v, max(c.Min, v.Min), min(c.Max, v.Max)}
+		if !slices.Contains(v.wants, b) {
+			v.wants, f.wants = append(f.boundLists.grow(v.wants), b), append(f.wants, b)
+		}
+		var ok bool
+		list, ok = require(list, b)
+		possible = possible && ok
+	}
+	return list, possible
+}
+
+// require adds a bound to a list that is sorted by variable, and reports whether
+// that variable can still have some value.
+func require(list []bound, b bound) ([]bound, bool) {
+	i := 0
+	for i < len(list) && list[i].v.index < b.v.index {
+		i++
+	}
+	switch {
+	case i < len(list) && list[i].v == b.v:
+		list[i].lo, list[i].hi = max(list[i].lo, b.lo), min(list[i].hi, b.hi)
+	case b.isOpen():
+		return list, true
+	default:
+		list = slices.Insert(list, i, b)
+	}
+	return list, list[i].lo <= list[i].hi
+}
+
+func (f *fetched) newRound() { f.asked, f.grew, f.next = 0, false, Never }
+
+// ask puts the next question to the source. It reports how many actions came, and
+// whether every relevant one within the horizon is now there.
+func (f *fetched) ask(horizon int64) (count int, complete bool) {
+	if f.asked == len(f.wants) {
+		if !f.grew {
+			return 0, true
+		}
+		f.newRound()
+	}
+	want := f.wants[f.asked]
+	if f.asked++; want.isOpen() || want.lo > want.hi {
+		return 0, false
+	}
+	fresh, next := f.source.Achievers(want.condition(), horizon)
+	f.next = min(f.next, next)
+	for _, a := range fresh {
+		f.index(f.actionSlab.keep(action{Action: a}))
+	}
+	f.grew = f.adopt(want) || f.grew || len(fresh) > 0
+	return len(fresh), false
+}
+
+func (f *fetched) index(a *action) {
+	for _, e := range a.Effects {
+		v := f.variable(e.Var)
+		v.rises, v.falls = v.rises || e.Add && e.Value > 0, v.falls || e.Add && e.Value < 0
+		if len(v.writers) == 0 || v.writers[len(v.writers)-1] != a {
+			v.writers = append(f.actionLists.grow(v.writers), a)
+		}
+	}
+}
+
+// adopt makes relevant the writers that can help want, and says if any was new.
+func (f *fetched) adopt(want bound) (grew bool) {
+	v := want.v
+	up, down := want.lo > v.Min, want.hi < v.Max
+	// Once something can shift the variable, any value that it is set to may be a start.
+	shifted := up && v.rises || down && v.falls
+	helps := func(e Effect) bool {
+		if e.Add {
+			return e.Var == v.id && (e.Value > 0 && up || e.Value < 0 && down)
+		}
+		return e.Var == v.id && (shifted || want.has(v.clamp(e.Value)))
+	}
+	for _, a := range v.writers {
+		if a.relevant || !slices.ContainsFunc(a.Effects, helps) {
+			continue
+		}
+		a.relevant, grew = true, true
+		a.needs, a.possible = f.bounds(a.Needs)
+		a.place = f.place(a.At)
+		f.actions = append(f.actions, a)
+	}
+	return grew
+}
+
+func (f *fetched) place(p Place) int32 {
+	if p == Anywhere {
+		return 0
+	}
+	index, known := f.placeOf[p]
+	if !known {
+		index = int32(len(f.places))
+		f.placeOf[p], f.places = index, append(f.places, p)
+	}
+	return index
+}

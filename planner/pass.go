@@ -1,0 +1,172 @@
+package planner
+
+import "cmp"
+
+const (
+	// fastPatience is how many subgoals a fast search expands within one horizon.
+	fastPatience = 2000
+	// mostRefusals is how many plans Verify may refuse in one pass.
+	mostRefusals = 64
+)
+
+// pass is one A* search among the fetched actions.
+type pass struct {
+	open     frontier
+	done     []*closed // By place.
+	begun    int       // The expansions before it.
+	refusals int
+
+	scratch  []bound
+	plan     []*action
+	nodeSlab slab[node]
+	subgoals slab[bound]
+	trie     trie
+}
+
+// node is a subgoal from which the rest of a plan is known.
+type node struct {
+	goal      []bound
+	place     int32 // Where the rest of the plan starts.
+	cost      int64 // Of the rest of the plan, from that place on.
+	guess     int64 // A lower bound on what comes before.
+	rank, tie int64
+	order     int
+	action    *action
+	rest      *node
+}
+
+func (n *node) precedes(other *node) bool {
+	if n.rank != other.rank {
+		return n.rank < other.rank
+	}
+	return n.tie < other.tie || n.tie == other.tie && n.order < other.order
+}
+
+// frontier is a binary heap.
+type frontier []*node
+
+func (f *frontier) push(n *node) {
+	h := append(*f, n)
+	for i := len(h) - 1; i > 0 && n.precedes(h[(i-1)/2]); i = (i - 1) / 2 {
+		h[i], h[(i-1)/2] = h[(i-1)/2], n
+	}
+	*f = h
+}
+
+func (f *frontier) pop() *node {
+	h, last := *f, len(*f)-1
+	first, n := h[0], h[last]
+	h[0], h[last] = n, nil
+	for i, child := 0, 1; child < last; i, child = child, 2*child+1 {
+		if child+1 < last && h[child+1].precedes(h[child]) {
+			child++
+		}
+		if !h[child].precedes(n) {
+			break
+		}
+		h[i], h[child] = h[child], n
+	}
+	*f = h[:last]
+	return first
+}
+
+func (p *pass) reset() {
+	p.open, p.done, p.plan, p.refusals = emptied(p.open), emptied(p.done), emptied(p.plan), 0
+	p.nodeSlab.reset()
+	p.subgoals.reset()
+	p.trie.reset()
+}
+
+func (s *search) startPass() {
+	p := &s.pass
+	p.reset()
+	s.stage, p.begun = passing, s.expansions
+	for range s.places {
+		p.done = append(p.done, nil)
+	}
+	for _, goal := range s.roots {
+		s.push(node{goal: goal})
+	}
+}
+
+// advance takes up the most promising subgoal. Once the pass is over, it gives
+// the cost below which it has seen every plan.
+func (s *search) advance() (reached int64, over bool) {
+	p := &s.pass
+	if len(p.open) == 0 {
+		return Never, true
+	}
+	n := p.open.pop()
+	if reached = n.cost + n.guess; reached > s.next && !s.options.Fast || reached >= s.best.Cost {
+		return reached, true
+	}
+	if s.options.Fast && s.next < Never && s.expansions-p.begun > fastPatience {
+		return Never, true
+	}
+	if by := p.subsumer(n); by != nil {
+		if by.spared++; by.spared > s.spare {
+			return 0, false
+		}
+	}
+	if holdsAtStart(n.goal) && s.estimate.leg(1, n.place).direct {
+		p.plan = emptied(p.plan)
+		last := n
+		for ; last.action != nil; last = last.rest {
+			p.plan = append(p.plan, last.action)
+		}
+		s.offer(p.plan, last.goal, reached)
+		if p.refusals++; s.settled() || p.refusals > mostRefusals {
+			return reached, true
+		}
+	} else {
+		p.done[n.place] = p.trie.add(p.done[n.place], n.goal, n.cost)
+	}
+	s.expand(n)
+	return 0, false
+}
+
+func (p *pass) subsumer(n *node) *closed {
+	if by := p.done[n.place].subsumer(n.goal, n.cost); by != nil || n.place == 0 {
+		return by
+	}
+	return p.done[0].subsumer(n.goal, n.cost)
+}
+
+// push queues a subgoal, of which it keeps a copy.
+func (s *search) push(n node) {
+	if n.guess = s.estimate.goal(n.goal, n.place); n.guess >= Never || n.cost >= Never/2 {
+		return
+	}
+	if n.rank, n.tie, n.order = n.cost+n.guess, n.guess, s.nodes; s.options.Fast {
+		// Greedy: the least left to do, and only then the cheapest.
+		n.rank, n.tie = s.estimate.work(n.goal), n.rank
+	}
+	s.spend(1)
+	n.goal = s.pass.subgoals.clone(n.goal)
+	s.pass.open.push(s.pass.nodeSlab.keep(n))
+}
+
+func (s *search) expand(n *node) {
+	p := &s.pass
+	s.expansions++
+	for _, b := range n.goal {
+		for _, a := range b.v.writers {
+			if !a.possible || a.seenBy == s.expansions {
+				continue
+			}
+			a.seenBy = s.expansions
+			leg := s.estimate.leg(a.place, n.place)
+			if !leg.direct {
+				continue
+			}
+			var ok bool
+			if p.scratch, ok = regress(p.scratch[:0], n.goal, a); !ok {
+				continue
+			}
+			child := node{goal: p.scratch, place: cmp.Or(a.place, n.place), cost: n.cost + a.Cost + leg.cost, action: a, rest: n}
+			if s.spare > 0 || p.subsumer(&child) == nil {
+				s.push(child)
+			}
+		}
+	}
+}
