@@ -1,0 +1,242 @@
+package sim
+
+import (
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/kbd/kbd/engine/internal/model"
+)
+
+const (
+	// plotShift makes plots about sixteen metres wide. Each is a whole number of
+	// the grid's cells, so a thing that stays in its cell stays in its plot.
+	plotShift = cellShift + 2
+	// mostUncharted is how many things of a class are simply gone through.
+	mostUncharted = 24
+)
+
+// Atlas finds the things of one class near a point, at any depth in their
+// holders. It charts a class when first asked for it. After that the world only
+// notes which things have moved, and the next question brings the charts up to
+// date. Several goroutines may ask at once, while the world stands still.
+type Atlas struct {
+	state  *State
+	lock   sync.Mutex
+	charts []atomic.Pointer[chart] // Two for each class: in the open, and shut away.
+	inUse  bool
+	stale  atomic.Bool
+	moved  []uint32
+	pages  []atlasPage // By the index of a thing.
+}
+
+// atlasPage is what the atlas has on one instance and its stock.
+type atlasPage struct {
+	moved bool
+	plot  plot
+	marks []mark
+}
+
+type mark struct {
+	chart *chart
+	Find
+}
+
+// Find is an instance or, with Stock, a holder of stock.
+type Find struct {
+	Handle Handle
+	Stock  bool
+}
+
+// plot is a square of the ground, at every height.
+type plot struct{ x, y int32 }
+
+// everywhere is the plot of what is abstract.
+var everywhere = plot{-1 << 31, -1 << 31}
+
+type chart struct {
+	plots map[plot][]Find
+	count int
+}
+
+func newAtlas(s *State) *Atlas {
+	return &Atlas{state: s, charts: make([]atomic.Pointer[chart], 2*len(s.Model.Classes.All))}
+}
+
+// touch notes that an instance has moved, changed class, or gained or lost a stack.
+func (a *Atlas) touch(h Handle) {
+	if a.inUse {
+		a.noteMoved(h.index())
+	}
+}
+
+func (a *Atlas) noteMoved(index uint32) {
+	if p := a.page(index); !p.moved {
+		if p.moved, a.moved = true, append(a.moved, index); len(a.moved) == 1 {
+			a.stale.Store(true)
+		}
+	}
+}
+
+func (a *Atlas) page(index uint32) *atlasPage {
+	if short := int(index) + 1 - len(a.pages); short > 0 {
+		a.pages = append(a.pages, make([]atlasPage, short)...)
+	}
+	return &a.pages[index]
+}
+
+// IsShutAway reports whether what lies in the holder is out of every actor's
+// reach, whatever happens short of the holder's removal.
+func (s *State) IsShutAway(holder Handle) bool {
+	return !s.IsSpace(holder) && s.Class(holder).Exposed.IsConstant(0)
+}
+
+func (s *State) isShut(f Find) bool {
+	if f.Stock {
+		return s.IsShutAway(f.Handle)
+	}
+	return !s.IsPart(f.Handle) && s.Holder(f.Handle) != 0 && s.IsShutAway(s.Holder(f.Handle))
+}
+
+// Census tells how many instances of exactly that class there are, at most, and
+// how many holders have stock of it.
+func (s *State) Census(class *model.Class) (instances, stockists int) {
+	for _, t := range s.tables[class.ID] {
+		instances += len(t.rows)
+	}
+	return instances, len(s.stocked[class.ID])
+}
+
+// Stocked counts all the stock of exactly that class, up to the limit of a number.
+func (s *State) Stocked(class *model.Class) (total int64) {
+	for holder := range s.stocked[class.ID] {
+		total = min(total+s.stack(holder, class).count, int64(model.Limit))
+	}
+	return total
+}
+
+// StockOf counts a holder's stock of exactly that class.
+func (s *State) StockOf(holder Handle, class *model.Class) int64 {
+	if st := s.stack(holder, class); st != nil {
+		return st.count
+	}
+	return 0
+}
+
+func (s *State) eachFind(class *model.Class, shut bool, visit func(Find)) {
+	for h := range s.OfClass(class) {
+		if f := (Find{h, false}); s.isShut(f) == shut {
+			visit(f)
+		}
+	}
+	if len(s.stocked[class.ID]) == 0 {
+		return
+	}
+	for h := range s.stocked[class.ID] {
+		if f := (Find{h, true}); s.isShut(f) == shut {
+			visit(f)
+		}
+	}
+}
+
+// Around appends to list at least the things of exactly that class within the
+// radius, in no useful order: those in the open, or else those shut away. It
+// reports whether that was all of them.
+func (a *Atlas) Around(list []Find, class *model.Class, shut bool, p model.Point, radius model.Value) (_ []Find, all bool) {
+	s := a.state
+	if instances, stockists := s.Census(class); instances+stockists <= mostUncharted {
+		s.eachFind(class, shut, func(f Find) { list = append(list, f) })
+		return list, true
+	}
+	c, had := a.chart(class, shut), len(list)
+	radius = min(radius, 1<<53)
+	lo := a.plotOf(model.Point{p[0] - radius, p[1] - radius, p[2] - radius})
+	hi := a.plotOf(model.Point{p[0] + radius, p[1] + radius, p[2] + radius})
+	if (int64(hi.x)-int64(lo.x)+1)*(int64(hi.y)-int64(lo.y)+1) > int64(len(c.plots)) {
+		for at, finds := range c.plots {
+			if at == everywhere || lo.x <= at.x && at.x <= hi.x && lo.y <= at.y && at.y <= hi.y {
+				list = append(list, finds...)
+			}
+		}
+	} else {
+		list = append(list, c.plots[everywhere]...)
+		for x := lo.x; x <= hi.x; x++ {
+			for y := lo.y; y <= hi.y; y++ {
+				list = append(list, c.plots[plot{x, y}]...)
+			}
+		}
+	}
+	return list, len(list)-had == c.count
+}
+
+func (a *Atlas) plotOf(p model.Point) plot {
+	up := a.state.Model.Up
+	return plot{int32(p[(up+1)%3] >> plotShift), int32(p[(up+2)%3] >> plotShift)}
+}
+
+func (a *Atlas) slot(class *model.Class, shut bool) *atomic.Pointer[chart] {
+	return &a.charts[2*class.ID+int(model.Bool(shut))]
+}
+
+// chart gives a chart that is up to date.
+func (a *Atlas) chart(class *model.Class, shut bool) *chart {
+	slot := a.slot(class, shut)
+	if c := slot.Load(); c != nil && !a.stale.Load() {
+		return c
+	}
+	a.lock.Lock()
+	defer a.lock.Unlock()
+	for _, index := range a.moved {
+		a.pages[index].moved = false
+		a.rechart(index)
+	}
+	a.moved, a.inUse = a.moved[:0], true
+	a.stale.Store(false)
+	if slot.Load() == nil {
+		c := &chart{plots: map[plot][]Find{}}
+		a.state.eachFind(class, shut, func(f Find) { a.add(c, f) })
+		slot.Store(c)
+	}
+	return slot.Load()
+}
+
+func (a *Atlas) add(c *chart, f Find) {
+	if c == nil {
+		return
+	}
+	s, page := a.state, a.page(f.Handle.index())
+	if outermost := s.Outermost(f.Handle); s.Class(outermost).Abstract {
+		page.plot = everywhere
+	} else {
+		page.plot = a.plotOf(s.Position(outermost))
+	}
+	page.marks, c.plots[page.plot] = append(page.marks, mark{c, f}), append(c.plots[page.plot], f)
+	c.count++
+}
+
+// rechart enters afresh whatever has the index now, and all that it holds.
+func (a *Atlas) rechart(index uint32) {
+	s, page := a.state, a.page(index)
+	for _, m := range page.marks {
+		finds := m.chart.plots[page.plot]
+		if m.chart.count--; len(finds) == 1 {
+			delete(m.chart.plots, page.plot)
+		} else {
+			m.chart.plots[page.plot] = swapOut(finds, int32(slices.Index(finds, m.Find)))
+		}
+	}
+	page.marks = page.marks[:0]
+	t := s.things.at(index)
+	if t.table == nil {
+		return
+	}
+	if f := (Find{t.self, false}); t.self != s.Outside {
+		a.add(a.slot(t.table.class, s.isShut(f)).Load(), f)
+	}
+	for _, st := range t.stacks {
+		a.add(a.slot(st.class, s.IsShutAway(t.self)).Load(), Find{t.self, true})
+	}
+	for held := range s.held(t.self) {
+		a.rechart(held.index())
+	}
+}
