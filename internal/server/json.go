@@ -3,11 +3,13 @@ package server
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"io"
 	"reflect"
 	"strconv"
 	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"github.com/danielgtaylor/huma/v2"
 	"golang.org/x/text/encoding/unicode"
@@ -25,7 +27,12 @@ var jsonFormat = huma.Format{
 		enc.SetEscapeHTML(false)
 		return enc.Encode(v)
 	},
-	Unmarshal: func(data []byte, v any) error { return json.Unmarshal(wholeNumbers(data), v) },
+	Unmarshal: func(data []byte, v any) error {
+		if !utf8.Valid(data) { // encoding/json would change such text in silence
+			return errors.New("this is not UTF-8 text")
+		}
+		return json.Unmarshal(wholeNumbers(data), v)
+	},
 }
 
 // withoutByteOrderMark reads what Windows editors and PowerShell save.

@@ -1,59 +1,78 @@
 package server
 
 import (
-	"cmp"
 	"context"
 	"net/http"
-	"strconv"
 	"time"
 
 	"github.com/danielgtaylor/huma/v2"
-	"github.com/gin-gonic/gin"
-	"github.com/prometheus/client_golang/prometheus"
+	"github.com/danielgtaylor/huma/v2/adapters/humagin"
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
 	"github.com/kbd/kbd/api"
 )
 
-func (s *Server) operatorRoutes() {
-	probe := func(id, path, summary string) huma.Operation {
-		// Probes add parameters of their own to defeat caches.
-		return huma.Operation{OperationID: id, Method: http.MethodGet, Path: path, Summary: summary, Tags: []string{"operators"}, SkipValidateParams: true}
-	}
-	route(s, probe("health", "/healthz", "Say that the process is alive"), func(context.Context, *struct{}) (*reply[api.Health], error) {
-		return answer(api.Health{Status: "ok"}, nil)
-	})
-	route(s, probe("ready", "/readyz", "Say whether the server takes requests"), func(context.Context, *struct{}) (*reply[api.Health], error) {
-		select {
-		case <-s.stopping:
-			return nil, problem(api.CodeUnavailable, "the server is stopping")
-		default:
-			return answer(api.Health{Status: "ok"}, nil)
-		}
-	})
-	s.metrics.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}), s.knowledge.reloads)
-	s.router.GET("/metrics", gin.WrapH(promhttp.HandlerFor(s.metrics, promhttp.HandlerOpts{})))
+// readyTimeout bounds all the checks of one probe.
+const readyTimeout = 2 * time.Second
+
+type readyCheck struct {
+	name  string
+	check func(context.Context) error
 }
 
-// measure counts and times requests by route. Callers can't invent labels.
-func (s *Server) measure() gin.HandlerFunc {
-	requests := prometheus.NewCounterVec(prometheus.CounterOpts{
-		Name: "kbd_http_requests_total", Help: "Requests answered, by route and status.",
-	}, []string{"method", "route", "status"})
-	durations := prometheus.NewHistogramVec(prometheus.HistogramOpts{
-		Name: "kbd_http_request_duration_seconds", Help: "Time to answer, by route.",
-		Buckets: prometheus.ExponentialBuckets(0.0001, 4, 9),
-	}, []string{"method", "route"})
-	s.metrics.MustRegister(requests, durations)
-	return func(c *gin.Context) {
-		start := time.Now()
-		c.Next()
-		method, route := c.Request.Method, cmp.Or(c.FullPath(), "unmatched")
-		if c.FullPath() == "" {
-			method = "any"
-		}
-		requests.WithLabelValues(method, route, strconv.Itoa(c.Writer.Status())).Inc()
-		durations.WithLabelValues(method, route).Observe(time.Since(start).Seconds())
-	}
+// onReady adds a check to /readyz. Anyone may read its error, so that mustn't hold a secret.
+func (s *Server) onReady(name string, check func(context.Context) error) {
+	s.checks = append(s.checks, readyCheck{name, check})
 }
+
+func (s *Server) operatorRoutes() {
+	op := func(id, path, summary, description string) huma.Operation {
+		return huma.Operation{
+			OperationID: id, Method: http.MethodGet, Path: path, Summary: summary, Description: description, Tags: []string{"operators"},
+			SkipValidateParams: true, // Probes add parameters of their own to defeat caches.
+		}
+	}
+	route(s, needing(openAccess, op("health", "/healthz", "Say that the process is alive", "It asks nothing of the store, so restart the process if this fails.")),
+		func(context.Context, *struct{}) (*reply[api.Health], error) {
+			return answer(api.Health{Status: "ok"}, nil)
+		})
+	ready := op("ready", "/readyz", "Say whether the server takes requests", "If it doesn't, `errors` names each check that failed.")
+	ready.Errors = []int{http.StatusServiceUnavailable}
+	route(s, needing(openAccess, ready), s.ready)
+
+	s.metrics.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}), s.knowledge.reloads)
+	exporter := promhttp.HandlerFor(s.metrics, promhttp.HandlerOpts{})
+	metrics := op("metrics", "/metrics", "Give the metrics", "They are in Prometheus's text format, and of this node only.")
+	metrics.Responses = map[string]*huma.Response{"200": {
+		Description: "The metrics", Content: map[string]*huma.MediaType{"text/plain": {Schema: &huma.Schema{Type: "string"}}},
+	}}
+	route(s, metrics, func(context.Context, *struct{}) (*huma.StreamResponse, error) {
+		return &huma.StreamResponse{Body: func(ctx huma.Context) {
+			c := humagin.Unwrap(ctx)
+			exporter.ServeHTTP(c.Writer, c.Request)
+		}}, nil
+	})
+}
+
+func (s *Server) ready(ctx context.Context, _ *struct{}) (*reply[api.Health], error) {
+	select {
+	case <-s.stopping:
+		return nil, stoppingProblem()
+	default:
+	}
+	ctx, cancel := context.WithTimeout(ctx, readyTimeout)
+	defer cancel()
+	p := problem(api.CodeUnavailable, "the server isn't ready")
+	for _, c := range s.checks {
+		if err := c.check(ctx); err != nil {
+			p.Errors = append(p.Errors, api.Fault{Location: c.name, Message: err.Error()})
+		}
+	}
+	if len(p.Errors) > 0 {
+		return nil, p
+	}
+	return answer(api.Health{Status: "ok"}, nil)
+}
+
+func stoppingProblem() *api.Problem { return problem(api.CodeUnavailable, "the server is stopping") }

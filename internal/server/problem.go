@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"net/http"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -15,14 +16,17 @@ import (
 // statuses is the one place where a code gets its HTTP status.
 var statuses = map[api.Code]int{
 	api.CodeMalformed:        http.StatusBadRequest,
+	api.CodeUnauthorized:     http.StatusUnauthorized,
 	api.CodeForbidden:        http.StatusForbidden,
 	api.CodeNotFound:         http.StatusNotFound,
 	api.CodeMethodNotAllowed: http.StatusMethodNotAllowed,
 	api.CodeTimeout:          http.StatusRequestTimeout,
 	api.CodeConflict:         http.StatusConflict,
 	api.CodeExpired:          http.StatusGone,
+	api.CodeStale:            http.StatusPreconditionFailed,
 	api.CodeTooLarge:         http.StatusRequestEntityTooLarge,
 	api.CodeInvalid:          http.StatusUnprocessableEntity,
+	api.CodeTooMany:          http.StatusTooManyRequests,
 	api.CodeInternal:         http.StatusInternalServerError,
 	api.CodeUnavailable:      http.StatusServiceUnavailable,
 }
@@ -47,6 +51,17 @@ type problemResponse struct{ api.Problem }
 
 func (p *problemResponse) GetStatus() int            { return p.Status }
 func (p *problemResponse) ContentType(string) string { return problemType }
+
+// GetHeaders gives what HTTP asks of some statuses.
+func (p *problemResponse) GetHeaders() http.Header {
+	switch p.Status {
+	case http.StatusUnauthorized:
+		return http.Header{"Www-Authenticate": {`Bearer realm="kbd"`}}
+	case http.StatusTooManyRequests, http.StatusServiceUnavailable:
+		return http.Header{"Retry-After": {"1"}}
+	}
+	return nil
+}
 
 func respondWith(p *api.Problem) *problemResponse {
 	r := &problemResponse{*p}
@@ -75,14 +90,17 @@ func (s *Server) explain(ctx context.Context, operation string, err error) *prob
 // frameworkProblem words the errors that huma finds before a handler runs.
 func frameworkProblem(status int, message string, errs ...error) huma.StatusError {
 	p := problem(api.CodeMalformed, "%s", message)
-	for code, s := range statuses {
-		if s == status {
+	for _, code := range []api.Code{api.CodeTimeout, api.CodeTooLarge, api.CodeInvalid, api.CodeInternal} {
+		if statuses[code] == status {
 			p.Code = code
 		}
 	}
 	for _, err := range errs {
 		if tooLarge, ok := errors.AsType[*http.MaxBytesError](err); ok {
 			return respondWith(bodyTooLarge(tooLarge.Limit))
+		}
+		if refusal, ok := errors.AsType[*api.Problem](err); ok {
+			return respondWith(refusal)
 		}
 		if detailer, ok := errors.AsType[*huma.ErrorDetail](err); ok {
 			p.Errors = append(p.Errors, api.Fault{Location: detailer.Location, Message: detailer.Message})
@@ -103,6 +121,7 @@ func bodyTooLarge(limit int64) *api.Problem {
 // abort answers with a problem from outside huma.
 func abort(c *gin.Context, p *api.Problem) {
 	r := respondWith(p)
+	maps.Copy(c.Writer.Header(), r.GetHeaders())
 	c.Header("Content-Type", problemType)
 	c.AbortWithStatus(r.Status)
 	_ = jsonFormat.Marshal(c.Writer, r) // only fails if the caller has gone

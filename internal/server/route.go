@@ -7,7 +7,6 @@ import (
 	"path"
 	"reflect"
 	"strings"
-	"time"
 
 	"github.com/danielgtaylor/huma/v2"
 )
@@ -21,9 +20,11 @@ func answer[T any](body T, err error) (*reply[T], error) { return &reply[T]{body
 // route adds an operation. In and Out are huma's input and output structs. A
 // field Body of In is read as JSON whatever the request's content type, since
 // curl -d calls everything a form; a field RawBody gets the bytes as they came.
+// op.MaxBodyBytes may set a limit other than the server's.
 func route[In, Out any](s *Server, op huma.Operation, handler func(context.Context, *In) (*Out, error)) {
 	op.MaxBodyBytes = cmp.Or(op.MaxBodyBytes, s.config.MaxBody) + 1 // huma refuses a body of exactly its limit
-	op.BodyReadTimeout = cmp.Or(op.BodyReadTimeout, time.Minute)
+	op.BodyReadTimeout = -1                                         // pacedBody sets the deadlines
+	s.admit(&op)
 	if _, hasBody := reflect.TypeFor[In]().FieldByName("Body"); hasBody {
 		op.Middlewares = append(op.Middlewares, func(ctx huma.Context, next func(huma.Context)) { next(jsonContext{ctx}) })
 	}
@@ -48,7 +49,9 @@ func (c jsonContext) Header(name string) string {
 	return c.humaContext.Header(name)
 }
 
-func (c jsonContext) BodyReader() io.Reader { return withoutByteOrderMark(c.humaContext.BodyReader()) }
+func (c jsonContext) BodyReader() io.Reader {
+	return &shapeLimiter{r: withoutByteOrderMark(c.humaContext.BodyReader())}
+}
 
 // Unwrap lets humagin.Unwrap reach gin's context.
 func (c jsonContext) Unwrap() huma.Context { return c.humaContext }

@@ -2,19 +2,18 @@
 //
 // A route is added with [route], which gives it what every route has: lenient
 // JSON in, lists that are never null out, a limit on the body, metrics, and
-// errors as problem details. A handler reports the caller's mistakes with
+// errors as problem details. If the server has keys, a GET needs a read-only one and
+// all else a full one, unless [readOnly] or [fullKey] says otherwise. A handler reports the caller's mistakes with
 // [problem]; any other error is logged and answered with a 500.
 package server
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"log/slog"
-	"net"
-	"net/http"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -25,12 +24,6 @@ import (
 	"github.com/kbd/kbd/api"
 )
 
-// DefaultMaxBody is the limit on a request's body, in bytes, unless Config sets one.
-const DefaultMaxBody = 32 << 20
-
-// shutdownGrace is how long requests in flight get to finish.
-const shutdownGrace = 10 * time.Second
-
 // Config says how a server runs. Only DataDir is needed.
 type Config struct {
 	DataDir string
@@ -38,11 +31,26 @@ type Config struct {
 	Facts []string
 	// Origins are the web pages elsewhere, such as "http://localhost:5173", that may call the server.
 	Origins []string
+	// Hosts are further names that the server answers to, such as a proxy's.
+	Hosts []string
+	// Keys may do anything, and ReadKeys only what changes nothing. With neither, no key is asked for.
+	Keys, ReadKeys []string
+	// CertFile and CertKeyFile turn TLS on. They are in PEM.
+	CertFile, CertKeyFile string
+
+	// MaxBody is the most bytes in a request's body.
 	MaxBody int64
+	// MaxStreams is how many readers may wait for events at once.
+	MaxStreams int
+	// ClientTimeout is how long a client may stall while it sends or reads.
+	ClientTimeout time.Duration
 	// Refresh is how often to look for new knowledge: every second by default.
 	Refresh time.Duration
 	Log     *slog.Logger
 }
+
+// HasKeys reports whether the server will ask for a key.
+func (c Config) HasKeys() bool { return len(c.Keys)+len(c.ReadKeys) > 0 }
 
 // A Server is the API and everything behind it.
 type Server struct {
@@ -52,6 +60,13 @@ type Server struct {
 	api       huma.API
 	metrics   *prometheus.Registry
 	knowledge *knowledge
+
+	guard       *guard
+	keys        keyring
+	certificate *certificate
+	rules       map[routeName]rules
+	checks      []readyCheck
+	heldBytes   atomic.Int64 // of the large bodies in flight
 
 	// stopping is closed when shutdown begins. A handler that waits or streams has to watch it.
 	stopping chan struct{}
@@ -69,12 +84,20 @@ var configureLibraries = sync.OnceFunc(func() {
 func New(config Config) (*Server, error) {
 	configureLibraries()
 	config.MaxBody = cmp.Or(config.MaxBody, DefaultMaxBody)
+	config.MaxStreams = cmp.Or(config.MaxStreams, DefaultMaxStreams)
+	config.ClientTimeout = cmp.Or(config.ClientTimeout, DefaultClientTimeout)
 	s := &Server{
-		config: config, log: cmp.Or(config.Log, slog.Default()),
+		config: config, log: cmp.Or(config.Log, slog.Default()), rules: map[routeName]rules{},
 		router: gin.New(), metrics: prometheus.NewRegistry(), stopping: make(chan struct{}),
 	}
-	origins, err := parseOrigins(config.Origins)
-	if err != nil {
+	var err error
+	if s.keys, err = newKeyring(config); err != nil {
+		return nil, err
+	}
+	if s.guard, err = newGuard(config); err != nil {
+		return nil, err
+	}
+	if s.certificate, err = loadCertificate(config, s.log); err != nil {
 		return nil, err
 	}
 	if err := s.router.SetTrustedProxies(nil); err != nil {
@@ -89,7 +112,7 @@ func New(config Config) (*Server, error) {
 	s.router.UnescapePathValues = false // gin would turn "+" into a space
 	s.router.HandleMethodNotAllowed = true
 	s.router.RedirectTrailingSlash = false
-	s.router.Use(s.measure(), s.recoverPanics, guard(origins), unescapeParams, s.limitBody)
+	s.router.Use(s.observe(), s.recoverPanics, s.paceClients, s.guard.check, s.checkKey, unescapeParams, s.limitBody)
 	s.router.NoRoute(func(c *gin.Context) {
 		abort(c, problem(api.CodeNotFound, "there is no route %.200s; /openapi.json lists them", c.Request.URL.Path))
 	})
@@ -102,13 +125,13 @@ func New(config Config) (*Server, error) {
 			Info:       &huma.Info{Title: "kbd", Version: "1", Description: "Common sense for games."},
 			Components: &huma.Components{Schemas: huma.NewMapRegistry("#/components/schemas/", schemaName)},
 		},
-		OpenAPIPath:   "/openapi",
 		Formats:       map[string]huma.Format{"application/json": jsonFormat, "json": jsonFormat},
 		DefaultFormat: "application/json",
 		// A misspelt filter would otherwise select everything.
 		RejectUnknownQueryParameters: true,
 	})
 	s.operatorRoutes()
+	s.referenceRoutes()
 	s.knowledgeRoutes()
 	s.suggestionRoutes()
 	s.worldRoutes()
@@ -118,37 +141,6 @@ func New(config Config) (*Server, error) {
 // onClose has Close call f, before the functions that were given earlier.
 func (s *Server) onClose(f func() error) { s.closers = append(s.closers, f) }
 
-// Serve answers on l until ctx ends, then lets the requests in flight finish. Call it once.
-func (s *Server) Serve(ctx context.Context, l net.Listener) error {
-	addr, isTCP := l.Addr().(*net.TCPAddr)
-	base := context.WithValue(context.WithoutCancel(ctx), loopbackKey{}, isTCP && addr.IP.IsLoopback())
-	fresh := &freshConns{conns: map[net.Conn]bool{}}
-	server := &http.Server{
-		Handler:           s.router,
-		BaseContext:       func(net.Listener) context.Context { return base },
-		ConnState:         fresh.track,
-		ReadHeaderTimeout: 10 * time.Second,
-		IdleTimeout:       2 * time.Minute,
-		ErrorLog:          slog.NewLogLogger(s.log.Handler(), slog.LevelWarn),
-	}
-	server.RegisterOnShutdown(fresh.close)
-	failed := make(chan error, 1)
-	go func() { failed <- server.Serve(l) }()
-	var err error
-	select {
-	case err = <-failed:
-	case <-ctx.Done():
-	}
-	close(s.stopping)
-	grace, cancel := context.WithTimeout(base, shutdownGrace)
-	defer cancel()
-	if server.Shutdown(grace) != nil {
-		s.log.Warn("closing requests that outlasted the shutdown", "waited", shutdownGrace)
-		return errors.Join(err, server.Close())
-	}
-	return err
-}
-
 // Close releases what the server holds, after Serve has returned.
 func (s *Server) Close() error {
 	var errs []error
@@ -157,27 +149,4 @@ func (s *Server) Close() error {
 	}
 	s.closers = nil
 	return errors.Join(errs...)
-}
-
-// freshConns are connections that have sent nothing yet. Clients open them
-// ahead of need, and http.Server.Shutdown would wait five seconds for each.
-type freshConns struct {
-	mu    sync.Mutex
-	conns map[net.Conn]bool
-}
-
-func (f *freshConns) track(c net.Conn, state http.ConnState) {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	if delete(f.conns, c); state == http.StateNew {
-		f.conns[c] = true
-	}
-}
-
-func (f *freshConns) close() {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	for c := range f.conns {
-		c.Close()
-	}
 }

@@ -42,11 +42,11 @@ func (s *Server) suggestionRoutes() {
 			}
 			return answer(out.Results[0], nil)
 		})
-	route(s, op("list-suggestions", http.MethodPost, "/v1/suggestions", "Suggest for many assets"),
+	route(s, readOnly(op("list-suggestions", http.MethodPost, "/v1/suggestions", "Suggest for many assets")),
 		func(ctx context.Context, in *struct{ Body api.SuggestionRequest }) (*reply[api.Suggestions], error) {
 			return answer(a.suggest(ctx, in.Body))
 		})
-	route(s, op("list-next-objects", http.MethodPost, "/v1/next-objects", "Offer the assets to place after one"),
+	route(s, readOnly(op("list-next-objects", http.MethodPost, "/v1/next-objects", "Offer the assets to place after one")),
 		func(_ context.Context, in *struct{ Body api.NextObjectsRequest }) (*reply[api.NextObjects], error) {
 			return answer(a.next(in.Body))
 		})

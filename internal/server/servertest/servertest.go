@@ -16,7 +16,7 @@ import (
 	"github.com/kbd/kbd/internal/server"
 )
 
-// A Server is a client of a running server.
+// A Server is a client of a running server, with the first of its full keys.
 type Server struct {
 	*api.Client
 	DataDir string
@@ -53,7 +53,11 @@ func Start(t testing.TB, config server.Config) *Server {
 			t.Error(err)
 		}
 	})
-	return &Server{&api.Client{URL: "http://" + l.Addr().String()}, config.DataDir, t}
+	client := &api.Client{URL: "http://" + l.Addr().String()}
+	if len(config.Keys) > 0 {
+		client.Key = config.Keys[0]
+	}
+	return &Server{client, config.DataDir, t}
 }
 
 // A Response has been read to its end.
@@ -63,7 +67,7 @@ type Response struct {
 	Body   string
 }
 
-// Do sends a request as curl -d would. headers are names and values by turns.
+// Do sends a request as curl -d would, with no key. headers are names and values by turns.
 func (s *Server) Do(method, path, body string, headers ...string) Response {
 	s.t.Helper()
 	req, err := http.NewRequestWithContext(s.t.Context(), method, s.URL+path, strings.NewReader(body))
