@@ -135,6 +135,7 @@ func New(config Config) (*Server, error) {
 	s.knowledgeRoutes()
 	s.suggestionRoutes()
 	s.worldRoutes()
+	s.editorRoutes()
 	return s, nil
 }
 
