@@ -53,7 +53,7 @@ func SaveAssetClasses(path string, classes []*Class, verbs ...string) (Saved, er
 	if err != nil || saved.Added+saved.Updated == 0 {
 		return saved, err
 	}
-	edited := e.bytes(data)
+	edited := encodeLike(data, strings.Join(e.lines, "\n")+"\n")
 	var problems Problems
 	if after := decodeFile(path, edited, &problems); problems.Err() != nil || len(after.Classes) != e.classCount+saved.Added {
 		return Saved{}, fmt.Errorf("%s: %s", path, cannotEdit)
@@ -199,11 +199,10 @@ func (e *editor) appendClasses(lines []string) error {
 	return nil
 }
 
-// bytes returns the lines in the encoding, and with the line ends, of the original.
-func (e *editor) bytes(original []byte) []byte {
-	end := "\n"
+// encodeLike returns the text in the encoding, and with the line ends, of the original.
+func encodeLike(original []byte, text string) []byte {
 	if bytes.IndexByte(original, '\r') >= 0 {
-		end = "\r\n"
+		text = strings.ReplaceAll(text, "\n", "\r\n")
 	}
 	encoding := unicode.UTF8
 	switch {
@@ -215,8 +214,8 @@ func (e *editor) bytes(original []byte) []byte {
 		encoding = unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)
 	}
 	// These encoders replace what they can't encode, and never fail.
-	text, _ := encoding.NewEncoder().Bytes([]byte(strings.Join(e.lines, end) + end))
-	return text
+	data, _ := encoding.NewEncoder().Bytes([]byte(text))
+	return data
 }
 
 // An assetIndex files classes under the last element of their assets' paths.
