@@ -1,0 +1,300 @@
+package sim
+
+import (
+	"cmp"
+	"reflect"
+	"slices"
+	"time"
+
+	"github.com/kbd/kbd/engine/internal/model"
+)
+
+// stripActivity ends the jobs and uses whose services are gone. Where what holds
+// during a use changes, it is lifted now and laid again under the new rules.
+func (m *Migration) stripActivity(all []Handle) {
+	s := m.old
+	for _, h := range all {
+		if j := s.Job(h); j != nil && m.service(j.Service, j.Target) == nil {
+			m.Note(Lost, "service", j.Service.Name, s.ID(h), "the new rules lack it, so the action under way fails")
+			s.Interrupt(h)
+		}
+	}
+	for _, u := range slices.Backward(s.allUses(all)) {
+		from := u.act.Service
+		switch to := m.service(from, u.target); {
+		case from.IsAutomatic() && (to == nil || !to.Stands() || to.Cue != from.Cue):
+			s.endUse(u)
+		case to == nil || !from.IsAutomatic() && to.Lasts == 0:
+			m.Note(Lost, "service", from.Name, u.actorID, "the new rules lack it, or it no longer lasts, so the use ends")
+			s.endUse(u)
+		case !m.holdsTheSame(u, to):
+			s.hushed = true
+			s.liftAll(u)
+			s.hushed, u.overlays = false, nil
+			if !from.Varies {
+				m.Note(Tuned, "service", from.Name, cmp.Or(u.actorID, s.ID(u.target)), "what holds during it is worked out again")
+			}
+		}
+	}
+}
+
+// allUses lists the uses of the instances in the order in which they began.
+func (s *State) allUses(all []Handle) (uses []*use) {
+	for _, h := range all {
+		for _, u := range s.thing(h).uses {
+			if u.target == h {
+				uses = append(uses, u)
+			}
+		}
+	}
+	slices.SortFunc(uses, func(a, b *use) int { return cmp.Compare(a.order, b.order) })
+	return uses
+}
+
+func (m *Migration) holdsTheSame(u *use, to *model.Service) bool {
+	same := func(a, b *model.Effect) bool {
+		return a.Kind == b.Kind && a.Who.Value == b.Who.Value && a.Attribute.Name == b.Attribute.Name &&
+			valueText(m.From, a.Attribute, a.Value.Value) == valueText(m.To, b.Attribute, b.Value.Value)
+	}
+	return !u.act.Service.Varies && !to.Varies && slices.EqualFunc(u.act.Service.During, to.During, same) &&
+		!slices.ContainsFunc(u.overlays, func(o *overlay) bool { return m.old.Exists(o.who) && !m.isSteady(o.who, o.attribute) })
+}
+
+// layOverlays lays again what stripActivity lifted. A use that can't have it ends.
+func (m *Migration) layOverlays(s *State, all []Handle) {
+	for _, u := range s.allUses(all) {
+		if len(u.overlays) > 0 || len(u.act.Service.During) == 0 {
+			continue
+		}
+		s.hushed = true
+		err := s.Atomically(func() error { return s.overlayAll(u) })
+		if s.hushed = false; err != nil && !u.act.Service.Varies {
+			m.Note(Lost, "service", u.act.Service.Name, cmp.Or(u.actorID, s.ID(u.target)), "what holds during it can't be applied now, so the use ends")
+			s.endUse(u)
+		}
+	}
+}
+
+// Retime rewrites every count of ticks in a save, wherever it is, for the new
+// tick. It returns the time that is left over, which is less than a tick.
+func (m *Migration) Retime(saved any) time.Duration {
+	if m.From.Tick == m.To.Tick {
+		return 0
+	}
+	m.Note(Converted, "setting", "tick", "", "from %v to %v; the time stays, and timers fall due at the next whole tick", m.From.Tick, m.To.Tick)
+	m.retime(reflect.ValueOf(saved))
+	return time.Duration(m.old.Now) * m.From.Tick % m.To.Tick
+}
+
+func (m *Migration) retime(v reflect.Value) {
+	switch v.Kind() {
+	case reflect.Int64:
+		if v.Type() == reflect.TypeFor[model.Ticks]() && v.CanSet() && v.Int() > 0 {
+			v.SetInt(int64(m.moment(model.Ticks(v.Int()))))
+		}
+	case reflect.Pointer, reflect.Interface:
+		m.retime(v.Elem())
+	case reflect.Struct:
+		for i := range v.NumField() {
+			m.retime(v.Field(i))
+		}
+	case reflect.Slice, reflect.Array:
+		for i := range v.Len() {
+			m.retime(v.Index(i))
+		}
+	case reflect.Map:
+		for key, item := range v.Seq2() {
+			edited := reflect.New(item.Type()).Elem()
+			edited.Set(item)
+			m.retime(edited)
+			v.SetMapIndex(key, edited)
+		}
+	}
+}
+
+// moment is an old tick in new ones. The past stays past, and nothing comes early.
+func (m *Migration) moment(t model.Ticks) model.Ticks {
+	d := time.Duration(t) * m.From.Tick
+	if t <= m.old.Now {
+		return model.Ticks(d / m.To.Tick)
+	}
+	return m.To.Ticks(d)
+}
+
+// translator rewrites what is under way.
+type translator struct {
+	*Migration
+	saved    *Saved
+	services map[string]*model.Service // The old ones, by key.
+	shapes   *State                    // An empty state under the new rules.
+	standing map[standing]bool
+}
+
+// standing is an automatic service of an instance's that has a use.
+type standing struct {
+	owner   Ref
+	service string
+}
+
+func (m *Migration) translateActivity(saved *Saved) {
+	t := translator{m, saved, map[string]*model.Service{}, empty(m.To), map[standing]bool{}}
+	for _, service := range m.From.Services {
+		t.services[service.Key] = service
+	}
+	for _, u := range saved.Uses {
+		t.standing[standing{u.Target, u.Deed.Service}] = true
+	}
+	for i := range saved.Things {
+		thing := &saved.Things[i]
+		thing.Active = kept(thing.Active, func(a *savedAuto) bool { return t.auto(a, thing.Age, thing.Attributes) })
+	}
+	saved.Jobs, saved.Uses, saved.Deferred = kept(saved.Jobs, t.job), kept(saved.Uses, t.use), kept(saved.Deferred, t.delay)
+}
+
+// retune moves a timer whose length the new rules change, as if it had had the
+// new length from its start. It falls due at the next tick at the earliest.
+func (t translator) retune(due *model.Ticks, from, to model.Ticks, service, key string, who Ref) {
+	was, is := time.Duration(from)*t.From.Tick, time.Duration(to)*t.To.Tick
+	// Both were rounded up to whole ticks, so they may differ though the files don't.
+	if is > was-t.From.Tick && was > is-t.To.Tick {
+		return
+	}
+	t.Note(Tuned, "service", service, t.ID(who), "%s goes from %v to %v, also for the timer that is running", key, was, is)
+	*due = max(t.saved.Now+1, t.To.Ticks(time.Duration(*due)*t.To.Tick+is-was))
+}
+
+func (t translator) start(timer *savedTimer, due model.Ticks) {
+	t.saved.Sequence++
+	*timer = savedTimer{max(due, t.saved.Now+1), t.saved.Sequence}
+}
+
+func (t translator) find(key string, owner, who Ref) (from, to *model.Service) {
+	from = t.services[key]
+	if to = t.service(from, t.handle(owner)); to != nil && to.Name != from.Name {
+		t.Note(Renamed, "service", from.Name, t.ID(who), "to %s", to.Name)
+	}
+	return from, to
+}
+
+func (t translator) isPlain(service *model.Service, owner Ref, values Values) bool {
+	l := Loader{State: t.shapes}
+	table := t.shapes.tableFor(t.Class(owner), l.Values(values))
+	return slices.ContainsFunc(table.autos, func(a *auto) bool { return a.service == service && a.plain })
+}
+
+func (t translator) auto(a *savedAuto, owner Ref, values Values) bool {
+	from, to := t.find(a.Service, owner, owner)
+	if to == nil {
+		t.Note(Dropped, "service", from.Name, t.ID(owner), "the new rules lack it, so it stops")
+		return false
+	}
+	if to.Per > 0 && t.isPlain(to, owner, values) {
+		return false // It keeps no state.
+	}
+	if to.Stands() && !t.standing[standing{owner, a.Service}] {
+		t.Note(Restarted, "service", from.Name, t.ID(owner), "it has a new model, animation, sound or during")
+		return false
+	}
+	switch a.Service = to.Key; {
+	case to.Every == 0:
+	case from.Every == 0 || len(from.Do)+len(from.Demands) == 0:
+		a.Due = t.saved.Now + to.Every
+	case from.Every > 1 || to.Every > 1:
+		t.retune(&a.Due, from.Every, to.Every, from.Name, "every", owner)
+	}
+	return true
+}
+
+func (t translator) act(a *savedAct) (from, to *model.Service) {
+	from, to = t.find(a.Deed.Service, a.Target, cmp.Or(a.Actor, a.Target))
+	d := &a.Deed
+	d.Service, d.Target, d.Tool = to.Key, renamed(t.Renames.Instances, d.Target), renamed(t.Renames.Instances, d.Tool)
+	if to.With == nil {
+		a.Tool, d.Tool = 0, ""
+	}
+	if !to.IsAutomatic() {
+		d.Action = t.Rename("action", t.Renames.Actions, d.Action, t.ID(a.Actor))
+		if action := t.To.Actions.Get(d.Action); action == nil || !slices.Contains(action.CountsAs, to.Action) {
+			d.Action = t.To.Actions.Names[to.Action]
+		}
+	}
+	return from, to
+}
+
+func (t translator) job(j *savedJob) bool {
+	if from := t.services[j.Deed.Service]; t.service(from, t.handle(j.Target)) == nil {
+		return false // Its target has just gone, with every class that had the service.
+	}
+	if from, to := t.act(&j.savedAct); j.Done.Due != 0 {
+		t.retune(&j.Done.Due, from.Takes, to.Takes, from.Name, "takes", j.Actor)
+	}
+	return true
+}
+
+func (t translator) use(u *savedUse) bool {
+	from, to := t.act(&u.savedAct)
+	if to.IsAutomatic() {
+		return true
+	}
+	switch {
+	case to.Every == 0:
+		u.Repeats = savedTimer{}
+	case from.Every == 0:
+		t.start(&u.Repeats, t.saved.Now+to.Every)
+	default:
+		t.retune(&u.Repeats.Due, from.Every, to.Every, from.Name, "every", u.Actor)
+	}
+	switch {
+	case from.Lasts > 0 && to.Lasts > 0:
+		t.retune(&u.Ends.Due, from.Lasts, to.Lasts, from.Name, "lasts", u.Actor)
+	case from.Lasts > 0:
+		u.Ends = savedTimer{}
+		t.Note(Tuned, "service", from.Name, t.ID(u.Actor), "the use no longer ends by itself")
+	case to.Lasts > 0:
+		t.start(&u.Ends, u.Since+to.Lasts)
+		t.Note(Tuned, "service", from.Name, t.ID(u.Actor), "the use now ends %v after it began", time.Duration(to.Lasts)*t.To.Tick)
+	}
+	return true
+}
+
+func (t translator) delay(d *savedDelay) bool {
+	owner := d.Roles[model.Self]
+	if d.Action != "" {
+		// A reaction's service only orders it among the timers.
+		if from := t.services[d.Service]; from != nil {
+			if d.Service = ""; t.service(from, 0) != nil {
+				d.Service = t.service(from, 0).Key
+			}
+		}
+		action := d.Action
+		if d.Action = t.Rename("action", t.Renames.Actions, action, t.ID(owner)); t.To.Actions.Get(d.Action) == nil {
+			t.Note(Lost, "action", action, t.ID(owner), "the new rules lack it, so the reaction that was due doesn't happen")
+			return false
+		}
+		return true
+	}
+	from := t.services[d.Service]
+	if h := t.handle(owner); h != 0 && !t.old.Class(h).Offers(from) {
+		owner = 0 // It has turned into something else meanwhile.
+	}
+	_, to := t.find(d.Service, owner, owner)
+	before := delayed(from)
+	if to == nil || len(delayed(to)) != len(before) {
+		t.Note(Lost, "service", from.Name, t.ID(owner), "the new rules lack it, or it has another number of afters, so the effect that was waiting doesn't happen")
+		return false
+	}
+	i := delayed(to)[slices.Index(before, d.Effect)]
+	t.retune(&d.Due, from.Effects()[d.Effect].Delay, to.Effects()[i].Delay, from.Name, "after", owner)
+	d.Service, d.Effect = to.Key, i
+	return true
+}
+
+// delayed lists the indexes of a service's effects that are put off.
+func delayed(s *model.Service) (indexes []int) {
+	for i, e := range s.Effects() {
+		if e.Kind == model.After {
+			indexes = append(indexes, i)
+		}
+	}
+	return indexes
+}

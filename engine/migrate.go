@@ -1,0 +1,172 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/kbd/kbd/engine/internal/agent"
+	"github.com/kbd/kbd/engine/internal/sim"
+	"github.com/kbd/kbd/world"
+)
+
+// ErrLoss refuses a migration whose report has a change of the kind [Lost].
+var ErrLoss = errors.New("the new rules have no place for some of the world's state")
+
+// Migration says how a world goes over to new rules.
+type Migration struct {
+	Renames Renames
+	// AllowLoss lets go of state that the new rules have no place for.
+	AllowLoss bool
+	// Previous is the baked file that the world last had, if the caller knows it.
+	// What differs between its level and the new one is then done to the world too.
+	Previous *world.File
+}
+
+// Renames maps names of the old rules to those of the new. An old name that the
+// world lacks is passed over, so one map can serve saves of several releases.
+type Renames struct {
+	Classes    map[string]string `json:"classes,omitempty"`
+	Attributes map[string]string `json:"attributes,omitempty"`
+	// States has "attribute.state" or, for every attribute, "state". The values
+	// true and false count as states.
+	States map[string]string `json:"states,omitempty"`
+	// Services has "class.service" or, for every class, "service".
+	Services    map[string]string `json:"services,omitempty"`
+	Actions     map[string]string `json:"actions,omitempty"`
+	Relations   map[string]string `json:"relations,omitempty"`
+	Goals       map[string]string `json:"goals,omitempty"`
+	Inventories map[string]string `json:"inventories,omitempty"`
+	Instances   map[string]string `json:"instances,omitempty"`
+	// Units is for a unit with a new name and the same size.
+	Units map[string]string `json:"units,omitempty"`
+}
+
+// ChangeKind says what a migration did.
+type ChangeKind string
+
+// The kinds of change, in the order of a report. Later releases may add more.
+const (
+	// Lost is state that the new rules have no place for.
+	Lost = ChangeKind(sim.Lost)
+	// Clamped is a value that was outside its new range.
+	Clamped = ChangeKind(sim.Clamped)
+	// Converted is a value, or the clock, in a new unit.
+	Converted = ChangeKind(sim.Converted)
+	// Renamed is state that goes by a new name.
+	Renamed = ChangeKind(sim.Renamed)
+	// Added is what the new rules or their level bring.
+	Added = ChangeKind(sim.Added)
+	// Dropped is what has gone without a loss, since it told nothing or was
+	// deleted from the level.
+	Dropped = ChangeKind(sim.Dropped)
+	// Tuned is a value, a place or a timer that follows the new file.
+	Tuned = ChangeKind(sim.Tuned)
+	// Kept is state that stays, though the new file would start otherwise.
+	Kept = ChangeKind(sim.Kept)
+	// Restarted is a plan or an automatic service that begins again.
+	Restarted = ChangeKind(sim.Restarted)
+	// Unused is a rename of something that the world lacks.
+	Unused = ChangeKind(sim.Unused)
+)
+
+// Change is one thing that a migration did, to any number of instances.
+type Change struct {
+	Kind ChangeKind `json:"kind"`
+	// Sort is what Name names: class, attribute, service, instance and so on.
+	Sort   string `json:"sort"`
+	Name   string `json:"name"`
+	Detail string `json:"detail,omitempty"`
+	// Count is how many instances it touched, and IDs has the first five.
+	Count int      `json:"count"`
+	IDs   []string `json:"ids,omitempty"`
+}
+
+// String tells of the change in one line.
+func (c Change) String() string {
+	text := fmt.Sprintf("%s %s %s", c.Kind, c.Sort, c.Name)
+	if c.Detail != "" {
+		text += ": " + c.Detail
+	}
+	switch ids := strings.Join(c.IDs, ", "); {
+	case len(c.IDs) == 0:
+		return text
+	case c.Count > len(c.IDs):
+		return fmt.Sprintf("%s (%s and %d more)", text, ids, c.Count-len(c.IDs))
+	default:
+		return fmt.Sprintf("%s (%s)", text, ids)
+	}
+}
+
+// MigrationReport is what a migration did, or would do.
+type MigrationReport struct {
+	Changes []Change `json:"changes"`
+	// Events tell the game of what came, went, moved and stopped, as a step's do.
+	Events []Event `json:"events"`
+}
+
+// Loses reports whether any state is lost.
+func (r *MigrationReport) Loses() bool {
+	return slices.ContainsFunc(r.Changes, func(c Change) bool { return c.Kind == Lost })
+}
+
+// Migrate makes a world with this one's state under the rules of a baked file,
+// matching them by name. Agents plan again. This world stays as it is, so a dry
+// run is a call whose new world is thrown away. For a save, call [Restore] first.
+//
+// If state would be lost and that isn't allowed, the error is [ErrLoss] and the
+// report says what. Mistakes in the file or the renames are [world.Problems].
+func (w *World) Migrate(f *world.File, how Migration) (*World, *MigrationReport, error) {
+	m, err := sim.NewMigration(w.state, f, how.Previous, sim.Renames(how.Renames))
+	if err != nil {
+		return nil, nil, err
+	}
+	var options Options
+	for _, kind := range w.state.Muted {
+		options.Mute = append(options.Mute, EventType(kind))
+	}
+	next, events, err := w.migrate(m, options)
+	if err != nil {
+		return nil, nil, fmt.Errorf("the world can't be carried over: %w", err)
+	}
+	report := &MigrationReport{Changes: []Change{}, Events: events}
+	for _, c := range m.Changes() {
+		report.Changes = append(report.Changes, Change{ChangeKind(c.Kind), c.Sort, c.Name, c.Detail, c.Count, c.IDs})
+	}
+	if report.Loses() && !how.AllowLoss {
+		return nil, report, ErrLoss
+	}
+	return next, report, nil
+}
+
+// migrate ends what can't go on in a copy, under the old rules. It then rewrites
+// the copy's save, so that whatever a save holds is carried over, and last adds
+// what is new, under the new rules.
+func (w *World) migrate(m *sim.Migration, options Options) (*World, []Event, error) {
+	draft, err := restore(w.model, w.saved(), options)
+	if err != nil {
+		return nil, nil, err
+	}
+	draft.crowd.Abandon(m)
+	if err := m.Strip(draft.state); err != nil {
+		return nil, nil, err
+	}
+	events, saved := draft.events(), draft.saved()
+	saved.Carry += m.Retime(saved)
+	agent.Translate(m, saved.Agents)
+	m.Translate(saved.State)
+	next, err := restore(m.To, saved, options)
+	if err == nil {
+		err = m.Complete(next.state)
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	m.To.ForgetLevel()
+	events = append(events, next.events()...)
+	for i := range events {
+		events[i].Tick = next.Tick()
+	}
+	return next, events, nil
+}
