@@ -154,12 +154,23 @@ func (m *Migration) Strip(s *State) error {
 	return nil
 }
 
+// stockLots lists a holder's stock, without its instances.
+func (s *State) stockLots(h Handle) (lots []lot) {
+	for _, st := range s.thing(h).stacks {
+		if st.class.Unit != nil {
+			lots = append(lots, lot{run: run{count: st.count}, class: st.class})
+		}
+		for _, r := range st.runs {
+			lots = append(lots, lot{run: r, class: st.class})
+		}
+	}
+	return lots
+}
+
 func (m *Migration) stripStock(h Handle) {
 	s := m.old
-	for _, l := range s.lots(h, nil, -1, nil) {
+	for _, l := range s.stockLots(h) {
 		switch to := m.classes[l.class.ID]; {
-		case l.instance != 0:
-			continue
 		case to == nil:
 			m.Note(Lost, "class", l.class.Name, s.ID(h), "%s, so its holders lose their stock", m.whyGone(l.class))
 		case m.grains(l.class, l.count) == 0:
@@ -291,8 +302,8 @@ func (m *Migration) Complete(s *State) error {
 // makes instances of its stock where that can't be a mere count any more.
 func (m *Migration) outfit(s *State, old Handle) error {
 	h := s.Lookup(m.newID(old))
-	for _, l := range s.lots(h, nil, -1, nil) {
-		if l.instance != 0 || l.class.Stacks {
+	for _, l := range s.stockLots(h) {
+		if l.class.Stacks {
 			continue
 		}
 		if err := s.roomFor(l.class, l.count, spot{holder: h}); err != nil {

@@ -103,6 +103,9 @@ func (m *Migration) retime(v reflect.Value) {
 			m.retime(v.Index(i))
 		}
 	case reflect.Map:
+		if !v.CanInterface() {
+			return // A save holds no unexported field.
+		}
 		for key, item := range v.Seq2() {
 			edited := reflect.New(item.Type()).Elem()
 			edited.Set(item)
