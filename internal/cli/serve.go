@@ -1,92 +1,101 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
-	"log/slog"
 	"net"
-	"os"
-	"strings"
+	"os/signal"
+	"syscall"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
 	"github.com/kbd/kbd/internal/server"
 )
 
 func (a *app) serveCommand() *cobra.Command {
-	var addr string
-	var config server.Config
+	var f serveFlags
 	cmd := &cobra.Command{
 		Use:   "serve",
-		Short: "Serve the HTTP API",
-		Long: `Serve the HTTP API, which /openapi.json describes. New imports and edited facts
-are picked up while it runs.
+		Short: "Serve the HTTP API and the editor",
+		Long: `Serve the HTTP API, with its reference at /docs and the editor at /. New imports
+and edited facts are picked up while it runs.
 
 Every flag can be set by a variable instead: KBD_ADDR for --addr, KBD_MAX_BODY
-for --max-body, and so on.`,
+for --max-body, and so on, with commas between several values. Give keys that way
+or in a file, since other users of a machine can see a command's arguments.`,
+		Example: `  kbd serve
+  kbd serve --watch level.yaml
+  kbd serve --addr :7420 --key-file keys.txt --tls-cert cert.pem --tls-key key.pem
+  kbd serve --child`,
 		Args: argCount(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
-			if err := flagsFromEnvironment(cmd.Flags()); err != nil {
+			if err := f.settle(cmd); err != nil {
 				return err
 			}
-			if config.MaxBody < 1 {
-				return fmt.Errorf("--max-body is %d, and must be at least 1", config.MaxBody)
-			}
-			if config.DataDir, err = a.dataDir(); err != nil {
+			if f.config.DataDir, err = a.dataDir(); err != nil {
 				return err
 			}
-			config.Facts = factFiles()
-			config.Log = slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil))
-			return a.serve(cmd, addr, config)
+			f.config.Facts = factFiles()
+			return a.serve(cmd, &f)
 		},
 	}
-	cmd.Flags().StringVar(&addr, "addr", "127.0.0.1:7420", "the `host:port` to listen on; port 0 picks a free one")
-	cmd.Flags().StringSliceVar(&config.Origins, "allow-origin", nil, "let web pages of this `origin` call the server")
-	cmd.Flags().Int64Var(&config.MaxBody, "max-body", server.DefaultMaxBody, "the most `bytes` in a request's body")
+	f.add(cmd.Flags())
 	return cmd
 }
 
-func (a *app) serve(cmd *cobra.Command, addr string, config server.Config) (err error) {
-	// To net.Listen, an empty address means every interface.
-	if _, port, err := net.SplitHostPort(addr); err != nil || port == "" {
-		return fmt.Errorf("--addr is %q: write a host and a port, as in 127.0.0.1:7420", addr)
+func (a *app) serve(cmd *cobra.Command, f *serveFlags) (err error) {
+	// Losing the log's reader is no reason to stop in the middle of a request.
+	signal.Ignore(syscall.SIGPIPE)
+	ctx, stop := context.WithCancelCause(cmd.Context())
+	defer stop(nil)
+	if f.child || f.parent != 0 {
+		if err := followParent(ctx, f.parent, stop); err != nil {
+			return err
+		}
 	}
-	s, err := server.New(config)
+	l, err := f.listen()
 	if err != nil {
 		return err
-	}
-	defer func() { err = errors.Join(err, s.Close()) }()
-	l, err := net.Listen("tcp", addr)
-	if err != nil {
-		return fmt.Errorf("%w; choose another address with --addr", err)
 	}
 	defer l.Close()
-	if tcp, ok := l.Addr().(*net.TCPAddr); ok && !tcp.IP.IsLoopback() {
-		config.Log.Warn("other machines can reach this server, and it asks for no key", "addr", tcp)
-	}
-	url := "http://" + l.Addr().String()
-	if a.json {
-		err = printJSON(cmd.OutOrStdout(), map[string]string{"url": url})
-	} else {
-		_, err = fmt.Fprintln(cmd.OutOrStdout(), "listening on", url)
-	}
+	s, err := server.New(f.config)
 	if err != nil {
 		return err
 	}
-	return s.Serve(cmd.Context(), l)
+	log := f.config.Log
+	defer func() {
+		if err = errors.Join(err, s.Close()); err == nil {
+			log.Info("stopped", "cause", context.Cause(ctx))
+		}
+	}()
+	for _, risk := range f.risks(l.Addr()) {
+		log.Warn("unsafe setting", "flag", risk.flag, "risk", risk.what)
+	}
+	withdraw, err := f.announce(cmd.OutOrStdout(), l.Addr(), a.json)
+	if err != nil {
+		return err
+	}
+	defer withdraw()
+	return s.Serve(ctx, l)
 }
 
-// flagsFromEnvironment gives each flag that wasn't set the value of its KBD_ variable.
-func flagsFromEnvironment(flags *pflag.FlagSet) error {
-	var errs []error
-	flags.VisitAll(func(f *pflag.Flag) {
-		name := "KBD_" + strings.ToUpper(strings.ReplaceAll(f.Name, "-", "_"))
-		if value := os.Getenv(name); value != "" && !f.Changed {
-			if err := flags.Set(f.Name, value); err != nil {
-				errs = append(errs, fmt.Errorf("%s: %w", name, err))
-			}
-		}
-	})
-	return errors.Join(errs...)
+// listen refuses an address before it opens it, so that no unguarded port is ever open.
+func (f *serveFlags) listen() (net.Listener, error) {
+	// To package net, an empty address means every interface.
+	if _, port, err := net.SplitHostPort(f.addr); err != nil || port == "" {
+		return nil, fmt.Errorf("--addr is %q: write a host and a port, as in 127.0.0.1:7420", f.addr)
+	}
+	addr, err := net.ResolveTCPAddr("tcp", f.addr)
+	if err != nil {
+		return nil, fmt.Errorf("--addr is %q: %w", f.addr, err)
+	}
+	if server.Exposed(addr) && !f.config.HasKeys() && !f.allowNoKey {
+		return nil, fmt.Errorf("other machines can reach %s, so it needs a key: set KBD_KEY or --key-file, or let anyone in with --allow-no-key", f.addr)
+	}
+	l, err := net.ListenTCP("tcp", addr)
+	if err != nil {
+		return nil, fmt.Errorf("%w; choose another address with --addr", err)
+	}
+	return l, nil
 }

@@ -26,6 +26,7 @@ const (
 
 const (
 	shortestKey = 16
+	listEvents  = "list-events"
 	// keyParameter carries the key where a browser can't set a header: EventSource and WebSocket.
 	keyParameter = "access_token"
 )
@@ -87,6 +88,9 @@ func accessOf(op *huma.Operation) access {
 	}
 	return fullAccess
 }
+
+// takesKeyInQuery is true where a browser has no way to send a header.
+func takesKeyInQuery(op *huma.Operation) bool { return op.OperationID == listEvents }
 
 func (s *Server) checkKey(c *gin.Context) {
 	rules := s.rulesFor(c)

@@ -44,7 +44,7 @@ func TestKnowledgeRoutes(t *testing.T) {
 		{"/v1/paths?from=chair&to=eat.v.01&relation=PartOf", 200, `{"found":false,"edges":[]}`},
 		{"/v1/paths?from=chair", 422, "query.to"},
 		{"/healthz?fresh=1", 200, `{"status":"ok"}`},
-		{"/docs", 404, `"code":"not_found"`},
+		{"/nowhere", 404, `"code":"not_found"`},
 	} {
 		if got := s.Do("GET", tc.path, ""); got.Status != tc.status || !strings.Contains(got.Body, tc.want) {
 			t.Errorf("%s: got %d %.300s, want %d %s", tc.path, got.Status, got.Body, tc.status, tc.want)

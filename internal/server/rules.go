@@ -3,7 +3,6 @@ package server
 import (
 	"net/http"
 	"net/url"
-	"slices"
 	"strings"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -26,7 +25,7 @@ var ginPath = strings.NewReplacer("{", ":", "}", "")
 func (s *Server) admit(op *huma.Operation) {
 	s.rules[routeName{op.Method, ginPath.Replace(op.Path)}] = rules{
 		needs:      accessOf(op),
-		keyInQuery: slices.ContainsFunc(op.Security, func(schemes map[string][]string) bool { return schemes[keyParameter] != nil }),
+		keyInQuery: takesKeyInQuery(op),
 		maxBody:    op.MaxBodyBytes - 1,
 	}
 }

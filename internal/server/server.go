@@ -114,17 +114,13 @@ func New(config Config) (*Server, error) {
 	s.router.RedirectTrailingSlash = false
 	s.router.Use(s.observe(), s.recoverPanics, s.paceClients, s.guard.check, s.checkKey, unescapeParams, s.limitBody)
 	s.router.NoRoute(func(c *gin.Context) {
-		abort(c, problem(api.CodeNotFound, "there is no route %.200s; /openapi.json lists them", c.Request.URL.Path))
+		abort(c, problem(api.CodeNotFound, "there is no route %.200s; /docs lists them", c.Request.URL.Path))
 	})
 	s.router.NoMethod(func(c *gin.Context) {
 		abort(c, problem(api.CodeMethodNotAllowed, "%.200s takes %s", c.Request.URL.Path, c.Writer.Header().Get("Allow")))
 	})
 	s.api = humagin.New(s.router, huma.Config{
-		OpenAPI: &huma.OpenAPI{
-			OpenAPI:    "3.1.0",
-			Info:       &huma.Info{Title: "kbd", Version: "1", Description: "Common sense for games."},
-			Components: &huma.Components{Schemas: huma.NewMapRegistry("#/components/schemas/", schemaName)},
-		},
+		OpenAPI:       newOpenAPI(),
 		Formats:       map[string]huma.Format{"application/json": jsonFormat, "json": jsonFormat},
 		DefaultFormat: "application/json",
 		// A misspelt filter would otherwise select everything.
@@ -136,6 +132,9 @@ func New(config Config) (*Server, error) {
 	s.suggestionRoutes()
 	s.worldRoutes()
 	s.editorRoutes()
+	if err := completeOpenAPI(s.api.OpenAPI()); err != nil {
+		return nil, errors.Join(err, s.Close())
+	}
 	return s, nil
 }
 

@@ -1,0 +1,205 @@
+package cli
+
+import (
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"net"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/kbd/kbd/internal/server"
+)
+
+// serveFlags are the settings of kbd serve.
+type serveFlags struct {
+	config server.Config
+
+	addr                 string
+	keys, readKeys       []string
+	keyFile, readKeyFile string
+	allowNoKey           bool
+	logFormat, logLevel  string
+
+	child       bool
+	parent      int
+	addressFile string
+
+	// keyArgument names a flag that was given a key on the command line.
+	keyArgument string
+	// madeKey is the key that a child has made for its parent.
+	madeKey string
+}
+
+func (f *serveFlags) add(flags *pflag.FlagSet) {
+	flags.SortFlags = false
+	c := &f.config
+	flags.StringVar(&f.addr, "addr", "127.0.0.1:7420", "the `host:port` to listen on; port 0 picks a free one")
+	// As slices, these would have their values repeated in pflag's errors.
+	flags.StringArrayVar(&f.keys, "key", nil, "a bearer `key` that may do anything")
+	flags.StringArrayVar(&f.readKeys, "read-key", nil, "a bearer `key` that may change nothing")
+	flags.StringVar(&f.keyFile, "key-file", "", "a `file` of full keys, one a line")
+	flags.StringVar(&f.readKeyFile, "read-key-file", "", "a `file` of read-only keys, one a line")
+	flags.BoolVar(&f.allowNoKey, "allow-no-key", false, "listen beyond loopback although there is no key")
+	flags.StringSliceVar(&c.Origins, "allow-origin", nil, "let web pages of this `origin` call the server")
+	flags.StringSliceVar(&c.Hosts, "allow-host", nil, "answer to this host `name`, such as a proxy's")
+	flags.StringVar(&c.CertFile, "tls-cert", "", "serve HTTPS with the certificates in this PEM `file`")
+	flags.StringVar(&c.CertKeyFile, "tls-key", "", "the PEM `file` with the certificate's private key")
+
+	flags.BoolVar(&f.child, "child", false, "serve one game: in memory, on a free port, with a new key, until the parent process ends")
+	flags.IntVar(&f.parent, "parent", 0, "stop when the process with this `id` ends")
+	flags.StringVar(&f.addressFile, "address-file", "", "once listening, write the address, and a child's key, to this `file` as JSON")
+
+	flags.Int64Var(&c.MaxBody, "max-body", server.DefaultMaxBody, "the most `bytes` in a request's body")
+	flags.IntVar(&c.MaxStreams, "max-streams", server.DefaultMaxStreams, "the most event streams at once")
+	flags.DurationVar(&c.ClientTimeout, "client-timeout", server.DefaultClientTimeout, "how long a client may stall while it sends or reads")
+	flags.StringVar(&f.logFormat, "log-format", "text", "the log's `format`: text or json")
+	flags.StringVar(&f.logLevel, "log-level", "info", "the least `level` to log: debug, which has every request, info, warn or error")
+}
+
+// settle reads the variables and files behind the flags, checks them, and completes f.config.
+func (f *serveFlags) settle(cmd *cobra.Command) (err error) {
+	flags, c := cmd.Flags(), &f.config
+	for _, name := range []string{"key", "read-key"} {
+		if flags.Changed(name) {
+			f.keyArgument = "--" + name
+		}
+	}
+	if err := f.readEnvironment(flags); err != nil {
+		return err
+	}
+	switch {
+	case c.MaxBody < 1 || c.MaxBody > 1<<40:
+		return fmt.Errorf("--max-body is %d, and must be from 1 to %d", c.MaxBody, int64(1<<40))
+	case c.MaxStreams < 1:
+		return fmt.Errorf("--max-streams is %d, and must be at least 1", c.MaxStreams)
+	case c.ClientTimeout <= 0:
+		return fmt.Errorf("--client-timeout is %v, and must be more than 0s", c.ClientTimeout)
+	case f.parent < 0:
+		return fmt.Errorf("--parent is %d, and must be a process's id", f.parent)
+	}
+	if c.Keys, err = readKeys("key", f.keys, f.keyFile); err != nil {
+		return err
+	}
+	if c.ReadKeys, err = readKeys("read-key", f.readKeys, f.readKeyFile); err != nil {
+		return err
+	}
+	if f.child {
+		if flags.Changed("redis") {
+			return errors.New("--child keeps its worlds in memory, so it can't have --redis")
+		}
+		if !flags.Changed("addr") {
+			f.addr = "127.0.0.1:0"
+		}
+		f.madeKey = rand.Text()
+		c.Keys = append(c.Keys, f.madeKey)
+	}
+	c.Log, err = newLog(cmd.ErrOrStderr(), f.logFormat, f.logLevel)
+	return err
+}
+
+// readEnvironment gives each flag that wasn't set the value of its KBD_ variable. A child
+// takes only the log's, since the others are meant for some other server on the player's machine.
+func (f *serveFlags) readEnvironment(flags *pflag.FlagSet) error {
+	var errs []error
+	read := func(flag *pflag.Flag) {
+		name := "KBD_" + strings.ToUpper(strings.ReplaceAll(flag.Name, "-", "_"))
+		if value := os.Getenv(name); value != "" && !flag.Changed {
+			if err := flags.Set(flag.Name, value); err != nil {
+				errs = append(errs, fmt.Errorf("%s: %w", name, err))
+			}
+		}
+	}
+	read(flags.Lookup("child"))
+	flags.VisitAll(func(flag *pflag.Flag) {
+		if flag.Name != "child" && (!f.child || strings.HasPrefix(flag.Name, "log-")) {
+			read(flag)
+		}
+	})
+	return errors.Join(errs...)
+}
+
+const mostKeyFileBytes = 1 << 20
+
+// readKeys gathers the keys of a flag and of its file. No error repeats a key.
+func readKeys(flag string, values []string, path string) (keys []string, _ error) {
+	for _, value := range values {
+		for key := range strings.SplitSeq(value, ",") {
+			key = strings.TrimSpace(key)
+			if err := server.CheckKey(key); err != nil {
+				return nil, fmt.Errorf("--%s: %w", flag, err)
+			}
+			keys = append(keys, key)
+		}
+	}
+	if path == "" {
+		return keys, nil
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, fmt.Errorf("--%s-file: %w", flag, err)
+	}
+	defer file.Close()
+	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), mostKeyFileBytes+1))
+	if err != nil {
+		return nil, fmt.Errorf("--%s-file: %w", flag, err)
+	}
+	if len(text) > mostKeyFileBytes {
+		return nil, fmt.Errorf("%s: larger than the limit of %d bytes", path, mostKeyFileBytes)
+	}
+	before := len(keys)
+	for i, line := range strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text)), "\n") {
+		line, _, _ = strings.Cut(line, "#")
+		if key := strings.TrimSpace(line); key != "" {
+			if err := server.CheckKey(key); err != nil {
+				return nil, fmt.Errorf("%s:%d: %w", path, i+1, err)
+			}
+			keys = append(keys, key)
+		}
+	}
+	if len(keys) == before {
+		return nil, fmt.Errorf("%s: there is no key in it", path)
+	}
+	return keys, nil
+}
+
+func newLog(w io.Writer, format, levelName string) (*slog.Logger, error) {
+	var level slog.Level
+	if level.UnmarshalText([]byte(levelName)) != nil {
+		return nil, fmt.Errorf("--log-level is %q, and must be debug, info, warn or error", levelName)
+	}
+	switch options := (&slog.HandlerOptions{Level: level}); format {
+	case "text":
+		return slog.New(slog.NewTextHandler(w, options)), nil
+	case "json":
+		return slog.New(slog.NewJSONHandler(w, options)), nil
+	}
+	return nil, fmt.Errorf("--log-format is %q, and must be text or json", format)
+}
+
+// A risk is a setting that is allowed, and that an operator should know of.
+type risk struct{ flag, what string }
+
+func (f *serveFlags) risks(addr net.Addr) (risks []risk) {
+	c, exposed := f.config, server.Exposed(addr)
+	add := func(holds bool, flag, what string) {
+		if holds {
+			risks = append(risks, risk{flag, what})
+		}
+	}
+	add(exposed && !c.HasKeys(), "--allow-no-key", "anyone who can reach this address can read, change and delete every world")
+	add(exposed && c.CertFile == "", "--addr", "without --tls-cert, keys and worlds cross the network as plain text")
+	add(!exposed && !c.HasKeys() && len(c.Hosts) > 0, "--allow-host", "with no key, anyone who can reach the proxy can change every world")
+	add(slices.Contains(c.Origins, server.AnyOrigin), "--allow-origin", "any web page that has a key can call the server")
+	add(!c.HasKeys() && len(c.Origins) > 0, "--allow-origin", "with no key, those origins' pages can change every world")
+	add(f.keyArgument != "", f.keyArgument, "other users of this machine can see a command's arguments; use a variable or a file")
+	return risks
+}
