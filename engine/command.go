@@ -16,7 +16,8 @@ const (
 	Spawn CommandType = "spawn"
 	// Remove takes one out: ID.
 	Remove CommandType = "remove"
-	// Move puts one elsewhere at once: ID, and some of In, Into, At and Rotation.
+	// Move puts one elsewhere at once: ID, some of In, Into, At and Rotation,
+	// and [Actor], who did it.
 	Move CommandType = "move"
 	// Set changes its attributes: ID, Attributes.
 	Set CommandType = "set"
@@ -42,7 +43,7 @@ const (
 
 // Command is something that the game does to a world.
 type Command struct {
-	Type CommandType `json:"type" enum:"spawn,remove,move,set,perform,stop,pursue,supply,relate,unrelate,watch,unwatch"`
+	Type CommandType `json:"type" enum:"spawn,remove,move,set,perform,stop,pursue,supply,relate,unrelate,watch,unwatch,delegate,undelegate,done,fail,locate,block,unblock,travel"`
 
 	ID        string    `json:"id,omitempty"`
 	Class     string    `json:"class,omitempty"`
@@ -64,6 +65,14 @@ type Command struct {
 	Free    bool   `json:"free,omitempty"`
 	// Goal is a goal's name or a condition.
 	Goal string `json:"goal,omitempty"`
+
+	// Step is the id that an event gave.
+	Step      string     `json:"step,omitempty"`
+	Message   string     `json:"message,omitempty"`
+	Seconds   float64    `json:"seconds,omitempty"`
+	Positions []Position `json:"positions,omitempty"`
+	Origin    []float64  `json:"origin,omitempty"`
+	Cost      float64    `json:"cost,omitempty"`
 }
 
 // Result is what became of a command.
@@ -71,6 +80,8 @@ type Result struct {
 	OK    bool   `json:"ok"`
 	ID    string `json:"id,omitempty"`    // Of what was spawned.
 	Error string `json:"error,omitempty"` // Why it was refused.
+	// Skipped has the ids, of a step or among Positions, that it passed over.
+	Skipped []string `json:"skipped,omitempty"`
 }
 
 type commandForm struct {
@@ -81,7 +92,7 @@ type commandForm struct {
 var commandForms = map[CommandType]commandForm{
 	Spawn:    {"class", "id in at rotation attributes", (*World).spawn},
 	Remove:   {"id", "", (*World).remove},
-	Move:     {"id", "in into at rotation", (*World).move},
+	Move:     {"id", "in into at rotation actor", (*World).forcedMove},
 	Set:      {"id attributes", "", (*World).set},
 	Perform:  {"actor action target", "with service free", (*World).perform},
 	Stop:     {"actor", "", (*World).stop},
@@ -91,6 +102,15 @@ var commandForms = map[CommandType]commandForm{
 	Unrelate: {"id relation target", "", (*World).relate},
 	Watch:    {"attribute", "id class", (*World).watch},
 	Unwatch:  {"attribute", "id class", (*World).watch},
+
+	Delegate:   {"", "actor seconds", (*World).delegate},
+	Undelegate: {"", "actor", (*World).delegate},
+	Done:       {"step", "", (*World).endStep},
+	Fail:       {"step", "message seconds", (*World).endStep},
+	Locate:     {"", "positions", (*World).locate},
+	Block:      {"actor target seconds", "", (*World).block},
+	Unblock:    {"actor target", "", (*World).block},
+	Travel:     {"origin at", "cost", (*World).travel},
 }
 
 // do runs a command in two parts: what can be refused, all or none, and then
@@ -128,6 +148,8 @@ func (c Command) form() (commandForm, error) {
 		"actor": c.Actor != "", "action": c.Action != "", "target": c.Target != "", "with": c.With != "",
 		"service": c.Service != "", "goal": c.Goal != "", "into": c.Into != "", "free": c.Free, "rotation": len(c.Rotation) > 0,
 		"quantity": c.Quantity != 0, "relation": c.Relation != "", "attribute": c.Attribute != "",
+		"step": c.Step != "", "message": c.Message != "", "seconds": c.Seconds != 0, "positions": len(c.Positions) > 0,
+		"origin": len(c.Origin) > 0, "cost": c.Cost != 0,
 	}
 	for _, name := range slices.Sorted(maps.Keys(given)) {
 		switch required := slices.Contains(strings.Fields(form.required), name); {

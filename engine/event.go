@@ -100,6 +100,12 @@ type Event struct {
 	Steps []Step            `json:"steps,omitempty"`
 	Cost  float64           `json:"cost,omitempty"`
 
+	// Step is the id of what the game is to carry out, and Seconds how long a
+	// started action takes by the rules.
+	Step    string    `json:"step,omitempty"`
+	Seconds float64   `json:"seconds,omitempty"`
+	Origin  []float64 `json:"origin,omitempty"`
+
 	Message string `json:"message,omitempty"`
 }
 
@@ -133,6 +139,7 @@ func (w *World) events() []Event {
 		if e.Kind == sim.Planned {
 			out.Steps = w.steps(e.Plan)
 		}
+		w.addStep(&out, e)
 		events = append(events, out)
 	}
 	return events
@@ -194,7 +201,7 @@ func (e Event) String() string {
 	case Changed:
 		return fmt.Sprintf("%s.%s goes from %v to %v", e.ID, e.Attribute, e.Old, e.Value)
 	case Walking:
-		return e.Actor + " walks to " + e.Target
+		return e.Actor + " walks to " + cmp.Or(e.Target, fmt.Sprint(e.At))
 	case Started:
 		return fmt.Sprintf("%s starts: %s", e.Actor, step)
 	case Performed:
@@ -211,6 +218,14 @@ func (e Event) String() string {
 		return fmt.Sprintf("%s plans for %s: %s", e.Actor, goal, strings.Join(steps, ", "))
 	case GoalMet:
 		return fmt.Sprintf("%s has met the goal %s", e.Actor, goal)
+	case GoalInterrupted:
+		return fmt.Sprintf("%s puts %s aside: %s", e.Actor, goal, e.Message)
+	case GoalAbandoned:
+		return fmt.Sprintf("%s gives up on %s: %s", e.Actor, goal, e.Message)
+	case Cancelled:
+		return fmt.Sprintf("%s drops step %s, since %s", e.Actor, e.Step, e.Message)
+	case TravelAsked:
+		return fmt.Sprintf("%s asks the cost from %v to %v", e.Actor, e.Origin, e.At)
 	case GoalBlocked:
 		return fmt.Sprintf("%s has no plan for %s: %s", e.Actor, goal, e.Message)
 	}

@@ -78,7 +78,9 @@ func (w *World) describe(h sim.Handle) Instance {
 			inst.Inventory[s.Class(held).Name]++
 		}
 	}
-	if job := s.Job(h); job != nil {
+	if job := s.Job(h); job != nil && job.Service == sim.Going {
+		inst.Doing = &Step{Action: sim.Going.Name, Target: job.Deed.Target, Service: sim.Going.Name}
+	} else if job != nil {
 		inst.Doing = new(w.step(job.Deed))
 	}
 	for _, deed := range s.Uses(h) {

@@ -91,6 +91,9 @@ type Class struct {
 	Goals       []Choice     `world:"goals,list"`
 	Can         []Text       `world:"can"`
 	Speed       Text         `world:"speed"`
+	Range       Text         `world:"range"`
+	Sight       Text         `world:"sight"`
+	Respects    Text         `world:"respects"`
 	Abstract    Text         `world:"abstract"`
 	Stacks      Text         `world:"stacks"`
 	Material    Text         `world:"material"`

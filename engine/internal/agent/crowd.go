@@ -26,6 +26,7 @@ type agent struct {
 	started []*model.Goal
 	blocked map[Aim]*block
 	pursuit *pursuit
+	shunned []Shun
 }
 
 // New makes a crowd for the world. It finds the agents by itself.

@@ -6,6 +6,45 @@ import (
 	"github.com/kbd/kbd/world"
 )
 
+// Goal is a condition that agents bring about.
+type Goal struct {
+	Name     string
+	For      []Binding
+	When     *Expr
+	Want     *Expr
+	Priority *Expr
+}
+
+// Binding is a name that ranges over the instances of a class. The first of a
+// goal's bindings has the role FirstBound.
+type Binding struct {
+	Name  string
+	Class *Class
+}
+
+// Temper is how the agents of a class go about their goals.
+type Temper struct {
+	// Range is how far from itself an agent looks for matches and for what its
+	// plans use. With Sight it knows only what it has seen. Zero is no limit.
+	Range, Sight Value
+	// Respects, unless it is nil, is the relation from an owner to what others
+	// leave alone.
+	Respects *int
+}
+
+func (c *compiler) temper(d *classDraft, key string, text world.Text) {
+	switch key {
+	case "range":
+		d.Range = c.measure(key, text, Metre, 0)
+	case "sight":
+		d.Sight = c.measure(key, text, Metre, 0)
+	default:
+		if d.Respects = nil; text.Value != "nothing" {
+			d.Respects = new(c.Relation(text.Value))
+		}
+	}
+}
+
 // declareGoals lets classes name goals before those are compiled.
 func (c *compiler) declareGoals() {
 	for _, decl := range c.goals {

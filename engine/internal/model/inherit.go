@@ -61,6 +61,9 @@ func ownMembers(d *classDraft) []member {
 	single("unit", d.decl.Unit)
 	single("capacity", d.decl.Capacity)
 	single("speed", d.decl.Speed)
+	single("range", d.decl.Range)
+	single("sight", d.decl.Sight)
+	single("respects", d.decl.Respects)
 	single("model", d.decl.Model)
 	single("concept", d.decl.Concept)
 	if s := d.decl.Supports; s != nil {

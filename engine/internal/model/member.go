@@ -40,6 +40,8 @@ func (c *compiler) takeValues(d *classDraft) {
 			c.inventory(d, m.inventory)
 		case "speed":
 			d.Speed = c.measure("speed", text, metresPerSecond, defaultSpeed)
+		case "range", "sight", "respects":
+			c.temper(d, m.key, text)
 		case "abstract":
 			d.Abstract = c.flag("abstract", text, false)
 		case "extent":

@@ -186,6 +186,7 @@ type Class struct {
 	Supports    *Support
 	Services    []*Service
 	Goals       []*Goal
+	Temper
 
 	// Stacks is true when stock of the class can be a mere count: its items never
 	// hold anything, do nothing by themselves and are nobody's goal.
@@ -217,22 +218,6 @@ func (c *Class) Amount(count int64) Value { return Value(count) * c.Grain }
 type Support struct {
 	Class          *Class
 	Within, Height Value
-}
-
-// Goal is a condition that agents bring about.
-type Goal struct {
-	Name     string
-	For      []Binding
-	When     *Expr
-	Want     *Expr
-	Priority *Expr
-}
-
-// Binding is a name that ranges over the instances of a class. The first of a
-// goal's bindings has the role FirstBound.
-type Binding struct {
-	Name  string
-	Class *Class
 }
 
 // Instance is where and how a thing starts.

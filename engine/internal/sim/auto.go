@@ -203,7 +203,7 @@ func (s *State) flip(f flip) {
 	if f.on == (row.state != 0) {
 		return
 	}
-	s.wake(activity, 0, false)
+	s.wake(activity, f.owner, false)
 	if a.untidy = true; !f.on {
 		row.state = 0
 		s.endUses(f.owner, func(u *use) bool { return u.actor == 0 && u.act.Service == f.service })

@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/kbd/kbd/engine/internal/model"
@@ -32,7 +33,7 @@ func (s *State) occupy(a Act) {
 	if a.Service.Slots > 0 {
 		x := s.edit(a.Target)
 		assign(&s.journal, &x.slots, append(slices.Clip(x.slots), slot{a.Service, a.Actor, true}))
-		s.changed(claims, 0)
+		s.changed(claims, a.Target)
 	}
 }
 
@@ -40,7 +41,7 @@ func (s *State) vacate(a Act) {
 	if a.Service.Slots > 0 && s.Exists(a.Target) {
 		x := s.edit(a.Target)
 		assign(&s.journal, &x.slots, without(x.slots, slot{a.Service, a.Actor, true}))
-		s.changed(claims, 0)
+		s.changed(claims, a.Target)
 	}
 }
 
@@ -62,6 +63,26 @@ func (s *State) ClaimedByOther(agent, h Handle) bool {
 	return h > 0 && s.thing(h).claimant != 0 && s.thing(h).claimant != agent
 }
 
+// Claims yields what the agent has claimed, with the service's name for a slot.
+func (s *State) Claims(agent Handle) iter.Seq2[Handle, string] {
+	return func(yield func(Handle, string) bool) {
+		list := s.thing(agent).claims
+		for i, h := range list {
+			if !s.Exists(h) || slices.Contains(list[:i], h) {
+				continue
+			}
+			if s.thing(h).claimant == agent && !yield(h, "") {
+				return
+			}
+			for _, sl := range s.thing(h).slots {
+				if sl.actor == agent && !sl.occupied && !yield(h, sl.service.Name) {
+					return
+				}
+			}
+		}
+	}
+}
+
 // Unclaim ends all the agent's claims.
 func (s *State) Unclaim(agent Handle) {
 	for _, h := range s.thing(agent).claims {
@@ -73,7 +94,7 @@ func (s *State) Unclaim(agent Handle) {
 			x.claimant = 0
 		}
 		x.slots = slices.DeleteFunc(slices.Clone(x.slots), func(sl slot) bool { return sl.actor == agent && !sl.occupied })
-		s.changed(claims, 0)
+		s.changed(claims, h)
 	}
 	if len(s.thing(agent).claims) > 0 {
 		s.edit(agent).claims = nil

@@ -29,9 +29,11 @@ const (
 	Failed    EventKind = "failed"
 	Stopped   EventKind = "stopped"
 
-	Planned     EventKind = "planned"
-	GoalMet     EventKind = "goal_met"
-	GoalBlocked EventKind = "goal_blocked"
+	Planned         EventKind = "planned"
+	GoalMet         EventKind = "goal_met"
+	GoalBlocked     EventKind = "goal_blocked"
+	GoalInterrupted EventKind = "goal_interrupted"
+	GoalAbandoned   EventKind = "goal_abandoned"
 
 	Fault EventKind = "error"
 )
@@ -52,6 +54,8 @@ type Event struct {
 	Part      bool
 	From, To  string
 	At        *model.Point
+	Origin    *model.Point
+	Step      int64 // The id of what the game is to carry out.
 	Attribute *model.Attribute
 	Old, New  model.Value
 

@@ -125,6 +125,7 @@ func (s *State) put(h Handle, to spot) {
 		s.changed(contents, to.holder)
 	}
 	s.changed(positions, 0)
+	s.observeMove(h, from, to)
 }
 
 func (s *State) relocate(h Handle, to spot) {
@@ -210,6 +211,7 @@ func (s *State) shift(h Handle, to spot) error {
 		assign(&s.journal, &s.edit(h).offset, model.Point{})
 	}
 	s.changed(contents, to.holder)
+	s.touch(h)
 	s.announce(Moved, h, from.holder)
 	return s.cross(h, from)
 }

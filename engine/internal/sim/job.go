@@ -2,6 +2,7 @@ package sim
 
 import (
 	"errors"
+	"math"
 	"slices"
 
 	"github.com/kbd/kbd/engine/internal/model"
@@ -16,7 +17,16 @@ type Job struct {
 
 	legs []leg // What is left of the walk.
 	busy bool
+	to   model.Point // Of a stroll.
+
+	// Step is the id of the part of it that the game is carrying out, or 0.
+	Step     int64
+	deadline model.Ticks
+	actorID  string
 }
+
+// Going stands for the service of a job that is only a walk.
+var Going = &model.Service{Name: "go", Key: "go", Action: model.Automatic}
 
 var errStopped = errors.New("it was interrupted")
 
@@ -26,15 +36,46 @@ func (s *State) Job(actor Handle) *Job { return s.thing(actor).job }
 // Begin starts an act, in place of whatever the actor was doing. One that takes
 // no walk and no time is done on return.
 func (s *State) Begin(a Act) *Job {
-	s.Interrupt(a.Actor)
-	j := &Job{Act: a, Deed: s.Deed(a)}
-	s.edit(a.Actor).job = j
-	if s.steer(j) && len(j.legs) > 0 {
-		s.walkers = append(s.walkers, j)
-	} else if !j.Done {
+	return s.launch(&Job{Act: a, Deed: s.Deed(a)}, &s.walkers)
+}
+
+// Stroll starts a walk to a point of a space. Events name it by the given id.
+func (s *State) Stroll(actor, space Handle, to model.Point, id string) *Job {
+	deed := Deed{Service: Going, Action: Going.Action, Target: id}
+	return s.launch(&Job{Act: Act{Actor: actor, Service: Going, Side: space}, Deed: deed, to: to}, &s.strolls)
+}
+
+func (s *State) launch(j *Job, walkers *[]*Job) *Job {
+	s.Interrupt(j.Actor)
+	s.edit(j.Actor).job, j.actorID = j, s.ID(j.Actor)
+	switch s.steer(j); {
+	case j.Done || j.Step != 0:
+	case len(j.legs) > 0:
+		*walkers = append(*walkers, j)
+	default:
 		s.arriveAt(j)
 	}
 	return j
+}
+
+// IsWalking reports whether the actor is on its way somewhere.
+func (s *State) IsWalking(actor Handle) bool {
+	j := s.Job(actor)
+	return j != nil && len(j.legs) > 0
+}
+
+func (s *State) viable(j *Job) error {
+	if j.Service == Going {
+		return nil
+	}
+	return s.present(j.Act)
+}
+
+func (s *State) routeOf(j *Job) (route, error) {
+	if j.Service == Going {
+		return s.routeTo(j.Actor, []Handle{j.Side}, j.to, 0, func() string { return j.Deed.Target })
+	}
+	return s.route(j.Act)
 }
 
 // Interrupt ends the actor's job, if it has one.
@@ -52,10 +93,10 @@ func (s *State) Stop(actor Handle) {
 
 // steer finds the job's route from where the actor is, or fails the job.
 func (s *State) steer(j *Job) bool {
-	err := s.present(j.Act)
+	err := s.viable(j)
 	var r route
 	if err == nil {
-		r, err = s.route(j.Act)
+		r, err = s.routeOf(j)
 	}
 	if err != nil {
 		s.finish(j, err)
@@ -63,7 +104,12 @@ func (s *State) steer(j *Job) bool {
 	}
 	if j.legs = r.legs; len(r.legs) > 0 {
 		s.setOff(j.Actor)
-		s.Emit(Event{Kind: Walking, Actor: s.ID(j.Actor), Deed: j.Deed, At: new(r.legs[len(r.legs)-1].to)})
+		s.touch(j.Actor)
+		if s.IsDelegated(j.Actor) {
+			s.issue(j, model.Ticks(min(r.metres/s.stride(j.Actor), math.MaxInt32)))
+		}
+		end := r.legs[len(r.legs)-1]
+		s.Emit(Event{Kind: Walking, Actor: s.ID(j.Actor), Deed: j.Deed, To: s.ID(end.space), At: &end.to, Step: j.Step})
 	}
 	return true
 }
@@ -88,19 +134,27 @@ func (s *State) AfterWalking(actor Handle, a *model.Attribute) (v model.Value, o
 // onCourse follows a target that has moved within its space. It reports false
 // if the route has to be found again.
 func (s *State) onCourse(j *Job) bool {
-	if s.present(j.Act) != nil || !s.IsSpace(s.Holder(j.Actor)) {
+	if s.viable(j) != nil || !s.IsSpace(s.Holder(j.Actor)) {
 		return false
 	}
-	site, _ := s.access(j.Actor, j.Target)
 	last := &j.legs[len(j.legs)-1]
-	if site == 0 || !slices.Contains(s.Sides(site), last.space) {
-		return false
+	if j.Service != Going {
+		site, _ := s.access(j.Actor, j.Target)
+		if site == 0 || s.Space(site) != last.space && !slices.Contains(s.thing(site).joins, last.space) {
+			return false
+		}
+		last.to = s.Position(site)
 	}
-	last.to = s.Position(site)
 	if next := j.legs[0]; next.door != 0 {
 		return s.passable(next.door, j.Actor) && s.Beyond(next.door, next.space) == s.Holder(j.Actor)
 	}
 	return last.space == s.Holder(j.Actor)
+}
+
+// stride is how far an actor walks in a tick.
+func (s *State) stride(actor Handle) model.Value {
+	stride, _ := model.MulDiv(s.Class(actor).Speed, s.Model.Seconds(1), model.One) // Both are bounded.
+	return max(stride, 2)
 }
 
 // walk moves an actor on by one tick.
@@ -108,8 +162,7 @@ func (s *State) walk(j *Job) {
 	if !s.onCourse(j) && !s.steer(j) {
 		return
 	}
-	stride, _ := model.MulDiv(s.Class(j.Actor).Speed, s.Model.Seconds(1), model.One) // Both are bounded.
-	for stride = max(stride, 2); len(j.legs) > 0; j.legs = j.legs[1:] {
+	for stride := s.stride(j.Actor); len(j.legs) > 0; j.legs = j.legs[1:] {
 		next, at := j.legs[0], s.Position(j.Actor)
 		if next.door != 0 && !s.passable(next.door, j.Actor) {
 			return
@@ -146,7 +199,12 @@ func (s *State) stepTo(actor, space Handle, at model.Point) error {
 
 // arriveAt starts the act itself.
 func (s *State) arriveAt(j *Job) {
-	if j.Service.Takes == 0 {
+	delegated := s.IsDelegated(j.Actor)
+	if j.Service == Going {
+		s.finish(j, nil)
+		return
+	}
+	if j.Service.Takes == 0 && !delegated {
 		s.finish(j, s.complete(j.Act))
 		return
 	}
@@ -156,8 +214,12 @@ func (s *State) arriveAt(j *Job) {
 	}
 	j.busy = true
 	s.occupy(j.Act)
-	s.Emit(Event{Kind: Started, Actor: s.ID(j.Actor), Deed: j.Deed, At: new(s.Position(j.Actor))})
-	s.after(j.Service.Takes, j.Service, j.Actor, timer{job: j})
+	if delegated {
+		s.issue(j, j.Service.Takes)
+	} else {
+		s.after(j.Service.Takes, j.Service, j.Actor, timer{job: j})
+	}
+	s.Emit(Event{Kind: Started, Actor: s.ID(j.Actor), Deed: j.Deed, At: new(s.Position(j.Actor)), Step: j.Step})
 }
 
 // conclude checks all again after the time that the act takes, and applies it.
@@ -183,11 +245,13 @@ func (s *State) unbusy(j *Job) {
 
 func (s *State) finish(j *Job, err error) {
 	s.unbusy(j)
+	s.withdraw(j, err)
 	j.Done, j.Err = true, err
 	if !s.Exists(j.Actor) {
 		return
 	}
 	s.edit(j.Actor).job = nil
+	s.touch(j.Actor)
 	if err != nil {
 		s.Emit(Event{Kind: Failed, Actor: s.ID(j.Actor), Deed: j.Deed, Message: err.Error()})
 	}

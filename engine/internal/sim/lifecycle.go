@@ -207,6 +207,7 @@ func (s *State) release(h Handle) {
 		s.finish(t.job, errGone)
 	}
 	s.Unclaim(h)
+	delete(s.timeouts, h)
 	for _, space := range t.joins {
 		s.doors[space] = without(s.doors[space], h)
 	}
@@ -242,6 +243,7 @@ func (s *State) transform(h Handle, class *model.Class) error {
 	s.onUndo(func() { s.dropRow(table, int32(len(table.rows)-1)) })
 	s.onCommit(func() { s.arrive(h) })
 	s.changed(contents, s.Holder(h))
+	s.touch(h)
 	s.Emit(Event{Kind: Transformed, Subject: s.ID(h), Class: class, From: old.Name})
 	return nil
 }

@@ -51,6 +51,7 @@ func (s *State) setFact(f fact, holds bool) (changed bool) {
 	store(holds)
 	s.onUndo(func() { store(!holds) })
 	for _, end := range slices.Compact([]Handle{f.source, f.target}) {
+		s.touch(end)
 		if x := s.edit(end); holds {
 			assign(&s.journal, &x.facts, append(x.facts, f))
 		} else {

@@ -26,7 +26,7 @@ func Load(m *model.Model, saved *Saved) *Loader {
 	for _, name := range saved.Relations {
 		m.Relation(name)
 	}
-	for _, stage := range []func(*Saved){l.allocate, l.place, l.equip, l.activity} {
+	for _, stage := range []func(*Saved){l.allocate, l.place, l.equip, l.activity, l.delegation} {
 		if stage(saved); len(l.Problems) > 0 {
 			return l
 		}

@@ -7,6 +7,16 @@ import (
 	"github.com/kbd/kbd/engine/internal/model"
 )
 
+// routing is what routes go by, beside the doors.
+type routing struct {
+	// Avoids, if it is set, keeps an actor from a door.
+	Avoids func(actor, door Handle) bool
+	// through has, for spaces with many doors, those that led on when it was first
+	// needed. Doors only ever go, so it misses none.
+	through map[Handle][]Handle
+	trail   *Trail
+}
+
 // route is a walk to a target. One with no legs is no walk at all.
 type route struct {
 	legs   []leg
@@ -75,59 +85,111 @@ func (s *State) access(actor, target Handle) (Handle, error) {
 // route finds the shortest walk that lets the actor use the target, ending in
 // the given space if there is one.
 func (s *State) route(a Act) (route, error) {
+	s.trail.noteAct(s, a)
 	site, err := s.access(a.Actor, a.Target)
 	if site == 0 {
 		return route{}, err
 	}
-	sides, end := s.Sides(site), s.Position(site)
+	sides := s.Sides(site)
 	if slices.Contains(sides, a.Side) {
 		sides = []Handle{a.Side}
 	}
-	start := waypoint{leg: leg{space: s.Space(a.Actor), to: s.Position(a.Actor)}}
-	if slices.Contains(sides, start.space) && start.to.Distance(end) <= a.Service.Reach {
+	return s.routeTo(a.Actor, sides, s.Position(site), a.Service.Reach, func() string { return s.ID(a.Target) })
+}
+
+// routeTo finds the shortest walk to a point of one of some spaces.
+func (s *State) routeTo(actor Handle, sides []Handle, end model.Point, reach model.Value, name func() string) (route, error) {
+	from, space := s.Position(actor), s.Space(actor)
+	here := slices.Contains(sides, space)
+	if here && from.Distance(end) <= reach {
 		return route{}, nil
 	}
-	if holder := s.Holder(a.Actor); !s.IsSpace(holder) || s.IsFixed(a.Actor) || s.Class(a.Actor).Speed == 0 {
-		return route{}, fmt.Errorf("%s is out of reach, and %s can't walk", s.ID(a.Target), s.ID(a.Actor))
+	if holder := s.Holder(actor); !s.IsSpace(holder) || s.IsFixed(actor) || s.Class(actor).Speed == 0 {
+		return route{}, fmt.Errorf("%s is out of reach, and %s can't walk", name(), s.ID(actor))
 	}
-	last := s.search(a.Actor, &start, sides, end)
+	start := &waypoint{leg: leg{space: space, to: from}}
+	last := s.search(actor, start, sides, end)
 	if last == nil {
-		return route{}, fmt.Errorf("there is no way to %s", s.ID(a.Target))
+		return route{}, fmt.Errorf("there is no way to %s", name())
 	}
 	r := route{metres: last.metres}
-	for w := last; w != &start; w = w.from {
+	for w := last; w != start; w = w.from {
 		r.legs = append(r.legs, w.leg)
 	}
 	slices.Reverse(r.legs)
+	s.trail.noteRoute(from, r)
 	return r, nil
 }
 
 type waypoint struct {
 	leg
-	metres model.Value
-	from   *waypoint
+	metres, estimate model.Value
+	from             *waypoint
+	last             bool
 }
 
 // search is A* over doors. It returns the walk's end, or nil.
 func (s *State) search(actor Handle, start *waypoint, sides []Handle, end model.Point) *waypoint {
-	estimate := func(w *waypoint) model.Value { return w.metres + w.to.Distance(end) }
-	open := queue[*waypoint]{before: func(a, b *waypoint) bool { return estimate(a) < estimate(b) }}
+	if len(s.costs) == 0 && slices.Contains(sides, start.space) {
+		return &waypoint{leg: leg{space: start.space, to: end}, metres: start.to.Distance(end), from: start}
+	}
+	open := queue[*waypoint]{before: func(a, b *waypoint) bool { return a.estimate < b.estimate }}
+	goOn := func(w *waypoint, next leg, last bool) {
+		metres := w.metres + s.Travel(w.to, next.to)
+		open.push(&waypoint{next, metres, metres + next.to.Distance(end), w, last})
+	}
 	done := map[leg]bool{}
 	for open.push(start); len(open.items) > 0; {
 		w := open.pop()
-		if slices.Contains(sides, w.space) {
-			return &waypoint{leg{space: w.space, to: end}, estimate(w), w}
+		if w.last {
+			return w
 		}
 		if done[w.leg] {
 			continue
 		}
-		done[w.leg] = true
-		for _, door := range s.doors[w.space] {
-			if door != w.door && s.passable(door, actor) {
-				at := s.thing(door).at
-				open.push(&waypoint{leg{door, s.Beyond(door, w.space), at}, w.metres + w.to.Distance(at), w})
+		if done[w.leg] = true; slices.Contains(sides, w.space) {
+			goOn(w, leg{space: w.space, to: end}, true)
+			continue
+		}
+		for _, door := range s.waysOn(w.space, sides) {
+			if door != w.door && s.passable(door, actor) && (s.Avoids == nil || !s.Avoids(actor, door)) {
+				goOn(w, leg{door, s.Beyond(door, w.space), s.thing(door).at}, false)
 			}
 		}
 	}
 	return nil
+}
+
+// manyDoors is more than a search should try one by one.
+const manyDoors = 16
+
+// waysOn lists a space's doors, less most of those to dead ends other than the
+// given ones. A street may have thousands.
+func (s *State) waysOn(space Handle, ends []Handle) []Handle {
+	doors := s.doors[space]
+	if len(doors) <= manyDoors {
+		return doors
+	}
+	known, ok := s.through[space]
+	if !ok {
+		for _, door := range doors {
+			if len(s.doors[s.Beyond(door, space)]) > 1 {
+				known = append(known, door)
+			}
+		}
+		if s.through == nil {
+			s.through = map[Handle][]Handle{}
+		}
+		s.through[space] = known
+	}
+	// A way through that has since become a dead end is left out, as it would be afresh.
+	list := slices.DeleteFunc(slices.Clone(known), func(door Handle) bool {
+		return !s.Exists(door) || len(s.doors[s.Beyond(door, space)]) <= 1
+	})
+	for _, end := range ends {
+		if only := s.doors[end]; len(only) == 1 && s.Exists(only[0]) && s.Beyond(only[0], end) == space {
+			list = append(list, only[0])
+		}
+	}
+	return list
 }

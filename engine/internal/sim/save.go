@@ -90,6 +90,7 @@ func (s *State) Save() *Saved {
 	slices.SortFunc(out.Reported, func(a, b [2]string) int { return slices.Compare(a[:], b[:]) })
 	s.saveActivity(out, uses)
 	s.saveWatches(out)
+	out.Delegation = s.saveDelegation()
 	return out
 }
 

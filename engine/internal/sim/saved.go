@@ -28,6 +28,8 @@ type Saved struct {
 	Deferred  []savedDelay `json:"deferred,omitempty"`
 	Watches   []savedWatch `json:"watches,omitempty"`
 	Reported  [][2]string  `json:"reported,omitempty"`
+
+	Delegation savedDelegation `json:"delegation,omitzero"`
 }
 
 type savedThing struct {

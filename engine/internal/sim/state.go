@@ -26,6 +26,8 @@ type State struct {
 
 	// Muted has the kinds of event that nobody wants.
 	Muted []EventKind
+	// Observer, if there is one, is told of changes.
+	Observer Observer
 
 	things     pages
 	free       []uint32
@@ -44,6 +46,8 @@ type State struct {
 	directory
 	journal
 	schedule
+	delegation
+	routing
 	watches  []*watch
 	events   []Event
 	arrivals []Handle
@@ -99,14 +103,15 @@ var noExtras = &extras{}
 // empty is a world with nothing but the default space.
 func empty(m *model.Model) *State {
 	s := &State{
-		Model:     m,
-		tables:    make([][]*table, len(m.Classes.All)),
-		stocked:   make([]map[Handle]struct{}, len(m.Classes.All)),
-		facts:     map[fact]struct{}{},
-		doors:     map[Handle][]Handle{},
-		grid:      grid{},
-		directory: newDirectory(),
-		schedule:  newSchedule(m),
+		Model:      m,
+		tables:     make([][]*table, len(m.Classes.All)),
+		stocked:    make([]map[Handle]struct{}, len(m.Classes.All)),
+		facts:      map[fact]struct{}{},
+		doors:      map[Handle][]Handle{},
+		grid:       grid{},
+		directory:  newDirectory(),
+		schedule:   newSchedule(m),
+		delegation: newDelegation(),
 	}
 	for _, c := range m.Classes.All {
 		if c.Supports != nil {

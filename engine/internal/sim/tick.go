@@ -141,6 +141,7 @@ func (s *State) Tick() {
 		}
 	}
 	s.walkers = slices.DeleteFunc(s.walkers, func(j *Job) bool { return j.Done || len(j.legs) == 0 })
+	s.runErrands()
 	s.refresh()
 	s.tellWatchers()
 }

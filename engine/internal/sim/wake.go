@@ -66,6 +66,7 @@ func (s *State) wake(t topic, h Handle, discrete bool) {
 	if discrete {
 		s.Revision++
 	}
+	s.observe(t, h, discrete)
 	for _, a := range s.watchers[t] {
 		s.reviewAll(a)
 	}

@@ -1,0 +1,200 @@
+package engine
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strconv"
+	"time"
+
+	"github.com/kbd/kbd/engine/internal/model"
+	"github.com/kbd/kbd/engine/internal/sim"
+)
+
+// The commands of a game that carries out steps itself.
+const (
+	// Delegate has the game carry out an actor's steps, or everyone's: [Actor,
+	// Seconds]. Its Walking and Started events then have a Step, and it waits for
+	// a report on each. One that is Seconds overdue, by default 30, fails.
+	// Undelegate takes the steps back: [Actor].
+	Delegate   CommandType = "delegate"
+	Undelegate CommandType = "undelegate"
+	// Done reports that a step was carried out: Step. Fail reports that it wasn't:
+	// Step, [Message, Seconds]. An agent then keeps off the step's target for
+	// Seconds, by default 10. A report on a step that has ended is skipped.
+	Done CommandType = "done"
+	Fail CommandType = "fail"
+	// Locate says where the game has things now: Positions. It ends no use. It
+	// skips an id that is unknown, and what is held, fixed or turned away by a zone.
+	Locate CommandType = "locate"
+	// Block has an agent plan without a target, or a door, for a time: Actor,
+	// Target, Seconds. Unblock ends that early: Actor, Target.
+	Block   CommandType = "block"
+	Unblock CommandType = "unblock"
+	// Travel says what a walk costs, in metres: Origin, At, Cost.
+	Travel CommandType = "travel"
+)
+
+// The events for a game that carries out steps itself.
+const (
+	// Cancelled has the Step that the game should drop, a Message, and the fields
+	// of the event that gave the step.
+	Cancelled EventType = "cancelled"
+	// TravelAsked has Actor, Origin and At, for a Travel command to answer.
+	TravelAsked EventType = "travel_asked"
+)
+
+const (
+	defaultTimeout = 30 * time.Second
+	mostSeconds    = 100 * 365 * 24 * 60 * 60
+	mostMetres     = 1e9
+)
+
+// Position is where the game has an instance. With no In, it keeps its space.
+type Position struct {
+	ID       string    `json:"id"`
+	At       []float64 `json:"at"`
+	In       string    `json:"in,omitempty"`
+	Rotation []float64 `json:"rotation,omitempty"`
+}
+
+// span reads a command's Seconds.
+func (w *World) span(c Command) (model.Ticks, error) {
+	if !(c.Seconds >= 0 && c.Seconds <= mostSeconds) {
+		return 0, fmt.Errorf("seconds: %v is not between 0 and 100 years", c.Seconds)
+	}
+	return w.model.Ticks(time.Duration(c.Seconds * float64(time.Second))), nil
+}
+
+// actor is find for what has to be able to act.
+func (w *World) actor(id string) (sim.Handle, error) {
+	h, err := w.find(id)
+	if err == nil && w.state.IsSpace(h) {
+		err = fmt.Errorf("%s is a space, and can't act", id)
+	}
+	return h, err
+}
+
+func (w *World) delegate(c Command, _ *Result) (func(), error) {
+	timeout, err := w.span(c)
+	if timeout == 0 && c.Type == Delegate {
+		timeout = w.model.Ticks(defaultTimeout)
+	}
+	var actor sim.Handle
+	if c.Actor != "" && err == nil {
+		actor, err = w.actor(c.Actor)
+	}
+	return func() { w.state.Delegate(actor, timeout) }, err
+}
+
+func (w *World) endStep(c Command, r *Result) (func(), error) {
+	step, err := strconv.ParseInt(c.Step, 10, 64)
+	if err != nil {
+		return nil, fmt.Errorf("%q is not the id of a step", c.Step)
+	}
+	shun, err := w.span(c)
+	if err != nil {
+		return nil, err
+	}
+	job, err := w.state.Awaited(step)
+	switch {
+	case job == nil:
+		r.Skipped = []string{c.Step}
+		return nil, err
+	case c.Type == Done:
+		return func() { w.state.Done(job) }, nil
+	}
+	return func() {
+		w.state.Fail(job, cmp.Or(c.Message, "the game couldn't do it"))
+		if shun > 0 {
+			w.crowd.Block(job.Actor, job.Target, shun)
+		}
+	}, nil
+}
+
+func (w *World) locate(c Command, r *Result) (func(), error) {
+	s := w.state
+	for i, p := range c.Positions {
+		at, err := model.PointFromFloats(p.At)
+		if len(p.At) == 0 {
+			err = errors.New("it needs the field at")
+		}
+		h, space := s.Lookup(p.ID), sim.Handle(0)
+		if p.In != "" && err == nil {
+			space, err = w.find(p.In)
+		} else if h != 0 {
+			space = s.Space(h)
+		}
+		if h != 0 && err == nil {
+			err = w.turn(h, Command{Rotation: p.Rotation})
+		}
+		if err != nil {
+			return nil, fmt.Errorf("positions[%d], of %s: %w", i, p.ID, err)
+		}
+		if h == 0 || s.Locate(h, space, at) != nil {
+			r.Skipped = append(r.Skipped, p.ID)
+		}
+	}
+	return nil, nil
+}
+
+func (w *World) block(c Command, _ *Result) (func(), error) {
+	span, err := w.span(c)
+	if err != nil {
+		return nil, err
+	}
+	actor, err := w.actor(c.Actor)
+	if err != nil {
+		return nil, err
+	}
+	target, err := w.find(c.Target)
+	return func() { w.crowd.Block(actor, target, span) }, err
+}
+
+func (w *World) travel(c Command, _ *Result) (func(), error) {
+	from, err := model.PointFromFloats(c.Origin)
+	if err != nil {
+		return nil, err
+	}
+	to, err := model.PointFromFloats(c.At)
+	if err != nil {
+		return nil, err
+	}
+	if !(c.Cost >= 0 && c.Cost <= mostMetres) {
+		return nil, fmt.Errorf("cost: %v is not between 0 and 10^9 metres", c.Cost)
+	}
+	cost := model.Value(c.Cost * float64(model.One))
+	return func() { w.crowd.SetTravel(from, to, cost) }, nil
+}
+
+// forcedMove is a move that may say who made it.
+func (w *World) forcedMove(c Command, r *Result) (commit func(), err error) {
+	if c.Actor == "" {
+		return w.move(c, r)
+	}
+	actor, err := w.find(c.Actor)
+	if err != nil {
+		return nil, err
+	}
+	err = w.state.Blame(actor, func() error {
+		commit, err = w.move(c, r)
+		return err
+	})
+	return commit, err
+}
+
+// addStep fills in what an event has for a game that carries out steps.
+func (w *World) addStep(out *Event, e *sim.Event) {
+	if e.Step != 0 {
+		out.Step = strconv.FormatInt(e.Step, 10)
+	}
+	if e.Origin != nil {
+		out.Origin = floats(*e.Origin)
+	}
+	if e.Kind == sim.Started {
+		out.Seconds = w.model.Seconds(e.Service.Takes).Float()
+	}
+	if e.Service == sim.Going {
+		out.Action = sim.Going.Name
+	}
+}

@@ -1,0 +1,105 @@
+package sim
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/kbd/kbd/engine/internal/model"
+)
+
+// savedDelegation is a part of the format of a save.
+type savedDelegation struct {
+	Everyone model.Ticks         `json:"everyone,omitempty"`
+	Timeouts map[Ref]model.Ticks `json:"timeouts,omitempty"`
+	Issued   int64               `json:"issued,omitempty"`
+	Errands  []savedErrand       `json:"errands,omitempty"`
+	Travels  []savedTravel       `json:"travels,omitempty"`
+}
+
+// savedErrand is a job that the game has, or a walk to a point, which has no deed.
+type savedErrand struct {
+	savedJob
+	To       *model.Point `json:"to,omitempty"`
+	Step     int64        `json:"step,omitempty"`
+	Deadline model.Ticks  `json:"deadline,omitempty"`
+}
+
+type savedTravel struct {
+	Between journey     `json:"between"`
+	Cost    model.Value `json:"cost"`
+}
+
+func (s *State) saveDelegation() (out savedDelegation) {
+	out.Everyone, out.Issued = s.everyone, s.issued
+	for h, timeout := range s.timeouts {
+		if out.Timeouts == nil {
+			out.Timeouts = map[Ref]model.Ticks{}
+		}
+		out.Timeouts[s.Ref(h)] = timeout
+	}
+	given := slices.SortedFunc(maps.Values(s.awaited), func(a, b *Job) int { return cmp.Compare(a.Step, b.Step) })
+	for _, j := range slices.Concat(s.strolls, given) {
+		if j.Done {
+			continue
+		}
+		saved := savedErrand{savedJob: savedJob{savedAct: s.saveAct(j.Act, j.Deed)}, Step: j.Step, Deadline: j.deadline}
+		for _, l := range j.legs {
+			saved.Legs = append(saved.Legs, savedLeg{s.Ref(l.door), l.door != 0 && !s.Exists(l.door), s.Ref(l.space), l.to})
+		}
+		if j.Service == Going {
+			saved.To = &j.to
+		}
+		out.Errands = append(out.Errands, saved)
+	}
+	for j, cost := range s.costs {
+		out.Travels = append(out.Travels, savedTravel{j, cost})
+	}
+	slices.SortFunc(out.Travels, func(a, b savedTravel) int {
+		return cmp.Or(slices.Compare(a.Between[0][:], b.Between[0][:]), slices.Compare(a.Between[1][:], b.Between[1][:]))
+	})
+	return out
+}
+
+func (l *Loader) delegation(all *Saved) {
+	s, saved := l.State, all.Delegation
+	s.everyone, s.issued = saved.Everyone, saved.Issued
+	for r, timeout := range saved.Timeouts {
+		s.timeouts[l.Present(r)] = timeout
+	}
+	for _, t := range saved.Travels {
+		s.costs[t.Between] = min(t.Cost, model.Limit)
+	}
+	for _, e := range saved.Errands {
+		l.errand(e)
+	}
+}
+
+func (l *Loader) errand(saved savedErrand) {
+	s, j := l.State, &Job{Step: saved.Step, deadline: saved.Deadline, busy: len(saved.Legs) == 0}
+	if saved.To == nil {
+		j.Act, j.Deed = l.act(saved.savedAct)
+	} else {
+		j.Act, j.to = Act{Service: Going, Side: l.Present(saved.Side)}, *saved.To
+		j.Deed = Deed{Service: Going, Action: Going.Action, Target: saved.Deed.Target}
+	}
+	j.Actor = l.Present(saved.Actor)
+	for _, at := range saved.Legs {
+		next := leg{l.Handle(at.Door), l.Present(at.Space), at.To}
+		if at.DoorGone {
+			next.door = neverThere
+		}
+		j.legs = append(j.legs, next)
+	}
+	j.actorID, s.edit(j.Actor).job = s.ID(j.Actor), j
+	switch going := j.Service == Going; {
+	case going && j.busy || !going && (j.Step == 0 || j.Service.IsAutomatic()):
+		l.Fail("%s is doing something impossible", j.actorID)
+	case j.Step == 0:
+		s.strolls = append(s.strolls, j)
+	default:
+		if s.expect(j); j.busy && j.Target != 0 {
+			s.occupy(j.Act)
+		}
+	}
+}

@@ -1,0 +1,54 @@
+package sim
+
+import (
+	"slices"
+
+	"github.com/kbd/kbd/engine/internal/model"
+)
+
+// Trail is what some rehearsed acts went by.
+type Trail struct {
+	// Acts may name things that the rehearsal made, and so don't exist.
+	Acts []Act
+	// Things has the acts' targets and tools with all that held them, and the doors passed.
+	Things []Handle
+	Walks  [][2]model.Point
+}
+
+// Follow gives the trail of the acts that f rehearses.
+func (s *State) Follow(f func()) (t Trail) {
+	s.trail = &t
+	f()
+	s.trail = nil
+	t.Things = slices.DeleteFunc(t.Things, func(h Handle) bool { return !s.Exists(h) })
+	return t
+}
+
+func (t *Trail) noteAct(s *State, a Act) {
+	if t == nil {
+		return
+	}
+	t.Acts = append(t.Acts, a)
+	for _, h := range [...]Handle{a.Target, a.Tool} {
+		for ; h > 0 && !s.IsSpace(h); h = s.Holder(h) {
+			t.note(h)
+		}
+	}
+}
+
+func (t *Trail) note(h Handle) {
+	if !slices.Contains(t.Things, h) {
+		t.Things = append(t.Things, h)
+	}
+}
+
+func (t *Trail) noteRoute(from model.Point, r route) {
+	if t == nil {
+		return
+	}
+	for _, l := range r.legs {
+		if t.Walks, from = append(t.Walks, [2]model.Point{from, l.to}), l.to; l.door != 0 {
+			t.note(l.door)
+		}
+	}
+}

@@ -1,0 +1,122 @@
+package engine
+
+import (
+	"strconv"
+
+	"github.com/kbd/kbd/engine/internal/agent"
+	"github.com/kbd/kbd/engine/internal/sim"
+	"github.com/kbd/kbd/planner"
+)
+
+// These have Actor, Goal, For and a Message.
+const (
+	// GoalInterrupted comes when an agent puts a goal aside for a more urgent one.
+	GoalInterrupted EventType = "goal_interrupted"
+	// GoalAbandoned comes when it has waited for a goal as long as it will.
+	GoalAbandoned EventType = "goal_abandoned"
+)
+
+// Mind is what an actor wants, and what it is doing about it.
+type Mind struct {
+	Actor string `json:"actor"`
+	// Needs has those of its attributes that its goals read.
+	Needs map[string]any `json:"needs"`
+	// Goals has all its goals: the one at hand, and then by priority. A goal with
+	// `for` is there once for each match that is due, or else once with no For.
+	Goals []GoalStatus `json:"goals"`
+	// Steps is the rest of its plan.
+	Steps []Step `json:"steps"`
+	// Delegated is set if the game carries out its steps, and Step is the id of
+	// the one that awaits a report.
+	Delegated bool   `json:"delegated"`
+	Step      string `json:"step,omitempty"`
+
+	Claims  []Claim   `json:"claims"`
+	Blocked []Blocked `json:"blocked"`
+	// Beliefs is what an agent with `sight` remembers, oldest thing first.
+	Beliefs []Belief `json:"beliefs"`
+}
+
+// GoalStatus is how one goal stands.
+type GoalStatus struct {
+	Goal     string            `json:"goal"`
+	For      map[string]string `json:"for,omitempty"`
+	Priority float64           `json:"priority"`
+	// Ordered is set for the goal of a Pursue command, which comes before all others.
+	Ordered bool `json:"ordered,omitempty"`
+	// State is pursued, searching (for a plan), waiting (for others to make one
+	// possible), blocked (it has none), queued (behind another goal), taken (by
+	// another agent), met, or dormant (its `when` doesn't hold).
+	State string `json:"state" enum:"pursued,searching,waiting,blocked,queued,taken,met,dormant"`
+	// Reason and Missing are those of a [Plan], for a goal that is waiting or blocked.
+	Reason  planner.Reason `json:"reason,omitempty" enum:"unreachable,budget,unsupported"`
+	Missing []string       `json:"missing,omitempty"`
+	// Last is what became of the goal the last time, at LastTick. It and TimesMet
+	// are of the goal, whichever match it was for.
+	Last     string `json:"last,omitempty" enum:"met,failed,interrupted,abandoned"`
+	LastTick int64  `json:"last_tick,omitempty"`
+	TimesMet int64  `json:"times_met"`
+}
+
+// Claim is a thing that an agent has reserved or, with Service, a slot of it.
+type Claim struct {
+	Target  string `json:"target"`
+	Service string `json:"service,omitempty"`
+}
+
+// Blocked is a target that an agent keeps off until a tick.
+type Blocked struct {
+	Target string `json:"target"`
+	Until  int64  `json:"until"`
+}
+
+// Belief is where an agent last saw a thing.
+type Belief struct {
+	ID    string    `json:"id"`
+	Class string    `json:"class"`
+	In    string    `json:"in,omitempty"`
+	At    []float64 `json:"at"`
+	Seen  int64     `json:"seen"` // The tick.
+}
+
+// Mind tells why an actor does what it does. It changes nothing.
+func (w *World) Mind(id string) (mind Mind, err error) {
+	w.state.Imagine(func() {
+		var h sim.Handle
+		if h, err = w.actor(id); err == nil {
+			mind = w.mind(h, w.crowd.Mind(h))
+		}
+	})
+	return mind, err
+}
+
+func (w *World) mind(h sim.Handle, m agent.Mind) Mind {
+	s := w.state
+	_, deeds := w.crowd.Pursuit(h)
+	out := Mind{
+		Actor: s.ID(h), Needs: map[string]any{}, Steps: w.steps(deeds), Delegated: s.IsDelegated(h),
+		Goals: []GoalStatus{}, Claims: []Claim{}, Blocked: []Blocked{}, Beliefs: []Belief{},
+	}
+	if job := s.Job(h); job != nil && job.Step != 0 {
+		out.Step = strconv.FormatInt(job.Step, 10)
+	}
+	for _, need := range m.Needs {
+		out.Needs[need.Attribute.Name] = w.model.Native(need.Attribute, need.Value)
+	}
+	for _, g := range m.Goals {
+		out.Goals = append(out.Goals, GoalStatus{
+			Goal: g.Goal.Name, For: g.For, Priority: g.Priority.Float(), Ordered: g.Ordered, State: string(g.State),
+			Reason: g.Reason, Missing: g.Missing, Last: string(g.Last), LastTick: int64(g.LastTick), TimesMet: g.TimesMet,
+		})
+	}
+	for target, service := range s.Claims(h) {
+		out.Claims = append(out.Claims, Claim{s.ID(target), service})
+	}
+	for _, b := range m.Shunned {
+		out.Blocked = append(out.Blocked, Blocked{s.ID(b.Target), int64(b.Until)})
+	}
+	for _, b := range m.Beliefs {
+		out.Beliefs = append(out.Beliefs, Belief{b.ID, b.Class.Name, b.In, floats(b.At), int64(b.Seen)})
+	}
+	return out
+}
