@@ -44,11 +44,9 @@ func (w *World) Save(out io.Writer) error {
 	}
 	packed, _ := gzip.NewWriterLevel(out, gzip.BestSpeed) // The level is valid.
 	enc := json.NewEncoder(packed)
-	return cmp.Or(
-		enc.Encode(saveHeader{saveVersion}),
-		enc.Encode(savedWorld{string(rules), w.seed, w.carry, w.state.Save(), w.crowd.Save()}),
-		packed.Close(),
-	)
+	saved := w.saved()
+	saved.Rules = string(rules)
+	return cmp.Or(enc.Encode(saveHeader{saveVersion}), enc.Encode(saved), packed.Close())
 }
 
 // Restore reads what Save wrote. The world goes on exactly as it would have. It
@@ -66,6 +64,16 @@ func Restore(in io.Reader, options Options) (*World, error) {
 	if err != nil {
 		return nil, err
 	}
+	return restore(m, saved, options)
+}
+
+// saved is all of the world but its rules.
+func (w *World) saved() *savedWorld {
+	return &savedWorld{Seed: w.seed, Carry: w.carry, State: w.state.Save(), Agents: w.crowd.Save()}
+}
+
+// restore makes a world of what was saved under those rules.
+func restore(m *model.Model, saved *savedWorld, options Options) (*World, error) {
 	loader := sim.Load(m, saved.State)
 	options.Seed = saved.Seed
 	w := newWorld(loader.State, options)

@@ -33,8 +33,10 @@ type Service struct {
 	Do      []*Effect
 	Takes   Ticks
 	Cost    Value
-	Reach   Value
-	Slots   int // 0 for any number of actors.
+	// CostFormula stands in place of Cost, unless it is nil.
+	CostFormula *Expr
+	Reach       Value
+	Slots       int // 0 for any number of actors.
 
 	Lasts  Ticks // 0 for a service that is over at once.
 	While  *Expr
@@ -105,7 +107,11 @@ func (c *compiler) service(decl *world.Service, declarer *Class) *Service {
 	}
 	s.When = c.optional(decl.When, constant(Boolean, 1), in)
 	s.Takes = c.Ticks(c.duration(decl.Takes))
-	s.Cost = c.measure("cost", decl.Cost, nil, One)
+	if number, _ := splitQuantity(decl.Cost.Value); number != "" || !decl.Cost.IsSet() {
+		s.Cost = c.measure("cost", decl.Cost, nil, One)
+	} else {
+		s.CostFormula = c.expr(decl.Cost, Number, in)
+	}
 	s.Reach = c.measure("reach", decl.Reach, Metre, 0)
 	if decl.Slots.IsSet() {
 		s.Slots = int(c.count("slots", decl.Slots, 1))

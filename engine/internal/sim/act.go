@@ -96,7 +96,23 @@ func (s *State) Rehearse(a Act) (model.Value, error) {
 			return 0, err
 		}
 	}
-	return r.metres + a.Service.Cost, s.complete(a)
+	cost, err := s.Cost(a)
+	if err != nil {
+		return 0, err
+	}
+	return r.metres + cost, s.complete(a)
+}
+
+// mostCost keeps the sum of a plan's costs within the limit of numbers.
+const mostCost = 1_000_000_000 * model.One
+
+// Cost is what an act's service costs as things stand, which is never below 0.
+func (s *State) Cost(a Act) (model.Value, error) {
+	if a.Service.CostFormula == nil {
+		return a.Service.Cost, nil
+	}
+	v, err := s.Eval(a.Service.CostFormula, a.env())
+	return min(max(v, 0), mostCost), err
 }
 
 // Choose finds the first of the target's services for the action that would

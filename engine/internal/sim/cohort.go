@@ -101,6 +101,7 @@ func (s *State) mint(class *model.Class, n int64, holder Handle) {
 		t := s.thing(h)
 		t.holder = holder
 		s.link(t)
+		s.Atlas.touch(h)
 		s.announce(Created, h, 0)
 	}
 	s.wake(contents, holder, true)

@@ -71,6 +71,9 @@ type Deed struct {
 	Service      *model.Service
 	Action       int // As it was performed, which may be a kind of the service's.
 	Target, Tool string
+	// For a wait in a plan: how long it is expected to last, and what it waits for.
+	Wait  model.Ticks
+	Until string
 }
 
 // Emit adds an event to the log. What flows is too much to tell every tick.

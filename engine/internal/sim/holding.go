@@ -130,7 +130,11 @@ func (s *State) put(h Handle, to spot) {
 
 func (s *State) relocate(h Handle, to spot) {
 	t := s.thing(h)
-	if t.slot = to.slot; t.holder == to.holder && (!s.IsSpace(to.holder) || cellOf(to.at) == cellOf(t.at)) {
+	stays := t.holder == to.holder && (!s.IsSpace(to.holder) || cellOf(to.at) == cellOf(t.at))
+	if !stays || t.slot != to.slot {
+		s.Atlas.touch(h)
+	}
+	if t.slot = to.slot; stays {
 		t.at = to.at
 		return
 	}

@@ -240,7 +240,11 @@ func (s *State) transform(h Handle, class *model.Class) error {
 	s.vacateRow(h)
 	t, table := s.thing(h), s.tableFor(class, values)
 	t.table, t.row = table, table.add(h, values)
-	s.onUndo(func() { s.dropRow(table, int32(len(table.rows)-1)) })
+	s.Atlas.touch(h)
+	s.onUndo(func() {
+		s.dropRow(table, int32(len(table.rows)-1))
+		s.Atlas.touch(h)
+	})
 	s.onCommit(func() { s.arrive(h) })
 	s.changed(contents, s.Holder(h))
 	s.touch(h)

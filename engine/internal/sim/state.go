@@ -26,6 +26,9 @@ type State struct {
 
 	// Muted has the kinds of event that nobody wants.
 	Muted []EventKind
+	// Atlas finds things by class and place.
+	Atlas     *Atlas
+	foresight *Foresight
 	// Observer, if there is one, is told of changes.
 	Observer Observer
 
@@ -113,6 +116,7 @@ func empty(m *model.Model) *State {
 		schedule:   newSchedule(m),
 		delegation: newDelegation(),
 	}
+	s.Atlas = newAtlas(s)
 	for _, c := range m.Classes.All {
 		if c.Supports != nil {
 			s.surfaces = append(s.surfaces, c)

@@ -103,6 +103,7 @@ func (s *State) insertRun(holder Handle, class *model.Class, r run) {
 	st := s.stack(holder, class)
 	if st == nil {
 		st = &stack{class: class}
+		s.Atlas.touch(holder)
 		x := s.edit(holder)
 		x.stacks = append(x.stacks, st)
 		slices.SortFunc(x.stacks, func(a, b *stack) int { return a.class.ID - b.class.ID })
@@ -133,6 +134,7 @@ func (s *State) cutRun(holder Handle, class *model.Class, r run) {
 	if st.count -= r.count; st.count == 0 {
 		s.edit(holder).stacks = without(s.thing(holder).stacks, st)
 		delete(s.stocked[class.ID], holder)
+		s.Atlas.touch(holder)
 		return
 	}
 	if class.Unit != nil {

@@ -65,6 +65,7 @@ func (s *State) putOff(delay model.Ticks, d *deferred) error {
 		return errSwamped
 	}
 	assign(&s.journal, &s.deferrals, s.deferrals+1)
+	s.foresight.note(delay, d)
 	s.onCommit(func() { s.after(delay, d.service, s.Outside, timer{deferred: d}) })
 	return nil
 }

@@ -43,8 +43,9 @@ func (s *State) Try(a Act) (t Trial) {
 			}
 		}
 		before := len(s.undo)
-		if _, t.Refusal = s.Rehearse(a); t.Refusal == nil {
-			t.Cost, t.Changes = r.metres+a.Service.Cost, len(s.undo) > before
+		var cost model.Value
+		if cost, t.Refusal = s.Rehearse(a); t.Refusal == nil {
+			t.Cost, t.Changes = r.metres+cost, len(s.undo) > before
 		} else if errors.As(t.Refusal, new(refusal)) {
 			t.Refusal = errors.New(s.Explain(a.Service.When, a.env()))
 		}
