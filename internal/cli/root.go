@@ -56,5 +56,6 @@ func newRoot() *cobra.Command {
 	root.AddCommand(a.knowledgeCommands()...)
 	root.AddCommand(a.suggestionCommands()...)
 	root.AddCommand(a.worldCommands()...)
+	root.AddCommand(a.migrateCommand())
 	return root
 }

@@ -1,0 +1,127 @@
+package cli
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/spf13/cobra"
+	"go.yaml.in/yaml/v3"
+
+	"github.com/kbd/kbd/engine"
+)
+
+const mostRenameBytes = 16 << 20
+
+type migrateFlags struct {
+	output, renames, previous string
+	dryRun, allowLoss         bool
+}
+
+func (a *app) migrateCommand() *cobra.Command {
+	var flags migrateFlags
+	cmd := &cobra.Command{
+		Use:   "migrate SAVE WORLD",
+		Short: "Carry a saved world over to newer rules",
+		Long: `Carry a saved world over to the rules of a world file, matching its state by name,
+and list what that changes. If state would be lost, nothing is written and the exit
+code is 1, unless --allow-loss is given.`,
+		Example: "  kbd migrate old.save game.yaml --dry-run\n  kbd migrate old.save game.yaml --renames renames.yaml -o new.save",
+		Args:    argCount(2, 2),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if _, err := os.Stat(flags.output); err == nil && !isSave(flags.output) {
+				return fmt.Errorf("%s is there already, and is no saved world; choose another --output", flags.output)
+			}
+			if flags.dryRun == (flags.output != "") {
+				return errors.New("give either --output, to write the new save, or --dry-run")
+			}
+			next, report, err := flags.migrate(cmd, args[0], args[1])
+			refused := errors.Is(err, engine.ErrLoss)
+			if err == nil && !flags.dryRun {
+				err = exportTo(flags.output, next.Save)
+			}
+			if err != nil && !refused {
+				return err
+			}
+			if err := a.printMigration(cmd.OutOrStdout(), report); err != nil || !refused {
+				return err
+			}
+			cmd.PrintErrln("State would be lost, so nothing was written. Add renames for it, or pass --allow-loss.")
+			return errNo
+		},
+	}
+	cmd.Flags().StringVarP(&flags.output, "output", "o", "", "write the new save to this `file`")
+	cmd.Flags().BoolVar(&flags.dryRun, "dry-run", false, "only list what would change")
+	cmd.Flags().StringVar(&flags.renames, "renames", "", "a YAML or JSON `file` of old names with their new ones")
+	cmd.Flags().StringVar(&flags.previous, "previous", "", "the world `file` that the save was played under, to follow edits to the level too")
+	cmd.Flags().BoolVar(&flags.allowLoss, "allow-loss", false, "let go of state that the new rules have no place for")
+	return cmd
+}
+
+func (f migrateFlags) migrate(cmd *cobra.Command, save, path string) (*engine.World, *engine.MigrationReport, error) {
+	w, err := restoreWorld(save)
+	if err != nil {
+		return nil, nil, err
+	}
+	file, err := loadWorld(cmd, path)
+	how := engine.Migration{AllowLoss: f.allowLoss}
+	if err == nil && f.previous != "" {
+		how.Previous, err = loadWorld(cmd, f.previous)
+	}
+	if err == nil && f.renames != "" {
+		how.Renames, err = readRenames(f.renames)
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	return w.Migrate(file, how)
+}
+
+func readRenames(path string) (renames engine.Renames, err error) {
+	data, err := readLimited(path, mostRenameBytes)
+	if err != nil {
+		return renames, err
+	}
+	dec := yaml.NewDecoder(bytes.NewReader(data))
+	dec.KnownFields(true)
+	if err = dec.Decode(&renames); err == nil {
+		if err = dec.Decode(&yaml.Node{}); err == nil {
+			err = errors.New("it has a second YAML document")
+		}
+	}
+	if !errors.Is(err, io.EOF) {
+		return renames, fmt.Errorf("%s: %w\nrenames are written as in `classes: {old: new}`, under classes, attributes, states, services, actions, relations, goals, inventories, instances and units", path, err)
+	}
+	return renames, nil
+}
+
+// readLimited reads a whole file, unless it is larger than that.
+func readLimited(path string, most int64) ([]byte, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	data, err := io.ReadAll(io.LimitReader(f, most+1))
+	if int64(len(data)) > most {
+		return nil, fmt.Errorf("%s: larger than the limit of %d MiB", path, most>>20)
+	}
+	return data, err
+}
+
+func (a *app) printMigration(out io.Writer, report *engine.MigrationReport) error {
+	if a.json {
+		return printJSON(out, report)
+	}
+	var text bytes.Buffer
+	for _, c := range report.Changes {
+		fmt.Fprintln(&text, printable(c.String()))
+	}
+	if len(report.Changes) == 0 {
+		text.WriteString("All the state carries over as it is.\n")
+	}
+	_, err := text.WriteTo(out)
+	return err
+}
