@@ -238,7 +238,7 @@ func TestMigrationEndsWhatHasNoService(t *testing.T) {
 	}
 }
 
-const oasis = `attributes: {thirst: {min: 0, max: 100}}
+const wadi = `attributes: {thirst: {min: 0, max: 100}}
 classes:
   well: {services: {draw: {action: drink, slots: 1, do: [actor.thirst -= 60]}}}
   spring: {services: {sip: {action: drink, cost: 50, do: [actor.thirst -= 60]}}}
@@ -255,10 +255,10 @@ instances:
 `
 
 func TestAgentsPlanAgainAfterAMigration(t *testing.T) {
-	g := start(t, oasis)
+	g := start(t, wadi)
 	g.send(engine.Command{Type: engine.Pursue, Actor: "cy", Goal: "actor.thirst < 30"})
 	g.wait(1)
-	text := revised(t, oasis, "cost: 50", "cost: 1", "quench", "slake", "thirst", "dry", "camel: {", "camel: {goals: [slake], ")
+	text := revised(t, wadi, "cost: 50", "cost: 1", "quench", "slake", "thirst", "dry", "camel: {", "camel: {goals: [slake], ")
 	renames := engine.Renames{Goals: map[string]string{"quench": "slake"}, Attributes: map[string]string{"thirst": "dry"}}
 	g = g.migrated(text, engine.Migration{Renames: renames},
 		"renamed attribute thirst: to dry (ada, bo, cy)",
