@@ -1,15 +1,136 @@
 package server
 
 import (
-	"github.com/gin-gonic/gin"
+	"context"
+	"io/fs"
+	"net/http"
+	"path"
+	"slices"
+	"strings"
 
+	"github.com/danielgtaylor/huma/v2"
+
+	"github.com/kbd/kbd/api"
+	"github.com/kbd/kbd/engine"
+	"github.com/kbd/kbd/fixtures"
 	"github.com/kbd/kbd/internal/editor"
+	"github.com/kbd/kbd/internal/review"
+	"github.com/kbd/kbd/world"
+)
+
+const (
+	// draftName stands for the request's text in findings and outlines.
+	draftName    = "draft"
+	mostFindings = 500
 )
 
 // editorRoutes adds the editor's files, and the routes that only editors need.
 func (s *Server) editorRoutes() {
 	for path, file := range editor.Files() {
-		s.router.GET(path, gin.WrapH(file))
-		s.router.HEAD(path, gin.WrapH(file))
+		s.page(path, file)
 	}
+	op := func(id, method, path, summary, description string) huma.Operation {
+		return readOnly(huma.Operation{OperationID: id, Method: method, Path: path, Summary: summary, Description: description, Tags: []string{"editor"}})
+	}
+	route(s, op("edit-draft", http.MethodPost, "/v1/drafts", "Edit, check and outline a world file's text",
+		"Comments, order and spacing are kept. Mistakes in the text are findings, and only an edit that can't be made is refused. The server keeps nothing."), s.editDraft)
+	route(s, op("describe-class", http.MethodPost, "/v1/drafts/classes", "Describe a class of a world file",
+		"Lists all that it has, with the class that each thing comes from, and plots its formulas of distance and time."), s.describeClass)
+	route(s, op("list-examples", http.MethodGet, "/v1/examples", "List the example worlds", "They are built into kbd."), listExamples)
+	route(s, op("get-example", http.MethodGet, "/v1/examples/{name}", "Fetch an example world", "Gives its text, comments included."), getExample)
+}
+
+func (s *Server) review(_ context.Context, text string) (review.Findings, error) {
+	return review.File(world.Parse(draftName, []byte(text)))
+}
+
+func (s *Server) editDraft(ctx context.Context, in *struct{ Body api.DraftRequest }) (*reply[api.Draft], error) {
+	out := api.Draft{Text: in.Body.Text}
+	draft, err := world.NewDraft(draftName, []byte(out.Text))
+	if len(in.Body.Edits) > 0 {
+		if err == nil {
+			draft, err = draft.Apply(convert(in.Body.Edits, func(e api.Edit) world.Edit {
+				return world.Edit{Op: world.EditOp(e.Op), Path: e.Path, Value: e.Value}
+			})...)
+		}
+		if err != nil {
+			return nil, blame(api.CodeInvalid, err)
+		}
+		out.Text = string(draft.Bytes())
+	}
+	found, err := s.review(ctx, out.Text)
+	if err != nil {
+		return nil, err
+	}
+	if found.Baked != nil {
+		out.Outline = new(engine.Describe(found.Baked))
+	}
+	// Errors come first, so that no number of warnings hides one.
+	slices.SortStableFunc(found.Problems, func(a, b world.Problem) int { return rank(a) - rank(b) })
+	for _, p := range found.Problems[:min(len(found.Problems), mostFindings)] {
+		finding := api.Finding{File: p.Pos.File, Line: p.Pos.Line, Column: p.Pos.Column, Message: p.Message, Warning: p.Warning}
+		if draft != nil {
+			finding.Path = draft.PathAt(p.Pos)
+		}
+		out.Findings = append(out.Findings, finding)
+	}
+	if draft != nil {
+		out.Document, err = draft.MarshalJSON()
+	}
+	return answer(out, err)
+}
+
+func rank(p world.Problem) int {
+	if p.Warning {
+		return 1
+	}
+	return 0
+}
+
+func (s *Server) describeClass(ctx context.Context, in *struct{ Body api.ClassRequest }) (*reply[engine.ClassDescription], error) {
+	found, err := s.review(ctx, in.Body.Text)
+	if err != nil {
+		return nil, err
+	}
+	if found.Baked == nil {
+		return nil, blame(api.CodeInvalid, found.Problems.Err())
+	}
+	class, err := engine.DescribeClass(found.Baked, in.Body.Class)
+	return answer(class, blame(api.CodeNotFound, err))
+}
+
+func listExamples(context.Context, *struct{}) (*reply[api.Examples], error) {
+	var out api.Examples
+	err := fs.WalkDir(fixtures.FS, ".", func(name string, _ fs.DirEntry, err error) error {
+		if example, ok := readExample(name); ok {
+			example.Text = ""
+			out.Examples = append(out.Examples, example)
+		}
+		return err
+	})
+	return answer(out, err)
+}
+
+func getExample(_ context.Context, in *struct {
+	Name string `path:"name" doc:"As the list gives it; a / in it is written %2F" example:"restaurant.yaml"`
+},
+) (*reply[api.Example], error) {
+	example, ok := readExample(in.Name)
+	if !ok {
+		return nil, problem(api.CodeNotFound, "there is no example %.200q; /v1/examples lists them", in.Name)
+	}
+	return answer(example, nil)
+}
+
+func readExample(name string) (api.Example, bool) {
+	data, err := fixtures.FS.ReadFile(name)
+	var summary []string
+	for line := range strings.Lines(string(data)) {
+		comment, ok := strings.CutPrefix(line, "#")
+		if !ok {
+			break
+		}
+		summary = append(summary, strings.Fields(comment)...)
+	}
+	return api.Example{Name: name, Summary: strings.Join(summary, " "), Text: string(data)}, err == nil && path.Ext(name) == ".yaml"
 }
