@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"os"
 	"sync"
 )
 
@@ -15,7 +14,7 @@ type certificate struct {
 	log               *slog.Logger
 
 	mu      sync.Mutex
-	seen    string
+	seen    [2]fileStamp
 	current *tls.Certificate
 }
 
@@ -32,8 +31,8 @@ func loadCertificate(config Config, log *slog.Logger) (*certificate, error) {
 }
 
 func (c *certificate) refresh() error {
-	now := stamp(c.certFile, c.keyFile)
-	if now == c.seen {
+	now := [2]fileStamp{stampOf(c.certFile), stampOf(c.keyFile)}
+	if now == c.seen && now[0].settled && now[1].settled {
 		return nil
 	}
 	c.seen = now
@@ -52,16 +51,4 @@ func (c *certificate) get(*tls.ClientHelloInfo) (*tls.Certificate, error) {
 		c.log.Error("the certificate has changed and can't be loaded, so the old one stays", "error", err)
 	}
 	return c.current, nil
-}
-
-// stamp changes when one of the files is saved, made or removed.
-func stamp(paths ...string) string {
-	var text []byte
-	for _, path := range paths {
-		if info, err := os.Stat(path); err == nil {
-			text = fmt.Append(text, info.ModTime().UnixNano(), info.Size())
-		}
-		text = append(text, ';')
-	}
-	return string(text)
 }

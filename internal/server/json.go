@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"net/http"
 	"reflect"
 	"strconv"
 	"strings"
@@ -18,15 +19,7 @@ import (
 
 // jsonFormat is JSON as game engines need it.
 var jsonFormat = huma.Format{
-	Marshal: func(w io.Writer, v any) error {
-		if v != nil {
-			filled, _ := withoutNils(reflect.ValueOf(v))
-			v = filled.Interface()
-		}
-		enc := json.NewEncoder(w)
-		enc.SetEscapeHTML(false)
-		return enc.Encode(v)
-	},
+	Marshal: writeJSON,
 	Unmarshal: func(data []byte, v any) error {
 		if !utf8.Valid(data) { // encoding/json would change such text in silence
 			return errors.New("this is not UTF-8 text")
@@ -35,9 +28,67 @@ var jsonFormat = huma.Format{
 	},
 }
 
+// mostPooledBytes keeps one large answer from holding its memory for ever.
+const mostPooledBytes = 1 << 20
+
+var answerBuffers = sync.Pool{New: func() any { return new([]byte) }}
+
+// writeJSON gives an answer its length, which saves a write and lets any client tell a whole one.
+func writeJSON(w io.Writer, v any) error {
+	buffer := answerBuffers.Get().(*[]byte)
+	data, err := appendJSON((*buffer)[:0], v)
+	if data = append(data, '\n'); err == nil {
+		if response, ok := w.(http.ResponseWriter); ok {
+			response.Header()["Content-Length"] = []string{strconv.Itoa(len(data))}
+		}
+		_, _ = w.Write(data) // only fails if the caller has gone
+	}
+	if *buffer = data; cap(data) <= mostPooledBytes {
+		answerBuffers.Put(buffer)
+	}
+	return err
+}
+
+func appendJSON(b []byte, v any) ([]byte, error) {
+	if self, ok := v.(interface{ appendJSON([]byte) []byte }); ok {
+		return self.appendJSON(b), nil
+	}
+	if v != nil {
+		filled, _ := withoutNils(reflect.ValueOf(v))
+		v = filled.Interface()
+	}
+	return appendEncoded(b, v)
+}
+
+func appendEncoded(b []byte, v any) ([]byte, error) {
+	out := bytes.NewBuffer(b)
+	enc := json.NewEncoder(out)
+	enc.SetEscapeHTML(false)
+	err := enc.Encode(v)
+	return bytes.TrimSuffix(out.Bytes(), []byte("\n")), err
+}
+
 // withoutByteOrderMark reads what Windows editors and PowerShell save.
 func withoutByteOrderMark(r io.Reader) io.Reader {
-	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
+	return &sniffer{r: r}
+}
+
+// A sniffer spares a body that starts like JSON the cost of a transform.Reader.
+type sniffer struct {
+	r       io.Reader
+	decided bool
+}
+
+func (s *sniffer) Read(p []byte) (int, error) {
+	n, err := s.r.Read(p)
+	if s.decided || n == 0 {
+		return n, err
+	}
+	if s.decided = true; p[0] < utf8.RuneSelf || err != nil && !errors.Is(err, io.EOF) {
+		return n, err
+	}
+	s.r = transform.NewReader(io.MultiReader(bytes.NewReader(bytes.Clone(p[:n])), s.r), unicode.BOMOverride(transform.Nop))
+	return s.r.Read(p)
 }
 
 // wholeNumbers rewrites 3.0 and 3e2 as 3 and 300. Godot has only floats, and
@@ -134,13 +185,17 @@ func withoutNils(v reflect.Value) (_ reflect.Value, changed bool) {
 			out.SetMapIndex(key, item)
 		}
 	case reflect.Struct:
-		for _, index := range fillableFields(t) {
-			if field, filled := withoutNils(v.FieldByIndex(index)); filled {
+		for _, f := range fillableFields(t) {
+			field := v.FieldByIndex(f.index)
+			if f.omitted && field.IsZero() {
+				continue
+			}
+			if field, filled := withoutNils(field); filled {
 				if !changed {
 					out, changed = reflect.New(t).Elem(), true
 					out.Set(v)
 				}
-				out.FieldByIndex(index).Set(field)
+				out.FieldByIndex(f.index).Set(field)
 			}
 		}
 	}
@@ -150,7 +205,7 @@ func withoutNils(v reflect.Value) (_ reflect.Value, changed bool) {
 var (
 	marshalerType = reflect.TypeFor[json.Marshaler]()
 	nilHolders    sync.Map // reflect.Type to bool
-	structFields  sync.Map // reflect.Type to [][]int
+	structFields  sync.Map // reflect.Type to []fillable
 )
 
 // mayHoldNil is false for scalars, and for types that encode themselves.
@@ -167,12 +222,17 @@ func mayHoldNil(t reflect.Type) bool {
 	return false
 }
 
+type fillable struct {
+	index   []int
+	omitted bool // when it is zero
+}
+
 // fillableFields lists the fields that encoding/json might write as null.
-func fillableFields(t reflect.Type) [][]int {
+func fillableFields(t reflect.Type) []fillable {
 	if cached, ok := structFields.Load(t); ok {
-		return cached.([][]int)
+		return cached.([]fillable)
 	}
-	var fields [][]int
+	var fields []fillable
 	for i := range t.NumField() {
 		f := t.Field(i)
 		tag := f.Tag.Get("json")
@@ -181,10 +241,10 @@ func fillableFields(t reflect.Type) [][]int {
 		case tag == "-" || !mayHoldNil(f.Type):
 		case collection && strings.Contains(tag, ",omit") && !mayHoldNil(f.Type.Elem()):
 		case f.IsExported():
-			fields = append(fields, f.Index)
+			fields = append(fields, fillable{f.Index, strings.Contains(tag, ",omitzero") || strings.Contains(tag, ",omitempty") && f.Type.Kind() != reflect.Struct})
 		case f.Anonymous && f.Type.Kind() == reflect.Struct:
 			for _, inner := range fillableFields(f.Type) {
-				fields = append(fields, append([]int{i}, inner...))
+				fields = append(fields, fillable{append([]int{i}, inner.index...), inner.omitted})
 			}
 		}
 	}

@@ -68,6 +68,10 @@ type Server struct {
 	checks      []readyCheck
 	heldBytes   atomic.Int64 // of the large bodies in flight
 
+	// ballast is never touched, and so takes no memory. It keeps the collector from
+	// running hundreds of times a second while the real heap is small.
+	ballast []byte
+
 	// stopping is closed when shutdown begins. A handler that waits or streams has to watch it.
 	stopping chan struct{}
 	closers  []func() error
@@ -87,7 +91,7 @@ func New(config Config) (*Server, error) {
 	config.MaxStreams = cmp.Or(config.MaxStreams, DefaultMaxStreams)
 	config.ClientTimeout = cmp.Or(config.ClientTimeout, DefaultClientTimeout)
 	s := &Server{
-		config: config, log: cmp.Or(config.Log, slog.Default()), rules: map[routeName]rules{},
+		config: config, log: cmp.Or(config.Log, slog.Default()), rules: map[routeName]rules{}, ballast: make([]byte, 32<<20),
 		router: gin.New(), metrics: prometheus.NewRegistry(), stopping: make(chan struct{}),
 	}
 	var err error

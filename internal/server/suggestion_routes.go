@@ -33,17 +33,17 @@ func (s *Server) suggestionRoutes() {
 		return huma.Operation{OperationID: id, Method: method, Path: path, Summary: summary, Tags: []string{"suggestions"}}
 	}
 	route(s, op("get-suggestion", http.MethodGet, "/v1/suggestions", "Suggest what an asset affords and wants"),
-		func(ctx context.Context, in *suggestionQuery) (*reply[api.Suggestion], error) {
+		func(ctx context.Context, in *suggestionQuery) (*reply[suggestionJSON], error) {
 			out, err := a.suggest(ctx, api.SuggestionRequest{
 				Names: []string{in.Name}, Concept: in.Concept, Scene: in.Scene, Actions: commaList(in.Actions), Goals: commaList(in.Goals),
 			})
 			if err != nil {
 				return nil, err
 			}
-			return answer(out.Results[0], nil)
+			return answer(suggestionJSON(out[0]), nil)
 		})
 	route(s, readOnly(op("list-suggestions", http.MethodPost, "/v1/suggestions", "Suggest for many assets")),
-		func(ctx context.Context, in *struct{ Body api.SuggestionRequest }) (*reply[api.Suggestions], error) {
+		func(ctx context.Context, in *struct{ Body api.SuggestionRequest }) (*reply[suggestionsJSON], error) {
 			return answer(a.suggest(ctx, in.Body))
 		})
 	route(s, readOnly(op("list-next-objects", http.MethodPost, "/v1/next-objects", "Offer the assets to place after one")),
@@ -66,6 +66,9 @@ func (s *Server) suggestionRoutes() {
 }
 
 func commaList(values []string) []string {
+	if len(values) == 0 {
+		return nil
+	}
 	list := convert(strings.Split(strings.Join(values, ","), ","), strings.TrimSpace)
 	return slices.DeleteFunc(list, func(value string) bool { return value == "" })
 }
@@ -85,6 +88,7 @@ type adviser struct {
 
 	mu        sync.Mutex
 	graph     *kb.Graph
+	read      fileStamp // of the file that applied came from
 	applied   []affordance.Correction
 	suggester *affordance.Suggester
 }
@@ -124,8 +128,12 @@ func (a *adviser) with(f func(*affordance.Suggester) error) error {
 }
 
 func (a *adviser) current(graph *kb.Graph) (*affordance.Suggester, error) {
+	now := stampOf(a.file)
 	a.mu.Lock()
 	defer a.mu.Unlock()
+	if graph == a.graph && now == a.read && now.settled {
+		return a.suggester, nil
+	}
 	corrections, err := a.corrections()
 	if err != nil {
 		return nil, err
@@ -137,18 +145,19 @@ func (a *adviser) current(graph *kb.Graph) (*affordance.Suggester, error) {
 		}
 		a.graph, a.applied, a.suggester = graph, corrections, s
 	}
+	a.read = now
 	return a.suggester, nil
 }
 
-func (a *adviser) suggest(ctx context.Context, in api.SuggestionRequest) (api.Suggestions, error) {
-	out := api.Suggestions{Results: make([]api.Suggestion, len(in.Names))}
+func (a *adviser) suggest(ctx context.Context, in api.SuggestionRequest) (suggestionsJSON, error) {
+	out := make(suggestionsJSON, len(in.Names))
 	return out, a.with(func(s *affordance.Suggester) error {
 		for i, name := range in.Names {
 			got, err := s.Suggest(affordance.Query{Name: name, Concept: in.Concept, Scene: in.Scene, Actions: in.Actions, Goals: in.Goals})
 			if err = cmp.Or(err, ctx.Err()); err != nil {
 				return err
 			}
-			out.Results[i] = wireSuggestion(got)
+			out[i] = got
 		}
 		return nil
 	})
@@ -185,17 +194,4 @@ func (a *adviser) correct(in api.Correction) (api.Correction, error) {
 
 func wireCorrection(c affordance.Correction) api.Correction {
 	return api.Correction{Fields: c.Fields()}
-}
-
-func wireSuggestion(s affordance.Suggestion) api.Suggestion {
-	return api.Suggestion{
-		Name: s.Name, Kind: string(s.Kind), Concept: (*api.SuggestedSense)(s.Concept),
-		Affordances: convert(s.Affordances, func(a affordance.Affordance) api.SuggestedAffordance {
-			return api.SuggestedAffordance{Action: a.Action, Judgement: api.Judgement(a.Judgement)}
-		}),
-		Goals: convert(s.Goals, func(g affordance.Goal) api.SuggestedGoal {
-			return api.SuggestedGoal{Goal: g.Goal, Judgement: api.Judgement(g.Judgement)}
-		}),
-		Alternatives: convert(s.Alternatives, func(x affordance.Sense) api.SuggestedSense { return api.SuggestedSense(x) }),
-	}
 }
