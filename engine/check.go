@@ -160,10 +160,8 @@ func (r *review) checkService(decl *world.Service, s *model.Service) {
 	}
 	needs(s.With, decl.With)
 	needs(r.model.Classes.Get(decl.Target.Value), decl.Target)
-	for i, d := range s.Demands {
-		if i < len(decl.Demands) {
-			needs(d.Class, decl.Demands[i].Class)
-		}
+	for _, d := range s.Demands {
+		needs(d.Class, world.Text{Pos: d.Pos})
 	}
 	if part := r.Never(s.When, r.CastOf(s)); part != nil {
 		r.warn(placeOf(decl, decl.When), "%s: no rule makes %s true, and it doesn't start so", dead, r.written(part, serviceRoles(s)))

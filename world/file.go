@@ -40,8 +40,15 @@ type File struct {
 	Families   []*Family    `world:"families"`
 	Predicates []Entry      `world:"predicates"`
 	Goals      []*Goal      `world:"goals"`
-	Instances  []*Instance  `world:"instances"`
-	Relations  [][]Text     `world:"relations"`
+
+	Processes      []*Process       `world:"processes"`
+	ContextEvents  []*ContextEvent  `world:"context_events"`
+	MacroOperators []*MacroOperator `world:"macro_operators"`
+	Causality      *Causality       `world:"causality"`
+	Scenario       *Scenario        `world:"scenario"`
+
+	Instances []*Instance `world:"instances"`
+	Relations [][]Text    `world:"relations"`
 }
 
 // Attribute declares a number, a boolean or one of several states.
@@ -101,6 +108,8 @@ type Class struct {
 	Unit        Text         `world:"unit"`
 	Ingredients []Entry      `world:"ingredients"`
 	Attributes  []Entry      `world:"attributes,list"`
+	Derived     []Entry      `world:"derived"`
+	Landmarks   []Entry      `world:"landmarks"`
 	Parts       []Entry      `world:"parts"`
 	Inventory   []Entry      `world:"inventory"`
 	Capacity    Text         `world:"capacity"`

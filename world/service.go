@@ -57,6 +57,9 @@ type Effect struct {
 	Relate    []Text    `world:"relate"`
 	Unrelate  []Text    `world:"unrelate"`
 	Perform   Text      `world:"perform"`
+	Flow      Text      `world:"flow"`
+	Shift     Text      `world:"shift"`
+	Raise     Text      `world:"raise"`
 	If        Text      `world:"if"`
 	Chance    Text      `world:"chance"`
 	OneOf     []*Effect `world:"one_of"`
@@ -73,6 +76,9 @@ type Effect struct {
 	In       Text      `world:"in"`
 	Within   Text      `world:"within"`
 	Where    Text      `world:"where"`
+	Offset   []Text    `world:"offset"`
+	Away     Text      `world:"away"`
+	Strength Text      `world:"strength"`
 	Do       []*Effect `world:"do"`
 	Else     []*Effect `world:"else"`
 }

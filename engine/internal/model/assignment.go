@@ -30,6 +30,7 @@ func (c *compiler) assignment(t world.Text, in scope) *Effect {
 		return nil
 	}
 	e := &Effect{Kind: Set, Who: left.Args[0], Attribute: left.Attribute}
+	exprCompiler{compiler: c, scope: in}.noteUse(e.Who, e.Attribute, t.Pos, true)
 	if m[2] != "=" && left.Type != Number {
 		c.problems.Addf(t.Pos, "%s is for numbers, and %s is %s", m[2], e.Attribute.Name, left.Type)
 		return nil

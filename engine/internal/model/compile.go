@@ -1,6 +1,7 @@
 package model
 
 import (
+	"fmt"
 	"strings"
 	"time"
 
@@ -36,7 +37,8 @@ func CompileRules(f *world.File) (*Model, error) {
 	return m, problems.Err()
 }
 
-func compile(f *world.File, level bool) (*Model, world.Problems) {
+// newCompiler goes through the whole file, whatever its mistakes.
+func newCompiler(f *world.File) *compiler {
 	c := &compiler{
 		Model: &Model{Tick: defaultTick, Up: 2, Named: map[string]bool{}}, goals: f.Goals,
 		derived: map[derivation]*world.Service{}, relationsMade: map[int]bool{},
@@ -49,11 +51,35 @@ func compile(f *world.File, level bool) (*Model, world.Problems) {
 	c.declareGoals()
 	c.declareClasses(f)
 	c.instances(f)
+	c.declareScenario(f.Scenario)
+	c.declareTriggers(f.ContextEvents)
+	for _, p := range f.Processes {
+		c.automaticNames = appendNew(c.automaticNames, p.Name.Value)
+	}
 	c.macros(f)
 	c.behaviours()
+	c.checkDerivations()
+	for _, p := range f.Processes {
+		c.process(p)
+	}
+	for _, e := range f.ContextEvents {
+		c.contextEvent(e)
+	}
+	for _, op := range f.MacroOperators {
+		c.macroOperator(op)
+	}
+	c.causality(f.Causality)
+	c.scenario(f.Scenario)
+	c.stacking()
+	return c
+}
+
+func compile(f *world.File, level bool) (*Model, world.Problems) {
+	c := newCompiler(f)
 	if level {
 		c.checkReads()
 		c.checkRelations()
+		c.checkRoom(f)
 	}
 	c.checkSize(f)
 	if problems := c.problems.Sorted(); problems.Err() != nil {
@@ -177,6 +203,10 @@ func (c *compiler) require(t world.Text, pos world.Pos, what, key string) bool {
 		c.problems.Addf(pos, "%s needs %s", what, key)
 	}
 	return t.IsSet()
+}
+
+func (c *compiler) warn(pos world.Pos, format string, args ...any) {
+	c.problems = append(c.problems, world.Problem{Pos: pos, Message: fmt.Sprintf(format, args...), Warning: true})
 }
 
 // forbid reports each of the texts that is there.

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"math/big"
 	"regexp"
 	"slices"
@@ -13,7 +14,7 @@ import (
 )
 
 // numberWithWord matches quoted text and names too, to pass over them.
-var numberWithWord = regexp.MustCompile(`"[^"]*"|'[^']*'|[\pL_][\pL\d_]*|((?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)(?: *(m/s\b|km/h\b|[\pL°][\pL\pN°_]*))?`)
+var numberWithWord = regexp.MustCompile(`"[^"]*"|'[^']*'|[\pL_][\pL\d_]*|((?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)(?: *([\pL°][\pL\pN°_]*(?:/[\pL°][\pL\pN°_]*)*))?`)
 
 // liftUnits notes the unit after each number and blanks it out, since the parser
 // knows of none. Everything else stays in its column.
@@ -23,6 +24,10 @@ func (x exprCompiler) liftUnits() (string, bool) {
 	for _, m := range numberWithWord.FindAllStringSubmatchIndex(text, -1) {
 		if m[4] < 0 || slices.Contains([]string{"and", "or", "not"}, text[m[4]:m[5]]) {
 			continue
+		}
+		// In 2 l/s the slash is the unit's, and in 2 l/self.size it divides.
+		for strings.Contains(text[m[4]:m[5]], "/") && (x.Unit(text[m[4]:m[5]]) == nil || strings.IndexAny(text[m[5]:], ".(") == 0) {
+			m[5] = m[4] + strings.LastIndexByte(text[m[4]:m[5]], '/')
 		}
 		name := world.Text{Value: text[m[4]:m[5]], Pos: x.text.Pos}
 		if x.Unit(name.Value) == nil {
@@ -40,46 +45,118 @@ func (x exprCompiler) liftUnits() (string, bool) {
 	return out.String() + text[done:], true
 }
 
-// arithmetic compiles a comparison or a sum of numbers, in the unit of the side
-// that is not a constant. A plain number takes the other side's unit.
+// arithmetic compiles an operation on numbers, and works out the unit of its result.
 func (x exprCompiler) arithmetic(n ast.Node, op Op, a, b *Expr) *Expr {
-	unit, result := a.Unit, Number
-	if unit == nil || b.Unit != nil && a.Op == OpConstant && b.Op != OpConstant {
-		unit = b.Unit
-	}
-	switch both := a.Unit != nil && b.Unit != nil; {
-	case op == OpPow, op == OpMul && both, op == OpDiv && b.Unit != nil && (!both || a.Unit.Category != b.Unit.Category):
-		unit = nil // A product of units is taken as a plain number.
-	case op == OpMul || op == OpDiv && !both:
-	default:
-		// What is added to a temperature is a difference of temperature.
-		difference := func(e *Expr) bool { return op == OpAdd || op == OpDiv || op == OpSub && e == b && e.Op == OpConstant }
-		a, b = x.convert(n, a, unit, difference(a)), x.convert(n, b, unit, difference(b))
-		if op == OpDiv {
-			unit = nil
-		} else if op.IsComparison() {
-			unit, result = nil, Boolean
-		}
-	}
 	if op == OpDiv && b.Type == Number && b.IsConstant(0) && x.others == nil {
-		x.problems = append(x.problems, world.Problem{Pos: x.at(n, "").Pos, Message: "this divides by zero, and so always fails", Warning: true})
+		x.warn(x.at(n, "").Pos, "this divides by zero, and so always fails")
 	}
-	out := *operation(op, result, a, b)
+	switch op {
+	case OpMul, OpDiv:
+		return x.multiply(n, op, a, b)
+	case OpPow:
+		var unit *Unit
+		if power := b.Value / One; a.Unit != nil && b.Op == OpConstant && b.Value%One == 0 && power != 0 && max(power, -power) <= 4 {
+			unit = product(nil, a.Unit, int(power))
+		}
+		return inUnit(operation(op, Number, a, b), unit)
+	}
+	return x.sum(n, op, a, b)
+}
+
+func inUnit(e *Expr, unit *Unit) *Expr {
+	out := *e
 	out.Unit = unit
 	return &out
 }
 
+func (x exprCompiler) multiply(n ast.Node, op Op, a, b *Expr) *Expr {
+	switch {
+	case b.Unit == nil || a.Unit == nil && op == OpMul:
+		return inUnit(operation(op, Number, a, b), cmp.Or(a.Unit, b.Unit))
+	case op == OpDiv && a.Unit != nil && a.Unit.Category == b.Unit.Category:
+		// Converting a constant loses nothing.
+		unit := a.Unit
+		if a.Op == OpConstant {
+			unit = b.Unit
+		}
+		return inUnit(operation(op, Number, x.convert(n, a, unit, true), x.convert(n, b, unit, true)), nil)
+	}
+	unit := product(a.Unit, b.Unit, 1-2*int(Bool(op == OpDiv)))
+	e := inUnit(operation(op, Number, a, b), unit)
+	if unit.Category == "" {
+		return inUnit(x.convert(n, e, newUnit("1", "", rat("1"), rat("0")), true), nil)
+	}
+	return e
+}
+
+// root gives what a square root is taken of, and the unit of that root: metres
+// for an area, and otherwise none.
+func (x exprCompiler) root(e *Expr) (*Expr, *Unit) {
+	if e.Unit == nil || e.Unit.Category != "area" {
+		return e, nil
+	}
+	return x.convert(nil, e, builtinUnits["m2"], true), Metre
+}
+
+// sum compiles a sum, a difference, a comparison, a min or a max, in the unit of the
+// side that is not a constant. A plain number takes the other side's unit.
+func (x exprCompiler) sum(n ast.Node, op Op, a, b *Expr) *Expr {
+	unit := a.Unit
+	if unit == nil || b.Unit != nil && a.Op == OpConstant && b.Op != OpConstant {
+		unit = b.Unit
+	}
+	// A constant on a scale that starts at zero, such as 5 K, can be a difference.
+	differs := func(e *Expr) bool { return e.Unit != nil && e.Unit.reading == difference }
+	change := func(e *Expr) bool {
+		return differs(e) || e.Unit != nil && e.Op == OpConstant && e.Unit.zero.Sign() == 0
+	}
+	var changeA, changeB bool
+	switch added := op == OpAdd || op == OpSub; {
+	case a.Unit == nil || b.Unit == nil:
+		if op == OpSub && !differs(a) && !differs(b) {
+			unit = unit.read(unclear)
+		}
+	case differs(a) && (change(b) || b.Op == OpConstant), differs(b) && a.Op == OpConstant && !added:
+		changeA, changeB, unit = true, true, unit.read(difference)
+	case added && change(b):
+		changeB, unit = true, a.Unit
+	case op == OpAdd && change(a):
+		changeA, unit = true, b.Unit
+	case added && a.Unit.Category == b.Unit.Category && a.Unit.zero.Cmp(b.Unit.zero) != 0 && (op == OpAdd || b.Op == OpConstant):
+		return x.fail(n, "it isn't clear whether the value in %s is a point on that scale or a difference; write both in %s, or a difference in K", b.Unit.Name, a.Unit.Name)
+	case op == OpSub && b.Op == OpConstant:
+		unit = unit.read(unclear)
+	case op == OpSub:
+		unit = unit.read(difference)
+	}
+	a, b = x.convert(n, a, unit, changeA), x.convert(n, b, unit, changeB)
+	if op.IsComparison() {
+		return operation(op, Boolean, a, b)
+	}
+	return inUnit(operation(op, Number, a, b), unit)
+}
+
+// overPeriod makes a rate in a unit such as l/s the amount for the scope's time.
+func (x exprCompiler) overPeriod(n ast.Node, e *Expr) *Expr {
+	if x.per == 0 || x.unit == nil || e.Unit == nil || product(e.Unit, Second, 1).Category != x.unit.Category {
+		return e
+	}
+	return x.multiply(n, OpMul, e, &Expr{Type: Number, Value: Value(x.per.Microseconds()), Unit: Second})
+}
+
 // convert puts a number into a unit, if it has one and one is wanted.
-func (x exprCompiler) convert(n ast.Node, e *Expr, to *Unit, difference bool) *Expr {
-	if e.Unit == nil || to == nil || e.Unit == to {
+func (x exprCompiler) convert(n ast.Node, e *Expr, to *Unit, change bool) *Expr {
+	if e.Unit == nil || to == nil || e.Unit.Same(to) {
 		return e
 	}
 	if e.Unit.Category != to.Category {
 		return x.fail(n, "%v", mismatch(e.Unit, to))
 	}
 	factor, shift := e.Unit.to(to)
-	if difference {
+	if change || e.Unit.reading == difference {
 		shift.SetInt64(0)
+	} else if shift.Sign() != 0 && (e.Unit.reading == unclear || to.reading == unclear) {
+		return x.fail(n, "it isn't clear whether this is a point on the scale of %s or a difference; write it in %s", e.Unit.Name, to.Name)
 	}
 	number := func(r *big.Rat) *Expr {
 		v, err := ParseNumber(r.FloatString(18))
@@ -92,6 +169,7 @@ func (x exprCompiler) convert(n ast.Node, e *Expr, to *Unit, difference bool) *E
 	switch num, den := factor.Num(), factor.Denom(); {
 	case e.Op == OpConstant:
 		e, shift = number(factor.Add(factor.Mul(factor, big.NewRat(int64(e.Value), int64(One))), shift)), new(big.Rat)
+	case num.Cmp(den) == 0:
 	case num.IsInt64() && den.IsInt64() && num.Int64() < exactUpTo:
 		e = operation(OpDiv, Number, operation(OpMul, Number, e, number(new(big.Rat).SetInt(num))), number(new(big.Rat).SetInt(den)))
 	case num.Cmp(den) > 0:
@@ -102,7 +180,5 @@ func (x exprCompiler) convert(n ast.Node, e *Expr, to *Unit, difference bool) *E
 	if shift.Sign() != 0 {
 		e = operation(OpAdd, Number, e, number(shift))
 	}
-	out := *e
-	out.Unit = to
-	return &out
+	return inUnit(e, to)
 }

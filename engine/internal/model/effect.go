@@ -27,11 +27,14 @@ const (
 	Relate                      // Who is related to To by Index.
 	Unrelate                    // Who is no longer.
 	Perform                     // At the next tick, Who does the action Index to To.
+	Flow                        // Value of Attribute goes from From to To, as far as there is some and there is room.
+	Shift                       // Who moves by Offset, or else by Value metres straight away from From.
+	Raise                       // Who sets off the trigger Index against To, if there is one, with the strength Value.
 
 	If     // Do if Value holds, and otherwise Else.
 	Chance // Do with the chance Value, and otherwise Else.
 	OneOf  // At most one of Do, which are each a Chance.
-	Each   // Do for each It of Class that is in From or within Value, and fits Where.
+	Each   // Do for each Member of Class that is in From or within Value, and fits Where.
 	After  // Do, once Delay has passed.
 )
 
@@ -47,6 +50,8 @@ type Effect struct {
 	Into     string // One of To's inventories.
 	Index    int
 	Delay    Ticks
+	Member   Role // What each calls its members.
+	Offset   []*Expr
 	Do, Else []*Effect
 }
 
@@ -112,6 +117,9 @@ func (c *compiler) effectKind(d *world.Effect) (EffectKind, bool) {
 		{Relate, d.Relate != nil, "relate", "", ""},
 		{Unrelate, d.Unrelate != nil, "unrelate", "", ""},
 		{Perform, d.Perform.IsSet(), "perform", "target", "by"},
+		{Flow, d.Flow.IsSet(), "flow", "quantity", "from to"},
+		{Shift, d.Shift.IsSet(), "shift", "", "offset away from"},
+		{Raise, d.Raise.IsSet(), "raise", "", "by target strength"},
 		{If, d.If.IsSet(), "if", "do", "else"},
 		{Chance, d.Chance.IsSet(), "chance", "do", "else"},
 		{OneOf, d.OneOf != nil, "one_of", "", ""},
@@ -130,7 +138,7 @@ func (c *compiler) effectKind(d *world.Effect) (EffectKind, bool) {
 	for key, given := range map[string]bool{
 		"quantity": d.Quantity.IsSet(), "random": d.Random.IsSet(), "from": d.From.IsSet(), "to": d.To.IsSet(), "into": d.Into.IsSet(),
 		"by": d.By.IsSet(), "target": d.Target.IsSet(), "in": d.In.IsSet(), "within": d.Within.IsSet(), "where": d.Where.IsSet(),
-		"do": d.Do != nil, "else": d.Else != nil,
+		"do": d.Do != nil, "else": d.Else != nil, "offset": d.Offset != nil, "away": d.Away.IsSet(), "strength": d.Strength.IsSet(),
 	} {
 		if key == f.required && !given {
 			c.problems.Addf(d.Pos, "%s needs the key %s", f.verb, key)
@@ -196,11 +204,57 @@ func (c *compiler) effect(kind EffectKind, d *world.Effect, in scope) *Effect {
 		e.Who, e.Index, e.To = c.thing(r[0], in), c.Relation(r[1].Value), c.thing(r[2], in)
 		c.relationsMade[e.Index] = true
 	case Perform:
-		c.Actions.Find("action", d.Perform, &c.problems)
-		e.Index, _ = c.Actions.Index(d.Perform.Value)
-		e.Who, e.To = or(d.By, owner), c.thing(d.Target, in)
+		e.Index, e.Who, e.To = c.action(d.Perform), or(d.By, owner), c.thing(d.Target, in)
+	case Flow:
+		e.From, e.To = or(d.From, owner), or(d.To, actor)
+		return c.flow(e, d, in)
+	case Shift:
+		e.Who, e.From = c.thing(d.Shift, in), or(d.From, nil)
+		c.shift(e, d, in)
+	case Raise:
+		c.Triggers.Find("trigger", d.Raise, &c.problems)
+		e.Index, _ = c.Triggers.Index(d.Raise.Value)
+		e.Who, e.To, e.Value = or(d.By, owner), or(d.Target, nil), c.optional(d.Strength, constant(Number, One), in)
 	default:
 		c.nested(e, d, in)
+	}
+	return e
+}
+
+func (c *compiler) flow(e *Effect, d *world.Effect, in scope) *Effect {
+	if e.Attribute = c.Attributes.Find("attribute", d.Flow, &c.problems); e.Attribute == nil {
+		return nil
+	} else if e.Attribute.Type != Number {
+		c.problems.Addf(d.Flow.Pos, "only a number can flow, and %s is %s", e.Attribute.Name, e.Attribute.Type)
+	} else if in.service.IsAutomatic() && !d.To.IsSet() && !d.From.IsSet() {
+		c.problems.Addf(d.Pos, "flow needs a to here, since there is no actor")
+	}
+	for _, end := range []*Expr{e.From, e.To} {
+		exprCompiler{compiler: c, scope: in}.noteUse(end, e.Attribute, d.Flow.Pos, true)
+	}
+	in.unit, in.difference = e.Attribute.Unit, true
+	e.Value = c.expr(d.Quantity, Number, in)
+	return e
+}
+
+func (c *compiler) shift(e *Effect, d *world.Effect, in scope) {
+	in.unit = Metre
+	switch {
+	case len(d.Offset) == len(Point{}) && !d.Away.IsSet() && e.From == nil:
+		for _, t := range d.Offset {
+			e.Offset = append(e.Offset, c.expr(t, Number, in))
+		}
+	case d.Offset == nil && d.Away.IsSet() && e.From != nil:
+		e.Value = c.expr(d.Away, Number, in)
+	default:
+		c.problems.Addf(d.Pos, "shift takes an offset of three numbers, or else a distance under away and an instance under from")
+	}
+}
+
+func (c *compiler) chance(t world.Text, in scope) *Expr {
+	e := c.expr(t, Number, in)
+	if e.Op == OpConstant && (e.Value < 0 || e.Value > One) {
+		c.problems.Addf(t.Pos, "a chance is from 0 to 1, not %s", t.Value)
 	}
 	return e
 }
@@ -211,9 +265,7 @@ func (c *compiler) nested(e *Effect, d *world.Effect, in scope) {
 	case If:
 		e.Value = c.expr(d.If, Boolean, in)
 	case Chance:
-		if e.Value = c.expr(d.Chance, Number, in); e.Value.Op == OpConstant && (e.Value.Value < 0 || e.Value.Value > One) {
-			c.problems.Addf(d.Chance.Pos, "a chance is from 0 to 1, not %s", d.Chance.Value)
-		}
+		e.Value = c.chance(d.Chance, in)
 	case After:
 		e.Delay = c.Ticks(c.interval(d.After))
 	case Each:
@@ -225,7 +277,7 @@ func (c *compiler) nested(e *Effect, d *world.Effect, in scope) {
 			metres.unit = Metre
 			e.Value = c.expr(d.Within, Number, metres)
 		}
-		in = in.withIt()
+		in, e.Member = in.withIt(), It
 		e.Class, e.Where = c.members(d.Each, d.Where, in)
 	case OneOf:
 		e.Do = c.effects(d.OneOf, in)
@@ -253,7 +305,7 @@ func (c *compiler) portion(class, quantity, where world.Text, in scope) Portion 
 	if p.Class, p.Where = c.members(class, where, in.withIt()); p.Class == nil || p.All {
 		return p
 	}
-	if number, _ := splitQuantity(quantity.Value); number != "" || !quantity.IsSet() {
+	if number, unit := splitQuantity(quantity.Value); number != "" && !strings.Contains(unit, "/") || !quantity.IsSet() {
 		p.Quantity = c.grains("quantity", quantity, p.Class, 1)
 	} else {
 		in.unit = p.Class.Unit

@@ -88,8 +88,12 @@ const (
 	OpInside    // Args[0] is within the extent of Args[1].
 	OpRunning   // Args[0]'s automatic service called Name is active.
 	OpTime
-	OpElapsed // Since the use began, or the automatic service became active.
-	OpWas     // Args[0] as it was when the goal was taken up; Value numbers these.
+	OpElapsed  // Since the use began, or the automatic service became active.
+	OpWas      // Args[0] as it was when the goal was taken up; Value numbers these.
+	OpStrength // Of the trigger that set a context event off.
+	OpScore
+	OpMet        // The objective called Name.
+	OpDifficulty // Is the one called Name.
 )
 
 // Expr is a typed expression.
@@ -164,7 +168,7 @@ func (op Op) Apply(a, b Value) (Value, error) {
 	case OpMax:
 		return max(a, b), nil
 	case OpMul:
-		return MulDiv(a, b, One)
+		return Mul(a, b)
 	case OpDiv:
 		return MulDiv(a, One, b)
 	case OpSub:

@@ -19,36 +19,40 @@ type function struct {
 }
 
 var functions = map[string]function{
-	"amount":    {OpAmount, Number, "tc", `amount(holder, "class")`},
-	"holds":     {OpHolds, Boolean, "tt", `holds(holder, thing)`},
-	"related":   {OpRelated, Boolean, "trt", `related(source, "type", target)`},
-	"is":        {OpIs, Boolean, "tc", `is(thing, "class")`},
-	"exists":    {OpExists, Boolean, "t", `exists(thing)`},
-	"holder":    {OpHolder, Thing, "t", `holder(thing)`},
-	"space":     {OpSpace, Thing, "t", `space(thing)`},
-	"distance":  {OpDistance, Number, "tt", `distance(thing, other)`},
-	"nearest":   {OpNearest, Thing, "tcn", `nearest(thing, "class", metres)`},
-	"any":       {OpAny, Boolean, "ci", `any("class", condition on it)`},
-	"all":       {OpAll, Boolean, "ci", `all("class", condition on it)`},
-	"count":     {OpCount, Number, "ci", `count("class", condition on it)`},
-	"made_of":   {OpMadeOf, Boolean, "tc", `made_of(thing, "material")`},
-	"complete":  {OpComplete, Boolean, "t", `complete(thing)`},
-	"parts":     {OpParts, Number, "tc", `parts(thing, "class")`},
-	"stowed":    {OpStowed, Boolean, "tq", `stowed(thing, "inventory")`},
-	"connected": {OpConnected, Boolean, "trt", `connected(thing, "type", other)`},
-	"inside":    {OpInside, Boolean, "tt", `inside(thing, zone)`},
-	"running":   {OpRunning, Boolean, "tq", `running(thing, "service")`},
-	"log10":     {OpLog10, Number, "n", `log10(x)`},
-	"exp":       {OpExp, Number, "n", `exp(x)`},
-	"sqrt":      {OpSqrt, Number, "n", `sqrt(x)`},
-	"abs":       {OpAbs, Number, "n", `abs(x)`},
-	"floor":     {OpFloor, Number, "n", `floor(x)`},
-	"elapsed":   {OpElapsed, Number, "", `elapsed()`},
-	"time":      {OpTime, Number, "", `time()`},
-	"min":       {OpMin, Number, "nn", `min(a, b, …)`},
-	"max":       {OpMax, Number, "nn", `max(a, b, …)`},
-	"id":        {OpNamed, Thing, "?", `id("Chair.001")`},
-	"was":       {OpWas, invalid, "?", `was(value)`},
+	"amount":     {OpAmount, Number, "tc", `amount(holder, "class")`},
+	"holds":      {OpHolds, Boolean, "tt", `holds(holder, thing)`},
+	"related":    {OpRelated, Boolean, "trt", `related(source, "type", target)`},
+	"is":         {OpIs, Boolean, "tc", `is(thing, "class")`},
+	"exists":     {OpExists, Boolean, "t", `exists(thing)`},
+	"holder":     {OpHolder, Thing, "t", `holder(thing)`},
+	"space":      {OpSpace, Thing, "t", `space(thing)`},
+	"distance":   {OpDistance, Number, "tt", `distance(thing, other)`},
+	"nearest":    {OpNearest, Thing, "tcn", `nearest(thing, "class", metres)`},
+	"any":        {OpAny, Boolean, "ci", `any("class", condition on it)`},
+	"all":        {OpAll, Boolean, "ci", `all("class", condition on it)`},
+	"count":      {OpCount, Number, "ci", `count("class", condition on it)`},
+	"made_of":    {OpMadeOf, Boolean, "tc", `made_of(thing, "material")`},
+	"complete":   {OpComplete, Boolean, "t", `complete(thing)`},
+	"parts":      {OpParts, Number, "tc", `parts(thing, "class")`},
+	"stowed":     {OpStowed, Boolean, "tq", `stowed(thing, "inventory")`},
+	"connected":  {OpConnected, Boolean, "trt", `connected(thing, "type", other)`},
+	"inside":     {OpInside, Boolean, "tt", `inside(thing, zone)`},
+	"running":    {OpRunning, Boolean, "tq", `running(thing, "service")`},
+	"log10":      {OpLog10, Number, "n", `log10(x)`},
+	"exp":        {OpExp, Number, "n", `exp(x)`},
+	"sqrt":       {OpSqrt, Number, "n", `sqrt(x)`},
+	"abs":        {OpAbs, Number, "n", `abs(x)`},
+	"floor":      {OpFloor, Number, "n", `floor(x)`},
+	"elapsed":    {OpElapsed, Number, "", `elapsed()`},
+	"time":       {OpTime, Number, "", `time()`},
+	"strength":   {OpStrength, Number, "", `strength()`},
+	"score":      {OpScore, Number, "", `score()`},
+	"met":        {OpMet, Boolean, "q", `met("objective")`},
+	"difficulty": {OpDifficulty, Boolean, "q", `difficulty("level")`},
+	"min":        {OpMin, Number, "nn", `min(a, b, …)`},
+	"max":        {OpMax, Number, "nn", `max(a, b, …)`},
+	"id":         {OpNamed, Thing, "?", `id("Chair.001")`},
+	"was":        {OpWas, invalid, "?", `was(value)`},
 }
 
 func (x exprCompiler) call(n ast.Node, name string, args []ast.Node) *Expr {
@@ -70,6 +74,10 @@ func (x exprCompiler) call(n ast.Node, name string, args []ast.Node) *Expr {
 		return x.fail(n, "%s is called as %s", name, f.usage)
 	case f.op == OpElapsed && !x.timed:
 		return x.fail(n, "elapsed is for the effects of a service that lasts or runs by itself")
+	case f.op == OpStrength && !x.struck:
+		return x.fail(n, "strength is for context events and macro-operators")
+	case f.op >= OpScore && x.Scenario == nil:
+		return x.fail(n, "%s is for a world with a scenario", name)
 	case f.op == OpNamed:
 		if id, ok := x.quoted(args[0], f); ok {
 			return x.named(id)
@@ -97,6 +105,8 @@ func (x exprCompiler) call(n ast.Node, name string, args []ast.Node) *Expr {
 		e.Unit = Second
 	case OpAbs, OpFloor:
 		e.Unit = e.Args[0].Unit
+	case OpSqrt:
+		e.Args[0], e.Unit = x.root(e.Args[0])
 	case OpNearest:
 		e.Args[1] = x.convert(args[2], e.Args[1], Metre, false)
 	}
@@ -148,11 +158,16 @@ func (s scope) withIt() scope {
 	return s
 }
 
-// memberName checks that some class has an inventory or a service of that name.
+// memberName checks the name of an inventory, a service, an objective or a difficulty.
 func (x exprCompiler) memberName(op Op, name world.Text) bool {
 	sort, known := "inventory", x.inventoryNames
-	if op == OpRunning {
-		sort, known = "automatic service", x.automaticNames
+	switch op {
+	case OpRunning:
+		sort, known = "automatic service or process", x.automaticNames
+	case OpMet:
+		sort, known = "objective", x.Scenario.Objectives.Names
+	case OpDifficulty:
+		sort, known = "difficulty", x.Scenario.Difficulties.Names
 	}
 	if !slices.Contains(known, name.Value) {
 		x.problems.AddUnknown(sort, name, known)

@@ -15,6 +15,7 @@ type member struct {
 	service   *world.Service
 	list      []world.Text
 	inventory *world.Inventory
+	derived   bool // Whether an attribute's value is a formula.
 	from      *classDraft
 	// yields is true for what came by an affordance or a goal. That is a
 	// default, and gives way without complaint.
@@ -29,6 +30,10 @@ func ownMembers(d *classDraft) []member {
 		}
 	}
 	entries("attribute", d.decl.Attributes)
+	for _, e := range d.decl.Derived {
+		ms = append(ms, member{key: "attribute", entry: e, derived: true})
+	}
+	entries("landmark", d.decl.Landmarks)
 	entries("inventory", d.decl.Inventory)
 	entries("part", d.decl.Parts)
 	entries("ingredient", d.decl.Ingredients)
@@ -92,6 +97,11 @@ func (m member) agrees(other member) bool {
 // an error until the class settles it.
 func (c *compiler) inherit(d *classDraft) {
 	own := ownMembers(d)
+	for _, e := range d.decl.Derived {
+		if slices.ContainsFunc(d.decl.Attributes, func(a world.Entry) bool { return a.Name.Value == e.Name.Value }) {
+			c.problems.Addf(e.Name.Pos, "%s is under attributes too; a value is either stored or derived", e.Name.Value)
+		}
+	}
 	d.members = nil
 	for i, parent := range slices.Concat(d.parents, d.given) {
 		for _, m := range parent.members {
@@ -158,7 +168,7 @@ func (c *compiler) applyMaterials(d *classDraft) {
 		material := c.classes[c.class(name).ID]
 		d.Materials = appendNew(d.Materials, material.Lineage...)
 		for _, m := range material.members {
-			if (m.key == "attribute" || m.key == "service") && !slices.ContainsFunc(d.final, m.sameName) {
+			if (m.key == "attribute" || m.key == "service" || m.key == "landmark") && !slices.ContainsFunc(d.final, m.sameName) {
 				d.final = append(d.final, m)
 			}
 		}

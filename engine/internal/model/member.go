@@ -13,7 +13,7 @@ func (c *compiler) substance(d *classDraft) {
 	}
 	d.Grain = 1
 	for _, ancestor := range d.Lineage {
-		if c.unitOf(c.classes[ancestor.ID].single("unit")) != d.Unit {
+		if !c.unitOf(c.classes[ancestor.ID].single("unit")).Same(d.Unit) {
 			c.problems.Addf(d.decl.Name.Pos, "%s is measured in %s and %s is not, so their amounts can't be added up", d.Name, d.Unit.Name, ancestor.Name)
 		}
 	}
@@ -25,7 +25,9 @@ func (c *compiler) takeValues(d *classDraft) {
 	for _, m := range d.final {
 		switch text, entry := m.entry.Value, []world.Entry{m.entry}; m.key {
 		case "attribute":
-			d.Attributes = c.Override(d.Attributes, entry, &c.problems)
+			if !m.derived {
+				d.Attributes = c.Override(d.Attributes, entry, &c.problems)
+			}
 		case "inventory":
 			d.Inventory = c.restock(d.Inventory, entry)
 		case "part":
@@ -53,7 +55,10 @@ func (c *compiler) takeValues(d *classDraft) {
 		case "sound":
 			d.Sound = text.Value
 		case "concept":
-			d.Concept = text.Value
+			d.Concept, d.Ancestry = text.Value, []string{text.Value}
+			for _, ancestor := range m.from.decl.Ancestry {
+				d.Ancestry = appendNew(d.Ancestry, ancestor.Value)
+			}
 		case "supports":
 			if s := m.from.decl.Supports; c.require(s.Class, s.Pos, "supports", "a class") {
 				d.Supports = &Support{c.class(s.Class), c.measure("within", s.Within, Metre, One), c.measure("height", s.Height, Metre, One)}
@@ -99,7 +104,7 @@ func (c *compiler) inventory(d *classDraft, decl *world.Inventory) {
 // behaviours compiles what holds expressions: services, goals and the rest of
 // each class.
 func (c *compiler) behaviours() {
-	compiled := map[*world.Service]*Service{}
+	compiled, landmarks := map[*world.Service]*Service{}, map[world.Entry]*Service{}
 	for _, d := range c.classes {
 		d.Exposed, d.Passable = constant(Boolean, 0), constant(Boolean, 1)
 		access := scope{roles: []string{Self: "self", Actor: "actor"}, class: d.Class}
@@ -107,6 +112,12 @@ func (c *compiler) behaviours() {
 			switch text := m.entry.Value; m.key {
 			case "service":
 				c.offer(d, m, compiled)
+			case "attribute":
+				if m.derived {
+					c.derive(d, m.entry)
+				}
+			case "landmark":
+				c.landmark(d, m, landmarks)
 			case "exposed":
 				d.Exposed = c.expr(text, Boolean, access)
 			case "passable":
@@ -116,22 +127,34 @@ func (c *compiler) behaviours() {
 			}
 		}
 	}
+	for i, g := range c.Goals.All {
+		c.goal(g, c.goals[i])
+	}
+}
+
+// stacking finds the classes whose stock can be a mere count. Being made of a
+// material that takes part in a process doesn't prevent that.
+func (c *compiler) stacking() {
 	var singular []*Class
+	for _, p := range c.Processes.All {
+		for _, b := range p.Participants {
+			singular = append(singular, b.Class)
+		}
+	}
 	for _, s := range c.Services {
 		if s.Fills(Tool) {
 			singular = append(singular, s.With)
 		}
 	}
-	for i, g := range c.Goals.All {
-		c.goal(g, c.goals[i])
+	for _, g := range c.Goals.All {
 		for _, b := range g.For {
 			singular = append(singular, b.Class)
 		}
 	}
 	for _, d := range c.classes {
 		d.Stacks = d.Unit != nil || c.flag("stacks", d.single("stacks"), true) && d.Extent == nil &&
-			len(d.Inventory)+len(d.Parts)+len(d.Goals) == 0 && !slices.ContainsFunc(singular, d.Is) &&
-			!slices.ContainsFunc(d.Services, func(s *Service) bool { return s.IsAutomatic() || s.Fills(Self) })
+			len(d.Inventory)+len(d.Parts)+len(d.Goals)+len(d.Landmarks) == 0 && !slices.ContainsFunc(singular, d.Is) &&
+			!slices.ContainsFunc(d.Services, func(s *Service) bool { return s.Process == nil && (s.IsAutomatic() || s.Fills(Self)) })
 	}
 }
 

@@ -32,6 +32,13 @@ type Model struct {
 	States     Names[struct{}]
 	Relations  Names[struct{}]
 
+	Processes      Names[*Process]
+	ContextEvents  Names[*ContextEvent]
+	Triggers       Names[[]*ContextEvent] // With the events that each can set off.
+	MacroOperators []*MacroOperator
+	Causality      Causality
+	Scenario       *Scenario // Or nil.
+
 	Space    *Class
 	Services []*Service // In the order of the file.
 	Facts    []Fact
@@ -40,6 +47,7 @@ type Model struct {
 	// Rules is the file less its level: enough to compile the model again.
 	Rules *world.File
 
+	unoffered                      []*Service
 	predicates                     map[string]world.Text
 	inventoryNames, automaticNames []string
 }
@@ -95,6 +103,7 @@ type Attribute struct {
 	Default  Value
 	Unit     *Unit
 	Values   []Value // All that a state or a boolean can be.
+	Formulas []*Expr // By which classes derive it.
 }
 
 // Clamp keeps v in the attribute's range.
@@ -162,6 +171,7 @@ type Class struct {
 	Name string
 	Cue
 	Concept   string
+	Ancestry  []string // Its concept and that one's ancestors.
 	Lineage   []*Class // Itself, then every ancestor.
 	Family    []*Class // Itself and every descendant.
 	Materials []*Class // What it is made of and layered with, and their ancestors.
@@ -173,6 +183,8 @@ type Class struct {
 	Ingredients []Stock // Each Count is a share, as a number.
 
 	Attributes       Settings
+	Derived          []Derivation
+	Landmarks        []*Service
 	Parts, Inventory []Stock
 	// Inventories starts with the unnamed one, where stock lies.
 	Inventories []Inventory

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/expr-lang/expr/ast"
 	"github.com/expr-lang/expr/file"
@@ -20,6 +21,8 @@ type scope struct {
 	service  *Service
 	class    *Class
 	goal     *Goal
+	cast     Participants
+	named    string     // The instance that is read, in place of a role.
 	assigned *Attribute // What the expression's value goes into.
 	// stands has what `it` and `judge` stand for inside a family or a predicate.
 	stands map[string]*Expr
@@ -27,10 +30,12 @@ type scope struct {
 	// may rightly be lacking.
 	guarded    bool
 	depth      int
-	timed      bool  // Whether elapsed() means something.
-	unit       *Unit // What the value is converted to.
-	difference bool  // Whether it is a change, so that a scale's zero doesn't count.
-	past       *int  // Counts uses of was; nil where it is not allowed.
+	timed      bool          // Whether elapsed() means something.
+	unit       *Unit         // What the value is converted to.
+	difference bool          // Whether it is a change, so that a scale's zero doesn't count.
+	struck     bool          // Whether strength() means something.
+	per        time.Duration // The time of a rate, whose value may then be in a unit such as l/s.
+	past       *int          // Counts uses of was; nil where it is not allowed.
 }
 
 func (s scope) role(name string) Role { return Role(slices.Index(s.roles, name)) }
@@ -54,7 +59,7 @@ func (c *compiler) expr(t world.Text, want Type, in scope) *Expr {
 	if node := x.syntax(); node != nil && want == State {
 		e = x.stateOf(in.assigned, node)
 	} else if node != nil {
-		e = x.convert(node, x.typed(node, want), in.unit, in.difference)
+		e = x.convert(node, x.overPeriod(node, x.typed(node, want)), in.unit, in.difference)
 	}
 	root := *e
 	root.Source = t.Value
@@ -276,7 +281,7 @@ func (x exprCompiler) member(n *ast.MemberNode) *Expr {
 	if a == nil || who.Type == invalid {
 		return bad
 	}
-	x.noteRead(who, a, text.Pos)
+	x.noteUse(who, a, text.Pos, false)
 	return &Expr{Op: OpAttribute, Type: a.Type, Attribute: a, Unit: a.Unit, Args: []*Expr{who}}
 }
 
@@ -285,7 +290,10 @@ func (x exprCompiler) unary(n *ast.UnaryNode) *Expr {
 	case "+":
 		return x.typed(n.Node, Number)
 	case "-":
-		return x.arithmetic(n, OpSub, constant(Number, 0), x.typed(n.Node, Number))
+		e := x.typed(n.Node, Number)
+		negated := *operation(OpSub, Number, constant(Number, 0), e)
+		negated.Unit = e.Unit
+		return &negated
 	}
 	return operation(OpNot, Boolean, x.typed(n.Node, Boolean))
 }

@@ -42,6 +42,20 @@ func NewProspects(m *Model) *Prospects {
 			add(c, c.Attributes, c.Inventory)
 		}
 	}
+	runs := func(s *Service) {
+		for _, e := range s.Effects() {
+			if e.Kind == Create && e.Random {
+				for _, made := range e.Class.Family {
+					makes(made)
+				}
+			} else if e.Kind == Create || e.Kind == Mix || e.Kind == Transform {
+				makes(e.Class)
+			}
+			if e.Kind == Transform {
+				p.noteTransform(s, e)
+			}
+		}
+	}
 	add = func(c *Class, values Settings, inventory []Stock) {
 		first := !p.present[c]
 		if first {
@@ -57,19 +71,12 @@ func NewProspects(m *Model) *Prospects {
 			}
 		}
 		for i := 0; first && i < len(c.Services); i++ {
-			for _, e := range c.Services[i].Effects() {
-				if e.Kind == Create && e.Random {
-					for _, made := range e.Class.Family {
-						makes(made)
-					}
-				} else if e.Kind == Create || e.Kind == Mix || e.Kind == Transform {
-					makes(e.Class)
-				}
-				if e.Kind == Transform {
-					p.noteTransform(c.Services[i], e)
-				}
-			}
+			runs(c.Services[i])
 		}
+	}
+	for _, s := range m.unoffered {
+		runs(s)
+		p.addRules(s)
 	}
 	for _, inst := range m.Instances.All {
 		if add(inst.Class, inst.Attributes, inst.Inventory); inst.In != nil {
@@ -100,11 +107,11 @@ func (p *Prospects) addRules(s *Service) {
 	for _, e := range s.Effects() {
 		r := rule{Effect: e, service: s}
 		switch e.Kind {
-		case If, Chance, OneOf, Each, After, Perform, Relate, Unrelate:
+		case If, Chance, OneOf, Each, After, Perform, Relate, Unrelate, Raise:
 			continue
 		case Supply, Create, Discard:
 			r.subjects = e.Class.Family
-		case Mix, Transform:
+		case Mix, Transform, Flow:
 		default:
 			if !e.Who.IsRole(Actor) {
 				r.subjects = p.classesOf(e.Who, cast)
@@ -174,7 +181,7 @@ func (p *Prospects) noteProvoked() {
 			note(action)
 		}
 	}
-	for _, s := range p.m.Services {
+	for _, s := range p.m.AllServices() {
 		for _, e := range s.Effects() {
 			if e.Kind == Perform {
 				note(e.Index)
@@ -285,7 +292,7 @@ func (p *Prospects) possible(e *Expr, want bool, cast Cast) bool {
 		return t.passes(t.term.Value)
 	case t.term.Op == OpAmount:
 		return t.passes(0) || p.Obtainable(t.term.Class)
-	case t.term.Op == OpAttribute:
+	case t.term.Op == OpAttribute && len(t.term.Attribute.Formulas) == 0:
 		values := p.startsOf(t.term, cast)
 		if len(values) == 0 {
 			return true
@@ -376,7 +383,7 @@ func (p *Prospects) helped(e *Expr, want bool, cast Cast) bool {
 	case t.bound.Op != OpConstant && t.bound.Op != OpWas:
 	case t.term.Op == OpAmount:
 		return p.moves(t.term.Class.Family)
-	case t.term.Op == OpAttribute:
+	case t.term.Op == OpAttribute && len(t.term.Attribute.Formulas) == 0:
 		c := p.changesTo(t.term, cast)
 		return c.undone || c.rises && t.op != OpLt && t.op != OpLe || c.falls && t.op != OpGt && t.op != OpGe ||
 			slices.ContainsFunc(c.values, func(v Value) bool { return t.bound.Op == OpWas || t.passes(v) })
@@ -387,7 +394,7 @@ func (p *Prospects) helped(e *Expr, want bool, cast Cast) bool {
 // moves reports whether some rule can change where things of these classes are.
 func (p *Prospects) moves(classes []*Class) bool {
 	return slices.ContainsFunc(p.rules, func(r rule) bool {
-		return !r.IsAssignment() && (p.spills(r) || overlap(r.subjects, classes))
+		return r.Attribute == nil && (p.spills(r) || overlap(r.subjects, classes))
 	})
 }
 

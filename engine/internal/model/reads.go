@@ -13,19 +13,20 @@ type roleRead struct {
 	role      Role
 	attribute *Attribute
 	pos       world.Pos
+	writes    bool
 }
 
-func (x exprCompiler) noteRead(who *Expr, a *Attribute, pos world.Pos) {
+func (x exprCompiler) noteUse(who *Expr, a *Attribute, pos world.Pos, writes bool) {
 	switch who.Op {
 	case OpRole:
 		if x.depth > 0 || x.guarded {
 			return // A family or a predicate may be asked of anything.
 		}
-		x.reads = append(x.reads, roleRead{x.scope, Role(who.Value), a, pos})
+		x.reads = append(x.reads, roleRead{x.scope, Role(who.Value), a, pos, writes})
 	case OpNamed:
 		if inst := x.Instances.Get(who.Name); inst != nil && inst.Class != nil {
 			if _, ok := inst.Attributes.Get(a); !ok {
-				x.problems.Addf(pos, "%s has no attribute %s; list it under the instance or its class", inst.ID, a.Name)
+				x.reads = append(x.reads, roleRead{scope{class: inst.Class, named: inst.ID}, Self, a, pos, writes})
 			}
 		}
 	}
@@ -64,7 +65,7 @@ func (c *compiler) samples() [][]sample {
 			}
 		}
 	}
-	for _, s := range c.Services {
+	for _, s := range c.AllServices() {
 		for _, e := range s.Effects() {
 			if e.Kind == Create && !e.Random {
 				stock(e.Class)
@@ -80,8 +81,16 @@ func (c *compiler) checkReads() {
 	samples := c.samples()
 	for _, r := range c.reads {
 		classes, every := c.fillers(r)
-		lacking, some := "", false
+		lacking, deriving, some := "", "", false
+		if r.named != "" && r.class.Formula(r.attribute) == nil {
+			c.problems.Addf(r.pos, "%s has no attribute %s; list it under the instance or its class", r.named, r.attribute.Name)
+			continue
+		}
 		for _, class := range classes {
+			if class.Formula(r.attribute) != nil {
+				deriving, some = class.Name, some || !r.writes
+				continue
+			}
 			if slices.ContainsFunc(class.Lineage, func(a *Class) bool { return c.classes[a.ID].orphan }) {
 				continue
 			}
@@ -95,7 +104,9 @@ func (c *compiler) checkReads() {
 				}
 			}
 		}
-		if lacking != "" && (every || !some) {
+		if r.writes && deriving != "" && (every || !some) {
+			c.problems.Addf(r.pos, "%s derives %s from other values, so it can't be changed directly", deriving, r.attribute.Name)
+		} else if lacking != "" && (every || !some) {
 			c.problems.Addf(r.pos, "%s, which is %s here, has no attribute %s; list it under the instance or its class",
 				lacking, r.roles[r.role], r.attribute.Name)
 		}
@@ -109,6 +120,12 @@ func (c *compiler) fillers(r roleRead) (classes []*Class, every bool) {
 		return slices.DeleteFunc(slices.Clone(c.Classes.All), func(class *Class) bool { return !keep(class) })
 	}
 	switch {
+	case r.cast != nil && r.role != It:
+		i := int(Bool(r.role != Self))
+		if r.cast[i].Class == nil {
+			return nil, false
+		}
+		return where(func(class *Class) bool { return r.cast.Takes(i, class) }), false
 	case r.role == Self && r.class != nil:
 		return []*Class{r.class}, true
 	case r.role == Self:

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -47,6 +48,8 @@ type Service struct {
 	Per   time.Duration
 	// Varies is true when what holds during it has to be worked out every tick.
 	Varies bool
+	// Process is set if the service stands for one.
+	Process *Process
 
 	all []*Effect
 }
@@ -63,7 +66,9 @@ func (s *Service) Effects() []*Effect { return s.all }
 
 // Stands reports whether an automatic service has something that holds for as
 // long as it is active.
-func (s *Service) Stands() bool { return s.IsAutomatic() && (len(s.During) > 0 || s.Cue != Cue{}) }
+func (s *Service) Stands() bool {
+	return s.IsAutomatic() && s.Process == nil && (len(s.During) > 0 || s.Cue != Cue{})
+}
 
 // Fills reports whether the service puts things into the instance in that role.
 func (s *Service) Fills(r Role) bool {
@@ -86,6 +91,17 @@ type Demand struct {
 	Portion
 	From Role
 	Fate Fate
+	Pos  world.Pos
+}
+
+// rank counts the service's demands that ask for only some of what would do for d.
+func (d Demand) rank(s *Service) (n int) {
+	for _, other := range s.Demands {
+		if other.Class.Is(d.Class) && d.Where == nil && (other.Class != d.Class || other.Where != nil) {
+			n++
+		}
+	}
+	return n
 }
 
 func (c *compiler) service(decl *world.Service, declarer *Class) *Service {
@@ -119,10 +135,14 @@ func (c *compiler) service(decl *world.Service, declarer *Class) *Service {
 	for _, d := range decl.Demands {
 		c.demand(s, d, in)
 	}
+	// The choosier demands pick first, so that a broad one doesn't take what only they can use.
+	slices.SortStableFunc(s.Demands, func(a, b Demand) int { return cmp.Compare(a.rank(s), b.rank(s)) })
 	in.timed = s.IsAutomatic() || decl.Lasts.IsSet()
-	s.Do = c.effects(decl.Do, in)
+	rates := in
+	rates.per, _ = parseDuration(decl.Per.Value)
+	s.Do = c.effects(decl.Do, rates)
 	if decl.Chance.IsSet() {
-		s.Do = []*Effect{{Kind: Chance, Pos: decl.Chance.Pos, Value: c.expr(decl.Chance, Number, in), Do: s.Do, Else: c.effects(decl.Else, in)}}
+		s.Do = []*Effect{{Kind: Chance, Pos: decl.Chance.Pos, Value: c.chance(decl.Chance, in), Do: s.Do, Else: c.effects(decl.Else, in)}}
 	} else if len(decl.Else) > 0 {
 		c.problems.Addf(decl.Else[0].Pos, "else is for a service with a chance")
 	}
@@ -133,7 +153,7 @@ func (c *compiler) service(decl *world.Service, declarer *Class) *Service {
 }
 
 func (c *compiler) demand(s *Service, decl *world.Demand, in scope) {
-	d := Demand{From: Actor}
+	d := Demand{From: Actor, Pos: cmp.Or(decl.Class.Pos, decl.Pos)}
 	if s.IsAutomatic() {
 		d.From = Self
 		c.choose("from, with no action,", decl.From, "self")
@@ -197,9 +217,8 @@ func (c *compiler) checkRates(s *Service, decl *world.Service) {
 	c.forbid("a service has every or per, not both", decl.Every)
 	c.forbid("a rate goes on, and isn't counted in times", decl.Times)
 	for _, e := range Flatten(s.Do) {
-		flows := (e.Kind == Supply || e.Kind == Create || e.Kind == Discard) && e.Class != nil && e.Class.Unit != nil && !e.All
-		if !flows && e.Kind != Add && e.Kind != If && e.Kind != Each {
-			c.problems.Addf(e.Pos, "with per, every effect is a rate: += or -=, or an amount of a substance; use every for the others")
+		if !e.isRate() && e.Kind != If && e.Kind != Each {
+			c.problems.Addf(e.Pos, "with per, every effect is a rate: += or -=, a flow, or an amount of a substance; use every for the others")
 		}
 	}
 	if s.IsAutomatic() && slices.ContainsFunc(s.Demands, func(d Demand) bool { return d.Fate != Keep }) {

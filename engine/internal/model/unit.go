@@ -16,6 +16,31 @@ import (
 type Unit struct {
 	Name, Category string
 	scale, zero    *big.Rat
+	powers         powers // For a product of others.
+	reading
+}
+
+// reading is what a number means on a scale whose zero is arbitrary, as that of °C is.
+type reading uint8
+
+const (
+	point reading = iota
+	difference
+	unclear // As x - 20 °C is.
+)
+
+func newUnit(name, category string, scale, zero *big.Rat) *Unit {
+	return &Unit{Name: name, Category: category, scale: scale, zero: zero}
+}
+
+// read gives the unit with another reading. Only that of a temperature matters.
+func (u *Unit) read(r reading) *Unit {
+	if u == nil || u.reading == r || u.Category != "temperature" && u.zero.Sign() == 0 {
+		return u
+	}
+	out := *u
+	out.reading = r
+	return &out
 }
 
 // unitTable has a line for each category, of names with sizes. A * lets a name
@@ -46,10 +71,10 @@ var builtinUnits = func() map[string]*Unit {
 			name, size, _ := strings.Cut(word, "=")
 			size, zero, _ := strings.Cut(size, "+")
 			name, prefixed := strings.CutSuffix(name, "*")
-			units[name] = &Unit{name, words[0], rat(size), rat(cmp.Or(zero, "0"))}
+			units[name] = newUnit(name, words[0], rat(size), rat(cmp.Or(zero, "0")))
 			for prefix, factor := range prefixes {
 				if prefixed {
-					units[prefix+name] = &Unit{prefix + name, words[0], new(big.Rat).Mul(rat(size), rat(factor)), rat("0")}
+					units[prefix+name] = newUnit(prefix+name, words[0], new(big.Rat).Mul(rat(size), rat(factor)), rat("0"))
 				}
 			}
 		}
@@ -71,7 +96,12 @@ func rat(text string) *big.Rat {
 }
 
 // Unit finds a unit by name, or nil.
-func (m *Model) Unit(name string) *Unit { return cmp.Or(m.Units.Get(name), builtinUnits[name]) }
+func (m *Model) Unit(name string) *Unit {
+	if u := cmp.Or(m.Units.Get(name), builtinUnits[name]); u != nil {
+		return u
+	}
+	return m.quotient(name)
+}
 
 func (m *Model) unitNames() []string {
 	names := slices.Clone(m.Units.Names)
@@ -85,7 +115,7 @@ func (m *Model) unitNames() []string {
 // points, is a category of its own.
 func (c *compiler) unitOf(name world.Text) *Unit {
 	if name.IsSet() && c.Unit(name.Value) == nil {
-		c.Units.add(name.Value, &Unit{name.Value, name.Value, rat("1"), rat("0")})
+		c.Units.add(name.Value, newUnit(name.Value, name.Value, rat("1"), rat("0")))
 	}
 	return c.Unit(name.Value)
 }
@@ -93,13 +123,13 @@ func (c *compiler) unitOf(name world.Text) *Unit {
 func (c *compiler) units(decls []*world.Unit) {
 	for _, decl := range decls {
 		size := cmp.Or(decl.Size, decl.Is)
-		u := &Unit{decl.Name.Value, decl.Name.Value, rat("1"), rat("0")}
+		u := newUnit(decl.Name.Value, decl.Name.Value, rat("1"), rat("0"))
 		if size.Value != "base" {
 			n, of := c.exact(size, decl.Name.Pos)
 			if of == nil {
 				continue
 			}
-			if u.Category, u.scale = of.Category, n.Mul(n, of.scale); u.scale.Sign() <= 0 {
+			if u.Category, u.scale, u.powers = of.Category, n.Mul(n, of.scale), of.powers; u.scale.Sign() <= 0 {
 				c.problems.Addf(size.Pos, "a unit's size is more than 0")
 				continue
 			}

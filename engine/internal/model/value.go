@@ -118,6 +118,16 @@ func MulDiv(a, b, c Value) (Value, error) {
 	return Value(q), nil
 }
 
+// Mul is MulDiv(a, b, One). Dividing by a constant is several times as fast.
+func Mul(a, b Value) (Value, error) {
+	hi, lo := bits.Mul64(uint64(max(a, -a)), uint64(max(b, -b)))
+	if hi != 0 || lo > math.MaxInt64 {
+		return MulDiv(a, b, One)
+	}
+	sign := (a ^ b) >> 63
+	return Value((lo+uint64(One)/2)/uint64(One)) ^ sign - sign, nil
+}
+
 // Point is a position in metres.
 type Point [3]Value
 
