@@ -43,7 +43,7 @@ const (
 
 // Command is something that the game does to a world.
 type Command struct {
-	Type CommandType `json:"type" enum:"spawn,remove,move,set,perform,stop,pursue,supply,relate,unrelate,watch,unwatch,delegate,undelegate,done,fail,locate,block,unblock,travel"`
+	Type CommandType `json:"type" enum:"spawn,remove,move,set,perform,stop,pursue,supply,relate,unrelate,watch,unwatch,delegate,undelegate,done,fail,locate,block,unblock,travel,report,input,configure"`
 
 	ID        string    `json:"id,omitempty"`
 	Class     string    `json:"class,omitempty"`
@@ -73,6 +73,12 @@ type Command struct {
 	Positions []Position `json:"positions,omitempty"`
 	Origin    []float64  `json:"origin,omitempty"`
 	Cost      float64    `json:"cost,omitempty"`
+
+	Trigger    string   `json:"trigger,omitempty"`
+	Strength   *float64 `json:"strength,omitempty"`
+	Input      string   `json:"input,omitempty"`
+	Difficulty string   `json:"difficulty,omitempty"`
+	Causality  *float64 `json:"causality,omitempty"`
 }
 
 // Result is what became of a command.
@@ -111,6 +117,10 @@ var commandForms = map[CommandType]commandForm{
 	Block:      {"actor target seconds", "", (*World).block},
 	Unblock:    {"actor target", "", (*World).block},
 	Travel:     {"origin at", "cost", (*World).travel},
+
+	Report:    {"trigger id", "target strength", (*World).report},
+	Input:     {"input", "", (*World).input},
+	Configure: {"", "difficulty causality", (*World).configure},
 }
 
 // do runs a command in two parts: what can be refused, all or none, and then
@@ -150,6 +160,7 @@ func (c Command) form() (commandForm, error) {
 		"quantity": c.Quantity != 0, "relation": c.Relation != "", "attribute": c.Attribute != "",
 		"step": c.Step != "", "message": c.Message != "", "seconds": c.Seconds != 0, "positions": len(c.Positions) > 0,
 		"origin": len(c.Origin) > 0, "cost": c.Cost != 0,
+		"trigger": c.Trigger != "", "strength": c.Strength != nil, "input": c.Input != "", "difficulty": c.Difficulty != "", "causality": c.Causality != nil,
 	}
 	for _, name := range slices.Sorted(maps.Keys(given)) {
 		switch required := slices.Contains(strings.Fields(form.required), name); {

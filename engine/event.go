@@ -106,6 +106,13 @@ type Event struct {
 	Seconds float64   `json:"seconds,omitempty"`
 	Origin  []float64 `json:"origin,omitempty"`
 
+	// Name is that of a process, a landmark, a context event, a macro-operator, or a
+	// part of the scenario.
+	Name     string      `json:"name,omitempty"`
+	Points   float64     `json:"points,omitempty"`
+	Original *Happening  `json:"original,omitempty"`
+	Rewrite  []Happening `json:"rewrite,omitempty"`
+
 	Message string `json:"message,omitempty"`
 }
 
@@ -120,7 +127,7 @@ func (w *World) events() []Event {
 		}
 		cue := w.cue(e)
 		out.Model, out.Animation, out.Sound = cue.Model, cue.Animation, cue.Sound
-		if e.Service != nil {
+		if e.Service != nil && e.Detail == nil {
 			if out.Service = e.Service.Name; !e.Service.IsAutomatic() {
 				out.Action = w.model.Actions.Names[e.Action]
 			}
@@ -136,6 +143,9 @@ func (w *World) events() []Event {
 		if a := e.Attribute; a != nil {
 			out.Attribute, out.Old, out.Value = a.Name, w.model.Native(a, e.Old), w.model.Native(a, e.New)
 		}
+		if e.Detail != nil {
+			out.addDetail(e.Detail)
+		}
 		if e.Kind == sim.Planned {
 			out.Steps = w.steps(e.Plan)
 		}
@@ -149,7 +159,7 @@ func (w *World) cue(e *sim.Event) model.Cue {
 	switch e.Kind {
 	case sim.Created, sim.Transformed:
 		return e.Class.Cue
-	case sim.CueStarted, sim.CueStopped:
+	case sim.CueStarted, sim.CueStopped, sim.ProcessStarted, sim.ProcessStopped, sim.ContextEvent:
 		return e.Service.Cue
 	case sim.Started, sim.Performed:
 		cue := e.Service.Cue
@@ -166,6 +176,9 @@ func floats(p model.Point) []float64 { return []float64{p[0].Float(), p[1].Float
 
 // String tells the event in a line of English, whose wording may change.
 func (e Event) String() string {
+	if e.Name != "" {
+		return e.tellNamed()
+	}
 	step, thing, goal := Step{Action: e.Action, Target: e.Target, With: e.With}, e.ID, e.Goal
 	if n := strconv.FormatFloat(e.Quantity, 'f', -1, 64); e.Unit != "" {
 		thing = n + " " + e.Unit + " of " + e.Class

@@ -70,6 +70,11 @@ func (w *World) describe(h sim.Handle) Instance {
 	for _, v := range s.Attributes(h) {
 		inst.Attributes[v.Attribute.Name] = w.model.Native(v.Attribute, v.Value)
 	}
+	for _, d := range class.Derived {
+		if v, ok := s.Get(h, d.Attribute); ok {
+			inst.Attributes[d.Attribute.Name] = w.model.Native(d.Attribute, v)
+		}
+	}
 	for _, stock := range s.Stock(h) {
 		inst.Inventory[stock.Class.Name] = stock.Class.Amount(stock.Count).Float()
 	}

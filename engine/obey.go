@@ -173,6 +173,9 @@ func (w *World) set(c Command, _ *Result) (func(), error) {
 }
 
 func (w *World) perform(c Command, _ *Result) (func(), error) {
+	if w.state.Drama.Paused() {
+		return nil, errPaused
+	}
 	action, ok := w.model.Actions.Index(c.Action)
 	if !ok {
 		return nil, unknown("action", c.Action, w.model.Actions.Names)

@@ -90,6 +90,7 @@ type Outcome struct {
 // Step carries out the commands in order and then lets time pass. It runs whole
 // ticks and carries the rest over, so it doesn't matter how time is cut into
 // steps. A command that is refused changes nothing and doesn't stop the others.
+// While a scenario is paused, only the scenario's own clock goes on.
 func (w *World) Step(d time.Duration, commands ...Command) (Outcome, error) {
 	if d < 0 {
 		return Outcome{}, fmt.Errorf("a step can't go back in time, as %v would", d)
@@ -97,6 +98,7 @@ func (w *World) Step(d time.Duration, commands ...Command) (Outcome, error) {
 	out := Outcome{Results: make([]Result, len(commands))}
 	for i, c := range commands {
 		out.Results[i] = w.do(c)
+		w.state.Review()
 	}
 	tick := w.model.Tick
 	w.carry += d % tick
@@ -105,8 +107,7 @@ func (w *World) Step(d time.Duration, commands ...Command) (Outcome, error) {
 	ticks := d/tick + carried
 	w.carry -= carried * tick
 	for range ticks {
-		w.crowd.Think()
-		w.state.Tick()
+		w.state.Advance(w.crowd.Think)
 	}
 	out.Tick, out.Events = w.Tick(), w.events()
 	return out, nil

@@ -77,6 +77,7 @@ type Effect struct {
 	Within   Text      `world:"within"`
 	Where    Text      `world:"where"`
 	Offset   []Text    `world:"offset"`
+	UpTo     Text      `world:"up_to"`
 	Away     Text      `world:"away"`
 	Strength Text      `world:"strength"`
 	Do       []*Effect `world:"do"`

@@ -52,6 +52,7 @@ type Effect struct {
 	Delay    Ticks
 	Member   Role // What each calls its members.
 	Offset   []*Expr
+	UpTo     *Expr // The most that a flow brings To to, or nil.
 	Do, Else []*Effect
 }
 
@@ -117,7 +118,7 @@ func (c *compiler) effectKind(d *world.Effect) (EffectKind, bool) {
 		{Relate, d.Relate != nil, "relate", "", ""},
 		{Unrelate, d.Unrelate != nil, "unrelate", "", ""},
 		{Perform, d.Perform.IsSet(), "perform", "target", "by"},
-		{Flow, d.Flow.IsSet(), "flow", "quantity", "from to"},
+		{Flow, d.Flow.IsSet(), "flow", "quantity", "from to up_to"},
 		{Shift, d.Shift.IsSet(), "shift", "", "offset away from"},
 		{Raise, d.Raise.IsSet(), "raise", "", "by target strength"},
 		{If, d.If.IsSet(), "if", "do", "else"},
@@ -138,7 +139,7 @@ func (c *compiler) effectKind(d *world.Effect) (EffectKind, bool) {
 	for key, given := range map[string]bool{
 		"quantity": d.Quantity.IsSet(), "random": d.Random.IsSet(), "from": d.From.IsSet(), "to": d.To.IsSet(), "into": d.Into.IsSet(),
 		"by": d.By.IsSet(), "target": d.Target.IsSet(), "in": d.In.IsSet(), "within": d.Within.IsSet(), "where": d.Where.IsSet(),
-		"do": d.Do != nil, "else": d.Else != nil, "offset": d.Offset != nil, "away": d.Away.IsSet(), "strength": d.Strength.IsSet(),
+		"do": d.Do != nil, "else": d.Else != nil, "offset": d.Offset != nil, "up_to": d.UpTo.IsSet(), "away": d.Away.IsSet(), "strength": d.Strength.IsSet(),
 	} {
 		if key == f.required && !given {
 			c.problems.Addf(d.Pos, "%s needs the key %s", f.verb, key)
@@ -232,7 +233,10 @@ func (c *compiler) flow(e *Effect, d *world.Effect, in scope) *Effect {
 	for _, end := range []*Expr{e.From, e.To} {
 		exprCompiler{compiler: c, scope: in}.noteUse(end, e.Attribute, d.Flow.Pos, true)
 	}
-	in.unit, in.difference = e.Attribute.Unit, true
+	if in.unit = e.Attribute.Unit; d.UpTo.IsSet() {
+		e.UpTo = c.expr(d.UpTo, Number, in)
+	}
+	in.difference = true
 	e.Value = c.expr(d.Quantity, Number, in)
 	return e
 }

@@ -103,6 +103,8 @@ type Attribute struct {
 	Default  Value
 	Unit     *Unit
 	Values   []Value // All that a state or a boolean can be.
+	// Counts is true for one that stands for a service's times or after.
+	Counts   bool
 	Formulas []*Expr // By which classes derive it.
 }
 

@@ -51,7 +51,7 @@ func (c *compiler) counter(d *classDraft, name string, start world.Text) string 
 	} else if c.Attributes.Get(name) == nil {
 		c.attribute(&world.Attribute{Name: m.entry.Name, Min: world.Text{Value: "0"}})
 	}
-	if !slices.ContainsFunc(d.final, m.sameName) {
+	if c.Attributes.Get(name).Counts = true; !slices.ContainsFunc(d.final, m.sameName) {
 		d.final = append(d.final, m)
 	}
 	return "self." + name

@@ -144,6 +144,9 @@ func PointFromFloats(at []float64) (p Point, err error) {
 	return p, nil
 }
 
+// InBounds reports whether an instance can be there.
+func (p Point) InBounds() bool { return max(p[0], p[1], p[2], -p[0], -p[1], -p[2]) <= farthest }
+
 // String writes the position as a world file would.
 func (p Point) String() string { return fmt.Sprintf("[%v, %v, %v]", p[0], p[1], p[2]) }
 

@@ -67,7 +67,9 @@ func (s *State) complete(a Act) error {
 		}
 		env, deed := a.env(), s.Deed(a)
 		s.Emit(Event{Kind: Performed, Actor: s.ID(a.Actor), Deed: deed})
-		env.since = s.Now
+		if env.since = s.Now; s.Drama != nil {
+			s.Drama.performed(a, deed.Action)
+		}
 		err := s.takeDemands(a.Service, env)
 		if err == nil && !a.Service.Repeats() {
 			err = s.do(a.Service, env)
@@ -89,18 +91,30 @@ func (s *State) Rehearse(a Act) (model.Value, error) {
 	if err != nil {
 		return 0, err
 	}
-	if len(r.legs) > 0 {
-		s.setOff(a.Actor)
-		last := r.legs[len(r.legs)-1]
-		if err := s.stepTo(a.Actor, last.space, last.to); err != nil {
-			return 0, err
-		}
+	if err := s.travelAlong(a.Actor, r); err != nil {
+		return 0, err
 	}
 	cost, err := s.Cost(a)
 	if err != nil {
 		return 0, err
 	}
 	return r.metres + cost, s.complete(a)
+}
+
+// travelAlong walks a route in no time, unless a zone on it turns the actor away.
+func (s *State) travelAlong(actor Handle, r route) error {
+	legs := r.legs
+	if len(legs) > 0 {
+		if s.setOff(actor); s.zoneRadius == 0 {
+			legs = legs[len(legs)-1:]
+		}
+	}
+	for _, l := range legs {
+		if err := s.stepTo(actor, l.space, l.to); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // mostCost keeps the sum of a plan's costs within the limit of numbers.

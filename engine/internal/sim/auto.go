@@ -33,7 +33,10 @@ type auto struct {
 	untidy bool
 	stale  []Handle
 	allOld bool // Whether every row has to be looked at again.
-	queued bool // Whether it is in schedule.toSettle.
+	// queue is where it waits to be looked at: with the services, the gates of
+	// processes, or the landmarks.
+	queue  *[]*auto
+	queued bool
 }
 
 type autoRow struct {
@@ -46,11 +49,16 @@ type autoRow struct {
 
 // automate sets up a new table's automatic services.
 func (s *State) automate(t *table) {
-	for _, service := range t.class.Services {
+	for i, service := range slices.Concat(t.class.Services, t.class.Landmarks) {
 		if !service.IsAutomatic() {
 			continue
 		}
-		a := &auto{service: service, table: t}
+		a := &auto{service: service, table: t, queue: &s.toSettle}
+		if service.Process != nil {
+			a.queue = &s.physics.gates
+		} else if i >= len(t.class.Services) {
+			a.queue = &s.landmarks
+		}
 		s.shape(a)
 		s.listen(a, service.When)
 		for _, d := range service.Demands {
@@ -59,7 +67,7 @@ func (s *State) automate(t *table) {
 			s.listen(a, d.Formula)
 		}
 		t.autos = append(t.autos, a)
-		if service.Per > 0 {
+		if service.Per > 0 && service.Process == nil {
 			// The order doesn't depend on when a table was made, which a rehearsal can do.
 			i, _ := slices.BinarySearchFunc(s.rates, a, func(x, y *auto) int {
 				if x.service != y.service {
@@ -99,7 +107,7 @@ func (s *State) shape(a *auto) {
 	for _, e := range service.Do {
 		a.makes += e.Quantity
 	}
-	a.plain = a.sure && service.Per > 0 && when.IsConstant(1) && !service.Stands()
+	a.plain = a.sure && service.Per > 0 && service.Process == nil && when.IsConstant(1) && !service.Stands()
 }
 
 // row finds an instance's state in an automatic service, if it has that service.
@@ -116,8 +124,11 @@ func (s *State) row(h Handle, service *model.Service) (*auto, *autoRow) {
 }
 
 func (s *State) isRunning(h Handle, name string) bool {
+	if s.physics != nil && s.physics.running[runningKey{h, name}] > 0 {
+		return true
+	}
 	return h > 0 && slices.ContainsFunc(s.thing(h).table.autos, func(a *auto) bool {
-		return a.service.Name == name && (a.plain || a.rows[s.thing(h).row].state != 0)
+		return a.service.Name == name && a.queue == &s.toSettle && (a.plain || a.rows[s.thing(h).row].state != 0)
 	})
 }
 
@@ -125,19 +136,23 @@ func (s *State) isRunning(h Handle, name string) bool {
 // changed. All are judged before any is switched, and they are switched by
 // service and then by age, so the order of rows never shows.
 func (s *State) settle() {
-	flips := s.flips[:0]
-	for _, a := range s.toSettle {
-		flips = s.judge(a, flips)
-		a.stale, a.allOld, a.queued = a.stale[:0], false, false
-	}
-	s.toSettle = s.toSettle[:0]
-	slices.SortFunc(flips, func(a, b flip) int {
-		return cmp.Or(a.service.ID-b.service.ID, cmp.Compare(a.age, b.age))
-	})
-	for _, f := range flips {
+	for _, f := range s.judgeAll(&s.toSettle) {
 		s.flip(f)
 	}
-	s.flips = flips[:0]
+}
+
+// judgeAll empties a queue. The flips are good until the next call.
+func (s *State) judgeAll(queue *[]*auto) []flip {
+	s.flips = s.flips[:0]
+	for _, a := range *queue {
+		s.flips = s.judge(a, s.flips)
+		a.stale, a.allOld, a.queued = a.stale[:0], false, false
+	}
+	*queue = (*queue)[:0]
+	slices.SortFunc(s.flips, func(a, b flip) int {
+		return cmp.Or(a.service.ID-b.service.ID, cmp.Compare(a.age, b.age))
+	})
+	return s.flips
 }
 
 // flip is an automatic service that has to be switched, or has met a fault.

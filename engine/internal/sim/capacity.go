@@ -24,30 +24,25 @@ func (s *State) spotIn(holder Handle, at model.Point, into string, class *model.
 
 func (s *State) fits(holder Handle, slot uint8, class *model.Class, n int64, moving Handle) bool {
 	inventory := s.Class(holder).Inventories[slot]
-	// size is how much of the capacity something takes. One in things doesn't
-	// limit substances, nor one in litres things.
-	size := func(class *model.Class, n int64) model.Value {
-		switch {
-		case inventory.Unit == nil && class.Unit == nil:
-			return class.Amount(n)
-		case inventory.Unit != nil && class.Unit != nil && class.Unit.Category == inventory.Unit.Category:
-			return class.Unit.Convert(class.Amount(n), inventory.Unit)
-		}
-		return 0
+	return inventory.Capacity == model.Limit || inventory.Size(class, n) == 0 || inventory.Size(class, n) <= s.room(holder, slot, moving)
+}
+
+// room is what is left of an inventory's capacity, not counting what is moving.
+func (s *State) room(holder Handle, slot uint8, moving Handle) model.Value {
+	inventory := s.Class(holder).Inventories[slot]
+	room := inventory.Capacity
+	if room == model.Limit {
+		return room
 	}
-	if inventory.Capacity == model.Limit || size(class, n) == 0 {
-		return true
-	}
-	room := inventory.Capacity - size(class, n)
 	for _, h := range s.Contents(holder, nil) {
-		if s.thing(h).slot == slot && h != moving && room >= 0 {
-			room -= size(s.Class(h), 1)
+		if s.thing(h).slot == slot && h != moving {
+			room -= inventory.Size(s.Class(h), 1)
 		}
 	}
 	for _, st := range s.thing(holder).stacks {
-		if slot == 0 && room >= 0 {
-			room -= size(st.class, st.count)
+		if slot == 0 {
+			room = max(room-inventory.Size(st.class, st.count), -model.Limit)
 		}
 	}
-	return room >= 0
+	return room
 }

@@ -2,7 +2,6 @@ package sim
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/kbd/kbd/engine/internal/model"
 )
@@ -25,11 +24,13 @@ type doing struct {
 	use     *use // Set for those that hold only during it.
 	// lenient passes over an instance that lacks an attribute, as each does.
 	lenient bool
+	visits  *int         // By the each that it is in, and those around that.
+	given   *model.Value // This tick's amount of a substance, where that is known already.
 }
 
 // do applies a service's effects in order. The caller makes that atomic.
 func (s *State) do(service *model.Service, env *Env) error {
-	env.lastSeen = s.feet(env)
+	env.lastSeen, env.service = s.feet(env), service
 	return s.apply(service.Do, doing{service: service, env: env, rate: service.Per > 0})
 }
 
@@ -50,6 +51,11 @@ func (s *State) effect(e *model.Effect, d doing) error {
 			if parties[i], err = s.Thing(name, d.env); err != nil {
 				return err
 			}
+		}
+	}
+	if d.rate && (e.Kind == model.Supply || e.Kind == model.Create) {
+		if err := s.fitRate(e, parties[2], &d); err != nil {
+			return err
 		}
 	}
 	switch who, from, to := parties[0], parties[1], parties[2]; e.Kind {
@@ -82,6 +88,16 @@ func (s *State) effect(e *model.Effect, d doing) error {
 		return nil
 	case model.Perform:
 		return s.putOff(1, &deferred{service: d.service, action: e.Index, env: *Act{Actor: who, Target: to}.env()})
+	case model.Flow:
+		return s.transfer(from, to, e, d)
+	case model.Shift:
+		return s.displace(who, from, e, d.env)
+	case model.Raise:
+		strength, err := s.Eval(e.Value, d.env)
+		if err != nil {
+			return err
+		}
+		return s.Raise(e.Index, who, to, strength)
 	case model.After:
 		return s.putOff(e.Delay, &deferred{service: d.service, effect: e, env: *d.env})
 	case model.Each:
@@ -114,81 +130,8 @@ func (s *State) branch(e *model.Effect, env *Env) ([]*model.Effect, error) {
 	return chosen.Do, err
 }
 
-// mostVisits bounds the instances that one tick's each effects go over,
-// since those can nest.
-const mostVisits = 20 * model.MostInstances
-
-// each applies effects for the members that an effect picks, oldest first.
-func (s *State) each(e *model.Effect, holder Handle, d doing) error {
-	members, err := s.membersFor(e, holder, d)
-	if s.visits += len(members); s.visits > mostVisits {
-		return model.ErrOverflow
-	}
-	it := d.env.Roles[model.It]
-	d.lenient = true
-	for _, h := range members {
-		fits := err == nil && s.Exists(h)
-		if d.env.Roles[model.It] = h; fits && e.Where != nil {
-			fits, err = s.Holds(e.Where, d.env)
-		}
-		if fits {
-			err = s.apply(e.Do, d)
-		}
-	}
-	d.env.Roles[model.It] = it
-	return err
-}
-
-func (s *State) membersFor(e *model.Effect, holder Handle, d doing) (members []Handle, err error) {
-	owner := d.env.Roles[d.service.Owner]
-	var radius model.Value
-	if e.Value != nil {
-		if radius, err = s.Eval(e.Value, d.env); err != nil {
-			return nil, err
-		}
-	}
-	centre := d.env.lastSeen
-	if s.Exists(owner) {
-		centre = s.Position(owner)
-	}
-	switch {
-	case holder != 0:
-		// Stock has to become instances, since each item may fare differently.
-		for _, l := range s.lots(holder, e.Class, -1, nil) {
-			if l.instance != 0 {
-				members = append(members, l.instance)
-			} else if l.class.Unit == nil && s.count+l.count > model.MostInstances {
-				return nil, ErrFull
-			}
-			for i := int64(0); l.instance == 0 && l.class.Unit == nil && i < l.count; i++ {
-				members = append(members, s.single(holder, l.class, l.first+i))
-			}
-		}
-	case e.Value == nil:
-		return s.Members(e.Class), nil
-	default:
-		var gather func(h Handle)
-		gather = func(h Handle) {
-			if h != owner && s.Class(h).Is(e.Class) {
-				members = append(members, h)
-			}
-			for held := range s.held(h) {
-				gather(held)
-			}
-		}
-		for h := range s.Near(centre, radius) {
-			if !s.Exists(owner) || s.Holder(h) == s.Space(owner) {
-				gather(h)
-			}
-		}
-		slices.SortFunc(members, s.older)
-		return members, nil
-	}
-	return slices.DeleteFunc(members, func(h Handle) bool { return e.Value != nil && centre.Distance(s.Position(h)) > radius }), nil
-}
-
 func (s *State) assignment(who Handle, e *model.Effect, d doing) error {
-	if _, has := s.Get(who, e.Attribute); !has && d.lenient && e.Who.IsRole(model.It) {
+	if d.lenient && e.Who.Op == model.OpRole && e.Who.Value >= model.Value(model.It) && s.cell(who, e.Attribute, nil) == nil {
 		return nil
 	}
 	v, err := s.Eval(e.Value, d.env)
@@ -205,25 +148,17 @@ func (s *State) assignment(who Handle, e *model.Effect, d doing) error {
 }
 
 func (s *State) assignTo(who Handle, e *model.Effect, v model.Value) error {
-	old, ok := s.Get(who, e.Attribute)
-	if !ok {
+	old := s.cell(who, e.Attribute, nil)
+	switch {
+	case old == nil && s.Class(who).Formula(e.Attribute) != nil:
+		return fmt.Errorf("%s derives %s from other values, so it can't be changed directly", s.ID(who), e.Attribute.Name)
+	case old == nil:
 		return fmt.Errorf("%s has no attribute %s", s.ID(who), e.Attribute.Name)
-	}
-	if e.Kind == model.Add {
-		v += old
+	case e.Kind == model.Add:
+		v += *old
 	}
 	s.set(who, e.Attribute, v)
 	return nil
-}
-
-// share is this tick's part of a rate. The parts of one period add up to the
-// rate exactly, however it divides.
-func (s *State) share(rate model.Value, service *model.Service) (model.Value, error) {
-	tick, per := model.Value(s.Model.Tick.Microseconds()), model.Value(service.Per.Microseconds())
-	before := model.Value(s.Now-1) * tick % per
-	from, _ := model.MulDiv(rate, before, per) // Less than the rate.
-	to, err := model.MulDiv(rate, before+tick, per)
-	return to - from, err
 }
 
 // Set is a change to an attribute by the game.

@@ -15,6 +15,8 @@ type Env struct {
 	// lastSeen is where the owner was, should it remove itself.
 	lastSeen model.Point
 	since    model.Ticks // What elapsed() counts from.
+	strength model.Value
+	service  *model.Service // The rule that is being worked out, which pays for its visits.
 }
 
 // Memory is what an expression gave.
@@ -36,7 +38,7 @@ func IsFault(err error) bool {
 		return false
 	}
 	return errors.Is(err, model.ErrDivision) || errors.Is(err, model.ErrOverflow) || errors.Is(err, model.ErrUndefined) ||
-		errors.Is(err, ErrFull) || errors.Is(err, errSwamped)
+		errors.Is(err, ErrFull) || errors.Is(err, errSwamped) || errors.Is(err, errOverwork)
 }
 
 // Holds evaluates a condition. The error is a fault, and then it doesn't hold.
@@ -83,6 +85,10 @@ func (s *State) Eval(e *model.Expr, env *Env) (model.Value, error) {
 		return s.Model.Seconds(s.Now), nil
 	case model.OpElapsed:
 		return s.Model.Seconds(s.Now - env.since), nil
+	case model.OpStrength:
+		return env.strength, nil
+	case model.OpScore, model.OpMet, model.OpDifficulty:
+		return s.Drama.query(e), nil
 	case model.OpWas:
 		if env.Past == nil {
 			return s.Eval(e.Args[0], env)
@@ -108,7 +114,10 @@ func (s *State) Eval(e *model.Expr, env *Env) (model.Value, error) {
 	if e.Op.IsPure() {
 		return e.Op.Apply(args[0], args[1])
 	}
-	return s.query(e, Handle(args[0]), args[1])
+	if e.Op == model.OpAttribute {
+		return s.read(Handle(args[0]), e.Attribute, env.service)
+	}
+	return s.query(e, Handle(args[0]), args[1], env.service)
 }
 
 func (s *State) logic(e *model.Expr, env *Env) (model.Value, error) {
@@ -138,7 +147,7 @@ func (s *State) presence(e *model.Expr, env *Env) (model.Value, error) {
 }
 
 // query answers a question about a thing that exists.
-func (s *State) query(e *model.Expr, h Handle, second model.Value) (model.Value, error) {
+func (s *State) query(e *model.Expr, h Handle, second model.Value, rule *model.Service) (model.Value, error) {
 	other := Handle(second)
 	switch e.Op {
 	case model.OpAmount:
@@ -169,21 +178,22 @@ func (s *State) query(e *model.Expr, h Handle, second model.Value) (model.Value,
 		return model.Value(s.Space(h)), nil
 	case model.OpDistance:
 		return s.Position(h).Distance(s.Position(other)), nil
-	case model.OpNearest:
-		space := s.Space(h)
-		return model.Value(s.nearest(s.Position(h), second, func(c Handle) bool {
-			return c != h && s.Holder(c) == space && s.Class(c).Is(e.Class)
-		})), nil
 	}
-	if v, ok := s.Get(h, e.Attribute); ok {
-		return v, nil
+	if err := s.spend(rule, 0); err != nil {
+		return 0, err
 	}
-	return 0, errLacks
+	space := s.Space(h)
+	nearest, visits := s.nearest(s.Position(h), second, func(c Handle) bool { return c != h && s.Holder(c) == space && s.Class(c).Is(e.Class) })
+	return model.Value(nearest), s.spend(rule, visits)
 }
 
 // quantify evaluates any, all or count. Members come in no fixed order, so a fault
 // counts only when no member settles the answer, and the same one is chosen.
 func (s *State) quantify(e *model.Expr, env Env) (model.Value, error) {
+	// It pays for all members, since how soon one settles it hangs on their order.
+	if err := s.spend(env.service, s.census(e.Class)); err != nil {
+		return 0, err
+	}
 	decisive := e.Op == model.OpAny
 	var fault error
 	var count int64

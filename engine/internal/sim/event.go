@@ -35,6 +35,21 @@ const (
 	GoalInterrupted EventKind = "goal_interrupted"
 	GoalAbandoned   EventKind = "goal_abandoned"
 
+	ProcessStarted  EventKind = "process_started"
+	ProcessStopped  EventKind = "process_stopped"
+	LandmarkReached EventKind = "landmark_reached"
+	LandmarkLeft    EventKind = "landmark_left"
+	ContextEvent    EventKind = "context_event"
+	Rewritten       EventKind = "rewritten"
+
+	ContextEntered  EventKind = "context_entered"
+	ContextLeft     EventKind = "context_left"
+	Triggered       EventKind = "triggered"
+	Scored          EventKind = "scored"
+	ObjectiveMet    EventKind = "objective_met"
+	ObjectiveFailed EventKind = "objective_failed"
+	ScenarioEnded   EventKind = "scenario_ended"
+
 	Fault EventKind = "error"
 )
 
@@ -64,6 +79,16 @@ type Event struct {
 	Plan    []Deed
 	Cost    model.Value
 	Message string
+	Detail  *Detail
+}
+
+// Detail is what only the events of processes, context events and scenarios have.
+type Detail struct {
+	Name          string
+	Quantity      *model.Expr // What has crossed a landmark.
+	Value, Points *model.Value
+	Original      *Happening
+	Rewrite       []Happening
 }
 
 // Deed is the use of a service, by ids.

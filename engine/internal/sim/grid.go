@@ -75,14 +75,14 @@ func (g grid) around(p model.Point, radius model.Value) iter.Seq[[]Handle] {
 
 // nearest is the closest instance that lies in a space and fits, the oldest of
 // equals, or none.
-func (s *State) nearest(p model.Point, radius model.Value, fits func(Handle) bool) Handle {
-	var best Handle
+func (s *State) nearest(p model.Point, radius model.Value, fits func(Handle) bool) (best Handle, visits int) {
 	var least model.Value
 	for h := range s.Near(p, radius) {
+		visits++
 		d := p.Distance(s.thing(h).at)
 		if (best == 0 || d < least || d == least && s.older(h, best) < 0) && fits(h) {
 			best, least = h, d
 		}
 	}
-	return best
+	return best, visits
 }

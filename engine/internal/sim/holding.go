@@ -117,6 +117,7 @@ func (s *State) spot(h Handle) spot {
 // it out of everything.
 func (s *State) put(h Handle, to spot) {
 	from := s.spot(h)
+	s.stir(h)
 	if s.relocate(h, to); s.depth > 0 {
 		s.onUndo(func() { s.relocate(h, from) })
 	}
@@ -217,7 +218,7 @@ func (s *State) shift(h Handle, to spot) error {
 	s.changed(contents, to.holder)
 	s.touch(h)
 	s.announce(Moved, h, from.holder)
-	return s.cross(h, from)
+	return s.jump(h, from)
 }
 
 // attach makes an instance a part, if the whole lacks one of its class.
@@ -265,7 +266,7 @@ func (s *State) rest(h Handle) {
 		return
 	}
 	at, up := s.thing(h).at, s.Model.Up
-	surface := s.nearest(at, radius, func(other Handle) bool {
+	surface, _ := s.nearest(at, radius, func(other Handle) bool {
 		support, base := s.Class(other).Supports, s.thing(other).at
 		if support == nil || !s.Class(h).Is(support.Class) || s.Holder(other) != s.Holder(h) {
 			return false
@@ -277,4 +278,34 @@ func (s *State) rest(h Handle) {
 	if surface != 0 {
 		s.put(h, spot{holder: surface})
 	}
+}
+
+// displace applies a shift. What is held comes out of its holder, and lands in its space.
+func (s *State) displace(h, from Handle, e *model.Effect, env *Env) error {
+	at := s.Position(h)
+	for i, offset := range e.Offset {
+		v, err := s.Eval(offset, env)
+		if at[i] += v; err != nil {
+			return err
+		}
+	}
+	if from != 0 {
+		metres, err := s.Eval(e.Value, env)
+		if err != nil {
+			return err
+		}
+		origin := s.Position(from)
+		origin[s.Model.Up] = at[s.Model.Up]
+		if origin == at {
+			origin[0] -= model.One // Any way is away.
+		}
+		for i, d := 0, origin.Distance(at); i < len(at); i++ {
+			step, _ := model.MulDiv(at[i]-origin[i], metres, d) // At most metres.
+			at[i] += step
+		}
+	}
+	if !at.InBounds() {
+		return model.ErrOverflow
+	}
+	return s.Place(h, s.Space(h), at, "")
 }

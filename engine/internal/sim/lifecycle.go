@@ -35,6 +35,10 @@ func (s *State) allocate(id string, table *table, values model.Settings, age int
 	t.self, t.table, t.row, t.age, t.extras = h, table, row, age, noExtras
 	s.count++
 	s.enrol(h, id)
+	if table.takesPart {
+		s.unbind(table)
+		s.stir(h)
+	}
 	if s.depth == 0 {
 		if len(table.autos)+len(table.class.Goals) > 0 {
 			s.arrive(h)
@@ -164,7 +168,7 @@ func (s *State) Spawn(id string, class *model.Class, values model.Settings, hold
 	s.rest(h)
 	s.announce(Created, h, 0)
 	s.stockUp(h, class.Parts, class.Inventory)
-	return h, s.cross(h, spot{})
+	return h, s.jump(h, spot{})
 }
 
 // Remove takes an instance out of the world, with its parts. It drops what it
@@ -192,7 +196,9 @@ func (s *State) Remove(h Handle) error {
 	for _, f := range s.thing(h).facts {
 		s.setFact(f, false)
 	}
+	from := s.spot(h)
 	s.put(h, spot{})
+	s.leaveAll(h, from)
 	s.strikeOff(h)
 	s.vacateRow(h)
 	assign(&s.journal, &s.count, s.count-1)
@@ -214,42 +220,6 @@ func (s *State) release(h Handle) {
 	s.freeName(t)
 	*t = thing{self: h, extras: noExtras}
 	s.free = append(s.free, h.index())
-}
-
-// transform makes an instance one of another class. It keeps its id, its
-// attributes, what it holds and its relations; uses of it end.
-func (s *State) transform(h Handle, class *model.Class) error {
-	old := s.Class(h)
-	if s.IsSpace(h) || old == class {
-		return fmt.Errorf("%s can't become a %s", s.ID(h), class.Name)
-	}
-	s.endUses(h, func(u *use) bool { return u.target == h })
-	values := class.Attributes
-	for _, v := range s.Attributes(h) {
-		values = values.With(v.Attribute, v.Value)
-	}
-	if s.thing(h).name == 0 {
-		s.enrol(h, s.ID(h))
-	}
-	for held := range s.held(h) {
-		if name := s.Inventory(held); name != "" {
-			slot := slices.IndexFunc(class.Inventories, func(i model.Inventory) bool { return i.Name == name })
-			s.put(held, spot{holder: h, slot: uint8(max(slot, 0))})
-		}
-	}
-	s.vacateRow(h)
-	t, table := s.thing(h), s.tableFor(class, values)
-	t.table, t.row = table, table.add(h, values)
-	s.Atlas.touch(h)
-	s.onUndo(func() {
-		s.dropRow(table, int32(len(table.rows)-1))
-		s.Atlas.touch(h)
-	})
-	s.onCommit(func() { s.arrive(h) })
-	s.changed(contents, s.Holder(h))
-	s.touch(h)
-	s.Emit(Event{Kind: Transformed, Subject: s.ID(h), Class: class, From: old.Name})
-	return nil
 }
 
 // without returns a copy of the list that lacks the item.

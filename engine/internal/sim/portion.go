@@ -8,6 +8,7 @@ import (
 
 // require checks a service's condition and demands, without changing anything.
 func (s *State) require(service *model.Service, env *Env) error {
+	env.service = service
 	if ok, err := s.Holds(service.When, env); err != nil {
 		return err
 	} else if !ok {
@@ -53,6 +54,8 @@ func (s *State) takeDemands(service *model.Service, env *Env) error {
 func (s *State) quantity(p *model.Portion, d doing) (int64, error) {
 	if p.All {
 		return -1, nil
+	} else if d.given != nil {
+		return int64(*d.given), nil
 	}
 	n := model.Value(p.Quantity)
 	if p.Formula != nil {

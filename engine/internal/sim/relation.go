@@ -52,6 +52,7 @@ func (s *State) setFact(f fact, holds bool) (changed bool) {
 	s.onUndo(func() { store(!holds) })
 	for _, end := range slices.Compact([]Handle{f.source, f.target}) {
 		s.touch(end)
+		s.stir(end)
 		if x := s.edit(end); holds {
 			assign(&s.journal, &x.facts, append(x.facts, f))
 		} else {

@@ -20,19 +20,20 @@ type Loader struct {
 func Load(m *model.Model, saved *Saved) *Loader {
 	s := empty(m)
 	l := &Loader{State: s, services: map[string]*model.Service{}}
-	for _, service := range m.Services {
+	for _, service := range m.AllServices() {
 		l.services[service.Key] = service
 	}
 	for _, name := range saved.Relations {
 		m.Relation(name)
 	}
-	for _, stage := range []func(*Saved){l.allocate, l.place, l.equip, l.activity, l.delegation} {
+	for _, stage := range []func(*Saved){l.allocate, l.place, l.equip, l.behaviours, l.activity, l.delegation} {
 		if stage(saved); len(l.Problems) > 0 {
 			return l
 		}
 	}
 	s.Now, s.Revision, s.serial, s.levelAge = saved.Now, saved.Revision, saved.Serial, saved.LevelAge
 	s.random, s.timersSet, s.arrivals = saved.Random, saved.Sequence, nil
+	s.tellLandmarks()
 	return l
 }
 
@@ -236,7 +237,7 @@ func (l *Loader) activity(saved *Saved) {
 	}
 	l.uses(saved.Uses)
 	for _, saved := range saved.Deferred {
-		d := &deferred{env: Env{lastSeen: saved.At, since: saved.Since}}
+		d := &deferred{env: Env{lastSeen: saved.At, since: saved.Since, strength: saved.Strength}}
 		for i, r := range saved.Roles[:min(len(saved.Roles), len(d.env.Roles))] {
 			d.env.Roles[i] = l.Handle(r)
 		}
@@ -275,6 +276,8 @@ func (l *Loader) uses(list []savedUse) {
 			}
 			if key := (overlayKey{o.who, o.attribute}); !o.added {
 				o.undo, ranks[o], s.overlays[key] = l.value(o.attribute, so.Before), so.Rank, append(s.overlays[key], o)
+			} else {
+				s.bonuses[key] = bonuses{s.bonuses[key].count + 1, so.Excess}
 			}
 			u.overlays = append(u.overlays, o)
 		}

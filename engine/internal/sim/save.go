@@ -90,6 +90,7 @@ func (s *State) Save() *Saved {
 	slices.SortFunc(out.Reported, func(a, b [2]string) int { return slices.Compare(a[:], b[:]) })
 	s.saveActivity(out, uses)
 	s.saveWatches(out)
+	out.Behaviours = s.saveBehaviours()
 	out.Delegation = s.saveDelegation()
 	return out
 }
@@ -105,7 +106,7 @@ func (s *State) saveThing(h Handle) savedThing {
 		out.At = t.at
 	}
 	for _, a := range t.table.autos {
-		if !a.plain && a.rows[t.row].state != 0 {
+		if !a.plain && a.queue == &s.toSettle && a.rows[t.row].state != 0 {
 			out.Active = append(out.Active, savedAuto{a.service.Key, model.Ticks(a.rows[t.row].state), a.rows[t.row].since})
 		}
 	}
@@ -156,7 +157,7 @@ func (s *State) saveActivity(out *Saved, uses []*use) {
 		case t.use != nil && !t.use.ended:
 			out.Uses[index[t.use]].Repeats = at
 		case d != nil:
-			saved := savedDelay{savedTimer: at, Roles: s.Refs(d.env.Roles[:]), At: d.env.lastSeen, Since: d.env.since}
+			saved := savedDelay{savedTimer: at, Roles: s.Refs(d.env.Roles[:]), At: d.env.lastSeen, Since: d.env.since, Strength: d.env.strength}
 			if d.service != nil {
 				saved.Service = d.service.Key
 			}
@@ -172,9 +173,9 @@ func (s *State) saveActivity(out *Saved, uses []*use) {
 
 func (s *State) saveOverlays(u *use) (list []savedOverlay) {
 	for _, o := range u.overlays {
-		saved := savedOverlay{Who: s.Ref(o.who), Attribute: o.attribute.Name, Added: o.undo}
+		saved := savedOverlay{Who: s.Ref(o.who), Attribute: o.attribute.Name, Added: o.undo, Excess: s.bonuses[overlayKey{o.who, o.attribute}].excess}
 		if !o.added {
-			saved.Added, saved.Before = 0, s.text(o.attribute, o.undo)
+			saved.Added, saved.Excess, saved.Before = 0, 0, s.text(o.attribute, o.undo)
 			saved.Rank = slices.Index(s.overlays[overlayKey{o.who, o.attribute}], o)
 		}
 		if saved.Who != 0 {

@@ -12,22 +12,23 @@ type Ref int64
 
 // Saved is all of a State.
 type Saved struct {
-	Now       model.Ticks  `json:"tick"`
-	Revision  uint64       `json:"revision"`
-	Serial    int64        `json:"serial"`
-	LevelAge  int64        `json:"level_age"`
-	Random    uint64       `json:"random"`
-	Sequence  int64        `json:"sequence"`
-	Things    []savedThing `json:"things"`
-	Outside   []savedStack `json:"outside,omitempty"`
-	Gone      []string     `json:"gone,omitempty"`
-	Relations []string     `json:"relations,omitempty"`
-	Facts     []savedFact  `json:"facts,omitempty"`
-	Jobs      []savedJob   `json:"jobs,omitempty"`
-	Uses      []savedUse   `json:"uses,omitempty"`
-	Deferred  []savedDelay `json:"deferred,omitempty"`
-	Watches   []savedWatch `json:"watches,omitempty"`
-	Reported  [][2]string  `json:"reported,omitempty"`
+	Now        model.Ticks     `json:"tick"`
+	Revision   uint64          `json:"revision"`
+	Serial     int64           `json:"serial"`
+	LevelAge   int64           `json:"level_age"`
+	Random     uint64          `json:"random"`
+	Sequence   int64           `json:"sequence"`
+	Things     []savedThing    `json:"things"`
+	Outside    []savedStack    `json:"outside,omitempty"`
+	Gone       []string        `json:"gone,omitempty"`
+	Relations  []string        `json:"relations,omitempty"`
+	Facts      []savedFact     `json:"facts,omitempty"`
+	Jobs       []savedJob      `json:"jobs,omitempty"`
+	Uses       []savedUse      `json:"uses,omitempty"`
+	Deferred   []savedDelay    `json:"deferred,omitempty"`
+	Watches    []savedWatch    `json:"watches,omitempty"`
+	Behaviours savedBehaviours `json:"behaviours,omitzero"`
+	Reported   [][2]string     `json:"reported,omitempty"`
 
 	Delegation savedDelegation `json:"delegation,omitzero"`
 }
@@ -124,7 +125,9 @@ type savedOverlay struct {
 	Attribute string `json:"attribute"`
 	// Added is the amount that += added. Otherwise Before is the value to go back
 	// to, and Rank the overlay's place among those on the attribute.
-	Added  model.Value `json:"added,omitempty"`
+	Added model.Value `json:"added,omitempty"`
+	// Excess is how much of all that is added to the attribute its range cuts off.
+	Excess model.Value `json:"excess,omitempty"`
 	Before string      `json:"before,omitempty"`
 	Rank   int         `json:"rank,omitempty"`
 }
@@ -133,11 +136,12 @@ type savedDelay struct {
 	savedTimer
 	Service string `json:"service,omitempty"`
 	// It has the Action of a reaction, or the index of an Effect among the service's.
-	Action string      `json:"action,omitempty"`
-	Effect int         `json:"effect,omitempty"`
-	Roles  []Ref       `json:"roles"`
-	At     model.Point `json:"at"`
-	Since  model.Ticks `json:"since"`
+	Action   string      `json:"action,omitempty"`
+	Effect   int         `json:"effect,omitempty"`
+	Roles    []Ref       `json:"roles"`
+	At       model.Point `json:"at"`
+	Strength model.Value `json:"strength,omitempty"`
+	Since    model.Ticks `json:"since"`
 }
 
 type savedWatch struct {

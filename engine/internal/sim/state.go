@@ -44,11 +44,14 @@ type State struct {
 	doors      map[Handle][]Handle // By space.
 	grid       grid
 	surfaces   []*model.Class // Those that support something.
-	zoneRadius model.Value    // Of the largest extent.
+	zones      []*model.Class // Those with an extent.
+	zoneRadius model.Value    // Of the largest.
 
 	directory
 	journal
 	schedule
+	behaviours
+	work
 	delegation
 	routing
 	watches  []*watch
@@ -117,12 +120,13 @@ func empty(m *model.Model) *State {
 		delegation: newDelegation(),
 	}
 	s.Atlas = newAtlas(s)
+	s.addBehaviours()
 	for _, c := range m.Classes.All {
 		if c.Supports != nil {
 			s.surfaces = append(s.surfaces, c)
 		}
 		if c.Extent != nil {
-			s.zoneRadius = max(s.zoneRadius, c.Extent.Distance(model.Point{})/2+1)
+			s.zones, s.zoneRadius = append(s.zones, c), max(s.zoneRadius, c.Extent.Distance(model.Point{})/2+1)
 		}
 	}
 	s.things.grow() // Index 0 is no instance.

@@ -103,6 +103,7 @@ func (s *State) insertRun(holder Handle, class *model.Class, r run) {
 	st := s.stack(holder, class)
 	if st == nil {
 		st = &stack{class: class}
+		s.unbind(s.thing(holder).table)
 		s.Atlas.touch(holder)
 		x := s.edit(holder)
 		x.stacks = append(x.stacks, st)
@@ -134,6 +135,7 @@ func (s *State) cutRun(holder Handle, class *model.Class, r run) {
 	if st.count -= r.count; st.count == 0 {
 		s.edit(holder).stacks = without(s.thing(holder).stacks, st)
 		delete(s.stocked[class.ID], holder)
+		s.unbind(s.thing(holder).table)
 		s.Atlas.touch(holder)
 		return
 	}

@@ -13,6 +13,7 @@ import (
 type table struct {
 	class      *model.Class
 	space      bool
+	takesPart  bool // In some process.
 	attributes []*model.Attribute
 	columnOf   []int32 // By attribute: its column's index plus one, or 0.
 	columns    [][]model.Value
@@ -28,10 +29,11 @@ func (s *State) tableFor(class *model.Class, values model.Settings) *table {
 		}
 	}
 	t := &table{
-		class:    class,
-		space:    class.Is(s.Model.Space),
-		columnOf: make([]int32, len(s.Model.Attributes.All)),
-		columns:  make([][]model.Value, len(values)),
+		class:     class,
+		space:     class.Is(s.Model.Space),
+		takesPart: takesPart(s.Model, class),
+		columnOf:  make([]int32, len(s.Model.Attributes.All)),
+		columns:   make([][]model.Value, len(values)),
 	}
 	for i, v := range values {
 		t.attributes, t.columnOf[v.Attribute.ID] = append(t.attributes, v.Attribute), int32(i+1)
@@ -100,6 +102,7 @@ func (s *State) closeHoles() {
 
 // dropRow fills the row's place with the table's last row.
 func (s *State) dropRow(t *table, row int32) {
+	s.unbind(t)
 	for i := range t.columns {
 		t.columns[i] = swapOut(t.columns[i], row)
 	}
@@ -120,17 +123,35 @@ func swapOut[T any](list []T, i int32) []T {
 
 // Get reads an attribute of something that exists, if it has it.
 func (s *State) Get(h Handle, a *model.Attribute) (model.Value, bool) {
-	if h < 0 {
-		return s.Class(h).Attributes.Get(a)
-	}
-	t := s.thing(h)
-	if column, ok := t.table.column(a); ok {
-		return column[t.row], true
-	}
-	return 0, false
+	v, err := s.read(h, a, nil)
+	return v, err == nil
 }
 
-// Attributes lists all the attributes of something that exists.
+// read is Get that says why there is no value. The rule, if any, pays for the work.
+func (s *State) read(h Handle, a *model.Attribute, rule *model.Service) (model.Value, error) {
+	if h < 0 {
+		if v, ok := s.Class(h).Attributes.Get(a); ok {
+			return v, nil
+		}
+	} else if t := s.thing(h); t.table.columnOf[a.ID] > 0 {
+		return t.table.columns[t.table.columnOf[a.ID]-1][t.row], nil
+	}
+	return s.derive(h, a, rule)
+}
+
+func (s *State) derive(h Handle, a *model.Attribute, rule *model.Service) (model.Value, error) {
+	formula := s.Class(h).Formula(a)
+	if formula == nil {
+		return 0, errLacks
+	}
+	v, err := s.Eval(formula, &Env{Roles: [model.Roles]Handle{model.Self: h}, service: rule})
+	if err != nil {
+		return 0, err
+	}
+	return a.Clamp(v), nil
+}
+
+// Attributes lists the stored attributes of something that exists.
 func (s *State) Attributes(h Handle) model.Settings {
 	if h < 0 {
 		return s.Class(h).Attributes

@@ -23,10 +23,10 @@ type schedule struct {
 	scratch   Env
 	toSettle  []*auto
 	overlays  map[overlayKey][]*overlay
+	bonuses   map[overlayKey]bonuses
 	cohorts   map[cohortKey]*cohort
 	deferrals int // How many of the timers are reactions and delayed effects.
 	reported  map[faultKey]bool
-	visits    int  // By each, in this tick.
 	flowing   bool // Whether a rate is being applied.
 }
 
@@ -86,7 +86,7 @@ func (s *State) ring(t timer) {
 		s.deferrals--
 		s.react(d.env.Roles[model.Actor], d.action, d.env.Roles[model.Self])
 	case d != nil:
-		s.deferrals--
+		s.deferrals, d.env.service = s.deferrals-1, d.service
 		err := s.Atomically(func() error { return s.apply(d.effect.Do, doing{service: d.service, env: &d.env}) })
 		if IsFault(err) {
 			s.Report(d.env.Roles[model.Self], d.service.Name, err)
@@ -104,6 +104,7 @@ func newSchedule(m *model.Model) schedule {
 		timers:   queue[timer]{before: timer.before},
 		watchers: make([][]*auto, topics(m)),
 		overlays: map[overlayKey][]*overlay{},
+		bonuses:  map[overlayKey]bonuses{},
 		cohorts:  map[cohortKey]*cohort{},
 		reported: map[faultKey]bool{},
 	}
@@ -122,10 +123,12 @@ func (s *State) after(delay model.Ticks, service *model.Service, who Handle, t t
 // Tick moves the world on by one tick: rates, timers, walking, and last what
 // holds during uses.
 func (s *State) Tick() {
-	s.visits = 0
+	s.ticking = true
+	clear(s.visits)
 	s.settle()
 	s.Now++
 	s.wake(clock, 0, false)
+	runAll(s.opening)
 	for _, a := range s.rates {
 		s.flow(a)
 	}
@@ -143,8 +146,11 @@ func (s *State) Tick() {
 	}
 	s.walkers = slices.DeleteFunc(s.walkers, func(j *Job) bool { return j.Done || len(j.legs) == 0 })
 	s.runErrands()
+	runAll(s.closing)
 	s.refresh()
+	s.Review()
 	s.tellWatchers()
+	s.ticking = false
 }
 
 // quietly applies effects that no actor has just set off, all or none.

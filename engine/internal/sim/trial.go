@@ -35,12 +35,8 @@ func (s *State) Try(a Act) (t Trial) {
 		if r, t.Refusal = s.route(a); t.Refusal != nil {
 			return
 		}
-		if len(r.legs) > 0 {
-			s.setOff(a.Actor)
-			last := r.legs[len(r.legs)-1]
-			if t.Refusal = s.stepTo(a.Actor, last.space, last.to); t.Refusal != nil {
-				return
-			}
+		if t.Refusal = s.travelAlong(a.Actor, r); t.Refusal != nil {
+			return
 		}
 		before := len(s.undo)
 		var cost model.Value

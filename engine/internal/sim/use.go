@@ -24,7 +24,7 @@ func (u *use) isLeft() bool { return u.actor != 0 && u.act.Service.Lasts != mode
 
 func (u *use) env() *Env {
 	env := u.act.env()
-	env.since = u.since
+	env.since, env.service = u.since, u.act.Service
 	return env
 }
 
@@ -34,20 +34,6 @@ func (u *use) parties() []Handle {
 		return []Handle{u.target}
 	}
 	return []Handle{u.actor, u.target}
-}
-
-// overlay is a change that holds only during a use.
-type overlay struct {
-	who       Handle
-	attribute *model.Attribute
-	added     bool
-	// undo is the value to go back to after =, or the amount that += added.
-	undo model.Value
-}
-
-type overlayKey struct {
-	who       Handle
-	attribute *model.Attribute
 }
 
 func (s *State) using(a Act) bool {
@@ -94,62 +80,6 @@ func (s *State) tellCue(kind EventKind, u *use) {
 	}
 }
 
-func (s *State) overlayAll(u *use) error {
-	assign(&s.journal, &u.overlays, nil)
-	return s.apply(u.act.Service.During, doing{service: u.act.Service, env: u.env(), use: u})
-}
-
-// overlay is an assignment that is undone when the use ends.
-func (s *State) overlay(u *use, who Handle, e *model.Effect, v model.Value) error {
-	old, _ := s.Get(who, e.Attribute)
-	if err := s.assignTo(who, e, v); err != nil {
-		return err
-	}
-	o := &overlay{who, e.Attribute, e.Kind == model.Add, old}
-	if now, _ := s.Get(who, e.Attribute); e.Kind == model.Add {
-		o.undo = now - old
-	} else {
-		key := overlayKey{who, e.Attribute}
-		s.setOverlays(key, append(slices.Clip(s.overlays[key]), o))
-	}
-	u.overlays = append(u.overlays, o)
-	return nil
-}
-
-// setOverlays keeps the = overlays on one attribute, in the order that they began.
-func (s *State) setOverlays(key overlayKey, list []*overlay) {
-	old := s.overlays[key]
-	store := func(list []*overlay) {
-		if s.overlays[key] = list; len(list) == 0 {
-			delete(s.overlays, key)
-		}
-	}
-	store(list)
-	s.onUndo(func() { store(old) })
-}
-
-func (s *State) lift(o *overlay) {
-	a := o.attribute
-	if !o.added {
-		key := overlayKey{o.who, a}
-		list := s.overlays[key]
-		s.setOverlays(key, without(list, o))
-		// Under a later overlay the value stays, and that one goes further back.
-		if i := slices.Index(list, o); i+1 < len(list) {
-			assign(&s.journal, &list[i+1].undo, o.undo)
-			return
-		}
-	}
-	if !s.Exists(o.who) {
-		return
-	}
-	if now, _ := s.Get(o.who, a); o.added {
-		s.set(o.who, a, now-o.undo)
-	} else {
-		s.set(o.who, a, o.undo)
-	}
-}
-
 // endUses ends those uses, with h as their actor or target, that fit.
 func (s *State) endUses(h Handle, fits func(*use) bool) {
 	for _, u := range s.thing(h).uses {
@@ -173,12 +103,6 @@ func (s *State) endUse(u *use) {
 		assign(&s.journal, &x.uses, without(x.uses, u))
 	}
 	s.vacate(u.act)
-}
-
-func (s *State) liftAll(u *use) {
-	for _, o := range slices.Backward(u.overlays) {
-		s.lift(o)
-	}
 }
 
 // scheduleUse sets the timers of a use that has begun.

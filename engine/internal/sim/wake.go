@@ -21,7 +21,10 @@ const (
 func topics(m *model.Model) int { return int(firstAttribute) + len(m.Attributes.All) }
 
 // listen has an automatic service looked at again when what e reads changes.
-func (s *State) listen(a *auto, e *model.Expr) {
+func (s *State) listen(a *auto, e *model.Expr) { s.listenAs(a, e, true, map[*model.Expr]bool{}) }
+
+// listenAs is listen for an expression whose Self may be another than the owner.
+func (s *State) listenAs(a *auto, e *model.Expr, ofOwner bool, heard map[*model.Expr]bool) {
 	if e == nil {
 		return
 	}
@@ -31,7 +34,17 @@ func (s *State) listen(a *auto, e *model.Expr) {
 		}
 	}
 	for n := range e.Nodes() {
-		own := len(n.Args) > 0 && n.Args[0].IsRole(model.Self)
+		own := ofOwner && len(n.Args) > 0 && n.Args[0].IsRole(model.Self)
+		if n.Op == model.OpAttribute && own {
+			s.listenAs(a, a.table.class.Formula(n.Attribute), true, heard)
+		} else if n.Op == model.OpAttribute {
+			for _, formula := range n.Attribute.Formulas {
+				if !heard[formula] {
+					heard[formula] = true
+					s.listenAs(a, formula, false, heard)
+				}
+			}
+		}
 		switch {
 		case n.Op == model.OpAttribute && own:
 			a.own = append(a.own, firstAttribute+topic(n.Attribute.ID))
@@ -39,14 +52,14 @@ func (s *State) listen(a *auto, e *model.Expr) {
 			everywhere(firstAttribute + topic(n.Attribute.ID))
 		case n.Op == model.OpAmount && own:
 			a.own = append(a.own, contents)
-		case n.Op == model.OpTime:
+		case n.Op == model.OpTime || n.Op >= model.OpScore:
 			everywhere(clock)
 		case n.Op == model.OpRunning:
 			everywhere(activity)
 			everywhere(contents)
 		case n.Op == model.OpDistance || n.Op == model.OpNearest || n.Op == model.OpInside:
 			everywhere(positions)
-		case n.Op == model.OpNamed || n.Op >= model.OpAmount && (n.Op != model.OpIs || !own):
+		case n.Op == model.OpNamed || n.Op >= model.OpAmount && (n.Op != model.OpIs && n.Op != model.OpMadeOf || !own):
 			everywhere(contents)
 		}
 	}
@@ -96,6 +109,6 @@ func (s *State) reviewAll(a *auto) {
 
 func (s *State) enqueue(a *auto) {
 	if !a.queued {
-		a.queued, s.toSettle = true, append(s.toSettle, a)
+		a.queued, *a.queue = true, append(*a.queue, a)
 	}
 }

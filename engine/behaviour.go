@@ -1,0 +1,187 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/kbd/kbd/engine/internal/model"
+	"github.com/kbd/kbd/engine/internal/sim"
+)
+
+// The commands for context events and scenarios.
+const (
+	// Report tells of a trigger that the game has seen, such as a hit: Trigger, ID,
+	// [Target, Strength]. Its context events come at the end of the next tick.
+	Report CommandType = "report"
+	// Input gives the scenario one of the player's named inputs: Input.
+	Input CommandType = "input"
+	// Configure sets how far context events may stray or, before the simulation
+	// starts, the scenario's difficulty: [Causality, Difficulty].
+	Configure CommandType = "configure"
+)
+
+// The events of processes and context events. Each has a Name.
+const (
+	// ProcessStarted and ProcessStopped have the participants in For, and the
+	// process's Model, Animation and Sound.
+	ProcessStarted EventType = "process_started"
+	ProcessStopped EventType = "process_stopped"
+	// LandmarkReached and LandmarkLeft have ID and the quantity's Value, with its
+	// Attribute and Unit where it has them.
+	LandmarkReached EventType = "landmark_reached"
+	LandmarkLeft    EventType = "landmark_left"
+	// ContextEvent has its subject in ID, the participants in For, and its Model,
+	// Animation and Sound. The events of its effects follow.
+	ContextEvent EventType = "context_event"
+	// Rewritten has the macro-operator's Name, the Original, all that happens in its
+	// place in Rewrite, and in Value how far that strays.
+	Rewritten EventType = "rewritten"
+)
+
+// Happening is a context event with the ids of its participants.
+type Happening struct {
+	Name string            `json:"name"`
+	For  map[string]string `json:"for"`
+}
+
+// String gives it as "break (surface: table, thing: glass)".
+func (h Happening) String() string {
+	var cast []string
+	for _, name := range slices.Sorted(maps.Keys(h.For)) {
+		cast = append(cast, name+": "+h.For[name])
+	}
+	return h.Name + " (" + strings.Join(cast, ", ") + ")"
+}
+
+// Process is a process that is going on.
+type Process struct {
+	Name  string            `json:"name"`
+	For   map[string]string `json:"for"`
+	Since int64             `json:"since"` // The tick.
+}
+
+// Processes lists those that went on in the last tick and that the instance takes
+// part in. With no id it lists all.
+func (w *World) Processes(id string) (list []Process, err error) {
+	list = []Process{}
+	w.state.Imagine(func() {
+		var h sim.Handle
+		if id != "" {
+			if h, err = w.find(id); err != nil {
+				return
+			}
+		}
+		for _, a := range w.state.Activities(h) {
+			list = append(list, Process{a.Process.Name, a.For, int64(a.Since) + 1})
+		}
+	})
+	return list, err
+}
+
+// Causality is how far the results of context events may stray. At 0 they don't.
+func (w *World) Causality() float64 { return w.state.Causality().Float() }
+
+// magnitude reads a command's number that is at least 0.
+func magnitude(field string, given *float64, absent model.Value) (model.Value, error) {
+	if given == nil {
+		return absent, nil
+	}
+	v, err := model.FromFloat(*given)
+	if err != nil || v < 0 {
+		return 0, fmt.Errorf("%s: %v is not between 0 and 10^12", field, *given)
+	}
+	return v, nil
+}
+
+func (w *World) report(c Command, _ *Result) (func(), error) {
+	trigger, known := w.model.Triggers.Index(c.Trigger)
+	if !known {
+		return nil, unknown("trigger", c.Trigger, w.model.Triggers.Names)
+	}
+	strength, err := magnitude("strength", c.Strength, model.One)
+	var who [2]sim.Handle
+	for i, id := range []string{c.ID, c.Target} {
+		if id != "" && err == nil {
+			who[i], err = w.find(id)
+		}
+	}
+	if err != nil {
+		return nil, err
+	} else if who[0] == who[1] {
+		return nil, fmt.Errorf("%s can't %s itself", c.ID, c.Trigger)
+	}
+	return nil, w.state.Raise(trigger, who[0], who[1], strength)
+}
+
+func (w *World) configure(c Command, _ *Result) (func(), error) {
+	level, err := magnitude("causality", c.Causality, 0)
+	switch {
+	case err != nil:
+	case c.Difficulty == "" && c.Causality == nil:
+		err = errors.New("configure needs the field difficulty or causality")
+	case c.Difficulty != "" && w.state.Drama == nil:
+		err = errNoScenario
+	case c.Difficulty != "":
+		err = w.state.Drama.SetDifficulty(c.Difficulty)
+	}
+	return func() {
+		if c.Causality != nil {
+			w.state.SetCausality(level)
+		}
+	}, err
+}
+
+func (e *Event) addDetail(d *sim.Detail) {
+	if e.Name = d.Name; d.Value != nil {
+		e.Value = d.Value.Float()
+	}
+	if d.Points != nil {
+		e.Points = d.Points.Float()
+	}
+	if q := d.Quantity; q != nil {
+		if q.Op == model.OpAttribute {
+			e.Attribute = q.Attribute.Name
+		}
+		if q.Unit != nil {
+			e.Unit = q.Unit.Name
+		}
+	}
+	if d.Original != nil {
+		e.Original = &Happening{d.Original.Event, d.Original.For}
+	}
+	for _, h := range d.Rewrite {
+		e.Rewrite = append(e.Rewrite, Happening{h.Event, h.For})
+	}
+}
+
+// tellNamed is String for the events that have a Name.
+func (e Event) tellNamed() string {
+	happening, text := Happening{e.Name, e.For}, strings.TrimSuffix(e.Name+": "+strings.TrimSpace(e.Message), ": ")
+	if e.Points != 0 {
+		text += fmt.Sprintf(" (%+g)", e.Points)
+	}
+	switch quantity := strings.TrimSpace(fmt.Sprint(e.Value, " ", e.Unit)); e.Type {
+	case ProcessStarted:
+		return happening.String() + " starts"
+	case ProcessStopped:
+		return happening.String() + " stops"
+	case LandmarkReached:
+		return fmt.Sprintf("%s reaches the landmark %s, at %s", e.ID, e.Name, quantity)
+	case LandmarkLeft:
+		return fmt.Sprintf("%s leaves the landmark %s, at %s", e.ID, e.Name, quantity)
+	case ContextEvent:
+		return happening.String() + " happens"
+	case Rewritten:
+		var results []string
+		for _, h := range e.Rewrite {
+			results = append(results, h.String())
+		}
+		return fmt.Sprintf("%s rewrites %v as %s", e.Name, e.Original, strings.Join(results, " and "))
+	case ScenarioEnded:
+		return "the scenario is " + e.Name
+	}
+	return strings.ReplaceAll(string(e.Type), "_", " ") + ", " + text
+}

@@ -1,0 +1,164 @@
+package sim
+
+import (
+	"github.com/kbd/kbd/engine/internal/model"
+)
+
+// causal recognises context events in a tick's triggers, holds them back while
+// macro-operators rewrite them (rewrite.go), and then releases them.
+type causal struct {
+	*State
+	reports  []report
+	level    model.Value
+	levelSet bool
+}
+
+// report is a trigger: something has hit, touched or entered another.
+type report struct {
+	trigger  int
+	who      [2]Handle
+	strength model.Value
+}
+
+// occurrence is a context event with its participants.
+type occurrence struct {
+	*model.ContextEvent
+	who [2]Handle
+}
+
+// held is an occurrence that hasn't been released yet.
+type held struct {
+	occurrence
+	strength model.Value
+}
+
+func (h held) env() *Env {
+	return &Env{Roles: [model.Roles]Handle{model.Self: h.who[0], model.FirstBound: h.who[1]}, strength: h.strength}
+}
+
+// Raise notes a trigger, which the end of the next tick, or of this one, looks at.
+// The other may be none.
+func (s *State) Raise(trigger int, subject, other Handle, strength model.Value) error {
+	c := s.causal
+	if c == nil || len(s.Model.Triggers.All[trigger]) == 0 {
+		return nil
+	} else if len(c.reports) >= mostDeferrals {
+		return errSwamped
+	}
+	assign(&s.journal, &c.reports, append(c.reports, report{trigger, [2]Handle{subject, other}, strength}))
+	return nil
+}
+
+// Causality is how far the results of context events may stray.
+func (s *State) Causality() model.Value {
+	if s.causal == nil {
+		return 0
+	}
+	return s.causal.level
+}
+
+// SetCausality overrides the level that the file gives.
+func (s *State) SetCausality(level model.Value) {
+	if s.causal != nil {
+		s.causal.level, s.causal.levelSet = level, true
+	}
+}
+
+func (c *causal) present(who [2]Handle) bool {
+	return c.Exists(who[0]) && (who[1] == 0 || c.Exists(who[1]))
+}
+
+func (c *causal) tick() {
+	if len(c.reports) == 0 {
+		return
+	}
+	reports := c.reports
+	c.reports = nil
+	events := c.recognise(reports)
+	if c.level > 0 {
+		events = c.rewriteAll(events)
+	}
+	for _, e := range events {
+		c.release(e)
+	}
+}
+
+// recognise judges all reports against the same state. Both parties to a collision
+// may report it, and that makes one event.
+func (c *causal) recognise(reports []report) (events []held) {
+	seen := map[occurrence]bool{}
+	for _, r := range reports {
+		for _, event := range c.Model.Triggers.All[r.trigger] {
+			orders := [][2]Handle{r.who}
+			if event.EitherWay && r.who[1] != 0 {
+				orders = append(orders, [2]Handle{r.who[1], r.who[0]})
+			}
+			for _, who := range orders {
+				if e := (held{occurrence{event, who}, r.strength}); !seen[e.occurrence] && c.fits(e) {
+					seen[e.occurrence], events = true, append(events, e)
+				}
+			}
+		}
+	}
+	return events
+}
+
+func (c *causal) fits(e held) bool {
+	if !c.present(e.who) {
+		return false
+	}
+	for i, b := range e.Participants {
+		if b.Class != nil && (e.who[i] == 0 || !c.Class(e.who[i]).Fits(b.Class)) {
+			return false
+		}
+	}
+	return c.meets(e, e.When)
+}
+
+func (c *causal) meets(e held, condition *model.Expr) bool {
+	env := e.env()
+	env.service = e.Service
+	ok, err := c.Holds(condition, env)
+	if err != nil {
+		c.Report(e.who[0], e.Name, err)
+	}
+	return ok
+}
+
+// possible reports whether an event can befall its subject, whatever sets it off.
+func (c *causal) possible(e held) bool {
+	return c.Exists(e.who[0]) && e.Participants.Takes(0, c.Class(e.who[0])) && c.meets(e, e.Possible)
+}
+
+// release applies an event, unless an earlier one has made it impossible.
+func (c *causal) release(e held) {
+	if !c.possible(e) {
+		return
+	}
+	err := c.Atomically(func() error {
+		told := c.happening(e)
+		c.Emit(Event{Kind: ContextEvent, Subject: c.ID(e.who[0]), Deed: Deed{Service: e.Service}, For: told.For, Detail: &Detail{Name: e.Name}})
+		return c.do(e.Service, e.env())
+	})
+	if IsFault(err) {
+		c.Report(e.who[0], e.Name, err)
+	} else if err == nil && c.Drama != nil {
+		c.Drama.notice(func(t *model.Trigger) bool { return t.Cause == model.ByEvent && t.Word == e.Name })
+	}
+}
+
+// Happening is a context event with the ids of its participants.
+type Happening struct {
+	Event string
+	For   map[string]string
+}
+
+func (c *causal) happening(e held) Happening {
+	var ids [2]string
+	for i, h := range e.who {
+		if c.Exists(h) {
+			ids[i] = c.ID(h)
+		}
+	}
+	return Happening{e.Name, cast(e.Participants, ids)}
+}

@@ -1,0 +1,347 @@
+package sim
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/kbd/kbd/engine/internal/model"
+)
+
+// Drama is a scenario as it is being played.
+type Drama struct {
+	*model.Scenario
+	state      *State
+	Difficulty string
+	Outcome    string // Empty until it is decided.
+	Statuses   []Status
+	Points     map[string]model.Value // By objective and by trigger.
+
+	clock    model.Ticks // Unlike the world's, it goes on in every context.
+	stack    []frame
+	begun    bool // Whether the first context has been entered.
+	prepared bool // Whether the world has moved, and so the difficulty is settled.
+	triggers []triggerState
+}
+
+// Status is how an objective stands.
+type Status string
+
+// The statuses.
+const (
+	Pending Status = "pending"
+	Met     Status = "met"
+	Missed  Status = "failed"
+)
+
+type frame struct {
+	context *model.Context
+	elapsed model.Ticks // On top of the stack.
+}
+
+type triggerState struct {
+	Fired int64 `json:"fired,omitempty"`
+	Due   int64 `json:"due,omitempty"`  // How often its cause has come since the last review.
+	Held  bool  `json:"held,omitempty"` // Whether its cause, if that is a state, held at the last look.
+}
+
+const (
+	mostContexts = 100
+	// mostRounds bounds the triggers that set each other off at one moment. The rest
+	// wait for the next.
+	mostRounds = 16
+)
+
+var errStack = fmt.Errorf("the stack holds its limit of %d contexts", mostContexts)
+
+func newDrama(s *State) *Drama {
+	sc := s.Model.Scenario
+	d := &Drama{
+		Scenario: sc, state: s, Points: map[string]model.Value{},
+		Statuses: slices.Repeat([]Status{Pending}, len(sc.Objectives.All)), triggers: make([]triggerState, len(sc.Triggers.All)),
+	}
+	if len(sc.Difficulties.Names) > 0 {
+		d.Difficulty = sc.Difficulties.Names[0]
+	}
+	return d
+}
+
+// Stack lists the contexts, with the one on top last.
+func (d *Drama) Stack() (stack []*model.Context) {
+	if !d.begun {
+		return d.Contexts.All[:1]
+	}
+	for _, f := range d.stack {
+		stack = append(stack, f.context)
+	}
+	return stack
+}
+
+func (d *Drama) top() *model.Context {
+	if !d.begun {
+		return d.Contexts.All[0]
+	} else if len(d.stack) == 0 {
+		return nil
+	}
+	return d.stack[len(d.stack)-1].context
+}
+
+// Paused reports whether the world stands still.
+func (d *Drama) Paused() bool { return d != nil && (d.top() == nil || !d.top().Simulates) }
+
+// Clock is the time since the start, in every context.
+func (d *Drama) Clock() model.Ticks { return d.clock }
+
+// Score is all the points so far.
+func (d *Drama) Score() (sum model.Value) {
+	for _, n := range d.Points {
+		sum += n
+	}
+	return sum
+}
+
+// SetDifficulty is for before the world first moves.
+func (d *Drama) SetDifficulty(name string) error {
+	var problems model.Problems
+	if d.Difficulties.Find("difficulty", model.Text{Value: name}, &problems) == nil {
+		return problems
+	} else if d.prepared && name != d.Difficulty {
+		return errors.New("the difficulty can be chosen only before the simulation starts")
+	}
+	assign(&d.state.journal, &d.Difficulty, name)
+	return nil
+}
+
+// Env gives the roles for the scenario's expressions.
+func (d *Drama) Env() *Env {
+	return &Env{Roles: [model.Roles]Handle{model.Self: d.state.Lookup(d.Player)}}
+}
+
+func (d *Drama) begin() {
+	if !d.begun {
+		d.begun = true
+		d.push(d.Contexts.All[0])
+	}
+}
+
+// advance moves the scenario's clocks on, and reports whether the world is to tick.
+func (d *Drama) advance() (simulates bool) {
+	if !d.begun {
+		d.review()
+	}
+	if d.clock++; len(d.stack) == 0 {
+		return false
+	}
+	top := &d.stack[len(d.stack)-1]
+	top.elapsed++
+	simulates = top.context.Simulates
+	d.notice(func(t *model.Trigger) bool {
+		elapsed := top.elapsed
+		if t.In == nil {
+			if elapsed = d.state.Now + 1; !simulates {
+				return false
+			}
+		}
+		return t.Cause == model.ByTime && elapsed == max(t.Delay, model.Ticks(model.Bool(t.In == nil))) ||
+			t.Cause == model.ByInterval && elapsed%t.Delay == 0
+	})
+	if !simulates {
+		d.review()
+	} else if !d.prepared {
+		if d.prepared = true; d.Difficulty != "" {
+			d.apply(d.Difficulties.Get(d.Difficulty))
+		}
+	}
+	return simulates
+}
+
+// listens reports whether a trigger counts at the moment. Once the outcome is decided
+// the score is too, but for the rules that wait for that.
+func (d *Drama) listens(i int) bool {
+	t := d.Triggers.All[i]
+	return d.top() != nil && (t.In == nil || slices.Contains(t.In, d.top())) && (t.Times == 0 || d.triggers[i].Fired < t.Times) &&
+		(d.Outcome == "" || t.Points == nil || t.Cause == model.ByEnd)
+}
+
+// notice makes due the triggers whose cause has just come.
+func (d *Drama) notice(fits func(*model.Trigger) bool) {
+	for i, t := range d.Triggers.All {
+		if d.listens(i) && fits(t) {
+			d.state.onCommit(func() { d.triggers[i].Due++ })
+		}
+	}
+}
+
+// Press gives the triggers an input, and reports whether any listens to it.
+func (d *Drama) Press(input string) (heard bool) {
+	d.notice(func(t *model.Trigger) bool {
+		fits := t.Cause == model.ByInput && t.Word == input
+		heard = heard || fits
+		return fits
+	})
+	return heard
+}
+
+// performed is told of every act, before its effects.
+func (d *Drama) performed(a Act, action int) {
+	s := d.state
+	if s.imagining || a.Actor != s.Lookup(d.Player) {
+		return
+	}
+	d.notice(func(t *model.Trigger) bool {
+		return t.Cause == model.ByAction && slices.Contains(s.Model.Actions.All[action].CountsAs, t.Deed) &&
+			(t.Class == nil || s.Class(a.Target).Is(t.Class)) && (t.Target == nil || s.Lookup(t.Target.Name) == a.Target)
+	})
+}
+
+func (d *Drama) review() {
+	d.begin()
+	for range mostRounds {
+		if judged, fired := d.judgeObjectives(), d.fireTriggers(); !judged && !fired {
+			return
+		}
+	}
+}
+
+func (d *Drama) holds(name string, e *model.Expr) bool { return d.value(name, e) != 0 }
+
+// value is 0 for an expression that has none.
+func (d *Drama) value(name string, e *model.Expr) model.Value {
+	v, err := d.state.Eval(e, d.Env())
+	if IsFault(err) {
+		d.state.Report(0, name, err)
+	}
+	return v
+}
+
+func (d *Drama) tell(kind EventKind, name, text string, points *model.Value) {
+	d.state.Emit(Event{Kind: kind, Message: text, Detail: &Detail{Name: name, Points: points}})
+}
+
+// mostPoints keeps the sum of all rules' points within the limit of numbers.
+const mostPoints = 1_000_000_000 * model.One
+
+func (d *Drama) award(name string, points *model.Expr) *model.Value {
+	n := d.value(name, points)
+	if n != 0 {
+		d.Points[name] = min(max(d.Points[name]+n, -mostPoints), mostPoints)
+	}
+	return &n
+}
+
+func (d *Drama) judgeObjectives() (changed bool) {
+	if !d.prepared || d.Outcome != "" || len(d.Statuses) == 0 {
+		return false
+	}
+	settle := func(i int, status Status) {
+		o := d.Objectives.All[i]
+		if d.Statuses[i], changed = status, true; status == Met {
+			d.tell(ObjectiveMet, o.Name, o.Text, d.award(o.Name, o.Points))
+		} else {
+			d.tell(ObjectiveFailed, o.Name, o.Text, nil)
+		}
+	}
+	wanted, left, lost := 0, 0, false
+	for i, o := range d.Objectives.All {
+		switch after := func(s Status) bool {
+			return slices.ContainsFunc(o.After, func(j int) bool { return d.Statuses[j] == s })
+		}; {
+		case d.Statuses[i] != Pending:
+		case after(Missed) || d.holds(o.Name, o.Fails):
+			settle(i, Missed)
+		case o.Want != nil && !after(Pending) && d.holds(o.Name, o.Want):
+			settle(i, Met)
+		}
+		if !o.Optional {
+			lost = lost || d.Statuses[i] == Missed
+			wanted += int(model.Bool(o.Want != nil))
+			left += int(model.Bool(o.Want != nil && d.Statuses[i] != Met))
+		}
+	}
+	if !lost && (left > 0 || wanted == 0) {
+		return changed
+	}
+	for i, o := range d.Objectives.All {
+		if d.Statuses[i] == Pending && o.Want == nil && !lost {
+			settle(i, Met)
+		}
+	}
+	d.Outcome = []string{model.Won, model.Lost}[model.Bool(lost)]
+	d.tell(ScenarioEnded, d.Outcome, "", nil)
+	return true
+}
+
+func (d *Drama) fireTriggers() (fired bool) {
+	for i, t := range d.Triggers.All {
+		state := &d.triggers[i]
+		due := state.Due
+		// A condition on the world waits until that has been set up.
+		if state.Due = 0; t.Cause <= model.ByEnd && d.listens(i) && (d.prepared || t.In != nil && d.Paused()) {
+			holds := d.stateHolds(t) && d.holds(t.Name, t.When)
+			due, state.Held = int64(model.Bool(holds && !state.Held)), holds
+		}
+		for ; due > 0 && (t.Times == 0 || state.Fired < t.Times) && d.holds(t.Name, t.When); due-- {
+			state.Fired, fired = state.Fired+1, true
+			d.fire(t)
+		}
+	}
+	return fired
+}
+
+func (d *Drama) stateHolds(t *model.Trigger) bool {
+	s := d.state
+	switch t.Cause {
+	case model.ByEnd:
+		return d.Outcome != "" && (t.Word == "" || t.Word == d.Outcome)
+	case model.ByProximity:
+		player := s.Lookup(d.Player)
+		place, err := s.Thing(t.Target, d.Env())
+		return err == nil && player != 0 && slices.Contains(s.Sides(s.Outermost(place)), s.Space(player)) &&
+			s.Position(player).Distance(s.Position(place)) <= t.Within
+	}
+	return true
+}
+
+func (d *Drama) fire(t *model.Trigger) {
+	if t.Points != nil {
+		d.tell(Scored, t.Name, t.Text, d.award(t.Name, t.Points))
+	} else {
+		d.tell(Triggered, t.Name, t.Text, nil)
+	}
+	d.apply(t.Service)
+	if t.Pop && len(d.stack) > 0 {
+		d.tell(ContextLeft, d.top().Name, "", nil)
+		d.stack = d.stack[:len(d.stack)-1]
+	}
+	if t.Push != nil && len(d.stack) == mostContexts {
+		d.state.Report(0, t.Name, errStack)
+	} else if t.Push != nil {
+		d.push(t.Push)
+	}
+}
+
+// apply has no actor to refuse, so whatever keeps its effects from working is reported.
+func (d *Drama) apply(service *model.Service) {
+	s := d.state
+	if err := s.Atomically(func() error { return s.do(service, d.Env()) }); err != nil {
+		s.Report(0, service.Name, err)
+	}
+}
+
+func (d *Drama) push(context *model.Context) {
+	d.stack = append(d.stack, frame{context: context})
+	d.tell(ContextEntered, context.Name, context.Text, nil)
+	d.notice(func(t *model.Trigger) bool { return t.Cause == model.ByTime && t.Delay == 0 && t.In != nil })
+}
+
+// query answers score, met and difficulty.
+func (d *Drama) query(e *model.Expr) model.Value {
+	switch e.Op {
+	case model.OpScore:
+		return d.Score()
+	case model.OpMet:
+		i, _ := d.Objectives.Index(e.Name)
+		return model.Bool(d.Statuses[i] == Met)
+	}
+	return model.Bool(d.Difficulty == e.Name)
+}

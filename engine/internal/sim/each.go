@@ -1,0 +1,108 @@
+package sim
+
+import (
+	"slices"
+
+	"github.com/kbd/kbd/engine/internal/model"
+)
+
+// each applies effects for the members that an effect picks, oldest first.
+func (s *State) each(e *model.Effect, holder Handle, d doing) error {
+	// Outside a tick, it is the nesting of these that has to be bounded.
+	if d.visits == nil {
+		d.visits = new(int)
+	}
+	if err := s.spend(d.service, 0); err != nil {
+		return err
+	}
+	members, visits, err := s.membersFor(e, holder, d)
+	if *d.visits += visits; err == nil && *d.visits > max(mostVisits, visitsPerThing*int(s.count)) && !s.ticking {
+		err = errOverwork
+	} else if err == nil {
+		err = s.spend(d.service, visits)
+	}
+	outer := d.env.Roles[e.Member]
+	d.lenient = true
+	for _, h := range members {
+		fits := err == nil && s.Exists(h)
+		if d.env.Roles[e.Member] = h; fits && e.Where != nil {
+			fits, err = s.Holds(e.Where, d.env)
+		}
+		if fits {
+			err = s.apply(e.Do, d)
+		}
+	}
+	d.env.Roles[e.Member] = outer
+	return err
+}
+
+// membersFor also says how many instances it has looked at. Stock has to become
+// instances, since each item may fare differently.
+func (s *State) membersFor(e *model.Effect, holder Handle, d doing) (members []Handle, visits int, err error) {
+	owner := d.env.Roles[d.service.Owner]
+	var radius model.Value
+	if e.Value != nil {
+		if radius, err = s.Eval(e.Value, d.env); err != nil {
+			return nil, 0, err
+		}
+	}
+	centre := d.env.lastSeen
+	if s.Exists(owner) {
+		centre = s.Position(owner)
+	}
+	var stockists []Handle
+	consider := func(h Handle) {
+		if visits++; s.Class(h).Fits(e.Class) && (h != owner || e.Value == nil) {
+			members = append(members, h)
+		}
+	}
+	switch {
+	case holder != 0:
+		stockists = []Handle{holder}
+		for _, h := range s.Contents(holder, nil) {
+			consider(h)
+		}
+	case e.Value == nil:
+		for _, class := range s.Model.Classes.All {
+			if class.Fits(e.Class) {
+				members, stockists = slices.AppendSeq(members, s.OfClass(class)), append(stockists, s.Stockists(class)...)
+			}
+		}
+		visits = len(members)
+	default:
+		for near := range s.Near(centre, radius) {
+			if !s.Exists(owner) || s.Holder(near) == s.Space(owner) {
+				s.eachWithin(near, func(h Handle) {
+					if consider(h); len(s.thing(h).stacks) > 0 {
+						stockists = append(stockists, h)
+					}
+				})
+			}
+		}
+	}
+	for _, h := range stockists {
+		if members, err = s.singleAll(h, e.Class, members, d); err != nil {
+			return nil, 0, err
+		}
+	}
+	slices.SortFunc(members, s.older)
+	if holder != 0 && e.Value != nil {
+		members = slices.DeleteFunc(members, func(h Handle) bool { return centre.Distance(s.Position(h)) > radius })
+	}
+	return members, visits, nil
+}
+
+// singleAll makes instances of a holder's stock of a class, and appends them.
+func (s *State) singleAll(holder Handle, class *model.Class, list []Handle, d doing) ([]Handle, error) {
+	for _, st := range slices.Clone(s.thing(holder).stacks) {
+		if st.class.Unit != nil || !st.class.Fits(class) || d.service.Process != nil {
+			continue
+		} else if s.count+st.count > model.MostInstances {
+			return nil, ErrFull
+		}
+		for st.count > 0 {
+			list = append(list, s.single(holder, st.class, st.runs[0].first))
+		}
+	}
+	return list, nil
+}

@@ -1,0 +1,85 @@
+package sim
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/kbd/kbd/engine/internal/model"
+)
+
+// period is where the present tick lies in a rate's time, in microseconds.
+type period struct{ from, to, length model.Value }
+
+func (s *State) periodOf(service *model.Service) period {
+	tick, per := model.Value(s.Model.Tick.Microseconds()), model.Value(service.Per.Microseconds())
+	before := model.Value(s.Now-1) * tick % per
+	return period{before, before + tick, per}
+}
+
+// share is the tick's part of a rate. The parts of one period add up to the rate
+// exactly, however it divides.
+func (p period) share(rate model.Value) (model.Value, error) {
+	if p.length == model.One {
+		from, _ := model.Mul(rate, p.from)
+		to, err := model.Mul(rate, p.to)
+		return to - from, err
+	}
+	from, _ := model.MulDiv(rate, p.from, p.length) // Less than the rate.
+	to, err := model.MulDiv(rate, p.to, p.length)
+	return to - from, err
+}
+
+func (s *State) share(rate model.Value, service *model.Service) (model.Value, error) {
+	return s.periodOf(service).share(rate)
+}
+
+// flowing is as much of n as can go from one value to another that takes at most
+// so much. Less than 0 goes the other way.
+func flowing(a *model.Attribute, n, source, sink, most model.Value) model.Value {
+	if n < 0 {
+		return max(n, a.Min-sink, source-a.Max)
+	}
+	return max(min(n, source-a.Min, most-sink), 0)
+}
+
+var errNoFlow = errors.New("there is nothing to flow, or no room for it")
+
+// transfer applies a flow. It is impossible if nothing can.
+func (s *State) transfer(from, to Handle, e *model.Effect, d doing) error {
+	n, err := s.Eval(e.Value, d.env)
+	if err == nil && d.rate {
+		n, err = s.share(n, d.service)
+	}
+	a, most := e.Attribute, e.Attribute.Max
+	if err == nil && e.UpTo != nil {
+		most, err = s.Eval(e.UpTo, d.env)
+	}
+	source, sink := s.cell(from, a, nil), s.cell(to, a, nil)
+	switch {
+	case err != nil:
+		return err
+	case source == nil || sink == nil:
+		return fmt.Errorf("%s and %s don't both store the attribute %s", s.ID(from), s.ID(to), a.Name)
+	case n == 0 || from == to:
+		return nil
+	}
+	if n = flowing(a, n, *source, *sink, min(most, a.Max)); n == 0 {
+		return errNoFlow
+	}
+	s.set(from, a, *source-n)
+	s.set(to, a, *sink+n)
+	return nil
+}
+
+// fitRate cuts a tick's amount of a substance down to the room that there is for it.
+func (s *State) fitRate(e *model.Effect, to Handle, d *doing) error {
+	n, err := s.quantity(&e.Portion, *d)
+	if err != nil || n == 0 || s.fits(to, 0, e.Class, n, 0) {
+		return err
+	}
+	inventory := s.Class(to).Inventories[0]
+	if room := inventory.Unit.Convert(s.room(to, 0, 0), e.Class.Unit); room > 0 {
+		d.given = new(min(room, model.Value(n)))
+	}
+	return nil
+}

@@ -1,0 +1,137 @@
+package sim
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/kbd/kbd/engine/internal/model"
+)
+
+// alternative is what a macro-operator would make of an event, and how far that strays.
+type alternative struct {
+	held
+	strays model.Value
+}
+
+// befalls tells apart the events of a tick, which no rewrite repeats.
+type befalls struct {
+	event   *model.ContextEvent
+	subject Handle
+}
+
+// rewriteAll lets one macro-operator at most rewrite each event. The seed picks it,
+// by weight, among those that have an alternative within the level.
+func (c *causal) rewriteAll(events []held) (out []held) {
+	taken := map[befalls]bool{}
+	for _, e := range events {
+		taken[befalls{e.ContextEvent, e.who[0]}] = true
+	}
+	for _, e := range events {
+		op, alternatives := c.pick(e, taken)
+		if op == nil {
+			out = append(out, e)
+			continue
+		}
+		first := len(out)
+		if op.Keeps {
+			out = append(out, e)
+		}
+		told := &Detail{Name: op.Name, Original: new(c.happening(e)), Value: &alternatives[len(alternatives)-1].strays}
+		for _, a := range alternatives {
+			taken[befalls{a.ContextEvent, a.who[0]}], out = true, append(out, a.held)
+		}
+		for _, result := range out[first:] {
+			told.Rewrite = append(told.Rewrite, c.happening(result))
+		}
+		c.Emit(Event{Kind: Rewritten, Subject: c.ID(e.who[0]), Detail: told})
+	}
+	return out
+}
+
+func (c *causal) pick(e held, taken map[befalls]bool) (chosen *model.MacroOperator, alternatives []alternative) {
+	if chance := c.Model.Causality.Chance; chance < model.One && c.roll(model.One) >= chance {
+		return nil, nil
+	}
+	var total model.Value
+	for _, op := range c.Model.MacroOperators {
+		if op.Weight == 0 || op.Strays > c.level || !slices.Contains(op.Rewrites, e.ContextEvent) {
+			continue
+		}
+		if found := c.alternatives(op, e, taken); len(found) > 0 {
+			// Each replaces those before it with the chance that makes all fair.
+			if total += op.Weight; c.roll(total) < op.Weight {
+				chosen, alternatives = op, found
+			}
+		}
+	}
+	return chosen, alternatives
+}
+
+// alternatives lists what an operator can make of an event, least straying first,
+// with one event for each object.
+func (c *causal) alternatives(op *model.MacroOperator, e held, taken map[befalls]bool) (found []alternative) {
+	events := []*model.ContextEvent{e.ContextEvent}
+	if len(op.Into) > 0 {
+		events = without(op.Into, e.ContextEvent)
+	}
+	for _, a := range c.objects(op, e) {
+		for _, a.ContextEvent = range events {
+			if !taken[befalls{a.ContextEvent, a.who[0]}] && c.possible(a.held) && c.changes(a.held) {
+				found = append(found, a)
+				break
+			}
+		}
+		if int64(len(found)) == op.Count {
+			break
+		}
+	}
+	return found
+}
+
+// objects lists whom the operator could make the event befall, least straying first.
+func (c *causal) objects(op *model.MacroOperator, e held) (list []alternative) {
+	subject, other := e.who[0], e.who[1]
+	consider := func(h, second Handle, distance model.Value) {
+		similarity := model.Similarity(c.Class(subject), c.Class(h))
+		a := alternative{e, op.Strays + model.One - similarity + distance}
+		env := e.env()
+		env.Roles[model.It], a.who = h, [2]Handle{h, second}
+		if a.strays > c.level || similarity < op.Similarity {
+			return
+		}
+		if ok, err := c.Holds(op.Where, env); ok {
+			list = append(list, a)
+		} else if err != nil {
+			c.Report(subject, op.Name, err)
+		}
+	}
+	switch {
+	case op.Onto == model.OntoSubject:
+		consider(subject, other, 0)
+	case op.Onto == model.OntoOther && other != 0:
+		consider(other, subject, 0)
+	case op.Onto == model.OntoNearby:
+		centre := c.Position(subject)
+		for near := range c.Near(centre, op.Within) {
+			distance, _ := model.MulDiv(centre.Distance(c.Position(near)), model.One, max(op.Within, 1)) // At most 1.
+			c.eachWithin(near, func(h Handle) {
+				if h != subject && h != other && !c.IsSpace(h) && c.Space(h) == c.Space(subject) {
+					consider(h, other, distance)
+				}
+			})
+		}
+	}
+	slices.SortFunc(list, func(a, b alternative) int {
+		return cmp.Or(cmp.Compare(a.strays, b.strays), c.older(a.who[0], b.who[0]))
+	})
+	return list
+}
+
+// changes reports whether an event's effects would work, and would do something.
+func (c *causal) changes(e held) (ok bool) {
+	c.Imagine(func() {
+		before := len(c.undo)
+		ok = c.do(e.Service, e.env()) == nil && (len(c.undo) > before || len(e.Do) == 0)
+	})
+	return ok
+}

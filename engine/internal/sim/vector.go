@@ -1,0 +1,214 @@
+package sim
+
+import "github.com/kbd/kbd/engine/internal/model"
+
+// A process's expressions are worked out for many pairs at once, one operation at
+// a time, which spreads the cost of walking the tree over all of them. Whatever is
+// out of the ordinary, such as a division by zero, marks its pair as odd, and
+// [State.Eval] then has the last word on that pair.
+
+// block is how many pairs are worked on at once, so that the results stay in the cache.
+const block = 512
+
+// vector gives an expression's values for the pairs from one index to another. They
+// are good until its next call, and meaningless for a pair that is off.
+type vector func(from, to int) []model.Value
+
+// cells has the address of one participant's attribute or amount, by pair. It is nil
+// where there is none.
+type cells struct {
+	participant int
+	attribute   *model.Attribute
+	substance   *model.Class
+	at          []*model.Value
+}
+
+// participantOf tells which participant an expression names, or gives -1.
+func participantOf(e *model.Expr) int {
+	if e.IsRole(model.Self) {
+		return 0
+	} else if e.IsRole(model.FirstBound) {
+		return 1
+	}
+	return -1
+}
+
+func (r *processRun) cellsFor(participant int, a *model.Attribute, substance *model.Class) *cells {
+	for _, c := range r.cells {
+		if c.participant == participant && c.attribute == a && c.substance == substance {
+			return c
+		}
+	}
+	r.cells = append(r.cells, &cells{participant: participant, attribute: a, substance: substance})
+	return r.cells[len(r.cells)-1]
+}
+
+// cell finds a value's address, which is good until [State.unbind].
+func (s *State) cell(h Handle, a *model.Attribute, substance *model.Class) *model.Value {
+	if h <= 0 {
+		return nil
+	} else if t := s.thing(h); a != nil {
+		if column, ok := t.table.column(a); ok {
+			return &column[t.row]
+		}
+	} else if st := s.stack(h, substance); st != nil {
+		return (*model.Value)(&st.count)
+	}
+	return nil
+}
+
+// isPlain reports whether a class is a substance with no kinds of its own.
+func isPlain(class *model.Class) bool { return class.Unit != nil && len(class.Family) == 1 }
+
+func (r *processRun) vectorOf(e *model.Expr) vector {
+	out := make([]model.Value, block)
+	switch who := -1; {
+	case e.Op == model.OpConstant:
+		for i := range out {
+			out[i] = e.Value
+		}
+		return func(from, to int) []model.Value { return out[:to-from] }
+	case e.Op == model.OpAttribute || e.Op == model.OpAmount && isPlain(e.Class):
+		if who = participantOf(e.Args[0]); who >= 0 {
+			return r.gather(e, r.cellsFor(who, e.Attribute, e.Class), out)
+		}
+	case e.Op >= model.OpNot && e.Op <= model.OpFloor && e.Args[0].Type != model.Thing:
+		left, right := r.vectorOf(e.Args[0]), vector(nil)
+		if len(e.Args) > 1 {
+			right = r.vectorOf(e.Args[1])
+		}
+		return func(from, to int) []model.Value {
+			a := left(from, to)
+			b := a
+			if right != nil {
+				b = right(from, to)
+			}
+			r.combine(e.Op, out[:to-from], a, b, from)
+			return out[:to-from]
+		}
+	}
+	return func(from, to int) []model.Value {
+		for i, on := range r.on[from:to] {
+			if out[i] = 0; on != 0 {
+				out[i] = r.scalar(e, from+i)
+			}
+		}
+		return out[:to-from]
+	}
+}
+
+func (r *processRun) gather(e *model.Expr, c *cells, out []model.Value) vector {
+	return func(from, to int) []model.Value {
+		at := c.at[from:to]
+		out := out[:len(at)]
+		for i, p := range at {
+			if p != nil {
+				out[i] = *p
+			} else if out[i] = 0; e.Op == model.OpAttribute && r.on[from+i] != 0 {
+				out[i] = r.scalar(e, from+i) // It is derived, or lacking.
+			}
+		}
+		return out
+	}
+}
+
+func (r *processRun) scalar(e *model.Expr, i int) model.Value {
+	v, err := r.Eval(e, r.envOf(i))
+	if err != nil {
+		r.odd = append(r.odd, i)
+	}
+	return v
+}
+
+// envOf gives the roles for a pair. It is good until the next call.
+func (r *processRun) envOf(i int) *Env {
+	p := &r.pairs[i]
+	r.env.Roles[model.Self], r.env.Roles[model.FirstBound], r.env.since, r.env.service = p.who[0], p.who[1], r.Now, r.Service
+	if p.spell != nil {
+		r.env.since = p.since
+	}
+	return &r.env
+}
+
+func (r *processRun) combine(op model.Op, out, a, b []model.Value, from int) {
+	a, b = a[:len(out)], b[:len(out)]
+	switch op {
+	case model.OpNot:
+		for i := range out {
+			out[i] = 1 - a[i]
+		}
+	case model.OpAnd:
+		for i := range out {
+			out[i] = a[i] & b[i]
+		}
+	case model.OpOr:
+		for i := range out {
+			out[i] = a[i] | b[i]
+		}
+	case model.OpGt, model.OpGe:
+		r.combine(op-model.OpGt+model.OpLt, out, b, a, from)
+	case model.OpLt:
+		for i := range out {
+			out[i] = model.Bool(a[i] < b[i])
+		}
+	case model.OpLe:
+		for i := range out {
+			out[i] = model.Bool(a[i] <= b[i])
+		}
+	case model.OpEq, model.OpNe:
+		for i := range out {
+			out[i] = model.Bool((a[i] == b[i]) == (op == model.OpEq))
+		}
+	case model.OpMin:
+		for i := range out {
+			out[i] = min(a[i], b[i])
+		}
+	case model.OpMax:
+		for i := range out {
+			out[i] = max(a[i], b[i])
+		}
+	case model.OpAdd, model.OpSub:
+		sign := 2*model.Bool(op == model.OpAdd) - 1
+		for i := range out {
+			if out[i] = a[i] + sign*b[i]; out[i] > model.Limit || out[i] < -model.Limit {
+				out[i], r.odd = 0, append(r.odd, from+i)
+			}
+		}
+	default:
+		for i := range out {
+			var err error
+			if op == model.OpMul {
+				out[i], err = model.Mul(a[i], b[i])
+			} else {
+				out[i], err = op.Apply(a[i], b[i])
+			}
+			if err != nil {
+				r.odd = append(r.odd, from+i)
+			}
+		}
+	}
+}
+
+// formula is an expression with its vector.
+type formula struct {
+	*model.Expr
+	vector
+}
+
+func (r *processRun) formulaOf(e *model.Expr) formula { return formula{e, r.vectorOf(e)} }
+
+// values is a formula's vector, with 0 for a pair that it has no value for.
+func (r *processRun) values(f formula, from, to int) []model.Value {
+	out := f.vector(from, to)
+	for _, i := range r.odd {
+		if r.on[i] == 0 {
+			continue
+		}
+		v, err := r.Eval(f.Expr, r.envOf(i))
+		if out[i-from] = v; IsFault(err) {
+			r.Report(r.pairs[i].who[0], r.Name, err)
+		}
+	}
+	r.odd = r.odd[:0]
+	return out
+}
