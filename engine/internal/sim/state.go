@@ -117,6 +117,7 @@ func empty(m *model.Model) *State {
 		grid:       grid{},
 		directory:  newDirectory(),
 		schedule:   newSchedule(m),
+		work:       work{visits: map[*model.Service]int64{}, halted: map[*model.Service]model.Ticks{}},
 		delegation: newDelegation(),
 	}
 	s.Atlas = newAtlas(s)
