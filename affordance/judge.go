@@ -36,7 +36,12 @@ func (s *Suggester) judge(sub *subject, v *verb, as purpose) (verdict, error) {
 	if len(sub.meanings) == 0 || as == asGoal && !sub.character {
 		return verdict{}, nil
 	}
-	best, err := s.judgeMeaning(sub, sub.meanings[0].profile, v, as)
+	return sub.vote(func(p *profile) (verdict, error) { return s.judgeMeaning(sub, p, v, as) })
+}
+
+// vote merges the verdicts on a subject's meanings.
+func (sub *subject) vote(verdictOn func(*profile) (verdict, error)) (verdict, error) {
+	best, err := verdictOn(sub.meanings[0].profile)
 	if err != nil {
 		return verdict{}, err
 	}
@@ -47,7 +52,7 @@ func (s *Suggester) judge(sub *subject, v *verb, as purpose) (verdict, error) {
 			unheard += m.share
 			continue
 		}
-		other, err := s.judgeMeaning(sub, m.profile, v, as)
+		other, err := verdictOn(m.profile)
 		if err != nil {
 			return verdict{}, err
 		}

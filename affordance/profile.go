@@ -44,6 +44,7 @@ type profile struct {
 	description atomic.Pointer[Sense]
 	dossier     atomic.Pointer[dossier]
 	statements  atomic.Pointer[[]statement]
+	verdicts    [2]atomic.Pointer[[]verdict] // By purpose; see [Suggester.usualVerdicts].
 }
 
 type ancestor struct {

@@ -23,6 +23,7 @@ type Suggester struct {
 	// furniture bears other things, which its name may list: couch_pillows.
 	furniture kb.Concept
 
+	dockets    [2]docket                 // By purpose.
 	profiles   []atomic.Pointer[profile] // By concept.
 	words      memo[string, *word]
 	verbs      memo[string, *verb]
@@ -70,6 +71,7 @@ func New(graph *kb.Graph, library *world.File, opts ...Option) (*Suggester, erro
 	if err := s.overrule(o.corrections); err != nil {
 		return nil, err
 	}
+	s.dockets = [2]docket{s.docketOf(asAction, s.library.actions), s.docketOf(asGoal, s.library.goals)}
 	return s, nil
 }
 
@@ -146,24 +148,19 @@ func (s *Suggester) Suggest(q Query) (Suggestion, error) {
 		return Suggestion{}, err
 	}
 	out := s.identify(q.Name, sub)
-	actions, goals := q.Actions, q.Goals
-	if len(actions)+len(goals) == 0 {
-		if actions = s.library.actions; sub.character {
-			goals = s.library.goals
+	actions, goals, usual := s.docketOf(asAction, q.Actions), s.docketOf(asGoal, q.Goals), len(q.Actions)+len(q.Goals) == 0
+	if usual {
+		if actions = s.dockets[asAction]; sub.character {
+			goals = s.dockets[asGoal]
 		}
 	}
-	out.Affordances, out.Goals = make([]Affordance, len(actions)), make([]Goal, len(goals))
-	for i, name := range actions {
-		out.Affordances[i].Action = name
-		if out.Affordances[i].Judgement, err = s.judgement(sub, name, asAction); err != nil {
-			return Suggestion{}, err
-		}
+	out.Affordances, out.Goals = make([]Affordance, len(actions.names)), make([]Goal, len(goals.names))
+	err = s.judgeAll(sub, actions, usual, func(i int, j Judgement) { out.Affordances[i] = Affordance{actions.names[i], j} })
+	if err == nil {
+		err = s.judgeAll(sub, goals, usual, func(i int, j Judgement) { out.Goals[i] = Goal{goals.names[i], j} })
 	}
-	for i, name := range goals {
-		out.Goals[i].Goal = name
-		if out.Goals[i].Judgement, err = s.judgement(sub, name, asGoal); err != nil {
-			return Suggestion{}, err
-		}
+	if err != nil {
+		return Suggestion{}, err
 	}
 	return out, nil
 }
@@ -221,7 +218,26 @@ func (s *Suggester) describe(p *profile) Sense {
 	return x
 }
 
-func (s *Suggester) judgement(sub *subject, name string, as purpose) (Judgement, error) {
-	v, err := s.judge(sub, s.verb(name), as)
-	return Judgement{v.score >= threshold, v.score, append([]string{}, v.because...)}, err
+// judgeAll passes on a judgement for each verb of a docket, which is the default one if usual is set.
+func (s *Suggester) judgeAll(sub *subject, d docket, usual bool, put func(int, Judgement)) (err error) {
+	usual = usual && sub.speaksForItself(d.as)
+	for i, v := range d.verbs {
+		var got verdict
+		if usual {
+			got, err = sub.vote(func(p *profile) (verdict, error) {
+				verdicts, err := s.usualVerdicts(sub, p, d)
+				if err != nil {
+					return verdict{}, err
+				}
+				return verdicts[i], nil
+			})
+		} else {
+			got, err = s.judge(sub, v, d.as)
+		}
+		if err != nil {
+			return err
+		}
+		put(i, Judgement{got.score >= threshold, got.score, append([]string{}, got.because...)})
+	}
+	return nil
 }
