@@ -200,6 +200,9 @@ func (e Event) String() string {
 	case Removed:
 		return thing + " is gone"
 	case Moved:
+		if e.From == e.To && e.At != nil {
+			return fmt.Sprintf("%s moves to %v", thing, e.At)
+		}
 		return thing + " moves" + phrase("from", e.From) + phrase("to", e.To)
 	case Transformed:
 		return e.ID + " becomes a " + e.Class

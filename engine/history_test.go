@@ -68,7 +68,7 @@ classes:
   coin: {services: {take: {action: use, do: [{move: self, to: actor}]}}}
   water: {unit: l}
   thing: {attributes: [x, on], exposed: true, inventory: {coin: 3, water: 2.5}, services: {drift: {when: self.on, per: 3s, do: [self.x += 1]}}}
-  knob: {is: [thing]}
+  knob: {is: [thing], inventory: {coin: 0, water: 0}}
   zone: {extent: [2, 2, 2], services: {hail: {action: enter, do: [actor.x += 1]}}}
   door: {attributes: [on], passable: '!self.on', services: {bolt: {action: poke, do: ['self.on = !self.on']}}}
   person: {is: [thing], can: [poke, use], inventories: {hand: {capacity: 1}}, capacity: 5}

@@ -283,7 +283,7 @@ func TestOnlyWatchedRatesAreReported(t *testing.T) {
 func TestArithmeticAndUnits(t *testing.T) {
 	start(t, "units: {stone: 14 lb, °Ré: {is: 1.25 K, zero: 0 °C}}\n").expect(
 		"log10(1000) == 3", "exp(1) == 2.718282", "2 ^ 10 == 1024", "2 ^ 0.5 == sqrt(2)", "floor(-1.5) == -2", "log10(0.02) == -1.69897",
-		"1 stone > 6.35 kg && 1 stone < 6.351 kg", "80 °Ré == 100 °C", "32 °F == 273.15 K", "20 °C + 9 °F == 25 °C", "90s == 1.5 min", "36 km/h == 10 m/s")
+		"1 stone > 6.35 kg && 1 stone < 6.351 kg", "80 °Ré == 100 °C", "32 °F == 273.15 K", "68 °F + 5 K == 77 °F", "90s == 1.5 min", "36 km/h == 10 m/s")
 }
 
 func TestFaultsAndBreedingAreReported(t *testing.T) {

@@ -1,15 +1,13 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
 	"io"
-	"slices"
 
 	"github.com/spf13/cobra"
 
-	"github.com/kbd/kbd/affordance"
 	"github.com/kbd/kbd/engine"
+	"github.com/kbd/kbd/internal/review"
 	"github.com/kbd/kbd/world"
 )
 
@@ -44,62 +42,11 @@ type findings struct{ problems, notes world.Problems }
 // checkFile goes on through reading, baking and compiling as long as there is
 // something to go on with. Its error is for a file that can't be opened.
 func checkFile(path string) (findings, error) {
-	file, err := world.Load(path)
-	problems, ok := errors.AsType[world.Problems](err)
-	if err != nil && !ok {
-		return findings{}, err
+	found, err := review.File(world.Load(path))
+	if err == nil && found.Problems.Err() == nil {
+		return findings{found.Problems, engine.Estimates(found.Baked)}, nil
 	}
-	if file == nil {
-		return findings{problems: problems}, nil
-	}
-	baked, err := affordance.Bake(file)
-	if refused, ok := errors.AsType[world.Problems](err); ok {
-		problems = append(problems, refused...)
-		baked, err = affordance.Bake(lessRefused(file, refused))
-	}
-	if more, ok := errors.AsType[world.Problems](err); ok {
-		return findings{problems: append(problems, more...).Sorted()}, nil
-	} else if err != nil {
-		return findings{}, err
-	}
-	if len(problems) == 0 {
-		return findings{slices.Concat(baked.Warnings, engine.Check(baked.File)).Sorted(), engine.Estimates(baked.File)}, nil
-	}
-	// What seems not to work may only lack what couldn't be read.
-	mistakes := slices.DeleteFunc(engine.Check(baked.File), func(p world.Problem) bool { return p.Warning })
-	return findings{problems: slices.Concat(problems, baked.Warnings, mistakes).Sorted()}, nil
-}
-
-// lessRefused copies a file without the concepts, affordances and goals that baking
-// refused, so that they don't hide the file's other errors.
-func lessRefused(f *world.File, refused world.Problems) *world.File {
-	wrong := map[world.Pos]bool{}
-	for _, p := range refused {
-		wrong[p.Pos] = true
-	}
-	mend := func(asset world.Text, concept *world.Text, lists ...*[]world.Choice) {
-		if wrong[concept.Pos] && asset.IsSet() {
-			*concept = world.Text{}
-		} else if wrong[concept.Pos] {
-			concept.Value = "entity.n.01"
-		}
-		for _, list := range lists {
-			*list = slices.DeleteFunc(slices.Clone(*list), func(c world.Choice) bool { return wrong[c.Name.Pos] })
-		}
-	}
-	out := *f
-	out.Classes, out.Instances = nil, nil
-	for _, original := range f.Classes {
-		c := *original
-		mend(c.Asset, &c.Concept, &c.Affords, &c.Goals)
-		out.Classes = append(out.Classes, &c)
-	}
-	for _, original := range f.Instances {
-		inst := *original
-		mend(inst.Asset, &inst.Concept, &inst.Affords, &inst.Goals)
-		out.Instances = append(out.Instances, &inst)
-	}
-	return &out
+	return findings{problems: found.Problems}, err
 }
 
 func (f findings) print(out io.Writer, path string) (err error) {

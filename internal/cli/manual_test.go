@@ -12,8 +12,8 @@ import (
 )
 
 var (
-	codeBlock = regexp.MustCompile("(?s)```(yaml|console)\n(.*?)```")
-	fileName  = regexp.MustCompile(`^# (Add to )?(\S+\.yaml)\n`)
+	codeBlock = regexp.MustCompile("(?s)```(yaml|xml|console)\n(.*?)```")
+	fileName  = regexp.MustCompile(`^(?:#|<!--) (Add to )?(\S+\.(?:yaml|xml|tmx))(?: -->)?\n`)
 	argument  = regexp.MustCompile(`'[^']*'|\S+`)
 )
 
@@ -41,7 +41,7 @@ func TestTheManualsCommandsRun(t *testing.T) {
 				t.Fatal(err)
 			}
 			for _, block := range codeBlock.FindAllStringSubmatch(string(text), -1) {
-				if block[1] == "yaml" {
+				if block[1] != "console" {
 					writeExample(t, dir, block[2])
 					continue
 				}

@@ -16,6 +16,7 @@ var mayImport = map[string][]string{
 	"kb":                     {},
 	"importers/wordnet":      {"kb"},
 	"importers/conceptnet":   {"kb"},
+	"importers":              {"world"},
 	"importers/pddl":         {"planner"},
 	"importers/level":        {"world"},
 	"importers/gamexml":      {"world"},

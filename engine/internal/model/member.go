@@ -154,8 +154,27 @@ func (c *compiler) stacking() {
 	for _, d := range c.classes {
 		d.Stacks = d.Unit != nil || c.flag("stacks", d.single("stacks"), true) && d.Extent == nil &&
 			len(d.Inventory)+len(d.Parts)+len(d.Goals)+len(d.Landmarks) == 0 && !slices.ContainsFunc(singular, d.Is) &&
-			!slices.ContainsFunc(d.Services, func(s *Service) bool { return s.Process == nil && (s.IsAutomatic() || s.Fills(Self)) })
+			!slices.ContainsFunc(d.Services, func(s *Service) bool {
+				return s.Process == nil && (s.IsAutomatic() && !d.dormant(s.When) || s.Fills(Self))
+			})
 	}
+}
+
+// dormant reports whether a condition fails by the values that the class starts with.
+// An item of stock has just those until it is singled out.
+func (c *Class) dormant(when *Expr) bool {
+	return slices.ContainsFunc(Conjuncts(when), func(e *Expr) bool {
+		want := e.Op != OpNot
+		if !want {
+			e = e.Args[0]
+		}
+		t := testOf(e, want)
+		if t.term.Op != OpAttribute || !t.term.Args[0].IsRole(Self) || t.bound.Op != OpConstant {
+			return false
+		}
+		v, stored := c.Attributes.Get(t.term.Attribute)
+		return stored && !t.passes(v)
+	})
 }
 
 // offer gives a class a service, which is compiled the first time that it is met.

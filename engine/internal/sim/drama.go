@@ -197,7 +197,8 @@ func (d *Drama) performed(a Act, action int) {
 func (d *Drama) review() {
 	d.begin()
 	for range mostRounds {
-		if judged, fired := d.judgeObjectives(), d.fireTriggers(); !judged && !fired {
+		// What is scored at the deciding moment still counts.
+		if fired, judged := d.fireTriggers(), d.judgeObjectives(); !judged && !fired {
 			return
 		}
 	}
