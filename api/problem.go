@@ -56,5 +56,6 @@ func (p *Problem) Error() string {
 
 // Health is the answer of /healthz and /readyz.
 type Health struct {
-	Status string `json:"status" example:"ok" doc:"Always ok: anything else is a problem"`
+	Status  string   `json:"status" example:"ok" doc:"Always ok: anything else is a problem"`
+	Hosting *Hosting `json:"hosting,omitempty" doc:"Only from /readyz"`
 }

@@ -58,6 +58,11 @@ func (c *Client) Instance(ctx context.Context, id, instance string) (engine.Inst
 	return get[engine.Instance](ctx, c, worldPath(id)+"/instances/"+url.PathEscape(instance), nil)
 }
 
+// Mind looks into one of a live world's agents.
+func (c *Client) Mind(ctx context.Context, id, instance string) (engine.Mind, error) {
+	return get[engine.Mind](ctx, c, worldPath(id)+"/instances/"+url.PathEscape(instance)+"/mind", nil)
+}
+
 // Actions lists what an actor can do in a live world, or why it can't.
 func (c *Client) Actions(ctx context.Context, id string, q engine.ActionQuery) (Actions, error) {
 	return get[Actions](ctx, c, worldPath(id)+"/actions", queryOf(q))

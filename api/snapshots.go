@@ -1,41 +1,49 @@
 package api
 
 import (
-	"cmp"
 	"context"
-	"encoding/json"
-	"fmt"
 	"io"
 	"net/http"
-	"strings"
 )
 
 // Snapshot saves a live world, as [engine.World.Save] does.
 func (c *Client) Snapshot(ctx context.Context, id string) ([]byte, error) {
-	address := strings.TrimSuffix(c.URL, "/") + worldPath(id) + "/snapshot"
-	req, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
-	if err != nil {
-		return nil, err
-	}
-	resp, err := cmp.Or(c.HTTP, http.DefaultClient).Do(req)
-	if err != nil {
-		return nil, err
-	}
-	defer resp.Body.Close()
-	data, err := io.ReadAll(resp.Body)
-	switch problem := (&Problem{}); {
-	case err != nil:
-		return nil, fmt.Errorf("GET %s: %w", address, err)
-	case resp.StatusCode == http.StatusOK:
-		return data, nil
-	case json.Unmarshal(data, problem) == nil && problem.Code != "":
-		return nil, problem
-	}
-	return nil, fmt.Errorf("GET %s: %s: %.200s", address, resp.Status, data)
+	return get[[]byte](ctx, c, worldPath(id)+"/snapshot", nil)
 }
 
 // PutSnapshot takes up a saved world, in place of any with that id. Its event log
-// starts afresh.
+// starts afresh. For newer rules than it was saved with, go on with [Client.Migrate].
 func (c *Client) PutSnapshot(ctx context.Context, id string, save []byte) (World, error) {
 	return send[World](ctx, c, http.MethodPut, worldPath(id)+"/snapshot", nil, save)
+}
+
+// Restored counts what a backup held.
+type Restored struct {
+	Worlds      int `json:"worlds" doc:"How many worlds were restored"`
+	Libraries   int `json:"libraries" doc:"How many libraries"`
+	Corrections int `json:"corrections" doc:"How many corrections"`
+}
+
+// Backup writes a backup of every world and library, while they go on.
+func (c *Client) Backup(ctx context.Context, out io.Writer) error {
+	return c.call(ctx, http.MethodGet, "/v1/backup", nil, nil, out)
+}
+
+// Restore puts a backup's worlds and libraries in place of any with their names.
+func (c *Client) Restore(ctx context.Context, backup io.Reader) (Restored, error) {
+	return send[Restored](ctx, c, http.MethodPut, "/v1/backup", nil, backup)
+}
+
+// Hosting says where a server keeps its worlds, and which nodes share them.
+type Hosting struct {
+	Store            string `json:"store" enum:"memory,badger,redis" doc:"Where the worlds are kept"`
+	Node             string `json:"node" doc:"The id of the node that answers"`
+	Nodes            []Node `json:"nodes" doc:"The nodes that live, this one included"`
+	KnowledgeDiffers bool   `json:"knowledge_differs" doc:"Whether the nodes have imported different knowledge, and so may make different suggestions"`
+}
+
+// Node is one process of a server.
+type Node struct {
+	ID        string `json:"id" doc:"New with each start, and in the node's log"`
+	Knowledge string `json:"knowledge" doc:"The same for nodes whose sources of knowledge have the same names, releases and counts of edges"`
 }

@@ -17,8 +17,35 @@ type World struct {
 	TickSeconds float64 `json:"tick_seconds" doc:"The length of one tick"`
 	Seed        string  `json:"seed"`
 	Cursor      string  `json:"cursor" doc:"The place after its last event"`
-	// Warnings come only in answer to a PUT.
-	Warnings []Fault `json:"warnings"`
+
+	Clock  Timekeeper `json:"clock" enum:"game,server" doc:"Whether time passes by the game's steps or by the server's clock"`
+	Paused bool       `json:"paused" doc:"Whether time stands still"`
+	Speed  float64    `json:"speed" doc:"The world's seconds for each of the server's"`
+
+	Warnings []Fault `json:"warnings" doc:"After a PUT, those about the file. Otherwise why the event log has started afresh, if nobody asked for that."`
+	// Changes come only from a migration.
+	Changes []engine.Change `json:"changes,omitzero" doc:"What a migration did, or would do"`
+}
+
+// A Timekeeper is what makes a world's time pass.
+type Timekeeper string
+
+// A world starts with the game's clock, unless it is told otherwise.
+const (
+	GameClock   Timekeeper = "game"
+	ServerClock Timekeeper = "server"
+)
+
+// ClockChange changes what it has, and leaves the rest.
+type ClockChange struct {
+	Clock  Timekeeper `json:"clock,omitempty" enum:"game,server" doc:"Whether time passes by the game's steps or by the server's clock"`
+	Paused *bool      `json:"paused,omitempty" doc:"Whether time stands still"`
+	Speed  float64    `json:"speed,omitempty" minimum:"0.001" maximum:"1000" doc:"The world's seconds for each of the server's"`
+}
+
+// Fork asks for a copy of a world.
+type Fork struct {
+	ID string `json:"id" minLength:"1" maxLength:"200" doc:"The copy's id"`
 }
 
 // Worlds lists the live worlds.
@@ -29,13 +56,14 @@ type Worlds struct {
 // StepRequest is the one call that a game makes each frame.
 type StepRequest struct {
 	Seconds  float64          `json:"seconds,omitempty" minimum:"0" doc:"The time to pass, after the commands"`
-	Commands []engine.Command `json:"commands,omitempty"`
+	Commands []engine.Command `json:"commands,omitempty" maxItems:"10000"`
 }
 
 // Stepped is what a step brought.
 type Stepped struct {
 	engine.Outcome
-	Cursor string `json:"cursor" doc:"The place after these events"`
+	Cursor   string `json:"cursor" doc:"The place after these events"`
+	Repeated bool   `json:"repeated,omitempty" doc:"The step had been applied before under its Idempotency-Key, and this is what it brought then"`
 }
 
 // Events is a page of a world's log.
@@ -88,6 +116,16 @@ func (c *Client) DeleteWorld(ctx context.Context, id string) error {
 // Step sends a world commands and lets time pass.
 func (c *Client) Step(ctx context.Context, id string, r StepRequest) (Stepped, error) {
 	return send[Stepped](ctx, c, http.MethodPost, worldPath(id)+"/step", nil, r)
+}
+
+// SetClock pauses a world, or changes who keeps its time and how fast.
+func (c *Client) SetClock(ctx context.Context, id string, change ClockChange) (World, error) {
+	return send[World](ctx, c, http.MethodPut, worldPath(id)+"/clock", nil, change)
+}
+
+// Fork starts a copy of a world, under an id that isn't in use.
+func (c *Client) Fork(ctx context.Context, id, copyID string) (World, error) {
+	return send[World](ctx, c, http.MethodPost, worldPath(id)+"/forks", nil, Fork{copyID})
 }
 
 // Events reads a world's log after a cursor or, with none, from its oldest event.

@@ -13,7 +13,7 @@ import (
 )
 
 func (a *app) knowledgeCommands() []*cobra.Command {
-	return []*cobra.Command{a.importCommand(), a.sourcesCommand(), a.queryCommand(), a.exportCommand(), a.serveCommand()}
+	return []*cobra.Command{a.importCommand(), a.sourcesCommand(), a.queryCommand(), a.exportCommand(), a.serveCommand(), a.storeCommand()}
 }
 
 // openKnowledge opens the data folder's knowledge with the game's facts. The caller closes it.

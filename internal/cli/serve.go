@@ -59,8 +59,12 @@ func (a *app) serve(cmd *cobra.Command, f *serveFlags) (err error) {
 		return err
 	}
 	defer l.Close()
+	if f.config.Hosting, err = f.hosting.open(ctx, f.config.DataDir, f.config.Log); err != nil {
+		return err
+	}
 	s, err := server.New(f.config)
 	if err != nil {
+		_ = f.config.Hosting.Store.Close() // The server may have.
 		return err
 	}
 	log := f.config.Log

@@ -21,7 +21,8 @@ import (
 
 // serveFlags are the settings of kbd serve.
 type serveFlags struct {
-	config server.Config
+	config  server.Config
+	hosting hostingFlags
 
 	addr                 string
 	keys, readKeys       []string
@@ -58,6 +59,7 @@ func (f *serveFlags) add(flags *pflag.FlagSet) {
 	flags.IntVar(&f.parent, "parent", 0, "stop when the process with this `id` ends")
 	flags.StringVar(&f.addressFile, "address-file", "", "once listening, write the address, and a child's key, to this `file` as JSON")
 
+	f.hosting.add(flags)
 	flags.Int64Var(&c.MaxBody, "max-body", server.DefaultMaxBody, "the most `bytes` in a request's body")
 	flags.IntVar(&c.MaxStreams, "max-streams", server.DefaultMaxStreams, "the most event streams at once")
 	flags.DurationVar(&c.ClientTimeout, "client-timeout", server.DefaultClientTimeout, "how long a client may stall while it sends or reads")
@@ -99,7 +101,7 @@ func (f *serveFlags) settle(cmd *cobra.Command) (err error) {
 		if !flags.Changed("addr") {
 			f.addr = "127.0.0.1:0"
 		}
-		f.madeKey = rand.Text()
+		f.hosting.memory, f.madeKey = true, rand.Text()
 		c.Keys = append(c.Keys, f.madeKey)
 	}
 	c.Log, err = newLog(cmd.ErrOrStderr(), f.logFormat, f.logLevel)

@@ -1,88 +1,291 @@
-// Package host keeps live worlds for a server. One goroutine owns each world, and
-// everything else reaches it through a bounded queue.
+// Package host keeps live worlds for a server.
+//
+// One goroutine owns each world, and everything else reaches it through a bounded
+// queue. What changes a world is written to the store's journal before the caller
+// hears of it, so the store always has all that was acknowledged. That is also how
+// a change is taken back: after a panic, a step that ran too long or a write that
+// failed, the world in memory is thrown away and read again.
+//
+// Several hosts may share a store. A world then belongs to the one with its lease,
+// and the others answer with an [ElsewhereError]. Events and libraries are read
+// from the store, so any host has them, and no reader can hold a world up.
 package host
 
 import (
+	"bytes"
+	"cmp"
+	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
+	"log/slog"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
+	"time"
 
 	"github.com/kbd/kbd/engine"
+	"github.com/kbd/kbd/internal/store"
 )
 
-// MostWorlds is how many worlds one host keeps.
-const MostWorlds = 1000
-
-// What a caller can be told.
+// What a caller can be told. Most come wrapped, with particulars.
 var (
-	ErrNotFound = errors.New("there is no such world")
-	ErrFull     = fmt.Errorf("the server holds its limit of %d worlds; delete one first", MostWorlds)
-	ErrBusy     = errors.New("too many requests are waiting for this world; try again")
-	ErrBroken   = errors.New("this world has stopped after an internal error; put it again")
+	ErrNotFound    = errors.New("there is no such world")
+	ErrNoLibrary   = errors.New("there is no such library")
+	ErrStale       = errors.New("it has changed")
+	ErrInvalid     = errors.New("refused")
+	ErrConflict    = errors.New("not now")
+	ErrTooMany     = errors.New("too many")
+	ErrBroken      = errors.New("it can't be read back from the store; put it again or delete it")
+	ErrUnavailable = errors.New("the store is out of reach; try again")
 )
 
-// Host is a set of worlds by id. Its zero value is empty and ready.
+// A refusal is one of those errors, in words of its own.
+type refusal struct {
+	kind    error
+	message string
+}
+
+func (r refusal) Error() string { return r.message }
+func (r refusal) Unwrap() error { return r.kind }
+
+func refuse(kind error, format string, args ...any) error {
+	return refusal{kind, fmt.Sprintf(format, args...)}
+}
+
+var errClosing = refuse(ErrUnavailable, "the server is stopping; try again")
+
+// ElsewhereError says that another node owns a world.
+type ElsewhereError struct{ Owner store.Owner }
+
+func (e *ElsewhereError) Error() string { return "it belongs to another node; try again" }
+
+// Limits are what an operator may set. A zero stands for the default.
+type Limits struct {
+	// Worlds is how many the store may hold.
+	Worlds int
+	// Queue is how many requests may wait for one world.
+	Queue int
+	// StepTime is how long one step may compute.
+	StepTime time.Duration
+	// Searches is how many long searches for a plan may run at once.
+	Searches int
+}
+
+// DefaultLimits hold unless Config sets others.
+var DefaultLimits = Limits{Worlds: 1000, Queue: 256, StepTime: 10 * time.Second, Searches: 8}
+
+// DefaultLease leaves a successor half of ten seconds to read a world back.
+const DefaultLease = 5 * time.Second
+
+// Config says how a host runs. Its zero value keeps worlds in memory.
+type Config struct {
+	// Store is closed with the host.
+	Store  store.Store
+	Limits Limits
+	// Lease is how long a world waits for an owner that has gone silent.
+	Lease time.Duration
+	// URL is where other nodes reach this one, if not where Advertise says.
+	URL string
+	// Knowledge tells this node's imported knowledge from others'.
+	Knowledge func() string
+	Log       *slog.Logger
+}
+
+// Host is a set of worlds by id. It is safe for concurrent use.
 type Host struct {
-	mu     sync.Mutex
-	worlds map[string]*World
+	config   Config
+	store    store.Store
+	log      *slog.Logger
+	metrics  metrics
+	searches chan struct{}
+	signals  signals
+
+	life    context.Context
+	end     context.CancelFunc
+	owners  sync.WaitGroup // The worlds' goroutines.
+	keepers sync.WaitGroup
+	retire  context.CancelFunc // Ends the keepers, which outlive the worlds.
+
+	refreshing sync.Mutex // Taken before mu.
+
+	mu          sync.Mutex
+	self        store.Owner
+	worlds      map[string]*hosted
+	turns       map[string]*turn
+	health      Health
+	corrections corrections
 }
 
-// Put starts hosting a world, in place of any with that id.
-func (h *Host) Put(id string, w *engine.World) (hosted *World, replaced bool, err error) {
+// Open returns a host, which takes no world until it is asked for one or started.
+func Open(c Config) *Host {
+	if c.Store == nil {
+		c.Store = store.Memory()
+	}
+	c.Lease, c.Log = cmp.Or(c.Lease, DefaultLease), cmp.Or(c.Log, slog.Default())
+	c.Limits = Limits{
+		cmp.Or(c.Limits.Worlds, DefaultLimits.Worlds), cmp.Or(c.Limits.Queue, DefaultLimits.Queue),
+		cmp.Or(c.Limits.StepTime, DefaultLimits.StepTime), cmp.Or(c.Limits.Searches, DefaultLimits.Searches),
+	}
+	h := &Host{
+		config: c, store: c.Store, log: c.Log, searches: make(chan struct{}, c.Limits.Searches), retire: func() {},
+		self: store.Owner{ID: randomName(), URL: c.URL}, worlds: map[string]*hosted{}, turns: map[string]*turn{},
+		health: Health{Store: c.Store.Kind()},
+	}
+	h.life, h.end = context.WithCancel(context.Background())
+	h.metrics = newMetrics(h)
+	return h
+}
+
+// nameLength is that of nodes' ids and of epochs.
+const nameLength = 8
+
+func randomName() string { return strings.ToLower(rand.Text()[:nameLength]) }
+
+// Shared reports whether other nodes may use the same store.
+func (h *Host) Shared() bool { return h.store.Kind() == "redis" }
+
+// Limits gives those in force.
+func (h *Host) Limits() Limits { return h.config.Limits }
+
+// Lease gives the term of a lease.
+func (h *Host) Lease() time.Duration { return h.config.Lease }
+
+// Close saves every world, hands it over to whichever node wants it next, and closes the store.
+func (h *Host) Close() error {
+	h.mu.Lock()
+	h.end()
+	h.mu.Unlock()
+	h.owners.Wait()
+	h.retire()
+	h.keepers.Wait()
+	return h.store.Close()
+}
+
+func (h *Host) hosted() []*hosted {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	old := h.worlds[id]
+	return slices.Collect(maps.Values(h.worlds))
+}
+
+// failure words an error of the store for a caller, and logs its cause.
+func (h *Host) failure(ctx context.Context, err error) error {
+	if held, ok := errors.AsType[*store.HeldError](err); ok {
+		return &ElsewhereError{held.Owner}
+	}
 	switch {
-	case old != nil:
-		old.stop()
-	case len(h.worlds) == MostWorlds:
-		return nil, false, ErrFull
-	case h.worlds == nil:
-		h.worlds = map[string]*World{}
-	}
-	h.worlds[id] = start(w)
-	return h.worlds[id], old != nil, nil
-}
-
-// Get finds a world.
-func (h *Host) Get(id string) (*World, error) {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	if w := h.worlds[id]; w != nil {
-		return w, nil
-	}
-	return nil, ErrNotFound
-}
-
-// Delete ends a world.
-func (h *Host) Delete(id string) error {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	w := h.worlds[id]
-	if w == nil {
+	case err == nil:
+		return nil
+	case errors.Is(err, store.ErrNotFound):
 		return ErrNotFound
+	case errors.Is(err, store.ErrFull):
+		return refuse(ErrTooMany, "the server holds its limit of %d worlds, which kbd serve --max-worlds sets; delete one first", h.config.Limits.Worlds)
+	case errors.Is(err, store.ErrFenced):
+		return refuse(ErrUnavailable, "it has passed to another node; try again")
+	case errors.Is(ctx.Err(), context.Canceled):
+		return ctx.Err()
 	}
-	w.stop()
-	delete(h.worlds, id)
-	return nil
+	if h.metrics.failures.Inc(); h.Health().Err == nil { // Or else the outage has been logged.
+		h.log.Warn("the store failed", "error", err)
+	}
+	return ErrUnavailable
 }
 
 // IDs lists the worlds in order.
-func (h *Host) IDs() []string {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	return slices.Sorted(maps.Keys(h.worlds))
+func (h *Host) IDs(ctx context.Context) ([]string, error) {
+	worlds, err := h.store.Worlds(ctx)
+	ids := make([]string, len(worlds))
+	for i, w := range worlds {
+		ids[i] = w.ID
+	}
+	return ids, h.failure(ctx, err)
 }
 
-// Close ends every world.
-func (h *Host) Close() error {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	for _, w := range h.worlds {
-		w.stop()
+// Status is how far a world has come.
+type Status struct {
+	Tick       int64
+	TickLength time.Duration
+	Seed       uint64
+	Cursor     string
+	Clock      Clock
+	// Notice says why the event log has started afresh, if nobody asked for that.
+	Notice string
+}
+
+func (s *state) status(head store.Head) Status {
+	return Status{s.world.Tick(), s.world.TickLength(), s.world.Seed(), cursor(head.Epoch, head.Events), s.Clock, s.Notice}
+}
+
+// Status looks a world up.
+func (h *Host) Status(ctx context.Context, id string) (Status, error) {
+	return call(ctx, h, id, reads, func(w *hosted) (Status, error) { return w.state.status(w.head), nil })
+}
+
+// View calls f on the world's own goroutine, with a context that also ends with
+// the world. f mustn't change the world. After an error, it may still be running.
+func (h *Host) View(ctx context.Context, id string, f func(context.Context, *engine.World) error) error {
+	_, err := call(ctx, h, id, reads, func(w *hosted) (struct{}, error) {
+		ctx, cancel := context.WithCancel(ctx)
+		defer cancel()
+		defer context.AfterFunc(w.life, cancel)()
+		err := f(ctx, w.state.world)
+		if w.life.Err() != nil {
+			err = errAgain
+		}
+		return struct{}{}, err
+	})
+	return err
+}
+
+// Put starts hosting a world, in place of any with that id.
+func (h *Host) Put(ctx context.Context, id string, w *engine.World, clock Clock) (_ Status, replaced bool, _ error) {
+	s, err := newState(w, clock)
+	if err != nil {
+		return Status{}, false, err
 	}
-	clear(h.worlds)
-	return nil
+	return h.begin(ctx, id, s, replace)
+}
+
+// Fork starts a copy of a world under an id that isn't in use. Repeated with the
+// same key, it answers as the copy began.
+func (h *Host) Fork(ctx context.Context, id, copyID, key string) (Status, error) {
+	var save bytes.Buffer
+	clock, err := call(ctx, h, id, reads, func(w *hosted) (Clock, error) { return w.state.Clock, w.state.world.Save(&save) })
+	if err != nil {
+		return Status{}, err
+	}
+	twin, err := engine.Restore(&save, engine.Options{})
+	if err != nil {
+		return Status{}, err
+	}
+	s, err := newState(twin, clock)
+	if err != nil {
+		return Status{}, err
+	}
+	if key != "" {
+		s.Origin = &origin{digest(key, id), twin.Tick()}
+	}
+	status, _, err := h.begin(ctx, copyID, s, create)
+	if _, elsewhere := errors.AsType[*ElsewhereError](err); !elsewhere && !errors.Is(err, ErrConflict) {
+		return status, err
+	}
+	if stored, err := h.store.Read(ctx, copyID); err == nil && key != "" {
+		if found, _, _ := openEnvelope(stored.Snapshot); found.Origin != nil && found.Origin.Key == s.Origin.Key {
+			return Status{found.Origin.Tick, twin.TickLength(), twin.Seed(), cursor(stored.Epoch, 0), found.Clock, ""}, nil
+		}
+	}
+	return Status{}, refuse(ErrConflict, "there is a world %q already", copyID)
+}
+
+// Delete ends a world, whatever it is doing.
+func (h *Host) Delete(ctx context.Context, id string) error {
+	return h.inTurn(ctx, id, func(ctx context.Context) error {
+		lease, err := h.evict(ctx, id, store.Claim{})
+		if err == nil {
+			err = h.store.Delete(ctx, lease)
+		}
+		h.signals.raise(id)
+		return h.failure(ctx, err)
+	})
 }

@@ -2,79 +2,331 @@ package host
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"runtime/debug"
+	"sync/atomic"
+	"time"
 
-	"github.com/kbd/kbd/engine"
+	"github.com/kbd/kbd/internal/store"
 )
 
-// queueLength is how many requests may wait for one world. More get ErrBusy.
-const queueLength = 256
+// A snapshot is taken when the journal has grown to one of these, or would take
+// replayTime to replay, unless taking it costs more than a tenth of that.
+const (
+	journalRecords = 4000
+	journalBytes   = 8 << 20
+	replayTime     = time.Second
+)
 
-// World is a hosted world.
-type World struct {
-	// Log may be read at any time, without waiting for the world.
-	Log *Log
+// A write stops gathering requests when it has one of these.
+const (
+	gatherTime     = 2 * time.Millisecond
+	gatherRequests = 256
+)
 
-	queue   chan request
-	stopped chan struct{}
+// errAgain is for a request that had no effect on a world that has stopped, and
+// can go to whatever has taken its place.
+var errAgain = errors.New("the world has stopped")
+
+// hosted is a world that this node owns.
+type hosted struct {
+	host    *Host
+	lease   store.Lease
+	renewed atomic.Pointer[time.Time]
+	queue   chan *request
+	life    context.Context
+	end     context.CancelCauseFunc
+	ended   chan struct{}
+
+	// The rest is its goroutine's.
+	state   *state
+	broken  error      // Why there is no state.
+	spoilt  bool       // The state has changes that won't be kept.
+	head    store.Head // With what is pending.
+	pending store.Write
+	changed bool       // Something is pending.
+	waiting []*request // For the pending write.
+	stored  store.Head
+	pace    pace
 }
+
+type access bool
+
+const (
+	reads  access = false
+	writes access = true
+)
 
 type request struct {
-	ctx  context.Context
-	run  func(*engine.World) error
-	done chan error
+	ctx    context.Context
+	access access
+	run    func(*hosted) error
+	err    error
+	done   chan error
 }
 
-func start(w *engine.World) *World {
-	hosted := &World{Log: newLog(), queue: make(chan request, queueLength), stopped: make(chan struct{})}
-	go hosted.own(w)
-	return hosted
+// start reads the world from the store if it is given no state.
+func (h *Host) start(lease store.Lease, asked time.Time, s *state) *hosted {
+	w := &hosted{
+		host: h, lease: lease, queue: make(chan *request, h.config.Limits.Queue), ended: make(chan struct{}),
+		state: s, spoilt: s == nil, head: lease.Head, stored: lease.Head,
+	}
+	w.life, w.end = context.WithCancelCause(h.life)
+	w.renewed.Store(&asked)
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.worlds[lease.World] = w
+	h.owners.Go(w.own)
+	return w
 }
 
-func (w *World) stop() { close(w.stopped) }
+func (w *hosted) leased() bool { return time.Since(*w.renewed.Load()) < w.host.config.Lease }
 
-func (w *World) own(state *engine.World) {
+// stop has the world write nothing more. Requests in its queue get the cause.
+func (w *hosted) stop(cause error) {
+	w.end(cause)
+	w.host.mu.Lock()
+	defer w.host.mu.Unlock()
+	if w.host.worlds[w.lease.World] == w {
+		delete(w.host.worlds, w.lease.World)
+	}
+}
+
+// closing reports whether it is the whole host that stops.
+func (w *hosted) closing() bool { return errors.Is(context.Cause(w.life), context.Canceled) }
+
+// call runs f on a world's goroutine, and returns when what it changed is stored.
+// It is skipped if the context has ended before its turn.
+func call[T any](ctx context.Context, h *Host, id string, a access, f func(*hosted) (T, error)) (none T, _ error) {
 	for {
-		select {
-		case <-w.stopped:
-			return
-		case r := <-w.queue:
-			r.done <- serve(&state, r)
+		w, err := h.find(ctx, id)
+		if err != nil {
+			return none, err
+		}
+		var result T
+		err = w.submit(&request{ctx: ctx, access: a, done: make(chan error, 1), run: func(w *hosted) (err error) {
+			result, err = f(w)
+			return err
+		}})
+		switch {
+		case err == nil:
+			return result, nil
+		case !errors.Is(err, errAgain):
+			return none, err
+		case h.life.Err() != nil:
+			return none, errClosing
 		}
 	}
 }
 
-// serve runs one request. A panic may have left the world half changed, so it
-// ends that world, and no other.
-func serve(state **engine.World, r request) (err error) {
-	if *state == nil {
-		return ErrBroken
-	}
-	if err := r.ctx.Err(); err != nil {
-		return err
-	}
-	defer func() {
-		if p := recover(); p != nil {
-			*state, err = nil, fmt.Errorf("panic in a world: %v\n%s", p, debug.Stack())
-		}
-	}()
-	return r.run(*state)
-}
-
-// Do runs f on the world's own goroutine and waits for it. It is skipped if the
-// context has ended before its turn. After an error, f may still be running.
-func (w *World) Do(ctx context.Context, f func(*engine.World) error) error {
-	r := request{ctx, f, make(chan error, 1)}
+func (w *hosted) submit(r *request) error {
 	select {
 	case w.queue <- r:
 	default:
-		return ErrBusy
+		w.host.metrics.refused.WithLabelValues("queue").Inc()
+		return refuse(ErrTooMany, "%d requests are waiting for it, which is the limit that kbd serve --max-queue sets; try again", cap(w.queue))
 	}
 	select {
 	case err := <-r.done:
 		return err
-	case <-w.stopped:
-		return ErrNotFound
+	case <-r.ctx.Done():
+		return r.ctx.Err()
+	case <-w.ended:
 	}
+	select {
+	case err := <-r.done:
+		return err
+	default:
+	}
+	if w.closing() {
+		return errAgain
+	}
+	return context.Cause(w.life)
+}
+
+func (w *hosted) own() {
+	defer close(w.ended)
+	defer w.pace.stop()
+	for w.life.Err() == nil {
+		if w.spoilt {
+			w.load()
+			continue
+		}
+		w.pace.follow(w.state)
+		select {
+		case <-w.life.Done():
+		case <-w.pace.beats:
+			w.beat()
+		case r := <-w.queue:
+			w.gather(r)
+		}
+		w.commit()
+	}
+	if w.closing() {
+		w.handOver()
+	}
+}
+
+// gather serves requests for as long as they can share one write.
+func (w *hosted) gather(r *request) {
+	for began := time.Now(); ; {
+		w.serve(r)
+		if len(w.waiting) == 0 || len(w.waiting) == gatherRequests || w.spoilt || time.Since(began) > gatherTime {
+			return
+		}
+		select {
+		case r = <-w.queue:
+		default:
+			return
+		}
+	}
+}
+
+func (w *hosted) serve(r *request) {
+	if r.access == reads {
+		w.commit() // Nobody may see what could still be lost.
+	}
+	switch {
+	case w.life.Err() != nil:
+		r.err = errAgain
+	case w.broken != nil:
+		r.err = w.broken
+	case r.ctx.Err() != nil:
+		r.err = r.ctx.Err()
+	default:
+		r.err = w.safely(func() error { return r.run(w) })
+	}
+	if r.access == reads {
+		r.done <- r.err
+	} else {
+		w.waiting = append(w.waiting, r)
+	}
+}
+
+// safely keeps a panic to this world, which goes back to what is stored.
+func (w *hosted) safely(f func() error) (err error) {
+	defer func() {
+		if p := recover(); p != nil {
+			w.host.metrics.panics.Inc()
+			w.spoilt, err = true, fmt.Errorf("panic in the world %q: %v\n%s", w.lease.World, p, debug.Stack())
+		}
+	}()
+	return f()
+}
+
+// commit writes what is pending, and then answers those who wait for it.
+func (w *hosted) commit() {
+	var err error
+	switch {
+	case w.life.Err() != nil && !w.closing():
+		err = errAgain
+	case w.changed:
+		err = w.write()
+	}
+	for _, r := range w.waiting {
+		if err != nil {
+			r.err = err
+		}
+		r.done <- r.err
+	}
+	clear(w.waiting)
+	w.waiting = w.waiting[:0]
+	if w.life.Err() == nil && !w.spoilt && w.state != nil && w.state.isDueToSave() && w.save() == nil {
+		_ = w.write() // A failure stops the world, and nobody is waiting.
+	}
+}
+
+// write stops the world if it fails, since only the store can then say where it stands.
+func (w *hosted) write() error {
+	h, began := w.host, time.Now()
+	ctx, cancel := context.WithTimeout(context.Background(), storePatience)
+	defer cancel()
+	w.head.Serial++
+	write := w.pending
+	write.Head, write.Forget = w.head, max(0, min(w.stored.Events, w.head.Events-KeptEvents))
+	w.pending, w.changed = store.Write{}, false
+	if err := h.store.Write(ctx, w.lease, write); err != nil {
+		w.spoilt = true
+		w.stop(errAgain)
+		return h.failure(ctx, err)
+	}
+	h.metrics.writes.Observe(time.Since(began).Seconds())
+	if w.head.Events != w.stored.Events || w.head.Epoch != w.stored.Epoch {
+		h.signals.raise(w.lease.World)
+	}
+	w.stored = w.head
+	return nil
+}
+
+// save makes a snapshot pending, in place of the journal.
+func (w *hosted) save() error {
+	began := time.Now()
+	var snapshot []byte
+	err := w.safely(func() (err error) {
+		w.state.backlog = backlog{} // After a failure too, or else every step would try again.
+		snapshot, err = w.state.snapshot()
+		return err
+	})
+	if err != nil {
+		w.host.log.Error("a world can't be saved", "world", w.lease.World, "error", err)
+		return err
+	}
+	w.state.saveTime = time.Since(began)
+	w.host.metrics.snapshots.Observe(w.state.saveTime.Seconds())
+	w.pending.Snapshot, w.pending.Journal, w.changed = snapshot, nil, true
+	return nil
+}
+
+// load reads the world back from the store.
+func (w *hosted) load() {
+	h, began := w.host, time.Now()
+	w.state = nil
+	stored, err := h.store.Read(w.life, w.lease.World)
+	if err != nil {
+		if err = h.failure(w.life, err); w.life.Err() == nil {
+			w.stop(err)
+		}
+		return
+	}
+	w.head, w.stored = stored.Head, stored.Head
+	var strayed string
+	err = w.safely(func() (err error) {
+		w.state, strayed, err = revive(w.life, stored)
+		return err
+	})
+	if w.life.Err() != nil {
+		return
+	}
+	if w.spoilt = false; err != nil {
+		h.log.Error("a world can't be read back from the store", "world", w.lease.World, "error", err)
+		w.state, w.broken = nil, ErrBroken
+		return
+	}
+	h.metrics.loads.Observe(time.Since(began).Seconds())
+	if strayed != "" {
+		h.log.Warn("a world's event log starts afresh", "world", w.lease.World, "cause", strayed)
+		w.state.Notice = fmt.Sprintf("the event log started afresh at tick %d: %s", w.state.world.Tick(), strayed)
+		w.state.forgetEvents()
+		if w.save() != nil {
+			w.state, w.spoilt, w.broken = nil, false, ErrBroken
+			return
+		}
+		w.head.Epoch, w.head.Events, w.stored.Events = randomName(), 0, 0
+		w.commit()
+	}
+}
+
+// handOver leaves the world so that its next owner needs neither wait nor replay.
+func (w *hosted) handOver() {
+	defer w.stop(errAgain)
+	if w.host.store.Kind() == "memory" || w.host.Health().Err != nil {
+		return
+	}
+	if !w.spoilt && w.state != nil && w.state.backlog.records > 0 && w.save() == nil && w.write() != nil {
+		return
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), storePatience)
+	defer cancel()
+	_ = w.host.failure(ctx, w.host.store.Release(ctx, w.lease)) // Or else it runs out.
 }

@@ -27,6 +27,7 @@ func Exposed(addr net.Addr) bool {
 // Serve answers on l until ctx ends, then lets the requests in flight finish. Call it once.
 func (s *Server) Serve(ctx context.Context, l net.Listener) error {
 	s.guard.exposed = Exposed(l.Addr())
+	s.startHost(l.Addr())
 	l = pacedListener{l, s.config.ClientTimeout}
 	if s.certificate != nil {
 		// HTTP/2 has no WebSocket, and its flow control would hide a slow reader from pacedConn.

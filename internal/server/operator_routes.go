@@ -72,7 +72,7 @@ func (s *Server) ready(ctx context.Context, _ *struct{}) (*reply[api.Health], er
 	if len(p.Errors) > 0 {
 		return nil, p
 	}
-	return answer(api.Health{Status: "ok"}, nil)
+	return answer(api.Health{Status: "ok", Hosting: s.hosting()}, nil)
 }
 
 func stoppingProblem() *api.Problem { return problem(api.CodeUnavailable, "the server is stopping") }

@@ -3,10 +3,10 @@ package server
 import (
 	"context"
 	"net/http"
+	"time"
 
 	"github.com/kbd/kbd/api"
 	"github.com/kbd/kbd/engine"
-	"github.com/kbd/kbd/internal/host"
 )
 
 // questionRoutes adds the routes that ask a live world about its present state.
@@ -14,7 +14,9 @@ func (s *Server) questionRoutes(w *worlds) {
 	route(s, worldOp("list-instances", http.MethodGet, oneWorld+"/instances", "List instances by class, action, family, supply, demand and distance"), w.instances)
 	route(s, worldOp("get-instance", http.MethodGet, oneWorld+"/instances/{instance}", "Look at one instance"), w.instance)
 	route(s, worldOp("list-actions", http.MethodGet, oneWorld+"/actions", "List an actor's possible, useful or refused actions"), w.actions)
-	route(s, worldOp("ask-world", http.MethodPost, oneWorld+"/questions", "Ask many questions about actions and instances at once"), w.questions)
+	route(s, readOnly(worldOp("ask-world", http.MethodPost, oneWorld+"/questions", "Ask many questions about actions and instances at once")), w.questions)
+	route(s, described(worldOp("get-mind", http.MethodGet, oneWorld+"/instances/{instance}/mind", "See what an agent wants, plans and believes"),
+		"It is for debugging, and changes nothing."), w.mind)
 }
 
 type instancesQuery struct {
@@ -34,7 +36,7 @@ type instancesQuery struct {
 }
 
 func (w *worlds) instances(ctx context.Context, in *instancesQuery) (*reply[api.Instances], error) {
-	return ask(ctx, w, in.ID, func(state *engine.World, _ *host.Log) (api.Instances, error) {
+	return askWorld(ctx, w, in.ID, func(_ context.Context, state *engine.World) (api.Instances, error) {
 		list, err := state.Instances(engine.Filter{
 			Class: in.Class, Family: in.Family, Action: in.Action, Supplies: in.Supplies, Demands: in.Demands,
 			In: in.In, AccessibleTo: in.AccessibleTo, Near: in.Near, At: in.At, Within: in.Within, Stock: in.Stock, Limit: in.Limit,
@@ -49,9 +51,16 @@ type instancePath struct {
 }
 
 func (w *worlds) instance(ctx context.Context, in *instancePath) (*reply[engine.Instance], error) {
-	return ask(ctx, w, in.ID, func(state *engine.World, _ *host.Log) (engine.Instance, error) {
+	return askWorld(ctx, w, in.ID, func(_ context.Context, state *engine.World) (engine.Instance, error) {
 		inst, err := state.Instance(in.Instance)
 		return inst, blame(api.CodeNotFound, err)
+	})
+}
+
+func (w *worlds) mind(ctx context.Context, in *instancePath) (*reply[engine.Mind], error) {
+	return askWorld(ctx, w, in.ID, func(_ context.Context, state *engine.World) (engine.Mind, error) {
+		mind, err := state.Mind(in.Instance)
+		return mind, blame(api.CodeNotFound, err)
 	})
 }
 
@@ -67,7 +76,7 @@ type actionsQuery struct {
 }
 
 func (w *worlds) actions(ctx context.Context, in *actionsQuery) (*reply[api.Actions], error) {
-	return ask(ctx, w, in.ID, func(state *engine.World, _ *host.Log) (api.Actions, error) {
+	return askWorld(ctx, w, in.ID, func(_ context.Context, state *engine.World) (api.Actions, error) {
 		offers, err := state.Actions(engine.ActionQuery{
 			Actor: in.Actor, Target: in.Target, Within: in.Within, Action: in.Action, With: in.With, Useful: in.Useful, Refused: in.Refused,
 		})
@@ -83,11 +92,14 @@ func (w *worlds) questions(ctx context.Context, in *struct {
 	Body api.Questions
 },
 ) (*reply[api.Answers], error) {
-	return ask(ctx, w, in.ID, func(state *engine.World, _ *host.Log) (api.Answers, error) {
-		out, listed := api.Answers{Tick: state.Tick()}, 0
+	return askWorld(ctx, w, in.ID, func(ctx context.Context, state *engine.World) (api.Answers, error) {
+		out, listed, began := api.Answers{Tick: state.Tick()}, 0, time.Now()
 		for _, q := range in.Body.Questions {
 			if err := ctx.Err(); err != nil {
 				return out, err
+			}
+			if limit := w.Limits().StepTime; time.Since(began) > limit {
+				return out, problem(api.CodeInvalid, "the answers took longer than %v, which kbd serve --max-step-time sets; ask for fewer at once", limit)
 			}
 			if listed > mostListed {
 				return out, problem(api.CodeInvalid, "the answers list more than %d actions and instances; ask for fewer at once", mostListed)

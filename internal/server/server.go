@@ -22,6 +22,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 
 	"github.com/kbd/kbd/api"
+	"github.com/kbd/kbd/internal/host"
 )
 
 // Config says how a server runs. Only DataDir is needed.
@@ -37,6 +38,9 @@ type Config struct {
 	Keys, ReadKeys []string
 	// CertFile and CertKeyFile turn TLS on. They are in PEM.
 	CertFile, CertKeyFile string
+
+	// Hosting says where worlds are kept: in memory by default. A server closes its Store.
+	Hosting host.Config
 
 	// MaxBody is the most bytes in a request's body.
 	MaxBody int64
@@ -60,6 +64,8 @@ type Server struct {
 	api       huma.API
 	metrics   *prometheus.Registry
 	knowledge *knowledge
+	host      *host.Host
+	worlds    *worlds
 
 	guard       *guard
 	keys        keyring
@@ -111,12 +117,13 @@ func New(config Config) (*Server, error) {
 		return nil, err
 	}
 	s.onClose(s.knowledge.close)
+	s.openHost()
 
 	s.router.UseEscapedPath = true
 	s.router.UnescapePathValues = false // gin would turn "+" into a space
 	s.router.HandleMethodNotAllowed = true
 	s.router.RedirectTrailingSlash = false
-	s.router.Use(s.observe(), s.recoverPanics, s.paceClients, s.guard.check, s.checkKey, unescapeParams, s.limitBody)
+	s.router.Use(s.observe(), s.recoverPanics, s.paceClients, s.guard.check, s.checkKey, unescapeParams, s.limitBody, s.forwardToOwner())
 	s.router.NoRoute(func(c *gin.Context) {
 		abort(c, problem(api.CodeNotFound, "there is no route %.200s; /docs lists them", c.Request.URL.Path))
 	})

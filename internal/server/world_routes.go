@@ -20,110 +20,143 @@ import (
 	"github.com/kbd/kbd/world"
 )
 
-const (
-	// mostTicks bounds one step, since a world does nothing else meanwhile.
-	mostTicks          = 36_000
-	defaultPlanTimeout = 5
-)
+const defaultPlanTimeout = 5
 
 // InWorld is the path of a world's routes. huma needs it exported.
 type InWorld struct {
 	ID string `path:"id" maxLength:"200" doc:"The world's id"`
 }
 
-type worlds struct{ host.Host }
+// Once is the header of the requests that mustn't be applied twice. huma needs it exported.
+type Once struct {
+	Key string `header:"Idempotency-Key" maxLength:"255" doc:"Any text that is new for each request. Sent again with the same request, it gets the first answer and changes nothing."`
+}
+
+// WithClock is the query of the routes that start a world. huma needs it exported.
+type WithClock struct {
+	Clock  api.Timekeeper `query:"clock" enum:"game,server" default:"game" doc:"Whether time passes by the game's steps or by the server's clock"`
+	Speed  float64        `query:"speed" default:"1" minimum:"0.001" maximum:"1000" doc:"The world's seconds for each of the server's"`
+	Paused bool           `query:"paused" doc:"Start with time standing still"`
+}
+
+func (q WithClock) clock() host.Clock {
+	return host.Clock{Server: q.Clock == api.ServerClock, Speed: q.Speed, Paused: q.Paused}
+}
+
+type worlds struct{ *host.Host }
 
 const oneWorld = "/v1/worlds/{id}"
 
-func worldOp(id, method, path, summary string) huma.Operation {
-	return huma.Operation{OperationID: id, Method: method, Path: path, Summary: summary, Tags: []string{"worlds"}}
+func worldOp(id, method, path, summary string, statuses ...int) huma.Operation {
+	return huma.Operation{OperationID: id, Method: method, Path: path, Summary: summary, Tags: []string{"worlds"}, Errors: statuses}
+}
+
+func described(op huma.Operation, description string) huma.Operation {
+	op.Description = description
+	return op
 }
 
 func (s *Server) worldRoutes() {
-	w := &worlds{}
-	s.onClose(w.Close)
-	route(s, worldOp("list-worlds", http.MethodGet, "/v1/worlds", "List the live worlds"),
-		func(context.Context, *struct{}) (*reply[api.Worlds], error) {
-			return answer(api.Worlds{IDs: w.IDs()}, nil)
+	w := s.worlds
+	route(s, worldOp("list-worlds", http.MethodGet, "/v1/worlds", "List the live worlds", http.StatusServiceUnavailable),
+		func(ctx context.Context, _ *struct{}) (*reply[api.Worlds], error) {
+			ids, err := w.IDs(ctx)
+			return answer(api.Worlds{IDs: ids}, refusalOf("", err))
 		})
 	route(s, worldOp("put-world", http.MethodPut, oneWorld, "Start a world from a world file, in place of any with that id"), w.put)
-	route(s, worldOp("get-world", http.MethodGet, oneWorld, "See how far a world has come"), w.get)
-	route(s, worldOp("delete-world", http.MethodDelete, oneWorld, "End a world"),
-		func(_ context.Context, in *InWorld) (*struct{}, error) {
-			return nil, hostProblem(in.ID, w.Delete(in.ID))
+	route(s, worldOp("get-world", http.MethodGet, oneWorld, "See how far a world has come", http.StatusConflict),
+		func(ctx context.Context, in *InWorld) (*reply[api.World], error) {
+			status, err := w.Status(ctx, in.ID)
+			return answer(describeWorld(in.ID, status), hostProblem(in.ID, err))
 		})
-	route(s, worldOp("step-world", http.MethodPost, oneWorld+"/step", "Send commands and let time pass"), w.step)
+	route(s, worldOp("delete-world", http.MethodDelete, oneWorld, "End a world"),
+		func(ctx context.Context, in *InWorld) (*struct{}, error) {
+			return nil, hostProblem(in.ID, w.Delete(ctx, in.ID))
+		})
+	route(s, worldOp("step-world", http.MethodPost, oneWorld+"/step", "Send commands and let time pass", http.StatusConflict, http.StatusGone), w.step)
+	route(s, described(worldOp("set-clock", http.MethodPut, oneWorld+"/clock", "Pause a world, or change who keeps its time and how fast", http.StatusNotFound),
+		"What the body leaves out stays as it is. A step may have seconds only while the game keeps the time and the world isn't paused."), w.setClock)
+	fork := described(worldOp("fork-world", http.MethodPost, oneWorld+"/forks", "Start a copy of a world", http.StatusConflict),
+		"The copy has the same state, clock and chance, and an event log of its own. Its id mustn't be in use.")
+	fork.DefaultStatus = http.StatusCreated
+	route(s, fork, w.fork)
 	route(s, worldOp("list-events", http.MethodGet, oneWorld+"/events", "Read a world's events after a cursor"), w.events)
-	route(s, worldOp("plan-in-world", http.MethodPost, oneWorld+"/plans", "Plan in a live world, without changing it"), w.plan)
-	route(s, worldOp("plan-in-file", http.MethodPost, "/v1/plans", "Plan in a world that comes with the request"), planInFile)
+	route(s, readOnly(worldOp("plan-in-world", http.MethodPost, oneWorld+"/plans", "Plan in a live world, without changing it")), w.plan)
+	route(s, readOnly(worldOp("plan-in-file", http.MethodPost, "/v1/plans", "Plan in a world that comes with the request", http.StatusServiceUnavailable)), w.planInFile)
 	s.questionRoutes(w)
 	s.snapshotRoutes(w)
+	s.libraryRoutes(w)
+	s.storeRoutes(w)
 }
 
-func hostProblem(id string, err error) error {
-	for cause, code := range map[error]api.Code{
-		host.ErrNotFound: api.CodeNotFound, host.ErrFull: api.CodeConflict, host.ErrBusy: api.CodeUnavailable,
-		host.ErrBroken: api.CodeConflict, host.ErrCursor: api.CodeInvalid, host.ErrExpired: api.CodeExpired,
-	} {
-		if errors.Is(err, cause) {
-			return problem(code, "world %q: %v", id, err)
-		}
-	}
-	return err
-}
-
-// ask runs f on a world's own goroutine.
-func ask[T any](ctx context.Context, w *worlds, id string, f func(*engine.World, *host.Log) (T, error)) (*reply[T], error) {
-	hosted, err := w.Get(id)
+// askWorld runs f on a world's own goroutine. f mustn't change the world.
+func askWorld[T any](ctx context.Context, w *worlds, id string, f func(context.Context, *engine.World) (T, error)) (*reply[T], error) {
 	out := &reply[T]{}
-	if err == nil {
-		err = hosted.Do(ctx, func(state *engine.World) (err error) {
-			out.Body, err = f(state, hosted.Log)
-			return err
-		})
-	}
+	err := w.View(ctx, id, func(ctx context.Context, state *engine.World) (err error) {
+		out.Body, err = f(ctx, state)
+		return err
+	})
 	if err != nil {
 		return nil, hostProblem(id, err)
 	}
 	return out, nil
 }
 
-// startWorld loads an uploaded file, baking its assets by the built-in knowledge.
-func startWorld(data []byte, options engine.Options) (*engine.World, []api.Fault, error) {
-	var baked *affordance.Baked
-	var w *engine.World
-	file, err := world.Parse("world", data)
-	if err == nil {
-		baked, err = affordance.Bake(file)
+// bake reads an uploaded file, and bakes its assets by the built-in knowledge.
+func (w *worlds) bake(ctx context.Context, name string, data []byte) (*affordance.Baked, error) {
+	file, err := w.Parse(ctx, name, data)
+	if err != nil {
+		return nil, err
 	}
-	if err == nil {
-		w, err = engine.New(baked.File, options)
+	return affordance.Bake(file)
+}
+
+// fileProblem words the mistakes of an uploaded file, and passes other errors on.
+func fileProblem(data []byte, err error) error {
+	problems, ok := errors.AsType[world.Problems](err)
+	if !ok {
+		return err
 	}
-	if problems, ok := errors.AsType[world.Problems](err); ok {
-		p := problem(api.CodeInvalid, "the world file has mistakes")
-		if !bytes.Contains(data, []byte("\n")) && !bytes.HasPrefix(data, []byte("{")) {
-			p.Detail += "; it is all one line, so if it came by curl -d, use --data-binary"
-		}
-		p.Errors = faults(problems)
-		return nil, nil, p
-	} else if err != nil {
-		return nil, nil, err
+	p := problem(api.CodeInvalid, "the world file has mistakes")
+	if !bytes.Contains(data, []byte("\n")) && !bytes.HasPrefix(data, []byte("{")) {
+		p.Detail += "; it is all one line, so if it came by curl -d, use --data-binary"
 	}
-	return w, faults(baked.Warnings), nil
+	p.Errors = faults(problems)
+	return p
+}
+
+func (w *worlds) load(ctx context.Context, data []byte, options engine.Options) (*engine.World, []api.Fault, error) {
+	baked, err := w.bake(ctx, "world", data)
+	if err != nil {
+		return nil, nil, refusalOf("", fileProblem(data, err))
+	}
+	state, err := engine.New(baked.File, options)
+	return state, faults(baked.Warnings), fileProblem(data, err)
 }
 
 func faults(problems world.Problems) []api.Fault {
 	return convert(problems, func(p world.Problem) api.Fault { return api.Fault{Location: p.Pos.String(), Message: p.Message} })
 }
 
-func describeWorld(id string, w *engine.World) api.World {
-	return api.World{ID: id, Tick: w.Tick(), TickSeconds: w.TickLength().Seconds(), Seed: strconv.FormatUint(w.Seed(), 10)}
+func describeWorld(id string, s host.Status) api.World {
+	out := api.World{
+		ID: id, Tick: s.Tick, TickSeconds: s.TickLength.Seconds(), Seed: strconv.FormatUint(s.Seed, 10), Cursor: s.Cursor,
+		Clock: api.GameClock, Paused: s.Clock.Paused, Speed: cmp.Or(s.Clock.Speed, 1),
+	}
+	if s.Clock.Server {
+		out.Clock = api.ServerClock
+	}
+	if s.Notice != "" {
+		out.Warnings = []api.Fault{{Message: s.Notice}}
+	}
+	return out
 }
 
 type putWorld struct {
 	InWorld
+	WithClock
 	Seed    string `query:"seed" default:"0" doc:"The random seed, a whole number"`
-	RawBody []byte `contentType:"application/yaml" doc:"A world file, YAML or JSON. It may include std, and no other file."`
+	RawBody []byte `contentType:"application/yaml" doc:"A world file, YAML or JSON. It may include std and stored libraries, and no other file."`
 }
 
 type putReply struct {
@@ -131,54 +164,65 @@ type putReply struct {
 	Body   api.World
 }
 
-func (w *worlds) put(_ context.Context, in *putWorld) (*putReply, error) {
+func (w *worlds) put(ctx context.Context, in *putWorld) (*putReply, error) {
 	seed, err := strconv.ParseUint(in.Seed, 10, 64)
 	if err != nil {
 		return nil, problem(api.CodeInvalid, "the seed must be a whole number from 0 to %d, not %.50q", uint64(math.MaxUint64), in.Seed)
 	}
-	state, warnings, err := startWorld(in.RawBody, engine.Options{Seed: seed})
+	state, warnings, err := w.load(ctx, in.RawBody, engine.Options{Seed: seed})
 	if err != nil {
 		return nil, err
 	}
-	return w.begin(in.ID, state, warnings)
+	return w.begin(ctx, in.ID, state, in.clock(), warnings)
 }
 
 // begin hosts a world, in place of any with that id.
-func (w *worlds) begin(id string, state *engine.World, warnings []api.Fault) (*putReply, error) {
-	out := &putReply{http.StatusCreated, describeWorld(id, state)}
-	hosted, replaced, err := w.Put(id, state)
-	if err != nil {
-		return nil, hostProblem(id, err)
-	}
-	if out.Body.Cursor, out.Body.Warnings = hosted.Log.End(), warnings; replaced {
-		out.Status = http.StatusOK
-	}
-	return out, nil
+func (w *worlds) begin(ctx context.Context, id string, state *engine.World, clock host.Clock, warnings []api.Fault) (*putReply, error) {
+	status, replaced, err := w.Put(ctx, id, state, clock)
+	out := &putReply{createdOr(!replaced), describeWorld(id, status)}
+	out.Body.Warnings = warnings
+	return out, hostProblem(id, err)
 }
 
-func (w *worlds) get(ctx context.Context, in *InWorld) (*reply[api.World], error) {
-	return ask(ctx, w, in.ID, func(state *engine.World, log *host.Log) (api.World, error) {
-		out := describeWorld(in.ID, state)
-		out.Cursor = log.End()
-		return out, nil
-	})
+func createdOr(created bool) int {
+	if created {
+		return http.StatusCreated
+	}
+	return http.StatusOK
 }
-
-// seconds rounds, so that 0.1 is a whole tick of 100 ms.
-func seconds(s float64) time.Duration { return time.Duration(math.Round(s * 1e9)) }
 
 func (w *worlds) step(ctx context.Context, in *struct {
 	InWorld
+	Once
 	Body api.StepRequest
 },
 ) (*reply[api.Stepped], error) {
-	return ask(ctx, w, in.ID, func(state *engine.World, log *host.Log) (api.Stepped, error) {
-		if longest := (mostTicks * state.TickLength()).Seconds(); in.Body.Seconds > longest {
-			return api.Stepped{}, problem(api.CodeInvalid, "a step is at most %d ticks, which here is %v seconds", mostTicks, longest)
+	out, err := w.Step(ctx, in.ID, host.Step{Seconds: in.Body.Seconds, Commands: in.Body.Commands, Key: in.Key})
+	return answer(api.Stepped(out), hostProblem(in.ID, err))
+}
+
+func (w *worlds) setClock(ctx context.Context, in *struct {
+	InWorld
+	Body api.ClockChange
+},
+) (*reply[api.World], error) {
+	status, err := w.SetClock(ctx, in.ID, func(c *host.Clock) {
+		if in.Body.Clock != "" {
+			c.Server = in.Body.Clock == api.ServerClock
 		}
-		out, err := state.Step(seconds(in.Body.Seconds), in.Body.Commands...)
-		return api.Stepped{Outcome: out, Cursor: log.Append(out.Events...)}, err
+		c.Paused, c.Speed = *cmp.Or(in.Body.Paused, &c.Paused), cmp.Or(in.Body.Speed, c.Speed)
 	})
+	return answer(describeWorld(in.ID, status), hostProblem(in.ID, err))
+}
+
+func (w *worlds) fork(ctx context.Context, in *struct {
+	InWorld
+	Once
+	Body api.Fork
+},
+) (*reply[api.World], error) {
+	status, err := w.Fork(ctx, in.ID, in.Body.ID, in.Key)
+	return answer(describeWorld(in.Body.ID, status), hostProblem(in.ID, err))
 }
 
 type eventsQuery struct {
@@ -187,13 +231,9 @@ type eventsQuery struct {
 	Limit int    `query:"limit" default:"1000" minimum:"1" maximum:"10000"`
 }
 
-func (w *worlds) events(_ context.Context, in *eventsQuery) (*reply[api.Events], error) {
-	var out api.Events
-	hosted, err := w.Get(in.ID)
-	if err == nil {
-		out.Events, out.Cursor, out.More, err = hosted.Log.After(in.After, in.Limit)
-	}
-	return answer(out, hostProblem(in.ID, err))
+func (w *worlds) events(ctx context.Context, in *eventsQuery) (*reply[api.Events], error) {
+	page, err := w.Events(ctx, in.ID, in.After, in.Limit)
+	return answer(api.Events{Events: page.Events, Cursor: page.Cursor, More: page.More}, hostProblem(in.ID, err))
 }
 
 // blame makes the engine's refusal, if there is one, the caller's problem.
@@ -204,11 +244,11 @@ func blame(code api.Code, err error) error {
 	return problem(code, "%.2000s", err)
 }
 
-func plan(ctx context.Context, state *engine.World, r api.PlanRequest) (engine.Plan, error) {
-	ctx, cancel := context.WithTimeout(ctx, seconds(cmp.Or(r.TimeoutSeconds, defaultPlanTimeout)))
+func (w *worlds) search(ctx context.Context, state *engine.World, r api.PlanRequest) (engine.Plan, error) {
+	ctx, cancel := context.WithTimeout(ctx, time.Duration(cmp.Or(r.TimeoutSeconds, defaultPlanTimeout)*1e9))
 	defer cancel()
-	p, err := state.Plan(ctx, r.PlanRequest)
-	return p, blame(api.CodeInvalid, err)
+	plan, err := w.Plan(ctx, state, r.PlanRequest)
+	return plan, refusalOf("", err)
 }
 
 func (w *worlds) plan(ctx context.Context, in *struct {
@@ -216,17 +256,22 @@ func (w *worlds) plan(ctx context.Context, in *struct {
 	Body api.PlanRequest
 },
 ) (*reply[engine.Plan], error) {
-	return ask(ctx, w, in.ID, func(state *engine.World, _ *host.Log) (engine.Plan, error) { return plan(ctx, state, in.Body) })
+	r := in.Body
+	return askWorld(ctx, w, in.ID, func(ctx context.Context, state *engine.World) (engine.Plan, error) { return w.search(ctx, state, r) })
 }
 
-func planInFile(ctx context.Context, in *struct{ Body api.StatelessPlanRequest }) (*reply[engine.Plan], error) {
-	file := []byte(in.Body.World)
-	if text := ""; json.Unmarshal(file, &text) == nil {
-		file = []byte(text)
+// textOf reads a field that holds a world file: as an object, or its text as a string.
+func textOf(field json.RawMessage) []byte {
+	if text := ""; json.Unmarshal(field, &text) == nil {
+		return []byte(text)
 	}
-	state, _, err := startWorld(file, engine.Options{})
+	return field
+}
+
+func (w *worlds) planInFile(ctx context.Context, in *struct{ Body api.StatelessPlanRequest }) (*reply[engine.Plan], error) {
+	state, _, err := w.load(ctx, textOf(in.Body.World), engine.Options{})
 	if err != nil {
 		return nil, err
 	}
-	return answer(plan(ctx, state, in.Body.PlanRequest))
+	return answer(w.search(ctx, state, in.Body.PlanRequest))
 }

@@ -93,7 +93,7 @@ func TestWorldRoutesAsCurlUsesThem(t *testing.T) {
 		{"GET", "/v1/worlds/w/events?after=soon", "", 422, "not a cursor"},
 		{"PUT", "/v1/worlds/w", strings.Replace(file, "class: pump", "class: pum", 1), 422, `"location":"world:64:17","message":"unknown class \"pum\"; did you mean \"pump\"?"`},
 		{"PUT", "/v1/worlds/w", strings.ReplaceAll(file, "\n", ""), 422, "--data-binary"},
-		{"PUT", "/v1/worlds/w", "kbd: 1\ninclude: [other.yaml]\n", 422, "only std"},
+		{"PUT", "/v1/worlds/w", "kbd: 1\ninclude: [other.yaml]\n", 422, "only std and stored libraries"},
 		{"POST", "/v1/worlds/w/step", `{"seconds": -1}`, 422, "body.seconds"},
 		{"POST", "/v1/worlds/w/step", `{"seconds": 1e300}`, 422, "at most 36000 ticks"},
 		{"POST", "/v1/worlds/w/step", `{"commands": [{"type": "explode"}]}`, 422, "body.commands[0].type"},

@@ -1,0 +1,80 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/url"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/spf13/pflag"
+
+	"github.com/kbd/kbd/internal/host"
+	"github.com/kbd/kbd/internal/store"
+)
+
+// hostingFlags say where kbd serve keeps its worlds, and within what limits.
+type hostingFlags struct {
+	memory bool
+	redis  string
+	config host.Config
+}
+
+func (f *hostingFlags) add(flags *pflag.FlagSet) {
+	limits, defaults := &f.config.Limits, host.DefaultLimits
+	flags.BoolVar(&f.memory, "memory", false, "keep worlds in memory, not in the data folder")
+	flags.StringVar(&f.redis, "redis", "", "share worlds with other nodes through the Redis or Redis Cluster at this `URL`")
+	flags.StringVar(&f.config.URL, "advertise", "", "the `URL` at which the other nodes reach this one (default: where it listens)")
+	flags.DurationVar(&f.config.Lease, "lease", host.DefaultLease, "how long a world waits for a node that has gone silent")
+	flags.IntVar(&limits.Worlds, "max-worlds", defaults.Worlds, "the most worlds in the store")
+	flags.IntVar(&limits.Queue, "max-queue", defaults.Queue, "the most requests that may wait for one world")
+	flags.DurationVar(&limits.StepTime, "max-step-time", defaults.StepTime, "how long one step or batch of questions may compute")
+	flags.IntVar(&limits.Searches, "max-searches", defaults.Searches, "the most long searches for a plan at once")
+}
+
+func (f *hostingFlags) check() error {
+	c := &f.config
+	c.URL = strings.TrimSuffix(c.URL, "/")
+	advertised, err := url.Parse(c.URL)
+	switch {
+	case f.memory && f.redis != "":
+		return errors.New("--memory and --redis are two places for the worlds; choose one")
+	case c.URL != "" && (err != nil || advertised.Scheme != "http" && advertised.Scheme != "https" || advertised.Host == "" || c.URL != advertised.Scheme+"://"+advertised.Host):
+		return fmt.Errorf("--advertise is %q: write a scheme, a host and a port, as in http://node1:7420", c.URL)
+	case c.Lease < 500*time.Millisecond || c.Lease > time.Hour:
+		return fmt.Errorf("--lease is %v, and must be from 500ms to 1h", c.Lease)
+	case c.Limits.StepTime <= 0:
+		return fmt.Errorf("--max-step-time is %v, and must be more than 0s", c.Limits.StepTime)
+	}
+	for i, n := range []int{c.Limits.Worlds, c.Limits.Queue, c.Limits.Searches} {
+		if n < 1 || n > 1_000_000 {
+			return fmt.Errorf("--max-%s is %d, and must be from 1 to 1000000", []string{"worlds", "queue", "searches"}[i], n)
+		}
+	}
+	return nil
+}
+
+// worldsDir is where a data folder's store is.
+func worldsDir(dataDir string) string { return filepath.Join(dataDir, "worlds") }
+
+// open gives a Config with its store, which the caller sees closed.
+func (f *hostingFlags) open(ctx context.Context, dataDir string, log *slog.Logger) (c host.Config, err error) {
+	if err := f.check(); err != nil {
+		return c, err
+	}
+	switch c = f.config; {
+	case f.memory:
+		c.Store = store.Memory()
+	case f.redis != "":
+		c.Store, err = store.OpenRedis(ctx, f.redis, log)
+	default:
+		c.Store, err = store.OpenBadger(worldsDir(dataDir), log)
+	}
+	if errors.Is(err, store.ErrInUse) {
+		err = fmt.Errorf("%w; give this server another --data, or --memory", err)
+	}
+	return c, err
+}

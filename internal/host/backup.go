@@ -1,0 +1,205 @@
+package host
+
+import (
+	"cmp"
+	"compress/gzip"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"strconv"
+	"time"
+	"unicode/utf8"
+
+	"github.com/kbd/kbd/affordance"
+	"github.com/kbd/kbd/internal/store"
+)
+
+// mostEntryBytes bounds one entry of a backup, unpacked.
+const mostEntryBytes = 512 << 20
+
+// A backup is a gzip stream of JSON values: a header, entries, and an entry that ends it.
+type backupHeader struct {
+	Format int `json:"kbd_backup"`
+}
+
+// An entry is a world, a library or the corrections of a backup.
+type entry struct {
+	World       string     `json:"world,omentrypty"`
+	Snapshot    []byte     `json:"snapshot,omentrypty"`
+	Journal     [][]byte   `json:"journal,omentrypty"`
+	Library     string     `json:"library,omentrypty"`
+	Text        []byte     `json:"text,omentrypty"`
+	Corrections [][]string `json:"corrections,omentrypty"`
+	End         bool       `json:"end,omentrypty"`
+}
+
+// writeBackup writes a backup of the entries that fill adds. After an error it has
+// no end, so that it can't be taken for a whole one.
+func writeBackup(out io.Writer, fill func(add func(entry) error) error) error {
+	packed, _ := gzip.NewWriterLevel(out, gzip.BestSpeed) // The level is valid.
+	enc := json.NewEncoder(packed)
+	err := enc.Encode(backupHeader{store.Format})
+	if err == nil {
+		err = fill(func(e entry) error { return enc.Encode(e) })
+	}
+	if err != nil {
+		return err
+	}
+	return cmp.Or(enc.Encode(entry{End: true}), packed.Close())
+}
+
+// readBackup calls each for the entries of a backup. Only a nil error says that it was whole.
+func readBackup(in io.Reader, each func(entry) error) error {
+	unpacked, err := gzip.NewReader(in)
+	if err != nil {
+		return refuse(ErrInvalid, "this is not a backup of kbd's")
+	}
+	limited := &io.LimitedReader{R: unpacked, N: 1 << 20}
+	dec := json.NewDecoder(limited)
+	var header backupHeader
+	if err := dec.Decode(&header); err != nil || header.Format < 1 {
+		return refuse(ErrInvalid, "this is not a backup of kbd's, or its start is damaged")
+	} else if header.Format > store.Format {
+		return refuse(ErrInvalid, "the backup can't be read: %v", &store.FormatError{Found: strconv.Itoa(header.Format)})
+	}
+	for n := 1; ; n++ {
+		var e entry
+		limited.N = mostEntryBytes
+		err := dec.Decode(&e)
+		if err == nil && e.End {
+			if _, err = dec.Token(); errors.Is(err, io.EOF) { // The checksum comes last.
+				return nil
+			}
+			err = cmp.Or(err, errors.New("something follows its end"))
+		}
+		if limited.N == 0 {
+			return refuse(ErrInvalid, "entry %d of the backup is over the limit of %d MiB", n, mostEntryBytes>>20)
+		} else if err != nil {
+			return refuse(ErrInvalid, "the backup is cut short or damaged at entry %d: %v", n, err)
+		}
+		if err := each(e); err != nil {
+			return err
+		}
+	}
+}
+
+// Backup writes all that a store holds, bar the worlds' events. The store may be in
+// use: each world is as it was after some step, and has all that was acknowledged
+// before the call.
+func Backup(ctx context.Context, s store.Store, out io.Writer) error {
+	return writeBackup(out, func(add func(entry) error) error {
+		c, err := readCorrections(ctx, s)
+		if err == nil && len(c.list) > 0 {
+			err = add(entry{Corrections: c.list})
+		}
+		libraries, librariesErr := s.Documents(ctx, store.Libraries)
+		worlds, worldsErr := s.Worlds(ctx)
+		if err = cmp.Or(err, librariesErr, worldsErr); err != nil {
+			return err
+		}
+		found := func(e entry, err error) error {
+			if errors.Is(err, store.ErrNotFound) { // It has been deleted meanwhile.
+				return nil
+			} else if err = cmp.Or(err, ctx.Err()); err != nil {
+				return err
+			}
+			return add(e)
+		}
+		for _, library := range libraries {
+			d, err := s.Document(ctx, store.Libraries, library.Name)
+			if err := found(entry{Library: d.Name, Text: d.Data}, err); err != nil {
+				return err
+			}
+		}
+		for _, w := range worlds {
+			stored, err := s.Read(ctx, w.ID)
+			if err := found(entry{World: w.ID, Snapshot: stored.Snapshot, Journal: stored.Journal}, err); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// Backup backs up the host's store.
+func (h *Host) Backup(ctx context.Context, out io.Writer) error {
+	return h.failure(ctx, Backup(ctx, h.store, out))
+}
+
+// Contents counts what a backup holds.
+type Contents struct{ Worlds, Libraries, Corrections int }
+
+func (n *Contents) add(e entry) {
+	n.Worlds, n.Libraries, n.Corrections = n.Worlds+min(len(e.World), 1), n.Libraries+min(len(e.Library), 1), n.Corrections+len(e.Corrections)
+}
+
+// CheckBackup reads a backup to its end, without looking into its worlds.
+func CheckBackup(in io.Reader) (n Contents, err error) {
+	err = readBackup(in, func(e entry) error { n.add(e); return nil })
+	return n, err
+}
+
+// Restore puts a backup's worlds and libraries in place of any with their names,
+// whichever node has them, and leaves the others. It reads the backup through first,
+// and changes nothing if it is damaged. Each world has a new event log.
+func (h *Host) Restore(ctx context.Context, backup io.ReadSeeker) (n Contents, _ error) {
+	if err := readBackup(backup, func(e entry) error { _, err := h.unpack(ctx, e); return err }); err != nil {
+		return n, err
+	}
+	if _, err := backup.Seek(0, io.SeekStart); err != nil {
+		return n, err
+	}
+	err := readBackup(backup, func(e entry) error {
+		s, err := h.unpack(ctx, e)
+		switch n.add(e); {
+		case err != nil:
+		case e.World != "":
+			_, _, err = h.begin(ctx, e.World, s, seize)
+		case e.Library != "":
+			_, _, err = h.store.PutDocument(ctx, store.Libraries, e.Library, e.Text, store.Any)
+			err = h.failure(ctx, err)
+		default:
+			if AddCorrections(ctx, h.store, e.Corrections...) != nil {
+				return ErrUnavailable
+			}
+			_, _ = h.refreshCorrections(ctx) // Or else the next heartbeat does.
+		}
+		return err
+	})
+	return n, err
+}
+
+// MostIDLength bounds a world's id, in characters.
+const MostIDLength = 200
+
+// unpack checks an entry, and gives the state if it is a world.
+func (h *Host) unpack(ctx context.Context, e entry) (s *state, err error) {
+	name := "the corrections"
+	switch {
+	case utf8.RuneCountInString(e.World) > MostIDLength:
+		name, err = "a world", errors.New("its id is too long")
+	case e.World != "":
+		name = fmt.Sprintf("the world %q", e.World)
+		// A journal of the host's own replays in about a second, and then one step.
+		replaying, cancel := context.WithTimeout(ctx, time.Minute+h.config.Limits.StepTime)
+		defer cancel()
+		if s, _, err = revive(replaying, store.Stored{Snapshot: e.Snapshot, Journal: e.Journal}); err == nil {
+			s.forgetEvents()
+			s.backlog, s.Notice = backlog{}, ""
+		}
+	case e.Library != "":
+		name, err = fmt.Sprintf("the library %.200q", e.Library), checkLibraryName(e.Library)
+	case len(e.Corrections) == 0:
+		name, err = "an entry", errors.New("it is of no known kind")
+	}
+	for _, fields := range e.Corrections {
+		_, mistake := affordance.NewCorrection(fields...)
+		err = cmp.Or(err, mistake)
+	}
+	if err != nil {
+		return nil, cmp.Or(ctx.Err(), refuse(ErrInvalid, "%s in the backup can't be read: %.1000s", name, err))
+	}
+	return s, nil
+}

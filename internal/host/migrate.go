@@ -1,0 +1,89 @@
+package host
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+
+	"github.com/kbd/kbd/engine"
+	"github.com/kbd/kbd/world"
+)
+
+// Migration is a request for a live world to go over to new rules.
+type Migration struct {
+	// File is baked.
+	File *world.File
+	engine.Migration
+	DryRun bool
+	// Key, unless it is empty, makes a repetition harmless. Request is then all that
+	// was asked, in any form, and tells a repetition from another use of the key.
+	Key     string
+	Request any
+}
+
+// Migrated is what a migration did, or would do, and where the world stands after it.
+type Migrated struct {
+	Status
+	engine.MigrationReport
+}
+
+// LossError refuses a migration that would lose state.
+type LossError struct{ Report *engine.MigrationReport }
+
+func (e *LossError) Error() string { return engine.ErrLoss.Error() }
+
+// Carry is w.Migrate, with its refusals as a *LossError, world.Problems or ErrInvalid.
+func Carry(w *engine.World, f *world.File, how engine.Migration) (*engine.World, *engine.MigrationReport, error) {
+	next, report, err := w.Migrate(f, how)
+	if _, mistakes := errors.AsType[world.Problems](err); errors.Is(err, engine.ErrLoss) {
+		err = &LossError{report}
+	} else if err != nil && !mistakes {
+		err = refuse(ErrInvalid, "%.2000s", err)
+	}
+	return next, report, err
+}
+
+// Migrate stores the migrated world as a snapshot, so that no journal is replayed
+// across it. The event log goes on, with the migration's events.
+func (h *Host) Migrate(ctx context.Context, id string, m Migration) (Migrated, error) {
+	var key, request string
+	if m.Key != "" && !m.DryRun {
+		key, request = digest(m.Key), digest("migration", m.Request)
+	}
+	m.AllowLoss = m.AllowLoss || m.DryRun
+	return call(ctx, h, id, writes, func(w *hosted) (out Migrated, _ error) {
+		if earlier, err := w.state.Receipts.find(key, request); err != nil {
+			return out, err
+		} else if earlier != nil {
+			out.Status = w.state.status(w.head)
+			err := json.Unmarshal(earlier.Report, &out.MigrationReport)
+			return out, err
+		}
+		next, report, err := Carry(w.state.world, m.File, m.Migration)
+		if err == nil && !m.DryRun {
+			err = w.become(next, report, &receipt{Key: key, Request: request})
+		}
+		if err != nil {
+			return out, err
+		}
+		return Migrated{w.state.status(w.head), *report}, nil
+	})
+}
+
+func (w *hosted) become(next *engine.World, report *engine.MigrationReport, r *receipt) error {
+	s := w.state
+	w.spoilt = true // Unless all goes well.
+	s.world, s.Unread, report.Events = next, nil, append(s.Unread, report.Events...)
+	chunks, _, err := s.account(record{}, engine.Outcome{Events: report.Events})
+	if err == nil && r.Key != "" {
+		r.Report, err = json.Marshal(report)
+		s.Receipts.add(r)
+	}
+	if err == nil {
+		err = w.save()
+	}
+	if err == nil {
+		w.pending.Chunks, w.head.Events, w.spoilt = append(w.pending.Chunks, chunks...), s.Events, false
+	}
+	return err
+}

@@ -1,0 +1,107 @@
+package host
+
+import (
+	"crypto/sha256"
+	"encoding/base64"
+	"encoding/json"
+	"reflect"
+
+	"github.com/kbd/kbd/engine"
+)
+
+// A world remembers its last KeptKeys idempotency keys, or fewer if their results
+// come to more than keptResultBytes.
+const (
+	KeptKeys        = 4096
+	keptResultBytes = 8 << 20
+)
+
+// digest stands for values of any size.
+func digest(values ...any) string {
+	hash := sha256.New()
+	_ = json.NewEncoder(hash).Encode(values) // They came as JSON.
+	return base64.RawURLEncoding.EncodeToString(hash.Sum(nil)[:12])
+}
+
+// A receipt is enough to answer a repeated request as the first was answered.
+type receipt struct {
+	Key     string `json:"k"`
+	Request string `json:"q"`
+	Tick    int64  `json:"t,omitempty"`
+	// The events lie in the log after From, which is -1 if that log has been replaced.
+	From   int64 `json:"f,omitempty"`
+	Events int   `json:"e,omitempty"`
+	// Results has those that say more than ok, by their command's index.
+	Results map[int]engine.Result `json:"r,omitempty"`
+	// Report is that of a migration.
+	Report json.RawMessage `json:"m,omitempty"`
+}
+
+func newReceipt(r record, out engine.Outcome, from int64) *receipt {
+	kept := &receipt{Key: r.Key, Request: r.Request, Tick: out.Tick, From: from, Events: len(out.Events)}
+	for i, result := range out.Results {
+		if reflect.DeepEqual(result, engine.Result{OK: true}) {
+			continue
+		}
+		if kept.Results == nil {
+			kept.Results = map[int]engine.Result{}
+		}
+		kept.Results[i] = result
+	}
+	return kept
+}
+
+func (r *receipt) size() int {
+	if r.Results == nil {
+		return len(r.Report)
+	}
+	encoded, _ := json.Marshal(r.Results) // They hold only text.
+	return len(encoded)
+}
+
+// receipts are stored as a list, oldest first.
+type receipts struct {
+	list  []*receipt
+	byKey map[string]*receipt
+	size  int
+}
+
+func (rs *receipts) add(r *receipt) {
+	if rs.byKey == nil {
+		rs.byKey = map[string]*receipt{}
+	}
+	rs.list, rs.byKey[r.Key], rs.size = append(rs.list, r), r, rs.size+r.size()
+	for len(rs.list) > KeptKeys || rs.size > keptResultBytes && len(rs.list) > 1 {
+		oldest := rs.list[0]
+		delete(rs.byKey, oldest.Key)
+		rs.list[0], rs.list, rs.size = nil, rs.list[1:], rs.size-oldest.size()
+	}
+}
+
+// find gives nil for a key that is new.
+func (rs *receipts) find(key, request string) (*receipt, error) {
+	r := rs.byKey[key]
+	if r != nil && r.Request != request {
+		return nil, refuse(ErrInvalid, "this Idempotency-Key has been used for a different request")
+	}
+	return r, nil
+}
+
+func (rs *receipts) MarshalJSON() ([]byte, error) { return json.Marshal(rs.list) }
+
+func (rs *receipts) UnmarshalJSON(data []byte) error {
+	var list []receipt
+	err := json.Unmarshal(data, &list)
+	for _, r := range list {
+		rs.add(&r)
+	}
+	return err
+}
+
+// forgetEvents is for a state that goes on under a new epoch.
+func (s *state) forgetEvents() {
+	s.Events = 0
+	for _, r := range s.Receipts.list {
+		r.From = -1
+	}
+}
