@@ -8,7 +8,8 @@ import "slices"
 // place is what lets it see the length of an errand.
 type estimate struct {
 	*fetched
-	legs [][]leg // From place to place, each filled in when first asked for.
+	built bool    // For what has been fetched by now.
+	legs  [][]leg // From place to place, each filled in when first asked for.
 
 	legLists    slab[leg]
 	changeSlab  slab[change]
@@ -18,7 +19,7 @@ type estimate struct {
 }
 
 func (e *estimate) reset() {
-	e.legs = emptied(e.legs)
+	e.built, e.legs = false, emptied(e.legs)
 	e.legLists.reset()
 	e.changeSlab.reset()
 	e.changeLists.reset()
@@ -78,6 +79,7 @@ func (e *estimate) build(f *fetched, going func() bool) bool {
 			better = a.possible && e.relax(a) || better
 		}
 	}
+	e.built = true
 	return true
 }
 

@@ -11,10 +11,11 @@ const (
 
 // pass is one A* search among the fetched actions.
 type pass struct {
-	open     frontier
-	done     []*closed // By place.
-	begun    int       // The expansions before it.
-	refusals int
+	open        frontier
+	done        []*closed // By place.
+	begun       int       // The expansions before it.
+	nodesBefore int
+	refusals    int
 
 	scratch  []bound
 	plan     []*action
@@ -80,7 +81,10 @@ func (p *pass) reset() {
 func (s *search) startPass() {
 	p := &s.pass
 	p.reset()
-	s.stage, p.begun = passing, s.expansions
+	s.stage, p.begun, p.nodesBefore = passing, s.expansions, s.nodes
+	if !s.estimate.built && !s.estimate.build(&s.fetched, s.going) {
+		return
+	}
 	for range s.places {
 		p.done = append(p.done, nil)
 	}
@@ -110,11 +114,13 @@ func (s *search) advance() (reached int64, over bool) {
 	}
 	if holdsAtStart(n.goal) && s.estimate.leg(1, n.place).direct {
 		p.plan = emptied(p.plan)
-		last := n
-		for ; last.action != nil; last = last.rest {
-			p.plan = append(p.plan, last.action)
+		for at := n; at.action != nil; at = at.rest {
+			p.plan = append(p.plan, at.action)
 		}
-		s.offer(p.plan, last.goal, reached)
+		if s.floor < 0 {
+			s.floor = reached
+		}
+		s.offer(p.plan, reached)
 		if p.refusals++; s.settled() || p.refusals > mostRefusals {
 			return reached, true
 		}

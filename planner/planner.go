@@ -1,11 +1,16 @@
 // Package planner finds cheapest plans by chaining backward from a goal.
 //
-// Describe a problem as a [Task] and call [Search]. State is a set of variables
-// with whole-number values, and every condition is a range of one variable, so
-// a fact is a variable that is 0 or 1, a choice among several is one variable,
-// and a quantity is a bound. The planner never sees all actions: it asks its
-// [Source] for those that can bring about what it needs, cheapest first, so
-// what is irrelevant or far away costs nothing.
+// To use it as a GOAP library, declare facts, numbers and actions in a [Domain],
+// and call [State.Plan]. [Domain.Explain] says what is missing when there is no
+// plan, and a [Searcher] spreads a search over several frames.
+//
+// Underneath, state is a set of variables with whole-number values, and every
+// condition is a range of one variable. So a fact is a variable that is 0 or 1, a
+// choice among several is one variable, and a quantity is a bound. Write those out
+// as a [Problem], or implement a [Source] for a game too large for that, and call
+// [Search]. The planner never sees all actions: it asks for those that can bring
+// about what it needs, cheapest first, so what is irrelevant or far away costs
+// nothing.
 //
 // The package knows nothing of worlds. Package engine plans in those.
 package planner
@@ -75,7 +80,8 @@ type Source interface {
 
 	// Travel is the cost of the shortest way between two places other than
 	// Anywhere; a detour is never cheaper. Direct says whether an action at the
-	// second may be the next after one at the first.
+	// second may be the next after one at the first. No action is taken merely
+	// as a stepping stone, unless some condition asks for what it does.
 	Travel(from, to Place) (cost int64, direct bool)
 }
 

@@ -1,6 +1,7 @@
 package planner
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -65,15 +66,19 @@ func checkAction(a *Action, variables []Variable) error {
 	if a.Cost < 0 || a.Cost >= Never/2 {
 		return fmt.Errorf("action %q: its cost of %d must be at least 0 and below 2^60-1", a.Name, a.Cost)
 	}
-	if err := checkConditions(a.Needs, variables); err != nil {
+	if err := cmp.Or(checkConditions(a.Needs, variables), checkEffects(a.Effects, variables)); err != nil {
 		return fmt.Errorf("action %q: %w", a.Name, err)
 	}
-	for _, e := range a.Effects {
-		if e.Var < 0 || int(e.Var) >= len(variables) {
-			return fmt.Errorf("action %q: there is no variable %d", a.Name, e.Var)
+	return nil
+}
+
+func checkEffects(effects []Effect, variables []Variable) error {
+	for _, e := range effects {
+		if err := e.Var.check(variables); err != nil {
+			return err
 		}
 		if e.Value < -limit || e.Value > limit {
-			return fmt.Errorf("action %q: its effect on %q must lie within ±2^61", a.Name, variables[e.Var].Name)
+			return fmt.Errorf("an effect on %q must lie within ±2^61", variables[e.Var].Name)
 		}
 	}
 	return nil
@@ -81,11 +86,21 @@ func checkAction(a *Action, variables []Variable) error {
 
 func checkConditions(conditions []Condition, variables []Variable) error {
 	for _, c := range conditions {
-		if c.Var < 0 || int(c.Var) >= len(variables) {
-			return fmt.Errorf("there is no variable %d", c.Var)
+		if err := c.Var.check(variables); err != nil {
+			return err
 		}
 	}
 	return nil
+}
+
+func (v Var) check(variables []Variable) error {
+	switch {
+	case v >= 0 && int(v) < len(variables):
+		return nil
+	case v < 0 && int(^v) < len(variables) && variables[^v].Values != nil: // As Choice.Is marks a bad value.
+		return fmt.Errorf("%q has only the values %q", variables[^v].Name, variables[^v].Values)
+	}
+	return fmt.Errorf("there is no variable %d", v)
 }
 
 // Task makes the problem ready for one search, during which it must not change.
@@ -122,11 +137,18 @@ func (t *table) add(a *Action) {
 type reader struct {
 	*table
 	travel func(from, to Place) (int64, bool)
+	start  []int64  // In place of the first variables' own.
 	asked  []uint64 // A bit for each variable.
 	fresh  []*Action
 }
 
-func (r *reader) Variable(v Var) Variable { return r.variables[v] }
+func (r *reader) Variable(id Var) Variable {
+	v := r.variables[id]
+	if int(id) < len(r.start) {
+		v.Start = r.start[id]
+	}
+	return v
+}
 
 func (r *reader) Travel(from, to Place) (int64, bool) {
 	if r.travel == nil {

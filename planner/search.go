@@ -3,6 +3,7 @@ package planner
 import (
 	"context"
 	"math"
+	"slices"
 	"sync"
 )
 
@@ -106,10 +107,16 @@ type progress struct {
 	// spare is how many subgoals each expanded one may leave unpruned. It is 0
 	// until Verify refuses a plan, whose twins may be what it would accept.
 	spare int
+
+	hard *hard
+	// patience is how many nodes a pass makes before it calls in a hard search.
+	patience int
+	// soft is set once it is known that no hard search is to be had.
+	soft bool
 }
 
 func (s *search) begin(task Task, options Options) {
-	s.progress = progress{task: task, options: options, floor: -1, best: Result{Cost: Never}}
+	s.progress = progress{task: task, options: options, floor: -1, patience: hardNodes, best: Result{Cost: Never}}
 	s.fetched.begin(task)
 	for _, conditions := range task.Goal {
 		goal, possible := s.bounds(conditions)
@@ -134,7 +141,14 @@ func (s *search) step() {
 		s.stage = ended
 	case s.stage == fetching:
 		s.fetch()
+	case s.hardIsNext():
+		if reached, over := s.advanceHard(); over {
+			s.conclude(reached)
+		}
 	default:
+		if s.hard == nil && !s.soft && s.nodes-s.pass.nodesBefore > s.patience {
+			s.harden()
+		}
 		if reached, over := s.advance(); over {
 			s.conclude(reached)
 		}
@@ -147,26 +161,38 @@ func (s *search) fetch() {
 		total := s.task.Spent()
 		count, s.charged = count+total-s.charged, total
 	}
-	if s.spend(count); complete && s.estimate.build(&s.fetched, s.going) {
+	if s.spend(count); !complete {
+		return
+	}
+	if len(s.actions) > hardActions && s.isPlain() {
+		s.harden()
+	}
+	if s.stage = passing; s.hard == nil {
 		s.startPass()
 	}
 }
 
 // conclude decides what follows a pass that saw every plan below a cost.
 func (s *search) conclude(reached int64) {
-	switch {
+	switch s.hard = nil; {
 	case s.settled():
 		s.stage = ended
 	case s.floor >= 0 && s.spare < mostSpared && reached <= s.next:
 		s.spare = max(1, 4*s.spare)
 		s.startPass()
 	case s.next >= Never || s.best.Cost <= s.next:
-		s.stage = ended
+		// A plan that came early, from the hard search, has now been proved.
+		if s.floor < 0 && s.best.Found {
+			s.floor = s.best.Cost
+		}
+		if s.stage = ended; !s.best.Found && !s.estimate.built {
+			s.estimate.build(&s.fetched, s.going) // For missing.
+		}
 	default:
 		if s.horizon = max(s.next, min(2*s.horizon, Never/2)); reached < Never {
 			s.horizon = max(s.horizon, reached)
 		}
-		s.stage = fetching
+		s.stage, s.estimate.built = fetching, false
 		s.newRound()
 	}
 }
@@ -181,22 +207,24 @@ func (s *search) spend(n int) {
 }
 
 func (s *search) going() bool {
-	if s.polls++; s.polls%64 == 1 && s.ctx.Err() != nil {
-		s.spent = true
+	if s.polls++; s.polls%64 == 1 {
+		return s.goingNow()
 	}
 	return !s.spent
 }
 
+func (s *search) goingNow() bool {
+	s.spent = s.spent || s.ctx.Err() != nil
+	return !s.spent
+}
+
 // offer replays a plan, and keeps it if it is the best yet.
-func (s *search) offer(plan []*action, goal []bound, cost int64) {
-	if s.floor < 0 {
-		s.floor = cost
-	}
+func (s *search) offer(plan []*action, cost int64) {
 	steps := make([]*Action, len(plan))
 	for i, a := range plan {
 		steps[i] = a.Action
 	}
-	ok := s.replay(plan, goal)
+	ok := slices.ContainsFunc(s.roots, func(goal []bound) bool { return s.replay(plan, goal) })
 	if ok && s.task.Verify != nil {
 		cost, ok = s.task.Verify(steps)
 	}

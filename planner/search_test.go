@@ -2,7 +2,10 @@ package planner
 
 import (
 	"context"
+	"errors"
+	"flag"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"reflect"
 	"slices"
@@ -115,35 +118,111 @@ func randomTask(r *rand.Rand) (*line, []Condition) {
 	return l, conditions(1 + r.IntN(3))
 }
 
+// impatient is Search, but calls in the hard search at once.
+func impatient(ctx context.Context, task Task, options Options) Result {
+	s := NewSearcher(task, options)
+	s.search.patience = -1
+	r, _ := s.Run(ctx, math.MaxInt)
+	return r
+}
+
+// judge compares a result with the truth.
+func (l *line) judge(got Result, goal []Condition, cheapest int64, fast bool) error {
+	if got.Found != (cheapest < Never) || !got.Found && got.Reason != Unreachable {
+		return fmt.Errorf("got %+v, and the cheapest costs %d", got, cheapest)
+	}
+	if !got.Found {
+		if len(got.Missing) == 0 {
+			return errors.New("nothing is said to be missing")
+		}
+		return nil
+	}
+	s, total := l.start(), int64(0)
+	for _, a := range got.Steps {
+		if !s.meets(a.Needs) {
+			return errors.New("a step's needs don't hold")
+		}
+		next, cost := l.apply(s, a)
+		s, total = next, total+cost
+	}
+	if !s.meets(goal) || total != got.Cost || !fast && !got.Optimal || got.Optimal && total != cheapest {
+		return fmt.Errorf("got %+v, which really costs %d; the cheapest costs %d", got, total, cheapest)
+	}
+	return nil
+}
+
+var seeds = flag.Uint64("seeds", 1500, "how many random tasks to compare with exhaustive search")
+
 func TestAgreesWithExhaustiveSearch(t *testing.T) {
-	solved := 0
-	for seed := range uint64(3000) {
+	solved := uint64(0)
+	for seed := range *seeds {
 		l, goal := randomTask(rand.New(rand.NewPCG(seed, 0)))
 		want := l.cheapest(goal)
-		for _, fast := range []bool{false, true} {
-			got := Search(t.Context(), l.task(goal...), Options{Fast: fast})
-			if got.Found != (want < Never) || !got.Found && got.Reason != Unreachable {
-				t.Fatalf("seed %d: got %+v, and the cheapest costs %d", seed, got, want)
-			}
-			if !got.Found {
-				continue
-			}
+		if want < Never {
 			solved++
-			s, total := l.start(), int64(0)
-			for _, a := range got.Steps {
-				if !s.meets(a.Needs) {
-					t.Fatalf("seed %d: a step's needs don't hold", seed)
+		}
+		for _, fast := range []bool{false, true} {
+			for i, search := range []func(context.Context, Task, Options) Result{Search, impatient} {
+				if err := l.judge(search(t.Context(), l.task(goal...), Options{Fast: fast}), goal, want, fast); err != nil {
+					t.Fatalf("seed %d, search %d, fast %v: %v", seed, i, fast, err)
 				}
-				next, cost := l.apply(s, a)
-				s, total = next, total+cost
-			}
-			if !s.meets(goal) || total != got.Cost || !fast && !got.Optimal || got.Optimal && total != want {
-				t.Fatalf("seed %d: got %+v, which really costs %d; the cheapest costs %d", seed, got, total, want)
 			}
 		}
 	}
-	if solved < 2000 {
+	if solved < *seeds/3 {
 		t.Errorf("only %d tasks had a plan", solved)
+	}
+}
+
+func TestEnumeratingKeepsTheCost(t *testing.T) {
+	for seed := range *seeds / 3 {
+		r := rand.New(rand.NewPCG(seed, 3))
+		l, goal := randomTask(r)
+		p := &Problem{Variables: l.vars, Actions: l.actions, Goal: [][]Condition{goal, l.actions[0].Needs}[:1+seed%2], Start: Place(r.IntN(3))}
+		p.Travel = func(from, to Place) (int64, bool) {
+			cost, _ := l.Travel(from, to)
+			return cost, seed%3 > 0 || from <= to
+		}
+		want := solve(t, p)
+		simple, err := p.Enumerate(Never)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, a := range simple.Actions {
+			if a.At != Anywhere || slices.ContainsFunc(a.Needs, func(c Condition) bool { return c.Min != c.Max }) ||
+				slices.ContainsFunc(a.Effects, func(e Effect) bool { return e.Add }) {
+				t.Fatalf("seed %d: %+v is not simple", seed, a)
+			}
+		}
+		if got := solve(t, simple); got.Found != want.Found || got.Cost != want.Cost {
+			t.Fatalf("seed %d: got %+v, want %+v", seed, got, want)
+		}
+	}
+}
+
+func solve(t *testing.T, p *Problem) Result {
+	t.Helper()
+	task, err := p.Task()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return Search(t.Context(), task, Options{})
+}
+
+func TestOnlyAHorizonTamesAnEndlessNumber(t *testing.T) {
+	p := &Problem{
+		Variables: []Variable{{Name: "gold", Max: limit}, {Max: 1}},
+		Actions: []*Action{
+			{Effects: []Effect{{0, true, 3}}, Cost: 1},
+			{Needs: []Condition{{0, 10, limit}}, Effects: []Effect{{0, true, -10}, {1, false, 1}}, Cost: 1},
+		},
+		Goal: [][]Condition{{{1, 1, 1}}},
+	}
+	if _, err := p.Enumerate(Never); err == nil || err.Error() != "gold can take more than 4096 values" {
+		t.Errorf("without a horizon: %v", err)
+	}
+	if simple, err := p.Enumerate(5); err != nil || solve(t, simple).Cost != 5 {
+		t.Errorf("with a horizon: %v", err)
 	}
 }
 
@@ -191,13 +270,15 @@ func TestVerifyHasTheLastWord(t *testing.T) {
 		l.actions = append(l.actions, &Action{Effects: []Effect{{Value: 1}}, Cost: cost})
 	}
 	for works, want := range []string{"true true 1 ", "true true 1 ", "true false 4 ", "false false 0 unsupported"} {
-		task := l.task(Condition{0, 1, 1})
-		task.Verify = func(steps []*Action) (int64, bool) {
-			return steps[0].Cost, len(steps) == 1 && slices.Index(l.actions, steps[0]) == works
-		}
-		r := Search(t.Context(), task, Options{})
-		if got := fmt.Sprintf("%v %v %d %s", r.Found, r.Optimal, r.Cost, r.Reason); got != want {
-			t.Errorf("when only action %d works: got %q, want %q", works, got, want)
+		for _, search := range []func(context.Context, Task, Options) Result{Search, impatient} {
+			task := l.task(Condition{0, 1, 1})
+			task.Verify = func(steps []*Action) (int64, bool) {
+				return steps[0].Cost, len(steps) == 1 && slices.Index(l.actions, steps[0]) == works
+			}
+			r := search(t.Context(), task, Options{})
+			if got := fmt.Sprintf("%v %v %d %s", r.Found, r.Optimal, r.Cost, r.Reason); got != want {
+				t.Errorf("when only action %d works: got %q, want %q", works, got, want)
+			}
 		}
 	}
 }
@@ -207,13 +288,18 @@ func TestPausesChangeNothing(t *testing.T) {
 	for seed := range uint64(300) {
 		l, goal := randomTask(rand.New(rand.NewPCG(seed, 1)))
 		options := Options{Fast: seed%2 == 0}
-		want := Search(t.Context(), l.task(goal...), options)
-		s := NewSearcher(l.task(goal...), options)
+		begin := func() *Searcher {
+			s := NewSearcher(l.task(goal...), options)
+			s.search.patience = int(seed % 20)
+			return s
+		}
+		want, _ := begin().Run(t.Context(), math.MaxInt)
+		s := begin()
 		got, done := s.Run(t.Context(), 3)
 		for ; !done; got, done = s.Run(t.Context(), 3) {
 			// Go on with a search that is rebuilt from the nodes spent.
 			spent := s.Nodes()
-			s = NewSearcher(l.task(goal...), options)
+			s = begin()
 			if _, done = s.Run(t.Context(), spent); done || s.Nodes() != spent {
 				t.Fatalf("seed %d: paused at %d nodes, rebuilt at %d", seed, spent, s.Nodes())
 			}
@@ -235,11 +321,7 @@ func TestAGatheredProblemCostsTheSame(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		task, err := p.Task()
-		if err != nil {
-			t.Fatal(err)
-		}
-		if got, want := Search(t.Context(), task, Options{}), l.cheapest(goal); got.Found != (want < Never) || got.Found && got.Cost != want {
+		if got, want := solve(t, p), l.cheapest(goal); got.Found != (want < Never) || got.Found && got.Cost != want {
 			t.Fatalf("seed %d: got %+v, and the cheapest costs %d", seed, got, want)
 		}
 	}

@@ -1,0 +1,152 @@
+package planner
+
+import (
+	"slices"
+
+	"github.com/kbd/kbd/planner/internal/finite"
+)
+
+const (
+	// hardNodes is the size at which a pass calls in package finite, and
+	// hardActions the number of plain actions at which that is done at once.
+	hardNodes, hardActions = 4000, 400
+	// hardBudget is the least budget that is worth its preparation.
+	hardBudget = 50_000
+	// The limits on enumerating, beyond which ranges are the better way to search.
+	hardValues, hardVariants = 256, 20_000
+)
+
+// hard is a search by package finite among the fetched actions. It stands in for
+// the pass or, where numbers or places may suit that better, takes turns with it.
+type hard struct {
+	*finite.Search
+	origins []*action // By action of its task; nil for a walk.
+	alone   bool
+	offered int64 // The cost of the last plan that it found.
+	charged int
+}
+
+// isPlain reports whether the fetched actions are all there are, and only set values.
+func (s *search) isPlain() bool {
+	return s.next >= Never && len(s.places) == 2 && !slices.ContainsFunc(s.wants, func(b bound) bool { return b.v.rises || b.v.falls })
+}
+
+// harden sets up the hard search, unless the task doesn't lend itself.
+func (s *search) harden() {
+	if s.soft || s.options.Nodes > 0 && s.options.Nodes < hardBudget {
+		return
+	}
+	s.soft = true
+	p, err := s.compact().enumerate(Never, hardValues, hardVariants)
+	if err != nil {
+		return
+	}
+	t, values := &finite.Task{}, int64(0)
+	for _, v := range p.Variables {
+		t.Sizes, t.Start, values = append(t.Sizes, int32(v.Max+1)), append(t.Start, int32(v.Start)), values+v.Max+1
+	}
+	if values > finite.MostValues {
+		return
+	}
+	facts := func(conditions []Condition) []finite.Fact {
+		list := make([]finite.Fact, len(conditions))
+		for i, c := range conditions {
+			list[i] = finite.Fact{Var: int32(c.Var), Value: int32(c.Min)}
+		}
+		return list
+	}
+	t.Goal = facts(p.Goal[0])
+	h := &hard{alone: s.isPlain(), offered: Never, origins: make([]*action, len(p.Actions))}
+	for i, a := range p.Actions {
+		sets := make([]finite.Fact, len(a.Effects))
+		for j, e := range a.Effects {
+			sets[j] = finite.Fact{Var: int32(e.Var), Value: int32(e.Value)}
+		}
+		t.Actions = append(t.Actions, finite.Action{Needs: facts(a.Needs), Sets: sets, Cost: a.Cost})
+		if origin, ok := a.Data.(*Action); ok {
+			h.origins[i] = origin.Data.(*action)
+		}
+	}
+	if h.Search = finite.New(t, s.options.Fast, s.goingNow); h.Search != nil {
+		s.hard, s.soft = h, false
+	}
+}
+
+// compact writes out what has been fetched, with the variables numbered afresh.
+func (s *search) compact() *Problem {
+	p := &Problem{Start: s.task.Start, Travel: s.source.Travel}
+	ids := map[*variable]Var{}
+	for _, b := range s.wants {
+		if _, known := ids[b.v]; !known {
+			ids[b.v], p.Variables = Var(len(ids)), append(p.Variables, b.v.Variable)
+		}
+	}
+	conditions := func(bounds []bound) []Condition {
+		list := make([]Condition, len(bounds))
+		for i, b := range bounds {
+			list[i] = Condition{ids[b.v], b.lo, b.hi}
+		}
+		return list
+	}
+	for _, goal := range s.roots {
+		p.Goal = append(p.Goal, conditions(goal))
+	}
+	for _, a := range s.actions {
+		if !a.possible {
+			continue
+		}
+		kept := &Action{Needs: conditions(a.needs), Cost: a.Cost, At: a.At, Data: a}
+		for _, e := range a.Effects {
+			if id, wanted := ids[s.vars[e.Var]]; wanted {
+				kept.Effects = append(kept.Effects, Effect{id, e.Add, e.Value})
+			}
+		}
+		p.Actions = append(p.Actions, kept)
+	}
+	return p
+}
+
+// hardIsNext shares the nodes of a pass evenly between the two searches.
+func (s *search) hardIsNext() bool {
+	return s.hard != nil && (s.hard.alone || 2*s.hard.charged < s.nodes-s.pass.nodesBefore)
+}
+
+// advanceHard is advance for the hard search.
+func (s *search) advanceHard() (reached int64, over bool) {
+	h := s.hard
+	done := h.Step()
+	s.spend(h.Nodes() - h.charged)
+	h.charged = h.Nodes()
+	s.goingNow()
+	if h.Found && h.Cost < h.offered {
+		h.offered = h.Cost
+		s.offer(h.steps())
+	}
+	switch {
+	case done && !h.Found:
+		return Never, true
+	case done && !s.options.Fast && h.Cost > s.next:
+		return h.Cost, true
+	case done && s.best.Found && (s.options.Fast || s.best.Cost <= h.Cost):
+		s.floor = h.Cost
+		return h.Cost, true
+	case done:
+		// Verify didn't take the plan, and only the pass can look for its twins.
+		if s.hard, s.soft = nil, true; h.alone {
+			s.startPass()
+		}
+	case h.Floor() > s.next && !s.options.Fast:
+		return h.Floor(), true
+	}
+	return 0, false
+}
+
+// steps gives the hard search's plan in the fetched actions, and its cost.
+func (h *hard) steps() (plan []*action, cost int64) {
+	for _, i := range h.Plan {
+		if a := h.origins[i]; a != nil {
+			plan = append(plan, a)
+		}
+	}
+	return plan, h.Cost
+}

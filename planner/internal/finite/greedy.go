@@ -1,0 +1,146 @@
+package finite
+
+import "slices"
+
+// greedy looks for any plan. It takes turns between the subgoal with the shortest
+// relaxed plan, the one whose facts are cheapest one by one, and one that has a
+// fact not yet seen at its level, which is what gets it off a plateau.
+type greedy struct {
+	*regressor
+	store   *store
+	alone   []int64 // By fact: its additive cost.
+	by      []int32 // By fact: the op that gives it that.
+	open    [3]queue
+	turn    int
+	levels  map[int64]bitset
+	current subgoal
+
+	counted []uint32 // By op: the last relaxed plan that it was in.
+	plans   uint32
+	stack   []int32
+}
+
+func newGreedy(m *model) *greedy {
+	g := &greedy{
+		regressor: newRegressor(m), store: newStore(m), by: slices.Repeat([]int32{free}, m.facts()),
+		levels: map[int64]bitset{}, current: m.newSubgoal(), counted: make([]uint32, len(m.ops)),
+	}
+	// Steps count alike, but for a slight preference for the cheap ones.
+	most := int64(1)
+	for _, o := range m.ops {
+		most = max(most, o.cost)
+	}
+	g.alone = m.relax(func(o *op) int64 { return 8 + o.cost/(most/8+1) }, sum, g.by)
+	g.add(m.goal, node{})
+	return g
+}
+
+func (g *greedy) add(s subgoal, n node) {
+	id, isNew := g.store.intern(s)
+	if old := g.store.node(id); isNew || n.cost < old.cost && !old.closed {
+		*old = n
+	}
+	if !isNew {
+		return
+	}
+	steps, total := g.relaxedPlan(s)
+	if total >= Never {
+		return
+	}
+	if g.levels[steps] == nil {
+		g.levels[steps] = g.newBitset()
+	}
+	seen, novel := g.levels[steps], false
+	for _, f := range s {
+		if f != free && !seen.has(f) {
+			seen.add(f)
+			novel = true
+		}
+	}
+	// Among equals the oldest comes first.
+	g.open[0].push(entry{steps<<32 + min(total, 1<<31), id, id})
+	g.open[1].push(entry{total, id, id})
+	if novel {
+		g.open[2].push(entry{steps, id, id})
+	}
+}
+
+// relaxedPlan counts the ops that reach the subgoal if nothing is ever undone, and
+// adds up the costs of its facts.
+func (g *greedy) relaxedPlan(s subgoal) (steps, total int64) {
+	g.plans++
+	g.stack = g.stack[:0]
+	for _, f := range s {
+		if f != free {
+			g.stack, total = append(g.stack, f), sum(total, g.alone[f])
+		}
+	}
+	for n := 0; n < len(g.stack); n++ {
+		if i := g.by[g.stack[n]]; i != free && g.counted[i] != g.plans {
+			g.counted[i], g.stack = g.plans, append(g.stack, g.ops[i].needs...)
+			steps++
+		}
+	}
+	g.work += int64(200 + 5*len(g.stack))
+	return steps, total
+}
+
+// step expands a subgoal. When it is done, found says whether plan is one.
+func (g *greedy) step() (plan []int32, found, done bool) {
+	if len(g.open[0]) == 0 {
+		return nil, false, true
+	}
+	if g.turn = (g.turn + 1) % len(g.open); len(g.open[g.turn]) == 0 {
+		return nil, false, false
+	}
+	id := g.open[g.turn].pop().id
+	n := g.store.node(id)
+	if n.closed {
+		return nil, false, false
+	}
+	n.closed = true
+	if g.store.unpack(id, g.current); g.holdsAtStart(g.current) {
+		for ; id != 0; id = g.store.node(id).rest {
+			plan = append(plan, g.store.node(id).op)
+		}
+		return g.shorten(plan), true, true
+	}
+	g.each(g.current, func(i int32, child subgoal) {
+		g.add(child, node{cost: sum(n.cost, g.ops[i].cost), rest: id, op: i})
+	})
+	return nil, false, false
+}
+
+// shorten leaves out each step, with those that depend on it, where the goal is
+// reached all the same.
+func (m *model) shorten(plan []int32) []int32 {
+	const longest = 2000 // It takes time by the square of the length.
+	if len(plan) > longest {
+		return plan
+	}
+	before, state := slices.Clone(m.start), m.newSubgoal()
+	unmet := func(f int32) bool { return f != free && state[m.varOf[f]] != f }
+	apply := func(s subgoal, i int32) {
+		for _, f := range m.ops[i].sets {
+			s[m.varOf[f]] = f
+		}
+	}
+	var rest []int32
+	for n := 0; n < len(plan); {
+		copy(state, before)
+		rest = rest[:0]
+		for _, i := range plan[n+1:] {
+			if !slices.ContainsFunc(m.ops[i].needs, unmet) {
+				apply(state, i)
+				rest = append(rest, i)
+			}
+		}
+		if slices.ContainsFunc(m.goal, unmet) {
+			apply(before, plan[n])
+			n++
+		} else {
+			plan = append(plan[:n], rest...)
+		}
+	}
+	return plan
+}

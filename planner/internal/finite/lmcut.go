@@ -1,0 +1,211 @@
+package finite
+
+import "slices"
+
+// landmarks is the LM-cut heuristic of Helmert and Domshlak. It finds sets of ops
+// of which every plan uses one, even if nothing is ever undone, and adds up what
+// they cost. In regression the start stays and the goal varies, so the h-max
+// table that it begins with is computed only once.
+type landmarks struct {
+	*model
+	base, now relaxation
+	roots     []int32 // The ops that need nothing.
+
+	zone    []zone // By fact.
+	goal    []int32
+	stack   []int32
+	cut     []int32
+	pending queue
+	work    int64
+}
+
+// relaxation is an h-max table.
+type relaxation struct {
+	reach   []int64 // By fact.
+	cost    []int64 // By op: what the cuts have left of it.
+	dearest []int32 // By op: the need that is dearest to reach, or free.
+}
+
+type zone uint8
+
+const (
+	unseen   zone = iota
+	nearGoal      // The goal follows from it at no cost.
+	nearStart
+)
+
+func newLandmarks(m *model) *landmarks {
+	l := &landmarks{model: m, zone: make([]zone, m.facts())}
+	r := relaxation{reach: m.relax(func(o *op) int64 { return o.cost }, func(a, b int64) int64 { return max(a, b) }, nil)}
+	for i, o := range m.ops {
+		r.cost, r.dearest = append(r.cost, o.cost), append(r.dearest, r.dearestOf(o.needs))
+		if len(o.needs) == 0 {
+			l.roots = append(l.roots, int32(i))
+		}
+	}
+	l.base, l.now = r, relaxation{slices.Clone(r.reach), slices.Clone(r.cost), slices.Clone(r.dearest)}
+	return l
+}
+
+// relax gives the cost of each fact if nothing is ever undone, where join combines
+// the costs of an op's needs. It notes each fact's best op in by, unless that is nil.
+func (m *model) relax(cost func(*op) int64, join func(a, b int64) int64, by []int32) []int64 {
+	reach := slices.Repeat([]int64{Never}, m.facts())
+	var pending queue
+	for _, f := range m.start {
+		reach[f] = 0
+		pending.push(entry{id: f})
+	}
+	waiting, before := make([]int, len(m.ops)), make([]int64, len(m.ops))
+	use := func(i int32) {
+		total := sum(before[i], cost(&m.ops[i]))
+		for _, f := range m.ops[i].sets {
+			if total < reach[f] {
+				reach[f] = total
+				pending.push(entry{rank: total, id: f})
+				if by != nil {
+					by[f] = i
+				}
+			}
+		}
+	}
+	for i, o := range m.ops {
+		if waiting[i] = len(o.needs); waiting[i] == 0 {
+			use(int32(i))
+		}
+	}
+	for len(pending) > 0 {
+		e := pending.pop()
+		if e.rank > reach[e.id] {
+			continue
+		}
+		for _, i := range m.users[e.id] {
+			before[i] = join(before[i], e.rank)
+			if waiting[i]--; waiting[i] == 0 {
+				use(i)
+			}
+		}
+	}
+	return reach
+}
+
+func (r *relaxation) dearestOf(facts []int32) int32 {
+	dearest, most := int32(free), int64(-1)
+	for _, f := range facts {
+		if r.reach[f] > most {
+			dearest, most = f, r.reach[f]
+		}
+	}
+	return dearest
+}
+
+// estimate is a lower bound on the cost of reaching the subgoal.
+func (l *landmarks) estimate(s subgoal) (total int64) {
+	r := &l.now
+	copy(r.reach, l.base.reach)
+	copy(r.cost, l.base.cost)
+	copy(r.dearest, l.base.dearest)
+	l.goal = l.goal[:0]
+	for _, f := range s {
+		if f != free && !l.atStart(f) {
+			l.goal = append(l.goal, f)
+		}
+	}
+	for {
+		last := r.dearestOf(l.goal)
+		if last == free || r.reach[last] == 0 || total >= Never/2 {
+			return total
+		}
+		if r.reach[last] >= Never {
+			return Never
+		}
+		l.findCut(last)
+		least := Never
+		for _, i := range l.cut {
+			least = min(least, r.cost[i])
+		}
+		total = sum(total, least)
+		l.cheapen(least)
+	}
+}
+
+// findCut lists the ops that lead from the start's side into the facts from which
+// the last one follows for nothing.
+func (l *landmarks) findCut(last int32) {
+	r := &l.now
+	clear(l.zone)
+	l.zone[last], l.stack, l.cut = nearGoal, append(l.stack[:0], last), l.cut[:0]
+	for n := 0; n < len(l.stack); n++ {
+		l.work += int64(2 * len(l.achievers[l.stack[n]]))
+		for _, i := range l.achievers[l.stack[n]] {
+			if f := r.dearest[i]; r.cost[i] == 0 && f != free && l.zone[f] != nearGoal {
+				l.zone[f], l.stack = nearGoal, append(l.stack, f)
+			}
+		}
+	}
+	l.stack = append(l.stack[:0], l.start...)
+	for _, f := range l.start {
+		l.zone[f] = nearStart
+	}
+	for _, i := range l.roots {
+		l.cross(i)
+	}
+	for n := 0; n < len(l.stack); n++ {
+		f := l.stack[n]
+		l.work += int64(10 + 5*len(l.users[f]))
+		for _, i := range l.users[f] {
+			if r.dearest[i] == f {
+				l.cross(i)
+			}
+		}
+	}
+}
+
+func (l *landmarks) cross(i int32) {
+	sets := l.ops[i].sets
+	for _, f := range sets {
+		if l.zone[f] == nearGoal {
+			l.cut = append(l.cut, i)
+			return
+		}
+	}
+	for _, f := range sets {
+		if l.zone[f] == unseen {
+			l.zone[f], l.stack = nearStart, append(l.stack, f)
+		}
+	}
+}
+
+// cheapen takes an amount off the ops of the cut, and brings the table up to date.
+func (l *landmarks) cheapen(amount int64) {
+	r := &l.now
+	for _, i := range l.cut {
+		r.cost[i] -= amount
+		l.lower(i)
+	}
+	for len(l.pending) > 0 {
+		if e := l.pending.pop(); e.rank == r.reach[e.id] {
+			l.work += int64(40 + 3*len(l.users[e.id]))
+			for _, i := range l.users[e.id] {
+				if r.dearest[i] == e.id {
+					l.lower(i)
+				}
+			}
+		}
+	}
+}
+
+func (l *landmarks) lower(i int32) {
+	r, o := &l.now, &l.ops[i]
+	total := r.cost[i]
+	if r.dearest[i] = r.dearestOf(o.needs); r.dearest[i] != free {
+		total = sum(total, r.reach[r.dearest[i]])
+	}
+	l.work += 20
+	for _, f := range o.sets {
+		if total < r.reach[f] {
+			r.reach[f] = total
+			l.pending.push(entry{rank: total, id: f})
+		}
+	}
+}
