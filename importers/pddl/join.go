@@ -1,0 +1,173 @@
+package pddl
+
+import (
+	"slices"
+	"strings"
+)
+
+// kind is the objects that a parameter can take.
+type kind struct {
+	has     []bool
+	objects []int32
+}
+
+type kinds struct {
+	*task
+	known map[string]*kind
+}
+
+func (k *kinds) of(types []string) *kind {
+	key := strings.Join(types, " ")
+	if k.known[key] != nil {
+		return k.known[key]
+	}
+	children := map[string][]string{}
+	for name, parents := range k.parents {
+		for _, parent := range parents {
+			children[parent] = append(children[parent], name)
+		}
+	}
+	within := map[string]bool{}
+	for todo := slices.Clone(types); len(todo) > 0; todo = todo[1:] {
+		if !within[todo[0]] {
+			within[todo[0]], todo = true, append(todo, children[todo[0]]...)
+		}
+	}
+	c := &kind{has: make([]bool, len(k.objects))}
+	for id, o := range k.objects {
+		if within["object"] || slices.ContainsFunc(o.types, func(name string) bool { return within[name] }) {
+			c.has[id], c.objects = true, append(c.objects, int32(id))
+		}
+	}
+	k.known[key] = c
+	return c
+}
+
+// joiner finds the arguments with which a schema's needs have been reached.
+type joiner struct {
+	*grounder
+	schema   *schema
+	kinds    []*kind
+	positive []literal // The atoms that it needs.
+	filters  []literal // Equalities, and negations of what never changes.
+
+	binding []int32
+	bound   []int32 // The parameters that have a value, in the order they got it.
+	joined  []bool  // By positive need.
+	// The newest atom fills one need, and no earlier one. So no action is found twice.
+	newest int32
+	filled int
+}
+
+// trigger is a need that a new atom may fill.
+type trigger struct {
+	*joiner
+	need int
+}
+
+func newJoiner(g *grounder, s *schema, kinds *kinds) *joiner {
+	j := &joiner{grounder: g, schema: s, binding: slices.Repeat([]int32{unbound}, len(s.parameters))}
+	for _, types := range s.types {
+		j.kinds = append(j.kinds, kinds.of(types))
+	}
+	for _, l := range s.needs {
+		if l.id == equality || l.negated && !l.fluent {
+			j.filters = append(j.filters, l)
+		} else if !l.negated {
+			j.positive = append(j.positive, l)
+		}
+	}
+	j.joined = make([]bool, len(j.positive))
+	return j
+}
+
+func fire(triggers []trigger, atom int32) {
+	for _, t := range triggers {
+		t.newest, t.filled = atom, t.need
+		t.try(t.need, atom)
+	}
+}
+
+// try fills a need with an atom, if it fits, and goes on with the other needs.
+func (j *joiner) try(need int, id int32) {
+	if !j.going() || id == j.newest && need < j.filled {
+		return
+	}
+	mark, fits := len(j.bound), true
+	for i, t := range j.positive[need].terms {
+		o := j.atoms[id].objects[i]
+		if t < 0 && j.binding[^t] == unbound && j.kinds[^t].has[o] {
+			j.binding[^t], j.bound = o, append(j.bound, int32(^t))
+		}
+		if fits = t.object(j.binding) == o; !fits {
+			break
+		}
+	}
+	if fits {
+		j.joined[need] = true
+		j.join()
+		j.joined[need] = false
+	}
+	for _, parameter := range j.bound[mark:] {
+		j.binding[parameter] = unbound
+	}
+	j.bound = j.bound[:mark]
+}
+
+func (j *joiner) isBound(l literal) bool {
+	return !slices.ContainsFunc(l.terms, func(t term) bool { return t.object(j.binding) == unbound })
+}
+
+// join goes on with the need that the fewest atoms can fill, and then with the
+// parameters that no need mentions.
+func (j *joiner) join() {
+	for _, l := range j.filters {
+		if j.isBound(l) && !j.holds(l, j.binding) {
+			return
+		}
+	}
+	next, fewest := -1, []int32(nil)
+	for i, l := range j.positive {
+		if j.joined[i] {
+			continue
+		}
+		if j.isBound(l) {
+			if id, found := j.find(l, j.binding); found && (id <= j.newest || !l.fluent) {
+				j.try(i, id)
+			}
+			return
+		}
+		if atoms := j.candidates(l); next < 0 || len(atoms) < len(fewest) {
+			next, fewest = i, atoms
+		}
+	}
+	if next >= 0 {
+		for _, id := range fewest {
+			j.try(next, id)
+		}
+		return
+	}
+	parameter := slices.Index(j.binding, unbound)
+	if parameter < 0 {
+		j.emit(j.schema, j.binding)
+		return
+	}
+	for _, o := range j.kinds[parameter].objects {
+		if j.binding[parameter] = o; j.going() {
+			j.join()
+		}
+	}
+	j.binding[parameter] = unbound
+}
+
+func (j *joiner) candidates(l literal) []int32 {
+	atoms := j.byName[l.id]
+	for i, t := range l.terms {
+		if o := t.object(j.binding); o != unbound {
+			if with := j.byArg[argument{l.id, int32(i), o}]; len(with) < len(atoms) {
+				atoms = with
+			}
+		}
+	}
+	return atoms
+}
