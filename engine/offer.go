@@ -135,7 +135,7 @@ func (a asker) try(act sim.Act) (offers []Offer) {
 		act.As = &a.action
 	}
 	deed := s.Deed(act)
-	step := Step{a.model.Actions.Names[deed.Action], deed.Target, act.Service.Name, a.With}
+	step := Step{Action: a.model.Actions.Names[deed.Action], Target: deed.Target, Service: act.Service.Name, With: a.With}
 	if !slices.Contains(s.Class(a.actor).Can, deed.Action) {
 		return []Offer{{Step: step, Why: fmt.Sprintf("%s can't %s", a.Actor, step.Action)}}
 	}
