@@ -34,6 +34,7 @@ func (a *app) exportCommand() *cobra.Command {
 		}),
 	}
 	edgeFlags(cmd, &q)
+	cmd.AddCommand(exportGameXMLCommand())
 	return cmd
 }
 

@@ -19,8 +19,8 @@ import (
 )
 
 func (a *app) importCommand() *cobra.Command {
-	return commandGroup("import", "Import WordNet, ConceptNet or N-Quads into the data folder",
-		a.importWordNetCommand(), a.importConceptNetCommand(), a.importNQuadsCommand())
+	return commandGroup("import", "Import knowledge into the data folder, or a level or serious-game XML into a world file",
+		a.importWordNetCommand(), a.importConceptNetCommand(), a.importNQuadsCommand(), a.importGameXMLCommand())
 }
 
 // An importJob is what the import commands have in common.
