@@ -20,7 +20,7 @@ import (
 
 func (a *app) importCommand() *cobra.Command {
 	return commandGroup("import", "Import knowledge into the data folder, or a level or serious-game XML into a world file",
-		a.importWordNetCommand(), a.importConceptNetCommand(), a.importNQuadsCommand(), a.importGameXMLCommand())
+		a.importWordNetCommand(), a.importConceptNetCommand(), a.importNQuadsCommand(), a.importLevelCommand(), a.importGameXMLCommand())
 }
 
 // An importJob is what the import commands have in common.

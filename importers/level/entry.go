@@ -1,0 +1,311 @@
+package level
+
+import (
+	"cmp"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/kbd/kbd/world"
+)
+
+// field is one value of an instance's entry: a string or a list of them. Its key
+// is the entry's own, or one such as attributes.open.
+type field struct {
+	key   string
+	value any
+}
+
+// writer turns things into the entries of one world.
+type writer struct {
+	things   []*thing
+	zUp      bool
+	warnings world.Problems
+
+	classes    map[string]*world.Class
+	named      map[string]string // The world's own classes, by their names and assets in lower case.
+	attributes map[string]*world.Attribute
+	declared   []*world.Attribute // Those of the attributes that the world lacks.
+	instances  map[string]bool    // The world's.
+
+	ids           map[*thing]string
+	byKey, byName map[string]*thing
+	spaces        []*thing
+}
+
+func newWriter(things []*thing, rules *world.File) *writer {
+	w := &writer{
+		things: things, classes: map[string]*world.Class{}, named: map[string]string{"space": "space"}, attributes: map[string]*world.Attribute{},
+		instances: map[string]bool{}, ids: map[*thing]string{}, byKey: map[string]*thing{}, byName: map[string]*thing{},
+	}
+	for _, inst := range rules.Instances {
+		w.instances[inst.ID.Value] = true
+	}
+	rules = rules.WithStd()
+	for _, c := range slices.Concat(rules.Materials, rules.Classes) {
+		w.classes[c.Name.Value] = c
+	}
+	for _, c := range rules.Classes {
+		if c.Name.Pos.InStd() || c.Unit.IsSet() {
+			continue
+		}
+		if asset := strings.ToLower(stem(cmp.Or(c.Asset, c.Model).Value)); asset != "" && w.named[asset] == "" {
+			w.named[asset] = c.Name.Value
+		}
+		w.named[strings.ToLower(c.Name.Value)] = c.Name.Value
+	}
+	for _, a := range rules.Attributes {
+		w.attributes[a.Name.Value] = a
+	}
+	for _, t := range things {
+		w.byKey[t.key], w.byName[t.name] = t, cmp.Or(w.byName[t.name], t)
+		if w.isSpace(t) {
+			w.spaces = append(w.spaces, t)
+		}
+	}
+	return w
+}
+
+// clean makes text fit for a world file.
+func clean(text string) string {
+	return norm.NFC.String(strings.Join(strings.FieldsFunc(text, func(r rune) bool {
+		return unicode.IsSpace(r) || unicode.IsControl(r) || r == unicode.ReplacementChar || r == '\ufeff' || r == 0xfffe || r == 0xffff
+	}), " "))
+}
+
+// kind gives a thing's class or its asset, or both if its properties do.
+func (w *writer) kind(t *thing) (class, asset string) {
+	class, asset = clean(find(t.properties, "class").value), clean(find(t.properties, "asset").value)
+	if class != "" && class != "space" && w.classes[class] == nil {
+		class, asset = w.named[strings.ToLower(class)], cmp.Or(asset, class)
+		if class != "" {
+			asset = clean(find(t.properties, "asset").value)
+		}
+	}
+	if class != "" || asset != "" {
+		return class, asset
+	}
+	for _, name := range t.assets {
+		if class := w.named[strings.ToLower(clean(name))]; class != "" {
+			return class, ""
+		}
+	}
+	for _, name := range t.assets {
+		asset = cmp.Or(asset, clean(name))
+	}
+	return "", asset
+}
+
+func (w *writer) isSpace(t *thing) bool {
+	class, _ := w.kind(t)
+	for seen, queue := map[string]bool{}, []string{class}; len(queue) > 0; queue = queue[1:] {
+		if queue[0] == "space" {
+			return true
+		}
+		if c := w.classes[queue[0]]; c != nil && !seen[queue[0]] {
+			seen[queue[0]] = true
+			for _, parent := range c.Is {
+				queue = append(queue, parent.Value)
+			}
+		}
+	}
+	return false
+}
+
+// generated fits the end of an id that the engine could make itself.
+var generated = regexp.MustCompile(`#(\d+)$`)
+
+// wish is the id that a thing would like.
+func (w *writer) wish(t *thing) string {
+	const longest = 100
+	class, asset := w.kind(t)
+	id := []rune(cmp.Or(clean(find(t.properties, "id").value), clean(t.name), asset, class))
+	return generated.ReplaceAllString(strings.TrimSpace(string(id[:min(len(id), longest)])), "_$1")
+}
+
+// list writes a vector in the world's axes.
+func (w *writer) list(v vector, places int) []string {
+	if w.zUp {
+		v = vector{v[0], -v[2], v[1]}
+	}
+	return []string{rounded(v[0], places), rounded(v[1], places), rounded(v[2], places)}
+}
+
+// fields gives a thing's entry. All things have their ids by now.
+func (w *writer) fields(t *thing) (fields []field) {
+	add := func(key, value string) {
+		if value != "" {
+			fields = append(fields, field{key, value})
+		}
+	}
+	class, asset := w.kind(t)
+	add("class", class)
+	add("asset", asset)
+	add("concept", clean(find(t.properties, "concept").value))
+	joins, isSpace := w.joins(t), w.isSpace(t)
+	if joins != nil {
+		fields = append(fields, field{"joins", joins})
+	} else if !isSpace {
+		add("in", w.holder(t))
+	}
+	// Editors keep places as 32-bit floats, so further digits are noise.
+	fields = append(fields, field{"at", w.list(t.at, 4)})
+	rotation := w.list(t.rotation, 2)
+	for i, angle := range rotation {
+		if angle == "-180" {
+			rotation[i] = "180"
+		}
+	}
+	if !slices.Equal(rotation, []string{"0", "0", "0"}) {
+		fields = append(fields, field{"rotation", rotation})
+	} else if isSpace && t.size[0] > 0 && t.size[2] > 0 {
+		const height = 3
+		extent := w.list(vector{t.size[0], height, t.size[2]}, 4)
+		extent[1] = strings.TrimPrefix(extent[1], "-")
+		fields = append(fields, field{"extent", extent})
+	}
+	for _, p := range t.properties {
+		if key, value := w.property(t, p); key != "" {
+			fields = append(slices.DeleteFunc(fields, func(f field) bool { return f.key == key }), field{key, value})
+		}
+	}
+	return fields
+}
+
+// reference finds the id of what a property names: a thing of the level, or an instance.
+func (w *writer) reference(t *thing, p property) string {
+	other := w.byName[p.value]
+	if p.refers {
+		other = w.byKey[p.value]
+	}
+	switch {
+	case p.value == "" || p.refers && p.value == "0":
+	case other != nil && other != t:
+		return w.ids[other]
+	case other == nil && !p.refers && w.instances[p.value]:
+		return p.value
+	default:
+		warnf(&w.warnings, t.pos, "the %s of %s is left out, since there is no other thing %q", p.name, w.ids[t], p.value)
+	}
+	return ""
+}
+
+// holder is what the property in names, else the nearest space above the thing in
+// its scene, else the smallest around it.
+func (w *writer) holder(t *thing) string {
+	if id := w.reference(t, find(t.properties, "in")); id != "" {
+		return id
+	}
+	for above := t.parent; above != nil; above = above.parent {
+		if slices.Contains(w.spaces, above) {
+			return w.ids[above]
+		}
+	}
+	var best *thing
+	for _, s := range w.spaces {
+		if s.size[0]*s.size[2] > 0 && s.gap(t.at) == 0 && (best == nil || s.size[0]*s.size[2] < best.size[0]*best.size[2]) {
+			best = s
+		}
+	}
+	return w.ids[best]
+}
+
+// gap is the distance along the ground from a thing's rectangle to a point.
+func (t *thing) gap(to vector) float64 {
+	local := turn(1, -t.rotation[1]*math.Pi/180).of(translation(vector{to[0] - t.at[0], 0, to[2] - t.at[2]})).origin()
+	const slack = 1e-9
+	return math.Hypot(max(0, math.Abs(local[0])-t.size[0]/2-slack), max(0, math.Abs(local[2])-t.size[2]/2-slack))
+}
+
+func (w *writer) joins(t *thing) (ids []string) {
+	p := find(t.properties, "joins")
+	switch p.value {
+	case "", "false":
+		return nil
+	case "true":
+		nearest := slices.SortedStableFunc(slices.Values(w.spaces), func(a, b *thing) int { return cmp.Compare(a.gap(t.at), b.gap(t.at)) })
+		for _, s := range nearest[:min(2, len(nearest))] {
+			ids = append(ids, w.ids[s])
+		}
+	default:
+		for name := range strings.SplitSeq(p.value, ",") {
+			ids = append(ids, w.reference(t, property{name: p.name, value: strings.TrimSpace(name)}))
+		}
+	}
+	if len(ids) != 2 || ids[0] == ids[1] || slices.Contains(ids, "") {
+		warnf(&w.warnings, t.pos, "%s joins nothing: that takes the names of two spaces with a comma between, or true for the two nearest", w.ids[t])
+		return nil
+	}
+	return ids
+}
+
+var (
+	notWord  = regexp.MustCompile(`[^\pL\d_]+`)
+	isNumber = regexp.MustCompile(`^-?\d{1,12}(\.\d{1,6})?$`)
+	// isQuantity fits a number that may have a unit.
+	isQuantity = regexp.MustCompile(`^-?\d{1,12}(\.\d{1,6})? ?([\pL°][\pL\pN°/]*)?$`)
+)
+
+// property gives the field that a property stands for, if any.
+func (w *writer) property(t *thing, p property) (key, value string) {
+	name, value := strings.TrimPrefix(p.name, "kbd_"), clean(p.value)
+	leftOut := func(why string) (string, string) {
+		if !p.loose {
+			warnf(&w.warnings, t.pos, "the property %q is left out: %s", p.name, why)
+		}
+		return "", ""
+	}
+	class, isStock := strings.CutPrefix(name, "inventory.")
+	switch {
+	case value == "" || !p.loose && slices.Contains([]string{"asset", "class", "concept", "id", "in", "joins", "ignore", "group"}, name):
+		return "", ""
+	case p.refers:
+		return leftOut("only in can refer to an object")
+	case name == "material" && !p.loose && w.classes[value] != nil:
+		return name, value
+	case isStock && w.classes[class] != nil && isQuantity.MatchString(value):
+		return name, value
+	case isStock || name == "material":
+		return leftOut("the world has no such class or material, or the amount is no number")
+	}
+	name = notWord.ReplaceAllString(clean(name), "_")
+	a, isBoolean := w.attributes[name], value == "true" || value == "false"
+	if a == nil {
+		if p.loose || !isBoolean && !isNumber.MatchString(value) || name == "" || unicode.IsDigit([]rune(name)[0]) {
+			return leftOut("the world has no such attribute; declare one with its states")
+		}
+		if a = (&world.Attribute{Name: world.Text{Value: name}}); isBoolean {
+			a.Default.Value = "false"
+		}
+		w.attributes[name], w.declared = a, append(w.declared, a)
+	}
+	if value, ok := fit(a, value); ok {
+		return "attributes." + name, value
+	}
+	p.loose = false
+	return leftOut(strconv.Quote(value) + " is no value of the attribute " + name)
+}
+
+// fit writes a value as the attribute has it, if that can have it.
+func fit(a *world.Attribute, value string) (string, bool) {
+	if a.States != nil {
+		return value, slices.ContainsFunc(a.States, func(s world.Text) bool { return s.Value == value })
+	}
+	if d := strings.ToLower(a.Default.Value); d == "true" || d == "false" {
+		// Blender writes 0 and 1.
+		value, ok := map[string]string{"true": "true", "1": "true", "false": "false", "0": "false"}[strings.ToLower(value)]
+		return value, ok
+	}
+	if !isNumber.MatchString(value) {
+		return value, a.Unit.IsSet() && isQuantity.MatchString(value)
+	}
+	n, _ := strconv.ParseFloat(value, 64)
+	least, noLeast := strconv.ParseFloat(a.Min.Value, 64)
+	most, noMost := strconv.ParseFloat(a.Max.Value, 64)
+	return value, (noLeast != nil || n >= least) && (noMost != nil || n <= most)
+}

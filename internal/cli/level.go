@@ -1,0 +1,140 @@
+package cli
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/kbd/kbd/importers/level"
+	"github.com/kbd/kbd/world"
+)
+
+func (a *app) importLevelCommand() *cobra.Command {
+	var output, source string
+	var dryRun bool
+	options := level.Options{Open: readRegular}
+	cmd := &cobra.Command{
+		Use:   "level FILE",
+		Short: "Write a level from Tiled, glTF or Godot as the instances of a world file",
+		Long: `Write a level from Tiled (.tmx, .tmj), glTF (.gltf, .glb) or Godot (.tscn) as the
+instances of a world file. If the output is there already it is brought up to date,
+and whatever you have edited in it stays.`,
+		Example: "  kbd import level tavern.tmx -o tavern.yaml\n  kbd import level inn.glb --skip 'Wall*' -o inn.yaml",
+		Args:    argCount(1, 1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if output == "" && (a.json || dryRun) {
+				return errors.New("--json and --dry-run tell what becomes of a world file; name it with --output")
+			}
+			data, err := readHead(args[0])
+			if err != nil {
+				return err
+			}
+			l, err := level.Read(filepath.ToSlash(args[0]), data, options)
+			if err != nil {
+				return err
+			}
+			l.Source = cmp.Or(source, l.Source)
+			before, rules, err := openDraft(output)
+			if err != nil {
+				return err
+			}
+			after, summary, err := l.Into(before, rules)
+			if err != nil {
+				return err
+			}
+			if printProblems(cmd.ErrOrStderr(), summary.Warnings); output == "" {
+				return writeBytes(after.Bytes())(cmd.OutOrStdout())
+			}
+			if !dryRun && (before == nil || !bytes.Equal(before.Bytes(), after.Bytes())) {
+				if err := replaceWorld(output, after.Bytes()); err != nil {
+					return err
+				}
+			}
+			return a.printLevelSummary(cmd.OutOrStdout(), output, summary)
+		},
+	}
+	cmd.Flags().StringVarP(&output, "output", "o", "", "write to this world `file`, or bring it up to date")
+	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "only tell what would change")
+	cmd.Flags().Float64Var(&options.Scale, "scale", 0, "the `metres` in a tile or a unit (default 1), or in a pixel of Godot's (default 0.01)")
+	cmd.Flags().BoolVar(&options.Tiles, "tiles", false, "also place the tiles of Tiled's tile layers that have a class")
+	cmd.Flags().StringArrayVar(&options.Skip, "skip", nil, "leave out the layers, objects and nodes whose names fit this `pattern`")
+	cmd.Flags().StringVar(&source, "source", "", "the `name` that the world file knows this level by (default the level's file name)")
+	return cmd
+}
+
+// readHead reads as much of a file as shows whether it is past the limit.
+func readHead(path string) ([]byte, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	return io.ReadAll(io.LimitReader(f, level.MostBytes+1))
+}
+
+// readRegular reads what a level refers to, unless that is a pipe or a device.
+func readRegular(path string) ([]byte, error) {
+	info, err := os.Stat(filepath.FromSlash(path))
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return nil, pathErr.Err
+	} else if err != nil || !info.Mode().IsRegular() {
+		return nil, errors.New("it is not a file")
+	}
+	return readHead(filepath.FromSlash(path))
+}
+
+// openDraft reads a world file, or gives nils if there is none or it is empty.
+func openDraft(path string) (*world.Draft, *world.File, error) {
+	if info, err := os.Stat(path); path == "" || errors.Is(err, fs.ErrNotExist) || err == nil && info.Size() == 0 && !info.IsDir() {
+		return nil, nil, nil
+	}
+	rules, err := world.Load(path)
+	if err != nil {
+		return nil, nil, err
+	}
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, nil, err
+	}
+	draft, err := world.NewDraft(path, data)
+	return draft, rules, err
+}
+
+// replaceWorld is exportTo that keeps a file's mode, and leaves a read-only one alone.
+func replaceWorld(path string, data []byte) error {
+	info, err := os.Stat(path)
+	if err != nil || !info.Mode().IsRegular() {
+		return exportTo(path, writeBytes(data))
+	}
+	if info.Mode().Perm()&0o200 == 0 {
+		return &fs.PathError{Op: "write", Path: path, Err: fs.ErrPermission}
+	}
+	if path, err = filepath.EvalSymlinks(path); err != nil {
+		return err
+	}
+	return cmp.Or(exportTo(path, writeBytes(data)), os.Chmod(path, info.Mode().Perm()))
+}
+
+func (a *app) printLevelSummary(out io.Writer, path string, s level.Summary) error {
+	if a.json {
+		warnings := []string{}
+		for _, w := range s.Warnings {
+			warnings = append(warnings, w.Error())
+		}
+		return printJSON(out, map[string]any{
+			"added": s.Added, "updated": s.Updated, "removed": s.Removed, "unchanged": s.Unchanged, "kept": append([]string{}, s.Kept...), "warnings": warnings,
+		})
+	}
+	for _, line := range s.Kept {
+		fmt.Fprintln(out, printable(line))
+	}
+	_, err := fmt.Fprintf(out, "%s: %d added, %d updated, %d removed, %d unchanged\n", path, s.Added, s.Updated, s.Removed, s.Unchanged)
+	return err
+}
