@@ -32,7 +32,7 @@ type Plan struct {
 	Found bool `json:"found"`
 	// Optimal is true only when no cheaper plan exists.
 	Optimal bool `json:"optimal"`
-	// Cost is the services' costs and the metres walked.
+	// Cost is the services' costs, the metres walked and the seconds waited.
 	Cost  float64 `json:"cost"`
 	Steps []Step  `json:"steps"`
 
@@ -51,10 +51,17 @@ type Step struct {
 	Target  string `json:"target"`
 	Service string `json:"service"`
 	With    string `json:"with,omitempty"`
+	// A step with the action "wait" waits for the Service of the Target, for about
+	// so many Seconds, Until something holds.
+	Seconds float64 `json:"seconds,omitempty"`
+	Until   string  `json:"until,omitempty"`
 }
 
 // String gives the step as "unlock gate with iron_key".
 func (s Step) String() string {
+	if s.Until != "" {
+		return fmt.Sprintf("wait %v s for %s, until %s", s.Seconds, s.Target, s.Until)
+	}
 	if s.With != "" {
 		return s.Action + " " + s.Target + " with " + s.With
 	}
@@ -109,7 +116,10 @@ func (w *World) aim(id, text string) (sim.Handle, agent.Aim, error) {
 }
 
 func (w *World) step(d sim.Deed) Step {
-	return Step{w.model.Actions.Names[d.Action], d.Target, d.Service.Name, d.Tool}
+	if d.Action == model.Automatic {
+		return Step{Action: "wait", Target: d.Target, Service: d.Service.Name, Seconds: w.model.Seconds(d.Wait).Float(), Until: d.Until}
+	}
+	return Step{Action: w.model.Actions.Names[d.Action], Target: d.Target, Service: d.Service.Name, With: d.Tool}
 }
 
 func (w *World) steps(deeds []sim.Deed) []Step {

@@ -103,7 +103,7 @@ func TestWhatThePlannerProvesAndWhatItOnlyEstimates(t *testing.T) {
 		`amount(actor, "gem") >= 1`:     "about 3: use mine, use mine, use dealer",
 		`amount(actor, "plank") >= 1`:   "unreachable: something of class saw in ada's inventory",
 		`amount(actor, "pebble") >= 3`:  "unreachable: 3 of class pebble in ada's inventory",
-		"oven.heat > 5":                 "unsupported: waiting for the service glow to run its course",
+		"oven.heat > 5":                 "about 5.1: wait 5.1 s for oven, until oven.heat > 5",
 		"oven.heat < 0":                 "unreachable: oven.heat < 0",
 		"holds(ada, oven)":              "unreachable: oven in ada's inventory",
 		"1 > 2":                         "unreachable: a way to make this true: 1 > 2",

@@ -1,106 +1,222 @@
 package ground
 
 import (
-	"iter"
 	"slices"
 
 	"github.com/kbd/kbd/engine/internal/model"
 )
 
-// abilities is what actors of one class can bring about, as far as the rules
-// alone tell. All else stands still while they plan.
+// mostReactions is how long a chain of reactions a plan follows.
+const mostReactions = 2
+
+// abilities is what actors of one class can bring about or wait for, as far as
+// the rules alone tell. All else stands still while they plan. It is worked out
+// once, and then only read.
 type abilities struct {
 	model    *model.Model
-	services []*model.Service
-	// automatic lists the effects that the planner can't steer: those that need no
-	// actor, go on after it has acted, or are of a kind that is not grounded.
-	// steered lists the rest.
-	steered   []ruled
-	automatic []ruled
-	reach     model.Value // The longest.
+	class    *model.Class
+	services []*model.Service // Those that the actor can set off.
+	manners  []manner         // By service.
+	reach    model.Value      // The longest.
+
+	// The effects, by the attribute that they assign, by the class whose things they
+	// move, make or remove, and those that make and end relations.
+	assigning, moving [][]*ruled
+	relating          []*ruled
 
 	// By attribute.
 	written, drifts, read []bool
+	// landmarks has the values from which on some rule's comparison comes out otherwise.
+	landmarks [][]model.Value
 	// fleeting lists the actor's attributes that change only during a use of
 	// something that it has to walk away from.
 	fleeting []*model.Attribute
 
-	// By class.
-	mobile, destructible, made, quantified []bool
+	// By class. Those that are singular are never just counted, and for those that
+	// are tallied some rule asks how many a holder has.
+	mobile, destructible, made, singular, tallied, unruly []bool
+	// forms lists the other classes that its instances can turn into.
+	forms [][]*model.Class
 	// The same for the actor as such, and for instances that effects name.
 	actorMoves bool
 	namedMoves map[string]bool
+	// inventories has the names that stowed asks about.
+	inventories []string
 }
 
-// ruled is an effect with its service.
+// manner is what has been worked out about a service.
+type manner struct {
+	// placed is set if it asks where its owner is, and so may want it put there.
+	placed bool
+}
+
+// ruled is an effect with all that leads to it.
 type ruled struct {
 	*model.Effect
-	service *model.Service
+	service *model.Service // What an actor sets off, or waits for, to bring it about.
+	how     how
+	path    []turn
+
+	// Whom it is about: the service's owner, the actor, or just some of the subjects.
+	own, onActor bool
+	subjects     []*model.Class
+	objects      []*model.Class // What a relation is to.
+}
+
+type how uint8
+
+const (
+	atOnce    how = iota // With the step, or with one firing of an automatic service.
+	gradually            // Bit by bit, for as long as the actor waits.
+	standing             // For as long as an automatic service is active.
+	unsteered            // In some way that no plan can count on.
+)
+
+// turn is an effect that holds others, and which of them are meant.
+type turn struct {
+	*model.Effect
+	otherwise bool
+}
+
+// setting is where effects stand in the rules.
+type setting struct {
+	trigger, service *model.Service // They differ in a reaction.
+	how              how
+	path             []turn
+	classes          [model.Roles][]*model.Class
+	own, actor       [model.Roles]bool
+	reactions        int
 }
 
 func newAbilities(m *model.Model, class *model.Class) *abilities {
 	attributes, classes := len(m.Attributes.All), len(m.Classes.All)
+	byAttribute, byClass := func() []bool { return make([]bool, attributes) }, func() []bool { return make([]bool, classes) }
 	a := &abilities{
-		model: m, namedMoves: map[string]bool{},
-		written: make([]bool, attributes), drifts: make([]bool, attributes), read: make([]bool, attributes),
-		mobile: make([]bool, classes), destructible: make([]bool, classes), made: make([]bool, classes), quantified: make([]bool, classes),
+		model: m, class: class, namedMoves: map[string]bool{}, manners: make([]manner, len(m.Services)),
+		assigning: make([][]*ruled, attributes), moving: make([][]*ruled, classes), forms: make([][]*model.Class, classes),
+		written: byAttribute(), drifts: byAttribute(), read: byAttribute(), landmarks: make([][]model.Value, attributes),
+		mobile: byClass(), destructible: byClass(), made: byClass(), singular: byClass(), tallied: byClass(), unruly: byClass(),
 	}
 	for _, s := range m.Services {
-		usable := class.Performs(s)
-		if usable {
+		switch {
+		case class.Performs(s):
 			a.services, a.reach = append(a.services, s), max(a.reach, s.Reach)
-			a.noteReads(s.When)
+			a.noteService(a.settingOf(s, atOnce))
+		case s.IsAutomatic():
+			a.noteService(a.settingOf(s, atOnce))
 		}
-		if !usable && !s.IsAutomatic() && !isSetOffByRules(m, s) {
-			continue
+		if !s.IsAutomatic() && slices.Contains([]string{"enter", "leave"}, m.Actions.Names[s.Action]) {
+			a.noteService(a.settingOf(s, unsteered))
 		}
-		for _, d := range s.Demands {
-			if d.Fate != model.Keep {
-				// For what it makes relevant, that is the same as consuming.
-				a.noteEffects(s, []*model.Effect{{Kind: model.Discard, Portion: d.Portion}}, usable)
-			}
-		}
-		a.noteEffects(s, s.Do, usable && !s.Repeats())
-		a.noteEffects(s, s.During, usable)
 	}
 	for _, c := range m.Classes.All {
 		a.noteReads(c.Exposed)
 		a.noteReads(c.Passable)
 	}
-	a.findFleeting()
+	a.conclude()
 	return a
 }
 
-// isSetOffByRules reports whether a reaction or a zone can set the service off.
-func isSetOffByRules(m *model.Model, s *model.Service) bool {
-	name := m.Actions.Names[s.Action]
-	return name == "enter" || name == "leave" || slices.ContainsFunc(m.Services, func(other *model.Service) bool {
-		return slices.ContainsFunc(other.Effects(), func(e *model.Effect) bool {
-			return e.Kind == model.Perform && slices.Contains(m.Actions.All[e.Index].CountsAs, s.Action)
-		})
-	})
-}
-
-// isGrounded reports whether effect.go shows an effect to the planner.
-func isGrounded(e *model.Effect) bool {
-	switch e.Kind {
-	case model.Each, model.After, model.Mix, model.Transform, model.Attach, model.Detach, model.Relate, model.Unrelate, model.Perform:
-		return false
+func (a *abilities) settingOf(s *model.Service, how how) setting {
+	in := setting{trigger: s, service: s, how: how}
+	in.classes[model.Self], in.own[model.Self] = s.Classes, true
+	in.classes[model.Actor], in.actor[model.Actor] = []*model.Class{a.class}, true
+	if s.With != nil {
+		in.classes[model.Tool] = s.With.Family
 	}
-	return !e.All && !e.Random
+	for n := range s.When.Nodes() {
+		a.manners[s.ID].placed = a.manners[s.ID].placed || n.Op == model.OpHolder || n.Op == model.OpHolds && !n.Args[0].IsRole(model.Actor)
+	}
+	return in
 }
 
-func (a *abilities) noteEffects(s *model.Service, effects []*model.Effect, steered bool) {
+func (a *abilities) noteService(in setting) {
+	s := in.service
+	a.noteReads(s.When)
+	a.noteReads(s.While)
+	a.noteReads(s.CostFormula)
+	for _, d := range s.Demands {
+		if a.notePortion(d.Portion); d.Fate != model.Keep {
+			// For what it makes relevant, that is the same as consuming.
+			a.noteEffects([]*model.Effect{{Kind: model.Discard, Portion: d.Portion}}, in)
+		}
+	}
+	does, during := in, in
+	if in.how != unsteered && s.Per > 0 {
+		does.how = gradually
+	}
+	if in.how != unsteered && s.IsAutomatic() {
+		during.how = standing
+	}
+	if in.reactions > 0 && s.Repeats() {
+		does.how = unsteered
+	}
+	a.noteEffects(s.Do, does)
+	a.noteEffects(s.During, during)
+}
+
+func (a *abilities) noteEffects(effects []*model.Effect, in setting) {
 	for _, e := range effects {
-		steered := steered && isGrounded(e)
-		a.noteEffects(s, slices.Concat(e.Do, e.Else), steered)
-		switch {
-		case steered:
-			a.noteEffect(ruled{e, s})
-		case e.Kind < model.Perform:
-			if a.automatic = append(a.automatic, ruled{e, s}); e.IsAssignment() {
-				a.drifts[e.Attribute.ID] = true
+		for _, x := range []*model.Expr{e.Value, e.Who, e.From, e.To} {
+			a.noteReads(x)
+		}
+		switch a.notePortion(e.Portion); {
+		case e.Kind == model.Perform:
+			a.noteReaction(e, in)
+		case len(e.Do)+len(e.Else) > 0:
+			inner := in
+			if e.Kind == model.Each {
+				role := memberRole(e)
+				inner.classes[role], inner.own[role], inner.actor[role] = a.fitting(e.Class), false, false
 			}
+			if e.Kind == model.After && in.how == gradually {
+				inner.how = unsteered
+			}
+			inner.path = append(slices.Clip(in.path), turn{e, false})
+			a.noteEffects(e.Do, inner)
+			inner.path = append(slices.Clip(in.path), turn{e, true})
+			a.noteEffects(e.Else, inner)
+		case isChange(e):
+			a.noteEffect(e, in)
+		}
+	}
+}
+
+// noteReaction takes what a reaction does for effects of the service that sets it off.
+func (a *abilities) noteReaction(e *model.Effect, in setting) {
+	if in.reactions > 2*mostReactions {
+		return
+	}
+	for _, s := range a.model.Services {
+		if !a.answers(s, e) {
+			continue
+		}
+		inner := setting{trigger: in.trigger, service: s, how: in.how, reactions: in.reactions + 1}
+		if inner.reactions > mostReactions || in.how != atOnce {
+			inner.how = unsteered
+		}
+		inner.classes[model.Self], inner.classes[model.Actor] = s.Classes, a.classesOf(e.Who, in)
+		for role, x := range [...]*model.Expr{model.Self: e.To, model.Actor: e.Who} {
+			if x.Op == model.OpRole {
+				inner.own[role], inner.actor[role] = in.own[x.Value], in.actor[x.Value]
+			}
+		}
+		a.noteService(inner)
+	}
+}
+
+// answers reports whether a reaction can set the service off.
+func (a *abilities) answers(s *model.Service, reaction *model.Effect) bool {
+	return s.With == nil && slices.Contains(a.model.Actions.All[reaction.Index].CountsAs, s.Action)
+}
+
+func (a *abilities) notePortion(p model.Portion) {
+	a.noteReads(p.Formula)
+	a.noteReads(p.Where)
+	if p.Class != nil {
+		a.tallied[p.Class.ID] = true
+		for _, in := range p.Class.Ingredients {
+			a.tallied[in.Class.ID] = true
 		}
 	}
 }
@@ -112,59 +228,63 @@ func (a *abilities) noteReads(e *model.Expr) {
 	for n := range e.Nodes() {
 		switch n.Op {
 		case model.OpAttribute:
-			a.read[n.Attribute.ID] = true
+			a.noteRead(n.Attribute)
 		case model.OpAny, model.OpAll, model.OpCount:
-			mark(a.quantified, n.Class.Family)
+			mark(a.singular, n.Class.Family)
+		case model.OpAmount, model.OpParts:
+			a.tallied[n.Class.ID] = true
+		case model.OpStowed:
+			a.inventories = appendNew(a.inventories, n.Name)
 		}
-	}
-}
-
-func (a *abilities) noteEffect(e ruled) {
-	a.noteReads(e.Value)
-	a.noteReads(e.Formula)
-	a.noteReads(e.Where)
-	if e.Kind >= model.If {
-		return
-	}
-	switch a.steered = append(a.steered, e); {
-	case e.IsAssignment():
-		a.written[e.Attribute.ID] = true
-	case e.Kind == model.Create:
-		for c := range broughtBy(e.Class) {
-			a.made[c.ID], a.mobile[c.ID] = true, true
+		if !n.Op.IsComparison() {
+			continue
 		}
-	case e.Who == nil:
-		mark(a.mobile, e.Class.Family)
-		if e.To == nil {
-			mark(a.destructible, e.Class.Family)
-		}
-	case e.Who.IsRole(model.Actor):
-		a.actorMoves = true
-	case e.Who.Op == model.OpNamed:
-		a.namedMoves[e.Who.Name] = true
-	default:
-		mark(a.mobile, a.subjects(e))
-		if e.Kind == model.Destroy {
-			mark(a.destructible, a.subjects(e))
-		}
-	}
-}
-
-// broughtBy yields a class and all that a new instance of it holds, at any depth.
-func broughtBy(class *model.Class) iter.Seq[*model.Class] {
-	all := []*model.Class{class}
-	for i := 0; i < len(all); i++ {
-		for _, stock := range slices.Concat(all[i].Parts, all[i].Inventory) {
-			if !slices.Contains(all, stock.Class) {
-				all = append(all, stock.Class)
+		for i, side := range n.Args {
+			if other := n.Args[1-i]; side.Op == model.OpAttribute && other.Op == model.OpConstant {
+				a.noteLandmarks(side.Attribute, n.Op, other.Value, i == 1)
 			}
 		}
 	}
-	return slices.Values(all)
 }
 
-// subjects lists the classes that an effect can be about, or more.
-func (a *abilities) subjects(e ruled) []*model.Class {
+func (a *abilities) noteRead(attribute *model.Attribute) {
+	if !a.read[attribute.ID] {
+		a.read[attribute.ID] = true
+		for _, formula := range formulasOf(attribute) {
+			a.noteReads(formula)
+		}
+	}
+}
+
+func (a *abilities) noteLandmarks(attribute *model.Attribute, op model.Op, c model.Value, second bool) {
+	at := func(x model.Value) (v model.Value) {
+		if v, _ = op.Apply(x, c); second {
+			v, _ = op.Apply(c, x)
+		}
+		return v
+	}
+	for _, x := range []model.Value{c, c + 1} {
+		if at(x) != at(x-1) {
+			a.landmarks[attribute.ID] = appendNew(a.landmarks[attribute.ID], x)
+		}
+	}
+}
+
+// classesOf lists the classes that an expression's instance can be of, or more.
+func (a *abilities) classesOf(e *model.Expr, in setting) []*model.Class {
+	switch e.Op {
+	case model.OpRole:
+		return in.classes[e.Value]
+	case model.OpNearest:
+		return e.Class.Family
+	case model.OpNamed:
+		return []*model.Class{a.model.Instances.Get(e.Name).Class}
+	}
+	return a.model.Classes.All
+}
+
+// subjectsOf lists the classes that an effect can be about, or more.
+func (a *abilities) subjectsOf(e *model.Effect, in setting) []*model.Class {
 	switch {
 	case e.Kind == model.Mix:
 		classes := []*model.Class{e.Class}
@@ -173,19 +293,22 @@ func (a *abilities) subjects(e ruled) []*model.Class {
 		}
 		return classes
 	case e.Kind == model.Create && !e.Random:
-		return slices.Collect(broughtBy(e.Class))
+		return broughtBy(e.Class)
 	case e.Who == nil:
 		return e.Class.Family
-	case e.Who.IsRole(model.Self):
-		return e.service.Classes
-	case e.Who.IsRole(model.Tool):
-		return e.service.With.Family
-	case e.Who.Op == model.OpNearest:
-		return e.Who.Class.Family
-	case e.Who.Op == model.OpNamed:
-		return []*model.Class{a.model.Instances.Get(e.Who.Name).Class}
 	}
-	return a.model.Classes.All
+	return a.classesOf(e.Who, in)
+}
+
+// broughtBy lists a class and all that a new instance of it holds, at any depth.
+func broughtBy(class *model.Class) []*model.Class {
+	all := []*model.Class{class}
+	for i := 0; i < len(all); i++ {
+		for _, stock := range slices.Concat(all[i].Parts, all[i].Inventory) {
+			all = appendNew(all, stock.Class)
+		}
+	}
+	return all
 }
 
 func mark(set []bool, classes []*model.Class) {
@@ -194,19 +317,9 @@ func mark(set []bool, classes []*model.Class) {
 	}
 }
 
-func (a *abilities) findFleeting() {
-	var lasting []*model.Attribute
-	for _, e := range a.steered {
-		if !e.IsAssignment() {
-			continue
-		}
-		s := e.service
-		staysOn := s.Lasts == model.Forever || slices.ContainsFunc(s.Classes, func(c *model.Class) bool { return a.mobile[c.ID] || c.Abstract })
-		if staysOn || !slices.Contains(s.During, e.Effect) || !e.Who.IsRole(model.Actor) {
-			lasting = append(lasting, e.Attribute)
-		} else if !slices.Contains(a.fleeting, e.Attribute) {
-			a.fleeting = append(a.fleeting, e.Attribute)
-		}
+func appendNew[T comparable](list []T, item T) []T {
+	if slices.Contains(list, item) {
+		return list
 	}
-	a.fleeting = slices.DeleteFunc(a.fleeting, func(x *model.Attribute) bool { return slices.Contains(lasting, x) })
+	return append(list, item)
 }

@@ -1,13 +1,18 @@
 package ground
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/kbd/kbd/engine/internal/model"
+	"github.com/kbd/kbd/engine/internal/sim"
 )
 
-// mostMembers is the most instances that any and all are spelled out for.
-const mostMembers = 500
+// The most instances that any and all are spelled out for, in a full and in a lean search.
+const (
+	mostMembers     = 500
+	mostLeanMembers = 24
+)
 
 // condition splits a draft into the ways in which an expression comes out as
 // wanted. One that has no value comes out as neither true nor false.
@@ -23,44 +28,59 @@ func (g *grounder) condition(d draft, e *model.Expr, want bool) []draft {
 			out = append(g.condition(d, e.Args[0], want), out...)
 		}
 		return out
+	case model.OpAttribute:
+		return g.thing(d, e.Args[0], func(d draft, id partyID) []draft { return g.is(d, id, e.Attribute, model.Bool(want)) })
 	case model.OpHolds:
 		return g.pair(d, e, func(d draft, holder, thing partyID) []draft { return g.holds(d, holder, thing, want) })
 	case model.OpMadeOf:
 		return g.thing(d, e.Args[0], func(d draft, id partyID) []draft {
-			return keep(d, want == slices.Contains(d.party(id).token.class.Materials, e.Class))
+			return g.ofClass(d, id, func(c *model.Class) bool { return want == slices.Contains(c.Materials, e.Class) })
 		})
-	case model.OpComplete, model.OpStowed, model.OpConnected, model.OpInside, model.OpRunning:
-		v, err := g.guess(d, e)
-		return keep(d, err == nil && want == (v != 0))
+	case model.OpComplete:
+		return g.thing(d, e.Args[0], func(d draft, id partyID) []draft { return g.complete(d, id, want) })
+	case model.OpStowed:
+		return g.thing(d, e.Args[0], func(d draft, id partyID) []draft { return g.stowed(d, id, e.Name, want) })
+	case model.OpRunning:
+		return g.thing(d, e.Args[0], func(d draft, id partyID) []draft { return g.running(d, id, e.Name, want) })
 	case model.OpRelated:
-		g.doubtWhere(func(r ruled) bool {
-			return (r.Kind == model.Relate || r.Kind == model.Unrelate) && r.Index == int(e.Value)
-		})
 		return g.pair(d, e, func(d draft, a, b partyID) []draft {
-			return keep(d, want == g.state.Related(d.party(a).token.instance, int(e.Value), d.party(b).token.instance))
+			return g.related(d, d.party(a).token, int(e.Value), d.party(b).token, want)
+		})
+	case model.OpConnected:
+		return g.pair(d, e, func(d draft, a, b partyID) []draft {
+			return g.connected(d, d.party(a).token, int(e.Value), d.party(b).token, want)
 		})
 	case model.OpIs:
-		g.doubtWhere(func(r ruled) bool { return r.Kind == model.Transform })
-		return g.thing(d, e.Args[0], func(d draft, id partyID) []draft { return keep(d, want == d.party(id).token.class.Is(e.Class)) })
+		return g.thing(d, e.Args[0], func(d draft, id partyID) []draft {
+			return g.ofClass(d, id, func(c *model.Class) bool { return want == c.Is(e.Class) })
+		})
 	case model.OpExists:
 		return g.name(d, e.Args[0], func(d draft, id partyID) []draft { return g.exists(d, id, want) })
 	case model.OpAny, model.OpAll:
 		return g.quantify(d, e, want)
 	}
 	switch {
+	case e.Op != model.OpConstant && e.Op != model.OpWas && !e.Op.IsComparison():
+		v, err := g.guess(d, e)
+		return keep(d, err == nil && want == (v != 0))
 	case !e.Op.IsComparison():
 		return g.value(d, e, func(d draft, t term) []draft { return keep(d, want == (t.constant != 0)) })
+	case e.Args[0].Op == model.OpAttribute && e.Args[0].Type == model.State && e.Args[1].Op == model.OpConstant && want == (e.Op == model.OpEq):
+		return g.thing(d, e.Args[0].Args[0], func(d draft, id partyID) []draft { return g.is(d, id, e.Args[0].Attribute, e.Args[1].Value) })
 	case e.Args[0].Type == model.Thing:
 		return g.same(d, e, want == (e.Op == model.OpEq))
 	}
 	return g.operands(d, e, func(d draft, a, b term) []draft { return g.compare(d, e.Op, a, b, want) })
 }
 
-func keep(d draft, ok bool) []draft {
-	if ok {
-		return []draft{d}
-	}
-	return nil
+// is requires a party's attribute to have a value.
+func (g *grounder) is(d draft, id partyID, a *model.Attribute, value model.Value) []draft {
+	return g.attribute(d, id, a, true, func(d draft, t term) []draft {
+		if t.f == nil {
+			return keep(d, t.constant == value)
+		}
+		return g.need(d, t.variable, value, value)
+	})
 }
 
 func (g *grounder) compare(d draft, op model.Op, a, b term, want bool) (out []draft) {
@@ -92,19 +112,6 @@ func (g *grounder) compare(d draft, op model.Op, a, b term, want bool) (out []dr
 	return g.solve(d, t, c, c)
 }
 
-func (g *grounder) holds(d draft, holder, thing partyID, want bool) []draft {
-	h, p := g.instanceOf(d.party(holder)), d.party(thing)
-	if p.located || h == 0 {
-		return keep(d, want == (h != 0 && p.in.holder == h))
-	}
-	n := model.Bool(want) * model.One
-	out := g.need(d, variable{kind: countOf, token: p.token, place: in(h)}, n, n)
-	if p.token == g.self && g.state.IsSpace(h) {
-		return g.each(out, g.standStill)
-	}
-	return out
-}
-
 func (g *grounder) exists(d draft, id partyID, want bool) []draft {
 	switch {
 	case want:
@@ -114,7 +121,7 @@ func (g *grounder) exists(d draft, id partyID, want bool) []draft {
 	case d.party(id).located:
 		return nil
 	}
-	return g.need(d, variable{kind: existence, token: d.party(id).token}, 0, 0)
+	return g.needFact(d, variable{kind: existence, token: d.party(id).token.first}, false)
 }
 
 // same compares two things. `holder(x) == y` is a way to write holds(y, x), and
@@ -126,7 +133,7 @@ func (g *grounder) same(d draft, e *model.Expr, want bool) []draft {
 		}
 	}
 	return g.pair(d, e, func(d draft, a, b partyID) []draft {
-		if p, q := d.party(a), d.party(b); a != b && p.token.instance == 0 && p == q {
+		if p, q := d.party(a), d.party(b); a != b && p.token.instance == 0 && *p == *q {
 			return []draft{d} // Two things that are only counted may be one or two.
 		}
 		return keep(d, want == (a == b))
@@ -135,17 +142,19 @@ func (g *grounder) same(d draft, e *model.Expr, want bool) []draft {
 
 // quantify spells out any or all over the instances that there are now.
 func (g *grounder) quantify(d draft, e *model.Expr, want bool) (out []draft) {
-	members := g.state.Members(e.Class)
-	if len(members) > mostMembers {
+	// Either one member is enough and has to be there, or each has to comply or be gone.
+	oneWillDo := want == (e.Op == model.OpAny)
+	members, ok := g.members(e.Class, oneWillDo && d.isGoal)
+	if !ok {
 		v, err := g.guess(d, e)
 		return keep(d, err == nil && want == (v != 0))
 	}
-	if slices.ContainsFunc(e.Class.Family, func(c *model.Class) bool { return g.made[c.ID] || len(g.state.Stockists(c)) > 0 }) {
-		g.doubt("ranging over the stock and new things of class %s", e.Class.Name)
+	if out = keep(d, !oneWillDo); slices.ContainsFunc(e.Class.Family, g.hasCounted) {
+		g.doubt(d, "ranging over the stock and new things of class %s", e.Class.Name)
+		if oneWillDo {
+			out = g.anyCounted(d, e, want)
+		}
 	}
-	// Either one member is enough and has to be there, or each has to comply or be gone.
-	oneWillDo := want == (e.Op == model.OpAny)
-	out = keep(d, !oneWillDo)
 	for _, h := range members {
 		comply := func(d draft) []draft {
 			it := d.roles[model.It]
@@ -176,8 +185,110 @@ func (g *grounder) quantify(d draft, e *model.Expr, want bool) (out []draft) {
 
 // unless is condition for where having no value counts as false.
 func (g *grounder) unless(d draft, e *model.Expr) []draft {
-	if len(g.condition(d, e, true)) == 0 {
+	if !slices.ContainsFunc(g.condition(d, e, true), func(way draft) bool { return way.isBlocked == d.isBlocked }) {
 		return []draft{d}
 	}
 	return g.condition(d, e, false)
+}
+
+func (g *grounder) holds(d draft, holder, thing partyID, want bool) (out []draft) {
+	h, p := g.instanceOf(d, holder), d.party(thing)
+	if p.located || h == 0 {
+		return keep(d, want == (h != 0 && p.in.holder == h))
+	}
+	places, forms := []place{in(h)}, p.token.everyForm()
+	if len(g.state.Class(h).Parts) > 0 || g.home(p.token.instance).kind == attached {
+		places = append(places, place{kind: attached, holder: h})
+	}
+	if p.token.first == g.self {
+		forms = forms[:1]
+	}
+	out = keep(d, !want)
+	for _, t := range forms {
+		for _, place := range places {
+			if v := (variable{kind: countOf, token: t, place: place}); want {
+				out = append(out, g.needFact(d, v, true)...)
+			} else {
+				out = g.each(out, func(d draft) []draft { return g.needFact(d, v, false) })
+			}
+		}
+	}
+	if p.token.first == g.self && g.state.IsSpace(h) {
+		return g.each(out, g.standStill)
+	}
+	return out
+}
+
+// members lists the instances of a class, or fails if they are too many. With
+// few, it then gives the nearest.
+func (g *grounder) members(class *model.Class, few bool) (list []sim.Handle, ok bool) {
+	most, total := mostMembers, 0
+	if g.lean {
+		most = mostLeanMembers
+	}
+	for _, c := range class.Family {
+		instances, _ := g.state.Census(c)
+		total += instances
+	}
+	if total <= most {
+		return slices.DeleteFunc(g.state.Members(class), func(h sim.Handle) bool { return !g.knows(h) }), true
+	} else if !few {
+		return nil, false
+	}
+	g.doubt(draft{}, "ranging over so many things of class %s", class.Name)
+	most = cmp.Or(4*g.breadth, most)
+	for radius := 2 * firstHorizon; ; radius *= 4 {
+		list, ok = list[:0], true
+		for _, c := range class.Family {
+			finds, all := g.state.Atlas.Around(g.finds[:0], c, false, g.points[0], radius+g.reach)
+			for _, f := range finds {
+				if near := g.boundOf(f.Handle) <= min(radius, g.farthest()); near && !f.Stock && g.knows(f.Handle) {
+					list = append(list, f.Handle)
+				} else if !near {
+					all = false
+				}
+			}
+			g.finds, ok = finds, ok && all
+		}
+		if ok || len(list) >= most || radius >= g.farthest() {
+			break
+		}
+	}
+	g.sortByNearness(list)
+	g.narrowed = g.narrowed || len(list) >= most
+	return list[:min(len(list), most)], true
+}
+
+// hasCounted reports whether a class has stock, or may get new things.
+func (g *grounder) hasCounted(class *model.Class) bool {
+	_, stockists := g.state.Census(class)
+	return g.made[class.ID] || stockists > 0
+}
+
+// anyCounted is the ways in which one counted thing can settle an any or an all.
+// A goal is grounded only once, so for that it has to be in the actor's hands.
+func (g *grounder) anyCounted(d draft, e *model.Expr, want bool) (out []draft) {
+	for _, class := range e.Class.Family {
+		if !g.hasCounted(class) || class.Unit != nil {
+			continue
+		}
+		g.followClass(class, false)
+		c := g.census(class)
+		g.reads(&c.feed)
+		for _, t := range c.tokens {
+			if t.instance != 0 {
+				continue
+			}
+			g.reads(&t.placed)
+			for _, p := range appendNew(slices.Clip(t.places), in(g.actor)) {
+				member, id := d.cast(t)
+				member.roles[model.It] = id
+				for _, way := range g.each(g.settle(member, id, t, p), func(d draft) []draft { return g.condition(d, e.Args[0], want) }) {
+					way.roles[model.It] = d.roles[model.It]
+					out = append(out, way)
+				}
+			}
+		}
+	}
+	return out
 }

@@ -19,9 +19,15 @@ type draft struct {
 	effects  []planner.Effect
 	arrivals []party // What the effects put where.
 	parties  []party
+	later    *sequel
+	supposed *supposition
 	roles    [model.Roles]partyID
-	nests    bool // Whether it counts on a holder having been put into another.
-	isGoal   bool
+
+	nests   bool // Whether it counts on a holder having been put into another.
+	isGoal  bool
+	lenient bool // Whether a member that lacks an attribute is passed over.
+	// isBlocked is set if it needs what can never be, and so can only explain.
+	isBlocked bool
 
 	at planner.Place
 	// For an action with a place: where the actor stands, and the target lies.
@@ -38,13 +44,13 @@ type party struct {
 }
 
 // partyID is an index in draft.parties plus one. Zero is nothing.
-type partyID int
+type partyID int16
 
-func (d draft) party(id partyID) party { return d.parties[id-1] }
+func (d *draft) party(id partyID) *party { return &d.parties[id-1] }
 
-func (d draft) withParty(p party) draft {
+func (d draft) withParty(p party) (draft, partyID) {
 	d.parties = append(slices.Clip(d.parties), p)
-	return d
+	return d, partyID(len(d.parties))
 }
 
 func (d draft) setParty(id partyID, p party) draft {
@@ -55,83 +61,89 @@ func (d draft) setParty(id partyID, p party) draft {
 
 // cast makes a token a party. An instance is one party however often it is met.
 func (d draft) cast(t *token) (draft, partyID) {
-	if i := slices.IndexFunc(d.parties, func(p party) bool { return p.token == t }); i >= 0 && t.instance != 0 {
-		return d, partyID(i + 1)
+	for i := range d.parties {
+		if d.parties[i].token.first == t.first && t.instance != 0 {
+			return d, partyID(i + 1)
+		}
 	}
-	return d.withParty(party{token: t}), partyID(len(d.parties) + 1)
+	return d.withParty(party{token: t})
 }
 
 // each carries every draft on by f, which may drop or split it.
 func (g *grounder) each(drafts []draft, f func(draft) []draft) (out []draft) {
+	if len(drafts) == 1 {
+		return f(drafts[0])
+	}
 	for _, d := range drafts {
 		if out = append(out, f(d)...); len(out) > mostDrafts {
-			g.doubt("weighing more than %d alternatives for one rule", mostDrafts)
+			g.doubt(draft{}, "weighing so many alternatives for one rule", "")
 			return out[:mostDrafts]
 		}
 	}
 	return out
 }
 
+func keep(d draft, ok bool) []draft {
+	if ok {
+		return []draft{d}
+	}
+	return nil
+}
+
 // need requires a variable to be in a range after the draft's effects so far. It
 // gives the draft, or nothing if that contradicts it.
 func (g *grounder) need(d draft, v variable, lo, hi model.Value) []draft {
+	if g.require(&d, v, lo, hi) {
+		return []draft{d}
+	}
+	return nil
+}
+
+// require is need for a draft that is the caller's own copy.
+func (g *grounder) require(d *draft, v variable, lo, hi model.Value) bool {
 	if !g.spend() {
-		return nil
+		return false
+	}
+	if g.isConstant(v) && (v.kind != attributeOf || len(d.effects) == 0) {
+		if now := g.measure(v); lo <= now && now <= hi {
+			return true
+		}
+		// One that is false stays in, since it may be why there is no plan.
+		d.isBlocked = v.kind == attributeOf || v.kind == linkOf || v.kind == unmet || d.isBlocked
 	}
 	c := planner.Condition{Var: g.id(v), Min: int64(lo), Max: int64(hi)}
 	for _, e := range slices.Backward(d.effects) {
-		switch {
-		case e.Var != c.Var:
-		case e.Add:
+		if e.Var == c.Var && e.Add {
 			c.Min, c.Max = c.Min-e.Value, min(c.Max-e.Value, int64(2*model.Limit))
-		case c.Min <= e.Value && e.Value <= c.Max:
-			return []draft{d}
-		default:
-			return nil
+		} else if e.Var == c.Var {
+			return c.Min <= e.Value && e.Value <= c.Max
 		}
 	}
-	if g.isConstant(v) {
-		if now := int64(g.present(v)); c.Min <= now && now <= c.Max {
-			return []draft{d}
+	needs := make([]planner.Condition, 0, len(d.needs)+1)
+	for _, old := range d.needs {
+		if old.Var == c.Var {
+			c.Min, c.Max = max(c.Min, old.Min), min(c.Max, old.Max)
+		} else {
+			needs = append(needs, old)
 		}
 	}
-	// A constant that is false stays in, since it may be why there is no plan.
-	d.needs = slices.Clone(d.needs)
-	if i := slices.IndexFunc(d.needs, func(old planner.Condition) bool { return old.Var == c.Var }); i >= 0 {
-		c.Min, c.Max = max(c.Min, d.needs[i].Min), min(c.Max, d.needs[i].Max)
-		d.needs = slices.Delete(d.needs, i, i+1)
-	}
-	if c.Min > c.Max {
-		return nil
-	}
-	d.needs = append(d.needs, c)
-	return []draft{d}
+	d.needs = append(needs, c)
+	return c.Min <= c.Max
 }
 
-// isConstant reports whether nothing that the actor can do or wait for changes
-// the variable.
-func (g *grounder) isConstant(v variable) bool {
-	switch v.kind {
-	case attributeOf:
-		return !g.written[v.attribute.ID] && !g.drifts[v.attribute.ID]
-	case countOf, existence:
-		t := v.token
-		return !t.mobile && !g.movesByItself(t) && (v.kind == existence || !g.canVanish(g.state.Holder(t.instance)))
-	}
-	return false
-}
-
-// canVanish reports whether the actor may be able to remove an instance.
-func (g *grounder) canVanish(h sim.Handle) bool {
-	return h != 0 && !g.state.IsSpace(h) && (g.destructible[g.state.Class(h).ID] || g.namedMoves[g.state.ID(h)])
-}
-
-func (g *grounder) movesByItself(t *token) bool {
-	return slices.ContainsFunc(g.automatic, func(e ruled) bool { return !e.IsAssignment() && g.concerns(e, t.class, t) })
+// needFact requires something to hold, or not to.
+func (g *grounder) needFact(d draft, v variable, holds bool) []draft {
+	n := model.Bool(holds) * model.One
+	return g.need(d, v, n, n)
 }
 
 func (g *grounder) needSome(d draft, t *token, p place, n int64) []draft {
 	return g.need(d, variable{kind: countOf, token: t, place: p}, t.class.Amount(n), model.Limit)
+}
+
+// settle requires a party to be a token in a place.
+func (g *grounder) settle(d draft, id partyID, t *token, p place) []draft {
+	return g.needSome(d.setParty(id, party{token: t, in: p, located: true}), t, p, 1)
 }
 
 func (g *grounder) set(d draft, v variable, value model.Value) draft {
@@ -146,14 +158,23 @@ func (g *grounder) add(d draft, v variable, value model.Value) draft {
 
 // adjust changes how many of a token are in a place, and all that follows from it.
 func (g *grounder) adjust(d draft, t *token, p place, n int64) draft {
-	d = g.add(d, variable{kind: countOf, token: t, place: p}, t.class.Amount(n))
-	if p.kind != inside && t.instance != 0 {
-		d = g.add(d, variable{kind: countOf, token: t, place: in(p.holder)}, t.class.Amount(n))
+	const usual = 3
+	effects := append(make([]planner.Effect, 0, len(d.effects)+usual), d.effects...)
+	add := func(v variable) {
+		effects = append(effects, planner.Effect{Var: g.id(v), Add: true, Value: int64(t.class.Amount(n))})
+	}
+	whole := p
+	if add(variable{kind: countOf, token: t, place: p}); !p.isHeld() {
+		if whole = in(p.holder); t.instance != 0 {
+			add(variable{kind: countOf, token: t, place: whole})
+		}
 	}
 	for _, class := range t.class.Lineage {
-		d = g.add(d, variable{kind: amountOf, class: class, place: in(p.holder)}, t.class.Amount(n))
+		if g.tallied[class.ID] || slices.Contains(g.goalTallies, class) {
+			add(variable{kind: amountOf, class: class, place: whole})
+		}
 	}
-	if n > 0 {
+	if d.effects = effects; n > 0 {
 		d.arrivals = append(slices.Clip(d.arrivals), party{token: t, in: p})
 	}
 	return d
@@ -165,16 +186,22 @@ func (g *grounder) locate(d draft, id partyID) (out []draft) {
 	if p.located {
 		return []draft{d}
 	}
-	g.followToken(p.token)
+	g.follow(p.token, false)
 	if d.isGoal && p.token.mobile {
-		g.doubt("following where %s goes", g.state.ID(p.token.instance))
+		g.doubt(d, "following where %s goes", g.state.ID(p.token.instance))
 	}
-	for _, place := range p.token.places {
-		p.in, p.located = place, true
-		out = append(out, g.needSome(d.setParty(id, p), p.token, place, 1)...)
+	if p.token.first == g.self {
+		g.reads(&g.self.placed)
+		for _, place := range g.self.places {
+			out = append(out, g.each(g.settle(d, id, g.self, place), g.standStill)...)
+		}
+		return out
 	}
-	if p.token == g.self {
-		return g.each(out, g.standStill)
+	for _, t := range p.token.everyForm() {
+		g.reads(&t.placed)
+		for _, place := range t.places {
+			out = append(out, g.settle(d, id, t, place)...)
+		}
 	}
 	return out
 }
@@ -185,5 +212,17 @@ func (g *grounder) standStill(d draft) []draft {
 	if d.at != planner.Anywhere || !g.self.mobile {
 		return []draft{d}
 	}
-	return g.need(d, variable{kind: standing}, 0, model.Limit)
+	return g.need(d, variable{kind: stance}, 0, model.Limit)
+}
+
+// asNow picks the first of some drafts whose needs, past those of the draft that
+// they came from, hold at the start, or else the first.
+func (g *grounder) asNow(from draft, drafts []draft) []draft {
+	i := slices.IndexFunc(drafts, func(d draft) bool {
+		return !slices.ContainsFunc(d.needs, func(c planner.Condition) bool { return !slices.Contains(from.needs, c) && !g.holdsNow(c) })
+	})
+	if len(drafts) == 0 {
+		return nil
+	}
+	return drafts[max(i, 0):][:1]
 }

@@ -3,18 +3,19 @@
 // It runs the compiled services on symbols instead of instances (draft.go), so
 // the planner reasons about the very rules that the simulation applies. Things
 // that nothing tells apart are counted rather than named (token.go), and only
-// what is relevant and near enough is ever looked at (source.go).
+// what is relevant and near enough is ever looked at (source.go). Automatic
+// services become actions that wait (wait.go).
 //
 // What the planner is shown is never more pessimistic than the world, and every
 // plan is rehearsed in the simulation. So a plan that the rehearsal confirms is
 // a cheapest one, and finding none is a proof. Wherever that can't be kept up,
-// the grounder notes a doubt, and then claims neither.
+// the grounder notes a doubt (doubt.go), and then claims neither.
 package ground
 
 import (
 	"context"
-	"errors"
 	"slices"
+	"sync/atomic"
 
 	"github.com/kbd/kbd/engine/internal/model"
 	"github.com/kbd/kbd/engine/internal/sim"
@@ -24,12 +25,20 @@ import (
 // Planner plans in one world.
 type Planner struct {
 	state     *sim.State
-	abilities map[*model.Class]*abilities
+	abilities []atomic.Pointer[abilities] // By the actor's class.
 }
 
 // New makes a planner for the world.
 func New(s *sim.State) *Planner {
-	return &Planner{state: s, abilities: map[*model.Class]*abilities{}}
+	return &Planner{state: s, abilities: make([]atomic.Pointer[abilities], len(s.Model.Classes.All))}
+}
+
+func (p *Planner) scope(r Request) scope {
+	class := p.state.Class(r.Env.Roles[model.Actor])
+	if slot := &p.abilities[class.ID]; slot.Load() == nil {
+		slot.CompareAndSwap(nil, newAbilities(p.state.Model, class))
+	}
+	return newScope(p.state, p.abilities[class.ID].Load(), r)
 }
 
 // Request asks for a plan.
@@ -38,8 +47,20 @@ type Request struct {
 	Want *model.Expr
 	Env  sim.Env
 	// Agent makes the plan keep clear of other agents' claims, and makes it lean.
-	Agent   bool
+	Agent bool
+	// Options.Nodes counts grounding too.
 	Options planner.Options
+
+	// Range, unless it is 0, leaves out all that is farther from the actor.
+	Range model.Value
+	// Patience, unless it is 0, is the longest that a plan may wait in all. Below
+	// 0 it doesn't wait.
+	Patience model.Ticks
+	// Knows, if set, says which instances the actor knows of, with their stock.
+	Knows func(h sim.Handle) bool
+	// Shuns, if set, forbids steps. The target is none for a thing that is only
+	// counted, and the service is nil for passing through a door.
+	Shuns func(service *model.Service, target, holder sim.Handle) bool
 }
 
 // Plan is a plan, or the reason for none.
@@ -47,23 +68,31 @@ type Plan struct {
 	Found, Optimal bool
 	Cost           model.Value
 	// Deeds are the steps, with the ids that they would have if nothing else
-	// happened meanwhile.
+	// happened meanwhile. The action of a wait is [model.Automatic].
 	Deeds   []sim.Deed
 	Reason  planner.Reason
 	Missing []string
+	// Concerns, when there is no plan, lists the classes that the search looked at.
+	Concerns []*model.Class
 	// Fault, when there is no plan, is a mistake in the rules that may be why.
 	Fault error
 	Nodes int
 
-	g     *grounder
+	scope scope
 	steps []*step
+	// sources are the holders that the plan takes stock from.
+	sources []sim.Handle
 }
 
-// step is what an action of the planner's stands for.
+// step is what an action of the planner's stands for: the use of a service, a wait,
+// or one and then the other. With neither, it passes a door. In a plan each step
+// is either a use or a wait.
 type step struct {
 	service      *model.Service
 	target, tool party
 	side         sim.Handle
+	waits        *pause
+	until        []sign
 }
 
 // Plan searches from the world's present state, which it leaves as it is.
@@ -71,164 +100,115 @@ func (p *Planner) Plan(ctx context.Context, r Request) *Plan {
 	if r.Env.Past == nil {
 		p.state.Remember(r.Want, &r.Env)
 	}
-	if r.Agent {
-		return p.search(ctx, r, true)
-	}
-	// A fast search needs the full one only to prove that there is no plan, and a
-	// full one that runs out may still be followed by a lean one that doesn't.
-	plan := p.search(ctx, r, r.Options.Fast)
-	if plan.Found || ctx.Err() != nil || !r.Options.Fast && plan.Reason != planner.Budget {
-		return plan
-	}
-	lean := !r.Options.Fast
-	r.Options.Fast = true
-	if second := p.search(ctx, r, lean); second.Found || !lean {
-		return second
-	}
-	return plan
+	s := p.Start(r)
+	s.rehearses = true
+	s.Run(ctx, 0)
+	return s.Finish()
 }
 
-// search grounds and searches once. A lean search leaves out what only an odd
-// plan needs: taking a step merely to stand within reach of a later one, and
-// putting a thing down only to get at it there. So it proves nothing.
-func (p *Planner) search(ctx context.Context, r Request, lean bool) *Plan {
-	s, g := p.state, p.grounder(ctx, r)
-	g.lean = lean
-	plan := &Plan{g: g}
-	if plan.StillWorks(0) {
-		plan.Found, plan.Optimal = true, true
-		return plan
-	}
-	result := planner.Search(ctx, planner.Task{
-		Source: g, Goal: g.goal(), Start: g.start,
-		Verify: func(actions []*planner.Action) (int64, bool) {
-			cost, ok := g.rehearse(stepsOf(actions), nil)
-			return int64(cost), ok
-		},
-	}, r.Options)
+// Bind finds the instances for a step, singling out stock if need be. For a wait,
+// the target is where to stand, or none.
+func (p *Plan) Bind(i int) (sim.Act, error) { return p.scope.bind(p.steps[i]) }
 
-	doubts := g.allDoubts()
-	plan.Found, plan.Optimal = result.Found, result.Optimal && len(doubts) == 0 && !lean && g.effort > 0
-	plan.Cost, plan.Reason, plan.Nodes = model.Value(result.Cost), result.Reason, result.Nodes
-	switch {
-	case plan.Found:
-		plan.steps = stepsOf(result.Steps)
-		g.rehearse(plan.steps, func(a sim.Act) { plan.Deeds = append(plan.Deeds, s.Deed(a)) })
-	case plan.Reason == planner.Budget:
-	case g.effort <= 0:
-		plan.Reason = planner.Budget
-	case len(doubts) > 0:
-		plan.Reason, plan.Missing = planner.Unsupported, doubts
-	case plan.Reason == planner.Unsupported:
-		plan.Missing = []string{"a plan that holds up: each one found failed when it was tried in the world"}
-	default:
-		plan.Missing = g.describeAll(result.Missing)
-	}
-	if !plan.Found && g.fault != nil {
-		plan.Fault, plan.Missing = g.fault, append(plan.Missing, "a rule that works, in place of one that fails with: "+g.fault.Error())
-	}
-	g.ctx = nil
-	return plan
+// Wait reports whether a step is a wait, and how long that is expected to last.
+func (p *Plan) Wait(i int) (ticks model.Ticks, ok bool) {
+	return p.Deeds[i].Wait, p.steps[i].waits != nil
 }
 
-func (p *Planner) grounder(ctx context.Context, r Request) *grounder {
-	class := p.state.Class(r.Env.Roles[model.Actor])
-	if p.abilities[class] == nil {
-		p.abilities[class] = newAbilities(p.state.Model, class)
-	}
-	return newGrounder(ctx, p.state, p.abilities[class], r)
-}
-
-func stepsOf(actions []*planner.Action) (steps []*step) {
-	for _, a := range actions {
-		if st, ok := a.Data.(*step); ok {
-			steps = append(steps, st)
-		}
-	}
-	return steps
-}
-
-// Bind finds the instances for a step, singling out stock if need be.
-func (p *Plan) Bind(i int) (sim.Act, error) { return p.g.bind(p.steps[i]) }
+// Waited reports whether what a step waits for has come.
+func (p *Plan) Waited(i int) bool { return p.scope.hasCome(p.steps[i].until) }
 
 // StillWorks reports whether the steps from i on would reach the goal now.
 func (p *Plan) StillWorks(i int) bool {
-	_, ok := p.g.rehearse(p.steps[i:], nil)
+	_, ok := p.scope.rehearse(p.steps[i:], nil)
 	return ok
 }
 
 // Claim reserves for the actor the slots that the plan will fill, and the things
 // that it will take or use up.
 func (p *Plan) Claim() {
-	s := p.g.state
+	s := p.scope.state
 	for _, deed := range p.Deeds {
 		taken := slices.ContainsFunc(deed.Service.Effects(), func(e *model.Effect) bool {
 			return (e.Kind == model.Move || e.Kind == model.Destroy) && e.Who.IsRole(model.Self)
 		})
-		if !taken && deed.Service.Slots == 0 {
+		if deed.Action == model.Automatic || !taken && deed.Service.Slots == 0 {
 			continue
 		}
 		// What the plan itself makes is not there yet, and needs no claim.
-		if h := s.SingleOut(deed.Target); h != 0 && taken {
-			s.Claim(p.g.actor, h)
+		if h := s.SingleOutOf(p.sources, deed.Target); h != 0 && taken {
+			s.Claim(p.scope.actor, h)
 		} else if h != 0 {
-			s.ClaimSlot(p.g.actor, h, deed.Service)
+			s.ClaimSlot(p.scope.actor, h, deed.Service)
 		}
 	}
 }
 
-// rehearse tries steps in the simulation and takes them back. It shows each act
-// to visit, if there is one, and reports whether they reach the goal.
-func (g *grounder) rehearse(steps []*step, visit func(sim.Act)) (total model.Value, ok bool) {
-	g.state.Imagine(func() {
-		for _, st := range steps {
-			a, err := g.bind(st)
-			if err != nil {
-				return
+// planOf makes a plan of the planner's actions that needs nothing of the grounder's.
+func (g *grounder) planOf(actions []*planner.Action) *Plan {
+	p := &Plan{Found: true, scope: g.scope}
+	for i, a := range actions {
+		for _, c := range a.Needs {
+			if v := &g.variables[c.Var]; v.kind == countOf && v.token.instance == 0 && v.place.kind == inside {
+				p.sources = appendNew(p.sources, v.place.holder)
 			}
-			if visit != nil {
-				visit(a)
-			}
-			cost, err := g.state.Rehearse(a)
-			if err != nil {
-				return
-			}
-			total += cost
 		}
-		ok, _ = g.state.Holds(g.request.Want, &g.request.Env)
-	})
-	return total, ok
+		st := a.Data.(*step)
+		if st != nil && st.service != nil {
+			p.steps = append(p.steps, &step{service: st.service, target: st.target.alone(), tool: st.tool.alone(), side: st.side})
+		}
+		if st == nil || st.waits == nil {
+			continue
+		}
+		wait := &step{target: st.target.alone(), waits: new(*st.waits), until: g.awaited(actions[i:], st.waits.from, g.goalOf(actions))}
+		if st.waits.post != nil {
+			wait.waits.post = new(st.waits.post.alone())
+		}
+		if n := len(p.steps); n > 0 && wait.continues(p.steps[n-1]) {
+			wait.waits.ticks += p.steps[n-1].waits.ticks
+			p.steps = p.steps[:n-1]
+		}
+		p.steps = append(p.steps, wait)
+	}
+	return p
 }
 
-var errUnbound = errors.New("something that the plan needs is gone")
-
-func (g *grounder) bind(st *step) (sim.Act, error) {
-	a := sim.Act{Actor: g.actor, Service: st.service, Side: st.side, Target: g.find(st.target)}
-	if st.service.With != nil {
-		a.Tool = g.find(st.tool)
-	}
-	if !g.state.Exists(a.Actor) || a.Target == 0 || st.service.With != nil && a.Tool == 0 {
-		return a, errUnbound
-	}
-	return a, nil
+// continues reports whether a wait is just more of the step before it.
+func (st *step) continues(before *step) bool {
+	return before.waits != nil && before.waits.service == st.waits.service && before.target.token.instance == st.target.token.instance &&
+		!slices.ContainsFunc(before.until, func(a sign) bool { return !slices.ContainsFunc(st.until, a.isLike) })
 }
 
-// find gives an instance that can stand for the party, or none.
-func (g *grounder) find(p party) sim.Handle {
-	s, t := g.state, p.token
-	if t.instance != 0 {
-		if s.Exists(t.instance) {
-			return t.instance
+// goalOf is the alternative of the goal that some actions reach.
+func (g *grounder) goalOf(actions []*planner.Action) []planner.Condition {
+	for _, goal := range g.goal {
+		if !slices.ContainsFunc(goal, func(c planner.Condition) bool {
+			v := g.Variable(c.Var)
+			x := v.Start
+			for _, a := range actions {
+				for _, e := range a.Effects {
+					if e.Var == c.Var {
+						x = min(max(x*int64(model.Bool(e.Add))+e.Value, v.Min), v.Max)
+					}
+				}
+			}
+			return x < c.Min || x > c.Max
+		}) {
+			return goal
 		}
-		return 0
 	}
-	if !s.Exists(p.in.holder) {
-		return 0
+	return nil
+}
+
+// alone is a party with a token that refers to no others.
+func (p party) alone() party {
+	p.token = p.token.alone()
+	return p
+}
+
+func (t *token) alone() *token {
+	if t == nil {
+		return nil
 	}
-	return s.Pick(p.in.holder, t.class, func(h sim.Handle) bool {
-		if s.Class(h) != t.class || !g.isFree(h) || !g.looksLike(h, t.values) || p.in.kind == spot && s.Position(h) != p.in.at {
-			return false
-		}
-		return s.Age(h) > g.youngest || t.class.Stacks && !g.isSpecial(h) && g.instances[h] == nil
-	})
+	return &token{instance: t.instance, class: t.class, values: t.values}
 }

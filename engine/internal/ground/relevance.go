@@ -4,227 +4,314 @@ import (
 	"slices"
 
 	"github.com/kbd/kbd/engine/internal/model"
-	"github.com/kbd/kbd/engine/internal/sim"
 	"github.com/kbd/kbd/planner"
 )
 
-// relevance is what the planner's questions have brought into play.
-type relevance struct {
-	asked    map[planner.Condition]bool
-	active   []offer
-	isActive map[offer]bool
-	flowing  map[flow]bool
-	entered  []sim.Handle // Spaces that the actor may have to get into.
-}
-
-// offer is a service of one token, or of every token of a class.
+// offer is a service that the planner's questions have brought into play. With an
+// effect, it is a wait for just that effect to fulfil a wish.
 type offer struct {
 	service *model.Service
-	class   *model.Class
-	owner   *token
+	effect  *ruled
+	wish    *wish
 }
 
-// flow is the comings and goings of one instance, or of a whole class.
-type flow struct {
-	class    *model.Class
-	instance *token
-	// away is set if it matters how the actor can get rid of them. A lean search
-	// otherwise leaves that out.
-	away bool
-}
+// flows says which comings and goings of an instance, or of a whole class, are followed.
+type flows uint8
 
-func newRelevance() relevance {
-	return relevance{asked: map[planner.Condition]bool{}, isActive: map[offer]bool{}, flowing: map[flow]bool{}}
-}
+const (
+	coming flows = 1 + iota
+	// going includes how the actor can get rid of them, which a lean search
+	// leaves out unless something asks for it.
+	going
+)
 
 // want activates what can help a condition.
 func (g *grounder) want(c planner.Condition) {
-	if g.asked[c] {
+	k := &g.variables[c.Var]
+	if slices.Contains(k.asked, c) {
 		return
 	}
-	g.asked[c] = true
-	v := g.variables[c.Var]
+	k.asked = append(k.asked, c)
+	v, now, lo, hi := k.variable, g.startOf(c.Var), model.Value(c.Min), model.Value(c.Max)
+	if v.token != nil {
+		v.token.first.wanted = true
+	}
+	if g.trusting && lo <= now && now <= hi && (v.token != g.self || v.kind != countOf) {
+		g.narrowed = true
+		return
+	}
 	_, most := g.limits(v)
-	away := model.Value(c.Max) < most || v.place != in(g.actor) && model.Value(c.Min) > g.present(v)
-	switch {
-	case v.kind == attributeOf:
-		g.wantAttribute(v, model.Value(c.Min), model.Value(c.Max))
-	case v.kind == amountOf:
-		for _, class := range v.class.Family {
-			g.follow(flow{class: class, away: away})
-		}
+	away := hi < most || v.place != in(g.actor) && lo > now
+	switch v.kind {
+	case attributeOf:
+		g.wantAttribute(v, lo, hi)
+	case amountOf:
+		g.followFamily(v.class, away)
+		g.wantAmount(v.class, v.place, lo, hi)
 		if g.self.class.Is(v.class) && g.state.IsSpace(v.place.holder) {
-			g.wantActorIn(v.place.holder)
-			g.doubt("counting %s among the things in a space", g.state.ID(g.actor))
+			g.wantActorIn(v.place.holder, true)
+			g.doubt(draft{}, "counting %s among the things in a space", g.state.ID(g.actor))
 		}
-	case v.kind == standing && c.Max > c.Min:
-		// Any step at all ends a walk.
-		g.activateEverything()
-	case v.kind == countOf && v.token == g.self && g.state.IsSpace(v.place.holder):
-		g.wantActorIn(v.place.holder)
-	case v.token != nil:
-		g.follow(flowOf(v.token, away))
-	}
-}
-
-func (g *grounder) wantActorIn(space sim.Handle) {
-	g.followToken(g.self)
-	spaces := []sim.Handle{space}
-	for _, door := range g.state.Doors(space) {
-		spaces = append(spaces, g.state.Beyond(door, space)) // To leave is to enter a neighbour.
-	}
-	for _, space := range spaces {
-		if !slices.Contains(g.entered, space) {
-			g.entered, g.dirty = append(g.entered, space), true
+	case stance:
+		if hi > lo {
+			g.activateEverything() // Any step at all ends a walk.
+		}
+	case linkOf:
+		g.activateWhere(g.relating, nil, nil, func(e *ruled) bool { return e.Index == v.index && (e.Kind == model.Relate) == (lo > 0) })
+	case activity:
+		g.activate(offer{service: g.model.Services[v.index], wish: g.wish(v, lo, hi)}, nil, v.token)
+	case unmet:
+	default:
+		if v.kind == countOf && v.token == g.self && g.state.IsSpace(v.place.holder) {
+			g.wantActorIn(v.place.holder, hi < most)
+		} else if g.follow(v.token, away || v.kind != countOf); v.kind == countOf && v.token.instance == 0 {
+			g.wantAmount(v.token.class, v.place, lo, hi)
 		}
 	}
 }
 
 func (g *grounder) wantAttribute(v variable, lo, hi model.Value) {
 	a, t := v.attribute, v.token
-	helps := func(e ruled) bool {
-		if e.Kind == model.Transform {
-			return g.concerns(e, t.class, t) // It would have other services.
-		}
-		if !e.IsAssignment() || e.Attribute != a || !g.concerns(e, t.class, t) {
-			return false
-		}
-		if e.Value.Op != model.OpConstant || e.Kind == model.Set && a.Type == model.Number {
+	if t.forms != nil {
+		g.follow(t, false) // It would have other services.
+	}
+	helps := func(e *ruled) bool {
+		if e.Kind != model.Add && e.Kind != model.Set || e.Value.Op != model.OpConstant || e.Kind == model.Set && a.Type == model.Number {
 			return true
 		}
 		n := e.Value.Value
 		return e.Kind == model.Set && lo <= n && n <= hi || e.Kind == model.Add && (n > 0 && lo > a.Min || n < 0 && hi < a.Max)
 	}
-	g.activateWhere(helps, t.class, t)
-	if now := g.present(v); t == g.self && slices.Contains(g.fleeting, a) && (now < lo || now > hi) {
-		if after, _ := g.state.AfterWalking(g.actor, a); lo <= after && after <= hi {
+	for _, form := range t.everyForm() {
+		g.activateWhere(g.assigning[a.ID], form.class, form, func(e *ruled) bool {
+			if !g.concerns(e, form.class, form) {
+				return false
+			}
+			if s := e.service; e.how == standing && (e.Kind == model.Set || !helps(e)) && g.mayBeOverlaid(t, e) {
+				g.doubt(draft{}, "waiting for the service %s to stop", s.Name)
+			}
+			return helps(e) && !g.await(e, v, lo, hi)
+		})
+	}
+	if now := g.present(v); t == g.self && (now < lo || now > hi) {
+		if after, ok := g.rested.Get(a); ok && lo <= after && after <= hi {
 			g.activateEverything()
+		}
+	}
+}
+
+// mayBeOverlaid reports whether what holds during an automatic service may hold
+// for an instance now.
+func (g *grounder) mayBeOverlaid(t *token, e *ruled) bool {
+	if e.own {
+		return g.state.IsRunning(t.instance, e.service.Name)
+	}
+	return slices.ContainsFunc(e.service.Classes, func(c *model.Class) bool {
+		if instances, _ := g.state.Census(c); instances > mostCounted {
+			return true
+		}
+		for h := range g.state.OfClass(c) {
+			if g.state.IsRunning(h, e.service.Name) {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+// wantAmount activates the flows of a substance, and notes how much is asked for.
+func (g *grounder) wantAmount(class *model.Class, p place, lo, hi model.Value) {
+	if p.kind != inside || len(g.moving[class.ID]) == 0 && len(class.Family) == 1 {
+		return
+	}
+	v := variable{kind: amountOf, class: class, place: p}
+	if lo > 0 {
+		g.noteSize(class, int64(lo/class.Grain))
+		g.noteSize(class, int64((lo-g.present(v))/class.Grain))
+	}
+	if class.Unit == nil {
+		return
+	}
+	for _, c := range class.Family {
+		for _, e := range g.moving[c.ID] {
+			g.await(e, v, lo, hi)
 		}
 	}
 }
 
 // concerns reports whether an effect can be about the class or, if given, that
 // one instance of it.
-func (g *grounder) concerns(e ruled, class *model.Class, t *token) bool {
+func (g *grounder) concerns(e *ruled, class *model.Class, t *token) bool {
 	switch {
-	case e.Kind == model.Relate || e.Kind == model.Unrelate:
-		return false
 	case e.Kind == model.Transform && e.Class == class:
 		return true
-	case e.Who != nil && e.Who.IsRole(model.Actor):
-		return class == g.self.class && (t == nil || t == g.self)
+	case e.onActor:
+		return t == nil && class == g.self.class || t != nil && t.first == g.self
 	case e.Who != nil && e.Who.Op == model.OpNamed && t != nil:
 		return g.state.ID(t.instance) == e.Who.Name
 	case e.Kind == model.Create && t != nil:
 		return false
 	}
-	return slices.Contains(g.subjects(e), class)
+	return slices.Contains(e.subjects, class)
 }
 
-// activateWhere activates every service with an effect that fits. One that acts
-// on its owner is activated for the given class or instance alone.
-func (g *grounder) activateWhere(fits func(ruled) bool, class *model.Class, t *token) {
-	for _, e := range g.steered {
-		switch {
+// activateWhere activates the service of each effect that fits. One that acts on
+// its owner is activated for the given class or instance alone.
+func (g *grounder) activateWhere(effects []*ruled, class *model.Class, t *token, fits func(*ruled) bool) {
+	for _, e := range effects {
+		switch s := e.service; {
 		case !fits(e):
-		case e.Who == nil || !e.Who.IsRole(model.Self):
-			g.activateAll(e.service)
-		case t != nil:
-			g.activate(offer{service: e.service, owner: t})
+		case e.how == unsteered:
+			if slices.ContainsFunc(s.Classes, g.mayExist) {
+				g.doubt(draft{}, "following all that the service %s does", s.Name)
+			}
+		case e.how != atOnce: // That takes a wish.
+		case e.own && class != nil && (e.Kind != model.Transform || e.Class != class):
+			g.activate(offer{service: s}, class, t)
 		default:
-			g.activate(offer{service: e.service, class: class})
+			g.activateAll(offer{service: s})
 		}
 	}
-	g.doubtWhere(fits)
-}
-
-// doubtWhere notes each effect that fits and that the planner can't steer.
-func (g *grounder) doubtWhere(fits func(ruled) bool) {
-	for _, e := range g.automatic {
-		if s := e.service; !fits(e) || !slices.ContainsFunc(s.Classes, g.mayExist) {
-			continue
-		} else if s.IsAutomatic() || s.Repeats() {
-			g.doubt("waiting for the service %s to run its course", s.Name)
-		} else {
-			g.doubt("following all that the service %s does", s.Name)
-		}
-	}
-}
-
-// mayExist reports whether a class has instances or stock, or may get some.
-func (g *grounder) mayExist(class *model.Class) bool {
-	if g.made[class.ID] || len(g.state.Stockists(class)) > 0 {
-		return true
-	}
-	for range g.state.OfClass(class) {
-		return true
-	}
-	return false
-}
-
-func (g *grounder) followToken(t *token) { g.follow(flowOf(t, false)) }
-
-func flowOf(t *token, away bool) flow {
-	if t.instance == 0 {
-		return flow{class: t.class, away: away}
-	}
-	return flow{t.class, t, away}
 }
 
 // takesAway reports whether an effect is only a way to part with something.
-func takesAway(e ruled) bool {
+func takesAway(e *ruled) bool {
 	switch e.Kind {
 	case model.Destroy, model.Discard:
 		return true
-	case model.Move:
+	case model.Move, model.Attach:
 		return e.Who.IsRole(model.Tool) || e.To.Op == model.OpSpace && e.Who.IsRole(model.Self)
 	}
 	return e.Kind == model.Supply && e.From.IsRole(model.Actor)
 }
 
-// follow activates all that can move, make, remove or, for things that are only
-// counted, change the things of a flow.
-func (g *grounder) follow(f flow) {
-	if f.away = f.away || !g.lean; g.flowing[f] {
+// widen raises what is followed, and reports whether that is more than before.
+func (g *grounder) widen(f *flows, away bool) bool {
+	level := coming
+	if away || !g.lean {
+		level = going
+	}
+	grew := *f < level
+	*f = max(*f, level)
+	return grew
+}
+
+// follow activates all that can move, make or remove what a token stands for.
+func (g *grounder) follow(t *token, away bool) {
+	if t.instance == 0 {
+		g.followClass(t.class, away)
 		return
 	}
-	g.flowing[f] = true
-	if f.instance == nil {
-		g.survey(f.class)
-	} else if holder := g.home(f.instance.instance); holder.kind == inside {
-		g.survey(f.class) // It may be spilled.
+	if !g.widen(&t.first.flows, away) {
+		return
 	}
-	counted := f.instance == nil && g.mobile[f.class.ID]
-	g.activateWhere(func(e ruled) bool {
-		return (f.away || !takesAway(e)) && (!e.IsAssignment() || counted && g.read[e.Attribute.ID]) && g.concerns(e, f.class, f.instance)
-	}, f.class, f.instance)
+	if holder := g.home(t.instance); holder.kind == inside && g.canVanish(holder.holder) {
+		g.survey(t.first.class) // It may be spilled.
+	}
+	for _, form := range t.everyForm() {
+		g.activateWhere(g.moving[form.class.ID], form.class, form, func(e *ruled) bool {
+			return (t.first.flows == going || !takesAway(e)) && g.concerns(e, form.class, form)
+		})
+	}
+}
+
+// followClass is follow for a whole class. For things that are only counted, it
+// also activates what can change them.
+func (g *grounder) followClass(class *model.Class, away bool) {
+	if !g.mayExist(class) {
+		return
+	}
+	c := g.census(class)
+	if !g.widen(&c.flows, away) {
+		return
+	}
+	g.survey(class)
+	g.activateWhere(g.moving[class.ID], class, nil, func(e *ruled) bool {
+		return (c.flows == going || !takesAway(e)) && g.concerns(e, class, nil)
+	})
+	if !g.mobile[class.ID] && !g.made[class.ID] {
+		return
+	}
+	for _, v := range class.Attributes {
+		if a := v.Attribute; g.read[a.ID] && g.mayBeCounted(class) {
+			g.activateWhere(g.assigning[a.ID], class, nil, func(e *ruled) bool {
+				return g.concerns(e, class, nil) && !g.await(e, variable{class: class, attribute: a}, 0, 0)
+			})
+		}
+	}
+}
+
+// mayBeCounted reports whether some things of a class may be only counted.
+func (g *grounder) mayBeCounted(class *model.Class) bool {
+	_, stockists := g.state.Census(class)
+	return g.made[class.ID] || stockists > 0 || class.Stacks && !g.singular[class.ID]
+}
+
+func (g *grounder) followFamily(class *model.Class, away bool) {
+	if g.widen(&g.census(class).family, away) {
+		for _, c := range class.Family {
+			g.followClass(c, away)
+		}
+	}
 }
 
 func (g *grounder) activateEverything() {
 	for _, s := range g.services {
-		g.activateAll(s)
+		g.activateAll(offer{service: s})
 	}
 }
 
-func (g *grounder) activateAll(s *model.Service) {
-	for _, class := range s.Classes {
-		g.activate(offer{service: s, class: class})
+func (g *grounder) activateAll(o offer) {
+	for _, class := range o.service.Classes {
+		g.activate(o, class, nil)
 	}
 }
 
-func (g *grounder) activate(o offer) {
-	if g.isActive[o] {
+// activate makes an offer active for an instance or, with none, for a class.
+func (g *grounder) activate(o offer, class *model.Class, t *token) {
+	if t != nil {
+		class = t.class
+	} else if !g.mayExist(class) {
 		return
 	}
-	g.isActive[o], g.active, g.dirty = true, append(g.active, o), true
-	// A service that asks where its owner is may want it put there.
-	away := false
-	for n := range o.service.When.Nodes() {
-		away = away || n.Op == model.OpHolder || n.Op == model.OpHolds && !n.Args[0].IsRole(model.Actor)
+	automatic, c := o.service.IsAutomatic(), g.census(class)
+	if automatic && g.request.Patience < 0 || slices.Contains(c.offers, o) || t != nil && slices.Contains(t.offers, o) {
+		return
 	}
-	if o.owner != nil {
-		g.follow(flowOf(o.owner, away))
+	owners := c.tokens
+	if t != nil {
+		owners, t.offers = []*token{t}, append(t.offers, o)
 	} else {
-		g.follow(flow{class: o.class, away: away})
+		c.offers = append(c.offers, o)
+	}
+	for _, owner := range owners {
+		if t != nil || !slices.Contains(owner.offers, o) {
+			for _, p := range owner.places {
+				g.queueOffer(o, owner, p)
+			}
+		}
+	}
+	switch placed := g.manners[o.service.ID].placed; {
+	case automatic && t == nil:
+		g.awaitsAfar = true
+		g.followClass(class, placed)
+	case automatic && !placed:
+	case t != nil:
+		g.follow(t, placed)
+	default:
+		g.followClass(class, placed)
+	}
+}
+
+func (g *grounder) queueOffer(o offer, owner *token, p place) {
+	// Where the actor is, or an instance that acts by itself, is asked only if it matters.
+	if anywhere := owner.first == g.self || owner.instance != 0 && o.service.IsAutomatic(); !anywhere || p == owner.places[0] {
+		g.enqueue(&attempt{offer: o, owner: owner, place: p})
+	}
+}
+
+func (g *grounder) queueSpill(t *token, p place) {
+	if p.kind == inside && p.holder != g.actor && g.canVanish(p.holder) {
+		g.enqueue(&attempt{owner: t, place: p})
 	}
 }

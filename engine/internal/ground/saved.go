@@ -1,7 +1,6 @@
 package ground
 
 import (
-	"context"
 	"slices"
 
 	"github.com/kbd/kbd/engine/internal/model"
@@ -22,71 +21,169 @@ type savedStep struct {
 	Side   sim.Ref       `json:"side,omitempty"`
 	Target savedParty    `json:"target"`
 	Tool   savedParty    `json:"tool,omitzero"`
+	Wait   *savedWait    `json:"wait,omitempty"`
 }
 
-// savedParty is one Instance or, with a Class, any that is like that and there.
+// savedParty is one Instance or, with a Class alone, any that is like that and there.
 type savedParty struct {
 	Instance sim.Ref      `json:"instance,omitempty"`
+	Gone     bool         `json:"gone,omitempty"`
 	Class    string       `json:"class,omitempty"`
 	Values   sim.Values   `json:"values,omitempty"`
 	In       sim.Ref      `json:"in,omitempty"`
+	As       string       `json:"as,omitempty"`
 	At       *model.Point `json:"at,omitempty"`
 }
 
+type savedWait struct {
+	Ticks    model.Ticks `json:"ticks"`
+	Estimate model.Ticks `json:"estimate"`
+	Text     string      `json:"text"`
+	Post     *savedParty `json:"post,omitempty"`
+	Until    []savedSign `json:"until"`
+}
+
+// savedSign has in Name the attribute, class, relation or service that its Kind asks for.
+type savedSign struct {
+	Kind  string      `json:"kind"`
+	Of    savedParty  `json:"of"`
+	Name  string      `json:"name,omitempty"`
+	Other sim.Ref     `json:"other,omitempty"`
+	Min   model.Value `json:"min"`
+	Max   model.Value `json:"max"`
+}
+
+var (
+	placeWords = []string{inside: "", spot: "spot", floor: "floor", attached: "part"}
+	kindWords  = []string{
+		attributeOf: "attribute", countOf: "count", amountOf: "amount", existence: "existence", remainsOf: "remains",
+		formOf: "class", linkOf: "relation", stowage: "inventory", activity: "service",
+	}
+)
+
 // Save writes the plan down.
 func (p *Plan) Save() Saved {
-	g, s := p.g, p.g.state
-	party := func(p party) (out savedParty) {
-		if p.token == nil || p.token.class == nil && p.token.instance == 0 {
-			return out
-		}
-		if p.token.instance != 0 {
-			return savedParty{Instance: s.Ref(p.token.instance)}
-		}
-		out = savedParty{Class: s.Model.Classes.Names[p.token.class.ID], Values: s.SaveValues(p.token.values), In: s.Ref(p.in.holder)}
-		if p.in.kind == spot {
-			out.At = new(p.in.at)
-		}
-		return out
-	}
-	out := Saved{Youngest: g.youngest}
+	sc, s := &p.scope, p.scope.state
+	out := Saved{Youngest: sc.youngest, Particular: s.Refs(slices.Concat(sc.distinct, sc.named))}
 	for i, st := range p.steps {
-		out.Steps = append(out.Steps, savedStep{s.SaveDeed(p.Deeds[i]), s.Ref(st.side), party(st.target), party(st.tool)})
-	}
-	for h := range g.instances {
-		out.Particular = append(out.Particular, s.Ref(h))
-	}
-	for h := range g.named {
-		out.Particular = append(out.Particular, s.Ref(h))
+		deed := p.Deeds[i]
+		saved := savedStep{Side: s.Ref(st.side), Target: sc.saveParty(st.target), Tool: sc.saveParty(st.tool)}
+		if st.waits != nil {
+			saved.Wait, deed.Action = sc.saveWait(st, deed), deed.Service.Action
+		}
+		saved.Deed = s.SaveDeed(deed)
+		out.Steps = append(out.Steps, saved)
 	}
 	slices.Sort(out.Particular)
 	out.Particular = slices.Compact(slices.DeleteFunc(out.Particular, func(r sim.Ref) bool { return r <= 0 }))
 	return out
 }
 
+func (sc *scope) saveParty(p party) savedParty {
+	s := sc.state
+	out := savedParty{In: s.Ref(p.in.holder), As: placeWords[p.in.kind]}
+	if p.in.kind == spot {
+		out.At = new(p.in.at)
+	}
+	if t := p.token; t != nil {
+		out.Instance, out.Gone = s.Ref(t.instance), t.instance != 0 && !s.Exists(t.instance)
+		if out.Class = s.Model.Classes.Names[t.class.ID]; t.instance == 0 {
+			out.Values = s.SaveValues(t.values)
+		}
+	}
+	return out
+}
+
+func (sc *scope) saveWait(st *step, deed sim.Deed) *savedWait {
+	m, out := sc.model, &savedWait{Ticks: deed.Wait, Estimate: st.waits.ticks, Text: deed.Until}
+	if st.waits.post != nil {
+		out.Post = new(sc.saveParty(*st.waits.post))
+	}
+	for _, s := range st.until {
+		saved := savedSign{Kind: kindWords[s.kind], Of: sc.saveParty(party{token: s.token, in: s.place}), Other: sc.state.Ref(s.other), Min: s.lo, Max: s.hi}
+		switch s.kind {
+		case attributeOf:
+			saved.Name = s.attribute.Name
+		case amountOf:
+			saved.Name = m.Classes.Names[s.class.ID]
+		case linkOf:
+			saved.Name = m.Relations.Names[s.index]
+		case activity:
+			saved.Name = m.Services[s.index].Key
+		}
+		out.Until = append(out.Until, saved)
+	}
+	return out
+}
+
+// gone stands for an instance that was removed before a save. Its generation is
+// one that no instance ever has.
+const gone sim.Handle = 1 << 62
+
 // Restore reads a plan back, for the request that it was found for.
 func (p *Planner) Restore(l *sim.Loader, r Request, saved Saved) *Plan {
-	g := p.grounder(context.Background(), r)
-	g.youngest, g.named = saved.Youngest, map[sim.Handle]bool{}
+	plan := &Plan{Found: true, scope: p.scope(r)}
+	plan.scope.youngest = saved.Youngest
 	for _, ref := range saved.Particular {
-		g.named[l.Handle(ref)] = true
+		plan.scope.distinct = append(plan.scope.distinct, l.Handle(ref))
 	}
-	restore := func(saved savedParty) party {
-		if saved.Class == "" {
-			// One that is gone stays a counted thing that is nowhere.
-			return party{token: &token{instance: l.Handle(saved.Instance)}}
+	for _, s := range saved.Steps {
+		deed := l.Deed(s.Deed)
+		st := &step{service: deed.Service, target: restoreParty(l, s.Target), tool: restoreParty(l, s.Tool), side: l.Handle(s.Side)}
+		if s.Wait != nil {
+			deed.Action, deed.Wait, deed.Until = model.Automatic, s.Wait.Ticks, s.Wait.Text
+			plan.scope.restoreWait(l, st, s.Wait)
 		}
-		out := party{token: &token{class: l.Class(saved.Class), values: l.Values(saved.Values)}, in: in(l.Handle(saved.In))}
-		if saved.At != nil {
-			out.in.kind, out.in.at = spot, *saved.At
+		if st.service == nil || st.service.With == nil {
+			st.tool = party{}
 		}
-		return out
-	}
-	plan := &Plan{Found: true, g: g}
-	for _, st := range saved.Steps {
-		deed := l.Deed(st.Deed)
-		plan.Deeds = append(plan.Deeds, deed)
-		plan.steps = append(plan.steps, &step{deed.Service, restore(st.Target), restore(st.Tool), l.Handle(st.Side)})
+		if s.Wait == nil && deed.Action == model.Automatic {
+			l.Fail("a step of a plan has no action")
+		}
+		plan.Deeds, plan.steps = append(plan.Deeds, deed), append(plan.steps, st)
 	}
 	return plan
+}
+
+func restoreParty(l *sim.Loader, saved savedParty) party {
+	out := party{in: place{kind: placeKind(max(slices.Index(placeWords, saved.As), 0)), holder: l.Handle(saved.In)}}
+	if saved.At != nil {
+		out.in.kind, out.in.at = spot, *saved.At
+	}
+	out.token = &token{instance: l.Handle(saved.Instance), class: l.State.Model.Space, values: l.Values(saved.Values)}
+	if saved.Class != "" {
+		out.token.class = l.Class(saved.Class)
+	}
+	if saved.Gone || saved.Class == "" && out.token.instance == 0 {
+		out.token.instance = gone
+	}
+	return out
+}
+
+func (sc *scope) restoreWait(l *sim.Loader, st *step, saved *savedWait) {
+	m := sc.model
+	st.waits, st.service = &pause{service: st.service, ticks: min(max(saved.Estimate, 0), m.Ticks(longestWait))}, nil
+	if saved.Post != nil {
+		st.waits.post = new(restoreParty(l, *saved.Post))
+	}
+	for _, s := range saved.Until {
+		of := restoreParty(l, s.Of)
+		v := variable{kind: variableKind(slices.Index(kindWords, s.Kind)), token: of.token, place: of.in, other: l.Handle(s.Other)}
+		ok := v.kind >= 0
+		switch v.kind {
+		case attributeOf:
+			v.attribute = m.Attributes.Get(s.Name)
+			ok = v.attribute != nil
+		case amountOf:
+			v.token, v.class = nil, l.Class(s.Name)
+		case linkOf:
+			v.index = m.Relation(s.Name)
+		case activity:
+			v.index = l.Service(s.Name).ID
+		}
+		if !ok {
+			l.Fail("a plan waits for the %s %q, which makes no sense", s.Kind, s.Name)
+		}
+		st.until = append(st.until, sign{v, s.Min, s.Max})
+	}
 }

@@ -1,11 +1,9 @@
 package ground
 
 import (
-	"cmp"
 	"context"
-	"encoding/binary"
-	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/kbd/kbd/engine/internal/model"
 	"github.com/kbd/kbd/engine/internal/sim"
@@ -15,85 +13,141 @@ import (
 // firstHorizon saves a search several rounds over one room.
 const firstHorizon = 8 * model.One
 
-// Grounding may try effortPerNode conditions for each node of the search's budget,
-// up to mostEffort, which keeps it within about a gigabyte.
+// Grounding counts as a node for every effortPerNode conditions that it tries. It
+// tries at most mostEffort, which keeps it within about a gigabyte.
 const (
-	effortPerNode = 5
+	effortPerNode = 8
 	mostEffort    = 1_000_000
 )
 
-// grounder is the planner's source for one request.
+// grounder is the planner's source for one search. It only reads the world.
 //
-// A wanted variable activates the services that can change it (relevance.go).
-// Active services are grounded for each token within the horizon and each place
-// that it can be in. Actions can put tokens in new places, so that repeats until
-// nothing new turns up.
+// A wanted variable activates the services that can change it (relevance.go). An
+// active service is grounded for each token within the horizon and each place that
+// it can be in. Actions can put tokens in new places, which queues further work,
+// and once more whatever had gone by the places known before.
 type grounder struct {
-	*abilities
-	ctx      context.Context
-	state    *sim.State
-	request  Request
-	actor    sim.Handle
-	self     *token // The actor's.
-	youngest int64  // The age past which things were made after the request.
-
-	named      map[sim.Handle]bool // By the goal.
-	goalRanges []*model.Class      // What the goal's any and all range over.
-
-	ids       map[variable]planner.Var
-	variables []variable
-
-	censuses   map[*model.Class]*census
-	surveyed   []*model.Class
-	instances  map[sim.Handle]*token
-	particular map[*model.Class][]*token
-	pools      int
-
+	scope
+	tactic
+	tables
 	geography
-	relevance
+	ctx     context.Context
+	self    *token       // The actor's.
+	carried []sim.Handle // What the actor holds.
+	pools   int
 
-	horizon, next model.Value
-	lean          bool
-	dirty         bool
-	version       int // Grows when a token gets a new place.
-	grounded      map[attempt]int
-	seen          map[string]bool
-	fresh         []*planner.Action
-	effort        int // What is left of the budget.
+	goal        [][]planner.Condition
+	goalTallies []*model.Class // Those of which the goal asks how many a holder has.
+	wishes      []*wish
+	sized       feed
+
+	horizon, next  model.Value
+	current        *attempt
+	budget, effort int // The latter is what is left.
+	// narrowed is set once the tactic has left something out.
+	narrowed bool
+	// hasCases is set once a formula was taken as it is now that could be split by cases.
+	hasCases  bool
+	caseLists map[variable][]model.Value
 
 	// fault is a mistake of arithmetic that some rule ran into.
-	fault  error
-	doubts []string
-	// strays are the classes that some action puts nobody knows where.
-	strays []*model.Class
+	fault error
+	misgivings
+	obstacles
 }
 
-func newGrounder(ctx context.Context, s *sim.State, a *abilities, r Request) *grounder {
-	g := &grounder{
-		abilities: a, ctx: ctx, state: s, request: r, actor: r.Env.Roles[model.Actor], youngest: s.Youngest(),
-		named: map[sim.Handle]bool{}, ids: map[variable]planner.Var{},
-		censuses: map[*model.Class]*census{}, instances: map[sim.Handle]*token{}, particular: map[*model.Class][]*token{},
-		relevance: newRelevance(), horizon: firstHorizon, next: model.Value(planner.Never),
-		grounded: map[attempt]int{}, effort: min(effortPerNode*cmp.Or(r.Options.Nodes, mostEffort), mostEffort), seen: map[string]bool{},
+// tables is the memory that the next search can use again.
+type tables struct {
+	ids       map[variable]planner.Var
+	variables []known
+	censuses  []*census // By class.
+	counted   []*census // Those that aren't nil.
+	surveyed  []*census
+	instances map[sim.Handle]*token
+	lodgings  map[sim.Handle]*lodging
+	relied    []sim.Handle // Holders that places name.
+	finds     []sim.Find
+	pointOf   map[model.Point]int
+	placeOf   map[stop]planner.Place
+	targetOf  map[stop]*target
+
+	queue   []*attempt
+	seen    map[uint64]bool
+	actions []*planner.Action
+	handed  int // How many of those the planner has had.
+}
+
+var spareGrounders = sync.Pool{New: func() any {
+	return &grounder{tables: tables{
+		ids: map[variable]planner.Var{}, instances: map[sim.Handle]*token{}, lodgings: map[sim.Handle]*lodging{}, seen: map[uint64]bool{},
+		pointOf: map[model.Point]int{}, placeOf: map[stop]planner.Place{}, targetOf: map[stop]*target{},
+	}}
+}}
+
+func newGrounder(ctx context.Context, sc scope, t tactic, nodes int) *grounder {
+	g := spareGrounders.Get().(*grounder)
+	g.scope, g.tactic, g.ctx, g.horizon, g.next, g.budget = sc, t, ctx, firstHorizon, never, mostEffort
+	if nodes > 0 {
+		g.budget = min(effortPerNode*min(nodes, mostEffort), mostEffort)
 	}
-	for _, h := range r.Env.Roles {
-		g.named[h] = true
+	if g.effort = g.budget; len(g.censuses) < len(g.mobile) {
+		g.censuses = make([]*census, len(g.mobile))
 	}
-	for n := range r.Want.Nodes() {
-		switch n.Op {
-		case model.OpNamed:
-			g.named[s.Lookup(n.Name)] = true
-		case model.OpAny, model.OpAll:
-			g.goalRanges = append(g.goalRanges, n.Class)
+	for n := range g.request.Want.Nodes() {
+		if n.Op == model.OpAmount || n.Op == model.OpParts {
+			g.goalTallies = append(g.goalTallies, n.Class)
 		}
 	}
+	g.carried = g.state.Contents(g.actor, nil)
 	g.self = g.token(g.actor)
 	g.setOut()
 	return g
 }
 
-// goal grounds the request's goal.
-func (g *grounder) goal() (alternatives [][]planner.Condition) {
+// release gives a small grounder's tables to the next search.
+func (g *grounder) release() {
+	const small = 512
+	if len(g.variables) > small || len(g.actions) > small {
+		return
+	}
+	t := g.tables
+	for _, c := range t.counted {
+		t.censuses[c.class.ID] = nil
+	}
+	clear(t.ids)
+	clear(t.instances)
+	clear(t.lodgings)
+	clear(t.seen)
+	clear(t.pointOf)
+	clear(t.placeOf)
+	clear(t.targetOf)
+	*g = grounder{tables: tables{
+		ids: t.ids, instances: t.instances, lodgings: t.lodgings, seen: t.seen, censuses: t.censuses, relied: t.relied[:0], finds: t.finds,
+		pointOf: t.pointOf, placeOf: t.placeOf, targetOf: t.targetOf,
+		variables: emptied(t.variables), counted: emptied(t.counted), surveyed: emptied(t.surveyed), queue: emptied(t.queue), actions: emptied(t.actions),
+	}}
+	spareGrounders.Put(g)
+}
+
+func emptied[T any](list []T) []T {
+	clear(list)
+	return list[:0]
+}
+
+// isIntact reports whether all that the grounder has read is still there.
+func (g *grounder) isIntact() bool {
+	for h, t := range g.instances {
+		if !g.state.Exists(h) || g.state.Class(h) != t.class {
+			return false
+		}
+	}
+	gone := func(h sim.Handle) bool { return !g.state.Exists(h) }
+	return !slices.ContainsFunc(g.relied, gone) && !slices.ContainsFunc(g.carried, gone) &&
+		!slices.ContainsFunc(g.doorways, func(d doorway) bool { return gone(d.door) })
+}
+
+// task is the search's task, less the trial of its plans.
+func (g *grounder) task() planner.Task {
 	d := draft{isGoal: true}
 	for r, h := range g.request.Env.Roles {
 		if g.state.Exists(h) {
@@ -103,23 +157,28 @@ func (g *grounder) goal() (alternatives [][]planner.Condition) {
 		}
 	}
 	for _, d := range g.condition(d, g.request.Want, true) {
-		alternatives = append(alternatives, d.needs)
+		g.goal = append(g.goal, d.needs)
 	}
-	return alternatives
+	return planner.Task{Source: g, Goal: g.goal, Start: g.start, Spent: func() int { return (g.budget - g.effort) / effortPerNode }}
 }
 
 // Achievers implements [planner.Source].
 func (g *grounder) Achievers(want planner.Condition, horizon int64) ([]*planner.Action, int64) {
-	g.want(want)
 	if h := model.Value(horizon); h > g.horizon {
-		g.horizon, g.dirty = h, true
+		g.horizon, g.next = h, never
+		for i := 0; i < len(g.surveyed); i++ {
+			g.admit(g.surveyed[i])
+		}
+		g.admitDoors()
 	}
-	for g.dirty && g.effort > 0 {
-		g.dirty, g.next = false, model.Value(planner.Never)
-		g.round()
+	g.want(want)
+	for i := 0; i < len(g.queue) && g.effort > 0; i++ {
+		g.current = g.queue[i]
+		g.current.queued = false
+		g.attempt(g.current)
 	}
-	fresh := g.fresh
-	if g.fresh = nil; g.effort <= 0 {
+	fresh := g.actions[g.handed:]
+	if g.queue, g.current, g.handed = emptied(g.queue), nil, len(g.actions); g.effort <= 0 {
 		return fresh, planner.Never
 	}
 	return fresh, int64(g.next)
@@ -134,66 +193,86 @@ func (g *grounder) spend() bool {
 	return g.effort > 0
 }
 
-// round goes once over all that is active. The lists can grow meanwhile.
-func (g *grounder) round() {
-	for i := 0; i < len(g.surveyed); i++ {
-		g.admit(g.surveyed[i])
+// attempt is one piece of grounding: an offer of a token in a place or, with no
+// service, its spilling from there or, for a door, its leading there.
+type attempt struct {
+	offer
+	owner          *token
+	place          place
+	isDoor, queued bool
+}
+
+func (g *grounder) attempt(a *attempt) {
+	switch {
+	case a.isDoor:
+		g.groundDoor(a.owner, a.place.holder)
+	case a.service == nil:
+		g.groundSpill(a.owner, a.place)
+	case a.service.IsAutomatic():
+		g.groundWait(a.offer, a.owner, a.place)
+	default:
+		g.groundOffer(a.offer, a.owner, a.place)
 	}
-	for i := 0; i < len(g.active) && g.effort > 0; i++ {
-		offer := g.active[i]
-		owners := []*token{offer.owner}
-		if offer.owner == nil {
-			owners = g.tokens(offer.class)
-		}
-		for _, owner := range owners {
-			g.groundOffer(offer.service, owner)
-		}
+}
+
+func (g *grounder) enqueue(a *attempt) {
+	if !a.queued {
+		a.queued, g.queue = true, append(g.queue, a)
 	}
-	for i := 0; i < len(g.entered); i++ {
-		g.groundDoors(g.entered[i])
+}
+
+// feed is something that grows, with the attempts that have gone by it as it was.
+type feed struct{ readers []*attempt }
+
+func (g *grounder) reads(f *feed) {
+	if n := len(f.readers); g.current != nil && (n == 0 || f.readers[n-1] != g.current) {
+		f.readers = append(f.readers, g.current)
 	}
-	for i := 0; i < len(g.surveyed); i++ {
-		g.groundSpills(g.surveyed[i])
+}
+
+func (g *grounder) renew(f *feed) {
+	for _, a := range f.readers {
+		g.enqueue(a)
 	}
+	f.readers = f.readers[:0]
 }
 
 // emit hands a finished draft to the planner, unless it has had its like.
-func (g *grounder) emit(d draft, cost model.Value, data any) {
-	key := binary.AppendVarint(nil, int64(cost))
-	key = binary.AppendVarint(key, int64(d.at))
-	if st, ok := data.(*step); ok {
-		key = binary.AppendVarint(key, int64(st.service.ID))
-		key = binary.AppendVarint(key, int64(st.target.token.instance))
+func (g *grounder) emit(d draft, cost model.Value, st *step) {
+	key := digest(0).and(int64(cost)).and(int64(d.at)).and(int64(len(d.needs)))
+	if st != nil && st.service != nil {
+		key = key.and(int64(st.service.ID)).and(int64(st.target.token.instance))
 	}
-	key = binary.AppendVarint(key, int64(len(d.needs)))
 	for _, c := range d.needs {
-		key = binary.AppendVarint(binary.AppendVarint(binary.AppendVarint(key, int64(c.Var)), c.Min), c.Max)
+		key = key.and(int64(c.Var)).and(c.Min).and(c.Max)
 	}
 	for _, e := range d.effects {
-		key = binary.AppendVarint(binary.AppendVarint(key, int64(e.Var)<<1|int64(model.Bool(e.Add))), e.Value)
+		key = key.and(int64(e.Var)<<1 | int64(model.Bool(e.Add))).and(e.Value)
 	}
-	if g.seen[string(key)] {
+	if g.seen[uint64(key)] {
 		return
 	}
-	g.seen[string(key)] = true
+	g.seen[uint64(key)] = true
+	action := &planner.Action{Needs: d.needs, Effects: d.effects, Cost: int64(cost), At: d.at, Data: st}
+	if d.isBlocked {
+		g.blocked = append(g.blocked, action)
+		return
+	}
+	if st != nil && st.waits != nil {
+		g.estimate(d)
+	}
 	for _, p := range d.arrivals {
 		g.discover(p.token, p.in)
 	}
-	g.fresh = append(g.fresh, &planner.Action{Needs: d.needs, Effects: d.effects, Cost: int64(cost), At: d.at, Data: data})
+	g.actions = append(g.actions, action)
 }
 
-// doubt notes something that the planner can only estimate, or not do at all.
-func (g *grounder) doubt(format string, args ...any) {
-	if text := fmt.Sprintf(format, args...); !slices.Contains(g.doubts, text) {
-		g.doubts = append(g.doubts, text)
-	}
-}
+// digest tells actions apart, by SplitMix64's scrambling.
+type digest uint64
 
-func (g *grounder) allDoubts() []string {
-	for _, class := range g.strays {
-		if g.flowing[flow{class: class}] || g.flowing[flow{class: class, away: true}] {
-			g.doubt("knowing where a new %s ends up", class.Name)
-		}
-	}
-	return g.doubts
+func (d digest) and(n int64) digest {
+	z := d + digest(n) + 0x9e3779b97f4a7c15
+	z = (z ^ z>>30) * 0xbf58476d1ce4e5b9
+	z = (z ^ z>>27) * 0x94d049bb133111eb
+	return z ^ z>>31
 }

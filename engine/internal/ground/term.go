@@ -21,8 +21,13 @@ type term struct {
 	shift    bool // Whether f only adds a constant.
 }
 
-func termOf(v variable) term {
-	return term{variable: v, f: func(x model.Value) model.Value { return x }, shift: true}
+func identity(x model.Value) model.Value { return x }
+
+func (d draft) termOf(v variable) term {
+	if d.supposed != nil && d.supposed.variable == v {
+		return term{constant: d.supposed.value}
+	}
+	return term{variable: v, f: identity, shift: true}
 }
 
 func (t term) at(x model.Value) model.Value { return t.f(x) }
@@ -52,11 +57,15 @@ func (g *grounder) value(d draft, e *model.Expr, then func(draft, term) []draft)
 			g.each(g.condition(d, e, false), func(d draft) []draft { return constant(d, 0) }))
 	case e.Op == model.OpAmount:
 		return g.thing(d, e.Args[0], func(d draft, id partyID) []draft {
-			if h := g.instanceOf(d.party(id)); h != 0 {
-				return then(d, termOf(variable{kind: amountOf, class: e.Class, place: in(h)}))
+			if h := g.instanceOf(d, id); h != 0 {
+				return then(d, d.termOf(variable{kind: amountOf, class: e.Class, place: in(h)}))
 			}
-			return constant(d, startingAmount(d.party(id).token.class, e.Class))
+			return constant(d, startingAmount(d.party(id).token.class.Inventory, e.Class))
 		})
+	case e.Op == model.OpParts:
+		return g.thing(d, e.Args[0], func(d draft, id partyID) []draft { return then(d, g.parts(d, id, e.Class)) })
+	case e.Op == model.OpElapsed && d.supposed != nil:
+		return constant(d, d.supposed.elapsed)
 	case e.Op == model.OpDistance:
 		return g.pair(d, e, func(d draft, a, b partyID) []draft {
 			p, sure := g.position(d, a)
@@ -92,7 +101,9 @@ func (g *grounder) constants(d draft, list []*model.Expr, values []model.Value, 
 // result carries a draft on with the outcome of arithmetic on constants.
 func (g *grounder) result(d draft, v model.Value, err error, then func(draft, term) []draft) []draft {
 	if err != nil {
-		g.fault = err
+		if d.supposed == nil {
+			g.fault = err
+		}
 		return nil
 	}
 	return then(d, term{constant: v})
@@ -113,17 +124,14 @@ func (g *grounder) attribute(d draft, id partyID, a *model.Attribute, whole bool
 		if !ok {
 			return nil
 		}
-		if g.drifts[a.ID] && !whole {
-			g.doubt("waiting for the %s of a %s to change", a.Name, t.class.Name)
-		}
 		return then(d, term{constant: v})
 	}
-	if _, ok := g.state.Get(t.instance, a); !ok {
+	if !g.has(t, a) {
 		return nil
 	}
-	v := variable{token: t, attribute: a}
+	v := attributeVariable(t, a)
 	if a.Type == model.Number || whole {
-		return then(d, termOf(v))
+		return then(d, d.termOf(v))
 	}
 	for _, value := range a.Values {
 		out = append(out, g.each(g.need(d, v, value, value), func(d draft) []draft { return then(d, term{constant: value}) })...)
@@ -151,6 +159,10 @@ func (g *grounder) operands(d draft, e *model.Expr, then func(d draft, a, b term
 				return pinA()
 			case g.isSmall(b.variable):
 				return pinB()
+			case g.casewise && len(g.cases(b.variable)) > 0 && (len(g.cases(a.variable)) == 0 || len(g.cases(b.variable)) <= len(g.cases(a.variable))):
+				return pinB()
+			case g.casewise && len(g.cases(a.variable)) > 0:
+				return pinA()
 			}
 			return append(pinB(), pinA()...)
 		})
@@ -158,12 +170,26 @@ func (g *grounder) operands(d draft, e *model.Expr, then func(d draft, a, b term
 }
 
 func (g *grounder) isSmall(v variable) bool {
+	if v.kind != amountOf || v.class.Unit != nil {
+		return false
+	}
 	_, most := g.limits(v)
-	return v.kind == amountOf && v.class.Unit == nil && most <= mostCases*model.One
+	return most <= mostCases*model.One
+}
+
+// has reports whether an instance has an attribute, in any of its forms.
+func (g *grounder) has(t *token, a *model.Attribute) bool {
+	_, ok := g.state.Get(t.instance, a)
+	for _, form := range t.forms {
+		if !ok {
+			_, ok = form.class.Attributes.Get(a)
+		}
+	}
+	return ok
 }
 
 // pin makes a constant of a term: exactly if its variable is constant or has few
-// values, and otherwise by taking the variable as it is now.
+// values, and otherwise by taking the variable as it is now, or case by case.
 func (g *grounder) pin(d draft, t term, then func(draft, model.Value) []draft) (out []draft) {
 	if t.f == nil {
 		return then(d, t.constant)
@@ -175,10 +201,21 @@ func (g *grounder) pin(d draft, t term, then func(draft, model.Value) []draft) (
 		}
 		return out
 	}
-	if t.variable.kind == amountOf {
-		g.doubt("solving a formula of the amount of %s", t.variable.class.Name)
-	} else if !g.isConstant(t.variable) {
-		g.doubt("solving a formula of %s", t.variable.attribute.Name)
+	if g.isConstant(t.variable) {
+		return then(d, t.at(g.measure(t.variable)))
+	}
+	if g.guesses++; t.variable.kind == amountOf {
+		g.doubt(d, "solving a formula of the amount of %s", t.variable.class.Name)
+	} else {
+		g.doubt(d, "solving a formula of %s", t.variable.attribute.Name)
+	}
+	if d.supposed != nil {
+		return then(d, t.at(g.present(t.variable)))
+	}
+	if cases := g.cases(t.variable); len(cases) > 0 {
+		if g.hasCases = true; g.casewise {
+			return g.split(d, t, cases, then)
+		}
 	}
 	return then(d, t.at(g.present(t.variable)))
 }
@@ -238,7 +275,9 @@ func (g *grounder) solve(d draft, t term, lo, hi model.Value) []draft {
 		return low
 	}
 	var from, to model.Value
-	if t.falls {
+	if t.shift {
+		from, to = max(lo-t.at(0), -model.Limit), min(hi-t.at(0), model.Limit)
+	} else if t.falls {
 		from, to = first(func(y model.Value) bool { return y <= hi }), first(func(y model.Value) bool { return y < lo })-1
 	} else {
 		from, to = first(func(y model.Value) bool { return y >= lo }), first(func(y model.Value) bool { return y > hi })-1
@@ -254,7 +293,7 @@ func (g *grounder) solve(d draft, t term, lo, hi model.Value) []draft {
 		return nil
 	}
 	if slices.ContainsFunc(d.effects, func(e planner.Effect) bool { return e.Add && e.Var == g.id(t.variable) }) && t.variable.kind == attributeOf {
-		g.doubt("comparing %s just after changing it", t.variable.attribute.Name)
+		g.doubt(d, "comparing %s just after changing it", t.variable.attribute.Name)
 	}
 	return g.need(d, t.variable, from, to)
 }

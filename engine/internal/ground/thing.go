@@ -1,6 +1,8 @@
 package ground
 
 import (
+	"cmp"
+
 	"github.com/kbd/kbd/engine/internal/model"
 	"github.com/kbd/kbd/engine/internal/sim"
 	"github.com/kbd/kbd/planner"
@@ -21,11 +23,11 @@ func (g *grounder) alive(d draft, id partyID) []draft {
 	case d.party(id).located || !g.mayVanish(d.party(id).token):
 		return []draft{d}
 	}
-	return g.need(d, variable{kind: existence, token: d.party(id).token}, model.One, model.One)
+	return g.needFact(d, variable{kind: existence, token: d.party(id).token.first}, true)
 }
 
 func (g *grounder) mayVanish(t *token) bool {
-	return g.canVanish(t.instance) || t == g.self && g.actorMoves || g.movesByItself(t)
+	return g.canVanish(t.instance) || t.first == g.self && g.actorMoves || g.unruly[t.class.ID]
 }
 
 // name is thing for what may be gone, or nothing at all.
@@ -47,15 +49,10 @@ func (g *grounder) name(d draft, e *model.Expr, then func(draft, partyID) []draf
 		return g.thing(d, e.Args[0], func(d draft, id partyID) []draft { return g.holderOf(d, id, e.Op == model.OpSpace, 0, known) })
 	}
 	v, _ := g.guess(d, e)
-	if g.isCounted(sim.Handle(v)) {
+	if h := sim.Handle(v); h > 0 && g.state.Exists(h) && g.isCounted(h) {
 		return nil
 	}
 	return known(d, sim.Handle(v))
-}
-
-// isCounted reports whether h is one of the things that are only counted.
-func (g *grounder) isCounted(h sim.Handle) bool {
-	return h > 0 && g.state.Exists(h) && g.token(h).instance == 0
 }
 
 // holderOf splits a draft by a party's holder or, with outermost, by its space.
@@ -68,7 +65,7 @@ func (g *grounder) holderOf(d draft, id partyID, outermost bool, depth int, then
 	}
 	return g.each(g.locate(d, id), func(d draft) []draft {
 		in := d.party(id).in
-		if !outermost || in.kind != inside || in == nowhere || depth > model.MostNesting {
+		if !outermost || !in.isHeld() || in == nowhere || depth > model.MostNesting {
 			return then(d, in.holder)
 		}
 		d, holder := d.cast(g.token(in.holder))
@@ -78,7 +75,7 @@ func (g *grounder) holderOf(d draft, id partyID, outermost bool, depth int, then
 
 // guess evaluates an expression in the world as it is now.
 func (g *grounder) guess(d draft, e *model.Expr) (model.Value, error) {
-	g.doubt("foreseeing %s", forecasts[e.Op])
+	g.doubt(d, "foreseeing %s", cmp.Or(forecasts[e.Op], "how the scenario will go"))
 	env := sim.Env{Past: g.request.Env.Past}
 	for r, id := range d.roles {
 		if id != 0 {
@@ -89,39 +86,40 @@ func (g *grounder) guess(d draft, e *model.Expr) (model.Value, error) {
 }
 
 var forecasts = map[model.Op]string{
-	model.OpNearest:   "what will be nearest",
-	model.OpElse:      "which side of a ?? will be there",
-	model.OpDistance:  "a distance between things that move",
-	model.OpCount:     "a count",
-	model.OpComplete:  "whether something will have all its parts",
-	model.OpParts:     "which parts something will have",
-	model.OpStowed:    "which inventory something will be in",
-	model.OpConnected: "what will be connected",
-	model.OpInside:    "what will be inside a zone",
-	model.OpRunning:   "which services will be running",
-	model.OpElapsed:   "how long a use will have lasted",
-	model.OpTime:      "the time",
-	model.OpAny:       "any over so many things",
-	model.OpAll:       "all over so many things",
+	model.OpNearest:  "what will be nearest",
+	model.OpElse:     "which side of a ?? will be there",
+	model.OpDistance: "a distance between things that move",
+	model.OpCount:    "a count",
+	model.OpInside:   "what will be inside a zone",
+	model.OpElapsed:  "how long a use will have lasted",
+	model.OpTime:     "the time",
+	model.OpAny:      "any over so many things",
+	model.OpAll:      "all over so many things",
 }
 
-// position is where a party is at the time of the action, if that is certain.
+// position is where a party is at the time of the action, and whether that is certain.
 func (g *grounder) position(d draft, id partyID) (model.Point, bool) {
 	p := d.party(id)
 	switch placed := d.at != planner.Anywhere; {
-	case p.token == g.self || p.located && p.in == in(g.actor):
+	case p.token.first == g.self || p.located && p.in == in(g.actor):
 		return d.stand, placed
 	case p.located && p.in.kind == spot:
 		return p.in.at, true
-	case p.located && id == d.roles[model.Self]:
-		return d.site, placed
-	case p.token.instance == 0:
+	case p.located && id == d.roles[model.Self] && placed && d.supposed == nil:
+		return d.site, true
+	}
+	base := p.token.instance
+	if p.located && p.in.isHeld() {
+		base = p.in.holder
+	} else if p.located || base == 0 {
 		return model.Point{}, false
 	}
-	for h := p.token.instance; !g.state.IsSpace(h); h = g.state.Holder(h) {
-		if h == g.actor || g.token(h).mobile {
-			return model.Point{}, false
-		}
+	if base == 0 {
+		return model.Point{}, false
 	}
-	return g.state.Position(p.token.instance), true
+	sure := true
+	for h := base; !g.state.IsSpace(h); h = g.state.Holder(h) {
+		sure = sure && h != g.actor && !g.token(h).mobile
+	}
+	return g.state.Position(base), sure
 }

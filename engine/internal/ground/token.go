@@ -1,7 +1,6 @@
 package ground
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/kbd/kbd/engine/internal/model"
@@ -18,11 +17,22 @@ type token struct {
 	instance sim.Handle // None for things that are only counted.
 	class    *model.Class
 	values   model.Settings // Of counted things; a change makes another token.
+	changed  bool           // Whether things get to be so only by the plan.
 	mobile   bool
+	wanted   bool // Whether the planner has asked about it.
 	pool     int
+
+	// An instance that can turn into other classes has a token for each of its
+	// forms. All but its places belong to the first, which is how it is now.
+	first *token
+	forms []*token
+
 	// places lists where it is, and where the actions grounded so far can put it.
 	places []place
-	isIn   map[place]bool
+	isIn   map[place]bool // Once there are many.
+	placed feed
+	offers []offer // Those that are active for it alone.
+	flows  flows
 }
 
 // place is somewhere that a token can be.
@@ -32,134 +42,127 @@ type place struct {
 	at     model.Point
 }
 
-type placeKind uint8
+type placeKind int
 
 const (
-	inside placeKind = iota // An instance. For a space, this is all of it.
-	spot                    // At a point of a space.
-	floor                   // In a space, wherever the actor is or then was.
+	inside   placeKind = iota // An instance. For a space, this is all of it.
+	spot                      // At a point of a space.
+	floor                     // In a space, wherever the actor is or then was.
+	attached                  // A part of an instance.
 )
 
 func in(holder sim.Handle) place { return place{holder: holder} }
 
-// census is the things of exactly one class. They are admitted nearest first,
-// as the horizon widens.
-type census struct {
-	tokens  []*token // The first is for counted things as the class makes them.
-	total   int64
-	open    bool
-	waiting []sighting
+func (p place) isHeld() bool { return p.kind == inside || p.kind == attached }
+
+// lodging is the tokens that can be in one holder.
+type lodging struct {
+	tokens   []*token
+	examined []*model.Class // Of these, all that it holds now are among them.
+	feed
 }
 
-// sighting is an instance, or a holder of stock, that has not been admitted.
-type sighting struct {
-	h     sim.Handle
-	stock bool
-	bound model.Value
+// everyForm lists the tokens of an instance.
+func (t *token) everyForm() []*token {
+	if t.forms != nil {
+		return t.forms
+	}
+	return []*token{t}
 }
 
-func (g *grounder) census(class *model.Class) *census {
-	c := g.censuses[class]
-	if c != nil {
-		return c
+func (t *token) canBeIn(p place) bool {
+	if t.isIn != nil {
+		return t.isIn[p]
 	}
-	c = &census{}
-	g.censuses[class] = c
-	g.pools++
-	c.tokens = []*token{{class: class, values: class.Attributes, mobile: true, pool: g.pools}}
-	for h := range g.state.OfClass(class) {
-		c.total++
-		c.waiting = append(c.waiting, sighting{h, false, g.boundOf(h)})
-	}
-	for _, holder := range g.state.Stockists(class) {
-		c.total = min(c.total+g.stockIn(holder, class), int64(model.Limit))
-		c.waiting = append(c.waiting, sighting{holder, true, g.boundOf(holder)})
-	}
-	return c
+	return slices.Contains(t.places, p)
 }
 
-// survey starts admitting the things of a class.
-func (g *grounder) survey(class *model.Class) *census {
-	c := g.census(class)
-	if !c.open {
-		c.open, g.dirty = true, true
-		g.surveyed = append(g.surveyed, class)
-		slices.SortFunc(c.waiting, func(a, b sighting) int {
-			return cmp.Or(cmp.Compare(a.bound, b.bound), cmp.Compare(g.state.Age(a.h), g.state.Age(b.h)),
-				cmp.Compare(model.Bool(a.stock), model.Bool(b.stock)))
-		})
-	}
-	return c
-}
-
-// boundOf is a lower bound on the cost of any plan that gets at something.
-func (g *grounder) boundOf(h sim.Handle) model.Value {
-	if g.state.Class(g.state.Outermost(h)).Abstract {
-		return 0
-	}
-	for holder := h; len(g.namedMoves) > 0 && holder != 0; holder = g.state.Holder(holder) {
-		if g.namedMoves[g.state.ID(holder)] {
-			return 0
-		}
-	}
-	return g.points[0].Distance(g.state.Position(h)) - g.reach
-}
-
-func (g *grounder) stockIn(holder sim.Handle, class *model.Class) int64 {
-	for _, stock := range g.state.Stock(holder) {
-		if stock.Class == class {
-			return stock.Count
-		}
-	}
-	return 0
-}
-
-func (g *grounder) admit(class *model.Class) {
-	c := g.censuses[class]
-	for ; len(c.waiting) > 0 && c.waiting[0].bound <= g.horizon; c.waiting = c.waiting[1:] {
-		if next := c.waiting[0]; next.stock {
-			g.discover(c.tokens[0], in(next.h))
-		} else if g.isFree(next.h) {
-			g.discover(g.token(next.h), g.home(next.h))
-		}
-	}
-	if len(c.waiting) > 0 {
-		g.next = min(g.next, c.waiting[0].bound)
-	}
-}
-
+// discover notes that a token can be in a place, and queues what follows from that.
 func (g *grounder) discover(t *token, p place) {
-	if t.isIn[p] || t.instance == 0 && g.supply(t.class) == 0 {
+	const few = 16
+	if t.canBeIn(p) || t.instance == 0 && g.supply(t.class) == 0 {
 		return
 	}
-	if t.isIn == nil {
+	if t.places = append(t.places, p); t.isIn != nil {
+		t.isIn[p] = true
+	} else if len(t.places) > few {
 		t.isIn = map[place]bool{}
+		for _, p := range t.places {
+			t.isIn[p] = true
+		}
 	}
-	t.isIn[p], t.places = true, append(t.places, p)
-	g.version, g.dirty = g.version+1, true
+	g.renew(&t.placed)
+	if p.isHeld() {
+		g.relied = append(g.relied, p.holder)
+	}
+	if p.kind == inside {
+		l := g.lodging(p.holder)
+		l.tokens = append(l.tokens, t)
+		g.renew(&l.feed)
+	}
+	c := g.census(t.class)
+	for _, o := range c.offers {
+		g.queueOffer(o, t, p)
+	}
+	for _, o := range t.offers {
+		g.queueOffer(o, t, p)
+	}
+	if c.open {
+		g.queueSpill(t, p)
+	}
 }
 
-// supply is the most things of exactly that class that there can be.
-func (g *grounder) supply(class *model.Class) model.Value {
-	if g.made[class.ID] {
-		return model.Limit
+func (g *grounder) lodging(holder sim.Handle) *lodging {
+	l := g.lodgings[holder]
+	if l == nil {
+		l = &lodging{}
+		g.lodgings[holder] = l
 	}
-	return class.Amount(min(g.census(class).total, int64(model.Limit/class.Grain)))
+	return l
 }
 
-// home is where an instance is now.
-func (g *grounder) home(h sim.Handle) place {
-	s := g.state
-	switch holder := s.Holder(h); {
-	case h == g.actor:
-		return place{kind: floor, holder: s.Space(h)}
-	case s.IsSpace(h):
-		return place{spot, h, s.Position(h)}
-	case s.IsSpace(holder):
-		return place{spot, holder, s.Position(h)}
-	default:
-		return in(holder)
+// candidates lists the tokens of a class that can be in a holder. With none it
+// gives the class's own, so that the planner can say what is missing.
+func (g *grounder) candidates(class *model.Class, holder sim.Handle) (list []*token) {
+	g.followFamily(class, false)
+	l := g.lodging(holder)
+	if !slices.Contains(l.examined, class) {
+		l.examined = append(l.examined, class)
+		g.examine(holder, class)
 	}
+	g.reads(&l.feed)
+	for _, t := range l.tokens {
+		if t.class.Is(class) {
+			list = append(list, t)
+		}
+	}
+	if len(list) == 0 {
+		return []*token{g.census(class).plain()}
+	}
+	return list
+}
+
+// examine discovers what a holder has of a class, or of any if that is nil.
+func (g *grounder) examine(holder sim.Handle, class *model.Class) {
+	if g.state.IsSpace(holder) {
+		return
+	}
+	for _, stock := range g.state.Stock(holder) {
+		if class == nil || stock.Class.Is(class) {
+			g.discover(g.census(stock.Class).plain(), in(holder))
+		}
+	}
+	for _, h := range g.state.Contents(holder, class) {
+		if !g.request.Agent || !g.state.ClaimedByOther(g.actor, h) {
+			g.discover(g.token(h), in(holder))
+		}
+	}
+}
+
+// isCounted reports whether an instance is one of the things that are only counted.
+func (g *grounder) isCounted(h sim.Handle) bool {
+	class := g.state.Class(h)
+	return g.mobile[class.ID] && class.Stacks && g.instances[h] == nil && !g.state.IsPart(h) && !g.isSpecial(h) && g.looksLike(h, class.Attributes)
 }
 
 // token finds the token that an instance is, or is counted under.
@@ -168,55 +171,55 @@ func (g *grounder) token(h sim.Handle) *token {
 		return t
 	}
 	class := g.state.Class(h)
-	if g.mobile[class.ID] && class.Stacks && !g.isSpecial(h) && g.looksLike(h, class.Attributes) {
-		return g.census(class).tokens[0]
+	if g.isCounted(h) {
+		return g.census(class).plain()
 	}
 	g.pools++
 	t := &token{instance: h, class: class, pool: g.pools}
-	t.mobile = !g.state.IsSpace(h) && (g.mobile[class.ID] || g.namedMoves[g.state.ID(h)])
-	g.instances[h], g.particular[class] = t, append(g.particular[class], t)
+	t.first, t.mobile = t, !g.state.IsSpace(h) && (g.mobile[class.ID] || g.isMovedByName(h))
+	g.instances[h] = t
+	if class.Stacks || g.made[class.ID] || len(g.forms[class.ID]) > 0 {
+		g.distinct = append(g.distinct, h)
+	}
+	if forms := g.forms[class.ID]; len(forms) > 0 && !g.state.IsSpace(h) {
+		t.forms = []*token{t}
+		for _, form := range forms {
+			t.forms = append(t.forms, &token{instance: h, class: form, pool: t.pool, first: t, mobile: t.mobile || g.mobile[form.ID]})
+		}
+		for _, form := range t.forms[1:] {
+			form.forms = t.forms
+			g.enrol(form)
+		}
+	}
+	g.enrol(t)
 	g.discover(t, g.home(h))
 	return t
 }
 
-// tokens lists the tokens of exactly that class that are known so far.
-func (g *grounder) tokens(class *model.Class) []*token {
-	return slices.Concat(g.survey(class).tokens, g.particular[class])
-}
-
-// isSpecial reports whether some rule or the goal can tell the instance from
-// others of its class by more than its attributes.
-func (g *grounder) isSpecial(h sim.Handle) bool {
-	s := g.state
-	return h > 0 && (h == g.actor || g.named[h] || s.Model.Named[s.ID(h)] || s.IsFixed(h) || s.IsPart(h) || s.HasRelations(h) ||
-		g.quantified[s.Class(h).ID] || slices.ContainsFunc(g.goalRanges, s.Class(h).Is) ||
-		len(s.Stock(h)) > 0 || len(s.Contents(h, nil)) > 0)
-}
-
-// looksLike reports whether something has those attributes, with those values
-// wherever a rule reads them.
-func (g *grounder) looksLike(h sim.Handle, values model.Settings) bool {
-	return slices.EqualFunc(g.state.Attributes(h), values, func(a, b model.Setting) bool {
-		return a.Attribute == b.Attribute && (a.Value == b.Value || !g.read[a.Attribute.ID])
-	})
-}
-
-// isFree reports whether the actor may count on something.
-func (g *grounder) isFree(h sim.Handle) bool {
-	return !g.request.Agent || !g.state.ClaimedByOther(g.actor, h)
+func (g *grounder) enrol(t *token) {
+	c := g.census(t.class)
+	c.tokens = append(c.tokens, t)
+	g.renew(&c.feed)
 }
 
 // kind is the token for counted things of a class with those values, or nil if
 // there are too many.
-func (g *grounder) kind(class *model.Class, values model.Settings) *token {
+func (g *grounder) kind(d draft, class *model.Class, values model.Settings) *token {
 	c := g.census(class)
-	if i := slices.IndexFunc(c.tokens, func(t *token) bool { return slices.Equal(t.values, values) }); i >= 0 {
-		return c.tokens[i]
+	plain, kinds := c.plain(), 0
+	for _, t := range c.tokens {
+		if t.instance != 0 {
+			continue
+		} else if kinds++; slices.Equal(t.values, values) {
+			return t
+		}
 	}
-	if len(c.tokens) == mostKinds {
-		g.doubt("following the attributes of a %s through more than %d different values", class.Name, mostKinds)
+	if kinds == mostKinds {
+		g.doubt(d, "following the attributes of a %s through so many different values", class.Name)
 		return nil
 	}
-	c.tokens = append(c.tokens, &token{class: class, values: values, mobile: true, pool: c.tokens[0].pool})
-	return c.tokens[len(c.tokens)-1]
+	t := &token{class: class, values: values, changed: true, mobile: true, pool: plain.pool}
+	t.first = t
+	g.enrol(t)
+	return t
 }

@@ -1,52 +1,70 @@
 package ground
 
 import (
-	"fmt"
-	"slices"
-
 	"github.com/kbd/kbd/engine/internal/model"
 	"github.com/kbd/kbd/engine/internal/sim"
 	"github.com/kbd/kbd/planner"
 )
 
-// variable says what one of the planner's variables means. All but standing and
-// attributes are counts, held as numbers.
+// variable says what one of the planner's variables means. Counts, and facts that
+// hold or don't, are held as numbers.
 type variable struct {
 	kind      variableKind
 	token     *token
 	place     place
 	attribute *model.Attribute
 	class     *model.Class
+	other     sim.Handle
+	index     int
 }
 
-type variableKind uint8
+// The kinds are as wide as a word, so that a variable has no gaps to slow its hashing.
+type variableKind int
 
 const (
 	attributeOf variableKind = iota // The token's attribute.
 	countOf                         // How many of the token are in the place.
-	amountOf                        // How many of the class are in the place's holder.
+	amountOf                        // How many of the class are in the place's holder, or attached to it.
 	existence                       // Whether the token is still there.
 	remainsOf                       // Whether the token was removed in the place.
-	standing                        // The index of the actor's point, or walking.
+	formOf                          // The number of the token's class.
+	linkOf                          // Whether the token has the relation of that index to the other.
+	stowage                         // Which of abilities.inventories the token is in, or -1.
+	activity                        // Whether the token's automatic service of that index is active.
+	stance                          // The index of the actor's point, or walking.
+	unmet                           // Nothing. It stands for the obstacle of that index.
 )
 
 // walking is where the actor stands between a door and its next target.
 const walking = -1
 
+// known is a variable that the planner has been, or may be, told of.
+type known struct {
+	variable
+	start    model.Value
+	measured bool
+	asked    []planner.Condition
+}
+
+func attributeVariable(t *token, a *model.Attribute) variable {
+	return variable{token: t.first, attribute: a}
+}
+
 func (g *grounder) id(v variable) planner.Var {
 	id, ok := g.ids[v]
 	if !ok {
 		id = planner.Var(len(g.variables))
-		g.ids[v], g.variables = id, append(g.variables, v)
+		g.ids[v], g.variables = id, append(g.variables, known{variable: v})
 	}
 	return id
 }
 
 // Variable implements [planner.Source].
 func (g *grounder) Variable(id planner.Var) planner.Variable {
-	v := g.variables[id]
+	v := g.variables[id].variable
 	lo, hi := g.limits(v)
-	out := planner.Variable{Start: int64(g.present(v)), Min: int64(lo), Max: int64(hi)}
+	out := planner.Variable{Start: int64(g.startOf(id)), Min: int64(lo), Max: int64(hi)}
+	out.Min, out.Max = min(out.Min, out.Start), max(out.Max, out.Start)
 	// A whole space counts its spots a second time.
 	if v.kind == countOf && hi < model.Limit && (v.place.kind != inside || !g.state.IsSpace(v.place.holder)) {
 		out.Pool = v.token.pool
@@ -55,131 +73,107 @@ func (g *grounder) Variable(id planner.Var) planner.Variable {
 }
 
 func (g *grounder) limits(v variable) (lo, hi model.Value) {
-	switch {
-	case v.kind == attributeOf:
+	switch v.kind {
+	case attributeOf:
 		return v.attribute.Min, v.attribute.Max
-	case v.kind == standing:
-		return walking, model.Limit
-	case v.kind == amountOf:
+	case stance, stowage, formOf:
+		return -1, model.Limit
+	case amountOf:
 		for _, class := range v.class.Family {
-			hi = min(hi+g.supply(class), model.Limit)
+			if hi = min(hi+g.supply(class), model.Limit); hi == model.Limit {
+				break
+			}
 		}
 		return 0, hi
-	case v.token.instance == 0:
-		return 0, g.supply(v.token.class)
+	case countOf:
+		if v.token.instance == 0 {
+			return 0, g.supply(v.token.class)
+		}
 	}
 	return 0, model.One
 }
 
 // present is a variable's value now.
-func (g *grounder) present(v variable) model.Value {
+func (g *grounder) present(v variable) model.Value { return g.startOf(g.id(v)) }
+
+func (g *grounder) startOf(id planner.Var) model.Value {
+	v := &g.variables[id]
+	if !v.measured {
+		if v.measured = true; v.kind == countOf && v.token.instance == 0 {
+			v.start = g.countAtStart(v.token, v.place)
+		} else {
+			v.start = g.measure(v.variable)
+		}
+	}
+	return v.start
+}
+
+// countAtStart leaves out the instances that have, or will get, tokens of their own.
+func (g *grounder) countAtStart(t *token, p place) model.Value {
+	s, n := g.state, int64(0)
+	if t.changed || !s.Exists(p.holder) {
+		return 0
+	}
+	tally := func(h sim.Handle) bool {
+		n += int64(model.Bool(s.Class(h) == t.class && s.Holder(h) == p.holder && g.isFree(h) && g.isCounted(h)))
+		return true
+	}
+	switch p.kind {
+	case spot:
+		s.Near(p.at, 0)(tally)
+	case inside:
+		for _, h := range s.Contents(p.holder, t.class) {
+			tally(h)
+		}
+		n += s.StockOf(p.holder, t.class)
+	}
+	return t.class.Amount(n)
+}
+
+// holdsNow reports whether some conditions all hold at the start.
+func (g *grounder) holdsNow(conditions ...planner.Condition) bool {
+	for _, c := range conditions {
+		if now := int64(g.startOf(c.Var)); now < c.Min || now > c.Max {
+			return false
+		}
+	}
+	return true
+}
+
+// isConstant reports whether nothing that the actor can do or wait for changes
+// the variable.
+func (g *grounder) isConstant(v variable) bool {
 	switch v.kind {
 	case attributeOf:
-		value, _ := g.state.Get(v.token.instance, v.attribute)
-		return value
-	case amountOf:
-		return v.class.Amount(g.state.Amount(v.place.holder, v.class))
-	case countOf:
-		return v.token.class.Amount(g.countNow(v.token, v.place))
-	case existence:
-		return model.One
+		return !g.written[v.attribute.ID] && !g.drifts[v.attribute.ID]
+	case countOf, existence:
+		t := v.token
+		return !t.mobile && !g.unruly[t.class.ID] && (v.kind == existence || t.forms == nil && !g.canVanish(g.state.Holder(t.instance)))
+	case formOf:
+		return v.token.forms == nil
+	case linkOf:
+		return !g.isRelated(v.index)
+	case unmet:
+		return true
 	}
-	return 0
+	return false
 }
 
-func (g *grounder) countNow(t *token, p place) (n int64) {
-	s := g.state
-	if t.instance != 0 {
-		return int64(model.Bool(g.home(t.instance) == p && p.kind != inside || p == in(s.Holder(t.instance))))
-	}
-	var candidates []sim.Handle
-	switch {
-	case t != g.census(t.class).tokens[0]:
-	case p.kind == spot:
-		candidates = slices.Collect(s.Near(p.at, 0))
-	case p.kind == inside:
-		candidates, n = s.Contents(p.holder, t.class), g.stockIn(p.holder, t.class)
-	}
-	for _, h := range candidates {
-		if s.Class(h) == t.class && s.Holder(h) == p.holder && g.isFree(h) && g.token(h) == t {
-			n++
+// isRelated reports whether some effect makes or ends relations of a type.
+func (a *abilities) isRelated(relation int) bool {
+	for _, e := range a.relating {
+		if e.Index == relation {
+			return true
 		}
 	}
-	return n
+	return false
 }
 
-// describeAll puts conditions in the world's words.
-func (g *grounder) describeAll(conditions []planner.Condition) (texts []string) {
-	for _, c := range conditions {
-		if text := g.describe(c); !slices.Contains(texts, text) {
-			texts = append(texts, text)
-		}
-	}
-	if len(texts) == 0 {
-		return []string{"a way to make this true: " + g.request.Want.Source}
-	}
-	return texts
+// canVanish reports whether the actor may be able to remove an instance.
+func (g *grounder) canVanish(h sim.Handle) bool {
+	return h != 0 && !g.state.IsSpace(h) && (g.destructible[g.state.Class(h).ID] || g.isMovedByName(h))
 }
 
-func (g *grounder) describe(c planner.Condition) string {
-	s, v := g.state, g.variables[c.Var]
-	lo, hi := model.Value(c.Min), model.Value(c.Max)
-	switch {
-	case v.kind == attributeOf:
-		return g.describeAttribute(s.ID(v.token.instance)+"."+v.attribute.Name, v.attribute, lo, hi)
-	case v.kind == standing && lo == hi:
-		return fmt.Sprintf("a step that leaves %s at %v, within reach of what is needed", s.ID(g.actor), g.points[lo])
-	case v.kind == standing:
-		return "something for " + s.ID(g.actor) + " to do where it has to be"
-	case v.kind == remainsOf || v.kind == existence && lo == 0:
-		return "a way to remove " + s.ID(v.token.instance)
-	case v.kind == existence:
-		return s.ID(v.token.instance)
-	}
-	where := s.ID(v.place.holder)
-	if where == "" {
-		where = "the default space"
-	} else if !s.IsSpace(v.place.holder) {
-		where += "'s inventory"
-	}
-	if v.kind == countOf && v.token.instance != 0 {
-		if lo == 0 {
-			return s.ID(v.token.instance) + " out of " + where
-		}
-		return s.ID(v.token.instance) + " in " + where
-	}
-	class := v.class
-	if class == nil {
-		class = v.token.class
-	}
-	switch {
-	case class.Unit != nil && lo > g.present(v):
-		return fmt.Sprintf("%v %s of %s in %s", lo, class.Unit.Name, class.Name, where)
-	case lo == model.One:
-		return fmt.Sprintf("something of class %s in %s", class.Name, where)
-	case lo > 0 && (lo > g.present(v) || lo > hi):
-		return fmt.Sprintf("%v of class %s in %s", lo, class.Name, where)
-	}
-	return fmt.Sprintf("at most %v of class %s in %s", hi, class.Name, where)
-}
-
-func (g *grounder) describeAttribute(name string, a *model.Attribute, lo, hi model.Value) string {
-	// A bound that is one millionth off a round number was written with < or >.
-	const round = 1000
-	switch m := g.state.Model; {
-	case a.Type != model.Number:
-		i := slices.IndexFunc(a.Values, func(v model.Value) bool { return lo <= v && v <= hi })
-		return name + " == " + m.Literal(a, a.Values[max(i, 0)])
-	case lo == hi:
-		return fmt.Sprintf("%s == %v", name, lo)
-	case lo > a.Min && hi < a.Max:
-		return fmt.Sprintf("%s between %v and %v", name, lo, hi)
-	case lo > a.Min && (lo-1)%round == 0:
-		return fmt.Sprintf("%s > %v", name, lo-1)
-	case lo > a.Min:
-		return fmt.Sprintf("%s >= %v", name, lo)
-	case (hi+1)%round == 0:
-		return fmt.Sprintf("%s < %v", name, hi+1)
-	}
-	return fmt.Sprintf("%s <= %v", name, hi)
+func (g *grounder) isMovedByName(h sim.Handle) bool {
+	return len(g.namedMoves) > 0 && g.namedMoves[g.state.ID(h)]
 }

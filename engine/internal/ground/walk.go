@@ -13,15 +13,15 @@ import (
 // the straight lines between the places of the actions.
 type geography struct {
 	// points are where the actor can stand after a step. It starts at the first.
-	points  []model.Point
-	pointOf map[model.Point]int
-	stops   []stop // By the planner's place, less one.
-	placeOf map[stop]planner.Place
-	start   planner.Place
-	walks   bool
+	points []model.Point
+	stops  []stop // By the planner's place, less one.
+	start  planner.Place
+	walks  bool
 	// rested is what the fleeting attributes are when the actor walks.
-	rested  model.Settings
-	scouted map[stop]bool
+	rested model.Settings
+	// targets are those that can be used from nearby.
+	targets []*target
+	doors
 }
 
 // stop is a place of the planner's.
@@ -33,23 +33,28 @@ type stop struct {
 	doorway bool
 }
 
+// target is a stop whose actions depend on the points within its reach.
+type target struct {
+	stop
+	feed
+}
+
 const noReach = -1
 
 func (g *grounder) setOut() {
 	s := g.state
-	g.geography = geography{pointOf: map[model.Point]int{}, placeOf: map[stop]planner.Place{}, scouted: map[stop]bool{}}
 	g.point(s.Position(g.actor))
 	g.start = g.place(stop{at: g.points[0], reach: noReach})
 	g.walks = s.IsSpace(s.Holder(g.actor)) && !s.IsFixed(g.actor) && g.self.class.Speed > 0
-	g.self.mobile = g.actorMoves || g.namedMoves[s.ID(g.actor)] || g.walks && len(s.Doors(s.Space(g.actor))) > 0
+	g.self.mobile = g.actorMoves || g.isMovedByName(g.actor) || g.walks && len(s.Doors(s.Space(g.actor))) > 0
 	if !s.IsSpace(s.Holder(g.actor)) {
-		g.doubt("getting %s out of %s", s.ID(g.actor), s.ID(s.Holder(g.actor)))
+		g.doubt(draft{}, "getting out of %s", s.ID(s.Holder(g.actor)))
 	}
-	if s.HasBarriers() {
-		g.doubt("finding a way around the zones that don't admit everyone")
+	if !g.lean && s.HasBarriers() {
+		g.doubt(draft{}, "finding a way around the zones that don't admit everyone", "")
 	}
 	for _, a := range g.fleeting {
-		if v, ok := s.AfterWalking(g.actor, a); ok {
+		if v, ok := s.AtRest(g.actor, a); ok {
 			g.rested = g.rested.With(a, v)
 		}
 	}
@@ -59,7 +64,12 @@ func (g *grounder) point(p model.Point) int {
 	i, ok := g.pointOf[p]
 	if !ok {
 		i = len(g.points)
-		g.pointOf[p], g.points, g.dirty = i, append(g.points, p), true
+		g.pointOf[p], g.points = i, append(g.points, p)
+		for _, t := range g.targets {
+			if p.Distance(t.at) <= t.reach {
+				g.renew(&t.feed)
+			}
+		}
 	}
 	return i
 }
@@ -75,17 +85,16 @@ func (g *grounder) place(s stop) planner.Place {
 // Travel implements [planner.Source].
 func (g *grounder) Travel(from, to planner.Place) (int64, bool) {
 	a, b := g.stops[from-1], g.stops[to-1]
-	d := a.at.Distance(b.at)
-	return int64(d), a.doorway || d > b.reach
+	return int64(g.state.Travel(a.at, b.at)), a.doorway || b.reach == noReach || a.at.Distance(b.at) > b.reach
 }
 
 // walkTo starts a draft with a walk, which ends the actor's uses.
 func (g *grounder) walkTo(d draft, to stop, point int) draft {
 	d.at, d.stand = g.place(to), to.at
 	for _, rest := range g.rested {
-		d = g.set(d, variable{token: g.self, attribute: rest.Attribute}, rest.Value)
+		d = g.set(d, attributeVariable(g.self, rest.Attribute), rest.Value)
 	}
-	return g.set(d, variable{kind: standing}, model.Value(point))
+	return g.set(d, variable{kind: stance}, model.Value(point))
 }
 
 // within puts the actor in a space.
@@ -93,7 +102,7 @@ func (g *grounder) within(d draft, space sim.Handle) []draft {
 	d, id := d.cast(g.self)
 	here := place{kind: floor, holder: space}
 	d.side = space
-	return g.needSome(d.setParty(id, party{token: g.self, in: here, located: true}), g.self, here, 1)
+	return g.settle(d, id, g.self, here)
 }
 
 // approach splits a draft by the ways in which the actor can get at a party: the
@@ -101,7 +110,7 @@ func (g *grounder) within(d draft, space sim.Handle) []draft {
 func (g *grounder) approach(d draft, id partyID, service *model.Service, depth int) []draft {
 	p := d.party(id)
 	switch {
-	case p.token == g.self || p.in == in(g.actor) || p.token.class.Abstract:
+	case p.token.first == g.self || p.in.holder == g.actor || p.token.class.Abstract:
 		return []draft{d}
 	case p.in.kind == floor:
 		// It was dropped somewhere near, and the rehearsal will find the walk.
@@ -118,6 +127,9 @@ func (g *grounder) approach(d draft, id partyID, service *model.Service, depth i
 		}
 		return out
 	}
+	if p.in.kind == inside && g.state.IsShutAway(p.in.holder) && g.forms[g.state.Class(p.in.holder).ID] == nil {
+		return nil
+	}
 	d, holder := d.cast(g.token(p.in.holder))
 	if d.party(holder).located && d.party(holder).token != g.self || depth > model.MostNesting {
 		return nil // It would lie inside itself.
@@ -126,14 +138,14 @@ func (g *grounder) approach(d draft, id partyID, service *model.Service, depth i
 		// Bags in bags in bags are too many to try, so a plan nests only one pair.
 		if h := d.party(holder); h.in.kind == inside && h.in != in(g.actor) && h.in != g.home(h.token.instance) {
 			if d.nests {
-				g.doubt("putting holders into holders, more than one deep")
+				g.doubt(d, "putting holders into holders, more than one deep", "")
 				return nil
 			}
 			d.nests = true
 		}
 		return g.approach(d, holder, service, depth+1)
 	})
-	if g.state.IsPart(p.token.instance) {
+	if p.in.kind == attached {
 		return reached
 	}
 	return g.each(reached, func(d draft) []draft { return g.permits(d, holder, d.party(holder).token.class.Exposed) })
@@ -167,11 +179,17 @@ func (g *grounder) stances(d draft, service *model.Service) (out []draft) {
 	if to.reach == noReach {
 		return out
 	}
-	g.scout(to)
+	t := g.targetOf[to]
+	if t == nil {
+		t = &target{stop: to}
+		g.targetOf[to], g.targets = t, append(g.targets, t)
+		g.scout(to)
+	}
+	g.reads(&t.feed)
 	for i, point := range g.points {
 		if point.Distance(d.site) <= service.Reach {
 			d.at, d.stand = g.place(stop{at: point, reach: noReach}), point
-			out = append(out, g.need(d, variable{kind: standing}, model.Value(i), model.Value(i))...)
+			out = append(out, g.need(d, variable{kind: stance}, model.Value(i), model.Value(i))...)
 		}
 	}
 	return out
@@ -180,10 +198,9 @@ func (g *grounder) stances(d draft, service *model.Service) (out []draft) {
 // scout activates every service within reach of a target. Using one, however
 // needless, can leave the actor near enough to save the rest of the walk.
 func (g *grounder) scout(target stop) {
-	if g.lean || !g.walks || target.reach == 0 || g.scouted[target] {
+	if g.lean || !g.walks || target.reach == 0 {
 		return
 	}
-	g.scouted[target] = true
 	s := g.state
 	things := slices.Collect(s.Near(target.at, target.reach))
 	var classes []*model.Class
@@ -199,31 +216,8 @@ func (g *grounder) scout(target stop) {
 	for _, service := range g.services {
 		for _, class := range service.Classes {
 			if slices.Contains(classes, class) {
-				g.activate(offer{service: service, class: class})
+				g.activate(offer{service: service}, class, nil)
 			}
-		}
-	}
-}
-
-// groundDoors makes the hidden actions that lead into a space.
-func (g *grounder) groundDoors(space sim.Handle) {
-	for _, door := range g.state.Doors(space) {
-		if bound := g.boundOf(door); bound > g.horizon {
-			g.next = min(g.next, bound)
-			continue
-		}
-		t := g.token(door)
-		if !g.walks || !g.isStale(attempt{owner: t, place: in(space)}, true) {
-			continue
-		}
-		from := g.state.Beyond(door, space)
-		d, id := draft{}.cast(t)
-		d.site = g.state.Position(door)
-		d = g.walkTo(d, stop{at: d.site, reach: noReach, doorway: true}, walking)
-		drafts := g.each(g.within(d, from), func(d draft) []draft { return g.alive(d, id) })
-		for _, d := range g.each(drafts, func(d draft) []draft { return g.permits(d, id, t.class.Passable) }) {
-			d = g.adjust(d, g.self, place{kind: floor, holder: from}, -1)
-			g.emit(g.adjust(d, g.self, place{kind: floor, holder: space}, 1), 0, nil)
 		}
 	}
 }

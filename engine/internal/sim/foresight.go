@@ -1,16 +1,362 @@
 package sim
 
-import "github.com/kbd/kbd/engine/internal/model"
+import (
+	"slices"
+	"time"
 
-// Foresight lets time pass in an imagined world, for a few instances only.
+	"github.com/kbd/kbd/engine/internal/model"
+)
+
+const (
+	// mostStrides bounds the work of one wait, and mostRetreats how often it goes
+	// back to find the very tick at which some service starts or stops.
+	mostStrides  = 4000
+	mostRetreats = 300
+	// mostFirings is how often a service with an interval fires in one stride.
+	mostFirings = 8
+	// mostInvolved bounds the instances for which time passes.
+	mostInvolved = 256
+)
+
+// Foresight lets time pass in an imagined world, for a few instances only: their
+// automatic services and uses run, and what imagined acts have put off happens.
+// It strides over many ticks while nothing starts or stops, so rates that are
+// formulas come out only nearly as they will.
 type Foresight struct {
-	state *State
-	due   []timer
+	state    *State
+	involved []Handle
+	runners  []*runner
+	due      []timer
+	adopted  []*deferred // Those of the real world's that are, or were, in due.
+	scaled   model.Service
+}
+
+// runner is an automatic service of one instance.
+type runner struct {
+	owner   Handle
+	service *model.Service
+	active  bool
+	since   model.Ticks
+}
+
+// Foresee is [State.Imagine] with the means to let time pass.
+func (s *State) Foresee(imagine func(*Foresight)) {
+	was := s.foresight
+	s.foresight = &Foresight{state: s}
+	s.Imagine(func() { imagine(s.foresight) })
+	s.foresight = was
 }
 
 // note keeps a reaction or a delayed effect that an imagined act has set off.
 func (f *Foresight) note(delay model.Ticks, d *deferred) {
 	if f != nil {
-		assign(&f.state.journal, &f.due, append(f.due[:len(f.due):len(f.due)], timer{due: f.state.Now + delay, deferred: d}))
+		assign(&f.state.journal, &f.due, append(slices.Clip(f.due), timer{due: f.state.Now + delay, deferred: d}))
 	}
+}
+
+// Involve lets time pass for an instance, for its holders and for what it holds.
+func (f *Foresight) Involve(h Handle) {
+	if h > 0 && len(f.involved) < mostInvolved && !slices.Contains(f.involved, h) {
+		f.involved = append(f.involved, h)
+	}
+}
+
+// muster finds the automatic services of all that is involved.
+func (f *Foresight) muster() {
+	s := f.state
+	for _, h := range f.involved {
+		if s.Exists(h) && !s.IsSpace(h) {
+			for held := range s.held(h) {
+				f.Involve(held)
+			}
+			for holder := s.Holder(h); !s.IsSpace(holder); holder = s.Holder(holder) {
+				f.Involve(holder)
+			}
+		}
+	}
+	for _, h := range f.involved {
+		if !s.Exists(h) {
+			continue
+		}
+		for _, service := range s.Class(h).Services {
+			if service.IsAutomatic() && !slices.ContainsFunc(f.runners, func(r *runner) bool { return r.owner == h && r.service == service }) {
+				r := &runner{owner: h, service: service, since: s.Now}
+				if _, row := s.row(h, service); row != nil && row.state != 0 {
+					r.active, r.since = true, row.since
+				}
+				f.runners = append(f.runners, r)
+			}
+		}
+	}
+	slices.SortStableFunc(f.runners, func(a, b *runner) int { return a.service.ID - b.service.ID })
+	for i := 0; s.deferrals > 0 && i < len(s.timers.items); i++ {
+		t := s.timers.items[i]
+		if t.deferred != nil && !slices.Contains(f.adopted, t.deferred) && slices.Contains(f.involved, t.deferred.env.Roles[model.Self]) {
+			f.adopted, f.due = append(f.adopted, t.deferred), append(slices.Clip(f.due), t)
+		}
+	}
+	slices.SortStableFunc(f.due, func(a, b timer) int { return int(model.Bool(b.before(a)) - model.Bool(a.before(b))) })
+}
+
+// Wait lets time pass until something has come, but for at most so many ticks. It
+// returns how many that took.
+func (f *Foresight) Wait(come func() bool, most model.Ticks) (ticks model.Ticks, ok bool) {
+	if come() {
+		return 0, true
+	}
+	s := f.state
+	defer func(was bool) { s.hushed = was }(s.hushed)
+	s.hushed = true
+	f.muster()
+	limit, retreats := most, 0
+	for range mostStrides {
+		if busy := f.settle(); ticks >= most || !busy && !come() {
+			break
+		}
+		stride := min(f.stride(ticks), limit, most-ticks)
+		s.transact(func() bool {
+			f.advance(stride)
+			ok = come()
+			if stride > 1 && (ok || retreats < mostRetreats && slices.ContainsFunc(f.runners, f.flips)) {
+				ok, limit, stride, retreats = false, stride/2, 0, retreats+1
+			} else if limit == 1 {
+				limit = most
+			} else if limit < most {
+				limit = (limit + 1) / 2
+			}
+			return stride > 0
+		})
+		if ticks += stride; ok {
+			return ticks, true
+		}
+	}
+	return ticks, false
+}
+
+// stride is how many ticks may pass at once, after so many have.
+func (f *Foresight) stride(elapsed model.Ticks) model.Ticks {
+	s := f.state
+	stride := max(1, elapsed)
+	consider := func(service *model.Service) {
+		if service.Per > 0 {
+			stride = min(stride, model.Ticks(service.Per/(100*time.Microsecond)))
+		} else if len(service.Do) > 0 && !only(service, model.Add) && !only(service, model.Set) {
+			stride = min(stride, mostFirings*service.Every)
+		}
+		if slices.ContainsFunc(service.Effects(), isUneven) {
+			stride = min(stride, max(elapsed/64, min(elapsed/4, 8)))
+		}
+	}
+	for _, r := range f.runners {
+		if r.active {
+			consider(r.service)
+		}
+	}
+	f.eachUse(func(u *use) {
+		if service := u.act.Service; u.actor != 0 && service.Repeats() {
+			if consider(service); service.Lasts > 0 {
+				stride = min(stride, u.since+service.Lasts-s.Now)
+			}
+		}
+	})
+	for _, t := range f.due {
+		stride = min(stride, t.due-s.Now)
+	}
+	return max(stride, 1)
+}
+
+// isUneven reports whether an effect may do more in one tick than in the next.
+func isUneven(e *model.Effect) bool {
+	return e.Where != nil || e.Formula != nil || e.Value != nil && e.Value.Op != model.OpConstant
+}
+
+// only reports whether all that a service does is one kind of assignment.
+func only(service *model.Service, kind model.EffectKind) bool {
+	return len(service.Demands) == 0 && !slices.ContainsFunc(service.Effects(), func(e *model.Effect) bool {
+		return e.Kind != kind && e.Kind != model.If && e.Kind != model.Each
+	})
+}
+
+func (f *Foresight) eachUse(visit func(*use)) {
+	for _, h := range f.involved {
+		if !f.state.Exists(h) {
+			continue
+		}
+		for _, u := range f.state.thing(h).uses {
+			if u.parties()[0] == h && !u.ended {
+				visit(u)
+			}
+		}
+	}
+}
+
+func (r *runner) env() *Env {
+	return &Env{Roles: [model.Roles]Handle{model.Self: r.owner}, since: r.since}
+}
+
+func (f *Foresight) flips(r *runner) bool {
+	s := f.state
+	if !s.Exists(r.owner) || !s.Class(r.owner).Offers(r.service) {
+		return r.active
+	}
+	return r.active != (r.service.When.IsConstant(1) && len(r.service.Demands) == 0 || s.require(r.service, r.env()) == nil)
+}
+
+// settle starts and stops automatic services, and reports whether anything goes on.
+func (f *Foresight) settle() (busy bool) {
+	s := f.state
+	for _, r := range f.runners {
+		if f.flips(r) {
+			f.flip(r)
+			busy = true
+		}
+		busy = busy || r.active
+	}
+	f.eachUse(func(u *use) { busy = busy || u.actor != 0 && s.Exists(u.target) })
+	return busy || len(f.due) > 0
+}
+
+func (f *Foresight) flip(r *runner) {
+	s := f.state
+	assign(&s.journal, r, runner{r.owner, r.service, !r.active, s.Now})
+	if !s.Exists(r.owner) {
+		return
+	}
+	if _, row := s.row(r.owner, r.service); row != nil {
+		old := row.state
+		row.state = int64(model.Bool(r.active))
+		s.onUndo(func() {
+			_, row := s.row(r.owner, r.service)
+			row.state = old
+		})
+	}
+	if act := (Act{Target: r.owner, Service: r.service}); r.active && r.service.Stands() {
+		_ = s.Atomically(func() error { return s.beginUse(act, s.Deed(act)) }) // It then holds nothing.
+	} else {
+		s.endUses(r.owner, func(u *use) bool { return u.actor == 0 && u.act.Service == r.service })
+	}
+}
+
+// advance is a tick, or several in one.
+func (f *Foresight) advance(stride model.Ticks) {
+	s := f.state
+	assign(&s.journal, &s.Now, s.Now+stride)
+	for _, r := range f.runners {
+		if r.active && s.Exists(r.owner) {
+			_ = f.run(r.service, r.env(), stride) // One that fails does nothing.
+		}
+	}
+	f.eachUse(func(u *use) {
+		if u.actor == 0 {
+			return
+		}
+		service, goesOn := u.act.Service, true
+		if service.While != nil {
+			goesOn, _ = s.Holds(service.While, u.env())
+		}
+		if !goesOn || service.Repeats() && f.run(service, u.env(), stride) != nil || service.Lasts > 0 && s.Now >= u.since+service.Lasts {
+			s.endUse(u)
+		}
+	})
+	if due := f.due; len(due) > 0 {
+		assign(&s.journal, &f.due, slices.DeleteFunc(slices.Clone(due), func(t timer) bool { return t.due <= s.Now }))
+		for _, t := range due {
+			if t.due <= s.Now {
+				assign(&s.journal, &s.deferrals, s.deferrals)
+				s.ring(t)
+			}
+		}
+	}
+	f.eachUse(func(u *use) {
+		if u.act.Service.Varies {
+			s.liftAll(u)
+			_ = s.overlayAll(u) // What it has laid is lifted with the next stride.
+		}
+	})
+}
+
+// run does what a service does in the stride that has just passed.
+func (f *Foresight) run(service *model.Service, env *Env, stride model.Ticks) error {
+	s, firings, per := f.state, model.Ticks(1), service.Per
+	if per == 0 {
+		age := s.Now - env.since
+		if firings = age/service.Every - max(age-stride, 0)/service.Every; firings > mostFirings && only(service, model.Add) {
+			firings, per = 1, time.Duration(service.Every)*s.Model.Tick
+		}
+	}
+	if per > 0 && (stride > 1 || service.Per == 0) {
+		f.scaled = *service
+		f.scaled.Per, service = max(per/time.Duration(stride), time.Microsecond), &f.scaled
+	}
+	for range min(firings, mostFirings) {
+		err := s.quietly(service, func() (err error) {
+			if service.IsAutomatic() {
+				if err = s.require(service, env); err == nil {
+					err = s.takeDemands(service, env)
+				}
+			}
+			if err == nil {
+				err = s.do(service, env)
+			}
+			return err
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// AtRest is the value that one of the actor's attributes would have once it had
+// walked away from what it is using. It changes nothing.
+func (s *State) AtRest(actor Handle, a *model.Attribute) (model.Value, bool) {
+	v, ok := s.Get(actor, a)
+	for _, u := range slices.Backward(s.thing(actor).uses) {
+		if !u.isLeft() || s.Within(u.target, u.actor) || s.Within(u.actor, u.target) || s.Class(u.target).Abstract {
+			continue
+		}
+		for _, o := range slices.Backward(u.overlays) {
+			switch {
+			case o.who != actor || o.attribute != a:
+			case o.added:
+				v = a.Clamp(v - o.undo)
+			default:
+				v = o.undo
+			}
+		}
+	}
+	return v, ok
+}
+
+// IsRunning reports whether the instance's automatic service of that name is active.
+func (s *State) IsRunning(h Handle, name string) bool { return s.isRunning(h, name) }
+
+// Linked lists the instances that a relation joins to h, in either direction.
+func (s *State) Linked(h Handle, relation int) (ends []Handle) {
+	for _, f := range s.thing(h).facts {
+		if f.relation == relation {
+			ends = append(ends, f.source+f.target-h)
+		}
+	}
+	return ends
+}
+
+// SingleOutOf is [State.SingleOut] for an item that is stock of one of the holders.
+func (s *State) SingleOutOf(holders []Handle, id string) Handle {
+	name, age := splitGenerated(id)
+	class := s.Model.Classes.Get(name)
+	if h := s.Lookup(id); h != 0 || class == nil {
+		return h
+	}
+	for _, holder := range holders {
+		if !s.Exists(holder) {
+			continue
+		}
+		if st := s.stack(holder, class); st != nil {
+			if i := st.find(age); i >= 0 && age < st.runs[i].first+st.runs[i].count {
+				return s.single(holder, class, age)
+			}
+		}
+	}
+	return 0
 }

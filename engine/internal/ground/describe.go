@@ -1,0 +1,178 @@
+package ground
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/kbd/kbd/engine/internal/model"
+	"github.com/kbd/kbd/engine/internal/sim"
+	"github.com/kbd/kbd/planner"
+)
+
+// purpose stands between what is missing and the step that needs it.
+const purpose = ", to "
+
+func (g *grounder) describeCondition(c planner.Condition) string {
+	v, lo, hi := g.variables[c.Var].variable, model.Value(c.Min), model.Value(c.Max)
+	switch actor := g.state.ID(g.actor); {
+	case v.kind == unmet:
+		return g.unmet[v.index]
+	case v.kind == stance && lo == hi:
+		return fmt.Sprintf("a step that leaves %s at %v, within reach of what is needed", actor, g.points[lo])
+	case v.kind == stance:
+		return "something for " + actor + " to do where it has to be"
+	case v.kind == remainsOf || v.kind == existence && lo == 0:
+		return "a way to remove " + g.state.ID(v.token.instance)
+	}
+	return g.describe(v, lo, hi)
+}
+
+// describe puts a range of a variable in the world's words.
+func (sc *scope) describe(v variable, lo, hi model.Value) string {
+	s, name, not := sc.state, "", ""
+	if v.token != nil {
+		name = s.ID(v.token.instance)
+	}
+	if lo <= 0 {
+		not = "!"
+	}
+	switch v.kind {
+	case attributeOf:
+		return sc.describeAttribute(name+"."+v.attribute.Name, v.attribute, lo, hi)
+	case existence:
+		return fmt.Sprintf("%sexists(%s)", not, name)
+	case formOf:
+		return fmt.Sprintf("is(%s, %q)", name, sc.model.Classes.All[min(max(int(lo), 0), len(sc.forms)-1)].Name)
+	case linkOf:
+		return fmt.Sprintf("%srelated(%s, %q, %s)", not, name, sc.model.Relations.Names[v.index], sc.nameOf(v.other))
+	case activity:
+		return fmt.Sprintf("%srunning(%s, %q)", not, name, sc.model.Services[v.index].Name)
+	case stowage:
+		if lo == hi && lo >= 0 && int(lo) < len(sc.inventories) {
+			return fmt.Sprintf("stowed(%s, %q)", name, sc.inventories[lo])
+		}
+		return name + " in another inventory"
+	}
+	return sc.describeCount(v, name, lo, hi)
+}
+
+func (sc *scope) nameOf(h sim.Handle) string {
+	switch {
+	case !sc.state.Exists(h):
+		return "something that is gone"
+	case h == sc.state.Outside:
+		return "the default space"
+	}
+	return sc.state.ID(h)
+}
+
+func (sc *scope) describeCount(v variable, name string, lo, hi model.Value) string {
+	where := sc.nameOf(v.place.holder)
+	if v.place.kind == attached {
+		where += "'s parts"
+	} else if v.place.kind == inside && sc.state.Exists(v.place.holder) && !sc.state.IsSpace(v.place.holder) {
+		where += "'s inventory"
+	}
+	if name != "" && lo <= 0 {
+		return name + " out of " + where
+	} else if name != "" {
+		return name + " in " + where
+	}
+	class, with := v.class, ""
+	if class == nil {
+		class = v.token.class
+		with = sc.describeValues(v.token)
+	}
+	switch now := sc.measure(v); {
+	case class.Unit != nil && lo > now:
+		return fmt.Sprintf("%v %s of %s in %s", lo, class.Unit.Name, class.Name, where)
+	case lo == model.One:
+		return fmt.Sprintf("something of class %s%s in %s", class.Name, with, where)
+	case lo > 0 && (lo > now || lo > hi || hi >= model.Limit):
+		return fmt.Sprintf("%v of class %s%s in %s", lo, class.Name, with, where)
+	}
+	return fmt.Sprintf("at most %v of class %s%s in %s", hi, class.Name, with, where)
+}
+
+// describeValues says how counted things differ from new ones of their class.
+func (sc *scope) describeValues(t *token) string {
+	var texts []string
+	for _, v := range t.values {
+		if usual, _ := t.class.Attributes.Get(v.Attribute); usual != v.Value {
+			texts = append(texts, v.Attribute.Name+" "+sc.model.Literal(v.Attribute, v.Value))
+		}
+	}
+	if texts == nil {
+		return ""
+	}
+	return " with " + strings.Join(texts, " and ")
+}
+
+func (sc *scope) describeAttribute(name string, a *model.Attribute, lo, hi model.Value) string {
+	// A bound that is one millionth off a round number was written with < or >.
+	const round = 1000
+	switch {
+	case a.Type != model.Number:
+		i := slices.IndexFunc(a.Values, func(v model.Value) bool { return lo <= v && v <= hi })
+		return name + " == " + sc.model.Literal(a, a.Values[max(i, 0)])
+	case lo == hi:
+		return fmt.Sprintf("%s == %v", name, lo)
+	case lo > a.Min && hi < a.Max:
+		return fmt.Sprintf("%s between %v and %v", name, lo, hi)
+	case lo > a.Min && (lo-1)%round == 0:
+		return fmt.Sprintf("%s > %v", name, lo-1)
+	case lo > a.Min:
+		return fmt.Sprintf("%s >= %v", name, lo)
+	case (hi+1)%round == 0:
+		return fmt.Sprintf("%s < %v", name, hi+1)
+	}
+	return fmt.Sprintf("%s <= %v", name, hi)
+}
+
+func (sc *scope) describeParty(p party) string {
+	if p.token.instance != 0 {
+		return sc.nameOf(p.token.instance)
+	}
+	return "something of class " + p.token.class.Name
+}
+
+// describeStep gives a step as "unlock gate".
+func (sc *scope) describeStep(st *step) string {
+	switch target := sc.describeParty(st.target); {
+	case st.service != nil:
+		return sc.model.Actions.Names[st.service.Action] + " " + target
+	case st.waits != nil:
+		return "wait for the service " + st.waits.service.Name + " of " + target
+	default:
+		return "pass " + target
+	}
+}
+
+// describePart words a part of a service's condition that can never hold. If it
+// is about the tool, then what is missing is a tool for which it does.
+func (g *grounder) describePart(d draft, e *model.Expr, service *model.Service) string {
+	aboutTool := false
+	text := g.model.Format(e, func(r model.Role) string {
+		if r == model.Tool {
+			aboutTool = true
+			return "it"
+		} else if d.roles[r] == 0 {
+			return ""
+		} else if t := d.party(d.roles[r]).token; t.instance == 0 {
+			return t.class.Name
+		}
+		return model.FormatID(g.state.ID(d.party(d.roles[r]).token.instance))
+	})
+	if !aboutTool {
+		return text
+	}
+	if target := d.party(d.roles[model.Self]).token.instance; e.Op == model.OpRelated && e.Args[0].IsRole(model.Tool) && e.Args[1].IsRole(model.Self) && target != 0 {
+		for _, h := range g.state.Linked(target, int(e.Value)) {
+			if g.state.Class(h).Is(service.With) && g.state.Related(h, int(e.Value), target) && g.knows(h) {
+				return g.state.ID(h) + " in " + g.state.ID(g.actor) + "'s inventory"
+			}
+		}
+	}
+	return fmt.Sprintf("something of class %s such that %s", service.With.Name, text)
+}

@@ -1,0 +1,191 @@
+package ground
+
+import (
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/kbd/kbd/engine/internal/model"
+	"github.com/kbd/kbd/engine/internal/sim"
+)
+
+// A rehearsal gives a wait up after overrun times its estimate, or after
+// leastPatience if that is longer.
+const (
+	overrun       = 20
+	leastPatience = 6 * time.Hour
+)
+
+// sign is a range of a variable that a step waits for.
+type sign struct {
+	variable
+	lo, hi model.Value
+}
+
+func newSign(v variable, lo, hi, least, most model.Value) sign {
+	if v.token = v.token.alone(); lo <= least && lo < hi {
+		lo = -model.Limit
+	}
+	if hi >= most && lo < hi {
+		hi = model.Limit
+	}
+	return sign{v, lo, hi}
+}
+
+// isLike reports whether two signs are of the same variable.
+func (a sign) isLike(b sign) bool {
+	s, t := a.token, b.token
+	a.token, b.token = nil, nil
+	return a.variable == b.variable && (s == nil || s.instance == t.instance && s.class == t.class && slices.Equal(s.values, t.values))
+}
+
+func (sc *scope) hasCome(signs []sign) bool {
+	return !slices.ContainsFunc(signs, func(s sign) bool {
+		v := sc.measure(s.variable)
+		return v < s.lo || v > s.hi
+	})
+}
+
+// confirm rehearses a plan that has just been found, and fills in its deeds and
+// its cost. It drops the waits that turn out to take no time.
+func (p *Plan) confirm() (ok bool) {
+	var kept []*step
+	p.Cost, ok = p.scope.rehearse(p.steps, func(st *step, deed sim.Deed) {
+		if st.waits != nil && deed.Wait == 0 && st.waits.post == nil {
+			return
+		}
+		if n := len(kept); deed.Target == "" && n > 0 {
+			deed.Target = p.Deeds[n-1].Target // It has removed itself.
+		}
+		kept, p.Deeds = append(kept, st), append(p.Deeds, deed)
+	})
+	p.steps = kept
+	return ok
+}
+
+// rehearse tries steps in the simulation and takes them back. It shows each to
+// visit, if there is one, and reports whether they reach the goal.
+func (sc *scope) rehearse(steps []*step, visit func(*step, sim.Deed)) (total model.Value, ok bool) {
+	s := sc.state
+	s.Foresee(func(future *sim.Foresight) {
+		waits, waited := slices.ContainsFunc(steps, func(st *step) bool { return st.waits != nil }), model.Ticks(0)
+		for _, st := range steps {
+			a, err := sc.bind(st)
+			if err != nil {
+				return
+			}
+			var deed sim.Deed
+			if visit != nil && st.waits == nil {
+				deed = s.Deed(a)
+			}
+			if a.Target != 0 {
+				cost, err := s.Rehearse(a)
+				if total += cost; err != nil {
+					return
+				}
+			}
+			if waits {
+				future.Involve(a.Target)
+				future.Involve(a.Tool)
+			}
+			if st.waits != nil {
+				var came bool
+				if deed, came = sc.rehearseWait(future, st, waited); !came {
+					return
+				}
+				waited += deed.Wait
+			}
+			if visit != nil {
+				visit(st, deed)
+			}
+		}
+		total += s.Model.Seconds(waited)
+		ok, _ = s.Holds(sc.request.Want, &sc.request.Env)
+	})
+	return total, ok
+}
+
+func (sc *scope) rehearseWait(future *sim.Foresight, st *step, waited model.Ticks) (deed sim.Deed, came bool) {
+	s, owner := sc.state, sc.find(st.target, nil)
+	deed = sim.Deed{Service: st.waits.service, Action: model.Automatic, Target: s.ID(owner)}
+	future.Involve(owner)
+	for _, h := range sc.named {
+		future.Involve(h)
+	}
+	var texts []string
+	for _, sign := range st.until {
+		if future.Involve(sign.place.holder); sign.token != nil {
+			future.Involve(sign.token.instance)
+		}
+		if sign.token == nil || sign.token.instance == 0 || s.Exists(sign.token.instance) {
+			texts = appendNew(texts, sc.describe(sign.variable, sign.lo, sign.hi))
+		}
+	}
+	most := max(overrun*st.waits.ticks, s.Model.Ticks(leastPatience))
+	if patience := sc.request.Patience; patience > 0 {
+		most = min(most, patience-waited)
+	}
+	deed.Until = strings.Join(texts, " and ")
+	deed.Wait, came = future.Wait(func() bool { return sc.hasCome(st.until) }, most)
+	return deed, came
+}
+
+var errUnbound = errors.New("something that the plan needs is gone")
+
+func (sc *scope) bind(st *step) (sim.Act, error) {
+	a, ok := sim.Act{Actor: sc.actor, Service: st.service, Side: st.side}, sc.state.Exists(sc.actor)
+	switch {
+	case !ok:
+	case st.waits == nil:
+		a.Target = sc.find(st.target, st.service)
+		if ok = a.Target != 0 && sc.state.Class(a.Target).Offers(st.service); ok && st.service.With != nil {
+			a.Tool = sc.find(st.tool, nil)
+			ok = a.Tool != 0
+		}
+	case st.waits.post != nil:
+		a.Service, a.Target = Standing, sc.find(*st.waits.post, nil)
+		ok = a.Target != 0
+	default:
+		a.Service = Standing
+	}
+	if !ok {
+		return a, errUnbound
+	}
+	return a, nil
+}
+
+// find gives an instance that can stand for the party, as the target of a service
+// if one is given, or none.
+func (sc *scope) find(p party, service *model.Service) sim.Handle {
+	s, t := sc.state, p.token
+	fits := func(h sim.Handle) bool {
+		return (t.instance != 0 || sc.isOneOf(h, t, p.in)) && (service == nil || !sc.shuns(service, max(h, 0), s.Holder(h)))
+	}
+	var found []sim.Handle
+	switch {
+	case t.instance != 0:
+		if s.Exists(t.instance) && fits(t.instance) {
+			return t.instance
+		}
+	case !s.Exists(p.in.holder):
+	case p.in.kind == spot:
+		found = slices.Collect(s.Near(p.in.at, 0))
+	case p.in.kind == floor:
+		// It was dropped at the feet of an actor that may have walked on since.
+		if found = slices.Collect(s.Near(s.Position(sc.actor), 0)); !slices.ContainsFunc(found, fits) {
+			found = s.Contents(p.in.holder, t.class)
+		}
+	case p.in.kind == attached:
+		found = s.Parts(p.in.holder, t.class)
+	default:
+		return s.Pick(p.in.holder, t.class, fits)
+	}
+	var oldest sim.Handle
+	for _, h := range found {
+		if fits(h) && (oldest == 0 || s.Age(h) < s.Age(oldest)) {
+			oldest = h
+		}
+	}
+	return oldest
+}

@@ -1,0 +1,181 @@
+package ground
+
+import (
+	"slices"
+
+	"github.com/kbd/kbd/engine/internal/model"
+	"github.com/kbd/kbd/engine/internal/sim"
+)
+
+// scope is what a search and the plan that comes of it both go by: who plans, and
+// which instances a token stands for. All its methods only read the world.
+type scope struct {
+	*abilities
+	state    *sim.State
+	request  Request
+	actor    sim.Handle
+	youngest int64 // The age past which things were made after the request.
+
+	named      []sim.Handle   // By the goal.
+	goalRanges []*model.Class // What the goal's any and all range over.
+	// distinct has the instances with tokens of their own that might otherwise pass
+	// for counted things.
+	distinct []sim.Handle
+}
+
+func newScope(s *sim.State, a *abilities, r Request) scope {
+	sc := scope{abilities: a, state: s, request: r, actor: r.Env.Roles[model.Actor], youngest: s.Youngest()}
+	for _, h := range r.Env.Roles {
+		if h != 0 {
+			sc.named = append(sc.named, h)
+		}
+	}
+	for n := range r.Want.Nodes() {
+		switch n.Op {
+		case model.OpNamed:
+			sc.named = append(sc.named, s.Lookup(n.Name))
+		case model.OpAny, model.OpAll, model.OpCount:
+			sc.goalRanges = append(sc.goalRanges, n.Class)
+		}
+	}
+	return sc
+}
+
+// isSpecial reports whether some rule or the goal can tell the instance from
+// others of its class by more than its attributes.
+func (sc *scope) isSpecial(h sim.Handle) bool {
+	s := sc.state
+	return h > 0 && (slices.Contains(sc.named, h) || s.IsFixed(h) || s.HasRelations(h) || sc.singular[s.Class(h).ID] ||
+		slices.ContainsFunc(sc.goalRanges, s.Class(h).Is) || len(s.Model.Named) > 0 && s.Model.Named[s.ID(h)] ||
+		len(s.Stock(h)) > 0 || len(s.Contents(h, nil)) > 0)
+}
+
+// looksLike reports whether something has those attributes, with values that no
+// rule tells from those.
+func (sc *scope) looksLike(h sim.Handle, values model.Settings) bool {
+	return slices.EqualFunc(sc.state.Attributes(h), values, func(a, b model.Setting) bool {
+		return a.Attribute == b.Attribute && (a.Value == b.Value || !sc.read[a.Attribute.ID] ||
+			sc.isGauge(a.Attribute) && sc.band(a.Attribute, a.Value) == sc.band(a.Attribute, b.Value))
+	})
+}
+
+// band counts the landmarks that a value has reached.
+func (sc *scope) band(a *model.Attribute, v model.Value) int {
+	i, _ := slices.BinarySearch(sc.landmarks[a.ID], v+1)
+	return i
+}
+
+// knows reports whether the actor knows of an instance.
+func (sc *scope) knows(h sim.Handle) bool {
+	return sc.request.Knows == nil || h < 0 || h == sc.actor || sc.state.Age(h) > sc.youngest ||
+		sc.state.Holder(h) == sc.actor || sc.request.Knows(h)
+}
+
+// isFree reports whether the actor may count on something.
+func (sc *scope) isFree(h sim.Handle) bool {
+	return (!sc.request.Agent || !sc.state.ClaimedByOther(sc.actor, h)) && sc.knows(h)
+}
+
+func (sc *scope) shuns(service *model.Service, target, holder sim.Handle) bool {
+	return sc.request.Shuns != nil && sc.request.Shuns(service, target, holder)
+}
+
+// isOneOf reports whether an instance or an item of stock is among the things that
+// a token counts in a place.
+func (sc *scope) isOneOf(h sim.Handle, t *token, p place) bool {
+	s := sc.state
+	if s.Class(h) != t.class || s.Holder(h) != p.holder || s.IsPart(h) != (p.kind == attached) || p.kind == spot && s.Position(h) != p.at ||
+		!sc.isFree(h) || !sc.looksLike(h, t.values) {
+		return false
+	}
+	return h < 0 || !slices.Contains(sc.distinct, h) && (s.Age(h) > sc.youngest || sc.made[t.class.ID] || !sc.isSpecial(h))
+}
+
+// home is where an instance is now.
+func (sc *scope) home(h sim.Handle) place {
+	s := sc.state
+	switch holder := s.Holder(h); {
+	case h == sc.actor:
+		return place{kind: floor, holder: s.Space(h)}
+	case s.IsSpace(h):
+		return place{spot, h, s.Position(h)}
+	case s.IsSpace(holder):
+		return place{spot, holder, s.Position(h)}
+	case s.IsPart(h):
+		return place{kind: attached, holder: holder}
+	default:
+		return in(holder)
+	}
+}
+
+// measure is a variable's value in the world as it is, or as it is imagined.
+func (sc *scope) measure(v variable) model.Value {
+	s := sc.state
+	if v.place.holder != 0 && !s.Exists(v.place.holder) {
+		return 0
+	}
+	if v.kind == amountOf && v.place.kind == attached {
+		return model.Whole(int64(len(s.Parts(v.place.holder, v.class))))
+	} else if v.kind == amountOf {
+		return v.class.Amount(s.Amount(v.place.holder, v.class))
+	}
+	if v.token == nil {
+		return 0
+	}
+	h := v.token.instance
+	if h == 0 && v.kind == countOf {
+		return v.token.class.Amount(sc.count(v.token, v.place))
+	} else if !s.Exists(h) {
+		return 0
+	}
+	switch v.kind {
+	case attributeOf:
+		return sc.reading(h, v.attribute)
+	case countOf:
+		there := sc.home(h) == v.place || v.place == in(s.Holder(h)) && !s.IsPart(h)
+		return model.Bool(there && s.Class(h) == v.token.class) * model.One
+	case existence:
+		return model.One
+	case formOf:
+		return model.Value(s.Class(h).ID)
+	case linkOf:
+		return model.Bool(s.Related(h, v.index, v.other)) * model.One
+	case stowage:
+		return model.Value(slices.Index(sc.inventories, s.Inventory(h)))
+	case activity:
+		return model.Bool(s.IsRunning(h, s.Model.Services[v.index].Name)) * model.One
+	}
+	return 0
+}
+
+// reading is an instance's attribute or, if it lacks that, what it would start
+// with in another form.
+func (sc *scope) reading(h sim.Handle, a *model.Attribute) model.Value {
+	v, ok := sc.state.Get(h, a)
+	for _, form := range sc.forms[sc.state.Class(h).ID] {
+		if !ok {
+			v, ok = form.Attributes.Get(a)
+		}
+	}
+	return v
+}
+
+// count is how many things a token counts in a place.
+func (sc *scope) count(t *token, p place) (n int64) {
+	s := sc.state
+	tally := func(h sim.Handle) bool {
+		n += int64(model.Bool(sc.isOneOf(h, t, p)))
+		return true
+	}
+	switch p.kind {
+	case spot:
+		s.Near(p.at, 0)(tally)
+	case attached:
+		slices.Values(s.Parts(p.holder, t.class))(tally)
+	case inside:
+		if slices.Values(s.Contents(p.holder, t.class))(tally); slices.Equal(t.values, t.class.Attributes) {
+			n += s.StockOf(p.holder, t.class)
+		}
+	}
+	return n
+}
