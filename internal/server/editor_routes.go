@@ -40,8 +40,8 @@ func (s *Server) editorRoutes() {
 	route(s, op("get-example", http.MethodGet, "/v1/examples/{name}", "Fetch an example world", "Gives its text, comments included."), getExample)
 }
 
-func (s *Server) review(_ context.Context, text string) (review.Findings, error) {
-	return review.File(world.Parse(draftName, []byte(text)))
+func (s *Server) review(ctx context.Context, text string) (review.Findings, error) {
+	return review.File(s.host.Parse(ctx, draftName, []byte(text)))
 }
 
 func (s *Server) editDraft(ctx context.Context, in *struct{ Body api.DraftRequest }) (*reply[api.Draft], error) {

@@ -17,26 +17,8 @@ type Sketch struct {
 
 // NewSketch compiles a baked file as far as it goes.
 func NewSketch(f *world.File) *Sketch {
-	c := sketchCompiler(f)
+	c := newCompiler(f)
 	return &Sketch{c.Model, c.classes}
-}
-
-func sketchCompiler(f *world.File) *compiler {
-	c := &compiler{
-		Model: &Model{Tick: defaultTick, Up: 2, Named: map[string]bool{}}, goals: f.Goals,
-		derived: map[derivation]*world.Service{}, relationsMade: map[int]bool{},
-	}
-	c.settings(f)
-	c.units(f.Units)
-	for _, a := range f.Attributes {
-		c.attribute(a)
-	}
-	c.declareGoals()
-	c.declareClasses(f)
-	c.instances(f)
-	c.macros(f)
-	c.behaviours()
-	return c
 }
 
 // Declaration is the class as it was written.

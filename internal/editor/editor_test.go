@@ -1,0 +1,64 @@
+package editor_test
+
+import (
+	"net/http"
+	"os"
+	"os/exec"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/kbd/kbd/internal/server"
+	"github.com/kbd/kbd/internal/server/servertest"
+)
+
+const key = "a-key-for-the-editors-tests"
+
+func TestThePageAndAllThatItNamesNeedNoKey(t *testing.T) {
+	s := servertest.Start(t, server.Config{Keys: []string{key}})
+	page := s.Do(http.MethodGet, "/", "", "Authorization", "")
+	if page.Status != http.StatusOK || !strings.Contains(page.Header.Get("Content-Security-Policy"), "default-src 'self'") {
+		t.Fatalf("got %d, %v", page.Status, page.Header)
+	}
+	links := regexp.MustCompile(`(?:src|href)="([^"]*)"`).FindAllStringSubmatch(page.Body, -1)
+	if len(links) < 3 {
+		t.Fatalf("the page names only %q", links)
+	}
+	for _, link := range links {
+		if !strings.HasPrefix(link[1], "/editor/") {
+			t.Fatalf("the page names %s", link[1])
+		}
+		got := s.Do(http.MethodGet, link[1], "", "Authorization", "")
+		again := s.Do(http.MethodGet, link[1], "", "If-None-Match", got.Header.Get("ETag"))
+		if got.Status != http.StatusOK || got.Header.Get("Content-Type") == "" || again.Status != http.StatusNotModified {
+			t.Errorf("%s: %d as %q, and then %d", link[1], got.Status, got.Header.Get("Content-Type"), again.Status)
+		}
+	}
+}
+
+// TestInChromium runs web/tests against the real server and the embedded files.
+// KBD_EDITOR_TESTS picks some of them by a regular expression.
+func TestInChromium(t *testing.T) {
+	const runner = "node_modules/@playwright/test/cli.js"
+	lack := t.Skipf
+	if os.Getenv("CI") != "" {
+		lack = t.Fatalf
+	}
+	chromium, err := exec.LookPath("chromium")
+	if err != nil {
+		lack("the editor's tests need chromium on the PATH")
+	}
+	if _, err := exec.LookPath("node"); err != nil {
+		lack("the editor's tests need Node.js")
+	}
+	if _, err := os.Stat("web/" + runner); err != nil {
+		lack("the editor's tests need `npm ci` in internal/editor/web")
+	}
+	cmd := exec.CommandContext(t.Context(), "node", runner, "test", "--grep", os.Getenv("KBD_EDITOR_TESTS"))
+	cmd.Dir, cmd.Stdout, cmd.Stderr = "web", t.Output(), t.Output()
+	cmd.Env = append(os.Environ(), "CHROMIUM="+chromium, "KBD_URL="+servertest.Start(t, server.Config{}).URL,
+		"KBD_LOCKED_URL="+servertest.Start(t, server.Config{Keys: []string{key}}).URL, "KBD_LOCKED_KEY="+key)
+	if err := cmd.Run(); err != nil {
+		t.Error(err)
+	}
+}

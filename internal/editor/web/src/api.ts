@@ -1,0 +1,93 @@
+import { signal } from "@preact/signals";
+import { recall, remember } from "./state/storage";
+import type { ClassDescription, Concept, Draft, Edit, NextObject, Suggestion } from "./types";
+
+/** The server's refusal, with its lasting code. */
+export class Refusal extends Error {
+  code: string;
+  constructor(code: string, message: string) {
+    super(message);
+    this.code = code;
+  }
+}
+
+/** Set while calls are waiting for an access key. */
+export const keyRequest = signal<{ refused: boolean; give(key: string): void } | undefined>(undefined);
+
+let key = new URLSearchParams(location.hash.slice(1)).get("key") ?? recall(sessionStorage, "key", "");
+let asking: Promise<void> | undefined;
+if (location.hash.includes("key=")) {
+  remember(sessionStorage, "key", key);
+  history.replaceState(null, "", location.pathname);
+}
+
+function askForKey(): Promise<void> {
+  asking ??= new Promise((resolve) => {
+    const give = (given: string) => {
+      key = given;
+      remember(sessionStorage, "key", key);
+      keyRequest.value = asking = undefined;
+      resolve();
+    };
+    keyRequest.value = { refused: key !== "", give };
+  });
+  return asking;
+}
+
+interface Problem {
+  code?: string;
+  detail?: string;
+  errors?: { location?: string; message: string }[];
+}
+
+export async function request(method: string, path: string, init: RequestInit = {}): Promise<Response> {
+  for (;;) {
+    const sent = key;
+    const headers = { ...init.headers, ...(key && { Authorization: `Bearer ${key}` }) };
+    const response = await fetch(path, { ...init, method, headers, cache: "no-store" }).catch(() => {
+      throw new Refusal("unreachable", "The server doesn't answer. Is kbd serve still running?");
+    });
+    if (response.ok) return response;
+    if (response.status !== 401) {
+      const problem: Problem = await response.json().catch(() => ({}));
+      const faults = (problem.errors ?? []).slice(0, 5).map((e) => (e.location ? `${e.location}: ${e.message}` : e.message));
+      throw new Refusal(problem.code ?? "", [problem.detail ?? response.statusText, ...faults].join("\n"));
+    }
+    if (sent === key) await askForKey();
+  }
+}
+
+/** Makes a path in which every value is escaped. */
+export function url(parts: TemplateStringsArray, ...values: (string | number)[]): string {
+  return String.raw({ raw: parts }, ...values.map(encodeURIComponent));
+}
+
+export const get = async <T>(path: string): Promise<T> => (await request("GET", path)).json();
+export const post = async <T>(path: string, body: unknown): Promise<T> =>
+  (await request("POST", path, { body: JSON.stringify(body) })).json();
+
+export const editDraft = (text: string, edits: Edit[] = []) =>
+  post<Draft>("/v1/drafts", { text, edits: edits.map((e) => ({ ...e, path: e.path.map(String) })) });
+
+export const describeClass = (text: string, name: string) => post<ClassDescription>("/v1/drafts/classes", { text, class: name });
+
+export const suggest = async (names: string[], options: { concept?: string; scene?: string[] } = {}) =>
+  (await post<{ results: Suggestion[] }>("/v1/suggestions", { names, ...options })).results;
+
+export const nextObjects = (query: { name: string; concept?: string; struck: string[]; assets: string[]; limit: number }) =>
+  post<{ by_kind: NextObject[]; by_relation: NextObject[] }>("/v1/next-objects", query);
+
+export const correct = (...fields: string[]) => post("/v1/corrections", { fields });
+
+export const concept = (id: string) => get<Concept>(url`/v1/concepts/${id}`);
+
+export const relatives = (id: string, kinship: "ancestors" | "descendants" | "parts", after = "") =>
+  get<{ relatives: Concept[]; next?: string }>(url`/v1/concepts/${id}/${kinship}?limit=200&after=${after}`);
+
+/** The senses of the nouns that start with the text. */
+export async function searchConcepts(text: string): Promise<Concept[]> {
+  const prefix = text.trim().toLowerCase().replaceAll(" ", "_");
+  if (!prefix) return [];
+  const { words } = await get<{ words: { senses: Concept[] }[] }>(url`/v1/words?pos=noun&limit=25&prefix=${prefix}`);
+  return [...new Map(words.flatMap((w) => w.senses).map((c) => [c.id, c])).values()];
+}

@@ -1,0 +1,32 @@
+import { signal } from "@preact/signals";
+import { boxAround, corners, type Point, type Scene } from "./scene";
+
+/** The point in the middle of the map, and pixels to the metre. */
+export interface Camera extends Point {
+  scale: number;
+}
+
+/** The level and play share it. With none, the next map to be drawn shows everything. */
+export const camera = signal<Camera | undefined>(undefined);
+
+const clamp = (scale: number) => Math.max(0.02, Math.min(400, scale));
+
+export function fitting(scene: Scene, width: number, height: number): Camera {
+  const points = [...scene.tokens, ...scene.rooms.flatMap(corners)];
+  if (points.length === 0) return { x: 0, y: 0, scale: 56 };
+  const box = boxAround(points, 0.5);
+  const scale = clamp(Math.min(80, (width - 90) / box.width, (height - 150) / box.height));
+  return { x: box.x + box.width / 2, y: box.y + box.height / 2 - 14 / scale, scale };
+}
+
+/** Zooms so that the point stays where it is on the screen. */
+export function zoomed(c: Camera, factor: number, fixed: Point = c): Camera {
+  const scale = clamp(c.scale * factor);
+  const keep = c.scale / scale;
+  return { x: fixed.x + (c.x - fixed.x) * keep, y: fixed.y + (c.y - fixed.y) * keep, scale };
+}
+
+/** Metres between the grid's lines. */
+export const gridStep = (c: Camera) => 10 ** Math.max(0, Math.ceil(Math.log10(14 / c.scale)));
+
+export const snap = (p: Point, step = 0.1): Point => ({ x: Math.round(p.x / step) * step, y: Math.round(p.y / step) * step });

@@ -1,0 +1,236 @@
+import { Maximize, ZoomIn, ZoomOut } from "lucide";
+import type { ComponentChildren, TargetedPointerEvent } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { selection } from "../state/ui";
+import { Button, useSize } from "../ui/controls";
+import { Icon } from "../ui/icon";
+import { camera, fitting, gridStep, snap, zoomed } from "./camera";
+import type { Glyph } from "./glyph";
+import { type Box, boxAround, distance, distanceTo, type Point, type Scene } from "./scene";
+import { Dots, type Drawn, MOST_DETAILED, placeLabels, radiusOf, TokenShape, TokenText } from "./tokens";
+
+/** A line through some instances: a relation, or the way that a plan leads. */
+export interface Link {
+  ids: string[];
+  label?: string;
+}
+
+interface Props {
+  scene: Scene;
+  links: Link[];
+  live?: boolean;
+  /** What a click puts down, in place of selecting. */
+  brush?: { glyph: Glyph; put(at: Point, again: boolean): void };
+  /** What dragging out a rectangle makes, in place of panning. */
+  onBox?(box: Box): void;
+  /** Lets things be dragged. `carried` says what goes along with them. */
+  mover?: { carried(ids: string[]): string[]; move(ids: string[], by: Point): Promise<unknown> };
+  children?: ComponentChildren;
+}
+
+interface Gesture {
+  kind: "pan" | "move" | "box";
+  from: Point;
+  id?: string;
+  dragged: boolean;
+}
+
+const arrows: Record<string, Point> = {
+  ArrowLeft: { x: -1, y: 0 },
+  ArrowRight: { x: 1, y: 0 },
+  ArrowUp: { x: 0, y: -1 },
+  ArrowDown: { x: 0, y: 1 },
+};
+
+function choose(id: string, add: boolean) {
+  const all = selection.value;
+  selection.value = !add ? [id] : all.includes(id) ? all.filter((other) => other !== id) : [...all, id];
+}
+
+export function LevelMap({ scene, links, live, brush, onBox, mover, children }: Props) {
+  const { ref, width, height } = useSize<HTMLDivElement>();
+  const gesture = useRef<Gesture | undefined>(undefined);
+  const [drag, setDrag] = useState<{ ids: Set<string>; by: Point; scene: Scene }>();
+  const [box, setBox] = useState<Box>();
+  const [pointer, setPointer] = useState<Point>();
+  const view = camera.value ?? fitting(scene, width, height);
+  useLayoutEffect(() => {
+    if (width > 0) camera.value ??= view;
+  });
+
+  const pointOf = (e: MouseEvent): Point => {
+    const frame = ref.current?.getBoundingClientRect() ?? { x: 0, y: 0 };
+    const c = camera.value ?? view;
+    return { x: c.x + (e.clientX - frame.x - width / 2) / c.scale, y: c.y + (e.clientY - frame.y - height / 2) / c.scale };
+  };
+  const look = (next: typeof camera.value) => {
+    camera.value = next;
+  };
+
+  const press = (e: TargetedPointerEvent<SVGSVGElement>) => {
+    if (e.button === 2) return;
+    const from = pointOf(e);
+    const hit = (e.target as Element).closest("[data-id]")?.getAttribute("data-id");
+    const id = hit ?? scene.tokens.findLast((t) => distance(t, from) * view.scale < 6)?.id;
+    const plain = e.button === 0 && !brush;
+    const kind = plain && (onBox || (e.shiftKey && !id)) ? "box" : plain && id && mover ? "move" : "pan";
+    if (plain && id && !onBox && (e.shiftKey || !selection.value.includes(id))) choose(id, e.shiftKey);
+    gesture.current = { kind, from, id, dragged: e.button !== 0 };
+    e.currentTarget.setPointerCapture(e.pointerId);
+  };
+  const travel = (e: PointerEvent) => {
+    const [g, at] = [gesture.current, pointOf(e)];
+    if (brush) setPointer(snap(at));
+    if (!g || (!g.dragged && distance(g.from, at) * view.scale < 4)) return;
+    g.dragged = true;
+    const [by, c] = [{ x: at.x - g.from.x, y: at.y - g.from.y }, camera.value ?? view];
+    if (g.kind === "pan") look({ ...c, x: c.x - by.x, y: c.y - by.y });
+    else if (g.kind === "box") setBox(boxAround([g.from, at].map((p) => (onBox ? snap(p, 0.5) : p))));
+    else setDrag({ ids: drag?.ids ?? new Set(mover?.carried(selection.value)), by: snap(by), scene });
+  };
+  const release = (e: PointerEvent) => {
+    const g = gesture.current;
+    gesture.current = undefined;
+    setBox(undefined);
+    if (!g) return;
+    const at = pointOf(e);
+    if (!g.dragged) {
+      if (brush) brush.put(snap(g.from), e.shiftKey);
+      else if (!e.shiftKey) selection.value = g.id ? [g.id] : [];
+    } else if (g.kind === "move") {
+      mover?.move(selection.value, snap({ x: at.x - g.from.x, y: at.y - g.from.y })).then(() => setDrag(undefined));
+    } else if (g.kind === "box" && onBox) {
+      onBox(boxAround([g.from, at].map((p) => snap(p, 0.5))));
+    } else if (g.kind === "box") {
+      const area = boxAround([g.from, at]);
+      selection.value = scene.tokens.filter((t) => distanceTo(area, t) === 0).map((t) => t.id);
+    }
+  };
+  const abandon = () => {
+    gesture.current = undefined;
+    setBox(undefined);
+    setDrag(undefined);
+  };
+  const wheel = (e: WheelEvent) => {
+    e.preventDefault();
+    const pixels = e.deltaY * (e.deltaMode === 0 ? 1 : 30);
+    look(zoomed(camera.value ?? view, Math.exp(-pixels * (e.ctrlKey ? 0.01 : 0.0015)), pointOf(e)));
+  };
+  const key = (e: KeyboardEvent) => {
+    if (e.ctrlKey || e.metaKey || e.altKey) return;
+    const arrow = arrows[e.key];
+    const step = e.shiftKey ? 0.1 : 0.5;
+    if (arrow && mover && !brush && !onBox && selection.value.length > 0) {
+      mover.move(selection.value, { x: arrow.x * step, y: arrow.y * step });
+    } else if (arrow) {
+      setPointer(undefined);
+      const pixels = (step * 60) / view.scale;
+      look({ ...view, x: view.x + arrow.x * pixels, y: view.y + arrow.y * pixels });
+    } else if (e.key === "+" || e.key === "=" || e.key === "-") look(zoomed(view, e.key === "-" ? 0.8 : 1.25));
+    else if (e.key === "f") look(undefined);
+    else if (e.key === "Enter" && brush) brush.put(pointer ?? snap(view), e.shiftKey);
+    else if (e.key === "Enter" && onBox) onBox(boxAround([snap(view, 0.5)], 3));
+    else return;
+    e.preventDefault();
+  };
+
+  // Pixels are counted from the world's origin, and one transform pans them all.
+  const shift = { x: width / 2 - view.x * view.scale, y: height / 2 - view.y * view.scale };
+  const pixels = (p: Point, id = ""): Point => {
+    const by = drag?.scene === scene && drag.ids.has(id) ? drag.by : { x: 0, y: 0 };
+    return { x: (p.x + by.x) * view.scale, y: (p.y + by.y) * view.scale };
+  };
+  const all = scene.tokens.map((token): Drawn => {
+    const { x, y } = pixels(token, token.id);
+    return { token, x: x + (token.fan?.x ?? 0), y: y + (token.fan?.y ?? 0), radius: radiusOf(token, view.scale) };
+  });
+  const inView = all.filter((d) => distanceTo({ x: -shift.x, y: -shift.y, width, height }, d) < 80);
+  const crowded = inView.length > MOST_DETAILED;
+  const chosen = new Set(selection.value);
+  const detailed = crowded ? inView.filter((d) => chosen.has(d.token.id)).slice(0, MOST_DETAILED) : inView;
+  placeLabels(detailed, selection.value);
+  const cell = gridStep(view) * view.scale;
+  const ghost = pixels(pointer ?? snap(view));
+  const rect = (b: Box, id?: string) => ({ ...pixels(b, id), width: b.width * view.scale, height: b.height * view.scale });
+
+  return (
+    <div ref={ref} class={`map ${live ? "live" : ""} ${brush || onBox ? "drawing" : ""}`}>
+      <svg
+        role="application"
+        aria-label="Map"
+        tabindex={0}
+        onPointerDown={press}
+        onPointerMove={travel}
+        onPointerUp={release}
+        onPointerCancel={abandon}
+        onPointerLeave={() => setPointer(undefined)}
+        onWheel={wheel}
+        onKeyDown={key}
+      >
+        <pattern id="grid" x={shift.x} y={shift.y} width={cell} height={cell} patternUnits="userSpaceOnUse">
+          <path class="grid" d={`M0 ${cell}V0H${cell}`} />
+        </pattern>
+        <rect width="100%" height="100%" fill="url(#grid)" />
+        <g transform={`translate(${shift.x} ${shift.y})`}>
+          {scene.rooms.map((room) => {
+            const r = rect(room, room.id);
+            return (
+              <g key={room.id} class={`room ${room.sized && !room.zone ? "" : "loose"} ${chosen.has(room.id) ? "chosen" : ""}`}>
+                <rect {...r} rx={4} />
+                {!room.zone && (
+                  <text data-id={room.id} x={r.x + 10} y={r.y + 20}>
+                    {room.id}
+                  </text>
+                )}
+              </g>
+            );
+          })}
+          {links.map((link) => {
+            const stops = link.ids.flatMap((id) => all.find((d) => d.token.id === id) ?? []);
+            const [a, b] = stops;
+            return (
+              <g key={`${link.ids} ${link.label}`} class="link">
+                <polyline points={stops.map((d) => `${d.x},${d.y}`).join(" ")} />
+                {a && b && link.label && (
+                  <text x={(a.x + b.x) / 2} y={(a.y + b.y) / 2 - 5}>
+                    {link.label}
+                  </text>
+                )}
+              </g>
+            );
+          })}
+          {crowded && <Dots drawn={inView} />}
+          {detailed.map((d) => (
+            <TokenShape
+              key={d.token.id}
+              drawn={d}
+              selected={chosen.has(d.token.id)}
+              onChoose={(add) => choose(d.token.id, add)}
+            />
+          ))}
+          <g>
+            {detailed.map((d) => (
+              <TokenText key={d.token.id} drawn={d} />
+            ))}
+          </g>
+          {box && <rect class="marquee" {...rect(box)} />}
+          {brush && (
+            <g class={`token ghost ${brush.glyph.tone}`} transform={`translate(${ghost.x} ${ghost.y})`}>
+              <circle class="body" r={15} />
+              <Icon of={brush.glyph.icon} size={18} x={-9} y={-9} />
+            </g>
+          )}
+        </g>
+      </svg>
+      {children}
+      <div class="ruler" style={{ width: `${cell}px` }}>
+        {gridStep(view)} m
+      </div>
+      <div class="toolbar zoom">
+        <Button icon={ZoomOut} title="Zoom out (-)" onClick={() => look(zoomed(view, 0.7))} />
+        <Button icon={ZoomIn} title="Zoom in (+)" onClick={() => look(zoomed(view, 1 / 0.7))} />
+        <Button icon={Maximize} title="Show everything (F)" onClick={() => look(undefined)} />
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,104 @@
+import { Icon } from "../ui/icon";
+import type { Box, Point, Token } from "./scene";
+
+/** With more in view than this, things are dots. */
+export const MOST_DETAILED = 400;
+
+export interface Drawn extends Point {
+  token: Token;
+  radius: number;
+  label?: Point & { text: string };
+}
+
+export function radiusOf(token: Token, scale: number): number {
+  const base = Math.max(9, Math.min(15, scale * 0.22));
+  if (token.fan) return 9;
+  return token.shape === "surface" ? Math.max(base + 3, scale * 0.55) : token.shape === "character" ? base + 4 : base;
+}
+
+const overlap = (a: Box, b: Box) => a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
+
+/** Gives each token a label on whichever side is free. The selected and the characters choose first, and always get one. */
+export function placeLabels(drawn: Drawn[], selected: string[]) {
+  const taken: Box[] = drawn
+    .filter((d) => d.token.shape !== "surface")
+    .map((d) => ({ x: d.x - d.radius, y: d.y - d.radius, width: 2 * d.radius, height: 2 * d.radius }));
+  const rank = (d: Drawn) => (selected.includes(d.token.id) ? 0 : d.token.shape === "character" ? 1 : d.token.fan ? 3 : 2);
+  for (const d of drawn.toSorted((a, b) => rank(a) - rank(b))) {
+    const text = d.token.id.length > 24 ? `${d.token.id.slice(0, 23)}…` : d.token.id;
+    const [width, height] = [text.length * 6.2 + 2, 13];
+    const [across, down] = [d.radius + width / 2 + 4, d.radius + 9];
+    const sides = [
+      { x: 0, y: down },
+      { x: across, y: 0 },
+      { x: -across, y: 0 },
+      { x: 0, y: -down },
+      { x: across - 6, y: -down + 3 },
+      { x: across - 6, y: down - 3 },
+    ];
+    const boxAt = (p: Point) => ({ x: d.x + p.x - width / 2, y: d.y + p.y - height / 2, width, height });
+    const side = sides.find((p) => !taken.some((box) => overlap(box, boxAt(p)))) ?? (rank(d) < 2 ? sides[0] : undefined);
+    if (side) {
+      taken.push(boxAt(side));
+      d.label = { ...side, text };
+    }
+  }
+}
+
+const moved = (p: Point) => ({ transform: `translate(${p.x}px, ${p.y}px)` });
+
+export function TokenShape({ drawn, selected, onChoose }: { drawn: Drawn; selected: boolean; onChoose(add: boolean): void }) {
+  const { token, radius: r } = drawn;
+  const size = token.shape === "surface" ? Math.min(20, r) : r * 1.15;
+  const corner = token.shape === "character" || token.fan ? r : token.shape === "door" ? 3 : 8;
+  const choose = (event: KeyboardEvent) => {
+    if (event.key !== "Enter") return;
+    event.stopPropagation();
+    onChoose(event.shiftKey);
+  };
+  return (
+    // biome-ignore lint/a11y/useSemanticElements: SVG has no button.
+    <g
+      class={`token ${token.glyph.tone} is-${token.shape} ${token.faulty ? "faulty" : ""}`}
+      style={moved(drawn)}
+      data-id={token.id}
+      role="button"
+      tabindex={0}
+      aria-label={token.id}
+      aria-pressed={selected}
+      onKeyDown={choose}
+    >
+      <title>{token.id}</title>
+      <rect class="halo" x={-r - 4} y={-r - 4} width={2 * r + 8} height={2 * r + 8} rx={corner + 4} />
+      <rect class="body" x={-r} y={-r} width={2 * r} height={2 * r} rx={corner} />
+      <Icon of={token.glyph.icon} size={size} x={-size / 2} y={-size / 2} />
+    </g>
+  );
+}
+
+export function TokenText({ drawn }: { drawn: Drawn }) {
+  const { token, label, radius } = drawn;
+  const width = (token.caption?.length ?? 0) * 6 + 16;
+  return (
+    <g class="token-text" style={moved(drawn)}>
+      {label && (
+        <text x={label.x} y={label.y + 4}>
+          {label.text}
+        </text>
+      )}
+      {token.caption && (
+        <g class="caption" transform={`translate(0 ${-radius - 18})`}>
+          <rect x={-width / 2} y={-10} width={width} height={20} rx={10} />
+          <text y={4}>{token.caption}</text>
+        </g>
+      )}
+    </g>
+  );
+}
+
+/** A crowd as one path for each colour. */
+export function Dots({ drawn }: { drawn: Drawn[] }) {
+  return [...Map.groupBy(drawn, (d) => d.token.glyph.tone)].map(([tone, all]) => (
+    <path key={tone} class={`dots ${tone}`} d={all.map((d) => `M${d.x | 0} ${d.y | 0}h0`).join("")} />
+  ));
+}

@@ -1,0 +1,166 @@
+// A world on the server that this tab steps, as a game would.
+
+import { batch, effect, signal } from "@preact/signals";
+import { get, post, request, url } from "../api";
+import { isCharacter } from "../map/glyph";
+import { classes, errors, read, settled, text } from "../state/draft";
+import { complain, messageOf, selection, tell, view } from "../state/ui";
+import type { Command, Instance, Mind, Offer, Process, Scenario, WorldEvent } from "../types";
+import { forgetHistory, plotted, recordHistory } from "./history";
+
+const FRAME = 100;
+const MOST_EVENTS = 5000;
+const MOST_INSTANCES = 5000;
+export const speeds = [1, 2, 5, 20] as const;
+
+/** All that is shown of one moment. */
+export interface Frame {
+  seconds: number;
+  tickSeconds: number;
+  instances: Map<string, Instance>;
+  processes: Process[];
+  scenario?: Scenario;
+  /** Of the selected character. */
+  mind?: Mind;
+  /** To the controlled one. */
+  offers: Offer[];
+}
+
+export type Logged = WorldEvent & { serial: number };
+
+export const frame = signal<Frame | undefined>(undefined);
+export const events = signal<Logged[]>([]);
+export const running = signal(false);
+export const speed = signal<(typeof speeds)[number]>(1);
+export const controlled = signal<string | undefined>(undefined);
+export const failure = signal("");
+
+const id = `editor-${[...crypto.getRandomValues(new Uint32Array(2))].map((n) => n.toString(36)).join("")}`;
+const world = url`/v1/worlds/${id}`;
+/** The text that the world was started from. */
+let source: string | undefined;
+let hosted = false;
+let tickSeconds = 0.1;
+let seconds = 0;
+let serial = 0;
+let queue: Promise<unknown> = Promise.resolve();
+
+/** Runs work after all that came before it. A failure stops the clock. */
+function enqueue(work: () => Promise<unknown>) {
+  queue = queue.then(work).catch((error) => {
+    running.value = false;
+    if (frame.value) complain(error);
+    else failure.value = messageOf(error);
+  });
+  return queue;
+}
+
+async function look() {
+  const list = await get<{ instances: Instance[] }>(`${world}/instances?limit=${MOST_INSTANCES}`);
+  const instances = new Map(list.instances.map((i) => [i.id, i]));
+  const selected = instances.get(selection.value[0] ?? "");
+  const actor = instances.get(controlled.value ?? "");
+  const [mind, offers, processes, scenario] = await Promise.all([
+    selected && isCharacter(classes.value.get(selected.class))
+      ? get<Mind>(world + url`/instances/${selected.id}/mind`)
+      : undefined,
+    actor && get<{ actions: Offer[] }>(world + url`/actions?actor=${actor.id}`),
+    get<{ processes: Process[] }>(`${world}/processes`),
+    read("scenario") ? get<Scenario>(`${world}/scenario`) : undefined,
+  ]);
+  recordHistory(seconds, list.instances, selection.value);
+  frame.value = {
+    seconds,
+    tickSeconds,
+    instances,
+    mind,
+    offers: offers?.actions ?? [],
+    processes: processes.processes,
+    scenario,
+  };
+  if (!actor) controlled.value = undefined;
+}
+
+async function advance(by: number, commands: Command[] = []) {
+  type Stepped = { tick: number; results: { error?: string }[]; events: WorldEvent[] };
+  const out = await post<Stepped>(`${world}/step`, { seconds: by, commands });
+  seconds = out.tick * tickSeconds;
+  const refusal = out.results.find((r) => r.error)?.error;
+  if (refusal) tell(refusal, true);
+  if (out.events.length > 0)
+    events.value = [...events.value, ...out.events.map((e) => ({ ...e, serial: serial++ }))].slice(-MOST_EVENTS);
+  if (out.events.some((e) => e.type === "scenario_ended")) running.value = false;
+  await look();
+}
+
+async function start() {
+  await settled();
+  batch(() => {
+    frame.value = controlled.value = source = undefined;
+    events.value = [];
+    failure.value = "";
+  });
+  forgetHistory();
+  if (errors.value.length > 0) return;
+  const body = text.value;
+  const started: { tick_seconds: number } = await (await request("PUT", world, { body })).json();
+  hosted = true;
+  [source, tickSeconds, seconds] = [body, started.tick_seconds, 0];
+  await look();
+  plotted.value = plotted.value.filter((p) => frame.value?.instances.has(p.id));
+}
+
+export const restart = () => enqueue(start);
+
+/** Starts the world, unless it is running from the present text already. */
+export const refresh = () => enqueue(async () => (await settled()) && source !== text.value && start());
+
+/** Goes to the Play view and lets the clock run. */
+export async function play() {
+  view.value = "Play";
+  await refresh();
+  running.value = !!frame.value;
+}
+
+export function step() {
+  running.value = false;
+  return enqueue(() => advance(tickSeconds));
+}
+
+export const send = (...commands: Command[]) => enqueue(() => advance(0, commands));
+
+/** Has the character leave its own goals alone or, with none, take them up again. */
+export function control(actor?: string) {
+  return enqueue(async () => {
+    const old = controlled.value;
+    controlled.value = actor;
+    const commands = [...(old ? [{ type: "release", actor: old }] : []), ...(actor ? [{ type: "control", actor }] : [])];
+    await advance(0, commands);
+  });
+}
+
+effect(() => {
+  if (!running.value || view.value !== "Play") return;
+  let [last, going] = [performance.now(), true];
+  const turn = async () => {
+    const now = performance.now();
+    // A slow server or a hidden tab slows the clock, and doesn't make it leap.
+    const passed = Math.min(now - last, 5 * FRAME) / 1000;
+    last = now;
+    await enqueue(async () => going && source !== undefined && advance(passed * speed.peek()));
+    if (going) setTimeout(turn, now + FRAME - performance.now());
+  };
+  setTimeout(turn, FRAME);
+  return () => {
+    going = false;
+  };
+});
+
+selection.subscribe(() => {
+  if (frame.peek() && view.peek() === "Play") enqueue(look);
+});
+
+addEventListener("pagehide", () => {
+  if (hosted) request("DELETE", world, { keepalive: true }).catch(() => {});
+  [hosted, source] = [false, undefined];
+});
