@@ -161,7 +161,7 @@ func (m *merger) name(claimed map[string]bool) (things []*thing) {
 			left[r.id] = r
 		}
 	}
-	numbers := map[string]int{}
+	numbers, isFirst := map[string]int{}, len(m.records) == 0
 	for _, t := range things {
 		if m.ids[t] != "" {
 			continue
@@ -170,11 +170,11 @@ func (m *merger) name(claimed map[string]bool) (things []*thing) {
 		class, asset := m.kind(t)
 		id, entry := wish, fieldsOf(m.entries[wish])
 		alike := entry["class"] == class || entry["asset"] == asset
-		if r := left[wish]; r != nil && alike {
+		if r := left[wish]; r != nil && (r.sums["class"] == checksum(class) || r.sums["asset"] == checksum(asset)) {
 			delete(left, wish)
 			delete(m.records, r.key)
 			m.records[t.key] = r
-		} else if claimed[id] || !alike { // An entry like it that no import claims is taken to be it.
+		} else if claimed[id] || !alike || !isFirst { // With no record, an entry like it is taken to be it.
 			for ; claimed[id] || m.instances[id]; id = fmt.Sprintf("%s_%d", wish, numbers[wish]+1) {
 				numbers[wish]++
 			}

@@ -86,6 +86,21 @@ func (n *node) isPartOf(parent *node) bool {
 	return n.assets() == nil || plainName.MatchString(n.name) && n.role == shape && len(parent.children) == 1 && parent.assets() != nil
 }
 
+// isMostlyParts reports whether a node has parts, and no fewer than other things.
+func (n *node) isMostlyParts() bool {
+	var parts, others int
+	for _, c := range n.children {
+		switch {
+		case c.role == unseen || partName.MatchString(c.name) && !strings.Contains(c.name, n.bare) && !detail.MatchString(uncopied(c.name)):
+		case c.isPartOf(n):
+			parts++
+		default:
+			others++
+		}
+	}
+	return parts > 0 && parts >= others
+}
+
 // walker finds the things of a scene.
 type walker struct {
 	*reader
@@ -117,7 +132,6 @@ func (w walker) visit(n *node, up above) {
 		up.global = identity
 	}
 	up.global = up.global.of(n.local)
-	hasParts := slices.ContainsFunc(n.children, func(c *node) bool { return c.isPartOf(n) })
 	grouping := find(n.properties, "group").value
 	var isThing bool
 	switch {
@@ -128,7 +142,7 @@ func (w walker) visit(n *node, up above) {
 		isThing = true
 	case up.part || up.whole:
 	case n.role == group:
-		isThing = hasParts && n.assets() != nil
+		isThing = n.isMostlyParts() && n.assets() != nil
 	default:
 		isThing = n.role != marker || n.assets() != nil
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -146,11 +147,14 @@ func (t *tiledReader) object(o tiledObject, offset vector) {
 	t.add(out)
 }
 
+// broadName fits the classes that sort objects without saying what each is.
+var broadName = regexp.MustCompile(`(?i)^(furniture|food|props|items|objects|pickup|collectible|interact(able|ive)|spawn(_?point|er)?|enemy|person|static|scenery)$`)
+
 // telling puts the names that say what a thing is before the others.
 func telling(names ...string) []string {
 	var first, last []string
 	for _, name := range names {
-		if name = strings.TrimSpace(name); !plainName.MatchString(name) {
+		if name = strings.TrimSpace(name); !plainName.MatchString(name) && !broadName.MatchString(name) {
 			first = append(first, name)
 		} else if name != "" {
 			last = append(last, name)
