@@ -66,13 +66,6 @@ type Stepped struct {
 	Repeated bool   `json:"repeated,omitempty" doc:"The step had been applied before under its Idempotency-Key, and this is what it brought then"`
 }
 
-// Events is a page of a world's log.
-type Events struct {
-	Events []engine.Event `json:"events"`
-	Cursor string         `json:"cursor" doc:"Where the next page starts"`
-	More   bool           `json:"more" doc:"Whether there is a next page already"`
-}
-
 // PlanRequest asks for a plan in a live world.
 type PlanRequest struct {
 	engine.PlanRequest
@@ -126,11 +119,6 @@ func (c *Client) SetClock(ctx context.Context, id string, change ClockChange) (W
 // Fork starts a copy of a world, under an id that isn't in use.
 func (c *Client) Fork(ctx context.Context, id, copyID string) (World, error) {
 	return send[World](ctx, c, http.MethodPost, worldPath(id)+"/forks", nil, Fork{copyID})
-}
-
-// Events reads a world's log after a cursor or, with none, from its oldest event.
-func (c *Client) Events(ctx context.Context, id, after string) (Events, error) {
-	return get[Events](ctx, c, worldPath(id)+"/events", url.Values{"after": {after}})
 }
 
 // Plan plans in a live world, without changing it.

@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"net"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -29,6 +30,9 @@ type serveFlags struct {
 	keyFile, readKeyFile string
 	allowNoKey           bool
 	logFormat, logLevel  string
+
+	watched   []string
+	watchLoss bool
 
 	child       bool
 	parent      int
@@ -55,6 +59,8 @@ func (f *serveFlags) add(flags *pflag.FlagSet) {
 	flags.StringVar(&c.CertFile, "tls-cert", "", "serve HTTPS with the certificates in this PEM `file`")
 	flags.StringVar(&c.CertKeyFile, "tls-key", "", "the PEM `file` with the certificate's private key")
 
+	flags.StringSliceVar(&f.watched, "watch", nil, "host this world `file` under its name, or as ID=FILE, and put its rules into the world on each save")
+	flags.BoolVar(&f.watchLoss, "watch-allow-loss", false, "take a saved file even if it has no place for some of its world's state")
 	flags.BoolVar(&f.child, "child", false, "serve one game: in memory, on a free port, with a new key, until the parent process ends")
 	flags.IntVar(&f.parent, "parent", 0, "stop when the process with this `id` ends")
 	flags.StringVar(&f.addressFile, "address-file", "", "once listening, write the address, and a child's key, to this `file` as JSON")
@@ -92,6 +98,9 @@ func (f *serveFlags) settle(cmd *cobra.Command) (err error) {
 		return err
 	}
 	if c.ReadKeys, err = readKeys("read-key", f.readKeys, f.readKeyFile); err != nil {
+		return err
+	}
+	if c.Watches, err = watches(f.watched, f.watchLoss); err != nil {
 		return err
 	}
 	if f.child {
@@ -171,6 +180,23 @@ func readKeys(flag string, values []string, path string) (keys []string, _ error
 		return nil, fmt.Errorf("%s: there is no key in it", path)
 	}
 	return keys, nil
+}
+
+func watches(values []string, allowLoss bool) (all []server.Watch, _ error) {
+	for _, value := range values {
+		id, path, named := strings.Cut(value, "=")
+		if _, err := os.Stat(value); !named || err == nil {
+			id, path = strings.TrimSuffix(filepath.Base(value), filepath.Ext(value)), value
+		}
+		if id == "" || len(id) > 200 || path == "" {
+			return nil, fmt.Errorf("--watch is %q: write FILE, or ID=FILE with an id of up to 200 bytes", value)
+		}
+		if i := slices.IndexFunc(all, func(w server.Watch) bool { return w.ID == id }); i >= 0 {
+			return nil, fmt.Errorf("%s and %s can't both be the world %q; name one with --watch ID=FILE", all[i].Path, path, id)
+		}
+		all = append(all, server.Watch{ID: id, Path: path, AllowLoss: allowLoss})
+	}
+	return all, nil
 }
 
 func newLog(w io.Writer, format, levelName string) (*slog.Logger, error) {

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"maps"
 	"net/http"
 	"reflect"
 	"strconv"
@@ -40,6 +41,9 @@ func writeJSON(w io.Writer, v any) error {
 	if data = append(data, '\n'); err == nil {
 		if response, ok := w.(http.ResponseWriter); ok {
 			response.Header()["Content-Length"] = []string{strconv.Itoa(len(data))}
+			if p, isProblem := v.(*problemResponse); isProblem {
+				maps.Copy(response.Header(), p.headers())
+			}
 		}
 		_, _ = w.Write(data) // only fails if the caller has gone
 	}

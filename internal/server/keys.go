@@ -26,7 +26,6 @@ const (
 
 const (
 	shortestKey = 16
-	listEvents  = "list-events"
 	// keyParameter carries the key where a browser can't set a header: EventSource and WebSocket.
 	keyParameter = "access_token"
 )

@@ -38,6 +38,7 @@ func (s *Server) Serve(ctx context.Context, l net.Listener) error {
 	server := &http.Server{
 		Handler:           s.router,
 		BaseContext:       func(net.Listener) context.Context { return base },
+		ConnContext:       func(ctx context.Context, c net.Conn) context.Context { return context.WithValue(ctx, connKey{}, c) },
 		ConnState:         fresh.track,
 		MaxHeaderBytes:    maxHeaderBytes,
 		ReadHeaderTimeout: min(headerTimeout, s.config.ClientTimeout),
@@ -59,6 +60,7 @@ func (s *Server) Serve(ctx context.Context, l net.Listener) error {
 		s.log.Warn("closing requests that outlasted the shutdown", "waited", shutdownGrace)
 		return errors.Join(err, server.Close())
 	}
+	s.streams.sockets.Wait()
 	return err
 }
 

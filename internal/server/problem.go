@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"net/http"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -52,8 +51,8 @@ type problemResponse struct{ api.Problem }
 func (p *problemResponse) GetStatus() int            { return p.Status }
 func (p *problemResponse) ContentType(string) string { return problemType }
 
-// GetHeaders gives what HTTP asks of some statuses.
-func (p *problemResponse) GetHeaders() http.Header {
+// headers gives what HTTP asks of some statuses.
+func (p *problemResponse) headers() http.Header {
 	switch p.Status {
 	case http.StatusUnauthorized:
 		return http.Header{"Www-Authenticate": {`Bearer realm="kbd"`}}
@@ -121,8 +120,8 @@ func bodyTooLarge(limit int64) *api.Problem {
 // abort answers with a problem from outside huma.
 func abort(c *gin.Context, p *api.Problem) {
 	r := respondWith(p)
-	maps.Copy(c.Writer.Header(), r.GetHeaders())
 	c.Header("Content-Type", problemType)
-	c.AbortWithStatus(r.Status)
-	_ = jsonFormat.Marshal(c.Writer, r) // only fails if the caller has gone
+	c.Status(r.Status)
+	c.Abort()
+	_ = writeJSON(c.Writer, r) // A problem can always be encoded.
 }

@@ -42,6 +42,9 @@ type Config struct {
 	// Hosting says where worlds are kept: in memory by default. A server closes its Store.
 	Hosting host.Config
 
+	// Watches are the worlds that follow a file.
+	Watches []Watch
+
 	// MaxBody is the most bytes in a request's body.
 	MaxBody int64
 	// MaxStreams is how many readers may wait for events at once.
@@ -71,6 +74,7 @@ type Server struct {
 	keys        keyring
 	certificate *certificate
 	rules       map[routeName]rules
+	streams     *streams
 	checks      []readyCheck
 	heldBytes   atomic.Int64 // of the large bodies in flight
 
@@ -98,7 +102,7 @@ func New(config Config) (*Server, error) {
 	config.ClientTimeout = cmp.Or(config.ClientTimeout, DefaultClientTimeout)
 	s := &Server{
 		config: config, log: cmp.Or(config.Log, slog.Default()), rules: map[routeName]rules{}, ballast: make([]byte, 32<<20),
-		router: gin.New(), metrics: prometheus.NewRegistry(), stopping: make(chan struct{}),
+		router: gin.New(), metrics: prometheus.NewRegistry(), stopping: make(chan struct{}), streams: newStreams(),
 	}
 	var err error
 	if s.keys, err = newKeyring(config); err != nil {
@@ -142,8 +146,9 @@ func New(config Config) (*Server, error) {
 	s.knowledgeRoutes()
 	s.suggestionRoutes()
 	s.worldRoutes()
+	s.eventRoutes()
 	s.editorRoutes()
-	if err := completeOpenAPI(s.api.OpenAPI()); err != nil {
+	if err := errors.Join(completeOpenAPI(s.api.OpenAPI()), s.watchFiles()); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
 	return s, nil

@@ -15,6 +15,7 @@ import (
 
 	"github.com/kbd/kbd/affordance"
 	"github.com/kbd/kbd/api"
+	"github.com/kbd/kbd/internal/host"
 	"github.com/kbd/kbd/kb"
 	"github.com/kbd/kbd/world"
 )
@@ -28,9 +29,9 @@ type suggestionQuery struct {
 }
 
 func (s *Server) suggestionRoutes() {
-	a := &adviser{knowledge: s.knowledge, file: cmp.Or(os.Getenv("KBD_CORRECTIONS"), filepath.Join(s.config.DataDir, "corrections.txt"))}
+	a := &adviser{knowledge: s.knowledge, host: s.host, file: cmp.Or(os.Getenv("KBD_CORRECTIONS"), filepath.Join(s.config.DataDir, "corrections.txt"))}
 	op := func(id, method, path, summary string) huma.Operation {
-		return huma.Operation{OperationID: id, Method: method, Path: path, Summary: summary, Tags: []string{"suggestions"}}
+		return huma.Operation{OperationID: id, Method: method, Path: path, Summary: summary, Tags: []string{"suggestions"}, Errors: []int{http.StatusConflict}}
 	}
 	route(s, op("get-suggestion", http.MethodGet, "/v1/suggestions", "Suggest what an asset affords and wants"),
 		func(ctx context.Context, in *suggestionQuery) (*reply[suggestionJSON], error) {
@@ -52,13 +53,13 @@ func (s *Server) suggestionRoutes() {
 		})
 	route(s, op("list-corrections", http.MethodGet, "/v1/corrections", "List the corrections"),
 		func(context.Context, *struct{}) (*reply[api.Corrections], error) {
-			corrections, err := a.corrections()
+			corrections, err := a.corrections(s.host.Corrections())
 			return answer(api.Corrections{Corrections: convert(corrections, wireCorrection)}, err)
 		})
 	add := op("add-correction", http.MethodPost, "/v1/corrections", "Overrule a suggestion")
-	add.DefaultStatus = http.StatusCreated
-	route(s, add, func(_ context.Context, in *struct{ Body api.Correction }) (*reply[api.Correction], error) {
-		return answer(a.correct(in.Body))
+	add.DefaultStatus, add.Errors = http.StatusCreated, append(add.Errors, http.StatusServiceUnavailable)
+	route(s, add, func(ctx context.Context, in *struct{ Body api.Correction }) (*reply[api.Correction], error) {
+		return answer(a.correct(ctx, in.Body))
 	})
 	// huma has no way to say of a field that its object may be null.
 	concept := s.api.OpenAPI().Components.Schemas.Map()["Suggestion"].Properties["concept"]
@@ -84,18 +85,28 @@ func convert[From, To any](from []From, f func(From) To) []To {
 // An adviser keeps one Suggester, with its caches, while the knowledge and the corrections stay the same.
 type adviser struct {
 	knowledge *knowledge
+	host      *host.Host
 	file      string
+
+	// correcting is held while the store is waited for, so that suggestions go on meanwhile.
+	correcting sync.Mutex
 
 	mu        sync.Mutex
 	graph     *kb.Graph
-	read      fileStamp // of the file that applied came from
+	read      fileStamp  // of the file that applied came from
+	stored    [][]string // the host's corrections among them
 	applied   []affordance.Correction
 	suggester *affordance.Suggester
 }
 
-// corrections reads the file afresh, since people and the command line write to it too.
-func (a *adviser) corrections() ([]affordance.Correction, error) {
+// corrections reads the file afresh, since people and the command line write to it too,
+// and adds those of the store, which all nodes share.
+func (a *adviser) corrections(stored [][]string) ([]affordance.Correction, error) {
 	corrections, err := affordance.LoadCorrections(a.file)
+	for _, fields := range stored {
+		c, mistake := affordance.NewCorrection(fields...)
+		corrections, err = append(corrections, c), cmp.Or(err, mistake)
+	}
 	return corrections, brokenCorrections(err)
 }
 
@@ -105,7 +116,7 @@ func brokenCorrections(err error) error {
 	if !ok {
 		return err
 	}
-	p := problem(api.CodeConflict, "the server's corrections file has mistakes, and has to be mended first")
+	p := problem(api.CodeConflict, "the server's corrections have mistakes, and have to be mended first")
 	for _, mistake := range problems {
 		mistake.Pos.File = filepath.Base(mistake.Pos.File)
 		p.Errors = append(p.Errors, api.Fault{Location: mistake.Pos.String(), Message: mistake.Message})
@@ -128,13 +139,15 @@ func (a *adviser) with(f func(*affordance.Suggester) error) error {
 }
 
 func (a *adviser) current(graph *kb.Graph) (*affordance.Suggester, error) {
-	now := stampOf(a.file)
+	now, stored := stampOf(a.file), a.host.Corrections()
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	if graph == a.graph && now == a.read && now.settled {
+	// The host replaces its list, and never changes it.
+	sameStored := len(stored) == len(a.stored) && (len(stored) == 0 || &stored[0] == &a.stored[0])
+	if graph == a.graph && now == a.read && now.settled && sameStored {
 		return a.suggester, nil
 	}
-	corrections, err := a.corrections()
+	corrections, err := a.corrections(stored)
 	if err != nil {
 		return nil, err
 	}
@@ -145,7 +158,7 @@ func (a *adviser) current(graph *kb.Graph) (*affordance.Suggester, error) {
 		}
 		a.graph, a.applied, a.suggester = graph, corrections, s
 	}
-	a.read = now
+	a.read, a.stored = now, stored
 	return a.suggester, nil
 }
 
@@ -174,20 +187,26 @@ func (a *adviser) next(in api.NextObjectsRequest) (out api.NextObjects, err erro
 }
 
 // correct saves a correction if it can be applied.
-func (a *adviser) correct(in api.Correction) (api.Correction, error) {
+func (a *adviser) correct(ctx context.Context, in api.Correction) (api.Correction, error) {
 	graph, release := a.knowledge.acquire()
 	defer release()
+	a.correcting.Lock()
+	defer a.correcting.Unlock()
 	if _, err := a.current(graph); err != nil {
 		return in, err
 	}
 	a.mu.Lock()
-	defer a.mu.Unlock()
+	applied := a.applied
+	a.mu.Unlock()
 	c, err := affordance.NewCorrection(in.Fields...)
 	if err == nil {
-		_, err = affordance.New(graph, world.Std(), affordance.WithCorrections(a.applied...), affordance.WithCorrections(c))
+		_, err = affordance.New(graph, world.Std(), affordance.WithCorrections(applied...), affordance.WithCorrections(c))
 	}
-	if err != nil {
+	switch {
+	case err != nil:
 		return in, problem(api.CodeInvalid, "%.500s", err)
+	case a.host.Shared():
+		return wireCorrection(c), refusalOf("", a.host.AddCorrection(ctx, c.Fields()))
 	}
 	return wireCorrection(c), brokenCorrections(affordance.AppendCorrection(a.file, c))
 }

@@ -80,7 +80,6 @@ func (s *Server) worldRoutes() {
 		"The copy has the same state, clock and chance, and an event log of its own. Its id mustn't be in use.")
 	fork.DefaultStatus = http.StatusCreated
 	route(s, fork, w.fork)
-	route(s, worldOp("list-events", http.MethodGet, oneWorld+"/events", "Read a world's events after a cursor"), w.events)
 	route(s, readOnly(worldOp("plan-in-world", http.MethodPost, oneWorld+"/plans", "Plan in a live world, without changing it")), w.plan)
 	route(s, readOnly(worldOp("plan-in-file", http.MethodPost, "/v1/plans", "Plan in a world that comes with the request", http.StatusServiceUnavailable)), w.planInFile)
 	s.questionRoutes(w)
@@ -223,17 +222,6 @@ func (w *worlds) fork(ctx context.Context, in *struct {
 ) (*reply[api.World], error) {
 	status, err := w.Fork(ctx, in.ID, in.Body.ID, in.Key)
 	return answer(describeWorld(in.Body.ID, status), hostProblem(in.ID, err))
-}
-
-type eventsQuery struct {
-	InWorld
-	After string `query:"after" doc:"A cursor; with none, the log is read from its oldest event"`
-	Limit int    `query:"limit" default:"1000" minimum:"1" maximum:"10000"`
-}
-
-func (w *worlds) events(ctx context.Context, in *eventsQuery) (*reply[api.Events], error) {
-	page, err := w.Events(ctx, in.ID, in.After, in.Limit)
-	return answer(api.Events{Events: page.Events, Cursor: page.Cursor, More: page.More}, hostProblem(in.ID, err))
 }
 
 // blame makes the engine's refusal, if there is one, the caller's problem.

@@ -9,6 +9,7 @@ import (
 	"net"
 	"net/http"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -20,7 +21,9 @@ import (
 type Server struct {
 	*api.Client
 	DataDir string
-	t       testing.TB
+	// Stop shuts the server down before the test ends, and waits for it.
+	Stop func()
+	t    testing.TB
 }
 
 // Start serves on a free loopback port until the test ends, from an empty data
@@ -47,17 +50,18 @@ func Start(t testing.TB, config server.Config) *Server {
 	ctx, stop := context.WithCancel(context.Background())
 	served := make(chan error)
 	go func() { served <- s.Serve(ctx, l) }()
-	t.Cleanup(func() {
+	shutDown := sync.OnceFunc(func() {
 		stop()
 		if err := errors.Join(<-served, s.Close()); err != nil {
 			t.Error(err)
 		}
 	})
+	t.Cleanup(shutDown)
 	client := &api.Client{URL: "http://" + l.Addr().String()}
 	if len(config.Keys) > 0 {
 		client.Key = config.Keys[0]
 	}
-	return &Server{client, config.DataDir, t}
+	return &Server{client, config.DataDir, shutDown, t}
 }
 
 // A Response has been read to its end.
