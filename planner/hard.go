@@ -117,7 +117,7 @@ func (s *search) advanceHard() (reached int64, over bool) {
 	done := h.Step()
 	s.spend(h.Nodes() - h.charged)
 	h.charged = h.Nodes()
-	s.goingNow()
+	s.spent = !s.goingNow() || h.Bytes() > mostBytes
 	if h.Found && h.Cost < h.offered {
 		h.offered = h.Cost
 		s.offer(h.steps())

@@ -15,6 +15,7 @@ type pass struct {
 	done        []*closed // By place.
 	begun       int       // The expansions before it.
 	nodesBefore int
+	bytes       int64 // About what its subgoals take.
 	refusals    int
 
 	scratch  []bound
@@ -72,7 +73,7 @@ func (f *frontier) pop() *node {
 }
 
 func (p *pass) reset() {
-	p.open, p.done, p.plan, p.refusals = emptied(p.open), emptied(p.done), emptied(p.plan), 0
+	p.open, p.done, p.plan, p.refusals, p.bytes = emptied(p.open), emptied(p.done), emptied(p.plan), 0, 0
 	p.nodeSlab.reset()
 	p.subgoals.reset()
 	p.trie.reset()
@@ -148,6 +149,9 @@ func (s *search) push(n node) {
 		n.rank, n.tie = s.estimate.work(n.goal), n.rank
 	}
 	s.spend(1)
+	if s.pass.bytes += int64(128 + 32*len(n.goal)); s.pass.bytes > mostBytes {
+		s.spent = true
+	}
 	n.goal = s.pass.subgoals.clone(n.goal)
 	s.pass.open.push(s.pass.nodeSlab.keep(n))
 }

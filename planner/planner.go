@@ -102,11 +102,12 @@ type Task struct {
 	Spent func() int
 }
 
-// Options tune a search. The zero value finds a cheapest plan without limit.
+// Options tune a search. The zero value finds a cheapest plan.
 type Options struct {
 	// Fast accepts a dearer plan for a shorter search.
 	Fast bool
-	// Nodes, unless it is 0, bounds the actions fetched and subgoals made.
+	// Nodes, unless it is 0, bounds the actions fetched and subgoals made. Work on
+	// the estimates of a hard task counts as the nodes that it could have made.
 	Nodes int
 }
 
@@ -117,7 +118,7 @@ type Reason string
 const (
 	// Unreachable is a proof that there is no plan.
 	Unreachable Reason = "unreachable"
-	// Budget means that the nodes ran out or the context ended.
+	// Budget means that the nodes or the memory ran out, or the context ended.
 	Budget Reason = "budget"
 	// Unsupported means that there were plans, but Verify refused all it was shown.
 	Unsupported Reason = "unsupported"

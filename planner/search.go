@@ -12,10 +12,13 @@ const (
 	mostSpared = 16
 	// mostReused is the size in nodes of the largest search whose memory is kept.
 	mostReused = 4096
+	// mostBytes bounds the memory of the subgoals of a pass, or of a hard search.
+	mostBytes = 2 << 30
 )
 
-// Search finds a plan for the task. Without a limit in the options or the
-// context it may run for ever, on numbers that are bounded on both sides.
+// Search finds a plan for the task. Without a limit in the options or the context,
+// it gives up only when its subgoals fill about two gigabytes. A search that gives
+// up may still have found a plan, which then is not marked optimal.
 func Search(ctx context.Context, task Task, options Options) Result {
 	result, _ := NewSearcher(task, options).Run(ctx, math.MaxInt)
 	return result

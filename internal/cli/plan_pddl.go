@@ -12,9 +12,6 @@ import (
 	"github.com/kbd/kbd/planner"
 )
 
-// pddlNodes keeps a search within a few gigabytes.
-const pddlNodes = 30_000_000
-
 // pddlPlan is a world's plan with another kind of steps.
 type pddlPlan struct {
 	engine.Plan
@@ -49,7 +46,7 @@ func (p *pddlPlan) solve(ctx context.Context, problem *planner.Problem, fast boo
 	if err != nil {
 		return err
 	}
-	r := planner.Search(ctx, task, planner.Options{Fast: fast, Nodes: pddlNodes})
+	r := planner.Search(ctx, task, planner.Options{Fast: fast})
 	p.Found, p.Optimal, p.Cost, p.Reason = r.Found, r.Optimal, float64(r.Cost)/float64(problem.Unit), r.Reason
 	for _, a := range r.Steps {
 		p.Steps = append(p.Steps, a.Data.(pddl.Step))

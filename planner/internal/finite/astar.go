@@ -3,25 +3,30 @@ package finite
 import (
 	"math"
 	"slices"
+	"sort"
 )
 
-// astar looks for a cheapest plan. Pattern databases judge every subgoal. LM-cut
-// and subsumption are dearer, so they look only at those about to be expanded, and
-// only for as long as they earn their keep.
+// astar looks for a cheapest plan. Pattern databases judge every subgoal. LM-cut,
+// if it is used, and subsumption are dearer, so they look only at those about to
+// be expanded, and subsumption only for as long as it earns its keep.
 type astar struct {
 	*regressor
 	store      *store
 	open       queue
 	databases  *databases
-	landmarks  *landmarks
+	landmarks  *landmarks // Or nil.
 	expanded   *expanded
 	symmetries []symmetry
 
 	cuts, subsumptions yield
 	current, scratch   subgoal
-	// No plan costs less than floor, and none that costs ceiling or more is wanted.
-	floor, ceiling int64
+	// No plan that costs this or more is wanted.
+	ceiling int64
+	// floors has each rise of the cost below which there is no plan.
+	floors []milestone
 }
+
+type milestone struct{ floor, work int64 }
 
 // yield is the share of recent tries in which a tool helped.
 type yield int32
@@ -34,27 +39,42 @@ func (y *yield) note(helped bool) {
 	}
 }
 
-func newAstar(m *model, symmetries []symmetry) *astar {
+func newAstar(d *databases, l *landmarks, symmetries []symmetry) *astar {
+	m := d.model
 	a := &astar{
-		regressor: newRegressor(m), store: newStore(m), databases: newDatabases(m), landmarks: newLandmarks(m),
+		regressor: newRegressor(m), store: newStore(m), databases: d, landmarks: l,
 		expanded: newExpanded(), symmetries: symmetries, current: m.newSubgoal(), scratch: m.newSubgoal(),
-		cuts: wholeYield / 4, subsumptions: wholeYield / 4, ceiling: Never,
+		cuts: wholeYield / 2, subsumptions: wholeYield / 4, ceiling: Never, floors: []milestone{{}},
 	}
 	a.add(m.goal, node{})
 	return a
 }
 
-// searching is the work done on subgoals, and total includes the learning.
-func (a *astar) searching() int64 {
-	return a.work + a.databases.work + a.landmarks.work + a.expanded.work
+func (a *astar) total() int64 { return a.work + a.expanded.work }
+
+// floorAt is the floor as it was after that much work.
+func (a *astar) floorAt(work int64) int64 {
+	return a.floors[sort.Search(len(a.floors), func(i int) bool { return a.floors[i].work > work })-1].floor
 }
-func (a *astar) total() int64 { return a.searching() + a.databases.study }
+
+// leads reports whether a search with LM-cut got further than one without for the
+// same work. If they got equally far, LM-cut has to be telling it something.
+func (a *astar) leads(other *astar) bool {
+	work := min(a.total(), other.total())
+	mine, theirs := a.floorAt(work), other.floorAt(work)
+	return mine > theirs || mine == theirs && a.cuts > wholeYield/2
+}
+
+func (a *astar) lookUp(n *node, s subgoal) {
+	n.guess, n.edition = max(n.guess, a.databases.estimate(s)), a.databases.edition
+	a.work += a.databases.effort
+}
 
 func (a *astar) add(s subgoal, n node) {
 	id, isNew := a.store.intern(s)
 	old := a.store.node(id)
 	if isNew {
-		n.guess, n.edition = max(n.guess, a.databases.estimate(s)), a.databases.edition
+		a.lookUp(&n, s)
 	} else if n.cost < old.cost {
 		n.guess, n.edition, n.cut = max(n.guess, old.guess), old.edition, old.cut
 	} else {
@@ -75,19 +95,16 @@ func (a *astar) queue(id int32, n *node) {
 // the ceiling.
 func (a *astar) step() (plan []int32, found, done bool) {
 	if len(a.open) == 0 || a.open[0].rank >= a.ceiling {
-		a.floor = a.ceiling
 		return nil, false, true
-	}
-	if d := a.databases; d.rounds == 0 || d.study < a.searching() {
-		d.learn()
-		return nil, false, false
 	}
 	e := a.open.pop()
 	n, s := a.store.node(e.id), a.current
 	if a.work += 200; n.closed || e.rank != n.cost+n.guess {
 		return nil, false, false
 	}
-	a.floor = max(a.floor, e.rank)
+	if e.rank > a.floors[len(a.floors)-1].floor {
+		a.floors = append(a.floors, milestone{e.rank, a.total()})
+	}
 	if a.store.unpack(e.id, s); a.holdsAtStart(s) {
 		return a.plan(e.id), true, true
 	}
@@ -110,10 +127,11 @@ func (a *astar) step() (plan []int32, found, done bool) {
 func (a *astar) raise(n *node, s subgoal) bool {
 	before := n.guess
 	if n.edition != a.databases.edition {
-		n.guess, n.edition = max(n.guess, a.databases.estimate(s)), a.databases.edition
+		a.lookUp(n, s)
 	}
-	if n.guess == before && !n.cut && (a.cuts > wholeYield/8 || a.landmarks.work < a.searching()/16) {
-		n.guess, n.cut = max(n.guess, a.landmarks.estimate(s)), true
+	if l := a.landmarks; l != nil && n.guess == before && !n.cut {
+		n.guess, n.cut = max(n.guess, l.estimate(s)), true
+		a.work, l.work = a.work+l.work, 0
 		a.cuts.note(n.guess > before)
 	}
 	return n.guess > before
@@ -121,7 +139,7 @@ func (a *astar) raise(n *node, s subgoal) bool {
 
 func (a *astar) subsumed(n *node, s subgoal) bool {
 	const mostBranches = 1 << 23
-	if a.subsumptions < wholeYield/32 && a.expanded.work > a.searching()/16 {
+	if a.subsumptions < wholeYield/32 && a.expanded.work > a.work/16 {
 		return false
 	}
 	found := a.expanded.subsumes(0, s, n.cost)

@@ -7,13 +7,15 @@ import "slices"
 // fact not yet seen at its level, which is what gets it off a plateau.
 type greedy struct {
 	*regressor
-	store   *store
-	alone   []int64 // By fact: its additive cost.
-	by      []int32 // By fact: the op that gives it that.
-	open    [3]queue
-	turn    int
-	levels  map[int64]bitset
-	current subgoal
+	store *store
+	// databases are those of A*, once that has begun. They know more dead ends.
+	databases *databases
+	alone     []int64 // By fact: its additive cost.
+	by        []int32 // By fact: the op that gives it that.
+	open      [4]queue
+	turn      int
+	levels    map[int64]bitset
+	current   subgoal
 
 	counted []uint32 // By op: the last relaxed plan that it was in.
 	plans   uint32
@@ -46,6 +48,13 @@ func (g *greedy) add(s subgoal, n node) {
 	steps, total := g.relaxedPlan(s)
 	if total >= Never {
 		return
+	}
+	if d := g.databases; d != nil {
+		guess := d.estimate(s)
+		if g.work += d.effort; guess >= Never {
+			return
+		}
+		g.open[3].push(entry{guess, id, id})
 	}
 	if g.levels[steps] == nil {
 		g.levels[steps] = g.newBitset()

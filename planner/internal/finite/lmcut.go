@@ -9,14 +9,14 @@ import "slices"
 type landmarks struct {
 	*model
 	base, now relaxation
-	roots     []int32 // The ops that need nothing.
 
-	zone    []zone // By fact.
-	goal    []int32
-	stack   []int32
-	cut     []int32
-	pending queue
-	work    int64
+	nearGoal bitset
+	goal     []int32
+	inCut    []bool // By op.
+	stack    []int32
+	cut      []int32
+	pending  queue
+	work     int64
 }
 
 // relaxation is an h-max table.
@@ -26,22 +26,11 @@ type relaxation struct {
 	dearest []int32 // By op: the need that is dearest to reach, or free.
 }
 
-type zone uint8
-
-const (
-	unseen   zone = iota
-	nearGoal      // The goal follows from it at no cost.
-	nearStart
-)
-
 func newLandmarks(m *model) *landmarks {
-	l := &landmarks{model: m, zone: make([]zone, m.facts())}
+	l := &landmarks{model: m, inCut: make([]bool, len(m.ops)), nearGoal: m.newBitset()}
 	r := relaxation{reach: m.relax(func(o *op) int64 { return o.cost }, func(a, b int64) int64 { return max(a, b) }, nil)}
-	for i, o := range m.ops {
+	for _, o := range m.ops {
 		r.cost, r.dearest = append(r.cost, o.cost), append(r.dearest, r.dearestOf(o.needs))
-		if len(o.needs) == 0 {
-			l.roots = append(l.roots, int32(i))
-		}
 	}
 	l.base, l.now = r, relaxation{slices.Clone(r.reach), slices.Clone(r.cost), slices.Clone(r.dearest)}
 	return l
@@ -105,7 +94,7 @@ func (l *landmarks) estimate(s subgoal) (total int64) {
 	copy(r.reach, l.base.reach)
 	copy(r.cost, l.base.cost)
 	copy(r.dearest, l.base.dearest)
-	l.goal = l.goal[:0]
+	l.goal, l.work = l.goal[:0], l.work+int64(len(r.cost)+len(r.reach))
 	for _, f := range s {
 		if f != free && !l.atStart(f) {
 			l.goal = append(l.goal, f)
@@ -129,50 +118,32 @@ func (l *landmarks) estimate(s subgoal) (total int64) {
 	}
 }
 
-// findCut lists the ops that lead from the start's side into the facts from which
-// the last one follows for nothing.
+// findCut lists the ops that lead into the facts from which the last one follows for
+// nothing. It doesn't ask whether they can be reached without those facts, which
+// would make for slightly better cuts in three times the time.
 func (l *landmarks) findCut(last int32) {
 	r := &l.now
-	clear(l.zone)
-	l.zone[last], l.stack, l.cut = nearGoal, append(l.stack[:0], last), l.cut[:0]
+	clear(l.nearGoal)
+	l.nearGoal.add(last)
+	l.stack, l.cut = append(l.stack[:0], last), l.cut[:0]
 	for n := 0; n < len(l.stack); n++ {
-		l.work += int64(2 * len(l.achievers[l.stack[n]]))
+		l.work += int64(10 + 4*len(l.achievers[l.stack[n]]))
 		for _, i := range l.achievers[l.stack[n]] {
-			if f := r.dearest[i]; r.cost[i] == 0 && f != free && l.zone[f] != nearGoal {
-				l.zone[f], l.stack = nearGoal, append(l.stack, f)
+			if f := r.dearest[i]; r.cost[i] == 0 && f != free && !l.nearGoal.has(f) {
+				l.nearGoal.add(f)
+				l.stack = append(l.stack, f)
 			}
 		}
 	}
-	l.stack = append(l.stack[:0], l.start...)
-	for _, f := range l.start {
-		l.zone[f] = nearStart
-	}
-	for _, i := range l.roots {
-		l.cross(i)
-	}
-	for n := 0; n < len(l.stack); n++ {
-		f := l.stack[n]
-		l.work += int64(10 + 5*len(l.users[f]))
-		for _, i := range l.users[f] {
-			if r.dearest[i] == f {
-				l.cross(i)
+	for _, f := range l.stack {
+		for _, i := range l.achievers[f] {
+			if need := r.dearest[i]; (need == free || !l.nearGoal.has(need)) && !l.inCut[i] {
+				l.cut, l.inCut[i] = append(l.cut, i), true
 			}
 		}
 	}
-}
-
-func (l *landmarks) cross(i int32) {
-	sets := l.ops[i].sets
-	for _, f := range sets {
-		if l.zone[f] == nearGoal {
-			l.cut = append(l.cut, i)
-			return
-		}
-	}
-	for _, f := range sets {
-		if l.zone[f] == unseen {
-			l.zone[f], l.stack = nearStart, append(l.stack, f)
-		}
+	for _, i := range l.cut {
+		l.inCut[i] = false
 	}
 }
 

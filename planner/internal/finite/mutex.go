@@ -5,84 +5,111 @@ import (
 	"slices"
 )
 
-// findMutexes works out which pairs of facts can be reached together, as h² does.
-// It drops the ops that can never be used, and gives the others the needs that
-// follow from theirs. It gives up when going reports false.
-func (m *model) findMutexes(going func() bool) (work int64, ok bool) {
-	together := make([]bitset, m.facts())
-	for f := range together {
-		together[f] = m.newBitset()
+// pairs works out which pairs of facts can be reached together, as h² does.
+type pairs struct {
+	*model
+	together        []bitset // By fact.
+	reached, beside bitset
+	used, barred    []bool // By op.
+	work            int64
+}
+
+func newPairs(m *model) *pairs {
+	p := &pairs{model: m, reached: m.newBitset(), beside: m.newBitset(), used: make([]bool, len(m.ops)), barred: make([]bool, len(m.ops))}
+	for range m.facts() {
+		p.together = append(p.together, m.newBitset())
 	}
-	m.possible, m.left = m.newBitset(), m.newBitset()
-	for _, f := range m.start {
-		m.possible.add(f)
+	p.work = int64(m.facts() * (50 + 4*len(p.reached)))
+	return p
+}
+
+func (p *pairs) addStart() {
+	for _, f := range p.start {
+		p.reached.add(f)
 	}
-	for _, f := range m.start {
-		copy(together[f], m.possible)
+	for _, f := range p.start {
+		copy(p.together[f], p.reached)
 	}
-	used := make([]bool, len(m.ops))
+}
+
+// close applies ops until no new pair turns up. It gives up when going reports false.
+func (p *pairs) close(going func() bool) bool {
 	for grew := true; grew; {
 		grew = false
 		// The planner lists actions from the goal backward, so this order settles sooner.
-		for i := range slices.Backward(m.ops) {
+		for i := range slices.Backward(p.ops) {
 			if i%256 == 0 && !going() {
-				return work, false
+				return false
 			}
-			o := &m.ops[i]
-			if used[i] = used[i] || !slices.ContainsFunc(o.needs, func(f int32) bool { return !together[f].hasAll(o.needs) }); used[i] {
-				grew = m.pairUp(o, together) || grew
-				work += int64(40 + len(m.left)*(len(o.needs)+len(o.sets)))
-			}
+			o := &p.ops[i]
+			p.work += 10
+			p.used[i] = p.used[i] || !p.barred[i] && !slices.ContainsFunc(o.needs, func(f int32) bool { return !p.together[f].hasAll(o.needs) })
+			grew = p.used[i] && p.pairUp(o) || grew
 		}
 	}
-	for _, row := range together {
-		for i := range row {
-			row[i] = ^row[i]
-		}
-	}
-	m.mutex = together
+	return true
+}
 
-	kept, s := m.ops[:0], m.newSubgoal()
-	for i, o := range m.ops {
-		if i%256 == 0 && !going() {
-			return work, false
+// apply changes p.beside from what may hold before the op to what may hold after it.
+func (p *pairs) apply(o *op) {
+	for _, f := range o.sets {
+		end := p.first[p.varOf[f]+1]
+		for g := p.beside.next(p.first[p.varOf[f]], end); g < end; g = p.beside.next(g+1, end) {
+			p.beside.remove(g)
 		}
-		if used[i] && m.tighten(&o, s) {
-			kept = append(kept, o)
-		}
+		p.beside.add(f)
+		p.reached.add(f)
 	}
-	m.ops = kept
-	return work + int64(len(used)*(500+10*len(s))), true
 }
 
 // pairUp records what holds together after the op, and reports whether any is new.
-func (m *model) pairUp(o *op, together []bitset) (grew bool) {
-	beside := m.left
-	copy(beside, m.possible)
+func (p *pairs) pairUp(o *op) (grew bool) {
+	copy(p.beside, p.reached)
 	for _, f := range o.needs {
-		for i, word := range together[f] {
-			beside[i] &= word
+		for i, word := range p.together[f] {
+			p.beside[i] &= word
 		}
 	}
+	p.apply(o)
 	for _, f := range o.sets {
-		end := m.first[m.varOf[f]+1]
-		for g := beside.next(m.first[m.varOf[f]], end); g < end; g = beside.next(g+1, end) {
-			beside.remove(g)
-		}
-		beside.add(f)
-		m.possible.add(f)
-	}
-	for _, f := range o.sets {
-		for i, word := range beside {
-			fresh := word &^ together[f][i]
-			together[f][i] |= fresh
+		for i, word := range p.beside {
+			fresh := word &^ p.together[f][i]
+			p.together[f][i] |= fresh
 			for ; fresh != 0; fresh &= fresh - 1 {
-				together[i*64+bits.TrailingZeros64(fresh)].add(f)
+				p.together[i*64+bits.TrailingZeros64(fresh)].add(f)
 				grew = true
 			}
 		}
 	}
+	p.work += int64(40 + len(p.beside)*(len(o.needs)+len(o.sets)))
 	return grew
+}
+
+// findMutexes finds the pairs of facts that never hold together. It drops the ops
+// that can never be used, and gives the others the needs that follow from theirs.
+func (m *model) findMutexes() (work int64, ok bool) {
+	p := newPairs(m)
+	if p.addStart(); !p.close(m.going) {
+		return p.work, false
+	}
+	for _, row := range p.together {
+		for i := range row {
+			row[i] = ^row[i]
+		}
+	}
+	m.mutex, m.possible, m.left = p.together, p.reached, m.newBitset()
+
+	kept, s := m.ops[:0], m.newSubgoal()
+	for i, o := range m.ops {
+		if i%256 == 0 && !m.going() {
+			return p.work, false
+		}
+		if p.used[i] && m.tighten(&o, s) {
+			kept = append(kept, o)
+		}
+	}
+	m.ops = kept
+	return p.work + int64(len(p.used)*(500+10*len(s))), true
 }
 
 // tighten adds to the op's needs the former values of what it sets, where only one
@@ -120,6 +147,11 @@ func (m *model) beside(set bitset, facts []int32) {
 // reports whether it leaves each of them some.
 func (m *model) complete(s subgoal) bool {
 	m.beside(m.left, s)
+	if m.triples != nil {
+		for _, f := range s {
+			m.exclude(f, s)
+		}
+	}
 	for again := true; again; {
 		again = false
 		for v, f := range s {
@@ -133,74 +165,15 @@ func (m *model) complete(s subgoal) bool {
 			if m.left.next(f+1, end) == end {
 				s[v], again = f, true
 				m.left.subtract(m.mutex[f])
+				m.exclude(f, s)
+			}
+		}
+		for i := range m.balances {
+			fixed, ok := m.settle(&m.balances[i], s)
+			if again = again || fixed; !ok {
+				return false
 			}
 		}
 	}
 	return !slices.ContainsFunc(s, func(f int32) bool { return f != free && !m.left.has(f) })
-}
-
-// regressor finds the subgoals that come before a subgoal.
-type regressor struct {
-	*model
-	wanted, allowed bitset
-	child           subgoal
-	tried           []uint32 // By op: the last call that tried it.
-	calls           uint32
-	work            int64
-}
-
-func newRegressor(m *model) *regressor {
-	return &regressor{model: m, wanted: m.newBitset(), allowed: m.newBitset(), child: m.newSubgoal(), tried: make([]uint32, len(m.ops))}
-}
-
-// each shows every op that can be the last step to s, with what must hold before
-// it. The child is only lent, and visit may change it.
-func (r *regressor) each(s subgoal, visit func(op int32, child subgoal)) {
-	r.calls++
-	r.beside(r.allowed, s)
-	clear(r.wanted)
-	for _, f := range s {
-		if f != free {
-			r.wanted.add(f)
-		}
-	}
-	for _, f := range s {
-		if f == free {
-			continue
-		}
-		r.work += int64(10 + 6*len(r.achievers[f]))
-		for _, i := range r.achievers[f] {
-			if r.tried[i] == r.calls {
-				continue
-			}
-			if r.tried[i] = r.calls; r.allowed.hasAll(r.ops[i].after) && r.regress(s, &r.ops[i]) {
-				r.work += int64(150 + len(s)*(12+len(r.wanted)))
-				visit(i, r.child)
-			}
-		}
-	}
-}
-
-func (r *regressor) regress(s subgoal, o *op) bool {
-	// What the op leaves alone has to hold beside what it uses up.
-	for _, f := range o.sets {
-		r.wanted.remove(f)
-	}
-	clash := slices.ContainsFunc(o.lost, func(f int32) bool { return r.wanted.meets(r.mutex[f]) })
-	for _, f := range o.sets {
-		if s[r.varOf[f]] == f {
-			r.wanted.add(f)
-		}
-	}
-	if clash {
-		return false
-	}
-	copy(r.child, s)
-	for _, f := range o.sets {
-		r.child[r.varOf[f]] = free
-	}
-	for _, f := range o.needs {
-		r.child[r.varOf[f]] = f
-	}
-	return r.complete(r.child)
 }

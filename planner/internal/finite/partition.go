@@ -29,8 +29,8 @@ type databases struct {
 	seen    int
 	rounds  int
 	random  random
-	// The work of estimating, and of learning.
-	work, study int64
+	// The work of one estimate, and of all learning.
+	effort, study int64
 }
 
 type partition struct {
@@ -65,11 +65,11 @@ func (d *databases) estimate(s subgoal) (most int64) {
 				return Never
 			}
 		}
-		if d.work += int64(3 * len(part.lookups)); total > most {
+		if total > most {
 			most, best = total, part
 		}
 	}
-	if d.work += int64(10 * len(d.used)); best != nil {
+	if best != nil {
 		best.merit++
 	}
 	return most
@@ -94,7 +94,6 @@ func (d *databases) learn() {
 		target = d.goal
 	}
 	part := d.partition(d.order(target), target, d.rounds%3 == 0)
-	work := d.work
 	for _, s := range d.samples {
 		var total int64
 		for _, l := range part.lookups {
@@ -104,7 +103,7 @@ func (d *databases) learn() {
 			part.merit++
 		}
 	}
-	d.work, d.study = work, d.study+d.work-work+int64(12*len(d.samples)*len(part.lookups))
+	d.study += int64(len(d.samples)) * (d.effort + int64(12*len(part.lookups)))
 	if part.merit > 0 {
 		d.adopt(part)
 	}
@@ -167,12 +166,14 @@ func (d *databases) partition(order []*pattern, target subgoal, inward bool) *pa
 		totals[i] = values
 	}
 	for i, p := range order {
-		if p.full[p.number(d.model, target)] > 0 {
+		if p.full[p.number(d.model, target)] > 0 && d.going() {
 			take(i, p.toward(p.matching(d.model, target), costs, inward))
 		}
 	}
 	for i, p := range order {
-		take(i, p.distances(p.out, []int32{0}, costs, mostValue))
+		if d.going() {
+			take(i, p.distances(p.out, []int32{0}, costs, mostValue))
+		}
 	}
 	part := &partition{}
 	for i, p := range order {
@@ -233,4 +234,8 @@ func (d *databases) adopt(part *partition) {
 	}
 	d.numbers = make([]int32, len(d.used))
 	d.edition++
+	d.effort = int64(10 * len(d.used))
+	for _, part := range d.partitions {
+		d.effort += int64(3 * len(part.lookups))
+	}
 }

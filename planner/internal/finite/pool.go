@@ -1,13 +1,11 @@
 package finite
 
-import (
-	"slices"
-)
+import "slices"
 
 const (
 	// mostArcs bounds one pattern, and mostPooled the effort of all together.
 	mostArcs   = 4 << 20
-	mostPooled = 200_000_000
+	mostPooled = 100_000_000
 	// mostIdle is how many rounds a pattern stays without being of use.
 	mostIdle = 4
 )

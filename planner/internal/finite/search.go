@@ -3,14 +3,16 @@ package finite
 const (
 	// workPerNode converts work that makes no subgoal into nodes.
 	workPerNode = 2000
-	// mostMatching bounds the work of finding symmetries.
-	mostMatching = 300_000_000
+	// mostPreparing bounds the work of finding balances, triples or symmetries.
+	mostPreparing = 300_000_000
 	// headStart is the work that the greedy search may do before A* begins.
 	headStart = 20_000_000
 )
 
-// Search is a search that runs in steps. A greedy search and A* take turns, so that
-// there is soon some plan even where the cheapest is out of reach.
+// Search is a search that runs in steps. A greedy search goes first, so that there
+// is soon some plan even where the cheapest is out of reach. Then two A* searches
+// race, with LM-cut and without, since it is on some tasks far the better guide and
+// on others just slow. The one that is ahead gets most of the work.
 type Search struct {
 	// Plan, once Found, is the best so far, as positions in the task's actions.
 	Plan  []int
@@ -20,21 +22,27 @@ type Search struct {
 	model       *model
 	fast        bool
 	greedy      *greedy // Until it has found a plan.
-	astar       *astar
+	databases   *databases
+	racers      []*astar
 	work, nodes int64 // Of the parts that are over.
 }
 
 // New prepares a search, which takes any plan if it is fast and otherwise a cheapest
-// one. It gives nil if going reports false meanwhile.
+// one. Once going reports false, it gives nil, or a step ends early
+// and is to be the last.
 func New(t *Task, fast bool, going func() bool) *Search {
-	m := newModel(t)
-	work, ok := m.findMutexes(going)
+	m := newModel(t, going)
+	work, ok := m.findMutexes()
 	if !ok {
 		return nil
 	}
 	m.index()
 	s := &Search{model: m, fast: fast, work: work}
-	if m.complete(m.goal) {
+	if !m.complete(m.goal) {
+		return s
+	}
+	balances, work := m.findBalances(mostPreparing)
+	if s.work += work + m.adoptBalances(balances); m.complete(m.goal) {
 		s.greedy = newGreedy(m)
 	}
 	return s
@@ -43,45 +51,83 @@ func New(t *Task, fast bool, going func() bool) *Search {
 // Step does a piece of work, and reports whether the search is over. If it is and
 // has found nothing, there is no plan.
 func (s *Search) Step() (done bool) {
-	if s.greedy == nil && s.astar == nil && !s.Found {
-		return true
+	var racing, study int64
+	if s.racers != nil {
+		racing, study = s.racers[0].total()+s.racers[1].total(), s.databases.study
 	}
-	if s.greedyIsNext() {
+	switch {
+	case s.greedy == nil && !s.Found:
+		return true
+	case s.greedyIsNext(racing + study):
 		plan, found, done := s.greedy.step()
 		if found {
 			s.keep(plan)
-			s.work, s.nodes, s.greedy = s.work+s.greedy.work, s.nodes+int64(s.greedy.store.count), nil
+			s.dropGreedy()
 		}
 		return done && (s.fast || !found)
+	case s.racers == nil:
+		return !s.lineUp()
+	case s.databases.rounds == 0 || 2*study < racing:
+		s.databases.learn()
+	default:
+		return s.race()
 	}
-	if s.astar == nil {
-		symmetries, work := s.model.findSymmetries(mostMatching)
-		s.astar, s.work = newAstar(s.model, symmetries), s.work+work
-		return false
-	}
-	if s.Found {
-		s.astar.ceiling = s.Cost
-	}
-	plan, found, done := s.astar.step()
-	if found {
-		s.keep(plan)
-	}
-	return done
+	return false
 }
 
 // greedyIsNext gives the search that is asked for most of the work.
-func (s *Search) greedyIsNext() bool {
-	var other int64
-	if s.astar != nil {
-		other = s.astar.total()
-	}
+func (s *Search) greedyIsNext(others int64) bool {
 	switch {
 	case s.greedy == nil:
 		return false
 	case s.fast:
-		return s.greedy.work < 10*headStart+4*other
+		return s.greedy.work < 5*headStart+2*others
 	}
-	return s.greedy.work < headStart+other/8
+	return s.greedy.work < headStart+others/8
+}
+
+// lineUp does the preparation that only a hard task is worth, and reports whether
+// the goal may still be reached.
+func (s *Search) lineUp() bool {
+	m := s.model
+	learned, work := m.findTriples(mostPreparing)
+	if s.work += work; !m.complete(m.goal) {
+		return false
+	}
+	symmetries, work := m.findSymmetries(mostPreparing)
+	s.databases, s.work = newDatabases(m), s.work+work
+	s.racers = []*astar{newAstar(s.databases, newLandmarks(m), symmetries), newAstar(s.databases, nil, symmetries)}
+	if s.greedy != nil && learned {
+		s.dropGreedy()
+		s.greedy = newGreedy(m)
+	}
+	if s.greedy != nil {
+		s.greedy.databases = s.databases
+	}
+	return true
+}
+
+func (s *Search) dropGreedy() {
+	s.work, s.nodes, s.greedy = s.work+s.greedy.work, s.nodes+int64(s.greedy.store.count), nil
+}
+
+func (s *Search) race() (done bool) {
+	const lead = 5 // How many times the other's work the one ahead gets.
+	next, other := s.racers[0], s.racers[1]
+	if !next.leads(other) {
+		next, other = other, next
+	}
+	if next.total() > lead*other.total() {
+		next = other
+	}
+	if s.Found {
+		next.ceiling = s.Cost
+	}
+	plan, found, done := next.step()
+	if found {
+		s.keep(plan)
+	}
+	return done
 }
 
 func (s *Search) keep(plan []int32) {
@@ -92,11 +138,11 @@ func (s *Search) keep(plan []int32) {
 }
 
 // Floor is a cost below which there is no plan.
-func (s *Search) Floor() int64 {
-	if s.astar == nil {
-		return 0
+func (s *Search) Floor() (floor int64) {
+	for _, a := range s.racers {
+		floor = max(floor, a.floors[len(a.floors)-1].floor)
 	}
-	return s.astar.floor
+	return floor
 }
 
 // Nodes counts the subgoals made, and the other work as if it had made some.
@@ -105,8 +151,22 @@ func (s *Search) Nodes() int {
 	if s.greedy != nil {
 		work, nodes = work+s.greedy.work, nodes+int64(s.greedy.store.count)
 	}
-	if s.astar != nil {
-		work, nodes = work+s.astar.total(), nodes+int64(s.astar.store.count)
+	if s.databases != nil {
+		work += s.databases.study
+	}
+	for _, a := range s.racers {
+		work, nodes = work+a.total(), nodes+int64(a.store.count)
 	}
 	return int(max(nodes, work/workPerNode))
+}
+
+// Bytes is about how much memory the subgoals take.
+func (s *Search) Bytes() (n int64) {
+	if s.greedy != nil {
+		n = s.greedy.store.bytes()
+	}
+	for _, a := range s.racers {
+		n += a.store.bytes()
+	}
+	return n
 }

@@ -94,10 +94,10 @@ func TestEachSearchAgreesWithExhaustiveSearch(t *testing.T) {
 			if mode != "greedy" && s.greedy != nil {
 				s.greedy.work = headStart
 			}
-			if mode == "A*" && s.greedy != nil {
-				s.greedy.work = Never
-			}
 			for done := false; !done; {
+				if mode == "A*" && s.greedy != nil {
+					s.greedy.work = Never
+				}
 				done = s.Step()
 			}
 			now := state(task.Start)
@@ -112,7 +112,7 @@ func TestEachSearchAgreesWithExhaustiveSearch(t *testing.T) {
 			}
 			if mode == "A*" && s.Found {
 				solved++
-				symmetric += uint64(min(1, len(s.astar.symmetries)))
+				symmetric += uint64(min(1, len(s.racers[0].symmetries)))
 			}
 		}
 	}
@@ -126,6 +126,8 @@ func TestNoEstimateIsTooHigh(t *testing.T) {
 	for seed := range *seeds / 4 {
 		task := randomTask(seed)
 		m := New(task, false, always).model
+		m.findTriples(mostPreparing)
+		m.balances, _ = m.findBalances(mostPreparing)
 		d, l := newDatabases(m), newLandmarks(m)
 		var states []subgoal
 		costs := distances(task)

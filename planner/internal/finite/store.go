@@ -53,6 +53,9 @@ func newStore(m *model) *store {
 	return st
 }
 
+// bytes is about what the nodes take, with their places in the table and in queues.
+func (st *store) bytes() int64 { return int64(st.count) * int64(80+8*len(st.packed)) }
+
 func (st *store) node(id int32) *node { return &st.nodes[id/pageSize][id%pageSize] }
 
 func (st *store) wordsOf(id int32) []uint64 {

@@ -87,7 +87,7 @@ func (m *model) findSymmetries(mostWork int64) (found []symmetry, work int64) {
 	last := map[uint64]int32{}
 	for _, b := range facts {
 		a, seen := last[base[b]]
-		if last[base[b]] = b; !seen || !m.possible.has(b) || root(a) == root(b) || x.work > x.most {
+		if last[base[b]] = b; !seen || !m.possible.has(b) || root(a) == root(b) || x.work > x.most || !m.going() {
 			continue
 		}
 		if y, ok := x.check(x.match(base, a, b)); ok {
@@ -103,7 +103,7 @@ func (m *model) findSymmetries(mostWork int64) (found []symmetry, work int64) {
 // refine splits colours by their neighbours' until no more can be told apart.
 func (x *matcher) refine(c colouring) {
 	next := make(colouring, len(c))
-	for colours := 0; x.work <= x.most; {
+	for colours := 0; x.work <= x.most && x.going(); {
 		for v := range x.start {
 			var whole uint64
 			for f := x.first[v]; f < x.first[v+1]; f++ {
@@ -142,7 +142,7 @@ func (x *matcher) refine(c colouring) {
 // match tries to extend "a becomes b" to all facts, leaving most as they are.
 func (x *matcher) match(base colouring, a, b int32) (image []int32) {
 	left, right := slices.Clone(base), slices.Clone(base)
-	for a != free && x.work <= x.most {
+	for a != free && x.work <= x.most && x.going() {
 		left[a], right[b] = mix(left[a]), mix(right[b])
 		x.refine(left)
 		x.refine(right)

@@ -44,16 +44,21 @@ const free = -1
 
 // model is a task in which facts are numbered, variable by variable.
 type model struct {
+	// going is asked during long work, which ends early once it reports false.
+	going func() bool
+
 	first []int32 // Each variable's first fact, and then the number of facts.
 	varOf []int32
 	start subgoal
 	goal  subgoal
 	ops   []op
 
-	achievers, users [][]int32 // By fact: the ops that set it and need it.
-	mutex            []bitset  // By fact: those that never hold with it.
-	possible         bitset    // The facts that may hold at all.
-	left             bitset    // Scratch for complete.
+	achievers, users [][]int32  // By fact: the ops that set it and need it.
+	mutex            []bitset   // By fact: those that never hold with it.
+	possible         bitset     // The facts that may hold at all.
+	triples          [][]triple // By fact, or nil if there are none.
+	balances         []balance
+	left             bitset // Scratch for complete.
 }
 
 type op struct {
@@ -64,8 +69,8 @@ type op struct {
 	action      int // In the task.
 }
 
-func newModel(t *Task) *model {
-	m := &model{first: []int32{0}}
+func newModel(t *Task, going func() bool) *model {
+	m := &model{going: going, first: []int32{0}}
 	for v, size := range t.Sizes {
 		m.start, m.goal = append(m.start, m.first[v]+t.Start[v]), append(m.goal, free)
 		m.first = append(m.first, m.first[v]+size)

@@ -1,0 +1,82 @@
+package finite
+
+import "slices"
+
+// mostTripleWords bounds the memory of the triples.
+const mostTripleWords = 1 << 22
+
+// triple says what can't hold beside both some fact and one of the goal's. Pairs
+// can't tell, for one, that a crate on another is in the same place, and regression
+// would unstack a whole tower before it noticed.
+type triple struct {
+	with     int32
+	excluded bitset
+}
+
+// findTriples repeats h² for each fact of the goal, among the states that have it,
+// for as long as the work allowed lasts. It reports whether it learned anything.
+func (m *model) findTriples(mostWork int64) (found bool, work int64) {
+	triples, words := make([][]triple, m.facts()), 0
+	for _, g := range m.goal {
+		if g == free || work+int64(m.facts()*len(m.left)) > mostWork || words > mostTripleWords {
+			continue
+		}
+		p := m.pairsBeside(g, mostWork-work)
+		if work += p.work; work > mostWork || !m.going() {
+			break
+		}
+		for f := range int32(m.facts()) {
+			if !m.possible.has(f) || m.mutex[g].has(f) {
+				continue
+			}
+			excluded := slices.Clone(m.possible)
+			for _, known := range []bitset{p.together[f], m.mutex[f], m.mutex[g]} {
+				excluded.subtract(known)
+			}
+			if excluded.meets(excluded) {
+				triples[f], words = append(triples[f], triple{g, excluded}), words+len(excluded)
+			}
+		}
+	}
+	if words > 0 {
+		m.triples = triples
+	}
+	return words > 0, work
+}
+
+// pairsBeside finds the pairs that can hold together with g, unless it takes more work.
+func (m *model) pairsBeside(g int32, mostWork int64) *pairs {
+	p := newPairs(m)
+	if m.atStart(g) {
+		p.addStart()
+	}
+	// Just after g is set, only the mutexes say what else may hold.
+	for _, i := range m.achievers[g] {
+		m.beside(p.beside, m.ops[i].needs)
+		p.apply(&m.ops[i])
+		for f := p.beside.next(0, int32(m.facts())); int(f) < m.facts() && p.work <= mostWork; f = p.beside.next(f+1, int32(m.facts())) {
+			p.reached.add(f)
+			for n, word := range p.beside {
+				p.together[f][n] |= word &^ m.mutex[f][n]
+			}
+			p.work += int64(5 + len(p.beside))
+		}
+	}
+	for i, o := range m.ops {
+		p.barred[i] = m.on(m.varOf[g], o.sets) != free
+	}
+	p.close(func() bool { return p.work <= mostWork && m.going() })
+	return p
+}
+
+// exclude takes from m.left what a triple rules out, given a fact of the subgoal.
+func (m *model) exclude(f int32, s subgoal) {
+	if m.triples == nil || f == free {
+		return
+	}
+	for _, t := range m.triples[f] {
+		if s[m.varOf[t.with]] == t.with {
+			m.left.subtract(t.excluded)
+		}
+	}
+}
