@@ -37,6 +37,8 @@ type abilities struct {
 	mobile, destructible, made, singular, tallied, unruly []bool
 	// forms lists the other classes that its instances can turn into.
 	forms [][]*model.Class
+	// fits lists, for one that an each ranges over, the classes that are of it or made of it.
+	fits [][]*model.Class
 	// The same for the actor as such, and for instances that effects name.
 	actorMoves bool
 	namedMoves map[string]bool
@@ -93,7 +95,7 @@ func newAbilities(m *model.Model, class *model.Class) *abilities {
 	byAttribute, byClass := func() []bool { return make([]bool, attributes) }, func() []bool { return make([]bool, classes) }
 	a := &abilities{
 		model: m, class: class, namedMoves: map[string]bool{}, manners: make([]manner, len(m.Services)),
-		assigning: make([][]*ruled, attributes), moving: make([][]*ruled, classes), forms: make([][]*model.Class, classes),
+		assigning: make([][]*ruled, attributes), moving: make([][]*ruled, classes), forms: make([][]*model.Class, classes), fits: make([][]*model.Class, classes),
 		written: byAttribute(), drifts: byAttribute(), read: byAttribute(), landmarks: make([][]model.Value, attributes),
 		mobile: byClass(), destructible: byClass(), made: byClass(), singular: byClass(), tallied: byClass(), unruly: byClass(),
 	}
@@ -163,10 +165,10 @@ func (a *abilities) noteEffects(effects []*model.Effect, in setting) {
 		switch a.notePortion(e.Portion); {
 		case e.Kind == model.Perform:
 			a.noteReaction(e, in)
-		case len(e.Do)+len(e.Else) > 0:
+		case e.Kind >= model.If:
 			inner := in
 			if e.Kind == model.Each {
-				role := memberRole(e)
+				role := e.Member
 				inner.classes[role], inner.own[role], inner.actor[role] = a.fitting(e.Class), false, false
 			}
 			if e.Kind == model.After && in.how == gradually {
@@ -176,7 +178,11 @@ func (a *abilities) noteEffects(effects []*model.Effect, in setting) {
 			a.noteEffects(e.Do, inner)
 			inner.path = append(slices.Clip(in.path), turn{e, true})
 			a.noteEffects(e.Else, inner)
-		case isChange(e):
+		case e.Kind == model.Flow:
+			a.noteFlow(e, in)
+		case e.Kind == model.Raise:
+			a.noteContextEvents(e, in)
+		case e.Kind < model.Perform:
 			a.noteEffect(e, in)
 		}
 	}
@@ -200,6 +206,23 @@ func (a *abilities) noteReaction(e *model.Effect, in setting) {
 			if x.Op == model.OpRole {
 				inner.own[role], inner.actor[role] = in.own[x.Value], in.actor[x.Value]
 			}
+		}
+		a.noteService(inner)
+	}
+}
+
+// noteContextEvents notes what a trigger may lead to, which no plan counts on.
+func (a *abilities) noteContextEvents(e *model.Effect, in setting) {
+	if in.reactions >= mostReactions {
+		return
+	}
+	for _, event := range a.model.Triggers.All[e.Index] {
+		inner := setting{trigger: in.trigger, service: event.Service, how: unsteered, reactions: in.reactions + 1}
+		for role := range inner.classes {
+			inner.classes[role] = a.model.Classes.All
+		}
+		if first := event.Participants[0].Class; first != nil {
+			inner.classes[model.Self] = a.fitting(first)
 		}
 		a.noteService(inner)
 	}
@@ -250,7 +273,7 @@ func (a *abilities) noteReads(e *model.Expr) {
 func (a *abilities) noteRead(attribute *model.Attribute) {
 	if !a.read[attribute.ID] {
 		a.read[attribute.ID] = true
-		for _, formula := range formulasOf(attribute) {
+		for _, formula := range attribute.Formulas {
 			a.noteReads(formula)
 		}
 	}

@@ -1,6 +1,7 @@
 package ground
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/kbd/kbd/engine/internal/model"
@@ -8,15 +9,41 @@ import (
 
 // This file files each effect under what it changes, for [abilities].
 
-// isChange reports whether an effect changes something by itself.
-func isChange(e *model.Effect) bool { return e.Kind < model.Perform }
+// noteFlow takes a flow for two additions, each while there is some and there is room.
+func (a *abilities) noteFlow(e *model.Effect, in setting) {
+	of := func(who *model.Expr) *model.Expr {
+		return &model.Expr{Op: model.OpAttribute, Type: model.Number, Attribute: e.Attribute, Args: []*model.Expr{who}}
+	}
+	if in.how == gradually && (e.Value.Op != model.OpConstant || e.Value.Value > 0) {
+		room := operation(model.OpLt, model.Boolean, of(e.To), cmp.Or(e.UpTo, number(e.Attribute.Max)))
+		some := operation(model.OpGt, model.Boolean, of(e.From), number(e.Attribute.Min))
+		in.path = append(slices.Clip(in.path), turn{Effect: &model.Effect{Kind: model.If, Value: operation(model.OpAnd, model.Boolean, some, room)}})
+	}
+	loss := operation(model.OpSub, model.Number, number(0), e.Value)
+	if e.Value.Op == model.OpConstant {
+		loss = number(-e.Value.Value)
+	}
+	a.noteRead(e.Attribute)
+	a.noteReads(e.UpTo)
+	a.noteEffect(&model.Effect{Kind: model.Add, Who: e.To, Attribute: e.Attribute, Value: e.Value}, in)
+	a.noteEffect(&model.Effect{Kind: model.Add, Who: e.From, Attribute: e.Attribute, Value: loss}, in)
+}
 
-func memberRole(*model.Effect) model.Role { return model.It }
+func number(v model.Value) *model.Expr {
+	return &model.Expr{Op: model.OpConstant, Type: model.Number, Value: v}
+}
 
-func formulasOf(*model.Attribute) []*model.Expr { return nil }
+func operation(op model.Op, t model.Type, args ...*model.Expr) *model.Expr {
+	return &model.Expr{Op: op, Type: t, Args: args}
+}
 
 // fitting lists the classes that an each ranges over.
-func (a *abilities) fitting(class *model.Class) []*model.Class { return class.Family }
+func (a *abilities) fitting(class *model.Class) []*model.Class {
+	if a.fits[class.ID] == nil {
+		a.fits[class.ID] = slices.DeleteFunc(slices.Clone(a.model.Classes.All), func(c *model.Class) bool { return !c.Fits(class) })
+	}
+	return a.fits[class.ID]
+}
 
 func (a *abilities) noteEffect(e *model.Effect, in setting) {
 	r := &ruled{Effect: e, service: in.trigger, how: in.how, path: in.path, subjects: a.subjectsOf(e, in)}
@@ -81,8 +108,11 @@ func (a *abilities) noteMove(r *ruled) {
 	case r.Who != nil && r.Who.Op == model.OpNamed:
 		a.namedMoves[r.Who.Name] = true
 	default:
-		if mark(a.mobile, r.subjects); removes {
+		if removes {
 			mark(a.destructible, r.subjects)
+		}
+		if r.Kind != model.Destroy || !r.service.IsAutomatic() {
+			mark(a.mobile, r.subjects)
 		}
 		if r.Kind == model.Mix {
 			a.made[r.Class.ID] = true

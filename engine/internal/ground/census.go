@@ -63,11 +63,11 @@ func (g *grounder) census(class *model.Class) *census {
 
 // mayExist reports whether a class has instances or stock, or may get some.
 func (g *grounder) mayExist(class *model.Class) bool {
-	if g.made[class.ID] {
+	if g.made[class.ID] || g.wishful {
 		return true
 	}
 	instances, stockists := g.state.Census(class)
-	if instances+stockists == 0 && g.request.Agent {
+	if instances+stockists == 0 {
 		g.absent = append(g.absent, class)
 	}
 	return instances+stockists > 0
@@ -190,10 +190,12 @@ func (g *grounder) look(c *census, bound model.Value) {
 	finds, all := s.Atlas.Around(g.finds[:0], c.class, false, g.points[0], radius)
 	open := len(finds)
 	// What is shut away comes out only if its holder is removed.
-	if instances, stockists := s.Census(c.class); open < instances+stockists && (!g.trusting || instances+stockists <= mostCounted) {
+	if instances, stockists := s.Census(c.class); open < instances+stockists && !g.trusting {
 		var allShut bool
 		finds, allShut = s.Atlas.Around(finds, c.class, true, g.points[0], radius)
 		all = all && allShut
+	} else if open < instances+stockists {
+		g.narrowed = true
 	}
 	if all && len(finds) <= mostCounted {
 		bound = g.farthest()

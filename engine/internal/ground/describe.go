@@ -10,8 +10,12 @@ import (
 	"github.com/kbd/kbd/planner"
 )
 
-// purpose stands between what is missing and the step that needs it.
-const purpose = ", to "
+const (
+	// purpose stands between what is missing and the step that needs it.
+	purpose = ", to "
+	// something stands before the class of a thing that is only counted.
+	something = "something of class "
+)
 
 func (g *grounder) describeCondition(c planner.Condition) string {
 	v, lo, hi := g.variables[c.Var].variable, model.Value(c.Min), model.Value(c.Max)
@@ -134,7 +138,7 @@ func (sc *scope) describeParty(p party) string {
 	if p.token.instance != 0 {
 		return sc.nameOf(p.token.instance)
 	}
-	return "something of class " + p.token.class.Name
+	return something + p.token.class.Name
 }
 
 // describeStep gives a step as "unlock gate".
@@ -175,4 +179,22 @@ func (g *grounder) describePart(d draft, e *model.Expr, service *model.Service) 
 		}
 	}
 	return fmt.Sprintf("something of class %s such that %s", service.With.Name, text)
+}
+
+// describeInability names an action that would set an attribute as wanted, if only
+// the actor could do it.
+func (g *grounder) describeInability(c planner.Condition) string {
+	v := g.variables[c.Var]
+	if v.kind != attributeOf {
+		return ""
+	}
+	for _, s := range v.token.class.Services {
+		if !s.IsAutomatic() && !g.class.Performs(s) && slices.ContainsFunc(s.Effects(), func(e *model.Effect) bool {
+			return e.Kind == model.Set && e.Attribute == v.attribute && e.Who.IsRole(model.Self) &&
+				e.Value.Op == model.OpConstant && c.Min <= int64(e.Value.Value) && int64(e.Value.Value) <= c.Max
+		}) {
+			return fmt.Sprintf(" (%s can't %s)", g.state.ID(g.actor), g.model.Actions.Names[s.Action])
+		}
+	}
+	return ""
 }

@@ -32,7 +32,7 @@ func (g *grounder) forEach(d draft, e *model.Effect, service *model.Service) []d
 }
 
 func (g *grounder) overMembers(d draft, e *model.Effect, holder sim.Handle, service *model.Service) []draft {
-	role, drafts := memberRole(e), []draft{d}
+	role, drafts := e.Member, []draft{d}
 	for _, member := range g.mayBeMembers(d, e, holder, service) {
 		unsure := member.token.instance == 0 || (holder != 0 || e.Value != nil) && member.token.mobile || g.mayVanish(member.token)
 		crowded := len(drafts) >= mostWays
@@ -76,9 +76,15 @@ func (g *grounder) overMembers(d draft, e *model.Effect, holder sim.Handle, serv
 // Counted things come with their places.
 func (g *grounder) mayBeMembers(d draft, e *model.Effect, holder sim.Handle, service *model.Service) (list []party) {
 	var tokens []*token
-	classes := g.fitting(e.Class)
+	classes := g.fits[e.Class.ID]
 	if holder != 0 {
-		tokens = g.candidates(e.Class, holder)
+		for _, class := range classes {
+			if !slices.ContainsFunc(class.Lineage[1:], func(c *model.Class) bool { return c.Fits(e.Class) }) {
+				for _, t := range g.candidates(class, holder) {
+					tokens = appendNew(tokens, t)
+				}
+			}
+		}
 	} else {
 		for _, h := range g.membersNow(d, e, service) {
 			tokens = appendNew(tokens, g.token(h))
@@ -117,11 +123,16 @@ func (g *grounder) mayBeMembers(d draft, e *model.Effect, holder sim.Handle, ser
 func (g *grounder) membersNow(d draft, e *model.Effect, service *model.Service) (list []sim.Handle) {
 	s := g.state
 	if e.Value == nil || e.Value.Op != model.OpConstant {
-		list, _ = g.members(e.Class, true)
+		for _, class := range g.fits[e.Class.ID] {
+			if !slices.ContainsFunc(class.Lineage[1:], func(c *model.Class) bool { return c.Fits(e.Class) }) {
+				members, _ := g.members(class, true)
+				list = append(list, members...)
+			}
+		}
 		return list
 	}
 	centre, _ := g.position(d, d.roles[service.Owner])
-	things, classes := slices.Collect(s.Near(centre, e.Value.Value)), g.fitting(e.Class)
+	things, classes := slices.Collect(s.Near(centre, e.Value.Value)), g.fits[e.Class.ID]
 	for i := 0; i < len(things) && g.spend(); i++ {
 		if h := things[i]; !s.IsSpace(h) {
 			if things = append(append(things, s.Contents(h, nil)...), s.Parts(h, nil)...); slices.Contains(classes, s.Class(h)) && g.knows(h) {

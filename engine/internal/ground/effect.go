@@ -25,6 +25,10 @@ func (g *grounder) effect(d draft, e *model.Effect, service *model.Service) []dr
 	switch e.Kind {
 	case model.Set, model.Add:
 		return g.thing(d, e.Who, func(d draft, who partyID) []draft { return g.assign(d, who, e) })
+	case model.Flow:
+		return g.thing(d, e.From, func(d draft, from partyID) []draft {
+			return g.thing(d, e.To, func(d draft, to partyID) []draft { return g.flow(d, from, to, e) })
+		})
 	case model.If:
 		return slices.Concat(g.each(g.condition(d, e.Value, true), branch(e.Do)), g.each(g.unless(d, e.Value), branch(e.Else)))
 	case model.Chance:
@@ -174,7 +178,11 @@ func (g *grounder) assign(d draft, who partyID, e *model.Effect) []draft {
 			if t.instance != 0 && e.Kind == model.Set && v.isShiftOf(own) {
 				return []draft{g.add(d, own, v.at(0))}
 			}
-			return g.pin(d, v, func(d draft, n model.Value) []draft {
+			var aimed []draft
+			if t.instance != 0 && e.Kind == model.Set && v.f != nil && v.variable != own && !g.isConstant(v.variable) {
+				aimed = g.aim(d, own, v)
+			}
+			return append(aimed, g.pin(d, v, func(d draft, n model.Value) []draft {
 				switch {
 				case t.instance == 0 && e.Kind == model.Add:
 					return g.become(d, who, a, old.constant+n)
@@ -187,7 +195,7 @@ func (g *grounder) assign(d draft, who partyID, e *model.Effect) []draft {
 					return []draft{g.add(d, own, n-g.present(own))}
 				}
 				return []draft{g.set(d, own, a.Clamp(n))}
-			})
+			})...)
 		})
 	})
 }

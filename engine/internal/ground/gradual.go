@@ -99,7 +99,7 @@ func (g *grounder) close(d draft, x gain, bound, gap model.Value) {
 			rate, focus = e.Formula, g.token(w.place.holder)
 		}
 		if rate == nil {
-			rate = &model.Expr{Op: model.OpConstant, Type: model.Number, Value: e.Class.Amount(e.Quantity)}
+			rate = number(e.Class.Amount(e.Quantity))
 		}
 	}
 	if subject == nil {

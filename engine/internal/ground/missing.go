@@ -19,6 +19,7 @@ type obstacles struct {
 	blocked  []*planner.Action // Those that need what can never be.
 	deadEnds []deadEnd
 	unmet    []string       // What the variables of that kind stand for.
+	isVague bool // Set if the goal itself is all that can be named.
 	absent   []*model.Class // Those that were looked for, and have no things.
 }
 
@@ -137,7 +138,8 @@ func (g *grounder) blame(p *prospect) (texts []string) {
 			if st := cause.step; st != nil && (g.variables[cause.Var].kind == unmet || !slices.ContainsFunc(q.writers[c.Var], func(a *planner.Action) bool { return a.Data == st })) {
 				text += purpose + g.describeStep(st)
 			}
-			texts = appendNew(texts, text)
+			g.isVague = g.isVague || cause.step == nil
+			texts = appendNew(texts, text+g.describeInability(cause.Condition))
 		}
 	}
 	return texts

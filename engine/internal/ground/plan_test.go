@@ -15,7 +15,7 @@ import (
 
 var worlds = flag.Uint64("worlds", 250, "how many random worlds to plan in")
 
-func load(t *testing.T, text, goal string) (*sim.State, Request) {
+func load(t testing.TB, text, goal string) (*sim.State, Request) {
 	t.Helper()
 	file, err := world.Parse("random", []byte(text))
 	if err != nil {

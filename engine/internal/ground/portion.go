@@ -133,7 +133,7 @@ func (g *grounder) choose(d draft, tokens []*token, where *model.Expr, n int64, 
 			g.doubt(d, "making up an amount out of several substances", "")
 			least = n
 		}
-		fits := g.fits(d, t, from, where)
+		fits := g.fitsPortion(d, t, from, where)
 		for k := most; k >= least && len(fits) > 0; k-- {
 			for _, d := range g.each(fits, func(d draft) []draft { return g.needSome(d, t, from, k) }) {
 				out = append(out, g.choose(g.part(d, t, k, from, to), tokens[i+1:], where, n-k, from, to)...)
@@ -147,8 +147,8 @@ func (g *grounder) choose(d draft, tokens []*token, where *model.Expr, n int64, 
 	return out
 }
 
-// fits requires a portion's condition, if there is one, of a token in a place.
-func (g *grounder) fits(d draft, t *token, p place, where *model.Expr) []draft {
+// fitsPortion requires a portion's condition, if there is one, of a token in a place.
+func (g *grounder) fitsPortion(d draft, t *token, p place, where *model.Expr) []draft {
 	if where == nil {
 		return []draft{d}
 	}

@@ -59,7 +59,13 @@ func (g *grounder) want(c planner.Condition) {
 	case linkOf:
 		g.activateWhere(g.relating, nil, nil, func(e *ruled) bool { return e.Index == v.index && (e.Kind == model.Relate) == (lo > 0) })
 	case activity:
-		g.activate(offer{service: g.model.Services[v.index], wish: g.wish(v, lo, hi)}, nil, v.token)
+		switch o := (offer{service: g.model.Services[v.index], wish: g.wish(v, lo, hi)}); {
+		case o.wish == nil:
+		case o.service.Process != nil && len(o.service.Process.Participants) > 1:
+			g.activateAll(o)
+		case v.token.class.Offers(o.service):
+			g.activate(o, nil, v.token)
+		}
 	case unmet:
 	default:
 		if v.kind == countOf && v.token == g.self && g.state.IsSpace(v.place.holder) {
@@ -72,11 +78,12 @@ func (g *grounder) want(c planner.Condition) {
 
 func (g *grounder) wantAttribute(v variable, lo, hi model.Value) {
 	a, t := v.attribute, v.token
+	g.renew(&t.asked)
 	if t.forms != nil {
 		g.follow(t, false) // It would have other services.
 	}
 	helps := func(e *ruled) bool {
-		if e.Kind != model.Add && e.Kind != model.Set || e.Value.Op != model.OpConstant || e.Kind == model.Set && a.Type == model.Number {
+		if e.Value.Op != model.OpConstant || e.Kind == model.Set && a.Type == model.Number {
 			return true
 		}
 		n := e.Value.Value
@@ -311,7 +318,12 @@ func (g *grounder) queueOffer(o offer, owner *token, p place) {
 }
 
 func (g *grounder) queueSpill(t *token, p place) {
-	if p.kind == inside && p.holder != g.actor && g.canVanish(p.holder) {
+	if p.kind != inside || p.holder == g.actor || !g.canVanish(p.holder) {
+		return
+	}
+	if g.trusting {
+		g.narrowed = true
+	} else {
 		g.enqueue(&attempt{owner: t, place: p})
 	}
 }

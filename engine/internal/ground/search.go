@@ -35,6 +35,8 @@ type tactic struct {
 	// casewise splits formulas by the values that their numbers can come to.
 	casewise bool
 	fast     bool
+	// wishful also plans with classes that have no things, only to say where some are missing.
+	wishful bool
 }
 
 // Search is a search that can be spread over several ticks.
@@ -115,7 +117,7 @@ func (s *Search) begin(ctx context.Context) bool {
 		return false
 	}
 	switch s.limit = r.Options.Nodes; {
-	case s.best != nil:
+	case s.best != nil || s.tactic.wishful:
 		s.limit = 10 * polish
 	case s.limit > 0 && r.Agent && !s.tactic.fast:
 		s.limit = max((s.limit-s.spent)/2, 1) // The rest is for a fast search.
@@ -171,7 +173,7 @@ func (s *Search) conclude(ctx context.Context, result planner.Result) {
 	}
 	spent := result.Reason == planner.Budget || g.effort <= 0
 	switch agent := s.request.Agent; {
-	case ctx.Err() != nil:
+	case ctx.Err() != nil || t.wishful:
 		s.done = true
 	case spent && !t.fast:
 		s.failure = g.failure(result)
@@ -190,8 +192,16 @@ func (s *Search) conclude(ctx context.Context, result planner.Result) {
 	default:
 		s.done = true
 	}
-	if s.done && (s.failure == nil || s.request.Agent) {
+	switch {
+	case !s.done:
+	case t.wishful:
+		if other := g.failure(result); other.Reason == planner.Unreachable && !g.isVague {
+			s.failure.Missing = other.Missing
+		}
+	case s.failure == nil || s.request.Agent:
 		s.failure = g.failure(result)
+		t.wishful = s.failure.Reason == planner.Unreachable && g.isVague && len(g.absent) > 0 && !s.request.Agent
+		s.done = !t.wishful
 	}
 }
 

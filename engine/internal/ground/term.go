@@ -119,6 +119,9 @@ func (g *grounder) pair(d draft, e *model.Expr, then func(d draft, a, b partyID)
 // is not split by its values.
 func (g *grounder) attribute(d draft, id partyID, a *model.Attribute, whole bool, then func(draft, term) []draft) (out []draft) {
 	t := d.party(id).token
+	if formula := t.class.Formula(a); formula != nil {
+		return g.derive(d, id, a, formula, then)
+	}
 	if t.instance == 0 {
 		v, ok := t.values.Get(a)
 		if !ok {

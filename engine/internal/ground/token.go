@@ -31,6 +31,7 @@ type token struct {
 	places []place
 	isIn   map[place]bool // Once there are many.
 	placed feed
+	asked  feed    // Of what is wanted of its attributes.
 	offers []offer // Those that are active for it alone.
 	flows  flows
 }
@@ -80,7 +81,7 @@ func (t *token) canBeIn(p place) bool {
 // discover notes that a token can be in a place, and queues what follows from that.
 func (g *grounder) discover(t *token, p place) {
 	const few = 16
-	if t.canBeIn(p) || t.instance == 0 && g.supply(t.class) == 0 {
+	if t.canBeIn(p) || t.instance == 0 && !g.wishful && g.supply(t.class) == 0 {
 		return
 	}
 	if t.places = append(t.places, p); t.isIn != nil {

@@ -148,7 +148,7 @@ func (g *grounder) isConstant(v variable) bool {
 		return !g.written[v.attribute.ID] && !g.drifts[v.attribute.ID]
 	case countOf, existence:
 		t := v.token
-		return !t.mobile && !g.unruly[t.class.ID] && (v.kind == existence || t.forms == nil && !g.canVanish(g.state.Holder(t.instance)))
+		return !t.mobile && !g.destructible[t.class.ID] && !g.unruly[t.class.ID] && (v.kind == existence || t.forms == nil && !g.canVanish(g.state.Holder(t.instance)))
 	case formOf:
 		return v.token.forms == nil
 	case linkOf:

@@ -67,6 +67,9 @@ func (g *grounder) await(e *ruled, v variable, lo, hi model.Value) bool {
 	}
 	if g.request.Patience < 0 || !slices.ContainsFunc(e.service.Classes, g.mayExist) {
 		return true
+	} else if g.trusting && v.kind == attributeOf && v.token == nil {
+		g.narrowed = true
+		return true
 	}
 	switch o := (offer{e.service, e, g.wish(v, lo, hi)}); {
 	case o.wish == nil:
@@ -130,19 +133,27 @@ func (g *grounder) groundFiring(d draft, service *model.Service, st *step) {
 func (g *grounder) running(d draft, id partyID, name string, want bool) []draft {
 	t := d.party(id).token
 	i := slices.IndexFunc(t.class.Services, func(s *model.Service) bool { return s.IsAutomatic() && s.Name == name })
-	if i < 0 {
+	var service *model.Service
+	if p := g.model.Processes.Get(name); p != nil {
+		service = p.Service
+	} else if i >= 0 {
+		service = t.class.Services[i]
+	} else {
 		return keep(d, !want)
-	} else if t.instance == 0 {
+	}
+	if t.instance == 0 {
 		g.doubt(d, "knowing whether the service %s of a new thing runs", name)
 		return []draft{d}
 	}
-	return g.needFact(d, variable{kind: activity, token: t.first, index: t.class.Services[i].ID}, want)
+	return g.needFact(d, variable{kind: activity, token: t.first, index: service.ID}, want)
 }
 
 // groundActivity waits a tick for an automatic service to start or stop.
 func (g *grounder) groundActivity(d draft, o offer, st *step) {
 	drafts := g.unless(d, o.service.When)
-	if o.wish.lo > 0 {
+	if o.service.Process != nil {
+		drafts = g.processActivity(d, o)
+	} else if o.wish.lo > 0 {
 		drafts = g.each(g.condition(d, o.service.When, true), func(d draft) []draft { return g.demandsMet(d, o.service) })
 	} else if len(o.service.Demands) > 0 {
 		g.doubt(d, "waiting for the service %s to run out", o.service.Name)
@@ -150,6 +161,25 @@ func (g *grounder) groundActivity(d draft, o offer, st *step) {
 	for _, d := range drafts {
 		g.emitWait(g.set(d, o.wish.variable, o.wish.lo), o.service, 0, 1, 0, st)
 	}
+}
+
+// processActivity is the ways for a process to go on for a wish's instance, or for
+// its condition to fail.
+func (g *grounder) processActivity(d draft, o offer) []draft {
+	p, who := o.service.Process, o.wish.token
+	if o.wish.lo == 0 {
+		g.doubt(d, "waiting for the process %s to stop", p.Name)
+		return g.unless(d, p.When)
+	}
+	if len(p.Participants) == 1 {
+		return g.condition(d, p.Condition, true)
+	}
+	subject := &model.Expr{Op: model.OpRole, Type: model.Thing, Value: model.Value(p.Do[0].Member)}
+	if d.party(d.roles[model.Self]).token.first == who {
+		who = nil
+	}
+	way := &ruled{service: p.Service, path: []turn{{Effect: p.Do[0]}}}
+	return g.each(g.condition(d, p.When, true), func(d draft) []draft { return g.descend(d, way, subject, who) })
 }
 
 // demandsMet requires what a service demands to be there, and takes none of it.
@@ -188,7 +218,7 @@ func (g *grounder) descend(d draft, e *ruled, subject *model.Expr, focus *token)
 				return g.condition(d, turn.Value, true)
 			case turn.Kind != model.Each:
 				return []draft{d}
-			case focus != nil && subject.IsRole(memberRole(turn.Effect)):
+			case focus != nil && subject.IsRole(turn.Member):
 				return g.asMember(d, turn.Effect, party{token: focus}, e.service)
 			}
 			g.doubt(d, "knowing which things the service %s will reach", e.service.Name)
@@ -216,11 +246,11 @@ func (g *grounder) possibleMembers(d draft, e *model.Effect, service *model.Serv
 }
 
 func (g *grounder) asMember(d draft, e *model.Effect, member party, service *model.Service) []draft {
-	if !slices.Contains(g.fitting(e.Class), member.token.class) {
+	if !member.token.class.Fits(e.Class) {
 		return nil
 	}
 	d, id := d.cast(member.token)
-	d.roles[memberRole(e)] = id
+	d.roles[e.Member] = id
 	drafts := []draft{d}
 	if member.located {
 		drafts = g.settle(d, id, member.token, member.in)

@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -29,6 +30,7 @@ type Foresight struct {
 	due      []timer
 	adopted  []*deferred // Those of the real world's that are, or were, in due.
 	scaled   model.Service
+	going    []runningKey
 }
 
 // runner is an automatic service of one instance.
@@ -212,8 +214,54 @@ func (f *Foresight) settle() (busy bool) {
 		}
 		busy = busy || r.active
 	}
+	if s.physics != nil {
+		f.markProcesses()
+	}
 	f.eachUse(func(u *use) { busy = busy || u.actor != 0 && s.Exists(u.target) })
 	return busy || len(f.due) > 0
+}
+
+// markProcesses works out which processes go on for those involved, as running(…) tells.
+func (f *Foresight) markProcesses() {
+	s, going := f.state, f.going[:0]
+	for _, r := range f.runners {
+		p := r.service.Process
+		if p == nil || !r.active || !s.Exists(r.owner) {
+			continue
+		}
+		env := r.env()
+		if len(p.Participants) == 1 {
+			if ok, _ := s.Holds(p.Condition, env); ok {
+				going = append(going, runningKey{r.owner, p.Name})
+			}
+			continue
+		}
+		each, holder := p.Do[0], Handle(0)
+		if p.Held {
+			holder = r.owner
+		}
+		members, _, _ := s.membersFor(each, holder, doing{service: r.service, env: env}) // A fault leaves none.
+		for _, env.Roles[each.Member] = range members {
+			if ok, _ := s.Holds(cmp.Or(each.Where, r.service.When), env); ok {
+				going = append(going, runningKey{r.owner, p.Name}, runningKey{env.Roles[each.Member], p.Name})
+			}
+		}
+	}
+	f.going = going
+	running := s.physics.running
+	for _, h := range f.involved {
+		for _, p := range s.Model.Processes.All {
+			key := runningKey{h, p.Name}
+			if old, now := running[key], slices.Contains(going, key); now != (old > 0) {
+				running[key] = int(model.Bool(now))
+				s.onUndo(func() {
+					if running[key] = old; old == 0 {
+						delete(running, key)
+					}
+				})
+			}
+		}
+	}
 }
 
 func (f *Foresight) flip(r *runner) {

@@ -1,0 +1,79 @@
+package ground
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/kbd/kbd/engine/internal/model"
+	"github.com/kbd/kbd/planner"
+)
+
+// mostExported is the most actions that a task is written out with.
+const mostExported = 100_000
+
+// Problem writes out the whole task of a request, at any distance. The doubts say
+// where that is not exactly the world's.
+func (p *Planner) Problem(ctx context.Context, r Request) (problem *planner.Problem, doubts []string, err error) {
+	if r.Env.Past == nil {
+		p.state.Remember(r.Want, &r.Env)
+	}
+	g := newGrounder(ctx, p.scope(r), tactic{casewise: true}, 0)
+	if problem, err = planner.Gather(ctx, g.task(), planner.Never, mostExported); err != nil {
+		return nil, nil, err
+	} else if g.effort <= 0 {
+		return nil, nil, errors.Join(errors.New("the task is too large to write out"), ctx.Err())
+	}
+	problem.Unit = int64(model.One)
+	for id := range problem.Variables {
+		problem.Variables[id].Name = g.nameVariable(g.variables[id].variable)
+	}
+	for _, a := range problem.Actions {
+		st := a.Data.(*step)
+		if a.Name, a.Data = "spill", nil; st == nil {
+			continue
+		}
+		if a.Name = g.describeStep(st); st.tool.token != nil {
+			a.Name += " with " + g.describeParty(st.tool)
+		}
+		if st.service != nil && st.waits != nil {
+			a.Name += " and wait"
+		}
+		a.Name = strings.ReplaceAll(a.Name, something, "")
+	}
+	prospect := g.prospect()
+	if doubts = g.liveDoubts(prospect); prospect.allowsAny(g.estimates) {
+		doubts = append(doubts, "knowing all that can come of waiting")
+	}
+	return problem, doubts, nil
+}
+
+func (g *grounder) nameVariable(v variable) string {
+	name := ""
+	if v.token != nil {
+		name = strings.TrimPrefix(g.describeParty(party{token: v.token}), something) + g.describeValues(v.token)
+	}
+	where := g.nameOf(v.place.holder)
+	switch v.place.kind {
+	case spot:
+		where += fmt.Sprint(" at ", v.place.at)
+	case attached:
+		where += " as a part"
+	}
+	switch v.kind {
+	case attributeOf:
+		return name + " " + v.attribute.Name
+	case countOf:
+		return name + " in " + where
+	case amountOf:
+		return "amount of " + v.class.Name + " in " + where
+	case remainsOf:
+		return name + " removed in " + where
+	case formOf, stowage:
+		return kindWords[v.kind] + " of " + name
+	case stance:
+		return "stance"
+	}
+	return g.describe(v, model.One, model.One)
+}
