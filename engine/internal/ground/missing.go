@@ -19,7 +19,7 @@ type obstacles struct {
 	blocked  []*planner.Action // Those that need what can never be.
 	deadEnds []deadEnd
 	unmet    []string       // What the variables of that kind stand for.
-	isVague bool // Set if the goal itself is all that can be named.
+	isVague  bool           // Set if the goal itself is all that can be named.
 	absent   []*model.Class // Those that were looked for, and have no things.
 }
 

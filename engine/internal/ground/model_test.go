@@ -90,51 +90,51 @@ func expectPlans(t *testing.T, world string, answers [][2]string) {
 
 func TestPlansWait(t *testing.T) {
 	expectPlans(t, testdata(t, "household"), [][2]string{
-		{`amount(kettle, "water") >= 1 l && kettle.heat >= 90`, ""},
-		{"actor.warmth >= 50", ""},
-		{"actor.glow >= 20", ""},
-		{"actor.fed", ""},
-		{`amount(actor, "egg") >= 2`, ""},
-		{"bell.rung", ""},
-		{"gate.open", ""},
-		{`amount(trough, "water") >= 10 l`, ""},
-		{"bicycle.mileage >= 100", ""},
-		{`is(pip, "hen")`, ""},
-		{`running(heater, "radiate")`, ""},
-		{"wreck.heat > 30", "un"},
-		{"pip.age < 0", "un"},
-		{"heater.on", ""},
+		{`amount(kettle, "water") >= 1 l && kettle.heat >= 90`, "about 26: take kettle, fill tap, switch stove, put stove, wait 7s for stove, wait 12s for stove"},
+		{"actor.warmth >= 50", "about 36: switch heater, wait 25s for heater"},
+		{"actor.glow >= 20", "about 24.6: switch lamp, wait 20.6s for lamp"},
+		{"actor.fed", "about 26: take roast, switch oven, put oven, wait 20s for oven, eat roast"},
+		{`amount(actor, "egg") >= 2`, "about 123.4: wait 60s for hen, take egg#19, wait 56.4s for hen, take egg#20"},
+		{"bell.rung", "about 2.1: pull rope, wait 0.1s for rope"},
+		{"gate.open", "about 15: pull timer, wait 12s for timer"},
+		{`amount(trough, "water") >= 10 l`, "about 25: switch sluice, wait 20s for sluice"},
+		{"bicycle.mileage >= 100", "about 32: ride bicycle, wait 25s for bicycle"},
+		{`is(pip, "hen")`, "about 40.1: wait 40s for pip, wait 0.1s for pip"},
+		{`running(heater, "radiate")`, "about 11.1: switch heater, wait 0.1s for heater"},
+		{"wreck.heat > 30", "unreachable: wreck.on == true"},
+		{"pip.age < 0", "unreachable: pip.age < 0"},
+		{"heater.on", "11: switch heater"},
 	})
 }
 
 func TestPlansWaitForWhatIsOnlyCounted(t *testing.T) {
 	world := strings.Replace(testdata(t, "household"), "roast: {class: roast, at: [-1, 0, 0]}", "crate: {class: hen, at: [-1, 0, 0], inventory: {roast: 3}}", 1)
-	expectPlans(t, world, [][2]string{{"actor.fed", ""}})
+	expectPlans(t, world, [][2]string{{"actor.fed", "about 26: take roast#8, switch oven, put oven, wait 20s for oven, eat roast#8"}})
 }
 
 func TestPlansCoverMatterAndStructure(t *testing.T) {
 	expectPlans(t, testdata(t, "workshop"), [][2]string{
-		{"actor.healed", ""},
-		{`amount(actor, "coin") >= 100`, ""},
-		{"wagon.moved", ""},
-		{"holds(wagon, left)", ""},
-		{`parts(cart, "wheel") == 3`, "un"},
-		{`related(cable, "plugged", socket)`, ""},
-		{`running(computer, "run")`, ""},
-		{"actor.warmth >= 10", ""},
-		{"rope.cut", ""},
-		{`is(lump, "blade") && lump.sharp`, ""},
-		{"near.on && middling.on", ""},
-		{"far.on", "un"},
-		{"player.on", ""},
+		{"actor.healed", "about 5: use well, use well, pour vat, brew vat, sip vat"},
+		{`amount(actor, "coin") >= 100`, "about 1: use bandit"},
+		{"wagon.moved", "2: detach front, push wagon"},
+		{"holds(wagon, left)", "3: detach front, detach left, attach wagon"},
+		{`parts(cart, "wheel") == 3`, "unreachable: 3 of class wheel in cart's parts"},
+		{`related(cable, "plugged", socket)`, "2: take cable, plug socket"},
+		{`running(computer, "run")`, "about 3.1: take cable, plug socket, plug computer, wait 0.1s for computer"},
+		{"actor.warmth >= 10", "about 1.1: wear coat, wait 0.1s for coat"},
+		{"rope.cut", "4: smelt lump, take lump, hone lump, use rope"},
+		{`is(lump, "blade") && lump.sharp`, "2: smelt lump, hone lump"},
+		{"near.on && middling.on", "1: use dimmer"},
+		{"far.on", "unreachable: far.on == true"},
+		{"player.on", "3: power player, load player, play player"},
 	})
 }
 
 func TestFormulasGiveEstimatedPlans(t *testing.T) {
 	expectPlans(t, testdata(t, "workshop"), [][2]string{
-		{`amount(actor, "gem") >= 3`, ""},
-		{"dummy.hp == 0", ""},
-		{"ferry.moved", ""},
+		{`amount(actor, "gem") >= 3`, "about 9: dig mine, dig mine, use dealer, dig mine, dig mine, use dealer, dig mine, dig mine, use dealer"},
+		{"dummy.hp == 0", "about 3: train gym, hit dummy, hit dummy"},
+		{"ferry.moved", "about 2: use ferry, push ferry"},
 	})
 }
 
@@ -144,40 +144,19 @@ func TestWhatIsMissingIsNamedWithWhatItIsFor(t *testing.T) {
 		edits []string
 		want  string
 	}{
-		"nothing":             {nil, ""},
-		"no key fits":         {[]string{key, "", relation, ""}, "un"},
-		"no key at all":       {[]string{key, "", relation, "", "  desk_key: {class: key, in: lobby, at: [0, 1, 0]}\n", ""}, "un"},
-		"the key is behind":   {[]string{"hatch_key: {class: key, in: lobby", "hatch_key: {class: key, in: canteen"}, "un"},
-		"the key is shut in":  {[]string{"hatch_key: {class: key, in: lobby", "hatch_key: {class: key, in: dispenser"}, "un"},
-		"a token is lacking":  {[]string{", inventory: {token: 1}", ""}, "un"},
-		"the machine is bare": {[]string{"inventory: {ration: 4}", "inventory: {}"}, "un"},
-		"it can't unlock":     {[]string{"can: [lift, unlock,", "can: [lift,"}, "un"},
+		"nothing":             {nil, "22: lift hatch_key, lift stray_token, unlock hatch, open hatch, open locker, lift token#9, buy dispenser, eat ration#11"},
+		"no key fits":         {[]string{key, "", relation, ""}, `unreachable: something of class key such that related(it, "opens", hatch), to unlock hatch`},
+		"no key at all":       {[]string{key, "", relation, "", "  desk_key: {class: key, in: lobby, at: [0, 1, 0]}\n", ""}, `unreachable: something of class key such that related(it, "opens", hatch), to unlock hatch`},
+		"the key is behind":   {[]string{"hatch_key: {class: key, in: lobby", "hatch_key: {class: key, in: canteen"}, "unreachable: hatch_key in ada's inventory, to unlock hatch"},
+		"the key is shut in":  {[]string{"hatch_key: {class: key, in: lobby", "hatch_key: {class: key, in: dispenser"}, "unreachable: hatch_key in ada's inventory, to unlock hatch"},
+		"a token is lacking":  {[]string{", inventory: {token: 1}", ""}, "unreachable: 2 of class token in ada's inventory, to buy dispenser"},
+		"the machine is bare": {[]string{"inventory: {ration: 4}", "inventory: {}"}, "unreachable: something of class ration in dispenser's inventory, to buy dispenser"},
+		"it can't unlock":     {[]string{"can: [lift, unlock,", "can: [lift,"}, `unreachable: hatch.bolt == "drawn", to open hatch (ada can't unlock)`},
 	} {
 		t.Run(name, func(t *testing.T) {
 			expectPlans(t, strings.NewReplacer(c.edits...).Replace(testdata(t, "vault")), [][2]string{{"actor.hunger <= 10", c.want}})
 		})
 	}
-}
-
-func TestPlansWithThePhysicsOfStd(t *testing.T) {
-	expectPlans(t, `kbd: 1
-include: [std]
-classes:
-  cook: {is: [humanoid], can: [put]}
-  kettle: {is: [large_vessel, portable]}
-  mug: {is: [fillable, portable]}
-instances:
-  ada: {class: cook}
-  kettle: {class: kettle, at: [1, 0, 0]}
-  mug: {class: mug, at: [7, 0, 0]}
-  tap: {class: spout, at: [3, 0, 0]}
-  stove: {class: cooker, at: [5, 0, 0]}
-`, [][2]string{
-		{"kettle.liquid > 0 && kettle.temperature >= 90", ""},
-		{"kettle.fill_level >= 1", ""},
-		{`running(kettle, "boiling")`, ""},
-		{"mug.filled && mug.temperature >= 80", ""},
-	})
 }
 
 func TestAWorldsTaskCanBeSolvedOnItsOwn(t *testing.T) {

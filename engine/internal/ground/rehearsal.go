@@ -47,10 +47,42 @@ func (sc *scope) hasCome(signs []sign) bool {
 	})
 }
 
+// margins are the further shares, in percent, of a number's change that a wait
+// adds when the steps after it would otherwise come too late.
+var margins = []model.Value{5, 15}
+
 // confirm rehearses a plan that has just been found, and fills in its deeds and
 // its cost. It drops the waits that turn out to take no time.
-func (p *Plan) confirm() (ok bool) {
+func (p *Plan) confirm() bool {
+	for i := 0; !p.try(); i++ {
+		if i == len(margins) || !p.lengthenWaits(margins[i]) {
+			return false
+		}
+	}
+	return true
+}
+
+// lengthenWaits reports whether there was a wait for a number with a step after it.
+func (p *Plan) lengthenWaits(margin model.Value) (some bool) {
+	for _, st := range p.steps[:max(len(p.steps)-1, 0)] {
+		for i := range st.until {
+			s := &st.until[i]
+			if s.kind != attributeOf || s.attribute.Type != model.Number {
+				continue
+			}
+			if now := p.scope.measure(s.variable); now < s.lo {
+				s.lo, some = s.attribute.Clamp(s.lo+(s.lo-now)/100*margin), true
+			} else if now > s.hi {
+				s.hi, some = s.attribute.Clamp(s.hi-(now-s.hi)/100*margin), true
+			}
+		}
+	}
+	return some
+}
+
+func (p *Plan) try() (ok bool) {
 	var kept []*step
+	p.Deeds = nil
 	p.Cost, ok = p.scope.rehearse(p.steps, func(st *step, deed sim.Deed) {
 		if st.waits != nil && deed.Wait == 0 && st.waits.post == nil {
 			return
@@ -60,7 +92,9 @@ func (p *Plan) confirm() (ok bool) {
 		}
 		kept, p.Deeds = append(kept, st), append(p.Deeds, deed)
 	})
-	p.steps = kept
+	if ok {
+		p.steps = kept
+	}
 	return ok
 }
 
@@ -78,6 +112,9 @@ func (sc *scope) rehearse(steps []*step, visit func(*step, sim.Deed)) (total mod
 			var deed sim.Deed
 			if visit != nil && st.waits == nil {
 				deed = s.Deed(a)
+			}
+			if waited > 0 && a.Target != 0 {
+				total += sc.takeTime(future, a)
 			}
 			if a.Target != 0 {
 				cost, err := s.Rehearse(a)
@@ -104,6 +141,20 @@ func (sc *scope) rehearse(steps []*step, visit func(*step, sim.Deed)) (total mod
 		ok, _ = s.Holds(sc.request.Want, &sc.request.Env)
 	})
 	return total, ok
+}
+
+// takeTime walks to an act, and lets pass the time that that and the act take. What
+// was waited for may not last. It returns the cost of the walk.
+func (sc *scope) takeTime(future *sim.Foresight, a sim.Act) model.Value {
+	s, walk := sc.state, *Standing
+	walk.Reach = a.Service.Reach
+	metres, _ := s.Rehearse(sim.Act{Actor: a.Actor, Target: a.Target, Side: a.Side, Service: &walk}) // If it fails, so will the act.
+	ticks := a.Service.Takes
+	if stride, _ := model.MulDiv(s.Class(a.Actor).Speed, s.Model.Seconds(1), model.One); stride > 0 { // Both are bounded.
+		ticks += model.Ticks((metres + stride - 1) / stride)
+	}
+	future.Wait(func() bool { return false }, ticks)
+	return metres
 }
 
 func (sc *scope) rehearseWait(future *sim.Foresight, st *step, waited model.Ticks) (deed sim.Deed, came bool) {

@@ -44,10 +44,15 @@ func newScope(s *sim.State, a *abilities, r Request) scope {
 // isSpecial reports whether some rule or the goal can tell the instance from
 // others of its class by more than its attributes.
 func (sc *scope) isSpecial(h sim.Handle) bool {
+	class := sc.state.Class(h)
+	return sc.singular[class.ID] || slices.ContainsFunc(sc.goalRanges, class.Is) || sc.isUnique(h)
+}
+
+// isUnique reports whether an instance is named, tied to something or holds something.
+func (sc *scope) isUnique(h sim.Handle) bool {
 	s := sc.state
-	return h > 0 && (slices.Contains(sc.named, h) || s.IsFixed(h) || s.HasRelations(h) || sc.singular[s.Class(h).ID] ||
-		slices.ContainsFunc(sc.goalRanges, s.Class(h).Is) || len(s.Model.Named) > 0 && s.Model.Named[s.ID(h)] ||
-		len(s.Stock(h)) > 0 || len(s.Contents(h, nil)) > 0)
+	return slices.Contains(sc.named, h) || s.IsFixed(h) || s.HasRelations(h) || len(s.Model.Named) > 0 && s.Model.Named[s.ID(h)] ||
+		len(s.Stock(h)) > 0 || len(s.Contents(h, nil)) > 0
 }
 
 // looksLike reports whether something has those attributes, with values that no
@@ -88,7 +93,7 @@ func (sc *scope) isOneOf(h sim.Handle, t *token, p place) bool {
 		!sc.isFree(h) || !sc.looksLike(h, t.values) {
 		return false
 	}
-	return h < 0 || !slices.Contains(sc.distinct, h) && (s.Age(h) > sc.youngest || sc.made[t.class.ID] || !sc.isSpecial(h))
+	return h < 0 || !slices.Contains(sc.distinct, h) && (s.Age(h) > sc.youngest || sc.made[t.class.ID] || !sc.isUnique(h))
 }
 
 // home is where an instance is now.

@@ -110,21 +110,21 @@ func (f *Foresight) Wait(come func() bool, most model.Ticks) (ticks model.Ticks,
 	defer func(was bool) { s.hushed = was }(s.hushed)
 	s.hushed = true
 	f.muster()
-	limit, retreats := most, 0
+	// Something is known to happen by the tick called turn, if that is still ahead.
+	turn, retreats := model.Ticks(0), 0
 	for range mostStrides {
 		if busy := f.settle(); ticks >= most || !busy && !come() {
 			break
 		}
-		stride := min(f.stride(ticks), limit, most-ticks)
+		stride := min(f.stride(ticks), most-ticks)
+		if turn > ticks {
+			stride = min(stride, max((turn-ticks)/2, 1))
+		}
 		s.transact(func() bool {
 			f.advance(stride)
 			ok = come()
 			if stride > 1 && (ok || retreats < mostRetreats && slices.ContainsFunc(f.runners, f.flips)) {
-				ok, limit, stride, retreats = false, stride/2, 0, retreats+1
-			} else if limit == 1 {
-				limit = most
-			} else if limit < most {
-				limit = (limit + 1) / 2
+				ok, turn, stride, retreats = false, ticks+stride, 0, retreats+1
 			}
 			return stride > 0
 		})
@@ -138,7 +138,7 @@ func (f *Foresight) Wait(come func() bool, most model.Ticks) (ticks model.Ticks,
 // stride is how many ticks may pass at once, after so many have.
 func (f *Foresight) stride(elapsed model.Ticks) model.Ticks {
 	s := f.state
-	stride := max(1, elapsed)
+	stride := elapsed / 4
 	consider := func(service *model.Service) {
 		if service.Per > 0 {
 			stride = min(stride, model.Ticks(service.Per/(100*time.Microsecond)))
