@@ -36,6 +36,8 @@ func (s *Server) editorRoutes() {
 		"Comments, order and spacing are kept. Mistakes in the text are findings, and only an edit that can't be made is refused. The server keeps nothing."), s.editDraft)
 	route(s, op("describe-class", http.MethodPost, "/v1/drafts/classes", "Describe a class of a world file",
 		"Lists all that it has, with the class that each thing comes from, and plots its formulas of distance and time."), s.describeClass)
+	route(s, op("import-level", http.MethodPost, "/v1/drafts/levels", "Write a level from Tiled, glTF or Godot into a world file's text",
+		"Importing a level of the same name again brings its instances up to date, and keeps what has been edited since."), s.importLevel)
 	route(s, op("list-examples", http.MethodGet, "/v1/examples", "List the example worlds", "They are built into kbd."), listExamples)
 	route(s, op("get-example", http.MethodGet, "/v1/examples/{name}", "Fetch an example world", "Gives its text, comments included."), getExample)
 }
@@ -127,10 +129,15 @@ func readExample(name string) (api.Example, bool) {
 	var summary []string
 	for line := range strings.Lines(string(data)) {
 		comment, ok := strings.CutPrefix(line, "#")
+		// What follows "Try" is for the command line.
+		comment, _, commands := strings.Cut(comment, " Try")
 		if !ok {
 			break
 		}
 		summary = append(summary, strings.Fields(comment)...)
+		if commands {
+			break
+		}
 	}
 	return api.Example{Name: name, Summary: strings.Join(summary, " "), Text: string(data)}, err == nil && path.Ext(name) == ".yaml"
 }

@@ -17,7 +17,7 @@ export const samples = `SM_Prop_Table_01 SM_Prop_Chair_01 SM_Prop_Stool_01 SM_Pr
   SM_Prop_Blender_01 SM_Prop_Stove_01 SM_Prop_Fridge_01 SM_Prop_Sink_01 SM_Prop_Sofa_01 SM_Prop_Bed_01 SM_Prop_Lamp_01 SM_Prop_Radio_01
   SM_Prop_Book_01 SM_Prop_Plate_01 SM_Prop_Cup_01 SM_Prop_Barrel_01 SM_Prop_Chest_01 SM_Prop_Key_01 SM_Prop_Torch_01 SM_Prop_Bat_01
   SM_Bld_Door_01 SM_Env_Tree_01 SM_Wep_Sword_01 SM_Wep_Axe_01 SM_Food_Steak_01 SM_Food_Cheesecake_01 SM_Food_Soup_01 SM_Food_Salad_01
-  SM_Food_Lobster_01 SM_Food_Apple_01 SM_Drink_Coffee_01 SM_Drink_Wine_01 SK_Chr_Customer_01 SK_Chr_Waitress_01 SK_Chr_Chef_01
+  SM_Food_Lobster_01 SM_Food_Apple_01 SM_Food_Coffee_01 SM_Food_Wine_01 SK_Chr_Customer_01 SK_Chr_Waitress_01 SK_Chr_Chef_01
   SK_Chr_Janitor_01 SK_Chr_Guard_01 SK_Chr_Thief_01 SK_Chr_Goblin_01 SK_Animal_Dog_01`.split(/\s+/);
 
 export const listed = signal(recall(localStorage, "assets", samples));

@@ -226,9 +226,7 @@ export function LibraryView() {
               }}
             />
             <span class="grow" />
-            <Button icon={Plus} title="A new class, attribute or goal" onClick={askForName}>
-              New
-            </Button>
+            <Button icon={Plus} look="primary" title="New class, attribute or goal" onClick={askForName} />
           </div>
           <SearchBox label={`Search ${tab.value.toLowerCase()}`} value={search} onInput={setSearch} />
         </header>

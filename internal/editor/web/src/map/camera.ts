@@ -15,7 +15,7 @@ export function fitting(scene: Scene, width: number, height: number): Camera {
   const points = [...scene.tokens, ...scene.rooms.flatMap(corners)];
   if (points.length === 0) return { x: 0, y: 0, scale: 56 };
   const box = boxAround(points, 0.5);
-  const scale = clamp(Math.min(80, (width - 90) / box.width, (height - 150) / box.height));
+  const scale = clamp(Math.min(80, (width - 170) / box.width, (height - 150) / box.height));
   return { x: box.x + box.width / 2, y: box.y + box.height / 2 - 14 / scale, scale };
 }
 

@@ -55,7 +55,6 @@ import {
   Square,
   Store,
   Sword,
-  Table,
   Ticket,
   TreeDeciduous,
   Tv,
@@ -67,6 +66,11 @@ import {
 import type { Class, Suggestion } from "../types";
 import { Icon } from "../ui/icon";
 import { wordOf } from "../words";
+
+const Table: IconNode = [
+  ["rect", { x: 2, y: 6, width: 20, height: 4, rx: 1 }],
+  ["path", { d: "M6 10 5 19M18 10l1 9M6 14h12" }],
+];
 
 export interface Glyph {
   icon: IconNode;

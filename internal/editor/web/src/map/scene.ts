@@ -20,6 +20,8 @@ export interface Token extends Point {
   shape: "character" | "object" | "surface" | "door";
   /** For what is held: how many pixels from its holder it is drawn. */
   fan?: Point;
+  /** Set for what lies on a surface, and for that surface. */
+  stacked?: boolean;
   /** What it is doing, or how many it stands for. */
   caption?: string;
   faulty?: boolean;
@@ -109,6 +111,11 @@ export function tokensOf(things: Standing[]): Token[] {
     const angle = 0.75 * (n - 1);
     return n < 8 ? [{ ...token, shape: "object", fan: { x: 25 * Math.cos(angle), y: 25 * Math.sin(angle) } }] : [];
   });
+  const surfaces = tokens.filter((t) => t.shape === "surface").slice(0, 500);
+  for (const token of tokens) {
+    const under = token.shape === "object" && !token.fan && surfaces.find((s) => distance(s, token) < 0.6);
+    if (under) token.stacked = under.stacked = true;
+  }
   const layer = (t: Token) => (t.fan ? layers.length : layers.indexOf(t.shape));
   return tokens.sort((a, b) => layer(a) - layer(b));
 }

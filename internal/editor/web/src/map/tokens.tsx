@@ -13,6 +13,7 @@ export interface Drawn extends Point {
 export function radiusOf(token: Token, scale: number): number {
   const base = Math.max(9, Math.min(15, scale * 0.22));
   if (token.fan) return 9;
+  if (token.stacked && token.shape === "object") return Math.max(8, Math.min(15, scale * 0.17));
   return token.shape === "surface" ? Math.max(base + 3, scale * 0.55) : token.shape === "character" ? base + 4 : base;
 }
 
@@ -23,11 +24,14 @@ export function placeLabels(drawn: Drawn[], selected: string[]) {
   const taken: Box[] = drawn
     .filter((d) => d.token.shape !== "surface")
     .map((d) => ({ x: d.x - d.radius, y: d.y - d.radius, width: 2 * d.radius, height: 2 * d.radius }));
-  const rank = (d: Drawn) => (selected.includes(d.token.id) ? 0 : d.token.shape === "character" ? 1 : d.token.fan ? 3 : 2);
+  const rank = (d: Drawn) =>
+    selected.includes(d.token.id) ? 0 : d.token.shape === "character" ? 1 : d.token.fan ? 4 : d.token.shape === "surface" ? 2 : 3;
   for (const d of drawn.toSorted((a, b) => rank(a) - rank(b))) {
     const text = d.token.id.length > 24 ? `${d.token.id.slice(0, 23)}…` : d.token.id;
     const [width, height] = [text.length * 6.2 + 2, 13];
-    const [across, down] = [d.radius + width / 2 + 4, d.radius + 9];
+    // What lies on a surface has its label beyond the edge.
+    const off = d.token.stacked && d.token.shape === "object" ? d.radius + 8 : d.radius;
+    const [across, down] = [off + width / 2 + 4, off + 9];
     const sides = [
       { x: 0, y: down },
       { x: across, y: 0 },
@@ -49,8 +53,8 @@ const moved = (p: Point) => ({ transform: `translate(${p.x}px, ${p.y}px)` });
 
 export function TokenShape({ drawn, selected, onChoose }: { drawn: Drawn; selected: boolean; onChoose(add: boolean): void }) {
   const { token, radius: r } = drawn;
-  const size = token.shape === "surface" ? Math.min(20, r) : r * 1.15;
-  const corner = token.shape === "character" || token.fan ? r : token.shape === "door" ? 3 : 8;
+  const size = token.shape === "surface" ? Math.min(22, r * 1.1) : r * 1.2;
+  const corner = token.shape === "character" || token.fan ? r : token.shape === "door" ? 3 : Math.min(8, r * 0.55);
   const choose = (event: KeyboardEvent) => {
     if (event.key !== "Enter") return;
     event.stopPropagation();
@@ -71,7 +75,7 @@ export function TokenShape({ drawn, selected, onChoose }: { drawn: Drawn; select
       <title>{token.id}</title>
       <rect class="halo" x={-r - 4} y={-r - 4} width={2 * r + 8} height={2 * r + 8} rx={corner + 4} />
       <rect class="body" x={-r} y={-r} width={2 * r} height={2 * r} rx={corner} />
-      <Icon of={token.glyph.icon} size={size} x={-size / 2} y={-size / 2} />
+      {!(token.stacked && token.shape === "surface") && <Icon of={token.glyph.icon} size={size} x={-size / 2} y={-size / 2} />}
     </g>
   );
 }

@@ -1,0 +1,81 @@
+import { expect } from "@playwright/test";
+import { Editor, test } from "./editor";
+
+const yard = `# A yard, é.
+kbd: 1
+classes:
+  crate: {}   # plain
+instances:
+  zed:   {class: crate, at: [0, 0, 0]} # by the gate
+  '007': {class: crate, at: [2,0,0]}
+`;
+
+test("a saved file differs only by the edit, in any encoding", async ({ editor: e, page }) => {
+  const utf16 = (text: string) => Buffer.from(`\ufeff${text.replaceAll("\n", "\r\n")}`, "utf16le");
+  await e.openText(utf16(yard));
+  await e.token("zed").press("Enter");
+  await page.keyboard.press("ArrowUp");
+  await expect(e.field("Position y")).toHaveValue("0.5");
+  await page.reload();
+  expect(await e.download()).toEqual(utf16(yard.replace("[0, 0, 0]", "[0, 0.5, 0]")));
+
+  await e.pick("A file on this computer…", "old.yaml", Buffer.from(yard, "latin1"));
+  await expect(page.getByText("old.yaml isn't UTF-8 or UTF-16 text")).toBeVisible();
+});
+
+test("two editors of one stored file don't overwrite each other", async ({ editor: first, context, request }) => {
+  const stored = async () => (await request.get("/v1/libraries/yard")).text();
+  await first.openText(yard);
+  await first.click("Save as…");
+  await first.enter("File name", "yard");
+  await expect(first.dialog).toBeHidden();
+
+  const second = new Editor(await context.newPage());
+  await second.page.goto("/");
+  await second.open("yard");
+  await second.token("zed").click();
+  await second.enter("Name", "theirs");
+  await second.click("Save");
+  await expect.poll(stored).toContain("theirs:");
+
+  await first.token("zed").click();
+  await first.enter("Name", "mine");
+  await first.click("Save");
+  await expect(first.dialog).toContainText("Someone else has changed yard");
+  expect(await stored()).toContain("theirs:");
+  await first.click("Load theirs");
+  await expect(first.token("theirs")).toBeVisible();
+  await first.click("Undo (Ctrl+Z)");
+  await expect(first.token("mine")).toBeVisible();
+});
+
+test("a level comes in from Tiled", async ({ editor: e }) => {
+  const objects = [
+    { id: 1, name: "seat", type: "chair", x: 16, y: 16 },
+    { id: 2, name: "meal", class: "steak", x: 64, y: 16 },
+  ];
+  const map = {
+    type: "map",
+    orientation: "orthogonal",
+    tilewidth: 16,
+    tileheight: 16,
+    layers: [{ type: "objectgroup", objects }],
+  };
+  await e.open("An empty level");
+  await e.pick("Import from Tiled, glTF or Godot…", "inn.tmj", JSON.stringify(map));
+  await e.click("Import");
+  await expect(e.dialog).toContainText("2 instances added");
+  await e.click("Done");
+  await e.token("meal").click();
+  await expect(e.inspector.getByRole("checkbox", { name: "eat" })).toBeChecked();
+});
+
+test("a server with keys asks for one", async ({ editor: e, page }) => {
+  await page.goto(process.env.KBD_LOCKED_URL ?? "");
+  await e.field("Access key").fill("not-the-right-key-at-all");
+  await e.click("Continue");
+  await expect(e.dialog).toContainText("That key was refused");
+  await e.field("Access key").fill(process.env.KBD_LOCKED_KEY ?? "");
+  await e.click("Continue");
+  await expect(e.token("waitress")).toBeVisible();
+});
