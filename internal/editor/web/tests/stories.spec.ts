@@ -81,5 +81,5 @@ test("the ticket machine is defined in the forms, and sells a ticket", async ({ 
   await e.click("Try anything");
   await e.field("Action").fill("buy");
   await e.enter("Target", "ticket_machine");
-  await expect(page.getByRole("list", { name: "Events" })).toContainText(/fails to buy ticket_machine.*coin/);
+  await expect(page.getByText(/Nothing happens: .*coin/)).toBeVisible();
 });

@@ -10,7 +10,9 @@ test("5,000 assets are listed, and a correction is kept and placed", async ({ ed
   await e.open("An empty level");
   await e.go("Assets");
   await e.click("Paste names");
-  await e.field("Asset names").fill([...names, "Crab_01", "qzxv"].join("\n"));
+  await page.context().grantPermissions(["clipboard-write"]);
+  await page.evaluate((text) => navigator.clipboard.writeText(text), [...names, "Crab_01", "qzxv"].join("\n"));
+  await e.field("Asset names").press("Control+v");
   await e.click("Add", e.dialog);
   await expect(page.getByText("5,000 assets, the least certain first")).toBeVisible();
   await expect(rows.first()).toContainText("qzxv");
@@ -93,7 +95,7 @@ classes:
   await e.click("Kinds of abstraction");
   await expect(page.getByRole("list", { name: "Concepts" })).toContainText("attribute");
   await e.field("Search concepts").fill("armchair");
-  await e.click(/^armchair/);
+  await e.click(/^armchair a kind of chair/);
   await e.click("Create a class from it");
   await expect(e.section("From seat")).toContainText("sit");
 });

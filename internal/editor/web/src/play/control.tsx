@@ -1,13 +1,13 @@
 import { useState } from "preact/hooks";
-import type { Offer, Step } from "../types";
+import type { Command, Offer } from "../types";
 import { Button, Fold } from "../ui/controls";
 import { Adder } from "../ui/inputs";
 import { spaced } from "../words";
-import { running, send } from "./session";
+import { attempt, running, send } from "./session";
 
 const FEW = 8;
 
-async function order(command: { type: string } & Record<string, string | boolean | undefined>) {
+async function order(command: Command) {
   await send(command);
   running.value = true;
 }
@@ -15,15 +15,13 @@ async function order(command: { type: string } & Record<string, string | boolean
 /** What a character whom the designer controls can do. */
 export function Control({ actor, offers }: { actor: string; offers: Offer[] }) {
   const [all, setAll] = useState(false);
-  const perform = ({ action, target, service, with: tool }: Partial<Step>, free?: boolean) =>
-    order({ type: "perform", actor, action, target, service, with: tool, free });
-  const attempt = (event: SubmitEvent) => {
+  const perform = ({ action, target, service, with: tool }: Offer) =>
+    order({ type: "perform", actor, action, target, service, with: tool });
+  const submit = (event: SubmitEvent) => {
     event.preventDefault();
-    const fields = [...new FormData(event.currentTarget as HTMLFormElement)].map(([key, value]) => [
-      key,
-      String(value).trim() || undefined,
-    ]);
-    perform(Object.fromEntries(fields), true);
+    const form = new FormData(event.currentTarget as HTMLFormElement);
+    const field = (name: string) => String(form.get(name)).trim();
+    attempt(actor, field("action"), field("target"), field("with"));
   };
   // In the order of their names, so that they hold still while the character walks.
   const nearest = [...Map.groupBy(offers, (o) => o.target)];
@@ -57,7 +55,7 @@ export function Control({ actor, offers }: { actor: string; offers: Offer[] }) {
         )}
       </Fold>
       <Fold title="Try anything">
-        <form class="adder" onSubmit={attempt}>
+        <form class="adder" onSubmit={submit}>
           <input name="action" required aria-label="Action" placeholder="action" list="known-actions" autocomplete="off" />
           <input name="target" required aria-label="Target" placeholder="target" list="known-instances" autocomplete="off" />
           <input name="with" aria-label="Tool" placeholder="with" list="known-instances" autocomplete="off" />

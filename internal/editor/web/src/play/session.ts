@@ -129,6 +129,17 @@ export function step() {
 
 export const send = (...commands: Command[]) => enqueue(() => advance(0, commands));
 
+/** Lets an actor try anything. What wouldn't work does nothing, and this says why. */
+export function attempt(actor: string, action: string, target: string, tool: string) {
+  return enqueue(async () => {
+    const query = url`/actions?refused=true&actor=${actor}&action=${action}&target=${target}&with=${tool}`;
+    const { actions } = await get<{ actions: Offer[] }>(world + query);
+    await advance(0, [{ type: "perform", actor, action, target, with: tool || undefined, free: true }]);
+    if (actions.some((offer) => offer.possible)) running.value = true;
+    else tell(`Nothing happens: ${actions[0]?.why}.`);
+  });
+}
+
 /** Has the character leave its own goals alone or, with none, take them up again. */
 export function control(actor?: string) {
   return enqueue(async () => {
