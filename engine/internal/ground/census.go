@@ -54,8 +54,8 @@ func (g *grounder) census(class *model.Class) *census {
 	c := g.censuses[class.ID]
 	if c == nil {
 		g.pools++
-		c = &census{class: class, seen: -never, counted: token{class: class, values: class.Attributes, mobile: true, pool: g.pools}}
-		c.counted.first, c.tokens = c.plain(), []*token{c.plain()}
+		c = g.classes.keep(census{class: class, seen: -never, counted: token{class: class, values: class.Attributes, mobile: true, pool: g.pools}})
+		c.counted.first, c.tokens = c.plain(), g.tokenLists.push(nil, c.plain())
 		g.censuses[class.ID], g.counted = c, append(g.counted, c)
 	}
 	return c
@@ -209,7 +209,7 @@ func (g *grounder) look(c *census, bound model.Value) {
 			continue
 		}
 		if b := g.boundOf(f.Handle); b > c.seen && b <= bound {
-			c.waiting = append(c.waiting, sighting{f, b, s.Age(f.Handle)})
+			c.waiting = g.sightings.push(c.waiting, sighting{f, b, s.Age(f.Handle)})
 		} else if b > bound {
 			all = false
 		}

@@ -62,9 +62,9 @@ func (g *grounder) condition(d draft, e *model.Expr, want bool) []draft {
 	switch {
 	case e.Op != model.OpConstant && e.Op != model.OpWas && !e.Op.IsComparison():
 		v, err := g.guess(d, e)
-		return keep(d, err == nil && want == (v != 0))
+		return g.keep(d, err == nil && want == (v != 0))
 	case !e.Op.IsComparison():
-		return g.value(d, e, func(d draft, t term) []draft { return keep(d, want == (t.constant != 0)) })
+		return g.value(d, e, func(d draft, t term) []draft { return g.keep(d, want == (t.constant != 0)) })
 	case e.Args[0].Op == model.OpAttribute && e.Args[0].Type == model.State && e.Args[1].Op == model.OpConstant && want == (e.Op == model.OpEq):
 		return g.thing(d, e.Args[0].Args[0], func(d draft, id partyID) []draft { return g.is(d, id, e.Args[0].Attribute, e.Args[1].Value) })
 	case e.Args[0].Type == model.Thing:
@@ -75,9 +75,15 @@ func (g *grounder) condition(d draft, e *model.Expr, want bool) []draft {
 
 // is requires a party's attribute to have a value.
 func (g *grounder) is(d draft, id partyID, a *model.Attribute, value model.Value) []draft {
+	if t := d.party(id).token; t.instance != 0 && len(a.Formulas) == 0 {
+		if !g.has(t, a) {
+			return nil
+		}
+		return g.need(d, attributeVariable(t, a), value, value)
+	}
 	return g.attribute(d, id, a, true, func(d draft, t term) []draft {
 		if t.f == nil {
-			return keep(d, t.constant == value)
+			return g.keep(d, t.constant == value)
 		}
 		return g.need(d, t.variable, value, value)
 	})
@@ -86,7 +92,7 @@ func (g *grounder) is(d draft, id partyID, a *model.Attribute, value model.Value
 func (g *grounder) compare(d draft, op model.Op, a, b term, want bool) (out []draft) {
 	if a.f == nil && b.f == nil {
 		v, _ := op.Apply(a.constant, b.constant)
-		return keep(d, want == (v != 0))
+		return g.keep(d, want == (v != 0))
 	}
 	// Try the function below, at and above the constant, and join what is wanted.
 	t, c := a, b.constant
@@ -117,7 +123,7 @@ func (g *grounder) exists(d draft, id partyID, want bool) []draft {
 	case want:
 		return g.alive(d, id)
 	case id == 0 || d.party(id).gone:
-		return []draft{d}
+		return g.only(d)
 	case d.party(id).located:
 		return nil
 	}
@@ -134,9 +140,9 @@ func (g *grounder) same(d draft, e *model.Expr, want bool) []draft {
 	}
 	return g.pair(d, e, func(d draft, a, b partyID) []draft {
 		if p, q := d.party(a), d.party(b); a != b && p.token.instance == 0 && *p == *q {
-			return []draft{d} // Two things that are only counted may be one or two.
+			return g.only(d) // Two things that are only counted may be one or two.
 		}
-		return keep(d, want == (a == b))
+		return g.keep(d, want == (a == b))
 	})
 }
 
@@ -147,9 +153,9 @@ func (g *grounder) quantify(d draft, e *model.Expr, want bool) (out []draft) {
 	members, ok := g.members(e.Class, oneWillDo && d.isGoal)
 	if !ok {
 		v, err := g.guess(d, e)
-		return keep(d, err == nil && want == (v != 0))
+		return g.keep(d, err == nil && want == (v != 0))
 	}
-	if out = keep(d, !oneWillDo); slices.ContainsFunc(e.Class.Family, g.hasCounted) {
+	if out = g.keep(d, !oneWillDo); slices.ContainsFunc(e.Class.Family, g.hasCounted) {
 		g.doubt(d, "ranging over the stock and new things of class %s", e.Class.Name)
 		if oneWillDo {
 			out = g.anyCounted(d, e, want)
@@ -158,7 +164,7 @@ func (g *grounder) quantify(d draft, e *model.Expr, want bool) (out []draft) {
 	for _, h := range members {
 		comply := func(d draft) []draft {
 			it := d.roles[model.It]
-			d, id := d.cast(g.token(h))
+			d, id := g.cast(d, g.token(h))
 			d.roles[model.It] = id
 			ways := g.each(g.alive(d, id), func(d draft) []draft {
 				if want {
@@ -167,7 +173,7 @@ func (g *grounder) quantify(d draft, e *model.Expr, want bool) (out []draft) {
 				return g.unless(d, e.Args[0])
 			})
 			if !oneWillDo && g.mayVanish(d.party(id).token) {
-				ways = append(ways, g.exists(d, id, false)...)
+				ways = g.drafts.join(ways, g.exists(d, id, false))
 			}
 			for i := range ways {
 				ways[i].roles[model.It] = it
@@ -175,7 +181,7 @@ func (g *grounder) quantify(d draft, e *model.Expr, want bool) (out []draft) {
 			return ways
 		}
 		if oneWillDo {
-			out = append(out, comply(d)...)
+			out = g.drafts.join(out, comply(d))
 		} else {
 			out = g.each(out, comply)
 		}
@@ -186,7 +192,7 @@ func (g *grounder) quantify(d draft, e *model.Expr, want bool) (out []draft) {
 // unless is condition for where having no value counts as false.
 func (g *grounder) unless(d draft, e *model.Expr) []draft {
 	if !slices.ContainsFunc(g.condition(d, e, true), func(way draft) bool { return way.isBlocked == d.isBlocked }) {
-		return []draft{d}
+		return g.only(d)
 	}
 	return g.condition(d, e, false)
 }
@@ -194,7 +200,7 @@ func (g *grounder) unless(d draft, e *model.Expr) []draft {
 func (g *grounder) holds(d draft, holder, thing partyID, want bool) (out []draft) {
 	h, p := g.instanceOf(d, holder), d.party(thing)
 	if p.located || h == 0 {
-		return keep(d, want == (h != 0 && p.in.holder == h))
+		return g.keep(d, want == (h != 0 && p.in.holder == h))
 	}
 	places, forms := []place{in(h)}, p.token.everyForm()
 	if len(g.state.Class(h).Parts) > 0 || g.home(p.token.instance).kind == attached {
@@ -203,11 +209,11 @@ func (g *grounder) holds(d draft, holder, thing partyID, want bool) (out []draft
 	if p.token.first == g.self {
 		forms = forms[:1]
 	}
-	out = keep(d, !want)
+	out = g.keep(d, !want)
 	for _, t := range forms {
 		for _, place := range places {
 			if v := (variable{kind: countOf, token: t, place: place}); want {
-				out = append(out, g.needFact(d, v, true)...)
+				out = g.drafts.join(out, g.needFact(d, v, true))
 			} else {
 				out = g.each(out, func(d draft) []draft { return g.needFact(d, v, false) })
 			}
@@ -281,7 +287,7 @@ func (g *grounder) anyCounted(d draft, e *model.Expr, want bool) (out []draft) {
 			}
 			g.reads(&t.placed)
 			for _, p := range appendNew(slices.Clip(t.places), in(g.actor)) {
-				member, id := d.cast(t)
+				member, id := g.cast(d, t)
 				member.roles[model.It] = id
 				for _, way := range g.each(g.settle(member, id, t, p), func(d draft) []draft { return g.condition(d, e.Args[0], want) }) {
 					way.roles[model.It] = d.roles[model.It]

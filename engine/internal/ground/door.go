@@ -98,7 +98,7 @@ func (g *grounder) admitDoor(w doorway) bool {
 		return false
 	}
 	if g.knows(w.door) && !g.shuns(nil, w.door, g.state.Holder(w.door)) {
-		g.enqueue(&attempt{owner: g.token(w.door), place: in(w.space), isDoor: true})
+		g.enqueue(attempt{owner: g.token(w.door), place: in(w.space), isDoor: true})
 	}
 	return true
 }
@@ -107,7 +107,7 @@ func (g *grounder) admitDoor(w doorway) bool {
 func (g *grounder) groundDoor(door *token, space sim.Handle) {
 	from := g.state.Beyond(door.instance, space)
 	for _, form := range door.everyForm() {
-		d, id := draft{}.cast(form)
+		d, id := g.cast(draft{}, form)
 		d.site = g.state.Position(door.instance)
 		d = g.walkTo(d, stop{at: d.site, reach: noReach, doorway: true}, walking)
 		drafts := g.each(g.within(d, from), func(d draft) []draft { return g.alive(d, id) })

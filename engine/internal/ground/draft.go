@@ -48,26 +48,25 @@ type partyID int16
 
 func (d *draft) party(id partyID) *party { return &d.parties[id-1] }
 
-func (d draft) withParty(p party) (draft, partyID) {
-	d.parties = append(slices.Clip(d.parties), p)
-	return d, partyID(len(d.parties))
-}
-
-func (d draft) setParty(id partyID, p party) draft {
-	d.parties = slices.Clone(d.parties)
+func (g *grounder) setParty(d draft, id partyID, p party) draft {
+	d.parties = append(g.parties.take(len(d.parties)), d.parties...)
 	d.parties[id-1] = p
 	return d
 }
 
 // cast makes a token a party. An instance is one party however often it is met.
-func (d draft) cast(t *token) (draft, partyID) {
+func (g *grounder) cast(d draft, t *token) (draft, partyID) {
 	for i := range d.parties {
 		if d.parties[i].token.first == t.first && t.instance != 0 {
 			return d, partyID(i + 1)
 		}
 	}
-	return d.withParty(party{token: t})
+	d.parties = g.parties.with(d.parties, party{token: t})
+	return d, partyID(len(d.parties))
 }
+
+// only is a list of one draft. Such lists are good until the next attempt.
+func (g *grounder) only(d draft) []draft { return append(g.drafts.take(1), d) }
 
 // each carries every draft on by f, which may drop or split it.
 func (g *grounder) each(drafts []draft, f func(draft) []draft) (out []draft) {
@@ -75,7 +74,7 @@ func (g *grounder) each(drafts []draft, f func(draft) []draft) (out []draft) {
 		return f(drafts[0])
 	}
 	for _, d := range drafts {
-		if out = append(out, f(d)...); len(out) > mostDrafts {
+		if out = g.drafts.join(out, f(d)); len(out) > mostDrafts {
 			g.doubt(draft{}, "weighing so many alternatives for one rule", "")
 			return out[:mostDrafts]
 		}
@@ -83,9 +82,9 @@ func (g *grounder) each(drafts []draft, f func(draft) []draft) (out []draft) {
 	return out
 }
 
-func keep(d draft, ok bool) []draft {
+func (g *grounder) keep(d draft, ok bool) []draft {
 	if ok {
-		return []draft{d}
+		return g.only(d)
 	}
 	return nil
 }
@@ -94,7 +93,7 @@ func keep(d draft, ok bool) []draft {
 // gives the draft, or nothing if that contradicts it.
 func (g *grounder) need(d draft, v variable, lo, hi model.Value) []draft {
 	if g.require(&d, v, lo, hi) {
-		return []draft{d}
+		return g.only(d)
 	}
 	return nil
 }
@@ -119,7 +118,7 @@ func (g *grounder) require(d *draft, v variable, lo, hi model.Value) bool {
 			return c.Min <= e.Value && e.Value <= c.Max
 		}
 	}
-	needs := make([]planner.Condition, 0, len(d.needs)+1)
+	needs := g.conditions.take(len(d.needs) + 1)
 	for _, old := range d.needs {
 		if old.Var == c.Var {
 			c.Min, c.Max = max(c.Min, old.Min), min(c.Max, old.Max)
@@ -143,23 +142,23 @@ func (g *grounder) needSome(d draft, t *token, p place, n int64) []draft {
 
 // settle requires a party to be a token in a place.
 func (g *grounder) settle(d draft, id partyID, t *token, p place) []draft {
-	return g.needSome(d.setParty(id, party{token: t, in: p, located: true}), t, p, 1)
+	return g.needSome(g.setParty(d, id, party{token: t, in: p, located: true}), t, p, 1)
 }
 
 func (g *grounder) set(d draft, v variable, value model.Value) draft {
-	d.effects = append(slices.Clip(d.effects), planner.Effect{Var: g.id(v), Value: int64(value)})
+	d.effects = g.changes.with(d.effects, planner.Effect{Var: g.id(v), Value: int64(value)})
 	return d
 }
 
 func (g *grounder) add(d draft, v variable, value model.Value) draft {
-	d.effects = append(slices.Clip(d.effects), planner.Effect{Var: g.id(v), Add: true, Value: int64(value)})
+	d.effects = g.changes.with(d.effects, planner.Effect{Var: g.id(v), Add: true, Value: int64(value)})
 	return d
 }
 
 // adjust changes how many of a token are in a place, and all that follows from it.
 func (g *grounder) adjust(d draft, t *token, p place, n int64) draft {
 	const usual = 3
-	effects := append(make([]planner.Effect, 0, len(d.effects)+usual), d.effects...)
+	effects := append(g.changes.take(len(d.effects)+usual), d.effects...)
 	add := func(v variable) {
 		effects = append(effects, planner.Effect{Var: g.id(v), Add: true, Value: int64(t.class.Amount(n))})
 	}
@@ -175,7 +174,7 @@ func (g *grounder) adjust(d draft, t *token, p place, n int64) draft {
 		}
 	}
 	if d.effects = effects; n > 0 {
-		d.arrivals = append(slices.Clip(d.arrivals), party{token: t, in: p})
+		d.arrivals = g.parties.with(d.arrivals, party{token: t, in: p})
 	}
 	return d
 }
@@ -184,7 +183,7 @@ func (g *grounder) adjust(d draft, t *token, p place, n int64) draft {
 func (g *grounder) locate(d draft, id partyID) (out []draft) {
 	p := d.party(id)
 	if p.located {
-		return []draft{d}
+		return g.only(d)
 	}
 	g.follow(p.token, false)
 	if d.isGoal && p.token.mobile {
@@ -193,14 +192,14 @@ func (g *grounder) locate(d draft, id partyID) (out []draft) {
 	if p.token.first == g.self {
 		g.reads(&g.self.placed)
 		for _, place := range g.self.places {
-			out = append(out, g.each(g.settle(d, id, g.self, place), g.standStill)...)
+			out = g.drafts.join(out, g.each(g.settle(d, id, g.self, place), g.standStill))
 		}
 		return out
 	}
 	for _, t := range p.token.everyForm() {
 		g.reads(&t.placed)
 		for _, place := range t.places {
-			out = append(out, g.settle(d, id, t, place)...)
+			out = g.drafts.join(out, g.settle(d, id, t, place))
 		}
 	}
 	return out
@@ -210,7 +209,7 @@ func (g *grounder) locate(d draft, id partyID) (out []draft) {
 // by a step, so the actor can't be there by having just come through a door.
 func (g *grounder) standStill(d draft) []draft {
 	if d.at != planner.Anywhere || !g.self.mobile {
-		return []draft{d}
+		return g.only(d)
 	}
 	return g.need(d, variable{kind: stance}, 0, model.Limit)
 }

@@ -27,12 +27,12 @@ func (g *grounder) forEach(d draft, e *model.Effect, service *model.Service) []d
 		if h := g.instanceOf(d, id); h != 0 {
 			return g.overMembers(d, e, h, service)
 		}
-		return []draft{d}
+		return g.only(d)
 	})
 }
 
 func (g *grounder) overMembers(d draft, e *model.Effect, holder sim.Handle, service *model.Service) []draft {
-	role, drafts := e.Member, []draft{d}
+	role, drafts := e.Member, g.only(d)
 	for _, member := range g.mayBeMembers(d, e, holder, service) {
 		unsure := member.token.instance == 0 || (holder != 0 || e.Value != nil) && member.token.mobile || g.mayVanish(member.token)
 		crowded := len(drafts) >= mostWays
@@ -40,21 +40,21 @@ func (g *grounder) overMembers(d draft, e *model.Effect, holder sim.Handle, serv
 			g.doubt(d, "knowing which things the service %s will reach", service.Name)
 		}
 		drafts = g.each(drafts, func(before draft) []draft {
-			d, id := before.cast(member.token)
+			d, id := g.cast(before, member.token)
 			d.roles[role], d.lenient = id, true
-			there := []draft{d}
+			there := g.only(d)
 			if member.located {
 				there = g.settle(d, id, member.token, member.in)
 			}
 			var ways []draft
 			for _, d := range g.each(there, func(d draft) []draft { return g.reaches(d, e, id, service) }) {
 				if e.Where == nil {
-					ways = append(ways, g.effects(d, e.Do, service)...)
+					ways = g.drafts.join(ways, g.effects(d, e.Do, service))
 					continue
 				}
-				ways = append(ways, g.each(g.condition(d, e.Where, true), func(d draft) []draft { return g.effects(d, e.Do, service) })...)
+				ways = g.drafts.join(ways, g.each(g.condition(d, e.Where, true), func(d draft) []draft { return g.effects(d, e.Do, service) }))
 				if !unsure {
-					ways = append(ways, g.unless(d, e.Where)...)
+					ways = g.drafts.join(ways, g.unless(d, e.Where))
 				}
 			}
 			if unsure || len(ways) == 0 {
@@ -158,7 +158,7 @@ func (g *grounder) reaches(d draft, e *model.Effect, member partyID, service *mo
 			return g.thing(d, e.From, func(d draft, holder partyID) []draft {
 				p, h := d.party(member), g.instanceOf(d, holder)
 				if p.located || h == 0 {
-					return keep(d, h != 0 && p.in == in(h))
+					return g.keep(d, h != 0 && p.in == in(h))
 				}
 				return g.settle(d, member, p.token, in(h))
 			})
@@ -181,7 +181,7 @@ func (g *grounder) reaches(d draft, e *model.Effect, member partyID, service *mo
 // near requires two parties to be within a distance. In a wait, the actor goes
 // there for that, with what it holds.
 func (g *grounder) near(d draft, a, b partyID, radius model.Value) []draft {
-	drafts := []draft{d}
+	drafts := g.only(d)
 	for _, id := range []partyID{a, b} {
 		if t := d.party(id).token; t.mobile && t.first != g.self {
 			g.follow(t, true)
@@ -192,7 +192,7 @@ func (g *grounder) near(d draft, a, b partyID, radius model.Value) []draft {
 		carried := func(id partyID) bool { return d.party(id).token.first == g.self || d.party(id).in.holder == g.actor }
 		switch p, q := d.party(a), d.party(b); {
 		case carried(a) && carried(b), p.located && p.in.isHeld() && p.in.holder == q.token.instance, q.located && q.in.isHeld() && q.in.holder == p.token.instance:
-			return []draft{d}
+			return g.only(d)
 		case p.in.kind == floor && !carried(a) || q.in.kind == floor && !carried(b):
 			g.doubt(d, "knowing where something that is dropped will lie", "")
 			return nil
@@ -206,6 +206,6 @@ func (g *grounder) near(d draft, a, b partyID, radius model.Value) []draft {
 		if !sure || !alsoSure {
 			g.doubt(d, "foreseeing %s", forecasts[model.OpDistance])
 		}
-		return keep(d, p.Distance(q) <= radius)
+		return g.keep(d, p.Distance(q) <= radius)
 	})
 }

@@ -11,7 +11,7 @@ import (
 var nowhere place
 
 func (g *grounder) effects(d draft, effects []*model.Effect, service *model.Service) []draft {
-	drafts := []draft{d}
+	drafts := g.only(d)
 	for _, e := range effects {
 		drafts = g.each(drafts, func(d draft) []draft { return g.effect(d, e, service) })
 	}
@@ -37,13 +37,13 @@ func (g *grounder) effect(d draft, e *model.Effect, service *model.Service) []dr
 	case model.OneOf:
 		var out []draft
 		for _, outcome := range e.Do {
-			out = append(out, g.effect(d, outcome, service)...)
+			out = g.drafts.join(out, g.effect(d, outcome, service))
 		}
 		return out
 	case model.Each:
 		return g.forEach(d, e, service)
 	case model.After, model.Perform:
-		return []draft{d.putOff(e, service)}
+		return g.only(d.putOff(e, service))
 	case model.Move:
 		return g.thing(d, e.Who, func(d draft, who partyID) []draft {
 			return g.destination(d, e.To, func(d draft, to place) []draft { return g.move(d, who, to, e.Into) })
@@ -92,7 +92,7 @@ func (g *grounder) move(d draft, who partyID, to place, into string) []draft {
 		}
 		if p.in.holder == to.holder {
 			// It may go from one of the holder's inventories to another.
-			return keep(d, to != nowhere && (into != "" || len(g.state.Class(to.holder).Inventories) > 1))
+			return g.keep(d, to != nowhere && (into != "" || len(g.state.Class(to.holder).Inventories) > 1))
 		}
 		return g.shift(d, who, to)
 	})
@@ -113,7 +113,7 @@ func (g *grounder) shift(d draft, who partyID, to place) []draft {
 	if p.in = to; to != nowhere {
 		d = g.adjust(d, p.token, to, 1)
 	}
-	return []draft{d.setParty(who, p)}
+	return g.only(g.setParty(d, who, p))
 }
 
 func (g *grounder) destroy(d draft, who partyID) []draft {
@@ -123,7 +123,7 @@ func (g *grounder) destroy(d draft, who partyID) []draft {
 	return g.each(g.locate(d, who), func(d draft) []draft {
 		p := *d.party(who)
 		p.gone = true
-		return []draft{g.remove(d.setParty(who, p), p.token, p.in, 1)}
+		return g.only(g.remove(g.setParty(d, who, p), p.token, p.in, 1))
 	})
 }
 
@@ -158,9 +158,9 @@ func (g *grounder) create(d draft, e *model.Effect, n int64) []draft {
 	}
 	return g.destination(d, e.To, func(d draft, to place) []draft {
 		if to == nowhere {
-			return []draft{d}
+			return g.only(d)
 		}
-		return []draft{g.adjust(d, g.census(class).plain(), to, n)}
+		return g.only(g.adjust(d, g.census(class).plain(), to, n))
 	})
 }
 
@@ -168,15 +168,29 @@ func (g *grounder) assign(d draft, who partyID, e *model.Effect) []draft {
 	a := e.Attribute
 	if t := d.party(who).token; d.lenient && e.Who.Op == model.OpRole && model.Role(e.Who.Value) >= model.It {
 		if _, has := t.values.Get(a); !has && (t.instance == 0 || !g.has(t, a)) {
-			return []draft{d}
+			return g.only(d)
 		}
 	}
+	if t := d.party(who).token; e.Value.Op == model.OpConstant && t.instance != 0 && len(a.Formulas) == 0 {
+		switch {
+		case !g.has(t, a):
+			return nil
+		case e.Kind == model.Add:
+			return g.only(g.add(d, attributeVariable(t, a), e.Value.Value))
+		}
+		return g.only(g.set(d, attributeVariable(t, a), a.Clamp(e.Value.Value)))
+	}
+	return g.assignFormula(d, who, e)
+}
+
+func (g *grounder) assignFormula(d draft, who partyID, e *model.Effect) []draft {
+	a := e.Attribute
 	return g.attribute(d, who, a, true, func(d draft, old term) []draft {
 		return g.value(d, e.Value, func(d draft, v term) []draft {
 			t := d.party(who).token
 			own := attributeVariable(t, a)
 			if t.instance != 0 && e.Kind == model.Set && v.isShiftOf(own) {
-				return []draft{g.add(d, own, v.at(0))}
+				return g.only(g.add(d, own, v.at(0)))
 			}
 			var aimed []draft
 			if t.instance != 0 && e.Kind == model.Set && v.f != nil && v.variable != own && !g.isConstant(v.variable) {
@@ -189,12 +203,12 @@ func (g *grounder) assign(d draft, who partyID, e *model.Effect) []draft {
 				case t.instance == 0:
 					return g.become(d, who, a, n)
 				case e.Kind == model.Add:
-					return []draft{g.add(d, own, n)}
+					return g.only(g.add(d, own, n))
 				case v.f != nil && v.variable == own && n != g.present(own) && (!g.casewise || len(g.cases(own)) == 0):
 					// A formula of the attribute itself is taken to go on as it starts.
-					return []draft{g.add(d, own, n-g.present(own))}
+					return g.only(g.add(d, own, n-g.present(own)))
 				}
-				return []draft{g.set(d, own, a.Clamp(n))}
+				return g.only(g.set(d, own, a.Clamp(n)))
 			})...)
 		})
 	})
@@ -204,7 +218,7 @@ func (g *grounder) assign(d draft, who partyID, e *model.Effect) []draft {
 func (g *grounder) become(d draft, who partyID, a *model.Attribute, v model.Value) []draft {
 	p := *d.party(who)
 	if !g.read[a.ID] {
-		return []draft{d}
+		return g.only(d)
 	}
 	old := p.token
 	if p.token = g.kind(d, old.class, old.values.With(a, a.Clamp(v))); p.token == nil {
@@ -215,5 +229,5 @@ func (g *grounder) become(d draft, who partyID, a *model.Attribute, v model.Valu
 		d = g.add(d, variable{kind: countOf, token: p.token, place: p.in}, model.One)
 		d.arrivals = append(slices.Clip(d.arrivals), p)
 	}
-	return []draft{d.setParty(who, p)}
+	return g.only(g.setParty(d, who, p))
 }

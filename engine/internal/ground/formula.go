@@ -90,7 +90,7 @@ func (g *grounder) split(d draft, t term, cases []model.Value, then func(draft, 
 				lo = sorted[i-1] + 1
 			}
 		}
-		out = append(out, g.each(g.need(d, t.variable, lo, hi), func(d draft) []draft { return then(d, t.at(x)) })...)
+		out = g.drafts.join(out, g.each(g.need(d, t.variable, lo, hi), func(d draft) []draft { return then(d, t.at(x)) }))
 	}
 	return out
 }
@@ -137,11 +137,11 @@ func (g *grounder) aim(d draft, v variable, t term) (out []draft) {
 func (g *grounder) flow(d draft, from, to partyID, e *model.Effect) []draft {
 	a, source, sink := e.Attribute, d.party(from).token, d.party(to).token
 	if g.doubt(d, "knowing how much %s will flow", a.Name); source.instance == 0 || sink.instance == 0 || from == to {
-		return []draft{d}
+		return g.only(d)
 	}
 	less, more := attributeVariable(source, a), attributeVariable(sink, a)
 	pass := func(d draft, n model.Value) []draft {
-		return g.each(g.need(d, less, a.Min+n, model.Limit), func(d draft) []draft { return []draft{g.add(g.add(d, less, -n), more, n)} })
+		return g.each(g.need(d, less, a.Min+n, model.Limit), func(d draft) []draft { return g.only(g.add(g.add(d, less, -n), more, n)) })
 	}
 	var sizes []model.Value
 	for _, c := range g.wantedOf(more) {
@@ -153,7 +153,7 @@ func (g *grounder) flow(d draft, from, to partyID, e *model.Effect) []draft {
 	return g.value(d, e.Value, func(d draft, t term) (out []draft) {
 		for _, n := range sizes {
 			if n > 0 && (t.f != nil || n < t.constant) {
-				out = append(out, g.each(g.compare(d, model.OpGe, t, term{constant: n}, true), func(d draft) []draft { return pass(d, n) })...)
+				out = g.drafts.join(out, g.each(g.compare(d, model.OpGe, t, term{constant: n}, true), func(d draft) []draft { return pass(d, n) }))
 			}
 		}
 		if t.f == nil {

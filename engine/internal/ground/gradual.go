@@ -59,7 +59,7 @@ func (d draft) suppose(v variable, value, elapsed model.Value) draft {
 
 // goesOn requires all that has to hold for the effect to go on, and casts its parties.
 func (g *grounder) goesOn(d draft, x gain, subject *model.Expr, focus *token) []draft {
-	drafts := []draft{d}
+	drafts := g.only(d)
 	if s := x.service; s.IsAutomatic() {
 		drafts = g.each(g.condition(d, s.When, true), func(d draft) []draft {
 			if s.Per > 0 {
@@ -74,13 +74,13 @@ func (g *grounder) goesOn(d draft, x gain, subject *model.Expr, focus *token) []
 }
 
 func (g *grounder) someOfEachDemand(d draft, service *model.Service) []draft {
-	drafts := []draft{d}
+	drafts := g.only(d)
 	for _, demand := range service.Demands {
 		drafts = g.each(drafts, func(d draft) []draft {
 			if h := g.instanceOf(d, d.roles[demand.From]); h != 0 {
 				return g.need(d, variable{kind: amountOf, class: demand.Class, place: in(h)}, demand.Class.Grain, model.Limit)
 			}
-			return []draft{d}
+			return g.only(d)
 		})
 	}
 	return drafts
@@ -137,7 +137,7 @@ func (g *grounder) gradualChange(d draft, x gain, gap model.Value) []draft {
 			return g.destination(d, e.To, func(d draft, to place) []draft { return g.take(d, from, &e.Portion, n, to) })
 		})
 	}
-	return []draft{g.add(d, x.wish.variable, gap)}
+	return g.only(g.add(d, x.wish.variable, gap))
 }
 
 // atRate requires a rate to have a sign, and emits the waits that it takes for a gap.

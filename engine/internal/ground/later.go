@@ -78,7 +78,7 @@ func (g *grounder) react(d draft, e *model.Effect) []draft {
 			d.roles = [model.Roles]partyID{model.Self: target, model.Actor: actor}
 			for _, s := range d.party(target).token.class.Services {
 				if g.answers(s, e) {
-					out = append(out, g.each(g.condition(d, s.When, true), func(d draft) []draft { return g.perform(d, s) })...)
+					out = g.drafts.join(out, g.each(g.condition(d, s.When, true), func(d draft) []draft { return g.perform(d, s) }))
 				}
 			}
 			return out

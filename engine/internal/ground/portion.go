@@ -21,7 +21,7 @@ func (g *grounder) quantity(d draft, p *model.Portion, then func(draft, int64) [
 }
 
 func (g *grounder) demands(d draft, service *model.Service) []draft {
-	drafts := []draft{d}
+	drafts := g.only(d)
 	for i := range service.Demands {
 		demand := &service.Demands[i]
 		drafts = g.each(drafts, func(d draft) []draft {
@@ -53,7 +53,7 @@ func (g *grounder) takePortion(d draft, holder partyID, p *model.Portion, to pla
 	}
 	if _, most := g.limits(all); g.isSmall(all) && p.Where == nil {
 		for n := range max(1, int64(most/model.One)) {
-			out = append(out, exactly(n+1)...)
+			out = g.drafts.join(out, exactly(n+1))
 		}
 		return out
 	}
@@ -64,7 +64,7 @@ func (g *grounder) takePortion(d draft, holder partyID, p *model.Portion, to pla
 		out = exactly(now)
 	}
 	for _, n := range g.sizes(p.Class) {
-		out = append(out, take(d, n)...)
+		out = g.drafts.join(out, take(d, n))
 	}
 	return out
 }
@@ -114,7 +114,7 @@ func (g *grounder) take(d draft, holder partyID, portion *model.Portion, n int64
 
 func (g *grounder) choose(d draft, tokens []*token, where *model.Expr, n int64, from, to place) (out []draft) {
 	if n == 0 {
-		return []draft{d}
+		return g.only(d)
 	}
 	for i, t := range tokens {
 		if g.effort <= 0 {
@@ -136,7 +136,7 @@ func (g *grounder) choose(d draft, tokens []*token, where *model.Expr, n int64, 
 		fits := g.fitsPortion(d, t, from, where)
 		for k := most; k >= least && len(fits) > 0; k-- {
 			for _, d := range g.each(fits, func(d draft) []draft { return g.needSome(d, t, from, k) }) {
-				out = append(out, g.choose(g.part(d, t, k, from, to), tokens[i+1:], where, n-k, from, to)...)
+				out = g.drafts.join(out, g.choose(g.part(d, t, k, from, to), tokens[i+1:], where, n-k, from, to))
 			}
 			if len(out) > mostDrafts || g.effort <= 0 {
 				g.doubt(draft{}, "weighing so many ways to choose things of class %s", t.class.Name)
@@ -150,11 +150,11 @@ func (g *grounder) choose(d draft, tokens []*token, where *model.Expr, n int64, 
 // fitsPortion requires a portion's condition, if there is one, of a token in a place.
 func (g *grounder) fitsPortion(d draft, t *token, p place, where *model.Expr) []draft {
 	if where == nil {
-		return []draft{d}
+		return g.only(d)
 	}
 	it := d.roles[model.It]
-	d, id := d.cast(t)
-	d = d.setParty(id, party{token: t, in: p, located: true})
+	d, id := g.cast(d, t)
+	d = g.setParty(d, id, party{token: t, in: p, located: true})
 	d.roles[model.It] = id
 	out := g.condition(d, where, true)
 	for i := range out {
@@ -170,8 +170,8 @@ func (g *grounder) part(d draft, t *token, n int64, from, to place) draft {
 	}
 	if t.instance != 0 {
 		var id partyID
-		d, id = d.cast(t)
-		d = d.setParty(id, party{token: t, in: to, located: true, gone: to == nowhere})
+		d, id = g.cast(d, t)
+		d = g.setParty(d, id, party{token: t, in: to, located: true, gone: to == nowhere})
 	}
 	if to == nowhere {
 		return g.remove(d, t, from, n)
@@ -196,7 +196,7 @@ func (g *grounder) receive(d draft, holder, class *model.Class, n int64, to plac
 			d, n = g.adjust(d, g.census(stock.Class).plain(), to, k), n-k
 		}
 	}
-	return []draft{d}
+	return g.only(d)
 }
 
 // mix makes as much of a mixture as is wanted somewhere. The world may make more.
@@ -207,7 +207,7 @@ func (g *grounder) mix(d draft, holder partyID, mixture *model.Class) (out []dra
 		shares += in.Count
 	}
 	for _, n := range g.sizes(mixture) {
-		drafts := keep(d, h != 0)
+		drafts := g.keep(d, h != 0)
 		for _, in := range mixture.Ingredients {
 			used, _ := model.MulDiv(model.Value(n), model.Value(in.Count), model.Value(shares)) // At most n.
 			grains := max(1, int64(mixture.Unit.Convert(used, in.Class.Unit)))

@@ -31,7 +31,7 @@ func (g *grounder) want(c planner.Condition) {
 	if slices.Contains(k.asked, c) {
 		return
 	}
-	k.asked = append(k.asked, c)
+	k.asked = g.conditions.push(k.asked, c)
 	v, now, lo, hi := k.variable, g.startOf(c.Var), model.Value(c.Min), model.Value(c.Max)
 	if v.token != nil {
 		v.token.first.wanted = true
@@ -287,9 +287,9 @@ func (g *grounder) activate(o offer, class *model.Class, t *token) {
 	}
 	owners := c.tokens
 	if t != nil {
-		owners, t.offers = []*token{t}, append(t.offers, o)
+		owners, t.offers = g.tokenLists.with(nil, t), g.offers.push(t.offers, o)
 	} else {
-		c.offers = append(c.offers, o)
+		c.offers = g.offers.push(c.offers, o)
 	}
 	for _, owner := range owners {
 		if t != nil || !slices.Contains(owner.offers, o) {
@@ -313,7 +313,7 @@ func (g *grounder) activate(o offer, class *model.Class, t *token) {
 func (g *grounder) queueOffer(o offer, owner *token, p place) {
 	// Where the actor is, or an instance that acts by itself, is asked only if it matters.
 	if anywhere := owner.first == g.self || owner.instance != 0 && o.service.IsAutomatic(); !anywhere || p == owner.places[0] {
-		g.enqueue(&attempt{offer: o, owner: owner, place: p})
+		g.enqueue(attempt{offer: o, owner: owner, place: p})
 	}
 }
 
@@ -324,6 +324,6 @@ func (g *grounder) queueSpill(t *token, p place) {
 	if g.trusting {
 		g.narrowed = true
 	} else {
-		g.enqueue(&attempt{owner: t, place: p})
+		g.enqueue(attempt{owner: t, place: p})
 	}
 }

@@ -22,7 +22,7 @@ func (g *grounder) groundOffer(o offer, owner *token, p place) {
 	if !g.isOpenTo(service, owner.instance, p.holder) || owner.instance != 0 && g.request.Knows != nil && !g.knows(owner.instance) {
 		return
 	}
-	d := draft{parties: []party{{token: g.self}, {token: owner, in: p, located: true}}}
+	d := draft{parties: append(g.parties.take(2), party{token: g.self}, party{token: owner, in: p, located: true})}
 	d.roles[model.Actor], d.roles[model.Self] = 1, 2
 	if owner.first == g.self {
 		d.parties, d.roles[model.Self] = d.parties[:1], 1
@@ -43,10 +43,10 @@ func (g *grounder) groundOffer(o offer, owner *token, p place) {
 // equip splits a draft by the tools that the actor may hold.
 func (g *grounder) equip(d draft, class *model.Class) (out []draft) {
 	for _, t := range g.candidates(class, g.actor) {
-		d, id := d.cast(t)
+		d, id := g.cast(d, t)
 		if p := d.party(id); !p.located || p.in == in(g.actor) {
 			d.roles[model.Tool] = id
-			out = append(out, g.settle(d, id, t, in(g.actor))...)
+			out = g.drafts.join(out, g.settle(d, id, t, in(g.actor)))
 		}
 	}
 	return out
@@ -60,7 +60,7 @@ func (g *grounder) groundAct(d draft, o offer) {
 		g.noteDeadEnd(d, o)
 		return
 	}
-	st := &step{service: service, target: *d.party(d.roles[model.Self]), side: d.side}
+	st := g.steps.keep(step{service: service, target: *d.party(d.roles[model.Self]), side: d.side})
 	if service.With != nil {
 		st.tool = *d.party(d.roles[model.Tool])
 	}
@@ -80,38 +80,36 @@ func (g *grounder) finishAct(d draft, o offer, st *step) {
 			}
 		}
 	}
-	g.cost(d, service, func(d draft, cost model.Value) {
-		for _, d := range g.perform(d, service) {
-			if o.effect != nil {
-				g.groundGradual(d, o, cost, st)
-				continue
-			}
-			if service.Every > 0 {
-				d = d.putOff(&model.Effect{Kind: model.After, Delay: service.Every, Do: service.Do}, service)
-			}
-			g.emit(d, cost, st)
-			g.groundSequel(d, cost, st)
-		}
-	})
-}
-
-// cost carries a draft on with what its service costs.
-func (g *grounder) cost(d draft, service *model.Service, then func(draft, model.Value)) {
 	if service.CostFormula == nil {
-		then(d, service.Cost)
+		g.emitAct(d, o, service.Cost, st)
 		return
 	}
 	g.value(d, service.CostFormula, func(d draft, t term) []draft {
 		return g.pin(d, t, func(d draft, cost model.Value) []draft {
-			then(d, min(max(cost, 0), dearest))
+			g.emitAct(d, o, min(max(cost, 0), dearest), st)
 			return nil
 		})
 	})
 }
 
+func (g *grounder) emitAct(d draft, o offer, cost model.Value, st *step) {
+	service := o.service
+	for _, d := range g.perform(d, service) {
+		if o.effect != nil {
+			g.groundGradual(d, o, cost, st)
+			continue
+		}
+		if service.Every > 0 {
+			d = d.putOff(&model.Effect{Kind: model.After, Delay: service.Every, Do: service.Do}, service)
+		}
+		g.emit(d, cost, st)
+		g.groundSequel(d, cost, st)
+	}
+}
+
 // perform is all that a service does the moment that it is set off.
 func (g *grounder) perform(d draft, service *model.Service) []draft {
-	drafts := []draft{d}
+	drafts := g.only(d)
 	if len(service.Demands) > 0 {
 		drafts = g.demands(d, service)
 	}

@@ -74,7 +74,34 @@ type tables struct {
 	queue   []*attempt
 	seen    map[uint64]bool
 	actions []*planner.Action
-	handed  int // How many of those the planner has had.
+	slabs
+	handed int // How many of those the planner has had.
+}
+
+type slabs struct {
+	drafts     slab[draft]
+	parties    slab[party]
+	conditions slab[planner.Condition]
+	changes    slab[planner.Effect]
+	attempts   slab[attempt]
+	readers    slab[*attempt]
+	emitted    slab[planner.Action]
+	steps      slab[step]
+	tokens     slab[token]
+	tokenLists slab[*token]
+	places     slab[place]
+	offers     slab[offer]
+	classes    slab[census]
+	sightings  slab[sighting]
+}
+
+func (s *slabs) reset() {
+	for _, one := range [...]interface{ reset() }{
+		&s.drafts, &s.parties, &s.conditions, &s.changes, &s.attempts, &s.readers, &s.emitted, &s.steps,
+		&s.tokens, &s.tokenLists, &s.places, &s.offers, &s.classes, &s.sightings,
+	} {
+		one.reset()
+	}
 }
 
 var spareGrounders = sync.Pool{New: func() any {
@@ -110,6 +137,7 @@ func (g *grounder) release() {
 	if len(g.variables) > small || len(g.actions) > small {
 		return
 	}
+	g.slabs.reset()
 	t := g.tables
 	for _, c := range t.counted {
 		t.censuses[c.class.ID] = nil
@@ -123,7 +151,7 @@ func (g *grounder) release() {
 	clear(t.targetOf)
 	*g = grounder{tables: tables{
 		ids: t.ids, instances: t.instances, lodgings: t.lodgings, seen: t.seen, censuses: t.censuses, relied: t.relied[:0], finds: t.finds,
-		pointOf: t.pointOf, placeOf: t.placeOf, targetOf: t.targetOf,
+		slabs: t.slabs, pointOf: t.pointOf, placeOf: t.placeOf, targetOf: t.targetOf,
 		variables: emptied(t.variables), counted: emptied(t.counted), surveyed: emptied(t.surveyed), queue: emptied(t.queue), actions: emptied(t.actions),
 	}}
 	spareGrounders.Put(g)
@@ -152,7 +180,7 @@ func (g *grounder) task() planner.Task {
 	for r, h := range g.request.Env.Roles {
 		if g.state.Exists(h) {
 			var id partyID
-			d, id = d.cast(g.token(h))
+			d, id = g.cast(d, g.token(h))
 			d.roles[r] = id
 		}
 	}
@@ -175,6 +203,7 @@ func (g *grounder) Achievers(want planner.Condition, horizon int64) ([]*planner.
 	for i := 0; i < len(g.queue) && g.effort > 0; i++ {
 		g.current = g.queue[i]
 		g.current.queued = false
+		g.drafts.reset()
 		g.attempt(g.current)
 	}
 	fresh := g.actions[g.handed:]
@@ -215,7 +244,9 @@ func (g *grounder) attempt(a *attempt) {
 	}
 }
 
-func (g *grounder) enqueue(a *attempt) {
+func (g *grounder) enqueue(a attempt) { g.requeue(g.attempts.keep(a)) }
+
+func (g *grounder) requeue(a *attempt) {
 	if !a.queued {
 		a.queued, g.queue = true, append(g.queue, a)
 	}
@@ -226,13 +257,13 @@ type feed struct{ readers []*attempt }
 
 func (g *grounder) reads(f *feed) {
 	if n := len(f.readers); g.current != nil && (n == 0 || f.readers[n-1] != g.current) {
-		f.readers = append(f.readers, g.current)
+		f.readers = g.readers.push(f.readers, g.current)
 	}
 }
 
 func (g *grounder) renew(f *feed) {
 	for _, a := range f.readers {
-		g.enqueue(a)
+		g.requeue(a)
 	}
 	f.readers = f.readers[:0]
 }
@@ -253,7 +284,7 @@ func (g *grounder) emit(d draft, cost model.Value, st *step) {
 		return
 	}
 	g.seen[uint64(key)] = true
-	action := &planner.Action{Needs: d.needs, Effects: d.effects, Cost: int64(cost), At: d.at, Data: st}
+	action := g.emitted.keep(planner.Action{Needs: d.needs, Effects: d.effects, Cost: int64(cost), At: d.at, Data: st})
 	if d.isBlocked {
 		g.blocked = append(g.blocked, action)
 		return

@@ -25,12 +25,12 @@ func (g *grounder) restructure(d draft, e *model.Effect, service *model.Service)
 				if e.Kind == model.Attach {
 					return g.each(g.locate(d, who), func(d draft) []draft { return g.attach(d, who, to) })
 				}
-				return []draft{g.relate(d, d.party(who).token, e, d.party(to).token)}
+				return g.only(g.relate(d, d.party(who).token, e, d.party(to).token))
 			})
 		})
 	}
 	g.doubt(d, "following all that the service %s does", service.Name)
-	return []draft{d}
+	return g.only(d)
 }
 
 // ofClass splits a draft by the classes of a party's that fit.
@@ -40,11 +40,11 @@ func (g *grounder) ofClass(d draft, id partyID, fits func(*model.Class) bool) (o
 		g.follow(p.token, true)
 	}
 	if p.token.forms == nil || p.located && p.token.first != g.self {
-		return keep(d, fits(p.token.class))
+		return g.keep(d, fits(p.token.class))
 	}
 	for _, form := range p.token.forms {
 		if n := model.Value(form.class.ID); fits(form.class) {
-			out = append(out, g.need(d, variable{kind: formOf, token: form.first}, n, n)...)
+			out = g.drafts.join(out, g.need(d, variable{kind: formOf, token: form.first}, n, n))
 		}
 	}
 	return out
@@ -53,7 +53,7 @@ func (g *grounder) ofClass(d draft, id partyID, fits func(*model.Class) bool) (o
 func (g *grounder) transform(d draft, who partyID, class *model.Class) []draft {
 	if t := d.party(who).token; t.first == g.self {
 		g.doubt(d, "acting as a %s", class.Name)
-		return []draft{g.set(d, variable{kind: formOf, token: g.self}, model.Value(class.ID))}
+		return g.only(g.set(d, variable{kind: formOf, token: g.self}, model.Value(class.ID)))
 	}
 	return g.each(g.locate(d, who), func(d draft) []draft {
 		p := *d.party(who)
@@ -74,7 +74,7 @@ func (g *grounder) transform(d draft, who partyID, class *model.Class) []draft {
 		if p.in != nowhere {
 			d = g.adjust(g.adjust(d, old, p.in, -1), p.token, p.in, 1)
 		}
-		return []draft{d.setParty(who, p)}
+		return g.only(g.setParty(d, who, p))
 	})
 }
 
@@ -87,7 +87,7 @@ func (g *grounder) parts(d draft, whole partyID, class *model.Class) term {
 }
 
 func (g *grounder) complete(d draft, whole partyID, want bool) []draft {
-	out := keep(d, want)
+	out := g.keep(d, want)
 	for _, part := range d.party(whole).token.class.Parts {
 		enough := func(d draft) []draft {
 			return g.compare(d, model.OpGe, g.parts(d, whole, part.Class), term{constant: model.Whole(part.Count)}, want)
@@ -95,7 +95,7 @@ func (g *grounder) complete(d draft, whole partyID, want bool) []draft {
 		if want {
 			out = g.each(out, enough)
 		} else {
-			out = append(out, enough(d)...)
+			out = g.drafts.join(out, enough(d))
 		}
 	}
 	return out
@@ -106,7 +106,7 @@ func (g *grounder) attach(d draft, who, whole partyID) (out []draft) {
 	for _, part := range d.party(whole).token.class.Parts {
 		if h != 0 && p.in.kind != attached && p.token.class.Is(part.Class) {
 			lacking := g.compare(d, model.OpLt, g.parts(d, whole, part.Class), term{constant: model.Whole(part.Count)}, true)
-			out = append(out, g.each(lacking, func(d draft) []draft { return g.shift(d, who, place{kind: attached, holder: h}) })...)
+			out = g.drafts.join(out, g.each(lacking, func(d draft) []draft { return g.shift(d, who, place{kind: attached, holder: h}) }))
 		}
 	}
 	return out
@@ -131,7 +131,7 @@ func (g *grounder) stowed(d draft, id partyID, name string, want bool) []draft {
 	t, n := d.party(id).token, model.Value(slices.Index(g.inventories, name))
 	if t.instance == 0 || n < 0 {
 		g.doubt(d, "knowing what is in the inventory %s", name)
-		return []draft{d}
+		return g.only(d)
 	}
 	v := variable{kind: stowage, token: t.first}
 	if g.estimate(d); want {
@@ -157,9 +157,9 @@ func (g *grounder) related(d draft, source *token, relation int, target *token, 
 		return g.needFact(d, link(source, relation, target), want)
 	case steered:
 		g.doubt(d, "following the relation %s of a thing that is new, or stock", g.model.Relations.Names[relation])
-		return []draft{d}
+		return g.only(d)
 	}
-	return keep(d, want == g.state.Related(source.instance, relation, target.instance))
+	return g.keep(d, want == g.state.Related(source.instance, relation, target.instance))
 }
 
 // chain lists the instances that a relation links to one now, with that one.
@@ -177,21 +177,21 @@ func (g *grounder) chain(from sim.Handle, relation int, most int) []sim.Handle {
 // through a third instance, or parts them by ending one link.
 func (g *grounder) connected(d draft, a *token, relation int, b *token, want bool) (out []draft) {
 	if a.instance == 0 || b.instance == 0 || a.first == b.first {
-		return keep(d, !want)
+		return g.keep(d, !want)
 	}
 	near := g.chain(a.instance, relation, mostMembers)
 	now := slices.Contains(near, b.instance)
 	if !g.isRelated(relation) && len(near) < mostMembers {
-		return keep(d, now == want)
+		return g.keep(d, now == want)
 	}
 	if g.doubt(d, "following chains of the relation %s", g.model.Relations.Names[relation]); now == want {
-		return []draft{d}
+		return g.only(d)
 	}
 	// linked is the ways for a link between two instances to be as wanted.
 	linked := func(d draft, x, y sim.Handle) (ways []draft) {
 		for _, pair := range [][2]sim.Handle{{x, y}, {y, x}} {
 			if source, target := g.token(pair[0]), g.token(pair[1]); g.state.Related(pair[0], relation, pair[1]) != want && g.mayRelate(source, relation, target) {
-				ways = append(ways, g.related(d, source, relation, target, want)...)
+				ways = g.drafts.join(ways, g.related(d, source, relation, target, want))
 			}
 		}
 		return ways
@@ -203,9 +203,9 @@ func (g *grounder) connected(d draft, a *token, relation int, b *token, want boo
 	}
 	for _, x := range near {
 		for _, y := range far {
-			out = append(out, linked(d, x, y)...)
+			out = g.drafts.join(out, linked(d, x, y))
 			for _, third := range thirds {
-				out = append(out, g.each(linked(d, x, third), func(d draft) []draft { return linked(d, third, y) })...)
+				out = g.drafts.join(out, g.each(linked(d, x, third), func(d draft) []draft { return linked(d, third, y) }))
 			}
 		}
 	}

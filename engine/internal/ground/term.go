@@ -137,7 +137,7 @@ func (g *grounder) attribute(d draft, id partyID, a *model.Attribute, whole bool
 		return then(d, d.termOf(v))
 	}
 	for _, value := range a.Values {
-		out = append(out, g.each(g.need(d, v, value, value), func(d draft) []draft { return then(d, term{constant: value}) })...)
+		out = g.drafts.join(out, g.each(g.need(d, v, value, value), func(d draft) []draft { return then(d, term{constant: value}) }))
 	}
 	return out
 }
@@ -200,7 +200,7 @@ func (g *grounder) pin(d draft, t term, then func(draft, model.Value) []draft) (
 	if g.isSmall(t.variable) {
 		_, most := g.limits(t.variable)
 		for n := model.Value(0); n <= most; n += model.One {
-			out = append(out, g.each(g.need(d, t.variable, n, n), func(d draft) []draft { return then(d, t.at(n)) })...)
+			out = g.drafts.join(out, g.each(g.need(d, t.variable, n, n), func(d draft) []draft { return then(d, t.at(n)) }))
 		}
 		return out
 	}

@@ -11,6 +11,11 @@ import (
 // thing carries a draft on with the party that an expression names, where that
 // exists. Otherwise the expression has no value, and the draft is dropped.
 func (g *grounder) thing(d draft, e *model.Expr, then func(draft, partyID) []draft) []draft {
+	if e.Op == model.OpRole {
+		if id := d.roles[e.Value]; id != 0 && d.party(id).located && !d.party(id).gone {
+			return then(d, id)
+		}
+	}
 	return g.name(d, e, func(d draft, id partyID) []draft {
 		return g.each(g.alive(d, id), func(d draft) []draft { return then(d, id) })
 	})
@@ -21,7 +26,7 @@ func (g *grounder) alive(d draft, id partyID) []draft {
 	case id == 0 || d.party(id).gone:
 		return nil
 	case d.party(id).located || !g.mayVanish(d.party(id).token):
-		return []draft{d}
+		return g.only(d)
 	}
 	return g.needFact(d, variable{kind: existence, token: d.party(id).token.first}, true)
 }
@@ -36,7 +41,7 @@ func (g *grounder) name(d draft, e *model.Expr, then func(draft, partyID) []draf
 		if h <= 0 || !g.state.Exists(h) {
 			return then(d, 0)
 		}
-		return then(d.cast(g.token(h)))
+		return then(g.cast(d, g.token(h)))
 	}
 	switch e.Op {
 	case model.OpRole:
@@ -68,7 +73,7 @@ func (g *grounder) holderOf(d draft, id partyID, outermost bool, depth int, then
 		if !outermost || !in.isHeld() || in == nowhere || depth > model.MostNesting {
 			return then(d, in.holder)
 		}
-		d, holder := d.cast(g.token(in.holder))
+		d, holder := g.cast(d, g.token(in.holder))
 		return g.holderOf(d, holder, true, depth+1, then)
 	})
 }

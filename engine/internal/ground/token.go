@@ -24,8 +24,9 @@ type token struct {
 
 	// An instance that can turn into other classes has a token for each of its
 	// forms. All but its places belong to the first, which is how it is now.
-	first *token
-	forms []*token
+	first  *token
+	forms  []*token
+	itself [1]*token
 
 	// places lists where it is, and where the actions grounded so far can put it.
 	places []place
@@ -68,7 +69,8 @@ func (t *token) everyForm() []*token {
 	if t.forms != nil {
 		return t.forms
 	}
-	return []*token{t}
+	t.itself[0] = t
+	return t.itself[:]
 }
 
 func (t *token) canBeIn(p place) bool {
@@ -84,7 +86,7 @@ func (g *grounder) discover(t *token, p place) {
 	if t.canBeIn(p) || t.instance == 0 && !g.wishful && g.supply(t.class) == 0 {
 		return
 	}
-	if t.places = append(t.places, p); t.isIn != nil {
+	if t.places = g.places.push(t.places, p); t.isIn != nil {
 		t.isIn[p] = true
 	} else if len(t.places) > few {
 		t.isIn = map[place]bool{}
@@ -98,7 +100,7 @@ func (g *grounder) discover(t *token, p place) {
 	}
 	if p.kind == inside {
 		l := g.lodging(p.holder)
-		l.tokens = append(l.tokens, t)
+		l.tokens = g.tokenLists.push(l.tokens, t)
 		g.renew(&l.feed)
 	}
 	c := g.census(t.class)
@@ -134,7 +136,7 @@ func (g *grounder) candidates(class *model.Class, holder sim.Handle) (list []*to
 	g.reads(&l.feed)
 	for _, t := range l.tokens {
 		if t.class.Is(class) {
-			list = append(list, t)
+			list = g.tokenLists.push(list, t)
 		}
 	}
 	if len(list) == 0 {
@@ -176,7 +178,7 @@ func (g *grounder) token(h sim.Handle) *token {
 		return g.census(class).plain()
 	}
 	g.pools++
-	t := &token{instance: h, class: class, pool: g.pools}
+	t := g.tokens.keep(token{instance: h, class: class, pool: g.pools})
 	t.first, t.mobile = t, !g.state.IsSpace(h) && (g.mobile[class.ID] || g.isMovedByName(h))
 	g.instances[h] = t
 	if class.Stacks || g.made[class.ID] || len(g.forms[class.ID]) > 0 {
@@ -199,7 +201,7 @@ func (g *grounder) token(h sim.Handle) *token {
 
 func (g *grounder) enrol(t *token) {
 	c := g.census(t.class)
-	c.tokens = append(c.tokens, t)
+	c.tokens = g.tokenLists.push(c.tokens, t)
 	g.renew(&c.feed)
 }
 

@@ -90,7 +90,7 @@ func (g *grounder) await(e *ruled, v variable, lo, hi model.Value) bool {
 // groundWait makes the actions that wait for an automatic service of one token.
 func (g *grounder) groundWait(o offer, owner *token, p place) {
 	service := o.service
-	d, id := draft{supposed: &supposition{}}.cast(owner)
+	d, id := g.cast(draft{supposed: &supposition{}}, owner)
 	d.roles[model.Self] = id
 	var drafts []draft
 	if owner.instance == 0 {
@@ -139,11 +139,11 @@ func (g *grounder) running(d draft, id partyID, name string, want bool) []draft 
 	} else if i >= 0 {
 		service = t.class.Services[i]
 	} else {
-		return keep(d, !want)
+		return g.keep(d, !want)
 	}
 	if t.instance == 0 {
 		g.doubt(d, "knowing whether the service %s of a new thing runs", name)
-		return []draft{d}
+		return g.only(d)
 	}
 	return g.needFact(d, variable{kind: activity, token: t.first, index: service.ID}, want)
 }
@@ -197,7 +197,7 @@ func (g *grounder) standBy(d draft, id partyID, radius model.Value) []draft {
 		p := *d.party(id)
 		if !g.walks {
 			at, _ := g.position(d, id)
-			return keep(d, at.Distance(g.points[0]) <= radius)
+			return g.keep(d, at.Distance(g.points[0]) <= radius)
 		}
 		supposed := *d.supposed
 		supposed.post, d.supposed = &p, &supposed
@@ -208,7 +208,7 @@ func (g *grounder) standBy(d draft, id partyID, radius model.Value) []draft {
 // descend carries a draft through the conditions on the way to an effect. Where an
 // each ranges over whom the effect is about, that is the focus.
 func (g *grounder) descend(d draft, e *ruled, subject *model.Expr, focus *token) []draft {
-	drafts := []draft{d}
+	drafts := g.only(d)
 	for _, turn := range e.path {
 		drafts = g.each(drafts, func(d draft) []draft {
 			switch {
@@ -217,14 +217,14 @@ func (g *grounder) descend(d draft, e *ruled, subject *model.Expr, focus *token)
 			case turn.Kind == model.If:
 				return g.condition(d, turn.Value, true)
 			case turn.Kind != model.Each:
-				return []draft{d}
+				return g.only(d)
 			case focus != nil && subject.IsRole(turn.Member):
 				return g.asMember(d, turn.Effect, party{token: focus}, e.service)
 			}
 			g.doubt(d, "knowing which things the service %s will reach", e.service.Name)
 			var out []draft
 			for _, member := range g.possibleMembers(d, turn.Effect, e.service) {
-				out = append(out, g.asMember(d, turn.Effect, member, e.service)...)
+				out = g.drafts.join(out, g.asMember(d, turn.Effect, member, e.service))
 			}
 			return out
 		})
@@ -249,9 +249,9 @@ func (g *grounder) asMember(d draft, e *model.Effect, member party, service *mod
 	if !member.token.class.Fits(e.Class) {
 		return nil
 	}
-	d, id := d.cast(member.token)
+	d, id := g.cast(d, member.token)
 	d.roles[e.Member] = id
-	drafts := []draft{d}
+	drafts := g.only(d)
 	if member.located {
 		drafts = g.settle(d, id, member.token, member.in)
 	}

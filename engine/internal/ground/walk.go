@@ -99,7 +99,7 @@ func (g *grounder) walkTo(d draft, to stop, point int) draft {
 
 // within puts the actor in a space.
 func (g *grounder) within(d draft, space sim.Handle) []draft {
-	d, id := d.cast(g.self)
+	d, id := g.cast(d, g.self)
 	here := place{kind: floor, holder: space}
 	d.side = space
 	return g.settle(d, id, g.self, here)
@@ -111,7 +111,7 @@ func (g *grounder) approach(d draft, id partyID, service *model.Service, depth i
 	p := d.party(id)
 	switch {
 	case p.token.first == g.self || p.in.holder == g.actor || p.token.class.Abstract:
-		return []draft{d}
+		return g.only(d)
 	case p.in.kind == floor:
 		// It was dropped somewhere near, and the rehearsal will find the walk.
 		return g.within(d, p.in.holder)
@@ -123,14 +123,14 @@ func (g *grounder) approach(d draft, id partyID, service *model.Service, depth i
 		d.site = p.in.at
 		var out []draft
 		for _, side := range sides {
-			out = append(out, g.each(g.stances(d, service), func(d draft) []draft { return g.within(d, side) })...)
+			out = g.drafts.join(out, g.each(g.stances(d, service), func(d draft) []draft { return g.within(d, side) }))
 		}
 		return out
 	}
 	if p.in.kind == inside && g.state.IsShutAway(p.in.holder) && g.forms[g.state.Class(p.in.holder).ID] == nil {
 		return nil
 	}
-	d, holder := d.cast(g.token(p.in.holder))
+	d, holder := g.cast(d, g.token(p.in.holder))
 	if d.party(holder).located && d.party(holder).token != g.self || depth > model.MostNesting {
 		return nil // It would lie inside itself.
 	}
@@ -157,7 +157,7 @@ func (g *grounder) permits(d draft, owner partyID, e *model.Expr) []draft {
 		return nil
 	}
 	roles := d.roles
-	d, actor := d.cast(g.self)
+	d, actor := g.cast(d, g.self)
 	d.roles = [model.Roles]partyID{model.Self: owner, model.Actor: actor}
 	out := g.condition(d, e, true)
 	for i := range out {
@@ -174,7 +174,7 @@ func (g *grounder) stances(d draft, service *model.Service) (out []draft) {
 		if service.Reach == 0 && len(g.rested) == 0 {
 			to.reach = noReach // Staying is the same as a walk of no length.
 		}
-		out = append(out, g.walkTo(d, to, g.point(d.site)))
+		out = g.only(g.walkTo(d, to, g.point(d.site)))
 	}
 	if to.reach == noReach {
 		return out
@@ -189,7 +189,7 @@ func (g *grounder) stances(d draft, service *model.Service) (out []draft) {
 	for i, point := range g.points {
 		if point.Distance(d.site) <= service.Reach {
 			d.at, d.stand = g.place(stop{at: point, reach: noReach}), point
-			out = append(out, g.need(d, variable{kind: stance}, model.Value(i), model.Value(i))...)
+			out = g.drafts.join(out, g.need(d, variable{kind: stance}, model.Value(i), model.Value(i)))
 		}
 	}
 	return out
