@@ -63,6 +63,22 @@ func (c *Client) Mind(ctx context.Context, id, instance string) (engine.Mind, er
 	return get[engine.Mind](ctx, c, worldPath(id)+"/instances/"+url.PathEscape(instance)+"/mind", nil)
 }
 
+// Processes lists a world's active processes.
+type Processes struct {
+	Tick      int64            `json:"tick" doc:"The tick that they hold for"`
+	Processes []engine.Process `json:"processes" doc:"Those that are active"`
+}
+
+// Processes lists the active processes that an instance takes part in or, with none, all.
+func (c *Client) Processes(ctx context.Context, id, instance string) (Processes, error) {
+	return get[Processes](ctx, c, worldPath(id)+"/processes", url.Values{"instance": {instance}})
+}
+
+// Scenario tells where a live world's scenario stands.
+func (c *Client) Scenario(ctx context.Context, id string) (engine.Scenario, error) {
+	return get[engine.Scenario](ctx, c, worldPath(id)+"/scenario", nil)
+}
+
 // Actions lists what an actor can do in a live world, or why it can't.
 func (c *Client) Actions(ctx context.Context, id string, q engine.ActionQuery) (Actions, error) {
 	return get[Actions](ctx, c, worldPath(id)+"/actions", queryOf(q))

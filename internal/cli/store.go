@@ -146,7 +146,7 @@ func (a *app) restoreToFolder(cmd *cobra.Command, backup io.ReadSeeker) (api.Res
 	if err != nil {
 		return api.Restored{}, err
 	}
-	h := host.Open(host.Config{Store: s, Log: commandLog(cmd), Limits: host.Limits{Worlds: 1_000_000}})
+	h := host.Open(host.Config{Store: s, Still: true, Log: commandLog(cmd), Limits: host.Limits{Worlds: 1_000_000}})
 	n, err := h.Restore(cmd.Context(), backup)
 	return api.Restored(n), errors.Join(err, h.Close())
 }

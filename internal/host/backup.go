@@ -26,13 +26,13 @@ type backupHeader struct {
 
 // An entry is a world, a library or the corrections of a backup.
 type entry struct {
-	World       string     `json:"world,omentrypty"`
-	Snapshot    []byte     `json:"snapshot,omentrypty"`
-	Journal     [][]byte   `json:"journal,omentrypty"`
-	Library     string     `json:"library,omentrypty"`
-	Text        []byte     `json:"text,omentrypty"`
-	Corrections [][]string `json:"corrections,omentrypty"`
-	End         bool       `json:"end,omentrypty"`
+	World       string     `json:"world,omitempty"`
+	Snapshot    []byte     `json:"snapshot,omitempty"`
+	Journal     [][]byte   `json:"journal,omitempty"`
+	Library     string     `json:"library,omitempty"`
+	Text        []byte     `json:"text,omitempty"`
+	Corrections [][]string `json:"corrections,omitempty"`
+	End         bool       `json:"end,omitempty"`
 }
 
 // writeBackup writes a backup of the entries that fill adds. After an error it has

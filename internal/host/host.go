@@ -88,6 +88,8 @@ type Config struct {
 	Lease time.Duration
 	// URL is where other nodes reach this one, if not where Advertise says.
 	URL string
+	// Still keeps the server's clock from running, for a host that only fills a store.
+	Still bool
 	// Knowledge tells this node's imported knowledge from others'.
 	Knowledge func() string
 	Log       *slog.Logger
@@ -207,6 +209,7 @@ type Status struct {
 	Tick       int64
 	TickLength time.Duration
 	Seed       uint64
+	Causality  float64
 	Cursor     string
 	Clock      Clock
 	// Notice says why the event log has started afresh, if nobody asked for that.
@@ -214,7 +217,7 @@ type Status struct {
 }
 
 func (s *state) status(head store.Head) Status {
-	return Status{s.world.Tick(), s.world.TickLength(), s.world.Seed(), cursor(head.Epoch, head.Events), s.Clock, s.Notice}
+	return Status{s.world.Tick(), s.world.TickLength(), s.world.Seed(), s.world.Causality(), cursor(head.Epoch, head.Events), s.Clock, s.Notice}
 }
 
 // Status looks a world up.
@@ -272,7 +275,7 @@ func (h *Host) Fork(ctx context.Context, id, copyID, key string) (Status, error)
 	}
 	if stored, err := h.store.Read(ctx, copyID); err == nil && key != "" {
 		if found, _, _ := openEnvelope(stored.Snapshot); found.Origin != nil && found.Origin.Key == s.Origin.Key {
-			return Status{found.Origin.Tick, twin.TickLength(), twin.Seed(), cursor(stored.Epoch, 0), found.Clock, ""}, nil
+			return Status{found.Origin.Tick, twin.TickLength(), twin.Seed(), twin.Causality(), cursor(stored.Epoch, 0), found.Clock, ""}, nil
 		}
 	}
 	return Status{}, refuse(ErrConflict, "there is a world %q already", copyID)

@@ -153,7 +153,9 @@ func (w *hosted) own() {
 			w.load()
 			continue
 		}
-		w.pace.follow(w.state)
+		if !w.host.config.Still {
+			w.pace.follow(w.state)
+		}
 		select {
 		case <-w.life.Done():
 		case <-w.pace.beats:

@@ -17,6 +17,10 @@ func (s *Server) questionRoutes(w *worlds) {
 	route(s, readOnly(worldOp("ask-world", http.MethodPost, oneWorld+"/questions", "Ask many questions about actions and instances at once")), w.questions)
 	route(s, described(worldOp("get-mind", http.MethodGet, oneWorld+"/instances/{instance}/mind", "See what an agent wants, plans and believes"),
 		"It is for debugging, and changes nothing."), w.mind)
+	route(s, described(worldOp("list-processes", http.MethodGet, oneWorld+"/processes", "List the processes that are active"),
+		"With `instance`, only those that it takes part in."), w.processes)
+	route(s, described(worldOp("get-scenario", http.MethodGet, oneWorld+"/scenario", "See where a world's scenario stands"),
+		"A world whose file has no scenario gets 404."), w.scenario)
 }
 
 type instancesQuery struct {
@@ -61,6 +65,26 @@ func (w *worlds) mind(ctx context.Context, in *instancePath) (*reply[engine.Mind
 	return askWorld(ctx, w, in.ID, func(_ context.Context, state *engine.World) (engine.Mind, error) {
 		mind, err := state.Mind(in.Instance)
 		return mind, blame(api.CodeNotFound, err)
+	})
+}
+
+func (w *worlds) processes(ctx context.Context, in *struct {
+	InWorld
+	Instance string `query:"instance" doc:"Only those that this instance takes part in"`
+},
+) (*reply[api.Processes], error) {
+	return askWorld(ctx, w, in.ID, func(_ context.Context, state *engine.World) (api.Processes, error) {
+		list, err := state.Processes(in.Instance)
+		return api.Processes{Tick: state.Tick(), Processes: list}, blame(api.CodeInvalid, err)
+	})
+}
+
+func (w *worlds) scenario(ctx context.Context, in *InWorld) (*reply[engine.Scenario], error) {
+	return askWorld(ctx, w, in.ID, func(_ context.Context, state *engine.World) (engine.Scenario, error) {
+		if scenario := state.Scenario(); scenario != nil {
+			return *scenario, nil
+		}
+		return engine.Scenario{}, problem(api.CodeNotFound, "the world %q has no scenario", in.ID)
 	})
 }
 

@@ -106,11 +106,10 @@ func connect(ctx context.Context, u *url.URL) (redis.UniversalClient, error) {
 
 // stamp checks the format's version, and gives a new store this release's.
 func (s *redisStore) stamp(ctx context.Context) error {
-	if err := s.client.SetNX(ctx, redisFormat, Format, 0).Err(); err != nil {
-		return err
-	}
 	found, err := s.client.Get(ctx, redisFormat).Result()
-	if err != nil {
+	if errors.Is(err, redis.Nil) {
+		return s.client.SetNX(ctx, redisFormat, Format, 0).Err()
+	} else if err != nil {
 		return err
 	}
 	return checkFormat(found)

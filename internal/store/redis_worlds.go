@@ -12,6 +12,8 @@ import (
 
 // prelude starts every script. Time is Redis's own, so the nodes' clocks needn't
 // agree. after gives a number that is new even after its counter has been deleted.
+// A full Redis refuses a script only at its first write, and only if that takes memory,
+// so with evenIfFull worlds can still be read and deleted.
 const prelude = `
 local time = redis.call('TIME')
 local micros = time[1] * 1000000 + time[2]
@@ -23,6 +25,7 @@ local function info()
   if (tonumber(h[7]) or 0) <= now then h[5], h[6] = false, false end
   return h
 end
+local function evenIfFull() redis.call('HDEL', KEYS[1], '') end
 local function holds(token) return redis.call('HGET', KEYS[1], 'token') == token end
 `
 
@@ -38,12 +41,14 @@ local owner, url, term, create, seize = unpack(ARGV)
 local h = info()
 if h[5] and h[5] ~= owner and seize == '0' then return {h} end
 if not h[1] and create == '0' then return 'missing' end
+evenIfFull()
 local token = after(redis.call('HGET', KEYS[1], 'fence'))
 redis.call('HSET', KEYS[1], 'fence', token, 'token', token, 'owner', owner, 'url', url, 'expires', whole(now + term))
 return {h, token}`)
 
 var admitScript = script(`
-if ARGV[2] ~= '0' and redis.call('SISMEMBER', KEYS[1], ARGV[1]) == 0 and redis.call('SCARD', KEYS[1]) >= tonumber(ARGV[2]) then return 'full' end
+if redis.call('SISMEMBER', KEYS[1], ARGV[1]) == 1 then return {} end
+if ARGV[2] ~= '0' and redis.call('SCARD', KEYS[1]) >= tonumber(ARGV[2]) then return 'full' end
 redis.call('SADD', KEYS[1], ARGV[1])
 return {}`)
 
@@ -71,6 +76,7 @@ func (s *redisStore) Acquire(ctx context.Context, id string, c Claim) (Lease, er
 
 var renewScript = script(`
 if not holds(ARGV[1]) then return 'fenced' end
+evenIfFull()
 redis.call('HSET', KEYS[1], 'expires', whole(now + ARGV[2]))
 return {redis.call('HEXISTS', KEYS[1], 'serial')}`)
 
@@ -109,8 +115,7 @@ func (s *redisStore) Release(ctx context.Context, l Lease) error {
 	return err
 }
 
-// Redis doesn't undo a script that fails halfway. It refuses one for want of
-// memory only at its first write, so that has to be one that takes memory.
+// Redis doesn't undo a script that fails halfway, so the first write is one that a full Redis refuses.
 var writeScript = script(`
 local token, serial, epoch, events, running, snapshot, forget, records = unpack(ARGV, 1, 8)
 if not holds(token) then return 'fenced' end

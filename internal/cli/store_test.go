@@ -1,0 +1,101 @@
+package cli
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/kbd/kbd/api"
+	"github.com/kbd/kbd/engine"
+	"github.com/kbd/kbd/internal/host"
+	"github.com/kbd/kbd/internal/server"
+	"github.com/kbd/kbd/internal/server/servertest"
+	"github.com/kbd/kbd/internal/store"
+	"github.com/kbd/kbd/internal/store/redistest"
+)
+
+// expectOutput runs a command, whose output and error together must have some text.
+func expectOutput(t *testing.T, want string, args ...string) error {
+	t.Helper()
+	var out bytes.Buffer
+	root := newRoot()
+	root.SetArgs(args)
+	root.SetOut(&out)
+	root.SetErr(&out)
+	err := root.ExecuteContext(t.Context())
+	if got := fmt.Sprintln(&out, err); !strings.Contains(got, want) {
+		t.Errorf("%s: got %s, want %s", args, got, want)
+	}
+	return err
+}
+
+func TestAStoreIsBackedUpRestoredAndMoved(t *testing.T) {
+	const key = "a-key-for-this-test"
+	t.Setenv("KBD_KEY", key)
+	first, second, file := t.TempDir(), t.TempDir(), filepath.Join(t.TempDir(), "worlds.backup")
+	level := []byte("kbd: 1\nclasses: {box: {}}\n")
+	step := api.StepRequest{Seconds: 1, Commands: []engine.Command{{Type: engine.Spawn, Class: "box"}}}
+	keyed := api.WithIdempotencyKey(t.Context(), "first")
+	serve := func(t *testing.T, s store.Store, err error) *servertest.Server {
+		if err != nil {
+			t.Fatal(err)
+		}
+		started := servertest.Start(t, server.Config{Keys: []string{key}, Hosting: host.Config{Store: s}})
+		started.Key = key
+		return started
+	}
+	const held = "worlds: 1, libraries: 1"
+	var stepped api.Stepped
+	t.Run("while serving", func(t *testing.T) {
+		badger, err := store.OpenBadger(worldsDir(first), slog.Default())
+		s := serve(t, badger, err)
+		_, putErr := s.PutWorld(t.Context(), "w", level, engine.Options{})
+		_, libraryErr := s.PutLibrary(t.Context(), "rules", level, "")
+		if stepped, err = s.Step(keyed, "w", step); errors.Join(err, putErr, libraryErr) != nil {
+			t.Fatal(err, putErr, libraryErr)
+		}
+		_ = expectOutput(t, "go through it with --server", "store", "backup", file, "--data", first)
+		_ = expectOutput(t, "another --data, or --memory", "serve", "--addr", "127.0.0.1:0", "--data", first)
+		_ = expectOutput(t, "Backed up "+held, "store", "backup", file, "--server", s.URL)
+	})
+	_ = expectOutput(t, "there is no store of worlds", "store", "backup", file, "--data", second)
+	_ = expectOutput(t, "Restored "+held, "store", "restore", file, "--data", second)
+	_ = expectOutput(t, `{"worlds":1,"libraries":1,"corrections":0}`, "store", "backup", file, "--data", second, "--json")
+	if left, _ := os.ReadDir(filepath.Dir(file)); len(left) != 1 {
+		t.Errorf("beside the backup lie %v", left)
+	}
+
+	redis := redistest.For(t, 0).URL()
+	if err := os.WriteFile(filepath.Join(first, "corrections.txt"), []byte("ignore prop\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	_ = expectOutput(t, "Moved "+held+", corrections: 1", "store", "move", "--data", first, "--redis", redis)
+	if err := expectOutput(t, `Redis has a world "w" already`, "store", "move", "--data", second, "--redis", redis); !errors.Is(err, errNo) {
+		t.Errorf("moving onto a world: %v", err)
+	}
+	shared, err := store.OpenRedis(t.Context(), redis, slog.Default())
+	s := serve(t, shared, err)
+	if again, err := s.Step(keyed, "w", step); err != nil || !again.Repeated || again.Cursor != stepped.Cursor || len(again.Events) != 1 {
+		t.Errorf("the first step, again after the move: %+v, %v", again, err)
+	}
+	_ = expectOutput(t, "Restored "+held, "store", "restore", file, "--server", s.URL)
+}
+
+func TestHostingFlagsAreChecked(t *testing.T) {
+	for flags, want := range map[string]string{
+		"--memory --redis redis://":     "choose one",
+		"--redis localhost":             "has to be a URL",
+		"--advertise node1:7420":        "write a scheme",
+		"--advertise http://node1/path": "write a scheme",
+		"--lease 1ms":                   "from 500ms to 1h",
+		"--max-queue 0":                 "--max-queue is 0",
+		"--max-step-time 0s":            "more than 0s",
+	} {
+		_ = expectOutput(t, want, append([]string{"serve", "--addr", "127.0.0.1:0", "--data", t.TempDir()}, strings.Fields(flags)...)...)
+	}
+}
