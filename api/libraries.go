@@ -24,7 +24,7 @@ type Libraries struct {
 	Libraries []Library `json:"libraries" doc:"In order of name"`
 }
 
-// NoVersion, as the version that a library must have, says that there must be no such library.
+// NoVersion is the version of a library that isn't there, for creating one and replacing none.
 const NoVersion = "none"
 
 func libraryPath(name string) string { return "/v1/libraries/" + url.PathEscape(name) }

@@ -19,10 +19,8 @@ import (
 	"github.com/kbd/kbd/internal/store/redistest"
 )
 
-const measuredWorlds = 100
-
 // onStore runs a trial on so many nodes with a new store of some kind, and ledgers with a writer each.
-func (r *rig) onStore(ctx context.Context, kind string, nodes int, trial func(*load) error) error {
+func (r *rig) onStore(ctx context.Context, kind string, nodes, ledgers int, trial func(*load) error) error {
 	var args []string
 	switch kind {
 	case "badger":
@@ -45,7 +43,7 @@ func (r *rig) onStore(ctx context.Context, kind string, nodes int, trial func(*l
 		}
 		defer n.kill()
 	}
-	l, err := newLoad(ctx, r.nodes[len(r.nodes)-nodes:], measuredWorlds, 1)
+	l, err := newLoad(ctx, r.nodes[len(r.nodes)-nodes:], ledgers, 1)
 	if err != nil {
 		return err
 	}
@@ -64,17 +62,19 @@ func (l *load) runFor(d time.Duration) (time.Duration, error) {
 	return time.Since(began), err
 }
 
-// rates has each world stepped as fast as it answers, and then ten times a second.
+// rates has each of 100 worlds stepped as fast as it answers, and then ten times a second.
 func (r *rig) rates(ctx context.Context, each time.Duration) error {
-	r.say("| Store | Nodes | Pace | Steps a second | Median | p99 |\n|---|---|---|---|---|---|")
+	r.say("| Store | Nodes | Pace | Steps a second | Median | p99 | Nodes' CPU for a step |\n|---|---|---|---|---|---|---|")
 	for _, c := range []struct {
 		kind  string
 		nodes int
 	}{{"memory", 1}, {"badger", 1}, {"redis", 1}, {"cluster", 3}} {
 		for _, interval := range []time.Duration{0, 100 * time.Millisecond} {
-			err := r.onStore(ctx, c.kind, c.nodes, func(l *load) error {
+			err := r.onStore(ctx, c.kind, c.nodes, 100, func(l *load) error {
+				cpu := -l.cpu()
 				l.start(interval)
 				took, err := l.runFor(each)
+				cpu += l.cpu()
 				if err == nil {
 					_, err = l.audit()
 				}
@@ -88,8 +88,8 @@ func (r *rig) rates(ctx context.Context, each time.Duration) error {
 					}
 				}
 				slices.Sort(times)
-				r.say("| %s | %d | %s | %.0f | %.1f ms | %.1f ms |", c.kind, c.nodes, map[bool]string{true: "flat out", false: "10 Hz"}[interval == 0],
-					float64(len(times))/took.Seconds(), times[len(times)/2].Seconds()*1e3, times[len(times)*99/100].Seconds()*1e3)
+				r.say("| %s | %d | %s | %.0f | %.1f ms | %.1f ms | %.0f µs |", c.kind, c.nodes, map[bool]string{true: "flat out", false: "10 Hz"}[interval == 0],
+					float64(len(times))/took.Seconds(), times[len(times)/2].Seconds()*1e3, times[len(times)*99/100].Seconds()*1e3, cpu*1e6/float64(len(times)))
 				return nil
 			})
 			if err != nil {
@@ -100,17 +100,17 @@ func (r *rig) rates(ctx context.Context, each time.Duration) error {
 	return nil
 }
 
-// memory steps each ledger twenty times a second, reads their events, and keeps
+// memory steps 25 ledgers twenty times a second, reads their events, and keeps
 // replacing restaurants that run on the server's clock.
 func (r *rig) memory(ctx context.Context, kind string, length time.Duration) error {
 	restaurant, err := fixtures.FS.ReadFile("restaurant.yaml")
 	if err != nil {
 		return err
 	}
-	return r.onStore(ctx, kind, 1, func(l *load) error {
+	return r.onStore(ctx, kind, 1, 25, func(l *load) error {
 		client := l.nodes[0].client.Load()
 		l.start(50 * time.Millisecond)
-		l.repeat(100*time.Millisecond, func(n int) error {
+		l.repeat(250*time.Millisecond, func(n int) error {
 			_, err := client.Events(ctx, l.ledgers[n%len(l.ledgers)].id, "")
 			return err
 		})
@@ -138,23 +138,37 @@ func (r *rig) memory(ctx context.Context, kind string, length time.Duration) err
 	})
 }
 
-func (l *load) sample(r *rig, after time.Duration) {
-	n := l.nodes[0]
+// scrape returns a look-up in a node's metrics, and in what Linux says of its process.
+func (l *load) scrape(n *node) func(name string) float64 {
 	req, _ := http.NewRequestWithContext(l.ctx, http.MethodGet, n.client.Load().URL+"/metrics", nil) // The URL has served before.
 	req.Header.Set("Authorization", "Bearer "+key)
+	var metrics []byte
 	resp, err := httpClient.Do(req)
+	if err == nil {
+		defer resp.Body.Close()
+		metrics, err = io.ReadAll(resp.Body)
+	}
 	if err != nil {
 		l.fail(err)
-		return
 	}
-	defer resp.Body.Close()
-	metrics, _ := io.ReadAll(resp.Body)
-	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", n.process.Process.Pid)) // Only Linux has it.
-	value := func(name string) (v float64) {
+	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", n.process.Process.Pid))
+	return func(name string) (v float64) {
 		_, rest, _ := strings.Cut(string(metrics)+"\n"+string(status), "\n"+name)
-		_, _ = fmt.Sscan(rest, &v)
+		_, _ = fmt.Sscan(rest, &v) // What is missing counts as 0.
 		return v
 	}
+}
+
+// cpu is the seconds that the nodes have used.
+func (l *load) cpu() (seconds float64) {
+	for _, n := range l.nodes {
+		seconds += l.scrape(n)("process_cpu_seconds_total ")
+	}
+	return seconds
+}
+
+func (l *load) sample(r *rig, after time.Duration) {
+	value := l.scrape(l.nodes[0])
 	var disk int64
 	_ = filepath.WalkDir(r.dir, func(path string, d fs.DirEntry, _ error) error {
 		// Badger's logs are sparse files, whose size says nothing.
