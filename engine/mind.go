@@ -105,7 +105,7 @@ func (w *World) mind(h sim.Handle, m agent.Mind) Mind {
 	}
 	for _, g := range m.Goals {
 		out.Goals = append(out.Goals, GoalStatus{
-			Goal: g.Goal.Name, For: g.For, Priority: g.Priority.Float(), Ordered: g.Ordered, State: string(g.State),
+			Goal: g.Goal.Name, For: g.For, Priority: g.Priority.Float(), Ordered: g.Ordered, State: g.State,
 			Reason: g.Reason, Missing: g.Missing, Last: string(g.Last), LastTick: int64(g.LastTick), TimesMet: g.TimesMet,
 		})
 	}
@@ -116,7 +116,7 @@ func (w *World) mind(h sim.Handle, m agent.Mind) Mind {
 		out.Blocked = append(out.Blocked, Blocked{s.ID(b.Target), int64(b.Until)})
 	}
 	for _, b := range m.Beliefs {
-		out.Beliefs = append(out.Beliefs, Belief{b.ID, b.Class.Name, b.In, floats(b.At), int64(b.Seen)})
+		out.Beliefs = append(out.Beliefs, Belief{b.ID, b.Class.Name, b.HolderID, floats(b.At), int64(b.Seen)})
 	}
 	return out
 }

@@ -10,4 +10,8 @@ type Goal struct {
 	When     Text    `world:"when"`
 	Want     Text    `world:"want"`
 	Priority Text    `world:"priority"`
+	// Commitment is how much higher another's priority has to be to interrupt it.
+	Commitment Text `world:"commitment"`
+	// Waits is how long its pursuer holds out for it while it has no plan.
+	Waits Text `world:"waits"`
 }

@@ -74,6 +74,7 @@ classes:
     is: [animate]
     can: [pick_up, drop, open, close, lock, unlock, operate, sit, lie, sleep, eat, drink, read, wear, take_off,
           wield, sheathe, play, watch, ride, climb, light, extinguish, fill, pour, wash, talk, pet, ring]
+    respects: owns
     attributes: {boredom: 45, loneliness: 45, riding: false, piety: 20, learning: 20, prowess: 20, spending_money: 2}
     services:
       grow_restless: {per: 1min, do: [self.boredom += 5, self.loneliness += 5]}

@@ -56,6 +56,7 @@ classes:
   pilferer:
     is: [humanoid]
     can: [steal, pick_lock, search]
+    respects: nothing
     goals: [snatch, pocket, ransack]
     services:
       spend:

@@ -22,11 +22,40 @@ func (aim Aim) Env(actor sim.Handle) sim.Env {
 	return env
 }
 
-// matches lists a goal's aims, oldest instances first.
-func (c *Crowd) matches(goal *model.Goal) []Aim {
+// isShared reports whether the aim is one that only one agent takes.
+func (aim Aim) isShared() bool { return len(aim.Goal.For) > 0 }
+
+// nearby lists the instances of a class that are in the agent's range and that it
+// knows of, in no useful order. With stock it lists each such stack too.
+func (c *Crowd) nearby(a *agent, class *model.Class, stock bool) (list []sim.Handle) {
+	s := c.state
+	at, radius := s.Position(a.self), cmp.Or(a.class.Range, model.Limit)
+	for _, kind := range class.Family {
+		if instances, stockists := s.Census(kind); instances+stockists == 0 {
+			continue
+		}
+		c.finds, _ = s.Atlas.Around(c.finds[:0], kind, false, at, radius)
+		c.finds, _ = s.Atlas.Around(c.finds, kind, true, at, radius)
+		for _, f := range c.finds {
+			switch h := f.Handle; {
+			case f.Stock && !stock, !c.knows(a, h):
+			case a.class.Range > 0 && at.Distance(s.Position(h)) > radius && !s.Class(s.Outermost(h)).Abstract:
+			case f.Stock:
+				list = append(list, s.StackOf(h, kind))
+			default:
+				list = append(list, h)
+			}
+		}
+	}
+	return list
+}
+
+// matches lists a goal's aims for an agent, in no useful order.
+func (c *Crowd) matches(a *agent, goal *model.Goal) []Aim {
 	aims := []Aim{{Goal: goal}}
 	for i, binding := range goal.For {
-		members, wider := c.state.Members(binding.Class), []Aim(nil)
+		members := c.nearby(a, binding.Class, false)
+		wider := make([]Aim, 0, len(aims)*len(members))
 		for _, aim := range aims {
 			for _, aim.Bound[i] = range members {
 				wider = append(wider, aim)
@@ -37,12 +66,63 @@ func (c *Crowd) matches(goal *model.Goal) []Aim {
 	return aims
 }
 
+// gate lists the parts of a goal's `when` that have to hold whatever it is for.
+// While one fails, there is no need to look for matches.
+func (c *Crowd) gate(goal *model.Goal) []*model.Expr {
+	parts, ok := c.gates[goal]
+	if !ok {
+		parts = unbound(goal.When)
+		c.gates[goal] = parts
+	}
+	return parts
+}
+
+func unbound(e *model.Expr) []*model.Expr {
+	if e.Op == model.OpAnd {
+		return append(unbound(e.Args[0]), unbound(e.Args[1])...)
+	}
+	for n := range e.Nodes() {
+		if n.Op == model.OpRole && model.Role(n.Value) >= model.FirstBound {
+			return nil
+		}
+	}
+	return []*model.Expr{e}
+}
+
+// option is an aim with what makes it more or less urgent than another.
+type option struct {
+	Aim
+	priority, distance model.Value
+	rank               int // Of its goal, among those of the agent's class.
+	ages               [len(Aim{}.Bound)]int64
+}
+
+func (c *Crowd) option(actor sim.Handle, aim Aim, rank int) option {
+	s, env, o := c.state, aim.Env(actor), option{Aim: aim, rank: rank}
+	var err error
+	if o.priority, err = s.Eval(aim.Goal.Priority, &env); sim.IsFault(err) {
+		s.Report(actor, "the priority of "+aim.Goal.Name, err)
+	}
+	for i, h := range aim.Bound {
+		if s.Exists(h) {
+			o.ages[i] = s.Age(h)
+		}
+	}
+	if s.Exists(aim.Bound[0]) {
+		o.distance = s.Position(actor).Distance(s.Position(aim.Bound[0]))
+	}
+	return o
+}
+
+// moreUrgent orders by priority, and equal options by how near they are.
+func moreUrgent(a, b option) int {
+	return cmp.Or(cmp.Compare(b.priority, a.priority), cmp.Compare(a.distance, b.distance), a.rank-b.rank, slices.Compare(a.ages[:], b.ages[:]))
+}
+
+// holds evaluates one of an aim's conditions, for a question rather than a decision.
 func (c *Crowd) holds(actor sim.Handle, aim Aim, e *model.Expr) bool {
 	env := aim.Env(actor)
-	ok, err := c.state.Holds(e, &env)
-	if err != nil {
-		c.state.Report(actor, "the goal "+aim.Goal.Name, err)
-	}
+	ok, _ := c.state.Holds(e, &env)
 	return ok
 }
 
@@ -51,70 +131,26 @@ func (c *Crowd) isDue(actor sim.Handle, aim Aim) bool {
 }
 
 // Best picks the aim of a goal that the actor would take up first or, if none is
-// due, its first match. It fails if the goal's `for` matches nothing.
+// due, its oldest match. It fails if the goal's `for` matches nothing.
 func (c *Crowd) Best(actor sim.Handle, goal *model.Goal) (Aim, bool) {
-	all := c.matches(goal)
-	if len(all) == 0 {
-		return Aim{}, false
-	}
-	due := slices.DeleteFunc(slices.Clone(all), func(aim Aim) bool { return !c.isDue(actor, aim) })
-	return append(c.byUrgency(actor, due), all[0])[0], true
-}
-
-// noticeNeeds starts the agent's own goals. One that has started lasts until it
-// is met or given up, whatever becomes of its `when`.
-func (c *Crowd) noticeNeeds(a *agent) {
-	for _, goal := range c.state.Class(a.self).Goals {
-		if len(goal.For) == 0 && !slices.Contains(a.started, goal) && c.isDue(a.self, Aim{Goal: goal}) {
-			a.started = append(a.started, goal)
+	var all, due []option
+	for _, aim := range c.matches(&agent{self: actor, class: c.state.Model.Space}, goal) {
+		if all = append(all, c.option(actor, aim, 0)); c.isDue(actor, aim) {
+			due = append(due, all[len(all)-1])
 		}
 	}
-}
-
-// openAims lists what the agent could pursue, most urgent first.
-func (c *Crowd) openAims(a *agent) []Aim {
-	var aims []Aim
-	for _, goal := range c.state.Class(a.self).Goals {
-		if slices.Contains(a.started, goal) {
-			aims = append(aims, Aim{Goal: goal})
-		} else if len(goal.For) > 0 {
-			aims = append(aims, slices.DeleteFunc(c.matches(goal), func(aim Aim) bool { return c.taken[aim] || !c.isDue(a.self, aim) })...)
-		}
+	switch {
+	case len(due) > 0:
+		return slices.MinFunc(due, moreUrgent).Aim, true
+	case len(all) > 0:
+		return slices.MinFunc(all, func(a, b option) int { return slices.Compare(a.ages[:], b.ages[:]) }).Aim, true
 	}
-	if aims = c.byUrgency(a.self, aims); a.order != nil {
-		return slices.Insert(aims, 0, *a.order)
-	}
-	return aims
-}
-
-// byUrgency sorts aims by priority, and equal ones by how near they are.
-func (c *Crowd) byUrgency(actor sim.Handle, aims []Aim) []Aim {
-	if len(aims) < 2 {
-		return aims
-	}
-	type rank struct{ priority, distance model.Value }
-	ranks := make(map[Aim]rank, len(aims))
-	for _, aim := range aims {
-		env := aim.Env(actor)
-		var r rank
-		var err error
-		if r.priority, err = c.state.Eval(aim.Goal.Priority, &env); sim.IsFault(err) {
-			c.state.Report(actor, "the priority of "+aim.Goal.Name, err)
-		}
-		if aim.Bound[0] != 0 {
-			r.distance = c.state.Position(actor).Distance(c.state.Position(aim.Bound[0]))
-		}
-		ranks[aim] = r
-	}
-	slices.SortStableFunc(aims, func(a, b Aim) int {
-		return cmp.Or(cmp.Compare(ranks[b].priority, ranks[a].priority), cmp.Compare(ranks[a].distance, ranks[b].distance))
-	})
-	return aims
+	return Aim{}, false
 }
 
 // names gives the ids that an aim's `for` names stand for.
 func (c *Crowd) names(aim Aim) map[string]string {
-	if len(aim.Goal.For) == 0 {
+	if aim.Bound == (Aim{}).Bound {
 		return nil
 	}
 	ids := map[string]string{}
@@ -124,4 +160,18 @@ func (c *Crowd) names(aim Aim) map[string]string {
 		}
 	}
 	return ids
+}
+
+func (c *Crowd) take(a *agent, aim Aim) {
+	if aim.isShared() && c.taken[aim] == nil {
+		c.taken[aim] = a
+	}
+}
+
+// release lets others have an aim, unless the agent is still about it.
+func (c *Crowd) release(a *agent, aim Aim) {
+	if c.taken[aim] == a && (a.pursuit == nil || a.pursuit.aim != aim) && (a.search == nil || a.search.aim != aim) {
+		delete(c.taken, aim)
+		c.nudge(aim.Bound[0])
+	}
 }

@@ -1,8 +1,15 @@
 // Package agent runs the characters of a world: each chooses its most urgent
 // goal that has a plan, claims what the plan needs, and carries it out.
+//
+// An agent sleeps until something that it is attending to changes
+// (attention.go). What that is, it finds by tracing the expressions that it
+// evaluates (trace.go). Once woken it looks after its plan (pursuit.go) and
+// weighs its goals (choice.go). The searches that this calls for run side by side
+// on the still world, and are taken up in a fixed order (search.go).
 package agent
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/kbd/kbd/engine/internal/ground"
@@ -14,100 +21,187 @@ import (
 type Crowd struct {
 	state   *sim.State
 	planner *ground.Planner
-	agents  []*agent // In the order in which they think.
-	byActor map[sim.Handle]*agent
-	// taken has the aims of goals with `for` that some agent is pursuing.
-	taken map[Aim]bool
+	agents  []*agent // By the index of the actor's handle.
+	count   int
+	// taken has the aims of goals with `for` that an agent is pursuing or planning for.
+	taken map[Aim]*agent
+	gates map[*model.Goal][]*model.Expr
+
+	attention
+	searches []*search // In the order of their turns.
+	turns    int64
+	finds    []sim.Find // Scratch.
 }
 
 type agent struct {
-	self    sim.Handle
-	order   *Aim // What the game has told it to do, before all else.
-	started []*model.Goal
-	blocked map[Aim]*block
+	self  sim.Handle
+	age   int64
+	class *model.Class
+
+	order    *Aim // What the game has told it to do, before all else.
+	started  []*model.Goal
+	setbacks []*setback
+	records  map[*model.Goal]Record
+	shunned  []Shun
+	memory   *memory // For an agent with sight.
+
 	pursuit *pursuit
-	shunned []Shun
+	search  *search
+
+	concerns [concerns]interest
+	woken    uint8 // A bit for each concern.
 }
 
 // New makes a crowd for the world. It finds the agents by itself.
 func New(s *sim.State, p *ground.Planner) *Crowd {
-	return &Crowd{state: s, planner: p, byActor: map[sim.Handle]*agent{}, taken: map[Aim]bool{}}
+	return &Crowd{state: s, planner: p, taken: map[Aim]*agent{}, gates: map[*model.Goal][]*model.Expr{}}
 }
 
-func (c *Crowd) agent(h sim.Handle) *agent {
-	a := c.byActor[h]
+// find gives the agent that an actor is, or nil.
+func (c *Crowd) find(h sim.Handle) *agent {
+	if i := h.Index(); i < len(c.agents) && c.agents[i] != nil && c.agents[i].self == h {
+		return c.agents[i]
+	}
+	return nil
+}
+
+// enlist is find that makes an agent of an actor that is none yet.
+func (c *Crowd) enlist(h sim.Handle) *agent {
+	a := c.find(h)
 	if a == nil {
-		a = &agent{self: h, blocked: map[Aim]*block{}}
-		c.byActor[h], c.agents = a, append(c.agents, a)
+		a = &agent{self: h, age: c.state.Age(h), class: c.state.Class(h)}
+		c.agents = grown(c.agents, h.Index())
+		c.agents[h.Index()] = a
+		c.count++
+		// A world without agents doesn't pay for being observed.
+		c.state.Observer, c.state.Avoids = c, c.avoids
 	}
 	return a
 }
 
-// Think lets every agent act once, ahead of a tick. Their claims take effect in
-// their order, so the later ones plan around the earlier ones.
+// grown makes a list long enough for an index.
+func grown[T any](list []T, index int) []T {
+	if short := index + 1 - len(list); short > 0 {
+		return append(list, make([]T, short)...)
+	}
+	return list
+}
+
+// dismiss forgets an agent whose actor is gone.
+func (c *Crowd) dismiss(a *agent) {
+	c.callOff(a)
+	c.drop(a)
+	c.agents[a.self.Index()] = nil
+	c.count--
+}
+
+// all lists the agents, oldest first.
+func (c *Crowd) all() []*agent {
+	c.muster()
+	list := slices.DeleteFunc(slices.Clone(c.agents), func(a *agent) bool { return a == nil })
+	slices.SortFunc(list, elder)
+	return list
+}
+
+func elder(a, b *agent) int { return cmp.Compare(a.age, b.age) }
+
+// muster takes in the agents that have come.
+func (c *Crowd) muster() {
+	for _, h := range c.state.Arrivals() {
+		if c.state.Exists(h) {
+			a := c.enlist(h)
+			c.wake(a, goals)
+			c.wake(a, sight)
+		}
+	}
+}
+
+// Think lets the agents that have been woken act, ahead of a tick. Their claims
+// take effect in turn, so the later ones plan around the earlier ones.
 func (c *Crowd) Think() {
 	c.muster()
-	for _, a := range c.agents {
-		if c.state.Exists(a.self) {
+	c.ringAlarms()
+	awake := c.awake
+	c.awake = c.spare[:0]
+	slices.SortFunc(awake, elder)
+	for _, a := range awake {
+		if c.find(a.self) == a {
 			c.think(a)
 		}
 	}
-}
-
-// muster takes in the agents that have come, and drops those that are gone.
-func (c *Crowd) muster() {
-	for _, h := range c.state.Arrivals() {
-		c.agent(h)
-	}
-	c.agents = slices.DeleteFunc(c.agents, func(a *agent) bool {
-		if c.state.Exists(a.self) {
-			return false
-		}
-		c.drop(a)
-		delete(c.byActor, a.self)
-		return true
-	})
+	clear(awake)
+	c.spare = awake
+	c.runSearches()
 }
 
 func (c *Crowd) think(a *agent) {
-	c.noticeNeeds(a)
-	if a.pursuit != nil && a.pursuit.class != c.state.Class(a.self) {
-		c.drop(a) // It has turned into something with other abilities.
-	} else if a.pursuit != nil {
-		c.review(a)
+	// What it does to itself from here on wakes it for the next tick.
+	woken := a.woken
+	a.woken = 0
+	is := func(which concern) bool { return woken&(1<<which) != 0 }
+	rethink, recheck := is(goals), is(plan)
+	if class := c.state.Class(a.self); class != a.class {
+		c.convert(a, class)
+		rethink = true
 	}
-	// A job that is not the agent's own was the game's command, and comes first.
-	if c.state.Job(a.self) != nil {
-		return
+	if a.class.Sight > 0 && is(sight) && c.look(a) {
+		recheck, rethink = true, true
+		a.stir()
 	}
-	if a.pursuit == nil {
+	if is(retry) {
+		rethink = true
+		a.stir()
+	}
+	if a.pursuit != nil && (recheck || is(want)) {
+		c.review(a, recheck)
+		rethink = rethink || a.pursuit == nil
+	}
+	if rethink {
 		c.choose(a)
 	}
-	if a.pursuit != nil {
-		c.takeStep(a)
+}
+
+// convert is for an agent that has turned into something with other abilities.
+func (c *Crowd) convert(a *agent, class *model.Class) {
+	c.callOff(a)
+	c.drop(a)
+	a.class, a.setbacks = class, nil
+	a.started = slices.DeleteFunc(a.started, func(g *model.Goal) bool { return !slices.Contains(class.Goals, g) })
+	if class.Sight == 0 {
+		a.memory = nil
 	}
 }
 
 // Order makes an actor pursue an aim before all others, until it is met. An
 // order of nil takes the last one back.
 func (c *Crowd) Order(actor sim.Handle, aim *Aim) {
-	if c.muster(); aim == nil && c.byActor[actor] == nil {
+	if c.muster(); aim == nil && c.find(actor) == nil {
 		return
 	}
-	a := c.agent(actor)
+	a := c.enlist(actor)
+	c.callOff(a)
 	c.drop(a)
-	a.order = aim
+	if a.order != nil {
+		c.close(a, *a.order)
+	}
+	if a.order = aim; aim != nil {
+		a.forgive(*aim)
+	}
+	c.wake(a, goals)
+	c.wake(a, sight)
 }
 
 // Pursuit gives the name of an actor's present goal and the steps still to come.
 func (c *Crowd) Pursuit(actor sim.Handle) (goal string, steps []sim.Deed) {
-	if a := c.byActor[actor]; a != nil && a.pursuit != nil {
+	if a := c.find(actor); a != nil && a.pursuit != nil {
 		return a.pursuit.aim.Goal.Name, a.pursuit.plan.Deeds[a.pursuit.next:]
 	}
 	return "", nil
 }
 
-// Idle reports whether no agent has a plan under way.
+// Idle reports whether no agent is making a plan, carrying one out or exploring.
 func (c *Crowd) Idle() bool {
-	return !slices.ContainsFunc(c.agents, func(a *agent) bool { return a.pursuit != nil })
+	return !slices.ContainsFunc(c.agents, func(a *agent) bool {
+		return a != nil && (a.pursuit != nil || a.search != nil || a.isExploring())
+	})
 }

@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/kbd/kbd/engine/internal/model"
@@ -9,11 +10,12 @@ import (
 
 // Abandon ends every plan, with its step and its claims, ahead of new rules.
 func (c *Crowd) Abandon(m *sim.Migration) {
-	for _, a := range c.agents {
+	for _, a := range c.all() {
+		c.callOff(a)
 		if a.pursuit != nil {
 			m.Note(sim.Restarted, "goal", a.pursuit.aim.Goal.Name, c.state.ID(a.self), "it is planned for again")
-			c.drop(a)
 		}
+		c.drop(a)
 	}
 }
 
@@ -22,7 +24,17 @@ func Translate(m *sim.Migration, all []Saved) {
 	for i := range all {
 		a := &all[i]
 		id, class := m.ID(a.Self), m.Class(a.Self)
-		a.Blocked = nil // What had no plan may have one now.
+		// What had no plan may have one now, and all else calls for a fresh look too.
+		a.Class, a.Blocked, a.Attention = "", nil, nil
+		records := map[string]Record{}
+		for _, old := range slices.Sorted(maps.Keys(a.Records)) {
+			if name := m.Rename("goal", m.Renames.Goals, old, id); slices.Contains(class.Goals, m.To.Goals.Get(name)) {
+				records[name] = a.Records[old]
+			}
+		}
+		if a.Records = records; a.Memory != nil {
+			translateMemory(m, a.Memory, id)
+		}
 		var started []string
 		for _, old := range a.Started {
 			name := m.Rename("goal", m.Renames.Goals, old, id)
@@ -36,6 +48,17 @@ func Translate(m *sim.Migration, all []Saved) {
 			a.Order = translateOrder(m, *a.Order, id)
 		}
 	}
+}
+
+// translateMemory keeps the beliefs that the new rules can hold as they are.
+func translateMemory(m *sim.Migration, memory *savedMemory, id string) {
+	memory.Beliefs = slices.DeleteFunc(memory.Beliefs, func(b sim.SavedSighting) bool {
+		fits := sim.Fits(b, m.From, m.To)
+		if !fits {
+			m.Note(sim.Dropped, "class", b.Class, id, "the agent forgets what it saw of a class that has changed")
+		}
+		return !fits
+	})
 }
 
 func translateOrder(m *sim.Migration, order savedAim, id string) *savedAim {

@@ -1,7 +1,6 @@
 package agent
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/kbd/kbd/engine/internal/model"
@@ -14,7 +13,7 @@ type Mind struct {
 	Needs   model.Settings
 	Goals   []Status
 	Shunned []Shun
-	Beliefs []Recollection
+	Beliefs []*sim.Sighting
 }
 
 // Status is how one aim stands.
@@ -24,16 +23,20 @@ type Status struct {
 	For      map[string]string
 	Priority model.Value
 	Ordered  bool
-	State    Standing
+	State    string
 	Reason   planner.Reason
 	Missing  []string
 }
 
-// Standing is what an agent is doing about an aim.
-type Standing string
-
 // Outcome is how a pursuit ended.
 type Outcome string
+
+const (
+	met         Outcome = "met"
+	failed      Outcome = "failed"
+	interrupted Outcome = "interrupted"
+	abandoned   Outcome = "abandoned"
+)
 
 // Record is what has become of a goal so far.
 type Record struct {
@@ -42,53 +45,83 @@ type Record struct {
 	TimesMet int64       `json:"times_met,omitempty"`
 }
 
-// Shun is a target that an agent keeps off for a time.
-type Shun struct {
-	Target sim.Handle
-	Until  model.Ticks
-}
-
-// Recollection is a belief, by ids.
-type Recollection struct {
-	ID, In string
-	Class  *model.Class
-	At     model.Point
-	Seen   model.Ticks
-}
-
-// Mind gives an account of an actor, and changes nothing.
+// Mind gives an account of an actor. It is for use inside [sim.State.Imagine].
 func (c *Crowd) Mind(actor sim.Handle) (m Mind) {
-	a := cmp.Or(c.byActor[actor], &agent{self: actor})
-	for _, goal := range c.state.Class(actor).Goals {
-		for n := range goal.Want.Nodes() {
-			if n.Op == model.OpAttribute && n.Args[0].IsRole(model.Actor) {
-				v, _ := c.state.Get(actor, n.Attribute)
-				m.Needs = m.Needs.With(n.Attribute, v)
+	a := c.find(actor)
+	if a == nil || a.class != c.state.Class(actor) {
+		a = &agent{self: actor, class: c.state.Class(actor)}
+	}
+	var options []option
+	for rank, goal := range a.class.Goals {
+		m.Needs = c.needs(actor, goal, m.Needs)
+		aims := slices.DeleteFunc(c.matches(a, goal), func(aim Aim) bool { return aim.isShared() && !c.isDue(actor, aim) })
+		if p := a.pursuit; p != nil && p.aim.Goal == goal && !slices.Contains(aims, p.aim) {
+			aims = append(aims, p.aim)
+		}
+		if len(aims) == 0 {
+			aims = append(aims, Aim{Goal: goal})
+		}
+		for _, aim := range aims {
+			if !a.isOrder(aim) {
+				options = append(options, c.option(actor, aim, rank))
 			}
 		}
 	}
-	for _, aim := range c.openAims(a) {
-		env := aim.Env(actor)
-		status := Status{Aim: aim, For: c.names(aim), State: "queued"}
-		status.Priority, _ = c.state.Eval(aim.Goal.Priority, &env)
-		if a.pursuit != nil && a.pursuit.aim == aim {
-			status.State = "pursued"
-		} else if b := a.blocked[aim]; b != nil {
-			status.State, status.Reason = "blocked", b.why
-		}
-		m.Goals = append(m.Goals, status)
+	if slices.SortFunc(options, moreUrgent); a.order != nil {
+		options = slices.Insert(options, 0, c.option(actor, *a.order, 0))
 	}
-	m.Shunned = slices.Clone(a.shunned)
+	for _, o := range options {
+		status := c.status(a, o)
+		if status.State == "pursued" {
+			m.Goals = slices.Insert(m.Goals, 0, status)
+		} else {
+			m.Goals = append(m.Goals, status)
+		}
+	}
+	m.Shunned = slices.DeleteFunc(slices.Clone(a.shunned), func(s Shun) bool { return s.Until <= c.state.Now || !c.state.Exists(s.Target) })
+	if a.memory != nil {
+		m.Beliefs = a.memory.sorted()
+	}
 	return m
 }
 
-// Block has an agent keep off a target for a time. No time ends that.
-func (c *Crowd) Block(actor, target sim.Handle, span model.Ticks) {
-	a := c.agent(actor)
-	if a.shunned = slices.DeleteFunc(a.shunned, func(s Shun) bool { return s.Target == target }); span > 0 {
-		a.shunned = append(a.shunned, Shun{target, c.state.Now + span})
+// needs adds the actor's attributes that a goal reads.
+func (c *Crowd) needs(actor sim.Handle, goal *model.Goal, needs model.Settings) model.Settings {
+	for _, e := range []*model.Expr{goal.When, goal.Want, goal.Priority} {
+		for n := range e.Nodes() {
+			if n.Op != model.OpAttribute || !n.Args[0].IsRole(model.Actor) {
+				continue
+			}
+			if v, has := c.state.Get(actor, n.Attribute); has {
+				needs = needs.With(n.Attribute, v)
+			}
+		}
 	}
+	return needs
 }
 
-// SetTravel takes the game's cost for a walk.
-func (c *Crowd) SetTravel(from, to model.Point, cost model.Value) { c.state.SetTravel(from, to, cost) }
+func (c *Crowd) status(a *agent, o option) Status {
+	aim, b := o.Aim, a.setback(o.Aim)
+	status := Status{Aim: aim, Record: a.records[aim.Goal], For: c.names(aim), Priority: o.priority, Ordered: a.isOrder(aim)}
+	switch {
+	case a.pursuit != nil && a.pursuit.aim == aim:
+		status.State = "pursued"
+	case !c.isWhole(aim):
+		status.State = "dormant"
+	case c.holds(a.self, aim, aim.Goal.Want):
+		status.State = "met"
+	case b != nil && b.Why != "":
+		if status.State, status.Reason, status.Missing = "blocked", b.Why, b.Missing; c.isWaiting(b) {
+			status.State = "waiting"
+		}
+	case a.search != nil && a.search.aim == aim:
+		status.State = "searching"
+	case c.taken[aim] != nil:
+		status.State = "taken"
+	case status.Ordered || slices.Contains(a.started, aim.Goal) || c.holds(a.self, aim, aim.Goal.When):
+		status.State = "queued"
+	default:
+		status.State = "dormant"
+	}
+	return status
+}

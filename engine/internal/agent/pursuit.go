@@ -1,167 +1,240 @@
 package agent
 
 import (
-	"context"
-	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/kbd/kbd/engine/internal/ground"
 	"github.com/kbd/kbd/engine/internal/model"
 	"github.com/kbd/kbd/engine/internal/sim"
-	"github.com/kbd/kbd/planner"
 )
 
 const (
-	// searchNodes is an agent's budget for one search. It is counted in nodes, not
-	// in time, so that a slow machine gives the same history.
-	searchNodes = 20_000
-	// A goal with no plan is tried again once the world has changed, after a pause
-	// that doubles up to longestPause. Rates and walking don't count as changes,
-	// so it is also tried after patience.
-	longestPause = 2 * time.Second
-	patience     = 10 * time.Second
+	// shunTime is how long an agent keeps off a target after the game has failed a step on it.
+	shunTime = 10 * time.Second
+	// A wait is given up when it has taken twice as long as foreseen, and this more.
+	waitGrace = 5 * time.Second
 )
 
 // pursuit is a plan being carried out.
 type pursuit struct {
 	aim   Aim
-	class *model.Class
 	names map[string]string
 	env   sim.Env
 	plan  *ground.Plan
 	next  int      // The step that is under way, or comes next.
 	job   *sim.Job // Of that step, once it has begun.
-	// revision is the world's when the plan was last known to work.
-	revision uint64
+	// approach is set if the job is only a walk to where the step is to be taken,
+	// and arrived once that has ended.
+	approach, arrived bool
+	// undoes has the goals that the plan itself undoes, which therefore don't interrupt it.
+	undoes     []*model.Goal
+	waitsUntil model.Ticks // Set while the step is a wait that has begun.
 }
 
-// block is why an aim is not being searched for again just yet.
-type block struct {
-	revision     uint64
-	until, pause model.Ticks
-	why          planner.Reason
-}
-
-func (c *Crowd) isBlocked(a *agent, aim Aim) bool {
-	b, s := a.blocked[aim], c.state
-	return b != nil && (s.Now < b.until || b.revision == s.Revision && s.Now < b.until+s.Model.Ticks(patience))
-}
-
-func (c *Crowd) block(a *agent, aim Aim) *block {
-	b := a.blocked[aim]
-	if b == nil {
-		b = &block{}
-		a.blocked[aim] = b
+// adopt makes a plan the agent's own, in place of any other.
+func (c *Crowd) adopt(a *agent, from *search, found *ground.Plan) {
+	s, aim := c.state, from.aim
+	if old := a.pursuit; old != nil && old.aim != aim {
+		c.record(a, old.aim, interrupted)
+		c.tell(sim.GoalInterrupted, a, old.aim, old.names, aim.Goal.Name+" is more urgent")
+	} else if old != nil && sameSteps(old.plan.Deeds[old.next:], found.Deeds) {
+		return
 	}
-	b.pause = min(max(1, 2*b.pause), c.state.Model.Ticks(longestPause))
-	b.until, b.revision = c.state.Now+b.pause, c.state.Revision
-	return b
-}
-
-// choose takes up the most urgent aim that has a plan.
-func (c *Crowd) choose(a *agent) {
-	aims := c.openAims(a)
-	maps.DeleteFunc(a.blocked, func(aim Aim, _ *block) bool { return !slices.Contains(aims, aim) })
-	for _, aim := range aims {
-		if c.holds(a.self, aim, aim.Goal.Want) {
-			c.close(a, aim)
-		} else if !c.isBlocked(a, aim) && c.tryAim(a, aim) {
-			return
-		}
+	if c.drop(a); len(found.Deeds) == 0 {
+		// It has come about by itself. If that is only what the agent believes, it pauses.
+		c.setBack(a, aim)
+		return
+	}
+	if b := a.setback(aim); b != nil {
+		b.Hindrance = Hindrance{Pause: b.Pause}
+	}
+	found.Claim()
+	a.pursuit = &pursuit{aim: aim, names: c.names(aim), env: from.request.Env, plan: found}
+	a.pursuit.undoes = c.undone(a, found)
+	s.Emit(sim.Event{Kind: sim.Planned, Actor: s.ID(a.self), Goal: aim.Goal.Name, For: a.pursuit.names, Plan: found.Deeds, Cost: found.Cost})
+	if !c.proceed(a) {
+		c.setBack(a, aim)
 	}
 }
 
-func (c *Crowd) tryAim(a *agent, aim Aim) bool {
+// undone lists the agent's goals that are met now, and that some step of a plan
+// would undo, as walking off undoes sitting.
+func (c *Crowd) undone(a *agent, p *ground.Plan) (undone []*model.Goal) {
 	s := c.state
-	p := &pursuit{aim: aim, class: s.Class(a.self), names: c.names(aim), env: aim.Env(a.self)}
-	s.Remember(aim.Goal.Want, &p.env)
-	request := ground.Request{Want: aim.Goal.Want, Env: p.env, Agent: true, Options: planner.Options{Nodes: searchNodes}}
-	if p.plan = c.planner.Plan(context.Background(), request); p.plan.Reason == planner.Budget {
-		request.Options.Fast = true
-		p.plan = c.planner.Plan(context.Background(), request)
+	isMet := func(goal *model.Goal) bool { return c.holds(a.self, Aim{Goal: goal}, goal.Want) }
+	var kept []*model.Goal
+	for _, goal := range a.class.Goals {
+		if len(goal.For) == 0 && isMet(goal) {
+			kept = append(kept, goal)
+		}
 	}
-	event := sim.Event{Actor: s.ID(a.self), Goal: aim.Goal.Name, For: p.names}
-	if !p.plan.Found {
-		event.Kind, event.Message = sim.GoalBlocked, string(p.plan.Reason)
-		if len(p.plan.Missing) > 0 {
-			event.Message += ", for want of " + strings.Join(p.plan.Missing, " or ")
+	s.Imagine(func() {
+		for i := 0; i < len(p.Deeds) && len(undone) < len(kept); i++ {
+			act, err := p.Bind(i)
+			if _, waits := p.Wait(i); err != nil || waits && act.Target == 0 {
+				return
+			}
+			if _, err = s.Rehearse(act); err != nil {
+				return
+			}
+			for _, goal := range kept {
+				if !slices.Contains(undone, goal) && !isMet(goal) {
+					undone = append(undone, goal)
+				}
+			}
 		}
-		if p.plan.Fault != nil {
-			s.Report(a.self, "planning for "+aim.Goal.Name, p.plan.Fault)
+	})
+	return undone
+}
+
+// review moves past a finished step, and ends a pursuit that has succeeded or no
+// longer can. Without recheck, nothing that the plan goes by has changed.
+func (c *Crowd) review(a *agent, recheck bool) {
+	s, p := c.state, a.pursuit
+	var failure error
+	if job := p.job; job != nil && job.Done {
+		if p.job, failure, recheck = nil, job.Err, true; p.approach {
+			p.approach, p.arrived = false, true
+		} else {
+			p.advance()
 		}
-		if b := c.block(a, aim); b.why != p.plan.Reason {
-			b.why = p.plan.Reason
-			s.Emit(event)
+		if job.WasRefused() && !a.isShunning(job.Target, s.Now) {
+			c.shun(a, job.Target, s.Model.Ticks(shunTime))
 		}
-		if !c.holds(a.self, aim, aim.Goal.When) && (a.order == nil || aim != *a.order) {
-			c.close(a, aim)
-		}
+	}
+	if p.waitsUntil != 0 && p.plan.Waited(p.next) {
+		p.advance()
+		recheck = true
+	}
+	switch isMet, _ := s.Holds(p.aim.Goal.Want, &p.env); {
+	case isMet:
+		c.drop(a)
+		c.close(a, p.aim)
+		c.record(a, p.aim, met)
+		c.tell(sim.GoalMet, a, p.aim, p.names, "")
+	case failure != nil || p.next == len(p.plan.Deeds) || p.waitsUntil != 0 && s.Now >= p.waitsUntil:
+		c.learnFromFailure(a)
+		c.drop(a)
+		c.record(a, p.aim, failed)
+		c.setBack(a, p.aim)
+	case recheck:
+		c.proceed(a)
+	default:
+		c.attendToWant(a)
+	}
+}
+
+func (p *pursuit) advance() { p.next, p.arrived, p.waitsUntil = p.next+1, false, 0 }
+
+// proceed checks the rest of the plan, begins the next step if none is under
+// way, and attends to what the plan goes by. If it no longer works, it drops it.
+func (c *Crowd) proceed(a *agent) bool {
+	s, p := c.state, a.pursuit
+	trail, detour, works := c.rehearse(a)
+	begins := p.job == nil && p.waitsUntil == 0
+	if !works || c.isCommanded(a) || begins && !c.begin(a, detour) {
+		c.drop(a)
 		return false
 	}
-	p.plan.Claim()
-	a.pursuit, p.revision = p, s.Revision
-	if len(aim.Goal.For) > 0 {
-		c.taken[aim] = true
+	if s.IsDelegated(a.self) && begins {
+		for _, walk := range trail.Walks {
+			s.AskTravel(a.self, walk[0], walk[1])
+		}
 	}
-	event.Kind, event.Plan, event.Cost = sim.Planned, p.plan.Deeds, p.plan.Cost
-	s.Emit(event)
+	t := c.attend(a, plan)
+	t.follow(a.self, everything)
+	if a.memory == nil {
+		t.followTrail(trail)
+	}
+	if t.done(); p.job != nil && p.job.Done {
+		c.wake(a, plan)
+	}
+	c.attendToWant(a)
 	return true
 }
 
-// close ends an aim that is met or given up.
-func (c *Crowd) close(a *agent, aim Aim) {
-	a.started = slices.DeleteFunc(a.started, func(g *model.Goal) bool { return g == aim.Goal })
-	delete(a.blocked, aim)
-	if a.order != nil && *a.order == aim {
-		a.order = nil
+func (c *Crowd) rehearse(a *agent) (trail sim.Trail, detour *waypoint, works bool) {
+	if a.memory != nil {
+		return c.rehearseAsBelieved(a)
+	}
+	p := a.pursuit
+	trail = c.state.Follow(func() { works = p.plan.StillWorks(p.next) })
+	return trail, nil, works
+}
+
+func (t *tracer) followTrail(trail sim.Trail) {
+	for _, h := range trail.Things {
+		t.follow(h, everything)
+	}
+	for _, act := range trail.Acts {
+		env := sim.Env{Roles: [model.Roles]sim.Handle{model.Self: act.Target, model.Actor: act.Actor, model.Tool: act.Tool}}
+		if act.Target > 0 && t.s.Exists(act.Target) && (act.Tool == 0 || t.s.Exists(act.Tool)) {
+			_, _ = t.value(act.Service.When, &env)
+		}
 	}
 }
 
-// review moves past a finished step, and ends a pursuit that has succeeded or
-// no longer can.
-func (c *Crowd) review(a *agent) {
+func (c *Crowd) attendToWant(a *agent) {
+	t, p := c.attend(a, want), a.pursuit
+	if _, _ = t.value(p.aim.Goal.Want, &p.env); p.waitsUntil != 0 {
+		t.after(c.state.Model.Ticks(glance))
+	}
+	t.done()
+}
+
+// begin starts the next step, or the walk that has to come before it.
+func (c *Crowd) begin(a *agent, detour *waypoint) bool {
 	s, p := c.state, a.pursuit
-	failed := p.job != nil && p.job.Err != nil
-	if p.job != nil && p.job.Done {
-		p.job = nil
-		p.next++
+	if detour != nil {
+		if p.arrived {
+			c.learnFromFailure(a) // It has been there, and has seen no more than before.
+			return false
+		}
+		p.job, p.approach = s.Stroll(a.self, detour.space, detour.at, detour.id), true
+		return true
 	}
-	switch met, _ := s.Holds(p.aim.Goal.Want, &p.env); {
-	case met:
-		c.drop(a)
-		c.close(a, p.aim)
-		s.Emit(sim.Event{Kind: sim.GoalMet, Actor: s.ID(a.self), Goal: p.aim.Goal.Name, For: p.names})
-	case failed || p.next == len(p.plan.Deeds):
-		c.drop(a)
-		c.block(a, p.aim).revision = 0 // A pause keeps a step that always fails from filling every tick.
-	case p.revision != s.Revision && !p.plan.StillWorks(p.next):
-		c.drop(a)
+	ticks, waits := p.plan.Wait(p.next)
+	var act sim.Act
+	var err error
+	if a.memory != nil && !waits {
+		act, err = c.bindByIDs(a, p.plan.Deeds[p.next])
+	} else {
+		act, err = p.plan.Bind(p.next)
+	}
+	switch {
+	case err != nil:
+		c.learnFromFailure(a)
+		return false
+	case !waits:
+		p.job = s.Begin(act)
+	case act.Target != 0 && !p.arrived:
+		space := act.Side
+		if space == 0 {
+			space = s.Space(act.Target)
+		}
+		p.job, p.approach = s.Stroll(a.self, space, s.Position(act.Target), s.ID(act.Target)), true
 	default:
-		p.revision = s.Revision
+		p.waitsUntil = s.Now + 2*ticks + s.Model.Ticks(waitGrace)
 	}
+	return true
 }
 
-func (c *Crowd) takeStep(a *agent) {
-	p := a.pursuit
-	act, err := p.plan.Bind(p.next)
-	if err != nil {
-		c.drop(a)
-		return
-	}
-	p.job = c.state.Begin(act)
-}
-
-// drop ends the agent's pursuit, with its step and its claims.
+// drop ends the agent's pursuit, with its step and its claims, and its exploring.
 func (c *Crowd) drop(a *agent) {
-	p := a.pursuit
+	p, exists := a.pursuit, c.state.Exists(a.self)
+	if exists && a.isExploring() {
+		c.state.Interrupt(a.self)
+	}
 	if p == nil {
 		return
 	}
-	a.pursuit = nil
-	delete(c.taken, p.aim)
-	if c.state.Exists(a.self) {
+	if a.pursuit = nil; a.search != nil && a.search.secondThought {
+		a.search.secondThought = false
+	}
+	c.forget(a, plan)
+	c.forget(a, want)
+	if c.release(a, p.aim); exists {
 		if p.job != nil && !p.job.Done {
 			c.state.Interrupt(a.self)
 		}

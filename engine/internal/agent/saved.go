@@ -2,22 +2,27 @@ package agent
 
 import (
 	"cmp"
-	"errors"
 	"slices"
 
 	"github.com/kbd/kbd/engine/internal/ground"
 	"github.com/kbd/kbd/engine/internal/model"
 	"github.com/kbd/kbd/engine/internal/sim"
-	"github.com/kbd/kbd/planner"
 )
 
 // Saved is one agent, as a save holds it.
 type Saved struct {
-	Self    sim.Ref       `json:"self"`
-	Order   *savedAim     `json:"order,omitempty"`
-	Started []string      `json:"started,omitempty"`
-	Blocked []savedBlock  `json:"blocked,omitempty"`
-	Pursuit *savedPursuit `json:"pursuit,omitempty"`
+	Self    sim.Ref           `json:"self"`
+	Class   string            `json:"class,omitempty"` // If it has been transformed, and has yet to notice.
+	Order   *savedAim         `json:"order,omitempty"`
+	Started []string          `json:"started,omitempty"`
+	Blocked []savedSetback    `json:"blocked,omitempty"`
+	Records map[string]Record `json:"records,omitempty"`
+	Shunned []savedShun       `json:"shunned,omitempty"`
+	Pursuit *savedPursuit     `json:"pursuit,omitempty"`
+	Search  *savedSearch      `json:"search,omitempty"`
+	Memory  *savedMemory      `json:"memory,omitempty"`
+	// Attention is by concern. An agent without any looks at everything afresh.
+	Attention []savedInterest `json:"attention,omitempty"`
 }
 
 // savedAim has a Goal's name, or a Condition that the game gave.
@@ -27,50 +32,168 @@ type savedAim struct {
 	Bound     []sim.Ref `json:"bound,omitempty"`
 }
 
-type savedBlock struct {
+type savedSetback struct {
 	savedAim
-	Revision uint64         `json:"revision"`
-	Until    model.Ticks    `json:"until"`
-	Pause    model.Ticks    `json:"pause"`
-	Why      planner.Reason `json:"why,omitempty"`
+	Hindrance
+	Concerns []string `json:"concerns,omitempty"`
+}
+
+type savedShun struct {
+	Target sim.Ref     `json:"target"`
+	Until  model.Ticks `json:"until"`
 }
 
 type savedPursuit struct {
 	savedAim
-	Class    string            `json:"class"`
-	Names    map[string]string `json:"names,omitempty"`
-	Past     []*model.Value    `json:"past,omitempty"`
-	Plan     ground.Saved      `json:"plan"`
-	Next     int               `json:"next"`
-	Job      string            `json:"job,omitempty"` // "running", "done" or "failed".
-	Revision uint64            `json:"revision"`
+	Names      map[string]string `json:"names,omitempty"`
+	Past       []*model.Value    `json:"past,omitempty"`
+	Plan       ground.Saved      `json:"plan"`
+	Next       int               `json:"next"`
+	Job        string            `json:"job,omitempty"` // "running", "done", "failed" or "refused".
+	Target     sim.Ref           `json:"target,omitempty"`
+	Undoes     []string          `json:"undoes,omitempty"`
+	Approach   bool              `json:"approach,omitempty"`
+	Arrived    bool              `json:"arrived,omitempty"`
+	WaitsUntil model.Ticks       `json:"waits_until,omitempty"`
 }
 
-// Save writes every agent down, in the order in which they think.
-func (c *Crowd) Save() (all []Saved) {
-	c.muster()
-	for _, a := range c.agents {
-		saved := Saved{Self: c.state.Ref(a.self)}
-		if a.order != nil {
-			saved.Order = new(c.saveAim(*a.order))
+type savedSearch struct {
+	savedAim
+	Place         int      `json:"place"` // In the queue.
+	Nodes         int      `json:"nodes,omitempty"`
+	SecondThought bool     `json:"second_thought,omitempty"`
+	Restarts      int      `json:"restarts,omitempty"`
+	Classes       []string `json:"classes,omitempty"`
+	Attributes    []string `json:"attributes,omitempty"`
+	Digest        uint64   `json:"digest,omitempty"`
+}
+
+type savedMemory struct {
+	Beliefs   []sim.SavedSighting `json:"beliefs,omitempty"`
+	Visited   []savedVisit        `json:"visited,omitempty"`
+	Exploring bool                `json:"exploring,omitempty"`
+}
+
+type savedVisit struct {
+	Age  int64       `json:"age"`
+	Tick model.Ticks `json:"tick"`
+}
+
+type savedInterest struct {
+	Woken   bool            `json:"woken,omitempty"`
+	Alarm   model.Ticks     `json:"alarm,omitempty"`
+	Follows []savedFollower `json:"follows,omitempty"`
+	Classes []string        `json:"classes,omitempty"`
+	Centre  model.Point     `json:"centre,omitzero"`
+	Radius  model.Value     `json:"radius,omitempty"`
+}
+
+// savedFollower has an Attribute with its range, or is of the instance as a whole.
+// A state has no range, since its values aren't numbered alike after a load.
+type savedFollower struct {
+	Who        sim.Ref     `json:"who"`
+	Attribute  string      `json:"attribute,omitempty"`
+	Lo         model.Value `json:"lo,omitempty"`
+	Hi         model.Value `json:"hi,omitempty"`
+	Everything bool        `json:"everything,omitempty"`
+}
+
+// Save writes every agent down, oldest first.
+func (c *Crowd) Save() []Saved {
+	agents, places := c.all(), map[*search]int{}
+	for _, s := range c.searches {
+		if s.agent.search == s {
+			places[s] = len(places)
 		}
-		for _, goal := range a.started {
-			saved.Started = append(saved.Started, goal.Name)
-		}
-		for aim, b := range a.blocked {
-			if ref := c.saveAim(aim); !slices.Contains(ref.Bound, 0) && (ref.Condition == "" || a.order != nil && aim == *a.order) {
-				saved.Blocked = append(saved.Blocked, savedBlock{ref, b.revision, b.until, b.pause, b.why})
+	}
+	all, attention := make([]Saved, len(agents)), map[*agent][]savedInterest{}
+	for i, a := range agents {
+		all[i] = c.save(a)
+		if s := a.search; s != nil {
+			all[i].Search = &savedSearch{c.saveAim(s.aim), places[s], s.spent, s.secondThought, s.restarts, c.classNames(s.classes), nil, s.digest}
+			for _, attribute := range s.attributes {
+				all[i].Search.Attributes = append(all[i].Search.Attributes, attribute.Name)
 			}
 		}
-		slices.SortFunc(saved.Blocked, func(a, b savedBlock) int {
-			return cmp.Or(cmp.Compare(a.Goal, b.Goal), slices.Compare(a.Bound, b.Bound))
-		})
-		if a.pursuit != nil {
-			saved.Pursuit = c.savePursuit(a.pursuit)
-		}
-		all = append(all, saved)
+		attention[a] = all[i].Attention
 	}
+	c.saveFollowers(attention)
 	return all
+}
+
+func (c *Crowd) save(a *agent) Saved {
+	s := c.state
+	saved := Saved{Self: s.Ref(a.self), Records: map[string]Record{}}
+	if a.class != s.Class(a.self) {
+		saved.Class = s.Model.Classes.Names[a.class.ID]
+	}
+	if a.order != nil {
+		saved.Order = new(c.saveAim(*a.order))
+	}
+	for _, goal := range a.started {
+		saved.Started = append(saved.Started, goal.Name)
+	}
+	for _, b := range a.setbacks {
+		if ref := c.saveAim(b.aim); c.isWhole(b.aim) && (ref.Condition == "" || a.isOrder(b.aim)) {
+			saved.Blocked = append(saved.Blocked, savedSetback{ref, b.Hindrance, c.classNames(b.concerns)})
+		}
+	}
+	for goal, r := range a.records {
+		saved.Records[goal.Name] = r
+	}
+	for _, shun := range a.shunned {
+		if s.Exists(shun.Target) {
+			saved.Shunned = append(saved.Shunned, savedShun{s.Ref(shun.Target), shun.Until})
+		}
+	}
+	if a.pursuit != nil {
+		saved.Pursuit = c.savePursuit(a.pursuit)
+	}
+	if a.memory != nil {
+		saved.Memory = c.saveMemory(a)
+	}
+	for which, in := range a.concerns {
+		saved.Attention = append(saved.Attention, savedInterest{
+			Woken: a.woken&(1<<which) != 0, Alarm: in.alarm, Classes: c.classNames(in.region.classes), Centre: in.region.centre, Radius: in.region.radius,
+		})
+	}
+	return saved
+}
+
+func (c *Crowd) classNames(classes []*model.Class) (names []string) {
+	for _, class := range classes {
+		names = append(names, c.state.Model.Classes.Names[class.ID])
+	}
+	slices.Sort(names)
+	return names
+}
+
+func (c *Crowd) saveFollowers(attention map[*agent][]savedInterest) {
+	s := c.state
+	for _, list := range c.followers {
+		for _, f := range list {
+			a := c.holder(f.ticket)
+			if a == nil || !s.Exists(f.who) {
+				continue
+			}
+			saved := savedFollower{Who: s.Ref(f.who), Everything: f.attribute == everything}
+			if f.attribute >= 0 {
+				attribute := s.Model.Attributes.All[f.attribute]
+				if saved.Attribute = attribute.Name; attribute.Type != model.State {
+					saved.Lo, saved.Hi = f.lo, f.hi
+				}
+			}
+			in := &attention[a][f.which]
+			in.Follows = append(in.Follows, saved)
+		}
+	}
+	for _, interests := range attention {
+		for _, in := range interests {
+			slices.SortFunc(in.Follows, func(a, b savedFollower) int {
+				return cmp.Or(cmp.Compare(a.Who, b.Who), cmp.Compare(a.Attribute, b.Attribute), cmp.Compare(model.Bool(a.Everything), model.Bool(b.Everything)))
+			})
+		}
+	}
 }
 
 func (c *Crowd) saveAim(aim Aim) savedAim {
@@ -91,8 +214,11 @@ func eachMemory(goal *model.Goal, visit func(slot int, isThing bool)) {
 
 func (c *Crowd) savePursuit(p *pursuit) *savedPursuit {
 	out := &savedPursuit{
-		savedAim: c.saveAim(p.aim), Class: c.state.Model.Classes.Names[p.class.ID], Names: p.names,
-		Past: make([]*model.Value, len(p.env.Past)), Plan: p.plan.Save(), Next: p.next, Revision: p.revision,
+		savedAim: c.saveAim(p.aim), Names: p.names, Past: make([]*model.Value, len(p.env.Past)), Plan: p.plan.Save(), Next: p.next,
+		Approach: p.approach, Arrived: p.arrived, WaitsUntil: p.waitsUntil,
+	}
+	for _, goal := range p.undoes {
+		out.Undoes = append(out.Undoes, goal.Name)
 	}
 	eachMemory(p.aim.Goal, func(i int, isThing bool) {
 		if m := p.env.Past[i]; m.Err == nil && isThing {
@@ -107,74 +233,22 @@ func (c *Crowd) savePursuit(p *pursuit) *savedPursuit {
 		out.Job = "running"
 	case p.job.Err == nil:
 		out.Job = "done"
+	case p.job.WasRefused():
+		out.Job, out.Target = "refused", c.state.Ref(p.job.Target)
 	default:
 		out.Job = "failed"
 	}
 	return out
 }
 
-var errBeforeSave = errors.New("it failed before the save")
-
-// Restore reads the agents back. It notes what is wrong in the loader.
-func (c *Crowd) Restore(l *sim.Loader, all []Saved) {
-	for _, saved := range all {
-		a := c.agent(l.Present(saved.Self))
-		aimOf := func(saved savedAim) Aim {
-			if saved.Condition != "" && a.order != nil {
-				return *a.order
-			}
-			return c.restoreAim(l, saved)
-		}
-		if saved.Order != nil {
-			a.order = new(aimOf(*saved.Order))
-		}
-		for _, name := range saved.Started {
-			a.started = append(a.started, aimOf(savedAim{Goal: name}).Goal)
-		}
-		for _, b := range saved.Blocked {
-			a.blocked[aimOf(b.savedAim)] = &block{b.Revision, b.Until, b.Pause, b.Why}
-		}
-		if p := saved.Pursuit; p != nil {
-			if aim := aimOf(p.savedAim); len(l.Problems) == 0 {
-				c.restorePursuit(l, a, aim, p)
-			}
-		}
+func (c *Crowd) saveMemory(a *agent) *savedMemory {
+	out := &savedMemory{Exploring: a.isExploring()}
+	for _, b := range a.memory.sorted() {
+		out.Beliefs = append(out.Beliefs, c.state.SaveSighting(b))
 	}
-}
-
-func (c *Crowd) restoreAim(l *sim.Loader, saved savedAim) (aim Aim) {
-	if aim.Goal = c.state.Model.Goals.Get(saved.Goal); aim.Goal == nil {
-		goal, err := c.state.Model.SavedGoal(saved.Condition)
-		if aim.Goal = goal; err != nil {
-			l.Fail("the goal %q%s: %v", saved.Goal, saved.Condition, err)
-		}
+	for age, tick := range a.memory.visited {
+		out.Visited = append(out.Visited, savedVisit{age, tick})
 	}
-	for i, r := range saved.Bound[:min(len(saved.Bound), len(aim.Bound))] {
-		aim.Bound[i] = l.Handle(r)
-	}
-	return aim
-}
-
-func (c *Crowd) restorePursuit(l *sim.Loader, a *agent, aim Aim, saved *savedPursuit) {
-	p := &pursuit{aim: aim, class: l.Class(saved.Class), names: saved.Names, env: aim.Env(a.self), next: saved.Next, revision: saved.Revision}
-	c.state.Remember(aim.Goal.Want, &p.env)
-	if len(p.env.Past) != len(saved.Past) || p.next < 0 || p.next >= len(saved.Plan.Steps) {
-		l.Fail("the plan of %s doesn't fit its goal", c.state.ID(a.self))
-		return
-	}
-	eachMemory(aim.Goal, func(i int, isThing bool) {
-		switch v := saved.Past[i]; {
-		case v == nil:
-			p.env.Past[i] = sim.Memory{Err: errBeforeSave}
-		case isThing:
-			p.env.Past[i] = sim.Memory{Value: model.Value(l.Handle(sim.Ref(*v)))}
-		default:
-			p.env.Past[i] = sim.Memory{Value: *v}
-		}
-	})
-	p.plan = c.planner.Restore(l, ground.Request{Want: aim.Goal.Want, Env: p.env, Agent: true}, saved.Plan)
-	p.job = map[string]*sim.Job{"running": c.state.Job(a.self), "done": {Done: true}, "failed": {Done: true, Err: errBeforeSave}}[saved.Job]
-	if a.pursuit = p; len(aim.Goal.For) > 0 {
-		c.taken[aim] = true
-	}
+	slices.SortFunc(out.Visited, func(a, b savedVisit) int { return cmp.Compare(a.Age, b.Age) })
+	return out
 }

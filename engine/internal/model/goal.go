@@ -13,6 +13,9 @@ type Goal struct {
 	When     *Expr
 	Want     *Expr
 	Priority *Expr
+	// Commitment is nil for the default, which is half the priority.
+	Commitment *Value
+	Waits      Ticks
 }
 
 // Binding is a name that ranges over the instances of a class. The first of a
@@ -69,6 +72,9 @@ func (c *compiler) goal(g *Goal, decl *world.Goal) {
 	}
 	g.When = c.optional(decl.When, constant(Boolean, 1), in)
 	g.Priority = c.optional(decl.Priority, constant(Number, 0), in)
+	if g.Waits = c.Ticks(c.duration(decl.Waits)); decl.Commitment.IsSet() {
+		g.Commitment = new(c.measure("commitment", decl.Commitment, nil, 0))
+	}
 	c.require(decl.Want, decl.Name.Pos, "the goal "+g.Name, "a want")
 	in.past = new(int)
 	g.Want = c.optional(decl.Want, constant(Boolean, 1), in)

@@ -83,6 +83,19 @@ func (s *State) Claims(agent Handle) iter.Seq2[Handle, string] {
 	}
 }
 
+// Ownership reports whether anyone has the relation to an instance, and whether the actor has.
+func (s *State) Ownership(actor Handle, relation int, h Handle) (owned, mine bool) {
+	if h <= 0 || !s.Exists(h) {
+		return false, false
+	}
+	for _, f := range s.thing(h).facts {
+		if f.relation == relation && f.target == h {
+			owned, mine = true, mine || f.source == actor
+		}
+	}
+	return owned, mine
+}
+
 // Unclaim ends all the agent's claims.
 func (s *State) Unclaim(agent Handle) {
 	for _, h := range s.thing(agent).claims {

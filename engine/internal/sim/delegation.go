@@ -23,6 +23,9 @@ type Refused struct{ Why string }
 
 func (r Refused) Error() string { return r.Why }
 
+// WasRefused reports whether the job ended because the game didn't carry it out.
+func (j *Job) WasRefused() bool { return errors.As(j.Err, new(Refused)) }
+
 var errTimedOut = Refused{"the game didn't report on it in time"}
 
 // delegation is whose steps the game carries out, and the steps that it has.
@@ -44,7 +47,7 @@ type deadline struct {
 
 func newDelegation() delegation {
 	return delegation{
-		timeouts: map[Handle]model.Ticks{}, awaited: map[int64]*Job{}, travels: newTravels(),
+		timeouts: map[Handle]model.Ticks{}, awaited: map[int64]*Job{},
 		due: queue[deadline]{before: func(a, b deadline) bool { return a.at < b.at || a.at == b.at && a.step < b.step }},
 	}
 }

@@ -26,8 +26,8 @@ type savedErrand struct {
 }
 
 type savedTravel struct {
-	Between journey     `json:"between"`
-	Cost    model.Value `json:"cost"`
+	To   model.Point `json:"to"`
+	Ways []way       `json:"ways"`
 }
 
 func (s *State) saveDelegation() (out savedDelegation) {
@@ -52,12 +52,10 @@ func (s *State) saveDelegation() (out savedDelegation) {
 		}
 		out.Errands = append(out.Errands, saved)
 	}
-	for j, cost := range s.costs {
-		out.Travels = append(out.Travels, savedTravel{j, cost})
+	for to, ways := range s.ways {
+		out.Travels = append(out.Travels, savedTravel{to, slices.Clone(ways)})
 	}
-	slices.SortFunc(out.Travels, func(a, b savedTravel) int {
-		return cmp.Or(slices.Compare(a.Between[0][:], b.Between[0][:]), slices.Compare(a.Between[1][:], b.Between[1][:]))
-	})
+	slices.SortFunc(out.Travels, func(a, b savedTravel) int { return slices.Compare(a.To[:], b.To[:]) })
 	return out
 }
 
@@ -68,7 +66,10 @@ func (l *Loader) delegation(all *Saved) {
 		s.timeouts[l.Present(r)] = timeout
 	}
 	for _, t := range saved.Travels {
-		s.costs[t.Between] = min(t.Cost, model.Limit)
+		for _, w := range t.Ways {
+			w.Detour = min(max(w.Detour, 0), model.Limit)
+			s.keep(t.To, w)
+		}
 	}
 	for _, e := range saved.Errands {
 		l.errand(e)

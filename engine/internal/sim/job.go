@@ -64,6 +64,23 @@ func (s *State) IsWalking(actor Handle) bool {
 	return j != nil && len(j.legs) > 0
 }
 
+// Pace bounds how far something that lies in a space goes in a tick, until it is
+// next touched. The game is allowed twice the actor's speed.
+func (s *State) Pace(h Handle) model.Value {
+	switch {
+	case !s.IsWalking(h):
+		return 0
+	case s.Job(h).Step != 0:
+		return 2 * s.stride(h)
+	}
+	return s.stride(h)
+}
+
+// LeadsTo reports whether a job is about an instance or what that holds, or passes it as a door.
+func (s *State) LeadsTo(j *Job, h Handle) bool {
+	return s.Exists(j.Target) && s.Within(j.Target, h) || slices.ContainsFunc(j.legs, func(l leg) bool { return l.door == h })
+}
+
 func (s *State) viable(j *Job) error {
 	if j.Service == Going {
 		return nil
@@ -104,7 +121,7 @@ func (s *State) steer(j *Job) bool {
 	}
 	if j.legs = r.legs; len(r.legs) > 0 {
 		s.setOff(j.Actor)
-		s.touch(j.Actor)
+		s.notify(j.Actor, Busied)
 		if s.IsDelegated(j.Actor) {
 			s.issue(j, model.Ticks(min(r.metres/s.stride(j.Actor), math.MaxInt32)))
 		}
@@ -119,16 +136,6 @@ func (s *State) setOff(actor Handle) {
 	s.endUses(actor, func(u *use) bool {
 		return u.isLeft() && !s.Within(u.target, u.actor) && !s.Within(u.actor, u.target) && !s.Class(u.target).Abstract
 	})
-}
-
-// AfterWalking is the value that one of the actor's attributes would have once
-// it had walked away from what it is using.
-func (s *State) AfterWalking(actor Handle, a *model.Attribute) (v model.Value, ok bool) {
-	s.Imagine(func() {
-		s.setOff(actor)
-		v, ok = s.Get(actor, a)
-	})
-	return v, ok
 }
 
 // onCourse follows a target that has moved within its space. It reports false
@@ -251,7 +258,7 @@ func (s *State) finish(j *Job, err error) {
 		return
 	}
 	s.edit(j.Actor).job = nil
-	s.touch(j.Actor)
+	s.notify(j.Actor, Busied)
 	if err != nil {
 		s.Emit(Event{Kind: Failed, Actor: s.ID(j.Actor), Deed: j.Deed, Message: err.Error()})
 	}

@@ -8,11 +8,25 @@ type Observer interface {
 	// Altered tells of a new value of an attribute. Plain rates, which
 	// [State.Drift] foretells, aren't told.
 	Altered(h Handle, a *model.Attribute, discrete bool)
-	// Touched tells of anything else about an instance: that it has come, gone,
-	// been moved, walked into another space or block, or changed its class, its
-	// contents, its relations, its claims, its job or its automatic services.
-	Touched(h Handle)
+	// Touched tells of any other change to an instance.
+	Touched(h Handle, how Touch)
 }
+
+// Touch is a kind of change.
+type Touch uint8
+
+// The kinds of change.
+const (
+	// Shifted has come, gone, been moved, walked into another space or block, or
+	// changed its class or its relations.
+	Shifted Touch = iota
+	// Filled holds something else than before.
+	Filled
+	// Engaged has other claims on it, other users or other automatic services active.
+	Engaged
+	// Busied has set off on a walk, or has ended a job.
+	Busied
+)
 
 // Block is a cube of the world, about 34 m wide.
 type Block [3]int32
@@ -32,14 +46,18 @@ func (s *State) observe(t topic, h Handle, discrete bool) {
 	case s.Observer == nil || h <= 0:
 	case t >= firstAttribute:
 		s.Observer.Altered(h, s.Model.Attributes.All[t-firstAttribute], discrete)
+	case t == contents:
+		s.Observer.Touched(h, Filled)
 	default:
-		s.Observer.Touched(h)
+		s.Observer.Touched(h, Engaged)
 	}
 }
 
-func (s *State) touch(h Handle) {
+func (s *State) touch(h Handle) { s.notify(h, Shifted) }
+
+func (s *State) notify(h Handle, how Touch) {
 	if s.Observer != nil && !s.imagining {
-		s.onCommit(func() { s.Observer.Touched(h) })
+		s.onCommit(func() { s.Observer.Touched(h, how) })
 	}
 }
 
@@ -47,6 +65,17 @@ func (s *State) observeMove(h Handle, from, to spot) {
 	if from.holder != to.holder || from.slot != to.slot || BlockOf(from.at) != BlockOf(to.at) {
 		s.touch(h)
 	}
+}
+
+// StackOf stands for a holder's stock of exactly that class, until the next change.
+func (s *State) StackOf(holder Handle, class *model.Class) Handle { return stockHandle(holder, class) }
+
+// Count is how many things a handle stands for.
+func (s *State) Count(h Handle) int64 {
+	if h < 0 {
+		return s.stack(s.stockOf(h)).count
+	}
+	return 1
 }
 
 // Drift bounds how far plain rates can raise and lower an attribute of something

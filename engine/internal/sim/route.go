@@ -130,8 +130,8 @@ type waypoint struct {
 
 // search is A* over doors. It returns the walk's end, or nil.
 func (s *State) search(actor Handle, start *waypoint, sides []Handle, end model.Point) *waypoint {
-	if len(s.costs) == 0 && slices.Contains(sides, start.space) {
-		return &waypoint{leg: leg{space: start.space, to: end}, metres: start.to.Distance(end), from: start}
+	if slices.Contains(sides, start.space) {
+		return &waypoint{leg: leg{space: start.space, to: end}, metres: s.Travel(start.to, end), from: start}
 	}
 	open := queue[*waypoint]{before: func(a, b *waypoint) bool { return a.estimate < b.estimate }}
 	goOn := func(w *waypoint, next leg, last bool) {

@@ -2,71 +2,96 @@ package sim
 
 import "github.com/kbd/kbd/engine/internal/model"
 
-// mostTravels bounds the travel costs that a world keeps. Past it, all are
-// forgotten, and asked for again as they are needed.
-const mostTravels = 200_000
+const (
+	// mostTravels bounds the travel costs that a world keeps. Past it, all are
+	// forgotten, and asked for again as they are needed.
+	mostTravels = 200_000
+	// vicinity is how near to its origin a cost still counts.
+	vicinity = 4 * model.One
+)
 
-// travels has what the game says that walks cost, between points rounded to
-// whole metres. A cost of asked means that it has yet to answer.
+// travels has what the game says that walks cost, by their ends, rounded to
+// whole metres.
 type travels struct {
-	costs map[journey]model.Value
+	ways  map[model.Point][]way
+	known int
 }
 
-type journey [2]model.Point
+// way is a walk from a point. It is Detour longer than the straight line, unless
+// the game has yet to answer.
+type way struct {
+	From   model.Point `json:"from"`
+	Detour model.Value `json:"detour,omitempty"`
+	Asked  bool        `json:"asked,omitempty"`
+	Asker  Ref         `json:"asker,omitempty"`
+	// AskerID finds the asker, and Asker tells it from a later one of that id.
+	AskerID string `json:"asker_id,omitempty"`
+}
 
-const asked model.Value = -1
+func rounded(p model.Point) model.Point {
+	for axis, v := range p {
+		v += model.One / 2
+		p[axis] = v - (v%model.One+model.One)%model.One
+	}
+	return p
+}
 
-func newTravels() travels { return travels{costs: map[journey]model.Value{}} }
-
-func journeyOf(from, to model.Point) (j journey) {
-	for i, p := range [2]model.Point{from, to} {
-		for axis, v := range p {
-			v += model.One / 2
-			j[i][axis] = v - (v%model.One+model.One)%model.One
+// way finds the known walk to a point that starts nearest to another, or nil.
+func (s *State) way(from, to model.Point, asked bool) (best *way) {
+	list := s.ways[rounded(to)]
+	for i := range list {
+		w := &list[i]
+		if d := w.From.Distance(from); d <= vicinity && (asked || !w.Asked) && (best == nil || d < best.From.Distance(from)) {
+			best = w
 		}
 	}
-	return j
+	return best
 }
 
-func (j journey) back() journey { return journey{j[1], j[0]} }
-
-// Travel is what a walk within a space costs: what the game has said of it, or
-// else of the way back, and never less than the straight line. It changes nothing.
+// Travel is what a walk within a space costs: the straight line, and the detour
+// that the game has told of for it, or else for the way back. It changes nothing.
 func (s *State) Travel(from, to model.Point) model.Value {
 	line := from.Distance(to)
-	if len(s.costs) == 0 {
+	if s.known == 0 || line == 0 {
 		return line
 	}
-	j := journeyOf(from, to)
-	if cost, ok := s.costs[j]; ok && cost != asked {
-		return max(cost, line)
+	if w := s.way(from, to, false); w != nil {
+		return line + w.Detour
 	}
-	return max(s.costs[j.back()], line)
+	if w := s.way(to, from, false); w != nil {
+		return line + w.Detour
+	}
+	return line
 }
 
-// SetTravel takes the game's cost for a walk.
-func (s *State) SetTravel(from, to model.Point, cost model.Value) { s.keep(journeyOf(from, to), cost) }
-
-func (s *State) keep(j journey, cost model.Value) {
-	if _, ok := s.costs[j]; !ok && len(s.costs) >= mostTravels {
-		clear(s.costs)
+// SetTravel takes the game's cost for a walk, and gives who had asked for it.
+func (s *State) SetTravel(from, to model.Point, cost model.Value) (asker Handle) {
+	told := way{From: rounded(from), Detour: max(cost-from.Distance(to), 0)}
+	w := s.way(told.From, to, true)
+	if w == nil || w.From != told.From {
+		s.keep(rounded(to), told)
+		return 0
 	}
-	s.costs[j] = cost
+	if w.Asked {
+		asker = s.Aged(int64(w.Asker), w.AskerID)
+	}
+	*w = told
+	return asker
 }
 
-// AskTravel asks the game for the cost of an actor's walk, unless it has been
-// asked already or has told.
+func (s *State) keep(to model.Point, w way) {
+	if s.ways == nil || s.known >= mostTravels {
+		s.travels = travels{ways: map[model.Point][]way{}}
+	}
+	s.ways[to] = append(s.ways[to], w)
+	s.known++
+}
+
+// AskTravel asks the game for the cost of an actor's walk, unless the walk is
+// short, or the game has been asked already or has told.
 func (s *State) AskTravel(actor Handle, from, to model.Point) {
-	j := journeyOf(from, to)
-	_, there := s.costs[j]
-	if _, back := s.costs[j.back()]; !there && !back && j[0] != j[1] {
-		s.keep(j, asked)
+	if from.Distance(to) > model.One && s.way(from, to, true) == nil && s.way(to, from, true) == nil {
+		s.keep(rounded(to), way{From: rounded(from), Asked: true, Asker: s.Ref(actor), AskerID: s.ID(actor)})
 		s.Emit(Event{Kind: TravelAsked, Actor: s.ID(actor), Origin: &from, At: &to})
 	}
-}
-
-// IsSameWalk reports whether a cost for one walk is also that of the other.
-func IsSameWalk(a, b [2]model.Point) bool {
-	x, y := journeyOf(a[0], a[1]), journeyOf(b[0], b[1])
-	return x == y || x == y.back()
 }

@@ -1,0 +1,363 @@
+package agent
+
+import (
+	"slices"
+	"time"
+
+	"github.com/kbd/kbd/engine/internal/model"
+	"github.com/kbd/kbd/engine/internal/sim"
+)
+
+const (
+	// glance is how often an agent looks at what changes all the time in a way
+	// that can't be foretold.
+	glance = 400 * time.Millisecond
+	// roundabout is how often it looks over a region anyway. It isn't told of what
+	// is carried into it, nor of what its own walk brings near.
+	roundabout = 10 * time.Second
+)
+
+// tracer evaluates expressions, and has the agent woken when their values may
+// have changed.
+type tracer struct {
+	c *Crowd
+	s *sim.State
+	a *agent
+	ticket
+}
+
+// room is how far a number can fall and rise before that matters.
+type room struct{ down, up model.Value }
+
+const boundless = 2 * model.Limit
+
+func (r room) flipped() room { return room{r.up, r.down} }
+
+func (r room) scaled(by, over model.Value) room {
+	scale := func(v model.Value) model.Value {
+		out, err := model.MulDiv(min(v, model.Limit), by, over)
+		if v >= boundless || err != nil {
+			return boundless
+		}
+		return max(out-1, 0)
+	}
+	return room{scale(r.down), scale(r.up)}
+}
+
+// roomOf is the room of a − b in a comparison of the two.
+func roomOf(op model.Op, difference model.Value) room {
+	at := func(d model.Value) model.Value {
+		v, _ := op.Apply(d, 0)
+		return v
+	}
+	now, r := at(difference), room{boundless, boundless}
+	switch {
+	case difference < 0 && at(0) != now:
+		r.up = -difference - 1
+	case difference <= 0 && at(1) != now:
+		r.up = -difference
+	}
+	switch {
+	case difference > 0 && at(0) != now:
+		r.down = difference - 1
+	case difference >= 0 && at(-1) != now:
+		r.down = difference
+	}
+	return r
+}
+
+// done enters the alarm and the region that tracing has come to.
+func (t *tracer) done() {
+	in := &t.a.concerns[t.which]
+	if len(in.region.classes) > 0 && t.which != retry {
+		t.after(t.s.Model.Ticks(roundabout))
+	}
+	t.enter()
+}
+
+func (t *tracer) enter() {
+	in := &t.a.concerns[t.which]
+	if len(in.region.classes) > 0 {
+		t.c.listen(t.ticket, in.region)
+	}
+	if in.alarm != 0 {
+		t.c.setAlarm(t.ticket, in.alarm)
+	}
+}
+
+func (t *tracer) after(delay model.Ticks) {
+	in, at := &t.a.concerns[t.which], t.s.Now+min(max(delay, 1), wheelSize-1)
+	if in.alarm == 0 || at < in.alarm {
+		in.alarm = at
+	}
+}
+
+func (t *tracer) at(when model.Ticks) { t.after(when - t.s.Now) }
+
+// creeps is for a value that moves by at most so much a tick.
+func (t *tracer) creeps(room, speed model.Value) {
+	switch {
+	case speed <= 0 || room >= boundless:
+	case room == 0:
+		t.after(t.s.Model.Ticks(glance))
+	default:
+		t.after(model.Ticks(room/speed) + 1)
+	}
+}
+
+func (t *tracer) follow(h sim.Handle, what int32) {
+	if h < 0 {
+		h = t.s.Holder(h)
+	}
+	if t.s.Exists(h) {
+		t.c.follow(follower{ticket: t.ticket, attribute: what, who: h})
+	}
+}
+
+// survey attends to the things of a class that come within the agent's range.
+func (t *tracer) survey(class *model.Class) {
+	r := &t.a.concerns[t.which].region
+	if r.centre, r.radius = t.s.Position(t.a.self), t.a.class.Range; !slices.Contains(r.classes, class) {
+		r.classes = append(r.classes, class)
+	}
+}
+
+// holds traces a condition. Its quantifiers range over what the agent has near it.
+func (t *tracer) holds(e *model.Expr, env *sim.Env) (bool, error) {
+	v, err := t.value(e, env)
+	if err != nil && !sim.IsFault(err) {
+		return false, nil
+	}
+	return v != 0 && err == nil, err
+}
+
+// value traces an expression whose every change matters.
+func (t *tracer) value(e *model.Expr, env *sim.Env) (model.Value, error) {
+	switch op := e.Op; {
+	case op == model.OpNot:
+		v, err := t.value(e.Args[0], env)
+		return 1 - v, err
+	case op == model.OpAnd || op == model.OpOr:
+		if v, err := t.value(e.Args[0], env); err != nil || (v != 0) == (op == model.OpOr) {
+			return v, err
+		}
+		return t.value(e.Args[1], env)
+	case op == model.OpAny || op == model.OpAll || op == model.OpCount:
+		return t.quantify(e, *env)
+	case op.IsComparison() && e.Args[0].Type == model.Number:
+		return t.compare(e, env)
+	}
+	t.number(e, env, room{})
+	return t.s.Eval(e, env)
+}
+
+func (t *tracer) compare(e *model.Expr, env *sim.Env) (model.Value, error) {
+	var sides [2]model.Value
+	for i, arg := range e.Args {
+		var err error
+		if arg.Op == model.OpCount {
+			sides[i], err = t.quantify(arg, *env)
+		} else {
+			sides[i], err = t.s.Eval(arg, env)
+		}
+		if err != nil {
+			t.number(arg, env, room{})
+			return 0, err
+		}
+	}
+	// Until a goal is taken up, was(x) is x, and the two change together.
+	if env.Past != nil || !remembers(e) {
+		t.difference(e.Args[0], e.Args[1], env, roomOf(e.Op, sides[0]-sides[1]), true)
+	}
+	return e.Op.Apply(sides[0], sides[1])
+}
+
+func remembers(e *model.Expr) bool {
+	return e.Op == model.OpWas || slices.ContainsFunc(e.Args, remembers)
+}
+
+func isFixed(e *model.Expr) bool { return e.Op == model.OpConstant || e.Op == model.OpWas }
+
+// difference shares the room of a − b, or of a + b, between the two.
+func (t *tracer) difference(a, b *model.Expr, env *sim.Env, r room, minus bool) {
+	if !isFixed(a) && !isFixed(b) {
+		r = r.scaled(1, 2)
+	}
+	if t.number(a, env, r); minus {
+		r = r.flipped()
+	}
+	t.number(b, env, r)
+}
+
+// number attends to what could take an expression out of its room.
+func (t *tracer) number(e *model.Expr, env *sim.Env, r room) {
+	switch op := e.Op; {
+	case isFixed(e) || op == model.OpRole:
+	case op == model.OpAttribute:
+		t.attribute(t.thing(e.Args[0], env, false), e.Attribute, r)
+	case op == model.OpAdd || op == model.OpSub:
+		t.difference(e.Args[0], e.Args[1], env, r, op == model.OpSub)
+	case op == model.OpMin || op == model.OpMax:
+		t.number(e.Args[0], env, r)
+		t.number(e.Args[1], env, r)
+	case op == model.OpMul && e.Args[0].Op == model.OpConstant:
+		t.multiple(e.Args[1], env, r, model.One, e.Args[0].Value)
+	case op == model.OpMul && e.Args[1].Op == model.OpConstant:
+		t.multiple(e.Args[0], env, r, model.One, e.Args[1].Value)
+	case op == model.OpDiv && e.Args[1].Op == model.OpConstant:
+		t.multiple(e.Args[0], env, r, e.Args[1].Value, model.One)
+	case op == model.OpFloor:
+		v, _ := t.s.Eval(e.Args[0], env)
+		part := (v%model.One + model.One) % model.One
+		t.number(e.Args[0], env, room{part, model.One - part - 1})
+	case op == model.OpTime:
+		t.creeps(r.up, t.s.Model.Seconds(1))
+	case op == model.OpDistance:
+		t.creeps(min(r.down, r.up), t.pace(t.thing(e.Args[0], env, true))+t.pace(t.thing(e.Args[1], env, true)))
+	case op == model.OpAny || op == model.OpAll || op == model.OpCount:
+		_, _ = t.quantify(e, *env) // Whoever wants the value gets the fault too.
+	default:
+		t.other(e, env)
+	}
+}
+
+// multiple is number for an expression whose room is by/over that of its whole.
+func (t *tracer) multiple(e *model.Expr, env *sim.Env, r room, by, over model.Value) {
+	if (by < 0) != (over < 0) {
+		r = r.flipped()
+	}
+	t.number(e, env, r.scaled(max(by, -by), max(over, -over)))
+}
+
+// other is number for what has no room.
+func (t *tracer) other(e *model.Expr, env *sim.Env) {
+	op := e.Op
+	for _, arg := range e.Args {
+		switch {
+		case arg.Type == model.Boolean:
+			_, _ = t.value(arg, env)
+		case arg.Type != model.Thing:
+			t.number(arg, env, room{})
+		case op == model.OpIs && arg.IsRole(model.Actor), op.IsComparison():
+			t.number(arg, env, room{}) // An agent whose class changes thinks afresh anyway.
+		default:
+			h := t.thing(arg, env, true)
+			if op == model.OpInside || op == model.OpNearest {
+				t.creeps(0, t.pace(h))
+			}
+			if op == model.OpAmount && t.s.IsSpace(h) {
+				t.survey(e.Class)
+			}
+		}
+	}
+	switch op {
+	case model.OpNamed, model.OpNearest:
+		t.follow(sim.Handle(t.eval(e, env)), touches)
+		if op == model.OpNearest {
+			t.survey(e.Class)
+		}
+		if t.eval(e, env) == 0 {
+			t.after(t.s.Model.Ticks(roundabout))
+		}
+	case model.OpConnected:
+		t.creeps(0, 1)
+	}
+}
+
+func (t *tracer) eval(e *model.Expr, env *sim.Env) model.Value {
+	v, _ := t.s.Eval(e, env)
+	return v
+}
+
+// thing traces what names an instance, and gives none if that isn't there. With
+// placed, where it is matters too.
+func (t *tracer) thing(e *model.Expr, env *sim.Env, placed bool) sim.Handle {
+	t.number(e, env, room{})
+	h := sim.Handle(t.eval(e, env))
+	if !t.s.Exists(h) {
+		return 0
+	}
+	if placed {
+		t.follow(h, touches)
+		if outermost := t.s.Outermost(h); outermost != h {
+			t.follow(outermost, touches)
+		}
+	} else if h != t.a.self && t.which != goals {
+		t.follow(h, touches) // It may go.
+	}
+	return h
+}
+
+// pace is how far something may be taken in a tick, until it is next touched.
+func (t *tracer) pace(h sim.Handle) model.Value {
+	if h == 0 {
+		return 0
+	}
+	return t.s.Pace(t.s.Outermost(h))
+}
+
+func (t *tracer) attribute(h sim.Handle, a *model.Attribute, r room) {
+	if h <= 0 {
+		return
+	}
+	v, has := t.s.Get(h, a)
+	if !has {
+		return
+	}
+	lo, hi := v-r.down, v+r.up
+	// An alarm counts on the rate alone, so any other change that way calls for a new one.
+	up, down := t.s.Drift(h, a)
+	if up > 0 && hi < a.Max {
+		t.creeps(r.up, up)
+		hi = v
+	}
+	if down > 0 && lo > a.Min {
+		t.creeps(r.down, down)
+		lo = v
+	}
+	if lo > a.Min || hi < a.Max {
+		t.c.follow(follower{t.ticket, int32(a.ID), h, lo, hi})
+	}
+}
+
+// quantify evaluates any, all or count over what is near. If some member settles
+// it, only the oldest such is traced.
+func (t *tracer) quantify(e *model.Expr, env sim.Env) (model.Value, error) {
+	members, decisive := t.c.nearby(t.a, e.Class, true), e.Op == model.OpAny
+	if e.Op != model.OpCount {
+		var witness sim.Handle
+		for _, h := range members {
+			if env.Roles[model.It] = h; witness == 0 || t.s.Age(h) < t.s.Age(witness) {
+				if holds, err := t.s.Holds(e.Args[0], &env); err == nil && holds == decisive {
+					witness = h
+				}
+			}
+		}
+		if env.Roles[model.It] = witness; witness != 0 {
+			t.follow(witness, touches)
+			_, _ = t.value(e.Args[0], &env)
+			return model.Bool(decisive), nil
+		}
+	}
+	t.survey(e.Class)
+	var fault error
+	var count int64
+	for _, h := range members {
+		env.Roles[model.It] = h
+		holds, err := t.holds(e.Args[0], &env)
+		if err != nil && (fault == nil || err.Error() < fault.Error()) {
+			fault = err
+		}
+		if holds && e.Op == model.OpCount {
+			t.follow(h, touches)
+			count = min(count+t.s.Count(h), int64(model.Limit/model.One))
+		}
+	}
+	switch {
+	case fault != nil:
+		return 0, fault
+	case e.Op == model.OpCount:
+		return model.Whole(count), nil
+	}
+	return model.Bool(!decisive), nil
+}
