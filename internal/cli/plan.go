@@ -70,6 +70,11 @@ func (a *app) planWorld(cmd *cobra.Command, args []string, f planFlags) error {
 	if err != nil {
 		return err
 	}
+	if f.export != "" {
+		if err := exportTask(cmd, w, plan, f); err != nil {
+			return err
+		}
+	}
 	return a.printPlan(cmd, plan, tellPlan(plan), plan.Found)
 }
 
