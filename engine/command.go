@@ -43,7 +43,7 @@ const (
 
 // Command is something that the game does to a world.
 type Command struct {
-	Type CommandType `json:"type" enum:"spawn,remove,move,set,perform,stop,pursue,supply,relate,unrelate,watch,unwatch,delegate,undelegate,done,fail,locate,block,unblock,travel,report,input,configure"`
+	Type CommandType `json:"type" enum:"spawn,remove,move,set,perform,stop,pursue,supply,relate,unrelate,watch,unwatch,delegate,undelegate,done,fail,locate,control,release,block,unblock,travel,report,input,configure"`
 
 	ID        string    `json:"id,omitempty"`
 	Class     string    `json:"class,omitempty"`
@@ -110,6 +110,8 @@ var commandForms = map[CommandType]commandForm{
 	Unwatch:  {"attribute", "id class", (*World).watch},
 
 	Delegate:   {"", "actor seconds", (*World).delegate},
+	Control:    {"actor", "", (*World).control},
+	Release:    {"actor", "", (*World).control},
 	Undelegate: {"", "actor", (*World).delegate},
 	Done:       {"step", "", (*World).endStep},
 	Fail:       {"step", "message seconds", (*World).endStep},

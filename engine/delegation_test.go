@@ -124,3 +124,16 @@ func TestAnAgentGoesByTheGamesTravelCosts(t *testing.T) {
 	same(t, g.plan("ada", "!exists(near)"), "41: eat near")
 	g.refuses(engine.Command{Type: engine.Travel, Origin: []float64{0, 0, 0}, At: []float64{1, 0, 0}, Cost: -1}, "cost")
 }
+
+func TestTheGameCanTakeControlOfAnAgent(t *testing.T) {
+	g := story(t, "04-claims")
+	g.wait(1)
+	g.send(engine.Command{Type: engine.Control, Actor: "ada"}, act("ada read notice"))
+	g.World = restore(t, save(t, g.World))
+	g.wait(20)
+	same(t, g.life("ada"), "read notice")
+	g.expect("bob.seated")
+	g.send(engine.Command{Type: engine.Release, Actor: "ada"}, engine.Command{Type: engine.Remove, ID: "bob"})
+	g.wait(10)
+	g.expect("ada.seated")
+}

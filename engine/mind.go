@@ -16,6 +16,18 @@ const (
 	GoalAbandoned EventType = "goal_abandoned"
 )
 
+// Control has an actor drop its plan and leave its own goals alone, for a player or
+// a cut scene, until a Release. Perform and Pursue still work. Both have Actor.
+const (
+	Control CommandType = "control"
+	Release CommandType = "release"
+)
+
+func (w *World) control(c Command, _ *Result) (func(), error) {
+	actor, err := w.actor(c.Actor)
+	return func() { w.crowd.Control(actor, c.Type == Control) }, err
+}
+
 // Mind is what an actor wants, and what it is doing about it.
 type Mind struct {
 	Actor string `json:"actor"`
@@ -26,6 +38,8 @@ type Mind struct {
 	Goals []GoalStatus `json:"goals"`
 	// Steps is the rest of its plan.
 	Steps []Step `json:"steps"`
+	// Controlled is set between a Control and a Release.
+	Controlled bool `json:"controlled"`
 	// Delegated is set if the game carries out its steps, and Step is the id of
 	// the one that awaits a report.
 	Delegated bool   `json:"delegated"`
@@ -94,7 +108,7 @@ func (w *World) mind(h sim.Handle, m agent.Mind) Mind {
 	s := w.state
 	_, deeds := w.crowd.Pursuit(h)
 	out := Mind{
-		Actor: s.ID(h), Needs: map[string]any{}, Steps: w.steps(deeds), Delegated: s.IsDelegated(h),
+		Actor: s.ID(h), Needs: map[string]any{}, Steps: w.steps(deeds), Delegated: s.IsDelegated(h), Controlled: m.Controlled,
 		Goals: []GoalStatus{}, Claims: []Claim{}, Blocked: []Blocked{}, Beliefs: []Belief{},
 	}
 	if job := s.Job(h); job != nil && job.Step != 0 {

@@ -26,9 +26,11 @@ func (c *Crowd) choose(a *agent) {
 		w.floor = c.floor(a)
 	}
 	for rank, goal := range a.class.Goals {
-		if len(goal.For) == 0 {
+		switch {
+		case a.controlled:
+		case len(goal.For) == 0:
 			w.weighOwn(goal, rank)
-		} else {
+		default:
 			w.weighShared(goal, rank)
 		}
 	}

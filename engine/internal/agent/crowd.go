@@ -38,12 +38,14 @@ type agent struct {
 	age   int64
 	class *model.Class
 
-	order    *Aim // What the game has told it to do, before all else.
-	started  []*model.Goal
-	setbacks []*setback
-	records  map[*model.Goal]Record
-	shunned  []Shun
-	memory   *memory // For an agent with sight.
+	order *Aim // What the game has told it to do, before all else.
+	// controlled is set while the game has it leave its own goals alone.
+	controlled bool
+	started    []*model.Goal
+	setbacks   []*setback
+	records    map[*model.Goal]Record
+	shunned    []Shun
+	memory     *memory // For an agent with sight.
 
 	pursuit *pursuit
 	search  *search
@@ -189,6 +191,17 @@ func (c *Crowd) Order(actor sim.Handle, aim *Aim) {
 	}
 	c.wake(a, goals)
 	c.wake(a, sight)
+}
+
+// Control has an actor leave its own goals alone, or go back to them.
+func (c *Crowd) Control(actor sim.Handle, on bool) {
+	c.muster()
+	a := c.enlist(actor)
+	if a.controlled = on; on && a.order == nil {
+		c.callOff(a)
+		c.drop(a)
+	}
+	c.wake(a, goals)
 }
 
 // Pursuit gives the name of an actor's present goal and the steps still to come.

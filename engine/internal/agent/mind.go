@@ -10,10 +10,11 @@ import (
 
 // Mind is an account of one agent. Package engine documents its parts.
 type Mind struct {
-	Needs   model.Settings
-	Goals   []Status
-	Shunned []Shun
-	Beliefs []*sim.Sighting
+	Needs      model.Settings
+	Goals      []Status
+	Shunned    []Shun
+	Controlled bool
+	Beliefs    []*sim.Sighting
 }
 
 // Status is how one aim stands.
@@ -78,6 +79,7 @@ func (c *Crowd) Mind(actor sim.Handle) (m Mind) {
 			m.Goals = append(m.Goals, status)
 		}
 	}
+	m.Controlled = a.controlled
 	m.Shunned = slices.DeleteFunc(slices.Clone(a.shunned), func(s Shun) bool { return s.Until <= c.state.Now || !c.state.Exists(s.Target) })
 	if a.memory != nil {
 		m.Beliefs = a.memory.sorted()

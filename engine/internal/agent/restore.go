@@ -34,7 +34,7 @@ func (c *Crowd) restore(l *sim.Loader, a *agent, saved *Saved) {
 		}
 		return c.restoreAim(l, saved)
 	}
-	if saved.Class != "" {
+	if a.controlled = saved.Controlled; saved.Class != "" {
 		a.class = l.Class(saved.Class)
 	}
 	if saved.Order != nil {

@@ -11,16 +11,17 @@ import (
 
 // Saved is one agent, as a save holds it.
 type Saved struct {
-	Self    sim.Ref           `json:"self"`
-	Class   string            `json:"class,omitempty"` // If it has been transformed, and has yet to notice.
-	Order   *savedAim         `json:"order,omitempty"`
-	Started []string          `json:"started,omitempty"`
-	Blocked []savedSetback    `json:"blocked,omitempty"`
-	Records map[string]Record `json:"records,omitempty"`
-	Shunned []savedShun       `json:"shunned,omitempty"`
-	Pursuit *savedPursuit     `json:"pursuit,omitempty"`
-	Search  *savedSearch      `json:"search,omitempty"`
-	Memory  *savedMemory      `json:"memory,omitempty"`
+	Self       sim.Ref           `json:"self"`
+	Class      string            `json:"class,omitempty"` // If it has been transformed, and has yet to notice.
+	Order      *savedAim         `json:"order,omitempty"`
+	Controlled bool              `json:"controlled,omitempty"`
+	Started    []string          `json:"started,omitempty"`
+	Blocked    []savedSetback    `json:"blocked,omitempty"`
+	Records    map[string]Record `json:"records,omitempty"`
+	Shunned    []savedShun       `json:"shunned,omitempty"`
+	Pursuit    *savedPursuit     `json:"pursuit,omitempty"`
+	Search     *savedSearch      `json:"search,omitempty"`
+	Memory     *savedMemory      `json:"memory,omitempty"`
 	// Attention is by concern. An agent without any looks at everything afresh.
 	Attention []savedInterest `json:"attention,omitempty"`
 }
@@ -123,7 +124,7 @@ func (c *Crowd) Save() []Saved {
 
 func (c *Crowd) save(a *agent) Saved {
 	s := c.state
-	saved := Saved{Self: s.Ref(a.self), Records: map[string]Record{}}
+	saved := Saved{Self: s.Ref(a.self), Controlled: a.controlled, Records: map[string]Record{}}
 	if a.class != s.Class(a.self) {
 		saved.Class = s.Model.Classes.Names[a.class.ID]
 	}
