@@ -50,6 +50,8 @@ type abilities struct {
 type manner struct {
 	// placed is set if it asks where its owner is, and so may want it put there.
 	placed bool
+	// poised is set if it asks for what a walk ends, such as being seated.
+	poised bool
 }
 
 // ruled is an effect with all that leads to it.
@@ -99,9 +101,10 @@ func newAbilities(m *model.Model, class *model.Class) *abilities {
 		written: byAttribute(), drifts: byAttribute(), read: byAttribute(), landmarks: make([][]model.Value, attributes),
 		mobile: byClass(), destructible: byClass(), made: byClass(), singular: byClass(), tallied: byClass(), unruly: byClass(),
 	}
+	changes := mayTransform(m, class)
 	for _, s := range m.Services {
 		switch {
-		case class.Performs(s):
+		case class.Performs(s) && (changes || !isRuledOut(s.When, class, true)):
 			a.services, a.reach = append(a.services, s), max(a.reach, s.Reach)
 			a.noteService(a.settingOf(s, atOnce))
 		case s.IsAutomatic():

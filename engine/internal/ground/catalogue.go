@@ -146,6 +146,9 @@ func (a *abilities) conclude() {
 			a.fleeting = append(a.fleeting, attribute)
 		}
 	}
+	for _, s := range a.services {
+		a.manners[s.ID].poised = slices.ContainsFunc(a.fleeting, func(x *model.Attribute) bool { return reads(s.When, x) })
+	}
 }
 
 // isGauge reports whether an attribute is a number that drifts, and that rules read.
@@ -162,4 +165,29 @@ func (a *abilities) outlastsAWalk(e *ruled) bool {
 	}
 	return s.Lasts == model.Forever || !slices.Contains(s.During, e.Effect) || !e.onActor ||
 		slices.ContainsFunc(s.Classes, func(c *model.Class) bool { return a.mobile[c.ID] || c.Abstract })
+}
+
+// mayTransform reports whether some effect may turn an actor of the class into another.
+func mayTransform(m *model.Model, class *model.Class) bool {
+	return slices.ContainsFunc(m.Services, func(s *model.Service) bool {
+		return slices.ContainsFunc(s.Effects(), func(e *model.Effect) bool {
+			return e.Kind == model.Transform && (!e.Who.IsRole(model.Self) || class.Offers(s))
+		})
+	})
+}
+
+// isRuledOut reports whether the actor's class alone keeps a condition from coming
+// out as wanted.
+func isRuledOut(e *model.Expr, actor *model.Class, want bool) bool {
+	switch {
+	case e.Op == model.OpIs && e.Args[0].IsRole(model.Actor):
+		return actor.Is(e.Class) != want
+	case e.Op == model.OpNot:
+		return isRuledOut(e.Args[0], actor, !want)
+	case e.Op != model.OpAnd && e.Op != model.OpOr:
+		return false
+	case want == (e.Op == model.OpAnd):
+		return isRuledOut(e.Args[0], actor, want) || isRuledOut(e.Args[1], actor, want)
+	}
+	return isRuledOut(e.Args[0], actor, want) && isRuledOut(e.Args[1], actor, want)
 }

@@ -147,7 +147,6 @@ func (g *grounder) admit(c *census) {
 		}
 		switch {
 		case g.isFull(c):
-			g.narrowed = g.narrowed || len(c.waiting) > 0 || c.seen < g.farthest()
 			return
 		case len(c.waiting) > 0:
 			g.next = min(g.next, c.waiting[0].bound)
@@ -190,12 +189,12 @@ func (g *grounder) look(c *census, bound model.Value) {
 	finds, all := s.Atlas.Around(g.finds[:0], c.class, false, g.points[0], radius)
 	open := len(finds)
 	// What is shut away comes out only if its holder is removed.
-	if instances, stockists := s.Census(c.class); open < instances+stockists && !g.trusting {
+	if instances, stockists := s.Census(c.class); open < instances+stockists && (!g.trusting || instances+stockists <= mostCounted) {
 		var allShut bool
 		finds, allShut = s.Atlas.Around(finds, c.class, true, g.points[0], radius)
 		all = all && allShut
 	} else if open < instances+stockists {
-		g.narrowed = true
+		g.leftOut |= detours
 	}
 	if all && len(finds) <= mostCounted {
 		bound = g.farthest()

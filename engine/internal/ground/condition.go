@@ -261,7 +261,9 @@ func (g *grounder) members(class *model.Class, few bool) (list []sim.Handle, ok 
 		}
 	}
 	g.sortByNearness(list)
-	g.narrowed = g.narrowed || len(list) >= most
+	if len(list) >= most {
+		g.leftOut |= members
+	}
 	return list[:min(len(list), most)], true
 }
 

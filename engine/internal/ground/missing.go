@@ -31,7 +31,7 @@ type deadEnd struct {
 
 func (g *grounder) noteDeadEnd(d draft, o offer) {
 	target := d.party(d.roles[model.Self]).token
-	if len(g.deadEnds) < mostDeadEnds && !g.trusting && !slices.ContainsFunc(g.deadEnds, func(old deadEnd) bool {
+	if len(g.deadEnds) < mostDeadEnds && !slices.ContainsFunc(g.deadEnds, func(old deadEnd) bool {
 		return old.offer == o && old.party(old.roles[model.Self]).token == target
 	}) {
 		g.deadEnds = append(g.deadEnds, deadEnd{d, o})
@@ -111,7 +111,7 @@ type inquiry struct {
 	*prospect
 	writers  map[planner.Var][]*planner.Action
 	verdicts map[planner.Condition]verdict
-	path     []planner.Var
+	path     []planner.Condition
 	work     int
 }
 
@@ -147,12 +147,12 @@ func (g *grounder) blame(p *prospect) (texts []string) {
 
 // judge finds the achiever of a hopeless condition that is nearest to working.
 func (q *inquiry) judge(c planner.Condition) verdict {
-	if i := slices.Index(q.path, c.Var); i >= 0 {
+	if i := slices.Index(q.path, c); i >= 0 {
 		return verdict{circle: i + 1}
 	} else if v, ok := q.verdicts[c]; ok {
 		return v
 	}
-	q.path = append(q.path, c.Var)
+	q.path = append(q.path, c)
 	var best verdict
 	circle, depth := len(q.path)+1, len(q.path)
 	for _, a := range q.writers[c.Var] {

@@ -37,7 +37,7 @@ func (g *grounder) want(c planner.Condition) {
 		v.token.first.wanted = true
 	}
 	if g.trusting && lo <= now && now <= hi && (v.token != g.self || v.kind != countOf) {
-		g.narrowed = true
+		g.leftOut |= detours
 		return
 	}
 	_, most := g.limits(v)
@@ -322,7 +322,7 @@ func (g *grounder) queueSpill(t *token, p place) {
 		return
 	}
 	if g.trusting {
-		g.narrowed = true
+		g.leftOut |= sources
 	} else {
 		g.enqueue(attempt{owner: t, place: p})
 	}

@@ -172,22 +172,26 @@ func (s *Search) conclude(ctx context.Context, result planner.Result) {
 		return
 	}
 	spent := result.Reason == planner.Budget || g.effort <= 0
+	var doubtful, narrow bool
+	if !spent && t.lean {
+		doubtful, narrow = g.shortcomings()
+	}
 	switch agent := s.request.Agent; {
 	case ctx.Err() != nil || t.wishful:
 		s.done = true
 	case spent && !t.fast:
 		s.failure = g.failure(result)
 		*t = tactic{lean: true, breadth: max(t.breadth, firstBreadth), trusting: t.trusting || !t.lean, casewise: t.casewise, fast: true}
-	case !spent && g.narrowed && t.trusting:
+	case doubtful:
 		t.trusting = false
-	case !spent && g.narrowed && t.lean && agent:
+	case narrow && agent:
 		t.breadth *= 4
 	case !spent && splits:
 		t.casewise = true
 	case t.lean && !agent && s.failure == nil:
 		// Only a full search can prove that there is no plan.
 		*t = tactic{fast: true}
-	case !spent && g.narrowed && t.lean:
+	case narrow:
 		t.breadth *= 4
 	default:
 		s.done = true

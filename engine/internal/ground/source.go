@@ -44,8 +44,7 @@ type grounder struct {
 	horizon, next  model.Value
 	current        *attempt
 	budget, effort int // The latter is what is left.
-	// narrowed is set once the tactic has left something out.
-	narrowed bool
+	leftOut        omissions
 	// hasCases is set once a formula was taken as it is now that could be split by cases.
 	hasCases  bool
 	caseLists map[variable][]model.Value

@@ -68,7 +68,7 @@ func (g *grounder) await(e *ruled, v variable, lo, hi model.Value) bool {
 	if g.request.Patience < 0 || !slices.ContainsFunc(e.service.Classes, g.mayExist) {
 		return true
 	} else if g.trusting && v.kind == attributeOf && v.token == nil {
-		g.narrowed = true
+		g.leftOut |= sources
 		return true
 	}
 	switch o := (offer{e.service, e, g.wish(v, lo, hi)}); {

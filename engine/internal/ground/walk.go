@@ -170,6 +170,16 @@ func (g *grounder) permits(d draft, owner partyID, e *model.Expr) []draft {
 // from any point within reach where an earlier step has left it.
 func (g *grounder) stances(d draft, service *model.Service) (out []draft) {
 	to := stop{at: d.site, reach: service.Reach}
+	if g.trusting && g.walks && (service == Standing || !g.manners[service.ID].poised) {
+		// Other places to act from would at most save a few steps.
+		if g.points[0].Distance(d.site) <= service.Reach && (service.Reach > 0 || len(g.rested) > 0) {
+			here := d
+			here.at, here.stand = g.start, g.points[0]
+			out = g.need(here, variable{kind: stance}, 0, 0)
+		}
+		g.leftOut |= detours
+		return g.drafts.push(out, g.walkTo(d, stop{at: d.site, reach: noReach}, g.point(d.site)))
+	}
 	if g.walks {
 		if service.Reach == 0 && len(g.rested) == 0 {
 			to.reach = noReach // Staying is the same as a walk of no length.

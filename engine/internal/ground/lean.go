@@ -1,0 +1,81 @@
+package ground
+
+import (
+	"slices"
+
+	"github.com/kbd/kbd/engine/internal/model"
+	"github.com/kbd/kbd/planner"
+)
+
+// omissions are the kinds of thing that a lean search has left out.
+type omissions uint8
+
+const (
+	// detours can make a plan fit together, but bring about nothing new.
+	detours omissions = 1 << iota
+	// sources are further ways to come by things.
+	sources
+	// members are farther things that an any might be about.
+	members
+)
+
+// shortcomings reports whether a lean search that found nothing may fare better
+// with less trust, or with more breadth. Most that fail have no prospect at all, as
+// with no money for bread, and then looking at more stalls is a waste.
+func (g *grounder) shortcomings() (trust, breadth bool) {
+	p := g.prospect()
+	narrowed := slices.DeleteFunc(slices.Clone(g.surveyed), func(c *census) bool {
+		return !g.isFull(c) || len(c.waiting) == 0 && c.seen >= g.farthest()
+	})
+	if p.allowsAny(g.goal) {
+		return g.trusting && g.leftOut&^members != 0, len(narrowed) > 0 || g.leftOut&members != 0
+	}
+	return g.trusting && g.leftOut&sources != 0, g.leftOut&members != 0 || len(narrowed) > 0 && g.othersMayDo(p, narrowed)
+}
+
+// othersMayDo reports whether some offer fails only for the things that were admitted.
+func (g *grounder) othersMayDo(p *prospect, narrowed []*census) bool {
+	type use struct {
+		service *model.Service
+		class   *model.Class
+	}
+	settled := map[use]bool{} // Those that work, or fail whatever the target.
+	for _, a := range slices.Concat(g.actions, g.blocked) {
+		st := a.Data.(*step)
+		if st == nil || st.service == nil && st.waits == nil {
+			continue
+		}
+		lacking := slices.DeleteFunc(slices.Clone(a.Needs), p.allows)
+		personal := slices.ContainsFunc(lacking, func(c planner.Condition) bool {
+			v := &g.variables[c.Var]
+			return v.kind == attributeOf && v.token == g.self || v.place == in(g.actor)
+		})
+		if !personal && slices.ContainsFunc(lacking, func(c planner.Condition) bool { return g.variables[c.Var].kind == stance }) {
+			return true
+		}
+		if personal || len(lacking) == 0 {
+			service := st.service
+			if service == nil {
+				service = st.waits.service
+			}
+			settled[use{service, st.target.token.class}] = true
+		}
+	}
+	for _, c := range g.counted {
+		offers := c.offers
+		for _, t := range c.tokens {
+			offers = append(slices.Clip(offers), t.offers...)
+		}
+		for _, o := range offers {
+			isUsed := func(n *census) bool {
+				return n == c && len(c.offers) > 0 || o.service.With != nil && n.class.Is(o.service.With) ||
+					slices.ContainsFunc(o.service.Demands, func(d model.Demand) bool { return d.Where != nil && n.class.Is(d.Class) })
+			}
+			// A wait that was never emitted is one that goes the wrong way, or is too slow.
+			if !settled[use{o.service, c.class}] && o.effect == nil && slices.ContainsFunc(narrowed, isUsed) {
+				return true
+			}
+		}
+	}
+	return false
+}
