@@ -27,7 +27,12 @@ func (p *Planner) Problem(ctx context.Context, r Request) (problem *planner.Prob
 	}
 	problem.Unit = int64(model.One)
 	for id := range problem.Variables {
-		problem.Variables[id].Name = g.nameVariable(g.variables[id].variable)
+		v, out := g.variables[id].variable, &problem.Variables[id]
+		if out.Name = g.nameVariable(v); v.kind == attributeOf && v.attribute.Type != model.Number && out.Min < out.Max {
+			for x := out.Min; x <= out.Max; x++ {
+				out.Values = append(out.Values, fmt.Sprint(g.model.Native(v.attribute, model.Value(x))))
+			}
+		}
 	}
 	for _, a := range problem.Actions {
 		st := a.Data.(*step)

@@ -174,3 +174,23 @@ func TestAWorldsTaskCanBeSolvedOnItsOwn(t *testing.T) {
 		t.Errorf("%+v", result)
 	}
 }
+
+func TestARehearsalOfRulesThatRunAwayEnds(t *testing.T) {
+	s, r := load(t, `kbd: 1
+attributes: {heat: {}}
+classes:
+  hive:
+    attributes: [heat]
+    services:
+      warm: {per: 1min, do: [self.heat += 1]}
+      cool: {per: 1min, do: [self.heat -= self.heat * 2]}
+      swarm: {do: [{each: hive, do: [{after: 1h, do: [{each: hive, do: [{after: 1s, do: [{create: bee}]}]}]}]}]}
+  bee: {}
+instances:
+  ada: {class: hive}
+  others: {class: hive, grid: {count: [10, 10, 1], spacing: [1, 1, 0]}}
+`, "actor.heat > 100")
+	if plan := New(s).Plan(t.Context(), r); plan.Found || plan.Reason == planner.Unreachable {
+		t.Error(summary(s, plan))
+	}
+}

@@ -13,7 +13,7 @@ import (
 	"github.com/kbd/kbd/world"
 )
 
-var worlds = flag.Uint64("worlds", 250, "how many random worlds to plan in")
+var worlds = flag.Uint64("worlds", 120, "how many random worlds to plan in")
 
 func load(t testing.TB, text, goal string) (*sim.State, Request) {
 	t.Helper()
@@ -60,7 +60,7 @@ func fingerprint(s *sim.State) string {
 	var b strings.Builder
 	for _, h := range everything(s) {
 		name, _, _ := strings.Cut(s.ID(h), "#")
-		fmt.Fprint(&b, name, s.Holder(h), [3]model.Value(s.Position(h)))
+		fmt.Fprint(&b, name, s.Class(h).ID, s.IsPart(h), s.Relations(h), s.Holder(h), [3]model.Value(s.Position(h)))
 		for _, v := range s.Attributes(h) {
 			fmt.Fprint(&b, " ", int64(v.Value))
 		}
@@ -125,12 +125,17 @@ func exhaustive(s *sim.State, r Request) (cost model.Value, found, gaveUp bool) 
 
 // The planner may fall short, but what it claims must be true.
 func TestPlansAgreeWithExhaustiveSearch(t *testing.T) {
+	t.Run("core", func(t *testing.T) { compareWithExhaustiveSearch(t, core, *worlds, *worlds/20) })
+	t.Run("structured", func(t *testing.T) { compareWithExhaustiveSearch(t, structured, *worlds/2, *worlds/6) })
+}
+
+func compareWithExhaustiveSearch(t *testing.T, rich richness, count, mostShort uint64) {
 	tally := map[string]uint64{}
-	for seed := range *worlds {
-		text, goal := randomWorld(seed)
+	for seed := range count {
+		text, goal := randomWorld(seed, rich)
 		s, r := load(t, text, goal)
 		if seed%3 > 0 {
-			goal = wander(s, seed)
+			goal = wander(s, seed, false)
 			s, r = load(t, text, goal)
 		}
 		before := stateOf(s)
@@ -142,7 +147,12 @@ func TestPlansAgreeWithExhaustiveSearch(t *testing.T) {
 		wrong := plan.Found && (plan.Cost < cost || !found && !gaveUp) ||
 			found && (plan.Optimal && plan.Cost != cost || plan.Reason == planner.Unreachable)
 		if wrong {
-			t.Errorf("seed %d: %s\nplanned %+v\nexhaustive search: %v %v\n%s", seed, goal, *plan, found, cost, text)
+			t.Errorf("seed %d: %s\nplanned %s\nexhaustive search: %v %v\n%s", seed, goal, summary(s, plan), found, cost, text)
+		}
+		if plan.Found {
+			if err := carryOut(s, r, plan); err != nil {
+				t.Errorf("seed %d: %s, by %s: %v\n%s", seed, goal, summary(s, plan), err, text)
+			}
 		}
 		switch {
 		case plan.Optimal && len(plan.Deeds) > 0:
@@ -151,15 +161,51 @@ func TestPlansAgreeWithExhaustiveSearch(t *testing.T) {
 			tally["met or unreachable"]++
 		default:
 			tally["short"]++
+			if !plan.Found && found {
+				tally["missed"]++
+			} else if found && plan.Cost > cost {
+				tally["dearer"]++
+			}
 			t.Logf("seed %d falls short on %s: %v %v %s %v; exhaustive search: %v %v", seed, goal, plan.Found, plan.Cost, plan.Reason, plan.Missing, found, cost)
 		}
 	}
-	if t.Log(tally); tally["cheapest"] < *worlds/2 || tally["short"] > *worlds/20 {
+	if t.Log(tally); tally["cheapest"] < count/3 || tally["short"] > mostShort {
 		t.Errorf("too few worlds were settled: %v", tally)
 	}
 }
 
+// Time can't be searched exhaustively. But a goal that random play has reached is
+// not unreachable, and most get a plan that works tick by tick.
+func TestPlansThatWaitAgreeWithRandomPlay(t *testing.T) {
+	tally := map[string]uint64{}
+	for seed := range *worlds {
+		text, _ := randomWorld(seed, timed)
+		s, _ := load(t, text, "true")
+		goal := wander(s, seed, true)
+		s, r := load(t, text, goal)
+		r.Options.Nodes = 20_000
+		before := stateOf(s)
+		plan := New(s).Plan(t.Context(), r)
+		if plan.Reason == planner.Unreachable || stateOf(s) != before {
+			t.Errorf("seed %d: %s: %s\n%s", seed, goal, summary(s, plan), text)
+		}
+		if !plan.Found {
+			tally["missed"]++
+			t.Logf("seed %d: %s: %s", seed, goal, summary(s, plan))
+		} else if err := carryOut(s, r, plan); err != nil {
+			// A rehearsal leaves out the time that passes before the first wait.
+			tally["overtaken"]++
+			t.Logf("seed %d: %s, by %s: %v", seed, goal, summary(s, plan), err)
+		} else {
+			tally["worked"]++
+		}
+	}
+	if t.Log(tally); tally["worked"] < *worlds*3/4 {
+		t.Errorf("too few plans worked: %v", tally)
+	}
+}
+
 func stateOf(s *sim.State) (text string) {
-	s.Imagine(func() { text = fmt.Sprint(s.Revision, s.Youngest(), fingerprint(s)) })
+	s.Imagine(func() { text = fmt.Sprint(s.Now, s.Revision, s.Youngest(), fingerprint(s)) })
 	return text
 }

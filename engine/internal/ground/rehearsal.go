@@ -17,6 +17,12 @@ const (
 	leastPatience = 6 * time.Hour
 )
 
+// The most work that the waits of one rehearsal may take; see [sim.Foresight].
+const (
+	mostWork      = 400_000
+	mostAgentWork = 40_000
+)
+
 // sign is a range of a variable that a step waits for.
 type sign struct {
 	variable
@@ -102,7 +108,12 @@ func (p *Plan) try() (ok bool) {
 // visit, if there is one, and reports whether they reach the goal.
 func (sc *scope) rehearse(steps []*step, visit func(*step, sim.Deed)) (total model.Value, ok bool) {
 	s := sc.state
-	s.Foresee(func(future *sim.Foresight) {
+	budget := mostWork
+	if sc.request.Agent {
+		budget = mostAgentWork
+	}
+	s.Foresee(budget, func(future *sim.Foresight) {
+		defer func() { sc.work += future.Work }()
 		waits, waited := slices.ContainsFunc(steps, func(st *step) bool { return st.waits != nil }), model.Ticks(0)
 		for _, st := range steps {
 			a, err := sc.bind(st)

@@ -8,7 +8,7 @@ import (
 )
 
 // scope is what a search and the plan that comes of it both go by: who plans, and
-// which instances a token stands for. All its methods only read the world.
+// which instances a token stands for. Bar those of rehearsal.go, its methods only read the world.
 type scope struct {
 	*abilities
 	state    *sim.State
@@ -21,6 +21,7 @@ type scope struct {
 	// distinct has the instances with tokens of their own that might otherwise pass
 	// for counted things.
 	distinct []sim.Handle
+	work     int // Of the waits that have been rehearsed.
 }
 
 func newScope(s *sim.State, a *abilities, r Request) scope {

@@ -47,6 +47,7 @@ type Search struct {
 	// rehearses is set if it may try each plan in the world as it finds it.
 	rehearses bool
 	surprises int
+	wasted    int // The work of the rehearsals that failed.
 
 	g        *grounder
 	searcher *planner.Searcher
@@ -141,8 +142,13 @@ func (s *Search) drop() {
 
 // verify rehearses a plan, and keeps it if it is the best yet.
 func (s *Search) verify(actions []*planner.Action) (cost int64, ok bool) {
+	if s.wasted > s.g.budget {
+		s.g.effort = 0
+		return 0, false
+	}
 	plan := s.g.planOf(actions)
 	if !plan.confirm() {
+		s.wasted += plan.scope.work
 		return 0, false
 	}
 	if s.best == nil || plan.Cost < s.best.Cost {

@@ -17,6 +17,8 @@ const (
 	mostFirings = 8
 	// mostInvolved bounds the instances for which time passes.
 	mostInvolved = 256
+	// mostDue bounds the reactions and delayed effects that are foreseen.
+	mostDue = 256
 )
 
 // Foresight lets time pass in an imagined world, for a few instances only: their
@@ -24,6 +26,9 @@ const (
 // It strides over many ticks while nothing starts or stops, so rates that are
 // formulas come out only nearly as they will.
 type Foresight struct {
+	// Work counts the services run and the changes made. Waits fail once it is past Budget.
+	Work, Budget int
+
 	state    *State
 	involved []Handle
 	runners  []*runner
@@ -42,16 +47,19 @@ type runner struct {
 }
 
 // Foresee is [State.Imagine] with the means to let time pass.
-func (s *State) Foresee(imagine func(*Foresight)) {
+func (s *State) Foresee(budget int, imagine func(*Foresight)) {
 	was := s.foresight
-	s.foresight = &Foresight{state: s}
+	s.foresight = &Foresight{state: s, Budget: budget}
 	s.Imagine(func() { imagine(s.foresight) })
 	s.foresight = was
 }
 
 // note keeps a reaction or a delayed effect that an imagined act has set off.
 func (f *Foresight) note(delay model.Ticks, d *deferred) {
-	if f != nil {
+	if f == nil {
+		return
+	}
+	if f.Work += len(f.due); len(f.due) < mostDue {
 		assign(&f.state.journal, &f.due, append(slices.Clip(f.due), timer{due: f.state.Now + delay, deferred: d}))
 	}
 }
@@ -93,7 +101,7 @@ func (f *Foresight) muster() {
 	slices.SortStableFunc(f.runners, func(a, b *runner) int { return a.service.ID - b.service.ID })
 	for i := 0; s.deferrals > 0 && i < len(s.timers.items); i++ {
 		t := s.timers.items[i]
-		if t.deferred != nil && !slices.Contains(f.adopted, t.deferred) && slices.Contains(f.involved, t.deferred.env.Roles[model.Self]) {
+		if t.deferred != nil && len(f.due) < mostDue && !slices.Contains(f.adopted, t.deferred) && slices.Contains(f.involved, t.deferred.env.Roles[model.Self]) {
 			f.adopted, f.due = append(f.adopted, t.deferred), append(slices.Clip(f.due), t)
 		}
 	}
@@ -113,7 +121,7 @@ func (f *Foresight) Wait(come func() bool, most model.Ticks) (ticks model.Ticks,
 	// Something is known to happen by the tick called turn, if that is still ahead.
 	turn, retreats := model.Ticks(0), 0
 	for range mostStrides {
-		if busy := f.settle(); ticks >= most || !busy && !come() {
+		if busy := f.settle(); ticks >= most || f.Work > f.Budget || !busy && !come() {
 			break
 		}
 		stride := min(f.stride(ticks), most-ticks)
@@ -121,7 +129,9 @@ func (f *Foresight) Wait(come func() bool, most model.Ticks) (ticks model.Ticks,
 			stride = min(stride, max((turn-ticks)/2, 1))
 		}
 		s.transact(func() bool {
+			changes := len(s.undo)
 			f.advance(stride)
+			f.Work += 1 + len(f.runners) + len(s.undo) - changes
 			ok = come()
 			if stride > 1 && (ok || retreats < mostRetreats && slices.ContainsFunc(f.runners, f.flips)) {
 				ok, turn, stride, retreats = false, ticks+stride, 0, retreats+1
@@ -290,7 +300,7 @@ func (f *Foresight) advance(stride model.Ticks) {
 	s := f.state
 	assign(&s.journal, &s.Now, s.Now+stride)
 	for _, r := range f.runners {
-		if r.active && s.Exists(r.owner) {
+		if r.active && s.Exists(r.owner) && f.Work <= f.Budget {
 			_ = f.run(r.service, r.env(), stride) // One that fails does nothing.
 		}
 	}
