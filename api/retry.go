@@ -45,14 +45,15 @@ func refused(status int, err error) error {
 
 // backoff spaces out the attempts at one call.
 type backoff struct {
-	patience time.Duration
-	until    time.Time // set at the first failure
-	pause    time.Duration
+	patience  time.Duration
+	until     time.Time // set at the first failure
+	pause     time.Duration
+	cancelled bool
 }
 
 // again waits, and reports true, if err is worth another attempt.
 func (b *backoff) again(ctx context.Context, err error) bool {
-	if _, ok := errors.AsType[passing](err); !ok || ctx.Err() != nil {
+	if _, ok := errors.AsType[passing](err); !ok || b.cancelled {
 		return false
 	}
 	if b.until.IsZero() {
@@ -65,6 +66,7 @@ func (b *backoff) again(ctx context.Context, err error) bool {
 	b.pause = min(max(2*b.pause, shortestPause), longestPause)
 	select {
 	case <-ctx.Done(): // The next attempt fails at once, with the context's error.
+		b.cancelled = true
 	case <-time.After(min(left, b.pause/2+rand.N(b.pause/2))): // Chance keeps clients from coming back together.
 	}
 	return true

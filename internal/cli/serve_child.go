@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -56,21 +55,19 @@ func (f *serveFlags) announce(out io.Writer, addr net.Addr, asJSON bool) (withdr
 		URL string `json:"url"`
 		Key string `json:"key,omitempty"`
 	}{f.url(addr), f.madeKey}
-	var line bytes.Buffer
-	if err := printJSON(&line, address); err != nil {
-		return nil, err
-	}
 	if f.addressFile != "" {
-		if err := writePrivately(f.addressFile, line.Bytes()); err != nil {
+		if err := writePrivately(f.addressFile, address); err != nil {
 			return nil, fmt.Errorf("--address-file: %w", err)
 		}
+		address.Key = "" // The output is then likely to be the game's log.
 	}
-	if !asJSON && !f.child {
-		line.Reset()
-		fmt.Fprintf(&line, "listening on %s\nthe editor is at that address, and the API's reference at %[1]s/docs\n", address.URL)
+	if asJSON || f.child {
+		err = printJSON(out, address)
+	} else {
+		_, err = fmt.Fprintf(out, "listening on %s\nthe editor is at that address, and the API's reference at %[1]s/docs\n", address.URL)
 	}
 	// A game that reads the file may have left this process no output at all.
-	if _, err := out.Write(line.Bytes()); f.addressFile == "" {
+	if f.addressFile == "" {
 		return func() {}, err
 	}
 	return func() { os.Remove(f.addressFile) }, nil
@@ -87,8 +84,8 @@ func (f *serveFlags) url(addr net.Addr) string {
 	return "http://" + addr.String()
 }
 
-// writePrivately makes a file that only its owner can read, and that nobody sees half written.
-func writePrivately(path string, data []byte) error {
+// writePrivately makes a file of JSON that only its owner can read, and that nobody sees half written.
+func writePrivately(path string, v any) error {
 	if info, err := os.Lstat(path); err == nil && !info.Mode().IsRegular() {
 		return fmt.Errorf("%s is there already, and isn't a plain file", path)
 	}
@@ -97,8 +94,7 @@ func writePrivately(path string, data []byte) error {
 		return err
 	}
 	defer os.Remove(file.Name())
-	_, err = file.Write(data)
-	if err = errors.Join(err, file.Close()); err != nil {
+	if err = errors.Join(printJSON(file, v), file.Close()); err != nil {
 		return err
 	}
 	return os.Rename(file.Name(), path)
