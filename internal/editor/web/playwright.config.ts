@@ -13,6 +13,6 @@ export default defineConfig({
     actionTimeout: 60_000,
     reducedMotion: "reduce",
     screenshot: "only-on-failure",
-    launchOptions: { executablePath: process.env.CHROMIUM },
+    launchOptions: { executablePath: process.env.CHROMIUM, args: ["--disable-gpu", "--disable-software-rasterizer"] },
   },
 });

@@ -49,6 +49,31 @@ test("two editors of one stored file don't overwrite each other", async ({ edito
   await expect(first.token("mine")).toBeVisible();
 });
 
+test("a file is written back to its place, unless it has changed there", async ({ editor: e, page }) => {
+  // The browser's private disk gives real handles, with no picker.
+  const disk = (text?: string) =>
+    page.evaluate(async (text) => {
+      const handle = await (await navigator.storage.getDirectory()).getFileHandle("yard.yaml", { create: true });
+      window.showOpenFilePicker = async () => [handle];
+      const writer = text ? await handle.createWritable() : undefined;
+      await writer?.write(text ?? "");
+      await writer?.close();
+      return (await handle.getFile()).text();
+    }, text);
+  await disk(yard);
+  await e.open("A file on this computer…");
+  await e.token("zed").click();
+  await e.enter("Name", "box");
+  await e.click("Save");
+  await expect(page.getByText("Saved yard.yaml")).toBeVisible();
+  expect(await disk()).toBe(yard.replace("zed", "box"));
+
+  await disk("# Theirs.");
+  await e.click("Save");
+  await expect(e.dialog).toContainText("Someone else has changed yard.yaml");
+  expect(await disk()).toBe("# Theirs.");
+});
+
 test("a level comes in from Tiled", async ({ editor: e }) => {
   const objects = [
     { id: 1, name: "seat", type: "chair", x: 16, y: 16 },

@@ -66,7 +66,7 @@ test("the ticket machine is defined in the forms, and sells a ticket", async ({ 
   await e.enter("Add an action", "buy");
   await e.enter("Add stock", "coin");
   await e.click("Place");
-  await e.clickAt(0, 0);
+  await e.clickAt(-2, 0);
   await expect(page.getByRole("button", { name: "No problems" })).toBeVisible();
 
   await e.go("Play");

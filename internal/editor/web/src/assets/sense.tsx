@@ -37,6 +37,7 @@ const OTHER = "…";
 export function SenseSelect({ of, value, onChoose }: { of: Suggestion; value?: string; onChoose(concept: string): unknown }) {
   const senses = [...(of.concept ? [of.concept] : []), ...of.alternatives];
   const options = senses.map((s): [string, string] => [s.id, `${spaced(wordOf(s.id))}${s.parent ? ` (${s.parent})` : ""}`]);
+  if (value && !senses.some((s) => s.id === value)) options.unshift([value, spaced(wordOf(value))]);
   if (!of.concept) options.unshift(["", "Unknown"]);
   const commit = (id: string) => {
     if (id !== OTHER) return id && onChoose(id);

@@ -7,7 +7,7 @@ import { tool } from "../level/tools";
 import { camera } from "../map/camera";
 import { load, settled, text } from "../state/draft";
 import { recall, remember } from "../state/storage";
-import { selection, subject, tell } from "../state/ui";
+import { selection, subject, tell, welcome } from "../state/ui";
 import { bytesOf, decode, download, encode, type Form, plainForm } from "./disk";
 
 interface Origin {
@@ -38,6 +38,7 @@ async function open(next: Origin, from?: FileSystemFileHandle, undoable = false)
     camera.value = subject.value = lastPlaced.value = undefined;
     selection.value = [];
     tool.value = "select";
+    welcome.value = false;
   });
 }
 
@@ -112,6 +113,7 @@ export async function resume() {
   if (last && (await load(last.text))) origin.value = last.origin;
   else if (last) throw new Error("The file that was open can't be loaded. Reload the page to try again.");
   else await openExample("restaurant.yaml");
+  welcome.value = !last;
   let kept = true;
   effect(() => {
     const state = { origin: origin.value, text: text.value };

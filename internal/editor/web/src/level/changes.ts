@@ -1,6 +1,6 @@
 // What the designer does to a level, as edits of its file.
 
-import { signal } from "@preact/signals";
+import { computed, signal } from "@preact/signals";
 import { suggest } from "../api";
 import { assetNames, chooseVerb, uses, verbsOf } from "../assets/catalogue";
 import { type Box, distance, distanceTo, flatten, isSpace, type Point, raise, roomsOf, upAxis } from "../map/scene";
@@ -35,7 +35,7 @@ const rooms = () => roomsOf(outline.value.instances).filter((room) => !room.zone
 /** The smallest space that is drawn under the point. */
 const roomAt = (at: Point) => rooms().findLast((room) => distanceTo(room, at) === 0)?.id;
 
-const surfaces = () => outline.value.instances.filter((t) => classOf(t)?.supports);
+const surfaces = computed(() => outline.value.instances.filter((t) => classOf(t)?.supports));
 
 /** The nearest surface that would bear the thing if it were put there. */
 function surfaceAt(thing: Placed, at: Point, among: Placed[]): Placed | undefined {
@@ -47,7 +47,7 @@ function surfaceAt(thing: Placed, at: Point, among: Placed[]): Placed | undefine
   return among.filter(bears).sort((a, b) => near(a) - near(b))[0];
 }
 
-export function restsOn(thing: Placed, among = surfaces()): Placed | undefined {
+export function restsOn(thing: Placed, among = surfaces.value): Placed | undefined {
   const below = (surface: Placed) => {
     const gap = heightOf(thing) - heightOf(surface);
     return surface.in === thing.in && gap > 0 && gap <= (classOf(surface)?.supports?.height ?? 0);
@@ -57,7 +57,7 @@ export function restsOn(thing: Placed, among = surfaces()): Placed | undefined {
 
 /** Where a thing comes to lie: on a surface if there is one, and back on the floor if it has left one. */
 function landing(thing: Placed, at: Point): number[] {
-  const [from, to] = [restsOn(thing), surfaceAt(thing, at, surfaces())];
+  const [from, to] = [restsOn(thing), surfaceAt(thing, at, surfaces.value)];
   if (to === from) return raise(at, heightOf(thing));
   const top = Math.min(TABLE_TOP, classOf(to)?.supports?.height ?? 0);
   return raise(at, heightOf(to ?? from ?? thing) + top);
@@ -96,7 +96,7 @@ export async function place(item: Item, at: Point) {
         .flatMap((verb) => chooseVerb(pathOf(id), verb, verb.suggested)),
     () => {
       const thing = placed();
-      return thing && surfaceAt(thing, at, surfaces()) ? set([...pathOf(id), "at"], landing(thing, at)) : [];
+      return thing && surfaceAt(thing, at, surfaces.value) ? set([...pathOf(id), "at"], landing(thing, at)) : [];
     },
   );
   if (done) [selection.value, lastPlaced.value] = [[id], id];
@@ -133,7 +133,7 @@ export async function addDoor(at: Point) {
 /** The things, with what lies in them or rests on them. */
 export function carried(ids: string[]): string[] {
   const all = new Set(ids);
-  const bearers = surfaces().filter((s) => all.has(s.id));
+  const bearers = surfaces.value.filter((s) => all.has(s.id));
   for (let size = 0; size < all.size; ) {
     size = all.size;
     for (const t of outline.value.instances) if (all.has(t.in ?? "") || restsOn(t, bearers)) all.add(t.id);

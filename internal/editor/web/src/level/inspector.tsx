@@ -1,74 +1,19 @@
 import { Code, Copy, Plus, Trash2, X } from "lucide";
 import { useState } from "preact/hooks";
-import { suggest } from "../api";
-import { chooseVerb, type Verb, verbsOf } from "../assets/catalogue";
-import { SenseSelect } from "../assets/sense";
+
+import { hasSuggestions, Suggested } from "../assets/suggested";
 import { Badge, glyphOfClass } from "../map/glyph";
 import { isSpace } from "../map/scene";
 import { append, asText, namesOf, remove, set } from "../state/document";
 import { edit, findingsUnder, instances, OWN_FILE, outline, prune, read } from "../state/draft";
 import { selection, showClass, view, wantedLine } from "../state/ui";
 import type { Placed } from "../types";
-import { Button, Fold, SearchBox, useAnswer } from "../ui/controls";
+import { Button, Fold, SearchBox } from "../ui/controls";
 import { AttributeEntries, CountEntries, Fields, Findings, Labelled, Triple } from "../ui/fields";
-import { Input, Select, Tick } from "../ui/inputs";
+import { Input, Select } from "../ui/inputs";
 import { Rows } from "../ui/rows";
-import { count, matches, spaced } from "../words";
+import { count, matches } from "../words";
 import { classOf, duplicate, erase, pathOf, relations, renameInstance, restsOn } from "./changes";
-
-function Suggested({ thing }: { thing: Placed }) {
-  const path = pathOf(thing.id);
-  const [asset, pinned] = [asText(read(...path, "asset")), asText(read(...path, "concept"))];
-  const s = useAnswer([asset, pinned], async () => (await suggest([asset], { concept: pinned || undefined }))[0]);
-  const [all, setAll] = useState(false);
-  const [seen] = useState(new Set<string>());
-  const has = (verb: Verb) => !!classOf(instances.value.get(thing.id))?.[verb.key]?.includes(verb.name);
-  if (!s) return <Fold title="Suggestions" open children={<p class="muted">Thinking…</p>} />;
-  const choose = (verb: Verb, keep: boolean) =>
-    edit(
-      () => prune([...path, verb.key, verb.name]),
-      () => (has(verb) === keep ? [] : chooseVerb(path, verb, keep)),
-    );
-  const verbs = verbsOf(s).filter((v) => v.key === "affords" || outline.value.goals.includes(v.name));
-  for (const v of verbs) if (has(v) || v.score >= 0.15) seen.add(v.key + v.name);
-  const shown = verbs.filter((v) => all || seen.has(v.key + v.name));
-  const group = (key: Verb["key"], label: string) =>
-    shown.some((v) => v.key === key) && (
-      <Labelled label={label}>
-        <div class="chips">
-          {shown
-            .filter((v) => v.key === key)
-            .map((verb) => (
-              <span key={verb.name} title={verb.because.join("\n")}>
-                <Tick
-                  look={`pill ${key}`}
-                  label={spaced(verb.name)}
-                  text={spaced(verb.name)}
-                  checked={has(verb)}
-                  onCommit={(keep) => choose(verb, keep)}
-                />
-              </span>
-            ))}
-        </div>
-      </Labelled>
-    );
-  return (
-    <Fold title="Suggestions" open>
-      <Labelled label="Is">
-        <SenseSelect of={s} value={classOf(thing)?.concept} onChoose={(id) => edit(set([...path, "concept"], id))} />
-      </Labelled>
-      {group("goals", "Wants to")}
-      {group("affords", "Affords")}
-      <Button look="link" onClick={() => setAll(!all)}>
-        {all
-          ? "Show only the likely ones"
-          : shown.length > 0
-            ? "Show the unlikely ones too"
-            : "No action is likely. Show them all"}
-      </Button>
-    </Fold>
-  );
-}
 
 function Relations({ id }: { id: string }) {
   const mine = relations().flatMap((r, i) => (r[0] === id || r[2] === id ? [{ r, i }] : []));
@@ -134,6 +79,7 @@ function Joins({ thing }: { thing: Placed }) {
 
 function InstanceForm({ thing }: { thing: Placed }) {
   const [path, c, surface] = [pathOf(thing.id), classOf(thing), restsOn(thing)];
+  const [shared, baked] = [["classes", thing.class], () => classOf(instances.value.get(thing.id))];
   const showText = () => {
     showClass(thing.class);
     wantedLine.value = { line: thing.line };
@@ -161,7 +107,11 @@ function InstanceForm({ thing }: { thing: Placed }) {
           </Labelled>
           <Findings path={path} except={["at", "in", "extent", "rotation", "attributes", "inventory"]} />
         </div>
-        {read(...path, "asset") && <Suggested thing={thing} />}
+        {hasSuggestions(path) ? (
+          <Suggested path={path} title="Suggestions" baked={baked} />
+        ) : (
+          hasSuggestions(shared) && <Suggested path={shared} title={`Suggestions for every ${thing.class}`} baked={baked} />
+        )}
         <Fold title="Place" open>
           <Triple path={[...path, "at"]} label="Position" />
           {(isSpace(thing) || thing.extent) && <Triple path={[...path, "extent"]} label="Size" />}

@@ -3,7 +3,7 @@ import { DoorClosed, MousePointer2, Square } from "lucide";
 import { LevelMap } from "../map/map";
 import { type Point, roomsOf, type Scene, tokensOf } from "../map/scene";
 import { errors, outline } from "../state/draft";
-import { selection } from "../state/ui";
+import { selection, welcome } from "../state/ui";
 import { Button } from "../ui/controls";
 import { useKeys } from "../ui/keys";
 import { addDoor, addRoom, carried, duplicate, erase, move, place, relations } from "./changes";
@@ -30,6 +30,7 @@ function hint(): string {
   if (held === "room") return "Drag from one corner of the room to the opposite one.";
   if (held === "door") return "Click on the wall between two rooms.";
   if (held !== "select") return `Click to place ${nameOf(held)}. With Shift, place several.`;
+  if (welcome.value) return "This level is only asset names and positions. Press Play, above, to see what they make of it.";
   return outline.value.instances.length === 0 ? "Choose something on the left, then click here to place it." : "";
 }
 

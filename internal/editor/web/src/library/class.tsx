@@ -1,8 +1,9 @@
 import { Copy, GitBranch, MapPin, Trash2 } from "lucide";
+import { hasSuggestions, Suggested } from "../assets/suggested";
 import { startPlacing } from "../level/tools";
 import { Badge, glyphOfClass } from "../map/glyph";
 import { asEntries, asList, dig, freeName, isMapping, namesOf, remove, rename, set } from "../state/document";
-import { classes, edit, findingsUnder, OWN_FILE, read, setEntry } from "../state/draft";
+import { classes, edit, findingsUnder, OWN_FILE, outline, read, setEntry } from "../state/draft";
 import { showClass, subject } from "../state/ui";
 import type { Class, ClassDescription, Edit, Json, Member, Path } from "../types";
 import { Button, Fold } from "../ui/controls";
@@ -177,6 +178,7 @@ function OwnClass({ path, description }: { path: Path; description?: ClassDescri
           }}
         />
       </div>
+      {hasSuggestions(path) && <Suggested path={path} title="Suggestions" baked={() => classes.value.get(String(path[1]))} />}
       <Fold title="Attributes" note={size("attributes")} open>
         <AttributeEntries path={[...path, "attributes"]} />
       </Fold>
@@ -211,9 +213,20 @@ function OwnClass({ path, description }: { path: Path; description?: ClassDescri
   );
 }
 
+/** Writes down the class that was made for some instances' asset, so that it can be edited. */
+function declareClass(name: string): Edit[] {
+  const users = outline.value.instances.filter((i) => i.class === name && i.file === OWN_FILE).map((i) => ["instances", i.id]);
+  const keys = ["asset", "concept", "affords", "goals"];
+  const { class: parent, ...entry } = Object.fromEntries(asEntries(read(...(users[0] ?? []))));
+  const definition = Object.fromEntries(Object.entries(entry).filter(([key]) => keys.includes(key)));
+  return [
+    set(["classes", name], { ...(parent && { is: [parent] }), ...definition }),
+    ...users.flatMap((path) => [set([...path, "class"], name), ...keys.map((key) => remove([...path, key]))]),
+  ];
+}
+
 function origin(c: Class): string {
-  if (c.file === OWN_FILE)
-    return "Made from an asset's suggestions. Change those in the level, or give the asset a class of its own.";
+  if (c.file === OWN_FILE) return "Made from an asset's suggestions. To add to it, write it into the file.";
   if (c.file === "") return "Built into kbd.";
   return `From ${c.file.startsWith("<std>") ? "the generic library" : c.file}. A copy in this file would replace it.`;
 }
@@ -221,11 +234,6 @@ function origin(c: Class): string {
 export function ClassForm({ name, description }: { name: string; description?: ClassDescription }) {
   const [c, path] = [classes.value.get(name), pathOfClass(name)];
   const fromAsset = !path && c?.file === OWN_FILE;
-  const adopt = () => {
-    const users = asEntries(read("instances")).filter(([, i]) => dig(i, "asset") === c?.model && dig(i, "class") === undefined);
-    const edits = users.flatMap(([id]) => [set(["instances", id, "class"], name), remove(["instances", id, "asset"])]);
-    return edit([set(["classes", name], { asset: c?.model ?? name }), ...edits]);
-  };
   return (
     <>
       <header class="row">
@@ -258,7 +266,7 @@ export function ClassForm({ name, description }: { name: string; description?: C
           <div class="stack padded">
             <div class="row callout">
               <p class="grow">{c && origin(c)}</p>
-              {fromAsset && c.model === name && <Button onClick={adopt}>Give it a class</Button>}
+              {fromAsset && <Button onClick={() => edit(() => declareClass(name))}>Make it editable</Button>}
               {!fromAsset && description && c?.file && (
                 <Button
                   icon={Copy}

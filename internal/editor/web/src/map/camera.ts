@@ -4,6 +4,8 @@ import { boxAround, corners, type Point, type Scene } from "./scene";
 /** The point in the middle of the map, and pixels to the metre. */
 export interface Camera extends Point {
   scale: number;
+  /** Set until the designer pans or zooms. Such a camera lasts only as long as its map. */
+  fitted?: boolean;
 }
 
 /** The level and play share it. With none, the next map to be drawn shows everything. */
@@ -13,10 +15,10 @@ const clamp = (scale: number) => Math.max(0.02, Math.min(400, scale));
 
 export function fitting(scene: Scene, width: number, height: number): Camera {
   const points = [...scene.tokens, ...scene.rooms.flatMap(corners)];
-  if (points.length === 0) return { x: 0, y: 0, scale: 56 };
+  if (points.length === 0) return { x: 0, y: 0, scale: 56, fitted: true };
   const box = boxAround(points, 0.5);
   const scale = clamp(Math.min(80, (width - 170) / box.width, (height - 150) / box.height));
-  return { x: box.x + box.width / 2, y: box.y + box.height / 2 - 14 / scale, scale };
+  return { x: box.x + box.width / 2, y: box.y + box.height / 2 - 14 / scale, scale, fitted: true };
 }
 
 /** Zooms so that the point stays where it is on the screen. */

@@ -64,8 +64,9 @@ export function LevelMap({ scene, links, live, brush, onBox, mover, children }: 
     return { x: c.x + (e.clientX - frame.x - width / 2) / c.scale, y: c.y + (e.clientY - frame.y - height / 2) / c.scale };
   };
   const look = (next: typeof camera.value) => {
-    camera.value = next;
+    camera.value = next && { ...next, fitted: false };
   };
+  useLayoutEffect(() => () => camera.value?.fitted && look(undefined), []);
 
   const press = (e: TargetedPointerEvent<SVGSVGElement>) => {
     if (e.button === 2) return;
@@ -142,7 +143,7 @@ export function LevelMap({ scene, links, live, brush, onBox, mover, children }: 
   };
   const all = scene.tokens.map((token): Drawn => {
     const { x, y } = pixels(token, token.id);
-    return { token, x: x + (token.fan?.x ?? 0), y: y + (token.fan?.y ?? 0), radius: radiusOf(token, view.scale) };
+    return { token, x: x + token.offset.x, y: y + token.offset.y, radius: radiusOf(token, view.scale) };
   });
   const inView = all.filter((d) => distanceTo({ x: -shift.x, y: -shift.y, width, height }, d) < 80);
   const crowded = inView.length > MOST_DETAILED;

@@ -18,8 +18,9 @@ export interface Token extends Point {
   id: string;
   glyph: Glyph;
   shape: "character" | "object" | "surface" | "door";
-  /** For what is held: how many pixels from its holder it is drawn. */
-  fan?: Point;
+  held: boolean;
+  /** In pixels. It keeps apart things that are at one point, as a holder and its contents are. */
+  offset: Point;
   /** Set for what lies on a surface, and for that surface. */
   stacked?: boolean;
   /** What it is doing, or how many it stands for. */
@@ -88,34 +89,53 @@ export function roomsOf(things: Standing[]): Room[] {
 
 const layers = ["surface", "door", "object", "character"];
 
-export function tokensOf(things: Standing[]): Token[] {
-  const byId = new Map(things.map((t) => [t.id, t]));
-  const held = new Map<string, number>();
-  const tokens = things.flatMap((thing): Token[] => {
-    if (isSpace(thing)) return [];
-    let root = thing;
-    for (let holder = byId.get(root.in ?? ""); holder && !isSpace(holder); holder = byId.get(holder.in ?? "")) root = holder;
-    const c = classes.value.get(thing.class);
-    const shape = thing.joins ? "door" : isCharacter(c) ? "character" : c?.supports ? "surface" : "object";
-    const token: Token = {
-      id: thing.id,
-      ...flatten(root.at),
-      glyph: glyphOfClass(c),
-      shape,
-      caption: thing.caption,
-      faulty: thing.faulty,
-    };
-    if (root === thing) return [token];
-    const n = held.get(root.id) ?? 0;
-    held.set(root.id, n + 1);
-    const angle = 0.75 * (n - 1);
-    return n < 8 ? [{ ...token, shape: "object", fan: { x: 25 * Math.cos(angle), y: 25 * Math.sin(angle) } }] : [];
-  });
+const MOST_HELD = 8;
+
+const around = (centre: Point, radius: number, angle: number): Point => ({
+  x: centre.x + radius * Math.cos(angle),
+  y: centre.y + radius * Math.sin(angle),
+});
+
+function tokenOf(thing: Standing): Token {
+  const c = classes.value.get(thing.class);
+  const shape = thing.joins ? "door" : isCharacter(c) ? "character" : c?.supports ? "surface" : "object";
+  const { id, caption, faulty } = thing;
+  return { id, ...flatten(thing.at), glyph: glyphOfClass(c), shape, caption, faulty, held: false, offset: { x: 0, y: 0 } };
+}
+
+/** Marks what lies on surfaces, and spreads out what is at one point. */
+function arrange(tokens: Token[]) {
   const surfaces = tokens.filter((t) => t.shape === "surface").slice(0, 500);
   for (const token of tokens) {
-    const under = token.shape === "object" && !token.fan && surfaces.find((s) => distance(s, token) < 0.6);
+    const under = token.shape === "object" && surfaces.find((s) => distance(s, token) < 0.6);
     if (under) token.stacked = under.stacked = true;
   }
-  const layer = (t: Token) => (t.fan ? layers.length : layers.indexOf(t.shape));
-  return tokens.sort((a, b) => layer(a) - layer(b));
+  for (const pile of Map.groupBy(tokens, (t) => `${t.x.toFixed(1)} ${t.y.toFixed(1)}`).values()) {
+    const movable = pile.filter((t) => t.shape !== "surface");
+    const [first, second] = movable;
+    // Someone who uses a thing stands half on it.
+    if (movable.length === 2 && first?.shape !== "character" && second?.shape === "character") second.offset = { x: -13, y: -13 };
+    else for (const [i, token] of movable.entries()) token.offset = around(token.offset, 44 * Math.sqrt(i), 2.4 * i + 1.5);
+  }
+}
+
+export function tokensOf(things: Standing[]): Token[] {
+  const byId = new Map(things.map((t) => [t.id, t]));
+  const rootOf = (thing: Standing): Standing => {
+    const holder = byId.get(thing.in ?? "");
+    return holder && !isSpace(holder) ? rootOf(holder) : thing;
+  };
+  const solid = things.filter((t) => !isSpace(t));
+  const contents = Map.groupBy(solid, (t) => (rootOf(t) === t ? undefined : rootOf(t).id));
+  const roots = (contents.get(undefined) ?? []).map(tokenOf).sort((a, b) => layers.indexOf(a.shape) - layers.indexOf(b.shape));
+  arrange(roots);
+  const held = roots.flatMap((root) =>
+    (contents.get(root.id) ?? []).slice(0, MOST_HELD).map((thing, n): Token => {
+      const offset =
+        root.shape === "surface" ? around(root.offset, 16, Math.PI + 1.3 * n) : around(root.offset, 25, 0.75 * (n - 0.5));
+      root.stacked ||= root.shape === "surface";
+      return { ...tokenOf(thing), x: root.x, y: root.y, shape: "object", held: true, offset };
+    }),
+  );
+  return [...roots, ...held];
 }

@@ -12,7 +12,7 @@ export interface Drawn extends Point {
 
 export function radiusOf(token: Token, scale: number): number {
   const base = Math.max(9, Math.min(15, scale * 0.22));
-  if (token.fan) return 9;
+  if (token.held) return 9;
   if (token.stacked && token.shape === "object") return Math.max(8, Math.min(15, scale * 0.17));
   return token.shape === "surface" ? Math.max(base + 3, scale * 0.55) : token.shape === "character" ? base + 4 : base;
 }
@@ -25,7 +25,15 @@ export function placeLabels(drawn: Drawn[], selected: string[]) {
     .filter((d) => d.token.shape !== "surface")
     .map((d) => ({ x: d.x - d.radius, y: d.y - d.radius, width: 2 * d.radius, height: 2 * d.radius }));
   const rank = (d: Drawn) =>
-    selected.includes(d.token.id) ? 0 : d.token.shape === "character" ? 1 : d.token.fan ? 4 : d.token.shape === "surface" ? 2 : 3;
+    selected.includes(d.token.id)
+      ? 0
+      : d.token.shape === "character"
+        ? 1
+        : d.token.held
+          ? 4
+          : d.token.shape === "surface"
+            ? 2
+            : 3;
   for (const d of drawn.toSorted((a, b) => rank(a) - rank(b))) {
     const text = d.token.id.length > 24 ? `${d.token.id.slice(0, 23)}…` : d.token.id;
     const [width, height] = [text.length * 6.2 + 2, 13];
@@ -54,7 +62,7 @@ const moved = (p: Point) => ({ transform: `translate(${p.x}px, ${p.y}px)` });
 export function TokenShape({ drawn, selected, onChoose }: { drawn: Drawn; selected: boolean; onChoose(add: boolean): void }) {
   const { token, radius: r } = drawn;
   const size = token.shape === "surface" ? Math.min(22, r * 1.1) : r * 1.2;
-  const corner = token.shape === "character" || token.fan ? r : token.shape === "door" ? 3 : Math.min(8, r * 0.55);
+  const corner = token.shape === "character" || token.held ? r : token.shape === "door" ? 3 : Math.min(8, r * 0.55);
   const choose = (event: KeyboardEvent) => {
     if (event.key !== "Enter") return;
     event.stopPropagation();

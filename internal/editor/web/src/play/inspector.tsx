@@ -99,7 +99,9 @@ function Thoughts({ mind, thing }: { mind: Mind; thing: Instance }) {
         ) : (
           <p class="muted">{mind.goals.some((g) => g.reason) ? "None: its goals say why." : "It has nothing to do."}</p>
         )}
-        {thing.using.length > 0 && <p class="muted">Goes on to {thing.using.map(stepText).join(", and to ")}.</p>}
+        {thing.using.length > 0 && (
+          <p class="muted">Keeps using {thing.using.map((use) => `${use.target} (${spaced(use.action)})`).join(", ")}.</p>
+        )}
         {mind.claims.length > 0 && (
           <div class="chips">
             <span class="muted">Claims</span>

@@ -3,8 +3,8 @@
 import { batch, effect, signal } from "@preact/signals";
 import { get, post, request, url } from "../api";
 import { isCharacter } from "../map/glyph";
-import { classes, errors, read, settled, text } from "../state/draft";
-import { complain, messageOf, selection, tell, view } from "../state/ui";
+import { classes, errors, settled, text } from "../state/draft";
+import { complain, messageOf, selection, tell, view, welcome } from "../state/ui";
 import type { Command, Instance, Mind, Offer, Process, Scenario, WorldEvent } from "../types";
 import { forgetHistory, plotted, recordHistory } from "./history";
 
@@ -40,6 +40,7 @@ const world = url`/v1/worlds/${id}`;
 /** The text that the world was started from. */
 let source: string | undefined;
 let hosted = false;
+let hasScenario = false;
 let tickSeconds = 0.1;
 let seconds = 0;
 let serial = 0;
@@ -66,7 +67,7 @@ async function look() {
       : undefined,
     actor && get<{ actions: Offer[] }>(world + url`/actions?actor=${actor.id}`),
     get<{ processes: Process[] }>(`${world}/processes`),
-    read("scenario") ? get<Scenario>(`${world}/scenario`) : undefined,
+    hasScenario ? get<Scenario>(`${world}/scenario`) : undefined,
   ]);
   recordHistory(seconds, list.instances, selection.value);
   frame.value = {
@@ -105,6 +106,10 @@ async function start() {
   const body = text.value;
   const started: { tick_seconds: number } = await (await request("PUT", world, { body })).json();
   hosted = true;
+  hasScenario = await get(`${world}/scenario`).then(
+    () => true,
+    () => false,
+  );
   [source, tickSeconds, seconds] = [body, started.tick_seconds, 0];
   await look();
   plotted.value = plotted.value.filter((p) => frame.value?.instances.has(p.id));
@@ -118,6 +123,7 @@ export const refresh = () => enqueue(async () => (await settled()) && source !==
 /** Goes to the Play view and lets the clock run. */
 export async function play() {
   view.value = "Play";
+  welcome.value = false;
   await refresh();
   running.value = !!frame.value;
 }

@@ -9,6 +9,9 @@ effect(() => void remember(sessionStorage, "view", view.value));
 /** The ids of the selected instances, in the level and in play. */
 export const selection = signal<string[]>([]);
 
+/** Set on a first visit, until the example has been played or another file opened. */
+export const welcome = signal(false);
+
 /** What the library shows. */
 export const subject = signal<{ kind: "class" | "attribute" | "goal" | "concept"; name: string } | undefined>(undefined);
 
