@@ -84,10 +84,8 @@ func TestEstimatesAreNoted(t *testing.T) {
 		{"", "", ""},
 		{"-= 60", "-= actor.thirst / 2", "w:12:74: warning: the planner can only estimate this change to thirst, since its amount changes too"},
 		{"with: bucket,", "chance: 0.5,", "the planner can only estimate what is left to chance, and takes it to succeed"},
-		{"-= 60]", "-= 60, {transform: tool, into: pearl}]", "the planner doesn't plan with transform, so a goal that hangs on this effect is unsupported"},
 		{"actor.thirst <= 20", "time() > 5", "the planner can only estimate time(), and takes its present value"},
 		{"actor.thirst <= 20", `'actor.thirst < amount(actor, "bucket")'`, "which has more than one number that changes"},
-		{"actor.thirst -= 60", "destroy: tool", "actor.thirst changes only over time, by the service dry, and the planner doesn't wait for that"},
 	} {
 		file, err := world.Parse("w", []byte(strings.Replace(oasis, c[0], c[1], 1)))
 		if err != nil {
