@@ -4,6 +4,7 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -16,7 +17,7 @@ var (
 )
 
 // BenchmarkBigWorlds makes one plan, grounding included, in a small world and in
-// big ones by turns. It reports each big one's time as a multiple of the small one's.
+// big ones by turns. It reports each big one's median time as a multiple of the small one's.
 func BenchmarkBigWorlds(b *testing.B) {
 	data, err := os.ReadFile(*benchWorld)
 	added := strings.Fields(*benchAdded)
@@ -30,7 +31,7 @@ func BenchmarkBigWorlds(b *testing.B) {
 	worlds := []struct {
 		name, more string
 		plan       func() *Plan
-		spent      time.Duration
+		times      []time.Duration
 	}{
 		{name: "small"},
 		{name: "irrelevant", more: "  litter: {class: litter, in: " + added[0] + ", scatter: {count: 100000, radius: 200}}\n"},
@@ -49,12 +50,13 @@ func BenchmarkBigWorlds(b *testing.B) {
 		for i := range worlds {
 			start := time.Now()
 			worlds[i].plan()
-			worlds[i].spent += time.Since(start)
+			worlds[i].times = append(worlds[i].times, time.Since(start))
 		}
 	}
-	b.ReportMetric(float64(worlds[0].spent.Microseconds())/float64(b.N), "µs/small")
+	median := func(times []time.Duration) float64 { return float64(slices.Sorted(slices.Values(times))[len(times)/2]) }
+	b.ReportMetric(median(worlds[0].times)/float64(time.Microsecond), "µs/small")
 	for _, w := range worlds[1:] {
-		b.ReportMetric(float64(w.spent)/float64(worlds[0].spent), "x-"+w.name)
+		b.ReportMetric(median(w.times)/median(worlds[0].times), "x-"+w.name)
 	}
 }
 

@@ -12,6 +12,8 @@ const (
 	// plotShift makes plots about sixteen metres wide. Each is a whole number of
 	// the grid's cells, so a thing that stays in its cell stays in its plot.
 	plotShift = cellShift + 2
+	// districtShift makes districts of eight plots by eight.
+	districtShift = 3
 	// mostUncharted is how many things of a class are simply gone through.
 	mostUncharted = 24
 )
@@ -33,13 +35,12 @@ type Atlas struct {
 // atlasPage is what the atlas has on one instance and its stock.
 type atlasPage struct {
 	moved bool
-	plot  plot
 	marks []mark
 }
 
 type mark struct {
-	chart *chart
-	Find
+	district *district
+	index    int32 // Of its entry there.
 }
 
 // Find is an instance or, with Stock, a holder of stock.
@@ -55,8 +56,27 @@ type plot struct{ x, y int32 }
 var everywhere = plot{-1 << 31, -1 << 31}
 
 type chart struct {
-	plots map[plot][]Find
-	count int
+	districts []*district // Some may have emptied.
+	at        map[plot]*district
+	count     int
+}
+
+// district is what a chart has in a square of plots.
+type district struct {
+	chart   *chart
+	square  plot
+	entries []entry
+}
+
+type entry struct {
+	Find
+	plot
+}
+
+func (p plot) district() plot { return plot{p.x >> districtShift, p.y >> districtShift} }
+
+func (p plot) within(lo, hi plot) bool {
+	return lo.x <= p.x && p.x <= hi.x && lo.y <= p.y && p.y <= hi.y
 }
 
 func newAtlas(s *State) *Atlas {
@@ -152,17 +172,27 @@ func (a *Atlas) Around(list []Find, class *model.Class, shut bool, p model.Point
 	radius = min(radius, 1<<53)
 	lo := a.plotOf(model.Point{p[0] - radius, p[1] - radius, p[2] - radius})
 	hi := a.plotOf(model.Point{p[0] + radius, p[1] + radius, p[2] + radius})
-	if (int64(hi.x)-int64(lo.x)+1)*(int64(hi.y)-int64(lo.y)+1) > int64(len(c.plots)) {
-		for at, finds := range c.plots {
-			if at == everywhere || lo.x <= at.x && at.x <= hi.x && lo.y <= at.y && at.y <= hi.y {
-				list = append(list, finds...)
+	from, to := lo.district(), hi.district()
+	gather := func(d *district) {
+		for i := 0; d != nil && i < len(d.entries); i++ {
+			if e := &d.entries[i]; e.within(lo, hi) || e.plot == everywhere {
+				list = append(list, e.Find)
+			}
+		}
+	}
+	// Going through a few districts is quicker than looking one up.
+	const lookUp = 8
+	if (int64(to.x)-int64(from.x)+1)*(int64(to.y)-int64(from.y)+1) > int64(len(c.districts)/lookUp) {
+		for _, d := range c.districts {
+			if d.square.within(from, to) || d.square == everywhere.district() {
+				gather(d)
 			}
 		}
 	} else {
-		list = append(list, c.plots[everywhere]...)
-		for x := lo.x; x <= hi.x; x++ {
-			for y := lo.y; y <= hi.y; y++ {
-				list = append(list, c.plots[plot{x, y}]...)
+		gather(c.at[everywhere.district()])
+		for x := from.x; x <= to.x; x++ {
+			for y := from.y; y <= to.y; y++ {
+				gather(c.at[plot{x, y}])
 			}
 		}
 	}
@@ -193,7 +223,7 @@ func (a *Atlas) chart(class *model.Class, shut bool) *chart {
 	a.moved, a.inUse = a.moved[:0], true
 	a.stale.Store(false)
 	if slot.Load() == nil {
-		c := &chart{plots: map[plot][]Find{}}
+		c := &chart{at: map[plot]*district{}}
 		a.state.eachFind(class, shut, func(f Find) { a.add(c, f) })
 		slot.Store(c)
 	}
@@ -204,28 +234,36 @@ func (a *Atlas) add(c *chart, f Find) {
 	if c == nil {
 		return
 	}
-	s, page := a.state, a.page(f.Handle.index())
-	if outermost := s.Outermost(f.Handle); s.Class(outermost).Abstract {
-		page.plot = everywhere
-	} else {
-		page.plot = a.plotOf(s.Position(outermost))
+	s, page, at := a.state, a.page(f.Handle.index()), everywhere
+	if outermost := s.Outermost(f.Handle); !s.Class(outermost).Abstract {
+		at = a.plotOf(s.Position(outermost))
 	}
-	page.marks, c.plots[page.plot] = append(page.marks, mark{c, f}), append(c.plots[page.plot], f)
+	d := c.at[at.district()]
+	if d == nil {
+		d = &district{chart: c, square: at.district()}
+		c.at[d.square], c.districts = d, append(c.districts, d)
+	}
+	page.marks, d.entries = append(page.marks, mark{d, int32(len(d.entries))}), append(d.entries, entry{f, at})
 	c.count++
+}
+
+// strike takes an entry out, and puts its district's last in its place.
+func (a *Atlas) strike(m mark) {
+	d := m.district
+	last := mark{d, int32(len(d.entries) - 1)}
+	marks := a.pages[d.entries[last.index].Handle.index()].marks
+	marks[slices.Index(marks, last)] = m
+	d.entries = swapOut(d.entries, m.index)
+	d.chart.count--
 }
 
 // rechart enters afresh whatever has the index now, and all that it holds.
 func (a *Atlas) rechart(index uint32) {
 	s, page := a.state, a.page(index)
-	for _, m := range page.marks {
-		finds := m.chart.plots[page.plot]
-		if m.chart.count--; len(finds) == 1 {
-			delete(m.chart.plots, page.plot)
-		} else {
-			m.chart.plots[page.plot] = swapOut(finds, int32(slices.Index(finds, m.Find)))
-		}
+	for n := len(page.marks) - 1; n >= 0; n-- {
+		a.strike(page.marks[n])
+		page.marks = page.marks[:n]
 	}
-	page.marks = page.marks[:0]
 	t := s.things.at(index)
 	if t.table == nil {
 		return
