@@ -41,6 +41,14 @@ type Renames struct {
 	Instances   map[string]string `json:"instances,omitempty"`
 	// Units is for a unit with a new name and the same size.
 	Units map[string]string `json:"units,omitempty"`
+
+	Processes     map[string]string `json:"processes,omitempty"`
+	ContextEvents map[string]string `json:"context_events,omitempty" yaml:"context_events"`
+	// These are of the scenario. Triggers has its scoring rules too.
+	Contexts     map[string]string `json:"contexts,omitempty"`
+	Objectives   map[string]string `json:"objectives,omitempty"`
+	Triggers     map[string]string `json:"triggers,omitempty"`
+	Difficulties map[string]string `json:"difficulties,omitempty"`
 }
 
 // ChangeKind says what a migration did.

@@ -92,7 +92,7 @@ func readRenames(path string) (renames engine.Renames, err error) {
 		}
 	}
 	if !errors.Is(err, io.EOF) {
-		return renames, fmt.Errorf("%s: %w\nrenames are written as in `classes: {old: new}`, under classes, attributes, states, services, actions, relations, goals, inventories, instances and units", path, err)
+		return renames, fmt.Errorf("%s: %w\nrenames are written as in `classes: {old: new}`, and likewise attributes, states, services and so on", path, err)
 	}
 	return renames, nil
 }

@@ -27,9 +27,9 @@ func (u *Unit) SameScale(other *Unit) bool {
 // only during a use doesn't count.
 func (m *Model) Written() []bool {
 	written := make([]bool, len(m.Attributes.All))
-	for _, s := range m.Services {
+	for _, s := range m.AllServices() {
 		for _, e := range Flatten(s.Do) {
-			if e.IsAssignment() {
+			if e.Attribute != nil {
 				written[e.Attribute.ID] = true
 			}
 		}

@@ -15,9 +15,10 @@ type Migration struct {
 	From, To *model.Model
 	Renames  Renames
 
-	classes    []*model.Class     // By old class. Nil for one that is gone.
-	attributes []*model.Attribute // By old attribute, likewise.
-	written    []bool             // By old attribute: whether the old rules change it.
+	classes    []*model.Class            // By old class. Nil for one that is gone.
+	attributes []*model.Attribute        // By old attribute, likewise.
+	written    []bool                    // By old attribute: whether the old rules change it.
+	byKey      map[string]*model.Service // The new ones, once one is asked for.
 	levels
 
 	old     *State   // The copy.
@@ -189,6 +190,8 @@ func (m *Migration) Translate(saved *Saved) {
 		m.translateThing(&saved.Things[i], m.members[i])
 	}
 	m.translateActivity(saved)
+	m.translateBehaviours(&saved.Behaviours)
+	m.translateTimeouts(&saved.Delegation)
 	m.translateStock(saved.Outside, m.old.Outside)
 	for i, id := range saved.Gone {
 		saved.Gone[i] = renamed(m.Renames.Instances, id)

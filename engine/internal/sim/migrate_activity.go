@@ -141,7 +141,7 @@ type standing struct {
 
 func (m *Migration) translateActivity(saved *Saved) {
 	t := translator{m, saved, map[string]*model.Service{}, empty(m.To), map[standing]bool{}}
-	for _, service := range m.From.Services {
+	for _, service := range m.From.AllServices() {
 		t.services[service.Key] = service
 	}
 	for _, u := range saved.Uses {
@@ -152,6 +152,7 @@ func (m *Migration) translateActivity(saved *Saved) {
 		thing.Active = kept(thing.Active, func(a *savedAuto) bool { return t.auto(a, thing.Age, thing.Attributes) })
 	}
 	saved.Jobs, saved.Uses, saved.Deferred = kept(saved.Jobs, t.job), kept(saved.Uses, t.use), kept(saved.Deferred, t.delay)
+	saved.Delegation.Errands = kept(saved.Delegation.Errands, t.errand)
 }
 
 // retune moves a timer whose length the new rules change, as if it had had the
@@ -234,6 +235,14 @@ func (t translator) job(j *savedJob) bool {
 	return true
 }
 
+func (t translator) errand(e *savedErrand) bool {
+	if e.To == nil {
+		return t.job(&e.savedJob)
+	}
+	e.Deed.Target = renamed(t.Renames.Instances, e.Deed.Target)
+	return true
+}
+
 func (t translator) use(u *savedUse) bool {
 	from, to := t.act(&u.savedAct)
 	if to.IsAutomatic() {
@@ -277,7 +286,7 @@ func (t translator) delay(d *savedDelay) bool {
 		return true
 	}
 	from := t.services[d.Service]
-	if h := t.handle(owner); h != 0 && !t.old.Class(h).Offers(from) {
+	if h := t.handle(owner); h != 0 && len(from.Classes) > 0 && !t.old.Class(h).Offers(from) {
 		owner = 0 // It has turned into something else meanwhile.
 	}
 	_, to := t.find(d.Service, owner, owner)

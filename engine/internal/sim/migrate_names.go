@@ -14,6 +14,8 @@ import (
 // Renames maps old names to new ones. Package engine documents each.
 type Renames struct {
 	Classes, Attributes, States, Services, Actions, Relations, Goals, Inventories, Instances, Units map[string]string
+
+	Processes, ContextEvents, Contexts, Objectives, Triggers, Difficulties map[string]string
 }
 
 func renamed(names map[string]string, name string) string { return cmp.Or(names[name], name) }
@@ -72,7 +74,7 @@ func (m *Migration) checkRenames(s *State) error {
 			case now != nil && !slices.Contains(now, next):
 				problems.AddUnknown(sort, model.Text{Value: next, Pos: at}, now[1:])
 			case !merges && sources[next] != "":
-				problems.Addf(at, "the %ss %s and %s can't both become %s", sort, sources[next], name, next)
+				problems.Addf(at, "%s and %s can't both become %s", sources[next], name, next)
 			default:
 				sources[next] = name
 			}
@@ -99,6 +101,13 @@ func (m *Migration) checkRenames(s *State) error {
 	check("inventory", r.Inventories, in(from.inventories), declared(to.inventories), true)
 	check("instance", r.Instances, s.Knows, nil, false)
 	check("unit", r.Units, func(name string) bool { return m.From.Unit(name) != nil }, nil, true)
+	check("process", r.Processes, in(m.From.Processes.Names), declared(m.To.Processes.Names), false)
+	check("context event", r.ContextEvents, in(m.From.ContextEvents.Names), declared(m.To.ContextEvents.Names), true)
+	was, is := cmp.Or(m.From.Scenario, &model.Scenario{}), cmp.Or(m.To.Scenario, &model.Scenario{})
+	check("context", r.Contexts, in(was.Contexts.Names), declared(is.Contexts.Names), true)
+	check("objective", r.Objectives, in(was.Objectives.Names), declared(is.Objectives.Names), false)
+	check("trigger", r.Triggers, in(was.Triggers.Names), declared(is.Triggers.Names), false)
+	check("difficulty", r.Difficulties, in(was.Difficulties.Names), declared(is.Difficulties.Names), true)
 	for name, next := range r.Instances {
 		switch {
 		case !s.Knows(name) || name == next:
@@ -222,6 +231,9 @@ func (m *Migration) matchAttributes() {
 // service finds what a service of the old rules has become, for the new class of
 // the instance that offers it. With no class, any that offered it will do.
 func (m *Migration) service(from *model.Service, owner Handle) *model.Service {
+	if to, ok := m.unoffered(from); ok {
+		return to
+	}
 	if owner > 0 && m.old.Exists(owner) {
 		return m.serviceIn(from, m.old.Class(owner), m.classOf(owner))
 	}
@@ -245,7 +257,7 @@ func (m *Migration) serviceIn(from *model.Service, was, is *model.Class) *model.
 		name = cmp.Or(m.Renames.Services[class.Name+"."+from.Name], name)
 	}
 	for _, to := range is.Services {
-		if to.Name != name || to.IsAutomatic() != from.IsAutomatic() || to.Owner != from.Owner || to.With != nil && from.With == nil {
+		if to.Name != name || to.Process != nil || to.IsAutomatic() != from.IsAutomatic() || to.Owner != from.Owner || to.With != nil && from.With == nil {
 			continue
 		}
 		// Several tools may each bring the target a service of one name.
@@ -274,7 +286,7 @@ func (m *Migration) Condition(text string) (string, bool) {
 			return "." + to.Name
 		case '"', '\'':
 			name = name[:len(name)-1]
-			next := cmp.Or(r.Classes[name], r.States[name], r.Relations[name], r.Instances[name], r.Inventories[name], r.Services[name])
+			next := cmp.Or(r.Classes[name], r.States[name], r.Relations[name], r.Instances[name], r.Inventories[name], r.Services[name], r.Processes[name], r.Objectives[name])
 			for _, a := range m.From.Attributes.Names {
 				if state := r.States[a+"."+name]; state != "" && strings.Contains(text, "."+a) {
 					next = state

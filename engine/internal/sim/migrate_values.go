@@ -62,6 +62,21 @@ func (m *Migration) values(h Handle, class *model.Class) (out Values) {
 			out, carried = append(out, to.Name, valueText(m.To, to, v)), append(carried, to)
 		}
 	}
+	// What was derived and is stored now goes on from the value that it has.
+	for _, d := range m.old.Class(h).Derived {
+		to := m.attributes[d.Attribute.ID]
+		if to == nil || slices.Contains(carried, to) {
+			continue
+		}
+		now, has := m.old.Get(h, d.Attribute)
+		if _, isStored := start.Get(to); !has || !isStored {
+			continue
+		}
+		if v, ok := m.convert(d.Attribute, now); ok {
+			out, carried = append(out, to.Name, valueText(m.To, to, to.Clamp(v))), append(carried, to)
+			m.Note(Converted, "attribute", d.Attribute.Name, id, "it was derived, and is stored now")
+		}
+	}
 	for _, v := range start {
 		if text := valueText(m.To, v.Attribute, v.Value); !slices.Contains(carried, v.Attribute) {
 			out = append(out, v.Attribute.Name, text)
@@ -82,9 +97,11 @@ func (m *Migration) value(h Handle, old model.Setting, start model.Settings) (v 
 	if to != nil {
 		newStart, isListed = start.Get(to)
 	}
-	if to == nil || wasListed && !isListed {
+	if isDerived := m.classOf(h).Formula(to) != nil; to == nil || wasListed && !isListed || isDerived {
 		why := "the new rules lack it"
-		if to != nil {
+		if isDerived {
+			why = "the class derives it now"
+		} else if to != nil {
 			why = "the class no longer lists it"
 		}
 		if untouched {
@@ -156,7 +173,7 @@ func (m *Migration) noteConversion(id string, old model.Setting, v model.Value) 
 // isSteady reports whether nothing about an attribute of an instance's changes.
 func (m *Migration) isSteady(h Handle, from *model.Attribute) bool {
 	to, class := m.attributes[from.ID], m.classOf(h)
-	if to == nil || class == nil || to.Name != from.Name || to.Type != from.Type || m.isReset(m.newID(h), from, to) {
+	if to == nil || class == nil || class.Formula(to) != nil || to.Name != from.Name || to.Type != from.Type || m.isReset(m.newID(h), from, to) {
 		return false
 	}
 	sameState := func(a, b model.Value) bool {
