@@ -44,9 +44,9 @@ func TestMigrationCarriesProcessesAndTheScenario(t *testing.T) {
 		"converted attribute glow: it was derived, and is stored now (bin)",
 		"converted setting tick: from 100ms to 50ms; the time stays, and timers fall due at the next whole tick",
 		"renamed context play: to run",
+		"renamed context event crack: to chip (bin)",
 		"renamed objective warm: to mild",
 		"renamed process growing: to rising (bin)",
-		"renamed service crack: to chip (bin)",
 		"renamed trigger greet: to hail",
 		"tuned trigger hint: its new time has passed, so it fires")
 	g.wait(2)
@@ -58,8 +58,8 @@ func TestMigrationTellsWhatTheScenarioLoses(t *testing.T) {
 	text := revised(t, drill, "growing", "rising", "crack:", "chip:", "play:", "run:", "[play]", "[run]", "warm", "mild", "greet", "hail")
 	drillInPlay(t).migrated(text, lossy,
 		"lost context play: the new rules lack it, so it leaves the stack",
+		"lost context event crack: the new rules lack it, or it has another number of afters, so the effect that was waiting doesn't happen (bin)",
 		"lost objective warm: it was met, and the new rules lack it",
-		"lost service crack: the new rules lack it, or it has another number of afters, so the effect that was waiting doesn't happen (bin)",
 		"lost trigger greet: the new rules lack it, and with it the count of how often it has fired",
 		"dropped process growing: the new rules lack it, or it has another number of participants, so it stops (bin)",
 		"kept points warm: they stay in the score, though the new rules lack what gave them")

@@ -175,7 +175,7 @@ func (t translator) start(timer *savedTimer, due model.Ticks) {
 func (t translator) find(key string, owner, who Ref) (from, to *model.Service) {
 	from = t.services[key]
 	if to = t.service(from, t.handle(owner)); to != nil && to.Name != from.Name {
-		t.Note(Renamed, "service", from.Name, t.ID(who), "to %s", to.Name)
+		t.Note(Renamed, sortOf(from), from.Name, t.ID(who), "to %s", to.Name)
 	}
 	return from, to
 }
@@ -286,13 +286,13 @@ func (t translator) delay(d *savedDelay) bool {
 		return true
 	}
 	from := t.services[d.Service]
-	if h := t.handle(owner); h != 0 && len(from.Classes) > 0 && !t.old.Class(h).Offers(from) {
+	if h := t.handle(owner); h != 0 && sortOf(from) == "service" && !t.old.Class(h).Offers(from) {
 		owner = 0 // It has turned into something else meanwhile.
 	}
 	_, to := t.find(d.Service, owner, owner)
 	before := delayed(from)
 	if to == nil || len(delayed(to)) != len(before) {
-		t.Note(Lost, "service", from.Name, t.ID(owner), "the new rules lack it, or it has another number of afters, so the effect that was waiting doesn't happen")
+		t.Note(Lost, sortOf(from), from.Name, t.ID(owner), "the new rules lack it, or it has another number of afters, so the effect that was waiting doesn't happen")
 		return false
 	}
 	i := delayed(to)[slices.Index(before, d.Effect)]

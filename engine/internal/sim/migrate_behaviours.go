@@ -3,11 +3,20 @@ package sim
 import (
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/kbd/kbd/engine/internal/model"
 )
+
+// sortOf says what kind of rule a service was compiled from.
+func sortOf(s *model.Service) string {
+	for _, sort := range []string{"process", "context event", "trigger", "difficulty"} {
+		if s.Key == sort+" "+s.Name {
+			return sort
+		}
+	}
+	return "service"
+}
 
 // unoffered finds what a service has become that is known by its key alone, and
 // reports whether it is one: a walk, or the effects of a rule that is no service.
@@ -15,13 +24,13 @@ func (m *Migration) unoffered(from *model.Service) (to *model.Service, ok bool) 
 	if from == Going {
 		return Going, true
 	}
-	sort, ok := strings.CutSuffix(from.Key, " "+from.Name)
-	names, known := map[string]map[string]string{
-		"process": m.Renames.Processes, "context event": m.Renames.ContextEvents, "trigger": m.Renames.Triggers, "difficulty": m.Renames.Difficulties,
-	}[sort]
-	if !ok || !known {
+	sort := sortOf(from)
+	if sort == "service" {
 		return nil, false
 	}
+	names := map[string]map[string]string{
+		"process": m.Renames.Processes, "context event": m.Renames.ContextEvents, "trigger": m.Renames.Triggers, "difficulty": m.Renames.Difficulties,
+	}[sort]
 	if m.byKey == nil {
 		m.byKey = map[string]*model.Service{}
 		for _, service := range m.To.AllServices() {
