@@ -25,12 +25,12 @@ func (aim Aim) Env(actor sim.Handle) sim.Env {
 // isShared reports whether the aim is one that only one agent takes.
 func (aim Aim) isShared() bool { return len(aim.Goal.For) > 0 }
 
-// nearby lists the instances of a class that are in the agent's range and that it
+// nearby lists the instances of exactly some classes that are in the agent's range and that it
 // knows of, in no useful order. With stock it lists each such stack too.
-func (c *Crowd) nearby(a *agent, class *model.Class, stock bool) (list []sim.Handle) {
+func (c *Crowd) nearby(a *agent, kinds []*model.Class, stock bool) (list []sim.Handle) {
 	s := c.state
 	at, radius := s.Position(a.self), cmp.Or(a.class.Range, model.Limit)
-	for _, kind := range class.Family {
+	for _, kind := range kinds {
 		if instances, stockists := s.Census(kind); instances+stockists == 0 {
 			continue
 		}
@@ -50,11 +50,15 @@ func (c *Crowd) nearby(a *agent, class *model.Class, stock bool) (list []sim.Han
 	return list
 }
 
-// matches lists a goal's aims for an agent, in no useful order.
-func (c *Crowd) matches(a *agent, goal *model.Goal) []Aim {
+// matches lists a goal's aims for an agent, in no useful order. A sieve may rule some out.
+func (c *Crowd) matches(a *agent, goal *model.Goal, sieve *sieve) []Aim {
 	aims := []Aim{{Goal: goal}}
 	for i, binding := range goal.For {
-		members := c.nearby(a, binding.Class, false)
+		kinds := binding.Class.Family
+		if sieve != nil {
+			kinds = sieve.kinds[i]
+		}
+		members := c.nearby(a, kinds, false)
 		wider := make([]Aim, 0, len(aims)*len(members))
 		for _, aim := range aims {
 			for _, aim.Bound[i] = range members {
@@ -64,29 +68,6 @@ func (c *Crowd) matches(a *agent, goal *model.Goal) []Aim {
 		aims = wider
 	}
 	return aims
-}
-
-// gate lists the parts of a goal's `when` that have to hold whatever it is for.
-// While one fails, there is no need to look for matches.
-func (c *Crowd) gate(goal *model.Goal) []*model.Expr {
-	parts, ok := c.gates[goal]
-	if !ok {
-		parts = unbound(goal.When)
-		c.gates[goal] = parts
-	}
-	return parts
-}
-
-func unbound(e *model.Expr) []*model.Expr {
-	if e.Op == model.OpAnd {
-		return append(unbound(e.Args[0]), unbound(e.Args[1])...)
-	}
-	for n := range e.Nodes() {
-		if n.Op == model.OpRole && model.Role(n.Value) >= model.FirstBound {
-			return nil
-		}
-	}
-	return []*model.Expr{e}
 }
 
 // option is an aim with what makes it more or less urgent than another.
@@ -134,7 +115,7 @@ func (c *Crowd) isDue(actor sim.Handle, aim Aim) bool {
 // due, its oldest match. It fails if the goal's `for` matches nothing.
 func (c *Crowd) Best(actor sim.Handle, goal *model.Goal) (Aim, bool) {
 	var all, due []option
-	for _, aim := range c.matches(&agent{self: actor, class: c.state.Model.Space}, goal) {
+	for _, aim := range c.matches(&agent{self: actor, class: c.state.Model.Space}, goal, nil) {
 		if all = append(all, c.option(actor, aim, 0)); c.isDue(actor, aim) {
 			due = append(due, all[len(all)-1])
 		}

@@ -111,15 +111,18 @@ func (w *weighing) weighShared(goal *model.Goal, rank int) {
 		w.margin = min(w.margin, w.floor-goal.Priority.Value)
 		return
 	}
-	for _, part := range w.c.gate(goal) {
+	sieve := w.c.sieve(goal, w.a.class)
+	for _, part := range sieve.gate {
 		if !w.test(Aim{Goal: goal}, part) {
 			return
 		}
 	}
-	for _, binding := range goal.For {
-		w.survey(binding.Class)
+	for _, roots := range sieve.roots {
+		for _, class := range roots {
+			w.survey(class)
+		}
 	}
-	for _, aim := range w.c.matches(w.a, goal) {
+	for _, aim := range w.c.matches(w.a, goal, sieve) {
 		switch taker := w.c.taken[aim]; {
 		case taker != nil && taker != w.a:
 			w.follow(aim.Bound[0], touches)

@@ -24,8 +24,8 @@ type Crowd struct {
 	agents  []*agent // By the index of the actor's handle.
 	count   int
 	// taken has the aims of goals with `for` that an agent is pursuing or planning for.
-	taken map[Aim]*agent
-	gates map[*model.Goal][]*model.Expr
+	taken  map[Aim]*agent
+	sieves map[sieveKey]*sieve
 
 	attention
 	searches []*search // In the order of their turns.
@@ -56,7 +56,7 @@ type agent struct {
 
 // New makes a crowd for the world. It finds the agents by itself.
 func New(s *sim.State, p *ground.Planner) *Crowd {
-	return &Crowd{state: s, planner: p, taken: map[Aim]*agent{}, gates: map[*model.Goal][]*model.Expr{}}
+	return &Crowd{state: s, planner: p, taken: map[Aim]*agent{}, sieves: map[sieveKey]*sieve{}}
 }
 
 // find gives the agent that an actor is, or nil.

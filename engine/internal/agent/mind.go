@@ -55,7 +55,7 @@ func (c *Crowd) Mind(actor sim.Handle) (m Mind) {
 	var options []option
 	for rank, goal := range a.class.Goals {
 		m.Needs = c.needs(actor, goal, m.Needs)
-		aims := slices.DeleteFunc(c.matches(a, goal), func(aim Aim) bool { return aim.isShared() && !c.isDue(actor, aim) })
+		aims := slices.DeleteFunc(c.matches(a, goal, nil), func(aim Aim) bool { return aim.isShared() && !c.isDue(actor, aim) })
 		if p := a.pursuit; p != nil && p.aim.Goal == goal && !slices.Contains(aims, p.aim) {
 			aims = append(aims, p.aim)
 		}

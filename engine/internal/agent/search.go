@@ -2,7 +2,9 @@ package agent
 
 import (
 	"context"
+	"fmt"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -141,12 +143,8 @@ func (c *Crowd) prepare(s *search) {
 
 func (c *Crowd) digest(s *search) uint64 {
 	sum := c.state.Digest(s.agent.self, s.attributes)
-	for _, class := range s.classes {
-		for _, h := range c.nearby(s.agent, class, true) {
-			if c.state.Class(h) == class {
-				sum += c.state.Digest(h, s.attributes)
-			}
-		}
+	for _, h := range c.nearby(s.agent, s.classes, true) {
+		sum += c.state.Digest(h, s.attributes)
 	}
 	return sum
 }
@@ -200,10 +198,17 @@ func (c *Crowd) conclude(s *search) bool {
 	return true
 }
 
-// inParallel calls f for each item, on as many cores as there are.
+// inParallel calls f for each item, on as many cores as there are. A panic is
+// passed on to the caller's goroutine, where a server can recover from it.
 func inParallel[T any](items []T, f func(T)) {
 	var next atomic.Int64
+	var failure atomic.Pointer[string]
 	work := func() {
+		defer func() {
+			if v := recover(); v != nil {
+				failure.Store(new(fmt.Sprintf("%v\n%s", v, debug.Stack())))
+			}
+		}()
 		for i := next.Add(1); int(i) <= len(items); i = next.Add(1) {
 			f(items[i-1])
 		}
@@ -213,7 +218,9 @@ func inParallel[T any](items []T, f func(T)) {
 		helpers.Go(work)
 	}
 	work()
-	helpers.Wait()
+	if helpers.Wait(); failure.Load() != nil {
+		panic(*failure.Load())
+	}
 }
 
 // SetTravel takes the game's cost for a walk. If it is far from the straight line

@@ -193,6 +193,8 @@ func (t *tracer) difference(a, b *model.Expr, env *sim.Env, r room, minus bool) 
 func (t *tracer) number(e *model.Expr, env *sim.Env, r room) {
 	switch op := e.Op; {
 	case isFixed(e) || op == model.OpRole:
+	case e.Type == model.Boolean && (op.IsComparison() && e.Args[0].Type == model.Number || op == model.OpAnd || op == model.OpOr):
+		_, _ = t.value(e, env)
 	case op == model.OpAttribute:
 		t.attribute(t.thing(e.Args[0], env, false), e.Attribute, r)
 	case op == model.OpAdd || op == model.OpSub:
@@ -238,8 +240,9 @@ func (t *tracer) other(e *model.Expr, env *sim.Env) {
 			_, _ = t.value(arg, env)
 		case arg.Type != model.Thing:
 			t.number(arg, env, room{})
-		case op == model.OpIs && arg.IsRole(model.Actor), op.IsComparison():
-			t.number(arg, env, room{}) // An agent whose class changes thinks afresh anyway.
+		case op == model.OpIs && (arg.IsRole(model.Actor) || arg.Op == model.OpRole && t.which == goals), op.IsComparison():
+			// An agent whose class changes thinks afresh anyway, and a match that does comes into the region anew.
+			t.number(arg, env, room{})
 		default:
 			h := t.thing(arg, env, true)
 			if op == model.OpInside || op == model.OpNearest {
@@ -259,7 +262,7 @@ func (t *tracer) other(e *model.Expr, env *sim.Env) {
 		if t.eval(e, env) == 0 {
 			t.after(t.s.Model.Ticks(roundabout))
 		}
-	case model.OpConnected:
+	case model.OpConnected, model.OpRunning, model.OpScore, model.OpMet, model.OpDifficulty:
 		t.creeps(0, 1)
 	}
 }
@@ -301,6 +304,12 @@ func (t *tracer) attribute(h sim.Handle, a *model.Attribute, r room) {
 		return
 	}
 	v, has := t.s.Get(h, a)
+	if formula := t.s.Class(h).Formula(a); formula != nil {
+		// Clamping only makes the value change less than its formula.
+		env := sim.Env{Roles: [model.Roles]sim.Handle{model.Self: h}}
+		t.number(formula, &env, r)
+		return
+	}
 	if !has {
 		return
 	}
@@ -323,7 +332,7 @@ func (t *tracer) attribute(h sim.Handle, a *model.Attribute, r room) {
 // quantify evaluates any, all or count over what is near. If some member settles
 // it, only the oldest such is traced.
 func (t *tracer) quantify(e *model.Expr, env sim.Env) (model.Value, error) {
-	members, decisive := t.c.nearby(t.a, e.Class, true), e.Op == model.OpAny
+	members, decisive := t.c.nearby(t.a, e.Class.Family, true), e.Op == model.OpAny
 	if e.Op != model.OpCount {
 		var witness sim.Handle
 		for _, h := range members {
