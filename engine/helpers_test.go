@@ -1,11 +1,13 @@
 package engine_test
 
 import (
+	"bytes"
 	"fmt"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/kbd/kbd/affordance"
 	"github.com/kbd/kbd/engine"
 	"github.com/kbd/kbd/world"
 )
@@ -14,6 +16,7 @@ import (
 type game struct {
 	*engine.World
 	t      *testing.T
+	file   *world.File
 	events []engine.Event
 }
 
@@ -23,11 +26,49 @@ func start(t *testing.T, text string) *game {
 	if err != nil {
 		t.Fatal(err)
 	}
-	w, err := engine.New(file, engine.Options{})
+	return startFile(t, file, 0)
+}
+
+// example starts one of the fixtures.
+func example(t *testing.T, name string, seed uint64) *game {
+	t.Helper()
+	file, err := world.Load("../fixtures/" + name)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return &game{World: w, t: t}
+	return startFile(t, file, seed)
+}
+
+func startFile(t *testing.T, file *world.File, seed uint64) *game {
+	t.Helper()
+	baked, err := affordance.Bake(file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return (&game{t: t, file: baked.File}).again(seed)
+}
+
+// again starts the game's file afresh.
+func (g *game) again(seed uint64) *game {
+	g.t.Helper()
+	w, err := engine.New(g.file, engine.Options{Seed: seed})
+	if err != nil {
+		g.t.Fatal(err)
+	}
+	return &game{World: w, t: g.t, file: g.file}
+}
+
+// reload goes on with a copy of the world, made by way of a save.
+func (g *game) reload() {
+	g.t.Helper()
+	var save bytes.Buffer
+	err := g.Save(&save)
+	if err == nil {
+		g.World, err = engine.Restore(&save, engine.Options{})
+	}
+	if err != nil {
+		g.t.Fatal(err)
+	}
 }
 
 func (g *game) step(d time.Duration, commands ...engine.Command) []engine.Result {
@@ -40,7 +81,7 @@ func (g *game) step(d time.Duration, commands ...engine.Command) []engine.Result
 	return out.Results
 }
 
-func (g *game) wait(seconds float64) { g.step(time.Duration(seconds*1000) * time.Millisecond) }
+func (g *game) wait(seconds float64) { g.step(time.Duration(seconds*1000+0.5) * time.Millisecond) }
 
 func (g *game) send(commands ...engine.Command) {
 	g.t.Helper()

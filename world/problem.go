@@ -105,6 +105,9 @@ func nearest(name string, known []string) (best string, near bool) {
 	least := -1
 	for _, k := range known {
 		d := levenshtein.ComputeDistance(name, fold(k))
+		if d == 2 && slices.Equal(slices.Sorted(slices.Values([]rune(name))), slices.Sorted(slices.Values([]rune(fold(k))))) {
+			d = 1 // Two letters have changed places.
+		}
 		if least < 0 || d < least || d == least && k < best {
 			best, least = k, d
 		}

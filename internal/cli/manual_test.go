@@ -61,7 +61,7 @@ func writeExample(t *testing.T, dir, text string) {
 	t.Helper()
 	match := fileName.FindStringSubmatch(text)
 	if match == nil {
-		t.Fatalf("this example names no file:\n%s", text)
+		return // It is only an excerpt.
 	}
 	path := filepath.Join(dir, match[2])
 	if match[1] != "" {

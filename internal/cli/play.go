@@ -25,6 +25,7 @@ const playHelp = `  look                    what is around you
   me, or inventory        your state and what you hold
   wait [TIME]             let time pass: 5s, unless you say 90s or 2min
   stop                    end what you are doing, such as sitting
+  input NAME, score       give a scenario's input; see its objectives and points
   save FILE, load FILE    keep the whole world, and go back to it
   help, quit`
 

@@ -41,6 +41,9 @@ type game struct {
 }
 
 func newGame(ctx context.Context, f *world.File, actor string, options engine.Options, out io.Writer) (*game, error) {
+	if f.Scenario != nil {
+		actor = cmp.Or(actor, f.Scenario.Player.Value)
+	}
 	f, actor, err := cast(f, actor)
 	if err != nil {
 		return nil, err
@@ -72,12 +75,17 @@ func (g *game) table(rows [][]string, none string) {
 func (g *game) welcome() {
 	g.say("You are %s. Type a thing's name to pick it, an action and a thing to try that, or help.", g.actor)
 	g.lookAround()
+	if s := g.world.Scenario(); s != nil && len(s.Inputs) > 0 {
+		g.say("%s", s.Text)
+		g.say("The scenario takes: input %s.", strings.Join(s.Inputs, ", input "))
+	}
 }
 
 // commands gives what each command does with the rest of its line.
 func (g *game) commands() map[string]func(rest string) error {
 	return map[string]func(string) error{
 		"look": g.look, "actions": g.list, "why": g.why, "go": g.walk, "wait": g.wait, "save": g.save, "load": g.load,
+		"input": g.input, "score": bare(g.score),
 		"inventory": bare(func() { g.examine(g.self()) }),
 		"stop":      bare(g.stop),
 		"quit":      bare(func() { g.over = true }),
@@ -189,9 +197,14 @@ func (g *game) perform(s engine.Step) {
 		g.say("You can't %s: %s.", s, r.Error)
 		return
 	}
+	g.seeThrough()
+}
+
+// seeThrough lets time pass until the actor has done what it began.
+func (g *game) seeThrough() {
 	// Even what takes no time gives the others a turn.
 	g.pass(g.world.TickLength(), nil)
-	if g.pass(longestAct, func() bool { return g.self().Doing == nil }); g.goesOn() && g.self().Doing != nil {
+	if g.pass(longestAct, func() bool { return g.self().Doing == nil || g.paused() }); g.goesOn() && g.self().Doing != nil {
 		g.say("You are still at it; wait, or stop.")
 	}
 }
@@ -257,6 +270,10 @@ func (g *game) walk(rest string) error {
 		g.say("There is no way to %s.", goal.ID)
 		return nil
 	}
+	if g.paused() {
+		g.say("You can't: the simulation is paused.")
+		return nil
+	}
 	stride, arrived := walkingSpeed*g.world.TickLength().Seconds(), false
 	g.pass(longestAct, func() bool {
 		if arrived {
@@ -285,7 +302,7 @@ func (g *game) walk(rest string) error {
 
 // pass lets time go by, until done says so if there is one.
 func (g *game) pass(d time.Duration, done func() bool) {
-	for end := g.world.Time() + d; g.goesOn() && g.world.Time() < end && (done == nil || !done()); {
+	for ; g.goesOn() && d > 0 && (done == nil || !done()); d -= g.world.TickLength() {
 		g.step(g.world.TickLength())
 	}
 }

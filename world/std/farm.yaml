@@ -49,10 +49,10 @@ classes:
       water:
         action: water
         with: fillable
-        when: tool.filled
+        when: tool.liquid > 0
         reach: 1
         takes: 2s
-        do: [self.moisture = 100, tool.filled = false]
+        do: [self.moisture = 100, tool.liquid = 0]
   harvestable:
     is: [cultivated]
     attributes: {ripeness: 100}

@@ -66,8 +66,9 @@ classes:
         takes: 1s
         do: [self.lit = true]
   hearth:
-    is: [lightable]
+    is: [lightable, heat_source]
     attributes: [fuel]
+    derived: {heating: self.lit}
     services:
       light:
         action: light
@@ -86,10 +87,10 @@ classes:
       douse:
         action: use
         with: fillable
-        when: tool.filled && self.lit
+        when: tool.liquid > 0 && self.lit
         cost: 2
         takes: 1s
-        do: [tool.filled = false, self.lit = false]
+        do: [tool.liquid = 0, self.lit = false]
       roast:
         action: cook
         with: cookable
@@ -100,8 +101,13 @@ classes:
   solid_fuel: {}
 
   cooker:
-    is: [operable]
+    is: [operable, heat_source]
     services:
+      put_on:
+        action: put
+        with: fillable
+        takes: 0.5s
+        do: [{move: tool, to: self}]
       cook:
         action: cook
         with: cookable
@@ -142,29 +148,37 @@ classes:
       fill:
         action: fill
         with: fillable
-        when: '!tool.filled'
+        when: tool.liquid < tool.volume
         takes: 3s
-        do: [tool.filled = true]
+        do: [tool.liquid = tool.volume, tool.temperature = 20 °C]
   fillable:
-    attributes: [filled]
+    attributes: [liquid, volume, spilt, temperature, empty_mass]
+    derived:
+      filled: self.liquid > 0
+      fill_level: self.liquid / self.volume
+      mass: self.empty_mass + self.liquid * 1 kg/l
+    landmarks:
+      full: self.liquid >= self.volume
+      empty: self.liquid <= 0
+      boiling: self.temperature >= 100 °C
     services:
       drain:
         action: drink
-        when: self.filled
+        when: self.liquid > 0
         reach: 1.5
         takes: 4s
-        do: [actor.thirst -= 40, self.filled = false]
+        do: [actor.thirst -= 40, self.liquid = 0]
       pour_out:
         action: pour
-        when: self.filled && holds(actor, self)
+        when: self.liquid > 0 && holds(actor, self)
         takes: 1s
-        do: [self.filled = false]
+        do: [self.liquid = 0]
       pour_in:
         action: pour
         with: fillable
-        when: tool.filled && !self.filled
+        when: tool.liquid > 0 && self.liquid == 0 && tool != self
         takes: 2s
-        do: [tool.filled = false, self.filled = true]
+        do: [self.temperature = tool.temperature, {flow: liquid, quantity: tool.liquid, from: tool, to: self, up_to: self.volume}]
 
   kitchen_worker:
     is: [humanoid]

@@ -16,25 +16,23 @@ kinds:
   things_of_stone: {concepts: [rock.n.01, gravestone.n.01, brick.n.01, column.n.07], is: [stonework]}
   things_of_cloth: {concepts: [fabric.n.01, garment.n.01, flag.n.01, curtain.n.01, rug.n.01, bedclothes.n.01], is: [textile]}
   things_of_glass: {concepts: [bottle.n.01, glass.n.02, mirror.n.01], is: [glasswork]}
+  things_of_clay: {concepts: [crockery.n.01, ceramic_ware.n.01, plate.n.04, jar.n.01, cup.n.01, mug.n.04], is: [earthenware]}
   things_of_paper: {concepts: [book.n.01, book.n.02, paper.n.01, newspaper.n.03, map.n.01, scroll.n.02], is: [paper_goods]}
 
 # Doors are neither burnt nor broken up, since one that is gone joins nothing.
 materials:
   flammable:
-    attributes: [burning]
+    attributes: [burning, scorch, char]
     services:
+      flare_up: {when: self.scorch >= 100, do: [self.scorch = 0, self.burning = true]}
+      burn_out: {when: self.char >= 100, do: [{create: ash_heap, to: space(self)}, {destroy: self}]}
       catch_fire:
         action: ignite
         with: lightable
         when: tool.lit && !self.burning && !is(self, "forcible")
         cost: 30
         takes: 2s
-        do:
-          - self.burning = true
-          - after: 30s
-            do:
-              - if: self.burning
-                do: [{create: ash_heap, to: self}, {destroy: self}]
+        do: [self.burning = true]
       beat_out:
         action: extinguish
         when: self.burning
@@ -54,6 +52,7 @@ materials:
   metallic: {is: [breakable], attributes: {hardness: 90}}
   stony: {is: [breakable], attributes: {hardness: 60}}
   glassy: {is: [breakable], attributes: {hardness: 5}}
+  earthen: {is: [breakable], attributes: {hardness: 6}}
   woven: {is: [flammable]}
   papery: {is: [flammable]}
 
@@ -64,6 +63,7 @@ classes:
   stonework: {}
   textile: {}
   glasswork: {}
+  earthenware: {}
   paper_goods: {}
 
 # What a category gives is only a default, so a thing of two kinds is no error, and a game's material wins.
@@ -73,4 +73,5 @@ categories:
   usually_stony: {for: {is: [stonework]}, material: stony}
   usually_woven: {for: {is: [textile]}, material: woven}
   usually_glassy: {for: {is: [glasswork]}, material: glassy}
+  usually_earthen: {for: {is: [earthenware]}, material: earthen}
   usually_papery: {for: {is: [paper_goods]}, material: papery}
