@@ -98,3 +98,20 @@ func TestIrrelevantSwitchesCostNoNodes(t *testing.T) {
 	}
 	wg.Wait()
 }
+
+func TestPricesAddUpARecipesIngredients(t *testing.T) {
+	var d Domain
+	feast := Action{Name: "cook", Cost: 1}
+	for _, name := range []string{"egg", "leek", "fish", "bean", "plum", "nut"} {
+		n := d.Number(name, 0, math.MaxInt64)
+		d.Add(Action{Name: "gather " + name, Cost: 2, Effects: []Effect{n.Add(1)}})
+		feast.Needs, feast.Effects = append(feast.Needs, n.AtLeast(9)), append(feast.Effects, n.Add(-9))
+	}
+	fed := d.Fact("fed")
+	feast.Effects = append(feast.Effects, fed.Set(true))
+	d.Add(feast)
+	// There are a million subgoals on the way, and all lie on a cheapest plan.
+	if r, err := d.NewState().Plan(t.Context(), Options{Nodes: 2000}, fed.Is(true)); err != nil || !r.Optimal || r.Cost != 109 {
+		t.Errorf("got %+v, %v", r, err)
+	}
+}

@@ -139,15 +139,35 @@ func (p *pass) subsumer(n *node) *closed {
 	return p.done[0].subsumer(n.goal, n.cost)
 }
 
+// judge gives a node its guess and its place in the queue.
+func (s *search) judge(n *node) {
+	var worth int64
+	if n.guess = s.estimate.goal(n.goal, n.place); s.prices != nil && n.guess < Never {
+		worth = s.worth(n.goal)
+		n.guess = max(n.guess, worth+s.estimate.leg(1, n.place).cost)
+	}
+	if n.rank, n.tie = n.cost+n.guess, n.guess; s.options.Fast && n.guess < Never {
+		// Greedy: the least left to do, and only then the cheapest.
+		n.rank, n.tie = s.estimate.work(n.goal)+worth, n.rank
+	}
+}
+
+// rerank judges the queued nodes anew.
+func (s *search) rerank() {
+	open := s.pass.open
+	s.pass.open = open[:0]
+	for _, n := range open {
+		s.judge(n)
+		s.pass.open.push(n)
+	}
+}
+
 // push queues a subgoal, of which it keeps a copy.
 func (s *search) push(n node) {
-	if n.guess = s.estimate.goal(n.goal, n.place); n.guess >= Never || n.cost >= Never/2 {
+	if s.judge(&n); n.guess >= Never || n.cost >= Never/2 {
 		return
 	}
-	if n.rank, n.tie, n.order = n.cost+n.guess, n.guess, s.nodes; s.options.Fast {
-		// Greedy: the least left to do, and only then the cheapest.
-		n.rank, n.tie = s.estimate.work(n.goal), n.rank
-	}
+	n.order = s.nodes
 	s.spend(1)
 	if s.pass.bytes += int64(128 + 32*len(n.goal)); s.pass.bytes > mostBytes {
 		s.spent = true

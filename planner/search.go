@@ -111,7 +111,8 @@ type progress struct {
 	// until Verify refuses a plan, whose twins may be what it would accept.
 	spare int
 
-	hard *hard
+	prices []prices // Once a pass has grown.
+	hard   *hard
 	// patience is how many nodes a pass makes before it calls in a hard search.
 	patience int
 	// soft is set once it is known that no hard search is to be had.
@@ -149,6 +150,10 @@ func (s *search) step() {
 			s.conclude(reached)
 		}
 	default:
+		if s.prices == nil && s.nodes-s.pass.nodesBefore > min(priceNodes, s.patience) {
+			s.setPrices()
+			s.rerank()
+		}
 		if s.hard == nil && !s.soft && s.nodes-s.pass.nodesBefore > s.patience {
 			s.harden()
 		}
@@ -195,7 +200,7 @@ func (s *search) conclude(reached int64) {
 		if s.horizon = max(s.next, min(2*s.horizon, Never/2)); reached < Never {
 			s.horizon = max(s.horizon, reached)
 		}
-		s.stage, s.estimate.built = fetching, false
+		s.stage, s.estimate.built, s.prices = fetching, false, nil
 		s.newRound()
 	}
 }
