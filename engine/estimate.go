@@ -36,28 +36,34 @@ func (r *review) estimateService(decl *world.Service, s *model.Service) {
 	}
 	x := estimator{r, r.CastOf(s), serviceRoles(s)}
 	x.condition(placeOf(decl, decl.When), s.When)
+	if s.CostFormula != nil && len(x.changing(s.CostFormula)) > 0 {
+		x.warn(placeOf(decl, decl.Cost), "the planner can only estimate this cost, since it changes")
+	}
 	x.effects(slices.Concat(s.Do, s.During))
 }
 
-// unplanned has the keys of the effects that the planner makes no use of.
-var unplanned = map[model.EffectKind]string{
-	model.Each: "each", model.After: "after", model.Mix: "mix", model.Transform: "transform", model.Attach: "attach",
-	model.Detach: "detach", model.Relate: "relate", model.Unrelate: "unrelate", model.Perform: "perform",
+// estimated says what the planner can only estimate of some kinds of effect.
+var estimated = map[model.EffectKind]string{
+	model.After:   "a plan that waits for this delayed effect",
+	model.Perform: "a plan that waits for this reaction",
+	model.Mix:     "how much is mixed",
+	model.Flow:    "how much flows",
+	model.Shift:   "a plan with this effect, and doesn't follow where things are shifted to",
+	model.Raise:   "a plan with this effect, and doesn't count on what context events do",
 }
 
 func (x estimator) effects(effects []*model.Effect) {
 	for _, e := range effects {
-		key := unplanned[e.Kind]
-		if e.Random {
-			key = "random"
-		} else if e.All {
-			key = "a quantity of all"
-		}
 		switch {
 		case e.Pos.InStd():
-		case key != "":
-			x.warn(e.Pos, "the planner doesn't plan with %s, so a goal that hangs on this effect is unsupported", key)
-			continue
+		case estimated[e.Kind] != "":
+			x.warn(e.Pos, "the planner can only estimate %s", estimated[e.Kind])
+		case e.Random:
+			x.warn(e.Pos, "the planner can only estimate which kind of %s is made, and takes it to be the first", e.Class.Name)
+		case e.All && e.Class.Unit != nil:
+			x.warn(e.Pos, "the planner can only estimate how much %s there will be", e.Class.Name)
+		case e.Kind == model.Each && (e.From != nil || e.Value != nil):
+			x.warn(e.Pos, "the planner can only estimate which things of class %s this reaches, if they can be moved", e.Class.Name)
 		case e.Kind == model.OneOf:
 			x.warn(e.Pos, "the planner can only estimate what is left to chance")
 			continue
@@ -75,23 +81,28 @@ func (x estimator) effects(effects []*model.Effect) {
 func (x estimator) condition(pos world.Pos, condition *model.Expr) {
 	for e := range condition.Nodes() {
 		switch {
-		case e.Op == model.OpNearest || e.Op == model.OpTime || e.Op == model.OpDistance:
+		case e.Op == model.OpNearest || e.Op == model.OpTime || e.Op == model.OpDistance || e.Op == model.OpInside:
 			x.warn(pos, "the planner can only estimate %s, and takes its present value", x.written(e, x.names))
 		case e.Op.IsComparison() && e.Args[0].Type == model.Number && len(x.changing(e)) > 1:
 			x.warn(pos, "the planner can only estimate %s, which has more than one number that changes", x.written(e, x.names))
 		case e.Op == model.OpAttribute:
-			changers := x.Changers(e, x.cast)
+			changers := x.changers(e)
 			if len(changers) > 0 && !slices.ContainsFunc(changers, func(s *model.Service) bool { return !s.IsAutomatic() && !s.Repeats() }) {
-				x.warn(pos, "%s changes only over time, by the service %s, and the planner doesn't wait for that", x.written(e, x.names), changers[0].Name)
+				x.warn(pos, "%s changes only over time, by the service %s, so the planner can only estimate a plan that waits for it", x.written(e, x.names), changers[0].Name)
 			}
 		}
 	}
 }
 
+// changers lists the services that can change an attribute, less the rules that no class offers.
+func (x estimator) changers(e *model.Expr) []*model.Service {
+	return slices.DeleteFunc(slices.Clone(x.Changers(e, x.cast)), func(s *model.Service) bool { return len(s.Classes) == 0 })
+}
+
 // changing lists the different numbers in a formula that a plan could change.
 func (x estimator) changing(e *model.Expr) (terms []string) {
 	switch {
-	case e.Op == model.OpAmount || e.Op == model.OpAttribute && len(x.Changers(e, x.cast)) > 0:
+	case e.Op == model.OpAmount || e.Op == model.OpAttribute && len(x.changers(e)) > 0:
 		return []string{x.written(e, x.names)}
 	case e.Op == model.OpWas:
 		return nil

@@ -162,6 +162,9 @@ func (g *grounder) quantify(d draft, e *model.Expr, want bool) (out []draft) {
 		}
 	}
 	for _, h := range members {
+		if !g.spend() {
+			return nil
+		}
 		comply := func(d draft) []draft {
 			it := d.roles[model.It]
 			d, id := g.cast(d, g.token(h))

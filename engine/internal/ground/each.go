@@ -10,9 +10,12 @@ import (
 )
 
 const (
-	// mostWays is how many ways an each is split into. Its further members are taken
-	// as they are now.
-	mostWays = 32
+	// mostWays is how many ways an each is split into. Its further members, and all those
+	// of an each within an each, are taken as they are now.
+	mostWays     = 32
+	mostLeanWays = 4
+	// eachEffort is what one member of an each counts for, in conditions tried.
+	eachEffort = 4
 	// mostAlike is how many counted things in one place an each is followed for.
 	mostAlike = 4
 )
@@ -34,8 +37,11 @@ func (g *grounder) forEach(d draft, e *model.Effect, service *model.Service) []d
 func (g *grounder) overMembers(d draft, e *model.Effect, holder sim.Handle, service *model.Service) []draft {
 	role, drafts := e.Member, g.only(d)
 	for _, member := range g.mayBeMembers(d, e, holder, service) {
+		if g.effort -= len(drafts) * (eachEffort + len(d.parties)/4); !g.spend() {
+			return nil
+		}
 		unsure := member.token.instance == 0 || (holder != 0 || e.Value != nil) && member.token.mobile || g.mayVanish(member.token)
-		crowded := len(drafts) >= mostWays
+		crowded := len(drafts) >= mostWays || g.lean && len(drafts) >= mostLeanWays || d.lenient
 		if unsure || crowded {
 			g.doubt(d, "knowing which things the service %s will reach", service.Name)
 		}
@@ -102,6 +108,7 @@ func (g *grounder) mayBeMembers(d draft, e *model.Effect, holder sim.Handle, ser
 			}
 		}
 	}
+	g.effort -= len(tokens)
 	for _, t := range tokens {
 		if t.instance != 0 {
 			list = append(list, party{token: t})

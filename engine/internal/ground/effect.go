@@ -19,6 +19,10 @@ func (g *grounder) effects(d draft, effects []*model.Effect, service *model.Serv
 }
 
 func (g *grounder) effect(d draft, e *model.Effect, service *model.Service) []draft {
+	// A long draft takes long to copy.
+	if g.effort -= len(d.effects) / 16; !g.spend() {
+		return nil
+	}
 	branch := func(effects []*model.Effect) func(draft) []draft {
 		return func(d draft) []draft { return g.effects(d, effects, service) }
 	}

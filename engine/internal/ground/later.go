@@ -6,6 +6,9 @@ import (
 	"github.com/kbd/kbd/engine/internal/model"
 )
 
+// mostSequels bounds what is followed of all that one action sets off.
+const mostSequels = 8
+
 // sequel is a delayed effect or a reaction that a draft has set off.
 type sequel struct {
 	effect    *model.Effect
@@ -27,6 +30,7 @@ func (g *grounder) groundSequel(d draft, cost model.Value, st *step) {
 	if d.later == nil || g.request.Patience < 0 {
 		return
 	}
+	g.sequels = 0
 	g.play(d, nil, &sequel{}, func(after draft, now *sequel) {
 		if len(after.effects) > len(d.effects) {
 			waited := *st
@@ -50,6 +54,10 @@ func (g *grounder) play(d draft, pending []*sequel, last *sequel, visit func(dra
 		}
 	}
 	if len(pending) == 0 || !g.spend() {
+		return
+	}
+	if g.sequels++; g.sequels > mostSequels {
+		g.doubt(draft{}, "following all that the service %s sets off", pending[0].service.Name)
 		return
 	}
 	slices.SortStableFunc(pending, func(a, b *sequel) int { return int(a.due - b.due) })

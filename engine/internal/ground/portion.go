@@ -117,7 +117,7 @@ func (g *grounder) choose(d draft, tokens []*token, where *model.Expr, n int64, 
 		return g.only(d)
 	}
 	for i, t := range tokens {
-		if g.effort <= 0 {
+		if g.effort <= g.reserve {
 			return nil
 		}
 		least, most := int64(1), n
@@ -138,7 +138,7 @@ func (g *grounder) choose(d draft, tokens []*token, where *model.Expr, n int64, 
 			for _, d := range g.each(fits, func(d draft) []draft { return g.needSome(d, t, from, k) }) {
 				out = g.drafts.join(out, g.choose(g.part(d, t, k, from, to), tokens[i+1:], where, n-k, from, to))
 			}
-			if len(out) > mostDrafts || g.effort <= 0 {
+			if len(out) > mostDrafts || g.effort <= g.reserve {
 				g.doubt(draft{}, "weighing so many ways to choose things of class %s", t.class.Name)
 				return out
 			}

@@ -185,7 +185,7 @@ func (s *Search) conclude(ctx context.Context, result planner.Result) {
 	switch agent := s.request.Agent; {
 	case ctx.Err() != nil || t.wishful:
 		s.done = true
-	case spent && !t.fast:
+	case spent && !t.fast && (g.effort > 0 || !t.lean):
 		s.failure = g.failure(result)
 		*t = tactic{lean: true, breadth: max(t.breadth, firstBreadth), trusting: t.trusting || !t.lean, casewise: t.casewise, fast: true}
 	case doubtful:

@@ -18,6 +18,8 @@ const firstHorizon = 8 * model.One
 const (
 	effortPerNode = 8
 	mostEffort    = 1_000_000
+	// mostLeanEffort is the most that a lean search spends on one attempt.
+	mostLeanEffort = 1000
 )
 
 // grounder is the planner's source for one search. It only reads the world.
@@ -35,6 +37,8 @@ type grounder struct {
 	self    *token       // The actor's.
 	carried []sim.Handle // What the actor holds.
 	pools   int
+	sequels int // How many of the present action's have been followed.
+	polls   int
 
 	goal        [][]planner.Condition
 	goalTallies []*model.Class // Those of which the goal asks how many a holder has.
@@ -44,6 +48,7 @@ type grounder struct {
 	horizon, next  model.Value
 	current        *attempt
 	budget, effort int // The latter is what is left.
+	reserve        int // What the present attempt has to leave.
 	leftOut        omissions
 	// hasCases is set once a formula was taken as it is now that could be split by cases.
 	hasCases  bool
@@ -203,7 +208,14 @@ func (g *grounder) Achievers(want planner.Condition, horizon int64) ([]*planner.
 		g.current = g.queue[i]
 		g.current.queued = false
 		g.drafts.reset()
-		g.attempt(g.current)
+		if g.lean {
+			g.reserve = max(g.effort-mostLeanEffort*g.breadth/firstBreadth, 0)
+		}
+		if g.attempt(g.current); g.effort <= g.reserve {
+			g.doubt(draft{}, "weighing so many alternatives for one rule", "")
+			g.current.queued = true // It would fare no better again.
+		}
+		g.reserve = 0
 	}
 	fresh := g.actions[g.handed:]
 	if g.queue, g.current, g.handed = emptied(g.queue), nil, len(g.actions); g.effort <= 0 {
@@ -215,10 +227,11 @@ func (g *grounder) Achievers(want planner.Condition, horizon int64) ([]*planner.
 // spend counts a piece of work, and reports whether the budget had room for it.
 // After that no draft survives, and the planner makes do with what it has.
 func (g *grounder) spend() bool {
-	if g.effort--; g.effort%256 == 0 && g.ctx.Err() != nil {
+	g.effort--
+	if g.polls++; g.polls%256 == 0 && g.ctx.Err() != nil {
 		g.effort = 0
 	}
-	return g.effort > 0
+	return g.effort > g.reserve
 }
 
 // attempt is one piece of grounding: an offer of a token in a place or, with no
@@ -269,6 +282,9 @@ func (g *grounder) renew(f *feed) {
 
 // emit hands a finished draft to the planner, unless it has had its like.
 func (g *grounder) emit(d draft, cost model.Value, st *step) {
+	if g.effort <= g.reserve {
+		return // It may have been cut short.
+	}
 	key := digest(0).and(int64(cost)).and(int64(d.at)).and(int64(len(d.needs)))
 	if st != nil && st.service != nil {
 		key = key.and(int64(st.service.ID)).and(int64(st.target.token.instance))

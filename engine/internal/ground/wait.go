@@ -246,7 +246,7 @@ func (g *grounder) possibleMembers(d draft, e *model.Effect, service *model.Serv
 }
 
 func (g *grounder) asMember(d draft, e *model.Effect, member party, service *model.Service) []draft {
-	if !member.token.class.Fits(e.Class) {
+	if !member.token.class.Fits(e.Class) || !g.spend() {
 		return nil
 	}
 	d, id := g.cast(d, member.token)
