@@ -25,13 +25,18 @@ func must[T any](v T, err error) T {
 	return v
 }
 
-// stuckAfter is longer than any character has nothing to do: the slowest need, thirst, takes 80 minutes to return.
-const stuckAfter = 90 * time.Minute
+// A character is stuck if it meets no goal in stuckAfter, which is longer than it
+// takes to get tired again, or in triesFor although it is after one all the time.
+const (
+	stuckAfter = 45 * time.Minute
+	triesFor   = 5 * time.Minute
+)
 
 func TestTheTownLives(t *testing.T) {
 	file := must(world.Parse("town.yaml", must(fixtures.FS.ReadFile("town.yaml"))))
 	w := must(engine.New(must(affordance.Bake(file)).File, engine.Options{}))
 	done, lastMet, worst := map[string]int{}, map[string]time.Duration{}, map[string]float64{}
+	lastFree := map[string]time.Duration{}
 	counts := map[engine.EventType]int{}
 	for w.Time() < *span {
 		for _, e := range must(w.Step(time.Minute)).Events {
@@ -55,7 +60,10 @@ func TestTheTownLives(t *testing.T) {
 					t.Fatalf("at %v %s has %s %v: %+v", w.Time(), p.ID, need, worst[need], must(w.Mind(p.ID)))
 				}
 			}
-			if idle := w.Time() - lastMet[p.ID]; idle > stuckAfter || p.Goal != "" && idle > 15*time.Minute && isAtOneGoal(w, p.ID) {
+			if p.Goal == "" {
+				lastFree[p.ID] = w.Time()
+			}
+			if idle := w.Time() - lastMet[p.ID]; idle > stuckAfter || w.Time()-lastFree[p.ID] > triesFor && idle > triesFor {
 				t.Fatalf("at %v %s is stuck: %+v", w.Time(), p.ID, must(w.Mind(p.ID)))
 			}
 		}
@@ -77,9 +85,6 @@ func TestTheTownLives(t *testing.T) {
 		t.Errorf("%d plans met only %d goals", counts[engine.Planned], counts[engine.GoalMet])
 	}
 }
-
-// isAtOneGoal reports whether the goal that a character pursues has come to nothing before.
-func isAtOneGoal(w *engine.World, id string) bool { return must(w.Mind(id)).Goals[0].Last == "failed" }
 
 func TestAScaledTownHasOneHistory(t *testing.T) {
 	file := must(town.Generate(2, 1))

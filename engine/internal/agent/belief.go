@@ -167,7 +167,11 @@ func (c *Crowd) rehearseAsBelieved(a *agent) (trail sim.Trail, detour *waypoint,
 				return
 			}
 			act, err := c.bindByIDs(a, p.plan.Deeds[i])
-			if works = err == nil && !c.shuns(a, act.Service, act.Target, s.Holder(act.Target)); !works {
+			if works = err == nil; works {
+				_, barred := c.barred(a, act.Service, act.Target, s.Holder(act.Target))
+				works = !barred
+			}
+			if !works {
 				return
 			}
 			if i == p.next {

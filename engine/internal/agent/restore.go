@@ -150,7 +150,7 @@ func (c *Crowd) restorePursuit(l *sim.Loader, a *agent, aim Aim, saved *savedPur
 			p.env.Past[i] = sim.Memory{Value: *v}
 		}
 	})
-	p.plan = c.planner.Restore(l, c.request(a, aim, p.env), saved.Plan)
+	p.plan = c.planner.Restore(l, c.request(a, aim, p.env, nil), saved.Plan)
 	for _, name := range saved.Undoes {
 		p.undoes = append(p.undoes, c.restoreAim(l, savedAim{Goal: name}).Goal)
 	}

@@ -43,6 +43,7 @@ type search struct {
 	secondThought bool
 
 	request ground.Request
+	bars    *bars
 	running *ground.Search // Nil before its first turn, and after a load.
 	done    bool
 
@@ -78,12 +79,16 @@ func (c *Crowd) callOff(a *agent) {
 	}
 }
 
-func (c *Crowd) request(a *agent, aim Aim, env sim.Env) ground.Request {
+func (c *Crowd) request(a *agent, aim Aim, env sim.Env, met *bars) ground.Request {
 	r := ground.Request{
 		Want: aim.Goal.Want, Env: env, Agent: true, Options: planner.Options{Nodes: searchNodes},
 		Range: a.class.Range, Patience: c.state.Model.Ticks(longestWait),
 		Shuns: func(service *model.Service, target, holder sim.Handle) bool {
-			return c.shuns(a, service, target, holder)
+			bar, barred := c.barred(a, service, target, holder)
+			if barred {
+				met.note(bar)
+			}
+			return barred
 		},
 	}
 	if a.class.Sight > 0 {
@@ -136,7 +141,8 @@ func (c *Crowd) prepare(s *search) {
 	}
 	env := s.aim.Env(s.agent.self)
 	c.state.Remember(s.aim.Goal.Want, &env)
-	if s.request = c.request(s.agent, s.aim, env); s.agent.class.Sight == 0 {
+	s.bars = &bars{}
+	if s.request = c.request(s.agent, s.aim, env, s.bars); s.agent.class.Sight == 0 {
 		s.running = c.planner.Start(s.request)
 	}
 }
@@ -191,6 +197,7 @@ func (c *Crowd) conclude(s *search) bool {
 	if p.Found && !c.isCommanded(a) {
 		c.adopt(a, s, p)
 	} else if !p.Found && !s.secondThought {
+		p.Missing = append(p.Missing, s.bars.describe(c.state)...)
 		c.noPlan(a, s.aim, p)
 	}
 	c.callOff(a)

@@ -61,38 +61,77 @@ func (c *Crowd) avoids(actor, door sim.Handle) bool {
 	return a != nil && a.isShunning(door, c.state.Now)
 }
 
-// shuns reports whether an agent may not use a service of a target that lies in a
-// holder: because the game has said so, or another has claimed it or owns it. It only reads.
-func (c *Crowd) shuns(a *agent, service *model.Service, target, holder sim.Handle) bool {
+// bar is something that keeps an agent from a step.
+type bar struct {
+	thing sim.Handle
+	why   string
+}
+
+// bars collects the first few that a search has met, to say why it found no plan.
+type bars struct{ met []bar }
+
+const mostBars = 3
+
+func (b *bars) note(met bar) {
+	if b != nil && len(b.met) < mostBars && !slices.Contains(b.met, met) {
+		b.met = append(b.met, met)
+	}
+}
+
+func (b *bars) describe(s *sim.State) (lines []string) {
+	for _, met := range b.met {
+		if s.Exists(met.thing) {
+			lines = append(lines, "the use of "+s.ID(met.thing)+", which "+met.why)
+		}
+	}
+	return lines
+}
+
+// barred reports what keeps an agent from using a service of a target that lies in a
+// holder, if anything does. With no service, the target is a door to pass. It only reads.
+func (c *Crowd) barred(a *agent, service *model.Service, target, holder sim.Handle) (bar, bool) {
 	s := c.state
 	if len(a.shunned) > 0 {
+		const why = "the game has blocked"
 		if a.isShunning(target, s.Now) {
-			return true
+			return bar{target, why}, true
 		}
 		for h := holder; s.Exists(h) && h != a.self; h = s.Holder(h) {
 			if a.isShunning(h, s.Now) {
-				return true
+				return bar{h, why}, true
 			}
 		}
 	}
 	if service == nil {
-		return false
+		return bar{}, false
+	}
+	if h := c.othersProperty(a, service, target, holder); h != 0 {
+		return bar{h, "another owns"}, true
 	}
 	// Searches that run side by side see each other's claims only when their plans are rehearsed.
-	if s.Exists(target) && (s.ClaimedByOther(a.self, target) || !s.HasSlot(a.self, target, service, true)) {
-		return true
-	}
+	return bar{target, "another has claimed"}, s.Exists(target) && (s.ClaimedByOther(a.self, target) || !s.HasSlot(a.self, target, service, true))
+}
+
+// othersProperty gives the target or the holder of it that is another's, if a
+// service would take the target, use it up or fill a slot of it.
+func (c *Crowd) othersProperty(a *agent, service *model.Service, target, holder sim.Handle) sim.Handle {
+	s, property := c.state, target
 	if a.class.Respects == nil || holder == a.self {
-		return false
+		return 0
 	}
 	owned, mine := s.Ownership(a.self, *a.class.Respects, target)
 	if owned && service.Slots > 0 && !mine {
-		return true
+		return target
 	}
 	for h := holder; !owned && s.Exists(h) && h != a.self; h = s.Holder(h) {
 		owned, mine = s.Ownership(a.self, *a.class.Respects, h)
+		property = h
 	}
-	return owned && !mine && slices.ContainsFunc(service.Effects(), func(e *model.Effect) bool {
+	takes := func(e *model.Effect) bool {
 		return (e.Kind == model.Move || e.Kind == model.Destroy) && e.Who.IsRole(model.Self)
-	})
+	}
+	if owned && !mine && slices.ContainsFunc(service.Effects(), takes) {
+		return property
+	}
+	return 0
 }

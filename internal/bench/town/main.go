@@ -5,6 +5,7 @@
 package main
 
 import (
+	"errors"
 	"flag"
 	"fmt"
 	"os"
@@ -20,6 +21,7 @@ var (
 	baseline = flag.Int("baseline", 1_000, "characters in the small town; 0 measures the large one alone")
 	warmUp   = flag.Duration("warm-up", time.Minute, "simulated time before the measuring starts")
 	span     = flag.Duration("for", 3*time.Minute, "simulated time to measure")
+	busy     = flag.Bool("processor-time", false, "time ticks by the processor time of both cores together, for a machine that is busy with other work")
 	seed     = flag.Uint64("seed", 1, "for the characters' needs")
 	write    = flag.String("write", "", "write the large town to this file, and measure nothing")
 	profile  = flag.String("cpuprofile", "", "write a profile of the large town's measured ticks to this file")
@@ -40,6 +42,9 @@ func main() {
 func run() (met bool, err error) {
 	if *agents%town.WardSize != 0 || *baseline%town.WardSize != 0 || *span < time.Second || *warmUp < 0 {
 		return false, fmt.Errorf("-agents and -baseline are multiples of %d, and -for is at least 1s", town.WardSize)
+	}
+	if *busy && !hasProcessorClock {
+		return false, errors.New("-processor-time needs a Unix system")
 	}
 	if *write != "" {
 		return true, writeTown()

@@ -19,6 +19,15 @@ const (
 	probeOdds = 5000
 )
 
+var epoch = time.Now()
+
+func now() time.Duration {
+	if *busy {
+		return processorTime()
+	}
+	return time.Since(epoch)
+}
+
 type figures struct {
 	agents     int
 	tickLength time.Duration
@@ -29,13 +38,17 @@ type figures struct {
 	prober
 }
 
-func (f *figures) speed() float64 { return float64(f.tickLength) * float64(len(f.ticks)) / float64(f.total) }
+func (f *figures) speed() float64 {
+	return float64(f.tickLength) * float64(len(f.ticks)) / float64(f.total)
+}
 
 func (f *figures) costPerAgent() float64 {
 	return float64(f.total.Nanoseconds()) / float64(len(f.ticks)*f.agents)
 }
 
-func (f *figures) goalsPerAgent() float64 { return float64(f.counts[engine.GoalMet]) / float64(f.agents) }
+func (f *figures) goalsPerAgent() float64 {
+	return float64(f.counts[engine.GoalMet]) / float64(f.agents)
+}
 
 func (f *figures) percentile(p int) time.Duration {
 	return slices.Sorted(slices.Values(f.ticks))[(len(f.ticks)-1)*p/100].Round(10 * time.Microsecond)
@@ -129,9 +142,9 @@ func (f *figures) run(w *engine.World, span time.Duration, probing bool) error {
 		if probing && left > promptTicks {
 			commands = f.commands(w.Tick())
 		}
-		start := time.Now()
+		start := now()
 		out, err := w.Step(f.tickLength, commands...)
-		took := time.Since(start)
+		took := now() - start
 		if err != nil {
 			return err
 		}
