@@ -24,6 +24,8 @@ type Instance struct {
 	// Inventory counts by class all that it holds directly, stock included. A
 	// substance is in its own unit.
 	Inventory map[string]float64 `json:"inventory"`
+	// Units names the unit of each attribute and substance that has one.
+	Units map[string]string `json:"units,omitempty" doc:"The unit of each attribute and substance that has one"`
 	// Parts has the ids of what is attached, and Relations the targets by type.
 	Parts     []string            `json:"parts"`
 	Relations map[string][]string `json:"relations"`
@@ -69,14 +71,17 @@ func (w *World) describe(h sim.Handle) Instance {
 	}
 	for _, v := range s.Attributes(h) {
 		inst.Attributes[v.Attribute.Name] = w.model.Native(v.Attribute, v.Value)
+		inst.noteUnit(v.Attribute.Name, v.Attribute.Unit)
 	}
 	for _, d := range class.Derived {
 		if v, ok := s.Get(h, d.Attribute); ok {
 			inst.Attributes[d.Attribute.Name] = w.model.Native(d.Attribute, v)
+			inst.noteUnit(d.Attribute.Name, d.Attribute.Unit)
 		}
 	}
 	for _, stock := range s.Stock(h) {
 		inst.Inventory[stock.Class.Name] = stock.Class.Amount(stock.Count).Float()
+		inst.noteUnit(stock.Class.Name, stock.Class.Unit)
 	}
 	if !s.IsSpace(h) {
 		for _, held := range s.Contents(h, nil) {
@@ -94,4 +99,13 @@ func (w *World) describe(h sim.Handle) Instance {
 	goal, deeds := w.crowd.Pursuit(h)
 	inst.Goal, inst.Steps = goal, w.steps(deeds)
 	return inst
+}
+
+func (inst *Instance) noteUnit(name string, unit *model.Unit) {
+	if unit == nil {
+		return
+	} else if inst.Units == nil {
+		inst.Units = map[string]string{}
+	}
+	inst.Units[name] = unit.Name
 }

@@ -180,7 +180,7 @@ func condition(inst engine.Instance) string {
 	parts := attributeList(inst)
 	var held []string
 	for _, class := range slices.Sorted(maps.Keys(inst.Inventory)) {
-		held = append(held, decimal(inst.Inventory[class])+" "+class)
+		held = append(held, measured(inst, class, inst.Inventory[class])+" "+class)
 	}
 	if len(held) > 0 {
 		parts = append(parts, "holds "+strings.Join(held, " and "))
@@ -192,11 +192,16 @@ func attributeList(inst engine.Instance) (list []string) {
 	for _, name := range slices.Sorted(maps.Keys(inst.Attributes)) {
 		value := inst.Attributes[name]
 		if number, ok := value.(float64); ok {
-			value = decimal(number)
+			value = measured(inst, name, number)
 		}
 		list = append(list, fmt.Sprintf("%s: %v", name, value))
 	}
 	return list
+}
+
+// measured writes the value of an attribute, or the amount of a class, with its unit.
+func measured(inst engine.Instance, name string, number float64) string {
+	return strings.TrimSpace(decimal(number) + " " + inst.Units[name])
 }
 
 // decimal writes a number for people, to three places at most.

@@ -112,7 +112,7 @@ func (g *game) examine(inst engine.Instance) {
 	for _, class := range slices.Sorted(maps.Keys(inst.Inventory)) {
 		// What has an amount and no items is a substance.
 		if items, _ := g.world.Instances(engine.Filter{In: inst.ID, Class: class, Stock: true, Limit: 1}); len(items) == 0 {
-			held = append(held, decimal(inst.Inventory[class])+" of "+class)
+			held = append(held, measured(inst, class, inst.Inventory[class])+" of "+class)
 		}
 	}
 	if len(inst.Parts) > 0 {

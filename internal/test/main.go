@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 )
 
@@ -19,6 +20,9 @@ var needs = map[string]string{
 	"wordnet-base":        "/usr/share/wordnet/data.noun",
 	"wordnet-sense-index": "/usr/share/wordnet/index.sense",
 }
+
+// editor is the folder of the editor's sources, whose tests drive a browser.
+const editor = "internal/editor/web"
 
 func main() {
 	args := os.Args[1:]
@@ -34,6 +38,11 @@ func main() {
 	slices.Sort(missing)
 	if err := install(missing); err != nil {
 		fmt.Fprintf(os.Stderr, "Can't install %v, so the tests that need them will be skipped: %v\n", missing, err)
+	}
+	if _, err := os.Stat(filepath.Join(editor, "node_modules")); err != nil {
+		if err := run("npm", "ci", "--ignore-scripts", "--prefix", editor); err != nil {
+			fmt.Fprintln(os.Stderr, "Can't run npm, so the tests in a browser will be skipped:", err)
+		}
 	}
 	if err := run(slices.Concat([]string{"go", "test", "./..."}, args)...); err != nil {
 		fmt.Fprintln(os.Stderr, "go test:", err)
