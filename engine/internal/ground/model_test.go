@@ -65,6 +65,9 @@ func carryOut(s *sim.State, r Request, p *Plan) error {
 	return nil
 }
 
+// anyPlan is the answer where all that counts is that the plan works.
+const anyPlan = "a plan"
+
 // expectPlans checks the answer for each goal, and that an agent too finds a plan
 // where there is one. Each plan has to work in the real world.
 func expectPlans(t *testing.T, world string, answers [][2]string) {
@@ -76,7 +79,7 @@ func expectPlans(t *testing.T, world string, answers [][2]string) {
 			r.Agent = agent
 			plan := New(s).Plan(t.Context(), r)
 			got := summary(s, plan)
-			if !agent && got != want || agent && plan.Found == strings.HasPrefix(want, "un") {
+			if !agent && want != anyPlan && got != want || agent && plan.Found == strings.HasPrefix(want, "un") {
 				t.Errorf("%s, for an agent %v:\ngot  %s\nwant %s", goal, agent, got, want)
 			}
 			if plan.Found {
@@ -90,7 +93,7 @@ func expectPlans(t *testing.T, world string, answers [][2]string) {
 
 func TestPlansWait(t *testing.T) {
 	expectPlans(t, testdata(t, "household"), [][2]string{
-		{`amount(kettle, "water") >= 1 l && kettle.heat >= 90`, "about 26: take kettle, fill tap, switch stove, put stove, wait 7s for stove, wait 12s for stove"},
+		{`amount(kettle, "water") >= 1 l && kettle.heat >= 90`, "about 26.2: take kettle, fill tap, switch stove, put stove, wait 7s for stove, wait 12.2s for stove"},
 		{"actor.warmth >= 50", "about 36: switch heater, wait 25s for heater"},
 		{"actor.glow >= 20", "about 24.6: switch lamp, wait 20.6s for lamp"},
 		{"actor.fed", "about 26: take roast, switch oven, put oven, wait 20s for oven, eat roast"},
@@ -193,4 +196,25 @@ instances:
 	if plan := New(s).Plan(t.Context(), r); plan.Found || plan.Reason == planner.Unreachable {
 		t.Error(summary(s, plan))
 	}
+}
+
+func TestPlansWithThePhysicsOfStd(t *testing.T) {
+	expectPlans(t, `kbd: 1
+include: [std]
+classes:
+  cook: {is: [humanoid], can: [put]}
+  kettle: {is: [large_vessel, portable]}
+  mug: {is: [fillable, portable]}
+instances:
+  ada: {class: cook}
+  kettle: {class: kettle, at: [1, 0, 0]}
+  mug: {class: mug, at: [7, 0, 0]}
+  tap: {class: spout, at: [3, 0, 0]}
+  stove: {class: cooker, at: [5, 0, 0]}
+`, [][2]string{
+		{"kettle.liquid > 0 && kettle.temperature >= 90", anyPlan},
+		{"kettle.fill_level >= 1", anyPlan},
+		{`running(kettle, "boiling")`, anyPlan},
+		{"mug.filled && mug.temperature >= 80", anyPlan},
+	})
 }

@@ -128,6 +128,7 @@ func (f *Foresight) Wait(come func() bool, most model.Ticks) (ticks model.Ticks,
 		if turn > ticks {
 			stride = min(stride, max((turn-ticks)/2, 1))
 		}
+		stride = roundDown(stride)
 		s.transact(func() bool {
 			changes := len(s.undo)
 			f.advance(stride)
@@ -143,6 +144,15 @@ func (f *Foresight) Wait(come func() bool, most model.Ticks) (ticks model.Ticks,
 		}
 	}
 	return ticks, false
+}
+
+// roundDown gives 1, 2 or 5 times a power of ten, which divides a rate's time exactly.
+func roundDown(ticks model.Ticks) model.Ticks {
+	unit := model.Ticks(1)
+	for unit <= ticks/10 {
+		unit *= 10
+	}
+	return unit * [...]model.Ticks{1, 1, 2, 2, 2, 5, 5, 5, 5, 5}[ticks/unit]
 }
 
 // stride is how many ticks may pass at once, after so many have.
