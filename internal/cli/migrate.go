@@ -6,11 +6,13 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"go.yaml.in/yaml/v3"
 
 	"github.com/kbd/kbd/engine"
+	"github.com/kbd/kbd/world"
 )
 
 const mostRenameBytes = 16 << 20
@@ -76,7 +78,20 @@ func (f migrateFlags) migrate(cmd *cobra.Command, save, path string) (*engine.Wo
 	if err != nil {
 		return nil, nil, err
 	}
-	return w.Migrate(file, how)
+	return w.Migrate(withVisitor(file, w), how)
+}
+
+// withVisitor gives a file the player that kbd play added to the world, if it did.
+func withVisitor(f *world.File, w *engine.World) *world.File {
+	player, err := w.Instance(playerClass)
+	if err != nil || strings.TrimRight(player.Class, "_") != "visitor" {
+		return f
+	}
+	// If that can't be done, the migration says what is wrong or would be lost.
+	if readied, _, err := cast(f, ""); err == nil && len(readied.Instances) > len(f.Instances) {
+		return readied
+	}
+	return f
 }
 
 func readRenames(path string) (renames engine.Renames, err error) {
