@@ -10,7 +10,6 @@ import (
 	"io"
 	"strconv"
 	"time"
-	"unicode/utf8"
 
 	"github.com/kbd/kbd/affordance"
 	"github.com/kbd/kbd/internal/store"
@@ -171,15 +170,12 @@ func (h *Host) Restore(ctx context.Context, backup io.ReadSeeker) (n Contents, _
 	return n, err
 }
 
-// MostIDLength bounds a world's id, in characters.
-const MostIDLength = 200
-
 // unpack checks an entry, and gives the state if it is a world.
 func (h *Host) unpack(ctx context.Context, e entry) (s *state, err error) {
 	name := "the corrections"
 	switch {
-	case utf8.RuneCountInString(e.World) > MostIDLength:
-		name, err = "a world", errors.New("its id is too long")
+	case e.World != "" && checkID(e.World) != nil:
+		name, err = "a world", checkID(e.World)
 	case e.World != "":
 		name = fmt.Sprintf("the world %q", e.World)
 		// A journal of the host's own replays in about a second, and then one step.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"time"
+	"unicode/utf8"
 
 	"github.com/kbd/kbd/internal/store"
 )
@@ -115,7 +116,20 @@ const (
 	seize                 // Replace it.
 )
 
+const mostIDLength = 200
+
+// checkID refuses what wouldn't come back the same from JSON, or be too long for a path.
+func checkID(id string) error {
+	if id == "" || !utf8.ValidString(id) || utf8.RuneCountInString(id) > mostIDLength {
+		return refuse(ErrInvalid, "a world's id is text in UTF-8, of 1 to %d characters", mostIDLength)
+	}
+	return nil
+}
+
 func (h *Host) begin(ctx context.Context, id string, s *state, p policy) (status Status, replaced bool, err error) {
+	if err := checkID(id); err != nil {
+		return status, false, err
+	}
 	began := time.Now()
 	snapshot, err := s.snapshot()
 	if err != nil {

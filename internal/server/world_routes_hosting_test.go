@@ -82,6 +82,7 @@ func TestClocksForksAndKeys(t *testing.T) {
 			{"POST " + w + "/forks", `{"id": "twin"}`, 409, "already", nil},
 			{"GET /v1/worlds/twin", "", 200, `"tick":20`, nil},
 			{"GET " + w, "", 200, `"id":"a/b+{c}","tick":10`, nil},
+			{"PUT /v1/worlds/caf%E9", file, 422, "UTF-8", nil},
 			{"PUT /v1/worlds/third", file, 201, "", nil},
 			{"PUT /v1/worlds/fourth", file, 429, "limit of 3 worlds", nil},
 			{"POST " + w + "/step", `{"commands": [` + strings.Repeat(`{"type": "stop"},`, 10_000) + `{"type": "stop"}]}`, 422, "10000", nil},

@@ -119,7 +119,7 @@ func (s *redisStore) stamp(ctx context.Context) error {
 // acknowledged. A managed Redis may not tell them, and then nothing is said.
 func (s *redisStore) warnOfSettings(ctx context.Context, log *slog.Logger) {
 	check := func(ctx context.Context, node *redis.Client) error {
-		for _, need := range [][2]string{{"appendonly", "yes"}, {"appendfsync", "always"}, {"maxmemory-policy", "noeviction"}} {
+		for _, need := range [][2]string{{"appendonly", "yes"}, {"appendfsync", "always"}, {"no-appendfsync-on-rewrite", "no"}, {"maxmemory-policy", "noeviction"}} {
 			if got := node.ConfigGet(ctx, need[0]).Val()[need[0]]; got != "" && got != need[1] {
 				log.Warn("this Redis can lose acknowledged steps", "redis", node.Options().Addr, "setting", need[0], "is", got, "needs", need[1])
 			}

@@ -12,7 +12,7 @@ import (
 	"github.com/kbd/kbd/internal/store/redistest"
 )
 
-func TestWhatWasAcknowledgedSurvives(t *testing.T) {
+func TestTheRealBinary(t *testing.T) {
 	binary, err := build(t.TempDir())
 	if err != nil {
 		t.Fatal(err)
@@ -27,6 +27,7 @@ func TestWhatWasAcknowledgedSurvives(t *testing.T) {
 		})
 	}
 	try("five kills on Badger", func(t *testing.T, r *rig) error { return r.killOne(t.Context(), 5) })
+	try("the manual", func(t *testing.T, r *rig) error { return r.followManual(t) })
 	try("three nodes on Redis", func(t *testing.T, r *rig) error {
 		return r.failSeveral(t.Context(), redistest.For(t, 0), 1500*time.Millisecond, 1)
 	})
