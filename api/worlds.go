@@ -17,7 +17,7 @@ type World struct {
 	TickSeconds float64 `json:"tick_seconds" doc:"The length of one tick"`
 	Seed        string  `json:"seed"`
 	Cursor      string  `json:"cursor" doc:"The place after its last event"`
-	Causality   float64 `json:"causality" doc:"The world's present level of causality"`
+	Causality   float64 `json:"causality" doc:"How far the results of context events may stray; at 0 they don't"`
 
 	Clock  Timekeeper `json:"clock" enum:"game,server" doc:"Whether time passes by the game's steps or by the server's clock"`
 	Paused bool       `json:"paused" doc:"Whether time stands still"`

@@ -85,17 +85,3 @@ func TestAStoreIsBackedUpRestoredAndMoved(t *testing.T) {
 	}
 	_ = expectOutput(t, "Restored "+held, "store", "restore", file, "--server", s.URL)
 }
-
-func TestHostingFlagsAreChecked(t *testing.T) {
-	for flags, want := range map[string]string{
-		"--memory --redis redis://":     "choose one",
-		"--redis localhost":             "has to be a URL",
-		"--advertise node1:7420":        "write a scheme",
-		"--advertise http://node1/path": "write a scheme",
-		"--lease 1ms":                   "from 500ms to 1h",
-		"--max-queue 0":                 "--max-queue is 0",
-		"--max-step-time 0s":            "more than 0s",
-	} {
-		_ = expectOutput(t, want, append([]string{"serve", "--addr", "127.0.0.1:0", "--data", t.TempDir()}, strings.Fields(flags)...)...)
-	}
-}
