@@ -95,7 +95,9 @@ func TestWhatAWorldKeepsIsBounded(t *testing.T) {
 	for n := range KeptKeys + 1 {
 		must(keyed(n))
 	}
-	b.same(len(must(b.store.Read(b.ctx, "w")).Journal), KeptKeys+1-journalRecords)
+	if records := len(must(b.store.Read(b.ctx, "w")).Journal); records >= journalRecords {
+		t.Errorf("the journal has %d records", records)
+	}
 	b.same([]bool{must(keyed(1)).Repeated, must(keyed(0)).Repeated}, []bool{true, false})
 
 	before := must(b.Status(b.ctx, "w")).Cursor

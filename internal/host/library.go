@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"unicode/utf8"
 
 	"github.com/kbd/kbd/internal/store"
 	"github.com/kbd/kbd/world"
@@ -18,10 +19,10 @@ const (
 	mostIncludedBytes = 64 << 20
 )
 
-var libraryName = regexp.MustCompile(`^[\pL\pN_][\pL\pM\pN_ ./-]{0,199}$`)
+var libraryName = regexp.MustCompile(`^[\pL\pN_][\pL\pM\pN_ ./-]*$`)
 
 func checkLibraryName(name string) error {
-	if name == "std" || !libraryName.MatchString(name) {
+	if name == "std" || utf8.RuneCountInString(name) > 200 || !libraryName.MatchString(name) {
 		return refuse(ErrInvalid, "a library's name starts with a letter or digit, has up to 200 of those, spaces and _./-, and isn't std")
 	}
 	return nil

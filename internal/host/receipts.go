@@ -31,33 +31,41 @@ type receipt struct {
 	// The events lie in the log after From, which is -1 if that log has been replaced.
 	From   int64 `json:"f,omitempty"`
 	Events int   `json:"e,omitempty"`
-	// Results has those that say more than ok, by their command's index.
-	Results map[int]engine.Result `json:"r,omitempty"`
+	// Results has those that say more than ok, by their command's index. As a map it would take ten times the memory.
+	Results json.RawMessage `json:"r,omitempty"`
 	// Report is that of a migration.
 	Report json.RawMessage `json:"m,omitempty"`
 }
 
 func newReceipt(r record, out engine.Outcome, from int64) *receipt {
 	kept := &receipt{Key: r.Key, Request: r.Request, Tick: out.Tick, From: from, Events: len(out.Events)}
+	telling := map[int]engine.Result{}
 	for i, result := range out.Results {
-		if reflect.DeepEqual(result, engine.Result{OK: true}) {
-			continue
+		if !reflect.DeepEqual(result, engine.Result{OK: true}) {
+			telling[i] = result
 		}
-		if kept.Results == nil {
-			kept.Results = map[int]engine.Result{}
-		}
-		kept.Results[i] = result
+	}
+	if len(telling) > 0 {
+		kept.Results, _ = json.Marshal(telling) // They hold only text.
 	}
 	return kept
 }
 
-func (r *receipt) size() int {
-	if r.Results == nil {
-		return len(r.Report)
+// results gives one for each of the step's commands.
+func (r *receipt) results(commands int) (all []engine.Result, err error) {
+	var telling map[int]engine.Result
+	if r.Results != nil {
+		err = json.Unmarshal(r.Results, &telling)
 	}
-	encoded, _ := json.Marshal(r.Results) // They hold only text.
-	return len(encoded)
+	for i := range commands {
+		result, told := telling[i]
+		result.OK = result.OK || !told
+		all = append(all, result)
+	}
+	return all, err
 }
+
+func (r *receipt) size() int { return len(r.Results) + len(r.Report) }
 
 // receipts are stored as a list, oldest first.
 type receipts struct {

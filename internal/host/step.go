@@ -101,12 +101,11 @@ func (w *hosted) step(r record, seconds float64) (Stepped, error) {
 // repeat puts an earlier answer together again, from its receipt and the log.
 func (h *Host) repeat(ctx context.Context, id string, r receipt, now Status, commands int) (Stepped, error) {
 	h.metrics.repeats.Inc()
-	out := Stepped{engine.Outcome{Tick: r.Tick, Results: make([]engine.Result, commands)}, now.Cursor, true}
-	for i := range out.Results {
-		result, noted := r.Results[i]
-		result.OK = result.OK || !noted
-		out.Results[i] = result
+	results, err := r.results(commands)
+	if err != nil {
+		return Stepped{}, err
 	}
+	out := Stepped{engine.Outcome{Tick: r.Tick, Results: results}, now.Cursor, true}
 	if r.From >= 0 {
 		out.Cursor = cursor(now.Cursor[:nameLength], r.From)
 	}

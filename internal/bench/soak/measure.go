@@ -100,16 +100,18 @@ func (r *rig) rates(ctx context.Context, each time.Duration) error {
 	return nil
 }
 
-// memory steps 25 ledgers twenty times a second, reads their events, and keeps
-// replacing restaurants that run on the server's clock.
+// memory steps five ledgers a hundred times a second, so that they soon hold all the
+// keys and events that they may. It reads their events, and keeps replacing
+// restaurants that run on the server's clock.
 func (r *rig) memory(ctx context.Context, kind string, length time.Duration) error {
 	restaurant, err := fixtures.FS.ReadFile("restaurant.yaml")
 	if err != nil {
 		return err
 	}
-	return r.onStore(ctx, kind, 1, 25, func(l *load) error {
+	return r.onStore(ctx, kind, 1, 5, func(l *load) error {
 		client := l.nodes[0].client.Load()
-		l.start(50 * time.Millisecond)
+		l.writers = 10
+		l.start(100 * time.Millisecond)
 		l.repeat(250*time.Millisecond, func(n int) error {
 			_, err := client.Events(ctx, l.ledgers[n%len(l.ledgers)].id, "")
 			return err
