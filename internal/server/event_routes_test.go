@@ -121,7 +121,7 @@ func TestServerSentEventsAsABrowserReadsThem(t *testing.T) {
 	last := must(s.World(t.Context(), "w")).Cursor
 	req := must(http.NewRequestWithContext(t.Context(), "GET", s.URL+"/v1/worlds/w/events?after=0", nil))
 	req.Header = http.Header{"Accept": {"text/event-stream"}, "Last-Event-Id": {cursor}}
-	resp := must(http.DefaultClient.Do(req))
+	resp := must(http.DefaultClient.Do(req)) //nolint:bodyclose // The next line does.
 	defer resp.Body.Close()
 	if err := s.DeleteWorld(t.Context(), "w"); err != nil {
 		t.Fatal(err)

@@ -13,7 +13,7 @@ import (
 	"github.com/kbd/kbd/api"
 )
 
-// AnyOrigin, among Config.Origins, lets every web page call a server that has keys.
+// AnyOrigin among Config.Origins lets every web page call a server that has keys.
 const AnyOrigin = "*"
 
 // A guard keeps web pages from using the server through their visitor's browser.

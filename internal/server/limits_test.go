@@ -56,7 +56,7 @@ func dial(t *testing.T, s *servertest.Server, format string, args ...any) net.Co
 }
 
 func statusOn(conn net.Conn) int {
-	resp := must(http.ReadResponse(bufio.NewReader(conn), nil))
+	resp := must(http.ReadResponse(bufio.NewReader(conn), nil)) //nolint:bodyclose // The next line does.
 	resp.Body.Close()
 	return resp.StatusCode
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
@@ -33,7 +34,9 @@ func (s *Server) suggestionRoutes() {
 	op := func(id, method, path, summary string) huma.Operation {
 		return huma.Operation{OperationID: id, Method: method, Path: path, Summary: summary, Tags: []string{"suggestions"}, Errors: []int{http.StatusConflict}}
 	}
-	route(s, op("get-suggestion", http.MethodGet, "/v1/suggestions", "Suggest what an asset affords and wants"),
+	single := op("get-suggestion", http.MethodGet, "/v1/suggestions", "Suggest what an asset affords and wants")
+	single.Middlewares = huma.Middlewares{a.answerBareName}
+	route(s, single,
 		func(ctx context.Context, in *suggestionQuery) (*reply[suggestionJSON], error) {
 			out, err := a.suggest(ctx, api.SuggestionRequest{
 				Names: []string{in.Name}, Concept: in.Concept, Scene: in.Scene, Actions: commaList(in.Actions), Goals: commaList(in.Goals),
@@ -64,6 +67,20 @@ func (s *Server) suggestionRoutes() {
 	// huma has no way to say of a field that its object may be null.
 	concept := s.api.OpenAPI().Components.Schemas.Map()["Suggestion"].Properties["concept"]
 	concept.OneOf, concept.Ref = []*huma.Schema{{Ref: concept.Ref}, {Type: "null"}}, ""
+}
+
+// answerBareName spares the commonest request huma's reading of the query, which
+// parses it three times. Anything else, and any failure, goes the usual way.
+func (a *adviser) answerBareName(ctx huma.Context, next func(huma.Context)) {
+	escaped, isName := strings.CutPrefix(ctx.URL().RawQuery, "name=")
+	if name, err := url.QueryUnescape(escaped); isName && err == nil && name != "" && !strings.ContainsAny(escaped, "&;") {
+		if out, err := a.suggest(ctx.Context(), api.SuggestionRequest{Names: []string{name}}); err == nil {
+			ctx.SetHeader("Content-Type", "application/json")
+			_ = writeJSON(ctx.BodyWriter(), suggestionJSON(out[0])) // It writes itself, and can't fail.
+			return
+		}
+	}
+	next(ctx)
 }
 
 func commaList(values []string) []string {
