@@ -264,6 +264,7 @@ schemas:
     needs: Those of its attributes that its goals read
     goals: The one at hand, and then the others by priority
     steps: The rest of its plan
+    controlled: Whether the game has taken it over, by a `control` command
     delegated: Whether the game carries out its steps
     step: The id of the step that awaits a report
     claims: What it has reserved
@@ -323,6 +324,12 @@ schemas:
     inventories: Of inventories
     instances: Of instances
     units: Of units that keep their size
+    processes: Of processes
+    context_events: Of context events
+    contexts: Of a scenario's contexts
+    objectives: Of its objectives
+    triggers: Of its triggers
+    difficulties: Of its levels of difficulty
 
   SuggestionRequest: {_: A question about several assets., goals: The verbs to judge as goals}
   Suggestions: {_: The answer for several assets., results: "One for each name, in order"}
