@@ -31,7 +31,7 @@ func TestTheFallingGlassStraysByItsLevel(t *testing.T) {
 			var results []string
 			for result, condition := range map[string]string{
 				"glass breaks": "!exists(glass)", "other breaks": "!exists(other_glass)", "table breaks": "!exists(table)",
-				"other spills": "other_glass.liquid == 0", "glass slides": "distance(glass, table) > 0", "far glass breaks": "!exists(lucky_glass)",
+				"other spills": "other_glass.liquid == 0", "far glass breaks": "!exists(lucky_glass)",
 			} {
 				if g.holds(condition) {
 					results = append(results, result)
@@ -47,7 +47,7 @@ func TestTheFallingGlassStraysByItsLevel(t *testing.T) {
 	}
 	same(t, outcomes(0), "glass breaks")
 	same(t, outcomes(1), "other breaks")
-	same(t, outcomes(2.5), "glass slides; other breaks; other spills; table breaks")
+	same(t, outcomes(2.5), "other breaks; other spills; table breaks")
 }
 
 const bells = `
@@ -173,4 +173,23 @@ instances:
 	g.expect("chair.burning && !stool.burning", "!exists(ice) && exists(safe_ice)")
 	g.wait(30)
 	g.expect("!exists(crate) && !exists(chair) && exists(stool)", `count("ash_heap", true) == 2`)
+}
+
+func TestWhatRestsOnFurnitureIsWhereItWasPlaced(t *testing.T) {
+	g := start(t, `
+instances:
+  table: {asset: table}
+  vase: {asset: vase.fbx, at: [9, 0, 0]}
+  bottle: {asset: bottle.fbx, at: [9, 1, 0]}
+  tap: {asset: tap, at: [0.8, 0, 1], attributes: {running: true}}
+  glass: {asset: glass.fbx, at: [0.8, 0, 0.8]}
+  dry: {asset: glass.fbx, at: [-0.2, 0, 0.8]}
+  sink: {asset: kitchencounter_sink.fbx, at: [5, 0, 0], attributes: {running: true}}
+  stove: {asset: stove, at: [5.2, 0, 0], attributes: {running: true}}
+  pot: {asset: pot, at: [5.1, 0, 0.9], attributes: {liquid: 4 l, temperature: 99}}`)
+	g.wait(10)
+	g.expect("holder(glass) == table", "glass.filled && !dry.filled", "pot.liquid == pot.volume", `running(pot, "boiling")`)
+	g.events = nil
+	g.wait(10)
+	same(t, g.told(""), "")
 }

@@ -245,5 +245,5 @@ func (e Event) String() string {
 	case GoalBlocked:
 		return fmt.Sprintf("%s has no plan for %s: %s", e.Actor, goal, e.Message)
 	}
-	return fmt.Sprintf("%s in %s: %s", e.Type, e.ID, e.Message)
+	return fmt.Sprintf("%s%s: %s", e.Type, phrase("in", e.ID), e.Message)
 }

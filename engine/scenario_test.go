@@ -99,5 +99,5 @@ scenario:
   contexts: {a: {simulates: true}}
   triggers: {again: {in: [a], after: 0s, push: a}}`)
 	g.wait(2)
-	same(t, g.told(engine.Error), "error in : again: the stack holds its limit of 100 contexts\n")
+	same(t, g.told(engine.Error), "error: again: the stack holds its limit of 100 contexts\n")
 }

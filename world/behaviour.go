@@ -7,6 +7,7 @@ type Process struct {
 	Name      Text      `world:",key"`
 	For       []Entry   `world:"for"`
 	Within    Text      `world:"within"`
+	Height    Text      `world:"height"`
 	In        Text      `world:"in"`
 	Related   Text      `world:"related"`
 	When      Text      `world:"when"`

@@ -162,6 +162,7 @@ classes:
       empty: self.liquid <= 0
       boiling: self.temperature >= 100 °C
     services:
+      run_over: {when: self.liquid > self.volume, do: [self.spilt += self.liquid - self.volume, self.liquid = self.volume]}
       drain:
         action: drink
         when: self.liquid > 0
@@ -176,9 +177,11 @@ classes:
       pour_in:
         action: pour
         with: fillable
-        when: tool.liquid > 0 && self.liquid == 0 && tool != self
+        when: tool.liquid > 0 && self.liquid < self.volume && tool != self
         takes: 2s
-        do: [self.temperature = tool.temperature, {flow: liquid, quantity: tool.liquid, from: tool, to: self, up_to: self.volume}]
+        do:
+          - self.temperature += (tool.temperature - self.temperature) * (1 - self.liquid / min(self.liquid + tool.liquid, self.volume))
+          - {flow: liquid, quantity: tool.liquid, from: tool, to: self, up_to: self.volume}
 
   kitchen_worker:
     is: [humanoid]

@@ -19,6 +19,8 @@ attributes:
 kinds:
   taps: {concepts: [faucet.n.01], modelled: 1, is: [spout]}
   other_taps: {concepts: [tap.n.04, tap.n.05, tap.n.06], modelled: 0.03}
+  panes_and_blocks: {concepts: [glass.n.01], modelled: 0.02}
+  counters_with_sinks: {words: [countersink], means: sink.n.01}
   basins_with_taps: {concepts: [sink.n.01, bathtub.n.01, washbasin.n.01, shower.n.01], is: [spout]}
   large_vessels: {concepts: [pot.n.01, pan.n.01, bucket.n.01, pitcher.n.02, watering_can.n.01], is: [large_vessel]}
   things_that_melt: {concepts: [ice.n.01, ice_cube.n.01, icicle.n.01, snowman.n.01, snowball.n.04, frozen_dessert.n.01], is: [icework]}
@@ -61,27 +63,31 @@ classes:
 processes:
   liquid_flow:
     for: {tap: spout, vessel: fillable}
-    within: 0.6 m
-    when: tap.running && vessel.liquid < vessel.volume
+    within: 0.5 m
+    height: 1.5 m
+    when: tap.running
     sound: pour
     do: [{flow: liquid, quantity: tap.flow_rate, from: tap, to: vessel, up_to: vessel.volume}]
   overflow:
     for: {tap: spout, vessel: fillable}
-    within: 0.6 m
+    within: 0.5 m
+    height: 1.5 m
     when: tap.running && vessel.liquid >= vessel.volume
     sound: splash
     do: [tap.liquid -= tap.flow_rate, vessel.spilt += tap.flow_rate]
   # The vessel itself takes as much heat as a tenth of a litre does.
   heat_flow:
     for: {source: heat_source, vessel: fillable}
-    within: 0.6 m
+    within: 0.5 m
+    height: 1.5 m
     when: source.heating && (vessel.temperature < 100 °C || vessel.liquid == 0)
     do:
       - if: vessel.temperature < 100 °C
         do: [vessel.temperature += source.heat_output / (4.186 kJ/l/K * (vessel.liquid + 0.1 l))]
   boiling:
     for: {source: heat_source, vessel: fillable}
-    within: 0.6 m
+    within: 0.5 m
+    height: 1.5 m
     when: source.heating && vessel.temperature >= 100 °C && vessel.liquid > 0
     animation: boil
     sound: bubble
@@ -97,6 +103,12 @@ processes:
     when: source.heating
     animation: melt
     do: [thing.unmelted -= source.heat_output / 334 kJ/kg]
+  melting_by_fire:
+    for: {fire: flammable, thing: meltable}
+    within: 1 m
+    when: fire.burning
+    animation: melt
+    do: [thing.unmelted -= 10 g]
   burning:
     for: {fuel: flammable}
     when: fuel.burning

@@ -20,6 +20,7 @@ func (c *compiler) assignment(t world.Text, in scope) *Effect {
 	value := world.Text{Value: m[3], Pos: t.Pos}
 	value.Pos.Column += utf8.RuneCountInString(strings.TrimSuffix(t.Value, m[3]))
 
+	reads := len(c.reads)
 	left := c.parse(world.Text{Value: m[1], Pos: t.Pos}, in)
 	if left.Type == invalid {
 		c.parse(value, in) // It may have mistakes of its own.
@@ -30,7 +31,9 @@ func (c *compiler) assignment(t world.Text, in scope) *Effect {
 		return nil
 	}
 	e := &Effect{Kind: Set, Who: left.Args[0], Attribute: left.Attribute}
-	exprCompiler{compiler: c, scope: in}.noteUse(e.Who, e.Attribute, t.Pos, true)
+	if n := len(c.reads); n > reads && c.reads[n-1].attribute == e.Attribute {
+		c.reads[n-1].writes = true
+	}
 	if m[2] != "=" && left.Type != Number {
 		c.problems.Addf(t.Pos, "%s is for numbers, and %s is %s", m[2], e.Attribute.Name, left.Type)
 		return nil

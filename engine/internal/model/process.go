@@ -16,10 +16,11 @@ type Process struct {
 	*Service
 	Participants
 	// A second participant is Held by the first, is what the first is related to by
-	// Relation if that isn't negative, or else is Within so many metres.
-	Held     bool
-	Relation int
-	Within   Value
+	// Relation if that isn't negative, or else is Within so many metres: to the side,
+	// if it may also be a Height above or below.
+	Held           bool
+	Relation       int
+	Within, Height Value
 
 	Condition  *Expr
 	Influences []Influence
@@ -77,7 +78,10 @@ func (c *compiler) linkOf(p *Process, decl *world.Process) {
 	case decl.Related.IsSet():
 		p.Relation, c.relationUses = c.Relation(decl.Related.Value), append(c.relationUses, decl.Related)
 	default:
-		p.Within = c.measure("within", decl.Within, Metre, 0)
+		p.Within, p.Height = c.measure("within", decl.Within, Metre, 0), c.measure("height", decl.Height, Metre, 0)
+	}
+	if !decl.Within.IsSet() {
+		c.forbid("height goes with within", decl.Height)
 	}
 }
 

@@ -103,7 +103,10 @@ func (c *causal) recognise(reports []report) (events []held) {
 	return events
 }
 
-func (c *causal) fits(e held) bool {
+func (c *causal) fits(e held) bool { return c.suits(e) && c.meets(e, e.When) }
+
+// suits reports whether the participants are there, and of the event's classes.
+func (c *causal) suits(e held) bool {
 	if !c.present(e.who) {
 		return false
 	}
@@ -112,7 +115,7 @@ func (c *causal) fits(e held) bool {
 			return false
 		}
 	}
-	return c.meets(e, e.When)
+	return true
 }
 
 func (c *causal) meets(e held, condition *model.Expr) bool {

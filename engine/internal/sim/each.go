@@ -69,6 +69,8 @@ func (s *State) membersFor(e *model.Effect, holder Handle, d doing) (members []H
 			}
 		}
 		visits = len(members)
+	case d.service.Process != nil:
+		s.eachInRange(d.service.Process, owner, consider)
 	default:
 		for near := range s.Near(centre, radius) {
 			if !s.Exists(owner) || s.Holder(near) == s.Space(owner) {

@@ -277,12 +277,16 @@ func (s *State) rest(h Handle) {
 	})
 	if surface != 0 {
 		s.put(h, spot{holder: surface})
+		for i, base := range s.thing(surface).at {
+			at[i] -= base
+		}
+		assign(&s.journal, &s.edit(h).offset, at)
 	}
 }
 
 // displace applies a shift. What is held comes out of its holder, and lands in its space.
 func (s *State) displace(h, from Handle, e *model.Effect, env *Env) error {
-	at := s.Position(h)
+	at := s.seat(h)
 	for i, offset := range e.Offset {
 		v, err := s.Eval(offset, env)
 		if at[i] += v; err != nil {
@@ -294,7 +298,7 @@ func (s *State) displace(h, from Handle, e *model.Effect, env *Env) error {
 		if err != nil {
 			return err
 		}
-		origin := s.Position(from)
+		origin := s.seat(from)
 		origin[s.Model.Up] = at[s.Model.Up]
 		if origin == at {
 			origin[0] -= model.One // Any way is away.

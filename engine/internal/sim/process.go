@@ -228,20 +228,8 @@ func (r *processRun) partners(h Handle, first bool, visit func(Handle)) {
 				offer(f.source)
 			}
 		}
-	case !r.IsSpace(h) && !r.Class(r.Outermost(h)).Abstract:
-		for near := range r.Near(r.Position(h), r.Process.Within) {
-			if r.Holder(near) == r.Space(h) && !r.IsSpace(near) {
-				r.eachWithin(near, offer)
-			}
-		}
-	}
-}
-
-// eachWithin visits an instance and all that it holds, at any depth.
-func (s *State) eachWithin(h Handle, visit func(Handle)) {
-	visit(h)
-	for held := range s.held(h) {
-		s.eachWithin(held, visit)
+	default:
+		r.eachInRange(r.Process, h, offer)
 	}
 }
 

@@ -76,7 +76,7 @@ func (c *causal) alternatives(op *model.MacroOperator, e held, taken map[befalls
 	}
 	for _, a := range c.objects(op, e) {
 		for _, a.ContextEvent = range events {
-			if !taken[befalls{a.ContextEvent, a.who[0]}] && c.possible(a.held) && c.changes(a.held) {
+			if !taken[befalls{a.ContextEvent, a.who[0]}] && c.suits(a.held) && c.possible(a.held) && c.changes(a.held) {
 				found = append(found, a)
 				break
 			}
@@ -111,15 +111,13 @@ func (c *causal) objects(op *model.MacroOperator, e held) (list []alternative) {
 	case op.Onto == model.OntoOther && other != 0:
 		consider(other, subject, 0)
 	case op.Onto == model.OntoNearby:
-		centre := c.Position(subject)
-		for near := range c.Near(centre, op.Within) {
-			distance, _ := model.MulDiv(centre.Distance(c.Position(near)), model.One, max(op.Within, 1)) // At most 1.
-			c.eachWithin(near, func(h Handle) {
-				if h != subject && h != other && !c.IsSpace(h) && c.Space(h) == c.Space(subject) {
-					consider(h, other, distance)
-				}
-			})
-		}
+		centre := c.seat(subject)
+		c.eachSeatedNear(subject, op.Within, func(h Handle) {
+			if metres := centre.Distance(c.seat(h)); h != subject && h != other && metres <= op.Within {
+				distance, _ := model.MulDiv(metres, model.One, max(op.Within, 1)) // At most 1.
+				consider(h, other, distance)
+			}
+		})
 	}
 	slices.SortFunc(list, func(a, b alternative) int {
 		return cmp.Or(cmp.Compare(a.strays, b.strays), c.older(a.who[0], b.who[0]))

@@ -190,7 +190,7 @@ func (s *State) Inventory(h Handle) string {
 }
 
 // Pose is how an instance is turned, and where it sits in or on its holder. Both
-// are for the game to show; no rule reads them.
+// are for the game to show; see also [State.seat].
 func (s *State) Pose(h Handle) (rotation, offset model.Point) {
 	return s.thing(h).rotation, s.thing(h).offset
 }
