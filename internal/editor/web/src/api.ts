@@ -81,8 +81,14 @@ export const correct = (...fields: string[]) => post("/v1/corrections", { fields
 
 export const concept = (id: string) => get<Concept>(url`/v1/concepts/${id}`);
 
-export const relatives = (id: string, kinship: "ancestors" | "descendants" | "parts", after = "") =>
-  get<{ relatives: Concept[]; next?: string }>(url`/v1/concepts/${id}/${kinship}?limit=200&after=${after}`);
+export const relatives = (id: string, kinship: "ancestors" | "parts") =>
+  get<{ relatives: Concept[] }>(url`/v1/concepts/${id}/${kinship}?limit=200`);
+
+/** The ids of the concepts that are directly below one. */
+export async function kindsOf(id: string): Promise<string[]> {
+  const { edges } = await get<{ edges: { start: string }[] }>(url`/v1/edges?relation=IsA&limit=1000&end=${id}`);
+  return [...new Set(edges.map((e) => e.start).filter((start) => /^[^/].*\.n\.\d+$/.test(start)))].sort();
+}
 
 /** The senses of the nouns that start with the text. */
 export async function searchConcepts(text: string): Promise<Concept[]> {

@@ -3,7 +3,7 @@
 import { signal } from "@preact/signals";
 import { ChevronRight, Plus } from "lucide";
 import { useEffect, useRef, useState } from "preact/hooks";
-import { concept, relatives, searchConcepts, suggest } from "../api";
+import { concept, kindsOf, relatives, searchConcepts, suggest } from "../api";
 import { verbsOf } from "../assets/catalogue";
 import { kindOf } from "../assets/sense";
 import { Badge, glyphOfSuggestion } from "../map/glyph";
@@ -22,16 +22,6 @@ const ROOT = "entity.n.01";
 const opened = signal(new Set([ROOT, "physical_entity.n.01", "object.n.01"]));
 const title = (id: string) => spaced(wordOf(id));
 
-async function childrenOf(id: string): Promise<Concept[]> {
-  const children: Concept[] = [];
-  for (let after: string | undefined = ""; after !== undefined; ) {
-    const page = await relatives(id, "descendants", after);
-    children.push(...page.relatives.filter((c) => c.distance === 1));
-    after = page.relatives.at(-1)?.distance === 1 ? page.next : undefined;
-  }
-  return children;
-}
-
 /** The way down from the root, by each concept's first parent. */
 async function trailOf(c: Concept): Promise<string[]> {
   const above = new Map((await relatives(c.id, "ancestors")).relatives.map((a) => [a.id, a]));
@@ -44,9 +34,9 @@ const show = (id: string) => {
   subject.value = { kind: "concept", name: id };
 };
 
-function Twig({ id, hint }: { id: string; hint?: string }) {
+function Twig({ id }: { id: string }) {
   const open = opened.value.has(id);
-  const children = useAnswer([open], () => (open ? childrenOf(id) : undefined));
+  const children = useAnswer([open], () => (open ? kindsOf(id) : undefined));
   const current = subject.value?.kind === "concept" && subject.value.name === id;
   const element = useRef<HTMLDivElement>(null);
   useEffect(() => {
@@ -70,7 +60,7 @@ function Twig({ id, hint }: { id: string; hint?: string }) {
         <button
           type="button"
           class="item"
-          title={hint}
+          title={id}
           aria-current={current}
           onClick={() => show(id)}
           onDblClick={() => setOpen(!open)}
@@ -80,8 +70,8 @@ function Twig({ id, hint }: { id: string; hint?: string }) {
       </div>
       {open && (
         <ul>
-          {children?.map((c) => (
-            <Twig key={c.id} id={c.id} hint={c.gloss} />
+          {children?.map((child) => (
+            <Twig key={child} id={child} />
           ))}
         </ul>
       )}

@@ -11,7 +11,7 @@ export interface Drawn extends Point {
 }
 
 export function radiusOf(token: Token, scale: number): number {
-  const base = Math.max(9, Math.min(15, scale * 0.22));
+  const base = Math.max(scale < 15 ? 9 : 12, Math.min(16, scale * 0.25));
   if (token.held) return 9;
   if (token.stacked && token.shape === "object") return Math.max(8, Math.min(15, scale * 0.17));
   return token.shape === "surface" ? Math.max(base + 3, scale * 0.55) : token.shape === "character" ? base + 4 : base;
