@@ -54,7 +54,7 @@ func forward(d *Domain, goal Condition) int64 {
 }
 
 // BenchmarkChain plans five steps among irrelevant switches. It runs the rivals by
-// turns, and reports the ratios of their median times.
+// turns, and reports the ratios of their best times, which other load disturbs least.
 func BenchmarkChain(b *testing.B) {
 	backward := func(switches int) func() int64 {
 		d, goal := chain(switches)
@@ -85,13 +85,12 @@ func BenchmarkChain(b *testing.B) {
 			r.times = append(r.times, float64(time.Since(start))/float64(r.batch))
 		}
 	}
-	median := map[string]float64{}
+	best := map[string]float64{}
 	for _, r := range rivals {
-		slices.Sort(r.times)
-		median[r.name] = r.times[len(r.times)/2]
-		b.ReportMetric(median[r.name], fmt.Sprint("ns/", r.name))
+		best[r.name] = slices.Min(r.times)
+		b.ReportMetric(best[r.name], fmt.Sprint("ns/", r.name))
 	}
 	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(median["forward"]/median["12"], "forward/12")
-	b.ReportMetric(median["1000"]/median["none"], "1000/none")
+	b.ReportMetric(best["forward"]/best["12"], "forward/12")
+	b.ReportMetric(best["1000"]/best["none"], "1000/none")
 }
