@@ -72,9 +72,9 @@ func (g *grounder) explain(result planner.Result) (planner.Reason, []string) {
 // condition that can't hold becomes a need that names it.
 func (g *grounder) groundDeadEnd(end deadEnd) {
 	d, service := end.draft, end.service
-	d.needs = nil
+	d.needs, end.isBlocked = nil, false
 	for _, part := range conjuncts(service.When) {
-		if ways := g.condition(d, part, true); len(ways) > 0 {
+		if slices.ContainsFunc(g.condition(end.draft, part, true), isOpen) {
 			continue
 		}
 		g.unmet = append(g.unmet, g.describePart(d, part, service))

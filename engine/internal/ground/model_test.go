@@ -218,3 +218,16 @@ instances:
 		{"mug.filled && mug.temperature >= 80", anyPlan},
 	})
 }
+
+func TestALockOfStdNamesTheKeyThatItTakes(t *testing.T) {
+	expectPlans(t, `kbd: 1
+include: [std]
+classes:
+  door: {is: [openable, lockable]}
+  key: {is: [lock_key, portable]}
+instances:
+  ada: {class: humanoid}
+  key: {class: key}
+  door: {class: door, attributes: {locked: true, lock_code: 7}}
+`, [][2]string{{"door.open", "unreachable: something of class lock_key such that it.lock_code == door.lock_code, to unlock door"}})
+}

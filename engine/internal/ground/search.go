@@ -224,6 +224,10 @@ func (s *Search) Finish() *Plan {
 		if s.surprises++; s.surprises <= mostSurprises {
 			return nil
 		}
+		// This holds up a tick, so it gets little more than it has taken so far.
+		if n := &s.request.Options.Nodes; *n > 0 && s.request.Agent {
+			*n = min(*n, 3*s.spent+polish)
+		}
 		s.rehearses = true
 		s.Run(context.Background(), 0)
 	}

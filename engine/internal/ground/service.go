@@ -56,7 +56,7 @@ func (g *grounder) equip(d draft, class *model.Class) (out []draft) {
 func (g *grounder) groundAct(d draft, o offer) {
 	service := o.service
 	drafts := g.condition(d, service.When, true)
-	if len(drafts) == 0 {
+	if len(drafts) == 0 || service.With != nil && !slices.ContainsFunc(drafts, isOpen) {
 		g.noteDeadEnd(d, o)
 		return
 	}
@@ -68,6 +68,8 @@ func (g *grounder) groundAct(d draft, o offer) {
 		g.finishAct(d, o, st)
 	}
 }
+
+func isOpen(d draft) bool { return !d.isBlocked }
 
 // finishAct goes on from where a service's condition is met.
 func (g *grounder) finishAct(d draft, o offer, st *step) {
