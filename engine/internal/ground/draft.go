@@ -103,7 +103,7 @@ func (g *grounder) require(d *draft, v variable, lo, hi model.Value) bool {
 	if !g.spend() {
 		return false
 	}
-	if g.isConstant(v) && (v.kind != attributeOf || len(d.effects) == 0) {
+	if g.isConstant(v) {
 		if now := g.measure(v); lo <= now && now <= hi {
 			return true
 		}
