@@ -129,3 +129,35 @@ func TestPortableThingsRestOnTheSurfaceBelowThem(t *testing.T) {
 	g.send(engine.Command{Type: engine.Spawn, ID: "later", Class: "apple", At: []float64{0, 1, 0}})
 	g.expect("holds(table, on)", "holds(table, later)", `amount(table, "apple") == 2`)
 }
+
+func TestCommitmentSaysWhatInterrupts(t *testing.T) {
+	for commitment, want := range map[string]string{
+		"0.5": "interrupted:low, do b, met:high, do d, met:low",
+		"1":   "do d, met:low, do b, met:high",
+	} {
+		g := start(t, strings.NewReplacer(
+			"want: a.done, priority: 1", "want: d.done, priority: 1, commitment: "+commitment, "high: {", "high: {when: a.done, ", ", hopeless]", "]",
+		).Replace(chores))
+		g.wait(1)
+		g.send(set("a", "done", true))
+		g.wait(15)
+		same(t, g.life("ada"), want)
+	}
+}
+
+// Sitting is urgent enough to interrupt reading, and walking off to read undoes it.
+func TestAGoalThatThePlanUndoesDoesNotInterruptIt(t *testing.T) {
+	g := start(t, `include: [std]
+goals:
+  sit: {gives: sitter, want: actor.seated, priority: 90}
+classes:
+  chair: {affords: [sit]}
+  notice: {affords: [read]}
+  idler: {goals: [sit, read]}
+instances:
+  ada: {class: idler}
+  chair: {class: chair}
+  notice: {class: notice, at: [7, 0, 0]}`)
+	g.wait(20)
+	same(t, g.life("ada"), "sit chair, met:sit, read notice, met:read, sit chair, met:sit")
+}

@@ -9,6 +9,9 @@ import (
 	"github.com/kbd/kbd/engine/internal/sim"
 )
 
+// mostRadius is the most that a world file can give as a range.
+const mostRadius = 1e9 * model.One
+
 var errBeforeSave = errors.New("it failed before the save")
 
 // Restore reads the agents back. It notes what is wrong in the loader.
@@ -113,7 +116,11 @@ func (c *Crowd) restoreInterest(l *sim.Loader, a *agent, which concern, saved sa
 			c.follow(follower{t.ticket, int32(attribute.ID), who, f.Lo, f.Hi})
 		}
 	}
-	a.concerns[which].region = region{classes(l, saved.Classes), saved.Centre, min(max(saved.Radius, 0), model.Limit)}
+	if _, err := model.PointFromFloats([]float64{saved.Centre[0].Float(), saved.Centre[1].Float(), saved.Centre[2].Float()}); err != nil {
+		l.Fail("%s attends to an impossible place", s.ID(a.self))
+		return
+	}
+	a.concerns[which].region = region{classes(l, saved.Classes), saved.Centre, min(max(saved.Radius, 0), mostRadius)}
 	t.enter()
 }
 
