@@ -99,7 +99,7 @@ type slabs struct {
 	sightings  slab[sighting]
 }
 
-func (s *slabs) reset() {
+func (s *slabs) resetSlabs() {
 	for _, one := range [...]interface{ reset() }{
 		&s.drafts, &s.parties, &s.conditions, &s.changes, &s.attempts, &s.readers, &s.emitted, &s.steps,
 		&s.tokens, &s.tokenLists, &s.places, &s.offers, &s.classes, &s.sightings,
@@ -141,7 +141,7 @@ func (g *grounder) release() {
 	if len(g.variables) > small || len(g.actions) > small {
 		return
 	}
-	g.slabs.reset()
+	g.resetSlabs()
 	t := g.tables
 	for _, c := range t.counted {
 		t.censuses[c.class.ID] = nil
