@@ -22,6 +22,13 @@ import (
 
 var histories = flag.Uint64("histories", 24, "how many random worlds to play in")
 
+func historiesToPlay() uint64 {
+	if testing.Short() {
+		return 2
+	}
+	return *histories
+}
+
 // randomRules writes a world whose services are drawn from the whole model. With
 // conserving, none of them makes or destroys anything.
 func randomRules(r *rand.Rand, conserving bool) string {
@@ -208,7 +215,7 @@ func playTwins(t *testing.T, text string, seed uint64, conserving bool) {
 }
 
 func TestRandomWorldsKeepOneHistoryAndLoseNothing(t *testing.T) {
-	for seed := range *histories {
+	for seed := range historiesToPlay() {
 		playTwins(t, randomRules(rand.New(rand.NewPCG(seed, 3)), seed%2 == 0), seed, seed%2 == 0)
 	}
 }

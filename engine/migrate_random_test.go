@@ -24,7 +24,7 @@ func commandsWithoutGoals(r *rand.Rand, w *engine.World, conserving bool) []engi
 
 // A world with no plans under way that goes over to the same rules goes on as its twin does.
 func TestMigrationToTheSameRulesChangesNothing(t *testing.T) {
-	for seed := range *histories / 2 {
+	for seed := range historiesToPlay() / 2 {
 		r := rand.New(rand.NewPCG(seed, 11))
 		text := rulesWithoutGoals(t, r, false)
 		file, w, twin := parseRules(t, text), begin(t, text, seed), begin(t, text, seed)
@@ -47,7 +47,7 @@ func TestMigrationToTheSameRulesChangesNothing(t *testing.T) {
 
 // Whatever the services become, the world goes on, keeps its coins and water, and can be saved.
 func TestMigrationBetweenRandomRules(t *testing.T) {
-	for seed := range *histories / 2 {
+	for seed := range historiesToPlay() / 2 {
 		r := rand.New(rand.NewPCG(seed, 13))
 		w := begin(t, rulesWithoutGoals(t, r, true), seed)
 		coins, litres := totals(t, w)

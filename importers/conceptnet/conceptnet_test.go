@@ -115,6 +115,9 @@ func TestBadRowsNameLineAndCause(t *testing.T) {
 }
 
 func TestRealData(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it imports real extracts")
+	}
 	shared := filepath.Join("..", "..", "..", "shared", "data", "conceptnet")
 	if _, err := os.Stat(shared); err != nil {
 		t.Skip("needs real ConceptNet extracts in ../shared/data/conceptnet, beside the repository")

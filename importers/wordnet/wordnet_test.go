@@ -255,6 +255,9 @@ func TestALaterReleaseKeepsTheOldIDs(t *testing.T) {
 // byte for byte, and its glosses. So this also fails when the seed is out of
 // date: run "go generate ./kb".
 func TestDebiansWordNetGivesTheSeed(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it imports all of WordNet")
+	}
 	const debian = "/usr/share/wordnet"
 	if _, err := os.Stat(filepath.Join(debian, "index.sense")); err != nil {
 		if os.Getenv("CI") != "" {

@@ -21,6 +21,9 @@ var (
 // block to the file that its first line names, and runs each command of a console
 // block, typing the lines that start with a prompt.
 func TestTheManualsCommandsRun(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it starts kbd for every example")
+	}
 	pages, err := filepath.Glob(filepath.Join("..", "..", "docs", "*.md"))
 	if err != nil || len(pages) == 0 {
 		t.Fatal("no pages:", err)

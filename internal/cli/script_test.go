@@ -15,6 +15,9 @@ func TestMain(m *testing.M) {
 // TestScripts runs the real command line on the scripts in testdata.
 // "exits N ARGS..." runs kbd and asserts its exit code.
 func TestScripts(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it starts kbd hundreds of times")
+	}
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata",
 		Setup: func(env *testscript.Env) error {

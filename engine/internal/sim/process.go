@@ -214,11 +214,11 @@ func (r *processRun) partners(h Handle, first bool, visit func(Handle)) {
 	case !r.Exists(h):
 	case len(r.Participants) == 1:
 		visit(0)
-	case r.Process.Held && first:
+	case r.Held && first:
 		for _, held := range slices.Concat(r.Contents(h, nil), r.Parts(h, nil)) {
 			offer(held)
 		}
-	case r.Process.Held:
+	case r.Held:
 		offer(r.Holder(h))
 	case r.Relation >= 0:
 		for _, f := range r.thing(h).facts {

@@ -62,14 +62,14 @@ func isPlain(class *model.Class) bool { return class.Unit != nil && len(class.Fa
 
 func (r *processRun) vectorOf(e *model.Expr) vector {
 	out := make([]model.Value, block)
-	switch who := -1; {
+	switch {
 	case e.Op == model.OpConstant:
 		for i := range out {
 			out[i] = e.Value
 		}
 		return func(from, to int) []model.Value { return out[:to-from] }
 	case e.Op == model.OpAttribute || e.Op == model.OpAmount && isPlain(e.Class):
-		if who = participantOf(e.Args[0]); who >= 0 {
+		if who := participantOf(e.Args[0]); who >= 0 {
 			return r.gather(e, r.cellsFor(who, e.Attribute, e.Class), out)
 		}
 	case e.Op >= model.OpNot && e.Op <= model.OpFloor && e.Args[0].Type != model.Thing:
