@@ -87,7 +87,7 @@ func TestAKeyIsAppliedOnce(t *testing.T) {
 
 func TestWhatAWorldKeepsIsBounded(t *testing.T) {
 	t.Parallel()
-	b := open(t, Config{})
+	b := open(t, Config{Limits: Limits{StepTime: time.Hour}})
 	start := b.put("w", mint, Clock{})
 	keyed := func(n int) (Stepped, error) {
 		return b.Step(b.ctx, "w", Step{Commands: []engine.Command{addCoin}, Key: strconv.Itoa(n)})

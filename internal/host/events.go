@@ -56,7 +56,8 @@ func (h *Host) Events(ctx context.Context, id, after string, limit int) (p Page,
 		}
 	}
 	// A chunk has from one event to some hundreds, so ask for few at first.
-	for most := 8; ; most *= 4 {
+	for most := 8; ; most = min(4*most, KeptEvents) {
+		had := len(p.Events)
 		head, chunks, err := h.store.Events(ctx, id, p.end, max(1, min(most, limit-len(p.Events))))
 		if err != nil {
 			return Page{}, h.failure(ctx, err)
@@ -64,7 +65,7 @@ func (h *Host) Events(ctx context.Context, id, after string, limit int) (p Page,
 		if err := p.extend(head, chunks, limit, after == ""); err != nil {
 			return Page{}, err
 		}
-		if !p.More || len(p.Events) >= limit || len(chunks) == 0 {
+		if !p.More || len(p.Events) >= limit || len(p.Events) == had {
 			return p, nil
 		}
 	}

@@ -36,6 +36,38 @@ func TestPagesOfAnySizeGiveTheWholeLog(t *testing.T) {
 	b.want(errOf(b.Events(b.ctx, "none", "", 10)), ErrNotFound)
 }
 
+// overtaken is a store that calls something after each read of events.
+type overtaken struct {
+	store.Store
+	after func()
+}
+
+func (s *overtaken) Events(ctx context.Context, id string, after int64, most int) (store.Head, []store.Chunk, error) {
+	defer s.after()
+	return s.Store.Events(ctx, id, after, most)
+}
+
+func TestAPageEndsWhereTrimmingOvertakesIt(t *testing.T) {
+	t.Parallel()
+	s, reads := &overtaken{Store: store.Memory()}, 0
+	b := open(t, Config{Store: s, Limits: Limits{StepTime: time.Hour}})
+	b.put("w", mint, Clock{})
+	for range 20 {
+		b.step("w", 0, addCoin)
+	}
+	s.after = func() {
+		if reads++; reads == 1 {
+			b.step("w", 2100, pressOn)
+			b.step("w", 0.1)
+		} else if reads > 10 {
+			t.Fatal("the page never ends")
+		}
+	}
+	page := must(b.Events(b.ctx, "w", "", 1000))
+	b.same([]any{len(page.Events), page.More}, []any{8, true})
+	b.want(errOf(b.Events(b.ctx, "w", page.Cursor, 1000)), ErrExpired)
+}
+
 func TestReadersWaitOnAnyNode(t *testing.T) {
 	t.Parallel()
 	s := must(store.OpenRedis(t.Context(), redistest.For(t, 0).URL(), slog.Default()))
