@@ -165,7 +165,7 @@ func TestProcessesLoseNothingAndSurviveSaves(t *testing.T) {
 		}
 		return sum
 	}
-	for seed := range uint64(12) {
+	for seed := range max(historiesToPlay()/6, 1) {
 		dice := rand.New(rand.NewPCG(seed, 5))
 		id := func() string { return fmt.Sprint("t", dice.IntN(6)) }
 		whole, broken := start(t, plumbing), start(t, plumbing)

@@ -43,7 +43,9 @@ type loader struct {
 	// files maps each file met to whether it is still being read. It is nil
 	// when paths may not be included.
 	files map[string]bool
-	std   bool // Whether some file includes it.
+	// library, if it is set, gives what is included in place of the file system.
+	library func(name string) ([]byte, error)
+	std     bool // Whether some file includes it.
 }
 
 func (l *loader) read(name string, data []byte) *File {
@@ -80,18 +82,25 @@ func (l *loader) include(from string, name Text) *File {
 		l.problems.Addf(name.Pos, "can't include %q: this world has no folder, so it can include only std; bake it first", name.Value)
 		return nil
 	}
-	path := filepath.FromSlash(strings.ReplaceAll(name.Value, `\`, "/"))
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(filepath.Dir(from), path)
+	path, id, read := name.Value, name.Value, l.library
+	if read == nil {
+		if path = filepath.FromSlash(strings.ReplaceAll(name.Value, `\`, "/")); !filepath.IsAbs(path) {
+			path = filepath.Join(filepath.Dir(from), path)
+		}
+		id, read = identity(path), readFile
 	}
-	id := identity(path)
 	if open, met := l.files[id]; met {
 		if open {
 			l.problems.Addf(name.Pos, "%q includes itself, by way of this line", name.Value)
 		}
 		return nil
 	}
-	data, err := readFile(path)
+	if l.library != nil && len(l.files) == mostIncluded {
+		l.problems.Addf(name.Pos, "can't include %q: the limit is %d libraries", name.Value, mostIncluded)
+		return nil
+	}
+	l.files[id] = false
+	data, err := read(path)
 	if err != nil {
 		l.problems.Addf(name.Pos, "can't include %q: %v", name.Value, err)
 		return nil

@@ -16,6 +16,7 @@ import (
 // needs maps Debian's packages to a file that each installs.
 var needs = map[string]string{
 	"chromium":            "/usr/bin/chromium",
+	"curl":                "/usr/bin/curl",
 	"redis-server":        "/usr/bin/redis-server",
 	"wordnet-base":        "/usr/share/wordnet/data.noun",
 	"wordnet-sense-index": "/usr/share/wordnet/index.sense",
