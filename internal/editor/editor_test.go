@@ -39,6 +39,9 @@ func TestThePageAndAllThatItNamesNeedNoKey(t *testing.T) {
 // TestInChromium runs web/tests against the real server and the embedded files.
 // KBD_EDITOR_TESTS picks some of them by a regular expression.
 func TestInChromium(t *testing.T) {
+	if testing.Short() {
+		t.Skip("the editor's tests in Chromium are left out by -short")
+	}
 	const runner = "node_modules/@playwright/test/cli.js"
 	lack := t.Skipf
 	if os.Getenv("CI") != "" {
