@@ -14,22 +14,22 @@ import (
 	"github.com/kbd/kbd/world"
 )
 
-func rulesWithoutGoals(t *testing.T, r *rand.Rand, conserving bool) string {
-	return revised(t, randomRules(r, conserving), ", goals: [rich, tidy]", "")
+func rulesWithoutGoals(t *testing.T, r *rand.Rand) string {
+	return revised(t, randomRules(r, false), ", goals: [rich, tidy]", "")
 }
 
-func commandsWithoutGoals(r *rand.Rand, w *engine.World, conserving bool) []engine.Command {
-	return slices.DeleteFunc(randomCommands(r, w, conserving), func(c engine.Command) bool { return c.Type == engine.Pursue })
+func commandsWithoutGoals(r *rand.Rand, w *engine.World) []engine.Command {
+	return slices.DeleteFunc(randomCommands(r, w, false), func(c engine.Command) bool { return c.Type == engine.Pursue })
 }
 
 // A world with no plans under way that goes over to the same rules goes on as its twin does.
 func TestMigrationToTheSameRulesChangesNothing(t *testing.T) {
 	for seed := range historiesToPlay() / 2 {
 		r := rand.New(rand.NewPCG(seed, 11))
-		text := rulesWithoutGoals(t, r, false)
+		text := rulesWithoutGoals(t, r)
 		file, w, twin := parseRules(t, text), begin(t, text, seed), begin(t, text, seed)
 		for step := range 25 {
-			commands := commandsWithoutGoals(r, w, false)
+			commands := commandsWithoutGoals(r, w)
 			d := time.Duration(r.IntN(450)) * time.Millisecond
 			if r.IntN(3) == 0 {
 				next, report, err := twin.Migrate(file, engine.Migration{Previous: file})
@@ -49,13 +49,13 @@ func TestMigrationToTheSameRulesChangesNothing(t *testing.T) {
 func TestMigrationBetweenRandomRules(t *testing.T) {
 	for seed := range historiesToPlay() / 2 {
 		r := rand.New(rand.NewPCG(seed, 13))
-		w := begin(t, rulesWithoutGoals(t, r, true), seed)
+		w := begin(t, randomRules(r, true), seed)
 		coins, litres := totals(t, w)
 		for round := range 4 {
 			for range 6 {
-				advance(w, time.Duration(r.IntN(450))*time.Millisecond, commandsWithoutGoals(r, w, true))
+				advance(w, time.Duration(r.IntN(450))*time.Millisecond, randomCommands(r, w, true))
 			}
-			text := rulesWithoutGoals(t, r, true) + "tick: " + []string{"100ms", "30ms", "0.25s"}[r.IntN(3)]
+			text := randomRules(r, true) + "tick: " + []string{"100ms", "30ms", "0.25s"}[r.IntN(3)]
 			next, _, err := w.Migrate(parseRules(t, text), lossy)
 			if err != nil {
 				t.Fatalf("seed %d, round %d: %v\n%s", seed, round, err, text)
