@@ -167,6 +167,9 @@ func (c *Crowd) rehearseAsBelieved(a *agent) (trail sim.Trail, detour *waypoint,
 				return
 			}
 			act, err := c.bindByIDs(a, p.plan.Deeds[i])
+			if err != nil && i > p.next && p.hasWaited() {
+				return // What it has waited for may have come unseen, and the steps before may show it.
+			}
 			if works = err == nil; works {
 				_, barred := c.barred(a, act.Service, act.Target, s.Holder(act.Target))
 				works = !barred

@@ -127,6 +127,10 @@ func (c *Crowd) review(a *agent, recheck bool) {
 
 func (p *pursuit) advance() { p.next, p.arrived, p.waitsUntil = p.next+1, false, 0 }
 
+func (p *pursuit) hasWaited() bool {
+	return slices.ContainsFunc(p.plan.Deeds[:p.next], func(d sim.Deed) bool { return d.Action == model.Automatic })
+}
+
 // proceed checks the rest of the plan, begins the next step if none is under
 // way, and attends to what the plan goes by. If it no longer works, it drops it.
 func (c *Crowd) proceed(a *agent) bool {

@@ -20,9 +20,10 @@ type abilities struct {
 	reach    model.Value      // The longest.
 
 	// The effects, by the attribute that they assign, by the class whose things they
-	// move, make or remove, and those that make and end relations.
+	// move, make or remove, those that make and end relations, and shifts.
 	assigning, moving [][]*ruled
 	relating          []*ruled
+	shifting          []*ruled
 
 	// By attribute.
 	written, drifts, read []bool
@@ -185,7 +186,7 @@ func (a *abilities) noteEffects(effects []*model.Effect, in setting) {
 			a.noteFlow(e, in)
 		case e.Kind == model.Raise:
 			a.noteContextEvents(e, in)
-		case e.Kind < model.Perform:
+		case e.Kind < model.Perform || e.Kind == model.Shift:
 			a.noteEffect(e, in)
 		}
 	}

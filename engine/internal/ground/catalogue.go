@@ -59,6 +59,8 @@ func (a *abilities) noteEffect(e *model.Effect, in setting) {
 	switch {
 	case e.IsAssignment():
 		a.noteAssignment(r, in)
+	case e.Kind == model.Shift:
+		a.shifting = append(a.shifting, r)
 	case e.Kind == model.Relate || e.Kind == model.Unrelate:
 		r.objects, a.relating = a.classesOf(e.To, in), append(a.relating, r)
 		for _, end := range []*model.Expr{e.Who, e.To} {

@@ -22,6 +22,8 @@ func (g *grounder) describeCondition(c planner.Condition) string {
 	switch actor := g.state.ID(g.actor); {
 	case v.kind == unmet:
 		return g.unmet[v.index]
+	case v.kind == loadOf:
+		return "room in " + g.state.ID(v.place.holder)
 	case v.kind == stance && lo == hi:
 		return fmt.Sprintf("a step that leaves %s at %v, within reach of what is needed", actor, g.points[lo])
 	case v.kind == stance:

@@ -21,6 +21,8 @@ type misgivings struct {
 	carefree  bool // Set while doubts don't count.
 	// awaitsAfar is set if something beyond the horizon may be worth waiting for.
 	awaitsAfar bool
+	// misplaces is set if a walk may be shorter than it seems.
+	misplaces bool
 	// strays are the classes that some action puts nobody knows where.
 	strays []*model.Class
 }
@@ -80,6 +82,8 @@ func (g *grounder) liveDoubts(p *prospect) (texts []string) {
 // isSure reports whether a cheapest plan among the actions is one in the world.
 func (g *grounder) isSure() bool {
 	switch {
+	case g.misplaces:
+		return false
 	case len(g.doubts)+len(g.estimates)+len(g.strays) == 0 && !g.awaitsAfar:
 		return true
 	case g.next < never:

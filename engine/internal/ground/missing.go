@@ -1,10 +1,12 @@
 package ground
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
 	"github.com/kbd/kbd/engine/internal/model"
+	"github.com/kbd/kbd/engine/internal/sim"
 	"github.com/kbd/kbd/planner"
 )
 
@@ -12,6 +14,8 @@ const (
 	// mostDeadEnds and mostBlame bound the work of explaining.
 	mostDeadEnds = 64
 	mostBlame    = 10_000
+	// mostOccupied is how many things with no free slot are named.
+	mostOccupied = 3
 )
 
 // obstacles is what the grounder keeps only to say why there is no plan.
@@ -20,6 +24,8 @@ type obstacles struct {
 	deadEnds []deadEnd
 	unmet    []string       // What the variables of that kind stand for.
 	isVague  bool           // Set if the goal itself is all that can be named.
+	occupied []sim.Handle   // The first few that had no free slot.
+	isWeary  bool           // Set if failed rehearsals have used up the budget.
 	absent   []*model.Class // Those that were looked for, and have no things.
 }
 
@@ -46,18 +52,21 @@ func (g *grounder) explain(result planner.Result) (planner.Reason, []string) {
 		doubts = []string{"knowing all that can come of waiting"}
 	}
 	switch {
+	case result.Reason == planner.Unsupported && (len(doubts) == 0 || !errors.Is(g.snag, errFutile)):
+		return planner.Unsupported, append([]string{g.describeSnag()}, doubts...)
 	case len(doubts) > 0 && hopeless:
 		// What stands in the way is still the likeliest cause.
-		return planner.Unsupported, append(slices.DeleteFunc(g.blame(p), func(s string) bool { return !strings.Contains(s, purpose) }), doubts...)
+		causes := slices.DeleteFunc(g.blame(p), func(s string) bool { return !strings.Contains(s, purpose) })
+		return planner.Unsupported, slices.Concat(g.lacksRoom(), causes, doubts)
 	case len(doubts) > 0:
-		return planner.Unsupported, doubts
-	case result.Reason == planner.Unsupported:
-		return planner.Unsupported, []string{"a plan that holds up: each one found failed when it was tried in the world"}
+		return planner.Unsupported, append(g.lacksRoom(), doubts...)
 	}
-	var texts []string
+	texts := g.lacksRoom()
 	if hopeless {
-		texts = g.blame(p)
-	} else {
+		for _, text := range g.blame(p) {
+			texts = appendNew(texts, text)
+		}
+	} else if len(texts) == 0 {
 		for _, c := range result.Missing {
 			texts = appendNew(texts, g.describeCondition(c))
 		}
@@ -66,6 +75,14 @@ func (g *grounder) explain(result planner.Result) (planner.Reason, []string) {
 		texts = []string{"a way to make this true: " + g.request.Want.Source}
 	}
 	return planner.Unreachable, texts
+}
+
+func (g *grounder) describeSnag() string {
+	const text = "a plan that holds up: each one found failed when it was tried in the world"
+	if g.snag == nil {
+		return text
+	}
+	return text + ", the first because " + g.snag.Error()
 }
 
 // groundDeadEnd makes the blocked actions for a dead end, each part of whose

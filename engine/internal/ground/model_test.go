@@ -53,7 +53,11 @@ func carryOut(s *sim.State, r Request, p *Plan) error {
 			}
 		}
 		ticks, waits := p.Wait(i)
-		for left := ticks + ticks/20 + 2; waits && !p.Waited(i); left-- {
+		slack := ticks / 20
+		if len(s.Model.Processes.All) > 0 {
+			slack = ticks / 2 // A rehearsal walks in one stride, and a real kettle leaves the tap slowly.
+		}
+		for left := ticks + slack + 2; waits && !p.Waited(i); left-- {
 			if s.Tick(); left == 0 {
 				return fmt.Errorf("step %d: %s took over %d ticks", i, p.Deeds[i].Until, ticks)
 			}

@@ -53,8 +53,8 @@ type Request struct {
 
 	// Range, unless it is 0, leaves out all that is farther from the actor.
 	Range model.Value
-	// Patience, unless it is 0, is the longest that a plan may wait in all. Below
-	// 0 it doesn't wait.
+	// Patience, unless it is 0, is the longest wait that a plan sets out on. All its
+	// waits may turn out to take twice that. Below 0 it doesn't wait.
 	Patience model.Ticks
 	// Knows, if set, says which instances the actor knows of, with their stock.
 	Knows func(h sim.Handle) bool

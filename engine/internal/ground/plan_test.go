@@ -127,6 +127,7 @@ func exhaustive(s *sim.State, r Request) (cost model.Value, found, gaveUp bool) 
 func TestPlansAgreeWithExhaustiveSearch(t *testing.T) {
 	t.Run("core", func(t *testing.T) { compareWithExhaustiveSearch(t, core, *worlds, *worlds/20) })
 	t.Run("structured", func(t *testing.T) { compareWithExhaustiveSearch(t, structured, *worlds/2, *worlds/6) })
+	t.Run("cramped", func(t *testing.T) { compareWithExhaustiveSearch(t, cramped, *worlds/3, *worlds/20) })
 }
 
 func compareWithExhaustiveSearch(t *testing.T, rich richness, count, mostShort uint64) {

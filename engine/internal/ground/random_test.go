@@ -18,10 +18,18 @@ const (
 	core       richness = iota
 	structured          // Also parts, relations, changes of class, each, all, where and formulas.
 	timed               // Also automatic services, rates, delayed effects and reactions.
+	cramped             // The core, with little room in holders, and a way to put things down.
 )
 
 // randomWorld writes a small world, with a goal for its actor, ada.
 func randomWorld(seed uint64, rich richness) (file, goal string) {
+	if rich == cramped {
+		file, goal = randomWorld(seed, core)
+		return strings.NewReplacer(
+			"person: {", fmt.Sprintf("person: {capacity: %d, ", 1+seed%2), "    exposed: self.open", "    capacity: 2\n    exposed: self.open",
+			"item: {services: {", "item: {services: {bin: {action: work, when: 'holds(actor, self)', do: [{move: self, to: m0}]}, ",
+		).Replace(file), goal
+	}
 	r := rand.New(rand.NewPCG(seed, 1))
 	pick := func(options ...string) string { return options[r.IntN(len(options))] }
 	maybe := func(chance float64, text string) string {

@@ -2,6 +2,7 @@ package ground
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -113,12 +114,15 @@ func (sc *scope) rehearse(steps []*step, visit func(*step, sim.Deed)) (total mod
 		budget = mostAgentWork
 	}
 	s.Foresee(budget, func(future *sim.Foresight) {
-		defer func() { sc.work += future.Work }()
+		defer func() { sc.work, sc.handled = sc.work+future.Work, nil }()
 		waits, waited := slices.ContainsFunc(steps, func(st *step) bool { return st.waits != nil }), model.Ticks(0)
 		for _, st := range steps {
 			a, err := sc.bind(st)
-			if err != nil {
+			if sc.snag = err; err != nil {
 				return
+			}
+			if sc.request.Knows != nil {
+				sc.handled = append(sc.handled, a.Target, a.Tool)
 			}
 			var deed sim.Deed
 			if visit != nil && st.waits == nil {
@@ -130,6 +134,7 @@ func (sc *scope) rehearse(steps []*step, visit func(*step, sim.Deed)) (total mod
 			if a.Target != 0 {
 				cost, err := s.Rehearse(a)
 				if total += cost; err != nil {
+					sc.snag = err
 					return
 				}
 			}
@@ -140,6 +145,7 @@ func (sc *scope) rehearse(steps []*step, visit func(*step, sim.Deed)) (total mod
 			if st.waits != nil {
 				var came bool
 				if deed, came = sc.rehearseWait(future, st, waited); !came {
+					sc.snag = fmt.Errorf("the wait for %s, until %s, was too long", deed.Target, deed.Until)
 					return
 				}
 				waited += deed.Wait
@@ -149,7 +155,9 @@ func (sc *scope) rehearse(steps []*step, visit func(*step, sim.Deed)) (total mod
 			}
 		}
 		total += s.Model.Seconds(waited)
-		ok, _ = s.Holds(sc.request.Want, &sc.request.Env)
+		if ok, _ = s.Holds(sc.request.Want, &sc.request.Env); !ok {
+			sc.snag = errFutile
+		}
 	})
 	return total, ok
 }
@@ -186,14 +194,17 @@ func (sc *scope) rehearseWait(future *sim.Foresight, st *step, waited model.Tick
 	}
 	most := max(overrun*st.waits.ticks, s.Model.Ticks(leastPatience))
 	if patience := sc.request.Patience; patience > 0 {
-		most = min(most, patience-waited)
+		most = min(most, 2*patience-waited)
 	}
 	deed.Until = strings.Join(texts, " and ")
 	deed.Wait, came = future.Wait(func() bool { return sc.hasCome(st.until) }, most)
 	return deed, came
 }
 
-var errUnbound = errors.New("something that the plan needs is gone")
+var (
+	errUnbound = errors.New("something that the plan needs is gone")
+	errFutile  = errors.New("the goal didn't hold at the end")
+)
 
 func (sc *scope) bind(st *step) (sim.Act, error) {
 	a, ok := sim.Act{Actor: sc.actor, Service: st.service, Side: st.side}, sc.state.Exists(sc.actor)

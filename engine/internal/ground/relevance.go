@@ -66,6 +66,8 @@ func (g *grounder) want(c planner.Condition) {
 		case v.token.class.Offers(o.service):
 			g.activate(o, nil, v.token)
 		}
+	case loadOf:
+		g.wantRoom(v.place.holder)
 	case unmet:
 	default:
 		if v.kind == countOf && v.token == g.self && g.state.IsSpace(v.place.holder) {

@@ -21,7 +21,10 @@ type scope struct {
 	// distinct has the instances with tokens of their own that might otherwise pass
 	// for counted things.
 	distinct []sim.Handle
-	work     int // Of the waits that have been rehearsed.
+	work     int   // Of the waits that have been rehearsed.
+	snag     error // Why a plan's rehearsal failed or, in a grounder, the first plan's.
+	// handled has the targets and tools of the rehearsal under way, which may have been stock.
+	handled []sim.Handle
 }
 
 func newScope(s *sim.State, a *abilities, r Request) scope {
@@ -74,7 +77,7 @@ func (sc *scope) band(a *model.Attribute, v model.Value) int {
 // knows reports whether the actor knows of an instance.
 func (sc *scope) knows(h sim.Handle) bool {
 	return sc.request.Knows == nil || h < 0 || h == sc.actor || sc.state.Age(h) > sc.youngest ||
-		sc.state.Holder(h) == sc.actor || sc.request.Knows(h)
+		sc.state.Holder(h) == sc.actor || slices.Contains(sc.handled, h) || sc.request.Knows(h)
 }
 
 // isFree reports whether the actor may count on something.
@@ -125,7 +128,9 @@ func (sc *scope) measure(v variable) model.Value {
 	} else if v.kind == amountOf {
 		return v.class.Amount(s.Amount(v.place.holder, v.class))
 	}
-	if v.token == nil {
+	if v.kind == loadOf {
+		return sc.load(v.place.holder)
+	} else if v.token == nil {
 		return 0
 	}
 	h := v.token.instance

@@ -1,11 +1,13 @@
 package ground
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
 
 	"github.com/kbd/kbd/engine/internal/model"
+	"github.com/kbd/kbd/engine/internal/sim"
 	"github.com/kbd/kbd/planner"
 )
 
@@ -34,7 +36,10 @@ type tactic struct {
 	trusting bool
 	// casewise splits formulas by the values that their numbers can come to.
 	casewise bool
-	fast     bool
+	// cramped, unless it is none, is a holder that a plan has overfilled. All
+	// capacities are heeded from then on.
+	cramped sim.Handle
+	fast    bool
 	// wishful also plans with classes that have no things, only to say where some are missing.
 	wishful bool
 }
@@ -45,9 +50,10 @@ type Search struct {
 	request Request
 	tactic  tactic
 	// rehearses is set if it may try each plan in the world as it finds it.
-	rehearses bool
-	surprises int
-	wasted    int // The work of the rehearsals that failed.
+	rehearses  bool
+	surprises  int
+	overfilled sim.Handle // By a plan of this tactic's, which ends it.
+	wasted     int        // The work of the rehearsals that failed.
 
 	g        *grounder
 	searcher *planner.Searcher
@@ -143,13 +149,14 @@ func (s *Search) drop() {
 // verify rehearses a plan, and keeps it if it is the best yet.
 func (s *Search) verify(actions []*planner.Action) (cost int64, ok bool) {
 	if s.wasted > s.g.budget {
-		s.g.effort = 0
+		s.g.effort, s.g.isWeary = 0, true
 		return 0, false
 	}
 	plan := s.g.planOf(actions)
 	if !plan.confirm() {
-		s.wasted += plan.scope.work
-		return 0, false
+		s.wasted, s.g.snag = s.wasted+plan.scope.work, cmp.Or(s.g.snag, plan.scope.snag)
+		s.checkRoom(actions)
+		return 0, s.overfilled != 0 // Nothing betters a plan that is free.
 	}
 	if s.best == nil || plan.Cost < s.best.Cost {
 		s.best = plan
@@ -163,10 +170,23 @@ func (s *Search) verify(actions []*planner.Action) (cost int64, ok bool) {
 	return int64(plan.Cost), true
 }
 
+func (s *Search) checkRoom(actions []*planner.Action) {
+	if s.tactic.cramped == 0 && s.overfilled == 0 {
+		s.overfilled = s.g.overfilled(actions)
+	}
+}
+
 // conclude ends the search, or moves on to the next tactic.
 func (s *Search) conclude(ctx context.Context, result planner.Result) {
 	g, t := s.g, &s.tactic
 	defer s.drop()
+	if result.Found && !s.rehearses {
+		s.checkRoom(result.Steps)
+	}
+	if s.overfilled != 0 {
+		s.overfilled, t.cramped = 0, s.overfilled
+		return
+	}
 	if result.Found && !s.rehearses {
 		s.best = g.planOf(result.Steps)
 	}
@@ -187,7 +207,7 @@ func (s *Search) conclude(ctx context.Context, result planner.Result) {
 		s.done = true
 	case spent && !t.fast && (g.effort > 0 || !t.lean):
 		s.failure = g.failure(result)
-		*t = tactic{lean: true, breadth: max(t.breadth, firstBreadth), trusting: t.trusting || !t.lean, casewise: t.casewise, fast: true}
+		*t = tactic{lean: true, breadth: max(t.breadth, firstBreadth), trusting: t.trusting || !t.lean, casewise: t.casewise, cramped: t.cramped, fast: true}
 	case doubtful:
 		t.trusting = false
 	case narrow && agent:
@@ -196,7 +216,7 @@ func (s *Search) conclude(ctx context.Context, result planner.Result) {
 		t.casewise = true
 	case t.lean && !agent && s.failure == nil:
 		// Only a full search can prove that there is no plan.
-		*t = tactic{fast: true}
+		*t = tactic{cramped: t.cramped, fast: true}
 	case narrow:
 		t.breadth *= 4
 	default:
@@ -248,10 +268,18 @@ func (g *grounder) failure(result planner.Result) *Plan {
 	plan.Concerns = append(plan.Concerns, g.absent...)
 	slices.SortFunc(plan.Concerns, func(a, b *model.Class) int { return a.ID - b.ID })
 	plan.Concerns = slices.Compact(plan.Concerns)
-	if result.Reason == planner.Budget || g.effort <= 0 {
+	switch {
+	case g.isWeary:
+		plan.Reason, plan.Missing = planner.Unsupported, []string{g.describeSnag()}
+	case result.Reason == planner.Budget || g.effort <= 0:
 		plan.Reason = planner.Budget
-	} else {
+	default:
 		plan.Reason, plan.Missing = g.explain(result)
+		for _, h := range g.occupied {
+			if g.state.Exists(h) {
+				plan.Missing = append(plan.Missing, "a free slot of "+g.state.ID(h))
+			}
+		}
 	}
 	if g.fault != nil {
 		plan.Fault, plan.Missing = g.fault, append(plan.Missing, "a rule that works, in place of one that fails with: "+g.fault.Error())

@@ -13,7 +13,16 @@ const dearest = model.Limit / 1000
 // isOpenTo reports whether the actor may try a service of an instance or, with
 // none, of a counted thing in a holder.
 func (g *grounder) isOpenTo(service *model.Service, target, holder sim.Handle) bool {
-	return service.IsAutomatic() || (target == 0 || g.state.HasSlot(g.actor, target, service, g.request.Agent)) && !g.shuns(service, target, holder)
+	if service.IsAutomatic() {
+		return true
+	}
+	if target != 0 && !g.state.HasSlot(g.actor, target, service, g.request.Agent) {
+		if len(g.occupied) < mostOccupied {
+			g.occupied = appendNew(g.occupied, target)
+		}
+		return false
+	}
+	return !g.shuns(service, target, holder)
 }
 
 // groundOffer makes the actions for one service of one token in one place.

@@ -282,8 +282,8 @@ func (g *grounder) renew(f *feed) {
 
 // emit hands a finished draft to the planner, unless it has had its like.
 func (g *grounder) emit(d draft, cost model.Value, st *step) {
-	if g.effort <= g.reserve {
-		return // It may have been cut short.
+	if g.cramped != 0 && !g.makeRoom(&d, st) || g.effort <= g.reserve {
+		return // The latter may have been cut short.
 	}
 	key := digest(0).and(int64(cost)).and(int64(d.at)).and(int64(len(d.needs)))
 	if st != nil && st.service != nil {

@@ -105,6 +105,7 @@ var forecasts = map[model.Op]string{
 // position is where a party is at the time of the action, and whether that is certain.
 func (g *grounder) position(d draft, id partyID) (model.Point, bool) {
 	p := d.party(id)
+	g.doubtPosition(d, p.token)
 	switch placed := d.at != planner.Anywhere; {
 	case p.token.first == g.self || p.located && p.in == in(g.actor):
 		return d.stand, placed
@@ -124,6 +125,9 @@ func (g *grounder) position(d draft, id partyID) (model.Point, bool) {
 	}
 	sure := true
 	for h := base; !g.state.IsSpace(h); h = g.state.Holder(h) {
+		if len(g.shifting) > 0 {
+			g.doubtPosition(d, g.token(h))
+		}
 		sure = sure && h != g.actor && !g.token(h).mobile
 	}
 	return g.state.Position(base), sure

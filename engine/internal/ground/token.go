@@ -61,6 +61,7 @@ func (p place) isHeld() bool { return p.kind == inside || p.kind == attached }
 type lodging struct {
 	tokens   []*token
 	examined []*model.Class // Of these, all that it holds now are among them.
+	crowded  bool           // Whether room in it is wanted.
 	feed
 }
 
@@ -95,13 +96,16 @@ func (g *grounder) discover(t *token, p place) {
 		}
 	}
 	g.renew(&t.placed)
+	g.allowForShifts(t, p)
 	if p.isHeld() {
 		g.relied = append(g.relied, p.holder)
 	}
 	if p.kind == inside {
 		l := g.lodging(p.holder)
 		l.tokens = g.tokenLists.push(l.tokens, t)
-		g.renew(&l.feed)
+		if g.renew(&l.feed); l.crowded {
+			g.evict(t, p.holder)
+		}
 	}
 	c := g.census(t.class)
 	for _, o := range c.offers {

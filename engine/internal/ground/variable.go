@@ -32,6 +32,7 @@ const (
 	stowage                         // Which of abilities.inventories the token is in, or -1.
 	activity                        // Whether the token's automatic service of that index is active.
 	stance                          // The index of the actor's point, or walking.
+	loadOf                          // How full the place's holder is, of things or of substances as the index says.
 	unmet                           // Nothing. It stands for the obstacle of that index.
 )
 
@@ -76,6 +77,8 @@ func (g *grounder) limits(v variable) (lo, hi model.Value) {
 	switch v.kind {
 	case attributeOf:
 		return v.attribute.Min, v.attribute.Max
+	case loadOf:
+		return 0, model.Limit
 	case stance, stowage, formOf:
 		return -1, model.Limit
 	case amountOf:

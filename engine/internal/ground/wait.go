@@ -267,7 +267,7 @@ func (g *grounder) asMember(d draft, e *model.Effect, member party, service *mod
 func (g *grounder) awaited(actions []*planner.Action, from int, goal []planner.Condition) (signs []sign) {
 	for i, e := range actions[0].Effects[from:] {
 		v := g.variables[e.Var].variable
-		if v.kind == stance || v.kind == remainsOf || slices.ContainsFunc(actions[0].Effects[from:from+i], func(f planner.Effect) bool { return f.Var == e.Var }) {
+		if v.kind == stance || v.kind == remainsOf || v.kind == loadOf || slices.ContainsFunc(actions[0].Effects[from:from+i], func(f planner.Effect) bool { return f.Var == e.Var }) {
 			continue
 		}
 		least, most := g.limits(v)
