@@ -1,5 +1,5 @@
 // Command test installs what the tests need and runs them all. Its arguments go
-// to go test, as in: go run ./internal/test -race
+// to go test, as in: go run ./internal/test -race ./engine
 //
 // It installs with apt-get. Where there is none, the tests that need a package
 // are skipped, and say so.
@@ -11,6 +11,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 )
 
 // needs maps Debian's packages to a file that each installs.
@@ -45,7 +46,10 @@ func main() {
 			fmt.Fprintln(os.Stderr, "Can't run npm, so the tests in a browser will be skipped:", err)
 		}
 	}
-	if err := run(slices.Concat([]string{"go", "test", "./..."}, args)...); err != nil {
+	if !slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "./") }) {
+		args = slices.Insert(args, 0, "./...")
+	}
+	if err := run(slices.Concat([]string{"go", "test"}, args)...); err != nil {
 		fmt.Fprintln(os.Stderr, "go test:", err)
 		os.Exit(1)
 	}
