@@ -92,7 +92,7 @@ func (p *Problem) enumerate(horizon int64, mostValues, mostActions int) (*Proble
 	}
 	e.setGoal(slices.DeleteFunc(needs[len(p.Actions):], func(goal []Condition) bool { return goal == nil }))
 	if e.addWalks(); len(e.out.Actions) > e.mostActions {
-		return nil, errors.New("its numbers and places combine into more than " + strconv.Itoa(e.mostActions) + " actions")
+		return nil, errors.New("its numbers and places combine into more than " + strconv.Itoa(mostActions) + " actions")
 	}
 	return e.out, nil
 }

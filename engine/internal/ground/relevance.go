@@ -36,7 +36,7 @@ func (g *grounder) want(c planner.Condition) {
 	if v.token != nil {
 		v.token.first.wanted = true
 	}
-	if g.trusting && lo <= now && now <= hi && (v.token != g.self || v.kind != countOf) {
+	if g.trusting && lo <= now && now <= hi && v.kind != loadOf && (v.token != g.self || v.kind != countOf) {
 		g.leftOut |= detours
 		return
 	}

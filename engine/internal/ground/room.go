@@ -18,6 +18,10 @@ const (
 	ofSubstances
 )
 
+// wayBack is what a lean search takes it to cost to fetch a thing that it has put
+// down to make room. If that were free, it would shuffle things along the floor.
+const wayBack = 20 * model.One
+
 // capacity is the most that a load can be, or [model.Limit].
 func (sc *scope) capacity(v variable) (most model.Value) {
 	class := sc.state.Class(v.place.holder)
@@ -33,6 +37,23 @@ func (sc *scope) capacity(v variable) (most model.Value) {
 		most = min(most+inventory.Capacity, model.Limit)
 	}
 	return most
+}
+
+// mostHeld is how far a holder's capacity lets a variable go. Without that bound,
+// a search could ask for ever more of what can be made.
+func (g *grounder) mostHeld(v variable) model.Value {
+	class := v.class
+	if v.kind == countOf {
+		class = v.token.class
+	}
+	switch h := v.place.holder; {
+	case v.place.kind != inside || !g.state.Exists(h) || g.state.IsSpace(h):
+	case v.kind == loadOf:
+		return g.capacity(v)
+	case (v.kind == countOf || v.kind == amountOf) && class.Unit == nil:
+		return g.capacity(variable{place: v.place, index: ofThings})
+	}
+	return model.Limit
 }
 
 // load is how much of its capacity a holder's contents take.

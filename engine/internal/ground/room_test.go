@@ -102,3 +102,39 @@ func TestASlotThatIsTakenIsNamed(t *testing.T) {
 		t.Error(got)
 	}
 }
+
+// Room is there at the start, but not once the key and the axe have been fetched.
+func TestAnAgentPutsDownWhatItHasFetchedAndMakesSeveralTrips(t *testing.T) {
+	s, r := load(t, `kbd: 1
+attributes: {open: {default: false}}
+classes:
+  item:
+    services:
+      take: {action: take, do: [{move: self, to: actor}]}
+      drop: {action: drop, when: 'holds(actor, self)', do: [{move: self, to: space(actor)}]}
+  key: {is: [item]}
+  axe: {is: [item]}
+  log: {is: [item]}
+  tree: {services: {chop: {action: chop, with: axe, do: [{create: log, to: actor}]}}}
+  shed: {services: {stack: {action: put, demands: [{class: log}]}}}
+  door: {attributes: [open], passable: self.open, services: {unlock: {action: unlock, with: key, do: [self.open = true]}}}
+  person: {can: [take, drop, chop, put, unlock], capacity: 2}
+instances:
+  yard: {class: space}
+  wood: {class: space}
+  ada: {class: person, in: yard}
+  key: {class: key, in: yard, at: [1, 2, 0]}
+  axe: {class: axe, in: yard, at: [2, 2, 0]}
+  door: {class: door, joins: [yard, wood], at: [5, 0, 0]}
+  tree: {class: tree, in: wood, at: [10, 0, 0]}
+  shed: {class: shed, in: yard, at: [0, -4, 0]}
+`, `amount(shed, "log") >= 3`)
+	r.Agent, r.Options.Nodes = true, 10_000
+	plan := New(s).Plan(t.Context(), r)
+	if !plan.Found || len(plan.Deeds) > 12 {
+		t.Fatal(summary(s, plan))
+	}
+	if err := carryOut(s, r, plan); err != nil {
+		t.Error(err)
+	}
+}

@@ -105,6 +105,9 @@ func (g *grounder) finishAct(d draft, o offer, st *step) {
 
 func (g *grounder) emitAct(d draft, o offer, cost model.Value, st *step) {
 	service := o.service
+	if g.lean && g.cramped != 0 && st.target.in.kind == floor {
+		cost += wayBack
+	}
 	for _, d := range g.perform(d, service) {
 		if o.effect != nil {
 			g.groundGradual(d, o, cost, st)

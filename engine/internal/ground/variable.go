@@ -65,6 +65,9 @@ func (g *grounder) Variable(id planner.Var) planner.Variable {
 	v := g.variables[id].variable
 	lo, hi := g.limits(v)
 	out := planner.Variable{Start: int64(g.startOf(id)), Min: int64(lo), Max: int64(hi)}
+	if g.cramped != 0 {
+		out.Max = min(out.Max, int64(g.mostHeld(v)))
+	}
 	out.Min, out.Max = min(out.Min, out.Start), max(out.Max, out.Start)
 	// A whole space counts its spots a second time.
 	if v.kind == countOf && hi < model.Limit && (v.place.kind != inside || !g.state.IsSpace(v.place.holder)) {
