@@ -95,6 +95,9 @@ func (c *Client) request(ctx context.Context, method, path string, query url.Val
 	if c.Key != "" {
 		header.Set("Authorization", "Bearer "+c.Key)
 	}
+	if scheme, _, _ := strings.Cut(strings.ToLower(c.URL), "://"); scheme != "http" && scheme != "https" {
+		return nil, fmt.Errorf("the server's URL is %q, and must start with http:// or https://", c.URL)
+	}
 	address := strings.TrimSuffix(c.URL, "/") + path
 	if len(query) > 0 {
 		address += "?" + query.Encode()
@@ -102,9 +105,6 @@ func (c *Client) request(ctx context.Context, method, path string, query url.Val
 	req, err := http.NewRequestWithContext(ctx, method, address, body)
 	if err != nil {
 		return nil, err
-	}
-	if req.URL.Scheme != "http" && req.URL.Scheme != "https" {
-		return nil, fmt.Errorf("the server's URL is %q, and must start with http:// or https://", c.URL)
 	}
 	req.Header = header
 	return req, nil

@@ -44,21 +44,27 @@ func (c Clock) check() error {
 }
 
 // SetClock changes a world's clock by a function, which may be called more than once.
-func (h *Host) SetClock(ctx context.Context, id string, change func(*Clock)) (Status, error) {
+// A repetition gives the world as it stands.
+func (h *Host) SetClock(ctx context.Context, id string, once Once, change func(*Clock)) (Status, error) {
+	var r record
+	r.Key, r.Request = once.digests("clock")
 	return call(ctx, h, id, writes, func(w *hosted) (Status, error) {
+		if earlier, err := w.state.Receipts.find(r.Key, r.Request); earlier != nil || err != nil {
+			return w.state.status(w.head), err
+		}
 		clock := w.state.Clock
 		change(&clock)
 		err := clock.check()
-		if err == nil && clock != w.state.Clock {
-			err = w.setClock(clock)
+		if err == nil && (clock != w.state.Clock || r.Key != "") {
+			err = w.setClock(r, clock)
 		}
 		return w.state.status(w.head), err
 	})
 }
 
-func (w *hosted) setClock(c Clock) error {
-	w.state.Clock = c
-	return w.note(record{Clock: &c}, engine.Outcome{}, time.Now())
+func (w *hosted) setClock(r record, c Clock) error {
+	w.state.Clock, r.Clock = c, &c
+	return w.note(r, engine.Outcome{}, time.Now())
 }
 
 // pace turns the server's time into a world's ticks.
@@ -125,6 +131,6 @@ func (w *hosted) beat() {
 	if w.load(); w.life.Err() == nil && w.state != nil {
 		paused := w.state.Clock
 		paused.Paused = true
-		_ = w.setClock(paused) // A clock can always be encoded.
+		_ = w.setClock(record{}, paused) // A clock can always be encoded.
 	}
 }

@@ -27,7 +27,7 @@ func TestCrashesDontShowInAHistory(t *testing.T) {
 	t.Parallel()
 	file := must(affordance.Bake(parse(string(must(fixtures.FS.ReadFile("restaurant.yaml")))))).File
 	b, plain, random := open(t, Config{}), must(engine.New(file, engine.Options{Seed: 3})), rand.New(rand.NewPCG(1, 2))
-	start, _, err := b.Put(b.ctx, "w", must(engine.New(file, engine.Options{Seed: 3})), Clock{})
+	start, _, err := b.Put(b.ctx, "w", must(engine.New(file, engine.Options{Seed: 3})), Beginning{Clock: Clock{}})
 	b.want(err, nil)
 	var history []engine.Event
 	for i := range 40 {

@@ -74,8 +74,10 @@ func (h *Host) Events(ctx context.Context, id, after string, limit int) (p Page,
 func (p *Page) extend(head store.Head, chunks []store.Chunk, limit int, fromOldest bool) error {
 	if p.epoch != "" && p.epoch != head.Epoch {
 		return fmt.Errorf("%w: it is from a history that this one has replaced", ErrExpired)
+	} else if p.end > head.Events && p.epoch != "" { // As after Redis has lost steps.
+		return fmt.Errorf("%w: it is past the end of the log, which has %d events", ErrExpired, head.Events)
 	} else if p.end > head.Events {
-		return ErrCursor
+		return fmt.Errorf("%w; the log has only %d events", ErrCursor, head.Events)
 	}
 	for _, c := range chunks {
 		var events []engine.Event

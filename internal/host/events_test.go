@@ -109,7 +109,7 @@ func TestTheServersClock(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		b := open(t, Config{})
 		after := func(d time.Duration, change func(*Clock)) int64 {
-			must(b.SetClock(b.ctx, "w", change))
+			must(b.SetClock(b.ctx, "w", Once{}, change))
 			time.Sleep(d)
 			synctest.Wait()
 			return b.tick("w")
@@ -124,7 +124,7 @@ func TestTheServersClock(t *testing.T) {
 		b.same(after(10*time.Second, func(c *Clock) { c.Paused, c.Speed = false, 0.1 }), int64(530))
 		b.same(after(time.Minute, func(c *Clock) { c.Server, c.Paused = false, true }), int64(530))
 		b.want(errOf(b.Step(b.ctx, "w", Step{Seconds: 1})), ErrConflict, "paused")
-		b.want(errOf(b.SetClock(b.ctx, "w", func(c *Clock) { c.Speed = -1 })), ErrInvalid, "from 0.001 to 1000")
+		b.want(errOf(b.SetClock(b.ctx, "w", Once{}, func(c *Clock) { c.Speed = -1 })), ErrInvalid, "from 0.001 to 1000")
 		b.same(must(b.Status(b.ctx, "w")).Notice, "")
 
 		// A world that was held up catches up on a second, and no more.

@@ -78,7 +78,7 @@ func (b bench) crash() bench {
 
 func (b bench) put(id, text string, clock Clock) Status {
 	b.t.Helper()
-	status, _, err := b.Put(b.ctx, id, must(engine.New(parse(text), engine.Options{Seed: 7})), clock)
+	status, _, err := b.Put(b.ctx, id, must(engine.New(parse(text), engine.Options{Seed: 7})), Beginning{Clock: clock})
 	b.want(err, nil)
 	return status
 }

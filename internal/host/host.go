@@ -12,7 +12,6 @@
 package host
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"crypto/rand"
@@ -216,8 +215,15 @@ type Status struct {
 	Notice string
 }
 
+// StatusOf describes a world that isn't hosted, and so has no cursor.
+func StatusOf(w *engine.World, clock Clock) Status {
+	return Status{Tick: w.Tick(), TickLength: w.TickLength(), Seed: w.Seed(), Causality: w.Causality(), Clock: clock}
+}
+
 func (s *state) status(head store.Head) Status {
-	return Status{s.world.Tick(), s.world.TickLength(), s.world.Seed(), s.world.Causality(), cursor(head.Epoch, head.Events), s.Clock, s.Notice}
+	status := StatusOf(s.world, s.Clock)
+	status.Cursor, status.Notice = cursor(head.Epoch, head.Events), s.Notice
+	return status
 }
 
 // Status looks a world up.
@@ -239,46 +245,6 @@ func (h *Host) View(ctx context.Context, id string, f func(context.Context, *eng
 		return struct{}{}, err
 	})
 	return err
-}
-
-// Put starts hosting a world, in place of any with that id.
-func (h *Host) Put(ctx context.Context, id string, w *engine.World, clock Clock) (_ Status, replaced bool, _ error) {
-	s, err := newState(w, clock)
-	if err != nil {
-		return Status{}, false, err
-	}
-	return h.begin(ctx, id, s, replace)
-}
-
-// Fork starts a copy of a world under an id that isn't in use. Repeated with the
-// same key, it answers as the copy began.
-func (h *Host) Fork(ctx context.Context, id, copyID, key string) (Status, error) {
-	var save bytes.Buffer
-	clock, err := call(ctx, h, id, reads, func(w *hosted) (Clock, error) { return w.state.Clock, w.state.world.Save(&save) })
-	if err != nil {
-		return Status{}, err
-	}
-	twin, err := engine.Restore(&save, engine.Options{})
-	if err != nil {
-		return Status{}, err
-	}
-	s, err := newState(twin, clock)
-	if err != nil {
-		return Status{}, err
-	}
-	if key != "" {
-		s.Origin = &origin{digest(key, id), twin.Tick()}
-	}
-	status, _, err := h.begin(ctx, copyID, s, create)
-	if _, elsewhere := errors.AsType[*ElsewhereError](err); !elsewhere && !errors.Is(err, ErrConflict) {
-		return status, err
-	}
-	if stored, err := h.store.Read(ctx, copyID); err == nil && key != "" {
-		if found, _, _ := openEnvelope(stored.Snapshot); found.Origin != nil && found.Origin.Key == s.Origin.Key {
-			return Status{found.Origin.Tick, twin.TickLength(), twin.Seed(), twin.Causality(), cursor(stored.Epoch, 0), found.Clock, ""}, nil
-		}
-	}
-	return Status{}, refuse(ErrConflict, "there is a world %q already", copyID)
 }
 
 // Delete ends a world, whatever it is doing.

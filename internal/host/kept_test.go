@@ -39,7 +39,7 @@ func writeKept(t *testing.T) {
 	for _, id := range []string{"saved", "journalled"} {
 		b.put(id, mint, Clock{})
 		must(b.Step(b.ctx, id, keptStep))
-		must(b.SetClock(b.ctx, id, func(c *Clock) { *c = Clock{true, true, 2} }))
+		must(b.SetClock(b.ctx, id, Once{}, func(c *Clock) { *c = Clock{true, true, 2} }))
 	}
 	must(b.Migrate(b.ctx, "saved", Migration{File: parse(mint)}))
 	_, _, err := b.PutLibrary(b.ctx, "rules", []byte(mint), store.Any)

@@ -15,10 +15,7 @@ type Migration struct {
 	File *world.File
 	engine.Migration
 	DryRun bool
-	// Key, unless it is empty, makes a repetition harmless. Request is then all that
-	// was asked, in any form, and tells a repetition from another use of the key.
-	Key     string
-	Request any
+	Once
 }
 
 // Migrated is what a migration did, or would do, and where the world stands after it.
@@ -47,8 +44,8 @@ func Carry(w *engine.World, f *world.File, how engine.Migration) (*engine.World,
 // across it. The event log goes on, with the migration's events.
 func (h *Host) Migrate(ctx context.Context, id string, m Migration) (Migrated, error) {
 	var key, request string
-	if m.Key != "" && !m.DryRun {
-		key, request = digest(m.Key), digest("migration", m.Request)
+	if !m.DryRun {
+		key, request = m.digests("migration")
 	}
 	m.AllowLoss = m.AllowLoss || m.DryRun
 	return call(ctx, h, id, writes, func(w *hosted) (out Migrated, _ error) {

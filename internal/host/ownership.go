@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"time"
-	"unicode/utf8"
 
 	"github.com/kbd/kbd/internal/store"
 )
@@ -105,62 +104,6 @@ func (h *Host) find(ctx context.Context, id string) (w *hosted, err error) {
 		return h.failure(ctx, err)
 	})
 	return w, err
-}
-
-// What begin does about a world that has the id.
-type policy int
-
-const (
-	create  policy = iota // Refuse.
-	replace               // Replace it, unless it is another node's.
-	seize                 // Replace it.
-)
-
-const mostIDLength = 200
-
-// checkID refuses what wouldn't come back the same from JSON, or be too long for a path.
-func checkID(id string) error {
-	if id == "" || !utf8.ValidString(id) || utf8.RuneCountInString(id) > mostIDLength {
-		return refuse(ErrInvalid, "a world's id is text in UTF-8, of 1 to %d characters", mostIDLength)
-	}
-	return nil
-}
-
-func (h *Host) begin(ctx context.Context, id string, s *state, p policy) (status Status, replaced bool, err error) {
-	if err := checkID(id); err != nil {
-		return status, false, err
-	}
-	began := time.Now()
-	snapshot, err := s.snapshot()
-	if err != nil {
-		return status, false, err
-	}
-	s.saveTime = time.Since(began)
-	err = h.inTurn(ctx, id, func(ctx context.Context) error {
-		if p == create {
-			if _, err := h.store.Info(ctx, id); err == nil {
-				return ErrConflict
-			}
-		}
-		asked := time.Now()
-		lease, err := h.evict(ctx, id, store.Claim{Room: h.config.Limits.Worlds, Seize: p == seize})
-		if err != nil {
-			return h.failure(ctx, err)
-		}
-		if replaced = lease.Head.Serial > 0; replaced && p == create {
-			return ErrConflict
-		}
-		lease.Head = store.Head{Serial: lease.Head.Serial + 1, Epoch: randomName(), Running: s.Clock.running()}
-		if err := h.store.Write(ctx, lease, store.Write{Head: lease.Head, Snapshot: snapshot}); err != nil {
-			_ = h.store.Release(ctx, lease) // Or else it runs out.
-			return h.failure(ctx, err)
-		}
-		status = s.status(lease.Head)
-		h.start(lease, asked, s)
-		h.signals.raise(id)
-		return nil
-	})
-	return status, replaced, err
 }
 
 // renew stops the worlds whose leases have passed to others.

@@ -23,6 +23,22 @@ func digest(values ...any) string {
 	return base64.RawURLEncoding.EncodeToString(hash.Sum(nil)[:12])
 }
 
+// Once makes the repetition of a request harmless, unless Key is empty.
+type Once struct {
+	Key string
+	// Request is all that was asked, in any form. It tells a repetition from another use of the key.
+	Request any
+}
+
+func (o Once) digests(kind string) (key, request string) {
+	if o.Key == "" {
+		return "", ""
+	}
+	return digest(o.Key), digest(kind, o.Request)
+}
+
+var errKeyReused = refuse(ErrInvalid, "this Idempotency-Key has been used for a different request")
+
 // A receipt is enough to answer a repeated request as the first was answered.
 type receipt struct {
 	Key     string `json:"k"`
@@ -90,7 +106,7 @@ func (rs *receipts) add(r *receipt) {
 func (rs *receipts) find(key, request string) (*receipt, error) {
 	r := rs.byKey[key]
 	if r != nil && r.Request != request {
-		return nil, refuse(ErrInvalid, "this Idempotency-Key has been used for a different request")
+		return nil, errKeyReused
 	}
 	return r, nil
 }

@@ -28,10 +28,13 @@ type envelope struct {
 	Notice string         `json:"notice,omitempty"`
 }
 
-// origin is the request that forked a world, and the tick at which it did.
+// origin is the request that started or forked a world, and how the world stood then.
 type origin struct {
-	Key  string `json:"key"`
-	Tick int64  `json:"tick"`
+	Key      string `json:"key"`
+	Request  string `json:"request,omitempty"`
+	Tick     int64  `json:"tick"`
+	Clock    Clock  `json:"clock,omitzero"`
+	Replaced bool   `json:"replaced,omitempty"`
 }
 
 // A record is one entry of the journal: a step, or a change of clock.
@@ -131,7 +134,8 @@ func (s *state) replay(ctx context.Context, data []byte) (r record, sum uint32, 
 	}
 	if r.Clock != nil {
 		s.Clock = *r.Clock
-		return r, 0, s.Clock.check()
+		_, _, err := s.account(r, engine.Outcome{})
+		return r, 0, errors.Join(err, s.Clock.check())
 	}
 	out, _, err := s.run(r.Time, r.Commands, func(int) error { return ctx.Err() })
 	if err == nil {

@@ -74,6 +74,9 @@ func completeOpenAPI(doc *huma.OpenAPI) error {
 		}
 		op.Security = securityOf(op)
 		delete(op.Responses, "default")
+		if created, ok := op.Responses["201"], op.Responses["200"]; created != nil && ok != nil {
+			created.Content, created.Headers = ok.Content, ok.Headers
+		}
 		for _, status := range failuresOf(op) {
 			op.Responses[strconv.Itoa(status)] = &huma.Response{
 				Description: d.explain(status), Content: map[string]*huma.MediaType{problemType: {Schema: failure}},
@@ -118,6 +121,9 @@ func failuresOf(op *huma.Operation) []int {
 	}
 	if strings.HasPrefix(op.Path, "/v1/worlds/") {
 		all = append(all, http.StatusTooManyRequests, http.StatusServiceUnavailable)
+	}
+	if strings.HasPrefix(op.Path, oneWorld+"/") && op.Path != oneWorld+"/events" { // The world may not be readable.
+		all = append(all, http.StatusConflict)
 	}
 	return all
 }

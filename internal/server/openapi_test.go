@@ -72,6 +72,17 @@ func TestEverythingInTheAPIIsDescribed(t *testing.T) {
 	}
 }
 
+func TestWhatCreatesOrReplacesHasBothAnswers(t *testing.T) {
+	_, doc := newDocument(t)
+	for _, path := range []string{oneWorld, oneWorld + "/snapshot", oneLibrary} {
+		for _, status := range []string{"200", "201"} {
+			if r := doc.Paths[path].Put.Responses[status]; r == nil || r.Content["application/json"] == nil {
+				t.Errorf("PUT %s has no body for %s", path, status)
+			}
+		}
+	}
+}
+
 func TestTheReferenceIsWholeAndNeedsNoNetwork(t *testing.T) {
 	s, doc := newDocument(t)
 	fetch := func(path string) string {

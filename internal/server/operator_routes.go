@@ -40,6 +40,12 @@ func (s *Server) operatorRoutes() {
 	ready := op("ready", "/readyz", "Say whether the server takes requests", "If it doesn't, `errors` names each check that failed.")
 	ready.Errors = []int{http.StatusServiceUnavailable}
 	route(s, needing(openAccess, ready), s.ready)
+	for _, r := range s.router.Routes() { // Some monitors ask with HEAD.
+		if r.Path == "/healthz" || r.Path == ready.Path {
+			s.rules[routeName{http.MethodHead, r.Path}] = rules{needs: openAccess}
+			s.router.HEAD(r.Path, r.HandlerFunc)
+		}
+	}
 
 	s.metrics.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}), s.knowledge.reloads)
 	exporter := promhttp.HandlerFor(s.metrics, promhttp.HandlerOpts{})

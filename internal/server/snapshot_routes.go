@@ -25,7 +25,8 @@ func giving(mediaType, description string, op huma.Operation) huma.Operation {
 
 func (s *Server) snapshotRoutes(w *worlds) {
 	route(s, giving(gzipType, "A saved world", worldOp("get-snapshot", http.MethodGet, oneWorld+"/snapshot", "Save a whole world")), w.save)
-	route(s, worldOp("put-snapshot", http.MethodPut, oneWorld+"/snapshot", "Take up a saved world, in place of any with that id", http.StatusNotFound, http.StatusConflict), w.restore)
+	route(s, creating(worldOp("put-snapshot", http.MethodPut, oneWorld+"/snapshot", "Take up a saved world, in place of any with that id",
+		http.StatusNotFound, http.StatusPreconditionFailed)), w.restore)
 }
 
 type saveReply struct {
@@ -47,9 +48,12 @@ func (w *worlds) save(ctx context.Context, in *InWorld) (*saveReply, error) {
 
 type putSnapshot struct {
 	InWorld
+	Once
+	IfNew
 	WithClock
 	WithRenames
 	Library string `query:"library" maxLength:"200" doc:"A stored library to open the save under, in place of the rules that it was saved with"`
+	DryRun  bool   `query:"dry_run" doc:"Only report how the save would open, with what would be lost among the changes. The cursor is empty."`
 	RawBody []byte `contentType:"application/gzip" doc:"A saved world"`
 }
 
@@ -61,16 +65,34 @@ func (w *worlds) restore(ctx context.Context, in *putSnapshot) (*putReply, error
 	if err != nil {
 		return nil, blame(api.CodeInvalid, err)
 	}
-	if in.Library == "" {
-		return w.begin(ctx, in.ID, state, in.clock(), nil)
+	var changes []engine.Change
+	var warnings []api.Fault
+	if in.Library != "" {
+		if state, changes, warnings, err = w.underLibrary(ctx, state, in); err != nil {
+			return nil, err
+		}
 	}
+	out := &putReply{Status: http.StatusOK}
+	if in.DryRun {
+		out.Body = describeWorld(in.ID, host.StatusOf(state, in.clock()))
+	} else {
+		how := host.Beginning{Clock: in.clock(), Once: in.of(in.RawBody, in.WithClock, in.WithRenames, in.Library), OnlyNew: in.IfNoneMatch != ""}
+		out, err = w.begin(ctx, in.ID, state, how, nil)
+	}
+	out.Body.Changes, out.Body.Warnings = changes, warnings
+	return out, err
+}
+
+// underLibrary migrates a save to the stored library that the request names.
+func (w *worlds) underLibrary(ctx context.Context, state *engine.World, in *putSnapshot) (*engine.World, []engine.Change, []api.Fault, error) {
 	how, err := in.migration(engine.Renames{})
 	if err != nil {
-		return nil, err
+		return nil, nil, nil, err
 	}
+	how.AllowLoss = how.AllowLoss || in.DryRun
 	library, err := w.Library(ctx, in.Library)
 	if err != nil {
-		return nil, libraryProblem(in.Library, err)
+		return nil, nil, nil, libraryProblem(in.Library, err)
 	}
 	baked, err := w.bake(ctx, in.Library, library.Data)
 	var report *engine.MigrationReport
@@ -78,9 +100,7 @@ func (w *worlds) restore(ctx context.Context, in *putSnapshot) (*putReply, error
 		state, report, err = host.Carry(state, baked.File, how)
 	}
 	if err != nil {
-		return nil, hostProblem(in.ID, fileProblem(library.Data, err))
+		return nil, nil, nil, hostProblem(in.ID, fileProblem(library.Data, err))
 	}
-	out, err := w.begin(ctx, in.ID, state, in.clock(), faults(baked.Warnings))
-	out.Body.Changes = report.Changes
-	return out, err
+	return state, report.Changes, faults(baked.Warnings), nil
 }

@@ -40,7 +40,9 @@ type watcher struct {
 	stamps []fileStamp
 	// seen is of the files' contents at the last look, and tried of those at the last attempt.
 	seen, tried [sha256.Size]byte
-	applied     *world.File
+	// saved has the files' stamps when those contents were last found saved.
+	saved   []fileStamp
+	applied *world.File
 }
 
 // watchFiles starts or updates each watched world, and keeps it up to date until the server closes.
@@ -76,12 +78,21 @@ func (w *watcher) run(ctx context.Context) {
 		case <-ticks:
 		}
 		// Contents that differ from the last look's may be half written.
-		if before := w.seen; w.look() == before && before != w.tried {
+		if before := w.seen; w.look() == before && (before != w.tried || w.isWantedBack(ctx)) {
 			if err := w.apply(ctx); err != nil && ctx.Err() == nil {
 				w.complain(err)
 			}
 		}
 	}
+}
+
+// isWantedBack reports whether a file has been saved without a change, and the world is gone.
+func (w *watcher) isWantedBack(ctx context.Context) bool {
+	if slices.EqualFunc(w.stamps, w.saved, func(a, b fileStamp) bool { a.settled = b.settled; return a == b }) {
+		return false
+	}
+	w.saved = w.stamps
+	return errors.Is(w.host.Locate(ctx, w.ID), host.ErrNotFound)
 }
 
 // look reads the files only if they may have changed.
@@ -108,6 +119,7 @@ func (w *watcher) apply(ctx context.Context) error {
 	// The look comes before the reading, so that a save in between is noticed.
 	w.paths, w.stamps = world.Paths(w.Path), nil
 	w.tried = w.look()
+	w.saved = w.stamps
 	file, err := world.Load(w.Path)
 	if err != nil {
 		return err
@@ -124,7 +136,7 @@ func (w *watcher) apply(ctx context.Context) error {
 	done, err := w.host.Migrate(ctx, w.ID, host.Migration{File: baked.File, Migration: engine.Migration{Previous: w.applied, AllowLoss: w.AllowLoss}})
 	switch {
 	case errors.Is(err, host.ErrNotFound):
-		if _, _, err := w.host.Put(ctx, w.ID, fresh, host.Clock{}); err != nil {
+		if _, _, err := w.host.Put(ctx, w.ID, fresh, host.Beginning{}); err != nil {
 			return err
 		}
 		w.log.Info("started a world from its file")

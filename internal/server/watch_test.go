@@ -44,4 +44,14 @@ func TestASavedFileReachesItsLiveWorld(t *testing.T) {
 	if w := must(s.World(t.Context(), "w")); w.Tick != 10 || lamp().Attributes["oil"] != 50.0 || strings.Count(log.String(), "rules into the live world") != 2 {
 		t.Errorf("got %+v and %+v after\n%s", w, lamp(), log.String())
 	}
+
+	// The log's advice has to work, though the second save changes nothing.
+	if err := s.DeleteWorld(t.Context(), "w"); err != nil {
+		t.Fatal(err)
+	}
+	save("rules.yaml", strings.ReplaceAll(rules, "oil", "fuel"))
+	await(t, "the world to start afresh", func() bool {
+		lamp, _ := s.Instance(t.Context(), "w", "lamp1")
+		return lamp.Attributes["fuel"] == 5.0
+	})
 }

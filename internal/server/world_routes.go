@@ -32,6 +32,14 @@ type Once struct {
 	Key string `header:"Idempotency-Key" maxLength:"255" doc:"Any text that is new for each request. Sent again with the same request, it gets the first answer and changes nothing."`
 }
 
+// of takes all that a request asks.
+func (o Once) of(request ...any) host.Once { return host.Once{Key: o.Key, Request: request} }
+
+// IfNew is the condition on starting a world. huma needs it exported.
+type IfNew struct {
+	IfNoneMatch string `header:"If-None-Match" enum:"*" doc:"With *, only if there is no such world"`
+}
+
 // WithClock is the query of the routes that start a world. huma needs it exported.
 type WithClock struct {
 	Clock  api.Timekeeper `query:"clock" enum:"game,server" default:"game" doc:"Whether time passes by the game's steps or by the server's clock"`
@@ -63,7 +71,7 @@ func (s *Server) worldRoutes() {
 			ids, err := w.IDs(ctx)
 			return answer(api.Worlds{IDs: ids}, refusalOf("", err))
 		})
-	route(s, worldOp("put-world", http.MethodPut, oneWorld, "Start a world from a world file, in place of any with that id"), w.put)
+	route(s, creating(worldOp("put-world", http.MethodPut, oneWorld, "Start a world from a world file, in place of any with that id", http.StatusPreconditionFailed)), w.put)
 	route(s, worldOp("get-world", http.MethodGet, oneWorld, "See how far a world has come", http.StatusConflict),
 		func(ctx context.Context, in *InWorld) (*reply[api.World], error) {
 			status, err := w.Status(ctx, in.ID)
@@ -117,7 +125,9 @@ func fileProblem(data []byte, err error) error {
 		return err
 	}
 	p := problem(api.CodeInvalid, "the world file has mistakes")
-	if !bytes.Contains(data, []byte("\n")) && !bytes.HasPrefix(data, []byte("{")) {
+	if bytes.HasPrefix(data, []byte("\x1f\x8b")) {
+		p.Detail += "; it is compressed, so if it is a save, put it to the world's /snapshot"
+	} else if !bytes.Contains(data, []byte("\n")) && !bytes.HasPrefix(data, []byte("{")) {
 		p.Detail += "; it is all one line, so if it came by curl -d, use --data-binary"
 	}
 	p.Errors = faults(problems)
@@ -153,6 +163,8 @@ func describeWorld(id string, s host.Status) api.World {
 
 type putWorld struct {
 	InWorld
+	Once
+	IfNew
 	WithClock
 	Seed    string `query:"seed" default:"0" doc:"The random seed, a whole number"`
 	RawBody []byte `contentType:"application/yaml" doc:"A world file, YAML or JSON. It may include std and stored libraries, and no other file."`
@@ -172,15 +184,22 @@ func (w *worlds) put(ctx context.Context, in *putWorld) (*putReply, error) {
 	if err != nil {
 		return nil, err
 	}
-	return w.begin(ctx, in.ID, state, in.clock(), warnings)
+	how := host.Beginning{Clock: in.clock(), Once: in.of(in.RawBody, in.WithClock, seed), OnlyNew: in.IfNoneMatch != ""}
+	return w.begin(ctx, in.ID, state, how, warnings)
 }
 
 // begin hosts a world, in place of any with that id.
-func (w *worlds) begin(ctx context.Context, id string, state *engine.World, clock host.Clock, warnings []api.Fault) (*putReply, error) {
-	status, replaced, err := w.Put(ctx, id, state, clock)
+func (w *worlds) begin(ctx context.Context, id string, state *engine.World, how host.Beginning, warnings []api.Fault) (*putReply, error) {
+	status, replaced, err := w.Put(ctx, id, state, how)
 	out := &putReply{createdOr(!replaced), describeWorld(id, status)}
 	out.Body.Warnings = warnings
 	return out, hostProblem(id, err)
+}
+
+// creating says that an operation answers 201 in place of 200 for what is new.
+func creating(op huma.Operation) huma.Operation {
+	op.Responses = map[string]*huma.Response{"201": {Description: "It is new, and has replaced nothing"}}
+	return op
 }
 
 func createdOr(created bool) int {
@@ -202,10 +221,11 @@ func (w *worlds) step(ctx context.Context, in *struct {
 
 func (w *worlds) setClock(ctx context.Context, in *struct {
 	InWorld
+	Once
 	Body api.ClockChange
 },
 ) (*reply[api.World], error) {
-	status, err := w.SetClock(ctx, in.ID, func(c *host.Clock) {
+	status, err := w.SetClock(ctx, in.ID, in.of(in.Body), func(c *host.Clock) {
 		if in.Body.Clock != "" {
 			c.Server = in.Body.Clock == api.ServerClock
 		}

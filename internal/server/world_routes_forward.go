@@ -28,7 +28,7 @@ const forwardedHeader = "Kbd-Forwarded"
 
 // The headers that go to a world's owner, and come back. Origin isn't one: the first node has checked it.
 var (
-	requestHeaders  = []string{"Authorization", "Accept", "Content-Type", "Idempotency-Key", "X-Request-Id"}
+	requestHeaders  = []string{"Authorization", "Accept", "Content-Type", "Idempotency-Key", "If-None-Match", "X-Request-Id"}
 	responseHeaders = []string{"Content-Type", "Content-Length", "Retry-After", "Www-Authenticate"}
 )
 

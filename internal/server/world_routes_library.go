@@ -44,9 +44,9 @@ func (s *Server) libraryRoutes(w *worlds) {
 		})
 	route(s, giving(yamlType, "The library", op("get-library", http.MethodGet, oneLibrary, "Read a stored library",
 		"It comes byte for byte as it was stored, with its version as the ETag.")), w.library)
-	route(s, op("put-library", http.MethodPut, oneLibrary, "Store a library",
+	route(s, creating(op("put-library", http.MethodPut, oneLibrary, "Store a library",
 		"A library is a world file that uploads and other libraries can include by name. Live worlds that have included it stay as they are.",
-		http.StatusPreconditionFailed), w.putLibrary)
+		http.StatusPreconditionFailed)), w.putLibrary)
 	route(s, op("delete-library", http.MethodDelete, oneLibrary, "Delete a stored library", "Live worlds that have included it stay as they are.", http.StatusPreconditionFailed),
 		func(ctx context.Context, in *struct {
 			InLibrary
@@ -178,7 +178,7 @@ func (w *worlds) migrate(ctx context.Context, in *struct {
 	if err != nil {
 		return nil, err
 	}
-	m := host.Migration{DryRun: in.DryRun, Key: in.Key, Request: []any{in.RawBody, in.WithRenames}}
+	m := host.Migration{DryRun: in.DryRun, Once: in.of(in.RawBody, in.WithRenames)}
 	if m.Migration, err = in.migration(renames); err != nil {
 		return nil, err
 	}
