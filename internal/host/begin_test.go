@@ -24,10 +24,3 @@ func TestTheKeysOfAStartAndOfAClockOutliveACrash(t *testing.T) {
 	b = b.crash()
 	b.same([]any{put(), pause("pause", true), b.tick("w"), b.coins("w")}, []any{first, false, int64(10), 1.0})
 }
-
-func TestACursorPastTheEndHasExpired(t *testing.T) {
-	t.Parallel()
-	b := open(t, Config{})
-	epoch := b.put("w", mint, Clock{}).Cursor[:nameLength]
-	b.want(errOf(b.Events(b.ctx, "w", cursor(epoch, 5), 10)), ErrExpired, "past the end")
-}

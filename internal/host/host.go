@@ -115,6 +115,7 @@ type Host struct {
 	self        store.Owner
 	worlds      map[string]*hosted
 	turns       map[string]*turn
+	interrupted map[string]store.Head // The last that was stored of worlds whose next write failed.
 	health      Health
 	corrections corrections
 }
@@ -132,7 +133,7 @@ func Open(c Config) *Host {
 	h := &Host{
 		config: c, store: c.Store, log: c.Log, searches: make(chan struct{}, c.Limits.Searches), retire: func() {},
 		self: store.Owner{ID: randomName(), URL: c.URL}, worlds: map[string]*hosted{}, turns: map[string]*turn{},
-		health: Health{Store: c.Store.Kind()},
+		interrupted: map[string]store.Head{}, health: Health{Store: c.Store.Kind()},
 	}
 	h.life, h.end = context.WithCancel(context.Background())
 	h.metrics = newMetrics(h)
@@ -254,6 +255,7 @@ func (h *Host) Delete(ctx context.Context, id string) error {
 		if err == nil {
 			err = h.store.Delete(ctx, lease)
 		}
+		h.takeInterrupted(id)
 		h.signals.raise(id)
 		return h.failure(ctx, err)
 	})

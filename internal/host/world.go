@@ -250,6 +250,7 @@ func (w *hosted) write() error {
 	w.pending, w.changed = store.Write{}, false
 	if err := h.store.Write(ctx, w.lease, write); err != nil {
 		w.spoilt = true
+		h.noteInterrupted(w.lease.World, w.stored)
 		w.stop(errAgain)
 		return h.failure(ctx, err)
 	}
@@ -291,6 +292,7 @@ func (w *hosted) load() {
 		}
 		return
 	}
+	lost := max(writesLost(w.stored, stored.Head), writesLost(h.takeInterrupted(w.lease.World), stored.Head))
 	w.head, w.stored = stored.Head, stored.Head
 	var strayed string
 	err = w.safely(func() (err error) {
@@ -306,6 +308,9 @@ func (w *hosted) load() {
 		return
 	}
 	h.metrics.loads.Observe(time.Since(began).Seconds())
+	if lost > 0 {
+		strayed = fmt.Sprintf("the store has lost the last %d of its writes", lost)
+	}
 	if strayed != "" {
 		h.log.Warn("a world's event log starts afresh", "world", w.lease.World, "cause", strayed)
 		w.state.Notice = fmt.Sprintf("the event log started afresh at tick %d: %s", w.state.world.Tick(), strayed)
