@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"slices"
 
 	"github.com/kbd/kbd/engine/internal/model"
@@ -210,6 +211,9 @@ func DescribeClass(f *world.File, name string) (ClassDescription, error) {
 	out := ClassDescription{Name: name, Text: string(text), Definition: jsonAt(alone, "classes", name)}
 	for _, m := range s.Members(class) {
 		member := Member{Key: m.Key, Name: m.Name, Value: m.Value, From: m.From.Name}
+		if rests := class.Supports; m.Key == "supports" && rests != nil && rests.Class != nil {
+			member.Value = fmt.Sprintf("%s, within %g m, up to %g m above", rests.Class.Name, rests.Within.Float(), rests.Height.Float())
+		}
 		if m.Service != nil {
 			holder := &world.Class{Name: world.Text{Value: name}, Services: []*world.Service{m.Service}}
 			member.Service = jsonAt(&world.File{Classes: []*world.Class{holder}}, "classes", name, "services", m.Name)

@@ -88,6 +88,13 @@ func TestAClassSaysWhatComesFromWhere(t *testing.T) {
 	}
 }
 
+func TestWhatASurfaceSupportsIsToldInWords(t *testing.T) {
+	table, err := engine.DescribeClass(parsed(t, "kbd: 1\nclasses: {cup: {}, table: {supports: {class: cup, within: 50 cm, height: 2}}}"), "table")
+	if err != nil || len(table.Members) != 1 || table.Members[0].Value != "cup, within 0.5 m, up to 2 m above" {
+		t.Errorf("got %+v, %v", table.Members, err)
+	}
+}
+
 func TestAFormulaIsPlottedAgainstDistanceAndTime(t *testing.T) {
 	stove, _ := engine.DescribeClass(parsed(t, describedWorld), "stove")
 	if len(stove.Plots) != 2 {

@@ -46,7 +46,7 @@ const shortcuts = [
   ["Ctrl+Enter", "Play"],
   ["V, R, D", "Select, draw a room, add a door"],
   ["Tab, Enter", "Go through the things on the map, and select one"],
-  ["Enter", "Place what was chosen in the middle of the map"],
+  ["Enter", "Take the first thing that a search finds; again, place it in the middle"],
   ["Arrows", "Move the selection, finely with Shift; or pan"],
   ["+, -, F", "Zoom in, zoom out, show everything"],
   ["Shift+click, Shift+drag", "Select several"],
@@ -124,12 +124,7 @@ function Bar() {
       </div>
       <nav aria-label="Views">
         {views.map((name) => (
-          <button
-            key={name}
-            type="button"
-            aria-current={view.value === name}
-            onClick={name === "Play" && view.value !== name ? play : go(name)}
-          >
+          <button key={name} type="button" aria-current={view.value === name} onClick={name === "Play" ? play : go(name)}>
             <Icon of={pages[name].icon} />
             {name}
           </button>

@@ -224,6 +224,7 @@ export interface Scenario {
   title?: string;
   text?: string;
   player?: string;
+  paused: boolean;
   outcome?: "won" | "lost";
   objectives: { name: string; text?: string; optional?: boolean; status: "pending" | "met" | "failed" }[];
   score: number;

@@ -74,7 +74,7 @@ test("a file is written back to its place, unless it has changed there", async (
   expect(await disk()).toBe("# Theirs.");
 });
 
-test("a level comes in from Tiled", async ({ editor: e }) => {
+test("a level comes in from Tiled or Godot", async ({ editor: e, page }) => {
   const objects = [
     { id: 1, name: "seat", type: "chair", x: 16, y: 16 },
     { id: 2, name: "meal", class: "steak", x: 64, y: 16 },
@@ -93,6 +93,16 @@ test("a level comes in from Tiled", async ({ editor: e }) => {
   await e.click("Done");
   await e.token("meal").click();
   await expect(e.inspector.getByRole("checkbox", { name: "eat" })).toBeChecked();
+
+  // The scene that uses the others is the level, whatever their order.
+  const scenes = ["props/chair", "props/corner", "levels/inn"].map(
+    (name) => `../../../importers/level/testdata/godot3/${name}.tscn`,
+  );
+  await e.click("Open");
+  const chooser = page.waitForEvent("filechooser");
+  await e.click("Import from Tiled, glTF or Godot…");
+  await (await chooser).setFiles(scenes);
+  await expect(e.dialog.getByLabel("Level", { exact: true })).toHaveValue("inn.tscn");
 });
 
 test("a server with keys asks for one", async ({ editor: e, page }) => {

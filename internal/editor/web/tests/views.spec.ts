@@ -40,7 +40,8 @@ test("rooms and doors are drawn, and things dragged, related, deleted and brough
   }
   await e.click("Door");
   await e.clickAt(0, 0);
-  await e.place("key", -3, 0);
+  await e.enter("Find something to place", "key");
+  await e.clickAt(-3, 0);
   await expect(e.field("In")).toHaveValue("room");
   await e.drag([-3, 0], [3, 1]);
   await expect(e.field("In")).toHaveValue("room_2");
@@ -51,6 +52,7 @@ test("rooms and doors are drawn, and things dragged, related, deleted and brough
   await e.enter("lock_code", "7");
   await e.token("key").press("Delete");
   await expect(e.token("key")).toBeHidden();
+  await expect(e.map).toBeFocused();
   await expect(page.getByRole("button", { name: "No problems" })).toBeVisible();
   await page.keyboard.press("Control+z");
   await expect(e.token("key")).toBeVisible();
@@ -118,8 +120,9 @@ test("play shows processes, objectives, and why an agent has no plan", async ({ 
   await e.open(/^tap/);
   await e.go("Play");
   await expect(e.section("Active processes")).toContainText("since");
+  await expect(e.section("Scenario")).toBeHidden();
   await e.open(/^fire drill/);
-  await expect(e.section("Scenario")).toContainText("points");
+  await expect(e.section("Scenario")).toContainText(/0 points.*The clock stands still/);
   await e.openText(`kbd: 1
 attributes: {lit: {default: false}}
 classes:

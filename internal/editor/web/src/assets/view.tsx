@@ -30,6 +30,8 @@ import { SenseSelect } from "./sense";
 
 const MODELS = /\.(fbx|obj|gltf|glb|blend|dae|3ds|max|ma|mb|stl|ply|usd[acz]?|vox|prefab|uasset|tscn|scn)$/i;
 const PICTURES = /\.(png|jpe?g|gif|webp|svg|aseprite|ase|psd)$/i;
+/** Such as the ._ twins that macOS leaves, and Godot's cache. The folder that was picked may have any name. */
+const HIDDEN = /\/\./;
 /** An unticked verb shows in the table from this score on. */
 const DOUBTFUL = 0.25;
 
@@ -63,8 +65,9 @@ function AddDialog({ found }: { found: string[] }) {
 
 /** Offers the models among the files or, in a game that has none, the pictures. */
 export function offerAssets(paths: string[]) {
-  const models = paths.filter((path) => MODELS.test(path));
-  const found = models.length > 0 ? models : paths.filter((path) => PICTURES.test(path));
+  const visible = paths.filter((path) => !HIDDEN.test(path));
+  const models = visible.filter((path) => MODELS.test(path));
+  const found = models.length > 0 ? models : visible.filter((path) => PICTURES.test(path));
   if (found.length === 0) throw new Error(`Found no models or pictures among ${count(paths.length, "file")}.`);
   dialog.value = <AddDialog found={found.sort()} />;
 }

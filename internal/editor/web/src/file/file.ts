@@ -120,5 +120,7 @@ export async function resume() {
     kept = [sessionStorage, localStorage].map((storage) => remember(storage, "file", state)).every((ok) => ok);
     document.title = `${unsaved.value ? "• " : ""}${fileName.value} – kbd`;
   });
-  addEventListener("beforeunload", (event) => unsaved.value && !kept && event.preventDefault());
+  // The browser keeps one file for its next tab, and another tab may have put its own there.
+  const ours = () => recall<typeof last>(localStorage, "file", undefined)?.text === text.value;
+  addEventListener("beforeunload", (event) => unsaved.value && !(kept && ours()) && event.preventDefault());
 }

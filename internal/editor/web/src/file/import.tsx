@@ -62,9 +62,15 @@ function Report({ name, got }: { name: string; got: Imported }) {
   );
 }
 
-function ImportDialog({ files }: { files: File[] }) {
+/** The names of the files that may be the level. Scenes that another one uses come last. */
+async function candidates(files: File[]): Promise<string[]> {
   const known = files.filter((f) => LEVELS.test(f.name));
-  const names = (known.length > 0 ? known : files).map((f) => f.name);
+  const scenes = await Promise.all(known.filter((f) => /\.tscn$/i.test(f.name)).map((f) => f.slice(0, 1 << 20).text()));
+  const used = new Set(scenes.flatMap((scene) => [...scene.matchAll(/path="(?:[^"]*\/)?([^"/]*)"/g)].map((found) => found[1])));
+  return (known.length > 0 ? known : files).map((f) => f.name).sort((a, b) => Number(used.has(a)) - Number(used.has(b)));
+}
+
+function ImportDialog({ files, names }: { files: File[]; names: string[] }) {
   const [name, setName] = useState(names[0] ?? "");
   const [scale, setScale] = useState("");
   const [tiles, setTiles] = useState(false);
@@ -109,6 +115,6 @@ function ImportDialog({ files }: { files: File[] }) {
 }
 
 /** Offers to merge a level into the open file. The other files are those that it refers to. */
-export function importLevel(files: File[]) {
-  dialog.value = <ImportDialog files={files} />;
+export async function importLevel(files: File[]) {
+  dialog.value = <ImportDialog files={files} names={await candidates(files)} />;
 }

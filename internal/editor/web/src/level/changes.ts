@@ -9,7 +9,7 @@ import { classes, edit, instances, OWN_FILE, outline, read } from "../state/draf
 import { selection, tell } from "../state/ui";
 import type { Edit, Json, Placed } from "../types";
 import { wordOf } from "../words";
-import type { Item } from "./tools";
+import { focusMap, type Item } from "./tools";
 
 /** How far above a surface things are put, so that they come to rest on it. */
 const TABLE_TOP = 0.8;
@@ -172,6 +172,8 @@ export function move(ids: string[], by: Point) {
 export const relations = () => asList(read("relations")).map((r) => [0, 1, 2].map((i) => asText(dig(r, i))));
 
 export function erase(ids: string[]) {
+  // What has the keyboard is about to go.
+  if (ids.length > 0) focusMap();
   selection.value = [];
   return edit(() => {
     const gone = new Map(own(ids).map((t) => [t.id, t]));

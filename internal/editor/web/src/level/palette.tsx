@@ -9,7 +9,7 @@ import { Button, Choice, SearchBox, useAnswer } from "../ui/controls";
 import { Rows } from "../ui/rows";
 import { matches } from "../words";
 import { classOf, lastPlaced, pathOf } from "./changes";
-import { type Item, nameOf, tool } from "./tools";
+import { focusMap, type Item, nameOf, tool } from "./tools";
 
 export const glyphOfItem = (item: Item) =>
   item.asset === undefined ? glyphOfClass(classes.value.get(item.class)) : glyphOfSuggestion(suggestions.value.get(item.asset));
@@ -19,7 +19,7 @@ function ItemButton({ item, title }: { item: Item; title?: string }) {
   const take = (event: MouseEvent) => {
     tool.value = held ? "select" : item;
     // From the keyboard, the next Enter places it.
-    if (event.detail === 0) document.querySelector<SVGElement>(".map > svg")?.focus();
+    if (event.detail === 0) focusMap();
   };
   return (
     <button type="button" class="item" title={title ?? nameOf(item)} aria-pressed={held} onClick={take}>
@@ -71,10 +71,18 @@ export function Palette() {
     (item) => !search || matches(search, nameOf(item)),
   );
   const last = lastPlaced.value;
+  const takeFirst = (event: Event) => {
+    event.preventDefault();
+    if (!items[0]) return;
+    tool.value = items[0];
+    focusMap();
+  };
   return (
     <aside class="panel left" aria-label="Palette">
       <header>
-        <SearchBox label="Find something to place" value={search} onInput={setSearch} />
+        <form onSubmit={takeFirst}>
+          <SearchBox label="Find something to place" value={search} onInput={setSearch} />
+        </form>
       </header>
       {items.length === 0 && (
         <p class="muted padded">

@@ -8,6 +8,8 @@ export const nameOf = (item: Item) => item.asset ?? item.class;
 
 export const tool = signal<"select" | "room" | "door" | Item>("select");
 
+export const focusMap = () => document.querySelector<SVGElement>(".map > svg")?.focus();
+
 export function startPlacing(item: Item) {
   tool.value = item;
   view.value = "Level";

@@ -141,9 +141,11 @@ export function LevelMap({ scene, links, live, brush, onBox, mover, children }: 
     const by = drag?.scene === scene && drag.ids.has(id) ? drag.by : { x: 0, y: 0 };
     return { x: (p.x + by.x) * view.scale, y: (p.y + by.y) * view.scale };
   };
+  // From far off, things are drawn smaller, and piles closer.
+  const spread = Math.max(0.4, Math.min(1, view.scale / 20));
   const all = scene.tokens.map((token): Drawn => {
     const { x, y } = pixels(token, token.id);
-    return { token, x: x + token.offset.x, y: y + token.offset.y, radius: radiusOf(token, view.scale) };
+    return { token, x: x + token.offset.x * spread, y: y + token.offset.y * spread, radius: radiusOf(token, view.scale) };
   });
   const inView = all.filter((d) => distanceTo({ x: -shift.x, y: -shift.y, width, height }, d) < 80);
   const crowded = inView.length > MOST_DETAILED;

@@ -8,18 +8,29 @@ export interface Drawn extends Point {
   token: Token;
   radius: number;
   label?: Point & { text: string };
+  /** The token's caption, if there is room for it. */
+  caption?: string;
 }
 
 export function radiusOf(token: Token, scale: number): number {
-  const base = Math.max(scale < 15 ? 9 : 12, Math.min(16, scale * 0.25));
-  if (token.held) return 9;
-  if (token.stacked && token.shape === "object") return Math.max(8, Math.min(15, scale * 0.17));
-  return token.shape === "surface" ? Math.max(base + 3, scale * 0.55) : token.shape === "character" ? base + 4 : base;
+  const base = Math.max(6, Math.min(12, scale * 0.7), Math.min(16, scale * 0.25));
+  if (token.held) return Math.min(9, base * 0.75);
+  if (token.stacked && token.shape === "object") return Math.max(Math.min(8, base), Math.min(15, scale * 0.17));
+  return token.shape === "surface"
+    ? Math.max(base + 3, scale * 0.55)
+    : token.shape === "character"
+      ? Math.min(base + 4, base * 1.35)
+      : base;
 }
 
 const overlap = (a: Box, b: Box) => a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
 
-/** Gives each token a label on whichever side is free. The selected and the characters choose first, and always get one. */
+function captionBox(text: string, radius: number): Box {
+  const width = text.length * 6 + 16;
+  return { x: -width / 2, y: -radius - 28, width, height: 20 };
+}
+
+/** Gives each token its caption, and a label on whichever side is free. The selected choose first, and always get both. */
 export function placeLabels(drawn: Drawn[], selected: string[]) {
   const taken: Box[] = drawn
     .filter((d) => d.token.shape !== "surface")
@@ -34,7 +45,20 @@ export function placeLabels(drawn: Drawn[], selected: string[]) {
           : d.token.shape === "surface"
             ? 2
             : 3;
-  for (const d of drawn.toSorted((a, b) => rank(a) - rank(b))) {
+  const ranked = drawn.toSorted((a, b) => rank(a) - rank(b));
+  // A caption may cover a thing or two, but not another caption, and not a crowd.
+  const captions: Box[] = [];
+  for (const d of ranked) {
+    if (!d.token.caption) continue;
+    const own = captionBox(d.token.caption, d.radius);
+    const box = { ...own, x: d.x + own.x, y: d.y + own.y };
+    const hides = captions.some((other) => overlap(other, box)) || taken.filter((other) => overlap(other, box)).length > 3;
+    if (hides && rank(d) > 0) continue;
+    captions.push(box);
+    d.caption = d.token.caption;
+  }
+  taken.push(...captions);
+  for (const d of ranked) {
     const text = d.token.id.length > 24 ? `${d.token.id.slice(0, 23)}…` : d.token.id;
     const [width, height] = [text.length * 6.2 + 2, 13];
     // What lies on a surface has its label beyond the edge.
@@ -49,7 +73,11 @@ export function placeLabels(drawn: Drawn[], selected: string[]) {
       { x: across - 6, y: down - 3 },
     ];
     const boxAt = (p: Point) => ({ x: d.x + p.x - width / 2, y: d.y + p.y - height / 2, width, height });
-    const side = sides.find((p) => !taken.some((box) => overlap(box, boxAt(p)))) ?? (rank(d) < 2 ? sides[0] : undefined);
+    // A label beyond a neighbour would be read as the neighbour's.
+    const reach = (p: Point) => boxAt({ x: p.y === 0 ? p.x - Math.sign(p.x) * (off - d.radius) : p.x, y: p.y });
+    const side =
+      sides.find((p) => [boxAt(p), reach(p)].every((wanted) => !taken.some((box) => overlap(box, wanted)))) ??
+      (rank(d) === 0 ? sides[0] : undefined);
     if (side) {
       taken.push(boxAt(side));
       d.label = { ...side, text };
@@ -89,8 +117,7 @@ export function TokenShape({ drawn, selected, onChoose }: { drawn: Drawn; select
 }
 
 export function TokenText({ drawn }: { drawn: Drawn }) {
-  const { token, label, radius } = drawn;
-  const width = (token.caption?.length ?? 0) * 6 + 16;
+  const { caption, label, radius } = drawn;
   return (
     <g class="token-text" style={moved(drawn)}>
       {label && (
@@ -98,10 +125,10 @@ export function TokenText({ drawn }: { drawn: Drawn }) {
           {label.text}
         </text>
       )}
-      {token.caption && (
-        <g class="caption" transform={`translate(0 ${-radius - 18})`}>
-          <rect x={-width / 2} y={-10} width={width} height={20} rx={10} />
-          <text y={4}>{token.caption}</text>
+      {caption && (
+        <g class="caption">
+          <rect {...captionBox(caption, radius)} rx={10} />
+          <text y={-radius - 14}>{caption}</text>
         </g>
       )}
     </g>

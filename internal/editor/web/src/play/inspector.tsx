@@ -6,7 +6,7 @@ import { selection } from "../state/ui";
 import type { GoalStatus, Instance, Mind, Process, Scenario, Value } from "../types";
 import { Button, Choice, Fold, Meter } from "../ui/controls";
 import { Icon } from "../ui/icon";
-import { clock, rounded, shown, spaced, stepText } from "../words";
+import { clock, count, rounded, shown, spaced, stepText } from "../words";
 import { Control } from "./control";
 import { isPlotted, togglePlot } from "./history";
 import { control, controlled, type Frame, running, send } from "./session";
@@ -198,9 +198,12 @@ export function ScenarioCard({ scenario: s }: { scenario: Scenario }) {
     await send({ type: "input", input });
     running.value = true;
   };
+  const scores = s.objectives.length > 0 || s.score !== 0;
+  // A scenario may be only a script, with nothing to show or to press.
+  if (!scores && !s.text && !s.outcome && s.inputs.length === 0 && s.difficulties.length < 2) return null;
   return (
     <section class="card scenario" aria-label="Scenario">
-      <Fold title={s.title ?? "Scenario"} note={s.outcome ?? `${rounded(s.score)} points`} open>
+      <Fold title={s.title ?? "Scenario"} note={s.outcome ?? (scores ? count(rounded(s.score), "point") : undefined)} open>
         {s.text && <p>{s.text}</p>}
         {s.objectives.map((o) => (
           <p key={o.name} class={`row top objective ${o.status}`} title={o.status}>
@@ -218,6 +221,9 @@ export function ScenarioCard({ scenario: s }: { scenario: Scenario }) {
             value={s.difficulty ?? ""}
             onChange={(difficulty) => send({ type: "configure", difficulty })}
           />
+        )}
+        {s.paused && !s.outcome && s.inputs.length > 0 && (
+          <p class="muted">The clock stands still until one of these moves the scenario on.</p>
         )}
         <div class="chips">
           {s.inputs.map((input) => (

@@ -4,7 +4,7 @@ import { batch, effect, signal } from "@preact/signals";
 import { get, post, request, url } from "../api";
 import { isCharacter } from "../map/glyph";
 import { classes, errors, settled, text } from "../state/draft";
-import { complain, messageOf, selection, tell, view, welcome } from "../state/ui";
+import { complain, forgive, messageOf, selection, tell, view, welcome } from "../state/ui";
 import type { Command, Instance, Mind, Offer, Process, Scenario, WorldEvent } from "../types";
 import { forgetHistory, plotted, recordHistory } from "./history";
 
@@ -88,6 +88,7 @@ async function advance(by: number, commands: Command[] = []) {
   seconds = out.tick * tickSeconds;
   const refusal = out.results.find((r) => r.error)?.error;
   if (refusal) tell(refusal, true);
+  else if (commands.length > 0) forgive();
   if (out.events.length > 0)
     events.value = [...events.value, ...out.events.map((e) => ({ ...e, serial: serial++ }))].slice(-MOST_EVENTS);
   if (out.events.some((e) => e.type === "scenario_ended")) running.value = false;

@@ -5,7 +5,7 @@ import { batch, computed, signal } from "@preact/signals";
 import { editDraft } from "../api";
 import type { Draft, Edit, Finding, Json, Outline, Path } from "../types";
 import { asEntries, dig, namesOf, remove, set } from "./document";
-import { complain } from "./ui";
+import { complain, forgive } from "./ui";
 
 /** What outlines and findings call the file itself, as against its includes. */
 export const OWN_FILE = "draft";
@@ -75,8 +75,14 @@ async function check() {
 export const settled = () => enqueue(check);
 
 function record(before: string) {
+  forgive();
   past.value = [...past.value.slice(-MOST_UNDONE), before];
   future.value = [];
+}
+
+/** The server numbers the edit that it refuses, which means nothing to whoever clicked. */
+function explain(error: Error): never {
+  throw new Error(error.message.replace(/^edit \d+, at /, "Can't change "));
 }
 
 type Stage = Edit | Edit[] | (() => Edit | Edit[] | Promise<Edit[]>);
@@ -93,7 +99,7 @@ export function edit(...stages: Stage[]): Promise<boolean> {
         if (edits.length === 0) break;
         if (!readable.value) throw new Error("The file's text has a mistake that has to be mended, or undone, first.");
         const before = text.value;
-        const draft = await editDraft(before, edits);
+        const draft = await editDraft(before, edits).catch(explain);
         done = text.value === before;
         if (done && draft.text !== before) {
           if (!recorded) record(before);

@@ -41,6 +41,11 @@ export function dismiss() {
   notice.value = undefined;
 }
 
+/** Takes away a complaint, once the designer has done something else that worked. */
+export function forgive() {
+  if (notice.peek()?.bad) dismiss();
+}
+
 export const messageOf = (error: unknown) => (error instanceof Error ? error.message : String(error));
 
 export function complain(error: unknown) {
