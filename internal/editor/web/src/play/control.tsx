@@ -30,7 +30,7 @@ export function Control({ actor, offers }: { actor: string; offers: Offer[] }) {
     <>
       <Fold title="Possible actions" note={offers.length} open>
         {targets.map(([target, actions]) => (
-          <div key={target} class="field">
+          <div key={target} class="field offers">
             <span class="label">{target}</span>
             <div class="chips">
               {actions.map((o) => (
