@@ -23,8 +23,9 @@ type overlayKey struct {
 // bonuses is the += overlays on one attribute: how many there are, and how much of
 // their sum its range has cut off.
 type bonuses struct {
-	count  int
-	excess model.Value
+	attribute *model.Attribute
+	count     int
+	excess    model.Value
 }
 
 func (s *State) overlayAll(u *use) error {
@@ -50,25 +51,32 @@ func (s *State) overlay(u *use, who Handle, e *model.Effect, v model.Value) erro
 	return nil
 }
 
+// bonusesOn finds an existing instance's. They are good until it gets others.
+func (s *State) bonusesOn(who Handle, a *model.Attribute) *bonuses {
+	x := s.edit(who)
+	for i := range x.bonuses {
+		if x.bonuses[i].attribute == a {
+			return &x.bonuses[i]
+		}
+	}
+	x.bonuses = append(x.bonuses, bonuses{attribute: a})
+	return &x.bonuses[len(x.bonuses)-1]
+}
+
 func (s *State) addBonus(key overlayKey, amount model.Value, count int) {
-	old := s.bonuses[key]
-	next := bonuses{count: old.count + count}
-	if s.Exists(key.who) {
-		if now := s.cell(key.who, key.attribute, nil); now != nil {
-			sum := min(max(*now+old.excess+amount, -2*model.Limit), 2*model.Limit)
-			s.set(key.who, key.attribute, sum)
-			next.excess = sum - key.attribute.Clamp(sum)
-		}
+	if !s.Exists(key.who) {
+		return
 	}
-	store := func(b bonuses) {
-		if b.count == 0 {
-			delete(s.bonuses, key)
-		} else {
-			s.bonuses[key] = b
-		}
+	b := s.bonusesOn(key.who, key.attribute)
+	if s.depth > 0 {
+		old := *b
+		s.onUndo(func() { *s.bonusesOn(key.who, key.attribute) = old })
 	}
-	if store(next); s.depth > 0 {
-		s.onUndo(func() { store(old) })
+	b.count += count
+	if now := s.cell(key.who, key.attribute, nil); now != nil {
+		sum := min(max(*now+b.excess+amount, -2*model.Limit), 2*model.Limit)
+		b.excess = (sum - key.attribute.Clamp(sum)) * model.Bool(b.count > 0)
+		s.set(key.who, key.attribute, sum)
 	}
 }
 

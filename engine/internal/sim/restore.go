@@ -277,7 +277,8 @@ func (l *Loader) uses(list []savedUse) {
 			if key := (overlayKey{o.who, o.attribute}); !o.added {
 				o.undo, ranks[o], s.overlays[key] = l.value(o.attribute, so.Before), so.Rank, append(s.overlays[key], o)
 			} else {
-				s.bonuses[key] = bonuses{s.bonuses[key].count + 1, so.Excess}
+				b := s.bonusesOn(o.who, o.attribute)
+				b.count, b.excess = b.count+1, so.Excess
 			}
 			u.overlays = append(u.overlays, o)
 		}

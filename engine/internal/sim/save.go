@@ -173,10 +173,12 @@ func (s *State) saveActivity(out *Saved, uses []*use) {
 
 func (s *State) saveOverlays(u *use) (list []savedOverlay) {
 	for _, o := range u.overlays {
-		saved := savedOverlay{Who: s.Ref(o.who), Attribute: o.attribute.Name, Added: o.undo, Excess: s.bonuses[overlayKey{o.who, o.attribute}].excess}
+		saved := savedOverlay{Who: s.Ref(o.who), Attribute: o.attribute.Name, Added: o.undo}
 		if !o.added {
-			saved.Added, saved.Excess, saved.Before = 0, 0, s.text(o.attribute, o.undo)
+			saved.Added, saved.Before = 0, s.text(o.attribute, o.undo)
 			saved.Rank = slices.Index(s.overlays[overlayKey{o.who, o.attribute}], o)
+		} else if saved.Who != 0 {
+			saved.Excess = s.bonusesOn(o.who, o.attribute).excess
 		}
 		if saved.Who != 0 {
 			list = append(list, saved)

@@ -99,6 +99,7 @@ type extras struct {
 	facts            []fact
 	job              *Job
 	uses             []*use // Those in which it is the actor or the target.
+	bonuses          []bonuses
 	claimant         Handle
 	slots            []slot
 	claims           []Handle // What it has claimed, whole or a slot of.

@@ -23,7 +23,6 @@ type schedule struct {
 	scratch   Env
 	toSettle  []*auto
 	overlays  map[overlayKey][]*overlay
-	bonuses   map[overlayKey]bonuses
 	cohorts   map[cohortKey]*cohort
 	deferrals int // How many of the timers are reactions and delayed effects.
 	reported  map[faultKey]bool
@@ -104,7 +103,6 @@ func newSchedule(m *model.Model) schedule {
 		timers:   queue[timer]{before: timer.before},
 		watchers: make([][]*auto, topics(m)),
 		overlays: map[overlayKey][]*overlay{},
-		bonuses:  map[overlayKey]bonuses{},
 		cohorts:  map[cohortKey]*cohort{},
 		reported: map[faultKey]bool{},
 	}
