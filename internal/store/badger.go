@@ -44,7 +44,8 @@ func openBadger(dir string, log *slog.Logger) (_ *local, err error) {
 	}
 	if err = removeEmptyLogs(dir); err == nil {
 		// A transaction may be 15% of a memtable, with values past the threshold counting as pointers.
-		t.db, err = badger.Open(badger.DefaultOptions(dir).WithSyncWrites(true).WithDetectConflicts(false).
+		// Our lock stands in for Badger's, which outlasts Close while a child process is being started.
+		t.db, err = badger.Open(badger.DefaultOptions(dir).WithBypassLockGuard(true).WithSyncWrites(true).WithDetectConflicts(false).
 			WithMemTableSize(16 << 20).WithNumMemtables(2).WithValueThreshold(2 << 10).WithValueLogFileSize(256 << 20).WithValueLogMaxEntries(20_000).
 			WithNumLevelZeroTables(2).WithNumCompactors(2).WithCompression(options.None).WithBlockCacheSize(0).
 			WithMetricsEnabled(false).WithLogger(badgerLog{log}))

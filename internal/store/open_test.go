@@ -32,7 +32,7 @@ func TestOpeningBadger(t *testing.T) {
 	s.same(string(must(s.Read(t.Context(), "w")).Snapshot), "kept")
 	s.want(s.Close(), nil)
 
-	db := must(badger.Open(badger.DefaultOptions(dir).WithLogger(nil).WithMemTableSize(8 << 20)))
+	db := must(badger.Open(badger.DefaultOptions(dir).WithBypassLockGuard(true).WithLogger(nil).WithMemTableSize(8 << 20)))
 	s.want(errors.Join(db.Update(func(txn *badger.Txn) error { return txn.Set([]byte("format"), []byte("2")) }), db.Close()), nil)
 	if _, err := store.OpenBadger(dir, testLog(t)); err == nil || !strings.Contains(err.Error(), newer) || !strings.Contains(err.Error(), dir) {
 		t.Errorf("a newer store: %v", err)
