@@ -2,7 +2,6 @@ package sim
 
 import (
 	"iter"
-	"slices"
 
 	"github.com/kbd/kbd/engine/internal/model"
 )
@@ -16,13 +15,13 @@ func New(m *model.Model, seed uint64) *State {
 	s := empty(m)
 	s.random, s.hushed, s.Muted = seed, true, []EventKind{Created}
 	// Generated ids start above any that the file has taken.
-	givenParts := map[*model.Instance][]*model.Class{}
+	givenParts := map[*model.Instance][]model.Stock{}
 	for _, inst := range m.Instances.All {
 		if _, age := splitGenerated(inst.ID); age < 1e15 {
 			s.serial = max(s.serial, age)
 		}
 		if inst.Slot == model.PartSlot {
-			givenParts[inst.In] = append(givenParts[inst.In], slices.Repeat([]*model.Class{inst.Class}, int(max(inst.Copies(), 1)))...)
+			givenParts[inst.In] = append(givenParts[inst.In], model.Stock{Class: inst.Class, Count: max(inst.Copies(), 1)})
 		}
 	}
 	type placed struct {
@@ -31,7 +30,8 @@ func New(m *model.Model, seed uint64) *State {
 	}
 	all := make([]placed, 0, room)
 	for _, inst := range m.Instances.All {
-		id, table, parts := inst.ID, s.tableFor(inst.Class, inst.Attributes), partsToMake(inst.Class, givenParts[inst])
+		id, table := inst.ID, s.tableFor(inst.Class, inst.Attributes)
+		parts, _ := inst.Class.Lacks(givenParts[inst])
 		if inst.Copies() > 0 {
 			id = ""
 		}
@@ -53,16 +53,6 @@ func New(m *model.Model, seed uint64) *State {
 	s.levelAge, s.hushed, s.Muted = s.serial, false, nil
 	s.tellLandmarks()
 	return s
-}
-
-// partsToMake is a class's parts, less those that the level gives by name.
-func partsToMake(class *model.Class, given []*model.Class) []model.Stock {
-	var stock []model.Stock
-	for _, g := range given {
-		stock = append(stock, model.Stock{Class: g, Count: 1})
-	}
-	parts, _ := class.Lacks(stock)
-	return parts
 }
 
 func (s *State) settleIn(h Handle, inst *model.Instance) {

@@ -117,13 +117,13 @@ func (m *Migration) add(s *State, fresh []*model.Instance) error {
 	}
 	var handles []Handle
 	var entries []*model.Instance
-	givenParts := map[*model.Instance][]*model.Class{}
+	givenParts := map[*model.Instance][]model.Stock{}
 	for _, inst := range fresh {
 		if _, age := splitGenerated(inst.ID); age < 1e15 {
 			s.serial = max(s.serial, age)
 		}
 		if inst.Slot == model.PartSlot {
-			givenParts[inst.In] = append(givenParts[inst.In], inst.Class)
+			givenParts[inst.In] = append(givenParts[inst.In], model.Stock{Class: inst.Class, Count: 1})
 		}
 	}
 	for _, inst := range fresh {
@@ -153,7 +153,8 @@ func (m *Migration) add(s *State, fresh []*model.Instance) error {
 	for i, h := range handles {
 		s.rest(h)
 		s.announce(Created, h, 0)
-		s.stockUp(h, partsToMake(entries[i].Class, givenParts[entries[i]]), entries[i].Inventory)
+		parts, _ := entries[i].Class.Lacks(givenParts[entries[i]])
+		s.stockUp(h, parts, entries[i].Inventory)
 	}
 	// Their ids stay known once they are gone, so that the next migration doesn't bring them back.
 	s.levelAge = s.serial

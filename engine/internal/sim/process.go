@@ -166,12 +166,10 @@ func (ph *physics) pairUp() {
 }
 
 func (r *processRun) pairUp() {
-	involved := false
 	r.warm -= len(r.firsts)
 	for _, h := range r.stirred {
-		_, row := r.row(h, r.Service)
-		if involved = involved || r.firsts[h]; row != nil && row.state != 0 {
-			r.firsts[h], involved = true, true
+		if _, row := r.row(h, r.Service); row != nil && row.state != 0 {
+			r.firsts[h] = true
 		} else {
 			delete(r.firsts, h)
 		}
@@ -182,12 +180,11 @@ func (r *processRun) pairUp() {
 		if r.firsts[h] {
 			r.partners(h, true, func(other Handle) { found = append(found, r.pairOf(h, other)) })
 		}
-		if len(r.Participants) == 2 && len(r.firsts) > 0 && (!r.Exists(h) || r.Participants.Takes(1, r.Class(h))) {
-			involved = true
+		if len(r.Participants) == 2 && len(r.firsts) > 0 && r.Exists(h) && r.Participants.Takes(1, r.Class(h)) {
 			r.partners(h, false, func(other Handle) { found = append(found, r.pairOf(other, h)) })
 		}
 	}
-	if involved || len(r.pairs) > 0 && len(r.Participants) == 2 && slices.ContainsFunc(r.pairs, r.isStale) || r.resumed {
+	if len(found) > 0 || r.resumed || slices.ContainsFunc(r.pairs, r.isStale) {
 		r.replace(found)
 	}
 }
