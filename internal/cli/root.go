@@ -57,5 +57,6 @@ func newRoot() *cobra.Command {
 	root.AddCommand(a.suggestionCommands()...)
 	root.AddCommand(a.worldCommands()...)
 	root.AddCommand(a.migrateCommand())
+	a.addVersion(root)
 	return root
 }

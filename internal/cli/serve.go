@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/kbd/kbd/internal/server"
+	"github.com/kbd/kbd/internal/version"
 )
 
 func (a *app) serveCommand() *cobra.Command {
@@ -81,6 +82,8 @@ func (a *app) serve(cmd *cobra.Command, f *serveFlags) (err error) {
 		return err
 	}
 	defer withdraw()
+	build := version.Read()
+	log.Info("started", "version", build.Version, "commit", build.Commit, "address", l.Addr().String())
 	return s.Serve(ctx, l)
 }
 

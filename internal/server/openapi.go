@@ -14,6 +14,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/kbd/kbd/api"
+	"github.com/kbd/kbd/internal/version"
 )
 
 // descriptionsFile says what the handlers' types can't: Go keeps no comments at run time.
@@ -37,7 +38,7 @@ const bearerScheme = "bearer"
 func newOpenAPI() *huma.OpenAPI {
 	return &huma.OpenAPI{
 		OpenAPI: "3.1.0",
-		Info:    &huma.Info{Title: "kbd", Version: "1", License: &huma.License{Name: "MIT", Identifier: "MIT"}},
+		Info:    &huma.Info{Title: "kbd", Version: version.Release, License: &huma.License{Name: "MIT", Identifier: "MIT"}},
 		Servers: []*huma.Server{{URL: "/"}},
 		Components: &huma.Components{
 			Schemas: huma.NewMapRegistry("#/components/schemas/", schemaName),

@@ -1,0 +1,13 @@
+package engine
+
+import (
+	"testing"
+
+	"github.com/kbd/kbd/internal/version"
+)
+
+func TestKbdVersionNamesThePresentFormat(t *testing.T) {
+	if version.SaveFormat != saveVersion {
+		t.Errorf("version.SaveFormat is %d, and the format is %d", version.SaveFormat, saveVersion)
+	}
+}
