@@ -1,0 +1,73 @@
+package textfile
+
+import (
+	"bytes"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"testing/iotest"
+
+	"github.com/kbd/kbd/internal/textfile/texttest"
+)
+
+func TestEveryFormIsReadAndWrittenBack(t *testing.T) {
+	const text, more = "café\n\n𝄞 thé\n", "čaj"
+	longer := texttest.Forms(text + more + "\n")
+	for name, file := range texttest.Forms(text) {
+		if got := Decode([]byte(file)); string(got) != text {
+			t.Errorf("%s is read as %q", name, got)
+		}
+		if got := EncodeLike([]byte(file), text); string(got) != file {
+			t.Errorf("%s is written as %q", name, got)
+		}
+		if got := file + string(NextLine([]byte(file), more)); got != longer[name] {
+			t.Errorf("%s is extended to %q", name, got)
+		}
+	}
+}
+
+func TestNoCodePageIsGuessed(t *testing.T) {
+	if got := Decode([]byte("\ufeffcaf\xe9\r\n")); string(got) != "caf\xe9\n" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func FuzzStreamsReadAsFilesDo(f *testing.F) {
+	for _, text := range []string{"", "a", "a\n\n\r\nb\r"} {
+		for _, file := range texttest.Forms(text) {
+			f.Add([]byte(file))
+		}
+	}
+	f.Fuzz(func(t *testing.T, data []byte) {
+		want := Decode(data)
+		for _, r := range []io.Reader{bytes.NewReader(data), iotest.OneByteReader(bytes.NewReader(data))} {
+			if got, err := io.ReadAll(NewReader(r)); err != nil || !bytes.Equal(got, want) || bytes.IndexByte(got, '\r') >= 0 {
+				t.Fatalf("got %q and %v, want %q", got, err, want)
+			}
+		}
+	})
+}
+
+func TestLimits(t *testing.T) {
+	if _, err := ReadAll("in", texttest.Endless("y\n"), 2<<20); err == nil || err.Error() != "in: the file is larger than 2 MiB" {
+		t.Errorf("an endless stream gives %v", err)
+	}
+	path := filepath.Join(t.TempDir(), "five")
+	if err := os.WriteFile(path, []byte("12345"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if data, err := ReadFile(path, 5); string(data) != "12345" || err != nil {
+		t.Errorf("at the limit, got %q and %v", data, err)
+	}
+	if _, err := ReadFile(path, 4); err == nil || !strings.HasSuffix(err.Error(), "five: the file is larger than 4 bytes") {
+		t.Errorf("past the limit, got %v", err)
+	}
+}
+
+func TestPrintable(t *testing.T) {
+	if got, want := Printable("C:\\é\x1b[2J\n\u009b\u202e\xe9"), `C:\é\x1b[2J\n\u009b\u202e\xe9`; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
