@@ -53,11 +53,17 @@ func (c *Client) call(ctx context.Context, method, path string, query url.Values
 	if err != nil {
 		return err
 	}
+	return c.do(req, out)
+}
+
+// do sends a request until it is answered or RetryFor is over.
+func (c *Client) do(req *http.Request, out any) error {
+	ctx := req.Context()
 	key, _ := ctx.Value(idempotencyKey{}).(string)
 	if key == "" && c.RetryFor > 0 {
 		key = rand.Text()
 	}
-	if key != "" && method != http.MethodGet {
+	if key != "" && req.Method != http.MethodGet {
 		req.Header.Set("Idempotency-Key", key)
 	}
 	retries := backoff{patience: c.RetryFor}

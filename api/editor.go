@@ -6,7 +6,7 @@ import (
 	"net/http"
 	"net/url"
 
-	"github.com/kbd/kbd/engine"
+	"github.com/kbd/kbd/engine/outline"
 )
 
 // A DraftRequest holds the text of a world file, which the server doesn't keep.
@@ -26,12 +26,12 @@ type Edit struct {
 type Draft struct {
 	Text     string          `json:"text" doc:"After the edits, with all else as it was written"`
 	Document json.RawMessage `json:"document,omitempty" doc:"What the text says, with every scalar as a string; absent if it isn't YAML"`
-	Outline  *engine.Outline `json:"outline,omitempty" doc:"What it defines and places, with its includes; absent if too much is wrong"`
-	Findings []Finding       `json:"findings" doc:"The first 500 errors and warnings"`
+	Outline  *outline.File   `json:"outline,omitempty" doc:"What it defines and places, with its includes; absent if too much is wrong"`
+	Problems []DraftProblem  `json:"problems" doc:"The first 500 errors and warnings"`
 }
 
-// A Finding is an error or a warning about a draft.
-type Finding struct {
+// A DraftProblem is an error or a warning about a draft.
+type DraftProblem struct {
 	File    string   `json:"file" doc:"draft, or the included file that it lies in"`
 	Line    int      `json:"line"`
 	Column  int      `json:"column"`
@@ -90,8 +90,8 @@ func (c *Client) Draft(ctx context.Context, r DraftRequest) (Draft, error) {
 }
 
 // DescribeClass tells what a class of a world file has, and from where.
-func (c *Client) DescribeClass(ctx context.Context, r ClassRequest) (engine.ClassDescription, error) {
-	return send[engine.ClassDescription](ctx, c, http.MethodPost, "/v1/drafts/classes", nil, r)
+func (c *Client) DescribeClass(ctx context.Context, r ClassRequest) (outline.ClassDescription, error) {
+	return send[outline.ClassDescription](ctx, c, http.MethodPost, "/v1/drafts/classes", nil, r)
 }
 
 // ImportLevel writes a level from Tiled, glTF or Godot into a world file's text.

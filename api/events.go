@@ -12,6 +12,7 @@ import (
 	"iter"
 	"net/http"
 	"net/url"
+	"strconv"
 	"time"
 
 	"github.com/kbd/kbd/engine"
@@ -24,9 +25,26 @@ type Events struct {
 	More   bool           `json:"more" doc:"Whether there is a next page already"`
 }
 
-// Events reads a world's log after a cursor or, with none, from its oldest event.
-func (c *Client) Events(ctx context.Context, id, after string) (Events, error) {
-	return get[Events](ctx, c, worldPath(id)+"/events", url.Values{"after": {after}})
+// An EventQuery asks for a page of a world's log.
+type EventQuery struct {
+	// After is a cursor. With none, the page starts at the oldest event that is kept.
+	After string
+	// Limit is the most events in the page. With 0 it is 1,000.
+	Limit int
+	// Wait is how long to wait for an event if there is none yet, a minute at most.
+	Wait time.Duration
+}
+
+// Events reads a page of a world's log.
+func (c *Client) Events(ctx context.Context, id string, q EventQuery) (Events, error) {
+	query := url.Values{"after": {q.After}}
+	if q.Limit != 0 {
+		query.Set("limit", strconv.Itoa(q.Limit))
+	}
+	if q.Wait != 0 {
+		query.Set("wait", strconv.FormatFloat(q.Wait.Seconds(), 'f', -1, 64))
+	}
+	return get[Events](ctx, c, worldPath(id)+"/events", query)
 }
 
 const (

@@ -47,11 +47,11 @@ type Kinship string
 
 // The kinds of relative.
 const (
-	Ancestors   Kinship = "ancestors"
-	Descendants Kinship = "descendants"
-	Parts       Kinship = "parts"
-	Materials   Kinship = "materials"
-	States      Kinship = "states"
+	KinshipAncestors   Kinship = "ancestors"
+	KinshipDescendants Kinship = "descendants"
+	KinshipParts       Kinship = "parts"
+	KinshipMaterials   Kinship = "materials"
+	KinshipStates      Kinship = "states"
 )
 
 // An Edge is one statement of one source.
@@ -108,7 +108,7 @@ type WordQuery struct {
 // An EdgeQuery selects edges. An empty field selects everything.
 type EdgeQuery struct {
 	Start     string   `query:"start" doc:"A word, a concept's id, a term such as /c/fr/chaise, or an IRI"`
-	Relations []string `query:"relation,explode" doc:"Repeat it to admit several"`
+	Relations []string `query:"relations,explode" doc:"Any of these, with commas between them"`
 	End       string   `query:"end"`
 	Source    string   `query:"source"`
 	Page
@@ -118,7 +118,7 @@ type EdgeQuery struct {
 type PathQuery struct {
 	From      string   `query:"from" required:"true" doc:"A word, a concept's id, a term or an IRI"`
 	To        string   `query:"to" required:"true"`
-	Relations []string `query:"relation,explode" doc:"Those to follow, or 'any'; IsA and InstanceOf by default"`
+	Relations []string `query:"relations,explode" doc:"Those to follow, or 'any'; IsA and InstanceOf by default"`
 }
 
 // values builds a query string from names and values, leaving out empty ones.
@@ -153,13 +153,13 @@ func (c *Client) Relatives(ctx context.Context, id string, kinship Kinship, page
 // Edges finds edges by start, relation and end.
 func (c *Client) Edges(ctx context.Context, q EdgeQuery) (Edges, error) {
 	values := q.values("start", q.Start, "end", q.End, "source", q.Source)
-	values["relation"] = q.Relations
+	values["relations"] = q.Relations
 	return get[Edges](ctx, c, "/v1/edges", values)
 }
 
 // Path finds a shortest chain of edges between two words or concepts.
 func (c *Client) Path(ctx context.Context, q PathQuery) (Path, error) {
-	return get[Path](ctx, c, "/v1/paths", url.Values{"from": {q.From}, "to": {q.To}, "relation": q.Relations})
+	return get[Path](ctx, c, "/v1/paths", url.Values{"from": {q.From}, "to": {q.To}, "relations": q.Relations})
 }
 
 // Sources lists the sources that the server answers from.

@@ -83,10 +83,10 @@ type MigrationRequest struct {
 	Previous json.RawMessage `json:"previous,omitempty" doc:"The file that the world last had. What differs between the two levels is then done to the world too."`
 }
 
-// Migration says how a live world goes over to new rules.
-type Migration struct {
+// MigrationOptions say how a live world goes over to new rules.
+type MigrationOptions struct {
 	Renames engine.Renames
-	// Previous is the file that the world last had, as for [engine.Migration].
+	// Previous is the file that the world last had, as for [engine.MigrationOptions].
 	Previous []byte
 	// AllowLoss lets go of state that the new rules have no place for.
 	AllowLoss bool
@@ -103,7 +103,7 @@ type Migrated struct {
 }
 
 // Migrate puts the rules of a world file into a live world, matching its state by name.
-func (c *Client) Migrate(ctx context.Context, id string, file []byte, how Migration) (Migrated, error) {
+func (c *Client) Migrate(ctx context.Context, id string, file []byte, how MigrationOptions) (Migrated, error) {
 	body := map[string]any{"library": string(file), "renames": how.Renames, "previous": string(how.Previous)}
 	query := url.Values{"allow_loss": {strconv.FormatBool(how.AllowLoss)}, "dry_run": {strconv.FormatBool(how.DryRun)}}
 	return send[Migrated](ctx, c, http.MethodPut, worldPath(id)+"/library", query, body)

@@ -49,7 +49,7 @@ func queryOf(fields any) url.Values {
 }
 
 // Instances lists those of a world's instances that pass the filter.
-func (c *Client) Instances(ctx context.Context, id string, f engine.Filter) (Instances, error) {
+func (c *Client) Instances(ctx context.Context, id string, f engine.InstanceQuery) (Instances, error) {
 	return get[Instances](ctx, c, worldPath(id)+"/instances", queryOf(f))
 }
 

@@ -59,7 +59,7 @@ type Judgement struct {
 type NextObjectsRequest struct {
 	Name    string   `json:"name" doc:"The asset just placed" example:"chair"`
 	Concept string   `json:"concept,omitempty" doc:"Take it to be this concept"`
-	Struck  []string `json:"struck,omitempty" maxItems:"100" doc:"Affordances that the designer took from it"`
+	Without []string `json:"without,omitempty" maxItems:"100" doc:"Affordances that the designer took from it"`
 	Assets  []string `json:"assets" maxItems:"20000" doc:"The game's assets, to choose from"`
 	Limit   int      `json:"limit,omitempty" minimum:"0" doc:"The most to offer in each list; all by default"`
 }
@@ -88,13 +88,11 @@ type Corrections struct {
 }
 
 // Suggest judges assets by their names.
-func (c *Client) Suggest(ctx context.Context, request SuggestionRequest) ([]Suggestion, error) {
+func (c *Client) Suggest(ctx context.Context, request SuggestionRequest) (Suggestions, error) {
 	if request.Names == nil {
 		request.Names = []string{}
 	}
-	var out Suggestions
-	err := c.call(ctx, http.MethodPost, "/v1/suggestions", nil, request, &out)
-	return out.Results, err
+	return send[Suggestions](ctx, c, http.MethodPost, "/v1/suggestions", nil, request)
 }
 
 // NextObjects chooses what might be placed after an asset.
@@ -102,15 +100,12 @@ func (c *Client) NextObjects(ctx context.Context, request NextObjectsRequest) (N
 	if request.Assets == nil {
 		request.Assets = []string{}
 	}
-	var out NextObjects
-	err := c.call(ctx, http.MethodPost, "/v1/next-objects", nil, request, &out)
-	return out, err
+	return send[NextObjects](ctx, c, http.MethodPost, "/v1/next-objects", nil, request)
 }
 
 // Corrections lists the corrections that the server applies.
-func (c *Client) Corrections(ctx context.Context) ([]Correction, error) {
-	out, err := get[Corrections](ctx, c, "/v1/corrections", nil)
-	return out.Corrections, err
+func (c *Client) Corrections(ctx context.Context) (Corrections, error) {
+	return get[Corrections](ctx, c, "/v1/corrections", nil)
 }
 
 // Correct saves a correction, such as "affords", "lobster", "eat", "no". Later suggestions follow it.

@@ -19,33 +19,33 @@ type World struct {
 	Cursor      string  `json:"cursor" doc:"The place after its last event"`
 	Causality   float64 `json:"causality" doc:"How far the results of context events may stray; at 0 they don't"`
 
-	Clock  Timekeeper `json:"clock" enum:"game,server" doc:"Whether time passes by the game's steps or by the server's clock"`
-	Paused bool       `json:"paused" doc:"Whether time stands still"`
-	Speed  float64    `json:"speed" doc:"The world's seconds for each of the server's"`
+	Clock  Clock   `json:"clock" enum:"game,server" doc:"Whether time passes by the game's steps or by the server's clock"`
+	Paused bool    `json:"paused" doc:"Whether time stands still"`
+	Speed  float64 `json:"speed" doc:"The world's seconds for each of the server's"`
 
 	Warnings []Fault `json:"warnings" doc:"After a PUT, those about the file. Otherwise why the event log has started afresh, if nobody asked for that."`
 	// Changes come only from a migration.
 	Changes []engine.Change `json:"changes,omitzero" doc:"What a migration did, or would do"`
 }
 
-// A Timekeeper is what makes a world's time pass.
-type Timekeeper string
+// A Clock is what makes a world's time pass.
+type Clock string
 
 // A world starts with the game's clock, unless it is told otherwise.
 const (
-	GameClock   Timekeeper = "game"
-	ServerClock Timekeeper = "server"
+	ClockGame   Clock = "game"
+	ClockServer Clock = "server"
 )
 
 // ClockChange changes what it has, and leaves the rest.
 type ClockChange struct {
-	Clock  Timekeeper `json:"clock,omitempty" enum:"game,server" doc:"Whether time passes by the game's steps or by the server's clock"`
-	Paused *bool      `json:"paused,omitempty" doc:"Whether time stands still"`
-	Speed  float64    `json:"speed,omitempty" minimum:"0.001" maximum:"1000" doc:"The world's seconds for each of the server's"`
+	Clock  Clock   `json:"clock,omitempty" enum:"game,server" doc:"Whether time passes by the game's steps or by the server's clock"`
+	Paused *bool   `json:"paused,omitempty" doc:"Whether time stands still"`
+	Speed  float64 `json:"speed,omitempty" minimum:"0.001" maximum:"1000" doc:"The world's seconds for each of the server's"`
 }
 
-// Fork asks for a copy of a world.
-type Fork struct {
+// ForkRequest asks for a copy of a world.
+type ForkRequest struct {
 	ID string `json:"id" minLength:"1" maxLength:"200" doc:"The copy's id"`
 }
 
@@ -62,7 +62,7 @@ type StepRequest struct {
 
 // Stepped is what a step brought.
 type Stepped struct {
-	engine.Outcome
+	engine.StepResult
 	Cursor   string `json:"cursor" doc:"The place after these events"`
 	Repeated bool   `json:"repeated,omitempty" doc:"The step had been applied before under its Idempotency-Key, and this is what it brought then"`
 }
@@ -73,8 +73,8 @@ type PlanRequest struct {
 	TimeoutSeconds float64 `json:"timeout_seconds,omitempty" minimum:"0" maximum:"60" doc:"When to give up; 5 by default"`
 }
 
-// StatelessPlanRequest asks for a plan in a world that comes with the request.
-type StatelessPlanRequest struct {
+// PlanInFileRequest asks for a plan in a world that comes with the request.
+type PlanInFileRequest struct {
 	World json.RawMessage `json:"world" doc:"A world file: as an object, or its text as a string"`
 	PlanRequest
 }
@@ -87,9 +87,55 @@ func send[T any](ctx context.Context, c *Client, method, path string, query url.
 	return out, err
 }
 
+// WorldOptions say how a live world starts. The zero value leaves time to the game's steps.
+type WorldOptions struct {
+	// Seed is for whatever the world leaves to chance. A save has its own.
+	Seed  uint64
+	Clock Clock
+	// Speed is the world's seconds for each of the server's. With 0 it is 1.
+	Speed  float64
+	Paused bool
+	// OnlyNew refuses an id that is in use, with [CodeStale].
+	OnlyNew bool
+}
+
+// put sends a file that starts a world, with the options that both kinds of file take.
+func (c *Client) put(ctx context.Context, path string, query url.Values, file []byte, options WorldOptions) (World, error) {
+	if options.Clock != "" {
+		query.Set("clock", string(options.Clock))
+	}
+	if options.Speed != 0 {
+		query.Set("speed", strconv.FormatFloat(options.Speed, 'f', -1, 64))
+	}
+	if options.Paused {
+		query.Set("paused", "true")
+	}
+	req, err := c.request(ctx, http.MethodPut, path, query, file)
+	if err != nil {
+		return World{}, err
+	}
+	if options.OnlyNew {
+		req.Header.Set("If-None-Match", "*")
+	}
+	var out World
+	err = c.do(req, &out)
+	return out, err
+}
+
 // PutWorld starts a world from a world file, in place of any with that id.
-func (c *Client) PutWorld(ctx context.Context, id string, file []byte, options engine.Options) (World, error) {
-	return send[World](ctx, c, http.MethodPut, worldPath(id), url.Values{"seed": {strconv.FormatUint(options.Seed, 10)}}, file)
+func (c *Client) PutWorld(ctx context.Context, id string, file []byte, options WorldOptions) (World, error) {
+	return c.put(ctx, worldPath(id), url.Values{"seed": {strconv.FormatUint(options.Seed, 10)}}, file, options)
+}
+
+// Save saves a live world, as [engine.World.Save] does.
+func (c *Client) Save(ctx context.Context, id string) ([]byte, error) {
+	return get[[]byte](ctx, c, worldPath(id)+"/save", nil)
+}
+
+// PutSave starts a world from a save, in place of any with that id. Its event log
+// starts afresh. For newer rules than it was saved with, go on with [Client.Migrate].
+func (c *Client) PutSave(ctx context.Context, id string, save []byte, options WorldOptions) (World, error) {
+	return c.put(ctx, worldPath(id)+"/save", url.Values{}, save, options)
 }
 
 // World looks a live world up.
@@ -119,7 +165,7 @@ func (c *Client) SetClock(ctx context.Context, id string, change ClockChange) (W
 
 // Fork starts a copy of a world, under an id that isn't in use.
 func (c *Client) Fork(ctx context.Context, id, copyID string) (World, error) {
-	return send[World](ctx, c, http.MethodPost, worldPath(id)+"/forks", nil, Fork{copyID})
+	return send[World](ctx, c, http.MethodPost, worldPath(id)+"/forks", nil, ForkRequest{copyID})
 }
 
 // Plan plans in a live world, without changing it.
@@ -133,5 +179,5 @@ func (c *Client) PlanInFile(ctx context.Context, file []byte, r PlanRequest) (en
 	if err != nil {
 		return engine.Plan{}, err
 	}
-	return send[engine.Plan](ctx, c, http.MethodPost, "/v1/plans", nil, StatelessPlanRequest{text, r})
+	return send[engine.Plan](ctx, c, http.MethodPost, "/v1/plans", nil, PlanInFileRequest{text, r})
 }

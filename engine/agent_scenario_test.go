@@ -28,7 +28,7 @@ func (g *game) life(actor string) string {
 	for _, e := range g.events {
 		switch {
 		case e.Actor != actor:
-		case e.Type == engine.Performed:
+		case e.Type == engine.EventPerformed:
 			parts = append(parts, e.Action+" "+e.Target)
 		case strings.HasPrefix(string(e.Type), "goal_"):
 			parts = append(parts, strings.TrimPrefix(string(e.Type), "goal_")+":"+e.Goal)
@@ -72,7 +72,7 @@ func TestAgentsWaitForHeatAndForFoodToCook(t *testing.T) {
 	g.wait(25)
 	same(t, g.life("ada"), "operate heater, met:warm_up")
 	g.expect("bob.hunger == 10", "!exists(potato)")
-	if plans := len(g.when("ada", engine.Planned)) + len(g.when("bob", engine.Planned)); plans != 2 {
+	if plans := len(g.when("ada", engine.EventPlanned)) + len(g.when("bob", engine.EventPlanned)); plans != 2 {
 		t.Errorf("they made %d plans:\n%s", plans, g.told(""))
 	}
 }
@@ -81,13 +81,13 @@ func TestAnAgentRestsUntilFoodAppears(t *testing.T) {
 	g := story(t, "02-no-food")
 	g.wait(120)
 	same(t, g.life("ada"), "blocked:eat, eat apple#3, met:eat")
-	same(t, fmt.Sprint(g.when("ada", engine.Planned)), "[1000]")
+	same(t, fmt.Sprint(g.when("ada", engine.EventPlanned)), "[1000]")
 }
 
 func TestAnAgentPlansAgainAtOnce(t *testing.T) {
 	g := story(t, "03-replanning")
 	g.wait(2)
-	g.send(engine.Command{Type: engine.Move, ID: "near_coin", In: "thief", Actor: "thief"})
+	g.send(engine.Command{Type: engine.CommandMove, ID: "near_coin", In: "thief", Actor: "thief"})
 	g.wait(2)
 	g.send(set("front_door", "locked", true))
 	g.wait(0.1)
@@ -97,7 +97,7 @@ func TestAnAgentPlansAgainAtOnce(t *testing.T) {
 	g.send(set("side_door", "locked", false))
 	g.wait(60)
 	same(t, g.life("ada"), "blocked:get_ticket, pick_up far_coin, buy machine, met:get_ticket")
-	same(t, fmt.Sprint(g.when("ada", engine.Planned), g.when("ada", engine.GoalBlocked), g.when("thief", engine.Moved)), "[0 20 71] [41] [20]")
+	same(t, fmt.Sprint(g.when("ada", engine.EventPlanned), g.when("ada", engine.EventGoalBlocked), g.when("thief", engine.EventMoved)), "[0 20 71] [41] [20]")
 }
 
 func TestClaimsSendOneAgentAndLeaveTheOtherFree(t *testing.T) {
@@ -114,7 +114,7 @@ func TestClaimsSendOneAgentAndLeaveTheOtherFree(t *testing.T) {
 
 	g = story(t, "04-claims")
 	g.wait(1)
-	g.send(engine.Command{Type: engine.Remove, ID: "ed"}, engine.Command{Type: engine.Remove, ID: "cy"})
+	g.send(engine.Command{Type: engine.CommandRemove, ID: "ed"}, engine.Command{Type: engine.CommandRemove, ID: "cy"})
 	g.wait(30)
 	g.expect("flo.forged", "!exists(spill)")
 }
@@ -131,7 +131,7 @@ func TestOnlyAMuchMoreUrgentGoalInterrupts(t *testing.T) {
 	g.send(set("barn", "burning", true), set("ada", "thirst", 41))
 	g.wait(70)
 	same(t, g.life("ada"), "blocked:get_rich, interrupted:eat, douse barn, met:fight_fire, eat larder, met:eat, drink well, met:drink")
-	same(t, fmt.Sprint(g.when("ada", engine.GoalInterrupted)), "[20]")
+	same(t, fmt.Sprint(g.when("ada", engine.EventGoalInterrupted)), "[20]")
 }
 
 func TestAHardSearchYieldsWhileOthersAct(t *testing.T) {
@@ -141,7 +141,7 @@ func TestAHardSearchYieldsWhileOthersAct(t *testing.T) {
 	twin := restore(t, save(t, g.World))
 	same(t, advance(twin, 20*time.Second, nil), advance(restore(t, save(t, g.World)), 20*time.Second, nil))
 	g.wait(20)
-	planned, paced := g.when("ada", engine.Planned), g.when("bob", engine.Performed)
+	planned, paced := g.when("ada", engine.EventPlanned), g.when("bob", engine.EventPerformed)
 	if len(planned) != 1 || planned[0] < 1 || paced[planned[0]] != planned[0] {
 		t.Errorf("Ada planned at %v, and Bob paced at %v", planned, paced)
 	}
@@ -175,7 +175,7 @@ func TestAnAgentGoesByWhatItHasSeen(t *testing.T) {
 		return ids
 	}
 	g.wait(4)
-	g.send(engine.Command{Type: engine.Remove, ID: "apple"})
+	g.send(engine.Command{Type: engine.CommandRemove, ID: "apple"})
 	g.wait(3)
 	same(t, fmt.Sprint(believed(), g.mind("ada").Steps), "[gate table apple well] [eat apple]")
 	g.wait(3)
@@ -197,11 +197,11 @@ func TestAGuestWaitsForTheStaffAndRespectsTheirStock(t *testing.T) {
 	g.expect(`amount(shelf, "ale") == 4`)
 
 	g = story(t, "10-waiting-on-others")
-	g.send(engine.Command{Type: engine.Remove, ID: "keeper"}, engine.Command{Type: engine.Remove, ID: "pauper"},
-		engine.Command{Type: engine.Relate, ID: "bar", Relation: "owns", Target: "shelf"})
+	g.send(engine.Command{Type: engine.CommandRemove, ID: "keeper"}, engine.Command{Type: engine.CommandRemove, ID: "pauper"},
+		engine.Command{Type: engine.CommandRelate, ID: "bar", Relation: "owns", Target: "shelf"})
 	g.wait(45)
 	same(t, g.life("ada"), "order bar, met:order, blocked:drink, abandoned:drink, go_home exit, met:leave")
-	if waited := g.when("ada", engine.GoalAbandoned)[0] - g.when("ada", engine.GoalBlocked)[0]; waited != 300 {
+	if waited := g.when("ada", engine.EventGoalAbandoned)[0] - g.when("ada", engine.EventGoalBlocked)[0]; waited != 300 {
 		t.Errorf("she waited %d ticks", waited)
 	}
 }

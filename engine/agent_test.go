@@ -28,8 +28,8 @@ func TestTwoAgentsAndOneChair(t *testing.T) {
   near: {class: chair, at: [2, 0, 0]}
   far: {class: chair, at: [9, 0, 0]}`)
 	g.wait(20)
-	same(t, g.told(engine.Planned), "ada plans for sit: sit near\nbob plans for sit: sit far\n")
-	g.send(engine.Command{Type: engine.Remove, ID: "ada"})
+	same(t, g.told(engine.EventPlanned), "ada plans for sit: sit near\nbob plans for sit: sit far\n")
+	g.send(engine.Command{Type: engine.CommandRemove, ID: "ada"})
 	g.wait(5)
 	g.expect("cy.seated", "distance(cy, near) == 0")
 }
@@ -40,11 +40,11 @@ func TestAGoalOverAnyInstanceIsTakenByOneAgent(t *testing.T) {
   bob: {class: sweeper}
   milk: {class: spill, at: [20, 0, 0]}`)
 	g.wait(1)
-	g.send(engine.Command{Type: engine.Spawn, ID: "tea", Class: "spill", At: []float64{0, 3, 0}})
+	g.send(engine.Command{Type: engine.CommandSpawn, ID: "tea", Class: "spill", At: []float64{0, 3, 0}})
 	g.wait(1)
-	g.send(engine.Command{Type: engine.Remove, ID: "ada"})
+	g.send(engine.Command{Type: engine.CommandRemove, ID: "ada"})
 	g.wait(30)
-	same(t, g.told(engine.Planned), `ada plans for clean (mess: milk): clean milk
+	same(t, g.told(engine.EventPlanned), `ada plans for clean (mess: milk): clean milk
 bob plans for clean (mess: tea): clean tea
 bob plans for clean (mess: milk): clean milk
 `)
@@ -58,13 +58,13 @@ func TestAnAgentWaitsForFoodAndPlansAgainWhenItIsTaken(t *testing.T) {
 		t.Errorf("with no food, %d events:\n%s", n, g.told(""))
 	}
 	spawn := func(id string, x float64) engine.Command {
-		return engine.Command{Type: engine.Spawn, ID: id, Class: "apple", At: []float64{x, 0, 0}}
+		return engine.Command{Type: engine.CommandSpawn, ID: id, Class: "apple", At: []float64{x, 0, 0}}
 	}
 	g.send(spawn("first", 10), spawn("second", -20))
 	g.wait(3)
-	g.send(engine.Command{Type: engine.Remove, ID: "first"})
+	g.send(engine.Command{Type: engine.CommandRemove, ID: "first"})
 	g.wait(0.1)
-	same(t, g.told(engine.Planned), "ada plans for eat: eat first\nada plans for eat: eat second\n")
+	same(t, g.told(engine.EventPlanned), "ada plans for eat: eat first\nada plans for eat: eat second\n")
 	g.wait(30)
 	g.expect("ada.hunger < 30")
 }
@@ -77,7 +77,7 @@ func TestClaimedStockIsLeftToItsClaimant(t *testing.T) {
   table: {class: table, at: [5, 0, 0], inventory: {apple: 2}}`)
 	g.wait(20)
 	g.expect("ada.hunger < 30", "bob.hunger < 30", "cy.hunger > 60", "distance(cy, table) == 5")
-	same(t, g.told(engine.Failed), "")
+	same(t, g.told(engine.EventFailed), "")
 }
 
 const chores = `
@@ -103,15 +103,15 @@ instances:
 func TestGoalsGoByPriorityAndLastOnceStarted(t *testing.T) {
 	g := start(t, chores)
 	g.wait(0.5)
-	g.send(engine.Command{Type: engine.Set, ID: "ada", Attributes: map[string]any{"alarm": false}})
+	g.send(engine.Command{Type: engine.CommandSet, ID: "ada", Attributes: map[string]any{"alarm": false}})
 	g.wait(5)
-	same(t, g.told(engine.GoalMet), "ada has met the goal high\nada has met the goal low\n")
-	same(t, g.told(engine.GoalBlocked), "ada has no plan for hopeless: unreachable, for want of c.done == true\n")
+	same(t, g.told(engine.EventGoalMet), "ada has met the goal high\nada has met the goal low\n")
+	same(t, g.told(engine.EventGoalBlocked), "ada has no plan for hopeless: unreachable, for want of c.done == true\n")
 }
 
 func TestTheGameCanGiveAnyActorAGoal(t *testing.T) {
 	g := start(t, chores)
-	g.send(engine.Command{Type: engine.Pursue, Actor: "me", Goal: "d.done"})
+	g.send(engine.Command{Type: engine.CommandPursue, Actor: "me", Goal: "d.done"})
 	g.wait(1)
 	if me, _ := g.Instance("me"); me.Goal != "d.done" || me.Doing == nil || len(me.Steps) != 1 {
 		t.Errorf("%+v", me)
@@ -126,7 +126,7 @@ func TestPortableThingsRestOnTheSurfaceBelowThem(t *testing.T) {
   on: {class: apple, at: [0.5, 0.8, 0]}
   beside: {class: apple, at: [0.5, 0, 0.8]}
   aloft: {class: apple, at: [0, 3, 0]}`)
-	g.send(engine.Command{Type: engine.Spawn, ID: "later", Class: "apple", At: []float64{0, 1, 0}})
+	g.send(engine.Command{Type: engine.CommandSpawn, ID: "later", Class: "apple", At: []float64{0, 1, 0}})
 	g.expect("holds(table, on)", "holds(table, later)", `amount(table, "apple") == 2`)
 }
 

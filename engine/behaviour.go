@@ -11,36 +11,6 @@ import (
 	"github.com/kbd/kbd/engine/internal/sim"
 )
 
-// The commands for context events and scenarios.
-const (
-	// Report tells of a trigger that the game has seen, such as a hit: Trigger, ID,
-	// [Target, Strength]. Its context events come at the end of the next tick.
-	Report CommandType = "report"
-	// Input gives the scenario one of the player's named inputs: Input.
-	Input CommandType = "input"
-	// Configure sets how far context events may stray or, before the simulation
-	// starts, the scenario's difficulty: [Causality, Difficulty].
-	Configure CommandType = "configure"
-)
-
-// The events of processes and context events. Each has a Name.
-const (
-	// ProcessStarted and ProcessStopped have the participants in For, and the
-	// process's Model, Animation and Sound.
-	ProcessStarted EventType = "process_started"
-	ProcessStopped EventType = "process_stopped"
-	// LandmarkReached and LandmarkLeft have ID and the quantity's Value, with its
-	// Attribute and Unit where it has them.
-	LandmarkReached EventType = "landmark_reached"
-	LandmarkLeft    EventType = "landmark_left"
-	// ContextEvent has its subject in ID, the participants in For, and its Model,
-	// Animation and Sound. The events of its effects follow.
-	ContextEvent EventType = "context_event"
-	// Rewritten has the macro-operator's Name, the Original, all that happens in its
-	// place in Rewrite, and in Value how far that strays.
-	Rewritten EventType = "rewritten"
-)
-
 // Happening is a context event with the ids of its participants.
 type Happening struct {
 	Name string            `json:"name"`
@@ -58,9 +28,9 @@ func (h Happening) String() string {
 
 // Process is a process that is going on.
 type Process struct {
-	Name  string            `json:"name"`
-	For   map[string]string `json:"for"`
-	Since int64             `json:"since"` // The tick.
+	Name      string            `json:"name"`
+	For       map[string]string `json:"for"`
+	SinceTick int64             `json:"since_tick"`
 }
 
 // Processes lists those that went on in the last tick and that the instance takes
@@ -96,7 +66,7 @@ func magnitude(field string, given *float64, absent model.Value) (model.Value, e
 	return v, nil
 }
 
-func (w *World) report(c Command, _ *Result) (func(), error) {
+func (w *World) report(c Command, _ *CommandResult) (func(), error) {
 	trigger, known := w.model.Triggers.Index(c.Trigger)
 	if !known {
 		return nil, unknown("trigger", c.Trigger, w.model.Triggers.Names)
@@ -116,7 +86,7 @@ func (w *World) report(c Command, _ *Result) (func(), error) {
 	return nil, w.state.Raise(trigger, who[0], who[1], strength)
 }
 
-func (w *World) configure(c Command, _ *Result) (func(), error) {
+func (w *World) configure(c Command, _ *CommandResult) (func(), error) {
 	level, err := magnitude("causality", c.Causality, 0)
 	switch {
 	case err != nil:
@@ -164,23 +134,23 @@ func (e Event) tellNamed() string {
 		text += fmt.Sprintf(" (%+g)", e.Points)
 	}
 	switch quantity := strings.TrimSpace(fmt.Sprint(e.Value, " ", e.Unit)); e.Type {
-	case ProcessStarted:
+	case EventProcessStarted:
 		return happening.String() + " starts"
-	case ProcessStopped:
+	case EventProcessStopped:
 		return happening.String() + " stops"
-	case LandmarkReached:
+	case EventLandmarkReached:
 		return fmt.Sprintf("%s reaches the landmark %s, at %s", e.ID, e.Name, quantity)
-	case LandmarkLeft:
+	case EventLandmarkLeft:
 		return fmt.Sprintf("%s leaves the landmark %s, at %s", e.ID, e.Name, quantity)
-	case ContextEvent:
+	case EventContextEvent:
 		return happening.String() + " happens"
-	case Rewritten:
+	case EventRewritten:
 		var results []string
 		for _, h := range e.Rewrite {
 			results = append(results, h.String())
 		}
 		return fmt.Sprintf("%s rewrites %v as %s", e.Name, e.Original, strings.Join(results, " and "))
-	case ScenarioEnded:
+	case EventScenarioEnded:
 		return "the scenario is " + e.Name
 	}
 	return strings.ReplaceAll(string(e.Type), "_", " ") + ", " + text

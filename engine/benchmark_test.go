@@ -114,7 +114,7 @@ classes:
   factory: {services: {forge: {do: [{create: sword}]}}}
 instances:
 ` + many("factory", crowd)
-	for name, mute := range map[string][]engine.EventType{"muted": {engine.Created}, "reported": nil} {
+	for name, mute := range map[string][]engine.EventType{"muted": {engine.EventCreated}, "reported": nil} {
 		b.Run(name, func(b *testing.B) {
 			compare(b, func() time.Duration {
 				w := load(b, text, mute...)

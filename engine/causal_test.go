@@ -10,14 +10,14 @@ import (
 )
 
 func hit(id, target string) engine.Command {
-	return engine.Command{Type: engine.Report, Trigger: "hit", ID: id, Target: target}
+	return engine.Command{Type: engine.CommandReport, Trigger: "hit", ID: id, Target: target}
 }
 
 func TestAGlassBreaksOnATableAndNotOnACushion(t *testing.T) {
 	g := example(t, "falling-glass.yaml", 0)
 	g.wait(3)
 	g.expect("!exists(glass)", "exists(other_glass) && exists(table)", "exists(lucky_glass)", `count("broken_pieces", true) == 1`)
-	same(t, g.told(engine.ContextEvent)+g.told(engine.Rewritten), "break (surface: table, thing: glass) happens\n")
+	same(t, g.told(engine.EventContextEvent)+g.told(engine.EventRewritten), "break (surface: table, thing: glass) happens\n")
 }
 
 func TestTheFallingGlassStraysByItsLevel(t *testing.T) {
@@ -26,7 +26,7 @@ func TestTheFallingGlassStraysByItsLevel(t *testing.T) {
 		base := example(t, "falling-glass.yaml", 0)
 		for seed := range uint64(24) {
 			g := base.again(seed)
-			g.send(engine.Command{Type: engine.Configure, Causality: &level})
+			g.send(engine.Command{Type: engine.CommandConfigure, Causality: &level})
 			g.wait(1.5)
 			var results []string
 			for result, condition := range map[string]string{
@@ -39,7 +39,7 @@ func TestTheFallingGlassStraysByItsLevel(t *testing.T) {
 			}
 			slices.Sort(results)
 			seen[strings.Join(results, " and ")] = true
-			if told := g.told(engine.Rewritten); strings.Contains(told, "rewrites break (surface: table, thing: glass) as") != (level > 0) {
+			if told := g.told(engine.EventRewritten); strings.Contains(told, "rewrites break (surface: table, thing: glass) as") != (level > 0) {
 				t.Errorf("level %v, seed %d: the log has %q", level, seed, told)
 			}
 		}
@@ -88,7 +88,7 @@ func TestDesignersWriteMacroOperators(t *testing.T) {
 		g.wait(0.1)
 		var got []string
 		for _, e := range g.events {
-			if e.Type == engine.ContextEvent {
+			if e.Type == engine.EventContextEvent {
 				got = append(got, e.Name+" "+e.ID)
 			}
 		}
@@ -100,15 +100,15 @@ func TestReportsAreCheckedAndCountOnce(t *testing.T) {
 	g := start(t, bells)
 	soft, hard := hit("b", "hammer"), hit("a", "hammer")
 	soft.Strength, hard.Strength = new(0.0), new(3.0)
-	g.send(soft, hard, hard, hit("hammer", "c"), hit("c", ""), engine.Command{Type: engine.Report, Trigger: "touch", ID: "c"})
+	g.send(soft, hard, hard, hit("hammer", "c"), hit("c", ""), engine.Command{Type: engine.CommandReport, Trigger: "touch", ID: "c"})
 	g.expect("!a.rung")
 	g.wait(0.1)
 	g.expect("a.blows == 3", "!b.rung && !c.rung")
 	same(t, g.events[0].Sound, "ding")
-	g.refuses(engine.Command{Type: engine.Report, Trigger: "hitt", ID: "a"}, `did you mean "hit"`)
+	g.refuses(engine.Command{Type: engine.CommandReport, Trigger: "hitt", ID: "a"}, `did you mean "hit"`)
 	g.refuses(hit("a", "a"), "can't hit itself")
-	g.refuses(engine.Command{Type: engine.Configure, Causality: new(-1.0)}, "not between 0")
-	g.refuses(engine.Command{Type: engine.Configure, Difficulty: "hard"}, "no scenario")
+	g.refuses(engine.Command{Type: engine.CommandConfigure, Causality: new(-1.0)}, "not between 0")
+	g.refuses(engine.Command{Type: engine.CommandConfigure, Difficulty: "hard"}, "no scenario")
 }
 
 func TestEnteringAVolumeIsATrigger(t *testing.T) {
@@ -124,7 +124,7 @@ instances: {ann: {class: runner}, mist: {class: mist, at: [4.3, 0, 0]}, post: {c
 	g.do("ann tag post")
 	g.wait(2)
 	g.expect("ann.wet")
-	same(t, g.told(engine.Entered)+g.told(engine.Left), "ann has entered mist\nann has left mist\n")
+	same(t, g.told(engine.EventEntered)+g.told(engine.EventLeft), "ann has entered mist\nann has left mist\n")
 }
 
 func TestAssetsAloneFillBoilAndBreak(t *testing.T) {
@@ -138,9 +138,9 @@ instances:
 	g.send(set("tap", "running", true))
 	g.wait(5)
 	g.expect("glass.liquid == 0.3 l", "glass.fill_level == 1", "glass.mass == 0.5 kg", "glass.spilt == 0.2 l")
-	g.send(engine.Command{Type: engine.Move, ID: "kettle", At: []float64{0, 0, 1}})
+	g.send(engine.Command{Type: engine.CommandMove, ID: "kettle", At: []float64{0, 0, 1}})
 	g.wait(10)
-	g.send(engine.Command{Type: engine.Move, ID: "kettle", In: "stove"}, set("stove", "running", true))
+	g.send(engine.Command{Type: engine.CommandMove, ID: "kettle", In: "stove"}, set("stove", "running", true))
 	g.wait(100)
 	g.expect("kettle.liquid == 1 l", "kettle.temperature > 80 °C && kettle.temperature < 90 °C")
 	g.wait(100)
@@ -148,8 +148,8 @@ instances:
 	g.send(set("stove", "running", false), hit("table", "glass"), hit("kettle", "table"))
 	g.wait(600)
 	g.expect("!exists(glass) && exists(table)", "kettle.liquid == 0", "kettle.temperature < 60 °C", `count("spilt_liquid", true) == 2`)
-	if n := strings.Count(g.told(engine.ProcessStarted), "kettle"); n > 5 {
-		t.Errorf("the kettle's processes flicker:\n%s", g.told(engine.ProcessStarted))
+	if n := strings.Count(g.told(engine.EventProcessStarted), "kettle"); n > 5 {
+		t.Errorf("the kettle's processes flicker:\n%s", g.told(engine.EventProcessStarted))
 	}
 }
 
@@ -164,7 +164,7 @@ instances:
   fire: {asset: campfire, at: [10, 0, 0], attributes: {lit: true}}
   ice: {asset: ice_cube, at: [10.5, 0, 0]}
   safe_ice: {asset: ice_cube, at: [15, 0, 0]}`)
-	g.send(engine.Command{Type: engine.Report, Trigger: "touch", ID: "man", Target: "stool"})
+	g.send(engine.Command{Type: engine.CommandReport, Trigger: "touch", ID: "man", Target: "stool"})
 	g.wait(0.1)
 	if stool, _ := g.Instance("stool"); stool.At[0] != 5.5 {
 		t.Errorf("the stool is at %v", stool.At)

@@ -63,7 +63,7 @@ func (r *review) eachService(visit func(*world.Service, *model.Service)) {
 		for _, s := range r.model.Services {
 			i := slices.IndexFunc(decls, func(d *world.Service) bool { return d.Name.Value == s.Name })
 			owns := i >= 0 && (s.Owner == model.Self && class.Offers(s) || s.Owner == model.Tool && s.With == class)
-			if owns && r.matters(decls[i].Name.Pos, owners(s)) {
+			if owns && r.matters(decls[i].Name.Pos, s.Owners()) {
 				visit(decls[i], s)
 			}
 		}
@@ -82,14 +82,6 @@ func (r *review) eachService(visit func(*world.Service, *model.Service)) {
 			of(inst.Class, decl.Services)
 		}
 	}
-}
-
-// owners lists the classes that a service belongs to, which for one with a target is the tool.
-func owners(s *model.Service) []*model.Class {
-	if s.Owner == model.Tool {
-		return s.With.Family
-	}
-	return s.Classes
 }
 
 // placeOf is where a service gives a key, or where the service is if that came from elsewhere.
@@ -150,7 +142,7 @@ func (r *review) checkService(decl *world.Service, s *model.Service) {
 		return
 	}
 	// What an unused class would need may well come along with it.
-	if !slices.ContainsFunc(owners(s), r.Present) {
+	if !slices.ContainsFunc(s.Owners(), r.Present) {
 		return
 	}
 	needs := func(class *model.Class, key world.Text) {

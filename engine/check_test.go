@@ -115,7 +115,7 @@ func FuzzWorld(f *testing.F) {
 			return
 		}
 		_ = engine.Check(file)
-		_ = engine.Estimates(file)
+		_ = engine.CheckEstimates(file)
 		w, loadErr := engine.New(file, engine.Options{})
 		if err != nil || loadErr != nil {
 			return

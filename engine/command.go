@@ -7,40 +7,6 @@ import (
 	"strings"
 )
 
-// CommandType says what a command does, and so which of its fields count.
-type CommandType string
-
-// The commands. Fields in brackets may be left out.
-const (
-	// Spawn adds an instance: Class, [ID, In, At, Rotation, Attributes].
-	Spawn CommandType = "spawn"
-	// Remove takes one out: ID.
-	Remove CommandType = "remove"
-	// Move puts one elsewhere at once: ID, some of In, Into, At and Rotation,
-	// and [Actor], who did it.
-	Move CommandType = "move"
-	// Set changes its attributes: ID, Attributes.
-	Set CommandType = "set"
-	// Perform has an actor walk up to a target and act: Actor, Action, Target,
-	// [With, Service, Free]. Events tell how it ends. With Free any action is
-	// allowed, and one that wouldn't work just does nothing.
-	Perform CommandType = "perform"
-	// Stop ends what an actor is doing, using and told to pursue: Actor.
-	Stop CommandType = "stop"
-	// Pursue has an actor plan for a goal and act until it is met, before its own
-	// goals: Actor, Goal.
-	Pursue CommandType = "pursue"
-	// Supply puts stock or a substance into a holder: Class, In, Quantity.
-	Supply CommandType = "supply"
-	// Relate and Unrelate make and end a relation: ID, Relation, Target.
-	Relate   CommandType = "relate"
-	Unrelate CommandType = "unrelate"
-	// Watch asks for a Changed event in every tick in which an attribute changes,
-	// by rates too, until an Unwatch with the same fields: Attribute, [ID or Class].
-	Watch   CommandType = "watch"
-	Unwatch CommandType = "unwatch"
-)
-
 // Command is something that the game does to a world.
 type Command struct {
 	Type CommandType `json:"type" enum:"spawn,remove,move,set,perform,stop,pursue,supply,relate,unrelate,watch,unwatch,delegate,undelegate,done,fail,locate,control,release,block,unblock,travel,report,input,configure"`
@@ -81,8 +47,8 @@ type Command struct {
 	Causality  *float64 `json:"causality,omitempty"`
 }
 
-// Result is what became of a command.
-type Result struct {
+// CommandResult is what became of a command.
+type CommandResult struct {
 	OK    bool   `json:"ok"`
 	ID    string `json:"id,omitempty"`    // Of what was spawned.
 	Error string `json:"error,omitempty"` // Why it was refused.
@@ -92,42 +58,42 @@ type Result struct {
 
 type commandForm struct {
 	required, optional string
-	run                func(*World, Command, *Result) (commit func(), err error)
+	run                func(*World, Command, *CommandResult) (commit func(), err error)
 }
 
 var commandForms = map[CommandType]commandForm{
-	Spawn:    {"class", "id in at rotation attributes", (*World).spawn},
-	Remove:   {"id", "", (*World).remove},
-	Move:     {"id", "in into at rotation actor", (*World).forcedMove},
-	Set:      {"id attributes", "", (*World).set},
-	Perform:  {"actor action target", "with service free", (*World).perform},
-	Stop:     {"actor", "", (*World).stop},
-	Pursue:   {"actor goal", "", (*World).pursue},
-	Supply:   {"class in quantity", "", (*World).supply},
-	Relate:   {"id relation target", "", (*World).relate},
-	Unrelate: {"id relation target", "", (*World).relate},
-	Watch:    {"attribute", "id class", (*World).watch},
-	Unwatch:  {"attribute", "id class", (*World).watch},
+	CommandSpawn:    {"class", "id in at rotation attributes", (*World).spawn},
+	CommandRemove:   {"id", "", (*World).remove},
+	CommandMove:     {"id", "in into at rotation actor", (*World).forcedMove},
+	CommandSet:      {"id attributes", "", (*World).set},
+	CommandPerform:  {"actor action target", "with service free", (*World).perform},
+	CommandStop:     {"actor", "", (*World).stop},
+	CommandPursue:   {"actor goal", "", (*World).pursue},
+	CommandSupply:   {"class in quantity", "", (*World).supply},
+	CommandRelate:   {"id relation target", "", (*World).relate},
+	CommandUnrelate: {"id relation target", "", (*World).relate},
+	CommandWatch:    {"attribute", "id class", (*World).watch},
+	CommandUnwatch:  {"attribute", "id class", (*World).watch},
 
-	Delegate:   {"", "actor seconds", (*World).delegate},
-	Control:    {"actor", "", (*World).control},
-	Release:    {"actor", "", (*World).control},
-	Undelegate: {"", "actor", (*World).delegate},
-	Done:       {"step", "", (*World).endStep},
-	Fail:       {"step", "message seconds", (*World).endStep},
-	Locate:     {"", "positions", (*World).locate},
-	Block:      {"actor target seconds", "", (*World).block},
-	Unblock:    {"actor target", "", (*World).block},
-	Travel:     {"origin at", "cost", (*World).travel},
+	CommandDelegate:   {"", "actor seconds", (*World).delegate},
+	CommandControl:    {"actor", "", (*World).control},
+	CommandRelease:    {"actor", "", (*World).control},
+	CommandUndelegate: {"", "actor", (*World).delegate},
+	CommandDone:       {"step", "", (*World).endStep},
+	CommandFail:       {"step", "message seconds", (*World).endStep},
+	CommandLocate:     {"", "positions", (*World).locate},
+	CommandBlock:      {"actor target seconds", "", (*World).block},
+	CommandUnblock:    {"actor target", "", (*World).block},
+	CommandTravel:     {"origin at", "cost", (*World).travel},
 
-	Report:    {"trigger id", "target strength", (*World).report},
-	Input:     {"input", "", (*World).input},
-	Configure: {"", "difficulty causality", (*World).configure},
+	CommandReport:    {"trigger id", "target strength", (*World).report},
+	CommandInput:     {"input", "", (*World).input},
+	CommandConfigure: {"", "difficulty causality", (*World).configure},
 }
 
 // do runs a command in two parts: what can be refused, all or none, and then
 // what starts or stops activity, which can't be taken back.
-func (w *World) do(c Command) (r Result) {
+func (w *World) do(c Command) (r CommandResult) {
 	var commit func()
 	err := w.state.Atomically(func() error {
 		form, err := c.form()
@@ -137,7 +103,7 @@ func (w *World) do(c Command) (r Result) {
 		return err
 	})
 	if err != nil {
-		return Result{Error: err.Error()}
+		return CommandResult{Error: err.Error()}
 	}
 	if commit != nil {
 		commit()

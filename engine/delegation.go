@@ -11,39 +11,6 @@ import (
 	"github.com/kbd/kbd/engine/internal/sim"
 )
 
-// The commands of a game that carries out steps itself.
-const (
-	// Delegate has the game carry out an actor's steps, or everyone's: [Actor,
-	// Seconds]. Its Walking and Started events then have a Step, and it waits for
-	// a report on each. One that is Seconds overdue, by default 30, fails.
-	// Undelegate takes the steps back: [Actor].
-	Delegate   CommandType = "delegate"
-	Undelegate CommandType = "undelegate"
-	// Done reports that a step was carried out: Step. Fail reports that it wasn't:
-	// Step, [Message, Seconds]. An agent then keeps off the step's target for
-	// Seconds, by default 10. A report on a step that has ended is skipped.
-	Done CommandType = "done"
-	Fail CommandType = "fail"
-	// Locate says where the game has things now: Positions. It ends no use. It
-	// skips an id that is unknown, and what is held, fixed or turned away by a zone.
-	Locate CommandType = "locate"
-	// Block has an agent plan without a target, or a door, for a time: Actor,
-	// Target, Seconds. Unblock ends that early: Actor, Target.
-	Block   CommandType = "block"
-	Unblock CommandType = "unblock"
-	// Travel says what a walk costs, in metres: Origin, At, Cost.
-	Travel CommandType = "travel"
-)
-
-// The events for a game that carries out steps itself.
-const (
-	// Cancelled has the Step that the game should drop, a Message, and the fields
-	// of the event that gave the step.
-	Cancelled EventType = "cancelled"
-	// TravelAsked has Actor, Origin and At, for a Travel command to answer.
-	TravelAsked EventType = "travel_asked"
-)
-
 const (
 	defaultTimeout = 30 * time.Second
 	mostSeconds    = 100 * 365 * 24 * 60 * 60
@@ -75,9 +42,9 @@ func (w *World) actor(id string) (sim.Handle, error) {
 	return h, err
 }
 
-func (w *World) delegate(c Command, _ *Result) (func(), error) {
+func (w *World) delegate(c Command, _ *CommandResult) (func(), error) {
 	timeout, err := w.span(c)
-	if timeout == 0 && c.Type == Delegate {
+	if timeout == 0 && c.Type == CommandDelegate {
 		timeout = w.model.Ticks(defaultTimeout)
 	}
 	var actor sim.Handle
@@ -87,7 +54,7 @@ func (w *World) delegate(c Command, _ *Result) (func(), error) {
 	return func() { w.state.Delegate(actor, timeout) }, err
 }
 
-func (w *World) endStep(c Command, r *Result) (func(), error) {
+func (w *World) endStep(c Command, r *CommandResult) (func(), error) {
 	step, err := strconv.ParseInt(c.Step, 10, 64)
 	if err != nil {
 		return nil, fmt.Errorf("%q is not the id of a step", c.Step)
@@ -101,7 +68,7 @@ func (w *World) endStep(c Command, r *Result) (func(), error) {
 	case job == nil:
 		r.Skipped = []string{c.Step}
 		return nil, err
-	case c.Type == Done:
+	case c.Type == CommandDone:
 		return func() { w.state.Done(job) }, nil
 	}
 	return func() {
@@ -112,7 +79,7 @@ func (w *World) endStep(c Command, r *Result) (func(), error) {
 	}, nil
 }
 
-func (w *World) locate(c Command, r *Result) (func(), error) {
+func (w *World) locate(c Command, r *CommandResult) (func(), error) {
 	s := w.state
 	for i, p := range c.Positions {
 		at, err := model.PointFromFloats(p.At)
@@ -138,7 +105,7 @@ func (w *World) locate(c Command, r *Result) (func(), error) {
 	return nil, nil
 }
 
-func (w *World) block(c Command, _ *Result) (func(), error) {
+func (w *World) block(c Command, _ *CommandResult) (func(), error) {
 	span, err := w.span(c)
 	if err != nil {
 		return nil, err
@@ -151,7 +118,7 @@ func (w *World) block(c Command, _ *Result) (func(), error) {
 	return func() { w.crowd.Block(actor, target, span) }, err
 }
 
-func (w *World) travel(c Command, _ *Result) (func(), error) {
+func (w *World) travel(c Command, _ *CommandResult) (func(), error) {
 	from, err := model.PointFromFloats(c.Origin)
 	if err != nil {
 		return nil, err
@@ -168,7 +135,7 @@ func (w *World) travel(c Command, _ *Result) (func(), error) {
 }
 
 // forcedMove is a move that may say who made it.
-func (w *World) forcedMove(c Command, r *Result) (commit func(), err error) {
+func (w *World) forcedMove(c Command, r *CommandResult) (commit func(), err error) {
 	if c.Actor == "" {
 		return w.move(c, r)
 	}
@@ -189,7 +156,7 @@ func (w *World) addStep(out *Event, e *sim.Event) {
 		out.Step = strconv.FormatInt(e.Step, 10)
 	}
 	if e.Origin != nil {
-		out.Origin = floats(*e.Origin)
+		out.Origin = e.Origin.Floats()
 	}
 	if e.Kind == sim.Started {
 		out.Seconds = w.model.Seconds(e.Service.Takes).Float()

@@ -11,7 +11,7 @@ import (
 // delegated starts the world in which the game carries out Ada's steps.
 func delegated(t *testing.T) *game {
 	g := story(t, "09-game-steps")
-	g.send(engine.Command{Type: engine.Delegate, Actor: "ada", Seconds: 10})
+	g.send(engine.Command{Type: engine.CommandDelegate, Actor: "ada", Seconds: 10})
 	g.wait(0.1)
 	return g
 }
@@ -19,7 +19,7 @@ func delegated(t *testing.T) *game {
 // given is the last step that the game has been given.
 func (g *game) given() engine.Event {
 	for _, e := range slices.Backward(g.events) {
-		if e.Step != "" && e.Type != engine.Cancelled {
+		if e.Step != "" && e.Type != engine.EventCancelled {
 			return e
 		}
 	}
@@ -32,7 +32,7 @@ func (g *game) expectStep(want string) {
 	same(g.t, fmt.Sprint(e.Step, " ", e.Type, " ", e.Target, " ", e.At, e.Animation), want)
 }
 
-func done(step string) engine.Command { return engine.Command{Type: engine.Done, Step: step} }
+func done(step string) engine.Command { return engine.Command{Type: engine.CommandDone, Step: step} }
 
 func TestTheGameCarriesOutTheSteps(t *testing.T) {
 	g := delegated(t)
@@ -47,31 +47,31 @@ func TestTheGameCarriesOutTheSteps(t *testing.T) {
 		t.Errorf("%+v", m)
 	}
 	// Where the game leaves her while she eats is its own affair.
-	g.send(engine.Command{Type: engine.Locate, Positions: []engine.Position{{ID: "ada", At: []float64{5, 0, 0}}}})
+	g.send(engine.Command{Type: engine.CommandLocate, Positions: []engine.Position{{ID: "ada", At: []float64{5, 0, 0}}}})
 	g.wait(8)
 	g.expect("exists(near)")
-	same(t, fmt.Sprint(g.step(0, done("1"), done("2"), done("2"))), fmt.Sprint([]engine.Result{
+	same(t, fmt.Sprint(g.step(0, done("1"), done("2"), done("2"))), fmt.Sprint([]engine.CommandResult{
 		{OK: true, Skipped: []string{"1"}}, {OK: true}, {OK: true, Skipped: []string{"2"}},
 	}))
 	g.wait(0.1)
 	same(t, g.life("ada"), "eat near, met:eat")
 	g.refuses(done("3"), "no step 3")
 	g.refuses(done("first"), "not the id of a step")
-	g.refuses(engine.Command{Type: engine.Delegate, Seconds: -1}, "between 0 and")
-	g.refuses(engine.Command{Type: engine.Delegate, Actor: "nobody"}, "nobody")
+	g.refuses(engine.Command{Type: engine.CommandDelegate, Seconds: -1}, "between 0 and")
+	g.refuses(engine.Command{Type: engine.CommandDelegate, Actor: "nobody"}, "nobody")
 }
 
 func TestAfterAFailedStepAnAgentTriesAnotherWay(t *testing.T) {
 	g := delegated(t)
-	g.send(engine.Command{Type: engine.Fail, Step: "1", Message: "no path", Seconds: 60})
+	g.send(engine.Command{Type: engine.CommandFail, Step: "1", Message: "no path", Seconds: 60})
 	g.wait(0.5)
 	g.expectStep("2 walking far [-14 0 0]")
-	same(t, g.told(engine.Failed), "ada fails: eat near, since no path\n")
+	same(t, g.told(engine.EventFailed), "ada fails: eat near, since no path\n")
 	same(t, fmt.Sprint(g.mind("ada").Blocked), "[{near 601}]")
 
 	// The walk should take 10 s, and she waits 10 s more for word of it.
 	g.wait(25)
-	same(t, fmt.Sprint(g.when("ada", engine.Cancelled)), "[202]")
+	same(t, fmt.Sprint(g.when("ada", engine.EventCancelled)), "[202]")
 	same(t, g.goals("ada"), "eat 60 blocked failed")
 	g.wait(6)
 	g.expectStep("3 walking far [-14 0 0]")
@@ -79,61 +79,61 @@ func TestAfterAFailedStepAnAgentTriesAnotherWay(t *testing.T) {
 
 func TestADroppedStepIsCancelled(t *testing.T) {
 	g := delegated(t)
-	g.send(engine.Command{Type: engine.Remove, ID: "near"})
+	g.send(engine.Command{Type: engine.CommandRemove, ID: "near"})
 	g.wait(0.1)
 	g.expectStep("2 walking far [-14 0 0]")
-	g.send(done("1"), engine.Command{Type: engine.Undelegate})
+	g.send(done("1"), engine.Command{Type: engine.CommandUndelegate})
 	g.wait(20)
-	same(t, g.told(engine.Cancelled), "ada drops step 1, since it was interrupted\nada drops step 2, since it was interrupted\n")
+	same(t, g.told(engine.EventCancelled), "ada drops step 1, since it was interrupted\nada drops step 2, since it was interrupted\n")
 	same(t, g.life("ada"), "eat far, met:eat")
 }
 
 func TestAWalkFollowsATargetThatHasMoved(t *testing.T) {
 	g := delegated(t)
-	r := g.step(0, engine.Command{Type: engine.Locate, Positions: []engine.Position{{ID: "gone", At: []float64{0, 0, 0}}, {ID: "near", At: []float64{7, 5, 0}}}}, done("1"))
+	r := g.step(0, engine.Command{Type: engine.CommandLocate, Positions: []engine.Position{{ID: "gone", At: []float64{0, 0, 0}}, {ID: "near", At: []float64{7, 5, 0}}}}, done("1"))
 	same(t, fmt.Sprint(r[0].OK, r[0].Skipped), "true [gone]")
 	g.expectStep("2 walking near [7 5 0]")
-	g.refuses(engine.Command{Type: engine.Locate, Positions: []engine.Position{{ID: "near", At: []float64{1, 1, 1}}, {ID: "far"}}}, "positions[1], of far")
+	g.refuses(engine.Command{Type: engine.CommandLocate, Positions: []engine.Position{{ID: "near", At: []float64{1, 1, 1}}, {ID: "far"}}}, "positions[1], of far")
 }
 
 func TestTheGameCanBlockATargetOrADoor(t *testing.T) {
 	g := story(t, "09-game-steps")
 	g.wait(1)
-	g.send(engine.Command{Type: engine.Block, Actor: "ada", Target: "near", Seconds: 100})
+	g.send(engine.Command{Type: engine.CommandBlock, Actor: "ada", Target: "near", Seconds: 100})
 	g.wait(20)
 	same(t, g.life("ada"), "eat far, met:eat")
 
 	g = story(t, "03-replanning")
 	g.wait(7)
-	g.send(engine.Command{Type: engine.Block, Actor: "ada", Target: "front_door", Seconds: 100})
+	g.send(engine.Command{Type: engine.CommandBlock, Actor: "ada", Target: "front_door", Seconds: 100})
 	g.wait(13)
 	g.expect("distance(ada, side_door) < 3")
 }
 
 func TestAnAgentGoesByTheGamesTravelCosts(t *testing.T) {
 	g := delegated(t)
-	same(t, g.told(engine.TravelAsked), "ada asks the cost from [0 0 0] to [7 0 0]\n")
+	same(t, g.told(engine.EventTravelAsked), "ada asks the cost from [0 0 0] to [7 0 0]\n")
 	g.World = restore(t, save(t, g.World))
-	g.send(engine.Command{Type: engine.Travel, Origin: []float64{0, 0, 0}, At: []float64{7, 0, 0}, Cost: 40})
+	g.send(engine.Command{Type: engine.CommandTravel, Origin: []float64{0, 0, 0}, At: []float64{7, 0, 0}, Cost: 40})
 	g.wait(0.1)
 	g.expectStep("2 walking far [-14 0 0]")
-	g.send(engine.Command{Type: engine.Travel, Origin: []float64{0, 0, 0}, At: []float64{-14, 0, 0}, Cost: 20})
+	g.send(engine.Command{Type: engine.CommandTravel, Origin: []float64{0, 0, 0}, At: []float64{-14, 0, 0}, Cost: 20})
 	g.wait(1)
 	g.expectStep("2 walking far [-14 0 0]")
 	g.World = restore(t, save(t, g.World))
 	same(t, g.plan("ada", "!exists(near)"), "41: eat near")
-	g.refuses(engine.Command{Type: engine.Travel, Origin: []float64{0, 0, 0}, At: []float64{1, 0, 0}, Cost: -1}, "cost")
+	g.refuses(engine.Command{Type: engine.CommandTravel, Origin: []float64{0, 0, 0}, At: []float64{1, 0, 0}, Cost: -1}, "cost")
 }
 
 func TestTheGameCanTakeControlOfAnAgent(t *testing.T) {
 	g := story(t, "04-claims")
 	g.wait(1)
-	g.send(engine.Command{Type: engine.Control, Actor: "ada"}, act("ada read notice"))
+	g.send(engine.Command{Type: engine.CommandControl, Actor: "ada"}, act("ada read notice"))
 	g.World = restore(t, save(t, g.World))
 	g.wait(20)
 	same(t, g.life("ada"), "read notice")
 	g.expect("bob.seated")
-	g.send(engine.Command{Type: engine.Release, Actor: "ada"}, engine.Command{Type: engine.Remove, ID: "bob"})
+	g.send(engine.Command{Type: engine.CommandRelease, Actor: "ada"}, engine.Command{Type: engine.CommandRemove, ID: "bob"})
 	g.wait(10)
 	g.expect("ada.seated")
 }

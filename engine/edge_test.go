@@ -118,7 +118,7 @@ instances: {rats: {class: rat, grid: {count: [100, 30, 1], spacing: [1, 1, 0]}}}
 	g.reload()
 	g.wait(1)
 	g.expect(`count("rat", it.fear > 0) == 1666`, `all("rat", it.fear <= 1)`)
-	if told := g.told(engine.Error); strings.Count(told, "\n") != 1 || !strings.Contains(told, "halted for 10000 ticks") {
+	if told := g.told(engine.EventError); strings.Count(told, "\n") != 1 || !strings.Contains(told, "halted for 10000 ticks") {
 		t.Errorf("got %q", told)
 	}
 }

@@ -7,11 +7,11 @@ import (
 	"github.com/kbd/kbd/world"
 )
 
-// Estimates lists, as warnings, the places in a baked file's own services and goals
+// CheckEstimates lists, as warnings, the places in a baked file's own services and goals
 // that the planner can only estimate. They work as they are written, but a plan
 // that depends on one isn't proved cheapest, or may not be found. The list is empty
 // if the file has errors.
-func Estimates(f *world.File) world.Problems {
+func CheckEstimates(f *world.File) world.Problems {
 	m, _ := model.Compile(f)
 	if m == nil {
 		return nil

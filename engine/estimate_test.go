@@ -35,7 +35,7 @@ instances: {ada: {class: smith}, forge: {class: forge}}
 		if err != nil {
 			t.Fatal(err)
 		}
-		if notes := engine.Estimates(file); (len(notes) == 0) != (want == "") || want != "" && !strings.Contains(notes.Error(), want) {
+		if notes := engine.CheckEstimates(file); (len(notes) == 0) != (want == "") || want != "" && !strings.Contains(notes.Error(), want) {
 			t.Errorf("%s: got %v, want %q", keys, notes, want)
 		}
 	}

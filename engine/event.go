@@ -12,59 +12,6 @@ import (
 	"github.com/kbd/kbd/engine/internal/sim"
 )
 
-// EventType says what happened, and so which of an event's fields are set. Later
-// releases may add types, so pass over those that you don't know.
-type EventType string
-
-// The events.
-const (
-	// Created, Removed and Moved have ID, Class and Quantity, and From and To
-	// where there is one; the default space has no id. At is set in a space. For
-	// stock, ID is the first item's and the others' numbers follow on from it. A
-	// substance has no ID, and its Quantity is in Unit; its rates aren't reported.
-	// Into names an inventory, and Part is set for what is attached. Created has
-	// the class's Model, Animation and Sound.
-	Created EventType = "created"
-	Removed EventType = "removed"
-	Moved   EventType = "moved"
-	// Changed has ID, Attribute, Old and Value. The numbers that rates and
-	// automatic services change are reported only after a Watch command.
-	Changed EventType = "changed"
-	// Transformed has ID, the new Class with its Model, and the old class in From.
-	Transformed EventType = "transformed"
-	// Related and Unrelated have ID, Relation and To.
-	Related   EventType = "related"
-	Unrelated EventType = "unrelated"
-	// Entered and Left have ID, and in Target the instance whose extent it was.
-	Entered EventType = "entered"
-	Left    EventType = "left"
-	// CueStarted and CueStopped have ID and Service, with the Model, Animation or
-	// Sound that goes with that automatic service for as long as it is active.
-	CueStarted EventType = "cue_started"
-	CueStopped EventType = "cue_stopped"
-
-	// These have Actor, Action, Target, Service and With. Walking has the end of
-	// the walk in At. Started comes when an action takes time, Performed when it
-	// takes effect, Failed with a Message when it doesn't, and Stopped when a
-	// lasting use ends. Started and Performed have the Animation and Sound of the
-	// service, or else of the action.
-	Walking   EventType = "walking"
-	Started   EventType = "started"
-	Performed EventType = "performed"
-	Failed    EventType = "failed"
-	Stopped   EventType = "stopped"
-
-	// These have Actor, Goal and For. Planned has Steps and Cost. GoalBlocked has
-	// a Message, and isn't repeated while the goal stays blocked in that way.
-	Planned     EventType = "planned"
-	GoalMet     EventType = "goal_met"
-	GoalBlocked EventType = "goal_blocked"
-
-	// Error has ID and a Message about a mistake in the world's rules, such as a
-	// division by zero. It comes once for each class and rule.
-	Error EventType = "error"
-)
-
 // Event is something that happened in a world.
 type Event struct {
 	Tick int64     `json:"tick"`
@@ -138,7 +85,7 @@ func (w *World) events() []Event {
 			}
 		}
 		if e.At != nil {
-			out.At = floats(*e.At)
+			out.At = e.At.Floats()
 		}
 		if a := e.Attribute; a != nil {
 			out.Attribute, out.Old, out.Value = a.Name, w.model.Native(a, e.Old), w.model.Native(a, e.New)
@@ -172,8 +119,6 @@ func (w *World) cue(e *sim.Event) model.Cue {
 	return model.Cue{}
 }
 
-func floats(p model.Point) []float64 { return []float64{p[0].Float(), p[1].Float(), p[2].Float()} }
-
 // String tells the event in a line of English, whose wording may change.
 func (e Event) String() string {
 	if e.Name != "" {
@@ -195,54 +140,54 @@ func (e Event) String() string {
 		return " " + word + " " + id
 	}
 	switch e.Type {
-	case Created:
+	case EventCreated:
 		return thing + " appears" + phrase("in", e.To)
-	case Removed:
+	case EventRemoved:
 		return thing + " is gone"
-	case Moved:
+	case EventMoved:
 		if e.From == e.To && e.At != nil {
 			return fmt.Sprintf("%s moves to %v", thing, e.At)
 		}
 		return thing + " moves" + phrase("from", e.From) + phrase("to", e.To)
-	case Transformed:
+	case EventTransformed:
 		return e.ID + " becomes a " + e.Class
-	case Related, Unrelated:
+	case EventRelated, EventUnrelated:
 		return fmt.Sprintf("%s is %s to %s by %s", e.ID, e.Type, e.To, e.Relation)
-	case Entered, Left:
+	case EventEntered, EventLeft:
 		return fmt.Sprintf("%s has %s %s", e.ID, e.Type, e.Target)
-	case CueStarted:
+	case EventCueStarted:
 		return fmt.Sprintf("%s starts: %s", e.ID, e.Service)
-	case CueStopped:
+	case EventCueStopped:
 		return fmt.Sprintf("%s stops: %s", e.ID, e.Service)
-	case Changed:
+	case EventChanged:
 		return fmt.Sprintf("%s.%s goes from %v to %v", e.ID, e.Attribute, e.Old, e.Value)
-	case Walking:
+	case EventWalking:
 		return e.Actor + " walks to " + cmp.Or(e.Target, fmt.Sprint(e.At))
-	case Started:
+	case EventStarted:
 		return fmt.Sprintf("%s starts: %s", e.Actor, step)
-	case Performed:
+	case EventPerformed:
 		return fmt.Sprintf("%s does: %s", e.Actor, step)
-	case Failed:
+	case EventFailed:
 		return fmt.Sprintf("%s fails: %s, since %s", e.Actor, step, e.Message)
-	case Stopped:
+	case EventStopped:
 		return fmt.Sprintf("%s stops: %s", e.Actor, step)
-	case Planned:
+	case EventPlanned:
 		steps := make([]string, len(e.Steps))
 		for i, s := range e.Steps {
 			steps[i] = s.String()
 		}
 		return fmt.Sprintf("%s plans for %s: %s", e.Actor, goal, strings.Join(steps, ", "))
-	case GoalMet:
+	case EventGoalMet:
 		return fmt.Sprintf("%s has met the goal %s", e.Actor, goal)
-	case GoalInterrupted:
+	case EventGoalInterrupted:
 		return fmt.Sprintf("%s puts %s aside: %s", e.Actor, goal, e.Message)
-	case GoalAbandoned:
+	case EventGoalAbandoned:
 		return fmt.Sprintf("%s gives up on %s: %s", e.Actor, goal, e.Message)
-	case Cancelled:
+	case EventCancelled:
 		return fmt.Sprintf("%s drops step %s, since %s", e.Actor, e.Step, e.Message)
-	case TravelAsked:
+	case EventTravelAsked:
 		return fmt.Sprintf("%s asks the cost from %v to %v", e.Actor, e.Origin, e.At)
-	case GoalBlocked:
+	case EventGoalBlocked:
 		return fmt.Sprintf("%s has no plan for %s: %s", e.Actor, goal, e.Message)
 	}
 	return fmt.Sprintf("%s%s: %s", e.Type, phrase("in", e.ID), e.Message)

@@ -71,7 +71,7 @@ func (g *game) reload() {
 	}
 }
 
-func (g *game) step(d time.Duration, commands ...engine.Command) []engine.Result {
+func (g *game) step(d time.Duration, commands ...engine.Command) []engine.CommandResult {
 	g.t.Helper()
 	out, err := g.Step(d, commands...)
 	if err != nil {
@@ -95,7 +95,7 @@ func (g *game) send(commands ...engine.Command) {
 // act makes a command of "actor action target [tool]".
 func act(words string) engine.Command {
 	w := append(strings.Fields(words), "")
-	return engine.Command{Type: engine.Perform, Actor: w[0], Action: w[1], Target: w[2], With: w[3]}
+	return engine.Command{Type: engine.CommandPerform, Actor: w[0], Action: w[1], Target: w[2], With: w[3]}
 }
 
 func (g *game) do(acts ...string) {
@@ -118,7 +118,7 @@ func (g *game) refuses(c engine.Command, why string) {
 }
 
 func (g *game) snapshot() string {
-	all, _ := g.Instances(engine.Filter{})
+	all, _ := g.Instances(engine.InstanceQuery{})
 	var b strings.Builder
 	for _, inst := range all {
 		fmt.Fprintln(&b, inst.ID, inst.In, inst.At, inst.Attributes, inst.Inventory, inst.Doing, inst.Using)

@@ -102,21 +102,21 @@ instances:
 
 // randomCommands draws on what is in the world. Many of them are refused.
 func randomCommands(r *rand.Rand, w *engine.World, conserving bool) (commands []engine.Command) {
-	all, _ := w.Instances(engine.Filter{})
+	all, _ := w.Instances(engine.InstanceQuery{})
 	for range r.IntN(4) {
 		a, b := all[r.IntN(len(all))], all[r.IntN(len(all))]
 		offers, _ := w.Actions(engine.ActionQuery{Actor: "ada", Target: b.ID})
 		options := []engine.Command{
-			{Type: engine.Move, ID: a.ID, In: b.ID, At: []float64{r.Float64() * 4, 0, 0}},
-			{Type: engine.Watch, Attribute: "x", ID: a.ID},
-			{Type: engine.Stop, Actor: a.ID},
-			{Type: engine.Pursue, Actor: "ada", Goal: fmt.Sprintf("id(%q).on", b.ID)},
+			{Type: engine.CommandMove, ID: a.ID, In: b.ID, At: []float64{r.Float64() * 4, 0, 0}},
+			{Type: engine.CommandWatch, Attribute: "x", ID: a.ID},
+			{Type: engine.CommandStop, Actor: a.ID},
+			{Type: engine.CommandPursue, Actor: "ada", Goal: fmt.Sprintf("id(%q).on", b.ID)},
 		}
 		if !conserving && r.IntN(3) == 0 && len(all) > 2 {
-			options = append(options, engine.Command{Type: engine.Remove, ID: a.ID}, engine.Command{Type: engine.Spawn, Class: a.Class, In: b.In})
+			options = append(options, engine.Command{Type: engine.CommandRemove, ID: a.ID}, engine.Command{Type: engine.CommandSpawn, Class: a.Class, In: b.In})
 		}
 		for _, o := range offers {
-			perform := engine.Command{Type: engine.Perform, Actor: "ada", Action: o.Action, Target: b.ID}
+			perform := engine.Command{Type: engine.CommandPerform, Actor: "ada", Action: o.Action, Target: b.ID}
 			options = append(options, perform, perform)
 		}
 		commands = append(commands, options[r.IntN(len(options))])
@@ -158,7 +158,7 @@ func restore(t testing.TB, data []byte) *engine.World {
 // advance steps a world, and gives all that can be seen of it.
 func advance(w *engine.World, d time.Duration, commands []engine.Command) string {
 	out, _ := w.Step(d, commands...)
-	all, _ := w.Instances(engine.Filter{})
+	all, _ := w.Instances(engine.InstanceQuery{})
 	for i := range out.Results {
 		out.Results[i].Error = ""
 	}
@@ -169,7 +169,7 @@ func advance(w *engine.World, d time.Duration, commands []engine.Command) string
 // totals counts every coin and litre, and checks that all lies in some space.
 func totals(t *testing.T, w *engine.World) (coins, litres float64) {
 	t.Helper()
-	all, _ := w.Instances(engine.Filter{})
+	all, _ := w.Instances(engine.InstanceQuery{})
 	holder := map[string]string{}
 	for _, inst := range all {
 		holder[inst.ID], litres = inst.In, litres+inst.Inventory["water"]
@@ -244,7 +244,7 @@ func TestASaveOfFormat1Opens(t *testing.T) {
 	g := &game{World: restore(t, data), t: t}
 	g.wait(30)
 	g.expect("beacon.lit", "time() == 35")
-	same(t, g.told(engine.Planned), "")
+	same(t, g.told(engine.EventPlanned), "")
 }
 
 func TestBadSavesAreRefused(t *testing.T) {

@@ -55,16 +55,16 @@ func (w *World) describe(h sim.Handle) Instance {
 	class := s.Class(h)
 	inst := Instance{
 		ID: s.ID(h), Class: class.Name, Model: class.Model, Concept: class.Concept,
-		In: s.ID(s.Holder(h)), At: floats(s.Position(h)),
+		In: s.ID(s.Holder(h)), At: s.Position(h).Floats(),
 		Attributes: map[string]any{}, Inventory: map[string]float64{}, Using: []Step{},
 		Into: s.Inventory(h), Part: s.IsPart(h), Parts: []string{}, Relations: s.Relations(h),
 	}
 	rotation, offset := s.Pose(h)
 	if rotation != (model.Point{}) {
-		inst.Rotation = floats(rotation)
+		inst.Rotation = rotation.Floats()
 	}
 	if offset != (model.Point{}) {
-		inst.Offset = floats(offset)
+		inst.Offset = offset.Floats()
 	}
 	for _, part := range s.Parts(h, nil) {
 		inst.Parts = append(inst.Parts, s.ID(part))

@@ -11,11 +11,11 @@ import (
 	"github.com/kbd/kbd/world"
 )
 
-// ErrLoss refuses a migration whose report has a change of the kind [Lost].
+// ErrLoss refuses a migration whose report has a change of the kind [ChangeLost].
 var ErrLoss = errors.New("the new rules have no place for some of the world's state")
 
-// Migration says how a world goes over to new rules.
-type Migration struct {
+// MigrationOptions say how a world goes over to new rules.
+type MigrationOptions struct {
 	Renames Renames
 	// AllowLoss lets go of state that the new rules have no place for.
 	AllowLoss bool
@@ -56,34 +56,34 @@ type ChangeKind string
 
 // The kinds of change, in the order of a report. Later releases may add more.
 const (
-	// Lost is state that the new rules have no place for.
-	Lost = ChangeKind(sim.Lost)
-	// Clamped is a value that was outside its new range.
-	Clamped = ChangeKind(sim.Clamped)
-	// Converted is a value, or the clock, in a new unit.
-	Converted = ChangeKind(sim.Converted)
-	// Renamed is state that goes by a new name.
-	Renamed = ChangeKind(sim.Renamed)
-	// Added is what the new rules or their level bring.
-	Added = ChangeKind(sim.Added)
-	// Dropped is what has gone without a loss, since it told nothing or was
+	// ChangeLost is state that the new rules have no place for.
+	ChangeLost = ChangeKind(sim.Lost)
+	// ChangeClamped is a value that was outside its new range.
+	ChangeClamped = ChangeKind(sim.Clamped)
+	// ChangeConverted is a value, or the clock, in a new unit.
+	ChangeConverted = ChangeKind(sim.Converted)
+	// ChangeRenamed is state that goes by a new name.
+	ChangeRenamed = ChangeKind(sim.Renamed)
+	// ChangeAdded is what the new rules or their level bring.
+	ChangeAdded = ChangeKind(sim.Added)
+	// ChangeDropped is what has gone without a loss, since it told nothing or was
 	// deleted from the level.
-	Dropped = ChangeKind(sim.Dropped)
-	// Tuned is a value, a place or a timer that follows the new file.
-	Tuned = ChangeKind(sim.Tuned)
-	// Kept is state that stays, though the new file would start otherwise.
-	Kept = ChangeKind(sim.Kept)
-	// Restarted is a plan or an automatic service that begins again.
-	Restarted = ChangeKind(sim.Restarted)
-	// Unused is a rename of something that the world lacks.
-	Unused = ChangeKind(sim.Unused)
+	ChangeDropped = ChangeKind(sim.Dropped)
+	// ChangeTuned is a value, a place or a timer that follows the new file.
+	ChangeTuned = ChangeKind(sim.Tuned)
+	// ChangeKept is state that stays, though the new file would start otherwise.
+	ChangeKept = ChangeKind(sim.Kept)
+	// ChangeRestarted is a plan or an automatic service that begins again.
+	ChangeRestarted = ChangeKind(sim.Restarted)
+	// ChangeUnused is a rename of something that the world lacks.
+	ChangeUnused = ChangeKind(sim.Unused)
 )
 
 // Change is one thing that a migration did, to any number of instances.
 type Change struct {
 	Kind ChangeKind `json:"kind"`
-	// Sort is what Name names: class, attribute, service, instance and so on.
-	Sort   string `json:"sort"`
+	// About is what Name names: class, attribute, service, instance and so on.
+	About  string `json:"about"`
 	Name   string `json:"name"`
 	Detail string `json:"detail,omitempty"`
 	// Count is how many instances it touched, and IDs has the first five.
@@ -93,7 +93,7 @@ type Change struct {
 
 // String tells of the change in one line.
 func (c Change) String() string {
-	text := fmt.Sprintf("%s %s %s", c.Kind, c.Sort, c.Name)
+	text := fmt.Sprintf("%s %s %s", c.Kind, c.About, c.Name)
 	if c.Detail != "" {
 		text += ": " + c.Detail
 	}
@@ -116,7 +116,7 @@ type MigrationReport struct {
 
 // Loses reports whether any state is lost.
 func (r *MigrationReport) Loses() bool {
-	return slices.ContainsFunc(r.Changes, func(c Change) bool { return c.Kind == Lost })
+	return slices.ContainsFunc(r.Changes, func(c Change) bool { return c.Kind == ChangeLost })
 }
 
 // Migrate makes a world with this one's state under the rules of a baked file,
@@ -125,7 +125,7 @@ func (r *MigrationReport) Loses() bool {
 //
 // If state would be lost and that isn't allowed, the error is [ErrLoss] and the
 // report says what. Mistakes in the file or the renames are [world.Problems].
-func (w *World) Migrate(f *world.File, how Migration) (*World, *MigrationReport, error) {
+func (w *World) Migrate(f *world.File, how MigrationOptions) (*World, *MigrationReport, error) {
 	m, err := sim.NewMigration(w.state, f, how.Previous, sim.Renames(how.Renames))
 	if err != nil {
 		return nil, nil, err

@@ -28,7 +28,7 @@ instances: {ada: {class: hero}, bin: {class: fire}}
 
 func drillInPlay(t *testing.T) *game {
 	g := start(t, drill)
-	g.send(engine.Command{Type: engine.Report, Trigger: "hit", ID: "bin"})
+	g.send(engine.Command{Type: engine.CommandReport, Trigger: "hit", ID: "bin"})
 	g.wait(3)
 	return g
 }
@@ -40,7 +40,7 @@ func TestMigrationCarriesProcessesAndTheScenario(t *testing.T) {
 	}
 	text := revised(t, drill, "growing", "rising", "f.heat += 1", "f.heat += 2", "crack:", "chip:", "play:", "run:", "[play], after: 10s", "[run], after: 2s",
 		"warm", "mild", "greet", "hail", "cracks], derived: {glow: self.heat * 2}", "cracks, glow]")
-	g := drillInPlay(t).migrated("tick: 50ms\n"+text, engine.Migration{Renames: renames},
+	g := drillInPlay(t).migrated("tick: 50ms\n"+text, engine.MigrationOptions{Renames: renames},
 		"converted attribute glow: it was derived, and is stored now (bin)",
 		"converted setting tick: from 100ms to 50ms; the time stays, and timers fall due at the next whole tick",
 		"renamed context play: to run",
@@ -51,7 +51,7 @@ func TestMigrationCarriesProcessesAndTheScenario(t *testing.T) {
 		"tuned trigger hint: its new time has passed, so it fires")
 	g.wait(2)
 	g.expect("bin.heat == 7", "bin.glow == 6", "bin.cracks == 1", "ada.hints == 101", "score() == 10")
-	same(t, g.told(engine.ProcessStarted), "")
+	same(t, g.told(engine.EventProcessStarted), "")
 }
 
 func TestMigrationTellsWhatTheScenarioLoses(t *testing.T) {
@@ -67,17 +67,17 @@ func TestMigrationTellsWhatTheScenarioLoses(t *testing.T) {
 
 func TestMigrationKeepsTheGamesSteps(t *testing.T) {
 	g := start(t, forge)
-	g.send(engine.Command{Type: engine.Delegate, Actor: "ada", Seconds: 30}, act("ada hammer anvil"))
+	g.send(engine.Command{Type: engine.CommandDelegate, Actor: "ada", Seconds: 30}, act("ada hammer anvil"))
 	g.wait(1)
 	var step string
 	for _, e := range g.events {
 		step = max(step, e.Step)
 	}
-	g = g.migrated("tick: 1s\n"+revised(t, forge, "beat", "pound"), engine.Migration{Renames: engine.Renames{Services: map[string]string{"beat": "pound"}}},
+	g = g.migrated("tick: 1s\n"+revised(t, forge, "beat", "pound"), engine.MigrationOptions{Renames: engine.Renames{Services: map[string]string{"beat": "pound"}}},
 		"converted setting tick: from 100ms to 1s; the time stays, and timers fall due at the next whole tick",
 		"renamed service beat: to pound (ada)")
 	g.wait(20)
 	g.expect("ada.work == 0")
-	g.send(engine.Command{Type: engine.Done, Step: step})
+	g.send(engine.Command{Type: engine.CommandDone, Step: step})
 	g.expect("ada.work == 1")
 }

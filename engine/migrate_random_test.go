@@ -19,7 +19,7 @@ func rulesWithoutGoals(t *testing.T, r *rand.Rand) string {
 }
 
 func commandsWithoutGoals(r *rand.Rand, w *engine.World) []engine.Command {
-	return slices.DeleteFunc(randomCommands(r, w, false), func(c engine.Command) bool { return c.Type == engine.Pursue })
+	return slices.DeleteFunc(randomCommands(r, w, false), func(c engine.Command) bool { return c.Type == engine.CommandPursue })
 }
 
 // A world with no plans under way that goes over to the same rules goes on as its twin does.
@@ -32,7 +32,7 @@ func TestMigrationToTheSameRulesChangesNothing(t *testing.T) {
 			commands := commandsWithoutGoals(r, w)
 			d := time.Duration(r.IntN(450)) * time.Millisecond
 			if r.IntN(3) == 0 {
-				next, report, err := twin.Migrate(file, engine.Migration{Previous: file})
+				next, report, err := twin.Migrate(file, engine.MigrationOptions{Previous: file})
 				if err != nil || len(report.Changes)+len(report.Events) > 0 {
 					t.Fatalf("seed %d, step %d: %v, %v\n%s", seed, step, err, report, text)
 				}
@@ -87,11 +87,11 @@ func TestEveryExampleMigratesToItself(t *testing.T) {
 			t.Fatal(err)
 		}
 		advance(w, 1500*time.Millisecond, nil)
-		next, report, err := w.Migrate(file, engine.Migration{})
+		next, report, err := w.Migrate(file, engine.MigrationOptions{})
 		if err != nil {
 			t.Fatalf("%s: %v, %v", path, err, report)
 		}
-		if slices.ContainsFunc(report.Changes, func(c engine.Change) bool { return c.Kind != engine.Restarted }) {
+		if slices.ContainsFunc(report.Changes, func(c engine.Change) bool { return c.Kind != engine.ChangeRestarted }) {
 			t.Errorf("%s: %v", path, report.Changes)
 		}
 		if tried++; len(report.Changes) > 0 {
@@ -99,7 +99,7 @@ func TestEveryExampleMigratesToItself(t *testing.T) {
 		}
 		state := func(w *engine.World) string {
 			advance(w, 5*time.Second, nil)
-			all, _ := w.Instances(engine.Filter{})
+			all, _ := w.Instances(engine.InstanceQuery{})
 			text, _ := json.Marshal(all)
 			return string(text)
 		}

@@ -34,7 +34,7 @@ func revised(t *testing.T, text string, pairs ...string) string {
 
 // migrated gives the new world by way of a save, and checks the report and that
 // the old world is as it was.
-func (g *game) migrated(text string, how engine.Migration, changes ...string) *game {
+func (g *game) migrated(text string, how engine.MigrationOptions, changes ...string) *game {
 	g.t.Helper()
 	before := save(g.t, g.World)
 	next, report, err := g.Migrate(parseRules(g.t, text), how)
@@ -56,7 +56,7 @@ func lines(report *engine.MigrationReport) string {
 	return strings.Join(list, "\n")
 }
 
-var lossy = engine.Migration{AllowLoss: true}
+var lossy = engine.MigrationOptions{AllowLoss: true}
 
 const smithy = `attributes:
   health: {min: 0, max: 100}
@@ -84,8 +84,8 @@ relations: [[ada, owns, box]]
 func smithyInPlay(t *testing.T) *game {
 	g := start(t, smithy)
 	g.do("ada open box")
-	g.send(engine.Command{Type: engine.Set, ID: "ada", Attributes: map[string]any{"heat": 40}},
-		engine.Command{Type: engine.Spawn, Class: "sword"})
+	g.send(engine.Command{Type: engine.CommandSet, ID: "ada", Attributes: map[string]any{"heat": 40}},
+		engine.Command{Type: engine.CommandSpawn, Class: "sword"})
 	g.wait(10)
 	return g
 }
@@ -98,7 +98,7 @@ func TestMigrationFollowsRenames(t *testing.T) {
 	}
 	text := revised(t, smithy, "coin", "gold", "sword", "sabre", "health", "life", "shut, open", "shut, ajar", `"open"`, `"ajar"`,
 		"lift", "raise", "owns", "has", "belt", "sash", "box", "trunk")
-	g := smithyInPlay(t).migrated(text, engine.Migration{Renames: renames},
+	g := smithyInPlay(t).migrated(text, engine.MigrationOptions{Renames: renames},
 		"renamed attribute health: to life (ada)",
 		"renamed attribute lift_times_left: to raise_times_left (box)",
 		"renamed class coin: to gold (ada, box)",
@@ -115,7 +115,7 @@ func TestMigrationFollowsRenames(t *testing.T) {
 func TestMigrationConvertsClampsAndTunes(t *testing.T) {
 	text := revised(t, smithy, "unit: °C", "unit: °F", "heat: 37", "heat: 98.6", "unit: l", "unit: ml", "max: 100", "max: 80",
 		"health: 100", "health: 80, luck: 7", "damage: 5", "damage: 6", "damage: {}", "damage: {}\n  luck: {}", "shut, open", "open, shut")
-	g := smithyInPlay(t).migrated(text, engine.Migration{},
+	g := smithyInPlay(t).migrated(text, engine.MigrationOptions{},
 		"clamped attribute health: down to 80 (ada)",
 		"converted attribute heat: from °C to °F (ada)",
 		"converted class water: from l to ml (ada)",
@@ -130,7 +130,7 @@ func TestMigrationLosesNothingUnasked(t *testing.T) {
 	text := `attributes: {health: {states: [well, ill]}, heat: {unit: kg}, damage: {}}
 classes: {coin: {}, water: {}, sword: {}, smith: {attributes: [health, heat]}}`
 	g := smithyInPlay(t)
-	if next, report, err := g.Migrate(parseRules(t, text), engine.Migration{}); !errors.Is(err, engine.ErrLoss) || next != nil || !report.Loses() {
+	if next, report, err := g.Migrate(parseRules(t, text), engine.MigrationOptions{}); !errors.Is(err, engine.ErrLoss) || next != nil || !report.Loses() {
 		t.Fatalf("got %v, %v, %v", next, report, err)
 	}
 	g = g.migrated(text, lossy,
@@ -142,7 +142,7 @@ classes: {coin: {}, water: {}, sword: {}, smith: {attributes: [health, heat]}}`
 		"dropped attribute damage: the class no longer lists it, and it was at its starting value (blade, sword#11)",
 		"dropped inventory belt: what was in it stays with its holder (blade)")
 	g.expect("!exists(box)", `count("coin", true) == 5`, "holds(ada, blade)")
-	if told := g.told(engine.Removed); !strings.Contains(told, "box") {
+	if told := g.told(engine.EventRemoved); !strings.Contains(told, "box") {
 		t.Errorf("the game isn't told of the chest:\n%s", told)
 	}
 }
@@ -156,7 +156,7 @@ func TestMigrationRefusesBadRenames(t *testing.T) {
 		`unknown state "opened"`:                                 {States: map[string]string{"open": "opened"}},
 		"the relation owns has no new name":                      {Relations: map[string]string{"owns": ""}},
 	} {
-		_, _, err := g.Migrate(parseRules(t, smithy), engine.Migration{Renames: renames, AllowLoss: true})
+		_, _, err := g.Migrate(parseRules(t, smithy), engine.MigrationOptions{Renames: renames, AllowLoss: true})
 		if _, ok := errors.AsType[world.Problems](err); !ok || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
@@ -194,7 +194,7 @@ func (g *game) becomesAt(at time.Duration, condition string) {
 
 func TestMigrationRetunesWhatIsUnderWay(t *testing.T) {
 	text := revised(t, forge, "10s", "4s", "20s", "7s", "+= 5", "+= 8", "armour: 1", "armour: 2", "6s", "3s", "8s, do: [self.booms += 1]", "5s, do: [self.booms += 2]")
-	g := forgeInPlay(t).migrated(text, engine.Migration{},
+	g := forgeInPlay(t).migrated(text, engine.MigrationOptions{},
 		"tuned attribute armour: to 2 (ada)",
 		"tuned service beat: takes goes from 10s to 4s, also for the timer that is running (ada)",
 		"tuned service crackle: every goes from 6s to 3s, also for the timer that is running (fire)",
@@ -212,7 +212,7 @@ func TestMigrationKeepsTimeUnderAnotherTick(t *testing.T) {
 	for _, tick := range []string{"20ms", "1s"} {
 		g := forgeInPlay(t)
 		g.wait(0.35)
-		g = g.migrated("tick: "+tick+"\n"+forge, engine.Migration{},
+		g = g.migrated("tick: "+tick+"\n"+forge, engine.MigrationOptions{},
 			"converted setting tick: from 100ms to "+tick+"; the time stays, and timers fall due at the next whole tick")
 		g.wait(0.65)
 		if g.Time() != 3*time.Second && tick == "1s" || g.Time() < 2900*time.Millisecond {
@@ -233,7 +233,7 @@ func TestMigrationEndsWhatHasNoService(t *testing.T) {
 		"dropped service crackle: the new rules lack it, so it stops (fire)")
 	g.wait(20)
 	g.expect("ada.armour == 1", "ada.work == 0", "fire.booms == 0", "fire.sparks == 3")
-	if g.told(engine.Failed) == "" || g.told(engine.Stopped) == "" {
+	if g.told(engine.EventFailed) == "" || g.told(engine.EventStopped) == "" {
 		t.Errorf("the game isn't told:\n%s", g.told(""))
 	}
 }
@@ -256,11 +256,11 @@ instances:
 
 func TestAgentsPlanAgainAfterAMigration(t *testing.T) {
 	g := start(t, wadi)
-	g.send(engine.Command{Type: engine.Pursue, Actor: "cy", Goal: "actor.thirst < 30"})
+	g.send(engine.Command{Type: engine.CommandPursue, Actor: "cy", Goal: "actor.thirst < 30"})
 	g.wait(1)
 	text := revised(t, wadi, "cost: 50", "cost: 1", "quench", "slake", "thirst", "dry", "camel: {", "camel: {goals: [slake], ")
 	renames := engine.Renames{Goals: map[string]string{"quench": "slake"}, Attributes: map[string]string{"thirst": "dry"}}
-	g = g.migrated(text, engine.Migration{Renames: renames},
+	g = g.migrated(text, engine.MigrationOptions{Renames: renames},
 		"renamed attribute thirst: to dry (ada, bo, cy)",
 		"renamed goal quench: to slake (ada)",
 		"restarted goal actor.thirst < 30: it is planned for again (cy)",
@@ -287,30 +287,30 @@ relations: [[cart, carries, spare]]
 
 func TestMigrationAddsWhatTheLevelGains(t *testing.T) {
 	g := start(t, yard)
-	g.send(engine.Command{Type: engine.Remove, ID: "junk"})
+	g.send(engine.Command{Type: engine.CommandRemove, ID: "junk"})
 	text := revised(t, yard, "wheel: 2", "wheel: 4", "seed: {}", "seed: {attributes: [oil], services: {grow: {every: 1s, do: [self.oil += 1]}}}",
 		"[1, 0, 0]", "[9, 0, 0]", "relations: [", "  torch: {class: lamp, in: cart}\nrelations: [[torch, lights, cart], ")
-	g = g.migrated(text, engine.Migration{},
+	g = g.migrated(text, engine.MigrationOptions{},
 		"added instance lamp: from the level (torch)", "added part wheel: 2 more (cart)", "added relation lights: from the level (torch)")
 	g.wait(2)
 	g.expect("complete(cart)", "holds(cart, torch)", `related(torch, "lights", cart)`, "!exists(junk)", `count("weed", true) == 3`,
 		`count("seed", it.oil == 2) == 2`, "distance(spare, cart) == 1")
-	g.send(engine.Command{Type: engine.Remove, ID: "torch"})
-	g.migrated(text, engine.Migration{}).expect("!exists(torch)")
+	g.send(engine.Command{Type: engine.CommandRemove, ID: "torch"})
+	g.migrated(text, engine.MigrationOptions{}).expect("!exists(torch)")
 }
 
 func TestMigrationFollowsEditsToTheLevel(t *testing.T) {
 	g := start(t, yard)
 	g.wait(2)
 	text := revised(t, yard, "[1, 0, 0], attributes: {oil: 4}", "[9, 0, 0], attributes: {oil: 6}", "  junk: {class: weed}\n", "", "[[cart, carries, spare]]", "[[spare, near, cart]]")
-	g = g.migrated(text, engine.Migration{Previous: parseRules(t, yard)},
+	g = g.migrated(text, engine.MigrationOptions{Previous: parseRules(t, yard)},
 		"added relation near: from the level (spare)",
 		"dropped instance junk: it was deleted from the level",
 		"dropped relation carries: it was deleted from the level (cart)",
 		"tuned attribute oil: to 6 (spare)",
 		"tuned instance spare: it was moved in the level")
 	g.expect("distance(spare, cart) == 9", "spare.oil == 6", "beacon.oil == 3", "!exists(junk)", `related(spare, "near", cart)`)
-	g.migrated(yard, engine.Migration{Previous: parseRules(t, text)},
+	g.migrated(yard, engine.MigrationOptions{Previous: parseRules(t, text)},
 		"added instance weed: from the level (junk)",
 		"added relation carries: from the level (cart)",
 		"dropped relation near: it was deleted from the level (spare)",
@@ -322,11 +322,11 @@ func TestALibraryMigratesWithoutItsLevel(t *testing.T) {
 	library, _, _ := strings.Cut(yard, "instances:")
 	g := start(t, yard)
 	g.wait(2)
-	next := g.migrated(revised(t, library, "beacon.lit", "spare.oil > 3"), engine.Migration{})
+	next := g.migrated(revised(t, library, "beacon.lit", "spare.oil > 3"), engine.MigrationOptions{})
 	next.wait(1)
 	next.expect("beacon.oil == 4", "beacon.lit")
 
-	how := engine.Migration{Renames: engine.Renames{Attributes: map[string]string{"oil": "fuel"}}, AllowLoss: true}
+	how := engine.MigrationOptions{Renames: engine.Renames{Attributes: map[string]string{"oil": "fuel"}}, AllowLoss: true}
 	_, report, err := g.Migrate(parseRules(t, revised(t, library, "oil", "fuel")), how)
 	if want := `lost instance beacon: its own services, material, layers and extent don't fit the new rules: unknown attribute "oil"`; err != nil || !strings.Contains(lines(report), want) {
 		t.Errorf("got %v, %v", report, err)
@@ -341,7 +341,7 @@ func ExampleWorld_Migrate() {
 	w, _ := engine.New(parse("attributes: {heat: {unit: °C}}\nclasses: {pot: {attributes: {heat: 100}}}"), engine.Options{})
 
 	newer := parse("attributes: {warmth: {unit: °F}}\nclasses: {pot: {attributes: {warmth: 212}}}")
-	w, report, _ := w.Migrate(newer, engine.Migration{Renames: engine.Renames{Attributes: map[string]string{"heat": "warmth"}}})
+	w, report, _ := w.Migrate(newer, engine.MigrationOptions{Renames: engine.Renames{Attributes: map[string]string{"heat": "warmth"}}})
 	pot, _ := w.Instance("pot")
 	fmt.Println(report.Changes, pot.Attributes)
 	// Output: [converted attribute heat: from °C to °F (pot) renamed attribute heat: to warmth (pot)] map[warmth:212]

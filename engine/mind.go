@@ -8,24 +8,9 @@ import (
 	"github.com/kbd/kbd/planner"
 )
 
-// These have Actor, Goal, For and a Message.
-const (
-	// GoalInterrupted comes when an agent puts a goal aside for a more urgent one.
-	GoalInterrupted EventType = "goal_interrupted"
-	// GoalAbandoned comes when it has waited for a goal as long as it will.
-	GoalAbandoned EventType = "goal_abandoned"
-)
-
-// Control has an actor drop its plan and leave its own goals alone, for a player or
-// a cut scene, until a Release. Perform and Pursue still work. Both have Actor.
-const (
-	Control CommandType = "control"
-	Release CommandType = "release"
-)
-
-func (w *World) control(c Command, _ *Result) (func(), error) {
+func (w *World) control(c Command, _ *CommandResult) (func(), error) {
 	actor, err := w.actor(c.Actor)
-	return func() { w.crowd.Control(actor, c.Type == Control) }, err
+	return func() { w.crowd.Control(actor, c.Type == CommandControl) }, err
 }
 
 // Mind is what an actor wants, and what it is doing about it.
@@ -38,7 +23,7 @@ type Mind struct {
 	Goals []GoalStatus `json:"goals"`
 	// Steps is the rest of its plan.
 	Steps []Step `json:"steps"`
-	// Controlled is set between a Control and a Release.
+	// Controlled is set between a CommandControl and a CommandRelease.
 	Controlled bool `json:"controlled"`
 	// Delegated is set if the game carries out its steps, and Step is the id of
 	// the one that awaits a report.
@@ -56,7 +41,7 @@ type GoalStatus struct {
 	Goal     string            `json:"goal"`
 	For      map[string]string `json:"for,omitempty"`
 	Priority float64           `json:"priority"`
-	// Ordered is set for the goal of a Pursue command, which comes before all others.
+	// Ordered is set for the goal of a [CommandPursue], which comes before all others.
 	Ordered bool `json:"ordered,omitempty"`
 	// State is pursued, searching (for a plan), waiting (for others to make one
 	// possible), blocked (it has none), queued (behind another goal), taken (by
@@ -80,17 +65,17 @@ type Claim struct {
 
 // Blocked is a target that an agent keeps off until a tick.
 type Blocked struct {
-	Target string `json:"target"`
-	Until  int64  `json:"until"`
+	Target    string `json:"target"`
+	UntilTick int64  `json:"until_tick"`
 }
 
 // Belief is where an agent last saw a thing.
 type Belief struct {
-	ID    string    `json:"id"`
-	Class string    `json:"class"`
-	In    string    `json:"in,omitempty"`
-	At    []float64 `json:"at"`
-	Seen  int64     `json:"seen"` // The tick.
+	ID       string    `json:"id"`
+	Class    string    `json:"class"`
+	In       string    `json:"in,omitempty"`
+	At       []float64 `json:"at"`
+	SeenTick int64     `json:"seen_tick"`
 }
 
 // Mind tells why an actor does what it does. It changes nothing.
@@ -130,7 +115,7 @@ func (w *World) mind(h sim.Handle, m agent.Mind) Mind {
 		out.Blocked = append(out.Blocked, Blocked{s.ID(b.Target), int64(b.Until)})
 	}
 	for _, b := range m.Beliefs {
-		out.Beliefs = append(out.Beliefs, Belief{b.ID, b.Class.Name, b.HolderID, floats(b.At), int64(b.Seen)})
+		out.Beliefs = append(out.Beliefs, Belief{b.ID, b.Class.Name, b.HolderID, b.At.Floats(), int64(b.Seen)})
 	}
 	return out
 }

@@ -38,7 +38,7 @@ instances:
 `, 0)}
 	g.wait(20)
 	g.expect("ada.fed")
-	if plans := len(g.when("ada", engine.Planned)); plans < 1 || plans > 4 {
+	if plans := len(g.when("ada", engine.EventPlanned)); plans < 1 || plans > 4 {
 		t.Errorf("ada made %d plans: %s", plans, g.life("ada"))
 	}
 }

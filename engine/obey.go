@@ -42,7 +42,7 @@ func (w *World) settings(c Command, base model.Settings) (model.Settings, error)
 	return values, problems.Err()
 }
 
-func (w *World) spawn(c Command, r *Result) (func(), error) {
+func (w *World) spawn(c Command, r *CommandResult) (func(), error) {
 	class, err := w.class(c.Class)
 	if err != nil {
 		return nil, err
@@ -79,7 +79,7 @@ func (w *World) turn(h sim.Handle, c Command) error {
 	return err
 }
 
-func (w *World) supply(c Command, _ *Result) (func(), error) {
+func (w *World) supply(c Command, _ *CommandResult) (func(), error) {
 	class, err := w.class(c.Class)
 	if err != nil {
 		return nil, err
@@ -95,7 +95,7 @@ func (w *World) supply(c Command, _ *Result) (func(), error) {
 	return nil, w.state.Create(class, int64(n/class.Grain), holder, w.state.Position(holder), "")
 }
 
-func (w *World) relate(c Command, _ *Result) (func(), error) {
+func (w *World) relate(c Command, _ *CommandResult) (func(), error) {
 	relation, known := w.model.Relations.Index(c.Relation)
 	if !known {
 		return nil, unknown("relation", c.Relation, w.model.Relations.Names)
@@ -106,12 +106,12 @@ func (w *World) relate(c Command, _ *Result) (func(), error) {
 	}
 	target, err := w.find(c.Target)
 	if err == nil {
-		w.state.Relate(source, relation, target, c.Type == Relate)
+		w.state.Relate(source, relation, target, c.Type == CommandRelate)
 	}
 	return nil, err
 }
 
-func (w *World) watch(c Command, _ *Result) (_ func(), err error) {
+func (w *World) watch(c Command, _ *CommandResult) (_ func(), err error) {
 	a := w.model.Attributes.Get(c.Attribute)
 	var who sim.Handle
 	var class *model.Class
@@ -129,10 +129,10 @@ func (w *World) watch(c Command, _ *Result) (_ func(), err error) {
 	case c.Class != "":
 		class, err = w.class(c.Class)
 	}
-	return func() { w.state.Watch(a, who, class, c.Type == Watch) }, err
+	return func() { w.state.Watch(a, who, class, c.Type == CommandWatch) }, err
 }
 
-func (w *World) remove(c Command, _ *Result) (func(), error) {
+func (w *World) remove(c Command, _ *CommandResult) (func(), error) {
 	h, err := w.find(c.ID)
 	if err != nil {
 		return nil, err
@@ -140,7 +140,7 @@ func (w *World) remove(c Command, _ *Result) (func(), error) {
 	return nil, w.state.Remove(h)
 }
 
-func (w *World) move(c Command, _ *Result) (func(), error) {
+func (w *World) move(c Command, _ *CommandResult) (func(), error) {
 	if c.In == "" && len(c.At)+len(c.Rotation) == 0 || c.In == "" && c.Into != "" {
 		return nil, errors.New("move needs the field in, at or rotation, and into needs in")
 	}
@@ -158,7 +158,7 @@ func (w *World) move(c Command, _ *Result) (func(), error) {
 	return nil, w.state.Place(h, holder, at, c.Into)
 }
 
-func (w *World) set(c Command, _ *Result) (func(), error) {
+func (w *World) set(c Command, _ *CommandResult) (func(), error) {
 	h, err := w.find(c.ID)
 	if err != nil {
 		return nil, err
@@ -172,7 +172,7 @@ func (w *World) set(c Command, _ *Result) (func(), error) {
 	return nil, err
 }
 
-func (w *World) perform(c Command, _ *Result) (func(), error) {
+func (w *World) perform(c Command, _ *CommandResult) (func(), error) {
 	if w.state.Drama.Paused() {
 		return nil, errPaused
 	}
@@ -197,7 +197,7 @@ func (w *World) perform(c Command, _ *Result) (func(), error) {
 	return func() { w.state.Begin(act) }, err
 }
 
-func (w *World) stop(c Command, _ *Result) (func(), error) {
+func (w *World) stop(c Command, _ *CommandResult) (func(), error) {
 	actor, err := w.find(c.Actor)
 	return func() {
 		w.crowd.Order(actor, nil)
@@ -205,7 +205,7 @@ func (w *World) stop(c Command, _ *Result) (func(), error) {
 	}, err
 }
 
-func (w *World) pursue(c Command, _ *Result) (func(), error) {
+func (w *World) pursue(c Command, _ *CommandResult) (func(), error) {
 	actor, aim, err := w.aim(c.Actor, c.Goal)
 	return func() { w.crowd.Order(actor, &aim) }, err
 }

@@ -29,7 +29,7 @@ type ActionQuery struct {
 }
 
 // Offer is an action on a target, and what would come of it. Its step has the
-// fields of the [Perform] command that takes it up. Service is empty if the
+// fields of the [CommandPerform] that takes it up. Service is empty if the
 // target has none for the action.
 type Offer struct {
 	Step
@@ -95,8 +95,8 @@ func (w *World) offers(q ActionQuery) (_ []Offer, err error) {
 
 func (a asker) targets() ([]sim.Handle, error) {
 	if a.Target == "" {
-		at := floats(a.state.Position(a.actor))
-		return a.pick(Filter{Action: a.Action, AccessibleTo: a.Actor, At: at, Within: a.Within, Stock: true})
+		at := a.state.Position(a.actor).Floats()
+		return a.pick(InstanceQuery{Action: a.Action, AccessibleTo: a.Actor, At: at, Within: a.Within, Stock: true})
 	}
 	if a.Within != 0 {
 		return nil, errors.New("give target or within, not both")

@@ -72,7 +72,7 @@ func (g *game) offers(q engine.ActionQuery) string {
 	return strings.Join(lines, "; ")
 }
 
-func (g *game) picked(f engine.Filter) string {
+func (g *game) picked(f engine.InstanceQuery) string {
 	g.t.Helper()
 	list, err := g.Instances(f)
 	if err != nil {
@@ -122,7 +122,7 @@ func TestARefusalNamesWhatFails(t *testing.T) {
 		_, why, _ := strings.Cut(g.offers(engine.ActionQuery{Actor: c.Actor, Action: c.Action, Target: c.Target, With: c.With, Refused: true}), ": ")
 		same(t, why, want)
 	}
-	g.send(engine.Command{Type: engine.Remove, ID: "axe"})
+	g.send(engine.Command{Type: engine.CommandRemove, ID: "axe"})
 	if got := g.offers(engine.ActionQuery{Actor: "tim", Action: "smash", Target: "gate", Refused: true}); !strings.HasSuffix(got, "there is no axe") {
 		t.Errorf("with the axe gone: %s", got)
 	}
@@ -135,7 +135,7 @@ func TestOffersAgreeWithPerform(t *testing.T) {
 			t.Fatalf("%d offers, and the error %v", len(offers), err)
 		}
 		for _, o := range offers {
-			c := engine.Command{Type: engine.Perform, Actor: actor, Action: o.Action, Target: o.Target, With: o.With, Service: o.Service}
+			c := engine.Command{Type: engine.CommandPerform, Actor: actor, Action: o.Action, Target: o.Target, With: o.With, Service: o.Service}
 			if r := start(t, lodge).step(0, c)[0]; r.OK != o.Possible {
 				t.Errorf("%s was offered %+v, and got %+v", actor, o, r)
 			}
@@ -146,30 +146,30 @@ func TestOffersAgreeWithPerform(t *testing.T) {
 func TestFiltersPickInstances(t *testing.T) {
 	g := start(t, lodge)
 	for _, c := range []struct {
-		filter engine.Filter
+		filter engine.InstanceQuery
 		want   string
 	}{
-		{engine.Filter{Class: "item"}, "brass iron axe"},
-		{engine.Filter{Class: "coin", Stock: true}, "penny penny"},
-		{engine.Filter{In: "ada", Stock: true}, "penny brass iron"},
-		{engine.Filter{Action: "open"}, "door gate"},
-		{engine.Filter{Supplies: "soda"}, "full"},
-		{engine.Filter{Supplies: "log"}, "oak"},
-		{engine.Filter{Demands: "penny"}, "full empty"},
-		{engine.Filter{Demands: "key", Near: "oak"}, "gate door"},
-		{engine.Filter{Demands: "coin", AccessibleTo: "ada"}, "full"},
-		{engine.Filter{Class: "item", AccessibleTo: "ada"}, "brass iron"},
-		{engine.Filter{Near: "heater", Within: 1}, "table door"},
-		{engine.Filter{At: []float64{0, 10, 0}, Within: 1}, "axe safe"},
-		{engine.Filter{At: []float64{9, 0, 0}, Limit: 2}, "oak empty"},
-		{engine.Filter{Class: "machine", Near: "ada", Within: math.Inf(1)}, "full empty"},
+		{engine.InstanceQuery{Class: "item"}, "brass iron axe"},
+		{engine.InstanceQuery{Class: "coin", Stock: true}, "penny penny"},
+		{engine.InstanceQuery{In: "ada", Stock: true}, "penny brass iron"},
+		{engine.InstanceQuery{Action: "open"}, "door gate"},
+		{engine.InstanceQuery{Supplies: "soda"}, "full"},
+		{engine.InstanceQuery{Supplies: "log"}, "oak"},
+		{engine.InstanceQuery{Demands: "penny"}, "full empty"},
+		{engine.InstanceQuery{Demands: "key", Near: "oak"}, "gate door"},
+		{engine.InstanceQuery{Demands: "coin", AccessibleTo: "ada"}, "full"},
+		{engine.InstanceQuery{Class: "item", AccessibleTo: "ada"}, "brass iron"},
+		{engine.InstanceQuery{Near: "heater", Within: 1}, "table door"},
+		{engine.InstanceQuery{At: []float64{0, 10, 0}, Within: 1}, "axe safe"},
+		{engine.InstanceQuery{At: []float64{9, 0, 0}, Limit: 2}, "oak empty"},
+		{engine.InstanceQuery{Class: "machine", Near: "ada", Within: math.Inf(1)}, "full empty"},
 
-		{engine.Filter{Supplies: "sod"}, `unknown class "sod"; did you mean "soda"?`},
-		{engine.Filter{Action: "opn"}, `unknown action "opn"; did you mean "open"?`},
-		{engine.Filter{Within: 3}, "within needs near or at to measure from"},
-		{engine.Filter{Near: "ada", Within: math.NaN()}, "within is a distance in metres, not NaN"},
-		{engine.Filter{Near: "ada", Within: -1}, "within is a distance in metres, not -1"},
-		{engine.Filter{Limit: -1}, "limit can't be negative, as -1 is"},
+		{engine.InstanceQuery{Supplies: "sod"}, `unknown class "sod"; did you mean "soda"?`},
+		{engine.InstanceQuery{Action: "opn"}, `unknown action "opn"; did you mean "open"?`},
+		{engine.InstanceQuery{Within: 3}, "within needs near or at to measure from"},
+		{engine.InstanceQuery{Near: "ada", Within: math.NaN()}, "within is a distance in metres, not NaN"},
+		{engine.InstanceQuery{Near: "ada", Within: -1}, "within is a distance in metres, not -1"},
+		{engine.InstanceQuery{Limit: -1}, "limit can't be negative, as -1 is"},
 	} {
 		if got := g.picked(c.filter); got != c.want {
 			t.Errorf("%+v: got %q, want %q", c.filter, got, c.want)
@@ -182,7 +182,7 @@ func TestABatchAnswersEachQuestion(t *testing.T) {
 		engine.Question{Actions: &engine.ActionQuery{Actor: "adda"}},
 		engine.Question{Actions: &engine.ActionQuery{Actor: "ada", Target: "heater"}},
 		engine.Question{},
-		engine.Question{Instances: &engine.Filter{Class: "tree"}},
+		engine.Question{Instances: &engine.InstanceQuery{Class: "tree"}},
 	)
 	got := fmt.Sprintln(answers[0].Error, answers[1].Actions[0].Cost, answers[2].Error, answers[3].Instances[0].ID)
 	same(t, got, `actor: unknown instance "adda"; did you mean "ada"? 4 a question has exactly one of actions and instances oak`+"\n")
@@ -192,7 +192,7 @@ func TestQuestionsLeaveHistoryAlone(t *testing.T) {
 	for _, text := range []string{lodge, orchard, shop, rooms, farm, lounge, chores, workshop} {
 		asked, quiet := start(t, text), start(t, text)
 		for range 20 {
-			all, _ := asked.Instances(engine.Filter{Stock: true})
+			all, _ := asked.Instances(engine.InstanceQuery{Stock: true})
 			for _, inst := range all {
 				asked.Ask(engine.Question{Actions: &engine.ActionQuery{Actor: inst.ID, Refused: true}})
 			}
@@ -236,20 +236,20 @@ func TestQuestionsCoverTheWholeModel(t *testing.T) {
 	same(t, why("whisper", "rex"), "whisper rex")
 	same(t, why("shout", "rex"), "shout rex: ada can't shout")
 	same(t, why("eat", "small"), "eat small: it needs small.mass > 0.06 kg, but small.mass is 0.05 kg")
-	same(t, g.picked(engine.Filter{Action: "whisper"}), "rex")
-	same(t, g.picked(engine.Filter{In: "radio"})+" "+g.picked(engine.Filter{Near: "radio", Within: 1}), "knob knob")
+	same(t, g.picked(engine.InstanceQuery{Action: "whisper"}), "rex")
+	same(t, g.picked(engine.InstanceQuery{In: "radio"})+" "+g.picked(engine.InstanceQuery{Near: "radio", Within: 1}), "knob knob")
 	if got := g.offers(engine.ActionQuery{Actor: "ada", Action: "twist", Useful: true}); !strings.HasPrefix(got, "twist knob#") {
 		t.Errorf("a long shot at a part: %q", got)
 	}
 
-	same(t, g.picked(engine.Filter{Supplies: "water"}), "jug")
-	same(t, g.picked(engine.Filter{In: "jug", Stock: true}), "")
+	same(t, g.picked(engine.InstanceQuery{Supplies: "water"}), "jug")
+	same(t, g.picked(engine.InstanceQuery{In: "jug", Stock: true}), "")
 	same(t, why("pour", "cup"), "pour cup with jug")
 	g.do("ada pour cup")
 	same(t, why("pour", "cup"), "pour cup with jug: jug holds 0.4 l of class water, and it takes 0.6 l")
 
-	same(t, g.picked(engine.Filter{Family: "heavy"}), "big")
+	same(t, g.picked(engine.InstanceQuery{Family: "heavy"}), "big")
 	g.do("ada eat big")
-	same(t, g.picked(engine.Filter{Family: "heavy"}), "")
-	same(t, g.picked(engine.Filter{Family: "hevy"}), `unknown family "hevy"; did you mean "heavy"?`)
+	same(t, g.picked(engine.InstanceQuery{Family: "heavy"}), "")
+	same(t, g.picked(engine.InstanceQuery{Family: "hevy"}), `unknown family "hevy"; did you mean "heavy"?`)
 }

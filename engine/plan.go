@@ -88,11 +88,11 @@ func (w *World) Plan(ctx context.Context, r PlanRequest) (plan Plan, err error) 
 	return plan, err
 }
 
-// Problem writes out the task that [World.Plan] would search, with every action that
+// PlanningProblem writes out the task that [World.Plan] would search, with every action that
 // can matter, for other planners to solve. The doubts say where it is not exactly
 // the world's; with none, its cheapest plans cost what the world's do. Its Travel
 // must not be called while the world changes.
-func (w *World) Problem(ctx context.Context, r PlanRequest) (p *planner.Problem, doubts []string, err error) {
+func (w *World) PlanningProblem(ctx context.Context, r PlanRequest) (p *planner.Problem, doubts []string, err error) {
 	w.state.Imagine(func() {
 		var actor sim.Handle
 		var aim agent.Aim

@@ -19,14 +19,14 @@ func lighthouse(t *testing.T, more string) *game {
 
 func TestAPlansStepsCanBeSentAsCommands(t *testing.T) {
 	g := lighthouse(t, "  me: {class: keeper, in: store}\n")
-	g.send(engine.Command{Type: engine.Remove, ID: "keeper"})
+	g.send(engine.Command{Type: engine.CommandRemove, ID: "keeper"})
 	before := g.snapshot()
 	plan, err := g.Plan(t.Context(), engine.PlanRequest{Actor: "me", Goal: "keep_the_light"})
 	if err != nil || !plan.Optimal || g.snapshot() != before {
 		t.Fatalf("%+v, %v", plan, err)
 	}
 	for _, s := range plan.Steps {
-		g.send(engine.Command{Type: engine.Perform, Actor: "me", Action: s.Action, Target: s.Target, Service: s.Service, With: s.With})
+		g.send(engine.Command{Type: engine.CommandPerform, Actor: "me", Action: s.Action, Target: s.Target, Service: s.Service, With: s.With})
 		for me, _ := g.Instance("me"); me.Doing != nil; me, _ = g.Instance("me") {
 			g.wait(0.1)
 		}

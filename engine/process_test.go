@@ -23,7 +23,7 @@ func TestTheTapFillsOverflowsAndBoils(t *testing.T) {
 	same(t, fmt.Sprint(active), "[{filling map[tap:filler vessel:pot] 1} {boiling map[pot:pot stove:stove] 66}]")
 	g.wait(120)
 	g.expect(water("pot")+" == 0", water("filler")+" == 49.8 l", `abs(amount(hood, "steam") - 0.2 l) < 0.001 l`)
-	same(t, g.told(engine.LandmarkReached), "glass reaches the landmark full, at 0.3 l\npot reaches the landmark boiling, at 100.848513 °C\n")
+	same(t, g.told(engine.EventLandmarkReached), "glass reaches the landmark full, at 0.3 l\npot reaches the landmark boiling, at 100.848513 °C\n")
 }
 
 const tanks = `
@@ -41,11 +41,11 @@ processes:
 instances: {a: {class: tank, attributes: {level: 9}}}`)
 	g.wait(1)
 	g.expect("a.level == 9", "a.size == 10")
-	same(t, g.told(engine.LandmarkReached), "")
+	same(t, g.told(engine.EventLandmarkReached), "")
 	g.send(set("a", "level", 1), set("a", "open", false))
 	g.wait(0.2)
 	g.expect("a.level == 7", "a.size == 10.5", "a.double == 14")
-	same(t, g.told(engine.LandmarkLeft)+g.told(engine.LandmarkReached), "a leaves the landmark high, at 2\na reaches the landmark high, at 14\n")
+	same(t, g.told(engine.EventLandmarkLeft)+g.told(engine.EventLandmarkReached), "a leaves the landmark high, at 2\na reaches the landmark high, at 14\n")
 }
 
 func TestParticipantsFollowTheirLinks(t *testing.T) {
@@ -63,15 +63,15 @@ instances:
 relations: [[a, feeds, b]]`)
 	g.wait(1)
 	g.expect("a.level == 2 && b.level == 1 && b.size == 1")
-	g.send(engine.Command{Type: engine.Unrelate, ID: "a", Relation: "feeds", Target: "b"}, engine.Command{Type: engine.Move, ID: "b", In: "cart"})
+	g.send(engine.Command{Type: engine.CommandUnrelate, ID: "a", Relation: "feeds", Target: "b"}, engine.Command{Type: engine.CommandMove, ID: "b", In: "cart"})
 	g.wait(1)
 	g.expect("a.level == 2 && b.size == 2")
-	g.send(engine.Command{Type: engine.Move, ID: "cart", In: "truck"}, engine.Command{Type: engine.Move, ID: "truck", At: []float64{2, 0, 0}})
+	g.send(engine.Command{Type: engine.CommandMove, ID: "cart", In: "truck"}, engine.Command{Type: engine.CommandMove, ID: "truck", At: []float64{2, 0, 0}})
 	g.wait(1)
 	g.expect("a.level == 4 && b.size == 3")
-	g.send(engine.Command{Type: engine.Remove, ID: "a"})
+	g.send(engine.Command{Type: engine.CommandRemove, ID: "a"})
 	g.wait(0.1)
-	same(t, g.told(engine.ProcessStopped), "piped (a: a, b: b) stops\nnear (a: a, b: cart) stops\nnear (a: a, b: truck) stops\n")
+	same(t, g.told(engine.EventProcessStopped), "piped (a: a, b: b) stops\nnear (a: a, b: cart) stops\nnear (a: a, b: truck) stops\n")
 }
 
 func TestAFaultInAProcessIsReportedOnlyWhereItCounts(t *testing.T) {
@@ -81,10 +81,10 @@ processes:
   faulty: {for: {t: tank}, when: t.size > 1.45, do: [t.size += 1 / t.level]}
 instances: {a: {class: tank}}`)
 	g.wait(0.5)
-	same(t, g.told(engine.Error), "")
+	same(t, g.told(engine.EventError), "")
 	g.wait(0.5)
 	g.expect("a.size == 2")
-	same(t, g.told(engine.Error), "error in a: faulty: division by zero\n")
+	same(t, g.told(engine.EventError), "error in a: faulty: division by zero\n")
 }
 
 func TestMistakesInBehavioursAreNamed(t *testing.T) {
@@ -159,7 +159,7 @@ relations: [[t0, feeds, t1]]
 
 func TestProcessesLoseNothingAndSurviveSaves(t *testing.T) {
 	total := func(g *game) (sum float64) {
-		all, _ := g.Instances(engine.Filter{})
+		all, _ := g.Instances(engine.InstanceQuery{})
 		for _, inst := range all {
 			sum += float64(int64((inst.Attributes["level"].(float64)+100*inst.Inventory["oil"])*1e6 + 0.5))
 		}
@@ -171,14 +171,14 @@ func TestProcessesLoseNothingAndSurviveSaves(t *testing.T) {
 		whole, broken := start(t, plumbing), start(t, plumbing)
 		for step := range 80 {
 			c := []engine.Command{
-				{Type: engine.Move, ID: id(), At: []float64{float64(dice.IntN(6)), 0, 0}},
-				{Type: engine.Move, ID: id(), In: id()},
-				{Type: engine.Relate, ID: id(), Relation: "feeds", Target: id()},
-				{Type: engine.Unrelate, ID: id(), Relation: "feeds", Target: id()},
-				{Type: engine.Spawn, ID: id(), Class: []string{"tank", "drum"}[dice.IntN(2)]},
-				{Type: engine.Remove, ID: fmt.Sprint("t", 2+dice.IntN(4))},
-				{Type: engine.Report, Trigger: "hit", ID: id(), Target: id(), Strength: new(3.0)},
-				{Type: engine.Input, Input: "toggle"},
+				{Type: engine.CommandMove, ID: id(), At: []float64{float64(dice.IntN(6)), 0, 0}},
+				{Type: engine.CommandMove, ID: id(), In: id()},
+				{Type: engine.CommandRelate, ID: id(), Relation: "feeds", Target: id()},
+				{Type: engine.CommandUnrelate, ID: id(), Relation: "feeds", Target: id()},
+				{Type: engine.CommandSpawn, ID: id(), Class: []string{"tank", "drum"}[dice.IntN(2)]},
+				{Type: engine.CommandRemove, ID: fmt.Sprint("t", 2+dice.IntN(4))},
+				{Type: engine.CommandReport, Trigger: "hit", ID: id(), Target: id(), Strength: new(3.0)},
+				{Type: engine.CommandInput, Input: "toggle"},
 				set(id(), "heat", dice.IntN(50)), set(id(), "open", dice.IntN(2) == 0),
 			}[dice.IntN(10)]
 			seconds := float64(dice.IntN(8)) / 10

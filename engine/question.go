@@ -4,8 +4,8 @@ import "errors"
 
 // Question is one of a batch. It has exactly one of its fields.
 type Question struct {
-	Actions   *ActionQuery `json:"actions,omitempty"`
-	Instances *Filter      `json:"instances,omitempty"`
+	Actions   *ActionQuery   `json:"actions,omitempty"`
+	Instances *InstanceQuery `json:"instances,omitempty"`
 }
 
 // Answer has the list that its question asked for, and the other is empty.

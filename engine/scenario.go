@@ -9,21 +9,6 @@ import (
 	"github.com/kbd/kbd/engine/internal/sim"
 )
 
-// The events of a scenario. Each has a Name, and in Message the text that the file
-// gives for it.
-const (
-	ContextEntered EventType = "context_entered"
-	ContextLeft    EventType = "context_left"
-	// Triggered is for a trigger, and Scored for one that has Points.
-	Triggered EventType = "triggered"
-	Scored    EventType = "scored"
-	// ObjectiveMet has Points too.
-	ObjectiveMet    EventType = "objective_met"
-	ObjectiveFailed EventType = "objective_failed"
-	// ScenarioEnded has the outcome, won or lost, as its Name.
-	ScenarioEnded EventType = "scenario_ended"
-)
-
 var (
 	errNoScenario = errors.New("this world has no scenario")
 	errPaused     = errors.New("the simulation is paused")
@@ -114,17 +99,17 @@ func (w *World) Playthrough(name string) (Playthrough, error) {
 		out.Score = new(p.Score.Float())
 	}
 	if p.Difficulty != "" {
-		out.Commands = append(out.Commands, TimedCommand{0, Command{Type: Configure, Difficulty: p.Difficulty}})
+		out.Commands = append(out.Commands, TimedCommand{0, Command{Type: CommandConfigure, Difficulty: p.Difficulty}})
 	}
 	for _, input := range p.Inputs {
-		out.Commands = append(out.Commands, TimedCommand{input.At, Command{Type: Input, Input: input.Name}})
+		out.Commands = append(out.Commands, TimedCommand{input.At, Command{Type: CommandInput, Input: input.Name}})
 	}
 	return out, nil
 }
 
 // input is refused if it would do nothing: no trigger listens to it, and the player
 // can't carry out an action for it.
-func (w *World) input(c Command, _ *Result) (func(), error) {
+func (w *World) input(c Command, _ *CommandResult) (func(), error) {
 	d := w.state.Drama
 	if d == nil {
 		return nil, errNoScenario

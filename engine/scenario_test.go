@@ -7,7 +7,9 @@ import (
 	"github.com/kbd/kbd/engine"
 )
 
-func press(input string) engine.Command { return engine.Command{Type: engine.Input, Input: input} }
+func press(input string) engine.Command {
+	return engine.Command{Type: engine.CommandInput, Input: input}
+}
 
 func (g *game) standing() string {
 	s := g.Scenario()
@@ -45,9 +47,9 @@ func TestAPausedSimulationDoesNotAdvance(t *testing.T) {
 	g.refuses(press("alarm"), "paused")
 	g.refuses(press("pause"), "no trigger listens to pause in this context")
 	g.refuses(press("strat"), `did you mean "start"`)
-	g.send(engine.Command{Type: engine.Configure, Difficulty: "hard"}, press("start"), press("alarm"))
+	g.send(engine.Command{Type: engine.CommandConfigure, Difficulty: "hard"}, press("start"), press("alarm"))
 	g.wait(1)
-	g.refuses(engine.Command{Type: engine.Configure, Difficulty: "normal"}, "only before the simulation starts")
+	g.refuses(engine.Command{Type: engine.CommandConfigure, Difficulty: "normal"}, "only before the simulation starts")
 	g.send(press("pause"))
 	before := g.snapshot()
 	g.wait(100)
@@ -84,7 +86,7 @@ scenario:
 	g.wait(3.4)
 	g.expect("time() == 3.9", "me.n == 0", "score() == 3")
 	for _, x := range []float64{4, 5, 0, 6} {
-		g.send(engine.Command{Type: engine.Move, ID: "me", At: []float64{x, 0, 0}}, set("me", "n", x+1))
+		g.send(engine.Command{Type: engine.CommandMove, ID: "me", At: []float64{x, 0, 0}}, set("me", "n", x+1))
 		g.wait(0.5)
 	}
 	same(t, fmt.Sprint(g.Scenario().Points), "map[beat:3 big:20 visit:200]")
@@ -99,5 +101,5 @@ scenario:
   contexts: {a: {simulates: true}}
   triggers: {again: {in: [a], after: 0s, push: a}}`)
 	g.wait(2)
-	same(t, g.told(engine.Error), "error: again: the stack holds its limit of 100 contexts\n")
+	same(t, g.told(engine.EventError), "error: again: the stack holds its limit of 100 contexts\n")
 }

@@ -57,7 +57,7 @@ func TestNumbersAreExactAndClamped(t *testing.T) {
 	for range 10 {
 		g.do("ada admire kiosk")
 	}
-	g.send(engine.Command{Type: engine.Set, ID: "ada", Attributes: map[string]any{"hunger": 12.5}})
+	g.send(engine.Command{Type: engine.CommandSet, ID: "ada", Attributes: map[string]any{"hunger": 12.5}})
 	g.do("ada eat apple")
 	g.wait(2)
 	g.expect("ada.litres == 1", `amount(ada, "coin") == 3`, "ada.hunger == 0")
@@ -70,7 +70,7 @@ func TestRequirementsAreCheckedAgainAfterTheTimeTaken(t *testing.T) {
 	g.expect("exists(apple)")
 	g.wait(0.1)
 	g.expect("!exists(apple)", "ada.hunger == 20", "bob.hunger == 50")
-	same(t, g.told(engine.Failed), "bob fails: eat apple, since the target is gone\n")
+	same(t, g.told(engine.EventFailed), "bob fails: eat apple, since the target is gone\n")
 }
 
 func TestADivisionByZeroFailsTheService(t *testing.T) {
@@ -91,8 +91,8 @@ func TestImpossibleMoves(t *testing.T) {
 	g.refuses(act("ada take purse"), "purse is there already")
 	g.refuses(act("ada stow purse purse"), "purse can't go into itself")
 	g.refuses(act("bob take purse"), "purse is shut in ada")
-	g.refuses(engine.Command{Type: engine.Move, ID: "ada", In: "purse"}, "ada can't go into itself")
-	g.refuses(engine.Command{Type: engine.Remove, ID: "yard"}, "a space can't be removed")
+	g.refuses(engine.Command{Type: engine.CommandMove, ID: "ada", In: "purse"}, "ada can't go into itself")
+	g.refuses(engine.Command{Type: engine.CommandRemove, ID: "yard"}, "a space can't be removed")
 }
 
 func TestARemovedInstanceDropsWhatItHeldAndLosesItsRelations(t *testing.T) {
@@ -107,13 +107,13 @@ func TestARemovedInstanceDropsWhatItHeldAndLosesItsRelations(t *testing.T) {
 			t.Errorf("%s holds", c)
 		}
 	}
-	g.send(engine.Command{Type: engine.Spawn, ID: "sack", Class: "bag", In: "yard"})
+	g.send(engine.Command{Type: engine.CommandSpawn, ID: "sack", Class: "bag", In: "yard"})
 	g.expect(`!related(ada, "owns", sack)`)
 }
 
 func TestAThingMovedToASpaceLandsAtTheActorsFeet(t *testing.T) {
 	g := start(t, shop)
-	g.send(engine.Command{Type: engine.Move, ID: "ada", At: []float64{3, 4, 0}})
+	g.send(engine.Command{Type: engine.CommandMove, ID: "ada", At: []float64{3, 4, 0}})
 	g.do("ada toss purse")
 	g.expect("holds(yard, purse)", "distance(purse, bob) == 5")
 }
@@ -126,9 +126,9 @@ classes:
   worker: {can: [chop, burn]}
 instances: {ada: {class: worker}, oak: {class: tree}, log#5: {class: log}}`)
 	g.do("ada chop oak", "ada burn log#9", "ada chop oak")
-	same(t, g.told(engine.Created), "log#9 appears in ada\nlog#10 appears in ada\n")
+	same(t, g.told(engine.EventCreated), "log#9 appears in ada\nlog#10 appears in ada\n")
 	g.refuses(act("ada burn log#9"), "unknown instance")
-	g.refuses(engine.Command{Type: engine.Spawn, ID: "log#9", Class: "log"}, "kept for stock")
+	g.refuses(engine.Command{Type: engine.CommandSpawn, ID: "log#9", Class: "log"}, "kept for stock")
 }
 
 const rooms = `
@@ -171,9 +171,9 @@ func TestAWalkerTurnsBackWhenADoorShuts(t *testing.T) {
 	g.do("bob push near")
 	g.wait(12)
 	g.expect("bell.rung")
-	same(t, g.told(engine.Moved), "ada moves from a to c\nada moves from c to b\n")
+	same(t, g.told(engine.EventMoved), "ada moves from a to c\nada moves from c to b\n")
 
-	g.send(engine.Command{Type: engine.Remove, ID: "far"}, engine.Command{Type: engine.Move, ID: "ada", In: "a"})
+	g.send(engine.Command{Type: engine.CommandRemove, ID: "far"}, engine.Command{Type: engine.CommandMove, ID: "ada", In: "a"})
 	g.refuses(act("ada ring bell"), "there is no way to bell")
 }
 
@@ -209,17 +209,17 @@ func TestMalformedCommandsAreRefused(t *testing.T) {
 	g := start(t, shop)
 	for why, c := range map[string]engine.Command{
 		`did you mean "spawn"`:         {Type: "spwan"},
-		"spawn needs the field class":  {Type: engine.Spawn},
-		"remove has no field actor":    {Type: engine.Remove, ID: "ada", Actor: "bob"},
-		`called "ada" already`:         {Type: engine.Spawn, ID: "ada", Class: "person"},
-		"three numbers":                {Type: engine.Move, ID: "ada", At: []float64{1, 2}},
-		"is not between":               {Type: engine.Move, ID: "ada", At: []float64{1e300, 0, 0}},
-		"hunger is at most 100":        {Type: engine.Set, ID: "ada", Attributes: map[string]any{"litres": 1, "hunger": 101}},
-		`"full" is not a number`:       {Type: engine.Set, ID: "ada", Attributes: map[string]any{"hunger": "full"}},
-		"kiosk has no attribute":       {Type: engine.Set, ID: "kiosk", Attributes: map[string]any{"hunger": 1}},
+		"spawn needs the field class":  {Type: engine.CommandSpawn},
+		"remove has no field actor":    {Type: engine.CommandRemove, ID: "ada", Actor: "bob"},
+		`called "ada" already`:         {Type: engine.CommandSpawn, ID: "ada", Class: "person"},
+		"three numbers":                {Type: engine.CommandMove, ID: "ada", At: []float64{1, 2}},
+		"is not between":               {Type: engine.CommandMove, ID: "ada", At: []float64{1e300, 0, 0}},
+		"hunger is at most 100":        {Type: engine.CommandSet, ID: "ada", Attributes: map[string]any{"litres": 1, "hunger": 101}},
+		`"full" is not a number`:       {Type: engine.CommandSet, ID: "ada", Attributes: map[string]any{"hunger": "full"}},
+		"kiosk has no attribute":       {Type: engine.CommandSet, ID: "kiosk", Attributes: map[string]any{"hunger": 1}},
 		"kiosk can't eat":              act("kiosk eat apple"),
 		"kiosk offers no such service": act("ada eat kiosk"),
-		"goal:1:7: unknown attribute":  {Type: engine.Pursue, Actor: "ada", Goal: "actor.hungr < 1"},
+		"goal:1:7: unknown attribute":  {Type: engine.CommandPursue, Actor: "ada", Goal: "actor.hungr < 1"},
 	} {
 		g.refuses(c, why)
 	}

@@ -23,7 +23,7 @@ func scenario(t *testing.T, number int) *game {
 }
 
 func set(id, attribute string, value any) engine.Command {
-	return engine.Command{Type: engine.Set, ID: id, Attributes: map[string]any{attribute: value}}
+	return engine.Command{Type: engine.CommandSet, ID: id, Attributes: map[string]any{attribute: value}}
 }
 
 func TestTicketMachine(t *testing.T) {
@@ -32,7 +32,7 @@ func TestTicketMachine(t *testing.T) {
 	g.do("ada buy machine")
 	g.expect(`amount(ada, "ticket") == 1`, `amount(machine, "ticket") == 999`, `amount(machine, "coin") == 1`)
 	g.refuses(act("ada buy machine"), "ada holds 0 of class coin")
-	g.send(engine.Command{Type: engine.Supply, Class: "coin", In: "ada", Quantity: 1})
+	g.send(engine.Command{Type: engine.CommandSupply, Class: "coin", In: "ada", Quantity: 1})
 	g.do("ada buy machine")
 	g.expect(`amount(ada, "ticket") == 2`)
 }
@@ -43,7 +43,7 @@ func TestWeaponsFactory(t *testing.T) {
 	g.refuses(act("ada request short"), "short holds 4999 kg of class steel, and it takes 5000 kg")
 	g.do("ada request stocked")
 	g.expect(`count("tank", true) == 1`, `amount(stocked, "steel") == 0`)
-	same(t, g.told(engine.Removed), "5000 kg of steel is gone\n")
+	same(t, g.told(engine.EventRemoved), "5000 kg of steel is gone\n")
 }
 
 func TestKeysAndDoors(t *testing.T) {
@@ -72,7 +72,7 @@ func TestHeaterAndFridge(t *testing.T) {
 	g.wait(200)
 	g.expect("near.temperature == 44", "middling.temperature == 23", "far.temperature == 20")
 	g.do("ada switch heater")
-	g.send(engine.Command{Type: engine.Move, ID: "milk", At: []float64{0, 0, 0}})
+	g.send(engine.Command{Type: engine.CommandMove, ID: "milk", At: []float64{0, 0, 0}})
 	g.wait(0.1)
 	g.expect("near.temperature == 20", "milk.temperature == 20")
 }
@@ -81,7 +81,7 @@ func TestPotion(t *testing.T) {
 	g := scenario(t, 6)
 	g.do("ada brew cauldron", "ada whisk soapy")
 	g.expect(`amount(cauldron, "potion") == 3`, `amount(cauldron, "water") == 1`, `amount(cauldron, "nightshade") == 0`)
-	g.send(engine.Command{Type: engine.Move, ID: "soapy", At: []float64{0, 20, 0}})
+	g.send(engine.Command{Type: engine.CommandMove, ID: "soapy", At: []float64{0, 20, 0}})
 	g.wait(5)
 	g.expect("first_fire.blaze == 75", "second_fire.blaze == 0", `amount(soapy, "suds") == 9.5`)
 
@@ -153,7 +153,7 @@ func TestCarAndTelevision(t *testing.T) {
 	g.do("bob attach car", "ada drive car", "bob press knob")
 	g.wait(1)
 	g.expect("car.mileage == 30 m", "tv.on")
-	g.send(engine.Command{Type: engine.Remove, ID: "car"})
+	g.send(engine.Command{Type: engine.CommandRemove, ID: "car"})
 	g.expect(`!any("car_part", true)`)
 }
 
@@ -176,7 +176,7 @@ func TestFighters(t *testing.T) {
 	g.expect("ada.blows == 5000", "bob.blows == 5001", "ghost.blows == 0", "ada.fatigue == 1")
 	var cues []string
 	for _, e := range g.events {
-		if e.Type == engine.Performed && len(cues) < 2 {
+		if e.Type == engine.EventPerformed && len(cues) < 2 {
 			cues = append(cues, e.Animation+" "+e.Sound)
 		}
 	}
@@ -187,7 +187,7 @@ func TestParentsAndCategories(t *testing.T) {
 	g := scenario(t, 13)
 	g.do("ada cook gadget", "ada play gadget", "ada open door", "ada open chest", "ada whisper bob", "ada whisper gossip")
 	g.expect("gadget.cooked == 1 && gadget.played == 1", "door.open && chest.open", "bob.heard == 1", "gossip.heard == 10")
-	if gossip, _ := g.Instance("gossip"); gossip.Class != "listener" || !strings.Contains(g.told(engine.Performed), "whisper bob") {
+	if gossip, _ := g.Instance("gossip"); gossip.Class != "listener" || !strings.Contains(g.told(engine.EventPerformed), "whisper bob") {
 		t.Errorf("%+v\n%s", gossip, g.told(""))
 	}
 }
@@ -244,7 +244,7 @@ func TestMatterAndStructure(t *testing.T) {
 	g.do("ada pray shrine")
 	g.wait(20)
 	g.expect("ada.health == 70", "!inside(ada, temple)", "distance(ada, shrine) < 2.2")
-	same(t, g.told(engine.Entered)+g.told(engine.Left)+g.told(engine.Failed),
+	same(t, g.told(engine.EventEntered)+g.told(engine.EventLeft)+g.told(engine.EventFailed),
 		"ada has entered pit\nada has left pit\nada fails: pray shrine, since temple doesn't admit ada\n")
 }
 
@@ -271,11 +271,11 @@ func TestJudgingAndChanging(t *testing.T) {
 func TestOnlyWatchedRatesAreReported(t *testing.T) {
 	g := scenario(t, 16)
 	g.wait(1)
-	g.send(engine.Command{Type: engine.Watch, Attribute: "age", Class: "person"})
+	g.send(engine.Command{Type: engine.CommandWatch, Attribute: "age", Class: "person"})
 	g.wait(0.2)
 	g.send(set("tim", "age", 7))
 	g.wait(0.1)
-	g.send(engine.Command{Type: engine.Unwatch, Attribute: "age", Class: "person"})
+	g.send(engine.Command{Type: engine.CommandUnwatch, Attribute: "age", Class: "person"})
 	g.wait(1)
 	same(t, g.told(""), "tim.age goes from 1 to 1.1\ntim.age goes from 1.1 to 1.2\ntim.age goes from 1.2 to 7\ntim.age goes from 7 to 7.1\n")
 }
@@ -304,7 +304,7 @@ classes:
       split: {action: split, do: [{perform: split, target: self}, {perform: split, target: self}]}
 instances: {c: {class: cell}}`)
 		g.wait(1.8)
-		if got := g.told(engine.Error); !strings.Contains(got, want) {
+		if got := g.told(engine.EventError); !strings.Contains(got, want) {
 			t.Errorf("%s: got %q", rule, got)
 		}
 	}

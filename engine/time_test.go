@@ -29,11 +29,11 @@ func TestAutomaticServicesRunWhileTheirRequirementsHold(t *testing.T) {
 	g := start(t, farm)
 	g.wait(6)
 	g.expect("hen.hunger == 2", "hen.moans == 0", `amount(hen, "egg") == 2`, "lamp.heat == 0")
-	g.send(engine.Command{Type: engine.Set, ID: "lamp", Attributes: map[string]any{"on": true}})
+	g.send(engine.Command{Type: engine.CommandSet, ID: "lamp", Attributes: map[string]any{"on": true}})
 	g.wait(1)
 	g.expect("hen.moans == 2", "lamp.heat == 0.1")
-	g.send(engine.Command{Type: engine.Set, ID: "hen", Attributes: map[string]any{"hunger": 0}},
-		engine.Command{Type: engine.Spawn, Class: "grain", In: "hen"}, engine.Command{Type: engine.Remove, ID: "lamp"})
+	g.send(engine.Command{Type: engine.CommandSet, ID: "hen", Attributes: map[string]any{"hunger": 0}},
+		engine.Command{Type: engine.CommandSpawn, Class: "grain", In: "hen"}, engine.Command{Type: engine.CommandRemove, ID: "lamp"})
 	g.wait(2)
 	g.expect("hen.moans == 2", `amount(hen, "egg") == 3`)
 	g.wait(600)
@@ -85,7 +85,7 @@ func TestWalkingAwayEndsAUseAndReachingDoesNot(t *testing.T) {
 	g.do("ada ring far")
 	g.wait(2)
 	g.expect("!ada.seated", "ada.rest == 2", "far.rung == 1", "ada.warmth == 10")
-	g.send(engine.Command{Type: engine.Move, ID: "coat", In: "bob"})
+	g.send(engine.Command{Type: engine.CommandMove, ID: "coat", In: "bob"})
 	g.expect("ada.warmth == 4", "bob.warmth == 4")
 }
 
@@ -94,24 +94,24 @@ func TestSlots(t *testing.T) {
 	g.do("ada sit bench", "bob sit bench")
 	g.refuses(act("cy sit bench"), "bench is taken")
 	g.refuses(act("ada sit bench"), "doing that already")
-	g.send(engine.Command{Type: engine.Remove, ID: "ada"})
+	g.send(engine.Command{Type: engine.CommandRemove, ID: "ada"})
 	g.do("cy sit bench")
-	g.send(engine.Command{Type: engine.Stop, Actor: "bob"})
+	g.send(engine.Command{Type: engine.CommandStop, Actor: "bob"})
 	g.expect("!bob.seated", "cy.seated")
-	g.send(engine.Command{Type: engine.Remove, ID: "bench"})
+	g.send(engine.Command{Type: engine.CommandRemove, ID: "bench"})
 	g.expect("!cy.seated")
 }
 
 func TestAUseEndsWithItsTimeOrItsCondition(t *testing.T) {
 	g := start(t, lounge)
-	g.send(engine.Command{Type: engine.Set, ID: "bob", Attributes: map[string]any{"rest": 4}})
+	g.send(engine.Command{Type: engine.CommandSet, ID: "bob", Attributes: map[string]any{"rest": 4}})
 	g.do("ada warm fire", "bob warm fire", "cy warm fire", "cy sit bench")
 	g.wait(2)
 	g.expect("ada.seated", "!bob.seated", "bob.rest == 6")
 	g.wait(2)
 	// Of two uses that both seat cy, the first to end doesn't unseat him.
 	g.expect("!ada.seated", "ada.rest == 6", "cy.seated")
-	g.send(engine.Command{Type: engine.Stop, Actor: "cy"})
+	g.send(engine.Command{Type: engine.CommandStop, Actor: "cy"})
 	g.expect("!cy.seated")
 }
 

@@ -76,7 +76,7 @@ func TestLibrariesGetNoWarnings(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	same(t, engine.Check(level).Error()+engine.Estimates(level).Error()+check(t, string(baked)), "")
+	same(t, engine.Check(level).Error()+engine.CheckEstimates(level).Error()+check(t, string(baked)), "")
 }
 
 func TestEstimatesAreNoted(t *testing.T) {
@@ -91,7 +91,7 @@ func TestEstimatesAreNoted(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got := engine.Estimates(file).Error(); !strings.HasSuffix(got, c[2]) || (got == "") != (c[2] == "") {
+		if got := engine.CheckEstimates(file).Error(); !strings.HasSuffix(got, c[2]) || (got == "") != (c[2] == "") {
 			t.Errorf("%s: got %q, want %q", c[1], got, c[2])
 		}
 	}
@@ -152,7 +152,7 @@ func FuzzQuestions(f *testing.F) {
 		if err != nil || engine.Check(file).Err() != nil {
 			return
 		}
-		if err := engine.Estimates(file).Err(); err != nil {
+		if err := engine.CheckEstimates(file).Err(); err != nil {
 			t.Errorf("a note is an error: %v", err)
 		}
 		w, err := engine.New(file, engine.Options{})
@@ -161,7 +161,7 @@ func FuzzQuestions(f *testing.F) {
 		}
 		g := &game{World: w, t: t}
 		before := g.snapshot()
-		actors, _ := w.Instances(engine.Filter{Stock: true, Limit: 20})
+		actors, _ := w.Instances(engine.InstanceQuery{Stock: true, Limit: 20})
 		for _, actor := range actors {
 			w.Ask(engine.Question{Actions: &engine.ActionQuery{Actor: actor.ID, Refused: true}})
 		}

@@ -80,22 +80,22 @@ func (w *World) Seed() uint64 { return w.seed }
 // Idle reports whether no agent is carrying out a plan.
 func (w *World) Idle() bool { return w.crowd.Idle() }
 
-// Outcome is what a step brought.
-type Outcome struct {
-	Tick    int64    `json:"tick"`
-	Results []Result `json:"results"` // One for each command.
-	Events  []Event  `json:"events"`
+// StepResult is what a step brought.
+type StepResult struct {
+	Tick    int64           `json:"tick"`
+	Results []CommandResult `json:"results"` // One for each command.
+	Events  []Event         `json:"events"`
 }
 
 // Step carries out the commands in order and then lets time pass. It runs whole
 // ticks and carries the rest over, so it doesn't matter how time is cut into
 // steps. A command that is refused changes nothing and doesn't stop the others.
 // While a scenario is paused, only the scenario's own clock goes on.
-func (w *World) Step(d time.Duration, commands ...Command) (Outcome, error) {
+func (w *World) Step(d time.Duration, commands ...Command) (StepResult, error) {
 	if d < 0 {
-		return Outcome{}, fmt.Errorf("a step can't go back in time, as %v would", d)
+		return StepResult{}, fmt.Errorf("a step can't go back in time, as %v would", d)
 	}
-	out := Outcome{Results: make([]Result, len(commands))}
+	out := StepResult{Results: make([]CommandResult, len(commands))}
 	for i, c := range commands {
 		out.Results[i] = w.do(c)
 		w.state.Review()

@@ -80,10 +80,10 @@ namespace Kbd
             (await CallAsync("POST", PathOf(world) + "/questions", new Json { ["questions"] = Json.ListOf(questions) }, cancel).ConfigureAwait(false))["answers"];
 
         /// <summary>Saves a whole world. Write the bytes into the game's save file.</summary>
-        public Task<byte[]> SaveAsync(string world, CancellationToken cancel = default) => SendAsync("GET", PathOf(world) + "/snapshot", null, cancel, null);
+        public Task<byte[]> SaveAsync(string world, CancellationToken cancel = default) => SendAsync("GET", PathOf(world) + "/save", null, cancel, null);
 
         /// <summary>Takes up a saved world, in place of any with that id.</summary>
-        public Task<Json> RestoreAsync(string world, byte[] save, CancellationToken cancel = default) => UploadAsync(PathOf(world) + "/snapshot", save, cancel);
+        public Task<Json> RestoreAsync(string world, byte[] save, CancellationToken cancel = default) => UploadAsync(PathOf(world) + "/save", save, cancel);
 
         /// <summary>The path of a world's routes, for <see cref="CallAsync"/>.</summary>
         public static string PathOf(string world) => "/v1/worlds/" + Uri.EscapeDataString(world);

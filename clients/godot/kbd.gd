@@ -271,12 +271,12 @@ func ask(world, questions):
 
 # Saves a whole world. Write the Call's bytes into the game's save file.
 func save(world):
-	return call_route(HTTPClient.METHOD_GET, path_of(world) + "/snapshot")
+	return call_route(HTTPClient.METHOD_GET, path_of(world) + "/save")
 
 
 # Takes up a saved world, in place of any with that id.
 func restore(world, saved_bytes):
-	return _begin(HTTPClient.METHOD_PUT, path_of(world) + "/snapshot", saved_bytes, "")
+	return _begin(HTTPClient.METHOD_PUT, path_of(world) + "/save", saved_bytes, "")
 
 
 # Calls any route that speaks JSON. The path is escaped already.
@@ -463,7 +463,7 @@ func _read(job):
 	job.data = {} if parsed == null else parsed
 	job.code = ""
 	job.message = ""
-	var has_json = job.status != 204 and not (job._method == HTTPClient.METHOD_GET and job._path.ends_with("/snapshot"))
+	var has_json = job.status != 204 and not (job._method == HTTPClient.METHOD_GET and job._path.ends_with("/save"))
 	if job.status >= 300 or (parsed == null and has_json):
 		job.code = str(job.data.get("code", "unreadable"))
 		job.message = str(job.data.get("detail", "status %d, and the answer isn't kbd's" % job.status))

@@ -74,7 +74,7 @@ type exporter struct {
 }
 
 // Export writes the file's classes as Game Technology Model XML. It takes each
-// class as it is written, so give it the result of engine.Flatten to have what
+// class as it is written, so give it the result of outline.Flatten to have what
 // they inherit. The warnings name what the model has no form for.
 func Export(f *world.File, options Options) (data []byte, warnings world.Problems, err error) {
 	x := &exporter{attributes: map[string]*world.Attribute{}, ground: [2]int{0, 1}}

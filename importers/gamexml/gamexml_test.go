@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/kbd/kbd/engine"
+	"github.com/kbd/kbd/engine/outline"
 	"github.com/kbd/kbd/importers/gamexml"
 	"github.com/kbd/kbd/world"
 )
@@ -52,7 +53,7 @@ func TestTheFiremanRuns(t *testing.T) {
 		{"cat", "hide", "cat", "[6 1 0] <nil> 6 4 false "},
 		{"cat", "hide", "cat", "[6 1 0] <nil> 10 4 false "}, // Its own range, not the fireman's.
 	} {
-		out, err := w.Step(0, engine.Command{Type: engine.Perform, Actor: c.actor, Action: c.action, Target: c.target})
+		out, err := w.Step(0, engine.Command{Type: engine.CommandPerform, Actor: c.actor, Action: c.action, Target: c.target})
 		if err != nil || !out.Results[0].OK {
 			t.Fatal(c, err, out.Results)
 		}
@@ -62,8 +63,8 @@ func TestTheFiremanRuns(t *testing.T) {
 			t.Errorf("after %s: got %swant %s", c.action, got, c.want)
 		}
 	}
-	out, _ := w.Step(0, engine.Command{Type: engine.Spawn, Class: "fireman", ID: "mate"},
-		engine.Command{Type: engine.Perform, Actor: "mate", Action: "walkLeft", Target: "fireman"})
+	out, _ := w.Step(0, engine.Command{Type: engine.CommandSpawn, Class: "fireman", ID: "mate"},
+		engine.Command{Type: engine.CommandPerform, Actor: "mate", Action: "walkLeft", Target: "fireman"})
 	if !out.Results[0].OK || out.Results[1].OK {
 		t.Errorf("one fireman walks for another: %v", out.Results)
 	}
@@ -133,7 +134,7 @@ func TestEncodings(t *testing.T) {
 
 func exported(t *testing.T, file *world.File) (string, world.Problems) {
 	t.Helper()
-	flat, err := engine.Flatten(file)
+	flat, err := outline.Flatten(file)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -136,7 +136,7 @@ func offerNames(offers []engine.Offer) []string {
 }
 
 func (a *app) askInstances() *cobra.Command {
-	var f engine.Filter
+	var f engine.InstanceQuery
 	cmd := asking(&cobra.Command{
 		Use:   "instances WORLD",
 		Short: "List instances by class, action, family, supply, demand and distance",

@@ -44,7 +44,7 @@ type findings struct{ problems, notes world.Problems }
 func checkFile(path string) (findings, error) {
 	found, err := review.File(world.Load(path))
 	if err == nil && found.Problems.Err() == nil {
-		return findings{found.Problems, engine.Estimates(found.Baked)}, nil
+		return findings{found.Problems, engine.CheckEstimates(found.Baked)}, nil
 	}
 	return findings{problems: found.Problems}, err
 }

@@ -109,7 +109,7 @@ func tellNeeds(out io.Writer, w *engine.World, id string) error {
 
 // entrance is the command that places an instance.
 func entrance(inst *world.Instance) engine.Command {
-	c := engine.Command{Type: engine.Spawn, ID: inst.ID.Value, Class: inst.Class.Value}
+	c := engine.Command{Type: engine.CommandSpawn, ID: inst.ID.Value, Class: inst.Class.Value}
 	for _, t := range inst.At {
 		x, _ := strconv.ParseFloat(t.Value, 64)
 		c.At = append(c.At, x)
@@ -135,7 +135,7 @@ func (a *app) demoScene(ctx context.Context, out io.Writer, w *engine.World, c e
 		return w.Time()-busy >= pause, nil
 	}
 	_, err = play(ctx, w, time.Hour, quiet, func(e engine.Event) error {
-		if !a.json && (e.Type == engine.Started || e.Type == engine.GoalMet) {
+		if !a.json && (e.Type == engine.EventStarted || e.Type == engine.EventGoalMet) {
 			return nil
 		}
 		return a.printEvent(out, w, e)

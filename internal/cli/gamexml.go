@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/kbd/kbd/engine"
+	"github.com/kbd/kbd/engine/outline"
 	"github.com/kbd/kbd/importers/gamexml"
 	"github.com/kbd/kbd/world"
 )
@@ -96,7 +97,7 @@ func exportGameXMLCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) error {
 			file, err := loadWorld(cmd, args[0])
 			if err == nil {
-				file, err = engine.Flatten(file, args[1:]...)
+				file, err = outline.Flatten(file, args[1:]...)
 			}
 			if err != nil {
 				return err

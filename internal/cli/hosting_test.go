@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/kbd/kbd/api"
-	"github.com/kbd/kbd/engine"
 	"github.com/kbd/kbd/internal/host"
 	"github.com/kbd/kbd/internal/server"
 	"github.com/kbd/kbd/internal/server/servertest"
@@ -33,7 +32,7 @@ func TestNodesWithKeysAndAPrivateCertificateShareAll(t *testing.T) {
 		return n
 	}
 	owner, other := node(time.Hour), node(time.Second)
-	_, putErr := owner.PutWorld(ctx, "w", []byte("kbd: 1\n"), engine.Options{})
+	_, putErr := owner.PutWorld(ctx, "w", []byte("kbd: 1\n"), api.WorldOptions{})
 	stepped, stepErr := other.Step(ctx, "w", api.StepRequest{Seconds: 1})
 	correctErr := owner.Correct(ctx, "sense", "zorblat", "chair.n.01")
 	if err := errors.Join(putErr, stepErr, correctErr); err != nil || stepped.Tick != 10 {
@@ -43,7 +42,7 @@ func TestNodesWithKeysAndAPrivateCertificateShareAll(t *testing.T) {
 		got, err := other.Suggest(ctx, api.SuggestionRequest{Names: []string{"zorblat"}})
 		if err != nil || time.Now().After(deadline) {
 			t.Fatalf("the correction never reached the other node: %v", err)
-		} else if got[0].Concept != nil && got[0].Concept.ID == "chair.n.01" {
+		} else if got.Results[0].Concept != nil && got.Results[0].Concept.ID == "chair.n.01" {
 			return
 		}
 	}

@@ -68,7 +68,7 @@ func (f migrateFlags) migrate(cmd *cobra.Command, save, path string) (*engine.Wo
 		return nil, nil, err
 	}
 	file, err := loadWorld(cmd, path)
-	how := engine.Migration{AllowLoss: f.allowLoss}
+	how := engine.MigrationOptions{AllowLoss: f.allowLoss}
 	if err == nil && f.previous != "" {
 		how.Previous, err = loadWorld(cmd, f.previous)
 	}

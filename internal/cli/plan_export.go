@@ -23,7 +23,7 @@ import (
 func exportTask(cmd *cobra.Command, w *engine.World, plan engine.Plan, f planFlags) error {
 	ctx, cancel := f.context(cmd)
 	defer cancel()
-	problem, doubts, err := w.Problem(ctx, f.request)
+	problem, doubts, err := w.PlanningProblem(ctx, f.request)
 	if ctx.Err() != nil && err != nil {
 		return errors.New("--export-pddl: listing the task's actions was cut short; try a longer --timeout")
 	} else if err != nil {

@@ -192,7 +192,7 @@ func (g *game) explain(offers []engine.Offer) {
 
 func (g *game) perform(s engine.Step) {
 	g.it = s.Target
-	c := engine.Command{Type: engine.Perform, Actor: g.actor, Action: s.Action, Target: s.Target, With: s.With, Service: s.Service}
+	c := engine.Command{Type: engine.CommandPerform, Actor: g.actor, Action: s.Action, Target: s.Target, With: s.With, Service: s.Service}
 	if r := g.step(0, c); !r.OK {
 		g.say("You can't %s: %s.", s, r.Error)
 		return
@@ -213,7 +213,7 @@ func (g *game) stop() {
 	if len(activities(g.self())) == 0 {
 		g.say("You aren't doing anything.")
 	}
-	g.step(0, engine.Command{Type: engine.Stop, Actor: g.actor})
+	g.step(0, engine.Command{Type: engine.CommandStop, Actor: g.actor})
 }
 
 func (g *game) wait(rest string) error {
@@ -266,7 +266,7 @@ func (g *game) walk(rest string) error {
 	if err != nil {
 		return err
 	}
-	if !slices.ContainsFunc(g.around(engine.Filter{Class: goal.Class}), func(inst engine.Instance) bool { return inst.ID == goal.ID }) {
+	if !slices.ContainsFunc(g.around(engine.InstanceQuery{Class: goal.Class}), func(inst engine.Instance) bool { return inst.ID == goal.ID }) {
 		g.say("There is no way to %s.", goal.ID)
 		return nil
 	}
@@ -279,7 +279,7 @@ func (g *game) walk(rest string) error {
 		if arrived {
 			return true
 		}
-		move := engine.Command{Type: engine.Move, ID: g.actor, At: g.self().At}
+		move := engine.Command{Type: engine.CommandMove, ID: g.actor, At: g.self().At}
 		left := metres(move.At, goal.At)
 		if arrived = left <= stride; arrived {
 			move.At, move.In = goal.At, spaceOf(g.world, goal.ID)
@@ -308,18 +308,18 @@ func (g *game) pass(d time.Duration, done func() bool) {
 }
 
 // step tells what happens, and gives the result of the command if there is one.
-func (g *game) step(d time.Duration, commands ...engine.Command) (r engine.Result) {
+func (g *game) step(d time.Duration, commands ...engine.Command) (r engine.CommandResult) {
 	out, err := g.world.Step(d, commands...)
 	g.failure = cmp.Or(g.failure, err)
 	for _, e := range out.Events {
 		switch e.Type {
-		case engine.Planned, engine.GoalMet, engine.GoalBlocked, engine.Started:
+		case engine.EventPlanned, engine.EventGoalMet, engine.EventGoalBlocked, engine.EventStarted:
 		default:
-			if stride := e.Type == engine.Moved && e.ID == g.actor && e.From == e.To; !stride {
+			if stride := e.Type == engine.EventMoved && e.ID == g.actor && e.From == e.To; !stride {
 				g.say("%7.1fs  %s", (time.Duration(e.Tick) * g.world.TickLength()).Seconds(), e)
 			}
 		}
-		if e.Type == engine.Removed && e.ID == g.actor {
+		if e.Type == engine.EventRemoved && e.ID == g.actor {
 			g.over = true
 		}
 	}

@@ -25,7 +25,7 @@ func (g *game) self() engine.Instance {
 }
 
 // around lists what the actor can get at, itself included, the nearest first.
-func (g *game) around(f engine.Filter) []engine.Instance {
+func (g *game) around(f engine.InstanceQuery) []engine.Instance {
 	f.AccessibleTo, f.At, f.Stock = g.actor, g.self().At, true
 	list, _ := g.world.Instances(f) // Its names have come from the world.
 	return list
@@ -37,13 +37,13 @@ func metres(a, b []float64) float64 {
 
 func (g *game) lookAround() {
 	me, spaces := g.self(), map[string]bool{"": true}
-	for _, space := range g.around(engine.Filter{Class: "space"}) {
+	for _, space := range g.around(engine.InstanceQuery{Class: "space"}) {
 		spaces[space.ID] = true
 	}
 	if me.In != "" {
 		g.say("You are in %s.", me.In)
 	}
-	things := slices.DeleteFunc(g.around(engine.Filter{}), func(inst engine.Instance) bool {
+	things := slices.DeleteFunc(g.around(engine.InstanceQuery{}), func(inst engine.Instance) bool {
 		return inst.ID == me.ID || inst.In == me.ID || spaces[inst.ID]
 	})
 	var rows [][]string
@@ -99,7 +99,7 @@ func (g *game) examine(inst engine.Instance) {
 	}
 	var held []string
 	counted := map[string]bool{}
-	for _, item := range g.around(engine.Filter{In: inst.ID, Limit: mostShown}) {
+	for _, item := range g.around(engine.InstanceQuery{In: inst.ID, Limit: mostShown}) {
 		if item.Part {
 			continue
 		}
@@ -111,7 +111,7 @@ func (g *game) examine(inst engine.Instance) {
 	}
 	for _, class := range slices.Sorted(maps.Keys(inst.Inventory)) {
 		// What has an amount and no items is a substance.
-		if items, _ := g.world.Instances(engine.Filter{In: inst.ID, Class: class, Stock: true, Limit: 1}); len(items) == 0 {
+		if items, _ := g.world.Instances(engine.InstanceQuery{In: inst.ID, Class: class, Stock: true, Limit: 1}); len(items) == 0 {
 			held = append(held, measured(inst, class, inst.Inventory[class])+" of "+class)
 		}
 	}

@@ -5,7 +5,7 @@ import "github.com/kbd/kbd/engine"
 func (g *game) paused() bool { return g.world.Scenario() != nil && g.world.Scenario().Paused }
 
 func (g *game) input(name string) error {
-	if r := g.step(0, engine.Command{Type: engine.Input, Input: name}); !r.OK {
+	if r := g.step(0, engine.Command{Type: engine.CommandInput, Input: name}); !r.OK {
 		g.say("That does nothing: %s.", r.Error)
 	} else if !g.paused() {
 		g.seeThrough()

@@ -82,9 +82,9 @@ func (g *game) find(typed []string) (found []engine.Instance, best likeness) {
 	if len(typed) == 0 {
 		return nil, unlike
 	}
-	all, _ := g.world.Instances(engine.Filter{At: g.self().At, Stock: true}) // It names nothing that could be unknown.
+	all, _ := g.world.Instances(engine.InstanceQuery{At: g.self().At, Stock: true}) // It names nothing that could be unknown.
 	near := map[string]bool{}
-	for _, inst := range g.around(engine.Filter{}) {
+	for _, inst := range g.around(engine.InstanceQuery{}) {
 		near[inst.ID] = true
 	}
 	pronoun := map[string]string{"me": g.actor, "myself": g.actor, "it": g.it}[strings.Join(typed, " ")]
@@ -226,7 +226,7 @@ func (g *game) interpret(typed []string) ([]engine.Offer, error) {
 		return nil, err
 	}
 	if len(rest) == 0 && action != "" {
-		targets := g.around(engine.Filter{Action: action, Limit: mostShown})
+		targets := g.around(engine.InstanceQuery{Action: action, Limit: mostShown})
 		if len(targets) == 0 {
 			targets = []engine.Instance{g.self()}
 		}
@@ -288,7 +288,7 @@ func promise(o engine.Offer) (rank int) {
 func (g *game) complete(line string) string {
 	start := strings.LastIndex(line, " ") + 1
 	var names []string
-	for _, inst := range g.around(engine.Filter{}) {
+	for _, inst := range g.around(engine.InstanceQuery{}) {
 		names = append(names, inst.ID)
 	}
 	if start == 0 || line[:start] == "why " {

@@ -82,7 +82,7 @@ func (a *app) run(cmd *cobra.Command, path string, o runOptions) error {
 // stepper is a world, or a world with something that gives it commands.
 type stepper interface {
 	TickLength() time.Duration
-	Step(time.Duration, ...engine.Command) (engine.Outcome, error)
+	Step(time.Duration, ...engine.Command) (engine.StepResult, error)
 }
 
 // play ticks a world until done says so or the time is up, showing each event.

@@ -37,7 +37,7 @@ func newHeadless(cmd *cobra.Command, w *engine.World, o runOptions) (*headless, 
 	}
 	// A saved game has had its earlier inputs, and a flag outranks the playthrough.
 	h.script.Commands = slices.DeleteFunc(h.script.Commands, func(c engine.TimedCommand) bool {
-		return c.At <= h.clock-w.TickLength() || c.Type == engine.Configure && o.difficulty != ""
+		return c.At <= h.clock-w.TickLength() || c.Type == engine.CommandConfigure && o.difficulty != ""
 	})
 	if o.difficulty != "" {
 		h.script.Score = nil
@@ -52,7 +52,7 @@ func newHeadless(cmd *cobra.Command, w *engine.World, o runOptions) (*headless, 
 }
 
 func (h *headless) configure(flag string, c engine.Command) error {
-	c.Type = engine.Configure
+	c.Type = engine.CommandConfigure
 	out, err := h.World.Step(0, c)
 	if h.before = append(h.before, out.Events...); err == nil && !out.Results[0].OK {
 		err = fmt.Errorf("%s: %s", flag, out.Results[0].Error)
@@ -62,7 +62,7 @@ func (h *headless) configure(flag string, c engine.Command) error {
 
 // Step also gives the inputs whose time has come. One that is refused is lost, as a
 // player's would be.
-func (h *headless) Step(d time.Duration, commands ...engine.Command) (engine.Outcome, error) {
+func (h *headless) Step(d time.Duration, commands ...engine.Command) (engine.StepResult, error) {
 	for ; len(h.script.Commands) > 0 && h.script.Commands[0].At <= h.clock; h.script.Commands = h.script.Commands[1:] {
 		commands = append(commands, h.script.Commands[0].Command)
 	}

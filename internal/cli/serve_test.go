@@ -24,7 +24,6 @@ import (
 	"time"
 
 	"github.com/kbd/kbd/api"
-	"github.com/kbd/kbd/engine"
 )
 
 const testKey = "a-key-for-these-tests"
@@ -72,7 +71,7 @@ func TestServeStopsCleanlyAndNamesWhatIsUnsafe(t *testing.T) {
 		t.Errorf("without a key, %+v gave %v", s.Client, err)
 	}
 	s.Key = testKey
-	if _, err := s.PutWorld(t.Context(), "w", []byte("kbd: 1\n"), engine.Options{}); err != nil {
+	if _, err := s.PutWorld(t.Context(), "w", []byte("kbd: 1\n"), api.WorldOptions{}); err != nil {
 		t.Error(err)
 	}
 	if err := errors.Join(s.cmd.Process.Signal(syscall.SIGTERM), s.cmd.Wait()); err != nil {
@@ -114,7 +113,7 @@ func TestAChildEndsWithItsParent(t *testing.T) {
 		if data, err := os.ReadFile(file); err != nil || json.Unmarshal(data, &s.Client) != nil || printed != (api.Client{URL: s.URL}) {
 			t.Errorf("it printed %+v, and the file has %+v, or %v", printed, s.Client, err)
 		}
-		if _, err := s.PutWorld(t.Context(), "w", []byte("kbd: 1\n"), engine.Options{}); err != nil {
+		if _, err := s.PutWorld(t.Context(), "w", []byte("kbd: 1\n"), api.WorldOptions{}); err != nil {
 			t.Error(err)
 		}
 		if _, err := printed.Worlds(t.Context()); err == nil {

@@ -39,7 +39,7 @@ func TestAStoreIsBackedUpRestoredAndMoved(t *testing.T) {
 	t.Setenv("KBD_KEY", key)
 	first, second, file := t.TempDir(), t.TempDir(), filepath.Join(t.TempDir(), "worlds.backup")
 	level := []byte("kbd: 1\nclasses: {box: {}}\n")
-	step := api.StepRequest{Seconds: 1, Commands: []engine.Command{{Type: engine.Spawn, Class: "box"}}}
+	step := api.StepRequest{Seconds: 1, Commands: []engine.Command{{Type: engine.CommandSpawn, Class: "box"}}}
 	keyed := api.WithIdempotencyKey(t.Context(), "first")
 	serve := func(t *testing.T, s store.Store, err error) *servertest.Server {
 		if err != nil {
@@ -54,7 +54,7 @@ func TestAStoreIsBackedUpRestoredAndMoved(t *testing.T) {
 	t.Run("while serving", func(t *testing.T) {
 		badger, err := store.OpenBadger(worldsDir(first), slog.Default())
 		s := serve(t, badger, err)
-		_, putErr := s.PutWorld(t.Context(), "w", level, engine.Options{})
+		_, putErr := s.PutWorld(t.Context(), "w", level, api.WorldOptions{})
 		_, libraryErr := s.PutLibrary(t.Context(), "rules", level, "")
 		if stepped, err = s.Step(keyed, "w", step); errors.Join(err, putErr, libraryErr) != nil {
 			t.Fatal(err, putErr, libraryErr)

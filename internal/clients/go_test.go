@@ -26,16 +26,16 @@ type game struct {
 
 func (g *game) see(e engine.Event) {
 	switch chore := g.chores[e.Actor]; {
-	case e.Type == engine.Performed:
+	case e.Type == engine.EventPerformed:
 		g.Deeds = append(g.Deeds, e.Actor+" "+e.Action+" "+e.Target)
-	case e.Type == engine.Walking && g.withheld == "":
+	case e.Type == engine.EventWalking && g.withheld == "":
 		g.withheld = e.Step
-	case e.Step != "" && (e.Type == engine.Walking || e.Type == engine.Started):
+	case e.Step != "" && (e.Type == engine.EventWalking || e.Type == engine.EventStarted):
 		g.chores[e.Actor] = &e
-	case e.Type == engine.Cancelled && e.Step == g.withheld:
-		g.queued = append(g.queued, engine.Command{Type: engine.Done, Step: e.Step})
+	case e.Type == engine.EventCancelled && e.Step == g.withheld:
+		g.queued = append(g.queued, engine.Command{Type: engine.CommandDone, Step: e.Step})
 		g.Late++
-	case e.Type == engine.Cancelled && chore != nil && chore.Step == e.Step:
+	case e.Type == engine.EventCancelled && chore != nil && chore.Step == e.Step:
 		delete(g.chores, e.Actor)
 	}
 }
@@ -49,17 +49,17 @@ func (g *game) play() []engine.Command {
 		chore := g.chores[actor]
 		chore.Seconds -= frame
 		finished := chore.Seconds <= 0
-		if from, to := g.places[actor], chore.At; chore.Type == engine.Walking {
+		if from, to := g.places[actor], chore.At; chore.Type == engine.EventWalking {
 			share := min(1, speed*frame/math.Hypot(math.Hypot(to[0]-from[0], to[1]-from[1]), to[2]-from[2]))
 			for i := range from {
 				from[i] += (to[i] - from[i]) * share
 			}
-			commands = append(commands, engine.Command{Type: engine.Locate, Positions: []engine.Position{{ID: actor, At: from}}})
+			commands = append(commands, engine.Command{Type: engine.CommandLocate, Positions: []engine.Position{{ID: actor, At: from}}})
 			finished = share == 1
 		}
 		if finished {
 			delete(g.chores, actor)
-			g.toRepeat = append(g.toRepeat, engine.Command{Type: engine.Done, Step: chore.Step})
+			g.toRepeat = append(g.toRepeat, engine.Command{Type: engine.CommandDone, Step: chore.Step})
 			g.Reports++
 		}
 	}
@@ -70,16 +70,16 @@ func TestGo(t *testing.T) {
 	kbd, ctx := api.Client{URL: lossyServer(t), Key: key, RetryFor: time.Minute}, t.Context()
 	file, err := fixtures.FS.ReadFile("restaurant.yaml")
 	if err == nil {
-		_, err = kbd.PutWorld(ctx, "inn", file, engine.Options{})
+		_, err = kbd.PutWorld(ctx, "inn", file, api.WorldOptions{})
 	}
 	if err != nil {
 		t.Fatal(err)
 	}
-	all, err := kbd.Instances(ctx, "inn", engine.Filter{})
+	all, err := kbd.Instances(ctx, "inn", engine.InstanceQuery{})
 	if err != nil {
 		t.Fatal(err)
 	}
-	g := game{places: map[string][]float64{}, chores: map[string]*engine.Event{}, queued: []engine.Command{{Type: engine.Delegate, Seconds: 3}}}
+	g := game{places: map[string][]float64{}, chores: map[string]*engine.Event{}, queued: []engine.Command{{Type: engine.CommandDelegate, Seconds: 3}}}
 	for _, instance := range all.Instances {
 		g.places[instance.ID] = instance.At
 	}

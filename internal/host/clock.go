@@ -64,7 +64,7 @@ func (h *Host) SetClock(ctx context.Context, id string, once Once, change func(*
 
 func (w *hosted) setClock(r record, c Clock) error {
 	w.state.Clock, r.Clock = c, &c
-	return w.note(r, engine.Outcome{}, time.Now())
+	return w.note(r, engine.StepResult{}, time.Now())
 }
 
 // pace turns the server's time into a world's ticks.

@@ -38,7 +38,7 @@ func TestCrashesDontShowInAHistory(t *testing.T) {
 		}
 		var commands []engine.Command
 		for range random.IntN(3) * 10 {
-			commands = append(commands, engine.Command{Type: engine.Move, ID: []string{"chair", "nothing"}[random.IntN(2)], At: []float64{2 + random.Float64(), 0, 0}})
+			commands = append(commands, engine.Command{Type: engine.CommandMove, ID: []string{"chair", "nothing"}[random.IntN(2)], At: []float64{2 + random.Float64(), 0, 0}})
 		}
 		ms := random.IntN(3000)
 		want := must(plain.Step(time.Duration(ms)*time.Millisecond, commands...))
@@ -55,7 +55,7 @@ func TestAKeyIsAppliedOnce(t *testing.T) {
 	t.Parallel()
 	b := open(t, Config{})
 	b.put("w", mint, Clock{})
-	step := Step{0.3, []engine.Command{addCoin, {Type: engine.Spawn, Class: "box"}, {Type: engine.Remove, ID: "nothing"}}, "k"}
+	step := Step{0.3, []engine.Command{addCoin, {Type: engine.CommandSpawn, Class: "box"}, {Type: engine.CommandRemove, ID: "nothing"}}, "k"}
 	release := b.occupy("w")
 	var racers []func() Stepped
 	for range 5 {

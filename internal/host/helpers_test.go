@@ -30,8 +30,8 @@ instances:
 `
 
 var (
-	addCoin = engine.Command{Type: engine.Supply, Class: "coin", In: "till", Quantity: 1}
-	pressOn = engine.Command{Type: engine.Set, ID: "press", Attributes: map[string]any{"running": true}}
+	addCoin = engine.Command{Type: engine.CommandSupply, Class: "coin", In: "till", Quantity: 1}
+	pressOn = engine.Command{Type: engine.CommandSet, ID: "press", Attributes: map[string]any{"running": true}}
 )
 
 func must[T any](v T, err error) T {

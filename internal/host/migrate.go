@@ -13,7 +13,7 @@ import (
 type Migration struct {
 	// File is baked.
 	File *world.File
-	engine.Migration
+	engine.MigrationOptions
 	DryRun bool
 	Once
 }
@@ -30,7 +30,7 @@ type LossError struct{ Report *engine.MigrationReport }
 func (e *LossError) Error() string { return engine.ErrLoss.Error() }
 
 // Carry is w.Migrate, with its refusals as a *LossError, world.Problems or ErrInvalid.
-func Carry(w *engine.World, f *world.File, how engine.Migration) (*engine.World, *engine.MigrationReport, error) {
+func Carry(w *engine.World, f *world.File, how engine.MigrationOptions) (*engine.World, *engine.MigrationReport, error) {
 	next, report, err := w.Migrate(f, how)
 	if _, mistakes := errors.AsType[world.Problems](err); errors.Is(err, engine.ErrLoss) {
 		err = &LossError{report}
@@ -56,7 +56,7 @@ func (h *Host) Migrate(ctx context.Context, id string, m Migration) (Migrated, e
 			err := json.Unmarshal(earlier.Report, &out.MigrationReport)
 			return out, err
 		}
-		next, report, err := Carry(w.state.world, m.File, m.Migration)
+		next, report, err := Carry(w.state.world, m.File, m.MigrationOptions)
 		if err == nil && !m.DryRun {
 			err = w.become(next, report, &receipt{Key: key, Request: request})
 		}
@@ -71,7 +71,7 @@ func (w *hosted) become(next *engine.World, report *engine.MigrationReport, r *r
 	s := w.state
 	w.spoilt = true // Unless all goes well.
 	s.world, s.Unread, report.Events = next, nil, append(s.Unread, report.Events...)
-	chunks, _, err := s.account(record{}, engine.Outcome{Events: report.Events})
+	chunks, _, err := s.account(record{}, engine.StepResult{Events: report.Events})
 	if err == nil && r.Key != "" {
 		r.Report, err = json.Marshal(report)
 		s.Receipts.add(r)

@@ -53,11 +53,11 @@ type receipt struct {
 	Report json.RawMessage `json:"m,omitempty"`
 }
 
-func newReceipt(r record, out engine.Outcome, from int64) *receipt {
+func newReceipt(r record, out engine.StepResult, from int64) *receipt {
 	kept := &receipt{Key: r.Key, Request: r.Request, Tick: out.Tick, From: from, Events: len(out.Events)}
-	telling := map[int]engine.Result{}
+	telling := map[int]engine.CommandResult{}
 	for i, result := range out.Results {
-		if !reflect.DeepEqual(result, engine.Result{OK: true}) {
+		if !reflect.DeepEqual(result, engine.CommandResult{OK: true}) {
 			telling[i] = result
 		}
 	}
@@ -68,8 +68,8 @@ func newReceipt(r record, out engine.Outcome, from int64) *receipt {
 }
 
 // results gives one for each of the step's commands.
-func (r *receipt) results(commands int) (all []engine.Result, err error) {
-	var telling map[int]engine.Result
+func (r *receipt) results(commands int) (all []engine.CommandResult, err error) {
+	var telling map[int]engine.CommandResult
 	if r.Results != nil {
 		err = json.Unmarshal(r.Results, &telling)
 	}

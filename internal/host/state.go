@@ -134,7 +134,7 @@ func (s *state) replay(ctx context.Context, data []byte) (r record, sum uint32, 
 	}
 	if r.Clock != nil {
 		s.Clock = *r.Clock
-		_, _, err := s.account(r, engine.Outcome{})
+		_, _, err := s.account(r, engine.StepResult{})
 		return r, 0, errors.Join(err, s.Clock.check())
 	}
 	out, _, err := s.run(r.Time, r.Commands, func(int) error { return ctx.Err() })
@@ -149,8 +149,8 @@ const commandSlice = 16
 
 // run is the engine's step, in slices. Before each it gives proceed the number of
 // events so far, and it stops at an error from that, with the time that has passed.
-func (s *state) run(d time.Duration, commands []engine.Command, proceed func(events int) error) (all engine.Outcome, passed time.Duration, _ error) {
-	all = engine.Outcome{Tick: s.world.Tick(), Results: make([]engine.Result, 0, len(commands)), Events: s.Unread}
+func (s *state) run(d time.Duration, commands []engine.Command, proceed func(events int) error) (all engine.StepResult, passed time.Duration, _ error) {
+	all = engine.StepResult{Tick: s.world.Tick(), Results: make([]engine.CommandResult, 0, len(commands)), Events: s.Unread}
 	s.Unread = nil
 	for tick := s.world.TickLength(); len(commands) > 0 || passed != d; {
 		if err := proceed(len(all.Events)); err != nil {
@@ -174,7 +174,7 @@ func (s *state) run(d time.Duration, commands []engine.Command, proceed func(eve
 const chunkEvents = 256
 
 // account counts a step's events, encodes them and keeps its receipt.
-func (s *state) account(r record, out engine.Outcome) (chunks []store.Chunk, sum uint32, _ error) {
+func (s *state) account(r record, out engine.StepResult) (chunks []store.Chunk, sum uint32, _ error) {
 	from := s.Events
 	for events := range slices.Chunk(out.Events, chunkEvents) {
 		data, err := json.Marshal(events)
@@ -191,7 +191,7 @@ func (s *state) account(r record, out engine.Outcome) (chunks []store.Chunk, sum
 }
 
 // note makes a record pending, with the events that came of it.
-func (w *hosted) note(r record, out engine.Outcome, began time.Time) error {
+func (w *hosted) note(r record, out engine.StepResult, began time.Time) error {
 	w.spoilt = true // Unless all goes well.
 	chunks, sum, err := w.state.account(r, out)
 	if err != nil {

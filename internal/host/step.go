@@ -26,7 +26,7 @@ type Step struct {
 
 // Stepped is what a step brought.
 type Stepped struct {
-	engine.Outcome
+	engine.StepResult
 	Cursor string
 	// Repeated says that the step had been applied before, and this is what it brought then.
 	Repeated bool
@@ -95,7 +95,7 @@ func (w *hosted) step(r record, seconds float64) (Stepped, error) {
 	h.metrics.steps.Observe(time.Since(began).Seconds())
 	h.metrics.ticks.Add(float64(out.Tick - before))
 	err = w.note(r, out, began)
-	return Stepped{Outcome: out, Cursor: cursor(w.head.Epoch, w.head.Events)}, err
+	return Stepped{StepResult: out, Cursor: cursor(w.head.Epoch, w.head.Events)}, err
 }
 
 // repeat puts an earlier answer together again, from its receipt and the log.
@@ -105,7 +105,7 @@ func (h *Host) repeat(ctx context.Context, id string, r receipt, now Status, com
 	if err != nil {
 		return Stepped{}, err
 	}
-	out := Stepped{engine.Outcome{Tick: r.Tick, Results: results}, now.Cursor, true}
+	out := Stepped{engine.StepResult{Tick: r.Tick, Results: results}, now.Cursor, true}
 	if r.From >= 0 {
 		out.Cursor = cursor(now.Cursor[:nameLength], r.From)
 	}

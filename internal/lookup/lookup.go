@@ -120,17 +120,17 @@ type Walk struct {
 
 // Walks each have a command and a route.
 var Walks = []Walk{
-	{api.Ancestors, "List what a concept is a kind of", (*kb.Taxonomy).Ancestors},
-	{api.Descendants, "List the kinds and instances of a concept", (*kb.Taxonomy).Descendants},
-	{api.Parts, "List a concept's parts, own and inherited", (*kb.Taxonomy).Parts},
-	{api.Materials, "List what a concept is made of, own and inherited", (*kb.Taxonomy).Materials},
-	{api.States, "List the values of an attribute, or an adjective and its opposites", (*kb.Taxonomy).States},
+	{api.KinshipAncestors, "List what a concept is a kind of", (*kb.Taxonomy).Ancestors},
+	{api.KinshipDescendants, "List the kinds and instances of a concept", (*kb.Taxonomy).Descendants},
+	{api.KinshipParts, "List a concept's parts, own and inherited", (*kb.Taxonomy).Parts},
+	{api.KinshipMaterials, "List what a concept is made of, own and inherited", (*kb.Taxonomy).Materials},
+	{api.KinshipStates, "List the values of an attribute, or an adjective and its opposites", (*kb.Taxonomy).States},
 }
 
 // Relatives lists what the walk finds from a concept, given its id or a word.
 func (w Walk) Relatives(g *kb.Graph, name string, p api.Page) (api.Relatives, error) {
 	t, parts := g.Taxonomy(), partsOfSpeech
-	if w.Kinship == api.States {
+	if w.Kinship == api.KinshipStates {
 		parts = []kb.POS{kb.Adjective, kb.Noun, kb.Verb, kb.Adverb} // "open" is a noun as well
 	}
 	c, err := find(t, name, parts)

@@ -63,18 +63,18 @@ func BenchmarkLivePlans(b *testing.B) {
 	const worlds = 256
 	s, ctx := servertest.Start(b, server.Config{Keys: []string{benchKey}}), b.Context()
 	for i := range worlds {
-		must(s.PutWorld(ctx, fmt.Sprint(i), must(os.ReadFile("testdata/cellar.yaml")), engine.Options{}))
+		must(s.PutWorld(ctx, fmt.Sprint(i), must(os.ReadFile("testdata/cellar.yaml")), api.WorldOptions{}))
 	}
 	random := rand.New(rand.NewPCG(1, 2))
 	race(b, s, `"found":true,"optimal":true`, func() (requests []request) {
 		for i := range worlds {
 			locked := random.IntN(4) > 0
 			commands := []engine.Command{
-				{Type: engine.Set, ID: "trapdoor", Attributes: map[string]any{"locked": locked}},
-				{Type: engine.Set, ID: "odo", Attributes: map[string]any{"hunger": 40 + random.IntN(25)}},
+				{Type: engine.CommandSet, ID: "trapdoor", Attributes: map[string]any{"locked": locked}},
+				{Type: engine.CommandSet, ID: "odo", Attributes: map[string]any{"hunger": 40 + random.IntN(25)}},
 			}
 			for _, id := range []string{"odo", "bent_key", "long_key", "dropped_token", "box", "pie_stall"} {
-				commands = append(commands, engine.Command{Type: engine.Move, ID: id, At: []float64{10 * random.Float64(), 10 * random.Float64(), 0}})
+				commands = append(commands, engine.Command{Type: engine.CommandMove, ID: id, At: []float64{10 * random.Float64(), 10 * random.Float64(), 0}})
 			}
 			for _, result := range must(s.Step(ctx, fmt.Sprint(i), api.StepRequest{Seconds: 0.1, Commands: commands})).Results {
 				if !result.OK {

@@ -45,8 +45,8 @@ operations:
   get-instance: It comes with its place, attributes and inventory, and with what it is doing and planning.
   list-actions: Each is tried on the world's present state, which stays as it is.
   ask-world: All are answered within one tick. A question that makes no sense gets an `error`, and doesn't stop the others.
-  get-snapshot: The save holds the rules and all state, agents' plans included.
-  put-snapshot: The world has a new event log, so take the answer's `cursor`.
+  get-save: The save holds the rules and all state, agents' plans included.
+  put-save: The world has a new event log, so take the answer's `cursor`.
   get-suggestion: An unknown name is an answer, of the kind `unknown`.
   list-suggestions: Use this for more than a few names, since it saves their round trips.
   list-next-objects: They are chosen from the game's own assets, by kind and by relation.
@@ -86,7 +86,7 @@ schemas:
   Migrated: {<<: *world, _: "A world after a migration, with the changes."}
   Worlds: {_: The live worlds., ids: Their ids}
   ClockChange: {_: The settings of a world's clock that are to change.}
-  Fork: {_: A request for a copy of a world.}
+  ForkRequest: {_: A request for a copy of a world.}
   Library: {_: A stored world file that others can include.}
   Libraries: {_: The stored libraries.}
   MigrationRequest: {_: The long form of the body that puts new rules into a live world.}
@@ -103,13 +103,13 @@ schemas:
     goal: A goal's name, or a condition in which `actor` is the actor
     fast: Accept a dearer plan for a shorter search
     nodes: How many nodes to search at most
-  StatelessPlanRequest: {<<: *plan, _: A request for a plan in a world that comes with it.}
+  PlanInFileRequest: {<<: *plan, _: A request for a plan in a world that comes with it.}
   Instances: {_: A list of instances., instances: Those that pass the filter}
   Actions: {_: What an actor is offered., actions: The nearest targets' come first}
   Questions: {_: A batch of questions., questions: What to ask}
   Answers: {_: The answers to a batch., answers: "One for each question, in order"}
 
-  EngineCommand:
+  Command:
     _: Something that the game does to a world. Its type says which fields it takes; the manual's page on commands has the table.
     type: What to do
     id: The instance to act on, or to make
@@ -140,19 +140,19 @@ schemas:
     input: One of the scenario's named inputs
     difficulty: One of the scenario's levels of difficulty
     causality: How far context events may stray, from 0 for ordinary physics
-  EnginePosition:
+  Position:
     _: Where the game has an instance.
     id: The instance's id
     at: A point, in metres
     in: Its space, if that has changed
     rotation: Degrees about x, y and z
-  EngineResult:
+  CommandResult:
     _: What became of a command.
     ok: False if it was refused, and so changed nothing
     id: The id of what was spawned
     error: Why it was refused
     skipped: The ids that it passed over, such as that of a step which had ended
-  EngineEvent:
+  Event:
     _: Something that happened. Its type says which fields it has; the manual's page on events has the table.
     tick: When it happened
     type: What happened, such as `walking`, `performed`, `created` or `changed`
@@ -189,8 +189,8 @@ schemas:
     points: Points of a scenario's score
     original: The context event that was rewritten
     rewrite: All that happens in its place
-  EngineHappening: {_: A context event with its participants., name: Its name, for: "Their ids, by role"}
-  EnginePlan:
+  Happening: {_: A context event with its participants., name: Its name, for: "Their ids, by role"}
+  Plan:
     _: A plan, or the reason for none.
     found: Whether there is a plan
     optimal: True only if no cheaper plan exists
@@ -198,7 +198,7 @@ schemas:
     steps: What to do, in order
     reason: With no plan, whether there provably is none, the search gave up, or the goal is beyond the planner
     missing: What a plan would take, in the world's words
-  EngineStep: &step
+  Step: &step
     _: One action of a plan. Walking to its target is implied.
     action: The action, or `wait`
     target: The id of what is acted on
@@ -206,14 +206,14 @@ schemas:
     with: The id of the tool
     seconds: About how long a wait takes
     until: What a wait is for
-  EngineOffer:
+  Offer:
     <<: *step
     _: An action that an actor is offered.
     possible: Whether the actor could walk up and do it, as things stand
     useful: Whether that would change something
     cost: The service's cost and the metres to walk
     why: What stands in the way, if it isn't possible
-  EngineInstance:
+  Instance:
     _: A thing in a world.
     id: Its id
     class: Its class
@@ -233,9 +233,9 @@ schemas:
     using: Its lasting uses, such as of a seat
     goal: What it is pursuing
     steps: The rest of its plan
-  EngineQuestion: {_: One question. Give one of its fields., actions: Ask what an actor can do, instances: Ask for instances}
-  EngineAnswer: {_: The answer to one question., actions: The actions asked for, instances: The instances asked for, error: Why the question makes no sense}
-  EngineActionQuery:
+  Question: {_: One question. Give one of its fields., actions: Ask what an actor can do, instances: Ask for instances}
+  Answer: {_: The answer to one question., actions: The actions asked for, instances: The instances asked for, error: Why the question makes no sense}
+  ActionQuery:
     _: Which of an actor's actions to list.
     actor: The id of who would act
     target: What to act on; with none, all that the actor can get at
@@ -244,7 +244,7 @@ schemas:
     with: Only with this tool
     useful: Only what would change something
     refused: Also what wouldn't work, and why
-  EngineFilter:
+  InstanceQuery:
     _: Which instances to list.
     class: Only this class and its descendants
     family: Only the present members of this family
@@ -258,7 +258,7 @@ schemas:
     within: Only those within so many metres
     stock: Also the oldest item of each stack of stock
     limit: How many at most
-  EngineMind:
+  Mind:
     _: What an agent wants, plans and believes.
     actor: Its id
     needs: Those of its attributes that its goals read
@@ -270,7 +270,7 @@ schemas:
     claims: What it has reserved
     blocked: What it keeps off for now
     beliefs: What it remembers having seen
-  EngineGoalStatus:
+  GoalStatus:
     _: How one of an agent's goals stands.
     goal: Its name or condition
     for: The ids of what it is about, by role
@@ -282,12 +282,12 @@ schemas:
     last: What became of it the last time
     last_tick: When that was
     times_met: How often it has been met
-  EngineClaim: {_: Something that an agent has reserved., target: Its id, service: "The one service of it, if not all"}
-  EngineBlocked: {_: Something that an agent keeps off., target: Its id, until: The tick at which that ends}
-  EngineBelief: {_: Where an agent last saw something., id: Its id, class: Its class, in: Its space or holder, at: Its point, seen: The tick}
+  Claim: {_: Something that an agent has reserved., target: Its id, service: "The one service of it, if not all"}
+  Blocked: {_: Something that an agent keeps off., target: Its id, until_tick: The tick at which that ends}
+  Belief: {_: Where an agent last saw something., id: Its id, class: Its class, in: Its space or holder, at: Its point, seen_tick: The tick}
   Processes: {_: A world's active processes.}
-  EngineProcess: {_: A process that is going on., name: Its name, for: "The ids of its participants, by role", since: The tick at which it started}
-  EngineScenario:
+  Process: {_: A process that is going on., name: Its name, for: "The ids of its participants, by role", since_tick: The tick at which it started}
+  Scenario:
     _: How a world's scenario stands.
     title: Its title
     player: The id of the player's character
@@ -303,16 +303,16 @@ schemas:
     difficulties: The levels that the file offers
     inputs: The inputs that it names
     playthroughs: The playthroughs that it names
-  EngineObjective: {_: How an objective stands., name: Its name, text: Its wording for the player, optional: Whether the scenario can be won without it, status: How far it has come}
-  EngineChange:
+  Objective: {_: How an objective stands., name: Its name, text: Its wording for the player, optional: Whether the scenario can be won without it, status: How far it has come}
+  Change:
     _: One thing that a migration did.
     kind: What it did, such as `lost`, `clamped` or `renamed`
-    sort: What the name is of, such as `class` or `attribute`
+    about: What the name is of, such as `class` or `attribute`
     name: Its name
     detail: The particulars, for people
     count: How many instances it touched
     ids: The first five of them
-  EngineRenames:
+  Renames:
     _: New names by old ones. An old name that the world lacks is passed over.
     classes: Of classes
     attributes: Of attributes
@@ -374,14 +374,14 @@ schemas:
   DraftRequest: {_: "The text of a world file, with changes to make to it."}
   Edit: {_: One change to a world file's text., op: What to do}
   Draft: {_: A world file's text with all that an editor shows of it.}
-  Finding: {_: An error or a warning., line: Its line, column: Its column, message: What is wrong, warning: Whether the world can run all the same}
+  DraftProblem: {_: An error or a warning., line: Its line, column: Its column, message: What is wrong, warning: Whether the world can run all the same}
   ClassRequest: {_: A question about one class of a world file., class: The class's name}
   LevelRequest: {_: A request to write another tool's level into a world file.}
   LevelFile: {_: A file of another tool.}
   ImportedLevel: {_: A world file with a level in it., updated: The number of instances changed, removed: The number taken out, unchanged: The number left as they were}
   Example: {_: A world file that comes with kbd., name: Its name}
   Examples: {_: The worlds that come with kbd., examples: One for each file}
-  EngineOutline:
+  Outline:
     _: What a file defines and places, with its includes.
     up: The axis that points up
     attributes: The attributes that it declares
@@ -389,7 +389,7 @@ schemas:
     goals: The names of its goals
     classes: Its classes
     instances: Its level
-  EngineOutlinedAttribute:
+  OutlineAttribute:
     _: An attribute's declaration.
     name: Its name
     type: What kind of value it has
@@ -398,7 +398,7 @@ schemas:
     unit: Its unit
     states: The names of its states
     default: Its value where a class gives none
-  EngineOutlinedClass:
+  OutlineClass:
     _: A class with what it inherits, in short.
     name: Its name
     file: The file that declares it or, for an asset's class, first uses it
@@ -415,8 +415,8 @@ schemas:
     attributes: Its attributes' starting values
     inventory: How much of each class it starts with
     supports: What comes to rest on it
-  EngineOutlinedSupport: {_: What comes to rest on a surface., class: Its class, within: From how many metres, height: The surface's height in metres}
-  EngineOutlinedInstance:
+  OutlineSupport: {_: What comes to rest on a surface., class: Its class, within: From how many metres, height: The surface's height in metres}
+  OutlineInstance:
     _: An entry of a level, before the world starts.
     id: Its id
     class: Its class, or empty if that is unknown
@@ -427,21 +427,21 @@ schemas:
     joins: The spaces that it joins, if it is a door
     extent: The size of its zone
     copies: How many a grid or a scatter makes
-  EngineClassDescription:
+  OutlineClassDescription:
     _: All that a class has, and where each thing comes from.
     name: Its name
     definition: Its own entry in a baked file
     text: The same as YAML
     members: What it has
     plots: Its formulas that change with distance or time
-  EngineMember:
+  OutlineMember:
     _: One thing that a class has.
     key: What it is, such as `attribute`, `service` or `speed`
     name: Its name, where a class may have several
     value: Its value, as text
     service: The service as a file has it
     from: The class or material that declares it
-  EnginePlot:
+  OutlinePlot:
     _: How one of a service's formulas changes.
     service: The service's name
     formula: The formula's text
@@ -449,4 +449,4 @@ schemas:
     y: What the formula gives
     unit: The unit of that
     curves: Several for a formula of both, at some values of the other
-  EngineCurve: {_: One line of a plot., label: What is held fixed, points: Pairs of x and y}
+  OutlineCurve: {_: One line of a plot., label: What is held fixed, points: Pairs of x and y}

@@ -11,7 +11,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"github.com/kbd/kbd/api"
-	"github.com/kbd/kbd/engine"
+	"github.com/kbd/kbd/engine/outline"
 	"github.com/kbd/kbd/fixtures"
 	"github.com/kbd/kbd/internal/editor"
 	"github.com/kbd/kbd/internal/review"
@@ -65,16 +65,16 @@ func (s *Server) editDraft(ctx context.Context, in *struct{ Body api.DraftReques
 		return nil, err
 	}
 	if found.Baked != nil {
-		out.Outline = new(engine.Describe(found.Baked))
+		out.Outline = new(outline.Of(found.Baked))
 	}
 	// Errors come first, so that no number of warnings hides one.
 	slices.SortStableFunc(found.Problems, func(a, b world.Problem) int { return rank(a) - rank(b) })
 	for _, p := range found.Problems[:min(len(found.Problems), mostFindings)] {
-		finding := api.Finding{File: p.Pos.File, Line: p.Pos.Line, Column: p.Pos.Column, Message: p.Message, Warning: p.Warning}
+		finding := api.DraftProblem{File: p.Pos.File, Line: p.Pos.Line, Column: p.Pos.Column, Message: p.Message, Warning: p.Warning}
 		if draft != nil {
 			finding.Path = draft.PathAt(p.Pos)
 		}
-		out.Findings = append(out.Findings, finding)
+		out.Problems = append(out.Problems, finding)
 	}
 	if draft != nil {
 		out.Document, err = draft.MarshalJSON()
@@ -89,7 +89,7 @@ func rank(p world.Problem) int {
 	return 0
 }
 
-func (s *Server) describeClass(ctx context.Context, in *struct{ Body api.ClassRequest }) (*reply[engine.ClassDescription], error) {
+func (s *Server) describeClass(ctx context.Context, in *struct{ Body api.ClassRequest }) (*reply[outline.ClassDescription], error) {
 	found, err := s.review(ctx, in.Body.Text)
 	if err != nil {
 		return nil, err
@@ -97,7 +97,7 @@ func (s *Server) describeClass(ctx context.Context, in *struct{ Body api.ClassRe
 	if found.Baked == nil {
 		return nil, blame(api.CodeInvalid, found.Problems.Err())
 	}
-	class, err := engine.DescribeClass(found.Baked, in.Body.Class)
+	class, err := outline.DescribeClass(found.Baked, in.Body.Class)
 	return answer(class, blame(api.CodeNotFound, err))
 }
 

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/kbd/kbd/api"
-	"github.com/kbd/kbd/engine"
+	"github.com/kbd/kbd/engine/outline"
 	"github.com/kbd/kbd/internal/server"
 	"github.com/kbd/kbd/internal/server/servertest"
 )
@@ -36,10 +36,10 @@ func TestADraftIsEditedCheckedAndOutlined(t *testing.T) {
 	if got.Text != text+"  other: {class: crat, at: [1, 2, 0]}\n" || !strings.Contains(string(got.Document), `"at":["1","2","0"]`) {
 		t.Errorf("got %s\n%s", got.Text, got.Document)
 	}
-	if f := got.Findings; len(f) != 1 || f[0].Line != 6 || !slices.Equal(f[0].Path, []string{"instances", "other", "class"}) {
+	if f := got.Problems; len(f) != 1 || f[0].Line != 6 || !slices.Equal(f[0].Path, []string{"instances", "other", "class"}) {
 		t.Errorf("got %+v", f)
 	}
-	if !slices.ContainsFunc(got.Outline.Classes, func(c engine.OutlinedClass) bool { return c.Name == "crate" && c.File == "props" }) {
+	if !slices.ContainsFunc(got.Outline.Classes, func(c outline.Class) bool { return c.Name == "crate" && c.File == "props" }) {
 		t.Errorf("got %+v", got.Outline.Classes)
 	}
 	class, err := s.DescribeClass(t.Context(), api.ClassRequest{Text: got.Text, Class: "crate"})
@@ -53,7 +53,7 @@ func TestADraftIsEditedCheckedAndOutlined(t *testing.T) {
 func TestADraftThatIsNotYAMLHasFindingsAndTakesNoEdits(t *testing.T) {
 	s := servertest.Start(t, server.Config{})
 	r := api.DraftRequest{Text: "kbd: 1\nclasses: {a: [\n"}
-	if got, err := s.Draft(t.Context(), r); err != nil || got.Text != r.Text || got.Document != nil || got.Outline != nil || len(got.Findings) != 1 {
+	if got, err := s.Draft(t.Context(), r); err != nil || got.Text != r.Text || got.Document != nil || got.Outline != nil || len(got.Problems) != 1 {
 		t.Errorf("got %+v, %v", got, err)
 	}
 	_, err := s.DescribeClass(t.Context(), api.ClassRequest{Text: r.Text, Class: "a"})

@@ -28,7 +28,7 @@ const pebbles = "kbd: 1\nclasses: {pebble: {}}\n"
 
 func startPebbles(t *testing.T, config server.Config) *servertest.Server {
 	s := servertest.Start(t, config)
-	must(s.PutWorld(t.Context(), "w", []byte(pebbles), engine.Options{}))
+	must(s.PutWorld(t.Context(), "w", []byte(pebbles), api.WorldOptions{}))
 	return s
 }
 
@@ -36,7 +36,7 @@ func startPebbles(t *testing.T, config server.Config) *servertest.Server {
 func spawn(t *testing.T, s *servertest.Server, n int) []engine.Event {
 	commands := make([]engine.Command, n)
 	for i := range commands {
-		commands[i] = engine.Command{Type: engine.Spawn, Class: "pebble"}
+		commands[i] = engine.Command{Type: engine.CommandSpawn, Class: "pebble"}
 	}
 	return must(s.Step(t.Context(), "w", api.StepRequest{Commands: commands})).Events
 }
@@ -107,7 +107,7 @@ func TestFollowResumesAfterEachBreak(t *testing.T) {
 			proxy.CloseClientConnections()
 			want = append(want, spawn(t, s, 4)...)
 		} else if len(got) == len(want) {
-			must(s.PutWorld(t.Context(), "w", []byte(pebbles), engine.Options{}))
+			must(s.PutWorld(t.Context(), "w", []byte(pebbles), api.WorldOptions{}))
 		}
 	}
 	t.Error("the stream ended without a cause")
@@ -154,7 +154,7 @@ func TestWebSocket(t *testing.T) {
 		t.Errorf("got %+v and %+v", first, second)
 	}
 
-	must(s.PutWorld(t.Context(), "w", []byte(pebbles), engine.Options{}))
+	must(s.PutWorld(t.Context(), "w", []byte(pebbles), api.WorldOptions{}))
 	_, late := openSocket(t, s, key+"&after="+start.Cursor)
 	if a, b := next(), late(); a.Code != api.CodeExpired || b.Code != api.CodeExpired {
 		t.Errorf("got %+v and %+v", a, b)
@@ -207,7 +207,7 @@ func TestStalledReadersAreDroppedAndHoldUpNobody(t *testing.T) {
 	awaitMetric(t, s, `kbd_event_streams{kind="sse"} 1`)
 	awaitMetric(t, s, `kbd_event_streams{kind="websocket"} 1`)
 	for i := range 50 { // This is more than the system buffers.
-		spawn := engine.Command{Type: engine.Spawn, Class: "pebble", ID: fmt.Sprint("p", i, strings.Repeat("x", 20_000))}
+		spawn := engine.Command{Type: engine.CommandSpawn, Class: "pebble", ID: fmt.Sprint("p", i, strings.Repeat("x", 20_000))}
 		if out := must(s.Step(t.Context(), "w", api.StepRequest{Commands: []engine.Command{spawn}})); len(out.Events) != 1 {
 			t.Fatalf("got %.300v", out.Results)
 		}

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/kbd/kbd/engine"
+	"github.com/kbd/kbd/api"
 	"github.com/kbd/kbd/internal/server"
 	"github.com/kbd/kbd/internal/server/servertest"
 )
@@ -64,7 +64,7 @@ func TestOnlyEventsTakeAKeyInTheURLAndNoKeyIsLogged(t *testing.T) {
 	config := keyed()
 	config.Log = slog.New(slog.NewJSONHandler(&log, &slog.HandlerOptions{Level: slog.LevelDebug}))
 	s := servertest.Start(t, config)
-	must(s.PutWorld(t.Context(), "w", fixture(t, "lighthouse.yaml"), engine.Options{}))
+	must(s.PutWorld(t.Context(), "w", fixture(t, "lighthouse.yaml"), api.WorldOptions{}))
 	for path, want := range map[string]int{
 		"/v1/worlds/w/events?after=0&access_token=" + readKey:  200,
 		"/v1/worlds/w/events?access_token=wrong-key-for-tests": 401,

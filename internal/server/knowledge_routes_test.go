@@ -35,13 +35,13 @@ func TestKnowledgeRoutes(t *testing.T) {
 		{"/v1/concepts/bread/materials", 200, `"id":"flour.n.01"`},
 		{"/v1/concepts/open/states", 200, `"id":"shut.a.01"`},
 		{"/v1/concepts/chair/descendants?after=x", 422, "not a cursor"},
-		{"/v1/edges?start=chair.n.01&relation=isa", 200, `{"edges":[{"start":"chair.n.01","relation":"IsA","end":"seat.n.03","source":"wordnet","weight":1}]}`},
-		{"/v1/edges?start=chair.n.01&relation=IsA,PartOf", 200, `"end":"seat.n.03"`},
+		{"/v1/edges?start=chair.n.01&relations=isa", 200, `{"edges":[{"start":"chair.n.01","relation":"IsA","end":"seat.n.03","source":"wordnet","weight":1}]}`},
+		{"/v1/edges?start=chair.n.01&relations=IsA,PartOf", 200, `"end":"seat.n.03"`},
 		{"/v1/edges?after=x", 422, "not a cursor"},
 		{"/v1/edges?source=conceptnet", 404, "only wordnet"},
 		{"/v1/edges?limit=1001", 422, "query.limit"},
 		{"/v1/edges?strat=chair", 422, "query.strat"},
-		{"/v1/paths?from=chair&to=eat.v.01&relation=PartOf", 200, `{"found":false,"edges":[]}`},
+		{"/v1/paths?from=chair&to=eat.v.01&relations=PartOf", 200, `{"found":false,"edges":[]}`},
 		{"/v1/paths?from=chair", 422, "query.to"},
 		{"/healthz?fresh=1", 200, `{"status":"ok"}`},
 		{"/nowhere", 404, `"code":"not_found"`},
@@ -88,7 +88,7 @@ func TestClient(t *testing.T) {
 		return page.Words, page.Next
 	})
 	wantSamePaged(t, func(p api.Page) ([]api.Relative, string) {
-		page := must(s.Relatives(ctx, "seat.n.03", api.Descendants, p))
+		page := must(s.Relatives(ctx, "seat.n.03", api.KinshipDescendants, p))
 		return page.Relatives, page.Next
 	})
 	wantSamePaged(t, func(p api.Page) ([]api.Edge, string) {

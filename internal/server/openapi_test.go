@@ -74,7 +74,7 @@ func TestEverythingInTheAPIIsDescribed(t *testing.T) {
 
 func TestWhatCreatesOrReplacesHasBothAnswers(t *testing.T) {
 	_, doc := newDocument(t)
-	for _, path := range []string{oneWorld, oneWorld + "/snapshot", oneLibrary} {
+	for _, path := range []string{oneWorld, oneWorld + "/save", oneLibrary} {
 		for _, status := range []string{"200", "201"} {
 			if r := doc.Paths[path].Put.Responses[status]; r == nil || r.Content["application/json"] == nil {
 				t.Errorf("PUT %s has no body for %s", path, status)

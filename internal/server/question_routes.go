@@ -41,7 +41,7 @@ type instancesQuery struct {
 
 func (w *worlds) instances(ctx context.Context, in *instancesQuery) (*reply[api.Instances], error) {
 	return askWorld(ctx, w, in.ID, func(_ context.Context, state *engine.World) (api.Instances, error) {
-		list, err := state.Instances(engine.Filter{
+		list, err := state.Instances(engine.InstanceQuery{
 			Class: in.Class, Family: in.Family, Action: in.Action, Supplies: in.Supplies, Demands: in.Demands,
 			In: in.In, AccessibleTo: in.AccessibleTo, Near: in.Near, At: in.At, Within: in.Within, Stock: in.Stock, Limit: in.Limit,
 		})

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/kbd/kbd/api"
 	"github.com/kbd/kbd/engine"
 	"github.com/kbd/kbd/internal/server"
 	"github.com/kbd/kbd/internal/server/servertest"
@@ -13,8 +14,8 @@ import (
 // Each field has a question whose answer depends on it, so none can get lost in a URL.
 func TestSingleQuestionsAndBatchesAgree(t *testing.T) {
 	s, ctx := servertest.Start(t, server.Config{}), t.Context()
-	must(s.PutWorld(ctx, "w", fixture(t, "lighthouse.yaml"), engine.Options{}))
-	for _, f := range []engine.Filter{
+	must(s.PutWorld(ctx, "w", fixture(t, "lighthouse.yaml"), api.WorldOptions{}))
+	for _, f := range []engine.InstanceQuery{
 		{Class: "key"}, {Action: "buy"}, {Supplies: "oil"}, {Demands: "token"}, {In: "shelf", Stock: true},
 		{AccessibleTo: "keeper"}, {Near: "pump", Within: 1.5}, {At: []float64{6, -0.5, 1e-3}, Limit: 2},
 	} {
@@ -39,7 +40,7 @@ func TestSingleQuestionsAndBatchesAgree(t *testing.T) {
 
 func TestQuestionsAsCurlAsksThem(t *testing.T) {
 	s := servertest.Start(t, server.Config{})
-	must(s.PutWorld(t.Context(), "w", fixture(t, "lighthouse.yaml"), engine.Options{}))
+	must(s.PutWorld(t.Context(), "w", fixture(t, "lighthouse.yaml"), api.WorldOptions{}))
 	for _, c := range []struct {
 		method, path, body string
 		status             int

@@ -4,11 +4,12 @@ import (
 	"cmp"
 	"context"
 	"io"
-	"path"
 	"reflect"
 	"strings"
 
 	"github.com/danielgtaylor/huma/v2"
+
+	"github.com/kbd/kbd/engine/outline"
 )
 
 // A reply is a handler's output when that is just a JSON body.
@@ -56,19 +57,20 @@ func (c jsonContext) BodyReader() io.Reader {
 // Unwrap lets humagin.Unwrap reach gin's context.
 func (c jsonContext) Unwrap() huma.Context { return c.humaContext }
 
-// schemaName keeps apart types of one name from different packages: api's keep
-// their names, and the others' start with their package's.
+// schemaName is a type's own name, but for those of an outline, whose names say
+// too little without their package's. Two types of one name stop the server's start.
 func schemaName(t reflect.Type, hint string) string {
 	name := huma.DefaultSchemaNamer(t, hint)
 	for t.Kind() == reflect.Pointer {
 		t = t.Elem()
 	}
-	switch pkg := path.Base(t.PkgPath()); {
+	switch {
 	case t == reflect.TypeFor[problemResponse]():
 		return "Problem"
-	case pkg == "api" || pkg == "server" || pkg == ".":
-		return name
-	default:
-		return strings.ToUpper(pkg[:1]) + pkg[1:] + name
+	case t == reflect.TypeFor[outline.File]():
+		return "Outline"
+	case t.PkgPath() == reflect.TypeFor[outline.File]().PkgPath():
+		return "Outline" + name
 	}
+	return name
 }

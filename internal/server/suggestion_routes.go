@@ -195,7 +195,7 @@ func (a *adviser) suggest(ctx context.Context, in api.SuggestionRequest) (sugges
 
 func (a *adviser) next(in api.NextObjectsRequest) (out api.NextObjects, err error) {
 	err = a.with(func(s *affordance.Suggester) error {
-		next, err := s.Next(affordance.NextQuery{Name: in.Name, Concept: in.Concept, Struck: in.Struck, Assets: in.Assets, Limit: in.Limit})
+		next, err := s.Next(affordance.NextQuery{Name: in.Name, Concept: in.Concept, Struck: in.Without, Assets: in.Assets, Limit: in.Limit})
 		wire := func(c affordance.Candidate) api.NextObject { return api.NextObject(c) }
 		out = api.NextObjects{ByKind: convert(next.ByKind, wire), ByRelation: convert(next.ByRelation, wire)}
 		return err

@@ -68,7 +68,7 @@ func edible(t *testing.T, s *servertest.Server, name string) bool {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return got[0].Affordances[0].Suggested
+	return got.Results[0].Affordances[0].Suggested
 }
 
 func TestCorrectionsOverHTTP(t *testing.T) {
@@ -83,7 +83,7 @@ func TestCorrectionsOverHTTP(t *testing.T) {
 	if err != nil || len(next.ByKind) != 1 || next.ByKind[0].Name != "vase" {
 		t.Errorf("after the lobster come %+v, %v", next, err)
 	}
-	if got, err := s.Corrections(t.Context()); err != nil || len(got) != 1 || strings.Join(got[0].Fields, " ") != "affords lobster eat no" {
+	if got, err := s.Corrections(t.Context()); err != nil || len(got.Corrections) != 1 || strings.Join(got.Corrections[0].Fields, " ") != "affords lobster eat no" {
 		t.Errorf("the corrections are %v, %v", got, err)
 	}
 

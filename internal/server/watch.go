@@ -133,7 +133,7 @@ func (w *watcher) apply(ctx context.Context) error {
 		return err
 	}
 	logEach(w.log, slog.LevelWarn, "warning", convert(baked.Warnings, problemLine))
-	done, err := w.host.Migrate(ctx, w.ID, host.Migration{File: baked.File, Migration: engine.Migration{Previous: w.applied, AllowLoss: w.AllowLoss}})
+	done, err := w.host.Migrate(ctx, w.ID, host.Migration{File: baked.File, MigrationOptions: engine.MigrationOptions{Previous: w.applied, AllowLoss: w.AllowLoss}})
 	switch {
 	case errors.Is(err, host.ErrNotFound):
 		if _, _, err := w.host.Put(ctx, w.ID, fresh, host.Beginning{}); err != nil {
@@ -154,7 +154,7 @@ func (w *watcher) complain(err error) {
 	const stays = "the world stays as it was"
 	if loss, ok := errors.AsType[*host.LossError](err); ok {
 		w.log.Error(stays + ": the file has no place for some of its state; let that go with --watch-allow-loss, or delete the world and save again")
-		lost := slices.DeleteFunc(loss.Report.Changes, func(c engine.Change) bool { return c.Kind != engine.Lost })
+		lost := slices.DeleteFunc(loss.Report.Changes, func(c engine.Change) bool { return c.Kind != engine.ChangeLost })
 		logEach(w.log, slog.LevelError, "change", convert(lost, engine.Change.String))
 	} else if mistakes, ok := errors.AsType[world.Problems](err); ok {
 		w.log.Error(stays + ": the file has mistakes")

@@ -30,7 +30,7 @@ func TestASavedFileReachesItsLiveWorld(t *testing.T) {
 		Watches: []server.Watch{{ID: "w", Path: filepath.Join(dir, "level.yaml")}}, Log: slog.New(slog.NewTextHandler(&log, nil)),
 	})
 	lamp := func() engine.Instance { return must(s.Instance(t.Context(), "w", "lamp1")) }
-	must(s.Step(t.Context(), "w", api.StepRequest{Seconds: 1, Commands: []engine.Command{{Type: engine.Set, ID: "lamp1", Attributes: map[string]any{"oil": 70}}}}))
+	must(s.Step(t.Context(), "w", api.StepRequest{Seconds: 1, Commands: []engine.Command{{Type: engine.CommandSet, ID: "lamp1", Attributes: map[string]any{"oil": 70}}}}))
 
 	save("rules.yaml", strings.Replace(rules, "90", "50", 1))
 	await(t, "an included file's new limit", func() bool { return lamp().Attributes["oil"] == 50.0 })

@@ -42,13 +42,13 @@ type IfNew struct {
 
 // WithClock is the query of the routes that start a world. huma needs it exported.
 type WithClock struct {
-	Clock  api.Timekeeper `query:"clock" enum:"game,server" default:"game" doc:"Whether time passes by the game's steps or by the server's clock"`
-	Speed  float64        `query:"speed" default:"1" minimum:"0.001" maximum:"1000" doc:"The world's seconds for each of the server's"`
-	Paused bool           `query:"paused" doc:"Start with time standing still"`
+	Clock  api.Clock `query:"clock" enum:"game,server" default:"game" doc:"Whether time passes by the game's steps or by the server's clock"`
+	Speed  float64   `query:"speed" default:"1" minimum:"0.001" maximum:"1000" doc:"The world's seconds for each of the server's"`
+	Paused bool      `query:"paused" doc:"Start with time standing still"`
 }
 
 func (q WithClock) clock() host.Clock {
-	return host.Clock{Server: q.Clock == api.ServerClock, Speed: q.Speed, Paused: q.Paused}
+	return host.Clock{Server: q.Clock == api.ClockServer, Speed: q.Speed, Paused: q.Paused}
 }
 
 type worlds struct{ *host.Host }
@@ -91,7 +91,7 @@ func (s *Server) worldRoutes() {
 	route(s, readOnly(worldOp("plan-in-world", http.MethodPost, oneWorld+"/plans", "Plan in a live world, without changing it")), w.plan)
 	route(s, readOnly(worldOp("plan-in-file", http.MethodPost, "/v1/plans", "Plan in a world that comes with the request", http.StatusServiceUnavailable)), w.planInFile)
 	s.questionRoutes(w)
-	s.snapshotRoutes(w)
+	s.saveRoutes(w)
 	s.libraryRoutes(w)
 	s.storeRoutes(w)
 }
@@ -126,7 +126,7 @@ func fileProblem(data []byte, err error) error {
 	}
 	p := problem(api.CodeInvalid, "the world file has mistakes")
 	if bytes.HasPrefix(data, []byte("\x1f\x8b")) {
-		p.Detail += "; it is compressed, so if it is a save, put it to the world's /snapshot"
+		p.Detail += "; it is compressed, so if it is a save, put it to the world's /save"
 	} else if !bytes.Contains(data, []byte("\n")) && !bytes.HasPrefix(data, []byte("{")) {
 		p.Detail += "; it is all one line, so if it came by curl -d, use --data-binary"
 	}
@@ -150,10 +150,10 @@ func faults(problems world.Problems) []api.Fault {
 func describeWorld(id string, s host.Status) api.World {
 	out := api.World{
 		ID: id, Tick: s.Tick, TickSeconds: s.TickLength.Seconds(), Seed: strconv.FormatUint(s.Seed, 10), Cursor: s.Cursor, Causality: s.Causality,
-		Clock: api.GameClock, Paused: s.Clock.Paused, Speed: cmp.Or(s.Clock.Speed, 1),
+		Clock: api.ClockGame, Paused: s.Clock.Paused, Speed: cmp.Or(s.Clock.Speed, 1),
 	}
 	if s.Clock.Server {
-		out.Clock = api.ServerClock
+		out.Clock = api.ClockServer
 	}
 	if s.Notice != "" {
 		out.Warnings = []api.Fault{{Message: s.Notice}}
@@ -227,7 +227,7 @@ func (w *worlds) setClock(ctx context.Context, in *struct {
 ) (*reply[api.World], error) {
 	status, err := w.SetClock(ctx, in.ID, in.of(in.Body), func(c *host.Clock) {
 		if in.Body.Clock != "" {
-			c.Server = in.Body.Clock == api.ServerClock
+			c.Server = in.Body.Clock == api.ClockServer
 		}
 		c.Paused, c.Speed = *cmp.Or(in.Body.Paused, &c.Paused), cmp.Or(in.Body.Speed, c.Speed)
 	})
@@ -237,7 +237,7 @@ func (w *worlds) setClock(ctx context.Context, in *struct {
 func (w *worlds) fork(ctx context.Context, in *struct {
 	InWorld
 	Once
-	Body api.Fork
+	Body api.ForkRequest
 },
 ) (*reply[api.World], error) {
 	status, err := w.Fork(ctx, in.ID, in.Body.ID, in.Key)
@@ -276,7 +276,7 @@ func textOf(field json.RawMessage) []byte {
 	return field
 }
 
-func (w *worlds) planInFile(ctx context.Context, in *struct{ Body api.StatelessPlanRequest }) (*reply[engine.Plan], error) {
+func (w *worlds) planInFile(ctx context.Context, in *struct{ Body api.PlanInFileRequest }) (*reply[engine.Plan], error) {
 	state, _, err := w.load(ctx, textOf(in.Body.World), engine.Options{})
 	if err != nil {
 		return nil, err

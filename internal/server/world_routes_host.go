@@ -113,7 +113,7 @@ func refusalOf(subject string, err error) error {
 	if loss, ok := errors.AsType[*host.LossError](err); ok {
 		p := problem(api.CodeConflict, "%s%v; add renames for it, or allow_loss=true", subject, err)
 		for _, change := range loss.Report.Changes {
-			if change.Kind == engine.Lost {
+			if change.Kind == engine.ChangeLost {
 				p.Errors = append(p.Errors, api.Fault{Message: change.String()})
 			}
 		}

@@ -13,7 +13,6 @@ import (
 	"time"
 
 	"github.com/kbd/kbd/api"
-	"github.com/kbd/kbd/engine"
 	"github.com/kbd/kbd/internal/host"
 	"github.com/kbd/kbd/internal/server"
 	"github.com/kbd/kbd/internal/server/servertest"
@@ -102,8 +101,8 @@ func TestLibrariesAndMigration(t *testing.T) {
 		if text, version, err := other.Library(ctx, "rules"); string(text) != firstRules || version != first.Version || err != nil {
 			t.Errorf("read back %q, %s, %v", text, version, err)
 		}
-		must(s.PutWorld(ctx, "w", []byte(firstLevel), engine.Options{}))
-		save := string(must(other.Snapshot(ctx, "w")))
+		must(s.PutWorld(ctx, "w", []byte(firstLevel), api.WorldOptions{}))
+		save := string(must(other.Save(ctx, "w")))
 		second := must(other.PutLibrary(ctx, "rules", []byte(secondRules), first.Version))
 		const rules, rename = "kbd: 1\ninclude: [rules]\n", "rename=attributes:health:life"
 		key := []string{"Idempotency-Key", "one"}
@@ -129,17 +128,17 @@ func TestLibrariesAndMigration(t *testing.T) {
 			{"GET /v1/worlds/w/instances/ada", "", 200, `{"life":60}`, nil},
 			{"PUT /v1/worlds/none/library", rules, 404, "no such world", nil},
 
-			{"PUT /v1/worlds/old/snapshot?" + rename, save, 422, "need a library", nil},
-			{"PUT /v1/worlds/old/snapshot?library=none", save, 404, "no such library", nil},
-			{"PUT /v1/worlds/old/snapshot?library=rules", save, 409, "lost attribute health", nil},
-			{"PUT /v1/worlds/old/snapshot?library=rules&" + rename, save, 201, `"kind":"renamed"`, nil},
+			{"PUT /v1/worlds/old/save?" + rename, save, 422, "need a library", nil},
+			{"PUT /v1/worlds/old/save?library=none", save, 404, "no such library", nil},
+			{"PUT /v1/worlds/old/save?library=rules", save, 409, "lost attribute health", nil},
+			{"PUT /v1/worlds/old/save?library=rules&" + rename, save, 201, `"kind":"renamed"`, nil},
 			{"GET /v1/worlds/old/instances/ada", "", 200, `{"life":60}`, nil},
 		}...)
 
 		level := strings.ReplaceAll(firstLevel, "health", "life")
 		before := must(s.World(ctx, "w")).Cursor
-		done := must(other.Migrate(ctx, "w", []byte(strings.Replace(level, "ada", "bea", 1)), api.Migration{Previous: []byte(level)}))
-		if logged := must(s.Events(ctx, "w", before)); len(done.Events) != 2 || !reflect.DeepEqual(logged.Events, done.Events) || logged.Cursor != done.Cursor {
+		done := must(other.Migrate(ctx, "w", []byte(strings.Replace(level, "ada", "bea", 1)), api.MigrationOptions{Previous: []byte(level)}))
+		if logged := must(s.Events(ctx, "w", api.EventQuery{After: before})); len(done.Events) != 2 || !reflect.DeepEqual(logged.Events, done.Events) || logged.Cursor != done.Cursor {
 			t.Errorf("ada was to give way to bea: %+v, and in the log %+v", done, logged)
 		}
 
@@ -160,7 +159,7 @@ func TestLibrariesAndMigration(t *testing.T) {
 func TestProcessesScenariosAndMinds(t *testing.T) {
 	s, ctx := servertest.Start(t, server.Config{}), t.Context()
 	for _, name := range []string{"tap", "fire-drill", "lighthouse"} {
-		must(s.PutWorld(ctx, name, fixture(t, name+".yaml"), engine.Options{}))
+		must(s.PutWorld(ctx, name, fixture(t, name+".yaml"), api.WorldOptions{}))
 		must(s.Step(ctx, name, api.StepRequest{Seconds: 0.2}))
 	}
 	if scenario := must(s.Scenario(ctx, "fire-drill")); scenario.Title == "" {

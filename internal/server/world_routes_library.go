@@ -127,7 +127,7 @@ type WithRenames struct {
 }
 
 // migration adds the query's renames to others.
-func (q WithRenames) migration(renames engine.Renames) (engine.Migration, error) {
+func (q WithRenames) migration(renames engine.Renames) (engine.MigrationOptions, error) {
 	var sorts []string
 	byName := map[string]reflect.Value{}
 	for field, value := range reflect.ValueOf(&renames).Elem().Fields() {
@@ -138,16 +138,16 @@ func (q WithRenames) migration(renames engine.Renames) (engine.Migration, error)
 		parts := strings.Split(rename, ":")
 		names, known := byName[parts[0]]
 		if len(parts) != 3 || !known || parts[1] == "" || parts[2] == "" {
-			return engine.Migration{}, problem(api.CodeInvalid, "rename is %.200q; write SORT:OLD:NEW, where SORT is one of %s", rename, strings.Join(sorts, ", "))
+			return engine.MigrationOptions{}, problem(api.CodeInvalid, "rename is %.200q; write SORT:OLD:NEW, where SORT is one of %s", rename, strings.Join(sorts, ", "))
 		}
 		if names.IsNil() {
 			names.Set(reflect.ValueOf(map[string]string{}))
 		} else if names.MapIndex(reflect.ValueOf(parts[1])).IsValid() {
-			return engine.Migration{}, problem(api.CodeInvalid, "%.200q is renamed twice", parts[1])
+			return engine.MigrationOptions{}, problem(api.CodeInvalid, "%.200q is renamed twice", parts[1])
 		}
 		names.SetMapIndex(reflect.ValueOf(parts[1]), reflect.ValueOf(parts[2]))
 	}
-	return engine.Migration{Renames: renames, AllowLoss: q.AllowLoss}, nil
+	return engine.MigrationOptions{Renames: renames, AllowLoss: q.AllowLoss}, nil
 }
 
 // migrationRequest tells the two forms of the body apart: no world file has a key called library.
@@ -179,7 +179,7 @@ func (w *worlds) migrate(ctx context.Context, in *struct {
 		return nil, err
 	}
 	m := host.Migration{DryRun: in.DryRun, Once: in.of(in.RawBody, in.WithRenames)}
-	if m.Migration, err = in.migration(renames); err != nil {
+	if m.MigrationOptions, err = in.migration(renames); err != nil {
 		return nil, err
 	}
 	if len(previous) > 0 {

@@ -25,12 +25,12 @@ func TestALateRepetitionUndoesNothing(t *testing.T) {
 			{"PUT " + w + "/clock", `{"paused": true}`, 200, `"paused":false`, key("pause")},
 			{"POST " + w + "/step", `{"seconds": 1}`, 200, `"tick":20`, nil},
 		}...)
-		save := string(must(servers[0].Snapshot(t.Context(), "w")))
+		save := string(must(servers[0].Save(t.Context(), "w")))
 		askInTurn(t, servers, []hostingExchange{
-			{"PUT " + w + "/snapshot", save, 200, `"tick":20`, key("load")},
+			{"PUT " + w + "/save", save, 200, `"tick":20`, key("load")},
 			{"POST " + w + "/step", `{"seconds": 1}`, 200, `"tick":30`, nil},
-			{"PUT " + w + "/snapshot", save, 200, `"tick":20`, key("load")},
-			{"PUT " + w + "/snapshot", save, 412, "already", onlyNew},
+			{"PUT " + w + "/save", save, 200, `"tick":20`, key("load")},
+			{"PUT " + w + "/save", save, 412, "already", onlyNew},
 			{"GET " + w, "", 200, `"tick":30`, nil},
 		}...)
 	})
@@ -39,14 +39,14 @@ func TestALateRepetitionUndoesNothing(t *testing.T) {
 func TestAnOldSaveHasADryRun(t *testing.T) {
 	onOneAndOnSeveral(t, func(t *testing.T, servers []*servertest.Server) {
 		askInTurn(t, servers, hostingExchange{"PUT /v1/worlds/w", adaAlone, 201, "", nil})
-		save := string(must(servers[0].Snapshot(t.Context(), "w")))
+		save := string(must(servers[0].Save(t.Context(), "w")))
 		askInTurn(t, servers, []hostingExchange{
 			{"PUT /v1/libraries/next", secondRules, 201, "", nil},
-			{"PUT /v1/worlds/new/snapshot?library=next&dry_run=true", save, 200, `"kind":"lost"`, nil},
+			{"PUT /v1/worlds/new/save?library=next&dry_run=true", save, 200, `"kind":"lost"`, nil},
 			{"GET /v1/worlds/new", "", 404, "", nil},
-			{"PUT /v1/worlds/w/snapshot?library=next&dry_run=true&rename=attributes:health:life", save, 200, `"kind":"renamed"`, nil},
+			{"PUT /v1/worlds/w/save?library=next&dry_run=true&rename=attributes:health:life", save, 200, `"kind":"renamed"`, nil},
 			{"GET /v1/worlds/w/instances/ada", "", 200, `"health":60`, nil},
-			{"PUT /v1/worlds/w", save, 422, "/snapshot", nil},
+			{"PUT /v1/worlds/w", save, 422, "/save", nil},
 			{"POST /v1/worlds/w/forks", `{"id": ".."}`, 422, "neither", nil},
 			{"HEAD /healthz", "", 200, "", nil},
 			{"HEAD /readyz", "", 200, "", nil},

@@ -26,7 +26,7 @@ func fixture(t *testing.T, name string) []byte {
 
 func TestAGameRunsTheRestaurant(t *testing.T) {
 	s, ctx, id := servertest.Start(t, server.Config{}), t.Context(), "levels/café 1"
-	created := must(s.PutWorld(ctx, id, fixture(t, "restaurant.yaml"), engine.Options{Seed: 1<<63 + 1}))
+	created := must(s.PutWorld(ctx, id, fixture(t, "restaurant.yaml"), api.WorldOptions{Seed: 1<<63 + 1}))
 	if created.ID != id || created.Seed != "9223372036854775809" {
 		t.Errorf("created %+v", created)
 	}
@@ -37,22 +37,22 @@ func TestAGameRunsTheRestaurant(t *testing.T) {
 	if w := must(s.World(ctx, id)); w.Tick != 600 {
 		t.Errorf("after 600 steps of a tick: %+v", w)
 	}
-	page := must(s.Events(ctx, id, created.Cursor))
-	if !reflect.DeepEqual(page.Events, stepped) || page.More || len(must(s.Events(ctx, id, page.Cursor)).Events) > 0 {
+	page := must(s.Events(ctx, id, api.EventQuery{After: created.Cursor}))
+	if !reflect.DeepEqual(page.Events, stepped) || page.More || len(must(s.Events(ctx, id, api.EventQuery{After: page.Cursor})).Events) > 0 {
 		t.Errorf("the log has %d events and the steps brought %d", len(page.Events), len(stepped))
 	}
 	if !slices.ContainsFunc(stepped, func(e engine.Event) bool {
-		return e.Type == engine.Performed && e.Target == "cheesecake" && e.Action == "eat"
+		return e.Type == engine.EventPerformed && e.Target == "cheesecake" && e.Action == "eat"
 	}) {
 		t.Error("nobody ate the cheesecake")
 	}
-	guests := must(s.Instances(ctx, id, engine.Filter{Class: "patron"})).Instances
+	guests := must(s.Instances(ctx, id, engine.InstanceQuery{Class: "patron"})).Instances
 	if len(guests) != 1 || guests[0].Attributes["seated"] != true || guests[0].Using[0].Target != "chair" {
 		t.Errorf("guests: %+v", guests)
 	}
 
-	must(s.PutWorld(ctx, id, fixture(t, "restaurant.yaml"), engine.Options{}))
-	_, err := s.Events(ctx, id, page.Cursor)
+	must(s.PutWorld(ctx, id, fixture(t, "restaurant.yaml"), api.WorldOptions{}))
+	_, err := s.Events(ctx, id, api.EventQuery{After: page.Cursor})
 	if p, ok := errors.AsType[*api.Problem](err); !ok || p.Code != api.CodeExpired || p.Status != 410 {
 		t.Errorf("a cursor from the replaced world: %v", err)
 	}
@@ -63,7 +63,7 @@ func TestAGameRunsTheRestaurant(t *testing.T) {
 
 func TestPlansAreTheSameLiveAndStateless(t *testing.T) {
 	s, ctx, file := servertest.Start(t, server.Config{}), t.Context(), fixture(t, "lighthouse.yaml")
-	must(s.PutWorld(ctx, "w", file, engine.Options{}))
+	must(s.PutWorld(ctx, "w", file, api.WorldOptions{}))
 	request := api.PlanRequest{PlanRequest: engine.PlanRequest{Actor: "keeper", Goal: "keep_the_light"}}
 	live, stateless := must(s.Plan(ctx, "w", request)), must(s.PlanInFile(ctx, file, request))
 	if !live.Optimal || live.Cost != 27 || !reflect.DeepEqual(live, stateless) {
@@ -115,13 +115,13 @@ func TestWorldRoutesAsCurlUsesThem(t *testing.T) {
 
 func TestStepsFromManyClientsAllCount(t *testing.T) {
 	s, ctx := servertest.Start(t, server.Config{}), t.Context()
-	must(s.PutWorld(ctx, "w", fixture(t, "lighthouse.yaml"), engine.Options{}))
+	must(s.PutWorld(ctx, "w", fixture(t, "lighthouse.yaml"), api.WorldOptions{}))
 	var clients sync.WaitGroup
 	for range 8 {
 		clients.Go(func() {
 			for range 25 {
 				must(s.Step(ctx, "w", api.StepRequest{Seconds: 0.1}))
-				must(s.Events(ctx, "w", ""))
+				must(s.Events(ctx, "w", api.EventQuery{}))
 			}
 		})
 	}

@@ -29,7 +29,8 @@ var mayImport = map[string][]string{
 	"engine/internal/sim":    {"engine/internal/model"},
 	"engine/internal/ground": {"engine/internal/model", "engine/internal/sim", "planner"},
 	"engine/internal/agent":  {"engine/internal/model", "engine/internal/sim", "engine/internal/ground", "planner"},
-	"api":                    {"engine"},
+	"engine/outline":         {"world", "engine/internal/model"},
+	"api":                    {"engine", "engine/outline"},
 	"fixtures":               {},
 }
 

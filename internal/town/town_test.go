@@ -41,16 +41,16 @@ func TestTheTownLives(t *testing.T) {
 	for w.Time() < *span {
 		for _, e := range must(w.Step(time.Minute)).Events {
 			switch counts[e.Type]++; e.Type {
-			case engine.Error:
+			case engine.EventError:
 				t.Error(e)
-			case engine.GoalMet:
+			case engine.EventGoalMet:
 				lastMet[e.Actor] = w.Time()
 				done[e.Goal]++
-			case engine.Performed:
+			case engine.EventPerformed:
 				done[e.Action+" "+e.Service]++
 			}
 		}
-		people := must(w.Instances(engine.Filter{Class: "townsfolk"}))
+		people := must(w.Instances(engine.InstanceQuery{Class: "townsfolk"}))
 		if len(people) != town.WardSize {
 			t.Fatalf("the town has %d characters", len(people))
 		}
@@ -81,8 +81,8 @@ func TestTheTownLives(t *testing.T) {
 	if done["eat sup"] > 28+2*done["bake bake"] || done["bake bake"]+done["ferment ferment"] > 6+done["harvest harvest"] {
 		t.Errorf("goods came from nowhere: %v", done)
 	}
-	if counts[engine.Planned] > counts[engine.GoalMet]*5/4+town.WardSize {
-		t.Errorf("%d plans met only %d goals", counts[engine.Planned], counts[engine.GoalMet])
+	if counts[engine.EventPlanned] > counts[engine.EventGoalMet]*5/4+town.WardSize {
+		t.Errorf("%d plans met only %d goals", counts[engine.EventPlanned], counts[engine.EventGoalMet])
 	}
 }
 

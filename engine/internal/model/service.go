@@ -233,3 +233,11 @@ func (c *compiler) interval(t world.Text) time.Duration {
 	}
 	return c.duration(t)
 }
+
+// Owners lists the classes that the service belongs to, which for one with a target is the tool.
+func (s *Service) Owners() []*Class {
+	if s.Owner == Tool {
+		return s.With.Family
+	}
+	return s.Classes
+}

@@ -174,3 +174,6 @@ func (p Point) Toward(q Point, distance Value) Point {
 	}
 	return p
 }
+
+// Floats gives the point in metres.
+func (p Point) Floats() []float64 { return []float64{p[0].Float(), p[1].Float(), p[2].Float()} }

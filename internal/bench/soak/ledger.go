@@ -65,7 +65,7 @@ func newLoad(ctx context.Context, nodes []*node, ledgers, writers int) (*load, e
 	l.ctx, l.fail = context.WithCancelCause(ctx)
 	for i := range ledgers {
 		w := &ledger{id: "ledger/" + strconv.Itoa(i), tail: map[int64][]engine.Event{}}
-		if _, err := nodes[i%len(nodes)].client.Load().PutWorld(ctx, w.id, ledgerFile, engine.Options{}); err != nil {
+		if _, err := nodes[i%len(nodes)].client.Load().PutWorld(ctx, w.id, ledgerFile, api.WorldOptions{}); err != nil {
 			return nil, err
 		}
 		l.ledgers = append(l.ledgers, w)
@@ -117,9 +117,9 @@ func (l *load) insist(key string, call func(context.Context, *api.Client) error)
 func marker(writer, n int) string { return fmt.Sprintf("step_%d_%d", writer, n) }
 
 func (l *load) step(w *ledger, writer, n int) error {
-	commands := []engine.Command{{Type: engine.Supply, Class: "coin", In: "till", Quantity: 1}, {Type: engine.Spawn, Class: "marker", ID: marker(writer, n%2)}}
+	commands := []engine.Command{{Type: engine.CommandSupply, Class: "coin", In: "till", Quantity: 1}, {Type: engine.CommandSpawn, Class: "marker", ID: marker(writer, n%2)}}
 	if n > 0 {
-		commands = append(commands, engine.Command{Type: engine.Remove, ID: marker(writer, (n-1)%2)})
+		commands = append(commands, engine.Command{Type: engine.CommandRemove, ID: marker(writer, (n-1)%2)})
 	}
 	var out api.Stepped
 	began := time.Now()
@@ -129,7 +129,7 @@ func (l *load) step(w *ledger, writer, n int) error {
 	}); err != nil {
 		return err
 	}
-	if len(out.Results) != len(commands) || slices.ContainsFunc(out.Results, func(r engine.Result) bool { return !r.OK }) || out.Results[1].ID != commands[1].ID {
+	if len(out.Results) != len(commands) || slices.ContainsFunc(out.Results, func(r engine.CommandResult) bool { return !r.OK }) || out.Results[1].ID != commands[1].ID {
 		return fmt.Errorf("%s of %s had the results %+v", marker(writer, n), w.id, out.Results)
 	}
 	if out.Repeated {
@@ -147,7 +147,7 @@ func (l *load) step(w *ledger, writer, n int) error {
 func (l *load) migrate(interval time.Duration) {
 	l.repeat(interval, func(n int) error {
 		return l.insist("migration "+strconv.Itoa(n), func(ctx context.Context, c *api.Client) error {
-			_, err := c.Migrate(ctx, l.ledgers[n%len(l.ledgers)].id, ledgerFile, api.Migration{})
+			_, err := c.Migrate(ctx, l.ledgers[n%len(l.ledgers)].id, ledgerFile, api.MigrationOptions{})
 			return err
 		})
 	})
@@ -198,7 +198,7 @@ func (l *load) audit() (steps int, _ error) {
 				till, err = c.Instance(ctx, w.id, "till")
 			}
 			if err == nil {
-				log, err = c.Events(ctx, w.id, w.acks[from].cursor)
+				log, err = c.Events(ctx, w.id, api.EventQuery{After: w.acks[from].cursor})
 			}
 			return err
 		})

@@ -14,7 +14,6 @@ import (
 	"time"
 
 	"github.com/kbd/kbd/api"
-	"github.com/kbd/kbd/engine"
 	"github.com/kbd/kbd/fixtures"
 	"github.com/kbd/kbd/internal/store/redistest"
 )
@@ -113,14 +112,14 @@ func (r *rig) memory(ctx context.Context, kind string, length time.Duration) err
 		l.writers = 10
 		l.start(100 * time.Millisecond)
 		l.repeat(250*time.Millisecond, func(n int) error {
-			_, err := client.Events(ctx, l.ledgers[n%len(l.ledgers)].id, "")
+			_, err := client.Events(ctx, l.ledgers[n%len(l.ledgers)].id, api.EventQuery{})
 			return err
 		})
 		l.repeat(3*time.Second, func(n int) error {
 			id := "restaurant/" + strconv.Itoa(n%10)
-			_, err := client.PutWorld(ctx, id, restaurant, engine.Options{Seed: uint64(n)})
+			_, err := client.PutWorld(ctx, id, restaurant, api.WorldOptions{Seed: uint64(n)})
 			if err == nil {
-				_, err = client.SetClock(ctx, id, api.ClockChange{Clock: api.ServerClock, Speed: 2})
+				_, err = client.SetClock(ctx, id, api.ClockChange{Clock: api.ClockServer, Speed: 2})
 			}
 			return err
 		})

@@ -41,8 +41,8 @@ func (r *rig) failSeveral(ctx context.Context, redis *redistest.Redis, lease tim
 	}
 	defer f.abandon()
 	first := r.nodes[0].client.Load()
-	if _, err = first.PutWorld(ctx, clocked, ledgerFile, engine.Options{}); err == nil {
-		_, err = first.SetClock(ctx, clocked, api.ClockChange{Clock: api.ServerClock})
+	if _, err = first.PutWorld(ctx, clocked, ledgerFile, api.WorldOptions{}); err == nil {
+		_, err = first.SetClock(ctx, clocked, api.ClockChange{Clock: api.ClockServer})
 	}
 	if err != nil {
 		return err

@@ -47,7 +47,7 @@ func (f *figures) costPerAgent() float64 {
 }
 
 func (f *figures) goalsPerAgent() float64 {
-	return float64(f.counts[engine.GoalMet]) / float64(f.agents)
+	return float64(f.counts[engine.EventGoalMet]) / float64(f.agents)
 }
 
 func (f *figures) percentile(p int) time.Duration {
@@ -75,7 +75,7 @@ func (p *prober) commands(tick int64) (commands []engine.Command) {
 	for n := (len(p.people) + p.random.IntN(probeOdds)) / probeOdds; n > 0; n-- {
 		if id := p.people[p.random.IntN(len(p.people))]; p.probes[id] == nil && !p.drinking[id] {
 			p.probes[id] = &probe{tick: tick}
-			commands = append(commands, engine.Command{Type: engine.Set, ID: id, Attributes: map[string]any{"thirst": 100}})
+			commands = append(commands, engine.Command{Type: engine.CommandSet, ID: id, Attributes: map[string]any{"thirst": 100}})
 			p.probed++
 		}
 	}
@@ -85,11 +85,11 @@ func (p *prober) commands(tick int64) (commands []engine.Command) {
 func (p *prober) see(e *engine.Event) {
 	probe := p.probes[e.Actor]
 	switch {
-	case e.Type == engine.Planned:
+	case e.Type == engine.EventPlanned:
 		if p.drinking[e.Actor] = e.Goal == "drink"; probe != nil {
 			probe.planned = e.Goal == "drink"
 		}
-	case probe != nil && probe.planned && (e.Type == engine.Walking || e.Type == engine.Started):
+	case probe != nil && probe.planned && (e.Type == engine.EventWalking || e.Type == engine.EventStarted):
 		if delete(p.probes, e.Actor); e.Tick-probe.tick <= promptTicks {
 			p.prompt++
 		}
@@ -108,7 +108,7 @@ func measure(agents int, profile string) (*figures, error) {
 	}
 	f := &figures{agents: agents, tickLength: w.TickLength(), counts: map[engine.EventType]int{}}
 	f.prober = prober{random: rand.New(rand.NewPCG(*seed, 1)), probes: map[string]*probe{}, drinking: map[string]bool{}}
-	people, err := w.Instances(engine.Filter{Class: "townsfolk"})
+	people, err := w.Instances(engine.InstanceQuery{Class: "townsfolk"})
 	if err != nil {
 		return nil, err
 	}
@@ -131,8 +131,8 @@ func measure(agents int, profile string) (*figures, error) {
 	}
 	fmt.Printf("%d agents on %d cores: %.1f times real time; ticks of %v (median), %v (99%%), %v (slowest), %v (slowest in the warm-up); %.0f ns an agent and tick\n",
 		agents, runtime.GOMAXPROCS(0), f.speed(), f.percentile(50), f.percentile(99), f.percentile(100), slowest.Round(time.Millisecond), f.costPerAgent())
-	fmt.Printf("  %d plans, %d goals met (%.2f an agent), %d blocked, %d interrupted; %d of %d first steps prompt; history %x\n", f.counts[engine.Planned],
-		f.counts[engine.GoalMet], f.goalsPerAgent(), f.counts[engine.GoalBlocked], f.counts[engine.GoalInterrupted], f.prompt, f.probed, f.history)
+	fmt.Printf("  %d plans, %d goals met (%.2f an agent), %d blocked, %d interrupted; %d of %d first steps prompt; history %x\n", f.counts[engine.EventPlanned],
+		f.counts[engine.EventGoalMet], f.goalsPerAgent(), f.counts[engine.EventGoalBlocked], f.counts[engine.EventGoalInterrupted], f.prompt, f.probed, f.history)
 	return f, nil
 }
 
@@ -153,7 +153,7 @@ func (f *figures) run(w *engine.World, span time.Duration, probing bool) error {
 		fmt.Fprint(hash, f.history)
 		for i := range out.Events {
 			e := &out.Events[i]
-			if f.counts[e.Type]++; e.Type == engine.Error {
+			if f.counts[e.Type]++; e.Type == engine.EventError {
 				return fmt.Errorf("the town's rules have a mistake: %v", e)
 			}
 			f.see(e)

@@ -74,7 +74,7 @@ export const describeClass = (text: string, name: string) => post<ClassDescripti
 export const suggest = async (names: string[], options: { concept?: string; scene?: string[] } = {}) =>
   (await post<{ results: Suggestion[] }>("/v1/suggestions", { names, ...options })).results;
 
-export const nextObjects = (query: { name: string; concept?: string; struck: string[]; assets: string[]; limit: number }) =>
+export const nextObjects = (query: { name: string; concept?: string; without: string[]; assets: string[]; limit: number }) =>
   post<{ by_kind: NextObject[]; by_relation: NextObject[] }>("/v1/next-objects", query);
 
 export const correct = (...fields: string[]) => post("/v1/corrections", { fields });
@@ -86,7 +86,7 @@ export const relatives = (id: string, kinship: "ancestors" | "parts") =>
 
 /** The ids of the concepts that are directly below one. */
 export async function kindsOf(id: string): Promise<string[]> {
-  const { edges } = await get<{ edges: { start: string }[] }>(url`/v1/edges?relation=IsA&limit=1000&end=${id}`);
+  const { edges } = await get<{ edges: { start: string }[] }>(url`/v1/edges?relations=IsA&limit=1000&end=${id}`);
   return [...new Set(edges.map((e) => e.start).filter((start) => /^[^/].*\.n\.\d+$/.test(start)))].sort();
 }
 

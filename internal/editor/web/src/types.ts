@@ -72,7 +72,7 @@ export interface Draft {
   text: string;
   document?: Json;
   outline?: Outline;
-  findings: Finding[];
+  problems: Finding[];
 }
 
 export interface Member {
@@ -199,7 +199,7 @@ export interface Happening {
 }
 
 export interface Process extends Happening {
-  since: number;
+  since_tick: number;
 }
 
 export interface GoalStatus {

@@ -36,7 +36,7 @@ function Next({ id }: { id: string }) {
   const struck = asEntries(read(...pathOf(id), "affords")).flatMap(([name, keep]) => (asText(keep) === "false" ? name : []));
   const assets = assetNames.value;
   const next = useAnswer([c?.model, c?.concept, struck.join(), assets], async () => {
-    const got = await nextObjects({ name: c?.model ?? id, concept: c?.concept, struck, assets, limit: 5 });
+    const got = await nextObjects({ name: c?.model ?? id, concept: c?.concept, without: struck, assets, limit: 5 });
     await lookUp([...got.by_kind, ...got.by_relation].map((n) => n.name));
     return got;
   });

@@ -126,7 +126,7 @@ function Processes({ list, tickSeconds }: { list: Process[]; tickSeconds: number
             <span class="grow">
               <b>{spaced(p.name)}</b> {castText(p.for)}
             </span>
-            <small>since {clock(p.since * tickSeconds)}</small>
+            <small>since {clock(p.since_tick * tickSeconds)}</small>
           </div>
         ))}
       </Fold>

@@ -38,7 +38,7 @@ export const findingsUnder = (path: Path) => findings.value.filter((f) => path.e
 function accept(draft: Draft) {
   batch(() => {
     text.value = checkedText.value = draft.text;
-    findings.value = draft.findings;
+    findings.value = draft.problems;
     readable.value = draft.document !== undefined;
     doc.value = draft.document ?? doc.value;
     outline.value = draft.outline ?? outline.value;

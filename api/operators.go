@@ -6,17 +6,6 @@ import (
 	"net/http"
 )
 
-// Snapshot saves a live world, as [engine.World.Save] does.
-func (c *Client) Snapshot(ctx context.Context, id string) ([]byte, error) {
-	return get[[]byte](ctx, c, worldPath(id)+"/snapshot", nil)
-}
-
-// PutSnapshot takes up a saved world, in place of any with that id. Its event log
-// starts afresh. For newer rules than it was saved with, go on with [Client.Migrate].
-func (c *Client) PutSnapshot(ctx context.Context, id string, save []byte) (World, error) {
-	return send[World](ctx, c, http.MethodPut, worldPath(id)+"/snapshot", nil, save)
-}
-
 // Restored counts what a backup held.
 type Restored struct {
 	Worlds      int `json:"worlds" doc:"How many worlds were restored"`

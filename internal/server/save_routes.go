@@ -23,9 +23,9 @@ func giving(mediaType, description string, op huma.Operation) huma.Operation {
 	return op
 }
 
-func (s *Server) snapshotRoutes(w *worlds) {
-	route(s, giving(gzipType, "A saved world", worldOp("get-snapshot", http.MethodGet, oneWorld+"/snapshot", "Save a whole world")), w.save)
-	route(s, creating(worldOp("put-snapshot", http.MethodPut, oneWorld+"/snapshot", "Take up a saved world, in place of any with that id",
+func (s *Server) saveRoutes(w *worlds) {
+	route(s, giving(gzipType, "A saved world", worldOp("get-save", http.MethodGet, oneWorld+"/save", "Save a whole world")), w.save)
+	route(s, creating(worldOp("put-save", http.MethodPut, oneWorld+"/save", "Start a world from a save, in place of any with that id",
 		http.StatusNotFound, http.StatusPreconditionFailed)), w.restore)
 }
 
@@ -46,7 +46,7 @@ func (w *worlds) save(ctx context.Context, in *InWorld) (*saveReply, error) {
 	return &saveReply{gzipType, saved.Body}, nil
 }
 
-type putSnapshot struct {
+type putSave struct {
 	InWorld
 	Once
 	IfNew
@@ -57,7 +57,7 @@ type putSnapshot struct {
 	RawBody []byte `contentType:"application/gzip" doc:"A saved world"`
 }
 
-func (w *worlds) restore(ctx context.Context, in *putSnapshot) (*putReply, error) {
+func (w *worlds) restore(ctx context.Context, in *putSave) (*putReply, error) {
 	if in.Library == "" && (in.AllowLoss || len(in.Rename) > 0) {
 		return nil, problem(api.CodeInvalid, "rename and allow_loss need a library")
 	}
@@ -84,7 +84,7 @@ func (w *worlds) restore(ctx context.Context, in *putSnapshot) (*putReply, error
 }
 
 // underLibrary migrates a save to the stored library that the request names.
-func (w *worlds) underLibrary(ctx context.Context, state *engine.World, in *putSnapshot) (*engine.World, []engine.Change, []api.Fault, error) {
+func (w *worlds) underLibrary(ctx context.Context, state *engine.World, in *putSave) (*engine.World, []engine.Change, []api.Fault, error) {
 	how, err := in.migration(engine.Renames{})
 	if err != nil {
 		return nil, nil, nil, err

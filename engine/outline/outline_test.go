@@ -1,4 +1,4 @@
-package engine_test
+package outline_test
 
 import (
 	"encoding/json"
@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/kbd/kbd/engine"
+	"github.com/kbd/kbd/engine/outline"
 	"github.com/kbd/kbd/fixtures"
 	"github.com/kbd/kbd/world"
 )
@@ -50,7 +50,7 @@ func parsed(t testing.TB, text string) *world.File {
 }
 
 func TestAnOutlineSurvivesMistakes(t *testing.T) {
-	got, _ := json.Marshal(engine.Describe(parsed(t, describedWorld)))
+	got, _ := json.Marshal(outline.Of(parsed(t, describedWorld)))
 	for _, want := range []string{
 		`{"name":"warmth","type":"number","min":-50,"unit":"°C","default":0}`,
 		`{"name":"stove","file":"w","line":10,"parents":["thing"],"lineage":["stove","thing"],"acts":true`,
@@ -65,7 +65,7 @@ func TestAnOutlineSurvivesMistakes(t *testing.T) {
 
 func TestAClassSaysWhatComesFromWhere(t *testing.T) {
 	f := parsed(t, describedWorld)
-	stove, err := engine.DescribeClass(f, "stove")
+	stove, err := outline.DescribeClass(f, "stove")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -83,20 +83,20 @@ func TestAClassSaysWhatComesFromWhere(t *testing.T) {
 	if !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}
-	if _, err := engine.DescribeClass(f, "stoev"); err == nil || !strings.Contains(err.Error(), `did you mean "stove"`) {
+	if _, err := outline.DescribeClass(f, "stoev"); err == nil || !strings.Contains(err.Error(), `did you mean "stove"`) {
 		t.Errorf("got %v", err)
 	}
 }
 
 func TestWhatASurfaceSupportsIsToldInWords(t *testing.T) {
-	table, err := engine.DescribeClass(parsed(t, "kbd: 1\nclasses: {cup: {}, table: {supports: {class: cup, within: 50 cm, height: 2}}}"), "table")
+	table, err := outline.DescribeClass(parsed(t, "kbd: 1\nclasses: {cup: {}, table: {supports: {class: cup, within: 50 cm, height: 2}}}"), "table")
 	if err != nil || len(table.Members) != 1 || table.Members[0].Value != "cup, within 0.5 m, up to 2 m above" {
 		t.Errorf("got %+v, %v", table.Members, err)
 	}
 }
 
 func TestAFormulaIsPlottedAgainstDistanceAndTime(t *testing.T) {
-	stove, _ := engine.DescribeClass(parsed(t, describedWorld), "stove")
+	stove, _ := outline.DescribeClass(parsed(t, describedWorld), "stove")
 	if len(stove.Plots) != 2 {
 		t.Fatalf("got %+v", stove.Plots)
 	}
@@ -125,9 +125,9 @@ func FuzzDescribe(f *testing.F) {
 		if file == nil {
 			return
 		}
-		classes := engine.Describe(file).Classes
+		classes := outline.Of(file).Classes
 		for _, c := range classes[max(0, len(classes)-8):] {
-			described, err := engine.DescribeClass(file, c.Name)
+			described, err := outline.DescribeClass(file, c.Name)
 			if err == nil {
 				_, err = json.Marshal(described)
 			}

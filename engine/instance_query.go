@@ -10,8 +10,8 @@ import (
 	"github.com/kbd/kbd/engine/internal/sim"
 )
 
-// Filter picks the instances that meet all of its fields. The zero Filter picks all.
-type Filter struct {
+// InstanceQuery picks the instances that meet all of its fields. The zero value picks all.
+type InstanceQuery struct {
 	// Class keeps the instances of that class and its descendants.
 	Class string `json:"class,omitempty"`
 	// Family keeps the present members of that family.
@@ -48,7 +48,7 @@ type Filter struct {
 
 // Instances lists those that pass the filter: the oldest first, unless it has a
 // place to measure from. It changes nothing.
-func (w *World) Instances(f Filter) (list []Instance, err error) {
+func (w *World) Instances(f InstanceQuery) (list []Instance, err error) {
 	w.state.Imagine(func() {
 		var found []sim.Handle
 		if found, err = w.pick(f); err != nil {
@@ -82,7 +82,7 @@ type search struct {
 }
 
 // pick applies a filter. It may single stock out, so it is for use inside Imagine.
-func (w *World) pick(f Filter) ([]sim.Handle, error) {
+func (w *World) pick(f InstanceQuery) ([]sim.Handle, error) {
 	if f.Limit < 0 {
 		return nil, fmt.Errorf("limit can't be negative, as %d is", f.Limit)
 	}
@@ -122,7 +122,7 @@ func (q *search) keep(test func(sim.Handle) bool) { q.tests = append(q.tests, te
 func (q *search) fail(err error) { q.err = cmp.Or(q.err, err) }
 
 // byRules reads the fields that are about classes and their services.
-func (w *World) byRules(q *search, f Filter) {
+func (w *World) byRules(q *search, f InstanceQuery) {
 	s := w.state
 	class := func(name string) *model.Class {
 		c := w.model.Classes.Get(name)
@@ -222,7 +222,7 @@ func demands(service *model.Service, class *model.Class) bool {
 }
 
 // byPlace reads the fields that are about where things are.
-func (w *World) byPlace(q *search, f Filter) {
+func (w *World) byPlace(q *search, f InstanceQuery) {
 	s := w.state
 	instance := func(id string) (h sim.Handle) {
 		if id != "" {
