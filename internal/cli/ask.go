@@ -34,7 +34,7 @@ func (a *app) askCommand() *cobra.Command {
 func asking(cmd *cobra.Command, ask func(w *engine.World, out io.Writer) error) *cobra.Command {
 	var options engine.Options
 	var after duration
-	cmd.Flags().Var(&after, "after", "run the world for this time first")
+	cmd.Flags().Var(&after, "run-for", "run the world for this time first")
 	cmd.Flags().Uint64Var(&options.Seed, "seed", 0, "the world's random seed")
 	cmd.Args = oneWorld
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -169,6 +169,7 @@ func (a *app) askInstances() *cobra.Command {
 	flags.StringVar(&f.AccessibleTo, "accessible-to", "", "only what the actor of this `id` can get at")
 	flags.StringVar(&f.Near, "near", "", "list the nearest to this `id` first")
 	flags.Float64SliceVar(&f.At, "at", nil, "list the nearest to this `x,y,z` first")
+	flags.Lookup("at").DefValue = "" // Or the help says "(default [])".
 	flags.Float64Var(&f.Within, "within", 0, "only those within so many `metres` of --near or --at")
 	flags.BoolVar(&f.Stock, "stock", false, "also list an item of each stack of stock")
 	flags.IntVar(&f.Limit, "limit", 0, "list at most this `number`")

@@ -12,10 +12,6 @@ import (
 	"github.com/kbd/kbd/kb"
 )
 
-func (a *app) knowledgeCommands() []*cobra.Command {
-	return []*cobra.Command{a.importCommand(), a.sourcesCommand(), a.queryCommand(), a.exportCommand(), a.serveCommand(), a.storeCommand()}
-}
-
 // openKnowledge opens the data folder's knowledge with the game's facts. The caller closes it.
 func (a *app) openKnowledge() (*kb.Graph, error) {
 	dir, err := a.dataDir()

@@ -43,20 +43,38 @@ func Main() int {
 func newRoot() *cobra.Command {
 	a := &app{}
 	root := &cobra.Command{
-		Use:           "kbd",
-		Short:         "Common sense for games: from asset names to characters that plan and act",
+		Use:   "kbd",
+		Short: "Common sense for games: from asset names to characters that plan and act",
+		Long: `Common sense for games: from asset names to characters that plan and act.
+
+Start with 'kbd demo'. The exit code is 0 for yes, 1 for a well-formed no, such as no
+plan, and 2 for bad usage or input. 'kbd examples -o fixtures' writes the files that
+the help pages name.`,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
 	root.PersistentFlags().StringVar(&a.data, "data", "", "the data `folder` (default $KBD_DATA, else the user's data folder)")
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "print JSON")
-	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
-		return fmt.Errorf("%w; see '%s --help'", err, cmd.CommandPath())
-	})
-	root.AddCommand(a.knowledgeCommands()...)
-	root.AddCommand(a.suggestionCommands()...)
-	root.AddCommand(a.worldCommands()...)
-	root.AddCommand(a.migrateCommand())
+	root.SetFlagErrorFunc(flagError)
+	for _, group := range []struct {
+		title    string
+		commands []*cobra.Command
+	}{
+		{"First steps:", []*cobra.Command{a.demoCommand(), a.examplesCommand()}},
+		{"Assets:", a.suggestionCommands()},
+		{"Worlds:", []*cobra.Command{
+			a.checkCommand(), a.runCommand(), a.playCommand(), a.planCommand(), a.askCommand(),
+			a.bakeCommand(), a.migrateCommand(), schemaCommand(),
+		}},
+		{"Knowledge and other tools' files:", []*cobra.Command{a.importCommand(), a.exportCommand(), a.sourcesCommand(), a.queryCommand()}},
+		{"The server and the editor:", []*cobra.Command{a.serveCommand(), a.storeCommand()}},
+	} {
+		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
+		for _, cmd := range group.commands {
+			cmd.GroupID = group.title
+			root.AddCommand(cmd)
+		}
+	}
 	a.addVersion(root)
 	return root
 }

@@ -6,12 +6,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"net"
 	"os"
-	"path/filepath"
 	"runtime"
 	"syscall"
 	"time"
+
+	"github.com/kbd/kbd/internal/wholefile"
 )
 
 var errOrphaned = errors.New("the parent process has ended")
@@ -89,13 +91,9 @@ func writePrivately(path string, v any) error {
 	if info, err := os.Lstat(path); err == nil && !info.Mode().IsRegular() {
 		return fmt.Errorf("%s is there already, and isn't a plain file", path)
 	}
-	file, err := os.CreateTemp(filepath.Dir(path), ".kbd-*")
-	if err != nil {
+	// A file that is left would pass its permissions on.
+	if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	defer os.Remove(file.Name())
-	if err = errors.Join(printJSON(file, v), file.Close()); err != nil {
-		return err
-	}
-	return os.Rename(file.Name(), path)
+	return wholefile.Write(path, 0o600, func(f *os.File) error { return printJSON(f, v) })
 }

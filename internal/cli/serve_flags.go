@@ -14,10 +14,9 @@ import (
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/kbd/kbd/internal/server"
+	"github.com/kbd/kbd/internal/textfile"
 )
 
 // serveFlags are the settings of kbd serve.
@@ -125,7 +124,7 @@ func (f *serveFlags) readEnvironment(flags *pflag.FlagSet) error {
 		name := "KBD_" + strings.ToUpper(strings.ReplaceAll(flag.Name, "-", "_"))
 		if value := os.Getenv(name); value != "" && !flag.Changed {
 			if err := flags.Set(flag.Name, value); err != nil {
-				errs = append(errs, fmt.Errorf("%s: %w", name, err))
+				errs = append(errs, fmt.Errorf("%s: %w", name, plainly(err)))
 			}
 		}
 	}
@@ -154,20 +153,12 @@ func readKeys(flag string, values []string, path string) (keys []string, _ error
 	if path == "" {
 		return keys, nil
 	}
-	file, err := os.Open(path)
+	data, err := textfile.ReadFile(path, mostKeyFileBytes)
 	if err != nil {
 		return nil, fmt.Errorf("--%s-file: %w", flag, err)
-	}
-	defer file.Close()
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), mostKeyFileBytes+1))
-	if err != nil {
-		return nil, fmt.Errorf("--%s-file: %w", flag, err)
-	}
-	if len(text) > mostKeyFileBytes {
-		return nil, fmt.Errorf("%s: larger than the limit of %d bytes", path, mostKeyFileBytes)
 	}
 	before := len(keys)
-	for i, line := range strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text)), "\n") {
+	for i, line := range strings.Split(string(textfile.Decode(data)), "\n") {
 		line, _, _ = strings.Cut(line, "#")
 		if key := strings.TrimSpace(line); key != "" {
 			if err := server.CheckKey(key); err != nil {

@@ -16,6 +16,7 @@ import (
 	"github.com/kbd/kbd/api"
 	"github.com/kbd/kbd/internal/host"
 	"github.com/kbd/kbd/internal/store"
+	"github.com/kbd/kbd/internal/wholefile"
 )
 
 func (a *app) storeCommand() *cobra.Command {
@@ -95,23 +96,18 @@ func (a *app) backupCommand() *cobra.Command {
 
 // writeBackup reads the new backup through before it replaces what is at the path.
 func writeBackup(path string, write func(io.Writer) error) (n api.Restored, _ error) {
-	draft, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path)+".*.partial")
-	if err != nil {
-		return n, fmt.Errorf("%s can't be written: %w", path, errors.Unwrap(err))
-	}
-	defer os.Remove(draft.Name())
-	if err = write(draft); err == nil {
-		_, err = draft.Seek(0, io.SeekStart)
-	}
-	if err == nil {
-		var held host.Contents
-		held, err = host.CheckBackup(draft)
+	err := wholefile.Write(path, 0o600, func(draft *os.File) error {
+		if err := write(draft); err != nil {
+			return err
+		}
+		if _, err := draft.Seek(0, io.SeekStart); err != nil {
+			return fmt.Errorf("a backup is read back before it counts, so it needs a plain file: %w", err)
+		}
+		held, err := host.CheckBackup(draft)
 		n = api.Restored(held)
-	}
-	if err = cmp.Or(err, draft.Sync(), draft.Close()); err != nil {
-		return n, err
-	}
-	return n, os.Rename(draft.Name(), path)
+		return err
+	})
+	return n, err
 }
 
 func (a *app) restoreCommand() *cobra.Command {

@@ -13,13 +13,6 @@ import (
 	"github.com/kbd/kbd/world"
 )
 
-func (a *app) worldCommands() []*cobra.Command {
-	return []*cobra.Command{
-		a.demoCommand(), a.bakeCommand(), a.checkCommand(), a.planCommand(), a.runCommand(),
-		a.askCommand(), a.playCommand(), schemaCommand(),
-	}
-}
-
 // oneWorld is the arguments of a command that takes a world file.
 func oneWorld(cmd *cobra.Command, args []string) error {
 	if len(args) != 1 {

@@ -2,18 +2,15 @@ package server
 
 import (
 	"context"
-	"io/fs"
 	"net/http"
-	"path"
 	"slices"
-	"strings"
 
 	"github.com/danielgtaylor/huma/v2"
 
 	"github.com/kbd/kbd/api"
 	"github.com/kbd/kbd/engine/outline"
-	"github.com/kbd/kbd/fixtures"
 	"github.com/kbd/kbd/internal/editor"
+	"github.com/kbd/kbd/internal/example"
 	"github.com/kbd/kbd/internal/review"
 	"github.com/kbd/kbd/world"
 )
@@ -102,42 +99,16 @@ func (s *Server) describeClass(ctx context.Context, in *struct{ Body api.ClassRe
 }
 
 func listExamples(context.Context, *struct{}) (*reply[api.Examples], error) {
-	var out api.Examples
-	err := fs.WalkDir(fixtures.FS, ".", func(name string, _ fs.DirEntry, err error) error {
-		if example, ok := readExample(name); ok {
-			example.Text = ""
-			out.Examples = append(out.Examples, example)
-		}
-		return err
-	})
-	return answer(out, err)
+	return answer(api.Examples{Examples: example.List()}, nil)
 }
 
 func getExample(_ context.Context, in *struct {
 	Name string `path:"name" doc:"As the list gives it; a / in it is written %2F" example:"restaurant.yaml"`
 },
 ) (*reply[api.Example], error) {
-	example, ok := readExample(in.Name)
+	found, ok := example.Read(in.Name)
 	if !ok {
 		return nil, problem(api.CodeNotFound, "there is no example %.200q; /v1/examples lists them", in.Name)
 	}
-	return answer(example, nil)
-}
-
-func readExample(name string) (api.Example, bool) {
-	data, err := fixtures.FS.ReadFile(name)
-	var summary []string
-	for line := range strings.Lines(string(data)) {
-		comment, ok := strings.CutPrefix(line, "#")
-		// What follows "Try" is for the command line.
-		comment, _, commands := strings.Cut(comment, " Try")
-		if !ok {
-			break
-		}
-		summary = append(summary, strings.Fields(comment)...)
-		if commands {
-			break
-		}
-	}
-	return api.Example{Name: name, Summary: strings.Join(summary, " "), Text: string(data)}, err == nil && path.Ext(name) == ".yaml"
+	return answer(found, nil)
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"log/slog"
 	"net"
@@ -142,13 +143,13 @@ func TestRequestInFlightOutlivesAnImportAndAShutdown(t *testing.T) {
 	}
 	first := replace("/c/en/goblin")
 	started := make(chan struct{})
-	route(s, huma.Operation{OperationID: "slow", Method: http.MethodGet, Path: "/slow"}, func(ctx context.Context, _ *struct{}) (*reply[[]kb.Edge], error) {
+	route(s, huma.Operation{OperationID: "slow", Method: http.MethodGet, Path: "/slow"}, func(ctx context.Context, _ *struct{}) (*reply[string], error) {
 		g, release := s.knowledge.acquire()
 		defer release()
 		close(started)
 		<-s.stopping
 		edges, err := g.Edges(kb.Query{Start: "orc"})
-		return answer(edges, errors.Join(err, ctx.Err()))
+		return answer(fmt.Sprint(edges), errors.Join(err, ctx.Err()))
 	})
 	l, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {

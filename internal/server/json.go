@@ -14,8 +14,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/danielgtaylor/huma/v2"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+
+	"github.com/kbd/kbd/internal/textfile"
 )
 
 // jsonFormat is JSON as game engines need it.
@@ -77,7 +77,7 @@ func withoutByteOrderMark(r io.Reader) io.Reader {
 	return &sniffer{r: r}
 }
 
-// A sniffer spares a body that starts like JSON the cost of a transform.Reader.
+// A sniffer spares a body that starts like JSON the cost of decoding.
 type sniffer struct {
 	r       io.Reader
 	decided bool
@@ -91,7 +91,7 @@ func (s *sniffer) Read(p []byte) (int, error) {
 	if s.decided = true; p[0] < utf8.RuneSelf || err != nil && !errors.Is(err, io.EOF) {
 		return n, err
 	}
-	s.r = transform.NewReader(io.MultiReader(bytes.NewReader(bytes.Clone(p[:n])), s.r), unicode.BOMOverride(transform.Nop))
+	s.r = textfile.NewReader(io.MultiReader(bytes.NewReader(bytes.Clone(p[:n])), s.r))
 	return s.r.Read(p)
 }
 

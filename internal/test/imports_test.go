@@ -12,7 +12,7 @@ const module = "github.com/kbd/kbd/"
 
 // mayImport is the table of docs/architecture.md. A package may also import the
 // helpers in its own internal folder that aren't listed, and those one another.
-// Any may import internal/textfile, which imports nothing of ours.
+// Any may import internal/textfile and internal/wholefile, which import nothing of ours.
 var mayImport = map[string][]string{
 	"kb":                     {},
 	"importers/wordnet":      {"kb"},
@@ -58,7 +58,7 @@ func TestImportsPointOneWay(t *testing.T) {
 			home, _, private := strings.Cut(imported, "/internal/")
 			_, layered := mayImport[imported]
 			helper := private && !layered && (home == owner || home == path.Dir(owner))
-			if ours && !helper && imported != "internal/textfile" && !slices.Contains(allowed, imported) {
+			if ours && !helper && imported != "internal/textfile" && imported != "internal/wholefile" && !slices.Contains(allowed, imported) {
 				t.Errorf("%s imports %s", pkg, imported)
 			}
 		}
