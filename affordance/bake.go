@@ -25,7 +25,7 @@ func Bake(f *world.File) (*Baked, error) {
 	if !needsBaking(f) {
 		return &Baked{File: withoutKnowledge(f)}, nil
 	}
-	s, err := New(kb.Builtin(), f.WithStd())
+	s, err := New(kb.Builtin(), f.WithStd(), Options{})
 	if err != nil {
 		return nil, err
 	}

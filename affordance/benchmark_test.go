@@ -52,7 +52,7 @@ func BenchmarkDistinctNames(b *testing.B) {
 	graph := kb.Builtin()
 	if dir := os.Getenv("KBD_DATA"); dir != "" {
 		var err error
-		if graph, err = kb.Open(dir); err != nil {
+		if graph, err = kb.Open(dir, kb.OpenOptions{}); err != nil {
 			b.Fatal(err)
 		}
 		defer graph.Close()
@@ -67,7 +67,7 @@ func BenchmarkDistinctNames(b *testing.B) {
 		baseline += time.Since(start)
 
 		start = time.Now()
-		s, err := affordance.New(graph, library)
+		s, err := affordance.New(graph, library, affordance.Options{})
 		if err != nil {
 			b.Fatal(err)
 		}

@@ -30,7 +30,7 @@ func tryCorrected(t testing.TB, graph *kb.Graph, text string) (*affordance.Sugge
 	if err != nil {
 		return nil, err
 	}
-	return affordance.New(graph, world.Std(), affordance.WithCorrections(corrections...))
+	return affordance.New(graph, world.Std(), affordance.Options{Corrections: corrections})
 }
 
 func corrected(t testing.TB, text string) *affordance.Suggester {

@@ -7,7 +7,7 @@
 // [New] makes a [Suggester] from a knowledge base and a library, which is the
 // generic one or a game's world that includes it.
 //
-//	s, err := affordance.New(kb.Builtin(), world.Std())
+//	s, err := affordance.New(kb.Builtin(), world.Std(), affordance.Options{})
 //	chair, err := s.Suggest(affordance.Query{Name: "SM_Prop_Chair_01.fbx"})
 //
 // A name is cut into words, the word that names the thing is found, and one of
@@ -18,5 +18,5 @@
 // # Overruling
 //
 // A [Correction] outranks every source. [LoadCorrections] reads a file of them
-// for [WithCorrections], and [AppendCorrection] adds to one.
+// for [Options], and [AppendCorrection] adds to one.
 package affordance

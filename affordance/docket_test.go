@@ -15,7 +15,7 @@ func TestTheDefaultVerbsAreJudgedAsIfNamed(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	s, err := affordance.New(kb.Builtin(), world.Std(), affordance.WithCorrections(correction))
+	s, err := affordance.New(kb.Builtin(), world.Std(), affordance.Options{Corrections: []affordance.Correction{correction}})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -21,7 +21,9 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-var builtin = sync.OnceValues(func() (*affordance.Suggester, error) { return affordance.New(kb.Builtin(), world.Std()) })
+var builtin = sync.OnceValues(func() (*affordance.Suggester, error) {
+	return affordance.New(kb.Builtin(), world.Std(), affordance.Options{})
+})
 
 // seeded returns the one suggester of the built-in knowledge and the generic library.
 func seeded(t testing.TB) *affordance.Suggester {

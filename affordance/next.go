@@ -11,8 +11,8 @@ import (
 type NextQuery struct {
 	// Name and Concept are those of the asset just placed, as in a [Query].
 	Name, Concept string
-	// Struck lists affordances that the designer took from it, beside any corrections.
-	Struck []string
+	// Without lists affordances that the designer took from it, beside any corrections.
+	Without []string
 	// Assets holds the names to choose from. Name itself is never offered.
 	Assets []string
 	// Limit is the most to offer in each list, or 0 for all.
@@ -51,7 +51,7 @@ func (s *Suggester) Next(q NextQuery) (Next, error) {
 	if err != nil || placed.profile == nil {
 		return next, err
 	}
-	lost := s.strike(&placed, q.Struck)
+	lost := s.strike(&placed, q.Without)
 	company, err := s.companyOf(placed.profile, len(lost) == 0)
 	if err != nil {
 		return Next{}, err

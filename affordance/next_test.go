@@ -48,7 +48,7 @@ func checkNextAfterStruckLobster(t *testing.T, s *affordance.Suggester) {
 		s *affordance.Suggester
 		q affordance.NextQuery
 	}{
-		"struck":    {s, affordance.NextQuery{Name: "lobster", Struck: []string{"eat"}}},
+		"struck":    {s, affordance.NextQuery{Name: "lobster", Without: []string{"eat"}}},
 		"corrected": {corrected(t, "affords lobster eat no"), affordance.NextQuery{Name: "lobster"}},
 		"plastic":   {s, affordance.NextQuery{Name: "plastic lobster"}},
 	} {

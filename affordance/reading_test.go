@@ -141,7 +141,7 @@ func TestAnswersDontDependOnOrder(t *testing.T) {
 		}
 		want[name] = got
 	}
-	fresh, err := affordance.New(kb.Builtin(), world.Std())
+	fresh, err := affordance.New(kb.Builtin(), world.Std(), affordance.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -22,7 +22,7 @@ func open(t *testing.T, path string, facts ...string) *kb.Graph {
 			t.Fatal(err)
 		}
 	}
-	graph, err := kb.Open(dir, facts...)
+	graph, err := kb.Open(dir, kb.OpenOptions{Facts: facts})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -32,26 +32,16 @@ type Suggester struct {
 	scenes     memo[sceneKey, *scene]
 }
 
-// An Option changes what [New] makes.
-type Option func(*options)
-
-type options struct {
-	corrections []Correction
-}
-
-// WithCorrections overrules the sources. Of two corrections to the same thing, the later holds.
-func WithCorrections(corrections ...Correction) Option {
-	return func(o *options) { o.corrections = append(o.corrections, corrections...) }
+// Options are what [New] takes beside the knowledge. The zero value will do.
+type Options struct {
+	// Corrections overrule the sources. Of two to the same thing, the later holds.
+	Corrections []Correction
 }
 
 // New returns a Suggester that draws on graph, which must stay open while it is
 // used, and on the verbs, kinds and naming rules of library. Mistakes in the
 // library or the corrections are returned as [world.Problems].
-func New(graph *kb.Graph, library *world.File, opts ...Option) (*Suggester, error) {
-	var o options
-	for _, opt := range opts {
-		opt(&o)
-	}
+func New(graph *kb.Graph, library *world.File, options Options) (*Suggester, error) {
 	s := &Suggester{graph: graph, taxonomy: graph.Taxonomy()}
 	s.verbs.limit, s.scenes.limit = verbLimit, sceneLimit
 	s.profiles = make([]atomic.Pointer[profile], s.taxonomy.Len())
@@ -68,7 +58,7 @@ func New(graph *kb.Graph, library *world.File, opts ...Option) (*Suggester, erro
 	s.furniture, _ = s.taxonomy.Lookup("furniture.n.01") // Every release of WordNet has it.
 	s.completeVerbs()
 	s.usualVerbs = sync.OnceValue(s.findUsualVerbs)
-	if err := s.overrule(o.corrections); err != nil {
+	if err := s.overrule(options.Corrections); err != nil {
 		return nil, err
 	}
 	s.dockets = [2]docket{s.docketOf(asAction, s.library.actions), s.docketOf(asGoal, s.library.goals)}

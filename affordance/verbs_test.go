@@ -51,7 +51,7 @@ func withLibrary(text string) (*affordance.Suggester, error) {
 	if err != nil {
 		return nil, err
 	}
-	return affordance.New(kb.Builtin(), library)
+	return affordance.New(kb.Builtin(), library, affordance.Options{})
 }
 
 func TestGameLibrary(t *testing.T) {

@@ -103,10 +103,10 @@ func TestBadFactsNameLineAndCause(t *testing.T) {
 		"\xe9p\xe9e is a sword":            ":1: the line isn't UTF-8",
 		strings.Repeat("what\n", 25):       "and 5 more",
 	} {
-		_, err := Open(t.TempDir(), writeFile(t, "facts.txt", text))
+		_, err := Open(t.TempDir(), OpenOptions{Facts: []string{writeFile(t, "facts.txt", text)}})
 		wantError(t, err, want)
 	}
-	_, err := Open(t.TempDir(), "missing.txt")
+	_, err := Open(t.TempDir(), OpenOptions{Facts: []string{"missing.txt"}})
 	wantError(t, err, "missing.txt")
 }
 

@@ -98,7 +98,7 @@ func TestStoreAgreesWithAList(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		dir, edges := must(os.MkdirTemp(root, "")), append(randomEdges(t), tinyLexicon()...)
 		must(Import(t.Context(), dir, ImportOptions{}, adding(edges...)))
-		g := must(Open(dir))
+		g := must(Open(dir, OpenOptions{}))
 		defer g.Close()
 		for _, e := range edges {
 			q := rapid.SampledFrom([]Query{
@@ -173,7 +173,7 @@ func TestPath(t *testing.T) {
 		{"chair.n.01", "eat.v.01", []Relation{IsA}, ErrNoPath.Error()},
 		{"", "chair", nil, ErrNoPath.Error()},
 	} {
-		path, err := g.Path(t.Context(), tc.from, tc.to, tc.relations...)
+		path, err := g.Path(t.Context(), PathQuery{tc.from, tc.to, tc.relations})
 		got := show(path)
 		if err != nil {
 			got = err.Error()
@@ -229,7 +229,7 @@ func BenchmarkEdgesOfATerm(b *testing.B) {
 		}
 	}
 	must(Import(b.Context(), dir, ImportOptions{}, adding(edges...)))
-	g := must(Open(dir))
+	g := must(Open(dir, OpenOptions{}))
 	defer g.Close()
 	relations := []Relation{UsedFor, ReceivesAction, CapableOf, IsA}
 	for i := 0; b.Loop(); i++ {

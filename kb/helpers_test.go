@@ -42,7 +42,7 @@ func mustImport(t *testing.T, dir string, edges ...Edge) Report {
 
 func mustOpen(t *testing.T, dir string, facts ...string) *Graph {
 	t.Helper()
-	g, err := Open(dir, facts...)
+	g, err := Open(dir, OpenOptions{Facts: facts})
 	if err != nil {
 		t.Fatal(err)
 	}

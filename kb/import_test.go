@@ -106,8 +106,8 @@ func TestImportedWordNetReplacesTheSeed(t *testing.T) {
 	dir := t.TempDir()
 	mustImport(t, dir, tinyLexicon()...)
 	wantTinyLexicon(t, mustOpen(t, dir))
-	wantError(t, Remove(t.Context(), dir, "lore"), `no imported source "lore", only wordnet`)
-	if err := Remove(t.Context(), dir, WordNetSource); err != nil {
+	wantError(t, RemoveSource(t.Context(), dir, "lore"), `no imported source "lore", only wordnet`)
+	if err := RemoveSource(t.Context(), dir, WordNetSource); err != nil {
 		t.Fatal(err)
 	}
 	if g := mustOpen(t, dir); g.Taxonomy() != Builtin().Taxonomy() || !g.Sources()[0].Imported.IsZero() {
@@ -150,7 +150,7 @@ func TestRefusesANewerFormat(t *testing.T) {
 			t.Fatal(err)
 		}
 		before := listing(t, dir)
-		_, err := Open(dir)
+		_, err := Open(dir, OpenOptions{})
 		wantError(t, err, "format 2 by a newer kbd")
 		_, err = Import(t.Context(), dir, ImportOptions{}, adding(term("b", IsA, "x")))
 		wantError(t, err, "format 2 by a newer kbd")
@@ -177,7 +177,7 @@ func TestDamageIsReportedAndMendable(t *testing.T) {
 			if err := os.WriteFile(path, damage(must(os.ReadFile(path))), 0o666); err != nil {
 				t.Fatal(err)
 			}
-			g, err := Open(dir)
+			g, err := Open(dir, OpenOptions{})
 			if err == nil {
 				_, err = g.Edges(Query{Start: "chair.n.01"})
 				g.Close()
@@ -206,7 +206,7 @@ func TestReadersAndWritersWorkSideBySide(t *testing.T) {
 		})
 		readers.Go(func() {
 			for ctx.Err() == nil {
-				g, err := Open(dir)
+				g, err := Open(dir, OpenOptions{})
 				if err != nil {
 					t.Error(err)
 					return

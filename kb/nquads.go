@@ -54,11 +54,17 @@ func (g *Graph) WriteNQuads(ctx context.Context, w io.Writer, q Query) error {
 	return cmp.Or(err, failure, out.Flush())
 }
 
-// ImportNQuads imports a file of N-Quads or N-Triples, plain or gzipped, into
-// the source that has the given name. Without a name, edges that kbd exported
-// return to their sources, and others go to one named after the file. Exported
-// facts become the source "imported-facts".
-func ImportNQuads(ctx context.Context, dataDir, path, name string, options ImportOptions) (Report, error) {
+// NQuadsOptions are what [ImportNQuads] takes beside the file.
+type NQuadsOptions struct {
+	ImportOptions
+	// Source names the source for all the edges. Without it, those that kbd
+	// exported return to their sources, and others go to one named after the
+	// file. Exported facts become the source "imported-facts".
+	Source string
+}
+
+// ImportNQuads imports a file of N-Quads or N-Triples, plain or gzipped.
+func ImportNQuads(ctx context.Context, dataDir, path string, options NQuadsOptions) (Report, error) {
 	origin, err := filepath.Abs(path)
 	if err != nil {
 		return Report{}, err
@@ -67,9 +73,9 @@ func ImportNQuads(ctx context.Context, dataDir, path, name string, options Impor
 		if source == FactsSource {
 			source = "imported-" + FactsSource
 		}
-		return cmp.Or(name, source)
+		return cmp.Or(options.Source, source)
 	}
-	return Import(ctx, dataDir, options, func(w *Writer) error {
+	return Import(ctx, dataDir, options.ImportOptions, func(w *Writer) error {
 		current, described := nameAfter(path), map[string]bool{}
 		edges, whole := map[string]int64{}, map[string]int64{}
 		err := w.ReadLines(path, func(line []byte) error {

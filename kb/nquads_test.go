@@ -26,13 +26,13 @@ func TestExportLosesNothing(t *testing.T) {
 	rapid.Check(t, func(rt *rapid.T) {
 		from, to := must(os.MkdirTemp(root, "")), must(os.MkdirTemp(root, ""))
 		mustImport(t, from, append(randomEdges(rt), tinyLexicon()...)...)
-		was := must(Open(from))
+		was := must(Open(from, OpenOptions{}))
 		defer was.Close()
 		text := export(t, was, Query{})
-		if _, err := ImportNQuads(t.Context(), to, writeFile(t, "all.nq", text), "", ImportOptions{Strict: true}); err != nil {
+		if _, err := ImportNQuads(t.Context(), to, writeFile(t, "all.nq", text), NQuadsOptions{ImportOptions{Strict: true}, ""}); err != nil {
 			rt.Fatal(err)
 		}
-		is := must(Open(to))
+		is := must(Open(to, OpenOptions{}))
 		defer is.Close()
 		if !slices.Equal(must(is.Edges(Query{})), must(was.Edges(Query{}))) || export(t, is, Query{}) != text {
 			rt.Fatalf("exported\n%s\nand then\n%s", text, export(t, is, Query{}))
@@ -54,7 +54,7 @@ func TestForeignQuadsComeOutAsTheyWentIn(t *testing.T) {
 	}
 	dir := t.TempDir()
 	path := writeFile(t, "Old lore.nq.gz", gzipped("# a comment\n"+strings.Join(quads, "\n")+" # another\n"))
-	must(ImportNQuads(t.Context(), dir, path, "", ImportOptions{Strict: true}))
+	must(ImportNQuads(t.Context(), dir, path, NQuadsOptions{ImportOptions{Strict: true}, ""}))
 	g := mustOpen(t, dir)
 	got := strings.Split(strings.TrimSpace(export(t, g, Query{Source: "old-lore"})), "\n")[1:]
 	if !slices.Equal(got, quads) {
@@ -90,7 +90,7 @@ func TestBadQuadsNameLineAndCause(t *testing.T) {
 		`# kbd source {"format":2,"name":"x"}`:     "format 2 by a newer kbd",
 	} {
 		path := writeFile(t, "bad.nq", "<a:> <p:> <o:> .\n"+line+"\n")
-		_, err := ImportNQuads(t.Context(), t.TempDir(), path, "", ImportOptions{Strict: true})
+		_, err := ImportNQuads(t.Context(), t.TempDir(), path, NQuadsOptions{ImportOptions{Strict: true}, ""})
 		wantError(t, err, want)
 	}
 }
@@ -98,7 +98,7 @@ func TestBadQuadsNameLineAndCause(t *testing.T) {
 func TestExportedFactsKeepTheirConcepts(t *testing.T) {
 	g := mustOpen(t, t.TempDir(), writeFile(t, "facts.txt", "mithril is a metal\n"))
 	dir := filepath.Join(t.TempDir(), "new")
-	must(ImportNQuads(t.Context(), dir, writeFile(t, "f.nq", export(t, g, Query{Source: FactsSource})), "", ImportOptions{}))
+	must(ImportNQuads(t.Context(), dir, writeFile(t, "f.nq", export(t, g, Query{Source: FactsSource})), NQuadsOptions{}))
 	tax := mustOpen(t, dir).Taxonomy()
 	if got := ids(tax, tax.Parents(tax.Senses("mithril", Noun)[0].Concept)); got != "metallic_element.n.01" {
 		t.Errorf("mithril is a kind of %q", got)
@@ -107,9 +107,9 @@ func TestExportedFactsKeepTheirConcepts(t *testing.T) {
 
 func TestPartOfWordNetCannotReplaceIt(t *testing.T) {
 	dir, path := t.TempDir(), writeFile(t, "part.nq", export(t, Builtin(), Query{Start: "chair.n.05"}))
-	_, err := ImportNQuads(t.Context(), dir, path, "", ImportOptions{})
+	_, err := ImportNQuads(t.Context(), dir, path, NQuadsOptions{})
 	wantError(t, err, "isn't a whole export of wordnet")
-	must(ImportNQuads(t.Context(), dir, path, "part", ImportOptions{}))
+	must(ImportNQuads(t.Context(), dir, path, NQuadsOptions{Source: "part"}))
 	tax := mustOpen(t, dir).Taxonomy()
 	if !slices.Equal(tax.Senses("chair", Noun), Builtin().Taxonomy().Senses("chair", Noun)) {
 		t.Error("the copy changed the senses of chair")

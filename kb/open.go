@@ -15,13 +15,19 @@ import (
 // factsFile is the file of facts that a data folder may have.
 const factsFile = "facts.txt"
 
+// OpenOptions are what [Open] takes beside the data folder. The zero value will do.
+type OpenOptions struct {
+	// Facts names files of a game's own facts, to read after the folder's facts.txt.
+	Facts []string
+}
+
 // Open returns the knowledge of a data folder, which need not exist: its
 // current generation, with the built-in seed if no WordNet has been imported,
-// and the game's own facts from the folder's facts.txt and from factFiles.
+// and the game's own facts.
 // It writes nothing and takes no lock, and no later import changes the graph.
 // The caller closes it.
-func Open(dataDir string, factFiles ...string) (*Graph, error) {
-	w := &watched{dir: filepath.Join(dataDir, knowledgeDir), facts: append([]string{filepath.Join(dataDir, factsFile)}, factFiles...)}
+func Open(dataDir string, options OpenOptions) (*Graph, error) {
+	w := &watched{dir: filepath.Join(dataDir, knowledgeDir), facts: append([]string{filepath.Join(dataDir, factsFile)}, options.Facts...)}
 	// Stamping first means that a change made while opening shows as stale.
 	w.stamp = w.now()
 	var facts []fact

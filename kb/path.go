@@ -14,12 +14,19 @@ var ErrPathTooFar = errors.New("the search for a path gave up after half a milli
 
 const maxPathNodes = 500_000
 
-// Path returns a shortest chain of edges between two nodes, following the given
-// relations, or any if there are none, in either direction. Each edge keeps its
-// own direction. A word stands for its term and for all its senses, so the
-// chain runs through either concepts or terms. It is empty if both ends are the same.
-func (g *Graph) Path(ctx context.Context, from, to string, relations ...Relation) ([]Edge, error) {
-	a, b := g.newFrontier(from), g.newFrontier(to)
+// A PathQuery asks how two nodes are joined.
+type PathQuery struct {
+	// From and To are nodes. A word stands for its term and for all its senses,
+	// so the chain runs through either concepts or terms.
+	From, To string
+	// Relations are those to follow, in either direction. With none, any will do.
+	Relations []Relation
+}
+
+// Path returns a shortest chain of edges between two nodes. Each edge keeps its
+// own direction. The chain is empty if both ends are the same.
+func (g *Graph) Path(ctx context.Context, q PathQuery) ([]Edge, error) {
+	a, b := g.newFrontier(q.From), g.newFrontier(q.To)
 	for _, node := range a.nodes {
 		if _, met := b.via[node]; met {
 			return nil, nil
@@ -30,7 +37,7 @@ func (g *Graph) Path(ctx context.Context, from, to string, relations ...Relation
 		if len(b.nodes) < len(a.nodes) {
 			near, far = b, a
 		}
-		meeting, err := g.advance(ctx, near, far, relations)
+		meeting, err := g.advance(ctx, near, far, q.Relations)
 		if err != nil {
 			return nil, err
 		}

@@ -9,7 +9,7 @@ import (
 	"sync"
 )
 
-//go:generate go run ../internal/seedgen -o wordnet.seed
+//go:generate go test -run ^TestDebiansWordNetGivesTheSeed$ -update-seed
 
 // seedData is WordNet 3.0 without its glosses. WordNet's licence is in the
 // NOTICE file at the root of the module.
@@ -114,7 +114,7 @@ func (l seedLayer) literals(c Concept, s scan) []Edge {
 			add(HasWord, wordEntry{i + 1, l.t.Words(c)[i], int(row.number), int(row.count), int(row.lexID)}.String())
 		}
 	}
-	for n, frames := 0, l.t.Frames(c); frames != 0 && s.wants(HasFrame); n, frames = n+1, frames>>1 {
+	for n, frames := 0, l.t.concepts[c].frames; frames != 0 && s.wants(HasFrame); n, frames = n+1, frames>>1 {
 		if frames&1 != 0 {
 			add(HasFrame, strconv.Itoa(n))
 		}

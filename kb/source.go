@@ -83,9 +83,9 @@ var seedRelations = sync.OnceValue(func() map[Relation]int64 {
 	return relations
 })
 
-// Remove drops an imported source from a data folder, even a damaged one.
+// RemoveSource drops an imported source from a data folder, even a damaged one.
 // Without an imported WordNet, the built-in seed serves again.
-func Remove(ctx context.Context, dataDir, name string) error {
+func RemoveSource(ctx context.Context, dataDir, name string) error {
 	dir := filepath.Join(dataDir, knowledgeDir)
 	find := func(g *generation) error {
 		if g.source(name) != nil {

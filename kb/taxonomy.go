@@ -139,16 +139,6 @@ func (t *Taxonomy) Words(c Concept) []string { return span(t.spellings, t.wordSt
 // "noun.artifact" or "verb.consumption". A game's own concept has its siblings'.
 func (t *Taxonomy) LexFile(c Concept) string { return t.lexFiles[t.concepts[c].lexFile] }
 
-// LexID returns the number that tells a concept's i'th word from the same word
-// elsewhere in its lexicographer file. It is the stable part of a sense key.
-func (t *Taxonomy) LexID(c Concept, i int) int {
-	return int(span(t.senses, t.wordStart, int(c))[i].lexID)
-}
-
-// Frames returns a verb's sentence frames, with bit n set for WordNet's frame
-// n: 2 is "Somebody ----s" and 8 is "Somebody ----s something".
-func (t *Taxonomy) Frames(c Concept) uint64 { return t.concepts[c].frames }
-
 // Links returns the concepts that c points to by a relation: with [PartOf], the
 // wholes that it is part of.
 func (t *Taxonomy) Links(c Concept, r Relation) []Concept {

@@ -5,7 +5,6 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"io"
 
 	"github.com/klauspost/compress/zstd"
 )
@@ -14,17 +13,7 @@ import (
 // the tables, column by column, as variable-length integers.
 const taxonomyMagic = "kbdtax"
 
-// WriteTo saves the taxonomy in the format of the built-in seed. Equal
-// taxonomies give equal bytes.
-func (t *Taxonomy) WriteTo(w io.Writer) (int64, error) {
-	data, err := t.encode(zstd.SpeedBestCompression)
-	if err != nil {
-		return 0, err
-	}
-	n, err := w.Write(data)
-	return int64(n), err
-}
-
+// encode gives equal bytes for equal taxonomies.
 func (tb *tables) encode(level zstd.EncoderLevel) ([]byte, error) {
 	c := &codec{}
 	tb.columns(c)

@@ -38,7 +38,7 @@ func importText(t *testing.T, text string, options Options) (string, kb.Report, 
 
 func stored(t *testing.T, dir string, q kb.Query) []kb.Edge {
 	t.Helper()
-	g, err := kb.Open(dir)
+	g, err := kb.Open(dir, kb.OpenOptions{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -28,8 +28,12 @@ func (db *database) align(reference *kb.Graph) error {
 			}
 		}
 	}
-	heirs := db.inheritIDs(old, db.matches(old, byLemma))
-	if err := db.retain(reference, heirs, byLemma); err != nil {
+	lexIDs, err := lexIDsOf(reference)
+	if err != nil {
+		return err
+	}
+	heirs := db.inheritIDs(old, db.matches(old, lexIDs, byLemma))
+	if err := db.retain(reference, lexIDs, heirs, byLemma); err != nil {
 		return err
 	}
 	if db.hasExceptions {
@@ -38,6 +42,28 @@ func (db *database) align(reference *kb.Graph) error {
 	irregulars, err := reference.Edges(kb.Query{Relations: []kb.Relation{kb.IrregularFormOf}, Source: kb.WordNetSource})
 	db.others = append(db.others, irregulars...)
 	return err
+}
+
+// A wordPlace is a concept's i'th word.
+type wordPlace struct {
+	concept kb.Concept
+	i       int
+}
+
+// lexIDsOf finds the numbers, other than 0, that tell a word from the same word
+// elsewhere in its lexicographer file. They are the stable part of a sense key.
+func lexIDsOf(reference *kb.Graph) (map[wordPlace]int, error) {
+	edges, err := reference.Edges(kb.Query{Relations: []kb.Relation{kb.HasWord}, Source: kb.WordNetSource})
+	lexIDs := map[wordPlace]int{}
+	for _, e := range edges {
+		entry := strings.Trim(e.End, `"`)
+		first, last := fields{rest: entry}, fields{rest: entry[strings.LastIndexByte(entry, ' ')+1:]}
+		if lexID := last.number("lex_id", 10); lexID > 0 {
+			c, _ := reference.Taxonomy().Lookup(e.Start)
+			lexIDs[wordPlace{c, first.number("place", 10) - 1}] = lexID
+		}
+	}
+	return lexIDs, err
 }
 
 type lemmaKey struct {
@@ -78,7 +104,7 @@ func (db *database) profile(s *synset) profile {
 	return p.sorted()
 }
 
-func conceptProfile(t *kb.Taxonomy, c kb.Concept) profile {
+func conceptProfile(t *kb.Taxonomy, lexIDs map[wordPlace]int, c kb.Concept) profile {
 	var p profile
 	id, head := t.ID(c), ""
 	satellite := id[strings.LastIndexByte(id, '.')-1] == 's'
@@ -95,7 +121,7 @@ func conceptProfile(t *kb.Taxonomy, c kb.Concept) profile {
 		}
 	}
 	for i, spelling := range t.Words(c) {
-		p.addWord(spelling, t.LexFile(c), t.LexID(c, i), head)
+		p.addWord(spelling, t.LexFile(c), lexIDs[wordPlace{c, i}], head)
 	}
 	return p.sorted()
 }
@@ -129,7 +155,7 @@ type match struct {
 
 // matches pairs each concept with the synsets that might continue it, likeliest
 // first. Sense keys mostly last, but some were reused, so words and neighbours count too.
-func (db *database) matches(old *kb.Taxonomy, byLemma map[lemmaKey][]*synset) []match {
+func (db *database) matches(old *kb.Taxonomy, lexIDs map[wordPlace]int, byLemma map[lemmaKey][]*synset) []match {
 	profiles := make(map[*synset]profile, len(db.synsets))
 	for _, s := range db.synsets {
 		profiles[s] = db.profile(s)
@@ -148,7 +174,7 @@ func (db *database) matches(old *kb.Taxonomy, byLemma map[lemmaKey][]*synset) []
 		if len(candidates) == 0 {
 			continue
 		}
-		was := conceptProfile(old, c)
+		was := conceptProfile(old, lexIDs, c)
 		for _, s := range candidates {
 			is := profiles[s]
 			keys, words, neighbours := overlap(was.keys, is.keys), overlap(was.lemmas, is.lemmas), overlap(was.neighbours, is.neighbours)
@@ -203,7 +229,7 @@ func (s *synset) inheritCounts(old *kb.Taxonomy, c kb.Concept) {
 }
 
 // retain carries over the concepts that have no heir, with the links that start at them.
-func (db *database) retain(reference *kb.Graph, heirs []*synset, byLemma map[lemmaKey][]*synset) error {
+func (db *database) retain(reference *kb.Graph, lexIDs map[wordPlace]int, heirs []*synset, byLemma map[lemmaKey][]*synset) error {
 	old := reference.Taxonomy()
 	for c := range kb.Concept(old.Len()) {
 		if heirs[c] != nil {
@@ -223,7 +249,7 @@ func (db *database) retain(reference *kb.Graph, heirs []*synset, byLemma map[lem
 			}
 		}
 		for i, spelling := range old.Words(c) {
-			w := word{spelling: spelling, lexID: old.LexID(c, i)}
+			w := word{spelling: spelling, lexID: lexIDs[wordPlace{c, i}]}
 			senses := old.Senses(spelling, old.POS(c))
 			repeat := slices.ContainsFunc(old.Words(c)[:i], func(earlier string) bool { return strings.EqualFold(earlier, spelling) })
 			if n := slices.IndexFunc(senses, func(s kb.Sense) bool { return s.Concept == c }); n >= 0 && !repeat {

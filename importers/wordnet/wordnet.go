@@ -14,11 +14,17 @@ import (
 	"github.com/kbd/kbd/kb"
 )
 
+// Options are what [Import] takes beside the files. The zero value will do.
+type Options struct {
+	// Progress, if set, is called by the goroutine that called [Import].
+	Progress kb.Progress
+}
+
 // Import makes the WordNet at path the source [kb.WordNetSource] of a data
 // folder, in place of the built-in seed or an earlier import. Every id of
 // WordNet 3.0 keeps its meaning, whichever release this is. Any bad line is an error.
-func Import(ctx context.Context, dataDir, path string, progress kb.Progress) (kb.Report, error) {
-	return importAgainst(ctx, dataDir, path, progress, kb.Builtin())
+func Import(ctx context.Context, dataDir, path string, options Options) (kb.Report, error) {
+	return importAgainst(ctx, dataDir, path, options.Progress, kb.Builtin())
 }
 
 // importAgainst keeps the ids of the reference graph.
@@ -54,20 +60,6 @@ func importAgainst(ctx context.Context, dataDir, path string, progress kb.Progre
 		}
 		return w.Describe(kb.WordNetSource, release, origin)
 	})
-}
-
-// Compile reads the WordNet at path into a taxonomy whose ids are that
-// release's own. It is how the built-in seed is made.
-func Compile(ctx context.Context, path string) (*kb.Taxonomy, error) {
-	db, err := read(ctx, path, nil)
-	if err != nil {
-		return nil, err
-	}
-	edges, err := db.withGlossLinks()
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return kb.NewTaxonomy(edges)
 }
 
 func read(ctx context.Context, path string, progress kb.Progress) (*database, error) {

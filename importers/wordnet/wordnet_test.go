@@ -105,6 +105,19 @@ func archives(t *testing.T) (zipped, tarred []byte) {
 	return z.Bytes(), tgz.Bytes()
 }
 
+// compile reads a copy into a taxonomy whose ids are its own.
+func compile(t *testing.T, path string) (*kb.Taxonomy, error) {
+	db, err := read(t.Context(), path, nil)
+	if err != nil {
+		return nil, err
+	}
+	edges, err := db.withGlossLinks()
+	if err != nil {
+		return nil, err
+	}
+	return kb.NewTaxonomy(edges)
+}
+
 // outline describes the concept that an id finds.
 func outline(t *kb.Taxonomy, id string) string {
 	c, ok := t.Lookup(id)
@@ -135,18 +148,17 @@ func TestReadsFoldersAndArchives(t *testing.T) {
 	for name, path := range map[string]string{
 		"folder": folder(t, oldRelease), "BOM and CRLF": folder(t, windows), "zip": file(t, zipped), "tar.gz": file(t, tarred),
 	} {
-		tax, err := Compile(t.Context(), path)
+		tax, err := compile(t, path)
 		if err != nil {
 			t.Fatalf("%s: %v", name, err)
 		}
-		tie, _ := tax.Lookup("tie.v.01")
 		got := []string{
 			outline(tax, "atlantis.n.01"), outline(tax, "twine.n.01"), outline(tax, "ajar.s.01"),
-			senses(tax, "bow"), senses(tax, "a"), fmt.Sprintf("%b %v", tax.Frames(tie), tax.BaseForms("tying", kb.Verb)),
+			senses(tax, "bow"), senses(tax, "a"), fmt.Sprint(tax.BaseForms("tying", kb.Verb)),
 		}
 		want := []string{
 			"atlantis.n.01 noun.location [Atlantis a A b c d e f g h i] [thing.n.01]", "twine.n.01 noun.artifact [twine] [thing.n.01]",
-			"ajar.s.01 adj.all [ajar] []", "bow.n.01:9 bow.n.02:0", "atlantis.n.01:0", "100000100 [tie]",
+			"ajar.s.01 adj.all [ajar] []", "bow.n.01:9 bow.n.02:0", "atlantis.n.01:0", "[tie]",
 		}
 		if !slices.Equal(got, want) {
 			t.Errorf("%s gives\n%q\nwant\n%q", name, got, want)
@@ -183,7 +195,7 @@ func TestBadCopiesNamePlaceAndCause(t *testing.T) {
 		{file(t, []byte("<html>")), "not a zip or tar.gz"},
 	} {
 		dir := filepath.Join(t.TempDir(), "data")
-		if _, err := Import(t.Context(), dir, tc[0], nil); err == nil || !strings.Contains(err.Error(), tc[1]) {
+		if _, err := Import(t.Context(), dir, tc[0], Options{}); err == nil || !strings.Contains(err.Error(), tc[1]) {
 			t.Errorf("got %v, want %q", err, tc[1])
 		}
 		if _, err := os.Stat(dir); err == nil {
@@ -205,7 +217,7 @@ func TestALaterReleaseKeepsTheOldIDs(t *testing.T) {
 		}
 		return nil
 	}))
-	reference := must(kb.Open(oldDir))
+	reference := must(kb.Open(oldDir, kb.OpenOptions{}))
 	defer reference.Close()
 
 	// The bows change places behind a new one, twine joins string, and Atlantis sinks.
@@ -225,7 +237,7 @@ func TestALaterReleaseKeepsTheOldIDs(t *testing.T) {
 	if got, want := report.Sources[0].Release, "Open English Wordnet 2025, 8 synsets and 1 kept from 3.0"; got != want {
 		t.Errorf("the release is %q, want %q", got, want)
 	}
-	g := must(kb.Open(dir))
+	g := must(kb.Open(dir, kb.OpenOptions{}))
 	defer g.Close()
 	tax := g.Taxonomy()
 	for id, want := range map[string]string{
@@ -248,36 +260,5 @@ func TestALaterReleaseKeepsTheOldIDs(t *testing.T) {
 	}
 	if must(importAgainst(t.Context(), dir, path, nil, reference)).Changed {
 		t.Error("a repeated import changed something")
-	}
-}
-
-// Importing the release that the seed was made from has to give the seed again,
-// byte for byte, and its glosses. So this also fails when the seed is out of
-// date: run "go generate ./kb".
-func TestDebiansWordNetGivesTheSeed(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it imports all of WordNet")
-	}
-	const debian = "/usr/share/wordnet"
-	if _, err := os.Stat(filepath.Join(debian, "index.sense")); err != nil {
-		if os.Getenv("CI") != "" {
-			t.Fatal(err)
-		}
-		t.Skip("needs Debian's wordnet-base and wordnet-sense-index")
-	}
-	t.Parallel()
-	dir := t.TempDir()
-	if got := must(Import(t.Context(), dir, debian, nil)).Sources[0].Release; got != "WordNet 3.0, 117659 synsets" {
-		t.Errorf("the release is %q", got)
-	}
-	g := must(kb.Open(dir))
-	defer g.Close()
-	var compiled bytes.Buffer
-	must(g.Taxonomy().WriteTo(&compiled))
-	if !bytes.Equal(compiled.Bytes(), must(os.ReadFile("../../kb/wordnet.seed"))) {
-		t.Error("the taxonomy isn't the seed")
-	}
-	if chair, _ := g.Taxonomy().Lookup("chair.n.01"); !strings.HasPrefix(must(g.Gloss(chair)), "a seat for one person") {
-		t.Errorf("the gloss is %q", must(g.Gloss(chair)))
 	}
 }

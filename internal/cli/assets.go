@@ -3,16 +3,17 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/spf13/cobra"
 
-	"github.com/kbd/kbd/affordance"
+	"github.com/kbd/kbd/internal/assetlist"
+	"github.com/kbd/kbd/internal/textfile"
 )
 
 // An asset is a name to judge, with the names around it.
@@ -24,11 +25,13 @@ type asset struct {
 // assetFlags are the ways to name a game's assets, beside the arguments.
 type assetFlags struct {
 	files, extensions []string
+	column            string
 }
 
 func (f *assetFlags) register(cmd *cobra.Command) {
-	cmd.Flags().StringArrayVar(&f.files, "file", nil, "read names from a `file`, one a line; - is standard input")
-	cmd.Flags().StringSliceVar(&f.extensions, "ext", nil, "the `extensions` of the assets in a folder (default those of models, else of images)")
+	cmd.Flags().StringArrayVar(&f.files, "file", nil, "read names from a `file`, one a line or a column of CSV; - is standard input")
+	cmd.Flags().StringVar(&f.column, "column", "", "the `heading` or number of the column of names in a --file (default the one headed name, asset or the like)")
+	cmd.Flags().StringSliceVar(&f.extensions, "extensions", nil, "the `extensions` of the assets in a folder (default those of models, else of images)")
 }
 
 // read lists the assets that the arguments and then the files name. An argument
@@ -39,26 +42,35 @@ func (f *assetFlags) read(cmd *cobra.Command, args []string) ([]asset, error) {
 	}
 	var assets []asset
 	for _, arg := range args {
-		info, err := os.Stat(arg)
+		local := arg
+		info, err := os.Stat(local)
+		if err != nil { // A script may have been written for Windows.
+			local = strings.ReplaceAll(arg, `\`, "/")
+			info, err = os.Stat(local)
+		}
 		switch {
-		case err == nil && info.IsDir():
-			found, err := f.readFolder(arg)
+		case err == nil && info.IsDir() && (local == arg || strings.Trim(local, "/") != ""):
+			found, err := f.readFolder(local)
 			if err != nil {
 				return nil, err
+			}
+			for _, asset := range found {
+				warnOfSlip(cmd, asset.name, false)
 			}
 			assets = append(assets, found...)
 		case strings.HasSuffix(arg, "/") || strings.HasSuffix(arg, `\`):
 			return nil, fmt.Errorf("%s: no such folder", arg)
-		case err != nil && meantAsFolder(arg):
+		case err != nil && meantAsFolder(local):
 			return nil, fmt.Errorf("%s: no such folder; to judge it as an asset's name, give it with --file", arg)
 		case strings.TrimSpace(arg) == "":
 			return nil, errors.New("an asset's name is empty")
 		default:
+			warnOfSlip(cmd, arg, err == nil)
 			assets = append(assets, asset{name: arg})
 		}
 	}
 	for _, file := range f.files {
-		names, err := readNames(cmd, file)
+		names, err := f.readList(cmd, file)
 		if err != nil {
 			return nil, err
 		}
@@ -89,12 +101,12 @@ func meantAsFolder(arg string) bool {
 }
 
 func (f *assetFlags) readFolder(folder string) ([]asset, error) {
-	names, err := affordance.FindAssets(os.DirFS(folder), f.extensions...)
+	names, err := assetlist.Find(folder, f.extensions)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", folder, err)
+		return nil, err
 	}
 	if len(names) == 0 {
-		return nil, fmt.Errorf("%s: no assets in this folder; name their extensions with --ext", folder)
+		return nil, fmt.Errorf("%s: no assets in this folder; name their extensions with --extensions", folder)
 	}
 	// Each subfolder's assets stay together, in the output too.
 	var order []string
@@ -115,17 +127,27 @@ func (f *assetFlags) readFolder(folder string) ([]asset, error) {
 	return assets, nil
 }
 
-func readNames(cmd *cobra.Command, file string) ([]string, error) {
+func (f *assetFlags) readList(cmd *cobra.Command, file string) ([]string, error) {
 	var data []byte
 	var err error
 	if file == "-" {
 		file = "standard input"
-		data, err = io.ReadAll(cmd.InOrStdin())
+		data, err = textfile.ReadAll(file, cmd.InOrStdin(), assetlist.MaxBytes)
 	} else {
-		data, err = os.ReadFile(file)
+		data, err = textfile.ReadFile(file, assetlist.MaxBytes)
 	}
 	if err != nil {
 		return nil, err
 	}
-	return affordance.ParseNames(file, data)
+	return assetlist.Parse(file, data, f.column)
+}
+
+// warnOfSlip speaks of a name that can be judged, but likely not as it was meant.
+func warnOfSlip(cmd *cobra.Command, name string, onDisk bool) {
+	switch {
+	case !utf8.ValidString(name):
+		cmd.PrintErrf("warning: the name %q is not UTF-8, so its words are cut at the bytes shown\n", name)
+	case onDisk && slices.Contains([]string{".txt", ".csv", ".tsv", ".xlsx"}, strings.ToLower(filepath.Ext(name))):
+		cmd.PrintErrf("warning: %q is taken as one asset's name; to read the names in it, give it with --file\n", name)
+	}
 }

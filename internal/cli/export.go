@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/klauspost/compress/gzip"
@@ -16,25 +17,30 @@ import (
 )
 
 func (a *app) exportCommand() *cobra.Command {
+	return commandGroup("export", "Write the knowledge as N-Quads, or a world's classes as serious-game XML", a.exportNQuadsCommand(), exportGameXMLCommand())
+}
+
+func (a *app) exportNQuadsCommand() *cobra.Command {
 	var q api.EdgeQuery
+	var output string
 	cmd := &cobra.Command{
-		Use:   "export [FILE]",
-		Short: "Write the knowledge as N-Quads, gzipped if FILE ends in .gz",
-		Args:  argCount(0, 1),
-		RunE: a.withKnowledge(func(cmd *cobra.Command, g *kb.Graph, args []string) error {
+		Use:   "nquads",
+		Short: "Write the knowledge as N-Quads",
+		Args:  argCount(0, 0),
+		RunE: a.withKnowledge(func(cmd *cobra.Command, g *kb.Graph, _ []string) error {
 			query, err := lookup.Query(g, q)
 			if err != nil {
 				return err
 			}
 			write := func(w io.Writer) error { return g.WriteNQuads(cmd.Context(), w, query) }
-			if len(args) == 0 || args[0] == "-" {
+			if output == "" || output == "-" {
 				return write(cmd.OutOrStdout())
 			}
-			return exportTo(args[0], write)
+			return exportTo(output, write)
 		}),
 	}
 	edgeFlags(cmd, &q)
-	cmd.AddCommand(exportGameXMLCommand())
+	cmd.Flags().StringVarP(&output, "output", "o", "", "write to this `file`, gzipped if it ends in .gz (default standard output)")
 	return cmd
 }
 
@@ -48,7 +54,7 @@ func exportTo(path string, write func(io.Writer) error) error {
 	if err != nil {
 		return err
 	}
-	if strings.HasSuffix(path, ".gz") {
+	if strings.EqualFold(filepath.Ext(path), ".gz") {
 		z := gzip.NewWriter(f)
 		err = cmp.Or(write(z), z.Close())
 	} else {

@@ -45,7 +45,7 @@ local copy of the release, and else downloads it.`)
 			return fmt.Errorf("--release is %q, want one of %s", name, strings.Join(slices.Sorted(maps.Keys(wordNetReleases)), ", "))
 		}
 		return j.run(cmd, args, r, func(path string) (kb.Report, error) {
-			return wordnet.Import(cmd.Context(), j.dataDir, path, j.options.Progress)
+			return wordnet.Import(cmd.Context(), j.dataDir, path, wordnet.Options{Progress: j.options.Progress})
 		})
 	}
 	return cmd
@@ -72,14 +72,14 @@ a local copy of release 5.7, and else downloads it (498 MB).`)
 func (a *app) importNQuadsCommand() *cobra.Command {
 	j := &importJob{app: a}
 	var source string
-	cmd := j.command("nquads PATH", "Import N-Quads or N-Triples, from kbd export or from another tool",
+	cmd := j.command("nquads PATH", "Import N-Quads or N-Triples, from kbd or from another tool",
 		"PATH is a file, plain or gzipped, or its web address.")
 	cmd.Args = argCount(1, 1)
 	j.rowFlags(cmd)
-	cmd.Flags().StringVar(&source, "source", "", "the source's `name` (default what kbd export wrote, else the file's)")
+	cmd.Flags().StringVar(&source, "source", "", "the source's `name` (default what kbd exported, else the file's)")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		return j.run(cmd, args, release{}, func(path string) (kb.Report, error) {
-			return kb.ImportNQuads(cmd.Context(), j.dataDir, path, source, j.options)
+			return kb.ImportNQuads(cmd.Context(), j.dataDir, path, kb.NQuadsOptions{ImportOptions: j.options, Source: source})
 		})
 	}
 	return cmd

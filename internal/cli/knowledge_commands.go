@@ -18,7 +18,7 @@ func (a *app) openKnowledge() (*kb.Graph, error) {
 	if err != nil {
 		return nil, err
 	}
-	return kb.Open(dir, factFiles()...)
+	return kb.Open(dir, kb.OpenOptions{Facts: factFiles()})
 }
 
 // factFiles lists the files of facts that KBD_FACTS names.

@@ -16,12 +16,12 @@ func (a *app) nextCommand() *cobra.Command {
 		Use:   "next PLACED NAME|FOLDER...",
 		Short: "Offer the assets to place after one, by kind and by relation",
 		Example: `  kbd next SM_Prop_Chair_01.fbx Assets/Props
-  kbd next lobster --strike eat --file assets.txt`,
+  kbd next lobster --without eat --file assets.txt`,
 		Args: cobra.MinimumNArgs(1),
 	}
 	from.register(cmd)
 	cmd.Flags().StringVar(&q.Concept, "concept", "", "take the placed asset to be this `concept`")
-	cmd.Flags().StringSliceVar(&q.Struck, "strike", nil, "take these `actions` from the placed asset")
+	cmd.Flags().StringSliceVar(&q.Without, "without", nil, "take these `actions` from the placed asset")
 	cmd.Flags().IntVar(&q.Limit, "limit", 10, "offer at most this many in each list; 0 is all")
 	library := libraryFlag(cmd)
 	correctionsFlag(cmd)
@@ -38,7 +38,7 @@ func (a *app) nextCommand() *cobra.Command {
 			return err
 		}
 		defer done()
-		q.Name, q.Struck = args[0], askedVerbs(cmd, s, q.Struck)
+		q.Name, q.Without = args[0], askedVerbs(cmd, s, q.Without)
 		for _, asset := range assets {
 			q.Assets = append(q.Assets, asset.name)
 		}

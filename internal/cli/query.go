@@ -14,7 +14,7 @@ import (
 )
 
 func (a *app) queryCommand() *cobra.Command {
-	commands := []*cobra.Command{a.searchCommand(), a.conceptCommand(), a.edgesCommand(), a.pathCommand()}
+	commands := []*cobra.Command{a.wordsCommand(), a.conceptCommand(), a.edgesCommand(), a.pathCommand()}
 	for _, walk := range lookup.Walks {
 		commands = append(commands, a.relativesCommand(walk))
 	}
@@ -55,7 +55,7 @@ func pageFlags(cmd *cobra.Command, page *api.Page) {
 func edgeFlags(cmd *cobra.Command, q *api.EdgeQuery) {
 	cmd.Flags().StringVar(&q.Start, "start", "", "only edges from this `node`: a word, a concept's id, a term such as /c/fr/chaise, or an IRI")
 	cmd.Flags().StringVar(&q.End, "end", "", "only edges to this `node`")
-	cmd.Flags().StringSliceVar(&q.Relations, "relation", nil, "only edges of these `relations`")
+	cmd.Flags().StringSliceVar(&q.Relations, "relations", nil, "only edges of these `relations`")
 	cmd.Flags().StringVar(&q.Source, "source", "", "only edges of this `source`")
 }
 
@@ -76,11 +76,11 @@ func printEdges(table io.Writer, edges []api.Edge) {
 	}
 }
 
-func (a *app) searchCommand() *cobra.Command {
+func (a *app) wordsCommand() *cobra.Command {
 	var q api.WordQuery
 	var prefix bool
 	cmd := &cobra.Command{
-		Use:   "search WORD",
+		Use:   "words WORD",
 		Short: "List the senses of a word, or of the words that start with it",
 		Args:  argCount(1, 1),
 		RunE: a.withKnowledge(func(cmd *cobra.Command, g *kb.Graph, args []string) error {
@@ -160,7 +160,7 @@ func (a *app) edgesCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "edges",
 		Short:   "List edges by start, relation and end",
-		Example: "  kbd query edges --start chair --relation UsedFor,AtLocation",
+		Example: "  kbd query edges --start chair --relations UsedFor,AtLocation",
 		Args:    argCount(0, 0),
 		RunE: a.withKnowledge(func(cmd *cobra.Command, g *kb.Graph, _ []string) error {
 			page, err := lookup.Edges(g, q)
@@ -193,6 +193,6 @@ func (a *app) pathCommand() *cobra.Command {
 			})
 		}),
 	}
-	cmd.Flags().StringSliceVar(&relations, "relation", nil, "follow these `relations`, or \"any\" (default IsA,InstanceOf)")
+	cmd.Flags().StringSliceVar(&relations, "relations", nil, "follow these `relations`, or \"any\" (default IsA,InstanceOf)")
 	return cmd
 }

@@ -42,7 +42,7 @@ func (a *app) sourcesCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if err := kb.Remove(cmd.Context(), dir, args[0]); err != nil {
+			if err := kb.RemoveSource(cmd.Context(), dir, args[0]); err != nil {
 				return err
 			}
 			if a.json {

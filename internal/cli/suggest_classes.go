@@ -14,7 +14,7 @@ import (
 // If only some verbs were asked about, what the file says of others stays.
 func (a *app) writeClasses(cmd *cobra.Command, path string, library *world.File, suggestions []affordance.Suggestion, asked []string) error {
 	// An unbaked file is loaded with the seed alone, so that is what its classes have to overrule.
-	seeded, err := affordance.New(kb.Builtin(), library)
+	seeded, err := affordance.New(kb.Builtin(), library, affordance.Options{})
 	if err != nil {
 		return err
 	}

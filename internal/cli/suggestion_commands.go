@@ -67,7 +67,7 @@ func (a *app) suggesterWith(library *world.File, corrections []affordance.Correc
 		return nil, nil, err
 	}
 	done = func() { graph.Close() }
-	if s, err = affordance.New(graph, library, affordance.WithCorrections(corrections...)); err != nil {
+	if s, err = affordance.New(graph, library, affordance.Options{Corrections: corrections}); err != nil {
 		done()
 		return nil, nil, err
 	}

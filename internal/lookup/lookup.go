@@ -244,7 +244,7 @@ func Path(ctx context.Context, g *kb.Graph, q api.PathQuery) (api.Path, error) {
 	case slices.Contains(q.Relations, "any"):
 		query.Relations = nil
 	}
-	edges, err := g.Path(ctx, q.From, q.To, query.Relations...)
+	edges, err := g.Path(ctx, kb.PathQuery{From: q.From, To: q.To, Relations: query.Relations})
 	path := api.Path{Found: err == nil, Edges: wireEdges(edges)}
 	switch {
 	case errors.Is(err, kb.ErrNoPath):

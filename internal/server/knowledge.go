@@ -32,7 +32,7 @@ type sharedGraph struct {
 
 func watchKnowledge(config Config, log *slog.Logger) (*knowledge, error) {
 	k := &knowledge{
-		open: func() (*kb.Graph, error) { return kb.Open(config.DataDir, config.Facts...) },
+		open: func() (*kb.Graph, error) { return kb.Open(config.DataDir, kb.OpenOptions{Facts: config.Facts}) },
 		log:  log, stopped: make(chan struct{}),
 		reloads: prometheus.NewCounterVec(prometheus.CounterOpts{
 			Name: "kbd_knowledge_reloads_total", Help: "Attempts to load changed knowledge, by result.",

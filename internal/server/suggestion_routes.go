@@ -169,7 +169,7 @@ func (a *adviser) current(graph *kb.Graph) (*affordance.Suggester, error) {
 		return nil, err
 	}
 	if graph != a.graph || !slices.EqualFunc(corrections, a.applied, affordance.Correction.Equal) {
-		s, err := affordance.New(graph, world.Std(), affordance.WithCorrections(corrections...))
+		s, err := affordance.New(graph, world.Std(), affordance.Options{Corrections: corrections})
 		if err != nil {
 			return nil, brokenCorrections(err)
 		}
@@ -195,7 +195,7 @@ func (a *adviser) suggest(ctx context.Context, in api.SuggestionRequest) (sugges
 
 func (a *adviser) next(in api.NextObjectsRequest) (out api.NextObjects, err error) {
 	err = a.with(func(s *affordance.Suggester) error {
-		next, err := s.Next(affordance.NextQuery{Name: in.Name, Concept: in.Concept, Struck: in.Without, Assets: in.Assets, Limit: in.Limit})
+		next, err := s.Next(affordance.NextQuery{Name: in.Name, Concept: in.Concept, Without: in.Without, Assets: in.Assets, Limit: in.Limit})
 		wire := func(c affordance.Candidate) api.NextObject { return api.NextObject(c) }
 		out = api.NextObjects{ByKind: convert(next.ByKind, wire), ByRelation: convert(next.ByRelation, wire)}
 		return err
@@ -217,7 +217,7 @@ func (a *adviser) correct(ctx context.Context, in api.Correction) (api.Correctio
 	a.mu.Unlock()
 	c, err := affordance.NewCorrection(in.Fields...)
 	if err == nil {
-		_, err = affordance.New(graph, world.Std(), affordance.WithCorrections(applied...), affordance.WithCorrections(c))
+		_, err = affordance.New(graph, world.Std(), affordance.Options{Corrections: append(slices.Clip(applied), c)})
 	}
 	switch {
 	case err != nil:

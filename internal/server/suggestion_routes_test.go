@@ -20,7 +20,7 @@ import (
 
 func TestSuggestionsMatchTheCommandLine(t *testing.T) {
 	s := servertest.Start(t, server.Config{})
-	suggester, err := affordance.New(kb.Builtin(), world.Std())
+	suggester, err := affordance.New(kb.Builtin(), world.Std(), affordance.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
