@@ -76,5 +76,6 @@ the help pages name.`,
 		}
 	}
 	a.addVersion(root)
+	a.addCompletion(root)
 	return root
 }
