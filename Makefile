@@ -1,0 +1,17 @@
+# Each target only calls Go, so a machine without make loses nothing.
+.PHONY: test install dist check-dist figures
+
+test:
+	go run ./internal/test
+
+install:
+	go install ./cmd/kbd
+
+dist:
+	go run ./internal/dist
+
+check-dist:
+	go run ./internal/dist -check
+
+figures:
+	go run ./internal/bench
