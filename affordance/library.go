@@ -192,11 +192,11 @@ func (c *libraryCompiler) addKind(def *world.Kind) {
 		v.wanted = true
 	}
 	c.checkLikelihood(def.Name, "modelled", def.Modelled)
-	c.checkLikelihood(def.Name, "heads", def.Heads)
+	c.checkLikelihood(def.Name, "head_noun", def.HeadNoun)
 	if len(def.Concepts) == 0 {
 		c.problems.Addf(def.Name.Pos, "the kind %q needs concepts, such as [seat.n.03], or words", def.Name.Value)
 	}
-	if def.Means.IsSet() || def.Role.IsSet() || def.Sure != nil || len(def.Hints)+len(def.Scales) > 0 {
+	if def.Means.IsSet() || def.Role.IsSet() || def.Confidence != nil || len(def.Hints)+len(def.Scales) > 0 {
 		c.problems.Addf(def.Name.Pos, "means, role, hints, sure and scales are for a kind with words, and %q has none", def.Name.Value)
 	}
 	for _, concept := range c.concepts(def.Concepts, kb.Noun) {
@@ -214,8 +214,8 @@ func (c *libraryCompiler) defineVerb(def *world.Verb) {
 	if def.Needs.IsSet() {
 		v.needs = c.knownVerb(def.Needs)
 	}
-	if def.Within.IsSet() {
-		v.within = c.knownVerb(def.Within)
+	if def.Through.IsSet() {
+		v.within = c.knownVerb(def.Through)
 	}
 	for _, like := range def.Like {
 		c.checkLikelihood(like.Name, like.Name.Value, &like.Value)
@@ -232,15 +232,15 @@ func (c *libraryCompiler) defineVerb(def *world.Verb) {
 }
 
 func (c *libraryCompiler) addNamingRule(def *world.Kind) {
-	if def.Modelled != nil || def.Heads != nil || def.Evidence != nil || len(def.Concepts)+len(def.Is)+len(def.Goals)+len(def.Beside) > 0 {
+	if def.Modelled != nil || def.HeadNoun != nil || def.Evidence != nil || len(def.Concepts)+len(def.Is)+len(def.Goals)+len(def.Beside) > 0 {
 		c.problems.Addf(def.Name.Pos, "concepts, is, goals, beside, modelled, heads and evidence are not for a kind with words, as %q is", def.Name.Value)
 	}
 	rule := &namingRule{
 		hints: c.concepts(def.Hints, kb.Noun), sure: usuallySure, lifeless: def.Character != nil && !*def.Character,
 		affords: c.likelihoods(def.Affords, c.knownVerb), scales: map[*verb]float64{},
 	}
-	c.checkLikelihood(def.Name, "sure", def.Sure)
-	override(&rule.sure, def.Sure)
+	c.checkLikelihood(def.Name, "confidence", def.Confidence)
+	override(&rule.sure, def.Confidence)
 	var known bool
 	if rule.role, known = wordRoles[def.Role.Value]; !known && def.Role.IsSet() {
 		c.problems.AddUnknown("role", def.Role, slices.Collect(maps.Keys(wordRoles)))

@@ -76,7 +76,7 @@ func (s *Suggester) profile(c kb.Concept) *profile {
 	}
 	for _, k := range slices.Backward(p.kinds) {
 		override(&p.modelled, k.Modelled)
-		override(&p.heads, k.Heads)
+		override(&p.heads, k.HeadNoun)
 		override(&p.character, k.Character)
 		override(&p.evidence, k.Evidence)
 	}

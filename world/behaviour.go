@@ -4,54 +4,85 @@ package world
 // For names one or two, each with its class. A second is found by Within, In or
 // Related.
 type Process struct {
-	Name      Text      `world:",key"`
-	For       []Entry   `world:"for"`
-	Within    Text      `world:"within"`
-	Height    Text      `world:"height"`
-	In        Text      `world:"in"`
-	Related   Text      `world:"related"`
-	When      Text      `world:"when"`
-	Per       Text      `world:"per"`
-	Do        []*Effect `world:"do"`
-	Animation Text      `world:"animation"`
-	Sound     Text      `world:"sound"`
-	Model     Text      `world:"model"`
+	Name Text `world:",key"`
+	// Its one or two participants: names, each with a class or a material.
+	For []Entry `world:"for"`
+	// Finds the second participant within this distance of the first.
+	Within Text `world:"within"`
+	// Makes within a sideways distance, and lets the second be this far above or below.
+	Height Text `world:"height"`
+	// Names the first participant, which then has to hold the second.
+	In Text `world:"in"`
+	// The type of relation from the first participant to the second.
+	Related Text `world:"related"`
+	// A condition on the participants.
+	When Text `world:"when"`
+	// The time that the rates are for. Default 1s.
+	Per Text `world:"per"`
+	// Its influences, which are rates.
+	Do []*Effect `world:"do"`
+	// The game's name for an animation, which comes with its start and its stop.
+	Animation Text `world:"animation"`
+	// The game's name for a sound, which comes with its start and its stop.
+	Sound Text `world:"sound"`
+	// The game's name for a model, which comes with its start and its stop.
+	Model Text `world:"model"`
 }
 
 // ContextEvent is what a low-level trigger, such as a hit, means for the one or
 // two things that For names.
 type ContextEvent struct {
-	Name      Text      `world:",key"`
-	On        Text      `world:"on"`
-	For       []Entry   `world:"for"`
-	EitherWay Text      `world:"either_way"`
-	When      Text      `world:"when"`
-	Do        []*Effect `world:"do"`
-	Animation Text      `world:"animation"`
-	Sound     Text      `world:"sound"`
-	Model     Text      `world:"model"`
+	Name Text `world:",key"`
+	// The trigger: hit, touch, enter, leave or a name of the game's. With none, only a macro-operator brings it
+	// about.
+	On Text `world:"on"`
+	// One or two names, each with a class, a material or anything. The first is the subject.
+	For []Entry `world:"for"`
+	// True if the trigger's two parties may come in either order.
+	EitherWay Text `world:"either_way"`
+	// A condition on the participants and strength().
+	When Text `world:"when"`
+	// Effects, all or none. The subject is their owner.
+	Do []*Effect `world:"do"`
+	// The game's name for an animation, which comes with the event.
+	Animation Text `world:"animation"`
+	// The game's name for a sound, which comes with the event.
+	Sound Text `world:"sound"`
+	// The game's name for a model, which comes with the event.
+	Model Text `world:"model"`
 }
 
 // Causality says how far, and how often, context events stray from their
 // ordinary results.
 type Causality struct {
-	Level  Text `world:",short"`
-	Most   Text `world:"level"`
+	// How far results may stray, from 0, which is ordinary physics. It may stand in place of the mapping.
+	Level Text `world:"level,short"`
+	// The share of events that are rewritten. Default 1.
 	Chance Text `world:"chance"`
 }
 
 // MacroOperator rewrites a context event that has been held back: Onto another
 // object, Into another event, or both.
 type MacroOperator struct {
-	Name       Text   `world:",key"`
-	Rewrites   []Text `world:"rewrites"`
-	Onto       Text   `world:"onto"`
-	Into       []Text `world:"into"`
-	Within     Text   `world:"within"`
-	Similarity Text   `world:"similarity"`
-	Where      Text   `world:"where"`
-	Count      Text   `world:"count"`
-	Keeps      Text   `world:"keeps"`
-	Strays     Text   `world:"strays"`
-	Weight     Text   `world:"weight"`
+	Name Text `world:",key"`
+	// The context events that it applies to. Default all.
+	Rewrites []Text `world:"rewrites"`
+	// Whom the event befalls instead: subject (default), other or nearby.
+	Onto Text `world:"onto"`
+	// The events that it may become, in order of preference, or [any]. By default it stays what it is.
+	Into []Text `world:"into"`
+	// For nearby: how far from the subject. Default 2 m.
+	Within Text `world:"within"`
+	// The least likeness of the new object to the subject, from 0 (default) to 1.
+	Similarity Text `world:"similarity"`
+	// A condition on the new object it, on subject and other, and on strength().
+	Where Text `world:"where"`
+	// How many objects it befalls: 1 (default), more, or all.
+	Count Text `world:"count"`
+	// True if the original event happens too.
+	Keeps Text `world:"keeps"`
+	// How far the operator itself is from ordinary physics. Default 0.
+	Strays Text `world:"strays"`
+	// How often it is picked among those that can rewrite an event. Default 1; 0 turns it off.
+	Weight Text `world:"weight"`
 }

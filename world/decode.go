@@ -8,20 +8,72 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
-	"golang.org/x/text/unicode/norm"
+
+	"github.com/kbd/kbd/internal/yamlfile"
 )
+
+// The limits of a world with all that it includes, beside those of package yamlfile.
+const (
+	mostInstances = 2_000_000
+	// mostRules counts definitions, services, demands and effects, each far larger in memory than in the file.
+	mostRules    = 500_000
+	mostProblems = 1000
+)
+
+// A budget is what a world's files have used of those limits.
+type budget struct {
+	yamlfile.Budget
+	instances, rules int
+}
+
+func (b *budget) spent() bool { return b.Spent() || b.instances > mostInstances || b.rules > mostRules }
+
+// source is one file on its way from nodes to values.
+type source struct {
+	name     string
+	problems *Problems
+	budget   *budget
+}
+
+func (s *source) pos(n *yaml.Node) Pos { return Pos{s.name, n.Line, n.Column} }
+
+func (s *source) report(line, column int, format string, args ...any) {
+	if len(*s.problems) < mostProblems {
+		s.problems.Addf(Pos{s.name, line, column}, format, args...)
+	}
+}
+
+func (s *source) stopped() bool { return s.budget.spent() || len(*s.problems) >= mostProblems }
+
+// afford counts so many values of a type before they are made, and says whether they may be.
+func (s *source) afford(n *yaml.Node, t reflect.Type, count int) bool {
+	switch {
+	case s.stopped():
+		return false
+	case t == reflect.TypeFor[*Instance]():
+		if s.budget.instances += count; s.budget.spent() {
+			s.problems.Addf(s.pos(n), "the world has more than the limit of %d instances", mostInstances)
+		}
+	case t.Kind() == reflect.Pointer:
+		if s.budget.rules += count; s.budget.spent() {
+			s.problems.Addf(s.pos(n), "the world has more than the limit of %d definitions, services, demands and effects", mostRules)
+		}
+	}
+	return !s.stopped()
+}
 
 // decode fills v from n. The key is the one that n stands under, for messages.
 func (s *source) decode(n *yaml.Node, v reflect.Value, key field) {
-	n = unalias(n)
+	n = yamlfile.Unalias(n)
 	switch {
+	case s.stopped():
 	case v.Kind() == reflect.Pointer:
 		v.Set(reflect.New(v.Type().Elem()))
 		s.decode(n, v.Elem(), key)
 	case isNamed(v.Type()):
 		s.decodeNamed(n, v, key)
 	case v.Kind() == reflect.Slice:
-		if s.expect(n, yaml.SequenceNode, key) {
+		if s.expect(n, yaml.SequenceNode, key) && s.afford(n, v.Type().Elem(), len(n.Content)) {
 			v.Set(reflect.MakeSlice(v.Type(), len(n.Content), len(n.Content)))
 			for i, item := range n.Content {
 				s.decode(item, v.Index(i), key)
@@ -52,10 +104,8 @@ func (s *source) decodeScalar(n *yaml.Node, v reflect.Value, key field) {
 		if v.SetFloat(f); err != nil || math.IsNaN(f) || math.IsInf(f, 0) {
 			want = "a number"
 		}
-	case reflect.Int:
-		i, err := strconv.ParseInt(text.Value, 10, 32)
-		if v.SetInt(i); err != nil {
-			want = "a whole number"
+		if strings.Contains(text.Value, ",") {
+			want = "a number with a decimal point, and no comma"
 		}
 	default:
 		v.Set(reflect.ValueOf(text))
@@ -71,7 +121,7 @@ func (s *source) decodeStruct(n *yaml.Node, v reflect.Value, key field) {
 		v.Field(shape.pos).Set(reflect.ValueOf(s.pos(n)))
 	}
 	switch {
-	case shape.key >= 0 && n.Kind == yaml.ScalarNode && (n.Value == "" || isNull(n) && shape.short < 0):
+	case shape.key >= 0 && n.Kind == yaml.ScalarNode && (n.Value == "" || yamlfile.IsNull(n) && shape.short < 0):
 		return
 	case shape.short >= 0 && (n.Kind == yaml.ScalarNode || len(shape.fields) == 0):
 		s.decode(n, v.Field(shape.short), key)
@@ -79,12 +129,14 @@ func (s *source) decodeStruct(n *yaml.Node, v reflect.Value, key field) {
 	case !s.expect(n, yaml.MappingNode, key):
 		return
 	}
-	for _, p := range s.pairs(n) {
-		i := slices.Index(shape.names, p.name.Value)
-		if i < 0 {
-			s.problems.AddUnknown("key", p.name, shape.names)
+	for _, p := range yamlfile.Report(s.report).Pairs(n) {
+		i := slices.Index(shape.names, p.Name)
+		if s.stopped() {
+			return
+		} else if i < 0 {
+			s.problems.AddUnknown("key", s.textOf(p.Key), shape.names)
 			// Reading a slip as the key that was meant keeps its absence from causing more errors.
-			meant, near := nearest(p.name.Value, shape.names)
+			meant, near := nearest(p.Name, shape.names)
 			if i = slices.Index(shape.names, meant); !near || len(meant) < 4 || !v.Field(shape.fields[i].index).IsZero() {
 				continue
 			}
@@ -92,22 +144,26 @@ func (s *source) decodeStruct(n *yaml.Node, v reflect.Value, key field) {
 		// An explicit null, as JSON writers give for what they lack, is an
 		// absent key. So is a blank list or mapping, but not a blank scalar.
 		to := v.Field(shape.fields[i].index)
-		if !isNull(p.value) || p.value.Value == "" && to.Kind() != reflect.Slice {
-			s.decode(p.value, to, shape.fields[i])
+		if !yamlfile.IsNull(p.Value) || p.Value.Value == "" && to.Kind() != reflect.Slice {
+			s.decode(p.Value, to, shape.fields[i])
 		}
 	}
 }
 
 func (s *source) decodeNamed(n *yaml.Node, v reflect.Value, key field) {
-	var pairs []pair
+	var pairs []yamlfile.Pair
 	if n.Kind == yaml.SequenceNode && key.list {
+		blank := &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!null"}
 		for _, item := range n.Content {
-			if item = unalias(item); s.expect(item, yaml.ScalarNode, key) {
-				pairs = append(pairs, pair{s.textOf(item), &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!null"}})
+			if item = yamlfile.Unalias(item); s.expect(item, yaml.ScalarNode, key) {
+				pairs = append(pairs, yamlfile.Pair{Name: yamlfile.Clean(item.Value), Key: item, Value: blank})
 			}
 		}
 	} else if s.expect(n, yaml.MappingNode, key) {
-		pairs = s.pairs(n)
+		pairs = yamlfile.Report(s.report).Pairs(n)
+	}
+	if !s.afford(n, v.Type().Elem(), len(pairs)) {
+		return
 	}
 	// A level's nodes take far more memory than its values, so they go as they are read.
 	if key.name == "instances" && n.Anchor == "" {
@@ -115,79 +171,20 @@ func (s *source) decodeNamed(n *yaml.Node, v reflect.Value, key field) {
 	}
 	v.Set(reflect.MakeSlice(v.Type(), len(pairs), len(pairs)))
 	for i, p := range pairs {
-		pairs[i].value = nil
-		s.decode(p.value, v.Index(i), field{name: p.name.Value})
+		pairs[i] = yamlfile.Pair{}
+		if s.decode(p.Value, v.Index(i), field{name: p.Name}); s.stopped() {
+			return
+		}
 		item := reflect.Indirect(v.Index(i))
-		item.Field(shapeOf(item.Type()).key).Set(reflect.ValueOf(p.name))
+		item.Field(shapeOf(item.Type()).key).Set(reflect.ValueOf(s.textOf(p.Key)))
 	}
-}
-
-type pair struct {
-	name  Text
-	value *yaml.Node
-}
-
-// pairs lists a mapping's entries, with those that it merges in by `<<` last.
-func (s *source) pairs(n *yaml.Node) []pair {
-	var out []pair
-	var merged []*yaml.Node
-	seen := make(map[string]int, len(n.Content)/2)
-	for i := 0; i+1 < len(n.Content); i += 2 {
-		key, value := unalias(n.Content[i]), unalias(n.Content[i+1])
-		name := s.textOf(key)
-		switch line, again := seen[name.Value]; {
-		case key.Tag == "!!merge" && value.Kind == yaml.SequenceNode:
-			merged = append(merged, value.Content...)
-		case key.Tag == "!!merge":
-			merged = append(merged, value)
-		case key.Kind != yaml.ScalarNode || !name.IsSet():
-			s.problems.Addf(name.Pos, "a key must be a name")
-		case again:
-			s.problems.Addf(name.Pos, "%q is given twice; the first is on line %d", name.Value, line)
-		default:
-			seen[name.Value] = key.Line
-			out = append(out, pair{name, value})
-		}
-	}
-	for _, m := range merged {
-		if m = unalias(m); !s.expect(m, yaml.MappingNode, field{name: "<<"}) {
-			continue
-		}
-		for _, p := range s.pairs(m) {
-			if _, again := seen[p.name.Value]; !again {
-				seen[p.name.Value] = p.name.Pos.Line
-				out = append(out, p)
-			}
-		}
-	}
-	return out
 }
 
 // textOf reads a scalar. Accents compare equal in either Unicode form.
 func (s *source) textOf(n *yaml.Node) Text {
-	pos := s.pos(n)
-	if n.Style&(yaml.SingleQuotedStyle|yaml.DoubleQuotedStyle) != 0 {
-		pos.Column++
-	}
-	return Text{norm.NFC.String(strings.TrimSpace(n.Value)), pos}
-}
-
-var kindNames = map[yaml.Kind]string{
-	yaml.ScalarNode:   "a single value",
-	yaml.SequenceNode: "a list in [ ]",
-	yaml.MappingNode:  "a mapping of keys to values",
+	return Text{yamlfile.Clean(n.Value), Pos{s.name, n.Line, yamlfile.Column(n)}}
 }
 
 func (s *source) expect(n *yaml.Node, kind yaml.Kind, key field) bool {
-	if n.Kind != kind {
-		s.problems.Addf(s.pos(n), "%s: expected %s, found %s", key.name, kindNames[kind], kindNames[n.Kind])
-	}
-	return n.Kind == kind
-}
-
-func unalias(n *yaml.Node) *yaml.Node {
-	if n.Kind == yaml.AliasNode {
-		return n.Alias
-	}
-	return n
+	return yamlfile.Report(s.report).Expect(n, kind, key.name)
 }

@@ -5,11 +5,12 @@ import (
 	"encoding/json"
 	"fmt"
 	"reflect"
-	"regexp"
 	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/kbd/kbd/internal/yamlfile"
 )
 
 // Marshal writes the file as YAML that reads back to the same values. Comments
@@ -46,7 +47,7 @@ func encode(v reflect.Value, list bool) *yaml.Node {
 	case !v.IsValid():
 		return &yaml.Node{Kind: yaml.ScalarNode}
 	case v.Type() == textType:
-		return scalar(v.Interface().(Text).Value)
+		return yamlfile.Scalar(v.Interface().(Text).Value)
 	case isNamed(v.Type()):
 		return encodeNamed(v, list)
 	case v.Kind() == reflect.Slice:
@@ -58,13 +59,13 @@ func encode(v reflect.Value, list bool) *yaml.Node {
 	case v.Kind() == reflect.Struct:
 		return encodeStruct(v)
 	}
-	return scalar(fmt.Sprint(v.Interface()))
+	return yamlfile.Scalar(fmt.Sprint(v.Interface()))
 }
 
 func encodeNamed(v reflect.Value, list bool) *yaml.Node {
 	names, pairs := &yaml.Node{Kind: yaml.SequenceNode}, &yaml.Node{Kind: yaml.MappingNode}
 	for _, item := range v.Seq2() {
-		name, value := scalar(nameOf(item).Value), encode(item, false)
+		name, value := yamlfile.Scalar(nameOf(item).Value), encode(item, false)
 		list = list && value.Kind == yaml.ScalarNode && value.Value == ""
 		names.Content = append(names.Content, name)
 		pairs.Content = append(pairs.Content, name, value)
@@ -77,16 +78,22 @@ func encodeNamed(v reflect.Value, list bool) *yaml.Node {
 
 func encodeStruct(v reflect.Value) *yaml.Node {
 	shape := shapeOf(v.Type())
-	if shape.short >= 0 && (len(shape.fields) == 0 || !isEmpty(v.Field(shape.short))) {
+	if shape.short >= 0 && (len(shape.fields) == 0 || hasOnly(v, shape.short)) {
 		return encode(v.Field(shape.short), false)
 	}
 	n := &yaml.Node{Kind: yaml.MappingNode}
 	for _, f := range shape.fields {
 		if value := v.Field(f.index); !isEmpty(value) {
-			n.Content = append(n.Content, scalar(f.name), encode(value, f.list))
+			n.Content = append(n.Content, yamlfile.Scalar(f.name), encode(value, f.list))
 		}
 	}
 	return styled(n)
+}
+
+// hasOnly reports whether that field is given, and no other that has a key.
+func hasOnly(v reflect.Value, index int) bool {
+	return !isEmpty(v.Field(index)) &&
+		!slices.ContainsFunc(shapeOf(v.Type()).fields, func(f field) bool { return f.index != index && !isEmpty(v.Field(f.index)) })
 }
 
 func isEmpty(v reflect.Value) bool {
@@ -94,15 +101,6 @@ func isEmpty(v reflect.Value) bool {
 		return !v.Interface().(Text).IsSet()
 	}
 	return v.IsZero() || v.Kind() == reflect.Slice && v.Len() == 0
-}
-
-func scalar(value string) *yaml.Node {
-	n := &yaml.Node{Kind: yaml.ScalarNode, Value: value}
-	special := slices.Contains([]string{"null", "~", "<<"}, strings.ToLower(value))
-	if special || strings.Count(value, "(") != strings.Count(value, ")") {
-		n.Style = yaml.SingleQuotedStyle
-	}
-	return n
 }
 
 // styled puts a collection on one line if it is short, or a list of words.
@@ -142,8 +140,6 @@ func (f *File) MarshalJSON() ([]byte, error) {
 	return out.Bytes(), nil
 }
 
-var jsonLiteral = regexp.MustCompile(`^(true|false|-?(0|[1-9]\d*)(\.\d+)?)$`)
-
 func writeJSON(out *bytes.Buffer, n *yaml.Node) {
 	quoted := func(text string) {
 		data, _ := json.Marshal(text) // A string always encodes.
@@ -152,7 +148,7 @@ func writeJSON(out *bytes.Buffer, n *yaml.Node) {
 	switch {
 	case n.Kind == yaml.ScalarNode && n.Value == "":
 		out.WriteString(`""`)
-	case n.Kind == yaml.ScalarNode && jsonLiteral.MatchString(n.Value):
+	case n.Kind == yaml.ScalarNode && yamlfile.IsJSONLiteral(n.Value):
 		out.WriteString(n.Value)
 	case n.Kind == yaml.ScalarNode:
 		quoted(n.Value)

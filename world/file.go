@@ -22,199 +22,93 @@ type Text struct {
 func (t Text) IsSet() bool { return t.Value != "" }
 
 // File is a world file together with all that it includes. Lists keep the
-// order in which they were written, included files first.
+// order in which they were written, included files first. Include is empty once
+// a file has been read, and the comment on each key is its description in [JSONSchema].
 type File struct {
-	Pos        Pos          `world:",pos"`
-	Version    Text         `world:"kbd"`
-	Include    []Text       `world:"include"` // Empty once resolved.
-	Tick       Text         `world:"tick"`
-	Up         Text         `world:"up"`
-	Units      []*Unit      `world:"units"`
+	Pos Pos `world:",pos"`
+	// The format's version: 1.
+	Version Text `world:"kbd"`
+	// Other files, by paths from this one, and std for the generic library. A file's definition replaces an included
+	// one of the same name.
+	Include []Text `world:"include"`
+	// The step of the clock, from 1ms to 1d. Default 100ms.
+	Tick Text `world:"tick"`
+	// The axis that points up: z (default) or y.
+	Up Text `world:"up"`
+	// Units of measure beyond the built-in ones, by name.
+	Units []*Unit `world:"units"`
+	// The numbers, booleans and states that instances can have, by name.
 	Attributes []*Attribute `world:"attributes"`
-	Actions    []*Action    `world:"actions"`
-	Verbs      []*Verb      `world:"verbs"`
-	Kinds      []*Kind      `world:"kinds"`
-	Materials  []*Class     `world:"materials"`
-	Categories []*Class     `world:"categories"`
-	Classes    []*Class     `world:"classes"`
-	Families   []*Family    `world:"families"`
-	Predicates []Entry      `world:"predicates"`
-	Goals      []*Goal      `world:"goals"`
+	// Actions that have parents, a default service or cues, by name. Naming any other declares it.
+	Actions []*Action `world:"actions"`
+	// What the names of actions and goals mean, for suggestions.
+	Verbs []*Verb `world:"verbs"`
+	// Knowledge about concepts and about the words of asset names, for suggestions.
+	Kinds []*Kind `world:"kinds"`
+	// What things are made of, by name. They are written as classes.
+	Materials []*Class `world:"materials"`
+	// Classes that every class which fits their for inherits from, by name.
+	Categories []*Class `world:"categories"`
+	// What instances have in common, by name.
+	Classes []*Class `world:"classes"`
+	// The instances of a class that meet a condition at the moment, by name.
+	Families []*Family `world:"families"`
+	// Conditions on it and judge, by name. Expressions call them as name(thing, judge).
+	Predicates []Entry `world:"predicates"`
+	// The conditions that agents bring about, by name.
+	Goals []*Goal `world:"goals"`
 
-	Processes      []*Process       `world:"processes"`
-	ContextEvents  []*ContextEvent  `world:"context_events"`
+	// Continuous changes that go on by themselves, by name.
+	Processes []*Process `world:"processes"`
+	// What triggers such as a hit mean for the things involved, by name.
+	ContextEvents []*ContextEvent `world:"context_events"`
+	// Ways to rewrite a context event, by name.
 	MacroOperators []*MacroOperator `world:"macro_operators"`
-	Causality      *Causality       `world:"causality"`
-	Scenario       *Scenario        `world:"scenario"`
+	// How far context events stray from their ordinary results.
+	Causality *Causality `world:"causality"`
+	// What makes the level a game: objectives, scoring and contexts.
+	Scenario *Scenario `world:"scenario"`
 
+	// The things of the level, by id.
 	Instances []*Instance `world:"instances"`
-	Relations [][]Text    `world:"relations"`
+	// A list of [source, type, target].
+	Relations [][]Text `world:"relations"`
 }
 
 // Attribute declares a number, a boolean or one of several states.
 type Attribute struct {
-	Name    Text   `world:",key"`
-	Min     Text   `world:"min"`
-	Max     Text   `world:"max"`
-	Unit    Text   `world:"unit"`
-	States  []Text `world:"states"`
-	Default Text   `world:"default"`
+	Name Text `world:",key"`
+	// The least that a number can be. It is clamped after every change.
+	Min Text `world:"min"`
+	// The most that a number can be. It is clamped after every change.
+	Max Text `world:"max"`
+	// The unit of a number. An unknown name is a category of its own.
+	Unit Text `world:"unit"`
+	// The states that it can be in. The first is the default.
+	States []Text `world:"states"`
+	// The value where none is given. With true or false, the attribute is a boolean.
+	Default Text `world:"default"`
 }
 
-// Unit adds a unit. Size, or Is, is how much one of it is, such as `6.35 kg`, or
-// the word base for the first unit of a new category. Zero is where its scale
-// starts, for one like °F.
+// Unit adds a unit of measure.
 type Unit struct {
 	Name Text `world:",key"`
-	Size Text `world:",short"`
-	Is   Text `world:"is"`
+	// How much one of it is, such as 6.35 kg, or the word base for the first unit of a new category. It may stand in
+	// place of the mapping.
+	Is Text `world:"is,short"`
+	// Where its scale starts, for a unit like °F.
 	Zero Text `world:"zero"`
 }
 
-// Action declares an action. It counts as each of the actions that it Is. Gives
-// names the class, with the action's default service, that everything which
-// affords the action inherits.
+// Action declares an action.
 type Action struct {
-	Name      Text   `world:",key"`
-	Is        []Text `world:"is"`
-	Gives     Text   `world:"gives"`
-	Animation Text   `world:"animation"`
-	Sound     Text   `world:"sound"`
-}
-
-// Class describes what its instances have in common. Materials and categories
-// are written in the same way; a category has For.
-type Class struct {
-	Name        Text         `world:",key"`
-	For         *Match       `world:"for"`
-	Is          []Text       `world:"is"`
-	Asset       Text         `world:"asset"`
-	Model       Text         `world:"model"`
-	Animation   Text         `world:"animation"`
-	Sound       Text         `world:"sound"`
-	Concept     Text         `world:"concept"`
-	Ancestry    []Text       `world:"ancestry"`
-	Affords     []Choice     `world:"affords,list"`
-	Goals       []Choice     `world:"goals,list"`
-	Can         []Text       `world:"can"`
-	Speed       Text         `world:"speed"`
-	Range       Text         `world:"range"`
-	Sight       Text         `world:"sight"`
-	Respects    Text         `world:"respects"`
-	Abstract    Text         `world:"abstract"`
-	Stacks      Text         `world:"stacks"`
-	Material    Text         `world:"material"`
-	Layers      []Text       `world:"layers"`
-	Unit        Text         `world:"unit"`
-	Ingredients []Entry      `world:"ingredients"`
-	Attributes  []Entry      `world:"attributes,list"`
-	Derived     []Entry      `world:"derived"`
-	Landmarks   []Entry      `world:"landmarks"`
-	Parts       []Entry      `world:"parts"`
-	Inventory   []Entry      `world:"inventory"`
-	Capacity    Text         `world:"capacity"`
-	Inventories []*Inventory `world:"inventories"`
-	Exposed     Text         `world:"exposed"`
-	Passable    Text         `world:"passable"`
-	Extent      []Text       `world:"extent"`
-	Admits      Text         `world:"admits"`
-	Supports    *Support     `world:"supports"`
-	Services    []*Service   `world:"services"`
-}
-
-// Match says which classes a category takes in: those that descend from all of
-// Is, list all the attributes of Has, and are made of Material.
-type Match struct {
-	Pos      Pos    `world:",pos"`
-	Is       []Text `world:"is"`
-	Has      []Text `world:"has"`
-	Material Text   `world:"material"`
-}
-
-// Inventory is a named place in a holder, such as a hand or a pocket.
-type Inventory struct {
-	Name     Text `world:",key"`
-	Capacity Text `world:"capacity"`
-	Class    Text `world:"class"`
-}
-
-// Family is all the instances of Class for which When holds at the moment.
-type Family struct {
-	Name  Text `world:",key"`
-	Class Text `world:"class"`
-	When  Text `world:"when"`
-}
-
-// Entry is a name with a value: an attribute's, a count of stock, or a class.
-type Entry struct {
-	Name  Text `world:",key"`
-	Value Text `world:",short"`
-}
-
-// Choice adds an affordance or a goal, or strikes a suggested one.
-type Choice struct {
-	Name Text  `world:",key"`
-	Keep *bool `world:",short"`
-}
-
-// Struck reports whether the choice takes its name away.
-func (c Choice) Struck() bool { return c.Keep != nil && !*c.Keep }
-
-// Support makes a class a surface: an instance of Class that is placed at most
-// Within metres to the side of it and at most Height above it rests on it.
-type Support struct {
-	Pos    Pos  `world:",pos"`
-	Class  Text `world:"class"`
-	Within Text `world:"within"`
-	Height Text `world:"height"`
-}
-
-// Instance is one thing in a level.
-type Instance struct {
-	ID         Text     `world:",key"`
-	Class      Text     `world:"class"`
-	Asset      Text     `world:"asset"`
-	Concept    Text     `world:"concept"`
-	Affords    []Choice `world:"affords,list"`
-	Goals      []Choice `world:"goals,list"`
-	In         Text     `world:"in"`
-	Into       Text     `world:"into"`
-	PartOf     Text     `world:"part_of"`
-	At         []Text   `world:"at"`
-	Rotation   []Text   `world:"rotation"`
-	Offset     []Text   `world:"offset"`
-	Grid       *Grid    `world:"grid"`
-	Scatter    *Scatter `world:"scatter"`
-	Extent     []Text   `world:"extent"`
-	Material   Text     `world:"material"`
-	Layers     []Text   `world:"layers"`
-	Joins      []Text   `world:"joins"`
-	Attributes []Entry  `world:"attributes,list"`
-	Inventory  []Entry  `world:"inventory"`
-	// Services changes single keys of its class's services, or adds services.
-	Services []*Service `world:"services"`
-}
-
-// Grid makes an entry place Count instances along x, y and z, Spacing apart.
-type Grid struct {
-	Pos     Pos    `world:",pos"`
-	Count   []Text `world:"count"`
-	Spacing []Text `world:"spacing"`
-}
-
-// Scatter makes an entry place Count instances at random within Radius.
-type Scatter struct {
-	Pos    Pos  `world:",pos"`
-	Count  Text `world:"count"`
-	Radius Text `world:"radius"`
-}
-
-// Unbaked reports whether the class still needs suggestions to be complete.
-func (c *Class) Unbaked() bool {
-	return c.Asset.IsSet() || c.Concept.IsSet() && len(c.Ancestry) == 0
-}
-
-// Unbaked reports whether the instance still needs a class made for it.
-func (i *Instance) Unbaked() bool {
-	return i.Asset.IsSet() || i.Concept.IsSet() || len(i.Affords)+len(i.Goals) > 0
+	Name Text `world:",key"`
+	// The actions that it counts as too: whispering is speaking.
+	Is []Text `world:"is"`
+	// The class, with the action's default service, that whatever affords the action inherits.
+	Gives Text `world:"gives"`
+	// The game's name for an animation, which comes with the action's events.
+	Animation Text `world:"animation"`
+	// The game's name for a sound, which comes with the action's events.
+	Sound Text `world:"sound"`
 }

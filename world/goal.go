@@ -1,17 +1,20 @@
 package world
 
-// Goal is a condition that agents bring about. For gives names to instances of
-// classes, and makes one goal for each match. Gives names a class, with the
-// needs and abilities that the goal calls for, which its pursuers inherit.
+// Goal is a condition that agents bring about.
 type Goal struct {
-	Name     Text    `world:",key"`
-	Gives    Text    `world:"gives"`
-	For      []Entry `world:"for"`
-	When     Text    `world:"when"`
-	Want     Text    `world:"want"`
-	Priority Text    `world:"priority"`
-	// Commitment is how much higher another's priority has to be to interrupt it.
+	Name Text `world:",key"`
+	// A class, with the needs and abilities that the goal calls for, which its pursuers inherit.
+	Gives Text `world:"gives"`
+	// One or two names with classes. There is one goal for each match, which one agent takes.
+	For []Entry `world:"for"`
+	// The condition that starts it. Default: always.
+	When Text `world:"when"`
+	// The condition to bring about.
+	Want Text `world:"want"`
+	// A number or an expression; higher comes first. Default 0.
+	Priority Text `world:"priority"`
+	// How much higher another's priority has to be to interrupt it. Default: half of its own.
 	Commitment Text `world:"commitment"`
-	// Waits is how long its pursuer holds out for it while it has no plan.
+	// How long its pursuer holds out for it while it has no plan. Default 0.
 	Waits Text `world:"waits"`
 }

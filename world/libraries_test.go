@@ -15,8 +15,8 @@ func TestIncludingLibrariesByName(t *testing.T) {
 		"rival": "classes: {thing: {}}", "hen": "include: [egg]", "egg": "include: [hen]",
 	}
 	for include, want := range map[string]string{
-		"left, right": "<nil>", "base, rival": "neither file includes the other", "hen": `egg:2:11: "hen" includes itself`,
-		"../secret": `level:2:11: can't include "../secret": none`, "x": "the limit is 100 libraries",
+		"left, right": "<nil>", "base, rival": "neither file includes the other", "hen": `egg:2:11: can't include "hen": it includes itself`,
+		"../secret": `level:2:11: can't include "../secret": none`, "x": "the limit is 100 included files",
 	} {
 		f, err := world.ParseWith("level", []byte("kbd: 1\ninclude: ["+include+"]"), func(name string) ([]byte, error) {
 			if text, ok := libraries[name]; ok {

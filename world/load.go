@@ -3,111 +3,143 @@ package world
 import (
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
-	"os"
+	"maps"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/kbd/kbd/internal/loosepath"
+	"github.com/kbd/kbd/internal/textfile"
+	"github.com/kbd/kbd/internal/yamlfile"
 )
 
-// mostBytes is the size of the largest file that Load reads.
-const mostBytes = 256 << 20
+// The limits of what one world includes.
+const (
+	mostFiles        = 10_000
+	mostLibraries    = 100
+	mostIncludeDepth = 100
+)
 
 // Load reads the world file at path, YAML or JSON, with the files that it
 // includes. Mistakes in them are returned as [Problems]; in that case the File
 // holds what could be read, and is nil only if nothing could.
 func Load(path string) (*File, error) {
-	data, err := readFile(path)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+	data, err := textfile.ReadFile(path, yamlfile.MostBytes)
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return nil, fmt.Errorf("%s: %w", path, pathErr.Err)
+	} else if err != nil {
+		return nil, err
 	}
-	l := loader{files: map[string]bool{identity(path): true}}
-	f := l.read(path, data)
-	return f, l.problems.Err()
+	return (&loader{files: map[string]bool{identity(path): true}}).load(path, data)
 }
 
-// Parse is Load for text that has no folder, such as an upload. It may include
+// Parse is [Load] for text that has no folder, such as an upload. It may include
 // std, but never a path. The name stands for the file in messages.
-func Parse(name string, data []byte) (*File, error) {
-	var l loader
-	f := l.read(name, data)
-	return f, l.problems.Err()
+func Parse(name string, data []byte) (*File, error) { return ParseWith(name, data, nil) }
+
+// ParseWith is [Parse] for text that may also include libraries by name, such as the
+// files of an [fs.FS]. It calls library once for each name but std; an error from that
+// is a problem of the line that includes it.
+func ParseWith(name string, data []byte, library func(name string) ([]byte, error)) (*File, error) {
+	if library == nil {
+		library = func(string) ([]byte, error) {
+			return nil, errors.New("this world has no folder, so it can include only std; bake it first")
+		}
+	}
+	return (&loader{files: map[string]bool{}, library: library}).load(name, data)
+}
+
+// Paths lists the files to watch in order to hear of any change to the world at
+// path: that file and those that it includes, even if they are missing or have mistakes.
+func Paths(path string) []string {
+	l := loader{files: map[string]bool{identity(path): true}}
+	if data, err := textfile.ReadFile(path, yamlfile.MostBytes); err == nil {
+		l.read(path, data, 0)
+	}
+	l.files[path] = false // It may be a link, and be pointed elsewhere.
+	return slices.Sorted(maps.Keys(l.files))
 }
 
 type loader struct {
 	problems Problems
-	// files maps each file met to whether it is still being read. It is nil
-	// when paths may not be included.
+	budget   budget
+	// files maps each file met to whether it is still being read.
 	files map[string]bool
 	// library, if it is set, gives what is included in place of the file system.
 	library func(name string) ([]byte, error)
 	std     bool // Whether some file includes it.
 }
 
-func (l *loader) read(name string, data []byte) *File {
-	f := l.readWithIncludes(name, data)
-	if f != nil && l.std {
-		return f.WithStd()
+func (l *loader) load(name string, data []byte) (*File, error) {
+	f := l.read(name, data, 0)
+	if len(l.problems) >= mostProblems {
+		l.problems.Addf(Pos{File: name}, "the reading stopped after %d mistakes", mostProblems)
 	}
-	return f
+	if f != nil && l.std {
+		f = f.WithStd()
+	}
+	return f, l.problems.Err()
 }
 
-func (l *loader) readWithIncludes(name string, data []byte) *File {
-	f := decodeFile(name, data, &l.problems)
+func (l *loader) read(name string, data []byte, depth int) *File {
+	f := decodeFile(name, data, &l.budget, &l.problems)
 	if f == nil {
 		return nil
 	}
-	included := &File{}
+	var parts []*File
 	for _, include := range f.Include {
-		if part := l.include(name, include); part != nil {
-			included = merge(included, part, &l.problems)
+		if l.budget.spent() || len(l.problems) >= mostProblems {
+			break
+		}
+		part, err := l.include(name, include.Value, depth+1)
+		if err != nil {
+			l.problems.Addf(include.Pos, "can't include %q: %v", include.Value, err)
+		} else if part != nil {
+			parts = append(parts, part)
 		}
 	}
 	f.Include = nil
-	return merge(included, f, nil)
+	return merge(mergeAll(parts, &l.problems), f, nil)
 }
 
-func (l *loader) include(from string, name Text) *File {
+func (l *loader) include(from, name string, depth int) (*File, error) {
 	switch {
-	case name.Value == "std":
-		l.std = true
-		return nil
-	case !name.IsSet():
-		return nil
-	case l.files == nil:
-		l.problems.Addf(name.Pos, "can't include %q: this world has no folder, so it can include only std; bake it first", name.Value)
-		return nil
+	case name == "std" || name == "":
+		l.std = l.std || name == "std"
+		return nil, nil
+	case strings.HasPrefix(name, "std:"):
+		return nil, errors.New("names that start with std: are kept for the libraries of later releases")
 	}
-	path, id, read := name.Value, name.Value, l.library
+	path, id, read, most := name, name, l.library, mostLibraries
 	if read == nil {
-		if path = filepath.FromSlash(strings.ReplaceAll(name.Value, `\`, "/")); !filepath.IsAbs(path) {
-			path = filepath.Join(filepath.Dir(from), path)
-		}
-		id, read = identity(path), readFile
+		path = loosepath.Find(loosepath.Beside(from, name))
+		id, read, most = identity(path), loosepath.Reader(yamlfile.MostBytes), mostFiles
 	}
-	if open, met := l.files[id]; met {
-		if open {
-			l.problems.Addf(name.Pos, "%q includes itself, by way of this line", name.Value)
-		}
-		return nil
-	}
-	if l.library != nil && len(l.files) == mostIncluded {
-		l.problems.Addf(name.Pos, "can't include %q: the limit is %d libraries", name.Value, mostIncluded)
-		return nil
+	switch open, met := l.files[id]; {
+	case open:
+		return nil, errors.New("it includes itself, by way of this line")
+	case met:
+		return nil, nil
+	case len(l.files) >= most:
+		return nil, fmt.Errorf("the limit is %d included files", most)
+	case depth > mostIncludeDepth:
+		return nil, fmt.Errorf("includes are nested more than %d deep", mostIncludeDepth)
 	}
 	l.files[id] = false
 	data, err := read(path)
-	if err != nil {
-		l.problems.Addf(name.Pos, "can't include %q: %v", name.Value, err)
-		return nil
+	if err != nil && strings.EqualFold(name, "std") {
+		return nil, errors.New("the generic library is std, in lower case")
+	} else if err != nil {
+		return nil, err
 	}
 	l.files[id] = true
 	defer func() { l.files[id] = false }()
-	return l.readWithIncludes(path, data)
+	return l.read(path, data, depth), nil
 }
 
 // identity is the same for every spelling of a file's path.
@@ -121,79 +153,33 @@ func identity(path string) string {
 	return path
 }
 
-func readFile(path string) (data []byte, err error) {
-	file, err := os.Open(path)
-	if err == nil {
-		defer file.Close()
-		data, err = io.ReadAll(io.LimitReader(file, mostBytes+1))
-	}
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		return nil, pathErr.Err
-	}
-	if len(data) > mostBytes {
-		return nil, fmt.Errorf("larger than the limit of %d MiB", mostBytes>>20)
-	}
-	return data, err
-}
-
 // decodeFile reads one file and leaves its includes alone.
-func decodeFile(name string, data []byte, problems *Problems) *File {
-	s := &source{name: name, problems: problems}
-	root := s.parse(data)
-	if root == nil || !s.checkTraps(root) || !s.expect(root, yaml.MappingNode, field{name: "a world file"}) {
+func decodeFile(name string, data []byte, budget *budget, problems *Problems) *File {
+	s := &source{name, problems, budget}
+	doc := yamlfile.Parse(data, &budget.Budget, s.report)
+	switch {
+	case doc == nil:
+		return nil
+	case yamlfile.IsNull(doc.Root):
+		s.report(1, 1, "the file is empty; a world file starts with `kbd: %d`", Version)
+		return nil
+	case !s.expect(doc.Root, yaml.MappingNode, field{name: "a world file"}):
 		return nil
 	}
-	f, before := &File{}, len(*problems)
-	s.decode(root, reflect.ValueOf(f).Elem(), field{})
-	switch version, _ := strconv.ParseFloat(f.Version.Value, 64); {
-	case !f.Version.IsSet():
-		problems.Addf(f.Pos, "the format's version is missing; start the file with `kbd: %d`", Version)
-	case version != Version:
-		// The keys of another version are no mistakes worth listing.
-		*problems = (*problems)[:before]
-		problems.Addf(f.Version.Pos, "this release of kbd reads format version %d, not %q", Version, f.Version.Value)
+	// The keys of another version are no mistakes worth listing.
+	for entry := range slices.Chunk(doc.Root.Content, 2) {
+		given := s.textOf(yamlfile.Unalias(entry[1]))
+		if version, _ := strconv.ParseFloat(given.Value, 64); entry[0].Value == "kbd" && given.IsSet() && version != Version {
+			problems.Addf(given.Pos, "this release of kbd reads format version %d, not %q", Version, given.Value)
+			return &File{Pos: s.pos(doc.Root)}
+		}
+	}
+	f := &File{}
+	if s.decode(doc.Root, reflect.ValueOf(f).Elem(), field{}); s.stopped() {
 		return nil
+	}
+	if version, _ := strconv.ParseFloat(f.Version.Value, 64); version != Version {
+		problems.Addf(f.Pos, "the format's version is missing; start the file with `kbd: %d`", Version)
 	}
 	return f
-}
-
-// merge lays over on top of under, and changes neither. A definition in over
-// replaces one of the same name; with clashes, that is reported there as well.
-func merge(under, over *File, clashes *Problems) *File {
-	out := *over
-	u, o := reflect.ValueOf(under).Elem(), reflect.ValueOf(&out).Elem()
-	for _, f := range shapeOf(o.Type()).fields {
-		below, above := u.Field(f.index), o.Field(f.index)
-		if isEmpty(below) || above.Kind() != reflect.Slice && !isEmpty(above) {
-			continue
-		}
-		if above.Kind() != reflect.Slice {
-			above.Set(below)
-			continue
-		}
-		names := map[string]Pos{}
-		// Sections of one type, as classes and materials are, share their names.
-		for _, section := range reflect.ValueOf(over).Elem().Fields() {
-			if section.Type() == above.Type() && isNamed(above.Type()) {
-				for _, item := range section.Seq2() {
-					names[nameOf(item).Value] = nameOf(item).Pos
-				}
-			}
-		}
-		all := reflect.MakeSlice(above.Type(), 0, below.Len()+above.Len())
-		for _, item := range below.Seq2() {
-			if len(names) > 0 {
-				name := nameOf(item)
-				if pos, again := names[name.Value]; again {
-					if clashes != nil {
-						clashes.Addf(pos, "%q is also defined at %s, and neither file includes the other", name.Value, name.Pos)
-					}
-					continue
-				}
-			}
-			all = reflect.Append(all, item)
-		}
-		above.Set(reflect.AppendSlice(all, above))
-	}
-	return &out
 }

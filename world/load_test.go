@@ -157,7 +157,7 @@ func TestIncludes(t *testing.T) {
 	}
 	for name, want := range map[string]string{
 		"clash.yaml": `c.yaml:2:11: "b" is also defined at`,
-		"loop.yaml":  `loop.yaml:2:11: "./loop.yaml" includes itself`,
+		"loop.yaml":  `loop.yaml:2:11: can't include "./loop.yaml": it includes itself`,
 		"lost.yaml":  `lost.yaml:2:11: can't include "nowhere.yaml"`,
 	} {
 		if _, err := Load(filepath.Join(dir, name)); err == nil || !strings.Contains(err.Error(), want) {

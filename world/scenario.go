@@ -3,81 +3,124 @@ package world
 // Scenario makes a level a game: what the player has to do, what that scores,
 // and the contexts, such as a briefing, that it is played through.
 type Scenario struct {
-	Pos          Pos            `world:",pos"`
-	Title        Text           `world:"title"`
-	Player       Text           `world:"player"`
-	Contexts     []*Context     `world:"contexts"`
-	Inputs       []*Input       `world:"inputs"`
-	Objectives   []*Objective   `world:"objectives"`
-	Scoring      []*Trigger     `world:"scoring"`
-	Triggers     []*Trigger     `world:"triggers"`
-	Difficulties []*Difficulty  `world:"difficulties"`
+	Pos Pos `world:",pos"`
+	// Its name, for the player.
+	Title Text `world:"title"`
+	// The instance that the player plays.
+	Player Text `world:"player"`
+	// Its stages, by name. It starts in the first.
+	Contexts []*Context `world:"contexts"`
+	// The player's actions, by the names of the inputs that set them off.
+	Inputs []*Input `world:"inputs"`
+	// What the player has to bring about or to prevent, by name.
+	Objectives []*Objective `world:"objectives"`
+	// Triggers that have points, by name. They are looked at before the others.
+	Scoring []*Trigger `world:"scoring"`
+	// Causes with what follows from them, by name.
+	Triggers []*Trigger `world:"triggers"`
+	// Ways to set it up, by name. The first is the default.
+	Difficulties []*Difficulty `world:"difficulties"`
+	// Recorded games that kbd run plays as tests, by name.
 	Playthroughs []*Playthrough `world:"playthroughs"`
 }
 
 // Context is a stage of a scenario. The world moves on only while the one on
 // top of the stack Simulates.
 type Context struct {
-	Name      Text `world:",key"`
+	Name Text `world:",key"`
+	// True if the world moves on while this context is on top of the stack.
 	Simulates Text `world:"simulates"`
-	Text      Text `world:"text"`
+	// What to show.
+	Text Text `world:"text"`
 }
 
 // Input maps a named input to an action of the player's.
 type Input struct {
-	Name   Text `world:",key"`
+	Name Text `world:",key"`
+	// What the player walks up and does.
 	Action Text `world:"action"`
+	// An expression for what it is done to. Default the player.
 	Target Text `world:"target"`
-	With   Text `world:"with"`
+	// An expression for the tool.
+	With Text `world:"with"`
 }
 
 // Objective is something that the player has to bring about, or to prevent.
 type Objective struct {
-	Name     Text   `world:",key"`
-	Text     Text   `world:"text"`
-	Want     Text   `world:"want"`
-	Fails    Text   `world:"fails"`
-	After    []Text `world:"after"`
-	Points   Text   `world:"points"`
-	Optional Text   `world:"optional"`
+	Name Text `world:",key"`
+	// What to show.
+	Text Text `world:"text"`
+	// It is met once this holds. With none, it is met when the scenario is won.
+	Want Text `world:"want"`
+	// It fails once this holds, unless it has been met.
+	Fails Text `world:"fails"`
+	// Objectives above it that have to be met first.
+	After []Text `world:"after"`
+	// What meeting it scores, which may be a formula.
+	Points Text `world:"points"`
+	// True if the outcome doesn't hang on it.
+	Optional Text `world:"optional"`
 }
 
 // Trigger is a cause, from Input to When, and what follows from it. A scoring
 // rule is one that has Points.
 type Trigger struct {
-	Name   Text   `world:",key"`
-	In     []Text `world:"in"`
-	Input  Text   `world:"input"`
-	After  Text   `world:"after"`
-	Every  Text   `world:"every"`
-	Near   Text   `world:"near"`
-	Within Text   `world:"within"`
-	Action Text   `world:"action"`
-	Target Text   `world:"target"`
-	Event  Text   `world:"event"`
-	Ends   Text   `world:"ends"`
-	When   Text   `world:"when"`
-	Times  Text   `world:"times"`
+	Name Text `world:",key"`
+	// The contexts in which it listens. Default all.
+	In []Text `world:"in"`
+	// It comes with this input. Naming one declares it.
+	Input Text `world:"input"`
+	// It comes when the context has been on top for so long or, with no in, by the world's time.
+	After Text `world:"after"`
+	// It comes at this interval, counted as after is.
+	Every Text `world:"every"`
+	// It comes when the player comes near this instance.
+	Near Text `world:"near"`
+	// For near: how near. Default 1 m.
+	Within Text `world:"within"`
+	// It comes when the player does this.
+	Action Text `world:"action"`
+	// For action: the instance or class that it is done to.
+	Target Text `world:"target"`
+	// It comes with this context event.
+	Event Text `world:"event"`
+	// It comes when the outcome is won, lost or any.
+	Ends Text `world:"ends"`
+	// Alone, it comes when this becomes true. Beside another cause, this has to hold as well.
+	When Text `world:"when"`
+	// How often it fires at most.
+	Times Text `world:"times"`
 
-	Do      []*Effect `world:"do"`
-	Points  Text      `world:"points"`
-	Text    Text      `world:"text"`
-	Push    Text      `world:"push"`
-	Pop     Text      `world:"pop"`
-	Replace Text      `world:"replace"`
+	// The effects that it applies.
+	Do []*Effect `world:"do"`
+	// What it scores.
+	Points Text `world:"points"`
+	// What it shows.
+	Text Text `world:"text"`
+	// The context that it puts on top of the stack.
+	Push Text `world:"push"`
+	// True takes the top context off the stack.
+	Pop Text `world:"pop"`
+	// The context that it puts in place of the top one.
+	Replace Text `world:"replace"`
 }
 
 // Difficulty is a way to set a scenario up.
 type Difficulty struct {
-	Name Text      `world:",key"`
-	Do   []*Effect `world:"do"`
+	Name Text `world:",key"`
+	// Effects that apply before the world first moves.
+	Do []*Effect `world:"do"`
 }
 
 // Playthrough is a recorded game, with the outcome and the score that it should have.
 type Playthrough struct {
-	Name       Text     `world:",key"`
-	Difficulty Text     `world:"difficulty"`
-	Inputs     [][]Text `world:"inputs"`
-	Outcome    Text     `world:"outcome"`
-	Score      Text     `world:"score"`
+	Name Text `world:",key"`
+	// The difficulty that it is played at.
+	Difficulty Text `world:"difficulty"`
+	// A list of [time, name], with pauses counted.
+	Inputs [][]Text `world:"inputs"`
+	// The expected outcome: won (default) or lost.
+	Outcome Text `world:"outcome"`
+	// The expected score.
+	Score Text `world:"score"`
 }

@@ -13,7 +13,7 @@ import (
 //	world:"name,list"  a mapping that may also be a list of its names alone
 //	world:",key"       takes the name that the value stands under; a slice of
 //	                   such structs is a mapping in the file
-//	world:",short"     takes the whole value when that is a scalar
+//	world:",short"     takes the whole value when that is a scalar; it may have a name too
 //	world:",pos"       takes the value's position
 type shape struct {
 	key, short, pos int // Field indexes, or -1.
@@ -46,15 +46,16 @@ func shapeOf(t reflect.Type) *shape {
 	s := &shape{key: -1, short: -1, pos: -1}
 	for i := range t.NumField() {
 		name, option, _ := strings.Cut(t.Field(i).Tag.Get("world"), ",")
-		switch {
-		case name != "":
+		if name != "" {
 			s.fields = append(s.fields, field{i, name, option == "list"})
 			s.names = append(s.names, name)
-		case option == "key":
+		}
+		switch option {
+		case "key":
 			s.key = i
-		case option == "short":
+		case "short":
 			s.short = i
-		case option == "pos":
+		case "pos":
 			s.pos = i
 		}
 	}

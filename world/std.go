@@ -15,17 +15,18 @@ const stdPrefix = "<std>/"
 
 var std = sync.OnceValue(func() *File {
 	var problems Problems
-	all := &File{}
+	var parts []*File
 	err := fs.WalkDir(stdFiles, "std", func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err
 		}
 		data, err := stdFiles.ReadFile(path)
-		if f := decodeFile(stdPrefix+strings.TrimPrefix(path, "std/"), data, &problems); f != nil {
-			all = merge(all, f, &problems)
+		if f := decodeFile(stdPrefix+strings.TrimPrefix(path, "std/"), data, &budget{}, &problems); f != nil {
+			parts = append(parts, f)
 		}
 		return err
 	})
+	all := mergeAll(parts, &problems)
 	if err == nil {
 		err = problems.Err()
 	}
@@ -35,7 +36,8 @@ var std = sync.OnceValue(func() *File {
 	return all
 })
 
-// Std returns the generic library. All callers share it, and so does every
+// Std returns the generic library. Its rules keep their names in every release. All
+// callers share it, and so does every
 // File that includes it: copy a definition before you change it.
 func Std() *File { return std() }
 

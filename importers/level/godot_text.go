@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/kbd/kbd/importers/internal/xmltree"
+	"github.com/kbd/kbd/internal/textfile"
 	"github.com/kbd/kbd/world"
 )
 
@@ -38,7 +38,7 @@ type sceneParser struct {
 }
 
 func parseScene(name string, data []byte) ([]*section, world.Problems) {
-	p := &sceneParser{name: name, rest: string(xmltree.Text(data)), line: 1}
+	p := &sceneParser{name: name, rest: string(textfile.Decode(data)), line: 1}
 	if !utf8.ValidString(p.rest) {
 		p.fail("this is not UTF-8 text; save the scene from Godot as .tscn")
 	}

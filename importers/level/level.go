@@ -18,7 +18,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/kbd/kbd/importers/internal/xmltree"
+	"github.com/kbd/kbd/internal/textfile"
 	"github.com/kbd/kbd/world"
 )
 
@@ -194,7 +194,7 @@ func (r *reader) open(name string) ([]byte, error) {
 
 // decodeJSON reports whether the file could be read into v.
 func (r *reader) decodeJSON(name string, data []byte, v any) bool {
-	text := xmltree.Text(data)
+	text := textfile.Decode(data)
 	err := json.Unmarshal(text, v)
 	at := func(offset int64) world.Pos {
 		before := text[:min(max(int(offset)-1, 0), len(text))]

@@ -33,18 +33,14 @@ func contents(t testing.TB, name string) string {
 func into(t *testing.T, text, name, data string, options level.Options) (string, level.Summary) {
 	t.Helper()
 	l, err := level.Read(name, []byte(data), options)
-	var draft *world.Draft
-	if err == nil && text != "" {
-		draft, err = world.NewDraft("w.yaml", []byte(text))
-	}
 	if err != nil {
 		t.Fatal(err)
 	}
-	draft, summary, err := l.Into(draft, nil)
+	written, summary, err := l.Into([]byte(text), nil)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return string(draft.Bytes()), summary
+	return string(written), summary
 }
 
 func parsed(t *testing.T, text string) *world.File {

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kbd/kbd/internal/draft"
 	"github.com/kbd/kbd/world"
 )
 
@@ -30,18 +31,19 @@ type merger struct {
 	document map[string]any
 	entries  map[string]any // The file's instances.
 	records  map[string]*record
-	edits    []world.Edit
+	edits    []draft.Edit
 }
 
-// Into writes the level to a world file in YAML, or with a nil draft to a new one.
-// The rules are that file with its includes, and may be nil if it has none but std.
+// Into gives the text of a world file in YAML with the level written into it. With no
+// text it starts a new file. The rules are that file with its includes, and may be nil if
+// it has none but std.
 //
 // A value that an earlier import of the same Source wrote follows the level, unless
 // a designer has changed it since. All else in the file stays as it is written.
-func (l *Level) Into(draft *world.Draft, rules *world.File) (*world.Draft, Summary, error) {
-	name, original := "the world", fmt.Appendf(nil, "kbd: %d\ninclude: [std]\n", world.Version)
-	if draft != nil {
-		original = draft.Bytes()
+func (l *Level) Into(original []byte, rules *world.File) ([]byte, Summary, error) {
+	name := "the world"
+	if len(original) == 0 {
+		original = fmt.Appendf(nil, "kbd: %d\ninclude: [std]\n", world.Version)
 	}
 	text, records := cutRecords(original)
 	if json.Valid([]byte(text)) {
@@ -54,11 +56,12 @@ func (l *Level) Into(draft *world.Draft, rules *world.File) (*world.Draft, Summa
 		}
 	}
 	name = cmp.Or(rules.Pos.File, name)
-	if draft, err = world.NewDraft(name, []byte(text)); err != nil {
+	d, err := draft.New(name, []byte(text))
+	if err != nil {
 		return nil, Summary{}, err
 	}
 	m := &merger{writer: newWriter(l.things, rules), source: l.Source, records: map[string]*record{}}
-	data, _ := draft.MarshalJSON() // It has no way to fail.
+	data, _ := d.MarshalJSON() // It has no way to fail.
 	if err := json.Unmarshal(data, &m.document); err != nil {
 		return nil, Summary{}, err
 	}
@@ -68,11 +71,11 @@ func (l *Level) Into(draft *world.Draft, rules *world.File) (*world.Draft, Summa
 		m.set("y", "up")
 	}
 	records = m.merge(records)
-	if draft, err = draft.Apply(m.edits...); err == nil {
-		draft, err = world.NewDraft(name, withRecords(string(draft.Bytes()), records, original))
+	if d, err = d.Apply(m.edits...); err != nil {
+		return nil, Summary{}, err
 	}
 	m.Warnings = once(slices.Concat(l.warnings, m.warnings).Sorted())
-	return draft, m.Summary, err
+	return withRecords(string(d.Bytes()), records, original), m.Summary, nil
 }
 
 // once leaves the first of the problems that say the same.
@@ -87,7 +90,7 @@ func once(problems world.Problems) world.Problems {
 
 func (m *merger) set(value any, path ...string) {
 	data, _ := json.Marshal(value) // It is made of strings.
-	m.edits = append(m.edits, world.Edit{Op: world.EditSet, Path: path, Value: data})
+	m.edits = append(m.edits, draft.Edit{Op: draft.Set, Path: path, Value: data})
 }
 
 // merge gives the records that the file is to have.
@@ -216,7 +219,7 @@ func (m *merger) update(id string, entry any, fields []field, last map[string]st
 		case now != last[f.key] || len(path) > 3 && ours[path[2]] != nil: // The latter is a list of names.
 			kept = append(kept, f.key)
 		case f.value == nil:
-			m.edits = append(m.edits, world.Edit{Op: world.EditDelete, Path: path})
+			m.edits = append(m.edits, draft.Edit{Op: draft.Delete, Path: path})
 			delete(ours, f.key)
 		default:
 			m.set(f.value, path...)
@@ -287,7 +290,7 @@ func (m *merger) remove() {
 			m.Kept = append(m.Kept, id+" has gone from the level, and stays since the file names it")
 			continue
 		}
-		m.edits = append(m.edits, world.Edit{Op: world.EditDelete, Path: []string{"instances", id}})
+		m.edits = append(m.edits, draft.Edit{Op: draft.Delete, Path: []string{"instances", id}})
 		m.Removed++
 	}
 	slices.Sort(m.Kept)

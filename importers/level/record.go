@@ -10,9 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-
-	"github.com/kbd/kbd/importers/internal/xmltree"
+	"github.com/kbd/kbd/internal/textfile"
 )
 
 // A world file ends in comments that say what each import wrote, so that the next
@@ -63,7 +61,7 @@ func unescape(word string) string {
 // cutRecords takes the records out of a file, and gives the rest in UTF-8 with LF.
 func cutRecords(data []byte) (rest string, records []*record) {
 	var out strings.Builder
-	for line := range strings.Lines(string(xmltree.Text(data))) {
+	for line := range strings.Lines(string(textfile.Decode(data))) {
 		words := strings.Fields(line)
 		switch {
 		case strings.TrimSpace(line) == recordHeading:
@@ -91,19 +89,5 @@ func withRecords(text string, records []*record, original []byte) []byte {
 	for _, r := range records {
 		out.WriteString(r.String() + "\n")
 	}
-	data := out.Bytes()
-	if bytes.IndexByte(original, '\r') >= 0 {
-		data = bytes.ReplaceAll(data, []byte("\n"), []byte("\r\n"))
-	}
-	encoding := unicode.UTF8
-	for mark, e := range map[string]unicode.Endianness{"\xff\xfe": unicode.LittleEndian, "\xfe\xff": unicode.BigEndian} {
-		if bytes.HasPrefix(original, []byte(mark)) {
-			encoding = unicode.UTF16(e, unicode.UseBOM)
-		}
-	}
-	if bytes.HasPrefix(original, []byte("\ufeff")) {
-		encoding = unicode.UTF8BOM
-	}
-	data, _ = encoding.NewEncoder().Bytes(data) // These replace what they can't encode.
-	return data
+	return textfile.EncodeLike(original, out.String())
 }

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/kbd/kbd/importers/internal/xmltree"
+	"github.com/kbd/kbd/internal/textfile"
 	"github.com/kbd/kbd/world"
 )
 
@@ -111,7 +112,7 @@ func (p *tiledProperties) UnmarshalJSON(data []byte) error {
 // readTiled reads a file of a kind, or gives nil. Tiled lets any have either form.
 func (r *reader) readTiled(name string, data []byte, kind string) *tiledFile {
 	f, before := &tiledFile{}, len(r.problems)
-	if text := bytes.TrimSpace(xmltree.Text(data[:min(len(data), 1024)])); !bytes.HasPrefix(text, []byte("<")) && !strings.EqualFold(path.Ext(name), ".tmx") {
+	if text := bytes.TrimSpace(textfile.Decode(data[:min(len(data), 1024)])); !bytes.HasPrefix(text, []byte("<")) && !strings.EqualFold(path.Ext(name), ".tmx") {
 		if r.decodeJSON(name, data, f) && f.Type == "" && f.Orientation != "" {
 			f.Type = "map" // Tiled wrote no type before 1.0.
 		}

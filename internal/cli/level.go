@@ -13,13 +13,17 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/kbd/kbd/importers/level"
+	"github.com/kbd/kbd/internal/loosepath"
+	"github.com/kbd/kbd/internal/textfile"
+	"github.com/kbd/kbd/internal/wholefile"
+	"github.com/kbd/kbd/internal/yamlfile"
 	"github.com/kbd/kbd/world"
 )
 
 func (a *app) importLevelCommand() *cobra.Command {
 	var output, source string
 	var dryRun bool
-	options := level.Options{Open: readRegular}
+	options := level.Options{Open: loosepath.Reader(level.MostBytes)}
 	cmd := &cobra.Command{
 		Use:   "level FILE",
 		Short: "Write a level from Tiled, glTF or Godot as the instances of a world file",
@@ -41,7 +45,7 @@ and whatever you have edited in it stays.`,
 				return err
 			}
 			l.Source = cmp.Or(source, l.Source)
-			before, rules, err := openDraft(output)
+			before, rules, err := openOutput(output)
 			if err != nil {
 				return err
 			}
@@ -50,10 +54,10 @@ and whatever you have edited in it stays.`,
 				return err
 			}
 			if printProblems(cmd.ErrOrStderr(), summary.Warnings); output == "" {
-				return writeBytes(after.Bytes())(cmd.OutOrStdout())
+				return writeBytes(after)(cmd.OutOrStdout())
 			}
-			if !dryRun && (before == nil || !bytes.Equal(before.Bytes(), after.Bytes())) {
-				if err := replaceWorld(output, after.Bytes()); err != nil {
+			if !dryRun && !bytes.Equal(before, after) {
+				if err := wholefile.Write(output, 0o666, func(f *os.File) error { return writeBytes(after)(f) }); err != nil {
 					return err
 				}
 			}
@@ -79,19 +83,8 @@ func readHead(path string) ([]byte, error) {
 	return io.ReadAll(io.LimitReader(f, level.MostBytes+1))
 }
 
-// readRegular reads what a level refers to, unless that is a pipe or a device.
-func readRegular(path string) ([]byte, error) {
-	info, err := os.Stat(filepath.FromSlash(path))
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		return nil, pathErr.Err
-	} else if err != nil || !info.Mode().IsRegular() {
-		return nil, errors.New("it is not a file")
-	}
-	return readHead(filepath.FromSlash(path))
-}
-
-// openDraft reads a world file, or gives nils if there is none or it is empty.
-func openDraft(path string) (*world.Draft, *world.File, error) {
+// openOutput reads a world file, or gives nils if there is none or it is empty.
+func openOutput(path string) ([]byte, *world.File, error) {
 	if info, err := os.Stat(path); path == "" || errors.Is(err, fs.ErrNotExist) || err == nil && info.Size() == 0 && !info.IsDir() {
 		return nil, nil, nil
 	}
@@ -99,27 +92,8 @@ func openDraft(path string) (*world.Draft, *world.File, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return nil, nil, err
-	}
-	draft, err := world.NewDraft(path, data)
-	return draft, rules, err
-}
-
-// replaceWorld is exportTo that keeps a file's mode, and leaves a read-only one alone.
-func replaceWorld(path string, data []byte) error {
-	info, err := os.Stat(path)
-	if err != nil || !info.Mode().IsRegular() {
-		return exportTo(path, writeBytes(data))
-	}
-	if info.Mode().Perm()&0o200 == 0 {
-		return &fs.PathError{Op: "write", Path: path, Err: fs.ErrPermission}
-	}
-	if path, err = filepath.EvalSymlinks(path); err != nil {
-		return err
-	}
-	return cmp.Or(exportTo(path, writeBytes(data)), os.Chmod(path, info.Mode().Perm()))
+	data, err := textfile.ReadFile(path, yamlfile.MostBytes)
+	return data, rules, err
 }
 
 func (a *app) printLevelSummary(out io.Writer, path string, s level.Summary) error {

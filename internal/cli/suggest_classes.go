@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/kbd/kbd/affordance"
+	"github.com/kbd/kbd/internal/draft"
 	"github.com/kbd/kbd/kb"
 	"github.com/kbd/kbd/world"
 )
@@ -28,7 +29,7 @@ func (a *app) writeClasses(cmd *cobra.Command, path string, library *world.File,
 			classes = append(classes, class)
 		}
 	}
-	saved, err := world.SaveAssetClasses(path, classes, asked...)
+	saved, err := draft.SaveAssetClasses(path, classes, asked...)
 	if err != nil {
 		return err
 	}

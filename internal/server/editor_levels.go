@@ -8,18 +8,16 @@ import (
 
 	"github.com/kbd/kbd/api"
 	"github.com/kbd/kbd/importers/level"
+	"github.com/kbd/kbd/internal/loosepath"
 	"github.com/kbd/kbd/world"
 )
 
 func (s *Server) importLevel(ctx context.Context, in *struct{ Body api.LevelRequest }) (*reply[api.ImportedLevel], error) {
 	r := in.Body
-	var draft *world.Draft
 	var rules *world.File
 	var err error
 	if r.Text != "" {
-		if rules, err = s.host.Parse(ctx, draftName, []byte(r.Text)); err == nil {
-			draft, err = world.NewDraft(draftName, []byte(r.Text))
-		}
+		rules, err = s.host.Parse(ctx, draftName, []byte(r.Text))
 		if _, theirs := errors.AsType[world.Problems](err); theirs {
 			return nil, refusal("the world file has mistakes", err)
 		} else if err != nil {
@@ -30,12 +28,12 @@ func (s *Server) importLevel(ctx context.Context, in *struct{ Body api.LevelRequ
 	if err != nil {
 		return nil, refusal("the level can't be read", err)
 	}
-	draft, summary, err := l.Into(draft, rules)
+	text, summary, err := l.Into([]byte(r.Text), rules)
 	if err != nil {
 		return nil, refusal("the level can't be written into this world file", err)
 	}
 	return answer(api.ImportedLevel{
-		Text: string(draft.Bytes()), Added: summary.Added, Updated: summary.Updated, Removed: summary.Removed, Unchanged: summary.Unchanged,
+		Text: string(text), Added: summary.Added, Updated: summary.Updated, Removed: summary.Removed, Unchanged: summary.Unchanged,
 		Kept: summary.Kept, Warnings: faults(summary.Warnings),
 	}, nil)
 }
@@ -45,7 +43,11 @@ func (s *Server) importLevel(ctx context.Context, in *struct{ Body api.LevelRequ
 func among(files []api.LevelFile) func(string) ([]byte, error) {
 	return func(wanted string) ([]byte, error) {
 		for _, name := range []string{wanted, path.Base(wanted)} {
-			if i := slices.IndexFunc(files, func(f api.LevelFile) bool { return f.Name == name }); i >= 0 {
+			i := slices.IndexFunc(files, func(f api.LevelFile) bool { return f.Name == name })
+			if i < 0 {
+				i = slices.IndexFunc(files, func(f api.LevelFile) bool { return loosepath.Same(f.Name, name) })
+			}
+			if i >= 0 {
 				return files[i].Data, nil
 			}
 		}

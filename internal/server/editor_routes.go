@@ -9,6 +9,7 @@ import (
 
 	"github.com/kbd/kbd/api"
 	"github.com/kbd/kbd/engine/outline"
+	"github.com/kbd/kbd/internal/draft"
 	"github.com/kbd/kbd/internal/editor"
 	"github.com/kbd/kbd/internal/example"
 	"github.com/kbd/kbd/internal/review"
@@ -45,17 +46,17 @@ func (s *Server) review(ctx context.Context, text string) (review.Findings, erro
 
 func (s *Server) editDraft(ctx context.Context, in *struct{ Body api.DraftRequest }) (*reply[api.Draft], error) {
 	out := api.Draft{Text: in.Body.Text}
-	draft, err := world.NewDraft(draftName, []byte(out.Text))
+	d, err := draft.New(draftName, []byte(out.Text))
 	if len(in.Body.Edits) > 0 {
 		if err == nil {
-			draft, err = draft.Apply(convert(in.Body.Edits, func(e api.Edit) world.Edit {
-				return world.Edit{Op: world.EditOp(e.Op), Path: e.Path, Value: e.Value}
+			d, err = d.Apply(convert(in.Body.Edits, func(e api.Edit) draft.Edit {
+				return draft.Edit{Op: draft.Op(e.Op), Path: e.Path, Value: e.Value}
 			})...)
 		}
 		if err != nil {
 			return nil, blame(api.CodeInvalid, err)
 		}
-		out.Text = string(draft.Bytes())
+		out.Text = string(d.Bytes())
 	}
 	found, err := s.review(ctx, out.Text)
 	if err != nil {
@@ -68,13 +69,13 @@ func (s *Server) editDraft(ctx context.Context, in *struct{ Body api.DraftReques
 	slices.SortStableFunc(found.Problems, func(a, b world.Problem) int { return rank(a) - rank(b) })
 	for _, p := range found.Problems[:min(len(found.Problems), mostFindings)] {
 		finding := api.DraftProblem{File: p.Pos.File, Line: p.Pos.Line, Column: p.Pos.Column, Message: p.Message, Warning: p.Warning}
-		if draft != nil {
-			finding.Path = draft.PathAt(p.Pos)
+		if d != nil {
+			finding.Path = d.PathAt(p.Pos)
 		}
 		out.Problems = append(out.Problems, finding)
 	}
-	if draft != nil {
-		out.Document, err = draft.MarshalJSON()
+	if d != nil {
+		out.Document, err = d.MarshalJSON()
 	}
 	return answer(out, err)
 }

@@ -12,14 +12,13 @@ const module = "github.com/kbd/kbd/"
 
 // mayImport is the table of docs/architecture.md. A package may also import the
 // helpers in its own internal folder that aren't listed, and those one another.
-// Any may import internal/textfile and internal/wholefile, which import nothing of ours.
 var mayImport = map[string][]string{
 	"kb":                     {},
 	"importers/wordnet":      {"kb"},
 	"importers/conceptnet":   {"kb"},
 	"importers":              {"world"},
 	"importers/pddl":         {"planner"},
-	"importers/level":        {"world"},
+	"importers/level":        {"world", "internal/draft"},
 	"importers/gamexml":      {"world"},
 	"world":                  {},
 	"affordance":             {"kb", "world"},
@@ -33,6 +32,9 @@ var mayImport = map[string][]string{
 	"api":                    {"engine", "engine/outline"},
 	"fixtures":               {},
 }
+
+// plumbing reads and writes files, and imports no public package. Any may import it.
+var plumbing = []string{"internal/textfile", "internal/wholefile", "internal/yamlfile", "internal/jsonlimit", "internal/loosepath"}
 
 func TestImportsPointOneWay(t *testing.T) {
 	out, err := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, module+"...").Output()
@@ -58,7 +60,7 @@ func TestImportsPointOneWay(t *testing.T) {
 			home, _, private := strings.Cut(imported, "/internal/")
 			_, layered := mayImport[imported]
 			helper := private && !layered && (home == owner || home == path.Dir(owner))
-			if ours && !helper && imported != "internal/textfile" && imported != "internal/wholefile" && !slices.Contains(allowed, imported) {
+			if ours && !helper && !slices.Contains(plumbing, imported) && !slices.Contains(allowed, imported) {
 				t.Errorf("%s imports %s", pkg, imported)
 			}
 		}

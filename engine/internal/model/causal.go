@@ -1,7 +1,6 @@
 package model
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/kbd/kbd/world"
@@ -85,7 +84,7 @@ func (c *compiler) contextEvent(decl *world.ContextEvent) {
 
 func (c *compiler) causality(decl *world.Causality) {
 	if c.Causality.Chance = One; decl != nil {
-		c.Causality = Causality{c.measure("level", cmp.Or(decl.Level, decl.Most), nil, 0), c.fraction("chance", decl.Chance, One)}
+		c.Causality = Causality{c.measure("level", decl.Level, nil, 0), c.fraction("chance", decl.Chance, One)}
 	}
 }
 

@@ -122,7 +122,7 @@ func (c *compiler) unitOf(name world.Text) *Unit {
 
 func (c *compiler) units(decls []*world.Unit) {
 	for _, decl := range decls {
-		size := cmp.Or(decl.Size, decl.Is)
+		size := decl.Is
 		u := newUnit(decl.Name.Value, decl.Name.Value, rat("1"), rat("0"))
 		if size.Value != "base" {
 			n, of := c.exact(size, decl.Name.Pos)

@@ -13,8 +13,8 @@ import (
 
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
+	"github.com/kbd/kbd/internal/textfile"
 	"github.com/kbd/kbd/world"
 )
 
@@ -44,28 +44,13 @@ func (e *Element) Attribute(name string) (string, bool) {
 
 var declared = regexp.MustCompile(`^\s*<\?xml[^>]*\sencoding\s*=\s*["']([\w.:-]+)`)
 
-// Text converts a file in UTF-8 or UTF-16, with any line ends, to UTF-8 with LF.
-// Bytes that are neither stay as they are.
-func Text(data []byte) []byte {
-	fallback := transform.Transformer(transform.Nop)
-	if len(data) > 1 && data[0] != 0 && data[1] == 0 {
-		fallback = unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewDecoder()
-	} else if len(data) > 1 && data[0] == 0 && data[1] != 0 {
-		fallback = unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM).NewDecoder()
-	}
-	if text, _, err := transform.Bytes(unicode.BOMOverride(fallback), data); err == nil {
-		data = text
-	}
-	return bytes.ReplaceAll(bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
-}
-
 // Parse gives the elements at the top of a file, of which there is at least one.
 // It expands no entities but XML's own five. An error is [world.Problems].
 func Parse(name string, data []byte) ([]*Element, error) {
 	fail := func(line, column int, format string, args ...any) ([]*Element, error) {
 		return nil, world.Problems{{Pos: world.Pos{File: name, Line: line, Column: column}, Message: fmt.Sprintf(format, args...)}}
 	}
-	text := Text(data)
+	text := textfile.Decode(data)
 	// Editors save as UTF-8 and leave the declaration as it was, so the bytes come first.
 	if m := declared.FindSubmatch(text); m != nil && !utf8.Valid(text) {
 		encoding, err := htmlindex.Get(string(m[1]))

@@ -24,7 +24,7 @@ kinds:
     role: portion
     words: [piece, bit, part, pile, heap, stack, bunch, bundle, cluster, group, set, pair, row, collection, assortment, lot, type, kind, sort,
             slice, chunk, lump, scrap, fragment, shard, sprig, clove, half, quarter, dozen, array, variety, amount, suit, section, segment]
-  lump_words: {words: [piece, slice, chunk, lump, scrap, fragment, shard], hints: [matter.n.03], sure: 0.6}
+  lump_words: {words: [piece, slice, chunk, lump, scrap, fragment, shard], hints: [matter.n.03], confidence: 0.6}
   look_words:
     role: variant
     words: [red, orange, yellow, green, blue, purple, violet, pink, brown, black, white, grey, gray, tan, beige, cyan, teal, dark, pale, color, colour,
@@ -40,26 +40,26 @@ kinds:
     role: noise
     words: [chr, char, chars, character, characters, npc, npcs]
     hints: [person.n.01, animal.n.01, imaginary_being.n.01, spiritual_being.n.01, zombi.n.03, ghost.n.03]
-    sure: 0.99
-  attachment_words: {role: noise, words: [attachment, attachments, attach], hints: [artifact.n.01, body_part.n.01], sure: 0.5, character: false}
-  weapon_words: {role: noise, words: [wep, wpn, weap], hints: [weapon.n.01, implement.n.01, weaponry.n.01, armor.n.01], sure: 0.9}
-  vehicle_words: {role: noise, words: [veh], hints: [vehicle.n.01, conveyance.n.03], sure: 0.85}
-  building_words: {role: noise, words: [bld, bldg, wal], hints: [structure.n.01, way.n.06, surface.n.01, protective_covering.n.01], sure: 0.85}
+    confidence: 0.99
+  attachment_words: {role: noise, words: [attachment, attachments, attach], hints: [artifact.n.01, body_part.n.01], confidence: 0.5, character: false}
+  weapon_words: {role: noise, words: [wep, wpn, weap], hints: [weapon.n.01, implement.n.01, weaponry.n.01, armor.n.01], confidence: 0.9}
+  vehicle_words: {role: noise, words: [veh], hints: [vehicle.n.01, conveyance.n.03], confidence: 0.85}
+  building_words: {role: noise, words: [bld, bldg, wal], hints: [structure.n.01, way.n.06, surface.n.01, protective_covering.n.01], confidence: 0.85}
   environment_words:
     role: noise
     words: [env, environment, terrain]
     hints: [geological_formation.n.01, plant.n.02, natural_object.n.01, location.n.01, way.n.06, structure.n.01, body_of_water.n.01, earth.n.02]
-    sure: 0.7
-  decal_words: {role: noise, words: [decal, decals], hints: [decal.n.01], sure: 1}
-  effect_words: {role: noise, words: [fx, vfx, sfx, ui, hud, skybox], hints: [special_effect.n.01], sure: 1}
-  marker_words: {role: noise, words: [trigger, spawner, spawnpoint, waypoint, navmesh, occluder, gizmo, armature], hints: [point.n.02], sure: 1}
+    confidence: 0.7
+  decal_words: {role: noise, words: [decal, decals], hints: [decal.n.01], confidence: 1}
+  effect_words: {role: noise, words: [fx, vfx, sfx, ui, hud, skybox], hints: [special_effect.n.01], confidence: 1}
+  marker_words: {role: noise, words: [trigger, spawner, spawnpoint, waypoint, navmesh, occluder, gizmo, armature], hints: [point.n.02], confidence: 1}
   primitive_words: {role: variant, words: [cube, sphere, cylinder, quad, torus, material]}
-  meal_words: {role: variant, words: [food, foods, ingredient], hints: [food.n.01, food.n.02], sure: 0.75, character: false}
+  meal_words: {role: variant, words: [food, foods, ingredient], hints: [food.n.01, food.n.02], confidence: 0.75, character: false}
   cooking_words:
     role: variant
     words: [cooked, uncooked, raw, roast, roasted, fried, grilled, baked, boiled, smoked, stewed, salted, pickled, sliced, chopped]
     hints: [food.n.01, food.n.02]
-    sure: 0.85
+    confidence: 0.85
     character: false
 
   # Words that change what a thing affords.

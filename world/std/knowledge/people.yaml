@@ -1,18 +1,18 @@
 # Characters, and what each role wants.
 kbd: 1
 kinds:
-  person: {concepts: [person.n.01, operator.n.02], character: true, modelled: 0.07, heads: 0.25, affords: {talk: 0.95, fight: 0.55, pick_up: 0.02}}
+  person: {concepts: [person.n.01, operator.n.02], character: true, modelled: 0.07, head_noun: 0.25, affords: {talk: 0.95, fight: 0.55, pick_up: 0.02}}
   # What ConceptNet says of people by origin, faith, sex or age is mostly prejudice.
   people_by_origin:
     concepts: [inhabitant.n.01, person_of_color.n.01, white.n.01, african.n.01, jew.n.01, native.n.01, religious_person.n.01, homosexual.n.01,
                male.n.02, female.n.02, unpleasant_person.n.01, simpleton.n.01]
     modelled: 0.02
-    heads: 0.1
+    head_noun: 0.1
     evidence: false
   townsperson:
     concepts: [man.n.01, woman.n.01, child.n.01, male_child.n.01, female_child.n.01, oldster.n.01, villager.n.01, citizen.n.01, parent.n.01]
     modelled: 0.4
-    heads: 0.15
+    head_noun: 0.15
     evidence: false
     goals: {sit: 0.6, eat: 0.65}
   creature:
@@ -20,7 +20,7 @@ kinds:
     character: true
     evidence: true
     modelled: 0.3
-    heads: 0.3
+    head_noun: 0.3
     affords: {pick_up: 0.03}
   monster: {concepts: [monster.n.01, evil_spirit.n.01, zombi.n.03, enemy.n.02], modelled: 0.5, affords: {fight: 0.92}, goals: {fight: 0.88}}
   robot: {concepts: [automaton.n.02], character: true}

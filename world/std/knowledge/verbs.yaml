@@ -4,8 +4,8 @@ verbs:
   # Actions.
   sit: {senses: [sit_down.v.01, sit.v.01], role: place}
   lie: {senses: [lie_down.v.01, lie.v.02, recumb.v.01], role: place}
-  eat: {senses: [eat.v.01, eat.v.02, chew.v.01], role: object, within: contain, signs: {edible.a.01: 8, poisonous.s.01: 0.2}}
-  drink: {senses: [drink.v.01, drink.v.02], role: object, within: contain}
+  eat: {senses: [eat.v.01, eat.v.02, chew.v.01], role: object, through: contain, signs: {edible.a.01: 8, poisonous.s.01: 0.2}}
+  drink: {senses: [drink.v.01, drink.v.02], role: object, through: contain}
   pick_up:
     senses: [pick_up.v.01, pick_up.v.02, take.v.04, raise.v.02, transport.v.02, hold.v.02, grab.v.05, catch.v.04, gather.v.01]
     role: object

@@ -1,7 +1,6 @@
-package world
+package draft
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -9,16 +8,18 @@ import (
 	"io/fs"
 	"os"
 	"path"
-	"path/filepath"
-	"reflect"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
-	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/kbd/kbd/internal/textfile"
+	"github.com/kbd/kbd/internal/wholefile"
+	"github.com/kbd/kbd/internal/yamlfile"
+	"github.com/kbd/kbd/world"
 )
 
 // Saved counts what [SaveAssetClasses] did with the classes given to it.
@@ -37,52 +38,46 @@ type Saved struct {
 //
 // If the classes speak only of some verbs, name those: a line that is replaced
 // then keeps what it said of any others, unless its concept has changed.
-func SaveAssetClasses(path string, classes []*Class, verbs ...string) (Saved, error) {
-	data, err := readFile(path)
-	file := Std()
+func SaveAssetClasses(path string, classes []*world.Class, verbs ...string) (Saved, error) {
+	data, err := textfile.ReadFile(path, yamlfile.MostBytes)
+	file := world.Std()
 	if errors.Is(err, fs.ErrNotExist) {
-		data = fmt.Appendf(nil, "kbd: %d\ninclude: [std]\n", Version)
-	} else if file, err = Load(path); err != nil {
+		data = fmt.Appendf(nil, "kbd: %d\ninclude: [std]\n", world.Version)
+	} else if file, err = world.Load(path); err != nil {
 		return Saved{}, err
 	}
-	e, err := newEditor(path, data)
+	d, err := New(path, data)
 	if err != nil {
 		return Saved{}, err
 	}
+	e := &editor{d, strings.Split(strings.TrimSuffix(string(d.doc.Text), "\n"), "\n")}
 	saved, err := e.putClasses(file.WithStd().Classes, classes, verbs)
 	if err != nil || saved.Added+saved.Updated == 0 {
 		return saved, err
 	}
-	edited := encodeLike(data, strings.Join(e.lines, "\n")+"\n")
-	var problems Problems
-	if after := decodeFile(path, edited, &problems); problems.Err() != nil || len(after.Classes) != e.classCount+saved.Added {
+	after, err := New(path, d.doc.Encode(strings.Join(e.lines, "\n")+"\n"))
+	if err != nil || after.countClasses() != d.countClasses()+saved.Added {
 		return Saved{}, fmt.Errorf("%s: %s", path, cannotEdit)
 	}
-	return saved, replaceFile(path, edited)
+	return saved, wholefile.Write(path, 0o644, func(f *os.File) error {
+		_, err := f.Write(after.data)
+		return err
+	})
+}
+
+func (d *Draft) countClasses() int {
+	if classes := lookUp(d.root, "classes"); classes != nil {
+		return len(entriesOf(classes))
+	}
+	return 0
 }
 
 const cannotEdit = "classes can be added only to YAML in block style; write them to a file of their own, and include that"
 
 // An editor changes a file line by line, since YAML's encoder would respace all of it.
 type editor struct {
-	name       string
-	lines      []string
-	root       *yaml.Node
-	classCount int
-}
-
-func newEditor(name string, data []byte) (*editor, error) {
-	var problems Problems
-	s := &source{name: name, problems: &problems}
-	root := s.parse(data)
-	if root == nil {
-		return nil, problems.Err()
-	}
-	e := &editor{name: name, lines: strings.Split(strings.TrimSuffix(string(s.text), "\n"), "\n"), root: root}
-	if _, classes, _ := e.section("classes"); classes != nil {
-		e.classCount = len(s.pairs(unalias(classes)))
-	}
-	return e, nil
+	*Draft
+	lines []string
 }
 
 // section finds a top-level key and its value, or nils, and the number of lines up to that section's end.
@@ -100,14 +95,14 @@ func (e *editor) section(name string) (key, value *yaml.Node, end int) {
 	for ; end > 0; end-- {
 		line := e.lines[end-1]
 		text := strings.TrimSpace(line)
-		if text != "" && text != "..." && text != "---" && (key == nil || !strings.HasPrefix(line, "#")) {
+		if text != "" && text != "..." && text != "---" && !strings.HasPrefix(line, "#``") && (key == nil || !strings.HasPrefix(line, "#")) {
 			break
 		}
 	}
 	return key, value, end
 }
 
-func (e *editor) putClasses(existing, classes []*Class, verbs []string) (Saved, error) {
+func (e *editor) putClasses(existing, classes []*world.Class, verbs []string) (Saved, error) {
 	var saved Saved
 	taken := map[string]bool{"space": true}
 	byAsset := assetIndex{}
@@ -158,11 +153,11 @@ func (e *editor) putClasses(existing, classes []*Class, verbs []string) (Saved, 
 }
 
 // revised returns the old choices in their order, with those about verbs replaced by the fresh ones.
-func revised(old, fresh []Choice, verbs []string) []Choice {
-	var all []Choice
+func revised(old, fresh []world.Choice, verbs []string) []world.Choice {
+	var all []world.Choice
 	fresh = slices.Clone(fresh)
 	for _, c := range old {
-		if i := slices.IndexFunc(fresh, func(f Choice) bool { return f.Name.Value == c.Name.Value }); i >= 0 {
+		if i := slices.IndexFunc(fresh, func(f world.Choice) bool { return f.Name.Value == c.Name.Value }); i >= 0 {
 			all, fresh = append(all, fresh[i]), slices.Delete(fresh, i, i+1)
 		} else if !slices.Contains(verbs, c.Name.Value) {
 			all = append(all, c)
@@ -178,7 +173,7 @@ func (e *editor) appendClasses(lines []string) error {
 	var heading []string
 	switch {
 	case e.root.Style&yaml.FlowStyle != 0:
-		return Problems{{Pos: Pos{e.name, e.root.Line, e.root.Column}, Message: cannotEdit}}
+		return world.Problems{{Pos: world.Pos{File: e.name, Line: e.root.Line, Column: e.root.Column}, Message: cannotEdit}}
 	case key == nil:
 		heading = []string{"", margin + "classes:"}
 	case len(value.Content) == 0 && value.Kind != yaml.AliasNode && value.Line == key.Line:
@@ -189,8 +184,8 @@ func (e *editor) appendClasses(lines []string) error {
 		}
 	case value.Kind == yaml.MappingNode && value.Style&yaml.FlowStyle == 0:
 		indent = strings.Repeat(" ", value.Content[0].Column-1)
-	case !isNull(value):
-		return Problems{{Pos: Pos{e.name, value.Line, value.Column}, Message: cannotEdit}}
+	case !yamlfile.IsNull(value):
+		return world.Problems{{Pos: world.Pos{File: e.name, Line: value.Line, Column: value.Column}, Message: cannotEdit}}
 	}
 	for i := range lines {
 		lines[i] = indent + lines[i]
@@ -199,33 +194,14 @@ func (e *editor) appendClasses(lines []string) error {
 	return nil
 }
 
-// encodeLike returns the text in the encoding, and with the line ends, of the original.
-func encodeLike(original []byte, text string) []byte {
-	if bytes.IndexByte(original, '\r') >= 0 {
-		text = strings.ReplaceAll(text, "\n", "\r\n")
-	}
-	encoding := unicode.UTF8
-	switch {
-	case bytes.HasPrefix(original, []byte("\ufeff")):
-		encoding = unicode.UTF8BOM
-	case bytes.HasPrefix(original, []byte{0xfe, 0xff}):
-		encoding = unicode.UTF16(unicode.BigEndian, unicode.UseBOM)
-	case bytes.IndexByte(original, 0) >= 0:
-		encoding = unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)
-	}
-	// These encoders replace what they can't encode, and never fail.
-	data, _ := encoding.NewEncoder().Bytes([]byte(text))
-	return data
-}
-
 // An assetIndex files classes under the last element of their assets' paths.
-type assetIndex map[string][]*Class
+type assetIndex map[string][]*world.Class
 
 func slashed(asset string) string {
 	return norm.NFC.String(strings.ReplaceAll(strings.TrimSpace(asset), `\`, "/"))
 }
 
-func (x assetIndex) add(c *Class) {
+func (x assetIndex) add(c *world.Class) {
 	if c.Asset.IsSet() {
 		file := path.Base(slashed(c.Asset.Value))
 		x[file] = append(x[file], c)
@@ -234,11 +210,11 @@ func (x assetIndex) add(c *Class) {
 
 // find returns the class of an asset, or nil. Failing the same path, it takes one
 // that differs only by leading folders and isn't wanted for another asset.
-func (x assetIndex) find(asset string, wanted map[string]bool) *Class {
+func (x assetIndex) find(asset string, wanted map[string]bool) *world.Class {
 	file := path.Base(asset)
-	i := slices.IndexFunc(x[file], func(c *Class) bool { return slashed(c.Asset.Value) == asset })
+	i := slices.IndexFunc(x[file], func(c *world.Class) bool { return slashed(c.Asset.Value) == asset })
 	if i < 0 {
-		i = slices.IndexFunc(x[file], func(c *Class) bool {
+		i = slices.IndexFunc(x[file], func(c *world.Class) bool {
 			other := slashed(c.Asset.Value)
 			return !wanted[other] && (strings.HasSuffix(other, "/"+asset) || strings.HasSuffix(asset, "/"+other))
 		})
@@ -274,38 +250,24 @@ func intact(line string) bool {
 	return at >= 0 && withChecksum(line[:at]) == line
 }
 
-func classLine(c *Class) (string, error) {
+func classLine(c *world.Class) (string, error) {
 	if strings.ContainsRune(c.Asset.Value, utf8.RuneError) {
 		return "", fmt.Errorf("the asset %q has a name that is not UTF-8; rename it", c.Asset.Value)
 	}
-	body := encode(reflect.ValueOf(c), false)
-	body.Style = yaml.FlowStyle
-	text, err := yaml.Marshal(&yaml.Node{Kind: yaml.MappingNode, Content: []*yaml.Node{scalar(c.Name.Value), body}})
+	var doc yaml.Node
+	text, err := (&world.File{Classes: []*world.Class{c}}).Marshal()
+	if err == nil {
+		err = yaml.Unmarshal(text, &doc)
+	}
+	if err != nil {
+		return "", err
+	}
+	entry := lookUp(doc.Content[0], "classes")
+	entry.Content[1].Style = yaml.FlowStyle
+	text, err = yaml.Marshal(entry)
 	line := strings.TrimSpace(string(text))
 	if err == nil && strings.Contains(line, "\n") {
 		err = fmt.Errorf("the class for %q can't be written on one line", c.Asset.Value)
 	}
 	return withChecksum(line), err
-}
-
-// replaceFile writes a file beside the one at path, or that path links to, and moves it into place.
-func replaceFile(path string, data []byte) error {
-	path = identity(path)
-	mode := fs.FileMode(0o644)
-	if info, err := os.Stat(path); err == nil {
-		// Version control marks a file that isn't checked out as read-only.
-		if mode = info.Mode().Perm(); mode&0o200 == 0 {
-			return &fs.PathError{Op: "write", Path: path, Err: fs.ErrPermission}
-		}
-	}
-	temp, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+".*")
-	if err != nil {
-		return fmt.Errorf("%s: %w", path, errors.Unwrap(err))
-	}
-	defer os.Remove(temp.Name())
-	_, err = temp.Write(data)
-	if err = errors.Join(err, temp.Chmod(mode), temp.Sync(), temp.Close()); err != nil {
-		return err
-	}
-	return os.Rename(temp.Name(), path)
 }

@@ -1,4 +1,4 @@
-package world
+package draft
 
 import (
 	"slices"
@@ -6,6 +6,8 @@ import (
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/kbd/kbd/internal/yamlfile"
 )
 
 // A revision is a tree that is being changed, beside the text that it was read
@@ -45,38 +47,19 @@ func newRevision(text string, root *yaml.Node) *revision {
 			break
 		}
 	}
-	r.measure(root, &cursor{text: text, line: 1, column: 1}, -1)
+	r.measure(root, &yamlfile.Cursor{Text: text}, -1)
 	return r
 }
 
 func isFlow(n *yaml.Node) bool { return n.Style&yaml.FlowStyle != 0 }
 
-// A cursor turns places into offsets, quickly while they come in order.
-type cursor struct {
-	text             string
-	at, line, column int
-}
-
-func (c *cursor) seek(n *yaml.Node) int {
-	if n.Line < c.line || n.Line == c.line && n.Column < c.column {
-		c.at, c.line, c.column = 0, 1, 1
-	}
-	for c.at < len(c.text) && (c.line < n.Line || c.column < n.Column && c.text[c.at] != '\n') {
-		char, size := utf8.DecodeRuneInString(c.text[c.at:])
-		if c.at, c.column = c.at+size, c.column+1; char == '\n' {
-			c.line, c.column = c.line+1, 1
-		}
-	}
-	return c.at
-}
-
 // measure finds where a node and all in it end, which the parser doesn't say.
-func (r *revision) measure(n *yaml.Node, c *cursor, lead int) span {
-	if isNull(n) && n.Value == "" && n.Anchor == "" && lead >= 0 {
+func (r *revision) measure(n *yaml.Node, c *yamlfile.Cursor, lead int) span {
+	if yamlfile.IsNull(n) && n.Value == "" && n.Anchor == "" && lead >= 0 {
 		r.spans[n] = span{lead, lead, lead, lead}
 		return r.spans[n]
 	}
-	s := span{start: c.seek(n), lead: lead}
+	s := span{start: c.Seek(n), lead: lead}
 	if lead < 0 {
 		s.lead = s.start
 	}
@@ -105,7 +88,7 @@ func (r *revision) measure(n *yaml.Node, c *cursor, lead int) span {
 	return s
 }
 
-func (r *revision) measureContent(n *yaml.Node, c *cursor, end int) int {
+func (r *revision) measureContent(n *yaml.Node, c *yamlfile.Cursor, end int) int {
 	r.before[n] = slices.Clone(n.Content)
 	// In a list, `a: b` is a mapping with no brackets.
 	bracketed := isFlow(n) && r.is(end, brackets(n)[0])

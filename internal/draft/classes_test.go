@@ -1,4 +1,4 @@
-package world_test
+package draft_test
 
 import (
 	"os"
@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/kbd/kbd/internal/draft"
 	"github.com/kbd/kbd/world"
 )
 
@@ -17,13 +18,13 @@ func assetClass(name, asset, concept string) *world.Class {
 }
 
 // saveInto saves classes into a file that holds text, and returns what it holds then.
-func saveInto(t *testing.T, text string, classes ...*world.Class) (string, world.Saved, error) {
+func saveInto(t *testing.T, text string, classes ...*world.Class) (string, draft.Saved, error) {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "props.yaml")
 	if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
 		t.Fatal(err)
 	}
-	saved, saveErr := world.SaveAssetClasses(path, classes)
+	saved, saveErr := draft.SaveAssetClasses(path, classes)
 	after, err := os.ReadFile(path)
 	if err != nil {
 		t.Fatal(err)
@@ -78,7 +79,7 @@ classes:
   c: {asset: c.fbx, concept: pew.n.01}
   c_2: {asset: more/c.fbx, concept: vase.n.01}
 `
-	if got = checksums.ReplaceAllString(got, ""); err != nil || got != want || saved != (world.Saved{Added: 1, Updated: 1, Unchanged: 1, Edited: 2}) {
+	if got = checksums.ReplaceAllString(got, ""); err != nil || got != want || saved != (draft.Saved{Added: 1, Updated: 1, Unchanged: 1, Edited: 2}) {
 		t.Errorf("got %+v, %v:\n%s", saved, err, got)
 	}
 }
@@ -90,8 +91,8 @@ func TestSaveAssetClassesReadsBack(t *testing.T) {
 		classes = append(classes, assetClass("seat", asset, "pew.n.01"))
 	}
 	path := filepath.Join(t.TempDir(), "new.yaml")
-	for _, want := range []world.Saved{{Added: len(assets)}, {Unchanged: len(assets)}} {
-		if saved, err := world.SaveAssetClasses(path, classes); err != nil || saved != want {
+	for _, want := range []draft.Saved{{Added: len(assets)}, {Unchanged: len(assets)}} {
+		if saved, err := draft.SaveAssetClasses(path, classes); err != nil || saved != want {
 			t.Fatalf("got %+v, %v; want %+v", saved, err, want)
 		}
 	}

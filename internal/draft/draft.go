@@ -1,4 +1,5 @@
-package world
+// Package draft changes the text of a world file, and leaves all else as it is written.
+package draft
 
 import (
 	"bytes"
@@ -10,7 +11,9 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
-	"golang.org/x/text/unicode/norm"
+
+	"github.com/kbd/kbd/internal/yamlfile"
+	"github.com/kbd/kbd/world"
 )
 
 // A Draft is the text of a world file in the hands of an editor. It has to be
@@ -18,49 +21,57 @@ import (
 type Draft struct {
 	name string
 	data []byte
-	text string // In UTF-8, with LF.
+	doc  *yamlfile.Document
 	root *yaml.Node
 }
 
-// EditOp is what an [Edit] does.
-type EditOp string
+// Op is what an [Edit] does.
+type Op string
 
 // The operations.
 const (
-	// EditSet gives the path a value, and makes whatever leads to it. Parts of the
+	// Set gives the path a value, and makes whatever leads to it. Parts of the
 	// old value that the new one repeats stay as they are written.
-	EditSet EditOp = "set"
-	// EditDelete takes the path away, if it is there.
-	EditDelete EditOp = "delete"
-	// EditInsert adds a value to a list, before the index that ends the path.
-	EditInsert EditOp = "insert"
-	// EditRename changes the key that ends the path to Value, a string.
-	EditRename EditOp = "rename"
+	Set Op = "set"
+	// Delete takes the path away, if it is there.
+	Delete Op = "delete"
+	// Insert adds a value to a list, before the index that ends the path.
+	Insert Op = "insert"
+	// Rename changes the key that ends the path to Value, a string.
+	Rename Op = "rename"
 )
 
 // An Edit is one change to a [Draft].
 type Edit struct {
-	Op EditOp
+	Op Op
 	// Path has keys, and for lists indexes from 0, where "-" is the end.
 	Path []string
 	// Value is JSON. A world file's scalars have no types, so 3 and "3" are the same.
 	Value json.RawMessage
 }
 
-// NewDraft reads the text. The name stands for the file in messages, and an error is [Problems].
-func NewDraft(name string, data []byte) (*Draft, error) {
-	var problems Problems
-	s := &source{name: name, problems: &problems}
-	root := s.parse(data)
-	if root == nil || !s.expect(root, yaml.MappingNode, field{name: "a world file"}) {
-		return nil, problems.Err()
+// New reads the text. The name stands for the file in messages, and an error is [world.Problems].
+func New(name string, data []byte) (*Draft, error) {
+	var problems world.Problems
+	report := yamlfile.Report(func(line, column int, format string, args ...any) {
+		if len(problems) < mostProblems {
+			problems.Addf(world.Pos{File: name, Line: line, Column: column}, format, args...)
+		}
+	})
+	doc := yamlfile.Parse(data, &yamlfile.Budget{}, report)
+	if doc != nil && yamlfile.IsNull(doc.Root) {
+		report(1, 1, "the file is empty; a world file starts with `kbd: %d`", world.Version)
+	} else if doc != nil {
+		report.Expect(doc.Root, yaml.MappingNode, "a world file")
 	}
 	// Looking for traps mends the tree, which then no longer matches the text.
-	if s.checkTraps(root); problems.Err() != nil {
+	if len(problems) > 0 {
 		return nil, problems.Err()
 	}
-	return &Draft{name, data, string(s.text), root}, nil
+	return &Draft{name, data, doc, doc.Root}, nil
 }
+
+const mostProblems = 1000
 
 // Bytes returns the text, in the encoding and with the line ends that it came in.
 func (d *Draft) Bytes() []byte { return d.data }
@@ -70,20 +81,20 @@ func (d *Draft) Bytes() []byte { return d.data }
 // of an alias changes a copy of what that stands for.
 func (d *Draft) Apply(edits ...Edit) (*Draft, error) {
 	var root yaml.Node
-	if err := yaml.Unmarshal([]byte(d.text), &root); err != nil {
+	if err := yaml.Unmarshal(d.doc.Text, &root); err != nil {
 		return nil, err
 	}
-	r := newRevision(d.text, root.Content[0])
+	r := newRevision(string(d.doc.Text), root.Content[0])
 	for i, e := range edits {
 		if err := r.apply(e); err != nil {
 			return nil, fmt.Errorf("edit %d, at %.200s: %w", i+1, strings.Join(e.Path, "."), err)
 		}
 	}
 	text := r.render()
-	if text == d.text {
+	if text == r.text {
 		return d, nil
 	}
-	next, err := NewDraft(d.name, encodeLike(d.data, text))
+	next, err := New(d.name, d.doc.Encode(text))
 	if err != nil {
 		return nil, fmt.Errorf("the edits would leave a file that can't be read: %w", err)
 	}
@@ -94,49 +105,49 @@ func (d *Draft) Apply(edits ...Edit) (*Draft, error) {
 }
 
 func (r *revision) apply(e Edit) error {
-	if len(e.Path) == 0 || len(e.Path) > mostDepth || slices.Contains(e.Path, "") {
-		return fmt.Errorf("a path has from 1 to %d keys, and none is empty", mostDepth)
+	if len(e.Path) == 0 || len(e.Path) > yamlfile.MostDepth || slices.Contains(e.Path, "") {
+		return fmt.Errorf("a path has from 1 to %d keys, and none is empty", yamlfile.MostDepth)
 	}
 	var value *yaml.Node
 	var err error
-	if e.Op != EditDelete {
+	if e.Op != Delete {
 		if value, err = nodeFromJSON(e.Value); err != nil {
 			return err
 		}
 	}
 	parent, last := r.root, e.Path[len(e.Path)-1]
 	for i, step := range e.Path[:len(e.Path)-1] {
-		if e.Op == EditDelete && lookUp(parent, step) == nil {
+		if e.Op == Delete && lookUp(parent, step) == nil {
 			return nil
 		}
-		intoList := e.Path[i+1] == "-" || e.Op == EditInsert && i == len(e.Path)-2
+		intoList := e.Path[i+1] == "-" || e.Op == Insert && i == len(e.Path)-2
 		if parent, err = r.descend(parent, step, intoList); err != nil {
 			return err
 		}
 	}
 	at := indexOf(parent, last)
 	switch e.Op {
-	case EditSet:
+	case Set:
 		if at >= 0 {
 			r.assign(parent.Content[at], value)
 			return nil
 		}
 		return r.add(parent, last, value)
-	case EditInsert:
+	case Insert:
 		if parent.Kind != yaml.SequenceNode {
 			return errors.New("only a list can be inserted into")
 		} else if at < 0 {
 			return r.add(parent, last, value)
 		}
 		parent.Content = slices.Insert(parent.Content, at, value)
-	case EditDelete:
+	case Delete:
 		if at >= 0 {
 			parent.Content = slices.Delete(parent.Content, at+1-stride(parent), at+1)
 		}
 		if parent.Kind == yaml.MappingNode && lookUp(parent, last) != nil {
 			return errors.New("this key is merged in by <<, so delete it where it is written")
 		}
-	case EditRename:
+	case Rename:
 		switch taken := indexOf(parent, value.Value); {
 		case at < 0 || parent.Kind != yaml.MappingNode:
 			return errors.New("there is no such key")
@@ -170,7 +181,7 @@ func (r *revision) descend(parent *yaml.Node, step string, list bool) (*yaml.Nod
 	if child.Kind == yaml.AliasNode {
 		r.replace(child, expanded(child))
 	}
-	if isNull(child) {
+	if yamlfile.IsNull(child) {
 		r.replace(child, empty)
 	} else if child.Kind == yaml.ScalarNode {
 		return nil, fmt.Errorf("%.100s is a single value, with nothing inside it", step)
@@ -200,7 +211,7 @@ func (r *revision) assign(n, value *yaml.Node) {
 	case n.Kind == yaml.MappingNode:
 		var content []*yaml.Node
 		for i := 0; i < len(n.Content); i += 2 {
-			if at := indexOf(value, unalias(n.Content[i]).Value); at >= 0 {
+			if at := indexOf(value, yamlfile.Unalias(n.Content[i]).Value); at >= 0 {
 				r.assign(n.Content[i+1], value.Content[at])
 				content = append(content, n.Content[i:i+2]...)
 			}
@@ -240,29 +251,29 @@ func indexOf(n *yaml.Node, step string) int {
 		}
 		return -1
 	}
-	step = keyName(step)
+	step = yamlfile.Clean(step)
 	for i := 0; i+1 < len(n.Content); i += 2 {
-		if keyName(unalias(n.Content[i]).Value) == step {
+		if yamlfile.Clean(yamlfile.Unalias(n.Content[i]).Value) == step {
 			return i + 1
 		}
 	}
 	return -1
 }
 
-func keyName(key string) string { return norm.NFC.String(strings.TrimSpace(key)) }
-
 // entriesOf lists a mapping's entries as a reader of the file sees them.
-func entriesOf(n *yaml.Node) []pair { return (&source{problems: &Problems{}}).pairs(n) }
+func entriesOf(n *yaml.Node) []yamlfile.Pair {
+	return yamlfile.Report(func(int, int, string, ...any) {}).Pairs(n)
+}
 
 // lookUp finds a value, also behind an alias or a merge.
 func lookUp(n *yaml.Node, step string) *yaml.Node {
 	if at := indexOf(n, step); at >= 0 {
-		return unalias(n.Content[at])
+		return yamlfile.Unalias(n.Content[at])
 	}
 	if n.Kind == yaml.MappingNode && indexOf(n, "<<") >= 0 {
 		for _, p := range entriesOf(n) {
-			if p.name.Value == keyName(step) {
-				return p.value
+			if p.Name == yamlfile.Clean(step) {
+				return p.Value
 			}
 		}
 	}
@@ -271,14 +282,14 @@ func lookUp(n *yaml.Node, step string) *yaml.Node {
 
 // expanded copies a node, with what its aliases and merges stand for.
 func expanded(n *yaml.Node) *yaml.Node {
-	n = unalias(n)
+	n = yamlfile.Unalias(n)
 	out := &yaml.Node{Kind: n.Kind, Value: n.Value}
 	switch {
-	case isNull(n):
+	case yamlfile.IsNull(n):
 		out.Tag = n.Tag
 	case n.Kind == yaml.MappingNode:
 		for _, p := range entriesOf(n) {
-			out.Content = append(out.Content, &yaml.Node{Kind: yaml.ScalarNode, Value: p.name.Value}, expanded(p.value))
+			out.Content = append(out.Content, &yaml.Node{Kind: yaml.ScalarNode, Value: p.Name}, expanded(p.Value))
 		}
 	default:
 		for _, item := range n.Content {
@@ -289,8 +300,8 @@ func expanded(n *yaml.Node) *yaml.Node {
 }
 
 func sameNode(a, b *yaml.Node) bool {
-	if isNull(a) || isNull(b) {
-		return isNull(a) && isNull(b)
+	if yamlfile.IsNull(a) || yamlfile.IsNull(b) {
+		return yamlfile.IsNull(a) && yamlfile.IsNull(b)
 	}
 	return a.Kind == b.Kind && a.Value == b.Value && slices.EqualFunc(a.Content, b.Content, sameNode)
 }
@@ -302,7 +313,7 @@ func (d *Draft) MarshalJSON() ([]byte, error) {
 	var write func(n *yaml.Node)
 	write = func(n *yaml.Node) {
 		switch {
-		case isNull(n):
+		case yamlfile.IsNull(n):
 			out.WriteString("null")
 		case n.Kind == yaml.ScalarNode:
 			out.WriteString(jsonString(strings.TrimSpace(n.Value)))
@@ -323,8 +334,8 @@ func (d *Draft) MarshalJSON() ([]byte, error) {
 	return out.Bytes(), nil
 }
 
-// PathAt gives the path of what is written at a place, such as a [Problem]'s.
-func (d *Draft) PathAt(pos Pos) (path []string) {
+// PathAt gives the path of what is written at a place, such as a [world.Problem]'s.
+func (d *Draft) PathAt(pos world.Pos) (path []string) {
 	if pos.File != d.name {
 		return nil
 	}
@@ -341,7 +352,7 @@ func (d *Draft) PathAt(pos Pos) (path []string) {
 		}
 		step := strconv.Itoa(found)
 		if n.Kind == yaml.MappingNode {
-			step = keyName(unalias(n.Content[found]).Value)
+			step = yamlfile.Clean(yamlfile.Unalias(n.Content[found]).Value)
 		}
 		path, n = append(path, step), n.Content[found+stride(n)-1]
 	}

@@ -1,4 +1,4 @@
-package world_test
+package draft_test
 
 import (
 	"encoding/json"
@@ -15,22 +15,23 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/kbd/kbd/fixtures"
+	"github.com/kbd/kbd/internal/draft"
 	"github.com/kbd/kbd/world"
 )
 
 // edits reads lines of an operation, a path with slashes, and a value.
-func edits(script string) (list []world.Edit) {
+func edits(script string) (list []draft.Edit) {
 	for line := range strings.Lines(script) {
 		op, rest, _ := strings.Cut(strings.TrimSpace(line), " ")
 		path, value, _ := strings.Cut(rest, " ")
-		list = append(list, world.Edit{Op: world.EditOp(op), Path: strings.Split(path, "/"), Value: json.RawMessage(value)})
+		list = append(list, draft.Edit{Op: draft.Op(op), Path: strings.Split(path, "/"), Value: json.RawMessage(value)})
 	}
 	return list
 }
 
-func draftOf(t testing.TB, text string) *world.Draft {
+func draftOf(t testing.TB, text string) *draft.Draft {
 	t.Helper()
-	d, err := world.NewDraft("w", []byte(text))
+	d, err := draft.New("w", []byte(text))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -122,7 +123,7 @@ func TestAPlaceHasAPath(t *testing.T) {
 	}
 }
 
-func valueOf(t testing.TB, d *world.Draft) (value any) {
+func valueOf(t testing.TB, d *draft.Draft) (value any) {
 	data, _ := d.MarshalJSON()
 	if err := json.Unmarshal(data, &value); err != nil {
 		t.Fatal(err)
@@ -145,16 +146,16 @@ func randomValue(r *rand.Rand, depth int) any {
 }
 
 // editAtRandom changes plain Go values, and fills in the edit that does the same.
-func editAtRandom(r *rand.Rand, node any, e *world.Edit) any {
+func editAtRandom(r *rand.Rand, node any, e *draft.Edit) any {
 	value := randomValue(r, 0)
-	e.Op = world.EditSet
+	e.Op = draft.Set
 	e.Value, _ = json.Marshal(value)
 	switch node := node.(type) {
 	case map[string]any:
 		keys := append(slices.Sorted(maps.Keys(node)), fmt.Sprint("new", r.Int()))
 		key := keys[r.IntN(len(keys))]
 		if e.Path = append(e.Path, key); r.IntN(6) == 0 && len(e.Path) > 1 {
-			e.Op = world.EditDelete
+			e.Op = draft.Delete
 			delete(node, key)
 		} else if r.IntN(6) == 0 {
 			node[key] = value
@@ -165,10 +166,10 @@ func editAtRandom(r *rand.Rand, node any, e *world.Edit) any {
 	case []any:
 		i := r.IntN(len(node) + 1)
 		if e.Path = append(e.Path, strconv.Itoa(i)); i == len(node) || r.IntN(3) == 0 {
-			e.Op = world.EditInsert
+			e.Op = draft.Insert
 			return slices.Insert(node, i, value)
 		} else if r.IntN(3) == 0 {
-			e.Op = world.EditDelete
+			e.Op = draft.Delete
 			return slices.Delete(node, i, i+1)
 		}
 		node[i] = editAtRandom(r, node[i], e)
@@ -186,7 +187,7 @@ func TestRandomEditsDoWhatTheyWouldToPlainValues(t *testing.T) {
 		d := draftOf(t, heading+string(data))
 		want := valueOf(t, d)
 		for range 8 {
-			batch := make([]world.Edit, 1+r.IntN(6))
+			batch := make([]draft.Edit, 1+r.IntN(6))
 			for i := range batch {
 				want = editAtRandom(r, want, &batch[i])
 			}
@@ -204,7 +205,7 @@ func FuzzDraft(f *testing.F) {
 		f.Add(c.before, c.edits)
 	}
 	f.Fuzz(func(t *testing.T, text, script string) {
-		d, err := world.NewDraft("w", []byte(text))
+		d, err := draft.New("w", []byte(text))
 		if err != nil {
 			return
 		}

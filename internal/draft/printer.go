@@ -1,4 +1,4 @@
-package world
+package draft
 
 import (
 	"bytes"
@@ -11,6 +11,8 @@ import (
 	"unicode"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/kbd/kbd/internal/yamlfile"
 )
 
 // longestLine is the most that an edit puts on one line.
@@ -122,13 +124,13 @@ var notPlain = regexp.MustCompile(`^$|^[\s?:,\[\]{}#&*!|>'"%@` + "`" + `]|^-($|[
 func (p printer) scalar(n *yaml.Node, flow bool) string {
 	text := n.Value
 	switch {
-	case isNull(n):
+	case yamlfile.IsNull(n):
 		return "null"
-	case n.Tag == "!!merge", p.json && jsonLiteral.MatchString(text):
+	case n.Tag == "!!merge", p.json && yamlfile.IsJSONLiteral(text):
 		return text
 	case p.json || strings.ContainsFunc(text, func(c rune) bool { return !unicode.IsPrint(c) }):
 		return jsonString(text)
-	case notPlain.MatchString(text), flow && (strings.ContainsAny(text, ",[]{}?:") || strings.Count(text, "(") != strings.Count(text, ")")):
+	case notPlain.MatchString(text), yamlfile.HasCurlyQuotes(text), flow && (strings.ContainsAny(text, ",[]{}?:") || strings.Count(text, "(") != strings.Count(text, ")")):
 		return "'" + strings.ReplaceAll(text, "'", "''") + "'"
 	}
 	return text
@@ -158,8 +160,8 @@ func readJSON(dec *json.Decoder, depth int) (*yaml.Node, error) {
 	switch {
 	case err != nil:
 		return nil, err
-	case depth > mostDepth:
-		return nil, fmt.Errorf("the value is nested more than %d deep", mostDepth)
+	case depth > yamlfile.MostDepth:
+		return nil, fmt.Errorf("the value is nested more than %d deep", yamlfile.MostDepth)
 	case token == nil:
 		n.Tag = "!!null"
 		return n, nil

@@ -1,0 +1,137 @@
+package world
+
+// Class describes what its instances have in common. Materials and categories
+// are written in the same way; a category has For.
+type Class struct {
+	Name Text `world:",key"`
+	// Of a category: the classes that it takes in.
+	For *Match `world:"for"`
+	// Its parents, whose every other key it inherits.
+	Is []Text `world:"is"`
+	// The name of an asset, whose suggested behaviour it gets. It brings in std.
+	Asset Text `world:"asset"`
+	// The game's name for a model, which comes with an instance's creation.
+	Model Text `world:"model"`
+	// The game's name for an animation, which comes with an instance's creation.
+	Animation Text `world:"animation"`
+	// The game's name for a sound, which comes with an instance's creation.
+	Sound Text `world:"sound"`
+	// The sense that its asset has, such as chair.n.01.
+	Concept Text `world:"concept"`
+	// Its concept and all above that. Baking writes it.
+	Ancestry []Text `world:"ancestry"`
+	// Actions whose default behaviour it gets. A false strikes a suggested one.
+	Affords []Choice `world:"affords,list"`
+	// The goals that it pursues, which make it an agent. A false strikes a suggested one.
+	Goals []Choice `world:"goals,list"`
+	// The actions that it can perform.
+	Can []Text `world:"can"`
+	// Metres a second when it walks. Default 1.4; with 0 it can't.
+	Speed Text `world:"speed"`
+	// How far from itself an agent looks. Default: no limit.
+	Range Text `world:"range"`
+	// Gives an agent beliefs, and says how far it sees. Default: it knows everything.
+	Sight Text `world:"sight"`
+	// The relation from an owner to the property that an agent leaves alone, or nothing.
+	Respects Text `world:"respects"`
+	// True for what has no place, such as a guild. It can be used from anywhere.
+	Abstract Text `world:"abstract"`
+	// False makes each one an instance from the start, where stock would be a count.
+	Stacks Text `world:"stacks"`
+	// What it is made of. It gets that material's attributes and services.
+	Material Text `world:"material"`
+	// The materials that lie over its own, innermost first.
+	Layers []Text `world:"layers"`
+	// Makes it a substance, which holders have an amount of, measured in this unit.
+	Unit Text `world:"unit"`
+	// Of a mixture: substances with their shares.
+	Ingredients []Entry `world:"ingredients"`
+	// The attributes that it has, with their starting values, or a list of names for the defaults.
+	Attributes []Entry `world:"attributes,list"`
+	// Attributes that are formulas of others.
+	Derived []Entry `world:"derived"`
+	// Conditions on its attributes, by name, whose crossing is reported.
+	Landmarks []Entry `world:"landmarks"`
+	// Classes with counts. It starts with them, and they go when it goes.
+	Parts []Entry `world:"parts"`
+	// How many of which class it starts with.
+	Inventory []Entry `world:"inventory"`
+	// How many things it holds or, with a unit, how much of substances.
+	Capacity Text `world:"capacity"`
+	// Further places in which it holds things, by name.
+	Inventories []*Inventory `world:"inventories"`
+	// When an actor can reach what it holds: a condition on self and actor. Default false.
+	Exposed Text `world:"exposed"`
+	// For what joins two spaces, when it lets an actor through. Default true.
+	Passable Text `world:"passable"`
+	// The size in x, y and z of a box around it. What enters or leaves that is reported.
+	Extent []Text `world:"extent"`
+	// When its extent lets actor in. Default true.
+	Admits Text `world:"admits"`
+	// Makes it a surface, on which what is placed just above comes to rest.
+	Supports *Support `world:"supports"`
+	// What it offers, by name.
+	Services []*Service `world:"services"`
+}
+
+// Match says which classes a category takes in: those that descend from all of
+// Is, list all the attributes of Has, and are made of Material.
+type Match struct {
+	Pos Pos `world:",pos"`
+	// Classes, from all of which a class has to descend.
+	Is []Text `world:"is"`
+	// Attributes, all of which a class has to list.
+	Has []Text `world:"has"`
+	// What a class has to be made of.
+	Material Text `world:"material"`
+}
+
+// Inventory is a named place in a holder, such as a hand or a pocket.
+type Inventory struct {
+	Name Text `world:",key"`
+	// How many things it holds or, with a unit, how much of substances.
+	Capacity Text `world:"capacity"`
+	// The only class that it takes.
+	Class Text `world:"class"`
+}
+
+// Family is all the instances of Class for which When holds at the moment.
+type Family struct {
+	Name Text `world:",key"`
+	// The class of its members.
+	Class Text `world:"class"`
+	// The condition that a member, it, meets.
+	When Text `world:"when"`
+}
+
+// Entry is a name with a value: an attribute's, a count of stock, or a class.
+type Entry struct {
+	Name  Text `world:",key"`
+	Value Text `world:",short"`
+}
+
+// Choice adds an affordance or a goal, or strikes a suggested one.
+type Choice struct {
+	Name Text  `world:",key"`
+	Keep *bool `world:",short"`
+}
+
+// Struck reports whether the choice takes its name away.
+func (c Choice) Struck() bool { return c.Keep != nil && !*c.Keep }
+
+// Support makes a class a surface: an instance of Class that is placed at most
+// Within metres to the side of it and at most Height above it rests on it.
+type Support struct {
+	Pos Pos `world:",pos"`
+	// What can rest on it.
+	Class Text `world:"class"`
+	// How far to the side that may be placed. Default 1 m.
+	Within Text `world:"within"`
+	// How far above it that may be placed. Default 1 m.
+	Height Text `world:"height"`
+}
+
+// Unbaked reports whether the class still needs suggestions to be complete.
+func (c *Class) Unbaked() bool {
+	return c.Asset.IsSet() || c.Concept.IsSet() && len(c.Ancestry) == 0
+}
