@@ -14,7 +14,7 @@ import (
 )
 
 // numberWithWord matches quoted text and names too, to pass over them.
-var numberWithWord = regexp.MustCompile(`"[^"]*"|'[^']*'|[\pL_][\pL\d_]*|((?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)(?: *([\pL°][\pL\pN°_]*(?:/[\pL°][\pL\pN°_]*)*))?`)
+var numberWithWord = regexp.MustCompile(`"[^"]*"|'[^']*'|[\pL_][\pL\d_]*|((?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)(?:\p{Zs}*([\pL°][\pL\pN°_]*(?:/[\pL°][\pL\pN°_]*)*))?`)
 
 // liftUnits notes the unit after each number and blanks it out, since the parser
 // knows of none. Everything else stays in its column.
@@ -22,7 +22,7 @@ func (x exprCompiler) liftUnits() (string, bool) {
 	text, done := x.text.Value, 0
 	var out strings.Builder
 	for _, m := range numberWithWord.FindAllStringSubmatchIndex(text, -1) {
-		if m[4] < 0 || slices.Contains([]string{"and", "or", "not"}, text[m[4]:m[5]]) {
+		if m[4] < 0 || slices.Contains([]string{"and", "or", "not", "AND", "OR"}, text[m[4]:m[5]]) {
 			continue
 		}
 		// In 2 l/s the slash is the unit's, and in 2 l/self.size it divides.
@@ -49,6 +49,9 @@ func (x exprCompiler) liftUnits() (string, bool) {
 func (x exprCompiler) arithmetic(n ast.Node, op Op, a, b *Expr) *Expr {
 	if op == OpDiv && b.Type == Number && b.IsConstant(0) && x.others == nil {
 		x.warn(x.at(n, "").Pos, "this divides by zero, and so always fails")
+	}
+	if (op == OpMul || op == OpDiv || op == OpPow) && (a.Unit.isUnwieldy() || b.Unit.isUnwieldy()) {
+		return x.fail(n, "this multiplies too many units")
 	}
 	switch op {
 	case OpMul, OpDiv:

@@ -15,7 +15,7 @@ const (
 )
 
 var (
-	durationForm  = regexp.MustCompile(`^(.*?[\d.])\s*([a-z]*)$`)
+	durationForm  = regexp.MustCompile(`^(.*?[\d.])[\s\p{Zs}]*([a-z]*)$`)
 	durationUnits = map[string]time.Duration{
 		"ms": time.Millisecond, "": time.Second, "s": time.Second,
 		"min": time.Minute, "h": time.Hour, "d": 24 * time.Hour,
@@ -26,7 +26,7 @@ var (
 func parseDuration(text string) (time.Duration, error) {
 	m := durationForm.FindStringSubmatch(text)
 	if m == nil || durationUnits[m[2]] == 0 {
-		return 0, fmt.Errorf("%q is not a time; write a number with ms, s, min, h or d", text)
+		return 0, fmt.Errorf("%.100q is not a time; write a number with ms, s, min, h or d, in lower case", text)
 	}
 	n, err := ParseNumber(m[1])
 	if err != nil {

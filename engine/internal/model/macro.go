@@ -1,6 +1,8 @@
 package model
 
 import (
+	"slices"
+
 	"github.com/expr-lang/expr/ast"
 
 	"github.com/kbd/kbd/world"
@@ -12,13 +14,22 @@ import (
 const (
 	mostMacroDepth = 8
 	mostExpansions = 100_000
+	// mostTerms bounds a family or a predicate once it is written out, and mostArgument what one is applied to.
+	mostTerms    = 10_000
+	mostArgument = 100
+	// termsEach is how many terms, or bytes of text, count as one more expansion.
+	termsEach = 200
 )
 
 func (c *compiler) macros(f *world.File) {
 	c.predicates = map[string]world.Text{}
 	for _, p := range f.Predicates {
-		if _, taken := functions[p.Name.Value]; taken || !plainID.MatchString(p.Name.Value) {
-			c.problems.Addf(p.Name.Pos, "a predicate's name is a plain word that no function has, and %q is not", p.Name.Value)
+		// The file's name wins, so that a function that a later release brings breaks no file.
+		if _, taken := functions[p.Name.Value]; taken {
+			c.warn(p.Name.Pos, "this predicate hides the function %s, from std and other included files too", p.Name.Value)
+		}
+		if slices.Contains(keywords, p.Name.Value) || !plainID.MatchString(p.Name.Value) {
+			c.problems.Addf(p.Name.Pos, "a predicate's name is a plain word that expressions don't keep for themselves, and %q is not", p.Name.Value)
 		} else if c.require(p.Value, p.Name.Pos, p.Name.Value, "a condition") {
 			c.predicates[p.Name.Value] = p.Value
 		}
@@ -33,19 +44,36 @@ func (c *compiler) macros(f *world.File) {
 	for _, family := range c.Families.All {
 		family.When = c.optional(family.decl.When, constant(Boolean, 1), scope{}.withIt())
 	}
-	for _, body := range c.predicates {
-		c.expand(body, scope{}, role(It), role(Actor))
+	for _, p := range f.Predicates {
+		c.expand(c.predicates[p.Name.Value], scope{}, role(It), role(Actor))
 	}
 }
 
 // expand compiles the body of a family or a predicate for the given instances.
 func (c *compiler) expand(body world.Text, outer scope, it, judge *Expr) *Expr {
-	if c.expansions++; outer.depth == mostMacroDepth || c.expansions > mostExpansions {
-		c.problems.Addf(body.Pos, "this is defined by way of itself, or through more than %d others", mostMacroDepth)
-		c.expansions = mostExpansions
+	refuse := func(format string, limit int) *Expr {
+		if c.expansions <= mostExpansions || len(c.problems) == 0 {
+			c.problems.Addf(body.Pos, format, limit)
+		}
+		c.expansions = mostExpansions + 1
 		return bad
 	}
+	switch {
+	case outer.depth == mostMacroDepth:
+		return refuse("this is defined by way of itself, or through more than %d others", mostMacroDepth)
+	case c.expansions >= mostExpansions:
+		return refuse("families and predicates are used more than the limit of %d times", mostExpansions)
+	case terms(it, mostArgument) > mostArgument || judge != nil && terms(judge, mostArgument) > mostArgument:
+		return refuse("this is applied to an expression of more than %d terms", mostArgument)
+	}
+	c.expansions = min(c.expansions+1+len(body.Value)/termsEach, mostExpansions)
 	e := c.optional(body, constant(Boolean, 1), scope{depth: outer.depth + 1, stands: map[string]*Expr{"it": it, "judge": judge}})
+	size := terms(e, mostTerms)
+	if size > mostTerms {
+		return refuse("written out in full, this has more than the limit of %d terms", mostTerms)
+	} else if c.expansions < mostExpansions {
+		c.expansions = min(c.expansions+size/termsEach, mostExpansions)
+	}
 	if judge != nil && judge.IsRole(It) {
 		for n := range e.Nodes() {
 			if n.Op == OpAny || n.Op == OpAll || n.Op == OpCount {
@@ -54,6 +82,16 @@ func (c *compiler) expand(body world.Text, outer scope, it, judge *Expr) *Expr {
 		}
 	}
 	return e
+}
+
+// terms counts an expression's nodes, and stops once they are more than most.
+func terms(e *Expr, most int) (n int) {
+	for range e.Nodes() {
+		if n++; n > most {
+			break
+		}
+	}
+	return n
 }
 
 func (x exprCompiler) predicate(n ast.Node, name string, body world.Text, args []ast.Node) *Expr {

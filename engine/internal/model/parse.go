@@ -1,16 +1,13 @@
 package model
 
 import (
-	"errors"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/expr-lang/expr/ast"
-	"github.com/expr-lang/expr/file"
-	"github.com/expr-lang/expr/parser"
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/kbd/kbd/world"
 )
@@ -50,11 +47,17 @@ type exprCompiler struct {
 	units map[int]*Unit
 }
 
+// exprCompiler composes the text's accents, as reading a file does, since questions come from no file.
+func (c *compiler) exprCompiler(t world.Text, in scope) exprCompiler {
+	t.Value = norm.NFC.String(t.Value)
+	return exprCompiler{c, in, t, map[int]*Unit{}}
+}
+
 var bad = &Expr{Type: invalid}
 
 // expr compiles text that must have the given type.
 func (c *compiler) expr(t world.Text, want Type, in scope) *Expr {
-	x := exprCompiler{c, in, t, map[int]*Unit{}}
+	x := c.exprCompiler(t, in)
 	e := bad
 	if node := x.syntax(); node != nil && want == State {
 		e = x.stateOf(in.assigned, node)
@@ -76,51 +79,11 @@ func (c *compiler) optional(t world.Text, absent *Expr, in scope) *Expr {
 
 // parse compiles text of any type.
 func (c *compiler) parse(t world.Text, in scope) *Expr {
-	x := exprCompiler{c, in, t, map[int]*Unit{}}
+	x := c.exprCompiler(t, in)
 	if node := x.syntax(); node != nil {
 		return x.compile(node)
 	}
 	return bad
-}
-
-var loneEquals = regexp.MustCompile(`[^=!<>]=[^=]`)
-
-func (x exprCompiler) syntax() ast.Node {
-	text, ok := x.liftUnits()
-	if !ok {
-		return nil
-	}
-	tree, err := parser.Parse(text)
-	if err == nil {
-		return tree.Node
-	}
-	pos, message := x.text.Pos, err.Error()
-	if e, ok := errors.AsType[*file.Error](err); ok {
-		pos.Column, message = pos.Column+e.From, e.Message
-	}
-	if id := x.awkwardID(); id != "" {
-		message += "; write id(" + strconv.Quote(id) + ")"
-	} else if loneEquals.MatchString(x.text.Value) {
-		message += "; compare with =="
-	} else if strings.Count(x.text.Value, `"`)%2 == 1 {
-		message += "; if it holds a #, quote the expression"
-	}
-	x.problems.Addf(pos, "can't read the expression %q: %s", x.text.Value, message)
-	return nil
-}
-
-var plainID = regexp.MustCompile(`^[\pL_][\pL\d_]*$`)
-
-// awkwardID finds an id in the text that can't stand there without id("…").
-func (x exprCompiler) awkwardID() string {
-	for _, id := range x.instanceNames() {
-		_, notNumber := ParseNumber(id)
-		awkward := id == "in" || !plainID.MatchString(id) && notNumber != nil
-		if i := strings.Index(x.text.Value, id); awkward && i >= 0 && (i == 0 || strings.ContainsRune(" (,!", rune(x.text.Value[i-1]))) {
-			return id
-		}
-	}
-	return ""
 }
 
 // at gives a part of the expression its place in the file.
@@ -193,10 +156,6 @@ func (x exprCompiler) compile(node ast.Node) *Expr {
 		return x.unary(n)
 	case *ast.BinaryNode:
 		return x.binary(n)
-	case *ast.BuiltinNode:
-		return x.call(n, n.Name, n.Arguments)
-	case *ast.PredicateNode:
-		return x.compile(n.Node)
 	case *ast.CallNode:
 		if callee, ok := n.Callee.(*ast.IdentifierNode); ok {
 			return x.call(n, callee.Value, n.Arguments)

@@ -69,6 +69,13 @@ func product(a, b *Unit, power int) *Unit {
 	return out
 }
 
+// isUnwieldy reports whether a unit is the product of so many that its exact size would fill the memory.
+func (u *Unit) isUnwieldy() bool {
+	const longestName, mostBits = 1000, 2000
+	bits := func(r *big.Rat) int { return r.Num().BitLen() + r.Denom().BitLen() }
+	return u != nil && (len(u.Name) > longestName || bits(u.scale)+bits(u.zero) > mostBits)
+}
+
 // String writes the powers as in "length^2 per time".
 func (p powers) String() string {
 	var above, below []string

@@ -2,11 +2,15 @@ package model
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"maps"
 	"math/big"
 	"regexp"
 	"slices"
 	"strings"
+
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/kbd/kbd/world"
 )
@@ -44,7 +48,8 @@ func (u *Unit) read(r reading) *Unit {
 }
 
 // unitTable has a line for each category, of names with sizes. A * lets a name
-// take SI prefixes, and a + gives the zero of its scale.
+// take SI prefixes, and a + gives the zero of its scale. It can gain no names within a
+// version of the format, since a file may use any other as a category of its own.
 const unitTable = `
 length m*=1 in=0.0254 ft=0.3048 yd=0.9144 mi=1609.344
 mass g*=1 t=1000000 oz=28.349523125 lb=453.59237
@@ -103,18 +108,20 @@ func (m *Model) Unit(name string) *Unit {
 	return m.quotient(name)
 }
 
-func (m *Model) unitNames() []string {
-	names := slices.Clone(m.Units.Names)
-	for name := range builtinUnits {
-		names = append(names, name)
-	}
-	return names
-}
+var builtinNames = slices.Sorted(maps.Keys(builtinUnits))
+
+func (m *Model) unitNames() []string { return slices.Concat(m.Units.Names, builtinNames) }
 
 // unitOf finds the unit of an attribute or a substance. A new name, such as
 // points, is a category of its own.
 func (c *compiler) unitOf(name world.Text) *Unit {
 	if name.IsSet() && c.Unit(name.Value) == nil {
+		for _, known := range slices.Backward(builtinNames) {
+			if strings.EqualFold(known, name.Value) {
+				c.warn(name.Pos, "%s is not the unit %s, since letter case counts; if it is a unit of your own, declare it under units", name.Value, known)
+				break
+			}
+		}
 		c.Units.add(name.Value, newUnit(name.Value, name.Value, rat("1"), rat("0")))
 	}
 	return c.Unit(name.Value)
@@ -141,13 +148,19 @@ func (c *compiler) units(decls []*world.Unit) {
 				c.problems.Addf(decl.Zero.Pos, "%v", mismatch(of, u))
 			}
 		}
+		if u.isUnwieldy() {
+			c.problems.Addf(decl.Name.Pos, "this unit's size or name has too many digits or letters")
+			continue
+		}
 		c.Units.add(u.Name, u)
 	}
 }
 
 func (c *compiler) exact(t world.Text, owner world.Pos) (*big.Rat, *Unit) {
 	number, name := splitQuantity(t.Value)
-	if name == "" {
+	if _, err := ParseNumber(t.Value); name == "" && errors.Is(err, errComma) {
+		c.problems.Addf(t.Pos, "%v", err)
+	} else if name == "" {
 		c.problems.Addf(cmp.Or(t.Pos, owner), "a unit is a number with a known unit, as in 6.35 kg, or the word base")
 	} else if c.Unit(name) == nil {
 		c.problems.AddUnknown("unit", world.Text{Value: name, Pos: t.Pos}, c.unitNames())
@@ -155,12 +168,12 @@ func (c *compiler) exact(t world.Text, owner world.Pos) (*big.Rat, *Unit) {
 	return rat(number), c.Unit(name)
 }
 
-var quantityForm = regexp.MustCompile(`^([-+]?(?:\d{1,40}\.?\d{0,40}|\.\d{1,40})(?:[eE][-+]?\d{1,3})?)\s*([\pL°][\pL\pN°/]*)?$`)
+var quantityForm = regexp.MustCompile(`^([-+]?(?:\d{1,40}\.?\d{0,40}|\.\d{1,40})(?:[eE][-+]?\d{1,3})?)[\s\p{Zs}]*([\pL°][\pL\pM\pN°/]*)?$`)
 
 // splitQuantity cuts "5 Mg" in two. Both are empty for other text.
 func splitQuantity(text string) (number, unit string) {
 	if m := quantityForm.FindStringSubmatch(text); m != nil {
-		return m[1], m[2]
+		return m[1], norm.NFC.String(m[2])
 	}
 	return "", ""
 }

@@ -52,10 +52,13 @@ func ParseNumber(text string) (Value, error) {
 		return Whole(n), nil
 	}
 	if len(text) > 100 || !decimal.MatchString(text) {
-		if decimal.MatchString(strings.Replace(text, ",", ".", 1)) {
-			return 0, fmt.Errorf("%q is not a number; write a decimal point, and no comma", text)
+		switch {
+		case commaNumber.MatchString(text):
+			return 0, fmt.Errorf("%.100q is not a number; %w", text, errComma)
+		case strings.ContainsAny(text, "−–—"):
+			return 0, fmt.Errorf("%.100q is not a number; write a minus as the - of a keyboard", text)
 		}
-		return 0, fmt.Errorf("%q is not a number", text)
+		return 0, fmt.Errorf("%.100q is not a number", text)
 	}
 	exact, _ := new(big.Rat).SetString(text)
 	v, err := strconv.ParseInt(strings.Replace(exact.FloatString(6), ".", "", 1), 10, 64)
@@ -68,7 +71,11 @@ func ParseNumber(text string) (Value, error) {
 	return Value(v), nil
 }
 
-var errTooSmall = errors.New("the number is too small; the smallest above zero is 0.000001")
+var (
+	commaNumber = regexp.MustCompile(`^[-+]?[\d.]*,\d`)
+	errComma    = errors.New("write a decimal point, and no comma")
+	errTooSmall = errors.New("the number is too small; the smallest above zero is 0.000001")
+)
 
 func asFloat(r *big.Rat) float64 {
 	f, _ := r.Float64()

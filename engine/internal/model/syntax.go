@@ -1,0 +1,146 @@
+package model
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/expr-lang/expr/ast"
+	"github.com/expr-lang/expr/builtin"
+	"github.com/expr-lang/expr/conf"
+	"github.com/expr-lang/expr/file"
+	"github.com/expr-lang/expr/parser"
+
+	"github.com/kbd/kbd/internal/yamlfile"
+)
+
+// The limits of one expression.
+const (
+	longestExpression = 10_000
+	mostBrackets      = 64
+)
+
+// keywords are the words that the parser keeps for itself. An instance with such an id is named by id("…").
+var keywords = []string{"and", "or", "not", "in", "let", "nil", "matches", "contains", "startsWith", "endsWith", "true", "false"}
+
+// plainCalls has the parser read the names of its own functions, such as one and map,
+// as it does any other. So they are free for predicates, whichever it gains later.
+var plainCalls = func() *conf.Config {
+	config := conf.CreateNew()
+	config.DisableIfOperator, config.MaxNodes = true, 0
+	for _, f := range builtin.Builtins {
+		config.Functions[f.Name] = f
+	}
+	return config
+}()
+
+var (
+	quotedText   = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|` + "`[^`]*`")
+	loneEquals   = regexp.MustCompile(`[^=!<>]=[^=]`)
+	tightComma   = regexp.MustCompile(`(?:^|[^\pL\d_.])\d+(,)\d+(?:[^\d.]|$)`)
+	upperKeyword = regexp.MustCompile(`\b(AND|OR|NOT|And|Or|Not)\b`)
+)
+
+// syntax parses the text, or reports why not and gives nil.
+func (x exprCompiler) syntax() ast.Node {
+	if len(x.text.Value) > longestExpression {
+		x.problems.Addf(x.text.Pos, "the expression is longer than the limit of %d bytes", longestExpression)
+		return nil
+	}
+	code := x.text.Value
+	if strings.ContainsAny(code, "\"'`") {
+		code = quotedText.ReplaceAllStringFunc(code, func(quoted string) string { return strings.Repeat("_", utf8.RuneCountInString(quoted)) })
+	}
+	if at, message := misreading(code); message != "" {
+		pos := x.text.Pos
+		pos.Column += utf8.RuneCountInString(code[:at])
+		x.problems.Addf(pos, "%s", message)
+		return nil
+	}
+	text, ok := x.liftUnits()
+	if !ok {
+		return nil
+	}
+	tree, err := parser.ParseWithConfig(text, plainCalls)
+	if err == nil {
+		return tree.Node
+	}
+	pos, message := x.text.Pos, err.Error()
+	if e, ok := errors.AsType[*file.Error](err); ok {
+		pos.Column, message = pos.Column+e.From, e.Message
+	}
+	x.problems.Addf(pos, "can't read the expression %q: %s%s", x.text.Value, message, x.hint(code))
+	return nil
+}
+
+// misreading finds what the parser would take in silence for something else, or go too
+// deep into. The code is an expression with its quoted text blanked out.
+func misreading(code string) (at int, message string) {
+	depth := 0
+	for i, r := range code {
+		switch {
+		case r == '(' || r == '[' || r == '{':
+			if depth++; depth > mostBrackets {
+				return i, fmt.Sprintf("the expression's brackets are nested more than %d deep", mostBrackets)
+			}
+		case r == ')' || r == ']' || r == '}':
+			depth--
+		case strings.HasPrefix(code[i:], "//") || strings.HasPrefix(code[i:], "/*"):
+			return i, "an expression has no comments, and divides with one /; for a whole result write floor(a / b)"
+		}
+	}
+	// In max(1,5) the comma can only part two values.
+	if strings.Contains(code, ", ") {
+		if m := tightComma.FindStringSubmatchIndex(code); m != nil {
+			return m[2], yamlfile.DecimalComma
+		}
+	}
+	return 0, ""
+}
+
+// hint guesses why an expression can't be parsed.
+func (x exprCompiler) hint(code string) string {
+	switch id := x.awkwardID(); {
+	case strings.ContainsAny(code, "“”„‘’‚«»"):
+		return `; write straight quotes, as in "open"`
+	case strings.ContainsAny(code, "−–—×÷≤≥≠"):
+		return "; write the signs - * / <= >= != as a keyboard has them"
+	case id != "":
+		return "; write id(" + strconv.Quote(id) + ")"
+	case tightComma.MatchString(code):
+		return "; write a decimal point, and no comma"
+	case upperKeyword.MatchString(code):
+		return "; and, or and not are written in lower case"
+	case loneEquals.MatchString(code):
+		return "; compare with =="
+	case strings.Contains(code, `"`):
+		return "; if it holds a #, quote the expression"
+	}
+	return ""
+}
+
+var plainID = regexp.MustCompile(`^[\pL_][\pL\d_]*$`)
+
+// awkwardID finds an id in the text that can't stand there without id("…").
+func (x exprCompiler) awkwardID() string {
+	// A file with thousands of mistakes is not worth a search for each.
+	if len(x.problems) > mostHints {
+		return ""
+	}
+	for _, id := range x.instanceNames() {
+		i := strings.Index(x.text.Value, id)
+		if i < 0 || i > 0 && !strings.ContainsRune(" (,!", rune(x.text.Value[i-1])) {
+			continue
+		}
+		if _, notNumber := ParseNumber(id); slices.Contains(keywords, id) || !plainID.MatchString(id) && notNumber != nil {
+			return id
+		}
+	}
+	return ""
+}
+
+const mostHints = 200
