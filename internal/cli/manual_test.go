@@ -33,19 +33,20 @@ func TestTheManualsCommandsRun(t *testing.T) {
 	if testing.Short() {
 		t.Skip("it starts kbd for every example")
 	}
-	for _, page := range manual.Pages(t) {
+	pages := manual.Pages(t)
+	programmers := pages[slices.IndexFunc(pages, func(p manual.Page) bool { return p.Name() == "for-programmers" })]
+	for _, page := range pages {
 		t.Run(page.Name(), func(t *testing.T) {
 			t.Parallel()
 			r := newReader(t, page)
 			for _, block := range page.Blocks {
-				commands := block.Commands()
-				if commands == nil {
-					r.write(block.Text)
-				}
-				for _, command := range commands {
-					if whyNotRun(page, command.Line) == "" {
-						r.follow(command)
-					}
+				r.write(block)
+				r.run(page, block)
+			}
+			// The programmers' path says that it works on the designers' tavern too.
+			if page.Name() == "for-designers" {
+				for _, block := range programmers.Blocks {
+					r.run(programmers, block)
 				}
 			}
 		})
@@ -78,10 +79,11 @@ func newReader(t *testing.T, page manual.Page) *reader {
 	return r
 }
 
-func (r *reader) write(text string) {
+func (r *reader) write(block manual.Block) {
+	text := block.Text
 	match := fileName.FindStringSubmatch(text)
-	if match == nil {
-		return // It is only an excerpt.
+	if match == nil || block.Commands() != nil {
+		return // It is an excerpt, or for the shell.
 	}
 	path := filepath.Join(r.dir, match[2])
 	if match[1] != "" {
@@ -93,6 +95,14 @@ func (r *reader) write(text string) {
 	}
 	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(text), 0o600)); err != nil {
 		r.Fatal(err)
+	}
+}
+
+func (r *reader) run(page manual.Page, block manual.Block) {
+	for _, command := range block.Commands() {
+		if whyNotRun(page, command.Line) == "" {
+			r.follow(command)
+		}
 	}
 }
 
