@@ -40,6 +40,9 @@ func Main() int {
 	}
 }
 
+// Root gives the tree of commands.
+func Root() *cobra.Command { return newRoot() }
+
 func newRoot() *cobra.Command {
 	a := &app{}
 	root := &cobra.Command{

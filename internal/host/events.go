@@ -39,9 +39,6 @@ type Page struct {
 	end   int64
 }
 
-// CursorAfter is the place after Events[i].
-func (p Page) CursorAfter(i int) string { return cursor(p.epoch, p.end-int64(len(p.Events)-1-i)) }
-
 // Events returns up to limit events after a cursor. The empty cursor is the oldest
 // event kept, and a bare number counts events from the world's start.
 func (h *Host) Events(ctx context.Context, id, after string, limit int) (p Page, err error) {

@@ -25,8 +25,8 @@ func TestPagesOfAnySizeGiveTheWholeLog(t *testing.T) {
 		for page := (Page{Cursor: "0", More: true}); page.More; {
 			page = must(b.Events(b.ctx, "w", page.Cursor, limit))
 			b.same(len(page.Events), min(limit, len(all)-len(read)))
-			b.same(page.CursorAfter(0), cursor(start.Cursor[:nameLength], int64(len(read)+1)))
 			read = append(read, page.Events...)
+			b.same(page.Cursor, cursor(start.Cursor[:nameLength], int64(len(read))))
 		}
 		b.same(read, all)
 	}
