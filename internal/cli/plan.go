@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/kbd/kbd/engine"
+	"github.com/kbd/kbd/internal/textfile"
 	"github.com/kbd/kbd/planner"
 )
 
@@ -105,13 +106,13 @@ func tellSteps[S fmt.Stringer](plan engine.Plan, steps []S) string {
 	case !plan.Found:
 		b.WriteString(noPlan[plan.Reason])
 		for _, missing := range plan.Missing {
-			fmt.Fprintf(&b, "  %s\n", missing)
+			fmt.Fprintf(&b, "  %s\n", textfile.Printable(missing))
 		}
 	case len(steps) == 0:
 		b.WriteString("The goal is met already.\n")
 	default:
 		for i, step := range steps {
-			fmt.Fprintf(&b, "%3d. %s\n", i+1, step)
+			fmt.Fprintf(&b, "%3d. %s\n", i+1, textfile.Printable(step.String()))
 		}
 		verdict := "there may be a cheaper plan"
 		if plan.Optimal {

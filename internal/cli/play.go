@@ -12,6 +12,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/kbd/kbd/engine"
+	"github.com/kbd/kbd/internal/textfile"
 )
 
 const playHelp = `  look                    what is around you
@@ -78,9 +79,9 @@ const prompt = "> "
 // follow plays a script, and echoes it so that the output reads as a transcript.
 func (g *game) follow(script io.Reader) error {
 	g.welcome()
-	lines, number := bufio.NewScanner(script), 1
+	lines, number := bufio.NewScanner(textfile.NewReader(script)), 1
 	for ; g.goesOn() && lines.Scan(); number++ {
-		line := strings.TrimSpace(strings.TrimPrefix(lines.Text(), "\ufeff"))
+		line := strings.TrimSpace(lines.Text())
 		if line == "" || strings.HasPrefix(line, "#") {
 			continue
 		}
@@ -90,7 +91,9 @@ func (g *game) follow(script io.Reader) error {
 			return fmt.Errorf("standard input:%d: %s", number, printable(err.Error()))
 		}
 	}
-	if err := lines.Err(); err != nil {
+	if err := lines.Err(); errors.Is(err, bufio.ErrTooLong) {
+		return fmt.Errorf("standard input:%d: the line is longer than the limit of %s", number, textfile.Size(bufio.MaxScanTokenSize))
+	} else if err != nil {
 		return fmt.Errorf("standard input:%d: %w", number, err)
 	}
 	return g.failure

@@ -7,9 +7,12 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
+
+	"github.com/kbd/kbd/internal/textfile"
 )
 
 // The exit codes that scripts rely on.
@@ -35,7 +38,9 @@ func Main() int {
 	case errors.Is(err, errNo):
 		return exitNo
 	default:
-		fmt.Fprintln(os.Stderr, err)
+		for line := range strings.SplitSeq(err.Error(), "\n") {
+			fmt.Fprintln(os.Stderr, textfile.Printable(strings.ReplaceAll(line, "\t", "  ")))
+		}
 		return exitBad
 	}
 }

@@ -184,7 +184,7 @@ func (h *Host) failure(ctx context.Context, err error) error {
 	case errors.Is(err, store.ErrFull):
 		return refuse(ErrTooMany, "the server holds its limit of %d worlds, which kbd serve --max-worlds sets; delete one first", h.config.Limits.Worlds)
 	case errors.Is(err, store.ErrFenced):
-		return refuse(ErrUnavailable, "it has passed to another node; try again")
+		return refuse(ErrUnavailable, "it has passed to another node, or the store has lost its last steps; try again")
 	case errors.Is(ctx.Err(), context.Canceled):
 		return ctx.Err()
 	}

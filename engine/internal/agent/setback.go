@@ -98,7 +98,9 @@ func (c *Crowd) noPlan(a *agent, aim Aim, p *ground.Plan) {
 	}
 	if b.Why != p.Reason {
 		message := string(p.Reason)
-		if len(p.Missing) > 0 {
+		if len(p.Missing) > 0 && p.Reason == planner.Unsupported {
+			message += ", since a plan would take " + strings.Join(p.Missing, " or ")
+		} else if len(p.Missing) > 0 {
 			message += ", for want of " + strings.Join(p.Missing, " or ")
 		}
 		c.tell(sim.GoalBlocked, a, aim, c.names(aim), message)

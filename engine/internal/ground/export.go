@@ -49,7 +49,7 @@ func (p *Planner) Problem(ctx context.Context, r Request) (problem *planner.Prob
 	}
 	prospect := g.prospect()
 	if doubts = g.liveDoubts(prospect); prospect.allowsAny(g.estimates) {
-		doubts = append(doubts, "knowing all that can come of waiting")
+		doubts = append(doubts, "foreseeing what changes by itself over time")
 	}
 	return problem, doubts, nil
 }

@@ -49,7 +49,7 @@ func (g *grounder) explain(result planner.Result) (planner.Reason, []string) {
 	p := g.prospect()
 	doubts, hopeless := g.liveDoubts(p), !p.allowsAny(g.goal)
 	if len(doubts) == 0 && !hopeless && p.allowsAny(g.estimates) {
-		doubts = []string{"knowing all that can come of waiting"}
+		doubts = []string{"foreseeing what changes by itself over time"}
 	}
 	switch {
 	case result.Reason == planner.Unsupported && (len(doubts) == 0 || !errors.Is(g.snag, errFutile)):

@@ -64,6 +64,12 @@ func Start(t testing.TB, config server.Config) *Server {
 	return &Server{client, config.DataDir, shutDown, t}
 }
 
+// For gives the same server to another test, such as each run of a fuzz target.
+func (s Server) For(t testing.TB) *Server {
+	s.t = t
+	return &s
+}
+
 // A Response has been read to its end.
 type Response struct {
 	Status int
