@@ -43,7 +43,7 @@ type Renames struct {
 	Units map[string]string `json:"units,omitempty"`
 
 	Processes     map[string]string `json:"processes,omitempty"`
-	ContextEvents map[string]string `json:"context_events,omitempty" yaml:"context_events"`
+	ContextEvents map[string]string `json:"context_events,omitempty"`
 	// These are of the scenario. Triggers has its scoring rules too.
 	Contexts     map[string]string `json:"contexts,omitempty"`
 	Objectives   map[string]string `json:"objectives,omitempty"`

@@ -30,8 +30,9 @@ type writer struct {
 	classes    map[string]*world.Class
 	named      map[string]string // The world's own classes, by their names and assets in lower case.
 	attributes map[string]*world.Attribute
-	declared   []*world.Attribute // Those of the attributes that the world lacks.
-	instances  map[string]bool    // The world's.
+	folded     map[string]*world.Attribute // The world's own attributes, by their names in lower case.
+	declared   []*world.Attribute          // Those of the attributes that the world lacks.
+	instances  map[string]bool             // The world's.
 
 	ids           map[*thing]string
 	byKey, byName map[string]*thing
@@ -41,7 +42,7 @@ type writer struct {
 func newWriter(things []*thing, rules *world.File) *writer {
 	w := &writer{
 		things: things, classes: map[string]*world.Class{}, named: map[string]string{"space": "space"}, attributes: map[string]*world.Attribute{},
-		instances: map[string]bool{}, ids: map[*thing]string{}, byKey: map[string]*thing{}, byName: map[string]*thing{},
+		folded: map[string]*world.Attribute{}, instances: map[string]bool{}, ids: map[*thing]string{}, byKey: map[string]*thing{}, byName: map[string]*thing{},
 	}
 	for _, inst := range rules.Instances {
 		w.instances[inst.ID.Value] = true
@@ -60,10 +61,10 @@ func newWriter(things []*thing, rules *world.File) *writer {
 		w.named[strings.ToLower(c.Name.Value)] = c.Name.Value
 	}
 	for _, a := range rules.Attributes {
-		w.attributes[a.Name.Value] = a
+		w.attributes[a.Name.Value], w.folded[strings.ToLower(a.Name.Value)] = a, a
 	}
 	for _, t := range things {
-		w.byKey[t.key], w.byName[t.name] = t, cmp.Or(w.byName[t.name], t)
+		w.byKey[t.key], w.byName[clean(t.name)] = t, cmp.Or(w.byName[clean(t.name)], t)
 		if w.isSpace(t) {
 			w.spaces = append(w.spaces, t)
 		}
@@ -179,6 +180,7 @@ func (w *writer) fields(t *thing) (fields []field) {
 
 // reference finds the id of what a property names: a thing of the level, or an instance.
 func (w *writer) reference(t *thing, p property) string {
+	p.value = clean(p.value)
 	other := w.byName[p.value]
 	if p.refers {
 		other = w.byKey[p.value]
@@ -224,7 +226,7 @@ func (t *thing) gap(to vector) float64 {
 
 func (w *writer) joins(t *thing) (ids []string) {
 	p := find(t.properties, "joins")
-	switch p.value {
+	switch strings.ToLower(p.value) {
 	case "", "false":
 		return nil
 	case "true":
@@ -251,30 +253,41 @@ var (
 	isQuantity = regexp.MustCompile(`^-?\d{1,12}(\.\d{1,6})? ?([\pL°][\pL\pN°/]*)?$`)
 )
 
+var commaNumber = regexp.MustCompile(`^\s*-?[\d.]+,\d+\s*\pL*$`)
+
+// commaHint adds to a message about a value that has a decimal comma.
+func commaHint(value string) string {
+	if commaNumber.MatchString(value) {
+		return "; if it is a number, write a decimal point, and no comma"
+	}
+	return ""
+}
+
 // property gives the field that a property stands for, if any.
 func (w *writer) property(t *thing, p property) (key, value string) {
-	name, value := strings.TrimPrefix(p.name, "kbd_"), clean(p.value)
+	name, value := clean(p.bareName()), clean(p.value)
 	leftOut := func(why string) (string, string) {
 		if !p.loose {
-			warnf(&w.warnings, t.pos, "the property %q is left out: %s", p.name, why)
+			warnf(&w.warnings, t.pos, "the property %q is left out: %s%s", p.name, why, commaHint(value))
 		}
 		return "", ""
 	}
-	class, isStock := strings.CutPrefix(name, "inventory.")
+	class, isStock := cutPrefix(name, "inventory.")
+	isMaterial := strings.EqualFold(name, "material")
 	switch {
-	case value == "" || !p.loose && slices.Contains([]string{"asset", "class", "concept", "id", "in", "joins", "ignore", "group"}, name):
+	case value == "" || !p.loose && slices.Contains(ownProperties, strings.ToLower(name)):
 		return "", ""
 	case p.refers:
 		return leftOut("only in can refer to an object")
-	case name == "material" && !p.loose && w.classes[value] != nil:
-		return name, value
+	case isMaterial && !p.loose && w.classes[value] != nil:
+		return "material", value
 	case isStock && w.classes[class] != nil && isQuantity.MatchString(value):
-		return name, value
-	case isStock || name == "material":
+		return "inventory." + class, value
+	case isStock || isMaterial:
 		return leftOut("the world has no such class or material, or the amount is no number")
 	}
 	name = notWord.ReplaceAllString(clean(name), "_")
-	a, isBoolean := w.attributes[name], value == "true" || value == "false"
+	a, isBoolean := cmp.Or(w.attributes[name], w.folded[strings.ToLower(name)]), p.is("true") || p.is("false")
 	if a == nil {
 		if p.loose || !isBoolean && !isNumber.MatchString(value) || name == "" || unicode.IsDigit([]rune(name)[0]) {
 			return leftOut("the world has no such attribute; declare one with its states")
@@ -285,7 +298,7 @@ func (w *writer) property(t *thing, p property) (key, value string) {
 		w.attributes[name], w.declared = a, append(w.declared, a)
 	}
 	if value, ok := fit(a, value); ok {
-		return "attributes." + name, value
+		return "attributes." + a.Name.Value, value
 	}
 	p.loose = false
 	return leftOut(strconv.Quote(value) + " is no value of the attribute " + name)

@@ -86,6 +86,9 @@ func (g *godotReader) build(file string, sections []*section) (root *godotNode) 
 		}
 	}
 	for _, s := range sections {
+		if !g.repeat(1 + s.size) {
+			return nil
+		}
 		text := func(key string) string {
 			value, _ := s.heading[key].(string)
 			return value
@@ -144,7 +147,7 @@ func isTextScene(name string) bool {
 
 // instance gives the tree of a scene, or else a bare node.
 func (g *godotReader) instance(from, scene string, pos world.Pos) *godotNode {
-	if isTextScene(scene) && g.nodes <= mostNodes {
+	if isTextScene(scene) && g.nodes <= mostNodes && g.repeated <= mostValues {
 		file, sections := g.load(from, scene, pos)
 		if slices.Contains(g.loading, file) || len(g.loading) > mostDepth/4 {
 			g.problems.Addf(pos, "%s instances itself, or scenes lie more than %d deep", scene, mostDepth/4)
@@ -249,7 +252,7 @@ func (g *godotReader) node(from *godotNode, most int) *node {
 	n := &node{name: from.name, asset: stem(from.look), local: g.transform(from), properties: from.properties(), pos: from.pos}
 	n.bare = copyDigits.ReplaceAllString(n.name, "$1")
 	n.detached = from.values["top_level"] == true || placelessKinds.MatchString(from.kind) && from.dimensions() == 0
-	grouping := find(n.properties, "group").value
+	grouping := strings.ToLower(find(n.properties, "group").value)
 	switch dimensions := from.dimensions(); {
 	case dimensions != 0 && (dimensions == 2) != g.flat:
 		n.role = unseen
@@ -302,6 +305,8 @@ func (n *godotNode) properties() (list []property) {
 	return slices.DeleteFunc(list, func(p property) bool { return strings.HasPrefix(p.name, "_") })
 }
 
+var lengths = map[string]int{"Vector2": 2, "Vector3": 3, "Quat": 4, "Quaternion": 4, "Transform2D": 6, "Transform": 12, "Transform3D": 12}
+
 // numbers reads the first of some properties that the node has as a list of numbers.
 func (g *godotReader) numbers(n *godotNode, keys ...string) (list []float64) {
 	for _, key := range keys {
@@ -309,6 +314,10 @@ func (g *godotReader) numbers(n *godotNode, keys ...string) (list []float64) {
 		case float64:
 			return []float64{v}
 		case call:
+			if want, known := lengths[v.name]; known && len(v.args) != want {
+				g.problems.Addf(n.pos, "the %s of %s has %d numbers, and a %s has %d; a decimal comma would do that", key, n.name, len(v.args), v.name, want)
+				return nil
+			}
 			for _, arg := range v.args {
 				number, ok := arg.(float64)
 				if list = append(list, number); !ok {

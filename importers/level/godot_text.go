@@ -19,6 +19,7 @@ type section struct {
 	keys    []string
 	values  map[string]any
 	pos     world.Pos
+	size    int // How many values it holds, at any depth.
 }
 
 // call is a value such as Vector2(1, 2) or ExtResource("1_x").
@@ -34,23 +35,31 @@ func (c call) String() string { return c.name + "(…)" }
 type sceneParser struct {
 	name, rest string
 	line       int
+	values     int
+	packed     bool // Whether values are being passed over.
 	err        world.Problems
 }
 
 func parseScene(name string, data []byte) ([]*section, world.Problems) {
 	p := &sceneParser{name: name, rest: string(textfile.Decode(data)), line: 1}
 	if !utf8.ValidString(p.rest) {
-		p.fail("this is not UTF-8 text; save the scene from Godot as .tscn")
+		p.fail("%s", textfile.NotText)
 	}
 	var sections []*section
 	for p.skip(); p.rest != ""; p.skip() {
+		before := p.values
 		switch {
+		case len(sections) == mostNodes:
+			p.fail("the scene has more than the limit of %d nodes and resources", mostNodes)
 		case p.rest[0] == '[':
 			sections = append(sections, p.heading())
 		case len(sections) == 0:
 			p.fail("this is not a Godot scene, which starts with [gd_scene")
 		default:
 			p.assignment(sections[len(sections)-1])
+		}
+		if len(sections) > 0 {
+			sections[len(sections)-1].size += p.values - before
 		}
 	}
 	if len(sections) == 0 || sections[0].kind != "gd_scene" {
@@ -124,6 +133,8 @@ func (p *sceneParser) assignment(s *section) {
 	switch {
 	case strings.HasPrefix(p.rest, "<<<<<<<"):
 		p.fail("the file has a merge conflict here")
+	case p.rest[0] == ',':
+		p.fail("expected the end of the line; write a decimal point, and no comma")
 	case p.rest[0] == '"':
 		key = p.quoted()
 	default:
@@ -139,6 +150,12 @@ func (p *sceneParser) assignment(s *section) {
 func (p *sceneParser) value(depth int) any {
 	if depth > mostDepth {
 		p.fail("values are nested more than %d deep", mostDepth)
+	}
+	if !p.packed {
+		p.values++
+	}
+	if p.values > mostValues {
+		p.fail("the scene has more than the limit of %d values", mostValues)
 	}
 	switch p.skip(); {
 	case p.rest == "":
@@ -172,7 +189,11 @@ func (p *sceneParser) value(depth int) any {
 	if rest := strings.TrimLeft(p.rest, " "); strings.HasPrefix(rest, "(") {
 		p.rest = rest[1:]
 		if strings.HasPrefix(word, "Packed") || strings.HasPrefix(word, "Pool") {
-			p.items(")", depth, func(any) {}) // A mesh's numbers would only fill the memory.
+			// A mesh's numbers would only fill the memory.
+			outer := p.packed
+			p.packed = true
+			p.items(")", depth, func(any) {})
+			p.packed = outer
 			return call{name: word}
 		}
 		return call{word, p.list(")", depth)}
@@ -187,7 +208,11 @@ func (p *sceneParser) value(depth int) any {
 }
 
 func (p *sceneParser) list(end string, depth int) (items []any) {
-	p.items(end, depth, func(item any) { items = append(items, item) })
+	p.items(end, depth, func(item any) {
+		if !p.packed {
+			items = append(items, item)
+		}
+	})
 	return items
 }
 

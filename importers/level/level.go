@@ -11,13 +11,15 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
 	"math"
 	"path"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/kbd/kbd/internal/jsonlimit"
 	"github.com/kbd/kbd/internal/textfile"
 	"github.com/kbd/kbd/world"
 )
@@ -26,12 +28,20 @@ import (
 // that describes the scene counts, and the rest may be cut off.
 const MostBytes = 256 << 20
 
+// The limits of a level with all the files that it refers to.
 const (
 	mostThings = 200_000
+	mostSpaces = 5_000
 	mostNodes  = 2_000_000 // With those of instanced scenes.
+	// mostValues is for each file. It also bounds what templates, tiles and instanced scenes repeat.
+	mostValues = 20_000_000
+	mostFiles  = 20_000
 	mostDepth  = 200
 	farthest   = 1e9
 )
+
+// A tile layer's data is decoded by itself, and takes little memory.
+var jsonLimits = jsonlimit.Limits{Depth: mostDepth, Items: mostNodes, Total: mostValues, Run: MostBytes, Lists: map[string]int{"data": mostCells}}
 
 // Options say how to read a level.
 type Options struct {
@@ -72,29 +82,13 @@ type thing struct {
 	pos          world.Pos
 }
 
-// property is a value that a designer gave a thing.
-type property struct {
-	name, value string
-	// refers is set if the value is a thing's key, and loose if the property counts
-	// only where the world has such an attribute.
-	refers, loose bool
-}
-
-// find gives the last property of the name, which may have the prefix kbd_.
-func find(properties []property, name string) (p property) {
-	for _, p := range slices.Backward(properties) {
-		if !p.loose && strings.TrimPrefix(p.name, "kbd_") == name {
-			return p
-		}
-	}
-	return p
-}
-
 type reader struct {
 	Options
 	name     string
 	things   []*thing
 	problems world.Problems
+	// What has been used of the limits, by the files that the level refers to and by what it repeats.
+	opened, bytes, repeated int
 }
 
 // Read reads a level in the format that the name's extension stands for: .tmx,
@@ -114,7 +108,7 @@ func Read(name string, data []byte, options Options) (*Level, error) {
 	switch extension := strings.ToLower(path.Ext(name)); {
 	case bytes.HasPrefix(data, []byte("version https://git-lfs")):
 		r.problems.Addf(whole, "this is a pointer of Git LFS, and not the file; run git lfs pull")
-	case extension == ".glb":
+	case extension == ".glb", extension == ".gltf" && bytes.HasPrefix(data, []byte("glTF")):
 		r.glb(data)
 	case len(data) > MostBytes:
 		r.problems.Addf(whole, "larger than the limit of %d MiB", MostBytes>>20)
@@ -135,7 +129,7 @@ func Read(name string, data []byte, options Options) (*Level, error) {
 	if len(r.things) == 0 {
 		warnf(&r.problems, whole, "nothing was found to place")
 	}
-	return &Level{Source: path.Base(slashed(name)), things: r.things, warnings: r.problems}, nil
+	return &Level{Source: norm.NFC.String(path.Base(slashed(name))), things: r.things, warnings: r.problems}, nil
 }
 
 func slashed(name string) string { return strings.ReplaceAll(name, `\`, "/") }
@@ -155,8 +149,8 @@ func warnf(problems *world.Problems, pos world.Pos, format string, args ...any) 
 
 // skips reports whether a layer, an object or a node is to be left out.
 func (r *reader) skips(name string, properties []property) bool {
-	return find(properties, "ignore").value == "true" || slices.ContainsFunc(r.Skip, func(pattern string) bool {
-		ok, _ := path.Match(pattern, name) // Read has checked it.
+	return find(properties, "ignore").is("true") || slices.ContainsFunc(r.Skip, func(pattern string) bool {
+		ok, _ := path.Match(norm.NFC.String(pattern), norm.NFC.String(name)) // Read has checked it.
 		return ok
 	})
 }
@@ -185,17 +179,33 @@ func (r *reader) open(name string) ([]byte, error) {
 	if r.Open == nil {
 		return nil, errors.New("it didn't come with the level")
 	}
+	if r.opened > mostFiles || r.bytes > MostBytes {
+		return nil, errors.New("the level is past its limits")
+	}
 	data, err := r.Open(name)
-	if len(data) > MostBytes {
-		return nil, fmt.Errorf("it is larger than the limit of %d MiB", MostBytes>>20)
+	if r.opened, r.bytes = r.opened+1, r.bytes+len(data); r.opened > mostFiles || r.bytes > MostBytes {
+		r.problems.Addf(world.Pos{File: r.name}, "the level refers to more than the limit of %d files, or of %d MiB in all", mostFiles, MostBytes>>20)
+		return nil, errors.New("the level is past its limits")
 	}
 	return data, err
+}
+
+// repeat counts values that are copied from a template, a tile or a scene, and says whether they may be.
+func (r *reader) repeat(count int) bool {
+	if r.repeated <= mostValues && r.repeated+count > mostValues {
+		r.problems.Addf(world.Pos{File: r.name}, "with what its templates, tiles and instanced scenes repeat, the level has more than the limit of %d values", mostValues)
+	}
+	r.repeated += count
+	return r.repeated <= mostValues
 }
 
 // decodeJSON reports whether the file could be read into v.
 func (r *reader) decodeJSON(name string, data []byte, v any) bool {
 	text := textfile.Decode(data)
-	err := json.Unmarshal(text, v)
+	err := jsonLimits.Check(text)
+	if err == nil {
+		err = json.Unmarshal(text, v)
+	}
 	at := func(offset int64) world.Pos {
 		before := text[:min(max(int(offset)-1, 0), len(text))]
 		return world.Pos{File: name, Line: 1 + bytes.Count(before, []byte("\n")), Column: len(before) - bytes.LastIndexByte(before, '\n')}
@@ -207,33 +217,8 @@ func (r *reader) decodeJSON(name string, data []byte, v any) bool {
 	} else if err != nil {
 		r.problems.Addf(world.Pos{File: name}, "%v", err)
 	} else if !utf8.Valid(text) {
-		r.problems.Addf(world.Pos{File: name}, "this is not UTF-8 text; save the file as UTF-8")
+		r.problems.Addf(world.Pos{File: name}, "%s", textfile.NotText)
 		return false
 	}
 	return err == nil
-}
-
-// flatten lists a value from JSON or a scene as properties. Those of an object
-// get its name and a dot before theirs, and a list is one, with commas.
-func flatten(name string, value any) (list []property) {
-	switch v := value.(type) {
-	case nil:
-	case map[string]any:
-		for _, key := range slices.Sorted(maps.Keys(v)) {
-			list = append(list, flatten(strings.TrimPrefix(name+"."+key, "."), v[key])...)
-		}
-	case []any:
-		var items []string
-		for _, item := range v {
-			for _, p := range flatten(name, item) {
-				items = append(items, p.value)
-			}
-		}
-		return []property{{name: name, value: strings.Join(items, ", ")}}
-	case float64:
-		return []property{{name: name, value: format(v)}}
-	default:
-		return []property{{name: name, value: fmt.Sprint(v)}}
-	}
-	return list
 }

@@ -312,14 +312,23 @@ func TestBadLevelsAreNamed(t *testing.T) {
 	}
 }
 
+func FuzzTMX(f *testing.F) { fuzzLevel(f, "a.tmx", contents(f, "testdata/tiled/inn.tmx")) }
+func FuzzTMJ(f *testing.F) {
+	fuzzLevel(f, "a.tmj", contents(f, "testdata/tiled/flat.tmj"), contents(f, "testdata/tiled/inn.tmj"))
+}
+func FuzzGLTF(f *testing.F) { fuzzLevel(f, "a.gltf", gltf) }
+func FuzzGLB(f *testing.F)  { fuzzLevel(f, "a.glb", glb(gltf)) }
+func FuzzGodot(f *testing.F) {
+	fuzzLevel(f, "a.tscn", godot4, contents(f, "testdata/godot3/levels/yard.tscn"))
+}
+
 // Whatever is read can be written to a file that loads, and is the same the second time.
-func FuzzRead(f *testing.F) {
-	extensions := []string{".tmx", ".tmj", ".gltf", ".glb", ".tscn"}
-	for i, data := range []string{contents(f, "testdata/tiled/inn.tmx"), contents(f, "testdata/tiled/flat.tmj"), gltf, glb(gltf), godot4} {
-		f.Add(uint8(i), data)
+func fuzzLevel(f *testing.F, name string, seeds ...string) {
+	for _, data := range seeds {
+		f.Add(data)
 	}
-	f.Fuzz(func(t *testing.T, format uint8, data string) {
-		name, options := "a"+extensions[int(format)%len(extensions)], level.Options{Tiles: true}
+	options := level.Options{Tiles: true}
+	f.Fuzz(func(t *testing.T, data string) {
 		if _, err := level.Read(name, []byte(data), options); err != nil {
 			return
 		}

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/kbd/kbd/internal/draft"
 	"github.com/kbd/kbd/world"
 )
@@ -60,7 +62,10 @@ func (l *Level) Into(original []byte, rules *world.File) ([]byte, Summary, error
 	if err != nil {
 		return nil, Summary{}, err
 	}
-	m := &merger{writer: newWriter(l.things, rules), source: l.Source, records: map[string]*record{}}
+	m := &merger{writer: newWriter(l.things, rules), source: norm.NFC.String(l.Source), records: map[string]*record{}}
+	if len(m.spaces) > mostSpaces {
+		return nil, Summary{}, fmt.Errorf("the level has more than the limit of %d spaces", mostSpaces)
+	}
 	data, _ := d.MarshalJSON() // It has no way to fail.
 	if err := json.Unmarshal(data, &m.document); err != nil {
 		return nil, Summary{}, err

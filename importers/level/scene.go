@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/kbd/kbd/world"
 )
 
@@ -74,7 +76,7 @@ func (n *node) isDeclared() bool {
 // isPartOf reports whether a node only helps to show or to bound its parent.
 func (n *node) isPartOf(parent *node) bool {
 	switch {
-	case n.isDeclared() || n.role == prefab || n.role == unseen || find(n.properties, "group").value == "true":
+	case n.isDeclared() || n.role == prefab || n.role == unseen || find(n.properties, "group").is("true"):
 		return false
 	case partName.MatchString(n.name) && (!detail.MatchString(uncopied(n.name)) || strings.HasPrefix(n.name, parent.bare)):
 		return true
@@ -125,14 +127,15 @@ func (r *reader) scene(roots []*node, scale float64) {
 }
 
 func (w walker) visit(n *node, up above) {
-	if w.skips(n.name, n.properties) {
+	// Each node's key repeats the names of all above it.
+	if w.skips(n.name, n.properties) || !w.repeat((len(up.path)+len(n.name))/16) {
 		return
 	}
-	if up.path += "/" + n.name; n.detached {
+	if up.path += "/" + norm.NFC.String(n.name); n.detached {
 		up.global = identity
 	}
 	up.global = up.global.of(n.local)
-	grouping := find(n.properties, "group").value
+	grouping := strings.ToLower(find(n.properties, "group").value)
 	var isThing bool
 	switch {
 	case n.isDeclared() || grouping == "false":
@@ -148,7 +151,7 @@ func (w walker) visit(n *node, up above) {
 	}
 	if isThing {
 		up.thing = w.place(n, up)
-		up.whole = grouping == "false" || n.role == body && grouping != "true" && find(n.properties, "class").value != "space"
+		up.whole = grouping == "false" || n.role == body && grouping != "true" && !find(n.properties, "class").is("space")
 	}
 	for _, child := range n.children {
 		below := up

@@ -15,6 +15,8 @@ import (
 // flipBits are the top four of a tile's number.
 const flipBits = 0xf0000000
 
+var blankTile = &tiledTile{}
+
 type tiledReader struct {
 	*reader
 	*tiledFile
@@ -60,20 +62,22 @@ func (t *tiledReader) tile(gid uint32, sets []*tiledTileset, file string) (tile 
 	gid &^= flipBits
 	i, _ := slices.BinarySearchFunc(sets, gid+1, func(set *tiledTileset, gid uint32) int { return cmp.Compare(set.FirstGID, gid) })
 	if i == 0 {
-		return &tiledTile{}, ""
+		return blankTile, ""
 	}
 	set := sets[i-1]
 	if set.byID == nil {
 		if set.Source != "" {
 			external := orZero(t.load(beside(file, set.Source), "tileset", set.pos))
-			set.Tiles, set.ObjectAlignment = external.Tiles, external.ObjectAlignment
+			if t.repeat(len(external.Tiles)) {
+				set.Tiles, set.ObjectAlignment = external.Tiles, external.ObjectAlignment
+			}
 		}
 		set.byID = map[uint32]*tiledTile{}
 		for i := range set.Tiles {
 			set.byID[set.Tiles[i].ID] = &set.Tiles[i]
 		}
 	}
-	return cmp.Or(set.byID[gid-set.FirstGID], &tiledTile{}), set.ObjectAlignment
+	return cmp.Or(set.byID[gid-set.FirstGID], blankTile), set.ObjectAlignment
 }
 
 // layers reads some whose groups are shifted by an offset, in tiles.
@@ -110,6 +114,9 @@ func (t *tiledReader) object(o tiledObject, offset vector) {
 		name := beside(t.name, o.Template)
 		template := orZero(t.load(name, "template", o.pos))
 		base := orZero(template.Object)
+		if !t.repeat(len(base.Properties) + len(base.Polygon) + len(base.Polyline)) {
+			return
+		}
 		if o.GID == nil && template.Tileset != nil {
 			sets, file = []*tiledTileset{template.Tileset}, name
 		}
@@ -123,11 +130,14 @@ func (t *tiledReader) object(o tiledObject, offset vector) {
 			return
 		}
 	}
-	tile, alignment := &tiledTile{}, "topleft"
+	tile, alignment := blankTile, "topleft"
 	if orZero(o.GID) != 0 {
 		if tile, alignment = t.tile(*o.GID, sets, file); alignment == "" || alignment == "unspecified" {
 			alignment = "bottomleft"
 		}
+	}
+	if !t.repeat(len(tile.Properties)) {
+		return
 	}
 	name, properties := orZero(o.Name), slices.Concat(tile.Properties, o.Properties)
 	if o.Text != nil || t.skips(name, properties) {

@@ -117,7 +117,7 @@ func (r *reader) readTiled(name string, data []byte, kind string) *tiledFile {
 			f.Type = "map" // Tiled wrote no type before 1.0.
 		}
 	} else if top, err := xmltree.Parse(name, data); err == nil {
-		f = tmx{r}.file(top[0])
+		f = tmx{r}.file(lowered(top[0]))
 	} else if problems, ok := errors.AsType[world.Problems](err); ok {
 		r.problems = append(r.problems, problems...)
 	}
@@ -132,6 +132,18 @@ func (r *reader) readTiled(name string, data []byte, kind string) *tiledFile {
 
 // tmx reads Tiled's XML.
 type tmx struct{ *reader }
+
+// lowered puts the names of elements and attributes in lower case, as all of Tiled's are.
+func lowered(e *xmltree.Element) *xmltree.Element {
+	e.Name = strings.ToLower(e.Name)
+	for i, a := range e.Attributes {
+		e.Attributes[i].Name.Local = strings.ToLower(a.Name.Local)
+	}
+	for _, child := range e.Children {
+		lowered(child)
+	}
+	return e
+}
 
 func attribute(e *xmltree.Element, name string) string {
 	value, _ := e.Attribute(name)
@@ -148,7 +160,9 @@ func optional(e *xmltree.Element, name string) *string {
 func (x tmx) parse(e *xmltree.Element, name, text string) float64 {
 	v, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
 	if err != nil || math.IsNaN(v) || math.IsInf(v, 0) {
-		x.problems.Addf(e.Pos, "the %s of <%s> is a number, not %.40q", name, e.Name, text)
+		if len(x.problems) < mostThings {
+			x.problems.Addf(e.Pos, "the %s of <%s> is a number, not %.40q%s", name, e.Name, text, commaHint(text))
+		}
 		return 0
 	}
 	return v
@@ -280,6 +294,9 @@ func (x tmx) object(e *xmltree.Element) *tiledObject {
 			o.Text = child.Text
 		}
 		for point := range strings.FieldsSeq(attribute(child, "points")) {
+			if !x.repeat(1) {
+				break
+			}
 			across, down, _ := strings.Cut(point, ",")
 			o.Polygon = append(o.Polygon, struct{ X, Y float64 }{x.parse(child, "point", across), x.parse(child, "point", down)})
 		}

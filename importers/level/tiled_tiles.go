@@ -8,6 +8,7 @@ import (
 	"encoding/base64"
 	"encoding/binary"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -48,6 +49,9 @@ func (t *tiledReader) tileLayer(l *tiledLayer, offset vector) {
 				continue
 			}
 			tile, _ := t.tile(gid, t.Tilesets, t.name)
+			if !t.repeat(len(tile.Properties)) {
+				return
+			}
 			class := cmp.Or(tile.Class, tile.Type, find(tile.Properties, "asset").value)
 			if class == "" || t.skips(class, tile.Properties) {
 				continue
@@ -95,9 +99,18 @@ func (c tiledChunk) decode(encoding, compression string) (gids []uint32, err err
 		return nil, err
 	}
 	// One more than there should be shows that there are too many.
-	data, err = io.ReadAll(io.LimitReader(in, 4*int64(c.Width*c.Height+1)))
-	for ; len(data) >= 4; data = data[4:] {
-		gids = append(gids, binary.LittleEndian.Uint32(data))
+	in = io.LimitReader(in, 4*int64(c.Width*c.Height+1))
+	gids = make([]uint32, 0, c.Width*c.Height+1)
+	for block := make([]byte, 4096); err == nil; {
+		var n int
+		n, err = io.ReadFull(in, block)
+		for data = block[:n]; len(data) >= 4; data = data[4:] {
+			gids = append(gids, binary.LittleEndian.Uint32(data))
+		}
+	}
+	// The caller tells by their number whether they were cut short.
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		err = nil
 	}
 	return gids, err
 }

@@ -16,7 +16,7 @@ func (a *app) checkCommand() *cobra.Command {
 		Use:   "check WORLD",
 		Short: "List the errors and warnings of a world file",
 		Long: `List the errors and warnings of a world file, and note what the planner can only estimate.
-The exit code is 1 if there are errors.`,
+The exit code is 1 if there are errors, and 2 if the file can't be read as YAML or JSON with keys at all.`,
 		Args: oneWorld,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			found, err := checkFile(args[0])
@@ -25,28 +25,35 @@ The exit code is 1 if there are errors.`,
 			}
 			if a.json {
 				err = printJSON(cmd.OutOrStdout(), found.report())
-			} else {
+			} else if !found.unreadable {
 				err = found.print(cmd.OutOrStdout(), args[0])
 			}
-			if err == nil && found.problems.Err() != nil {
-				return errNo
+			switch {
+			case err != nil || found.problems.Err() == nil:
+				return err
+			case found.unreadable:
+				return found.problems
 			}
-			return err
+			return errNo
 		},
 	}
 }
 
 // findings are a file's errors and warnings, and the notes on what is only estimated.
-type findings struct{ problems, notes world.Problems }
+type findings struct {
+	problems, notes world.Problems
+	unreadable      bool // Whether nothing could be made of the file.
+}
 
 // checkFile goes on through reading, baking and compiling as long as there is
 // something to go on with. Its error is for a file that can't be opened.
 func checkFile(path string) (findings, error) {
-	found, err := review.File(world.Load(path))
+	file, err := world.Load(path)
+	found, err := review.File(file, err)
 	if err == nil && found.Problems.Err() == nil {
-		return findings{found.Problems, engine.CheckEstimates(found.Baked)}, nil
+		return findings{problems: found.Problems, notes: engine.CheckEstimates(found.Baked)}, nil
 	}
-	return findings{problems: found.Problems}, err
+	return findings{problems: found.Problems, unreadable: file == nil}, err
 }
 
 func (f findings) print(out io.Writer, path string) (err error) {

@@ -2,6 +2,9 @@ package cli
 
 import (
 	"errors"
+	"fmt"
+	"math/big"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -13,23 +16,41 @@ type duration time.Duration
 func (d *duration) Type() string   { return "time" }
 func (d *duration) String() string { return time.Duration(*d).String() }
 
+var (
+	durationTerm  = regexp.MustCompile(`^(\d{1,20}(?:\.\d{0,20})?|\.\d{1,20})[\s\p{Zs}]*(\pL*)[\s\p{Zs}]*`)
+	durationUnits = map[string]time.Duration{
+		"ns": time.Nanosecond, "us": time.Microsecond, "µs": time.Microsecond, "ms": time.Millisecond,
+		"s": time.Second, "m": time.Minute, "min": time.Minute, "h": time.Hour, "d": 24 * time.Hour,
+	}
+	errDuration = errors.New("expected a time from 0 to 100 years, such as 90s, 5min, 2h or 3d")
+)
+
+// Set reads bare seconds, or a sum of terms such as 1h30min.
 func (d *duration) Set(text string) error {
-	text, days := strings.CutSuffix(strings.NewReplacer(" ", "", "min", "m").Replace(text), "d")
-	if days {
-		text += "h"
-	} else if _, err := strconv.ParseFloat(text, 64); err == nil {
-		text += "s"
-	}
 	const longest = 100 * 365 * 24 * time.Hour
-	t, err := time.ParseDuration(text)
-	if days && t <= longest/24 {
-		t *= 24
-	} else if days {
-		t = -1
+	if strings.Contains(text, ",") {
+		return fmt.Errorf("%w; write a decimal point, and no comma", errDuration)
 	}
-	if err != nil || t < 0 || t > longest {
-		return errors.New("expected a time from 0 to 100 years, such as 90s, 5min, 2h or 3d")
+	text = strings.TrimSpace(text)
+	var sum time.Duration
+	for rest := text; rest != "" || text == ""; {
+		m := durationTerm.FindStringSubmatch(rest)
+		if m == nil {
+			return errDuration
+		}
+		unit := durationUnits[m[2]]
+		if m[0] == text && m[2] == "" {
+			unit = time.Second
+		} else if unit == 0 && durationUnits[strings.ToLower(m[2])] != 0 {
+			return fmt.Errorf("%w; write the unit in lower case", errDuration)
+		}
+		n, _ := new(big.Rat).SetString(m[1]) // The pattern has checked it.
+		term, err := strconv.ParseInt(n.Mul(n, big.NewRat(int64(unit), 1)).FloatString(0), 10, 64)
+		if unit == 0 || err != nil || time.Duration(term) > longest-sum {
+			return errDuration
+		}
+		sum, rest = sum+time.Duration(term), rest[len(m[0]):]
 	}
-	*d = duration(t)
+	*d = duration(sum)
 	return nil
 }

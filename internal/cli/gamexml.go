@@ -13,6 +13,7 @@ import (
 	"github.com/kbd/kbd/engine"
 	"github.com/kbd/kbd/engine/outline"
 	"github.com/kbd/kbd/importers/gamexml"
+	"github.com/kbd/kbd/internal/textfile"
 	"github.com/kbd/kbd/world"
 )
 
@@ -41,7 +42,7 @@ func (c *conversion) finish(cmd *cobra.Command, source string, data []byte, warn
 		return fmt.Errorf("%s is the source; choose another --output", c.output)
 	}
 	if info, err := os.Stat(c.output); !errors.Is(err, fs.ErrNotExist) && !c.force && (err != nil || info.Mode().IsRegular()) {
-		if old, err := os.ReadFile(c.output); err != nil || !bytes.Equal(old, data) {
+		if old, err := textfile.ReadFile(c.output, int64(len(data))); err != nil || !bytes.Equal(old, data) {
 			return fmt.Errorf("%s is there already; pass --force to replace it", c.output)
 		}
 	}
@@ -63,7 +64,7 @@ func (a *app) importGameXMLCommand() *cobra.Command {
 		Example: "  kbd import gamexml fixtures/fireman.xml -o fireman.yaml",
 		Args:    argCount(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			data, err := readLimited(args[0], gamexml.MostBytes)
+			data, err := textfile.ReadFile(args[0], gamexml.MostBytes)
 			if err != nil {
 				return err
 			}

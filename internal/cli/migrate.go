@@ -9,13 +9,10 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
-	"go.yaml.in/yaml/v3"
 
 	"github.com/kbd/kbd/engine"
 	"github.com/kbd/kbd/world"
 )
-
-const mostRenameBytes = 16 << 20
 
 type migrateFlags struct {
 	output, renames, previous string
@@ -92,38 +89,6 @@ func withVisitor(f *world.File, w *engine.World) *world.File {
 		return readied
 	}
 	return f
-}
-
-func readRenames(path string) (renames engine.Renames, err error) {
-	data, err := readLimited(path, mostRenameBytes)
-	if err != nil {
-		return renames, err
-	}
-	dec := yaml.NewDecoder(bytes.NewReader(data))
-	dec.KnownFields(true)
-	if err = dec.Decode(&renames); err == nil {
-		if err = dec.Decode(&yaml.Node{}); err == nil {
-			err = errors.New("it has a second YAML document")
-		}
-	}
-	if !errors.Is(err, io.EOF) {
-		return renames, fmt.Errorf("%s: %w\nrenames are written as in `classes: {old: new}`, and likewise attributes, states, services and so on", path, err)
-	}
-	return renames, nil
-}
-
-// readLimited reads a whole file, unless it is larger than that.
-func readLimited(path string, most int64) ([]byte, error) {
-	f, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer f.Close()
-	data, err := io.ReadAll(io.LimitReader(f, most+1))
-	if int64(len(data)) > most {
-		return nil, fmt.Errorf("%s: larger than the limit of %d MiB", path, most>>20)
-	}
-	return data, err
 }
 
 func (a *app) printMigration(out io.Writer, report *engine.MigrationReport) error {

@@ -21,6 +21,8 @@ import (
 const (
 	mostDepth    = 200
 	mostElements = 2_000_000
+	// mostAttributes is counted before parsing, by equals signs, since the parser reads all of an element's at once.
+	mostAttributes = 20_000_000
 )
 
 // Element is an element with what it holds. Names are without their namespaces.
@@ -60,6 +62,19 @@ func Parse(name string, data []byte) ([]*Element, error) {
 		if encoding != unicode.UTF8 {
 			text, _ = encoding.NewDecoder().Bytes(text) // Decoders replace what they can't read.
 		}
+	}
+	if bytes.Count(text, []byte("=")) > mostAttributes {
+		return fail(1, 1, "a file has at most %d attributes", mostAttributes)
+	}
+	if !utf8.Valid(text) {
+		line := 1
+		for l := range bytes.Lines(text) {
+			if !utf8.Valid(l) {
+				break
+			}
+			line++
+		}
+		return fail(line, 1, "%s", textfile.NotText)
 	}
 	dec := xml.NewDecoder(bytes.NewReader(text))
 	dec.CharsetReader = func(_ string, r io.Reader) (io.Reader, error) { return r, nil }
