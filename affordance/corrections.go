@@ -12,7 +12,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/kbd/kbd/affordance/internal/textfile"
+	"github.com/kbd/kbd/internal/textfile"
 	"github.com/kbd/kbd/world"
 )
 
@@ -31,6 +31,14 @@ type Correction struct {
 	fields []string
 	pos    world.Pos
 }
+
+// The limits on a corrections file, in bytes, and on the mistakes that are named.
+const (
+	maxCorrections    = 16 << 20
+	maxCorrectionLine = 64 << 10
+	maxField          = 4 << 10
+	maxMistakes       = 100
+)
 
 // correctionForms gives the fields after each keyword. One in brackets may be left out.
 var correctionForms = []struct{ keyword, fields string }{
@@ -88,6 +96,8 @@ func checkFields(fields, form []string) error {
 		switch choices := strings.Split(want, "|"); {
 		case fields[i] == "":
 			return fmt.Errorf("%s is empty", want)
+		case len(fields[i]) > maxField:
+			return fmt.Errorf("%s is longer than %s", want, textfile.Size(maxField))
 		case strings.ContainsAny(fields[i], "\ufeff\ufffd") || strings.ContainsFunc(fields[i], unicode.IsControl):
 			return fmt.Errorf("%s holds a character that is not text", want)
 		case len(choices) > 1:
@@ -126,10 +136,10 @@ func (c Correction) place() string {
 	return filepath.Base(c.pos.File) + ":" + strconv.Itoa(c.pos.Line)
 }
 
-// LoadCorrections reads a corrections file, in UTF-8 or UTF-16. A file that
-// doesn't exist holds none. Mistakes in it are returned as [world.Problems].
+// LoadCorrections reads a corrections file, in UTF-8 or UTF-16, of up to 16 MiB.
+// One that doesn't exist holds none. Mistakes in it are returned as [world.Problems].
 func LoadCorrections(path string) ([]Correction, error) {
-	data, err := os.ReadFile(path)
+	data, err := textfile.ReadFile(path, maxCorrections)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
@@ -140,14 +150,17 @@ func LoadCorrections(path string) ([]Correction, error) {
 }
 
 func parseCorrections(path string, data []byte) ([]Correction, error) {
-	lines, err := textfile.Lines(path, data)
-	if err != nil {
-		return nil, err
+	var problems world.Problems
+	text, err := textfile.Plain(data, maxCorrectionLine)
+	if wrong, ok := errors.AsType[*textfile.Error](err); ok {
+		problems.Addf(world.Pos{File: path, Line: wrong.Line, Column: wrong.Column}, "%s", wrong.Message)
 	}
 	var corrections []Correction
-	var problems world.Problems
-	for i, line := range lines {
-		pos := world.Pos{File: path, Line: i + 1, Column: 1}
+	pos := world.Pos{File: path, Column: 1}
+	for line := range strings.SplitSeq(text, "\n") {
+		if pos.Line++; len(problems) >= maxMistakes {
+			break
+		}
 		fields, err := splitFields(line)
 		if err != nil {
 			problems.Addf(pos, "%v", err)
@@ -200,13 +213,20 @@ func AppendCorrection(path string, c Correction) error {
 	if len(c.fields) == 0 {
 		return errors.New("the correction is empty")
 	}
-	data, err := os.ReadFile(path)
+	data, err := textfile.ReadFile(path, maxCorrections)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 	existing, err := parseCorrections(path, data)
 	if err != nil || len(existing) > 0 && slices.Equal(existing[len(existing)-1].fields, c.fields) {
 		return err
+	}
+	line := textfile.NextLine(data, c.String())
+	if len(data)+len(line) > maxCorrections {
+		return fmt.Errorf("%s: the file would be larger than %s", path, textfile.Size(maxCorrections))
+	}
+	if bytes.HasSuffix(textfile.Decode(data), []byte("\x1a")) {
+		return fmt.Errorf("%s: the file ends with a control-Z, after which no line can be added; delete that", path)
 	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
@@ -215,7 +235,7 @@ func AppendCorrection(path string, c Correction) error {
 	if err != nil {
 		return err
 	}
-	if _, err = bytes.NewReader(textfile.NextLine(data, c.String())).WriteTo(file); err == nil {
+	if _, err = file.Write(line); err == nil {
 		err = file.Sync()
 	} else {
 		// Half a line would make the whole file unreadable.

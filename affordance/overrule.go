@@ -84,7 +84,7 @@ func (s *Suggester) addCorrection(c Correction, number int, problems *world.Prob
 			rule.order = headLast
 		}
 		if len(f) > 2 {
-			rule.prefix = strings.ToLower(f[2])
+			rule.prefix = folded(f[2])
 		}
 		o.orders = append(o.orders, rule)
 	case "verb":
@@ -141,7 +141,7 @@ func (s *Suggester) addWordRule(c Correction, problems *world.Problems) {
 func looksLikeID(text string) bool {
 	rest := strings.TrimRight(text, "0123456789")
 	return len(rest) > 3 && len(rest) < len(text) && rest[len(rest)-1] == '.' && rest[len(rest)-3] == '.' &&
-		strings.Contains("nvasr", rest[len(rest)-2:len(rest)-1])
+		strings.Contains("nvasrNVASR", rest[len(rest)-2:len(rest)-1])
 }
 
 func (s *Suggester) addDecision(c Correction, number int, problems *world.Problems) {
@@ -196,7 +196,7 @@ func (t token) tells() bool {
 
 // keys returns the name's stem and, if any of its words counts, its gist.
 func (r *reading) keys(counts func(token) bool) []assetKey {
-	keys := []assetKey{{text: strings.ToLower(norm.NFKC.String(r.stem))}}
+	keys := []assetKey{{text: folded(r.stem)}}
 	if !slices.ContainsFunc(r.tokens, token.names) {
 		return keys
 	}
@@ -211,9 +211,12 @@ func (r *reading) keys(counts func(token) bool) []assetKey {
 	return append(keys, assetKey{strings.Join(gist, " "), true})
 }
 
+// folded is the same for a name in any case and either Unicode form.
+func folded(text string) string { return strings.ToLower(norm.NFKC.String(text)) }
+
 func (o *overruled) orderOf(stem string) wordOrder {
 	for _, rule := range slices.Backward(o.orders) {
-		if strings.HasPrefix(strings.ToLower(stem), rule.prefix) {
+		if strings.HasPrefix(folded(stem), rule.prefix) {
 			return rule.order
 		}
 	}

@@ -1,15 +1,14 @@
 package kb
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
-	"io"
-	"os"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/kbd/kbd/internal/textfile"
 )
 
 // A fact is one line of a game's file: "mithril is a metal".
@@ -56,48 +55,54 @@ var contractions = strings.NewReplacer("can't", "cannot", "isn't", "is not", "do
 
 const (
 	maxFactsFile  = 16 << 20
+	maxFactLine   = 4 << 10
 	maxFactErrors = 20
 )
 
 func readFacts(path string) ([]fact, error) {
-	f, err := os.Open(path)
+	data, err := textfile.ReadFile(path, maxFactsFile)
 	if err != nil {
 		return nil, err
 	}
-	defer f.Close()
-	data, err := io.ReadAll(io.LimitReader(decodeText(f), maxFactsFile+1))
-	if err != nil {
-		return nil, err
-	}
-	if len(data) > maxFactsFile {
-		return nil, fmt.Errorf("%s: a file of facts can have %d MB; import more as N-Quads", path, maxFactsFile>>20)
-	}
-	data = bytes.ReplaceAll(bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
+	return parseFacts(path, data)
+}
+
+func parseFacts(path string, data []byte) ([]fact, error) {
 	var facts []fact
-	var errs []error
-	for i, line := range strings.Split(string(data), "\n") {
+	var errs mistakes
+	number := 0
+	for line := range strings.SplitSeq(string(textfile.Decode(data)), "\n") {
+		number++
 		f, ok, err := parseFact(line)
-		if f.file, f.line = path, i+1; err != nil {
-			errs = append(errs, fmt.Errorf("%s: %w", f.place(), err))
+		if f.file, f.line = path, number; err != nil && !errs.add(f, err) {
+			break
 		} else if ok {
 			facts = append(facts, f)
 		}
 	}
-	return facts, joinFirst(errs)
+	return facts, errors.Join(errs...)
 }
 
-func joinFirst(errs []error) error {
-	if more := len(errs) - maxFactErrors; more > 0 {
-		errs = append(errs[:maxFactErrors], fmt.Errorf("and %d more", more))
+// mistakes are the first errors in files of facts.
+type mistakes []error
+
+// add reports whether there is room for more.
+func (m *mistakes) add(f fact, err error) bool {
+	if len(*m) == maxFactErrors {
+		err = errors.New("there are more mistakes from here on")
 	}
-	return errors.Join(errs...)
+	*m = append(*m, fmt.Errorf("%s: %w", f.place(), err))
+	return len(*m) <= maxFactErrors
 }
 
 // parseFact returns false for a line that says nothing.
 func parseFact(line string) (fact, bool, error) {
 	line, _, _ = strings.Cut(line, "#")
 	if !utf8.ValidString(line) || strings.Contains(line, "\x00") {
-		return fact{}, false, errors.New("the line isn't UTF-8 text: save the file as UTF-8")
+		return fact{}, false, errors.New(textfile.NotText)
+	}
+	if len(line) > maxFactLine {
+		return fact{}, false, fmt.Errorf("the fact is longer than %s", textfile.Size(maxFactLine))
 	}
 	line = strings.Map(func(r rune) rune {
 		switch {
@@ -117,7 +122,7 @@ func parseFact(line string) (fact, bool, error) {
 		return f, false, fmt.Errorf("can't read %.80q: write a fact such as \"mithril is a metal\", \"lembas can be eaten\" or \"torch is used for lighting\"", line)
 	}
 	for _, name := range []string{f.subject, f.object} {
-		if _, isID := parseID(name); isID {
+		if _, isID := parseID(name); isID && !strings.ContainsFunc(name, unicode.IsControl) {
 			continue
 		}
 		if i := strings.IndexFunc(name, func(r rune) bool {

@@ -1,9 +1,12 @@
 package kb
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/kbd/kbd/internal/textfile"
 )
 
 // An interpreter turns facts into edges: between concepts, which extend the
@@ -14,6 +17,7 @@ type interpreter struct {
 	definitions map[string]fact
 	meanings    map[string]meaning
 	edges       []Edge
+	depth       int // of the definitions that are being worked out
 }
 
 // A meaning is a concept that the taxonomy has, or one that the facts create.
@@ -35,15 +39,15 @@ func interpret(t *Taxonomy, facts []fact) (*memoryLayer, error) {
 			in.definitions[f.subject] = f
 		}
 	}
-	var errs []error
+	var errs mistakes
 	for _, f := range facts {
-		if err := in.state(f); err != nil {
-			errs = append(errs, fmt.Errorf("%s: %w", f.place(), err))
+		if err := in.state(f); err != nil && !errs.add(f, err) {
+			break
 		}
 	}
 	l := newMemoryLayer(in.edges)
 	l.origins = origins
-	return l, joinFirst(errs)
+	return l, errors.Join(errs...)
 }
 
 func (in *interpreter) add(f fact, start string, r Relation, end string) {
@@ -169,8 +173,13 @@ func (in *interpreter) meaning(name string) (meaning, error) {
 		}
 		return m, nil
 	}
+	if in.depth > maxAncestors {
+		return meaning{}, fmt.Errorf("the definitions that lead to %s are more than %d deep", name, maxAncestors)
+	}
 	in.meanings[name] = meaning{}
+	in.depth++
 	m, err := in.resolve(name)
+	in.depth--
 	if in.meanings[name] = m; err != nil {
 		delete(in.meanings, name)
 	}
@@ -207,6 +216,9 @@ func (in *interpreter) singular(name string) string {
 	}
 	if forms := in.t.BaseForms(name, Noun); len(forms) > 0 {
 		return forms[0]
+	}
+	if forms := in.t.BaseForms(textfile.Unaccented(name), Noun); len(forms) > 0 {
+		return forms[0] // WordNet spells café as cafe.
 	}
 	for _, e := range endings[Noun] {
 		if stem, ok := strings.CutSuffix(name, e[0]); ok {
@@ -259,5 +271,9 @@ func (in *interpreter) define(f fact) (meaning, error) {
 		}
 	}
 	in.add(f, m.id, HasWord, Literal(wordEntry{place: place, spelling: f.subject, number: 1}.String()))
+	// Assets' names are read without their accents.
+	if plain := normalize(textfile.Unaccented(f.subject)); plain != f.subject && plain != "" {
+		in.add(f, m.id, HasWord, Literal(wordEntry{place: place + 1, spelling: plain, number: 1}.String()))
+	}
 	return m, nil
 }

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/kbd/kbd/internal/textfile/texttest"
 )
 
 const lore = `# Middle-earth
@@ -71,8 +73,8 @@ func TestFactsExtendTheTaxonomy(t *testing.T) {
 
 func TestFactsInAnySavedForm(t *testing.T) {
 	text := "épée is a sword\nlembas can be eaten\n"
-	forms := savedForms(text)
-	forms["CR"] = strings.ReplaceAll(text, "\n", "\r")
+	forms := texttest.Forms(text)
+	forms["no last newline"] = strings.TrimSuffix(text, "\n")
 	forms["odd spaces"] = "\tÉPÉE\u00a0is  a sword. \nLembas can be\u200b eaten\n\x1a"
 	forms["decomposed"] = strings.ReplaceAll(text, "é", "e\u0301")
 	for name, text := range forms {
@@ -100,8 +102,8 @@ func TestBadFactsNameLineAndCause(t *testing.T) {
 		"blorp is a blorp":                 ":1: blorp can't be a kind of itself",
 		"seat.n.03 is a chair.n.01":        ":1: seat.n.03 can't be a kind of chair.n.01",
 		"bow means sofa\nbow means weapon": ":2: bow already means sofa.n.01",
-		"\xe9p\xe9e is a sword":            ":1: the line isn't UTF-8",
-		strings.Repeat("what\n", 25):       "and 5 more",
+		"\xe9p\xe9e is a sword":            ":1: this is not UTF-8",
+		strings.Repeat("what\n", 25):       ":21: there are more mistakes",
 	} {
 		_, err := Open(t.TempDir(), OpenOptions{Facts: []string{writeFile(t, "facts.txt", text)}})
 		wantError(t, err, want)

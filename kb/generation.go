@@ -1,6 +1,7 @@
 package kb
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -16,6 +17,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"github.com/kbd/kbd/internal/textfile"
 	"github.com/kbd/kbd/kb/internal/sealed"
 )
 
@@ -31,6 +33,8 @@ const (
 	scratchPrefix    = "scratch-"
 	taxonomyFile     = "taxonomy"
 )
+
+const maxGenerationFile = 64 << 20
 
 // formatVersion is stamped on everything that this package saves.
 const formatVersion = 1
@@ -63,6 +67,20 @@ type storedSource struct {
 	Folder string        `json:"folder"`
 	Files  []sealed.File `json:"files"`
 	Names  []string      `json:"names"`
+}
+
+// check keeps a damaged entry from leading outside the knowledge folder.
+func (s *storedSource) check() error {
+	plain := func(name string) bool { return filepath.IsLocal(name) && !strings.ContainsAny(name, `/\`) }
+	switch {
+	case s == nil || !strings.HasPrefix(s.Folder, sourcePrefix) || !plain(s.Folder):
+		return errors.New("a source has no folder")
+	case !sourceName.MatchString(s.Name):
+		return errors.New("a source has no name")
+	case len(s.Files) == 0 || slices.ContainsFunc(s.Files, func(f sealed.File) bool { return !plain(f.Name) || f.Tail < 0 || f.Tail > f.Size }):
+		return fmt.Errorf("the source %s has no sound list of files", s.Name)
+	}
+	return nil
 }
 
 func (s *storedSource) damaged(cause error) error {
@@ -128,23 +146,28 @@ func withGeneration(dir string, use func(*generation) error) error {
 }
 
 func readGeneration(dir string, number uint64) (*generation, error) {
-	g := &generation{number: number}
 	if number == 0 {
-		return g, nil
+		return &generation{}, nil
 	}
 	path := generationPath(dir, number)
-	data, err := os.ReadFile(path)
+	data, err := textfile.ReadFile(path, maxGenerationFile)
 	if err != nil {
 		return nil, err
 	}
+	g, err := parseGeneration(path, data)
+	if err == nil {
+		g.number = number
+	}
+	return g, err
+}
+
+func parseGeneration(path string, data []byte) (*generation, error) {
+	g := &generation{}
 	// A newer format may fail to decode, but still says that it is newer.
-	err = json.Unmarshal(data, g)
+	err := json.Unmarshal(textfile.Decode(data), g)
 	version := g.Format
 	for _, s := range g.Sources {
-		if s == nil || !strings.HasPrefix(s.Folder, sourcePrefix) || filepath.Base(s.Folder) != s.Folder {
-			err = errors.New("a source has no folder")
-		}
-		if s != nil {
+		if err = cmp.Or(err, s.check()); s != nil {
 			version = max(version, s.Format)
 		}
 	}
@@ -167,6 +190,9 @@ func (g *generation) publish(dir string) error {
 	data, err := json.Marshal(g)
 	if err != nil {
 		return err
+	}
+	if len(data) >= maxGenerationFile {
+		return fmt.Errorf("the sources' relations and origins come to more than %s", textfile.Size(maxGenerationFile))
 	}
 	draft := filepath.Join(dir, scratchPrefix+"generation")
 	if err := sealed.WriteFile(draft, append(data, '\n')); err != nil {

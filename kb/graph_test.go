@@ -73,7 +73,7 @@ func inPages(g *Graph, q Query, size, most int) []Edge {
 func randomEdges(t *rapid.T) []Edge {
 	long := strings.Repeat("é", 200)
 	starts := []string{
-		"/c/en/a", "/c/en/a/n", "/c/en/a/n/x", "/c/en/a_b", "/c/en/a-", "/c/fr/é%20 #?<", "/c/en/" + long + "/n", "/c/en/" + long,
+		"/c/en/a", "/c/en/a/n", "/c/en/a/n/x", "/c/en/a_b", "/c/en/a-", "/c/fr/é%20_#?<", "/c/en/" + long + "/n", "/c/en/" + long,
 		"chair.n.01", "9/11.n.01", "_:b1", IRI("http://example.com/a b"), IRI("http://example.com/" + long),
 	}
 	text := rapid.OneOf(rapid.String(), rapid.SampledFrom([]string{`"@en`, `\`, `"^^<x>`, "\x00\n", long + "a", long + "b", strings.Repeat("x", 2*chunkSize)}))

@@ -21,12 +21,22 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
+	"github.com/kbd/kbd/internal/textfile"
 	"github.com/kbd/kbd/kb/internal/extsort"
 	"github.com/kbd/kbd/kb/internal/sealed"
 )
 
 // sortMemory bounds the edges that an import holds at once, whatever its size.
 const sortMemory = 64 << 20
+
+// Limits on what an import, and every later reader, has to hold in memory.
+const (
+	maxSources      = 100
+	maxOrigins      = 10_000     // of a source
+	maxRelations    = 100_000    // of a source
+	maxRelationName = 2 << 10    // in bytes
+	maxConceptEdges = 10_000_000 // of an import; WordNet has a tenth of that
+)
 
 // Progress hears how far a stage of an import has come. total is 0 when unknown.
 type Progress func(stage string, done, total int64)
@@ -62,15 +72,17 @@ type Report struct {
 
 // A Writer receives the edges of one import. It is for one goroutine.
 type Writer struct {
-	ctx     context.Context
-	dir     string
-	options ImportOptions
-	current *generation
-	sorter  *extsort.Sorter
-	sources map[string]*storedSource
-	records int64
-	record  []byte
-	report  Report
+	ctx          context.Context
+	dir          string
+	options      ImportOptions
+	current      *generation
+	sorter       *extsort.Sorter
+	sources      map[string]*storedSource
+	added        int // the sources that are new
+	records      int64
+	conceptEdges int
+	record       []byte
+	report       Report
 }
 
 // Import stores the edges that fill adds, as a new generation of the data
@@ -106,6 +118,11 @@ func (w *Writer) source(name string) (*storedSource, error) {
 	if !sourceName.MatchString(name) || name == FactsSource {
 		return nil, fmt.Errorf("%.80q can't name a source: use up to 64 letters, digits, dots, dashes and underscores, and not %q", name, FactsSource)
 	}
+	if w.current.source(name) == nil {
+		if w.added++; len(w.current.Sources)+w.added > maxSources {
+			return nil, fmt.Errorf("with %q there would be more than %d sources", name, maxSources)
+		}
+	}
 	s := &storedSource{Format: formatVersion, Name: name, Relations: map[Relation]int64{}}
 	w.sources[name] = s
 	return s, nil
@@ -114,18 +131,28 @@ func (w *Writer) source(name string) (*storedSource, error) {
 // Describe records a source's release, and adds to its origins.
 func (w *Writer) Describe(source, release string, origins ...string) error {
 	s, err := w.source(source)
-	if err == nil {
-		s.Release, s.Origins = release, append(s.Origins, origins...)
+	if err != nil {
+		return err
 	}
-	return err
+	s.Release, s.Origins = release, sortedSet(append(s.Origins, origins...), strings.Compare)
+	size := 0
+	for _, origin := range s.Origins {
+		size += len(origin)
+	}
+	if len(s.Origins) > maxOrigins || size > maxLine {
+		return fmt.Errorf("the source %s has more than %d origins, or %s of them", source, maxOrigins, textfile.Size(maxLine))
+	}
+	return nil
 }
 
 // ErrBadRow marks an error that spoils one row or edge of an input, and no more.
 var ErrBadRow = errors.New("bad row")
 
-// Add puts an edge into the source that it names. A repeated edge counts once.
-// A malformed one gives an error that wraps [ErrBadRow].
+// Add puts an edge into the source that it names. A repeated edge counts once,
+// and terms are stored as [Term] spells them. A malformed edge gives an error
+// that wraps [ErrBadRow].
 func (w *Writer) Add(e Edge) error {
+	e.Start, e.End = normalizeTerm(e.Start), normalizeTerm(e.End)
 	if err := e.validate(); err != nil {
 		return fmt.Errorf("%w: %w", ErrBadRow, err)
 	}
@@ -133,8 +160,10 @@ func (w *Writer) Add(e Edge) error {
 	if err != nil {
 		return err
 	}
-	if !s.Concepts {
-		_, s.Concepts = parseID(e.Start)
+	if _, ok := parseID(e.Start); ok {
+		if s.Concepts, w.conceptEdges = true, w.conceptEdges+1; w.conceptEdges > maxConceptEdges {
+			return fmt.Errorf("more than %d edges start at concepts, which are held in memory", maxConceptEdges)
+		}
 	}
 	for _, side := range [...]side{byStart, byEnd} {
 		w.record = appendRecord(w.record[:0], side, &e)
@@ -161,6 +190,8 @@ func (e *Edge) validate() error {
 		return fmt.Errorf("%.80q can't end an edge", e.End)
 	case e.Relation == "" || e.Relation[0] == '<' && !validNode(string(e.Relation)):
 		return fmt.Errorf("%.80q isn't a relation", e.Relation)
+	case len(e.Relation) > maxRelationName:
+		return fmt.Errorf("the relation %.80q is longer than %s", e.Relation, textfile.Size(maxRelationName))
 	case math.IsNaN(e.Weight) || math.IsInf(e.Weight, 0):
 		return fmt.Errorf("the weight is %v", e.Weight)
 	}

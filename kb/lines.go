@@ -11,19 +11,25 @@ import (
 	"sync/atomic"
 
 	"github.com/klauspost/compress/gzip"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+
+	"github.com/kbd/kbd/internal/textfile"
 )
 
 const (
 	maxLine = 4 << 20
+	// maxText is six times ConceptNet's dump, unpacked.
+	maxText = 64 << 30
+	// Past its first freeText bytes, a file may unpack to maxInflation times its size. The dump does to 20 times.
+	freeText, maxInflation = 16 << 20, 250
+	maxBlankLines          = 1_000_000 // in a row
 	// shownProblems is how many bad rows a report describes, and how many any file may have.
 	shownProblems = 10
 )
 
 // ReadLines passes each line of a text file, plain or gzipped, to row, and
-// reports progress. It skips blank lines and accepts CRLF, a byte order mark
-// and UTF-16. A line is valid only during the call.
+// reports progress. It skips blank lines and accepts any line ends, a byte order
+// mark and UTF-16. A line is valid only during the call. A line can have 4 MiB,
+// and the text 64 GiB or 250 times the size of the archive.
 //
 // An error from row that wraps [ErrBadRow] is counted in the report, and the
 // import goes on. It fails all the same if it is strict, if the bad row is an
@@ -48,8 +54,8 @@ func (w *Writer) ReadLines(path string, row func(line []byte) error) error {
 		return fmt.Errorf("%s: %w", path, explainRead(err))
 	}
 	defer stop()
-	lines := bufio.NewReaderSize(decodeText(text), maxLine)
-	var good, bad int64
+	lines := bufio.NewReaderSize(textfile.NewReader(&boundedText{r: text, packed: counted}), maxLine)
+	var good, bad, blank int64
 	var firstBad error
 	for number := 1; ; number++ {
 		line, err := lines.ReadSlice('\n')
@@ -58,7 +64,12 @@ func (w *Writer) ReadLines(path string, row func(line []byte) error) error {
 			return fmt.Errorf("%s:%d: %w", path, number, explainRead(err))
 		}
 		// Files that were joined have a mark at the start of each.
-		if line = bytes.TrimPrefix(bytes.TrimSpace(line), []byte("\ufeff")); len(line) > 0 {
+		if line = bytes.TrimPrefix(bytes.TrimSpace(line), []byte("\ufeff")); len(line) == 0 {
+			if blank++; blank > maxBlankLines {
+				return fmt.Errorf("%s:%d: there are more than %d blank lines in a row", path, number, maxBlankLines)
+			}
+		} else {
+			blank = 0
 			if err = row(line); err == nil {
 				good++
 			} else if !errors.Is(err, ErrBadRow) {
@@ -99,7 +110,7 @@ func explainRead(err error) error {
 	case errors.Is(err, io.ErrUnexpectedEOF):
 		return errors.New("the archive is cut short")
 	case errors.Is(err, bufio.ErrBufferFull):
-		return fmt.Errorf("the line is longer than %d MB", maxLine>>20)
+		return fmt.Errorf("the line is longer than %s", textfile.Size(maxLine))
 	case errors.Is(err, gzip.ErrChecksum), errors.Is(err, gzip.ErrHeader):
 		return fmt.Errorf("the archive is damaged: %w", err)
 	}
@@ -114,6 +125,25 @@ type countingReader struct {
 func (c *countingReader) Read(p []byte) (int, error) {
 	n, err := c.r.Read(p)
 	c.n.Add(int64(n))
+	return n, err
+}
+
+// boundedText ends a text that is too long, or that unpacks from too little.
+type boundedText struct {
+	r      io.Reader
+	packed *countingReader
+	n      int64
+}
+
+func (b *boundedText) Read(p []byte) (int, error) {
+	switch {
+	case b.n > maxText:
+		return 0, fmt.Errorf("the text is larger than %s", textfile.Size(maxText))
+	case b.n > freeText+maxInflation*b.packed.n.Load():
+		return 0, fmt.Errorf("the archive unpacks to more than %d times its size; if that is right, unpack it first", maxInflation)
+	}
+	n, err := b.r.Read(p)
+	b.n += int64(n)
 	return n, err
 }
 
@@ -145,26 +175,3 @@ func decompress(r io.Reader) (text io.Reader, stop func(), err error) {
 	}()
 	return out, func() { out.Close() }, nil
 }
-
-// decodeText gives UTF-8 for UTF-16, known by its byte order mark or by the
-// zero beside its first letter. It leaves anything else as it is.
-func decodeText(r io.Reader) io.Reader {
-	buffered := bufio.NewReader(r)
-	head, err := buffered.Peek(2)
-	if err != nil {
-		return io.MultiReader(bytes.NewReader(head), failingReader{err})
-	}
-	order := unicode.LittleEndian
-	switch {
-	case string(head) == "\xfe\xff", head[0] == 0 && head[1] != 0:
-		order = unicode.BigEndian
-	case string(head) == "\xff\xfe", head[0] != 0 && head[1] == 0:
-	default:
-		return buffered
-	}
-	return transform.NewReader(buffered, unicode.UTF16(order, unicode.UseBOM).NewDecoder())
-}
-
-type failingReader struct{ err error }
-
-func (f failingReader) Read([]byte) (int, error) { return 0, f.err }

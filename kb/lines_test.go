@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"golang.org/x/text/encoding/unicode"
+	"github.com/kbd/kbd/internal/textfile/texttest"
 )
 
 func gzipped(text string) string {
@@ -16,18 +16,6 @@ func gzipped(text string) string {
 	must(z.Write([]byte(text)))
 	z.Close()
 	return b.String()
-}
-
-// savedForms are the ways in which editors save one text.
-func savedForms(text string) map[string]string {
-	utf16 := func(order unicode.Endianness, mark unicode.BOMPolicy) string {
-		return must(unicode.UTF16(order, mark).NewEncoder().String(text))
-	}
-	return map[string]string{
-		"plain": text, "BOM": "\ufeff" + text, "CRLF": strings.ReplaceAll(text, "\n", "\r\n"), "no last newline": strings.TrimSuffix(text, "\n"),
-		"UTF-16LE": utf16(unicode.LittleEndian, unicode.UseBOM), "UTF-16BE": utf16(unicode.BigEndian, unicode.UseBOM),
-		"UTF-16LE without a mark": utf16(unicode.LittleEndian, unicode.IgnoreBOM),
-	}
 }
 
 // readWords imports a file in which a good row is a word.
@@ -46,7 +34,7 @@ func readWords(t *testing.T, text string, options ImportOptions) (rows string, r
 }
 
 func TestReadLinesTakesAnySavedForm(t *testing.T) {
-	for name, text := range savedForms("café\n\nthé\n") {
+	for name, text := range texttest.Forms("café\n\nthé\n") {
 		for _, text := range []string{text, gzipped(text), gzipped(text[:3]) + gzipped(text[3:])} {
 			if rows, _, err := readWords(t, text, ImportOptions{}); rows != "café thé " || err != nil {
 				t.Errorf("%s gives %q and %v", name, rows, err)
@@ -74,7 +62,7 @@ func TestBadFilesAreRefused(t *testing.T) {
 		whole[:5]:                         "the archive is cut short",
 		whole[:len(whole)-8] + "12345678": "the archive is damaged",
 		"PK\x03\x04":                      "this is a zip archive",
-		strings.Repeat("a", maxLine+1):    "words:1: the line is longer than 4 MB",
+		strings.Repeat("a", maxLine+1):    "words:1: the line is longer than 4 MiB",
 	} {
 		_, _, err := readWords(t, text, ImportOptions{})
 		wantError(t, err, want)

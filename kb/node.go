@@ -53,6 +53,18 @@ func normalize(word string) string {
 	return word
 }
 
+// normalizeTerm spells a term as [Term] does, and leaves other nodes alone.
+func normalizeTerm(node string) string {
+	language, text, sense := SplitTerm(node)
+	if text == "" || normalize(language) == language && normalize(text) == text {
+		return node
+	}
+	if node = Term(normalize(language), text); sense != "" {
+		node += "/" + sense
+	}
+	return node
+}
+
 // maxStem keeps the key of a long literal well inside Badger's limit.
 const maxStem = 255
 
@@ -132,7 +144,7 @@ func resolveNode(text string) string {
 	case text == "", text[0] == '"', text[0] == '<', strings.HasPrefix(text, "_:"):
 		return text
 	case text[0] == '/':
-		return "/" + strings.TrimSuffix(text[1:], "/")
+		return normalizeTerm("/" + strings.TrimSuffix(text[1:], "/"))
 	case strings.Contains(text, "://"):
 		return IRI(text)
 	}

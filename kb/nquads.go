@@ -29,13 +29,13 @@ type sourceHeader struct {
 // them back with their sources, datasets and weights, and quads that were
 // imported come out as they went in.
 func (g *Graph) WriteNQuads(ctx context.Context, w io.Writer, q Query) error {
-	headers := map[string][]byte{}
+	headers := map[string]string{}
 	for _, s := range g.Sources() {
 		header, err := json.Marshal(sourceHeader{formatVersion, s.Name, s.Release, s.Origins, s.Edges})
 		if err != nil {
 			return err
 		}
-		headers[s.Name] = header
+		headers[s.Name] = escapeControls(string(header))
 	}
 	out := bufio.NewWriterSize(w, 1<<16)
 	var failure error
@@ -91,7 +91,7 @@ func ImportNQuads(ctx context.Context, dataDir, path string, options NQuadsOptio
 				current, described[target(h.Name)], whole[target(h.Name)] = h.Name, true, h.Edges
 				return w.Describe(target(h.Name), h.Release, h.Origins...)
 			}
-			if line[0] == '#' && !bytes.Contains(line, []byte("\r")) {
+			if line[0] == '#' {
 				return nil
 			}
 			e, err := parseStatement(string(line))
@@ -123,7 +123,7 @@ func ImportNQuads(ctx context.Context, dataDir, path string, options NQuadsOptio
 
 // nameAfter makes a source's name from a file's: "Old lore.nq.gz" gives "old-lore".
 func nameAfter(path string) string {
-	base := strings.TrimSuffix(strings.ToLower(filepath.Base(path)), ".gz")
+	base := strings.TrimSuffix(normalize(filepath.Base(path)), ".gz")
 	words := strings.FieldsFunc(strings.TrimSuffix(base, filepath.Ext(base)), func(r rune) bool { return !unicode.In(r, unicode.L, unicode.N) })
 	name := fmt.Sprintf("%.64s", strings.Join(words, "-"))
 	if name == "" || name == WordNetSource {

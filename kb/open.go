@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kbd/kbd/internal/textfile"
 	"github.com/kbd/kbd/kb/internal/sealed"
 )
 
@@ -132,13 +133,15 @@ func openStore(dir string, s *storedSource) (*storeLayer, error) {
 }
 
 func readTaxonomy(dir string, s *storedSource) (*Taxonomy, error) {
-	data, err := os.ReadFile(filepath.Join(dir, s.Folder, taxonomyFile))
+	data, err := textfile.ReadFile(filepath.Join(dir, s.Folder, taxonomyFile), maxTaxonomy)
 	if err != nil {
 		return nil, s.damaged(err)
 	}
 	t, err := decodeTaxonomy(data)
 	if errors.Is(err, errDamagedTaxonomy) {
 		return nil, s.damaged(err)
+	} else if err != nil {
+		return nil, fmt.Errorf("the source %s: %w", s.Name, err)
 	}
-	return t, err
+	return t, nil
 }

@@ -7,10 +7,13 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/cayleygraph/quad"
 	"github.com/cayleygraph/quad/nquads"
+
+	"github.com/kbd/kbd/internal/textfile"
 )
 
 // IRI returns the node for an address. Characters that N-Quads forbids in one are escaped.
@@ -126,7 +129,7 @@ func validRDFNode(node string) bool {
 // parseQuad returns a statement's subject, predicate, object and label, which may be empty.
 func parseQuad(line string) (nodes [4]string, err error) {
 	if !utf8.ValidString(line) {
-		return nodes, errors.New("the line isn't UTF-8 text")
+		return nodes, errors.New(textfile.NotText)
 	}
 	rest := line
 	for i, part := range [...]string{"subject", "predicate", "object", "graph label"} {
@@ -137,11 +140,8 @@ func parseQuad(line string) (nodes [4]string, err error) {
 			return nodes, fmt.Errorf("the %s: %w", part, err)
 		}
 	}
-	switch rest = strings.TrimLeft(rest, " \t"); {
-	case !strings.HasPrefix(rest, "."):
+	if !strings.HasPrefix(strings.TrimLeft(rest, " \t"), ".") {
 		return nodes, errors.New("the statement doesn't end with a full stop")
-	case strings.Contains(rest, "\r"):
-		return nodes, errors.New("lines end with a bare carriage return: save the file with LF or CRLF")
 	}
 	// Every escape is now known to be sound, so the library can judge the grammar.
 	_, err = nquads.ParseRaw(line)
@@ -212,7 +212,24 @@ func (e Edge) statement() string {
 	if label != "" {
 		label += " "
 	}
-	return nodeToRDF(e.Start) + " " + predicate + " " + nodeToRDF(e.End) + " " + label + ".\n"
+	return escapeControls(nodeToRDF(e.Start)+" "+predicate+" "+nodeToRDF(e.End)+" "+label) + ".\n"
+}
+
+// escapeControls rewrites, as both N-Quads and JSON read them, the characters
+// that a terminal would obey, and those that some tools take for a line's end.
+func escapeControls(line string) string {
+	var b strings.Builder
+	done := 0
+	for i, r := range line {
+		if r < ' ' || r > '~' && (unicode.IsControl(r) || unicode.In(r, unicode.Zl, unicode.Zp)) {
+			fmt.Fprintf(&b, `%s\u%04X`, line[done:i], r)
+			done = i + utf8.RuneLen(r)
+		}
+	}
+	if done == 0 {
+		return line
+	}
+	return b.String() + line[done:]
 }
 
 // parseStatement inverts statement. A plain quad's Source is empty.

@@ -1,6 +1,9 @@
 package kb
 
-import "slices"
+import (
+	"fmt"
+	"slices"
+)
 
 // A Relative is a concept found by a walk, and the number of links that led to it.
 type Relative struct {
@@ -28,6 +31,33 @@ func (t *Taxonomy) IsA(c, kind Concept) bool {
 		}
 	}
 	return false
+}
+
+// maxAncestors bounds every walk upward. WordNet's concepts have under 40.
+const maxAncestors = 200
+
+// tooDeep finds a concept with more ancestors than that.
+func (t *Taxonomy) tooDeep() (Concept, bool) {
+	var found []Concept
+	seenFrom := make([]Concept, t.Len()) // plus one
+	for c := range Concept(t.Len()) {
+		found, seenFrom[c] = append(found[:0], c), c+1
+		for i := 0; i < len(found); i++ {
+			for _, parent := range t.Parents(found[i]) {
+				if seenFrom[parent] != c+1 {
+					found, seenFrom[parent] = append(found, parent), c+1
+				}
+			}
+			if len(found) > maxAncestors+1 {
+				return c, true
+			}
+		}
+	}
+	return 0, false
+}
+
+func depthError(id string) error {
+	return fmt.Errorf("%s is a kind of more than %d concepts", id, maxAncestors)
 }
 
 // Parts returns a new slice of the parts of c, then those that it inherits.

@@ -64,17 +64,25 @@ func (l *storeLayer) scan(s scan, yield func(Edge) bool) (err error) {
 	return l.info.damaged(err)
 }
 
-// unpack trusts its chunk, whose checksum has been verified.
+var errBadChunk = errors.New("its edges don't fit its entry in the generation file")
+
+// unpack reads a chunk whose checksum has been verified. The names that it refers to have none.
 func (l *storeLayer) unpack(s *scan, stem string, groups []byte, yield func(Edge) bool) error {
-	for chunk := (unpacker[[]byte]{groups}); len(chunk.data) > 0; {
+	for chunk := (unpacker[[]byte]{data: groups}); len(chunk.data) > 0; {
 		relation, entries := Relation(chunk.name(l.info.Names)), chunk.text()
+		if chunk.failed || relation == "" {
+			return errBadChunk
+		}
 		if !s.wants(relation) {
 			continue
 		}
 		// One copy out of the memory map serves all the group's strings.
-		for group := (unpacker[string]{string(entries)}); len(group.data) > 0; {
+		for group := (unpacker[string]{data: string(entries)}); len(group.data) > 0; {
 			e := Edge{Start: stem + group.text(), Relation: relation, End: group.text(), Dataset: group.name(l.info.Names)}
 			e.Weight = math.Float64frombits(bits.ReverseBytes64(group.number()))
+			if group.failed || e.End == "" {
+				return errBadChunk
+			}
 			if s.side == byEnd {
 				e.Start, e.End = e.End, e.Start
 			}
@@ -86,27 +94,37 @@ func (l *storeLayer) unpack(s *scan, stem string, groups []byte, yield func(Edge
 	return nil
 }
 
-type unpacker[T string | []byte] struct{ data T }
+type unpacker[T string | []byte] struct {
+	data   T
+	failed bool
+}
 
 func (u *unpacker[T]) number() (n uint64) {
-	for i := 0; ; i++ {
+	for i := range len(u.data) {
 		n |= uint64(u.data[i]&0x7f) << (7 * i)
 		if u.data[i] < 0x80 {
 			u.data = u.data[i+1:]
 			return n
 		}
 	}
+	u.failed = true
+	return 0
 }
 
 func (u *unpacker[T]) text() T {
 	n := u.number()
+	if n > uint64(len(u.data)) {
+		u.failed, n = true, 0
+	}
 	text := u.data[:n]
 	u.data = u.data[n:]
 	return text
 }
 
 func (u *unpacker[T]) name(names []string) string {
-	if n := u.number(); n > 0 {
+	if n := u.number(); n > uint64(len(names)) {
+		u.failed = true
+	} else if n > 0 {
 		return names[n-1]
 	}
 	return string(u.text())
@@ -189,7 +207,9 @@ func (p *packer) endChunk(more bool) error {
 	if p.count == 0 {
 		return nil
 	}
-	p.endGroup()
+	if p.endGroup(); len(p.info.Relations) > maxRelations {
+		return fmt.Errorf("the source %s has more than %d relations", p.info.Name, maxRelations)
+	}
 	key := chunkKey(nil, side(p.head[0]), string(p.head[1:]), p.chunk)
 	if p.chunk++; more {
 		p.value[0] = 1

@@ -190,7 +190,11 @@ func (b *lexicon) compile() (*Taxonomy, error) {
 	tb.irregulars = sortedSet(b.irregulars, func(a, b irregular) int {
 		return cmp.Or(cmp.Compare(a.form, b.form), cmp.Compare(a.pos, b.pos), cmp.Compare(a.base, b.base))
 	})
-	return tb.index(), nil
+	t := tb.index()
+	if c, deep := t.tooDeep(); deep {
+		return nil, depthError(t.ID(c))
+	}
+	return t, nil
 }
 
 func compareWords(a, b wordEntry) int {

@@ -5,18 +5,27 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"math"
+	"slices"
 
 	"github.com/klauspost/compress/zstd"
+
+	"github.com/kbd/kbd/internal/textfile"
 )
 
 // A saved taxonomy is this magic, a format version, and one Zstandard frame of
 // the tables, column by column, as variable-length integers.
 const taxonomyMagic = "kbdtax"
 
+// maxTaxonomy bounds the tables, unpacked. It is over ten times WordNet's.
+const maxTaxonomy = 128 << 20
+
 // encode gives equal bytes for equal taxonomies.
 func (tb *tables) encode(level zstd.EncoderLevel) ([]byte, error) {
 	c := &codec{}
-	tb.columns(c)
+	if tb.columns(c); len(c.data) > maxTaxonomy {
+		return nil, fmt.Errorf("the lexicon is larger than %s", textfile.Size(maxTaxonomy))
+	}
 	enc, err := zstd.NewWriter(nil, zstd.WithEncoderLevel(level), zstd.WithEncoderConcurrency(1))
 	if err != nil {
 		return nil, err
@@ -35,20 +44,37 @@ func decodeTaxonomy(data []byte) (*Taxonomy, error) {
 	if err := checkVersion(int(data[0])); err != nil {
 		return nil, err
 	}
-	dec, err := zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxMemory(1<<30))
+	dec, err := zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxMemory(maxTaxonomy))
 	if err != nil {
 		return nil, err
 	}
 	defer dec.Close()
-	c := &codec{reading: true}
-	if c.data, err = dec.DecodeAll(data[1:], nil); err != nil {
+	if data, err = dec.DecodeAll(data[1:], nil); err != nil {
 		return nil, fmt.Errorf("%w: %w", errDamagedTaxonomy, err)
 	}
+	return decodeTables(data)
+}
+
+func decodeTables(data []byte) (*Taxonomy, error) {
+	c := &codec{data: data, reading: true}
 	var tb tables
-	if tb.columns(c); c.failed || c.at != len(c.data) {
+	if tb.columns(c); c.failed || c.at != len(c.data) || !tb.inOrder() {
 		return nil, errDamagedTaxonomy
 	}
 	return tb.index(), nil
+}
+
+// inOrder checks what the indexes rely on, beyond the ranges of numbers.
+func (tb *tables) inOrder() bool {
+	last := Concept(-1)
+	for _, s := range tb.senses {
+		if s.concept != last && s.concept != last+1 {
+			return false
+		}
+		last = s.concept
+	}
+	return int(last) == len(tb.concepts)-1 && len(tb.relations) > instanceOfID && len(tb.relations) <= math.MaxInt16 &&
+		slices.IsSortedFunc(tb.links, func(a, b linkRow) int { return int(a.relation) - int(b.relation) })
 }
 
 // columns passes every field through c, which either reads or writes it, so
@@ -152,7 +178,7 @@ func (c *codec) flag(b *bool) {
 func rows[R any](c *codec, table *[]R) []R {
 	n := c.uvarint(uint64(len(*table)))
 	if c.reading {
-		if c.failed = c.failed || n > uint64(len(c.data)); c.failed {
+		if c.failed = c.failed || n > uint64(len(c.data)-c.at); c.failed {
 			return nil
 		}
 		*table = make([]R, n)

@@ -52,17 +52,21 @@ func (t *Taxonomy) extend(edges []Edge) (*Taxonomy, error) {
 	x.addLinks(sortedSet(links, compareLinks))
 	x.addWords(added)
 	extended := x.index()
+	if c, deep := extended.tooDeep(); deep {
+		return nil, placed(edges, extended.ID(c), "", depthError(extended.ID(c)))
+	}
 	for _, l := range links {
 		if l.relation <= instanceOfID && (l.from == l.to || extended.IsA(l.to, l.from)) {
-			return nil, circleError(edges, extended.ID(l.from), extended.ID(l.to))
+			from, to := extended.ID(l.from), extended.ID(l.to)
+			return nil, placed(edges, from, to, fmt.Errorf("%s can't be a kind of %s, which is a kind of it", from, to))
 		}
 	}
 	return extended, nil
 }
 
-func circleError(edges []Edge, from, to string) error {
-	err := fmt.Errorf("%s can't be a kind of %s, which is a kind of it", from, to)
-	if i := slices.IndexFunc(edges, func(e Edge) bool { return e.Start == from && e.End == to && e.Dataset != "" }); i >= 0 {
+// placed adds to err where an edge was stated. An empty to is any.
+func placed(edges []Edge, from, to string, err error) error {
+	if i := slices.IndexFunc(edges, func(e Edge) bool { return e.Start == from && nodeMatches(to, e.End) && e.Dataset != "" }); i >= 0 {
 		return fmt.Errorf("%s: %w", edges[i].Dataset, err)
 	}
 	return err

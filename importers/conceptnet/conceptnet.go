@@ -13,8 +13,6 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/unicode/norm"
-
 	"github.com/kbd/kbd/kb"
 )
 
@@ -36,6 +34,21 @@ type Options struct {
 }
 
 const externalURL = "ExternalURL"
+
+// relations are those of ConceptNet 5 that have capitals.
+var relations = strings.Fields(`Antonym AtLocation CapableOf Causes CausesDesire CreatedBy DefinedAs DerivedFrom Desires DistinctFrom
+	Entails EtymologicallyDerivedFrom EtymologicallyRelatedTo ExternalURL FormOf HasA HasContext HasFirstSubevent HasLastSubevent
+	HasPrerequisite HasProperty HasSubevent InstanceOf IsA LocatedNear MadeOf MannerOf MotivatedByGoal NotCapableOf NotDesires
+	NotHasProperty NotUsedFor ObstructedBy PartOf ReceivesAction RelatedTo SimilarTo SymbolOf Synonym UsedFor
+	dbpedia/influencedBy dbpedia/knownFor`)
+
+// spell gives a relation its usual letter case.
+func spell(relation string) string {
+	if i := slices.IndexFunc(relations, func(r string) bool { return strings.EqualFold(r, relation) }); i >= 0 {
+		return relations[i]
+	}
+	return relation
+}
 
 // Import reads the dump at path, plain or gzipped, in constant memory. Of each
 // edge it keeps the ends with their senses, the relation, the dataset and the weight.
@@ -71,29 +84,32 @@ func Import(ctx context.Context, dataDir, path string, options Options) (kb.Repo
 type filter struct {
 	languages, relations map[string]*bool
 	kept                 bool
+	started bool // whether a row has been read
+	// written is the last row's relation, and relation its name. A dump is sorted by them.
+	written, relation string
 }
 
 func newFilter(options Options) *filter {
-	set := func(names []string, prefix string) map[string]*bool {
+	set := func(names []string, prefix string, spell func(string) string) map[string]*bool {
 		var set map[string]*bool
 		for _, name := range names {
 			if set == nil {
 				set = map[string]*bool{}
 			}
-			set[strings.TrimPrefix(strings.TrimSpace(name), prefix)] = new(bool)
+			set[spell(strings.TrimPrefix(strings.TrimSpace(name), prefix))] = new(bool)
 		}
 		return set
 	}
-	f := &filter{languages: set(options.Languages, "/c/"), relations: set(options.Relations, "/r/")}
+	f := &filter{languages: set(options.Languages, "/c/", strings.ToLower), relations: set(options.Relations, "/r/", spell)}
 	if f.languages == nil {
-		f.languages = set([]string{"en"}, "")
+		f.languages = map[string]*bool{"en": new(bool)}
 	} else if f.languages[AllLanguages] != nil {
 		f.languages = nil
 	}
 	return f
 }
 
-func admits(set map[string]*bool, name []byte) bool {
+func admits[T string | []byte](set map[string]*bool, name T) bool {
 	seen := set[string(name)]
 	if seen != nil {
 		*seen = true
@@ -118,6 +134,10 @@ func (f *filter) unmatched() error {
 
 // parse reads a row. Most of a dump is unwanted, so that is settled before anything is allocated.
 func (f *filter) parse(line []byte) (e kb.Edge, wanted bool, err error) {
+	first := !f.started
+	if f.started = true; first && isHeader(line) {
+		return e, false, nil
+	}
 	var columns [4][]byte
 	rest := line
 	for i := range 4 {
@@ -132,12 +152,19 @@ func (f *filter) parse(line []byte) (e kb.Edge, wanted bool, err error) {
 	if !ok || len(relation) == 0 {
 		return e, false, fmt.Errorf("column 2 is %.60q, want a relation such as /r/IsA", columns[1])
 	}
-	external := string(relation) == externalURL
-	wanted = admits(f.relations, relation) && (!external || f.relations != nil)
+	if string(relation) != f.written {
+		f.written = string(relation)
+		f.relation = spell(f.written)
+	}
+	external := f.relation == externalURL
+	wanted = admits(f.relations, f.relation) && (!external || f.relations != nil)
 	for i := 2; i < 4; i++ {
 		term, isTerm := bytes.CutPrefix(columns[i], []byte("/c/"))
 		language, text, _ := bytes.Cut(term, []byte("/"))
 		if isTerm && len(language) > 0 && len(text) > 0 {
+			if language[0] < 'a' {
+				language = bytes.ToLower(language)
+			}
 			wanted = admits(f.languages, language) && wanted
 		} else if !external || i == 2 {
 			return e, false, fmt.Errorf("column %d is %.60q, want a term such as /c/en/chair", i+1, columns[i])
@@ -161,9 +188,14 @@ func (f *filter) parse(line []byte) (e kb.Edge, wanted bool, err error) {
 	}
 	f.kept = true
 	return kb.Edge{
-		Start: node(columns[2]), Relation: kb.Relation(relation), End: node(columns[3]),
+		Start: node(columns[2]), Relation: kb.Relation(f.relation), End: node(columns[3]),
 		Source: Source, Dataset: details.Dataset, Weight: details.Weight,
 	}, true, nil
+}
+
+// isHeader reports whether a line names the columns, as an extract from a table does. Rows have slashes.
+func isHeader(line []byte) bool {
+	return bytes.Count(line, []byte("\t")) == 4 && !bytes.ContainsAny(line, "/{")
 }
 
 // unquote undoes the quoting that a spreadsheet or a CSV library adds to an
@@ -177,7 +209,7 @@ func unquote(column []byte) []byte {
 
 func node(column []byte) string {
 	if bytes.HasPrefix(column, []byte("/c/")) {
-		return string(norm.NFC.Bytes(bytes.TrimRight(column, "/"))) // as kb spells the words that it is asked for
+		return string(bytes.TrimRight(column, "/"))
 	}
 	return kb.IRI(string(column))
 }

@@ -20,15 +20,20 @@ var dump = row("UsedFor", "/c/en/stool/n/wn/artifact", "/c/en/perching", `{"data
 	row("IsA", "/c/ja/椅子", "/c/ja/家具", `{"weight": 0.5}`) +
 	row("ExternalURL", "/c/en/stool", "http://example.com/a stool", `{"weight": 0.25}`)
 
+func saved(t *testing.T, text string) (path string) {
+	t.Helper()
+	path = filepath.Join(t.TempDir(), "dump.csv")
+	if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
 // importText returns the stored edges, one a line.
 func importText(t *testing.T, text string, options Options) (string, kb.Report, error) {
 	t.Helper()
 	dir := t.TempDir()
-	path := filepath.Join(dir, "dump.csv")
-	if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
-		t.Fatal(err)
-	}
-	report, importErr := Import(t.Context(), dir, path, options)
+	report, importErr := Import(t.Context(), dir, saved(t, text), options)
 	var lines []string
 	for _, e := range stored(t, dir, kb.Query{Source: Source}) {
 		lines = append(lines, fmt.Sprint(e.Start, " ", e.Relation, " ", e.End, " ", e.Weight, e.Dataset))

@@ -72,7 +72,8 @@ func Load(ctx context.Context, domain, problem string) (*planner.Problem, error)
 // variable. Without a :metric every action costs 1, and costs with decimals come
 // in fixed point, by the problem's Unit.
 //
-// The error is an [*Error] or several joined, [ErrTooLarge], the context's or a reader's.
+// The error is an [*Error] or several joined, [ErrTooLarge], the context's, a
+// reader's, or says that a file is larger than 64 MiB.
 func Read(ctx context.Context, domain, problem File) (*planner.Problem, error) {
 	t := newTask()
 	if err := t.read(domain, "domain", t.domainSections()); err != nil {

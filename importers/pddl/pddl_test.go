@@ -5,14 +5,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
-	"golang.org/x/text/encoding/unicode"
-
+	"github.com/kbd/kbd/internal/textfile/texttest"
 	"github.com/kbd/kbd/planner"
 )
 
@@ -98,19 +98,26 @@ func TestMeaning(t *testing.T) {
 
 func TestFilesAsEditorsSaveThem(t *testing.T) {
 	domain, problem := fixture(t)
-	for name, save := range map[string]func(string) string{
-		"capitals":        strings.ToUpper,
-		"byte-order mark": func(s string) string { return "\ufeff" + s },
-		"CRLF":            strings.NewReplacer("\n", "\r\n").Replace,
-		"CR":              strings.NewReplacer("\n", "\r").Replace,
-		"Latin-1 comment": func(s string) string { return "; Caf\xe9\n" + s },
-		"UTF-16": func(s string) string {
-			s, _ = unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(s)
-			return s
-		},
-	} {
-		if got := answer(t, save(domain), save(problem)); got != "16.5" {
+	domains, problems := texttest.Forms(domain), texttest.Forms(problem)
+	domains["capitals"], problems["capitals"] = strings.ToUpper(domain), problem
+	domains["Latin-1 comment"], problems["Latin-1 comment"] = "; Caf\xe9\n"+domain, problem
+	domains["accents"], problems["accents"] = strings.ReplaceAll(domain, "moored", "amarré"), strings.ReplaceAll(problem, "moored", "amarre\u0301")
+	for name := range domains {
+		if got := answer(t, domains[name], problems[name]); got != "16.5" {
 			t.Errorf("%s: got %s", name, got)
+		}
+	}
+}
+
+func TestLimitsOnAFile(t *testing.T) {
+	for want, text := range map[string]io.Reader{
+		"d: the file is larger than 64 MiB":                       texttest.Endless("(a)\n"),
+		"d:1:10000001: there are more than 5000000 words and lists": strings.NewReader(strings.Repeat("()", mostForms+1)),
+		"d:1:1: this word is longer than 1000 bytes":              strings.NewReader(strings.Repeat("a", 1001)),
+		"d:1:2: this is not UTF-8 or UTF-16 text; save the file as UTF-8": strings.NewReader("(caf\xe9)"),
+	} {
+		if _, err := Read(t.Context(), File{"d", text}, File{}); err == nil || err.Error() != want {
+			t.Errorf("got %v, want %s", err, want)
 		}
 	}
 }
@@ -149,6 +156,7 @@ func TestFaultsAreNamedAndPlaced(t *testing.T) {
 		{"(:domain ferry)", "(:domain barge)", "p:3:12: the problem is for the domain barge, but the domain given is ferry"},
 		{"(:domain ferry)", "(:domain ferry) (:init)", "p:5:3: there is a (:init …) on line 3 already"},
 		{"(reef mainland far)", "", "d:17:75: the problem's :init gives no value for (distance mainland far)"},
+		{"5.5", "5,5", "p:10:32: expected a cost: a number that isn't negative, such as 3 or 2.5, not 5,5"},
 		{"5.5", "5.1234567", "p:10:32: the cost 5.1234567 has more than 6 decimals"},
 		{"5.5", "99999999999999999999", "p:10:32: the cost 99999999999999999999 is above 100000000000"},
 	} {

@@ -2,18 +2,19 @@ package pddl
 
 import (
 	"fmt"
-	"io"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
-	utf "golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/kbd/kbd/internal/textfile"
 )
 
 // The limits on a file.
 const (
 	mostBytes = 64 << 20
+	mostForms = 5_000_000
 	mostDepth = 100
 	mostWord  = 1000
 )
@@ -52,33 +53,23 @@ func (f *form) expected(what string) error {
 	return f.errorf("expected %s, not %s", what, found)
 }
 
-// decode reads UTF-8, or UTF-16 with a byte-order mark.
-func decode(file File) (string, error) {
-	data, err := io.ReadAll(io.LimitReader(transform.NewReader(file.Text, utf.BOMOverride(transform.Nop)), mostBytes+1))
-	if err != nil {
-		return "", fmt.Errorf("%s: %w", file.Name, err)
-	}
-	if len(data) > mostBytes {
-		return "", &Error{file.Name, 1, 1, fmt.Sprintf("the file is larger than %d MiB", mostBytes>>20)}
-	}
-	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data)), nil
-}
-
 // parse reads the one form of a file.
 func parse(file File) (*form, error) {
-	text, err := decode(file)
+	data, err := textfile.ReadAll(file.Name, file.Text, mostBytes)
 	if err != nil {
 		return nil, err
 	}
+	text, forms := string(textfile.Decode(data)), 0
 	here := form{file: &file.Name, line: 1, column: 1}
 	open := []*form{new(here)}
 	for text != "" {
 		r, size := utf8.DecodeRuneInString(text)
 		inner := open[len(open)-1]
+		had := len(inner.items)
 		switch {
 		case r == '\n':
 			here.line, here.column = here.line+1, 0
-		case unicode.IsSpace(r) || r == '\x1a': // Old files can end with a control-Z.
+		case unicode.IsSpace(r) || r == '\x1a' || r == '\ufeff': // Old files can end with a control-Z, and joined ones have marks inside.
 		case r == ';':
 			comment, _, _ := strings.Cut(text, "\n")
 			size = len(comment)
@@ -97,6 +88,9 @@ func parse(file File) (*form, error) {
 				return nil, err
 			}
 			inner.items = append(inner.items, word)
+		}
+		if forms += len(inner.items) - had; forms > mostForms {
+			return nil, here.errorf("there are more than %d words and lists", mostForms)
 		}
 		here.column += int32(utf8.RuneCountInString(text[:size]))
 		text = text[size:]
@@ -126,14 +120,14 @@ func (f *form) scan(text string) (size int, err error) {
 		}
 		switch {
 		case r == utf8.RuneError || r == 0:
-			return 0, f.errorf("this is not UTF-8; save the file as UTF-8")
+			return 0, f.errorf("%s", textfile.NotText)
 		case !unicode.IsGraphic(r):
 			return 0, f.errorf("this word has the invisible character %U", r)
 		case i >= mostWord:
 			return 0, f.errorf("this word is longer than %d bytes", mostWord)
 		}
 	}
-	f.word = strings.ToLower(text[:size])
+	f.word = norm.NFC.String(strings.ToLower(text[:size]))
 	return size, nil
 }
 

@@ -8,6 +8,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/kbd/kbd/internal/textfile"
 	"github.com/kbd/kbd/kb"
 )
 
@@ -23,6 +26,13 @@ type database struct {
 
 	hasCounts, hasExceptions bool
 }
+
+// The limits on a line. WordNet's longest has 13 KB, its largest synset 28 words, and a word at most 59 senses.
+const (
+	maxLine   = 256 << 10
+	maxWords  = 255
+	maxSenses = 1000
+)
 
 var releaseLine = regexp.MustCompile(`(?i)((?:open )?(?:english )?wordnet \d[\d.]*\+?) copyright`)
 
@@ -41,14 +51,17 @@ func parse(ctx context.Context, files *fileSet, progress kb.Progress) (*database
 		if err == nil {
 			err = ctx.Err()
 		}
-		text := strings.TrimPrefix(files.text[name], "\ufeff")
+		text := files.text[name]
 		for number := 1; text != "" && err == nil; number++ {
 			line, rest, ended := strings.Cut(text, "\n")
-			line, text = strings.TrimRight(line, " \r"), rest
+			line, text = strings.TrimRight(line, " \t"), rest
 			switch {
+			case len(line) > maxLine:
+				err = fmt.Errorf("the line is longer than %s", textfile.Size(maxLine))
 			case !utf8.ValidString(line) || strings.Contains(line, "\x00"):
-				err = errors.New("the line isn't UTF-8 text")
-			case strings.HasPrefix(line, "  "):
+				err = errors.New(textfile.NotText)
+			// These files are checked against each other, so a line that is wrongly taken for the licence is missed.
+			case strings.HasPrefix(line, "  ") && name != "index.sense" && (strings.HasPrefix(name, "data.") || strings.HasPrefix(name, "index.")):
 				if m := releaseLine.FindStringSubmatch(line); m != nil && db.release == "" {
 					db.release = m[1]
 				}
@@ -56,7 +69,7 @@ func parse(ctx context.Context, files *fileSet, progress kb.Progress) (*database
 			case !ended && strings.HasPrefix(name, "data.") && line != "" && !strings.HasSuffix(files.text[name], "  "):
 				err = errors.New("the file ends in the middle of a line")
 			case line != "":
-				err = parse(line, number)
+				err = parse(norm.NFC.String(line), number)
 			}
 			if err != nil {
 				err = fmt.Errorf("%s:%d: %w", files.path(name), number, err)

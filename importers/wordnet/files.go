@@ -18,10 +18,17 @@ import (
 	"strings"
 
 	"github.com/klauspost/compress/gzip"
+
+	"github.com/kbd/kbd/internal/textfile"
 )
 
-// maxFiles bounds the text held in memory. A release has about 35 MB.
-const maxFiles = 512 << 20
+const (
+	// maxFiles bounds the text held in memory. A release has about 35 MB.
+	maxFiles = 128 << 20
+	// maxArchive bounds an archive, and what a tar.gz unpacks to.
+	maxArchive = 512 << 20
+	maxEntries = 100_000
+)
 
 // A fileSet is the text of one copy's database files, by name.
 type fileSet struct {
@@ -44,22 +51,33 @@ func fileNames() (required, optional []string) {
 // A collector gathers the database files of a folder or archive, by the folder
 // inside it that they are in.
 type collector struct {
-	ctx   context.Context
-	root  string
-	room  int64
-	found map[string]*fileSet
+	ctx     context.Context
+	root    string
+	names   []string
+	room    int64 // for text
+	entries int
+	found   map[string]*fileSet
+}
+
+func newCollector(ctx context.Context, root string) *collector {
+	return &collector{ctx: ctx, root: root, names: slices.Concat(fileNames()), room: maxFiles, found: map[string]*fileSet{}}
 }
 
 func readFiles(ctx context.Context, root string) (*fileSet, error) {
-	info, err := os.Stat(root)
+	f, err := os.Open(root)
 	if err != nil {
 		return nil, err
 	}
-	c := &collector{ctx: ctx, root: root, room: maxFiles, found: map[string]*fileSet{}}
+	defer f.Close()
+	info, err := f.Stat()
+	if err != nil {
+		return nil, err
+	}
+	c := newCollector(ctx, root)
 	if info.IsDir() {
 		err = c.folder(os.DirFS(root))
 	} else {
-		err = c.archive(info.Size())
+		err = c.archive(f, info.Size())
 	}
 	if errors.Is(err, io.ErrUnexpectedEOF) {
 		return nil, fmt.Errorf("%s: the archive is cut short: %w", root, err)
@@ -71,16 +89,20 @@ func readFiles(ctx context.Context, root string) (*fileSet, error) {
 
 // folder looks as deep as WordNet-3.0/dict, and no deeper: it may have been given a home folder.
 func (c *collector) folder(fsys fs.FS) error {
-	for _, pattern := range []string{"data.noun", "*/data.noun", "*/*/data.noun"} {
+	const dataNoun = "[dD][aA][tT][aA].[nN][oO][uU][nN]"
+	for _, pattern := range []string{dataNoun, "*/" + dataNoun, "*/*/" + dataNoun} {
 		matches, err := fs.Glob(fsys, pattern)
 		if err != nil {
 			return err
 		}
 		for _, match := range matches {
-			for _, name := range slices.Concat(fileNames()) {
-				if err := c.open(fsys, path.Join(path.Dir(match), name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
-					return err
-				}
+			entries, err := fs.ReadDir(fsys, path.Dir(match))
+			for i := 0; i < len(entries) && err == nil; i++ {
+				name := path.Join(path.Dir(match), entries[i].Name())
+				err = c.add(name, func() (io.ReadCloser, error) { return fsys.Open(name) })
+			}
+			if err != nil {
+				return err
 			}
 		}
 		if len(matches) > 0 {
@@ -90,22 +112,11 @@ func (c *collector) folder(fsys fs.FS) error {
 	return nil
 }
 
-func (c *collector) open(fsys fs.FS, name string) error {
-	f, err := fsys.Open(name)
-	if err != nil {
-		return err
+func (c *collector) archive(f io.ReaderAt, size int64) error {
+	if size > maxArchive {
+		return errLargeArchive
 	}
-	defer f.Close()
-	return c.add(name, f)
-}
-
-func (c *collector) archive(size int64) error {
-	f, err := os.Open(c.root)
-	if err != nil {
-		return err
-	}
-	defer f.Close()
-	r := bufio.NewReader(f)
+	r := bufio.NewReader(io.NewSectionReader(f, 0, size))
 	head, _ := r.Peek(262) // a shorter file matches nothing below
 	switch {
 	case bytes.HasPrefix(head, []byte("PK")):
@@ -113,53 +124,77 @@ func (c *collector) archive(size int64) error {
 		if err != nil {
 			return fmt.Errorf("the archive is cut short or damaged: %w", err)
 		}
-		return c.folder(z)
+		for i := 0; i < len(z.File) && err == nil; i++ {
+			err = c.add(z.File[i].Name, z.File[i].Open)
+		}
+		return err
 	case bytes.HasPrefix(head, []byte("\x1f\x8b")):
 		z, err := gzip.NewReader(r)
 		if err != nil {
 			return err
 		}
-		return c.tar(z)
+		unpacked := &io.LimitedReader{R: z, N: maxArchive + 1}
+		if err = c.tar(unpacked); unpacked.N == 0 {
+			return errLargeArchive
+		}
+		return err
 	case len(head) == 262 && bytes.HasSuffix(head, []byte("ustar")):
 		return c.tar(r)
 	}
 	return errors.New("not a zip or tar.gz archive: give WordNet's archive, or the folder that holds data.noun")
 }
 
+var errLargeArchive = fmt.Errorf("the archive holds more than %s, which no WordNet does", textfile.Size(maxArchive))
+
 func (c *collector) tar(r io.Reader) error {
-	names := slices.Concat(fileNames())
 	archive := tar.NewReader(r)
-	for c.ctx.Err() == nil {
+	for {
 		header, err := archive.Next()
 		if errors.Is(err, io.EOF) {
 			// Gzip's checksum comes after the end of the tar.
 			_, err = io.Copy(io.Discard, r)
 			return err
+		} else if err != nil {
+			return err
 		}
-		if err == nil && header.Typeflag == tar.TypeReg && slices.Contains(names, path.Base(header.Name)) {
-			err = c.add(header.Name, archive)
+		if header.Typeflag != tar.TypeReg {
+			header.Name = ""
 		}
-		if err != nil {
+		if err := c.add(header.Name, func() (io.ReadCloser, error) { return io.NopCloser(archive), nil }); err != nil {
 			return err
 		}
 	}
-	return c.ctx.Err()
 }
 
-func (c *collector) add(name string, r io.Reader) error {
-	var text strings.Builder
-	n, err := io.Copy(&text, io.LimitReader(r, c.room+1))
+// add reads a file if it is one of the database's, in any letter case.
+func (c *collector) add(name string, open func() (io.ReadCloser, error)) error {
+	if c.entries++; c.entries > maxEntries {
+		return fmt.Errorf("there are more than %d files in it, which no WordNet has", maxEntries)
+	}
+	name = strings.ReplaceAll(name, `\`, "/") // as some of Windows' tools write zips
+	dir, base := path.Dir(name), strings.ToLower(path.Base(name))
+	if !slices.Contains(c.names, base) || strings.HasSuffix(name, "/") {
+		return c.ctx.Err()
+	}
+	f, err := open()
+	if err != nil {
+		return err
+	}
+	defer f.Close()
+	data, err := io.ReadAll(io.LimitReader(f, c.room+1))
 	if err != nil {
 		return fmt.Errorf("%s: %w", name, err)
 	}
-	if c.room -= n; c.room < 0 {
-		return fmt.Errorf("%s: the files come to more than %d MB, which no WordNet does", name, maxFiles>>20)
+	if c.room -= int64(len(name) + len(data)); c.room < 0 {
+		return fmt.Errorf("%.200s: the files come to more than %s, which no WordNet does", name, textfile.Size(maxFiles))
 	}
-	dir := path.Dir(name)
 	if c.found[dir] == nil {
 		c.found[dir] = &fileSet{filepath.Join(c.root, filepath.FromSlash(dir)), map[string]string{}}
 	}
-	c.found[dir].text[path.Base(name)] = text.String()
+	if _, twice := c.found[dir].text[base]; twice {
+		return fmt.Errorf("%s: the file is there twice", name)
+	}
+	c.found[dir].text[base] = string(textfile.Decode(data))
 	return c.ctx.Err()
 }
 

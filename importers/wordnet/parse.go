@@ -137,6 +137,8 @@ func (db *database) parseSynset(pos kb.POS, line string, number int) error {
 		return fmt.Errorf("the synset's part of speech is %s, in the file of %ss", s.pos, pos)
 	case len(s.words) == 0:
 		return errors.New("the synset has no words")
+	case len(s.words) > maxWords:
+		return fmt.Errorf("the synset has more than %d words", maxWords)
 	case len(s.frames) > 0 && slices.Max(s.frames) > 63:
 		return fmt.Errorf("frame %d is unknown", slices.Max(s.frames))
 	case s.lexFile == "":
@@ -155,6 +157,9 @@ func (db *database) parseIndex(pos kb.POS, line string) error {
 	lemma := strings.ToLower(f.text("word"))
 	f.pos()
 	senses := f.number("synset count", 10)
+	if senses > maxSenses {
+		return fmt.Errorf("%.40q has more than %d senses", lemma, maxSenses)
+	}
 	for n := f.number("pointer count", 10); n > 0 && f.err == nil; n-- {
 		f.text("pointer symbol")
 	}

@@ -14,6 +14,7 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"github.com/kbd/kbd/internal/textfile/texttest"
 	"github.com/kbd/kbd/kb"
 )
 
@@ -92,7 +93,7 @@ func file(t *testing.T, data []byte) string {
 	return filepath.Join(folder(t, map[string]string{"archive": string(data)}), "archive")
 }
 
-func archives(t *testing.T) (zipped, tarred []byte) {
+func archives(t testing.TB) (zipped, tarred []byte) {
 	var z, tgz bytes.Buffer
 	fsys := asFS(oldRelease, "WordNet/dict/")
 	zw, gw := zip.NewWriter(&z), gzip.NewWriter(&tgz)
@@ -103,6 +104,25 @@ func archives(t *testing.T) (zipped, tarred []byte) {
 		}
 	}
 	return z.Bytes(), tgz.Bytes()
+}
+
+func rewritten(change func(name, text string) (string, string)) map[string]string {
+	files := map[string]string{}
+	for name, text := range oldRelease {
+		name, text = change(name, text)
+		files[name] = text
+	}
+	return files
+}
+
+func zipOf(files map[string]string, rename func(string) string) []byte {
+	var b bytes.Buffer
+	z := zip.NewWriter(&b)
+	for name, text := range files {
+		must(must(z.Create(rename(name))).Write([]byte(text)))
+	}
+	z.Close()
+	return b.Bytes()
 }
 
 // compile reads a copy into a taxonomy whose ids are its own.
@@ -145,9 +165,18 @@ func TestReadsFoldersAndArchives(t *testing.T) {
 	for name, text := range oldRelease {
 		windows["dict/"+name] = "\ufeff" + strings.ReplaceAll(text, "\n", "  \r\n")
 	}
-	for name, path := range map[string]string{
-		"folder": folder(t, oldRelease), "BOM and CRLF": folder(t, windows), "zip": file(t, zipped), "tar.gz": file(t, tarred),
-	} {
+	copies := map[string]string{
+		"BOM and CRLF": folder(t, windows), "zip": file(t, zipped), "tar.gz": file(t, tarred),
+		"a zip from Windows": file(t, zipOf(oldRelease, func(name string) string { return `WordNet\Dict\` + strings.ToUpper(name) })),
+		"capitals and blank lines": folder(t, rewritten(func(name, text string) (string, string) {
+			return strings.ToUpper(name), strings.ReplaceAll(text, "\n", "\n\n")
+		})),
+		"an indented exception": folder(t, with(oldRelease, "verb.exc", "tying", "  tying")),
+	}
+	for form := range texttest.Forms("") {
+		copies[form] = folder(t, rewritten(func(name, text string) (string, string) { return name, texttest.Forms(text)[form] }))
+	}
+	for name, path := range copies {
 		tax, err := compile(t, path)
 		if err != nil {
 			t.Fatalf("%s: %v", name, err)
@@ -179,7 +208,10 @@ func TestBadCopiesNamePlaceAndCause(t *testing.T) {
 		{edited("data.noun", "00000500 06", "00000400 06"), "data.noun:7: offset 00000400 is also on line 6"},
 		{edited("data.noun", "00000500 06", "00000500 77"), "data.noun:7: lexicographer file 77 is unknown"},
 		{edited("data.noun", "%p 00000400", "%p 00000900"), "data.noun:4: a pointer leads to synset 00000900"},
-		{edited("data.noun", "a knot", "a kn\xf6t"), "data.noun:5: the line isn't UTF-8"},
+		{edited("data.noun", "a knot", "a kn\xf6t"), "data.noun:5: this is not UTF-8"},
+		{edited("data.noun", "a knot", strings.Repeat("a", maxLine)), "data.noun:5: the line is longer than 256 KiB"},
+		{edited("data.noun", "01 twine 0", "100"+strings.Repeat(" twine 0", 256)), "data.noun:7: the synset has more than 255 words"},
+		{edited("index.noun", "bow n 2", "bow n 1001"), `index.noun:5: "bow" has more than 1000 senses`},
 		{edited("data.noun", "lost land\n", "lost "), "data.noun:8: the file ends in the middle of a line"},
 		{edited("data.verb", "+ 08", "+ 99"), "data.verb:1: frame 99"},
 		{edited("index.noun", "twine n 1 0 1 0 00000500\n", ""), `data.noun:7: index.noun doesn't list this sense of "twine"`},

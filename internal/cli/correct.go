@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/kbd/kbd/affordance"
+	"github.com/kbd/kbd/internal/textfile"
 )
 
 func (a *app) correctCommand() *cobra.Command {
@@ -64,7 +65,7 @@ They outrank every source and carry over to similar assets.
 		if a.json {
 			return printJSON(cmd.OutOrStdout(), correctionJSON{c.Fields()})
 		}
-		_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s: %s\n", path, c)
+		_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s: %s\n", printable(path), textfile.Printable(c.String()))
 		return err
 	}
 	return cmd
@@ -80,7 +81,7 @@ func (a *app) listCorrections(cmd *cobra.Command) error {
 		if a.json {
 			err = printJSON(cmd.OutOrStdout(), correctionJSON{c.Fields()})
 		} else {
-			_, err = fmt.Fprintln(cmd.OutOrStdout(), c)
+			_, err = fmt.Fprintln(cmd.OutOrStdout(), textfile.Printable(c.String()))
 		}
 		if err != nil {
 			break

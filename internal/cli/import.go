@@ -15,6 +15,7 @@ import (
 	"github.com/kbd/kbd/importers/conceptnet"
 	"github.com/kbd/kbd/importers/wordnet"
 	"github.com/kbd/kbd/internal/lookup"
+	"github.com/kbd/kbd/internal/textfile"
 	"github.com/kbd/kbd/kb"
 )
 
@@ -133,7 +134,7 @@ func (j *importJob) print(cmd *cobra.Command, report kb.Report) error {
 		}{lookup.Sources(report.Sources).Sources, report.Changed, report.BadRows, append([]string{}, report.Problems...)})
 	}
 	for _, problem := range report.Problems {
-		cmd.PrintErrln(problem)
+		cmd.PrintErrln(textfile.Printable(problem))
 	}
 	if report.BadRows > 0 {
 		fmt.Fprintf(out, "bad rows left out: %d\n", report.BadRows)
@@ -143,7 +144,7 @@ func (j *importJob) print(cmd *cobra.Command, report kb.Report) error {
 	}
 	for _, s := range report.Sources {
 		if fmt.Fprintf(out, "%s has %d edges", s.Name, s.Edges); s.Release != "" {
-			fmt.Fprintf(out, " (%s)", s.Release)
+			fmt.Fprintf(out, " (%s)", textfile.Printable(s.Release))
 		}
 		if fmt.Fprintln(out); s.Name == conceptnet.Source {
 			fmt.Fprintln(out, "ConceptNet is by the Commonsense Computing Initiative, under CC BY-SA 4.0: see https://conceptnet.io")

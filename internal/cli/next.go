@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/kbd/kbd/affordance"
+	"github.com/kbd/kbd/internal/textfile"
 )
 
 func (a *app) nextCommand() *cobra.Command {
@@ -67,7 +68,7 @@ func candidateList(title string, candidates []affordance.Candidate) string {
 	var text strings.Builder
 	text.WriteString(title + ":\n")
 	for _, c := range candidates {
-		fmt.Fprintf(&text, "  %.2f  %s  (%s)\n", c.Score, printable(c.Name), strings.Join(c.Because, "; "))
+		fmt.Fprintf(&text, "  %.2f  %s  (%s)\n", c.Score, printable(c.Name), textfile.Printable(strings.Join(c.Because, "; ")))
 	}
 	return text.String()
 }

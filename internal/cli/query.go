@@ -10,6 +10,7 @@ import (
 
 	"github.com/kbd/kbd/api"
 	"github.com/kbd/kbd/internal/lookup"
+	"github.com/kbd/kbd/internal/textfile"
 	"github.com/kbd/kbd/kb"
 )
 
@@ -41,6 +42,15 @@ func (a *app) printAnswer(cmd *cobra.Command, v any, found bool, next string, ro
 	return err
 }
 
+// printRow writes a table's row, in which no cell can move the cursor.
+func printRow(table io.Writer, cells ...any) {
+	texts := make([]string, len(cells))
+	for i, cell := range cells {
+		texts[i] = textfile.Printable(fmt.Sprint(cell))
+	}
+	fmt.Fprintln(table, strings.Join(texts, "\t"))
+}
+
 func pageFlags(cmd *cobra.Command, page *api.Page) {
 	cmd.Flags().IntVar(&page.Limit, "limit", 100, "the most `results` to print, or 0 for all")
 	cmd.Flags().StringVar(&page.After, "after", "", "continue from this `cursor`, which the page before printed")
@@ -60,7 +70,7 @@ func edgeFlags(cmd *cobra.Command, q *api.EdgeQuery) {
 }
 
 func summarize(c api.Concept) string {
-	summary := c.ID + "\t" + strings.ReplaceAll(strings.Join(c.Words, ", "), "_", " ")
+	summary := strings.ReplaceAll(strings.Join(c.Words, ", "), "_", " ")
 	if definition, _, _ := strings.Cut(c.Gloss, `; "`); definition != "" {
 		return summary + ": " + definition
 	}
@@ -72,7 +82,7 @@ func summarize(c api.Concept) string {
 
 func printEdges(table io.Writer, edges []api.Edge) {
 	for _, e := range edges {
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%g\n", e.Start, e.Relation, e.End, e.Source, e.Weight)
+		printRow(table, e.Start, e.Relation, e.End, e.Source, e.Weight)
 	}
 }
 
@@ -94,7 +104,7 @@ func (a *app) wordsCommand() *cobra.Command {
 			return a.printAnswer(cmd, page, len(page.Words) > 0, page.Next, func(table io.Writer) {
 				for _, w := range page.Words {
 					for _, c := range w.Senses {
-						fmt.Fprintf(table, "%s\t%s\n", w.Word, summarize(c))
+						printRow(table, w.Word, c.ID, summarize(c))
 					}
 				}
 			})
@@ -122,7 +132,7 @@ func (a *app) conceptCommand() *cobra.Command {
 					{"parents", strings.Join(c.Parents, ", ")}, {"gloss", c.Gloss},
 				} {
 					if row[1] != "" {
-						fmt.Fprintf(table, "%s\t%s\n", row[0], row[1])
+						printRow(table, row[0], row[1])
 					}
 				}
 			})
@@ -142,11 +152,11 @@ func (a *app) relativesCommand(walk lookup.Walk) *cobra.Command {
 				return err
 			}
 			if page.Of != args[0] && !a.json {
-				cmd.PrintErrf("taking %s as %s\n", args[0], page.Of)
+				cmd.PrintErrf("taking %s as %s\n", printable(args[0]), printable(page.Of))
 			}
 			return a.printAnswer(cmd, page, len(page.Relatives) > 0, page.Next, func(table io.Writer) {
 				for _, r := range page.Relatives {
-					fmt.Fprintf(table, "%d\t%s\n", r.Distance, summarize(r.Concept))
+					printRow(table, r.Distance, r.ID, summarize(r.Concept))
 				}
 			})
 		}),
@@ -188,7 +198,7 @@ func (a *app) pathCommand() *cobra.Command {
 			}
 			return a.printAnswer(cmd, path, path.Found, "", func(table io.Writer) {
 				if printEdges(table, path.Edges); path.Found && len(path.Edges) == 0 {
-					fmt.Fprintf(table, "%s and %s can mean the same\n", args[0], args[1])
+					fmt.Fprintf(table, "%s and %s can mean the same\n", printable(args[0]), printable(args[1]))
 				}
 			})
 		}),

@@ -28,7 +28,7 @@ func (a *app) sourcesCommand() *cobra.Command {
 				if !s.Imported.IsZero() {
 					imported = s.Imported.Local().Format(time.DateTime)
 				}
-				fmt.Fprintf(table, "%s\t%d\t%s\t%s\t%s\n", s.Name, s.Edges, s.Release, imported, strings.Join(s.Origins, ", "))
+				printRow(table, s.Name, s.Edges, s.Release, imported, strings.Join(s.Origins, ", "))
 			}
 			return table.Flush()
 		}),

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -9,11 +10,11 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/spf13/cobra"
 
 	"github.com/kbd/kbd/affordance"
+	"github.com/kbd/kbd/internal/textfile"
 	"github.com/kbd/kbd/world"
 )
 
@@ -72,32 +73,41 @@ func (a *app) suggest(cmd *cobra.Command, args []string, f *suggestFlags) error 
 	}
 	defer done()
 	f.query.Actions, f.query.Goals = askedVerbs(cmd, s, f.query.Actions), askedVerbs(cmd, s, f.query.Goals)
-	suggestions := make([]affordance.Suggestion, len(assets))
-	for i, asset := range assets {
+	out := bufio.NewWriter(cmd.OutOrStdout())
+	show := func(suggestion affordance.Suggestion) error {
+		if a.json {
+			return printJSON(out, suggestion)
+		}
+		printSuggestion(out, suggestion, len(f.query.Actions)+len(f.query.Goals) > 0)
+		return nil
+	}
+	// Only a table and a world file need all the suggestions at once.
+	var held []affordance.Suggestion
+	for _, asset := range assets {
 		q := f.query
 		if q.Name = asset.name; len(q.Scene) == 0 {
 			q.Scene = asset.scene
 		}
-		if suggestions[i], err = s.Suggest(q); err == nil {
-			err = cmd.Context().Err()
+		suggestion, err := s.Suggest(q)
+		if err = cmp.Or(err, cmd.Context().Err()); err != nil {
+			return err
 		}
-		if err != nil {
+		if f.csv || f.write != "" {
+			held = append(held, suggestion)
+		} else if err := show(suggestion); err != nil {
 			return err
 		}
 	}
 	if f.write != "" {
-		if err := a.writeClasses(cmd, f.write, library, suggestions, slices.Concat(f.query.Actions, f.query.Goals)); err != nil || !f.csv && !a.json {
+		if err := a.writeClasses(cmd, f.write, library, held, slices.Concat(f.query.Actions, f.query.Goals)); err != nil || !f.csv && !a.json {
 			return err
 		}
 	}
 	if f.csv {
-		return writeTable(cmd.OutOrStdout(), suggestions)
+		return writeTable(cmd.OutOrStdout(), held)
 	}
-	out := bufio.NewWriter(cmd.OutOrStdout())
-	for _, suggestion := range suggestions {
-		if !a.json {
-			printSuggestion(out, suggestion, len(f.query.Actions)+len(f.query.Goals) > 0)
-		} else if err := printJSON(out, suggestion); err != nil {
+	for _, suggestion := range held {
+		if err := show(suggestion); err != nil {
 			return err
 		}
 	}
@@ -138,7 +148,7 @@ func printSuggestion(w io.Writer, s affordance.Suggestion, all bool) {
 			}
 		}
 		line := fmt.Sprintf("  %-7s %-8s %.2f  %s", sort, printable(verb), j.Score, strings.Join(j.Because, "; "))
-		fmt.Fprintln(w, strings.TrimRight(line, " "))
+		fmt.Fprintln(w, textfile.Printable(strings.TrimRight(line, " ")))
 	}
 	for _, x := range s.Affordances {
 		row("affords", x.Action, x.Judgement)
@@ -149,15 +159,15 @@ func printSuggestion(w io.Writer, s affordance.Suggestion, all bool) {
 }
 
 func describeSense(s affordance.Sense) string {
-	if s.Parent == "" {
-		return s.ID
+	if s.Parent != "" {
+		s.ID += " (" + s.Parent + ")"
 	}
-	return s.ID + " (" + s.Parent + ")"
+	return textfile.Printable(s.ID)
 }
 
 // printable quotes a name that would otherwise move a terminal's cursor.
 func printable(name string) string {
-	if strings.ContainsFunc(name, unicode.IsControl) {
+	if textfile.Printable(name) != name {
 		return strconv.Quote(name)
 	}
 	return name

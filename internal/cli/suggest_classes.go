@@ -34,6 +34,6 @@ func (a *app) writeClasses(cmd *cobra.Command, path string, library *world.File,
 		return err
 	}
 	_, err = fmt.Fprintf(cmd.ErrOrStderr(), "%s: %d added, %d updated, %d unchanged, %d kept as edited, %d unknown and left out\n",
-		path, saved.Added, saved.Updated, saved.Unchanged, saved.Edited, len(suggestions)-len(classes))
+		printable(path), saved.Added, saved.Updated, saved.Unchanged, saved.Edited, len(suggestions)-len(classes))
 	return err
 }

@@ -2,6 +2,7 @@
 package download
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -33,6 +34,9 @@ type Downloader struct {
 	// Stall is how long to wait for a silent server: a minute by default.
 	Stall time.Duration
 }
+
+// maxSize bounds a file whose size isn't known. ConceptNet's dump, unpacked, has 10 GB.
+const maxSize = 16 << 30
 
 // maxIdleTries is how many tries in a row may bring nothing new.
 const maxIdleTries = 3
@@ -173,12 +177,19 @@ func (d Downloader) resume(ctx context.Context, f File, p partial) error {
 	if resp.ContentLength >= 0 {
 		total = have + resp.ContentLength
 	}
-	return appendTo(p.data, resp.Body, func(n int) {
-		watchdog.Reset(stall)
-		if have += int64(n); d.Progress != nil {
-			d.Progress(have, total)
-		}
-	})
+	most := cmp.Or(f.Size, maxSize)
+	if total <= most {
+		err = appendTo(p.data, io.LimitReader(resp.Body, most+1-have), func(n int) {
+			watchdog.Reset(stall)
+			if have += int64(n); d.Progress != nil {
+				d.Progress(have, total)
+			}
+		})
+	}
+	if max(total, have) > most {
+		return errors.Join(fmt.Errorf("the file has more than the %d bytes that it may have", most), p.discard())
+	}
+	return err
 }
 
 // restart begins afresh, with the version that the response is of.

@@ -5,9 +5,8 @@ package names
 import (
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
-	"golang.org/x/text/unicode/norm"
+	"github.com/kbd/kbd/internal/textfile"
 )
 
 // MaxWords bounds the work spent on one name. Later words are dropped.
@@ -60,7 +59,7 @@ func IsPhrase(name string) bool {
 // Split cuts text at everything but letters, and where the case changes: "TVStand_01b" gives tv and
 // stand. Accents are removed. A single letter that follows a digit marks a variant, and is dropped.
 func Split(text string) []Word {
-	letters := []rune(fold(text))
+	letters := []rune(textfile.Unaccented(text))
 	words := make([]Word, 0, 8)
 	afterBreak, afterNumber := false, false
 	for i := 0; i < len(letters) && len(words) < MaxWords; {
@@ -103,18 +102,6 @@ func wordEnd(letters []rune, i int) int {
 		}
 	}
 	return i
-}
-
-func fold(text string) string {
-	if !strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf }) {
-		return text
-	}
-	return strings.Map(func(r rune) rune {
-		if unicode.Is(unicode.Mn, r) {
-			return -1
-		}
-		return r
-	}, norm.NFKD.String(text))
 }
 
 // Key joins the words of text with underscores, so that PickUp, "pick up" and pick_up are one.
