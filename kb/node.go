@@ -56,7 +56,7 @@ func normalize(word string) string {
 // normalizeTerm spells a term as [Term] does, and leaves other nodes alone.
 func normalizeTerm(node string) string {
 	language, text, sense := SplitTerm(node)
-	if text == "" || normalize(language) == language && normalize(text) == text {
+	if text == "" || normalize(language) == language && normalize(text) == text || !utf8.ValidString(node) {
 		return node
 	}
 	if node = Term(normalize(language), text); sense != "" {

@@ -84,7 +84,7 @@ func Import(ctx context.Context, dataDir, path string, options Options) (kb.Repo
 type filter struct {
 	languages, relations map[string]*bool
 	kept                 bool
-	started bool // whether a row has been read
+	started              bool // whether a row has been read
 	// written is the last row's relation, and relation its name. A dump is sorted by them.
 	written, relation string
 }

@@ -88,7 +88,7 @@ func TestAnExtractSavedByASpreadsheet(t *testing.T) {
 func TestAChoiceThatMatchesNothingIsAnError(t *testing.T) {
 	for want, options := range map[string]Options{
 		`no row has the language "english"`: {Languages: []string{"en", "english"}},
-		`no row has the relation "usedfor"`: {Relations: []string{"usedfor"}},
+		`no row has the relation "UsedFro"`: {Relations: []string{"UsedFro"}},
 		"with both ends in the chosen":      {Languages: []string{"fr"}},
 	} {
 		if got, _, err := importText(t, dump, options); got != "" || err == nil || !strings.Contains(err.Error(), want) {

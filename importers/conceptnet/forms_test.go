@@ -26,10 +26,10 @@ func TestAnExtractInAnySavedForm(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 	for changed, want := range map[string]string{
-		strings.Replace(text, "2.5", "2,5", 1):              ":1: column 5 isn't JSON",
+		strings.Replace(text, "2.5", "2,5", 1):                    ":1: column 5 isn't JSON",
 		strings.Replace(text, "2.5", strings.Repeat("[", 1e5), 1): "exceeded max depth",
-		strings.ReplaceAll(text, "é", "\xe9"):               "isn't UTF-8",
-		strings.ReplaceAll(text, "\t", ";"):                 ":1: want 5 columns with tabs between them",
+		strings.ReplaceAll(text, "é", "\xe9"):                     "isn't UTF-8",
+		strings.ReplaceAll(text, "\t", ";"):                       ":1: want 5 columns with tabs between them",
 	} {
 		if _, err := Import(t.Context(), dir, saved(t, changed), Options{}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)

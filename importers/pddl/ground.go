@@ -7,17 +7,22 @@ import (
 	"slices"
 )
 
-// mostGround bounds the ground actions, and also the atoms.
-const mostGround = 2_000_000
+const (
+	// mostGround bounds the ground actions, and also the atoms.
+	mostGround = 2_000_000
+	// mostLiterals bounds the needs and effects of all those actions.
+	mostLiterals = 100_000_000
+)
 
 // grounder finds the atoms and actions that can be reached if nothing is ever made
 // false. It takes up each atom once and joins it with the earlier ones, by index, so
 // its work follows the actions that there are and not all choices of arguments.
 type grounder struct {
 	*task
-	ctx   context.Context
-	err   error
-	polls int
+	ctx      context.Context
+	err      error
+	polls    int
+	literals int
 
 	atoms   []atom
 	atomOf  map[string]int32
@@ -169,6 +174,9 @@ func ground(ctx context.Context, t *task) (*grounder, error) {
 
 // emit records an action whose needs have been reached.
 func (g *grounder) emit(s *schema, binding []int32) {
+	if g.literals += len(s.needs) + len(s.effects); g.literals > mostLiterals {
+		g.err = fmt.Errorf("%w: its actions have more than %d preconditions and effects", ErrTooLarge, mostLiterals)
+	}
 	a := action{schema: s, args: slices.Clone(binding)}
 	for _, l := range s.effects {
 		if !l.negated {

@@ -111,9 +111,9 @@ func TestFilesAsEditorsSaveThem(t *testing.T) {
 
 func TestLimitsOnAFile(t *testing.T) {
 	for want, text := range map[string]io.Reader{
-		"d: the file is larger than 64 MiB":                       texttest.Endless("(a)\n"),
-		"d:1:10000001: there are more than 5000000 words and lists": strings.NewReader(strings.Repeat("()", mostForms+1)),
-		"d:1:1: this word is longer than 1000 bytes":              strings.NewReader(strings.Repeat("a", 1001)),
+		"d: the file is larger than 64 MiB":                               texttest.Endless("(a)\n"),
+		"d:1:10000001: there are more than 5000000 words and lists":       strings.NewReader(strings.Repeat("()", mostForms+1)),
+		"d:1:1: this word is longer than 1000 bytes":                      strings.NewReader(strings.Repeat("a", 1001)),
 		"d:1:2: this is not UTF-8 or UTF-16 text; save the file as UTF-8": strings.NewReader("(caf\xe9)"),
 	} {
 		if _, err := Read(t.Context(), File{"d", text}, File{}); err == nil || err.Error() != want {
@@ -156,6 +156,7 @@ func TestFaultsAreNamedAndPlaced(t *testing.T) {
 		{"(:domain ferry)", "(:domain barge)", "p:3:12: the problem is for the domain barge, but the domain given is ferry"},
 		{"(:domain ferry)", "(:domain ferry) (:init)", "p:5:3: there is a (:init …) on line 3 already"},
 		{"(reef mainland far)", "", "d:17:75: the problem's :init gives no value for (distance mainland far)"},
+		{"- animal", "- (either" + strings.Repeat(" animal", 65) + ")", "d:8:14: either has more than 64 types"},
 		{"5.5", "5,5", "p:10:32: expected a cost: a number that isn't negative, such as 3 or 2.5, not 5,5"},
 		{"5.5", "5.1234567", "p:10:32: the cost 5.1234567 has more than 6 decimals"},
 		{"5.5", "99999999999999999999", "p:10:32: the cost 99999999999999999999 is above 100000000000"},

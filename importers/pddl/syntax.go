@@ -162,6 +162,9 @@ func typedList(items []*form, is func(*form) bool, what string) (list []typed, e
 		if items[i].head() == "either" && len(items[i].items) > 1 {
 			types = items[i].items[1:]
 		}
+		if len(types) > mostParameters {
+			return nil, items[i].errorf("either has more than %d types", mostParameters)
+		}
 		for _, t := range types {
 			if !t.isName() {
 				return nil, t.expected("a type")

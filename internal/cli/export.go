@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"errors"
 	"io"
 	"os"
 	"path/filepath"
@@ -13,6 +12,7 @@ import (
 
 	"github.com/kbd/kbd/api"
 	"github.com/kbd/kbd/internal/lookup"
+	"github.com/kbd/kbd/internal/wholefile"
 	"github.com/kbd/kbd/kb"
 )
 
@@ -46,25 +46,11 @@ func (a *app) exportNQuadsCommand() *cobra.Command {
 
 // exportTo replaces the file only once all of it is written: half an export would still be valid N-Quads.
 func exportTo(path string, write func(io.Writer) error) error {
-	draft := path + ".part"
-	if info, err := os.Lstat(path); err == nil && !info.Mode().IsRegular() {
-		draft = path // a pipe, device or link has to stay what it is
-	}
-	f, err := os.Create(draft)
-	if err != nil {
-		return err
-	}
-	if strings.EqualFold(filepath.Ext(path), ".gz") {
+	return wholefile.Write(path, 0o666, func(f *os.File) error {
+		if !strings.EqualFold(filepath.Ext(path), ".gz") {
+			return write(f)
+		}
 		z := gzip.NewWriter(f)
-		err = cmp.Or(write(z), z.Close())
-	} else {
-		err = write(f)
-	}
-	if err = cmp.Or(err, f.Close()); draft == path {
-		return err
-	}
-	if err != nil {
-		return errors.Join(err, os.Remove(draft))
-	}
-	return os.Rename(draft, path)
+		return cmp.Or(write(z), z.Close())
+	})
 }

@@ -41,7 +41,7 @@ func exportTask(cmd *cobra.Command, w *engine.World, plan engine.Plan, f planFla
 	if err := cmp.Or(os.MkdirAll(f.export, 0o777), mayReplace(domainPath, x.Domain), mayReplace(problemPath, x.Problem)); err != nil {
 		return fmt.Errorf("--export-pddl: %w", err)
 	}
-	if err := cmp.Or(writeWhole(domainPath, x.Domain), writeWhole(problemPath, x.Problem)); err != nil {
+	if err := cmp.Or(exportTo(domainPath, writeBytes(x.Domain)), exportTo(problemPath, writeBytes(x.Problem))); err != nil {
 		return fmt.Errorf("--export-pddl: %w", err)
 	}
 	notes := cmd.ErrOrStderr()
@@ -70,11 +70,4 @@ func mayReplace(path string, export []byte) error {
 		return err
 	}
 	return fmt.Errorf("%s is there already, and is not an earlier export; choose another folder", path)
-}
-
-func writeWhole(path string, data []byte) error {
-	return exportTo(path, func(w io.Writer) error {
-		_, err := w.Write(data)
-		return err
-	})
 }

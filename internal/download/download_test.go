@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -15,6 +16,8 @@ import (
 	"sync"
 	"testing"
 	"time"
+
+	"github.com/kbd/kbd/internal/textfile/texttest"
 )
 
 var content = bytes.Repeat([]byte("0123456789"), 1000)
@@ -120,6 +123,8 @@ func TestFailuresLeaveNoFile(t *testing.T) {
 		"404 Not Found":           {status(http.StatusNotFound)},
 		"503 Service Unavailable": {busy, busy, busy},
 		"the file's SHA-256 is":   {breakAfter(bytes.Repeat([]byte("x"), len(content)))},
+		"more than the":           {func(w http.ResponseWriter, _ *http.Request) { _, _ = io.Copy(w, texttest.Endless("y\n")) }},
+		"that it may have":        {func(w http.ResponseWriter, _ *http.Request) { w.Header().Set("Content-Length", "99999999999") }},
 		"has 0 bytes":             {status(http.StatusOK)},
 	} {
 		s := newSite(t, first...)
