@@ -63,11 +63,15 @@ func compare(b *testing.B, subject, baseline func() time.Duration) {
 	for b.Loop() {
 		ours, theirs = append(ours, subject()), append(theirs, baseline())
 	}
+	reportMedians(b, "", ours, theirs)
+}
+
+func reportMedians(b *testing.B, prefix string, ours, theirs []time.Duration) {
 	median := func(list []time.Duration) float64 { return float64(slices.Sorted(slices.Values(list))[len(list)/2]) }
 	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(median(ours)/1e6, "ms")
-	b.ReportMetric(median(theirs)/1e6, "baseline-ms")
-	b.ReportMetric(median(ours)/median(theirs), "ratio")
+	b.ReportMetric(median(ours)/1e6, prefix+"ms")
+	b.ReportMetric(median(theirs)/1e6, prefix+"baseline-ms")
+	b.ReportMetric(median(ours)/median(theirs), prefix+"ratio")
 }
 
 func compareFuncs(b *testing.B, subject, baseline func()) {
@@ -188,29 +192,39 @@ instances:
 	b.Run("4.3-fold in range", func(b *testing.B) { compareFuncs(b, heaters(8, crowd), heaters(4, crowd)) })
 }
 
+// BenchmarkTenfold loads, ticks, saves and restores a million instances and 100,000, or with
+// -short a hundredth as many. Each world is alone, so that none pays for collecting another's heap.
 func BenchmarkTenfold(b *testing.B) {
-	large, small := people+"instances:\n"+listed("person", 10*crowd), people+"instances:\n"+listed("person", crowd)
-	grow := func(name string, work func(text string) func()) {
-		b.Run(name, func(b *testing.B) {
-			// Each is set up alone, so that neither pays for collecting the other's heap.
-			measure := func(text string) func() time.Duration {
-				return func() time.Duration {
-					f := work(text)
-					debug.FreeOSMemory()
-					return timed(f)
-				}
-			}
-			compare(b, measure(large), measure(small))
-		})
+	const ticks = 200
+	n := crowd
+	if testing.Short() {
+		n /= 100
 	}
-	grow("load", func(text string) func() { return func() { load(b, text) } })
-	grow("tick", func(text string) func() { return ticker(load(b, text), 200) })
-	grow("save", func(text string) func() {
-		w := load(b, text)
-		return func() { save(b, w) }
-	})
-	grow("restore", func(text string) func() {
-		data := save(b, load(b, text))
-		return func() { _, _ = engine.Restore(bytes.NewReader(data), engine.Options{}) }
-	})
+	var times [2]map[string][]time.Duration
+	texts := [2]string{people + "instances:\n" + listed("person", 10*n), people + "instances:\n" + listed("person", n)}
+	for size := range times {
+		times[size] = map[string][]time.Duration{}
+	}
+	for b.Loop() {
+		for size, text := range texts {
+			measure := func(phase string, repeats time.Duration, f func()) {
+				debug.FreeOSMemory()
+				times[size][phase] = append(times[size][phase], timed(f)/repeats)
+			}
+			var w *engine.World
+			var data []byte
+			measure("load", 1, func() { w = load(b, text) })
+			measure("tick", ticks, ticker(w, ticks))
+			measure("save", 1, func() { data = save(b, w) })
+			w = nil
+			measure("restore", 1, func() {
+				if _, err := engine.Restore(bytes.NewReader(data), engine.Options{}); err != nil {
+					b.Fatal(err)
+				}
+			})
+		}
+	}
+	for phase := range times[0] {
+		reportMedians(b, phase+"-", times[0][phase], times[1][phase])
+	}
 }

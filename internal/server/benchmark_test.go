@@ -146,6 +146,7 @@ func race(b *testing.B, s *servertest.Server, want string, round func() []reques
 	for kind, pair := range loads {
 		baseline, measured, all := pair[0], pair[1], float64(b.N*roundSize)
 		b.ReportMetric(all/measured.wall.Seconds(), kind+"-req/s")
+		b.ReportMetric(all/baseline.wall.Seconds(), kind+"-bare-req/s")
 		b.ReportMetric(baseline.wall.Seconds()/measured.wall.Seconds(), kind+"-x-bare")
 		b.ReportMetric(baseline.cpu.Seconds()/measured.cpu.Seconds(), kind+"-x-bare-by-cpu")
 		b.ReportMetric(float64(measured.cpu.Microseconds())/all, kind+"-cpu-µs/req")

@@ -1,10 +1,9 @@
-// Command knowledge measures the import of a dump the size of ConceptNet 5.7,
-// and what that dump costs a suggestion, each beside its baseline. It exits 1
-// if a target is missed. Run it from the module:
+// Command knowledge measures imports, and what a dump the size of ConceptNet 5.7
+// costs a suggestion. The command above it holds the figures to their targets.
 //
-//	go run ./internal/bench/knowledge
-//
-// It needs gzip and wc, about 1.5 GB of disk, and a few minutes.
+//	go run ./internal/bench/knowledge english        beside gzip and wc, in 1.5 GB of disk
+//	go run ./internal/bench/knowledge languages      all of the dump, in 4 GB
+//	go run ./internal/bench/knowledge wordnet PATH
 package main
 
 import (
@@ -18,18 +17,12 @@ import (
 	"os/exec"
 	"os/signal"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
-)
 
-// The targets.
-const (
-	maxImportRatio  = 3.0
-	maxImportMemory = 1e9
-	maxSuggestRatio = 2.0
+	"github.com/kbd/kbd/internal/bench/figure"
 )
 
 const suggestRuns = 21
@@ -41,7 +34,7 @@ func main() {
 	log.SetFlags(0)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
-	if err := run(ctx, *keep, *scale); err != nil {
+	if err := run(ctx, *keep, *scale, flag.Args()); err != nil {
 		log.Fatal(err)
 	}
 }
@@ -49,10 +42,12 @@ func main() {
 type bench struct {
 	ctx       context.Context
 	work, kbd string
-	missed    []string
 }
 
-func run(ctx context.Context, keep string, scale float64) error {
+func run(ctx context.Context, keep string, scale float64, args []string) error {
+	if len(args) == 0 || len(args) != map[string]int{"english": 1, "languages": 1, "wordnet": 2}[args[0]] {
+		return errors.New("usage: knowledge [flags] english|languages|wordnet PATH; -help lists the flags")
+	}
 	work, err := os.MkdirTemp("", "kbd-bench-")
 	if err != nil {
 		return err
@@ -62,27 +57,38 @@ func run(ctx context.Context, keep string, scale float64) error {
 	if _, _, err := timed(exec.CommandContext(ctx, "go", "build", "-o", b.kbd, "github.com/kbd/kbd/cmd/kbd")); err != nil {
 		return err
 	}
+	if args[0] == "wordnet" {
+		path, err := filepath.Abs(args[1])
+		if err != nil {
+			return err
+		}
+		return b.measureImport("wordnet", 0, "wordnet", path)
+	}
 	if keep == "" {
 		keep = work
 	}
-	dump := filepath.Join(keep, fmt.Sprintf("generated-%g.csv.gz", scale))
+	dump, err := filepath.Abs(filepath.Join(keep, fmt.Sprintf("generated-%g.csv.gz", scale)))
+	if err != nil {
+		return err
+	}
 	if _, err := os.Stat(dump); errors.Is(err, fs.ErrNotExist) {
 		log.Print("generating ", dump)
 		if err := generate(ctx, dump, scale); err != nil {
 			return err
 		}
 	}
-	fmt.Printf("%s/%s, %d cores\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU())
-	if err := b.measureImport(dump); err != nil {
+	if args[0] == "languages" {
+		return b.measureImport("languages", 0, "conceptnet", "--languages", "all", dump)
+	}
+	baseline, rows, err := b.countLines(dump)
+	if err != nil {
 		return err
 	}
-	if err := b.measureSuggest(); err != nil {
+	log.Printf("the dump has %d rows in %d MB", rows, diskSize(dump)/1e6)
+	if err := b.measureImport("english", baseline, "conceptnet", dump); err != nil {
 		return err
 	}
-	if len(b.missed) > 0 {
-		return fmt.Errorf("missed: %s", strings.Join(b.missed, ", "))
-	}
-	return nil
+	return b.measureSuggest()
 }
 
 func (b *bench) command(data string, args ...string) *exec.Cmd {
@@ -98,14 +104,6 @@ func timed(cmd *exec.Cmd) (time.Duration, string, error) {
 		err = fmt.Errorf("%s: %w\n%s", cmd, err, out)
 	}
 	return time.Since(start), string(out), err
-}
-
-func (b *bench) judge(name string, got, most float64, format string) {
-	verdict := "ok"
-	if got > most {
-		verdict, b.missed = "MISSED", append(b.missed, name)
-	}
-	fmt.Printf("  %-22s "+format+" (at most "+format+") %s\n", name, got, most, verdict)
 }
 
 // countLines runs gzip -dc | wc -l.
@@ -126,25 +124,21 @@ func (b *bench) countLines(dump string) (time.Duration, int, error) {
 	return took, rows, err
 }
 
-func (b *bench) measureImport(dump string) error {
-	baseline, rows, err := b.countLines(dump)
+// measureImport runs kbd import, and compares it with a baseline unless that is 0.
+func (b *bench) measureImport(name string, baseline time.Duration, args ...string) error {
+	cmd := b.command("imported", append([]string{"import"}, args...)...)
+	took, _, err := timed(cmd)
 	if err != nil {
 		return err
 	}
-	cmd := b.command("imported", "import", "conceptnet", dump)
-	took, out, err := timed(cmd)
-	if err != nil {
-		return err
+	values := figure.Values{"s": took.Seconds(), "disk-MB": float64(diskSize(filepath.Join(b.work, "imported"))) / 1e6}
+	if baseline > 0 {
+		values["baseline-s"], values["ratio"] = baseline.Seconds(), took.Seconds()/baseline.Seconds()
 	}
-	result, _, _ := strings.Cut(out, "\n")
-	fmt.Printf("import of %d rows, %d MB: %s, in %d MB\n", rows, diskSize(dump)/1e6, result, diskSize(filepath.Join(b.work, "imported"))/1e6)
-	fmt.Printf("  %-22s %.1f s\n  %-22s %.1f s\n", "gzip -dc | wc -l", baseline.Seconds(), "kbd import conceptnet", took.Seconds())
-	b.judge("import ratio", took.Seconds()/baseline.Seconds(), maxImportRatio, "%.2f")
 	if peak, ok := peakMemory(cmd.ProcessState); ok {
-		b.judge("peak memory", peak/1e6, maxImportMemory/1e6, "%.0f MB")
-	} else {
-		fmt.Println("  peak memory isn't measured on", runtime.GOOS)
+		values["peak-MB"] = peak / 1e6
 	}
+	figure.Print(os.Stdout, "Import/"+name, values)
 	return nil
 }
 
@@ -173,8 +167,6 @@ func (b *bench) measureSuggest() error {
 		}
 	}
 	median := func(data string) float64 { return slices.Sorted(slices.Values(times[data]))[suggestRuns/2].Seconds() }
-	fmt.Printf("kbd suggest chair, median of %d\n", suggestRuns)
-	fmt.Printf("  %-22s %.3f s\n  %-22s %.3f s\n", "seed alone", median("empty"), "with the dump", median("imported"))
-	b.judge("suggest ratio", median("imported")/median("empty"), maxSuggestRatio, "%.2f")
+	figure.Print(os.Stdout, "SuggestChair", figure.Values{"s": median("imported"), "baseline-s": median("empty"), "ratio": median("imported") / median("empty")})
 	return nil
 }

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"time"
+
+	"github.com/kbd/kbd/internal/bench/figure"
 )
 
 // killOne kills a server on Badger at random moments: under load, and every fifth time again as it starts.
@@ -50,7 +52,7 @@ func (r *rig) killOne(ctx context.Context, kills int) error {
 	}
 	steps, err := l.audit()
 	if err == nil {
-		r.say("%d kills: %d acknowledged steps were each applied once; %d had lost their first answer", kills, steps, l.repeats.Load())
+		r.report("Kills", steps, figure.Values{"kills": float64(kills), "repeated": float64(l.repeats.Load())})
 	}
 	return err
 }

@@ -1,4 +1,4 @@
-// Command soak tries real kbd processes as docs/operating.md describes. From the
+// Command soak tries real kbd processes as docs/performance.md describes. From the
 // repository's folder:
 //
 //	go run ./internal/bench/soak kill      kill -9 one server under load, 100 times

@@ -15,6 +15,7 @@ import (
 
 	"github.com/kbd/kbd/api"
 	"github.com/kbd/kbd/fixtures"
+	"github.com/kbd/kbd/internal/bench/figure"
 	"github.com/kbd/kbd/internal/store/redistest"
 )
 
@@ -63,7 +64,6 @@ func (l *load) runFor(d time.Duration) (time.Duration, error) {
 
 // rates has each of 100 worlds stepped as fast as it answers, and then ten times a second.
 func (r *rig) rates(ctx context.Context, each time.Duration) error {
-	r.say("| Store | Nodes | Pace | Steps a second | Median | p99 | Nodes' CPU for a step |\n|---|---|---|---|---|---|---|")
 	for _, c := range []struct {
 		kind  string
 		nodes int
@@ -87,8 +87,10 @@ func (r *rig) rates(ctx context.Context, each time.Duration) error {
 					}
 				}
 				slices.Sort(times)
-				r.say("| %s | %d | %s | %.0f | %.1f ms | %.1f ms | %.0f µs |", c.kind, c.nodes, map[bool]string{true: "flat out", false: "10 Hz"}[interval == 0],
-					float64(len(times))/took.Seconds(), times[len(times)/2].Seconds()*1e3, times[len(times)*99/100].Seconds()*1e3, cpu*1e6/float64(len(times)))
+				r.report("Rate/"+c.kind+map[bool]string{true: "/flat", false: "/paced"}[interval == 0], len(times), figure.Values{
+					"steps/s": float64(len(times)) / took.Seconds(), "cpu-µs/step": cpu * 1e6 / float64(len(times)),
+					"median-ms": times[len(times)/2].Seconds() * 1e3, "p99-ms": times[len(times)*99/100].Seconds() * 1e3,
+				})
 				return nil
 			})
 			if err != nil {
@@ -124,16 +126,20 @@ func (r *rig) memory(ctx context.Context, kind string, length time.Duration) err
 			return err
 		})
 		r.say("| After | Steps | Go heap's goal | Resident, not files | Resident | Goroutines | Tables on disk |\n|---|---|---|---|---|---|---|")
+		var resident, disk []float64
 		for i, began := 1, time.Now(); i <= 10 && l.ctx.Err() == nil; i++ {
 			select {
 			case <-time.After(time.Until(began.Add(length * time.Duration(i) / 10))):
-				l.sample(r, time.Since(began))
+				inMemory, onDisk := l.sample(r, time.Since(began))
+				resident, disk = append(resident, inMemory), append(disk, onDisk)
 			case <-l.ctx.Done():
 			}
 		}
 		steps, err := l.audit()
-		if err == nil {
-			r.say("%d acknowledged steps were each applied once", steps)
+		if err == nil && len(resident) == 10 {
+			r.report("Memory", steps, figure.Values{
+				"early-MB": resident[1], "last-MB": resident[9], "ratio": resident[9] / resident[1], "most-MB": slices.Max(resident), "disk-MB": slices.Max(disk),
+			})
 		}
 		return err
 	})
@@ -168,7 +174,8 @@ func (l *load) cpu() (seconds float64) {
 	return seconds
 }
 
-func (l *load) sample(r *rig, after time.Duration) {
+// sample prints a line, and gives the megabytes that are resident and that are in tables.
+func (l *load) sample(r *rig, after time.Duration) (resident, tables float64) {
 	value := l.scrape(l.nodes[0])
 	var disk int64
 	_ = filepath.WalkDir(r.dir, func(path string, d fs.DirEntry, _ error) error {
@@ -182,4 +189,5 @@ func (l *load) sample(r *rig, after time.Duration) {
 	})
 	r.say("| %v | %.0f | %.0f MB | %.0f MB | %.0f MB | %.0f | %d MB |", after.Round(time.Second), value("kbd_world_step_seconds_count "),
 		value("go_memstats_next_gc_bytes ")/1e6, value("RssAnon:")*1024/1e6, value("process_resident_memory_bytes ")/1e6, value("go_goroutines "), disk/1e6)
+	return value("process_resident_memory_bytes ") / 1e6, float64(disk) / 1e6
 }

@@ -19,6 +19,7 @@ import (
 	"time"
 
 	"github.com/kbd/kbd/api"
+	"github.com/kbd/kbd/internal/bench/figure"
 )
 
 const (
@@ -48,6 +49,12 @@ type rig struct {
 }
 
 func (r *rig) say(format string, args ...any) { fmt.Fprintf(r.out, format+"\n", args...) }
+
+// report prints the figures of a trial whose audit has found so many steps applied once each.
+func (r *rig) report(name string, steps int, values figure.Values) {
+	values["steps"], values["faults"] = float64(steps), 0
+	figure.Print(r.out, name, values)
+}
 
 // A node is one kbd serve, through all its restarts.
 type node struct {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/kbd/kbd/api"
 	"github.com/kbd/kbd/engine"
+	"github.com/kbd/kbd/internal/bench/figure"
 	"github.com/kbd/kbd/internal/store"
 	"github.com/kbd/kbd/internal/store/redistest"
 )
@@ -50,25 +51,27 @@ func (r *rig) failSeveral(ctx context.Context, redis *redistest.Redis, lease tim
 	f.start(20 * time.Millisecond)
 	f.migrate(200 * time.Millisecond)
 	failures := []struct {
-		name string
-		run  func() (time.Duration, error)
-	}{{"kill -9 of an owner", f.killOwner}, {"SIGSTOP of an owner", f.freezeOwner}, {"SIGTERM of an owner", f.stopOwner}, {"kill -9 of Redis, from its return", f.killRedis}}
+		name, unit string
+		run        func() (time.Duration, error)
+	}{
+		{"kill -9 of an owner", "kill-s", f.killOwner}, {"SIGSTOP of an owner", "freeze-s", f.freezeOwner},
+		{"SIGTERM of an owner", "stop-s", f.stopOwner}, {"kill -9 of Redis, from its return", "redis-s", f.killRedis},
+	}
+	longest := figure.Values{}
 	for _, failure := range slices.Repeat(failures, rounds) {
 		if err := f.progress(); err != nil {
 			return err
 		}
 		took, err := failure.run()
-		if err == nil && took > 10*time.Second && lease >= 5*time.Second {
-			err = fmt.Errorf("worlds stood still for %v", took)
-		}
 		if err != nil {
 			return fmt.Errorf("%s: %w", failure.name, err)
 		}
+		longest[failure.unit] = max(longest[failure.unit], took.Seconds())
 		r.say("%s: every world went on after %v", failure.name, took.Round(10*time.Millisecond))
 	}
 	steps, err := f.audit()
 	if err == nil {
-		r.say("%d acknowledged steps were each applied once; %d had lost their first answer", steps, f.repeats.Load())
+		r.report("Failover", steps, longest)
 	}
 	return err
 }

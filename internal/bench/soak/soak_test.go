@@ -27,7 +27,6 @@ func TestTheRealBinary(t *testing.T) {
 		})
 	}
 	try("five kills on Badger", func(t *testing.T, r *rig) error { return r.killOne(t.Context(), 5) })
-	try("the manual", func(t *testing.T, r *rig) error { return r.followManual(t) })
 	try("three nodes on Redis", func(t *testing.T, r *rig) error {
 		return r.failSeveral(t.Context(), redistest.For(t, 0), 1500*time.Millisecond, 1)
 	})

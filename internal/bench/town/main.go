@@ -1,4 +1,5 @@
 // Command town measures agents in a town of two sizes, or writes such a town out.
+// The command above it holds the figures to their targets.
 //
 //	go run ./internal/bench/town
 //	go run ./internal/bench/town -agents 500 -write town500.yaml
@@ -13,6 +14,7 @@ import (
 	"runtime/pprof"
 	"time"
 
+	"github.com/kbd/kbd/internal/bench/figure"
 	"github.com/kbd/kbd/internal/town"
 )
 
@@ -29,41 +31,45 @@ var (
 
 func main() {
 	flag.Parse()
-	met, err := run()
-	if err != nil {
+	if err := run(); err != nil {
 		fmt.Fprintln(os.Stderr, "town:", err)
 		os.Exit(2)
 	}
-	if !met {
-		os.Exit(1)
-	}
 }
 
-func run() (met bool, err error) {
+func run() error {
 	if *agents%town.WardSize != 0 || *baseline%town.WardSize != 0 || *span < time.Second || *warmUp < 0 {
-		return false, fmt.Errorf("-agents and -baseline are multiples of %d, and -for is at least 1s", town.WardSize)
+		return fmt.Errorf("-agents and -baseline are multiples of %d, and -for is at least 1s", town.WardSize)
 	}
 	if *busy && !hasProcessorClock {
-		return false, errors.New("-processor-time needs a Unix system")
+		return errors.New("-processor-time needs a Unix system")
 	}
 	if *write != "" {
-		return true, writeTown()
+		return writeTown()
 	}
 	runtime.GOMAXPROCS(2)
-	large, err := measure(*agents, *profile)
+	large, err := measure("large", *agents, *profile)
 	if err != nil || *baseline == 0 {
-		return true, err
+		return err
 	}
-	small, err := measure(*baseline, "")
+	small, err := measure("small", *baseline, "")
 	if err != nil {
-		return false, err
+		return err
 	}
 	runtime.GOMAXPROCS(1)
-	single, err := measure(*agents, "")
+	single, err := measure("one-core", *agents, "")
 	if err != nil {
-		return false, err
+		return err
 	}
-	return judge(large, small, single), nil
+	compared := figure.Values{
+		"cost-ratio": large.costPerAgent() / small.costPerAgent(), "goals-ratio": large.goalsPerAgent() / small.goalsPerAgent(),
+		"prompt-percent": 100 * min(large.promptShare(), small.promptShare()), "histories-differ": 0,
+	}
+	if large.history != single.history {
+		compared["histories-differ"] = 1
+	}
+	figure.Print(os.Stdout, "Town", compared)
+	return nil
 }
 
 func writeTown() error {
@@ -90,24 +96,4 @@ func startProfile(path string) (stop func(), err error) {
 		pprof.StopCPUProfile()
 		_ = f.Close() // The profile's reader says if it is cut short.
 	}, pprof.StartCPUProfile(f)
-}
-
-func judge(large, small, single *figures) bool {
-	met := true
-	check := func(ok bool, format string, args ...any) {
-		verdict := "ok  "
-		if !ok {
-			verdict, met = "MISS", false
-		}
-		fmt.Println(verdict, fmt.Sprintf(format, args...))
-	}
-	cost, goals := large.costPerAgent()/small.costPerAgent(), large.goalsPerAgent()/small.goalsPerAgent()
-	check(large.speed() > 1, "%.1f times real time (more than 1)", large.speed())
-	check(large.percentile(99) <= large.tickLength, "99th-percentile tick %v (at most %v)", large.percentile(99), large.tickLength)
-	check(large.history == single.history, "the same history on one core as on two")
-	check(cost <= 2, "cost per agent %.2f times the small town's (at most 2)", cost)
-	check(goals >= 0.9 && goals <= 1.1, "goals met per agent %.3f times the small town's (0.9 to 1.1)", goals)
-	check(min(large.promptShare(), small.promptShare()) >= 0.99, "first step within %d ticks: %.2f%% and %.2f%% (at least 99%%)",
-		promptTicks, 100*large.promptShare(), 100*small.promptShare())
-	return met
 }

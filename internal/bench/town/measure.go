@@ -4,11 +4,13 @@ import (
 	"fmt"
 	"hash/fnv"
 	"math/rand/v2"
+	"os"
 	"runtime"
 	"slices"
 	"time"
 
 	"github.com/kbd/kbd/engine"
+	"github.com/kbd/kbd/internal/bench/figure"
 	"github.com/kbd/kbd/internal/town"
 )
 
@@ -50,8 +52,9 @@ func (f *figures) goalsPerAgent() float64 {
 	return float64(f.counts[engine.EventGoalMet]) / float64(f.agents)
 }
 
-func (f *figures) percentile(p int) time.Duration {
-	return slices.Sorted(slices.Values(f.ticks))[(len(f.ticks)-1)*p/100].Round(10 * time.Microsecond)
+// percentile is in milliseconds.
+func (f *figures) percentile(p int) float64 {
+	return slices.Sorted(slices.Values(f.ticks))[(len(f.ticks)-1)*p/100].Seconds() * 1e3
 }
 
 // prober gives characters an urgent need, whatever they are doing, and counts the
@@ -97,7 +100,7 @@ func (p *prober) see(e *engine.Event) {
 }
 
 // measure runs a town a tick at a time, as a game would, with all its events.
-func measure(agents int, profile string) (*figures, error) {
+func measure(name string, agents int, profile string) (*figures, error) {
 	file, err := town.Generate(agents/town.WardSize, *seed)
 	if err != nil {
 		return nil, err
@@ -129,10 +132,11 @@ func measure(agents int, profile string) (*figures, error) {
 	if err := f.run(w, *span, true); err != nil {
 		return nil, err
 	}
-	fmt.Printf("%d agents on %d cores: %.1f times real time; ticks of %v (median), %v (99%%), %v (slowest), %v (slowest in the warm-up); %.0f ns an agent and tick\n",
-		agents, runtime.GOMAXPROCS(0), f.speed(), f.percentile(50), f.percentile(99), f.percentile(100), slowest.Round(time.Millisecond), f.costPerAgent())
-	fmt.Printf("  %d plans, %d goals met (%.2f an agent), %d blocked, %d interrupted; %d of %d first steps prompt; history %x\n", f.counts[engine.EventPlanned],
-		f.counts[engine.EventGoalMet], f.goalsPerAgent(), f.counts[engine.EventGoalBlocked], f.counts[engine.EventGoalInterrupted], f.prompt, f.probed, f.history)
+	figure.Print(os.Stdout, "Town/"+name, figure.Values{
+		"agents": float64(agents), "x-real-time": f.speed(), "ns/agent": f.costPerAgent(), "goals/agent": f.goalsPerAgent(),
+		"median-ms": f.percentile(50), "p99-ms": f.percentile(99), "slowest-ms": f.percentile(100), "warm-up-ms": slowest.Seconds() * 1e3,
+		"plans": float64(f.counts[engine.EventPlanned]), "prompt": float64(f.prompt), "probed": float64(f.probed),
+	})
 	return f, nil
 }
 
