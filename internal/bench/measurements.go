@@ -190,10 +190,12 @@ var measurements = []measurement{
 		name: "cell", needs: []string{"-cell"},
 		run: func(s *session) {
 			s.bench(ground, "BigWorlds", "1000x", "-world", s.paths["cell"], "-goal", "actor.thirst <= 20", "-added", "hall coin key")
+			s.exitCode("run", "run", s.paths["cell"], "--until", "ada.thirst <= 20")
 		},
 		rows: []row{
 			bigWorld("The way from a cell to a drink among 100,000 irrelevant instances", "irrelevant", 1.5),
 			bigWorld("With 1,000 more coins and keys, far away", "far", 5),
+			plannerTable.row("run", "`kbd run`, until the prisoner has carried that plan out", "Exit code {code}", "", none("code", "exit code 0")),
 		},
 	},
 	{

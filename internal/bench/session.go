@@ -179,6 +179,16 @@ func (s *session) knowing(knowledge string, cmd *exec.Cmd) *exec.Cmd {
 	return cmd
 }
 
+// exitCode runs kbd, and keeps how it ended.
+func (s *session) exitCode(name string, args ...string) {
+	cmd := s.knowing(seedAlone, s.command(s.binary(), args...))
+	if _, err := s.output(cmd); cmd.ProcessState == nil {
+		s.fail(err)
+		return
+	}
+	s.set(name, figure.Values{"code": float64(cmd.ProcessState.ExitCode())})
+}
+
 var checkerSummary = regexp.MustCompile(`(\d+) right, (\d+) unsolved, (\d+) wrong\s*$`)
 
 // checkPlans has the outside checker replay kbd's plans for a table of tasks.
