@@ -16,7 +16,9 @@ import (
 const (
 	mostInstances = 2_000_000
 	// mostRules counts definitions, services, demands and effects, each far larger in memory than in the file.
-	mostRules    = 500_000
+	mostRules = 500_000
+	// mostMembers is for each list within a definition, whose members are compared with one another.
+	mostMembers  = 10_000
 	mostProblems = 1000
 )
 
@@ -45,10 +47,18 @@ func (s *source) report(line, column int, format string, args ...any) {
 
 func (s *source) stopped() bool { return s.budget.spent() || len(*s.problems) >= mostProblems }
 
+var memberTypes = []reflect.Type{
+	textType, reflect.TypeFor[Entry](), reflect.TypeFor[Choice](), reflect.TypeFor[Score](),
+	reflect.TypeFor[*Service](), reflect.TypeFor[*Demand](), reflect.TypeFor[*Effect](), reflect.TypeFor[*Inventory](),
+}
+
 // afford counts so many values of a type before they are made, and says whether they may be.
 func (s *source) afford(n *yaml.Node, t reflect.Type, count int) bool {
 	switch {
 	case s.stopped():
+		return false
+	case count > mostMembers && slices.Contains(memberTypes, t):
+		s.problems.Addf(s.pos(n), "this has %d entries, and the limit is %d", count, mostMembers)
 		return false
 	case t == reflect.TypeFor[*Instance]():
 		if s.budget.instances += count; s.budget.spent() {

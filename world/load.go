@@ -175,8 +175,10 @@ func decodeFile(name string, data []byte, budget *budget, problems *Problems) *F
 		}
 	}
 	f := &File{}
-	if s.decode(doc.Root, reflect.ValueOf(f).Elem(), field{}); s.stopped() {
+	if s.decode(doc.Root, reflect.ValueOf(f).Elem(), field{}); budget.spent() {
 		return nil
+	} else if s.stopped() {
+		return &File{Pos: f.Pos} // Half of it would only cause more mistakes.
 	}
 	if version, _ := strconv.ParseFloat(f.Version.Value, 64); version != Version {
 		problems.Addf(f.Pos, "the format's version is missing; start the file with `kbd: %d`", Version)

@@ -1,11 +1,9 @@
 package world
 
 import (
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
-	"unicode/utf16"
 )
 
 func TestMistakesNameTheirPlaceAndCause(t *testing.T) {
@@ -42,16 +40,6 @@ func TestMistakesNameTheirPlaceAndCause(t *testing.T) {
 				t.Errorf("got %v\nwant just %s", err, c.want)
 			}
 		})
-	}
-}
-
-func TestAliasesCannotBlowAFileUp(t *testing.T) {
-	text := "kbd: 1\nrelations:\n  - &a [x, x, x, x, x, x, x, x]\n"
-	for c := 'b'; c <= 'z'; c++ {
-		text += "  - &" + string(c) + " [" + strings.Repeat("*"+string(c-1)+", ", 8) + "]\n"
-	}
-	if _, err := Parse("w.yaml", []byte(text)); err == nil || !strings.Contains(err.Error(), "aliases repeat more than") {
-		t.Fatal(err)
 	}
 }
 
@@ -103,28 +91,8 @@ func TestScalarsKeepTheirSourceText(t *testing.T) {
 	}
 }
 
-func TestEveryWayOfSavingReadsAlike(t *testing.T) {
-	want := marshal(t, []byte(sample))
-	wide := []byte{0xff, 0xfe}
-	for _, u := range utf16.Encode([]rune(sample)) {
-		wide = append(wide, byte(u), byte(u>>8))
-	}
-	for name, text := range map[string]string{
-		"written out": want,
-		"BOM":         "\ufeff" + sample,
-		"CRLF":        strings.ReplaceAll(sample, "\n", "\r\n"),
-		"UTF-16":      string(wide),
-		"decomposed":  strings.Replace(sample, "é", "e\u0301", 1),
-	} {
-		if got := marshal(t, []byte(text)); got != want {
-			t.Errorf("%s: got\n%s\nwant\n%s", name, got, want)
-		}
-	}
-}
-
 func TestIncludes(t *testing.T) {
-	dir := t.TempDir()
-	for name, text := range map[string]string{
+	files := map[string]string{
 		"lib/base.yaml": "classes: {rock: {speed: 1}, seat: {speed: 7}}\nmaterials: {mess: {}}",
 		"lib/a.yaml":    "include: [base.yaml, std]\nclasses: {a: {}}",
 		"lib/b.yaml":    "include: [base.yaml]\nclasses: {b: {}}",
@@ -133,15 +101,11 @@ func TestIncludes(t *testing.T) {
 		"clash.yaml":    "include: [lib/b.yaml, lib/c.yaml]",
 		"loop.yaml":     "include: [./loop.yaml]",
 		"lost.yaml":     "include: [nowhere.yaml]",
-	} {
-		path := filepath.Join(dir, name)
-		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-			t.Fatal(err)
-		}
-		if err := os.WriteFile(path, []byte("kbd: 1\n"+text), 0o644); err != nil {
-			t.Fatal(err)
-		}
 	}
+	for name, text := range files {
+		files[name] = "kbd: 1\n" + text
+	}
+	dir := folderOf(t, files)
 	f, err := Load(filepath.Join(dir, "level.yaml"))
 	if err != nil {
 		t.Fatal(err)

@@ -23,7 +23,7 @@ type gltfNode struct {
 	Name                                 string
 	Children                             []int
 	Mesh, Camera, Skin                   *int
-	Matrix, Translation, Rotation, Scale []float64
+	Matrix, Translation, Rotation, Scale []*float64
 	Extensions                           map[string]any
 	Extras                               any
 }
@@ -149,26 +149,34 @@ func (g *gltfReader) node(i, depth int) *node {
 
 func (g *gltfReader) transform(i int) transform {
 	n, t := &g.Nodes[i], identity
-	has := func(key string, numbers []float64, count int) bool {
-		if numbers != nil && len(numbers) != count {
-			g.problems.Addf(g.whole, "the %s of node %d, %q, has %d numbers, and not %d", key, i, n.Name, len(numbers), count)
+	read := func(key string, given []*float64, count int) (numbers []float64) {
+		switch {
+		case given == nil:
+		case len(given) != count:
+			g.problems.Addf(g.whole, "the %s of node %d, %q, has %d numbers, and not %d", key, i, n.Name, len(given), count)
+		case slices.Contains(given, nil): // As JavaScript writes what is not a number.
+			g.problems.Addf(g.whole, "the %s of node %d, %q, has a null in place of a number", key, i, n.Name)
+		default:
+			for _, v := range given {
+				numbers = append(numbers, *v)
+			}
 		}
-		return len(numbers) == count
+		return numbers
 	}
-	if has("matrix", n.Matrix, 16) {
+	if m := read("matrix", n.Matrix, 16); m != nil {
 		for k := range 12 {
-			t[k%3][k/3] = n.Matrix[k/3*4+k%3]
+			t[k%3][k/3] = m[k/3*4+k%3]
 		}
 		return t
 	}
-	if has("translation", n.Translation, 3) {
-		t = translation(vector(n.Translation))
+	if v := read("translation", n.Translation, 3); v != nil {
+		t = translation(vector(v))
 	}
-	if q := n.Rotation; has("rotation", q, 4) {
+	if q := read("rotation", n.Rotation, 4); q != nil {
 		t = t.of(quaternion(q[0], q[1], q[2], q[3]))
 	}
-	if has("scale", n.Scale, 3) {
-		t = t.of(scaling(vector(n.Scale)))
+	if v := read("scale", n.Scale, 3); v != nil {
+		t = t.of(scaling(vector(v)))
 	}
 	return t
 }

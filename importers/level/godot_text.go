@@ -10,6 +10,9 @@ import (
 	"github.com/kbd/kbd/world"
 )
 
+// mostSceneValues leaves out those of packed arrays, which aren't kept.
+const mostSceneValues = 10_000_000
+
 // section is a part of a text scene: a heading, such as [node name="Chair"], and
 // the assignments under it. A value is nil, a bool, a float64, a string, a []any,
 // a map[string]any or a call.
@@ -154,8 +157,8 @@ func (p *sceneParser) value(depth int) any {
 	if !p.packed {
 		p.values++
 	}
-	if p.values > mostValues {
-		p.fail("the scene has more than the limit of %d values", mostValues)
+	if p.values > mostSceneValues {
+		p.fail("the scene has more than the limit of %d values", mostSceneValues)
 	}
 	switch p.skip(); {
 	case p.rest == "":

@@ -7,20 +7,15 @@ package level
 
 import (
 	"bytes"
-	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
 	"path"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/kbd/kbd/internal/jsonlimit"
-	"github.com/kbd/kbd/internal/textfile"
 	"github.com/kbd/kbd/world"
 )
 
@@ -33,15 +28,12 @@ const (
 	mostThings = 200_000
 	mostSpaces = 5_000
 	mostNodes  = 2_000_000 // With those of instanced scenes.
-	// mostValues is for each file. It also bounds what templates, tiles and instanced scenes repeat.
+	// mostValues is for each JSON file. It also bounds what templates, tiles and instanced scenes repeat.
 	mostValues = 20_000_000
 	mostFiles  = 20_000
 	mostDepth  = 200
 	farthest   = 1e9
 )
-
-// A tile layer's data is decoded by itself, and takes little memory.
-var jsonLimits = jsonlimit.Limits{Depth: mostDepth, Items: mostNodes, Total: mostValues, Run: MostBytes, Lists: map[string]int{"data": mostCells}}
 
 // Options say how to read a level.
 type Options struct {
@@ -197,28 +189,4 @@ func (r *reader) repeat(count int) bool {
 	}
 	r.repeated += count
 	return r.repeated <= mostValues
-}
-
-// decodeJSON reports whether the file could be read into v.
-func (r *reader) decodeJSON(name string, data []byte, v any) bool {
-	text := textfile.Decode(data)
-	err := jsonLimits.Check(text)
-	if err == nil {
-		err = json.Unmarshal(text, v)
-	}
-	at := func(offset int64) world.Pos {
-		before := text[:min(max(int(offset)-1, 0), len(text))]
-		return world.Pos{File: name, Line: 1 + bytes.Count(before, []byte("\n")), Column: len(before) - bytes.LastIndexByte(before, '\n')}
-	}
-	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		r.problems.Addf(at(syntax.Offset), "this is not JSON: %v", syntax)
-	} else if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		r.problems.Addf(at(wrong.Offset), "%s can't be this %.40s", cmp.Or(wrong.Field, "the file"), wrong.Value)
-	} else if err != nil {
-		r.problems.Addf(world.Pos{File: name}, "%v", err)
-	} else if !utf8.Valid(text) {
-		r.problems.Addf(world.Pos{File: name}, "%s", textfile.NotText)
-		return false
-	}
-	return err == nil
 }

@@ -289,7 +289,7 @@ func TestBadLevelsAreNamed(t *testing.T) {
 		{"a.gltf", strings.Replace(gltf, "[8, 9]", "[8, 7]", 1), `node 7, "Armature", is in the scene twice, or inside itself`},
 		{"a.gltf", strings.Replace(gltf, "[8, 9]", "[8, 99]", 1), "there is no node 99"},
 		{"a.gltf", strings.Replace(gltf, "[3, 0, 0]", "[3, 0]", 1), "has 2 numbers, and not 3"},
-		{"a.gltf", strings.Replace(gltf, "[3, 0, 0]", `[3, "0", 0]`, 1), "a.gltf:9:43: Nodes.Translation can't be this string"},
+		{"a.gltf", strings.Replace(gltf, "[3, 0, 0]", `[3, "0", 0]`, 1), "a.gltf:9:43: translation can't be this string; it is a number"},
 		{"a.gltf", strings.Replace(gltf, "[3, 0, 0]", "[3e20, 0, 0]", 1), "more than 10⁹ m away"},
 		{"a.gltf", strings.Replace(gltf, "2.0", "1.0", 1), "not glTF 2"},
 		{"a.tmj", "{\n\"layers\": [,]}", "a.tmj:2:12: this is not JSON"},

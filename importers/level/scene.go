@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/unicode/norm"
-
 	"github.com/kbd/kbd/world"
 )
 
@@ -131,7 +129,7 @@ func (w walker) visit(n *node, up above) {
 	if w.skips(n.name, n.properties) || !w.repeat((len(up.path)+len(n.name))/16) {
 		return
 	}
-	if up.path += "/" + norm.NFC.String(n.name); n.detached {
+	if up.path += "/" + clean(n.name); n.detached {
 		up.global = identity
 	}
 	up.global = up.global.of(n.local)

@@ -14,6 +14,7 @@ var (
 	unknownName = regexp.MustCompile(`unknown anchor '(.*)'`)
 	// An expression that YAML takes for a tag, a quoted string, a mapping or a list.
 	bareExpression = regexp.MustCompile(`(?:[:,-]\s+|\[\s*)(?:!|"[^"]*"\s*[=!]=|[^"'#\s][^"'#]*\?.*:\s)|[\[{][^']*\([^)]*,`)
+	slashComment   = regexp.MustCompile(`(?m)(^|[,{\[])[ \t]*/[/*]`)
 	oddIndent      = regexp.MustCompile(`(?m)^ *[^\P{Zs} ]`)
 )
 
@@ -49,7 +50,9 @@ func syntaxError(text []byte, err error, report Report) {
 	case bytes.Contains(searched, []byte("```")):
 		message += "; the file has a Markdown fence, so delete all that lies outside it"
 	case bytes.Contains(searched, []byte(":\u00a0")):
-		message += "; the file has a no-break space after a colon, where YAML needs a plain one"
+		message += "; " + oddColon
+	case slashComment.Match(searched):
+		message += "; a comment starts with #, and not with // or /*"
 	case oddIndent.Match(searched):
 		message += "; " + oddSpaces
 	case strings.Contains(bad, `\`) && (strings.Contains(message, "escape") || strings.Contains(message, "hexdecimal")):

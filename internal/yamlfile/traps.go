@@ -15,6 +15,7 @@ const (
 	quoteHint    = "quote the expression with '…'"
 	curlyQuotes  = "“”„‘’‚«»"
 	straightHint = `typographic quotes don't quote in YAML; write ' or ", also around them if they belong to the text`
+	oddColon     = "the file has a no-break space after a colon, where YAML needs a plain one"
 	oddSpaces    = "a line is indented with no-break or other special spaces, where YAML needs plain ones"
 )
 
@@ -117,6 +118,8 @@ func (t *traps) typography(n *yaml.Node) {
 	if HasCurlyQuotes(n.Value) {
 		t.report.at(n, "%s", straightHint)
 		n.Value = strings.Trim(n.Value, curlyQuotes)
+	} else if strings.Contains(n.Value, ":\u00a0") {
+		t.report.at(n, "%s", oddColon)
 	}
 }
 
