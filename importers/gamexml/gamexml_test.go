@@ -8,11 +8,12 @@ import (
 	"testing"
 
 	"golang.org/x/text/encoding/charmap"
-	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/kbd/kbd/engine"
 	"github.com/kbd/kbd/engine/outline"
 	"github.com/kbd/kbd/importers/gamexml"
+	"github.com/kbd/kbd/internal/textfile/texttest"
 	"github.com/kbd/kbd/world"
 )
 
@@ -111,6 +112,7 @@ func TestMistakesAreNamed(t *testing.T) {
 		{"</mass>", "</mas>", "8:1: this is not well-formed XML: element <mass> closed by </mas>"},
 		{"82.5", "&xxe;", "invalid character entity"},
 		{"82.5", strings.Repeat("<a>", 300), "nested 200 deep"},
+		{"82.5", "\xe9", "not UTF-8"},
 		{"<gameObject>", `<gameObject id="x"><operations/>`, "this is a Game Technology Model"},
 	} {
 		_, _, err := gamexml.Import("in.xml", []byte(strings.Replace(string(fireman(t)), c[0], c[1], 1)), gamexml.Options{})
@@ -122,10 +124,11 @@ func TestMistakesAreNamed(t *testing.T) {
 
 func TestEncodings(t *testing.T) {
 	clean := strings.ReplaceAll(string(fireman(t)), "<id>cat", "<id>chat_tigré")
-	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean)
 	latin, _ := charmap.ISO8859_1.NewEncoder().String(strings.Replace(clean, "UTF-8", "ISO-8859-1", 1))
 	want, _ := imported(t, []byte(clean)).Marshal()
-	for _, text := range []string{"\ufeff" + clean, strings.ReplaceAll(clean, "\n", "\r\n"), utf16, latin} {
+	forms := texttest.Forms(clean)
+	forms["Latin-1"], forms["decomposed"] = latin, norm.NFD.String(clean)
+	for _, text := range forms {
 		if got, _ := imported(t, []byte(text)).Marshal(); string(got) != string(want) {
 			t.Errorf("%.50q gives\n%s", text, got)
 		}
