@@ -10,6 +10,8 @@ const (
 	totalCost = "total-cost"
 	// mostParameters bounds those of an action or a predicate.
 	mostParameters = 64
+	// mostNeeds bounds an action's preconditions, and so how deep a join goes.
+	mostNeeds = 10_000
 )
 
 func (t *task) domainSections() []section {
@@ -124,6 +126,9 @@ func (t *task) readAction(f *form, named map[string]*form) (err error) {
 	}
 	if s.needs, err = t.condition(parts[":precondition"], s.parameters); err != nil {
 		return err
+	}
+	if len(s.needs) > mostNeeds {
+		return f.errorf("the action has more than %d preconditions", mostNeeds)
 	}
 	return conjuncts(parts[":effect"], func(f *form) error { return t.effect(f, s) })
 }
