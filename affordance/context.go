@@ -9,13 +9,14 @@ import (
 
 // Factors on a sense that something around it speaks for.
 const (
-	namedKindFit = 12.0 // another word names what it is a kind or a part of: food_kiwi
-	mentionFit   = 3.0  // its definition has another word of the name: baseball_bat
-	sceneFit     = 3.0  // for each close relative in the scene
-	domainFit    = 4    // at most, if all of the scene is animals, foods or the like
-	lifelessFit  = 0.2  // a character, though a word says that it is none
-	bodyFit      = 0.1  // a part of the body by a nickname, right after an artifact: oven_mitts
-	folderDoubt  = 0.1  // A folder's hint is wrong at least this often.
+	namedKindFit = 12.0   // another word names what it is a kind or a part of: food_kiwi
+	ownPartFit   = 3000.0 // another word plainly names what it is a part of, however seldom it is modelled alone: Pistol_Magazine
+	mentionFit   = 3.0    // its definition has another word of the name: baseball_bat
+	sceneFit     = 3.0    // for each close relative in the scene
+	domainFit    = 4      // at most, if all of the scene is animals, foods or the like
+	lifelessFit  = 0.2    // a character, though a word says that it is none
+	bodyFit      = 0.1    // a part of the body by a nickname, right after an artifact: oven_mitts
+	folderDoubt  = 0.1    // A folder's hint is wrong at least this often.
 )
 
 // A context is what stands around the head of a name.
@@ -120,8 +121,10 @@ func (c *context) wordsFit(h head, p *profile) float64 {
 		}
 		for _, other := range t.senses[:min(len(t.senses), 2)] {
 			switch {
+			case !t.described && t.role == plainWord && other.share >= threshold && c.s.isPart(p, other.profile):
+				fit = max(fit, ownPartFit)
 			case !t.described && (p.distanceTo(other.concept) > 0 || t.role == plainWord && c.s.isPart(p, other.profile)):
-				fit = namedKindFit
+				fit = max(fit, namedKindFit)
 			case t.role == plainWord && (c.s.mentions(mentions, t.word) || c.s.mentionsKind(mentions, other)):
 				fit = max(fit, mentionFit)
 			}

@@ -22,6 +22,8 @@ func (s *Suggester) placeClaim(r *reading, h head, order wordOrder) float64 {
 		return 1
 	case after && (r.english || r.tokens[h.end].glued):
 		return modifierClaim
+	case after && h.word != nil && s.namesPiece(r, h):
+		return modifierClaim
 	case after && h.word != nil && s.qualifies(r, h):
 		return attributeClaim
 	case after && r.tokens[h.end].joined && strings.ContainsAny(r.stem, "_-"):
@@ -43,6 +45,8 @@ const (
 	leastThingAfterFood = 0.25
 	// Where only a capital parts the words, the head is more often first.
 	leastJoinedThing = 0.5
+	// From this thingClaim, a word before a role names the role's belonging.
+	plainThing = 0.25
 	// leastMadeShare is the share from which a nickname for a part of the body is taken for an artifact beside another.
 	leastMadeShare = 0.1
 )
@@ -58,7 +62,8 @@ func (s *Suggester) qualifies(r *reading, h head) bool {
 	}
 	first, later := h.word.senses[0], next.senses[0]
 	if later.character {
-		return first.character && s.lexFile(first) == artifacts // robot_butler
+		return first.character && s.lexFile(first) == artifacts || // robot_butler
+			s.describesRole(h.word, next) && !slices.ContainsFunc(r.tokens[h.end+1:], token.isNoun)
 	}
 	if !later.evidence || later.heads < ownHeads || later.isA(first.concept) || first.isA(later.concept) {
 		return false
@@ -80,6 +85,36 @@ func (s *Suggester) qualifies(r *reading, h head) bool {
 	return laterFile == artifacts && claim >= leastThing || slices.ContainsFunc(next.senses, func(x sense) bool {
 		return s.isPart(x.profile, first.profile) || s.nicknames(next.word, later) && s.lexFile(x) == artifacts && x.share >= leastMadeShare
 	})
+}
+
+// namesPiece reports whether a name that starts with a container goes on to one of
+// a container's own pieces, as pot_stew_lid and fridge_B_door do. That is no
+// part of its contents, and kits model it apart so that it can move.
+func (s *Suggester) namesPiece(r *reading, h head) bool {
+	whole := h.word.senses[0]
+	if !whole.evidence || !s.holds(whole.profile) {
+		return false
+	}
+	return slices.ContainsFunc(r.tokens[h.end:], func(t token) bool {
+		if !t.isNoun() || t.described || t.plural {
+			return false
+		}
+		piece := t.senses[0]
+		if s.lexFile(piece) != artifacts || s.holds(piece.profile) {
+			return false
+		}
+		return piece.isA(s.barrier) ||
+			slices.ContainsFunc(s.taxonomy.Links(piece.concept, kb.PartOf), func(c kb.Concept) bool { return s.holds(s.profile(c)) })
+	})
+}
+
+// describesRole reports whether a word before a character's role says what sort
+// of one it is: skeleton_warrior. What is made for a role comes first too
+// (helmet_knight), but then the word plainly names one thing.
+func (s *Suggester) describesRole(w *word, role token) bool {
+	return !role.plural && role.senses[0].share >= threshold && role.senses[0].modelled >= usuallyModelled &&
+		w.senses[0].share < usuallySure && thingClaim(w.senses) < plainThing && !w.person &&
+		len(w.senses) > 1 && s.lexFile(w.senses[0]) != s.lexFile(w.senses[1])
 }
 
 func (s *Suggester) lexFile(x sense) string { return s.taxonomy.LexFile(x.concept) }

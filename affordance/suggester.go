@@ -22,6 +22,8 @@ type Suggester struct {
 	hasFacts bool
 	// furniture bears other things, which its name may list: couch_pillows.
 	furniture kb.Concept
+	// barrier is above doors and hatches, which WordNet lists as parts of no container.
+	barrier kb.Concept
 
 	dockets    [2]docket                 // By purpose.
 	profiles   []atomic.Pointer[profile] // By concept.
@@ -56,6 +58,7 @@ func New(graph *kb.Graph, library *world.File, options Options) (*Suggester, err
 		return nil, err
 	}
 	s.furniture, _ = s.taxonomy.Lookup("furniture.n.01") // Every release of WordNet has it.
+	s.barrier, _ = s.taxonomy.Lookup("movable_barrier.n.01")
 	s.completeVerbs()
 	s.usualVerbs = sync.OnceValue(s.findUsualVerbs)
 	if err := s.overrule(options.Corrections); err != nil {

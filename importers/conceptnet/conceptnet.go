@@ -198,11 +198,12 @@ func isHeader(line []byte) bool {
 	return bytes.Count(line, []byte("\t")) == 4 && !bytes.ContainsAny(line, "/{")
 }
 
-// unquote undoes the quoting that a spreadsheet or a CSV library adds to an
+// unquote undoes the spaces and quoting that a spreadsheet or a CSV library adds to an
 // extract. In the dump itself no column starts with a quote.
 func unquote(column []byte) []byte {
+	column = bytes.Trim(column, " ")
 	if n := len(column); n >= 2 && column[0] == '"' && column[n-1] == '"' {
-		return bytes.ReplaceAll(column[1:n-1], []byte(`""`), []byte(`"`))
+		return bytes.Trim(bytes.ReplaceAll(column[1:n-1], []byte(`""`), []byte(`"`)), " ")
 	}
 	return column
 }

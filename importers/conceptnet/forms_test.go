@@ -12,6 +12,7 @@ func TestAnExtractInAnySavedForm(t *testing.T) {
 	text := row("IsA", "/c/en/café/n", "/c/en/eating_place", `{"weight": 2.5}`) + row("IsA", "/c/fr/thé", "/c/fr/boisson", "{}")
 	forms := texttest.Forms(text)
 	forms["a header and blank lines"] = "\nuri\trelation\tstart\tend\tinfo\n\t\t\t\t\n" + text
+	forms["spaces"] = strings.ReplaceAll(text, "\t", " \t ")
 	forms["decomposed"] = strings.ReplaceAll(text, "é", "e\u0301")
 	forms["other case"] = strings.NewReplacer("IsA", "isa", "en/caf", "EN/Caf", "eating_place", "Eating Place").Replace(text)
 	dir := t.TempDir()

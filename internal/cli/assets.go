@@ -74,6 +74,9 @@ func (f *assetFlags) read(cmd *cobra.Command, args []string) ([]asset, error) {
 		if err != nil {
 			return nil, err
 		}
+		if len(names) == 0 {
+			cmd.PrintErrf("warning: there are no names in --file %s\n", printable(file))
+		}
 		for _, name := range names {
 			assets = append(assets, asset{name: name})
 		}
