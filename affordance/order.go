@@ -23,7 +23,7 @@ func (s *Suggester) placeClaim(r *reading, h head, order wordOrder) float64 {
 	case after && (r.english || r.tokens[h.end].glued):
 		return modifierClaim
 	case after && h.word != nil && s.namesPiece(r, h):
-		return modifierClaim
+		return wholeClaim
 	case after && h.word != nil && s.qualifies(r, h):
 		return attributeClaim
 	case after && r.tokens[h.end].joined && strings.ContainsAny(r.stem, "_-"):
@@ -92,7 +92,7 @@ func (s *Suggester) qualifies(r *reading, h head) bool {
 // part of its contents, and kits model it apart so that it can move.
 func (s *Suggester) namesPiece(r *reading, h head) bool {
 	whole := h.word.senses[0]
-	if !whole.evidence || !s.holds(whole.profile) {
+	if !whole.evidence || s.holding(whole.profile) < threshold {
 		return false
 	}
 	return slices.ContainsFunc(r.tokens[h.end:], func(t token) bool {
@@ -135,11 +135,15 @@ func (s *Suggester) belongsTo(t token, owner *word) bool {
 }
 
 // holds reports whether a thing is made to hold others, which its name then often lists.
-func (s *Suggester) holds(p *profile) bool {
-	return slices.ContainsFunc(s.library.holding, func(v *verb) bool {
+func (s *Suggester) holds(p *profile) bool { return s.holding(p) >= typical }
+
+// holding is how likely a thing is to hold others.
+func (s *Suggester) holding(p *profile) (most float64) {
+	for _, v := range s.library.holding {
 		likelihood, _ := p.kindFor(v, false)
-		return likelihood >= typical
-	})
+		most = max(most, likelihood)
+	}
+	return most
 }
 
 // sharesKind reports whether two things are of one kind, so that either may name a variety of the other: pistol_rifle.

@@ -47,6 +47,7 @@ const (
 	modifierClaim   = 0.05 // before another noun, in English order
 	joinedClaim     = 0.3  // the same, where only a capital tells of that order
 	attributeClaim  = 0.1  // the same, where only the two meanings do
+	wholeClaim      = 0.01 // a container before one of its own pieces
 	laterClaim      = 0.85 // after another noun, in unknown order
 	wrongEndClaim   = 0.01 // against a correction of the order
 	lastActorClaim  = 3.0  // a character at the end: Castle_Guard

@@ -52,7 +52,7 @@ func TestHeads(t *testing.T) {
 			"pot_lid": "lid.n.02", "chest_gold_lid": "lid.n.02", "fridge_B_door": "door.n.01", "Cabinet_Door": "door.n.01",
 			"crate_lids": "crate.n.01", "crate_hammer": "crate.n.01", "jar with lid": "jar.n.01",
 		},
-		"part of its whole": {"Pistol_Magazine": "cartridge_holder.n.01", "Gun_Barrel": "barrel.n.01", "Desk_Magazine": "magazine.n.01"},
+		"part of its whole": {"Pistol_Magazine": "cartridge_holder.n.01", "Gun_Barrel": "barrel.n.01", "Fashion_Magazine": "magazine.n.01"},
 		"sort before role":  {"skeleton_warrior": "warrior.n.01", "helmet_knight": "helmet.n.01", "staff_wizard": "staff.n.02"},
 		"thing before variety": {
 			"Lamp_Desk": "lamp.n.01", "Sign_Toilets": "sign.n.02", "couch_pillows": "sofa.n.01", "crate_swords": "crate.n.01", "Sofa_01_Cushion": "sofa.n.01",
