@@ -34,6 +34,7 @@ var outside = map[string]string{
 	"labels":     "a `folder` of labelled names",
 	"conceptnet": "a `file` of ConceptNet's assertions",
 	"wordnet":    "a `folder` or archive of WordNet",
+	"kits":       "a `file` of asset names, each with a tab and its kit",
 	"checker":    "a `program` that replays plans",
 	"ipc":        "a `table` of PDDL tasks and their cheapest costs, for the checker",
 	"worlds":     "a `table` of worlds, goals and their cheapest costs, for the checker",

@@ -54,6 +54,7 @@ var (
 	scoreTargets    = &table{"Scores", judged}
 	scoreSets       = &table{"Scores by set, with the seed / with ConceptNet", []string{"Set", "Names, tuned / unseen", "Whole", "Tuned", "Unseen"}}
 	scoreBands      = &table{"Calibration", []string{"Score", "Seed: pairs", "Right", "ConceptNet: pairs", "Right"}}
+	kitTable        = &table{"Kits", []string{"Kit", "Props", "With something to do"}}
 	plannerTable    = &table{"Planner", judged}
 	townTable       = &table{"Town", judged}
 	httpTable       = &table{"HTTP", judged}
@@ -63,8 +64,8 @@ var (
 	whereTable      = &table{"Hardware", []string{"Measurement", "Needs", "Measured on"}}
 
 	tables = []*table{
-		engineTable, knowledgeTable, suggestionTable, scoreTargets, scoreSets, scoreBands, plannerTable, townTable, httpTable,
-		storeTable, soakTable, behaviourTable, whereTable,
+		engineTable, knowledgeTable, suggestionTable, scoreTargets, scoreSets, scoreBands, kitTable, plannerTable, townTable,
+		httpTable, storeTable, soakTable, behaviourTable, whereTable,
 	}
 )
 
@@ -172,6 +173,7 @@ var measurements = []measurement{
 		rows: []row{names("Distinct names, with ConceptNet")},
 	},
 	{name: "scores", needs: []string{"-labels", "-conceptnet"}, run: (*session).scores, rows: scoreRows()},
+	{name: "kits", needs: []string{"-kits"}, run: (*session).coverage, rows: kitRows()},
 	{
 		name: "planner",
 		run: func(s *session) {
