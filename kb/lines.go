@@ -149,7 +149,7 @@ func (b *boundedText) Read(p []byte) (int, error) {
 
 // decompress undoes gzip, if r has it, in a goroutine that runs until stop is called.
 func decompress(r io.Reader) (text io.Reader, stop func(), err error) {
-	buffered := bufio.NewReaderSize(r, 1<<18)
+	buffered := bufio.NewReaderSize(r, 1<<16)
 	head, _ := buffered.Peek(4) // an error comes again with the next read
 	for magic, format := range map[string]string{"PK\x03\x04": "zip", "BZh9": "bzip2", "\xfd7zX": "xz", "\x28\xb5\x2f\xfd": "Zstandard"} {
 		if string(head) == magic {

@@ -85,8 +85,8 @@ type filter struct {
 	languages, relations map[string]*bool
 	kept                 bool
 	started              bool // whether a row has been read
-	// written is the last row's relation, and relation its name. A dump is sorted by them.
-	written, relation string
+	// spelled has the usual spelling of relations as rows write them.
+	spelled map[string]string
 }
 
 func newFilter(options Options) *filter {
@@ -100,13 +100,24 @@ func newFilter(options Options) *filter {
 		}
 		return set
 	}
-	f := &filter{languages: set(options.Languages, "/c/", strings.ToLower), relations: set(options.Relations, "/r/", spell)}
+	f := &filter{languages: set(options.Languages, "/c/", strings.ToLower), relations: set(options.Relations, "/r/", spell), spelled: map[string]string{}}
 	if f.languages == nil {
 		f.languages = map[string]*bool{"en": new(bool)}
 	} else if f.languages[AllLanguages] != nil {
 		f.languages = nil
 	}
 	return f
+}
+
+func (f *filter) spelling(relation []byte) string {
+	const mostKept = 200
+	name, ok := f.spelled[string(relation)]
+	if !ok {
+		if name = spell(string(relation)); len(f.spelled) < mostKept {
+			f.spelled[string(relation)] = name
+		}
+	}
+	return name
 }
 
 func admits[T string | []byte](set map[string]*bool, name T) bool {
@@ -152,12 +163,9 @@ func (f *filter) parse(line []byte) (e kb.Edge, wanted bool, err error) {
 	if !ok || len(relation) == 0 {
 		return e, false, fmt.Errorf("column 2 is %.60q, want a relation such as /r/IsA", columns[1])
 	}
-	if string(relation) != f.written {
-		f.written = string(relation)
-		f.relation = spell(f.written)
-	}
-	external := f.relation == externalURL
-	wanted = admits(f.relations, f.relation) && (!external || f.relations != nil)
+	name := f.spelling(relation)
+	external := name == externalURL
+	wanted = admits(f.relations, name) && (!external || f.relations != nil)
 	for i := 2; i < 4; i++ {
 		term, isTerm := bytes.CutPrefix(columns[i], []byte("/c/"))
 		language, text, _ := bytes.Cut(term, []byte("/"))
@@ -188,7 +196,7 @@ func (f *filter) parse(line []byte) (e kb.Edge, wanted bool, err error) {
 	}
 	f.kept = true
 	return kb.Edge{
-		Start: node(columns[2]), Relation: kb.Relation(f.relation), End: node(columns[3]),
+		Start: node(columns[2]), Relation: kb.Relation(name), End: node(columns[3]),
 		Source: Source, Dataset: details.Dataset, Weight: details.Weight,
 	}, true, nil
 }
