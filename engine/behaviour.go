@@ -67,9 +67,9 @@ func magnitude(field string, given *float64, absent model.Value) (model.Value, e
 }
 
 func (w *World) report(c Command, _ *CommandResult) (func(), error) {
-	trigger, known := w.model.Triggers.Index(c.Trigger)
+	trigger, known := w.model.Triggers.Index(c.Stimulus)
 	if !known {
-		return nil, unknown("trigger", c.Trigger, w.model.Triggers.Names)
+		return nil, unknown("stimulus", c.Stimulus, w.model.Triggers.Names)
 	}
 	strength, err := magnitude("strength", c.Strength, model.One)
 	var who [2]sim.Handle
@@ -81,7 +81,7 @@ func (w *World) report(c Command, _ *CommandResult) (func(), error) {
 	if err != nil {
 		return nil, err
 	} else if who[0] == who[1] {
-		return nil, fmt.Errorf("%s can't %s itself", c.ID, c.Trigger)
+		return nil, fmt.Errorf("%s can't %s itself", c.ID, c.Stimulus)
 	}
 	return nil, w.state.Raise(trigger, who[0], who[1], strength)
 }

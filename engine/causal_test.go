@@ -10,7 +10,7 @@ import (
 )
 
 func hit(id, target string) engine.Command {
-	return engine.Command{Type: engine.CommandReport, Trigger: "hit", ID: id, Target: target}
+	return engine.Command{Type: engine.CommandReport, Stimulus: "hit", ID: id, Target: target}
 }
 
 func TestAGlassBreaksOnATableAndNotOnACushion(t *testing.T) {
@@ -100,12 +100,12 @@ func TestReportsAreCheckedAndCountOnce(t *testing.T) {
 	g := start(t, bells)
 	soft, hard := hit("b", "hammer"), hit("a", "hammer")
 	soft.Strength, hard.Strength = new(0.0), new(3.0)
-	g.send(soft, hard, hard, hit("hammer", "c"), hit("c", ""), engine.Command{Type: engine.CommandReport, Trigger: "touch", ID: "c"})
+	g.send(soft, hard, hard, hit("hammer", "c"), hit("c", ""), engine.Command{Type: engine.CommandReport, Stimulus: "touch", ID: "c"})
 	g.expect("!a.rung")
 	g.wait(0.1)
 	g.expect("a.blows == 3", "!b.rung && !c.rung")
 	same(t, g.events[0].Sound, "ding")
-	g.refuses(engine.Command{Type: engine.CommandReport, Trigger: "hitt", ID: "a"}, `did you mean "hit"`)
+	g.refuses(engine.Command{Type: engine.CommandReport, Stimulus: "hitt", ID: "a"}, `did you mean "hit"`)
 	g.refuses(hit("a", "a"), "can't hit itself")
 	g.refuses(engine.Command{Type: engine.CommandConfigure, Causality: new(-1.0)}, "not between 0")
 	g.refuses(engine.Command{Type: engine.CommandConfigure, Difficulty: "hard"}, "no scenario")
@@ -164,7 +164,7 @@ instances:
   fire: {asset: campfire, at: [10, 0, 0], attributes: {lit: true}}
   ice: {asset: ice_cube, at: [10.5, 0, 0]}
   safe_ice: {asset: ice_cube, at: [15, 0, 0]}`)
-	g.send(engine.Command{Type: engine.CommandReport, Trigger: "touch", ID: "man", Target: "stool"})
+	g.send(engine.Command{Type: engine.CommandReport, Stimulus: "touch", ID: "man", Target: "stool"})
 	g.wait(0.1)
 	if stool, _ := g.Instance("stool"); stool.At[0] != 5.5 {
 		t.Errorf("the stool is at %v", stool.At)

@@ -40,7 +40,7 @@ type Command struct {
 	Origin    []float64  `json:"origin,omitempty"`
 	Cost      float64    `json:"cost,omitempty"`
 
-	Trigger    string   `json:"trigger,omitempty"`
+	Stimulus   string   `json:"stimulus,omitempty"`
 	Strength   *float64 `json:"strength,omitempty"`
 	Input      string   `json:"input,omitempty"`
 	Difficulty string   `json:"difficulty,omitempty"`
@@ -86,7 +86,7 @@ var commandForms = map[CommandType]commandForm{
 	CommandUnblock:    {"actor target", "", (*World).block},
 	CommandTravel:     {"origin at", "cost", (*World).travel},
 
-	CommandReport:    {"trigger id", "target strength", (*World).report},
+	CommandReport:    {"stimulus id", "target strength", (*World).report},
 	CommandInput:     {"input", "", (*World).input},
 	CommandConfigure: {"", "difficulty causality", (*World).configure},
 }
@@ -128,7 +128,7 @@ func (c Command) form() (commandForm, error) {
 		"quantity": c.Quantity != 0, "relation": c.Relation != "", "attribute": c.Attribute != "",
 		"step": c.Step != "", "message": c.Message != "", "seconds": c.Seconds != 0, "positions": len(c.Positions) > 0,
 		"origin": len(c.Origin) > 0, "cost": c.Cost != 0,
-		"trigger": c.Trigger != "", "strength": c.Strength != nil, "input": c.Input != "", "difficulty": c.Difficulty != "", "causality": c.Causality != nil,
+		"stimulus": c.Stimulus != "", "strength": c.Strength != nil, "input": c.Input != "", "difficulty": c.Difficulty != "", "causality": c.Causality != nil,
 	}
 	for _, name := range slices.Sorted(maps.Keys(given)) {
 		switch required := slices.Contains(strings.Fields(form.required), name); {

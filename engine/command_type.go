@@ -68,7 +68,7 @@ const (
 
 // The commands for context events and scenarios.
 const (
-	// CommandReport tells of a trigger that the game has seen, such as a hit: Trigger, ID,
+	// CommandReport tells of a stimulus that the game has seen, such as a hit: Stimulus, ID,
 	// [Target, Strength]. Its context events come at the end of the next tick.
 	CommandReport CommandType = "report"
 	// CommandInput gives the scenario one of the player's named inputs: Input.

@@ -84,7 +84,7 @@ func TestADroppedStepIsCancelled(t *testing.T) {
 	g.expectStep("2 walking far [-14 0 0]")
 	g.send(done("1"), engine.Command{Type: engine.CommandUndelegate})
 	g.wait(20)
-	same(t, g.told(engine.EventCancelled), "ada drops step 1, since it was interrupted\nada drops step 2, since it was interrupted\n")
+	same(t, g.told(engine.EventCancelled), "ada drops step 1, since it was interrupted\nada drops step 2, since its steps have changed hands between kbd and the game\n")
 	same(t, g.life("ada"), "eat far, met:eat")
 }
 

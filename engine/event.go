@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -160,7 +161,7 @@ func (e Event) String() string {
 	case EventCueStopped:
 		return fmt.Sprintf("%s stops: %s", e.ID, e.Service)
 	case EventChanged:
-		return fmt.Sprintf("%s.%s goes from %v to %v", e.ID, e.Attribute, e.Old, e.Value)
+		return fmt.Sprintf("%s.%s goes from %v to %v", e.ID, e.Attribute, rounded(e.Old, e.Value), rounded(e.Value, e.Old))
 	case EventWalking:
 		return e.Actor + " walks to " + cmp.Or(e.Target, fmt.Sprint(e.At))
 	case EventStarted:
@@ -191,4 +192,14 @@ func (e Event) String() string {
 		return fmt.Sprintf("%s has no plan for %s: %s", e.Actor, goal, e.Message)
 	}
 	return fmt.Sprintf("%s%s: %s", e.Type, phrase("in", e.ID), e.Message)
+}
+
+// rounded gives a number to two decimals, unless it would then read as the one beside it.
+func rounded(value, beside any) any {
+	round := func(x float64) float64 { return math.Round(x*100)/100 + 0 } // Adding 0 turns -0 into 0.
+	x, isNumber := value.(float64)
+	if y, _ := beside.(float64); !isNumber || round(x) == round(y) {
+		return value
+	}
+	return strconv.FormatFloat(round(x), 'f', -1, 64)
 }

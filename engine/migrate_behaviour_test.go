@@ -28,7 +28,7 @@ instances: {ada: {class: hero}, bin: {class: fire}}
 
 func drillInPlay(t *testing.T) *game {
 	g := start(t, drill)
-	g.send(engine.Command{Type: engine.CommandReport, Trigger: "hit", ID: "bin"})
+	g.send(engine.Command{Type: engine.CommandReport, Stimulus: "hit", ID: "bin"})
 	g.wait(3)
 	return g
 }

@@ -119,3 +119,20 @@ func TestBeingInASpaceTakesSomethingToDoThere(t *testing.T) {
 	same(t, g.plan("ada", "holds(b, ada)"), "4: push near, push near")
 	same(t, g.plan("ada", "space(actor) == c"), "unreachable: ada in c")
 }
+
+func TestWhatRunsOutIsNamed(t *testing.T) {
+	g := start(t, `
+attributes: {cheer: {max: 100}}
+classes:
+  token: {}
+  jukebox: {services: {play: {action: request, demands: [{class: token}], do: [actor.cheer += 40]}}}
+  person: {attributes: {cheer: 10}, can: [request], inventory: {token: 1}}
+instances:
+  jukebox: {class: jukebox}
+  ada: {class: person}`)
+	plan, err := g.Plan(t.Context(), engine.PlanRequest{Actor: "ada", Goal: "actor.cheer >= 90"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	same(t, strings.Join(plan.Missing, "; "), "ada.cheer >= 90 (to request jukebox uses up something of class token in ada's inventory)")
+}

@@ -99,7 +99,7 @@ func TestMistakesInBehavioursAreNamed(t *testing.T) {
 		"processes: {p: {for: {a: tnak}}}":                                                                    `did you mean "tank"`,
 		"processes: {p: {do: [a.level += 1]}}":                                                                "needs a for",
 		"processes: {p: {for: {a: tank}, when: strength() > 1}}":                                              "strength is for context events",
-		"context_events: {e: {on: hit, for: {a: tank}, do: [{raise: hti}]}}":                                  `unknown trigger "hti"`,
+		"context_events: {e: {on: hit, for: {a: tank}, do: [{raise: hti}]}}":                                  `unknown stimulus "hti"`,
 		"macro_operators: {m: {strays: 1}}":                                                                   "m changes nothing",
 		"macro_operators: {m: {into: [melt]}}":                                                                `unknown context event "melt"`,
 		"scenario: {contexts: {a: {simulates: true}, b: , c: }, triggers: {t: {in: [b], input: x, push: c}}}": "the context c can't be reached",
@@ -177,7 +177,7 @@ func TestProcessesLoseNothingAndSurviveSaves(t *testing.T) {
 				{Type: engine.CommandUnrelate, ID: id(), Relation: "feeds", Target: id()},
 				{Type: engine.CommandSpawn, ID: id(), Class: []string{"tank", "drum"}[dice.IntN(2)]},
 				{Type: engine.CommandRemove, ID: fmt.Sprint("t", 2+dice.IntN(4))},
-				{Type: engine.CommandReport, Trigger: "hit", ID: id(), Target: id(), Strength: new(3.0)},
+				{Type: engine.CommandReport, Stimulus: "hit", ID: id(), Target: id(), Strength: new(3.0)},
 				{Type: engine.CommandInput, Input: "toggle"},
 				set(id(), "heat", dice.IntN(50)), set(id(), "open", dice.IntN(2) == 0),
 			}[dice.IntN(10)]

@@ -12,6 +12,7 @@ import (
 	"github.com/kbd/kbd/engine/internal/agent"
 	"github.com/kbd/kbd/engine/internal/model"
 	"github.com/kbd/kbd/engine/internal/sim"
+	"github.com/kbd/kbd/internal/jsonlimit"
 	"github.com/kbd/kbd/world"
 )
 
@@ -92,7 +93,7 @@ func readSave(in io.Reader) (*savedWorld, error) {
 		return nil, fmt.Errorf("this is not a saved world: %w", err)
 	}
 	limited := &io.LimitedReader{R: unpacked, N: mostSaveBytes}
-	dec := json.NewDecoder(limited)
+	dec := json.NewDecoder(saveLimits.Reader(limited))
 	var header saveHeader
 	if err := dec.Decode(&header); err != nil || header.Version < 1 {
 		return nil, errors.New("this is not a saved world, or its start is damaged")
@@ -105,6 +106,8 @@ func readSave(in io.Reader) (*savedWorld, error) {
 		_, err = io.Copy(io.Discard, limited) // The checksum comes last.
 	}
 	switch {
+	case errors.Is(err, jsonlimit.Err):
+		return nil, fmt.Errorf("the save is damaged or too large: %w", err)
 	case limited.N == 0:
 		return nil, fmt.Errorf("the save unpacks to more than the limit of %d MiB", mostSaveBytes>>20)
 	case err != nil:

@@ -29,16 +29,16 @@ type Process struct {
 	Model Text `world:"model"`
 }
 
-// ContextEvent is what a low-level trigger, such as a hit, means for the one or
+// ContextEvent is what a low-level stimulus, such as a hit, means for the one or
 // two things that For names.
 type ContextEvent struct {
 	Name Text `world:",key"`
-	// The trigger: hit, touch, enter, leave or a name of the game's. With none, only a macro-operator brings it
+	// The stimulus: hit, touch, enter, leave or a name of the game's. With none, only a macro-operator brings it
 	// about.
 	On Text `world:"on"`
 	// One or two names, each with a class, a material or anything. The first is the subject.
 	For []Entry `world:"for"`
-	// True if the trigger's two parties may come in either order.
+	// True if the stimulus's two parties may come in either order.
 	EitherWay Text `world:"either_way"`
 	// A condition on the participants and strength().
 	When Text `world:"when"`

@@ -60,7 +60,7 @@ type File struct {
 
 	// Continuous changes that go on by themselves, by name.
 	Processes []*Process `world:"processes"`
-	// What triggers such as a hit mean for the things involved, by name.
+	// What stimuli such as a hit mean for the things involved, by name.
 	ContextEvents []*ContextEvent `world:"context_events"`
 	// Ways to rewrite a context event, by name.
 	MacroOperators []*MacroOperator `world:"macro_operators"`

@@ -102,7 +102,7 @@ type Effect struct {
 	Flow Text `world:"flow"`
 	// Moves this instance within its space.
 	Shift Text `world:"shift"`
-	// Sets off this trigger of context events.
+	// Sets off this stimulus of context events.
 	Raise Text `world:"raise"`
 	// Chooses do if this condition holds, and otherwise else.
 	If Text `world:"if"`
@@ -141,7 +141,7 @@ type Effect struct {
 	UpTo Text `world:"up_to"`
 	// For shift: how far it moves away.
 	Away Text `world:"away"`
-	// For raise: how strong the trigger is. Default 1.
+	// For raise: how strong the stimulus is. Default 1.
 	Strength Text `world:"strength"`
 	// For if, chance, each and after: the effects.
 	Do []*Effect `world:"do"`

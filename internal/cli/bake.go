@@ -52,7 +52,7 @@ and corrections at hand. The result needs no knowledge base and no other file.`,
 }
 
 func (a *app) bake(cmd *cobra.Command, path string) (*world.File, error) {
-	file, err := world.Load(path)
+	file, err := readWorld(path)
 	if err != nil {
 		return nil, err
 	}

@@ -48,7 +48,7 @@ type findings struct {
 // checkFile goes on through reading, baking and compiling as long as there is
 // something to go on with. Its error is for a file that can't be opened.
 func checkFile(path string) (findings, error) {
-	file, err := world.Load(path)
+	file, err := readWorld(path)
 	found, err := review.File(file, err)
 	if err == nil && found.Problems.Err() == nil {
 		return findings{problems: found.Problems, notes: engine.CheckEstimates(found.Baked)}, nil

@@ -64,14 +64,14 @@ func (a *app) run(cmd *cobra.Command, path string, o runOptions) error {
 	if !timed && (waiting || game.hasObjectives()) {
 		o.limit = duration(time.Hour)
 	}
-	out := bufio.NewWriter(cmd.OutOrStdout())
+	out, start := bufio.NewWriter(cmd.OutOrStdout()), w.Time()
 	reached, err := play(cmd.Context(), game, time.Duration(o.limit), done, func(e engine.Event) error { return a.printEvent(out, w, e) })
 	var surprise string
 	if !waiting {
 		surprise = game.surprise(timed)
 	}
 	if err == nil {
-		err = a.printEnd(out, w, o.until, reached, surprise)
+		err = a.printEnd(out, w, w.Time()-start, o.until, reached, surprise)
 	}
 	if err = cmp.Or(err, out.Flush()); err == nil && (waiting && !reached || surprise != "") {
 		return errNo
@@ -112,7 +112,7 @@ func (a *app) printEvent(out io.Writer, w *engine.World, e engine.Event) error {
 	return err
 }
 
-func (a *app) printEnd(out io.Writer, w *engine.World, until string, reached bool, surprise string) (err error) {
+func (a *app) printEnd(out io.Writer, w *engine.World, ran time.Duration, until string, reached bool, surprise string) (err error) {
 	scenario := w.Scenario()
 	if scenario != nil && !a.json {
 		printScenario(out, scenario, surprise)
@@ -131,7 +131,7 @@ func (a *app) printEnd(out io.Writer, w *engine.World, until string, reached boo
 		}
 		return printJSON(out, end)
 	case until == "":
-		_, err = fmt.Fprintf(out, "Ran for %v.\n", w.Time())
+		_, err = fmt.Fprintf(out, "Ran for %v.\n", ran)
 	case reached:
 		_, err = fmt.Fprintf(out, "After %v: %s\n", w.Time(), until)
 	default:

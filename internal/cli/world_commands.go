@@ -21,9 +21,17 @@ func oneWorld(cmd *cobra.Command, args []string) error {
 	return nil
 }
 
+// readWorld reads a world file, for a command that has no use for a save.
+func readWorld(path string) (*world.File, error) {
+	if isSave(path) {
+		return nil, fmt.Errorf("%s is a saved world, and this takes a world file; run, ask, plan and migrate take a save", path)
+	}
+	return world.Load(path)
+}
+
 // loadWorld loads a world file, baking its assets by the built-in knowledge.
 func loadWorld(cmd *cobra.Command, path string) (*world.File, error) {
-	file, err := world.Load(path)
+	file, err := readWorld(path)
 	if err != nil {
 		return nil, err
 	}

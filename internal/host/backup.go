@@ -12,11 +12,16 @@ import (
 	"time"
 
 	"github.com/kbd/kbd/affordance"
+	"github.com/kbd/kbd/internal/jsonlimit"
 	"github.com/kbd/kbd/internal/store"
 )
 
 // mostEntryBytes bounds one entry of a backup, unpacked.
 const mostEntryBytes = 512 << 20
+
+// backupShape bounds what its bytes can stand for in memory. A journal's records are
+// a few thousand for each world, and the corrections are one list.
+var backupShape = jsonlimit.Limits{Depth: 3, Items: 1_000_000, Total: 10_000_000, Run: mostEntryBytes, Lists: map[string]int{"journal": 1_000_000}}
 
 // A backup is a gzip stream of JSON values: a header, entries, and an entry that ends it.
 type backupHeader struct {
@@ -56,7 +61,7 @@ func readBackup(in io.Reader, each func(entry) error) error {
 		return refuse(ErrInvalid, "this is not a backup of kbd's")
 	}
 	limited := &io.LimitedReader{R: unpacked, N: 1 << 20}
-	dec := json.NewDecoder(limited)
+	dec := json.NewDecoder(backupShape.Reader(limited))
 	var header backupHeader
 	if err := dec.Decode(&header); err != nil || header.Format < 1 {
 		return refuse(ErrInvalid, "this is not a backup of kbd's, or its start is damaged")

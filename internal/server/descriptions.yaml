@@ -135,7 +135,7 @@ schemas:
     positions: Where the game has instances now
     origin: The point where a walk starts
     cost: What that walk costs, in metres
-    trigger: What the game has seen, such as `hit`
+    stimulus: What the game has seen, such as `hit`
     strength: How strong that was
     input: One of the scenario's named inputs
     difficulty: One of the scenario's levels of difficulty

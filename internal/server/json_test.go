@@ -20,7 +20,7 @@ func FuzzBody(f *testing.F) {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, body []byte) {
-		passed, err := io.ReadAll(&shapeLimiter{r: withoutByteOrderMark(iotest.OneByteReader(bytes.NewReader(body)))})
+		passed, err := io.ReadAll(withinShape(withoutByteOrderMark(iotest.OneByteReader(bytes.NewReader(body)))))
 		var want, got any
 		if json.Unmarshal(body, &want) != nil || !utf8.Valid(body) || len(body) > maxItems {
 			_ = jsonFormat.Unmarshal(passed, &got) // It only mustn't panic.

@@ -2,7 +2,9 @@ package server
 
 import (
 	"cmp"
+	"errors"
 	"io"
+	"math"
 	"net/http"
 	"sync/atomic"
 	"time"
@@ -10,6 +12,7 @@ import (
 	"github.com/gin-gonic/gin"
 
 	"github.com/kbd/kbd/api"
+	"github.com/kbd/kbd/internal/jsonlimit"
 )
 
 // The limits that a Config can change.
@@ -93,46 +96,20 @@ func (b *pacedBody) Read(p []byte) (n int, _ error) {
 	return n, b.err
 }
 
-// A shapeLimiter passes JSON on until it is too deep or has too much in it.
-// Whether it is well-formed is left to the decoder.
-type shapeLimiter struct {
-	r                 io.Reader
-	inString, escaped bool
-	values, depth     int
-	// items counts those of each open list. It is 0 for an object.
-	items [maxDepth + 1]int32
+// withinShape passes JSON on until it is too deep or has too much in it. Whether it
+// is well-formed is left to the decoder.
+func withinShape(r io.Reader) io.Reader {
+	limits := jsonlimit.Limits{Depth: maxDepth, Items: maxItems, Total: maxValues, Run: math.MaxInt}
+	return shapeRefusals{limits.Reader(r)}
 }
 
-func (l *shapeLimiter) Read(p []byte) (int, error) {
-	n, err := l.r.Read(p)
-	for _, c := range p[:n] {
-		switch {
-		case l.escaped:
-			l.escaped = false
-		case l.inString:
-			l.inString, l.escaped = c != '"', c == '\\'
-		case c == '"':
-			l.inString = true
-		case c == '[' || c == '{':
-			if l.depth == maxDepth {
-				return 0, problem(api.CodeInvalid, "the body is nested more than %d deep", maxDepth)
-			}
-			l.values, l.depth = l.values+1, l.depth+1
-			if l.items[l.depth] = 0; c == '[' {
-				l.items[l.depth] = 1
-			}
-		case c == ']' || c == '}':
-			l.depth = max(l.depth-1, 0)
-		case c == ',':
-			if l.values++; l.items[l.depth] == maxItems {
-				return 0, problem(api.CodeInvalid, "a list in the body has more than %d items", maxItems)
-			} else if l.items[l.depth] > 0 {
-				l.items[l.depth]++
-			}
-		}
-	}
-	if l.values > maxValues {
-		return 0, problem(api.CodeInvalid, "the body has more than %d values", maxValues)
+// shapeRefusals blames the request for a body that is past a limit.
+type shapeRefusals struct{ io.Reader }
+
+func (r shapeRefusals) Read(p []byte) (int, error) {
+	n, err := r.Reader.Read(p)
+	if errors.Is(err, jsonlimit.Err) {
+		err = problem(api.CodeInvalid, "in the body, %v", err)
 	}
 	return n, err
 }

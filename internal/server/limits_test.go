@@ -23,9 +23,9 @@ func TestBodiesPastALimit(t *testing.T) {
 		laughs += fmt.Sprintf("a%d: &a%[1]d %s\n", i, list(fmt.Sprint("*a", i-1), 9))
 	}
 	for _, tc := range []struct{ route, body, want string }{
-		{"POST /v1/plans", `{"world":` + strings.Repeat("[", 1e6), "nested more than 100 deep"},
-		{"POST /v1/suggestions", `{"names":` + list(`""`, 100_001) + "}", "more than 100000 items"},
-		{"POST /v1/plans", `{"world":` + list(list("0", 50_000), 41) + "}", "more than 2000000 values"},
+		{"POST /v1/plans", `{"world":` + strings.Repeat("[", 1e6), "nesting is past the limit of 100"},
+		{"POST /v1/suggestions", `{"names":` + list(`""`, 100_001) + "}", "limit of 100000 items"},
+		{"POST /v1/plans", `{"world":` + list(list("0", 50_000), 41) + "}", "values are past the limit of 2000000"},
 		{"POST /v1/suggestions", `{"names":` + list(`""`, 20_001) + "}", "20000"},
 		{"POST /v1/worlds/w/step", `{"commands":` + list(`{"type":"stop"}`, 10_001) + "}", "10000"},
 		{"PUT /v1/worlds/w", laughs, "aliases repeat more than"},

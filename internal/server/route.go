@@ -51,7 +51,7 @@ func (c jsonContext) Header(name string) string {
 }
 
 func (c jsonContext) BodyReader() io.Reader {
-	return &shapeLimiter{r: withoutByteOrderMark(c.humaContext.BodyReader())}
+	return withinShape(withoutByteOrderMark(c.humaContext.BodyReader()))
 }
 
 // Unwrap lets humagin.Unwrap reach gin's context.

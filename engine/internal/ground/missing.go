@@ -2,6 +2,7 @@ package ground
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -68,13 +69,35 @@ func (g *grounder) explain(result planner.Result) (planner.Reason, []string) {
 		}
 	} else if len(texts) == 0 {
 		for _, c := range result.Missing {
-			texts = appendNew(texts, g.describeCondition(c))
+			texts = appendNew(texts, g.describeCondition(c)+g.describeSpending(c))
 		}
 	}
 	if len(texts) == 0 {
 		texts = []string{"a way to make this true: " + g.request.Want.Source}
 	}
 	return planner.Unreachable, texts
+}
+
+// describeSpending names what is used up by the first step that moves a number part of the
+// way to a condition. That is the likeliest reason why the step can't be taken often enough.
+func (g *grounder) describeSpending(c planner.Condition) string {
+	now := int64(g.startOf(c.Var))
+	tooShort := func(e planner.Effect) bool {
+		return e.Var == c.Var && e.Add && (e.Value > 0 && now+e.Value < c.Min || e.Value < 0 && now+e.Value > c.Max)
+	}
+	for _, a := range g.actions {
+		if !slices.ContainsFunc(a.Effects, tooShort) {
+			continue
+		}
+		for _, need := range a.Needs {
+			if need.Var != c.Var && need.Min > 0 && slices.ContainsFunc(a.Effects, func(e planner.Effect) bool {
+				return e.Var == need.Var && (e.Add && e.Value < 0 || !e.Add && e.Value < need.Min)
+			}) {
+				return fmt.Sprintf(" (to %s uses up %s)", g.describeStep(a.Data.(*step)), g.describeCondition(need))
+			}
+		}
+	}
+	return ""
 }
 
 func (g *grounder) describeSnag() string {

@@ -213,7 +213,7 @@ func (c *compiler) effect(kind EffectKind, d *world.Effect, in scope) *Effect {
 		e.Who, e.From = c.thing(d.Shift, in), or(d.From, nil)
 		c.shift(e, d, in)
 	case Raise:
-		c.Triggers.Find("trigger", d.Raise, &c.problems)
+		c.Triggers.Find("stimulus", d.Raise, &c.problems)
 		e.Index, _ = c.Triggers.Index(d.Raise.Value)
 		e.Who, e.To, e.Value = or(d.By, owner), or(d.Target, nil), c.optional(d.Strength, constant(Number, One), in)
 	default:

@@ -52,6 +52,8 @@ func newDelegation() delegation {
 	}
 }
 
+var errHandedOver = errors.New("its steps have changed hands between kbd and the game")
+
 // Delegate has the game carry out an actor's steps or, with none, everyone's. A
 // time-out of 0 takes them back. A job under way that changes hands is interrupted.
 func (s *State) Delegate(actor Handle, timeout model.Ticks) {
@@ -64,7 +66,7 @@ func (s *State) Delegate(actor Handle, timeout model.Ticks) {
 	}
 	for _, h := range actors {
 		if j := s.Job(h); j != nil && (j.Step != 0) != (timeout > 0) {
-			s.Interrupt(h)
+			s.finish(j, errHandedOver)
 		}
 	}
 }
