@@ -117,3 +117,19 @@ func FuzzMigrate(f *testing.F) {
 		}
 	})
 }
+
+func TestImpossibleSavesAreRefused(t *testing.T) {
+	saves := openSaves(t)
+	for pattern, c := range map[string][2]string{
+		`"state":\{"tick":\d+`: {`"state":{"tick":-1`, "impossible tick -1"},
+		`"effect":[1-9]\d*`:    {`"effect":0`, "no delayed effect number 0"},
+	} {
+		part := regexp.MustCompile(pattern)
+		if !slices.ContainsFunc(saves, func(s openSave) bool {
+			_, err := engine.Restore(bytes.NewReader(gzipped(part.ReplaceAllString(s.text, c[0]), gzip.NoCompression)), engine.Options{})
+			return err != nil && strings.Contains(err.Error(), c[1])
+		}) {
+			t.Errorf("no save with %s is refused for %s", c[0], c[1])
+		}
+	}
+}

@@ -30,7 +30,7 @@ func (f *File) Marshal() ([]byte, error) {
 		return nil, err
 	}
 	err := enc.Close()
-	return out.Bytes(), err
+	return yamlfile.Escape(out.Bytes()), err
 }
 
 func (f *File) node() *yaml.Node {
@@ -137,7 +137,7 @@ func (f *File) MarshalJSON() ([]byte, error) {
 	var out bytes.Buffer
 	writeJSON(&out, f.node())
 	out.WriteByte('\n')
-	return out.Bytes(), nil
+	return yamlfile.Escape(out.Bytes()), nil
 }
 
 func writeJSON(out *bytes.Buffer, n *yaml.Node) {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/kbd/kbd/engine"
 	"github.com/kbd/kbd/internal/textfile/texttest"
+	"github.com/kbd/kbd/internal/yamlfile"
 )
 
 const someRenames = "classes: {café: bistrô}\n\nstates:\n  true: on\n  007: null\ncontext_events: {a: b}\ngoals:\n"
@@ -56,8 +57,8 @@ func FuzzRenames(f *testing.F) {
 			return
 		}
 		data, _ := json.Marshal(first)
-		// JSON writes as they are some characters that YAML takes only as escapes, and keys of any length.
-		if second, err := parseRenames("r", data); err == nil {
+		// JSON has keys of any length, and YAML has not.
+		if second, err := parseRenames("r", yamlfile.Escape(data)); err == nil {
 			if again, _ := json.Marshal(second); string(again) != string(data) {
 				t.Errorf("%s became %s", data, again)
 			}

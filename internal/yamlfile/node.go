@@ -1,9 +1,12 @@
 package yamlfile
 
 import (
+	"bytes"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
 	"golang.org/x/text/unicode/norm"
@@ -93,10 +96,34 @@ func (r Report) Pairs(n *yaml.Node) []Pair {
 func Scalar(text string) *yaml.Node {
 	n := &yaml.Node{Kind: yaml.ScalarNode, Value: text}
 	special := slices.Contains([]string{"null", "~", "<<"}, strings.ToLower(text))
-	if special || strings.Count(text, "(") != strings.Count(text, ")") || HasCurlyQuotes(text) {
+	if special || strings.Count(text, "(") != strings.Count(text, ")") || HasCurlyQuotes(text) || strings.Contains(text, ":\u00a0") {
 		n.Style = yaml.SingleQuotedStyle
 	}
+	if strings.ContainsFunc(text, isRefused) {
+		n.Style = yaml.DoubleQuotedStyle
+	}
 	return n
+}
+
+// isRefused reports whether a file can have the character only as an escape.
+func isRefused(r rune) bool {
+	return r < ' ' && r != '\t' && r != '\n' || r >= 0x7f && r < 0xa0 || r == '\u2028' || r == '\u2029' || r >= utf8.RuneError && r <= 0xffff
+}
+
+// Escape finishes JSON, or YAML whose scalars come from [Scalar], by escaping what the
+// encoders write as it is and [Parse] refuses.
+func Escape(text []byte) []byte {
+	var out []byte
+	for {
+		i := bytes.IndexFunc(text, isRefused)
+		if i < 0 && out == nil {
+			return text
+		} else if i < 0 {
+			return append(out, text...)
+		}
+		r, size := utf8.DecodeRune(text[i:])
+		out, text = fmt.Appendf(append(out, text[:i]...), `\u%04x`, r), text[i+size:]
+	}
 }
 
 var jsonLiteral = regexp.MustCompile(`^(true|false|-?(0|[1-9]\d*)(\.\d+)?)$`)

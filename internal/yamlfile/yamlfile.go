@@ -94,7 +94,7 @@ func (d *Document) setText(report Report) bool {
 		case r == utf8.RuneError:
 			report(line, column, "%s", textfile.NotText)
 			return false
-		case r < ' ' && r != '\t', r >= 0x7f && r < 0xa0, r == '\u2028', r == '\u2029':
+		case isRefused(r):
 			report(line, column, "control character %U is not allowed", r)
 			return false
 		}

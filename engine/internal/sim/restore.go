@@ -23,6 +23,10 @@ func Load(m *model.Model, saved *Saved) *Loader {
 	for _, service := range m.AllServices() {
 		l.services[service.Key] = service
 	}
+	if saved.Now < 0 || model.Value(saved.Now) > model.Limit/m.Seconds(1) {
+		l.Fail("its clock is at the impossible tick %d", saved.Now)
+		return l
+	}
 	for _, name := range saved.Relations {
 		m.Relation(name)
 	}
@@ -246,10 +250,10 @@ func (l *Loader) activity(saved *Saved) {
 		}
 		if saved.Action != "" {
 			d.action = l.action(saved.Action)
-		} else if effects := d.service.Effects(); uint(saved.Effect) < uint(len(effects)) {
+		} else if effects := d.service.Effects(); uint(saved.Effect) < uint(len(effects)) && effects[saved.Effect].Kind == model.After {
 			d.effect = effects[saved.Effect]
 		} else {
-			l.Fail("the service %s has no effect number %d", saved.Service, saved.Effect)
+			l.Fail("the service %s has no delayed effect number %d", saved.Service, saved.Effect)
 		}
 		s.deferrals++
 		l.timer(saved.savedTimer, d.service, s.Outside, timer{deferred: d})
