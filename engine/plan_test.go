@@ -136,3 +136,23 @@ instances:
 	}
 	same(t, strings.Join(plan.Missing, "; "), "ada.cheer >= 90 (to request jukebox uses up something of class token in ada's inventory)")
 }
+
+func TestAHoldersCapacityDoesNotBoundTheThingsElsewhere(t *testing.T) {
+	g := start(t, `
+classes:
+  bread:
+    services:
+      bin: {action: work, when: 'holds(actor, self)', do: [{move: self, to: m0}]}
+      take: {action: take, do: [{move: self, to: actor}]}
+  person: {capacity: 1, can: [take, work]}
+  bin: {}
+instances:
+  ada: {class: person, inventory: {bread: 1}}
+  m0: {class: bin, at: [1, 2, 0]}
+  near: {class: bread, at: [2, 0, 0]}
+  far: {class: bread, at: [-4, 2, 0]}`)
+	plan, err := g.Plan(t.Context(), engine.PlanRequest{Actor: "ada", Goal: `amount(m0, "bread") == 2`})
+	if err != nil || !plan.Optimal || len(plan.Steps) != 3 || plan.Steps[1].Target != "near" {
+		t.Errorf("got %+v and %v", plan, err)
+	}
+}

@@ -25,8 +25,10 @@ type Var int32
 type Variable struct {
 	Start, Min, Max int64
 	// Pool, unless it is 0, groups variables that count one set of things in
-	// different places: together they never exceed the Max that they share.
-	Pool int
+	// different places: together they never exceed PoolSize, which they share.
+	// With a PoolSize of 0, they share their Max and never exceed that.
+	Pool     int
+	PoolSize int64
 	// Name is for people, and so are Values, which may name the values from Min on.
 	Name   string
 	Values []string

@@ -1,6 +1,9 @@
 package planner
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // before is the range that a variable must be in for it to meet b after the
 // effects. It is empty if none will do.
@@ -60,7 +63,7 @@ func poolsSuffice(goal []bound) bool {
 		sum := b.lo
 		for _, other := range goal[i+1:] {
 			if other.v.Pool == b.v.Pool {
-				if sum += other.lo; sum > b.v.Max {
+				if sum += other.lo; sum > cmp.Or(b.v.PoolSize, b.v.Max) {
 					return false
 				}
 			}

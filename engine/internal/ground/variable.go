@@ -71,7 +71,7 @@ func (g *grounder) Variable(id planner.Var) planner.Variable {
 	out.Min, out.Max = min(out.Min, out.Start), max(out.Max, out.Start)
 	// A whole space counts its spots a second time.
 	if v.kind == countOf && hi < model.Limit && (v.place.kind != inside || !g.state.IsSpace(v.place.holder)) {
-		out.Pool = v.token.pool
+		out.Pool, out.PoolSize = v.token.pool, max(int64(hi), out.Start)
 	}
 	return out
 }
