@@ -123,11 +123,25 @@ func (f *assetFlags) readFolder(folder string) ([]asset, error) {
 	}
 	assets := make([]asset, 0, len(names))
 	for _, dir := range order {
+		scene := sample(scenes[dir])
 		for _, name := range scenes[dir] {
-			assets = append(assets, asset{name, scenes[dir]})
+			assets = append(assets, asset{name, scene})
 		}
 	}
 	return assets, nil
+}
+
+// sample takes names evenly from a scene so large that looking at all of it, for each of its assets, would take minutes.
+func sample(scene []string) []string {
+	const most = 5000
+	if len(scene) <= most {
+		return scene
+	}
+	taken := make([]string, most)
+	for i := range taken {
+		taken[i] = scene[int64(i)*int64(len(scene))/most]
+	}
+	return taken
 }
 
 func (f *assetFlags) readList(cmd *cobra.Command, file string) ([]string, error) {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/kbd/kbd/affordance"
+	"github.com/kbd/kbd/internal/textfile"
 )
 
 // writeTable writes CSV for a spreadsheet: a row for each asset, and a column for each verb's score.
@@ -60,15 +61,17 @@ func writeTable(w io.Writer, suggestions []affordance.Suggestion) error {
 
 var (
 	// A formula starts a cell, also in a locale that splits cells at semicolons.
-	formulaStart = regexp.MustCompile(`(^|[;\t\r\n])([\s"]*[=+\-@＝＋－＠])`)
+	formulaStart = regexp.MustCompile(`(^|;)([\s"]*[=+\-@＝＋－＠])`)
 	// What a spreadsheet would turn into a number, a date or a truth value.
 	valueLike = regexp.MustCompile(`(?i)^\s*([\d(.$][\d\s.,:/%$()+-]*(e[+-]?\d+)?|true|false|` +
 		`(\d+[ /-]?)?(jan|feb|mar|apr|may|jun|jul|aug|sept?|oct|nov|dec|march|april|june|july)[ /-]?\d+)\s*$`)
 )
 
 // asText marks, in place, the cells that a spreadsheet would not take for text with an apostrophe.
+// Control characters become escapes, since the table may be printed on a terminal.
 func asText(cells []string) []string {
 	for i, cell := range cells {
+		cell = textfile.Printable(cell)
 		if cells[i] = formulaStart.ReplaceAllString(cell, "$1'$2"); valueLike.MatchString(cell) {
 			cells[i] = "'" + cell
 		}
