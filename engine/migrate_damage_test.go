@@ -133,3 +133,15 @@ func TestImpossibleSavesAreRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestASaveCannotFillTheMemory(t *testing.T) {
+	const start = `{"kbd_save":1} {"state":{"things":[`
+	for text, want := range map[string]string{
+		start + strings.Repeat("{},", 2_000_001): "past the limit of 2000000 items",
+		start + strings.Repeat("[", 100):         "the nesting is past the limit",
+	} {
+		if _, err := engine.Restore(bytes.NewReader(gzipped(text, gzip.BestSpeed)), engine.Options{}); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+}

@@ -1,6 +1,7 @@
 package world
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -156,6 +157,10 @@ func identity(path string) string {
 // decodeFile reads one file and leaves its includes alone.
 func decodeFile(name string, data []byte, budget *budget, problems *Problems) *File {
 	s := &source{name, problems, budget}
+	if bytes.HasPrefix(data, []byte(`{"kbd_save"`)) { // As some browsers leave a download.
+		s.report(1, 1, "this is a saved world that has been unpacked; compress it with gzip again")
+		return nil
+	}
 	doc := yamlfile.Parse(data, &budget.Budget, s.report)
 	switch {
 	case doc == nil:

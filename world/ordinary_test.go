@@ -81,6 +81,12 @@ func TestWhatIsAmbiguousNamesItsCause(t *testing.T) {
 	}
 }
 
+func TestAnUnpackedSaveIsNamed(t *testing.T) {
+	if _, err := Parse("w", []byte("{\"kbd_save\":1}\n{}\n")); !strings.Contains(fmt.Sprint(err), "has been unpacked") {
+		t.Error(err)
+	}
+}
+
 func TestIncludesAreFoundAsAnySystemSpellsThem(t *testing.T) {
 	const props = "kbd: 1\nclasses: {a: {}}"
 	dir := folderOf(t, map[string]string{"De\u0301cor/cafe\u0301.yaml": props, "thé.yaml": props, "twin.yaml": props, "TWIN.yaml": props})

@@ -23,7 +23,10 @@ type Limits struct {
 }
 
 // Check holds a whole text to the limits.
-func (l Limits) Check(text []byte) error { return (&scanner{Limits: l}).scan(text) }
+func (l Limits) Check(text []byte) error {
+	_, err := (&scanner{Limits: l}).scan(text)
+	return err
+}
 
 // Reader gives what r has, and fails once that is past a limit.
 func (l Limits) Reader(r io.Reader) io.Reader { return &scanner{Limits: l, r: r} }
@@ -49,17 +52,18 @@ func (s *scanner) Read(p []byte) (int, error) {
 		return 0, s.err
 	}
 	n, err := s.r.Read(p)
-	if s.err = s.scan(p[:n]); s.err != nil {
-		return 0, s.err
+	if n, s.err = s.scan(p[:n]); s.err != nil {
+		return n, s.err
 	}
 	return n, err
 }
 
-func (s *scanner) scan(text []byte) error {
+// scan says how much of the text is within the limits.
+func (s *scanner) scan(text []byte) (int, error) {
 	const longestKey = 32
-	for _, c := range text {
+	for i, c := range text {
 		if s.run++; s.run > s.Run {
-			return fmt.Errorf("a value is %w of %d bytes", Err, s.Run)
+			return i, fmt.Errorf("a value is %w of %d bytes", Err, s.Run)
 		}
 		switch {
 		case s.inString && (s.escaped || c != '"'):
@@ -72,7 +76,7 @@ func (s *scanner) scan(text []byte) error {
 			}
 		case c == '[' || c == '{':
 			if len(s.open) == s.Depth {
-				return fmt.Errorf("the nesting is %w of %d", Err, s.Depth)
+				return i, fmt.Errorf("the nesting is %w of %d", Err, s.Depth)
 			}
 			f := frame{most: s.Items}
 			if c == '[' {
@@ -82,7 +86,7 @@ func (s *scanner) scan(text []byte) error {
 			}
 			s.open, s.key = append(s.open, f), s.key[:0]
 			if err := s.count(); err != nil {
-				return err
+				return i, err
 			}
 		case len(s.open) == 0:
 		case c == ']' || c == '}':
@@ -90,11 +94,11 @@ func (s *scanner) scan(text []byte) error {
 		case c == ',':
 			s.key = s.key[:0]
 			if err := s.count(); err != nil {
-				return err
+				return i, err
 			}
 		}
 	}
-	return nil
+	return len(text), nil
 }
 
 // count notes that an item may start.

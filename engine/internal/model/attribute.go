@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/kbd/kbd/world"
 )
 
@@ -66,7 +68,7 @@ func (m *Model) ParseValue(a *Attribute, t world.Text, problems *world.Problems)
 	case State:
 		names := make([]string, len(a.Values))
 		for i, v := range a.Values {
-			if names[i] = m.States.Names[v]; names[i] == t.Value {
+			if names[i] = m.States.Names[v]; names[i] == norm.NFC.String(t.Value) {
 				return v
 			}
 		}

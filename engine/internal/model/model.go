@@ -11,6 +11,8 @@ import (
 	"slices"
 	"time"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/kbd/kbd/world"
 )
 
@@ -59,15 +61,18 @@ type Names[T any] struct {
 	index map[string]int
 }
 
-// Index returns the number of the name.
+// Index returns the number of the name, whose accents may be in either Unicode form.
 func (n *Names[T]) Index(name string) (int, bool) {
 	i, ok := n.index[name]
+	if !ok && !norm.NFC.IsNormalString(name) {
+		i, ok = n.index[norm.NFC.String(name)]
+	}
 	return i, ok
 }
 
 // Get returns what has the name, or the zero value.
 func (n *Names[T]) Get(name string) (thing T) {
-	if i, ok := n.index[name]; ok {
+	if i, ok := n.Index(name); ok {
 		return n.All[i]
 	}
 	return thing
@@ -75,7 +80,7 @@ func (n *Names[T]) Get(name string) (thing T) {
 
 // Find is Get that reports an unknown name.
 func (n *Names[T]) Find(sort string, name world.Text, problems *world.Problems) T {
-	if _, ok := n.index[name.Value]; !ok {
+	if _, ok := n.Index(name.Value); !ok {
 		problems.AddUnknown(sort, name, n.Names)
 	}
 	return n.Get(name.Value)
@@ -83,6 +88,7 @@ func (n *Names[T]) Find(sort string, name world.Text, problems *world.Problems) 
 
 // add numbers the name, unless it has a number already.
 func (n *Names[T]) add(name string, thing T) int {
+	name = norm.NFC.String(name)
 	if i, ok := n.index[name]; ok {
 		return i
 	}

@@ -99,6 +99,16 @@ func TestQuantitiesAsPeopleTypeThem(t *testing.T) {
 	}
 }
 
+// Names come from commands and flags too, which no reader of files has composed.
+func TestNamesAreFoundInEitherUnicodeForm(t *testing.T) {
+	c := compilerOf(t, "")
+	lid := c.Attributes.Get("lid")
+	if c.Instances.Get("cafe\u0301") == nil || c.Relation("de\u0301cor") != c.Relation("décor") ||
+		c.ParseValue(lid, world.Text{Value: "ouverte\u0301"}, &c.problems) != lid.Values[1] {
+		t.Errorf("a decomposed name is another: %v", c.problems)
+	}
+}
+
 // A function that a later release or a later parser brings can't take a name from a file.
 func TestAPredicateMayHaveAnyFunctionsName(t *testing.T) {
 	for _, name := range slices.Concat(slices.Collect(maps.Keys(functions)), builtin.Names) {
