@@ -122,3 +122,15 @@ instances: {rats: {class: rat, grid: {count: [100, 30, 1], spacing: [1, 1, 0]}}}
 		t.Errorf("got %q", told)
 	}
 }
+
+func TestAnIDMatchesInEitherUnicodeForm(t *testing.T) {
+	const composed, decomposed = "zo\u00e9", "zoe\u0301"
+	for declared, asked := range map[string]string{composed: decomposed, decomposed: composed} {
+		g := start(t, "\nclasses: {person: {}}")
+		g.send(engine.Command{Type: engine.CommandSpawn, ID: declared, Class: "person"})
+		if found, err := g.Instance(asked); err != nil || found.ID != declared {
+			t.Errorf("%+q as %+q: got %+q and %v", declared, asked, found.ID, err)
+		}
+		g.refuses(engine.Command{Type: engine.CommandSpawn, ID: asked, Class: "person"}, "already")
+	}
+}

@@ -20,6 +20,7 @@ var notRun = map[string]map[string]string{
 		"go run ./internal/test":     "it runs this test",
 		".ci/run":                    "it runs this test",
 		"go test ./internal/clients": "it needs .NET, Mono and Godot",
+		"go run ./internal/fuzz":     "it takes an hour",
 		"cd internal/editor/web":     "it is for a clone",
 		"npm ":                       "it downloads packages, or changes the clone",
 		"../check":                   "CI runs it by itself",

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // directory finds instances by id. A generated id is just a class and an age, so
@@ -103,7 +105,7 @@ func (s *State) freeName(t *thing) {
 
 // Lookup finds an instance by id. It doesn't see stock; [State.SingleOut] does.
 func (s *State) Lookup(id string) Handle {
-	if h, ok := s.named[id]; ok {
+	if h, ok := s.chosen(id); ok {
 		return h
 	}
 	class, age := splitGenerated(id)
@@ -117,9 +119,20 @@ func (s *State) Lookup(id string) Handle {
 	return h
 }
 
+// chosen finds an id that wasn't generated, whose accents may be in either Unicode form.
+func (s *State) chosen(id string) (Handle, bool) {
+	h, ok := s.named[id]
+	for _, form := range [...]norm.Form{norm.NFC, norm.NFD} {
+		if !ok && !form.IsNormalString(id) {
+			h, ok = s.named[form.String(id)]
+		}
+	}
+	return h, ok
+}
+
 // Knows reports whether the id is an instance's, or was one's of the level.
 func (s *State) Knows(id string) bool {
-	_, named := s.named[id]
+	_, named := s.chosen(id)
 	return named || s.Lookup(id) != 0
 }
 
