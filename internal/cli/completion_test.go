@@ -16,7 +16,7 @@ import (
 func TestCompletionNamesOnlyWhatIsThere(t *testing.T) {
 	arguments, flags := new(app).argumentCompletions(), new(app).flagCompletions()
 	used := map[string]bool{}
-	eachCommand(newRoot(), func(cmd *cobra.Command, path string) {
+	eachCommand(Root(), func(cmd *cobra.Command, path string) {
 		delete(arguments, path)
 		eachOwnFlag(cmd, func(flag *pflag.Flag) { used[flagKey(flags, path, flag.Name)] = true })
 	})
@@ -45,7 +45,7 @@ func TestCompletionsOfALine(t *testing.T) {
 	places := strings.NewReplacer("F/", "../../fixtures/", "D/", dir+"/")
 	run := func(line string) string {
 		var out strings.Builder
-		root, args := newRoot(), strings.Split(line, " ")
+		root, args := Root(), strings.Split(line, " ")
 		for i := range args {
 			args[i] = places.Replace(args[i])
 		}

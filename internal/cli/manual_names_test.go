@@ -24,7 +24,7 @@ var (
 
 // TestTheManualNamesRealCommandsAndFlags covers the prose, and the commands that aren't run.
 func TestTheManualNamesRealCommandsAndFlags(t *testing.T) {
-	root := newRoot()
+	root := Root()
 	root.InitDefaultHelpCmd()
 	root.InitDefaultCompletionCmd()
 	for _, page := range manual.Pages(t) {
@@ -92,7 +92,7 @@ func TestTheManualListsEveryCommandAndSetting(t *testing.T) {
 	for _, page := range manual.Pages(t) {
 		text[page.Name()] = page.Prose
 	}
-	for _, cmd := range newRoot().Commands() {
+	for _, cmd := range Root().Commands() {
 		if !cmd.Hidden && !strings.Contains(text["command-line"], "`"+cmd.CommandPath()) {
 			t.Errorf("command-line.md lacks %s", cmd.CommandPath())
 		}

@@ -32,7 +32,7 @@ func Main() int {
 	// The first interrupt asks the command to stop; a second ends the process.
 	context.AfterFunc(ctx, stop)
 
-	switch err := newRoot().ExecuteContext(ctx); {
+	switch err := Root().ExecuteContext(ctx); {
 	case err == nil:
 		return exitYes
 	case errors.Is(err, errNo):
@@ -46,9 +46,7 @@ func Main() int {
 }
 
 // Root gives the tree of commands.
-func Root() *cobra.Command { return newRoot() }
-
-func newRoot() *cobra.Command {
+func Root() *cobra.Command {
 	a := &app{}
 	root := &cobra.Command{
 		Use:   "kbd",

@@ -23,7 +23,7 @@ import (
 func expectOutput(t *testing.T, want string, args ...string) error {
 	t.Helper()
 	var out bytes.Buffer
-	root := newRoot()
+	root := Root()
 	root.SetArgs(args)
 	root.SetOut(&out)
 	root.SetErr(&out)
