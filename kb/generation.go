@@ -2,20 +2,16 @@ package kb
 
 import (
 	"cmp"
-	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
-
-	"github.com/gofrs/flock"
 
 	"github.com/kbd/kbd/internal/textfile"
 	"github.com/kbd/kbd/kb/internal/sealed"
@@ -205,118 +201,4 @@ func (g *generation) publish(dir string) error {
 		return err
 	}
 	return sealed.SyncDir(dir)
-}
-
-// update runs change as the only writer of a knowledge folder. If it leaves no
-// generation there, the lock and the folders that were made for it go again.
-func update(ctx context.Context, dir string, progress Progress, change func(*generation) error) error {
-	missing := missingFolders(dir)
-	lock, err := lockFolder(ctx, dir, progress)
-	if err != nil {
-		return err
-	}
-	defer lock.Close()
-	g, err := sweep(dir)
-	if err != nil {
-		return err
-	}
-	err = change(g)
-	// What this sweep misses, the next writer gets.
-	if left, _ := sweep(dir); left != nil && left.number == 0 {
-		// Windows deletes a file only once nobody has it open.
-		if os.Remove(lock.Path()) != nil && runtime.GOOS == "windows" && lock.Close() == nil {
-			_ = os.Remove(lock.Path())
-		}
-		for _, folder := range missing {
-			_ = os.Remove(folder) // It stays if anything has been put in it.
-		}
-	}
-	return err
-}
-
-// missingFolders lists dir and those of its parents that don't exist, deepest first.
-func missingFolders(dir string) (missing []string) {
-	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if _, err := os.Lstat(dir); !errors.Is(err, fs.ErrNotExist) {
-			break
-		}
-		missing = append(missing, dir)
-	}
-	return missing
-}
-
-// lockFolder makes dir and waits to be its only writer. The system drops the
-// lock when its holder dies, however it dies.
-func lockFolder(ctx context.Context, dir string, progress Progress) (*flock.Flock, error) {
-	const (
-		pause = 50 * time.Millisecond
-		// A writer that fails may take the folder away, but not time after time.
-		mostLosses = 20
-	)
-	for losses, waiting := 0, false; ; {
-		lock, err := tryLock(dir)
-		switch {
-		case lock != nil:
-			return lock, nil
-		case errors.Is(err, fs.ErrNotExist) && losses < mostLosses:
-			losses++
-			continue
-		case err != nil:
-			return nil, err
-		case !waiting:
-			waiting = true
-			progress.report("waiting for another import", 0, 0)
-		}
-		select {
-		case <-ctx.Done():
-			return nil, ctx.Err()
-		case <-time.After(pause):
-		}
-	}
-}
-
-// tryLock returns nil and no error if another writer has the lock.
-func tryLock(dir string) (*flock.Flock, error) {
-	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return nil, err
-	}
-	lock := flock.New(filepath.Join(dir, "lock"))
-	// While this is open, no later file of the same name can pass for it.
-	file, err := os.OpenFile(lock.Path(), os.O_CREATE|os.O_RDONLY, 0o666)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	if locked, err := lock.TryLock(); !locked {
-		return nil, err
-	}
-	// The last holder may have deleted the file after it was opened here.
-	held, heldErr := file.Stat()
-	named, namedErr := os.Stat(lock.Path())
-	if err := errors.Join(heldErr, namedErr); err != nil || !os.SameFile(held, named) {
-		return nil, errors.Join(err, lock.Close())
-	}
-	return lock, nil
-}
-
-// sweep returns the current generation, having deleted what that doesn't use:
-// replaced sources, and the remains of failed imports. Readers that still have
-// such files open keep their contents; on Windows they keep the files too,
-// until a later sweep.
-func sweep(dir string) (*generation, error) {
-	var current *generation
-	if err := withGeneration(dir, func(g *generation) error { current = g; return nil }); err != nil {
-		return nil, err
-	}
-	entries, err := os.ReadDir(dir)
-	for _, entry := range entries {
-		name := entry.Name()
-		used := slices.ContainsFunc(current.Sources, func(s *storedSource) bool { return s.Folder == name })
-		// The generation before stays, so that a listing made during a change can't come up empty.
-		old := generationNumber(name) > 0 && generationNumber(name)+1 < current.number
-		if old || strings.HasPrefix(name, scratchPrefix) || strings.HasPrefix(name, sourcePrefix) && !used {
-			_ = os.RemoveAll(filepath.Join(dir, name))
-		}
-	}
-	return current, err
 }

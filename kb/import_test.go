@@ -304,3 +304,23 @@ func TestImportThatCannotWriteChangesNothing(t *testing.T) {
 		t.Errorf("got %v:\n%s\nleaving\n%s", child.ProcessState, out, listing(t, dir))
 	}
 }
+
+// Badger ends the process if a folder goes while it opens that.
+func TestAReplacedSourcesFolderOutlastsItsReaders(t *testing.T) {
+	dir := t.TempDir()
+	mustImport(t, dir, term("first", IsA, "x"))
+	replaced := must(filepath.Glob(filepath.Join(dir, knowledgeDir, sourcePrefix+"*")))[0]
+	for _, name := range []string{"second", "third"} {
+		mustImport(t, dir, term(name, IsA, "x"))
+		if files, err := os.ReadDir(replaced); err != nil || len(files) > 0 {
+			t.Fatalf("after the %s import it has %v: %v", name, files, err)
+		}
+	}
+	if err := os.Chtimes(replaced, time.Time{}, time.Now().Add(-time.Hour)); err != nil {
+		t.Fatal(err)
+	}
+	mustImport(t, dir, term("fourth", IsA, "x"))
+	if _, err := os.Stat(replaced); !os.IsNotExist(err) {
+		t.Errorf("it is still there after an hour: %v", err)
+	}
+}

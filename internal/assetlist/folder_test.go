@@ -41,7 +41,11 @@ func TestLinksAreFollowedOnce(t *testing.T) {
 		"game/alias": "props", "game/props/loop": "..", "game/up": "..", "game/kit": "../shared", "shared/back": "../game",
 		"game/self": "self", "game/stool.fbx": "props/chair.fbx",
 	} {
-		if err := os.Symlink(target, filepath.Join(dir, link)); err != nil {
+		err := os.Symlink(target, filepath.Join(dir, link))
+		if err == nil {
+			_, err = os.Lstat(filepath.Join(dir, link)) // Wine claims success, and makes none.
+		}
+		if err != nil {
 			t.Skipf("needs symbolic links: %v", err)
 		}
 	}

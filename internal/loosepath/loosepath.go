@@ -19,6 +19,16 @@ import (
 
 var drive = regexp.MustCompile(`^[A-Za-z]:[/\\]`)
 
+// isOnAbsentDrive holds for every drive on a system that has none.
+func isOnAbsentDrive(path string) bool {
+	root := drive.FindString(path)
+	if root == "" {
+		return false
+	}
+	_, err := os.Stat(root)
+	return err != nil
+}
+
 // Beside is the path of what a file refers to.
 func Beside(file, reference string) string {
 	path := filepath.FromSlash(strings.ReplaceAll(reference, `\`, "/"))
@@ -35,7 +45,7 @@ func Same(a, b string) bool { return strings.EqualFold(norm.NFC.String(a), norm.
 // a name that no file fits, or several, stays as it is.
 func Find(path string) string {
 	const longest = 4096
-	if _, err := os.Lstat(path); !errors.Is(err, fs.ErrNotExist) || filepath.Dir(path) == path || len(path) > longest || drive.MatchString(path) {
+	if _, err := os.Lstat(path); !errors.Is(err, fs.ErrNotExist) || filepath.Dir(path) == path || len(path) > longest || isOnAbsentDrive(path) {
 		return path
 	}
 	path = filepath.Join(Find(filepath.Dir(path)), filepath.Base(path))
@@ -76,8 +86,8 @@ func Reader(limit int64) func(path string) ([]byte, error) {
 			return textfile.ReadFile(path, limit)
 		case pathErr == nil:
 			return nil, errors.New("it is not a file")
-		case drive.MatchString(path):
-			return nil, fmt.Errorf("%w; this path is on a Windows drive, so write it from the folder of the file that names it", pathErr.Err)
+		case isOnAbsentDrive(path):
+			return nil, fmt.Errorf("%w; this path is on a Windows drive that isn't here, so write it from the folder of the file that names it", pathErr.Err)
 		case len(alike(path)) > 1:
 			return nil, fmt.Errorf("it could be any of %q; write the name as it is spelt", alike(path))
 		default:

@@ -39,7 +39,7 @@ func TestWrite(t *testing.T) {
 	}
 	holds("first")
 
-	if link := filepath.Join(dir, "link"); os.Symlink(path, link) == nil {
+	if link := filepath.Join(dir, "link"); os.Symlink(path, link) == nil && exists(link) { // Wine claims success, and makes none.
 		if err := Write(link, 0o644, put("through the link", nil)); err != nil {
 			t.Fatal(err)
 		}
@@ -57,4 +57,9 @@ func TestWrite(t *testing.T) {
 	if err := Write(path, 0o644, put("third", nil)); !errors.Is(err, fs.ErrPermission) {
 		t.Errorf("over a read-only file: %v", err)
 	}
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
 }
