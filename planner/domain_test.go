@@ -115,3 +115,16 @@ func TestPricesAddUpARecipesIngredients(t *testing.T) {
 		t.Errorf("got %+v, %v", r, err)
 	}
 }
+
+func TestAClonedStateChangesAlone(t *testing.T) {
+	var d Domain
+	lit := d.Fact("lit")
+	dark := d.NewState()
+	bright := dark.Clone()
+	if err := bright.Apply(lit.Set(true)); err != nil || d.Err() != nil || !lit.In(bright) || lit.In(dark) {
+		t.Errorf("lit is %v in the clone and %v in the original: %v, %v", lit.In(bright), lit.In(dark), err, d.Err())
+	}
+	if d.Number("wood", 5, 1); d.Err() == nil {
+		t.Error("a number with no values passed")
+	}
+}
