@@ -38,5 +38,15 @@ func Plain(data []byte, maxLine int) (string, error) {
 			}
 		}
 	}
+	if endsInOtherEncoding(data) {
+		return "", &Error{number, 1, "the file is UTF-16, and lines were added to it in another encoding; retype them, and save the file as UTF-8"}
+	}
 	return text, nil
+}
+
+// endsInOtherEncoding finds what `echo … >>` leaves of a file that PowerShell began. Read as
+// UTF-16, its last line end would be a lone letter of Gurmukhi or Gujarati.
+func endsInOtherEncoding(data []byte) bool {
+	n := len(data)
+	return n > 4 && bytes.HasPrefix(data, []byte("\xff\xfe")) && data[n-1] == '\n' && (data[n-2] == '\r' || data[n-3] != '\n' && data[n-3] != 0)
 }

@@ -71,3 +71,22 @@ func TestPrintable(t *testing.T) {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }
+
+func TestLinesAddedInAnotherEncoding(t *testing.T) {
+	for tail, refused := range map[string]bool{"Table\n": true, "Sofa\r\n": true, "Sofa\n": true, "\x2e\x0a\x1c\x0a": false, "\x05\x69\x50\x5b": false} {
+		if _, err := Plain([]byte("\xff\xfea\x00\n\x00"+tail), 100); (err != nil) != refused {
+			t.Errorf("%q gives %v", tail, err)
+		}
+	}
+}
+
+func TestDecimalPoint(t *testing.T) {
+	for text, want := range map[string]string{
+		"1,5": "1.5", "-0,125 kg": "-0.125 kg", "1234,567": "1234.567", "1,2345s": "1.2345s",
+		"1,500": "1,500", "12,500 kg": "12,500 kg", "1,5,2": "1,5,2", "1,5.2": "1,5.2", "1.000,5": "1.000,5", "1, 5": "1, 5",
+	} {
+		if got := DecimalPoint(text); got != want {
+			t.Errorf("%s gives %s, want %s", text, got, want)
+		}
+	}
+}
