@@ -2,6 +2,7 @@ package assetlist
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"regexp"
@@ -24,10 +25,15 @@ func Parse(file string, data []byte, column string) ([]string, error) {
 	if bytes.HasPrefix(data, []byte("PK\x03\x04")) || bytes.HasPrefix(data, []byte("\xd0\xcf\x11\xe0")) {
 		return nil, fmt.Errorf("%s: this is a workbook or an archive; save the sheet as CSV UTF-8", file)
 	}
+	if bytes.HasPrefix(data, []byte(`{\rtf`)) {
+		return nil, fmt.Errorf("%s: this is rich text; save it as plain text", file)
+	}
 	var l list
 	text, err := textfile.Plain(data, maxLine)
 	if err == nil {
-		if t, ok := findTable(file, text, column); ok {
+		if start := strings.TrimSpace(text); strings.IndexAny(start, "[{") == 0 && json.Valid([]byte(start)) {
+			err = l.readJSON(start)
+		} else if t, ok := findTable(file, text, column); ok {
 			err = t.read(&l)
 		} else {
 			err = l.readLines(text)
@@ -62,15 +68,40 @@ func (l *list) add(line int, name string) error {
 	return nil
 }
 
-// longListing starts what dir writes in PowerShell and cmd, and ls -l.
-var longListing = regexp.MustCompile(`^(Mode +LastWriteTime |Volume Serial Number is |[-d]([-r][-w][-xs]){3}\S? +\d+ )`)
+// readJSON reads a list of strings, one by one so that the limit on names bounds the memory.
+func (l *list) readJSON(text string) error {
+	d := json.NewDecoder(strings.NewReader(text))
+	start, _ := d.Token() // The text is valid.
+	for line, counted := 1, 0; d.More(); {
+		token, _ := d.Token()
+		end := int(d.InputOffset())
+		line, counted = line+strings.Count(text[counted:end], "\n"), end
+		name, ok := token.(string)
+		if !ok || start != json.Delim('[') {
+			return errorAt(line, `this is JSON, and no list of names such as ["chair", "table"]`)
+		}
+		if textfile.Printable(name) != name {
+			return errorAt(line, "the name %.40q has a character that is not text", name)
+		}
+		if err := l.add(line, strings.ReplaceAll(name, "\ufeff", "")); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// longListing starts what dir writes in PowerShell and cmd, and ls -l, or underlines PowerShell's columns.
+var longListing = regexp.MustCompile(`^(Mode +LastWriteTime |-{2,} +-{2,}|Volume Serial Number is |[-d]([-r][-w][-xs]){3}\S? +\d+ )`)
 
 func (l *list) readLines(text string) error {
+	if only := strings.TrimSpace(text); !strings.Contains(only, "\n") && unquote(only) == only && max(strings.Count(only, ","), strings.Count(only, ";")) > 1 {
+		return errorAt(1, "this looks like several names on one line; write one a line, or put the one name in quotes")
+	}
 	number, headed := 0, false
 	for line := range strings.SplitSeq(text, "\n") {
 		number++
 		switch line = unquote(strings.TrimSpace(line)); {
-		case line == "":
+		case line == "", strings.HasPrefix(line, "```"):
 		case len(*l) < headerRows && longListing.MatchString(line):
 			return errorAt(number, "this is a folder's listing with dates and sizes; give the folder itself, or list the names alone")
 		case len(*l) == 0 && !headed && headingRank(line, true) >= 0:

@@ -30,6 +30,12 @@ var lists = []struct{ file, column, text, want string }{
 	{"n.csv", "1", "path,name\nchair,x\n", "chair"},
 	{"n.csv", "modèle", "name;Mode\u0300le\nx;chair\n", "chair"},
 	{"n.txt", "Objekt", "OBJEKT\nchair\n", "chair"},
+	{"n.csv", "", "name;size\nchair;1\nname;size\ncup;2\n", "chair|cup"},
+	{"n.json", "", "[\n \"chair\",\n \"box, small\"\n]\n", "chair|box, small"},
+	{"n.txt", "", "[old] chair\ncup\n", "[old] chair|cup"},
+	{"n.txt", "", "```text\nchair\n```\n", "chair"},
+	{"n.md", "", "| Tris | Name |\n|---:|---|\n| 12 | chair |\n", "chair"},
+	{"n.txt", "", "\"box, small, red\"\n", "box, small, red"},
 
 	{"n.csv", "", "chair,12\ncup,3\n", `n.csv:1:1: there are several columns, split at ',', and none is headed "name"; give its heading or number with --column`},
 	{"n.txt", "", "chair;12\ncup;3\n", "n.txt:1:1: there are several columns, split at ';'"},
@@ -41,6 +47,9 @@ var lists = []struct{ file, column, text, want string }{
 	{"n.csv", "3", "chair,1\n", "n.csv: there are no names in column 3"},
 	{"n.txt", "", "\n  Directory: C:\\Kit\n\nMode      LastWriteTime   Length Name\n", "n.txt:4:1: this is a folder's listing"},
 	{"n.txt", "", "total 4\n-rw-r--r-- 1 me me 0 Jan 1 chair.fbx\n", "n.txt:2:1: this is a folder's listing"},
+	{"n.txt", "", "chair, table, bed\n", "n.txt:1:1: this looks like several names on one line"},
+	{"n.json", "", "[\n{\"name\": \"chair\"}]", "n.json:2:1: this is JSON, and no list of names"},
+	{"n.txt", "", "Name  Length\n----  ------\nchair  12\n", "n.txt:2:1: this is a folder's listing"},
 	{"n.txt", "", "ok\nred\x1b[0m\n", "n.txt:2:4: control character U+001B is not allowed"},
 }
 
@@ -59,6 +68,7 @@ func TestListsAsPeopleSaveThem(t *testing.T) {
 func TestWhatIsNoList(t *testing.T) {
 	for data, want := range map[string]string{
 		"ok\ncaf\xe9\n":                   "n:2:4: this is not UTF-8 or UTF-16 text; save the file as UTF-8",
+		`{\rtf1 chair}`:                   "n: this is rich text; save it as plain text",
 		"PK\x03\x04":                      "n: this is a workbook or an archive; save the sheet as CSV UTF-8",
 		strings.Repeat("a", maxName+1):    "n:1:1: the name is longer than 4 KiB",
 		strings.Repeat("a", maxLine+1):    "n:1:1: the line is longer than 64 KiB",

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -50,7 +51,11 @@ type table struct {
 	column string // As the user gave it.
 	// header is the line of the headings, or 0, at is the column of the names, or -1, and width the header's.
 	header, at, width int
+	headings          []string
 }
+
+// markdownRule is the line below the header of a table in Markdown.
+var markdownRule = regexp.MustCompile(`(?m)^\|( *:?-+:? *\|)+ *$`)
 
 // findTable reports whether text has columns. A comma alone doesn't say so, since names have them too.
 func findTable(file, text, column string) (table, bool) {
@@ -58,6 +63,9 @@ func findTable(file, text, column string) (table, bool) {
 	commas := "\t;,"
 	if first, _, _ := strings.Cut(text, "\n"); len(first) == len("sep=;") && strings.EqualFold(first[:4], "sep=") && strings.Contains("\t;,|", first[4:]) {
 		commas, t.text = first[4:], text[len(first):] // Excel's hint.
+	}
+	if rule := markdownRule.FindStringIndex(text[:min(len(text), maxLine)]); rule != nil {
+		commas, t.text = "|", text[:rule[0]]+text[rule[1]:]
 	}
 	extension := strings.ToLower(filepath.Ext(file))
 	declared := column != "" || len(commas) == 1 || extension == ".csv" || extension == ".tsv"
@@ -132,7 +140,7 @@ func (t *table) findHeader(rows [][]string, lines []int, declared bool) bool {
 		sure := declared || t.comma == '\t' || at >= 0 && headingRank(row[at], true) >= 0
 		below := i+1 == len(rows) || len(rows[i+1]) > 1 || declared
 		if at >= 0 && len(row) > 1 && filled(row) > widest && sure && below {
-			t.header, t.at, t.width = lines[i], at, len(row)
+			t.header, t.at, t.width, t.headings = lines[i], at, len(row), row
 			return true
 		}
 		widest = max(widest, filled(row))
@@ -178,7 +186,8 @@ func (t *table) read(l *list) error {
 			break
 		}
 		line, _ := r.FieldPos(0)
-		if line <= t.header || filled(row) == 0 {
+		// Exports that were joined have the header again.
+		if line <= t.header || filled(row) == 0 || slices.Equal(row, t.headings) {
 			continue
 		}
 		name, err := t.cell(line, row)
