@@ -161,10 +161,10 @@ func parseCorrections(path string, data []byte) ([]Correction, error) {
 		if pos.Line++; len(problems) >= maxMistakes {
 			break
 		}
-		fields, err := splitFields(line)
+		fields, err := splitLine(line)
 		if err != nil {
 			problems.Addf(pos, "%v", err)
-		} else if len(fields) > 0 {
+		} else if len(fields) > 0 && (len(corrections) > 0 || !slices.Contains(keywordHeadings, strings.ToLower(fields[0]))) {
 			c, mistakes := newCorrection(fields, pos)
 			corrections, problems = append(corrections, c), append(problems, mistakes...)
 		}
@@ -173,6 +173,27 @@ func parseCorrections(path string, data []byte) ([]Correction, error) {
 		return nil, err
 	}
 	return corrections, nil
+}
+
+// keywordHeadings are what a header row calls the first column.
+var keywordHeadings = []string{"correction", "keyword", "kind", "type"}
+
+// splitLine reads a line as it is typed, or as a spreadsheet saves its row.
+func splitLine(line string) ([]string, error) {
+	if end := strings.IndexAny(line, " \t,;#"); end >= 0 && (line[end] == ',' || line[end] == ';') {
+		return textfile.Cells(line, rune(line[end])), nil
+	}
+	fields, err := splitFields(line)
+	if err == nil && strings.Contains(line, "\t") && len(fields) > 0 {
+		// Between tabs a name can have spaces and no quotes.
+		if _, mistakes := newCorrection(slices.Clone(fields), world.Pos{}); mistakes != nil {
+			cells := textfile.Cells(line, '\t')
+			if _, mistakes = newCorrection(cells, world.Pos{}); mistakes == nil {
+				return cells, nil
+			}
+		}
+	}
+	return fields, err
 }
 
 // splitFields cuts a line at spaces, up to a # that starts a field. Within double

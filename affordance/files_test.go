@@ -75,7 +75,7 @@ func TestCorrectionsLimits(t *testing.T) {
 		"ignore " + strings.Repeat("a", 4097):  "c.txt:1:1: WORD is longer than 4 KiB",
 		"#" + strings.Repeat("a", 64<<10):      "c.txt:1:1: the line is longer than 64 KiB",
 		strings.Repeat("\n", most+1):           "c.txt: the file is larger than 16 MiB",
-		"Keyword\tName\tAction\nignore acme\n": "c.txt:1:1: ",
+		"ignore acme\nKeyword\tName\tAction\n": "c.txt:2:1: ",
 	} {
 		if _, err := affordance.LoadCorrections(writeFile(t, "c.txt", text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %.200v, want %s", err, want)
@@ -141,4 +141,18 @@ func FuzzNames(f *testing.F) {
 			t.Errorf("composed it is %+v, and decomposed %+v", got, other)
 		}
 	})
+}
+
+func TestCorrectionsFromASpreadsheet(t *testing.T) {
+	for _, text := range []string{
+		"Kind,Name,Action,Value\naffords,poison apple,eat,no\n,,,\nignore,acme,,\n",
+		"AFFORDS;\"poison apple\";eat;No\nignore;acme;;\n",
+		"type\tname\naffords\tpoison apple\teat\tno\nignore\tacme\t\t\n",
+		"affords\t\"poison apple\" eat no # a, b\nignore acme\n",
+	} {
+		got, err := affordance.LoadCorrections(writeFile(t, "fixes.csv", text))
+		if err != nil || len(got) != 2 || got[0].String() != `affords "poison apple" eat no` || got[1].String() != "ignore acme" {
+			t.Errorf("%q gives %v and %v", text, got, err)
+		}
+	}
 }

@@ -3,6 +3,7 @@ package kb
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -113,8 +114,8 @@ func parseFact(line string) (fact, bool, error) {
 		}
 		return r
 	}, line)
-	line = strings.TrimSuffix(strings.TrimSpace(line), ".")
-	if line == "" {
+	line = strings.TrimSuffix(sentence(line), ".")
+	if line == "" || factsHeader.MatchString(line) {
 		return fact{}, false, nil
 	}
 	f, ok := splitFact(line)
@@ -135,14 +136,54 @@ func parseFact(line string) (fact, bool, error) {
 	return f, true, nil
 }
 
-func splitFact(line string) (fact, bool) {
-	words := strings.Fields(line)
-	for i, word := range words {
-		if r := Relation(word); slices.Contains(namedRelations, r) && i > 0 && i < len(words)-1 {
-			return fact{subject: phraseName(words[:i]), relation: r, object: phraseName(words[i+1:])}, true
+var (
+	bullet      = regexp.MustCompile(`^([-*•–]|\d+[.)])[\s\p{Zs}]+`)
+	factsHeader = regexp.MustCompile(`(?i)^(facts?:?|subject\W+(relation|predicate)\W+object|start\W+relation\W+end)$`)
+)
+
+// sentence takes a fact out of a list's item, or a spreadsheet's row of one cell or three.
+func sentence(line string) string {
+	line = bullet.ReplaceAllString(strings.TrimSpace(line), "")
+	if !strings.ContainsAny(line, `,;"`) {
+		return line
+	}
+	for _, separator := range ";,\t" {
+		switch cells := textfile.Cells(line, separator); {
+		case len(cells) == 0, len(cells) == 1 && !strings.ContainsAny(cells[0], `,;"`), len(cells) == 3 && isRelation(cells[1]):
+			return strings.Join(cells, " ")
 		}
 	}
-	words = strings.Fields(contractions.Replace(strings.ToLower(line)))
+	return line
+}
+
+func isRelation(cell string) bool {
+	f, ok := splitFact("x " + cell + " y")
+	return ok && f.subject == "x" && f.object == "y"
+}
+
+func splitFact(line string) (fact, bool) {
+	words := strings.Fields(line)
+	if f, ok := splitAtName(words, func(a, b string) bool { return a == b }); ok {
+		return f, true
+	}
+	if f, ok := splitAtPhrase(line); ok {
+		return f, true
+	}
+	// Last, since "synonym" and "causes" are words too.
+	return splitAtName(words, strings.EqualFold)
+}
+
+func splitAtName(words []string, same func(a, b string) bool) (fact, bool) {
+	for i := 1; i < len(words)-1; i++ {
+		if r := slices.IndexFunc(namedRelations, func(r Relation) bool { return same(string(r), words[i]) }); r >= 0 {
+			return fact{subject: phraseName(words[:i]), relation: namedRelations[r], object: phraseName(words[i+1:])}, true
+		}
+	}
+	return fact{}, false
+}
+
+func splitAtPhrase(line string) (fact, bool) {
+	words := strings.Fields(contractions.Replace(strings.ToLower(line)))
 	for _, p := range phrases {
 		phrase := strings.Fields(p.words)
 		// From the right, for "trash can can hold trash".

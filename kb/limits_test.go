@@ -17,8 +17,9 @@ import (
 func TestEndlessTextIsRefused(t *testing.T) {
 	megabyte := gzipped(strings.Repeat(strings.Repeat(" ", 1<<10-1)+"\n", 1<<10))
 	for text, want := range map[string]string{
-		strings.Repeat(megabyte, 200):         "the archive unpacks to more than 250 times its size",
-		strings.Repeat("\n", maxBlankLines+1): "words:1000001: there are more than 1000000 blank lines in a row",
+		strings.Repeat(megabyte, 200):          "the archive unpacks to more than 250 times its size",
+		strings.Repeat("\n", maxBlankLines+1):  "words:1000001: there are more than 1000000 comments and blank lines in a row",
+		strings.Repeat("#\n", maxBlankLines+1): "words:1000001: there are more than 1000000 comments and blank lines in a row",
 	} {
 		_, _, err := readWords(t, text, ImportOptions{})
 		wantError(t, err, want)

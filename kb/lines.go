@@ -64,12 +64,12 @@ func (w *Writer) ReadLines(path string, row func(line []byte) error) error {
 			return fmt.Errorf("%s:%d: %w", path, number, explainRead(err))
 		}
 		// Files that were joined have a mark at the start of each.
-		if line = bytes.TrimPrefix(bytes.TrimSpace(line), []byte("\ufeff")); len(line) == 0 {
-			if blank++; blank > maxBlankLines {
-				return fmt.Errorf("%s:%d: there are more than %d blank lines in a row", path, number, maxBlankLines)
-			}
-		} else {
+		if line = bytes.TrimPrefix(bytes.TrimSpace(line), []byte("\ufeff")); len(line) > 0 && line[0] != '#' {
 			blank = 0
+		} else if blank++; blank > maxBlankLines {
+			return fmt.Errorf("%s:%d: there are more than %d comments and blank lines in a row", path, number, maxBlankLines)
+		}
+		if len(line) > 0 {
 			if err = row(line); err == nil {
 				good++
 			} else if !errors.Is(err, ErrBadRow) {
