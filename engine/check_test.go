@@ -57,7 +57,7 @@ func TestEachMistakeNamesItsPlaceAndCause(t *testing.T) {
 		{"{class: door}", "{class: door, inventory: {door: 1, space: 1}}", "w:17:44: space is a space"},
 		{"{leaf: shut}", "{leaf: shot}", `w:8:24: unknown state of leaf "shot"; did you mean "shut"?`},
 		{"{thirst: 5}", "{thirst: 500}", "w:14:46: thirst is at most 100, not 500"},
-		{"{thirst: 5}", "{thirst: '5,5'}", "w:14:47: thirst: \"5,5\" is not a number; write a decimal point"},
+		{"{thirst: 5}", "{thirst: '5,500'}", "w:14:47: thirst: \"5,500\" is not a number; write a decimal point"},
 		{"{thirst: 5}", "{thirt: 5}", `w:14:38: unknown attribute "thirt"; did you mean "thirst"?`},
 		{"key: {}", "key: {is: [key]}", "w:6:14: key can't be a kind of key"},
 		{"key: {}", "key: {inventory: {key: 1}}", "w:6:3: every key would hold another"},

@@ -9,6 +9,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/kbd/kbd/internal/textfile"
 	"github.com/kbd/kbd/internal/yamlfile"
 )
 
@@ -110,14 +111,17 @@ func (s *source) decodeScalar(n *yaml.Node, v reflect.Value, key field) {
 			want = "true or false"
 		}
 	case reflect.Float64:
-		f, err := strconv.ParseFloat(text.Value, 64)
+		f, err := strconv.ParseFloat(textfile.DecimalPoint(text.Value), 64)
 		if v.SetFloat(f); err != nil || math.IsNaN(f) || math.IsInf(f, 0) {
 			want = "a number"
 		}
-		if strings.Contains(text.Value, ",") {
+		if want != "" && strings.Contains(text.Value, ",") {
 			want = "a number with a decimal point, and no comma"
 		}
 	default:
+		if key.word {
+			text.Value = strings.ToLower(text.Value)
+		}
 		v.Set(reflect.ValueOf(text))
 	}
 	if want != "" {
@@ -139,8 +143,15 @@ func (s *source) decodeStruct(n *yaml.Node, v reflect.Value, key field) {
 	case !s.expect(n, yaml.MappingNode, key):
 		return
 	}
-	for _, p := range yamlfile.Report(s.report).Pairs(n) {
+	pairs := yamlfile.Report(s.report).Pairs(n)
+	for _, p := range pairs {
 		i := slices.Index(shape.names, p.Name)
+		if i < 0 {
+			i = slices.IndexFunc(shape.names, func(name string) bool { return strings.EqualFold(name, p.Name) })
+			if first := slices.IndexFunc(pairs, func(q yamlfile.Pair) bool { return i >= 0 && q != p && strings.EqualFold(q.Name, p.Name) }); first >= 0 {
+				s.problems.Addf(s.pos(p.Key), "%q is given twice; %q is on line %d", p.Name, pairs[first].Name, pairs[first].Key.Line)
+			}
+		}
 		if s.stopped() {
 			return
 		} else if i < 0 {

@@ -34,7 +34,7 @@ type File struct {
 	// The step of the clock, from 1ms to 1d. Default 100ms.
 	Tick Text `world:"tick"`
 	// The axis that points up: z (default) or y.
-	Up Text `world:"up"`
+	Up Text `world:"up,word"`
 	// Units of measure beyond the built-in ones, by name.
 	Units []*Unit `world:"units"`
 	// The numbers, booleans and states that instances can have, by name.

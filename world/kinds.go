@@ -7,7 +7,7 @@ type Verb struct {
 	Senses []Text `world:"senses"`
 	// The part that a thing which affords the action plays in it: object (what is eaten) or place (what is sat on).
 	// With none, a tool counts too.
-	Role Text `world:"role"`
+	Role Text `world:"role,word"`
 	// Actions that stand in where no kind names this one, each with the share of its score that carries over.
 	Like []Score `world:"like"`
 	// An action without which this one is not afforded.
@@ -56,7 +56,7 @@ type Kind struct {
 	// What the words do in a name: noise (never what is named), variant (only where nothing else is), portion (a
 	// pile of coins is coins), link (what follows only describes), filling (a link, to the contents) or extension
 	// (of a file).
-	Role Text `world:"role"`
+	Role Text `world:"role,word"`
 	// Concepts that an asset with one of the words lies below. For noise, the first stands in when no other word is
 	// understood.
 	Hints []Text `world:"hints"`

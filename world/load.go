@@ -110,8 +110,8 @@ func (l *loader) read(name string, data []byte, depth int) *File {
 
 func (l *loader) include(from, name string, depth int) (*File, error) {
 	switch {
-	case name == "std" || name == "":
-		l.std = l.std || name == "std"
+	case strings.EqualFold(name, "std") || name == "":
+		l.std = l.std || name != ""
 		return nil, nil
 	case strings.HasPrefix(name, "std:"):
 		return nil, errors.New("names that start with std: are kept for the libraries of later releases")
@@ -133,9 +133,7 @@ func (l *loader) include(from, name string, depth int) (*File, error) {
 	}
 	l.files[id] = false
 	data, err := read(path)
-	if err != nil && strings.EqualFold(name, "std") {
-		return nil, errors.New("the generic library is std, in lower case")
-	} else if err != nil {
+	if err != nil {
 		return nil, err
 	}
 	l.files[id] = true
@@ -174,7 +172,7 @@ func decodeFile(name string, data []byte, budget *budget, problems *Problems) *F
 	// The keys of another version are no mistakes worth listing.
 	for entry := range slices.Chunk(doc.Root.Content, 2) {
 		given := s.textOf(yamlfile.Unalias(entry[1]))
-		if version, _ := strconv.ParseFloat(given.Value, 64); entry[0].Value == "kbd" && given.IsSet() && version != Version {
+		if version, _ := strconv.ParseFloat(given.Value, 64); strings.EqualFold(entry[0].Value, "kbd") && given.IsSet() && version != Version {
 			problems.Addf(given.Pos, "this release of kbd reads format version %d, not %q", Version, given.Value)
 			return &File{Pos: s.pos(doc.Root)}
 		}

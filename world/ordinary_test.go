@@ -54,7 +54,7 @@ func TestWhatIsAmbiguousNamesItsCause(t *testing.T) {
 		"instances: {a: {at: [1,5 m, 2 m]}}":                    comma,
 		"instances: {é: {attributes: {mass: 1,5 kg}}}":          comma,
 		"processes: {a: {do: [é.x += 1,5]}}":                    comma,
-		"kinds: {a: {modelled: '0,5'}}":                         "a decimal point, and no comma",
+		"kinds: {a: {modelled: '1,500'}}":                       "a decimal point, and no comma",
 		"instances: {a: {at: [1,5,0], rotation: [1.5,2.5, 0]}}": fine,
 		"instances: {a: {joins: [room1,2nd], at: [1,-5, 0]}}":   fine,
 
@@ -67,8 +67,8 @@ func TestWhatIsAmbiguousNamesItsCause(t *testing.T) {
 		"classes:\n  a:\n  \u00a0\u00a0can: []": "w:4:3: a line is indented with no-break",
 		"classes:\n  a:\u00a0b":                 "no-break space after a colon",
 		"classes:\n\ta: {}":                     "not tabs",
-		"Classes: {}":                           `unknown key "Classes"; did you mean "classes"?`,
-		"include: [STD]":                        "std, in lower case",
+		"Classes: {}\nclasses: {}":              `w:2:1: "Classes" is given twice; "classes" is on line 3`,
+		"up: y\x00":                             "this is not UTF-8 or UTF-16",
 		"include: [\"lib\\props.yaml\"]":        "write a Windows path with /",
 		"scenario: {title: \x93a\x94}":          "w:2:19: this is not UTF-8",
 		"Here it is:\n```yaml\nup: y\n```":      "a Markdown fence",
@@ -105,5 +105,15 @@ func TestIncludesAreFoundAsAnySystemSpellsThem(t *testing.T) {
 		if f, err := Load(path); want == "" && (err != nil || len(f.Classes) != 1) || !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("%s: got %v, want %q", include, err, want)
 		}
+	}
+}
+
+func TestWhatCanMeanOnlyOneThingIsRead(t *testing.T) {
+	f, err := Parse("w", []byte("KBD: 1\nInclude: [STD]\nUp: Y\n\ufeffKinds:\n  Relic:\n    Modelled: 0,5\n\x1a"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if relic := f.Kinds[len(f.Kinds)-1]; f.Up.Value != "y" || len(f.Classes) == 0 || relic.Name.Value != "Relic" || *relic.Modelled != 0.5 {
+		t.Errorf("got up %v, %d classes and %+v", f.Up, len(f.Classes), relic)
 	}
 }

@@ -11,6 +11,7 @@ import (
 //
 //	world:"name"       the key
 //	world:"name,list"  a mapping that may also be a list of its names alone
+//	world:"name,word"  one of the format's own words, which is read in any letter case
 //	world:",key"       takes the name that the value stands under; a slice of
 //	                   such structs is a mapping in the file
 //	world:",short"     takes the whole value when that is a scalar; it may have a name too
@@ -25,6 +26,7 @@ type field struct {
 	index int
 	name  string
 	list  bool
+	word  bool
 }
 
 var (
@@ -47,7 +49,7 @@ func shapeOf(t reflect.Type) *shape {
 	for i := range t.NumField() {
 		name, option, _ := strings.Cut(t.Field(i).Tag.Get("world"), ",")
 		if name != "" {
-			s.fields = append(s.fields, field{i, name, option == "list"})
+			s.fields = append(s.fields, field{i, name, option == "list", option == "word"})
 			s.names = append(s.names, name)
 		}
 		switch option {

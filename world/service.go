@@ -65,7 +65,7 @@ type Demand struct {
 	// Who has to hold it: actor (default) or self.
 	From Text `world:"from"`
 	// What becomes of it: transfer to the owner (default), consume or keep.
-	Fate Text `world:"fate"`
+	Fate Text `world:"fate,word"`
 }
 
 // Effect is one change that a service makes. It has exactly one of the fields

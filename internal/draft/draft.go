@@ -68,6 +68,7 @@ func New(name string, data []byte) (*Draft, error) {
 	if len(problems) > 0 {
 		return nil, problems.Err()
 	}
+	respell(doc.Root)
 	return &Draft{name, data, doc, doc.Root}, nil
 }
 
@@ -85,6 +86,7 @@ func (d *Draft) Apply(edits ...Edit) (*Draft, error) {
 		return nil, err
 	}
 	r := newRevision(string(d.doc.Text), root.Content[0])
+	respell(r.root)
 	for i, e := range edits {
 		if err := r.apply(e); err != nil {
 			return nil, fmt.Errorf("edit %d, at %.200s: %w", i+1, strings.Join(e.Path, "."), err)
@@ -98,7 +100,7 @@ func (d *Draft) Apply(edits ...Edit) (*Draft, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the edits would leave a file that can't be read: %w", err)
 	}
-	if !sameNode(next.root, r.root) {
+	if respell(r.root); !sameNode(next.root, r.root) {
 		return nil, errors.New("the edits can't be made to text that is laid out like this; make them by hand")
 	}
 	return next, nil

@@ -84,14 +84,18 @@ func (d *Document) Encode(text string) []byte {
 }
 
 func (d *Document) setText(report Report) bool {
-	d.Text = textfile.Decode(d.data)
+	// Old files can end with a control-Z, and files that were joined have a mark at the start of each.
+	d.Text = bytes.TrimSuffix(textfile.Decode(d.data), []byte("\x1a"))
+	if joint := []byte("\n\ufeff"); bytes.Contains(d.Text, joint) {
+		d.Text = bytes.ReplaceAll(d.Text, joint, []byte("\n"))
+	}
 	line, column := 1, 1
 	for rest := d.Text; len(rest) > 0; column++ {
 		r, size := utf8.DecodeRune(rest)
 		switch rest = rest[size:]; {
 		case r == '\n':
 			line, column = line+1, 0
-		case r == utf8.RuneError:
+		case r == utf8.RuneError || r == 0:
 			report(line, column, "%s", textfile.NotText)
 			return false
 		case isRefused(r):

@@ -35,7 +35,7 @@ func (x exprCompiler) liftUnits() (string, bool) {
 				break
 			}
 			name.Pos.Column += utf8.RuneCountInString(text[:m[4]])
-			x.problems.AddUnknown("unit", name, x.unitNames())
+			x.unknownUnit(&x.problems, name)
 			return "", false
 		}
 		x.units[utf8.RuneCountInString(text[:m[2]])] = x.Unit(name.Value)

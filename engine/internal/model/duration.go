@@ -3,6 +3,7 @@ package model
 import (
 	"fmt"
 	"regexp"
+	"strings"
 	"time"
 )
 
@@ -15,7 +16,7 @@ const (
 )
 
 var (
-	durationForm  = regexp.MustCompile(`^(.*?[\d.])[\s\p{Zs}]*([a-z]*)$`)
+	durationForm  = regexp.MustCompile(`^(.*?[\d.])[\s\p{Zs}]*([a-zA-Z]*)$`)
 	durationUnits = map[string]time.Duration{
 		"ms": time.Millisecond, "": time.Second, "s": time.Second,
 		"min": time.Minute, "h": time.Hour, "d": 24 * time.Hour,
@@ -25,8 +26,11 @@ var (
 // parseDuration reads a time such as 3s or 1.5 min. A bare number is seconds.
 func parseDuration(text string) (time.Duration, error) {
 	m := durationForm.FindStringSubmatch(text)
+	if m != nil && builtinUnits[m[2]] == nil { // Ms is a million seconds.
+		m[2] = strings.ToLower(m[2])
+	}
 	if m == nil || durationUnits[m[2]] == 0 {
-		return 0, fmt.Errorf("%.100q is not a time; write a number with ms, s, min, h or d, in lower case", text)
+		return 0, fmt.Errorf("%.100q is not a time; write a number with ms, s, min, h or d", text)
 	}
 	n, err := ParseNumber(m[1])
 	if err != nil {

@@ -15,6 +15,7 @@ import (
 	"github.com/expr-lang/expr/file"
 	"github.com/expr-lang/expr/parser"
 
+	"github.com/kbd/kbd/internal/textfile"
 	"github.com/kbd/kbd/internal/yamlfile"
 )
 
@@ -51,6 +52,7 @@ func (x exprCompiler) syntax() ast.Node {
 		x.problems.Addf(x.text.Pos, "the expression is longer than the limit of %d bytes", longestExpression)
 		return nil
 	}
+	x.text.Value = withPoints(x.text.Value)
 	code := x.text.Value
 	if strings.ContainsAny(code, "\"'`") {
 		code = quotedText.ReplaceAllStringFunc(code, func(quoted string) string { return strings.Repeat("_", utf8.RuneCountInString(quoted)) })
@@ -75,6 +77,28 @@ func (x exprCompiler) syntax() ast.Node {
 	}
 	x.problems.Addf(pos, "can't read the expression %q: %s%s", x.text.Value, message, x.hint(code))
 	return nil
+}
+
+// commaOrBracket matches quoted text and names too, to pass over them.
+var commaOrBracket = regexp.MustCompile(quotedText.String() + `|[\pL_][\pL\d_]*|\.?\d[\d.,]*|[][(){}]`)
+
+// withPoints reads the decimal commas outside brackets, where no comma can part two values.
+func withPoints(text string) string {
+	if !strings.Contains(text, ",") {
+		return text
+	}
+	depth := 0
+	return commaOrBracket.ReplaceAllStringFunc(text, func(token string) string {
+		switch {
+		case strings.Contains("([{", token):
+			depth++
+		case strings.Contains(")]}", token):
+			depth--
+		case depth == 0:
+			return textfile.DecimalPoint(token)
+		}
+		return token
+	})
 }
 
 // misreading finds what the parser would take in silence for something else, or go too

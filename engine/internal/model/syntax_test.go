@@ -53,14 +53,17 @@ func TestExpressionsAsPeopleTypeThem(t *testing.T) {
 		"max(1,5)":                            "= 5;",
 		"max(1.5,2, 3)":                       "= 3;",
 		"min(a.n, 1,5)":                       "looks like a decimal comma",
-		"a.mass > 1,5 kg":                     "write a decimal point",
+		"a.mass > 1,500 kg":                   "write a decimal point",
+		"1,5 * max(1,2) + 0,25":               "= 3.25;",
 		"7 // 2":                              "write floor(a / b)",
 		`a.lid == "//"`:                       "unknown state",
 		"a.lid == “shut”":                     "write straight quotes",
 		"a.n ≥ 2":                             "as a keyboard has them",
 		"a.n > 1 AND true":                    "in lower case",
 		"MAX(1, 2)":                           `did you mean "max"`,
-		"a.mass > 5 KG":                       `did you mean "kg"`,
+		"1,5 KG / 1 g":                        "= 1500;",
+		"a.mass > 5 MG":                       "MG may be mg or Mg",
+		"a.n > 5k":                            "unknown unit",
 		"matches.n":                           `write id("matches")`,
 
 		strings.Repeat("(", 64) + "1" + strings.Repeat(")", 64):      "= 1;",
@@ -79,7 +82,7 @@ func TestQuantitiesAsPeopleTypeThem(t *testing.T) {
 	m := compilerOf(t, "").Model
 	for text, want := range map[string]string{
 		"1.5 kg": "1.5 <nil>", "1500\u202fg": "1.5 <nil>", "1 stone": "6.35 <nil>",
-		"1,5 kg": "write a decimal point", "1.000,5": "write a decimal point", "−5": "the - of a keyboard", "5 KG": `did you mean "kg"`,
+		"1,5 kg": "1.5 <nil>", "0,125": "0.125 <nil>", "1,500 kg": "write a decimal point", "5 MG": "may be mg or Mg", "1.000,5": "write a decimal point", "−5": "the - of a keyboard", "5 KG": "5 <nil>",
 	} {
 		if got := fmt.Sprintln(m.ParseQuantity(text, m.Unit("kg"))); !strings.Contains(got, want) {
 			t.Errorf("%s: got %s, want %s", text, got, want)
@@ -88,13 +91,13 @@ func TestQuantitiesAsPeopleTypeThem(t *testing.T) {
 	if v, err := m.ParseQuantity("8 °Re\u0301", m.Unit("°C")); v != 10*One || err != nil {
 		t.Errorf("got %v and %v", v, err)
 	}
-	for text, want := range map[string]string{"1.5\u00a0min": "1m30s <nil>", "1,5 s": "write a decimal point", "90S": "in lower case", "5mins": "is not a time"} {
+	for text, want := range map[string]string{"1.5\u00a0min": "1m30s <nil>", "1,5 s": "1.5s <nil>", "1,500 s": "write a decimal point", "90S": "1m30s <nil>", "1Ms": "is not a time", "5mins": "is not a time"} {
 		if got := fmt.Sprintln(parseDuration(text)); !strings.Contains(got, want) {
 			t.Errorf("%s: got %s, want %s", text, got, want)
 		}
 	}
-	file, _ := world.Parse("w", []byte("kbd: 1\nattributes: {load: {unit: KG}}"))
-	if _, problems := Compile(file); !strings.Contains(problems.Error(), "warning: KG is not the unit kg") {
+	file, _ := world.Parse("w", []byte("kbd: 1\nattributes: {load: {unit: MG}}"))
+	if _, problems := Compile(file); !strings.Contains(problems.Error(), "warning: MG is not the unit mg") {
 		t.Error(problems)
 	}
 }

@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/kbd/kbd/internal/textfile"
 	"github.com/kbd/kbd/world"
 )
 
@@ -105,7 +106,45 @@ func (m *Model) Unit(name string) *Unit {
 	if u := cmp.Or(m.Units.Get(name), builtinUnits[name]); u != nil {
 		return u
 	}
+	if like := m.unitsLike(name); len(like) == 1 {
+		return like[0]
+	}
 	return m.quotient(name)
+}
+
+// foldedUnits has the built-in units by their names in lower case, less repeats such as kL for kl.
+var foldedUnits = func() map[string][]*Unit {
+	folded := map[string][]*Unit{}
+	for _, name := range slices.Backward(builtinNames) {
+		u, key := builtinUnits[name], strings.ToLower(name)
+		if !slices.ContainsFunc(folded[key], func(v *Unit) bool { return v.Category == u.Category && v.scale.Cmp(u.scale) == 0 }) {
+			folded[key] = append(folded[key], u)
+		}
+	}
+	return folded
+}()
+
+// unitsLike lists the units that a built-in one's name in another letter case may mean.
+// One letter means none, since 5k and 2M are as often thousands and millions.
+func (m *Model) unitsLike(name string) []*Unit {
+	like := slices.Clip(foldedUnits[strings.ToLower(name)])
+	if len(like) == 0 || len(name) == 1 {
+		return nil
+	}
+	for _, own := range m.Units.Names {
+		if strings.EqualFold(own, name) {
+			like = append(like, m.Units.Get(own))
+		}
+	}
+	return like
+}
+
+func (m *Model) unknownUnit(problems *world.Problems, name world.Text) {
+	if like := m.unitsLike(name.Value); len(like) > 1 {
+		problems.Addf(name.Pos, "%s may be %s or %s, which differ; write the unit in its own letter case", name.Value, like[0].Name, like[1].Name)
+	} else {
+		problems.AddUnknown("unit", name, m.unitNames())
+	}
 }
 
 var builtinNames = slices.Sorted(maps.Keys(builtinUnits))
@@ -163,7 +202,7 @@ func (c *compiler) exact(t world.Text, owner world.Pos) (*big.Rat, *Unit) {
 	} else if name == "" {
 		c.problems.Addf(cmp.Or(t.Pos, owner), "a unit is a number with a known unit, as in 6.35 kg, or the word base")
 	} else if c.Unit(name) == nil {
-		c.problems.AddUnknown("unit", world.Text{Value: name, Pos: t.Pos}, c.unitNames())
+		c.unknownUnit(&c.problems, world.Text{Value: name, Pos: t.Pos})
 	}
 	return rat(number), c.Unit(name)
 }
@@ -172,7 +211,7 @@ var quantityForm = regexp.MustCompile(`^([-+]?(?:\d{1,40}\.?\d{0,40}|\.\d{1,40})
 
 // splitQuantity cuts "5 Mg" in two. Both are empty for other text.
 func splitQuantity(text string) (number, unit string) {
-	if m := quantityForm.FindStringSubmatch(text); m != nil {
+	if m := quantityForm.FindStringSubmatch(textfile.DecimalPoint(text)); m != nil {
 		return m[1], norm.NFC.String(m[2])
 	}
 	return "", ""
@@ -195,7 +234,7 @@ func (m *Model) ParseQuantity(text string, to *Unit) (Value, error) {
 		return 0, err
 	case from == nil:
 		var unknown world.Problems
-		unknown.AddUnknown("unit", world.Text{Value: name}, m.unitNames())
+		m.unknownUnit(&unknown, world.Text{Value: name})
 		return 0, unknown
 	case to == nil:
 		return 0, fmt.Errorf("%s has a unit, and this is a plain number", text)

@@ -9,6 +9,8 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/kbd/kbd/internal/textfile"
 )
 
 // Value is anything that an expression can give, told apart by its [Type]: a
@@ -51,7 +53,7 @@ func ParseNumber(text string) (Value, error) {
 	if n, err := strconv.ParseInt(text, 10, 32); err == nil {
 		return Whole(n), nil
 	}
-	if len(text) > 100 || !decimal.MatchString(text) {
+	if text = textfile.DecimalPoint(text); len(text) > 100 || !decimal.MatchString(text) {
 		switch {
 		case commaNumber.MatchString(text):
 			return 0, fmt.Errorf("%.100q is not a number; %w", text, errComma)
