@@ -10,9 +10,12 @@ import (
 	"fmt"
 	"maps"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
+	"github.com/kbd/kbd/internal/textfile"
 	"github.com/kbd/kbd/kb"
 )
 
@@ -145,6 +148,11 @@ func (f *filter) unmatched() error {
 
 // parse reads a row. Most of a dump is unwanted, so that is settled before anything is allocated.
 func (f *filter) parse(line []byte) (e kb.Edge, wanted bool, err error) {
+	if bytes.IndexByte(line, '\t') < 0 {
+		if line = withTabs(line); len(line) == 0 {
+			return e, false, nil
+		}
+	}
 	first := !f.started
 	if f.started = true; first && isHeader(line) {
 		return e, false, nil
@@ -159,7 +167,7 @@ func (f *filter) parse(line []byte) (e kb.Edge, wanted bool, err error) {
 		columns[i] = unquote(columns[i])
 	}
 	rest = unquote(rest)
-	relation, ok := bytes.CutPrefix(columns[1], []byte("/r/"))
+	relation, ok := cutKind(columns[1], 'r')
 	if !ok || len(relation) == 0 {
 		return e, false, fmt.Errorf("column 2 is %.60q, want a relation such as /r/IsA", columns[1])
 	}
@@ -167,7 +175,7 @@ func (f *filter) parse(line []byte) (e kb.Edge, wanted bool, err error) {
 	external := name == externalURL
 	wanted = admits(f.relations, name) && (!external || f.relations != nil)
 	for i := 2; i < 4; i++ {
-		term, isTerm := bytes.CutPrefix(columns[i], []byte("/c/"))
+		term, isTerm := cutKind(columns[i], 'c')
 		language, text, _ := bytes.Cut(term, []byte("/"))
 		if isTerm && len(language) > 0 && len(text) > 0 {
 			if language[0] < 'a' {
@@ -188,7 +196,10 @@ func (f *filter) parse(line []byte) (e kb.Edge, wanted bool, err error) {
 		Dataset string  `json:"dataset"`
 		Weight  float64 `json:"weight"`
 	}{Weight: 1}
-	if err := json.Unmarshal(rest, &details); err != nil {
+	if err = json.Unmarshal(rest, &details); err != nil {
+		err = json.Unmarshal(commaWeight.ReplaceAllFunc(rest, pointWeight), &details)
+	}
+	if err != nil {
 		if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 			return e, false, fmt.Errorf("column 5: the %s can't be a %s", wrong.Field, wrong.Value)
 		}
@@ -199,6 +210,31 @@ func (f *filter) parse(line []byte) (e kb.Edge, wanted bool, err error) {
 		Start: node(columns[2]), Relation: kb.Relation(name), End: node(columns[3]),
 		Source: Source, Dataset: details.Dataset, Weight: details.Weight,
 	}, true, nil
+}
+
+// cutKind takes /c/ or /r/, in either letter case, off a column.
+func cutKind(column []byte, kind byte) ([]byte, bool) {
+	if len(column) < 3 || column[0] != '/' || column[1]|0x20 != kind || column[2] != '/' {
+		return column, false
+	}
+	return column[3:], true
+}
+
+// withTabs rewrites a row that was saved with semicolons or commas, as the dump's name invites.
+func withTabs(line []byte) []byte {
+	for _, separator := range ";," {
+		if cells := textfile.Cells(string(line), separator); len(cells) == 5 || len(cells) == 0 {
+			return []byte(strings.Join(cells, "\t"))
+		}
+	}
+	return line
+}
+
+var commaWeight = regexp.MustCompile(`"weight": *\d+,\d+`)
+
+func pointWeight(field []byte) []byte {
+	key, number, _ := strings.Cut(string(field), ":")
+	return []byte(key + ":" + textfile.DecimalPoint(strings.TrimSpace(number)))
 }
 
 // isHeader reports whether a line names the columns, as an extract from a table does. Rows have slashes.
@@ -217,8 +253,11 @@ func unquote(column []byte) []byte {
 }
 
 func node(column []byte) string {
-	if bytes.HasPrefix(column, []byte("/c/")) {
-		return string(bytes.TrimRight(column, "/"))
+	if term, ok := cutKind(column, 'c'); ok {
+		if utf8.Valid(term) { // Otherwise the store refuses it.
+			term = bytes.ToLower(term)
+		}
+		return "/c/" + string(bytes.TrimRight(term, "/"))
 	}
 	return kb.IRI(string(column))
 }

@@ -99,7 +99,7 @@ func TestAChoiceThatMatchesNothingIsAnError(t *testing.T) {
 
 func TestBadRowsNameLineAndCause(t *testing.T) {
 	for bad, want := range map[string]string{
-		"edge,relation,start,end,json\n":                        "want 5 columns with tabs between them, found 1",
+		"edge relation start end json\n":                        "want 5 columns with tabs between them, found 1",
 		"e\tIsA\t/c/en/a\t/c/en/b\t{}\n":                        `column 2 is "IsA"`,
 		row("IsA", "stool", "/c/en/b", "{}"):                    `column 3 is "stool"`,
 		row("IsA", "/c/de/a", "/c/de/", "{}"):                   `column 4 is "/c/de/"`,

@@ -15,6 +15,10 @@ func TestAnExtractInAnySavedForm(t *testing.T) {
 	forms["spaces"] = strings.ReplaceAll(text, "\t", " \t ")
 	forms["decomposed"] = strings.ReplaceAll(text, "é", "e\u0301")
 	forms["other case"] = strings.NewReplacer("IsA", "isa", "en/caf", "EN/Caf", "eating_place", "Eating Place").Replace(text)
+	forms["capitals"] = strings.ToUpper(text)
+	forms["a decimal comma"] = strings.Replace(text, "2.5", "2,5", 1)
+	forms["semicolons"] = "uri;relation;start;end;info\n;;;;\n" + strings.ReplaceAll(text, "\t", ";")
+	forms["commas"] = `"/a/[a,b]",/r/IsA,/c/en/café/n,/c/en/eating_place,"{""weight"": 2.5}"`
 	dir := t.TempDir()
 	for name, text := range forms {
 		options := Options{ImportOptions: kb.ImportOptions{Strict: true}, Languages: []string{"EN"}, Relations: []string{"ISA"}}
@@ -27,10 +31,10 @@ func TestAnExtractInAnySavedForm(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 	for changed, want := range map[string]string{
-		strings.Replace(text, "2.5", "2,5", 1):                    ":1: column 5 isn't JSON",
+		strings.Replace(text, "2.5", "2,500", 1):                  ":1: column 5 isn't JSON",
 		strings.Replace(text, "2.5", strings.Repeat("[", 1e5), 1): "exceeded max depth",
 		strings.ReplaceAll(text, "é", "\xe9"):                     "isn't UTF-8",
-		strings.ReplaceAll(text, "\t", ";"):                       ":1: want 5 columns with tabs between them",
+		strings.ReplaceAll(text, "\t", "|"):                       ":1: want 5 columns with tabs between them",
 	} {
 		if _, err := Import(t.Context(), dir, saved(t, changed), Options{}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)

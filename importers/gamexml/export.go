@@ -12,6 +12,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/kbd/kbd/internal/textfile"
 	"github.com/kbd/kbd/world"
 )
 
@@ -153,6 +154,7 @@ func (x *exporter) object() *element {
 func (x *exporter) self() *element { return el("gameObject", "id", x.class.Name.Value) }
 
 func parse(text string) (float64, bool) {
+	text = textfile.DecimalPoint(text)
 	v, err := strconv.ParseFloat(text, 64)
 	return v, err == nil && decimal.MatchString(text) && math.Abs(v) <= 1e12
 }

@@ -95,7 +95,7 @@ in.xml:9:1: warning: <extra> is not understood, and is left out`
 
 func TestMistakesAreNamed(t *testing.T) {
 	for _, c := range [][3]string{
-		{"82.5", "82,5", `8:7: "82,5" is not a number; write a decimal point`},
+		{"82.5", "82,500", `8:7: "82,500" is not a number; write a decimal point`},
 		{"82.5", "NaN", `8:7: "NaN" is not a number`},
 		{"82.5", "-1", "8:7: a mass is 0 or more"},
 		{"82.5", "1e300", "8:7: 1e300 is out of range"},

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/kbd/kbd/importers/internal/xmltree"
+	"github.com/kbd/kbd/internal/textfile"
 	"github.com/kbd/kbd/world"
 )
 
@@ -75,6 +76,7 @@ var decimal = regexp.MustCompile(`^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,3})?$`)
 
 // number reads a number, which is 0 if it is absent or wrong.
 func (r *reader) number(t world.Text) float64 {
+	t.Value = textfile.DecimalPoint(t.Value)
 	v, err := strconv.ParseFloat(t.Value, 64)
 	switch {
 	case !t.IsSet():

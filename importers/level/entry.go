@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/kbd/kbd/internal/textfile"
 	"github.com/kbd/kbd/world"
 )
 
@@ -36,6 +37,7 @@ type writer struct {
 
 	ids           map[*thing]string
 	byKey, byName map[string]*thing
+	byFolded      map[string][]*thing // By their names in lower case.
 	spaces        []*thing
 }
 
@@ -43,6 +45,7 @@ func newWriter(things []*thing, rules *world.File) *writer {
 	w := &writer{
 		things: things, classes: map[string]*world.Class{}, named: map[string]string{"space": "space"}, attributes: map[string]*world.Attribute{},
 		folded: map[string]*world.Attribute{}, instances: map[string]bool{}, ids: map[*thing]string{}, byKey: map[string]*thing{}, byName: map[string]*thing{},
+		byFolded: map[string][]*thing{},
 	}
 	for _, inst := range rules.Instances {
 		w.instances[inst.ID.Value] = true
@@ -65,6 +68,8 @@ func newWriter(things []*thing, rules *world.File) *writer {
 	}
 	for _, t := range things {
 		w.byKey[t.key], w.byName[clean(t.name)] = t, cmp.Or(w.byName[clean(t.name)], t)
+		folded := strings.ToLower(clean(t.name))
+		w.byFolded[folded] = append(w.byFolded[folded], t)
 		if w.isSpace(t) {
 			w.spaces = append(w.spaces, t)
 		}
@@ -184,6 +189,8 @@ func (w *writer) reference(t *thing, p property) string {
 	other := w.byName[p.value]
 	if p.refers {
 		other = w.byKey[p.value]
+	} else if like := w.byFolded[strings.ToLower(p.value)]; other == nil && !w.instances[p.value] && len(like) == 1 {
+		other = like[0]
 	}
 	switch {
 	case p.value == "" || p.refers && p.value == "0":
@@ -265,7 +272,7 @@ func commaHint(value string) string {
 
 // property gives the field that a property stands for, if any.
 func (w *writer) property(t *thing, p property) (key, value string) {
-	name, value := clean(p.bareName()), clean(p.value)
+	name, value := clean(p.bareName()), textfile.DecimalPoint(clean(p.value))
 	leftOut := func(why string) (string, string) {
 		if !p.loose {
 			warnf(&w.warnings, t.pos, "the property %q is left out: %s%s", p.name, why, commaHint(value))
@@ -318,7 +325,7 @@ func fit(a *world.Attribute, value string) (string, bool) {
 		return value, a.Unit.IsSet() && isQuantity.MatchString(value)
 	}
 	n, _ := strconv.ParseFloat(value, 64)
-	least, noLeast := strconv.ParseFloat(a.Min.Value, 64)
-	most, noMost := strconv.ParseFloat(a.Max.Value, 64)
+	least, noLeast := strconv.ParseFloat(textfile.DecimalPoint(a.Min.Value), 64)
+	most, noMost := strconv.ParseFloat(textfile.DecimalPoint(a.Max.Value), 64)
 	return value, (noLeast != nil || n >= least) && (noMost != nil || n <= most)
 }

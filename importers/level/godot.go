@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/kbd/kbd/world"
 )
 
@@ -80,7 +82,7 @@ func (g *godotReader) build(file string, sections []*section) (root *godotNode) 
 	}
 	var index func(at string, n *godotNode)
 	index = func(at string, n *godotNode) {
-		byPath[at] = n
+		byPath[norm.NFC.String(at)] = n
 		for _, child := range n.children {
 			index(path.Join(at, child.name), child)
 		}
@@ -99,11 +101,11 @@ func (g *godotReader) build(file string, sections []*section) (root *godotNode) 
 		if s.kind != "node" {
 			continue
 		}
-		at, scene, parent := ".", cmp.Or(resource(s.heading["instance"]), text("instance_placeholder")), byPath[path.Clean(text("parent"))]
+		at, scene, parent := ".", cmp.Or(resource(s.heading["instance"]), text("instance_placeholder")), byPath[norm.NFC.String(path.Clean(text("parent")))]
 		if root != nil {
 			at = path.Join(text("parent"), text("name"))
 		}
-		n := byPath[at]
+		n := byPath[norm.NFC.String(at)]
 		switch g.nodes++; {
 		case g.nodes > mostNodes || strings.Count(at, "/") > mostDepth:
 			g.problems.Addf(world.Pos{File: g.name}, "with its instanced scenes the level has more than %d nodes, or they lie more than %d deep", mostNodes, mostDepth)

@@ -247,7 +247,8 @@ func (p *sceneParser) quoted() string {
 			p.rest = tail
 			out.WriteRune(r)
 		} else {
-			out.WriteString(p.take(2)[1:])
+			// What is no escape is a separator in a path that was typed on Windows.
+			out.WriteString(strings.Replace(p.take(2), `\'`, "'", 1))
 		}
 	}
 }

@@ -294,7 +294,7 @@ func TestBadLevelsAreNamed(t *testing.T) {
 		{"a.gltf", strings.Replace(gltf, "2.0", "1.0", 1), "not glTF 2"},
 		{"a.tmj", "{\n\"layers\": [,]}", "a.tmj:2:12: this is not JSON"},
 		{"a.json", `{"kbd": 1}`, "not a map of Tiled's"},
-		{"a.tmx", strings.Replace(tmx, `x="128"`, `x="12,8"`, 1), `the x of <object> is a number, not "12,8"`},
+		{"a.tmx", strings.Replace(tmx, `x="128"`, `x="12,800"`, 1), `the x of <object> is a number, not "12,800"`},
 		{"a.tmx", strings.Replace(tmx, `tilewidth="16"`, `tilewidth="0"`, 1), "needs a tilewidth"},
 		{"a.tmx", strings.Replace(tmx, `"Floor" width="4"`, `"Floor" width="3"`, 1), `the tiles of "Floor" are damaged`},
 		{"a.tmx", strings.Replace(tmx, `"Floor" width="4"`, `"Floor" width="400000000"`, 1), "the limit of"},

@@ -50,6 +50,11 @@ func TestLevelsAsPeopleSaveThem(t *testing.T) {
 		forms["decomposed"], forms["decomposed once"] = norm.NFD.String(clean), strings.Replace(clean, "é", "e\u0301", 1)
 		forms["blank lines and tabs"] = strings.ReplaceAll(clean, "\n", "\n\n\t")
 		forms["capitals"] = strings.NewReplacer(`"in"`, `"KBD_In"`, "/in ", "/In ", "broken", "Broken", "true", "True", ` x=`, ` X=`).Replace(clean)
+		holder := strings.LastIndex(clean, "Café crate")
+		forms["a holder in capitals"] = clean[:holder] + strings.Replace(clean[holder:], "Café crate", "CAFÉ CRATE", 1)
+		if name == "a.tmx" {
+			forms["a decimal comma"] = strings.Replace(clean, "1.5", "1,5", 1)
+		}
 		for form, text := range forms {
 			if got, _ := into(t, "", name, text, level.Options{}); got != want {
 				t.Errorf("%s, %s: got\n%s\nwant\n%s", name, form, got, want)
@@ -67,8 +72,8 @@ func TestLevelsAsPeopleSaveThem(t *testing.T) {
 			}
 		}
 		for text, want := range map[string]string{
-			strings.ReplaceAll(clean, "é", "\xe9"):  "not UTF-8",
-			strings.Replace(clean, "1.5", "1,5", 1): map[bool]string{true: "has 4 numbers", false: "comma"}[name == "a.gltf"],
+			strings.ReplaceAll(clean, "é", "\xe9"):    "not UTF-8",
+			strings.Replace(clean, "1.5", "1,500", 1): map[bool]string{true: "has 4 numbers", false: "comma"}[name == "a.gltf"],
 		} {
 			if _, err := level.Read(name, []byte(text), level.Options{}); !strings.Contains(fmt.Sprint(err), want) {
 				t.Errorf("%s: got %v, want %s", name, err, want)
@@ -135,4 +140,15 @@ func nodes(count int) (text string) {
 		text += fmt.Sprintf("[node name=\"n%d\" parent=\".\" instance=ExtResource(\"1\")]\n", i)
 	}
 	return text
+}
+
+func TestGodotPathsAsPeopleTypeThem(t *testing.T) {
+	got, _ := into(t, "", "a.tscn", `[gd_scene format=3]
+[ext_resource type="PackedScene" path="res://Props\Chair.glb" id="1"]
+[node name="Level" type="Node3D"]
+[node name="Café" type="Node3D" parent="."]
+[node name="Seat" parent="`+"Cafe\u0301"+`" instance=ExtResource("1")]`, level.Options{})
+	if !strings.Contains(got, "Seat: {asset: Chair,") {
+		t.Errorf("got\n%s", got)
+	}
 }

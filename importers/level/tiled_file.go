@@ -158,7 +158,7 @@ func optional(e *xmltree.Element, name string) *string {
 }
 
 func (x tmx) parse(e *xmltree.Element, name, text string) float64 {
-	v, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
+	v, err := strconv.ParseFloat(textfile.DecimalPoint(strings.TrimSpace(text)), 64)
 	if err != nil || math.IsNaN(v) || math.IsInf(v, 0) {
 		if len(x.problems) < mostThings {
 			x.problems.Addf(e.Pos, "the %s of <%s> is a number, not %.40q%s", name, e.Name, text, commaHint(text))

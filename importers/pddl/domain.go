@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/kbd/kbd/internal/textfile"
 )
 
 const (
@@ -228,7 +230,7 @@ func (t *task) effect(f *form, s *schema) (err error) {
 }
 
 func (f *form) amount() (amount, error) {
-	whole, fraction, _ := strings.Cut(f.word, ".")
+	whole, fraction, _ := strings.Cut(textfile.DecimalPoint(f.word), ".")
 	if whole+fraction == "" || strings.Trim(whole+fraction, "0123456789") != "" {
 		return 0, f.expected("a cost: a number that isn't negative, such as 3 or 2.5")
 	}

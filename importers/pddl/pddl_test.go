@@ -158,7 +158,7 @@ func TestFaultsAreNamedAndPlaced(t *testing.T) {
 		{"(reef mainland far)", "", "d:17:75: the problem's :init gives no value for (distance mainland far)"},
 		{"- animal", "- (either" + strings.Repeat(" animal", 65) + ")", "d:8:14: either has more than 64 types"},
 		{"(not (loaded)))", strings.Repeat("(loaded)", mostNeeds) + ")", "d:19:3: the action has more than 10000 preconditions"},
-		{"5.5", "5,5", "p:10:32: expected a cost: a number that isn't negative, such as 3 or 2.5, not 5,5"},
+		{"5.5", "5,500", "p:10:32: expected a cost: a number that isn't negative, such as 3 or 2.5, not 5,500"},
 		{"5.5", "5.1234567", "p:10:32: the cost 5.1234567 has more than 6 decimals"},
 		{"5.5", "99999999999999999999", "p:10:32: the cost 99999999999999999999 is above 100000000000"},
 	} {
