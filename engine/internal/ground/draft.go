@@ -28,6 +28,9 @@ type draft struct {
 	lenient bool // Whether a member that lacks an attribute is passed over.
 	// isBlocked is set if it needs what can never be, and so can only explain.
 	isBlocked bool
+	// misguessed is set if a number was taken at a present value that the needs rule
+	// out. A division by zero is then no fault of the rule's.
+	misguessed bool
 
 	at planner.Place
 	// For an action with a place: where the actor stands, and the target lies.

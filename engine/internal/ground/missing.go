@@ -1,6 +1,7 @@
 package ground
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -117,12 +118,32 @@ func (g *grounder) groundDeadEnd(end deadEnd) {
 		if slices.ContainsFunc(g.condition(end.draft, part, true), isOpen) {
 			continue
 		}
-		g.unmet = append(g.unmet, g.describePart(d, part, service))
+		text := g.describePart(d, part, service)
+		if undone := g.undoneByWalking(end.draft, part); undone != nil {
+			text = g.describeParty(*d.party(d.roles[model.Self])) + " within reach while " + g.describePart(d, undone, service)
+		}
+		g.unmet = append(g.unmet, text)
 		g.require(&d, variable{kind: unmet, index: len(g.unmet) - 1}, model.One, model.One)
 	}
 	if d.isBlocked {
 		g.finishAct(d, end.offer, &step{service: service, target: *d.party(d.roles[model.Self])})
 	}
+}
+
+// undoneByWalking gives the alternative of a failed condition that could hold but
+// for the walk to the target, as being seated could, or else nil.
+func (g *grounder) undoneByWalking(d draft, e *model.Expr) *model.Expr {
+	if e.Op == model.OpOr {
+		return cmp.Or(g.undoneByWalking(d, e.Args[0]), g.undoneByWalking(d, e.Args[1]))
+	}
+	d.effects = slices.DeleteFunc(slices.Clone(d.effects), func(effect planner.Effect) bool {
+		v := &g.variables[effect.Var]
+		return v.kind == attributeOf && v.token == g.self
+	})
+	if slices.ContainsFunc(g.condition(d, e, true), isOpen) {
+		return e
+	}
+	return nil
 }
 
 func conjuncts(e *model.Expr) []*model.Expr {
@@ -187,7 +208,9 @@ func (g *grounder) blame(p *prospect) (texts []string) {
 
 // judge finds the achiever of a hopeless condition that is nearest to working.
 func (q *inquiry) judge(c planner.Condition) verdict {
-	if i := slices.Index(q.path, c); i >= 0 {
+	// It is no way to a condition to need it already, or a narrower one.
+	implied := func(p planner.Condition) bool { return p.Var == c.Var && p.Min <= c.Min && c.Max <= p.Max }
+	if i := slices.IndexFunc(q.path, implied); i >= 0 {
 		return verdict{circle: i + 1}
 	} else if v, ok := q.verdicts[c]; ok {
 		return v

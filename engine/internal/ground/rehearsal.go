@@ -69,6 +69,25 @@ func (p *Plan) confirm() bool {
 	return true
 }
 
+// mostTrimmed is the longest plan that is looked through for needless steps.
+const mostTrimmed = 16
+
+// trim drops the steps that a confirmed plan is cheaper without. A search that isn't
+// after the cheapest plan may take any step that leaves the actor where it has to be,
+// even a blow at whoever stands there.
+func (p *Plan) trim() {
+	if len(p.steps) > mostTrimmed || slices.ContainsFunc(p.steps, func(st *step) bool { return st.waits != nil }) {
+		return
+	}
+	for i := len(p.steps) - 2; i >= 0; i-- {
+		shorter := *p
+		shorter.steps = slices.Delete(slices.Clone(p.steps), i, i+1)
+		if shorter.try() && shorter.Cost < p.Cost {
+			*p = shorter
+		}
+	}
+}
+
 // lengthenWaits reports whether there was a wait for a number with a step after it.
 func (p *Plan) lengthenWaits(margin model.Value) (some bool) {
 	for _, st := range p.steps[:max(len(p.steps)-1, 0)] {

@@ -254,6 +254,8 @@ func (s *Search) Finish() *Plan {
 	plan := s.best
 	if plan == nil {
 		plan = s.failure
+	} else if (s.tactic.lean || s.tactic.fast) && !s.tactic.trusting {
+		plan.trim()
 	}
 	plan.Nodes = s.spent
 	return plan

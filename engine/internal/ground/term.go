@@ -101,7 +101,7 @@ func (g *grounder) constants(d draft, list []*model.Expr, values []model.Value, 
 // result carries a draft on with the outcome of arithmetic on constants.
 func (g *grounder) result(d draft, v model.Value, err error, then func(draft, term) []draft) []draft {
 	if err != nil {
-		if d.supposed == nil {
+		if d.supposed == nil && !d.isBlocked && !d.misguessed {
 			g.fault = err
 		}
 		return nil
@@ -220,6 +220,9 @@ func (g *grounder) pin(d draft, t term, then func(draft, model.Value) []draft) (
 			return g.split(d, t, cases, then)
 		}
 	}
+	d.misguessed = d.misguessed || slices.ContainsFunc(d.needs, func(c planner.Condition) bool {
+		return g.variables[c.Var].variable == t.variable && !g.holdsNow(c)
+	})
 	return then(d, t.at(g.present(t.variable)))
 }
 
