@@ -101,11 +101,21 @@ func (a *app) addCompletion(root *cobra.Command) {
 			_ = cmd.RegisterFlagCompletionFunc(flag.Name, complete) // The flag is there, and is visited once.
 		})
 	})
+	root.PersistentPreRun = func(cmd *cobra.Command, _ []string) {
+		if cmd.Name() == cobra.ShellCompRequestCmd {
+			eachCommand(root, unquoteFlagHelp)
+		}
+	}
 	root.InitDefaultCompletionCmd()
 	if scripts, _, err := root.Find([]string{"completion"}); err == nil {
 		scripts.Short = "Print the script that completes kbd's commands in a shell"
 		scripts.Args, scripts.RunE = nil, commandGroup("", "").RunE
 	}
+}
+
+// unquoteFlagHelp drops the marks around placeholders, which cobra would show in a shell's menu.
+func unquoteFlagHelp(cmd *cobra.Command, _ string) {
+	eachOwnFlag(cmd, func(flag *pflag.Flag) { _, flag.Usage = pflag.UnquoteUsage(flag) })
 }
 
 func eachCommand(cmd *cobra.Command, visit func(cmd *cobra.Command, path string)) {

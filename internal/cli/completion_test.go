@@ -30,6 +30,17 @@ func TestCompletionNamesOnlyWhatIsThere(t *testing.T) {
 	}
 }
 
+func TestCompletionDescribesFlagsInPlainWords(t *testing.T) {
+	var out strings.Builder
+	root := Root()
+	root.SetArgs([]string{cobra.ShellCompRequestCmd, "plan", "--act"})
+	root.SetOut(&out)
+	root.SetErr(io.Discard)
+	if err := root.Execute(); err != nil || !strings.HasPrefix(out.String(), "--actor\tthe id of the instance that acts\n") {
+		t.Errorf("got %q, %v", out.String(), err)
+	}
+}
+
 func TestCompletionsOfALine(t *testing.T) {
 	dir := t.TempDir()
 	t.Setenv("KBD_DATA", dir)
