@@ -165,10 +165,17 @@ classes:
       run_over: {when: self.liquid > self.volume, do: [self.spilt += self.liquid - self.volume, self.liquid = self.volume]}
       drain:
         action: drink
-        when: self.liquid > 0
+        when: self.liquid > 0 && (!is(actor, "patron") || is(actor, "player") || actor.seated)
         reach: 1.5
         takes: 4s
-        do: [actor.thirst -= 40, self.liquid = 0]
+        do:
+          - actor.thirst -= 40
+          - self.liquid = 0
+          # A patron puts it down, for the staff to fill again.
+          - if: is(actor, "patron") && !is(actor, "player") && holds(actor, self)
+            do:
+              - move: self
+                to: nearest(actor, "surface", 2) ?? space(actor)
       pour_out:
         action: pour
         when: self.liquid > 0 && holds(actor, self)

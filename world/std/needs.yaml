@@ -133,7 +133,9 @@ goals:
     priority: actor.hunger
   drink:
     gives: drinker
-    when: actor.thirst > 40 && (!stays_put(actor) || any("drinkable", at_hand(it)))
+    when: >-
+      actor.thirst > 40 &&
+      (!is(actor, "patron") || actor.seated && (any("drinkable", at_hand(it)) || any("fillable", it.liquid > 0 && at_hand(it))))
     want: actor.thirst < was(actor.thirst)
     priority: actor.thirst
   read:

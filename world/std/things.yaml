@@ -53,13 +53,14 @@ classes:
   portable:
     services:
       # A patron makes do with what is within reach of its seat.
-      # Patrons wait to be served, and servers leave alone what lies before a hungry one.
+      # Patrons wait to be served, and servers leave alone what lies before a hungry or thirsty one.
       take:
         action: pick_up
         when: >-
           is(actor, "player") ||
           !(is(actor, "patron") && (is(self, "edible") || is(self, "drinkable") || is(self, "readable") || is(self, "receptacle"))) &&
-          !(is(actor, "server") && is(self, "edible") && any("patron", it.seated && it.hunger > 30 && distance(it, self) <= 1.5))
+          !(is(actor, "server") && is(self, "edible") && any("patron", it.seated && it.hunger > 30 && distance(it, self) <= 1.5)) &&
+          !(is(actor, "server") && is(self, "drinkable") && any("patron", it.seated && is(it, "drinker") && it.thirst > 40 && distance(it, self) <= 1.5))
         takes: 0.5s
         do: [{move: self, to: actor}]
       drop:

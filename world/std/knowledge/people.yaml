@@ -28,14 +28,14 @@ kinds:
   patron:
     concepts: [customer.n.01, guest.n.01, diner.n.01]
     modelled: 0.8
-    goals: {sit: 0.9, eat: 0.95, read: 0.85, serve: 0.02, clean: 0.02, cook: 0.02, sell: 0.02}
+    goals: {sit: 0.9, eat: 0.95, drink: 0.8, read: 0.85, serve: 0.02, clean: 0.02, cook: 0.02, sell: 0.02}
   shopper: {concepts: [customer.n.01], goals: {buy: 0.9}}
   traveler: {concepts: [tourist.n.01, passenger.n.01, visitor.n.01, spectator.n.01], modelled: 0.7, goals: {sit: 0.7}}
   attendant:
     concepts: [dining-room_attendant.n.01, servant.n.01, steward.n.03]
     modelled: 0.7
     goals: {serve: 0.95, clean: 0.85, sit: 0.05, eat: 0.05, read: 0.05}
-  host: {concepts: [bartender.n.01, barmaid.n.01, host.n.08, attendant.n.01, publican.n.01], modelled: 0.7, goals: {serve: 0.9, sell: 0.45, clean: 0.4}}
+  host: {concepts: [bartender.n.01, barmaid.n.01, host.n.08, attendant.n.01, publican.n.01], modelled: 0.7, goals: {serve: 0.9, sell: 0.45, clean: 0.6}}
   cleaner: {concepts: [cleaner.n.03, janitor.n.01, domestic.n.01, charwoman.n.01, washer.n.01, garbage_man.n.01], modelled: 0.7, goals: {clean: 0.95}}
   cook: {concepts: [cook.n.01, baker.n.02, baker.n.01], modelled: 0.7, goals: {cook: 0.96}}
   merchant: {concepts: [merchant.n.01, salesperson.n.01, cashier.n.02], modelled: 0.7, goals: {sell: 0.95, buy: 0.45}}
