@@ -110,8 +110,8 @@ func (l *loader) read(name string, data []byte, depth int) *File {
 
 func (l *loader) include(from, name string, depth int) (*File, error) {
 	switch {
-	case strings.EqualFold(name, "std") || name == "":
-		l.std = l.std || name != ""
+	case name == "std" || name == "":
+		l.std = l.std || name == "std"
 		return nil, nil
 	case strings.HasPrefix(name, "std:"):
 		return nil, errors.New("names that start with std: are kept for the libraries of later releases")
@@ -133,7 +133,10 @@ func (l *loader) include(from, name string, depth int) (*File, error) {
 	}
 	l.files[id] = false
 	data, err := read(path)
-	if err != nil {
+	if err != nil && strings.EqualFold(name, "std") { // A file or library named STD comes first.
+		l.std = true
+		return nil, nil
+	} else if err != nil {
 		return nil, err
 	}
 	l.files[id] = true
