@@ -81,8 +81,14 @@ func (h *Host) Parse(ctx context.Context, name string, data []byte) (*world.File
 	return h.parse(ctx, name, data, "")
 }
 
+// formUpload is how a body of the type multipart/form-data starts.
+var formUpload = regexp.MustCompile(`(?i)^--\S+\r\nContent-Disposition: form-data`)
+
 // parse is told the file's own name as a library, if it has one.
 func (h *Host) parse(ctx context.Context, name string, data []byte, self string) (*world.File, error) {
+	if formUpload.Match(data[:min(len(data), 200)]) {
+		return nil, refuse(ErrInvalid, "the body is a form; send the file itself, as curl does with --data-binary @FILE")
+	}
 	var failed error
 	size := 0
 	file, err := world.ParseWith(name, data, func(name string) ([]byte, error) {

@@ -25,7 +25,11 @@ var jsonFormat = huma.Format{
 		if !utf8.Valid(data) { // encoding/json would change such text in silence
 			return errors.New("this is not UTF-8 text")
 		}
-		return json.Unmarshal(wholeNumbers(data), v)
+		data = wholeNumbers(data)
+		if err := json.Unmarshal(data, v); err != nil {
+			return withCommaHint(data, err)
+		}
+		return checkKeys(data)
 	},
 }
 
@@ -103,11 +107,7 @@ func wholeNumbers(data []byte) []byte {
 	for i := 0; i < len(data); i++ {
 		switch c := data[i]; {
 		case c == '"':
-			for i++; i < len(data) && data[i] != '"'; i++ {
-				if data[i] == '\\' {
-					i++
-				}
-			}
+			i = stringEnd(data, i)
 		case '0' <= c && c <= '9':
 			start := i
 			for i+1 < len(data) && strings.IndexByte("0123456789.eE+-", data[i+1]) >= 0 {

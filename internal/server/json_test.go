@@ -14,9 +14,9 @@ import (
 	"github.com/kbd/kbd/api"
 )
 
-// FuzzBody holds what stands before the decoder to encoding/json: it changes no value, and refuses only what is too deep.
+// FuzzBody holds what stands before the decoder to encoding/json: it changes no value, and refuses only what is too deep or has a key twice.
 func FuzzBody(f *testing.F) {
-	for _, seed := range []string{`{"a":[1.0,2e1,"\\\"[{",{}]}`, `[-0.50,1E+2]`, "\xff\xfe", `]]{,`, string(bytes.Repeat([]byte("["), 101)) + string(bytes.Repeat([]byte("]"), 101))} {
+	for _, seed := range []string{`{"a":[1.0,2e1,"\\\"[{",{}]}`, `[-0.50,1E+2]`, "\xff\xfe", `]]{,`, `{"a":{"a":1,"b":":"},"b":2}`, `{"a":{},"\u0061":2}`, `{"a":1,5}`, string(bytes.Repeat([]byte("["), 101)) + string(bytes.Repeat([]byte("]"), 101))} {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, body []byte) {
@@ -29,10 +29,36 @@ func FuzzBody(f *testing.F) {
 		if tooDeep := depthOf(body) > maxDepth; tooDeep != (err != nil) {
 			t.Fatalf("at depth %d, got %v", depthOf(body), err)
 		}
-		if err == nil && (jsonFormat.Unmarshal(passed, &got) != nil || !reflect.DeepEqual(got, want)) {
-			t.Errorf("got %v, want %v", got, want)
+		if err != nil {
+			return
+		}
+		err = jsonFormat.Unmarshal(passed, &got)
+		if (err != nil) != repeatsKey(json.NewDecoder(bytes.NewReader(body))) || !reflect.DeepEqual(got, want) {
+			t.Errorf("got %v and %v, want %v", got, err, want)
 		}
 	})
+}
+
+// repeatsKey reads one valid value, or as far as its first repeated key.
+func repeatsKey(dec *json.Decoder) bool {
+	open, _ := dec.Token()
+	if _, nests := open.(json.Delim); !nests {
+		return false
+	}
+	for seen := map[json.Token]bool{}; dec.More(); {
+		if open == json.Delim('{') {
+			key, _ := dec.Token()
+			if seen[key] {
+				return true
+			}
+			seen[key] = true
+		}
+		if repeatsKey(dec) {
+			return true
+		}
+	}
+	_, _ = dec.Token()
+	return false
 }
 
 func depthOf(body []byte) (deepest int) {

@@ -44,6 +44,30 @@ func TestBodiesPastALimit(t *testing.T) {
 	}
 }
 
+func TestRequestsThatCouldBeMisreadAreRefusedByCause(t *testing.T) {
+	s := servertest.Start(t, server.Config{})
+	s.Do("PUT", "/v1/worlds/w", "kbd: 1\n")
+	many := ""
+	for i := range 40 {
+		many += fmt.Sprintf(`"a%d":1,`, i)
+	}
+	const form = "--x\r\nContent-Disposition: form-data; name=\"f\"\r\n\r\nkbd: 1\n\r\n--x--\r\n"
+	for _, tc := range []struct{ route, body, want string }{
+		{"POST /v1/worlds/w/step", `{"seconds":1,"seconds":2}`, `the key \"seconds\" twice`},
+		{"POST /v1/worlds/w/step", `{"commands":[{"type":"set","attributes":{` + many + `"a30":2}}]}`, `the key \"a30\" twice`},
+		{"POST /v1/worlds/w/step", `{"seconds":1,5}`, "write a decimal point"},
+		{"PUT /v1/worlds/w?speed=1,5", "kbd: 1\n", "write a decimal point"},
+		{"GET /v1/suggestions?name=Caf%E9", "", "not UTF-8"},
+		{"PUT /v1/worlds/w", form, "--data-binary"},
+		{"PUT /v1/libraries/l", form, "--data-binary"},
+	} {
+		method, path, _ := strings.Cut(tc.route, " ")
+		if got := s.Do(method, path, tc.body); got.Status/100 != 4 || !strings.Contains(got.Body, tc.want) {
+			t.Errorf("%s with %.40s: got %d %.300s, want %s", tc.route, tc.body, got.Status, got.Body, tc.want)
+		}
+	}
+}
+
 // dial opens a connection and sends the start of a request.
 func dial(t *testing.T, s *servertest.Server, format string, args ...any) net.Conn {
 	conn := must(net.Dial("tcp", strings.TrimPrefix(s.URL, "http://")))

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"strings"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/gin-gonic/gin"
@@ -102,7 +103,11 @@ func frameworkProblem(status int, message string, errs ...error) huma.StatusErro
 			return respondWith(refusal)
 		}
 		if detailer, ok := errors.AsType[*huma.ErrorDetail](err); ok {
-			p.Errors = append(p.Errors, api.Fault{Location: detailer.Location, Message: detailer.Message})
+			fault := api.Fault{Location: detailer.Location, Message: detailer.Message}
+			if text, _ := detailer.Value.(string); fault.Message == "invalid float" && strings.Contains(text, ",") {
+				fault.Message += "; write a decimal point, and no comma"
+			}
+			p.Errors = append(p.Errors, fault)
 		} else if err != nil {
 			p.Errors = append(p.Errors, api.Fault{Message: err.Error()})
 		}

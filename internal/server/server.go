@@ -127,7 +127,7 @@ func New(config Config) (*Server, error) {
 	s.router.UnescapePathValues = false // gin would turn "+" into a space
 	s.router.HandleMethodNotAllowed = true
 	s.router.RedirectTrailingSlash = false
-	s.router.Use(s.observe(), s.recoverPanics, s.paceClients, s.guard.check, s.checkKey, unescapeParams, s.limitBody, s.forwardToOwner())
+	s.router.Use(s.observe(), s.recoverPanics, s.paceClients, s.guard.check, s.checkKey, checkQueryText, unescapeParams, s.limitBody, s.forwardToOwner())
 	s.router.NoRoute(func(c *gin.Context) {
 		abort(c, problem(api.CodeNotFound, "there is no route %.200s; /docs lists them", c.Request.URL.Path))
 	})
