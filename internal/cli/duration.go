@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/kbd/kbd/internal/textfile"
 )
 
 // duration is a flag that takes a time as world files or Go write it.
@@ -28,20 +30,19 @@ var (
 // Set reads bare seconds, or a sum of terms such as 1h30min.
 func (d *duration) Set(text string) error {
 	const longest = 100 * 365 * 24 * time.Hour
-	if strings.Contains(text, ",") {
+	if text = textfile.DecimalPoint(strings.TrimSpace(text)); strings.Contains(text, ",") {
 		return fmt.Errorf("%w; write a decimal point, and no comma", errDuration)
 	}
-	text = strings.TrimSpace(text)
 	var sum time.Duration
 	for rest := text; rest != "" || text == ""; {
 		m := durationTerm.FindStringSubmatch(rest)
 		if m == nil {
 			return errDuration
 		}
-		unit := durationUnits[m[2]]
+		unit := durationUnits[strings.ToLower(m[2])]
 		if m[0] == text && m[2] == "" {
 			unit = time.Second
-		} else if unit == 0 && durationUnits[strings.ToLower(m[2])] != 0 {
+		} else if m[2] == "M" || m[2] == "Ms" { // They could be months, and megaseconds.
 			return fmt.Errorf("%w; write the unit in lower case", errDuration)
 		}
 		n, _ := new(big.Rat).SetString(m[1]) // The pattern has checked it.

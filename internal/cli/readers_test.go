@@ -70,7 +70,7 @@ func TestTimesInFlags(t *testing.T) {
 	for text, want := range map[string]string{
 		"90": "1m30s", "1.5 min": "1m30s", "1h30m": "1h30m0s", "1d12h": "36h0m0s", "1h30d": "721h0m0s", ".1s": "100ms", "0": "0s", "36500d": "876000h0m0s",
 		"5mins": "expected a time", "1 5s": "expected a time", "1h30": "expected a time", "": "expected a time", "-1s": "expected a time", "36501d": "expected a time",
-		"1,5s": "write a decimal point", "2H": "in lower case",
+		"1,5s": "1.5s", "1,500s": "write a decimal point", "2H": "2h0m0s", "2M": "in lower case",
 	} {
 		var d duration
 		if err := d.Set(text); err == nil && d.String() != want || err != nil && (len(want) < 12 || !strings.Contains(err.Error(), want)) {

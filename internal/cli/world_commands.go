@@ -2,6 +2,7 @@ package cli
 
 import (
 	"compress/gzip"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -23,7 +24,9 @@ func oneWorld(cmd *cobra.Command, args []string) error {
 
 // readWorld reads a world file, for a command that has no use for a save.
 func readWorld(path string) (*world.File, error) {
-	if isSave(path) {
+	if path == "-" {
+		return nil, errors.New("a world isn't read from standard input, since what it includes is found from its folder; give its path")
+	} else if isSave(path) {
 		return nil, fmt.Errorf("%s is a saved world, and this takes a world file; run, ask, plan and migrate take a save", path)
 	}
 	return world.Load(path)
