@@ -20,17 +20,17 @@ func gzipped(text string) string {
 
 // readWords imports a file in which a good row is a word.
 func readWords(t *testing.T, text string, options ImportOptions) (rows string, report Report, err error) {
-	path := writeFile(t, "words", text)
+	path, read := writeFile(t, "words", text), &strings.Builder{}
 	report, err = Import(t.Context(), t.TempDir(), options, func(w *Writer) error {
 		return w.ReadLines(path, func(line []byte) error {
 			if line[0] == '!' {
 				return fmt.Errorf("%w: no shouting", ErrBadRow)
 			}
-			rows += string(line) + " "
+			read.WriteString(string(line) + " ")
 			return w.Add(term(string(line), IsA, "word"))
 		})
 	})
-	return rows, report, err
+	return read.String(), report, err
 }
 
 func TestReadLinesTakesAnySavedForm(t *testing.T) {
