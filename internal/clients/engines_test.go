@@ -58,7 +58,8 @@ func playBothWays(t *testing.T, dir string, command ...string) {
 	play := func(t *testing.T, server ...string) {
 		out := run(t, dir, append(append(command, inRepository(t, "fixtures/restaurant.yaml")), server...)...)
 		var got tally
-		if err := json.NewDecoder(strings.NewReader(out[max(0, strings.Index(out, "{")):])).Decode(&got); err != nil {
+		// A child's address may come before it, in the game's output.
+		if err := json.NewDecoder(strings.NewReader(out[strings.LastIndex(out, "\n{")+1:])).Decode(&got); err != nil {
 			t.Fatalf("%v in %s", err, out)
 		}
 		got.check(t)
