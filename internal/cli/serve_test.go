@@ -58,7 +58,7 @@ func startServing(t *testing.T, env []string, command ...string) *served {
 }
 
 func needUnix(t *testing.T) {
-	if runtime.GOOS == "windows" {
+	if _, err := exec.LookPath("sh"); runtime.GOOS == "windows" || err != nil && os.Getenv("CI") == "" {
 		t.Skip("this needs sh and signals")
 	}
 }
