@@ -4,6 +4,7 @@ package wholefile
 
 import (
 	"cmp"
+	"crypto/rand"
 	"errors"
 	"io/fs"
 	"os"
@@ -12,17 +13,19 @@ import (
 
 // Write lets write fill a new file beside the one at path, or beside the one that
 // path links to, and then moves it into place. A file that was there passes its
-// permissions on, and otherwise they are perm. A read-only one is refused, since
-// that is how version control marks a file that isn't checked out. A pipe or a
-// device is written to as it is.
+// permissions on, and otherwise they are perm less the umask. A read-only one is
+// refused, since that is how version control marks a file that isn't checked out. A
+// pipe or a device is written to as it is.
 func Write(path string, perm fs.FileMode, write func(*os.File) error) error {
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+	info, err := os.Stat(path)
+	replaces := err == nil
+	if replaces && !info.Mode().IsRegular() {
 		f, err := os.OpenFile(path, os.O_WRONLY, 0)
 		if err != nil {
 			return err
 		}
 		return cmp.Or(write(f), f.Close())
-	} else if err == nil {
+	} else if replaces {
 		if perm = info.Mode().Perm(); perm&0o200 == 0 {
 			return &fs.PathError{Op: "write", Path: path, Err: fs.ErrPermission}
 		}
@@ -30,12 +33,15 @@ func Write(path string, perm fs.FileMode, write func(*os.File) error) error {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
 	}
-	draft, err := os.CreateTemp(filepath.Dir(path), ".kbd-*")
+	draft, err := os.OpenFile(filepath.Join(filepath.Dir(path), ".kbd-"+rand.Text()), os.O_RDWR|os.O_CREATE|os.O_EXCL, perm)
 	if err != nil {
 		return &fs.PathError{Op: "write", Path: path, Err: errors.Unwrap(err)}
 	}
 	defer os.Remove(draft.Name())
-	if err := cmp.Or(write(draft), draft.Chmod(perm), draft.Sync(), draft.Close()); err != nil {
+	if replaces {
+		err = draft.Chmod(perm) // The umask may have narrowed them.
+	}
+	if err := cmp.Or(err, write(draft), draft.Sync(), draft.Close()); err != nil {
 		return err
 	}
 	return os.Rename(draft.Name(), path)

@@ -63,3 +63,21 @@ func exists(path string) bool {
 	_, err := os.Lstat(path)
 	return err == nil
 }
+
+func TestPermissions(t *testing.T) {
+	plain, whole := filepath.Join(t.TempDir(), "plain"), filepath.Join(t.TempDir(), "whole")
+	same := func(steps ...error) {
+		t.Helper()
+		want, wantErr := os.Stat(plain)
+		got, gotErr := os.Stat(whole)
+		if err := errors.Join(append(steps, wantErr, gotErr)...); err != nil {
+			t.Fatal(err)
+		}
+		if got.Mode() != want.Mode() {
+			t.Errorf("got %v, want %v", got.Mode(), want.Mode())
+		}
+	}
+	// A new file heeds the umask, and one that is replaced keeps what it had.
+	same(os.WriteFile(plain, nil, 0o666), Write(whole, 0o666, put("", nil)))
+	same(os.Chmod(plain, 0o666), os.Chmod(whole, 0o666), Write(whole, 0o600, put("", nil)))
+}
