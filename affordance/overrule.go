@@ -1,6 +1,7 @@
 package affordance
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -23,6 +24,7 @@ type overruled struct {
 	decisions map[assetKey][]*decision
 	// byConcept files the decisions under their concepts, and byParent under those concepts' parents.
 	byConcept, byParent map[kb.Concept][]*decision
+	warnings            world.Problems
 }
 
 // An assetKey is a name's stem, in lower case, or its gist: its words, in order of the alphabet, less noise and looks.
@@ -72,6 +74,9 @@ func (s *Suggester) overrule(corrections []Correction) error {
 	}
 	return problems.Err()
 }
+
+// Warnings names the corrections that can be applied and yet look like mistakes.
+func (s *Suggester) Warnings() world.Problems { return slices.Clone(s.overruled.warnings) }
 
 func (s *Suggester) addCorrection(c Correction, number int, problems *world.Problems) {
 	o, f := &s.overruled, c.fields
@@ -149,6 +154,11 @@ func (s *Suggester) addDecision(c Correction, number int, problems *world.Proble
 	d := &decision{Correction: c, number: number, verb: s.verb(f[2]), yes: f[3] == "yes"}
 	if f[0] == "goal" {
 		d.as = asGoal
+	}
+	if !s.KnowsVerb(f[2]) && len(o.warnings) < maxMistakes {
+		o.warnings = append(o.warnings, world.Problem{Pos: c.pos, Warning: true, Message: fmt.Sprintf(
+			"%q is no verb that kbd knows, so this holds only where it is asked for; mend its spelling, or add the correction: %s",
+			f[2], Correction{fields: []string{"verb", f[2], "VERB"}})})
 	}
 	if looksLikeID(f[1]) {
 		concept, err := lookup(s.taxonomy, f[1], kb.Noun)

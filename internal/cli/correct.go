@@ -51,16 +51,13 @@ They outrank every source and carry over to similar assets.
 			return err
 		}
 		// Only a correction that can be applied is saved.
-		s, done, err := a.suggesterWith(file, append(corrections, c))
+		_, done, err := a.suggesterWith(cmd, file, append(corrections, c))
 		if err != nil {
 			return err
 		}
 		defer done()
 		if err := affordance.AppendCorrection(path, c); err != nil {
 			return err
-		}
-		if fields := c.Fields(); fields[0] == "affords" || fields[0] == "goal" {
-			askedVerbs(cmd, s, fields[2:3])
 		}
 		if a.json {
 			return printJSON(cmd.OutOrStdout(), correctionJSON{c.Fields()})

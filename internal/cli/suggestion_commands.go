@@ -50,7 +50,7 @@ func (a *app) suggester(cmd *cobra.Command, library *world.File) (s *affordance.
 	if err != nil {
 		return nil, nil, err
 	}
-	return a.suggesterWith(library, corrections)
+	return a.suggesterWith(cmd, library, corrections)
 }
 
 func (a *app) suggesterFor(cmd *cobra.Command, load func() (*world.File, error)) (s *affordance.Suggester, done func(), err error) {
@@ -61,7 +61,7 @@ func (a *app) suggesterFor(cmd *cobra.Command, load func() (*world.File, error))
 	return a.suggester(cmd, library)
 }
 
-func (a *app) suggesterWith(library *world.File, corrections []affordance.Correction) (s *affordance.Suggester, done func(), err error) {
+func (a *app) suggesterWith(cmd *cobra.Command, library *world.File, corrections []affordance.Correction) (s *affordance.Suggester, done func(), err error) {
 	graph, err := a.openKnowledge()
 	if err != nil {
 		return nil, nil, err
@@ -71,6 +71,7 @@ func (a *app) suggesterWith(library *world.File, corrections []affordance.Correc
 		done()
 		return nil, nil, err
 	}
+	printProblems(cmd.ErrOrStderr(), s.Warnings())
 	return s, done, nil
 }
 
