@@ -16,6 +16,8 @@ const (
 	MaxBytes = 64 << 20
 	maxLine  = 64 << 10
 	maxName  = 4 << 10
+	// maxLines bounds the time that empty rows take. A spreadsheet has at most 2²⁰ rows.
+	maxLines = 4_000_000
 )
 
 // Parse reads a list of names: one a line, or a column of a spreadsheet's CSV or
@@ -30,6 +32,9 @@ func Parse(file string, data []byte, column string) ([]string, error) {
 	}
 	var l list
 	text, err := textfile.Plain(data, maxLine)
+	if strings.Count(text, "\n") > maxLines {
+		err = fmt.Errorf("there are more than %d lines; split the list, or delete its empty rows", maxLines)
+	}
 	if err == nil {
 		if start := strings.TrimSpace(text); strings.IndexAny(start, "[{") == 0 && json.Valid([]byte(start)) {
 			err = l.readJSON(start)

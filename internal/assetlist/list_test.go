@@ -73,6 +73,7 @@ func TestWhatIsNoList(t *testing.T) {
 		strings.Repeat("a", maxName+1):    "n:1:1: the name is longer than 4 KiB",
 		strings.Repeat("a", maxLine+1):    "n:1:1: the line is longer than 64 KiB",
 		strings.Repeat("a\n", maxNames+1): "n:500001:1: there are more than 500000 names; split the list",
+		strings.Repeat(",\n", maxLines+1): "n: there are more than 4000000 lines; split the list, or delete its empty rows",
 	} {
 		if _, err := Parse("n", []byte(data), ""); err == nil || err.Error() != want {
 			t.Errorf("got %v, want %s", err, want)
