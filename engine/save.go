@@ -1,12 +1,14 @@
 package engine
 
 import (
+	"bytes"
 	"cmp"
 	"compress/gzip"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"time"
 
 	"github.com/kbd/kbd/engine/internal/agent"
@@ -32,8 +34,8 @@ type savedWorld struct {
 	Rules  string        `json:"rules"` // A world file, without its level.
 	Seed   uint64        `json:"seed"`
 	Carry  time.Duration `json:"carry_ns"`
-	State  *sim.Saved    `json:"state"`
 	Agents []agent.Saved `json:"agents"`
+	State  *sim.Saved    `json:"state"` // Last, for Save to add the things to.
 }
 
 // Save writes the whole world: its rules, instances, timers, uses, agents with
@@ -43,11 +45,37 @@ func (w *World) Save(out io.Writer) error {
 	if err != nil {
 		return err
 	}
-	packed, _ := gzip.NewWriterLevel(out, gzip.BestSpeed) // The level is valid.
-	enc := json.NewEncoder(packed)
-	saved := w.saved()
+	state, things := w.state.SaveApart()
+	saved := w.savedWith(state)
 	saved.Rules = string(rules)
-	return cmp.Or(enc.Encode(saveHeader{saveVersion}), enc.Encode(saved), packed.Close())
+	packed, _ := gzip.NewWriterLevel(out, gzip.BestSpeed) // The level is valid.
+	return cmp.Or(json.NewEncoder(packed).Encode(saveHeader{saveVersion}), writeSaved(packed, saved, things), packed.Close())
+}
+
+// writeSaved puts the things into the state's JSON as they come.
+func writeSaved(out io.Writer, saved *savedWorld, things iter.Seq[sim.SavedThings]) error {
+	start, err := json.Marshal(saved)
+	if err != nil {
+		return err
+	}
+	text := bytes.NewBuffer(append(bytes.TrimSuffix(start, []byte("}}")), `,"things":[`...))
+	var list bytes.Buffer
+	separator := ""
+	for batch := range things {
+		list.Reset()
+		if err := json.NewEncoder(&list).Encode(batch); err != nil {
+			return err
+		}
+		text.WriteString(separator)
+		text.Write(list.Bytes()[len("[") : list.Len()-len("]\n")])
+		if _, err := text.WriteTo(out); err != nil {
+			return err
+		}
+		separator = ","
+	}
+	text.WriteString("]}}\n")
+	_, err = text.WriteTo(out)
+	return err
 }
 
 // Restore reads what Save wrote. The world goes on exactly as it would have. It
@@ -69,8 +97,10 @@ func Restore(in io.Reader, options Options) (*World, error) {
 }
 
 // saved is all of the world but its rules.
-func (w *World) saved() *savedWorld {
-	return &savedWorld{Seed: w.seed, Carry: w.carry, State: w.state.Save(), Agents: w.crowd.Save()}
+func (w *World) saved() *savedWorld { return w.savedWith(w.state.Save()) }
+
+func (w *World) savedWith(state *sim.Saved) *savedWorld {
+	return &savedWorld{Seed: w.seed, Carry: w.carry, State: state, Agents: w.crowd.Save()}
 }
 
 // restore makes a world of what was saved under those rules.

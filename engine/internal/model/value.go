@@ -1,6 +1,7 @@
 package model
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"math"
@@ -98,12 +99,18 @@ func (v Value) Float() float64 { return float64(v) / float64(One) }
 
 // String writes a number in the fewest digits.
 func (v Value) String() string {
-	sign := ""
+	text, size := make([]byte, 0, 24), uint64(v)
 	if v < 0 {
-		sign, v = "-", -v
+		text, size = append(text, '-'), -size
 	}
-	text := fmt.Sprintf("%s%d.%06d", sign, v/One, v%One)
-	return strings.TrimSuffix(strings.TrimRight(text, "0"), ".")
+	text = strconv.AppendUint(text, size/uint64(One), 10)
+	if fraction := size % uint64(One); fraction > 0 {
+		// A leading 1 keeps the fraction's zeros, and then gives way to the point.
+		point := len(text)
+		text = bytes.TrimRight(strconv.AppendUint(text, uint64(One)+fraction, 10), "0")
+		text[point] = '.'
+	}
+	return string(text)
 }
 
 // MulDiv is a·b/c, rounded half away from zero, without overflow on the way.

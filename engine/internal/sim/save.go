@@ -2,6 +2,7 @@ package sim
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 
 	"github.com/kbd/kbd/engine/internal/model"
@@ -57,13 +58,44 @@ func (s *State) saveAct(a Act, d Deed) savedAct {
 
 // Save writes the state down. It is for between steps, once the events are read.
 func (s *State) Save() *Saved {
+	out, things := s.SaveApart()
+	out.Things = make([]savedThing, 0, s.count)
+	for batch := range things {
+		out.Things = append(out.Things, batch...)
+	}
+	return out
+}
+
+// SavedThings is a part of a save's Things.
+type SavedThings []savedThing
+
+// SaveApart is Save for a writer that needn't hold a big world twice: it leaves Things
+// nil, and gives them in batches instead. No batch is empty, and each overwrites the last.
+func (s *State) SaveApart() (*Saved, iter.Seq[SavedThings]) {
+	const batchSize = 256
+	members := s.Members(nil)
+	return s.saveAround(members), func(yield func(SavedThings) bool) {
+		var batch SavedThings
+		for handles := range slices.Chunk(members, batchSize) {
+			batch = slices.Grow(batch[:0], len(handles))
+			for _, h := range handles {
+				batch = append(batch, s.saveThing(h))
+			}
+			if !yield(batch) {
+				return
+			}
+		}
+	}
+}
+
+// saveAround writes down all but the things themselves.
+func (s *State) saveAround(members []Handle) *Saved {
 	out := &Saved{
 		Now: s.Now, Revision: s.Revision, Serial: s.serial, LevelAge: s.levelAge, Random: s.random, Sequence: s.timersSet,
-		Outside: s.saveStock(s.Outside), Relations: s.Model.Relations.Names, Things: make([]savedThing, 0, s.count),
+		Outside: s.saveStock(s.Outside), Relations: s.Model.Relations.Names,
 	}
 	var uses []*use
-	for _, h := range s.Members(nil) {
-		out.Things = append(out.Things, s.saveThing(h))
+	for _, h := range members {
 		for _, f := range s.thing(h).facts {
 			if f.source == h || f.source == s.Outside {
 				out.Facts = append(out.Facts, savedFact{s.Ref(f.source), s.Model.Relations.Names[f.relation], s.Ref(f.target)})

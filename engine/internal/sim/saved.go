@@ -18,7 +18,7 @@ type Saved struct {
 	LevelAge   int64           `json:"level_age"`
 	Random     uint64          `json:"random"`
 	Sequence   int64           `json:"sequence"`
-	Things     []savedThing    `json:"things"`
+	Things     []savedThing    `json:"things,omitzero"`
 	Outside    []savedStack    `json:"outside,omitempty"`
 	Gone       []string        `json:"gone,omitempty"`
 	Relations  []string        `json:"relations,omitempty"`
