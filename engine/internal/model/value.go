@@ -49,10 +49,24 @@ func Whole(n int64) Value { return Value(n) * One }
 
 var decimal = regexp.MustCompile(`^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,3})?$`)
 
+// parsePlain is the quick way to read what [Value.String] writes for a number with a fraction.
+func parsePlain(text string) (Value, bool) {
+	const places = 6
+	whole, fraction, _ := strings.Cut(text, ".")
+	if len(whole) > 12 || fraction == "" || len(fraction) > places || fraction[0] < '0' {
+		return 0, false
+	}
+	v, err := strconv.ParseInt(whole+fraction+"000000"[:places-len(fraction)], 10, 64)
+	return Value(v), err == nil
+}
+
 // ParseNumber reads a decimal number exactly, rounded to millionths.
 func ParseNumber(text string) (Value, error) {
 	if n, err := strconv.ParseInt(text, 10, 32); err == nil {
 		return Whole(n), nil
+	}
+	if v, ok := parsePlain(text); ok {
+		return v, nil
 	}
 	if text = textfile.DecimalPoint(text); len(text) > 100 || !decimal.MatchString(text) {
 		switch {
