@@ -23,6 +23,7 @@ func Check(f *world.File) world.Problems {
 	r := newReview(f, m)
 	r.eachService(r.checkService)
 	r.eachGoal(r.checkGoal)
+	r.checkReplaced()
 	return append(problems, r.found...).Sorted()
 }
 

@@ -81,6 +81,14 @@ func TestEachMistakeNamesItsPlaceAndCause(t *testing.T) {
 		{do, `[self.leaf == "open"]`, "is no effect"},
 		{do, `[self.leaf += "open"]`, "+= is for numbers"},
 		{do, `[actor.thirst -= true]`, "w:13:30: expected a number"},
+		{do, `[actor.thirst =- 2]`, "w:13:14: =- is unclear; write -="},
+		{do, `[actor.thirst=- 2]`, "=- is unclear"},
+		{do, `[actor.thirst=+2]`, "=+ is unclear; write +="},
+		{do, `[{destroy: self}, {create: key, to: space(self)}]`, "w:13:31: warning: this effect needs self, which an earlier one has destroyed"},
+		{do, `[{destroy: ada}, actor.thirst = ada.thirst + 1]`, "warning: this effect needs ada"},
+		{"instances:", "context_events: {bang: {on: Hits, for: {it1: door}}}\ninstances:", `warning: "Hits" is a stimulus of its own`},
+		{"{min: 0, max: 100}", "{unit: Litres}", "w:3:18: warning: Litres is not the unit l"},
+		{"{min: 0, max: 100}", "{unit: l, max: 2 pints}", `unknown unit "pints"; did you mean "pt"?`},
 		{do, `[{move: self}]`, "w:13:14: move needs the key to"},
 		{do, `[{create: key, destroy: self}]`, "exactly one of"},
 		{do, do + "\n        cost: -1", "w:14:15: cost must be between 0"},
@@ -92,6 +100,27 @@ func TestEachMistakeNamesItsPlaceAndCause(t *testing.T) {
 		if got := check(t, strings.Replace(sound, c[0], c[1], 1)); !strings.Contains(got, c[2]) {
 			t.Errorf("%s: got %q, want %q", c[1], got, c[2])
 		}
+	}
+}
+
+func TestWhatOnlyLooksLikeASlipPasses(t *testing.T) {
+	for _, effects := range []string{
+		`[actor.thirst=-2]`, `[actor.thirst = -2]`, `[actor.thirst -= -2]`,
+		`[{destroy: self}, {create: key, to: "self ?? actor"}, {if: self.leaf == "open", do: [actor.thirst = 0]}]`,
+	} {
+		same(t, check(t, strings.Replace(sound, `[self.leaf = "open"]`, effects, 1)), "")
+	}
+}
+
+func TestTakingANameOfStdsByAccidentIsWarnedOf(t *testing.T) {
+	for rules, want := range map[string]string{
+		"attributes: {health: {min: 0, max: 100}}":            "w.yaml:2:14: warning: this replaces std's health, which starts at 100 and will now start at 0; give it a default, or another name",
+		"classes: {seat: {}}":                                 "w.yaml:2:11: warning: this replaces std's class seat, from which stool would get its service for sit; give it such a service, or another name",
+		"attributes: {health: {max: 100, default: 0}}":        "",
+		"classes: {seat: {services: {perch: {action: sit}}}}": "",
+		"classes: {readable: {}}":                             "",
+	} {
+		same(t, engine.Check(start(t, rules+"\ninstances: {stool: {asset: stool}, me: {asset: knight}}").file).Error(), want)
 	}
 }
 

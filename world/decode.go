@@ -155,7 +155,7 @@ func (s *source) decodeStruct(n *yaml.Node, v reflect.Value, key field) {
 		if s.stopped() {
 			return
 		} else if i < 0 {
-			s.problems.AddUnknown("key", s.textOf(p.Key), shape.names)
+			s.unknownKey(n, p, shape.names)
 			// Reading a slip as the key that was meant keeps its absence from causing more errors.
 			meant, near := nearest(p.Name, shape.names)
 			if i = slices.Index(shape.names, meant); !near || len(meant) < 4 || !v.Field(shape.fields[i].index).IsZero() {
@@ -208,4 +208,21 @@ func (s *source) textOf(n *yaml.Node) Text {
 
 func (s *source) expect(n *yaml.Node, kind yaml.Kind, key field) bool {
 	return yamlfile.Report(s.report).Expect(n, kind, key.name)
+}
+
+// keysMeant gives the keys by what other formats call them.
+var keysMeant = map[string]string{
+	"position": "at", "pos": "at", "location": "at", "type": "class", "extends": "is", "inherits": "is", "effects": "do", "duration": "takes",
+}
+
+func (s *source) unknownKey(in *yaml.Node, p yamlfile.Pair, known []string) {
+	_, near := nearest(p.Name, known)
+	switch meant := keysMeant[strings.ToLower(p.Name)]; {
+	case slices.Contains(known, meant):
+		s.problems.Addf(s.pos(p.Key), "unknown key %q; did you mean %q?", p.Name, meant)
+	case !near && in.Style == yaml.FlowStyle && p.Key != in.Content[0] && yamlfile.IsNull(p.Value) && p.Value.Value == "":
+		s.problems.Addf(s.pos(p.Key), "unknown key %q; if it is the rest of a text with a comma in it, put that text in quotes", p.Name)
+	default:
+		s.problems.AddUnknown("key", s.textOf(p.Key), known)
+	}
 }

@@ -11,10 +11,18 @@ import (
 // assignmentForm splits at the first =, += or -= outside quotes.
 var assignmentForm = regexp.MustCompile(`(?s)^((?:"[^"]*"|'[^']*'|[^"'=])*?)([-+*/!<>]?=+)\s*(.*)$`)
 
+// swappedSign starts what follows the x of x =- 2 and x=+2, but not of x=-2.
+var swappedSign = regexp.MustCompile(`^(?: +=([-+])|=(\+|- ))`)
+
 func (c *compiler) assignment(t world.Text, in scope) *Effect {
 	m := assignmentForm.FindStringSubmatch(t.Value)
 	if m == nil || m[2] != "=" && m[2] != "+=" && m[2] != "-=" || m[1] == "" || m[3] == "" {
 		c.problems.Addf(t.Pos, "%q is no effect; an assignment is thing.attribute, then =, += or -=, then a value", t.Value)
+		return nil
+	}
+	if slip := swappedSign.FindStringSubmatch(t.Value[len(strings.TrimRight(m[1], " ")):]); slip != nil {
+		sign := strings.TrimSpace(slip[1] + slip[2])
+		c.problems.Addf(t.Pos, "=%s is unclear; write %[1]s= to change the value by so much, or = %[1]s… to set it", sign)
 		return nil
 	}
 	value := world.Text{Value: m[3], Pos: t.Pos}

@@ -14,6 +14,8 @@ const (
 	LeaveTrigger = "leave"
 )
 
+var builtinTriggers = []string{HitTrigger, TouchTrigger, EnterTrigger, LeaveTrigger}
+
 // ContextEvent is what a trigger means for its participants. Its Service has the
 // condition and the effects.
 type ContextEvent struct {
@@ -55,12 +57,13 @@ type MacroOperator struct {
 
 // declareTriggers lets effects name triggers before the events are compiled.
 func (c *compiler) declareTriggers(events []*world.ContextEvent) {
-	for _, name := range []string{HitTrigger, TouchTrigger, EnterTrigger, LeaveTrigger} {
+	for _, name := range builtinTriggers {
 		c.Triggers.add(name, nil)
 	}
 	for _, decl := range events {
 		if decl.On.IsSet() {
 			c.Triggers.add(decl.On.Value, nil)
+			c.checkStimulus(decl.On)
 		}
 	}
 }

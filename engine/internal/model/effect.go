@@ -93,6 +93,7 @@ func (c *compiler) effects(decls []*world.Effect, in scope) (effects []*Effect) 
 			}
 		}
 	}
+	c.checkOrder(effects)
 	return effects
 }
 

@@ -142,6 +142,8 @@ func (m *Model) unitsLike(name string) []*Unit {
 func (m *Model) unknownUnit(problems *world.Problems, name world.Text) {
 	if like := m.unitsLike(name.Value); len(like) > 1 {
 		problems.Addf(name.Pos, "%s may be %s or %s, which differ; write the unit in its own letter case", name.Value, like[0].Name, like[1].Name)
+	} else if meant := unitCalled(name.Value); meant != "" {
+		problems.Addf(name.Pos, "unknown unit %q; did you mean %q?", name.Value, meant)
 	} else {
 		problems.AddUnknown("unit", name, m.unitNames())
 	}
@@ -160,6 +162,9 @@ func (c *compiler) unitOf(name world.Text) *Unit {
 				c.warn(name.Pos, "%s is not the unit %s, since letter case counts; if it is a unit of your own, declare it under units", name.Value, known)
 				break
 			}
+		}
+		if meant := unitCalled(name.Value); meant != "" {
+			c.warn(name.Pos, "%s is not the unit %s, and won't convert to others; if it is a unit of your own, declare it under units", name.Value, meant)
 		}
 		c.Units.add(name.Value, newUnit(name.Value, name.Value, rat("1"), rat("0")))
 	}
