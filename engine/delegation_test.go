@@ -110,6 +110,27 @@ func TestTheGameCanBlockATargetOrADoor(t *testing.T) {
 	g.expect("distance(ada, side_door) < 3")
 }
 
+func TestABlockedThingIsNotCountedAmongItsLike(t *testing.T) {
+	g := start(t, `
+attributes: {cheer: {}}
+goals: {cheer_up: {want: actor.cheer >= 40}}
+classes:
+  token: {services: {take: {action: take, do: [{move: self, to: actor}]}}}
+  jukebox: {services: {play: {action: use, demands: [{class: token}], do: [actor.cheer += 40]}}}
+  regular: {attributes: [cheer], goals: [cheer_up], can: [take, use]}
+instances:
+  jukebox: {class: jukebox, at: [0, 6, 0]}
+  token: {class: token, at: [0, 3, 0]}
+  mabel: {class: regular}`)
+	g.send(engine.Command{Type: engine.CommandBlock, Actor: "mabel", Target: "token", Seconds: 100})
+	g.wait(1)
+	same(t, g.told(engine.EventGoalBlocked), "mabel has no plan for cheer_up: unreachable, for want of something of class token in mabel's inventory "+
+		"or the use of token, which the game has blocked\n")
+	g.send(engine.Command{Type: engine.CommandSpawn, ID: "spare", Class: "token", At: []float64{0, 3, 0}})
+	g.wait(30)
+	g.expect("mabel.cheer == 40 && holds(jukebox, spare)")
+}
+
 func TestAnAgentGoesByTheGamesTravelCosts(t *testing.T) {
 	g := delegated(t)
 	same(t, g.told(engine.EventTravelAsked), "ada asks the cost from [0 0 0] to [7 0 0]\n")

@@ -54,6 +54,15 @@ instances:
 	same(t, g.plan("guest", "drink"), "unreachable: something of class ale within reach while guest.seated, to drink something of class ale")
 }
 
+func TestAnActionThatNothingAffordsIsNamed(t *testing.T) {
+	for asset, want := range map[string]string{
+		"stool": "unreachable: guest.hunger < 85 (nothing here affords eat)",
+		"soup":  "unreachable: guest.seated == true (nothing here affords sit)",
+	} {
+		same(t, start(t, "instances: {guest: {asset: customer}, thing: {asset: "+asset+"}}").plan("guest", "eat"), want)
+	}
+}
+
 func TestAFastPlanHasNoNeedlessSteps(t *testing.T) {
 	g := start(t, `
 classes:

@@ -173,11 +173,18 @@ func (g *grounder) admitOne(c *census, f sim.Find) bool {
 	case f.Stock:
 		g.discover(c.plain(), in(h))
 		return true
-	case s.Class(h) != c.class || !g.isFree(h):
+	case s.Class(h) != c.class || !g.isFree(h) || g.isBlocked(h):
 		return false
 	}
 	g.discover(g.token(h), g.home(h))
 	return len(c.offers) == 0 || slices.ContainsFunc(c.offers, func(o offer) bool { return g.isOpenTo(o.service, h, s.Holder(h)) })
+}
+
+// isBlocked reports whether the game keeps the actor off a thing that would otherwise
+// be counted among its like, where no step could tell it from them.
+func (g *grounder) isBlocked(h sim.Handle) bool {
+	holder := g.state.Holder(h)
+	return holder != g.actor && g.shuns(nil, h, holder) && g.isCounted(h)
 }
 
 // look finds the things of a class up to a bound.

@@ -198,5 +198,40 @@ func (g *grounder) describeInability(c planner.Condition) string {
 			return fmt.Sprintf(" (%s can't %s)", g.state.ID(g.actor), g.model.Actions.Names[s.Action])
 		}
 	}
+	if v.token == g.self {
+		return g.describeDearth(v.attribute, c)
+	}
 	return ""
+}
+
+// describeDearth names the actions that would bring an attribute of the actor's toward
+// a condition, if there is nothing at all to do any of them to.
+func (g *grounder) describeDearth(a *model.Attribute, c planner.Condition) string {
+	const mostActions = 3
+	falls := int64(g.startOf(c.Var)) > c.Max
+	helps := func(e *model.Effect) bool {
+		switch {
+		case e.Attribute != a || !e.IsAssignment() || !e.Who.IsRole(model.Actor):
+			return false
+		case e.Kind == model.Set:
+			return e.Value.Op == model.OpConstant && c.Min <= int64(e.Value.Value) && int64(e.Value.Value) <= c.Max
+		}
+		return falls == (e.Value.Op == model.OpSub && e.Value.Args[0].IsConstant(0) || e.Value.Op == model.OpConstant && e.Value.Value < 0)
+	}
+	var actions []string
+	for _, s := range g.model.Services {
+		if s.IsAutomatic() || !slices.ContainsFunc(s.Effects(), helps) || !g.class.Performs(s) {
+			continue
+		}
+		for _, class := range s.Classes {
+			if instances, stockists := g.state.Census(class); instances+stockists > 0 {
+				return ""
+			}
+		}
+		actions = appendNew(actions, g.model.Actions.Names[s.Action])
+	}
+	if actions == nil {
+		return ""
+	}
+	return " (nothing here affords " + strings.Join(actions[:min(len(actions), mostActions)], " or ") + ")"
 }

@@ -121,7 +121,7 @@ func (g *grounder) countAtStart(t *token, p place) model.Value {
 		return 0
 	}
 	tally := func(h sim.Handle) bool {
-		n += int64(model.Bool(s.Class(h) == t.class && s.Holder(h) == p.holder && g.isFree(h) && g.isCounted(h)))
+		n += int64(model.Bool(s.Class(h) == t.class && s.Holder(h) == p.holder && g.isFree(h) && g.isCounted(h) && !g.isBlocked(h)))
 		return true
 	}
 	switch p.kind {
