@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/agnivade/levenshtein"
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/kbd/kbd/internal/textfile"
@@ -237,8 +238,12 @@ func (w *writer) joins(t *thing) (ids []string) {
 	case "", "false":
 		return nil
 	case "true":
+		if len(w.spaces) < 2 {
+			warnf(&w.warnings, t.pos, "%s joins nothing, since the level has fewer than two spaces", w.ids[t])
+			return nil
+		}
 		nearest := slices.SortedStableFunc(slices.Values(w.spaces), func(a, b *thing) int { return cmp.Compare(a.gap(t.at), b.gap(t.at)) })
-		for _, s := range nearest[:min(2, len(nearest))] {
+		for _, s := range nearest[:2] {
 			ids = append(ids, w.ids[s])
 		}
 	default:
@@ -302,6 +307,9 @@ func (w *writer) property(t *thing, p property) (key, value string) {
 		if a = (&world.Attribute{Name: world.Text{Value: name}}); isBoolean {
 			a.Default.Value = "false"
 		}
+		if like := w.attributeLike(name); like != "" {
+			warnf(&w.warnings, t.pos, "%s becomes a new attribute; did you mean %s?", name, like)
+		}
 		w.attributes[name], w.declared = a, append(w.declared, a)
 	}
 	if value, ok := fit(a, value); ok {
@@ -328,4 +336,19 @@ func fit(a *world.Attribute, value string) (string, bool) {
 	least, noLeast := strconv.ParseFloat(textfile.DecimalPoint(a.Min.Value), 64)
 	most, noMost := strconv.ParseFloat(textfile.DecimalPoint(a.Max.Value), 64)
 	return value, (noLeast != nil || n >= least) && (noMost != nil || n <= most)
+}
+
+// attributeLike gives the attribute of the world's for which a new one's name may be a slip.
+func (w *writer) attributeLike(name string) (like string) {
+	name = strings.ToLower(name)
+	letters := func(s string) []rune { return slices.Sorted(slices.Values([]rune(s))) }
+	for known, a := range w.folded {
+		if len(name) < 5 || len(known) < 5 || len(name) > len(known)+1 || known[0] != name[0] || like != "" && like < a.Name.Value {
+			continue
+		}
+		if edits := levenshtein.ComputeDistance(name, known); edits == 1 || edits == 2 && slices.Equal(letters(name), letters(known)) {
+			like = a.Name.Value
+		}
+	}
+	return like
 }

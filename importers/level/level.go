@@ -79,6 +79,7 @@ type reader struct {
 	name     string
 	things   []*thing
 	problems world.Problems
+	fitted   map[string]bool // The patterns of Skip that a name has fitted.
 	// What has been used of the limits, by the files that the level refers to and by what it repeats.
 	opened, bytes, repeated int
 }
@@ -95,7 +96,7 @@ func Read(name string, data []byte, options Options) (*Level, error) {
 			return nil, fmt.Errorf("the pattern %q: %w", pattern, err)
 		}
 	}
-	r := &reader{Options: options, name: name}
+	r := &reader{Options: options, name: name, fitted: map[string]bool{}}
 	whole := world.Pos{File: name}
 	switch extension := strings.ToLower(path.Ext(name)); {
 	case bytes.HasPrefix(data, []byte("version https://git-lfs")):
@@ -117,6 +118,11 @@ func Read(name string, data []byte, options Options) (*Level, error) {
 	}
 	if err := r.problems.Err(); err != nil {
 		return nil, err
+	}
+	for _, pattern := range options.Skip {
+		if !r.fitted[pattern] {
+			warnf(&r.problems, whole, "no name fits %q, so that skips nothing; it is one pattern, and letter case counts", pattern)
+		}
 	}
 	if len(r.things) == 0 {
 		warnf(&r.problems, whole, "nothing was found to place")
@@ -141,10 +147,13 @@ func warnf(problems *world.Problems, pos world.Pos, format string, args ...any) 
 
 // skips reports whether a layer, an object or a node is to be left out.
 func (r *reader) skips(name string, properties []property) bool {
-	return find(properties, "ignore").is("true") || slices.ContainsFunc(r.Skip, func(pattern string) bool {
-		ok, _ := path.Match(norm.NFC.String(pattern), norm.NFC.String(name)) // Read has checked it.
-		return ok
-	})
+	skip := find(properties, "ignore").is("true")
+	for _, pattern := range r.Skip {
+		if ok, _ := path.Match(norm.NFC.String(pattern), norm.NFC.String(name)); ok { // Read has checked it.
+			skip, r.fitted[pattern] = true, true
+		}
+	}
+	return skip
 }
 
 func (r *reader) add(t *thing) {

@@ -73,6 +73,26 @@ vase has changed in the level, and stays deleted` {
 	}
 }
 
+func TestLikelySlipsAreWarnedOf(t *testing.T) {
+	first, _ := into(t, "", "a.tmx", points("1 chair 1", "2 stool 2", "3 table 3", "4 bed 4"), level.Options{})
+	property := func(name, value string) string {
+		return edit(t, points("1 door 1"), `y="2"/>`, fmt.Sprintf(`y="2"><properties><property name=%q value=%q/></properties></object>`, name, value))
+	}
+	for _, c := range []struct{ world, level, skip, want string }{
+		{first, points("1 barrel 1"), "", "most of what came from a.tmx has gone"},
+		{"", points("1 chair 1"), "Chair", `no name fits "Chair"`},
+		{"", property("thrist", "5"), "", "thrist becomes a new attribute; did you mean thirst?"},
+		{"", property("joins", "true"), "", "the level has fewer than two spaces"},
+		{first, points("1 chair 1", "2 stool 2", "3 wall 3"), "wall", ""},
+		{"", property("rarity", "5"), "", ""},
+	} {
+		_, summary := into(t, c.world, "a.tmx", c.level, level.Options{Skip: strings.Fields(c.skip)})
+		if got := summary.Warnings.Error(); !strings.Contains(got, c.want) || c.want == "" && got != "" {
+			t.Errorf("got %q, want %q", got, c.want)
+		}
+	}
+}
+
 func TestTwoLevelsShareAWorldWithItsOwnAxesAndClasses(t *testing.T) {
 	text := "kbd: 1\nclasses:\n  throne: {asset: art/Chair.fbx}\n  Guard: {}\ninstances:\n  king: {class: Guard}\n"
 	text, _ = into(t, text, "a.tmx", points("1 chair 1", "2 guard 2"), level.Options{})
