@@ -230,7 +230,7 @@ func (g *game) wait(rest string) error {
 }
 
 func (g *game) save(path string) error {
-	if path == "" {
+	if path = strings.Trim(path, `"'`); path == "" {
 		return errors.New("say where to, as in: save level.save")
 	}
 	if _, err := os.Stat(path); err == nil && !isSave(path) {
@@ -244,7 +244,7 @@ func (g *game) save(path string) error {
 }
 
 func (g *game) load(path string) error {
-	if path == "" {
+	if path = strings.Trim(path, `"'`); path == "" {
 		return errors.New("say which file, as in: load level.save")
 	}
 	w, err := restoreWorld(path)

@@ -65,8 +65,11 @@ func likenessOf(typed []string, name string) likeness {
 }
 
 // slip reports whether a word is another but for a wrong letter or two swapped ones.
+// With another first letter or other digits it is another word: kill isn't fill, nor mug3 mug1.
 func slip(word, meant string) bool {
-	if len(word) < 3 || len(meant) < 4 || len(word) > 2*len(meant) || unicode.IsDigit(rune(word[0])) {
+	digits := func(s string) string { return strings.TrimFunc(s, func(r rune) bool { return !unicode.IsDigit(r) }) }
+	if len(word) < 3 || len(meant) < 4 || len(word) > 2*len(meant) || unicode.IsDigit(rune(word[0])) ||
+		word[0] != meant[0] && word[0] != meant[1] || digits(word) != digits(meant) {
 		return false
 	}
 	edits := levenshtein.ComputeDistance(word, meant)
@@ -204,9 +207,8 @@ func (g *game) parties(typed []string) (targets, tools []engine.Instance, err er
 		if slices.Contains(beforeTool, word) {
 			target, tool = target[:i], target[i+1:]
 			break
-		} else if word == "from" { // As in: take key from shelf.
-			target = target[:i]
-			break
+		} else if word == "from" {
+			return g.fromParties(target[:i], target[i+1:])
 		} else if slices.Contains(beforeTarget, word) {
 			target, tool = target[i+1:], target[:i]
 			break
@@ -216,6 +218,33 @@ func (g *game) parties(typed []string) (targets, tools []engine.Instance, err er
 		tools, err = g.some(tool)
 	}
 	return targets, tools, err
+}
+
+// fromParties reads `take key from shelf`, where the one holds the other, and otherwise
+// `fill mug from keg`, where the actor holds a tool.
+func (g *game) fromParties(first, second []string) (targets, tools []engine.Instance, err error) {
+	things, err := g.some(first)
+	if err != nil || slices.Contains([]string{"floor", "ground", "the floor", "the ground"}, strings.Join(second, " ")) {
+		return things, nil, err
+	}
+	sources, err := g.some(second)
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, thing := range things {
+		if slices.ContainsFunc(sources, func(source engine.Instance) bool { return thing.In == source.ID }) {
+			targets = append(targets, thing)
+		} else if thing.In == g.actor {
+			tools = append(tools, thing)
+		}
+	}
+	switch {
+	case targets != nil:
+		return targets, nil, nil
+	case tools != nil:
+		return sources, tools, nil
+	}
+	return nil, nil, fmt.Errorf("%s is not in or on %s, and you don't hold it", things[0].ID, sources[0].ID)
 }
 
 // interpret reads a line as an action. It gives one offer that is possible, or else the
