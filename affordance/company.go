@@ -175,7 +175,7 @@ func (s *Suggester) relation(c *company, other *profile) (verdict, error) {
 	const mostTies = 4
 	var v verdict
 	for i, t := range ties[:min(len(ties), mostTies)] {
-		if v.score += (1 - v.score) * t.strength; i < mostReasons {
+		if v.score += (1 - v.score) * t.strength; i < mostReasons && !slices.Contains(v.because, t.reason) {
 			v.because = append(v.because, t.reason)
 		}
 	}

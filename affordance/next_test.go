@@ -21,6 +21,8 @@ func next(t *testing.T, s *affordance.Suggester, q affordance.NextQuery) (byKind
 		for _, c := range candidates {
 			if names = append(names, c.Name); len(c.Because) == 0 {
 				t.Errorf("%s is offered for no reason", c.Name)
+			} else if len(slices.Compact(slices.Clone(c.Because))) < len(c.Because) {
+				t.Errorf("%s has a reason twice: %q", c.Name, c.Because)
 			}
 		}
 		return names
@@ -35,6 +37,12 @@ func checkNextAfterChair(t *testing.T, s *affordance.Suggester) {
 	slices.Sort(byRelation)
 	if !slices.Equal(byKind, []string{"chair_02", "stool"}) || !slices.Equal(byRelation, []string{"counter", "table"}) {
 		t.Errorf("after a chair come %v by kind and %v by relation", byKind, byRelation)
+	}
+}
+
+func TestFoodGoesBesideATable(t *testing.T) {
+	if _, byRelation := next(t, seeded(t), affordance.NextQuery{Name: "table"}); !slices.Contains(byRelation, "steak") {
+		t.Errorf("after a table come %v", byRelation)
 	}
 }
 

@@ -72,7 +72,25 @@ func (s *Suggester) overrule(corrections []Correction) error {
 			}
 		}
 	}
+	for _, c := range corrections {
+		if doubt := s.doubt(c.fields); doubt != "" && len(s.overruled.warnings) < maxMistakes {
+			s.overruled.warnings = append(s.overruled.warnings, world.Problem{Pos: c.pos, Message: doubt, Warning: true})
+		}
+	}
 	return problems.Err()
+}
+
+// doubt says why a correction may do nothing, once all of them are in force.
+func (s *Suggester) doubt(f []string) string {
+	switch {
+	case len(f) == 0:
+	case (f[0] == "affords" || f[0] == "goal") && !s.KnowsVerb(f[2]):
+		return fmt.Sprintf("%q is no verb that kbd knows, so this holds only where it is asked for; mend its spelling, or add the correction: %s",
+			f[2], Correction{fields: []string{"verb", f[2], "VERB"}})
+	case f[0] == "word" && !looksLikeID(f[2]) && !slices.ContainsFunc(s.parse(f[2]).tokens, func(t token) bool { return t.english }):
+		return fmt.Sprintf("%q is no word that kbd knows, so it doesn't explain %q", f[2], f[1])
+	}
+	return ""
 }
 
 // Warnings names the corrections that can be applied and yet look like mistakes.
@@ -154,11 +172,6 @@ func (s *Suggester) addDecision(c Correction, number int, problems *world.Proble
 	d := &decision{Correction: c, number: number, verb: s.verb(f[2]), yes: f[3] == "yes"}
 	if f[0] == "goal" {
 		d.as = asGoal
-	}
-	if !s.KnowsVerb(f[2]) && len(o.warnings) < maxMistakes {
-		o.warnings = append(o.warnings, world.Problem{Pos: c.pos, Warning: true, Message: fmt.Sprintf(
-			"%q is no verb that kbd knows, so this holds only where it is asked for; mend its spelling, or add the correction: %s",
-			f[2], Correction{fields: []string{"verb", f[2], "VERB"}})})
 	}
 	if looksLikeID(f[1]) {
 		concept, err := lookup(s.taxonomy, f[1], kb.Noun)

@@ -40,7 +40,7 @@ kinds:
     is: [surface]
   things_with_locks:
     concepts: [movable_barrier.n.01, trap_door.n.01, portcullis.n.01, chest.n.02, trunk.n.02, strongbox.n.01, safe.n.01, cabinet.n.01,
-               cabinet.n.03, wardrobe.n.01, cage.n.01, lock.n.01]
+               cabinet.n.03, chest_of_drawers.n.01, wardrobe.n.01, cage.n.01, lock.n.01]
     is: [lockable]
   keys: {concepts: [key.n.01, key_ring.n.01], is: [lock_key]}
   things_that_shatter:
