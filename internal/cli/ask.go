@@ -31,14 +31,14 @@ func (a *app) askCommand() *cobra.Command {
 }
 
 // asking completes a command that puts a question to a world file.
-func asking(cmd *cobra.Command, ask func(w *engine.World, out io.Writer) error) *cobra.Command {
+func (a *app) asking(cmd *cobra.Command, ask func(w *engine.World, out io.Writer) error) *cobra.Command {
 	var options engine.Options
 	var after duration
 	cmd.Flags().Var(&after, "run-for", "run the world for this time first")
 	cmd.Flags().Uint64Var(&options.Seed, "seed", 0, "the world's random seed")
 	cmd.Args = oneWorld
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		w, err := startWorld(cmd, args[0], options)
+		w, err := a.startWorld(cmd, args[0], options)
 		if err == nil {
 			_, err = play(cmd.Context(), w, time.Duration(after), func() (bool, error) { return false, nil }, func(engine.Event) error { return nil })
 		}
@@ -59,7 +59,7 @@ func actionFlags(cmd *cobra.Command, q *engine.ActionQuery) {
 
 func (a *app) askActions() *cobra.Command {
 	var q engine.ActionQuery
-	cmd := asking(&cobra.Command{
+	cmd := a.asking(&cobra.Command{
 		Use:     "actions WORLD --actor ID",
 		Short:   "List the actions that are possible for an actor",
 		Long:    "List the actions that are possible for an actor: on one target, or on all that it can get at.",
@@ -80,7 +80,7 @@ func (a *app) askActions() *cobra.Command {
 
 func (a *app) askWhy() *cobra.Command {
 	q := engine.ActionQuery{Refused: true}
-	cmd := asking(&cobra.Command{
+	cmd := a.asking(&cobra.Command{
 		Use:     "why WORLD --actor ID --action NAME --target ID",
 		Short:   "Say why an action is refused",
 		Long:    "Say why an action is refused. The exit code is 1 if it is, and 0 if it is possible.",
@@ -137,7 +137,7 @@ func offerNames(offers []engine.Offer) []string {
 
 func (a *app) askInstances() *cobra.Command {
 	var f engine.InstanceQuery
-	cmd := asking(&cobra.Command{
+	cmd := a.asking(&cobra.Command{
 		Use:   "instances WORLD",
 		Short: "List instances by class, action, family, supply, demand and distance",
 		Example: `  kbd ask instances fixtures/lighthouse.yaml --supplies oil

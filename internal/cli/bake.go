@@ -4,6 +4,9 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -21,15 +24,15 @@ and corrections at hand. The result needs no knowledge base and no other file.`,
 		Example: "  kbd bake level.yaml -o level.baked.yaml",
 		Args:    oneWorld,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if sameFile(args[0], output) {
-				return fmt.Errorf("%s: baking over the source would lose its assets and comments; choose another --output", output)
+			if output != "" && isSource(output, args[0]) {
+				return fmt.Errorf("%s: baking over a source would lose its assets and comments; choose another --output", output)
 			}
 			file, err := a.bake(cmd, args[0])
 			if err != nil {
 				return err
 			}
 			marshal := file.Marshal
-			if a.json {
+			if a.json || strings.EqualFold(filepath.Ext(output), ".json") {
 				marshal = file.MarshalJSON
 			}
 			data, err := marshal()
@@ -46,7 +49,7 @@ and corrections at hand. The result needs no knowledge base and no other file.`,
 			return write(cmd.OutOrStdout())
 		},
 	}
-	cmd.Flags().StringVarP(&output, "output", "o", "", "write to this `file` instead of standard output")
+	cmd.Flags().StringVarP(&output, "output", "o", "", "write to this `file` instead of standard output, as JSON if it ends in .json")
 	correctionsFlag(cmd)
 	return cmd
 }
@@ -71,6 +74,23 @@ func (a *app) bake(cmd *cobra.Command, path string) (*world.File, error) {
 	}
 	printProblems(cmd.ErrOrStderr(), problems.Sorted())
 	return baked.File, nil
+}
+
+// isSource reports whether a file is among those of a world, or is another world
+// with assets or includes, which no baked one has.
+func isSource(path, baking string) bool {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	if slices.ContainsFunc(world.Paths(baking), func(own string) bool { return sameFile(own, path) }) {
+		return true
+	}
+	f, _ := world.Load(path) // One with mistakes may be a source too.
+	if f == nil {
+		return false
+	}
+	return slices.ContainsFunc(f.Instances, func(i *world.Instance) bool { return i.Unbaked() || i.ID.Pos.File != f.Pos.File }) ||
+		slices.ContainsFunc(f.Classes, func(c *world.Class) bool { return c.Unbaked() || c.Name.Pos.File != f.Pos.File })
 }
 
 func sameFile(a, b string) bool {

@@ -14,7 +14,8 @@ func (a *app) correctCommand() *cobra.Command {
 		Use:   "correct [CORRECTION]",
 		Short: "Overrule a suggestion, or list the corrections",
 		Long: `Adds a line to the corrections file, or with no arguments lists its corrections.
-They outrank every source and carry over to similar assets.
+They outrank every source and carry over to similar assets. A world gets them
+through 'kbd bake'.
 
   affords NAME ACTION yes|no   NAME is an asset's name, or a concept's id for all below it
   goal NAME GOAL yes|no

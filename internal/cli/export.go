@@ -17,7 +17,7 @@ import (
 )
 
 func (a *app) exportCommand() *cobra.Command {
-	return commandGroup("export", "Write the knowledge as N-Quads, or a world's classes as serious-game XML", a.exportNQuadsCommand(), exportGameXMLCommand())
+	return commandGroup("export", "Write the knowledge as N-Quads, or a world's classes as serious-game XML", a.exportNQuadsCommand(), a.exportGameXMLCommand())
 }
 
 func (a *app) exportNQuadsCommand() *cobra.Command {

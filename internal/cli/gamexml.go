@@ -7,6 +7,8 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -72,7 +74,7 @@ func (a *app) importGameXMLCommand() *cobra.Command {
 			if err == nil {
 				err = engine.Check(file).Err()
 			}
-			if err == nil && a.json {
+			if err == nil && (a.json || strings.EqualFold(filepath.Ext(c.output), ".json")) {
 				data, err = file.MarshalJSON()
 			} else if err == nil {
 				data, err = file.Marshal()
@@ -87,7 +89,7 @@ func (a *app) importGameXMLCommand() *cobra.Command {
 	return cmd
 }
 
-func exportGameXMLCommand() *cobra.Command {
+func (a *app) exportGameXMLCommand() *cobra.Command {
 	var c conversion
 	cmd := &cobra.Command{
 		Use:     "gamexml WORLD [CLASS…]",
@@ -96,7 +98,7 @@ func exportGameXMLCommand() *cobra.Command {
 		Example: "  kbd export gamexml fireman.yaml -o fireman.gtm.xml",
 		Args:    argCount(1, 1<<20),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			file, err := loadWorld(cmd, args[0])
+			file, err := a.loadWorld(cmd, args[0])
 			if err == nil {
 				file, err = outline.Flatten(file, args[1:]...)
 			}

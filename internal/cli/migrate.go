@@ -36,7 +36,7 @@ code is 1, unless --allow-loss is given.`,
 			if flags.dryRun == (flags.output != "") {
 				return errors.New("give either --output, to write the new save, or --dry-run")
 			}
-			next, report, err := flags.migrate(cmd, args[0], args[1])
+			next, report, err := a.migrate(cmd, flags, args[0], args[1])
 			refused := errors.Is(err, engine.ErrLoss)
 			if err == nil && !flags.dryRun {
 				err = exportTo(flags.output, next.Save)
@@ -59,15 +59,15 @@ code is 1, unless --allow-loss is given.`,
 	return cmd
 }
 
-func (f migrateFlags) migrate(cmd *cobra.Command, save, path string) (*engine.World, *engine.MigrationReport, error) {
+func (a *app) migrate(cmd *cobra.Command, f migrateFlags, save, path string) (*engine.World, *engine.MigrationReport, error) {
 	w, err := restoreWorld(save)
 	if err != nil {
 		return nil, nil, err
 	}
-	file, err := loadWorld(cmd, path)
+	file, err := a.loadWorld(cmd, path)
 	how := engine.MigrationOptions{AllowLoss: f.allowLoss}
 	if err == nil && f.previous != "" {
-		how.Previous, err = loadWorld(cmd, f.previous)
+		how.Previous, err = a.loadWorld(cmd, f.previous)
 	}
 	if err == nil && f.renames != "" {
 		how.Renames, err = readRenames(f.renames)

@@ -61,7 +61,7 @@ func (a *app) planWorld(cmd *cobra.Command, args []string, f planFlags) error {
 	if f.request.Actor == "" || f.request.Goal == "" {
 		return errors.New("kbd plan needs --actor and --goal; see 'kbd plan --help'")
 	}
-	w, err := startWorld(cmd, args[0], engine.Options{})
+	w, err := a.startWorld(cmd, args[0], engine.Options{})
 	if err != nil {
 		return err
 	}

@@ -50,7 +50,7 @@ from standard input; there, one that can't be understood ends the run with exit 
 			if isSave(args[0]) {
 				return fmt.Errorf("%s is a saved world; play the world file that it came from, and type: load %[1]s", args[0])
 			}
-			file, err := loadWorld(cmd, args[0])
+			file, err := a.loadWorld(cmd, args[0])
 			if err != nil {
 				return err
 			}

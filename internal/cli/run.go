@@ -45,7 +45,7 @@ objectives and score are reported. The exit code is 1 if it doesn't end as expec
 }
 
 func (a *app) run(cmd *cobra.Command, path string, o runOptions) error {
-	w, err := startWorld(cmd, path, o.Options)
+	w, err := a.startWorld(cmd, path, o.Options)
 	if err != nil {
 		return err
 	}

@@ -33,7 +33,7 @@ func readWorld(path string) (*world.File, error) {
 }
 
 // loadWorld loads a world file, baking its assets by the built-in knowledge.
-func loadWorld(cmd *cobra.Command, path string) (*world.File, error) {
+func (a *app) loadWorld(cmd *cobra.Command, path string) (*world.File, error) {
 	file, err := readWorld(path)
 	if err != nil {
 		return nil, err
@@ -43,17 +43,18 @@ func loadWorld(cmd *cobra.Command, path string) (*world.File, error) {
 		return nil, err
 	}
 	printProblems(cmd.ErrOrStderr(), baked.Warnings)
+	a.warnOfCorrections(cmd, file, baked)
 	return baked.File, nil
 }
 
 // startWorld starts a world file, or takes up a saved world.
-func startWorld(cmd *cobra.Command, path string, options engine.Options) (*engine.World, error) {
+func (a *app) startWorld(cmd *cobra.Command, path string, options engine.Options) (*engine.World, error) {
 	if isSave(path) && cmd.Flags().Changed("seed") {
 		return nil, fmt.Errorf("%s is a saved world, which has a seed of its own; leave --seed out", path)
 	} else if isSave(path) {
 		return restoreWorld(path)
 	}
-	file, err := loadWorld(cmd, path)
+	file, err := a.loadWorld(cmd, path)
 	if err != nil {
 		return nil, err
 	}
