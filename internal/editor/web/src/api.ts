@@ -1,5 +1,6 @@
 import { signal } from "@preact/signals";
 import { recall, remember } from "./state/storage";
+import { retract } from "./state/ui";
 import type { ClassDescription, Concept, Draft, Edit, NextObject, Suggestion } from "./types";
 
 /** The server's refusal, with its lasting code. */
@@ -40,13 +41,16 @@ interface Problem {
   errors?: { location?: string; message: string }[];
 }
 
+const NO_ANSWER = "The server doesn't answer. Is kbd serve still running?";
+
 export async function request(method: string, path: string, init: RequestInit = {}): Promise<Response> {
   for (;;) {
     const sent = key;
     const headers = { ...init.headers, ...(key && { Authorization: `Bearer ${key}` }) };
     const response = await fetch(path, { ...init, method, headers, cache: "no-store" }).catch(() => {
-      throw new Refusal("unreachable", "The server doesn't answer. Is kbd serve still running?");
+      throw new Refusal("unreachable", NO_ANSWER);
     });
+    retract(NO_ANSWER);
     if (response.ok) return response;
     if (response.status !== 401) {
       const problem: Problem = await response.json().catch(() => ({}));

@@ -49,6 +49,36 @@ test("two editors of one stored file don't overwrite each other", async ({ edito
   await expect(first.token("mine")).toBeVisible();
 });
 
+test("a stored file that has gone can be stored again", async ({ editor: e, request }) => {
+  const path = "/v1/libraries/shed";
+  await request.put(path, { data: yard });
+  await e.open("shed");
+  await request.delete(path);
+  await e.click("Save");
+  await expect(e.dialog).toContainText("shed is no longer on the server");
+  await request.put(path, { data: "kbd: 1 # Theirs." });
+  await e.click("Store it again");
+  await expect(e.dialog).toContainText("Someone else has changed shed");
+  await request.delete(path);
+  await e.click("Load theirs");
+  await e.click("Store it again");
+  await expect(e.dialog).toBeHidden();
+  expect(await (await request.get(path)).text()).toBe(yard);
+});
+
+test("the notice of a silent server goes once it answers", async ({ editor: e, page, context }) => {
+  const notice = page.getByText("The server doesn't answer");
+  await e.openText(yard);
+  await e.settled();
+  await context.setOffline(true);
+  await e.click("Open");
+  await expect(notice).toBeVisible();
+  await page.keyboard.press("Escape");
+  await context.setOffline(false);
+  await e.click("Open");
+  await expect(notice).toBeHidden({ timeout: 3000 });
+});
+
 test("a file is written back to its place, unless it has changed there", async ({ editor: e, page }) => {
   // The browser's private disk gives real handles, with no picker.
   const disk = (text?: string) =>

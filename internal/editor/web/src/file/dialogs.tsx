@@ -10,6 +10,7 @@ import { pathsIn, pickFiles, pickWorldFile } from "./disk";
 import {
   Conflict,
   fileName,
+  Gone,
   openEmpty,
   openExample,
   openFromDisk,
@@ -121,9 +122,23 @@ function ConflictDialog() {
         <Button look="danger" onClick={closing(() => saveBack(true))}>
           Overwrite theirs
         </Button>
-        <Button onClick={closing(reopen)}>Load theirs</Button>
+        <Button onClick={() => guarded(closing(reopen))}>Load theirs</Button>
         <Button look="primary" onClick={saveAs}>
           Save mine as…
+        </Button>
+      </footer>
+    </Dialog>
+  );
+}
+
+function GoneDialog() {
+  return (
+    <Dialog title={`${fileName.value} is no longer on the server`}>
+      <p>It has been deleted, or the server kept it only in memory and has restarted. Your text is still here.</p>
+      <footer class="row end">
+        <Button onClick={saveAs}>Save as…</Button>
+        <Button look="primary" onClick={() => guarded(closing(() => store(fileName.value, "none")))}>
+          Store it again
         </Button>
       </footer>
     </Dialog>
@@ -134,8 +149,9 @@ async function guarded(saving: () => Promise<unknown>) {
   try {
     await saving();
   } catch (error) {
-    if (!(error instanceof Conflict)) throw error;
-    dialog.value = <ConflictDialog />;
+    if (error instanceof Gone) dialog.value = <GoneDialog />;
+    else if (error instanceof Conflict) dialog.value = <ConflictDialog />;
+    else throw error;
   }
 }
 

@@ -30,6 +30,14 @@ export const unsaved = computed(() => text.value !== origin.value.saved);
 /** Someone else has written the file since it was opened. */
 export class Conflict extends Error {}
 
+/** The server no longer has the file that was opened from it. */
+export class Gone extends Error {}
+
+/** Passes a failure on, as Gone if it says that there is no such file. */
+function noticeGone(error: unknown): never {
+  throw error instanceof Refusal && error.code === "not_found" ? new Gone() : error;
+}
+
 async function open(next: Origin, from?: FileSystemFileHandle, undoable = false) {
   if (!(await load(next.saved, undoable))) return;
   handle = from;
@@ -62,17 +70,21 @@ export async function openStored(name: string, undoable = false) {
 
 /** Loads what the other person saved. Undo brings this editor's text back. */
 export const reopen = async () =>
-  handle ? openFromDisk(await handle.getFile(), handle, true) : openStored(fileName.value, true);
+  handle ? openFromDisk(await handle.getFile(), handle, true) : openStored(fileName.value, true).catch(noticeGone);
 
-/** Stores the text on the server, unless that has a version which this editor hasn't seen. */
-export async function store(name: string, overwrite = false) {
+/** Stores the text on the server, in place of the version that this editor has seen, of any, or of none. */
+export async function store(name: string, replacing: "seen" | "any" | "none" = "seen") {
   await settled();
   const [saved, { form, version }] = [text.value, origin.value];
   const known = name === fileName.value && version;
-  const headers: HeadersInit = overwrite ? {} : known ? { "If-Match": known } : { "If-None-Match": "*" };
-  const response = await request("PUT", url`/v1/libraries/${name}`, { headers, body: encode(saved, form) }).catch((error) => {
+  const headers: HeadersInit =
+    replacing === "any" ? {} : replacing === "seen" && known ? { "If-Match": known } : { "If-None-Match": "*" };
+  const path = url`/v1/libraries/${name}`;
+  const response = await request("PUT", path, { headers, body: encode(saved, form) }).catch(async (error) => {
     if (!(error instanceof Refusal) || error.code !== "stale") throw error;
-    throw known ? new Conflict() : new Error(`The server has a file called ${name} already. Choose another name.`);
+    if (!known) throw new Error(`The server has a file called ${name} already. Choose another name.`);
+    await request("GET", path).catch(noticeGone);
+    throw new Conflict();
   });
   handle = undefined;
   origin.value = { name, form, saved, version: response.headers.get("ETag") ?? undefined };
@@ -88,7 +100,7 @@ export async function saveCopy(name: string) {
 /** Saves to where the file came from, and reports whether there is such a place. */
 export async function saveBack(overwrite = false): Promise<boolean> {
   const { name, version, modified, form } = origin.value;
-  if (version) await store(name, overwrite);
+  if (version) await store(name, overwrite ? "any" : "seen");
   else if (handle) {
     if (!overwrite && (await handle.getFile()).lastModified !== modified) throw new Conflict();
     const writer = await handle.createWritable();

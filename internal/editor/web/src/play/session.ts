@@ -139,8 +139,8 @@ export const send = (...commands: Command[]) => enqueue(() => advance(0, command
 /** Lets an actor try anything. What wouldn't work does nothing, and this says why. */
 export function attempt(actor: string, action: string, target: string, tool: string) {
   return enqueue(async () => {
-    const query = url`/actions?refused=true&actor=${actor}&action=${action}&target=${target}&with=${tool}`;
-    const { actions } = await get<{ actions: Offer[] }>(world + query);
+    const query = url`/actions?refused=true&actor=${actor}&action=${action}&target=${target}`;
+    const { actions } = await get<{ actions: Offer[] }>(world + query + (tool && url`&with=${tool}`));
     await advance(0, [{ type: "perform", actor, action, target, with: tool || undefined, free: true }]);
     if (actions.some((offer) => offer.possible)) running.value = true;
     else tell(`Nothing happens: ${actions[0]?.why}.`);

@@ -46,6 +46,11 @@ export function forgive() {
   if (notice.peek()?.bad) dismiss();
 }
 
+/** Takes away a notice that is no longer true. */
+export function retract(text: string) {
+  if (notice.peek()?.text === text) dismiss();
+}
+
 export const messageOf = (error: unknown) => (error instanceof Error ? error.message : String(error));
 
 export function complain(error: unknown) {
