@@ -37,13 +37,14 @@ func queryOf(fields any) url.Values {
 	query := url.Values{}
 	for field, value := range reflect.ValueOf(fields).Fields() {
 		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
-		text := fmt.Sprint(value)
+		if value.IsZero() || value.Kind() == reflect.Slice && value.Len() == 0 {
+			continue
+		}
+		text := fmt.Sprint(reflect.Indirect(value))
 		if value.Kind() == reflect.Slice {
 			text = strings.ReplaceAll(strings.Trim(text, "[]"), " ", ",")
 		}
-		if !value.IsZero() {
-			query.Set(name, text)
-		}
+		query.Set(name, text)
 	}
 	return query
 }
@@ -71,7 +72,11 @@ type Processes struct {
 
 // Processes lists the active processes that an instance takes part in or, with none, all.
 func (c *Client) Processes(ctx context.Context, id, instance string) (Processes, error) {
-	return get[Processes](ctx, c, worldPath(id)+"/processes", url.Values{"instance": {instance}})
+	query := url.Values{}
+	if instance != "" {
+		query.Set("instance", instance)
+	}
+	return get[Processes](ctx, c, worldPath(id)+"/processes", query)
 }
 
 // Scenario tells where a live world's scenario stands.

@@ -61,7 +61,7 @@ type NextObjectsRequest struct {
 	Concept string   `json:"concept,omitempty" doc:"Take it to be this concept"`
 	Without []string `json:"without,omitempty" maxItems:"100" doc:"Affordances that the designer took from it"`
 	Assets  []string `json:"assets" maxItems:"20000" doc:"The game's assets, to choose from"`
-	Limit   int      `json:"limit,omitempty" minimum:"0" doc:"The most to offer in each list; all by default"`
+	Limit   int      `json:"limit,omitempty" minimum:"1" doc:"The most to offer in each list; all by default"`
 }
 
 // NextObjects holds the assets to offer, best first.

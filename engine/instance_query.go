@@ -36,14 +36,14 @@ type InstanceQuery struct {
 	Near string    `json:"near,omitempty"`
 	At   []float64 `json:"at,omitempty"`
 	// Within keeps those at most so many metres away in a straight line, whatever
-	// space they are in. With 0, any distance will do.
-	Within float64 `json:"within,omitempty"`
+	// space they are in. With nil, any distance will do.
+	Within *float64 `json:"within,omitempty"`
 
 	// Stock also lists the oldest item of each stack of stock, which otherwise
 	// appears only as a count in its holder's inventory.
 	Stock bool `json:"stock,omitempty"`
-	// Limit is how many to list at most. With 0 there is no limit.
-	Limit int `json:"limit,omitempty"`
+	// Limit is how many to list at most. With nil there is no limit.
+	Limit *int `json:"limit,omitempty"`
 }
 
 // Instances lists those that pass the filter: the oldest first, unless it has a
@@ -76,15 +76,15 @@ type search struct {
 	class  *model.Class
 	holder sim.Handle
 	origin *model.Point
-	radius model.Value
+	radius model.Value // Or anyDistance.
 	tests  []func(sim.Handle) bool
 	err    error // The first.
 }
 
 // pick applies a filter. It may single stock out, so it is for use inside Imagine.
 func (w *World) pick(f InstanceQuery) ([]sim.Handle, error) {
-	if f.Limit < 0 {
-		return nil, fmt.Errorf("limit can't be negative, as %d is", f.Limit)
+	if f.Limit != nil && *f.Limit < 0 {
+		return nil, fmt.Errorf("limit can't be negative, as %d is", *f.Limit)
 	}
 	q := &search{state: w.state}
 	w.byRules(q, f)
@@ -103,14 +103,17 @@ func (w *World) pick(f InstanceQuery) ([]sim.Handle, error) {
 			r.distance = q.origin.Distance(s.Position(h))
 		}
 		fails := func(test func(sim.Handle) bool) bool { return !test(h) }
-		if (q.radius == 0 || r.distance <= q.radius) && !slices.ContainsFunc(q.tests, fails) {
+		if (q.radius == anyDistance || r.distance <= q.radius) && !slices.ContainsFunc(q.tests, fails) {
 			all = append(all, r)
 		}
 	}
 	slices.SortFunc(all, func(a, b ranked) int {
 		return cmp.Or(cmp.Compare(a.distance, b.distance), cmp.Compare(s.Age(a.Handle), s.Age(b.Handle)))
 	})
-	found := make([]sim.Handle, min(len(all), cmp.Or(f.Limit, len(all))))
+	if f.Limit != nil {
+		all = all[:min(len(all), *f.Limit)]
+	}
+	found := make([]sim.Handle, len(all))
 	for i := range found {
 		found[i] = all[i].Handle
 	}
@@ -248,7 +251,7 @@ func (w *World) byPlace(q *search, f InstanceQuery) {
 		at, err := model.PointFromFloats(f.At)
 		q.fail(err)
 		q.origin = &at
-	case f.Within != 0:
+	case f.Within != nil:
 		q.fail(errors.New("within needs near or at to measure from"))
 	}
 	var err error
@@ -256,17 +259,19 @@ func (w *World) byPlace(q *search, f InstanceQuery) {
 	q.fail(err)
 }
 
-// radius reads a caller's distance, of which 0 is any.
-func radius(metres float64) (model.Value, error) {
+const anyDistance model.Value = -1
+
+// radius reads a caller's distance.
+func radius(metres *float64) (model.Value, error) {
 	const farthest = 1e10 // No two things are further apart.
-	if metres == 0 || metres > farthest {
-		return 0, nil
+	if metres == nil || *metres > farthest {
+		return anyDistance, nil
 	}
-	v, err := model.FromFloat(metres)
-	if err != nil || metres < 0 {
-		return 0, fmt.Errorf("within is a distance in metres, not %v", metres)
+	v, err := model.FromFloat(*metres)
+	if err != nil || *metres < 0 {
+		return 0, fmt.Errorf("within is a distance in metres, not %v", *metres)
 	}
-	return max(v, 1), nil
+	return v, nil
 }
 
 // candidates lists at least all that passes, by the narrowest index that applies.
@@ -277,8 +282,8 @@ func (q *search) candidates(stock bool) (list []sim.Handle) {
 		return append(s.Held(q.holder, q.class), s.Parts(q.holder, q.class)...)
 	case q.holder != 0:
 		return append(s.Contents(q.holder, q.class), s.Parts(q.holder, q.class)...)
-	case q.radius > 0:
-		list = slices.Collect(s.Near(*q.origin, q.radius))
+	case q.radius != anyDistance:
+		list = slices.Collect(s.Near(*q.origin, max(q.radius, 1)))
 		for i := 0; i < len(list); i++ {
 			if !s.IsSpace(list[i]) {
 				list = append(append(list, s.Contents(list[i], nil)...), s.Parts(list[i], nil)...)

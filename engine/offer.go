@@ -16,7 +16,8 @@ type ActionQuery struct {
 	// the nearest first and the actor itself included.
 	Target string `json:"target,omitempty"`
 	// Within leaves out targets that are further than so many metres from the actor.
-	Within float64 `json:"within,omitempty"`
+	// With nil, any distance will do.
+	Within *float64 `json:"within,omitempty"`
 	// Action and With keep the offers of one action, and with one tool.
 	Action string `json:"action,omitempty"`
 	With   string `json:"with,omitempty"`
@@ -98,7 +99,7 @@ func (a asker) targets() ([]sim.Handle, error) {
 		at := a.state.Position(a.actor).Floats()
 		return a.pick(InstanceQuery{Action: a.Action, AccessibleTo: a.Actor, At: at, Within: a.Within, Stock: true})
 	}
-	if a.Within != 0 {
+	if a.Within != nil {
 		return nil, errors.New("give target or within, not both")
 	}
 	target, err := a.find(a.Target)

@@ -159,17 +159,20 @@ func TestFiltersPickInstances(t *testing.T) {
 		{engine.InstanceQuery{Demands: "key", Near: "oak"}, "gate door"},
 		{engine.InstanceQuery{Demands: "coin", AccessibleTo: "ada"}, "full"},
 		{engine.InstanceQuery{Class: "item", AccessibleTo: "ada"}, "brass iron"},
-		{engine.InstanceQuery{Near: "heater", Within: 1}, "table door"},
-		{engine.InstanceQuery{At: []float64{0, 10, 0}, Within: 1}, "axe safe"},
-		{engine.InstanceQuery{At: []float64{9, 0, 0}, Limit: 2}, "oak empty"},
-		{engine.InstanceQuery{Class: "machine", Near: "ada", Within: math.Inf(1)}, "full empty"},
+		{engine.InstanceQuery{Near: "heater", Within: new(1.0)}, "table door"},
+		{engine.InstanceQuery{At: []float64{0, 10, 0}, Within: new(1.0)}, "axe safe"},
+		{engine.InstanceQuery{At: []float64{9, 0, 0}, Limit: new(2)}, "oak empty"},
+		{engine.InstanceQuery{Class: "machine", Near: "ada", Within: new(math.Inf(1))}, "full empty"},
 
 		{engine.InstanceQuery{Supplies: "sod"}, `unknown class "sod"; did you mean "soda"?`},
 		{engine.InstanceQuery{Action: "opn"}, `unknown action "opn"; did you mean "open"?`},
-		{engine.InstanceQuery{Within: 3}, "within needs near or at to measure from"},
-		{engine.InstanceQuery{Near: "ada", Within: math.NaN()}, "within is a distance in metres, not NaN"},
-		{engine.InstanceQuery{Near: "ada", Within: -1}, "within is a distance in metres, not -1"},
-		{engine.InstanceQuery{Limit: -1}, "limit can't be negative, as -1 is"},
+		{engine.InstanceQuery{Class: "machine", Near: "ada", Within: new(0.0)}, ""},
+		{engine.InstanceQuery{Limit: new(0)}, ""},
+		{engine.InstanceQuery{Within: new(0.0)}, "within needs near or at to measure from"},
+		{engine.InstanceQuery{Within: new(3.0)}, "within needs near or at to measure from"},
+		{engine.InstanceQuery{Near: "ada", Within: new(math.NaN())}, "within is a distance in metres, not NaN"},
+		{engine.InstanceQuery{Near: "ada", Within: new(-1.0)}, "within is a distance in metres, not -1"},
+		{engine.InstanceQuery{Limit: new(-1)}, "limit can't be negative, as -1 is"},
 	} {
 		if got := g.picked(c.filter); got != c.want {
 			t.Errorf("%+v: got %q, want %q", c.filter, got, c.want)
@@ -237,7 +240,7 @@ func TestQuestionsCoverTheWholeModel(t *testing.T) {
 	same(t, why("shout", "rex"), "shout rex: ada can't shout")
 	same(t, why("eat", "small"), "eat small: it needs small.mass > 0.06 kg, but small.mass is 0.05 kg")
 	same(t, g.picked(engine.InstanceQuery{Action: "whisper"}), "rex")
-	same(t, g.picked(engine.InstanceQuery{In: "radio"})+" "+g.picked(engine.InstanceQuery{Near: "radio", Within: 1}), "knob knob")
+	same(t, g.picked(engine.InstanceQuery{In: "radio"})+" "+g.picked(engine.InstanceQuery{Near: "radio", Within: new(1.0)}), "knob knob")
 	if got := g.offers(engine.ActionQuery{Actor: "ada", Action: "twist", Useful: true}); !strings.HasPrefix(got, "twist knob#") {
 		t.Errorf("a long shot at a part: %q", got)
 	}

@@ -50,6 +50,14 @@ func (a *app) asking(cmd *cobra.Command, ask func(w *engine.World, out io.Writer
 	return cmd
 }
 
+// ifGiven tells a flag's 0 from its absence, for which it gives nil.
+func ifGiven[T any](cmd *cobra.Command, flag string, value *T) *T {
+	if !cmd.Flags().Changed(flag) {
+		return nil
+	}
+	return value
+}
+
 func actionFlags(cmd *cobra.Command, q *engine.ActionQuery) {
 	cmd.Flags().StringVar(&q.Actor, "actor", "", "the `id` of the instance that acts")
 	cmd.Flags().StringVar(&q.Target, "target", "", "the `id` of what it acts on")
@@ -59,6 +67,7 @@ func actionFlags(cmd *cobra.Command, q *engine.ActionQuery) {
 
 func (a *app) askActions() *cobra.Command {
 	var q engine.ActionQuery
+	var within float64
 	cmd := a.asking(&cobra.Command{
 		Use:     "actions WORLD --actor ID",
 		Short:   "List the actions that are possible for an actor",
@@ -72,7 +81,8 @@ func (a *app) askActions() *cobra.Command {
 		return a.printOffers(out, offers)
 	})
 	actionFlags(cmd, &q)
-	cmd.Flags().Float64Var(&q.Within, "within", 0, "only on targets within so many `metres`")
+	cmd.Flags().Float64Var(&within, "within", 0, "only on targets within so many `metres`")
+	cmd.PreRun = func(*cobra.Command, []string) { q.Within = ifGiven(cmd, "within", &within) }
 	cmd.Flags().BoolVar(&q.Useful, "useful", false, "only those that would change something")
 	cmd.Flags().BoolVar(&q.Refused, "refused", false, "also those that wouldn't work, and why")
 	return cmd
@@ -137,6 +147,8 @@ func offerNames(offers []engine.Offer) []string {
 
 func (a *app) askInstances() *cobra.Command {
 	var f engine.InstanceQuery
+	var within float64
+	var limit int
 	cmd := a.asking(&cobra.Command{
 		Use:   "instances WORLD",
 		Short: "List instances by class, action, family, supply, demand and distance",
@@ -170,9 +182,12 @@ func (a *app) askInstances() *cobra.Command {
 	flags.StringVar(&f.Near, "near", "", "list the nearest to this `id` first")
 	flags.Float64SliceVar(&f.At, "at", nil, "list the nearest to this `x,y,z` first")
 	flags.Lookup("at").DefValue = "" // Or the help says "(default [])".
-	flags.Float64Var(&f.Within, "within", 0, "only those within so many `metres` of --near or --at")
+	flags.Float64Var(&within, "within", 0, "only those within so many `metres` of --near or --at")
 	flags.BoolVar(&f.Stock, "stock", false, "also list an item of each stack of stock")
-	flags.IntVar(&f.Limit, "limit", 0, "list at most this `number`")
+	flags.IntVar(&limit, "limit", 0, "list at most this `number`")
+	cmd.PreRun = func(*cobra.Command, []string) {
+		f.Within, f.Limit = ifGiven(cmd, "within", &within), ifGiven(cmd, "limit", &limit)
+	}
 	return cmd
 }
 

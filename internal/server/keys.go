@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"net/http"
+	"net/url"
 	"regexp"
 	"strings"
 
@@ -113,12 +114,14 @@ func (s *Server) checkKey(c *gin.Context) {
 
 // moveKeyToHeader leaves one place to look for a key, and none in a URL that is passed on.
 func moveKeyToHeader(r *http.Request) {
-	if query := r.URL.Query(); query.Has(keyParameter) {
+	// A query with a wrong escape is left whole, to be refused.
+	if query, err := url.ParseQuery(r.URL.RawQuery); query.Has(keyParameter) {
 		if r.Header.Get("Authorization") == "" {
 			// No key has a space, so this was a + that nobody escaped.
 			r.Header.Set("Authorization", "Bearer "+strings.ReplaceAll(query.Get(keyParameter), " ", "+"))
 		}
-		query.Del(keyParameter)
-		r.URL.RawQuery = query.Encode()
+		if query.Del(keyParameter); err == nil {
+			r.URL.RawQuery = query.Encode()
+		}
 	}
 }

@@ -1,25 +1,12 @@
 package server
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"net/url"
 	"slices"
-	"unicode/utf8"
-
-	"github.com/gin-gonic/gin"
-
-	"github.com/kbd/kbd/api"
 )
-
-// checkQueryText refuses a query in another encoding than UTF-8, which would be taken for other names.
-func checkQueryText(c *gin.Context) {
-	query, _ := url.QueryUnescape(c.Request.URL.RawQuery) // The routes refuse a wrong escape.
-	if !utf8.ValidString(query) {
-		abort(c, problem(api.CodeInvalid, "the query is not UTF-8 text; write é as %%C3%%A9"))
-	}
-}
 
 // withCommaHint names the cause of a syntax error that stands right after "1,".
 func withCommaHint(data []byte, err error) error {
@@ -84,3 +71,17 @@ func stringEnd(data []byte, i int) int {
 	}
 	return i
 }
+
+// withCurlHint names the likely cause when a compressed file can't be read. curl -d drops
+// line ends and zero bytes, of which every save and backup has some in its first ten.
+func withCurlHint(start []byte, err error) error {
+	if start = start[:min(len(start), gzipHeaderBytes)]; bytes.HasPrefix(start, []byte(gzipMagic)) && !bytes.Contains(start, []byte{0}) {
+		return fmt.Errorf("%w; it lacks some of its bytes, so if it came by curl -d, use --data-binary", err)
+	}
+	return err
+}
+
+const (
+	gzipMagic       = "\x1f\x8b"
+	gzipHeaderBytes = 10
+)

@@ -25,25 +25,25 @@ func (s *Server) questionRoutes(w *worlds) {
 
 type instancesQuery struct {
 	InWorld
-	Class        string    `query:"class" doc:"Only this class and its descendants"`
-	Family       string    `query:"family" doc:"Only the present members of this family"`
-	Action       string    `query:"action" doc:"Only those with a service for this action"`
-	Supplies     string    `query:"supplies" doc:"Only those that make or hand out this class"`
-	Demands      string    `query:"demands" doc:"Only those that take this class, as a demand or a tool"`
-	In           string    `query:"in" doc:"Only what lies directly in this space or holder"`
-	AccessibleTo string    `query:"accessible_to" doc:"Only what this actor can get at"`
-	Near         string    `query:"near" doc:"An instance to measure from; the nearest come first"`
-	At           []float64 `query:"at" doc:"A point to measure from, as x,y,z"`
-	Within       float64   `query:"within" doc:"Only those within so many metres of near or at"`
-	Stock        bool      `query:"stock" doc:"Also list the oldest item of each stack of stock"`
-	Limit        int       `query:"limit" doc:"How many to list at most"`
+	Class        string            `query:"class" doc:"Only this class and its descendants"`
+	Family       string            `query:"family" doc:"Only the present members of this family"`
+	Action       string            `query:"action" doc:"Only those with a service for this action"`
+	Supplies     string            `query:"supplies" doc:"Only those that make or hand out this class"`
+	Demands      string            `query:"demands" doc:"Only those that take this class, as a demand or a tool"`
+	In           string            `query:"in" doc:"Only what lies directly in this space or holder"`
+	AccessibleTo string            `query:"accessible_to" doc:"Only what this actor can get at"`
+	Near         string            `query:"near" doc:"An instance to measure from; the nearest come first"`
+	At           []float64         `query:"at" doc:"A point to measure from, as x,y,z"`
+	Within       optional[float64] `query:"within" doc:"Only those within so many metres of near or at"`
+	Stock        bool              `query:"stock" doc:"Also list the oldest item of each stack of stock"`
+	Limit        optional[int]     `query:"limit" doc:"How many to list at most"`
 }
 
 func (w *worlds) instances(ctx context.Context, in *instancesQuery) (*reply[api.Instances], error) {
 	return askWorld(ctx, w, in.ID, func(_ context.Context, state *engine.World) (api.Instances, error) {
 		list, err := state.Instances(engine.InstanceQuery{
 			Class: in.Class, Family: in.Family, Action: in.Action, Supplies: in.Supplies, Demands: in.Demands,
-			In: in.In, AccessibleTo: in.AccessibleTo, Near: in.Near, At: in.At, Within: in.Within, Stock: in.Stock, Limit: in.Limit,
+			In: in.In, AccessibleTo: in.AccessibleTo, Near: in.Near, At: in.At, Within: in.Within.orNil(), Stock: in.Stock, Limit: in.Limit.orNil(),
 		})
 		return api.Instances{Instances: list}, blame(api.CodeInvalid, err)
 	})
@@ -90,19 +90,19 @@ func (w *worlds) scenario(ctx context.Context, in *InWorld) (*reply[engine.Scena
 
 type actionsQuery struct {
 	InWorld
-	Actor   string  `query:"actor" required:"true"`
-	Target  string  `query:"target" doc:"What to act on; with none, all that the actor can get at"`
-	Within  float64 `query:"within" doc:"With no target, only those within so many metres"`
-	Action  string  `query:"action" doc:"Only this action"`
-	With    string  `query:"with" doc:"Only with this tool"`
-	Useful  bool    `query:"useful" doc:"Only what would change something"`
-	Refused bool    `query:"refused" doc:"Also what wouldn't work, and why"`
+	Actor   string            `query:"actor" required:"true"`
+	Target  string            `query:"target" doc:"What to act on; with none, all that the actor can get at"`
+	Within  optional[float64] `query:"within" doc:"With no target, only those within so many metres"`
+	Action  string            `query:"action" doc:"Only this action"`
+	With    string            `query:"with" doc:"Only with this tool"`
+	Useful  bool              `query:"useful" doc:"Only what would change something"`
+	Refused bool              `query:"refused" doc:"Also what wouldn't work, and why"`
 }
 
 func (w *worlds) actions(ctx context.Context, in *actionsQuery) (*reply[api.Actions], error) {
 	return askWorld(ctx, w, in.ID, func(_ context.Context, state *engine.World) (api.Actions, error) {
 		offers, err := state.Actions(engine.ActionQuery{
-			Actor: in.Actor, Target: in.Target, Within: in.Within, Action: in.Action, With: in.With, Useful: in.Useful, Refused: in.Refused,
+			Actor: in.Actor, Target: in.Target, Within: in.Within.orNil(), Action: in.Action, With: in.With, Useful: in.Useful, Refused: in.Refused,
 		})
 		return api.Actions{Actions: offers}, blame(api.CodeInvalid, err)
 	})

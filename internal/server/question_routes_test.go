@@ -17,7 +17,8 @@ func TestSingleQuestionsAndBatchesAgree(t *testing.T) {
 	must(s.PutWorld(ctx, "w", fixture(t, "lighthouse.yaml"), api.WorldOptions{}))
 	for _, f := range []engine.InstanceQuery{
 		{Class: "key"}, {Action: "buy"}, {Supplies: "oil"}, {Demands: "token"}, {In: "shelf", Stock: true},
-		{AccessibleTo: "keeper"}, {Near: "pump", Within: 1.5}, {At: []float64{6, -0.5, 1e-3}, Limit: 2},
+		{AccessibleTo: "keeper"}, {Near: "pump", Within: new(1.5)}, {At: []float64{6, -0.5, 1e-3}, Limit: new(2)},
+		{At: []float64{2, 0, 0}, Within: new(0.0)}, {Class: "key", At: []float64{}},
 	} {
 		single, batch := must(s.Instances(ctx, "w", f)).Instances, must(s.Ask(ctx, "w", engine.Question{Instances: &f})).Answers
 		if len(single) == 0 || !reflect.DeepEqual(single, batch[0].Instances) {
@@ -25,7 +26,7 @@ func TestSingleQuestionsAndBatchesAgree(t *testing.T) {
 		}
 	}
 	for _, q := range []engine.ActionQuery{
-		{Actor: "keeper", Useful: true}, {Actor: "keeper", Within: 1}, {Actor: "keeper", Action: "buy"},
+		{Actor: "keeper", Useful: true}, {Actor: "keeper", Within: new(1.0)}, {Actor: "keeper", Action: "buy"},
 		{Actor: "keeper", Target: "hatch", With: "boat_key", Refused: true},
 	} {
 		single, batch := must(s.Actions(ctx, "w", q)).Actions, must(s.Ask(ctx, "w", engine.Question{Actions: &q})).Answers
@@ -51,6 +52,12 @@ func TestQuestionsAsCurlAsksThem(t *testing.T) {
 		{"GET", "/w/actions", "", 422, "query.actor"},
 		{"GET", "/w/actions?actor=kepper", "", 422, `did you mean \"keeper\"`},
 		{"GET", "/w/instances?at=2,0,0&limit=1", "", 200, `"id":"pump"`},
+		{"GET", "/w/instances?at=2,0,0&within=0", "", 200, `"id":"pump"`},
+		{"GET", "/w/instances?at=2,0,0.5&within=0", "", 200, `{"instances":[]}`},
+		{"GET", "/w/instances?limit=0", "", 200, `{"instances":[]}`},
+		{"GET", "/w/actions?actor=keeper&action=buy&within=0", "", 200, `{"actions":[]}`},
+		{"POST", "/w/questions", `{"questions": [{"instances": {"near": "pump", "class": "key", "within": 0}}, {"instances": {"limit": 0}}]}`, 200,
+			`[{"actions":[],"instances":[]},{"actions":[],"instances":[]}]`},
 		{"GET", "/w/instances?at=2,0", "", 422, "three"},
 		{"GET", "/w/instances?near=pump&within=NaN", "", 422, "within"},
 		{"GET", "/none/actions?actor=keeper", "", 404, "no such world"},

@@ -25,7 +25,7 @@ func answer[T any](body T, err error) (*reply[T], error) { return &reply[T]{body
 func route[In, Out any](s *Server, op huma.Operation, handler func(context.Context, *In) (*Out, error)) {
 	op.MaxBodyBytes = cmp.Or(op.MaxBodyBytes, s.config.MaxBody) + 1 // huma refuses a body of exactly its limit
 	op.BodyReadTimeout = -1                                         // pacedBody sets the deadlines
-	s.admit(&op)
+	s.admit(&op, reflect.TypeFor[In]())
 	if _, hasBody := reflect.TypeFor[In]().FieldByName("Body"); hasBody {
 		op.Middlewares = append(op.Middlewares, func(ctx huma.Context, next func(huma.Context)) { next(jsonContext{ctx}) })
 	}

@@ -3,6 +3,7 @@ package server
 import (
 	"net/http"
 	"net/url"
+	"reflect"
 	"strings"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -14,6 +15,7 @@ type rules struct {
 	needs      access
 	keyInQuery bool
 	maxBody    int64
+	parameters *parameters // Nil for a page.
 }
 
 // A routeName has the path as gin writes it.
@@ -21,12 +23,13 @@ type routeName struct{ method, path string }
 
 var ginPath = strings.NewReplacer("{", ":", "}", "")
 
-// admit sets an operation's rules.
-func (s *Server) admit(op *huma.Operation) {
+// admit sets an operation's rules. in is its input struct.
+func (s *Server) admit(op *huma.Operation, in reflect.Type) {
 	s.rules[routeName{op.Method, ginPath.Replace(op.Path)}] = rules{
 		needs:      accessOf(op),
 		keyInQuery: takesKeyInQuery(op),
 		maxBody:    op.MaxBodyBytes - 1,
+		parameters: parametersOf(in, op.Method != http.MethodGet && accessOf(op) == fullAccess),
 	}
 }
 

@@ -63,7 +63,7 @@ func (w *worlds) restore(ctx context.Context, in *putSave) (*putReply, error) {
 	}
 	state, err := engine.Restore(bytes.NewReader(in.RawBody), engine.Options{})
 	if err != nil {
-		return nil, blame(api.CodeInvalid, err)
+		return nil, blame(api.CodeInvalid, withCurlHint(in.RawBody, err))
 	}
 	var changes []engine.Change
 	var warnings []api.Fault
@@ -100,7 +100,7 @@ func (w *worlds) underLibrary(ctx context.Context, state *engine.World, in *putS
 		state, report, err = host.Carry(state, baked.File, how)
 	}
 	if err != nil {
-		return nil, nil, nil, hostProblem(in.ID, fileProblem(library.Data, err))
+		return nil, nil, nil, hostProblem(in.ID, fileProblem(nil, err))
 	}
 	return state, report.Changes, faults(baked.Warnings), nil
 }

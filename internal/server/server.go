@@ -91,6 +91,7 @@ type Server struct {
 var configureLibraries = sync.OnceFunc(func() {
 	gin.SetMode(gin.ReleaseMode)
 	huma.DefaultArrayNullable = false
+	huma.ValidateStrictCasing = true // Or else "Seconds" would overrule "seconds", unchecked.
 	huma.NewError = frameworkProblem
 })
 
@@ -127,7 +128,7 @@ func New(config Config) (*Server, error) {
 	s.router.UnescapePathValues = false // gin would turn "+" into a space
 	s.router.HandleMethodNotAllowed = true
 	s.router.RedirectTrailingSlash = false
-	s.router.Use(s.observe(), s.recoverPanics, s.paceClients, s.guard.check, s.checkKey, checkQueryText, unescapeParams, s.limitBody, s.forwardToOwner())
+	s.router.Use(s.observe(), s.recoverPanics, s.paceClients, s.guard.check, s.checkKey, s.checkParameters, unescapeParams, s.limitBody, s.forwardToOwner())
 	s.router.NoRoute(func(c *gin.Context) {
 		abort(c, problem(api.CodeNotFound, "there is no route %.200s; /docs lists them", c.Request.URL.Path))
 	})

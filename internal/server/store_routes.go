@@ -11,6 +11,7 @@ import (
 	"github.com/danielgtaylor/huma/v2/adapters/humagin"
 
 	"github.com/kbd/kbd/api"
+	"github.com/kbd/kbd/internal/host"
 )
 
 // mostBackupBytes bounds an uploaded backup, which waits in a temporary file and not in memory.
@@ -68,5 +69,10 @@ func (w *worlds) restoreBackup(ctx context.Context, in *upload) (*reply[api.Rest
 		return nil, &frameworkProblem(http.StatusBadRequest, "cannot read request body", err).(*problemResponse).Problem
 	}
 	restored, err := w.Restore(ctx, io.NewSectionReader(file, 0, size))
+	if errors.Is(err, host.ErrInvalid) {
+		start := make([]byte, gzipHeaderBytes)
+		n, _ := file.ReadAt(start, 0) // It may be shorter.
+		err = withCurlHint(start[:n], err)
+	}
 	return answer(api.Restored(restored), refusalOf("", err))
 }

@@ -122,7 +122,7 @@ func TestSuggestionsFollowNewFacts(t *testing.T) {
 func TestABareNameIsAnsweredAsAnyQueryIs(t *testing.T) {
 	s := servertest.Start(t, server.Config{})
 	for _, name := range []string{"chair", "old+caf%C3%A9%20table", "a%26b=c", "%ff", "%zz", "a;b", ""} {
-		bare, full := s.Do("GET", "/v1/suggestions?name="+name, ""), s.Do("GET", "/v1/suggestions?concept=&name="+name, "")
+		bare, full := s.Do("GET", "/v1/suggestions?name="+name, ""), s.Do("GET", "/v1/suggestions?&name="+name, "")
 		if bare.Status != full.Status || bare.Body != full.Body || bare.Header.Get("Content-Type") != full.Header.Get("Content-Type") {
 			t.Errorf("for %q: got %+v and %+v", name, bare, full)
 		}

@@ -51,7 +51,12 @@ func (q WithClock) clock() host.Clock {
 	return host.Clock{Server: q.Clock == api.ClockServer, Speed: q.Speed, Paused: q.Paused}
 }
 
-type worlds struct{ *host.Host }
+type worlds struct {
+	*host.Host
+	// The long form of a migration is checked by hand, since its body may be a file instead.
+	schemas         huma.Registry
+	migrationSchema *huma.Schema
+}
 
 const oneWorld = "/v1/worlds/{id}"
 
@@ -119,28 +124,30 @@ func (w *worlds) bake(ctx context.Context, name string, data []byte) (*affordanc
 }
 
 // fileProblem words the mistakes of an uploaded file, and passes other errors on.
-func fileProblem(data []byte, err error) error {
+// body is that of the request, if the file came that way.
+func fileProblem(body []byte, err error) error {
 	problems, ok := errors.AsType[world.Problems](err)
 	if !ok {
 		return err
 	}
 	p := problem(api.CodeInvalid, "the world file has mistakes")
-	if bytes.HasPrefix(data, []byte("\x1f\x8b")) {
+	if bytes.HasPrefix(body, []byte(gzipMagic)) {
 		p.Detail += "; it is compressed, so if it is a save, put it to the world's /save"
-	} else if !bytes.Contains(data, []byte("\n")) && !bytes.HasPrefix(data, []byte("{")) {
+	} else if len(body) > 0 && !bytes.Contains(body, []byte("\n")) && !bytes.HasPrefix(bytes.TrimSpace(body), []byte("{")) {
 		p.Detail += "; it is all one line, so if it came by curl -d, use --data-binary"
 	}
 	p.Errors = faults(problems)
 	return p
 }
 
-func (w *worlds) load(ctx context.Context, data []byte, options engine.Options) (*engine.World, []api.Fault, error) {
+// load starts a file. body is as for fileProblem.
+func (w *worlds) load(ctx context.Context, data, body []byte, options engine.Options) (*engine.World, []api.Fault, error) {
 	baked, err := w.bake(ctx, "world", data)
 	if err != nil {
-		return nil, nil, refusalOf("", fileProblem(data, err))
+		return nil, nil, refusalOf("", fileProblem(body, err))
 	}
 	state, err := engine.New(baked.File, options)
-	return state, faults(baked.Warnings), fileProblem(data, err)
+	return state, faults(baked.Warnings), fileProblem(body, err)
 }
 
 func faults(problems world.Problems) []api.Fault {
@@ -180,7 +187,7 @@ func (w *worlds) put(ctx context.Context, in *putWorld) (*putReply, error) {
 	if err != nil {
 		return nil, problem(api.CodeInvalid, "the seed must be a whole number from 0 to %d, not %.50q", uint64(math.MaxUint64), in.Seed)
 	}
-	state, warnings, err := w.load(ctx, in.RawBody, engine.Options{Seed: seed})
+	state, warnings, err := w.load(ctx, in.RawBody, in.RawBody, engine.Options{Seed: seed})
 	if err != nil {
 		return nil, err
 	}
@@ -277,7 +284,7 @@ func textOf(field json.RawMessage) []byte {
 }
 
 func (w *worlds) planInFile(ctx context.Context, in *struct{ Body api.PlanInFileRequest }) (*reply[engine.Plan], error) {
-	state, _, err := w.load(ctx, textOf(in.Body.World), engine.Options{})
+	state, _, err := w.load(ctx, textOf(in.Body.World), nil, engine.Options{})
 	if err != nil {
 		return nil, err
 	}

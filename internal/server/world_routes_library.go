@@ -2,8 +2,10 @@ package server
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -29,9 +31,9 @@ func (s *Server) libraryRoutes(w *worlds) {
 			"If state would be lost, the answer is 409 unless `allow_loss` or `dry_run` is set.")
 	migrate.SkipValidateBody = true
 	route(s, migrate, w.migrate)
-	s.api.OpenAPI().Paths[migrate.Path].Put.RequestBody.Content["application/json"] = &huma.MediaType{
-		Schema: s.api.OpenAPI().Components.Schemas.Schema(reflect.TypeFor[api.MigrationRequest](), true, ""),
-	}
+	w.schemas = s.api.OpenAPI().Components.Schemas
+	w.migrationSchema = w.schemas.Schema(reflect.TypeFor[api.MigrationRequest](), true, "")
+	s.api.OpenAPI().Paths[migrate.Path].Put.RequestBody.Content["application/json"] = &huma.MediaType{Schema: w.migrationSchema}
 
 	op := func(id, method, path, summary, description string, statuses ...int) huma.Operation {
 		return described(worldOp(id, method, path, summary, append(statuses, http.StatusServiceUnavailable)...), description)
@@ -151,19 +153,40 @@ func (q WithRenames) migration(renames engine.Renames) (engine.MigrationOptions,
 }
 
 // migrationRequest tells the two forms of the body apart: no world file has a key called library.
-func migrationRequest(body []byte) (library, previous []byte, renames engine.Renames, _ error) {
+func (w *worlds) migrationRequest(body []byte) (library, previous []byte, renames engine.Renames, _ error) {
 	text, _ := io.ReadAll(withoutByteOrderMark(bytes.NewReader(body))) // What can't be read is no JSON.
 	var probe struct{ Library json.RawMessage }
 	if json.Unmarshal(text, &probe) != nil || probe.Library == nil {
 		return body, nil, renames, nil //nolint:nilerr // It is a world file, then.
 	}
 	var r api.MigrationRequest
-	dec := json.NewDecoder(bytes.NewReader(text))
-	dec.DisallowUnknownFields()
-	if err := dec.Decode(&r); err != nil {
+	if err := w.decodeMigration(text, &r); err != nil {
 		return nil, nil, renames, problem(api.CodeInvalid, "the body has library, so it may also have renames and previous: %.200v", err)
 	}
-	return textOf(r.Library), textOf(r.Previous), r.Renames, nil
+	library, previous = textOf(r.Library), textOf(r.Previous)
+	for i, file := range [][]byte{library, previous} {
+		if len(file) > 0 && !bytes.ContainsAny(file, ":\n") {
+			return nil, nil, renames, problem(api.CodeInvalid, `%s is %.200q, and has to be a world file, not a name; for a stored library, give {"kbd": 1, "include": [%.200[2]q]}`,
+				[]string{"library", "previous"}[i], file)
+		}
+	}
+	return library, previous, r.Renames, nil
+}
+
+// decodeMigration is as strict as huma is with the bodies that have only one form.
+func (w *worlds) decodeMigration(text []byte, r *api.MigrationRequest) error {
+	var parsed any
+	if err := cmp.Or(checkKeys(text), json.Unmarshal(text, &parsed)); err != nil {
+		return err
+	}
+	var result huma.ValidateResult
+	huma.Validate(w.schemas, w.migrationSchema, huma.NewPathBuffer([]byte("body"), len("body")), huma.ModeWriteToServer, parsed, &result)
+	for _, err := range result.Errors {
+		if detail, ok := errors.AsType[*huma.ErrorDetail](err); ok {
+			return fmt.Errorf("%s: %s", detail.Location, detail.Message)
+		}
+	}
+	return json.Unmarshal(text, r)
 }
 
 func (w *worlds) migrate(ctx context.Context, in *struct {
@@ -174,7 +197,7 @@ func (w *worlds) migrate(ctx context.Context, in *struct {
 	RawBody []byte `contentType:"application/yaml" doc:"A world file. It may include std and stored libraries."`
 },
 ) (*reply[api.Migrated], error) {
-	library, previous, renames, err := migrationRequest(in.RawBody)
+	library, previous, renames, err := w.migrationRequest(in.RawBody)
 	if err != nil {
 		return nil, err
 	}
@@ -185,17 +208,17 @@ func (w *worlds) migrate(ctx context.Context, in *struct {
 	if len(previous) > 0 {
 		baked, err := w.bake(ctx, "previous", previous)
 		if err != nil {
-			return nil, hostProblem(in.ID, fileProblem(previous, err))
+			return nil, hostProblem(in.ID, fileProblem(nil, err))
 		}
 		m.Previous = baked.File
 	}
 	baked, err := w.bake(ctx, "library", library)
 	if err != nil {
-		return nil, hostProblem(in.ID, fileProblem(library, err))
+		return nil, hostProblem(in.ID, fileProblem(in.RawBody, err))
 	}
 	m.File = baked.File
 	done, err := w.Migrate(ctx, in.ID, m)
 	out := api.Migrated{World: describeWorld(in.ID, done.Status), Applied: !in.DryRun, Loses: done.Loses(), Events: done.Events}
 	out.Changes, out.Warnings = done.Changes, faults(baked.Warnings)
-	return answer(out, hostProblem(in.ID, fileProblem(library, err)))
+	return answer(out, hostProblem(in.ID, fileProblem(in.RawBody, err)))
 }
