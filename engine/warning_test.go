@@ -161,7 +161,7 @@ func FuzzQuestions(f *testing.F) {
 		}
 		g := &game{World: w, t: t}
 		before := g.snapshot()
-		actors, _ := w.Instances(engine.InstanceQuery{Stock: true, Limit: 20})
+		actors, _ := w.Instances(engine.InstanceQuery{Stock: true, Limit: new(20)})
 		for _, actor := range actors {
 			w.Ask(engine.Question{Actions: &engine.ActionQuery{Actor: actor.ID, Refused: true}})
 		}

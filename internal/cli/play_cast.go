@@ -57,7 +57,7 @@ func lessActor(goals []*world.Goal, actor string) (out []*world.Goal) {
 // defaultActor takes the level's player, or else adds one to the file if there is a
 // class for that, or else takes the first instance that can do anything.
 func defaultActor(f *world.File, w *engine.World) (string, error) {
-	players, noClass := w.Instances(engine.InstanceQuery{Class: playerClass, Limit: 1})
+	players, noClass := w.Instances(engine.InstanceQuery{Class: playerClass, Limit: new(1)})
 	if len(players) > 0 {
 		return players[0].ID, nil
 	}
@@ -82,7 +82,7 @@ func firstCharacter(f *world.File, w *engine.World) *engine.Instance {
 		if len(class.Can)+len(class.Goals) == 0 {
 			continue
 		}
-		if found, _ := w.Instances(engine.InstanceQuery{Class: class.Name.Value, Limit: 1}); len(found) > 0 {
+		if found, _ := w.Instances(engine.InstanceQuery{Class: class.Name.Value, Limit: new(1)}); len(found) > 0 {
 			able[found[0].ID] = true
 		}
 	}
@@ -110,7 +110,7 @@ func addPlayer(f *world.File, w *engine.World, beside *engine.Instance) {
 		for _, coordinate := range beside.At {
 			player.At = append(player.At, text(strconv.FormatFloat(coordinate, 'f', -1, 64)))
 		}
-	} else if spaces, _ := w.Instances(engine.InstanceQuery{Class: "space", Limit: 1}); len(spaces) > 0 {
+	} else if spaces, _ := w.Instances(engine.InstanceQuery{Class: "space", Limit: new(1)}); len(spaces) > 0 {
 		player.In = text(spaces[0].ID)
 	}
 	f.Classes, f.Instances = append(slices.Clip(f.Classes), class), append(slices.Clip(f.Instances), player)

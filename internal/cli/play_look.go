@@ -99,7 +99,7 @@ func (g *game) examine(inst engine.Instance) {
 	}
 	var held []string
 	counted := map[string]bool{}
-	for _, item := range g.around(engine.InstanceQuery{In: inst.ID, Limit: mostShown}) {
+	for _, item := range g.around(engine.InstanceQuery{In: inst.ID, Limit: new(mostShown)}) {
 		if item.Part {
 			continue
 		}
@@ -111,7 +111,7 @@ func (g *game) examine(inst engine.Instance) {
 	}
 	for _, class := range slices.Sorted(maps.Keys(inst.Inventory)) {
 		// What has an amount and no items is a substance.
-		if items, _ := g.world.Instances(engine.InstanceQuery{In: inst.ID, Class: class, Stock: true, Limit: 1}); len(items) == 0 {
+		if items, _ := g.world.Instances(engine.InstanceQuery{In: inst.ID, Class: class, Stock: true, Limit: new(1)}); len(items) == 0 {
 			held = append(held, measured(inst, class, inst.Inventory[class])+" of "+class)
 		}
 	}

@@ -255,7 +255,7 @@ func (g *game) interpret(typed []string) ([]engine.Offer, error) {
 		return nil, err
 	}
 	if len(rest) == 0 && action != "" {
-		targets := g.around(engine.InstanceQuery{Action: action, Limit: mostShown})
+		targets := g.around(engine.InstanceQuery{Action: action, Limit: new(mostShown)})
 		if len(targets) == 0 {
 			targets = []engine.Instance{g.self()}
 		}
