@@ -54,17 +54,31 @@ func writeBackup(out io.Writer, fill func(add func(entry) error) error) error {
 	return cmp.Or(enc.Encode(entry{End: true}), packed.Close())
 }
 
-// readBackup calls each for the entries of a backup. Only a nil error says that it was whole.
-func readBackup(in io.Reader, each func(entry) error) error {
+// openBackup reads as far as the header.
+func openBackup(in io.Reader) (dec *json.Decoder, limited *io.LimitedReader, header backupHeader, _ error) {
 	unpacked, err := gzip.NewReader(in)
 	if err != nil {
-		return refuse(ErrInvalid, "this is not a backup of kbd's")
+		return nil, nil, header, refuse(ErrInvalid, "this is not a backup of kbd's")
 	}
-	limited := &io.LimitedReader{R: unpacked, N: 1 << 20}
-	dec := json.NewDecoder(backupShape.Reader(limited))
-	var header backupHeader
+	limited = &io.LimitedReader{R: unpacked, N: 1 << 20}
+	dec = json.NewDecoder(backupShape.Reader(limited))
 	if err := dec.Decode(&header); err != nil || header.Format < 1 {
-		return refuse(ErrInvalid, "this is not a backup of kbd's, or its start is damaged")
+		return nil, nil, header, refuse(ErrInvalid, "this is not a backup of kbd's, or its start is damaged")
+	}
+	return dec, limited, header, nil
+}
+
+// IsBackup reports whether something starts as a backup of any release does.
+func IsBackup(in io.Reader) bool {
+	_, _, _, err := openBackup(in)
+	return err == nil
+}
+
+// readBackup calls each for the entries of a backup. Only a nil error says that it was whole.
+func readBackup(in io.Reader, each func(entry) error) error {
+	dec, limited, header, err := openBackup(in)
+	if err != nil {
+		return err
 	} else if header.Format > store.Format {
 		return refuse(ErrInvalid, "the backup can't be read: %v", &store.FormatError{Found: strconv.Itoa(header.Format)})
 	}
@@ -147,32 +161,73 @@ func CheckBackup(in io.Reader) (n Contents, err error) {
 
 // Restore puts a backup's worlds and libraries in place of any with their names,
 // whichever node has them, and leaves the others. It reads the backup through first,
-// and changes nothing if it is damaged. Each world has a new event log.
+// and changes nothing if it is damaged or there is no room for its worlds. Each world
+// has a new event log. If it stops midway, the counts and the error say how far it came.
 func (h *Host) Restore(ctx context.Context, backup io.ReadSeeker) (n Contents, _ error) {
-	if err := readBackup(backup, func(e entry) error { _, err := h.unpack(ctx, e); return err }); err != nil {
-		return n, err
-	}
-	if _, err := backup.Seek(0, io.SeekStart); err != nil {
-		return n, err
-	}
+	var all Contents
+	worlds := map[string]bool{}
 	err := readBackup(backup, func(e entry) error {
-		s, err := h.unpack(ctx, e)
-		switch n.add(e); {
-		case err != nil:
-		case e.World != "":
-			_, _, err = h.begin(ctx, e.World, s, seize)
-		case e.Library != "":
-			_, _, err = h.store.PutDocument(ctx, store.Libraries, e.Library, e.Text, store.Any)
-			err = h.failure(ctx, err)
-		default:
-			if AddCorrections(ctx, h.store, e.Corrections...) != nil {
-				return ErrUnavailable
-			}
-			_, _ = h.refreshCorrections(ctx) // Or else the next heartbeat does.
+		if all.add(e); e.World != "" {
+			worlds[e.World] = true
+		}
+		_, err := h.unpack(ctx, e)
+		return err
+	})
+	if err == nil {
+		err = h.checkRoom(ctx, worlds)
+	}
+	if err == nil {
+		_, err = backup.Seek(0, io.SeekStart)
+	}
+	if err != nil {
+		return n, err
+	}
+	err = readBackup(backup, func(e entry) error {
+		err := h.restoreEntry(ctx, e)
+		if err == nil {
+			n.add(e)
 		}
 		return err
 	})
+	if err != nil {
+		err = fmt.Errorf("the restore stopped after %d of %d worlds, %d of %d libraries and %d of %d corrections, and can be run again: %w",
+			n.Worlds, all.Worlds, n.Libraries, all.Libraries, n.Corrections, all.Corrections, err)
+	}
 	return n, err
+}
+
+// checkRoom refuses if those of the worlds that are new would pass the limit.
+func (h *Host) checkRoom(ctx context.Context, worlds map[string]bool) error {
+	ids, err := h.IDs(ctx)
+	added := len(worlds)
+	for _, id := range ids {
+		if worlds[id] {
+			added--
+		}
+	}
+	if limit := h.config.Limits.Worlds; err == nil && added > 0 && len(ids)+added > limit {
+		return refuse(ErrTooMany, "nothing was restored: the server's worlds and the backup's come to %d, and its limit is %d; raise kbd serve --max-worlds, or delete worlds that the backup lacks",
+			len(ids)+added, limit)
+	}
+	return err
+}
+
+func (h *Host) restoreEntry(ctx context.Context, e entry) error {
+	s, err := h.unpack(ctx, e)
+	switch {
+	case err != nil:
+	case e.World != "":
+		_, _, err = h.begin(ctx, e.World, s, seize)
+	case e.Library != "":
+		_, _, err = h.store.PutDocument(ctx, store.Libraries, e.Library, e.Text, store.Any)
+		err = h.failure(ctx, err)
+	default:
+		if AddCorrections(ctx, h.store, e.Corrections...) != nil {
+			return ErrUnavailable
+		}
+		_, _ = h.refreshCorrections(ctx) // Or else the next heartbeat does.
+	}
+	return err
 }
 
 // unpack checks an entry, and gives the state if it is a world.

@@ -68,6 +68,41 @@ func TestBackupAndRestoreWhileServing(t *testing.T) {
 	b.want(errOf(other.Step(b.ctx, "w", keyed)), ErrExpired, "has been applied")
 }
 
+// rewinding does something between the two readings of a backup.
+type rewinding struct {
+	*bytes.Reader
+	then func()
+}
+
+func (r rewinding) Seek(offset int64, whence int) (int64, error) {
+	r.then()
+	return r.Reader.Seek(offset, whence)
+}
+
+func TestARestoreNeedsRoomAndSaysHowFarItCame(t *testing.T) {
+	t.Parallel()
+	from := open(t, Config{})
+	from.put("a", mint, Clock{})
+	from.put("b", mint, Clock{})
+	var backup bytes.Buffer
+	from.want(from.Backup(from.ctx, &backup), nil)
+
+	b := open(t, Config{Limits: Limits{Worlds: 2}})
+	b.put("a", mint, Clock{})
+	b.put("other", mint, Clock{})
+	last := b.step("a", 1)
+	b.want(errOf(b.Restore(b.ctx, bytes.NewReader(backup.Bytes()))), ErrTooMany, "nothing was restored", "come to 3")
+	b.same(b.tick("a"), last.Tick)
+
+	b.want(b.Delete(b.ctx, "other"), nil)
+	n, err := b.Restore(b.ctx, rewinding{bytes.NewReader(backup.Bytes()), func() { b.put("other", mint, Clock{}) }})
+	b.want(err, ErrTooMany, "after 1 of 2 worlds")
+	b.same(n, Contents{Worlds: 1})
+
+	b.want(b.Delete(b.ctx, "other"), nil)
+	b.same(must(b.Restore(b.ctx, bytes.NewReader(backup.Bytes()))), Contents{Worlds: 2})
+}
+
 // FuzzRestore changes a stored world's envelope and journal. The engine has a fuzzer for saves.
 func FuzzRestore(f *testing.F) {
 	var save bytes.Buffer
