@@ -117,6 +117,7 @@ type Host struct {
 	turns       map[string]*turn
 	interrupted map[string]store.Head // The last that was stored of worlds whose next write failed.
 	health      Health
+	namesakes   map[string]namesake // By id.
 	corrections corrections
 }
 

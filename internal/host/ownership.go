@@ -211,6 +211,34 @@ func (h *Host) announce(ctx context.Context, term time.Duration) {
 		h.log.Info("the store is back")
 	}
 	h.health.Err, h.health.Self, h.health.Nodes = err, node.Owner, nodes
+	if err == nil && term > 0 {
+		h.warnOfNamesakes(nodes)
+	}
+}
+
+// warnOfNamesakes tells once of each other node that has this one's address. It waits out
+// a lease first, for which a node that crashed at this address still seems to live.
+func (h *Host) warnOfNamesakes(nodes []store.Node) {
+	namesakes := map[string]namesake{}
+	for _, node := range nodes {
+		if node.URL != h.self.URL || node.ID == h.self.ID {
+			continue
+		}
+		n, known := h.namesakes[node.ID]
+		if !known {
+			n.since = time.Now()
+		} else if !n.told && time.Since(n.since) > h.config.Lease*6/5 {
+			n.told = true
+			h.log.Warn("another node advertises the same address, so requests will go astray; give each its own --advertise", "advertised", node.URL, "other", node.ID)
+		}
+		namesakes[node.ID] = n
+	}
+	h.namesakes = namesakes
+}
+
+type namesake struct {
+	since time.Time
+	told  bool
 }
 
 // HasLeft reports whether the store says that a world no longer belongs to a node.

@@ -3,14 +3,10 @@ package server
 import (
 	"bytes"
 	"context"
-	"crypto/tls"
-	"crypto/x509"
 	"errors"
 	"io"
-	"net"
 	"net/http"
 	"net/http/httptrace"
-	"os"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -25,6 +21,9 @@ import (
 
 // forwardedHeader marks a request that another node has passed on. It isn't passed on again.
 const forwardedHeader = "Kbd-Forwarded"
+
+// nodeHeader has the id of a node that sends such a request back.
+const nodeHeader = "Kbd-Node"
 
 // The headers that go to a world's owner, and come back. Origin isn't one: the first node has checked it.
 var (
@@ -44,11 +43,7 @@ func (s *Server) forwardToOwner() gin.HandlerFunc {
 	if !s.host.Shared() {
 		return func(*gin.Context) {}
 	}
-	f := &forwarder{s, &http.Transport{
-		DialContext:         (&net.Dialer{Timeout: time.Second}).DialContext,
-		TLSClientConfig:     &tls.Config{RootCAs: trusted(s.config.CertFile), MinVersion: tls.VersionTLS12},
-		TLSHandshakeTimeout: 2 * time.Second, MaxIdleConnsPerHost: 256, IdleConnTimeout: idleTimeout / 2, DisableCompression: true,
-	}, prometheus.NewCounterVec(prometheus.CounterOpts{
+	f := &forwarder{s, s.nodeTransport(), prometheus.NewCounterVec(prometheus.CounterOpts{
 		Name: "kbd_http_forwards_total", Help: "Attempts to have a world's owner answer, by result.",
 	}, []string{"result"})}
 	s.metrics.MustRegister(f.attempts)
@@ -59,20 +54,6 @@ func (s *Server) forwardToOwner() gin.HandlerFunc {
 			f.route(c, c.Param("id"))
 		}
 	}
-}
-
-// trusted adds this node's own certificates to the system's, so that nodes may share a private one.
-func trusted(certFile string) *x509.CertPool {
-	if certFile == "" {
-		return nil
-	}
-	pool, err := x509.SystemCertPool()
-	if err != nil {
-		pool = x509.NewCertPool()
-	}
-	own, _ := os.ReadFile(certFile) // It has just been loaded.
-	pool.AppendCertsFromPEM(own)
-	return pool
 }
 
 // route waits out the lease of an owner that doesn't answer, and then lets this node take the world.
@@ -89,6 +70,7 @@ func (f *forwarder) route(c *gin.Context, id string) {
 		case !ok:
 			return
 		case c.GetHeader(forwardedHeader) != "":
+			c.Header(nodeHeader, f.host.Health().Self.ID)
 			c.AbortWithStatus(http.StatusMisdirectedRequest)
 			return
 		case body == nil:
@@ -107,8 +89,9 @@ func (f *forwarder) route(c *gin.Context, id string) {
 		f.attempts.WithLabelValues("failed").Inc()
 		repeatable := !mayHaveActed || f.rulesFor(c).needs != fullAccess || c.GetHeader("Idempotency-Key") != ""
 		if !repeatable || time.Since(began) > 2*f.host.Lease() || !f.rest(ctx, pause) {
-			f.log.Warn("a world's owner doesn't answer", "world", clip(id), "owner", elsewhere.Owner.URL, "error", err)
-			abort(c, problem(api.CodeUnavailable, "world %.200q: the node that owns it doesn't answer; try again, with an Idempotency-Key if the request mustn't be applied twice", id))
+			f.log.Warn("a request can't be passed to its world's owner", "world", clip(id), "owner", elsewhere.Owner.ID, "advertised", elsewhere.Owner.URL, "error", err)
+			abort(c, problem(api.CodeUnavailable, "world %.200q: the node that owns it doesn't answer at its advertised address, %s (%.300v); "+
+				"try again, with an Idempotency-Key if the request mustn't be applied twice", id, elsewhere.Owner.URL, err))
 			return
 		}
 	}
@@ -153,6 +136,9 @@ func (f *forwarder) pass(c *gin.Context, id string, owner store.Owner, body []by
 	}
 	defer resp.Body.Close()
 	if resp.StatusCode == http.StatusMisdirectedRequest {
+		if node := resp.Header.Get(nodeHeader); node != "" && node != owner.ID {
+			return false, otherNodeError(node)
+		}
 		return false, errMoved
 	}
 	copyHeaders(c.Writer.Header(), resp.Header, responseHeaders)

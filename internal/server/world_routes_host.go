@@ -39,6 +39,7 @@ func (s *Server) startHost(addr net.Addr) {
 	s.host.Start(url + reachable(addr))
 	if health := s.host.Health(); s.host.Shared() {
 		s.log.Info("joined the nodes", "node", health.Self.ID, "advertised", health.Self.URL, "nodes", len(health.Nodes))
+		s.checkAdvertised(health.Self)
 	}
 }
 
