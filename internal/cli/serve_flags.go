@@ -93,10 +93,10 @@ func (f *serveFlags) settle(cmd *cobra.Command) (err error) {
 	case f.parent < 0:
 		return fmt.Errorf("--parent is %d, and must be a process's id", f.parent)
 	}
-	if c.Keys, err = readKeys("key", f.keys, f.keyFile); err != nil {
+	if c.Keys, err = readKeys("--key", "--key-file", f.keys, f.keyFile); err != nil {
 		return err
 	}
-	if c.ReadKeys, err = readKeys("read-key", f.readKeys, f.readKeyFile); err != nil {
+	if c.ReadKeys, err = readKeys("--read-key", "--read-key-file", f.readKeys, f.readKeyFile); err != nil {
 		return err
 	}
 	if c.Watches, err = watches(f.watched, f.watchLoss); err != nil {
@@ -112,8 +112,31 @@ func (f *serveFlags) settle(cmd *cobra.Command) (err error) {
 		f.hosting.memory, f.madeKey = true, rand.Text()
 		c.Keys = append(c.Keys, f.madeKey)
 	}
+	if !c.HasKeys() && !f.allowNoKey {
+		if err := refuseEmptyKeys(flags); err != nil {
+			return err
+		}
+	}
 	c.Log, err = newLog(cmd.ErrOrStderr(), f.logFormat, f.logLevel)
 	return err
+}
+
+// refuseEmptyKeys stops a server that would be open because a secret failed to arrive.
+func refuseEmptyKeys(flags *pflag.FlagSet) error {
+	for _, flag := range []string{"key", "read-key", "key-file", "read-key-file"} {
+		name := variableOf(flag)
+		if flags.Changed(flag) {
+			name = "--" + flag
+		} else if _, set := os.LookupEnv(name); !set {
+			continue
+		}
+		return fmt.Errorf("%s is empty, so the server would have no key; fill it in, or run without a key by --allow-no-key", name)
+	}
+	return nil
+}
+
+func variableOf(flag string) string {
+	return "KBD_" + strings.ToUpper(strings.ReplaceAll(flag, "-", "_"))
 }
 
 // readEnvironment gives each flag that wasn't set the value of its KBD_ variable. A child
@@ -121,7 +144,7 @@ func (f *serveFlags) settle(cmd *cobra.Command) (err error) {
 func (f *serveFlags) readEnvironment(flags *pflag.FlagSet) error {
 	var errs []error
 	read := func(flag *pflag.Flag) {
-		name := "KBD_" + strings.ToUpper(strings.ReplaceAll(flag.Name, "-", "_"))
+		name := variableOf(flag.Name)
 		if value := os.Getenv(name); value != "" && !flag.Changed {
 			if err := flags.Set(flag.Name, value); err != nil {
 				errs = append(errs, fmt.Errorf("%s: %w", name, plainly(err)))
@@ -139,13 +162,13 @@ func (f *serveFlags) readEnvironment(flags *pflag.FlagSet) error {
 
 const mostKeyFileBytes = 1 << 20
 
-// readKeys gathers the keys of a flag and of its file. No error repeats a key.
-func readKeys(flag string, values []string, path string) (keys []string, _ error) {
+// readKeys gathers the keys of a setting and of its file. No error repeats a key.
+func readKeys(setting, fileSetting string, values []string, path string) (keys []string, _ error) {
 	for _, value := range values {
 		for key := range strings.SplitSeq(value, ",") {
 			key = strings.TrimSpace(key)
 			if err := server.CheckKey(key); err != nil {
-				return nil, fmt.Errorf("--%s: %w", flag, err)
+				return nil, fmt.Errorf("%s: %w", setting, err)
 			}
 			keys = append(keys, key)
 		}
@@ -155,7 +178,7 @@ func readKeys(flag string, values []string, path string) (keys []string, _ error
 	}
 	data, err := textfile.ReadFile(path, mostKeyFileBytes)
 	if err != nil {
-		return nil, fmt.Errorf("--%s-file: %w", flag, err)
+		return nil, fmt.Errorf("%s: %w", fileSetting, err)
 	}
 	before := len(keys)
 	for i, line := range strings.Split(string(textfile.Decode(data)), "\n") {

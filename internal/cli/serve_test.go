@@ -173,9 +173,19 @@ func FuzzKeyFile(f *testing.F) {
 		if err := os.WriteFile(path, data, 0o600); err != nil {
 			t.Fatal(err)
 		}
-		keys, err := readKeys("key", nil, path)
+		keys, err := readKeys("--key", "--key-file", nil, path)
 		if (err == nil) == (len(keys) == 0) || slices.ContainsFunc(keys, func(key string) bool { return len(key) < 16 || strings.ContainsAny(key, " #\r\x00") }) {
 			t.Errorf("got %q and %v", keys, err)
 		}
 	})
+}
+
+func TestAnEmptyKeyDoesNotOpenTheServer(t *testing.T) {
+	// The address is checked after the keys, and stops a server that they would let start.
+	serve := []string{"serve", "--memory", "--data", t.TempDir(), "--addr", "nowhere"}
+	_ = expectOutput(t, "--key-file is empty", append(serve, "--key-file", "")...)
+	t.Setenv("KBD_KEY", "")
+	_ = expectOutput(t, "KBD_KEY is empty", serve...)
+	_ = expectOutput(t, "--addr is", append(serve, "--allow-no-key")...)
+	_ = expectOutput(t, "--addr is", append(serve, "--key", testKey)...)
 }

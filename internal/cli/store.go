@@ -5,10 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"log/slog"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -23,75 +21,88 @@ func (a *app) storeCommand() *cobra.Command {
 	return commandGroup("store", "Back up, restore or move a server's worlds and libraries", a.backupCommand(), a.restoreCommand(), a.moveCommand())
 }
 
-// A storePlace is a running server, or else the data folder's store.
-type storePlace struct{ server string }
-
-const storePlaceHelp = `
-With --server it goes through a running server, whose key it takes from KBD_KEY.
-Without, it opens the data folder's store, which no server may be using.`
-
-func (p *storePlace) add(cmd *cobra.Command) *cobra.Command {
-	cmd.Flags().StringVar(&p.server, "server", "", "the `URL` of a running server, such as http://127.0.0.1:7420")
-	return cmd
-}
-
-func (p *storePlace) client() *api.Client {
-	key, _, _ := strings.Cut(os.Getenv("KBD_KEY"), ",")
-	return &api.Client{URL: p.server, Key: strings.TrimSpace(key)}
-}
-
-func commandLog(cmd *cobra.Command) *slog.Logger {
-	return slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), &slog.HandlerOptions{Level: slog.LevelWarn}))
-}
-
-// openStore opens the data folder's store. whileInUse is the advice if a server has it.
-func (a *app) openStore(cmd *cobra.Command, mustExist bool, whileInUse string) (store.Store, error) {
-	dir, err := a.dataDir()
-	if err != nil {
-		return nil, err
-	}
-	if _, err := os.Stat(worldsDir(dir)); mustExist && err != nil {
-		return nil, fmt.Errorf("there is no store of worlds in %s; name the server's data folder with --data", dir)
-	}
-	s, err := store.OpenBadger(worldsDir(dir), commandLog(cmd))
-	if errors.Is(err, store.ErrInUse) {
-		err = fmt.Errorf("%w; %s", err, whileInUse)
-	}
-	return s, err
-}
-
-func (a *app) reportStored(cmd *cobra.Command, verb string, n api.Restored) error {
+// reportStored tells what went from or to a store.
+func (a *app) reportStored(cmd *cobra.Command, verb string, n api.Restored, fromOrTo string, place storePlace) error {
 	if a.json {
-		return printJSON(cmd.OutOrStdout(), n)
+		return printJSON(cmd.OutOrStdout(), struct {
+			api.Restored
+			Store string `json:"store"`
+		}{n, place.name})
 	}
-	_, err := fmt.Fprintf(cmd.OutOrStdout(), "%s worlds: %d, libraries: %d, corrections: %d\n", verb, n.Worlds, n.Libraries, n.Corrections)
+	_, err := fmt.Fprintf(cmd.OutOrStdout(), "%s worlds: %d, libraries: %d, corrections: %d, %s %s\n", verb, n.Worlds, n.Libraries, n.Corrections, fromOrTo, place)
 	return err
 }
 
 func (a *app) backupCommand() *cobra.Command {
-	var place storePlace
-	return place.add(&cobra.Command{
+	return a.atStore(&cobra.Command{
 		Use:   "backup FILE",
 		Short: "Write every world and library to a file",
-		Long:  "Write every world and library to a file, which appears only once it is whole.\n" + storePlaceHelp,
-		Args:  argCount(1, 1),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			n, err := writeBackup(args[0], func(out io.Writer) error {
-				if place.server != "" {
-					return place.client().Backup(cmd.Context(), out)
-				}
-				s, err := a.openStore(cmd, true, "go through it with --server URL")
-				if err != nil {
-					return err
-				}
-				return errors.Join(host.Backup(cmd.Context(), s, out), s.Close())
-			})
+		Long: `Write every world and library to a file, which appears only once it is whole,
+and replaces only an earlier backup. Copy the data folder's corrections.txt and
+facts.txt yourself: a server without Redis keeps all its corrections there.
+` + storePlaceHelp,
+	}, func(cmd *cobra.Command, place storePlace, path string) error {
+		if err := checkReplaceable(path); err != nil {
+			return err
+		}
+		n, err := writeBackup(path, func(out io.Writer) error {
+			if place.client != nil {
+				return place.client.Backup(cmd.Context(), out)
+			}
+			s, err := a.openStore(cmd, true, "go through it with --server URL")
 			if err != nil {
 				return err
 			}
-			return a.reportStored(cmd, "Backed up", n)
-		},
+			return errors.Join(host.Backup(cmd.Context(), s, out), s.Close())
+		})
+		if err == nil {
+			err = a.reportStored(cmd, "Backed up", n, "from", place)
+		}
+		if err == nil {
+			noteCorrectionsLeftOut(cmd, place, n.Corrections)
+		}
+		return err
 	})
+}
+
+// noteCorrectionsLeftOut tells of a file of corrections, unless that is known to have none.
+func noteCorrectionsLeftOut(cmd *cobra.Command, place storePlace, backedUp int) {
+	file := "the server's corrections.txt, in its data folder or where its KBD_CORRECTIONS says"
+	if place.client != nil {
+		if all, err := place.client.Corrections(cmd.Context()); err == nil && len(all.Corrections) <= backedUp {
+			return
+		}
+	} else {
+		file = correctionsOfServer(filepath.Dir(place.name))
+		if inFile, err := affordance.LoadCorrections(file); err == nil && len(inFile) == 0 {
+			return
+		}
+	}
+	cmd.PrintErrf("The backup leaves out the corrections in %s. Copy that file too.\n", file)
+}
+
+// correctionsOfServer is the file that kbd serve would use.
+func correctionsOfServer(dataDir string) string {
+	return cmp.Or(os.Getenv("KBD_CORRECTIONS"), filepath.Join(dataDir, "corrections.txt"))
+}
+
+// checkReplaceable lets a backup take the place of nothing, an empty file or another backup.
+func checkReplaceable(path string) error {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil //nolint:nilerr // It isn't there, or else writing it fails with the cause.
+	} else if !info.Mode().IsRegular() {
+		return fmt.Errorf("%s isn't a plain file, which a backup needs", path)
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	if info.Size() > 0 && !host.IsBackup(file) {
+		return fmt.Errorf("%s is there already and isn't a backup, so it is left as it is; choose another name", path)
+	}
+	return nil
 }
 
 // writeBackup reads the new backup through before it replaces what is at the path.
@@ -101,7 +112,7 @@ func writeBackup(path string, write func(io.Writer) error) (n api.Restored, _ er
 			return err
 		}
 		if _, err := draft.Seek(0, io.SeekStart); err != nil {
-			return fmt.Errorf("a backup is read back before it counts, so it needs a plain file: %w", err)
+			return err
 		}
 		held, err := host.CheckBackup(draft)
 		n = api.Restored(held)
@@ -111,29 +122,29 @@ func writeBackup(path string, write func(io.Writer) error) (n api.Restored, _ er
 }
 
 func (a *app) restoreCommand() *cobra.Command {
-	var place storePlace
-	return place.add(&cobra.Command{
+	return a.atStore(&cobra.Command{
 		Use:   "restore FILE",
 		Short: "Put a backup's worlds and libraries back",
-		Long:  "Put a backup's worlds and libraries in place of any with their names, and leave\nthe others. A damaged backup changes nothing.\n" + storePlaceHelp,
-		Args:  argCount(1, 1),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			file, err := os.Open(args[0])
-			if err != nil {
-				return err
-			}
-			defer file.Close()
-			var n api.Restored
-			if place.server != "" {
-				n, err = place.client().Restore(cmd.Context(), file)
-			} else {
-				n, err = a.restoreToFolder(cmd, file)
-			}
-			if err != nil {
-				return fmt.Errorf("%s: %w", args[0], err)
-			}
-			return a.reportStored(cmd, "Restored", n)
-		},
+		Long: `Put a backup's worlds and libraries in place of any with their names, and leave
+the others. A backup that is damaged, or has more worlds than the server has room
+for, changes nothing.
+` + storePlaceHelp,
+	}, func(cmd *cobra.Command, place storePlace, path string) error {
+		file, err := os.Open(path)
+		if err != nil {
+			return err
+		}
+		defer file.Close()
+		var n api.Restored
+		if place.client != nil {
+			n, err = place.client.Restore(cmd.Context(), file)
+		} else {
+			n, err = a.restoreToFolder(cmd, file)
+		}
+		if err != nil {
+			return fmt.Errorf("%s: %w", path, err)
+		}
+		return a.reportStored(cmd, "Restored", n, "to", place)
 	})
 }
 
@@ -184,7 +195,7 @@ func (a *app) move(cmd *cobra.Command, to, from store.Store) error {
 	if err != nil {
 		return err
 	}
-	inFile, err := affordance.LoadCorrections(cmp.Or(os.Getenv("KBD_CORRECTIONS"), filepath.Join(dir, "corrections.txt")))
+	inFile, err := affordance.LoadCorrections(correctionsOfServer(dir))
 	if err != nil {
 		return err
 	}
@@ -202,7 +213,8 @@ func (a *app) move(cmd *cobra.Command, to, from store.Store) error {
 		err = host.AddCorrections(ctx, to, corrections...)
 	}
 	if err == nil {
-		err = a.reportStored(cmd, "Moved", api.Restored{Worlds: copied.Worlds, Libraries: copied.Libraries, Corrections: len(corrections)})
+		n, place := api.Restored{Worlds: copied.Worlds, Libraries: copied.Libraries, Corrections: len(corrections)}, storePlace{name: worldsDir(dir)}
+		err = a.reportStored(cmd, "Moved", n, "from", place)
 	}
 	for _, name := range copied.Taken {
 		cmd.PrintErrf("Redis has a %s already, and keeps it.\n", name)

@@ -61,11 +61,25 @@ func TestAStoreIsBackedUpRestoredAndMoved(t *testing.T) {
 		}
 		_ = expectOutput(t, "go through it with --server", "store", "backup", file, "--data", first)
 		_ = expectOutput(t, "another --data, or --memory", "serve", "--addr", "127.0.0.1:0", "--data", first)
-		_ = expectOutput(t, "Backed up "+held, "store", "backup", file, "--server", s.URL)
+		_ = expectOutput(t, "Backed up "+held+", corrections: 0, from the server at "+s.URL+"\n <nil>", "store", "backup", file, "--server", s.URL)
+		if err := s.Correct(t.Context(), "ignore", "prop"); err != nil {
+			t.Fatal(err)
+		}
+		_ = expectOutput(t, "leaves out the corrections in the server's corrections.txt", "store", "backup", file, "--server", s.URL)
+
+		t.Setenv("KBD_KEY", "")
+		_ = expectOutput(t, "needs a key: put a full one in KBD_KEY", "store", "backup", file, "--server", s.URL)
+		t.Setenv("KBD_KEY_FILE", filepath.Join(first, "keys.txt"))
+		for text, want := range map[string]string{"# Ours.\n" + key: "Backed up", "an-" + key: "doesn't know the first key"} {
+			if err := os.WriteFile(filepath.Join(first, "keys.txt"), []byte(text), 0o600); err != nil {
+				t.Fatal(err)
+			}
+			_ = expectOutput(t, want, "store", "backup", file, "--server", s.URL)
+		}
 	})
 	_ = expectOutput(t, "there is no store of worlds", "store", "backup", file, "--data", second)
-	_ = expectOutput(t, "Restored "+held, "store", "restore", file, "--data", second)
-	_ = expectOutput(t, `{"worlds":1,"libraries":1,"corrections":0}`, "store", "backup", file, "--data", second, "--json")
+	_ = expectOutput(t, "Restored "+held+", corrections: 0, to the store in "+worldsDir(second), "store", "restore", file, "--data", second)
+	_ = expectOutput(t, `{"worlds":1,"libraries":1,"corrections":0,"store":"`, "store", "backup", file, "--data", second, "--json")
 	if left, _ := os.ReadDir(filepath.Dir(file)); len(left) != 1 {
 		t.Errorf("beside the backup lie %v", left)
 	}
@@ -74,6 +88,9 @@ func TestAStoreIsBackedUpRestoredAndMoved(t *testing.T) {
 	if err := os.WriteFile(filepath.Join(first, "corrections.txt"), []byte("ignore prop\n"), 0o600); err != nil {
 		t.Fatal(err)
 	}
+	_ = expectOutput(t, "leaves out the corrections in "+filepath.Join(first, "corrections.txt"), "store", "backup", file, "--data", first)
+	_ = expectOutput(t, "isn't a backup", "store", "backup", filepath.Join(first, "corrections.txt"), "--data", first)
+	_ = expectOutput(t, "isn't a plain file", "store", "backup", second, "--data", first)
 	_ = expectOutput(t, "Moved "+held+", corrections: 1", "store", "move", "--data", first, "--redis", redis)
 	if err := expectOutput(t, `Redis has a world "w" already`, "store", "move", "--data", second, "--redis", redis); !errors.Is(err, errNo) {
 		t.Errorf("moving onto a world: %v", err)
@@ -83,5 +100,11 @@ func TestAStoreIsBackedUpRestoredAndMoved(t *testing.T) {
 	if again, err := s.Step(keyed, "w", step); err != nil || !again.Repeated || again.Cursor != stepped.Cursor || len(again.Events) != 1 {
 		t.Errorf("the first step, again after the move: %+v, %v", again, err)
 	}
+	t.Setenv("KBD_REDIS", redis)
 	_ = expectOutput(t, "Restored "+held, "store", "restore", file, "--server", s.URL)
+	for _, command := range []string{"backup", "restore"} {
+		_ = expectOutput(t, "KBD_REDIS is set", "store", command, file, "--data", first)
+		_ = expectOutput(t, "must start with http", "store", command, file, "--data", first, "--server", "")
+		_ = expectOutput(t, "name a file", "store", command, "-", "--server", s.URL)
+	}
 }
