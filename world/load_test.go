@@ -21,6 +21,7 @@ func TestMistakesNameTheirPlaceAndCause(t *testing.T) {
 		{"decimal comma", "kbd: 1\ninstances:\n  a: {at: [1,5, 0]}\n", "w.yaml:3:12: this comma looks like a decimal comma"},
 		{"another format's key", service("duration: 2s"), `w.yaml:6:9: unknown key "duration"; did you mean "takes"?`},
 		{"a comma in a text", "kbd: 1\nscenario: {title: Run, quickly}", `w.yaml:2:24: unknown key "quickly"; if it is the rest of a text with a comma in it, put that text in quotes`},
+		{"a key in another script", service("動作動作動作動作: go"), `w.yaml:6:9: unknown key "動作動作動作動作"; the nearest known one is "action"`},
 		{"unknown key", service("acton: go"), `w.yaml:6:9: unknown key "acton"; did you mean "action"?`},
 		{"blank value", service("when:"), "when has no value"},
 		{"repeated key", "kbd: 1\nclasses:\n  a: {}\n  a: {}\n", `w.yaml:4:3: "a" is given twice; the first is on line 3`},

@@ -112,5 +112,5 @@ func nearest(name string, known []string) (best string, near bool) {
 			best, least = k, d
 		}
 	}
-	return best, least <= max(2, len(name)/3)
+	return best, least <= max(2, len([]rune(name))/3)
 }
