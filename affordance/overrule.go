@@ -321,6 +321,19 @@ func (sub *subject) ruling(v *verb, as purpose) (ruling, bool) {
 	return ruling{}, false
 }
 
+// granted names the known verbs beyond a docket's that corrections give to an asset.
+func (s *Suggester) granted(sub *subject, d docket) (names []string) {
+	for _, r := range sub.rulings {
+		if r.as != d.as || !r.binds() || slices.Contains(d.verbs, r.verb) || slices.Contains(names, r.verb.name) || !s.KnowsVerb(r.verb.name) {
+			continue
+		}
+		if last, _ := sub.ruling(r.verb, d.as); last.yes {
+			names = append(names, r.verb.name)
+		}
+	}
+	return names
+}
+
 // binds reports whether the ruling settles the verb.
 func (r ruling) binds() bool { return r.remove < siblingRemove }
 

@@ -78,7 +78,8 @@ type Query struct {
 	// sense. It may include Name.
 	Scene []string
 	// Actions and Goals are the verbs to judge, and any English verb will do.
-	// If both are empty, the library's actions are judged and, for a character, its goals.
+	// If both are empty, the library's actions are judged and, for a character, its goals,
+	// with any other known verb that a correction grants the asset.
 	Actions, Goals []string
 }
 
@@ -145,6 +146,10 @@ func (s *Suggester) Suggest(q Query) (Suggestion, error) {
 	if usual {
 		if actions = s.dockets[asAction]; sub.character {
 			goals = s.dockets[asGoal]
+		}
+		if moreActions, moreGoals := s.granted(sub, actions), s.granted(sub, goals); len(moreActions)+len(moreGoals) > 0 {
+			actions, goals = s.docketOf(asAction, slices.Concat(actions.names, moreActions)), s.docketOf(asGoal, slices.Concat(goals.names, moreGoals))
+			usual = false
 		}
 	}
 	out.Affordances, out.Goals = make([]Affordance, len(actions.names)), make([]Goal, len(goals.names))
