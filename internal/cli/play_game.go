@@ -229,8 +229,16 @@ func (g *game) wait(rest string) error {
 	return nil
 }
 
+// unquoted takes a pair of quotes off a path.
+func unquoted(path string) string {
+	if n := len(path); n > 1 && path[0] == path[n-1] && strings.ContainsAny(path[:1], `"'`) {
+		return path[1 : n-1]
+	}
+	return path
+}
+
 func (g *game) save(path string) error {
-	if path = strings.Trim(path, `"'`); path == "" {
+	if path = unquoted(path); path == "" {
 		return errors.New("say where to, as in: save level.save")
 	}
 	if _, err := os.Stat(path); err == nil && !isSave(path) {
@@ -244,7 +252,7 @@ func (g *game) save(path string) error {
 }
 
 func (g *game) load(path string) error {
-	if path = strings.Trim(path, `"'`); path == "" {
+	if path = unquoted(path); path == "" {
 		return errors.New("say which file, as in: load level.save")
 	}
 	w, err := restoreWorld(path)

@@ -198,7 +198,7 @@ var (
 )
 
 // parties reads `TARGET`, `TARGET with TOOL` or `TOOL on TARGET`.
-func (g *game) parties(typed []string) (targets, tools []engine.Instance, err error) {
+func (g *game) parties(action string, typed []string) (targets, tools []engine.Instance, err error) {
 	if found, how := g.find(typed); how == exactly {
 		return found, nil, nil
 	}
@@ -208,7 +208,7 @@ func (g *game) parties(typed []string) (targets, tools []engine.Instance, err er
 			target, tool = target[:i], target[i+1:]
 			break
 		} else if word == "from" {
-			return g.fromParties(target[:i], target[i+1:])
+			return g.fromParties(action, target[:i], target[i+1:])
 		} else if slices.Contains(beforeTarget, word) {
 			target, tool = target[i+1:], target[:i]
 			break
@@ -220,31 +220,42 @@ func (g *game) parties(typed []string) (targets, tools []engine.Instance, err er
 	return targets, tools, err
 }
 
-// fromParties reads `take key from shelf`, where the one holds the other, and otherwise
-// `fill mug from keg`, where the actor holds a tool.
-func (g *game) fromParties(first, second []string) (targets, tools []engine.Instance, err error) {
+// anywhere is what a thing may be said to come from without that being a thing.
+var anywhere = []string{"floor", "ground", "room", "here", "there", "inventory"}
+
+// fromParties reads `take key from shelf`, where the one holds the other, and
+// `fill mug from keg`, where the actor holds a tool for that action on the other.
+func (g *game) fromParties(action string, first, second []string) (targets, tools []engine.Instance, err error) {
 	things, err := g.some(first)
-	if err != nil || slices.Contains([]string{"floor", "ground", "the floor", "the ground"}, strings.Join(second, " ")) {
-		return things, nil, err
+	if i := slices.IndexFunc(second, func(word string) bool { return slices.Contains(beforeTool, word) }); i >= 0 && err == nil {
+		tools, err = g.some(second[i+1:])
+		second = second[:i]
+	}
+	if err != nil || slices.Contains(anywhere, strings.Join(lessLeading(second, "the", "my"), " ")) {
+		return things, tools, err
 	}
 	sources, err := g.some(second)
 	if err != nil {
 		return nil, nil, err
 	}
+	var held []engine.Instance
 	for _, thing := range things {
 		if slices.ContainsFunc(sources, func(source engine.Instance) bool { return thing.In == source.ID }) {
 			targets = append(targets, thing)
 		} else if thing.In == g.actor {
-			tools = append(tools, thing)
+			held = append(held, thing)
 		}
 	}
 	switch {
 	case targets != nil:
-		return targets, nil, nil
-	case tools != nil:
-		return sources, tools, nil
+		return targets, tools, nil
+	case held == nil:
+		return nil, nil, fmt.Errorf("%s is not in or on %s, and you don't hold it", things[0].ID, sources[0].ID)
 	}
-	return nil, nil, fmt.Errorf("%s is not in or on %s, and you don't hold it", things[0].ID, sources[0].ID)
+	if offers, _ := g.choose(action, sources, held); tools == nil && len(offers) > 0 && offers[0].Service != "" {
+		return sources, held, nil
+	}
+	return held, tools, nil
 }
 
 // interpret reads a line as an action. It gives one offer that is possible, or else the
@@ -261,7 +272,7 @@ func (g *game) interpret(typed []string) ([]engine.Offer, error) {
 		}
 		return g.choose(action, targets, nil)
 	}
-	targets, tools, err := g.parties(rest)
+	targets, tools, err := g.parties(action, rest)
 	if err != nil {
 		return nil, err
 	}
