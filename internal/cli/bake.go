@@ -25,7 +25,7 @@ and corrections at hand. The result needs no knowledge base and no other file.`,
 		Args:    oneWorld,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if output != "" && isSource(output, args[0]) {
-				return fmt.Errorf("%s: baking over a source would lose its assets and comments; choose another --output", output)
+				return fmt.Errorf("%s is no baked world, and baking over a source would lose its assets and comments; choose another --output", output)
 			}
 			file, err := a.bake(cmd, args[0])
 			if err != nil {
@@ -76,21 +76,19 @@ func (a *app) bake(cmd *cobra.Command, path string) (*world.File, error) {
 	return baked.File, nil
 }
 
-// isSource reports whether a file is among those of a world, or is another world
-// with assets or includes, which no baked one has.
+// isSource reports whether a file is among those of a world, or has what no baked
+// world has: assets, includes or mistakes of form.
 func isSource(path, baking string) bool {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
 		return false
 	}
-	if slices.ContainsFunc(world.Paths(baking), func(own string) bool { return sameFile(own, path) }) {
+	isPath := func(other string) bool { return sameFile(other, path) }
+	if slices.ContainsFunc(world.Paths(baking), isPath) || len(slices.DeleteFunc(world.Paths(path), isPath)) > 0 {
 		return true
 	}
-	f, _ := world.Load(path) // One with mistakes may be a source too.
-	if f == nil {
-		return false
-	}
-	return slices.ContainsFunc(f.Instances, func(i *world.Instance) bool { return i.Unbaked() || i.ID.Pos.File != f.Pos.File }) ||
-		slices.ContainsFunc(f.Classes, func(c *world.Class) bool { return c.Unbaked() || c.Name.Pos.File != f.Pos.File })
+	f, err := world.Load(path)
+	return err != nil || slices.ContainsFunc(f.Instances, (*world.Instance).Unbaked) ||
+		slices.ContainsFunc(f.Classes, func(c *world.Class) bool { return c.Unbaked() || c.Name.Pos.InStd() })
 }
 
 func sameFile(a, b string) bool {
