@@ -61,6 +61,13 @@ func TestAnActionThatNothingAffordsIsNamed(t *testing.T) {
 	} {
 		same(t, start(t, "instances: {guest: {asset: customer}, thing: {asset: "+asset+"}}").plan("guest", "eat"), want)
 	}
+	same(t, start(t, `
+attributes: {hunger: {default: 90}, joy: {}}
+classes:
+  apple: {services: {feed: {action: eat, do: [actor.hunger -= 50]}}}
+  sweet: {services: {please: {action: eat, do: [actor.joy += 5]}}}
+  person: {can: [eat], attributes: [hunger, joy]}
+instances: {ada: {class: person}, sweet: {class: sweet}}`).plan("ada", "actor.hunger < 60"), "unreachable: ada.hunger < 60")
 }
 
 func TestAFastPlanHasNoNeedlessSteps(t *testing.T) {

@@ -158,6 +158,9 @@ func (s *source) decodeStruct(n *yaml.Node, v reflect.Value, key field) {
 			s.unknownKey(n, p, shape.names)
 			// Reading a slip as the key that was meant keeps its absence from causing more errors.
 			meant, near := nearest(p.Name, shape.names)
+			if other := keysMeant[strings.ToLower(p.Name)]; slices.Contains(shape.names, other) {
+				continue // Its value may be of another form too.
+			}
 			if i = slices.Index(shape.names, meant); !near || len(meant) < 4 || !v.Field(shape.fields[i].index).IsZero() {
 				continue
 			}

@@ -338,7 +338,8 @@ func fit(a *world.Attribute, value string) (string, bool) {
 	return value, (noLeast != nil || n >= least) && (noMost != nil || n <= most)
 }
 
-// attributeLike gives the attribute of the world's for which a new one's name may be a slip.
+// attributeLike gives the attribute of the world's for which a new one's name may be a slip: a letter
+// more or less, or two swapped. With another letter it is too often another word.
 func (w *writer) attributeLike(name string) (like string) {
 	name = strings.ToLower(name)
 	letters := func(s string) []rune { return slices.Sorted(slices.Values([]rune(s))) }
@@ -346,7 +347,7 @@ func (w *writer) attributeLike(name string) (like string) {
 		if len(name) < 5 || len(known) < 5 || len(name) > len(known)+1 || known[0] != name[0] || like != "" && like < a.Name.Value {
 			continue
 		}
-		if edits := levenshtein.ComputeDistance(name, known); edits == 1 || edits == 2 && slices.Equal(letters(name), letters(known)) {
+		if edits := levenshtein.ComputeDistance(name, known); edits == 1 && len(name) != len(known) || edits == 2 && slices.Equal(letters(name), letters(known)) {
 			like = a.Name.Value
 		}
 	}

@@ -59,6 +59,7 @@ type Level struct {
 
 	things   []*thing
 	warnings world.Problems
+	partial  bool // Whether the options have left something out.
 }
 
 // thing is one instance to be. Its place is in metres, with y up.
@@ -121,13 +122,13 @@ func Read(name string, data []byte, options Options) (*Level, error) {
 	}
 	for _, pattern := range options.Skip {
 		if !r.fitted[pattern] {
-			warnf(&r.problems, whole, "no name fits %q, so that skips nothing; it is one pattern, and letter case counts", pattern)
+			warnf(&r.problems, whole, "%q skips nothing that would be placed; it is one pattern, and letter case counts", pattern)
 		}
 	}
 	if len(r.things) == 0 {
 		warnf(&r.problems, whole, "nothing was found to place")
 	}
-	return &Level{Source: norm.NFC.String(path.Base(slashed(name))), things: r.things, warnings: r.problems}, nil
+	return &Level{Source: norm.NFC.String(path.Base(slashed(name))), things: r.things, warnings: r.problems, partial: len(r.fitted) > 0}, nil
 }
 
 func slashed(name string) string { return strings.ReplaceAll(name, `\`, "/") }

@@ -76,7 +76,7 @@ func (l *Level) Into(original []byte, rules *world.File) ([]byte, Summary, error
 		m.set("y", "up")
 	}
 	records = m.merge(records)
-	if m.Removed > max(m.Updated+m.Unchanged, 2) {
+	if !l.partial && m.Removed > max(m.Updated+m.Unchanged, 2) {
 		warnf(&m.warnings, world.Pos{File: name}, "most of what came from %s has gone from it; if this is another level of that name, give each a source of its own", m.source)
 	}
 	if d, err = d.Apply(m.edits...); err != nil {

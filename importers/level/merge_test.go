@@ -80,11 +80,12 @@ func TestLikelySlipsAreWarnedOf(t *testing.T) {
 	}
 	for _, c := range []struct{ world, level, skip, want string }{
 		{first, points("1 barrel 1"), "", "most of what came from a.tmx has gone"},
-		{"", points("1 chair 1"), "Chair", `no name fits "Chair"`},
+		{"", points("1 chair 1"), "Chair", `"Chair" skips nothing`},
 		{"", property("thrist", "5"), "", "thrist becomes a new attribute; did you mean thirst?"},
 		{"", property("joins", "true"), "", "the level has fewer than two spaces"},
 		{first, points("1 chair 1", "2 stool 2", "3 wall 3"), "wall", ""},
-		{"", property("rarity", "5"), "", ""},
+		{first, points("1 chair 1", "2 wall 2"), "wall", ""},
+		{"", property("hunter", "5"), "", ""},
 	} {
 		_, summary := into(t, c.world, "a.tmx", c.level, level.Options{Skip: strings.Fields(c.skip)})
 		if got := summary.Warnings.Error(); !strings.Contains(got, c.want) || c.want == "" && got != "" {

@@ -218,17 +218,23 @@ func (g *grounder) describeDearth(a *model.Attribute, c planner.Condition) strin
 		}
 		return falls == (e.Value.Op == model.OpSub && e.Value.Args[0].IsConstant(0) || e.Value.Op == model.OpConstant && e.Value.Value < 0)
 	}
+	isOffered := func(s *model.Service) bool {
+		return slices.ContainsFunc(s.Classes, func(class *model.Class) bool {
+			instances, stockists := g.state.Census(class)
+			return instances+stockists > 0
+		})
+	}
 	var actions []string
 	for _, s := range g.model.Services {
 		if s.IsAutomatic() || !slices.ContainsFunc(s.Effects(), helps) || !g.class.Performs(s) {
 			continue
 		}
-		for _, class := range s.Classes {
-			if instances, stockists := g.state.Census(class); instances+stockists > 0 {
-				return ""
-			}
+		if isOffered(s) {
+			return ""
 		}
-		actions = appendNew(actions, g.model.Actions.Names[s.Action])
+		if !slices.ContainsFunc(g.model.Services, func(other *model.Service) bool { return other.Action == s.Action && isOffered(other) }) {
+			actions = appendNew(actions, g.model.Actions.Names[s.Action])
+		}
 	}
 	if actions == nil {
 		return ""
