@@ -155,13 +155,9 @@ func (s *source) decodeStruct(n *yaml.Node, v reflect.Value, key field) {
 		if s.stopped() {
 			return
 		} else if i < 0 {
-			s.unknownKey(n, p, shape.names)
 			// Reading a slip as the key that was meant keeps its absence from causing more errors.
-			meant, near := nearest(p.Name, shape.names)
-			if other := keysMeant[strings.ToLower(p.Name)]; slices.Contains(shape.names, other) {
-				continue // Its value may be of another form too.
-			}
-			if i = slices.Index(shape.names, meant); !near || len(meant) < 4 || !v.Field(shape.fields[i].index).IsZero() {
+			meant := s.unknownKey(n, p, shape.names)
+			if i = slices.Index(shape.names, meant); len(meant) < 4 || !v.Field(shape.fields[i].index).IsZero() {
 				continue
 			}
 		}
@@ -218,14 +214,20 @@ var keysMeant = map[string]string{
 	"position": "at", "pos": "at", "location": "at", "type": "class", "extends": "is", "inherits": "is", "effects": "do", "duration": "takes",
 }
 
-func (s *source) unknownKey(in *yaml.Node, p yamlfile.Pair, known []string) {
-	_, near := nearest(p.Name, known)
-	switch meant := keysMeant[strings.ToLower(p.Name)]; {
-	case slices.Contains(known, meant):
-		s.problems.Addf(s.pos(p.Key), "unknown key %q; did you mean %q?", p.Name, meant)
-	case !near && in.Style == yaml.FlowStyle && p.Key != in.Content[0] && yamlfile.IsNull(p.Value) && p.Value.Value == "":
+// unknownKey reports a key, and gives the known one that it is a slip for, if any. Another
+// format's word is no slip, since its value may be of another form too.
+func (s *source) unknownKey(in *yaml.Node, p yamlfile.Pair, known []string) (meant string) {
+	if ours := keysMeant[strings.ToLower(p.Name)]; slices.Contains(known, ours) {
+		s.problems.Addf(s.pos(p.Key), "unknown key %q; did you mean %q?", p.Name, ours)
+		return ""
+	}
+	if best, near := nearest(p.Name, known); near {
+		meant = best
+	}
+	if meant == "" && in.Style == yaml.FlowStyle && p.Key != in.Content[0] && yamlfile.IsNull(p.Value) && p.Value.Value == "" {
 		s.problems.Addf(s.pos(p.Key), "unknown key %q; if it is the rest of a text with a comma in it, put that text in quotes", p.Name)
-	default:
+	} else {
 		s.problems.AddUnknown("key", s.textOf(p.Key), known)
 	}
+	return meant
 }

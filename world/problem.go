@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agnivade/levenshtein"
+	"github.com/kbd/kbd/internal/textfile"
 )
 
 // Pos is a place in a file. Lines and columns count from 1; 0 is unknown.
@@ -104,10 +104,7 @@ func nearest(name string, known []string) (best string, near bool) {
 	name = fold(name)
 	least := -1
 	for _, k := range known {
-		d := levenshtein.ComputeDistance(name, fold(k))
-		if d == 2 && slices.Equal(slices.Sorted(slices.Values([]rune(name))), slices.Sorted(slices.Values([]rune(fold(k))))) {
-			d = 1 // Two letters have changed places.
-		}
+		d, _ := textfile.Edits(name, fold(k))
 		if least < 0 || d < least || d == least && k < best {
 			best, least = k, d
 		}

@@ -9,7 +9,6 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/agnivade/levenshtein"
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/kbd/kbd/internal/textfile"
@@ -342,12 +341,11 @@ func fit(a *world.Attribute, value string) (string, bool) {
 // more or less, or two swapped. With another letter it is too often another word.
 func (w *writer) attributeLike(name string) (like string) {
 	name = strings.ToLower(name)
-	letters := func(s string) []rune { return slices.Sorted(slices.Values([]rune(s))) }
 	for known, a := range w.folded {
 		if len(name) < 5 || len(known) < 5 || len(name) > len(known)+1 || known[0] != name[0] || like != "" && like < a.Name.Value {
 			continue
 		}
-		if edits := levenshtein.ComputeDistance(name, known); edits == 1 && len(name) != len(known) || edits == 2 && slices.Equal(letters(name), letters(known)) {
+		if edits, swapped := textfile.Edits(name, known); swapped || edits == 1 && len(name) != len(known) {
 			like = a.Name.Value
 		}
 	}

@@ -8,10 +8,10 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/agnivade/levenshtein"
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/kbd/kbd/engine"
+	"github.com/kbd/kbd/internal/textfile"
 )
 
 // words cuts a name or a line into lower-case words, so that `iron key` is `Iron_Key`.
@@ -72,8 +72,8 @@ func slip(word, meant string) bool {
 		word[0] != meant[0] && word[0] != meant[1] || digits(word) != digits(meant) {
 		return false
 	}
-	edits := levenshtein.ComputeDistance(word, meant)
-	return edits == 1 || edits == 2 && (len(word) > 7 || slices.Equal(slices.Sorted(slices.Values([]rune(word))), slices.Sorted(slices.Values([]rune(meant)))))
+	edits, _ := textfile.Edits(word, meant)
+	return edits == 1 || edits == 2 && len(word) > 7
 }
 
 // find lists the things that fit typed words best, the nearest first. What the actor
