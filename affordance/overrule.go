@@ -24,7 +24,7 @@ type overruled struct {
 	decisions map[assetKey][]*decision
 	// byConcept files the decisions under their concepts, and byParent under those concepts' parents.
 	byConcept, byParent map[kb.Concept][]*decision
-	warnings            world.Problems
+	all                 []Correction
 }
 
 // An assetKey is a name's stem, in lower case, or its gist: its words, in order of the alphabet, less noise and looks.
@@ -62,7 +62,7 @@ func (s *Suggester) overrule(corrections []Correction) error {
 	s.overruled = overruled{
 		ignored: map[string]bool{}, spellings: map[string][]string{}, words: map[string]kb.Concept{}, verbs: map[string]string{},
 		senses: map[assetKey]kb.Concept{}, decisions: map[assetKey][]*decision{},
-		byConcept: map[kb.Concept][]*decision{}, byParent: map[kb.Concept][]*decision{},
+		byConcept: map[kb.Concept][]*decision{}, byParent: map[kb.Concept][]*decision{}, all: slices.Clone(corrections),
 	}
 	var problems world.Problems
 	for _, keywords := range [][]string{{"word", "ignore", "head", "verb"}, {"sense"}, {"affords", "goal"}} {
@@ -70,11 +70,6 @@ func (s *Suggester) overrule(corrections []Correction) error {
 			if len(c.fields) > 0 && slices.Contains(keywords, c.fields[0]) {
 				s.addCorrection(c, i, &problems)
 			}
-		}
-	}
-	for _, c := range corrections {
-		if doubt := s.doubt(c.fields); doubt != "" && len(s.overruled.warnings) < maxMistakes {
-			s.overruled.warnings = append(s.overruled.warnings, world.Problem{Pos: c.pos, Message: doubt, Warning: true})
 		}
 	}
 	return problems.Err()
@@ -94,7 +89,15 @@ func (s *Suggester) doubt(f []string) string {
 }
 
 // Warnings names the corrections that can be applied and yet look like mistakes.
-func (s *Suggester) Warnings() world.Problems { return slices.Clone(s.overruled.warnings) }
+func (s *Suggester) Warnings() world.Problems {
+	var warnings world.Problems
+	for _, c := range s.overruled.all {
+		if doubt := s.doubt(c.fields); doubt != "" && len(warnings) < maxMistakes {
+			warnings = append(warnings, world.Problem{Pos: c.pos, Message: doubt, Warning: true})
+		}
+	}
+	return warnings
+}
 
 func (s *Suggester) addCorrection(c Correction, number int, problems *world.Problems) {
 	o, f := &s.overruled, c.fields

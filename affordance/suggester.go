@@ -149,7 +149,6 @@ func (s *Suggester) Suggest(q Query) (Suggestion, error) {
 		}
 		if moreActions, moreGoals := s.granted(sub, actions), s.granted(sub, goals); len(moreActions)+len(moreGoals) > 0 {
 			actions, goals = s.docketOf(asAction, slices.Concat(actions.names, moreActions)), s.docketOf(asGoal, slices.Concat(goals.names, moreGoals))
-			usual = false
 		}
 	}
 	out.Affordances, out.Goals = make([]Affordance, len(actions.names)), make([]Goal, len(goals.names))
