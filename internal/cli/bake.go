@@ -2,7 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -31,22 +30,14 @@ and corrections at hand. The result needs no knowledge base and no other file.`,
 			if err != nil {
 				return err
 			}
-			marshal := file.Marshal
-			if a.json || strings.EqualFold(filepath.Ext(output), ".json") {
-				marshal = file.MarshalJSON
-			}
-			data, err := marshal()
+			data, err := a.marshalWorld(file, output)
 			if err != nil {
 				return err
 			}
-			write := func(w io.Writer) error {
-				_, err := w.Write(data)
-				return err
-			}
 			if output != "" {
-				return exportTo(output, write)
+				return exportTo(output, writeBytes(data))
 			}
-			return write(cmd.OutOrStdout())
+			return writeBytes(data)(cmd.OutOrStdout())
 		},
 	}
 	cmd.Flags().StringVarP(&output, "output", "o", "", "write to this `file` instead of standard output, as JSON if it ends in .json")
@@ -75,6 +66,16 @@ func (a *app) bake(cmd *cobra.Command, path string) (*world.File, error) {
 	printProblems(cmd.ErrOrStderr(), problems.Sorted())
 	return baked.File, nil
 }
+
+// marshalWorld writes YAML, unless --json or the output's name asks for JSON.
+func (a *app) marshalWorld(file *world.File, output string) ([]byte, error) {
+	if a.json || namesJSON(output) {
+		return file.MarshalJSON()
+	}
+	return file.Marshal()
+}
+
+func namesJSON(path string) bool { return strings.EqualFold(filepath.Ext(path), ".json") }
 
 // isSource reports whether a file is among those of a world, or has what no baked
 // world has: assets, includes or mistakes of form.

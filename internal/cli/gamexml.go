@@ -7,8 +7,6 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -74,10 +72,8 @@ func (a *app) importGameXMLCommand() *cobra.Command {
 			if err == nil {
 				err = engine.Check(file).Err()
 			}
-			if err == nil && (a.json || strings.EqualFold(filepath.Ext(c.output), ".json")) {
-				data, err = file.MarshalJSON()
-			} else if err == nil {
-				data, err = file.Marshal()
+			if err == nil {
+				data, err = a.marshalWorld(file, c.output)
 			}
 			if err != nil {
 				return err

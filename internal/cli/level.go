@@ -9,7 +9,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -37,7 +36,7 @@ and whatever you have edited in it stays.`,
 			if output == "" && (a.json || dryRun) {
 				return errors.New("--json and --dry-run tell what becomes of a world file; name it with --output")
 			}
-			if strings.EqualFold(filepath.Ext(output), ".json") {
+			if namesJSON(output) {
 				return fmt.Errorf("%s: JSON has no comments to keep the record of an import in; import into a YAML file, and include that", output)
 			}
 			data, err := readHead(args[0])

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
@@ -59,31 +58,26 @@ facts.txt yourself: a server without Redis keeps all its corrections there.
 			err = a.reportStored(cmd, "Backed up", n, "from", place)
 		}
 		if err == nil {
-			noteCorrectionsLeftOut(cmd, place, n.Corrections)
+			a.noteCorrectionsLeftOut(cmd, place, n.Corrections)
 		}
 		return err
 	})
 }
 
 // noteCorrectionsLeftOut tells of a file of corrections, unless that is known to have none.
-func noteCorrectionsLeftOut(cmd *cobra.Command, place storePlace, backedUp int) {
+func (a *app) noteCorrectionsLeftOut(cmd *cobra.Command, place storePlace, backedUp int) {
 	file := "the server's corrections.txt, in its data folder or where its KBD_CORRECTIONS says"
 	if place.client != nil {
 		if all, err := place.client.Corrections(cmd.Context()); err == nil && len(all.Corrections) <= backedUp {
 			return
 		}
 	} else {
-		file = correctionsOfServer(filepath.Dir(place.name))
+		file, _, _ = a.correctionsFile(cmd) // The data folder has been found already.
 		if inFile, err := affordance.LoadCorrections(file); err == nil && len(inFile) == 0 {
 			return
 		}
 	}
 	cmd.PrintErrf("The backup leaves out the corrections in %s. Copy that file too.\n", file)
-}
-
-// correctionsOfServer is the file that kbd serve would use.
-func correctionsOfServer(dataDir string) string {
-	return cmp.Or(os.Getenv("KBD_CORRECTIONS"), filepath.Join(dataDir, "corrections.txt"))
 }
 
 // checkReplaceable lets a backup take the place of nothing, an empty file or another backup.
@@ -195,7 +189,11 @@ func (a *app) move(cmd *cobra.Command, to, from store.Store) error {
 	if err != nil {
 		return err
 	}
-	inFile, err := affordance.LoadCorrections(correctionsOfServer(dir))
+	file, _, err := a.correctionsFile(cmd)
+	if err != nil {
+		return err
+	}
+	inFile, err := affordance.LoadCorrections(file)
 	if err != nil {
 		return err
 	}
