@@ -12,7 +12,6 @@ import (
 	"github.com/kbd/kbd/internal/draft"
 	"github.com/kbd/kbd/internal/editor"
 	"github.com/kbd/kbd/internal/example"
-	"github.com/kbd/kbd/internal/review"
 	"github.com/kbd/kbd/world"
 )
 
@@ -38,10 +37,6 @@ func (s *Server) editorRoutes() {
 		"Importing a level of the same name again brings its instances up to date, and keeps what has been edited since."), s.importLevel)
 	route(s, op("list-examples", http.MethodGet, "/v1/examples", "List the example worlds", "They are built into kbd."), listExamples)
 	route(s, op("get-example", http.MethodGet, "/v1/examples/{name}", "Fetch an example world", "Gives its text, comments included."), getExample)
-}
-
-func (s *Server) review(ctx context.Context, text string) (review.Findings, error) {
-	return review.File(s.host.Parse(ctx, draftName, []byte(text)))
 }
 
 func (s *Server) editDraft(ctx context.Context, in *struct{ Body api.DraftRequest }) (*reply[api.Draft], error) {
