@@ -15,29 +15,35 @@ type Copied struct {
 	Taken             []string
 }
 
-// Copy puts the libraries and worlds of a store that nobody is writing to into
+// Copy puts the libraries, receipts and worlds of a store that nobody is writing to into
 // another, which may be in use. Events come too, so cursors stay good. Nothing is
 // overwritten, and so a copy that was cut short can be run again.
 func Copy(ctx context.Context, to, from Store) (Copied, error) {
 	var copied Copied
-	libraries, err := from.Documents(ctx, Libraries)
-	if err != nil {
+	if err := copied.shelf(ctx, to, from, Libraries, &copied.Libraries, "library"); err != nil {
 		return copied, err
 	}
-	for _, library := range libraries {
-		d, err := from.Document(ctx, Libraries, library.Name)
-		if err == nil {
-			_, _, err = to.PutDocument(ctx, Libraries, d.Name, d.Data, Absent)
-		}
-		if err = copied.note(&copied.Libraries, "library", library.Name, err); err != nil {
-			return copied, err
-		}
+	// A receipt that is there already is of a key that has been used there, which nobody needs to hear of.
+	if err := new(Copied).shelf(ctx, to, from, Receipts, new(int), "receipt"); err != nil {
+		return copied, err
 	}
 	worlds, err := from.Worlds(ctx)
 	for i := 0; i < len(worlds) && err == nil; i++ {
 		err = copied.note(&copied.Worlds, "world", worlds[i].ID, copyWorld(ctx, to, from, worlds[i].ID))
 	}
 	return copied, err
+}
+
+func (c *Copied) shelf(ctx context.Context, to, from Store, shelf Shelf, count *int, sort string) error {
+	list, err := from.Documents(ctx, shelf)
+	for i := 0; i < len(list) && err == nil; i++ {
+		var d Document
+		if d, err = from.Document(ctx, shelf, list[i].Name); err == nil {
+			_, _, err = to.PutDocument(ctx, shelf, d.Name, d.Data, Absent)
+		}
+		err = c.note(count, sort, list[i].Name, err)
+	}
+	return err
 }
 
 func (c *Copied) note(count *int, sort, name string, err error) error {

@@ -162,6 +162,8 @@ type Shelf string
 const (
 	Libraries   Shelf = "libraries"
 	Corrections Shelf = "corrections"
+	// Receipts remember the requests that came with an idempotency key, other than a world's own.
+	Receipts Shelf = "receipts"
 )
 
 // Document is named bytes with a version.

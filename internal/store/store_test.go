@@ -59,7 +59,7 @@ func TestConformance(t *testing.T) {
 			defer func() { s.Close() }()
 			for name, promise := range map[string]func(*subject){
 				"leases": leases, "one winner": oneWinner, "room": room, "random writes": randomWrites,
-				"large writes": largeWrites, "documents": documents, "nodes": nodes,
+				"large writes": largeWrites, "documents": documents, "nodes": nodes, "copied receipts": copiedReceipts,
 			} {
 				t.Run(name, func(t *testing.T) {
 					s.T = t
@@ -289,4 +289,15 @@ func nodes(s *subject) {
 	must(s.Announce(ctx, second, time.Millisecond))
 	s.eventually("the silent node goes", func() bool { return len(must(s.Announce(ctx, first, time.Hour))) == 1 })
 	s.same(len(must(s.Announce(ctx, first, 0))), 0)
+}
+
+func copiedReceipts(s *subject) {
+	ctx, from := s.Context(), store.Memory()
+	_, _, err := from.PutDocument(ctx, store.Receipts, "key", []byte("answer"), store.Absent)
+	s.want(err, nil)
+	for range 2 {
+		s.same(must(store.Copy(ctx, s.Store, from)), store.Copied{})
+	}
+	s.reopen()
+	s.same(string(must(s.Document(ctx, store.Receipts, "key")).Data), "answer")
 }
