@@ -75,10 +75,18 @@ export const editDraft = (text: string, edits: Edit[] = []) =>
 
 export const describeClass = (text: string, name: string) => post<ClassDescription>("/v1/drafts/classes", { text, class: name });
 
-export const suggest = async (names: string[], options: { concept?: string; scene?: string[] } = {}) =>
+export const suggest = async (names: string[], options: { concept?: string; scene?: string[]; world?: string } = {}) =>
   (await post<{ results: Suggestion[] }>("/v1/suggestions", { names, ...options })).results;
 
-export const nextObjects = (query: { name: string; concept?: string; without: string[]; assets: string[]; limit: number }) =>
+export interface NextQuery {
+  name: string;
+  concept?: string;
+  without: string[];
+  assets: string[];
+  limit: number;
+}
+
+export const nextObjects = (query: NextQuery & { world?: string }) =>
   post<{ by_kind: NextObject[]; by_relation: NextObject[] }>("/v1/next-objects", query);
 
 export const correct = (...fields: string[]) => post("/v1/corrections", { fields });

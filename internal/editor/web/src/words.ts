@@ -8,7 +8,8 @@ export const wordOf = (concept: string) => concept.replace(/\.[a-z]\.\d+$/, "");
 
 export const count = (n: number, one: string, many = `${one}s`) => `${n.toLocaleString("en")} ${n === 1 ? one : many}`;
 
-export const rounded = (n: number) => Number(n.toFixed(2));
+/** Two decimals or, below 1, three significant digits, so that 0.005 doesn't read as 0.01. */
+export const rounded = (n: number) => Number(Math.abs(n) < 1 ? n.toPrecision(3) : n.toFixed(2));
 
 export const shown = (value: Value | undefined) => String(typeof value === "number" ? rounded(value) : (value ?? ""));
 

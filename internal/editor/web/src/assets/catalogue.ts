@@ -1,9 +1,9 @@
 // The game's asset names, and what the server suggests for them.
 
 import { computed, effect, signal } from "@preact/signals";
-import { correct, suggest } from "../api";
+import { correct, type NextQuery, nextObjects, suggest } from "../api";
 import { asEntries, asText, dig, set } from "../state/document";
-import { edit, read, setEntry } from "../state/draft";
+import { bakedText, edit, read, setEntry } from "../state/draft";
 import { recall, remember } from "../state/storage";
 import { complain, tell } from "../state/ui";
 import type { Judgement, Path, Suggestion } from "../types";
@@ -45,6 +45,12 @@ export function addAssets(names: string[], replace: boolean) {
   listed.value = all;
   tell(`Added ${count(all.length - old.length, "asset")}.`);
 }
+
+/** What baking the open file would make of these assets. */
+export const suggestInWorld = (names: string[], concept?: string) => suggest(names, { concept, world: bakedText.peek() });
+
+/** What to place next, by the open file's knowledge and the corrections in force. */
+export const nextInWorld = (query: NextQuery) => nextObjects({ ...query, world: bakedText.peek() });
 
 export const suggestions = signal(new Map<string, Suggestion>());
 /** How sure each suggestion was at first. Rows are sorted by this, so that none jumps away from under a click. */

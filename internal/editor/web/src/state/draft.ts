@@ -17,6 +17,8 @@ const nothing: Outline = { up: "z", attributes: [], actions: [], goals: [], clas
 export const text = signal("");
 /** The text that the findings are about. */
 export const checkedText = signal<string | undefined>(undefined);
+/** The last text that could be baked, which the outline is about. */
+export const bakedText = signal<string | undefined>(undefined);
 export const findings = signal<Finding[]>([]);
 /** While the text can't be read, the document and the outline are the last that could. */
 export const readable = signal(true);
@@ -42,6 +44,7 @@ function accept(draft: Draft) {
     readable.value = draft.document !== undefined;
     doc.value = draft.document ?? doc.value;
     outline.value = draft.outline ?? outline.value;
+    if (draft.outline) bakedText.value = draft.outline === nothing ? undefined : draft.text;
   });
 }
 
