@@ -1,8 +1,10 @@
 package affordance
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/kbd/kbd/kb"
@@ -19,10 +21,10 @@ type Baked struct {
 	Warnings world.Problems
 }
 
-// Bake turns a world's assets into classes by the built-in knowledge alone, so
-// that the file behaves alike on every machine. An error is [world.Problems].
+// Bake turns a world's assets into classes by the built-in knowledge and the world's
+// own corrections, which gives the same on every machine. An error is [world.Problems].
 func Bake(f *world.File) (*Baked, error) {
-	if !needsBaking(f) {
+	if !NeedsBaking(f) {
 		return &Baked{File: withoutKnowledge(f)}, nil
 	}
 	s, err := New(kb.Builtin(), f.WithStd(), Options{})
@@ -37,7 +39,7 @@ func Bake(f *world.File) (*Baked, error) {
 // generic library. The file is left as it is. An error is [world.Problems], unless
 // the knowledge base fails.
 func (s *Suggester) Bake(f *world.File) (*Baked, error) {
-	if !needsBaking(f) {
+	if !NeedsBaking(f) {
 		return &Baked{File: withoutKnowledge(f)}, nil
 	}
 	b := newBaker(s, withoutKnowledge(f.WithStd()))
@@ -60,14 +62,28 @@ func (s *Suggester) Bake(f *world.File) (*Baked, error) {
 	return b.Baked, nil
 }
 
-func needsBaking(f *world.File) bool {
-	return slices.ContainsFunc(f.Classes, (*world.Class).Unbaked) || slices.ContainsFunc(f.Instances, (*world.Instance).Unbaked)
+// NeedsBaking reports whether a world has assets, concepts or corrections to look up.
+func NeedsBaking(f *world.File) bool {
+	return len(f.Corrections) > 0 || slices.ContainsFunc(f.Classes, (*world.Class).Unbaked) || slices.ContainsFunc(f.Instances, (*world.Instance).Unbaked)
+}
+
+// SceneOf lists a world's assets, which are the [Query.Scene] of each when it is baked.
+func SceneOf(f *world.File) []string {
+	assets := map[string]bool{}
+	for _, class := range f.Classes {
+		assets[class.Asset.Value] = true
+	}
+	for _, inst := range f.Instances {
+		assets[inst.Asset.Value] = true
+	}
+	delete(assets, "")
+	return slices.Sorted(maps.Keys(assets))
 }
 
 // withoutKnowledge copies a file, less the sections that only suggestions read.
 func withoutKnowledge(f *world.File) *world.File {
 	out := *f
-	out.Verbs, out.Kinds = nil, nil
+	out.Verbs, out.Kinds, out.Corrections = nil, nil, nil
 	out.Actions, out.Classes, out.Instances = slices.Clone(f.Actions), slices.Clone(f.Classes), slices.Clone(f.Instances)
 	return &out
 }
@@ -84,7 +100,7 @@ type baker struct {
 
 func newBaker(s *Suggester, f *world.File) *baker {
 	b := &baker{
-		Baked: &Baked{File: f}, suggester: s, made: map[string]string{},
+		Baked: &Baked{File: f}, suggester: s, scene: SceneOf(f), made: map[string]string{},
 		classes: map[string]bool{"space": true}, actions: map[string]bool{}, goals: map[string]bool{},
 	}
 	for _, a := range f.Actions {
@@ -94,16 +110,11 @@ func newBaker(s *Suggester, f *world.File) *baker {
 		b.goals[g.Name.Value] = true
 	}
 	for _, class := range f.Classes {
-		b.classes[class.Name.Value], b.scene = true, append(b.scene, class.Asset.Value)
+		b.classes[class.Name.Value] = true
 		for _, service := range class.Services {
 			b.actions[service.Action.Value] = true
 		}
 	}
-	for _, inst := range f.Instances {
-		b.scene = append(b.scene, inst.Asset.Value)
-	}
-	slices.Sort(b.scene)
-	b.scene = slices.DeleteFunc(slices.Compact(b.scene), func(name string) bool { return name == "" })
 	return b
 }
 
@@ -142,8 +153,11 @@ func (b *baker) instance(inst *world.Instance) *world.Instance {
 // class writes what is suggested for a class's asset or concept into it.
 func (b *baker) class(class *world.Class) *world.Class {
 	s, pos := b.suggester, class.Name.Pos
-	q := Query{Name: class.Asset.Value, Concept: class.Concept.Value, Scene: b.scene}
-	got, err := s.Suggest(q)
+	class, sub, err := b.subject(class)
+	var got Suggestion
+	if err == nil {
+		got, err = s.suggest(Query{Name: class.Asset.Value}, sub)
+	}
 	if errors.Is(err, ErrUnknownConcept) {
 		b.Warnings.Addf(class.Concept.Pos, "%v", err)
 		return class
@@ -154,7 +168,7 @@ func (b *baker) class(class *world.Class) *world.Class {
 	b.Suggestions = append(b.Suggestions, got)
 
 	out := *class
-	out.Asset = world.Text{}
+	out.Asset, out.Suggested = world.Text{}, false
 	if !out.Model.IsSet() {
 		out.Model = class.Asset
 	}
@@ -175,6 +189,11 @@ func (b *baker) class(class *world.Class) *world.Class {
 			goals = append(goals, g.Goal)
 		}
 	}
+	for _, r := range sub.settled() {
+		if word := r.fields[2]; r.yes && r.as == asAction && b.actions[word] && !slices.Contains(actions, word) {
+			actions = append(actions, word) // The suggestion has it under a synonym.
+		}
+	}
 	out.Affords = b.choose("action", actions, class.Affords, b.actions, pos)
 	for _, c := range out.Affords {
 		if !b.actions[c.Name.Value] {
@@ -188,7 +207,57 @@ func (b *baker) class(class *world.Class) *world.Class {
 		}
 		return !b.goals[c.Name.Value]
 	})
+	without := *cmp.Or(class.Without, &world.Without{})
+	without.Affords = b.struck(without.Affords, sub, asAction, class.Affords, b.actions, pos)
+	without.Goals = b.struck(without.Goals, sub, asGoal, class.Goals, b.goals, pos)
+	if len(without.Affords)+len(without.Goals) > 0 {
+		out.Without = &without
+	}
 	return &out
+}
+
+// subject reads a class's asset. If the class is an unedited suggestion, it also
+// returns it without what corrections have overruled since.
+func (b *baker) subject(class *world.Class) (*world.Class, *subject, error) {
+	q := Query{Name: class.Asset.Value, Concept: class.Concept.Value, Scene: b.scene}
+	sub, err := b.suggester.subject(q)
+	if err != nil || !class.Suggested {
+		return class, sub, err
+	}
+	out := *class
+	q.Concept = ""
+	if free, err := b.suggester.subject(q); err == nil && free.sense != nil && b.suggester.taxonomy.ID(free.sense.concept) != class.Concept.Value {
+		sub, out.Affords, out.Goals = free, nil, nil
+	}
+	unsettled := func(choices []world.Choice, as purpose) []world.Choice {
+		return slices.DeleteFunc(slices.Clone(choices), func(c world.Choice) bool {
+			r, ruled := sub.ruling(b.suggester.verb(c.Name.Value), as)
+			return ruled && r.binds()
+		})
+	}
+	out.Affords, out.Goals = unsettled(out.Affords, asAction), unsettled(out.Goals, asGoal)
+	return &out, sub, nil
+}
+
+// struck adds to a list the verbs that the designer's choices or a correction say no to. A baked
+// class names them, since it could otherwise inherit them: a chest is lockable, and so can be opened.
+func (b *baker) struck(list []world.Text, sub *subject, as purpose, choices []world.Choice, defined map[string]bool, pos world.Pos) []world.Text {
+	verbs := map[string]bool{}
+	if len(sub.rulings) > 0 {
+		for name := range defined { // The world's word may be a synonym of the correction's: smash for break.
+			r, ruled := sub.ruling(b.suggester.verb(name), as)
+			verbs[name] = ruled && r.binds() && !r.yes
+		}
+	}
+	for _, c := range choices {
+		verbs[c.Name.Value] = c.Struck()
+	}
+	for _, name := range slices.Sorted(maps.Keys(verbs)) {
+		if verbs[name] && defined[name] {
+			list = append(slices.Clip(list), world.Text{Value: name, Pos: pos})
+		}
+	}
+	return list
 }
 
 // classify records a class's concept and ancestry, and adds the parents that the

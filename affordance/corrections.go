@@ -1,11 +1,9 @@
 package affordance
 
 import (
-	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -112,9 +110,69 @@ func checkFields(fields, form []string) error {
 // Fields returns a new slice of the correction's keyword and what follows it.
 func (c Correction) Fields() []string { return slices.Clone(c.fields) }
 
+// Pos is where the correction is written, and zero for one from [NewCorrection].
+func (c Correction) Pos() world.Pos { return c.pos }
+
+// About reports whether the correction settles a subject, whatever its answer. The subject
+// is a keyword and at least one field, such as "affords", "lobster", "eat". Letter case
+// doesn't count, and an answer among the fields, such as "no", is ignored.
+func (c Correction) About(subject ...string) bool {
+	own, asked := subjectOf(c.fields), subjectOf(subject)
+	return len(subject) > 1 && len(asked) <= len(own) && slices.Equal(own[:len(asked)], asked)
+}
+
+// subjectOf folds a correction's fields, and leaves its answer out.
+func subjectOf(fields []string) []string {
+	var subject []string
+	for _, field := range fields {
+		subject = append(subject, folded(strings.TrimSpace(field)))
+	}
+	switch {
+	case len(subject) < 2:
+		return subject
+	case subject[0] == "head":
+		return []string{"head", strings.Join(subject[2:], " ")}
+	case len(subject) > 2 && (subject[0] == "affords" || subject[0] == "goal"):
+		return []string{subject[0], subject[1], verbKey(fields[2])}
+	}
+	return subject[:2]
+}
+
+// CorrectionsOf reads the corrections that a world keeps under its key corrections.
+// Mistakes in them are returned as [world.Problems].
+func CorrectionsOf(f *world.File) ([]Correction, error) {
+	var all []Correction
+	var problems world.Problems
+	for _, texts := range f.Corrections {
+		fields, pos := make([]string, len(texts)), f.Pos
+		for i, text := range slices.Backward(texts) {
+			fields[i], pos = text.Value, text.Pos
+		}
+		c, mistakes := newCorrection(fields, pos)
+		if all, problems = append(all, c), append(problems, mistakes...); len(problems) >= maxMistakes {
+			break
+		}
+	}
+	return all, problems.Err()
+}
+
 // Equal reports whether two corrections say the same at the same place.
 func (c Correction) Equal(other Correction) bool {
 	return c.pos == other.pos && slices.Equal(c.fields, other.fields)
+}
+
+// MarshalJSON gives an object with the list of fields.
+func (c Correction) MarshalJSON() ([]byte, error) {
+	return json.Marshal(map[string][]string{"fields": c.fields})
+}
+
+// UnmarshalJSON reads what MarshalJSON gives, and checks it as [NewCorrection] does.
+func (c *Correction) UnmarshalJSON(data []byte) (err error) {
+	var object struct{ Fields []string }
+	if err = json.Unmarshal(data, &object); err == nil {
+		*c, err = NewCorrection(object.Fields...)
+	}
+	return err
 }
 
 // String returns the correction as a line of a file, without the line's end.
@@ -134,133 +192,4 @@ func (c Correction) place() string {
 		return "corrected"
 	}
 	return filepath.Base(c.pos.File) + ":" + strconv.Itoa(c.pos.Line)
-}
-
-// LoadCorrections reads a corrections file, in UTF-8 or UTF-16, of up to 16 MiB.
-// One that doesn't exist holds none. Mistakes in it are returned as [world.Problems].
-func LoadCorrections(path string) ([]Correction, error) {
-	data, err := textfile.ReadFile(path, maxCorrections)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	}
-	if err != nil {
-		return nil, err
-	}
-	return parseCorrections(path, data)
-}
-
-func parseCorrections(path string, data []byte) ([]Correction, error) {
-	var problems world.Problems
-	text, err := textfile.Plain(data, maxCorrectionLine)
-	if wrong, ok := errors.AsType[*textfile.Error](err); ok {
-		problems.Addf(world.Pos{File: path, Line: wrong.Line, Column: wrong.Column}, "%s", wrong.Message)
-	}
-	var corrections []Correction
-	pos := world.Pos{File: path, Column: 1}
-	for line := range strings.SplitSeq(text, "\n") {
-		if pos.Line++; len(problems) >= maxMistakes {
-			break
-		}
-		fields, err := splitLine(line)
-		if err != nil {
-			problems.Addf(pos, "%v", err)
-		} else if len(fields) > 0 && (len(corrections) > 0 || !slices.Contains(keywordHeadings, strings.ToLower(fields[0]))) {
-			c, mistakes := newCorrection(fields, pos)
-			corrections, problems = append(corrections, c), append(problems, mistakes...)
-		}
-	}
-	if err := problems.Err(); err != nil {
-		return nil, err
-	}
-	return corrections, nil
-}
-
-// keywordHeadings are what a header row calls the first column.
-var keywordHeadings = []string{"correction", "keyword", "kind", "type"}
-
-// splitLine reads a line as it is typed, or as a spreadsheet saves its row.
-func splitLine(line string) ([]string, error) {
-	if end := strings.IndexAny(line, " \t,;#"); end >= 0 && (line[end] == ',' || line[end] == ';') {
-		return textfile.Cells(line, rune(line[end])), nil
-	}
-	fields, err := splitFields(line)
-	if err == nil && strings.Contains(line, "\t") && len(fields) > 0 {
-		// Between tabs a name can have spaces and no quotes.
-		if _, mistakes := newCorrection(slices.Clone(fields), world.Pos{}); mistakes != nil {
-			cells := textfile.Cells(line, '\t')
-			if _, mistakes = newCorrection(cells, world.Pos{}); mistakes == nil {
-				return cells, nil
-			}
-		}
-	}
-	return fields, err
-}
-
-// splitFields cuts a line at spaces, up to a # that starts a field. Within double
-// quotes, "" is one quote; a backslash is itself, since paths have them.
-func splitFields(line string) ([]string, error) {
-	var fields []string
-	for {
-		line = strings.TrimLeftFunc(line, unicode.IsSpace)
-		var field string
-		closed := true
-		switch {
-		case line == "" || line[0] == '#':
-			return fields, nil
-		case strings.HasPrefix(line, "“"):
-			field, line, closed = strings.Cut(line[len("“"):], "”")
-		case line[0] == '"':
-			for closed && strings.HasPrefix(line, `"`) {
-				var part string
-				part, line, closed = strings.Cut(line[1:], `"`)
-				field += `"` + part
-			}
-			field = field[1:]
-		default:
-			end := strings.IndexFunc(line+" ", unicode.IsSpace)
-			field, line = line[:end], line[end:]
-		}
-		if !closed {
-			return nil, errors.New("a quote is not closed")
-		}
-		fields = append(fields, field)
-	}
-}
-
-// AppendCorrection adds a line to a corrections file, in the file's own encoding,
-// and creates the file and its folder if need be. It leaves a file with mistakes
-// alone. The line is added in one write, so processes can append side by side.
-func AppendCorrection(path string, c Correction) error {
-	if len(c.fields) == 0 {
-		return errors.New("the correction is empty")
-	}
-	data, err := textfile.ReadFile(path, maxCorrections)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	existing, err := parseCorrections(path, data)
-	if err != nil || len(existing) > 0 && slices.Equal(existing[len(existing)-1].fields, c.fields) {
-		return err
-	}
-	line := textfile.NextLine(data, c.String())
-	if len(data)+len(line) > maxCorrections {
-		return fmt.Errorf("%s: the file would be larger than %s", path, textfile.Size(maxCorrections))
-	}
-	if bytes.HasSuffix(textfile.Decode(data), []byte("\x1a")) {
-		return fmt.Errorf("%s: the file ends with a control-Z, after which no line can be added; delete that", path)
-	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		return err
-	}
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o666)
-	if err != nil {
-		return err
-	}
-	if _, err = file.Write(line); err == nil {
-		err = file.Sync()
-	} else {
-		// Half a line would make the whole file unreadable.
-		err = errors.Join(err, os.Truncate(path, int64(len(data))))
-	}
-	return errors.Join(err, file.Close())
 }

@@ -25,6 +25,7 @@ type verdict struct {
 type subject struct {
 	*reading
 	character bool
+	sense     *correctedSense // Or nil.
 	rulings   []ruling
 }
 

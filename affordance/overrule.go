@@ -20,7 +20,7 @@ type overruled struct {
 	verbs     map[string]string     // From a command's key to its verb.
 	orders    []orderRule
 	// senses and decisions are filed under their assets' stems and gists.
-	senses    map[assetKey]kb.Concept
+	senses    map[assetKey]*correctedSense
 	decisions map[assetKey][]*decision
 	// byConcept files the decisions under their concepts, and byParent under those concepts' parents.
 	byConcept, byParent map[kb.Concept][]*decision
@@ -46,6 +46,12 @@ type orderRule struct {
 	order  wordOrder
 }
 
+// A correctedSense is a correction of what an asset is.
+type correctedSense struct {
+	Correction
+	concept kb.Concept
+}
+
 // A decision is a correction of one affordance or goal.
 type decision struct {
 	Correction
@@ -61,7 +67,7 @@ type decision struct {
 func (s *Suggester) overrule(corrections []Correction) error {
 	s.overruled = overruled{
 		ignored: map[string]bool{}, spellings: map[string][]string{}, words: map[string]kb.Concept{}, verbs: map[string]string{},
-		senses: map[assetKey]kb.Concept{}, decisions: map[assetKey][]*decision{},
+		senses: map[assetKey]*correctedSense{}, decisions: map[assetKey][]*decision{},
 		byConcept: map[kb.Concept][]*decision{}, byParent: map[kb.Concept][]*decision{}, all: slices.Clone(corrections),
 	}
 	var problems world.Problems
@@ -129,7 +135,7 @@ func (s *Suggester) addCorrection(c Correction, number int, problems *world.Prob
 			problems.Addf(c.pos, "%v", err)
 		}
 		for _, key := range s.parse(f[1]).keys(token.names) {
-			o.senses[key] = concept
+			o.senses[key] = &correctedSense{c, concept}
 		}
 	default:
 		s.addDecision(c, number, problems)
@@ -249,17 +255,19 @@ func (o *overruled) orderOf(stem string) wordOrder {
 	return eitherOrder
 }
 
-// overruleSense pins the concept that a correction gives this name, or one with the same gist.
-func (s *Suggester) overruleSense(r *reading) {
+// overruleSense pins the concept that a correction gives this name, or one with the
+// same gist. It returns that correction, or nil.
+func (s *Suggester) overruleSense(r *reading) *correctedSense {
 	if len(s.overruled.senses) == 0 {
-		return
+		return nil
 	}
 	for _, key := range r.keys(token.names) {
-		if c, ok := s.overruled.senses[key]; ok {
-			s.pin(r, c)
-			return
+		if sense := s.overruled.senses[key]; sense != nil {
+			s.pin(r, sense.concept)
+			return sense
 		}
 	}
+	return nil
 }
 
 // A ruling is a decision as it bears on one asset.
@@ -324,13 +332,20 @@ func (sub *subject) ruling(v *verb, as purpose) (ruling, bool) {
 	return ruling{}, false
 }
 
+// settled gives the deciding ruling for each verb that corrections settle.
+func (sub *subject) settled() (settled []ruling) {
+	for _, r := range sub.rulings {
+		if weightiest, _ := sub.ruling(r.verb, r.as); weightiest == r && r.binds() {
+			settled = append(settled, r)
+		}
+	}
+	return settled
+}
+
 // granted names the known verbs beyond a docket's that corrections give to an asset.
 func (s *Suggester) granted(sub *subject, d docket) (names []string) {
-	for _, r := range sub.rulings {
-		if r.as != d.as || !r.binds() || slices.Contains(d.verbs, r.verb) || slices.Contains(names, r.verb.name) || !s.KnowsVerb(r.verb.name) {
-			continue
-		}
-		if last, _ := sub.ruling(r.verb, d.as); last.yes {
+	for _, r := range sub.settled() {
+		if r.as == d.as && r.yes && !slices.Contains(d.verbs, r.verb) && s.KnowsVerb(r.verb.name) {
 			names = append(names, r.verb.name)
 		}
 	}

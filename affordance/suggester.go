@@ -36,7 +36,8 @@ type Suggester struct {
 
 // Options are what [New] takes beside the knowledge. The zero value will do.
 type Options struct {
-	// Corrections overrule the sources. Of two to the same thing, the later holds.
+	// Corrections overrule the sources. Of two to the same thing, the later holds. They
+	// don't count for a library that keeps its own, so that such a world is alike on every machine.
 	Corrections []Correction
 }
 
@@ -61,6 +62,11 @@ func New(graph *kb.Graph, library *world.File, options Options) (*Suggester, err
 	s.barrier, _ = s.taxonomy.Lookup("movable_barrier.n.01")
 	s.completeVerbs()
 	s.usualVerbs = sync.OnceValue(s.findUsualVerbs)
+	if library.Corrections != nil {
+		if options.Corrections, err = CorrectionsOf(library); err != nil {
+			return nil, err
+		}
+	}
 	if err := s.overrule(options.Corrections); err != nil {
 		return nil, err
 	}
@@ -93,7 +99,7 @@ const (
 	Unknown   Kind = "unknown"
 )
 
-// A Suggestion is the answer for one asset. The caller owns all of it, and none of its lists is nil.
+// A Suggestion is the answer for one asset. The caller owns all of it, and no list but Corrections is nil.
 type Suggestion struct {
 	Name string `json:"name"`
 	Kind Kind   `json:"kind"`
@@ -103,6 +109,8 @@ type Suggestion struct {
 	Goals       []Goal       `json:"goals"`
 	// Alternatives holds the next likeliest concepts.
 	Alternatives []Sense `json:"alternatives"`
+	// Corrections are those that settle the asset's concept or one of its verbs. It is nil if there are none.
+	Corrections []Correction `json:"corrections,omitempty"`
 }
 
 // A Sense is a concept that a name may mean.
@@ -141,7 +149,17 @@ func (s *Suggester) Suggest(q Query) (Suggestion, error) {
 	if err != nil {
 		return Suggestion{}, err
 	}
+	return s.suggest(q, sub)
+}
+
+func (s *Suggester) suggest(q Query, sub *subject) (_ Suggestion, err error) {
 	out := s.identify(q.Name, sub)
+	if sub.sense != nil {
+		out.Corrections = []Correction{sub.sense.Correction}
+	}
+	for _, r := range sub.settled() {
+		out.Corrections = append(out.Corrections, r.Correction)
+	}
 	actions, goals, usual := s.docketOf(asAction, q.Actions), s.docketOf(asGoal, q.Goals), len(q.Actions)+len(q.Goals) == 0
 	if usual {
 		if actions = s.dockets[asAction]; sub.character {
@@ -171,8 +189,9 @@ func (s *Suggester) subject(q Query) (*subject, error) {
 	if err != nil {
 		return nil, err
 	}
+	var sense *correctedSense
 	if q.Concept == "" {
-		s.overruleSense(r)
+		sense = s.overruleSense(r)
 	} else {
 		c, err := lookup(s.taxonomy, q.Concept, kb.Noun)
 		if err != nil {
@@ -180,7 +199,7 @@ func (s *Suggester) subject(q Query) (*subject, error) {
 		}
 		s.pin(r, c)
 	}
-	sub := &subject{reading: r, character: r.isCharacter(), rulings: s.rulingsFor(r)}
+	sub := &subject{reading: r, character: r.isCharacter(), sense: sense, rulings: s.rulingsFor(r)}
 	sub.character = sub.character || slices.ContainsFunc(sub.rulings, func(r ruling) bool { return r.as == asGoal && r.yes && r.binds() })
 	return sub, nil
 }

@@ -3,6 +3,7 @@ package api
 import (
 	"context"
 	"net/http"
+	"net/url"
 )
 
 // A SuggestionRequest asks about several assets at once.
@@ -12,11 +13,13 @@ type SuggestionRequest struct {
 	Scene   []string `json:"scene,omitempty" maxItems:"20000" doc:"The names of the assets nearby, which help to choose a sense"`
 	Actions []string `json:"actions,omitempty" maxItems:"100" doc:"With actions or goals, exactly those verbs are judged; otherwise the generic library's are"`
 	Goals   []string `json:"goals,omitempty" maxItems:"100"`
+	World   string   `json:"world,omitempty" doc:"The text of a world file, to judge the names as running it does: by its verbs, kinds and corrections, with its assets in the scene"`
 }
 
 // Suggestions holds one result for each name, in their order.
 type Suggestions struct {
-	Results []Suggestion `json:"results"`
+	Results        []Suggestion `json:"results"`
+	OwnCorrections bool         `json:"own_corrections,omitempty" doc:"The request's world keeps its own corrections, so the server's didn't count"`
 }
 
 // A Suggestion says what an asset is, what it affords and what it wants.
@@ -27,6 +30,7 @@ type Suggestion struct {
 	Affordances  []SuggestedAffordance `json:"affordances"`
 	Goals        []SuggestedGoal       `json:"goals"`
 	Alternatives []SuggestedSense      `json:"alternatives" doc:"The next likeliest concepts"`
+	Corrections  []Correction          `json:"corrections,omitempty" doc:"Those that settle its concept or one of its verbs"`
 }
 
 // A SuggestedSense is a concept that a name may mean.
@@ -62,6 +66,18 @@ type NextObjectsRequest struct {
 	Without []string `json:"without,omitempty" maxItems:"100" doc:"Affordances that the designer took from it"`
 	Assets  []string `json:"assets" maxItems:"20000" doc:"The game's assets, to choose from"`
 	Limit   int      `json:"limit,omitempty" minimum:"1" doc:"The most to offer in each list; all by default"`
+	World   string   `json:"world,omitempty" doc:"The text of a world file whose verbs, kinds and corrections count"`
+}
+
+// An AssetListRequest holds a list of names as it was typed or pasted.
+type AssetListRequest struct {
+	Text   string `json:"text" doc:"One name a line, a spreadsheet's rows, a Markdown table or a JSON list"`
+	Column string `json:"column,omitempty" doc:"The heading or number of the names' column, where that isn't plain"`
+}
+
+// An AssetList is the names in a list or a table.
+type AssetList struct {
+	Names []string `json:"names" doc:"In their order, without headers and blank lines"`
 }
 
 // NextObjects holds the assets to offer, best first.
@@ -111,4 +127,14 @@ func (c *Client) Corrections(ctx context.Context) (Corrections, error) {
 // Correct saves a correction, such as "affords", "lobster", "eat", "no". Later suggestions follow it.
 func (c *Client) Correct(ctx context.Context, fields ...string) error {
 	return c.call(ctx, http.MethodPost, "/v1/corrections", nil, Correction{fields}, nil)
+}
+
+// WithdrawCorrections deletes the corrections about a subject, such as "affords", "lobster", "eat", and returns them.
+func (c *Client) WithdrawCorrections(ctx context.Context, subject ...string) (Corrections, error) {
+	return send[Corrections](ctx, c, http.MethodDelete, "/v1/corrections", url.Values{"fields": subject}, nil)
+}
+
+// AssetList reads the names in a list or a table.
+func (c *Client) AssetList(ctx context.Context, request AssetListRequest) (AssetList, error) {
+	return send[AssetList](ctx, c, http.MethodPost, "/v1/asset-lists", nil, request)
 }

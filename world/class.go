@@ -24,6 +24,8 @@ type Class struct {
 	Affords []Choice `world:"affords,list"`
 	// The goals that it pursues, which make it an agent. A false strikes a suggested one.
 	Goals []Choice `world:"goals,list"`
+	// What it doesn't inherit from its parents.
+	Without *Without `world:"without"`
 	// The actions that it can perform.
 	Can []Text `world:"can"`
 	// Metres a second when it walks. Default 1.4; with 0 it can't.
@@ -72,6 +74,10 @@ type Class struct {
 	Supports *Support `world:"supports"`
 	// What it offers, by name.
 	Services []*Service `world:"services"`
+
+	// Suggested is set if kbd suggest --write wrote the class and nobody has edited its line since.
+	// Its concept, affordances and goals are then suggestions, which a correction overrules.
+	Suggested bool
 }
 
 // Match says which classes a category takes in: those that descend from all of
@@ -118,6 +124,14 @@ type Choice struct {
 
 // Struck reports whether the choice takes its name away.
 func (c Choice) Struck() bool { return c.Keep != nil && !*c.Keep }
+
+// Without names what a class leaves out of all that it inherits. Baking writes it for what is struck or corrected.
+type Without struct {
+	// Actions whose inherited services it lacks.
+	Affords []Text `world:"affords"`
+	// Goals that it doesn't pursue.
+	Goals []Text `world:"goals"`
+}
 
 // Support makes a class a surface: an instance of Class that is placed at most
 // Within metres to the side of it and at most Height above it rests on it.

@@ -83,7 +83,7 @@ func encodeStruct(v reflect.Value) *yaml.Node {
 	}
 	n := &yaml.Node{Kind: yaml.MappingNode}
 	for _, f := range shape.fields {
-		if value := v.Field(f.index); !isEmpty(value) {
+		if value := v.Field(f.index); !f.absent(value) {
 			n.Content = append(n.Content, yamlfile.Scalar(f.name), encode(value, f.list))
 		}
 	}

@@ -45,6 +45,9 @@ type File struct {
 	Verbs []*Verb `world:"verbs"`
 	// Knowledge about concepts and about the words of asset names, for suggestions.
 	Kinds []*Kind `world:"kinds"`
+	// The corrections of suggestions that this world keeps, each as a list of its fields: [affords, lobster, eat, no].
+	// With this key, even as an empty list, the corrections of the machine that runs the world don't count.
+	Corrections [][]Text `world:"corrections,empty"`
 	// What things are made of, by name. They are written as classes.
 	Materials []*Class `world:"materials"`
 	// Classes that every class which fits their for inherits from, by name.

@@ -189,5 +189,9 @@ func decodeFile(name string, data []byte, budget *budget, problems *Problems) *F
 	if version, _ := strconv.ParseFloat(f.Version.Value, 64); version != Version {
 		problems.Addf(f.Pos, "the format's version is missing; start the file with `kbd: %d`", Version)
 	}
+	unedited := doc.UneditedLines()
+	for _, c := range f.Classes {
+		c.Suggested = unedited[c.Name.Pos.Line]
+	}
 	return f
 }

@@ -21,7 +21,7 @@ func merge(under, over *File, clashes *Problems) *File {
 	u, o := reflect.ValueOf(under).Elem(), reflect.ValueOf(&out).Elem()
 	for _, f := range shapeOf(o.Type()).fields {
 		below, above := u.Field(f.index), o.Field(f.index)
-		if isEmpty(below) || above.Kind() != reflect.Slice && !isEmpty(above) {
+		if f.absent(below) || above.Kind() != reflect.Slice && !isEmpty(above) {
 			continue
 		}
 		if above.Kind() != reflect.Slice {

@@ -12,6 +12,7 @@ import (
 //	world:"name"       the key
 //	world:"name,list"  a mapping that may also be a list of its names alone
 //	world:"name,word"  one of the format's own words, which is read in any letter case
+//	world:"name,empty" a list that means something even when it is empty
 //	world:",key"       takes the name that the value stands under; a slice of
 //	                   such structs is a mapping in the file
 //	world:",short"     takes the whole value when that is a scalar; it may have a name too
@@ -27,6 +28,7 @@ type field struct {
 	name  string
 	list  bool
 	word  bool
+	empty bool
 }
 
 var (
@@ -49,7 +51,7 @@ func shapeOf(t reflect.Type) *shape {
 	for i := range t.NumField() {
 		name, option, _ := strings.Cut(t.Field(i).Tag.Get("world"), ",")
 		if name != "" {
-			s.fields = append(s.fields, field{i, name, option == "list", option == "word"})
+			s.fields = append(s.fields, field{i, name, option == "list", option == "word", option == "empty"})
 			s.names = append(s.names, name)
 		}
 		switch option {
@@ -77,4 +79,12 @@ func isNamed(t reflect.Type) bool {
 // nameOf returns the name of an element of a named slice.
 func nameOf(v reflect.Value) Text {
 	return reflect.Indirect(v).Field(shapeOf(v.Type()).key).Interface().(Text)
+}
+
+// absent reports whether the key is left out of a file when it has this value.
+func (f field) absent(v reflect.Value) bool {
+	if f.empty {
+		return v.IsNil()
+	}
+	return isEmpty(v)
 }

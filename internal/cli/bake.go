@@ -26,7 +26,7 @@ and corrections at hand. The result needs no knowledge base and no other file.`,
 			if output != "" && isSource(output, args[0]) {
 				return fmt.Errorf("%s is no baked world, and baking over a source would lose its assets and comments; choose another --output", output)
 			}
-			file, err := a.bake(cmd, args[0])
+			file, err := a.bakeChecked(cmd, args[0])
 			if err != nil {
 				return err
 			}
@@ -41,21 +41,15 @@ and corrections at hand. The result needs no knowledge base and no other file.`,
 		},
 	}
 	cmd.Flags().StringVarP(&output, "output", "o", "", "write to this `file` instead of standard output, as JSON if it ends in .json")
-	correctionsFlag(cmd)
 	return cmd
 }
 
-func (a *app) bake(cmd *cobra.Command, path string) (*world.File, error) {
+func (a *app) bakeChecked(cmd *cobra.Command, path string) (*world.File, error) {
 	file, err := readWorld(path)
 	if err != nil {
 		return nil, err
 	}
-	suggester, done, err := a.suggester(cmd, file.WithStd())
-	if err != nil {
-		return nil, err
-	}
-	defer done()
-	baked, err := suggester.Bake(file)
+	baked, err := a.bake(cmd, file)
 	if err != nil {
 		return nil, err
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/kbd/kbd/affordance"
 	"github.com/kbd/kbd/engine"
 	"github.com/kbd/kbd/internal/review"
 	"github.com/kbd/kbd/world"
@@ -19,7 +20,7 @@ func (a *app) checkCommand() *cobra.Command {
 The exit code is 1 if there are errors, and 2 if the file can't be read as YAML or JSON with keys at all.`,
 		Args: oneWorld,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			found, err := checkFile(args[0])
+			found, err := a.checkFile(cmd, args[0])
 			if err != nil {
 				return err
 			}
@@ -47,9 +48,9 @@ type findings struct {
 
 // checkFile goes on through reading, baking and compiling as long as there is
 // something to go on with. Its error is for a file that can't be opened.
-func checkFile(path string) (findings, error) {
+func (a *app) checkFile(cmd *cobra.Command, path string) (findings, error) {
 	file, err := readWorld(path)
-	found, err := review.File(file, err)
+	found, err := review.File(file, err, func(f *world.File) (*affordance.Baked, error) { return a.bake(cmd, f) })
 	if err == nil && found.Problems.Err() == nil {
 		return findings{problems: found.Problems, notes: engine.CheckEstimates(found.Baked)}, nil
 	}

@@ -24,7 +24,7 @@ func (a *app) nextCommand() *cobra.Command {
 	cmd.Flags().StringVar(&q.Concept, "concept", "", "take the placed asset to be this `concept`")
 	cmd.Flags().StringSliceVar(&q.Without, "without", nil, "take these `actions` from the placed asset")
 	cmd.Flags().IntVar(&q.Limit, "limit", 10, "offer at most this many in each list; 0 is all")
-	library := libraryFlag(cmd)
+	library := libraryFlags(cmd)
 	correctionsFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if q.Limit < 0 {

@@ -62,16 +62,15 @@ the help pages name.`,
 	root.PersistentFlags().StringVar(&a.data, "data", "", "the data `folder` (default $KBD_DATA, else the user's data folder)")
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "print JSON")
 	root.SetFlagErrorFunc(flagError)
+	takeWorlds := []*cobra.Command{a.checkCommand(), a.runCommand(), a.playCommand(), a.planCommand(), a.askCommand(), a.bakeCommand(), a.migrateCommand()}
+	correctionsFlag(takeWorlds...)
 	for _, group := range []struct {
 		title    string
 		commands []*cobra.Command
 	}{
 		{"First steps:", []*cobra.Command{a.demoCommand(), a.examplesCommand()}},
 		{"Assets:", a.suggestionCommands()},
-		{"Worlds:", []*cobra.Command{
-			a.checkCommand(), a.runCommand(), a.playCommand(), a.planCommand(), a.askCommand(),
-			a.bakeCommand(), a.migrateCommand(), schemaCommand(),
-		}},
+		{"Worlds:", append(takeWorlds, schemaCommand())},
 		{"Knowledge and other tools' files:", []*cobra.Command{a.importCommand(), a.exportCommand(), a.sourcesCommand(), a.queryCommand()}},
 		{"The server and the editor:", []*cobra.Command{a.serveCommand(), a.storeCommand()}},
 	} {

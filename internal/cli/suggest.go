@@ -45,7 +45,7 @@ func (a *app) suggestCommand() *cobra.Command {
 	flags.StringVar(&f.query.Concept, "concept", "", "take every name to mean this `concept`, such as bat.n.05")
 	flags.BoolVar(&f.csv, "csv", false, "print a table for a spreadsheet")
 	flags.StringVar(&f.write, "write", "", "save the suggestions as the classes of this world `file`, and keep those that were edited")
-	f.library = libraryFlag(cmd)
+	f.library = libraryFlags(cmd)
 	correctionsFlag(cmd)
 	return cmd
 }
@@ -58,7 +58,7 @@ func (a *app) suggest(cmd *cobra.Command, args []string, f *suggestFlags) error 
 	if err != nil {
 		return err
 	}
-	if _, err := os.Stat(f.write); err == nil && !cmd.Flags().Changed("library") {
+	if _, err := os.Stat(f.write); err == nil && !cmd.Flags().Changed("library") && !cmd.Flags().Changed("world") {
 		if err := cmd.Flags().Set("library", f.write); err != nil {
 			return err
 		}
@@ -73,6 +73,9 @@ func (a *app) suggest(cmd *cobra.Command, args []string, f *suggestFlags) error 
 	}
 	defer done()
 	f.query.Actions, f.query.Goals = askedVerbs(cmd, s, f.query.Actions), askedVerbs(cmd, s, f.query.Goals)
+	if cmd.Flags().Changed("world") {
+		f.query.Scene = append(f.query.Scene, affordance.SceneOf(library)...)
+	}
 	out := bufio.NewWriter(cmd.OutOrStdout())
 	show := func(suggestion affordance.Suggestion) error {
 		if a.json {
@@ -85,7 +88,7 @@ func (a *app) suggest(cmd *cobra.Command, args []string, f *suggestFlags) error 
 	var held []affordance.Suggestion
 	for _, asset := range assets {
 		q := f.query
-		if q.Name = asset.name; len(q.Scene) == 0 {
+		if q.Name = asset.name; len(q.Scene) == 0 && !cmd.Flags().Changed("world") {
 			q.Scene = asset.scene
 		}
 		suggestion, err := s.Suggest(q)

@@ -14,7 +14,7 @@ import (
 // writeClasses saves suggestions as a world file's classes, and says what it did.
 // If only some verbs were asked about, what the file says of others stays.
 func (a *app) writeClasses(cmd *cobra.Command, path string, library *world.File, suggestions []affordance.Suggestion, asked []string) error {
-	// An unbaked file is loaded with the seed alone, so that is what its classes have to overrule.
+	// The classes have to mean the same on a machine with only the built-in knowledge.
 	seeded, err := affordance.New(kb.Builtin(), library, affordance.Options{})
 	if err != nil {
 		return err

@@ -14,9 +14,11 @@ func (a *app) suggestionCommands() []*cobra.Command {
 	return []*cobra.Command{a.suggestCommand(), a.nextCommand(), a.correctCommand()}
 }
 
-// correctionsFlag lets a command take a corrections file, which [app.suggester] then reads.
-func correctionsFlag(cmd *cobra.Command) {
-	cmd.Flags().String("corrections", "", "the corrections `file` (default $KBD_CORRECTIONS, else corrections.txt in the data folder)")
+// correctionsFlag lets commands take a corrections file, which [app.suggester] then reads.
+func correctionsFlag(cmds ...*cobra.Command) {
+	for _, cmd := range cmds {
+		cmd.Flags().String("corrections", "", "the corrections `file` (default $KBD_CORRECTIONS, else corrections.txt in the data folder)")
+	}
 }
 
 // correctionsFile names the file of corrections, and says whether the user chose it.
@@ -46,6 +48,10 @@ func (a *app) corrections(cmd *cobra.Command) ([]affordance.Correction, error) {
 // suggester builds a Suggester for a library from all the knowledge and
 // corrections at hand. The caller calls done when it has no more to ask.
 func (a *app) suggester(cmd *cobra.Command, library *world.File) (s *affordance.Suggester, done func(), err error) {
+	if library.Corrections != nil {
+		a.noteUnusedCorrections(cmd, library)
+		return a.suggesterWith(cmd, library, nil)
+	}
 	corrections, err := a.corrections(cmd)
 	if err != nil {
 		return nil, nil, err
@@ -75,14 +81,16 @@ func (a *app) suggesterWith(cmd *cobra.Command, library *world.File, corrections
 	return s, done, nil
 }
 
-// libraryFlag lets a command take a game's own library, and returns what loads it.
-func libraryFlag(cmd *cobra.Command) (load func() (*world.File, error)) {
-	path := cmd.Flags().String("library", "", "a world `file` whose verbs, kinds and naming rules add to the generic library's")
+// libraryFlags let a command take a game's own library or a world, and return what loads it.
+func libraryFlags(cmd *cobra.Command) (load func() (*world.File, error)) {
+	library := cmd.Flags().String("library", "", "a world `file` whose verbs, kinds and naming rules add to the generic library's")
+	level := cmd.Flags().String("world", "", "go by this world `file` as running it does: its verbs, kinds and corrections, with its assets as the scene")
+	cmd.MarkFlagsMutuallyExclusive("library", "world")
 	return func() (*world.File, error) {
-		if *path == "" {
+		if *library+*level == "" {
 			return world.Std(), nil
 		}
-		file, err := world.Load(*path)
+		file, err := readWorld(*library + *level)
 		if err != nil {
 			return nil, err
 		}

@@ -9,7 +9,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/kbd/kbd/affordance"
 	"github.com/kbd/kbd/engine"
 	"github.com/kbd/kbd/world"
 )
@@ -30,21 +29,6 @@ func readWorld(path string) (*world.File, error) {
 		return nil, fmt.Errorf("%s is a saved world, and this takes a world file; run, ask, plan and migrate take a save", path)
 	}
 	return world.Load(path)
-}
-
-// loadWorld loads a world file, baking its assets by the built-in knowledge.
-func (a *app) loadWorld(cmd *cobra.Command, path string) (*world.File, error) {
-	file, err := readWorld(path)
-	if err != nil {
-		return nil, err
-	}
-	baked, err := affordance.Bake(file)
-	if err != nil {
-		return nil, err
-	}
-	printProblems(cmd.ErrOrStderr(), baked.Warnings)
-	a.warnOfCorrections(cmd, file, baked)
-	return baked.File, nil
 }
 
 // startWorld starts a world file, or takes up a saved world.

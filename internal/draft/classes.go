@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"hash/crc32"
 	"io/fs"
 	"os"
 	"path"
@@ -137,7 +136,7 @@ func (e *editor) putClasses(existing, classes []*world.Class, verbs []string) (S
 			return Saved{}, err
 		case old == nil:
 			added = append(added, line)
-		case old.Name.Pos.File != e.name || !intact(e.lines[old.Name.Pos.Line-1]):
+		case old.Name.Pos.File != e.name || !old.Suggested:
 			saved.Edited++
 		case strings.TrimSpace(e.lines[old.Name.Pos.Line-1]) == line:
 			saved.Unchanged++
@@ -237,19 +236,6 @@ func freeName(wish string, taken map[string]bool) string {
 	return name
 }
 
-const checksumMark = " # suggested "
-
-func withChecksum(text string) string {
-	return fmt.Sprintf("%s%s%08x", text, checksumMark, crc32.ChecksumIEEE([]byte(text)))
-}
-
-// intact reports whether a line is still as classLine wrote it.
-func intact(line string) bool {
-	line = strings.TrimSpace(line)
-	at := strings.LastIndex(line, checksumMark)
-	return at >= 0 && withChecksum(line[:at]) == line
-}
-
 func classLine(c *world.Class) (string, error) {
 	if strings.ContainsRune(c.Asset.Value, utf8.RuneError) {
 		return "", fmt.Errorf("the asset %q has a name that is not UTF-8; rename it", c.Asset.Value)
@@ -269,5 +255,5 @@ func classLine(c *world.Class) (string, error) {
 	if err == nil && strings.Contains(line, "\n") {
 		err = fmt.Errorf("the class for %q can't be written on one line", c.Asset.Value)
 	}
-	return withChecksum(line), err
+	return yamlfile.WithChecksum(line), err
 }

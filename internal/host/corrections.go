@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/kbd/kbd/affordance"
 	"github.com/kbd/kbd/internal/store"
 )
 
@@ -66,14 +67,25 @@ func StoredCorrections(ctx context.Context, s store.Store) ([][]string, error) {
 // AddCorrections appends corrections to those in a store, as their fields. Any of
 // them that is there already moves to the end, where it counts most.
 func AddCorrections(ctx context.Context, s store.Store, added ...[]string) error {
-	for len(added) > 0 {
+	return changeCorrections(ctx, s, func(list [][]string) [][]string {
+		return append(slices.DeleteFunc(list, func(old []string) bool {
+			return slices.ContainsFunc(added, func(fields []string) bool { return slices.Equal(fields, old) })
+		}), added...)
+	})
+}
+
+// changeCorrections stores what change makes of the list. It starts again if another node came between.
+func changeCorrections(ctx context.Context, s store.Store, change func([][]string) [][]string) error {
+	for {
 		c, err := readCorrections(ctx, s)
 		if err != nil {
 			return err
 		}
-		data, err := json.Marshal(append(slices.DeleteFunc(c.list, func(old []string) bool {
-			return slices.ContainsFunc(added, func(fields []string) bool { return slices.Equal(fields, old) })
-		}), added...))
+		list := change(slices.Clone(c.list))
+		if slices.EqualFunc(list, c.list, slices.Equal) {
+			return nil
+		}
+		data, err := json.Marshal(list)
 		if err == nil {
 			_, _, err = s.PutDocument(ctx, store.Corrections, correctionsName, data, c.version)
 		}
@@ -81,7 +93,24 @@ func AddCorrections(ctx context.Context, s store.Store, added ...[]string) error
 			return err
 		}
 	}
-	return nil
+}
+
+// WithdrawCorrections deletes the stored corrections that are about a subject, and returns them.
+func (h *Host) WithdrawCorrections(ctx context.Context, subject []string) (withdrawn []affordance.Correction, _ error) {
+	err := changeCorrections(ctx, h.store, func(list [][]string) [][]string {
+		withdrawn = nil
+		return slices.DeleteFunc(list, func(fields []string) bool {
+			c, _ := affordance.NewCorrection(fields...) // One with mistakes is about nothing.
+			if c.About(subject...) {
+				withdrawn = append(withdrawn, c)
+			}
+			return c.About(subject...)
+		})
+	})
+	if err == nil {
+		_, err = h.refreshCorrections(ctx)
+	}
+	return withdrawn, h.failure(ctx, err)
 }
 
 // AddCorrection stores a correction for every node. This one has it at once.

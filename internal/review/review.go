@@ -20,7 +20,7 @@ type Findings struct {
 
 // File takes what reading a file gave, and goes on through baking and compiling
 // as long as there is something to go on with. Its error is never [world.Problems].
-func File(file *world.File, readErr error) (Findings, error) {
+func File(file *world.File, readErr error, bake func(*world.File) (*affordance.Baked, error)) (Findings, error) {
 	problems, ok := errors.AsType[world.Problems](readErr)
 	if readErr != nil && !ok {
 		return Findings{}, readErr
@@ -28,10 +28,10 @@ func File(file *world.File, readErr error) (Findings, error) {
 	if file == nil {
 		return Findings{Problems: problems}, nil
 	}
-	baked, err := affordance.Bake(file)
+	baked, err := bake(file)
 	if refused, ok := errors.AsType[world.Problems](err); ok {
 		problems = append(problems, refused...)
-		baked, err = affordance.Bake(lessRefused(file, refused))
+		baked, err = bake(lessRefused(file, refused))
 	}
 	if more, ok := errors.AsType[world.Problems](err); ok {
 		return Findings{Problems: append(problems, more...).Sorted()}, nil
@@ -46,8 +46,8 @@ func File(file *world.File, readErr error) (Findings, error) {
 	return Findings{slices.Concat(problems, baked.Warnings, found).Sorted(), baked.File}, nil
 }
 
-// lessRefused copies a file without the concepts, affordances and goals that baking
-// refused, so that they don't hide the file's other errors.
+// lessRefused copies a file without the concepts, affordances, goals and corrections that
+// baking refused, so that they don't hide the file's other errors.
 func lessRefused(f *world.File, refused world.Problems) *world.File {
 	wrong := map[world.Pos]bool{}
 	for _, p := range refused {
@@ -65,6 +65,7 @@ func lessRefused(f *world.File, refused world.Problems) *world.File {
 	}
 	out := *f
 	out.Classes, out.Instances = nil, nil
+	out.Corrections = slices.DeleteFunc(slices.Clone(f.Corrections), func(fields []world.Text) bool { return len(fields) == 0 || wrong[fields[0].Pos] })
 	for _, original := range f.Classes {
 		c := *original
 		mend(c.Asset, &c.Concept, &c.Affords, &c.Goals)

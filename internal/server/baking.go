@@ -7,5 +7,6 @@ import (
 )
 
 func (s *Server) review(ctx context.Context, text string) (review.Findings, error) {
-	return review.File(s.host.Parse(ctx, draftName, []byte(text)))
+	file, err := s.host.Parse(ctx, draftName, []byte(text))
+	return review.File(file, err, s.adviser.bake)
 }

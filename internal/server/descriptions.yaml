@@ -72,6 +72,8 @@ parameters:
   source: Only this source's edges
 
 schemas:
+  AssetListRequest: {_: A list of names as it was typed or pasted}
+  AssetList: {_: The names in a list or a table}
   Problem: {_: "The body of every error, as RFC 9457 describes."}
   Fault: {_: One thing that is wrong.}
   Health: {_: The answer to a probe.}

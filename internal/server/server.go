@@ -69,6 +69,7 @@ type Server struct {
 	knowledge *knowledge
 	host      *host.Host
 	worlds    *worlds
+	adviser   *adviser
 
 	guard       *guard
 	keys        keyring

@@ -16,7 +16,10 @@ import (
 // They write themselves, since encoding/json takes nearly as long as the judging does.
 type (
 	suggestionJSON  affordance.Suggestion
-	suggestionsJSON []affordance.Suggestion
+	suggestionsJSON struct {
+		results        []affordance.Suggestion
+		ownCorrections bool
+	}
 )
 
 func (suggestionJSON) Schema(r huma.Registry) *huma.Schema {
@@ -28,7 +31,10 @@ func (suggestionsJSON) Schema(r huma.Registry) *huma.Schema {
 }
 
 func (all suggestionsJSON) appendJSON(b []byte) []byte {
-	b = appendList(append(b, `{"results":`...), all, func(b []byte, s affordance.Suggestion) []byte { return suggestionJSON(s).appendJSON(b) })
+	b = appendList(append(b, `{"results":`...), all.results, func(b []byte, s affordance.Suggestion) []byte { return suggestionJSON(s).appendJSON(b) })
+	if all.ownCorrections {
+		b = append(b, `,"own_corrections":true`...)
+	}
 	return append(b, '}')
 }
 
@@ -46,7 +52,11 @@ func (s suggestionJSON) appendJSON(b []byte) []byte {
 	b = appendList(append(b, `,"goals":`...), s.Goals, func(b []byte, g affordance.Goal) []byte {
 		return appendJudgement(append(b, `{"goal":`...), g.Goal, g.Judgement)
 	})
-	return append(appendList(append(b, `,"alternatives":`...), s.Alternatives, appendSense), '}')
+	b = appendList(append(b, `,"alternatives":`...), s.Alternatives, appendSense)
+	if len(s.Corrections) > 0 {
+		b, _ = appendEncoded(append(b, `,"corrections":`...), s.Corrections) // They hold only text.
+	}
+	return append(b, '}')
 }
 
 func appendSense(b []byte, s affordance.Sense) []byte {

@@ -11,7 +11,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/kbd/kbd/affordance"
 	"github.com/kbd/kbd/engine"
 	"github.com/kbd/kbd/internal/host"
 	"github.com/kbd/kbd/world"
@@ -33,8 +32,9 @@ const (
 // A watcher polls, which works alike on every system and file system, and with editors that save by renaming.
 type watcher struct {
 	Watch
-	host *host.Host
-	log  *slog.Logger
+	host    *host.Host
+	adviser *adviser
+	log     *slog.Logger
 
 	paths  []string // of the file and all that it includes
 	stamps []fileStamp
@@ -52,7 +52,7 @@ func (s *Server) watchFiles() error {
 	}
 	for _, watch := range s.config.Watches {
 		ctx, stop := context.WithCancel(context.Background())
-		w := &watcher{Watch: watch, host: s.host, log: s.log.With("world", watch.ID, "file", watch.Path)}
+		w := &watcher{Watch: watch, host: s.host, adviser: s.adviser, log: s.log.With("world", watch.ID, "file", watch.Path)}
 		// A world that was kept from an earlier run goes on as it is, if the file doesn't fit it.
 		if err := w.apply(ctx); errors.Is(err, errKept) {
 			w.complain(err)
@@ -124,7 +124,7 @@ func (w *watcher) apply(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	baked, err := affordance.Bake(file)
+	baked, err := w.adviser.bake(file)
 	if err != nil {
 		return err
 	}

@@ -53,6 +53,7 @@ func (q WithClock) clock() host.Clock {
 
 type worlds struct {
 	*host.Host
+	adviser *adviser
 	// The long form of a migration is checked by hand, since its body may be a file instead.
 	schemas         huma.Registry
 	migrationSchema *huma.Schema
@@ -114,13 +115,13 @@ func askWorld[T any](ctx context.Context, w *worlds, id string, f func(context.C
 	return out, nil
 }
 
-// bake reads an uploaded file, and bakes its assets by the built-in knowledge.
+// bake reads an uploaded file, and bakes its assets.
 func (w *worlds) bake(ctx context.Context, name string, data []byte) (*affordance.Baked, error) {
 	file, err := w.Parse(ctx, name, data)
 	if err != nil {
 		return nil, err
 	}
-	return affordance.Bake(file)
+	return w.adviser.bake(file)
 }
 
 // fileProblem words the mistakes of an uploaded file, and passes other errors on.

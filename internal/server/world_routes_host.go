@@ -19,7 +19,8 @@ func (s *Server) openHost() {
 	config := s.config.Hosting
 	config.Log, config.Knowledge = s.log, s.knowledge.fingerprint
 	s.host = host.Open(config)
-	s.worlds = &worlds{Host: s.host}
+	s.adviser = newAdviser(s)
+	s.worlds = &worlds{Host: s.host, adviser: s.adviser}
 	s.onClose(s.host.Close)
 	s.metrics.MustRegister(s.host.Metrics()...)
 	s.onReady("store", func(context.Context) error {

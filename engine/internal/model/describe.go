@@ -69,7 +69,9 @@ func (s *Sketch) Members(c *Class) (members []Member) {
 			named("can", action.Value, ancestor)
 		}
 		for _, goal := range s.Declaration(ancestor).Goals {
-			named("goal", goal.Name.Value, ancestor)
+			if slices.Contains(c.Goals, s.Goals.Get(goal.Name.Value)) {
+				named("goal", goal.Name.Value, ancestor)
+			}
 		}
 	}
 	return members

@@ -168,7 +168,7 @@ func (c *compiler) applyMaterials(d *classDraft) {
 		material := c.classes[c.class(name).ID]
 		d.Materials = appendNew(d.Materials, material.Lineage...)
 		for _, m := range material.members {
-			if (m.key == "attribute" || m.key == "service" || m.key == "landmark") && !slices.ContainsFunc(d.final, m.sameName) {
+			if (m.key == "attribute" || m.key == "service" || m.key == "landmark") && !d.lacks(m.service) && !slices.ContainsFunc(d.final, m.sameName) {
 				d.final = append(d.final, m)
 			}
 		}

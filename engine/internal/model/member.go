@@ -191,7 +191,7 @@ func (c *compiler) offer(d *classDraft, m member, compiled map[*world.Service]*S
 	offerers := []*Class{d.Class}
 	if s.Owner == Tool {
 		if offerers = nil; first && c.solid(m.service.Target) != nil {
-			offerers = c.class(m.service.Target).Family
+			offerers = slices.DeleteFunc(slices.Clone(c.class(m.service.Target).Family), func(target *Class) bool { return c.classes[target.ID].lacks(m.service) })
 		}
 	}
 	for _, class := range offerers {
