@@ -1,10 +1,12 @@
 package kb
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -45,6 +47,8 @@ func checkVersion(version int) error {
 type generation struct {
 	Format  int             `json:"format"`
 	Sources []*storedSource `json:"sources"`
+	// Checksum is that of the sources' JSON. Files of release 1.0.0 have none.
+	Checksum string `json:"checksum,omitempty"`
 
 	number uint64 // 0 before the first import
 }
@@ -65,7 +69,8 @@ type storedSource struct {
 	Names  []string      `json:"names"`
 }
 
-// check keeps a damaged entry from leading outside the knowledge folder.
+// check finds what is impossible in an entry. For a generation file without a
+// checksum, nothing else does.
 func (s *storedSource) check() error {
 	plain := func(name string) bool { return filepath.IsLocal(name) && !strings.ContainsAny(name, `/\`) }
 	switch {
@@ -73,14 +78,31 @@ func (s *storedSource) check() error {
 		return errors.New("a source has no folder")
 	case !sourceName.MatchString(s.Name):
 		return errors.New("a source has no name")
-	case len(s.Files) == 0 || slices.ContainsFunc(s.Files, func(f sealed.File) bool { return !plain(f.Name) || f.Tail < 0 || f.Tail > f.Size }):
+	case len(s.Files) == 0 || slices.ContainsFunc(s.Files, func(f sealed.File) bool { return !plain(f.Name) || f.Tail < 0 || f.Tail > f.Size }),
+		(s.Name == WordNetSource) != (s.taxonomy().Name != ""), s.taxonomy().Size > maxTaxonomy:
 		return fmt.Errorf("the source %s has no sound list of files", s.Name)
+	}
+	if len(s.Names) >= maxNames {
+		return nil
+	}
+	for r := range s.Relations {
+		if len(r) <= maxStem && !slices.Contains(s.Names, string(r)) {
+			return fmt.Errorf("the source %s counts a relation that it doesn't have", s.Name)
+		}
 	}
 	return nil
 }
 
+// taxonomy describes the source's compiled taxonomy. Only WordNet has one.
+func (s *storedSource) taxonomy() sealed.File {
+	if i := slices.IndexFunc(s.Files, func(f sealed.File) bool { return f.Name == taxonomyFile }); i >= 0 {
+		return s.Files[i]
+	}
+	return sealed.File{}
+}
+
 func (s *storedSource) damaged(cause error) error {
-	return fmt.Errorf("the source %s is damaged, so remove it and import it again: %w", s.Name, cause)
+	return fmt.Errorf("the source %s is damaged, so run 'kbd sources remove %[1]s' and import it again: %w", s.Name, cause)
 }
 
 func (g *generation) source(name string) *storedSource {
@@ -133,6 +155,9 @@ func withGeneration(dir string, use func(*generation) error) error {
 		}
 		var g *generation
 		if g, failure = readGeneration(dir, number); failure == nil {
+			failure = checkLatest(dir, g)
+		}
+		if failure == nil {
 			failure = use(g)
 		}
 		if tried = number; failure == nil {
@@ -140,6 +165,36 @@ func withGeneration(dir string, use func(*generation) error) error {
 		}
 	}
 }
+
+// checkLatest fails if a later generation file than g's has been lost. A writer
+// keeps the two newest files, and has a scratch folder for as long as it has sources
+// that no file lists. So an unlisted source, with neither of those to explain it,
+// belongs to a lost file. Going on without it would give other answers, and the next
+// sweep would delete it.
+func checkLatest(dir string, g *generation) error {
+	entries, err := os.ReadDir(dir)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	explains := func(e fs.DirEntry) bool {
+		number := generationNumber(e.Name())
+		return strings.HasPrefix(e.Name(), scratchPrefix) || number > 0 && number < g.number
+	}
+	if slices.ContainsFunc(entries, explains) {
+		return nil
+	}
+	for _, e := range entries {
+		if !strings.HasPrefix(e.Name(), sourcePrefix) || g.uses(e.Name()) {
+			continue
+		}
+		if files, _ := os.ReadDir(filepath.Join(dir, e.Name())); len(files) > 0 {
+			return fmt.Errorf("%s is missing, so %s: no generation file lists %s", generationPath(dir, g.number+1), restoreOrImport, e.Name())
+		}
+	}
+	return nil
+}
+
+const restoreOrImport = "restore it from a copy, or delete its folder and import again"
 
 func readGeneration(dir string, number uint64) (*generation, error) {
 	if number == 0 {
@@ -160,7 +215,9 @@ func readGeneration(dir string, number uint64) (*generation, error) {
 func parseGeneration(path string, data []byte) (*generation, error) {
 	g := &generation{}
 	// A newer format may fail to decode, but still says that it is newer.
-	err := json.Unmarshal(textfile.Decode(data), g)
+	decoder := json.NewDecoder(bytes.NewReader(textfile.Decode(data)))
+	decoder.DisallowUnknownFields()
+	err := decoder.Decode(g)
 	version := g.Format
 	for _, s := range g.Sources {
 		if err = cmp.Or(err, s.check()); s != nil {
@@ -173,16 +230,26 @@ func parseGeneration(path string, data []byte) (*generation, error) {
 	if err == nil && g.Format < 1 {
 		err = errors.New("it states no format")
 	}
+	if err == nil && g.Checksum != "" && g.Checksum != g.checksum() {
+		err = errors.New("it has changed since it was written")
+	}
 	if err != nil {
-		return nil, fmt.Errorf("%s is damaged, so delete its folder and import again: %w", path, err)
+		return nil, fmt.Errorf("%s is damaged, so %s: %w", path, restoreOrImport, err)
 	}
 	return g, nil
+}
+
+// checksum is taken of the sources as this build spells them, so a new field has to be omitempty.
+func (g *generation) checksum() string {
+	data, _ := json.Marshal(g.Sources) // publish reports what can't be written
+	return fmt.Sprintf("%08x", crc32.ChecksumIEEE(data))
 }
 
 // publish makes g the next generation. The rename is the moment of change.
 func (g *generation) publish(dir string) error {
 	g.Format = formatVersion
 	slices.SortFunc(g.Sources, func(a, b *storedSource) int { return strings.Compare(a.Name, b.Name) })
+	g.Checksum = g.checksum()
 	data, err := json.Marshal(g)
 	if err != nil {
 		return err

@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kbd/kbd/internal/textfile"
 	"github.com/kbd/kbd/kb/internal/sealed"
 )
 
@@ -133,7 +132,7 @@ func openStore(dir string, s *storedSource) (*storeLayer, error) {
 }
 
 func readTaxonomy(dir string, s *storedSource) (*Taxonomy, error) {
-	data, err := textfile.ReadFile(filepath.Join(dir, s.Folder, taxonomyFile), maxTaxonomy)
+	data, err := s.taxonomy().Read(filepath.Join(dir, s.Folder))
 	if err != nil {
 		return nil, s.damaged(err)
 	}

@@ -127,7 +127,8 @@ func sweep(dir string) (*generation, error) {
 	// The generation before stays, so that a listing made during a change can't come up empty.
 	before, _ := readGeneration(dir, max(current.number, 1)-1)
 	entries, err := os.ReadDir(dir)
-	for _, entry := range entries {
+	// Sources go first, since checkLatest takes an unlisted one with no scratch folder for damage.
+	for _, entry := range slices.Backward(entries) {
 		name := entry.Name()
 		old := generationNumber(name) > 0 && generationNumber(name)+1 < current.number
 		if old || strings.HasPrefix(name, scratchPrefix) {
