@@ -70,7 +70,7 @@ func TestAnExportHasNoControlCharacters(t *testing.T) {
 	const text = "a\x1b[2J\u009b\u2028\x7f"
 	e := Edge{IRI("x:" + text), Relation(text), Literal(text), "lore", text, 1}
 	line := strings.TrimSuffix(e.statement(), "\n")
-	if again, err := parseStatement(line); err != nil || again != e || strings.ContainsFunc(line, func(r rune) bool { return !unicode.IsPrint(r) }) {
+	if again, err := parseStatement(line, false); err != nil || again != e || strings.ContainsFunc(line, func(r rune) bool { return !unicode.IsPrint(r) }) {
 		t.Errorf("%q came back as %+v and %v", line, again, err)
 	}
 }

@@ -74,7 +74,7 @@ func randomEdges(t *rapid.T) []Edge {
 	long := strings.Repeat("é", 200)
 	starts := []string{
 		"/c/en/a", "/c/en/a/n", "/c/en/a/n/x", "/c/en/a_b", "/c/en/a-", "/c/fr/é%20_#?<", "/c/en/" + long + "/n", "/c/en/" + long,
-		"chair.n.01", "9/11.n.01", "_:b1", IRI("http://example.com/a b"), IRI("http://example.com/" + long),
+		"chair.n.01", "9/11.n.01", "_:b1-kbd0123456789abcdef", IRI("http://example.com/a b"), IRI("http://example.com/" + long),
 	}
 	text := rapid.OneOf(rapid.String(), rapid.SampledFrom([]string{`"@en`, `\`, `"^^<x>`, "\x00\n", long + "a", long + "b", strings.Repeat("x", 2*chunkSize)}))
 	literal := rapid.Custom(func(t *rapid.T) string {
@@ -86,7 +86,7 @@ func randomEdges(t *rapid.T) []Edge {
 			Relation: rapid.SampledFrom([]Relation{UsedFor, "Used", "dbpedia/genre", "<http://example.com/p>"}).Draw(t, "relation"),
 			End:      rapid.OneOf(rapid.SampledFrom(starts), literal).Draw(t, "end"),
 			Source:   rapid.SampledFrom([]string{"lore", "lore-2"}).Draw(t, "source"),
-			Dataset:  rapid.SampledFrom([]string{"", "/d/a b&c", "<http://example.com/g>", "_:g", long}).Draw(t, "dataset"),
+			Dataset:  rapid.SampledFrom([]string{"", "/d/a b&c", "<http://example.com/g>", "_:g-kbd0123456789abcdef", long}).Draw(t, "dataset"),
 			Weight:   rapid.SampledFrom([]float64{1, 1, 0, -2.5, -1, 0.1, 1e21}).Draw(t, "weight"),
 		}
 	}), 1, 60).Draw(t, "edges")

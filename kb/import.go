@@ -49,8 +49,8 @@ func (p Progress) report(stage string, done, total int64) {
 
 // ImportOptions apply to an import of any format.
 type ImportOptions struct {
-	// Replace drops what a source held before. Otherwise an import adds the
-	// edges that the source lacks. WordNet is always replaced.
+	// Replace drops what a source held before. Otherwise an import adds the edges
+	// that the source lacks, and updates the others' weights. WordNet is always replaced.
 	Replace bool
 	// Strict makes any bad row an error. See [Writer.ReadLines].
 	Strict bool
@@ -151,7 +151,14 @@ var ErrBadRow = errors.New("bad row")
 // Add puts an edge into the source that it names. A repeated edge counts once,
 // and terms are stored as [Term] spells them. A malformed edge gives an error
 // that wraps [ErrBadRow].
-func (w *Writer) Add(e Edge) error {
+func (w *Writer) Add(e Edge) error { return w.add(e, "") }
+
+// keptMark stands before the weight in the record of an edge that the source had
+// already. It sorts that record after any new ones for the same edge, whose weight
+// then replaces the old. Neither text nor a weight has these bytes.
+const keptMark = "\xff\xff\xff\xff\xff\xff\xff\xff"
+
+func (w *Writer) add(e Edge, mark string) error {
 	e.Start, e.End = normalizeTerm(e.Start), normalizeTerm(e.End)
 	if err := e.validate(); err != nil {
 		return fmt.Errorf("%w: %w", ErrBadRow, err)
@@ -166,7 +173,7 @@ func (w *Writer) Add(e Edge) error {
 		}
 	}
 	for _, side := range [...]side{byStart, byEnd} {
-		w.record = appendRecord(w.record[:0], side, &e)
+		w.record = appendRecord(w.record[:0], side, &e, mark)
 		if err := w.sorter.Add(w.record); err != nil {
 			return err
 		}
@@ -258,7 +265,7 @@ func (w *Writer) keep(old *storedSource) error {
 			w.options.Progress.report("merging", done, total)
 		}
 		e.Source = old.Name
-		failure = w.Add(e)
+		failure = w.add(e, keptMark)
 		return failure == nil
 	})
 	return errors.Join(err, failure)
@@ -273,6 +280,25 @@ func readStored(dir string, s *storedSource, yield func(Edge) bool) error {
 	return l.scan(scan{side: byStart, onward: true}, yield)
 }
 
+// eachRecord visits the records in order and without marks. It leaves out
+// a kept edge that the import has again, whatever the two weights.
+func (w *Writer) eachRecord(visit func(record []byte) error) error {
+	var lastNew, unmarked []byte
+	return w.sorter.Each(func(record []byte) error {
+		weightAt := len(record) - weightSize
+		edge, isKept := bytes.CutSuffix(record[:weightAt], []byte(keptMark))
+		if !isKept {
+			lastNew = append(lastNew[:0], edge...)
+			return visit(record)
+		}
+		if bytes.Equal(edge, lastNew) {
+			return nil
+		}
+		unmarked = append(append(unmarked[:0], edge...), record[weightAt:]...)
+		return visit(unmarked)
+	})
+}
+
 // store writes each source's records, which arrive one source after another, into a folder of its own.
 func (w *Writer) store() error {
 	var (
@@ -280,7 +306,7 @@ func (w *Writer) store() error {
 		digest hash.Hash
 		done   int64
 	)
-	err := w.sorter.Each(func(record []byte) error {
+	err := w.eachRecord(func(record []byte) error {
 		name, record, _ := bytes.Cut(record, []byte{0})
 		if p == nil || p.info.Name != string(name) {
 			if err := w.seal(p, digest); err != nil {

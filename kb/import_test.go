@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -160,6 +161,24 @@ func TestRefusesANewerFormat(t *testing.T) {
 	}
 	_, err := decodeTaxonomy([]byte(taxonomyMagic + "\x02"))
 	wantError(t, err, "format 2 by a newer kbd")
+}
+
+func TestALaterImportUpdatesAWeight(t *testing.T) {
+	weighed := func(end string, weight float64) Edge {
+		e := term("a", IsA, end)
+		e.Weight = weight
+		return e
+	}
+	dir := t.TempDir()
+	mustImport(t, dir, weighed("down", 2), weighed("same", 3), weighed("up", 1))
+	mustImport(t, dir, weighed("down", -1), weighed("up", 4))
+	g := mustOpen(t, dir)
+	if got := must(g.Edges(Query{Start: "a"})); !slices.Equal(got, []Edge{weighed("down", -1), weighed("same", 3), weighed("up", 4)}) {
+		t.Errorf("got %v", got)
+	}
+	if got := must(g.Edges(Query{End: "up", Source: "lore"})); !slices.Equal(got, []Edge{weighed("up", 4)}) {
+		t.Errorf("from the other end, got %v", got)
+	}
 }
 
 func TestDamageIsReportedAndMendable(t *testing.T) {

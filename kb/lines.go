@@ -48,7 +48,11 @@ func (w *Writer) ReadLines(path string, row func(line []byte) error) error {
 	if info.IsDir() {
 		return fmt.Errorf("%s: this is a folder, and a file is needed", path)
 	}
-	counted := &countingReader{r: f}
+	return w.readLines(path, f, info.Size(), row)
+}
+
+func (w *Writer) readLines(path string, r io.Reader, size int64, row func(line []byte) error) error {
+	counted := &countingReader{r: r}
 	text, stop, err := decompress(counted)
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, explainRead(err))
@@ -98,7 +102,7 @@ func (w *Writer) ReadLines(path string, row func(line []byte) error) error {
 			return fmt.Errorf("%w\n%s: %d of %d rows are bad, so nothing was imported", firstBad, path, bad, good+bad)
 		}
 		if last || number%(1<<14) == 0 {
-			if w.options.Progress.report("reading", counted.n.Load(), info.Size()); last || w.ctx.Err() != nil {
+			if w.options.Progress.report("reading", counted.n.Load(), size); last || w.ctx.Err() != nil {
 				return w.ctx.Err()
 			}
 		}

@@ -10,6 +10,7 @@ import (
 	"io"
 	"path/filepath"
 	"strings"
+	"sync"
 	"unicode"
 )
 
@@ -27,7 +28,7 @@ type sourceHeader struct {
 
 // WriteNQuads writes the edges that match q as N-Quads. [ImportNQuads] reads
 // them back with their sources, datasets and weights, and quads that were
-// imported come out as they went in.
+// imported come out as they went in, but for the suffix on their blank nodes.
 func (g *Graph) WriteNQuads(ctx context.Context, w io.Writer, q Query) error {
 	headers := map[string]string{}
 	for _, s := range g.Sources() {
@@ -63,7 +64,10 @@ type NQuadsOptions struct {
 	Source string
 }
 
-// ImportNQuads imports a file of N-Quads or N-Triples, plain or gzipped.
+// ImportNQuads imports a file of N-Quads or N-Triples, plain or gzipped. The
+// labels of its blank nodes get a suffix that stands for the file's statements, so
+// that _:b0 in another file is another node. A strict import also refuses relative
+// IRIs and labels with colons, which N-Quads forbids and some tools write.
 func ImportNQuads(ctx context.Context, dataDir, path string, options NQuadsOptions) (Report, error) {
 	origin, err := filepath.Abs(path)
 	if err != nil {
@@ -78,6 +82,7 @@ func ImportNQuads(ctx context.Context, dataDir, path string, options NQuadsOptio
 	return Import(ctx, dataDir, options.ImportOptions, func(w *Writer) error {
 		current, described := nameAfter(path), map[string]bool{}
 		edges, whole := map[string]int64{}, map[string]int64{}
+		blanks := blankScope{suffix: sync.OnceValues(func() (string, error) { return documentSuffix(w, path) })}
 		err := w.ReadLines(path, func(line []byte) error {
 			if text, ok := bytes.CutPrefix(line, []byte(sourceComment+"{")); ok {
 				var h sourceHeader
@@ -94,9 +99,12 @@ func ImportNQuads(ctx context.Context, dataDir, path string, options NQuadsOptio
 			if line[0] == '#' {
 				return nil
 			}
-			e, err := parseStatement(string(line))
+			e, err := parseStatement(string(line), options.Strict)
 			if err != nil {
 				return fmt.Errorf("%w: %w", ErrBadRow, err)
+			}
+			if err := blanks.apply(&e); err != nil {
+				return err
 			}
 			if e.Source = target(cmp.Or(e.Source, current)); !described[e.Source] {
 				described[e.Source] = true

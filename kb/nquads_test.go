@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -56,12 +57,57 @@ func TestForeignQuadsComeOutAsTheyWentIn(t *testing.T) {
 	path := writeFile(t, "Old lore.nq.gz", gzipped("# a comment\n"+strings.Join(quads, "\n")+" # another\n"))
 	must(ImportNQuads(t.Context(), dir, path, NQuadsOptions{ImportOptions{Strict: true}, ""}))
 	g := mustOpen(t, dir)
-	got := strings.Split(strings.TrimSpace(export(t, g, Query{Source: "old-lore"})), "\n")[1:]
+	text := export(t, g, Query{Source: "old-lore"})
+	suffix := regexp.MustCompile(`-kbd[0-9a-f]+`).FindString(text)
+	got := strings.Split(strings.TrimSpace(strings.ReplaceAll(text, suffix, "")), "\n")[1:]
 	if !slices.Equal(got, quads) {
 		t.Errorf("got\n%s", strings.Join(got, "\n"))
 	}
 	wantEdges(t, g, Query{Start: "http://example.com/a b", Relations: []Relation{"http://example.com/p"}},
-		`<http://example.com/a\u0020b> <http://example.com/p> _:b.1`)
+		`<http://example.com/a\u0020b> <http://example.com/p> _:b.1`+suffix)
+}
+
+func TestBlankNodesBelongToTheirDocument(t *testing.T) {
+	const ann, bob = "_:b0 <p:is> \"person\" _:g .\n_:b0 <p:name> \"Ann\" .\n", "_:b0 <p:is> \"person\" _:g .\n_:b0 <p:name> \"Bob\" .\n"
+	dir := t.TempDir()
+	add := func(name, text string) bool {
+		return must(ImportNQuads(t.Context(), dir, writeFile(t, name, text), NQuadsOptions{ImportOptions{Strict: true}, "people"})).Changed
+	}
+	add("people.nq", ann)
+	add("people.nq", bob)
+	g := mustOpen(t, dir)
+	people := must(g.Edges(Query{Relations: []Relation{"<p:is>"}}))
+	if len(people) != 2 || people[0].Start == people[1].Start || people[0].Dataset == people[1].Dataset {
+		t.Fatalf("got %+v, want two people in two graphs", people)
+	}
+	for _, person := range people {
+		if names := must(g.Edges(Query{Start: person.Start, Relations: []Relation{"<p:name>"}})); len(names) != 1 {
+			t.Errorf("%s has the names %+v", person.Start, names)
+		}
+	}
+	if add("copy.nq.gz", gzipped("# A copy\r\n"+strings.ReplaceAll(ann, "\n", "\r\n"))) || add("export.nq", export(t, g, Query{Source: "people"})) {
+		t.Error("importing the same statements again added something")
+	}
+}
+
+func TestOnlyAStrictImportRefusesWhatOtherToolsTolerate(t *testing.T) {
+	for line, want := range map[string]string{
+		`<a> <p:> <o:> .`:          "<a> is a relative IRI",
+		`<a:> <#p> <o:> .`:         "<#p> is a relative IRI",
+		`<a:> <p:> <x/y:z> .`:      "<x/y:z> is a relative IRI",
+		`<a:> <p:> <o:> <> .`:      "<> is a relative IRI",
+		`<a:> <p:> "\"1"^^<int> .`: "<int> is a relative IRI",
+		`_:a:b <p:> <o:> .`:        "_:a:b has a colon",
+		`<a:> <p:> <o:> _::g .`:    "_::g has a colon",
+	} {
+		path := writeFile(t, "loose.nq", "<a:> <p:> \"<a> _:a:b\"@en .\n"+line+"\n")
+		_, err := ImportNQuads(t.Context(), t.TempDir(), path, NQuadsOptions{ImportOptions{Strict: true}, ""})
+		wantError(t, err, "loose.nq:2: ")
+		wantError(t, err, want)
+		if report, err := ImportNQuads(t.Context(), t.TempDir(), path, NQuadsOptions{}); err != nil || report.Sources[0].Edges != 2 {
+			t.Errorf("%s gives %+v and %v", line, report, err)
+		}
+	}
 }
 
 func TestOwnEdgesAreStandardQuads(t *testing.T) {
@@ -119,12 +165,12 @@ func FuzzParseStatement(f *testing.F) {
 	f.Add(`<a:> <p:> "x\n\u00e9"@en _:g .`)
 	f.Add(`_:a <kbd:r/IsA> <kbd:c/en/x> <kbd:graph?source=s&weight=2> . # c`)
 	f.Fuzz(func(t *testing.T, line string) {
-		e, err := parseStatement(line)
+		e, err := parseStatement(line, false)
 		if err != nil || e.validate() != nil {
 			return
 		}
 		e.Source = "lore"
-		again, err := parseStatement(strings.TrimSuffix(e.statement(), "\n"))
+		again, err := parseStatement(strings.TrimSuffix(e.statement(), "\n"), false)
 		if again.Source = "lore"; err != nil || again != e {
 			t.Errorf("%+v came back as %+v and %v", e, again, err)
 		}

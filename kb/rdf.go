@@ -148,6 +148,24 @@ func parseQuad(line string) (nodes [4]string, err error) {
 	return nodes, err
 }
 
+var absoluteIRI = regexp.MustCompile(`^<[a-zA-Z][a-zA-Z0-9+.-]*:`)
+
+// checkStandard finds what N-Quads forbids and the library's grammar lets through.
+func checkStandard(nodes [4]string) error {
+	for _, node := range nodes {
+		if strings.HasPrefix(node, `"`) {
+			node = strings.TrimPrefix(node[strings.LastIndexByte(node, '"')+1:], "^^") // the datatype, if it has one
+		}
+		if strings.HasPrefix(node, "<") && !absoluteIRI.MatchString(node) {
+			return fmt.Errorf("%.80s is a relative IRI, and N-Quads needs an absolute one, such as <http://example.com/a>", node)
+		}
+		if label, blank := strings.CutPrefix(node, "_:"); blank && strings.Contains(label, ":") {
+			return fmt.Errorf("the label of the blank node %.80s has a colon, which N-Quads forbids", node)
+		}
+	}
+	return nil
+}
+
 // kbd's own nodes and relations are IRIs with these beginnings in N-Quads.
 const (
 	termIRI     = "<kbd:c/"
@@ -233,8 +251,11 @@ func escapeControls(line string) string {
 }
 
 // parseStatement inverts statement. A plain quad's Source is empty.
-func parseStatement(line string) (Edge, error) {
+func parseStatement(line string, strict bool) (Edge, error) {
 	nodes, err := parseQuad(line)
+	if err == nil && strict {
+		err = checkStandard(nodes)
+	}
 	if err != nil {
 		return Edge{}, err
 	}

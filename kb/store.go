@@ -130,15 +130,18 @@ func (u *unpacker[T]) name(names []string) string {
 	return string(u.text())
 }
 
+// weightSize is the length of the weight at the end of a record.
+const weightSize = 8
+
 // appendRecord spells an edge so that byte order is the order of its index.
-func appendRecord(record []byte, s side, e *Edge) []byte {
+func appendRecord(record []byte, s side, e *Edge, mark string) []byte {
 	near, far := s.ends(e)
 	stem, rest := splitNode(near)
 	record = append(append(record, e.Source...), 0, byte(s))
 	for _, field := range [...]string{stem, string(e.Relation), rest, far, e.Dataset} {
 		record = append(append(record, field...), 0)
 	}
-	return binary.BigEndian.AppendUint64(record, orderedBits(e.Weight))
+	return binary.BigEndian.AppendUint64(append(record, mark...), orderedBits(e.Weight))
 }
 
 func orderedBits(f float64) uint64 {
