@@ -19,7 +19,7 @@ const (
 func (t *task) domainSections() []section {
 	named := map[string]*form{}
 	return []section{
-		{keyword: ":requirements", read: t.readRequirements},
+		{keyword: ":requirements", read: readRequirements},
 		{keyword: ":types", read: t.readTypes},
 		{keyword: ":constants", read: t.readObjects},
 		{keyword: ":predicates", read: t.readPredicates},

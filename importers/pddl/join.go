@@ -1,6 +1,7 @@
 package pddl
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 )
@@ -152,12 +153,30 @@ func (j *joiner) join() {
 		j.emit(j.schema, j.binding)
 		return
 	}
+	if j.going() && j.freeChoices() > mostGround {
+		j.err = fmt.Errorf("%w: the action %s has more than %d choices of arguments", ErrTooLarge, j.schema.name, mostGround)
+	}
 	for _, o := range j.kinds[parameter].objects {
 		if j.binding[parameter] = o; j.going() {
 			j.join()
 		}
 	}
 	j.binding[parameter] = unbound
+}
+
+// freeChoices counts the ways to fill the unbound parameters, each of which gives an
+// action. It is 0 if a filter that is still open may rule some of them out.
+func (j *joiner) freeChoices() float64 {
+	if slices.ContainsFunc(j.filters, func(l literal) bool { return !j.isBound(l) }) {
+		return 0
+	}
+	choices := 1.0
+	for parameter, o := range j.binding {
+		if o == unbound {
+			choices *= float64(len(j.kinds[parameter].objects))
+		}
+	}
+	return choices
 }
 
 func (j *joiner) candidates(l literal) []int32 {

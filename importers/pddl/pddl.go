@@ -2,8 +2,8 @@
 // International Planning Competition.
 //
 // It reads STRIPS with typing, constants, equality, negative preconditions and
-// action costs, and refuses anything else by name. What it writes is STRIPS with
-// action costs.
+// action costs, and refuses any other construct by name, whatever requirements a
+// file declares. What it writes is STRIPS with action costs.
 package pddl
 
 import (
@@ -72,7 +72,7 @@ func Load(ctx context.Context, domain, problem string) (*planner.Problem, error)
 // variable. Without a :metric every action costs 1, and costs with decimals come
 // in fixed point, by the problem's Unit.
 //
-// The error is an [*Error] or several joined, [ErrTooLarge], the context's, a
+// The error is an [*Error], [ErrTooLarge], the context's, a
 // reader's, or says that a file is larger than 64 MiB.
 func Read(ctx context.Context, domain, problem File) (*planner.Problem, error) {
 	t := newTask()

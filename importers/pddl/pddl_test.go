@@ -109,6 +109,14 @@ func TestFilesAsEditorsSaveThem(t *testing.T) {
 	}
 }
 
+func TestUnusedRequirementsAreAccepted(t *testing.T) {
+	for _, requirements := range []string{":adl", ":conditional-effects :quantified-preconditions", ":fluents :durative-actions :derived-predicates"} {
+		if domain, problem := edit(t, ":strips", requirements); answer(t, domain, problem) != "16.5" {
+			t.Errorf("%s changes the answer", requirements)
+		}
+	}
+}
+
 func TestLimitsOnAFile(t *testing.T) {
 	for want, text := range map[string]io.Reader{
 		"d: the file is larger than 64 MiB":                               texttest.Endless("(a)\n"),
@@ -124,7 +132,7 @@ func TestLimitsOnAFile(t *testing.T) {
 
 func TestFaultsAreNamedAndPlaced(t *testing.T) {
 	for _, c := range []struct{ old, with, want string }{
-		{":strips", ":adl", "d:3:18: the requirement :adl is not supported"},
+		{":strips", ":open-world", "d:3:18: the requirement :open-world is not supported: kbd takes whatever :init leaves out to be false"},
 		{"(not (loaded)))", "(or (loaded)))", "d:21:47: or is not supported; it belongs to :disjunctive-preconditions"},
 		{"(not (loaded)))", "(not (and (loaded))))", "d:21:47: (not (and …)) is not supported; it belongs to :disjunctive-preconditions"},
 		{"(not (loaded)))", "(exists (?b) (aboard ?b)))", "d:21:47: exists is not supported; it belongs to :existential-preconditions"},
@@ -187,7 +195,7 @@ func TestGroundingEndsWithTheContext(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	_, err := read(ctx,
-		"(define (domain d) (:predicates (p)) (:action a :parameters (?a ?b ?c ?d ?e ?f ?g ?h ?i ?j ?k ?l) :effect (p)))",
+		"(define (domain d) (:predicates (p)) (:action a :parameters (?a ?b ?c ?d ?e ?f) :effect (p)))",
 		"(define (problem p) (:domain d) (:objects a b c d e f g h i j) (:init) (:goal (p)))")
 	if !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)

@@ -4,7 +4,7 @@ import "slices"
 
 func (t *task) problemSections() []section {
 	return []section{
-		{keyword: ":requirements", read: t.readRequirements},
+		{keyword: ":requirements", read: readRequirements},
 		{keyword: ":domain", read: t.readDomainName, required: true},
 		{keyword: ":objects", read: t.readObjects},
 		{keyword: ":init", read: t.readInit, required: true},

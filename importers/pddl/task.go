@@ -1,7 +1,6 @@
 package pddl
 
 import (
-	"errors"
 	"slices"
 )
 
@@ -19,8 +18,6 @@ type task struct {
 	goal   []literal
 	values map[string]amount // By a function's key.
 	metric bool
-	// refused are the requirements that a file names and this package doesn't meet.
-	refused []error
 }
 
 type object struct {
@@ -99,7 +96,9 @@ var beyond = map[string]string{
 	":constraints": ":constraints", ":process": ":time", ":event": ":time", ":task": ":hierarchy", ":method": ":hierarchy", ":htn": ":hierarchy",
 }
 
-var supported = []string{":strips", ":typing", ":equality", ":negative-preconditions", ":action-costs"}
+// openWorld has the requirements that change what a plain STRIPS file means. Any other
+// only allows constructs, and those are refused where they are used.
+var openWorld = []string{":open-world", ":true-negation"}
 
 func (f *form) refuse(what, requirement string) error {
 	return f.errorf("%s is not supported; it belongs to %s", what, requirement)
@@ -121,21 +120,19 @@ func (t *task) read(file File, kind string, sections []section) error {
 	if kind == "domain" {
 		t.domain = title.items[1].word
 	}
-	err = readSections(define, kind, sections)
-	return errors.Join(append(t.refused, err)...)
+	return readSections(define, kind, sections)
 }
 
 func readSections(define *form, kind string, sections []section) error {
 	found := map[string][]*form{}
-	var stray error
 	for _, f := range define.items[2:] {
 		found[f.head()] = append(found[f.head()], f)
 		switch {
-		case stray != nil || slices.ContainsFunc(sections, func(s section) bool { return s.keyword == f.head() }):
+		case slices.ContainsFunc(sections, func(s section) bool { return s.keyword == f.head() }):
 		case beyond[f.head()] != "":
-			stray = f.refuse(f.head(), beyond[f.head()])
+			return f.refuse(f.head(), beyond[f.head()])
 		default:
-			stray = f.expected("a section of a " + kind)
+			return f.expected("a section of a " + kind)
 		}
 	}
 	for _, s := range sections {
@@ -151,21 +148,17 @@ func readSections(define *form, kind string, sections []section) error {
 				return err
 			}
 		}
-		// The requirements come first, so that those refused are named too.
-		if stray != nil {
-			return stray
-		}
 	}
 	return nil
 }
 
-func (t *task) readRequirements(f *form) error {
+func readRequirements(f *form) error {
 	for _, r := range f.items[1:] {
 		if r.isList() || r.word[0] != ':' {
 			return r.expected("a requirement such as :strips")
 		}
-		if !slices.Contains(supported, r.word) && len(t.refused) < 10 {
-			t.refused = append(t.refused, r.errorf("the requirement %s is not supported", r.word))
+		if slices.Contains(openWorld, r.word) {
+			return r.errorf("the requirement %s is not supported: kbd takes whatever :init leaves out to be false", r.word)
 		}
 	}
 	return nil

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -18,6 +19,8 @@ type pddlPlan struct {
 	Steps []pddl.Step `json:"steps"`
 }
 
+const shrinkTask = "Use fewer objects, or give the actions fewer parameters or narrower types.\n"
+
 func (a *app) planPDDL(cmd *cobra.Command, args []string, f planFlags) error {
 	if len(args) > 0 || f.request.Actor != "" || f.request.Goal != "" || f.export != "" {
 		return errors.New("--domain and --problem don't go with a world, --actor, --goal or --export-pddl; see 'kbd plan --help'")
@@ -28,17 +31,24 @@ func (a *app) planPDDL(cmd *cobra.Command, args []string, f planFlags) error {
 	ctx, cancel := f.context(cmd)
 	defer cancel()
 	plan := pddlPlan{engine.Plan{Reason: planner.Budget, Missing: []string{}}, []pddl.Step{}}
+	advice := "" // in place of the usual one for a search that gave up
 	switch problem, err := pddl.Load(ctx, f.domain, f.problem); {
 	case err == nil:
 		if err := plan.solve(ctx, problem, f.request.Fast); err != nil {
 			return err
 		}
+		if plan.Reason == planner.Budget && ctx.Err() == nil {
+			advice = "No plan found before the search reached its limit of memory. More time won't help.\n"
+		}
 	case errors.Is(err, pddl.ErrTooLarge):
 		fmt.Fprintln(cmd.ErrOrStderr(), err)
-	case !errors.Is(err, ctx.Err()):
+		advice = "No search was made, and more time won't help. " + shrinkTask
+	case errors.Is(err, ctx.Err()):
+		advice = "The time ran out while the actions were being ground, before any search. " + shrinkTask
+	default:
 		return err
 	}
-	return a.printPlan(cmd, plan, tellSteps(plan.Plan, plan.Steps), plan.Found)
+	return a.printPlan(cmd, plan, cmp.Or(advice, tellSteps(plan.Plan, plan.Steps)), plan.Found)
 }
 
 func (p *pddlPlan) solve(ctx context.Context, problem *planner.Problem, fast bool) error {
