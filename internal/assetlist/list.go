@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"regexp"
 	"strings"
 
@@ -35,10 +36,14 @@ func Parse(file string, data []byte, column string) ([]string, error) {
 	if strings.Count(text, "\n") > maxLines {
 		err = fmt.Errorf("there are more than %d lines; split the list, or delete its empty rows", maxLines)
 	}
+	format := strings.TrimPrefix(filepath.Ext(file), ".")
+	if err == nil {
+		text, format, err = unfence(text, format)
+	}
 	if err == nil {
 		if start := strings.TrimSpace(text); strings.IndexAny(start, "[{") == 0 && json.Valid([]byte(start)) {
-			err = l.readJSON(start)
-		} else if t, ok := findTable(file, text, column); ok {
+			err = l.readJSON(text)
+		} else if t, ok := findTable(strings.ToLower(format), text, column); ok {
 			err = t.read(&l)
 		} else {
 			err = l.readLines(text)
@@ -50,6 +55,35 @@ func Parse(file string, data []byte, column string) ([]string, error) {
 		return nil, fmt.Errorf("%s: %w", file, err)
 	}
 	return l, nil
+}
+
+// fence matches a line that opens or closes a block of code in Markdown, and its language.
+var fence = regexp.MustCompile("^\\s*(?:`{3,}|~{3,})\\s*(\\w*)[^`~]*$")
+
+// unfence empties the lines of Markdown fences, so that the others keep their numbers.
+// A fence's language, as in ```csv, says what format the text has, as an extension does.
+func unfence(text, format string) (string, string, error) {
+	if !strings.Contains(text, "```") && !strings.Contains(text, "~~~") {
+		return text, format, nil
+	}
+	var inner strings.Builder
+	number, fences, firstOutside := 0, 0, 0
+	for line := range strings.Lines(text) {
+		number++
+		if match := fence.FindStringSubmatch(line); match != nil {
+			if fences, line = fences+1, "\n"; strings.EqualFold(match[1], "csv") || strings.EqualFold(match[1], "tsv") {
+				format = match[1]
+			}
+		} else if fences%2 == 0 && firstOutside == 0 && strings.TrimSpace(line) != "" {
+			firstOutside = number
+		}
+		inner.WriteString(line)
+	}
+	// A single fence is what is left when a block is copied without its other end.
+	if fences > 1 && firstOutside > 0 {
+		return "", "", errorAt(firstOutside, "the list has a Markdown fence, so delete all that lies outside it")
+	}
+	return inner.String(), format, nil
 }
 
 type list []string
@@ -106,7 +140,7 @@ func (l *list) readLines(text string) error {
 	for line := range strings.SplitSeq(text, "\n") {
 		number++
 		switch line = unquote(strings.TrimSpace(line)); {
-		case line == "", strings.HasPrefix(line, "```"):
+		case line == "":
 		case len(*l) < headerRows && longListing.MatchString(line):
 			return errorAt(number, "this is a folder's listing with dates and sizes; give the folder itself, or list the names alone")
 		case len(*l) == 0 && !headed && headingRank(line, true) >= 0:

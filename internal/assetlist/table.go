@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -58,18 +57,17 @@ type table struct {
 var markdownRule = regexp.MustCompile(`(?m)^\|( *:?-+:? *\|)+ *$`)
 
 // findTable reports whether text has columns. A comma alone doesn't say so, since names have them too.
-func findTable(file, text, column string) (table, bool) {
+func findTable(format, text, column string) (table, bool) {
 	t := table{text: text, column: column, at: -1}
 	commas := "\t;,"
-	if first, _, _ := strings.Cut(text, "\n"); len(first) == len("sep=;") && strings.EqualFold(first[:4], "sep=") && strings.Contains("\t;,|", first[4:]) {
-		commas, t.text = first[4:], text[len(first):] // Excel's hint.
+	if first, _, _ := strings.Cut(strings.TrimLeft(text, "\n"), "\n"); len(first) == len("sep=;") && strings.EqualFold(first[:4], "sep=") && strings.Contains("\t;,|", first[4:]) {
+		commas, t.text = first[4:], strings.Replace(text, first, "", 1) // Excel's hint.
 	}
 	if rule := markdownRule.FindStringIndex(text[:min(len(text), maxLine)]); rule != nil {
 		commas, t.text = "|", text[:rule[0]]+text[rule[1]:]
 	}
-	extension := strings.ToLower(filepath.Ext(file))
-	declared := column != "" || len(commas) == 1 || extension == ".csv" || extension == ".tsv"
-	if extension == ".tsv" && len(commas) > 1 {
+	declared := column != "" || len(commas) == 1 || format == "csv" || format == "tsv"
+	if format == "tsv" && len(commas) > 1 {
 		commas = "\t"
 	}
 	var best table
