@@ -26,6 +26,7 @@ type release struct {
 	installed []string
 }
 
+// The checksums are as other public projects report them. Nobody has compared them with a download for kbd.
 var wordNetReleases = map[string]release{
 	"3.0": {
 		File: download.File{
@@ -39,19 +40,26 @@ var wordNetReleases = map[string]release{
 		},
 	},
 	"3.1": {
-		File:  download.File{URL: "https://wordnetcode.princeton.edu/wn3.1.dict.tar.gz"},
+		File: download.File{
+			URL:    "https://wordnetcode.princeton.edu/wn3.1.dict.tar.gz",
+			SHA256: "3f7d8be8ef6ecc7167d39b10d66954ec734280b5bdcd57f7d9eafe429d11c22a",
+		},
 		names: []string{"wn3.1.dict.tar.gz"},
 	},
 	"oewn": {
-		File:  download.File{URL: "https://en-word.net/static/english-wordnet-2025.zip"},
+		File: download.File{
+			URL:    "https://en-word.net/static/english-wordnet-2025.zip",
+			SHA256: "38b16326159f51853626b7d24a44c453fa88ab33f06fce5ec8fc5996d1c2be93",
+		},
 		names: []string{"english-wordnet-2025.zip"},
 	},
 }
 
 var conceptNetRelease = release{
 	File: download.File{
-		URL:  "https://s3.amazonaws.com/conceptnet/downloads/2019/edges/conceptnet-assertions-5.7.0.csv.gz",
-		Size: 497_963_447,
+		URL:    "https://s3.amazonaws.com/conceptnet/downloads/2019/edges/conceptnet-assertions-5.7.0.csv.gz",
+		Size:   497_963_447,
+		SHA256: "accd65fe94038584295574ddc26e1500c1919c8c4532bf771811cafd0948af7e",
 	},
 	names: []string{"conceptnet-assertions-5.7.0.csv.gz", "conceptnet-assertions-5.7.0.csv"},
 }

@@ -1,11 +1,15 @@
 package cli
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
 	"io"
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -14,6 +18,14 @@ import (
 
 	"github.com/kbd/kbd/internal/download"
 )
+
+func TestEveryReleaseHasAChecksum(t *testing.T) {
+	for _, r := range append(slices.Collect(maps.Values(wordNetReleases)), conceptNetRelease) {
+		if sum, err := hex.DecodeString(r.SHA256); err != nil || len(sum) != sha256.Size {
+			t.Errorf("%s has the checksum %q", r.URL, r.SHA256)
+		}
+	}
+}
 
 func TestObtainFindsACopyBeforeDownloading(t *testing.T) {
 	var requests atomic.Int32
