@@ -74,7 +74,7 @@ func (w *World) endStep(c Command, r *CommandResult) (func(), error) {
 	return func() {
 		w.state.Fail(job, cmp.Or(c.Message, "the game couldn't do it"))
 		if shun > 0 {
-			w.crowd.Block(job.Actor, job.Target, shun)
+			w.crowd.Block(job.Actor, w.state.Destination(job), shun)
 		}
 	}, nil
 }

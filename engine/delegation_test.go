@@ -77,6 +77,67 @@ func TestAfterAFailedStepAnAgentTriesAnotherWay(t *testing.T) {
 	g.expectStep("3 walking far [-14 0 0]")
 }
 
+func TestAWalksTimeOutFollowsTheTravelAnswer(t *testing.T) {
+	g := story(t, "09-game-steps")
+	g.send(engine.Command{Type: engine.CommandRemove, ID: "far"}, engine.Command{Type: engine.CommandDelegate, Seconds: 10})
+	g.wait(6)
+	// The answer comes late, when Ada is on her way round. 140 m take her 100 s.
+	g.send(engine.Command{Type: engine.CommandLocate, Positions: []engine.Position{{ID: "ada", At: []float64{0, 8, 0}}}},
+		engine.Command{Type: engine.CommandTravel, Origin: []float64{0, 0, 0}, At: []float64{7, 0, 0}, Cost: 140})
+	for range 11 {
+		g.reload()
+		g.wait(10)
+	}
+	same(t, fmt.Sprint(g.when("ada", engine.EventCancelled)), "[1100]")
+}
+
+func TestBackoffGrowsUntilAFarTargetGetsItsTurn(t *testing.T) {
+	g := start(t, `
+include: [std]
+instances:
+  janitor: {asset: janitor}
+  a: {class: mess, at: [3, 0, 0]}
+  b: {class: mess, at: [0, 4, 0]}
+  c: {class: mess, at: [-5, 0, 0]}
+  far: {class: mess, at: [0, -20, 0]}`)
+	g.send(engine.Command{Type: engine.CommandDelegate})
+	for range 24 {
+		// The game takes a while to find that there is no path.
+		g.wait(6)
+		if step := g.given(); step.Target == "far" {
+			g.send(done(step.Step))
+		} else {
+			g.send(engine.Command{Type: engine.CommandFail, Step: step.Step})
+		}
+	}
+	g.expect("!exists(far)")
+}
+
+func TestBackoffIsSavedAndEndsWithASuccess(t *testing.T) {
+	g := start(t, `
+attributes: {water: {}}
+goals: {draw: {want: actor.water > was(actor.water)}}
+classes:
+  well: {services: {draw: {action: draw, do: [actor.water += 1]}}}
+  carrier: {attributes: [water], can: [draw], goals: [draw]}
+instances: {ada: {class: carrier}, well: {class: well, at: [5, 0, 0]}}`)
+	g.send(engine.Command{Type: engine.CommandDelegate})
+	report := func(as engine.CommandType) (blockedFor int64) {
+		for g.mind("ada").Step == "" {
+			g.wait(1)
+		}
+		g.send(engine.Command{Type: as, Step: g.mind("ada").Step})
+		g.reload()
+		g.wait(0.1)
+		if blocked := g.mind("ada").Blocked; len(blocked) > 0 {
+			return (blocked[0].UntilTick - g.Tick() + 1) / 10
+		}
+		return 0
+	}
+	const fail, done = engine.CommandFail, engine.CommandDone
+	same(t, fmt.Sprint(report(fail), report(fail), report(done), report(fail), report(done), report(done), report(fail)), "10 20 0 40 0 0 10")
+}
+
 func TestADroppedStepIsCancelled(t *testing.T) {
 	g := delegated(t)
 	g.send(engine.Command{Type: engine.CommandRemove, ID: "near"})

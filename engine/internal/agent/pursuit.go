@@ -9,12 +9,8 @@ import (
 	"github.com/kbd/kbd/engine/internal/sim"
 )
 
-const (
-	// shunTime is how long an agent keeps off a target after the game has failed a step on it.
-	shunTime = 10 * time.Second
-	// A wait is given up when it has taken twice as long as foreseen, and this more.
-	waitGrace = 5 * time.Second
-)
+// A wait is given up when it has taken twice as long as foreseen, and this more.
+const waitGrace = 5 * time.Second
 
 // pursuit is a plan being carried out.
 type pursuit struct {
@@ -99,9 +95,7 @@ func (c *Crowd) review(a *agent, recheck bool) {
 		} else {
 			p.advance()
 		}
-		if job.WasRefused() && !a.isShunning(job.Target, s.Now) {
-			c.shun(a, job.Target, s.Model.Ticks(shunTime))
-		}
+		c.updateBackoff(a, job)
 	}
 	if p.waitsUntil != 0 && p.plan.Waited(p.next) {
 		p.advance()

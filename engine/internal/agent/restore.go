@@ -54,7 +54,7 @@ func (c *Crowd) restore(l *sim.Loader, a *agent, saved *Saved) {
 		a.records[aimOf(savedAim{Goal: name}).Goal] = r
 	}
 	for _, shun := range saved.Shunned {
-		a.shunned = append(a.shunned, Shun{l.Present(shun.Target), shun.Until})
+		a.shunned = append(a.shunned, Shun{l.Present(shun.Target), shun.Until, min(max(shun.Failures, 0), maxDoublings)})
 	}
 	if saved.Memory != nil && a.class.Sight > 0 {
 		c.restoreMemory(l, a, saved.Memory)
@@ -165,7 +165,7 @@ func (c *Crowd) restorePursuit(l *sim.Loader, a *agent, aim Aim, saved *savedPur
 	case "running":
 		p.job = c.state.Job(a.self)
 	case "done":
-		p.job = &sim.Job{Done: true}
+		p.job = &sim.Job{Act: sim.Act{Target: l.Handle(saved.Target)}, Done: true}
 	case "failed":
 		p.job = &sim.Job{Done: true, Err: errBeforeSave}
 	case "refused":

@@ -40,8 +40,9 @@ type savedSetback struct {
 }
 
 type savedShun struct {
-	Target sim.Ref     `json:"target"`
-	Until  model.Ticks `json:"until"`
+	Target   sim.Ref     `json:"target"`
+	Until    model.Ticks `json:"until"`
+	Failures int         `json:"failures,omitempty"`
 }
 
 type savedPursuit struct {
@@ -144,7 +145,7 @@ func (c *Crowd) save(a *agent) Saved {
 	}
 	for _, shun := range a.shunned {
 		if s.Exists(shun.Target) {
-			saved.Shunned = append(saved.Shunned, savedShun{s.Ref(shun.Target), shun.Until})
+			saved.Shunned = append(saved.Shunned, savedShun{s.Ref(shun.Target), shun.Until, shun.Failures})
 		}
 	}
 	if a.pursuit != nil {
@@ -233,9 +234,9 @@ func (c *Crowd) savePursuit(p *pursuit) *savedPursuit {
 	case !p.job.Done:
 		out.Job = "running"
 	case p.job.Err == nil:
-		out.Job = "done"
+		out.Job, out.Target = "done", c.state.Ref(p.job.Target)
 	case p.job.WasRefused():
-		out.Job, out.Target = "refused", c.state.Ref(p.job.Target)
+		out.Job, out.Target = "refused", c.state.Ref(c.state.Destination(p.job))
 	default:
 		out.Job = "failed"
 	}

@@ -2,15 +2,28 @@ package agent
 
 import (
 	"slices"
+	"time"
 
 	"github.com/kbd/kbd/engine/internal/model"
 	"github.com/kbd/kbd/engine/internal/sim"
 )
 
+// After the game has failed a step, the agent keeps off its target for firstBackoff.
+// The time doubles with each failure in a row, so that near targets which can't be
+// reached don't keep the agent from a far one for ever.
+const (
+	firstBackoff = 10 * time.Second
+	maxBackoff   = time.Hour
+	maxDoublings = 9
+)
+
 // Shun is a target that an agent keeps off for a time.
 type Shun struct {
 	Target sim.Handle
-	Until  model.Ticks
+	// Until is 0 once the time has passed, and the entry is kept only for its Failures.
+	Until model.Ticks
+	// Failures counts the steps on the target that have failed in a row, up to maxDoublings.
+	Failures int
 }
 
 // Block has an agent keep off a target, or a door, for a time. No time ends that.
@@ -20,7 +33,7 @@ func (c *Crowd) Block(actor, target sim.Handle, span model.Ticks) {
 	}
 	c.muster()
 	a := c.enlist(actor)
-	c.shun(a, target, span)
+	c.shun(a, target, span, 0)
 	if p := a.pursuit; p != nil && p.job != nil && !p.job.Done && span > 0 && c.state.LeadsTo(p.job, target) {
 		c.drop(a)
 	}
@@ -29,27 +42,42 @@ func (c *Crowd) Block(actor, target sim.Handle, span model.Ticks) {
 	c.wake(a, retry)
 }
 
-func (c *Crowd) shun(a *agent, target sim.Handle, span model.Ticks) {
+// updateBackoff takes in how a job has ended. A time that the game has named stays as it is.
+func (c *Crowd) updateBackoff(a *agent, job *sim.Job) {
+	s, target, failures := c.state, c.state.Destination(job), 0
+	if i := slices.IndexFunc(a.shunned, func(s Shun) bool { return s.Target == target }); i >= 0 {
+		failures = a.shunned[i].Failures
+	}
+	switch {
+	case a.isShunning(target, s.Now):
+	case job.WasRefused():
+		c.shun(a, target, s.Model.Ticks(min(firstBackoff<<failures, maxBackoff)), min(failures+1, maxDoublings))
+	case job.Err == nil && job.Service != sim.Going && failures > 0:
+		c.shun(a, target, 0, 0)
+	}
+}
+
+func (c *Crowd) shun(a *agent, target sim.Handle, span model.Ticks, failures int) {
 	a.shunned = slices.DeleteFunc(a.shunned, func(s Shun) bool { return s.Target == target })
 	if span > 0 && c.state.Exists(target) {
-		a.shunned = append(a.shunned, Shun{target, c.state.Now + span})
+		a.shunned = append(a.shunned, Shun{target, c.state.Now + span, failures})
 	}
 }
 
 // expire lets the agent use again what it has kept off for long enough.
 func (c *Crowd) expire(t *tracer) {
 	a := t.a
-	a.shunned = slices.DeleteFunc(a.shunned, func(s Shun) bool {
-		if !c.state.Exists(s.Target) {
-			return true
-		}
-		if s.Until > c.state.Now {
+	for i, s := range a.shunned {
+		switch {
+		case s.Until == 0 || !c.state.Exists(s.Target):
+		case s.Until > c.state.Now:
 			t.at(s.Until)
-			return false
+		default:
+			a.shunned[i].Until = 0
+			a.stir()
 		}
-		a.stir()
-		return true
-	})
+	}
+	a.shunned = slices.DeleteFunc(a.shunned, func(s Shun) bool { return !c.state.Exists(s.Target) || s.Until == 0 && s.Failures == 0 })
 }
 
 func (a *agent) isShunning(h sim.Handle, now model.Ticks) bool {

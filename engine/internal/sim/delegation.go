@@ -195,8 +195,32 @@ func (s *State) runErrands() {
 	}
 	s.strolls = slices.DeleteFunc(s.strolls, func(j *Job) bool { return j.Done })
 	for len(s.due.items) > 0 && s.due.items[0].at <= s.Now {
-		if j := s.awaited[s.due.pop().step]; j != nil {
+		if j := s.awaited[s.due.pop().step]; j != nil && !s.extendDeadline(j) {
 			s.finish(j, errTimedOut)
 		}
 	}
+}
+
+// extendDeadline gives an overdue walk the time for any detours that the game has
+// told of since the walk began. It reports whether the walk is no longer overdue.
+func (s *State) extendDeadline(j *Job) bool {
+	metres := s.walkLength(j)
+	if metres <= j.metres {
+		return false
+	}
+	j.deadline += s.walkTime(j.Actor, metres) - s.walkTime(j.Actor, j.metres)
+	if j.metres = metres; j.deadline <= s.Now {
+		return false
+	}
+	s.expect(j)
+	return true
+}
+
+// walkLength is the length of a delegated walk, by all that the game has told so far.
+func (s *State) walkLength(j *Job) (metres model.Value) {
+	from := j.origin
+	for _, l := range j.legs {
+		metres, from = metres+s.Travel(from, l.to), l.to
+	}
+	return metres
 }

@@ -23,6 +23,10 @@ type savedErrand struct {
 	To       *model.Point `json:"to,omitempty"`
 	Step     int64        `json:"step,omitempty"`
 	Deadline model.Ticks  `json:"deadline,omitempty"`
+	// Origin and Metres are for a walk that the game has. Saves of release 1.0.0 lack
+	// them, so such a walk gets its whole time once more.
+	Origin *model.Point `json:"origin,omitempty"`
+	Metres model.Value  `json:"metres,omitempty"`
 }
 
 type savedTravel struct {
@@ -49,6 +53,9 @@ func (s *State) saveDelegation() (out savedDelegation) {
 		}
 		if j.Service == Going {
 			saved.To = &j.to
+		}
+		if j.Step != 0 && len(j.legs) > 0 {
+			saved.Origin, saved.Metres = new(j.origin), j.metres
 		}
 		out.Errands = append(out.Errands, saved)
 	}
@@ -93,6 +100,9 @@ func (l *Loader) errand(saved savedErrand) {
 		j.legs = append(j.legs, next)
 	}
 	j.actorID, s.edit(j.Actor).job = s.ID(j.Actor), j
+	if j.origin = s.Position(j.Actor); saved.Origin != nil {
+		j.origin, j.metres = *saved.Origin, max(saved.Metres, 0)
+	}
 	switch going := j.Service == Going; {
 	case going && j.busy || !going && (j.Step == 0 || j.Service.IsAutomatic()):
 		l.Fail("%s is doing something impossible", j.actorID)

@@ -23,6 +23,9 @@ type Job struct {
 	Step     int64
 	deadline model.Ticks
 	actorID  string
+	// For a walk that the game has: where it began, and the length that its deadline allows for.
+	origin model.Point
+	metres model.Value
 }
 
 // Going stands for the service of a job that is only a walk.
@@ -43,6 +46,14 @@ func (s *State) Begin(a Act) *Job {
 func (s *State) Stroll(actor, space Handle, to model.Point, id string) *Job {
 	deed := Deed{Service: Going, Action: Going.Action, Target: id}
 	return s.launch(&Job{Act: Act{Actor: actor, Service: Going, Side: space}, Deed: deed, to: to}, &s.strolls)
+}
+
+// Destination is the job's target or, for a stroll, what it leads to, if that is still there.
+func (s *State) Destination(j *Job) Handle {
+	if j.Service == Going {
+		return s.Lookup(j.Deed.Target)
+	}
+	return j.Target
 }
 
 func (s *State) launch(j *Job, walkers *[]*Job) *Job {
@@ -123,7 +134,8 @@ func (s *State) steer(j *Job) bool {
 		s.setOff(j.Actor)
 		s.notify(j.Actor, Busied)
 		if s.IsDelegated(j.Actor) {
-			s.issue(j, model.Ticks(min(r.metres/s.stride(j.Actor), math.MaxInt32)))
+			j.origin, j.metres = s.Position(j.Actor), r.metres
+			s.issue(j, s.walkTime(j.Actor, r.metres))
 		}
 		end := r.legs[len(r.legs)-1]
 		s.Emit(Event{Kind: Walking, Actor: s.ID(j.Actor), Deed: j.Deed, To: s.ID(end.space), At: &end.to, Step: j.Step})
@@ -162,6 +174,10 @@ func (s *State) onCourse(j *Job) bool {
 func (s *State) stride(actor Handle) model.Value {
 	stride, _ := model.MulDiv(s.Class(actor).Speed, s.Model.Seconds(1), model.One) // Both are bounded.
 	return max(stride, 2)
+}
+
+func (s *State) walkTime(actor Handle, metres model.Value) model.Ticks {
+	return model.Ticks(min(metres/s.stride(actor), math.MaxInt32))
 }
 
 // walk moves an actor on by one tick.
