@@ -35,9 +35,11 @@ const (
 	placeStrength   = 0.15 // for each place where both are found
 	// Nearly everything is found in a house or on a floor, which are seldom what is placed next.
 	sceneryRelation = 0.6
-	leastRelation   = 0.25
-	tieDistance     = 2
-	tieFading       = 0.7
+	// After a chair, a table comes before someone to sit on it.
+	characterRelation = 0.8
+	leastRelation     = 0.25
+	tieDistance       = 2
+	tieFading         = 0.7
 )
 
 // nearby yields p and the narrow concepts just above it, each with its weight.
@@ -158,7 +160,11 @@ func (s *Suggester) relation(c *company, other *profile) (verdict, error) {
 	for _, pair := range [...][2]*profile{{c.of, other}, {other, c.of}} {
 		for _, k := range pair[0].kinds {
 			if i := slices.IndexFunc(k.beside, pair[1].isA); i >= 0 && c.typical {
-				ties = append(ties, tie{besideStrength, origin(k.Name.Pos) + ": the kind " + k.Name.Value + " goes beside " + s.label(k.beside[i])})
+				strength := besideStrength
+				if pair[0].character && s.broad(k.concept) {
+					strength *= broadCharacter
+				}
+				ties = append(ties, tie{strength, origin(k.Name.Pos) + ": the kind " + k.Name.Value + " goes beside " + s.label(k.beside[i])})
 			}
 		}
 	}
@@ -181,6 +187,9 @@ func (s *Suggester) relation(c *company, other *profile) (verdict, error) {
 	}
 	if !other.evidence {
 		v.score *= sceneryRelation
+	}
+	if other.character {
+		v.score *= characterRelation
 	}
 	if v.score < leastRelation {
 		return verdict{}, nil

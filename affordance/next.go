@@ -37,11 +37,11 @@ type Candidate struct {
 	Because []string `json:"because"`
 }
 
-// An item is an asset with the library's actions that it affords.
+// An item is an asset with the library's actions that it affords and, for a character, its goals.
 type item struct {
 	*profile
-	character bool
-	affords   []*verb
+	character      bool
+	affords, goals []*verb
 }
 
 // Next chooses, out of a game's own assets, what might be placed after one of them.
@@ -107,17 +107,24 @@ func (s *Suggester) item(q Query) (item, error) {
 		return item{}, err
 	}
 	it := item{profile: sub.meanings[0].profile, character: sub.character}
-	for _, name := range s.library.actions {
+	if it.affords, err = s.suggestedVerbs(sub, s.library.actions, asAction); err == nil && it.character {
+		it.goals, err = s.suggestedVerbs(sub, s.library.goals, asGoal)
+	}
+	return it, err
+}
+
+func (s *Suggester) suggestedVerbs(sub *subject, names []string, as purpose) (verbs []*verb, err error) {
+	for _, name := range names {
 		v := s.verb(name)
-		judged, err := s.judge(sub, v, asAction)
+		judged, err := s.judge(sub, v, as)
 		if err != nil {
-			return item{}, err
+			return nil, err
 		}
 		if judged.score >= threshold {
-			it.affords = append(it.affords, v)
+			verbs = append(verbs, v)
 		}
 	}
-	return it, nil
+	return verbs, nil
 }
 
 // strike takes affordances from an item, and returns those that are typical of its concept and that it now lacks.
@@ -139,20 +146,26 @@ const (
 	closeKin = 0.6
 	// kindLikeness is that of two things which share only one of the library's kinds.
 	kindLikeness = 0.45
+	// broadCharacter weighs what holds for a kind as broad as all people or all animals.
+	broadCharacter = 0.45
 )
 
-// likeness says how far two items are of one sort.
-func (s *Suggester) likeness(placed, other item, lost []*verb) verdict {
-	var shared []string
-	for _, v := range placed.affords {
-		if slices.Contains(other.affords, v) {
+// sharedVerbs names the verbs in both lists, and gives their share of those in either.
+func sharedVerbs(a, b []*verb) (shared []string, share float64) {
+	for _, v := range a {
+		if slices.Contains(b, v) {
 			shared = append(shared, v.name)
 		}
 	}
-	overlap := 1.0
-	if either := len(placed.affords) + len(other.affords) - len(shared); either > 0 {
-		overlap = float64(len(shared)) / float64(either)
+	if either := len(a) + len(b) - len(shared); either > 0 {
+		return shared, float64(len(shared)) / float64(either)
 	}
+	return nil, 1
+}
+
+// likeness says how far two items are of one sort.
+func (s *Suggester) likeness(placed, other item, lost []*verb) verdict {
+	shared, overlap := sharedVerbs(placed.affords, other.affords)
 	if placed.character != other.character || overlap == 0 {
 		return verdict{}
 	}
@@ -167,7 +180,9 @@ func (s *Suggester) likeness(placed, other item, lost []*verb) verdict {
 		return verdict{overlap * closeKin * 0.99, []string{reason}}
 	}
 	kin := s.kinship(placed, other)
-	kin.score *= (1 + overlap) / 2
+	// All people afford the same, so it is their goals that tell a knight from a cook.
+	_, sharedGoals := sharedVerbs(placed.goals, other.goals)
+	kin.score *= (1 + overlap) / 2 * (1 + sharedGoals) / 2
 	return kin
 }
 
@@ -183,13 +198,25 @@ func (s *Suggester) kinship(a, b item) verdict {
 		}
 	}
 	for _, k := range a.kinds {
-		defining := a.character && k.Character != nil
-		for _, v := range a.affords {
-			defining = defining || k.affords[v] >= typical
-		}
-		if defining && slices.ContainsFunc(b.kinds, func(other placedKind) bool { return other.kind == k.kind }) {
-			return verdict{kindLikeness, []string{origin(k.Name.Pos) + ": both are of the kind " + k.Name.Value}}
+		if s.defines(k, a) && slices.ContainsFunc(b.kinds, func(other placedKind) bool { return other.kind == k.kind }) {
+			score := kindLikeness
+			if a.character && s.broad(k.concept) {
+				score *= broadCharacter
+			}
+			return verdict{score, []string{origin(k.Name.Pos) + ": both are of the kind " + k.Name.Value}}
 		}
 	}
 	return verdict{}
+}
+
+// defines reports whether one of an item's kinds says what the item is for: the kind makes
+// it a character, gives it company, or gives it an affordance that no broad kind above
+// does. Food does, by eat. Implement doesn't, since most artifacts can be picked up too.
+func (s *Suggester) defines(k placedKind, it item) bool {
+	adds := func(v *verb) bool {
+		return k.affords[v] >= typical && !slices.ContainsFunc(it.kinds, func(above placedKind) bool {
+			return above.distance > k.distance && above.affords[v] >= threshold && s.broad(above.concept)
+		})
+	}
+	return it.character && k.Character != nil || len(k.beside) > 0 || slices.ContainsFunc(it.affords, adds)
 }

@@ -12,7 +12,9 @@ var restaurantAssets = strings.Fields("chair chair_02 stool table counter cup va
 
 func next(t *testing.T, s *affordance.Suggester, q affordance.NextQuery) (byKind, byRelation []string) {
 	t.Helper()
-	q.Assets = restaurantAssets
+	if q.Assets == nil {
+		q.Assets = restaurantAssets
+	}
 	got, err := s.Next(q)
 	if err != nil {
 		t.Fatal(err)
@@ -64,6 +66,30 @@ func checkNextAfterStruckLobster(t *testing.T, s *affordance.Suggester) {
 		if slices.Sort(byKind); !slices.Equal(byKind, []string{"cup", "menu", "sword", "vase"}) {
 			t.Errorf("after a %s lobster come %v", how, byKind)
 		}
+	}
+}
+
+func TestThingsAreNotAlikeJustBecauseTheyCanBePickedUp(t *testing.T) {
+	s, assets := seeded(t), strings.Fields("toaster kettle baseball_bat axe broom stethoscope pistol trumpet pencil")
+	for name, want := range map[string]string{"blender": "kettle toaster", "mop": "broom", "syringe": "stethoscope", "crayon": "pencil"} {
+		if byKind, _ := next(t, s, affordance.NextQuery{Name: name, Assets: assets}); strings.Join(byKind, " ") != want {
+			t.Errorf("after a %s come %v, want %s", name, byKind, want)
+		}
+	}
+}
+
+func TestCharactersGoWithTheirWork(t *testing.T) {
+	s, assets := seeded(t), strings.Fields("stove anvil sword mop stethoscope guitar saddle bench baker soldier")
+	for name, want := range map[string]string{
+		"SK_Chr_Chef_01": "stove", "blacksmith": "anvil", "samurai": "sword", "maid": "mop", "surgeon": "stethoscope",
+		"violinist": "guitar", "pony": "saddle", "SK_Chr_Grandfather": "bench",
+	} {
+		if _, byRelation := next(t, s, affordance.NextQuery{Name: name, Assets: assets}); len(byRelation) == 0 || byRelation[0] != want {
+			t.Errorf("after a %s come %v, want %s first", name, byRelation, want)
+		}
+	}
+	if byKind, _ := next(t, s, affordance.NextQuery{Name: "gladiator", Assets: assets}); !slices.Equal(byKind, []string{"soldier", "baker"}) {
+		t.Errorf("after a gladiator come %v", byKind)
 	}
 }
 
