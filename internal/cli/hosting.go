@@ -19,14 +19,14 @@ import (
 // hostingFlags say where kbd serve keeps its worlds, and within what limits.
 type hostingFlags struct {
 	memory bool
-	redis  string
+	redis  redisFlags
 	config host.Config
 }
 
 func (f *hostingFlags) add(flags *pflag.FlagSet) {
 	limits, defaults := &f.config.Limits, host.DefaultLimits
 	flags.BoolVar(&f.memory, "memory", false, "keep worlds in memory, not in the data folder")
-	flags.StringVar(&f.redis, "redis", "", "share worlds with other nodes through the Redis or Redis Cluster at this `URL`")
+	f.redis.add(flags, "share worlds with other nodes through the Redis or Redis Cluster at this `URL`")
 	flags.StringVar(&f.config.URL, "advertise", "", "the `URL` at which the other nodes reach this one (default: where it listens)")
 	flags.DurationVar(&f.config.Lease, "lease", host.DefaultLease, "how long a world waits for a node that has gone silent")
 	flags.IntVar(&limits.Worlds, "max-worlds", defaults.Worlds, "the most worlds in the store")
@@ -40,7 +40,7 @@ func (f *hostingFlags) check() error {
 	c.URL = strings.TrimSuffix(c.URL, "/")
 	advertised, err := url.Parse(c.URL)
 	switch {
-	case f.memory && f.redis != "":
+	case f.memory && f.redis.url != "":
 		return errors.New("--memory and --redis are two places for the worlds; choose one")
 	case c.URL != "" && (err != nil || advertised.Scheme != "http" && advertised.Scheme != "https" || advertised.Host == "" || c.URL != advertised.Scheme+"://"+advertised.Host):
 		return fmt.Errorf("--advertise is %q: write a scheme, a host and a port, as in http://node1:7420", c.URL)
@@ -57,6 +57,28 @@ func (f *hostingFlags) check() error {
 	return nil
 }
 
+// redisFlags name a Redis to write to.
+type redisFlags struct {
+	url       string
+	allowLoss bool
+}
+
+func (f *redisFlags) add(flags *pflag.FlagSet, usage string) {
+	flags.StringVar(&f.url, "redis", "", usage)
+	flags.BoolVar(&f.allowLoss, "redis-allow-loss", false, "use a Redis although its settings let it lose acknowledged steps")
+}
+
+func (f *redisFlags) open(ctx context.Context, log *slog.Logger) (store.Store, error) {
+	if f.allowLoss {
+		return store.OpenLossyRedis(ctx, f.url, log)
+	}
+	s, err := store.OpenRedis(ctx, f.url, log)
+	if errors.Is(err, store.ErrLossy) {
+		err = fmt.Errorf("%w; set that in Redis, or accept the risk with --redis-allow-loss", err)
+	}
+	return s, err
+}
+
 // worldsDir is where a data folder's store is.
 func worldsDir(dataDir string) string { return filepath.Join(dataDir, "worlds") }
 
@@ -68,8 +90,8 @@ func (f *hostingFlags) open(ctx context.Context, dataDir string, log *slog.Logge
 	switch c = f.config; {
 	case f.memory:
 		c.Store = store.Memory()
-	case f.redis != "":
-		c.Store, err = store.OpenRedis(ctx, f.redis, log)
+	case f.redis.url != "":
+		c.Store, err = f.redis.open(ctx, log)
 	default:
 		c.Store, err = store.OpenBadger(worldsDir(dataDir), log)
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strconv"
 
 	"github.com/spf13/cobra"
 
@@ -153,7 +154,7 @@ func (a *app) restoreToFolder(cmd *cobra.Command, backup io.ReadSeeker) (api.Res
 }
 
 func (a *app) moveCommand() *cobra.Command {
-	var address string
+	var redis redisFlags
 	cmd := &cobra.Command{
 		Use:   "move --redis URL",
 		Short: "Put the data folder's worlds, libraries and corrections into Redis",
@@ -163,7 +164,7 @@ idempotency keys stay good. The folder is left as it is, and so is a world or a
 library of the same name in Redis, in which case the exit code is 1.`,
 		Args: argCount(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if address = cmp.Or(address, os.Getenv("KBD_REDIS")); address == "" {
+			if redis.url = cmp.Or(redis.url, os.Getenv("KBD_REDIS")); redis.url == "" {
 				return errors.New("name the Redis with --redis URL, or KBD_REDIS")
 			}
 			from, err := a.openStore(cmd, true, "stop that server first")
@@ -171,7 +172,10 @@ library of the same name in Redis, in which case the exit code is 1.`,
 				return err
 			}
 			defer from.Close()
-			to, err := store.OpenRedis(cmd.Context(), address, commandLog(cmd))
+			if allow, _ := strconv.ParseBool(os.Getenv("KBD_REDIS_ALLOW_LOSS")); !cmd.Flags().Changed("redis-allow-loss") {
+				redis.allowLoss = allow
+			}
+			to, err := redis.open(cmd.Context(), commandLog(cmd))
 			if err != nil {
 				return err
 			}
@@ -179,7 +183,7 @@ library of the same name in Redis, in which case the exit code is 1.`,
 			return a.move(cmd, to, from)
 		},
 	}
-	cmd.Flags().StringVar(&address, "redis", "", "the `URL` of a Redis, or of a node of a Redis Cluster (default $KBD_REDIS)")
+	redis.add(cmd.Flags(), "the `URL` of a Redis, or of a node of a Redis Cluster (default $KBD_REDIS)")
 	return cmd
 }
 

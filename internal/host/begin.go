@@ -89,7 +89,7 @@ func checkID(id string) error {
 // begunBy gives the origin and the epoch of the stored world, if that came of the same request. Else it gives nil.
 func (h *Host) begunBy(ctx context.Context, id string, asked *origin) (_ *origin, epoch string, _ error) {
 	stored, err := h.store.Read(ctx, id)
-	if errors.Is(err, store.ErrNotFound) {
+	if errors.Is(err, store.ErrNotFound) || errors.Is(err, store.ErrDamaged) {
 		return nil, "", nil
 	} else if err != nil {
 		return nil, "", h.failure(ctx, err)

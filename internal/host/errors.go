@@ -54,6 +54,13 @@ func (h *Host) failure(ctx context.Context, err error) error {
 		return refuse(ErrTooMany, "the server holds its limit of %d worlds, which kbd serve --max-worlds sets; delete one first", h.config.Limits.Worlds)
 	case errors.Is(err, store.ErrFenced):
 		return refuse(ErrUnavailable, "it has passed to another node, or the store has lost its last steps; try again")
+	case errors.Is(err, store.ErrNoSpace): // The store has logged it.
+		h.metrics.failures.Inc()
+		return refuse(ErrUnavailable, "%v", err)
+	case errors.Is(err, store.ErrDamaged):
+		h.metrics.failures.Inc()
+		h.log.Error("the store is damaged", "error", err)
+		return refuse(ErrBroken, "%v; put it again, restore a backup or delete it", err)
 	case errors.Is(ctx.Err(), context.Canceled):
 		return ctx.Err()
 	}

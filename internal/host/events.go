@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -23,10 +24,6 @@ var (
 	ErrExpired = errors.New("the cursor has expired")
 )
 
-// A cursor is a place in a world's log: the epoch, which tells a history from the
-// one it replaced, and a count of events.
-func cursor(epoch string, count int64) string { return epoch + "-" + strconv.FormatInt(count, 10) }
-
 // Page is a run of a world's events.
 type Page struct {
 	Events []engine.Event
@@ -35,20 +32,20 @@ type Page struct {
 	// More says that there are later ones.
 	More bool
 
-	epoch string
-	end   int64
+	writer string
+	end    int64
 }
 
 // Events returns up to limit events after a cursor. The empty cursor is the oldest
 // event kept, and a bare number counts events from the world's start.
 func (h *Host) Events(ctx context.Context, id, after string, limit int) (p Page, err error) {
 	if after != "" {
-		epoch, count, stamped := strings.Cut(after, "-")
+		name, count, stamped := strings.Cut(after, "-")
 		if !stamped {
-			epoch, count = "", after
+			name, count = "", after
 		}
-		p.epoch = epoch
-		if p.end, err = strconv.ParseInt(count, 10, 62); err != nil || p.end < 0 || stamped && len(epoch) != nameLength {
+		p.writer = name
+		if p.end, err = strconv.ParseInt(count, 10, 62); err != nil || p.end < 0 || stamped && len(name) != nameLength {
 			return Page{}, ErrCursor
 		}
 	}
@@ -69,12 +66,18 @@ func (h *Host) Events(ctx context.Context, id, after string, limit int) (p Page,
 }
 
 func (p *Page) extend(head store.Head, chunks []store.Chunk, limit int, fromOldest bool) error {
-	if p.epoch != "" && p.epoch != head.Epoch {
-		return fmt.Errorf("%w: it is from a history that this one has replaced", ErrExpired)
-	} else if p.end > head.Events && p.epoch != "" { // As after Redis has lost steps.
-		return fmt.Errorf("%w: it is past the end of the log, which has %d events", ErrExpired, head.Events)
-	} else if p.end > head.Events {
+	switch known := slices.ContainsFunc(writersOf(head), func(w writer) bool { return w.name == p.writer }); {
+	case p.end > head.Events && p.writer == "":
 		return fmt.Errorf("%w; the log has only %d events", ErrCursor, head.Events)
+	case p.end > head.Events && known: // As after Redis has lost steps.
+		return fmt.Errorf("%w: it is past the end of the log, which has %d events", ErrExpired, head.Events)
+	case p.writer != "" && p.writer != writerAt(head, p.end):
+		return fmt.Errorf("%w: it is from a history that this one has replaced", ErrExpired)
+	case len(chunks) > 0 || p.end == head.Events || len(p.Events) > 0:
+	case fromOldest:
+		p.end = head.Events
+	default:
+		return fmt.Errorf("%w: the store has lost the %d events after it", ErrExpired, head.Events-p.end)
 	}
 	for _, c := range chunks {
 		var events []engine.Event
@@ -96,7 +99,7 @@ func (p *Page) extend(head store.Head, chunks []store.Chunk, limit int, fromOlde
 		events = events[:min(len(events), limit-len(p.Events))]
 		p.Events, p.end = append(p.Events, events...), p.end+int64(len(events))
 	}
-	p.epoch, p.Cursor, p.More = head.Epoch, cursor(head.Epoch, p.end), p.end < head.Events
+	p.writer, p.Cursor, p.More = writerAt(head, p.end), cursor(head, p.end), p.end < head.Events
 	return nil
 }
 
@@ -194,7 +197,7 @@ func (h *Host) watch(ctx context.Context, id string) {
 			continue
 		}
 		info, err := h.store.Info(ctx, id)
-		if now := cursor(info.Epoch, info.Events); err != nil || now != seen {
+		if now := cursor(info.Head, info.Events); err != nil || now != seen {
 			seen = now
 			h.signals.raise(id)
 		}

@@ -26,7 +26,7 @@ func TestPagesOfAnySizeGiveTheWholeLog(t *testing.T) {
 			page = must(b.Events(b.ctx, "w", page.Cursor, limit))
 			b.same(len(page.Events), min(limit, len(all)-len(read)))
 			read = append(read, page.Events...)
-			b.same(page.Cursor, cursor(start.Cursor[:nameLength], int64(len(read))))
+			b.same(page.Cursor, cursor(store.Head{Epoch: start.Cursor[:nameLength]}, int64(len(read))))
 		}
 		b.same(read, all)
 	}

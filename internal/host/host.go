@@ -81,7 +81,7 @@ type Host struct {
 	self        store.Owner
 	worlds      map[string]*hosted
 	turns       map[string]*turn
-	interrupted map[string]store.Head // The last that was stored of worlds whose next write failed.
+	confirmed   map[string]store.Head // The furthest that each world has been seen in the store.
 	health      Health
 	namesakes   map[string]namesake // By id.
 	corrections corrections
@@ -100,14 +100,14 @@ func Open(c Config) *Host {
 	h := &Host{
 		config: c, store: c.Store, log: c.Log, searches: make(chan struct{}, c.Limits.Searches), retire: func() {},
 		self: store.Owner{ID: randomName(), URL: c.URL}, worlds: map[string]*hosted{}, turns: map[string]*turn{},
-		interrupted: map[string]store.Head{}, health: Health{Store: c.Store.Kind()},
+		confirmed: map[string]store.Head{}, health: Health{Store: c.Store.Kind()},
 	}
 	h.life, h.end = context.WithCancel(context.Background())
 	h.metrics = newMetrics(h)
 	return h
 }
 
-// nameLength is that of nodes' ids and of epochs.
+// nameLength is that of nodes' ids, epochs and writers' names.
 const nameLength = 8
 
 func randomName() string { return strings.ToLower(rand.Text()[:nameLength]) }
@@ -167,7 +167,7 @@ func StatusOf(w *engine.World, clock Clock) Status {
 
 func (s *state) status(head store.Head) Status {
 	status := StatusOf(s.world, s.Clock)
-	status.Cursor, status.Notice = cursor(head.Epoch, head.Events), s.Notice
+	status.Cursor, status.Notice = cursor(head, head.Events), s.Notice
 	return status
 }
 
@@ -199,7 +199,7 @@ func (h *Host) Delete(ctx context.Context, id string) error {
 		if err == nil {
 			err = h.store.Delete(ctx, lease)
 		}
-		h.takeInterrupted(id)
+		h.takeConfirmed(id)
 		h.signals.raise(id)
 		return h.failure(ctx, err)
 	})

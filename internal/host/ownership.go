@@ -162,7 +162,11 @@ func (h *Host) keep(ctx context.Context, chore func()) {
 
 // adopt leaves a world that its game steps to the node that is next asked for it.
 func (h *Host) adopt() {
-	worlds, _ := h.store.Worlds(h.life) // announce reports an outage.
+	worlds, err := h.store.Worlds(h.life)
+	if err != nil { // announce reports an outage.
+		return
+	}
+	h.noteListed(worlds)
 	for _, w := range worlds {
 		if w.Running && (w.Owner.ID == "" || w.Owner.ID == h.self.ID) {
 			if _, err := h.find(h.life, w.ID); errors.Is(err, ErrUnavailable) {
@@ -245,26 +249,4 @@ type namesake struct {
 func (h *Host) HasLeft(ctx context.Context, id string, owner store.Owner) bool {
 	info, err := h.store.Info(ctx, id)
 	return errors.Is(err, store.ErrNotFound) || err == nil && info.Owner != owner
-}
-
-// noteInterrupted lets the world's next owner, if it is this node, tell whether the store has gone back.
-func (h *Host) noteInterrupted(id string, stored store.Head) {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	h.interrupted[id] = stored
-}
-
-func (h *Host) takeInterrupted(id string) store.Head {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	defer delete(h.interrupted, id)
-	return h.interrupted[id]
-}
-
-// writesLost counts those that the store had confirmed, and no longer has.
-func writesLost(confirmed, found store.Head) int64 {
-	if confirmed.Epoch != found.Epoch {
-		return 0
-	}
-	return max(0, confirmed.Serial-found.Serial)
 }

@@ -16,6 +16,10 @@ import (
 
 // The types of this file and of receipts.go are stored. They are part of store.Format.
 
+// envelopeFormat is the store.Format in which these types last changed. While nodes are
+// upgraded one by one, those of an earlier release can still take over each other's worlds.
+const envelopeFormat = 1
+
 // A snapshot is an envelope, as one line of JSON, and then the engine's save.
 type envelope struct {
 	Format   int      `json:"format"`
@@ -83,7 +87,7 @@ func newState(w *engine.World, clock Clock) (*state, error) {
 
 func (s *state) snapshot() ([]byte, error) {
 	var data bytes.Buffer
-	s.Format = store.Format
+	s.Format = envelopeFormat
 	err := json.NewEncoder(&data).Encode(&s.envelope)
 	if err == nil {
 		err = s.world.Save(&data)

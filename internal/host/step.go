@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/kbd/kbd/engine"
+	"github.com/kbd/kbd/internal/store"
 )
 
 // The fixed limits of one step.
@@ -46,19 +47,19 @@ func (h *Host) Step(ctx context.Context, id string, s Step) (Stepped, error) {
 		r.Key, r.Request = digest(s.Key), digest(s.Seconds, s.Commands)
 	}
 	var earlier receipt
-	var now Status
+	var head store.Head
 	out, err := call(ctx, h, id, writes, func(w *hosted) (Stepped, error) {
 		found, err := w.state.Receipts.find(r.Key, r.Request)
 		if err != nil {
 			return Stepped{}, err
 		} else if found != nil {
-			earlier, now = *found, w.state.status(w.head)
+			earlier, head = *found, w.head
 			return Stepped{Repeated: true}, nil
 		}
 		return w.step(r, s.Seconds)
 	})
 	if err == nil && out.Repeated {
-		return h.repeat(ctx, id, earlier, now, len(s.Commands))
+		return h.repeat(ctx, id, earlier, head, len(s.Commands))
 	}
 	return out, err
 }
@@ -95,19 +96,19 @@ func (w *hosted) step(r record, seconds float64) (Stepped, error) {
 	h.metrics.steps.Observe(time.Since(began).Seconds())
 	h.metrics.ticks.Add(float64(out.Tick - before))
 	err = w.note(r, out, began)
-	return Stepped{StepResult: out, Cursor: cursor(w.head.Epoch, w.head.Events)}, err
+	return Stepped{StepResult: out, Cursor: cursor(w.head, w.head.Events)}, err
 }
 
 // repeat puts an earlier answer together again, from its receipt and the log.
-func (h *Host) repeat(ctx context.Context, id string, r receipt, now Status, commands int) (Stepped, error) {
+func (h *Host) repeat(ctx context.Context, id string, r receipt, head store.Head, commands int) (Stepped, error) {
 	h.metrics.repeats.Inc()
 	results, err := r.results(commands)
 	if err != nil {
 		return Stepped{}, err
 	}
-	out := Stepped{engine.StepResult{Tick: r.Tick, Results: results}, now.Cursor, true}
+	out := Stepped{engine.StepResult{Tick: r.Tick, Results: results}, cursor(head, head.Events), true}
 	if r.From >= 0 {
-		out.Cursor = cursor(now.Cursor[:nameLength], r.From)
+		out.Cursor = cursor(head, r.From)
 	}
 	if r.Events == 0 {
 		return out, nil
@@ -116,7 +117,7 @@ func (h *Host) repeat(ctx context.Context, id string, r receipt, now Status, com
 	if r.From >= 0 {
 		page, err = h.Events(ctx, id, out.Cursor, r.Events)
 	}
-	if errors.Is(err, ErrExpired) {
+	if errors.Is(err, ErrExpired) || err == nil && len(page.Events) < r.Events {
 		err = refuse(ErrExpired, "the step with this Idempotency-Key has been applied, up to tick %d, but its events are no longer kept", r.Tick)
 	}
 	out.Events, out.Cursor = page.Events, page.Cursor

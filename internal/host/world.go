@@ -48,6 +48,7 @@ type hosted struct {
 	changed bool       // Something is pending.
 	waiting []*request // For the pending write.
 	stored  store.Head
+	writer  string // The name in the cursors of the events that it writes.
 	pace    pace
 }
 
@@ -70,7 +71,10 @@ type request struct {
 func (h *Host) start(lease store.Lease, asked time.Time, s *state) *hosted {
 	w := &hosted{
 		host: h, lease: lease, queue: make(chan *request, h.config.Limits.Queue), ended: make(chan struct{}),
-		state: s, spoilt: s == nil, head: lease.Head, stored: lease.Head,
+		state: s, spoilt: s == nil, head: lease.Head, stored: lease.Head, writer: lease.Head.Epoch,
+	}
+	if s == nil {
+		w.writer = randomName()
 	}
 	w.life, w.end = context.WithCancelCause(h.life)
 	w.renewed.Store(&asked)
@@ -241,17 +245,30 @@ func (w *hosted) commit() {
 
 // write stops the world if it fails, since only the store can then say where it stands.
 func (w *hosted) write() error {
+	err := w.persist()
+	if err != nil {
+		w.stop(errAgain)
+	}
+	return err
+}
+
+// persist stores what is pending. If the store has lost a part of the world, the state in memory takes its place.
+func (w *hosted) persist() error {
 	h, began := w.host, time.Now()
 	ctx, cancel := context.WithTimeout(context.Background(), storePatience)
 	defer cancel()
 	w.head.Serial++
 	write := w.pending
 	write.Head, write.Forget = w.head, max(0, min(w.stored.Events, w.head.Events-KeptEvents))
-	w.pending, w.changed = store.Write{}, false
-	if err := h.store.Write(ctx, w.lease, write); err != nil {
+	err := h.store.Write(ctx, w.lease, write)
+	if errors.Is(err, store.ErrDamaged) && !w.spoilt && w.save() == nil {
+		h.log.Warn("a world is stored again from memory", "world", w.lease.World, "cause", err)
+		write.Snapshot, write.Journal = w.pending.Snapshot, nil
+		err = h.store.Write(ctx, w.lease, write)
+	}
+	if w.pending, w.changed = (store.Write{}), false; err != nil {
 		w.spoilt = true
-		h.noteInterrupted(w.lease.World, w.stored)
-		w.stop(errAgain)
+		h.noteConfirmed(w.lease.World, w.stored)
 		return h.failure(ctx, err)
 	}
 	h.metrics.writes.Observe(time.Since(began).Seconds())

@@ -42,12 +42,6 @@ func TestOpeningBadger(t *testing.T) {
 func TestOpeningRedis(t *testing.T) {
 	t.Parallel()
 	r := redistest.For(t, 0)
-	var log bytes.Buffer
-	must(r.Do("CONFIG", "SET", "appendfsync", "everysec"))
-	must(store.OpenRedis(t.Context(), r.URL(), slog.New(slog.NewTextHandler(&log, nil)))).Close()
-	if strings.Count(log.String(), "\n") != 1 || !strings.Contains(log.String(), "setting=appendfsync is=everysec needs=always") {
-		t.Errorf("the log: %s", &log)
-	}
 	must(r.Do("SET", "kbd:format", "2"))
 	withPassword := strings.Replace(r.URL(), "//", "//someone:hunter2@", 1)
 	for address, want := range map[string]string{
@@ -84,4 +78,37 @@ func TestRedisInTrouble(t *testing.T) {
 		must(s.Worlds(ctx))
 		return errOf(s.Acquire(ctx, "next", store.Claim{Owner: b, Term: time.Hour, Room: 1})) == nil
 	})
+}
+
+func TestARedisThatForgetsIsRefused(t *testing.T) {
+	t.Parallel()
+	r, ctx := redistest.For(t, 0), t.Context()
+	s := &subject{T: t}
+	must(r.Do("ACL", "SETUSER", "managed", "on", ">secret", "~*", "+@all", "-config"))
+	managed := strings.Replace(r.URL(), "//", "//managed:secret@", 1)
+	for _, c := range []struct {
+		setting, value, safe string
+		refused, inInfo      bool
+	}{
+		{"appendfsync", "everysec", "always", true, false},
+		{"no-appendfsync-on-rewrite", "yes", "no", true, false},
+		{"maxmemory-policy", "allkeys-lru", "noeviction", true, true},
+		{"maxmemory-policy", "volatile-lru", "noeviction", false, false},
+		{"appendonly", "no", "yes", true, true},
+	} {
+		must(r.Do("CONFIG", "SET", c.setting, c.value))
+		for address, refused := range map[string]bool{r.URL(): c.refused, managed: c.inInfo} {
+			var log bytes.Buffer
+			opened, err := store.OpenRedis(ctx, address, slog.New(slog.NewTextHandler(&log, nil)))
+			if refused {
+				s.want(err, store.ErrLossy)
+				s.same(strings.Contains(err.Error(), c.setting+" "+c.safe), true)
+				opened, err = store.OpenLossyRedis(ctx, address, slog.New(slog.NewTextHandler(&log, nil)))
+			}
+			s.want(err, nil)
+			s.want(opened.Close(), nil)
+			s.same(log.Len() > 0, refused)
+		}
+		must(r.Do("CONFIG", "SET", c.setting, c.safe))
+	}
 }

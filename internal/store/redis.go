@@ -18,48 +18,65 @@ import (
 // A world's four keys share a hash tag, and so lie on one node of a Cluster, where
 // a script changes them together:
 //
-//	kbd:{w:ID}:head      a hash: the head, and the lease's token, owner, url and expires
+//	kbd:{w:ID}:head      a hash: the head, its checksum, and the lease's token, owner, url and expires
 //	kbd:{w:ID}:snapshot  a string
 //	kbd:{w:ID}:journal   a stream
 //	kbd:{w:ID}:events    a stream of chunks, each with its end as its id
 //
-// The others are these, and two hashes for each shelf.
+// The others are these, and three hashes for each shelf.
 const (
-	redisFormat = "kbd:format"
-	redisWorlds = "kbd:worlds" // A set of ids. It may for a moment have one too many.
-	redisNodes  = "kbd:nodes"
+	redisFormat  = "kbd:format"
+	redisWorlds  = "kbd:worlds" // A set of ids. It may for a moment have one too many.
+	redisNodes   = "kbd:nodes"
+	redisShelves = "kbd:shelves" // A hash of each shelf's latest version.
+	redisRuns    = "kbd:runs"    // The ids that the Redis processes had when a node last started.
 )
 
+const worldPrefix = "kbd:{w:"
+
 func worldKeys(id string) []string {
-	tag := "kbd:{w:" + url.QueryEscape(id) + "}:"
+	tag := worldPrefix + url.QueryEscape(id) + "}:"
 	return []string{tag + "head", tag + "snapshot", tag + "journal", tag + "events"}
 }
 
-type redisStore struct{ client redis.UniversalClient }
+type redisStore struct {
+	client redis.UniversalClient
+	log    *slog.Logger
+	known  sync.Map // The ids of the worlds that this node has seen.
+}
 
 // quietRedis stops go-redis from printing each failure, which its caller hears of anyway.
 var quietRedis = sync.OnceFunc(logging.Disable)
 
 // OpenRedis opens the store on the Redis at a URL such as redis://:password@host:6379/0.
 // It finds out by itself whether that is a node of a Cluster, in which case more
-// nodes may be named by parameters addr.
+// nodes may be named by parameters addr. It refuses with ErrLossy if Redis shows
+// settings under which it can lose what it has acknowledged.
 func OpenRedis(ctx context.Context, address string, log *slog.Logger) (Store, error) {
+	return openRedis(ctx, address, log, false)
+}
+
+// OpenLossyRedis is OpenRedis, but only warns of such settings.
+func OpenLossyRedis(ctx context.Context, address string, log *slog.Logger) (Store, error) {
+	return openRedis(ctx, address, log, true)
+}
+
+func openRedis(ctx context.Context, address string, log *slog.Logger, allowLoss bool) (Store, error) {
 	quietRedis()
 	u, err := url.Parse(address)
 	if err != nil || u.Scheme != "redis" && u.Scheme != "rediss" && u.Scheme != "unix" {
 		// The address may hold a password, so it isn't repeated.
 		return nil, errors.New("the address of Redis has to be a URL such as redis://127.0.0.1:6379, or rediss://user:password@host:6380 for TLS")
 	}
-	s := &redisStore{}
+	s := &redisStore{log: log}
 	if s.client, err = connect(ctx, u); err == nil {
-		if err = s.stamp(ctx); err != nil {
+		if err = s.prepare(ctx, allowLoss); err != nil {
 			err = errors.Join(err, s.client.Close())
 		}
 	}
 	if err != nil {
 		return nil, fmt.Errorf("the store in Redis at %s: %w", u.Host+strings.TrimSuffix(u.Path, "/"), err)
 	}
-	s.warnOfSettings(ctx, log)
 	return s, nil
 }
 
@@ -104,42 +121,15 @@ func connect(ctx context.Context, u *url.URL) (redis.UniversalClient, error) {
 	return redis.NewClusterClient(options), nil
 }
 
-// stamp checks the format's version, and gives a new store this release's.
-func (s *redisStore) stamp(ctx context.Context) error {
-	found, err := s.client.Get(ctx, redisFormat).Result()
-	if errors.Is(err, redis.Nil) {
-		return s.client.SetNX(ctx, redisFormat, Format, 0).Err()
-	} else if err != nil {
-		return err
-	}
-	return checkFormat(found)
-}
-
-// warnOfSettings names the settings under which Redis can lose what it has
-// acknowledged. A managed Redis may not tell them, and then nothing is said.
-func (s *redisStore) warnOfSettings(ctx context.Context, log *slog.Logger) {
-	check := func(ctx context.Context, node *redis.Client) error {
-		for _, need := range [][2]string{{"appendonly", "yes"}, {"appendfsync", "always"}, {"no-appendfsync-on-rewrite", "no"}, {"maxmemory-policy", "noeviction"}} {
-			if got := node.ConfigGet(ctx, need[0]).Val()[need[0]]; got != "" && got != need[1] {
-				log.Warn("this Redis can lose acknowledged steps", "redis", node.Options().Addr, "setting", need[0], "is", got, "needs", need[1])
-			}
-		}
-		return nil
-	}
-	switch client := s.client.(type) {
-	case *redis.Client:
-		_ = check(ctx, client)
-	case *redis.ClusterClient:
-		_ = client.ForEachMaster(ctx, check)
-	}
-}
-
 func (s *redisStore) Kind() string { return "redis" }
 
 func (s *redisStore) Close() error { return s.client.Close() }
 
 // refusals are the words with which a script declines.
-var refusals = map[string]error{"missing": ErrNotFound, "full": ErrFull, "fenced": ErrFenced, "stale": ErrStale}
+var refusals = map[string]error{
+	"missing": ErrNotFound, "full": ErrFull, "fenced": ErrFenced, "stale": ErrStale,
+	"damaged": damaged("Redis has lost a part of the world"),
+}
 
 // run gives a script's list, or its refusal as an error. Every script may be run
 // twice with the same arguments, as go-redis does after a broken connection.
@@ -151,6 +141,8 @@ func listOf(cmd *redis.Cmd) ([]any, error) {
 	reply, err := cmd.Result()
 	if word, ok := reply.(string); ok {
 		return nil, refusals[word]
+	} else if err != nil && strings.Contains(err.Error(), "OOM command not allowed") {
+		return nil, fmt.Errorf("%w, since Redis is at its maxmemory; raise that, or delete worlds", ErrNoSpace)
 	}
 	list, _ := reply.([]any)
 	return list, err
@@ -182,4 +174,18 @@ func text(reply any) string {
 func number(reply any) int64 {
 	n, _ := strconv.ParseInt(text(reply), 10, 64)
 	return n
+}
+
+func items(reply any) []any {
+	list, _ := reply.([]any)
+	return list
+}
+
+// fieldsOf reads a list in which names and values alternate.
+func fieldsOf(reply any) map[string]string {
+	fields := map[string]string{}
+	for list := items(reply); len(list) >= 2; list = list[2:] {
+		fields[text(list[0])] = text(list[1])
+	}
+	return fields
 }

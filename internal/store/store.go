@@ -10,6 +10,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"time"
 )
 
@@ -24,6 +25,9 @@ var (
 	ErrFull     = errors.New("there is no room for another world")
 	ErrFenced   = errors.New("the lease has passed to another owner")
 	ErrStale    = errors.New("it is not at the version that the request names")
+	// These two come wrapped, with what is damaged or full.
+	ErrDamaged = errors.New("the store is damaged")
+	ErrNoSpace = errors.New("nothing can be written")
 )
 
 // HeldError refuses a lease that another node holds.
@@ -46,6 +50,7 @@ type Store interface {
 	Release(ctx context.Context, lease Lease) error
 	// Write returns once the change is as durable as the store can make it. It
 	// refuses with ErrFenced if the lease is void, or the world isn't at w.Serial-1.
+	// It may refuse one without a snapshot with ErrDamaged, if earlier parts are lost.
 	Write(ctx context.Context, lease Lease, w Write) error
 	// Delete removes a world and ends its lease.
 	Delete(ctx context.Context, lease Lease) error
@@ -116,6 +121,8 @@ type Head struct {
 	Epoch string `json:"epoch"`
 	// Events counts the epoch's events.
 	Events int64 `json:"events"`
+	// Writers tells which owners wrote which of them, in a form that is the host's.
+	Writers string `json:"writers,omitempty"`
 	// Running says that the world needs an owner even when nobody asks for it.
 	Running bool `json:"running"`
 }
@@ -146,6 +153,9 @@ type Stored struct {
 	Head
 	Snapshot []byte
 	Journal  [][]byte
+	// Loss says why the snapshot and the journal don't lead up to the head, if they
+	// don't. The journal then has only the records that follow from the snapshot.
+	Loss string
 }
 
 // Info is a world's head and its owner, which is zero if its lease has run out.
@@ -184,6 +194,11 @@ func holds(condition, version string) bool {
 	return condition == Any || condition == version || condition == Absent && version == "" || condition == Present && version != ""
 }
 
+// damaged gives an ErrDamaged that says what is wrong.
+func damaged(format string, args ...any) error {
+	return fmt.Errorf("%w: %s", ErrDamaged, fmt.Sprintf(format, args...))
+}
+
 // FormatError refuses data that a later release wrote.
 type FormatError struct{ Found string }
 
@@ -198,3 +213,7 @@ func checkFormat(found string) error {
 	}
 	return nil
 }
+
+var castagnoli = crc32.MakeTable(crc32.Castagnoli)
+
+func checksum(data []byte) uint32 { return crc32.Checksum(data, castagnoli) }

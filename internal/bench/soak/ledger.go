@@ -216,11 +216,13 @@ func (l *load) audit() (steps int, _ error) {
 // audit needs the acks in order. A step that was lost would have left its tick to
 // another, and one that was applied twice would have left a tick unacknowledged.
 func (w *ledger) audit(status api.World, till engine.Instance, logged []engine.Event, loggedBy []ack) error {
-	epoch, _, _ := strings.Cut(status.Cursor, "-")
+	if len(status.Warnings) > 0 {
+		return fmt.Errorf("it warns: %v", status.Warnings)
+	}
 	events := 0
 	for i, a := range w.acks {
-		if events += a.events; a.tick != int64(i+1) || a.cursor != epoch+"-"+strconv.Itoa(events) {
-			return fmt.Errorf("step %d was acknowledged with tick %d and cursor %s, after %d events of the epoch %s", i+1, a.tick, a.cursor, events, epoch)
+		if events += a.events; a.tick != int64(i+1) || !strings.HasSuffix(a.cursor, "-"+strconv.Itoa(events)) {
+			return fmt.Errorf("step %d was acknowledged with tick %d and cursor %s, after %d events", i+1, a.tick, a.cursor, events)
 		}
 	}
 	if n := len(w.acks); status.Tick != int64(n) || till.Inventory["coin"] != float64(n) {
