@@ -39,13 +39,14 @@ type writer struct {
 	byKey, byName map[string]*thing
 	byFolded      map[string][]*thing // By their names in lower case.
 	spaces        []*thing
+	deleted       map[*thing]bool // Those whose instances a designer has deleted.
 }
 
-func newWriter(things []*thing, rules *world.File) *writer {
+func newWriter(rules *world.File) *writer {
 	w := &writer{
-		things: things, classes: map[string]*world.Class{}, named: map[string]string{"space": "space"}, attributes: map[string]*world.Attribute{},
+		classes: map[string]*world.Class{}, named: map[string]string{"space": "space"}, attributes: map[string]*world.Attribute{},
 		folded: map[string]*world.Attribute{}, instances: map[string]bool{}, ids: map[*thing]string{}, byKey: map[string]*thing{}, byName: map[string]*thing{},
-		byFolded: map[string][]*thing{},
+		byFolded: map[string][]*thing{}, deleted: map[*thing]bool{},
 	}
 	for _, inst := range rules.Instances {
 		w.instances[inst.ID.Value] = true
@@ -66,6 +67,11 @@ func newWriter(things []*thing, rules *world.File) *writer {
 	for _, a := range rules.Attributes {
 		w.attributes[a.Name.Value], w.folded[strings.ToLower(a.Name.Value)] = a, a
 	}
+	return w
+}
+
+func (w *writer) setThings(things []*thing) {
+	w.things = things
 	for _, t := range things {
 		w.byKey[t.key], w.byName[clean(t.name)] = t, cmp.Or(w.byName[clean(t.name)], t)
 		folded := strings.ToLower(clean(t.name))
@@ -74,7 +80,6 @@ func newWriter(things []*thing, rules *world.File) *writer {
 			w.spaces = append(w.spaces, t)
 		}
 	}
-	return w
 }
 
 // clean makes text fit for a world file.
@@ -194,6 +199,8 @@ func (w *writer) reference(t *thing, p property) string {
 	}
 	switch {
 	case p.value == "" || p.refers && p.value == "0":
+	case other != nil && other != t && w.deleted[other]:
+		warnf(&w.warnings, t.pos, "the %s of %s is left out, since you have deleted %s", p.name, w.ids[t], w.ids[other])
 	case other != nil && other != t:
 		return w.ids[other]
 	case other == nil && !p.refers && w.instances[p.value]:
@@ -211,28 +218,38 @@ func (w *writer) holder(t *thing) string {
 		return id
 	}
 	for above := t.parent; above != nil; above = above.parent {
-		if slices.Contains(w.spaces, above) {
+		if slices.Contains(w.spaces, above) && !w.deleted[above] {
 			return w.ids[above]
 		}
 	}
+	return w.spaceAround(t.at)
+}
+
+// spaceAround gives the id of the smallest space whose rectangle or polygon has a point.
+func (w *writer) spaceAround(point vector) string {
 	var best *thing
 	for _, s := range w.spaces {
-		if s.size[0]*s.size[2] > 0 && s.gap(t.at) == 0 && (best == nil || s.size[0]*s.size[2] < best.size[0]*best.size[2]) {
+		if !w.deleted[s] && s.covers(point) && (best == nil || s.size[0]*s.size[2] < best.size[0]*best.size[2]) {
 			best = s
 		}
 	}
 	return w.ids[best]
 }
 
-// gap is the distance along the ground from a thing's rectangle to a point.
+func (t *thing) covers(point vector) bool { return t.size[0]*t.size[2] > 0 && t.gap(point) == 0 }
+
+// gap is the distance along the ground from a thing's rectangle or polygon to a point.
 func (t *thing) gap(to vector) float64 {
-	local := turn(1, -t.rotation[1]*math.Pi/180).of(translation(vector{to[0] - t.at[0], 0, to[2] - t.at[2]})).origin()
 	const slack = 1e-9
+	if len(t.outline) > 2 {
+		return max(0, polygonGap(t.outline, to)-slack)
+	}
+	local := turn(1, -t.rotation[1]*math.Pi/180).of(translation(vector{to[0] - t.at[0], 0, to[2] - t.at[2]})).origin()
 	return math.Hypot(max(0, math.Abs(local[0])-t.size[0]/2-slack), max(0, math.Abs(local[2])-t.size[2]/2-slack))
 }
 
 func (w *writer) joins(t *thing) (ids []string) {
-	p := find(t.properties, "joins")
+	p, warned := find(t.properties, "joins"), len(w.warnings)
 	switch strings.ToLower(p.value) {
 	case "", "false":
 		return nil
@@ -243,12 +260,22 @@ func (w *writer) joins(t *thing) (ids []string) {
 		}
 		nearest := slices.SortedStableFunc(slices.Values(w.spaces), func(a, b *thing) int { return cmp.Compare(a.gap(t.at), b.gap(t.at)) })
 		for _, s := range nearest[:2] {
-			ids = append(ids, w.ids[s])
+			ids = append(ids, w.reference(t, property{name: p.name, value: s.key, refers: true}))
 		}
 	default:
-		for name := range strings.SplitSeq(p.value, ",") {
-			ids = append(ids, w.reference(t, property{name: p.name, value: strings.TrimSpace(name)}))
+		items := p.items
+		if items == nil {
+			for name := range strings.SplitSeq(p.value, ",") {
+				items = append(items, property{value: name})
+			}
 		}
+		for _, item := range items {
+			item.name = p.name
+			ids = append(ids, w.reference(t, item))
+		}
+	}
+	if len(ids) == 2 && slices.Contains(ids, "") && len(w.warnings) > warned {
+		return nil
 	}
 	if len(ids) != 2 || ids[0] == ids[1] || slices.Contains(ids, "") {
 		warnf(&w.warnings, t.pos, "%s joins nothing: that takes the names of two spaces with a comma between, or true for the two nearest", w.ids[t])
@@ -288,8 +315,10 @@ func (w *writer) property(t *thing, p property) (key, value string) {
 	switch {
 	case value == "" || !p.loose && slices.Contains(ownProperties, strings.ToLower(name)):
 		return "", ""
+	case p.refers && value == "0":
+		return "", ""
 	case p.refers:
-		return leftOut("only in can refer to an object")
+		return leftOut("only in and joins can refer to an object")
 	case isMaterial && !p.loose && w.classes[value] != nil:
 		return "material", value
 	case isStock && w.classes[class] != nil && isQuantity.MatchString(value):
@@ -310,6 +339,9 @@ func (w *writer) property(t *thing, p property) (key, value string) {
 			warnf(&w.warnings, t.pos, "%s becomes a new attribute; did you mean %s?", name, like)
 		}
 		w.attributes[name], w.declared = a, append(w.declared, a)
+	}
+	if a.States != nil && p.label != "" {
+		value = p.label
 	}
 	if value, ok := fit(a, value); ok {
 		return "attributes." + a.Name.Value, value

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/binary"
+	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -15,8 +17,13 @@ type gltfFile struct {
 	Scene  *int
 	Scenes []struct{ Nodes []int }
 	Nodes  []gltfNode
-	Meshes []struct{ Name string }
-	Skins  []struct{ Joints []int }
+	Meshes []struct {
+		Name       string
+		Primitives []struct{ Attributes struct{ Position *int } }
+	}
+	Skins []struct{ Joints []int }
+	gltfData
+	ExtensionsUsed []string
 }
 
 type gltfNode struct {
@@ -24,17 +31,112 @@ type gltfNode struct {
 	Children                             []int
 	Mesh, Camera, Skin                   *int
 	Matrix, Translation, Rotation, Scale []*float64
-	Extensions                           map[string]any
 	Extras                               any
+	Extensions                           struct {
+		Light      any                                 `json:"KHR_lights_punctual"`
+		Visibility struct{ Visible *bool }             `json:"KHR_node_visibility"`
+		Instancing struct{ Attributes map[string]int } `json:"EXT_mesh_gpu_instancing"`
+		Coarser    struct{ IDs []int }                 `json:"MSFT_lod"`
+	}
 }
 
-// glb reads the first chunk of the binary form, which is the JSON.
-func (r *reader) glb(data []byte) {
+type gltfReader struct {
+	*reader
+	gltfFile
+	whole  world.Pos
+	binary []byte           // A GLB's second chunk.
+	loaded map[int][]byte   // Buffers.
+	boxes  map[int][]vector // By mesh.
+	// These are by node. The parent of a root is -1.
+	joint  map[int]bool
+	built  map[int]*node
+	parent map[int]int
+}
+
+func (r *reader) gltf(data []byte) {
+	if root, _ := r.gltfTree(data); root != nil {
+		r.scene(root)
+	}
+}
+
+// gltfTree gives a node that holds the default scene, or nil after an error.
+func (r *reader) gltfTree(data []byte) (*node, *gltfFile) {
+	g := &gltfReader{
+		reader: r, whole: world.Pos{File: r.name}, loaded: map[int][]byte{}, boxes: map[int][]vector{},
+		joint: map[int]bool{}, built: map[int]*node{}, parent: map[int]int{},
+	}
+	if strings.EqualFold(path.Ext(r.name), ".glb") || bytes.HasPrefix(data, []byte("glTF")) {
+		if data, g.binary = r.glb(data); data == nil {
+			return nil, nil
+		}
+	}
+	if !r.decodeJSON(r.name, data, &g.gltfFile) {
+		return nil, nil
+	}
+	if !strings.HasPrefix(g.Asset.Version, "2.") {
+		r.problems.Addf(g.whole, "this is not glTF 2: its asset.version is %.20q", g.Asset.Version)
+		return nil, nil
+	}
+	for _, skin := range g.Skins {
+		for _, i := range skin.Joints {
+			g.joint[i] = true
+		}
+	}
+	root := &node{role: unseen, local: identity}
+	for _, i := range g.roots() {
+		root.children = append(root.children, g.node(i, -1, 0))
+	}
+	if r.problems.Err() != nil {
+		return nil, nil
+	}
+	g.placeSkins()
+	applyImportHints(root, false)
+	g.countOtherScenes()
+	return root, &g.gltfFile
+}
+
+var (
+	removedName = regexp.MustCompile(`(?i)[-_$]noimp[-_. \d]*$`)
+	undrawnName = regexp.MustCompile(`(?i)[-_$](colonly|convcolonly|occonly|navmesh)[-_. \d]*$`)
+	vehicleName = regexp.MustCompile(`(?i)[-_$]vehicle[-_. \d]*$`)
+	wheelName   = regexp.MustCompile(`(?i)[-_$]wheel[-_. \d]*$`)
+)
+
+// applyImportHints takes out what Godot's import would, by the suffixes of names.
+func applyImportHints(n *node, inVehicle bool) {
+	if undrawnName.MatchString(n.name) || inVehicle && wheelName.MatchString(n.name) {
+		n.role = unseen
+	} else if n.role == group && vehicleName.MatchString(n.name) {
+		n.role = body
+	}
+	n.children = slices.DeleteFunc(n.children, func(c *node) bool { return removedName.MatchString(c.name) })
+	for _, c := range n.children {
+		applyImportHints(c, inVehicle || vehicleName.MatchString(n.name))
+	}
+}
+
+// countOtherScenes warns of the meshes that only the file's other scenes have.
+func (g *gltfReader) countOtherScenes() {
+	var queue []int
+	for _, scene := range g.Scenes {
+		queue = append(queue, scene.Nodes...)
+	}
+	for seen := map[int]bool{}; len(queue) > 0; queue = queue[1:] {
+		if n := at(g.Nodes, &queue[0]); n != nil && g.built[queue[0]] == nil && !seen[queue[0]] {
+			if seen[queue[0]], queue = true, append(queue, n.Children...); n.Mesh != nil {
+				g.tallies.add("only the file's default scene is read, and the meshes of the others are left out", n.Name, 1, g.whole)
+			}
+		}
+	}
+}
+
+// glb splits the binary form into its JSON, which is nil after an error, and as much of its buffer as is there.
+func (r *reader) glb(data []byte) (text, buffer []byte) {
 	const header = 20
 	whole := world.Pos{File: r.name}
 	if len(data) < header || !bytes.HasPrefix(data, []byte("glTF")) {
 		r.problems.Addf(whole, "this is not a GLB file, or its start is damaged")
-		return
+		return nil, nil
 	}
 	switch version, size := binary.LittleEndian.Uint32(data[4:]), int64(binary.LittleEndian.Uint32(data[12:])); {
 	case version != 2:
@@ -46,38 +148,10 @@ func (r *reader) glb(data []byte) {
 	case size > int64(len(data)-header):
 		r.problems.Addf(whole, "the file is cut short")
 	default:
-		r.gltf(bytes.TrimRight(data[header:header+size], "\x00"))
+		text, buffer = data[header:header+size], data[min(header+size+8, int64(len(data))):]
+		text = text[:len(bytes.TrimRight(text, "\x00"))]
 	}
-}
-
-type gltfReader struct {
-	*reader
-	gltfFile
-	whole       world.Pos
-	joint, used map[int]bool
-}
-
-func (r *reader) gltf(data []byte) {
-	g := &gltfReader{reader: r, whole: world.Pos{File: r.name}, joint: map[int]bool{}, used: map[int]bool{}}
-	if !r.decodeJSON(r.name, data, &g.gltfFile) {
-		return
-	}
-	if !strings.HasPrefix(g.Asset.Version, "2.") {
-		r.problems.Addf(g.whole, "this is not glTF 2: its asset.version is %.20q", g.Asset.Version)
-		return
-	}
-	for _, skin := range g.Skins {
-		for _, i := range skin.Joints {
-			g.joint[i] = true
-		}
-	}
-	var roots []*node
-	for _, i := range g.roots() {
-		roots = append(roots, g.node(i, 0))
-	}
-	if r.problems.Err() == nil {
-		r.scene(roots, cmp.Or(r.Scale, 1))
-	}
+	return text, buffer
 }
 
 // roots lists those of the file's default scene or, with no scenes, of all its nodes.
@@ -85,7 +159,7 @@ func (g *gltfReader) roots() (roots []int) {
 	if len(g.Scenes) == 0 {
 		held := map[int]bool{}
 		for _, n := range g.Nodes {
-			for _, i := range n.Children {
+			for _, i := range slices.Concat(n.Children, n.Extensions.Coarser.IDs) {
 				held[i] = true
 			}
 		}
@@ -101,48 +175,45 @@ func (g *gltfReader) roots() (roots []int) {
 		g.problems.Addf(g.whole, "there is no scene %d", i)
 		return nil
 	}
-	if len(g.Scenes) > 1 {
-		warnf(&g.problems, g.whole, "the file has %d scenes, and only its default one is read", len(g.Scenes))
-	}
 	return g.Scenes[i].Nodes
 }
 
-func (g *gltfReader) node(i, depth int) *node {
+func (g *gltfReader) node(i, parent, depth int) *node {
 	switch {
 	case i < 0 || i >= len(g.Nodes):
 		g.problems.Addf(g.whole, "there is no node %d", i)
 		return nil
-	case g.used[i]:
+	case g.built[i] != nil:
 		g.problems.Addf(g.whole, "node %d, %q, is in the scene twice, or inside itself", i, g.Nodes[i].Name)
 		return nil
 	case depth > mostDepth:
 		g.problems.Addf(g.whole, "node %d lies more than %d deep", i, mostDepth)
 		return nil
 	}
-	g.used[i] = true
 	from := &g.Nodes[i]
-	n := &node{name: from.Name, bare: uncopied(from.Name), local: g.transform(i), pos: g.whole}
+	n := &node{name: from.Name, bare: unhinted(uncopied(from.Name)), local: g.transform(i), pos: g.whole}
+	n.hidden = !*cmp.Or(from.Extensions.Visibility.Visible, new(true))
+	g.built[i], g.parent[i] = n, parent
 	if extras, ok := from.Extras.(map[string]any); ok {
 		n.properties = flatten("", extras)
 	}
 	for _, child := range from.Children {
-		n.children = append(n.children, g.node(child, depth+1))
+		n.children = append(n.children, g.node(child, i, depth+1))
 	}
-	isSkinned := func(i int) bool { return i >= 0 && i < len(g.Nodes) && g.Nodes[i].Skin != nil }
 	switch mesh := from.Mesh; {
-	case mesh != nil && (*mesh < 0 || *mesh >= len(g.Meshes)):
+	case mesh != nil && at(g.Meshes, mesh) == nil:
 		g.problems.Addf(g.whole, "node %d, %q, has mesh %d, and there is none", i, from.Name, *mesh)
 	case mesh != nil:
-		n.role, n.asset = shape, g.Meshes[*mesh].Name
-	case g.joint[i] || from.Camera != nil || from.Extensions["KHR_lights_punctual"] != nil:
+		if n.role, n.asset = shape, g.Meshes[*mesh].Name; from.Skin == nil {
+			n.corners = g.corners(*mesh)
+		}
+		if attributes := from.Extensions.Instancing.Attributes; attributes != nil {
+			g.gpuInstances(n, attributes)
+		}
+	case g.joint[i] || g.joint[parent] && len(from.Children) == 0 || from.Camera != nil || from.Extensions.Light != nil:
 		n.role = unseen
-	case slices.ContainsFunc(from.Children, isSkinned) && slices.ContainsFunc(from.Children, func(i int) bool { return g.joint[i] }):
-		n.role = body
 	case len(from.Children) == 0:
 		n.role = marker
-	}
-	if from.Extensions["EXT_mesh_gpu_instancing"] != nil {
-		warnf(&g.problems, g.whole, "%q has copies by EXT_mesh_gpu_instancing, which aren't read; export without GPU instances", from.Name)
 	}
 	return n
 }

@@ -25,10 +25,18 @@ type section struct {
 	size    int // How many values it holds, at any depth.
 }
 
+// text gives a string of the heading.
+func (s *section) text(key string) string {
+	value, _ := s.heading[key].(string)
+	return value
+}
+
 // call is a value such as Vector2(1, 2) or ExtResource("1_x").
 type call struct {
 	name string
 	args []any
+	// packed is the text between the brackets of a packed array, which has no args.
+	packed string
 }
 
 func (c call) String() string { return c.name + "(…)" }
@@ -43,7 +51,8 @@ type sceneParser struct {
 	err        world.Problems
 }
 
-func parseScene(name string, data []byte) ([]*section, world.Problems) {
+// parseScene reads a file whose first section is of a kind: gd_scene, gd_resource, or remap for an .import file.
+func parseScene(name string, data []byte, kind string) ([]*section, world.Problems) {
 	p := &sceneParser{name: name, rest: string(textfile.Decode(data)), line: 1}
 	if !utf8.ValidString(p.rest) {
 		p.fail("%s", textfile.NotText)
@@ -65,7 +74,7 @@ func parseScene(name string, data []byte) ([]*section, world.Problems) {
 			sections[len(sections)-1].size += p.values - before
 		}
 	}
-	if len(sections) == 0 || sections[0].kind != "gd_scene" {
+	if len(sections) == 0 || sections[0].kind != kind {
 		p.line = 1
 		p.fail("this is not a Godot scene, which starts with [gd_scene")
 	}
@@ -193,13 +202,13 @@ func (p *sceneParser) value(depth int) any {
 		p.rest = rest[1:]
 		if strings.HasPrefix(word, "Packed") || strings.HasPrefix(word, "Pool") {
 			// A mesh's numbers would only fill the memory.
-			outer := p.packed
+			outer, start := p.packed, p.rest
 			p.packed = true
 			p.items(")", depth, func(any) {})
 			p.packed = outer
-			return call{name: word}
+			return call{name: word, packed: strings.TrimSuffix(start[:len(start)-len(p.rest)], ")")}
 		}
-		return call{word, p.list(")", depth)}
+		return call{name: word, args: p.list(")", depth)}
 	}
 	switch word {
 	case "true", "false":

@@ -7,7 +7,7 @@ package level
 
 import (
 	"bytes"
-	"errors"
+	"cmp"
 	"fmt"
 	"math"
 	"path"
@@ -32,22 +32,29 @@ const (
 	mostValues = 20_000_000
 	mostFiles  = 20_000
 	mostDepth  = 200
+	// mostCopies is for one mesh. More of them are ground cover, such as grass.
+	mostCopies = 10_000
 	farthest   = 1e9
 )
 
-// Options say how to read a level.
+// Options say how to read a level. Where Scale, Tiles or Skip is left out,
+// [Level.Into] takes it from the level's last import into that world file.
 type Options struct {
 	// Open reads a file that the level refers to: a tileset, a template or a scene.
 	// The path has slashes, and is joined to the folder of the level's name. A file
 	// that can't be had is a warning, and with a nil Open none can.
 	Open func(path string) ([]byte, error)
+	// List gives the names in a folder, with a slash after those of folders. It is used to
+	// find a Tiled project, and the files that Godot knows by a uid. [ListFolder] lists the disk.
+	List func(folder string) ([]string, error)
 	// Scale is the metres in a tile, a unit of a 3D scene, or a pixel of one of
 	// Godot's 2D scenes. The default is 1, and 0.01 for that pixel.
 	Scale float64
 	// Tiles also places each tile of Tiled's tile layers that has a class.
-	Tiles bool
+	// NoTiles turns that off after an import that had it on.
+	Tiles, NoTiles bool
 	// Skip has patterns, as of [path.Match], for the names of layers, objects and
-	// nodes to leave out with all that they hold.
+	// nodes to leave out with all that they hold. An empty pattern skips nothing.
 	Skip []string
 }
 
@@ -57,9 +64,8 @@ type Level struct {
 	// as the file's name, without its folder.
 	Source string
 
-	things   []*thing
-	warnings world.Problems
-	partial  bool // Whether the options have left something out.
+	data []byte
+	read *reader
 }
 
 // thing is one instance to be. Its place is in metres, with y up.
@@ -69,11 +75,22 @@ type thing struct {
 	// assets are what it may be an instance of, best first.
 	assets       []string
 	at, rotation vector
-	size         vector // Of a rectangle on the ground, or zero.
+	size         vector   // Of a rectangle on the ground, or zero.
+	outline      []vector // The corners of a polygon within that rectangle.
 	parent       *thing
 	properties   []property
+	doubt        doubt
 	pos          world.Pos
 }
+
+// doubt says how much of a thing is unknown because a file can't be read.
+type doubt int
+
+const (
+	certain      doubt = iota
+	unknownKind        // Its asset may be wrong, and it may have more properties.
+	unknownPlace       // Its place may be wrong too.
+)
 
 type reader struct {
 	Options
@@ -81,9 +98,22 @@ type reader struct {
 	things   []*thing
 	problems world.Problems
 	fitted   map[string]bool // The patterns of Skip that a name has fitted.
+	keys     map[string]int  // How many things have asked for each key.
+	tallies  tallies
+	// missing has the keys at and below which things may lack because a file can't be read.
+	missing map[string]bool
+	unit    float64  // The default scale.
+	project string   // The name of the Tiled project that has classes for the level.
+	classed []*thing // The things to which such a project could give properties.
 	// What has been used of the limits, by the files that the level refers to and by what it repeats.
-	opened, bytes, repeated int
+	opened, bytes, repeated, copied int
 }
+
+func newReader(name string, options Options) *reader {
+	return &reader{Options: options, name: name, fitted: map[string]bool{}, keys: map[string]int{}, missing: map[string]bool{}, unit: 1}
+}
+
+func (r *reader) scale() float64 { return cmp.Or(r.Scale, r.unit) }
 
 // Read reads a level in the format that the name's extension stands for: .tmx,
 // .tmj, .json (Tiled's), .gltf, .glb or .tscn. An error about a file is
@@ -97,13 +127,13 @@ func Read(name string, data []byte, options Options) (*Level, error) {
 			return nil, fmt.Errorf("the pattern %q: %w", pattern, err)
 		}
 	}
-	r := &reader{Options: options, name: name, fitted: map[string]bool{}}
+	r := newReader(name, options)
 	whole := world.Pos{File: name}
 	switch extension := strings.ToLower(path.Ext(name)); {
 	case bytes.HasPrefix(data, []byte("version https://git-lfs")):
 		r.problems.Addf(whole, "this is a pointer of Git LFS, and not the file; run git lfs pull")
 	case extension == ".glb", extension == ".gltf" && bytes.HasPrefix(data, []byte("glTF")):
-		r.glb(data)
+		r.gltf(data)
 	case len(data) > MostBytes:
 		r.problems.Addf(whole, "larger than the limit of %d MiB", MostBytes>>20)
 	case extension == ".gltf":
@@ -120,16 +150,19 @@ func Read(name string, data []byte, options Options) (*Level, error) {
 	if err := r.problems.Err(); err != nil {
 		return nil, err
 	}
+	r.problems = append(r.problems, r.tallies.warnings()...)
 	for _, pattern := range options.Skip {
-		if !r.fitted[pattern] {
+		if pattern != "" && !r.fitted[pattern] {
 			warnf(&r.problems, whole, "%q skips nothing that would be placed; it is one pattern, and letter case counts", pattern)
 		}
 	}
 	if len(r.things) == 0 {
 		warnf(&r.problems, whole, "nothing was found to place")
 	}
-	return &Level{Source: norm.NFC.String(path.Base(slashed(name))), things: r.things, warnings: r.problems, partial: len(r.fitted) > 0}, nil
+	return &Level{Source: sourceOf(name), data: data, read: r}, nil
 }
+
+func sourceOf(name string) string { return norm.NFC.String(path.Base(slashed(name))) }
 
 func slashed(name string) string { return strings.ReplaceAll(name, `\`, "/") }
 
@@ -150,7 +183,7 @@ func warnf(problems *world.Problems, pos world.Pos, format string, args ...any) 
 func (r *reader) skips(name string, properties []property) bool {
 	skip := find(properties, "ignore").is("true")
 	for _, pattern := range r.Skip {
-		if ok, _ := path.Match(norm.NFC.String(pattern), norm.NFC.String(name)); ok { // Read has checked it.
+		if ok, _ := path.Match(norm.NFC.String(pattern), norm.NFC.String(name)); ok && pattern != "" { // Read has checked it.
 			skip, r.fitted[pattern] = true, true
 		}
 	}
@@ -166,30 +199,10 @@ func (r *reader) add(t *thing) {
 	case slices.ContainsFunc(slices.Concat(t.at[:], t.size[:], t.rotation[:]), func(v float64) bool { return !(math.Abs(v) <= farthest) }):
 		r.problems.Addf(t.pos, "%q is more than 10⁹ m away or across, or its place is no number", t.name)
 	}
+	if r.keys[t.key]++; r.keys[t.key] > 1 {
+		t.key = fmt.Sprintf("%s#%d", t.key, r.keys[t.key])
+	}
 	r.things = append(r.things, t)
-}
-
-// beside is the path of what a file refers to.
-func beside(file, reference string) string {
-	if reference = slashed(reference); path.IsAbs(reference) || len(reference) > 1 && reference[1] == ':' {
-		return reference
-	}
-	return path.Join(path.Dir(slashed(file)), reference)
-}
-
-func (r *reader) open(name string) ([]byte, error) {
-	if r.Open == nil {
-		return nil, errors.New("it didn't come with the level")
-	}
-	if r.opened > mostFiles || r.bytes > MostBytes {
-		return nil, errors.New("the level is past its limits")
-	}
-	data, err := r.Open(name)
-	if r.opened, r.bytes = r.opened+1, r.bytes+len(data); r.opened > mostFiles || r.bytes > MostBytes {
-		r.problems.Addf(world.Pos{File: r.name}, "the level refers to more than the limit of %d files, or of %d MiB in all", mostFiles, MostBytes>>20)
-		return nil, errors.New("the level is past its limits")
-	}
-	return data, err
 }
 
 // repeat counts values that are copied from a template, a tile or a scene, and says whether they may be.

@@ -121,7 +121,8 @@ func TestTiledsOwnFiles(t *testing.T) {
 		classed := strings.NewReplacer(`type="door"`, `class="door"`, `type="torch"`, `class="torch"`, `"type":"door"`, `"class":"door"`, `"type":"torch"`, `"class":"torch"`).Replace(data)
 		wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(strings.ReplaceAll(data, "\n", "\r\n"))
 		for _, data := range []string{data, classed, wide, "\ufeff" + data} {
-			expect(t, name, data, options, inn, `the property "note" is left out`, `the layer "Collision" has objects with no name`)
+			expect(t, name, data, options, inn, `the property "note" is left out`, `the layer "Collision" has objects with no name`,
+				"tiles without a class are left out: 7 (Floor)", "text objects without a class are left out: 1 (Sign)")
 		}
 	}
 }
@@ -131,7 +132,8 @@ func TestTiledWithoutItsOtherFiles(t *testing.T) {
 	expect(t, "inn.tmx", contents(t, "testdata/tiled/inn.tmx"), options, `table: table [5 0 6] turned 0 -90 0
 seat: seat [8 0 8]
 seat_2: seat [10 0 8] wobble=1
-torch: torch [3 0 3]`, "the tileset props.tsx can't be read", "the template seat.tx can't be read", `"Furniture" has objects with no name, class or image, which are left out: 1`)
+torch: torch [3 0 3]`, "the tileset props.tsx can't be read", "the template seat.tx can't be read", `"Furniture" has objects with no name, class or image of their own, which are left out: 1`,
+		"that have a class: 8 (Floor)", "text objects")
 }
 
 func TestTiledsOtherMaps(t *testing.T) {
@@ -238,7 +240,7 @@ Stove: SM_Oven_01 [10 0 -2] turned 0 90 0 in Galley
 Kettle: Kettle [10 1 -2] turned 0 90 0 in Galley
 Bell: Bell [1 2 3] in Galley
 Gate: Gate [0 0 0] locked=true
-Lost: gone [0 0 0]`, "main.tscn:41:1: warning: res://gone.tscn is placed as one thing")
+Lost: gone [0 0 0]`, "main.tscn:41:1: warning: res://gone.tscn can't be read")
 }
 
 const gltf = `{"asset": {"version": "2.0"}, "scene": 0, "scenes": [{"nodes": [0, 5, 7, 10, 13, 14, 15]}],

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -19,21 +18,34 @@ import (
 // Summary counts what an import did to a world file's instances.
 type Summary struct {
 	Added, Updated, Removed, Unchanged int
-	// Kept tells of each change in the level that gave way to a designer's edit.
+	// Kept tells of each change in the level that gave way to a designer's edit, and of
+	// what stays because a part of the level can't be read.
 	Kept []string
+	// Notes tell of renames that were followed, and of settings that were taken from the last import.
+	Notes []string
 	// Warnings name what was left out.
 	Warnings world.Problems
+	// Scale, Tiles and Skip are the options that were used. A Scale of 0 is the default.
+	Scale float64
+	Tiles bool
+	Skip  []string
 }
 
 // merger works out the edits that bring a file up to date.
 type merger struct {
 	*writer
 	Summary
+	history
+	level    *reader
 	source   string
 	document map[string]any
 	entries  map[string]any // The file's instances.
-	records  map[string]*record
-	edits    []draft.Edit
+	// last has the record of each thing that has been imported before, and left has the source's other records.
+	last map[*thing]*record
+	left []*record
+	// unsure has the instances that come from parts of the level that can't be read.
+	unsure map[string]bool
+	edits  []draft.Edit
 }
 
 // Into gives the text of a world file in YAML with the level written into it. With no
@@ -42,30 +54,29 @@ type merger struct {
 //
 // A value that an earlier import of the same Source wrote follows the level, unless
 // a designer has changed it since. All else in the file stays as it is written.
+// If that import had other options, the level is read again with them.
 func (l *Level) Into(original []byte, rules *world.File) ([]byte, Summary, error) {
-	name := "the world"
+	name := cmp.Or(orZero(rules).Pos.File, "the world")
 	if len(original) == 0 {
 		original = fmt.Appendf(nil, "kbd: %d\ninclude: [std]\n", world.Version)
 	}
-	text, records := cutRecords(original)
+	text, past, err := cutHistory(name, original)
+	if err != nil {
+		return nil, Summary{}, err
+	}
 	if json.Valid([]byte(text)) {
 		return nil, Summary{}, errors.New("JSON has no comments to keep the record of an import in; import into a YAML file, and include that")
 	}
-	var err error
 	if rules == nil {
 		if rules, err = world.Parse(name, original); err != nil {
 			return nil, Summary{}, err
 		}
 	}
-	name = cmp.Or(rules.Pos.File, name)
 	d, err := draft.New(name, []byte(text))
 	if err != nil {
 		return nil, Summary{}, err
 	}
-	m := &merger{writer: newWriter(l.things, rules), source: norm.NFC.String(l.Source), records: map[string]*record{}}
-	if len(m.spaces) > mostSpaces {
-		return nil, Summary{}, fmt.Errorf("the level has more than the limit of %d spaces", mostSpaces)
-	}
+	m := &merger{writer: newWriter(rules), history: past, source: norm.NFC.String(l.Source), last: map[*thing]*record{}, unsure: map[string]bool{}}
 	data, _ := d.MarshalJSON() // It has no way to fail.
 	if err := json.Unmarshal(data, &m.document); err != nil {
 		return nil, Summary{}, err
@@ -75,15 +86,22 @@ func (l *Level) Into(original []byte, rules *world.File) ([]byte, Summary, error
 		m.zUp = false
 		m.set("y", "up")
 	}
-	records = m.merge(records)
-	if !l.partial && m.Removed > max(m.Updated+m.Unchanged, 2) {
+	m.followRenames(rules.Instances)
+	if err := m.recall(l); err != nil {
+		return nil, Summary{}, err
+	}
+	if m.setThings(m.level.things); len(m.spaces) > mostSpaces {
+		return nil, Summary{}, fmt.Errorf("the level has more than the limit of %d spaces", mostSpaces)
+	}
+	m.merge()
+	if len(m.level.fitted) == 0 && m.Removed > max(m.Updated+m.Unchanged, 2) {
 		warnf(&m.warnings, world.Pos{File: name}, "most of what came from %s has gone from it; if this is another level of that name, give each a source of its own", m.source)
 	}
 	if d, err = d.Apply(m.edits...); err != nil {
 		return nil, Summary{}, err
 	}
-	m.Warnings = once(slices.Concat(l.warnings, m.warnings).Sorted())
-	return withRecords(string(d.Bytes()), records, original), m.Summary, nil
+	m.Warnings = once(slices.Concat(m.level.problems, m.warnings).Sorted())
+	return m.appendTo(string(d.Bytes()), original), m.Summary, nil
 }
 
 // once leaves the first of the problems that say the same.
@@ -101,34 +119,41 @@ func (m *merger) set(value any, path ...string) {
 	m.edits = append(m.edits, draft.Edit{Op: draft.Set, Path: path, Value: data})
 }
 
-// merge gives the records that the file is to have.
-func (m *merger) merge(old []*record) (records []*record) {
-	claimed := map[string]bool{}
-	for _, r := range old {
-		if claimed[r.id] = true; r.source == m.source {
-			m.records[r.key] = r
-		} else {
-			records = append(records, r)
-		}
-	}
-	things := m.name(claimed)
+func (m *merger) keep(format string, args ...any) {
+	m.Kept = append(m.Kept, fmt.Sprintf(format, args...))
+}
+
+// merge makes the edits, and brings the records up to date. New records come last, as
+// new instances do, so that both stay in one order.
+func (m *merger) merge() {
+	things := m.match()
 	var added object
 	for _, t := range things {
-		fields, id := m.fields(t), m.ids[t]
-		next := &record{m.source, t.key, id, map[string]string{}}
-		for _, f := range fields {
-			next.sums[f.key] = checksum(f.value)
-		}
-		switch last, entry := m.records[t.key], m.entries[id]; {
-		case entry != nil:
-			m.update(id, entry, fields, orZero(last).sums)
+		id, last := m.ids[t], m.last[t]
+		switch entry := m.entries[id]; {
+		case last != nil && t.doubt == unknownPlace:
+			if entry != nil {
+				m.Unchanged++
+			}
+			continue
 		case last == nil:
-			added = append(added, field{id, nest(fields)})
-		case !maps.Equal(last.sums, next.sums):
-			m.Kept = append(m.Kept, id+" has changed in the level, and stays deleted")
+			last = &record{source: m.source, id: id}
+			if m.records = append(m.records, last); entry != nil {
+				last.sums = m.update(t, nil)
+				break
+			}
+			fields := m.fields(t)
+			added, last.sums = append(added, field{id, nest(fields)}), sumsOf(fields)
+		case entry != nil:
+			last.sums = m.update(t, last.sums)
+		case t.doubt == certain:
+			before, warned := last.sums, len(m.warnings)
+			last.sums, m.warnings = sumsOf(m.fields(t)), m.warnings[:warned]
+			if !maps.Equal(before, last.sums) {
+				m.keep("%s has changed in the level, and stays deleted", id)
+			}
 		}
-		delete(m.records, t.key)
-		records = append(records, next)
+		last.key, last.gone = t.key, false
 	}
 	for _, a := range m.declared {
 		decl := object{}
@@ -144,194 +169,190 @@ func (m *merger) merge(old []*record) (records []*record) {
 			m.set(f.value, "instances", f.key)
 		}
 	}
-	m.remove()
-	// Each source's records stay where they were, so that diffs are small.
-	order := map[string]int{}
-	for _, r := range slices.Concat(old, records) {
-		order[r.source] = cmp.Or(order[r.source], len(order)+1)
-	}
-	slices.SortStableFunc(records, func(a, b *record) int { return order[a.source] - order[b.source] })
-	return records
+	m.remove(added)
+	slices.Sort(m.Kept)
 }
 
-// name gives ids to the things that are anything, and lists those.
-func (m *merger) name(claimed map[string]bool) (things []*thing) {
-	for _, t := range m.things {
-		if class, asset := m.kind(t); class+asset == "" {
-			warnf(&m.warnings, t.pos, "something with no name is left out")
-			continue
-		}
-		if things = append(things, t); m.records[t.key] != nil {
-			m.ids[t] = m.records[t.key].id
+func sumsOf(fields []field) map[string]string {
+	sums := map[string]string{}
+	for _, f := range fields {
+		if f.value != nil {
+			sums[f.key] = checksum(f.value)
 		}
 	}
-	// A node that has only moved within its scene has another key, and the same name.
-	left := map[string]*record{}
-	for key, r := range m.records {
-		if m.byKey[key] == nil {
-			left[r.id] = r
-		}
-	}
-	numbers, isFirst := map[string]int{}, len(m.records) == 0
-	for _, t := range things {
-		if m.ids[t] != "" {
-			continue
-		}
-		wish := m.wish(t)
-		class, asset := m.kind(t)
-		id, entry := wish, fieldsOf(m.entries[wish])
-		alike := entry["class"] == class || entry["asset"] == asset
-		if r := left[wish]; r != nil && (r.sums["class"] == checksum(class) || r.sums["asset"] == checksum(asset)) {
-			delete(left, wish)
-			delete(m.records, r.key)
-			m.records[t.key] = r
-		} else if claimed[id] || !alike || !isFirst { // With no record, an entry like it is taken to be it.
-			for ; claimed[id] || m.instances[id]; id = fmt.Sprintf("%s_%d", wish, numbers[wish]+1) {
-				numbers[wish]++
-			}
-		}
-		m.ids[t], claimed[id] = id, true
-	}
-	return things
+	return sums
 }
 
-// fieldsOf reads an entry as a designer has left it.
-func fieldsOf(entry any) map[string]any {
-	keys, _ := entry.(map[string]any)
-	fields := map[string]any{}
-	for key, value := range keys {
-		inner, ok := value.(map[string]any)
-		if !ok || key != "attributes" && key != "inventory" {
-			fields[key] = value
-			continue
-		}
-		for name, value := range inner {
-			fields[key+"."+name] = value
-		}
-	}
-	return fields
-}
+// fieldGroups has the fields that mean something only together. A designer who edits one keeps all.
+var fieldGroups = map[string]string{"at": "place", "in": "place", "joins": "place", "class": "kind", "asset": "kind"}
 
-func (m *merger) update(id string, entry any, fields []field, last map[string]string) {
-	ours, before := fieldsOf(entry), len(m.edits)
+// update brings an entry up to date, and gives the checksums for its record.
+func (m *merger) update(t *thing, last map[string]string) map[string]string {
+	id := m.ids[t]
+	fields, ours, before := m.fields(t), fieldsOf(m.entries[id]), len(m.edits)
 	for _, key := range slices.Sorted(maps.Keys(last)) {
 		if !slices.ContainsFunc(fields, func(f field) bool { return f.key == key }) {
 			fields = append(fields, field{key: key})
 		}
 	}
-	var kept []string
-	for _, f := range fields {
-		path := append([]string{"instances", id}, strings.SplitN(f.key, ".", 2)...)
-		switch theirs, now := checksum(f.value), checksum(ours[f.key]); {
-		case theirs == last[f.key] || theirs == now:
-		case now != last[f.key] || len(path) > 3 && ours[path[2]] != nil: // The latter is a list of names.
-			kept = append(kept, f.key)
-		case f.value == nil:
-			m.edits = append(m.edits, draft.Edit{Op: draft.Delete, Path: path})
-			delete(ours, f.key)
-		default:
-			m.set(f.value, path...)
-			ours[f.key] = f.value
+	sums, edited := sumsOf(fields), map[string]bool{}
+	for key, group := range fieldGroups {
+		// An instance of an asset may have been given a class besides.
+		if now := checksum(ours[key]); now != last[key] && now != sums[key] && (group == "place" || last[key] != "") {
+			edited[group] = true
 		}
 	}
+	moved := sums["at"] != last["at"] || sums["in"] != last["in"]
+	var kept []string
+	for _, f := range fields {
+		switch theirs, now := sums[f.key], checksum(ours[f.key]); {
+		case last != nil && m.isUnknown(t, f, ours, sums["at"] != last["at"]):
+			if delete(sums, f.key); last[f.key] != "" {
+				sums[f.key] = last[f.key]
+			}
+		case theirs != now && now == last[f.key] && m.dangles(f.key, ours):
+			m.change(id, ours, f)
+		case theirs == now || theirs == last[f.key]:
+		case now != last[f.key] || edited[fieldGroups[f.key]] || ours[strings.Split(f.key, ".")[0]] != nil && strings.Contains(f.key, "."): // The last is a list of names.
+			kept = append(kept, f.key)
+		default:
+			m.change(id, ours, f)
+		}
+	}
+	if edited["place"] && moved && m.rehouse(id, ours) {
+		kept = slices.DeleteFunc(kept, func(key string) bool { return key == "in" })
+	}
 	if m.entries[id] = ours; kept != nil {
-		m.Kept = append(m.Kept, fmt.Sprintf("%s keeps its edited %s, though the level has another", id, strings.Join(kept, " and ")))
+		m.keep("%s keeps its edited %s, though the level has another", id, strings.Join(kept, " and "))
 	}
 	if len(m.edits) > before {
 		m.Updated++
 	} else {
 		m.Unchanged++
 	}
+	return sums
 }
 
-var words = regexp.MustCompile(`"[^"]*"|[\pL\d_]+`)
+// change gives an entry's field a value, or deletes it.
+func (m *merger) change(id string, entry map[string]any, f field) {
+	path := append([]string{"instances", id}, strings.SplitN(f.key, ".", 2)...)
+	if f.value == nil {
+		m.edits = append(m.edits, draft.Edit{Op: draft.Delete, Path: path})
+		delete(entry, f.key)
+		return
+	}
+	m.set(f.value, path...)
+	entry[f.key] = f.value
+}
 
-// mentions adds whatever may be an id in a part of the file.
-func mentions(value any, found map[string]bool) {
-	switch v := value.(type) {
-	case string:
-		found[v] = true
-		for _, word := range words.FindAllString(v, -1) {
-			found[strings.Trim(word, `"`)] = true
-		}
-	case []string:
-		for _, item := range v {
-			found[item] = true
-		}
-	case []any:
-		for _, item := range v {
-			mentions(item, found)
-		}
-	case map[string]any:
-		for key, item := range v {
-			if !slices.Contains([]string{"asset", "class", "is", "model", "instances"}, key) {
-				mentions(item, found)
-			}
+func isReference(key string) bool { return key == "in" || key == "joins" }
+
+// dangles reports whether a field names an instance that the world doesn't have.
+func (m *merger) dangles(key string, entry map[string]any) bool {
+	return isReference(key) && slices.ContainsFunc(scalars(entry[key]), func(id string) bool { return !m.instances[id] && !strings.Contains(id, "#") })
+}
+
+// isUnknown reports whether the level's value of a field may be wrong because a file can't be read.
+func (m *merger) isUnknown(t *thing, f field, ours map[string]any, moved bool) bool {
+	if isReference(f.key) {
+		unsure := slices.ContainsFunc(slices.Concat(scalars(ours["in"]), scalars(ours["joins"])), func(id string) bool { return m.unsure[id] })
+		if unsure && (f.value == nil || !moved || ours["joins"] != nil) || t.doubt != certain && (ours["joins"] != nil || !moved) {
+			return true
 		}
 	}
+	if t.doubt == certain {
+		return false
+	}
+	if fieldGroups[f.key] == "kind" {
+		return !declares(t.properties) || find(t.properties, "asset").customType+find(t.properties, "class").customType != ""
+	}
+	// Without its class, a space looks like a thing in one.
+	return f.value == nil && f.key != "rotation" || f.key == "in" && ours["class"] != nil && ours["in"] == nil
+}
+
+// rehouse puts an instance that stays where a designer has put it into the space that is there now.
+func (m *merger) rehouse(id string, ours map[string]any) bool {
+	at, ok := m.point(ours["at"])
+	i := slices.IndexFunc(m.spaces, func(s *thing) bool { return m.ids[s] == ours["in"] })
+	if !ok || i < 0 || m.spaces[i].covers(at) {
+		return false
+	}
+	// A space that has been moved in the world file isn't where the level has it.
+	around := m.spaceAround(at)
+	for _, s := range m.spaces {
+		if r := m.last[s]; r != nil && (s == m.spaces[i] || r.id == around) && checksum(fieldsOf(m.entries[r.id])["at"]) != r.sums["at"] {
+			return false
+		}
+	}
+	if around != "" {
+		m.change(id, ours, field{"in", around})
+	}
+	return around != ""
+}
+
+// isAsImported reports whether a record's instance is there, and has no edits.
+func (m *merger) isAsImported(r *record) bool {
+	sums := map[string]string{}
+	for key, value := range fieldsOf(m.entries[r.id]) {
+		sums[key] = checksum(value)
+	}
+	return m.entries[r.id] != nil && maps.Equal(sums, r.sums)
 }
 
 // remove deletes what has gone from the level, unless a designer has made use of it.
-func (m *merger) remove() {
-	var ids []string
-	for _, r := range m.records {
-		sums := map[string]string{}
-		for key, value := range fieldsOf(m.entries[r.id]) {
-			sums[key] = checksum(value)
+func (m *merger) remove(added object) {
+	going, dropped := map[string]*record{}, map[*record]bool{}
+	var unread []string
+	for _, r := range m.left {
+		switch {
+		case m.unsure[r.id]:
+			if m.entries[r.id] != nil && !r.gone {
+				unread = append(unread, r.id)
+			}
+		case m.entries[r.id] == nil:
+			dropped[r] = true
+		case r.gone:
+		case m.isAsImported(r):
+			going[r.id] = r
+		default:
+			r.gone = true
+			m.keep("%s has gone from the level, and stays since it was edited", r.id)
 		}
-		if maps.Equal(sums, r.sums) {
-			ids = append(ids, r.id)
-			delete(m.entries, r.id)
-		} else if m.entries[r.id] != nil {
-			m.Kept = append(m.Kept, r.id+" has gone from the level, and stays since it was edited")
-		}
+	}
+	if m.Unchanged += len(unread); len(unread) > 0 {
+		m.keep("what may come from files that can't be read stays as it is: %d (%s)", len(unread), firstFew(unread))
 	}
 	used := map[string]bool{}
-	if len(ids) > 0 {
+	if len(going) > 0 {
 		mentions(m.document, used)
-		for _, entry := range m.entries {
-			mentions(entry, used)
+		for id, entry := range m.entries {
+			if going[id] == nil {
+				mentions(entry, used)
+			}
+		}
+		for _, f := range added {
+			for _, inner := range f.value.(object) {
+				if isReference(inner.key) {
+					mentions(inner.value, used)
+				}
+			}
 		}
 	}
-	for _, id := range slices.Sorted(slices.Values(ids)) {
-		if used[id] {
-			m.Kept = append(m.Kept, id+" has gone from the level, and stays since the file names it")
-			continue
+	// What stays keeps its holder, and so on.
+	for before := -1; before != len(going); {
+		before = len(going)
+		for id, r := range going {
+			if used[id] {
+				delete(going, id)
+				mentions(m.entries[id], used)
+				r.gone = true
+				m.keep("%s has gone from the level, and stays since the file names it", id)
+			}
 		}
-		m.edits = append(m.edits, draft.Edit{Op: draft.Delete, Path: []string{"instances", id}})
+	}
+	for _, id := range slices.Sorted(maps.Keys(going)) {
+		m.edits, dropped[going[id]] = append(m.edits, draft.Edit{Op: draft.Delete, Path: []string{"instances", id}}), true
 		m.Removed++
 	}
-	slices.Sort(m.Kept)
-}
-
-// object is a JSON object that keeps its order.
-type object []field
-
-func (o object) MarshalJSON() ([]byte, error) {
-	var members []string
-	for _, f := range o {
-		key, _ := json.Marshal(f.key) // A string always encodes.
-		value, err := json.Marshal(f.value)
-		if err != nil {
-			return nil, err
-		}
-		members = append(members, string(key)+":"+string(value))
-	}
-	return []byte("{" + strings.Join(members, ",") + "}"), nil
-}
-
-// nest gathers the fields of attributes, and those of the inventory.
-func nest(fields []field) (entry object) {
-	inner := map[string]object{}
-	for _, f := range fields {
-		if key, name, ok := strings.Cut(f.key, "."); ok {
-			inner[key] = append(inner[key], field{name, f.value})
-		} else {
-			entry = append(entry, f)
-		}
-	}
-	for _, key := range slices.Sorted(maps.Keys(inner)) {
-		entry = append(entry, field{key, inner[key]})
-	}
-	return entry
+	m.records = slices.DeleteFunc(m.records, func(r *record) bool { return dropped[r] })
 }

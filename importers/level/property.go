@@ -13,6 +13,10 @@ type property struct {
 	// refers is set if the value is a thing's key, and loose if the property counts
 	// only where the world has such an attribute.
 	refers, loose bool
+	// items are those of a list, whose value has them with commas between.
+	items []property
+	// customType names a class or an enum of a Tiled project, and label is the name of an enum's number.
+	customType, label string
 }
 
 // ownProperties are those that say how to import a thing. Any other is an attribute or stock.
@@ -45,6 +49,19 @@ func find(properties []property, name string) (p property) {
 	return p
 }
 
+func listOf(name string, items []property) property {
+	var values []string
+	for _, p := range items {
+		values = append(values, p.value)
+	}
+	return property{name: name, value: strings.Join(values, ", "), items: items, refers: len(items) == 1 && items[0].refers}
+}
+
+// declares reports whether the properties say what a thing is.
+func declares(properties []property) bool {
+	return find(properties, "asset").value != "" || find(properties, "class").value != ""
+}
+
 // flatten lists a value from JSON or a scene as properties. Those of an object
 // get its name and a dot before theirs, and a list is one, with commas.
 func flatten(name string, value any) (list []property) {
@@ -55,13 +72,10 @@ func flatten(name string, value any) (list []property) {
 			list = append(list, flatten(strings.TrimPrefix(name+"."+key, "."), v[key])...)
 		}
 	case []any:
-		var items []string
 		for _, item := range v {
-			for _, p := range flatten(name, item) {
-				items = append(items, p.value)
-			}
+			list = append(list, flatten(name, item)...)
 		}
-		return []property{{name: name, value: strings.Join(items, ", ")}}
+		return []property{listOf(name, list)}
 	case float64:
 		return []property{{name: name, value: format(v)}}
 	default:

@@ -22,8 +22,12 @@ type tiledReader struct {
 	*tiledFile
 	files   map[string]*tiledFile // Nil for one that can't be had.
 	ids     map[int]bool
+	types   tiledTypes
 	unnamed int
 	cells   int
+	// perPixel turns an object's coordinates into tiles, and fromScreen turns a
+	// distance on the screen into such coordinates.
+	perPixel, fromScreen transform
 }
 
 func (r *reader) tiled(data []byte) {
@@ -37,6 +41,14 @@ func (r *reader) tiled(data []byte) {
 	}
 	t.Tilesets = slices.DeleteFunc(t.Tilesets, func(set *tiledTileset) bool { return set == nil })
 	slices.SortStableFunc(t.Tilesets, func(a, b *tiledTileset) int { return cmp.Compare(a.FirstGID, b.FirstGID) })
+	t.perPixel, t.fromScreen = scaling(vector{1 / t.TileWidth, 1, 1 / t.TileHeight}), identity
+	switch w := t.TileWidth / t.TileHeight; t.Orientation {
+	case "isometric": // Both axes count in tile heights.
+		t.perPixel[0][0], t.fromScreen = 1/t.TileHeight, transform{{1 / w, 0, 1, 0}, {0, 1, 0, 0}, {-1 / w, 0, 1, 0}}
+	case "oblique":
+		t.fromScreen = transform{{1, 0, t.SkewX / t.TileHeight, 0}, {0, 1, 0, 0}, {t.SkewY / t.TileWidth, 0, 1, 0}}.inverse()
+	}
+	t.types = r.tiledProject()
 	t.layers(t.Layers, vector{})
 }
 
@@ -56,42 +68,60 @@ func (t *tiledReader) load(file, kind string, pos world.Pos) *tiledFile {
 	return t.files[kind+file]
 }
 
-// tile finds a tile, which is blank if nothing is said of it, and its tileset's
-// alignment. The sets are in order, and were listed in that file.
-func (t *tiledReader) tile(gid uint32, sets []*tiledTileset, file string) (tile *tiledTile, alignment string) {
+// tile finds a tile, which is blank if nothing is said of it, and its tileset.
+// The sets are in order, and were listed in that file.
+func (t *tiledReader) tile(gid uint32, sets []*tiledTileset, file string) (*tiledTile, *tiledTileset) {
 	gid &^= flipBits
 	i, _ := slices.BinarySearchFunc(sets, gid+1, func(set *tiledTileset, gid uint32) int { return cmp.Compare(set.FirstGID, gid) })
 	if i == 0 {
-		return blankTile, ""
+		return blankTile, &tiledTileset{}
 	}
 	set := sets[i-1]
 	if set.byID == nil {
 		if set.Source != "" {
-			external := orZero(t.load(beside(file, set.Source), "tileset", set.pos))
-			if t.repeat(len(external.Tiles)) {
-				set.Tiles, set.ObjectAlignment = external.Tiles, external.ObjectAlignment
+			external := t.load(beside(file, set.Source), "tileset", set.pos)
+			if set.missing = external == nil; external != nil && t.repeat(len(external.Tiles)+len(external.TileProperties)) {
+				first := set.FirstGID
+				*set = external.tiledTileset
+				set.FirstGID = first
 			}
 		}
-		set.byID = map[uint32]*tiledTile{}
-		for i := range set.Tiles {
-			set.byID[set.Tiles[i].ID] = &set.Tiles[i]
-		}
+		set.index()
 	}
-	return cmp.Or(set.byID[gid-set.FirstGID], blankTile), set.ObjectAlignment
+	return cmp.Or(set.byID[gid-set.FirstGID], blankTile), set
 }
 
-// layers reads some whose groups are shifted by an offset, in tiles.
+// index fills byID. A tile that is cut from an atlas loses its image, whose name says nothing of the tile.
+func (set *tiledTileset) index() {
+	set.byID = map[uint32]*tiledTile{}
+	corners, isAtlas := map[string]tiledPoint{}, map[string]bool{}
+	for _, tile := range set.Tiles {
+		corner, seen := corners[tile.Image]
+		corners[tile.Image] = tiledPoint{tile.X, tile.Y}
+		if area := tile.Width * tile.Height; seen && corner != corners[tile.Image] || area > 0 && area <= tile.ImageWidth*tile.ImageHeight/2 {
+			isAtlas[tile.Image] = true
+		}
+	}
+	for _, tile := range set.Tiles {
+		if isAtlas[tile.Image] {
+			tile.Image = ""
+		}
+		set.byID[tile.ID] = &tile
+	}
+	for id, properties := range set.TileProperties {
+		set.byID[id] = cmp.Or(set.byID[id], &tiledTile{ID: id})
+		set.byID[id].Properties = properties
+	}
+}
+
+// layers reads some whose groups are shifted by an offset, in tiles. Parallax
+// depends on where a camera is, and shifts nothing here.
 func (t *tiledReader) layers(layers []*tiledLayer, offset vector) {
 	for _, l := range layers {
-		if l == nil || t.skips(l.Name, l.Properties) {
+		if l == nil || t.skips(l.Name, t.resolve(l.Class, l.Properties)) {
 			continue
 		}
-		shifted := offset
-		if across, down := l.OffsetX/t.TileWidth, l.OffsetY/t.TileHeight; t.Orientation == "isometric" {
-			shifted[0], shifted[2] = shifted[0]+down+across, shifted[2]+down-across // The offset is on the screen.
-		} else {
-			shifted[0], shifted[2] = shifted[0]+across, shifted[2]+down
-		}
+		shifted := offset.plus(t.perPixel.of(t.fromScreen).apply(vector{l.OffsetX, 0, l.OffsetY}))
 		t.layers(l.Layers, shifted)
 		t.unnamed = 0
 		for _, o := range l.Objects {
@@ -100,20 +130,34 @@ func (t *tiledReader) layers(layers []*tiledLayer, offset vector) {
 			}
 		}
 		if t.unnamed > 0 {
-			warnf(&t.problems, t.place(l.pos), "the layer %q has objects with no name, class or image, which are left out: %d", l.Name, t.unnamed)
+			warnf(&t.problems, t.place(l.pos), "the layer %q has objects with no name, class or image of their own, which are left out: %d", l.Name, t.unnamed)
 		}
-		if l.Type == "tilelayer" && t.Options.Tiles {
+		if l.Type == "tilelayer" {
 			t.tileLayer(l, shifted)
+		} else if l.Image != "" {
+			t.imageLayer(l, shifted)
 		}
 	}
 }
 
+// imageLayer places an image that is said to be something. Any other is taken for a backdrop.
+func (t *tiledReader) imageLayer(l *tiledLayer, offset vector) {
+	properties := t.resolve(l.Class, l.Properties)
+	if !declares(properties) {
+		t.tallies.add("image layers without the property asset are left out", l.Name, 1, t.place(l.pos))
+		return
+	}
+	middle := t.perPixel.of(t.fromScreen).apply(vector{l.ImageWidth / 2, 0, l.ImageHeight / 2})
+	t.add(&thing{key: fmt.Sprint("layer ", l.ID), name: l.Name, properties: properties, pos: t.place(l.pos), at: offset.plus(middle).times(t.scale())})
+}
+
 func (t *tiledReader) object(o tiledObject, offset vector) {
-	sets, file := t.Tilesets, t.name
+	sets, file, missing := t.Tilesets, t.name, false
 	if o.Template != "" {
 		name := beside(t.name, o.Template)
 		template := orZero(t.load(name, "template", o.pos))
 		base := orZero(template.Object)
+		missing = template.Object == nil
 		if !t.repeat(len(base.Properties) + len(base.Polygon) + len(base.Polyline)) {
 			return
 		}
@@ -126,34 +170,44 @@ func (t *tiledReader) object(o tiledObject, offset vector) {
 		if len(o.Polygon)+len(o.Polyline) == 0 {
 			o.Polygon, o.Polyline = base.Polygon, base.Polyline
 		}
-		if base.Text != nil {
-			return
+		if o.Text == nil {
+			o.Text = base.Text
 		}
 	}
-	tile, alignment := blankTile, "topleft"
+	tile, set := blankTile, (*tiledTileset)(nil)
 	if orZero(o.GID) != 0 {
-		if tile, alignment = t.tile(*o.GID, sets, file); alignment == "" || alignment == "unspecified" {
-			alignment = "bottomleft"
-		}
+		tile, set = t.tile(*o.GID, sets, file)
+		missing = missing || set.missing
 	}
 	if !t.repeat(len(tile.Properties)) {
 		return
 	}
-	name, properties := orZero(o.Name), slices.Concat(tile.Properties, o.Properties)
-	if o.Text != nil || t.skips(name, properties) {
+	name, class := orZero(o.Name), cmp.Or(orZero(o.Class), orZero(o.Type), tile.Class, tile.Type)
+	out := &thing{key: strconv.Itoa(o.ID), name: name, properties: t.resolve(class, slices.Concat(tile.Properties, o.Properties)), pos: t.place(o.pos)}
+	if t.skips(name, out.properties) {
 		return
 	}
-	out := &thing{key: strconv.Itoa(o.ID), name: name, properties: properties, pos: t.place(o.pos)}
+	if o.Text != nil && class == "" && !declares(out.properties) {
+		t.tallies.add("text objects without a class are left out", name, 1, out.pos)
+		return
+	}
 	if o.ID == 0 || t.ids[o.ID] {
 		out.key = fmt.Sprintf("%s at %v,%v #%d", name, o.X, o.Y, len(t.things)) // Old maps have no ids.
 	}
-	t.ids[o.ID] = true
-	out.assets = telling(cmp.Or(orZero(o.Class), orZero(o.Type), tile.Class, tile.Type), uncopied(name), stem(tile.Image), stem(o.Template))
-	if len(out.assets) == 0 && find(properties, "asset").value+find(properties, "class").value == "" {
-		t.unnamed++
+	if t.ids[o.ID] = true; missing {
+		out.doubt = unknownPlace
+	}
+	out.assets = telling(class, uncopied(name), stem(tile.Image), stem(o.Template))
+	if len(out.assets) == 0 && !declares(out.properties) {
+		if t.unnamed++; missing {
+			t.missing[out.key] = true
+		}
 		return
 	}
-	t.locate(out, o, alignment, offset)
+	if class != "" {
+		t.classed = append(t.classed, out)
+	}
+	t.locate(out, o, tile, set, offset)
 	t.add(out)
 }
 
@@ -173,39 +227,53 @@ func telling(names ...string) []string {
 	return append(first, last...)
 }
 
-// locate puts a thing at the middle of its object, which turns about its own x and y.
-func (t *tiledReader) locate(out *thing, o tiledObject, alignment string, offset vector) {
-	size := vector{orZero(o.Width), 0, orZero(o.Height)}
-	var middle vector
-	if strings.Contains(alignment, "left") {
-		middle[0] = size[0] / 2
-	} else if strings.Contains(alignment, "right") {
-		middle[0] = -size[0] / 2
+// locate puts a thing at the middle of its object, which turns on the screen about
+// its own x and y. The set is nil unless the object shows a tile.
+func (t *tiledReader) locate(out *thing, o tiledObject, tile *tiledTile, set *tiledTileset, offset vector) {
+	size, turned := vector{orZero(o.Width), 0, orZero(o.Height)}, turn(1, -orZero(o.Rotation)*math.Pi/180)
+	metres := scaling(vector{1, 1, 1}.times(t.scale()))
+	onScreen := metres.of(translation(offset)).of(t.perPixel).of(translation(vector{o.X, 0, o.Y})).of(t.fromScreen).of(turned)
+	onGround := onScreen.of(t.fromScreen.inverse())
+	var points []vector
+	for _, p := range slices.Concat(o.Polygon, o.Polyline) {
+		points = append(points, vector{p.X, 0, p.Y})
 	}
-	if strings.Contains(alignment, "top") {
-		middle[2] = size[2] / 2
-	} else if strings.Contains(alignment, "bottom") {
-		middle[2] = -size[2] / 2
-	}
-	if points := slices.Concat(o.Polygon, o.Polyline); len(points) > 0 {
-		least, most := points[0], points[0]
-		for _, p := range points {
-			least.X, least.Y, most.X, most.Y = min(least.X, p.X), min(least.Y, p.Y), max(most.X, p.X), max(most.Y, p.Y)
+	switch {
+	case len(points) > 0:
+		least, most := bounds(points)
+		out.at, size = onGround.apply(least.plus(most).times(0.5)), most.plus(least.times(-1))
+		for _, p := range points[:len(o.Polygon)] {
+			out.outline = append(out.outline, onGround.apply(p))
 		}
-		middle, size = vector{(least.X + most.X) / 2, 0, (least.Y + most.Y) / 2}, vector{most.X - least.X, 0, most.Y - least.Y}
+	case set != nil:
+		var middle vector
+		middle, size = t.picture(size, tile, set)
+		out.at = onScreen.apply(middle)
+	default:
+		out.at = onGround.apply(size.times(0.5))
 	}
-	turned := turn(1, -orZero(o.Rotation)*math.Pi/180)
-	perTile, spin := vector{1 / t.TileWidth, 1, 1 / t.TileHeight}, turned
-	if t.Orientation == "isometric" {
-		// Both axes count in tile heights, objects turn on the screen, and a picture stands on its place.
-		w := t.TileWidth / t.TileHeight
-		toScreen := transform{{w / 2, 0, -w / 2, 0}, {0, 1, 0, 0}, {0.5, 0, 0.5, 0}}
-		spin = transform{{1 / w, 0, 1, 0}, {0, 1, 0, 0}, {-1 / w, 0, 1, 0}}.of(turned).of(toScreen)
-		if perTile[0] = perTile[2]; orZero(o.GID) != 0 {
-			middle = vector{}
+	out.size, out.rotation = metres.of(t.perPixel).apply(size), turned.angles()
+}
+
+// picture gives the size of a tile object, and the way on the screen from its x and y
+// to its middle. On an isometric map that is to the middle of its lower edge, where it stands.
+func (t *tiledReader) picture(given vector, tile *tiledTile, set *tiledTileset) (middle, size vector) {
+	own := vector{cmp.Or(tile.Width, tile.ImageWidth, set.TileWidth, t.TileWidth), 0, cmp.Or(tile.Height, tile.ImageHeight, set.TileHeight, t.TileHeight)}
+	size = vector{cmp.Or(given[0], own[0]), 0, cmp.Or(given[2], own[2])}
+	middle = vector{set.TileOffset.X * size[0] / own[0], 0, set.TileOffset.Y * size[2] / own[2]}
+	alignment, isometric := set.ObjectAlignment, t.Orientation == "isometric"
+	if alignment == "" || alignment == "unspecified" {
+		if alignment = "bottomleft"; isometric {
+			alignment = "bottom"
 		}
 	}
-	metres := scaling(vector{1, 1, 1}.times(cmp.Or(t.Scale, 1)))
-	out.at = metres.of(translation(offset)).of(scaling(perTile)).of(translation(vector{o.X, 0, o.Y})).of(spin).of(translation(middle)).origin()
-	out.size, out.rotation = metres.of(scaling(perTile)).of(translation(size)).origin(), turned.angles()
+	for side, half := range map[string]vector{"left": {size[0] / 2}, "right": {-size[0] / 2}, "top": {2: size[2] / 2}, "bottom": {2: -size[2] / 2}} {
+		if strings.Contains(alignment, side) {
+			middle = middle.plus(half)
+		}
+	}
+	if isometric {
+		middle[2] += size[2] / 2
+	}
+	return middle, size
 }

@@ -5,8 +5,10 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"maps"
 	"math"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -20,41 +22,72 @@ import (
 type tiledFile struct {
 	Type string
 	// A map has these.
-	Orientation           string
-	TileWidth, TileHeight float64
-	Layers                []*tiledLayer
-	Tilesets              []*tiledTileset
-	// A tileset has these.
-	ObjectAlignment string
-	Tiles           []tiledTile
+	Orientation, StaggerAxis, StaggerIndex string
+	HexSideLength, SkewX, SkewY            float64
+	Layers                                 []*tiledLayer
+	Tilesets                               []*tiledTileset
+	// A tileset has these. A map has the size of a tile too.
+	tiledTileset
 	// A template has these.
 	Object  *tiledObject
 	Tileset *tiledTileset
 }
 
 type tiledTileset struct {
-	FirstGID        uint32
-	Source          string
-	ObjectAlignment string
-	Tiles           []tiledTile
+	FirstGID              uint32
+	Source                string
+	ObjectAlignment       string
+	TileWidth, TileHeight float64
+	TileOffset            tiledPoint
+	Tiles                 tiledTiles
+	TileProperties        map[uint32]tiledProperties // Before Tiled 1.2.
 
-	byID map[uint32]*tiledTile
-	pos  world.Pos
+	byID    map[uint32]*tiledTile
+	missing bool // Whether its file can't be read.
+	pos     world.Pos
 }
 
+type tiledPoint struct{ X, Y float64 }
+
 type tiledTile struct {
-	ID                 uint32
-	Type, Class, Image string
-	Properties         tiledProperties
+	ID                      uint32
+	Type, Class, Image      string
+	ImageWidth, ImageHeight float64
+	// X, Y, Width and Height are the part of the image that it shows. The default is all.
+	X, Y, Width, Height float64
+	Properties          tiledProperties
+}
+
+type tiledTiles []tiledTile
+
+// UnmarshalJSON reads a list, or the object by ids that Tiled wrote before 1.2.
+func (t *tiledTiles) UnmarshalJSON(data []byte) (err error) {
+	var byID map[uint32]tiledTile
+	if bytes.HasPrefix(data, []byte("{")) {
+		err = json.Unmarshal(data, &byID)
+	} else {
+		err = json.Unmarshal(data, (*[]tiledTile)(t))
+	}
+	for id, tile := range byID {
+		tile.ID = id
+		*t = append(*t, tile)
+	}
+	if err != nil {
+		return errors.New("a tileset's tiles are a list of objects, each with a whole number as its id and numbers as its sizes")
+	}
+	return nil
 }
 
 type tiledLayer struct {
-	ID               int
-	Type, Name       string
-	OffsetX, OffsetY float64
-	Properties       tiledProperties
-	Layers           []*tiledLayer
-	Objects          []*tiledObject
+	ID                int
+	Type, Name, Class string
+	OffsetX, OffsetY  float64
+	Properties        tiledProperties
+	Layers            []*tiledLayer
+	Objects           []*tiledObject
+	// An image layer has these.
+	Image                   string
+	ImageWidth, ImageHeight float64
 	// A tile layer is one chunk, or on an infinite map has many.
 	tiledChunk
 	Chunks                []tiledChunk
@@ -77,7 +110,7 @@ type tiledObject struct {
 	X, Y                    float64
 	Width, Height, Rotation *float64
 	GID                     *uint32
-	Polygon, Polyline       []struct{ X, Y float64 }
+	Polygon, Polyline       []tiledPoint
 	Text                    any
 	Properties              tiledProperties
 
@@ -93,20 +126,47 @@ func (p *tiledProperties) UnmarshalJSON(data []byte) error {
 		*p = flatten("", object)
 		return nil
 	}
-	var list []struct {
-		Name, Type string
-		Value      any
-	}
+	var list []tiledValue
 	if json.Unmarshal(data, &list) != nil {
 		return errors.New("properties are a list of objects, each with a name and a value")
 	}
 	for _, item := range list {
-		for _, flat := range flatten(item.Name, item.Value) {
-			flat.refers = item.Type == "object"
-			*p = append(*p, flat)
-		}
+		*p = append(*p, item.properties()...)
 	}
 	return nil
+}
+
+// tiledValue is a property, a member of a class or an item of a list, in JSON.
+type tiledValue struct {
+	Name, Type, PropertyType string
+	Value                    any
+}
+
+func (v tiledValue) properties() (list []property) {
+	switch value := v.Value.(type) {
+	case []any:
+		for _, item := range value {
+			if typed, ok := item.(map[string]any); ok {
+				kind, _ := typed["type"].(string)
+				custom, _ := typed["propertytype"].(string)
+				list = append(list, tiledValue{v.Name, kind, custom, typed["value"]}.properties()...)
+			} else {
+				list = append(list, flatten(v.Name, item)...)
+			}
+		}
+		return []property{listOf(v.Name, list)}
+	case map[string]any:
+		list = []property{{name: v.Name, customType: v.PropertyType}}
+		for _, member := range slices.Sorted(maps.Keys(value)) {
+			list = append(list, tiledValue{Name: v.Name + "." + member, Value: value[member]}.properties()...)
+		}
+		return list
+	}
+	list = flatten(v.Name, v.Value)
+	for i := range list {
+		list[i].refers, list[i].customType = v.Type == "object", v.PropertyType
+	}
+	return list
 }
 
 // readTiled reads a file of a kind, or gives nil. Tiled lets any have either form.
@@ -115,6 +175,8 @@ func (r *reader) readTiled(name string, data []byte, kind string) *tiledFile {
 	if text := bytes.TrimSpace(textfile.Decode(data[:min(len(data), 1024)])); !bytes.HasPrefix(text, []byte("<")) && !strings.EqualFold(path.Ext(name), ".tmx") {
 		if r.decodeJSON(name, data, f) && f.Type == "" && f.Orientation != "" {
 			f.Type = "map" // Tiled wrote no type before 1.0.
+		} else if f.Type == "" && f.TileWidth > 0 {
+			f.Type = "tileset"
 		}
 	} else if top, err := xmltree.Parse(name, data); err == nil {
 		f = tmx{r}.file(lowered(top[0]))
@@ -191,9 +253,11 @@ func (x tmx) whole(e *xmltree.Element, name string) int64 {
 func orZero[T any](p *T) T { return *cmp.Or(p, new(T)) }
 
 func (x tmx) file(e *xmltree.Element) *tiledFile {
-	f := &tiledFile{Type: e.Name, Orientation: attribute(e, "orientation"), TileWidth: x.number(e, "tilewidth"), TileHeight: x.number(e, "tileheight")}
-	set := x.tileset(e)
-	f.Layers, f.ObjectAlignment, f.Tiles = x.layer(e).Layers, set.ObjectAlignment, set.Tiles
+	f := &tiledFile{
+		Type: e.Name, Orientation: attribute(e, "orientation"), StaggerAxis: attribute(e, "staggeraxis"), StaggerIndex: attribute(e, "staggerindex"),
+		HexSideLength: x.number(e, "hexsidelength"), SkewX: x.number(e, "skewx"), SkewY: x.number(e, "skewy"),
+		Layers: x.layer(e).Layers, tiledTileset: *x.tileset(e),
+	}
 	for _, child := range e.Children {
 		switch child.Name {
 		case "tileset":
@@ -207,34 +271,53 @@ func (x tmx) file(e *xmltree.Element) *tiledFile {
 }
 
 func (x tmx) tileset(e *xmltree.Element) *tiledTileset {
-	set := &tiledTileset{FirstGID: uint32(x.whole(e, "firstgid")), Source: attribute(e, "source"), ObjectAlignment: attribute(e, "objectalignment"), pos: e.Pos}
+	set := &tiledTileset{
+		FirstGID: uint32(x.whole(e, "firstgid")), Source: attribute(e, "source"), ObjectAlignment: attribute(e, "objectalignment"),
+		TileWidth: x.number(e, "tilewidth"), TileHeight: x.number(e, "tileheight"), pos: e.Pos,
+	}
 	for _, child := range e.Children {
-		if child.Name != "tile" {
-			continue
-		}
-		tile := tiledTile{ID: uint32(x.whole(child, "id")), Type: attribute(child, "type"), Class: attribute(child, "class"), Properties: x.properties(child, "")}
-		for _, image := range child.Children {
-			if image.Name == "image" {
-				tile.Image = attribute(image, "source")
+		switch child.Name {
+		case "tileoffset":
+			set.TileOffset = tiledPoint{x.number(child, "x"), x.number(child, "y")}
+		case "tile":
+			tile := tiledTile{
+				ID: uint32(x.whole(child, "id")), Type: attribute(child, "type"), Class: attribute(child, "class"), Properties: x.properties(child, ""),
+				X: x.number(child, "x"), Y: x.number(child, "y"), Width: x.number(child, "width"), Height: x.number(child, "height"),
 			}
+			tile.Image, tile.ImageWidth, tile.ImageHeight = x.image(child)
+			set.Tiles = append(set.Tiles, tile)
 		}
-		set.Tiles = append(set.Tiles, tile)
 	}
 	return set
 }
 
+func (x tmx) image(owner *xmltree.Element) (source string, width, height float64) {
+	for _, e := range owner.Children {
+		if e.Name == "image" {
+			return attribute(e, "source"), x.number(e, "width"), x.number(e, "height")
+		}
+	}
+	return "", 0, 0
+}
+
+// properties reads those of an element, the members of a class or the items of a list.
 func (x tmx) properties(owner *xmltree.Element, prefix string) (list []property) {
 	for _, e := range owner.Children {
-		switch name, kind := prefix+attribute(e, "name"), attribute(e, "type"); {
+		p := property{name: prefix + attribute(e, "name"), customType: attribute(e, "propertytype")}
+		switch kind := attribute(e, "type"); {
 		case e.Name == "properties":
 			list = append(list, x.properties(e, prefix)...)
-		case e.Name != "property":
+		case e.Name != "property" && e.Name != "item":
 		case kind == "class":
-			list = append(list, x.properties(e, name+".")...)
-		case kind == "float" || kind == "int":
-			list = append(list, property{name: name, value: format(x.number(e, "value"))})
+			list = append(append(list, p), x.properties(e, p.name+".")...)
+		case kind == "list":
+			list = append(list, listOf(p.name, x.properties(e, p.name)))
+		case (kind == "float" || kind == "int") && owner.Name != "objecttype":
+			p.value = format(x.number(e, "value"))
+			list = append(list, p)
 		default:
-			list = append(list, property{name: name, value: cmp.Or(attribute(e, "value"), e.Text), refers: kind == "object"})
+			p.value, p.refers = cmp.Or(attribute(e, "value"), attribute(e, "default"), e.Text), kind == "object"
+			list = append(list, p)
 		}
 	}
 	return list
@@ -242,12 +325,13 @@ func (x tmx) properties(owner *xmltree.Element, prefix string) (list []property)
 
 func (x tmx) layer(e *xmltree.Element) *tiledLayer {
 	l := &tiledLayer{
-		ID: int(x.whole(e, "id")), Name: attribute(e, "name"), OffsetX: x.number(e, "offsetx"), OffsetY: x.number(e, "offsety"),
+		ID: int(x.whole(e, "id")), Name: attribute(e, "name"), Class: attribute(e, "class"), OffsetX: x.number(e, "offsetx"), OffsetY: x.number(e, "offsety"),
 		Properties: x.properties(e, ""), pos: e.Pos,
 	}
+	l.Image, l.ImageWidth, l.ImageHeight = x.image(e)
 	for _, child := range e.Children {
 		switch child.Name {
-		case "group", "objectgroup", "layer":
+		case "group", "objectgroup", "layer", "imagelayer":
 			l.Layers = append(l.Layers, x.layer(child))
 		case "object":
 			l.Objects = append(l.Objects, x.object(child))
@@ -298,7 +382,7 @@ func (x tmx) object(e *xmltree.Element) *tiledObject {
 				break
 			}
 			across, down, _ := strings.Cut(point, ",")
-			o.Polygon = append(o.Polygon, struct{ X, Y float64 }{x.parse(child, "point", across), x.parse(child, "point", down)})
+			o.Polygon = append(o.Polygon, tiledPoint{x.parse(child, "point", across), x.parse(child, "point", down)})
 		}
 	}
 	return o

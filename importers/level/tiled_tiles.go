@@ -11,58 +11,115 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
+	"regexp"
 	"strings"
 
 	"github.com/klauspost/compress/zstd"
+
+	"github.com/kbd/kbd/world"
 )
 
 // mostCells bounds the tile layers of a map together.
 const mostCells = 64 << 20
 
-// tileLayer places the tiles that have a class, or the property asset.
+// tileLayer counts a layer's tiles. With Options.Tiles it places those that have a class, or the property asset.
 func (t *tiledReader) tileLayer(l *tiledLayer, offset vector) {
-	pos := t.place(l.pos)
-	if t.Orientation != "orthogonal" && t.Orientation != "isometric" {
-		warnf(&t.problems, pos, "the tiles of %q aren't read, since the map is %s", l.Name, t.Orientation)
-		return
-	}
-	chunks := l.Chunks
+	chunks, left := l.Chunks, 0
 	if chunks == nil && len(l.Data) > 0 && string(l.Data) != `""` {
 		chunks = []tiledChunk{l.tiledChunk}
 	}
 	for _, c := range chunks {
-		if c.Width < 0 || c.Height < 0 || float64(t.cells)+float64(c.Width)*float64(c.Height) > mostCells {
-			t.problems.Addf(pos, "with the layer %q the map has more than the limit of %d tiles, or fewer than none", l.Name, mostCells)
-			return
-		}
-		t.cells += c.Width * c.Height
-		gids, err := c.decode(l.Encoding, l.Compression)
-		if err == nil && len(gids) != c.Width*c.Height {
-			err = fmt.Errorf("there aren't %d by %d of them", c.Width, c.Height)
-		}
+		gids, err := t.unpack(l, c)
 		if err != nil {
-			t.problems.Addf(pos, "the tiles of %q are damaged: %v", l.Name, err)
+			t.problems = append(t.problems, world.Problem{Pos: t.place(l.pos), Message: err.Error(), Warning: !t.Options.Tiles})
 			return
 		}
 		for i, gid := range gids {
-			if gid == 0 || len(t.things) > mostThings {
-				continue
+			if gid != 0 && !(t.Options.Tiles && t.cell(l, gid, c.X+i%c.Width, c.Y+i/c.Width, offset)) {
+				left++
 			}
-			tile, _ := t.tile(gid, t.Tilesets, t.name)
-			if !t.repeat(len(tile.Properties)) {
-				return
-			}
-			class := cmp.Or(tile.Class, tile.Type, find(tile.Properties, "asset").value)
-			if class == "" || t.skips(class, tile.Properties) {
-				continue
-			}
-			x, y := c.X+i%c.Width, c.Y+i/c.Width
-			t.add(&thing{
-				key: fmt.Sprintf("%d:%d,%d", l.ID, x, y), name: fmt.Sprintf("%s_%d_%d", class, x, y), assets: []string{class}, properties: tile.Properties, pos: pos,
-				at: vector{offset[0] + float64(x) + 0.5, 0, offset[2] + float64(y) + 0.5}.times(cmp.Or(t.Scale, 1)),
-			})
 		}
 	}
+	if t.Options.Tiles {
+		t.tallies.add("tiles without a class are left out", l.Name, left, t.place(l.pos))
+	} else {
+		t.tallies.add("the tiles of tile layers are left out, unless you ask for those that have a class", l.Name, left, t.place(l.pos))
+	}
+}
+
+func (t *tiledReader) unpack(l *tiledLayer, c tiledChunk) ([]uint32, error) {
+	if c.Width < 0 || c.Height < 0 || float64(t.cells)+float64(c.Width)*float64(c.Height) > mostCells {
+		return nil, fmt.Errorf("with the layer %q the map has more than the limit of %d tiles, or fewer than none", l.Name, mostCells)
+	}
+	t.cells += c.Width * c.Height
+	gids, err := c.decode(l.Encoding, l.Compression)
+	if err == nil && len(gids) != c.Width*c.Height {
+		err = fmt.Errorf("there aren't %d by %d of them", c.Width, c.Height)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("the tiles of %q are damaged: %w", l.Name, err)
+	}
+	return gids, nil
+}
+
+// cell places a tile, and reports false if nothing says what it is.
+func (t *tiledReader) cell(l *tiledLayer, gid uint32, x, y int, offset vector) bool {
+	tile, set := t.tile(gid, t.Tilesets, t.name)
+	if len(t.things) > mostThings || !t.repeat(len(tile.Properties)) {
+		return true
+	}
+	if set.missing {
+		t.missing[tileLayerKey(l.ID)] = true
+	}
+	class := cmp.Or(tile.Class, tile.Type, find(tile.Properties, "asset").value, find(tile.Properties, "class").value)
+	if class == "" {
+		return false
+	}
+	if properties := t.resolve(class, tile.Properties); !t.skips(class, properties) {
+		out := &thing{
+			key: fmt.Sprintf("%s%d,%d", tileLayerKey(l.ID), x, y), name: fmt.Sprintf("%s_%d_%d", class, x, y), assets: []string{class}, properties: properties,
+			at: offset.plus(t.middleOf(x, y)).times(t.scale()), rotation: turn(1, -t.clockwise(gid)*math.Pi/180).angles(), pos: t.place(l.pos),
+		}
+		t.classed = append(t.classed, out)
+		t.add(out)
+	}
+	return true
+}
+
+// tileLayerKey starts the keys of a layer's tiles, which tileKey fits.
+func tileLayerKey(id int) string { return fmt.Sprint(id, ":") }
+
+var tileKey = regexp.MustCompile(`^(\d+:)-?\d+,-?\d+(#\d+)?$`)
+
+// middleOf gives the middle of a cell, in tiles.
+func (t *tiledReader) middleOf(x, y int) vector {
+	v := vector{float64(x), 0, float64(y)}
+	if t.Orientation == "staggered" || t.Orientation == "hexagonal" {
+		// Rows overlap, and every other one is shifted by half a tile. With the axis x, columns do.
+		axis, other, index, length, side := 2, 0, y, t.TileHeight, 0.0
+		if t.StaggerAxis == "x" {
+			axis, other, index, length = 0, 2, x, t.TileWidth
+		}
+		if t.Orientation == "hexagonal" {
+			side = t.HexSideLength
+		}
+		if v[axis] *= (length + side) / 2 / length; (index%2 == 0) == (t.StaggerIndex == "even") {
+			v[other] += 0.5
+		}
+	}
+	return v.plus(vector{0.5, 0, 0.5})
+}
+
+// clockwise gives the degrees by which a tile's flip bits turn it. A tile that they mirror isn't turned.
+func (t *tiledReader) clockwise(gid uint32) float64 {
+	const horizontal, vertical, diagonal, third = 8, 4, 2, 1
+	turns := map[uint32]float64{horizontal | diagonal: 90, horizontal | vertical: 180, vertical | diagonal: 270}
+	flips := gid >> 28
+	if t.Orientation == "hexagonal" {
+		return turns[flips&(horizontal|vertical)] + float64(flips&diagonal)*30 + float64(flips&third)*120
+	}
+	return turns[flips&^third]
 }
 
 func (c tiledChunk) decode(encoding, compression string) (gids []uint32, err error) {

@@ -10,6 +10,19 @@ type vector [3]float64
 
 func (v vector) times(k float64) vector { return vector{v[0] * k, v[1] * k, v[2] * k} }
 
+func (v vector) plus(w vector) vector { return vector{v[0] + w[0], v[1] + w[1], v[2] + w[2]} }
+
+// bounds gives the two far corners of the box around some points.
+func bounds(points []vector) (least, most vector) {
+	least, most = points[0], points[0]
+	for _, p := range points {
+		for i := range 3 {
+			least[i], most[i] = min(least[i], p[i]), max(most[i], p[i])
+		}
+	}
+	return least, most
+}
+
 // transform is an affine map, as three rows. The last column is the translation.
 type transform [3][4]float64
 
@@ -26,6 +39,32 @@ func (t transform) of(inner transform) (out transform) {
 		}
 	}
 	return out
+}
+
+// apply transforms a point.
+func (t transform) apply(v vector) vector { return t.of(translation(v)).origin() }
+
+// inverse is the identity for a transform that has none.
+func (t transform) inverse() (out transform) {
+	determinant := t.determinant()
+	if determinant == 0 {
+		return identity
+	}
+	for i := range 3 {
+		for j := range 3 {
+			out[j][i] = t.cofactor(i, j) / determinant
+		}
+	}
+	return out.of(translation(t.origin().times(-1)))
+}
+
+func (t transform) cofactor(i, j int) float64 {
+	a, b, c, d := (i+1)%3, (i+2)%3, (j+1)%3, (j+2)%3
+	return t[a][c]*t[b][d] - t[a][d]*t[b][c]
+}
+
+func (t transform) determinant() float64 {
+	return t[0][0]*t.cofactor(0, 0) + t[0][1]*t.cofactor(0, 1) + t[0][2]*t.cofactor(0, 2)
 }
 
 func (t transform) origin() vector { return vector{t[0][3], t[1][3], t[2][3]} }
@@ -71,11 +110,7 @@ func (t transform) angles() vector {
 			t[i][j] /= length
 		}
 	}
-	var determinant float64
-	for j := range 3 {
-		determinant += t[0][j] * (t[1][(j+1)%3]*t[2][(j+2)%3] - t[1][(j+2)%3]*t[2][(j+1)%3])
-	}
-	if determinant < 0 {
+	if t.determinant() < 0 {
 		t = t.of(scaling(vector{-1, 1, 1}))
 	}
 	level := math.Hypot(t[1][0], t[1][1])
@@ -95,4 +130,22 @@ func rounded(v float64, places int) string {
 		return "0"
 	}
 	return text
+}
+
+// polygonGap is the distance along the ground from a polygon to a point, or 0 within it.
+func polygonGap(corners []vector, p vector) float64 {
+	gap, within := math.Inf(1), false
+	for i, a := range corners {
+		b := corners[(i+1)%len(corners)]
+		dx, dz, px, pz := b[0]-a[0], b[2]-a[2], p[0]-a[0], p[2]-a[2]
+		if (a[2] > p[2]) != (b[2] > p[2]) && px < dx*pz/dz {
+			within = !within
+		}
+		along := min(1, max(0, (px*dx+pz*dz)/max(dx*dx+dz*dz, 1e-18)))
+		gap = min(gap, math.Hypot(px-along*dx, pz-along*dz))
+	}
+	if within {
+		return 0
+	}
+	return gap
 }

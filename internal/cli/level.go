@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -23,13 +24,14 @@ import (
 func (a *app) importLevelCommand() *cobra.Command {
 	var output, source string
 	var dryRun bool
-	options := level.Options{Open: loosepath.Reader(level.MostBytes)}
+	options := level.Options{Open: loosepath.Reader(level.MostBytes), List: level.ListFolder}
 	cmd := &cobra.Command{
 		Use:   "level FILE",
 		Short: "Write a level from Tiled, glTF or Godot as the instances of a world file",
 		Long: `Write a level from Tiled (.tmx, .tmj), glTF (.gltf, .glb) or Godot (.tscn) as the
 instances of a world file. If the output is there already it is brought up to date,
-and whatever you have edited in it stays.`,
+and whatever you have edited in it stays. It remembers --scale, --tiles and --skip
+until you give them again: --tiles=false and --skip '' turn those two off.`,
 		Example: "  kbd import level tavern.tmx -o tavern.yaml\n  kbd import level inn.glb --skip 'Wall*' -o inn.yaml",
 		Args:    argCount(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -43,6 +45,7 @@ and whatever you have edited in it stays.`,
 			if err != nil {
 				return err
 			}
+			options.NoTiles = cmd.Flags().Changed("tiles") && !options.Tiles
 			l, err := level.Read(filepath.ToSlash(args[0]), data, options)
 			if err != nil {
 				return err
@@ -107,9 +110,10 @@ func (a *app) printLevelSummary(out io.Writer, path string, s level.Summary) err
 		}
 		return printJSON(out, map[string]any{
 			"added": s.Added, "updated": s.Updated, "removed": s.Removed, "unchanged": s.Unchanged, "kept": append([]string{}, s.Kept...), "warnings": warnings,
+			"notes": append([]string{}, s.Notes...),
 		})
 	}
-	for _, line := range s.Kept {
+	for _, line := range slices.Concat(s.Notes, s.Kept) {
 		fmt.Fprintln(out, printable(line))
 	}
 	_, err := fmt.Fprintf(out, "%s: %d added, %d updated, %d removed, %d unchanged\n", path, s.Added, s.Updated, s.Removed, s.Unchanged)

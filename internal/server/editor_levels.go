@@ -1,10 +1,12 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/kbd/kbd/api"
 	"github.com/kbd/kbd/importers/level"
@@ -24,17 +26,20 @@ func (s *Server) importLevel(ctx context.Context, in *struct{ Body api.LevelRequ
 			return nil, err
 		}
 	}
-	l, err := level.Read(r.Files[0].Name, r.Files[0].Data, level.Options{Open: among(r.Files), Scale: r.Scale, Tiles: r.Tiles, Skip: r.Skip})
+	l, err := level.Read(r.Files[0].Name, r.Files[0].Data, level.Options{
+		Open: among(r.Files), List: foldersOf(r.Files), Scale: r.Scale, Tiles: r.Tiles, NoTiles: r.NoTiles, Skip: r.Skip,
+	})
 	if err != nil {
 		return nil, refusal("the level can't be read", err)
 	}
+	l.Source = cmp.Or(r.Source, l.Source)
 	text, summary, err := l.Into([]byte(r.Text), rules)
 	if err != nil {
 		return nil, refusal("the level can't be written into this world file", err)
 	}
 	return answer(api.ImportedLevel{
 		Text: string(text), Added: summary.Added, Updated: summary.Updated, Removed: summary.Removed, Unchanged: summary.Unchanged,
-		Kept: summary.Kept, Warnings: faults(summary.Warnings),
+		Kept: summary.Kept, Warnings: faults(summary.Warnings), Notes: summary.Notes, Scale: summary.Scale, Tiles: summary.Tiles, Skip: summary.Skip,
 	}, nil)
 }
 
@@ -52,6 +57,19 @@ func among(files []api.LevelFile) func(string) ([]byte, error) {
 			}
 		}
 		return nil, errors.New("it wasn't sent along with the level")
+	}
+}
+
+// foldersOf lists the uploaded files by the folders in their names.
+func foldersOf(files []api.LevelFile) func(string) ([]string, error) {
+	return func(folder string) (names []string, _ error) {
+		for _, f := range files {
+			if rest, ok := strings.CutPrefix(path.Clean(f.Name), strings.TrimPrefix(folder+"/", "./")); ok {
+				names = append(names, strings.SplitAfter(rest, "/")[0])
+			}
+		}
+		slices.Sort(names)
+		return slices.Compact(names), nil
 	}
 }
 
