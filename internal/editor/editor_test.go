@@ -12,7 +12,10 @@ import (
 	"github.com/kbd/kbd/internal/server/servertest"
 )
 
-const key = "a-key-for-the-editors-tests"
+const (
+	key     = "a+key/for-the-editors-tests=="
+	readKey = "a-key-that-only-reads"
+)
 
 func TestThePageAndAllThatItNamesNeedNoKey(t *testing.T) {
 	s := servertest.Start(t, server.Config{Keys: []string{key}})
@@ -60,7 +63,10 @@ func TestInChromium(t *testing.T) {
 	cmd := exec.CommandContext(t.Context(), "node", runner, "test", "--grep", os.Getenv("KBD_EDITOR_TESTS"))
 	cmd.Dir, cmd.Stdout, cmd.Stderr = "web", t.Output(), t.Output()
 	cmd.Env = append(os.Environ(), "CHROMIUM="+chromium, "KBD_URL="+servertest.Start(t, server.Config{}).URL,
-		"KBD_LOCKED_URL="+servertest.Start(t, server.Config{Keys: []string{key}}).URL, "KBD_LOCKED_KEY="+key)
+		// Corrections hold for a whole server, so their tests have one to themselves.
+		"KBD_CORRECTED_URL="+servertest.Start(t, server.Config{}).URL,
+		"KBD_LOCKED_URL="+servertest.Start(t, server.Config{Keys: []string{key}, ReadKeys: []string{readKey}}).URL,
+		"KBD_LOCKED_KEY="+key, "KBD_READ_KEY="+readKey)
 	if err := cmd.Run(); err != nil {
 		t.Error(err)
 	}

@@ -1,65 +1,7 @@
-import { signal } from "@preact/signals";
-import { recall, remember } from "./state/storage";
-import { retract } from "./state/ui";
+import { Refusal, request } from "./state/connection";
 import type { ClassDescription, Concept, Draft, Edit, NextObject, Suggestion } from "./types";
 
-/** The server's refusal, with its lasting code. */
-export class Refusal extends Error {
-  code: string;
-  constructor(code: string, message: string) {
-    super(message);
-    this.code = code;
-  }
-}
-
-/** Set while calls are waiting for an access key. */
-export const keyRequest = signal<{ refused: boolean; give(key: string): void } | undefined>(undefined);
-
-let key = new URLSearchParams(location.hash.slice(1)).get("key") ?? recall(sessionStorage, "key", "");
-let asking: Promise<void> | undefined;
-if (location.hash.includes("key=")) {
-  remember(sessionStorage, "key", key);
-  history.replaceState(null, "", location.pathname);
-}
-
-function askForKey(): Promise<void> {
-  asking ??= new Promise((resolve) => {
-    const give = (given: string) => {
-      key = given;
-      remember(sessionStorage, "key", key);
-      keyRequest.value = asking = undefined;
-      resolve();
-    };
-    keyRequest.value = { refused: key !== "", give };
-  });
-  return asking;
-}
-
-interface Problem {
-  code?: string;
-  detail?: string;
-  errors?: { location?: string; message: string }[];
-}
-
-const NO_ANSWER = "The server doesn't answer. Is kbd serve still running?";
-
-export async function request(method: string, path: string, init: RequestInit = {}): Promise<Response> {
-  for (;;) {
-    const sent = key;
-    const headers = { ...init.headers, ...(key && { Authorization: `Bearer ${key}` }) };
-    const response = await fetch(path, { ...init, method, headers, cache: "no-store" }).catch(() => {
-      throw new Refusal("unreachable", NO_ANSWER);
-    });
-    retract(NO_ANSWER);
-    if (response.ok) return response;
-    if (response.status !== 401) {
-      const problem: Problem = await response.json().catch(() => ({}));
-      const faults = (problem.errors ?? []).slice(0, 5).map((e) => (e.location ? `${e.location}: ${e.message}` : e.message));
-      throw new Refusal(problem.code ?? "", [problem.detail ?? response.statusText, ...faults].join("\n"));
-    }
-    if (sent === key) await askForKey();
-  }
-}
+export { Refusal, request };
 
 /** Makes a path in which every value is escaped. */
 export function url(parts: TemplateStringsArray, ...values: (string | number)[]): string {
@@ -88,8 +30,6 @@ export interface NextQuery {
 
 export const nextObjects = (query: NextQuery & { world?: string }) =>
   post<{ by_kind: NextObject[]; by_relation: NextObject[] }>("/v1/next-objects", query);
-
-export const correct = (...fields: string[]) => post("/v1/corrections", { fields });
 
 export const concept = (id: string) => get<Concept>(url`/v1/concepts/${id}`);
 

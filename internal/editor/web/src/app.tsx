@@ -4,6 +4,7 @@ import {
   FolderOpen,
   Images,
   Keyboard,
+  KeyRound,
   Library,
   Map as MapIcon,
   Moon,
@@ -16,16 +17,23 @@ import {
   Undo2,
   X,
 } from "lucide";
+import type { ComponentChildren } from "preact";
 import { useEffect, useErrorBoundary, useState } from "preact/hooks";
+import { watchCorrections } from "./assets/corrections";
+import { downloadList, listLoaded, listUnkept } from "./assets/list";
 import { AssetsView } from "./assets/view";
-import { browse, dropped, KeyDialog, save, saveAs } from "./file/dialogs";
-import { fileName, origin, resume, unsaved } from "./file/file";
+import { browse, dropped, save, saveAs } from "./file/dialogs";
+import { fileName, origin, unsaved, unverified } from "./file/file";
+import { KeptWork } from "./file/recover";
+import { resume, unkept } from "./file/resume";
 import { LevelView } from "./level/view";
 import { LibraryView } from "./library/view";
-import { play } from "./play/session";
+import { frame, play, restart } from "./play/session";
 import { PlayView } from "./play/view";
+import { access, reconnections } from "./state/connection";
 import { errors, findings, future, OWN_FILE, past, pending, redo, undo } from "./state/draft";
 import { complain, dark, dialog, dismiss, messageOf, notice, switchTheme, view, views, wantedLine } from "./state/ui";
+import { KeyButton, KeyDialog } from "./ui/access";
 import { Button, Dialog, Empty } from "./ui/controls";
 import { KnownNames } from "./ui/fields";
 import { Icon } from "./ui/icon";
@@ -91,6 +99,7 @@ function Bar() {
   const go = (name: typeof view.value) => () => {
     view.value = name;
   };
+  const run = access.value === "full" ? play : go("Play");
   useKeys(
     {
       ...Object.fromEntries(views.map((name, i) => [i + 1, go(name)])),
@@ -100,7 +109,7 @@ function Bar() {
         "Ctrl+Shift+z": redo,
         "Ctrl+s": save,
         "Ctrl+o": browse,
-        "Ctrl+enter": play,
+        "Ctrl+enter": run,
         "?": showShortcuts,
       },
     },
@@ -110,13 +119,18 @@ function Bar() {
     <header class="bar">
       <div class="row tight">
         <span class="logo">kbd</span>
-        <h1 title={origin.value.version ? "Stored on the server" : undefined}>{fileName.value}</h1>
+        <h1 title={`${fileName.value}${origin.value.version ? ", stored on the server" : ""}`}>{fileName.value}</h1>
         {unsaved.value && <span class="note">unsaved</span>}
+        {!unsaved.value && unverified.value === origin.value && (
+          <span class="note" title="The browser's copy. The file on the disk may be newer: open it again to be sure.">
+            copy
+          </span>
+        )}
         <Button icon={FolderOpen} look="quiet" title="Open, start afresh or import (Ctrl+O)" onClick={browse}>
-          Open
+          <span class="optional">Open</span>
         </Button>
         <Button icon={Save} look="quiet" title="Save (Ctrl+S)" onClick={save}>
-          Save
+          <span class="optional">Save</span>
         </Button>
         <Button icon={SaveAll} title="Save as…" onClick={saveAs} />
         <Button icon={Undo2} title="Undo (Ctrl+Z)" disabled={past.value.length === 0} onClick={undo} />
@@ -124,7 +138,7 @@ function Bar() {
       </div>
       <nav aria-label="Views">
         {views.map((name) => (
-          <button key={name} type="button" aria-current={view.value === name} onClick={name === "Play" ? play : go(name)}>
+          <button key={name} type="button" aria-current={view.value === name} onClick={name === "Play" ? run : go(name)}>
             <Icon of={pages[name].icon} />
             {name}
           </button>
@@ -139,8 +153,53 @@ function Bar() {
   );
 }
 
+function Banner({ text, children }: { text: string; children: ComponentChildren }) {
+  return (
+    <div class="banner row" role="alert">
+      <Icon of={TriangleAlert} />
+      <p class="grow">{text}</p>
+      {children}
+    </div>
+  );
+}
+
+const keyLimits = {
+  read: "Your key is read-only. You can edit and download files, but not store them, play them or change the server's corrections.",
+  none: "This server needs a key. Until you give one, you can only download your file.",
+};
+
+/** What stands in the way of keeping work, for as long as it does. */
+function Banners() {
+  return (
+    <>
+      {access.value !== "full" && (
+        <Banner text={keyLimits[access.value]}>
+          <KeyButton />
+        </Banner>
+      )}
+      {unkept.value && unsaved.value && (
+        <Banner text="The browser's storage is full or switched off, so your changes last only while this tab is open.">
+          <Button onClick={save}>Save now</Button>
+        </Banner>
+      )}
+      {listUnkept.value && (
+        <Banner text="The browser's storage is full or switched off, so the list of assets lasts only while this tab is open.">
+          <Button onClick={downloadList}>Download the list</Button>
+        </Banner>
+      )}
+    </>
+  );
+}
+
 function Page({ name }: { name: keyof typeof pages }) {
   const [error] = useErrorBoundary();
+  if (name === "Play" && access.value !== "full") {
+    return (
+      <Empty icon={KeyRound} title="Playing takes a full key">
+        <p>Play starts a world on the server, which your key doesn't allow.</p>
+      </Empty>
+    );
+  }
   const Shown = pages[name].Page;
   return error ? (
     <Empty icon={CircleAlert} title="This view has failed">
@@ -172,10 +231,34 @@ function Progress() {
   return <div class="progress" aria-busy={pending.value > 0} />;
 }
 
+async function start() {
+  await listLoaded;
+  await resume();
+  // A running world has the corrections that it was baked with.
+  watchCorrections(() => frame.peek() && restart());
+}
+
+function Unstarted({ error, onRetry }: { error: Error; onRetry(): void }) {
+  const locked = access.value === "none";
+  useEffect(() => {
+    const failedAt = reconnections.peek();
+    return reconnections.subscribe((now) => now !== failedAt && onRetry());
+  }, []);
+  return (
+    <Empty icon={locked ? KeyRound : CircleAlert} title={locked ? "This server needs a key" : "The editor can't start"}>
+      {!locked && <p>{error.message}</p>}
+      {locked ? <KeyButton /> : <Button onClick={onRetry}>Try again</Button>}
+      <KeptWork />
+    </Empty>
+  );
+}
+
 export function App() {
   const [state, setState] = useState<"loading" | "ready" | Error>("loading");
   useEffect(() => {
-    resume().then(() => setState("ready"), setState);
+    if (state === "loading") start().then(() => setState("ready"), setState);
+  }, [state]);
+  useEffect(() => {
     addEventListener("dragover", (e) => e.dataTransfer?.types.includes("Files") && e.preventDefault());
     addEventListener("drop", (e) => {
       if (!e.dataTransfer?.types.includes("Files")) return;
@@ -188,6 +271,7 @@ export function App() {
       {state === "ready" && (
         <>
           <Bar />
+          <Banners />
           <Progress />
           <main aria-label={view.value}>
             <Page key={view.value} name={view.value} />
@@ -195,11 +279,7 @@ export function App() {
           <KnownNames />
         </>
       )}
-      {state instanceof Error && (
-        <Empty icon={CircleAlert} title="The editor can't start">
-          <p>{state.message}</p>
-        </Empty>
-      )}
+      {state instanceof Error && <Unstarted error={state} onRetry={() => setState("loading")} />}
       <Overlays />
     </>
   );

@@ -11,6 +11,8 @@ export const count = (n: number, one: string, many = `${one}s`) => `${n.toLocale
 /** Two decimals or, below 1, three significant digits, so that 0.005 doesn't read as 0.01. */
 export const rounded = (n: number) => Number(Math.abs(n) < 1 ? n.toPrecision(3) : n.toFixed(2));
 
+export const percent = (share: number) => `${Math.round(share * 100)}%`;
+
 export const shown = (value: Value | undefined) => String(typeof value === "number" ? rounded(value) : (value ?? ""));
 
 export const stepText = (step: Partial<Step>) =>

@@ -38,6 +38,27 @@ export class Editor {
     await expect(this.dialog).toBeHidden();
   }
 
+  /** Opens the editor in another tab of the same browser. */
+  async newTab(): Promise<Editor> {
+    const other = new Editor(await this.page.context().newPage());
+    await other.page.goto("/");
+    await other.settled();
+    return other;
+  }
+
+  async rename(id: string, name: string) {
+    await this.token(id).click();
+    await this.enter("Name", name);
+    await expect(this.token(name)).toBeVisible();
+  }
+
+  async paste(names: string) {
+    await this.go("Assets");
+    await this.click("Paste names");
+    await this.field("Asset names").fill(names);
+    await this.click("Add", this.dialog);
+  }
+
   async pick(button: string, name: string, content: string | Buffer) {
     await this.click("Open");
     const chooser = this.page.waitForEvent("filechooser");

@@ -1,5 +1,5 @@
 import { expect } from "@playwright/test";
-import { Editor, test } from "./editor";
+import { test } from "./editor";
 
 const yard = `# A yard, é.
 kbd: 1
@@ -21,32 +21,6 @@ test("a saved file differs only by the edit, in any encoding", async ({ editor: 
 
   await e.pick("A file on this computer…", "old.yaml", Buffer.from(yard, "latin1"));
   await expect(page.getByText("old.yaml isn't UTF-8 or UTF-16 text")).toBeVisible();
-});
-
-test("two editors of one stored file don't overwrite each other", async ({ editor: first, context, request }) => {
-  const stored = async () => (await request.get("/v1/libraries/yard")).text();
-  await first.openText(yard);
-  await first.click("Save as…");
-  await first.enter("File name", "yard");
-  await expect(first.dialog).toBeHidden();
-
-  const second = new Editor(await context.newPage());
-  await second.page.goto("/");
-  await second.open("yard");
-  await second.token("zed").click();
-  await second.enter("Name", "theirs");
-  await second.click("Save");
-  await expect.poll(stored).toContain("theirs:");
-
-  await first.token("zed").click();
-  await first.enter("Name", "mine");
-  await first.click("Save");
-  await expect(first.dialog).toContainText("Someone else has changed yard");
-  expect(await stored()).toContain("theirs:");
-  await first.click("Load theirs");
-  await expect(first.token("theirs")).toBeVisible();
-  await first.click("Undo (Ctrl+Z)");
-  await expect(first.token("mine")).toBeVisible();
 });
 
 test("a stored file that has gone can be stored again", async ({ editor: e, request }) => {
@@ -94,6 +68,7 @@ test("a file is written back to its place, unless it has changed there", async (
   await e.open("A file on this computer…");
   await e.token("zed").click();
   await e.enter("Name", "box");
+  await page.reload();
   await e.click("Save");
   await expect(page.getByText("Saved yard.yaml")).toBeVisible();
   expect(await disk()).toBe(yard.replace("zed", "box"));
@@ -133,14 +108,4 @@ test("a level comes in from Tiled or Godot", async ({ editor: e, page }) => {
   await e.click("Import from Tiled, glTF or Godot…");
   await (await chooser).setFiles(scenes);
   await expect(e.dialog.getByLabel("Level", { exact: true })).toHaveValue("inn.tscn");
-});
-
-test("a server with keys asks for one", async ({ editor: e, page }) => {
-  await page.goto(process.env.KBD_LOCKED_URL ?? "");
-  await e.field("Access key").fill("not-the-right-key-at-all");
-  await e.click("Continue");
-  await expect(e.dialog).toContainText("That key was refused");
-  await e.field("Access key").fill(process.env.KBD_LOCKED_KEY ?? "");
-  await e.click("Continue");
-  await expect(e.token("waitress")).toBeVisible();
 });

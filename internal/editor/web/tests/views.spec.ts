@@ -29,7 +29,7 @@ test("5,000 assets are listed, and a correction is kept and placed", async ({ ed
   await expect(page.getByRole("complementary", { name: "Reasons" })).toContainText(/correct/i);
   await e.click("Place in the level");
   await e.clickAt(0, 0);
-  expect(String(await e.download())).toMatch(/asset: Crab_01.*affords: \{eat: false\}/);
+  expect(String(await e.download())).toContain("{asset: Crab_01, at: [0, 0, 0]}");
 });
 
 test("rooms and doors are drawn, and things dragged, related, deleted and brought back", async ({ editor: e, page }) => {

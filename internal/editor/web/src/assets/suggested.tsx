@@ -1,5 +1,4 @@
 import { useState } from "preact/hooks";
-import { suggest } from "../api";
 import { asText, set } from "../state/document";
 import { edit, outline, prune, read } from "../state/draft";
 import type { Class, Path } from "../types";
@@ -7,7 +6,7 @@ import { Button, Fold, useAnswer } from "../ui/controls";
 import { Labelled } from "../ui/fields";
 import { Tick } from "../ui/inputs";
 import { spaced, wordOf } from "../words";
-import { chooseVerb, type Verb, verbsOf } from "./catalogue";
+import { basis, chooseVerb, suggestInWorld, type Verb, verbsOf } from "./catalogue";
 import { SenseSelect } from "./sense";
 
 /** A verb that isn't ticked is offered from this score on. */
@@ -19,10 +18,10 @@ export const hasSuggestions = (path: Path) => !!(read(...path, "asset") ?? read(
 export function Suggested({ path, title, baked }: { path: Path; title: string; baked(): Class | undefined }) {
   const pinned = asText(read(...path, "concept"));
   const name = asText(read(...path, "asset")) || wordOf(pinned);
-  const [free] = useAnswer([name], () => suggest([name])) ?? [];
+  const [free] = useAnswer([name, basis.value], () => suggestInWorld([name])) ?? [];
   // A concept that doesn't exist is one of the file's findings.
   const [narrowed] =
-    useAnswer([name, pinned], () => (pinned ? suggest([name], { concept: pinned }).catch(() => []) : undefined)) ?? [];
+    useAnswer([name, pinned, basis.value], () => (pinned ? suggestInWorld([name], pinned).catch(() => []) : undefined)) ?? [];
   const [all, setAll] = useState(false);
   const [seen] = useState(new Set<string>());
   const has = (verb: Verb) => !!baked()?.[verb.key]?.includes(verb.name);

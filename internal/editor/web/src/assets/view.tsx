@@ -1,182 +1,183 @@
 import { useComputed, useSignal } from "@preact/signals";
-import { ClipboardPaste, FolderOpen, Images, Info, MapPin, Trash2, X } from "lucide";
+import { Check, Images, Info, PencilLine } from "lucide";
 import { useEffect, useState } from "preact/hooks";
-import { concept } from "../api";
-import { pickFiles } from "../file/disk";
-import { startPlacing } from "../level/tools";
 import { Badge, glyphOfSuggestion } from "../map/glyph";
-import { closeDialog, complain, dialog } from "../state/ui";
-import type { Suggestion } from "../types";
-import { Button, Choice, Dialog, Empty, Fold, Meter, SearchBox, useAnswer } from "../ui/controls";
-import { Tick } from "../ui/inputs";
+import { invalidate } from "../state/draft";
+import { Button, Empty, Meter, SearchBox } from "../ui/controls";
+import { Select } from "../ui/inputs";
 import { Rows } from "../ui/rows";
-import { count, matches, spaced } from "../words";
+import { count, matches, percent } from "../words";
+import { AddButtons } from "./add";
 import {
-  addAssets,
-  assetNames,
+  basis,
   certainty,
-  correctSense,
-  correctVerb,
   firstCertainty,
-  listed,
+  type Judged,
+  judgingFailure,
   lookUp,
-  samples,
+  refresh,
   suggestions,
-  uses,
-  type Verb,
   verbsOf,
 } from "./catalogue";
+import { correctSense, describe } from "./corrections";
+import { assetNames, baseName, folderOf } from "./list";
+import { CorrectionsPanel, linesInForce, Reasons, VerbTick, worldKeepsCorrections } from "./panels";
+import { approve, describeOverride, exceptionsTo, isApproved, isCorrected, isReviewed } from "./review";
 import { SenseSelect } from "./sense";
 
-const MODELS = /\.(fbx|obj|gltf|glb|blend|dae|3ds|max|ma|mb|stl|ply|usd[acz]?|vox|prefab|uasset|tscn|scn)$/i;
-const PICTURES = /\.(png|jpe?g|gif|webp|svg|aseprite|ase|psd)$/i;
-/** Such as the ._ twins that macOS leaves, and Godot's cache. The folder that was picked may have any name. */
-const HIDDEN = /\/\./;
 /** An unticked verb shows in the table from this score on. */
 const DOUBTFUL = 0.25;
+const BATCH = 500;
+const ROW_HEIGHT = 60;
 
-function AddDialog({ found }: { found: string[] }) {
-  const [names, setNames] = useState(found.join("\n"));
-  const [replace, setReplace] = useState(listed.value.join() === samples.join());
-  const add = () => {
-    addAssets(names.split(/[\r\n\t]+/), replace);
-    closeDialog();
-  };
+function Marks({ s }: { s: Judged }) {
+  const exceptions = exceptionsTo(s);
   return (
-    <Dialog title="Add assets" onSubmit={add}>
-      <p class="muted">One name or path on each line. Only the names go to the server.</p>
-      <textarea
-        aria-label="Asset names"
-        rows={12}
-        spellcheck={false}
-        value={names}
-        onInput={(e) => setNames(e.currentTarget.value)}
-      />
-      <footer class="row">
-        <Tick label="Replace the present list" text="Replace the present list" checked={replace} onCommit={setReplace} />
-        <span class="grow" />
-        <Button look="primary" disabled={!names.trim()}>
-          Add
-        </Button>
-      </footer>
-    </Dialog>
+    <>
+      {s.corrections && (
+        <span class={`note ${isCorrected(s) ? "corrected" : ""}`} title={s.corrections.map((c) => describe(c.fields)).join("\n")}>
+          {isCorrected(s) ? "corrected" : "carried over"}
+        </span>
+      )}
+      {exceptions.length > 0 && (
+        <span class="note exception" title={exceptions.slice(0, 10).map(describeOverride).join("\n")}>
+          {count(exceptions.length, "exception")}
+        </span>
+      )}
+    </>
   );
 }
 
-/** Offers the models among the files or, in a game that has none, the pictures. */
-export function offerAssets(paths: string[]) {
-  const visible = paths.filter((path) => !HIDDEN.test(path));
-  const models = visible.filter((path) => MODELS.test(path));
-  const found = models.length > 0 ? models : visible.filter((path) => PICTURES.test(path));
-  if (found.length === 0) throw new Error(`Found no models or pictures among ${count(paths.length, "file")}.`);
-  dialog.value = <AddDialog found={found.sort()} />;
-}
-
-const pickFolder = async () => offerAssets((await pickFiles({ webkitdirectory: true })).map((f) => f.webkitRelativePath));
-const paste = () => {
-  dialog.value = <AddDialog found={[]} />;
-};
-const percent = (share: number) => `${Math.round(share * 100)}%`;
-
-function VerbTick({ asset, verb, look }: { asset: string; verb: Verb; look?: string }) {
-  return (
-    <Tick
-      look={look}
-      label={`${asset}: ${verb.key === "goals" ? "wants to " : ""}${spaced(verb.name)}`}
-      text={spaced(verb.name)}
-      checked={verb.suggested}
-      onCommit={(keep) => correctVerb(asset, verb, keep).catch(complain)}
-    />
-  );
-}
-
-function AssetRow({ s, open, onOpen }: { s: Suggestion; open: boolean; onOpen(): void }) {
+function AssetRow(props: { s: Judged; open: boolean; onOpen(): void; onCorrect(): void; onApprove(): void }) {
+  const { s, open, onOpen, onCorrect } = props;
   // What has just been unticked stays, so that it can be ticked again.
   const [seen] = useState(new Set<string>());
-  const verbs = verbsOf(s).filter((v) =>
-    v.suggested || v.score >= DOUBTFUL ? seen.add(v.key + v.name) : seen.has(v.key + v.name),
-  );
-  const sure = certainty(s);
+  const corrected = (name: string) => s.corrections?.some((c) => c.fields[2] === name);
+  for (const v of verbsOf(s)) if (v.suggested || v.score >= DOUBTFUL || corrected(v.name)) seen.add(v.key + v.name);
+  const verbs = verbsOf(s).filter((v) => seen.has(v.key + v.name));
+  const [sure, right] = [certainty(s), isApproved(s)];
   return (
     <div class={`asset ${open ? "current" : ""}`}>
       <button type="button" class="item" title={s.name} onClick={onOpen}>
         <Badge glyph={glyphOfSuggestion(s)} />
-        <span>{s.name.split(/[\\/]/).at(-1)}</span>
+        <div>
+          <span class="name">{baseName(s.name)}</span>
+          <small class="folder">
+            <bdi>{folderOf(s.name)}</bdi>
+          </small>
+        </div>
       </button>
-      <SenseSelect of={s} onChoose={(id) => correctSense(s.name, id).catch(complain)} />
-      <div class="chips one-line">
+      <SenseSelect
+        of={s}
+        onChoose={(id) => {
+          onCorrect();
+          return correctSense(s, id);
+        }}
+      />
+      <div class="chips verbs">
         {verbs.map((verb) => (
-          <VerbTick key={verb.key + verb.name} asset={s.name} verb={verb} look={`pill ${verb.key}`} />
+          <VerbTick key={verb.key + verb.name} s={s} verb={verb} look={`pill ${verb.key}`} onTick={onCorrect} />
         ))}
         {verbs.length === 0 && <span class="muted">{s.concept ? "nothing" : "choose what it is"}</span>}
       </div>
-      <span class="row tight">
-        <Meter label={`${percent(sure)} certain`} share={sure} tone={sure < 0.5 ? "bad" : sure < 0.75 ? "doubtful" : "good"} />
-        <small class="figure">{percent(sure)}</small>
+      <div class="standing">
+        <span class="row tight">
+          <Meter label={`${percent(sure)} certain`} share={sure} tone={sure < 0.5 ? "bad" : sure < 0.75 ? "doubtful" : "good"} />
+          <small class="figure">{percent(sure)}</small>
+        </span>
+        <Marks s={s} />
+      </div>
+      <span class="row tight approval">
+        <Button
+          icon={Check}
+          title={`${s.name} is right`}
+          pressed={right}
+          onClick={() => {
+            props.onApprove();
+            return approve(s, !right);
+          }}
+        />
+        <Button icon={Info} title={`Reasons for ${s.name}`} pressed={open} onClick={onOpen} />
       </span>
-      <Button icon={Info} title={`Reasons for ${s.name}`} pressed={open} onClick={onOpen} />
     </div>
   );
 }
 
-function Reasons({ s, onClose }: { s: Suggestion; onClose(): void }) {
-  const meaning = useAnswer([s.concept?.id], () => (s.concept ? concept(s.concept.id) : undefined));
-  const verbs = verbsOf(s).sort((a, b) => b.score - a.score);
-  const [reasoned] = useState(new Set<string>());
-  for (const v of verbs) if (v.suggested || v.because.length > 0) reasoned.add(v.key + v.name);
-  const entry = (verb: Verb) => (
-    <div key={verb.key + verb.name} class="reason">
-      <div class="row">
-        <VerbTick asset={s.name} verb={verb} look="grow" />
-        {verb.key === "goals" && <span class="note">goal</span>}
-        <small class="figure">{percent(verb.score)}</small>
-      </div>
-      <ul>
-        {verb.because.map((reason) => (
-          <li key={reason}>{reason}</li>
-        ))}
-      </ul>
-    </div>
-  );
-  const unlist = () => {
-    listed.value = listed.value.filter((name) => name !== s.name);
-  };
+const kinds: [string, string][] = [
+  ["", "Any kind"],
+  ["object", "Objects"],
+  ["character", "Characters"],
+  ["unknown", "Unknown"],
+];
+
+const stages = {
+  "Any state": () => true,
+  "To review": (s: Judged) => !isReviewed(s),
+  "Marked right": isApproved,
+  Corrected: (s: Judged) => !!s.corrections,
+  "With exceptions": (s: Judged) => exceptionsTo(s).length > 0,
+};
+
+/** Judges the whole list, a batch at a time and those with no suggestion first, so that counts and filters are right. */
+function useJudging(names: string[]) {
+  useEffect(() => {
+    let current = true;
+    const known = suggestions.peek();
+    const all = [...names.filter((name) => !known.has(name)), ...names.filter((name) => known.has(name))];
+    (async () => {
+      for (let i = 0; current && i < all.length; i += BATCH) {
+        await refresh(all.slice(i, i + BATCH));
+        if (judgingFailure.peek()) break;
+      }
+    })();
+    return () => {
+      current = false;
+    };
+  }, [names, basis.value]);
+}
+
+function Status({ known, shown }: { known: Judged[]; shown: number }) {
+  const all = assetNames.value.length;
+  const reviewed = known.filter(isReviewed).length;
+  if (judgingFailure.value) {
+    return (
+      <output class="finding grow">
+        Can't judge the assets: {judgingFailure.value}{" "}
+        <Button look="link" onClick={invalidate}>
+          Try again
+        </Button>
+      </output>
+    );
+  }
   return (
-    <aside class="panel right" aria-label="Reasons">
-      <header class="row">
-        <Badge glyph={glyphOfSuggestion(s)} size={20} />
-        <h2 class="grow">{s.name}</h2>
-        <Button icon={X} title="Close" onClick={onClose} />
-      </header>
-      <div class="scroll">
-        <div class="stack padded">
-          <p class="muted">
-            {s.concept
-              ? `Taken to be ${s.concept.id}: ${meaning?.gloss ?? `a kind of ${s.concept.parent}`}.`
-              : "No word of this name is known. Choose its concept in the table, or tick what it affords."}
-          </p>
-          <div class="row">
-            <Button icon={MapPin} onClick={() => startPlacing({ asset: s.name })}>
-              Place in the level
-            </Button>
-            {!uses.value.has(s.name) && <Button icon={Trash2} title="Take off the list" onClick={unlist} />}
-          </div>
-          {verbs.filter((v) => reasoned.has(v.key + v.name)).map(entry)}
-        </div>
-        <Fold title="Unlikely">{verbs.filter((v) => !reasoned.has(v.key + v.name)).map(entry)}</Fold>
-      </div>
-    </aside>
+    <output class="row muted grow">
+      {known.length < all
+        ? `Judging ${count(all, "asset")}… ${percent(known.length / all)}`
+        : `${count(shown, "asset")}, the least certain first`}
+      <span class="row tight reviewed">
+        <Meter label="Reviewed" share={reviewed / all} tone="good" />
+        {reviewed.toLocaleString("en")} of {all.toLocaleString("en")} reviewed
+      </span>
+    </output>
   );
 }
-
-const kinds = { All: "", Objects: "object", Characters: "character", Unknown: "unknown" } as const;
 
 export function AssetsView() {
   const search = useSignal("");
-  const kind = useSignal<keyof typeof kinds>("All");
-  const [open, setOpen] = useState<string>();
-  const names = assetNames.value;
-  useEffect(() => void lookUp(names.filter((name) => !suggestions.value.has(name))), [names]);
+  const kind = useSignal("");
+  const stage = useSignal<keyof typeof stages>("Any state");
+  const folder = useSignal("");
+  // A row that is being corrected stays under the pointer, until it is marked right or another state is chosen.
+  const held = useSignal(new Set<string>());
+  const hold = (name: string) => () => {
+    held.value = new Set(held.value).add(name);
+  };
+  const release = (name: string) => () => {
+    held.value = held.value.difference(new Set([name]));
+  };
+  const [panel, setPanel] = useState<{ asset: string } | "corrections">();
+  useJudging(assetNames.value);
+  const folders = useComputed(() => [...new Set(assetNames.value.map(folderOf))].filter((f) => f).sort()).value;
   const known = useComputed(() =>
     assetNames.value
       .flatMap((name) => suggestions.value.get(name) ?? [])
@@ -185,70 +186,101 @@ export function AssetsView() {
   const rows = useComputed(() =>
     known.value.filter((s) => {
       const words = () => [s.name, s.concept?.id, ...verbsOf(s).flatMap((v) => (v.suggested ? v.name : []))].join(" ");
-      return s.kind.startsWith(kinds[kind.value]) && (!search.value || matches(search.value, words()));
+      const inFolder = !folder.value || ["/", "\\"].some((slash) => s.name.startsWith(folder.value + slash));
+      const inStage = held.value.has(s.name) || stages[stage.value](s);
+      return inFolder && inStage && s.kind.startsWith(kind.value) && (!search.value || matches(search.value, words()));
     }),
   ).value;
-  const opened = known.value.find((s) => s.name === open);
-  const buttons = (
-    <>
-      <Button icon={FolderOpen} onClick={pickFolder}>
-        Pick a folder
-      </Button>
-      <Button icon={ClipboardPaste} look="primary" onClick={paste}>
-        Paste names
-      </Button>
-    </>
-  );
-  if (names.length === 0) {
+  const opened = typeof panel === "object" ? known.value.find((s) => s.name === panel.asset) : undefined;
+  const close = () => setPanel(undefined);
+  if (assetNames.value.length === 0) {
     return (
       <Empty icon={Images} title="No assets yet">
         <p>Bring the names of your models, and kbd suggests what each is good for.</p>
-        <div class="row">{buttons}</div>
+        <AddButtons />
       </Empty>
     );
   }
   return (
     <>
-      <section class="panel main">
-        <header class="row wrap">
-          <SearchBox
-            label="Search assets"
-            value={search.value}
-            onInput={(text) => {
-              search.value = text;
-            }}
-          />
-          <Choice
-            label="Kind"
-            options={Object.keys(kinds) as (keyof typeof kinds)[]}
-            value={kind.value}
-            onChange={(k) => {
-              kind.value = k;
-            }}
-          />
-          <output class="muted grow">
-            {known.value.length < names.length
-              ? `Judging ${count(names.length, "asset")}… ${percent(known.value.length / names.length)}`
-              : `${count(rows.length, "asset")}, the least certain first`}
-          </output>
-          {buttons}
+      <section class="panel main assets">
+        <header class="stack">
+          <div class="row wrap">
+            <SearchBox
+              label="Search assets"
+              value={search.value}
+              onInput={(text) => {
+                search.value = text;
+              }}
+            />
+            <Select
+              label="Kind"
+              value={kind.value}
+              options={kinds}
+              onCommit={(k) => {
+                kind.value = k;
+              }}
+            />
+            <Select
+              label="State of review"
+              value={stage.value}
+              options={Object.keys(stages).map((name) => [name, name])}
+              onCommit={(name) => {
+                stage.value = name as keyof typeof stages;
+                held.value = new Set();
+              }}
+            />
+            {(folders.length > 0 || folder.value) && (
+              <Select
+                label="Folder"
+                value={folder.value}
+                options={[["", "All folders"], ...folders.map((f): [string, string] => [f, f])]}
+                onCommit={(f) => {
+                  folder.value = f;
+                }}
+              />
+            )}
+            <AddButtons />
+          </div>
+          <div class="row wrap">
+            <Status known={known.value} shown={rows.length} />
+            <Button
+              icon={PencilLine}
+              look="quiet"
+              pressed={panel === "corrections"}
+              onClick={() => setPanel(panel === "corrections" ? undefined : "corrections")}
+            >
+              Corrections: {worldKeepsCorrections() ? "this world's" : "the server's"}
+              <span class="note">{linesInForce().length}</span>
+            </Button>
+          </div>
         </header>
         <div class="asset heading" aria-hidden="true">
           <span>Asset</span>
           <span>Concept</span>
-          <span>Affords, or wants to</span>
+          <span class="verbs">Affords, or wants to</span>
           <span>Certainty</span>
+          <span>Right</span>
         </div>
         <Rows
           label="Assets"
           items={rows}
-          height={44}
+          height={ROW_HEIGHT}
           keyOf={(s) => s.name}
           onShow={(shown) => lookUp(shown.map((s) => s.name))}
-          row={(s) => <AssetRow s={s} open={s.name === open} onOpen={() => setOpen(s.name === open ? undefined : s.name)} />}
+          row={(s) => (
+            <AssetRow
+              s={s}
+              open={s === opened}
+              onOpen={() => setPanel(s === opened ? undefined : { asset: s.name })}
+              onCorrect={hold(s.name)}
+              onApprove={release(s.name)}
+            />
+          )}
         />
       </section>
-      {opened && <Reasons key={opened.name} s={opened} onClose={() => setOpen(undefined)} />}
+      {opened && <Reasons key={opened.name} s={opened} onTick={hold(opened.name)} onClose={close} />}
+      {panel === "corrections" && <CorrectionsPanel onClose={close} />}
     </>
   );
 }

@@ -1,44 +1,56 @@
-import { Database, Download, FilePlus, FolderOpen, KeyRound, Upload } from "lucide";
+import { Database, Download, FilePlus, FolderOpen, Upload } from "lucide";
 import { useState } from "preact/hooks";
-import { get, keyRequest } from "../api";
-import { offerAssets } from "../assets/view";
-import { closeDialog, dialog, view } from "../state/ui";
+import { get } from "../api";
+import { LISTS, offerAssets, offerList } from "../assets/add";
+import { access, askForKey } from "../state/connection";
+import { settled, text } from "../state/draft";
+import { closeDialog, complain, dialog, view } from "../state/ui";
+import { KeyButton } from "../ui/access";
 import { Button, Dialog, Fold, useAnswer } from "../ui/controls";
-import { Icon } from "../ui/icon";
 import { spaced } from "../words";
 import { pathsIn, pickFiles, pickWorldFile } from "./disk";
 import {
   Conflict,
   fileName,
   Gone,
+  keepAside,
+  loadTheirs,
   openEmpty,
   openExample,
   openFromDisk,
   openStored,
-  reopen,
+  origin,
+  overwrite,
   saveBack,
   saveCopy,
   store,
   unsaved,
 } from "./file";
 import { importLevel, LEVELS } from "./import";
+import type { Origin } from "./kept";
+import { KeptWork } from "./recover";
+import { recover } from "./resume";
 
 const closing = (work: () => Promise<unknown>) => async () => {
   await work();
   closeDialog();
 };
 
-/** Opens another file, once the designer has agreed to lose unsaved changes. */
+/** Opens another file, once the designer has said what becomes of unsaved changes. */
 async function leave(open: () => Promise<unknown>) {
+  await settled();
   if (!unsaved.value) return closing(open)();
+  const keepAndOpen = () => keepAside(origin.value, text.value, "kept for later").then(open);
   dialog.value = (
-    <Dialog title={`Discard the changes to ${fileName.value}?`}>
-      <p>They haven't been saved.</p>
-      <footer class="row end">
-        <Button onClick={closeDialog}>Keep editing</Button>
+    <Dialog title={`${fileName.value} has unsaved changes`} onSubmit={closing(keepAndOpen)}>
+      <p>If you keep them for later, Open lists them under “Unsaved work”.</p>
+      <footer class="row">
         <Button look="danger" onClick={closing(open)}>
           Discard
         </Button>
+        <span class="grow" />
+        <Button onClick={closeDialog}>Keep editing</Button>
+        <Button look="primary">Keep for later</Button>
       </footer>
     </Dialog>
   );
@@ -72,6 +84,7 @@ function OpenDialog() {
         </Button>
       </div>
       <div class="scroll tall">
+        <KeptWork onOpen={(copy) => leave(() => recover(copy)).catch(complain)} />
         {stored.length > 0 && (
           <Fold title="Stored on the server" note={stored.length} open>
             <div class="tiles">{stored.map(({ name }) => tile(name, "", () => openStored(name)))}</div>
@@ -98,31 +111,51 @@ function OpenDialog() {
 function SaveDialog() {
   const [name, setName] = useState(fileName.value.replace(/\.ya?ml$/, ""));
   const file = /\.(ya?ml|json)$/.test(name) ? name : `${name}.yaml`;
+  const mayStore = access.value === "full";
+  const [toServer, toDisk] = [() => guarded(closing(() => store(name.trim()))), closing(() => saveCopy(file))];
   return (
-    <Dialog title="Save as" onSubmit={() => guarded(closing(() => store(name.trim())))}>
+    <Dialog title="Save as" onSubmit={mayStore ? toServer : toDisk}>
       <input aria-label="File name" required autocomplete="off" value={name} onInput={(e) => setName(e.currentTarget.value)} />
-      <p class="muted">Others can open a file that is stored on the server, and other worlds can include it by this name.</p>
+      <p class="muted">
+        {mayStore
+          ? "Others can open a file that is stored on the server, and other worlds can include it by this name."
+          : "Storing it on the server takes a full key."}
+      </p>
       <footer class="row end">
-        <Button icon={Download} onClick={closing(() => saveCopy(file))}>
+        {!mayStore && <KeyButton />}
+        <Button icon={Download} look={mayStore ? undefined : "primary"} onClick={toDisk}>
           Download
         </Button>
-        <Button icon={Database} look="primary">
-          Store on the server
-        </Button>
+        {mayStore && (
+          <Button icon={Database} look="primary">
+            Store on the server
+          </Button>
+        )}
       </footer>
     </Dialog>
   );
 }
 
-function ConflictDialog() {
+function ConflictDialog({ theirs, again }: { theirs: Origin; again: boolean }) {
   return (
-    <Dialog title={`Someone else has changed ${fileName.value}`}>
-      <p>It was saved since you opened it, so nothing has been written. If you load their version, Undo brings yours back.</p>
+    <Dialog title={`Someone else has changed ${fileName.value}${again ? " again" : ""}`}>
+      <p>
+        It was saved since you opened it, so nothing has been written. Whichever version you give up, Open lists it under “Unsaved
+        work”.
+      </p>
       <footer class="row end">
-        <Button look="danger" onClick={closing(() => saveBack(true))}>
+        <Button
+          look="danger"
+          onClick={() =>
+            guarded(
+              closing(() => overwrite(theirs)),
+              true,
+            )
+          }
+        >
           Overwrite theirs
         </Button>
-        <Button onClick={() => guarded(closing(reopen))}>Load theirs</Button>
+        <Button onClick={() => guarded(closing(loadTheirs))}>Load theirs</Button>
         <Button look="primary" onClick={saveAs}>
           Save mine as…
         </Button>
@@ -132,25 +165,31 @@ function ConflictDialog() {
 }
 
 function GoneDialog() {
+  const stored = !!origin.value.version;
   return (
-    <Dialog title={`${fileName.value} is no longer on the server`}>
-      <p>It has been deleted, or the server kept it only in memory and has restarted. Your text is still here.</p>
+    <Dialog title={`${fileName.value} is no longer on the ${stored ? "server" : "disk"}`}>
+      <p>
+        It has been deleted, or {stored ? "the server kept it only in memory and has restarted" : "moved"}. Your text is still
+        here.
+      </p>
       <footer class="row end">
         <Button onClick={saveAs}>Save as…</Button>
-        <Button look="primary" onClick={() => guarded(closing(() => store(fileName.value, "none")))}>
-          Store it again
-        </Button>
+        {stored && (
+          <Button look="primary" onClick={() => guarded(closing(() => store(fileName.value, true)))}>
+            Store it again
+          </Button>
+        )}
       </footer>
     </Dialog>
   );
 }
 
-async function guarded(saving: () => Promise<unknown>) {
+async function guarded(saving: () => Promise<unknown>, again = false) {
   try {
     await saving();
   } catch (error) {
     if (error instanceof Gone) dialog.value = <GoneDialog />;
-    else if (error instanceof Conflict) dialog.value = <ConflictDialog />;
+    else if (error instanceof Conflict) dialog.value = <ConflictDialog theirs={error.theirs} again={again} />;
     else throw error;
   }
 }
@@ -159,43 +198,23 @@ export function saveAs() {
   dialog.value = <SaveDialog />;
 }
 
-export const save = () => guarded(async () => (await saveBack()) || saveAs());
+export async function save() {
+  if (origin.value.version && access.value === "none") await askForKey();
+  if (origin.value.version && access.value !== "full") return saveAs();
+  return guarded(async () => (await saveBack()) || saveAs());
+}
 
 export function browse() {
   dialog.value = <OpenDialog />;
 }
 
-/** Takes what is dropped on the page: a world file, a level, or else assets. */
+/** Takes what is dropped on the page: a world file, a list of names, a level, or else assets. */
 export async function dropped(data: DataTransfer) {
   const [files, entries] = [[...data.files], [...data.items].flatMap((item) => item.webkitGetAsEntry() ?? [])];
   const [first] = files;
   if (first && files.length === 1 && /\.(ya?ml|json)$/i.test(first.name)) return leave(() => openFromDisk(first));
+  if (first && files.length === 1 && LISTS.test(first.name)) return offerList(first);
   if (view.value !== "Assets" && files.some((f) => LEVELS.test(f.name))) return importLevel(files);
   offerAssets(entries.length > 0 ? await pathsIn(entries) : files.map((f) => f.name));
   view.value = "Assets";
-}
-
-export function KeyDialog() {
-  const [key, setKey] = useState("");
-  const asking = keyRequest.value;
-  if (!asking) return null;
-  return (
-    <Dialog title="This server needs a key" required onSubmit={() => asking.give(key.trim())}>
-      <p class="row muted">
-        <Icon of={KeyRound} />
-        {asking.refused ? "That key was refused." : "Whoever runs kbd serve has it. This tab keeps it until it is closed."}
-      </p>
-      <input
-        type="password"
-        aria-label="Access key"
-        required
-        pattern="\s*[!-~]+\s*"
-        value={key}
-        onInput={(e) => setKey(e.currentTarget.value)}
-      />
-      <footer class="row end">
-        <Button look="primary">Continue</Button>
-      </footer>
-    </Dialog>
-  );
 }

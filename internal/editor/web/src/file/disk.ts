@@ -50,6 +50,11 @@ declare global {
   interface Window {
     showOpenFilePicker?(options: object): Promise<FileSystemFileHandle[]>;
   }
+  // The browsers that have the picker have these too.
+  interface FileSystemFileHandle {
+    queryPermission(options: { mode: "read" | "readwrite" }): Promise<PermissionState>;
+    requestPermission(options: { mode: "read" | "readwrite" }): Promise<PermissionState>;
+  }
 }
 
 /** Comes with a handle in the browsers that can write a file back to its place. */

@@ -1,138 +1,202 @@
 // Where the world file came from, and getting it back there.
 
-import { batch, computed, effect, signal } from "@preact/signals";
-import { get, Refusal, request, url } from "../api";
+import { computed, signal } from "@preact/signals";
+import { get, request, url } from "../api";
 import { lastPlaced } from "../level/changes";
 import { tool } from "../level/tools";
 import { camera } from "../map/camera";
+import { refusedAs } from "../state/connection";
 import { load, settled, text } from "../state/draft";
-import { recall, remember } from "../state/storage";
 import { selection, subject, tell, welcome } from "../state/ui";
-import { bytesOf, decode, download, encode, type Form, plainForm } from "./disk";
-
-interface Origin {
-  name: string;
-  form: Form;
-  /** The text as it was opened or last saved. */
-  saved: string;
-  /** The ETag of a file that is stored on the server. */
-  version?: string;
-  /** Set for a file from the disk: when it was last written. */
-  modified?: number;
-}
+import { bytesOf, decode, download, encode, plainForm } from "./disk";
+import { copies, drop, type Origin, setAside, tabID } from "./kept";
 
 export const origin = signal<Origin>({ name: "", form: plainForm, saved: "" });
-let handle: FileSystemFileHandle | undefined;
-
 export const fileName = computed(() => origin.value.name);
 export const unsaved = computed(() => text.value !== origin.value.saved);
 
+/** An origin on the disk that the page couldn't read again after a reload, so the file there may be newer. */
+export const unverified = signal<Origin | undefined>(undefined);
+
 /** Someone else has written the file since it was opened. */
-export class Conflict extends Error {}
-
-/** The server no longer has the file that was opened from it. */
-export class Gone extends Error {}
-
-/** Passes a failure on, as Gone if it says that there is no such file. */
-function noticeGone(error: unknown): never {
-  throw error instanceof Refusal && error.code === "not_found" ? new Gone() : error;
+export class Conflict extends Error {
+  theirs: Origin;
+  constructor(theirs: Origin) {
+    super(`Someone else has changed ${theirs.name}.`);
+    this.theirs = theirs;
+  }
 }
 
-async function open(next: Origin, from?: FileSystemFileHandle, undoable = false) {
-  if (!(await load(next.saved, undoable))) return;
-  handle = from;
-  batch(() => {
-    origin.value = next;
-    camera.value = subject.value = lastPlaced.value = undefined;
-    selection.value = [];
-    tool.value = "select";
-    welcome.value = false;
-  });
+/** The file is no longer where it was opened from. */
+export class Gone extends Error {}
+
+let queue: Promise<unknown> = Promise.resolve();
+
+/** Opening and saving happen one at a time, so that each starts from the version that the last one left. */
+function inTurn<T>(work: () => Promise<T>): Promise<T> {
+  const result = queue.then(work);
+  queue = result.catch(() => {});
+  return result;
+}
+
+/** Starts on another file, with its saved text or with unsaved work. Reports whether that succeeded. */
+export const open = (next: Origin, work = next.saved) =>
+  inTurn(() =>
+    load(work, false, () => {
+      origin.value = next;
+      camera.value = subject.value = lastPlaced.value = undefined;
+      selection.value = [];
+      tool.value = "select";
+      welcome.value = false;
+      return undefined;
+    }),
+  );
+
+async function readFile(file: File, handle?: FileSystemFileHandle): Promise<Origin> {
+  const { text: saved, form } = decode(file.name, await bytesOf(file));
+  return { name: file.name, form, saved, modified: file.lastModified, handle };
+}
+
+async function readStored(name: string): Promise<Origin> {
+  const response = await request("GET", url`/v1/libraries/${name}`);
+  const { text: saved, form } = decode(name, new Uint8Array(await response.arrayBuffer()));
+  return { name, form, saved, version: response.headers.get("ETag") ?? undefined };
+}
+
+/** Reads what is now in the place that a file came from. */
+async function readAgain({ name, handle }: Origin): Promise<Origin> {
+  try {
+    return await (handle ? readFile(await handle.getFile(), handle) : readStored(name));
+  } catch (error) {
+    const missing = refusedAs(error, "not_found") || (error instanceof DOMException && error.name === "NotFoundError");
+    throw missing ? new Gone(`${name} no longer exists.`) : error;
+  }
 }
 
 export const openEmpty = () => open({ name: "untitled.yaml", form: plainForm, saved: "kbd: 1\ninclude: [std]\n" });
+export const openFromDisk = async (file: File, handle?: FileSystemFileHandle) => open(await readFile(file, handle));
+export const openStored = async (name: string) => open(await readStored(name));
 
 export async function openExample(name: string) {
   const example = await get<{ text: string }>(url`/v1/examples/${name}`);
-  await open({ name: name.replace(/^.*\/(\d+-)?/, ""), form: plainForm, saved: example.text });
+  return open({ name: name.replace(/^.*\/(\d+-)?/, ""), form: plainForm, saved: example.text });
 }
 
-export async function openFromDisk(file: File, from?: FileSystemFileHandle, undoable = false) {
-  const { text: saved, form } = decode(file.name, await bytesOf(file));
-  await open({ name: file.name, form, saved, modified: file.lastModified }, from, undoable);
+/** Takes over another's version. Undo also brings back the version that this tab had seen, so that Save asks again. */
+function adopt(theirs: Origin) {
+  let other = theirs;
+  const swap = () => {
+    if (other.name === fileName.value) [origin.value, other] = [other, origin.value];
+  };
+  swap();
+  return swap;
 }
 
-export async function openStored(name: string, undoable = false) {
-  const response = await request("GET", url`/v1/libraries/${name}`);
-  const { text: saved, form } = decode(name, new Uint8Array(await response.arrayBuffer()));
-  await open({ name, form, saved, version: response.headers.get("ETag") ?? undefined }, undefined, undoable);
-}
-
-/** Loads what the other person saved. Undo brings this editor's text back. */
-export const reopen = async () =>
-  handle ? openFromDisk(await handle.getFile(), handle, true) : openStored(fileName.value, true).catch(noticeGone);
-
-/** Stores the text on the server, in place of the version that this editor has seen, of any, or of none. */
-export async function store(name: string, replacing: "seen" | "any" | "none" = "seen") {
-  await settled();
-  const [saved, { form, version }] = [text.value, origin.value];
-  const known = name === fileName.value && version;
-  const headers: HeadersInit =
-    replacing === "any" ? {} : replacing === "seen" && known ? { "If-Match": known } : { "If-None-Match": "*" };
-  const path = url`/v1/libraries/${name}`;
-  const response = await request("PUT", path, { headers, body: encode(saved, form) }).catch(async (error) => {
-    if (!(error instanceof Refusal) || error.code !== "stale") throw error;
-    if (!known) throw new Error(`The server has a file called ${name} already. Choose another name.`);
-    await request("GET", path).catch(noticeGone);
-    throw new Conflict();
+/** Keeps a text that is about to be replaced. If the browser can't, nothing is replaced. */
+export const keepAside = (from: Origin, work: string, why: string) =>
+  setAside(from, work, why).catch(() => {
+    throw new Error("The browser has no room to keep a copy, so nothing has been replaced. Use Save as.");
   });
-  handle = undefined;
-  origin.value = { name, form, saved, version: response.headers.get("ETag") ?? undefined };
-  tell(`Saved ${name} on the server.`);
+
+/** Loads what the other person saved, and sets this tab's text aside. */
+export const loadTheirs = () =>
+  inTurn(async () => {
+    const theirs = await readAgain(origin.value);
+    await settled();
+    if (unsaved.value) await keepAside(origin.value, text.value, "yours, before you loaded theirs");
+    await load(theirs.saved, true, () => adopt(theirs));
+  });
+
+/** Brings a file with no unsaved work up to date with its place, so that a stale text never shows as saved. */
+export const catchUp = (undoable: boolean) =>
+  inTurn(async () => {
+    const ours = origin.value;
+    const readable = ours.version || (await ours.handle?.queryPermission({ mode: "read" })) === "granted";
+    if (!readable && ours.modified && !undoable) unverified.value = ours;
+    if (!readable || unsaved.value) return;
+    const theirs = await readAgain(ours).catch((error) => {
+      if (!(error instanceof Gone)) throw error;
+    });
+    if (!theirs) origin.value = { ...ours, saved: "" };
+    if (!theirs || theirs.saved === ours.saved) return;
+    const loaded = await load(theirs.saved, undoable, () => {
+      if (unsaved.value) throw new Conflict(theirs);
+      return adopt(theirs);
+    });
+    if (loaded && undoable) tell(`${ours.name} was saved elsewhere. This is the new version.`);
+  });
+
+/** Records a save. The copies that the browser kept of just this text are no longer needed. */
+async function markSaved(next: Origin, message: string) {
+  origin.value = next;
+  tell(message);
+  const spare = (await copies().catch(() => [])).filter((copy) => copy.id !== tabID && copy.text === next.saved);
+  await Promise.allSettled(spare.filter((copy) => copy.origin.name === next.name).map(drop));
 }
 
-export async function saveCopy(name: string) {
-  await settled();
-  download(name, encode(text.value, origin.value.form));
-  if (!origin.value.version && !handle) origin.value = { ...origin.value, name, saved: text.value, modified: Date.now() };
+/** Stores the text on the server in place of one version or, with none, as a new file. */
+async function put(name: string, version?: string) {
+  const [saved, { form }] = [text.value, origin.value];
+  const headers: HeadersInit = version ? { "If-Match": version } : { "If-None-Match": "*" };
+  const stored = await request("PUT", url`/v1/libraries/${name}`, { headers, body: encode(saved, form) }).then(
+    (response): Origin => ({ name, form, saved, version: response.headers.get("ETag") ?? undefined }),
+    async (error) => {
+      if (!refusedAs(error, "stale")) throw error;
+      const theirs = await readAgain({ name, form, saved });
+      // Another tab saved the same text, or the answer to an earlier save was lost.
+      if (theirs.saved === saved) return theirs;
+      if (name === fileName.value && origin.value.version) throw new Conflict(theirs);
+      throw new Error(`The server has a file called ${name} already. Choose another name.`);
+    },
+  );
+  await markSaved(stored, `Saved ${name} on the server.`);
 }
+
+/** Writes the text to the disk in place of the version that has been seen. */
+async function write(handle: FileSystemFileHandle, seen: Origin) {
+  if ((await handle.requestPermission({ mode: "readwrite" })) !== "granted")
+    throw new Error(`The browser didn't allow writing to ${seen.name}. Use Save as.`);
+  const [saved, { form }] = [text.value, origin.value];
+  const theirs = await readAgain(seen);
+  if (theirs.saved !== seen.saved && theirs.saved !== saved) throw new Conflict(theirs);
+  const writer = await handle.createWritable();
+  await writer.write(encode(saved, form));
+  await writer.close();
+  await markSaved({ ...theirs, form, saved }, `Saved ${seen.name}.`);
+}
+
+/** A page can't tell whether a download was cancelled, so the browser keeps the last one of each name. */
+async function downloadAs(name: string) {
+  const [saved, ours] = [text.value, origin.value];
+  download(name, encode(saved, ours.form));
+  if (ours.version || ours.handle) return;
+  if (unsaved.value) await setAside({ ...ours, name }, saved, "as last downloaded", `download ${name}`).catch(() => {});
+  origin.value = { ...ours, name, saved, modified: Date.now() };
+}
+
+/** Saves once the edits that are under way have been made. */
+const saving = <T>(work: () => Promise<T>) => inTurn(() => settled().then(work));
+
+/** Stores the text on the server. Under its own name it replaces the version that was opened, unless that is gone. */
+export const store = (name: string, gone = false) =>
+  saving(() => put(name, name === fileName.value && !gone ? origin.value.version : undefined));
+
+export const saveCopy = (name: string) => saving(() => downloadAs(name));
 
 /** Saves to where the file came from, and reports whether there is such a place. */
-export async function saveBack(overwrite = false): Promise<boolean> {
-  const { name, version, modified, form } = origin.value;
-  if (version) await store(name, overwrite ? "any" : "seen");
-  else if (handle) {
-    if (!overwrite && (await handle.getFile()).lastModified !== modified) throw new Conflict();
-    const writer = await handle.createWritable();
-    await settled();
-    const saved = text.value;
-    await writer.write(encode(saved, form));
-    await writer.close();
-    origin.value = { name, form, saved, modified: (await handle.getFile()).lastModified };
-    tell(`Saved ${name}.`);
-  } else if (modified) await saveCopy(name);
-  else return false;
-  return true;
-}
-
-/** Opens what this tab, or else this browser, last had. At first that is a working example. */
-export async function resume() {
-  const last = recall<{ origin: Origin; text: string } | undefined>(
-    sessionStorage,
-    "file",
-    recall(localStorage, "file", undefined),
-  );
-  if (last && (await load(last.text))) origin.value = last.origin;
-  else if (last) throw new Error("The file that was open can't be loaded. Reload the page to try again.");
-  else await openExample("restaurant.yaml");
-  welcome.value = !last;
-  let kept = true;
-  effect(() => {
-    const state = { origin: origin.value, text: text.value };
-    kept = [sessionStorage, localStorage].map((storage) => remember(storage, "file", state)).every((ok) => ok);
-    document.title = `${unsaved.value ? "• " : ""}${fileName.value} – kbd`;
+export const saveBack = () =>
+  saving(async () => {
+    const ours = origin.value;
+    if (ours.version) await put(ours.name, ours.version);
+    else if (ours.handle) await write(ours.handle, ours);
+    else if (ours.modified) await downloadAs(ours.name);
+    else return false;
+    return true;
   });
-  // The browser keeps one file for its next tab, and another tab may have put its own there.
-  const ours = () => recall<typeof last>(localStorage, "file", undefined)?.text === text.value;
-  addEventListener("beforeunload", (event) => unsaved.value && !(kept && ours()) && event.preventDefault());
-}
+
+/** Replaces just the version that the designer was asked about, and sets that aside. */
+export const overwrite = (theirs: Origin) =>
+  saving(async () => {
+    await keepAside(origin.value, theirs.saved, "theirs, before you overwrote it");
+    await (theirs.handle ? write(theirs.handle, theirs) : put(theirs.name, theirs.version));
+  });

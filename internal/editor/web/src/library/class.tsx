@@ -20,9 +20,9 @@ export function pathOfClass(name: string): Path | undefined {
   return sections.map((section) => [section, name]).find((path) => read(...path) !== undefined);
 }
 
-export async function createClass(wish: string, definition: Json, more: Edit[] = []) {
+async function createClass(wish: string, definition: Json) {
   const name = freeName(wish, (other) => classes.value.has(other));
-  if (await edit([...more, set(["classes", name], definition)])) showClass(name);
+  if (await edit(set(["classes", name], definition))) showClass(name);
 }
 
 /** The keys whose value, list or mapping names classes. */

@@ -3,20 +3,19 @@
 import { signal } from "@preact/signals";
 import { ChevronRight, Plus } from "lucide";
 import { useEffect, useRef, useState } from "preact/hooks";
-import { concept, kindsOf, relatives, searchConcepts, suggest } from "../api";
-import { verbsOf } from "../assets/catalogue";
+import { concept, editDraft, kindsOf, relatives, searchConcepts } from "../api";
+import { basis, suggestInWorld, verbsOf } from "../assets/catalogue";
 import { kindOf } from "../assets/sense";
 import { Badge, glyphOfSuggestion } from "../map/glyph";
-import { set } from "../state/document";
-import { classes } from "../state/draft";
-import { subject } from "../state/ui";
+import { freeName, set } from "../state/document";
+import { classes, edit } from "../state/draft";
+import { showClass, subject } from "../state/ui";
 import type { Concept } from "../types";
 import { Button, useAnswer } from "../ui/controls";
 import { Labelled } from "../ui/fields";
 import { Icon } from "../ui/icon";
 import { Tick } from "../ui/inputs";
 import { spaced, wordOf } from "../words";
-import { createClass } from "./class";
 
 const ROOT = "entity.n.01";
 const opened = signal(new Set([ROOT, "physical_entity.n.01", "object.n.01"]));
@@ -107,14 +106,40 @@ export function ConceptTree({ search }: { search: string }) {
   );
 }
 
+/**
+ * Each part gets a plain class of its own. With a concept, a bed's frame would offer sitting and lying beside the bed's own
+ * services, and by its word alone it could be taken for another class, as a chair's seat for std's.
+ */
+async function createClass(id: string, parts: string[]) {
+  // A concept brings std in, if the file lacks it, and a class of the same name would replace one of std's.
+  const std = (await editDraft("kbd: 1\ninclude: [std]\n")).outline?.classes ?? [];
+  let whole = "";
+  const done = await edit(() => {
+    const taken = new Set([...classes.value.keys(), ...std.map((c) => c.name)]);
+    const claim = (wish: string) => {
+      const name = freeName(wish.replace(/\W+/g, "_"), (other) => taken.has(other));
+      taken.add(name);
+      return name;
+    };
+    whole = claim(wordOf(id));
+    const names = parts.map((part) => claim(`${whole}_${wordOf(part)}`));
+    const counts = Object.fromEntries(names.map((name) => [name, 1]));
+    return [
+      ...names.map((name) => set(["classes", name], {})),
+      set(["classes", whole], { concept: id, ...(names.length > 0 && { parts: counts }) }),
+    ];
+  });
+  if (done) showClass(whole);
+}
+
 export function ConceptPage({ id }: { id: string }) {
   const [wanted, setWanted] = useState<string[]>([]);
-  const facts = useAnswer([id], async () => {
+  const facts = useAnswer([id, basis.value], async () => {
     const c = await concept(id);
     const [trail, parts, [suggestion]] = await Promise.all([
       trailOf(c),
       relatives(id, "parts"),
-      suggest([wordOf(id)], { concept: id }),
+      suggestInWorld([wordOf(id)], id),
     ]);
     opened.value = new Set([...opened.value, ...trail]);
     return { c, trail, parts: parts.relatives.filter((p) => (p.distance ?? 0) <= 2), suggestion };
@@ -122,17 +147,6 @@ export function ConceptPage({ id }: { id: string }) {
   if (!facts) return null;
   const { c, trail, parts, suggestion } = facts;
   const verbs = suggestion ? verbsOf(suggestion).filter((v) => v.suggested) : [];
-  const nameOf = (of: string) => wordOf(of).replace(/\W+/g, "_");
-  const create = () => {
-    const fresh = wanted.filter((part) => !classes.value.has(nameOf(part)));
-    const counts = Object.fromEntries(wanted.map((part) => [nameOf(part), 1]));
-    const definition = { concept: id, ...(wanted.length > 0 && { parts: counts }) };
-    return createClass(
-      nameOf(id),
-      definition,
-      fresh.map((part) => set(["classes", nameOf(part)], { concept: part })),
-    );
-  };
   return (
     <>
       <header class="row">
@@ -140,7 +154,7 @@ export function ConceptPage({ id }: { id: string }) {
         <h2>{title(id)}</h2>
         <span class="note">{id}</span>
         <span class="grow" />
-        <Button icon={Plus} look="primary" onClick={create}>
+        <Button icon={Plus} look="primary" onClick={() => createClass(id, wanted)}>
           Create a class from it
         </Button>
       </header>
@@ -187,6 +201,7 @@ export function ConceptPage({ id }: { id: string }) {
                 />
               ))}
             </div>
+            <small>Each becomes a class of its own, which does nothing until you give it services.</small>
           </Labelled>
         )}
       </div>

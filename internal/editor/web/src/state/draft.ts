@@ -1,9 +1,10 @@
 // The world file that is being edited. Its text is the only truth: the server
 // makes every edit in that text, and says what it then means.
 
-import { batch, computed, signal } from "@preact/signals";
+import { batch, computed, effect, signal } from "@preact/signals";
 import { editDraft } from "../api";
 import type { Draft, Edit, Finding, Json, Outline, Path } from "../types";
+import { reconnections } from "./connection";
 import { asEntries, dig, namesOf, remove, set } from "./document";
 import { complain, forgive } from "./ui";
 
@@ -25,8 +26,16 @@ export const readable = signal(true);
 export const outline = signal(nothing);
 const doc = signal<Json>(null);
 export const pending = signal(0);
-export const past = signal<string[]>([]);
-export const future = signal<string[]>([]);
+/** How many edits are under way, and so not in the text yet. */
+export const editing = signal(0);
+/** Rises when the same text may bake differently, as after a change to the server's corrections. */
+export const revision = signal(0);
+
+/** Takes back, or repeats, what a step of the history did outside the text. */
+export type Reversal = (back: boolean) => unknown;
+type Step = { text: string; reversal?: Reversal };
+export const past = signal<Step[]>([]);
+export const future = signal<Step[]>([]);
 
 export const errors = computed(() => findings.value.filter((f) => !f.warning));
 export const classes = computed(() => new Map(outline.value.classes.map((c) => [c.name, c])));
@@ -67,19 +76,37 @@ function enqueue(work: () => Promise<void> | void): Promise<boolean> {
   return result;
 }
 
+let checkedRevision = 0;
+let lastTyped = 0;
+
 async function check() {
-  while (checkedText.value !== text.value) {
+  while (checkedText.value !== text.value || checkedRevision !== revision.value) {
+    const asked = revision.value;
     const draft = await editDraft(text.value);
-    if (draft.text === text.value.toWellFormed()) accept(draft);
+    if (draft.text !== text.value.toWellFormed()) continue;
+    checkedRevision = asked;
+    accept(draft);
   }
 }
 
 /** Resolves once every edit so far has been made and checked. */
 export const settled = () => enqueue(check);
 
-function record(before: string) {
+/** Has the text checked again, though it hasn't changed. */
+export function invalidate() {
+  revision.value++;
+  settled();
+}
+
+// What was typed while the server was away is checked when it is back, and it may have come back with other corrections.
+effect(() => {
+  if (reconnections.value > 0 && checkedText.peek() !== undefined) queueMicrotask(invalidate);
+});
+
+function record(before: string, reversal?: Reversal) {
   forgive();
-  past.value = [...past.value.slice(-MOST_UNDONE), before];
+  lastTyped = 0;
+  past.value = [...past.value.slice(-MOST_UNDONE), { text: before, reversal }];
   future.value = [];
 }
 
@@ -91,9 +118,15 @@ function explain(error: Error): never {
 type Stage = Edit | Edit[] | (() => Edit | Edit[] | Promise<Edit[]>);
 
 /** Makes edits as one step of the history. A stage that is a function sees what the earlier ones did. */
-export function edit(...stages: Stage[]): Promise<boolean> {
+export const edit = (...stages: Stage[]) => editWith(() => undefined, ...stages);
+
+/** Like edit, for a step that may first do something outside the text, and then returns how to reverse that. */
+export function editWith(first: () => Promise<Reversal | undefined> | undefined, ...stages: Stage[]): Promise<boolean> {
+  editing.value++;
   return enqueue(async () => {
-    let recorded = false;
+    const reversal = await first();
+    if (reversal) record(text.value, reversal);
+    let recorded = !!reversal;
     for (const stage of stages) {
       // If someone types meanwhile, the edits are made again in what they typed.
       for (let done = false; !done; ) {
@@ -111,7 +144,7 @@ export function edit(...stages: Stage[]): Promise<boolean> {
         }
       }
     }
-  });
+  }).finally(() => editing.value--);
 }
 
 /** Deletes an entry, and with it the list or mapping if that leaves it empty. */
@@ -130,7 +163,6 @@ export function setEntry(path: Path, name: string, value: Json, implied: (name: 
   return [...spelled, set([...path, name], value)];
 }
 
-let lastTyped = 0;
 let checkTimer: ReturnType<typeof setTimeout> | undefined;
 
 export function typed(next: string) {
@@ -142,14 +174,15 @@ export function typed(next: string) {
 }
 
 function travel(from: typeof past, to: typeof past) {
-  return enqueue(() => {
+  return enqueue(async () => {
     const next = from.value.at(-1);
-    if (next === undefined) return;
+    if (!next) return;
+    await next.reversal?.(from === past);
     lastTyped = 0;
     batch(() => {
-      from.value = from.value.slice(0, -1);
-      to.value = [...to.value, text.value];
-      text.value = next;
+      from.value = from.value.filter((step) => step !== next);
+      to.value = [...to.value, { ...next, text: text.value }];
+      text.value = next.text;
     });
     return check();
   });
@@ -158,12 +191,12 @@ function travel(from: typeof past, to: typeof past) {
 export const undo = () => travel(past, future);
 export const redo = () => travel(future, past);
 
-/** Starts on other text. With `undoable`, the history goes on. */
-export function load(next: string, undoable = false) {
+/** Starts on other text. With `undoable`, the history goes on. `alongside` is called just as the text changes. */
+export function load(next: string, undoable = false, alongside?: () => Reversal | undefined) {
   return enqueue(async () => {
     const draft = await editDraft(next);
     batch(() => {
-      record(text.value);
+      record(text.value, alongside?.());
       if (!undoable) past.value = [];
       accept({ outline: nothing, ...draft });
       doc.value = draft.document ?? null;

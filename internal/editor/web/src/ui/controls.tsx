@@ -1,6 +1,7 @@
 import { ChevronRight, type IconNode, Search, X } from "lucide";
 import type { ComponentChildren } from "preact";
 import { useEffect, useId, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { reconnections } from "../state/connection";
 import { closeDialog, complain, messageOf } from "../state/ui";
 import { Icon } from "./icon";
 
@@ -95,7 +96,7 @@ export function Empty({ icon, title, children }: { icon: IconNode; title: string
 export function Dialog(props: {
   title: string;
   wide?: boolean;
-  required?: boolean;
+  onClose?(): void;
   onSubmit?(): unknown;
   children: ComponentChildren;
 }) {
@@ -119,15 +120,15 @@ export function Dialog(props: {
       setError(messageOf(thrown));
     }
   };
-  const cancel = (event: Event) => (props.required ? event.preventDefault() : closeDialog());
+  const close = props.onClose ?? closeDialog;
   return (
-    <dialog ref={element} class={props.wide ? "wide" : ""} aria-labelledby={id} onCancel={cancel}>
+    <dialog ref={element} class={props.wide ? "wide" : ""} aria-labelledby={id} onCancel={close}>
       <form class="stack" onSubmit={submit}>
         <header class="row">
           <h2 id={id} class="grow">
             {props.title}
           </h2>
-          {!props.required && <Button icon={X} title="Close" onClick={closeDialog} />}
+          <Button icon={X} title="Close" onClick={close} />
         </header>
         {props.children}
         {error && (
@@ -148,7 +149,7 @@ export function Meter({ label, share, tone }: { label: string; share: number; to
   );
 }
 
-/** Asks again whenever the key changes, and keeps the last answer meanwhile. */
+/** Asks again whenever the key changes or the server is back, and keeps the last answer meanwhile. */
 export function useAnswer<T>(key: unknown[], ask: () => Promise<T> | undefined, delay = 0): T | undefined {
   const [answer, setAnswer] = useState<T>();
   useEffect(() => {
@@ -165,7 +166,7 @@ export function useAnswer<T>(key: unknown[], ask: () => Promise<T> | undefined, 
       current = false;
       clearTimeout(timer);
     };
-  }, key);
+  }, [...key, reconnections.value]);
   return answer;
 }
 

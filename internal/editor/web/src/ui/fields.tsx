@@ -2,28 +2,18 @@
 
 import { RotateCcw, X } from "lucide";
 import type { ComponentChildren } from "preact";
-import { append, asEntries, asList, asText, dig, namesOf, remove, set } from "../state/document";
-import { attributes, classes, edit, findingsUnder, outline, prune, read, setEntry } from "../state/draft";
+import { assetNames } from "../assets/list";
+import { append, asEntries, asText, namesOf, remove, rename, set } from "../state/document";
+import { attributes, classes, edit, findingsUnder, OWN_FILE, prune, read, setEntry } from "../state/draft";
 import { subject, view } from "../state/ui";
-import type { Edit, Finding, Path, Value } from "../types";
+import type { Edit, Finding, Json, Path, Value } from "../types";
 import { Button } from "./controls";
-import { Adder, Input, type Names, Select, ValueInput } from "./inputs";
+import { Adder, Input, Select, ValueInput } from "./inputs";
+import { knownNames, type Names } from "./names";
 
 /** Offers the names that the file knows to every input. */
 export function KnownNames() {
-  const o = outline.value;
-  const ids = o.instances.slice(0, 1000).map((i) => i.id);
-  const lists: Record<Names, string[]> = {
-    classes: o.classes.map((c) => c.name),
-    instances: ids,
-    things: ["self", "actor", "tool", "target", "it", ...ids],
-    actions: o.actions,
-    attributes: o.attributes.map((a) => a.name),
-    goals: o.goals,
-    relations: asList(read("relations")).map((r) => asText(dig(r, 1))),
-    assignable: o.attributes.flatMap((a) => [`self.${a.name}`, `actor.${a.name}`]),
-  };
-  return Object.entries(lists).map(([name, names]) => (
+  return Object.entries(knownNames.value).map(([name, names]) => (
     <datalist key={name} id={`known-${name}`}>
       {[...new Set(names)].map((value) => (
         <option key={value} value={value} />
@@ -32,13 +22,36 @@ export function KnownNames() {
   ));
 }
 
+/** A new class of this name. One that is named after an asset gets that asset's suggestions. */
+const newClass = (name: string): Json => (assetNames.value.includes(name) ? { asset: name } : {});
+
+/** Puts the right name in place of a misspelt key or value. There are no edits for one within an expression. */
+function respell(path: Path, wrong: string, right: string): Edit[] {
+  if (read(...path) === wrong) return [set(path, right)];
+  if (path.at(-1) !== wrong) return [];
+  return read(...path.slice(0, -1), right) === undefined ? [rename(path, right)] : [remove(path)];
+}
+
 export function FindingLine({ finding }: { finding: Finding }) {
   const [, sort, name] = /^unknown (class|attribute) "([^"\\]+)"/.exec(finding.message) ?? [];
+  const [, meant] = /did you mean "([^"\\]+)"/.exec(finding.message) ?? [];
+  const fix = () => (name && meant && finding.file === OWN_FILE ? respell(finding.path, name, meant) : []);
   return (
     <p class={`finding ${finding.warning ? "warning" : ""}`}>
       {finding.message}{" "}
+      {fix().length > 0 && (
+        <>
+          <Button look="link" onClick={() => edit(fix)}>
+            Use {meant}
+          </Button>
+          {" · "}
+        </>
+      )}
       {name && (
-        <Button look="link" onClick={() => edit(set([sort === "class" ? "classes" : "attributes", name], {}))}>
+        <Button
+          look="link"
+          onClick={() => edit(sort === "class" ? set(["classes", name], newClass(name)) : set(["attributes", name], {}))}
+        >
           Create the {sort} {name}
         </Button>
       )}
@@ -190,16 +203,13 @@ function Entries(props: {
 }
 
 export function AttributeEntries({ path, inherited }: { path: Path; inherited?: Record<string, Value> }) {
-  const declare = (name: string) => (attributes.value.has(name) ? [] : set(["attributes", name], {}));
   const open = (name: string) => {
     subject.value = { kind: "attribute", name };
     view.value = "Library";
   };
+  // An unknown name isn't declared. Its finding offers that, or the name that was probably meant.
   const add = (name: string) =>
-    edit(
-      () => declare(name),
-      () => (namesOf(read(...path)).includes(name) ? [] : setEntry(path, name, defaultOf(name), defaultOf)),
-    );
+    edit(() => (namesOf(read(...path)).includes(name) ? [] : setEntry(path, name, defaultOf(name), defaultOf)));
   return (
     <>
       <Entries
@@ -219,6 +229,13 @@ export function AttributeEntries({ path, inherited }: { path: Path; inherited?: 
 
 /** Classes with counts or amounts. */
 export function CountEntries({ path, add, inherited }: { path: Path; add: string; inherited?: Record<string, number> }) {
+  const declare = (name: string) =>
+    !classes.value.has(name) && assetNames.value.includes(name) ? set(["classes", name], newClass(name)) : [];
+  const addEntry = (name: string) =>
+    edit(
+      () => declare(name),
+      () => (namesOf(read(...path)).includes(name) ? [] : setEntry(path, name, 1, () => 1)),
+    );
   return (
     <>
       <Entries
@@ -235,7 +252,7 @@ export function CountEntries({ path, add, inherited }: { path: Path; add: string
         )}
       />
       <Findings path={path} />
-      <Adder label={add} names="classes" onAdd={(name) => edit(() => (read(...path, name) ? [] : set([...path, name], 1)))} />
+      <Adder label={add} names="stock" onAdd={addEntry} />
     </>
   );
 }

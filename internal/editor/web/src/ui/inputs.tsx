@@ -4,9 +4,7 @@ import { Plus } from "lucide";
 import { useRef, useState } from "preact/hooks";
 import type { Attribute, Value } from "../types";
 import { Button } from "./controls";
-
-/** The lists of known names that inputs can offer. */
-export type Names = "classes" | "instances" | "things" | "actions" | "attributes" | "goals" | "relations" | "assignable";
+import { type Names, spelled } from "./names";
 
 export interface InputProps {
   label: string;
@@ -33,7 +31,7 @@ export function Input({ label, value, hint, names, code, invalid, onCommit }: In
   const state = useOptimistic(value, onCommit);
   const dirty = useRef(false);
   const commit = (input: HTMLInputElement) => {
-    if (dirty.current) state.send(input.value.trim());
+    if (dirty.current) state.send(spelled(input.value.trim(), names));
     dirty.current = false;
   };
   return (
@@ -119,7 +117,7 @@ export function Adder({ label, names, onAdd }: { label: string; names?: Names; o
   const [name, setName] = useState("");
   const add = (event: Event) => {
     event.preventDefault();
-    if (name.trim()) onAdd(name.trim());
+    if (name.trim()) onAdd(spelled(name.trim(), names));
     setName("");
   };
   return (
