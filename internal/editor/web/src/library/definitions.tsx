@@ -2,8 +2,10 @@
 
 import { Trash2 } from "lucide";
 import type { ComponentChildren } from "preact";
-import { remove, set } from "../state/document";
+import { fileName } from "../file/file";
+import { asText, remove, set } from "../state/document";
 import { attributes, edit, outline, read } from "../state/draft";
+import { recall, remember } from "../state/storage";
 import { showClass } from "../state/ui";
 import type { Class, Json, Path } from "../types";
 import { Button, Choice } from "../ui/controls";
@@ -52,9 +54,29 @@ const numeric: Record<string, FieldSpec> = {
   unit: { label: "Unit", hint: "such as kg or °C" },
 };
 
+type Type = keyof typeof types;
+
+/** The type as the file has it, even while a mistake keeps the outline from following. */
+function typeOf(name: string): Type {
+  const path = ["attributes", name];
+  if (read(...path) === undefined) return attributes.value.get(name)?.type ?? "number";
+  if (read(...path, "states") !== undefined) return "state";
+  return /^(true|false)$/i.test(asText(read(...path, "default"))) ? "boolean" : "number";
+}
+
+/** The tab remembers what an attribute was as each type, so that choosing that type again brings it back. */
+function changeType(name: string, to: Type) {
+  const slot = (type: Type) => JSON.stringify(["attribute", fileName.value, name, type]);
+  return edit(() => {
+    if (typeOf(name) === to) return [];
+    remember(sessionStorage, slot(typeOf(name)), read("attributes", name));
+    return set(["attributes", name], recall<Json>(sessionStorage, slot(to), types[to].fresh));
+  });
+}
+
 export function AttributeForm({ name }: { name: string }) {
   const [path, a] = [["attributes", name], attributes.value.get(name)];
-  const type = a?.type ?? "number";
+  const type = typeOf(name);
   const facts = [
     types[type].title,
     a?.states?.join(", "),
@@ -78,7 +100,7 @@ export function AttributeForm({ name }: { name: string }) {
           options={["number", "boolean", "state"] as const}
           value={type}
           text={(t) => types[t].title}
-          onChange={(t) => t !== type && edit(set(path, types[t].fresh))}
+          onChange={(t) => changeType(name, t)}
         />
       </Labelled>
       {type === "number" && <Fields path={path} specs={numeric} />}

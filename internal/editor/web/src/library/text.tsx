@@ -35,7 +35,7 @@ function block(doc: Text, first: number) {
   for (let n = first; n <= doc.lines && (n === first || indent(n) > indent(first)); n++) {
     lines.push(Decoration.line({ class: "yaml-subject" }).range(doc.line(n).from));
   }
-  return EditorView.decorations.of(Decoration.set(lines));
+  return Decoration.set(lines);
 }
 
 interface Props {
@@ -108,7 +108,9 @@ export function TextEditor(props: Props) {
     const view = editor.current;
     if (!view || !findings) return;
     const { doc } = view.state;
-    const effects = marked.reconfigure(subject ? block(doc, subject.line) : []);
+    const effects = marked.reconfigure(
+      subject ? EditorView.decorations.compute(["doc"], (state) => block(state.doc, subject.line)) : [],
+    );
     view.dispatch(
       setDiagnostics(
         view.state,
