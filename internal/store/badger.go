@@ -1,11 +1,15 @@
 package store
 
 import (
+	"cmp"
+	"encoding/binary"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"log/slog"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strconv"
 	"strings"
@@ -23,7 +27,15 @@ var ErrInUse = errors.New("another kbd process is using it")
 
 var errClosed = errors.New("the store is closed")
 
-// OpenBadger opens the store in a folder, which it makes if need be.
+// A transaction may be 15% of a memtable, with values from the threshold up counting as pointers into a value log.
+const (
+	memTableBytes  = 16 * mib
+	valueLogBytes  = 256 * mib
+	valueThreshold = 2 << 10
+)
+
+// OpenBadger opens the store in a folder, which it makes if need be. It reads all the files
+// first. If any is damaged it refuses with ErrDamaged, and leaves them as they are for [Salvage].
 func OpenBadger(dir string, log *slog.Logger) (Store, error) {
 	s, err := openBadger(dir, log)
 	if err != nil {
@@ -32,62 +44,60 @@ func OpenBadger(dir string, log *slog.Logger) (Store, error) {
 	return s, nil
 }
 
+// lockFolder stands in for Badger's lock, which outlasts Close while a child process is being started.
+func lockFolder(dir string) (*flock.Flock, error) {
+	lock := flock.New(filepath.Join(dir, lockFile))
+	locked, err := lock.TryLock()
+	if err == nil && !locked {
+		err = ErrInUse
+	}
+	return lock, err
+}
+
 func openBadger(dir string, log *slog.Logger) (_ *local, err error) {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, err
 	}
-	t := &badgerTable{lock: flock.New(filepath.Join(dir, "kbd.lock")), commits: make(chan *commit), closing: make(chan struct{})}
-	if locked, err := t.lock.TryLock(); err != nil {
+	t := &badgerTable{dir: dir, log: log, commits: make(chan *commit), closing: make(chan struct{})}
+	if t.lock, err = lockFolder(dir); err != nil {
 		return nil, err
-	} else if !locked {
-		return nil, ErrInUse
 	}
-	if err = removeEmptyLogs(dir); err == nil {
-		// A transaction may be 15% of a memtable, with values past the threshold counting as pointers.
-		// Our lock stands in for Badger's, which outlasts Close while a child process is being started.
-		t.db, err = badger.Open(badger.DefaultOptions(dir).WithBypassLockGuard(true).WithSyncWrites(true).WithDetectConflicts(false).
-			WithMemTableSize(16 << 20).WithNumMemtables(2).WithValueThreshold(2 << 10).WithValueLogFileSize(256 << 20).WithValueLogMaxEntries(20_000).
-			WithNumLevelZeroTables(2).WithNumCompactors(2).WithCompression(options.None).WithBlockCacheSize(0).
-			WithMetricsEnabled(false).WithLogger(badgerLog{log}))
-	}
-	if err != nil {
-		return nil, errors.Join(err, t.lock.Close())
-	}
-	t.workers.Go(t.write)
-	t.workers.Go(t.collect)
 	s := newLocal("badger", t)
-	if err = t.stamp(); err == nil {
+	if err = t.open(); err == nil {
 		err = s.index()
 	}
 	if err != nil {
 		return nil, errors.Join(err, t.close())
 	}
+	t.workers.Go(t.write)
+	t.workers.Go(t.collect)
 	return s, nil
 }
 
-// removeEmptyLogs clears up after a process that was killed while Badger made or
-// removed a file. Such a file holds nothing, and Badger would refuse to start.
-func removeEmptyLogs(dir string) error {
-	entries, err := os.ReadDir(dir)
-	for _, entry := range entries {
-		if !slices.Contains([]string{".mem", ".vlog"}, filepath.Ext(entry.Name())) {
-			continue
-		}
-		if info, statErr := entry.Info(); statErr == nil && info.Size() == 0 {
-			err = errors.Join(err, os.Remove(filepath.Join(dir, entry.Name())))
-		}
-	}
-	return err
-}
-
 type badgerTable struct {
-	db      *badger.DB
+	dir     string
+	log     *slog.Logger
 	lock    *flock.Flock
 	commits chan *commit
 	closing chan struct{}
 	closed  atomic.Bool
 	workers sync.WaitGroup
-	reading sync.RWMutex // Keeps the database open.
+
+	// reading keeps the next three as they are. Only the goroutine that writes changes them.
+	reading sync.RWMutex
+	db      *badger.DB
+	failed  error // Why db is nil.
+	manual  bool  // Badger doesn't compact by itself.
+
+	flawedValues atomic.Bool // A value log mustn't be collected.
+
+	// The rest is that goroutine's.
+	disk        disk
+	garbage     int64 // About how much reclaim could find.
+	refusing    bool  // It has logged that the disk is full.
+	count       uint64
+	commitsFile *os.File
+	stamped     bool // The store has this release's format.
 }
 
 type commit struct {
@@ -95,21 +105,97 @@ type commit struct {
 	done    chan error
 }
 
-// stamp checks the format's version, and gives a new store this release's.
-func (t *badgerTable) stamp() error {
-	found, err := t.get(formatKey)
-	if errors.Is(err, ErrNotFound) {
-		return t.commit([]change{{formatKey, []byte(strconv.Itoa(Format))}})
-	} else if err != nil {
-		return err
-	}
-	return checkFormat(string(found))
+func (c *commit) onlyRemoves() bool {
+	return !slices.ContainsFunc(c.changes, func(ch change) bool { return ch.value != nil })
 }
 
-func (t *badgerTable) view(f func(*badger.Txn) error) error {
+func (t *badgerTable) open() error {
+	found, err := surveyStore(t.dir)
+	if err != nil {
+		return err
+	} else if len(found.faults) > 0 {
+		return damaged("%s", strings.Join(found.findings(), "; "))
+	}
+	if found.acknowledged == 0 && found.commits > 1 {
+		t.log.Warn("a file of the store is missing or damaged, so it can't be told whether the last writes are there", "file", found.path(commitsFile))
+	}
+	t.count, t.stamped, t.garbage = found.commits, found.format == strconv.Itoa(Format), mib
+	d := &t.disk
+	*d = disk{dir: t.dir, logged: found.unflushed, values: found.lastValues}
+	d.measure()
+	short := !d.fits(size{})
+	if short && d.free()+d.reserve < d.toFlush() {
+		return d.fullError(d.lacks(size{}))
+	} else if short {
+		d.releaseReserve()
+	}
+	if err := found.removeUnusable(); err != nil {
+		return err
+	}
+	if t.commitsFile, err = os.OpenFile(found.path(commitsFile), os.O_CREATE|os.O_WRONLY, 0o600); err != nil {
+		return err
+	}
+	if err := errors.Join(t.acknowledge(), t.reopen(short)); err != nil || !short {
+		return err
+	}
+	defer d.restoreReserve()
+	return t.reopen(true) // This waits until the logs that were found have been flushed.
+}
+
+// reopen closes Badger if it is open, which flushes its logs, and opens it.
+func (t *badgerTable) reopen(manual bool) error {
+	t.reading.Lock()
+	defer t.reading.Unlock()
+	var closeErr error
+	if t.db != nil {
+		closeErr, t.disk.logged = t.db.Close(), 0
+	}
+	o := badger.DefaultOptions(t.dir).WithBypassLockGuard(true).WithSyncWrites(true).WithDetectConflicts(false).
+		WithMemTableSize(memTableBytes).WithNumMemtables(2).WithValueThreshold(valueThreshold).WithValueLogFileSize(valueLogBytes).WithValueLogMaxEntries(20_000).
+		WithNumLevelZeroTables(2).WithNumCompactors(2).WithCompression(options.None).WithBlockCacheSize(0).
+		WithMetricsEnabled(false).WithLogger(badgerLog{t.log})
+	if manual { // With no table allowed on level 0, Flatten compacts even a single one.
+		o = o.WithNumCompactors(0).WithNumLevelZeroTables(0).WithNumLevelZeroTablesStall(10_000)
+	}
+	if t.db, t.failed = badger.Open(o); t.failed != nil {
+		t.db = nil
+	}
+	t.manual, t.disk.values = manual, 0
+	t.disk.measure()
+	return errors.Join(closeErr, t.failed)
+}
+
+// view also turns a file that has been cut or changed under Badger into an error.
+func (t *badgerTable) view(f func(*badger.Txn) error) (err error) {
 	t.reading.RLock()
 	defer t.reading.RUnlock()
+	if t.db == nil {
+		return t.failed
+	}
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	defer func() {
+		if p := recover(); p != nil {
+			err = damaged("a file in %s can't be read: %v", t.dir, p)
+		}
+	}()
 	return t.db.View(f)
+}
+
+// sealed is the user meta of a value that ends with a checksum of its key and itself. Those of format 1 have none.
+const sealed = 1
+
+func sealOf(key, value []byte) uint32 { return crc32.Update(checksum(key), castagnoli, value) }
+
+func seal(key, value []byte) []byte {
+	return binary.BigEndian.AppendUint32(slices.Clip(value), sealOf(key, value))
+}
+
+func unseal(key, stored []byte) (value []byte, intact bool) {
+	end := len(stored) - crc32.Size
+	if end < 0 || sealOf(key, stored[:end]) != binary.BigEndian.Uint32(stored[end:]) {
+		return nil, false
+	}
+	return stored[:end], true
 }
 
 func (t *badgerTable) get(key string) (value []byte, err error) {
@@ -120,7 +206,17 @@ func (t *badgerTable) get(key string) (value []byte, err error) {
 		} else if err == nil {
 			value, err = item.ValueCopy(nil)
 		}
-		return err
+		if err != nil {
+			return err
+		}
+		intact := len(value) > 0 // Badger gives nothing for a value that it can't read.
+		if item.UserMeta() != 0 {
+			value, intact = unseal([]byte(key), value)
+		}
+		if !intact {
+			return ErrDamaged
+		}
+		return nil
 	})
 	return value, err
 }
@@ -150,10 +246,17 @@ func (t *badgerTable) commit(changes []change) error {
 // write puts all the commits that are waiting into one transaction, since Badger
 // syncs the disk once for each.
 func (t *badgerTable) write() {
+	ticker := time.NewTicker(time.Second)
+	defer ticker.Stop()
 	for {
 		select {
 		case <-t.closing:
 			return
+		case <-ticker.C:
+			if t.manual { // Deletions may have used the reserve.
+				t.reclaim()
+				t.disk.restoreReserve()
+			}
 		case first := <-t.commits:
 			group := []*commit{first}
 			for more := true; more; {
@@ -170,21 +273,17 @@ func (t *badgerTable) write() {
 }
 
 func (t *badgerTable) transact(group []*commit) {
-	err := t.db.Update(func(txn *badger.Txn) (err error) {
-		for _, c := range group {
-			for _, ch := range c.changes {
-				if ch.value == nil {
-					err = txn.Delete([]byte(ch.key))
-				} else {
-					err = txn.Set([]byte(ch.key), ch.value)
-				}
-				if err != nil {
-					return err
-				}
-			}
+	s, err := sizeOf(group...), error(ErrNoSpace)
+	if t.hasRoom(s) {
+		if err = t.update(group, s); err == nil && t.refusing {
+			t.refusing = false
+			t.log.Info("the disk has room again")
 		}
-		return nil
-	})
+	} else if len(group) == 1 {
+		if err = t.makeRoom(group[0]); err == nil {
+			err = t.update(group, s)
+		}
+	}
 	if err != nil && len(group) > 1 { // Too much at once, or the fault of one.
 		t.transact(group[:len(group)/2])
 		t.transact(group[len(group)/2:])
@@ -195,23 +294,47 @@ func (t *badgerTable) transact(group []*commit) {
 	}
 }
 
-// collect gives back the disk that replaced snapshots took.
-func (t *badgerTable) collect() {
-	ticker := time.NewTicker(30 * time.Second)
-	defer ticker.Stop()
-	for {
-		select {
-		case <-t.closing:
-			return
-		case <-ticker.C:
-			for again := true; again; {
-				again = t.db.RunValueLogGC(0.5) == nil
+// update numbers each transaction, so that a survey can tell whether one is missing.
+func (t *badgerTable) update(group []*commit, s size) error {
+	err := t.db.Update(func(txn *badger.Txn) error {
+		err := txn.Set([]byte(commitsKey), binary.BigEndian.AppendUint64(nil, t.count+1))
+		if !t.stamped {
+			err = cmp.Or(err, txn.Set([]byte(formatKey), []byte(strconv.Itoa(Format))))
+		}
+		for _, c := range group {
+			for _, ch := range c.changes {
+				if key := []byte(ch.key); err != nil {
+					return err
+				} else if ch.value == nil {
+					err = txn.Delete(key)
+				} else {
+					err = txn.SetEntry(badger.NewEntry(key, seal(key, ch.value)).WithMeta(sealed))
+				}
 			}
 		}
+		return err
+	})
+	if err != nil {
+		return err
 	}
+	t.count, t.stamped, t.garbage = t.count+1, true, t.garbage+s.total()
+	if slices.ContainsFunc(group, (*commit).onlyRemoves) {
+		t.garbage += mib // What it removes may be of any size.
+	}
+	t.disk.wrote(s)
+	if err := t.acknowledge(); err != nil {
+		t.log.Warn("a commit is stored, but can't be noted", "error", err)
+	}
+	return nil
 }
 
-func (t *badgerTable) close() error {
+// acknowledge needn't sync: after a loss of power the file may be behind the store, which is no fault, but never ahead.
+func (t *badgerTable) acknowledge() error {
+	_, err := t.commitsFile.WriteAt(seal([]byte(commitsFile), binary.BigEndian.AppendUint64(nil, t.count)), 0)
+	return err
+}
+
+func (t *badgerTable) close() (err error) {
 	if t.closed.Swap(true) {
 		return errClosed
 	}
@@ -219,7 +342,19 @@ func (t *badgerTable) close() error {
 	t.workers.Wait()
 	t.reading.Lock()
 	defer t.reading.Unlock()
-	return errors.Join(t.db.Close(), t.lock.Close())
+	if d := &t.disk; t.db != nil {
+		if d.free() < d.toCompact() {
+			d.releaseReserve()
+		}
+		if d.logged == 0 || d.free() >= d.toFlush() { // Or else the logs stay, as after a crash.
+			err = t.db.Close()
+		}
+		d.restoreReserve()
+	}
+	if t.db, t.failed = nil, errClosed; t.commitsFile != nil {
+		err = errors.Join(err, t.commitsFile.Sync(), t.commitsFile.Close())
+	}
+	return errors.Join(err, t.lock.Close())
 }
 
 // badgerLog passes on what an operator should hear of.

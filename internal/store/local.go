@@ -6,7 +6,7 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/json"
-	"fmt"
+	"errors"
 	"slices"
 	"sync"
 	"time"
@@ -39,6 +39,7 @@ const (
 	chunkKey    = "e"
 	documentKey = "d"
 	versionKey  = "version"
+	commitsKey  = "commits"
 )
 
 // local is the store of one process, whose leases therefore needn't be written down.
@@ -51,7 +52,9 @@ type local struct {
 	token  int64
 	nodes  map[string]announced
 
-	documents sync.Mutex
+	documentsMu sync.RWMutex
+	documents   map[string]indexed // By key.
+	version     int64              // The last that a document was given.
 }
 
 type announced struct {
@@ -77,11 +80,19 @@ type localHead struct {
 	ID string `json:"id"`
 	Head
 	Records int64 `json:"records"` // In the journal.
+	// Snapshot is the snapshot's checksum. Format 1 had none.
+	Snapshot uint32 `json:"snapshot,omitempty"`
 }
+
+func (h localHead) fits(snapshot []byte) bool {
+	return h.Snapshot == 0 || h.Snapshot == checksum(snapshot)
+}
+
+const hashBytes = 16
 
 func hashOf(id string) string {
 	sum := sha256.Sum256([]byte(id))
-	return string(sum[:16])
+	return string(sum[:hashBytes])
 }
 
 func (w *localWorld) key(kind string, n int64) string {
@@ -92,10 +103,10 @@ func (w *localWorld) key(kind string, n int64) string {
 func Memory() Store { return newLocal("memory", &memoryTable{values: map[string][]byte{}}) }
 
 func newLocal(kind string, t table) *local {
-	return &local{kind: kind, table: t, worlds: map[string]*localWorld{}, nodes: map[string]announced{}}
+	return &local{kind: kind, table: t, worlds: map[string]*localWorld{}, nodes: map[string]announced{}, documents: map[string]indexed{}}
 }
 
-// index finds the worlds that the table holds.
+// index finds the worlds and the documents that the table holds.
 func (s *local) index() error {
 	heads, err := s.table.keys(headKey)
 	if err != nil {
@@ -108,7 +119,7 @@ func (s *local) index() error {
 			err = json.Unmarshal(data, &w.head)
 		}
 		if err != nil {
-			return fmt.Errorf("a world's head is damaged: %w", err)
+			return damaged("a world's head can't be read")
 		}
 		w.hash, w.info = hashOf(w.head.ID), Info{ID: w.head.ID, Head: w.head.Head}
 		chunks, err := s.table.keys(chunkKey + w.hash)
@@ -120,7 +131,7 @@ func (s *local) index() error {
 		}
 		s.worlds[w.head.ID] = w
 	}
-	return nil
+	return s.indexDocuments()
 }
 
 func (s *local) Kind() string { return s.kind }
@@ -228,7 +239,7 @@ func (s *local) Write(_ context.Context, l Lease, write Write) error {
 		if write.Serial != w.head.Serial+1 {
 			return ErrFenced
 		}
-		head := localHead{l.World, write.Head, w.head.Records}
+		head := localHead{l.World, write.Head, w.head.Records, w.head.Snapshot}
 		forgotten, _ := slices.BinarySearch(w.ends, write.Forget+1)
 		if write.Epoch != w.head.Epoch {
 			forgotten = len(w.ends)
@@ -236,7 +247,7 @@ func (s *local) Write(_ context.Context, l Lease, write Write) error {
 		changes := w.removals(0, forgotten)
 		if write.Snapshot != nil {
 			changes = append(append(changes, w.removals(head.Records, 0)...), change{w.key(snapshotKey, 0), write.Snapshot})
-			head.Records = 0
+			head.Records, head.Snapshot = 0, checksum(write.Snapshot)
 		}
 		for _, record := range write.Journal {
 			changes = append(changes, change{w.key(journalKey, head.Records), record})
@@ -308,13 +319,18 @@ func (s *local) reading(id string, f func(*localWorld) error) error {
 	return f(w)
 }
 
+// isLoss takes the error from reading a key that has to be there.
+func isLoss(err error) bool { return errors.Is(err, ErrNotFound) || errors.Is(err, ErrDamaged) }
+
+var partNames = map[string]string{snapshotKey: "the snapshot", journalKey: "the journal", chunkKey: "the event log"}
+
 // part reads a key that has to be there.
 func (s *local) part(w *localWorld, kind string, n int64) ([]byte, error) {
 	data, err := s.table.get(w.key(kind, n))
-	if err != nil {
-		return nil, fmt.Errorf("part %s%d of the world %q can't be read: %s", kind, n, w.head.ID, err.Error()) // Not ErrNotFound: the world is there.
+	if isLoss(err) || err == nil && kind == snapshotKey && !w.head.fits(data) {
+		return nil, damaged("%s of the world %q has been lost or changed on the disk", partNames[kind], w.head.ID)
 	}
-	return data, nil
+	return data, err
 }
 
 func (s *local) Read(_ context.Context, id string) (stored Stored, err error) {

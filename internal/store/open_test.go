@@ -11,12 +11,13 @@ import (
 	"time"
 
 	"github.com/dgraph-io/badger/v4"
+	"github.com/dgraph-io/badger/v4/options"
 
 	"github.com/kbd/kbd/internal/store"
 	"github.com/kbd/kbd/internal/store/redistest"
 )
 
-const newer = "version 2, and this release of kbd reads up to 1"
+const newer = "version 3, and this release of kbd reads up to 2"
 
 func TestOpeningBadger(t *testing.T) {
 	t.Parallel()
@@ -32,8 +33,8 @@ func TestOpeningBadger(t *testing.T) {
 	s.same(string(must(s.Read(t.Context(), "w")).Snapshot), "kept")
 	s.want(s.Close(), nil)
 
-	db := must(badger.Open(badger.DefaultOptions(dir).WithBypassLockGuard(true).WithLogger(nil).WithMemTableSize(8 << 20)))
-	s.want(errors.Join(db.Update(func(txn *badger.Txn) error { return txn.Set([]byte("format"), []byte("2")) }), db.Close()), nil)
+	db := must(badger.Open(badger.DefaultOptions(dir).WithBypassLockGuard(true).WithLogger(nil).WithCompression(options.None).WithMemTableSize(8 << 20)))
+	s.want(errors.Join(db.Update(func(txn *badger.Txn) error { return txn.Set([]byte("format"), []byte("3")) }), db.Close()), nil)
 	if _, err := store.OpenBadger(dir, testLog(t)); err == nil || !strings.Contains(err.Error(), newer) || !strings.Contains(err.Error(), dir) {
 		t.Errorf("a newer store: %v", err)
 	}
@@ -42,7 +43,7 @@ func TestOpeningBadger(t *testing.T) {
 func TestOpeningRedis(t *testing.T) {
 	t.Parallel()
 	r := redistest.For(t, 0)
-	must(r.Do("SET", "kbd:format", "2"))
+	must(r.Do("SET", "kbd:format", "3"))
 	withPassword := strings.Replace(r.URL(), "//", "//someone:hunter2@", 1)
 	for address, want := range map[string]string{
 		r.URL(): newer, withPassword: "WRONGPASS", "hunter2@localhost:6379": "has to be a URL", withPassword + "?colour=red": "colour",

@@ -17,7 +17,7 @@ import (
 // Format is the version of all that is stored, the bytes that package host hands
 // over included. Every release has to open every earlier one, of which the host's
 // testdata keeps a store each.
-const Format = 1
+const Format = 2
 
 // The refusals of a [Store]. Any other error leaves it open whether a change was made.
 var (
