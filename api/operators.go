@@ -11,14 +11,15 @@ type Restored struct {
 	Worlds      int `json:"worlds" doc:"How many worlds were restored"`
 	Libraries   int `json:"libraries" doc:"How many libraries"`
 	Corrections int `json:"corrections" doc:"How many corrections"`
+	Facts       int `json:"facts" doc:"How many facts"`
 }
 
-// Backup writes a backup of every world and library, while they go on.
+// Backup writes a backup of every world, library, correction and fact, while the worlds go on.
 func (c *Client) Backup(ctx context.Context, out io.Writer) error {
 	return c.call(ctx, http.MethodGet, "/v1/backup", nil, nil, out)
 }
 
-// Restore puts a backup's worlds and libraries in place of any with their names.
+// Restore puts a backup's worlds and libraries in place of any with their names, and adds its corrections and facts.
 func (c *Client) Restore(ctx context.Context, backup io.Reader) (Restored, error) {
 	return send[Restored](ctx, c, http.MethodPut, "/v1/backup", nil, backup)
 }

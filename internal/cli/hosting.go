@@ -93,10 +93,7 @@ func (f *hostingFlags) open(ctx context.Context, dataDir string, log *slog.Logge
 	case f.redis.url != "":
 		c.Store, err = f.redis.open(ctx, log)
 	default:
-		c.Store, err = store.OpenBadger(worldsDir(dataDir), log)
-	}
-	if errors.Is(err, store.ErrInUse) {
-		err = fmt.Errorf("%w; give this server another --data, or --memory", err)
+		c.Store, err = openBadger(worldsDir(dataDir), log, "give this server another --data, or --memory")
 	}
 	return c, err
 }

@@ -18,7 +18,7 @@ import (
 )
 
 func (a *app) storeCommand() *cobra.Command {
-	return commandGroup("store", "Back up, restore or move a server's worlds and libraries", a.backupCommand(), a.restoreCommand(), a.moveCommand())
+	return commandGroup("store", "Back up, restore, salvage or move what a server keeps", a.backupCommand(), a.restoreCommand(), a.salvageCommand(), a.moveCommand())
 }
 
 // reportStored tells what went from or to a store.
@@ -29,17 +29,16 @@ func (a *app) reportStored(cmd *cobra.Command, verb string, n api.Restored, from
 			Store string `json:"store"`
 		}{n, place.name})
 	}
-	_, err := fmt.Fprintf(cmd.OutOrStdout(), "%s worlds: %d, libraries: %d, corrections: %d, %s %s\n", verb, n.Worlds, n.Libraries, n.Corrections, fromOrTo, place)
+	_, err := fmt.Fprintf(cmd.OutOrStdout(), "%s worlds: %d, libraries: %d, corrections: %d, facts: %d, %s %s\n", verb, n.Worlds, n.Libraries, n.Corrections, n.Facts, fromOrTo, place)
 	return err
 }
 
 func (a *app) backupCommand() *cobra.Command {
 	return a.atStore(&cobra.Command{
 		Use:   "backup FILE",
-		Short: "Write every world and library to a file",
-		Long: `Write every world and library to a file, which appears only once it is whole,
-and replaces only an earlier backup. Copy the data folder's corrections.txt and
-facts.txt yourself: a server without Redis keeps all its corrections there.
+		Short: "Write every world, library, correction and fact to a file",
+		Long: `Write every world, library, correction and fact to a file, which appears only
+once it is whole, and replaces only an earlier backup.
 ` + storePlaceHelp,
 	}, func(cmd *cobra.Command, place storePlace, path string) error {
 		if err := checkReplaceable(path); err != nil {
@@ -53,32 +52,44 @@ facts.txt yourself: a server without Redis keeps all its corrections there.
 			if err != nil {
 				return err
 			}
-			return errors.Join(host.Backup(cmd.Context(), s, out), s.Close())
+			return errors.Join(host.Backup(cmd.Context(), s, a.storeFiles(cmd), out), s.Close())
 		})
-		if err == nil {
-			err = a.reportStored(cmd, "Backed up", n, "from", place)
+		if err != nil {
+			return err
 		}
-		if err == nil {
-			a.noteCorrectionsLeftOut(cmd, place, n.Corrections)
-		}
-		return err
+		return a.reportStored(cmd, "Backed up", n, "from", place)
 	})
 }
 
-// noteCorrectionsLeftOut tells of a file of corrections, unless that is known to have none.
-func (a *app) noteCorrectionsLeftOut(cmd *cobra.Command, place storePlace, backedUp int) {
-	file := "the server's corrections.txt, in its data folder or where its KBD_CORRECTIONS says"
-	if place.client != nil {
-		if all, err := place.client.Corrections(cmd.Context()); err == nil && len(all.Corrections) <= backedUp {
-			return
-		}
-	} else {
-		file, _, _ = a.correctionsFile(cmd) // The data folder has been found already.
-		if inFile, err := affordance.LoadCorrections(file); err == nil && len(inFile) == 0 {
-			return
-		}
+func (a *app) salvageCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "salvage FILE",
+		Short: "Write what is intact in a damaged store to a backup",
+		Long: `Write what is intact in the data folder's store to a new backup, and list what is
+damaged or lost. It changes none of the store's files. Then move the folder
+"worlds" out of the data folder, and run kbd store restore FILE.`,
+		Args: argCount(1, 1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			dir, err := a.storeDir(true)
+			if err != nil {
+				return err
+			} else if _, err := os.Lstat(args[0]); err == nil || args[0] == "-" { // An earlier backup may hold more.
+				return fmt.Errorf("a salvage goes to a new file, and %s isn't one; choose another name", args[0])
+			}
+			s, findings, err := store.Salvage(dir)
+			if err != nil {
+				return fmt.Errorf("the store of worlds in %s: %w", dir, err)
+			}
+			for _, finding := range findings {
+				cmd.PrintErrln(finding)
+			}
+			n, err := writeBackup(args[0], func(out io.Writer) error { return host.Backup(cmd.Context(), s, a.storeFiles(cmd), out) })
+			if err != nil {
+				return err
+			}
+			return a.reportStored(cmd, "Salvaged", n, "from", storePlace{name: dir})
+		},
 	}
-	cmd.PrintErrf("The backup leaves out the corrections in %s. Copy that file too.\n", file)
 }
 
 // checkReplaceable lets a backup take the place of nothing, an empty file or another backup.
@@ -119,10 +130,10 @@ func writeBackup(path string, write func(io.Writer) error) (n api.Restored, _ er
 func (a *app) restoreCommand() *cobra.Command {
 	return a.atStore(&cobra.Command{
 		Use:   "restore FILE",
-		Short: "Put a backup's worlds and libraries back",
+		Short: "Put back what a backup holds",
 		Long: `Put a backup's worlds and libraries in place of any with their names, and leave
-the others. A backup that is damaged, or has more worlds than the server has room
-for, changes nothing.
+the others. Add its corrections and facts to those that are there. A backup that
+is damaged, or has more worlds than the server has room for, changes nothing.
 ` + storePlaceHelp,
 	}, func(cmd *cobra.Command, place storePlace, path string) error {
 		file, err := os.Open(path)
@@ -148,7 +159,7 @@ func (a *app) restoreToFolder(cmd *cobra.Command, backup io.ReadSeeker) (api.Res
 	if err != nil {
 		return api.Restored{}, err
 	}
-	h := host.Open(host.Config{Store: s, Still: true, Log: commandLog(cmd), Limits: host.Limits{Worlds: 1_000_000}})
+	h := host.Open(host.Config{Store: s, Files: a.storeFiles(cmd), Still: true, Log: commandLog(cmd), Limits: host.Limits{Worlds: 1_000_000}})
 	n, err := h.Restore(cmd.Context(), backup)
 	return api.Restored(n), errors.Join(err, h.Close())
 }

@@ -6,11 +6,13 @@ import (
 	"log/slog"
 	"net/url"
 	"os"
+	"path/filepath"
 	"strconv"
 
 	"github.com/spf13/cobra"
 
 	"github.com/kbd/kbd/api"
+	"github.com/kbd/kbd/internal/host"
 	"github.com/kbd/kbd/internal/store"
 )
 
@@ -100,18 +102,45 @@ func commandLog(cmd *cobra.Command) *slog.Logger {
 	return slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), &slog.HandlerOptions{Level: slog.LevelWarn}))
 }
 
+// storeDir names the folder of the data folder's store.
+func (a *app) storeDir(mustExist bool) (string, error) {
+	dir, err := a.dataDir()
+	if err != nil {
+		return "", err
+	}
+	if _, err := os.Stat(worldsDir(dir)); mustExist && err != nil {
+		return "", fmt.Errorf("there is no store of worlds in %s; name the server's data folder with --data", dir)
+	}
+	return worldsDir(dir), nil
+}
+
+// storeFiles names the files beside the store, once the data folder has been found.
+func (a *app) storeFiles(cmd *cobra.Command) host.Files {
+	dir, _ := a.dataDir()
+	corrections, _, _ := a.correctionsFile(cmd)
+	return host.FilesOf(dir, corrections, factFiles())
+}
+
 // openStore opens the data folder's store. whileInUse is the advice if a server has it.
 func (a *app) openStore(cmd *cobra.Command, mustExist bool, whileInUse string) (store.Store, error) {
-	dir, err := a.dataDir()
+	dir, err := a.storeDir(mustExist)
 	if err != nil {
 		return nil, err
 	}
-	if _, err := os.Stat(worldsDir(dir)); mustExist && err != nil {
-		return nil, fmt.Errorf("there is no store of worlds in %s; name the server's data folder with --data", dir)
-	}
-	s, err := store.OpenBadger(worldsDir(dir), commandLog(cmd))
+	return openBadger(dir, commandLog(cmd), whileInUse)
+}
+
+// openBadger adds the way back to a refusal.
+func openBadger(dir string, log *slog.Logger, whileInUse string) (store.Store, error) {
+	s, err := store.OpenBadger(dir, log)
 	if errors.Is(err, store.ErrInUse) {
 		err = fmt.Errorf("%w; %s", err, whileInUse)
+	} else if errors.Is(err, store.ErrDamaged) {
+		err = fmt.Errorf(`%w
+Its files have been left as they are. To go on with what is intact:
+  1. kbd store salvage saved.backup --data "%[2]s"
+  2. Move the folder %[3]s to another place.
+  3. kbd store restore saved.backup --data "%[2]s"`, err, filepath.Dir(dir), dir)
 	}
 	return s, err
 }

@@ -61,11 +61,11 @@ func TestAStoreIsBackedUpRestoredAndMoved(t *testing.T) {
 		}
 		_ = expectOutput(t, "go through it with --server", "store", "backup", file, "--data", first)
 		_ = expectOutput(t, "another --data, or --memory", "serve", "--addr", "127.0.0.1:0", "--data", first)
-		_ = expectOutput(t, "Backed up "+held+", corrections: 0, from the server at "+s.URL+"\n <nil>", "store", "backup", file, "--server", s.URL)
+		_ = expectOutput(t, "Backed up "+held+", corrections: 0, facts: 0, from the server at "+s.URL+"\n <nil>", "store", "backup", file, "--server", s.URL)
 		if err := s.Correct(t.Context(), "ignore", "prop"); err != nil {
 			t.Fatal(err)
 		}
-		_ = expectOutput(t, "leaves out the corrections in the server's corrections.txt", "store", "backup", file, "--server", s.URL)
+		_ = expectOutput(t, "corrections: 1", "store", "backup", file, "--server", s.URL)
 
 		t.Setenv("KBD_KEY", "")
 		_ = expectOutput(t, "needs a key: put a full one in KBD_KEY", "store", "backup", file, "--server", s.URL)
@@ -78,8 +78,8 @@ func TestAStoreIsBackedUpRestoredAndMoved(t *testing.T) {
 		}
 	})
 	_ = expectOutput(t, "there is no store of worlds", "store", "backup", file, "--data", second)
-	_ = expectOutput(t, "Restored "+held+", corrections: 0, to the store in "+worldsDir(second), "store", "restore", file, "--data", second)
-	_ = expectOutput(t, `{"worlds":1,"libraries":1,"corrections":0,"store":"`, "store", "backup", file, "--data", second, "--json")
+	_ = expectOutput(t, "Restored "+held+", corrections: 1, facts: 0, to the store in "+worldsDir(second), "store", "restore", file, "--data", second)
+	_ = expectOutput(t, `{"worlds":1,"libraries":1,"corrections":1,"facts":0,"store":"`, "store", "backup", file, "--data", second, "--json")
 	if left, _ := os.ReadDir(filepath.Dir(file)); len(left) != 1 {
 		t.Errorf("beside the backup lie %v", left)
 	}
@@ -88,7 +88,7 @@ func TestAStoreIsBackedUpRestoredAndMoved(t *testing.T) {
 	if err := os.WriteFile(filepath.Join(first, "corrections.txt"), []byte("ignore prop\n"), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	_ = expectOutput(t, "leaves out the corrections in "+filepath.Join(first, "corrections.txt"), "store", "backup", file, "--data", first)
+	_ = expectOutput(t, "corrections: 1", "store", "backup", file, "--data", first)
 	_ = expectOutput(t, "isn't a backup", "store", "backup", filepath.Join(first, "corrections.txt"), "--data", first)
 	_ = expectOutput(t, "isn't a plain file", "store", "backup", second, "--data", first)
 	_ = expectOutput(t, "Moved "+held+", corrections: 1", "store", "move", "--data", first, "--redis", redis)

@@ -28,12 +28,13 @@ type backupHeader struct {
 	Format int `json:"kbd_backup"`
 }
 
-// An entry is a world, a library or the corrections of a backup.
+// An entry is a world, a library, the store's corrections, or one of the [Files].
 type entry struct {
 	World       string     `json:"world,omitempty"`
 	Snapshot    []byte     `json:"snapshot,omitempty"`
 	Journal     [][]byte   `json:"journal,omitempty"`
 	Library     string     `json:"library,omitempty"`
+	File        string     `json:"file,omitempty"`
 	Text        []byte     `json:"text,omitempty"`
 	Corrections [][]string `json:"corrections,omitempty"`
 	End         bool       `json:"end,omitempty"`
@@ -103,54 +104,70 @@ func readBackup(in io.Reader, each func(entry) error) error {
 	}
 }
 
-// Backup writes all that a store holds, bar the worlds' events. The store may be in
-// use: each world is as it was after some step, and has all that was acknowledged
-// before the call.
-func Backup(ctx context.Context, s store.Store, out io.Writer) error {
-	return writeBackup(out, func(add func(entry) error) error {
-		c, err := readCorrections(ctx, s)
-		if err == nil && len(c.list) > 0 {
-			err = add(entry{Corrections: c.list})
-		}
-		libraries, librariesErr := s.Documents(ctx, store.Libraries)
-		worlds, worldsErr := s.Worlds(ctx)
-		if err = cmp.Or(err, librariesErr, worldsErr); err != nil {
-			return err
-		}
-		found := func(e entry, err error) error {
-			if errors.Is(err, store.ErrNotFound) { // It has been deleted meanwhile.
-				return nil
-			} else if err = cmp.Or(err, ctx.Err()); err != nil {
-				return err
-			}
-			return add(e)
-		}
-		for _, library := range libraries {
-			d, err := s.Document(ctx, store.Libraries, library.Name)
-			if err := found(entry{Library: d.Name, Text: d.Data}, err); err != nil {
-				return err
-			}
-		}
-		for _, w := range worlds {
-			stored, err := s.Read(ctx, w.ID)
-			if err := found(entry{World: w.ID, Snapshot: stored.Snapshot, Journal: stored.Journal}, err); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
+// Backup writes all that a store holds, bar the worlds' events, and the files beside it. The store
+// may be in use: each world is as it was after some step, and has all that was acknowledged
+// before the call. It fails if a part of that is damaged.
+func Backup(ctx context.Context, s store.Store, files Files, out io.Writer) error {
+	return writeBackup(out, func(add func(entry) error) error { return eachEntry(ctx, s, files, add) })
 }
 
-// Backup backs up the host's store.
+func eachEntry(ctx context.Context, s store.Store, files Files, add func(entry) error) error {
+	if err := files.entries(add); err != nil {
+		return refuse(ErrConflict, "a file of corrections or facts can't be backed up: %v", err)
+	}
+	c, err := readCorrections(ctx, s)
+	if err == nil && len(c.list) > 0 {
+		err = add(entry{Corrections: c.list})
+	}
+	libraries, librariesErr := s.Documents(ctx, store.Libraries)
+	worlds, worldsErr := s.Worlds(ctx)
+	if err = cmp.Or(err, librariesErr, worldsErr); err != nil {
+		return err
+	}
+	found := func(e entry, err error) error {
+		if errors.Is(err, store.ErrNotFound) { // It has been deleted meanwhile.
+			return nil
+		} else if err = cmp.Or(err, ctx.Err()); err != nil {
+			return err
+		}
+		return add(e)
+	}
+	for _, library := range libraries {
+		d, err := s.Document(ctx, store.Libraries, library.Name)
+		if err := found(entry{Library: d.Name, Text: d.Data}, err); err != nil {
+			return err
+		}
+	}
+	for _, w := range worlds {
+		stored, err := s.Read(ctx, w.ID)
+		if stored.Loss != "" {
+			err = refuse(ErrBroken, "the world %q can't be backed up: %s; send it a step of no seconds, which stores what is left of it", w.ID, stored.Loss)
+		}
+		if err := found(entry{World: w.ID, Snapshot: stored.Snapshot, Journal: stored.Journal}, err); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Backup backs up the host's store and files.
 func (h *Host) Backup(ctx context.Context, out io.Writer) error {
-	return h.failure(ctx, Backup(ctx, h.store, out))
+	return h.failure(ctx, Backup(ctx, h.store, h.config.Files, out))
+}
+
+// TryBackup reads all that a backup would hold, and fails as that would.
+func (h *Host) TryBackup(ctx context.Context) error {
+	return h.failure(ctx, eachEntry(ctx, h.store, h.config.Files, func(entry) error { return nil }))
 }
 
 // Contents counts what a backup holds.
-type Contents struct{ Worlds, Libraries, Corrections int }
+type Contents struct{ Worlds, Libraries, Corrections, Facts int }
 
 func (n *Contents) add(e entry) {
 	n.Worlds, n.Libraries, n.Corrections = n.Worlds+min(len(e.World), 1), n.Libraries+min(len(e.Library), 1), n.Corrections+len(e.Corrections)
+	if e.File == factsFile {
+		n.Facts += len(linesOf(e.Text))
+	}
 }
 
 // CheckBackup reads a backup to its end, without looking into its worlds.
@@ -160,9 +177,10 @@ func CheckBackup(in io.Reader) (n Contents, err error) {
 }
 
 // Restore puts a backup's worlds and libraries in place of any with their names,
-// whichever node has them, and leaves the others. It reads the backup through first,
-// and changes nothing if it is damaged or there is no room for its worlds. Each world
-// has a new event log. If it stops midway, the counts and the error say how far it came.
+// whichever node has them, and leaves the others. It adds its corrections and facts to those
+// that are there. It reads the backup through first, and changes nothing if it is damaged or there is no
+// room for its worlds. Each world has a new event log. If it stops midway, the counts
+// and the error say how far it came.
 func (h *Host) Restore(ctx context.Context, backup io.ReadSeeker) (n Contents, _ error) {
 	var all Contents
 	worlds := map[string]bool{}
@@ -221,10 +239,16 @@ func (h *Host) restoreEntry(ctx context.Context, e entry) error {
 	case e.Library != "":
 		_, _, err = h.store.PutDocument(ctx, store.Libraries, e.Library, e.Text, store.Any)
 		err = h.failure(ctx, err)
+	case e.File != "" && (!h.Shared() || len(e.Corrections) == 0):
+		err = h.config.Files.restore(e)
 	default:
-		if AddCorrections(ctx, h.store, e.Corrections...) != nil {
-			return ErrUnavailable
+		if _, err = readCorrections(ctx, h.store); errors.Is(err, store.ErrDamaged) {
+			err = h.store.DeleteDocument(ctx, store.Corrections, correctionsName, store.Any)
 		}
+		if err == nil {
+			err = AddCorrections(ctx, h.store, e.Corrections...)
+		}
+		err = h.failure(ctx, err)
 		_, _ = h.refreshCorrections(ctx) // Or else the next heartbeat does.
 	}
 	return err
@@ -247,7 +271,11 @@ func (h *Host) unpack(ctx context.Context, e entry) (s *state, err error) {
 		}
 	case e.Library != "":
 		name, err = fmt.Sprintf("the library %.200q", e.Library), checkLibraryName(e.Library)
-	case len(e.Corrections) == 0:
+	case e.File == correctionsFile || e.File == factsFile:
+		if name = "the " + e.File; len(e.Text) > mostFileBytes {
+			err = fmt.Errorf("the file is over the limit of %d MiB", mostFileBytes>>20)
+		}
+	case e.File != "" || len(e.Corrections) == 0:
 		name, err = "an entry", errors.New("it is of no known kind")
 	}
 	for _, fields := range e.Corrections {

@@ -50,7 +50,7 @@ func TestBackupAndRestoreWhileServing(t *testing.T) {
 		"cut short":                           backup.Bytes()[:backup.Len()-3],
 		"at entry 4: EOF":                     edited(`{"end":true}`, ""),
 		"something follows":                   edited(`{"end":true}`, `{"end":true}{}`),
-		"version 2, and this release":         edited(`"kbd_backup":1`, `"kbd_backup":2`),
+		"version 3, and this release":         edited(`"kbd_backup":2`, `"kbd_backup":3`),
 		`world "w" in the backup can't be`:    edited(`"journal":["`, `"journal":["AAAA`),
 		`library "std" in the backup can't`:   edited(`"rules"`, `"std"`),
 		"corrections in the backup can't be ": edited(`"ignore"`, `"forget"`),
@@ -60,7 +60,7 @@ func TestBackupAndRestoreWhileServing(t *testing.T) {
 	}
 
 	other := open(t, b.config) // It takes the world from its live owner.
-	b.same(must(other.Restore(b.ctx, bytes.NewReader(backup.Bytes()))), Contents{1, 1, 1})
+	b.same(must(other.Restore(b.ctx, bytes.NewReader(backup.Bytes()))), Contents{1, 1, 1, 0})
 	b.want(errOf(b.Step(b.ctx, "w", Step{})), ErrUnavailable)
 	b.same([]any{other.tick("w"), other.coins("w"), must(b.IDs(b.ctx))}, []any{int64(1), 1.0, []string{"w", "younger"}})
 	b.same([]any{string(must(b.Library(b.ctx, "rules")).Data), other.Corrections()}, []any{mint, [][]string{{"ignore", "prop"}}})

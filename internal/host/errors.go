@@ -45,9 +45,9 @@ func (h *Host) failure(ctx context.Context, err error) error {
 	if held, ok := errors.AsType[*store.HeldError](err); ok {
 		return &ElsewhereError{held.Owner}
 	}
-	switch {
-	case err == nil:
-		return nil
+	switch _, worded := errors.AsType[refusal](err); {
+	case err == nil || worded:
+		return err
 	case errors.Is(err, store.ErrNotFound):
 		return ErrNotFound
 	case errors.Is(err, store.ErrFull):

@@ -47,7 +47,9 @@ const DefaultLease = 5 * time.Second
 // Config says how a host runs. Its zero value keeps worlds in memory.
 type Config struct {
 	// Store is closed with the host.
-	Store  store.Store
+	Store store.Store
+	// Files go into backups with it.
+	Files  Files
 	Limits Limits
 	// Lease is how long a world waits for an owner that has gone silent.
 	Lease time.Duration

@@ -48,7 +48,7 @@ func writeKept(t *testing.T) {
 		must(store.Copy(b.ctx, s, b.store))
 		b.want(AddCorrections(b.ctx, s, []string{"ignore", "prop"}), nil)
 		var backup bytes.Buffer
-		b.want(Backup(b.ctx, s, &backup), nil)
+		b.want(Backup(b.ctx, s, Files{}, &backup), nil)
 		b.want(os.WriteFile(filepath.Join(dir, "backup"), backup.Bytes(), 0o600), nil)
 		b.want(s.Close(), nil)
 	}

@@ -18,8 +18,11 @@ import (
 )
 
 func newAdviser(s *Server) *adviser {
-	file := cmp.Or(os.Getenv("KBD_CORRECTIONS"), filepath.Join(s.config.DataDir, "corrections.txt"))
-	return &adviser{knowledge: s.knowledge, host: s.host, file: file}
+	return &adviser{knowledge: s.knowledge, host: s.host, file: s.correctionsFile()}
+}
+
+func (s *Server) correctionsFile() string {
+	return cmp.Or(os.Getenv("KBD_CORRECTIONS"), filepath.Join(s.config.DataDir, "corrections.txt"))
 }
 
 // An adviser keeps one Suggester, with its caches, while the knowledge and the corrections stay the same.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"strings"
+	"syscall"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/gin-gonic/gin"
@@ -84,6 +85,9 @@ func (s *Server) explain(ctx context.Context, operation string, err error) *prob
 		return respondWith(problem(api.CodeTimeout, "the request was cancelled or ran out of time"))
 	}
 	s.log.Error("a request failed", "operation", operation, "error", err)
+	if errors.Is(err, syscall.ENOSPC) {
+		return respondWith(problem(api.CodeUnavailable, "a disk of the server is full: %v", err))
+	}
 	return respondWith(internalProblem())
 }
 

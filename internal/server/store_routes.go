@@ -22,13 +22,13 @@ func (s *Server) storeRoutes(w *worlds) {
 	op := func(id, method, summary, description string) huma.Operation {
 		return huma.Operation{
 			OperationID: id, Method: method, Path: "/v1/backup", Summary: summary, Description: description,
-			Tags: []string{"operators"}, Errors: []int{http.StatusServiceUnavailable},
+			Tags: []string{"operators"}, Errors: []int{http.StatusConflict, http.StatusServiceUnavailable},
 		}
 	}
-	route(s, fullKey(giving(gzipType, "A backup", op("get-backup", http.MethodGet, "Back up every world and library",
-		"Worlds go on meanwhile, and each has all that was acknowledged before the request. Events aren't included, nor is the file of corrections, where a server without Redis keeps those that come by HTTP."))),
+	route(s, fullKey(giving(gzipType, "A backup", op("get-backup", http.MethodGet, "Back up every world, library, correction and fact",
+		"Worlds go on meanwhile, and each has all that was acknowledged before the request. Events and imported knowledge aren't included. If a part of the store is damaged, the answer is 409."))),
 		func(ctx context.Context, _ *struct{}) (*huma.StreamResponse, error) {
-			if _, err := w.IDs(ctx); err != nil { // A status can't be changed once the stream has begun.
+			if err := w.TryBackup(ctx); err != nil { // A status can't be changed once the stream has begun.
 				return nil, refusalOf("", err)
 			}
 			return &huma.StreamResponse{Body: func(out huma.Context) {
@@ -41,7 +41,7 @@ func (s *Server) storeRoutes(w *worlds) {
 		})
 
 	restore := op("put-backup", http.MethodPut, "Restore a backup",
-		"Its worlds and libraries replace any with their names, and the others stay. A backup that is damaged, or has more worlds than there is room for, changes nothing. Each restored world has a new event log.")
+		"Its worlds and libraries replace any with their names, and the others stay. Its corrections and facts are added to the server's. A backup that is damaged, or has more worlds than there is room for, changes nothing. Each restored world has a new event log.")
 	restore.MaxBodyBytes = mostBackupBytes
 	restore.RequestBody = &huma.RequestBody{Required: true, Description: "A backup", Content: giving(gzipType, "", restore).Responses["200"].Content}
 	route(s, restore, w.restoreBackup)

@@ -18,6 +18,7 @@ import (
 func (s *Server) openHost() {
 	config := s.config.Hosting
 	config.Log, config.Knowledge = s.log, s.knowledge.fingerprint
+	config.Files = host.FilesOf(s.config.DataDir, s.correctionsFile(), s.config.Facts)
 	s.host = host.Open(config)
 	s.adviser = newAdviser(s)
 	s.worlds = &worlds{Host: s.host, adviser: s.adviser}
