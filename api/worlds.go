@@ -2,10 +2,14 @@ package api
 
 import (
 	"context"
+	"crypto/rand"
 	"encoding/json"
+	"errors"
 	"net/http"
+	"net/http/httptrace"
 	"net/url"
 	"strconv"
+	"sync"
 
 	"github.com/kbd/kbd/engine"
 )
@@ -58,6 +62,8 @@ type Worlds struct {
 type StepRequest struct {
 	Seconds  float64          `json:"seconds,omitempty" minimum:"0" doc:"The time to pass, after the commands"`
 	Commands []engine.Command `json:"commands,omitempty" maxItems:"10000"`
+	// AfterTick is filled in by a [Client] that repeats calls.
+	AfterTick *int64 `json:"after_tick,omitempty" minimum:"0" doc:"The tick that the step follows. If the world is at another, the step is refused."`
 }
 
 // Stepped is what a step brought.
@@ -150,12 +156,35 @@ func (c *Client) Worlds(ctx context.Context) (Worlds, error) {
 
 // DeleteWorld ends a world.
 func (c *Client) DeleteWorld(ctx context.Context, id string) error {
+	lastTicks.Delete(c.URL + worldPath(id))
 	return c.call(ctx, http.MethodDelete, worldPath(id), nil, nil, nil)
 }
 
-// Step sends a world commands and lets time pass.
-func (c *Client) Step(ctx context.Context, id string, r StepRequest) (Stepped, error) {
-	return send[Stepped](ctx, c, http.MethodPost, worldPath(id)+"/step", nil, r)
+// lastTicks has, by a world's URL, the tick of the last step that this process took in it.
+var lastTicks sync.Map
+
+// Step sends a world commands and lets time pass. With RetryFor and no key of the caller's, the step
+// names the last tick that the client saw. So it isn't applied again even if the world has forgotten its key.
+func (c *Client) Step(ctx context.Context, id string, r StepRequest) (out Stepped, err error) {
+	path := worldPath(id) + "/step"
+	if c.RetryFor == 0 || r.AfterTick != nil || ctx.Value(idempotencyKey{}) != nil {
+		return send[Stepped](ctx, c, http.MethodPost, path, nil, r)
+	}
+	if tick, ok := lastTicks.Load(c.URL + worldPath(id)); ok {
+		r.AfterTick = new(tick.(int64))
+	}
+	attempts := 0
+	ctx = httptrace.WithClientTrace(WithIdempotencyKey(ctx, rand.Text()), &httptrace.ClientTrace{GetConn: func(string) { attempts++ }})
+	out, err = send[Stepped](ctx, c, http.MethodPost, path, nil, r)
+	// Somebody else has stepped or replaced the world, and this step is surely still to be applied.
+	if p, ok := errors.AsType[*Problem](err); ok && r.AfterTick != nil && (p.Code == CodeStale || p.Code == CodeExpired && attempts == 1) {
+		r.AfterTick = nil
+		out, err = send[Stepped](ctx, c, http.MethodPost, path, nil, r)
+	}
+	if err == nil {
+		lastTicks.Store(c.URL+worldPath(id), out.Tick)
+	}
+	return out, err
 }
 
 // SetClock pauses a world, or changes who keeps its time and how fast.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/kbd/kbd/engine/internal/model"
 	"github.com/kbd/kbd/engine/internal/sim"
+	"github.com/kbd/kbd/internal/memory"
 )
 
 // InstanceQuery picks the instances that meet all of its fields. The zero value picks all.
@@ -48,18 +49,31 @@ type InstanceQuery struct {
 
 // Instances lists those that pass the filter: the oldest first, unless it has a
 // place to measure from. It changes nothing.
-func (w *World) Instances(f InstanceQuery) (list []Instance, err error) {
+func (w *World) Instances(f InstanceQuery) ([]Instance, error) {
+	list := []Instance{}
+	var gauge memory.Gauge
+	err := w.EachInstance(f, func(inst Instance) bool {
+		gauge.Add(1000 + 100*len(inst.Attributes))
+		list = append(list, inst)
+		return true
+	})
+	if err != nil {
+		return nil, err
+	}
+	return list, nil
+}
+
+// EachInstance is [World.Instances] for lists that are too long to hold. It passes them to yield
+// one by one, until that returns false. yield mustn't use the world.
+func (w *World) EachInstance(f InstanceQuery, yield func(Instance) bool) (err error) {
 	w.state.Imagine(func() {
 		var found []sim.Handle
-		if found, err = w.pick(f); err != nil {
-			return
-		}
-		list = make([]Instance, len(found))
-		for i, h := range found {
-			w.state.Imagine(func() { list[i] = w.describe(w.single(h)) })
+		found, err = w.pick(f)
+		for i, more := 0, err == nil; more && i < len(found); i++ {
+			w.state.Imagine(func() { more = yield(w.describe(w.single(found[i]))) })
 		}
 	})
-	return list, err
+	return err
 }
 
 // single makes an instance of h if it is stock.

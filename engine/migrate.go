@@ -8,6 +8,7 @@ import (
 
 	"github.com/kbd/kbd/engine/internal/agent"
 	"github.com/kbd/kbd/engine/internal/sim"
+	"github.com/kbd/kbd/internal/memory"
 	"github.com/kbd/kbd/world"
 )
 
@@ -126,6 +127,7 @@ func (r *MigrationReport) Loses() bool {
 // If state would be lost and that isn't allowed, the error is [ErrLoss] and the
 // report says what. Mistakes in the file or the renames are [world.Problems].
 func (w *World) Migrate(f *world.File, how MigrationOptions) (*World, *MigrationReport, error) {
+	defer memory.Reserve(w.state.Footprint())()
 	m, err := sim.NewMigration(w.state, f, how.Previous, sim.Renames(how.Renames))
 	if err != nil {
 		return nil, nil, err

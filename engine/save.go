@@ -15,7 +15,6 @@ import (
 	"github.com/kbd/kbd/engine/internal/model"
 	"github.com/kbd/kbd/engine/internal/sim"
 	"github.com/kbd/kbd/internal/jsonlimit"
-	"github.com/kbd/kbd/world"
 )
 
 const (
@@ -41,7 +40,7 @@ type savedWorld struct {
 // Save writes the whole world: its rules, instances, timers, uses, agents with
 // their plans, subscriptions and random state. It changes nothing.
 func (w *World) Save(out io.Writer) error {
-	rules, err := w.model.Rules.Marshal()
+	rules, err := w.model.RulesText()
 	if err != nil {
 		return err
 	}
@@ -85,11 +84,7 @@ func Restore(in io.Reader, options Options) (*World, error) {
 	if err != nil {
 		return nil, err
 	}
-	rules, err := world.Parse("the save's rules", []byte(saved.Rules))
-	if err != nil {
-		return nil, err
-	}
-	m, err := model.CompileRules(rules)
+	m, err := (*model.Cache)(options.Cache).CompileText("the save's rules", []byte(saved.Rules))
 	if err != nil {
 		return nil, err
 	}

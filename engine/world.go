@@ -23,6 +23,7 @@ import (
 	"github.com/kbd/kbd/engine/internal/ground"
 	"github.com/kbd/kbd/engine/internal/model"
 	"github.com/kbd/kbd/engine/internal/sim"
+	"github.com/kbd/kbd/internal/memory"
 	"github.com/kbd/kbd/world"
 )
 
@@ -43,11 +44,19 @@ type Options struct {
 	// Mute lists the types of event that the caller has no use for. A world that
 	// makes many things is much faster when it need not tell of each.
 	Mute []EventType
+	// Cache, if it is set, lets this world share its compiled rules with others.
+	Cache *RuleCache
 }
+
+// A RuleCache lets worlds that have the same rules share them, which saves most of the
+// time and memory that a small world takes. Its zero value is ready, and it is safe for
+// concurrent use. It keeps rules only while some world has them. Don't change a file
+// after a world has been started from it with a cache.
+type RuleCache model.Cache
 
 // New starts a world from a baked file. An error is [world.Problems].
 func New(f *world.File, options Options) (*World, error) {
-	m, problems := model.Compile(f)
+	m, problems := (*model.Cache)(options.Cache).Compile(f)
 	if m == nil {
 		return nil, problems.Err()
 	}
@@ -60,6 +69,7 @@ func newWorld(s *sim.State, options Options) *World {
 	for _, t := range options.Mute {
 		s.Muted = append(s.Muted, sim.EventKind(t))
 	}
+	s.Memory = &memory.Gauge{}
 	w := &World{model: s.Model, state: s, seed: options.Seed, planner: ground.New(s)}
 	w.crowd = agent.New(s, w.planner)
 	return w
@@ -95,6 +105,7 @@ func (w *World) Step(d time.Duration, commands ...Command) (StepResult, error) {
 	if d < 0 {
 		return StepResult{}, fmt.Errorf("a step can't go back in time, as %v would", d)
 	}
+	w.state.Memory.NextJob()
 	out := StepResult{Results: make([]CommandResult, len(commands))}
 	for i, c := range commands {
 		out.Results[i] = w.do(c)

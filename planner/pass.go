@@ -168,6 +168,7 @@ func (s *search) push(n node) {
 		return
 	}
 	n.order = s.nodes
+	s.memory.Add(128 + 32*len(n.goal))
 	s.spend(1)
 	if s.pass.bytes += int64(128 + 32*len(n.goal)); s.pass.bytes > mostBytes {
 		s.spent = true

@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 	"sync"
+
+	"github.com/kbd/kbd/internal/memory"
 )
 
 const (
@@ -53,6 +55,7 @@ func (r *Searcher) Run(ctx context.Context, nodes int) (result Result, done bool
 		return r.result, true
 	}
 	s.ctx, s.polls = ctx, 0
+	s.memory.NextJob()
 	for from := s.nodes; s.stage != ended; s.step() {
 		if s.nodes-from >= nodes {
 			s.ctx = nil
@@ -86,6 +89,7 @@ const (
 )
 
 type search struct {
+	memory memory.Gauge
 	fetched
 	estimate estimate
 	pass     pass
@@ -222,6 +226,7 @@ func (s *search) going() bool {
 }
 
 func (s *search) goingNow() bool {
+	s.memory.Add(32 << 10)
 	s.spent = s.spent || s.ctx.Err() != nil
 	return !s.spent
 }

@@ -9,6 +9,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/kbd/kbd/internal/memory"
 	"github.com/kbd/kbd/internal/textfile"
 	"github.com/kbd/kbd/internal/yamlfile"
 )
@@ -27,6 +28,7 @@ const (
 type budget struct {
 	yamlfile.Budget
 	instances, rules int
+	memory           memory.Gauge
 }
 
 func (b *budget) spent() bool { return b.Spent() || b.instances > mostInstances || b.rules > mostRules }
@@ -76,6 +78,7 @@ func (s *source) afford(n *yaml.Node, t reflect.Type, count int) bool {
 // decode fills v from n. The key is the one that n stands under, for messages.
 func (s *source) decode(n *yaml.Node, v reflect.Value, key field) {
 	n = yamlfile.Unalias(n)
+	s.budget.memory.Add(int(v.Type().Size()))
 	switch {
 	case s.stopped():
 	case v.Kind() == reflect.Pointer:

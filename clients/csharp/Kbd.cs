@@ -59,9 +59,13 @@ namespace Kbd
         /// <summary>Ends a world.</summary>
         public Task DeleteWorldAsync(string world, CancellationToken cancel = default) => CallAsync("DELETE", PathOf(world), null, cancel);
 
-        /// <summary>Sends commands and lets time pass. The answer has tick, results, events and cursor.</summary>
-        public Task<Json> StepAsync(string world, double seconds, IEnumerable<Json> commands = null, string idempotencyKey = null, CancellationToken cancel = default) =>
-            CallAsync("POST", PathOf(world) + "/step", new Json { ["seconds"] = seconds, ["commands"] = Json.ListOf(commands ?? new Json[0]) }, cancel, idempotencyKey);
+        /// <summary>Sends commands and lets time pass. The answer has tick, results, events and cursor. With afterTick, a world at another tick refuses.</summary>
+        public Task<Json> StepAsync(string world, double seconds, IEnumerable<Json> commands = null, string idempotencyKey = null, CancellationToken cancel = default, long? afterTick = null)
+        {
+            var step = new Json { ["seconds"] = seconds, ["commands"] = Json.ListOf(commands ?? new Json[0]) };
+            if (afterTick != null) step["after_tick"] = (double)afterTick;
+            return CallAsync("POST", PathOf(world) + "/step", step, cancel, idempotencyKey);
+        }
 
         /// <summary>Reads events after a cursor, and waits up to so many seconds for the first. The answer has events, cursor and more.</summary>
         public Task<Json> EventsAsync(string world, string after = "", double wait = 0, CancellationToken cancel = default) =>
@@ -108,7 +112,11 @@ namespace Kbd
             for (var pause = 20; ; pause = Math.Min(2 * pause, 1000))
             {
                 try { return await AttemptAsync(method, path, body, cancel, idempotencyKey).ConfigureAwait(false); }
-                catch (KbdException e) when (e.IsTransient && (failing ??= Stopwatch.StartNew()).Elapsed < RetryFor) { }
+                catch (KbdException e)
+                {
+                    e.WasRepeated = failing != null;
+                    if (!e.IsTransient || (failing ??= Stopwatch.StartNew()).Elapsed >= RetryFor) throw;
+                }
                 // Chance keeps clients from coming back together.
                 await Task.Delay(pause / 2 + Guid.NewGuid().ToByteArray()[0] * pause / 512, cancel).ConfigureAwait(false);
             }
@@ -145,6 +153,7 @@ namespace Kbd
         public Json Errors { get; }
         /// <summary>Whether the same call may work later.</summary>
         public bool IsTransient => Code == "unreachable" || Status is 429 or 502 or 503 or 504;
+        internal bool WasRepeated; // An earlier attempt may have reached the server.
 
         internal KbdException(int status, string code, string message, Json errors = null, Exception cause = null) : base(message, cause) =>
             (Status, Code, Errors) = (status, code, errors ?? Json.List());
@@ -177,6 +186,8 @@ namespace Kbd
         double owed, sentSeconds;
         List<Json> sent;
         string sentKey;
+        long? follows; // The tick that the step under way names.
+        bool resent;
         Task<Json> flight;
 
         /// <summary>The world's id.</summary>
@@ -230,9 +241,11 @@ namespace Kbd
             sent = queued.GetRange(0, Math.Min(queued.Count, MostCommands));
             queued.RemoveRange(0, sent.Count);
             owed -= sentSeconds = Math.Min(owed, MostSeconds);
-            sentKey = Guid.NewGuid().ToString("N");
-            flight = client.StepAsync(Id, sentSeconds, sent, sentKey);
+            (sentKey, resent) = (Guid.NewGuid().ToString("N"), false);
+            Launch();
         }
+
+        void Launch() => flight = client.StepAsync(Id, sentSeconds, sent, sentKey, afterTick: follows);
 
         void QueuePositions()
         {
@@ -247,13 +260,18 @@ namespace Kbd
             try
             {
                 var answer = landed.GetAwaiter().GetResult();
-                Tick = (long)answer["tick"].Number;
+                follows = Tick = (long)answer["tick"].Number;
                 foreach (var tell in sent.Zip(answer["results"], (command, result) => (Action)(() => Answered?.Invoke(command, result)))) untold.Enqueue(tell);
                 foreach (var happening in answer["events"]) untold.Enqueue(() => Happened?.Invoke(happening));
             }
+            catch (KbdException e) when (follows != null && (e.Code == "stale" || e.Code == "expired" && !resent && !e.WasRepeated))
+            {
+                follows = null; // Somebody else has stepped or replaced the world, and this step is surely still to be applied.
+                Launch();
+            }
             catch (KbdException e)
             {
-                if (e.IsTransient) flight = client.StepAsync(Id, sentSeconds, sent, sentKey);
+                if (resent = e.IsTransient) Launch();
                 if (Failed == null) throw;
                 Failed(e);
             }

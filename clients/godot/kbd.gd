@@ -78,6 +78,7 @@ class Call:
 	var _http = null
 	var _url
 	var _sent = false
+	var _repeated = false
 	var _length = -1
 	var _not_before = 0.0
 	var _deadline = 0.0
@@ -113,6 +114,8 @@ class LiveWorld:
 	var _sent = []
 	var _sent_seconds = 0.0
 	var _flight = null
+	# The tick that the next step names, or -1.
+	var _follows = -1
 
 	# Queues any command for the next step. A Vector3 or Vector2 may stand for a point.
 	func send(command):
@@ -162,7 +165,7 @@ class LiveWorld:
 			_sent.append(_queued.pop_front())
 		_sent_seconds = clamp(_owed, 0.0, _MOST_SECONDS)
 		_owed -= _sent_seconds
-		_flight = _kbd.step(id, _sent_seconds, _sent)
+		_flight = _kbd.step(id, _sent_seconds, _sent, "", _follows)
 
 	func _queue_positions():
 		if _positions.size() > 0:
@@ -172,13 +175,23 @@ class LiveWorld:
 	func _land():
 		var answer = _flight
 		var commands = _sent
-		_flight = _kbd.step(id, _sent_seconds, _sent, answer._idempotency_key) if answer.is_transient() else null
+		# Somebody else may have stepped or replaced the world, while this step is surely still to be applied.
+		var overtaken = _follows >= 0 and (answer.code == "stale" or (answer.code == "expired" and not answer._repeated))
+		if overtaken:
+			_follows = -1
+		_flight = null
+		if overtaken or answer.is_transient():
+			_flight = _kbd.step(id, _sent_seconds, _sent, answer._idempotency_key, _follows)
+			_flight._repeated = true
+		if overtaken:
+			return
 		if not answer.ok:
 			if get_signal_connection_list("failed").size() == 0:
 				push_error("kbd: " + answer.message)
 			emit_signal("failed", answer)
 			return
 		tick = int(answer.data["tick"])
+		_follows = tick
 		for i in range(commands.size()):
 			emit_signal("answered", commands[i], answer.data["results"][i])
 		for event in answer.data["events"]:
@@ -245,9 +258,12 @@ func delete_world(world):
 	return call_route(HTTPClient.METHOD_DELETE, path_of(world))
 
 
-# Sends commands and lets time pass. data has tick, results, events and cursor.
-func step(world, seconds, commands = [], idempotency_key = ""):
-	return call_route(HTTPClient.METHOD_POST, path_of(world) + "/step", {"seconds": seconds, "commands": commands}, idempotency_key)
+# Sends commands and lets time pass. data has tick, results, events and cursor. With after_tick, a world at another tick refuses.
+func step(world, seconds, commands = [], idempotency_key = "", after_tick = -1):
+	var body = {"seconds": seconds, "commands": commands}
+	if after_tick >= 0:
+		body["after_tick"] = after_tick
+	return call_route(HTTPClient.METHOD_POST, path_of(world) + "/step", body, idempotency_key)
 
 
 # Reads events after a cursor, and waits up to so many seconds for the first. data has events, cursor and more.
@@ -451,6 +467,7 @@ func _conclude(job, failure):
 	if job._give_up < 0.0:
 		job._give_up = _godot.now() + retry_for
 	if job.is_transient() and _godot.now() < job._give_up:
+		job._repeated = true
 		job._pause = min(2.0 * job._pause, 1.0)
 		# Chance keeps clients from coming back together.
 		job._not_before = _godot.now() + job._pause * (0.5 + Crypto.new().generate_random_bytes(1)[0] / 512.0)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/kbd/kbd/internal/memory"
 	"github.com/kbd/kbd/internal/server"
 	"github.com/kbd/kbd/internal/version"
 )
@@ -55,6 +56,7 @@ func (a *app) serve(cmd *cobra.Command, f *serveFlags) (err error) {
 			return err
 		}
 	}
+	defer memory.SetLimit(f.memoryBudget())()
 	l, err := f.listen()
 	if err != nil {
 		return err

@@ -6,12 +6,15 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"math"
 	"net"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strings"
 
+	"github.com/KimMachineGun/automemlimit/memlimit"
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
@@ -29,6 +32,8 @@ type serveFlags struct {
 	keyFile, readKeyFile string
 	allowNoKey           bool
 	logFormat, logLevel  string
+
+	maxMemory int64 // In MiB.
 
 	watched   []string
 	watchLoss bool
@@ -65,6 +70,7 @@ func (f *serveFlags) add(flags *pflag.FlagSet) {
 	flags.StringVar(&f.addressFile, "address-file", "", "once listening, write the address, and a child's key, to this `file` as JSON")
 
 	f.hosting.add(flags)
+	flags.Int64Var(&f.maxMemory, "max-memory", 0, "the budget of memory in `MiB`; by default 2048, or half of the machine's if that is less")
 	flags.Int64Var(&c.MaxBody, "max-body", server.DefaultMaxBody, "the most `bytes` in a request's body")
 	flags.IntVar(&c.MaxStreams, "max-streams", server.DefaultMaxStreams, "the most event streams at once")
 	flags.DurationVar(&c.ClientTimeout, "client-timeout", server.DefaultClientTimeout, "how long a client may stall while it sends or reads")
@@ -86,6 +92,8 @@ func (f *serveFlags) settle(cmd *cobra.Command) (err error) {
 	switch {
 	case c.MaxBody < 1 || c.MaxBody > 1<<40:
 		return fmt.Errorf("--max-body is %d, and must be from 1 to %d", c.MaxBody, int64(1<<40))
+	case flags.Changed("max-memory") && (f.maxMemory < minMemory || f.maxMemory > 1<<24):
+		return fmt.Errorf("--max-memory is %d, and must be a number of MiB from %d to %d", f.maxMemory, minMemory, 1<<24)
 	case c.MaxStreams < 1:
 		return fmt.Errorf("--max-streams is %d, and must be at least 1", c.MaxStreams)
 	case c.ClientTimeout <= 0:
@@ -119,6 +127,21 @@ func (f *serveFlags) settle(cmd *cobra.Command) (err error) {
 	}
 	c.Log, err = newLog(cmd.ErrOrStderr(), f.logFormat, f.logLevel)
 	return err
+}
+
+// minMemory, in MiB, leaves room for work beside the knowledge and the store.
+const minMemory = 256
+
+// memoryBudget gives the bytes of --max-memory, or else its default.
+func (f *serveFlags) memoryBudget() int64 {
+	if f.maxMemory > 0 {
+		return f.maxMemory << 20
+	}
+	budget := min(2<<30, debug.SetMemoryLimit(-1)) // GOMEMLIMIT
+	if machine, err := memlimit.ApplyFallback(memlimit.FromCgroup, memlimit.FromSystem)(); err == nil {
+		budget = min(budget, int64(min(machine/2, math.MaxInt64)))
+	}
+	return max(budget, minMemory<<20)
 }
 
 // refuseEmptyKeys stops a server that would be open because a secret failed to arrive.

@@ -13,6 +13,7 @@ import (
 
 	"github.com/kbd/kbd/affordance"
 	"github.com/kbd/kbd/internal/jsonlimit"
+	"github.com/kbd/kbd/internal/memory"
 	"github.com/kbd/kbd/internal/store"
 )
 
@@ -265,7 +266,7 @@ func (h *Host) unpack(ctx context.Context, e entry) (s *state, err error) {
 		// A journal of the host's own replays in about a second, and then one step.
 		replaying, cancel := context.WithTimeout(ctx, time.Minute+h.config.Limits.StepTime)
 		defer cancel()
-		if s, _, err = revive(replaying, store.Stored{Snapshot: e.Snapshot, Journal: e.Journal}); err == nil {
+		if s, _, err = revive(replaying, store.Stored{Snapshot: e.Snapshot, Journal: e.Journal}, memory.Reserve); err == nil {
 			s.forgetEvents()
 			s.backlog, s.Notice = backlog{}, ""
 		}

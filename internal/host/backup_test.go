@@ -30,7 +30,7 @@ func TestBackupAndRestoreWhileServing(t *testing.T) {
 	t.Parallel()
 	b := open(t, Config{Lease: time.Hour})
 	b.put("w", mint, Clock{})
-	keyed := Step{0.1, []engine.Command{addCoin}, "k"}
+	keyed := Step{Seconds: 0.1, Commands: []engine.Command{addCoin}, Key: "k"}
 	must(b.Step(b.ctx, "w", keyed))
 	_, _, err := b.PutLibrary(b.ctx, "rules", []byte(mint), store.Any)
 	b.want(err, nil)

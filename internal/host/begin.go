@@ -49,7 +49,7 @@ func (h *Host) Fork(ctx context.Context, id, copyID, key string) (Status, error)
 	if err != nil {
 		return Status{}, err
 	}
-	twin, err := engine.Restore(&save, engine.Options{})
+	twin, err := Restore(save.Bytes())
 	if err != nil {
 		return Status{}, err
 	}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/kbd/kbd/engine"
+	"github.com/kbd/kbd/internal/memory"
 )
 
 // The range of a clock's speed.
@@ -73,7 +74,8 @@ type pace struct {
 	beats  <-chan time.Time // Nil while the clock stands.
 	tick   float64          // In real seconds.
 	last   time.Time
-	owed   float64 // In ticks.
+	owed   float64   // In ticks.
+	rested time.Time // When to try again after memory was short.
 }
 
 // follow starts, changes or stops the beats to suit a world's clock.
@@ -104,6 +106,9 @@ var errEnough = errors.New("the beat has had its time")
 // beat runs the ticks that are due. If they fail, the world is paused, since they would fail again.
 func (w *hosted) beat() {
 	h, p, began := w.host, &w.pace, time.Now()
+	if began.Before(p.rested) {
+		return
+	}
 	p.owed, p.last = p.owed+began.Sub(p.last).Seconds()/p.tick, began
 	if most := mostLag.Seconds()/p.tick + 2; p.owed > most {
 		h.metrics.dropped.Add(p.owed - most)
@@ -125,6 +130,10 @@ func (w *hosted) beat() {
 		return w.note(record{Time: passed}, out, began)
 	})
 	if err == nil {
+		return
+	}
+	if refusal, ok := errors.AsType[*memory.Error](err); ok && !refusal.TooLarge {
+		p.rested = time.Now().Add(mostLag)
 		return
 	}
 	h.log.Error("a world's clock is paused after a failure", "world", w.lease.World, "error", err)

@@ -55,7 +55,7 @@ func TestAKeyIsAppliedOnce(t *testing.T) {
 	t.Parallel()
 	b := open(t, Config{})
 	b.put("w", mint, Clock{})
-	step := Step{0.3, []engine.Command{addCoin, {Type: engine.CommandSpawn, Class: "box"}, {Type: engine.CommandRemove, ID: "nothing"}}, "k"}
+	step := Step{Seconds: 0.3, Commands: []engine.Command{addCoin, {Type: engine.CommandSpawn, Class: "box"}, {Type: engine.CommandRemove, ID: "nothing"}}, Key: "k"}
 	release := b.occupy("w")
 	var racers []func() Stepped
 	for range 5 {
@@ -128,7 +128,7 @@ func TestAJournalThatMayHaveStrayedGetsANewEpoch(t *testing.T) {
 	} {
 		b := open(t, Config{})
 		b.put("w", mint, Clock{})
-		step := Step{0.5, []engine.Command{addCoin}, "k"}
+		step := Step{Seconds: 0.5, Commands: []engine.Command{addCoin}, Key: "k"}
 		old := must(b.Step(b.ctx, "w", step))
 		b = b.crash()
 		b.tamper("w", func(s *store.Stored) { s.Journal[0] = bytes.Replace(s.Journal[0], []byte(edit[0]), []byte(edit[1]), 1) })

@@ -88,7 +88,7 @@ func TestAStepPastItsLimitIsTakenBack(t *testing.T) {
 	t.Parallel()
 	b := open(t, Config{Limits: Limits{StepTime: 50 * time.Millisecond}})
 	start := b.put("w", strings.Replace(heavy, "150, 150", "50, 50", 1), Clock{})
-	b.want(errOf(b.Step(b.ctx, "w", Step{3600, []engine.Command{addCoin}, "k"})), ErrInvalid, "longer than 50ms", "none of it")
+	b.want(errOf(b.Step(b.ctx, "w", Step{Seconds: 3600, Commands: []engine.Command{addCoin}, Key: "k"})), ErrInvalid, "longer than 50ms", "none of it")
 	b.same([]any{must(b.Status(b.ctx, "w")), b.coins("w")}, []any{start, 0.0})
 	b.want(errOf(b.Step(b.ctx, "w", Step{Seconds: 3600.1})), ErrInvalid, "36000 ticks")
 	b.want(errOf(b.Step(b.ctx, "w", Step{Commands: slices.Repeat([]engine.Command{addCoin}, MostCommands+1)})), ErrInvalid, "10000 commands")

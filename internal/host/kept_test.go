@@ -26,7 +26,7 @@ func keptPath(format int) string {
 	return filepath.Join("testdata", fmt.Sprintf("format%d.zip", format))
 }
 
-var keptStep = Step{0.3, []engine.Command{addCoin, {Type: engine.CommandSpawn, Class: "box", ID: "spare"}}, "kept"}
+var keptStep = Step{0.3, []engine.Command{addCoin, {Type: engine.CommandSpawn, Class: "box", ID: "spare"}}, "kept", nil}
 
 func redisClient(t *testing.T, r *redistest.Redis) *redis.Client {
 	client := redis.NewClient(must(redis.ParseURL(r.URL())))

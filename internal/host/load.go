@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/kbd/kbd/internal/memory"
 	"github.com/kbd/kbd/internal/store"
 )
 
@@ -30,10 +31,14 @@ func (w *hosted) load() {
 	w.head, w.stored = withWriter(stored.Head, w.writer), stored.Head
 	var strayed string
 	err = w.safely(func() (err error) {
-		w.state, strayed, err = revive(w.life, stored)
+		w.state, strayed, err = revive(w.life, stored, memory.ReserveStored)
 		return err
 	})
 	if w.life.Err() != nil {
+		return
+	} else if _, noRoom := errors.AsType[*memory.Error](err); noRoom {
+		h.noteConfirmed(w.lease.World, confirmed)
+		w.stop(err) // The next request tries again.
 		return
 	}
 	if w.spoilt = false; err != nil {

@@ -90,16 +90,38 @@ type receipts struct {
 	size  int
 }
 
-func (rs *receipts) add(r *receipt) {
+// add gives the newest of the receipts that it drops to make room, or nil.
+func (rs *receipts) add(r *receipt) (dropped *receipt) {
 	if rs.byKey == nil {
 		rs.byKey = map[string]*receipt{}
 	}
 	rs.list, rs.byKey[r.Key], rs.size = append(rs.list, r), r, rs.size+r.size()
 	for len(rs.list) > KeptKeys || rs.size > keptResultBytes && len(rs.list) > 1 {
-		oldest := rs.list[0]
-		delete(rs.byKey, oldest.Key)
-		rs.list[0], rs.list, rs.size = nil, rs.list[1:], rs.size-oldest.size()
+		dropped = rs.list[0]
+		delete(rs.byKey, dropped.Key)
+		rs.list[0], rs.list, rs.size = nil, rs.list[1:], rs.size-dropped.size()
 	}
+	return dropped
+}
+
+func (s *state) remember(r *receipt) {
+	if dropped := s.Receipts.add(r); dropped != nil {
+		s.KeysFrom = max(s.KeysFrom, dropped.Tick+1)
+	}
+}
+
+// checkFollows refuses a step with an unknown key that names another tick than the world's.
+// On the server's clock the world moves on by itself, so an earlier tick will do.
+func (s *state) checkFollows(after int64) error {
+	switch now := s.world.Tick(); {
+	case after == now:
+		return nil
+	case after < s.KeysFrom:
+		return refuse(ErrExpired, "the step follows tick %d, but the world is at tick %d, and no longer knows whether it has applied this step", after, now)
+	case after > now || !s.Clock.Server:
+		return refuse(ErrStale, "the step follows tick %d, but the world is at tick %d; nothing was applied", after, now)
+	}
+	return nil
 }
 
 // find gives nil for a key that is new.

@@ -26,6 +26,8 @@ type envelope struct {
 	Clock    Clock    `json:"clock"`
 	Events   int64    `json:"events"` // The count of the epoch's.
 	Receipts receipts `json:"receipts"`
+	// KeysFrom is the tick from which on no step's receipt has been dropped.
+	KeysFrom int64 `json:"keys_from,omitempty"`
 	// Unread are the events of a world's start. A save leaves them out, and the first step brings them.
 	Unread []engine.Event `json:"unread,omitempty"`
 	Origin *origin        `json:"origin,omitempty"`
@@ -105,12 +107,12 @@ func openEnvelope(snapshot []byte) (e envelope, save []byte, err error) {
 
 // revive restores a snapshot and replays the journal. If that may not have given
 // the history that clients were told of, strayed says why.
-func revive(ctx context.Context, stored store.Stored) (_ *state, strayed string, _ error) {
+func revive(ctx context.Context, stored store.Stored, reserve func(bytes int64) (release func())) (_ *state, strayed string, _ error) {
 	began := time.Now()
 	e, save, err := openEnvelope(stored.Snapshot)
 	s := &state{envelope: e}
 	if err == nil {
-		s.world, err = engine.Restore(bytes.NewReader(save), engine.Options{})
+		s.world, err = restore(save, reserve)
 	}
 	if err = errors.Join(err, s.Clock.check()); err != nil {
 		return nil, "", fmt.Errorf("its snapshot: %w", err)
@@ -189,7 +191,7 @@ func (s *state) account(r record, out engine.StepResult) (chunks []store.Chunk, 
 		chunks, sum = append(chunks, store.Chunk{End: s.Events, Data: data}), crc32.Update(sum, crc32.IEEETable, data)
 	}
 	if r.Key != "" {
-		s.Receipts.add(newReceipt(r, out, from))
+		s.remember(newReceipt(r, out, from))
 	}
 	return chunks, sum, nil
 }

@@ -23,6 +23,8 @@ type Step struct {
 	Commands []engine.Command
 	// Key, unless it is empty, makes a repetition of the step harmless.
 	Key string
+	// After, unless it is nil, is the tick that the step follows.
+	After *int64
 }
 
 // Stepped is what a step brought.
@@ -55,6 +57,10 @@ func (h *Host) Step(ctx context.Context, id string, s Step) (Stepped, error) {
 		} else if found != nil {
 			earlier, head = *found, w.head
 			return Stepped{Repeated: true}, nil
+		} else if s.After != nil {
+			if err := w.state.checkFollows(*s.After); err != nil {
+				return Stepped{}, err
+			}
 		}
 		return w.step(r, s.Seconds)
 	})

@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/kbd/kbd/internal/memory"
 	"github.com/kbd/kbd/internal/store"
 )
 
@@ -210,10 +211,15 @@ func (w *hosted) serve(r *request) {
 	}
 }
 
-// safely keeps a panic to this world, which goes back to what is stored.
+// safely keeps a panic, or work that there is no memory for, to this world, which goes back to what is stored.
 func (w *hosted) safely(f func() error) (err error) {
 	defer func() {
-		if p := recover(); p != nil {
+		switch p := recover().(type) {
+		case nil:
+		case *memory.Error:
+			w.host.metrics.refused.WithLabelValues("memory").Inc()
+			w.spoilt, err = true, p
+		default:
 			w.host.metrics.panics.Inc()
 			w.spoilt, err = true, fmt.Errorf("panic in the world %q: %v\n%s", w.lease.World, p, debug.Stack())
 		}

@@ -11,6 +11,7 @@ import (
 	"net/http/httputil"
 	"net/url"
 	"reflect"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -22,6 +23,7 @@ import (
 	"github.com/kbd/kbd/engine"
 	"github.com/kbd/kbd/internal/server"
 	"github.com/kbd/kbd/internal/server/servertest"
+	"github.com/kbd/kbd/internal/store/redistest"
 )
 
 const pebbles = "kbd: 1\nclasses: {pebble: {}}\n"
@@ -213,4 +215,37 @@ func TestStalledReadersAreDroppedAndHoldUpNobody(t *testing.T) {
 		}
 	}
 	awaitMetric(t, s, "kbd_event_streams_dropped_total 2")
+}
+
+func TestMessagesFitGodotsBuffer(t *testing.T) {
+	s := startPebbles(t, server.Config{})
+	want := spawn(t, s, 1500)
+	conn, next := openSocket(t, s, "after=0")
+	conn.SetReadLimit(65_535 / 2)
+	var got []engine.Event
+	for len(got) < len(want) {
+		got = append(got, next().Events.Events...)
+	}
+	if !reflect.DeepEqual(got, want) {
+		t.Errorf("%d events came, of %d", len(got), len(want))
+	}
+}
+
+func TestALongSaveHasALength(t *testing.T) {
+	s := startPebbles(t, server.Config{})
+	spawn(t, s, 5000)
+	if got := s.Do("GET", "/v1/worlds/w/save", ""); len(got.Body) < 8<<10 || got.Header.Get("Content-Length") != strconv.Itoa(len(got.Body)) {
+		t.Errorf("%d bytes came with the headers %v", len(got.Body), got.Header)
+	}
+}
+
+func TestAnEventSourceOutlivesAStoreThatIsAway(t *testing.T) {
+	r := redistest.For(t, 0)
+	s := redisNode(t, r, server.Config{})
+	must(s.PutWorld(t.Context(), "w", []byte(pebbles), api.WorldOptions{}))
+	r.Kill()
+	got := s.Do("GET", "/v1/worlds/w/events", "", "Accept", "text/event-stream")
+	if got.Status != 200 || !strings.Contains(got.Body, "event: problem\n") || !strings.Contains(got.Body, `"code":"unavailable"`) {
+		t.Errorf("got %d %q", got.Status, got.Body)
+	}
 }

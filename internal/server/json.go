@@ -15,6 +15,8 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
+	"github.com/kbd/kbd/internal/jsonlimit"
+	"github.com/kbd/kbd/internal/memory"
 	"github.com/kbd/kbd/internal/textfile"
 )
 
@@ -25,6 +27,9 @@ var jsonFormat = huma.Format{
 		if !utf8.Valid(data) { // encoding/json would change such text in silence
 			return errors.New("this is not UTF-8 text")
 		}
+		var cost jsonlimit.Cost
+		_, _ = cost.Write(data) // It can't fail.
+		defer memory.Reserve(int64(cost))()
 		data = wholeNumbers(data)
 		if err := json.Unmarshal(data, v); err != nil {
 			return withCommaHint(data, err)

@@ -22,7 +22,7 @@ func keyed() server.Config {
 // The lists are written out, so that a new route is closed to read-only keys unless someone decides otherwise.
 func TestEveryRouteAsksForTheRightKey(t *testing.T) {
 	open := []string{"GET /healthz", "GET /readyz"}
-	changesNothing := regexp.MustCompile(`^(GET .*|POST /v1/(suggestions|next-objects|plans|drafts.*|worlds/\{id\}/(plans|questions)))$`)
+	changesNothing := regexp.MustCompile(`^(GET .*|POST /v1/(suggestions|asset-lists|next-objects|plans|drafts.*|worlds/\{id\}/(plans|questions)))$`)
 	fullOnly := []string{"GET /v1/backup"}
 
 	s := servertest.Start(t, keyed())

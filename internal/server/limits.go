@@ -13,6 +13,7 @@ import (
 
 	"github.com/kbd/kbd/api"
 	"github.com/kbd/kbd/internal/jsonlimit"
+	"github.com/kbd/kbd/internal/memory"
 )
 
 // The limits that a Config can change.
@@ -26,10 +27,6 @@ const (
 	maxHeaderBytes = 64 << 10
 	// slowestRate, in bytes a second, is what a body has to keep up beyond the client's time-out.
 	slowestRate = 16 << 10
-	// All large bodies together may be as long as this many of the longest.
-	bodiesAtOnce = 8
-	// smallBody bytes of each body don't count, so that uploads never crowd out a game's steps.
-	smallBody = 64 << 10
 
 	// The limits on a JSON body's shape, which bound the time and memory that decoding takes.
 	maxDepth  = 100
@@ -54,19 +51,17 @@ func (s *Server) limitBody(c *gin.Context) {
 		abort(c, bodyTooLarge(limit))
 		return
 	}
-	body := &pacedBody{
+	r.Body = &pacedBody{
 		ReadCloser: http.MaxBytesReader(c.Writer, r.Body, limit), control: http.NewResponseController(c.Writer),
-		patience: s.config.ClientTimeout, start: time.Now(), held: &s.heldBytes, room: bodiesAtOnce * s.config.MaxBody, counts: s.config.MaxBody,
+		patience: s.config.ClientTimeout, start: time.Now(),
 	}
-	defer func() { s.heldBytes.Add(-body.charged.Swap(settled)) }()
-	r.Body = body
+	defer r.Body.(*pacedBody).ended.Store(true)
+	// A request with no body builds little that isn't gauged, and a DELETE has to work when memory is full.
+	memory.Admit()
 	c.Next()
 }
 
-// settled, as what a body is charged, says that its request has ended. A proxy may read on after that.
-const settled = -1
-
-// A pacedBody fails if it stalls or trickles, or if the server holds too many bytes already.
+// A pacedBody fails if it stalls or trickles, or if the server has no memory for it.
 type pacedBody struct {
 	io.ReadCloser
 	control  *http.ResponseController
@@ -74,25 +69,19 @@ type pacedBody struct {
 	start    time.Time
 	read     int64
 	err      error
-
-	held    *atomic.Int64 // by all bodies
-	room    int64
-	counts  int64 // the most to charge: a route that takes more streams it
-	charged atomic.Int64
+	memory   memory.Gauge
+	ended    atomic.Bool // A proxy may read on after the request has ended.
 }
 
 func (b *pacedBody) Read(p []byte) (n int, _ error) {
-	charged := b.charged.Load()
-	if b.err != nil || charged == settled {
+	if b.err != nil || b.ended.Load() {
 		return 0, cmp.Or(b.err, http.ErrBodyReadAfterClose)
 	}
 	credit := time.Duration(b.read/slowestRate)*time.Second - time.Since(b.start)
 	_ = b.control.SetReadDeadline(time.Now().Add(b.patience + min(credit, 0))) // only a recorder has none
 	n, b.err = b.ReadCloser.Read(p)
 	b.read += int64(n)
-	if due := min(b.read, b.counts) - smallBody; due > charged && b.charged.CompareAndSwap(charged, due) && b.held.Add(due-charged) > b.room {
-		b.err = problem(api.CodeTooMany, "the server is taking in too many large bodies at once; try again")
-	}
+	b.memory.Add(2 * n) // Its buffer grows by doubling.
 	return n, b.err
 }
 

@@ -110,27 +110,3 @@ func TestSlowSendersAreCutOff(t *testing.T) {
 		t.Errorf("a body that was too long, and never sent, got %d", got)
 	}
 }
-
-func TestLargeBodiesShareALimitThatSmallOnesEscape(t *testing.T) {
-	const size = 256 << 10
-	s := servertest.Start(t, server.Config{MaxBody: size})
-	large := `{"names":[]}` + strings.Repeat(" ", size-12)
-	var hogs []net.Conn
-	for range 10 { // With the first 64 KiB of each left out, they leave too little room for one more.
-		hogs = append(hogs, dial(t, s, postHead+"%s", "", size, large[:size-1]))
-	}
-	await(t, "a large body to be refused", func() bool {
-		got := s.Do("POST", "/v1/suggestions", large)
-		if got.Status == 200 { // One of those above may have been refused in its place.
-			hogs = append(hogs, dial(t, s, postHead+"%s", "", size, large[:size-1]))
-		}
-		return got.Status == 429 && got.Header.Get("Retry-After") != ""
-	})
-	if got := s.Do("POST", "/v1/suggestions", `{"names":[]}`); got.Status != 200 {
-		t.Errorf("a small body got %d", got.Status)
-	}
-	for _, conn := range hogs {
-		conn.Close()
-	}
-	await(t, "the room to come back", func() bool { return s.Do("POST", "/v1/suggestions", large).Status == 200 })
-}

@@ -66,13 +66,16 @@ func (s *Server) recoverPanics(c *gin.Context) {
 		if cause == nil {
 			return
 		}
-		if err, _ := cause.(error); !errors.Is(err, http.ErrAbortHandler) {
+		answer := internalProblem()
+		if err, _ := cause.(error); memoryProblem(err) != nil {
+			answer = memoryProblem(err)
+		} else if !errors.Is(err, http.ErrAbortHandler) {
 			s.log.Error("a request panicked", "route", c.FullPath(), "panic", cause, "stack", string(debug.Stack()))
 		}
 		if c.Writer.Written() {
 			panic(http.ErrAbortHandler) // half an answer mustn't pass for a whole one
 		}
-		abort(c, internalProblem())
+		abort(c, answer)
 	}()
 	c.Next()
 }

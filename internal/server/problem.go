@@ -12,6 +12,7 @@ import (
 	"github.com/gin-gonic/gin"
 
 	"github.com/kbd/kbd/api"
+	"github.com/kbd/kbd/internal/memory"
 )
 
 // statuses is the one place where a code gets its HTTP status.
@@ -47,6 +48,17 @@ func internalProblem() *api.Problem {
 	return problem(api.CodeInternal, "the server failed; its log has the cause")
 }
 
+// memoryProblem words a refusal by the budget of memory, and is nil for any other error.
+func memoryProblem(err error) *api.Problem {
+	refusal, ok := errors.AsType[*memory.Error](err)
+	if !ok {
+		return nil
+	} else if refusal.TooLarge {
+		return problem(api.CodeTooLarge, "%v", refusal)
+	}
+	return problem(api.CodeTooMany, "%v", refusal)
+}
+
 // problemResponse is a problem as huma sends it.
 type problemResponse struct{ api.Problem }
 
@@ -80,6 +92,9 @@ func (s *Server) explain(ctx context.Context, operation string, err error) *prob
 	}
 	if p, ok := errors.AsType[*problemResponse](err); ok {
 		return p
+	}
+	if p := memoryProblem(err); p != nil {
+		return respondWith(p)
 	}
 	if errors.Is(err, context.DeadlineExceeded) || ctx.Err() != nil && errors.Is(err, context.Canceled) {
 		return respondWith(problem(api.CodeTimeout, "the request was cancelled or ran out of time"))

@@ -1,17 +1,26 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"net/http"
+	"reflect"
 	"time"
+
+	"github.com/danielgtaylor/huma/v2"
 
 	"github.com/kbd/kbd/api"
 	"github.com/kbd/kbd/engine"
+	"github.com/kbd/kbd/internal/memory"
 )
 
 // questionRoutes adds the routes that ask a live world about its present state.
 func (s *Server) questionRoutes(w *worlds) {
-	route(s, worldOp("list-instances", http.MethodGet, oneWorld+"/instances", "List instances by class, action, family, supply, demand and distance"), w.instances)
+	list := worldOp("list-instances", http.MethodGet, oneWorld+"/instances", "List instances by class, action, family, supply, demand and distance")
+	list.Responses = map[string]*huma.Response{"200": {Description: "OK", Content: map[string]*huma.MediaType{
+		"application/json": {Schema: s.api.OpenAPI().Components.Schemas.Schema(reflect.TypeFor[api.Instances](), true, "")},
+	}}}
+	route(s, list, w.instances)
 	route(s, worldOp("get-instance", http.MethodGet, oneWorld+"/instances/{instance}", "Look at one instance"), w.instance)
 	route(s, worldOp("list-actions", http.MethodGet, oneWorld+"/actions", "List an actor's possible, useful or refused actions"), w.actions)
 	route(s, readOnly(worldOp("ask-world", http.MethodPost, oneWorld+"/questions", "Ask many questions about actions and instances at once")), w.questions)
@@ -39,14 +48,27 @@ type instancesQuery struct {
 	Limit        optional[int]     `query:"limit" doc:"How many to list at most"`
 }
 
-func (w *worlds) instances(ctx context.Context, in *instancesQuery) (*reply[api.Instances], error) {
-	return askWorld(ctx, w, in.ID, func(_ context.Context, state *engine.World) (api.Instances, error) {
-		list, err := state.Instances(engine.InstanceQuery{
+// instances writes an api.Instances one instance at a time, since a world may have millions.
+func (w *worlds) instances(ctx context.Context, in *instancesQuery) (*huma.StreamResponse, error) {
+	out, err := askWorld(ctx, w, in.ID, func(ctx context.Context, state *engine.World) (*spool, error) {
+		out, separator := &spool{text: []byte(`{"instances":[`)}, ""
+		var failure error
+		err := state.EachInstance(engine.InstanceQuery{
 			Class: in.Class, Family: in.Family, Action: in.Action, Supplies: in.Supplies, Demands: in.Demands,
 			In: in.In, AccessibleTo: in.AccessibleTo, Near: in.Near, At: in.At, Within: in.Within.orNil(), Stock: in.Stock, Limit: in.Limit.orNil(),
+		}, func(inst engine.Instance) bool {
+			out.text, failure = appendJSON(append(out.text, separator...), &inst)
+			out.flush()
+			separator, failure = ",", cmp.Or(failure, ctx.Err())
+			return failure == nil
 		})
-		return api.Instances{Instances: list}, blame(api.CodeInvalid, err)
+		out.text = append(out.text, "]}\n"...)
+		return out, cmp.Or(blame(api.CodeInvalid, err), failure)
 	})
+	if err != nil {
+		return nil, err
+	}
+	return &huma.StreamResponse{Body: out.Body.send}, nil
 }
 
 type instancePath struct {
@@ -118,6 +140,7 @@ func (w *worlds) questions(ctx context.Context, in *struct {
 ) (*reply[api.Answers], error) {
 	return askWorld(ctx, w, in.ID, func(ctx context.Context, state *engine.World) (api.Answers, error) {
 		out, listed, began := api.Answers{Tick: state.Tick()}, 0, time.Now()
+		var gauge memory.Gauge
 		for _, q := range in.Body.Questions {
 			if err := ctx.Err(); err != nil {
 				return out, err
@@ -129,6 +152,7 @@ func (w *worlds) questions(ctx context.Context, in *struct {
 				return out, problem(api.CodeInvalid, "the answers list more than %d actions and instances; ask for fewer at once", mostListed)
 			}
 			answer := state.Ask(q)[0]
+			gauge.Add(500 * (len(answer.Actions) + 2*len(answer.Instances)))
 			out.Answers, listed = append(out.Answers, answer), listed+len(answer.Actions)+len(answer.Instances)
 		}
 		return out, nil

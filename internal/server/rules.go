@@ -12,10 +12,11 @@ import (
 
 // rules say what a request must satisfy before its handler hears of it.
 type rules struct {
-	needs      access
-	keyInQuery bool
-	maxBody    int64
-	parameters *parameters // Nil for a page.
+	needs        access
+	keyInQuery   bool
+	keepsAnswers bool
+	maxBody      int64
+	parameters   *parameters // Nil for a page.
 }
 
 // A routeName has the path as gin writes it.
@@ -25,11 +26,15 @@ var ginPath = strings.NewReplacer("{", ":", "}", "")
 
 // admit sets an operation's rules. in is its input struct.
 func (s *Server) admit(op *huma.Operation, in reflect.Type) {
+	if _, readsKey := in.FieldByName("Once"); keepsAnswers(op) && !readsKey {
+		describeKey(op)
+	}
 	s.rules[routeName{op.Method, ginPath.Replace(op.Path)}] = rules{
-		needs:      accessOf(op),
-		keyInQuery: takesKeyInQuery(op),
-		maxBody:    op.MaxBodyBytes - 1,
-		parameters: parametersOf(in, op.Method != http.MethodGet && accessOf(op) == fullAccess),
+		needs:        accessOf(op),
+		keyInQuery:   takesKeyInQuery(op),
+		keepsAnswers: keepsAnswers(op),
+		maxBody:      op.MaxBodyBytes - 1,
+		parameters:   parametersOf(in, op.Method != http.MethodGet && accessOf(op) == fullAccess),
 	}
 }
 

@@ -31,6 +31,7 @@ func (s *Server) saveRoutes(w *worlds) {
 
 type saveReply struct {
 	ContentType string `header:"Content-Type"`
+	Length      int    `header:"Content-Length" hidden:"true"`
 	Body        []byte
 }
 
@@ -43,7 +44,7 @@ func (w *worlds) save(ctx context.Context, in *InWorld) (*saveReply, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &saveReply{gzipType, saved.Body}, nil
+	return &saveReply{gzipType, len(saved.Body), saved.Body}, nil
 }
 
 type putSave struct {
@@ -61,7 +62,7 @@ func (w *worlds) restore(ctx context.Context, in *putSave) (*putReply, error) {
 	if in.Library == "" && (in.AllowLoss || len(in.Rename) > 0) {
 		return nil, problem(api.CodeInvalid, "rename and allow_loss need a library")
 	}
-	state, err := engine.Restore(bytes.NewReader(in.RawBody), engine.Options{})
+	state, err := host.Restore(in.RawBody)
 	if err != nil {
 		return nil, blame(api.CodeInvalid, withCurlHint(in.RawBody, err))
 	}

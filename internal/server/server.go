@@ -13,7 +13,6 @@ import (
 	"log/slog"
 	"slices"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -70,6 +69,7 @@ type Server struct {
 	host      *host.Host
 	worlds    *worlds
 	adviser   *adviser
+	answers   *host.Answers
 
 	guard       *guard
 	keys        keyring
@@ -77,7 +77,6 @@ type Server struct {
 	rules       map[routeName]rules
 	streams     *streams
 	checks      []readyCheck
-	heldBytes   atomic.Int64 // of the large bodies in flight
 
 	// ballast is never touched, and so takes no memory. It keeps the collector from
 	// running hundreds of times a second while the real heap is small.
@@ -129,7 +128,7 @@ func New(config Config) (*Server, error) {
 	s.router.UnescapePathValues = false // gin would turn "+" into a space
 	s.router.HandleMethodNotAllowed = true
 	s.router.RedirectTrailingSlash = false
-	s.router.Use(s.observe(), s.recoverPanics, s.paceClients, s.guard.check, s.checkKey, s.checkParameters, unescapeParams, s.limitBody, s.forwardToOwner())
+	s.router.Use(s.observe(), s.recoverPanics, s.paceClients, s.guard.check, s.checkKey, s.checkParameters, unescapeParams, s.limitBody, s.forwardToOwner(), s.applyOnce)
 	s.router.NoRoute(func(c *gin.Context) {
 		abort(c, problem(api.CodeNotFound, "there is no route %.200s; /docs lists them", c.Request.URL.Path))
 	})

@@ -4,7 +4,9 @@ import (
 	"context"
 	"crypto/tls"
 	"errors"
+	"fmt"
 	"io"
+	"math"
 	"net"
 	"net/http"
 	"os"
@@ -25,6 +27,10 @@ const (
 	// farewell is how long a reader has to hear that the server is stopping.
 	farewell     = time.Second
 	backlogBytes = 128 << 10
+	// messageBytes keeps a WebSocket's messages within Godot's default buffer of 65,535 bytes, two at a time.
+	messageBytes = 32_000
+	// messageEvents is about how many events fill such a message.
+	messageEvents = 200
 	// problemStatuses is where a WebSocket's closing statuses for applications start.
 	problemStatuses = 4000
 )
@@ -75,11 +81,11 @@ func (s *Server) hold(c *gin.Context, kind string, f func(context.Context) error
 // errReaderGone ends a stream on which there is nobody left to tell why.
 var errReaderGone = errors.New("the reader has gone")
 
-// follow sends page after page, until it returns why not.
-func (s *Server) follow(ctx context.Context, q *eventsQuery, send func(api.Events) error) error {
+// follow sends page after page as JSON, until it returns why not. A page of several events has at most maxBytes.
+func (s *Server) follow(ctx context.Context, q *eventsQuery, maxBytes int, send func(cursor string, page []byte) error) error {
 	limitBacklog(ctx)
 	for wait := time.Duration(0); ; wait = heartbeat {
-		page, err := s.nextPage(ctx, q, wait)
+		page, err := s.nextPageWithin(ctx, q, wait, maxBytes)
 		if ctx.Err() != nil {
 			err = context.Cause(ctx)
 		}
@@ -88,13 +94,29 @@ func (s *Server) follow(ctx context.Context, q *eventsQuery, send func(api.Event
 		} else if err != nil {
 			return err
 		}
-		if err := send(page); err != nil {
+		if err := send(q.After, page); err != nil {
 			if errors.Is(err, os.ErrDeadlineExceeded) {
 				s.streams.dropped.Inc()
 				s.log.Info("dropped a reader of events that had stalled", "world", clip(q.ID), "waited", s.config.ClientTimeout)
 			}
 			return errReaderGone
 		}
+	}
+}
+
+// nextPageWithin is nextPage as JSON. It asks again for fewer events while that is too long.
+func (s *Server) nextPageWithin(ctx context.Context, q *eventsQuery, wait time.Duration, maxBytes int) ([]byte, error) {
+	for attempt := *q; ; attempt.After = q.After {
+		page, err := s.nextPage(ctx, &attempt, wait)
+		if err != nil {
+			return nil, err
+		}
+		data, err := appendJSON(nil, page)
+		if err != nil || len(data) <= maxBytes || len(page.Events) <= 1 {
+			q.After = attempt.After
+			return data, err
+		}
+		attempt.Limit = len(page.Events) / 2
 	}
 }
 
@@ -114,28 +136,30 @@ func limitBacklog(ctx context.Context) {
 func (s *Server) sendAsSSE(c *gin.Context, q *eventsQuery) {
 	// gin's Flush gives no error, so this goes to the writer beneath.
 	control := http.NewResponseController(c.Writer.(interface{ Unwrap() http.ResponseWriter }).Unwrap())
-	send := func(head string, v any) error {
+	send := func(head string, data []byte) error {
 		if !c.Writer.Written() {
 			c.Header("Content-Type", sseType)
 			c.Header("X-Accel-Buffering", "no") // for nginx
 			head = "retry: 1000\n" + head
 		}
-		message, err := appendJSON([]byte(head+"\ndata: "), v)
-		if err == nil {
-			_, err = c.Writer.Write(append(message, "\n\n"...))
-		}
+		_, err := fmt.Fprintf(c.Writer, "%s\ndata: %s\n\n", head, data)
 		return errors.Join(err, control.Flush())
 	}
 	err := s.hold(c, "sse", func(ctx context.Context) error {
-		return s.follow(ctx, q, func(page api.Events) error { return send("id: "+page.Cursor, page) })
+		return s.follow(ctx, q, math.MaxInt, func(cursor string, page []byte) error { return send("id: "+cursor, page) })
 	})
-	switch {
-	case errors.Is(err, errReaderGone):
-	case c.Writer.Written():
-		_ = send("event: problem", s.eventsProblem(c, q, err)) // The stream ends either way.
-	default:
-		s.refuseEvents(c, q, err)
+	if errors.Is(err, errReaderGone) {
+		return
 	}
+	// An EventSource gives up for good at any status but 200, and tries again when a stream ends.
+	p := s.eventsProblem(c, q, err)
+	passing := p.Status >= http.StatusInternalServerError || p.Status == http.StatusTooManyRequests && q.LastEventID != ""
+	if !passing && !c.Writer.Written() {
+		abort(c, &p.Problem)
+		return
+	}
+	data, _ := appendJSON(nil, p)    // A problem can always be encoded.
+	_ = send("event: problem", data) // The stream ends either way.
 }
 
 // sendOverWebSocket tells even of a first page's failure on the socket, since neither
@@ -155,15 +179,13 @@ func (s *Server) sendOverWebSocket(c *gin.Context, q *eventsQuery) {
 			defer gone()
 			discardMessages(conn)
 		}()
-		send := func(v any) error {
-			message, err := appendJSON(nil, v)
-			if err != nil {
-				return err
-			}
+		send := func(_ string, message []byte) error {
 			return conn.Write(context.Background(), websocket.MessageText, message) // pacedConn sets the deadline.
 		}
-		if err := s.follow(ctx, q, func(page api.Events) error { return send(page) }); !errors.Is(err, errReaderGone) {
-			if p := s.eventsProblem(c, q, err); send(p) == nil {
+		q.Limit = min(q.Limit, messageEvents)
+		if err := s.follow(ctx, q, messageBytes, send); !errors.Is(err, errReaderGone) {
+			p := s.eventsProblem(c, q, err)
+			if message, _ := appendJSON(nil, p); send("", message) == nil { // A problem can always be encoded.
 				_ = conn.Close(websocket.StatusCode(problemStatuses+p.Status), string(p.Code)) // It is closed either way.
 			}
 		}

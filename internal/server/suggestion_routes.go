@@ -13,6 +13,7 @@ import (
 	"github.com/kbd/kbd/affordance"
 	"github.com/kbd/kbd/api"
 	"github.com/kbd/kbd/internal/assetlist"
+	"github.com/kbd/kbd/internal/memory"
 	"github.com/kbd/kbd/world"
 )
 
@@ -129,11 +130,13 @@ func (a *adviser) suggest(ctx context.Context, in api.SuggestionRequest) (out su
 		if in.World != "" {
 			in.Scene, out.ownCorrections = append(in.Scene, affordance.SceneOf(library)...), library.Corrections != nil
 		}
+		var gauge memory.Gauge
 		for _, name := range in.Names {
 			got, err := s.Suggest(affordance.Query{Name: name, Concept: in.Concept, Scene: in.Scene, Actions: in.Actions, Goals: in.Goals})
 			if err = cmp.Or(err, ctx.Err()); err != nil {
 				return err
 			}
+			gauge.Add(len(name) + 500*(1+len(got.Affordances)+len(got.Goals))) // With their JSON.
 			out.results = append(out.results, got)
 		}
 		return nil

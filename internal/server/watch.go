@@ -13,6 +13,7 @@ import (
 
 	"github.com/kbd/kbd/engine"
 	"github.com/kbd/kbd/internal/host"
+	"github.com/kbd/kbd/internal/memory"
 	"github.com/kbd/kbd/world"
 )
 
@@ -116,6 +117,10 @@ func (w *watcher) look() [sha256.Size]byte {
 var errKept = errors.New("the live world can't take these rules")
 
 func (w *watcher) apply(ctx context.Context) error {
+	return memory.Catch(func() error { return w.load(ctx) })
+}
+
+func (w *watcher) load(ctx context.Context) error {
 	// The look comes before the reading, so that a save in between is noticed.
 	w.paths, w.stamps = world.Paths(w.Path), nil
 	w.tried = w.look()

@@ -87,7 +87,7 @@ func (s *Server) worldRoutes() {
 		func(ctx context.Context, in *InWorld) (*struct{}, error) {
 			return nil, hostProblem(in.ID, w.Delete(ctx, in.ID))
 		})
-	route(s, worldOp("step-world", http.MethodPost, oneWorld+"/step", "Send commands and let time pass", http.StatusConflict, http.StatusGone), w.step)
+	route(s, worldOp(stepWorld, http.MethodPost, oneWorld+"/step", "Send commands and let time pass", http.StatusConflict, http.StatusGone, http.StatusPreconditionFailed), w.step)
 	route(s, described(worldOp("set-clock", http.MethodPut, oneWorld+"/clock", "Pause a world, or change who keeps its time and how fast", http.StatusNotFound),
 		"What the body leaves out stays as it is. A step may have seconds only while the game keeps the time and the world isn't paused."), w.setClock)
 	fork := described(worldOp("fork-world", http.MethodPost, oneWorld+"/forks", "Start a copy of a world", http.StatusConflict),
@@ -147,6 +147,7 @@ func (w *worlds) load(ctx context.Context, data, body []byte, options engine.Opt
 	if err != nil {
 		return nil, nil, refusalOf("", fileProblem(body, err))
 	}
+	options.Cache = host.RuleCache
 	state, err := engine.New(baked.File, options)
 	return state, faults(baked.Warnings), fileProblem(body, err)
 }
@@ -223,7 +224,7 @@ func (w *worlds) step(ctx context.Context, in *struct {
 	Body api.StepRequest
 },
 ) (*reply[api.Stepped], error) {
-	out, err := w.Step(ctx, in.ID, host.Step{Seconds: in.Body.Seconds, Commands: in.Body.Commands, Key: in.Key})
+	out, err := w.Step(ctx, in.ID, host.Step{Seconds: in.Body.Seconds, Commands: in.Body.Commands, Key: in.Key, After: in.Body.AfterTick})
 	return answer(api.Stepped(out), hostProblem(in.ID, err))
 }
 

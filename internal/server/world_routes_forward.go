@@ -87,7 +87,7 @@ func (f *forwarder) route(c *gin.Context, id string) {
 			return
 		}
 		f.attempts.WithLabelValues("failed").Inc()
-		repeatable := !mayHaveActed || f.rulesFor(c).needs != fullAccess || c.GetHeader("Idempotency-Key") != ""
+		repeatable := !mayHaveActed || f.rulesFor(c).needs != fullAccess || c.GetHeader(keyHeader) != ""
 		if !repeatable || time.Since(began) > 2*f.host.Lease() || !f.rest(ctx, pause) {
 			f.log.Warn("a request can't be passed to its world's owner", "world", clip(id), "owner", elsewhere.Owner.ID, "advertised", elsewhere.Owner.URL, "error", err)
 			abort(c, problem(api.CodeUnavailable, "world %.200q: the node that owns it doesn't answer at its advertised address, %s (%.300v); "+

@@ -20,7 +20,7 @@ func (s *Server) openHost() {
 	config.Log, config.Knowledge = s.log, s.knowledge.fingerprint
 	config.Files = host.FilesOf(s.config.DataDir, s.correctionsFile(), s.config.Facts)
 	s.host = host.Open(config)
-	s.adviser = newAdviser(s)
+	s.adviser, s.answers = newAdviser(s), host.NewAnswers(s.host)
 	s.worlds = &worlds{Host: s.host, adviser: s.adviser}
 	s.onClose(s.host.Close)
 	s.metrics.MustRegister(s.host.Metrics()...)

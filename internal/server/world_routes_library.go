@@ -94,12 +94,13 @@ type libraryText struct {
 	ContentType string `header:"Content-Type"`
 	Sniffing    string `header:"X-Content-Type-Options" hidden:"true"`
 	ETag        string `header:"ETag" doc:"The version, in quotes"`
+	Length      int    `header:"Content-Length" hidden:"true"`
 	Body        []byte
 }
 
 func (w *worlds) library(ctx context.Context, in *InLibrary) (*libraryText, error) {
 	d, err := w.Library(ctx, in.Name)
-	return &libraryText{yamlType, "nosniff", `"` + d.Version + `"`, d.Data}, libraryProblem(in.Name, err)
+	return &libraryText{yamlType, "nosniff", `"` + d.Version + `"`, len(d.Data), d.Data}, libraryProblem(in.Name, err)
 }
 
 type storedLibrary struct {

@@ -33,8 +33,8 @@ var mayImport = map[string][]string{
 	"fixtures":               {},
 }
 
-// plumbing reads and writes files, and imports no public package. Any may import it.
-var plumbing = []string{"internal/textfile", "internal/wholefile", "internal/yamlfile", "internal/jsonlimit", "internal/loosepath"}
+// plumbing reads and writes files or watches memory, and imports no public package. Any may import it.
+var plumbing = []string{"internal/textfile", "internal/wholefile", "internal/yamlfile", "internal/jsonlimit", "internal/loosepath", "internal/memory"}
 
 func TestImportsPointOneWay(t *testing.T) {
 	out, err := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, module+"...").Output()

@@ -12,6 +12,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/kbd/kbd/internal/memory"
 	"github.com/kbd/kbd/internal/textfile"
 )
 
@@ -61,6 +62,8 @@ func Parse(data []byte, budget *Budget, report Report) *Document {
 		report(1, 1, "this is past the limit of %d million values, which included files count towards", MostValues/1_000_000)
 		return nil
 	}
+	const bytesPerValue = 300
+	defer memory.Reserve(int64(values) * bytesPerValue)()
 	if d.Root = parse(d.Text, report); d.Root == nil || !checkTraps(d, values, budget, report) {
 		return nil
 	}

@@ -59,6 +59,7 @@ func (c *Crowd) matches(a *agent, goal *model.Goal, sieve *sieve) []Aim {
 			kinds = sieve.kinds[i]
 		}
 		members := c.nearby(a, kinds, false)
+		c.state.Memory.Add(len(aims) * len(members) * 200) // With the options that are made of them.
 		wider := make([]Aim, 0, len(aims)*len(members))
 		for _, aim := range aims {
 			for _, aim.Bound[i] = range members {

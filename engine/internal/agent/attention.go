@@ -108,6 +108,7 @@ func (c *Crowd) attend(a *agent, which concern) *tracer {
 func add[T interface{ held(*Crowd) bool }](c *Crowd, list []T, item T) []T {
 	if len(list) == cap(list) {
 		list = slices.DeleteFunc(list, func(old T) bool { return !old.held(c) })
+		c.state.Memory.Add(32 * (len(list) + 1))
 		list = slices.Grow(list, len(list)/2+1)
 	}
 	return append(list, item)

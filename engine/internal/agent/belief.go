@@ -18,8 +18,8 @@ const (
 	gaze = time.Second
 )
 
-// memory is what an agent with sight knows of the world.
-type memory struct {
+// recollection is what an agent with sight knows of the world.
+type recollection struct {
 	beliefs map[int64]*sim.Sighting // By the thing's age.
 	// visited has when it last went to look at a space or a holder, by age.
 	visited map[int64]model.Ticks
@@ -30,8 +30,8 @@ type memory struct {
 	exploring *sim.Job
 }
 
-func newMemory() *memory {
-	return &memory{beliefs: map[int64]*sim.Sighting{}, visited: map[int64]model.Ticks{}}
+func newMemory() *recollection {
+	return &recollection{beliefs: map[int64]*sim.Sighting{}, visited: map[int64]model.Ticks{}}
 }
 
 func (a *agent) isExploring() bool {
@@ -39,7 +39,7 @@ func (a *agent) isExploring() bool {
 }
 
 // sorted lists the beliefs, oldest thing first.
-func (m *memory) sorted() []*sim.Sighting {
+func (m *recollection) sorted() []*sim.Sighting {
 	return slices.SortedFunc(maps.Values(m.beliefs), func(a, b *sim.Sighting) int { return cmp.Compare(a.Age, b.Age) })
 }
 
@@ -101,7 +101,7 @@ func (c *Crowd) look(a *agent) (news bool) {
 }
 
 // wouldSee reports whether a thing would have been seen if it were where it is believed to be.
-func (m *memory) wouldSee(b *sim.Sighting, seen map[int64]*sim.Sighting, space int64, from model.Point, sight model.Value) bool {
+func (m *recollection) wouldSee(b *sim.Sighting, seen map[int64]*sim.Sighting, space int64, from model.Point, sight model.Value) bool {
 	if holder := seen[b.Holder]; holder != nil {
 		return holder.Open || b.Part
 	}

@@ -45,7 +45,7 @@ type agent struct {
 	setbacks   []*setback
 	records    map[*model.Goal]Record
 	shunned    []Shun
-	memory     *memory // For an agent with sight.
+	memory     *recollection // For an agent with sight.
 
 	pursuit *pursuit
 	search  *search

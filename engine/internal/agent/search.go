@@ -13,6 +13,7 @@ import (
 	"github.com/kbd/kbd/engine/internal/ground"
 	"github.com/kbd/kbd/engine/internal/model"
 	"github.com/kbd/kbd/engine/internal/sim"
+	"github.com/kbd/kbd/internal/memory"
 	"github.com/kbd/kbd/planner"
 )
 
@@ -209,11 +210,15 @@ func (c *Crowd) conclude(s *search) bool {
 // passed on to the caller's goroutine, where a server can recover from it.
 func inParallel[T any](items []T, f func(T)) {
 	var next atomic.Int64
-	var failure atomic.Pointer[string]
+	var failure atomic.Pointer[any]
 	work := func() {
 		defer func() {
-			if v := recover(); v != nil {
-				failure.Store(new(fmt.Sprintf("%v\n%s", v, debug.Stack())))
+			switch v := recover(); v.(type) {
+			case nil:
+			case *memory.Error:
+				failure.Store(&v)
+			default:
+				failure.Store(new(any(fmt.Sprintf("%v\n%s", v, debug.Stack()))))
 			}
 		}()
 		for i := next.Add(1); int(i) <= len(items); i = next.Add(1) {

@@ -19,6 +19,7 @@ import (
 
 	"github.com/kbd/kbd/engine/internal/model"
 	"github.com/kbd/kbd/engine/internal/sim"
+	"github.com/kbd/kbd/internal/memory"
 	"github.com/kbd/kbd/planner"
 )
 
@@ -36,6 +37,7 @@ func New(s *sim.State) *Planner {
 func (p *Planner) scope(r Request) scope {
 	class := p.state.Class(r.Env.Roles[model.Actor])
 	if slot := &p.abilities[class.ID]; slot.Load() == nil {
+		memory.Admit() // Each class that plans has tables as long as the list of classes.
 		slot.CompareAndSwap(nil, newAbilities(p.state.Model, class))
 	}
 	return newScope(p.state, p.abilities[class.ID].Load(), r)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/kbd/kbd/engine/internal/model"
 	"github.com/kbd/kbd/engine/internal/sim"
+	"github.com/kbd/kbd/internal/memory"
 	"github.com/kbd/kbd/planner"
 )
 
@@ -29,6 +30,7 @@ const (
 // it can be in. Actions can put tokens in new places, which queues further work,
 // and once more whatever had gone by the places known before.
 type grounder struct {
+	memory memory.Gauge
 	scope
 	tactic
 	tables
@@ -117,6 +119,7 @@ var spareGrounders = sync.Pool{New: func() any {
 
 func newGrounder(ctx context.Context, sc scope, t tactic, nodes int) *grounder {
 	g := spareGrounders.Get().(*grounder)
+	g.memory.NextJob()
 	g.scope, g.tactic, g.ctx, g.horizon, g.next, g.budget = sc, t, ctx, firstHorizon, never, mostEffort
 	if nodes > 0 {
 		g.budget = min(effortPerNode*min(nodes, mostEffort), mostEffort)
@@ -228,6 +231,7 @@ func (g *grounder) Achievers(want planner.Condition, horizon int64) ([]*planner.
 // After that no draft survives, and the planner makes do with what it has.
 func (g *grounder) spend() bool {
 	g.effort--
+	g.memory.Add(500)
 	if g.polls++; g.polls%256 == 0 && g.ctx.Err() != nil {
 		g.effort = 0
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/kbd/kbd/internal/memory"
 	"github.com/kbd/kbd/world"
 )
 
@@ -25,17 +26,12 @@ type compiler struct {
 	relationsMade map[int]bool
 	// others knows instances that came after the load. It is nil during one.
 	others Directory
+	memory memory.Gauge
 }
 
 // Compile checks a baked file and compiles it. The model is nil if any of the
 // problems is an error.
-func Compile(f *world.File) (*Model, world.Problems) { return compile(f, true) }
-
-// CompileRules compiles a model's Rules again, without the checks that need a level.
-func CompileRules(f *world.File) (*Model, error) {
-	m, problems := compile(f, false)
-	return m, problems.Err()
-}
+func Compile(f *world.File) (*Model, world.Problems) { return newCompiler(f).finish(f, true) }
 
 // newCompiler goes through the whole file, whatever its mistakes.
 func newCompiler(f *world.File) *compiler {
@@ -74,8 +70,8 @@ func newCompiler(f *world.File) *compiler {
 	return c
 }
 
-func compile(f *world.File, level bool) (*Model, world.Problems) {
-	c := newCompiler(f)
+// finish makes the last checks, with those of the level if level is set, and gives the model.
+func (c *compiler) finish(f *world.File, level bool) (*Model, world.Problems) {
 	if level {
 		c.checkReads()
 		c.checkRelations()

@@ -123,6 +123,7 @@ func (c *compiler) inherit(d *classDraft) {
 			}
 		}
 	}
+	c.memory.Add(300*(len(d.members)+len(own)) + 16*(len(d.Lineage)+len(d.Can)+len(d.Goals)))
 	for _, m := range own {
 		if at := slices.IndexFunc(d.members, m.sameName); at < 0 {
 			d.members = append(d.members, m)
@@ -173,4 +174,5 @@ func (c *compiler) applyMaterials(d *classDraft) {
 			}
 		}
 	}
+	c.memory.Add(300 * len(d.final))
 }

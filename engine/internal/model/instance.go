@@ -57,6 +57,7 @@ func (c *compiler) instance(decl *world.Instance) *Instance {
 	}
 	inst.Attributes = c.Override(inst.Attributes, decl.Attributes, &c.problems)
 	inst.Inventory = c.restock(inst.Inventory, decl.Inventory)
+	c.memory.Add(200 + 16*(len(decl.Attributes)*len(inst.Attributes)+len(decl.Inventory)*len(inst.Inventory)))
 	inst.At = c.point("at", decl.ID.Pos, decl.At, Metre)
 	return inst
 }

@@ -194,6 +194,7 @@ func (c *compiler) offer(d *classDraft, m member, compiled map[*world.Service]*S
 			offerers = slices.DeleteFunc(slices.Clone(c.class(m.service.Target).Family), func(target *Class) bool { return c.classes[target.ID].lacks(m.service) })
 		}
 	}
+	c.memory.Add(32 * len(offerers))
 	for _, class := range offerers {
 		class.Services, s.Classes = append(class.Services, s), append(s.Classes, class)
 	}

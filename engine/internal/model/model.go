@@ -50,6 +50,7 @@ type Model struct {
 	Rules *world.File
 
 	unoffered                      []*Service
+	shared                         *sharedRules // Or nil.
 	predicates                     map[string]world.Text
 	inventoryNames, automaticNames []string
 }

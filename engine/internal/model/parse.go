@@ -136,6 +136,7 @@ func stateAttribute(e *Expr) *Attribute {
 }
 
 func (x exprCompiler) compile(node ast.Node) *Expr {
+	x.memory.Add(200)
 	switch n := node.(type) {
 	case *ast.BoolNode:
 		return constant(Boolean, Bool(n.Value))

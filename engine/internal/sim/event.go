@@ -2,6 +2,7 @@ package sim
 
 import (
 	"slices"
+	"unsafe"
 
 	"github.com/kbd/kbd/engine/internal/model"
 )
@@ -104,6 +105,9 @@ type Deed struct {
 // Emit adds an event to the log. What flows is too much to tell every tick.
 func (s *State) Emit(e Event) {
 	if e.Tick = s.Now; !s.isMuted(e.Kind) && !s.hushed && (!s.flowing || e.Class == nil || e.Class.Unit == nil) {
+		if len(s.events) == cap(s.events) {
+			s.Memory.Add(2 * len(s.events) * int(unsafe.Sizeof(e)))
+		}
 		s.events = push(s.events, e)
 	}
 }

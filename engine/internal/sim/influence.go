@@ -106,6 +106,7 @@ func (r *processRun) prepare(rebind bool) {
 
 func (r *processRun) bind() {
 	n := len(r.pairs)
+	r.Memory.Add(max(n-cap(r.on), 0) * (16 + 8*len(r.cells) + 48*len(r.influences)))
 	r.on, r.was, r.reshaped = resize(r.on, n), resize(r.was, n), false
 	for i, p := range r.pairs {
 		r.was[i] = model.Bool(p.spell != nil)

@@ -1,5 +1,7 @@
 package sim
 
+import "github.com/kbd/kbd/internal/memory"
+
 // journal records how to take changes back. Whatever would outlive an undo,
 // such as waking a condition or freeing a slot for reuse, waits for the commit.
 type journal struct {
@@ -12,10 +14,13 @@ type journal struct {
 	// hushed is set while what holds during a use is worked out afresh.
 	hushed    bool
 	imagining bool
+	// Memory follows what a step or a question builds. It is nil while the world is being loaded.
+	Memory *memory.Gauge
 }
 
 func (j *journal) onUndo(f func()) {
 	if j.depth > 0 {
+		j.Memory.Add(64)
 		j.undo = append(j.undo, f)
 	}
 }
@@ -32,7 +37,7 @@ func (j *journal) onCommit(f func()) {
 func assign[T any](j *journal, p *T, v T) {
 	old := *p
 	if *p = v; j.depth > 0 {
-		j.undo = append(j.undo, func() { *p = old })
+		j.onUndo(func() { *p = old })
 	}
 }
 
@@ -61,7 +66,9 @@ func (s *State) Imagine(f func()) {
 
 func (s *State) transact(f func() (keep bool)) {
 	undo, pending, events := len(s.undo), len(s.pending), len(s.events)
-	s.depth++
+	if s.depth++; s.depth == 1 && !s.ticking {
+		s.Memory.NextJob()
+	}
 	keep := f()
 	if !keep {
 		for i := len(s.undo) - 1; i >= undo; i-- {

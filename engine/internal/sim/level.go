@@ -4,10 +4,12 @@ import (
 	"iter"
 
 	"github.com/kbd/kbd/engine/internal/model"
+	"github.com/kbd/kbd/internal/memory"
 )
 
 // New sets up the model's instances at tick 0.
 func New(m *model.Model, seed uint64) *State {
+	defer memory.Reserve(levelFootprint(m))()
 	room := len(m.Instances.All)
 	for _, inst := range m.Instances.All {
 		room += int(inst.Copies())

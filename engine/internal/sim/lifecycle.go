@@ -20,6 +20,7 @@ func (s *State) nextSerial(n int64) int64 {
 // allocate makes an instance that is nowhere yet. With no id it has the one that
 // its class and age give.
 func (s *State) allocate(id string, table *table, values model.Settings, age int64) Handle {
+	s.grow(instanceBytes + attributeBytes*len(values))
 	var index uint32
 	reused := len(s.free) > 0
 	if reused {

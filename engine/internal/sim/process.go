@@ -192,6 +192,7 @@ func (r *processRun) pairUp() {
 func (r *processRun) isStale(p pair) bool { return r.marked(p.who[0]) || r.marked(p.who[1]) }
 
 func (r *processRun) pairOf(first, second Handle) pair {
+	r.Memory.Add(200)
 	p := pair{who: [2]Handle{first, second}, ages: [2]int64{r.Age(first)}}
 	if second != 0 {
 		p.ages[1] = r.Age(second)

@@ -48,6 +48,11 @@ func (s *State) setFact(f fact, holds bool) (changed bool) {
 			delete(s.facts, f)
 		}
 	}
+	if holds {
+		s.grow(factBytes)
+	} else {
+		s.Memory.Add(24 * (len(s.thing(f.source).facts) + len(s.thing(f.target).facts))) // Their lists are copied.
+	}
 	store(holds)
 	s.onUndo(func() { store(!holds) })
 	for _, end := range slices.Compact([]Handle{f.source, f.target}) {

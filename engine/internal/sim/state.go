@@ -54,9 +54,10 @@ type State struct {
 	work
 	delegation
 	routing
-	watches  []*watch
-	events   []Event
-	arrivals []Handle
+	unweighed int // The bytes that the world has grown by since its footprint was checked.
+	watches   []*watch
+	events    []Event
+	arrivals  []Handle
 }
 
 type thing struct {

@@ -28,6 +28,7 @@ func (s *State) tableFor(class *model.Class, values model.Settings) *table {
 			return t
 		}
 	}
+	s.Memory.Add(4*len(s.Model.Attributes.All) + 100*len(class.Services))
 	t := &table{
 		class:     class,
 		space:     class.Is(s.Model.Space),
