@@ -1,5 +1,5 @@
 // Package outline shows editors and exporters what a baked world file holds,
-// without starting it.
+// without running it.
 //
 // [Of] lists all that a file defines and places, and [DescribeClass] tells where one
 // class has each thing from. Both go on past a file's mistakes. [Flatten] writes
@@ -55,6 +55,7 @@ type Class struct {
 	Attributes map[string]any     `json:"attributes,omitempty"`
 	Inventory  map[string]float64 `json:"inventory,omitempty"`
 	Supports   *Support           `json:"supports,omitempty"`
+	Door       bool               `json:"door,omitempty" doc:"Whether it is made to join two spaces, by its concept or a passable of its own"`
 }
 
 // Support says what comes to rest on a surface, and from how many metres.
@@ -75,6 +76,13 @@ type Instance struct {
 	Joins  []string  `json:"joins,omitempty"`
 	Extent []float64 `json:"extent,omitempty"`
 	Copies int64     `json:"copies,omitempty"` // Of a grid or a scatter.
+	Part   bool      `json:"part,omitempty" doc:"Whether it is a part of what it is in"`
+
+	Position  []float64 `json:"position" doc:"Its at or, if it is in a holder, that one's"`
+	Space     string    `json:"space,omitempty" doc:"The space that it starts in, at any depth; its own id for a space, and absent for the default space"`
+	On        string    `json:"on,omitempty" doc:"The surface that it comes to rest on when the world starts"`
+	Bounds    *Box      `json:"bounds,omitempty" doc:"Its extent or, for a space with none, a box around its contents and doors"`
+	MovesWith []string  `json:"moves_with,omitempty" doc:"The instances that take it along when the operation move moves one of them"`
 }
 
 // Of outlines a baked file, as far as its mistakes allow.
@@ -91,7 +99,7 @@ func Of(f *world.File) File {
 	}
 	for i, inst := range s.Instances.All {
 		pos := f.Instances[i].ID.Pos
-		o := Instance{ID: inst.ID, File: pos.File, Line: pos.Line, At: inst.At.Floats(), Copies: inst.Copies()}
+		o := Instance{ID: inst.ID, File: pos.File, Line: pos.Line, At: inst.At.Floats(), Copies: inst.Copies(), Part: inst.Slot == model.PartSlot}
 		if inst.Class != nil {
 			if o.Class = inst.Class.Name; inst.Class.Extent != nil {
 				o.Extent = inst.Class.Extent.Floats()
@@ -103,6 +111,9 @@ func Of(f *world.File) File {
 		o.Joins = valuesOf(f.Instances[i].Joins)
 		out.Instances = append(out.Instances, o)
 	}
+	locate(s, out.Instances)
+	measure(out.Instances, s.Up)
+	link(out.Instances, s.Up)
 	return out
 }
 
@@ -155,7 +166,7 @@ func outlineClass(s *model.Sketch, c *model.Class) Class {
 	decl := s.Declaration(c)
 	out := Class{
 		Name: c.Name, File: decl.Name.Pos.File, Line: decl.Name.Pos.Line, Parents: classNames(s.Parents(c)), Lineage: classNames(c.Lineage),
-		Model: c.Model, Concept: c.Concept, Ancestry: valuesOf(decl.Ancestry), Acts: len(c.Can) > 0, Unit: unitName(c.Unit),
+		Model: c.Model, Concept: c.Concept, Ancestry: valuesOf(decl.Ancestry), Acts: len(c.Can) > 0, Unit: unitName(c.Unit), Door: isDoor(s, c),
 		Attributes: map[string]any{}, Inventory: map[string]float64{},
 	}
 	for _, choice := range decl.Affords {

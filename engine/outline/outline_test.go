@@ -54,8 +54,8 @@ func TestAnOutlineSurvivesMistakes(t *testing.T) {
 	for _, want := range []string{
 		`{"name":"warmth","type":"number","min":-50,"unit":"°C","default":0}`,
 		`{"name":"stove","file":"w","line":10,"parents":["thing"],"lineage":["stove","thing"],"acts":true`,
-		`{"id":"hall","class":"space","file":"w","line":23,"at":[0,0,0],"extent":[4,6,3]}`,
-		`"in":"hall","at":[1,0.5,0]}`, `{"id":"odd","class":""`,
+		`{"id":"hall","class":"space","file":"w","line":23,"at":[0,0,0],"extent":[4,6,3],`,
+		`"in":"hall","at":[1,0.5,0],"position":[1,0.5,0],"space":"hall","moves_with":["hall"]}`, `{"id":"odd","class":""`,
 	} {
 		if !strings.Contains(string(got), want) {
 			t.Errorf("no %s in\n%s", want, got)

@@ -417,6 +417,7 @@ schemas:
     attributes: Its attributes' starting values
     inventory: How much of each class it starts with
     supports: What comes to rest on it
+  OutlineBox: {_: "A part of the level, from its least x, y and z to its greatest."}
   OutlineSupport: {_: What comes to rest on a surface., class: Its class, within: From how many metres, height: The surface's height in metres}
   OutlineInstance:
     _: An entry of a level, before the world starts.
