@@ -74,6 +74,9 @@ func New(name string, data []byte) (*Draft, error) {
 
 const mostProblems = 1000
 
+// Name is what stands for the file in messages.
+func (d *Draft) Name() string { return d.name }
+
 // Bytes returns the text, in the encoding and with the line ends that it came in.
 func (d *Draft) Bytes() []byte { return d.data }
 
