@@ -17,9 +17,9 @@ type DraftRequest struct {
 
 // An Edit is one change to a world file's text.
 type Edit struct {
-	Op    string          `json:"op" enum:"set,delete,insert,rename"`
+	Op    string          `json:"op" enum:"set,delete,insert,rename,rename_all,place,room,door,move,resize,put,join,duplicate,remove" doc:"Those from place on are operations on the level, whose path is instances"`
 	Path  []string        `json:"path" minItems:"1" maxItems:"64" doc:"Keys, and for lists indexes from 0, where - is the end" example:"[\"instances\",\"chair\",\"at\"]"`
-	Value json.RawMessage `json:"value,omitempty" doc:"What to set or insert, or the new name"`
+	Value json.RawMessage `json:"value,omitempty" doc:"What to set or insert, the new name, or the arguments of an operation on the level"`
 }
 
 // A Draft is a world file's text with all that an editor shows of it.

@@ -1,9 +1,12 @@
 package server
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"net/http"
 	"slices"
+	"sync"
 
 	"github.com/danielgtaylor/huma/v2"
 
@@ -12,6 +15,8 @@ import (
 	"github.com/kbd/kbd/internal/draft"
 	"github.com/kbd/kbd/internal/editor"
 	"github.com/kbd/kbd/internal/example"
+	"github.com/kbd/kbd/internal/keepalive"
+	"github.com/kbd/kbd/internal/layout"
 	"github.com/kbd/kbd/world"
 )
 
@@ -30,39 +35,55 @@ func (s *Server) editorRoutes() {
 		return readOnly(huma.Operation{OperationID: id, Method: method, Path: path, Summary: summary, Description: description, Tags: []string{"editor"}})
 	}
 	route(s, op("edit-draft", http.MethodPost, "/v1/drafts", "Edit, check and outline a world file's text",
-		"Comments, order and spacing are kept. Mistakes in the text are findings, and only an edit that can't be made is refused. The server keeps nothing."), s.editDraft)
+		"Comments, order and spacing are kept. Mistakes in the text are findings, and only an edit that can't be made is refused. Operations on the level, such as move, also change what goes along. The server keeps nothing."), s.editDraft)
 	route(s, op("describe-class", http.MethodPost, "/v1/drafts/classes", "Describe a class of a world file",
 		"Lists all that it has, with the class that each thing comes from, and plots its formulas of distance and time."), s.describeClass)
 	route(s, op("import-level", http.MethodPost, "/v1/drafts/levels", "Write a level from Tiled, glTF or Godot into a world file's text",
 		"Importing a level of the same name again brings its instances up to date, and keeps what has been edited since."), s.importLevel)
 	route(s, op("list-examples", http.MethodGet, "/v1/examples", "List the example worlds", "They are built into kbd."), listExamples)
 	route(s, op("get-example", http.MethodGet, "/v1/examples/{name}", "Fetch an example world", "Gives its text, comments included."), getExample)
+	s.keepaliveRoute()
+}
+
+// keepaliveRoute has the worlds of the editor's tabs last only as long as their tabs.
+func (s *Server) keepaliveRoute() {
+	sweeper := keepalive.New(s.host)
+	ctx, stop := context.WithCancel(context.Background())
+	var running sync.WaitGroup
+	running.Go(func() { sweeper.Run(ctx) })
+	s.onClose(func() error { stop(); running.Wait(); return nil })
+	op := described(worldOp("keep-world-alive", http.MethodPost, oneWorld+"/keepalive", "Say that an editor still uses its world"),
+		"A world whose id is editor-tab- and 32 hexadecimal digits is deleted after five minutes without this. No other world needs it.")
+	route(s, op, func(ctx context.Context, in *InWorld) (*struct{}, error) {
+		sweeper.Touch(in.ID)
+		return nil, hostProblem(in.ID, s.host.Locate(ctx, in.ID))
+	})
 }
 
 func (s *Server) editDraft(ctx context.Context, in *struct{ Body api.DraftRequest }) (*reply[api.Draft], error) {
 	out := api.Draft{Text: in.Body.Text}
+	reader := &draftReader{server: s, ctx: ctx}
 	d, err := draft.New(draftName, []byte(out.Text))
 	if len(in.Body.Edits) > 0 {
 		if err == nil {
-			d, err = d.Apply(convert(in.Body.Edits, func(e api.Edit) draft.Edit {
+			d, err = layout.Apply(d, reader.check, convert(in.Body.Edits, func(e api.Edit) draft.Edit {
 				return draft.Edit{Op: draft.Op(e.Op), Path: e.Path, Value: e.Value}
 			})...)
 		}
-		if err != nil {
+		if reader.err != nil {
+			return nil, reader.err
+		} else if err != nil {
 			return nil, blame(api.CodeInvalid, err)
 		}
 		out.Text = string(d.Bytes())
 	}
-	found, err := s.review(ctx, out.Text)
-	if err != nil {
+	var problems world.Problems
+	if out.Outline, problems, err = reader.check([]byte(out.Text)); err != nil {
 		return nil, err
 	}
-	if found.Baked != nil {
-		out.Outline = new(outline.Of(found.Baked))
-	}
 	// Errors come first, so that no number of warnings hides one.
-	slices.SortStableFunc(found.Problems, func(a, b world.Problem) int { return rank(a) - rank(b) })
-	for _, p := range found.Problems[:min(len(found.Problems), mostFindings)] {
+	slices.SortStableFunc(problems, func(a, b world.Problem) int { return rank(a) - rank(b) })
+	for _, p := range problems[:min(len(problems), mostFindings)] {
 		finding := api.DraftProblem{File: p.Pos.File, Line: p.Pos.Line, Column: p.Pos.Column, Message: p.Message, Warning: p.Warning}
 		if d != nil {
 			finding.Path = d.PathAt(p.Pos)
@@ -73,6 +94,28 @@ func (s *Server) editDraft(ctx context.Context, in *struct{ Body api.DraftReques
 		out.Document, err = d.MarshalJSON()
 	}
 	return answer(out, err)
+}
+
+// A draftReader checks the texts that one request's edits lead through. It keeps the last
+// answer, which is usually the one that the reply needs.
+type draftReader struct {
+	server   *Server
+	ctx      context.Context
+	text     []byte
+	outline  *outline.File
+	problems world.Problems
+	err      error // The server's own failure, which is no fault of the edits.
+}
+
+func (r *draftReader) check(text []byte) (*outline.File, world.Problems, error) {
+	if r.err == nil && (r.text == nil || !bytes.Equal(text, r.text)) {
+		found, err := r.server.review(r.ctx, string(text))
+		r.text, r.outline, r.problems, r.err = text, nil, found.Problems, cmp.Or(err, r.ctx.Err())
+		if found.Baked != nil {
+			r.outline = new(outline.Of(found.Baked))
+		}
+	}
+	return r.outline, r.problems, r.err
 }
 
 func rank(p world.Problem) int {

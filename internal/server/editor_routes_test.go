@@ -63,6 +63,25 @@ func TestADraftThatIsNotYAMLHasFindingsAndTakesNoEdits(t *testing.T) {
 	refusedAs(t, err, api.CodeInvalid, "draft:2")
 }
 
+func TestADoorIsWhatTheCorrectionsMakeOne(t *testing.T) {
+	s := servertest.Start(t, server.Config{})
+	for _, fields := range []string{`"SM_Door_01", "painting.n.01"`, `"SM_Slab_07", "door.n.01"`} {
+		if got := s.Do(http.MethodPost, "/v1/corrections", `{"fields": ["sense", `+fields+`]}`); got.Status >= http.StatusBadRequest {
+			t.Fatal(got.Body)
+		}
+	}
+	const text = "kbd: 1\ninstances:\n  a: {class: space, extent: [4, 4, 4]}\n  b: {class: space, at: [4, 0, 0], extent: [4, 4, 4]}\n"
+	door := func(value string) (api.Draft, error) {
+		return s.Draft(t.Context(), api.DraftRequest{Text: text, Edits: []api.Edit{{Op: "door", Path: []string{"instances"}, Value: json.RawMessage(value)}}})
+	}
+	got, err := door(`{"at": [2.2, 0, 0], "assets": ["SM_Door_01", "SM_Slab_07"]}`)
+	if err != nil || got.Text != text+"  slab: {asset: SM_Slab_07, joins: [a, b], at: [2, 0, 0]}\n" {
+		t.Errorf("got %s, %v", got.Text, err)
+	}
+	_, err = door(`{"at": [-2, 0, 0]}`)
+	refusedAs(t, err, api.CodeInvalid, "a room on each side")
+}
+
 func TestALevelFindsItsFilesAmongTheUploads(t *testing.T) {
 	s := servertest.Start(t, server.Config{})
 	files := []api.LevelFile{
