@@ -1,5 +1,5 @@
 import { Refusal, request } from "./state/connection";
-import type { ClassDescription, Concept, Draft, Edit, NextObject, Suggestion } from "./types";
+import type { ClassDescription, Concept, Draft, Edit, NextObject } from "./types";
 
 export { Refusal, request };
 
@@ -16,9 +16,6 @@ export const editDraft = (text: string, edits: Edit[] = []) =>
   post<Draft>("/v1/drafts", { text, edits: edits.map((e) => ({ ...e, path: e.path.map(String) })) });
 
 export const describeClass = (text: string, name: string) => post<ClassDescription>("/v1/drafts/classes", { text, class: name });
-
-export const suggest = async (names: string[], options: { concept?: string; scene?: string[]; world?: string } = {}) =>
-  (await post<{ results: Suggestion[] }>("/v1/suggestions", { names, ...options })).results;
 
 export interface NextQuery {
   name: string;

@@ -4,8 +4,10 @@ export type Json = string | number | boolean | null | Json[] | { [key: string]: 
 export type Path = (string | number)[];
 export type Value = number | boolean | string;
 
+type LevelOperation = "place" | "room" | "door" | "move" | "resize" | "put" | "join" | "duplicate" | "remove";
+
 export interface Edit {
-  op: "set" | "delete" | "insert" | "rename";
+  op: "set" | "delete" | "insert" | "rename" | "rename_all" | LevelOperation;
   path: Path;
   value?: Json;
 }
@@ -45,6 +47,7 @@ export interface Class {
   attributes?: Record<string, Value>;
   inventory?: Record<string, number>;
   supports?: { class: string; within: number; height: number };
+  door?: boolean;
 }
 
 export interface Placed {
@@ -57,6 +60,11 @@ export interface Placed {
   joins?: string[];
   extent?: number[];
   copies?: number;
+  position: number[];
+  space?: string;
+  on?: string;
+  bounds?: { min: number[]; max: number[] };
+  moves_with?: string[];
 }
 
 export interface Outline {
@@ -157,6 +165,7 @@ export interface Instance {
   class: string;
   in?: string;
   at: number[];
+  offset?: number[];
   attributes: Record<string, Value>;
   inventory: Record<string, number>;
   relations: Record<string, string[]>;
@@ -206,6 +215,7 @@ export interface GoalStatus {
   goal: string;
   for?: Cast;
   priority: number;
+  ordered?: boolean;
   state: string;
   reason?: string;
   missing?: string[];
@@ -214,6 +224,7 @@ export interface GoalStatus {
 
 export interface Mind {
   actor: string;
+  controlled: boolean;
   needs: Record<string, Value>;
   goals: GoalStatus[];
   steps: Step[];

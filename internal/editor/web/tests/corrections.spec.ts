@@ -64,6 +64,64 @@ test("a tick reaches sisters, the level and Play, and can be undone and withdraw
   await expectEaten(e, true);
 });
 
+test("a correction holds for a name with a path, in an import and in a file opened later", async ({ editor: e }) => {
+  await e.open("An empty level");
+  await e.paste("Food/Soup_01.fbx");
+  await e.field("Food/Soup_01.fbx: eat").uncheck();
+  await expect(row(e, "Soup_01")).toContainText("corrected");
+  const objects = [{ id: 1, name: "meal", type: "Soup_01", x: 16, y: 16 }];
+  const map = {
+    type: "map",
+    orientation: "orthogonal",
+    tilewidth: 16,
+    tileheight: 16,
+    layers: [{ type: "objectgroup", objects }],
+  };
+  await e.pick("Import from Tiled, glTF or Godot…", "inn.tmj", JSON.stringify(map));
+  await e.click("Import");
+  await e.click("Done");
+  await e.token("meal").click();
+  await e.click(/Show (them all|the unlikely ones too)$/);
+  await expect(e.inspector.getByRole("checkbox", { name: "eat", exact: true })).not.toBeChecked();
+
+  await e.click("Open");
+  await e.click("An empty level");
+  await e.click("Discard");
+  await e.openText(diner.replace("SM_Food_Lobster_02", "Food/Soup_01.fbx"));
+  await expectEaten(e, false);
+});
+
+test("a chosen concept outlasts the scene, and decides what the Door tool takes", async ({ editor: e }) => {
+  await e.openText(`kbd: 1
+instances:
+  west: {class: space, at: [-3, 0, 0], extent: [6, 6, 6]}
+  east: {class: space, at: [3, 0, 0], extent: [6, 6, 6]}
+`);
+  await e.paste("Mouse_01\nKeyboard_01\nDoor_Frame_01\nDoor_01\nQzxv_01");
+  await e.field("Concept of Mouse_01").selectOption("mouse.n.04");
+  for (const [name, word, found] of [
+    ["Door_01", "doormat", /^doormat.*a kind of mat/],
+    ["Qzxv_01", "door", /^door a kind of movable barrier/],
+  ] as const) {
+    await e.field(`Concept of ${name}`).selectOption("Something else…");
+    await e.field("Search for a word").fill(word);
+    await e.click(found, e.dialog);
+    await expect(row(e, name)).toContainText("corrected");
+  }
+  await e.go("Level");
+  await e.place("mouse", -2, 0);
+  await e.place("keyboard", -3, 0);
+  await e.token("keyboard").press("Delete");
+  await expect(e.token("keyboard")).toBeHidden();
+  await e.token("mouse").click();
+  await expect(e.field("Concept of Mouse_01")).toHaveValue("mouse.n.04");
+  await e.click("Door");
+  await e.clickAt(0, 0);
+  const text = String(await e.download());
+  expect(text).toContain("{asset: Qzxv_01, joins: [west, east]");
+  expect(text).not.toContain("concept");
+});
+
 test("a world keeps its own corrections", async ({ editor: e, request }) => {
   const eat = e.field("SM_Food_Lobster_02: eat");
   await request.post("/v1/corrections", { data: { fields: ["affords", "SM_Food_Lobster_02", "eat", "no"] } });

@@ -49,6 +49,24 @@ test("a concept's parts are plain classes of its own, and Undo takes them back",
   }
 });
 
+test("a character is offered a class's own services, and none of its parts'", async ({ editor: e, page }) => {
+  await e.openText("kbd: 1\ninstances:\n  guest: {asset: SK_Chr_Customer_01}\n");
+  await e.go("Library");
+  await e.click("Concepts");
+  await e.field("Search concepts").fill("bed");
+  await e.click(/^bed a kind of bedroom furniture/);
+  for (const name of ["bedstead", "mattress"]) await e.section("Form").getByRole("checkbox", { name, exact: true }).check();
+  await e.click("Create a class from it");
+  await e.click("Place");
+  await e.clickAt(2, 0);
+  await e.go("Play");
+  await page.keyboard.press("Escape");
+  await e.token("guest").press("Enter");
+  await e.click("Take control");
+  await expect(e.section("Possible actions").locator(".label")).toHaveText([/^bed(_2)?$/]);
+  await expect(e.section("Possible actions")).toContainText("sit");
+});
+
 test("nothing in the bar overlaps in the narrowest window", async ({ editor: e, page }) => {
   await page.setViewportSize({ width: 900, height: 650 });
   await e.pick("A file on this computer…", "a world with a rather long name.yaml", "kbd: 1\n");

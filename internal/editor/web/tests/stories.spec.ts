@@ -11,7 +11,7 @@ test("the restaurant is built by clicking, and the dessert is served", async ({ 
   await e.click("SM_Prop_Table_01", e.section("Next objects"));
   await e.clickAt(-2, -2);
   await e.place("steak", -2.2, -2);
-  await expect(e.field("In")).toHaveAttribute("placeholder", "rests on table");
+  await expect(e.section("Place")).toContainText("Rests on table");
   await e.place("counter", 4, 2);
   await e.place("cheesecake", 4, 2.2);
   await e.place("customer", -6, -2);

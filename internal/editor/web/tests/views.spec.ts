@@ -29,6 +29,8 @@ test("5,000 assets are listed, and a correction is kept and placed", async ({ ed
   await expect(page.getByRole("complementary", { name: "Reasons" })).toContainText(/correct/i);
   await e.click("Place in the level");
   await e.clickAt(0, 0);
+  await expect(e.field("Concept of Crab_01")).toHaveValue("crab.n.05");
+  await expect(e.inspector.getByRole("checkbox", { name: "eat", checked: true })).toHaveCount(0);
   expect(String(await e.download())).toContain("{asset: Crab_01, at: [0, 0, 0]}");
 });
 

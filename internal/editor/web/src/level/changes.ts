@@ -1,225 +1,116 @@
-// What the designer does to a level, as edits of its file.
+// What the designer does to a level. The server works out what follows from each operation:
+// what goes along, which room a thing is in, and what a door joins.
 
-import { computed, signal } from "@preact/signals";
-import { suggest } from "../api";
-import { assetNames, chooseVerb, uses, verbsOf } from "../assets/catalogue";
-import { type Box, distance, distanceTo, flatten, isSpace, type Point, raise, roomsOf, upAxis } from "../map/scene";
-import { asList, asText, dig, freeName, remove, rename, set } from "../state/document";
-import { classes, edit, instances, OWN_FILE, outline, read } from "../state/draft";
+import { signal } from "@preact/signals";
+import { assetNames, lookUp, suggestions, uses } from "../assets/catalogue";
+import { type Box, type Point, raise } from "../map/scene";
+import { asList, asText, dig } from "../state/document";
+import { classes, edit, instances, outline, read } from "../state/draft";
 import { selection, tell } from "../state/ui";
-import type { Edit, Json, Placed } from "../types";
-import { wordOf } from "../words";
+import type { Edit, Json, Path } from "../types";
 import { focusMap, type Item } from "./tools";
 
-/** How far above a surface things are put, so that they come to rest on it. */
-const TABLE_TOP = 0.8;
-const RESERVED = ["self", "actor", "tool", "target", "it", "in", "and", "or", "not", "true", "false"];
+/** The height of a room that is drawn. It reaches as far below the floor as above. */
+const ROOM_HEIGHT = 6;
 
 /** The instance that the palette offers company for. */
 export const lastPlaced = signal<string | undefined>(undefined);
 
 export const pathOf = (id: string) => ["instances", id];
 export const classOf = (thing: { class: string } | undefined) => classes.value.get(thing?.class ?? "");
-const heightOf = (thing: Placed) => thing.at[upAxis()] ?? 0;
-const isHeld = (thing: Placed) => !!thing.in && !isSpace(instances.value.get(thing.in));
-const own = (ids: string[]) => ids.flatMap((id) => instances.value.get(id) ?? []).filter((t) => t.file === OWN_FILE);
+export const relations = () => asList(read("relations")).map((r) => [0, 1, 2].map((i) => asText(dig(r, i))));
 
-const freeID = (wish: string) =>
-  freeName(
-    wish.replace(/[^\p{L}\p{N}]+/gu, "_").replace(/^(?=\d)/, "item_"),
-    (id) => instances.value.has(id) || RESERVED.includes(id),
-  );
+type Args = Record<string, Json>;
 
-const rooms = () => roomsOf(outline.value.instances).filter((room) => !room.zone);
-
-/** The smallest space that is drawn under the point. */
-const roomAt = (at: Point) => rooms().findLast((room) => distanceTo(room, at) === 0)?.id;
-
-const surfaces = computed(() => outline.value.instances.filter((t) => classOf(t)?.supports));
-
-/** The nearest surface that would bear the thing if it were put there. */
-function surfaceAt(thing: Placed, at: Point, among: Placed[]): Placed | undefined {
-  const near = (surface: Placed) => distance(flatten(surface.at), at);
-  const bears = (surface: Placed) => {
-    const support = classOf(surface)?.supports;
-    return support && surface !== thing && near(surface) <= support.within && classOf(thing)?.lineage.includes(support.class);
-  };
-  return among.filter(bears).sort((a, b) => near(a) - near(b))[0];
-}
-
-export function restsOn(thing: Placed, among = surfaces.value): Placed | undefined {
-  const below = (surface: Placed) => {
-    const gap = heightOf(thing) - heightOf(surface);
-    return surface.in === thing.in && gap > 0 && gap <= (classOf(surface)?.supports?.height ?? 0);
-  };
-  return surfaceAt(thing, flatten(thing.at), among.filter(below));
-}
-
-/** Where a thing comes to lie: on a surface if there is one, and back on the floor if it has left one. */
-function landing(thing: Placed, at: Point): number[] {
-  const [from, to] = [restsOn(thing), surfaceAt(thing, at, surfaces.value)];
-  if (to === from) return raise(at, heightOf(thing));
-  const top = Math.min(TABLE_TOP, classOf(to)?.supports?.height ?? 0);
-  return raise(at, heightOf(to ?? from ?? thing) + top);
-}
-
-function add(id: string, entry: Record<string, Json>, at: Point, room = roomAt(at)): Edit {
-  return set(pathOf(id), { ...entry, ...(room && { in: room }), at: raise(at, 0) });
+/** Makes an operation as one step of the history, and selects what it has added. */
+async function operate(op: Edit["op"], args: Args | (() => Promise<Args>)): Promise<string[]> {
+  let before = instances.value;
+  const done = await edit(async () => {
+    const value = typeof args === "function" ? await args() : args;
+    before = instances.value;
+    return [{ op, path: ["instances"], value }];
+  });
+  if (!done) return [];
+  const all = outline.value.instances;
+  const parted = all.filter((t) => !t.joins && before.get(t.id)?.joins).map((t) => t.id);
+  if (parted.length > 0 && op !== "join") tell(`No longer between two rooms, and so joining nothing: ${parted.join(", ")}.`);
+  const added = all.filter((t) => !before.has(t.id) && (t.moves_with ?? []).every((id) => before.has(id))).map((t) => t.id);
+  if (added.length > 0) selection.value = added;
+  return added;
 }
 
 export async function place(item: Item, at: Point) {
-  let id = "";
-  const ask = async () => (await suggest([item.asset ?? ""], { scene: [...uses.value.keys()] }))[0];
-  let wanted: Awaited<ReturnType<typeof ask>>;
-  const declared = () => item.class ?? uses.value.get(item.asset)?.find((use) => use.path[0] === "classes")?.path[1];
-  const placed = () => instances.value.get(id);
-  const done = await edit(
-    async () => {
-      const name = declared();
-      wanted = name ? undefined : await ask();
-      const file = item.asset?.replace(/^.*[\\/]|\.\w+$/g, "").toLowerCase();
-      // The concept's word makes the best id, if the name has it.
-      const word = wordOf(wanted?.concept?.id ?? "");
-      const parts = file?.split(/[^\p{L}]+/u).filter((part) => part.length > 2);
-      id = freeID(String(name ?? (word && file?.includes(word) ? word : (parts?.at(-1) ?? "thing"))));
-      return [add(id, name ? { class: name } : { asset: item.asset ?? "" }, at)];
-    },
-    // A world is baked without imported knowledge and corrections, so what they change is written down.
-    () =>
-      wanted?.concept && wanted.concept.id !== classOf(placed())?.concept
-        ? set([...pathOf(id), "concept"], wanted.concept.id)
-        : [],
-    () =>
-      (wanted ? verbsOf(wanted) : [])
-        .filter((verb) => verb.key === "affords" || outline.value.goals.includes(verb.name))
-        .filter((verb) => verb.suggested !== !!classOf(placed())?.[verb.key]?.includes(verb.name))
-        .flatMap((verb) => chooseVerb(pathOf(id), verb, verb.suggested)),
-    () => {
-      const thing = placed();
-      return thing && surfaceAt(thing, at, surfaces.value) ? set([...pathOf(id), "at"], landing(thing, at)) : [];
-    },
-  );
-  if (done) [selection.value, lastPlaced.value] = [[id], id];
+  // An asset that the file has a class for is placed as that class.
+  const name = item.class ?? uses.value.get(item.asset)?.find((use) => use.path[0] === "classes")?.path[1];
+  const [id] = await operate("place", { ...(name ? { class: name } : { asset: item.asset ?? "" }), at: raise(at, 0) });
+  lastPlaced.value = id ?? lastPlaced.value;
 }
 
 export async function addRoom(box: Box) {
   if (box.width < 1 || box.height < 1)
     return tell("A room is at least a metre each way. Drag from one corner to the opposite one.");
-  let id = "";
-  await edit(() => {
-    id = freeID("room");
-    const at = raise({ x: box.x + box.width / 2, y: box.y + box.height / 2 }, 0);
-    const extent = raise({ x: box.width, y: box.height }, 6).map(Math.abs);
-    const inside = own([...instances.value.keys()]).filter(
-      (t) => !t.in && !t.joins && !isSpace(t) && distanceTo(box, flatten(t.at)) === 0,
-    );
-    return [set(pathOf(id), { class: "space", at, extent }), ...inside.map((t) => set([...pathOf(t.id), "in"], id))];
-  });
-  selection.value = [id];
+  const at = raise({ x: box.x + box.width / 2, y: box.y + box.height / 2 }, 0);
+  await operate("room", { at, size: raise({ x: box.width, y: box.height }, ROOM_HEIGHT).map(Math.abs) });
 }
 
-export async function addDoor(at: Point) {
-  const sides = rooms().sort((a, b) => distanceTo(a, at) - distanceTo(b, at));
-  if (sides.length < 2) return tell("A door joins two rooms. Draw those first.");
-  let id = "";
-  const asset = assetNames.value.find((name) => /(^|[^a-z])door([^a-z]|$)/i.test(name)) ?? "door";
-  await edit(() => {
-    id = freeID("door");
-    return add(id, { asset, joins: sides.slice(0, 2).map((room) => room.id) }, at, "");
-  });
-  selection.value = [id];
-}
-
-/** The things, with what lies in them or rests on them. */
-export function carried(ids: string[]): string[] {
-  const all = new Set(ids);
-  const bearers = surfaces.value.filter((s) => all.has(s.id));
-  for (let size = 0; size < all.size; ) {
-    size = all.size;
-    for (const t of outline.value.instances) if (all.has(t.in ?? "") || restsOn(t, bearers)) all.add(t.id);
-  }
-  return [...all];
-}
-
-export function move(ids: string[], by: Point) {
-  return edit(() => {
-    const all = new Set(carried(ids));
-    const drawn = rooms();
-    return own([...all]).flatMap((thing) => {
-      const path = pathOf(thing.id);
-      const alone = !all.has(thing.in ?? "");
-      if (isHeld(thing) && !alone) return [];
-      let anchor = thing;
-      while (isHeld(anchor)) anchor = instances.value.get(anchor.in ?? "") ?? { ...anchor, in: undefined };
-      const from = flatten(anchor.at);
-      const to = { x: from.x + by.x, y: from.y + by.y };
-      const edits = [set([...path, "at"], all.size === 1 ? landing(thing, to) : raise(to, heightOf(thing)))];
-      if (!alone || thing.joins || isSpace(thing)) return edits;
-      // A space with no extent grows with what lies in it.
-      const home = drawn.find((room) => room.id === anchor.in && !room.sized);
-      const room = home && distanceTo(home, to) === 0 ? home.id : (roomAt(to) ?? home?.id);
-      if (room === thing.in) return edits;
-      return [
-        ...edits,
-        room ? set([...path, "in"], room) : remove([...path, "in"]),
-        remove([...path, "into"]),
-        remove([...path, "part_of"]),
-      ];
-    });
-  });
-}
-
-export const relations = () => asList(read("relations")).map((r) => [0, 1, 2].map((i) => asText(dig(r, i))));
-
-export function erase(ids: string[]) {
-  // What has the keyboard is about to go.
-  if (ids.length > 0) focusMap();
-  selection.value = [];
-  return edit(() => {
-    const gone = new Map(own(ids).map((t) => [t.id, t]));
-    const edits = [...gone.keys()].map((id) => remove(pathOf(id)));
-    for (const thing of own([...instances.value.keys()]).filter((t) => !gone.has(t.id))) {
-      const path = pathOf(thing.id);
-      if (thing.joins?.some((id) => gone.has(id))) edits.push(remove([...path, "joins"]));
-      // What was held stays where its holder was.
-      let holder = gone.get(thing.in ?? "");
-      if (!holder) continue;
-      if (!isSpace(holder)) edits.push(set([...path, "at"], holder.at), remove([...path, "into"]), remove([...path, "part_of"]));
-      while (gone.has(holder?.in ?? "")) holder = gone.get(holder?.in ?? "");
-      edits.push(holder?.in ? set([...path, "in"], holder.in) : remove([...path, "in"]));
-    }
-    const broken = relations().flatMap(([from = "", , to = ""], i) =>
-      gone.has(from) || gone.has(to) ? [remove(["relations", i])] : [],
-    );
-    return [...edits, ...broken.reverse()];
-  });
-}
-
-export async function duplicate(ids: string[]) {
-  const copies: string[] = [];
-  await edit(() =>
-    own(ids).map((thing) => {
-      const id = freeName(thing.id.replace(/_\d+$/, ""), (name) => instances.value.has(name) || copies.includes(name));
-      const { x, y } = flatten(thing.at);
-      copies.push(id);
-      return set(pathOf(id), {
-        ...(read(...pathOf(thing.id)) as object),
-        at: raise({ x: x + 0.5, y: y + 0.5 }, heightOf(thing)),
-      });
-    }),
+/** The assets that may be doors: that of the level's last door, and one of each likely concept. The server decides. */
+async function doorAssets(): Promise<string[]> {
+  await lookUp(assetNames.value);
+  const used = classOf(outline.value.instances.findLast((t) => classOf(t)?.door))?.model ?? [];
+  const byConcept = Map.groupBy(assetNames.value, (name) => suggestions.value.get(name)?.concept?.id ?? "");
+  const likely = [...byConcept].flatMap(([concept, [name = ""]]) =>
+    /door|gate|hatch|barrier|portcullis|drawbridge/.test(concept + suggestions.value.get(name)?.concept?.parent) ? name : [],
   );
-  selection.value = copies;
+  return [used, byConcept.get("door.n.01")?.[0] ?? [], likely].flat();
 }
 
-/** Renames an instance wherever a key names it. Expressions are left to their findings. */
-export async function renameInstance(id: string, name: string) {
-  const done = await edit(() => {
-    const keys = [["in"], ["part_of"], ["joins", 0], ["joins", 1]];
-    const paths = [
-      ...[...instances.value.keys()].flatMap((other) => keys.map((key) => [...pathOf(other), ...key])),
-      ...relations().flatMap((_, i) => [0, 2].map((end) => ["relations", i, end])),
-    ];
-    return [...paths.filter((path) => read(...path) === id).map((path) => set(path, name)), rename(pathOf(id), name)];
+export const addDoor = (at: Point) => operate("door", async () => ({ at: raise(at, 0), assets: await doorAssets() }));
+
+/** The things, with all that the outline says goes along with them. */
+export function carried(ids: string[]): Set<string> {
+  const links = outline.value.instances.flatMap((t) => (t.moves_with ?? []).map((parent) => ({ parent, id: t.id })));
+  const riders = Map.groupBy(links, (link) => link.parent);
+  const all = new Set(ids);
+  for (const id of all) for (const rider of riders.get(id) ?? []) all.add(rider.id);
+  return all;
+}
+
+/** The distance may come later, as it does from a run of arrow keys. Other edits wait for it. */
+export const move = (ids: string[], by: Point | Promise<Point>) => operate("move", async () => ({ ids, by: raise(await by, 0) }));
+
+/** Sets one axis of a position or a size, as it was typed. */
+export function retype(id: string, key: "at" | "extent", axis: number, value: string) {
+  return operate(key === "at" ? "move" : "resize", async (): Promise<Args> => {
+    const thing = instances.value.get(id);
+    const held = key === "at" && thing?.in !== thing?.space && thing?.space !== id;
+    const written = [0, 1, 2].map((i) => (held ? "" : asText(read(...pathOf(id), key, i)))).with(axis, value);
+    if (key === "extent" && written.every((n) => !n)) return { ids: [id] };
+    const { min = [], max = [] } = thing?.bounds ?? {};
+    const present = (i: number) =>
+      key === "at" ? (thing?.position[i] ?? 0) : Number(((max[i] ?? 0) - (min[i] ?? 0)).toFixed(6));
+    return { ids: [id], [key === "at" ? "to" : "size"]: written.map((n, i) => n || (i === axis ? 0 : present(i))) };
   });
-  if (done) selection.value = selection.value.map((other) => (other === id ? name : other));
+}
+
+export const putInto = (id: string, holder: string) => operate("put", { ids: [id], in: holder });
+
+export const join = (id: string, joins?: string[]) => operate("join", { ids: [id], ...(joins && { joins }) });
+
+export async function erase(ids: string[]) {
+  if (ids.length === 0) return;
+  // What has the keyboard is about to go.
+  focusMap();
+  selection.value = [];
+  await operate("remove", { ids });
+}
+
+export const duplicate = async (ids: string[]) => ids.length > 0 && operate("duplicate", { ids });
+
+/** Renames an instance or a class, and every mention of it, in expressions too. */
+export const renameAll = (path: Path, name: string) => edit({ op: "rename_all", path, value: name });
+
+export async function renameInstance(id: string, name: string) {
+  if (!(await renameAll(pathOf(id), name))) return;
+  selection.value = selection.value.map((other) => (other === id ? name : other));
+  if (lastPlaced.value === id) lastPlaced.value = name;
 }

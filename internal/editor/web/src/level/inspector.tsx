@@ -2,25 +2,31 @@ import { Code, Copy, Plus, Trash2, X } from "lucide";
 import { useState } from "preact/hooks";
 
 import { hasSuggestions, Suggested } from "../assets/suggested";
+import { wanted } from "../map/camera";
 import { Badge, glyphOfClass } from "../map/glyph";
-import { isSpace } from "../map/scene";
-import { append, asText, namesOf, remove, set } from "../state/document";
+import { groundOf, isSpace } from "../map/scene";
+import { append, asText, namesOf } from "../state/document";
 import { edit, findingsUnder, instances, OWN_FILE, outline, prune, read } from "../state/draft";
-import { selection, showClass, view, wantedLine } from "../state/ui";
+import { selection, showClass, tell, view, wantedLine } from "../state/ui";
 import type { Placed } from "../types";
 import { Button, Fold, SearchBox } from "../ui/controls";
-import { AttributeEntries, CountEntries, Fields, Findings, Labelled, Triple } from "../ui/fields";
+import { AttributeEntries, CountEntries, Findings, Labelled, Triple } from "../ui/fields";
 import { Input, Select } from "../ui/inputs";
 import { Rows } from "../ui/rows";
 import { count, matches } from "../words";
-import { classOf, duplicate, erase, pathOf, relations, renameInstance, restsOn } from "./changes";
+import { classOf, duplicate, erase, join, pathOf, putInto, relations, renameInstance, retype } from "./changes";
 
 function Relations({ id }: { id: string }) {
   const mine = relations().flatMap((r, i) => (r[0] === id || r[2] === id ? [{ r, i }] : []));
   const add = (event: SubmitEvent) => {
     event.preventDefault();
     const form = event.currentTarget as HTMLFormElement;
-    edit(append(["relations"], [id, ...[...new FormData(form).values()].map((v) => String(v).trim())]));
+    const relation = [id, ...[...new FormData(form).values()].map((v) => String(v).trim())];
+    edit(() => {
+      if (!relations().some((r) => r.every((part, i) => part === relation[i]))) return append(["relations"], relation);
+      tell(`The level already says that ${relation.join(" ")}.`);
+      return [];
+    });
     form.reset();
   };
   return (
@@ -53,12 +59,11 @@ function Relations({ id }: { id: string }) {
 }
 
 function Joins({ thing }: { thing: Placed }) {
-  const path = [...pathOf(thing.id), "joins"];
   const spaces = outline.value.instances.filter(isSpace).map((s) => s.id);
   if (spaces.length < 2 || isSpace(thing)) return null;
   const commit = (side: number, id: string) => {
-    const other = thing.joins?.[1 - side] ?? spaces.find((s) => s !== id) ?? "";
-    return edit(id ? set(path, [other, other].with(side, id)) : remove(path));
+    const other = [thing.joins?.[1 - side], thing.joins?.[side], thing.space, ...spaces].find((s) => s && s !== id) ?? "";
+    return join(thing.id, id ? [other, other].with(side, id) : undefined);
   };
   return (
     <Labelled label="Joins">
@@ -77,8 +82,29 @@ function Joins({ thing }: { thing: Placed }) {
   );
 }
 
+/** A position or a size. Typing one moves or resizes the instance, with all that follows from that. */
+function Axes({ thing, name, label }: { thing: Placed; name: "at" | "extent"; label: string }) {
+  const path = [...pathOf(thing.id), name];
+  return (
+    <Labelled label={label}>
+      <div class="row tight">
+        {["x", "y", "z"].map((axis, i) => (
+          <Input
+            key={axis}
+            label={`${label} ${axis}`}
+            hint={axis}
+            value={name === "at" && thing.at[i] !== thing.position[i] ? String(thing.position[i]) : asText(read(...path, i))}
+            onCommit={(value) => retype(thing.id, name, i, value)}
+          />
+        ))}
+      </div>
+      <Findings path={path} />
+    </Labelled>
+  );
+}
+
 function InstanceForm({ thing }: { thing: Placed }) {
-  const [path, c, surface] = [pathOf(thing.id), classOf(thing), restsOn(thing)];
+  const [path, c] = [pathOf(thing.id), classOf(thing)];
   const [shared, baked] = [["classes", thing.class], () => classOf(instances.value.get(thing.id))];
   const showText = () => {
     showClass(thing.class);
@@ -113,13 +139,20 @@ function InstanceForm({ thing }: { thing: Placed }) {
           hasSuggestions(shared) && <Suggested path={shared} title={`Suggestions for every ${thing.class}`} baked={baked} />
         )}
         <Fold title="Place" open>
-          <Triple path={[...path, "at"]} label="Position" />
-          {(isSpace(thing) || thing.extent) && <Triple path={[...path, "extent"]} label="Size" />}
+          <Axes thing={thing} name="at" label="Position" />
+          {(isSpace(thing) || thing.extent) && <Axes thing={thing} name="extent" label="Size" />}
           {!isSpace(thing) && <Triple path={[...path, "rotation"]} label="Rotation" />}
-          <Fields
-            path={path}
-            specs={{ in: { label: "In", names: "instances", hint: surface ? `rests on ${surface.id}` : "a room or a holder" } }}
-          />
+          <Labelled label="In">
+            <Input
+              label="In"
+              names="instances"
+              hint="a room or a holder"
+              value={asText(read(...path, "in"))}
+              onCommit={(holder) => putInto(thing.id, holder)}
+            />
+            {thing.on && <small class="muted">Rests on {thing.on}</small>}
+            <Findings path={[...path, "in"]} />
+          </Labelled>
           <Joins thing={thing} />
         </Fold>
         <Fold title="Attributes" note={Object.keys(c?.attributes ?? {}).length} open={written("attributes") > 0}>
@@ -134,30 +167,40 @@ function InstanceForm({ thing }: { thing: Placed }) {
   );
 }
 
-export function InstanceList({ things }: { things: Pick<Placed, "id" | "class" | "in">[] }) {
+type Listed = Pick<Placed, "id" | "class" | "in" | "on" | "position" | "bounds">;
+
+/** Selects an instance, and brings it into view. */
+export function reveal(thing: Listed) {
+  selection.value = [thing.id];
+  wanted.value = groundOf(thing);
+}
+
+export function InstanceList({ things }: { things: Listed[] }) {
   const [search, setSearch] = useState("");
+  const exact = (t: Listed) => Number(t.id.toLowerCase() === search.trim().toLowerCase());
+  const found = search ? things.filter((t) => matches(search, `${t.id} ${t.class}`)).sort((a, b) => exact(b) - exact(a)) : things;
+  const takeFirst = (event: Event) => {
+    event.preventDefault();
+    if (found[0]) reveal(found[0]);
+  };
   return (
     <>
       <header>
-        <SearchBox label={`Search ${count(things.length, "instance")}`} value={search} onInput={setSearch} />
+        <form onSubmit={takeFirst}>
+          <SearchBox label={`Search ${count(things.length, "instance")}`} value={search} onInput={setSearch} />
+        </form>
       </header>
       <Rows
         label="Instances"
-        items={things.filter((t) => !search || matches(search, `${t.id} ${t.class}`))}
+        items={found}
         height={34}
         keyOf={(t) => t.id}
         row={(t) => (
-          <button
-            type="button"
-            class="item"
-            onClick={() => {
-              selection.value = [t.id];
-            }}
-          >
+          <button type="button" class="item" onClick={() => reveal(t)}>
             <Badge glyph={glyphOfClass(classOf(t))} />
             <span>{t.id}</span>
             {findingsUnder(pathOf(t.id)).length > 0 && <span class="dot" title="Has a problem" />}
-            <small>{t.in && `in ${t.in}`}</small>
+            <small>{t.on ? `on ${t.on}` : t.in && `in ${t.in}`}</small>
           </button>
         )}
       />

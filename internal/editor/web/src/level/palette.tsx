@@ -1,6 +1,5 @@
 import { useState } from "preact/hooks";
-import { nextObjects } from "../api";
-import { assetNames, lookUp, suggestions } from "../assets/catalogue";
+import { assetNames, lookUp, nextInWorld, suggestions } from "../assets/catalogue";
 import { Badge, glyphOfClass, glyphOfSuggestion } from "../map/glyph";
 import { asEntries, asText } from "../state/document";
 import { classes, instances, OWN_FILE, read } from "../state/draft";
@@ -36,7 +35,7 @@ function Next({ id }: { id: string }) {
   const struck = asEntries(read(...pathOf(id), "affords")).flatMap(([name, keep]) => (asText(keep) === "false" ? name : []));
   const assets = assetNames.value;
   const next = useAnswer([c?.model, c?.concept, struck.join(), assets], async () => {
-    const got = await nextObjects({ name: c?.model ?? id, concept: c?.concept, without: struck, assets, limit: 5 });
+    const got = await nextInWorld({ name: c?.model ?? id, concept: c?.concept, without: struck, assets, limit: 5 });
     await lookUp([...got.by_kind, ...got.by_relation].map((n) => n.name));
     return got;
   });

@@ -1,24 +1,27 @@
 import { computed } from "@preact/signals";
 import { DoorClosed, MousePointer2, Square } from "lucide";
 import { LevelMap } from "../map/map";
-import { type Point, roomsOf, type Scene, tokensOf } from "../map/scene";
+import { isSpace, type Point, roomsOf, type Scene, tokensOf } from "../map/scene";
 import { errors, outline } from "../state/draft";
 import { selection, welcome } from "../state/ui";
 import { Button } from "../ui/controls";
 import { useKeys } from "../ui/keys";
-import { addDoor, addRoom, carried, duplicate, erase, move, place, relations } from "./changes";
+import { addDoor, addRoom, carried, classOf, duplicate, erase, move, place, relations } from "./changes";
 import { Inspector } from "./inspector";
 import { glyphOfItem, Palette } from "./palette";
 import { nameOf, tool } from "./tools";
 
 const scene = computed((): Scene => {
   const faulty = new Set(errors.value.flatMap((f) => (f.path[0] === "instances" ? [f.path[1]] : [])));
-  const things = outline.value.instances.map((t) => ({
+  const all = outline.value.instances;
+  const hasRooms = all.filter(isSpace).length > 1;
+  const things = all.map((t) => ({
     ...t,
-    caption: t.copies ? `× ${t.copies}` : undefined,
+    at: t.position,
+    caption: t.copies ? `× ${t.copies}` : hasRooms && classOf(t)?.door && !t.joins ? "joins nothing" : undefined,
     faulty: faulty.has(t.id),
   }));
-  return { tokens: tokensOf(things), rooms: roomsOf(things) };
+  return { tokens: tokensOf(things), rooms: roomsOf(all) };
 });
 
 const take = (next: typeof tool.value) => () => {

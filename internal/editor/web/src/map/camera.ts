@@ -1,5 +1,5 @@
 import { signal } from "@preact/signals";
-import { boxAround, corners, type Point, type Scene } from "./scene";
+import { type Box, boxAround, corners, type Point, type Scene } from "./scene";
 
 /** The point in the middle of the map, and pixels to the metre. */
 export interface Camera extends Point {
@@ -11,6 +11,9 @@ export interface Camera extends Point {
 /** The level and play share it. With none, the next map to be drawn shows everything. */
 export const camera = signal<Camera | undefined>(undefined);
 
+/** A part of the level that the map is to bring into view. */
+export const wanted = signal<Box | undefined>(undefined);
+
 const clamp = (scale: number) => Math.max(0.02, Math.min(400, scale));
 
 export function fitting(scene: Scene, width: number, height: number): Camera {
@@ -19,6 +22,17 @@ export function fitting(scene: Scene, width: number, height: number): Camera {
   const box = boxAround(points, 0.5);
   const scale = clamp(Math.min(80, (width - 170) / box.width, (height - 150) / box.height));
   return { x: box.x + box.width / 2, y: box.y + box.height / 2 - 14 / scale, scale, fitted: true };
+}
+
+/** Below this many pixels to the metre, one thing is hard to tell from its neighbours. */
+const LEGIBLE = 24;
+
+/** Pans and zooms as little as it takes to show a box well. */
+export function showing(c: Camera, box: Box, width: number, height: number): Camera {
+  const [across, down] = [Math.max(100, width - 160), Math.max(100, height - 160)];
+  const scale = clamp(Math.min(Math.max(c.scale, LEGIBLE), across / box.width, down / box.height));
+  const inView = corners(box).every((p) => Math.abs(p.x - c.x) * scale <= across / 2 && Math.abs(p.y - c.y) * scale <= down / 2);
+  return inView && scale === c.scale ? c : { x: box.x + box.width / 2, y: box.y + box.height / 2, scale };
 }
 
 /** Zooms so that the point stays where it is on the screen. */

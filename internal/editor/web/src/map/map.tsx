@@ -4,10 +4,12 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { selection } from "../state/ui";
 import { Button, useSize } from "../ui/controls";
 import { Icon } from "../ui/icon";
-import { camera, fitting, gridStep, snap, zoomed } from "./camera";
+import { camera, fitting, gridStep, showing, snap, wanted, zoomed } from "./camera";
 import type { Glyph } from "./glyph";
-import { type Box, boxAround, distance, distanceTo, type Point, type Scene } from "./scene";
-import { Dots, type Drawn, MOST_DETAILED, placeLabels, radiusOf, TokenShape, TokenText } from "./tokens";
+import { type Mover, useMoves } from "./moves";
+import { type DrawnRoom, Passage, placeNames, RoomName, RoomShape } from "./rooms";
+import { type Box, boxAround, corners, distance, distanceTo, type Point, type Scene } from "./scene";
+import { boxOf, Dots, type Drawn, MOST_DETAILED, placeLabels, radiusOf, TokenShape, TokenText } from "./tokens";
 
 /** A line through some instances: a relation, or the way that a plan leads. */
 export interface Link {
@@ -23,8 +25,8 @@ interface Props {
   brush?: { glyph: Glyph; put(at: Point, again: boolean): void };
   /** What dragging out a rectangle makes, in place of panning. */
   onBox?(box: Box): void;
-  /** Lets things be dragged. `carried` says what goes along with them. */
-  mover?: { carried(ids: string[]): string[]; move(ids: string[], by: Point): Promise<unknown> };
+  /** Lets things be moved. */
+  mover?: Mover;
   children?: ComponentChildren;
 }
 
@@ -50,7 +52,7 @@ function choose(id: string, add: boolean) {
 export function LevelMap({ scene, links, live, brush, onBox, mover, children }: Props) {
   const { ref, width, height } = useSize<HTMLDivElement>();
   const gesture = useRef<Gesture | undefined>(undefined);
-  const [drag, setDrag] = useState<{ ids: Set<string>; by: Point; scene: Scene }>();
+  const moves = useMoves(mover);
   const [box, setBox] = useState<Box>();
   const [pointer, setPointer] = useState<Point>();
   const view = camera.value ?? fitting(scene, width, height);
@@ -67,9 +69,15 @@ export function LevelMap({ scene, links, live, brush, onBox, mover, children }: 
     camera.value = next && { ...next, fitted: false };
   };
   useLayoutEffect(() => () => camera.value?.fitted && look(undefined), []);
+  useLayoutEffect(() => {
+    if (!wanted.value || width === 0) return;
+    look(showing(view, wanted.value, width, height));
+    wanted.value = undefined;
+  }, [wanted.value, width]);
 
   const press = (e: TargetedPointerEvent<SVGSVGElement>) => {
     if (e.button === 2) return;
+    moves.flush();
     const from = pointOf(e);
     const hit = (e.target as Element).closest("[data-id]")?.getAttribute("data-id");
     const id = hit ?? scene.tokens.findLast((t) => distance(t, from) * view.scale < 6)?.id;
@@ -87,7 +95,7 @@ export function LevelMap({ scene, links, live, brush, onBox, mover, children }: 
     const [by, c] = [{ x: at.x - g.from.x, y: at.y - g.from.y }, camera.value ?? view];
     if (g.kind === "pan") look({ ...c, x: c.x - by.x, y: c.y - by.y });
     else if (g.kind === "box") setBox(boxAround([g.from, at].map((p) => (onBox ? snap(p, 0.5) : p))));
-    else setDrag({ ids: drag?.ids ?? new Set(mover?.carried(selection.value)), by: snap(by), scene });
+    else moves.drag(selection.value, snap(by));
   };
   const release = (e: PointerEvent) => {
     const g = gesture.current;
@@ -99,18 +107,20 @@ export function LevelMap({ scene, links, live, brush, onBox, mover, children }: 
       if (brush) brush.put(snap(g.from), e.shiftKey);
       else if (!e.shiftKey) selection.value = g.id ? [g.id] : [];
     } else if (g.kind === "move") {
-      mover?.move(selection.value, snap({ x: at.x - g.from.x, y: at.y - g.from.y })).then(() => setDrag(undefined));
+      moves.drop(selection.value, snap({ x: at.x - g.from.x, y: at.y - g.from.y }));
     } else if (g.kind === "box" && onBox) {
       onBox(boxAround([g.from, at].map((p) => snap(p, 0.5))));
     } else if (g.kind === "box") {
       const area = boxAround([g.from, at]);
-      selection.value = scene.tokens.filter((t) => distanceTo(area, t) === 0).map((t) => t.id);
+      const inside = (p: Point) => distanceTo(area, p) === 0;
+      const rooms = scene.rooms.filter((r) => !r.zone && corners(r).every(inside));
+      selection.value = [...scene.tokens.filter(inside), ...rooms].map((t) => t.id);
     }
   };
   const abandon = () => {
     gesture.current = undefined;
     setBox(undefined);
-    setDrag(undefined);
+    moves.drop([]);
   };
   const wheel = (e: WheelEvent) => {
     e.preventDefault();
@@ -118,11 +128,12 @@ export function LevelMap({ scene, links, live, brush, onBox, mover, children }: 
     look(zoomed(camera.value ?? view, Math.exp(-pixels * (e.ctrlKey ? 0.01 : 0.0015)), pointOf(e)));
   };
   const key = (e: KeyboardEvent) => {
-    if (e.ctrlKey || e.metaKey || e.altKey) return;
     const arrow = arrows[e.key];
+    if (!arrow && e.key !== "Shift") moves.flush();
+    if (e.ctrlKey || e.metaKey || e.altKey) return;
     const step = e.shiftKey ? 0.1 : 0.5;
     if (arrow && mover && !brush && !onBox && selection.value.length > 0) {
-      mover.move(selection.value, { x: arrow.x * step, y: arrow.y * step });
+      moves.nudge(selection.value, { x: arrow.x * step, y: arrow.y * step });
     } else if (arrow) {
       setPointer(undefined);
       const pixels = (step * 60) / view.scale;
@@ -138,8 +149,8 @@ export function LevelMap({ scene, links, live, brush, onBox, mover, children }: 
   // Pixels are counted from the world's origin, and one transform pans them all.
   const shift = { x: width / 2 - view.x * view.scale, y: height / 2 - view.y * view.scale };
   const pixels = (p: Point, id = ""): Point => {
-    const by = drag?.scene === scene && drag.ids.has(id) ? drag.by : { x: 0, y: 0 };
-    return { x: (p.x + by.x) * view.scale, y: (p.y + by.y) * view.scale };
+    const at = moves.shown(p, id);
+    return { x: at.x * view.scale, y: at.y * view.scale };
   };
   // From far off, things are drawn smaller, and piles closer.
   const spread = Math.max(0.4, Math.min(1, view.scale / 20));
@@ -147,14 +158,33 @@ export function LevelMap({ scene, links, live, brush, onBox, mover, children }: 
     const { x, y } = pixels(token, token.id);
     return { token, x: x + token.offset.x * spread, y: y + token.offset.y * spread, radius: radiusOf(token, view.scale) };
   });
-  const inView = all.filter((d) => distanceTo({ x: -shift.x, y: -shift.y, width, height }, d) < 80);
+  const screen = { x: -shift.x, y: -shift.y, width, height };
+  const inView = all.filter((d) => distanceTo(screen, d) < 80);
   const crowded = inView.length > MOST_DETAILED;
   const chosen = new Set(selection.value);
   const detailed = crowded ? inView.filter((d) => chosen.has(d.token.id)).slice(0, MOST_DETAILED) : inView;
-  placeLabels(detailed, selection.value);
   const cell = gridStep(view) * view.scale;
   const ghost = pixels(pointer ?? snap(view));
   const rect = (b: Box, id?: string) => ({ ...pixels(b, id), width: b.width * view.scale, height: b.height * view.scale });
+  const related = new Set(scene.tokens.flatMap((t) => (chosen.has(t.id) ? t.rooms : [])));
+  const rooms = scene.rooms.map(
+    (room): DrawnRoom => ({
+      room,
+      ...rect(room, room.id),
+      mark: chosen.has(room.id) ? "chosen" : related.has(room.id) ? "related" : undefined,
+    }),
+  );
+  // Names keep clear of the toolbar, and of all that stands still.
+  const still = detailed.filter((d) => !live || (d.token.shape !== "character" && !d.token.held));
+  placeNames(rooms, { ...screen, y: screen.y + 56, height: height - 56 }, still.map(boxOf));
+  placeLabels(
+    detailed,
+    selection.value,
+    rooms.flatMap((r) => r.name ?? []),
+  );
+  const passages = all
+    .filter((d) => d.token.shape === "door")
+    .flatMap((from) => rooms.filter((to) => from.token.rooms.includes(to.room.id)).map((to) => ({ from, to })));
 
   return (
     <div ref={ref} class={`map ${live ? "live" : ""} ${brush || onBox ? "drawing" : ""}`}>
@@ -175,19 +205,12 @@ export function LevelMap({ scene, links, live, brush, onBox, mover, children }: 
         </pattern>
         <rect width="100%" height="100%" fill="url(#grid)" />
         <g transform={`translate(${shift.x} ${shift.y})`}>
-          {scene.rooms.map((room) => {
-            const r = rect(room, room.id);
-            return (
-              <g key={room.id} class={`room ${room.sized && !room.zone ? "" : "loose"} ${chosen.has(room.id) ? "chosen" : ""}`}>
-                <rect {...r} rx={4} />
-                {!room.zone && (
-                  <text data-id={room.id} x={r.x + 10} y={r.y + 20}>
-                    {room.id}
-                  </text>
-                )}
-              </g>
-            );
-          })}
+          {rooms.map((r) => (
+            <RoomShape key={r.room.id} drawn={r} />
+          ))}
+          {passages.map((p) => (
+            <Passage key={`${p.from.token.id} ${p.to.room.id}`} {...p} metre={view.scale} />
+          ))}
           {links.map((link) => {
             const stops = link.ids.flatMap((id) => all.find((d) => d.token.id === id) ?? []);
             const [a, b] = stops;
@@ -214,6 +237,11 @@ export function LevelMap({ scene, links, live, brush, onBox, mover, children }: 
           <g>
             {detailed.map((d) => (
               <TokenText key={d.token.id} drawn={d} />
+            ))}
+          </g>
+          <g>
+            {rooms.map((r) => (
+              <RoomName key={r.room.id} drawn={r} onChoose={(add) => choose(r.room.id, add)} />
             ))}
           </g>
           {box && <rect class="marquee" {...rect(box)} />}

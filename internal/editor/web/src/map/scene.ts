@@ -23,6 +23,8 @@ export interface Token extends Point {
   offset: Point;
   /** Set for what lies on a surface, and for that surface. */
   stacked?: boolean;
+  /** The room that it is in, or for a door the two that it joins. */
+  rooms: string[];
   /** What it is doing, or how many it stands for. */
   caption?: string;
   faulty?: boolean;
@@ -41,7 +43,8 @@ export interface Scene {
   rooms: Room[];
 }
 
-export type Standing = Pick<Placed, "id" | "class" | "in" | "at" | "joins" | "extent"> & Pick<Token, "caption" | "faulty">;
+/** An instance with the position that it is drawn at. */
+export type Standing = Pick<Placed, "id" | "class" | "in" | "at" | "on" | "joins"> & Pick<Token, "caption" | "faulty">;
 
 export const upAxis = () => (outline.value.up === "y" ? 1 : 2);
 
@@ -68,24 +71,15 @@ export function boxAround(points: Point[], margin = 0): Box {
 
 export const corners = (b: Box): Point[] => [b, { x: b.x + b.width, y: b.y + b.height }];
 
-export function roomsOf(things: Standing[]): Room[] {
-  const contents = Map.groupBy(things, (t) => (t.joins ? undefined : t.in));
-  const doors = things.filter((t) => t.joins);
-  const rooms = things.flatMap((thing): Room[] => {
-    const [id, centre, zone] = [thing.id, flatten(thing.at), !isSpace(thing)];
-    if (thing.extent) {
-      const { x: width, y } = flatten(thing.extent);
-      const height = Math.abs(y);
-      return [{ id, x: centre.x - width / 2, y: centre.y - height / 2, width, height, sized: true, zone }];
-    }
-    if (zone) return [];
-    const inside = (contents.get(id) ?? []).map((t) => flatten(t.at));
-    const walls = doors.filter((d) => d.joins?.includes(id)).map((d) => flatten(d.at));
-    const floor = inside.length > 0 ? boxAround(inside, 1.6) : boxAround(walls.length > 0 ? walls : [centre], 2);
-    return [{ id, ...boxAround([...corners(floor), ...walls]), sized: false, zone }];
-  });
-  return rooms.sort((a, b) => b.width * b.height - a.width * a.height);
-}
+/** The ground that an instance takes up. */
+export const groundOf = ({ bounds, position }: Pick<Placed, "bounds" | "position">) =>
+  boxAround((bounds ? [bounds.min, bounds.max] : [position]).map(flatten));
+
+export const roomsOf = (things: Placed[]): Room[] =>
+  things
+    .filter((thing) => thing.bounds)
+    .map((thing) => ({ id: thing.id, ...groundOf(thing), sized: !!thing.extent, zone: !isSpace(thing) }))
+    .sort((a, b) => b.width * b.height - a.width * a.height);
 
 const layers = ["surface", "door", "object", "character"];
 
@@ -100,16 +94,12 @@ function tokenOf(thing: Standing): Token {
   const c = classes.value.get(thing.class);
   const shape = thing.joins ? "door" : isCharacter(c) ? "character" : c?.supports ? "surface" : "object";
   const { id, caption, faulty } = thing;
-  return { id, ...flatten(thing.at), glyph: glyphOfClass(c), shape, caption, faulty, held: false, offset: { x: 0, y: 0 } };
+  const rooms = thing.joins ?? (thing.in ? [thing.in] : []);
+  return { id, ...flatten(thing.at), glyph: glyphOfClass(c), shape, rooms, caption, faulty, held: false, offset: { x: 0, y: 0 } };
 }
 
-/** Marks what lies on surfaces, and spreads out what is at one point. */
+/** Spreads out what is at one point. */
 function arrange(tokens: Token[]) {
-  const surfaces = tokens.filter((t) => t.shape === "surface").slice(0, 500);
-  for (const token of tokens) {
-    const under = token.shape === "object" && surfaces.find((s) => distance(s, token) < 0.6);
-    if (under) token.stacked = under.stacked = true;
-  }
   for (const pile of Map.groupBy(tokens, (t) => `${t.x.toFixed(1)} ${t.y.toFixed(1)}`).values()) {
     const movable = pile.filter((t) => t.shape !== "surface");
     const [first, second] = movable;
@@ -128,13 +118,15 @@ export function tokensOf(things: Standing[]): Token[] {
   const solid = things.filter((t) => !isSpace(t));
   const contents = Map.groupBy(solid, (t) => (rootOf(t) === t ? undefined : rootOf(t).id));
   const roots = (contents.get(undefined) ?? []).map(tokenOf).sort((a, b) => layers.indexOf(a.shape) - layers.indexOf(b.shape));
+  const stacked = new Set(solid.flatMap((t) => (t.on ? [t.id, t.on] : [])));
+  for (const root of roots) root.stacked = stacked.has(root.id);
   arrange(roots);
   const held = roots.flatMap((root) =>
     (contents.get(root.id) ?? []).slice(0, MOST_HELD).map((thing, n): Token => {
       const offset =
         root.shape === "surface" ? around(root.offset, 16, Math.PI + 1.3 * n) : around(root.offset, 25, 0.75 * (n - 0.5));
       root.stacked ||= root.shape === "surface";
-      return { ...tokenOf(thing), x: root.x, y: root.y, shape: "object", held: true, offset };
+      return { ...tokenOf(thing), x: root.x, y: root.y, rooms: root.rooms, shape: "object", held: true, offset };
     }),
   );
   return [...roots, ...held];

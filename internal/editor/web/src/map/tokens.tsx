@@ -23,18 +23,19 @@ export function radiusOf(token: Token, scale: number): number {
       : base;
 }
 
-const overlap = (a: Box, b: Box) => a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
+export const overlap = (a: Box, b: Box) =>
+  a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
 
 function captionBox(text: string, radius: number): Box {
   const width = text.length * 6 + 16;
   return { x: -width / 2, y: -radius - 28, width, height: 20 };
 }
 
+export const boxOf = (d: Drawn): Box => ({ x: d.x - d.radius, y: d.y - d.radius, width: 2 * d.radius, height: 2 * d.radius });
+
 /** Gives each token its caption, and a label on whichever side is free. The selected choose first, and always get both. */
-export function placeLabels(drawn: Drawn[], selected: string[]) {
-  const taken: Box[] = drawn
-    .filter((d) => d.token.shape !== "surface")
-    .map((d) => ({ x: d.x - d.radius, y: d.y - d.radius, width: 2 * d.radius, height: 2 * d.radius }));
+export function placeLabels(drawn: Drawn[], selected: string[], reserved: Box[]) {
+  const taken = [...reserved, ...drawn.filter((d) => d.token.shape !== "surface").map(boxOf)];
   const rank = (d: Drawn) =>
     selected.includes(d.token.id)
       ? 0

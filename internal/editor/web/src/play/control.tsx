@@ -1,4 +1,5 @@
 import { useState } from "preact/hooks";
+import { outline } from "../state/draft";
 import type { Command, Offer } from "../types";
 import { Button, Fold } from "../ui/controls";
 import { Adder } from "../ui/inputs";
@@ -12,6 +13,10 @@ async function order(command: Command) {
   running.value = true;
 }
 
+/** Play shows pick_up as "pick up", so it takes that for the name. */
+const named = (typed: string, names: string[] | null) =>
+  names?.includes(typed) ? typed : (names?.find((name) => spaced(name).toLowerCase() === typed.toLowerCase()) ?? typed);
+
 /** What a character whom the designer controls can do. */
 export function Control({ actor, offers }: { actor: string; offers: Offer[] }) {
   const [all, setAll] = useState(false);
@@ -21,7 +26,7 @@ export function Control({ actor, offers }: { actor: string; offers: Offer[] }) {
     event.preventDefault();
     const form = new FormData(event.currentTarget as HTMLFormElement);
     const field = (name: string) => String(form.get(name)).trim();
-    attempt(actor, field("action"), field("target"), field("with"));
+    attempt(actor, named(field("action"), outline.value.actions), field("target"), field("with"));
   };
   // In the order of their names, so that they hold still while the character walks.
   const nearest = [...Map.groupBy(offers, (o) => o.target)];
@@ -61,7 +66,11 @@ export function Control({ actor, offers }: { actor: string; offers: Offer[] }) {
           <input name="with" aria-label="Tool" placeholder="with" list="known-instances" autocomplete="off" />
           <Button>Try</Button>
         </form>
-        <Adder label="Pursue a goal or a condition" names="goals" onAdd={(goal) => order({ type: "pursue", actor, goal })} />
+        <Adder
+          label="Pursue a goal or a condition"
+          names="goals"
+          onAdd={(goal) => order({ type: "pursue", actor, goal: named(goal, outline.value.goals) })}
+        />
       </Fold>
     </>
   );

@@ -1,7 +1,7 @@
 import { ChartLine, Circle, CircleCheck, CircleX, Gamepad2, X } from "lucide";
 import { InstanceList } from "../level/inspector";
 import { Badge, glyphOfClass } from "../map/glyph";
-import { attributes, classes } from "../state/draft";
+import { attributes, classes, instances } from "../state/draft";
 import { selection } from "../state/ui";
 import type { GoalStatus, Instance, Mind, Process, Scenario, Value } from "../types";
 import { Button, Choice, Fold, Meter } from "../ui/controls";
@@ -25,7 +25,7 @@ function Values({ id, values }: { id: string; values: Record<string, Value> }) {
             ) : (
               <span />
             )}
-            <span class="figure">
+            <span class="figure" title={`${value} ${unit ?? ""}`}>
               {shown(value)} {unit}
             </span>
             <Button icon={ChartLine} title={`Plot ${name}`} pressed={isPlotted(id, name)} onClick={() => togglePlot(id, name)} />
@@ -52,19 +52,25 @@ const reasons: Record<string, string> = {
   unsupported: "It hangs on something that the planner can't reason about.",
 };
 
-function Goal({ g }: { g: GoalStatus }) {
+function Goal({ g, mind }: { g: GoalStatus; mind: Mind }) {
+  // A controlled character leaves its own goals alone, however urgent they are.
+  const held = mind.controlled && !g.ordered && !["met", "dormant", "taken"].includes(g.state);
   return (
     <div>
       <div class="row">
         <span class="grow">
           {spaced(g.goal)} <span class="muted">{castText(g.for)}</span>
         </span>
-        <small class="figure" title="Priority">
-          {rounded(g.priority)}
-        </small>
-        <span class={`note state ${g.state}`}>{states[g.state] ?? g.state}</span>
+        {g.ordered ? (
+          <Button icon={X} title={`Cancel ${g.goal}`} onClick={() => send({ type: "stop", actor: mind.actor })} />
+        ) : (
+          <small class="figure" title="Priority">
+            {rounded(g.priority)}
+          </small>
+        )}
+        <span class={`note state ${held ? "" : g.state}`}>{held ? "on hold" : (states[g.state] ?? g.state)}</span>
       </div>
-      {g.reason && (
+      {g.reason && !held && (
         <p class="why">
           {reasons[g.reason]} {!!g.missing?.length && `It would take ${g.missing.join("; ")}.`}
         </p>
@@ -85,7 +91,7 @@ function Thoughts({ mind, thing }: { mind: Mind; thing: Instance }) {
       {mind.goals.length > 0 && (
         <Fold title="Goals" note={mind.goals.length} open>
           {mind.goals.map((g) => (
-            <Goal key={g.goal + castText(g.for)} g={g} />
+            <Goal key={g.goal + castText(g.for)} g={g} mind={mind} />
           ))}
         </Fold>
       )}
@@ -214,6 +220,8 @@ export function ScenarioCard({ scenario: s }: { scenario: Scenario }) {
           </p>
         ))}
         {s.outcome && <b>{`${s.outcome === "won" ? "Won" : "Lost"}, with ${rounded(s.score)} points.`}</b>}
+      </Fold>
+      <footer class="stack tight">
         {s.difficulties.length > 1 && !s.outcome && (
           <Choice
             label="Difficulty"
@@ -225,28 +233,32 @@ export function ScenarioCard({ scenario: s }: { scenario: Scenario }) {
         {s.paused && !s.outcome && s.inputs.length > 0 && (
           <p class="muted">The clock stands still until one of these moves the scenario on.</p>
         )}
-        <div class="chips">
-          {s.inputs.map((input) => (
-            <Button key={input} onClick={() => give(input)}>
-              {spaced(input)}
-            </Button>
-          ))}
-        </div>
-      </Fold>
+        {s.inputs.length > 0 && (
+          <div class="chips">
+            {s.inputs.map((input) => (
+              <Button key={input} onClick={() => give(input)}>
+                {spaced(input)}
+              </Button>
+            ))}
+          </div>
+        )}
+      </footer>
     </section>
   );
 }
 
+export const listed = (t: Instance) => ({ ...t, position: t.at, bounds: instances.value.get(t.id)?.bounds });
+
 export function Inspector({ frame }: { frame: Frame }) {
   const thing = frame.instances.get(selection.value[0] ?? controlled.value ?? "");
-  const rank = (t: Instance) => (classes.value.get(t.class)?.acts ? 0 : 1);
+  const rank = (t: { class: string }) => (classes.value.get(t.class)?.acts ? 0 : 1);
   return (
     <aside class="panel right" aria-label="Inspector">
       {thing ? (
         <Selected key={thing.id} thing={thing} frame={frame} />
       ) : (
         <>
-          <InstanceList things={[...frame.instances.values()].sort((a, b) => rank(a) - rank(b))} />
+          <InstanceList things={[...frame.instances.values()].map(listed).sort((a, b) => rank(a) - rank(b))} />
           <Processes list={frame.processes} tickSeconds={frame.tickSeconds} />
         </>
       )}

@@ -1,7 +1,7 @@
 // A world on the server that this tab steps, as a game would.
 
 import { batch, effect, signal } from "@preact/signals";
-import { get, post, request, url } from "../api";
+import { get, post, Refusal, request, url } from "../api";
 import { isCharacter } from "../map/glyph";
 import { classes, errors, settled, text } from "../state/draft";
 import { complain, forgive, messageOf, selection, tell, view, welcome } from "../state/ui";
@@ -9,8 +9,9 @@ import type { Command, Instance, Mind, Offer, Process, Scenario, WorldEvent } fr
 import { forgetHistory, plotted, recordHistory } from "./history";
 
 const FRAME = 100;
+const KEEPALIVE = 30_000;
 const MOST_EVENTS = 5000;
-const MOST_INSTANCES = 5000;
+export const MOST_INSTANCES = 5000;
 export const speeds = [1, 2, 5, 20] as const;
 
 /** All that is shown of one moment. */
@@ -35,7 +36,8 @@ export const speed = signal<(typeof speeds)[number]>(1);
 export const controlled = signal<string | undefined>(undefined);
 export const failure = signal("");
 
-const id = `editor-${[...crypto.getRandomValues(new Uint32Array(2))].map((n) => n.toString(36)).join("")}`;
+/** The server deletes a world with an id of this form once it has had no keepalive for some minutes. */
+const id = `editor-tab-${[...crypto.getRandomValues(new Uint8Array(16))].map((n) => n.toString(16).padStart(2, "0")).join("")}`;
 const world = url`/v1/worlds/${id}`;
 /** The text that the world was started from. */
 let source: string | undefined;
@@ -50,26 +52,42 @@ let queue: Promise<unknown> = Promise.resolve();
 function enqueue(work: () => Promise<unknown>) {
   queue = queue.then(work).catch((error) => {
     running.value = false;
-    if (frame.value) complain(error);
+    if (frame.value && error instanceof Refusal && error.code === "not_found") restartIfGone(error);
+    else if (frame.value) complain(error);
     else failure.value = messageOf(error);
   });
   return queue;
 }
 
+/** The world is gone if the server has restarted without a store, or has been out of reach for long. */
+function restartIfGone(error: Refusal) {
+  enqueue(async () => {
+    if (
+      await get(world).then(
+        () => true,
+        () => false,
+      )
+    )
+      return complain(error);
+    await start();
+    tell("The server no longer had this tab's world, so it has started again.");
+  });
+}
+
+const mindOf = (actor: string) => get<Mind>(world + url`/instances/${actor}/mind`);
+
 async function look() {
   const list = await get<{ instances: Instance[] }>(`${world}/instances?limit=${MOST_INSTANCES}`);
   const instances = new Map(list.instances.map((i) => [i.id, i]));
-  const selected = instances.get(selection.value[0] ?? "");
+  const selected = instances.get(selection.value[0] ?? controlled.value ?? "");
   const actor = instances.get(controlled.value ?? "");
   const [mind, offers, processes, scenario] = await Promise.all([
-    selected && isCharacter(classes.value.get(selected.class))
-      ? get<Mind>(world + url`/instances/${selected.id}/mind`)
-      : undefined,
+    selected && isCharacter(classes.value.get(selected.class)) ? mindOf(selected.id) : undefined,
     actor && get<{ actions: Offer[] }>(world + url`/actions?actor=${actor.id}`),
     get<{ processes: Process[] }>(`${world}/processes`),
     hasScenario ? get<Scenario>(`${world}/scenario`) : undefined,
   ]);
-  recordHistory(seconds, list.instances, selection.value);
+  recordHistory(seconds, instances);
   frame.value = {
     seconds,
     tickSeconds,
@@ -147,12 +165,15 @@ export function attempt(actor: string, action: string, target: string, tool: str
   });
 }
 
-/** Has the character leave its own goals alone or, with none, take them up again. */
+/** Has the character leave its own goals alone or, with none, take them up again. A goal that it was given ends with that. */
 export function control(actor?: string) {
   return enqueue(async () => {
     const old = controlled.value;
     controlled.value = actor;
-    const commands = [...(old ? [{ type: "release", actor: old }] : []), ...(actor ? [{ type: "control", actor }] : [])];
+    const commands: Command[] = [];
+    if (old && (await mindOf(old)).goals.some((g) => g.ordered)) commands.push({ type: "stop", actor: old });
+    if (old) commands.push({ type: "release", actor: old });
+    if (actor) commands.push({ type: "control", actor });
     await advance(0, commands);
   });
 }
@@ -177,6 +198,9 @@ effect(() => {
 selection.subscribe(() => {
   if (frame.peek() && view.peek() === "Play") enqueue(look);
 });
+
+// A keepalive that fails is made up for by the next.
+setInterval(() => hosted && request("POST", `${world}/keepalive`).catch(() => {}), KEEPALIVE);
 
 addEventListener("pagehide", () => {
   if (hosted) request("DELETE", world, { keepalive: true }).catch(() => {});

@@ -1,5 +1,5 @@
 import type { Cast, Happening, WorldEvent } from "../types";
-import { shown, spaced, stepText } from "../words";
+import { spaced, stepText } from "../words";
 
 export const castText = (cast: Cast = {}) => Object.values(cast).join(", ");
 
@@ -10,6 +10,29 @@ export interface Telling {
   who: string;
   text: string;
   tone: "plan" | "act" | "good" | "bad" | "world" | "minor";
+}
+
+/** The ids of all who take part in an event. */
+export function partiesOf(e: WorldEvent): string[] {
+  const casts = [e, e.original, ...(e.rewrite ?? [])].flatMap((h) => Object.values(h?.for ?? {}));
+  const steps = [e, ...(e.steps ?? [])].flatMap((step) => [step.target, step.with]);
+  return [e.actor, e.id, e.from, e.to, ...casts, ...steps].flatMap((id) => id ?? []);
+}
+
+/**
+ * Makes a test for the events that fit every word of a search. A word that is an id keeps
+ * the events of just that instance, so that farmer_1 is not farmer_12. Any other may occur anywhere.
+ */
+export function eventFilter(search: string, ids: string[]): (e: Telling & { parties: string[] }) => boolean {
+  const known = new Set(ids.map((id) => id.toLowerCase()));
+  const whole = search.trim().toLowerCase();
+  const words = known.has(whole) ? [whole] : whole.split(/\s+/);
+  return (e) =>
+    words.every((word) =>
+      known.has(word)
+        ? e.parties.some((id) => id.toLowerCase() === word)
+        : spaced(`${e.who} ${e.text}`.toLowerCase()).includes(spaced(word)),
+    );
 }
 
 export function telling(e: WorldEvent): Telling {
@@ -32,7 +55,7 @@ export function telling(e: WorldEvent): Telling {
     removed: ["world", `${amount}is gone`],
     moved: ["minor", `${amount}moves${phrase("from", e.from)}${phrase("to", e.to)}`],
     transformed: ["world", `becomes a ${e.class}`],
-    changed: ["minor", `${e.attribute} goes from ${shown(e.old ?? 0)} to ${shown(e.value ?? 0)}`],
+    changed: ["minor", `${e.attribute} goes from ${e.old ?? 0} to ${e.value ?? 0}`],
     related: ["world", `${e.relation} ${e.to}`],
     unrelated: ["world", `no longer ${e.relation} ${e.to}`],
     entered: ["world", `enters ${e.target}`],

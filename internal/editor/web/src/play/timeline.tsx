@@ -1,15 +1,16 @@
 import { useComputed, useSignal } from "@preact/signals";
 import { X } from "lucide";
-import { attributes } from "../state/draft";
-import { selection } from "../state/ui";
+import { reveal } from "../level/inspector";
+import { attributes, instances } from "../state/draft";
 import { Chart } from "../ui/chart";
 import { Button, SearchBox } from "../ui/controls";
 import { Tick } from "../ui/inputs";
 import { Rows } from "../ui/rows";
-import { clock, matches, spaced } from "../words";
+import { clock, spaced } from "../words";
 import { historyOf, plotted, togglePlot } from "./history";
+import { listed } from "./inspector";
 import { events, frame } from "./session";
-import { telling } from "./telling";
+import { eventFilter, partiesOf, telling } from "./telling";
 
 /** The strip has room for this many marks. */
 const MARKS = 300;
@@ -17,12 +18,11 @@ const MARKS = 300;
 export function Timeline() {
   const search = useSignal("");
   const all = useSignal(false);
-  const rows = useComputed(() =>
-    events.value
-      .map((e) => ({ serial: e.serial, tick: e.tick, ...telling(e) }))
-      .filter((e) => (all.value || e.tone !== "minor") && matches(search.value, `${e.who} ${e.text}`))
-      .reverse(),
-  ).value;
+  const rows = useComputed(() => {
+    const told = events.value.map((e) => ({ serial: e.serial, tick: e.tick, parties: partiesOf(e), ...telling(e) }));
+    const fits = eventFilter(search.value, search.value ? [...instances.value.keys(), ...told.flatMap((e) => e.parties)] : []);
+    return told.filter((e) => (all.value || e.tone !== "minor") && fits(e)).reverse();
+  }).value;
   const { seconds = 0, tickSeconds = 0 } = frame.value ?? {};
   const marks = new Map(rows.map((e) => [Math.round(((e.tick * tickSeconds) / Math.max(seconds, 30)) * MARKS), e]));
   return (
@@ -70,7 +70,8 @@ export function Timeline() {
             class={`item event ${e.tone}`}
             title={e.text}
             onClick={() => {
-              selection.value = [e.who];
+              const thing = frame.value?.instances.get(e.who);
+              if (thing) reveal(listed(thing));
             }}
           >
             <time>{clock(e.tick * tickSeconds)}</time>

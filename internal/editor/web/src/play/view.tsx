@@ -1,30 +1,29 @@
 import { computed } from "@preact/signals";
 import { CircleAlert, Pause, Play, RotateCcw, StepForward } from "lucide";
 import { useEffect } from "preact/hooks";
-import { restsOn } from "../level/changes";
 import { LevelMap } from "../map/map";
 import { isSpace, roomsOf, type Scene, type Standing, tokensOf } from "../map/scene";
-import { errors, instances, outline, text } from "../state/draft";
+import { classes, errors, instances, outline, text } from "../state/draft";
 import { selection, view } from "../state/ui";
 import type { Instance } from "../types";
 import { Button, Choice, Empty } from "../ui/controls";
 import { FindingLine } from "../ui/fields";
 import { useKeys } from "../ui/keys";
-import { clock, stepText } from "../words";
+import { clock, count, stepText } from "../words";
 import { Inspector, ScenarioCard } from "./inspector";
-import { failure, frame, refresh, restart, running, speed, speeds, step } from "./session";
+import { failure, frame, MOST_INSTANCES, refresh, restart, running, speed, speeds, step } from "./session";
 import { AttributePlots, Timeline } from "./timeline";
 
 const rooms = computed(() => roomsOf(outline.value.instances));
-const bearers = computed(() => new Map(outline.value.instances.map((t) => [t.id, restsOn(t)?.id])));
 
 function standing(thing: Instance, all: Map<string, Instance>): Standing {
-  const placed = instances.value.get(thing.id);
-  const out: Standing = { ...thing, joins: placed?.joins, caption: thing.doing && stepText(thing.doing) };
-  // The engine has a held thing where its holder is. One that hasn't left its table is drawn where it was put.
-  const table = all.get(bearers.value.get(thing.id) ?? "");
-  const still = table && table.id === thing.in && String(table.at) === String(instances.value.get(table.id)?.at);
-  return still && placed ? { ...out, in: table.in, at: placed.at } : out;
+  const out: Standing = { ...thing, joins: instances.value.get(thing.id)?.joins, caption: thing.doing && stepText(thing.doing) };
+  // The engine has what rests on a surface in it, with an offset. It is drawn at that offset.
+  const holder = all.get(thing.in ?? "");
+  if (!thing.offset || !holder || !classes.value.get(holder.class)?.supports) return out;
+  const below = standing(holder, all);
+  if (below.in && !isSpace(all.get(below.in) ?? instances.value.get(below.in))) return out;
+  return { ...out, in: below.in, on: holder.id, at: below.at.map((n, i) => n + (thing.offset?.[i] ?? 0)) };
 }
 
 const scene = computed((): Scene => {
@@ -95,7 +94,11 @@ export function PlayView() {
             <time role="timer">{clock(now.seconds)}</time>
           </div>
           {now.scenario && <ScenarioCard scenario={now.scenario} />}
-          {now.seconds < 6 && !agent && !now.scenario && <p class="hint">Select a character to see what it has in mind.</p>}
+          {now.instances.size >= MOST_INSTANCES ? (
+            <p class="hint">The whole world runs, and its first {count(MOST_INSTANCES, "instance")} are shown.</p>
+          ) : (
+            now.seconds < 6 && !agent && !now.scenario && <p class="hint">Select a character to see what it has in mind.</p>
+          )}
         </LevelMap>
         <div class="below">
           <Timeline />
