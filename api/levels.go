@@ -10,7 +10,7 @@ type LevelRequest struct {
 	Text    string      `json:"text,omitempty" doc:"The world file; with none, a new one"`
 	Files   []LevelFile `json:"files" minItems:"1" maxItems:"1000" doc:"The level, and then the tilesets, templates, project, scenes, models and buffers that it uses"`
 	Scale   float64     `json:"scale,omitempty" minimum:"0" doc:"The metres in a tile or a unit (default 1), or in a pixel of Godot's (default 0.01). Like tiles and skip, it is as at the last import if it is left out."`
-	Tiles   bool        `json:"tiles,omitempty" doc:"Also place the tiles of Tiled's tile layers that have a class"`
+	Tiles   bool        `json:"tiles,omitempty" doc:"Also place the painted tiles that have a class in Tiled, or a name in Godot"`
 	Skip    []string    `json:"skip,omitempty" maxItems:"100" doc:"Patterns for the names of layers, objects and nodes to leave out; an empty one skips nothing"`
 	NoTiles bool        `json:"no_tiles,omitempty" doc:"Place no tiles, though the last import did"`
 	Source  string      `json:"source,omitempty" maxLength:"1000" doc:"What the world file knows the level by; by default its file's name"`

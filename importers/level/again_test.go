@@ -129,3 +129,17 @@ func TestMissingFilesTakeNothingAway(t *testing.T) {
 		t.Errorf("with its missing part renamed, the level gives\n%s", text)
 	}
 }
+
+func TestAScaleThatIsNotRecordedIsFoundOrAskedFor(t *testing.T) {
+	cup := func(x int) string {
+		return model(fmt.Sprintf(`{"name": "Cup", "mesh": 0, "translation": [%d, 0, 6]}`, x), "")
+	}
+	first, _ := into(t, "", "a.gltf", cup(2), level.Options{Scale: 0.5})
+	first = edit(t, first, "#=: a.gltf scale=0.5\n", "")
+	if _, summary := into(t, first, "a.gltf", cup(2), level.Options{}); summary.Scale != 0.5 || len(summary.Warnings) > 0 {
+		t.Errorf("the same level gives %+v", summary)
+	}
+	if _, summary := into(t, first, "a.gltf", cup(3), level.Options{}); !strings.Contains(summary.Warnings.Error(), "give it again") {
+		t.Errorf("a level in which all has moved gives %+v", summary)
+	}
+}

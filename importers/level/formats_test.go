@@ -212,6 +212,56 @@ func TestWhatGodotDrawsIsPlacedOrCounted(t *testing.T) {
 		"Walls GridMap Frame/View", `data = {"cells": PackedInt32Array(0, 0, 1, 1, 0, 1)}`, "Smoke GPUParticles3D Frame/View", "Sun DirectionalLight3D Frame/View",
 		"HUD CanvasLayer .", "Heart TextureRect HUD", "Score Label HUD",
 	), level.Options{}, "Loom: Loom [3 0 0]\nPlants: Fern [4 0 5]\nPlants_2: Fern [6 0 7] turned 0 90 0\nReed: Reed [8 0 9] turned 0 90 0",
-		"GridMap are left out: 2 (Walls)", "property asset: 1 (Smoke)", "backdrops are left out: 1 (Heart)")
+		"GridMap are left out, unless you ask for tiles: 2 (Walls)", "property asset: 1 (Smoke)", "backdrops are left out: 1 (Heart)")
 	expect(t, "a.tscn", scene("Main Node3D", "Loom StaticBody3D .", "Badge Sprite2D ."), level.Options{}, "Loom: Loom [0 0 0]", "of a 2D one, are left out: 1 (Badge)")
+}
+
+func TestAModelMayOptOutOfSuffixes(t *testing.T) {
+	files := among("hall.gltf", model(`{"name": "Cot-noimp", "mesh": 0}`, ""), "hall.gltf.import", "[remap]\n[params]\nnodes/use_name_suffixes=false")
+	expect(t, "a.tscn", scene("Hall hall.gltf"), files, "Cot-noimp: Cot-noimp [0 0 0]")
+}
+
+func TestTheCellsThatGodot3Paints(t *testing.T) {
+	const folder = "testdata/godot3/levels/"
+	expect(t, "field.tscn", contents(t, folder+"field.tscn"), level.Options{Tiles: true},
+		"well_1_-1: well [1.5 0 -0.25] turned 0 -90 0\nwell_-2_3: well [-1.5 0 1.75]", "nothing names their tiles: 1 (Map)")
+	// The urn at x has the orientation x+5.
+	text, _ := into(t, "", "vault.tscn", contents(t, folder+"vault.tscn"), level.Options{Tiles: true})
+	holds(t, text, "Urn_-5_-1_2: Urn [-4.5 -2 7.5]", "Urn_0_-1_2: Urn [0.5 -2 7.5] turned 0 90 90", "Urn_5_-1_2: Urn [5.5 -2 7.5] turned 0 180 0",
+		"Urn_7_-1_2: Urn [7.5 -2 7.5] turned -90 0 0", "Urn_11_-1_2: Urn [11.5 -2 7.5] turned 0 90 0", "Urn_17_-1_2: Urn [17.5 -2 7.5] turned 0 -90 0")
+}
+
+func TestTheCellsThatGodot4Paints(t *testing.T) {
+	const set = `[gd_resource type="TileSet" format=3]
+[ext_resource type="PackedScene" path="res://pew.tscn" id="p"]
+[sub_resource type="TileSetAtlasSource" id="a"]
+2:1/0/custom_data_0 = "anvil"
+[sub_resource type="TileSetScenesCollectionSource" id="s"]
+scenes/1/scene = ExtResource("p")
+[resource]
+tile_size = Vector2i(100, 200)
+custom_data_layer_0/name = "asset"
+sources/0 = SubResource("a")
+sources/3 = SubResource("s")
+`
+	cells, _ := binary.Append(nil, binary.LittleEndian, []int16{0 /* the version */, -1, 2, 0, 2, 1, 0x3000, 4, 0, 3, 0, 0, 1, 5, 5, 0, 0, 0, 0})
+	layer := func(kind, data string) string {
+		return scene(`[ext_resource path="res://set.tres" id="t"]`, "Main Node2D", "Map "+kind+" .", `tile_set = ExtResource("t")`, data)
+	}
+	files := among("set.tres", set, "pew.tscn", scene("Pew StaticBody2D", "metadata/broken = true"))
+	files.Tiles = true
+	inBase64 := layer("TileMapLayer", fmt.Sprintf("tile_map_data = PackedByteArray(%q)", base64.StdEncoding.EncodeToString(cells)))
+	for _, text := range []string{
+		inBase64,
+		layer("TileMapLayer", "tile_map_data = PackedByteArray("+strings.ReplaceAll(strings.Trim(fmt.Sprint(cells), "[]"), " ", ", ")+")"),
+		layer("TileMap", "layer_0/tile_data = PackedInt32Array(196607, 131072, 805306369)\nlayer_1/tile_data = PackedInt32Array(4, 3, 65536, 327685, 0, 0)"),
+	} {
+		expect(t, "a.tscn", text, files, "anvil_-1_2: anvil [-0.5 0 5] turned 0 180 0\npew_4_0: pew [4.5 0 1] broken=true", "nothing names their tiles: 1 (Map)")
+	}
+	whole, _ := into(t, "", "a.tscn", inBase64, files)
+	for _, fewer := range []level.Options{{}, among("set.tres", set), among("set.tres", set+"tile_shape = 1")} {
+		if text, _ := into(t, whole, "a.tscn", inBase64, fewer); text != whole {
+			t.Errorf("without its files the level gives\n%s", text)
+		}
+	}
 }

@@ -55,6 +55,7 @@ type gltfReader struct {
 
 func (r *reader) gltf(data []byte) {
 	if root, _ := r.gltfTree(data); root != nil {
+		applyImportHints(root, false)
 		r.scene(root)
 	}
 }
@@ -90,7 +91,6 @@ func (r *reader) gltfTree(data []byte) (*node, *gltfFile) {
 		return nil, nil
 	}
 	g.placeSkins()
-	applyImportHints(root, false)
 	g.countOtherScenes()
 	return root, &g.gltfFile
 }

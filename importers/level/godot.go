@@ -2,6 +2,7 @@ package level
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"path"
@@ -28,13 +29,13 @@ type godotNode struct {
 	missing  bool  // Whether its scene can't be read.
 	guessed  bool  // Whether it stands for a node of a model or a scene that doesn't show it.
 
-	look      string // The name of its mesh or texture.
-	multiMesh *godotResource
-	values    map[string]any
-	script    []string // The keys of its script's variables.
-	children  []*godotNode
-	byName    map[string]*godotNode // The children.
-	pos       world.Pos
+	look     string         // The name of its mesh or texture.
+	resource *godotResource // Its MultiMesh, MeshLibrary or TileSet.
+	values   map[string]any
+	script   []string // The keys of its script's variables.
+	children []*godotNode
+	byName   map[string]*godotNode // The children.
+	pos      world.Pos
 }
 
 func newGodotNode() *godotNode { return &godotNode{values: map[string]any{}} }
@@ -99,8 +100,10 @@ func (g *godotReader) build(file string, sections []*section) *godotNode {
 		for _, key := range []string{"mesh", "texture", "sprite_frames", "frames"} {
 			n.look = cmp.Or(scene.resources.name(s.values[key]), n.look)
 		}
-		if mesh := scene.resources.find(s.values["multimesh"]); mesh != nil {
-			n.multiMesh = &godotResource{mesh, scene.resources, file}
+		for _, key := range []string{"multimesh", "mesh_library", "tile_set"} {
+			if found := scene.resources.find(s.values[key]); found != nil {
+				n.resource = &godotResource{found, scene.resources, file}
+			}
 		}
 		// An instance's script is its scene's, so any of its keys may be a variable.
 		if i := slices.Index(s.keys, "script"); i >= 0 || n.values["script"] != nil {
@@ -228,6 +231,19 @@ type godotResource struct {
 	*section
 	others godotResources
 	file   string
+}
+
+// load reads a resource from its file, unless it is built in.
+func (g *godotReader) load(r *godotResource) (*godotResource, error) {
+	if r.kind != "ext_resource" {
+		return r, nil
+	}
+	file := g.files.resolve(r.file, r.text("path"), r.text("uid"))
+	sections, err := g.files.scene(file)
+	if sections == nil {
+		return nil, fmt.Errorf("%.200s can't be read (%w)", r.text("path"), cmp.Or(err, errors.New("it has a mistake")))
+	}
+	return &godotResource{sections[len(sections)-1], resourcesOf(sections), file}, nil
 }
 
 func resourcesOf(sections []*section) godotResources {

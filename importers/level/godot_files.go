@@ -82,7 +82,7 @@ func (f *godotFiles) uidOf(file string) string {
 	return uid
 }
 
-// searchProject finds the uids of the project's scenes and models.
+// searchProject finds the uids of the project's scenes, models and resources.
 func (f *godotFiles) searchProject() {
 	f.byUID = map[string]string{}
 	seen := 0
@@ -93,7 +93,7 @@ func (f *godotFiles) searchProject() {
 			case strings.HasPrefix(name, "."):
 			case strings.HasSuffix(name, "/"):
 				folders = append(folders, file)
-			case isTextScene(file) || isModel(file):
+			case isTextScene(file) || isModel(file) || hasExtension(file, ".tres"):
 				uid := f.uidOf(file)
 				f.byUID[uid] = cmp.Or(f.byUID[uid], file)
 			}
@@ -114,7 +114,7 @@ func (f *godotFiles) scene(file string) ([]*section, error) {
 func (f *godotFiles) parse(file string) ([]*section, error) {
 	kind := "gd_scene"
 	switch {
-	case hasExtension(file, ".scn", ".res"):
+	case hasExtension(file, ".scn", ".res", ".meshlib"):
 		return nil, errors.New("it is binary; save it from Godot as text")
 	case hasExtension(file, ".tres"):
 		kind = "gd_resource"

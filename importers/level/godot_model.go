@@ -20,9 +20,10 @@ type godotModel struct {
 	root   *node // Nil if it can't be read.
 	err    error
 	things []*thing // What it would place as a level.
-	// scale and skipped are from its .import file. The latter has the loose names of nodes.
+	// These are from its .import file.
 	scale   float64
-	skipped map[string]bool
+	skipped map[string]bool // By the loose names of nodes.
+	noHints bool            // Whether the suffixes of names count for nothing.
 }
 
 func isModel(name string) bool {
@@ -64,9 +65,11 @@ func (f *godotFiles) readModel(m *godotModel) error {
 	if slices.Contains(file.ExtensionsUsed, "GODOT_single_root") && len(root.children) == 1 {
 		root = root.children[0]
 	}
+	if f.readImportSettings(m); !m.noHints {
+		applyImportHints(root, false)
+	}
 	r.scene(root)
 	m.root, m.things = root, r.things
-	f.readImportSettings(m)
 	return nil
 }
 
@@ -77,6 +80,7 @@ func (f *godotFiles) readImportSettings(m *godotModel) {
 		if scale, ok := s.values["nodes/root_scale"].(float64); ok && scale > 0 {
 			m.scale = scale
 		}
+		m.noHints = m.noHints || s.values["nodes/use_name_suffixes"] == false
 		resources, _ := s.values["_subresources"].(map[string]any)
 		nodes, _ := resources["nodes"].(map[string]any)
 		for key, value := range nodes {

@@ -236,9 +236,7 @@ func (g *godotReader) ownRole(n *node, from *godotNode) {
 	const subtraction = 2.0
 	switch dimensions := from.dimensions(); {
 	case paintKinds.MatchString(from.kind):
-		if cells := from.cells(); !g.skips(n.name, n.properties) {
-			g.tallies.add("the cells that are painted with a "+from.kind+" are left out", n.name, cells, n.pos)
-		}
+		g.painted(n, from)
 	case copyKinds.MatchString(from.kind):
 		g.multiMesh(n, from)
 	case shapeKinds.MatchString(from.kind):

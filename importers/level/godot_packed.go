@@ -21,36 +21,16 @@ func (c call) length() int {
 	return strings.Count(text, ",") + 1
 }
 
-// cells counts those of a TileMap, a TileMapLayer or a GridMap.
-func (n *godotNode) cells() (count int) {
-	for key, value := range n.values {
-		if data, ok := value.(map[string]any); ok && key == "data" {
-			value = data["cells"]
-		}
-		switch packed, _ := value.(call); {
-		case key == "data" || strings.HasSuffix(key, "tile_data"):
-			count += packed.length() / 3
-		case key == "tile_map_data":
-			count += packed.length() / 12
-		}
-	}
-	return count
-}
-
 // multiMesh reads the copies that a MultiMeshInstance draws.
 func (g *godotReader) multiMesh(n *node, from *godotNode) {
-	if n.role = unseen; from.multiMesh == nil {
+	if n.role = unseen; from.resource == nil {
 		return
 	}
-	mesh, resources := from.multiMesh.section, from.multiMesh.others
-	if mesh.kind == "ext_resource" {
-		sections, err := g.files.scene(g.files.resolve(from.multiMesh.file, mesh.text("path"), ""))
-		if err != nil || sections == nil {
-			n.role, n.missing, n.omitted = shape, true, 1
-			n.omission = fmt.Sprintf("a MultiMesh is left out with all its copies, since %.200s can't be read (%v)", mesh.text("path"), err)
-			return
-		}
-		mesh, resources = sections[len(sections)-1], resourcesOf(sections)
+	mesh, err := g.load(from.resource)
+	if err != nil {
+		n.role, n.missing, n.omitted = shape, true, 1
+		n.omission = fmt.Sprintf("a MultiMesh is left out with all its copies, since %v", err)
+		return
 	}
 	all, _ := mesh.values["instance_count"].(float64)
 	count := min(all, mostValues)
@@ -58,7 +38,7 @@ func (g *godotReader) multiMesh(n *node, from *godotNode) {
 		count = min(count, visible)
 	}
 	// The node is often called after all of them, as Trees is, and the mesh after one.
-	n.asset, n.assetFirst = cmp.Or(resources.name(mesh.values["mesh"]), n.asset), true
+	n.asset, n.assetFirst = cmp.Or(mesh.others.name(mesh.values["mesh"]), n.asset), true
 	g.setCopies(n, int(count), func() ([]transform, error) { return multiMeshCopies(mesh.values, int(count)) })
 }
 

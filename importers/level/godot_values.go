@@ -27,7 +27,7 @@ func (n *godotNode) properties() (list []property) {
 	return slices.DeleteFunc(list, func(p property) bool { return strings.HasPrefix(p.name, "_") })
 }
 
-var lengths = map[string]int{"Vector2": 2, "Vector3": 3, "Quat": 4, "Quaternion": 4, "Transform2D": 6, "Transform": 12, "Transform3D": 12}
+var lengths = map[string]int{"Vector2": 2, "Vector2i": 2, "Vector3": 3, "Quat": 4, "Quaternion": 4, "Transform2D": 6, "Transform": 12, "Transform3D": 12}
 
 // numbers reads the first of some properties that the node has as a list of numbers.
 func (g *godotReader) numbers(n *godotNode, keys ...string) (list []float64) {

@@ -50,7 +50,7 @@ type Options struct {
 	// Scale is the metres in a tile, a unit of a 3D scene, or a pixel of one of
 	// Godot's 2D scenes. The default is 1, and 0.01 for that pixel.
 	Scale float64
-	// Tiles also places each tile of Tiled's tile layers that has a class.
+	// Tiles also places the painted tiles that have a class in Tiled, or a name in Godot.
 	// NoTiles turns that off after an import that had it on.
 	Tiles, NoTiles bool
 	// Skip has patterns, as of [path.Match], for the names of layers, objects and

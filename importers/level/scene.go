@@ -58,7 +58,7 @@ func (r *reader) visit(n *node, up above) {
 		}
 	case n.omission != "" && (!up.inside || n.role == shape):
 		r.tallies.add(n.omission, n.name, n.omitted, n.pos)
-	case n.role == shape && !up.inside && up.thing == nil && !n.paired:
+	case n.role == shape && !up.inside && (up.thing == nil || n.helper) && !n.paired:
 		r.tallies.add("meshes that are named as collision shapes are left out", n.name, 1, n.pos)
 	}
 	for _, child := range n.children {

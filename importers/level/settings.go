@@ -99,6 +99,9 @@ func (m *merger) recall(l *Level) (err error) {
 	if !now.equal(settings{}.under(l.read.Options)) {
 		m.Notes = append(m.Notes, "settings, with those of the last import: "+unescape(strings.Join(settings{now.scale, now.tiles, now.skip, ""}.words(), " ")))
 	}
+	if _, known := m.settings[m.source]; !known && now.scale == 0 && m.hasAllMoved() {
+		warnf(&m.warnings, world.Pos{File: l.read.name}, "everything has moved, and the world file doesn't have the scale of the last import; if that had one, give it again")
+	}
 	if now.project = cmp.Or(m.level.project, last.project); m.level.project == "" && last.project != "" {
 		warnf(&m.warnings, world.Pos{File: l.read.name},
 			"the project %s is missing, so what its classes gave stays as it is; if it has gone for good, delete its name from the world file's last lines", last.project)
@@ -106,6 +109,23 @@ func (m *merger) recall(l *Level) (err error) {
 	}
 	m.settings[m.source], m.Scale, m.Tiles, m.Skip = now, now.scale, now.tiles, now.skip
 	return nil
+}
+
+// hasAllMoved reports whether the things that were imported before have all left their places. Those at the origin don't count.
+func (m *merger) hasAllMoved() (moved bool) {
+	places := map[string]string{}
+	for _, r := range m.of(m.source) {
+		places[r.key] = r.sums["at"]
+	}
+	for _, t := range m.level.things {
+		if before, known := places[t.key]; known && t.at != (vector{}) && t.doubt != unknownPlace {
+			if before == checksum(m.list(t.at, 4)) {
+				return false
+			}
+			moved = true
+		}
+	}
+	return moved
 }
 
 // withoutProject gives a copy in which the things that have a class are in doubt.
@@ -161,12 +181,12 @@ func (m *merger) scaleOf(records []*record, read *reader) (best float64) {
 	agreeing := func(scale float64) (count int) {
 		for _, t := range things {
 			if checksum(m.list(t.at.times(scale/read.unit), 4)) == byKey[t.key].sums["at"] {
-				count++
+				count += len(slices.DeleteFunc(m.list(t.at, 4), func(v string) bool { return v == "0" }))
 			}
 		}
 		return count
 	}
-	// One thing alone may just have moved. Of scales that fit equally, the shortest is the one that was typed.
+	// Coordinates are counted, and one alone may just have changed. Of scales that fit equally, the shortest is the one that was typed.
 	most := max(1, agreeing(read.unit))
 	for _, scale := range slices.SortedFunc(maps.Keys(ratios), func(a, b float64) int { return cmp.Or(len(fmt.Sprint(a))-len(fmt.Sprint(b)), cmp.Compare(a, b)) }) {
 		if count := agreeing(scale); ratios[scale] && count > most {

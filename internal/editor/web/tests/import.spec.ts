@@ -10,7 +10,11 @@ test("a second import follows a rename, keeps the scale and tells what is missin
   await e.pick("Import from Tiled, glTF or Godot…", "inn.tmx", map(2));
   const chooser = page.waitForEvent("filechooser");
   await e.click("Add files…");
-  await (await chooser).setFiles({ name: "inn.tiled-project", mimeType: "text/plain", buffer: Buffer.from(JSON.stringify(project)) });
+  await (await chooser).setFiles({
+    name: "inn.tiled-project",
+    mimeType: "text/plain",
+    buffer: Buffer.from(JSON.stringify(project)),
+  });
   await e.field("Scale").fill("0.5");
   await e.click("Import");
   await e.click("Done");

@@ -103,7 +103,9 @@ async function candidates(files: File[]): Promise<string[]> {
   const scenes = await Promise.all(known.filter((f) => /\.tscn$/i.test(f.name)).map((f) => f.slice(0, 1 << 20).text()));
   const used = new Set(scenes.flatMap((scene) => [...scene.matchAll(/path="(?:[^"]*\/)?([^"/]*)"/g)].map((found) => found[1])));
   const maps = files.filter((f) => /\.json$/i.test(f.name));
-  return (known.length > 0 ? known : maps.length > 0 ? maps : files).map((f) => f.name).sort((a, b) => Number(used.has(a)) - Number(used.has(b)));
+  return (known.length > 0 ? known : maps.length > 0 ? maps : files)
+    .map((f) => f.name)
+    .sort((a, b) => Number(used.has(a)) - Number(used.has(b)));
 }
 
 function ImportDialog(props: { files: File[]; names: string[] }) {
@@ -156,10 +158,10 @@ function ImportDialog(props: { files: File[]; names: string[] }) {
           value={choices.scale ?? ""}
           onInput={(e) => choose({ scale: e.currentTarget.value })}
         />
-        {/\.(tmx|tmj|json)$/i.test(name) && (
+        {/\.(tmx|tmj|json|tscn)$/i.test(name) && (
           <Tick
             label="Place tiles"
-            text="Also place the tiles that have a class"
+            text="Also place the tiles that have a class or a name"
             checked={choices.tiles ?? preview?.tiles ?? false}
             onCommit={(tiles) => choose({ tiles })}
           />

@@ -1,0 +1,239 @@
+package level
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/base64"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// godotCell is one cell of a GridMap or a TileMap, whose twelve bytes are read as six numbers.
+type godotCell [6]int16
+
+const cellBytes = 12
+
+// cellData gives the packed cells of each layer of a TileMap, a TileMapLayer or a GridMap.
+func (n *godotNode) cellData() (layers []call) {
+	for _, key := range slices.Sorted(maps.Keys(n.values)) {
+		value := n.values[key]
+		if data, ok := value.(map[string]any); ok && key == "data" {
+			value = data["cells"]
+		}
+		if packed, ok := value.(call); ok && (key == "data" || key == "tile_map_data" || strings.HasSuffix(key, "tile_data")) {
+			layers = append(layers, packed)
+		}
+	}
+	return layers
+}
+
+func (c call) hasBytes() bool { return strings.Contains(c.name, "Byte") }
+
+func (c call) cellCount() int {
+	if c.hasBytes() {
+		return c.length() / cellBytes
+	}
+	return c.length() * 4 / cellBytes
+}
+
+// cells unpacks 32-bit numbers, or bytes of which the first two are a version.
+func (c call) cells() ([]godotCell, error) {
+	var data []byte
+	if text := strings.TrimSpace(c.packed); strings.HasPrefix(text, `"`) {
+		var err error
+		if data, err = base64.StdEncoding.DecodeString(strings.Trim(text, `"`)); err != nil {
+			return nil, errDamaged
+		}
+	} else if text != "" {
+		for item := range strings.SplitSeq(text, ",") {
+			v, err := strconv.ParseInt(strings.TrimSpace(item), 10, 64)
+			if err != nil {
+				return nil, errDamaged
+			}
+			if c.hasBytes() {
+				data = append(data, byte(v))
+			} else {
+				data = binary.LittleEndian.AppendUint32(data, uint32(v))
+			}
+		}
+	}
+	if c.hasBytes() {
+		data = data[min(2, len(data)):]
+	}
+	if len(data)%cellBytes != 0 {
+		return nil, errDamaged
+	}
+	cells := make([]godotCell, len(data)/cellBytes)
+	return cells, binary.Read(bytes.NewReader(data), binary.LittleEndian, cells)
+}
+
+// painted counts the cells of a GridMap or a TileMap. With Options.Tiles it makes children of those that have a name.
+func (g *godotReader) painted(n *node, from *godotNode) {
+	if g.skips(n.name, n.properties) {
+		return
+	}
+	layers, left := from.cellData(), 0
+	for _, layer := range layers {
+		left += layer.cellCount()
+	}
+	why := "unless you ask for tiles"
+	if g.Tiles && left > 0 && g.repeat(left) {
+		why = "since nothing names their tiles"
+		if err := g.placeCells(n, from, layers); err != nil {
+			why, n.missing = fmt.Sprintf("since %v", err), true
+		}
+		left -= len(n.children)
+	}
+	g.tallies.add(fmt.Sprintf("cells that are painted with a %s are left out, %s", from.kind, why), n.name, left, n.pos)
+}
+
+// A cellReader gives a cell's column and row, or x, y and z, its transform and its tile. The tile is nil if nothing names it.
+type cellReader func(godotCell) (index []int16, local transform, tile *node)
+
+func (g *godotReader) placeCells(n *node, from *godotNode, layers []call) error {
+	if from.resource == nil {
+		return nil
+	}
+	set, err := g.load(from.resource)
+	if err != nil {
+		return err
+	}
+	var read cellReader
+	switch {
+	case from.kind == "GridMap":
+		read = g.gridCells(from, set)
+	case slices.ContainsFunc([]any{set.values["tile_shape"], from.values["mode"]}, func(v any) bool { return v != nil && v != 0.0 }),
+		from.values["cell_half_offset"] != nil && from.values["cell_half_offset"] != 2.0:
+		return errors.New("kbd reads only square grids")
+	case from.values["tile_data"] == nil:
+		read = g.tileCells(set, n)
+	case from.values["format"] == nil:
+		return errors.New("they are in the format of Godot 3.0; save the scene again")
+	default:
+		read = g.godot3Cells(from, set)
+	}
+	for _, layer := range layers {
+		cells, err := layer.cells()
+		if err != nil {
+			return err
+		}
+		for _, cell := range cells {
+			index, local, tile := read(cell)
+			if tile == nil || len(n.children) > mostThings {
+				continue
+			}
+			child := *tile
+			child.role, child.name, child.local, child.pos = prefab, tile.bare, local.of(cmp.Or(tile.local, identity)), n.pos
+			for _, i := range index {
+				child.name += fmt.Sprint("_", i)
+			}
+			n.children = append(n.children, &child)
+		}
+	}
+	return nil
+}
+
+func tileNamed(name any) *node {
+	if text, _ := name.(string); text != "" {
+		return &node{bare: unhinted(uncopied(text))}
+	}
+	return nil
+}
+
+// gridCells reads x, y, z, nothing, the item of a MeshLibrary, and one of the 24 ways to turn a cube.
+func (g *godotReader) gridCells(from *godotNode, library *godotResource) cellReader {
+	const quarter = math.Pi / 2
+	size := vector{2, 2, 2}
+	if given := g.numbers(from, "cell_size"); len(given) == 3 {
+		size = vector(given)
+	}
+	sides := []transform{identity, turn(0, quarter), turn(0, 2*quarter), turn(0, -quarter), turn(1, quarter), turn(2, 2*quarter).of(turn(1, -quarter))}
+	return func(c godotCell) ([]int16, transform, *node) {
+		var middle vector
+		for i, axis := range []string{"x", "y", "z"} {
+			if middle[i] = float64(c[i]) * size[i]; from.values["cell_center_"+axis] != false {
+				middle[i] += size[i] / 2
+			}
+		}
+		way := c[5] & 31 % 24
+		local := translation(middle).of(turn(2, float64(way%4)*quarter)).of(sides[way/4])
+		return c[:3], local, tileNamed(library.values[fmt.Sprintf("item/%d/name", uint16(c[4]))])
+	}
+}
+
+// onGrid is the transform of a square cell. From the lowest bit, its flips are horizontal, vertical and diagonal.
+func onGrid(c godotCell, size []float64, flips uint16) transform {
+	degrees := map[uint16]float64{0b101: 90, 0b011: 180, 0b110: 270}[flips&7]
+	return translation(vector{(float64(c[0]) + 0.5) * size[0], 0, (float64(c[1]) + 0.5) * size[1]}).of(turn(1, -degrees*math.Pi/180))
+}
+
+// unnamedTile fits what Godot 3 calls a new tile: its atlas and a number.
+var unnamedTile = regexp.MustCompile(`\.\w+ \d+$`)
+
+// godot3Cells reads x, y, and a tile's number with its flips in the top three bits.
+func (g *godotReader) godot3Cells(from *godotNode, set *godotResource) cellReader {
+	size := g.numbers(from, "cell_size")
+	if len(size) != 2 {
+		size = []float64{64, 64}
+	}
+	return func(c godotCell) ([]int16, transform, *node) {
+		name, _ := set.values[fmt.Sprint(int(c[3]&0x1fff)<<16|int(uint16(c[2])), "/name")].(string)
+		if unnamedTile.MatchString(name) {
+			name = ""
+		}
+		return c[:2], onGrid(c, size, uint16(c[3])>>13), tileNamed(name)
+	}
+}
+
+// tileCells reads x, y, a source of tiles, a place in its atlas, and an alternative or a scene with its flips above the twelfth bit.
+func (g *godotReader) tileCells(set *godotResource, n *node) cellReader {
+	size := g.numbers(&godotNode{name: n.name, values: set.values, pos: set.pos}, "tile_size")
+	if len(size) != 2 {
+		size = []float64{16, 16}
+	}
+	tiles := map[[4]int16]*node{}
+	return func(c godotCell) ([]int16, transform, *node) {
+		id := [4]int16{c[2], c[3], c[4], c[5] & 0xfff}
+		tile, known := tiles[id]
+		if !known {
+			tile = g.tile(set, id)
+			tiles[id], n.missing = tile, n.missing || tile != nil && tile.doubt != certain
+		}
+		return c[:2], onGrid(c, size, uint16(c[5])>>12), tile
+	}
+}
+
+// tile gives one of Godot 4 that is a scene, or whose custom data has an asset or a class.
+func (g *godotReader) tile(set *godotResource, id [4]int16) *node {
+	source := set.others.find(set.values[fmt.Sprint("sources/", id[0])])
+	if source == nil {
+		return nil
+	}
+	if scene := set.others.find(source.values[fmt.Sprintf("scenes/%d/scene", id[3])]); scene != nil {
+		root := g.instance(set.file, scene.text("path"), scene.text("uid"), scene.pos)
+		tile := &node{bare: stem(root.scene), properties: root.properties(), local: g.transform(root)}
+		if root.missing {
+			tile.doubt = unknownKind
+		}
+		return tile
+	}
+	var properties []property
+	for i := 0; g.repeat(1); i++ {
+		name, ok := set.values[fmt.Sprintf("custom_data_layer_%d/name", i)].(string)
+		if !ok {
+			break
+		}
+		properties = append(properties, flatten(name, source.values[fmt.Sprintf("%d:%d/%d/custom_data_%d", id[1], id[2], id[3], i)])...)
+	}
+	if !declares(properties) {
+		return nil
+	}
+	return &node{bare: cmp.Or(find(properties, "asset").value, find(properties, "class").value), properties: properties}
+}
