@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -25,7 +26,7 @@ func Translate(m *sim.Migration, all []Saved) {
 		a := &all[i]
 		id, class := m.ID(a.Self), m.Class(a.Self)
 		// What had no plan may have one now, and all else calls for a fresh look too.
-		a.Class, a.Blocked, a.Attention = "", nil, nil
+		a.Class, a.Blocked, a.Attention = "", translateBaselines(m, a.Blocked), nil
 		records := map[string]Record{}
 		for _, old := range slices.Sorted(maps.Keys(a.Records)) {
 			if name := m.Rename("goal", m.Renames.Goals, old, id); slices.Contains(class.Goals, m.To.Goals.Get(name)) {
@@ -47,7 +48,47 @@ func Translate(m *sim.Migration, all []Saved) {
 		if a.Started = started; a.Order != nil {
 			a.Order = translateOrder(m, *a.Order, id)
 		}
+		if a.Order == nil {
+			a.Blocked = slices.DeleteFunc(a.Blocked, func(b savedSetback) bool { return b.Condition != "" })
+		}
 	}
+}
+
+// translateBaselines keeps, of some setbacks, only the baselines that the new rules
+// read as the old did. The other goals start their counts again.
+func translateBaselines(m *sim.Migration, all []savedSetback) (kept []savedSetback) {
+	for _, b := range all {
+		if len(b.Baseline) == 0 {
+			continue
+		}
+		aim := b.savedAim
+		if aim.Condition != "" {
+			aim.Condition, _ = m.Condition(aim.Condition)
+		} else {
+			aim.Goal = cmp.Or(m.Renames.Goals[aim.Goal], aim.Goal)
+		}
+		from, to := b.goalIn(m.From), aim.goalIn(m.To)
+		if from != nil && to != nil && bindingsFit(m, to, aim.Bound) && m.SameMemories(from.Want, to.Want) {
+			kept = append(kept, savedSetback{savedAim: aim, Baseline: b.Baseline})
+		}
+	}
+	return kept
+}
+
+// goalIn gives nil if the rules have no such goal.
+func (aim savedAim) goalIn(rules *model.Model) *model.Goal {
+	if aim.Condition == "" {
+		return rules.Goals.Get(aim.Goal)
+	}
+	if goal, err := rules.SavedGoal(aim.Condition); err == nil {
+		return goal
+	}
+	return nil
+}
+
+// bindingsFit reports whether a goal of the new rules can be for those instances.
+func bindingsFit(m *sim.Migration, goal *model.Goal, bound []sim.Ref) bool {
+	return slices.EqualFunc(goal.For, bound, func(b model.Binding, r sim.Ref) bool { return r == 0 || m.Class(r).Is(b.Class) })
 }
 
 // translateMemory keeps the beliefs that the new rules can hold as they are.
@@ -73,8 +114,7 @@ func translateOrder(m *sim.Migration, order savedAim, id string) *savedAim {
 	}
 	old := order.Goal
 	order.Goal = m.Rename("goal", m.Renames.Goals, old, id)
-	fits := func(b model.Binding, r sim.Ref) bool { return r == 0 || m.Class(r).Is(b.Class) }
-	if goal := m.To.Goals.Get(order.Goal); goal == nil || !slices.EqualFunc(goal.For, order.Bound, fits) {
+	if goal := m.To.Goals.Get(order.Goal); goal == nil || !bindingsFit(m, goal, order.Bound) {
 		m.Note(sim.Lost, "goal", old, id, "the game's order is for a goal that the new rules lack, or have for other classes")
 		return nil
 	}

@@ -39,9 +39,14 @@ func (c *Crowd) adopt(a *agent, from *search, found *ground.Plan) {
 	}
 	if c.drop(a); len(found.Deeds) == 0 {
 		// It has come about by itself. If that is only what the agent believes, it pauses.
-		c.setBack(a, aim)
+		if isMet, _ := s.Holds(aim.Goal.Want, &from.request.Env); isMet && remembers(aim.Goal.Want) {
+			c.succeed(a, aim, c.names(aim)) // Only a search has the baseline that shows it.
+		} else {
+			c.setBack(a, aim)
+		}
 		return
 	}
+	a.keepBaseline(aim, from.request.Env.Past)
 	if b := a.setback(aim); b != nil {
 		b.Hindrance = Hindrance{Pause: b.Pause}
 	}
@@ -104,9 +109,7 @@ func (c *Crowd) review(a *agent, recheck bool) {
 	switch isMet, _ := s.Holds(p.aim.Goal.Want, &p.env); {
 	case isMet:
 		c.drop(a)
-		c.close(a, p.aim)
-		c.record(a, p.aim, met)
-		c.tell(sim.GoalMet, a, p.aim, p.names, "")
+		c.succeed(a, p.aim, p.names)
 	case failure != nil || p.next == len(p.plan.Deeds) || p.waitsUntil != 0 && s.Now >= p.waitsUntil:
 		c.learnFromFailure(a)
 		c.drop(a)
@@ -117,6 +120,12 @@ func (c *Crowd) review(a *agent, recheck bool) {
 	default:
 		c.attendToWant(a)
 	}
+}
+
+func (c *Crowd) succeed(a *agent, aim Aim, names map[string]string) {
+	c.close(a, aim)
+	c.record(a, aim, met)
+	c.tell(sim.GoalMet, a, aim, names, "")
 }
 
 func (p *pursuit) advance() { p.next, p.arrived, p.waitsUntil = p.next+1, false, 0 }

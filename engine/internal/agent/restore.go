@@ -47,7 +47,11 @@ func (c *Crowd) restore(l *sim.Loader, a *agent, saved *Saved) {
 		a.started = append(a.started, aimOf(savedAim{Goal: name}).Goal)
 	}
 	for _, b := range saved.Blocked {
-		a.setbacks = append(a.setbacks, &setback{aimOf(b.savedAim), b.Hindrance, classes(l, b.Concerns)})
+		restored := &setback{aim: aimOf(b.savedAim), Hindrance: b.Hindrance, concerns: classes(l, b.Concerns)}
+		if len(b.Baseline) > 0 && len(l.Problems) == 0 {
+			restored.baseline = c.restoreBaseline(l, a, restored.aim, b.Baseline)
+		}
+		a.setbacks = append(a.setbacks, restored)
 	}
 	a.records = map[*model.Goal]Record{}
 	for name, r := range saved.Records {
@@ -142,21 +146,14 @@ func (c *Crowd) restorePursuit(l *sim.Loader, a *agent, aim Aim, saved *savedPur
 		aim: aim, names: saved.Names, env: aim.Env(a.self), next: saved.Next,
 		approach: saved.Approach, arrived: saved.Arrived, waitsUntil: saved.WaitsUntil,
 	}
-	c.state.Remember(aim.Goal.Want, &p.env)
-	if len(p.env.Past) != len(saved.Past) || p.next < 0 || p.next >= len(saved.Plan.Steps) {
+	if p.env.Past = c.restoreBaseline(l, a, aim, saved.Past); len(l.Problems) > 0 {
+		return
+	}
+	if p.next < 0 || p.next >= len(saved.Plan.Steps) {
 		l.Fail("the plan of %s doesn't fit its goal", c.state.ID(a.self))
 		return
 	}
-	eachMemory(aim.Goal, func(i int, isThing bool) {
-		switch v := saved.Past[i]; {
-		case v == nil:
-			p.env.Past[i] = sim.Memory{Err: errBeforeSave}
-		case isThing:
-			p.env.Past[i] = sim.Memory{Value: model.Value(l.Handle(sim.Ref(*v)))}
-		default:
-			p.env.Past[i] = sim.Memory{Value: *v}
-		}
-	})
+	a.keepBaseline(aim, p.env.Past) // A save of release 1.0.0 has it only here.
 	p.plan = c.planner.Restore(l, c.request(a, aim, p.env, nil), saved.Plan)
 	for _, name := range saved.Undoes {
 		p.undoes = append(p.undoes, c.restoreAim(l, savedAim{Goal: name}).Goal)

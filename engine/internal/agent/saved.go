@@ -36,7 +36,8 @@ type savedAim struct {
 type savedSetback struct {
 	savedAim
 	Hindrance
-	Concerns []string `json:"concerns,omitempty"`
+	Concerns []string       `json:"concerns,omitempty"`
+	Baseline []*model.Value `json:"baseline,omitempty"`
 }
 
 type savedShun struct {
@@ -137,7 +138,7 @@ func (c *Crowd) save(a *agent) Saved {
 	}
 	for _, b := range a.setbacks {
 		if ref := c.saveAim(b.aim); c.isWhole(b.aim) && (ref.Condition == "" || a.isOrder(b.aim)) {
-			saved.Blocked = append(saved.Blocked, savedSetback{ref, b.Hindrance, c.classNames(b.concerns)})
+			saved.Blocked = append(saved.Blocked, savedSetback{ref, b.Hindrance, c.classNames(b.concerns), c.saveBaseline(b.aim.Goal, b.baseline)})
 		}
 	}
 	for goal, r := range a.records {
@@ -205,30 +206,14 @@ func (c *Crowd) saveAim(aim Aim) savedAim {
 	return savedAim{Goal: aim.Goal.Name, Bound: c.state.Refs(aim.Bound[:len(aim.Goal.For)])}
 }
 
-// eachMemory visits the uses of was(…) in a goal.
-func eachMemory(goal *model.Goal, visit func(slot int, isThing bool)) {
-	for n := range goal.Want.Nodes() {
-		if n.Op == model.OpWas {
-			visit(int(n.Value), n.Type == model.Thing)
-		}
-	}
-}
-
 func (c *Crowd) savePursuit(p *pursuit) *savedPursuit {
 	out := &savedPursuit{
-		savedAim: c.saveAim(p.aim), Names: p.names, Past: make([]*model.Value, len(p.env.Past)), Plan: p.plan.Save(), Next: p.next,
+		savedAim: c.saveAim(p.aim), Names: p.names, Past: c.saveBaseline(p.aim.Goal, p.env.Past), Plan: p.plan.Save(), Next: p.next,
 		Approach: p.approach, Arrived: p.arrived, WaitsUntil: p.waitsUntil,
 	}
 	for _, goal := range p.undoes {
 		out.Undoes = append(out.Undoes, goal.Name)
 	}
-	eachMemory(p.aim.Goal, func(i int, isThing bool) {
-		if m := p.env.Past[i]; m.Err == nil && isThing {
-			out.Past[i] = new(model.Value(c.state.Ref(sim.Handle(m.Value))))
-		} else if m.Err == nil {
-			out.Past[i] = new(m.Value)
-		}
-	})
 	switch {
 	case p.job == nil:
 	case !p.job.Done:

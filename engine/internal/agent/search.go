@@ -140,8 +140,7 @@ func (c *Crowd) prepare(s *search) {
 	if s.running != nil {
 		return
 	}
-	env := s.aim.Env(s.agent.self)
-	c.state.Remember(s.aim.Goal.Want, &env)
+	env := c.searchEnv(s.agent, s.aim)
 	s.bars = &bars{}
 	if s.request = c.request(s.agent, s.aim, env, s.bars); s.agent.class.Sight == 0 {
 		s.running = c.planner.Start(s.request)

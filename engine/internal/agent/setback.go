@@ -29,6 +29,7 @@ type setback struct {
 	aim Aim
 	Hindrance
 	concerns []*model.Class
+	baseline []sim.Memory // See [agent.keepBaseline]. A setback may exist for this alone.
 }
 
 // Hindrance is the part of a setback that a save holds as it is.
@@ -61,6 +62,15 @@ func (a *agent) setback(aim Aim) *setback {
 	return nil
 }
 
+func (a *agent) ensureSetback(aim Aim) *setback {
+	b := a.setback(aim)
+	if b == nil {
+		b = &setback{aim: aim}
+		a.setbacks = append(a.setbacks, b)
+	}
+	return b
+}
+
 func (a *agent) forgive(aim Aim) {
 	a.setbacks = slices.DeleteFunc(a.setbacks, func(b *setback) bool { return b.aim == aim })
 }
@@ -75,11 +85,7 @@ func (a *agent) stir() {
 func (c *Crowd) setBack(a *agent, aim Aim) { c.pause(a, aim, longestPause) }
 
 func (c *Crowd) pause(a *agent, aim Aim, longest time.Duration) *setback {
-	b := a.setback(aim)
-	if b == nil {
-		b = &setback{aim: aim}
-		a.setbacks = append(a.setbacks, b)
-	}
+	b := a.ensureSetback(aim)
 	if b.Stirred || b.Why == "" {
 		b.Pause = min(max(1, 2*b.Pause), c.state.Model.Ticks(longest))
 	}

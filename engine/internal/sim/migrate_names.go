@@ -304,3 +304,15 @@ func (m *Migration) Condition(text string) (string, bool) {
 	})
 	return out, ok
 }
+
+// SameMemories reports whether the values of was(…) in an old want can serve a new one.
+// They can if its text is the same but for renames, and they are numbers in the same units.
+func (m *Migration) SameMemories(from, to *model.Expr) bool {
+	memories := func(want *model.Expr) []*model.Expr {
+		return slices.DeleteFunc(slices.Collect(want.Nodes()), func(n *model.Expr) bool { return n.Op != model.OpWas })
+	}
+	text, ok := m.Condition(from.Source)
+	return ok && text == to.Source && slices.EqualFunc(memories(from), memories(to), func(a, b *model.Expr) bool {
+		return a.Type == model.Number && b.Type == model.Number && m.sameUnit(a.Unit, b.Unit)
+	})
+}
