@@ -19,6 +19,9 @@ type directory struct {
 	named map[string]Handle
 	// levelAge is the age of the level's youngest instance.
 	levelAge int64
+	// groups has the sorted ids of the grids and scatters that have been placed, which
+	// their instances' generated ids don't tell. It is nil after a save of release 1.0.0.
+	groups []string
 	// byAge lists the others in the order of their ages, with some that are gone.
 	// Those that were singled out of older stock are in singled.
 	byAge   []aged

@@ -196,6 +196,10 @@ func (m *Migration) Translate(saved *Saved) {
 	for i, id := range saved.Gone {
 		saved.Gone[i] = renamed(m.Renames.Instances, id)
 	}
+	for i, id := range saved.Groups {
+		saved.Groups[i] = renamed(m.Renames.Instances, id)
+	}
+	slices.Sort(saved.Groups)
 	for i := range saved.Facts {
 		f := &saved.Facts[i]
 		f.Relation = m.Rename("relation", m.Renames.Relations, f.Relation, m.ID(f.Source))

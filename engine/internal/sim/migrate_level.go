@@ -96,6 +96,9 @@ func (m *Migration) completeLevel(s *State) error {
 			m.Note(Kept, "instance", id, "", "it was deleted from the level, but spaces, and what a grid or a scatter has placed, stay")
 		}
 	}
+	if len(m.level) > 0 {
+		s.noteGroups()
+	}
 	m.followRelations(s, fresh)
 	return nil
 }
@@ -107,8 +110,27 @@ func (m *Migration) isNew(s *State, inst *model.Instance) bool {
 	if inst.Copies() == 0 {
 		return !s.Knows(inst.ID)
 	}
-	// What such an entry placed has generated ids, so only its class can tell.
-	return !slices.ContainsFunc(m.classes, func(c *model.Class) bool { return c != nil && c.Name == inst.Class.Name })
+	if s.groups != nil {
+		_, placed := slices.BinarySearch(s.groups, inst.ID)
+		return !placed && !s.Knows(inst.ID)
+	}
+	if !slices.ContainsFunc(m.classes, func(c *model.Class) bool { return c != nil && c.Name == inst.Class.Name }) {
+		return true
+	}
+	m.Note(Kept, "instance", inst.ID, "", "the save is too old to say if this grid or scatter is new; if it is, give the previous file")
+	return false
+}
+
+// noteGroups records the grids and scatters of the model's level as placed.
+func (s *State) noteGroups() {
+	groups := append([]string{}, s.groups...)
+	for _, inst := range s.Model.Instances.All {
+		if inst.Layout != nil && inst.Copies() > 0 {
+			groups = append(groups, inst.ID)
+		}
+	}
+	slices.Sort(groups)
+	s.groups = slices.Compact(groups)
 }
 
 func (m *Migration) add(s *State, fresh []*model.Instance) error {

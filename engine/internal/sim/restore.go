@@ -36,6 +36,7 @@ func Load(m *model.Model, saved *Saved) *Loader {
 		}
 	}
 	s.Now, s.Revision, s.serial, s.levelAge = saved.Now, saved.Revision, saved.Serial, saved.LevelAge
+	s.groups = saved.Groups
 	s.random, s.timersSet, s.arrivals = saved.Random, saved.Sequence, nil
 	s.tellLandmarks()
 	return l

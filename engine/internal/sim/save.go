@@ -91,7 +91,7 @@ func (s *State) SaveApart() (*Saved, iter.Seq[SavedThings]) {
 // saveAround writes down all but the things themselves.
 func (s *State) saveAround(members []Handle) *Saved {
 	out := &Saved{
-		Now: s.Now, Revision: s.Revision, Serial: s.serial, LevelAge: s.levelAge, Random: s.random, Sequence: s.timersSet,
+		Now: s.Now, Revision: s.Revision, Serial: s.serial, LevelAge: s.levelAge, Groups: slices.Clone(s.groups), Random: s.random, Sequence: s.timersSet,
 		Outside: s.saveStock(s.Outside), Relations: s.Model.Relations.Names,
 	}
 	var uses []*use

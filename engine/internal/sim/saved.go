@@ -16,6 +16,7 @@ type Saved struct {
 	Revision   uint64          `json:"revision"`
 	Serial     int64           `json:"serial"`
 	LevelAge   int64           `json:"level_age"`
+	Groups     []string        `json:"groups,omitzero"`
 	Random     uint64          `json:"random"`
 	Sequence   int64           `json:"sequence"`
 	Things     []savedThing    `json:"things,omitzero"`

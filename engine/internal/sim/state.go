@@ -123,6 +123,7 @@ func empty(m *model.Model) *State {
 		delegation: newDelegation(),
 	}
 	s.Atlas = newAtlas(s)
+	s.noteGroups()
 	s.addBehaviours()
 	for _, c := range m.Classes.All {
 		if c.Supports != nil {
