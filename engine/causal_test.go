@@ -184,7 +184,7 @@ instances:
   tap: {asset: tap, at: [0.8, 0, 1], attributes: {running: true}}
   glass: {asset: glass.fbx, at: [0.8, 0, 0.8]}
   dry: {asset: glass.fbx, at: [-0.2, 0, 0.8]}
-  sink: {asset: kitchencounter_sink.fbx, at: [5, 0, 0], attributes: {running: true}}
+  sink: {asset: kitchencounter_sink.fbx, at: [5, 0, 0], attributes: {running: true, flow_rate: 0.003 l/s}}
   stove: {asset: stove, at: [5.2, 0, 0], attributes: {running: true}}
   pot: {asset: pot, at: [5.1, 0, 0.9], attributes: {liquid: 4 l, temperature: 99}}`)
 	g.wait(10)

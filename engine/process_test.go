@@ -202,3 +202,23 @@ func TestProcessesLoseNothingAndSurviveSaves(t *testing.T) {
 		}
 	}
 }
+
+func TestTapWaterCoolsAHotPot(t *testing.T) {
+	const sink = `
+include: [std]
+instances:
+  tap: {class: spout, attributes: {running: true}}
+  pot: {class: large_vessel, attributes: {liquid: 0.3 l, temperature: 100}}`
+	g := start(t, sink)
+	g.wait(12)
+	// With the pot's own heat, 0.4 l at 100 °C and 1.2 l at 20 °C make 40 °C.
+	g.expect("pot.liquid == 1.5 l && pot.temperature > 38 °C && pot.temperature < 42 °C")
+
+	g = start(t, sink+"\n  stove: {class: cooker, attributes: {running: true}}")
+	g.wait(600)
+	g.expect(`running(pot, "heat_flow") && pot.temperature > 25 °C && pot.temperature < 35 °C`)
+
+	g = start(t, sink+"\ntick: 30s")
+	g.wait(90)
+	g.expect("pot.temperature > 15 °C && pot.temperature < 25 °C")
+}

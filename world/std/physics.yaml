@@ -67,7 +67,12 @@ processes:
     height: 1.5 m
     when: tap.running
     sound: pour
-    do: [{flow: liquid, quantity: tap.flow_rate, from: tap, to: vessel, up_to: vessel.volume}]
+    do:
+      - {flow: liquid, quantity: tap.flow_rate, from: tap, to: vessel, up_to: vessel.volume}
+      # The water comes at 20 °C. It mixes with at least what has run in the last 30 s, so that a tick
+      # of up to that length doesn't overshoot. A trickle doesn't take a pot off the boil.
+      - if: vessel.temperature > 21 °C && elapsed() > 0 && (tap.flow_rate > 0.01 l/s || vessel.temperature < 100 °C)
+        do: ['vessel.temperature -= (vessel.temperature - 20 °C) * tap.flow_rate / max(vessel.liquid + 0.1 l, tap.flow_rate * min(elapsed(), 30 s))']
   overflow:
     for: {tap: spout, vessel: fillable}
     within: 0.5 m
