@@ -115,6 +115,8 @@ func newAbilities(m *model.Model, class *model.Class) *abilities {
 			a.noteService(a.settingOf(s, unsteered))
 		}
 	}
+	a.noteCrossings()
+	a.noteScenario()
 	for _, c := range m.Classes.All {
 		a.noteReads(c.Exposed)
 		a.noteReads(c.Passable)
@@ -185,7 +187,9 @@ func (a *abilities) noteEffects(effects []*model.Effect, in setting) {
 		case e.Kind == model.Flow:
 			a.noteFlow(e, in)
 		case e.Kind == model.Raise:
-			a.noteContextEvents(e, in)
+			for _, event := range a.model.Triggers.All[e.Index] {
+				a.noteContextEvent(event, in)
+			}
 		case e.Kind < model.Perform || e.Kind == model.Shift:
 			a.noteEffect(e, in)
 		}
@@ -210,23 +214,6 @@ func (a *abilities) noteReaction(e *model.Effect, in setting) {
 			if x.Op == model.OpRole {
 				inner.own[role], inner.actor[role] = in.own[x.Value], in.actor[x.Value]
 			}
-		}
-		a.noteService(inner)
-	}
-}
-
-// noteContextEvents notes what a trigger may lead to, which no plan counts on.
-func (a *abilities) noteContextEvents(e *model.Effect, in setting) {
-	if in.reactions >= mostReactions {
-		return
-	}
-	for _, event := range a.model.Triggers.All[e.Index] {
-		inner := setting{trigger: in.trigger, service: event.Service, how: unsteered, reactions: in.reactions + 1}
-		for role := range inner.classes {
-			inner.classes[role] = a.model.Classes.All
-		}
-		if first := event.Participants[0].Class; first != nil {
-			inner.classes[model.Self] = a.fitting(first)
 		}
 		a.noteService(inner)
 	}

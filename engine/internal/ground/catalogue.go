@@ -91,19 +91,25 @@ func (a *abilities) noteMove(r *ruled) {
 	for _, c := range r.subjects {
 		a.moving[c.ID] = append(a.moving[c.ID], r)
 	}
+	switch r.Kind {
+	case model.Transform:
+		a.made[r.Class.ID], a.moving[r.Class.ID] = true, appendNew(a.moving[r.Class.ID], r)
+	case model.Create:
+		mark(a.made, r.subjects)
+	case model.Mix:
+		a.made[r.Class.ID] = true
+	}
 	removes := r.Kind == model.Destroy || r.Who == nil && r.To == nil
 	switch {
 	case r.how == unsteered:
 		mark(a.unruly, r.subjects)
 	case r.Kind == model.Transform:
-		a.made[r.Class.ID], a.moving[r.Class.ID] = true, appendNew(a.moving[r.Class.ID], r)
 		for _, c := range r.subjects {
 			if c != r.Class {
 				a.forms[c.ID] = appendNew(a.forms[c.ID], r.Class)
 			}
 		}
 	case r.Kind == model.Create:
-		mark(a.made, r.subjects)
 		mark(a.mobile, r.subjects)
 	case r.onActor:
 		a.actorMoves = true
@@ -115,9 +121,6 @@ func (a *abilities) noteMove(r *ruled) {
 		}
 		if r.Kind != model.Destroy || !r.service.IsAutomatic() {
 			mark(a.mobile, r.subjects)
-		}
-		if r.Kind == model.Mix {
-			a.made[r.Class.ID] = true
 		}
 	}
 }

@@ -171,8 +171,8 @@ func (g *grounder) activateWhere(effects []*ruled, class *model.Class, t *token,
 		switch s := e.service; {
 		case !fits(e):
 		case e.how == unsteered:
-			if slices.ContainsFunc(s.Classes, g.mayExist) {
-				g.doubt(draft{}, "following all that the service %s does", s.Name)
+			if g.mayRun(s) {
+				g.doubt(draft{}, "following all that the %s does", ruleName(s))
 			}
 		case e.how != atOnce: // That takes a wish.
 		case e.own && class != nil && (e.Kind != model.Transform || e.Class != class):

@@ -18,7 +18,7 @@ func (g *grounder) shifter(t *token) *model.Service {
 		} else if e.Who.Op == model.OpNamed {
 			about = t.instance != 0 && g.state.ID(t.instance) == e.Who.Name
 		}
-		if about && slices.ContainsFunc(e.service.Classes, g.mayExist) {
+		if about && g.mayRun(e.service) {
 			return e.service
 		}
 	}
@@ -39,6 +39,6 @@ func (g *grounder) allowForShifts(t *token, p place) {
 // doubtPosition is for a draft that goes by just where a token is.
 func (g *grounder) doubtPosition(d draft, t *token) {
 	if service := g.shifter(t); service != nil {
-		g.doubt(d, "following where the service %s shifts things to", service.Name)
+		g.doubt(d, "following where the %s shifts things to", ruleName(service))
 	}
 }

@@ -20,7 +20,7 @@ type classDraft struct {
 	visit   int           // 1 while its ancestors are being linked, then 2.
 	members []member      // What its descendants inherit.
 	final   []member      // The same with its material, and with sequences spelled out.
-	without []string // The actions that it is given no service for.
+	without []string      // The actions that it is given no service for.
 	orphan  bool          // Whether a parent is unknown, so that what it lacks is no news.
 	patches bool          // Whether its services change single keys of those that it inherits.
 }

@@ -94,6 +94,10 @@ func (c *compiler) outside(sort, name string) *Service {
 	return s
 }
 
+// IsOwnerless reports whether no class offers the service, which then holds the rule
+// of a landmark, a context event or the scenario.
+func (s *Service) IsOwnerless() bool { return s.ID >= firstOutsideID }
+
 // AllServices is Services and those that no class offers, which hold the rules of
 // landmarks, context events and the scenario.
 func (m *Model) AllServices() []*Service { return slices.Concat(m.Services, m.unoffered) }
