@@ -253,7 +253,7 @@ sources/3 = SubResource("s")
 	inBase64 := layer("TileMapLayer", fmt.Sprintf("tile_map_data = PackedByteArray(%q)", base64.StdEncoding.EncodeToString(cells)))
 	for _, text := range []string{
 		inBase64,
-		layer("TileMapLayer", "tile_map_data = PackedByteArray("+strings.ReplaceAll(strings.Trim(fmt.Sprint(cells), "[]"), " ", ", ")+")"),
+		layer("TileMapLayer", "tile_map_data = PackedByteArray("+strings.ReplaceAll(strings.Trim(fmt.Sprintf("%d", cells), "[]"), " ", ", ")+")"),
 		layer("TileMap", "layer_0/tile_data = PackedInt32Array(196607, 131072, 805306369)\nlayer_1/tile_data = PackedInt32Array(4, 3, 65536, 327685, 0, 0)"),
 	} {
 		expect(t, "a.tscn", text, files, "anvil_-1_2: anvil [-0.5 0 5] turned 0 180 0\npew_4_0: pew [4.5 0 1] broken=true", "nothing names their tiles: 1 (Map)")
@@ -262,6 +262,23 @@ sources/3 = SubResource("s")
 	for _, fewer := range []level.Options{{}, among("set.tres", set), among("set.tres", set+"tile_shape = 1")} {
 		if text, _ := into(t, whole, "a.tscn", inBase64, fewer); text != whole {
 			t.Errorf("without its files the level gives\n%s", text)
+		}
+	}
+}
+
+func TestWholeNumbersMayHaveAPoint(t *testing.T) {
+	expect(t, "a.gltf", model(`{"name": "Mk \"2.0", "mesh": 0.0, "translation": [1.5, -2.0, 1e1], "children": [1e0]}, {"name": "Lid", "mesh": 0}`, ""),
+		level.Options{}, "Mk \"2.0: Mk \"2.0 [1.5 -2 10]\nLid: Lid [1.5 -2 10]")
+}
+
+func TestNumbersOfTheWrongKindAreRefused(t *testing.T) {
+	for _, c := range [][3]string{
+		{"a.gltf", model(`{"mesh": 0.0}, {"mesh": 0.5}`, ""), "mesh can't be this number 0.5"},
+		{"a.tscn", scene("Main Node3D", "Loom StaticBody3D .", `position = "Vector3(1, 0, 0)"`), "the position of Loom is the text"},
+		{"a.tscn", scene("Main Node3D", "Loom StaticBody3D .", "transform = far"), "the transform of Loom is far"},
+	} {
+		if _, err := level.Read(c[0], []byte(c[1]), level.Options{}); err == nil || !strings.Contains(err.Error(), c[2]) {
+			t.Errorf("got %v, want %s", err, c[2])
 		}
 	}
 }

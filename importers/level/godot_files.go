@@ -126,8 +126,8 @@ func (f *godotFiles) parse(file string) ([]*section, error) {
 		return nil, err
 	}
 	sections, problems := parseScene(file, data, kind)
-	if f.problems = append(f.problems, problems...); problems != nil {
-		return nil, nil
+	if f.problems = append(f.problems, problems...); len(problems) > 0 {
+		sections = nil
 	}
 	return sections, nil
 }

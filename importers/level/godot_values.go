@@ -33,12 +33,20 @@ var lengths = map[string]int{"Vector2": 2, "Vector2i": 2, "Vector3": 3, "Quat": 
 func (g *godotReader) numbers(n *godotNode, keys ...string) (list []float64) {
 	for _, key := range keys {
 		switch v := n.values[key].(type) {
+		case string:
+			// A script may have a variable called skew or offset.
+			if n.dimensions() != 0 && key != "skew" && key != "offset" {
+				g.problems.Addf(n.pos, "the %s of %s is the text %.30q, and not numbers", key, n.name, v)
+			}
 		case float64:
 			return []float64{v}
 		case call:
 			if want, known := lengths[v.name]; known && len(v.args) != want {
 				g.problems.Addf(n.pos, "the %s of %s has %d numbers, and a %s has %d; a decimal comma would do that", key, n.name, len(v.args), v.name, want)
 				return nil
+			}
+			if v.args == nil && n.dimensions() != 0 {
+				g.problems.Addf(n.pos, "the %s of %s is %.30s, which has no numbers", key, n.name, v.name)
 			}
 			for _, arg := range v.args {
 				number, ok := arg.(float64)

@@ -5,8 +5,12 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"fmt"
+	"math"
 	"reflect"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -26,6 +30,12 @@ func (r *reader) decodeJSON(name string, data []byte, v any) bool {
 	if err == nil {
 		err = json.Unmarshal(text, v)
 	}
+	// glTF lets a whole number be written as 1.0 or 1e0.
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && strings.HasPrefix(wrong.Value, "number ") {
+		reflect.ValueOf(v).Elem().SetZero()
+		text = stringOrNumber.ReplaceAllFunc(text, asInteger)
+		err = json.Unmarshal(text, v)
+	}
 	at := func(offset int64) world.Pos {
 		before := text[:min(max(int(offset)-1, 0), len(text))]
 		return world.Pos{File: name, Line: 1 + bytes.Count(before, []byte("\n")), Column: len(before) - bytes.LastIndexByte(before, '\n')}
@@ -42,6 +52,16 @@ func (r *reader) decodeJSON(name string, data []byte, v any) bool {
 		return false
 	}
 	return err == nil
+}
+
+var stringOrNumber = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|-?\d[-+.\deE]*`)
+
+// asInteger writes a whole number without a point, padded so that columns stay. Any other token stays as it is.
+func asInteger(token []byte) []byte {
+	if v, err := strconv.ParseFloat(string(token), 64); err == nil && v == math.Trunc(v) && math.Abs(v) <= math.MaxUint32 {
+		return fmt.Appendf(nil, "%*d", len(token), int64(v))
+	}
+	return token
 }
 
 // jsonHint names the cause of a syntax error, by the text before and from the byte at which it was found.
@@ -73,7 +93,7 @@ func jsonHint(text []byte, offset int) string {
 func jsonKind(t reflect.Type) string {
 	switch t.Kind() {
 	case reflect.Int, reflect.Uint32:
-		return "a whole number, with no point"
+		return "a whole number"
 	case reflect.Float64:
 		return "a number"
 	case reflect.String:

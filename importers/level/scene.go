@@ -81,7 +81,7 @@ func (n *node) isThing(up above, grouping string) bool {
 		return false
 	case n.role == prefab || n.copies != nil:
 		return true
-	case up.part || up.whole && !(n.solid && n.assets() != nil):
+	case up.part || up.whole && (!n.solid || n.assets() == nil):
 		return false
 	case n.role == group:
 		return n.isMostlyParts() && n.assets() != nil

@@ -36,7 +36,7 @@ func (t *tiledReader) tileLayer(l *tiledLayer, offset vector) {
 			return
 		}
 		for i, gid := range gids {
-			if gid != 0 && !(t.Options.Tiles && t.cell(l, gid, c.X+i%c.Width, c.Y+i/c.Width, offset)) {
+			if gid != 0 && (!t.Options.Tiles || !t.cell(l, gid, c.X+i%c.Width, c.Y+i/c.Width, offset)) {
 				left++
 			}
 		}
