@@ -253,7 +253,7 @@ func (t *badgerTable) write() {
 		case <-t.closing:
 			return
 		case <-ticker.C:
-			if t.manual { // Deletions may have used the reserve.
+			if t.manual { // Deletions may have left room to give back.
 				t.reclaim()
 				t.disk.restoreReserve()
 			}
@@ -282,6 +282,9 @@ func (t *badgerTable) transact(group []*commit) {
 	} else if len(group) == 1 {
 		if err = t.makeRoom(group[0]); err == nil {
 			err = t.update(group, s)
+		}
+		if t.manual {
+			t.disk.restoreReserve()
 		}
 	}
 	if err != nil && len(group) > 1 { // Too much at once, or the fault of one.

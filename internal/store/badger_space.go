@@ -30,8 +30,11 @@ func (t *badgerTable) makeRoom(c *commit) error {
 			return nil
 		}
 	} else if t.manual || t.disk.settles() {
-		t.disk.releaseReserve()
-		if t.disk.free() >= t.disk.toFlush()+2*s.total() && (t.manual && t.db != nil || t.reopen(true) == nil) {
+		ready := t.manual && t.db != nil
+		if !ready || t.disk.free() < smallFileBytes/2+2*s.total() {
+			t.disk.releaseReserve()
+		}
+		if t.disk.free()+t.disk.reserve >= t.disk.toFlush()+2*s.total() && (ready || t.reopen(true) == nil) {
 			return nil
 		}
 	}
