@@ -84,6 +84,19 @@ func TestAStoreIsBackedUpRestoredAndMoved(t *testing.T) {
 		t.Errorf("beside the backup lie %v", left)
 	}
 
+	if err := os.Remove(filepath.Join(worldsDir(second), "MANIFEST")); err != nil {
+		t.Fatal(err)
+	}
+	saved := filepath.Join(t.TempDir(), "saved.backup")
+	_ = expectOutput(t, "MANIFEST is missing\nIts files have been left as they are", "serve", "--addr", "127.0.0.1:0", "--data", second)
+	_ = expectOutput(t, "goes to a new file", "store", "salvage", file, "--data", second)
+	_ = expectOutput(t, "MANIFEST is missing\nSalvaged "+held, "store", "salvage", saved, "--data", second)
+	_ = expectOutput(t, "2. Move the folder "+worldsDir(second), "store", "restore", saved, "--data", second)
+	if err := os.Rename(worldsDir(second), filepath.Join(second, "damaged")); err != nil {
+		t.Fatal(err)
+	}
+	_ = expectOutput(t, "Restored "+held, "store", "restore", saved, "--data", second)
+
 	redis := redistest.For(t, 0).URL()
 	if err := os.WriteFile(filepath.Join(first, "corrections.txt"), []byte("ignore prop\n"), 0o600); err != nil {
 		t.Fatal(err)

@@ -26,6 +26,9 @@ func keptPath(format int) string {
 	return filepath.Join("testdata", fmt.Sprintf("format%d.zip", format))
 }
 
+// releasePath has the same, and a save, as kbd serve of commit 9a9b41e left them when it was killed.
+var releasePath = filepath.Join("testdata", "9a9b41e.zip")
+
 var keptStep = Step{0.3, []engine.Command{addCoin, {Type: engine.CommandSpawn, Class: "box", ID: "spare"}}, "kept", nil}
 
 func redisClient(t *testing.T, r *redistest.Redis) *redis.Client {
@@ -52,6 +55,7 @@ func writeKept(t *testing.T) {
 		b.want(os.WriteFile(filepath.Join(dir, "backup"), backup.Bytes(), 0o600), nil)
 		b.want(s.Close(), nil)
 	}
+	b.want(os.Remove(filepath.Join(dir, "badger", "kbd.reserve")), nil) // It is only filler.
 	client, dumps := redisClient(t, r), map[string][]byte{}
 	for _, key := range must(client.Keys(b.ctx, "*").Result()) {
 		dumps[key] = must(client.Dump(b.ctx, key).Bytes())
@@ -70,8 +74,12 @@ func TestEveryFormatOpens(t *testing.T) {
 	if *keep {
 		writeKept(t)
 	}
+	paths := []string{releasePath}
 	for format := 1; format <= store.Format; format++ {
-		kept := must(zip.OpenReader(keptPath(format)))
+		paths = append(paths, keptPath(format))
+	}
+	for _, path := range paths {
+		kept := must(zip.OpenReader(path))
 		defer kept.Close()
 		for kind, revive := range map[string]func(*testing.T) store.Store{
 			"badger": func(t *testing.T) store.Store {
@@ -98,7 +106,7 @@ func TestEveryFormatOpens(t *testing.T) {
 				return b.crash().store
 			},
 		} {
-			t.Run(fmt.Sprint(kind, format), func(t *testing.T) {
+			t.Run(kind+" of "+filepath.Base(path), func(t *testing.T) {
 				s := revive(t)
 				t.Cleanup(func() { s.Close() })
 				b := open(t, Config{Store: s})
@@ -118,4 +126,14 @@ func TestEveryFormatOpens(t *testing.T) {
 			})
 		}
 	}
+}
+
+func TestASaveOfTheReleaseOpens(t *testing.T) {
+	t.Parallel()
+	kept := must(zip.OpenReader(releasePath))
+	defer kept.Close()
+	b := open(t, Config{})
+	_, _, err := b.Put(b.ctx, "w", must(engine.Restore(bytes.NewReader(must(fs.ReadFile(kept, "save"))), engine.Options{})), Beginning{})
+	b.want(err, nil)
+	b.same([]any{b.step("w", 0.1, addCoin).Tick, b.coins("w")}, []any{int64(4), 2.0})
 }

@@ -169,8 +169,9 @@ func TestEachKeyOfRedisIsLostInTurn(t *testing.T) {
 			} else {
 				b.same(len(list), 4)
 			}
+			backedUp := b.TryBackup(b.ctx) == nil
 			status, err := b.Status(b.ctx, "w")
-			if err != nil {
+			if b.same(backedUp && (err != nil || status.Tick != last.Tick), false); err != nil {
 				b.want(err, ErrBroken, key)
 				b.put("w", mint, Clock{})
 				continue
