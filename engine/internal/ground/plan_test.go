@@ -201,7 +201,7 @@ func TestPlansThatWaitAgreeWithRandomPlay(t *testing.T) {
 			tally["worked"]++
 		}
 	}
-	if t.Log(tally); tally["worked"] < *worlds*3/4 {
+	if t.Log(tally); tally["worked"] < *worlds*98/100 {
 		t.Errorf("too few plans worked: %v", tally)
 	}
 }
