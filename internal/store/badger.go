@@ -273,7 +273,7 @@ func (t *badgerTable) write() {
 }
 
 func (t *badgerTable) transact(group []*commit) {
-	s, err := sizeOf(group...), error(ErrNoSpace)
+	s, err := sizeOf(group...), ErrNoSpace
 	if t.hasRoom(s) {
 		if err = t.update(group, s); err == nil && t.refusing {
 			t.refusing = false

@@ -73,7 +73,8 @@ func TestAFullDisk(t *testing.T) {
 	// The store fills the disk by itself, with values for the value log and then for the tables.
 	for _, text := range []string{strings.Repeat("large", 100_000), strings.Repeat("small", 400)} {
 		n := 1
-		for ; put(n, text) == nil; n++ {
+		for put(n, text) == nil {
+			n++
 		}
 		wantFull(put(n, text+text))
 		s.same(n*len(text) > 5<<20, true)

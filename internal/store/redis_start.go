@@ -99,8 +99,8 @@ func (s *redisStore) stamp(ctx context.Context) error {
 // findWorlds notes the worlds that have keys on a master, in case the set of them has been lost.
 func (s *redisStore) findWorlds(ctx context.Context, master *redis.Client) error {
 	keys := master.Scan(ctx, 0, worldPrefix+"*", 10_000).Iterator()
-	for keys.Next(ctx) {
-		escaped, _, _ := strings.Cut(strings.TrimPrefix(keys.Val(), worldPrefix), "}")
+	for key := range keys.Vals(ctx) {
+		escaped, _, _ := strings.Cut(strings.TrimPrefix(key, worldPrefix), "}")
 		if id, err := url.QueryUnescape(escaped); err == nil {
 			s.known.Store(id, true)
 		}
