@@ -53,6 +53,17 @@ test("the notice of a silent server goes once it answers", async ({ editor: e, p
   await expect(notice).toBeHidden({ timeout: 3000 });
 });
 
+test("what is typed while the server is silent can be downloaded, and is checked later", async ({ editor: e, context }) => {
+  await e.openText(yard);
+  await e.go("Library");
+  await e.settled();
+  await context.setOffline(true);
+  await e.yaml.fill("kbd: 1\nclasses: {box: {is: [crate]}}\n");
+  expect(String(await e.download())).toContain("box:");
+  await context.setOffline(false);
+  await expect(e.section("Problems")).toContainText('unknown class "crate"');
+});
+
 test("a file is written back to its place, unless it has changed there", async ({ editor: e, page }) => {
   // The browser's private disk gives real handles, with no picker.
   const disk = (text?: string) =>

@@ -119,6 +119,30 @@ test("the palette offers company for a character, and only true kin for a blende
   await expect(next).not.toContainText(/Bat|Axe/);
 });
 
+test("in the narrowest window, long assets can be told apart and rooms' names don't overlap", async ({ editor: e, page }) => {
+  await page.setViewportSize({ width: 900, height: 650 });
+  await e.paste("Kit/Inn/SM_Prop_Kitchen_Corner_Large_Wood_Painted_Table_07.fbx");
+  await e.open(/^town/);
+  await e.go("Level");
+  await e.field("Find something to place").fill("painted");
+  const item = page.getByRole("list", { name: "Things to place" }).getByRole("button");
+  await expect(item).toContainText("Kit/Inn");
+  const endIsShown = await item.getByText("Table_07").evaluate((name) => {
+    const end = new Range();
+    end.selectNodeContents(name);
+    const { right = 0, bottom = 0 } = [...end.getClientRects()].at(-1) ?? {};
+    return document.elementFromPoint(right - 2, bottom - 5) === name;
+  });
+  expect(endIsShown).toBe(true);
+
+  const names = await e.map.locator(".room-name rect").evaluateAll((all) => all.map((el) => el.getBoundingClientRect()));
+  expect(names.length).toBeGreaterThan(5);
+  for (const a of names)
+    expect(
+      names.filter((b) => a.left + 1 < b.right && b.left + 1 < a.right && a.top + 1 < b.bottom && b.top + 1 < a.bottom),
+    ).toEqual([a]);
+});
+
 test("the inspector renames into expressions, and adds no relation twice", async ({ editor: e, page }) => {
   await e.openText(`${inn}goals: {air: {want: door.open}}\n`);
   await e.token("door").click();

@@ -20,7 +20,8 @@ import {
   verbsOf,
 } from "./catalogue";
 import { correctSense, describe } from "./corrections";
-import { assetNames, baseName, folderOf } from "./list";
+import { assetNames, folderOf } from "./list";
+import { AssetName } from "./name";
 import { CorrectionsPanel, linesInForce, Reasons, VerbTick, worldKeepsCorrections } from "./panels";
 import { approve, describeOverride, exceptionsTo, isApproved, isCorrected, isReviewed } from "./review";
 import { SenseSelect } from "./sense";
@@ -60,12 +61,7 @@ function AssetRow(props: { s: Judged; open: boolean; onOpen(): void; onCorrect()
     <div class={`asset ${open ? "current" : ""}`}>
       <button type="button" class="item" title={s.name} onClick={onOpen}>
         <Badge glyph={glyphOfSuggestion(s)} />
-        <div>
-          <span class="name">{baseName(s.name)}</span>
-          <small class="folder">
-            <bdi>{folderOf(s.name)}</bdi>
-          </small>
-        </div>
+        <AssetName name={s.name} />
       </button>
       <SenseSelect
         of={s}

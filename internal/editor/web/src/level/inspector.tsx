@@ -1,6 +1,7 @@
 import { Code, Copy, Plus, Trash2, X } from "lucide";
 import { useState } from "preact/hooks";
 
+import { AssetName } from "../assets/name";
 import { hasSuggestions, Suggested } from "../assets/suggested";
 import { wanted } from "../map/camera";
 import { Badge, glyphOfClass } from "../map/glyph";
@@ -128,7 +129,7 @@ function InstanceForm({ thing }: { thing: Placed }) {
         <div class="stack padded">
           <Labelled label={read(...path, "asset") ? "Asset" : "Class"}>
             <Button look="link" title="Show in the library" onClick={() => showClass(thing.class)}>
-              {asText(read(...path, "asset") ?? read(...path, "class"))}
+              <AssetName name={asText(read(...path, "asset") ?? read(...path, "class"))} />
             </Button>
           </Labelled>
           <Findings path={path} except={["at", "in", "extent", "rotation", "attributes", "inventory"]} />

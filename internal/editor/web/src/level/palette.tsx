@@ -1,5 +1,6 @@
 import { useState } from "preact/hooks";
 import { assetNames, lookUp, nextInWorld, suggestions } from "../assets/catalogue";
+import { AssetName } from "../assets/name";
 import { Badge, glyphOfClass, glyphOfSuggestion } from "../map/glyph";
 import { asEntries, asText } from "../state/document";
 import { classes, instances, OWN_FILE, read } from "../state/draft";
@@ -9,6 +10,9 @@ import { Rows } from "../ui/rows";
 import { matches } from "../words";
 import { classOf, lastPlaced, pathOf } from "./changes";
 import { focusMap, type Item, nameOf, tool } from "./tools";
+
+/** A name of this length fits on one line of the narrowest palette. */
+const SHORT_NAME = 22;
 
 export const glyphOfItem = (item: Item) =>
   item.asset === undefined ? glyphOfClass(classes.value.get(item.class)) : glyphOfSuggestion(suggestions.value.get(item.asset));
@@ -23,7 +27,7 @@ function ItemButton({ item, title }: { item: Item; title?: string }) {
   return (
     <button type="button" class="item" title={title ?? nameOf(item)} aria-pressed={held} onClick={take}>
       <Badge glyph={glyphOfItem(item)} />
-      <span>{nameOf(item).split(/[\\/]/).at(-1)}</span>
+      {item.asset === undefined ? <span>{item.class}</span> : <AssetName name={item.asset} />}
       {item.class && <span class="note">class</span>}
     </button>
   );
@@ -69,6 +73,7 @@ export function Palette() {
   const items = [...ownFirst(true), ...assetNames.value.map((asset): Item => ({ asset })), ...ownFirst(false)].filter(
     (item) => !search || matches(search, nameOf(item)),
   );
+  const tall = assetNames.value.some((name) => name.length > SHORT_NAME || /[\\/]/.test(name));
   const last = lastPlaced.value;
   const takeFirst = (event: Event) => {
     event.preventDefault();
@@ -77,7 +82,7 @@ export function Palette() {
     focusMap();
   };
   return (
-    <aside class="panel left" aria-label="Palette">
+    <aside class={`panel left palette ${tall ? "tall" : ""}`} aria-label="Palette">
       <header>
         <form onSubmit={takeFirst}>
           <SearchBox label="Find something to place" value={search} onInput={setSearch} />
@@ -99,7 +104,7 @@ export function Palette() {
       <Rows
         label="Things to place"
         items={items}
-        height={34}
+        height={tall ? 56 : 34}
         keyOf={(item) => `${item.class ? "class" : "asset"} ${nameOf(item)}`}
         onShow={(shown) => lookUp(shown.flatMap((item) => item.asset ?? []))}
         row={(item) => <ItemButton item={item} />}

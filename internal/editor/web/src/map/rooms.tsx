@@ -15,18 +15,26 @@ const NAME_HEIGHT = 18;
 
 const shortName = (room: Room) => (room.id.length > 28 ? `${room.id.slice(0, 27)}…` : room.id);
 
-/** Finds each room's name a free place along its top or bottom wall, within the view. It adds those places to the taken. */
-export function placeNames(rooms: DrawnRoom[], view: Box, taken: Box[]) {
-  for (const r of rooms.toReversed()) {
+/**
+ * Finds each room's name a place along its top or bottom wall, within the view. A name covers tokens only if it must, and
+ * never another name: then it is left out, unless its room is selected.
+ */
+export function placeNames(rooms: DrawnRoom[], view: Box, tokens: Box[]) {
+  const names: Box[] = [];
+  const isChosen = (r: DrawnRoom) => Number(r.mark === "chosen");
+  for (const r of rooms.toReversed().sort((a, b) => isChosen(b) - isChosen(a))) {
     const width = shortName(r.room).length * 7 + 12;
-    if (r.room.zone || !overlap(r, view) || (r.width < width / 2 && r.mark !== "chosen")) continue;
+    if (r.room.zone || !overlap(r, view) || (r.width < width / 3 && r.mark !== "chosen")) continue;
     const [left, right] = [Math.max(r.x, view.x) + 6, Math.min(r.x + r.width, view.x + view.width) - width - 6];
     const [top, bottom] = [Math.max(r.y, view.y), Math.min(r.y + r.height, view.y + view.height)];
-    const spots = [top + 5, bottom - NAME_HEIGHT - 5, top - NAME_HEIGHT - 2].flatMap((y) =>
+    const spots = [top + 5, bottom - NAME_HEIGHT - 5, top - NAME_HEIGHT - 2, bottom + 2].flatMap((y) =>
       [0, 1, 0.25, 0.5, 0.75].map((share) => ({ x: left + share * Math.max(0, right - left), y, width, height: NAME_HEIGHT })),
     );
-    r.name = spots.find((spot) => !taken.some((box) => overlap(box, spot))) ?? spots[0];
-    if (r.name) taken.push(r.name);
+    const free = spots.filter((spot) => overlap(spot, view) && !names.some((name) => overlap(name, spot)));
+    const covered = (spot: Box) => tokens.filter((token) => overlap(token, spot)).length;
+    r.name = free.find((spot) => covered(spot) === 0) ?? free.sort((a, b) => covered(a) - covered(b))[0];
+    if (isChosen(r)) r.name ??= spots[0];
+    if (r.name) names.push(r.name);
   }
 }
 
