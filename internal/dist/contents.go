@@ -23,7 +23,7 @@ type file struct {
 }
 
 // shipped is what goes from the repository into every archive, in the same place, so that the manual's links hold.
-var shipped = []string{"README.md", "LICENSE", "NOTICE", "docs", "fixtures", "clients", "examples"}
+var shipped = []string{"README.md", "CHANGELOG.md", "LICENSE", "NOTICE", "docs", "fixtures", "clients", "examples"}
 
 // completionFiles has the name under which each shell looks for its script.
 var completionFiles = map[string]string{"bash": "kbd.bash", "zsh": "_kbd", "fish": "kbd.fish", "powershell": "kbd.ps1"}
