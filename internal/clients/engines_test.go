@@ -55,20 +55,23 @@ func needEngines(t *testing.T) {
 // playBothWays runs a game against a server that is there, and then with one that it starts itself.
 func playBothWays(t *testing.T, dir string, command ...string) {
 	t.Log(strings.SplitN(run(t, dir, command[0], "--version"), "\n", 2)[0])
-	play := func(t *testing.T, server ...string) {
+	play := func(t *testing.T, other *interference, server ...string) {
 		out := run(t, dir, append(append(command, inRepository(t, "fixtures/restaurant.yaml")), server...)...)
 		var got tally
 		// A child's address may come before it, in the game's output.
 		if err := json.NewDecoder(strings.NewReader(out[strings.LastIndex(out, "\n{")+1:])).Decode(&got); err != nil {
 			t.Fatalf("%v in %s", err, out)
 		}
-		got.check(t)
+		got.check(t, other)
 	}
-	t.Run("over a lossy network", func(t *testing.T) { play(t, lossyServer(t), key) })
+	t.Run("over a lossy network", func(t *testing.T) {
+		var other interference
+		play(t, &other, lossyServer(t, &other), key)
+	})
 	t.Run("with a child", func(t *testing.T) {
 		kbd := filepath.Join(t.TempDir(), "kbd.exe")
 		run(t, inRepository(t, "."), "go", "build", "-o", kbd, "./cmd/kbd")
-		play(t, kbd)
+		play(t, new(interference), kbd)
 	})
 }
 

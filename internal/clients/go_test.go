@@ -67,7 +67,8 @@ func (g *game) play() []engine.Command {
 }
 
 func TestGo(t *testing.T) {
-	kbd, ctx := api.Client{URL: lossyServer(t), Key: key, RetryFor: time.Minute}, t.Context()
+	var other interference
+	kbd, ctx := api.Client{URL: lossyServer(t, &other), Key: key, RetryFor: time.Minute}, t.Context()
 	file, err := fixtures.FS.ReadFile("restaurant.yaml")
 	if err == nil {
 		_, err = kbd.PutWorld(ctx, "inn", file, api.WorldOptions{})
@@ -99,5 +100,5 @@ func TestGo(t *testing.T) {
 		}
 		g.Tick = out.Tick
 	}
-	g.check(t)
+	g.check(t, &other)
 }

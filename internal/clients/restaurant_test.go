@@ -24,10 +24,16 @@ type tally struct {
 	Reports, Repeated, Late, Skipped int
 }
 
-func (got tally) check(t *testing.T) {
+// interference counts the ticks that somebody else let pass, and the game's steps that were refused for it.
+type interference struct{ ticks, refusals atomic.Int64 }
+
+func (got tally) check(t *testing.T, other *interference) {
 	t.Helper()
-	if got.Frames == 0 || got.Tick != got.Frames {
-		t.Errorf("%d frames of one tick each made %d ticks", got.Frames, got.Tick)
+	if got.Frames == 0 || got.Tick != got.Frames+other.ticks.Load() {
+		t.Errorf("%d frames of one tick each, and %d ticks of somebody else's, made %d ticks", got.Frames, other.ticks.Load(), got.Tick)
+	}
+	if other.refusals.Load() != other.ticks.Load() {
+		t.Errorf("somebody else stepped %d times, and after_tick showed it %d times", other.ticks.Load(), other.refusals.Load())
 	}
 	if got.Reports < len(got.Deeds) || got.Repeated == 0 || got.Late == 0 || got.Skipped != got.Repeated+got.Late {
 		t.Errorf("the reports don't add up: %+v", got)
@@ -46,13 +52,28 @@ func (got tally) check(t *testing.T) {
 	t.Logf("%+v", got)
 }
 
-// lossyServer returns the address of a real server behind a proxy that spoils some steps.
-func lossyServer(t *testing.T) string {
+// lossyServer returns the address of a real server behind a proxy that spoils some steps, and makes some of its own.
+func lossyServer(t *testing.T, other *interference) string {
 	target, err := url.Parse(servertest.Start(t, server.Config{Keys: []string{key}}).URL)
 	if err != nil {
 		t.Fatal(err)
 	}
 	forward := httputil.NewSingleHostReverseProxy(target)
+	forward.ModifyResponse = func(r *http.Response) error {
+		if r.StatusCode == http.StatusPreconditionFailed {
+			other.refusals.Add(1)
+		}
+		return nil
+	}
+	stepToo := func(r *http.Request) {
+		step, answer := httptest.NewRequest(http.MethodPost, r.RequestURI, strings.NewReader(`{"seconds": 0.1}`)), httptest.NewRecorder()
+		step.Host = r.Host
+		step.Header.Set("Authorization", "Bearer "+key)
+		if forward.ServeHTTP(answer, step); answer.Code != http.StatusOK {
+			t.Errorf("the proxy's own step got %d: %s", answer.Code, answer.Body)
+		}
+		other.ticks.Add(1)
+	}
 	var steps atomic.Int64
 	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		var turn int64
@@ -71,6 +92,13 @@ func lossyServer(t *testing.T) string {
 			w.Header().Set("Content-Length", "1000000")
 			_, _ = w.Write(answer.Body.Bytes()[:10])
 			w.(http.Flusher).Flush()
+			panic(http.ErrAbortHandler)
+		case 70: // Somebody else steps the world before it.
+			stepToo(r)
+			forward.ServeHTTP(w, r)
+		case 90: // It is applied, the answer is lost, and somebody else steps before it is repeated.
+			forward.ServeHTTP(httptest.NewRecorder(), r)
+			stepToo(r)
 			panic(http.ErrAbortHandler)
 		default:
 			forward.ServeHTTP(w, r)
