@@ -28,7 +28,7 @@ var mayImport = map[string][]string{
 	"engine/internal/sim":    {"engine/internal/model"},
 	"engine/internal/ground": {"engine/internal/model", "engine/internal/sim", "planner"},
 	"engine/internal/agent":  {"engine/internal/model", "engine/internal/sim", "engine/internal/ground", "planner"},
-	"engine/outline":         {"world", "engine/internal/model"},
+	"engine/outline":         {"world", "engine/internal/model", "engine/internal/sim"},
 	"api":                    {"engine", "engine/outline"},
 	"fixtures":               {},
 }
