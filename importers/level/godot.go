@@ -123,6 +123,7 @@ func (g *godotReader) declare(scene *godotScene, s *section) *godotNode {
 	if resource := scene.resources.find(s.heading["instance"]); resource != nil {
 		reference, uid = cmp.Or(resource.text("path"), resource.text("uid")), resource.text("uid")
 	}
+	g.memory.Add(400)
 	switch g.nodes++; {
 	case g.nodes > mostNodes || strings.Count(parentPath, "/") >= mostDepth:
 		g.problems.Addf(world.Pos{File: g.name}, "with its instanced scenes the level has more than %d nodes, or they lie more than %d deep", mostNodes, mostDepth)
@@ -174,6 +175,7 @@ func (g *godotReader) child(parent *godotNode, name string, pos world.Pos) *godo
 		n.byName = maps.Clone(parent.byName)
 	}
 	g.nodes++
+	g.memory.Add(400 + 50*len(n.byName))
 	parent.add(n)
 	return n
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/kbd/kbd/internal/memory"
 	"github.com/kbd/kbd/internal/textfile"
 	"github.com/kbd/kbd/world"
 )
@@ -49,6 +50,7 @@ type sceneParser struct {
 	values     int
 	packed     bool // Whether values are being passed over.
 	err        world.Problems
+	memory     memory.Gauge
 }
 
 // parseScene reads a file whose first section is of a kind: gd_scene, gd_resource, or remap for an .import file.
@@ -64,6 +66,7 @@ func parseScene(name string, data []byte, kind string) ([]*section, world.Proble
 		case len(sections) == mostNodes:
 			p.fail("the scene has more than the limit of %d nodes and resources", mostNodes)
 		case p.rest[0] == '[':
+			p.memory.Add(500)
 			sections = append(sections, p.heading())
 		case len(sections) == 0:
 			p.fail("this is not a Godot scene, which starts with [gd_scene")
@@ -165,6 +168,7 @@ func (p *sceneParser) value(depth int) any {
 	}
 	if !p.packed {
 		p.values++
+		p.memory.Add(100)
 	}
 	if p.values > mostSceneValues {
 		p.fail("the scene has more than the limit of %d values", mostSceneValues)

@@ -16,6 +16,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/kbd/kbd/internal/jsonlimit"
+	"github.com/kbd/kbd/internal/memory"
 	"github.com/kbd/kbd/internal/textfile"
 	"github.com/kbd/kbd/world"
 )
@@ -28,6 +29,9 @@ func (r *reader) decodeJSON(name string, data []byte, v any) bool {
 	text := textfile.Decode(data)
 	err := jsonLimits.Check(text)
 	if err == nil {
+		var cost jsonlimit.Cost
+		_, _ = cost.Write(text) // It can't fail.
+		defer memory.Reserve(int64(cost))()
 		err = json.Unmarshal(text, v)
 	}
 	// glTF lets a whole number be written as 1.0 or 1e0.

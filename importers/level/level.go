@@ -16,6 +16,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/kbd/kbd/internal/memory"
 	"github.com/kbd/kbd/world"
 )
 
@@ -107,6 +108,7 @@ type reader struct {
 	classed []*thing // The things to which such a project could give properties.
 	// What has been used of the limits, by the files that the level refers to and by what it repeats.
 	opened, bytes, repeated, copied int
+	memory                          memory.Gauge
 }
 
 func newReader(name string, options Options) *reader {
@@ -202,7 +204,20 @@ func (r *reader) add(t *thing) {
 	if r.keys[t.key]++; r.keys[t.key] > 1 {
 		t.key = fmt.Sprintf("%s#%d", t.key, r.keys[t.key])
 	}
+	r.memory.Add(500 + t.textBytes())
 	r.things = append(r.things, t)
+}
+
+// textBytes is about how much a thing's names and properties take in a world file.
+func (t *thing) textBytes() int {
+	n := len(t.key) + len(t.name)
+	for _, asset := range t.assets {
+		n += len(asset)
+	}
+	for _, p := range t.properties {
+		n += 32 + len(p.name) + len(p.value)
+	}
+	return n
 }
 
 // repeat counts values that are copied from a template, a tile or a scene, and says whether they may be.
@@ -211,5 +226,6 @@ func (r *reader) repeat(count int) bool {
 		r.problems.Addf(world.Pos{File: r.name}, "with what its templates, tiles and instanced scenes repeat, the level has more than the limit of %d values", mostValues)
 	}
 	r.repeated += count
+	r.memory.Add(100 * count)
 	return r.repeated <= mostValues
 }

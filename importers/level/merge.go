@@ -12,6 +12,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/kbd/kbd/internal/draft"
+	"github.com/kbd/kbd/internal/memory"
 	"github.com/kbd/kbd/world"
 )
 
@@ -90,6 +91,7 @@ func (l *Level) Into(original []byte, rules *world.File) ([]byte, Summary, error
 	if err := m.recall(l); err != nil {
 		return nil, Summary{}, err
 	}
+	defer memory.Reserve(m.footprint())()
 	if m.setThings(m.level.things); len(m.spaces) > mostSpaces {
 		return nil, Summary{}, fmt.Errorf("the level has more than the limit of %d spaces", mostSpaces)
 	}
@@ -102,6 +104,15 @@ func (l *Level) Into(original []byte, rules *world.File) ([]byte, Summary, error
 	}
 	m.Warnings = once(slices.Concat(m.level.problems, m.warnings).Sorted())
 	return m.appendTo(string(d.Bytes()), original), m.Summary, nil
+}
+
+// footprint is about how much memory it takes to write the level's things into the file.
+func (m *merger) footprint() (bytes int64) {
+	const perThing, perByte = 4000, 20
+	for _, t := range m.level.things {
+		bytes += perThing + perByte*int64(t.textBytes())
+	}
+	return bytes
 }
 
 // once leaves the first of the problems that say the same.

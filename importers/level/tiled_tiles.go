@@ -17,11 +17,15 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
+	"github.com/kbd/kbd/internal/memory"
 	"github.com/kbd/kbd/world"
 )
 
 // mostCells bounds the tile layers of a map together.
 const mostCells = 64 << 20
+
+// zstdWindow is the window that zstd's specification asks every decoder to allow, however small the data.
+const zstdWindow = 8 << 20
 
 // tileLayer counts a layer's tiles. With Options.Tiles it places those that have a class, or the property asset.
 func (t *tiledReader) tileLayer(l *tiledLayer, offset vector) {
@@ -53,6 +57,7 @@ func (t *tiledReader) unpack(l *tiledLayer, c tiledChunk) ([]uint32, error) {
 		return nil, fmt.Errorf("with the layer %q the map has more than the limit of %d tiles, or fewer than none", l.Name, mostCells)
 	}
 	t.cells += c.Width * c.Height
+	defer memory.Reserve(4 * int64(c.Width*c.Height))()
 	gids, err := c.decode(l.Encoding, l.Compression)
 	if err == nil && len(gids) != c.Width*c.Height {
 		err = fmt.Errorf("there aren't %d by %d of them", c.Width, c.Height)
@@ -145,7 +150,7 @@ func (c tiledChunk) decode(encoding, compression string) (gids []uint32, err err
 		in, err = gzip.NewReader(in)
 	case "zstd":
 		var dec *zstd.Decoder
-		if dec, err = zstd.NewReader(in, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxMemory(4*mostCells)); err == nil {
+		if dec, err = zstd.NewReader(in, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxMemory(max(4*uint64(c.Width*c.Height), zstdWindow))); err == nil {
 			defer dec.Close()
 			in = dec
 		}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/kbd/kbd/engine/outline"
 	"github.com/kbd/kbd/internal/draft"
+	"github.com/kbd/kbd/internal/memory"
 	"github.com/kbd/kbd/world"
 )
 
@@ -149,6 +150,7 @@ func (r renaming) unchecked(doc any, o *outline.File) (edits []draft.Edit) {
 // follow changes the old name wherever there is an error at it.
 func (r renaming) follow(d *draft.Draft, doc any, problems world.Problems) (edits []draft.Edit) {
 	seen := map[string]bool{}
+	var gauge memory.Gauge
 	for _, p := range errorsOf(problems) {
 		path := d.PathAt(p.Pos)
 		key := strings.Join(path, "\x00")
@@ -156,6 +158,8 @@ func (r renaming) follow(d *draft.Draft, doc any, problems world.Problems) (edit
 			continue
 		}
 		text, _ := dig(doc, path...).(string)
+		// Each mention grows to the new name, which may be long.
+		gauge.Add(len(text) + len(r.to)*max(1, strings.Count(text, r.from)))
 		counted := slices.Contains([]string{"inventory", "parts", "ingredients"}, path[len(path)-2])
 		switch changed := r.inExpression(text); {
 		case !r.instance && counted && path[len(path)-1] == r.from:

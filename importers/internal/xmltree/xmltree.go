@@ -14,6 +14,7 @@ import (
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/kbd/kbd/internal/memory"
 	"github.com/kbd/kbd/internal/textfile"
 	"github.com/kbd/kbd/world"
 )
@@ -76,6 +77,8 @@ func Parse(name string, data []byte) ([]*Element, error) {
 		}
 		return fail(line, 1, "%s", textfile.NotText)
 	}
+	const perMark = 150
+	defer memory.Reserve(int64(2*len(text) + perMark*(bytes.Count(text, []byte("<"))+bytes.Count(text, []byte("=")))))()
 	dec := xml.NewDecoder(bytes.NewReader(text))
 	dec.CharsetReader = func(_ string, r io.Reader) (io.Reader, error) { return r, nil }
 	top := &Element{}
