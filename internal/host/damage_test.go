@@ -72,6 +72,32 @@ func damages(data []byte, random *rand.Rand) map[string][]byte {
 	return all
 }
 
+// TestASalvageThatGoesBackSaysSo damages a table at many places. Some hold the world's last heads, but not its journal.
+func TestASalvageThatGoesBackSaysSo(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	b, stop, err := openFolder(t, dir)
+	b.want(err, nil)
+	b.put("w", mint, Clock{})
+	for range 100 {
+		b.step("w", 0.1, addCoin)
+	}
+	stop()
+	whole := readFolder(dir)
+	const table = "000001.sst"
+	for at := 0; at < len(whole[table]); at += len(whole[table]) / 40 {
+		files := maps.Clone(whole)
+		files[table] = slices.Clone(whole[table])
+		files[table][at] ^= 1
+		salvaged, findings, err := store.Salvage(files.write(t))
+		b.want(err, nil)
+		after := open(t, Config{Store: salvaged})
+		if slices.Contains(must(after.IDs(after.ctx)), "w") && after.tick("w") != 100 && !strings.Contains(fmt.Sprint(findings), "lost its last steps") {
+			t.Errorf("with byte %d changed the world is at tick %d, and the findings are %q", at, after.tick("w"), findings)
+		}
+	}
+}
+
 // TestEachFileOfBadgerIsDamagedInTurn finds the store whole, or else refused by the file's name, unchanged, and fit for a salvage.
 func TestEachFileOfBadgerIsDamagedInTurn(t *testing.T) {
 	t.Parallel()

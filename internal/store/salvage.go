@@ -128,7 +128,13 @@ func (r *salvager) keepWorld(w *localWorld) {
 		} else if json.Unmarshal(r.valueOf(w.key(headKey, 0), e), &head) != nil {
 			continue
 		}
-		latest = cmp.Or(latest, head)
+		if latest = cmp.Or(latest, head); head == latest && r.writtenAfter(w, head, e.Version) {
+			if _, ok := r.keepState(w, localHead{ID: head.ID, Head: Head{Serial: 1}, Records: math.MaxInt64}, math.MaxUint64); ok {
+				r.note("the world %q may have lost its last steps", head.ID)
+				return
+			}
+			latest.Records++ // So that this head is known not to be the last.
+		}
 		if records, ok := r.keepState(w, head, e.Version); ok {
 			if head != latest || records < head.Records {
 				r.note("the world %q has lost its last steps", head.ID)
@@ -154,6 +160,13 @@ func (r *salvager) keepWorld(w *localWorld) {
 		return
 	}
 	r.note("the world %q is lost", head.ID)
+}
+
+// writtenAfter reports whether a snapshot or a record is later than a head, whose successors are then lost.
+func (r *salvager) writtenAfter(w *localWorld, head localHead, version uint64) bool {
+	snapshot, _ := r.at(w.key(snapshotKey, 0), math.MaxUint64)
+	record, _ := r.at(w.key(journalKey, head.Records), math.MaxUint64)
+	return max(snapshot, record) > version
 }
 
 // keepState takes the snapshot of a head, and its records up to the first that is lost.
