@@ -44,6 +44,30 @@ test("each tab's unsaved work outlasts closing, and other tabs' reloads", async 
   await expect(third.token("two")).toBeVisible();
 });
 
+test("closing asks first while a field has text that isn't committed", async ({ editor: first }) => {
+  await first.openText(yard);
+  for (const label of ["Name", "Add an attribute"]) {
+    const e = await first.newTab();
+    await e.token("zed").click();
+    await e.page.getByText("Attributes", { exact: true }).click();
+    await e.field(label).fill("half");
+    await closeAfterPrompt(e);
+  }
+  const pasting = await first.newTab();
+  await pasting.go("Assets");
+  await pasting.click("Paste names");
+  await pasting.field("Asset names").fill("anvil");
+  await closeAfterPrompt(pasting);
+
+  await first.token("zed").click();
+  await first.field("Name").fill("half");
+  await first.field("Name").press("Escape");
+  first.page.on("dialog", () => {
+    throw new Error("there is nothing to lose");
+  });
+  await first.page.reload();
+});
+
 test("discarding a copy of an open tab's work leaves that tab's kept", async ({ editor: first }) => {
   await first.openText(yard);
   await first.rename("zed", "one");

@@ -1,10 +1,11 @@
 // Inputs that hand their value over when it is complete, and show it until the file has it.
 
 import { Plus } from "lucide";
-import { useRef, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import type { Attribute, Value } from "../types";
 import { Button } from "./controls";
 import { type Names, spelled } from "./names";
+import { uncommitted } from "./typing";
 
 export interface InputProps {
   label: string;
@@ -29,10 +30,8 @@ function useOptimistic<T>(value: T, commit: (value: T) => unknown) {
 
 export function Input({ label, value, hint, names, code, invalid, onCommit }: InputProps) {
   const state = useOptimistic(value, onCommit);
-  const dirty = useRef(false);
   const commit = (input: HTMLInputElement) => {
-    if (dirty.current) state.send(spelled(input.value.trim(), names));
-    dirty.current = false;
+    if (uncommitted.delete(input)) state.send(spelled(input.value.trim(), names));
   };
   return (
     <input
@@ -45,7 +44,7 @@ export function Input({ label, value, hint, names, code, invalid, onCommit }: In
       autocomplete="off"
       value={state.value}
       onInput={(e) => {
-        dirty.current = true;
+        uncommitted.add(e.currentTarget);
         state.hold(e.currentTarget.value);
       }}
       onChange={(e) => commit(e.currentTarget)}
@@ -53,7 +52,7 @@ export function Input({ label, value, hint, names, code, invalid, onCommit }: In
       onKeyDown={(e) => {
         if (e.key === "Enter" || (e.key === "s" && (e.ctrlKey || e.metaKey))) commit(e.currentTarget);
         if (e.key === "Escape") {
-          dirty.current = false;
+          uncommitted.delete(e.currentTarget);
           state.drop();
         }
       }}
