@@ -223,7 +223,13 @@ func (h *Host) announce(ctx context.Context, term time.Duration) {
 // warnOfNamesakes tells once of each other node that has this one's address. It waits out
 // a lease first, for which a node that crashed at this address still seems to live.
 func (h *Host) warnOfNamesakes(nodes []store.Node) {
+	// One that has been told of is kept, since a node that is late with a heartbeat drops off the list for a moment.
 	namesakes := map[string]namesake{}
+	for id, n := range h.namesakes {
+		if n.told {
+			namesakes[id] = n
+		}
+	}
 	for _, node := range nodes {
 		if node.URL != h.self.URL || node.ID == h.self.ID {
 			continue

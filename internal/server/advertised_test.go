@@ -1,6 +1,7 @@
 package server_test
 
 import (
+	"fmt"
 	"log/slog"
 	"net/http"
 	"net/http/httptest"
@@ -10,7 +11,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/kbd/kbd/api"
 	"github.com/kbd/kbd/internal/host"
 	"github.com/kbd/kbd/internal/server"
 	"github.com/kbd/kbd/internal/server/servertest"
@@ -43,12 +43,22 @@ func TestAWrongAdvertisedAddressIsNamed(t *testing.T) {
 	logs(lostLog, `set --advertise" advertised=`+hangsUp.URL)
 	logs(firstLog, "another node advertises the same address")
 
-	must(twin.PutWorld(t.Context(), "twin", []byte(firstRules), api.WorldOptions{}))
-	must(lost.PutWorld(t.Context(), "lost", []byte(firstRules), api.WorldOptions{}))
-	askInTurn(t, []*servertest.Server{first}, []hostingExchange{
-		{"GET /v1/worlds/twin", "", 503, first.URL + " (another node", nil},
-		{"GET /v1/worlds/lost", "", 503, "advertised address, " + hangsUp.URL, nil},
-	}...)
+	// On a busy machine an owner can miss so short a lease, and the first node then rightly takes its world.
+	refuses := func(owner *servertest.Server, name, want string) {
+		t.Helper()
+		var got servertest.Response
+		for try := range 20 {
+			path := fmt.Sprint("/v1/worlds/", name, try)
+			if got = owner.Do("PUT", path, firstRules); got.Status != 201 {
+				continue
+			} else if got = first.Do("GET", path, ""); got.Status == 503 && strings.Contains(got.Body, want) {
+				return
+			}
+		}
+		t.Errorf("no 503 names %q; the last answer is %d: %s", want, got.Status, got.Body)
+	}
+	refuses(twin, "twin", first.URL+" (another node")
+	refuses(lost, "lost", "advertised address, "+hangsUp.URL)
 	if log := string(must(os.ReadFile(firstLog))); strings.Contains(log, "doesn't find itself") || strings.Count(log, "the same address") != 1 {
 		t.Errorf("the first node logged:\n%s", log)
 	}
