@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/kbd/kbd/engine"
+	"github.com/kbd/kbd/internal/memory"
 	"github.com/kbd/kbd/internal/store"
 )
 
@@ -49,6 +50,7 @@ func (h *Host) Events(ctx context.Context, id, after string, limit int) (p Page,
 			return Page{}, ErrCursor
 		}
 	}
+	var gauge memory.Gauge
 	// A chunk has from one event to some hundreds, so ask for few at first.
 	for most := 8; ; most = min(4*most, KeptEvents) {
 		had := len(p.Events)
@@ -56,7 +58,7 @@ func (h *Host) Events(ctx context.Context, id, after string, limit int) (p Page,
 		if err != nil {
 			return Page{}, h.failure(ctx, err)
 		}
-		if err := p.extend(head, chunks, limit, after == ""); err != nil {
+		if err := memory.Catch(func() error { return p.extend(head, chunks, limit, after == "", &gauge) }); err != nil {
 			return Page{}, err
 		}
 		if !p.More || len(p.Events) >= limit || len(p.Events) == had {
@@ -65,7 +67,7 @@ func (h *Host) Events(ctx context.Context, id, after string, limit int) (p Page,
 	}
 }
 
-func (p *Page) extend(head store.Head, chunks []store.Chunk, limit int, fromOldest bool) error {
+func (p *Page) extend(head store.Head, chunks []store.Chunk, limit int, fromOldest bool, gauge *memory.Gauge) error {
 	switch known := slices.ContainsFunc(writersOf(head), func(w writer) bool { return w.name == p.writer }); {
 	case p.end > head.Events && p.writer == "":
 		return fmt.Errorf("%w; the log has only %d events", ErrCursor, head.Events)
@@ -83,7 +85,9 @@ func (p *Page) extend(head store.Head, chunks []store.Chunk, limit int, fromOlde
 		var events []engine.Event
 		if len(p.Events) >= limit {
 			break
-		} else if err := json.Unmarshal(c.Data, &events); err != nil {
+		}
+		gauge.Add(2 * len(c.Data))
+		if err := json.Unmarshal(c.Data, &events); err != nil {
 			return fmt.Errorf("stored events are damaged: %w", err)
 		}
 		switch start := c.End - int64(len(events)); {

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/kbd/kbd/engine"
+	"github.com/kbd/kbd/internal/memory"
 	"github.com/kbd/kbd/internal/store"
 )
 
@@ -199,6 +200,7 @@ func (s *state) account(r record, out engine.StepResult) (chunks []store.Chunk, 
 // note makes a record pending, with the events that came of it.
 func (w *hosted) note(r record, out engine.StepResult, began time.Time) error {
 	w.spoilt = true // Unless all goes well.
+	defer memory.ReserveText(out.Events)()
 	chunks, sum, err := w.state.account(r, out)
 	if err != nil {
 		return err

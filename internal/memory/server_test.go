@@ -3,6 +3,7 @@ package memory_test
 import (
 	"bytes"
 	"compress/gzip"
+	"encoding/base64"
 	"encoding/json"
 	"fmt"
 	"net"
@@ -60,7 +61,23 @@ func planIn(world string) string {
 	return fmt.Sprintf(`{"world": %s, "actor": "ann", "goal": "true"}`, text)
 }
 
+// tiles asks for the import of a square map that is painted with one tile.
+func tiles(side int, class string, place bool) string {
+	var packed bytes.Buffer
+	packer, _ := gzip.NewWriterLevel(&packed, gzip.BestSpeed)
+	row := bytes.Repeat([]byte{1, 0, 0, 0}, side)
+	for range side {
+		packer.Write(row)
+	}
+	packer.Close()
+	level := fmt.Appendf(nil, `<map orientation="orthogonal" tilewidth="8" tileheight="8"><tileset firstgid="1"><tile id="0" class="%s"/></tileset>
+<layer width="%d" height="%[2]d"><data encoding="base64" compression="gzip">%s</data></layer></map>`, class, side, base64.StdEncoding.EncodeToString(packed.Bytes()))
+	body, _ := json.Marshal(api.LevelRequest{Files: []api.LevelFile{{Name: "map.tmx", Data: level}}, Tiles: place})
+	return string(body)
+}
+
 func TestNoSmallRequestTakesMoreThanTheBudget(t *testing.T) {
+	long := strings.Repeat("x", 100_000)
 	var bomb bytes.Buffer
 	packer := gzip.NewWriter(&bomb)
 	fmt.Fprintf(packer, `{"format":"kbd save","version":1,"state":{"things":[%s{}]}}`, strings.Repeat("{},", 10_000_000))
@@ -69,6 +86,17 @@ func TestNoSmallRequestTakesMoreThanTheBudget(t *testing.T) {
 		"a grid too large for any server": {"", "POST", "/v1/plans", planIn(grid(1400, plain))},
 		"grids that fit one at a time":    {"", "POST", "/v1/plans", planIn(grid(330, plain))},
 		"a save that unpacks":             {"", "PUT", "/v1/worlds/w/save", bomb.String()},
+		"a map's packed tiles":            {"", "POST", "/v1/drafts/levels", tiles(8000, "torch", false)},
+		"a map's tiles as instances":      {"", "POST", "/v1/drafts/levels", tiles(400, "torch", true)},
+		"a long name for every tile":      {"", "POST", "/v1/drafts/levels", tiles(60, long, true)},
+		"a long name in every answer": {
+			grid(8, "classes: {person: {}, rock: {model: "+long+"}}"),
+			"POST", "/v1/worlds/w/questions", `{"questions": [` + strings.Repeat(`{"instances": {}},`, 99) + `{"instances": {}}]}`,
+		},
+		"a long name in every event": {
+			grid(1, "classes: {person: {services: {quarry: {do: [{create: rock}]}}}, rock: {stacks: false, model: "+long+"}}"),
+			"POST", "/v1/worlds/w/step", `{"seconds": 300}`,
+		},
 		"things that multiply": {
 			"kbd: 1\nclasses: {rock: {services: {split: {every: 0.1 s, do: [{create: rock}, {create: rock}]}}}}\ninstances: {r: {class: rock}}",
 			"POST", "/v1/worlds/w/step", `{"seconds": 3}`,

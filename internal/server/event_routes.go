@@ -15,6 +15,7 @@ import (
 
 	"github.com/kbd/kbd/api"
 	"github.com/kbd/kbd/internal/host"
+	"github.com/kbd/kbd/internal/memory"
 )
 
 const (
@@ -75,6 +76,7 @@ func (s *Server) sendPage(c *gin.Context, q *eventsQuery) {
 		s.refuseEvents(c, q, err)
 		return
 	}
+	defer memory.ReserveText(page)()
 	c.Header("Content-Type", "application/json")
 	_ = writeJSON(c.Writer, page) // Events can always be encoded.
 }

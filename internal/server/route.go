@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"context"
 	"io"
+	"net/http"
 	"reflect"
 	"strings"
 
 	"github.com/danielgtaylor/huma/v2"
 
 	"github.com/kbd/kbd/engine/outline"
+	"github.com/kbd/kbd/internal/memory"
 )
 
 // A reply is a handler's output when that is just a JSON body.
@@ -29,10 +31,14 @@ func route[In, Out any](s *Server, op huma.Operation, handler func(context.Conte
 	if _, hasBody := reflect.TypeFor[In]().FieldByName("Body"); hasBody {
 		op.Middlewares = append(op.Middlewares, func(ctx huma.Context, next func(huma.Context)) { next(jsonContext{ctx}) })
 	}
+	changesNothing := op.Method == http.MethodGet || accessOf(&op) != fullAccess
 	huma.Register(s.api, op, func(ctx context.Context, in *In) (*Out, error) {
 		out, err := handler(ctx, in)
 		if err != nil {
 			return nil, s.explain(ctx, op.OperationID, err)
+		}
+		if changesNothing { // It is too late to refuse any other.
+			context.AfterFunc(ctx, memory.ReserveText(out))
 		}
 		return out, nil
 	})

@@ -19,6 +19,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 
 	"github.com/kbd/kbd/api"
+	"github.com/kbd/kbd/internal/memory"
 )
 
 const (
@@ -111,7 +112,12 @@ func (s *Server) nextPageWithin(ctx context.Context, q *eventsQuery, wait time.D
 		if err != nil {
 			return nil, err
 		}
-		data, err := appendJSON(nil, page)
+		var data []byte
+		err = memory.Catch(func() (err error) {
+			defer memory.ReserveText(page)()
+			data, err = appendJSON(nil, page)
+			return err
+		})
 		if err != nil || len(data) <= maxBytes || len(page.Events) <= 1 {
 			q.After = attempt.After
 			return data, err
