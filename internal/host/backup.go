@@ -84,10 +84,14 @@ func readBackup(in io.Reader, each func(entry) error) error {
 	} else if header.Format > store.Format {
 		return refuse(ErrInvalid, "the backup can't be read: %v", &store.FormatError{Found: strconv.Itoa(header.Format)})
 	}
+	reserving := &memory.Reader{R: limited.R}
+	defer reserving.Release()
+	limited.R = reserving
 	for n := 1; ; n++ {
 		var e entry
 		limited.N = mostEntryBytes
 		err := dec.Decode(&e)
+		reserving.Release()
 		if err == nil && e.End {
 			if _, err = dec.Token(); errors.Is(err, io.EOF) { // The checksum comes last.
 				return nil

@@ -61,34 +61,41 @@ func planIn(world string) string {
 	return fmt.Sprintf(`{"world": %s, "actor": "ann", "goal": "true"}`, text)
 }
 
-// tiles asks for the import of a square map that is painted with one tile.
-func tiles(side int, class string, place bool) string {
+// gzipped packs a text whose middle is repeated so many thousand times.
+func gzipped(start, middle string, thousands int, end string) string {
 	var packed bytes.Buffer
 	packer, _ := gzip.NewWriterLevel(&packed, gzip.BestSpeed)
-	row := bytes.Repeat([]byte{1, 0, 0, 0}, side)
-	for range side {
-		packer.Write(row)
+	packer.Write([]byte(start))
+	block := bytes.Repeat([]byte(middle), 1000)
+	for range thousands {
+		packer.Write(block)
 	}
+	packer.Write([]byte(end))
 	packer.Close()
+	return packed.String()
+}
+
+// tiles asks for the import of a square map that is painted with one tile.
+func tiles(side int, class string, place bool) string {
+	packed := gzipped("", "\x01\x00\x00\x00", side*side/1000, "")
 	level := fmt.Appendf(nil, `<map orientation="orthogonal" tilewidth="8" tileheight="8"><tileset firstgid="1"><tile id="0" class="%s"/></tileset>
-<layer width="%d" height="%[2]d"><data encoding="base64" compression="gzip">%s</data></layer></map>`, class, side, base64.StdEncoding.EncodeToString(packed.Bytes()))
+<layer width="%d" height="%[2]d"><data encoding="base64" compression="gzip">%s</data></layer></map>`, class, side, base64.StdEncoding.EncodeToString([]byte(packed)))
 	body, _ := json.Marshal(api.LevelRequest{Files: []api.LevelFile{{Name: "map.tmx", Data: level}}, Tiles: place})
 	return string(body)
 }
 
 func TestNoSmallRequestTakesMoreThanTheBudget(t *testing.T) {
 	long := strings.Repeat("x", 100_000)
-	var bomb bytes.Buffer
-	packer := gzip.NewWriter(&bomb)
-	fmt.Fprintf(packer, `{"format":"kbd save","version":1,"state":{"things":[%s{}]}}`, strings.Repeat("{},", 10_000_000))
-	packer.Close()
+	save := gzipped(`{"format":"kbd save","version":1,"state":{"things":[`, "{},", 10_000, "{}]}}")
+	backup := gzipped(`{"kbd_backup":1} {"library":"a","text":"`, "AAAA", 50_000, `"} {"end":true}`)
 	for name, c := range map[string]struct{ world, method, path, body string }{
 		"a grid too large for any server": {"", "POST", "/v1/plans", planIn(grid(1400, plain))},
 		"grids that fit one at a time":    {"", "POST", "/v1/plans", planIn(grid(330, plain))},
-		"a save that unpacks":             {"", "PUT", "/v1/worlds/w/save", bomb.String()},
+		"a save that unpacks":             {"", "PUT", "/v1/worlds/w/save", save},
+		"a backup that unpacks":           {"", "PUT", "/v1/backup", backup},
 		"a map's packed tiles":            {"", "POST", "/v1/drafts/levels", tiles(8000, "torch", false)},
 		"a map's tiles as instances":      {"", "POST", "/v1/drafts/levels", tiles(400, "torch", true)},
-		"a long name for every tile":      {"", "POST", "/v1/drafts/levels", tiles(60, long, true)},
+		"a long name for every tile":      {"", "POST", "/v1/drafts/levels", tiles(100, long, true)},
 		"a long name in every answer": {
 			grid(8, "classes: {person: {}, rock: {model: "+long+"}}"),
 			"POST", "/v1/worlds/w/questions", `{"questions": [` + strings.Repeat(`{"instances": {}},`, 99) + `{"instances": {}}]}`,
