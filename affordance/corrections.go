@@ -4,12 +4,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 
+	"github.com/kbd/kbd/affordance/internal/library"
+	"github.com/kbd/kbd/affordance/internal/names"
 	"github.com/kbd/kbd/internal/textfile"
 	"github.com/kbd/kbd/world"
 )
@@ -125,7 +125,7 @@ func (c Correction) About(subject ...string) bool {
 func subjectOf(fields []string) []string {
 	var subject []string
 	for _, field := range fields {
-		subject = append(subject, folded(strings.TrimSpace(field)))
+		subject = append(subject, names.Fold(strings.TrimSpace(field)))
 	}
 	switch {
 	case len(subject) < 2:
@@ -133,7 +133,7 @@ func subjectOf(fields []string) []string {
 	case subject[0] == "head":
 		return []string{"head", strings.Join(subject[2:], " ")}
 	case len(subject) > 2 && (subject[0] == "affords" || subject[0] == "goal"):
-		return []string{subject[0], subject[1], verbKey(fields[2])}
+		return []string{subject[0], subject[1], library.VerbKey(fields[2])}
 	}
 	return subject[:2]
 }
@@ -184,12 +184,4 @@ func (c Correction) String() string {
 		}
 	}
 	return strings.Join(fields, " ")
-}
-
-// place says where the correction is written, for reasons.
-func (c Correction) place() string {
-	if c.pos.Line == 0 {
-		return "corrected"
-	}
-	return filepath.Base(c.pos.File) + ":" + strconv.Itoa(c.pos.Line)
 }

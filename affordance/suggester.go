@@ -1,11 +1,19 @@
 package affordance
 
 import (
+	"fmt"
 	"math"
 	"slices"
-	"sync"
-	"sync/atomic"
 
+	"github.com/kbd/kbd/affordance/internal/asset"
+	"github.com/kbd/kbd/affordance/internal/cache"
+	"github.com/kbd/kbd/affordance/internal/corrections"
+	"github.com/kbd/kbd/affordance/internal/evidence"
+	"github.com/kbd/kbd/affordance/internal/lexicon"
+	"github.com/kbd/kbd/affordance/internal/library"
+	"github.com/kbd/kbd/affordance/internal/reading"
+	"github.com/kbd/kbd/affordance/internal/related"
+	"github.com/kbd/kbd/affordance/internal/scoring"
 	"github.com/kbd/kbd/kb"
 	"github.com/kbd/kbd/world"
 )
@@ -13,26 +21,21 @@ import (
 // A Suggester answers questions about assets' names. It is safe for concurrent
 // use, and the same question always gets the same answer.
 type Suggester struct {
-	graph     *kb.Graph
-	taxonomy  *kb.Taxonomy
-	library   *library
-	overruled overruled
-	// sources names those that have edges beyond the taxonomy's.
-	sources  []string
-	hasFacts bool
-	// furniture bears other things, which its name may list: couch_pillows.
-	furniture kb.Concept
-	// barrier is above doors and hatches, which WordNet lists as parts of no container.
-	barrier kb.Concept
+	taxonomy *kb.Taxonomy
+	lib      *library.Library
+	verbs    *library.Resolver
+	lexicon  *lexicon.Lexicon
+	reader   *reading.Reader
+	assets   *asset.Identifier
+	scorer   *scoring.Scorer
+	ranker   *related.Ranker
 
-	dockets    [2]docket                 // By purpose.
-	profiles   []atomic.Pointer[profile] // By concept.
-	words      memo[string, *word]
-	verbs      memo[string, *verb]
-	phrases    memo[string, verbPhrase]
-	usualVerbs func() map[kb.Concept]bool
-	scenes     memo[sceneKey, *scene]
+	applied []Correction // The corrections in force, by their lines' numbers.
+	senses  cache.Table[kb.Concept, Sense]
 }
+
+// ErrUnknownConcept is wrapped by the error for an id that names no concept of the part of speech needed.
+var ErrUnknownConcept = library.ErrUnknownConcept
 
 // Options are what [New] takes beside the knowledge. The zero value will do.
 type Options struct {
@@ -42,36 +45,76 @@ type Options struct {
 }
 
 // New returns a Suggester that draws on graph, which must stay open while it is
-// used, and on the verbs, kinds and naming rules of library. Mistakes in the
+// used, and on the verbs, kinds and naming rules of the library in file. Mistakes in the
 // library or the corrections are returned as [world.Problems].
-func New(graph *kb.Graph, library *world.File, options Options) (*Suggester, error) {
-	s := &Suggester{graph: graph, taxonomy: graph.Taxonomy()}
-	s.verbs.limit, s.scenes.limit = verbLimit, sceneLimit
-	s.profiles = make([]atomic.Pointer[profile], s.taxonomy.Len())
-	for _, source := range graph.Sources() {
-		if source.Name != kb.WordNetSource {
-			s.sources = append(s.sources, source.Name)
-		}
-	}
-	s.hasFacts = slices.Contains(s.sources, kb.FactsSource)
-	var err error
-	if s.library, err = compileLibrary(s.taxonomy, library); err != nil {
+func New(graph *kb.Graph, file *world.File, options Options) (*Suggester, error) {
+	t := graph.Taxonomy()
+	lib, err := library.Compile(t, file)
+	if err != nil {
 		return nil, err
 	}
-	s.furniture, _ = s.taxonomy.Lookup("furniture.n.01") // Every release of WordNet has it.
-	s.barrier, _ = s.taxonomy.Lookup("movable_barrier.n.01")
-	s.completeVerbs()
-	s.usualVerbs = sync.OnceValue(s.findUsualVerbs)
-	if library.Corrections != nil {
-		if options.Corrections, err = CorrectionsOf(library); err != nil {
+	s := &Suggester{
+		taxonomy: t, lib: lib, verbs: library.NewResolver(lib),
+		applied: slices.Clone(options.Corrections), senses: cache.NewTable[kb.Concept, Sense](t.Len()),
+	}
+	if file.Corrections != nil {
+		if s.applied, err = CorrectionsOf(file); err != nil {
 			return nil, err
 		}
 	}
-	if err := s.overrule(options.Corrections); err != nil {
+	// The corrections of naming come first, since the names in the others are read by them.
+	var problems world.Problems
+	lines := linesOf(s.applied)
+	rules := corrections.CompileNaming(lines, t, s.verbs, &problems)
+	s.lexicon = lexicon.New(lib, rules.Words)
+	sources := evidence.NewGatherer(graph, lib, s.lexicon)
+	s.reader = reading.NewReader(lib, s.lexicon, sources, rules.Orders)
+	s.assets = asset.NewIdentifier(lib, s.reader, corrections.NewIndex(lines, lib, s.verbs, s.reader, &problems))
+	if err := problems.Err(); err != nil {
 		return nil, err
 	}
-	s.dockets = [2]docket{s.docketOf(asAction, s.library.actions), s.docketOf(asGoal, s.library.goals)}
+	s.scorer = scoring.NewScorer(lib, s.verbs, sources)
+	s.ranker = related.NewRanker(lib, s.verbs, sources, s.assets, s.scorer)
 	return s, nil
+}
+
+func linesOf(all []Correction) []corrections.Line {
+	var lines []corrections.Line
+	for i, c := range all {
+		if len(c.fields) > 0 {
+			lines = append(lines, corrections.Line{Number: i, Fields: c.fields, Text: c.String(), Pos: c.pos})
+		}
+	}
+	return lines
+}
+
+// KnowsVerb reports whether the name of an action or a goal is the library's,
+// an English verb, or mapped to one. Any other is suggested only by a correction.
+func (s *Suggester) KnowsVerb(name string) bool { return s.verbs.Resolve(name).Known() }
+
+// warningFor says why a correction may have no effect, or returns "".
+func (s *Suggester) warningFor(f []string) string {
+	switch {
+	case len(f) == 0:
+	case (f[0] == "affords" || f[0] == "goal") && !s.KnowsVerb(f[2]):
+		return fmt.Sprintf("%q is no verb that kbd knows, so this holds only where it is asked for; mend its spelling, or add the correction: %s",
+			f[2], Correction{fields: []string{"verb", f[2], "VERB"}})
+	case f[0] == "word" && !corrections.LooksLikeID(f[2]) &&
+		!slices.ContainsFunc(s.reader.Parse(f[2]).Tokens, func(t reading.Token) bool { return t.Known }):
+		return fmt.Sprintf("%q is no word that kbd knows, so it doesn't explain %q", f[2], f[1])
+	}
+	return ""
+}
+
+// Warnings names the corrections that can be applied and yet look like mistakes.
+func (s *Suggester) Warnings() world.Problems {
+	var warnings world.Problems
+	for _, c := range s.applied {
+		if message := s.warningFor(c.fields); message != "" && len(warnings) < maxMistakes {
+			warnings = append(warnings, world.Problem{Pos: c.pos, Message: message, Warning: true})
+		}
+	}
+	return warnings
 }
 
 // A Query asks about one asset.
@@ -145,34 +188,26 @@ type Judgement struct {
 // Suggest judges one asset. An unknown name is an answer and no error; a pinned
 // concept that doesn't exist gives [ErrUnknownConcept].
 func (s *Suggester) Suggest(q Query) (Suggestion, error) {
-	sub, err := s.subject(q)
+	a, err := s.assets.Identify(q.Name, q.Concept, q.Scene)
 	if err != nil {
 		return Suggestion{}, err
 	}
-	return s.suggest(q, sub)
+	return s.suggest(q, a)
 }
 
-func (s *Suggester) suggest(q Query, sub *subject) (_ Suggestion, err error) {
-	out := s.identify(q.Name, sub)
-	if sub.sense != nil {
-		out.Corrections = []Correction{sub.sense.Correction}
+func (s *Suggester) suggest(q Query, a *asset.Asset) (_ Suggestion, err error) {
+	out := s.describeAsset(q.Name, a)
+	if a.SenseCorrection != nil {
+		out.Corrections = []Correction{s.applied[a.SenseCorrection.Number]}
 	}
-	for _, r := range sub.settled() {
-		out.Corrections = append(out.Corrections, r.Correction)
+	for _, r := range a.Corrections.Binding() {
+		out.Corrections = append(out.Corrections, s.applied[r.Number])
 	}
-	actions, goals, usual := s.docketOf(asAction, q.Actions), s.docketOf(asGoal, q.Goals), len(q.Actions)+len(q.Goals) == 0
-	if usual {
-		if actions = s.dockets[asAction]; sub.character {
-			goals = s.dockets[asGoal]
-		}
-		if moreActions, moreGoals := s.granted(sub, actions), s.granted(sub, goals); len(moreActions)+len(moreGoals) > 0 {
-			actions, goals = s.docketOf(asAction, slices.Concat(actions.names, moreActions)), s.docketOf(asGoal, slices.Concat(goals.names, moreGoals))
-		}
-	}
-	out.Affordances, out.Goals = make([]Affordance, len(actions.names)), make([]Goal, len(goals.names))
-	err = s.judgeAll(sub, actions, usual, func(i int, j Judgement) { out.Affordances[i] = Affordance{actions.names[i], j} })
+	actions, goals := s.scorer.VerbsFor(a, q.Actions, q.Goals)
+	out.Affordances, out.Goals = make([]Affordance, len(actions.Names)), make([]Goal, len(goals.Names))
+	err = s.scorer.ScoreAll(a, actions, func(i int, v scoring.Verdict) { out.Affordances[i] = Affordance{actions.Names[i], judgement(v)} })
 	if err == nil {
-		err = s.judgeAll(sub, goals, usual, func(i int, j Judgement) { out.Goals[i] = Goal{goals.names[i], j} })
+		err = s.scorer.ScoreAll(a, goals, func(i int, v scoring.Verdict) { out.Goals[i] = Goal{goals.Names[i], judgement(v)} })
 	}
 	if err != nil {
 		return Suggestion{}, err
@@ -180,80 +215,36 @@ func (s *Suggester) suggest(q Query, sub *subject) (_ Suggestion, err error) {
 	return out, nil
 }
 
-func (s *Suggester) subject(q Query) (*subject, error) {
-	scene, err := s.sceneOf(q.Scene)
-	if err != nil {
-		return nil, err
-	}
-	r, err := s.read(q.Name, scene)
-	if err != nil {
-		return nil, err
-	}
-	var sense *correctedSense
-	if q.Concept == "" {
-		sense = s.overruleSense(r)
-	} else {
-		c, err := lookup(s.taxonomy, q.Concept, kb.Noun)
-		if err != nil {
-			return nil, err
-		}
-		s.pin(r, c)
-	}
-	sub := &subject{reading: r, character: r.isCharacter(), sense: sense, rulings: s.rulingsFor(r)}
-	sub.character = sub.character || slices.ContainsFunc(sub.rulings, func(r ruling) bool { return r.as == asGoal && r.yes && r.binds() })
-	return sub, nil
-}
-
-// identify fills in what the asset is.
-func (s *Suggester) identify(name string, sub *subject) Suggestion {
-	out := Suggestion{Name: name, Kind: Unknown, Alternatives: make([]Sense, 0, max(len(sub.meanings)-1, 0))}
-	for i, m := range sub.meanings {
-		x := s.describe(m.profile)
-		x.Score = math.Round(m.share*100) / 100
+// describeAsset fills in what the asset is.
+func (s *Suggester) describeAsset(name string, a *asset.Asset) Suggestion {
+	out := Suggestion{Name: name, Kind: Unknown, Alternatives: make([]Sense, 0, max(len(a.Reading.Meanings)-1, 0))}
+	for i, m := range a.Reading.Meanings {
+		x := s.describeConcept(m.Profile)
+		x.Score = math.Round(m.Share*100) / 100
 		if i == 0 {
 			out.Kind, out.Concept = Object, new(x)
 		} else {
 			out.Alternatives = append(out.Alternatives, x)
 		}
 	}
-	if sub.character {
+	if a.Character {
 		out.Kind = Character
 	}
 	return out
 }
 
-func (s *Suggester) describe(p *profile) Sense {
-	if known := p.description.Load(); known != nil {
+func (s *Suggester) describeConcept(p *library.Profile) Sense {
+	if known := s.senses.Get(p.Concept); known != nil {
 		return *known
 	}
-	x := Sense{ID: s.taxonomy.ID(p.concept)}
-	if len(p.ancestors) > 1 {
-		x.Parent = s.label(p.ancestors[1].concept)
+	x := Sense{ID: s.taxonomy.ID(p.Concept)}
+	if len(p.Ancestors) > 1 {
+		x.Parent = s.lib.Label(p.Ancestors[1].Concept)
 	}
-	p.description.Store(&x)
+	s.senses.Put(p.Concept, &x)
 	return x
 }
 
-// judgeAll passes on a judgement for each verb of a docket, which is the default one if usual is set.
-func (s *Suggester) judgeAll(sub *subject, d docket, usual bool, put func(int, Judgement)) (err error) {
-	usual = usual && sub.speaksForItself(d.as)
-	for i, v := range d.verbs {
-		var got verdict
-		if usual {
-			got, err = sub.vote(func(p *profile) (verdict, error) {
-				verdicts, err := s.usualVerdicts(sub, p, d)
-				if err != nil {
-					return verdict{}, err
-				}
-				return verdicts[i], nil
-			})
-		} else {
-			got, err = s.judge(sub, v, d.as)
-		}
-		if err != nil {
-			return err
-		}
-		put(i, Judgement{got.score >= threshold, got.score, append([]string{}, got.because...)})
-	}
-	return nil
+func judgement(v scoring.Verdict) Judgement {
+	return Judgement{v.Score >= library.Threshold, v.Score, append([]string{}, v.Because...)}
 }

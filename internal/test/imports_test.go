@@ -33,6 +33,16 @@ var mayImport = map[string][]string{
 	"fixtures":               {},
 }
 
+// Each part of the suggester may import those before it, and affordance imports them all.
+func init() {
+	allowed := mayImport["affordance"]
+	for _, part := range strings.Fields("names cache library lexicon evidence reading corrections asset parttest scoring related bake") {
+		mayImport["affordance/internal/"+part] = allowed
+		allowed = append(slices.Clip(allowed), "affordance/internal/"+part)
+	}
+	mayImport["affordance"] = allowed
+}
+
 // plumbing reads and writes files or watches memory, and imports no public package. Any may import it.
 var plumbing = []string{"internal/textfile", "internal/wholefile", "internal/yamlfile", "internal/jsonlimit", "internal/loosepath", "internal/memory"}
 

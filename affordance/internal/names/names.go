@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/kbd/kbd/internal/textfile"
 )
 
@@ -115,3 +117,6 @@ func Key(text string) string {
 	}
 	return key.String()
 }
+
+// Fold gives the same text for a name in any letter case and either Unicode form.
+func Fold(text string) string { return strings.ToLower(norm.NFKC.String(text)) }

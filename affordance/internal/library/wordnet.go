@@ -1,0 +1,27 @@
+package library
+
+import (
+	"github.com/kbd/kbd/kb"
+)
+
+// WordNet's lexicographer files, which sort nouns into broad domains.
+const (
+	LexArtifact  = "noun.artifact" // It fills every scene, and so tells nothing of one.
+	LexAnimal    = "noun.animal"
+	LexBody      = "noun.body"
+	LexSubstance = "noun.substance"
+	LexFood      = "noun.food"
+	LexPlant     = "noun.plant"
+	LexTops      = "noun.Tops"
+)
+
+// The links that the WordNet importer reads out of a noun's definition. Each
+// ends at the first sense of a word.
+const (
+	GlossUse     kb.Relation = "GlossUse"     // a verb: "used for cutting"
+	GlossDone    kb.Relation = "GlossDone"    // a verb: "worn on the head"
+	GlossDoes    kb.Relation = "GlossDoes"    // a verb: "someone who hunts"
+	GlossTrait   kb.Relation = "GlossTrait"   // an adjective: "a small portable lamp"
+	GlossAs      kb.Relation = "GlossAs"      // a noun: "used as a weapon"
+	GlossMention kb.Relation = "GlossMention" // a noun
+)
