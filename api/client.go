@@ -45,9 +45,8 @@ func (c *Client) Ready(ctx context.Context) error {
 	return once.call(ctx, http.MethodGet, "/readyz", nil, nil, nil)
 }
 
-// call sends in, unless it is nil, and decodes the answer into out, unless that
-// is. Both are JSON, except that in may be a []byte or an io.Reader, and out a
-// *[]byte or an io.Writer. path must be escaped already.
+// call sends in and decodes the answer into out; either may be nil. Both are JSON, except that in may be a []byte
+// or an io.Reader, and out a *[]byte or an io.Writer. path must be escaped already.
 func (c *Client) call(ctx context.Context, method, path string, query url.Values, in, out any) error {
 	req, err := c.request(ctx, method, path, query, in)
 	if err != nil {
@@ -66,12 +65,12 @@ func (c *Client) do(req *http.Request, out any) error {
 	if key != "" && req.Method != http.MethodGet {
 		req.Header.Set("Idempotency-Key", key)
 	}
-	retries := backoff{patience: c.RetryFor}
+	retries := backoff{timeout: c.RetryFor}
 	for {
 		err := c.exchange(req, out)
-		// What a stream has given can't be sent again.
-		if canRepeat := req.Body == nil || req.GetBody != nil; !canRepeat || !retries.again(ctx, err) {
-			return settled(err)
+		// A body that is a stream can't be sent twice.
+		if canRepeat := req.Body == nil || req.GetBody != nil; !canRepeat || !retries.wait(ctx, err) {
+			return unwrapTransient(err)
 		}
 		if req = req.Clone(ctx); req.Body != nil {
 			if req.Body, err = req.GetBody(); err != nil {
@@ -124,14 +123,14 @@ func (c *Client) open(ctx context.Context, method, path string, query url.Values
 	}
 	maps.Copy(req.Header, header)
 	resp, err := c.attempt(req)
-	return resp, settled(err)
+	return resp, unwrapTransient(err)
 }
 
-// attempt turns a refusal into an error.
+// attempt sends a request once, and turns a status from 400 up into an error.
 func (c *Client) attempt(req *http.Request) (*http.Response, error) {
 	resp, err := cmp.Or(c.HTTP, http.DefaultClient).Do(req)
 	if err != nil {
-		return nil, unreached(err)
+		return nil, transportError(err)
 	}
 	if resp.StatusCode < http.StatusBadRequest {
 		return resp, nil
@@ -139,10 +138,10 @@ func (c *Client) attempt(req *http.Request) (*http.Response, error) {
 	defer resp.Body.Close()
 	answer, _ := io.ReadAll(io.LimitReader(resp.Body, 1<<20)) // the status says enough without it
 	if problem := (&Problem{}); json.Unmarshal(answer, problem) == nil && problem.Code != "" {
-		return nil, refused(resp.StatusCode, problem)
+		return nil, statusError(resp.StatusCode, problem)
 	}
 	// This is a proxy's answer, or another server's.
-	return nil, refused(resp.StatusCode, during(req, fmt.Errorf("%s: %.200s", resp.Status, answer)))
+	return nil, statusError(resp.StatusCode, wrapRequestError(req, fmt.Errorf("%s: %.200s", resp.Status, answer)))
 }
 
 func (c *Client) exchange(req *http.Request, out any) error {
@@ -153,11 +152,11 @@ func (c *Client) exchange(req *http.Request, out any) error {
 	defer resp.Body.Close()
 	if w, streams := out.(io.Writer); streams {
 		_, err = io.Copy(w, resp.Body)
-		return during(req, err)
+		return wrapRequestError(req, err)
 	}
 	answer, err := io.ReadAll(resp.Body)
 	if err != nil {
-		return passing{during(req, err)}
+		return transientError{wrapRequestError(req, err)}
 	}
 	switch out := out.(type) {
 	case nil:
@@ -166,10 +165,10 @@ func (c *Client) exchange(req *http.Request, out any) error {
 	default:
 		err = json.Unmarshal(answer, out)
 	}
-	return during(req, err)
+	return wrapRequestError(req, err)
 }
 
-func during(req *http.Request, err error) error {
+func wrapRequestError(req *http.Request, err error) error {
 	if err == nil {
 		return nil
 	}

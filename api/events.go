@@ -48,9 +48,9 @@ func (c *Client) Events(ctx context.Context, id string, q EventQuery) (Events, e
 }
 
 const (
-	// longestSilence is three of the server's heartbeats.
-	longestSilence = 45 * time.Second
-	longestMessage = 256 << 20
+	// maxSilence is how long a stream may be silent: three of the server's heartbeats.
+	maxSilence      = 45 * time.Second
+	maxMessageBytes = 256 << 20
 )
 
 var errSilent = errors.New("the server has fallen silent")
@@ -61,20 +61,20 @@ var errSilent = errors.New("the server has fallen silent")
 // context's, or a *[Problem] such as [CodeExpired], or the connection's.
 func (c *Client) Follow(ctx context.Context, id, after string) iter.Seq2[Events, error] {
 	return func(yield func(Events, error) bool) {
-		cursor, retries := after, backoff{patience: c.RetryFor}
+		cursor, retries := after, backoff{timeout: c.RetryFor}
 		for {
 			err := c.stream(ctx, id, cursor, func(page Events) bool {
-				cursor, retries = page.Cursor, backoff{patience: c.RetryFor}
+				cursor, retries = page.Cursor, backoff{timeout: c.RetryFor}
 				return len(page.Events) == 0 || yield(page, nil)
 			})
 			if err == nil {
 				return
 			}
-			if !retries.again(ctx, err) {
+			if !retries.wait(ctx, err) {
 				if ctx.Err() != nil {
 					err = ctx.Err()
 				}
-				yield(Events{Cursor: cursor}, settled(err))
+				yield(Events{Cursor: cursor}, unwrapTransient(err))
 				return
 			}
 		}
@@ -85,7 +85,7 @@ func (c *Client) Follow(ctx context.Context, id, after string) iter.Seq2[Events,
 func (c *Client) stream(ctx context.Context, id, after string, take func(Events) bool) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	silence := time.AfterFunc(longestSilence, func() { cancel(errSilent) })
+	silence := time.AfterFunc(maxSilence, func() { cancel(errSilent) })
 	defer silence.Stop()
 	req, err := c.request(ctx, http.MethodGet, worldPath(id)+"/events", url.Values{"after": {after}}, nil)
 	if err != nil {
@@ -98,8 +98,8 @@ func (c *Client) stream(ctx context.Context, id, after string, take func(Events)
 	}
 	defer resp.Body.Close()
 	return readStream(resp.Body, func(page Events) bool {
-		silence.Stop() // The caller's time isn't the server's silence.
-		defer silence.Reset(longestSilence)
+		silence.Stop() // The time that the caller takes over a page doesn't count as silence.
+		defer silence.Reset(maxSilence)
 		return take(page)
 	})
 }
@@ -107,7 +107,7 @@ func (c *Client) stream(ctx context.Context, id, after string, take func(Events)
 // readStream reads the server's form of server-sent events, in which the data is one line.
 func readStream(r io.Reader, take func(Events) bool) error {
 	lines := bufio.NewScanner(r)
-	lines.Buffer(nil, longestMessage)
+	lines.Buffer(nil, maxMessageBytes)
 	var kind, data []byte
 	for lines.Scan() {
 		switch name, value, _ := bytes.Cut(lines.Bytes(), []byte(": ")); {
@@ -121,7 +121,7 @@ func readStream(r io.Reader, take func(Events) bool) error {
 			if err := json.Unmarshal(data, problem); err != nil {
 				return fmt.Errorf("in the stream of events: %w", err)
 			}
-			return refused(problem.Status, problem)
+			return statusError(problem.Status, problem)
 		default:
 			var page Events
 			if err := json.Unmarshal(data, &page); err != nil {
@@ -133,7 +133,7 @@ func readStream(r io.Reader, take func(Events) bool) error {
 		}
 	}
 	if err := lines.Err(); errors.Is(err, bufio.ErrTooLong) {
-		return fmt.Errorf("a page of events is longer than %d bytes", longestMessage)
+		return fmt.Errorf("a page of events is longer than %d bytes", maxMessageBytes)
 	}
-	return passing{fmt.Errorf("the stream of events has broken off: %w", cmp.Or(lines.Err(), io.ErrUnexpectedEOF))}
+	return transientError{fmt.Errorf("the stream of events has broken off: %w", cmp.Or(lines.Err(), io.ErrUnexpectedEOF))}
 }

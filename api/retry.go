@@ -9,65 +9,66 @@ import (
 	"time"
 )
 
-// The pause between attempts doubles from the one to the other.
+// The pause between attempts starts at the first of these, and doubles up to the second.
 const (
-	shortestPause = 20 * time.Millisecond
-	longestPause  = time.Second
+	minPause = 20 * time.Millisecond
+	maxPause = time.Second
 )
 
-// passing marks a failure that another attempt may not meet. Callers never see it.
-type passing struct{ error }
+// transientError marks a failure that is worth a retry. Callers never see it.
+type transientError struct{ error }
 
-// settled takes that mark off.
-func settled(err error) error {
-	if p, ok := errors.AsType[passing](err); ok {
+// unwrapTransient removes that mark from an error, if it has it.
+func unwrapTransient(err error) error {
+	if p, ok := errors.AsType[transientError](err); ok {
 		return p.error
 	}
 	return err
 }
 
-// unreached sorts the failure of a request that got no answer.
-func unreached(err error) error {
+// transportError marks the error of a request that got no answer as transient, unless its cause is a wrong
+// certificate or scheme.
+func transportError(err error) error {
 	if _, distrusted := errors.AsType[*tls.CertificateVerificationError](err); distrusted || errors.Is(err, http.ErrSchemeMismatch) {
 		return err
 	}
-	return passing{err}
+	return transientError{err}
 }
 
-// refused sorts a refusal by its status.
-func refused(status int, err error) error {
+// statusError marks an error as transient if its status says that the server is busy or away.
+func statusError(status int, err error) error {
 	switch status {
 	case http.StatusTooManyRequests, http.StatusBadGateway, http.StatusServiceUnavailable, http.StatusGatewayTimeout:
-		return passing{err}
+		return transientError{err}
 	}
 	return err
 }
 
 // backoff spaces out the attempts at one call.
 type backoff struct {
-	patience  time.Duration
-	until     time.Time // set at the first failure
+	timeout   time.Duration
+	deadline  time.Time // set at the first failure
 	pause     time.Duration
 	cancelled bool
 }
 
-// again waits, and reports true, if err is worth another attempt.
-func (b *backoff) again(ctx context.Context, err error) bool {
-	if _, ok := errors.AsType[passing](err); !ok || b.cancelled {
+// wait pauses and reports true if err is worth another attempt.
+func (b *backoff) wait(ctx context.Context, err error) bool {
+	if _, ok := errors.AsType[transientError](err); !ok || b.cancelled {
 		return false
 	}
-	if b.until.IsZero() {
-		b.until = time.Now().Add(b.patience)
+	if b.deadline.IsZero() {
+		b.deadline = time.Now().Add(b.timeout)
 	}
-	left := time.Until(b.until)
+	left := time.Until(b.deadline)
 	if left <= 0 {
 		return false
 	}
-	b.pause = min(max(2*b.pause, shortestPause), longestPause)
+	b.pause = min(max(2*b.pause, minPause), maxPause)
 	select {
 	case <-ctx.Done(): // The next attempt fails at once, with the context's error.
 		b.cancelled = true
-	case <-time.After(min(left, b.pause/2+rand.N(b.pause/2))): // Chance keeps clients from coming back together.
+	case <-time.After(min(left, b.pause/2+rand.N(b.pause/2))): // Jitter keeps clients from retrying together.
 	}
 	return true
 }

@@ -176,7 +176,7 @@ func (c *Client) Step(ctx context.Context, id string, r StepRequest) (out Steppe
 	attempts := 0
 	ctx = httptrace.WithClientTrace(WithIdempotencyKey(ctx, rand.Text()), &httptrace.ClientTrace{GetConn: func(string) { attempts++ }})
 	out, err = send[Stepped](ctx, c, http.MethodPost, path, nil, r)
-	// Somebody else has stepped or replaced the world, and this step is surely still to be applied.
+	// Another client has stepped or replaced the world, so this step can't have been applied yet.
 	if p, ok := errors.AsType[*Problem](err); ok && r.AfterTick != nil && (p.Code == CodeStale || p.Code == CodeExpired && attempts == 1) {
 		r.AfterTick = nil
 		out, err = send[Stepped](ctx, c, http.MethodPost, path, nil, r)

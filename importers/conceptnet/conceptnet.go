@@ -45,8 +45,8 @@ var relations = strings.Fields(`Antonym AtLocation CapableOf Causes CausesDesire
 	NotHasProperty NotUsedFor ObstructedBy PartOf ReceivesAction RelatedTo SimilarTo SymbolOf Synonym UsedFor
 	dbpedia/influencedBy dbpedia/knownFor`)
 
-// spell gives a relation its usual letter case.
-func spell(relation string) string {
+// canonicalRelation gives a relation its usual letter case.
+func canonicalRelation(relation string) string {
 	if i := slices.IndexFunc(relations, func(r string) bool { return strings.EqualFold(r, relation) }); i >= 0 {
 		return relations[i]
 	}
@@ -103,7 +103,7 @@ func newFilter(options Options) *filter {
 		}
 		return set
 	}
-	f := &filter{languages: set(options.Languages, "/c/", strings.ToLower), relations: set(options.Relations, "/r/", spell), spelled: map[string]string{}}
+	f := &filter{languages: set(options.Languages, "/c/", strings.ToLower), relations: set(options.Relations, "/r/", canonicalRelation), spelled: map[string]string{}}
 	if f.languages == nil {
 		f.languages = map[string]*bool{"en": new(bool)}
 	} else if f.languages[AllLanguages] != nil {
@@ -113,10 +113,10 @@ func newFilter(options Options) *filter {
 }
 
 func (f *filter) spelling(relation []byte) string {
-	const mostKept = 200
+	const maxKept = 200
 	name, ok := f.spelled[string(relation)]
 	if !ok {
-		if name = spell(string(relation)); len(f.spelled) < mostKept {
+		if name = canonicalRelation(string(relation)); len(f.spelled) < maxKept {
 			f.spelled[string(relation)] = name
 		}
 	}
@@ -146,7 +146,7 @@ func (f *filter) unmatched() error {
 	return nil
 }
 
-// parse reads a row. Most of a dump is unwanted, so that is settled before anything is allocated.
+// parse reads a row. Most rows of a dump are unwanted, so it filters before it allocates.
 func (f *filter) parse(line []byte) (e kb.Edge, wanted bool, err error) {
 	if bytes.IndexByte(line, '\t') < 0 {
 		if line = withTabs(line); len(line) == 0 {

@@ -16,8 +16,8 @@ import (
 	"github.com/kbd/kbd/world"
 )
 
-// mostFrames bounds a sprite sequence, which takes an element for each frame.
-const mostFrames = 10_000
+// maxFrames bounds a sprite sequence, which takes an element for each frame.
+const maxFrames = 10_000
 
 type element struct {
 	name       string
@@ -38,7 +38,7 @@ func (e *element) write(out *bytes.Buffer, indent string) {
 	out.WriteString(indent + "<" + e.name)
 	for pair := range slices.Chunk(e.attributes, 2) {
 		out.WriteString(" " + pair[0] + `="`)
-		_ = xml.EscapeText(out, []byte(pair[1])) // A buffer takes all.
+		_ = xml.EscapeText(out, []byte(pair[1])) // Writing to a buffer can't fail.
 		out.WriteByte('"')
 	}
 	if len(e.children) == 0 {
@@ -68,10 +68,10 @@ type exporter struct {
 	ground     [2]int // The axes that aren't up.
 	warnings   world.Problems
 
-	// These are of the class at hand.
+	// These belong to the class that is being written.
 	class  *world.Class
 	values map[string]string
-	spans  map[string]span
+	ranges map[string]valueRange
 }
 
 // Export writes the file's classes as Game Technology Model XML. It takes each
@@ -100,7 +100,7 @@ func Export(f *world.File, options Options) (data []byte, warnings world.Problem
 	return out.Bytes(), x.warnings.Sorted(), nil
 }
 
-// otherKeys lists the keys that a class or a service has, but for those.
+// otherKeys lists the keys that a class or a service sets, other than those in known.
 func otherKeys(definition any, known string) (keys []string) {
 	for field, value := range reflect.ValueOf(definition).Elem().Fields() {
 		key, _, _ := strings.Cut(field.Tag.Get("world"), ",")
@@ -116,7 +116,7 @@ func (x *exporter) object() *element {
 	if keys := otherKeys(c, "model attributes capacity can abstract services"); len(keys) > 0 {
 		warnf(&x.warnings, c.Name.Pos, "the model has no form for the %s of %s", strings.Join(keys, ", "), c.Name.Value)
 	}
-	x.values, x.spans = map[string]string{}, map[string]span{}
+	x.values, x.ranges = map[string]string{}, map[string]valueRange{}
 	for _, e := range c.Attributes {
 		if decl := x.attributes[e.Name.Value]; decl != nil {
 			x.values[e.Name.Value] = cmp.Or(e.Value.Value, decl.Default.Value, "0")
@@ -204,15 +204,15 @@ func (x *exporter) state() *element {
 // endValue is the end of a number's range that lies farther from its start.
 func (x *exporter) endValue(name string) (float64, bool) {
 	start, isNumber := parse(x.values[name])
-	least, hasLeast := parse(x.attributes[name].Min.Value)
-	most, hasMost := parse(x.attributes[name].Max.Value)
-	if own, ok := x.spans[name]; ok {
-		least, most, hasLeast, hasMost = own.least, own.most, true, true
+	lo, hasLo := parse(x.attributes[name].Min.Value)
+	hi, hasHi := parse(x.attributes[name].Max.Value)
+	if own, ok := x.ranges[name]; ok {
+		lo, hi, hasLo, hasHi = own.lo, own.hi, true, true
 	}
-	if hasLeast && (!hasMost || start-least >= most-start) {
-		return least, isNumber
+	if hasLo && (!hasHi || start-lo >= hi-start) {
+		return lo, isNumber
 	}
-	return most, isNumber && hasMost
+	return hi, isNumber && hasHi
 }
 
 var frameRange = regexp.MustCompile(`^(.+):(\d{1,9})-(\d{1,9})$`)
@@ -260,8 +260,8 @@ func (x *exporter) sequence(animation world.Text) *element {
 	last, _ := parse(m[3])
 	width, hasWidth := parse(x.values[spriteWidth])
 	height, hasHeight := parse(x.values[spriteHeight])
-	if !hasWidth || !hasHeight || math.Abs(last-first) >= mostFrames {
-		warnf(&x.warnings, animation.Pos, "the frames of %s are left out: that takes %s and %s, and at most %d frames", m[1], spriteWidth, spriteHeight, mostFrames)
+	if !hasWidth || !hasHeight || math.Abs(last-first) >= maxFrames {
+		warnf(&x.warnings, animation.Pos, "the frames of %s are left out: that takes %s and %s, and at most %d frames", m[1], spriteWidth, spriteHeight, maxFrames)
 		return out
 	}
 	for i := range int(math.Abs(last-first)) + 1 {
@@ -295,7 +295,7 @@ func (x *exporter) force(e *world.Effect, own bool) *element {
 	if x.ground[1] == 2 {
 		north = 0 - north // Seen from above, z points down.
 	}
-	// An offset is exact to a millionth of a metre, which leaves these fewer places.
+	// An offset is exact to a millionth of a metre, so force and angle are exact to about three places.
 	round := func(v float64) float64 { return math.Round(v*1000) / 1000 }
 	return el("physicManager.applyForce", "id", "physicManager").add(x.role(e.Shift.Value, own),
 		constant(float(round(math.Hypot(east, north)/x.scale))), constant(format(round(math.Atan2(north, east)*180/math.Pi))))
@@ -330,10 +330,10 @@ func (x *exporter) update(line string, own bool) ([]*element, bool) {
 	case p != nil && p[1] == place && decimal.MatchString(p[3]):
 		return call(map[string]string{"*": "multiply", "/": "divide"}[p[2]], p[3])
 	case c != nil && c[1] == place && (own || m[1] == "self"):
-		least, hasLeast := parse(c[2])
-		most, hasMost := parse(c[3])
-		if hasLeast && hasMost {
-			x.spans[name] = span{least, most}
+		lo, hasLo := parse(c[2])
+		hi, hasHi := parse(c[3])
+		if hasLo && hasHi {
+			x.ranges[name] = valueRange{lo, hi}
 			return nil, true
 		}
 	}

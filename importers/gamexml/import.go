@@ -35,7 +35,7 @@ func (o Options) scale() (float64, error) {
 	return cmp.Or(o.Scale, 0.1), nil
 }
 
-// The attributes that stand for what the models have elements for.
+// The names of the attributes that stand for elements of the XML models.
 const (
 	mass         = "mass"
 	solid        = "solid"
@@ -46,22 +46,22 @@ const (
 // ownAction is the condition of a service that only its owner can set off.
 const ownAction = "actor == self"
 
-type span struct{ least, most float64 }
+type valueRange struct{ lo, hi float64 }
 
 type importer struct {
 	reader
 	file    *world.File
 	scale   float64
 	objects []*object
-	// spans has each vital's range over all objects, since a world declares an attribute once.
-	spans   map[string]span
+	// ranges has each vital's range over all objects, since a world declares an attribute once.
+	ranges  map[string]valueRange
 	classes map[string]*object
 }
 
 type object struct {
 	*world.Class
 	element *xmltree.Element
-	vitals  map[string]span
+	vitals  map[string]valueRange
 }
 
 // Import reads Game Content Model XML. The name stands for the file in messages.
@@ -80,7 +80,7 @@ func Import(name string, data []byte, options Options) (f *world.File, warnings 
 	}
 	im := &importer{
 		reader: reader{seen: map[*xmltree.Element]bool{}, valued: map[*xmltree.Element]bool{}},
-		file:   &world.File{Pos: world.Pos{File: name}}, scale: scale, spans: map[string]span{}, classes: map[string]*object{},
+		file:   &world.File{Pos: world.Pos{File: name}}, scale: scale, ranges: map[string]valueRange{}, classes: map[string]*object{},
 	}
 	for _, e := range top {
 		if im.find(e); !im.seen[e] {
@@ -102,8 +102,8 @@ func Import(name string, data []byte, options Options) (f *world.File, warnings 
 		return nil, nil, err
 	}
 	for _, a := range im.file.Attributes {
-		if s, ok := im.spans[a.Name.Value]; ok {
-			a.Min, a.Max = text(format(s.least), a.Name.Pos), text(format(s.most), a.Name.Pos)
+		if s, ok := im.ranges[a.Name.Value]; ok {
+			a.Min, a.Max = text(format(s.lo), a.Name.Pos), text(format(s.hi), a.Name.Pos)
 		}
 	}
 	return im.file, im.problems.Sorted(), nil
@@ -111,7 +111,7 @@ func Import(name string, data []byte, options Options) (f *world.File, warnings 
 
 func text(value string, pos world.Pos) world.Text { return world.Text{Value: value, Pos: pos} }
 
-// find reads the objects and players at any depth. What holds one counts as understood.
+// find reads the objects and players at any depth. An element that contains one counts as understood.
 func (im *importer) find(e *xmltree.Element) {
 	switch strings.ToLower(e.Name) {
 	case "gameobject":
@@ -129,7 +129,7 @@ func (im *importer) find(e *xmltree.Element) {
 }
 
 func (im *importer) declare(e *xmltree.Element, id world.Text) *object {
-	o := &object{&world.Class{Name: id}, e, map[string]span{}}
+	o := &object{&world.Class{Name: id}, e, map[string]valueRange{}}
 	if first := im.classes[id.Value]; first != nil && id.IsSet() {
 		im.problems.Addf(id.Pos, "the id %s is taken by the object on line %d", id.Value, first.element.Pos.Line)
 	} else if id.Value == "space" {
@@ -139,10 +139,10 @@ func (im *importer) declare(e *xmltree.Element, id world.Text) *object {
 	return o
 }
 
-// give lists an attribute for a class, and declares it the first time.
-func (im *importer) give(o *object, decl world.Attribute, name string, value world.Text) {
+// addAttribute lists an attribute for a class, and declares it the first time.
+func (im *importer) addAttribute(o *object, decl world.Attribute, name string, value world.Text) {
 	decl.Name = text(name, value.Pos)
-	if _, isVital := im.spans[name]; !isVital && !slices.ContainsFunc(im.file.Attributes, func(a *world.Attribute) bool { return a.Name.Value == name }) {
+	if _, isVital := im.ranges[name]; !isVital && !slices.ContainsFunc(im.file.Attributes, func(a *world.Attribute) bool { return a.Name.Value == name }) {
 		im.file.Attributes = append(im.file.Attributes, &decl)
 	}
 	o.Attributes = append(o.Attributes, world.Entry{Name: decl.Name, Value: value})
@@ -159,17 +159,17 @@ func (im *importer) object(e *xmltree.Element) {
 		if kg < 0 {
 			im.problems.Addf(t.Pos, "a mass is 0 or more, not %s", t.Value)
 		}
-		im.give(o, world.Attribute{Min: text("0", t.Pos), Unit: text("kg", t.Pos)}, mass, text(format(kg), t.Pos))
+		im.addAttribute(o, world.Attribute{Min: text("0", t.Pos), Unit: text("kg", t.Pos)}, mass, text(format(kg), t.Pos))
 	}
 	if t := im.optional(attributes, "solid"); t.IsSet() {
 		value, ok := map[string]string{"true": "true", "1": "true", "false": "false", "0": "false"}[strings.ToLower(t.Value)]
 		if !ok {
 			im.problems.Addf(t.Pos, "<solid> is true or false, not %.40q", t.Value)
 		}
-		im.give(o, world.Attribute{Default: text("false", t.Pos)}, solid, text(value, t.Pos))
+		im.addAttribute(o, world.Attribute{Default: text("false", t.Pos)}, solid, text(value, t.Pos))
 	}
 	if t := im.optional(attributes, "inventorySize"); t.IsSet() {
-		o.Capacity = text(format(im.whole(t, 0)), t.Pos)
+		o.Capacity = text(format(im.integer(t, 0)), t.Pos)
 	}
 	for _, vital := range im.all(attributes, "vitalAttribute") {
 		im.vital(o, vital, "id")
@@ -185,7 +185,7 @@ func (im *importer) object(e *xmltree.Element) {
 	o.Model = im.optional(appearance, "spriteSource")
 	if size := im.one(appearance, "spriteDimension"); size != nil {
 		for _, side := range [][2]string{{"width", spriteWidth}, {"height", spriteHeight}} {
-			im.give(o, world.Attribute{Min: text("0", size.Pos)}, side[1], text(format(im.whole(im.required(size, side[0]), 1)), size.Pos))
+			im.addAttribute(o, world.Attribute{Min: text("0", size.Pos)}, side[1], text(format(im.integer(im.required(size, side[0]), 1)), size.Pos))
 		}
 	}
 }
@@ -201,8 +201,8 @@ func (im *importer) player(e *xmltree.Element) {
 
 var notWord = regexp.MustCompile(`[^\pL\d_]+`)
 
-// word makes a name that an expression can hold.
-func word(name string) string {
+// identifier turns a name into one that expressions can use.
+func identifier(name string) string {
 	name = notWord.ReplaceAllString(name, "_")
 	if name != "" && name[0] >= '0' && name[0] <= '9' {
 		return "_" + name
@@ -212,7 +212,7 @@ func word(name string) string {
 
 func (im *importer) vital(o *object, e *xmltree.Element, key string) {
 	id, start, end := im.required(e, key), im.number(im.required(e, "startValue")), im.number(im.required(e, "endValue"))
-	name, own := word(id.Value), span{min(start, end), max(start, end)}
+	name, own := identifier(id.Value), valueRange{min(start, end), max(start, end)}
 	switch _, again := o.vitals[name]; {
 	case !id.IsSet():
 		return
@@ -223,12 +223,12 @@ func (im *importer) vital(o *object, e *xmltree.Element, key string) {
 	case name != id.Value:
 		warnf(&im.problems, id.Pos, "the vital %q is called %s, so that expressions can name it", id.Value, name)
 	}
-	im.give(o, world.Attribute{}, name, text(format(start), id.Pos))
-	all, ok := im.spans[name]
+	im.addAttribute(o, world.Attribute{}, name, text(format(start), id.Pos))
+	all, ok := im.ranges[name]
 	if !ok {
 		all = own
 	}
-	o.vitals[name], im.spans[name] = own, span{min(all.least, own.least), max(all.most, own.most)}
+	o.vitals[name], im.ranges[name] = own, valueRange{min(all.lo, own.lo), max(all.hi, own.hi)}
 }
 
 func (im *importer) actions(o *object) {
@@ -241,7 +241,7 @@ func (im *importer) actions(o *object) {
 		lines[id.Value] = e.Pos.Line
 		s := &world.Service{Name: id, Action: id, When: text(ownAction, e.Pos), Sound: im.optional(e, "sound")}
 		if animation := im.one(e, "animation"); animation != nil {
-			first, last := im.whole(im.required(animation, "startFrame"), 1), im.whole(im.required(animation, "endFrame"), 1)
+			first, last := im.integer(im.required(animation, "startFrame"), 1), im.integer(im.required(animation, "endFrame"), 1)
 			s.Animation = text(fmt.Sprintf("%s:%s-%s", id.Value, format(first), format(last)), animation.Pos)
 		}
 		for _, motion := range im.all(e, "motion") {
@@ -256,7 +256,7 @@ func (im *importer) actions(o *object) {
 
 func (im *importer) motion(e *xmltree.Element) *world.Effect {
 	metres := im.number(im.required(e, "forceValue")) * im.scale
-	if math.Abs(metres) > mostNumber {
+	if math.Abs(metres) > maxNumber {
 		im.problems.Addf(e.Pos, "this motion is longer than 10⁹ m")
 	}
 	sin, cos := math.Sincos(math.Mod(im.number(im.required(e, "forceAngle")), 360) * math.Pi / 180)
@@ -267,7 +267,7 @@ func (im *importer) motion(e *xmltree.Element) *world.Effect {
 
 func (im *importer) update(o *object, e *xmltree.Element) []*world.Effect {
 	id, operator, constant := im.required(e, "attributeID"), im.required(e, "arithmeticOperator"), im.required(e, "constant")
-	name, before := word(id.Value), len(im.problems)
+	name, before := identifier(id.Value), len(im.problems)
 	n := im.number(constant)
 	own, has := o.vitals[name]
 	if !has && id.IsSet() {
@@ -279,7 +279,7 @@ func (im *importer) update(o *object, e *xmltree.Element) []*world.Effect {
 	case "+", "-", "+=", "-=":
 		lines = []string{fmt.Sprintf("self.%s %c= %s", name, op[0], format(n))}
 	case "=":
-		lines = []string{fmt.Sprintf("self.%s = %s", name, format(min(max(n, own.least), own.most)))}
+		lines = []string{fmt.Sprintf("self.%s = %s", name, format(min(max(n, own.lo), own.hi)))}
 	case "*", "/", "*=", "/=":
 		if op[0] == '/' && n == 0 && constant.IsSet() && len(im.problems) == before {
 			im.problems.Addf(constant.Pos, "this divides by zero")
@@ -288,8 +288,8 @@ func (im *importer) update(o *object, e *xmltree.Element) []*world.Effect {
 	default:
 		im.problems.Addf(operator.Pos, "the operator is one of + - * / =, not %.40q", operator.Value)
 	}
-	if own != im.spans[name] {
-		lines = append(lines, fmt.Sprintf("self.%s = min(max(self.%[1]s, %s), %s)", name, format(own.least), format(own.most)))
+	if own != im.ranges[name] {
+		lines = append(lines, fmt.Sprintf("self.%s = min(max(self.%[1]s, %s), %s)", name, format(own.lo), format(own.hi)))
 	}
 	var effects []*world.Effect
 	for _, line := range lines {

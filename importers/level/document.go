@@ -9,7 +9,7 @@ import (
 	"strings"
 )
 
-// fieldsOf reads an entry as a designer has left it.
+// fieldsOf reads an instance's entry in the world file, by the keys that a field has.
 func fieldsOf(entry any) map[string]any {
 	keys, _ := entry.(map[string]any)
 	fields := map[string]any{}
@@ -58,8 +58,8 @@ func (w *writer) point(value any) (v vector, ok bool) {
 
 var words = regexp.MustCompile(`"[^"]*"|[\pL\d_]+`)
 
-// mentions adds whatever may be an id in a part of the file.
-func mentions(value any, found map[string]bool) {
+// collectIDs adds to found every word in a part of the file that may be an id.
+func collectIDs(value any, found map[string]bool) {
 	switch v := value.(type) {
 	case string:
 		found[v] = true
@@ -72,12 +72,12 @@ func mentions(value any, found map[string]bool) {
 		}
 	case []any:
 		for _, item := range v {
-			mentions(item, found)
+			collectIDs(item, found)
 		}
 	case map[string]any:
 		for key, item := range v {
 			if !slices.Contains([]string{"asset", "class", "is", "model", "instances"}, key) {
-				mentions(item, found)
+				collectIDs(item, found)
 			}
 		}
 	}

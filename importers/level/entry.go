@@ -29,11 +29,11 @@ type writer struct {
 	warnings world.Problems
 
 	classes    map[string]*world.Class
-	named      map[string]string // The world's own classes, by their names and assets in lower case.
+	named      map[string]string // The names of the world's own classes, by their names and assets in lower case.
 	attributes map[string]*world.Attribute
 	folded     map[string]*world.Attribute // The world's own attributes, by their names in lower case.
-	declared   []*world.Attribute          // Those of the attributes that the world lacks.
-	instances  map[string]bool             // The world's.
+	declared   []*world.Attribute          // The new attributes that the level needs.
+	instances  map[string]bool             // The ids of the world's instances.
 
 	ids           map[*thing]string
 	byKey, byName map[string]*thing
@@ -128,19 +128,19 @@ func (w *writer) isSpace(t *thing) bool {
 	return false
 }
 
-// generated fits the end of an id that the engine could make itself.
-var generated = regexp.MustCompile(`#(\d+)$`)
+// numberSuffix matches the end of an id that the engine could make itself, such as #3.
+var numberSuffix = regexp.MustCompile(`#(\d+)$`)
 
-// wish is the id that a thing would like.
-func (w *writer) wish(t *thing) string {
-	const longest = 100
+// preferredID is the id that a thing gets if that is free.
+func (w *writer) preferredID(t *thing) string {
+	const maxLength = 100
 	class, asset := w.kind(t)
 	id := []rune(cmp.Or(clean(find(t.properties, "id").value), clean(t.name), asset, class))
-	return generated.ReplaceAllString(strings.TrimSpace(string(id[:min(len(id), longest)])), "_$1")
+	return numberSuffix.ReplaceAllString(strings.TrimSpace(string(id[:min(len(id), maxLength)])), "_$1")
 }
 
-// list writes a vector in the world's axes.
-func (w *writer) list(v vector, places int) []string {
+// formatVector writes a vector in the world's axes.
+func (w *writer) formatVector(v vector, places int) []string {
 	if w.zUp {
 		v = vector{v[0], -v[2], v[1]}
 	}
@@ -165,8 +165,8 @@ func (w *writer) fields(t *thing) (fields []field) {
 		add("in", w.holder(t))
 	}
 	// Editors keep places as 32-bit floats, so further digits are noise.
-	fields = append(fields, field{"at", w.list(t.at, 4)})
-	rotation := w.list(t.rotation, 2)
+	fields = append(fields, field{"at", w.formatVector(t.at, 4)})
+	rotation := w.formatVector(t.rotation, 2)
 	for i, angle := range rotation {
 		if angle == "-180" {
 			rotation[i] = "180"
@@ -176,7 +176,7 @@ func (w *writer) fields(t *thing) (fields []field) {
 		fields = append(fields, field{"rotation", rotation})
 	} else if isSpace && t.size[0] > 0 && t.size[2] > 0 {
 		const height = 3
-		extent := w.list(vector{t.size[0], height, t.size[2]}, 4)
+		extent := w.formatVector(vector{t.size[0], height, t.size[2]}, 4)
 		extent[1] = strings.TrimPrefix(extent[1], "-")
 		fields = append(fields, field{"extent", extent})
 	}
@@ -211,8 +211,8 @@ func (w *writer) reference(t *thing, p property) string {
 	return ""
 }
 
-// holder is what the property in names, else the nearest space above the thing in
-// its scene, else the smallest around it.
+// holder gives the id of what a thing is in: what its property "in" names, else the nearest space above it in its
+// scene, else the smallest space around it.
 func (w *writer) holder(t *thing) string {
 	if id := w.reference(t, find(t.properties, "in")); id != "" {
 		return id
@@ -236,15 +236,15 @@ func (w *writer) spaceAround(point vector) string {
 	return w.ids[best]
 }
 
-func (t *thing) covers(point vector) bool { return t.size[0]*t.size[2] > 0 && t.gap(point) == 0 }
+func (t *thing) covers(point vector) bool { return t.size[0]*t.size[2] > 0 && t.distance(point) == 0 }
 
-// gap is the distance along the ground from a thing's rectangle or polygon to a point.
-func (t *thing) gap(to vector) float64 {
+// distance is the distance along the ground from a thing's rectangle or polygon to a point.
+func (t *thing) distance(to vector) float64 {
 	const slack = 1e-9
 	if len(t.outline) > 2 {
-		return max(0, polygonGap(t.outline, to)-slack)
+		return max(0, polygonDistance(t.outline, to)-slack)
 	}
-	local := turn(1, -t.rotation[1]*math.Pi/180).of(translation(vector{to[0] - t.at[0], 0, to[2] - t.at[2]})).origin()
+	local := axisRotation(1, -t.rotation[1]*math.Pi/180).mul(translation(vector{to[0] - t.at[0], 0, to[2] - t.at[2]})).origin()
 	return math.Hypot(max(0, math.Abs(local[0])-t.size[0]/2-slack), max(0, math.Abs(local[2])-t.size[2]/2-slack))
 }
 
@@ -258,7 +258,7 @@ func (w *writer) joins(t *thing) (ids []string) {
 			warnf(&w.warnings, t.pos, "%s joins nothing, since the level has fewer than two spaces", w.ids[t])
 			return nil
 		}
-		nearest := slices.SortedStableFunc(slices.Values(w.spaces), func(a, b *thing) int { return cmp.Compare(a.gap(t.at), b.gap(t.at)) })
+		nearest := slices.SortedStableFunc(slices.Values(w.spaces), func(a, b *thing) int { return cmp.Compare(a.distance(t.at), b.distance(t.at)) })
 		for _, s := range nearest[:2] {
 			ids = append(ids, w.reference(t, property{name: p.name, value: s.key, refers: true}))
 		}
@@ -287,7 +287,7 @@ func (w *writer) joins(t *thing) (ids []string) {
 var (
 	notWord  = regexp.MustCompile(`[^\pL\d_]+`)
 	isNumber = regexp.MustCompile(`^-?\d{1,12}(\.\d{1,6})?$`)
-	// isQuantity fits a number that may have a unit.
+	// isQuantity matches a number that may have a unit.
 	isQuantity = regexp.MustCompile(`^-?\d{1,12}(\.\d{1,6})? ?([\pL°][\pL\pN°/]*)?$`)
 )
 
@@ -335,7 +335,7 @@ func (w *writer) property(t *thing, p property) (key, value string) {
 		if a = (&world.Attribute{Name: world.Text{Value: name}}); isBoolean {
 			a.Default.Value = "false"
 		}
-		if like := w.attributeLike(name); like != "" {
+		if like := w.similarAttribute(name); like != "" {
 			warnf(&w.warnings, t.pos, "%s becomes a new attribute; did you mean %s?", name, like)
 		}
 		w.attributes[name], w.declared = a, append(w.declared, a)
@@ -343,15 +343,15 @@ func (w *writer) property(t *thing, p property) (key, value string) {
 	if a.States != nil && p.label != "" {
 		value = p.label
 	}
-	if value, ok := fit(a, value); ok {
+	if value, ok := attributeValue(a, value); ok {
 		return "attributes." + a.Name.Value, value
 	}
 	p.loose = false
 	return leftOut(strconv.Quote(value) + " is no value of the attribute " + name)
 }
 
-// fit writes a value as the attribute has it, if that can have it.
-func fit(a *world.Attribute, value string) (string, bool) {
+// attributeValue puts a value in the form that an attribute takes, and reports whether it is valid for it.
+func attributeValue(a *world.Attribute, value string) (string, bool) {
 	if a.States != nil {
 		return value, slices.ContainsFunc(a.States, func(s world.Text) bool { return s.Value == value })
 	}
@@ -364,14 +364,14 @@ func fit(a *world.Attribute, value string) (string, bool) {
 		return value, a.Unit.IsSet() && isQuantity.MatchString(value)
 	}
 	n, _ := strconv.ParseFloat(value, 64)
-	least, noLeast := strconv.ParseFloat(textfile.DecimalPoint(a.Min.Value), 64)
-	most, noMost := strconv.ParseFloat(textfile.DecimalPoint(a.Max.Value), 64)
-	return value, (noLeast != nil || n >= least) && (noMost != nil || n <= most)
+	lo, loErr := strconv.ParseFloat(textfile.DecimalPoint(a.Min.Value), 64)
+	hi, hiErr := strconv.ParseFloat(textfile.DecimalPoint(a.Max.Value), 64)
+	return value, (loErr != nil || n >= lo) && (hiErr != nil || n <= hi)
 }
 
-// attributeLike gives the attribute of the world's for which a new one's name may be a slip: a letter
-// more or less, or two swapped. With another letter it is too often another word.
-func (w *writer) attributeLike(name string) (like string) {
+// similarAttribute gives the world's attribute for which a new name may be a typo: a letter more or less, or two
+// swapped. A changed letter doesn't count, since that too often makes another word.
+func (w *writer) similarAttribute(name string) (like string) {
 	name = strings.ToLower(name)
 	for known, a := range w.folded {
 		if len(name) < 5 || len(known) < 5 || len(name) > len(known)+1 || known[0] != name[0] || like != "" && like < a.Name.Value {

@@ -25,22 +25,22 @@ func ListFolder(folder string) (names []string, err error) {
 
 var errPastLimits = errors.New("the level is past its limits")
 
-// beside is the path of what a file refers to.
-func beside(file, reference string) string {
-	if reference = slashed(reference); path.IsAbs(reference) || len(reference) > 1 && reference[1] == ':' {
+// relativeTo resolves a path that is written in a file against that file's folder.
+func relativeTo(file, reference string) string {
+	if reference = toSlash(reference); path.IsAbs(reference) || len(reference) > 1 && reference[1] == ':' {
 		return reference
 	}
-	return path.Join(path.Dir(slashed(file)), reference)
+	return path.Join(path.Dir(toSlash(file)), reference)
 }
 
 // open reads a file that is a part of the level.
 func (r *reader) open(name string) ([]byte, error) {
-	if r.opened > mostFiles || r.bytes > MostBytes {
+	if r.opened > maxFiles || r.bytes > MostBytes {
 		return nil, errPastLimits
 	}
 	data, err := r.peek(name)
-	if r.opened, r.bytes = r.opened+1, r.bytes+len(data); r.opened > mostFiles || r.bytes > MostBytes {
-		r.problems.Addf(world.Pos{File: r.name}, "the level refers to more than the limit of %d files, or of %d MiB in all", mostFiles, MostBytes>>20)
+	if r.opened, r.bytes = r.opened+1, r.bytes+len(data); r.opened > maxFiles || r.bytes > MostBytes {
+		r.problems.Addf(world.Pos{File: r.name}, "the level refers to more than the limit of %d files, or of %d MiB in all", maxFiles, MostBytes>>20)
 		return nil, errPastLimits
 	}
 	return data, err
@@ -63,10 +63,10 @@ func (r *reader) list(folder string) (names []string) {
 
 // foldersAbove gives the level's folder and those above it, nearest first.
 func (r *reader) foldersAbove() iter.Seq[string] {
-	const mostLevels = 16
+	const maxLevels = 16
 	return func(yield func(string) bool) {
-		folder := path.Dir(slashed(r.name))
-		for i := 0; i < mostLevels && yield(folder); i++ {
+		folder := path.Dir(toSlash(r.name))
+		for i := 0; i < maxLevels && yield(folder); i++ {
 			folder = path.Join(folder, "..")
 		}
 	}

@@ -43,10 +43,10 @@ type gltfNode struct {
 type gltfReader struct {
 	*reader
 	gltfFile
-	whole  world.Pos
-	binary []byte           // A GLB's second chunk.
-	loaded map[int][]byte   // Buffers.
-	boxes  map[int][]vector // By mesh.
+	filePos world.Pos
+	binary  []byte           // A GLB's second chunk.
+	loaded  map[int][]byte   // Buffers.
+	boxes   map[int][]vector // By mesh.
 	// These are by node. The parent of a root is -1.
 	joint  map[int]bool
 	built  map[int]*node
@@ -63,7 +63,7 @@ func (r *reader) gltf(data []byte) {
 // gltfTree gives a node that holds the default scene, or nil after an error.
 func (r *reader) gltfTree(data []byte) (*node, *gltfFile) {
 	g := &gltfReader{
-		reader: r, whole: world.Pos{File: r.name}, loaded: map[int][]byte{}, boxes: map[int][]vector{},
+		reader: r, filePos: world.Pos{File: r.name}, loaded: map[int][]byte{}, boxes: map[int][]vector{},
 		joint: map[int]bool{}, built: map[int]*node{}, parent: map[int]int{},
 	}
 	if strings.EqualFold(path.Ext(r.name), ".glb") || bytes.HasPrefix(data, []byte("glTF")) {
@@ -75,7 +75,7 @@ func (r *reader) gltfTree(data []byte) (*node, *gltfFile) {
 		return nil, nil
 	}
 	if !strings.HasPrefix(g.Asset.Version, "2.") {
-		r.problems.Addf(g.whole, "this is not glTF 2: its asset.version is %.20q", g.Asset.Version)
+		r.problems.Addf(g.filePos, "this is not glTF 2: its asset.version is %.20q", g.Asset.Version)
 		return nil, nil
 	}
 	for _, skin := range g.Skins {
@@ -83,7 +83,7 @@ func (r *reader) gltfTree(data []byte) (*node, *gltfFile) {
 			g.joint[i] = true
 		}
 	}
-	root := &node{role: unseen, local: identity}
+	root := &node{role: invisible, local: identity}
 	for _, i := range g.roots() {
 		root.children = append(root.children, g.node(i, -1, 0))
 	}
@@ -105,7 +105,7 @@ var (
 // applyImportHints takes out what Godot's import would, by the suffixes of names.
 func applyImportHints(n *node, inVehicle bool) {
 	if undrawnName.MatchString(n.name) || inVehicle && wheelName.MatchString(n.name) {
-		n.role = unseen
+		n.role = invisible
 	} else if n.role == group && vehicleName.MatchString(n.name) {
 		n.role = body
 	}
@@ -122,9 +122,9 @@ func (g *gltfReader) countOtherScenes() {
 		queue = append(queue, scene.Nodes...)
 	}
 	for seen := map[int]bool{}; len(queue) > 0; queue = queue[1:] {
-		if n := at(g.Nodes, &queue[0]); n != nil && g.built[queue[0]] == nil && !seen[queue[0]] {
+		if n := itemAt(g.Nodes, &queue[0]); n != nil && g.built[queue[0]] == nil && !seen[queue[0]] {
 			if seen[queue[0]], queue = true, append(queue, n.Children...); n.Mesh != nil {
-				g.tallies.add("only the file's default scene is read, and the meshes of the others are left out", n.Name, 1, g.whole)
+				g.tallies.add("only the file's default scene is read, and the meshes of the others are left out", n.Name, 1, g.filePos)
 			}
 		}
 	}
@@ -154,7 +154,7 @@ func (r *reader) glb(data []byte) (text, buffer []byte) {
 	return text, buffer
 }
 
-// roots lists those of the file's default scene or, with no scenes, of all its nodes.
+// roots lists the root nodes of the file's default scene or, if it has no scenes, of all its nodes.
 func (g *gltfReader) roots() (roots []int) {
 	if len(g.Scenes) == 0 {
 		held := map[int]bool{}
@@ -172,7 +172,7 @@ func (g *gltfReader) roots() (roots []int) {
 	}
 	i := *cmp.Or(g.Scene, new(0))
 	if i < 0 || i >= len(g.Scenes) {
-		g.problems.Addf(g.whole, "there is no scene %d", i)
+		g.problems.Addf(g.filePos, "there is no scene %d", i)
 		return nil
 	}
 	return g.Scenes[i].Nodes
@@ -181,17 +181,17 @@ func (g *gltfReader) roots() (roots []int) {
 func (g *gltfReader) node(i, parent, depth int) *node {
 	switch {
 	case i < 0 || i >= len(g.Nodes):
-		g.problems.Addf(g.whole, "there is no node %d", i)
+		g.problems.Addf(g.filePos, "there is no node %d", i)
 		return nil
 	case g.built[i] != nil:
-		g.problems.Addf(g.whole, "node %d, %q, is in the scene twice, or inside itself", i, g.Nodes[i].Name)
+		g.problems.Addf(g.filePos, "node %d, %q, is in the scene twice, or inside itself", i, g.Nodes[i].Name)
 		return nil
-	case depth > mostDepth:
-		g.problems.Addf(g.whole, "node %d lies more than %d deep", i, mostDepth)
+	case depth > maxDepth:
+		g.problems.Addf(g.filePos, "node %d lies more than %d deep", i, maxDepth)
 		return nil
 	}
 	from := &g.Nodes[i]
-	n := &node{name: from.Name, bare: unhinted(uncopied(from.Name)), local: g.transform(i), pos: g.whole}
+	n := &node{name: from.Name, bare: trimImportHint(trimCopyNumber(from.Name)), local: g.transform(i), pos: g.filePos}
 	n.hidden = !*cmp.Or(from.Extensions.Visibility.Visible, new(true))
 	g.built[i], g.parent[i] = n, parent
 	if extras, ok := from.Extras.(map[string]any); ok {
@@ -201,8 +201,8 @@ func (g *gltfReader) node(i, parent, depth int) *node {
 		n.children = append(n.children, g.node(child, i, depth+1))
 	}
 	switch mesh := from.Mesh; {
-	case mesh != nil && at(g.Meshes, mesh) == nil:
-		g.problems.Addf(g.whole, "node %d, %q, has mesh %d, and there is none", i, from.Name, *mesh)
+	case mesh != nil && itemAt(g.Meshes, mesh) == nil:
+		g.problems.Addf(g.filePos, "node %d, %q, has mesh %d, and there is none", i, from.Name, *mesh)
 	case mesh != nil:
 		if n.role, n.asset = shape, g.Meshes[*mesh].Name; from.Skin == nil {
 			n.corners = g.corners(*mesh)
@@ -211,7 +211,7 @@ func (g *gltfReader) node(i, parent, depth int) *node {
 			g.gpuInstances(n, attributes)
 		}
 	case g.joint[i] || g.joint[parent] && len(from.Children) == 0 || from.Camera != nil || from.Extensions.Light != nil:
-		n.role = unseen
+		n.role = invisible
 	case len(from.Children) == 0:
 		n.role = marker
 	}
@@ -224,9 +224,9 @@ func (g *gltfReader) transform(i int) transform {
 		switch {
 		case given == nil:
 		case len(given) != count:
-			g.problems.Addf(g.whole, "the %s of node %d, %q, has %d numbers, and not %d", key, i, n.Name, len(given), count)
+			g.problems.Addf(g.filePos, "the %s of node %d, %q, has %d numbers, and not %d", key, i, n.Name, len(given), count)
 		case slices.Contains(given, nil): // As JavaScript writes what is not a number.
-			g.problems.Addf(g.whole, "the %s of node %d, %q, has a null in place of a number", key, i, n.Name)
+			g.problems.Addf(g.filePos, "the %s of node %d, %q, has a null in place of a number", key, i, n.Name)
 		default:
 			for _, v := range given {
 				numbers = append(numbers, *v)
@@ -244,10 +244,10 @@ func (g *gltfReader) transform(i int) transform {
 		t = translation(vector(v))
 	}
 	if q := read("rotation", n.Rotation, 4); q != nil {
-		t = t.of(quaternion(q[0], q[1], q[2], q[3]))
+		t = t.mul(quaternion(q[0], q[1], q[2], q[3]))
 	}
 	if v := read("scale", n.Scale, 3); v != nil {
-		t = t.of(scaling(vector(v)))
+		t = t.mul(scaling(vector(v)))
 	}
 	return t
 }

@@ -39,14 +39,14 @@ type gltfSpan struct {
 
 var errDamaged = errors.New("their data is damaged or cut off")
 
-// corners gives those of the box around a mesh, or nil if the file doesn't say.
+// corners gives the corners of a mesh's bounding box, or nil if the file doesn't say.
 func (g *gltfReader) corners(mesh int) (corners []vector) {
 	if known, ok := g.boxes[mesh]; ok {
 		return known
 	}
 	var points []vector
 	for _, p := range g.Meshes[mesh].Primitives {
-		if a := at(g.Accessors, p.Attributes.Position); a != nil && len(a.Min) == 3 && len(a.Max) == 3 && !a.Normalized {
+		if a := itemAt(g.Accessors, p.Attributes.Position); a != nil && len(a.Min) == 3 && len(a.Max) == 3 && !a.Normalized {
 			points = append(points, vector(a.Min), vector(a.Max))
 		}
 	}
@@ -61,8 +61,8 @@ func (g *gltfReader) corners(mesh int) (corners []vector) {
 	return corners
 }
 
-// at gives an item of a list, or nil.
-func at[T any](list []T, i *int) *T {
+// itemAt gives an item of a list, or nil if the index is nil or out of range.
+func itemAt[T any](list []T, i *int) *T {
 	if i == nil || *i < 0 || *i >= len(list) {
 		return nil
 	}
@@ -73,7 +73,7 @@ func at[T any](list []T, i *int) *T {
 func (g *gltfReader) gpuInstances(n *node, attributes map[string]int) {
 	count := 1
 	for _, i := range attributes {
-		count = max(count, orZero(at(g.Accessors, &i)).Count)
+		count = max(count, orZero(itemAt(g.Accessors, &i)).Count)
 	}
 	g.setCopies(n, count, func() ([]transform, error) {
 		copies := make([]transform, count)
@@ -93,12 +93,12 @@ func (g *gltfReader) gpuInstances(n *node, attributes map[string]int) {
 			if !given {
 				continue
 			}
-			rows, err := g.rows(at(g.Accessors, &index), count, step.width)
+			rows, err := g.rows(itemAt(g.Accessors, &index), count, step.width)
 			if err != nil {
 				return nil, err
 			}
 			for i, row := range rows {
-				copies[i] = copies[i].of(step.of(row))
+				copies[i] = copies[i].mul(step.of(row))
 			}
 		}
 		return copies, nil
@@ -152,7 +152,7 @@ func (g *gltfReader) span(s gltfSpan, count, width int, normalized bool) ([][]fl
 	if s.BufferView == nil || count == 0 {
 		return rows, nil
 	}
-	view, component := at(g.BufferViews, s.BufferView), componentTypes[s.ComponentType]
+	view, component := itemAt(g.BufferViews, s.BufferView), componentTypes[s.ComponentType]
 	if view == nil || component.size == 0 {
 		return nil, errDamaged
 	}
@@ -183,7 +183,7 @@ func (g *gltfReader) buffer(i int) (data []byte, err error) {
 	if data, known := g.loaded[i]; known {
 		return data, nil
 	}
-	buffer := at(g.Buffers, &i)
+	buffer := itemAt(g.Buffers, &i)
 	switch {
 	case buffer == nil:
 		return nil, errDamaged
@@ -195,7 +195,7 @@ func (g *gltfReader) buffer(i int) (data []byte, err error) {
 	default:
 		name, _ := url.PathUnescape(buffer.URI) // Some exporters don't escape a %.
 		name = cmp.Or(name, buffer.URI)
-		if data, err = g.peek(beside(g.name, name)); err != nil {
+		if data, err = g.peek(relativeTo(g.name, name)); err != nil {
 			return nil, fmt.Errorf("%.100s can't be read (%w)", name, err)
 		}
 	}

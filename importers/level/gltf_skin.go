@@ -34,10 +34,10 @@ func (g *gltfReader) placeSkins() {
 		} else {
 			owner = meshes[top][0]
 			for _, i := range meshes[top][1:] {
-				g.built[i].role = unseen
+				g.built[i].role = invisible
 			}
 		}
-		g.built[owner].pivot = new(g.global(owner).inverse().of(g.stance(top)))
+		g.built[owner].pivot = new(g.global(owner).inverse().mul(g.skeletonTransform(top)))
 	}
 }
 
@@ -61,13 +61,13 @@ func (g *gltfReader) rigOf(top int, meshes []int) int {
 	for branch >= 0 && g.parent[branch] != owner {
 		branch = g.parent[branch]
 	}
-	if owner < 0 || branch < 0 || g.Nodes[owner].Mesh != nil || len(g.Nodes[owner].Children) > mostCopies {
+	if owner < 0 || branch < 0 || g.Nodes[owner].Mesh != nil || len(g.Nodes[owner].Children) > maxCopies {
 		return -1
 	}
 	others := 0
 	for _, i := range g.Nodes[owner].Children {
 		switch {
-		case slices.Contains(meshes, i) || i == branch || g.built[i].role == unseen:
+		case slices.Contains(meshes, i) || i == branch || g.built[i].role == invisible:
 		case g.Nodes[i].Skin != nil && g.parent[top] != owner:
 			return -1
 		case g.Nodes[i].Skin == nil:
@@ -80,9 +80,9 @@ func (g *gltfReader) rigOf(top int, meshes []int) int {
 	return owner
 }
 
-// stance is where a skeleton stands. Its top joint is often a hip, which is off the
-// ground and has axes of its own, so the node above counts where the joint is near that.
-func (g *gltfReader) stance(top int) transform {
+// skeletonTransform is where a skeleton stands. Its top joint is often a hip, which is off the ground and has axes
+// of its own, so the joint's parent is used as long as the joint is near it.
+func (g *gltfReader) skeletonTransform(top int) transform {
 	const aside, tall = 1, 2
 	joint := g.global(top)
 	if g.parent[top] < 0 {
@@ -102,5 +102,5 @@ func (g *gltfReader) global(i int) transform {
 	if i < 0 {
 		return identity
 	}
-	return g.global(g.parent[i]).of(g.built[i].local)
+	return g.global(g.parent[i]).mul(g.built[i].local)
 }

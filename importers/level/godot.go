@@ -22,20 +22,20 @@ type godotNode struct {
 	scene    string
 	owner    int
 	contents []*thing // What that file would place as a level.
-	// model is the one whose root this is. Its nodes become children when they are needed.
+	// model is set if this node is the root of a model, whose nodes become its children when they are needed.
 	model    *godotModel
 	expanded bool
 	imported *node // What it is in its model, if it is from one.
 	missing  bool  // Whether its scene can't be read.
-	guessed  bool  // Whether it stands for a node of a model or a scene that doesn't show it.
+	guessed  bool  // Whether it was made up for a node that its model or scene doesn't show.
 
-	look     string         // The name of its mesh or texture.
-	resource *godotResource // Its MultiMesh, MeshLibrary or TileSet.
-	values   map[string]any
-	script   []string // The keys of its script's variables.
-	children []*godotNode
-	byName   map[string]*godotNode // The children.
-	pos      world.Pos
+	assetName string         // The name of its mesh or texture.
+	resource  *godotResource // Its MultiMesh, MeshLibrary or TileSet.
+	values    map[string]any
+	script    []string // The keys of its script's variables.
+	children  []*godotNode
+	byName    map[string]*godotNode // The children.
+	pos       world.Pos
 }
 
 func newGodotNode() *godotNode { return &godotNode{values: map[string]any{}} }
@@ -63,7 +63,7 @@ func (r *reader) godot(data []byte) {
 		return
 	}
 	g := &godotReader{reader: r, files: newGodotFiles(r), contents: map[string][]*thing{}}
-	if root := g.build(path.Clean(slashed(r.name)), sections); root != nil && r.problems.Err() == nil {
+	if root := g.build(path.Clean(toSlash(r.name)), sections); root != nil && r.problems.Err() == nil {
 		g.level(root)
 	}
 }
@@ -85,7 +85,7 @@ func (g *godotReader) build(file string, sections []*section) *godotNode {
 	}
 	scene := &godotScene{file: file, resources: resourcesOf(sections)}
 	for _, s := range sections {
-		if !g.repeat(1 + s.size) {
+		if !g.countCopied(1 + s.size) {
 			return nil
 		}
 		if s.kind != "node" {
@@ -98,7 +98,7 @@ func (g *godotReader) build(file string, sections []*section) *godotNode {
 		n.pos = s.pos
 		maps.Copy(n.values, s.values)
 		for _, key := range []string{"mesh", "texture", "sprite_frames", "frames"} {
-			n.look = cmp.Or(scene.resources.name(s.values[key]), n.look)
+			n.assetName = cmp.Or(scene.resources.name(s.values[key]), n.assetName)
 		}
 		for _, key := range []string{"multimesh", "mesh_library", "tile_set"} {
 			if found := scene.resources.find(s.values[key]); found != nil {
@@ -125,8 +125,8 @@ func (g *godotReader) declare(scene *godotScene, s *section) *godotNode {
 	}
 	g.memory.Add(400)
 	switch g.nodes++; {
-	case g.nodes > mostNodes || strings.Count(parentPath, "/") >= mostDepth:
-		g.problems.Addf(world.Pos{File: g.name}, "with its instanced scenes the level has more than %d nodes, or they lie more than %d deep", mostNodes, mostDepth)
+	case g.nodes > maxNodes || strings.Count(parentPath, "/") >= maxDepth:
+		g.problems.Addf(world.Pos{File: g.name}, "with its instanced scenes the level has more than %d nodes, or they lie more than %d deep", maxNodes, maxDepth)
 		return nil
 	case name == "" || (scene.root == nil) != (parentPath == ""):
 		g.problems.Addf(s.pos, "a node has a name and, unless it is the first, a parent")
@@ -193,10 +193,10 @@ func (g *godotReader) instance(from, reference, uid string, pos world.Pos) *godo
 	case isModel(file):
 		n.kind, n.model = "Node3D", g.files.model(file)
 		n.contents = n.model.things
-	case g.nodes <= mostNodes && g.repeated <= mostValues:
+	case g.nodes <= maxNodes && g.copiedValues <= maxValues:
 		sections, err := g.files.scene(file)
-		if slices.Contains(g.loading, file) || len(g.loading) > mostDepth/4 {
-			g.problems.Addf(pos, "%s instances itself, or scenes lie more than %d deep", reference, mostDepth/4)
+		if slices.Contains(g.loading, file) || len(g.loading) > maxDepth/4 {
+			g.problems.Addf(pos, "%s instances itself, or scenes lie more than %d deep", reference, maxDepth/4)
 			g.files.scenes[file] = parsedScene{}
 		} else if err != nil {
 			n.missing = true

@@ -84,7 +84,7 @@ func (g *godotReader) painted(n *node, from *godotNode) {
 		left += layer.cellCount()
 	}
 	why := "unless you ask for tiles"
-	if g.Tiles && left > 0 && g.repeat(left) {
+	if g.Tiles && left > 0 && g.countCopied(left) {
 		why = "since nothing names their tiles"
 		if err := g.placeCells(n, from, layers); err != nil {
 			why, n.missing = fmt.Sprintf("since %v", err), true
@@ -126,11 +126,11 @@ func (g *godotReader) placeCells(n *node, from *godotNode, layers []call) error 
 		}
 		for _, cell := range cells {
 			index, local, tile := read(cell)
-			if tile == nil || len(n.children) > mostThings {
+			if tile == nil || len(n.children) > maxThings {
 				continue
 			}
 			child := *tile
-			child.role, child.name, child.local, child.pos = prefab, tile.bare, local.of(cmp.Or(tile.local, identity)), n.pos
+			child.role, child.name, child.local, child.pos = prefab, tile.bare, local.mul(cmp.Or(tile.local, identity)), n.pos
 			for _, i := range index {
 				child.name += fmt.Sprint("_", i)
 			}
@@ -142,7 +142,7 @@ func (g *godotReader) placeCells(n *node, from *godotNode, layers []call) error 
 
 func tileNamed(name any) *node {
 	if text, _ := name.(string); text != "" {
-		return &node{bare: unhinted(uncopied(text))}
+		return &node{bare: trimImportHint(trimCopyNumber(text))}
 	}
 	return nil
 }
@@ -154,7 +154,7 @@ func (g *godotReader) gridCells(from *godotNode, library *godotResource) cellRea
 	if given := g.numbers(from, "cell_size"); len(given) == 3 {
 		size = vector(given)
 	}
-	sides := []transform{identity, turn(0, quarter), turn(0, 2*quarter), turn(0, -quarter), turn(1, quarter), turn(2, 2*quarter).of(turn(1, -quarter))}
+	sides := []transform{identity, axisRotation(0, quarter), axisRotation(0, 2*quarter), axisRotation(0, -quarter), axisRotation(1, quarter), axisRotation(2, 2*quarter).mul(axisRotation(1, -quarter))}
 	return func(c godotCell) ([]int16, transform, *node) {
 		var middle vector
 		for i, axis := range []string{"x", "y", "z"} {
@@ -163,7 +163,7 @@ func (g *godotReader) gridCells(from *godotNode, library *godotResource) cellRea
 			}
 		}
 		way := c[5] & 31 % 24
-		local := translation(middle).of(turn(2, float64(way%4)*quarter)).of(sides[way/4])
+		local := translation(middle).mul(axisRotation(2, float64(way%4)*quarter)).mul(sides[way/4])
 		return c[:3], local, tileNamed(library.values[fmt.Sprintf("item/%d/name", uint16(c[4]))])
 	}
 }
@@ -171,10 +171,10 @@ func (g *godotReader) gridCells(from *godotNode, library *godotResource) cellRea
 // onGrid is the transform of a square cell. From the lowest bit, its flips are horizontal, vertical and diagonal.
 func onGrid(c godotCell, size []float64, flips uint16) transform {
 	degrees := map[uint16]float64{0b101: 90, 0b011: 180, 0b110: 270}[flips&7]
-	return translation(vector{(float64(c[0]) + 0.5) * size[0], 0, (float64(c[1]) + 0.5) * size[1]}).of(turn(1, -degrees*math.Pi/180))
+	return translation(vector{(float64(c[0]) + 0.5) * size[0], 0, (float64(c[1]) + 0.5) * size[1]}).mul(axisRotation(1, -degrees*math.Pi/180))
 }
 
-// unnamedTile fits what Godot 3 calls a new tile: its atlas and a number.
+// unnamedTile matches Godot 3's default name for a tile: its atlas and a number.
 var unnamedTile = regexp.MustCompile(`\.\w+ \d+$`)
 
 // godot3Cells reads x, y, and a tile's number with its flips in the top three bits.
@@ -204,13 +204,14 @@ func (g *godotReader) tileCells(set *godotResource, n *node) cellReader {
 		tile, known := tiles[id]
 		if !known {
 			tile = g.tile(set, id)
-			tiles[id], n.missing = tile, n.missing || tile != nil && tile.doubt != certain
+			tiles[id], n.missing = tile, n.missing || tile != nil && tile.uncertainty != certain
 		}
 		return c[:2], onGrid(c, size, uint16(c[5])>>12), tile
 	}
 }
 
-// tile gives one of Godot 4 that is a scene, or whose custom data has an asset or a class.
+// tile gives a tile of Godot 4 if it is a scene, or its custom data has an asset or a class. Otherwise it gives
+// nil.
 func (g *godotReader) tile(set *godotResource, id [4]int16) *node {
 	source := set.others.find(set.values[fmt.Sprint("sources/", id[0])])
 	if source == nil {
@@ -220,19 +221,19 @@ func (g *godotReader) tile(set *godotResource, id [4]int16) *node {
 		root := g.instance(set.file, scene.text("path"), scene.text("uid"), scene.pos)
 		tile := &node{bare: stem(root.scene), properties: root.properties(), local: g.transform(root)}
 		if root.missing {
-			tile.doubt = unknownKind
+			tile.uncertainty = unknownKind
 		}
 		return tile
 	}
 	var properties []property
-	for i := 0; g.repeat(1); i++ {
+	for i := 0; g.countCopied(1); i++ {
 		name, ok := set.values[fmt.Sprintf("custom_data_layer_%d/name", i)].(string)
 		if !ok {
 			break
 		}
 		properties = append(properties, flatten(name, source.values[fmt.Sprintf("%d:%d/%d/custom_data_%d", id[1], id[2], id[3], i)])...)
 	}
-	if !declares(properties) {
+	if !declaresKind(properties) {
 		return nil
 	}
 	return &node{bare: cmp.Or(find(properties, "asset").value, find(properties, "class").value), properties: properties}

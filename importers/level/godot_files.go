@@ -32,8 +32,8 @@ func newGodotFiles(r *reader) *godotFiles {
 
 // resolve gives the file that a reference stands for. As in Godot, a uid outranks a path.
 func (f *godotFiles) resolve(from, reference, uid string) string {
-	file := beside(from, reference)
-	if inProject, ok := strings.CutPrefix(slashed(reference), "res://"); ok {
+	file := relativeTo(from, reference)
+	if inProject, ok := strings.CutPrefix(toSlash(reference), "res://"); ok {
 		file = path.Join(f.projectFolder(inProject), inProject)
 	} else if strings.HasPrefix(reference, "uid://") {
 		uid = reference
@@ -60,7 +60,7 @@ func (f *godotFiles) projectFolder(wanted string) string {
 			}
 		}
 	}
-	return cmp.Or(f.folder, path.Dir(slashed(f.name)))
+	return cmp.Or(f.folder, path.Dir(toSlash(f.name)))
 }
 
 var ownUID = regexp.MustCompile(`(?m)^\s*(?:\[gd_(?:scene|resource)\b[^\]]*\s)?uid\s*=\s*"(uid://\w+)"`)
@@ -86,7 +86,7 @@ func (f *godotFiles) uidOf(file string) string {
 func (f *godotFiles) searchProject() {
 	f.byUID = map[string]string{}
 	seen := 0
-	for folders := []string{f.projectFolder("project.godot")}; len(folders) > 0 && seen < 10*mostFiles; folders = folders[1:] {
+	for folders := []string{f.projectFolder("project.godot")}; len(folders) > 0 && seen < 10*maxFiles; folders = folders[1:] {
 		for _, name := range f.list(folders[0]) {
 			file := path.Join(folders[0], strings.TrimSuffix(name, ".import"))
 			switch seen++; {
@@ -101,7 +101,8 @@ func (f *godotFiles) searchProject() {
 	}
 }
 
-// scene parses a text scene or resource. A mistake in it is the level's problem, and not the error.
+// scene parses a text scene or resource. A mistake in it is added to the level's problems; the error is only for a
+// file that can't be read.
 func (f *godotFiles) scene(file string) ([]*section, error) {
 	parsed, known := f.scenes[file]
 	if !known {

@@ -44,7 +44,7 @@ func (f *godotFiles) readModel(m *godotModel) error {
 	if !isGLTF(m.file) {
 		return errors.New("of models, kbd reads only glTF")
 	}
-	if f.modelBytes > MostBytes || len(f.models) > mostFiles {
+	if f.modelBytes > MostBytes || len(f.models) > maxFiles {
 		return errPastLimits
 	}
 	data, err := f.peek(m.file)
@@ -57,9 +57,9 @@ func (f *godotFiles) readModel(m *godotModel) error {
 		f.modelBytes += len(data)
 	}
 	r := newReader(m.file, Options{Open: f.Open})
-	r.copied = f.copied
+	r.meshCopies = f.meshCopies
 	root, file := r.gltfTree(data)
-	if f.copied = r.copied; root == nil {
+	if f.meshCopies = r.meshCopies; root == nil {
 		return r.problems.Err()
 	}
 	if slices.Contains(file.ExtensionsUsed, "GODOT_single_root") && len(root.children) == 1 {
@@ -97,9 +97,10 @@ var (
 	undrawnHint   = regexp.MustCompile(`(?i)[-_$](?:colonly|convcolonly|occonly|navmesh)([-_. \d]*)$`)
 )
 
-// looseName is alike for a model's node and for what any release of Godot calls it. No node has such a name.
+// looseName is the same for a model's node and for what any release of Godot calls it. It starts with a slash, so
+// it can't clash with a real name.
 func looseName(name string) string {
-	return "/" + notLetter.ReplaceAllString(unhinted(undrawnHint.ReplaceAllString(name, "$1")), "")
+	return "/" + notLetter.ReplaceAllString(trimImportHint(undrawnHint.ReplaceAllString(name, "$1")), "")
 }
 
 // expand makes the nodes of a model the children of its instance.
@@ -126,7 +127,7 @@ func (g *godotReader) expand(n *godotNode, pos world.Pos) {
 			if taken[name]++; taken[name] > 1 {
 				name = fmt.Sprint(name, taken[name])
 			}
-			if m.skipped[looseName(name)] || !g.repeat(10+len(from.properties)+len(from.copies)) {
+			if m.skipped[looseName(name)] || !g.countCopied(10+len(from.properties)+len(from.copies)) {
 				continue
 			}
 			child, scaled := newGodotNode(), *from
@@ -156,9 +157,9 @@ func (n *node) scaleMesh(k float64) {
 		n.corners[i] = n.corners[i].times(k)
 	}
 	for i := range n.copies {
-		n.copies[i] = by.of(n.copies[i]).of(by.inverse())
+		n.copies[i] = by.mul(n.copies[i]).mul(by.inverse())
 	}
 	if n.pivot != nil {
-		n.pivot = new(by.of(*n.pivot))
+		n.pivot = new(by.mul(*n.pivot))
 	}
 }

@@ -29,7 +29,7 @@ var (
 	// placelessKinds don't hand their parent's transform down.
 	placelessKinds = kinds(`Node|WorldEnvironment|Timer|Tween|Animation(Player|Tree)|AudioStreamPlayer|(Sub)?Viewport|Window|CanvasLayer|ParallaxBackground|` +
 		`Multiplayer(Spawner|Synchronizer)|HTTPRequest|ResourcePreloader`)
-	// copyDigits fits what Godot adds to a copy's name.
+	// copyDigits matches the digits that Godot adds to a copy's name.
 	copyDigits = regexp.MustCompile(`(\pL)\d+$`)
 )
 
@@ -47,7 +47,7 @@ func (n *godotNode) dimensions() int {
 	return 0
 }
 
-// has reports whether any node below this one fits.
+// has reports whether any node below this one passes a test.
 func (n *godotNode) has(fits func(*godotNode) bool) bool {
 	return slices.ContainsFunc(n.children, func(c *godotNode) bool { return fits(c) || c.has(fits) })
 }
@@ -71,9 +71,9 @@ func (g *godotReader) level(root *godotNode) {
 	}
 	own := *root
 	own.scene = ""
-	top := g.node(&own, scope{most: math.MaxInt, root: true})
+	top := g.node(&own, scope{maxOwner: math.MaxInt, root: true})
 	if top.role != shape {
-		top.role = unseen
+		top.role = invisible
 	}
 	g.scene(top)
 }
@@ -107,7 +107,7 @@ func (n *godotNode) isGroup(properties []property) bool {
 	case !groupKinds.MatchString(n.kind):
 		return n.kind != "" && n.dimensions() == 0
 	}
-	return n.instances() > 1 || len(n.contents) > 0 && !slices.ContainsFunc(n.contents, func(t *thing) bool { return !declares(t.properties) })
+	return n.instances() > 1 || len(n.contents) > 0 && !slices.ContainsFunc(n.contents, func(t *thing) bool { return !declaresKind(t.properties) })
 }
 
 func (n *godotNode) isCollection() bool {
@@ -117,26 +117,26 @@ func (n *godotNode) isCollection() bool {
 // contentNames has a name for each thing in an instance's scene that no property declares.
 func (n *godotNode) contentNames() (names []string) {
 	for _, t := range n.contents {
-		if !declares(t.properties) {
+		if !declaresKind(t.properties) {
 			names = append(names, append(slices.Clip(t.assets), "")[0])
 		}
 	}
 	return names
 }
 
-// scope is what a node's conversion depends on.
+// scope is what a node's conversion inherits from the nodes above it.
 type scope struct {
-	// Nodes that were declared deeper than most are the insides of a thing.
-	most   int
-	root   bool
-	screen bool // Whether it is below user interface.
-	unread bool // Whether it is below a scene or a model that can't be read.
+	// A node whose owner is deeper than maxOwner is inside a thing, and no thing itself.
+	maxOwner int
+	root     bool
+	screen   bool // Whether it is below user interface.
+	unread   bool // Whether it is below a scene or a model that can't be read.
 }
 
 // node converts a node. It gives nil for the inside of a thing, unless that holds or is another.
 func (g *godotReader) node(from *godotNode, s scope) *node {
 	n := g.bareNode(from)
-	inside, dimensions := from.owner > s.most, from.dimensions()
+	inside, dimensions := from.owner > s.maxOwner, from.dimensions()
 	if viewKinds.MatchString(from.kind) || bodyKinds.MatchString(from.kind) || dimensions == 3 {
 		s.screen = false
 	} else if screenKinds.MatchString(from.kind) && !s.root {
@@ -145,28 +145,28 @@ func (g *godotReader) node(from *godotNode, s scope) *node {
 	isDrawn := from.scene != "" && dimensions != 0 || shapeKinds.MatchString(from.kind) || bodyKinds.MatchString(from.kind) || from.imported != nil && n.role == shape
 	switch isOther := dimensions != 0 && (dimensions == 2) != g.flat; {
 	case inside:
-		n.role, n.omission = unseen, ""
-	case isOther || s.screen && !paintKinds.MatchString(from.kind) && !declares(n.properties):
-		if n.role, n.omission, n.omitted = unseen, "", 1; isOther && !s.screen {
+		n.role, n.omission = invisible, ""
+	case isOther || s.screen && !paintKinds.MatchString(from.kind) && !declaresKind(n.properties):
+		if n.role, n.omission, n.omitted = invisible, "", 1; isOther && !s.screen {
 			n.properties = slices.DeleteFunc(n.properties, func(p property) bool { return !strings.EqualFold(p.bareName(), "ignore") })
 		}
 		if isDrawn || effectKinds.MatchString(from.kind) || paintKinds.MatchString(from.kind) || copyKinds.MatchString(from.kind) {
 			n.omission = "the 2D nodes of a 3D level, or the 3D nodes of a 2D one, are left out"
-			if s.most = min(s.most, from.owner); s.screen {
+			if s.maxOwner = min(s.maxOwner, from.owner); s.screen {
 				n.omission = "pictures in user interface and backdrops are left out"
 			}
 		}
 	case from.scene != "" && (from.kind == "" || dimensions != 0 || groupKinds.MatchString(from.kind)) && !paintKinds.MatchString(from.kind) && !copyKinds.MatchString(from.kind):
-		s.most = g.instanceRole(n, from, s.most)
+		s.maxOwner = g.instanceRole(n, from, s.maxOwner)
 	case from.imported == nil:
 		g.ownRole(n, from)
 	}
 	// A model that wasn't sent may have placed things at an earlier import.
 	n.missing = n.missing || from.missing || from.model != nil && from.model.root == nil && isGLTF(from.model.file)
 	if s.unread = s.unread || from.missing; from.guessed && s.unread {
-		n.doubt = unknownPlace
+		n.uncertainty = unknownPlace
 	} else if from.missing && (from.model == nil || isGLTF(from.model.file)) {
-		n.doubt = unknownKind
+		n.uncertainty = unknownKind
 	}
 	s.root = false
 	for _, child := range from.children {
@@ -179,7 +179,7 @@ func (g *godotReader) node(from *godotNode, s scope) *node {
 		}
 		n.children = append(n.children, c)
 	}
-	if inside && len(n.children) == 0 && !declares(n.properties) && !from.missing {
+	if inside && len(n.children) == 0 && !declaresKind(n.properties) && !from.missing {
 		return nil
 	}
 	if from.imported == nil || from.values["transform"] != nil || from.values["position"] != nil {
@@ -190,7 +190,7 @@ func (g *godotReader) node(from *godotNode, s scope) *node {
 
 // bareNode has a node's names and properties, laid over those that it has in its model.
 func (g *godotReader) bareNode(from *godotNode) *node {
-	n := &node{bare: unhinted(copyDigits.ReplaceAllString(from.name, "$1"))}
+	n := &node{bare: trimImportHint(copyDigits.ReplaceAllString(from.name, "$1"))}
 	if from.imported != nil {
 		*n = *from.imported
 		n.children = nil
@@ -200,8 +200,8 @@ func (g *godotReader) bareNode(from *godotNode) *node {
 		n.name = from.imported.name
 	}
 	// A region is cut from an atlas, whose name says nothing of the sprite.
-	if from.look != "" && from.values["region_enabled"] != true {
-		n.asset = from.look
+	if from.assetName != "" && from.values["region_enabled"] != true {
+		n.asset = from.assetName
 	}
 	if visible, given := from.values["visible"].(bool); given {
 		n.hidden = !visible
@@ -210,25 +210,25 @@ func (g *godotReader) bareNode(from *godotNode) *node {
 	return n
 }
 
-// instanceRole makes an instance a group or one thing, and gives the depth below which its insides lie.
-func (g *godotReader) instanceRole(n *node, from *godotNode, most int) int {
+// instanceRole makes an instance a group or one thing, and gives the maxOwner for the nodes below it.
+func (g *godotReader) instanceRole(n *node, from *godotNode, maxOwner int) int {
 	isGroup := from.isGroup(n.properties)
 	if isGroup || from.isCollection() && from.model != nil && from.model.root == nil ||
-		slices.ContainsFunc(from.contents, func(t *thing) bool { return declares(t.properties) }) {
+		slices.ContainsFunc(from.contents, func(t *thing) bool { return declaresKind(t.properties) }) {
 		g.expand(from, from.pos)
 	}
 	if isGroup {
 		if shapeKinds.MatchString(from.kind) {
 			n.role = shape
 		}
-		return most
+		return maxOwner
 	}
 	if from.kind == "" || from.dimensions() != 0 {
 		n.role, n.asset, n.assetFirst = prefab, stem(from.scene), true
 		n.merged = unrelated(n.asset+" "+n.bare, from.contentNames())
-		return min(most, from.owner)
+		return min(maxOwner, from.owner)
 	}
-	return most
+	return maxOwner
 }
 
 // ownRole gives a node that is no instance its role, by its kind.
@@ -242,13 +242,13 @@ func (g *godotReader) ownRole(n *node, from *godotNode) {
 	case shapeKinds.MatchString(from.kind):
 		n.role = shape
 	case strings.HasPrefix(from.kind, "CSG") && from.values["operation"] == subtraction:
-		n.role = unseen
+		n.role = invisible
 	case bodyKinds.MatchString(from.kind):
 		n.role, n.solid = body, solidKinds.MatchString(from.kind)
 	case markerKinds.MatchString(from.kind), groupKinds.MatchString(from.kind) && dimensions != 0 && len(from.children) == 0:
 		n.role = marker
 	case !groupKinds.MatchString(from.kind):
-		n.role = unseen
+		n.role = invisible
 		if effectKinds.MatchString(from.kind) || from.kind != "" && dimensions != 0 && !undrawnKinds.MatchString(from.kind) {
 			n.omission, n.omitted = "particles, decals, text and other nodes without a mesh are left out, unless they have the property asset", 1
 		}

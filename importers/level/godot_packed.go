@@ -23,7 +23,7 @@ func (c call) length() int {
 
 // multiMesh reads the copies that a MultiMeshInstance draws.
 func (g *godotReader) multiMesh(n *node, from *godotNode) {
-	if n.role = unseen; from.resource == nil {
+	if n.role = invisible; from.resource == nil {
 		return
 	}
 	mesh, err := g.load(from.resource)
@@ -33,7 +33,7 @@ func (g *godotReader) multiMesh(n *node, from *godotNode) {
 		return
 	}
 	all, _ := mesh.values["instance_count"].(float64)
-	count := min(all, mostValues)
+	count := min(all, maxValues)
 	if visible, given := mesh.values["visible_instance_count"].(float64); given && visible >= 0 {
 		count = min(count, visible)
 	}

@@ -11,8 +11,8 @@ import (
 	"github.com/kbd/kbd/world"
 )
 
-// mostSceneValues leaves out those of packed arrays, which aren't kept.
-const mostSceneValues = 10_000_000
+// maxSceneValues limits the values in a scene. Those of packed arrays don't count, since they aren't kept.
+const maxSceneValues = 10_000_000
 
 // section is a part of a text scene: a heading, such as [node name="Chair"], and
 // the assignments under it. A value is nil, a bool, a float64, a string, a []any,
@@ -63,8 +63,8 @@ func parseScene(name string, data []byte, kind string) ([]*section, world.Proble
 	for p.skip(); p.rest != ""; p.skip() {
 		before := p.values
 		switch {
-		case len(sections) == mostNodes:
-			p.fail("the scene has more than the limit of %d nodes and resources", mostNodes)
+		case len(sections) == maxNodes:
+			p.fail("the scene has more than the limit of %d nodes and resources", maxNodes)
 		case p.rest[0] == '[':
 			p.memory.Add(500)
 			sections = append(sections, p.heading())
@@ -163,15 +163,15 @@ func (p *sceneParser) assignment(s *section) {
 }
 
 func (p *sceneParser) value(depth int) any {
-	if depth > mostDepth {
-		p.fail("values are nested more than %d deep", mostDepth)
+	if depth > maxDepth {
+		p.fail("values are nested more than %d deep", maxDepth)
 	}
 	if !p.packed {
 		p.values++
 		p.memory.Add(100)
 	}
-	if p.values > mostSceneValues {
-		p.fail("the scene has more than the limit of %d values", mostSceneValues)
+	if p.values > maxSceneValues {
+		p.fail("the scene has more than the limit of %d values", maxSceneValues)
 	}
 	switch p.skip(); {
 	case p.rest == "":
@@ -260,7 +260,7 @@ func (p *sceneParser) quoted() string {
 			p.rest = tail
 			out.WriteRune(r)
 		} else {
-			// What is no escape is a separator in a path that was typed on Windows.
+			// A backslash that starts no escape is a separator in a path that was typed on Windows.
 			out.WriteString(strings.Replace(p.take(2), `\'`, "'", 1))
 		}
 	}

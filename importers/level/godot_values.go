@@ -96,15 +96,15 @@ func (g *godotReader) transform(n *godotNode) transform {
 		}
 	}
 	if len(angles) == 1 {
-		t = t.of(turn(1, -angles[0]))
+		t = t.mul(axisRotation(1, -angles[0]))
 	} else if len(angles) == 3 {
-		t = t.of(turn(1, angles[1])).of(turn(0, angles[0])).of(turn(2, angles[2]))
+		t = t.mul(axisRotation(1, angles[1])).mul(axisRotation(0, angles[0])).mul(axisRotation(2, angles[2]))
 	} else if q := g.numbers(n, "quaternion"); len(q) == 4 {
-		t = t.of(quaternion(q[0], q[1], q[2], q[3]))
+		t = t.mul(quaternion(q[0], q[1], q[2], q[3]))
 	}
 	if skew := g.numbers(n, "skew"); len(skew) == 1 {
 		sin, cos := math.Sincos(skew[0])
-		t = t.of(transform{{1, 0, -sin, 0}, {0, 1, 0, 0}, {0, 0, cos, 0}})
+		t = t.mul(transform{{1, 0, -sin, 0}, {0, 1, 0, 0}, {0, 0, cos, 0}})
 	}
-	return t.of(scaling(spatial(1, "scale")))
+	return t.mul(scaling(spatial(1, "scale")))
 }

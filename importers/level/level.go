@@ -26,16 +26,16 @@ const MostBytes = 256 << 20
 
 // The limits of a level with all the files that it refers to.
 const (
-	mostThings = 200_000
-	mostSpaces = 5_000
-	mostNodes  = 2_000_000 // With those of instanced scenes.
-	// mostValues is for each JSON file. It also bounds what templates, tiles and instanced scenes repeat.
-	mostValues = 20_000_000
-	mostFiles  = 20_000
-	mostDepth  = 200
-	// mostCopies is for one mesh. More of them are ground cover, such as grass.
-	mostCopies = 10_000
-	farthest   = 1e9
+	maxThings = 200_000
+	maxSpaces = 5_000
+	maxNodes  = 2_000_000 // With those of instanced scenes.
+	// maxValues is for each JSON file. It also bounds what templates, tiles and instanced scenes repeat.
+	maxValues = 20_000_000
+	maxFiles  = 20_000
+	maxDepth  = 200
+	// maxCopies is for one mesh. More of them are ground cover, such as grass.
+	maxCopies     = 10_000
+	maxCoordinate = 1e9
 )
 
 // Options say how to read a level. Where Scale, Tiles or Skip is left out,
@@ -69,7 +69,7 @@ type Level struct {
 	read *reader
 }
 
-// thing is one instance to be. Its place is in metres, with y up.
+// thing is what will become one instance. Its place is in metres, with y up.
 type thing struct {
 	// key tells it from the others in every version of the level.
 	key, name string
@@ -80,17 +80,17 @@ type thing struct {
 	outline      []vector // The corners of a polygon within that rectangle.
 	parent       *thing
 	properties   []property
-	doubt        doubt
+	uncertainty  uncertainty
 	pos          world.Pos
 }
 
-// doubt says how much of a thing is unknown because a file can't be read.
-type doubt int
+// uncertainty says how much of a thing is unknown because a file can't be read.
+type uncertainty int
 
 const (
-	certain      doubt = iota
-	unknownKind        // Its asset may be wrong, and it may have more properties.
-	unknownPlace       // Its place may be wrong too.
+	certain      uncertainty = iota
+	unknownKind              // Its asset may be wrong, and it may have more properties.
+	unknownPlace             // Its place may be wrong too.
 )
 
 type reader struct {
@@ -98,21 +98,21 @@ type reader struct {
 	name     string
 	things   []*thing
 	problems world.Problems
-	fitted   map[string]bool // The patterns of Skip that a name has fitted.
+	matched  map[string]bool // The patterns of Skip that have matched a name.
 	keys     map[string]int  // How many things have asked for each key.
 	tallies  tallies
-	// missing has the keys at and below which things may lack because a file can't be read.
+	// missing has the keys at and below which things may be absent because a file can't be read.
 	missing map[string]bool
 	unit    float64  // The default scale.
 	project string   // The name of the Tiled project that has classes for the level.
 	classed []*thing // The things to which such a project could give properties.
 	// What has been used of the limits, by the files that the level refers to and by what it repeats.
-	opened, bytes, repeated, copied int
-	memory                          memory.Gauge
+	opened, bytes, copiedValues, meshCopies int
+	memory                                  memory.Gauge
 }
 
 func newReader(name string, options Options) *reader {
-	return &reader{Options: options, name: name, fitted: map[string]bool{}, keys: map[string]int{}, missing: map[string]bool{}, unit: 1}
+	return &reader{Options: options, name: name, matched: map[string]bool{}, keys: map[string]int{}, missing: map[string]bool{}, unit: 1}
 }
 
 func (r *reader) scale() float64 { return cmp.Or(r.Scale, r.unit) }
@@ -154,7 +154,7 @@ func Read(name string, data []byte, options Options) (*Level, error) {
 	}
 	r.problems = append(r.problems, r.tallies.warnings()...)
 	for _, pattern := range options.Skip {
-		if pattern != "" && !r.fitted[pattern] {
+		if pattern != "" && !r.matched[pattern] {
 			warnf(&r.problems, whole, "%q skips nothing that would be placed; it is one pattern, and letter case counts", pattern)
 		}
 	}
@@ -164,16 +164,16 @@ func Read(name string, data []byte, options Options) (*Level, error) {
 	return &Level{Source: sourceOf(name), data: data, read: r}, nil
 }
 
-func sourceOf(name string) string { return norm.NFC.String(path.Base(slashed(name))) }
+func sourceOf(name string) string { return norm.NFC.String(path.Base(toSlash(name))) }
 
-func slashed(name string) string { return strings.ReplaceAll(name, `\`, "/") }
+func toSlash(name string) string { return strings.ReplaceAll(name, `\`, "/") }
 
 // stem is a file's name without its folder and extension.
 func stem(name string) string {
 	if name == "" {
 		return ""
 	}
-	name = path.Base(slashed(name))
+	name = path.Base(toSlash(name))
 	return strings.TrimSuffix(name, path.Ext(name))
 }
 
@@ -186,7 +186,7 @@ func (r *reader) skips(name string, properties []property) bool {
 	skip := find(properties, "ignore").is("true")
 	for _, pattern := range r.Skip {
 		if ok, _ := path.Match(norm.NFC.String(pattern), norm.NFC.String(name)); ok && pattern != "" { // Read has checked it.
-			skip, r.fitted[pattern] = true, true
+			skip, r.matched[pattern] = true, true
 		}
 	}
 	return skip
@@ -194,11 +194,11 @@ func (r *reader) skips(name string, properties []property) bool {
 
 func (r *reader) add(t *thing) {
 	switch {
-	case len(r.things) == mostThings:
-		r.problems.Addf(world.Pos{File: r.name}, "the level has more than the limit of %d things", mostThings)
-	case len(r.things) > mostThings:
+	case len(r.things) == maxThings:
+		r.problems.Addf(world.Pos{File: r.name}, "the level has more than the limit of %d things", maxThings)
+	case len(r.things) > maxThings:
 		return
-	case slices.ContainsFunc(slices.Concat(t.at[:], t.size[:], t.rotation[:]), func(v float64) bool { return !(math.Abs(v) <= farthest) }):
+	case slices.ContainsFunc(slices.Concat(t.at[:], t.size[:], t.rotation[:]), func(v float64) bool { return !(math.Abs(v) <= maxCoordinate) }):
 		r.problems.Addf(t.pos, "%q is more than 10⁹ m away or across, or its place is no number", t.name)
 	}
 	if r.keys[t.key]++; r.keys[t.key] > 1 {
@@ -220,12 +220,13 @@ func (t *thing) textBytes() int {
 	return n
 }
 
-// repeat counts values that are copied from a template, a tile or a scene, and says whether they may be.
-func (r *reader) repeat(count int) bool {
-	if r.repeated <= mostValues && r.repeated+count > mostValues {
-		r.problems.Addf(world.Pos{File: r.name}, "with what its templates, tiles and instanced scenes repeat, the level has more than the limit of %d values", mostValues)
+// countCopied counts values that are copied from a template, a tile or a scene, and reports whether they are
+// within the limit.
+func (r *reader) countCopied(count int) bool {
+	if r.copiedValues <= maxValues && r.copiedValues+count > maxValues {
+		r.problems.Addf(world.Pos{File: r.name}, "with what its templates, tiles and instanced scenes repeat, the level has more than the limit of %d values", maxValues)
 	}
-	r.repeated += count
+	r.copiedValues += count
 	r.memory.Add(100 * count)
-	return r.repeated <= mostValues
+	return r.copiedValues <= maxValues
 }

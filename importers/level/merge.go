@@ -41,9 +41,10 @@ type merger struct {
 	source   string
 	document map[string]any
 	entries  map[string]any // The file's instances.
-	// last has the record of each thing that has been imported before, and left has the source's other records.
-	last map[*thing]*record
-	left []*record
+	// last has the record of each thing that has been imported before, and unmatched has the source's other
+	// records.
+	last      map[*thing]*record
+	unmatched []*record
 	// unsure has the instances that come from parts of the level that can't be read.
 	unsure map[string]bool
 	edits  []draft.Edit
@@ -88,21 +89,21 @@ func (l *Level) Into(original []byte, rules *world.File) ([]byte, Summary, error
 		m.set("y", "up")
 	}
 	m.followRenames(rules.Instances)
-	if err := m.recall(l); err != nil {
+	if err := m.applyLastSettings(l); err != nil {
 		return nil, Summary{}, err
 	}
 	defer memory.Reserve(m.footprint())()
-	if m.setThings(m.level.things); len(m.spaces) > mostSpaces {
-		return nil, Summary{}, fmt.Errorf("the level has more than the limit of %d spaces", mostSpaces)
+	if m.setThings(m.level.things); len(m.spaces) > maxSpaces {
+		return nil, Summary{}, fmt.Errorf("the level has more than the limit of %d spaces", maxSpaces)
 	}
 	m.merge()
-	if len(m.level.fitted) == 0 && m.Removed > max(m.Updated+m.Unchanged, 2) {
+	if len(m.level.matched) == 0 && m.Removed > max(m.Updated+m.Unchanged, 2) {
 		warnf(&m.warnings, world.Pos{File: name}, "most of what came from %s has gone from it; if this is another level of that name, give each a source of its own", m.source)
 	}
 	if d, err = d.Apply(m.edits...); err != nil {
 		return nil, Summary{}, err
 	}
-	m.Warnings = once(slices.Concat(m.level.problems, m.warnings).Sorted())
+	m.Warnings = distinct(slices.Concat(m.level.problems, m.warnings).Sorted())
 	return m.appendTo(string(d.Bytes()), original), m.Summary, nil
 }
 
@@ -115,8 +116,8 @@ func (m *merger) footprint() (bytes int64) {
 	return bytes
 }
 
-// once leaves the first of the problems that say the same.
-func once(problems world.Problems) world.Problems {
+// distinct keeps only the first of the problems that have the same message.
+func distinct(problems world.Problems) world.Problems {
 	seen := map[string]bool{}
 	return slices.DeleteFunc(problems, func(p world.Problem) bool {
 		again := seen[p.Message]
@@ -142,7 +143,7 @@ func (m *merger) merge() {
 	for _, t := range things {
 		id, last := m.ids[t], m.last[t]
 		switch entry := m.entries[id]; {
-		case last != nil && t.doubt == unknownPlace:
+		case last != nil && t.uncertainty == unknownPlace:
 			if entry != nil {
 				m.Unchanged++
 			}
@@ -157,7 +158,7 @@ func (m *merger) merge() {
 			added, last.sums = append(added, field{id, nest(fields)}), sumsOf(fields)
 		case entry != nil:
 			last.sums = m.update(t, last.sums)
-		case t.doubt == certain:
+		case t.uncertainty == certain:
 			before, warned := last.sums, len(m.warnings)
 			last.sums, m.warnings = sumsOf(m.fields(t)), m.warnings[:warned]
 			if !maps.Equal(before, last.sums) {
@@ -224,13 +225,13 @@ func (m *merger) update(t *thing, last map[string]string) map[string]string {
 		case theirs != now && now == last[f.key] && m.dangles(f.key, ours):
 			m.change(id, ours, f)
 		case theirs == now || theirs == last[f.key]:
-		case now != last[f.key] || edited[fieldGroups[f.key]] || ours[strings.Split(f.key, ".")[0]] != nil && strings.Contains(f.key, "."): // The last is a list of names.
+		case now != last[f.key] || edited[fieldGroups[f.key]] || ours[strings.Split(f.key, ".")[0]] != nil && strings.Contains(f.key, "."): // The last test is for attributes or an inventory that the designer has written as a list of names.
 			kept = append(kept, f.key)
 		default:
 			m.change(id, ours, f)
 		}
 	}
-	if edited["place"] && moved && m.rehouse(id, ours) {
+	if edited["place"] && moved && m.updateHolder(id, ours) {
 		kept = slices.DeleteFunc(kept, func(key string) bool { return key == "in" })
 	}
 	if m.entries[id] = ours; kept != nil {
@@ -267,22 +268,23 @@ func (m *merger) dangles(key string, entry map[string]any) bool {
 func (m *merger) isUnknown(t *thing, f field, ours map[string]any, moved bool) bool {
 	if isReference(f.key) {
 		unsure := slices.ContainsFunc(slices.Concat(scalars(ours["in"]), scalars(ours["joins"])), func(id string) bool { return m.unsure[id] })
-		if unsure && (f.value == nil || !moved || ours["joins"] != nil) || t.doubt != certain && (ours["joins"] != nil || !moved) {
+		if unsure && (f.value == nil || !moved || ours["joins"] != nil) || t.uncertainty != certain && (ours["joins"] != nil || !moved) {
 			return true
 		}
 	}
-	if t.doubt == certain {
+	if t.uncertainty == certain {
 		return false
 	}
 	if fieldGroups[f.key] == "kind" {
-		return !declares(t.properties) || find(t.properties, "asset").customType+find(t.properties, "class").customType != ""
+		return !declaresKind(t.properties) || find(t.properties, "asset").customType+find(t.properties, "class").customType != ""
 	}
 	// Without its class, a space looks like a thing in one.
 	return f.value == nil && f.key != "rotation" || f.key == "in" && ours["class"] != nil && ours["in"] == nil
 }
 
-// rehouse puts an instance that stays where a designer has put it into the space that is there now.
-func (m *merger) rehouse(id string, ours map[string]any) bool {
+// updateHolder is for an instance that stays where a designer has put it. It sets "in" to the space that is there
+// now, and reports whether it did.
+func (m *merger) updateHolder(id string, ours map[string]any) bool {
 	at, ok := m.point(ours["at"])
 	i := slices.IndexFunc(m.spaces, func(s *thing) bool { return m.ids[s] == ours["in"] })
 	if !ok || i < 0 || m.spaces[i].covers(at) {
@@ -314,7 +316,7 @@ func (m *merger) isAsImported(r *record) bool {
 func (m *merger) remove(added object) {
 	going, dropped := map[string]*record{}, map[*record]bool{}
 	var unread []string
-	for _, r := range m.left {
+	for _, r := range m.unmatched {
 		switch {
 		case m.unsure[r.id]:
 			if m.entries[r.id] != nil && !r.gone {
@@ -335,27 +337,27 @@ func (m *merger) remove(added object) {
 	}
 	used := map[string]bool{}
 	if len(going) > 0 {
-		mentions(m.document, used)
+		collectIDs(m.document, used)
 		for id, entry := range m.entries {
 			if going[id] == nil {
-				mentions(entry, used)
+				collectIDs(entry, used)
 			}
 		}
 		for _, f := range added {
 			for _, inner := range f.value.(object) {
 				if isReference(inner.key) {
-					mentions(inner.value, used)
+					collectIDs(inner.value, used)
 				}
 			}
 		}
 	}
-	// What stays keeps its holder, and so on.
+	// An instance that stays keeps those that it names, such as its holder. Repeat until no more are kept.
 	for before := -1; before != len(going); {
 		before = len(going)
 		for id, r := range going {
 			if used[id] {
 				delete(going, id)
-				mentions(m.entries[id], used)
+				collectIDs(m.entries[id], used)
 				r.gone = true
 				m.keep("%s has gone from the level, and stays since the file names it", id)
 			}

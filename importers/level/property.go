@@ -57,8 +57,8 @@ func listOf(name string, items []property) property {
 	return property{name: name, value: strings.Join(values, ", "), items: items, refers: len(items) == 1 && items[0].refers}
 }
 
-// declares reports whether the properties say what a thing is.
-func declares(properties []property) bool {
+// declaresKind reports whether the properties say what a thing is.
+func declaresKind(properties []property) bool {
 	return find(properties, "asset").value != "" || find(properties, "class").value != ""
 }
 

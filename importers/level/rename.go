@@ -7,47 +7,49 @@ import (
 	"github.com/kbd/kbd/world"
 )
 
-// likeness is what tells an instance from others when its id doesn't: the checksums of its kind and its place.
-type likeness struct{ class, asset, at string }
+// fingerprint identifies an instance when its id doesn't: it has the checksums of its kind and its place.
+type fingerprint struct{ class, asset, at string }
 
-func (r *record) likeness() likeness { return likeness{r.sums["class"], r.sums["asset"], r.sums["at"]} }
+func (r *record) fingerprint() fingerprint {
+	return fingerprint{r.sums["class"], r.sums["asset"], r.sums["at"]}
+}
 
-func (l likeness) kind() likeness { return likeness{class: l.class, asset: l.asset} }
+func (l fingerprint) kind() fingerprint { return fingerprint{class: l.class, asset: l.asset} }
 
-func (l likeness) place() likeness { return likeness{at: l.at} }
+func (l fingerprint) place() fingerprint { return fingerprint{at: l.at} }
 
-// followRenames gives the records the ids that their instances have now. A renamed instance
-// has its record's kind and place. Or it has one of the two, and stands where that
-// instance stood in the file: after the same imported one.
+// followRenames gives the records the ids that their instances have now. An instance counts as renamed if it has a
+// record's kind and place. One of the two is enough if it also has that record's position in the file: after the
+// same imported instance.
 func (m *merger) followRenames(instances []*world.Instance) {
 	var order []string
-	looks := map[string]likeness{}
+	looks := map[string]fingerprint{}
 	for _, inst := range instances {
 		if id := inst.ID.Value; m.entries[id] != nil {
 			entry := fieldsOf(m.entries[id])
-			order, looks[id] = append(order, id), likeness{checksum(entry["class"]), checksum(entry["asset"]), checksum(entry["at"])}
+			order, looks[id] = append(order, id), fingerprint{checksum(entry["class"]), checksum(entry["asset"]), checksum(entry["at"])}
 		}
 	}
 	owner, now := map[string]*record{}, map[*record]string{}
 	give := func(r *record, id string) { owner[id], now[r] = r, id }
 	// An instance of another kind may have taken over the id.
 	for _, r := range m.records {
-		if look, there := looks[r.id]; there && (look.kind() == r.likeness().kind() || look.at == r.sums["at"]) || !there && m.instances[r.id] {
+		if look, there := looks[r.id]; there && (look.kind() == r.fingerprint().kind() || look.at == r.sums["at"]) || !there && m.instances[r.id] {
 			give(r, r.id)
 		}
 	}
-	free := map[likeness][]string{}
+	free := map[fingerprint][]string{}
 	for _, id := range order {
 		// So may one of the same kind, after the first owner was deleted.
-		if owner[id] == nil || looks[id] != owner[id].likeness() {
+		if owner[id] == nil || looks[id] != owner[id].fingerprint() {
 			free[looks[id]] = append(free[looks[id]], id)
 		}
 	}
 	for _, r := range m.records {
-		if ids := free[r.likeness()]; now[r] == "" && len(ids) > 0 {
+		if ids := free[r.fingerprint()]; now[r] == "" && len(ids) > 0 {
 			delete(now, owner[ids[0]])
 			give(r, ids[0])
-			free[r.likeness()] = ids[1:]
+			free[r.fingerprint()] = ids[1:]
 		}
 	}
 	for _, r := range m.records {
@@ -55,15 +57,15 @@ func (m *merger) followRenames(instances []*world.Instance) {
 			give(r, r.id)
 		}
 	}
-	for _, by := range []func(likeness) likeness{likeness.place, likeness.kind} {
+	for _, by := range []func(fingerprint) fingerprint{fingerprint.place, fingerprint.kind} {
 		type slot struct {
 			after *record
-			like  likeness
+			like  fingerprint
 		}
 		lost, found := map[slot][]*record{}, map[slot][]string{}
 		var after *record
 		for _, r := range m.records {
-			if s := (slot{after, by(r.likeness())}); now[r] == "" {
+			if s := (slot{after, by(r.fingerprint())}); now[r] == "" {
 				lost[s] = append(lost[s], r)
 			} else if m.entries[now[r]] != nil {
 				after = r

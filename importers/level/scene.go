@@ -7,34 +7,34 @@ import (
 	"strings"
 )
 
-// above is what a node's ancestors hand down.
-type above struct {
-	path   string
-	global transform
-	thing  *thing
-	inside bool // Whether the thing is anything but a space.
-	whole  bool // Whether the thing takes in all the shapes below it.
-	part   bool // Whether this node is one of the thing's parts.
-	hidden bool
-	doubt  doubt
+// inherited is what a node takes from its ancestors.
+type inherited struct {
+	path        string
+	global      transform
+	thing       *thing
+	inside      bool // Whether the thing is anything but a space.
+	whole       bool // Whether the thing takes in all the shapes below it.
+	part        bool // Whether this node is one of the thing's parts.
+	hidden      bool
+	uncertainty uncertainty
 }
 
 // scene finds the things at and below a scene's root. Their keys leave out the
 // root's name, so that it can be renamed.
 func (r *reader) scene(root *node) {
 	markHelpers(root)
-	r.visit(root, above{global: identity})
+	r.visit(root, inherited{global: identity})
 }
 
-func (r *reader) visit(n *node, up above) {
+func (r *reader) visit(n *node, up inherited) {
 	// Each node's key repeats the names of all above it.
-	if (n.name != "" || up.path != "") && r.skips(n.name, n.properties) || !r.repeat((len(up.path)+len(n.name))/16) {
+	if (n.name != "" || up.path != "") && r.skips(n.name, n.properties) || !r.countCopied((len(up.path)+len(n.name))/16) {
 		return
 	}
 	if n.detached {
 		up.global = identity
 	}
-	up.global, up.hidden, up.doubt = up.global.of(n.local), up.hidden || n.hidden, max(up.doubt, n.doubt)
+	up.global, up.hidden, up.uncertainty = up.global.mul(n.local), up.hidden || n.hidden, max(up.uncertainty, n.uncertainty)
 	if n.missing {
 		r.missing[up.key()] = true
 	}
@@ -64,20 +64,20 @@ func (r *reader) visit(n *node, up above) {
 	for _, child := range n.children {
 		below := up
 		below.path += "/" + clean(child.name)
-		below.part = !declares(child.properties) && (isThing || up.part) && child.isPartOf(n) || child.helper
+		below.part = !declaresKind(child.properties) && (isThing || up.part) && child.isPartOf(n) || child.helper
 		r.visit(child, below)
 	}
 }
 
-func (up above) key() string { return strings.TrimPrefix(up.path, "/") }
+func (up inherited) key() string { return strings.TrimPrefix(up.path, "/") }
 
-func (n *node) isThing(up above, grouping string) bool {
+func (n *node) isThing(up inherited, grouping string) bool {
 	switch {
 	case n.omission != "" && n.role == shape:
 		return false
-	case declares(n.properties) || grouping == "false":
+	case declaresKind(n.properties) || grouping == "false":
 		return true
-	case grouping == "true" || n.role == unseen:
+	case grouping == "true" || n.role == invisible:
 		return false
 	case n.role == prefab || n.copies != nil:
 		return true
@@ -90,9 +90,9 @@ func (n *node) isThing(up above, grouping string) bool {
 }
 
 // place adds a node's thing, or one for each copy of its mesh, and gives the last.
-func (r *reader) place(n *node, up above) (t *thing) {
+func (r *reader) place(n *node, up inherited) (t *thing) {
 	assets := n.assets()
-	// A whole with an editor's name may have a mesh or a model that says what it is.
+	// A thing with a generic name may have a mesh that says what it is.
 	for _, child := range n.children {
 		if assets == nil && child.role == shape {
 			assets = child.assets()
@@ -108,10 +108,10 @@ func (r *reader) place(n *node, up above) (t *thing) {
 		copies = []transform{identity}
 	}
 	for _, local := range copies {
-		global := up.global.of(local)
+		global := up.global.mul(local)
 		t = &thing{
-			key: up.key(), name: n.name, assets: assets, parent: up.thing, properties: n.properties, doubt: up.doubt, pos: n.pos,
-			at: n.spot(global).times(r.scale()), rotation: global.angles(),
+			key: up.key(), name: n.name, assets: assets, parent: up.thing, properties: n.properties, uncertainty: up.uncertainty, pos: n.pos,
+			at: n.position(global).times(r.scale()), rotation: global.angles(),
 		}
 		r.add(t)
 	}
@@ -121,16 +121,16 @@ func (r *reader) place(n *node, up above) (t *thing) {
 	return t
 }
 
-// spot is where a node's thing stands. That is the node's origin, unless its mesh lies well
-// to the side of that, as it does when an exporter has applied the transforms to the vertices.
-func (n *node) spot(global transform) vector {
+// position is where a node's thing stands. That is the node's origin, unless its mesh lies well to the side of
+// that, as it does when an exporter has applied the transforms to the vertices.
+func (n *node) position(global transform) vector {
 	const slack = 0.5
 	origin := global.origin()
 	if corners := n.meshCorners(global); len(corners) > 0 {
-		least, most := bounds(corners)
-		gap := func(i int) float64 { return max(0, least[i]-origin[i], origin[i]-most[i]) }
+		lo, hi := bounds(corners)
+		gap := func(i int) float64 { return max(0, lo[i]-origin[i], origin[i]-hi[i]) }
 		if math.Hypot(gap(0), gap(2)) > slack {
-			return vector{(least[0] + most[0]) / 2, least[1], (least[2] + most[2]) / 2}
+			return vector{(lo[0] + hi[0]) / 2, lo[1], (lo[2] + hi[2]) / 2}
 		}
 	}
 	return origin
@@ -143,7 +143,7 @@ func (n *node) meshCorners(global transform) (corners []vector) {
 	}
 	for _, c := range n.children {
 		if n.copies == nil && !c.helper && c.isPartOf(n) {
-			corners = append(corners, c.meshCorners(global.of(c.local))...)
+			corners = append(corners, c.meshCorners(global.mul(c.local))...)
 		}
 	}
 	return corners
@@ -154,11 +154,11 @@ func (n *node) meshCorners(global transform) (corners []vector) {
 func (r *reader) setCopies(n *node, count int, read func() ([]transform, error)) {
 	n.role = shape
 	if count <= 0 {
-		n.role = unseen
+		n.role = invisible
 		return
 	}
-	if count > mostCopies || r.copied+count > mostThings/2 {
-		n.omission, n.omitted = fmt.Sprintf("copies of a mesh are left out where it has more than %d, or the level %d", mostCopies, mostThings/2), count
+	if count > maxCopies || r.meshCopies+count > maxThings/2 {
+		n.omission, n.omitted = fmt.Sprintf("copies of a mesh are left out where it has more than %d, or the level %d", maxCopies, maxThings/2), count
 		return
 	}
 	copies, err := read()
@@ -167,8 +167,8 @@ func (r *reader) setCopies(n *node, count int, read func() ([]transform, error))
 		return
 	}
 	// A copy is hidden by scaling it to nothing.
-	r.copied += count
+	r.meshCopies += count
 	if n.copies = slices.DeleteFunc(copies, func(t transform) bool { return t.determinant() == 0 }); len(n.copies) == 0 {
-		n.role, n.copies = unseen, nil
+		n.role, n.copies = invisible, nil
 	}
 }

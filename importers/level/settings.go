@@ -59,8 +59,8 @@ func parseSettings(words []string) (s settings, err error) {
 	return s, nil
 }
 
-// under lays options over the settings.
-func (s settings) under(o Options) settings {
+// overriddenBy returns the settings with those that the options set in their place.
+func (s settings) overriddenBy(o Options) settings {
 	s.scale, s.tiles = cmp.Or(o.Scale, s.scale), o.Tiles || s.tiles && !o.NoTiles
 	if o.Skip != nil {
 		s.skip = slices.DeleteFunc(slices.Clone(o.Skip), func(pattern string) bool { return pattern == "" })
@@ -72,10 +72,10 @@ func (s settings) equal(other settings) bool {
 	return s.scale == other.scale && s.tiles == other.tiles && slices.Equal(s.skip, other.skip)
 }
 
-// with gives the level as it is read with some settings.
-func (l *Level) with(s settings) (*reader, error) {
+// readWith gives the level as it is read with some settings.
+func (l *Level) readWith(s settings) (*reader, error) {
 	options := l.read.Options
-	if s.equal(settings{}.under(options)) {
+	if s.equal(settings{}.overriddenBy(options)) {
 		return l.read, nil
 	}
 	options.Scale, options.Tiles, options.Skip = s.scale, s.tiles, s.skip
@@ -86,17 +86,17 @@ func (l *Level) with(s settings) (*reader, error) {
 	return again.read, nil
 }
 
-// recall reads the level with the settings of its last import, where the options leave them open.
-func (m *merger) recall(l *Level) (err error) {
+// applyLastSettings reads the level with the settings of its last import, where the options leave them open.
+func (m *merger) applyLastSettings(l *Level) (err error) {
 	if _, known := m.settings[m.source]; !known && len(m.of(m.source)) == 0 && l.Source == sourceOf(l.read.name) {
 		m.followRenamedFile(l)
 	}
 	last := m.settingsOf(m.source, l)
-	now := last.under(l.read.Options)
-	if m.level, err = l.with(now); err != nil {
+	now := last.overriddenBy(l.read.Options)
+	if m.level, err = l.readWith(now); err != nil {
 		return err
 	}
-	if !now.equal(settings{}.under(l.read.Options)) {
+	if !now.equal(settings{}.overriddenBy(l.read.Options)) {
 		m.Notes = append(m.Notes, "settings, with those of the last import: "+unescape(strings.Join(settings{now.scale, now.tiles, now.skip, ""}.words(), " ")))
 	}
 	if _, known := m.settings[m.source]; !known && now.scale == 0 && m.hasAllMoved() {
@@ -118,8 +118,8 @@ func (m *merger) hasAllMoved() (moved bool) {
 		places[r.key] = r.sums["at"]
 	}
 	for _, t := range m.level.things {
-		if before, known := places[t.key]; known && t.at != (vector{}) && t.doubt != unknownPlace {
-			if before == checksum(m.list(t.at, 4)) {
+		if before, known := places[t.key]; known && t.at != (vector{}) && t.uncertainty != unknownPlace {
+			if before == checksum(m.formatVector(t.at, 4)) {
 				return false
 			}
 			moved = true
@@ -128,7 +128,7 @@ func (m *merger) hasAllMoved() (moved bool) {
 	return moved
 }
 
-// withoutProject gives a copy in which the things that have a class are in doubt.
+// withoutProject gives a copy in which the things that have a class are uncertain.
 func (r *reader) withoutProject() *reader {
 	classed, out := map[*thing]bool{}, *r
 	for _, t := range r.classed {
@@ -138,7 +138,7 @@ func (r *reader) withoutProject() *reader {
 	for i, t := range out.things {
 		if classed[t] {
 			out.things[i] = new(*t)
-			out.things[i].doubt = max(t.doubt, unknownKind)
+			out.things[i].uncertainty = max(t.uncertainty, unknownKind)
 		}
 	}
 	return &out
@@ -152,7 +152,7 @@ func (m *merger) settingsOf(source string, l *Level) settings {
 	}
 	records := m.of(source)
 	s.tiles = slices.ContainsFunc(records, func(r *record) bool { return tileKey.MatchString(r.key) })
-	if read, err := l.with(s.under(l.read.Options)); err == nil && l.read.Scale == 0 {
+	if read, err := l.readWith(s.overriddenBy(l.read.Options)); err == nil && l.read.Scale == 0 {
 		s.scale = m.scaleOf(records, read)
 	}
 	return s
@@ -180,24 +180,25 @@ func (m *merger) scaleOf(records []*record, read *reader) (best float64) {
 	}
 	agreeing := func(scale float64) (count int) {
 		for _, t := range things {
-			if checksum(m.list(t.at.times(scale/read.unit), 4)) == byKey[t.key].sums["at"] {
-				count += len(slices.DeleteFunc(m.list(t.at, 4), func(v string) bool { return v == "0" }))
+			if checksum(m.formatVector(t.at.times(scale/read.unit), 4)) == byKey[t.key].sums["at"] {
+				count += len(slices.DeleteFunc(m.formatVector(t.at, 4), func(v string) bool { return v == "0" }))
 			}
 		}
 		return count
 	}
-	// Coordinates are counted, and one alone may just have changed. Of scales that fit equally, the shortest is the one that was typed.
-	most := max(1, agreeing(read.unit))
+	// Matching coordinates are counted, since a single one may have been edited. Of scales that fit equally, the
+	// one with the fewest digits is the one that was typed.
+	bestCount := max(1, agreeing(read.unit))
 	for _, scale := range slices.SortedFunc(maps.Keys(ratios), func(a, b float64) int { return cmp.Or(len(fmt.Sprint(a))-len(fmt.Sprint(b)), cmp.Compare(a, b)) }) {
-		if count := agreeing(scale); ratios[scale] && count > most {
-			best, most = scale, count
+		if count := agreeing(scale); ratios[scale] && count > bestCount {
+			best, bestCount = scale, count
 		}
 	}
 	return best
 }
 
-// followRenamedFile gives a level that the world doesn't know the history of a source whose
-// file has gone, if nearly all of their things are the same and in the same places.
+// followRenamedFile handles a level's file that has been renamed. If the world has a source whose file has gone,
+// and most of its things are this level's and in the same places, the level takes over its history.
 func (m *merger) followRenamedFile(l *Level) {
 	bySource := map[string]map[string]*record{}
 	for _, r := range m.records {
@@ -212,20 +213,20 @@ func (m *merger) followRenamedFile(l *Level) {
 		if !slices.ContainsFunc(l.read.things, alike) || path.Ext(source) == "" {
 			continue
 		}
-		read, err := l.with(m.settingsOf(source, l).under(l.read.Options))
+		read, err := l.readWith(m.settingsOf(source, l).overriddenBy(l.read.Options))
 		if err != nil {
 			continue
 		}
 		same := 0
 		for _, t := range read.things {
-			if alike(t) && checksum(m.list(t.at, 4)) == records[t.key].sums["at"] {
+			if alike(t) && checksum(m.formatVector(t.at, 4)) == records[t.key].sums["at"] {
 				same++
 			}
 		}
 		if same < 2 || 3*same < 2*max(len(records), len(read.things)) {
 			continue
 		}
-		if _, err := read.peek(beside(read.name, source)); err == nil {
+		if _, err := read.peek(relativeTo(read.name, source)); err == nil {
 			warnf(&m.warnings, world.Pos{File: read.name}, "this level is much like %s, and is added beside it; if it replaces that, give that name as its source", source)
 			return
 		}

@@ -18,7 +18,7 @@ type tally struct {
 	pos     world.Pos
 }
 
-const mostNames = 5
+const maxNames = 5
 
 func (list *tallies) add(message, name string, count int, pos world.Pos) {
 	if count == 0 {
@@ -30,7 +30,7 @@ func (list *tallies) add(message, name string, count int, pos world.Pos) {
 	}
 	t := (*list)[i]
 	t.count += count
-	if name = fmt.Sprintf("%.100s", clean(name)); name != "" && len(t.names) <= mostNames && !slices.Contains(t.names, name) {
+	if name = fmt.Sprintf("%.100s", clean(name)); name != "" && len(t.names) <= maxNames && !slices.Contains(t.names, name) {
 		t.names = append(t.names, name)
 	}
 }
@@ -47,8 +47,8 @@ func (list *tallies) warnings() (problems world.Problems) {
 }
 
 func firstFew(names []string) string {
-	if len(names) > mostNames {
-		return strings.Join(names[:mostNames], ", ") + ", …"
+	if len(names) > maxNames {
+		return strings.Join(names[:maxNames], ", ") + ", …"
 	}
 	return strings.Join(names, ", ")
 }

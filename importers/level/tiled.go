@@ -68,8 +68,8 @@ func (t *tiledReader) load(file, kind string, pos world.Pos) *tiledFile {
 	return t.files[kind+file]
 }
 
-// tile finds a tile, which is blank if nothing is said of it, and its tileset.
-// The sets are in order, and were listed in that file.
+// tile finds a tile and its tileset. The tile is blank if the tileset says nothing of it. The sets are sorted by
+// first id, and file is the one that lists them.
 func (t *tiledReader) tile(gid uint32, sets []*tiledTileset, file string) (*tiledTile, *tiledTileset) {
 	gid &^= flipBits
 	i, _ := slices.BinarySearchFunc(sets, gid+1, func(set *tiledTileset, gid uint32) int { return cmp.Compare(set.FirstGID, gid) })
@@ -79,8 +79,8 @@ func (t *tiledReader) tile(gid uint32, sets []*tiledTileset, file string) (*tile
 	set := sets[i-1]
 	if set.byID == nil {
 		if set.Source != "" {
-			external := t.load(beside(file, set.Source), "tileset", set.pos)
-			if set.missing = external == nil; external != nil && t.repeat(len(external.Tiles)+len(external.TileProperties)) {
+			external := t.load(relativeTo(file, set.Source), "tileset", set.pos)
+			if set.missing = external == nil; external != nil && t.countCopied(len(external.Tiles)+len(external.TileProperties)) {
 				first := set.FirstGID
 				*set = external.tiledTileset
 				set.FirstGID = first
@@ -114,14 +114,14 @@ func (set *tiledTileset) index() {
 	}
 }
 
-// layers reads some whose groups are shifted by an offset, in tiles. Parallax
-// depends on where a camera is, and shifts nothing here.
+// layers reads layers whose groups are shifted by an offset, in tiles. Parallax depends on where a camera is, and
+// shifts nothing here.
 func (t *tiledReader) layers(layers []*tiledLayer, offset vector) {
 	for _, l := range layers {
 		if l == nil || t.skips(l.Name, t.resolve(l.Class, l.Properties)) {
 			continue
 		}
-		shifted := offset.plus(t.perPixel.of(t.fromScreen).apply(vector{l.OffsetX, 0, l.OffsetY}))
+		shifted := offset.plus(t.perPixel.mul(t.fromScreen).apply(vector{l.OffsetX, 0, l.OffsetY}))
 		t.layers(l.Layers, shifted)
 		t.unnamed = 0
 		for _, o := range l.Objects {
@@ -143,22 +143,22 @@ func (t *tiledReader) layers(layers []*tiledLayer, offset vector) {
 // imageLayer places an image that is said to be something. Any other is taken for a backdrop.
 func (t *tiledReader) imageLayer(l *tiledLayer, offset vector) {
 	properties := t.resolve(l.Class, l.Properties)
-	if !declares(properties) {
+	if !declaresKind(properties) {
 		t.tallies.add("image layers without the property asset are left out", l.Name, 1, t.place(l.pos))
 		return
 	}
-	middle := t.perPixel.of(t.fromScreen).apply(vector{l.ImageWidth / 2, 0, l.ImageHeight / 2})
+	middle := t.perPixel.mul(t.fromScreen).apply(vector{l.ImageWidth / 2, 0, l.ImageHeight / 2})
 	t.add(&thing{key: fmt.Sprint("layer ", l.ID), name: l.Name, properties: properties, pos: t.place(l.pos), at: offset.plus(middle).times(t.scale())})
 }
 
 func (t *tiledReader) object(o tiledObject, offset vector) {
 	sets, file, missing := t.Tilesets, t.name, false
 	if o.Template != "" {
-		name := beside(t.name, o.Template)
+		name := relativeTo(t.name, o.Template)
 		template := orZero(t.load(name, "template", o.pos))
 		base := orZero(template.Object)
 		missing = template.Object == nil
-		if !t.repeat(len(base.Properties) + len(base.Polygon) + len(base.Polyline)) {
+		if !t.countCopied(len(base.Properties) + len(base.Polygon) + len(base.Polyline)) {
 			return
 		}
 		if o.GID == nil && template.Tileset != nil {
@@ -179,7 +179,7 @@ func (t *tiledReader) object(o tiledObject, offset vector) {
 		tile, set = t.tile(*o.GID, sets, file)
 		missing = missing || set.missing
 	}
-	if !t.repeat(len(tile.Properties)) {
+	if !t.countCopied(len(tile.Properties)) {
 		return
 	}
 	name, class := orZero(o.Name), cmp.Or(orZero(o.Class), orZero(o.Type), tile.Class, tile.Type)
@@ -187,7 +187,7 @@ func (t *tiledReader) object(o tiledObject, offset vector) {
 	if t.skips(name, out.properties) {
 		return
 	}
-	if o.Text != nil && class == "" && !declares(out.properties) {
+	if o.Text != nil && class == "" && !declaresKind(out.properties) {
 		t.tallies.add("text objects without a class are left out", name, 1, out.pos)
 		return
 	}
@@ -195,10 +195,10 @@ func (t *tiledReader) object(o tiledObject, offset vector) {
 		out.key = fmt.Sprintf("%s at %v,%v #%d", name, o.X, o.Y, len(t.things)) // Old maps have no ids.
 	}
 	if t.ids[o.ID] = true; missing {
-		out.doubt = unknownPlace
+		out.uncertainty = unknownPlace
 	}
-	out.assets = telling(class, uncopied(name), stem(tile.Image), stem(o.Template))
-	if len(out.assets) == 0 && !declares(out.properties) {
+	out.assets = specificFirst(class, trimCopyNumber(name), stem(tile.Image), stem(o.Template))
+	if len(out.assets) == 0 && !declaresKind(out.properties) {
 		if t.unnamed++; missing {
 			t.missing[out.key] = true
 		}
@@ -211,14 +211,14 @@ func (t *tiledReader) object(o tiledObject, offset vector) {
 	t.add(out)
 }
 
-// broadName fits the classes that sort objects without saying what each is.
+// broadName matches the classes that group objects without saying what each is.
 var broadName = regexp.MustCompile(`(?i)^(furniture|food|props|items|objects|pickup|collectible|interact(able|ive)|spawn(_?point|er)?|enemy|person|static|scenery)$`)
 
-// telling puts the names that say what a thing is before the others.
-func telling(names ...string) []string {
+// specificFirst puts the names that say what a thing is before the generic ones.
+func specificFirst(names ...string) []string {
 	var first, last []string
 	for _, name := range names {
-		if name = strings.TrimSpace(name); !plainName.MatchString(name) && !broadName.MatchString(name) {
+		if name = strings.TrimSpace(name); !genericName.MatchString(name) && !broadName.MatchString(name) {
 			first = append(first, name)
 		} else if name != "" {
 			last = append(last, name)
@@ -230,34 +230,34 @@ func telling(names ...string) []string {
 // locate puts a thing at the middle of its object, which turns on the screen about
 // its own x and y. The set is nil unless the object shows a tile.
 func (t *tiledReader) locate(out *thing, o tiledObject, tile *tiledTile, set *tiledTileset, offset vector) {
-	size, turned := vector{orZero(o.Width), 0, orZero(o.Height)}, turn(1, -orZero(o.Rotation)*math.Pi/180)
+	size, turned := vector{orZero(o.Width), 0, orZero(o.Height)}, axisRotation(1, -orZero(o.Rotation)*math.Pi/180)
 	metres := scaling(vector{1, 1, 1}.times(t.scale()))
-	onScreen := metres.of(translation(offset)).of(t.perPixel).of(translation(vector{o.X, 0, o.Y})).of(t.fromScreen).of(turned)
-	onGround := onScreen.of(t.fromScreen.inverse())
+	onScreen := metres.mul(translation(offset)).mul(t.perPixel).mul(translation(vector{o.X, 0, o.Y})).mul(t.fromScreen).mul(turned)
+	onGround := onScreen.mul(t.fromScreen.inverse())
 	var points []vector
 	for _, p := range slices.Concat(o.Polygon, o.Polyline) {
 		points = append(points, vector{p.X, 0, p.Y})
 	}
 	switch {
 	case len(points) > 0:
-		least, most := bounds(points)
-		out.at, size = onGround.apply(least.plus(most).times(0.5)), most.plus(least.times(-1))
+		lo, hi := bounds(points)
+		out.at, size = onGround.apply(lo.plus(hi).times(0.5)), hi.plus(lo.times(-1))
 		for _, p := range points[:len(o.Polygon)] {
 			out.outline = append(out.outline, onGround.apply(p))
 		}
 	case set != nil:
 		var middle vector
-		middle, size = t.picture(size, tile, set)
+		middle, size = t.tileBox(size, tile, set)
 		out.at = onScreen.apply(middle)
 	default:
 		out.at = onGround.apply(size.times(0.5))
 	}
-	out.size, out.rotation = metres.of(t.perPixel).apply(size), turned.angles()
+	out.size, out.rotation = metres.mul(t.perPixel).apply(size), turned.angles()
 }
 
-// picture gives the size of a tile object, and the way on the screen from its x and y
-// to its middle. On an isometric map that is to the middle of its lower edge, where it stands.
-func (t *tiledReader) picture(given vector, tile *tiledTile, set *tiledTileset) (middle, size vector) {
+// tileBox gives the size of a tile object, and the offset on the screen from its x and y to its middle. On an
+// isometric map that is to the middle of its lower edge, where it stands.
+func (t *tiledReader) tileBox(given vector, tile *tiledTile, set *tiledTileset) (middle, size vector) {
 	own := vector{cmp.Or(tile.Width, tile.ImageWidth, set.TileWidth, t.TileWidth), 0, cmp.Or(tile.Height, tile.ImageHeight, set.TileHeight, t.TileHeight)}
 	size = vector{cmp.Or(given[0], own[0]), 0, cmp.Or(given[2], own[2])}
 	middle = vector{set.TileOffset.X * size[0] / own[0], 0, set.TileOffset.Y * size[2] / own[2]}

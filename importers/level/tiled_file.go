@@ -222,7 +222,7 @@ func optional(e *xmltree.Element, name string) *string {
 func (x tmx) parse(e *xmltree.Element, name, text string) float64 {
 	v, err := strconv.ParseFloat(textfile.DecimalPoint(strings.TrimSpace(text)), 64)
 	if err != nil || math.IsNaN(v) || math.IsInf(v, 0) {
-		if len(x.problems) < mostThings {
+		if len(x.problems) < maxThings {
 			x.problems.Addf(e.Pos, "the %s of <%s> is a number, not %.40q%s", name, e.Name, text, commaHint(text))
 		}
 		return 0
@@ -241,7 +241,7 @@ func (x tmx) number(e *xmltree.Element, name string) float64 {
 	return orZero(x.optionalNumber(e, name))
 }
 
-func (x tmx) whole(e *xmltree.Element, name string) int64 {
+func (x tmx) integer(e *xmltree.Element, name string) int64 {
 	v := x.number(e, name)
 	if v != math.Trunc(v) || math.Abs(v) > math.MaxUint32 {
 		x.problems.Addf(e.Pos, "the %s of <%s> is a whole number of 32 bits, not %v", name, e.Name, v)
@@ -272,7 +272,7 @@ func (x tmx) file(e *xmltree.Element) *tiledFile {
 
 func (x tmx) tileset(e *xmltree.Element) *tiledTileset {
 	set := &tiledTileset{
-		FirstGID: uint32(x.whole(e, "firstgid")), Source: attribute(e, "source"), ObjectAlignment: attribute(e, "objectalignment"),
+		FirstGID: uint32(x.integer(e, "firstgid")), Source: attribute(e, "source"), ObjectAlignment: attribute(e, "objectalignment"),
 		TileWidth: x.number(e, "tilewidth"), TileHeight: x.number(e, "tileheight"), pos: e.Pos,
 	}
 	for _, child := range e.Children {
@@ -281,7 +281,7 @@ func (x tmx) tileset(e *xmltree.Element) *tiledTileset {
 			set.TileOffset = tiledPoint{x.number(child, "x"), x.number(child, "y")}
 		case "tile":
 			tile := tiledTile{
-				ID: uint32(x.whole(child, "id")), Type: attribute(child, "type"), Class: attribute(child, "class"), Properties: x.properties(child, ""),
+				ID: uint32(x.integer(child, "id")), Type: attribute(child, "type"), Class: attribute(child, "class"), Properties: x.properties(child, ""),
 				X: x.number(child, "x"), Y: x.number(child, "y"), Width: x.number(child, "width"), Height: x.number(child, "height"),
 			}
 			tile.Image, tile.ImageWidth, tile.ImageHeight = x.image(child)
@@ -325,7 +325,7 @@ func (x tmx) properties(owner *xmltree.Element, prefix string) (list []property)
 
 func (x tmx) layer(e *xmltree.Element) *tiledLayer {
 	l := &tiledLayer{
-		ID: int(x.whole(e, "id")), Name: attribute(e, "name"), Class: attribute(e, "class"), OffsetX: x.number(e, "offsetx"), OffsetY: x.number(e, "offsety"),
+		ID: int(x.integer(e, "id")), Name: attribute(e, "name"), Class: attribute(e, "class"), OffsetX: x.number(e, "offsetx"), OffsetY: x.number(e, "offsety"),
 		Properties: x.properties(e, ""), pos: e.Pos,
 	}
 	l.Image, l.ImageWidth, l.ImageHeight = x.image(e)
@@ -351,12 +351,12 @@ func (x tmx) layer(e *xmltree.Element) *tiledLayer {
 }
 
 func (x tmx) chunk(frame, data *xmltree.Element) tiledChunk {
-	c := tiledChunk{X: int(x.whole(frame, "x")), Y: int(x.whole(frame, "y")), Width: int(x.whole(frame, "width")), Height: int(x.whole(frame, "height"))}
+	c := tiledChunk{X: int(x.integer(frame, "x")), Y: int(x.integer(frame, "y")), Width: int(x.integer(frame, "width")), Height: int(x.integer(frame, "height"))}
 	var content any = data.Text
 	if len(data.Children) > 0 {
 		var gids []uint32
 		for _, tile := range data.Children {
-			gids = append(gids, uint32(x.whole(tile, "gid")))
+			gids = append(gids, uint32(x.integer(tile, "gid")))
 		}
 		content = gids
 	}
@@ -366,19 +366,19 @@ func (x tmx) chunk(frame, data *xmltree.Element) tiledChunk {
 
 func (x tmx) object(e *xmltree.Element) *tiledObject {
 	o := &tiledObject{
-		ID: int(x.whole(e, "id")), Name: optional(e, "name"), Type: optional(e, "type"), Class: optional(e, "class"), Template: attribute(e, "template"),
+		ID: int(x.integer(e, "id")), Name: optional(e, "name"), Type: optional(e, "type"), Class: optional(e, "class"), Template: attribute(e, "template"),
 		X: x.number(e, "x"), Y: x.number(e, "y"), Width: x.optionalNumber(e, "width"), Height: x.optionalNumber(e, "height"),
 		Rotation: x.optionalNumber(e, "rotation"), Properties: x.properties(e, ""), pos: e.Pos,
 	}
 	if optional(e, "gid") != nil {
-		o.GID = new(uint32(x.whole(e, "gid")))
+		o.GID = new(uint32(x.integer(e, "gid")))
 	}
 	for _, child := range e.Children {
 		if child.Name == "text" {
 			o.Text = child.Text
 		}
 		for point := range strings.FieldsSeq(attribute(child, "points")) {
-			if !x.repeat(1) {
+			if !x.countCopied(1) {
 				break
 			}
 			across, down, _ := strings.Cut(point, ",")

@@ -57,8 +57,8 @@ func (r *reader) readProject(file string) []tiledType {
 	data, err := r.open(file)
 	if err == nil && part.decodeJSON(file, data, &project) && project.ObjectTypesFile != "" {
 		// Later releases of Tiled keep the name after they have taken the types over.
-		if data, err := r.open(beside(file, project.ObjectTypesFile)); err == nil {
-			project.PropertyTypes = append(project.PropertyTypes, part.objectTypes(beside(file, project.ObjectTypesFile), data)...)
+		if data, err := r.open(relativeTo(file, project.ObjectTypesFile)); err == nil {
+			project.PropertyTypes = append(project.PropertyTypes, part.objectTypes(relativeTo(file, project.ObjectTypesFile), data)...)
 		} else if len(project.PropertyTypes) == 0 {
 			part.problems.Addf(world.Pos{File: project.ObjectTypesFile}, "%v", err)
 		}
@@ -90,11 +90,11 @@ func (r *reader) objectTypes(file string, data []byte) (types []tiledType) {
 
 // resolve lays properties over the defaults of a class, and gives each name once.
 func (t *tiledReader) resolve(class string, own []property) (list []property) {
-	const deepest = 16 // Tiled lets no class hold itself, but a file may.
+	const maxClassDepth = 16 // Tiled lets no class hold itself, but a file may.
 	index := map[string]int{}
 	var lay func(prefix string, properties []property, depth int)
 	lay = func(prefix string, properties []property, depth int) {
-		if depth > deepest || depth > 0 && !t.repeat(len(properties)) {
+		if depth > maxClassDepth || depth > 0 && !t.countCopied(len(properties)) {
 			return
 		}
 		for _, p := range properties {

@@ -21,8 +21,8 @@ import (
 	"github.com/kbd/kbd/world"
 )
 
-// mostCells bounds the tile layers of a map together.
-const mostCells = 64 << 20
+// maxCells bounds the tile layers of a map together.
+const maxCells = 64 << 20
 
 // zstdWindow is the window that zstd's specification asks every decoder to allow, however small the data.
 const zstdWindow = 8 << 20
@@ -53,8 +53,8 @@ func (t *tiledReader) tileLayer(l *tiledLayer, offset vector) {
 }
 
 func (t *tiledReader) unpack(l *tiledLayer, c tiledChunk) ([]uint32, error) {
-	if c.Width < 0 || c.Height < 0 || float64(t.cells)+float64(c.Width)*float64(c.Height) > mostCells {
-		return nil, fmt.Errorf("with the layer %q the map has more than the limit of %d tiles, or fewer than none", l.Name, mostCells)
+	if c.Width < 0 || c.Height < 0 || float64(t.cells)+float64(c.Width)*float64(c.Height) > maxCells {
+		return nil, fmt.Errorf("with the layer %q the map has more than the limit of %d tiles, or fewer than none", l.Name, maxCells)
 	}
 	t.cells += c.Width * c.Height
 	defer memory.Reserve(4 * int64(c.Width*c.Height))()
@@ -71,7 +71,7 @@ func (t *tiledReader) unpack(l *tiledLayer, c tiledChunk) ([]uint32, error) {
 // cell places a tile, and reports false if nothing says what it is.
 func (t *tiledReader) cell(l *tiledLayer, gid uint32, x, y int, offset vector) bool {
 	tile, set := t.tile(gid, t.Tilesets, t.name)
-	if len(t.things) > mostThings || !t.repeat(len(tile.Properties)) {
+	if len(t.things) > maxThings || !t.countCopied(len(tile.Properties)) {
 		return true
 	}
 	if set.missing {
@@ -84,7 +84,7 @@ func (t *tiledReader) cell(l *tiledLayer, gid uint32, x, y int, offset vector) b
 	if properties := t.resolve(class, tile.Properties); !t.skips(class, properties) {
 		out := &thing{
 			key: fmt.Sprintf("%s%d,%d", tileLayerKey(l.ID), x, y), name: fmt.Sprintf("%s_%d_%d", class, x, y), assets: []string{class}, properties: properties,
-			at: offset.plus(t.middleOf(x, y)).times(t.scale()), rotation: turn(1, -t.clockwise(gid)*math.Pi/180).angles(), pos: t.place(l.pos),
+			at: offset.plus(t.middleOf(x, y)).times(t.scale()), rotation: axisRotation(1, -t.clockwise(gid)*math.Pi/180).angles(), pos: t.place(l.pos),
 		}
 		t.classed = append(t.classed, out)
 		t.add(out)
@@ -92,7 +92,7 @@ func (t *tiledReader) cell(l *tiledLayer, gid uint32, x, y int, offset vector) b
 	return true
 }
 
-// tileLayerKey starts the keys of a layer's tiles, which tileKey fits.
+// tileLayerKey is the prefix of the keys of a layer's tiles, which tileKey matches.
 func tileLayerKey(id int) string { return fmt.Sprint(id, ":") }
 
 var tileKey = regexp.MustCompile(`^(\d+:)-?\d+,-?\d+(#\d+)?$`)

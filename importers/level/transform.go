@@ -13,14 +13,14 @@ func (v vector) times(k float64) vector { return vector{v[0] * k, v[1] * k, v[2]
 func (v vector) plus(w vector) vector { return vector{v[0] + w[0], v[1] + w[1], v[2] + w[2]} }
 
 // bounds gives the two far corners of the box around some points.
-func bounds(points []vector) (least, most vector) {
-	least, most = points[0], points[0]
+func bounds(points []vector) (lo, hi vector) {
+	lo, hi = points[0], points[0]
 	for _, p := range points {
 		for i := range 3 {
-			least[i], most[i] = min(least[i], p[i]), max(most[i], p[i])
+			lo[i], hi[i] = min(lo[i], p[i]), max(hi[i], p[i])
 		}
 	}
-	return least, most
+	return lo, hi
 }
 
 // transform is an affine map, as three rows. The last column is the translation.
@@ -28,8 +28,8 @@ type transform [3][4]float64
 
 var identity = transform{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}
 
-// of is the transform that applies inner first, and then t.
-func (t transform) of(inner transform) (out transform) {
+// mul is the transform that applies inner first, and then t.
+func (t transform) mul(inner transform) (out transform) {
 	for i := range 3 {
 		out[i][3] = t[i][3]
 		for j := range 4 {
@@ -42,7 +42,7 @@ func (t transform) of(inner transform) (out transform) {
 }
 
 // apply transforms a point.
-func (t transform) apply(v vector) vector { return t.of(translation(v)).origin() }
+func (t transform) apply(v vector) vector { return t.mul(translation(v)).origin() }
 
 // inverse is the identity for a transform that has none.
 func (t transform) inverse() (out transform) {
@@ -55,7 +55,7 @@ func (t transform) inverse() (out transform) {
 			out[j][i] = t.cofactor(i, j) / determinant
 		}
 	}
-	return out.of(translation(t.origin().times(-1)))
+	return out.mul(translation(t.origin().times(-1)))
 }
 
 func (t transform) cofactor(i, j int) float64 {
@@ -77,8 +77,8 @@ func scaling(v vector) transform {
 	return transform{{v[0], 0, 0, 0}, {0, v[1], 0, 0}, {0, 0, v[2], 0}}
 }
 
-// turn rotates about an axis, counter-clockwise as seen from its tip.
-func turn(axis int, radians float64) transform {
+// axisRotation rotates about an axis, counter-clockwise as seen from its tip.
+func axisRotation(axis int, radians float64) transform {
 	t, a, b := identity, (axis+1)%3, (axis+2)%3
 	sin, cos := math.Sincos(radians)
 	t[a][a], t[a][b], t[b][a], t[b][b] = cos, -sin, sin, cos
@@ -111,7 +111,7 @@ func (t transform) angles() vector {
 		}
 	}
 	if t.determinant() < 0 {
-		t = t.of(scaling(vector{-1, 1, 1}))
+		t = t.mul(scaling(vector{-1, 1, 1}))
 	}
 	level := math.Hypot(t[1][0], t[1][1])
 	v := vector{math.Atan2(-t[1][2], level), math.Atan2(t[0][2], t[2][2]), math.Atan2(t[1][0], t[1][1])}
@@ -132,8 +132,8 @@ func rounded(v float64, places int) string {
 	return text
 }
 
-// polygonGap is the distance along the ground from a polygon to a point, or 0 within it.
-func polygonGap(corners []vector, p vector) float64 {
+// polygonDistance is the distance along the ground from a polygon to a point, or 0 within it.
+func polygonDistance(corners []vector, p vector) float64 {
 	gap, within := math.Inf(1), false
 	for i, a := range corners {
 		b := corners[(i+1)%len(corners)]

@@ -10,10 +10,10 @@ import (
 
 const (
 	totalCost = "total-cost"
-	// mostParameters bounds those of an action or a predicate.
-	mostParameters = 64
-	// mostNeeds bounds an action's preconditions, and so how deep a join goes.
-	mostNeeds = 10_000
+	// maxParameters limits the parameters of an action or a predicate.
+	maxParameters = 64
+	// maxPreconditions bounds an action's preconditions, and so how deep a join goes.
+	maxPreconditions = 10_000
 )
 
 func (t *task) domainSections() []section {
@@ -33,7 +33,7 @@ func (t *task) readTypes(f *form) error {
 	for _, entry := range list {
 		parents := t.parents[entry.name.word]
 		for _, parent := range entry.types {
-			// To be named as a parent is to be declared.
+			// A type that is named as a parent counts as declared.
 			t.parents[parent.word], parents = slices.Clip(t.parents[parent.word]), append(parents, parent.word)
 		}
 		t.parents[entry.name.word] = parents
@@ -82,8 +82,8 @@ func (t *task) declare(among map[string]*predicate, f *form, what string) error 
 
 func (t *task) parameters(at *form, items []*form) (names []string, types [][]string, err error) {
 	list, err := typedList(items, (*form).isVariable, "a variable such as ?x")
-	if len(list) > mostParameters {
-		return nil, nil, at.errorf("there are more than %d parameters", mostParameters)
+	if len(list) > maxParameters {
+		return nil, nil, at.errorf("there are more than %d parameters", maxParameters)
 	}
 	for _, entry := range list {
 		of, err := t.typesOf(entry)
@@ -126,11 +126,11 @@ func (t *task) readAction(f *form, named map[string]*form) (err error) {
 			}
 		}
 	}
-	if s.needs, err = t.condition(parts[":precondition"], s.parameters); err != nil {
+	if s.preconditions, err = t.condition(parts[":precondition"], s.parameters); err != nil {
 		return err
 	}
-	if len(s.needs) > mostNeeds {
-		return f.errorf("the action has more than %d preconditions", mostNeeds)
+	if len(s.preconditions) > maxPreconditions {
+		return f.errorf("the action has more than %d preconditions", maxPreconditions)
 	}
 	return conjuncts(parts[":effect"], func(f *form) error { return t.effect(f, s) })
 }
@@ -172,8 +172,8 @@ func (t *task) literal(f *form, parameters []string) (l literal, err error) {
 		return l, err
 	case head == "=" && slices.ContainsFunc(f.items, (*form).isList):
 		return l, f.refuse("comparing a function with =", ":numeric-fluents")
-	case beyond[head] != "" && (t.predicates[head] == nil || slices.ContainsFunc(f.items, (*form).isList)):
-		return l, f.refuse(head, beyond[head])
+	case unsupported[head] != "" && (t.predicates[head] == nil || slices.ContainsFunc(f.items, (*form).isList)):
+		return l, f.refuse(head, unsupported[head])
 	}
 	return t.atom(f, t.predicates, "predicate", parameters)
 }
@@ -210,7 +210,7 @@ func (t *task) effect(f *form, s *schema) (err error) {
 		switch head := c.at.head(); {
 		case !c.at.isList():
 			c.amount, err = c.at.amount()
-		case head == totalCost || beyond[head] != "":
+		case head == totalCost || unsupported[head] != "":
 			err = c.at.refuse(head+" in a cost", ":numeric-fluents")
 		default:
 			c.function, err = t.atom(c.at, t.functions, "function", s.parameters)
@@ -238,8 +238,8 @@ func (f *form) amount() (amount, error) {
 		return 0, f.errorf("the cost %s has more than %d decimals", f.word, decimals)
 	}
 	n, err := strconv.ParseInt(whole+fraction+strings.Repeat("0", decimals-len(fraction)), 10, 64)
-	if err != nil || n > mostAmount {
-		return 0, f.errorf("the cost %s is above %d", f.word, int64(mostAmount/one))
+	if err != nil || n > maxAmount {
+		return 0, f.errorf("the cost %s is above %d", f.word, int64(maxAmount/one))
 	}
 	return amount(n), nil
 }

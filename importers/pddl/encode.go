@@ -10,13 +10,13 @@ import (
 type encoder struct {
 	*grounder
 	out *planner.Problem
-	// By atom: its value, the value that says that it is false, and whether it has them.
+	// By atom: the condition that it is true, the condition that it is false, and whether it has a variable yet.
 	holds, fails []planner.Condition
 	placed       []bool
-	// By atom: whether something needs it to be false, which a variable with many
-	// values can't say in one value; and the actions that erase it without needing it.
-	denied  []bool
-	erasers [][]*action
+	// By atom: whether some condition needs it to be false, which no single value of a multi-valued variable can
+	// say; and the actions that delete it without having it as a precondition.
+	negated  []bool
+	deleters [][]*action
 }
 
 func (g *grounder) encode(groups [][]int32) *planner.Problem {
@@ -24,12 +24,12 @@ func (g *grounder) encode(groups [][]int32) *planner.Problem {
 	e := &encoder{g, &planner.Problem{Unit: 1}, make([]planner.Condition, n), make([]planner.Condition, n), make([]bool, n), make([]bool, n), make([][]*action, n)}
 	for i := range g.actions {
 		a := &g.actions[i]
-		for _, id := range a.forbids {
-			e.denied[id] = true
+		for _, id := range a.negPre {
+			e.negated[id] = true
 		}
-		for _, id := range a.erases {
-			if !has(a.needs, id) {
-				e.erasers[id] = append(e.erasers[id], a)
+		for _, id := range a.deletes {
+			if !has(a.pre, id) {
+				e.deleters[id] = append(e.deleters[id], a)
 			}
 		}
 		for int64(a.cost)*e.out.Unit%one != 0 {
@@ -38,7 +38,7 @@ func (g *grounder) encode(groups [][]int32) *planner.Problem {
 	}
 	for _, l := range g.goal {
 		if id, found := g.find(l, nil); found && l.negated {
-			e.denied[id] = true
+			e.negated[id] = true
 		}
 	}
 	e.cover(groups)
@@ -70,7 +70,7 @@ func (e *encoder) fact(name string, holds bool) planner.Var {
 	return planner.Var(len(e.out.Variables) - 1)
 }
 
-// cover makes variables of groups, always of the one with most atoms left.
+// cover turns mutex groups into variables, always taking the one with the most atoms left.
 func (e *encoder) cover(groups [][]int32) {
 	var bySize [][][]int32
 	file := func(atoms []int32) {
@@ -93,14 +93,14 @@ func (e *encoder) cover(groups [][]int32) {
 
 // usable drops from a group the atoms that can't be among one variable's values.
 func (e *encoder) usable(atoms []int32) []int32 {
-	atoms = slices.DeleteFunc(atoms, func(id int32) bool { return e.placed[id] || e.denied[id] })
+	atoms = slices.DeleteFunc(atoms, func(id int32) bool { return e.placed[id] || e.negated[id] })
 	within := func(id int32) bool { return has(atoms, id) }
-	// After erasing an atom that may not have held, the value still has to be known.
+	// After an action deletes an atom that may not have held, the variable's value still has to be known.
 	unclear := func(a *action) bool {
-		return !slices.ContainsFunc(a.adds, within) && !slices.ContainsFunc(a.needs, within) &&
-			slices.ContainsFunc(atoms, func(id int32) bool { return !has(a.erases, id) })
+		return !slices.ContainsFunc(a.adds, within) && !slices.ContainsFunc(a.pre, within) &&
+			slices.ContainsFunc(atoms, func(id int32) bool { return !has(a.deletes, id) })
 	}
-	return slices.DeleteFunc(slices.Clone(atoms), func(id int32) bool { return slices.ContainsFunc(e.erasers[id], unclear) })
+	return slices.DeleteFunc(slices.Clone(atoms), func(id int32) bool { return slices.ContainsFunc(e.deleters[id], unclear) })
 }
 
 // choice makes a variable whose values are the atoms, and lastly none of them.
@@ -120,10 +120,10 @@ func (e *encoder) choice(atoms []int32) {
 func (e *encoder) addAction(a *action) {
 	step := Step{a.schema.name, e.names(a.args)}
 	out := &planner.Action{Name: step.String(), Data: step, Cost: int64(a.cost) / (one / e.out.Unit)}
-	for _, id := range a.needs {
+	for _, id := range a.pre {
 		out.Needs = append(out.Needs, e.holds[id])
 	}
-	for _, id := range a.forbids {
+	for _, id := range a.negPre {
 		out.Needs = append(out.Needs, e.fails[id])
 	}
 	set := func(c planner.Condition) {
@@ -134,10 +134,10 @@ func (e *encoder) addAction(a *action) {
 	for _, id := range a.adds {
 		set(e.holds[id])
 	}
-	for _, id := range a.erases {
-		// If the action needs a value of the variable that it doesn't erase, that stays.
-		stays := func(need int32) bool { return e.holds[need].Var == e.holds[id].Var && !has(a.erases, need) }
-		if !slices.ContainsFunc(a.needs, stays) {
+	for _, id := range a.deletes {
+		// If a precondition gives the variable a value that the action doesn't delete, it keeps that value.
+		stays := func(need int32) bool { return e.holds[need].Var == e.holds[id].Var && !has(a.deletes, need) }
+		if !slices.ContainsFunc(a.pre, stays) {
 			set(e.fails[id])
 		}
 	}
@@ -156,9 +156,9 @@ func (e *encoder) setGoal() {
 			goal = append(goal, e.holds[id])
 		case e.grounder.holds(l, nil):
 		case l.negated:
-			goal = append(goal, is(e.fact(e.spell(l, nil), true), 0))
+			goal = append(goal, is(e.fact(e.atomText(l, nil), true), 0))
 		default:
-			goal = append(goal, is(e.fact(e.spell(l, nil), false), 1))
+			goal = append(goal, is(e.fact(e.atomText(l, nil), false), 1))
 		}
 	}
 	e.out.Goal = [][]planner.Condition{goal}

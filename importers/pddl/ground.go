@@ -8,15 +8,15 @@ import (
 )
 
 const (
-	// mostGround bounds the ground actions, and also the atoms.
-	mostGround = 2_000_000
-	// mostLiterals bounds the needs and effects of all those actions.
-	mostLiterals = 100_000_000
+	// maxGround bounds the ground actions, and also the atoms.
+	maxGround = 2_000_000
+	// maxLiterals limits the preconditions and effects of all those actions together.
+	maxLiterals = 100_000_000
 )
 
-// grounder finds the atoms and actions that can be reached if nothing is ever made
-// false. It takes up each atom once and joins it with the earlier ones, by index, so
-// its work follows the actions that there are and not all choices of arguments.
+// grounder finds the atoms and actions that are reachable in the delete relaxation. It processes each atom once
+// and joins it with the earlier ones through an index, so its work grows with the reachable actions and not with
+// all choices of arguments.
 type grounder struct {
 	*task
 	ctx      context.Context
@@ -27,7 +27,7 @@ type grounder struct {
 	atoms   []atom
 	atomOf  map[string]int32
 	initial int32     // How many atoms hold at the start. They come first.
-	byName  [][]int32 // By predicate: the atoms taken up so far.
+	byName  [][]int32 // By predicate: the atoms processed so far.
 	byArg   map[argument][]int32
 	actions []action
 	buffer  []byte
@@ -42,10 +42,10 @@ type argument struct{ predicate, position, object int32 }
 
 // action is a schema with its arguments. Its lists have only atoms that can change.
 type action struct {
-	schema                       *schema
-	args                         []int32
-	needs, forbids, adds, erases []int32
-	cost                         amount
+	schema                     *schema
+	args                       []int32
+	pre, negPre, adds, deletes []int32
+	cost                       amount
 }
 
 const unbound = -1
@@ -82,7 +82,7 @@ func (t *task) names(objects []int32) []string {
 	return names
 }
 
-func (t *task) spell(l literal, binding []int32) string {
+func (t *task) atomText(l literal, binding []int32) string {
 	return call(l.name, t.names(l.objects(binding)))
 }
 
@@ -110,10 +110,10 @@ func (g *grounder) holds(l literal, binding []int32) bool {
 	return found != l.negated
 }
 
-func (g *grounder) going() bool {
+func (g *grounder) canContinue() bool {
 	if g.polls++; g.polls%1024 == 0 && g.err == nil {
-		if g.err = g.ctx.Err(); len(g.actions) > mostGround || len(g.atoms) > mostGround {
-			g.err = fmt.Errorf("%w: it has more than %d actions or atoms", ErrTooLarge, mostGround)
+		if g.err = g.ctx.Err(); len(g.actions) > maxGround || len(g.atoms) > maxGround {
+			g.err = fmt.Errorf("%w: it has more than %d actions or atoms", ErrTooLarge, maxGround)
 		}
 	}
 	return g.err == nil
@@ -139,10 +139,11 @@ func ground(ctx context.Context, t *task) (*grounder, error) {
 			g.index(int32(id))
 		}
 	}
-	// Each need waits for its predicate or, if it names an object, for atoms with that.
-	waiting, kinds := map[argument][]trigger{}, &kinds{task: t, known: map[string]*kind{}}
+	// Each precondition is triggered by atoms of its predicate or, if it names an object, by those with that
+	// object.
+	waiting, sets := map[argument][]trigger{}, &objectSets{task: t, known: map[string]*objectSet{}}
 	for _, s := range t.schemas {
-		j, waits := newJoiner(g, s, kinds), false
+		j, waits := newJoiner(g, s, sets), false
 		for i, l := range j.positive {
 			if !l.fluent {
 				continue
@@ -157,7 +158,7 @@ func ground(ctx context.Context, t *task) (*grounder, error) {
 			j.join()
 		}
 	}
-	for id := int32(0); int(id) < len(g.atoms) && g.going(); id++ {
+	for id := int32(0); int(id) < len(g.atoms) && g.canContinue(); id++ {
 		if a := g.atoms[id]; a.fluent {
 			g.index(id)
 			fire(waiting[argument{a.id, unbound, unbound}], id)
@@ -166,16 +167,16 @@ func ground(ctx context.Context, t *task) (*grounder, error) {
 			}
 		}
 	}
-	for i := 0; i < len(g.actions) && g.going(); i++ {
+	for i := 0; i < len(g.actions) && g.canContinue(); i++ {
 		g.finish(&g.actions[i])
 	}
 	return g, g.err
 }
 
-// emit records an action whose needs have been reached.
+// emit records an action whose preconditions have been reached.
 func (g *grounder) emit(s *schema, binding []int32) {
-	if g.literals += len(s.needs) + len(s.effects); g.literals > mostLiterals {
-		g.err = fmt.Errorf("%w: its actions have more than %d preconditions and effects", ErrTooLarge, mostLiterals)
+	if g.literals += len(s.preconditions) + len(s.effects); g.literals > maxLiterals {
+		g.err = fmt.Errorf("%w: its actions have more than %d preconditions and effects", ErrTooLarge, maxLiterals)
 	}
 	a := action{schema: s, args: slices.Clone(binding)}
 	for _, l := range s.effects {
@@ -200,20 +201,20 @@ func has(set []int32, id int32) bool {
 
 // finish fills in the rest of an action, once all atoms are known.
 func (g *grounder) finish(a *action) {
-	for _, l := range a.schema.needs {
+	for _, l := range a.schema.preconditions {
 		if !l.fluent {
 			continue
 		}
 		if id, found := g.find(l, a.args); found && l.negated {
-			a.forbids = insert(a.forbids, id)
+			a.negPre = insert(a.negPre, id)
 		} else if found {
-			a.needs = insert(a.needs, id)
+			a.pre = insert(a.pre, id)
 		}
 	}
 	for _, l := range a.schema.effects {
-		// What an action both erases and adds is true afterwards.
+		// An atom that an action both deletes and adds is true afterwards.
 		if id, found := g.find(l, a.args); found && !has(a.adds, id) {
-			a.erases = insert(a.erases, id)
+			a.deletes = insert(a.deletes, id)
 		}
 	}
 	if !g.metric {
@@ -226,9 +227,9 @@ func (g *grounder) finish(a *action) {
 			value, known = g.values[string(c.function.key(g.buffer[:0], a.args))]
 		}
 		if a.cost += value; !known {
-			g.err = c.at.errorf("the problem's :init gives no value for %s", g.spell(c.function, a.args))
-		} else if a.cost > mostAmount {
-			g.err = c.at.errorf("the action costs more than %d", int64(mostAmount/one))
+			g.err = c.at.errorf("the problem's :init gives no value for %s", g.atomText(c.function, a.args))
+		} else if a.cost > maxAmount {
+			g.err = c.at.errorf("the action costs more than %d", int64(maxAmount/one))
 		}
 	}
 }

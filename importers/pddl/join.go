@@ -6,18 +6,18 @@ import (
 	"strings"
 )
 
-// kind is the objects that a parameter can take.
-type kind struct {
+// objectSet is the objects that a parameter can take.
+type objectSet struct {
 	has     []bool
 	objects []int32
 }
 
-type kinds struct {
+type objectSets struct {
 	*task
-	known map[string]*kind
+	known map[string]*objectSet
 }
 
-func (k *kinds) of(types []string) *kind {
+func (k *objectSets) of(types []string) *objectSet {
 	key := strings.Join(types, " ")
 	if k.known[key] != nil {
 		return k.known[key]
@@ -34,7 +34,7 @@ func (k *kinds) of(types []string) *kind {
 			within[todo[0]], todo = true, append(todo, children[todo[0]]...)
 		}
 	}
-	c := &kind{has: make([]bool, len(k.objects))}
+	c := &objectSet{has: make([]bool, len(k.objects))}
 	for id, o := range k.objects {
 		if within["object"] || slices.ContainsFunc(o.types, func(name string) bool { return within[name] }) {
 			c.has[id], c.objects = true, append(c.objects, int32(id))
@@ -44,34 +44,34 @@ func (k *kinds) of(types []string) *kind {
 	return c
 }
 
-// joiner finds the arguments with which a schema's needs have been reached.
+// joiner finds the arguments with which a schema's preconditions have been reached.
 type joiner struct {
 	*grounder
 	schema   *schema
-	kinds    []*kind
-	positive []literal // The atoms that it needs.
+	domains  []*objectSet
+	positive []literal // Its positive preconditions.
 	filters  []literal // Equalities, and negations of what never changes.
 
 	binding []int32
 	bound   []int32 // The parameters that have a value, in the order they got it.
-	joined  []bool  // By positive need.
-	// The newest atom fills one need, and no earlier one. So no action is found twice.
+	joined  []bool  // By positive precondition.
+	// The newest atom fills the precondition numbered filled, and no earlier one. So no action is found twice.
 	newest int32
 	filled int
 }
 
-// trigger is a need that a new atom may fill.
+// trigger is a precondition that a new atom may fill.
 type trigger struct {
 	*joiner
 	need int
 }
 
-func newJoiner(g *grounder, s *schema, kinds *kinds) *joiner {
+func newJoiner(g *grounder, s *schema, sets *objectSets) *joiner {
 	j := &joiner{grounder: g, schema: s, binding: slices.Repeat([]int32{unbound}, len(s.parameters))}
 	for _, types := range s.types {
-		j.kinds = append(j.kinds, kinds.of(types))
+		j.domains = append(j.domains, sets.of(types))
 	}
-	for _, l := range s.needs {
+	for _, l := range s.preconditions {
 		if l.id == equality || l.negated && !l.fluent {
 			j.filters = append(j.filters, l)
 		} else if !l.negated {
@@ -89,15 +89,15 @@ func fire(triggers []trigger, atom int32) {
 	}
 }
 
-// try fills a need with an atom, if it fits, and goes on with the other needs.
+// try fills a precondition with an atom, if it fits, and goes on with the others.
 func (j *joiner) try(need int, id int32) {
-	if !j.going() || id == j.newest && need < j.filled {
+	if !j.canContinue() || id == j.newest && need < j.filled {
 		return
 	}
 	mark, fits := len(j.bound), true
 	for i, t := range j.positive[need].terms {
 		o := j.atoms[id].objects[i]
-		if t < 0 && j.binding[^t] == unbound && j.kinds[^t].has[o] {
+		if t < 0 && j.binding[^t] == unbound && j.domains[^t].has[o] {
 			j.binding[^t], j.bound = o, append(j.bound, int32(^t))
 		}
 		if fits = t.object(j.binding) == o; !fits {
@@ -119,8 +119,8 @@ func (j *joiner) isBound(l literal) bool {
 	return !slices.ContainsFunc(l.terms, func(t term) bool { return t.object(j.binding) == unbound })
 }
 
-// join goes on with the need that the fewest atoms can fill, and then with the
-// parameters that no need mentions.
+// join goes on with the precondition that the fewest atoms can fill, and then with the parameters that none
+// mentions.
 func (j *joiner) join() {
 	for _, l := range j.filters {
 		if j.isBound(l) && !j.holds(l, j.binding) {
@@ -153,11 +153,11 @@ func (j *joiner) join() {
 		j.emit(j.schema, j.binding)
 		return
 	}
-	if j.going() && j.freeChoices() > mostGround {
-		j.err = fmt.Errorf("%w: the action %s has more than %d choices of arguments", ErrTooLarge, j.schema.name, mostGround)
+	if j.canContinue() && j.freeChoices() > maxGround {
+		j.err = fmt.Errorf("%w: the action %s has more than %d choices of arguments", ErrTooLarge, j.schema.name, maxGround)
 	}
-	for _, o := range j.kinds[parameter].objects {
-		if j.binding[parameter] = o; j.going() {
+	for _, o := range j.domains[parameter].objects {
+		if j.binding[parameter] = o; j.canContinue() {
 			j.join()
 		}
 	}
@@ -173,7 +173,7 @@ func (j *joiner) freeChoices() float64 {
 	choices := 1.0
 	for parameter, o := range j.binding {
 		if o == unbound {
-			choices *= float64(len(j.kinds[parameter].objects))
+			choices *= float64(len(j.domains[parameter].objects))
 		}
 	}
 	return choices

@@ -120,7 +120,7 @@ func TestUnusedRequirementsAreAccepted(t *testing.T) {
 func TestLimitsOnAFile(t *testing.T) {
 	for want, text := range map[string]io.Reader{
 		"d: the file is larger than 64 MiB":                               texttest.Endless("(a)\n"),
-		"d:1:10000001: there are more than 5000000 words and lists":       strings.NewReader(strings.Repeat("()", mostForms+1)),
+		"d:1:10000001: there are more than 5000000 words and lists":       strings.NewReader(strings.Repeat("()", maxForms+1)),
 		"d:1:1: this word is longer than 1000 bytes":                      strings.NewReader(strings.Repeat("a", 1001)),
 		"d:1:2: this is not UTF-8 or UTF-16 text; save the file as UTF-8": strings.NewReader("(caf\xe9)"),
 	} {
@@ -165,7 +165,7 @@ func TestFaultsAreNamedAndPlaced(t *testing.T) {
 		{"(:domain ferry)", "(:domain ferry) (:init)", "p:5:3: there is a (:init …) on line 3 already"},
 		{"(reef mainland far)", "", "d:17:75: the problem's :init gives no value for (distance mainland far)"},
 		{"- animal", "- (either" + strings.Repeat(" animal", 65) + ")", "d:8:14: either has more than 64 types"},
-		{"(not (loaded)))", strings.Repeat("(loaded)", mostNeeds) + ")", "d:19:3: the action has more than 10000 preconditions"},
+		{"(not (loaded)))", strings.Repeat("(loaded)", maxPreconditions) + ")", "d:19:3: the action has more than 10000 preconditions"},
 		{"5.5", "5,500", "p:10:32: expected a cost: a number that isn't negative, such as 3 or 2.5, not 5,500"},
 		{"5.5", "5.1234567", "p:10:32: the cost 5.1234567 has more than 6 decimals"},
 		{"5.5", "99999999999999999999", "p:10:32: the cost 99999999999999999999 is above 100000000000"},

@@ -41,7 +41,7 @@ func (t *task) readInit(f *form) error {
 		}
 		key := string(l.key(nil, nil))
 		if negated, seen := said[key]; seen && negated != l.negated {
-			return item.errorf("%s is said to be both true and false", t.spell(l, nil))
+			return item.errorf("%s is said to be both true and false", t.atomText(l, nil))
 		}
 		if said[key] = l.negated; !l.negated && l.id != equality {
 			t.init = append(t.init, l)
@@ -70,7 +70,7 @@ func (t *task) readValue(f *form) error {
 	}
 	key := string(l.key(nil, nil))
 	if old, seen := t.values[key]; seen && old != value {
-		return f.errorf("%s is given two values", t.spell(l, nil))
+		return f.errorf("%s is given two values", t.atomText(l, nil))
 	}
 	t.values[key] = value
 	return nil

@@ -13,10 +13,10 @@ import (
 
 // The limits on a file.
 const (
-	mostBytes = 64 << 20
-	mostForms = 5_000_000
-	mostDepth = 100
-	mostWord  = 1000
+	maxBytes = 64 << 20
+	maxForms = 5_000_000
+	maxDepth = 100
+	maxWord  = 1000
 )
 
 // form is a word, or a list in brackets.
@@ -55,7 +55,7 @@ func (f *form) expected(what string) error {
 
 // parse reads the one form of a file.
 func parse(file File) (*form, error) {
-	data, err := textfile.ReadAll(file.Name, file.Text, mostBytes)
+	data, err := textfile.ReadAll(file.Name, file.Text, maxBytes)
 	if err != nil {
 		return nil, err
 	}
@@ -73,8 +73,8 @@ func parse(file File) (*form, error) {
 		case r == ';':
 			comment, _, _ := strings.Cut(text, "\n")
 			size = len(comment)
-		case r == '(' && len(open) > mostDepth:
-			return nil, here.errorf("brackets are nested more than %d deep", mostDepth)
+		case r == '(' && len(open) > maxDepth:
+			return nil, here.errorf("brackets are nested more than %d deep", maxDepth)
 		case r == '(':
 			open = append(open, new(here))
 			inner.items = append(inner.items, open[len(open)-1])
@@ -89,8 +89,8 @@ func parse(file File) (*form, error) {
 			}
 			inner.items = append(inner.items, word)
 		}
-		if forms += len(inner.items) - had; forms > mostForms {
-			return nil, here.errorf("there are more than %d words and lists", mostForms)
+		if forms += len(inner.items) - had; forms > maxForms {
+			return nil, here.errorf("there are more than %d words and lists", maxForms)
 		}
 		here.column += int32(utf8.RuneCountInString(text[:size]))
 		text = text[size:]
@@ -123,8 +123,8 @@ func (f *form) scan(text string) (size int, err error) {
 			return 0, f.errorf("%s", textfile.NotText)
 		case !unicode.IsGraphic(r):
 			return 0, f.errorf("this word has the invisible character %U", r)
-		case i >= mostWord:
-			return 0, f.errorf("this word is longer than %d bytes", mostWord)
+		case i >= maxWord:
+			return 0, f.errorf("this word is longer than %d bytes", maxWord)
 		}
 	}
 	f.word = norm.NFC.String(strings.ToLower(text[:size]))
@@ -162,8 +162,8 @@ func typedList(items []*form, is func(*form) bool, what string) (list []typed, e
 		if items[i].head() == "either" && len(items[i].items) > 1 {
 			types = items[i].items[1:]
 		}
-		if len(types) > mostParameters {
-			return nil, items[i].errorf("either has more than %d types", mostParameters)
+		if len(types) > maxParameters {
+			return nil, items[i].errorf("either has more than %d types", maxParameters)
 		}
 		for _, t := range types {
 			if !t.isName() {

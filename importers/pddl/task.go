@@ -46,11 +46,11 @@ type literal struct {
 
 // schema is an action with parameters.
 type schema struct {
-	name           string
-	parameters     []string
-	types          [][]string // By parameter.
-	needs, effects []literal
-	costs          []cost
+	name                   string
+	parameters             []string
+	types                  [][]string // By parameter.
+	preconditions, effects []literal
+	costs                  []cost
 }
 
 // cost is a number, or else a function's value.
@@ -64,9 +64,9 @@ type cost struct {
 type amount int64
 
 const (
-	decimals   = 6
-	one        = 1_000_000
-	mostAmount = 1e11 * one
+	decimals  = 6
+	one       = 1_000_000
+	maxAmount = 1e11 * one
 )
 
 func newTask() *task {
@@ -83,8 +83,8 @@ type section struct {
 	required, repeats bool
 }
 
-// beyond has the keywords of wider PDDL, with the requirements that they belong to.
-var beyond = map[string]string{
+// unsupported maps the keywords of PDDL that kbd doesn't read to the requirements that they belong to.
+var unsupported = map[string]string{
 	"or": ":disjunctive-preconditions", "imply": ":disjunctive-preconditions",
 	"exists": ":existential-preconditions", "forall": ":universal-preconditions or :conditional-effects",
 	"when": ":conditional-effects", "preference": ":preferences", "oneof": ":non-deterministic", "probabilistic": ":probabilistic-effects",
@@ -129,8 +129,8 @@ func readSections(define *form, kind string, sections []section) error {
 		found[f.head()] = append(found[f.head()], f)
 		switch {
 		case slices.ContainsFunc(sections, func(s section) bool { return s.keyword == f.head() }):
-		case beyond[f.head()] != "":
-			return f.refuse(f.head(), beyond[f.head()])
+		case unsupported[f.head()] != "":
+			return f.refuse(f.head(), unsupported[f.head()])
 		default:
 			return f.expected("a section of a " + kind)
 		}

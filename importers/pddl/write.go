@@ -56,21 +56,21 @@ type names map[string]int
 
 func newNames() names {
 	n := names{"and": 1, "not": 1, "either": 1, "object": 1, "number": 1, "define": 1, "domain": 1, "problem": 1, totalCost: 1}
-	for keyword := range beyond {
+	for keyword := range unsupported {
 		n[keyword] = 1
 	}
 	return n
 }
 
 func (n names) of(text, fallback string) string {
-	const longest = 80
+	const maxLength = 80
 	if strings.HasPrefix(text, "-") {
 		text = "minus " + text
 	}
 	name := strings.Join(strings.FieldsFunc(strings.ToLower(text), func(r rune) bool {
 		return (r < 'a' || r > 'z') && (r < '0' || r > '9') && r != '_'
 	}), "-")
-	if name = name[:min(len(name), longest)]; name == "" || name[0] < 'a' {
+	if name = name[:min(len(name), maxLength)]; name == "" || name[0] < 'a' {
 		name = fallback + name
 	}
 	unique := name

@@ -32,8 +32,8 @@ func (db *database) align(reference *kb.Graph) error {
 	if err != nil {
 		return err
 	}
-	heirs := db.inheritIDs(old, db.matches(old, lexIDs, byLemma))
-	if err := db.retain(reference, lexIDs, heirs, byLemma); err != nil {
+	successors := db.inheritIDs(old, db.matches(old, lexIDs, byLemma))
+	if err := db.retain(reference, lexIDs, successors, byLemma); err != nil {
 		return err
 	}
 	if db.hasExceptions {
@@ -181,7 +181,7 @@ func (db *database) matches(old *kb.Taxonomy, lexIDs map[wordPlace]int, byLemma 
 			if keys > 0 || neighbours >= 0.25 || words == 1 && (len(was.lemmas) > 1 || len(candidates) == 1) {
 				m := match{c, s, keys + words + neighbours + neighbours, keys > 0 || len(candidates) == 1}
 				if s.id == old.ID(c) {
-					m.score += 0.01 // between twins, the one that kept its number
+					m.score += 0.01 // a tie goes to the synset that kept its number
 				}
 				matches = append(matches, m)
 			}
@@ -191,21 +191,22 @@ func (db *database) matches(old *kb.Taxonomy, lexIDs map[wordPlace]int, byLemma 
 	return matches
 }
 
-// inheritIDs renames the synsets, and returns the heir of each concept, if it has one.
+// inheritIDs gives the synsets their ids. It returns, for each of the reference's concepts, the synset that
+// continues it or nil.
 func (db *database) inheritIDs(old *kb.Taxonomy, matches []match) []*synset {
-	heirs := make([]*synset, old.Len())
+	successors := make([]*synset, old.Len())
 	named := make(map[*synset]bool, len(db.synsets))
 	for _, m := range matches {
-		if heirs[m.concept] == nil && !named[m.synset] {
-			heirs[m.concept], named[m.synset], m.synset.id = m.synset, true, old.ID(m.concept)
+		if successors[m.concept] == nil && !named[m.synset] {
+			successors[m.concept], named[m.synset], m.synset.id = m.synset, true, old.ID(m.concept)
 			if !db.hasCounts {
 				m.synset.inheritCounts(old, m.concept)
 			}
 		}
 	}
 	for _, m := range matches {
-		if heirs[m.concept] == nil && m.continues {
-			heirs[m.concept], m.synset.formerIDs = m.synset, append(m.synset.formerIDs, old.ID(m.concept))
+		if successors[m.concept] == nil && m.continues {
+			successors[m.concept], m.synset.formerIDs = m.synset, append(m.synset.formerIDs, old.ID(m.concept))
 		}
 	}
 	used := map[lemmaKey]int{}
@@ -215,7 +216,7 @@ func (db *database) inheritIDs(old *kb.Taxonomy, matches []match) []*synset {
 			s.id = s.idWith(len(old.Senses(key.lemma, key.pos)) + used[key])
 		}
 	}
-	return heirs
+	return successors
 }
 
 func (s *synset) inheritCounts(old *kb.Taxonomy, c kb.Concept) {
@@ -228,11 +229,11 @@ func (s *synset) inheritCounts(old *kb.Taxonomy, c kb.Concept) {
 	}
 }
 
-// retain carries over the concepts that have no heir, with the links that start at them.
-func (db *database) retain(reference *kb.Graph, lexIDs map[wordPlace]int, heirs []*synset, byLemma map[lemmaKey][]*synset) error {
+// retain carries over the concepts that no synset continues, with the links that start at them.
+func (db *database) retain(reference *kb.Graph, lexIDs map[wordPlace]int, successors []*synset, byLemma map[lemmaKey][]*synset) error {
 	old := reference.Taxonomy()
 	for c := range kb.Concept(old.Len()) {
-		if heirs[c] != nil {
+		if successors[c] != nil {
 			continue
 		}
 		db.retained++
@@ -241,8 +242,8 @@ func (db *database) retain(reference *kb.Graph, lexIDs map[wordPlace]int, heirs 
 			return err
 		}
 		for _, e := range edges {
-			if other, ok := old.Lookup(e.End); ok && heirs[other] != nil {
-				e.End = heirs[other].id
+			if other, ok := old.Lookup(e.End); ok && successors[other] != nil {
+				e.End = successors[other].id
 			}
 			if e.Relation != kb.HasWord {
 				db.others = append(db.others, e)

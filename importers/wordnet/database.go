@@ -20,7 +20,7 @@ type database struct {
 	release  string
 	lexFiles map[int]string
 	synsets  []*synset
-	at       map[place]*synset
+	at       map[address]*synset
 	others   []kb.Edge // those that no synset holds
 	retained int       // concepts of 3.0 that this release dropped
 
@@ -37,7 +37,7 @@ const (
 var releaseLine = regexp.MustCompile(`(?i)((?:open )?(?:english )?wordnet \d[\d.]*\+?) copyright`)
 
 func parse(ctx context.Context, files *fileSet, progress kb.Progress) (*database, error) {
-	db := &database{lexFiles: map[int]string{}, at: map[place]*synset{}}
+	db := &database{lexFiles: map[int]string{}, at: map[address]*synset{}}
 	for n, name := range standardLexFiles {
 		db.lexFiles[n] = name
 	}
@@ -60,7 +60,8 @@ func parse(ctx context.Context, files *fileSet, progress kb.Progress) (*database
 				err = fmt.Errorf("the line is longer than %s", textfile.Size(maxLine))
 			case !utf8.ValidString(line) || strings.Contains(line, "\x00"):
 				err = errors.New(textfile.NotText)
-			// These files are checked against each other, so a line that is wrongly taken for the licence is missed.
+			// An indented line is part of the licence. One that is skipped by mistake shows up when these files
+			// are checked against each other.
 			case strings.HasPrefix(line, "  ") && name != "index.sense" && (strings.HasPrefix(name, "data.") || strings.HasPrefix(name, "index.")):
 				if m := releaseLine.FindStringSubmatch(line); m != nil && db.release == "" {
 					db.release = m[1]

@@ -51,16 +51,16 @@ func fileNames() (required, optional []string) {
 // A collector gathers the database files of a folder or archive, by the folder
 // inside it that they are in.
 type collector struct {
-	ctx     context.Context
-	root    string
-	names   []string
-	room    int64 // for text
-	entries int
-	found   map[string]*fileSet
+	ctx       context.Context
+	root      string
+	names     []string
+	bytesLeft int64 // how many more bytes of text may be read
+	entries   int
+	found     map[string]*fileSet
 }
 
 func newCollector(ctx context.Context, root string) *collector {
-	return &collector{ctx: ctx, root: root, names: slices.Concat(fileNames()), room: maxFiles, found: map[string]*fileSet{}}
+	return &collector{ctx: ctx, root: root, names: slices.Concat(fileNames()), bytesLeft: maxFiles, found: map[string]*fileSet{}}
 }
 
 func readFiles(ctx context.Context, root string) (*fileSet, error) {
@@ -181,11 +181,11 @@ func (c *collector) add(name string, open func() (io.ReadCloser, error)) error {
 		return err
 	}
 	defer f.Close()
-	data, err := io.ReadAll(io.LimitReader(f, c.room+1))
+	data, err := io.ReadAll(io.LimitReader(f, c.bytesLeft+1))
 	if err != nil {
 		return fmt.Errorf("%s: %w", name, err)
 	}
-	if c.room -= int64(len(name) + len(data)); c.room < 0 {
+	if c.bytesLeft -= int64(len(name) + len(data)); c.bytesLeft < 0 {
 		return fmt.Errorf("%.200s: the files come to more than %s, which no WordNet does", name, textfile.Size(maxFiles))
 	}
 	if c.found[dir] == nil {

@@ -37,7 +37,7 @@ func TestArchivesLimits(t *testing.T) {
 		{zipOf(oldRelease, func(string) string { return "data.noun" }), maxFiles, 0, "data.noun: the file is there twice"},
 	} {
 		collector := newCollector(t.Context(), "a")
-		collector.room, collector.entries = c.room, c.entries
+		collector.bytesLeft, collector.entries = c.room, c.entries
 		if err := collector.archive(bytes.NewReader(c.data), int64(len(c.data))); !strings.Contains(fmt.Sprint(err), c.want) {
 			t.Errorf("got %v, want %s", err, c.want)
 		}
@@ -53,7 +53,7 @@ func FuzzArchive(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
 		c := newCollector(t.Context(), "a")
-		c.room = 1 << 20
+		c.bytesLeft = 1 << 20
 		if c.archive(bytes.NewReader(data), int64(len(data))) != nil {
 			return
 		}

@@ -10,8 +10,8 @@ import (
 	"github.com/kbd/kbd/kb"
 )
 
-// A place is where a file keeps a synset. It means nothing outside that copy of WordNet.
-type place struct {
+// An address is where a file keeps a synset. It means nothing outside that copy of WordNet.
+type address struct {
 	pos    kb.POS
 	offset int
 }
@@ -38,7 +38,7 @@ func (w word) lemma() string { return strings.ToLower(w.spelling) }
 
 type pointer struct {
 	symbol string
-	to     place
+	to     address
 }
 
 // partNames are the parts of speech as the files' names spell them.
@@ -101,7 +101,7 @@ func (db *database) parseSynset(pos kb.POS, line string, number int) error {
 	head, gloss, hasGloss := strings.Cut(line, " |")
 	f := fields{rest: head}
 	s := &synset{line: number, gloss: strings.TrimSpace(gloss)}
-	at := place{pos, f.number("offset", 10)}
+	at := address{pos, f.number("offset", 10)}
 	lexFile := f.number("lexicographer file", 10)
 	s.pos, s.satellite = f.pos()
 	for n := f.number("word count", 16); n > 0 && f.err == nil; n-- {
@@ -166,7 +166,7 @@ func (db *database) parseIndex(pos kb.POS, line string) error {
 	f.number("sense count", 10)
 	f.number("tagged sense count", 10)
 	for n := 1; n <= senses; n++ {
-		at := place{pos, f.number("offset", 10)}
+		at := address{pos, f.number("offset", 10)}
 		if f.err != nil {
 			break
 		}
@@ -198,7 +198,7 @@ func (db *database) parseSenseCount(line string) error {
 	if cut < 1 || len(parts) != 5 || !ok {
 		return fmt.Errorf("%.60q isn't a sense key", key)
 	}
-	s := db.at[place{pos, offset}]
+	s := db.at[address{pos, offset}]
 	if s == nil {
 		return fmt.Errorf("%s is in synset %08d, which data.%s lacks: are the files of one release?", key, offset, partNames[pos])
 	}

@@ -20,10 +20,10 @@ import (
 )
 
 const (
-	mostDepth    = 200
-	mostElements = 2_000_000
-	// mostAttributes is counted before parsing, by equals signs, since the parser reads all of an element's at once.
-	mostAttributes = 20_000_000
+	maxDepth    = 200
+	maxElements = 2_000_000
+	// maxAttributes is counted before parsing, by equals signs, since the parser reads all of an element's at once.
+	maxAttributes = 20_000_000
 )
 
 // Element is an element with what it holds. Names are without their namespaces.
@@ -64,8 +64,8 @@ func Parse(name string, data []byte) ([]*Element, error) {
 			text, _ = encoding.NewDecoder().Bytes(text) // Decoders replace what they can't read.
 		}
 	}
-	if bytes.Count(text, []byte("=")) > mostAttributes {
-		return fail(1, 1, "a file has at most %d attributes", mostAttributes)
+	if bytes.Count(text, []byte("=")) > maxAttributes {
+		return fail(1, 1, "a file has at most %d attributes", maxAttributes)
 	}
 	if !utf8.Valid(text) {
 		line := 1
@@ -98,8 +98,8 @@ func Parse(name string, data []byte) ([]*Element, error) {
 		last := len(open) - 1
 		switch t := token.(type) {
 		case xml.StartElement:
-			if count++; len(open) > mostDepth || count > mostElements {
-				return fail(line, column, "a file has at most %d elements, nested %d deep", mostElements, mostDepth)
+			if count++; len(open) > maxDepth || count > maxElements {
+				return fail(line, column, "a file has at most %d elements, nested %d deep", maxElements, maxDepth)
 			}
 			e := &Element{Name: t.Name.Local, Pos: world.Pos{File: name, Line: line, Column: column}}
 			for _, a := range t.Attr {

@@ -70,7 +70,7 @@ func (r *reader) required(e *xmltree.Element, name string) world.Text {
 	return t
 }
 
-const mostNumber = 1e9
+const maxNumber = 1e9
 
 var decimal = regexp.MustCompile(`^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,3})?$`)
 
@@ -84,7 +84,7 @@ func (r *reader) number(t world.Text) float64 {
 		r.problems.Addf(t.Pos, "%q is not a number; write a decimal point, and no comma", t.Value)
 	case !decimal.MatchString(t.Value):
 		r.problems.Addf(t.Pos, "%.40q is not a number", t.Value)
-	case math.Abs(v) > mostNumber || v != 0 && math.Abs(v) < 1e-6:
+	case math.Abs(v) > maxNumber || v != 0 && math.Abs(v) < 1e-6:
 		r.problems.Addf(t.Pos, "%.40s is out of range: a number is 0, or from 0.000001 to 10⁹ either side of it", t.Value)
 	default:
 		return v
@@ -92,12 +92,12 @@ func (r *reader) number(t world.Text) float64 {
 	return 0
 }
 
-// whole reads a whole number that is at least least.
-func (r *reader) whole(t world.Text, least float64) float64 {
+// integer reads a whole number that is lo or more.
+func (r *reader) integer(t world.Text, lo float64) float64 {
 	before := len(r.problems)
 	v := r.number(t)
-	if t.IsSet() && len(r.problems) == before && (v < least || v != math.Trunc(v)) {
-		r.problems.Addf(t.Pos, "this is a whole number of %v or more, not %s", least, t.Value)
+	if t.IsSet() && len(r.problems) == before && (v < lo || v != math.Trunc(v)) {
+		r.problems.Addf(t.Pos, "this is a whole number of %v or more, not %s", lo, t.Value)
 	}
 	return v
 }
