@@ -65,12 +65,12 @@ func planIn(world string) string {
 func gzipped(start, middle string, thousands int, end string) string {
 	var packed bytes.Buffer
 	packer, _ := gzip.NewWriterLevel(&packed, gzip.BestSpeed)
-	packer.Write([]byte(start))
+	_, _ = packer.Write([]byte(start))
 	block := bytes.Repeat([]byte(middle), 1000)
 	for range thousands {
-		packer.Write(block)
+		_, _ = packer.Write(block)
 	}
-	packer.Write([]byte(end))
+	_, _ = packer.Write([]byte(end))
 	packer.Close()
 	return packed.String()
 }
