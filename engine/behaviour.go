@@ -37,14 +37,14 @@ type Process struct {
 // part in. With no id it lists all.
 func (w *World) Processes(id string) (list []Process, err error) {
 	list = []Process{}
-	w.state.Imagine(func() {
+	w.state.DryRun(func() {
 		var h sim.Handle
 		if id != "" {
 			if h, err = w.find(id); err != nil {
 				return
 			}
 		}
-		for _, a := range w.state.Activities(h) {
+		for _, a := range w.systems.Processes.Active(h) {
 			list = append(list, Process{a.Process.Name, a.For, int64(a.Since) + 1})
 		}
 	})
@@ -52,7 +52,7 @@ func (w *World) Processes(id string) (list []Process, err error) {
 }
 
 // Causality is how far the results of context events may stray. At 0 they don't.
-func (w *World) Causality() float64 { return w.state.Causality().Float() }
+func (w *World) Causality() float64 { return w.systems.ContextEvents.Causality().Float() }
 
 // magnitude reads a command's number that is at least 0.
 func magnitude(field string, given *float64, absent model.Value) (model.Value, error) {
@@ -92,14 +92,14 @@ func (w *World) configure(c Command, _ *CommandResult) (func(), error) {
 	case err != nil:
 	case c.Difficulty == "" && c.Causality == nil:
 		err = errors.New("configure needs the field difficulty or causality")
-	case c.Difficulty != "" && w.state.Drama == nil:
+	case c.Difficulty != "" && w.systems.Scenario == nil:
 		err = errNoScenario
 	case c.Difficulty != "":
-		err = w.state.Drama.SetDifficulty(c.Difficulty)
+		err = w.systems.Scenario.SetDifficulty(c.Difficulty)
 	}
 	return func() {
 		if c.Causality != nil {
-			w.state.SetCausality(level)
+			w.systems.ContextEvents.SetCausality(level)
 		}
 	}, err
 }

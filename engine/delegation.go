@@ -51,7 +51,7 @@ func (w *World) delegate(c Command, _ *CommandResult) (func(), error) {
 	if c.Actor != "" && err == nil {
 		actor, err = w.actor(c.Actor)
 	}
-	return func() { w.state.Delegate(actor, timeout) }, err
+	return func() { w.state.Delegation.Delegate(actor, timeout) }, err
 }
 
 func (w *World) endStep(c Command, r *CommandResult) (func(), error) {
@@ -63,18 +63,18 @@ func (w *World) endStep(c Command, r *CommandResult) (func(), error) {
 	if err != nil {
 		return nil, err
 	}
-	job, err := w.state.Awaited(step)
+	job, err := w.state.Delegation.Awaited(step)
 	switch {
 	case job == nil:
 		r.Skipped = []string{c.Step}
 		return nil, err
 	case c.Type == CommandDone:
-		return func() { w.state.Done(job) }, nil
+		return func() { w.state.Delegation.Done(job) }, nil
 	}
 	return func() {
-		w.state.Fail(job, cmp.Or(c.Message, "the game couldn't do it"))
+		w.state.Delegation.Fail(job, cmp.Or(c.Message, "the game couldn't do it"))
 		if shun > 0 {
-			w.crowd.Block(job.Actor, w.state.Destination(job), shun)
+			w.crowd.Block(job.Actor, w.state.Jobs.Destination(job), shun)
 		}
 	}, nil
 }
@@ -98,7 +98,7 @@ func (w *World) locate(c Command, r *CommandResult) (func(), error) {
 		if err != nil {
 			return nil, fmt.Errorf("positions[%d], of %s: %w", i, p.ID, err)
 		}
-		if h == 0 || s.Locate(h, space, at) != nil {
+		if h == 0 || s.Delegation.Locate(h, space, at) != nil {
 			r.Skipped = append(r.Skipped, p.ID)
 		}
 	}
@@ -143,7 +143,7 @@ func (w *World) forcedMove(c Command, r *CommandResult) (commit func(), err erro
 	if err != nil {
 		return nil, err
 	}
-	err = w.state.Blame(actor, func() error {
+	err = w.state.Store.Blame(actor, func() error {
 		commit, err = w.move(c, r)
 		return err
 	})

@@ -65,7 +65,7 @@ type Event struct {
 }
 
 func (w *World) events() []Event {
-	log := w.state.Events()
+	log := w.state.Events.Take()
 	w.state.Memory.Add(len(log) * 1000) // With what they point to, and their JSON.
 	events := make([]Event, 0, len(log))
 	for i := range log {

@@ -41,7 +41,7 @@ type Instance struct {
 
 // Instance looks up an instance, or an item of stock, by id.
 func (w *World) Instance(id string) (inst Instance, err error) {
-	w.state.Imagine(func() {
+	w.state.DryRun(func() {
 		var h sim.Handle
 		if h, err = w.find(id); err == nil {
 			inst = w.describe(h)
@@ -88,12 +88,12 @@ func (w *World) describe(h sim.Handle) Instance {
 			inst.Inventory[s.Class(held).Name]++
 		}
 	}
-	if job := s.Job(h); job != nil && job.Service == sim.Going {
+	if job := s.Jobs.Of(h); job != nil && job.Service == sim.Going {
 		inst.Doing = &Step{Action: sim.Going.Name, Target: job.Deed.Target, Service: sim.Going.Name}
 	} else if job != nil {
 		inst.Doing = new(w.step(job.Deed))
 	}
-	for _, deed := range s.Uses(h) {
+	for _, deed := range s.Uses.Of(h) {
 		inst.Using = append(inst.Using, w.step(deed))
 	}
 	goal, deeds := w.crowd.Pursuit(h)

@@ -66,11 +66,11 @@ func (w *World) Instances(f InstanceQuery) ([]Instance, error) {
 // EachInstance is [World.Instances] for lists that are too long to hold. It passes them to yield
 // one by one, until that returns false. yield mustn't use the world.
 func (w *World) EachInstance(f InstanceQuery, yield func(Instance) bool) (err error) {
-	w.state.Imagine(func() {
+	w.state.DryRun(func() {
 		var found []sim.Handle
 		found, err = w.pick(f)
 		for i, more := 0, err == nil; more && i < len(found); i++ {
-			w.state.Imagine(func() { more = yield(w.describe(w.single(found[i]))) })
+			w.state.DryRun(func() { more = yield(w.describe(w.single(found[i]))) })
 		}
 	})
 	return err
@@ -79,7 +79,7 @@ func (w *World) EachInstance(f InstanceQuery, yield func(Instance) bool) (err er
 // single makes an instance of h if it is stock.
 func (w *World) single(h sim.Handle) sim.Handle {
 	if h < 0 {
-		return w.state.SingleOut(w.state.ID(h))
+		return w.state.Store.SingleOut(w.state.ID(h))
 	}
 	return h
 }
@@ -253,7 +253,7 @@ func (w *World) byPlace(q *search, f InstanceQuery) {
 		q.keep(func(h sim.Handle) bool { return s.Holder(h) == q.holder })
 	}
 	if actor := instance(f.AccessibleTo); actor != 0 {
-		q.keep(func(h sim.Handle) bool { return s.Accessible(actor, h) })
+		q.keep(func(h sim.Handle) bool { return s.Routes.Accessible(actor, h) })
 	}
 	switch near := instance(f.Near); {
 	case f.Near != "" && len(f.At) > 0:

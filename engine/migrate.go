@@ -133,7 +133,7 @@ func (w *World) Migrate(f *world.File, how MigrationOptions) (*World, *Migration
 		return nil, nil, err
 	}
 	var options Options
-	for _, kind := range w.state.Muted {
+	for _, kind := range w.state.Events.Muted {
 		options.Mute = append(options.Mute, EventType(kind))
 	}
 	next, events, err := w.migrate(m, options)
@@ -166,6 +166,7 @@ func (w *World) migrate(m *sim.Migration, options Options) (*World, []Event, err
 	saved.Carry += m.Retime(saved)
 	agent.Translate(m, saved.Agents)
 	m.Translate(saved.State)
+	draft.systems.Migrate(m, saved.systems())
 	next, err := restore(m.To, saved, options)
 	if err == nil {
 		err = m.Complete(next.state)

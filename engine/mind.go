@@ -80,7 +80,7 @@ type Belief struct {
 
 // Mind tells why an actor does what it does. It changes nothing.
 func (w *World) Mind(id string) (mind Mind, err error) {
-	w.state.Imagine(func() {
+	w.state.DryRun(func() {
 		var h sim.Handle
 		if h, err = w.actor(id); err == nil {
 			mind = w.mind(h, w.crowd.Mind(h))
@@ -93,10 +93,10 @@ func (w *World) mind(h sim.Handle, m agent.Mind) Mind {
 	s := w.state
 	_, deeds := w.crowd.Pursuit(h)
 	out := Mind{
-		Actor: s.ID(h), Needs: map[string]any{}, Steps: w.steps(deeds), Delegated: s.IsDelegated(h), Controlled: m.Controlled,
+		Actor: s.ID(h), Needs: map[string]any{}, Steps: w.steps(deeds), Delegated: s.Delegation.IsDelegated(h), Controlled: m.Controlled,
 		Goals: []GoalStatus{}, Claims: []Claim{}, Blocked: []Blocked{}, Beliefs: []Belief{},
 	}
-	if job := s.Job(h); job != nil && job.Step != 0 {
+	if job := s.Jobs.Of(h); job != nil && job.Step != 0 {
 		out.Step = strconv.FormatInt(job.Step, 10)
 	}
 	for _, need := range m.Needs {
@@ -108,7 +108,7 @@ func (w *World) mind(h sim.Handle, m agent.Mind) Mind {
 			Reason: g.Reason, Missing: g.Missing, Last: string(g.Last), LastTick: int64(g.LastTick), TimesMet: g.TimesMet,
 		})
 	}
-	for target, service := range s.Claims(h) {
+	for target, service := range s.Claims.Of(h) {
 		out.Claims = append(out.Claims, Claim{s.ID(target), service})
 	}
 	for _, b := range m.Shunned {

@@ -55,7 +55,7 @@ func (w *World) spawn(c Command, r *CommandResult) (func(), error) {
 	if err != nil {
 		return nil, err
 	}
-	h, err := w.state.Spawn(c.ID, class, values, holder, at)
+	h, err := w.state.Lifecycle.Spawn(c.ID, class, values, holder, at)
 	if err != nil {
 		return nil, err
 	}
@@ -75,7 +75,7 @@ func (w *World) turn(h sim.Handle, c Command) error {
 		return nil
 	}
 	rotation, err := model.PointFromFloats(c.Rotation)
-	w.state.Turn(h, rotation)
+	w.state.Store.Turn(h, rotation)
 	return err
 }
 
@@ -92,7 +92,7 @@ func (w *World) supply(c Command, _ *CommandResult) (func(), error) {
 	if err != nil || n <= 0 || n%class.Grain != 0 || class.Is(w.model.Space) {
 		return nil, fmt.Errorf("%v is no quantity that there can be of %s", c.Quantity, class.Name)
 	}
-	return nil, w.state.Create(class, int64(n/class.Grain), holder, w.state.Position(holder), "")
+	return nil, w.state.Lifecycle.Create(class, int64(n/class.Grain), holder, w.state.Position(holder), "")
 }
 
 func (w *World) relate(c Command, _ *CommandResult) (func(), error) {
@@ -106,7 +106,7 @@ func (w *World) relate(c Command, _ *CommandResult) (func(), error) {
 	}
 	target, err := w.find(c.Target)
 	if err == nil {
-		w.state.Relate(source, relation, target, c.Type == CommandRelate)
+		w.state.Store.Relate(source, relation, target, c.Type == CommandRelate)
 	}
 	return nil, err
 }
@@ -129,7 +129,7 @@ func (w *World) watch(c Command, _ *CommandResult) (_ func(), err error) {
 	case c.Class != "":
 		class, err = w.class(c.Class)
 	}
-	return func() { w.state.Watch(a, who, class, c.Type == CommandWatch) }, err
+	return func() { w.state.Watches.Set(a, who, class, c.Type == CommandWatch) }, err
 }
 
 func (w *World) remove(c Command, _ *CommandResult) (func(), error) {
@@ -137,7 +137,7 @@ func (w *World) remove(c Command, _ *CommandResult) (func(), error) {
 	if err != nil {
 		return nil, err
 	}
-	return nil, w.state.Remove(h)
+	return nil, w.state.Lifecycle.Remove(h)
 }
 
 func (w *World) move(c Command, _ *CommandResult) (func(), error) {
@@ -155,7 +155,7 @@ func (w *World) move(c Command, _ *CommandResult) (func(), error) {
 	if err != nil {
 		return nil, err
 	}
-	return nil, w.state.Place(h, holder, at, c.Into)
+	return nil, w.state.Movement.Place(h, holder, at, c.Into)
 }
 
 func (w *World) set(c Command, _ *CommandResult) (func(), error) {
@@ -166,14 +166,14 @@ func (w *World) set(c Command, _ *CommandResult) (func(), error) {
 	values, err := w.settings(c, nil)
 	for _, v := range values {
 		if err == nil {
-			err = w.state.Set(h, v.Attribute, v.Value)
+			err = w.state.Effects.Set(h, v.Attribute, v.Value)
 		}
 	}
 	return nil, err
 }
 
 func (w *World) perform(c Command, _ *CommandResult) (func(), error) {
-	if w.state.Drama.Paused() {
+	if w.systems.Scenario.Paused() {
 		return nil, errPaused
 	}
 	action, ok := w.model.Actions.Index(c.Action)
@@ -190,18 +190,18 @@ func (w *World) perform(c Command, _ *CommandResult) (func(), error) {
 			return nil, err
 		}
 	}
-	act, err := w.state.Choose(parties[0], action, parties[1], parties[2], c.Service)
+	act, err := sim.Choose(w.state, parties[0], action, parties[1], parties[2], c.Service)
 	if err != nil && c.Free && !sim.IsFault(err) {
 		return nil, nil
 	}
-	return func() { w.state.Begin(act) }, err
+	return func() { w.state.Jobs.Begin(act) }, err
 }
 
 func (w *World) stop(c Command, _ *CommandResult) (func(), error) {
 	actor, err := w.find(c.Actor)
 	return func() {
 		w.crowd.Order(actor, nil)
-		w.state.Stop(actor)
+		w.state.Jobs.Stop(actor)
 	}, err
 }
 

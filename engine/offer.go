@@ -48,7 +48,7 @@ type Offer struct {
 // Actions lists what is possible for an actor, with one offer for each service and
 // tool. It changes nothing. The error is for a query that makes no sense.
 func (w *World) Actions(q ActionQuery) (offers []Offer, err error) {
-	w.state.Imagine(func() { offers, err = w.offers(q) })
+	w.state.DryRun(func() { offers, err = w.offers(q) })
 	return offers, err
 }
 
@@ -135,7 +135,7 @@ func (a asker) try(act sim.Act) (offers []Offer) {
 	if a.Action != "" {
 		act.As = &a.action
 	}
-	deed := s.Deed(act)
+	deed := s.Actions.Ref(act)
 	step := Step{Action: a.model.Actions.Names[deed.Action], Target: deed.Target, Service: act.Service.Name, With: a.With}
 	if !slices.Contains(s.Class(a.actor).Can, deed.Action) {
 		return []Offer{{Step: step, Why: fmt.Sprintf("%s can't %s", a.Actor, step.Action)}}
@@ -146,8 +146,8 @@ func (a asker) try(act sim.Act) (offers []Offer) {
 		}
 	}
 	for _, act.Tool = range tools {
-		step.With = s.Deed(act).Tool
-		trial := s.Try(act)
+		step.With = s.Actions.Ref(act).Tool
+		trial := sim.Try(s, act)
 		offer := Offer{Step: step, Possible: trial.Refusal == nil, Useful: trial.Changes, Cost: trial.Cost.Float()}
 		if trial.Refusal != nil {
 			offer.Why = trial.Refusal.Error()

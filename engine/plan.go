@@ -76,7 +76,7 @@ func (w *World) Plan(ctx context.Context, r PlanRequest) (plan Plan, err error) 
 	if r.Nodes <= 0 {
 		options.Nodes = defaultNodes
 	}
-	w.state.Imagine(func() {
+	w.state.DryRun(func() {
 		var actor sim.Handle
 		var aim agent.Aim
 		if actor, aim, err = w.aim(r.Actor, r.Goal); err != nil {
@@ -93,7 +93,7 @@ func (w *World) Plan(ctx context.Context, r PlanRequest) (plan Plan, err error) 
 // the world's; with none, its cheapest plans cost what the world's do. Its Travel
 // must not be called while the world changes.
 func (w *World) PlanningProblem(ctx context.Context, r PlanRequest) (p *planner.Problem, doubts []string, err error) {
-	w.state.Imagine(func() {
+	w.state.DryRun(func() {
 		var actor sim.Handle
 		var aim agent.Aim
 		if actor, aim, err = w.aim(r.Actor, r.Goal); err == nil {

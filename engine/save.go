@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"reflect"
 	"time"
 
 	"github.com/kbd/kbd/engine/internal/agent"
@@ -37,6 +38,11 @@ type savedWorld struct {
 	State  *sim.Saved    `json:"state"` // Last, for Save to add the things to.
 }
 
+func (saved *savedWorld) systems() *sim.SetSaved {
+	sections, _ := saved.State.Systems.(*sim.SetSaved)
+	return sections
+}
+
 // Save writes the whole world: its rules, instances, timers, uses, agents with
 // their plans, subscriptions and random state. It changes nothing.
 func (w *World) Save(out io.Writer) error {
@@ -46,7 +52,9 @@ func (w *World) Save(out io.Writer) error {
 	}
 	state, things := w.state.SaveApart()
 	saved := w.savedWith(state)
-	saved.Rules = string(rules)
+	if saved.Rules = string(rules); reflect.ValueOf(state.Systems).Elem().IsZero() {
+		state.Systems = nil
+	}
 	packed, _ := gzip.NewWriterLevel(out, gzip.BestSpeed) // The level is valid.
 	return cmp.Or(json.NewEncoder(packed).Encode(saveHeader{saveVersion}), writeSaved(packed, saved, things), packed.Close())
 }
@@ -95,14 +103,17 @@ func Restore(in io.Reader, options Options) (*World, error) {
 func (w *World) saved() *savedWorld { return w.savedWith(w.state.Save()) }
 
 func (w *World) savedWith(state *sim.Saved) *savedWorld {
+	state.Systems = w.systems.Save()
 	return &savedWorld{Seed: w.seed, Carry: w.carry, State: state, Agents: w.crowd.Save()}
 }
 
 // restore makes a world of what was saved under those rules.
 func restore(m *model.Model, saved *savedWorld, options Options) (*World, error) {
-	loader := sim.Load(m, saved.State)
+	s := sim.Empty(m, 0)
+	systems := sim.Attach(s)
+	loader := sim.Load(s, saved.State, func(l *sim.Loader) { systems.Load(l, saved.systems()) })
 	options.Seed = saved.Seed
-	w := newWorld(loader.State, options)
+	w := newWorld(s, systems, options)
 	if w.carry = saved.Carry % m.Tick; len(loader.Problems) == 0 {
 		w.crowd.Restore(loader, saved.Agents)
 	}
@@ -126,7 +137,7 @@ func readSave(in io.Reader) (*savedWorld, error) {
 	if header.Version > saveVersion {
 		return nil, fmt.Errorf("the save is in format %d, and this release of kbd reads up to %d", header.Version, saveVersion)
 	}
-	var saved savedWorld
+	saved := savedWorld{State: &sim.Saved{Now: -1, Systems: &sim.SetSaved{}}}
 	if err = dec.Decode(&saved); err == nil {
 		_, err = io.Copy(io.Discard, limited) // The checksum comes last.
 	}
@@ -137,7 +148,7 @@ func readSave(in io.Reader) (*savedWorld, error) {
 		return nil, fmt.Errorf("the save unpacks to more than the limit of %d MiB", mostSaveBytes>>20)
 	case err != nil:
 		return nil, fmt.Errorf("the save is cut short or damaged: %w", err)
-	case saved.State == nil:
+	case saved.State == nil || saved.State.Now == -1 || saved.systems() == nil:
 		return nil, errors.New("the save is damaged: it has no state")
 	}
 	return &saved, nil

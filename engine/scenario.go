@@ -49,7 +49,7 @@ type Objective struct {
 
 // Scenario tells how the scenario stands, or gives nil if the world has none.
 func (w *World) Scenario() *Scenario {
-	d := w.state.Drama
+	d := w.systems.Scenario
 	if d == nil {
 		return nil
 	}
@@ -110,7 +110,7 @@ func (w *World) Playthrough(name string) (Playthrough, error) {
 // input is refused if it would do nothing: no trigger listens to it, and the player
 // can't carry out an action for it.
 func (w *World) input(c Command, _ *CommandResult) (func(), error) {
-	d := w.state.Drama
+	d := w.systems.Scenario
 	if d == nil {
 		return nil, errNoScenario
 	} else if _, known := d.Inputs.Index(c.Input); !known {
@@ -123,7 +123,7 @@ func (w *World) input(c Command, _ *CommandResult) (func(), error) {
 		act, err = w.actFor(input)
 	}
 	if err == nil {
-		return func() { w.state.Begin(act) }, nil
+		return func() { w.state.Jobs.Begin(act) }, nil
 	} else if heard {
 		err = nil
 	}
@@ -132,14 +132,14 @@ func (w *World) input(c Command, _ *CommandResult) (func(), error) {
 
 func (w *World) actFor(input *model.Input) (act sim.Act, err error) {
 	s := w.state
-	if s.Drama.Paused() {
+	if w.systems.Scenario.Paused() {
 		return act, errPaused
 	}
-	player, err := w.find(s.Drama.Player)
+	player, err := w.find(w.systems.Scenario.Player)
 	var parties [2]sim.Handle
 	for i, e := range []*model.Expr{input.Target, input.With} {
 		if e != nil && err == nil {
-			if parties[i], err = s.Thing(e, s.Drama.Env()); err != nil {
+			if parties[i], err = s.Thing(e, w.systems.Scenario.Env()); err != nil {
 				err = fmt.Errorf("there is no %s", e.Source)
 			}
 		}
@@ -147,5 +147,5 @@ func (w *World) actFor(input *model.Input) (act sim.Act, err error) {
 	if err != nil {
 		return act, err
 	}
-	return s.Choose(player, input.Action, parties[0], parties[1], "")
+	return sim.Choose(s, player, input.Action, parties[0], parties[1], "")
 }

@@ -31,6 +31,7 @@ import (
 type World struct {
 	model   *model.Model
 	state   *sim.State
+	systems *sim.Set
 	planner *ground.Planner
 	crowd   *agent.Crowd
 	seed    uint64
@@ -60,17 +61,18 @@ func New(f *world.File, options Options) (*World, error) {
 	if m == nil {
 		return nil, problems.Err()
 	}
-	w := newWorld(sim.New(m, options.Seed), options)
+	s, systems := sim.New(m, options.Seed)
+	w := newWorld(s, systems, options)
 	m.ForgetLevel()
 	return w, nil
 }
 
-func newWorld(s *sim.State, options Options) *World {
+func newWorld(s *sim.State, systems *sim.Set, options Options) *World {
 	for _, t := range options.Mute {
-		s.Muted = append(s.Muted, sim.EventKind(t))
+		s.Events.Muted = append(s.Events.Muted, sim.EventKind(t))
 	}
-	s.Memory = &memory.Gauge{}
-	w := &World{model: s.Model, state: s, seed: options.Seed, planner: ground.New(s)}
+	s.Store.SetGauge(&memory.Gauge{})
+	w := &World{model: s.Model, state: s, systems: systems, seed: options.Seed, planner: ground.New(s)}
 	w.crowd = agent.New(s, w.planner)
 	return w
 }
@@ -133,7 +135,7 @@ func unknown(sort, name string, known []string) error {
 
 // find looks an instance up, singling it out if it is stock.
 func (w *World) find(id string) (sim.Handle, error) {
-	if h := w.state.SingleOut(id); h != 0 {
+	if h := w.state.Store.SingleOut(id); h != 0 {
 		return h, nil
 	}
 	if w.state.Knows(id) {

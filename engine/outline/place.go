@@ -54,7 +54,7 @@ func union(a, b *Box) *Box {
 // just as it does for a world.
 func locate(s *model.Sketch, all []Instance) {
 	m := s.Placement()
-	state := sim.New(m, 0)
+	state, _ := sim.New(m, 0)
 	// The engine numbers instances from 1, in the order of their entries.
 	var last []int64
 	var count int64

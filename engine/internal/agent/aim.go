@@ -31,11 +31,11 @@ func (c *Crowd) nearby(a *agent, kinds []*model.Class, stock bool) (list []sim.H
 	s := c.state
 	at, radius := s.Position(a.self), cmp.Or(a.class.Range, model.Limit)
 	for _, kind := range kinds {
-		if instances, stockists := s.Census(kind); instances+stockists == 0 {
+		if instances, stockists := s.Population(kind); instances+stockists == 0 {
 			continue
 		}
-		c.finds, _ = s.Atlas.Around(c.finds[:0], kind, false, at, radius)
-		c.finds, _ = s.Atlas.Around(c.finds, kind, true, at, radius)
+		c.finds, _ = s.Around(c.finds[:0], kind, false, at, radius)
+		c.finds, _ = s.Around(c.finds, kind, true, at, radius)
 		for _, f := range c.finds {
 			switch h := f.Handle; {
 			case f.Stock && !stock, !c.knows(a, h):

@@ -56,7 +56,7 @@ func begin(t *testing.T, text string) (*sim.State, *Crowd) {
 	if m == nil {
 		t.Fatal(problems.Err())
 	}
-	s := sim.New(m, 1)
+	s, _ := sim.New(m, 1)
 	return s, New(s, ground.New(s))
 }
 
@@ -91,7 +91,7 @@ func TestAnAgentIsWokenInTimeForAnyCondition(t *testing.T) {
 				held = 0
 			}
 			c.Think()
-			if slices.ContainsFunc(s.Events(), func(e sim.Event) bool { return e.Kind == sim.Planned && e.Actor == "ada" }) {
+			if slices.ContainsFunc(s.Events.Take(), func(e sim.Event) bool { return e.Kind == sim.Planned && e.Actor == "ada" }) {
 				if held == 0 {
 					t.Errorf("%s: she acts at tick %d, when it doesn't hold", condition, s.Now)
 				}

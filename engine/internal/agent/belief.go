@@ -62,12 +62,12 @@ func (c *Crowd) look(a *agent) (news bool) {
 	}
 	s, m, t := c.state, a.memory, c.attend(a, sight)
 	seen := map[int64]*sim.Sighting{}
-	for h, now := range s.InSight(a.self, a.class.Sight) {
+	for h, now := range sim.InSight(s, a.self, a.class.Sight) {
 		old := m.beliefs[now.Age]
 		if old != nil && !now.Open {
 			now.Stock = old.Stock
 		}
-		news = news || old == nil || s.Differs(h, old, now)
+		news = news || old == nil || sim.Differs(s, h, old, now)
 		m.beliefs[now.Age], seen[now.Age] = now, now
 		t.follow(h, everything)
 	}
@@ -92,7 +92,7 @@ func (c *Crowd) look(a *agent) (news bool) {
 		}
 	}
 	a.concerns[sight].region = region{[]*model.Class{a.class}, at, a.class.Sight}
-	if t.follow(a.self, touches); s.IsWalking(a.self) {
+	if t.follow(a.self, touches); s.Jobs.IsWalking(a.self) {
 		t.after(s.Model.Ticks(glance))
 	}
 	t.after(s.Model.Ticks(gaze))
@@ -120,7 +120,7 @@ func (c *Crowd) supposeKnowing(a *agent, f func(mistaken map[sim.Handle]bool)) {
 	}
 	s, m := c.state, a.memory
 	m.supposing, m.new = true, s.Youngest()
-	s.Imagine(func() { f(s.Suppose(a.self, m.sorted())) })
+	s.DryRun(func() { f(sim.Suppose(s, a.self, m.sorted())) })
 	m.supposing = false
 }
 
@@ -146,9 +146,9 @@ var errUnknown = errors.New("something that the plan needs isn't there")
 // bindByIDs finds a step's parties. A handle to what was only believed in would
 // mean nothing, so the plans of an agent with beliefs go by ids.
 func (c *Crowd) bindByIDs(a *agent, d sim.Deed) (sim.Act, error) {
-	act := sim.Act{Actor: a.self, Service: d.Service, Target: c.state.SingleOut(d.Target)}
+	act := sim.Act{Actor: a.self, Service: d.Service, Target: c.state.Store.SingleOut(d.Target)}
 	if d.Tool != "" {
-		act.Tool = c.state.SingleOut(d.Tool)
+		act.Tool = c.state.Store.SingleOut(d.Tool)
 	}
 	if act.Target == 0 {
 		return act, errUnknown
@@ -178,10 +178,10 @@ func (c *Crowd) rehearseAsBelieved(a *agent) (trail sim.Trail, detour *waypoint,
 				return
 			}
 			if i == p.next {
-				s.Imagine(func() { trail = s.Follow(func() { s.Try(act) }) })
+				s.DryRun(func() { trail = s.Routes.Record(func() { sim.Try(s, act) }) })
 				detour = c.detour(a, act, trail, mistaken)
 			}
-			_, err = s.Rehearse(act)
+			_, err = sim.Rehearse(s, act)
 			works = err == nil
 		}
 	})
@@ -244,19 +244,19 @@ func (c *Crowd) explore(t *tracer, setbacks []*setback) {
 		}
 	}
 	for _, b := range m.sorted() {
-		h := s.Aged(b.Age, b.ID)
+		h := s.LookupByAge(b.Age, b.ID)
 		switch {
 		case h != 0 && len(s.Sides(h)) > 1:
 			for _, space := range s.Sides(h) {
 				consider(s.Age(space), &waypoint{space, s.Position(space), s.ID(space)})
 			}
 		case b.Seen < since && b.Holder == b.Space && !b.Class.Exposed.IsConstant(0):
-			consider(b.Age, &waypoint{s.SpaceOf(b), b.At, b.ID})
+			consider(b.Age, &waypoint{sim.SpaceOf(s, b), b.At, b.ID})
 		}
 	}
 	if best != nil {
 		m.visited[bestAge] = s.Now
-		if m.exploring = s.Stroll(a.self, best.space, best.at, best.id); m.exploring.Done {
+		if m.exploring = s.Jobs.WalkTo(a.self, best.space, best.at, best.id); m.exploring.Done {
 			t.after(1)
 		}
 	}

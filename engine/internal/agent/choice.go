@@ -178,7 +178,7 @@ func (w *weighing) decide() {
 // isCommanded reports whether the agent is busy with a command of the game's,
 // which comes first.
 func (c *Crowd) isCommanded(a *agent) bool {
-	job := c.state.Job(a.self)
+	job := c.state.Jobs.Of(a.self)
 	return job != nil && (a.pursuit == nil || a.pursuit.job != job) && !a.isExploring()
 }
 

@@ -75,8 +75,10 @@ func (c *Crowd) enlist(h sim.Handle) *agent {
 		c.agents = grown(c.agents, h.Index())
 		c.agents[h.Index()] = a
 		c.count++
-		// A world without agents doesn't pay for being observed.
-		c.state.Observer, c.state.Avoids = c, c.avoids
+		if c.state.Routes.Avoids == nil { // A world without agents doesn't pay for being observed.
+			c.state.Changes.Observe(c)
+			c.state.Routes.Avoids = c.avoids
+		}
 	}
 	return a
 }
@@ -109,7 +111,7 @@ func elder(a, b *agent) int { return cmp.Compare(a.age, b.age) }
 
 // muster takes in the agents that have come.
 func (c *Crowd) muster() {
-	for _, h := range c.state.Arrivals() {
+	for _, h := range c.state.Lifecycle.TakeArrivals() {
 		if c.state.Exists(h) {
 			a := c.enlist(h)
 			c.wake(a, goals)

@@ -70,13 +70,13 @@ func (c *Crowd) undone(a *agent, p *ground.Plan) (undone []*model.Goal) {
 			kept = append(kept, goal)
 		}
 	}
-	s.Imagine(func() {
+	s.DryRun(func() {
 		for i := 0; i < len(p.Deeds) && len(undone) < len(kept); i++ {
 			act, err := p.Bind(i)
 			if _, waits := p.Wait(i); err != nil || waits && act.Target == 0 {
 				return
 			}
-			if _, err = s.Rehearse(act); err != nil {
+			if _, err = sim.Rehearse(s, act); err != nil {
 				return
 			}
 			for _, goal := range kept {
@@ -144,9 +144,9 @@ func (c *Crowd) proceed(a *agent) bool {
 		c.drop(a)
 		return false
 	}
-	if s.IsDelegated(a.self) && begins {
+	if s.Delegation.IsDelegated(a.self) && begins {
 		for _, walk := range trail.Walks {
-			s.AskTravel(a.self, walk[0], walk[1])
+			s.Travel.Ask(a.self, walk[0], walk[1])
 		}
 	}
 	t := c.attend(a, plan)
@@ -166,7 +166,7 @@ func (c *Crowd) rehearse(a *agent) (trail sim.Trail, detour *waypoint, works boo
 		return c.rehearseAsBelieved(a)
 	}
 	p := a.pursuit
-	trail = c.state.Follow(func() { works = p.plan.StillWorks(p.next) })
+	trail = c.state.Routes.Record(func() { works = p.plan.StillWorks(p.next) })
 	return trail, nil, works
 }
 
@@ -198,7 +198,7 @@ func (c *Crowd) begin(a *agent, detour *waypoint) bool {
 			c.learnFromFailure(a) // It has been there, and has seen no more than before.
 			return false
 		}
-		p.job, p.approach = s.Stroll(a.self, detour.space, detour.at, detour.id), true
+		p.job, p.approach = s.Jobs.WalkTo(a.self, detour.space, detour.at, detour.id), true
 		return true
 	}
 	ticks, waits := p.plan.Wait(p.next)
@@ -214,13 +214,13 @@ func (c *Crowd) begin(a *agent, detour *waypoint) bool {
 		c.learnFromFailure(a)
 		return false
 	case !waits:
-		p.job = s.Begin(act)
+		p.job = s.Jobs.Begin(act)
 	case act.Target != 0 && !p.arrived:
 		space := act.Side
 		if space == 0 {
 			space = s.Space(act.Target)
 		}
-		p.job, p.approach = s.Stroll(a.self, space, s.Position(act.Target), s.ID(act.Target)), true
+		p.job, p.approach = s.Jobs.WalkTo(a.self, space, s.Position(act.Target), s.ID(act.Target)), true
 	default:
 		p.waitsUntil = s.Now + 2*ticks + s.Model.Ticks(waitGrace)
 	}
@@ -231,7 +231,7 @@ func (c *Crowd) begin(a *agent, detour *waypoint) bool {
 func (c *Crowd) drop(a *agent) {
 	p, exists := a.pursuit, c.state.Exists(a.self)
 	if exists && a.isExploring() {
-		c.state.Interrupt(a.self)
+		c.state.Jobs.Interrupt(a.self)
 	}
 	if p == nil {
 		return
@@ -243,8 +243,8 @@ func (c *Crowd) drop(a *agent) {
 	c.forget(a, want)
 	if c.release(a, p.aim); exists {
 		if p.job != nil && !p.job.Done {
-			c.state.Interrupt(a.self)
+			c.state.Jobs.Interrupt(a.self)
 		}
-		c.state.Unclaim(a.self)
+		c.state.Claims.ReleaseAll(a.self)
 	}
 }

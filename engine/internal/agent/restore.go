@@ -160,7 +160,7 @@ func (c *Crowd) restorePursuit(l *sim.Loader, a *agent, aim Aim, saved *savedPur
 	}
 	switch saved.Job {
 	case "running":
-		p.job = c.state.Job(a.self)
+		p.job = c.state.Jobs.Of(a.self)
 	case "done":
 		p.job = &sim.Job{Act: sim.Act{Target: l.Handle(saved.Target)}, Done: true}
 	case "failed":
@@ -181,6 +181,6 @@ func (c *Crowd) restoreMemory(l *sim.Loader, a *agent, saved *savedMemory) {
 		a.memory.visited[v.Age] = v.Tick
 	}
 	if saved.Exploring {
-		a.memory.exploring = c.state.Job(a.self)
+		a.memory.exploring = c.state.Jobs.Of(a.self)
 	}
 }

@@ -221,7 +221,7 @@ func (c *Crowd) savePursuit(p *pursuit) *savedPursuit {
 	case p.job.Err == nil:
 		out.Job, out.Target = "done", c.state.Ref(p.job.Target)
 	case p.job.WasRefused():
-		out.Job, out.Target = "refused", c.state.Ref(c.state.Destination(p.job))
+		out.Job, out.Target = "refused", c.state.Ref(c.state.Jobs.Destination(p.job))
 	default:
 		out.Job = "failed"
 	}
@@ -231,7 +231,7 @@ func (c *Crowd) savePursuit(p *pursuit) *savedPursuit {
 func (c *Crowd) saveMemory(a *agent) *savedMemory {
 	out := &savedMemory{Exploring: a.isExploring()}
 	for _, b := range a.memory.sorted() {
-		out.Beliefs = append(out.Beliefs, c.state.SaveSighting(b))
+		out.Beliefs = append(out.Beliefs, sim.SaveSighting(c.state, b))
 	}
 	for age, tick := range a.memory.visited {
 		out.Visited = append(out.Visited, savedVisit{age, tick})

@@ -34,7 +34,7 @@ func (c *Crowd) Block(actor, target sim.Handle, span model.Ticks) {
 	c.muster()
 	a := c.enlist(actor)
 	c.shun(a, target, span, 0)
-	if p := a.pursuit; p != nil && p.job != nil && !p.job.Done && span > 0 && c.state.LeadsTo(p.job, target) {
+	if p := a.pursuit; p != nil && p.job != nil && !p.job.Done && span > 0 && c.state.Jobs.LeadsTo(p.job, target) {
 		c.drop(a)
 	}
 	c.callOff(a)
@@ -44,7 +44,7 @@ func (c *Crowd) Block(actor, target sim.Handle, span model.Ticks) {
 
 // updateBackoff takes in how a job has ended. A time that the game has named stays as it is.
 func (c *Crowd) updateBackoff(a *agent, job *sim.Job) {
-	s, target, failures := c.state, c.state.Destination(job), 0
+	s, target, failures := c.state, c.state.Jobs.Destination(job), 0
 	if i := slices.IndexFunc(a.shunned, func(s Shun) bool { return s.Target == target }); i >= 0 {
 		failures = a.shunned[i].Failures
 	}
@@ -137,7 +137,7 @@ func (c *Crowd) barred(a *agent, service *model.Service, target, holder sim.Hand
 		return bar{h, "another owns"}, true
 	}
 	// Searches that run side by side see each other's claims only when their plans are rehearsed.
-	return bar{target, "another has claimed"}, s.Exists(target) && (s.ClaimedByOther(a.self, target) || !s.HasSlot(a.self, target, service, true))
+	return bar{target, "another has claimed"}, s.Exists(target) && (s.Claims.ClaimedByOther(a.self, target) || !s.Claims.HasSlot(a.self, target, service, true))
 }
 
 // othersProperty gives the target or the holder of it that is another's, if a

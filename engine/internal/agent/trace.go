@@ -296,7 +296,7 @@ func (t *tracer) pace(h sim.Handle) model.Value {
 	if h == 0 {
 		return 0
 	}
-	return t.s.Pace(t.s.Outermost(h))
+	return t.s.Jobs.MaxStride(t.s.Outermost(h))
 }
 
 func (t *tracer) attribute(h sim.Handle, a *model.Attribute, r room) {

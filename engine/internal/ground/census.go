@@ -66,7 +66,7 @@ func (g *grounder) mayExist(class *model.Class) bool {
 	if g.made[class.ID] || g.wishful {
 		return true
 	}
-	instances, stockists := g.state.Census(class)
+	instances, stockists := g.state.Population(class)
 	if instances+stockists == 0 {
 		g.absent = append(g.absent, class)
 	}
@@ -78,7 +78,7 @@ func (g *grounder) supply(class *model.Class) model.Value {
 	if g.made[class.ID] {
 		return model.Limit
 	}
-	instances, stockists := g.state.Census(class)
+	instances, stockists := g.state.Population(class)
 	if stockists == 0 {
 		return class.Amount(int64(instances))
 	} else if g.lean && stockists > mostCounted {
@@ -86,7 +86,7 @@ func (g *grounder) supply(class *model.Class) model.Value {
 	}
 	c := g.census(class)
 	if !c.supplied {
-		c.supply, c.supplied = class.Amount(min(int64(instances)+g.state.Stocked(class), int64(model.Limit/class.Grain))), true
+		c.supply, c.supplied = class.Amount(min(int64(instances)+g.state.TotalStock(class), int64(model.Limit/class.Grain))), true
 	}
 	return c.supply
 }
@@ -193,12 +193,12 @@ func (g *grounder) look(c *census, bound model.Value) {
 	if len(g.namedMoves) > 0 {
 		radius = never // Those can be anywhere.
 	}
-	finds, all := s.Atlas.Around(g.finds[:0], c.class, false, g.points[0], radius)
+	finds, all := s.Around(g.finds[:0], c.class, false, g.points[0], radius)
 	open := len(finds)
 	// What is shut away comes out only if its holder is removed.
-	if instances, stockists := s.Census(c.class); open < instances+stockists && (!g.trusting || instances+stockists <= mostCounted) {
+	if instances, stockists := s.Population(c.class); open < instances+stockists && (!g.trusting || instances+stockists <= mostCounted) {
 		var allShut bool
-		finds, allShut = s.Atlas.Around(finds, c.class, true, g.points[0], radius)
+		finds, allShut = s.Around(finds, c.class, true, g.points[0], radius)
 		all = all && allShut
 	} else if open < instances+stockists {
 		g.leftOut |= detours

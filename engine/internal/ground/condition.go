@@ -236,7 +236,7 @@ func (g *grounder) members(class *model.Class, few bool) (list []sim.Handle, ok 
 		most = mostLeanMembers
 	}
 	for _, c := range class.Family {
-		instances, _ := g.state.Census(c)
+		instances, _ := g.state.Population(c)
 		total += instances
 	}
 	if total <= most {
@@ -249,7 +249,7 @@ func (g *grounder) members(class *model.Class, few bool) (list []sim.Handle, ok 
 	for radius := 2 * firstHorizon; ; radius *= 4 {
 		list, ok = list[:0], true
 		for _, c := range class.Family {
-			finds, all := g.state.Atlas.Around(g.finds[:0], c, false, g.points[0], radius+g.reach)
+			finds, all := g.state.Around(g.finds[:0], c, false, g.points[0], radius+g.reach)
 			for _, f := range finds {
 				if near := g.boundOf(f.Handle) <= min(radius, g.farthest()); near && !f.Stock && g.knows(f.Handle) {
 					list = append(list, f.Handle)
@@ -272,7 +272,7 @@ func (g *grounder) members(class *model.Class, few bool) (list []sim.Handle, ok 
 
 // hasCounted reports whether a class has stock, or may get new things.
 func (g *grounder) hasCounted(class *model.Class) bool {
-	_, stockists := g.state.Census(class)
+	_, stockists := g.state.Population(class)
 	return g.made[class.ID] || stockists > 0
 }
 

@@ -220,7 +220,7 @@ func (g *grounder) describeDearth(a *model.Attribute, c planner.Condition) strin
 	}
 	isOffered := func(s *model.Service) bool {
 		return slices.ContainsFunc(s.Classes, func(class *model.Class) bool {
-			instances, stockists := g.state.Census(class)
+			instances, stockists := g.state.Population(class)
 			return instances+stockists > 0
 		})
 	}

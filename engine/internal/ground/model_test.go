@@ -44,7 +44,7 @@ func carryOut(s *sim.State, r Request, p *Plan) error {
 			return fmt.Errorf("step %d: %w", i, err)
 		}
 		if act.Target != 0 {
-			job := s.Begin(act)
+			job := s.Jobs.Begin(act)
 			for !job.Done {
 				s.Tick()
 			}

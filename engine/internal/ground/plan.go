@@ -138,10 +138,10 @@ func (p *Plan) Claim() {
 			continue
 		}
 		// What the plan itself makes is not there yet, and needs no claim.
-		if h := s.SingleOutOf(p.sources, deed.Target); h != 0 && taken {
-			s.Claim(p.scope.actor, h)
+		if h := s.Store.SingleOutOf(p.sources, deed.Target); h != 0 && taken {
+			s.Claims.Claim(p.scope.actor, h)
 		} else if h != 0 {
-			s.ClaimSlot(p.scope.actor, h, deed.Service)
+			s.Claims.ClaimSlot(p.scope.actor, h, deed.Service)
 		}
 	}
 }

@@ -25,7 +25,7 @@ func load(t testing.TB, text, goal string) (*sim.State, Request) {
 	if m == nil {
 		t.Fatalf("%v\n%s", problems, text)
 	}
-	s := sim.New(m, 0)
+	s, _ := sim.New(m, 0)
 	r := Request{Options: planner.Options{Nodes: 200_000}}
 	r.Env.Roles[model.Actor] = s.Lookup("ada")
 	if r.Want, err = m.Condition(world.Text{Value: goal}, true, s); err != nil {
@@ -41,7 +41,7 @@ type move struct {
 }
 
 func (m move) do(s *sim.State, actor sim.Handle) (model.Value, error) {
-	return s.Rehearse(sim.Act{Actor: actor, Service: m.Service, Target: s.SingleOut(m.Target), Tool: s.SingleOut(m.Tool), Side: m.side})
+	return sim.Rehearse(s, sim.Act{Actor: actor, Service: m.Service, Target: s.Store.SingleOut(m.Target), Tool: s.Store.SingleOut(m.Tool), Side: m.side})
 }
 
 // everything singles out all stock and lists every instance.
@@ -49,7 +49,7 @@ func everything(s *sim.State) []sim.Handle {
 	for _, h := range s.Members(nil) {
 		for _, stock := range s.Stock(h) {
 			for range stock.Count {
-				s.Pick(h, stock.Class, func(h sim.Handle) bool { return h < 0 })
+				s.Store.Pick(h, stock.Class, func(h sim.Handle) bool { return h < 0 })
 			}
 		}
 	}
@@ -79,7 +79,7 @@ func moves(s *sim.State, actor sim.Handle) (list []move) {
 			}
 			for _, tool := range tools {
 				for _, side := range s.Sides(s.Outermost(target)) {
-					list = append(list, move{s.Deed(sim.Act{Service: service, Target: target, Tool: tool}), side})
+					list = append(list, move{s.Actions.Ref(sim.Act{Service: service, Target: target, Tool: tool}), side})
 				}
 			}
 		}
@@ -104,13 +104,13 @@ func exhaustive(s *sim.State, r Request) (cost model.Value, found, gaveUp bool) 
 		if done[p.key] = true; len(done) > 300 {
 			return cost, false, true
 		}
-		s.Imagine(func() {
+		s.DryRun(func() {
 			for _, m := range p.moves {
 				_, _ = m.do(s, actor)
 			}
 			found, _ = s.Holds(r.Want, &r.Env)
 			for _, m := range moves(s, actor) {
-				s.Imagine(func() {
+				s.DryRun(func() {
 					if price, err := m.do(s, actor); err == nil {
 						next := path{append(slices.Clip(p.moves), m), p.cost + price, fingerprint(s)}
 						i, _ := slices.BinarySearchFunc(open, next.cost+1, func(p path, c model.Value) int { return int(p.cost - c) })
@@ -207,6 +207,6 @@ func TestPlansThatWaitAgreeWithRandomPlay(t *testing.T) {
 }
 
 func stateOf(s *sim.State) (text string) {
-	s.Imagine(func() { text = fmt.Sprint(s.Now, s.Revision, s.Youngest(), fingerprint(s)) })
+	s.DryRun(func() { text = fmt.Sprint(s.Now, s.Changes.Revision, s.Youngest(), fingerprint(s)) })
 	return text
 }

@@ -205,7 +205,7 @@ func wander(s *sim.State, seed uint64, ticks bool) string {
 	if ticks {
 		play()
 	} else {
-		s.Imagine(play)
+		s.DryRun(play)
 	}
 	r.Shuffle(len(after), reflect.Swapper(after))
 	return strings.Join(append(after[:min(len(after), 1+r.IntN(3))], "true"), " && ")

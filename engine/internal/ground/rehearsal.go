@@ -132,7 +132,7 @@ func (sc *scope) rehearse(steps []*step, visit func(*step, sim.Deed)) (total mod
 	if sc.request.Agent {
 		budget = mostAgentWork
 	}
-	s.Foresee(budget, func(future *sim.Foresight) {
+	sim.WithFastForward(s, budget, func(future *sim.Foresight) {
 		defer func() { sc.work, sc.handled = sc.work+future.Work, nil }()
 		waits, waited := slices.ContainsFunc(steps, func(st *step) bool { return st.waits != nil }), model.Ticks(0)
 		for _, st := range steps {
@@ -145,13 +145,13 @@ func (sc *scope) rehearse(steps []*step, visit func(*step, sim.Deed)) (total mod
 			}
 			var deed sim.Deed
 			if visit != nil && st.waits == nil {
-				deed = s.Deed(a)
+				deed = s.Actions.Ref(a)
 			}
 			if waited > 0 && a.Target != 0 {
 				total += sc.takeTime(future, a)
 			}
 			if a.Target != 0 {
-				cost, err := s.Rehearse(a)
+				cost, err := sim.Rehearse(s, a)
 				if total += cost; err != nil {
 					sc.snag = err
 					return
@@ -186,7 +186,7 @@ func (sc *scope) rehearse(steps []*step, visit func(*step, sim.Deed)) (total mod
 func (sc *scope) takeTime(future *sim.Foresight, a sim.Act) model.Value {
 	s, walk := sc.state, *Standing
 	walk.Reach = a.Service.Reach
-	metres, _ := s.Rehearse(sim.Act{Actor: a.Actor, Target: a.Target, Side: a.Side, Service: &walk}) // If it fails, so will the act.
+	metres, _ := sim.Rehearse(s, sim.Act{Actor: a.Actor, Target: a.Target, Side: a.Side, Service: &walk}) // If it fails, so will the act.
 	ticks := a.Service.Takes
 	if stride, _ := model.MulDiv(s.Class(a.Actor).Speed, s.Model.Seconds(1), model.One); stride > 0 { // Both are bounded.
 		ticks += model.Ticks((metres + stride - 1) / stride)
@@ -271,7 +271,7 @@ func (sc *scope) find(p party, service *model.Service) sim.Handle {
 	case p.in.kind == attached:
 		found = s.Parts(p.in.holder, t.class)
 	default:
-		return s.Pick(p.in.holder, t.class, fits)
+		return s.Store.Pick(p.in.holder, t.class, fits)
 	}
 	var oldest sim.Handle
 	for _, h := range found {

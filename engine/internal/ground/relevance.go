@@ -116,7 +116,7 @@ func (g *grounder) mayBeOverlaid(t *token, e *ruled) bool {
 		return g.state.IsRunning(t.instance, e.service.Name)
 	}
 	return slices.ContainsFunc(e.service.Classes, func(c *model.Class) bool {
-		if instances, _ := g.state.Census(c); instances > mostCounted {
+		if instances, _ := g.state.Population(c); instances > mostCounted {
 			return true
 		}
 		for h := range g.state.OfClass(c) {
@@ -252,7 +252,7 @@ func (g *grounder) followClass(class *model.Class, away bool) {
 
 // mayBeCounted reports whether some things of a class may be only counted.
 func (g *grounder) mayBeCounted(class *model.Class) bool {
-	_, stockists := g.state.Census(class)
+	_, stockists := g.state.Population(class)
 	return g.made[class.ID] || stockists > 0 || class.Stacks && !g.singular[class.ID]
 }
 

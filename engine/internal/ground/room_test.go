@@ -95,7 +95,7 @@ func TestAWaitMayTurnOutLongerThanThePatienceButNotWithoutEnd(t *testing.T) {
 func TestASlotThatIsTakenIsNamed(t *testing.T) {
 	s, r := load(t, sauna, "actor.heat >= 10")
 	bench := s.Lookup("bench")
-	for job := s.Begin(sim.Act{Actor: s.Lookup("bob"), Target: bench, Service: s.Class(bench).Services[0]}); !job.Done; {
+	for job := s.Jobs.Begin(sim.Act{Actor: s.Lookup("bob"), Target: bench, Service: s.Class(bench).Services[0]}); !job.Done; {
 		s.Tick()
 	}
 	if got := summary(s, New(s).Plan(t.Context(), r)); got != "unreachable: ada.heat >= 10; a free slot of bench" {

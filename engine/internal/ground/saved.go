@@ -88,7 +88,7 @@ func (sc *scope) saveParty(p party) savedParty {
 	if t := p.token; t != nil {
 		out.Instance, out.Gone = s.Ref(t.instance), t.instance != 0 && !s.Exists(t.instance)
 		if out.Class = s.Model.Classes.Names[t.class.ID]; t.instance == 0 {
-			out.Values = s.SaveValues(t.values)
+			out.Values = sim.SaveValues(s.Model, t.values)
 		}
 	}
 	return out

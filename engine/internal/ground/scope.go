@@ -82,7 +82,7 @@ func (sc *scope) knows(h sim.Handle) bool {
 
 // isFree reports whether the actor may count on something.
 func (sc *scope) isFree(h sim.Handle) bool {
-	return (!sc.request.Agent || !sc.state.ClaimedByOther(sc.actor, h)) && sc.knows(h)
+	return (!sc.request.Agent || !sc.state.Claims.ClaimedByOther(sc.actor, h)) && sc.knows(h)
 }
 
 func (sc *scope) shuns(service *model.Service, target, holder sim.Handle) bool {

@@ -16,7 +16,7 @@ func (g *grounder) isOpenTo(service *model.Service, target, holder sim.Handle) b
 	if service.IsAutomatic() {
 		return true
 	}
-	if target != 0 && !g.state.HasSlot(g.actor, target, service, g.request.Agent) {
+	if target != 0 && !g.state.Claims.HasSlot(g.actor, target, service, g.request.Agent) {
 		if len(g.occupied) < mostOccupied {
 			g.occupied = appendNew(g.occupied, target)
 		}

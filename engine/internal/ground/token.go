@@ -160,7 +160,7 @@ func (g *grounder) examine(holder sim.Handle, class *model.Class) {
 		}
 	}
 	for _, h := range g.state.Contents(holder, class) {
-		if !g.request.Agent || !g.state.ClaimedByOther(g.actor, h) {
+		if !g.request.Agent || !g.state.Claims.ClaimedByOther(g.actor, h) {
 			g.discover(g.token(h), in(holder))
 		}
 	}

@@ -50,7 +50,7 @@ func (g *grounder) setOut() {
 	if !s.IsSpace(s.Holder(g.actor)) {
 		g.doubt(draft{}, "getting out of %s", s.ID(s.Holder(g.actor)))
 	}
-	if !g.lean && s.HasBarriers() {
+	if !g.lean && s.Zones.HasBarriers() {
 		g.doubt(draft{}, "finding a way around the zones that don't admit everyone", "")
 	}
 	for _, a := range g.fleeting {
@@ -85,7 +85,7 @@ func (g *grounder) place(s stop) planner.Place {
 // Travel implements [planner.Source].
 func (g *grounder) Travel(from, to planner.Place) (int64, bool) {
 	a, b := g.stops[from-1], g.stops[to-1]
-	return int64(g.state.Travel(a.at, b.at)), a.doorway || b.reach == noReach || a.at.Distance(b.at) > b.reach
+	return int64(g.state.Travel.Cost(a.at, b.at)), a.doorway || b.reach == noReach || a.at.Distance(b.at) > b.reach
 }
 
 // walkTo starts a draft with a walk, which ends the actor's uses.

@@ -8,6 +8,9 @@ import (
 	"github.com/kbd/kbd/engine/internal/model"
 )
 
+// Actions checks and applies the uses of services. [Jobs] adds the walk and the time that they take.
+type Actions struct{ sim *State }
+
 // Act is an actor's use of a service.
 type Act struct {
 	Actor, Target, Tool Handle
@@ -23,20 +26,21 @@ func (a Act) env() *Env {
 	return &Env{Roles: [model.Roles]Handle{model.Self: a.Target, model.Actor: a.Actor, model.Tool: a.Tool}}
 }
 
-// Deed gives an act's ids, while its instances exist.
-func (s *State) Deed(a Act) Deed {
-	d := Deed{Service: a.Service, Action: a.Service.Action, Target: s.ID(a.Target)}
+// Ref gives an act's ids, while its instances exist.
+func (ac *Actions) Ref(a Act) Deed {
+	d := Deed{Service: a.Service, Action: a.Service.Action, Target: ac.sim.ID(a.Target)}
 	if a.As != nil {
 		d.Action = *a.As
 	}
 	if a.Tool != 0 {
-		d.Tool = s.ID(a.Tool)
+		d.Tool = ac.sim.ID(a.Tool)
 	}
 	return d
 }
 
-// present checks that all the parties to an act are still there.
-func (s *State) present(a Act) error {
+// checkParties checks that all the parties to an act are still there.
+func (ac *Actions) checkParties(a Act) error {
+	s := ac.sim
 	switch {
 	case !s.Exists(a.Actor):
 		return errGone
@@ -49,33 +53,36 @@ func (s *State) present(a Act) error {
 }
 
 // ready checks an act's requirements where the actor stands.
-func (s *State) ready(a Act) error {
-	if s.using(a) {
+func (ac *Actions) ready(a Act) error {
+	s := ac.sim
+	if s.Uses.isUsing(a) {
 		return fmt.Errorf("%s is doing that already", s.ID(a.Actor))
 	}
-	if !s.HasSlot(a.Actor, a.Target, a.Service, false) {
+	if !s.Claims.HasSlot(a.Actor, a.Target, a.Service, false) {
 		return fmt.Errorf("%s is taken", s.ID(a.Target))
 	}
-	return s.require(a.Service, a.env())
+	return s.Effects.require(a.Service, a.env())
 }
 
 // complete checks an act and applies it, all or none.
-func (s *State) complete(a Act) error {
+func (ac *Actions) complete(a Act) error {
+	s := ac.sim
 	return s.Atomically(func() error {
-		if err := s.ready(a); err != nil {
+		if err := ac.ready(a); err != nil {
 			return err
 		}
-		env, deed := a.env(), s.Deed(a)
+		env, deed := a.env(), ac.Ref(a)
 		s.Emit(Event{Kind: Performed, Actor: s.ID(a.Actor), Deed: deed})
-		if env.since = s.Now; s.Drama != nil {
-			s.Drama.performed(a, deed.Action)
+		env.since = s.Now
+		for _, hook := range s.Hooks.Performed {
+			hook(a, deed.Action)
 		}
-		err := s.takeDemands(a.Service, env)
+		err := s.Effects.takeDemands(a.Service, env)
 		if err == nil && !a.Service.Repeats() {
-			err = s.do(a.Service, env)
+			err = s.Effects.run(a.Service, env)
 		}
 		if err == nil && a.Service.Lasts != 0 && s.Exists(a.Actor) && s.Exists(a.Target) {
-			err = s.beginUse(a, deed)
+			err = s.Uses.begin(a, deed)
 		}
 		return err
 	})
@@ -83,34 +90,34 @@ func (s *State) complete(a Act) error {
 
 // Rehearse carries an act out in no time, the walk included, and returns what it
 // costs. It is for use inside [State.Imagine].
-func (s *State) Rehearse(a Act) (model.Value, error) {
-	if err := s.present(a); err != nil {
+func Rehearse(s *State, a Act) (model.Value, error) {
+	if err := s.Actions.checkParties(a); err != nil {
 		return 0, err
 	}
-	r, err := s.route(a)
+	r, err := s.Routes.forAct(a)
 	if err != nil {
 		return 0, err
 	}
-	if err := s.travelAlong(a.Actor, r); err != nil {
+	if err := travelAlong(s, a.Actor, r); err != nil {
 		return 0, err
 	}
-	cost, err := s.Cost(a)
+	cost, err := s.Actions.Cost(a)
 	if err != nil {
 		return 0, err
 	}
-	return r.metres + cost, s.complete(a)
+	return r.metres + cost, s.Actions.complete(a)
 }
 
 // travelAlong walks a route in no time, unless a zone on it turns the actor away.
-func (s *State) travelAlong(actor Handle, r route) error {
+func travelAlong(s *State, actor Handle, r route) error {
 	legs := r.legs
 	if len(legs) > 0 {
-		if s.setOff(actor); s.zoneRadius == 0 {
+		if s.Jobs.setOff(actor); s.Zones.radius == 0 {
 			legs = legs[len(legs)-1:]
 		}
 	}
 	for _, l := range legs {
-		if err := s.stepTo(actor, l.space, l.to); err != nil {
+		if err := s.Jobs.stepTo(actor, l.space, l.to); err != nil {
 			return err
 		}
 	}
@@ -121,22 +128,22 @@ func (s *State) travelAlong(actor Handle, r route) error {
 const mostCost = 1_000_000_000 * model.One
 
 // Cost is what an act's service costs as things stand, which is never below 0.
-func (s *State) Cost(a Act) (model.Value, error) {
+func (ac *Actions) Cost(a Act) (model.Value, error) {
 	if a.Service.CostFormula == nil {
 		return a.Service.Cost, nil
 	}
-	v, err := s.Eval(a.Service.CostFormula, a.env())
+	v, err := ac.sim.Eval(a.Service.CostFormula, a.env())
 	return min(max(v, 0), mostCost), err
 }
 
 // Choose finds the first of the target's services for the action that would
 // work, with the given tool or else the first that does. Its error says why
 // none would.
-func (s *State) Choose(actor Handle, action int, target, tool Handle, only string) (Act, error) {
+func Choose(s *State, actor Handle, action int, target, tool Handle, only string) (Act, error) {
 	name := s.Model.Actions.Names[action]
 	var why error
 	works := func(a Act) bool {
-		switch err := s.Try(a).Refusal; {
+		switch err := Try(s, a).Refusal; {
 		case err == nil:
 			return true
 		case why == nil || !IsFault(why) && IsFault(err):
@@ -158,7 +165,7 @@ func (s *State) Choose(actor Handle, action int, target, tool Handle, only strin
 				return a, nil
 			}
 		default:
-			a.Tool = s.Pick(actor, service.With, func(h Handle) bool {
+			a.Tool = s.Store.Pick(actor, service.With, func(h Handle) bool {
 				a.Tool = h
 				return works(a)
 			})
@@ -177,7 +184,8 @@ func (s *State) Choose(actor Handle, action int, target, tool Handle, only strin
 
 // react has an actor set off the first of the target's services for the action
 // that works, from where it is and in no time, whether or not it could choose to.
-func (s *State) react(actor Handle, action int, target Handle) {
+func (ac *Actions) react(actor Handle, action int, target Handle) {
+	s := ac.sim
 	if !s.Exists(actor) || !s.Exists(target) {
 		return
 	}
@@ -185,7 +193,7 @@ func (s *State) react(actor Handle, action int, target Handle) {
 		if service.With != nil || !slices.Contains(s.Model.Actions.All[action].CountsAs, service.Action) {
 			continue
 		}
-		err := s.complete(Act{Actor: actor, Target: target, Service: service, As: &action})
+		err := ac.complete(Act{Actor: actor, Target: target, Service: service, As: &action})
 		if IsFault(err) {
 			s.Report(target, service.Name, err)
 		}

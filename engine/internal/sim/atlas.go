@@ -23,7 +23,7 @@ const (
 // notes which things have moved, and the next question brings the charts up to
 // date. Several goroutines may ask at once, while the world stands still.
 type Atlas struct {
-	state  *State
+	state  *View
 	lock   sync.Mutex
 	charts []atomic.Pointer[chart] // Two for each class: in the open, and shut away.
 	inUse  bool
@@ -79,7 +79,7 @@ func (p plot) within(lo, hi plot) bool {
 	return lo.x <= p.x && p.x <= hi.x && lo.y <= p.y && p.y <= hi.y
 }
 
-func newAtlas(s *State) *Atlas {
+func newAtlas(s *View) *Atlas {
 	return &Atlas{state: s, charts: make([]atomic.Pointer[chart], 2*len(s.Model.Classes.All))}
 }
 
@@ -107,28 +107,28 @@ func (a *Atlas) page(index uint32) *atlasPage {
 
 // IsShutAway reports whether what lies in the holder is out of every actor's
 // reach, whatever happens short of the holder's removal.
-func (s *State) IsShutAway(holder Handle) bool {
+func (s *View) IsShutAway(holder Handle) bool {
 	return !s.IsSpace(holder) && s.Class(holder).Exposed.IsConstant(0)
 }
 
-func (s *State) isShut(f Find) bool {
+func isShut(s *View, f Find) bool {
 	if f.Stock {
 		return s.IsShutAway(f.Handle)
 	}
 	return !s.IsPart(f.Handle) && s.Holder(f.Handle) != 0 && s.IsShutAway(s.Holder(f.Handle))
 }
 
-// Census tells how many instances of exactly that class there are, at most, and
+// Population tells how many instances of exactly that class there are, at most, and
 // how many holders have stock of it.
-func (s *State) Census(class *model.Class) (instances, stockists int) {
+func (s *View) Population(class *model.Class) (instances, stockists int) {
 	for _, t := range s.tables[class.ID] {
 		instances += len(t.rows)
 	}
 	return instances, len(s.stocked[class.ID])
 }
 
-// Stocked counts all the stock of exactly that class, up to the limit of a number.
-func (s *State) Stocked(class *model.Class) (total int64) {
+// TotalStock counts all the stock of exactly that class, up to the limit of a number.
+func (s *View) TotalStock(class *model.Class) (total int64) {
 	for holder := range s.stocked[class.ID] {
 		total = min(total+s.stack(holder, class).count, int64(model.Limit))
 	}
@@ -136,16 +136,16 @@ func (s *State) Stocked(class *model.Class) (total int64) {
 }
 
 // StockOf counts a holder's stock of exactly that class.
-func (s *State) StockOf(holder Handle, class *model.Class) int64 {
+func (s *View) StockOf(holder Handle, class *model.Class) int64 {
 	if st := s.stack(holder, class); st != nil {
 		return st.count
 	}
 	return 0
 }
 
-func (s *State) eachFind(class *model.Class, shut bool, visit func(Find)) {
+func eachFind(s *View, class *model.Class, shut bool, visit func(Find)) {
 	for h := range s.OfClass(class) {
-		if f := (Find{h, false}); s.isShut(f) == shut {
+		if f := (Find{h, false}); isShut(s, f) == shut {
 			visit(f)
 		}
 	}
@@ -153,10 +153,15 @@ func (s *State) eachFind(class *model.Class, shut bool, visit func(Find)) {
 		return
 	}
 	for h := range s.stocked[class.ID] {
-		if f := (Find{h, true}); s.isShut(f) == shut {
+		if f := (Find{h, true}); isShut(s, f) == shut {
 			visit(f)
 		}
 	}
+}
+
+// Around is [Atlas.Around].
+func (s *View) Around(list []Find, class *model.Class, shut bool, p model.Point, radius model.Value) (_ []Find, all bool) {
+	return s.index.Around(list, class, shut, p, radius)
 }
 
 // Around appends to list at least the things of exactly that class within the
@@ -164,8 +169,8 @@ func (s *State) eachFind(class *model.Class, shut bool, visit func(Find)) {
 // reports whether that was all of them.
 func (a *Atlas) Around(list []Find, class *model.Class, shut bool, p model.Point, radius model.Value) (_ []Find, all bool) {
 	s := a.state
-	if instances, stockists := s.Census(class); instances+stockists <= mostUncharted {
-		s.eachFind(class, shut, func(f Find) { list = append(list, f) })
+	if instances, stockists := s.Population(class); instances+stockists <= mostUncharted {
+		eachFind(s, class, shut, func(f Find) { list = append(list, f) })
 		return list, true
 	}
 	c, had := a.chart(class, shut), len(list)
@@ -224,7 +229,7 @@ func (a *Atlas) chart(class *model.Class, shut bool) *chart {
 	a.stale.Store(false)
 	if slot.Load() == nil {
 		c := &chart{at: map[plot]*district{}}
-		a.state.eachFind(class, shut, func(f Find) { a.add(c, f) })
+		eachFind(a.state, class, shut, func(f Find) { a.add(c, f) })
 		slot.Store(c)
 	}
 	return slot.Load()
@@ -269,12 +274,12 @@ func (a *Atlas) rechart(index uint32) {
 		return
 	}
 	if f := (Find{t.self, false}); t.self != s.Outside {
-		a.add(a.slot(t.table.class, s.isShut(f)).Load(), f)
+		a.add(a.slot(t.table.class, isShut(s, f)).Load(), f)
 	}
 	for _, st := range t.stacks {
 		a.add(a.slot(st.class, s.IsShutAway(t.self)).Load(), Find{t.self, true})
 	}
-	for held := range s.held(t.self) {
+	for held := range s.Children(t.self) {
 		a.rechart(held.index())
 	}
 }

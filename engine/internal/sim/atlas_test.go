@@ -31,7 +31,8 @@ instances:
 	if m == nil {
 		t.Fatal(problems)
 	}
-	s, r, coin := New(m, 0), rand.New(rand.NewPCG(1, 2)), m.Classes.Get("coin")
+	s, _ := New(m, 0)
+	r, coin := rand.New(rand.NewPCG(1, 2)), m.Classes.Get("coin")
 	point := func() model.Point {
 		return model.Point{model.Whole(r.Int64N(1800) - 900), model.Whole(r.Int64N(1800) - 900)}
 	}
@@ -41,24 +42,24 @@ instances:
 		_ = s.Atomically(func() error { // What is refused changes nothing.
 			switch r.IntN(7) {
 			case 0:
-				return s.Place(h, other, point(), "")
+				return s.Movement.Place(h, other, point(), "")
 			case 1:
-				return s.Remove(h)
+				return s.Lifecycle.Remove(h)
 			case 2:
-				return s.Create(coin, 1, []Handle{h, s.Outside}[r.IntN(2)], point(), "")
+				return s.Lifecycle.Create(coin, 1, []Handle{h, s.Outside}[r.IntN(2)], point(), "")
 			case 3:
-				return s.transform(h, m.Classes.Get([]string{"coin", "slug", "tray"}[r.IntN(3)]))
+				return s.Lifecycle.transform(h, m.Classes.Get([]string{"coin", "slug", "tray"}[r.IntN(3)]))
 			case 4:
-				return s.removeLots(s.lots(h, coin, -1, nil), h)
+				return s.Movement.removeLots(s.lots(h, coin, -1, nil), h)
 			}
-			return s.Place(h, s.Outside, point(), "")
+			return s.Movement.Place(h, s.Outside, point(), "")
 		})
 	}
 	check := func() {
 		at, radius, shut := point(), model.Whole(r.Int64N(1<<r.IntN(12))), r.IntN(2) == 0
-		found, all := s.Atlas.Around(nil, coin, shut, at, radius)
+		found, all := s.Around(nil, coin, shut, at, radius)
 		var every []Find
-		s.eachFind(coin, shut, func(f Find) { every = append(every, f) })
+		eachFind(&s.View, coin, shut, func(f Find) { every = append(every, f) })
 		for _, f := range every {
 			near := s.Position(f.Handle).Distance(at) <= radius || s.Class(s.Outermost(f.Handle)).Abstract
 			if (near || all) && !slices.Contains(found, f) {
@@ -71,7 +72,7 @@ instances:
 	}
 	for range 400 {
 		change()
-		s.Imagine(func() {
+		s.DryRun(func() {
 			change()
 			check()
 		})

@@ -7,6 +7,37 @@ import (
 	"github.com/kbd/kbd/engine/internal/model"
 )
 
+// Automatic runs the services that need no actor.
+type Automatic struct {
+	sim     *State
+	byTable [][]*auto
+	rates   []*auto   // Those that apply a rate in every tick.
+	readers [][]*auto // By topic: those that read it of others than their owners.
+	cohorts map[cohortKey]*cohort
+	// A service whose requirements may have changed waits in one of these queues. The gates of
+	// processes and the landmarks are compiled as services, but their systems look after them.
+	dirty, Gates, Landmarks []*auto
+
+	toggles []flip // Scratch.
+	scratch Env
+}
+
+func newAutomatic(s *State) Automatic {
+	return Automatic{sim: s, readers: make([][]*auto, topics(s.Model)), cohorts: map[cohortKey]*cohort{}}
+}
+
+// Of lists the automatic services of an instance that exists, and gives its row in each.
+func (au *Automatic) Of(h Handle) (services []*auto, row int32) {
+	t, row := au.sim.Row(h)
+	return au.byTable[t.ID], row
+}
+
+// AppendRow implements [RowData].
+func (a *auto) AppendRow() { a.rows = push(a.rows, autoRow{}) }
+
+// RemoveRow implements [RowData].
+func (a *auto) RemoveRow(row int32) { a.rows = swapOut(a.rows, row) }
+
 // auto is one automatic service on the instances of one table. Its requirements
 // are looked at again only when something that they read has changed.
 type auto struct {
@@ -47,48 +78,45 @@ type autoRow struct {
 	stale bool
 }
 
-// automate sets up a new table's automatic services.
-func (s *State) automate(t *table) {
-	for i, service := range slices.Concat(t.class.Services, t.class.Landmarks) {
+// addTable sets up a new table's automatic services.
+func (au *Automatic) addTable(t *table) {
+	au.byTable = append(au.byTable, nil)
+	for i, service := range slices.Concat(t.Class().Services, t.Class().Landmarks) {
 		if !service.IsAutomatic() {
 			continue
 		}
-		a := &auto{service: service, table: t, queue: &s.toSettle}
+		a := &auto{service: service, table: t, queue: &au.dirty}
 		if service.Process != nil {
-			a.queue = &s.physics.gates
-		} else if i >= len(t.class.Services) {
-			a.queue = &s.landmarks
+			a.queue = &au.Gates
+		} else if i >= len(t.Class().Services) {
+			a.queue = &au.Landmarks
 		}
-		s.shape(a)
-		s.listen(a, service.When)
+		au.chooseFastPaths(a)
+		au.subscribe(a, service.When)
 		for _, d := range service.Demands {
 			a.own = append(a.own, contents)
-			s.listen(a, d.Where)
-			s.listen(a, d.Formula)
+			au.subscribe(a, d.Where)
+			au.subscribe(a, d.Formula)
 		}
-		t.autos = append(t.autos, a)
+		if au.byTable[t.ID] = append(au.byTable[t.ID], a); !a.plain {
+			t.Attach(a)
+		}
 		if service.Per > 0 && service.Process == nil {
 			// The order doesn't depend on when a table was made, which a rehearsal can do.
-			i, _ := slices.BinarySearchFunc(s.rates, a, func(x, y *auto) int {
-				if x.service != y.service {
-					return x.service.ID - y.service.ID
-				}
-				if x.table.class != y.table.class {
-					return x.table.class.ID - y.table.class.ID
-				}
-				return slices.Compare(x.table.columnOf, y.table.columnOf)
+			i, _ := slices.BinarySearchFunc(au.rates, a, func(x, y *auto) int {
+				return cmp.Or(x.service.ID-y.service.ID, x.table.Compare(y.table))
 			})
-			s.rates = slices.Insert(slices.Clone(s.rates), i, a)
+			au.rates = slices.Insert(slices.Clone(au.rates), i, a)
 		}
 	}
 }
 
-// shape finds which of the quick ways an automatic service can take.
-func (s *State) shape(a *auto) {
+// chooseFastPaths finds which of the quick ways an automatic service can take.
+func (au *Automatic) chooseFastPaths(a *auto) {
 	service, t, when := a.service, a.table, a.service.When
 	ownNumber := func(e *model.Effect) bool {
 		return e.IsAssignment() && e.Who.IsRole(model.Self) && e.Value.Op == model.OpConstant &&
-			e.Attribute.Type == model.Number && t.columnOf[e.Attribute.ID] != 0
+			e.Attribute.Type == model.Number && t.Has(e.Attribute)
 	}
 	bareCreation := func(e *model.Effect) bool {
 		class := e.Class
@@ -96,13 +124,13 @@ func (s *State) shape(a *auto) {
 			return false
 		}
 		inSpace := e.To.Op == model.OpSpace && e.To.Args[0].IsRole(model.Self)
-		return inSpace || e.To.IsRole(model.Self) && !class.Stacks && t.class.Inventories[0].Capacity == model.Limit
+		return inSpace || e.To.IsRole(model.Self) && !class.Stacks && t.Class().Inventories[0].Capacity == model.Limit
 	}
 	if len(service.Demands) > 0 {
 		return
 	}
 	a.threshold = when.Op.IsComparison() && when.Args[1].Op == model.OpConstant && when.Args[0].Op == model.OpAttribute &&
-		when.Args[0].Args[0].IsRole(model.Self) && t.columnOf[when.Args[0].Attribute.ID] != 0
+		when.Args[0].Args[0].IsRole(model.Self) && t.Has(when.Args[0].Attribute)
 	a.sure = !slices.ContainsFunc(service.Do, func(e *model.Effect) bool { return !ownNumber(e) && !bareCreation(e) })
 	for _, e := range service.Do {
 		a.makes += e.Quantity
@@ -111,48 +139,53 @@ func (s *State) shape(a *auto) {
 }
 
 // row finds an instance's state in an automatic service, if it has that service.
-func (s *State) row(h Handle, service *model.Service) (*auto, *autoRow) {
-	if s.Exists(h) {
-		t := s.thing(h)
-		for _, a := range t.table.autos {
+func (au *Automatic) row(h Handle, service *model.Service) (*auto, *autoRow) {
+	if au.sim.Exists(h) {
+		services, i := au.Of(h)
+		for _, a := range services {
 			if a.service == service && !a.plain {
-				return a, &a.rows[t.row]
+				return a, &a.rows[i]
 			}
 		}
 	}
 	return nil, nil
 }
 
-func (s *State) isRunning(h Handle, name string) bool {
-	if s.physics != nil && s.physics.running[runningKey{h, name}] > 0 {
+// IsRunning reports whether an instance's automatic service or process of that name is active.
+func (s *Evaluator) IsRunning(h Handle, name string) bool {
+	if running := s.sim.Hooks.Running; running != nil && running(h, name) {
 		return true
+	} else if h <= 0 {
+		return false
 	}
-	return h > 0 && slices.ContainsFunc(s.thing(h).table.autos, func(a *auto) bool {
-		return a.service.Name == name && a.queue == &s.toSettle && (a.plain || a.rows[s.thing(h).row].state != 0)
+	au := &s.sim.Automatic
+	t, row := s.Row(h)
+	return slices.ContainsFunc(au.byTable[t.ID], func(a *auto) bool {
+		return a.service.Name == name && a.queue == &au.dirty && (a.plain || a.rows[row].state != 0)
 	})
 }
 
 // settle starts and stops the automatic services whose requirements may have
 // changed. All are judged before any is switched, and they are switched by
 // service and then by age, so the order of rows never shows.
-func (s *State) settle() {
-	for _, f := range s.judgeAll(&s.toSettle) {
-		s.flip(f)
+func (au *Automatic) settle() {
+	for _, f := range au.checkQueue(&au.dirty) {
+		au.toggle(f)
 	}
 }
 
-// judgeAll empties a queue. The flips are good until the next call.
-func (s *State) judgeAll(queue *[]*auto) []flip {
-	s.flips = s.flips[:0]
+// checkQueue empties a queue. The flips are good until the next call.
+func (au *Automatic) checkQueue(queue *[]*auto) []flip {
+	au.toggles = au.toggles[:0]
 	for _, a := range *queue {
-		s.flips = s.judge(a, s.flips)
+		au.toggles = au.check(a, au.toggles)
 		a.stale, a.allOld, a.queued = a.stale[:0], false, false
 	}
 	*queue = (*queue)[:0]
-	slices.SortFunc(s.flips, func(a, b flip) int {
+	slices.SortFunc(au.toggles, func(a, b flip) int {
 		return cmp.Or(a.service.ID-b.service.ID, cmp.Compare(a.age, b.age))
 	})
-	return s.flips
+	return au.toggles
 }
 
 // flip is an automatic service that has to be switched, or has met a fault.
@@ -164,10 +197,11 @@ type flip struct {
 	fault   error
 }
 
-func (s *State) judge(a *auto, flips []flip) []flip {
+func (au *Automatic) check(a *auto, flips []flip) []flip {
+	s := au.sim
 	one := func(h Handle, row *autoRow) {
 		row.stale = false
-		err := s.require(a.service, s.ownerEnv(h, row))
+		err := s.Effects.require(a.service, au.ownerEnv(h, row))
 		if on := err == nil && h != s.Outside; IsFault(err) {
 			flips = append(flips, flip{a.service, h, s.Age(h), false, err})
 		} else if on != (row.state != 0) {
@@ -175,7 +209,7 @@ func (s *State) judge(a *auto, flips []flip) []flip {
 		}
 	}
 	for _, h := range a.stale {
-		if of, row := s.row(h, a.service); of == a && row.stale {
+		if of, row := au.row(h, a.service); of == a && row.stale {
 			if row.stale = false; !a.allOld {
 				one(h, row)
 			}
@@ -193,11 +227,11 @@ func (s *State) judge(a *auto, flips []flip) []flip {
 		}
 		for i, v := range column {
 			if holds[model.Bool(v >= limit)+model.Bool(v > limit)] != (rows[i].state != 0) {
-				one(a.table.rows[i], &rows[i])
+				one(a.table.Rows()[i], &rows[i])
 			}
 		}
 	default:
-		for i, h := range a.table.rows {
+		for i, h := range a.table.Rows() {
 			one(h, &a.rows[i])
 		}
 	}
@@ -205,60 +239,68 @@ func (s *State) judge(a *auto, flips []flip) []flip {
 }
 
 // ownerEnv gives the roles for an automatic service. It is good until the next call.
-func (s *State) ownerEnv(h Handle, row *autoRow) *Env {
-	s.scratch.Roles[model.Self], s.scratch.since = h, row.since
-	return &s.scratch
+func (au *Automatic) ownerEnv(h Handle, row *autoRow) *Env {
+	au.scratch.Roles[model.Self], au.scratch.since = h, row.since
+	return &au.scratch
 }
 
-func (s *State) flip(f flip) {
-	a, row := s.row(f.owner, f.service)
+func (au *Automatic) toggle(f flip) {
+	s := au.sim
+	a, row := au.row(f.owner, f.service)
 	if f.fault != nil {
 		s.Report(f.owner, f.service.Name, f.fault)
 	}
 	if f.on == (row.state != 0) {
 		return
 	}
-	s.wake(activity, f.owner, false)
+	s.Changes.Notify(activity, f.owner, false)
 	if a.untidy = true; !f.on {
 		row.state = 0
-		s.endUses(f.owner, func(u *use) bool { return u.actor == 0 && u.act.Service == f.service })
+		s.Uses.endWhere(f.owner, func(u *use) bool { return u.actor == 0 && u.act.Service == f.service })
 		return
 	}
 	row.state, row.since = 1, s.Now
-	s.enlist(a, f.owner, row, s.Now+f.service.Every)
+	au.schedule(a, f.owner, row, s.Now+f.service.Every)
 	if f.service.Stands() {
 		act := Act{Target: f.owner, Service: f.service}
-		if err := s.quietly(f.service, func() error { return s.beginUse(act, s.Deed(act)) }); IsFault(err) {
+		if err := s.Effects.quietly(f.service, func() error { return s.Uses.begin(act, s.Actions.Ref(act)) }); IsFault(err) {
 			s.Report(f.owner, f.service.Name, err)
 		}
 	}
 }
 
-// enlist has an active service's owner visited: every tick for a rate, and
+// schedule has an active service's owner visited: every tick for a rate, and
 // otherwise when it is due.
-func (s *State) enlist(a *auto, h Handle, row *autoRow, due model.Ticks) {
+func (au *Automatic) schedule(a *auto, h Handle, row *autoRow, due model.Ticks) {
 	if a.service.Per > 0 {
 		a.active, a.untidy = append(a.active, h), true
 	} else if len(a.service.Do)+len(a.service.Demands) > 0 {
-		c := s.cohort(a.service, due)
+		c := au.cohort(a.service, due)
 		row.state, c.owners, c.untidy = int64(due), append(c.owners, h), true
 	}
 }
 
-// flow applies a rate to all its active owners.
-func (s *State) flow(a *auto) {
+func (au *Automatic) applyRates() {
+	for _, a := range au.rates {
+		au.applyRate(a)
+	}
+}
+
+// applyRate applies a rate to all its active owners.
+func (au *Automatic) applyRate(a *auto) {
+	s := au.sim
 	if !a.plain {
 		if a.untidy {
 			a.active = slices.DeleteFunc(a.active, func(h Handle) bool {
-				of, row := s.row(h, a.service)
+				of, row := au.row(h, a.service)
 				return of != a || row.state == 0
 			})
-			slices.SortFunc(a.active, s.older)
+			slices.SortFunc(a.active, s.CompareAge)
 			a.active, a.untidy = slices.Compact(a.active), false
 		}
 		for _, h := range a.active {
-			if of, row := s.row(h, a.service); of == a && row.state != 0 {
-				s.fire(a, h, row)
+			if of, row := au.row(h, a.service); of == a && row.state != 0 {
+				au.fire(a, h, row)
 			} else {
 				a.untidy = true
 			}
@@ -266,9 +308,9 @@ func (s *State) flow(a *auto) {
 		return
 	}
 	for _, e := range a.service.Do {
-		delta, err := s.share(e.Value.Value, a.service)
-		if err != nil && len(a.table.rows) > 0 {
-			s.Report(a.table.rows[0], a.service.Name, err)
+		delta, err := share(s, e.Value.Value, a.service)
+		if err != nil && len(a.table.Rows()) > 0 {
+			s.Report(a.table.Rows()[0], a.service.Name, err)
 			return
 		}
 		column, _ := a.table.column(e.Attribute)
@@ -276,12 +318,17 @@ func (s *State) flow(a *auto) {
 		for i, v := range column {
 			column[i] = min(max(v+delta, lo), hi)
 		}
-		t := firstAttribute + topic(e.Attribute.ID)
-		s.wake(t, 0, false)
-		for _, other := range a.table.autos {
+		t := AttributeTopic(e.Attribute)
+		s.Changes.Notify(t, 0, false)
+		for _, other := range au.byTable[a.table.ID] {
 			if slices.Contains(other.own, t) {
-				s.reviewAll(other)
+				au.markAllStale(other)
 			}
 		}
 	}
+}
+
+// IsPlain reports whether a service is a constant rate on the instances of a table, which keeps no state for them.
+func (au *Automatic) IsPlain(service *model.Service, t *table) bool {
+	return slices.ContainsFunc(au.byTable[t.ID], func(a *auto) bool { return a.service == service && a.plain })
 }

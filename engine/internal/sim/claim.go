@@ -7,6 +7,19 @@ import (
 	"github.com/kbd/kbd/engine/internal/model"
 )
 
+// Claims keeps who occupies the slots of services, and what agents have reserved for their plans.
+type Claims struct {
+	sim *State
+	of  Component[claims_]
+}
+
+// claims_ is one instance's part in claims.
+type claims_ struct {
+	claimant Handle // Who has claimed it whole.
+	slots    []slot
+	held     []Handle // What it has claimed, whole or a slot of.
+}
+
 // slot is an actor's hold on one of a service's places. A free one has no entry.
 type slot struct {
 	service  *model.Service
@@ -16,12 +29,12 @@ type slot struct {
 
 // HasSlot reports whether the target's service has room for the actor. Claims
 // bind agents only, so the game's own commands can leave them out.
-func (s *State) HasSlot(actor, target Handle, service *model.Service, claims bool) bool {
+func (cl *Claims) HasSlot(actor, target Handle, service *model.Service, claims bool) bool {
 	if service.Slots == 0 {
 		return true
 	}
 	var others []Handle
-	for _, sl := range s.thing(target).slots {
+	for _, sl := range cl.of.Get(target).slots {
 		if sl.service == service && sl.actor != actor && (claims || sl.occupied) && !slices.Contains(others, sl.actor) {
 			others = append(others, sl.actor)
 		}
@@ -29,52 +42,55 @@ func (s *State) HasSlot(actor, target Handle, service *model.Service, claims boo
 	return len(others) < service.Slots
 }
 
-func (s *State) occupy(a Act) {
+func (cl *Claims) occupy(a Act) {
+	s := cl.sim
 	if a.Service.Slots > 0 {
-		x := s.edit(a.Target)
-		assign(&s.journal, &x.slots, append(slices.Clip(x.slots), slot{a.Service, a.Actor, true}))
-		s.changed(claims, a.Target)
+		x := cl.of.Edit(a.Target)
+		assign(s.Undo, &x.slots, append(slices.Clip(x.slots), slot{a.Service, a.Actor, true}))
+		s.Changes.Note(claims, a.Target)
 	}
 }
 
-func (s *State) vacate(a Act) {
+func (cl *Claims) vacate(a Act) {
+	s := cl.sim
 	if a.Service.Slots > 0 && s.Exists(a.Target) {
-		x := s.edit(a.Target)
-		assign(&s.journal, &x.slots, without(x.slots, slot{a.Service, a.Actor, true}))
-		s.changed(claims, a.Target)
+		x := cl.of.Edit(a.Target)
+		assign(s.Undo, &x.slots, without(x.slots, slot{a.Service, a.Actor, true}))
+		s.Changes.Note(claims, a.Target)
 	}
 }
 
 // ClaimSlot reserves a place in the target's service for the agent's plan.
-func (s *State) ClaimSlot(agent, target Handle, service *model.Service) {
-	x := s.edit(target)
+func (cl *Claims) ClaimSlot(agent, target Handle, service *model.Service) {
+	x := cl.of.Edit(target)
 	x.slots = append(slices.Clip(x.slots), slot{service: service, actor: agent})
-	s.edit(agent).claims = append(s.thing(agent).claims, target)
+	cl.of.Edit(agent).held = append(cl.of.Get(agent).held, target)
 }
 
 // Claim reserves a thing that the agent's plan will take or use up.
-func (s *State) Claim(agent, h Handle) {
-	s.edit(h).claimant = agent
-	s.edit(agent).claims = append(s.thing(agent).claims, h)
+func (cl *Claims) Claim(agent, h Handle) {
+	cl.of.Edit(h).claimant = agent
+	cl.of.Edit(agent).held = append(cl.of.Get(agent).held, h)
 }
 
 // ClaimedByOther reports whether another agent has claimed the thing.
-func (s *State) ClaimedByOther(agent, h Handle) bool {
-	return h > 0 && s.thing(h).claimant != 0 && s.thing(h).claimant != agent
+func (cl *Claims) ClaimedByOther(agent, h Handle) bool {
+	return h > 0 && cl.of.Get(h).claimant != 0 && cl.of.Get(h).claimant != agent
 }
 
-// Claims yields what the agent has claimed, with the service's name for a slot.
-func (s *State) Claims(agent Handle) iter.Seq2[Handle, string] {
+// Of yields what the agent has claimed, with the service's name for a slot.
+func (cl *Claims) Of(agent Handle) iter.Seq2[Handle, string] {
+	s := cl.sim
 	return func(yield func(Handle, string) bool) {
-		list := s.thing(agent).claims
+		list := cl.of.Get(agent).held
 		for i, h := range list {
 			if !s.Exists(h) || slices.Contains(list[:i], h) {
 				continue
 			}
-			if s.thing(h).claimant == agent && !yield(h, "") {
+			if cl.of.Get(h).claimant == agent && !yield(h, "") {
 				return
 			}
-			for _, sl := range s.thing(h).slots {
+			for _, sl := range cl.of.Get(h).slots {
 				if sl.actor == agent && !sl.occupied && !yield(h, sl.service.Name) {
 					return
 				}
@@ -84,7 +100,7 @@ func (s *State) Claims(agent Handle) iter.Seq2[Handle, string] {
 }
 
 // Ownership reports whether anyone has the relation to an instance, and whether the actor has.
-func (s *State) Ownership(actor Handle, relation int, h Handle) (owned, mine bool) {
+func (s *View) Ownership(actor Handle, relation int, h Handle) (owned, mine bool) {
 	if h <= 0 || !s.Exists(h) {
 		return false, false
 	}
@@ -96,20 +112,21 @@ func (s *State) Ownership(actor Handle, relation int, h Handle) (owned, mine boo
 	return owned, mine
 }
 
-// Unclaim ends all the agent's claims.
-func (s *State) Unclaim(agent Handle) {
-	for _, h := range s.thing(agent).claims {
+// ReleaseAll ends all the agent's claims.
+func (cl *Claims) ReleaseAll(agent Handle) {
+	s := cl.sim
+	for _, h := range cl.of.Get(agent).held {
 		if !s.Exists(h) {
 			continue
 		}
-		x := s.edit(h)
+		x := cl.of.Edit(h)
 		if x.claimant == agent {
 			x.claimant = 0
 		}
 		x.slots = slices.DeleteFunc(slices.Clone(x.slots), func(sl slot) bool { return sl.actor == agent && !sl.occupied })
-		s.changed(claims, h)
+		s.Changes.Note(claims, h)
 	}
-	if len(s.thing(agent).claims) > 0 {
-		s.edit(agent).claims = nil
+	if len(cl.of.Get(agent).held) > 0 {
+		cl.of.Edit(agent).held = nil
 	}
 }

@@ -36,31 +36,39 @@ func (h held) env() *Env {
 	return &Env{Roles: [model.Roles]Handle{model.Self: h.who[0], model.FirstBound: h.who[1]}, strength: h.strength}
 }
 
-// Raise notes a trigger, which the end of the next tick, or of this one, looks at.
-// The other may be none.
-func (s *State) Raise(trigger int, subject, other Handle, strength model.Value) error {
-	c := s.causal
-	if c == nil || len(s.Model.Triggers.All[trigger]) == 0 {
+// newCausal has the context events of a world happen. It gives nil if there are none.
+func newCausal(s *State) *causal {
+	if len(s.Model.ContextEvents.All) == 0 {
+		return nil
+	}
+	c := &causal{State: s, level: s.Model.Causality.Level}
+	s.Hooks.Raise, s.Hooks.AfterWalking = c.raise, append(s.Hooks.AfterWalking, c.tick)
+	return c
+}
+
+// raise notes a stimulus, which the end of the next tick, or of this one, looks at.
+func (c *causal) raise(trigger int, subject, other Handle, strength model.Value) error {
+	if len(c.Model.Triggers.All[trigger]) == 0 {
 		return nil
 	} else if len(c.reports) >= mostDeferrals {
 		return errSwamped
 	}
-	assign(&s.journal, &c.reports, append(c.reports, report{trigger, [2]Handle{subject, other}, strength}))
+	assign(c.Undo, &c.reports, append(c.reports, report{trigger, [2]Handle{subject, other}, strength}))
 	return nil
 }
 
 // Causality is how far the results of context events may stray.
-func (s *State) Causality() model.Value {
-	if s.causal == nil {
+func (c *causal) Causality() model.Value {
+	if c == nil {
 		return 0
 	}
-	return s.causal.level
+	return c.level
 }
 
 // SetCausality overrides the level that the file gives.
-func (s *State) SetCausality(level model.Value) {
-	if s.causal != nil {
-		s.causal.level, s.causal.levelSet = level, true
+func (c *causal) SetCausality(level model.Value) {
+	if c != nil {
+		c.level, c.levelSet = level, true
 	}
 }
 
@@ -141,12 +149,13 @@ func (c *causal) release(e held) {
 	err := c.Atomically(func() error {
 		told := c.happening(e)
 		c.Emit(Event{Kind: ContextEvent, Subject: c.ID(e.who[0]), Deed: Deed{Service: e.Service}, For: told.For, Detail: &Detail{Name: e.Name}})
-		return c.do(e.Service, e.env())
+		return c.Effects.run(e.Service, e.env())
 	})
 	if IsFault(err) {
 		c.Report(e.who[0], e.Name, err)
-	} else if err == nil && c.Drama != nil {
-		c.Drama.notice(func(t *model.Trigger) bool { return t.Cause == model.ByEvent && t.Word == e.Name })
+	}
+	for i := 0; err == nil && i < len(c.Hooks.Happened); i++ {
+		c.Hooks.Happened[i](e.Name)
 	}
 }
 

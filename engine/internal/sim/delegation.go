@@ -3,7 +3,6 @@ package sim
 import (
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/kbd/kbd/engine/internal/model"
 )
@@ -28,16 +27,15 @@ func (j *Job) WasRefused() bool { return errors.As(j.Err, new(Refused)) }
 
 var errTimedOut = Refused{"the game didn't report on it in time"}
 
-// delegation is whose steps the game carries out, and the steps that it has.
-type delegation struct {
+// Delegation has whose steps the game carries out, and the steps that it has.
+type Delegation struct {
+	sim *State
 	// A time-out of 0 means that the simulation does it. timeouts overrides everyone.
 	everyone model.Ticks
 	timeouts map[Handle]model.Ticks
 	issued   int64
 	awaited  map[int64]*Job
 	due      queue[deadline]
-	strolls  []*Job // Walks to a point, which the simulation does.
-	travels
 }
 
 type deadline struct {
@@ -45,9 +43,9 @@ type deadline struct {
 	step int64
 }
 
-func newDelegation() delegation {
-	return delegation{
-		timeouts: map[Handle]model.Ticks{}, awaited: map[int64]*Job{},
+func newDelegation(s *State) Delegation {
+	return Delegation{
+		sim: s, timeouts: map[Handle]model.Ticks{}, awaited: map[int64]*Job{},
 		due: queue[deadline]{before: func(a, b deadline) bool { return a.at < b.at || a.at == b.at && a.step < b.step }},
 	}
 }
@@ -56,110 +54,113 @@ var errHandedOver = errors.New("its steps have changed hands between kbd and the
 
 // Delegate has the game carry out an actor's steps or, with none, everyone's. A
 // time-out of 0 takes them back. A job under way that changes hands is interrupted.
-func (s *State) Delegate(actor Handle, timeout model.Ticks) {
+func (dg *Delegation) Delegate(actor Handle, timeout model.Ticks) {
+	s := dg.sim
 	actors := []Handle{actor}
 	if actor == 0 {
-		s.everyone, actors = timeout, s.Members(nil)
-		clear(s.timeouts)
+		dg.everyone, actors = timeout, s.Members(nil)
+		clear(dg.timeouts)
 	} else {
-		s.timeouts[actor] = timeout
+		dg.timeouts[actor] = timeout
 	}
 	for _, h := range actors {
-		if j := s.Job(h); j != nil && (j.Step != 0) != (timeout > 0) {
-			s.finish(j, errHandedOver)
+		if j := s.Jobs.Of(h); j != nil && (j.Step != 0) != (timeout > 0) {
+			s.Jobs.finish(j, errHandedOver)
 		}
 	}
 }
 
 // IsDelegated reports whether the game carries out the actor's steps.
-func (s *State) IsDelegated(actor Handle) bool { return s.timeout(actor) > 0 }
+func (dg *Delegation) IsDelegated(actor Handle) bool { return dg.timeout(actor) > 0 }
 
-func (s *State) timeout(actor Handle) model.Ticks {
-	if t, ok := s.timeouts[actor]; ok {
+func (dg *Delegation) timeout(actor Handle) model.Ticks {
+	if t, ok := dg.timeouts[actor]; ok {
 		return t
 	}
-	return s.everyone
+	return dg.everyone
 }
 
 // issue hands the game a part of a job that should take so long.
-func (s *State) issue(j *Job, takes model.Ticks) {
-	s.issued++
-	j.Step, j.deadline = s.issued, s.Now+takes+s.timeout(j.Actor)
-	s.expect(j)
+func (dg *Delegation) issue(j *Job, takes model.Ticks) {
+	dg.issued++
+	j.Step, j.deadline = dg.issued, dg.sim.Now+takes+dg.timeout(j.Actor)
+	dg.expect(j)
 }
 
-func (s *State) expect(j *Job) {
-	s.awaited[j.Step] = j
-	s.due.push(deadline{j.deadline, j.Step})
+func (dg *Delegation) expect(j *Job) {
+	dg.awaited[j.Step] = j
+	dg.due.push(deadline{j.deadline, j.Step})
 }
 
 // withdraw ends the wait for a report. The game is told, unless it has reported.
-func (s *State) withdraw(j *Job, why error) {
+func (dg *Delegation) withdraw(j *Job, why error) {
 	if j.Step == 0 {
 		return
 	}
 	if why != nil {
-		s.Emit(Event{Kind: Cancelled, Actor: j.actorID, Deed: j.Deed, Step: j.Step, Message: why.Error()})
+		dg.sim.Emit(Event{Kind: Cancelled, Actor: j.actorID, Deed: j.Deed, Step: j.Step, Message: why.Error()})
 	}
-	delete(s.awaited, j.Step)
+	delete(dg.awaited, j.Step)
 	j.Step = 0
 }
 
 // Awaited finds the job that waits for a report on a step. It gives nil for a
 // step that has ended, and an error for one that never was.
-func (s *State) Awaited(step int64) (*Job, error) {
-	if step < 1 || step > s.issued {
+func (dg *Delegation) Awaited(step int64) (*Job, error) {
+	if step < 1 || step > dg.issued {
 		return nil, fmt.Errorf("no step %d has been given out", step)
 	}
-	return s.awaited[step], nil
+	return dg.awaited[step], nil
 }
 
 // Done takes the game's word that it has carried out a job's step.
-func (s *State) Done(j *Job) {
-	s.withdraw(j, nil)
-	if err := s.viable(j); err != nil {
-		s.finish(j, err)
+func (dg *Delegation) Done(j *Job) {
+	s := dg.sim
+	dg.withdraw(j, nil)
+	if err := s.Jobs.viable(j); err != nil {
+		s.Jobs.finish(j, err)
 		return
 	}
 	if j.busy {
 		// Where the actor stands meanwhile is the game's business.
-		s.unbusy(j)
-		_, err := s.access(j.Actor, j.Target)
+		s.Jobs.freeSlot(j)
+		_, err := s.Routes.access(j.Actor, j.Target)
 		if err == nil {
-			err = s.complete(j.Act)
+			err = s.Actions.complete(j.Act)
 		}
-		s.finish(j, err)
+		s.Jobs.finish(j, err)
 		return
 	}
 	end := j.legs[len(j.legs)-1]
 	err := errors.New("the actor has been put where it can't walk")
 	if s.IsSpace(s.Holder(j.Actor)) {
-		err = s.stepTo(j.Actor, end.space, end.to)
+		err = s.Jobs.stepTo(j.Actor, end.space, end.to)
 	}
 	var r route
 	if err == nil {
-		r, err = s.routeOf(j)
+		r, err = s.Jobs.routeOf(j)
 	}
 	switch {
 	case err != nil:
-		s.finish(j, err)
+		s.Jobs.finish(j, err)
 	case len(r.legs) > 1 || r.metres > j.Service.Reach+leeway:
-		s.steer(j)
+		s.Jobs.findRoute(j)
 	default:
 		j.legs = nil
-		s.arriveAt(j)
+		s.Jobs.arriveAt(j)
 	}
 }
 
 // Fail takes the game's word that it couldn't carry out a job's step.
-func (s *State) Fail(j *Job, why string) {
-	s.withdraw(j, nil)
-	s.finish(j, Refused{why})
+func (dg *Delegation) Fail(j *Job, why string) {
+	dg.withdraw(j, nil)
+	dg.sim.Jobs.finish(j, Refused{why})
 }
 
 // Locate puts an instance that lies in a space where the game has it. Unlike
 // [State.Place], it is a walk: it ends no use, and is told only if the space is new.
-func (s *State) Locate(h, space Handle, at model.Point) error {
+func (dg *Delegation) Locate(h, space Handle, at model.Point) error {
+	s := dg.sim
 	switch {
 	case s.IsFixed(h):
 		return errFixed
@@ -168,59 +169,55 @@ func (s *State) Locate(h, space Handle, at model.Point) error {
 	case s.Holder(h) == space && s.Position(h) == at:
 		return nil
 	}
-	if !s.IsWalking(h) {
-		s.touch(h)
+	if !s.Jobs.IsWalking(h) {
+		s.Changes.NoteShift(h)
 	}
-	return s.stepTo(h, space, at)
+	return s.Jobs.stepTo(h, space, at)
 }
 
 // Blame runs f, and names the actor in the events of the moves that f makes.
-func (s *State) Blame(actor Handle, f func() error) error {
-	first, id := len(s.events), s.ID(actor)
+func (s *Store) Blame(actor Handle, f func() error) error {
+	first, id := len(s.Events.list), s.ID(actor)
 	err := f()
-	for i := first; i < len(s.events); i++ {
-		if s.events[i].Kind == Moved {
-			s.events[i].Actor = id
+	for i := first; i < len(s.Events.list); i++ {
+		if e := &s.Events.list[i]; e.Kind == Moved {
+			e.Actor = id
 		}
 	}
 	return err
 }
 
-// runErrands moves the strollers on, and fails the steps that are overdue.
-func (s *State) runErrands() {
-	for _, j := range s.strolls {
-		if !j.Done {
-			s.walk(j)
-		}
-	}
-	s.strolls = slices.DeleteFunc(s.strolls, func(j *Job) bool { return j.Done })
-	for len(s.due.items) > 0 && s.due.items[0].at <= s.Now {
-		if j := s.awaited[s.due.pop().step]; j != nil && !s.extendDeadline(j) {
-			s.finish(j, errTimedOut)
+// failOverdue fails the steps that the game hasn't reported on in time.
+func (dg *Delegation) failOverdue() {
+	s := dg.sim
+	for len(dg.due.items) > 0 && dg.due.items[0].at <= s.Now {
+		if j := dg.awaited[dg.due.pop().step]; j != nil && !dg.extendDeadline(j) {
+			s.Jobs.finish(j, errTimedOut)
 		}
 	}
 }
 
 // extendDeadline gives an overdue walk the time for any detours that the game has
 // told of since the walk began. It reports whether the walk is no longer overdue.
-func (s *State) extendDeadline(j *Job) bool {
-	metres := s.walkLength(j)
+func (dg *Delegation) extendDeadline(j *Job) bool {
+	s := dg.sim
+	metres := dg.walkLength(j)
 	if metres <= j.metres {
 		return false
 	}
-	j.deadline += s.walkTime(j.Actor, metres) - s.walkTime(j.Actor, j.metres)
+	j.deadline += s.Jobs.walkTime(j.Actor, metres) - s.Jobs.walkTime(j.Actor, j.metres)
 	if j.metres = metres; j.deadline <= s.Now {
 		return false
 	}
-	s.expect(j)
+	dg.expect(j)
 	return true
 }
 
 // walkLength is the length of a delegated walk, by all that the game has told so far.
-func (s *State) walkLength(j *Job) (metres model.Value) {
+func (dg *Delegation) walkLength(j *Job) (metres model.Value) {
 	from := j.origin
 	for _, l := range j.legs {
-		metres, from = metres+s.Travel(from, l.to), l.to
+		metres, from = metres+dg.sim.Travel.Cost(from, l.to), l.to
 	}
 	return metres
 }

@@ -34,16 +34,17 @@ type savedTravel struct {
 	Ways []way       `json:"ways"`
 }
 
-func (s *State) saveDelegation() (out savedDelegation) {
-	out.Everyone, out.Issued = s.everyone, s.issued
-	for h, timeout := range s.timeouts {
+func (dg *Delegation) save() (out savedDelegation) {
+	s := dg.sim
+	out.Everyone, out.Issued = dg.everyone, dg.issued
+	for h, timeout := range dg.timeouts {
 		if out.Timeouts == nil {
 			out.Timeouts = map[Ref]model.Ticks{}
 		}
 		out.Timeouts[s.Ref(h)] = timeout
 	}
-	given := slices.SortedFunc(maps.Values(s.awaited), func(a, b *Job) int { return cmp.Compare(a.Step, b.Step) })
-	for _, j := range slices.Concat(s.strolls, given) {
+	given := slices.SortedFunc(maps.Values(dg.awaited), func(a, b *Job) int { return cmp.Compare(a.Step, b.Step) })
+	for _, j := range slices.Concat(s.Jobs.plainWalks, given) {
 		if j.Done {
 			continue
 		}
@@ -59,7 +60,7 @@ func (s *State) saveDelegation() (out savedDelegation) {
 		}
 		out.Errands = append(out.Errands, saved)
 	}
-	for to, ways := range s.ways {
+	for to, ways := range s.Travel.walks {
 		out.Travels = append(out.Travels, savedTravel{to, slices.Clone(ways)})
 	}
 	slices.SortFunc(out.Travels, func(a, b savedTravel) int { return slices.Compare(a.To[:], b.To[:]) })
@@ -68,14 +69,14 @@ func (s *State) saveDelegation() (out savedDelegation) {
 
 func (l *Loader) delegation(all *Saved) {
 	s, saved := l.State, all.Delegation
-	s.everyone, s.issued = saved.Everyone, saved.Issued
+	s.Delegation.everyone, s.Delegation.issued = saved.Everyone, saved.Issued
 	for r, timeout := range saved.Timeouts {
-		s.timeouts[l.Present(r)] = timeout
+		s.Delegation.timeouts[l.Present(r)] = timeout
 	}
 	for _, t := range saved.Travels {
 		for _, w := range t.Ways {
 			w.Detour = min(max(w.Detour, 0), model.Limit)
-			s.keep(t.To, w)
+			s.Travel.keep(t.To, w)
 		}
 	}
 	for _, e := range saved.Errands {
@@ -99,7 +100,7 @@ func (l *Loader) errand(saved savedErrand) {
 		}
 		j.legs = append(j.legs, next)
 	}
-	j.actorID, s.edit(j.Actor).job = s.ID(j.Actor), j
+	j.actorID, *s.Jobs.byActor.Edit(j.Actor) = s.ID(j.Actor), j
 	if j.origin = s.Position(j.Actor); saved.Origin != nil {
 		j.origin, j.metres = *saved.Origin, max(saved.Metres, 0)
 	}
@@ -107,10 +108,10 @@ func (l *Loader) errand(saved savedErrand) {
 	case going && j.busy || !going && (j.Step == 0 || j.Service.IsAutomatic()):
 		l.Fail("%s is doing something impossible", j.actorID)
 	case j.Step == 0:
-		s.strolls = append(s.strolls, j)
+		s.Jobs.plainWalks = append(s.Jobs.plainWalks, j)
 	default:
-		if s.expect(j); j.busy && j.Target != 0 {
-			s.occupy(j.Act)
+		if s.Delegation.expect(j); j.busy && j.Target != 0 {
+			s.Claims.occupy(j.Act)
 		}
 	}
 }

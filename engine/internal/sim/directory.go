@@ -53,68 +53,68 @@ func isGenerated(id string) bool {
 	return age != 0
 }
 
-// enrol enters an instance under an id or, with none, under its age.
-func (s *State) enrol(h Handle, id string) {
+// register enters an instance under an id or, with none, under its age.
+func (s *Store) register(h Handle, id string) {
 	t := s.thing(h)
-	age, name := t.age, uint32(len(s.names))
-	switch n := len(s.byAge); {
+	age, name := t.age, uint32(len(s.ids.names))
+	switch n := len(s.ids.byAge); {
 	case id != "":
-		if n := len(s.freeNames); n > 0 {
-			name, s.freeNames = s.freeNames[n-1], s.freeNames[:n-1]
+		if n := len(s.ids.freeNames); n > 0 {
+			name, s.ids.freeNames = s.ids.freeNames[n-1], s.ids.freeNames[:n-1]
 		} else {
-			s.names = append(s.names, "")
+			s.ids.names = append(s.ids.names, "")
 		}
-		_, known := s.named[id]
-		t.name, s.names[name], s.named[id] = name, id, h
-		s.onUndo(func() {
-			if s.named[id] = 0; !known {
-				delete(s.named, id)
+		_, known := s.ids.named[id]
+		t.name, s.ids.names[name], s.ids.named[id] = name, id, h
+		s.Undo.onUndo(func() {
+			if s.ids.named[id] = 0; !known {
+				delete(s.ids.named, id)
 			}
 			s.freeName(s.thing(h))
 		})
-	case n == 0 || s.byAge[n-1].age < age:
-		if s.byAge = push(s.byAge, aged{age, h}); s.depth > 0 {
-			s.onUndo(func() { s.byAge = s.byAge[:n] })
+	case n == 0 || s.ids.byAge[n-1].age < age:
+		if s.ids.byAge = push(s.ids.byAge, aged{age, h}); s.Undo.depth > 0 {
+			s.Undo.onUndo(func() { s.ids.byAge = s.ids.byAge[:n] })
 		}
 	default:
-		s.singled[age] = h
-		s.onUndo(func() { delete(s.singled, age) })
+		s.ids.singled[age] = h
+		s.Undo.onUndo(func() { delete(s.ids.singled, age) })
 	}
 }
 
-// strikeOff makes an instance that is being removed unknown by its id.
-func (s *State) strikeOff(h Handle) {
+// unregister makes an instance that is being removed unknown by its id.
+func (s *Store) unregister(h Handle) {
 	t := s.thing(h)
-	if id := s.names[t.name]; id != "" {
-		if s.named[id] = 0; t.age > s.levelAge && !s.Model.Named[id] {
-			delete(s.named, id)
+	if id := s.ids.names[t.name]; id != "" {
+		if s.ids.named[id] = 0; t.age > s.ids.levelAge && !s.Model.Named[id] {
+			delete(s.ids.named, id)
 		}
-		s.onUndo(func() { s.named[id] = h })
+		s.Undo.onUndo(func() { s.ids.named[id] = h })
 	}
 }
 
 // freeName lets go of what the directory has for an instance that is gone for good.
-func (s *State) freeName(t *thing) {
+func (s *Store) freeName(t *thing) {
 	if t.name != 0 {
-		s.names[t.name], s.freeNames, t.name = "", append(s.freeNames, t.name), 0
+		s.ids.names[t.name], s.ids.freeNames, t.name = "", append(s.ids.freeNames, t.name), 0
 	}
 	if t.table == nil {
-		delete(s.singled, t.age)
-		if int64(len(s.byAge)) > 2*s.count+64 {
-			s.byAge = slices.DeleteFunc(s.byAge, func(a aged) bool { return !s.Exists(a.h) })
+		delete(s.ids.singled, t.age)
+		if int64(len(s.ids.byAge)) > 2*s.count+64 {
+			s.ids.byAge = slices.DeleteFunc(s.ids.byAge, func(a aged) bool { return !s.Exists(a.h) })
 		}
 	}
 }
 
 // Lookup finds an instance by id. It doesn't see stock; [State.SingleOut] does.
-func (s *State) Lookup(id string) Handle {
+func (s *View) Lookup(id string) Handle {
 	if h, ok := s.chosen(id); ok {
 		return h
 	}
 	class, age := splitGenerated(id)
-	h := s.singled[age]
-	if i, ok := slices.BinarySearchFunc(s.byAge, age, func(a aged, age int64) int { return cmp.Compare(a.age, age) }); ok && h == 0 {
-		h = s.byAge[i].h
+	h := s.ids.singled[age]
+	if i, ok := slices.BinarySearchFunc(s.ids.byAge, age, func(a aged, age int64) int { return cmp.Compare(a.age, age) }); ok && h == 0 {
+		h = s.ids.byAge[i].h
 	}
 	if age == 0 || !s.Exists(h) || s.thing(h).name != 0 || s.Class(h).Name != class {
 		return 0
@@ -123,34 +123,50 @@ func (s *State) Lookup(id string) Handle {
 }
 
 // chosen finds an id that wasn't generated, whose accents may be in either Unicode form.
-func (s *State) chosen(id string) (Handle, bool) {
-	h, ok := s.named[id]
+func (s *View) chosen(id string) (Handle, bool) {
+	h, ok := s.ids.named[id]
 	for _, form := range [...]norm.Form{norm.NFC, norm.NFD} {
 		if !ok && !form.IsNormalString(id) {
-			h, ok = s.named[form.String(id)]
+			h, ok = s.ids.named[form.String(id)]
 		}
 	}
 	return h, ok
 }
 
 // Knows reports whether the id is an instance's, or was one's of the level.
-func (s *State) Knows(id string) bool {
+func (s *View) Knows(id string) bool {
 	_, named := s.chosen(id)
 	return named || s.Lookup(id) != 0
 }
 
 // Names lists the ids that were chosen rather than generated.
-func (s *State) Names() []string {
-	return slices.DeleteFunc(slices.Clone(s.names), func(id string) bool { return id == "" })
+func (s *View) Names() []string {
+	return slices.DeleteFunc(slices.Clone(s.ids.names), func(id string) bool { return id == "" })
 }
 
 // ID is the id of something that exists. The default space has none.
-func (s *State) ID(h Handle) string {
+func (s *View) ID(h Handle) string {
 	switch {
 	case h == 0 || h == s.Outside:
 		return ""
 	case h > 0 && s.thing(h).name != 0:
-		return s.names[s.thing(h).name]
+		return s.ids.names[s.thing(h).name]
 	}
 	return itemID(s.Class(h), s.Age(h))
 }
+
+// ChosenID is an instance's id if that wasn't generated, and otherwise empty.
+func (s *View) ChosenID(h Handle) string { return s.ids.names[s.thing(h).name] }
+
+// Groups has the sorted ids of the grids and scatters that have been placed. It is nil after a save of release 1.0.0.
+func (s *View) Groups() []string { return s.ids.groups }
+
+// AvoidID has generated ids start above one that a file has taken, if it looks like them.
+func (s *Store) AvoidID(id string) {
+	if _, age := splitGenerated(id); age < 1e15 {
+		s.serial = max(s.serial, age)
+	}
+}
+
+// EndLevel counts all instances so far as the level's, whose ids stay known when they are gone.
+func (s *Store) EndLevel() { s.ids.levelAge = s.serial }

@@ -54,8 +54,12 @@ const (
 
 var errStack = fmt.Errorf("the stack holds its limit of %d contexts", mostContexts)
 
+// newDrama has a world's scenario played. It gives nil if there is none.
 func newDrama(s *State) *Drama {
 	sc := s.Model.Scenario
+	if sc == nil {
+		return nil
+	}
 	d := &Drama{
 		Scenario: sc, state: s, Points: map[string]model.Value{},
 		Statuses: slices.Repeat([]Status{Pending}, len(sc.Objectives.All)), triggers: make([]triggerState, len(sc.Triggers.All)),
@@ -63,6 +67,12 @@ func newDrama(s *State) *Drama {
 	if len(sc.Difficulties.Names) > 0 {
 		d.Difficulty = sc.Difficulties.Names[0]
 	}
+	hooks := &s.Hooks
+	hooks.Gate, hooks.Review, hooks.Scenario = append(hooks.Gate, d.advance), append(hooks.Review, d.review), d.query
+	hooks.Performed = append(hooks.Performed, d.performed)
+	hooks.Happened = append(hooks.Happened, func(event string) {
+		d.notice(func(t *model.Trigger) bool { return t.Cause == model.ByEvent && t.Word == event })
+	})
 	return d
 }
 
@@ -108,7 +118,7 @@ func (d *Drama) SetDifficulty(name string) error {
 	} else if d.prepared && name != d.Difficulty {
 		return errors.New("the difficulty can be chosen only before the simulation starts")
 	}
-	assign(&d.state.journal, &d.Difficulty, name)
+	assign(d.state.Undo, &d.Difficulty, name)
 	return nil
 }
 
@@ -167,7 +177,7 @@ func (d *Drama) listens(i int) bool {
 func (d *Drama) notice(fits func(*model.Trigger) bool) {
 	for i, t := range d.Triggers.All {
 		if d.listens(i) && fits(t) {
-			d.state.onCommit(func() { d.triggers[i].Due++ })
+			d.state.Undo.onCommit(func() { d.triggers[i].Due++ })
 		}
 	}
 }
@@ -185,7 +195,7 @@ func (d *Drama) Press(input string) (heard bool) {
 // performed is told of every act, before its effects.
 func (d *Drama) performed(a Act, action int) {
 	s := d.state
-	if s.imagining || a.Actor != s.Lookup(d.Player) {
+	if s.Undo.IsDryRun() || a.Actor != s.Lookup(d.Player) {
 		return
 	}
 	d.notice(func(t *model.Trigger) bool {
@@ -324,7 +334,7 @@ func (d *Drama) fire(t *model.Trigger) {
 // apply has no actor to refuse, so whatever keeps its effects from working is reported.
 func (d *Drama) apply(service *model.Service) {
 	s := d.state
-	if err := s.Atomically(func() error { return s.do(service, d.Env()) }); err != nil {
+	if err := s.Atomically(func() error { return s.Effects.run(service, d.Env()) }); err != nil {
 		s.Report(0, service.Name, err)
 	}
 }

@@ -7,19 +7,20 @@ import (
 )
 
 // each applies effects for the members that an effect picks, oldest first.
-func (s *State) each(e *model.Effect, holder Handle, d doing) error {
+func (fx *Effects) each(e *model.Effect, holder Handle, d doing) error {
+	s := fx.sim
 	// Outside a tick, it is the nesting of these that has to be bounded.
 	if d.visits == nil {
 		d.visits = new(int)
 	}
-	if err := s.spend(d.service, 0); err != nil {
+	if err := s.Visits.spend(d.service, 0); err != nil {
 		return err
 	}
-	members, visits, err := s.membersFor(e, holder, d)
-	if *d.visits += visits; err == nil && *d.visits > max(mostVisits, visitsPerThing*int(s.count)) && !s.ticking {
+	members, visits, err := fx.membersFor(e, holder, d)
+	if *d.visits += visits; err == nil && *d.visits > max(mostVisits, visitsPerThing*int(s.InstanceCount())) && !s.Ticking {
 		err = errOverwork
 	} else if err == nil {
-		err = s.spend(d.service, visits)
+		err = s.Visits.spend(d.service, visits)
 	}
 	outer := d.env.Roles[e.Member]
 	d.lenient = true
@@ -29,7 +30,7 @@ func (s *State) each(e *model.Effect, holder Handle, d doing) error {
 			fits, err = s.Holds(e.Where, d.env)
 		}
 		if fits {
-			err = s.apply(e.Do, d)
+			err = fx.apply(e.Do, d)
 		}
 	}
 	d.env.Roles[e.Member] = outer
@@ -38,7 +39,8 @@ func (s *State) each(e *model.Effect, holder Handle, d doing) error {
 
 // membersFor also says how many instances it has looked at. Stock has to become
 // instances, since each item may fare differently.
-func (s *State) membersFor(e *model.Effect, holder Handle, d doing) (members []Handle, visits int, err error) {
+func (fx *Effects) membersFor(e *model.Effect, holder Handle, d doing) (members []Handle, visits int, err error) {
+	s := fx.sim
 	owner := d.env.Roles[d.service.Owner]
 	var radius model.Value
 	if e.Value != nil {
@@ -65,17 +67,17 @@ func (s *State) membersFor(e *model.Effect, holder Handle, d doing) (members []H
 	case e.Value == nil:
 		for _, class := range s.Model.Classes.All {
 			if class.Fits(e.Class) {
-				members, stockists = slices.AppendSeq(members, s.OfClass(class)), append(stockists, s.Stockists(class)...)
+				members, stockists = slices.AppendSeq(members, s.OfClass(class)), append(stockists, s.StockHolders(class)...)
 			}
 		}
 		visits = len(members)
 	case d.service.Process != nil:
-		s.eachInRange(d.service.Process, owner, consider)
+		eachInRange(s, d.service.Process, owner, consider)
 	default:
 		for near := range s.Near(centre, radius) {
 			if !s.Exists(owner) || s.Holder(near) == s.Space(owner) {
 				s.eachWithin(near, func(h Handle) {
-					if consider(h); len(s.thing(h).stacks) > 0 {
+					if consider(h); s.StackCount(h) > 0 {
 						stockists = append(stockists, h)
 					}
 				})
@@ -83,27 +85,28 @@ func (s *State) membersFor(e *model.Effect, holder Handle, d doing) (members []H
 		}
 	}
 	for _, h := range stockists {
-		if members, err = s.singleAll(h, e.Class, members, d); err != nil {
+		if members, err = fx.instantiateAll(h, e.Class, members, d); err != nil {
 			return nil, 0, err
 		}
 	}
-	slices.SortFunc(members, s.older)
+	slices.SortFunc(members, s.CompareAge)
 	if holder != 0 && e.Value != nil {
 		members = slices.DeleteFunc(members, func(h Handle) bool { return centre.Distance(s.Position(h)) > radius })
 	}
 	return members, visits, nil
 }
 
-// singleAll makes instances of a holder's stock of a class, and appends them.
-func (s *State) singleAll(holder Handle, class *model.Class, list []Handle, d doing) ([]Handle, error) {
-	for _, st := range slices.Clone(s.thing(holder).stacks) {
-		if st.class.Unit != nil || !st.class.Fits(class) || d.service.Process != nil {
+// instantiateAll makes instances of a holder's stock of a class, and appends them.
+func (fx *Effects) instantiateAll(holder Handle, class *model.Class, list []Handle, d doing) ([]Handle, error) {
+	s := fx.sim
+	for _, st := range s.Stock(holder) {
+		if st.Class.Unit != nil || !st.Class.Fits(class) || d.service.Process != nil {
 			continue
-		} else if s.count+st.count > model.MostInstances {
+		} else if s.InstanceCount()+st.Count > model.MostInstances {
 			return nil, ErrFull
 		}
-		for st.count > 0 {
-			list = append(list, s.single(holder, st.class, st.runs[0].first))
+		for range st.Count {
+			list = append(list, s.Store.instantiate(holder, st.Class, s.Age(s.StackOf(holder, st.Class))))
 		}
 	}
 	return list, nil

@@ -6,11 +6,14 @@ import (
 	"github.com/kbd/kbd/engine/internal/model"
 )
 
-// feet is where things land in a space: by the actor, or else by the owner.
-func (s *State) feet(env *Env) model.Point {
+// Effects applies the effects of rules, and checks and takes what they demand.
+type Effects struct{ sim *State }
+
+// dropPoint is where things land in a space: by the actor, or else by the owner.
+func (fx *Effects) dropPoint(env *Env) model.Point {
 	for _, r := range []model.Role{model.Actor, model.Self} {
-		if h := env.Roles[r]; s.Exists(h) {
-			return s.Position(h)
+		if h := env.Roles[r]; fx.sim.Exists(h) {
+			return fx.sim.Position(h)
 		}
 	}
 	return env.lastSeen
@@ -28,22 +31,23 @@ type doing struct {
 	given   *model.Value // This tick's amount of a substance, where that is known already.
 }
 
-// do applies a service's effects in order. The caller makes that atomic.
-func (s *State) do(service *model.Service, env *Env) error {
-	env.lastSeen, env.service = s.feet(env), service
-	return s.apply(service.Do, doing{service: service, env: env, rate: service.Per > 0})
+// run applies a service's effects in order. The caller makes that atomic.
+func (fx *Effects) run(service *model.Service, env *Env) error {
+	env.lastSeen, env.service = fx.dropPoint(env), service
+	return fx.apply(service.Do, doing{service: service, env: env, rate: service.Per > 0})
 }
 
-func (s *State) apply(effects []*model.Effect, d doing) error {
+func (fx *Effects) apply(effects []*model.Effect, d doing) error {
 	for _, e := range effects {
-		if err := s.effect(e, d); err != nil {
+		if err := fx.applyOne(e, d); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (s *State) effect(e *model.Effect, d doing) error {
+func (fx *Effects) applyOne(e *model.Effect, d doing) error {
+	s := fx.sim
 	var parties [3]Handle
 	for i, name := range [...]*model.Expr{e.Who, e.From, e.To} {
 		if name != nil {
@@ -54,44 +58,44 @@ func (s *State) effect(e *model.Effect, d doing) error {
 		}
 	}
 	if d.rate && (e.Kind == model.Supply || e.Kind == model.Create) {
-		if err := s.fitRate(e, parties[2], &d); err != nil {
+		if err := fx.fitRate(e, parties[2], &d); err != nil {
 			return err
 		}
 	}
 	switch who, from, to := parties[0], parties[1], parties[2]; e.Kind {
 	case model.Set, model.Add:
-		return s.assignment(who, e, d)
+		return fx.assignment(who, e, d)
 	case model.Move:
-		return s.move(who, to, s.feet(d.env), e.Into)
+		return s.Movement.move(who, to, fx.dropPoint(d.env), e.Into)
 	case model.Supply, model.Discard:
-		lots, err := s.portion(&e.Portion, from, d)
+		lots, err := fx.portion(&e.Portion, from, d)
 		if err != nil {
 			return err
 		} else if e.Kind == model.Discard {
-			return s.removeLots(lots, from)
+			return s.Movement.removeLots(lots, from)
 		}
-		return s.hand(lots, from, to, e.Into, d.env)
+		return s.Movement.moveLots(lots, from, to, e.Into, d.env)
 	case model.Create:
-		return s.create(e, to, d)
+		return fx.create(e, to, d)
 	case model.Mix:
-		return s.mix(e.Class, from)
+		return fx.mix(e.Class, from)
 	case model.Destroy:
-		return s.Remove(who)
+		return s.Lifecycle.Remove(who)
 	case model.Transform:
-		return s.transform(who, e.Class)
+		return s.Lifecycle.transform(who, e.Class)
 	case model.Attach:
-		return s.attach(who, to)
+		return s.Movement.attach(who, to)
 	case model.Detach:
-		return s.detach(who, to, s.feet(d.env))
+		return s.Movement.detach(who, to, fx.dropPoint(d.env))
 	case model.Relate, model.Unrelate:
-		s.Relate(who, e.Index, to, e.Kind == model.Relate)
+		s.Store.Relate(who, e.Index, to, e.Kind == model.Relate)
 		return nil
 	case model.Perform:
-		return s.putOff(1, &deferred{service: d.service, action: e.Index, env: *Act{Actor: who, Target: to}.env()})
+		return s.Timers.Defer(1, &deferred{service: d.service, action: e.Index, env: *Act{Actor: who, Target: to}.env()})
 	case model.Flow:
-		return s.transfer(from, to, e, d)
+		return fx.transfer(from, to, e, d)
 	case model.Shift:
-		return s.displace(who, from, e, d.env)
+		return fx.shift(who, from, e, d.env)
 	case model.Raise:
 		strength, err := s.Eval(e.Value, d.env)
 		if err != nil {
@@ -99,30 +103,30 @@ func (s *State) effect(e *model.Effect, d doing) error {
 		}
 		return s.Raise(e.Index, who, to, strength)
 	case model.After:
-		return s.putOff(e.Delay, &deferred{service: d.service, effect: e, env: *d.env})
+		return s.Timers.Defer(e.Delay, &deferred{service: d.service, effect: e, env: *d.env})
 	case model.Each:
-		return s.each(e, from, d)
+		return fx.each(e, from, d)
 	}
-	branch, err := s.branch(e, d.env)
+	branch, err := fx.branch(e, d.env)
 	if err != nil {
 		return err
 	}
-	return s.apply(branch, d)
+	return fx.apply(branch, d)
 }
 
 // branch chooses the effects of an if, a chance or a one_of.
-func (s *State) branch(e *model.Effect, env *Env) ([]*model.Effect, error) {
+func (fx *Effects) branch(e *model.Effect, env *Env) ([]*model.Effect, error) {
 	chosen, err := e, error(nil)
 	switch e.Kind {
 	case model.If:
 		var holds bool
-		if holds, err = s.Holds(e.Value, env); !holds {
+		if holds, err = fx.sim.Holds(e.Value, env); !holds {
 			chosen = nil
 		}
 	case model.Chance:
-		chosen, err = s.outcome([]*model.Effect{e}, env)
+		chosen, err = fx.outcome([]*model.Effect{e}, env)
 	default:
-		chosen, err = s.outcome(e.Do, env)
+		chosen, err = fx.outcome(e.Do, env)
 	}
 	if chosen == nil {
 		return e.Else, err
@@ -130,25 +134,27 @@ func (s *State) branch(e *model.Effect, env *Env) ([]*model.Effect, error) {
 	return chosen.Do, err
 }
 
-func (s *State) assignment(who Handle, e *model.Effect, d doing) error {
-	if d.lenient && e.Who.Op == model.OpRole && e.Who.Value >= model.Value(model.It) && s.cell(who, e.Attribute, nil) == nil {
+func (fx *Effects) assignment(who Handle, e *model.Effect, d doing) error {
+	s := fx.sim
+	if d.lenient && e.Who.Op == model.OpRole && e.Who.Value >= model.Value(model.It) && s.ValuePointer(who, e.Attribute, nil) == nil {
 		return nil
 	}
 	v, err := s.Eval(e.Value, d.env)
 	if err == nil && d.rate {
-		v, err = s.share(v, d.service)
+		v, err = share(s, v, d.service)
 	}
 	switch {
 	case err != nil:
 		return err
 	case d.use != nil:
-		return s.overlay(d.use, who, e, v)
+		return s.Modifiers.apply(d.use, who, e, v)
 	}
-	return s.assignTo(who, e, v)
+	return fx.assignTo(who, e, v)
 }
 
-func (s *State) assignTo(who Handle, e *model.Effect, v model.Value) error {
-	old := s.cell(who, e.Attribute, nil)
+func (fx *Effects) assignTo(who Handle, e *model.Effect, v model.Value) error {
+	s := fx.sim
+	old := s.ValuePointer(who, e.Attribute, nil)
 	switch {
 	case old == nil && s.Class(who).Formula(e.Attribute) != nil:
 		return fmt.Errorf("%s derives %s from other values, so it can't be changed directly", s.ID(who), e.Attribute.Name)
@@ -157,11 +163,11 @@ func (s *State) assignTo(who Handle, e *model.Effect, v model.Value) error {
 	case e.Kind == model.Add:
 		v += *old
 	}
-	s.set(who, e.Attribute, v)
+	s.Store.set(who, e.Attribute, v)
 	return nil
 }
 
 // Set is a change to an attribute by the game.
-func (s *State) Set(h Handle, a *model.Attribute, v model.Value) error {
-	return s.assignTo(h, &model.Effect{Kind: model.Set, Attribute: a}, v)
+func (fx *Effects) Set(h Handle, a *model.Attribute, v model.Value) error {
+	return fx.assignTo(h, &model.Effect{Kind: model.Set, Attribute: a}, v)
 }

@@ -7,6 +7,12 @@ import (
 	"github.com/kbd/kbd/engine/internal/model"
 )
 
+// An Evaluator works out expressions in a view of the world. Outside a tick it only reads.
+type Evaluator struct {
+	View
+	sim *State
+}
+
 // Env says what an expression's roles stand for.
 type Env struct {
 	Roles [model.Roles]Handle
@@ -42,7 +48,7 @@ func IsFault(err error) bool {
 }
 
 // Holds evaluates a condition. The error is a fault, and then it doesn't hold.
-func (s *State) Holds(e *model.Expr, env *Env) (bool, error) {
+func (s *Evaluator) Holds(e *model.Expr, env *Env) (bool, error) {
 	v, err := s.Eval(e, env)
 	if err != nil && !IsFault(err) {
 		return false, nil
@@ -51,7 +57,7 @@ func (s *State) Holds(e *model.Expr, env *Env) (bool, error) {
 }
 
 // Remember fills env.Past for the expression from the present state.
-func (s *State) Remember(e *model.Expr, env *Env) {
+func (s *Evaluator) Remember(e *model.Expr, env *Env) {
 	env.Past = nil
 	for n := range e.Nodes() {
 		if n.Op == model.OpWas {
@@ -64,7 +70,7 @@ func (s *State) Remember(e *model.Expr, env *Env) {
 }
 
 // Thing evaluates an expression that has to name something that exists.
-func (s *State) Thing(e *model.Expr, env *Env) (Handle, error) {
+func (s *Evaluator) Thing(e *model.Expr, env *Env) (Handle, error) {
 	v, err := s.Eval(e, env)
 	if err == nil && !s.Exists(Handle(v)) {
 		err = errGone
@@ -73,7 +79,7 @@ func (s *State) Thing(e *model.Expr, env *Env) (Handle, error) {
 }
 
 // Eval evaluates an expression. With an error the value is 0.
-func (s *State) Eval(e *model.Expr, env *Env) (model.Value, error) {
+func (s *Evaluator) Eval(e *model.Expr, env *Env) (model.Value, error) {
 	switch e.Op {
 	case model.OpConstant:
 		return e.Value, nil
@@ -88,7 +94,7 @@ func (s *State) Eval(e *model.Expr, env *Env) (model.Value, error) {
 	case model.OpStrength:
 		return env.strength, nil
 	case model.OpScore, model.OpMet, model.OpDifficulty:
-		return s.Drama.query(e), nil
+		return s.sim.Hooks.Scenario(e), nil
 	case model.OpWas:
 		if env.Past == nil {
 			return s.Eval(e.Args[0], env)
@@ -120,7 +126,7 @@ func (s *State) Eval(e *model.Expr, env *Env) (model.Value, error) {
 	return s.query(e, Handle(args[0]), args[1], env.service)
 }
 
-func (s *State) logic(e *model.Expr, env *Env) (model.Value, error) {
+func (s *Evaluator) logic(e *model.Expr, env *Env) (model.Value, error) {
 	v, err := s.Eval(e.Args[0], env)
 	switch {
 	case err != nil:
@@ -133,7 +139,7 @@ func (s *State) logic(e *model.Expr, env *Env) (model.Value, error) {
 	return s.Eval(e.Args[1], env)
 }
 
-func (s *State) presence(e *model.Expr, env *Env) (model.Value, error) {
+func (s *Evaluator) presence(e *model.Expr, env *Env) (model.Value, error) {
 	h, err := s.Thing(e.Args[0], env)
 	switch {
 	case IsFault(err):
@@ -147,7 +153,7 @@ func (s *State) presence(e *model.Expr, env *Env) (model.Value, error) {
 }
 
 // query answers a question about a thing that exists.
-func (s *State) query(e *model.Expr, h Handle, second model.Value, rule *model.Service) (model.Value, error) {
+func (s *Evaluator) query(e *model.Expr, h Handle, second model.Value, rule *model.Service) (model.Value, error) {
 	other := Handle(second)
 	switch e.Op {
 	case model.OpAmount:
@@ -163,9 +169,9 @@ func (s *State) query(e *model.Expr, h Handle, second model.Value, rule *model.S
 	case model.OpConnected:
 		return model.Bool(s.connected(h, int(e.Value), other)), nil
 	case model.OpInside:
-		return model.Bool(s.covers(other, s.spot(s.Outermost(h)))), nil
+		return model.Bool(s.sim.Zones.covers(other, s.Spot(s.Outermost(h)))), nil
 	case model.OpRunning:
-		return model.Bool(s.isRunning(h, e.Name)), nil
+		return model.Bool(s.IsRunning(h, e.Name)), nil
 	case model.OpHolds:
 		return model.Bool(s.Holder(other) == h), nil
 	case model.OpRelated:
@@ -179,19 +185,19 @@ func (s *State) query(e *model.Expr, h Handle, second model.Value, rule *model.S
 	case model.OpDistance:
 		return s.Position(h).Distance(s.Position(other)), nil
 	}
-	if err := s.spend(rule, 0); err != nil {
+	if err := s.sim.Visits.spend(rule, 0); err != nil {
 		return 0, err
 	}
 	space := s.Space(h)
 	nearest, visits := s.nearest(s.Position(h), second, func(c Handle) bool { return c != h && s.Holder(c) == space && s.Class(c).Is(e.Class) })
-	return model.Value(nearest), s.spend(rule, visits)
+	return model.Value(nearest), s.sim.Visits.spend(rule, visits)
 }
 
 // quantify evaluates any, all or count. Members come in no fixed order, so a fault
 // counts only when no member settles the answer, and the same one is chosen.
-func (s *State) quantify(e *model.Expr, env Env) (model.Value, error) {
+func (s *Evaluator) quantify(e *model.Expr, env Env) (model.Value, error) {
 	// It pays for all members, since how soon one settles it hangs on their order.
-	if err := s.spend(env.service, s.census(e.Class)); err != nil {
+	if err := s.sim.Visits.spend(env.service, s.countMembers(e.Class)); err != nil {
 		return 0, err
 	}
 	decisive := e.Op == model.OpAny
@@ -214,8 +220,8 @@ func (s *State) quantify(e *model.Expr, env Env) (model.Value, error) {
 				return model.Bool(decisive), nil
 			}
 		}
-		for holder := range s.stocked[class.ID] {
-			if settles(stockHandle(holder, class), s.stack(holder, class).count) {
+		for stock := range s.StacksOf(class) {
+			if settles(stock, s.Count(stock)) {
 				return model.Bool(decisive), nil
 			}
 		}

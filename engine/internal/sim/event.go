@@ -102,21 +102,36 @@ type Deed struct {
 	Until string
 }
 
-// Emit adds an event to the log. What flows is too much to tell every tick.
-func (s *State) Emit(e Event) {
-	if e.Tick = s.Now; !s.isMuted(e.Kind) && !s.hushed && (!s.flowing || e.Class == nil || e.Class.Unit == nil) {
-		if len(s.events) == cap(s.events) {
-			s.Memory.Add(2 * len(s.events) * int(unsafe.Sizeof(e)))
+// EventLog has the events that the game hasn't taken yet.
+type EventLog struct {
+	// Muted has the kinds of event that nobody wants.
+	Muted []EventKind
+	// MuteAll is set while a level is loaded, and while what holds during a use is worked out afresh.
+	MuteAll bool
+	// MuteChanges is set during automatic and continuous effects, whose changes to numbers are too many to report.
+	MuteChanges bool
+	// Flowing is set while a rate is applied. What substances do then isn't reported.
+	Flowing bool
+
+	list []Event
+}
+
+// Emit adds an event to the log, unless it is muted.
+func (s *Store) Emit(e Event) {
+	if e.Tick = s.Now; !s.Events.isMuted(e.Kind) && !s.Events.MuteAll && (!s.Events.Flowing || e.Class == nil || e.Class.Unit == nil) {
+		if len(s.Events.list) == cap(s.Events.list) {
+			s.Memory.Add(2 * len(s.Events.list) * int(unsafe.Sizeof(e)))
 		}
-		s.events = push(s.events, e)
+		s.Events.list = push(s.Events.list, e)
 	}
 }
 
-func (s *State) isMuted(kind EventKind) bool { return slices.Contains(s.Muted, kind) }
+// isMuted reports whether nobody wants events of a kind.
+func (l *EventLog) isMuted(kind EventKind) bool { return slices.Contains(l.Muted, kind) }
 
-// Events returns what has happened since the last call.
-func (s *State) Events() []Event {
-	list := s.events
-	s.events = nil
+// Take returns what has happened since the last call.
+func (l *EventLog) Take() []Event {
+	list := l.list
+	l.list = nil
 	return list
 }

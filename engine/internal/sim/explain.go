@@ -10,7 +10,7 @@ import (
 
 // Explain says why a condition doesn't hold: the parts of it that fail, and the
 // present values of what they read.
-func (s *State) Explain(condition *model.Expr, env *Env) string {
+func Explain(s *State, condition *model.Expr, env *Env) string {
 	x := explainer{State: s, env: env}
 	failing := x.failing(condition, true)
 	if failing == nil {

@@ -10,7 +10,7 @@ import (
 const instanceBytes, attributeBytes, factBytes = 900, 120, 600
 
 // Footprint gives the world's, in bytes.
-func (s *State) Footprint() int64 {
+func (s *View) Footprint() int64 {
 	bytes := int64(factBytes * len(s.facts))
 	for _, tables := range s.tables {
 		for _, t := range tables {
@@ -21,7 +21,7 @@ func (s *State) Footprint() int64 {
 }
 
 // grow notes that the footprint is about to rise by so many bytes.
-func (s *State) grow(bytes int) {
+func (s *Store) grow(bytes int) {
 	const checkEvery = 1 << 20
 	if s.Memory == nil {
 		return

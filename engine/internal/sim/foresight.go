@@ -1,7 +1,6 @@
 package sim
 
 import (
-	"cmp"
 	"slices"
 	"time"
 
@@ -35,7 +34,7 @@ type Foresight struct {
 	due      []timer
 	adopted  []*deferred // Those of the real world's that are, or were, in due.
 	scaled   model.Service
-	going    []runningKey
+	active   []ActiveService // Scratch.
 }
 
 // runner is an automatic service of one instance.
@@ -46,21 +45,18 @@ type runner struct {
 	since   model.Ticks
 }
 
-// Foresee is [State.Imagine] with the means to let time pass.
-func (s *State) Foresee(budget int, imagine func(*Foresight)) {
-	was := s.foresight
-	s.foresight = &Foresight{state: s, Budget: budget}
-	s.Imagine(func() { imagine(s.foresight) })
-	s.foresight = was
+// WithFastForward is [State.Imagine] with the means to let time pass.
+func WithFastForward(s *State, budget int, imagine func(*Foresight)) {
+	f, was := &Foresight{state: s, Budget: budget}, s.Timers.Intercept
+	s.Timers.Intercept = f.note
+	s.DryRun(func() { imagine(f) })
+	s.Timers.Intercept = was
 }
 
 // note keeps a reaction or a delayed effect that an imagined act has set off.
 func (f *Foresight) note(delay model.Ticks, d *deferred) {
-	if f == nil {
-		return
-	}
 	if f.Work += len(f.due); len(f.due) < mostDue {
-		assign(&f.state.journal, &f.due, append(slices.Clip(f.due), timer{due: f.state.Now + delay, deferred: d}))
+		assign(f.state.Undo, &f.due, append(slices.Clip(f.due), timer{due: f.state.Now + delay, deferred: d}))
 	}
 }
 
@@ -76,7 +72,7 @@ func (f *Foresight) muster() {
 	s := f.state
 	for _, h := range f.involved {
 		if s.Exists(h) && !s.IsSpace(h) {
-			for held := range s.held(h) {
+			for held := range s.Children(h) {
 				f.Involve(held)
 			}
 			for holder := s.Holder(h); !s.IsSpace(holder); holder = s.Holder(holder) {
@@ -91,7 +87,7 @@ func (f *Foresight) muster() {
 		for _, service := range s.Class(h).Services {
 			if service.IsAutomatic() && !slices.ContainsFunc(f.runners, func(r *runner) bool { return r.owner == h && r.service == service }) {
 				r := &runner{owner: h, service: service, since: s.Now}
-				if _, row := s.row(h, service); row != nil && row.state != 0 {
+				if _, row := s.Automatic.row(h, service); row != nil && row.state != 0 {
 					r.active, r.since = true, row.since
 				}
 				f.runners = append(f.runners, r)
@@ -99,8 +95,8 @@ func (f *Foresight) muster() {
 		}
 	}
 	slices.SortStableFunc(f.runners, func(a, b *runner) int { return a.service.ID - b.service.ID })
-	for i := 0; s.deferrals > 0 && i < len(s.timers.items); i++ {
-		t := s.timers.items[i]
+	for i := 0; s.Timers.deferred > 0 && i < len(s.Timers.queue.items); i++ {
+		t := s.Timers.queue.items[i]
 		if t.deferred != nil && len(f.due) < mostDue && !slices.Contains(f.adopted, t.deferred) && slices.Contains(f.involved, t.deferred.env.Roles[model.Self]) {
 			f.adopted, f.due = append(f.adopted, t.deferred), append(slices.Clip(f.due), t)
 		}
@@ -115,8 +111,8 @@ func (f *Foresight) Wait(come func() bool, most model.Ticks) (ticks model.Ticks,
 		return 0, true
 	}
 	s := f.state
-	defer func(was bool) { s.hushed = was }(s.hushed)
-	s.hushed = true
+	defer func(was bool) { s.Events.MuteAll = was }(s.Events.MuteAll)
+	s.Events.MuteAll = true
 	f.muster()
 	// Something is known to happen by the tick called turn, if that is still ahead.
 	turn, retreats := model.Ticks(0), 0
@@ -129,10 +125,10 @@ func (f *Foresight) Wait(come func() bool, most model.Ticks) (ticks model.Ticks,
 			stride = min(stride, max((turn-ticks)/2, 1))
 		}
 		stride = roundDown(stride)
-		s.transact(func() bool {
-			changes := len(s.undo)
+		s.Store.transact(func() bool {
+			changes := s.Undo.Len()
 			f.advance(stride)
-			f.Work += 1 + len(f.runners) + len(s.undo) - changes
+			f.Work += 1 + len(f.runners) + s.Undo.Len() - changes
 			ok = come()
 			if stride > 1 && (ok || retreats < mostRetreats && slices.ContainsFunc(f.runners, f.flips)) {
 				ok, turn, stride, retreats = false, ticks+stride, 0, retreats+1
@@ -204,7 +200,7 @@ func (f *Foresight) eachUse(visit func(*use)) {
 		if !f.state.Exists(h) {
 			continue
 		}
-		for _, u := range f.state.thing(h).uses {
+		for _, u := range f.state.Uses.byParty.Get(h) {
 			if u.parties()[0] == h && !u.ended {
 				visit(u)
 			}
@@ -221,7 +217,7 @@ func (f *Foresight) flips(r *runner) bool {
 	if !s.Exists(r.owner) || !s.Class(r.owner).Offers(r.service) {
 		return r.active
 	}
-	return r.active != (r.service.When.IsConstant(1) && len(r.service.Demands) == 0 || s.require(r.service, r.env()) == nil)
+	return r.active != (r.service.When.IsConstant(1) && len(r.service.Demands) == 0 || s.Effects.require(r.service, r.env()) == nil)
 }
 
 // settle starts and stops automatic services, and reports whether anything goes on.
@@ -234,81 +230,44 @@ func (f *Foresight) settle() (busy bool) {
 		}
 		busy = busy || r.active
 	}
-	if s.physics != nil {
-		f.markProcesses()
+	for _, hook := range s.Hooks.FastForwarded {
+		f.active = f.active[:0]
+		for _, r := range f.runners {
+			if r.active {
+				f.active = append(f.active, ActiveService{r.owner, r.service, r.since})
+			}
+		}
+		hook(f.active, f.involved)
 	}
 	f.eachUse(func(u *use) { busy = busy || u.actor != 0 && s.Exists(u.target) })
 	return busy || len(f.due) > 0
 }
 
-// markProcesses works out which processes go on for those involved, as running(…) tells.
-func (f *Foresight) markProcesses() {
-	s, going := f.state, f.going[:0]
-	for _, r := range f.runners {
-		p := r.service.Process
-		if p == nil || !r.active || !s.Exists(r.owner) {
-			continue
-		}
-		env := r.env()
-		if len(p.Participants) == 1 {
-			if ok, _ := s.Holds(p.Condition, env); ok {
-				going = append(going, runningKey{r.owner, p.Name})
-			}
-			continue
-		}
-		each, holder := p.Do[0], Handle(0)
-		if p.Held {
-			holder = r.owner
-		}
-		members, _, _ := s.membersFor(each, holder, doing{service: r.service, env: env}) // A fault leaves none.
-		for _, env.Roles[each.Member] = range members {
-			if ok, _ := s.Holds(cmp.Or(each.Where, r.service.When), env); ok {
-				going = append(going, runningKey{r.owner, p.Name}, runningKey{env.Roles[each.Member], p.Name})
-			}
-		}
-	}
-	f.going = going
-	running := s.physics.running
-	for _, h := range f.involved {
-		for _, p := range s.Model.Processes.All {
-			key := runningKey{h, p.Name}
-			if old, now := running[key], slices.Contains(going, key); now != (old > 0) {
-				running[key] = int(model.Bool(now))
-				s.onUndo(func() {
-					if running[key] = old; old == 0 {
-						delete(running, key)
-					}
-				})
-			}
-		}
-	}
-}
-
 func (f *Foresight) flip(r *runner) {
 	s := f.state
-	assign(&s.journal, r, runner{r.owner, r.service, !r.active, s.Now})
+	assign(s.Undo, r, runner{r.owner, r.service, !r.active, s.Now})
 	if !s.Exists(r.owner) {
 		return
 	}
-	if _, row := s.row(r.owner, r.service); row != nil {
+	if _, row := s.Automatic.row(r.owner, r.service); row != nil {
 		old := row.state
 		row.state = int64(model.Bool(r.active))
-		s.onUndo(func() {
-			_, row := s.row(r.owner, r.service)
+		s.Undo.onUndo(func() {
+			_, row := s.Automatic.row(r.owner, r.service)
 			row.state = old
 		})
 	}
 	if act := (Act{Target: r.owner, Service: r.service}); r.active && r.service.Stands() {
-		_ = s.Atomically(func() error { return s.beginUse(act, s.Deed(act)) }) // It then holds nothing.
+		_ = s.Atomically(func() error { return s.Uses.begin(act, s.Actions.Ref(act)) }) // It then holds nothing.
 	} else {
-		s.endUses(r.owner, func(u *use) bool { return u.actor == 0 && u.act.Service == r.service })
+		s.Uses.endWhere(r.owner, func(u *use) bool { return u.actor == 0 && u.act.Service == r.service })
 	}
 }
 
 // advance is a tick, or several in one.
 func (f *Foresight) advance(stride model.Ticks) {
 	s := f.state
-	assign(&s.journal, &s.Now, s.Now+stride)
+	assign(s.Undo, &s.Now, s.Now+stride)
 	for _, r := range f.runners {
 		if r.active && s.Exists(r.owner) && f.Work <= f.Budget {
 			_ = f.run(r.service, r.env(), stride) // One that fails does nothing.
@@ -323,22 +282,22 @@ func (f *Foresight) advance(stride model.Ticks) {
 			goesOn, _ = s.Holds(service.While, u.env())
 		}
 		if !goesOn || service.Repeats() && f.run(service, u.env(), stride) != nil || service.Lasts > 0 && s.Now >= u.since+service.Lasts {
-			s.endUse(u)
+			s.Uses.end(u)
 		}
 	})
 	if due := f.due; len(due) > 0 {
-		assign(&s.journal, &f.due, slices.DeleteFunc(slices.Clone(due), func(t timer) bool { return t.due <= s.Now }))
+		assign(s.Undo, &f.due, slices.DeleteFunc(slices.Clone(due), func(t timer) bool { return t.due <= s.Now }))
 		for _, t := range due {
 			if t.due <= s.Now {
-				assign(&s.journal, &s.deferrals, s.deferrals)
-				s.ring(t)
+				assign(s.Undo, &s.Timers.deferred, s.Timers.deferred)
+				s.Timers.fire(t)
 			}
 		}
 	}
 	f.eachUse(func(u *use) {
 		if u.act.Service.Varies {
-			s.liftAll(u)
-			_ = s.overlayAll(u) // What it has laid is lifted with the next stride.
+			s.Modifiers.removeAll(u)
+			_ = s.Modifiers.applyAll(u) // What it has laid is lifted with the next stride.
 		}
 	})
 }
@@ -357,14 +316,14 @@ func (f *Foresight) run(service *model.Service, env *Env, stride model.Ticks) er
 		f.scaled.Per, service = max(per/time.Duration(stride), time.Microsecond), &f.scaled
 	}
 	for range min(firings, mostFirings) {
-		err := s.quietly(service, func() (err error) {
+		err := s.Effects.quietly(service, func() (err error) {
 			if service.IsAutomatic() {
-				if err = s.require(service, env); err == nil {
-					err = s.takeDemands(service, env)
+				if err = s.Effects.require(service, env); err == nil {
+					err = s.Effects.takeDemands(service, env)
 				}
 			}
 			if err == nil {
-				err = s.do(service, env)
+				err = s.Effects.run(service, env)
 			}
 			return err
 		})

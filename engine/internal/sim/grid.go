@@ -18,13 +18,13 @@ func cellOf(p model.Point) cell {
 	return cell{int32(p[0] >> cellShift), int32(p[1] >> cellShift), int32(p[2] >> cellShift)}
 }
 
-func (s *State) enterCell(h Handle) {
+func (s *Store) enterCell(h Handle) {
 	t := s.thing(h)
 	c := cellOf(t.at)
 	t.inCell, s.grid[c] = int32(len(s.grid[c])), append(s.grid[c], h)
 }
 
-func (s *State) leaveCell(h Handle) {
+func (s *Store) leaveCell(h Handle) {
 	t := s.thing(h)
 	c := cellOf(t.at)
 	list := s.grid[c]
@@ -36,7 +36,7 @@ func (s *State) leaveCell(h Handle) {
 
 // Near yields the instances that lie in any space within the radius of a point,
 // in no useful order.
-func (s *State) Near(p model.Point, radius model.Value) iter.Seq[Handle] {
+func (s *View) Near(p model.Point, radius model.Value) iter.Seq[Handle] {
 	return func(yield func(Handle) bool) {
 		for list := range s.grid.around(p, radius) {
 			for _, h := range list {
@@ -75,12 +75,12 @@ func (g grid) around(p model.Point, radius model.Value) iter.Seq[[]Handle] {
 
 // nearest is the closest instance that lies in a space and fits, the oldest of
 // equals, or none.
-func (s *State) nearest(p model.Point, radius model.Value, fits func(Handle) bool) (best Handle, visits int) {
+func (s *View) nearest(p model.Point, radius model.Value, fits func(Handle) bool) (best Handle, visits int) {
 	var least model.Value
 	for h := range s.Near(p, radius) {
 		visits++
 		d := p.Distance(s.thing(h).at)
-		if (best == 0 || d < least || d == least && s.older(h, best) < 0) && fits(h) {
+		if (best == 0 || d < least || d == least && s.CompareAge(h, best) < 0) && fits(h) {
 			best, least = h, d
 		}
 	}

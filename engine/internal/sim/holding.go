@@ -9,6 +9,16 @@ import (
 	"github.com/kbd/kbd/engine/internal/model"
 )
 
+// Movement takes instances and stock from one holder to another, as far as the rules allow.
+type Movement struct {
+	sim      *State
+	surfaces []*model.Class // Those that support something.
+}
+
+func newMovement(s *State) Movement {
+	return Movement{s, slices.DeleteFunc(slices.Clone(s.Model.Classes.All), func(c *model.Class) bool { return c.Supports == nil })}
+}
+
 var (
 	errFixed = errors.New("a space, what joins two and what is abstract each stays where it is")
 	errDeep  = fmt.Errorf("nothing can lie more than %d holders deep", model.MostNesting)
@@ -16,9 +26,9 @@ var (
 
 // Holder is the space or the instance that something is directly in. It is none
 // for the default space.
-func (s *State) Holder(h Handle) Handle {
+func (s *View) Holder(h Handle) Handle {
 	if h < 0 {
-		holder, _ := s.stockOf(h)
+		holder, _ := s.decodeStock(h)
 		return holder
 	}
 	return s.thing(h).holder
@@ -26,7 +36,7 @@ func (s *State) Holder(h Handle) Handle {
 
 // Outermost is the thing itself if it is a space or lies in one, and otherwise
 // the holder of it that does.
-func (s *State) Outermost(h Handle) Handle {
+func (s *View) Outermost(h Handle) Handle {
 	for !s.IsSpace(h) && !s.IsSpace(s.Holder(h)) {
 		h = s.Holder(h)
 	}
@@ -34,7 +44,7 @@ func (s *State) Outermost(h Handle) Handle {
 }
 
 // Space is the space that something is in, at any depth. A space is in itself.
-func (s *State) Space(h Handle) Handle {
+func (s *View) Space(h Handle) Handle {
 	if h = s.Outermost(h); s.IsSpace(h) {
 		return h
 	}
@@ -42,10 +52,10 @@ func (s *State) Space(h Handle) Handle {
 }
 
 // Position is where something is. A held thing is where its holder is.
-func (s *State) Position(h Handle) model.Point { return s.thing(s.Outermost(h)).at }
+func (s *View) Position(h Handle) model.Point { return s.thing(s.Outermost(h)).at }
 
 // loosePosition is the position of what lies in a space, and otherwise nil.
-func (s *State) loosePosition(h Handle) *model.Point {
+func (s *View) loosePosition(h Handle) *model.Point {
 	if t := s.thing(h); s.IsSpace(t.holder) {
 		return new(t.at)
 	}
@@ -53,22 +63,22 @@ func (s *State) loosePosition(h Handle) *model.Point {
 }
 
 // Within reports whether h is the container or lies in it, at any depth.
-func (s *State) Within(h, container Handle) bool {
+func (s *View) Within(h, container Handle) bool {
 	for h != 0 && h != container {
 		h = s.Holder(h)
 	}
 	return h != 0
 }
 
-func (s *State) nesting(h Handle) (depth int) {
+func (s *View) nesting(h Handle) (depth int) {
 	for ; h != 0; h = s.Holder(h) {
 		depth++
 	}
 	return depth
 }
 
-// held yields the instances that a thing holds, parts included, youngest first.
-func (s *State) held(holder Handle) iter.Seq[Handle] {
+// Children yields the instances that a thing holds, parts included, youngest first.
+func (s *View) Children(holder Handle) iter.Seq[Handle] {
 	return func(yield func(Handle) bool) {
 		for i := s.thing(holder).youngest; i != 0 && yield(s.things.at(i).self); {
 			i = s.things.at(i).older
@@ -78,21 +88,23 @@ func (s *State) held(holder Handle) iter.Seq[Handle] {
 
 // Contents lists the instances of a class, or of any if it is nil, that lie
 // directly in the holder, oldest first. It leaves stock and parts out.
-func (s *State) Contents(holder Handle, class *model.Class) []Handle {
+func (s *View) Contents(holder Handle, class *model.Class) []Handle {
 	if s.IsSpace(holder) {
 		return slices.DeleteFunc(s.Members(class), func(h Handle) bool { return s.Holder(h) != holder })
 	}
-	return s.heldOf(holder, class, false)
+	return s.childrenOf(holder, class, false)
 }
 
 // Parts is Contents for what is attached.
-func (s *State) Parts(whole Handle, class *model.Class) []Handle { return s.heldOf(whole, class, true) }
+func (s *View) Parts(whole Handle, class *model.Class) []Handle {
+	return s.childrenOf(whole, class, true)
+}
 
-func (s *State) heldOf(holder Handle, class *model.Class, parts bool) (list []Handle) {
+func (s *View) childrenOf(holder Handle, class *model.Class, parts bool) (list []Handle) {
 	if holder < 0 {
 		return nil
 	}
-	for h := range s.held(holder) {
+	for h := range s.Children(holder) {
 		if s.IsPart(h) == parts && (class == nil || s.Class(h).Is(class)) {
 			list = append(list, h)
 		}
@@ -108,32 +120,32 @@ type spot struct {
 	slot   uint8
 }
 
-func (s *State) spot(h Handle) spot {
+func (s *View) Spot(h Handle) spot {
 	t := s.thing(h)
 	return spot{t.holder, t.at, t.slot}
 }
 
 // put is the one place where an instance's spot changes. A holder of none takes
 // it out of everything.
-func (s *State) put(h Handle, to spot) {
-	from := s.spot(h)
-	s.stir(h)
-	if s.relocate(h, to); s.depth > 0 {
-		s.onUndo(func() { s.relocate(h, from) })
+func (s *Store) put(h Handle, to spot) {
+	from := s.Spot(h)
+	s.trackMove(h)
+	if s.relocate(h, to); s.Undo.depth > 0 {
+		s.Undo.onUndo(func() { s.relocate(h, from) })
 	}
 	if to.holder != from.holder || to.slot != from.slot {
-		s.changed(contents, from.holder)
-		s.changed(contents, to.holder)
+		s.Changes.Note(contents, from.holder)
+		s.Changes.Note(contents, to.holder)
 	}
-	s.changed(positions, 0)
-	s.observeMove(h, from, to)
+	s.Changes.Note(positions, 0)
+	s.Changes.noteMove(h, from, to)
 }
 
-func (s *State) relocate(h Handle, to spot) {
+func (s *Store) relocate(h Handle, to spot) {
 	t := s.thing(h)
 	stays := t.holder == to.holder && (!s.IsSpace(to.holder) || cellOf(to.at) == cellOf(t.at))
 	if !stays || t.slot != to.slot {
-		s.Atlas.touch(h)
+		s.index.touch(h)
 	}
 	if t.slot = to.slot; stays {
 		t.at = to.at
@@ -152,7 +164,7 @@ func (s *State) relocate(h Handle, to spot) {
 	}
 }
 
-func (s *State) link(t *thing) {
+func (s *Store) link(t *thing) {
 	next := &s.thing(t.holder).youngest
 	for t.younger = 0; *next != 0 && s.things.at(*next).age > t.age; next = &s.things.at(*next).older {
 		t.younger = *next
@@ -162,7 +174,7 @@ func (s *State) link(t *thing) {
 	}
 }
 
-func (s *State) unlink(t *thing) {
+func (s *Store) unlink(t *thing) {
 	if t.older != 0 {
 		s.things.at(t.older).younger = t.younger
 	}
@@ -174,33 +186,36 @@ func (s *State) unlink(t *thing) {
 }
 
 // IsFixed reports whether the instance can never move.
-func (s *State) IsFixed(h Handle) bool {
+func (s *View) IsFixed(h Handle) bool {
 	return s.IsSpace(h) || s.thing(h).joins != nil || s.Class(h).Abstract
 }
 
 // move takes an instance to another holder, or another of its holder's
 // inventories; at counts if that is a space.
-func (s *State) move(h, to Handle, at model.Point, into string) error {
+func (mv *Movement) move(h, to Handle, at model.Point, into string) error {
+	s := mv.sim
 	if s.Holder(h) == to && s.Inventory(h) == into {
 		return fmt.Errorf("%s is there already", s.ID(h))
 	}
-	return s.Place(h, to, at, into)
+	return mv.Place(h, to, at, into)
 }
 
 // Place is a move by the game, which may also shift a thing within its space.
-func (s *State) Place(h, holder Handle, at model.Point, into string) error {
+func (mv *Movement) Place(h, holder Handle, at model.Point, into string) error {
+	s := mv.sim
 	if s.IsPart(h) {
 		return fmt.Errorf("%s is a part of %s, and has to be detached", s.ID(h), s.ID(s.Holder(h)))
 	}
-	to, err := s.spotIn(holder, at, into, s.Class(h), 1, h)
+	to, err := mv.spotIn(holder, at, into, s.Class(h), 1, h)
 	if err != nil {
 		return err
 	}
-	return s.shift(h, to)
+	return mv.moveTo(h, to)
 }
 
-func (s *State) shift(h Handle, to spot) error {
-	from := s.spot(h)
+func (mv *Movement) moveTo(h Handle, to spot) error {
+	s := mv.sim
+	from := s.Spot(h)
 	switch {
 	case s.IsFixed(h):
 		return errFixed
@@ -211,53 +226,55 @@ func (s *State) shift(h Handle, to spot) error {
 	case from.holder == to.holder && from.slot == to.slot && (!s.IsSpace(to.holder) || to.at == from.at):
 		return nil
 	}
-	s.endUses(h, func(u *use) bool { return u.isLeft() && (u.actor != h || !s.Within(u.target, h)) })
-	if s.put(h, to); s.thing(h).offset != (model.Point{}) {
-		assign(&s.journal, &s.edit(h).offset, model.Point{})
-	}
-	s.changed(contents, to.holder)
-	s.touch(h)
-	s.announce(Moved, h, from.holder)
-	return s.jump(h, from)
+	s.Uses.endWhere(h, func(u *use) bool { return u.isLeft() && (u.actor != h || !s.Within(u.target, h)) })
+	s.Store.put(h, to)
+	s.Store.SetOffset(h, model.Point{})
+	s.Changes.Note(contents, to.holder)
+	s.Changes.NoteShift(h)
+	s.Store.announce(Moved, h, from.holder)
+	return s.Zones.jump(h, from)
 }
 
 // attach makes an instance a part, if the whole lacks one of its class.
-func (s *State) attach(h, whole Handle) error {
+func (mv *Movement) attach(h, whole Handle) error {
+	s := mv.sim
 	fits := func(part model.Stock) bool {
 		return s.Class(h).Is(part.Class) && int64(len(s.Parts(whole, part.Class))) < part.Count
 	}
 	if s.IsPart(h) || !slices.ContainsFunc(s.Class(whole).Parts, fits) {
 		return fmt.Errorf("%s has no place for %s", s.ID(whole), s.ID(h))
 	}
-	return s.shift(h, spot{holder: whole, slot: model.PartSlot})
+	return mv.moveTo(h, spot{holder: whole, slot: model.PartSlot})
 }
 
 // detach takes a part off. With no holder given, it lands beside its whole.
-func (s *State) detach(h, holder Handle, at model.Point) error {
+func (mv *Movement) detach(h, holder Handle, at model.Point) error {
+	s := mv.sim
 	if !s.IsPart(h) {
 		return fmt.Errorf("%s is no part of anything", s.ID(h))
 	}
 	if holder == 0 {
 		holder, at = s.Space(h), s.Position(h)
 	}
-	to, err := s.spotIn(holder, at, "", s.Class(h), 1, h)
+	to, err := mv.spotIn(holder, at, "", s.Class(h), 1, h)
 	if err != nil {
 		return err
 	}
-	return s.shift(h, to)
+	return mv.moveTo(h, to)
 }
 
-func (s *State) isComplete(h Handle) bool {
+func (s *View) isComplete(h Handle) bool {
 	return !slices.ContainsFunc(s.Class(h).Parts, func(p model.Stock) bool { return int64(len(s.Parts(h, p.Class))) < p.Count })
 }
 
-// rest puts a thing that was placed just above a surface onto it.
-func (s *State) rest(h Handle) {
+// RestOnSurface puts a thing that was placed just above a surface onto it.
+func (mv *Movement) RestOnSurface(h Handle) {
+	s := mv.sim
 	if s.IsFixed(h) || !s.IsSpace(s.Holder(h)) {
 		return
 	}
 	var radius model.Value
-	for _, c := range s.surfaces {
+	for _, c := range mv.surfaces {
 		if s.Class(h).Is(c.Supports.Class) {
 			radius = max(radius, c.Supports.Within+c.Supports.Height)
 		}
@@ -265,9 +282,9 @@ func (s *State) rest(h Handle) {
 	if radius == 0 {
 		return
 	}
-	at, up := s.thing(h).at, s.Model.Up
+	at, up := s.Spot(h).at, s.Model.Up
 	surface, _ := s.nearest(at, radius, func(other Handle) bool {
-		support, base := s.Class(other).Supports, s.thing(other).at
+		support, base := s.Class(other).Supports, s.Spot(other).at
 		if support == nil || !s.Class(h).Is(support.Class) || s.Holder(other) != s.Holder(h) {
 			return false
 		}
@@ -276,17 +293,18 @@ func (s *State) rest(h Handle) {
 		return height > 0 && height <= support.Height && at.Distance(base) <= support.Within
 	})
 	if surface != 0 {
-		s.put(h, spot{holder: surface})
-		for i, base := range s.thing(surface).at {
+		s.Store.put(h, spot{holder: surface})
+		for i, base := range s.Spot(surface).at {
 			at[i] -= base
 		}
-		assign(&s.journal, &s.edit(h).offset, at)
+		s.Store.SetOffset(h, at)
 	}
 }
 
-// displace applies a shift. What is held comes out of its holder, and lands in its space.
-func (s *State) displace(h, from Handle, e *model.Effect, env *Env) error {
-	at := s.seat(h)
+// shift applies a shift. What is held comes out of its holder, and lands in its space.
+func (fx *Effects) shift(h, from Handle, e *model.Effect, env *Env) error {
+	s := fx.sim
+	at := s.ExactPosition(h)
 	for i, offset := range e.Offset {
 		v, err := s.Eval(offset, env)
 		if at[i] += v; err != nil {
@@ -298,7 +316,7 @@ func (s *State) displace(h, from Handle, e *model.Effect, env *Env) error {
 		if err != nil {
 			return err
 		}
-		origin := s.seat(from)
+		origin := s.ExactPosition(from)
 		origin[s.Model.Up] = at[s.Model.Up]
 		if origin == at {
 			origin[0] -= model.One // Any way is away.
@@ -311,5 +329,5 @@ func (s *State) displace(h, from Handle, e *model.Effect, env *Env) error {
 	if !at.InBounds() {
 		return model.ErrOverflow
 	}
-	return s.Place(h, s.Space(h), at, "")
+	return s.Movement.Place(h, s.Space(h), at, "")
 }

@@ -114,7 +114,7 @@ func (r *processRun) bind() {
 	for _, c := range r.cells {
 		c.at = resize(c.at, n)
 		for i, p := range r.pairs {
-			c.at[i] = r.cell(p.who[c.participant], c.attribute, c.substance)
+			c.at[i] = r.ValuePointer(p.who[c.participant], c.attribute, c.substance)
 		}
 	}
 	for _, in := range r.influences {
@@ -136,7 +136,7 @@ func (r *processRun) bindEnds(in *influence, fixed bool) {
 			if err != nil || h < 0 {
 				h = 0
 			}
-			if e.who[i], e.at[i] = h, r.cell(h, in.Attribute, in.Class); h != 0 {
+			if e.who[i], e.at[i] = h, r.ValuePointer(h, in.Attribute, in.Class); h != 0 {
 				r.findListeners(e, i, in.topic())
 			}
 			// Only the simplest of substances are carried through their cells.
@@ -161,7 +161,7 @@ func (r *processRun) mostIn(h Handle, in *influence) model.Value {
 	switch inventory := r.Class(h).Inventories[0]; {
 	case inventory.Unit == nil || inventory.Unit.Category != in.Class.Unit.Category:
 		return model.Limit
-	case inventory.Unit.Same(in.Class.Unit) && len(r.thing(h).stacks) == 1:
+	case inventory.Unit.Same(in.Class.Unit) && r.StackCount(h) == 1:
 		return inventory.Capacity
 	}
 	return 0
@@ -171,13 +171,13 @@ func (in *influence) topic() topic {
 	if in.Attribute == nil {
 		return contents
 	}
-	return firstAttribute + topic(in.Attribute.ID)
+	return AttributeTopic(in.Attribute)
 }
 
 func (r *processRun) findListeners(e *end, i int, t topic) {
-	thing := r.thing(e.who[i])
-	for _, a := range thing.table.autos {
-		if !slices.Contains(a.own, t) || a.service.Process != nil && a.rows[thing.row].state != 0 {
+	services, row := r.Automatic.Of(e.who[i])
+	for _, a := range services {
+		if !slices.Contains(a.own, t) || a.service.Process != nil && a.rows[row].state != 0 {
 			continue
 		}
 		at := slices.IndexFunc(e.listeners, func(l listener) bool { return l.auto == a })
@@ -190,7 +190,7 @@ func (r *processRun) findListeners(e *end, i int, t topic) {
 
 // weigh works out this tick's amounts.
 func (r *processRun) weigh() {
-	period := r.periodOf(r.Service)
+	period := periodOf(r.State, r.Service)
 	for _, in := range r.influences {
 		r.bindEnds(in, false)
 		for from := 0; from < len(r.pairs); from += block {
@@ -298,8 +298,8 @@ func (r *processRun) carrySubstance(in *influence) {
 			continue
 		}
 		env := r.envOf(i)
-		err := r.quietly(r.Service, func() error {
-			return r.effect(in.Effect, doing{service: r.Service, env: env, rate: true, given: &in.amounts[i]})
+		err := r.State.Effects.quietly(r.Service, func() error {
+			return r.State.Effects.applyOne(in.Effect, doing{service: r.Service, env: env, rate: true, given: &in.amounts[i]})
 		})
 		if IsFault(err) {
 			r.Report(r.pairs[i].who[0], r.Name, err)
@@ -313,7 +313,7 @@ func (r *processRun) notify() {
 		if !slices.ContainsFunc(in.amounts, func(n model.Value) bool { return n != 0 }) {
 			continue
 		}
-		r.wake(in.topic(), 0, false)
+		r.Changes.Notify(in.topic(), 0, false)
 		for _, e := range []*end{in.from, in.to} {
 			if e != nil {
 				r.notifyEnd(in, e)
@@ -325,19 +325,19 @@ func (r *processRun) notify() {
 func (r *processRun) notifyEnd(in *influence, e *end) {
 	for _, l := range e.listeners {
 		if l.threshold && 8*len(l.pairs) > len(l.rows) {
-			r.reviewAll(l.auto)
+			r.Automatic.markAllStale(l.auto)
 			continue
 		}
 		for _, i := range l.pairs {
 			if in.amounts[i] != 0 {
-				r.review(l.auto, e.who[i])
+				r.Automatic.markStale(l.auto, e.who[i])
 			}
 		}
 	}
-	if r.Observer != nil {
+	if r.Changes.IsObserved() {
 		for i, h := range e.who {
 			if in.amounts[i] != 0 {
-				r.observe(in.topic(), h, false)
+				r.Changes.NotifyObservers(in.topic(), h, false)
 			}
 		}
 	}

@@ -2,47 +2,52 @@ package sim
 
 import "github.com/kbd/kbd/internal/memory"
 
-// journal records how to take changes back. Whatever would outlive an undo,
+// UndoLog records how to take changes back. Whatever would outlive an undo,
 // such as waking a condition or freeing a slot for reuse, waits for the commit.
-type journal struct {
-	depth   int
-	undo    []func()
+type UndoLog struct {
+	depth   int // Of the transactions under way.
+	entries []func()
 	pending []func()
-	// quiet is set during automatic and continuous effects, whose changes to
-	// numbers are too many to report.
-	quiet bool
-	// hushed is set while what holds during a use is worked out afresh.
-	hushed    bool
-	imagining bool
-	// Memory follows what a step or a question builds. It is nil while the world is being loaded.
-	Memory *memory.Gauge
+	dry     bool
+	memory  *memory.Gauge
 }
 
-func (j *journal) onUndo(f func()) {
-	if j.depth > 0 {
-		j.Memory.Add(64)
-		j.undo = append(j.undo, f)
+// InTransaction reports whether changes are being recorded.
+func (l *UndoLog) InTransaction() bool { return l.depth > 0 }
+
+// IsDryRun reports whether all that is being done will be taken back.
+func (l *UndoLog) IsDryRun() bool { return l.dry }
+
+// Len counts the changes that could be taken back.
+func (l *UndoLog) Len() int { return len(l.entries) }
+
+// onUndo has f called if the transaction under way is taken back.
+func (l *UndoLog) onUndo(f func()) {
+	if l.depth > 0 {
+		l.memory.Add(64)
+		l.entries = append(l.entries, f)
 	}
 }
 
-func (j *journal) onCommit(f func()) {
-	if j.depth > 0 {
-		j.pending = append(j.pending, f)
+// onCommit calls f once the transaction under way is certain, or at once if there is none.
+func (l *UndoLog) onCommit(f func()) {
+	if l.depth > 0 {
+		l.pending = append(l.pending, f)
 	} else {
 		f()
 	}
 }
 
 // assign sets *p, undoably. What p points to must not move meanwhile.
-func assign[T any](j *journal, p *T, v T) {
+func assign[T any](l *UndoLog, p *T, v T) {
 	old := *p
-	if *p = v; j.depth > 0 {
-		j.onUndo(func() { *p = old })
+	if *p = v; l.depth > 0 {
+		l.onUndo(func() { *p = old })
 	}
 }
 
 // Atomically runs f, and takes back all that it did if it fails.
-func (s *State) Atomically(f func() error) error {
+func (s *Store) Atomically(f func() error) error {
 	var err error
 	s.transact(func() bool {
 		err = f()
@@ -51,38 +56,38 @@ func (s *State) Atomically(f func() error) error {
 	return err
 }
 
-// Imagine runs f and takes back all that it did. Handles to instances that f
+// DryRun runs f and takes back all that it did. Handles to instances that f
 // made or singled out must not be kept. No dice are thrown in it: what has a
 // chance happens.
-func (s *State) Imagine(f func()) {
-	was := s.imagining
-	s.imagining = true
+func (s *Store) DryRun(f func()) {
+	was := s.Undo.dry
+	s.Undo.dry = true
 	s.transact(func() bool {
 		f()
 		return false
 	})
-	s.imagining = was
+	s.Undo.dry = was
 }
 
-func (s *State) transact(f func() (keep bool)) {
-	undo, pending, events := len(s.undo), len(s.pending), len(s.events)
-	if s.depth++; s.depth == 1 && !s.ticking {
+func (s *Store) transact(f func() (keep bool)) {
+	undo, pending, events := len(s.Undo.entries), len(s.Undo.pending), len(s.Events.list)
+	if s.Undo.depth++; s.Undo.depth == 1 && !s.Ticking {
 		s.Memory.NextJob()
 	}
 	keep := f()
 	if !keep {
-		for i := len(s.undo) - 1; i >= undo; i-- {
-			s.undo[i]()
+		for i := len(s.Undo.entries) - 1; i >= undo; i-- {
+			s.Undo.entries[i]()
 		}
-		s.undo, s.pending, s.events = s.undo[:undo], s.pending[:pending], s.events[:events]
+		s.Undo.entries, s.Undo.pending, s.Events.list = s.Undo.entries[:undo], s.Undo.pending[:pending], s.Events.list[:events]
 	}
-	if s.depth--; s.depth == 0 {
-		for _, f := range s.pending {
+	if s.Undo.depth--; s.Undo.depth == 0 {
+		for _, f := range s.Undo.pending {
 			f()
 		}
-		clear(s.undo)
-		clear(s.pending)
-		s.undo, s.pending = s.undo[:0], s.pending[:0]
+		clear(s.Undo.entries)
+		clear(s.Undo.pending)
+		s.Undo.entries, s.Undo.pending = s.Undo.entries[:0], s.Undo.pending[:0]
 		s.closeHoles()
 	}
 }

@@ -147,7 +147,7 @@ func (m *Migration) Strip(s *State) error {
 		} else {
 			m.Note(Lost, "class", s.Class(h).Name, s.ID(h), "%s, so its instances go, with their parts and relations, and drop what they hold", m.whyGone(s.Class(h)))
 		}
-		if err := s.Atomically(func() error { return s.Remove(h) }); err != nil {
+		if err := s.Atomically(func() error { return s.Lifecycle.Remove(h) }); err != nil {
 			return fmt.Errorf("removing %s: %w", s.ID(h), err)
 		}
 	}
@@ -156,7 +156,7 @@ func (m *Migration) Strip(s *State) error {
 }
 
 // stockLots lists a holder's stock, without its instances.
-func (s *State) stockLots(h Handle) (lots []lot) {
+func (s *View) stockLots(h Handle) (lots []lot) {
 	for _, st := range s.thing(h).stacks {
 		if st.class.Unit != nil {
 			lots = append(lots, lot{run: run{count: st.count}, class: st.class})
@@ -179,7 +179,7 @@ func (m *Migration) stripStock(h Handle) {
 		default:
 			continue
 		}
-		_ = s.removeLot(l, h) // Stock can always go.
+		_ = s.Movement.removeLot(l, h) // Stock can always go.
 	}
 }
 
@@ -190,7 +190,6 @@ func (m *Migration) Translate(saved *Saved) {
 		m.translateThing(&saved.Things[i], m.members[i])
 	}
 	m.translateActivity(saved)
-	m.translateBehaviours(&saved.Behaviours)
 	m.translateTimeouts(&saved.Delegation)
 	m.translateStock(saved.Outside, m.old.Outside)
 	for i, id := range saved.Gone {
@@ -299,7 +298,7 @@ func (m *Migration) Complete(s *State) error {
 	m.layOverlays(s, all)
 	for _, h := range all {
 		if len(s.Class(h).Goals) > 0 {
-			s.arrivals = append(s.arrivals, h)
+			s.Lifecycle.arrivals = append(s.Lifecycle.arrivals, h)
 		}
 	}
 	return nil
@@ -313,11 +312,11 @@ func (m *Migration) outfit(s *State, old Handle) error {
 		if l.class.Stacks {
 			continue
 		}
-		if err := s.roomFor(l.class, l.count, spot{holder: h}); err != nil {
+		if err := s.Lifecycle.checkLimits(l.class, l.count, spot{holder: h}); err != nil {
 			return fmt.Errorf("each %s has to be an instance now: %w", l.class.Name, err)
 		}
 		for i := range l.count {
-			s.stockUp(s.single(h, l.class, l.first+i), l.class.Parts, nil)
+			s.Lifecycle.outfit(s.Store.instantiate(h, l.class, l.first+i), l.class.Parts, nil)
 		}
 	}
 	for _, part := range s.Class(h).Parts {
@@ -331,10 +330,10 @@ func (m *Migration) outfit(s *State, old Handle) error {
 			continue
 		}
 		to := spot{holder: h, slot: model.PartSlot}
-		if err := s.roomFor(part.Class, n, to); err != nil {
+		if err := s.Lifecycle.checkLimits(part.Class, n, to); err != nil {
 			return fmt.Errorf("the new parts of %s: %w", s.ID(h), err)
 		}
-		s.produce(part.Class, n, to)
+		s.Lifecycle.produce(part.Class, n, to)
 		m.Note(Added, "part", part.Class.Name, s.ID(h), "%d more", n)
 	}
 	return nil

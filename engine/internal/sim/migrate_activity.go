@@ -14,23 +14,23 @@ import (
 func (m *Migration) stripActivity(all []Handle) {
 	s := m.old
 	for _, h := range all {
-		if j := s.Job(h); j != nil && m.service(j.Service, j.Target) == nil {
+		if j := s.Jobs.Of(h); j != nil && m.service(j.Service, j.Target) == nil {
 			m.Note(Lost, "service", j.Service.Name, s.ID(h), "the new rules lack it, so the action under way fails")
-			s.Interrupt(h)
+			s.Jobs.Interrupt(h)
 		}
 	}
-	for _, u := range slices.Backward(s.allUses(all)) {
+	for _, u := range slices.Backward(s.Uses.inOrder(all)) {
 		from := u.act.Service
 		switch to := m.service(from, u.target); {
 		case from.IsAutomatic() && (to == nil || !to.Stands() || to.Cue != from.Cue):
-			s.endUse(u)
+			s.Uses.end(u)
 		case to == nil || !from.IsAutomatic() && to.Lasts == 0:
 			m.Note(Lost, "service", from.Name, u.actorID, "the new rules lack it, or it no longer lasts, so the use ends")
-			s.endUse(u)
+			s.Uses.end(u)
 		case !m.holdsTheSame(u, to):
-			s.hushed = true
-			s.liftAll(u)
-			s.hushed, u.overlays = false, nil
+			s.Events.MuteAll = true
+			s.Modifiers.removeAll(u)
+			s.Events.MuteAll, u.overlays = false, nil
 			if !from.Varies {
 				m.Note(Tuned, "service", from.Name, cmp.Or(u.actorID, s.ID(u.target)), "what holds during it is worked out again")
 			}
@@ -38,10 +38,10 @@ func (m *Migration) stripActivity(all []Handle) {
 	}
 }
 
-// allUses lists the uses of the instances in the order in which they began.
-func (s *State) allUses(all []Handle) (uses []*use) {
+// inOrder lists the uses of the instances in the order in which they began.
+func (us *Uses) inOrder(all []Handle) (uses []*use) {
 	for _, h := range all {
-		for _, u := range s.thing(h).uses {
+		for _, u := range us.byParty.Get(h) {
 			if u.target == h {
 				uses = append(uses, u)
 			}
@@ -62,15 +62,15 @@ func (m *Migration) holdsTheSame(u *use, to *model.Service) bool {
 
 // layOverlays lays again what stripActivity lifted. A use that can't have it ends.
 func (m *Migration) layOverlays(s *State, all []Handle) {
-	for _, u := range s.allUses(all) {
+	for _, u := range s.Uses.inOrder(all) {
 		if len(u.overlays) > 0 || len(u.act.Service.During) == 0 {
 			continue
 		}
-		s.hushed = true
-		err := s.Atomically(func() error { return s.overlayAll(u) })
-		if s.hushed = false; err != nil && !u.act.Service.Varies {
+		s.Events.MuteAll = true
+		err := s.Atomically(func() error { return s.Modifiers.applyAll(u) })
+		if s.Events.MuteAll = false; err != nil && !u.act.Service.Varies {
 			m.Note(Lost, "service", u.act.Service.Name, cmp.Or(u.actorID, s.ID(u.target)), "what holds during it can't be applied now, so the use ends")
-			s.endUse(u)
+			s.Uses.end(u)
 		}
 	}
 }
@@ -140,7 +140,7 @@ type standing struct {
 }
 
 func (m *Migration) translateActivity(saved *Saved) {
-	t := translator{m, saved, map[string]*model.Service{}, empty(m.To), map[standing]bool{}}
+	t := translator{m, saved, map[string]*model.Service{}, Empty(m.To, 0), map[standing]bool{}}
 	for _, service := range m.From.AllServices() {
 		t.services[service.Key] = service
 	}
@@ -182,8 +182,7 @@ func (t translator) find(key string, owner, who Ref) (from, to *model.Service) {
 
 func (t translator) isPlain(service *model.Service, owner Ref, values Values) bool {
 	l := Loader{State: t.shapes}
-	table := t.shapes.tableFor(t.Class(owner), l.Values(values))
-	return slices.ContainsFunc(table.autos, func(a *auto) bool { return a.service == service && a.plain })
+	return t.shapes.Automatic.IsPlain(service, t.shapes.Store.tableFor(t.Class(owner), l.Values(values)))
 }
 
 func (t translator) auto(a *savedAuto, owner Ref, values Values) bool {

@@ -97,7 +97,7 @@ func (m *Migration) completeLevel(s *State) error {
 		}
 	}
 	if len(m.level) > 0 {
-		s.noteGroups()
+		s.Store.noteGroups()
 	}
 	m.followRelations(s, fresh)
 	return nil
@@ -110,8 +110,8 @@ func (m *Migration) isNew(s *State, inst *model.Instance) bool {
 	if inst.Copies() == 0 {
 		return !s.Knows(inst.ID)
 	}
-	if s.groups != nil {
-		_, placed := slices.BinarySearch(s.groups, inst.ID)
+	if s.Groups() != nil {
+		_, placed := slices.BinarySearch(s.Groups(), inst.ID)
 		return !placed && !s.Knows(inst.ID)
 	}
 	if !slices.ContainsFunc(m.classes, func(c *model.Class) bool { return c != nil && c.Name == inst.Class.Name }) {
@@ -122,15 +122,15 @@ func (m *Migration) isNew(s *State, inst *model.Instance) bool {
 }
 
 // noteGroups records the grids and scatters of the model's level as placed.
-func (s *State) noteGroups() {
-	groups := append([]string{}, s.groups...)
+func (s *Store) noteGroups() {
+	groups := append([]string{}, s.ids.groups...)
 	for _, inst := range s.Model.Instances.All {
 		if inst.Layout != nil && inst.Copies() > 0 {
 			groups = append(groups, inst.ID)
 		}
 	}
 	slices.Sort(groups)
-	s.groups = slices.Compact(groups)
+	s.ids.groups = slices.Compact(groups)
 }
 
 func (m *Migration) add(s *State, fresh []*model.Instance) error {
@@ -141,9 +141,7 @@ func (m *Migration) add(s *State, fresh []*model.Instance) error {
 	var entries []*model.Instance
 	givenParts := map[*model.Instance][]model.Stock{}
 	for _, inst := range fresh {
-		if _, age := splitGenerated(inst.ID); age < 1e15 {
-			s.serial = max(s.serial, age)
-		}
+		s.Store.AvoidID(inst.ID)
 		if inst.Slot == model.PartSlot {
 			givenParts[inst.In] = append(givenParts[inst.In], model.Stock{Class: inst.Class, Count: 1})
 		}
@@ -153,33 +151,34 @@ func (m *Migration) add(s *State, fresh []*model.Instance) error {
 		if m.Note(Added, "instance", inst.Class.Name, id, "from the level"); inst.Copies() > 0 {
 			id = ""
 		}
-		if s.count+max(inst.Copies(), 1)*s.instancesIn(inst.Class) > model.MostInstances {
+		if s.InstanceCount()+max(inst.Copies(), 1)*s.Lifecycle.instancesIn(inst.Class) > model.MostInstances {
 			return fmt.Errorf("adding %s: %w", inst.ID, ErrFull)
 		}
-		for at := range s.positions(inst) {
-			h := s.allocate(id, s.tableFor(inst.Class, inst.Attributes), inst.Attributes, s.nextSerial(1))
-			s.thing(h).at, handles, entries = at, append(handles, h), append(entries, inst)
+		for at := range placements(s, inst) {
+			h := s.Store.allocate(id, s.Store.tableFor(inst.Class, inst.Attributes), inst.Attributes, s.Store.reserveAges(1))
+			s.Store.relocate(h, spot{at: at})
+			handles, entries = append(handles, h), append(entries, inst)
 		}
 	}
 	for i, h := range handles {
 		inst := entries[i]
-		s.put(h, m.spotOf(s, inst, s.thing(h).at))
-		if s.edit(h).rotation, s.edit(h).offset = inst.Rotation, inst.Offset; len(inst.Joins) == 0 {
+		s.Store.put(h, m.spotOf(s, inst, s.Spot(h).at))
+		if s.Store.SetPose(h, inst.Rotation, inst.Offset); len(inst.Joins) == 0 {
 			continue
 		}
 		if a, b := s.Lookup(inst.Joins[0].ID), s.Lookup(inst.Joins[1].ID); s.IsSpace(a) && s.IsSpace(b) {
-			s.join(h, a)
-			s.join(h, b)
+			s.Store.join(h, a)
+			s.Store.join(h, b)
 		}
 	}
 	for i, h := range handles {
-		s.rest(h)
-		s.announce(Created, h, 0)
+		s.Movement.RestOnSurface(h)
+		s.Store.announce(Created, h, 0)
 		parts, _ := entries[i].Class.Lacks(givenParts[entries[i]])
-		s.stockUp(h, parts, entries[i].Inventory)
+		s.Lifecycle.outfit(h, parts, entries[i].Inventory)
 	}
 	// Their ids stay known once they are gone, so that the next migration doesn't bring them back.
-	s.levelAge = s.serial
+	s.Store.EndLevel()
 	return nil
 }
 
@@ -218,16 +217,16 @@ func (m *Migration) followEdits(s *State, inst *model.Instance) {
 	if to := m.spotOf(s, inst, inst.At); moved && (s.Within(to.holder, h) || s.nesting(to.holder) >= model.MostNesting) {
 		m.Note(Kept, "instance", inst.ID, "", "it can't go into %s, which it holds or which lies too deep", s.ID(to.holder))
 	} else if moved {
-		from := s.spot(h)
-		s.Interrupt(h)
-		s.endUses(h, func(u *use) bool { return u.isLeft() && !s.Within(u.target, u.actor) })
-		s.put(h, to)
-		s.rest(h)
-		s.announce(Moved, h, from.holder)
+		from := s.Spot(h)
+		s.Jobs.Interrupt(h)
+		s.Uses.endWhere(h, func(u *use) bool { return u.isLeft() && !s.Within(u.target, u.actor) })
+		s.Store.put(h, to)
+		s.Movement.RestOnSurface(h)
+		s.Store.announce(Moved, h, from.holder)
 		m.Note(Tuned, "instance", inst.ID, "", "it was moved in the level")
 	}
 	if !sameTexts(before.Rotation, after.Rotation, nil) || !sameTexts(before.Offset, after.Offset, nil) {
-		s.edit(h).rotation, s.edit(h).offset = inst.Rotation, inst.Offset
+		s.Store.SetPose(h, inst.Rotation, inst.Offset)
 		m.Note(Tuned, "instance", inst.ID, "", "it has a new rotation or offset in the level")
 	}
 	sameStock := len(before.Inventory) == len(after.Inventory)
@@ -253,7 +252,7 @@ func (m *Migration) followRelations(s *State, fresh []*model.Instance) {
 	relate := func(kind ChangeKind, f [3]string, how string) {
 		source, target, relation := s.Lookup(f[0]), s.Lookup(f[2]), m.To.Relation(f[1])
 		if source != 0 && target != 0 && s.Related(source, relation, target) != (kind == Added) {
-			s.Relate(source, relation, target, kind == Added)
+			s.Store.Relate(source, relation, target, kind == Added)
 			m.Note(kind, "relation", f[1], f[0], "%s", how)
 		}
 	}

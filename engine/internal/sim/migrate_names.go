@@ -99,7 +99,7 @@ func (m *Migration) checkRenames(s *State) error {
 	check("relation", r.Relations, in(m.From.Relations.Names), nil, true)
 	check("goal", r.Goals, in(m.From.Goals.Names), declared(m.To.Goals.Names), true)
 	check("inventory", r.Inventories, in(from.inventories), declared(to.inventories), true)
-	check("instance", r.Instances, func(id string) bool { return s.Knows(id) || slices.Contains(s.groups, id) }, nil, false)
+	check("instance", r.Instances, func(id string) bool { return s.Knows(id) || slices.Contains(s.Groups(), id) }, nil, false)
 	check("unit", r.Units, func(name string) bool { return m.From.Unit(name) != nil }, nil, true)
 	check("process", r.Processes, in(m.From.Processes.Names), declared(m.To.Processes.Names), false)
 	check("context event", r.ContextEvents, in(m.From.ContextEvents.Names), declared(m.To.ContextEvents.Names), true)
@@ -168,7 +168,7 @@ func (m *Migration) whyGone(class *model.Class) string {
 func (m *Migration) classOf(h Handle) *model.Class {
 	from := m.old.Class(h)
 	to := m.classes[from.ID]
-	if len(m.To.Instances.All) > 0 && m.old.thing(h).name != 0 {
+	if len(m.To.Instances.All) > 0 && m.old.ChosenID(h) != "" {
 		id := m.newID(h)
 		if inst := m.placed(id); inst != nil && m.isAlike(from, inst.Class) && (to == nil || m.isReclassed(id)) {
 			return inst.Class

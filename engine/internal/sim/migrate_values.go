@@ -7,11 +7,6 @@ import (
 	"github.com/kbd/kbd/engine/internal/model"
 )
 
-// valueText writes a value as a save holds it.
-func valueText(m *model.Model, a *model.Attribute, v model.Value) string {
-	return (&State{Model: m}).text(a, v)
-}
-
 // sameUnit reports whether numbers stay as they are from an old unit to a new one.
 func (m *Migration) sameUnit(from, to *model.Unit) bool {
 	if from == nil || to == nil {

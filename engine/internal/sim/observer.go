@@ -41,50 +41,94 @@ func BlockOf(p model.Point) Block {
 // Index numbers the instances that exist densely, for tables kept beside the state.
 func (h Handle) Index() int { return int(h.index()) }
 
-func (s *State) observe(t topic, h Handle, discrete bool) {
-	switch {
-	case s.Observer == nil || h <= 0:
-	case t >= firstAttribute:
-		s.Observer.Altered(h, s.Model.Attributes.All[t-firstAttribute], discrete)
-	case t == contents:
-		s.Observer.Touched(h, Filled)
-	default:
-		s.Observer.Touched(h, Engaged)
+// Notifier tells of changes once they are certain. Nothing in a dry run is.
+type Notifier struct {
+	// Revision grows with every change but the continuous ones, rates and walking.
+	Revision uint64
+	// WakeConditions is told first of each topic that changes, for an instance or for none in particular.
+	WakeConditions func(t topic, h Handle)
+
+	store     *Store
+	observers []Observer
+}
+
+// Observe adds an observer. A world without any doesn't pay for them.
+func (n *Notifier) Observe(o Observer) { n.observers = append(n.observers, o) }
+
+// IsObserved reports whether there is any observer.
+func (n *Notifier) IsObserved() bool { return len(n.observers) > 0 }
+
+// Note says that a topic has changed for an instance, which is told at the commit.
+func (n *Notifier) Note(t topic, h Handle) {
+	undo, discrete := &n.store.Undo, !n.store.Events.Flowing && t != positions
+	if undo.depth == 0 {
+		n.Notify(t, h, discrete)
+	} else if !undo.dry {
+		undo.onCommit(func() { n.Notify(t, h, discrete) })
 	}
 }
 
-func (s *State) touch(h Handle) { s.notify(h, Shifted) }
+// Notify is Note for a change that is certain.
+func (n *Notifier) Notify(t topic, h Handle, discrete bool) {
+	if discrete {
+		n.Revision++
+	}
+	n.WakeConditions(t, h)
+	n.NotifyObservers(t, h, discrete)
+}
 
-func (s *State) notify(h Handle, how Touch) {
-	if s.Observer != nil && !s.imagining {
-		s.onCommit(func() { s.Observer.Touched(h, how) })
+// NotifyObservers is Notify for a caller that wakes the conditions itself.
+func (n *Notifier) NotifyObservers(t topic, h Handle, discrete bool) {
+	for _, o := range n.observers {
+		switch {
+		case h <= 0:
+		case t >= firstAttribute:
+			o.Altered(h, n.store.Model.Attributes.All[t-firstAttribute], discrete)
+		case t == contents:
+			o.Touched(h, Filled)
+		default:
+			o.Touched(h, Engaged)
+		}
 	}
 }
 
-func (s *State) observeMove(h Handle, from, to spot) {
+// NoteShift is NoteTouch with [Shifted].
+func (n *Notifier) NoteShift(h Handle) { n.NoteTouch(h, Shifted) }
+
+// NoteTouch tells the observers, at the commit, of a change that no condition reads.
+func (n *Notifier) NoteTouch(h Handle, how Touch) {
+	for _, o := range n.observers {
+		if undo := &n.store.Undo; !undo.dry {
+			undo.onCommit(func() { o.Touched(h, how) })
+		}
+	}
+}
+
+func (n *Notifier) noteMove(h Handle, from, to spot) {
 	if from.holder != to.holder || from.slot != to.slot || BlockOf(from.at) != BlockOf(to.at) {
-		s.touch(h)
+		n.NoteShift(h)
 	}
 }
 
 // StackOf stands for a holder's stock of exactly that class, until the next change.
-func (s *State) StackOf(holder Handle, class *model.Class) Handle { return stockHandle(holder, class) }
+func (s *View) StackOf(holder Handle, class *model.Class) Handle { return stockHandle(holder, class) }
 
 // Count is how many things a handle stands for.
-func (s *State) Count(h Handle) int64 {
+func (s *View) Count(h Handle) int64 {
 	if h < 0 {
-		return s.stack(s.stockOf(h)).count
+		return s.stack(s.decodeStock(h)).count
 	}
 	return 1
 }
 
 // Drift bounds how far plain rates can raise and lower an attribute of something
 // that exists, in one tick.
-func (s *State) Drift(h Handle, attribute *model.Attribute) (up, down model.Value) {
+func (s *Evaluator) Drift(h Handle, attribute *model.Attribute) (up, down model.Value) {
 	if h < 0 {
 		return 0, 0
 	}
-	for _, a := range s.thing(h).table.autos {
+	t, _ := s.Row(h)
+	for _, a := range s.sim.Automatic.byTable[t.ID] {
 		if !a.plain {
 			continue
 		}

@@ -6,6 +6,13 @@ import (
 	"github.com/kbd/kbd/engine/internal/model"
 )
 
+// Modifiers has the changes to attributes that hold only during uses.
+type Modifiers struct {
+	sim     *State
+	stacks  map[overlayKey][]*overlay // Those by =, in the order that they began.
+	bonuses Component[[]bonuses]
+}
+
 // overlay is a change that holds only during a use.
 type overlay struct {
 	who       Handle
@@ -28,88 +35,89 @@ type bonuses struct {
 	excess    model.Value
 }
 
-func (s *State) overlayAll(u *use) error {
-	assign(&s.journal, &u.overlays, nil)
-	return s.apply(u.act.Service.During, doing{service: u.act.Service, env: u.env(), use: u})
+func (md *Modifiers) applyAll(u *use) error {
+	assign(md.sim.Undo, &u.overlays, nil)
+	return md.sim.Effects.apply(u.act.Service.During, doing{service: u.act.Service, env: u.env(), use: u})
 }
 
-// overlay is an assignment that is undone when the use ends.
-func (s *State) overlay(u *use, who Handle, e *model.Effect, v model.Value) error {
+// apply is an assignment that is undone when the use ends.
+func (md *Modifiers) apply(u *use, who Handle, e *model.Effect, v model.Value) error {
+	s := md.sim
 	key := overlayKey{who, e.Attribute}
-	old := s.cell(who, e.Attribute, nil)
+	old := s.ValuePointer(who, e.Attribute, nil)
 	if old == nil {
-		return s.assignTo(who, e, v) // It says why not.
+		return s.Effects.assignTo(who, e, v) // It says why not.
 	}
 	o := &overlay{who, e.Attribute, e.Kind == model.Add, *old}
 	if u.overlays = append(u.overlays, o); o.added {
 		o.undo = v
-		s.addBonus(key, v, 1)
+		md.addBonus(key, v, 1)
 	} else {
-		s.set(who, e.Attribute, v)
-		s.setOverlays(key, append(slices.Clip(s.overlays[key]), o))
+		s.Store.set(who, e.Attribute, v)
+		md.setStack(key, append(slices.Clip(md.stacks[key]), o))
 	}
 	return nil
 }
 
 // bonusesOn finds an existing instance's. They are good until it gets others.
-func (s *State) bonusesOn(who Handle, a *model.Attribute) *bonuses {
-	x := s.edit(who)
-	for i := range x.bonuses {
-		if x.bonuses[i].attribute == a {
-			return &x.bonuses[i]
-		}
+func (md *Modifiers) bonusesOn(who Handle, a *model.Attribute) *bonuses {
+	list := md.bonuses.Edit(who)
+	i := slices.IndexFunc(*list, func(b bonuses) bool { return b.attribute == a })
+	if i < 0 {
+		i, *list = len(*list), append(*list, bonuses{attribute: a})
 	}
-	x.bonuses = append(x.bonuses, bonuses{attribute: a})
-	return &x.bonuses[len(x.bonuses)-1]
+	return &(*list)[i]
 }
 
-func (s *State) addBonus(key overlayKey, amount model.Value, count int) {
+func (md *Modifiers) addBonus(key overlayKey, amount model.Value, count int) {
+	s := md.sim
 	if !s.Exists(key.who) {
 		return
 	}
-	b := s.bonusesOn(key.who, key.attribute)
-	if s.depth > 0 {
+	b := md.bonusesOn(key.who, key.attribute)
+	if s.Undo.InTransaction() {
 		old := *b
-		s.onUndo(func() { *s.bonusesOn(key.who, key.attribute) = old })
+		s.Undo.onUndo(func() { *md.bonusesOn(key.who, key.attribute) = old })
 	}
 	b.count += count
-	if now := s.cell(key.who, key.attribute, nil); now != nil {
+	if now := s.ValuePointer(key.who, key.attribute, nil); now != nil {
 		sum := min(max(*now+b.excess+amount, -2*model.Limit), 2*model.Limit)
 		b.excess = (sum - key.attribute.Clamp(sum)) * model.Bool(b.count > 0)
-		s.set(key.who, key.attribute, sum)
+		s.Store.set(key.who, key.attribute, sum)
 	}
 }
 
-// setOverlays keeps the = overlays on one attribute, in the order that they began.
-func (s *State) setOverlays(key overlayKey, list []*overlay) {
-	old := s.overlays[key]
+// setStack keeps the = overlays on one attribute, in the order that they began.
+func (md *Modifiers) setStack(key overlayKey, list []*overlay) {
+	old := md.stacks[key]
 	store := func(list []*overlay) {
-		if s.overlays[key] = list; len(list) == 0 {
-			delete(s.overlays, key)
+		if md.stacks[key] = list; len(list) == 0 {
+			delete(md.stacks, key)
 		}
 	}
 	store(list)
-	s.onUndo(func() { store(old) })
+	md.sim.Undo.onUndo(func() { store(old) })
 }
 
-func (s *State) lift(o *overlay) {
+func (md *Modifiers) remove(o *overlay) {
+	s := md.sim
 	key := overlayKey{o.who, o.attribute}
 	if o.added {
-		s.addBonus(key, -o.undo, -1)
+		md.addBonus(key, -o.undo, -1)
 		return
 	}
-	list := s.overlays[key]
-	s.setOverlays(key, without(list, o))
+	list := md.stacks[key]
+	md.setStack(key, without(list, o))
 	// Under a later overlay the value stays, and that one goes further back.
 	if i := slices.Index(list, o); i+1 < len(list) {
-		assign(&s.journal, &list[i+1].undo, o.undo)
-	} else if s.Exists(o.who) && s.cell(o.who, o.attribute, nil) != nil {
-		s.set(o.who, o.attribute, o.undo)
+		assign(s.Undo, &list[i+1].undo, o.undo)
+	} else if s.Exists(o.who) && s.ValuePointer(o.who, o.attribute, nil) != nil {
+		s.Store.set(o.who, o.attribute, o.undo)
 	}
 }
 
-func (s *State) liftAll(u *use) {
+func (md *Modifiers) removeAll(u *use) {
 	for _, o := range slices.Backward(u.overlays) {
-		s.lift(o)
+		md.remove(o)
 	}
 }

@@ -6,13 +6,11 @@ import (
 	"github.com/kbd/kbd/engine/internal/model"
 )
 
-// This file answers the questions that only plans ask.
-
 // AtRest is the value that one of the actor's attributes would have once it had
 // walked away from what it is using. It changes nothing.
-func (s *State) AtRest(actor Handle, a *model.Attribute) (model.Value, bool) {
+func (s *Evaluator) AtRest(actor Handle, a *model.Attribute) (model.Value, bool) {
 	v, ok := s.Get(actor, a)
-	for _, u := range slices.Backward(s.thing(actor).uses) {
+	for _, u := range slices.Backward(s.sim.Uses.byParty.Get(actor)) {
 		if !u.isLeft() || s.Within(u.target, u.actor) || s.Within(u.actor, u.target) || s.Class(u.target).Abstract {
 			continue
 		}
@@ -29,11 +27,8 @@ func (s *State) AtRest(actor Handle, a *model.Attribute) (model.Value, bool) {
 	return v, ok
 }
 
-// IsRunning reports whether the instance's automatic service of that name is active.
-func (s *State) IsRunning(h Handle, name string) bool { return s.isRunning(h, name) }
-
 // Linked lists the instances that a relation joins to h, in either direction.
-func (s *State) Linked(h Handle, relation int) (ends []Handle) {
+func (s *View) Linked(h Handle, relation int) (ends []Handle) {
 	for _, f := range s.thing(h).facts {
 		if f.relation == relation {
 			ends = append(ends, f.source+f.target-h)
@@ -43,7 +38,7 @@ func (s *State) Linked(h Handle, relation int) (ends []Handle) {
 }
 
 // SingleOutOf is [State.SingleOut] for an item that is stock of one of the holders.
-func (s *State) SingleOutOf(holders []Handle, id string) Handle {
+func (s *Store) SingleOutOf(holders []Handle, id string) Handle {
 	name, age := splitGenerated(id)
 	class := s.Model.Classes.Get(name)
 	if h := s.Lookup(id); h != 0 || class == nil {
@@ -55,7 +50,7 @@ func (s *State) SingleOutOf(holders []Handle, id string) Handle {
 		}
 		if st := s.stack(holder, class); st != nil {
 			if i := st.find(age); i >= 0 && age < st.runs[i].first+st.runs[i].count {
-				return s.single(holder, class, age)
+				return s.instantiate(holder, class, age)
 			}
 		}
 	}

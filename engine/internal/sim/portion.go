@@ -7,16 +7,16 @@ import (
 )
 
 // require checks a service's condition and demands, without changing anything.
-func (s *State) require(service *model.Service, env *Env) error {
+func (fx *Effects) require(service *model.Service, env *Env) error {
 	env.service = service
-	if ok, err := s.Holds(service.When, env); err != nil {
+	if ok, err := fx.sim.Holds(service.When, env); err != nil {
 		return err
 	} else if !ok {
 		return refusal{service}
 	}
 	for i := range service.Demands {
 		d := &service.Demands[i]
-		if _, err := s.portion(&d.Portion, env.Roles[d.From], doing{service: service, env: env}); err != nil {
+		if _, err := fx.portion(&d.Portion, env.Roles[d.From], doing{service: service, env: env}); err != nil {
 			return err
 		}
 	}
@@ -29,19 +29,20 @@ type refusal struct{ service *model.Service }
 func (r refusal) Error() string { return "it needs " + r.service.When.Source }
 
 // takeDemands hands over or consumes what a service demands, oldest first.
-func (s *State) takeDemands(service *model.Service, env *Env) error {
+func (fx *Effects) takeDemands(service *model.Service, env *Env) error {
+	s := fx.sim
 	for i := range service.Demands {
 		d := &service.Demands[i]
 		from, owner := env.Roles[d.From], env.Roles[service.Owner]
-		lots, err := s.portion(&d.Portion, from, doing{service: service, env: env})
+		lots, err := fx.portion(&d.Portion, from, doing{service: service, env: env})
 		switch {
 		case err != nil || d.Fate == model.Keep:
 		case d.Fate == model.Consume:
-			err = s.removeLots(lots, from)
+			err = s.Movement.removeLots(lots, from)
 		case !s.Exists(owner):
 			err = errGone
 		default:
-			err = s.hand(lots, from, owner, "", env)
+			err = s.Movement.moveLots(lots, from, owner, "", env)
 		}
 		if err != nil {
 			return err
@@ -51,7 +52,7 @@ func (s *State) takeDemands(service *model.Service, env *Env) error {
 }
 
 // quantity is how many grains a portion is, or -1 for all.
-func (s *State) quantity(p *model.Portion, d doing) (int64, error) {
+func (fx *Effects) quantity(p *model.Portion, d doing) (int64, error) {
 	if p.All {
 		return -1, nil
 	} else if d.given != nil {
@@ -59,13 +60,13 @@ func (s *State) quantity(p *model.Portion, d doing) (int64, error) {
 	}
 	n := model.Value(p.Quantity)
 	if p.Formula != nil {
-		v, err := s.Eval(p.Formula, d.env)
+		v, err := fx.sim.Eval(p.Formula, d.env)
 		if n = max(v, 0) / p.Class.Grain; err != nil {
 			return 0, err
 		}
 	}
 	if d.rate {
-		n, err := s.share(n, d.service)
+		n, err := share(fx.sim, n, d.service)
 		return int64(n), err
 	}
 	return int64(n), nil
@@ -73,11 +74,12 @@ func (s *State) quantity(p *model.Portion, d doing) (int64, error) {
 
 // portion finds a portion among what the holder has, or says what is lacking. A
 // rate makes do with what is left.
-func (s *State) portion(p *model.Portion, holder Handle, d doing) ([]lot, error) {
+func (fx *Effects) portion(p *model.Portion, holder Handle, d doing) ([]lot, error) {
+	s := fx.sim
 	if !s.Exists(holder) {
 		return nil, errGone
 	}
-	n, err := s.quantity(p, d)
+	n, err := fx.quantity(p, d)
 	var fits func(Handle) bool
 	if p.Where != nil {
 		env := *d.env
@@ -121,29 +123,30 @@ func (e shortage) Error() string {
 	return fmt.Sprintf("%s, and it takes %v%s", text, class.Amount(e.need), unit)
 }
 
-func (s *State) hand(lots []lot, from, to Handle, into string, env *Env) error {
+func (mv *Movement) moveLots(lots []lot, from, to Handle, into string, env *Env) error {
 	for _, l := range lots {
 		if from == to && into == "" {
 			break
 		}
-		if err := s.moveLot(l, from, to, s.feet(env), into); err != nil {
+		if err := mv.moveLot(l, from, to, mv.sim.Effects.dropPoint(env), into); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (s *State) removeLots(lots []lot, from Handle) error {
+func (mv *Movement) removeLots(lots []lot, from Handle) error {
 	for _, l := range lots {
-		if err := s.removeLot(l, from); err != nil {
+		if err := mv.removeLot(l, from); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (s *State) create(e *model.Effect, holder Handle, d doing) error {
-	n, err := s.quantity(&e.Portion, d)
+func (fx *Effects) create(e *model.Effect, holder Handle, d doing) error {
+	s := fx.sim
+	n, err := fx.quantity(&e.Portion, d)
 	if err != nil {
 		return err
 	}
@@ -159,10 +162,10 @@ func (s *State) create(e *model.Effect, holder Handle, d doing) error {
 	}
 	for ; n > 0; n -= each {
 		class := classes[0]
-		if len(classes) > 1 && !s.imagining {
-			class = classes[s.roll(model.Value(len(classes)))]
+		if len(classes) > 1 && !s.Undo.IsDryRun() {
+			class = classes[s.Store.roll(model.Value(len(classes)))]
 		}
-		if err := s.Create(class, each, holder, s.feet(d.env), e.Into); err != nil {
+		if err := s.Lifecycle.Create(class, each, holder, fx.dropPoint(d.env), e.Into); err != nil {
 			return err
 		}
 	}
@@ -170,19 +173,20 @@ func (s *State) create(e *model.Effect, holder Handle, d doing) error {
 }
 
 // Create makes n grains of a class in a holder, if there is room.
-func (s *State) Create(class *model.Class, n int64, holder Handle, at model.Point, into string) error {
-	to, err := s.spotIn(holder, at, into, class, n, 0)
+func (lc *Lifecycle) Create(class *model.Class, n int64, holder Handle, at model.Point, into string) error {
+	to, err := lc.sim.Movement.spotIn(holder, at, into, class, n, 0)
 	if err == nil {
-		err = s.roomFor(class, n, to)
+		err = lc.checkLimits(class, n, to)
 	}
 	if err == nil {
-		s.produce(class, n, to)
+		lc.produce(class, n, to)
 	}
 	return err
 }
 
 // mix turns as much of a mixture's ingredients into it as their shares allow.
-func (s *State) mix(mixture *model.Class, holder Handle) error {
+func (fx *Effects) mix(mixture *model.Class, holder Handle) error {
+	s := fx.sim
 	var scarcest model.Stock
 	least := model.Limit
 	for _, in := range mixture.Ingredients {
@@ -202,11 +206,11 @@ func (s *State) mix(mixture *model.Class, holder Handle) error {
 	for _, in := range mixture.Ingredients {
 		used, err := model.MulDiv(limit, model.Value(in.Count), model.Value(scarcest.Count))
 		if err == nil {
-			err = s.removeLots(s.lots(holder, in.Class, int64(mixture.Unit.Convert(used, in.Class.Unit)), nil), holder)
+			err = s.Movement.removeLots(s.lots(holder, in.Class, int64(mixture.Unit.Convert(used, in.Class.Unit)), nil), holder)
 		}
 		if total = min(total+used, model.Limit); err != nil {
 			return err
 		}
 	}
-	return s.Create(mixture, int64(total), holder, model.Point{}, "")
+	return s.Lifecycle.Create(mixture, int64(total), holder, model.Point{}, "")
 }

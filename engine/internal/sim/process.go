@@ -13,8 +13,7 @@ import (
 // judges all of them by the whole condition, so spare ones change nothing.
 type physics struct {
 	*State
-	runs  []*processRun
-	gates []*auto // Those to be looked at again.
+	runs []*processRun
 	// stirred has the instances whose pairs may have changed, and isStirred the same by index.
 	stirred   []Handle
 	isStirred []bool
@@ -53,37 +52,38 @@ func (p pair) compare(q pair) int {
 	return cmp.Or(cmp.Compare(p.ages[0], q.ages[0]), cmp.Compare(p.ages[1], q.ages[1]))
 }
 
+// newPhysics has the processes of a world run. It gives nil if there are none.
 func newPhysics(s *State) *physics {
+	if len(s.Model.Processes.All) == 0 {
+		return nil
+	}
 	ph := &physics{State: s, running: map[runningKey]int{}}
 	for _, p := range s.Model.Processes.All {
 		ph.runs = append(ph.runs, &processRun{Process: p, physics: ph, firsts: map[Handle]bool{}})
 	}
+	s.Store.Track(ph)
+	s.Hooks.BeforeRates = append(s.Hooks.BeforeRates, ph.tick)
+	s.Hooks.FastForwarded = append(s.Hooks.FastForwarded, ph.fastForward)
+	s.Hooks.Running = func(h Handle, name string) bool { return ph.running[runningKey{h, name}] > 0 }
 	return ph
 }
 
-// takesPart reports whether something of the class can be in a process.
-func takesPart(m *model.Model, class *model.Class) bool {
-	return slices.ContainsFunc(m.Processes.All, func(p *model.Process) bool {
+// Tracks implements [Tracker]: it reports whether something of the class can be in a process.
+func (ph *physics) Tracks(class *model.Class) bool {
+	return slices.ContainsFunc(ph.Model.Processes.All, func(p *model.Process) bool {
 		return p.Participants.Takes(0, class) || p.Participants.Takes(len(p.Participants)-1, class)
 	})
 }
 
-// stir notes that an instance has come, gone, moved, or changed its class or its
-// relations. A change that is taken back leaves a needless note, and no harm.
-func (s *State) stir(h Handle) {
-	if ph := s.physics; ph != nil && ph.warm > 0 && !s.imagining {
-		if t := s.thing(h); t.youngest != 0 || t.table != nil && t.table.takesPart {
-			ph.mark(h)
-		}
+// Moved implements [Tracker].
+func (ph *physics) Moved(h Handle) {
+	if ph.warm > 0 {
+		ph.mark(h)
 	}
 }
 
-// unbind notes that a table's values have moved in memory.
-func (s *State) unbind(t *table) {
-	if t != nil && t.takesPart {
-		s.physics.unbound = true
-	}
-}
+// LayoutChanged implements [Tracker].
+func (ph *physics) LayoutChanged() { ph.unbound = true }
 
 func (ph *physics) mark(h Handle) {
 	if short := h.Index() + 1 - len(ph.isStirred); short > 0 {
@@ -126,15 +126,15 @@ func (ph *physics) judgeGates() {
 	if ph.Now%coolEvery == 0 {
 		for _, r := range ph.runs {
 			for h := range r.firsts {
-				if a, _ := ph.row(h, r.Service); a != nil {
-					ph.review(a, h)
+				if a, _ := ph.Automatic.row(h, r.Service); a != nil {
+					ph.Automatic.markStale(a, h)
 				}
 			}
 		}
 	}
-	for _, f := range ph.judgeAll(&ph.gates) {
+	for _, f := range ph.Automatic.checkQueue(&ph.Automatic.Gates) {
 		// A fault is for the whole condition to report.
-		_, row := ph.row(f.owner, f.service)
+		_, row := ph.Automatic.row(f.owner, f.service)
 		if state := int64(model.Bool(f.on || f.fault != nil)); state != row.state {
 			row.state, ph.unbound = state, true
 			ph.mark(f.owner)
@@ -149,8 +149,8 @@ func (ph *physics) pairUp() {
 	}
 	for i := 0; i < len(ph.stirred); i++ {
 		if h := ph.stirred[i]; ph.Exists(h) {
-			for held := range ph.held(h) {
-				ph.stir(held)
+			for held := range ph.Children(h) {
+				ph.Store.trackMove(held)
 			}
 		}
 	}
@@ -168,7 +168,7 @@ func (ph *physics) pairUp() {
 func (r *processRun) pairUp() {
 	r.warm -= len(r.firsts)
 	for _, h := range r.stirred {
-		if _, row := r.row(h, r.Service); row != nil && row.state != 0 {
+		if _, row := r.Automatic.row(h, r.Service); row != nil && row.state != 0 {
 			r.firsts[h] = true
 		} else {
 			delete(r.firsts, h)
@@ -219,7 +219,7 @@ func (r *processRun) partners(h Handle, first bool, visit func(Handle)) {
 	case r.Held:
 		offer(r.Holder(h))
 	case r.Relation >= 0:
-		for _, f := range r.thing(h).facts {
+		for _, f := range r.Facts(h) {
 			if f.relation == r.Relation && first && f.source == h {
 				offer(f.target)
 			} else if f.relation == r.Relation && !first && f.target == h {
@@ -227,7 +227,7 @@ func (r *processRun) partners(h Handle, first bool, visit func(Handle)) {
 			}
 		}
 	default:
-		r.eachInRange(r.Process, h, offer)
+		eachInRange(r.State, r.Process, h, offer)
 	}
 }
 
@@ -281,13 +281,13 @@ func (r *processRun) count(p pair, n int) {
 func (r *processRun) tellChanges() {
 	tell := func(kind EventKind, p pair, n int) {
 		r.count(p, n)
-		r.wake(activity, 0, true)
+		r.Changes.Notify(activity, 0, true)
 		for _, h := range p.who {
 			if r.Exists(h) {
-				r.touch(h)
+				r.Changes.NoteShift(h)
 			}
 		}
-		if !r.isMuted(kind) {
+		if !r.Events.isMuted(kind) {
 			r.Emit(Event{Kind: kind, Deed: Deed{Service: r.Service}, For: cast(r.Participants, p.ids), Detail: &Detail{Name: r.Name}})
 		}
 	}
@@ -328,13 +328,13 @@ type Activity struct {
 	Since   model.Ticks
 }
 
-// Activities lists the processes that were going on in the last tick: all, or
+// Active lists the processes that were going on in the last tick: all, or
 // those that the instance takes part in.
-func (s *State) Activities(of Handle) (list []Activity) {
-	if s.physics == nil {
+func (ph *physics) Active(of Handle) (list []Activity) {
+	if ph == nil {
 		return nil
 	}
-	for _, r := range s.physics.runs {
+	for _, r := range ph.runs {
 		for _, p := range r.pairs {
 			if p.spell != nil && (of == 0 || slices.Contains(p.who[:], of)) {
 				list = append(list, Activity{r.Process, cast(r.Participants, p.ids), p.since})

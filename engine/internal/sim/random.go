@@ -9,8 +9,8 @@ import (
 // roll draws a whole number below n, by SplitMix64. Its state is one number,
 // which the journal takes back and a save keeps, and it must never change, or
 // saved worlds would go on differently.
-func (s *State) roll(n model.Value) model.Value {
-	assign(&s.journal, &s.random, s.random+0x9e3779b97f4a7c15)
+func (s *Store) roll(n model.Value) model.Value {
+	assign(&s.Undo, &s.random, s.random+0x9e3779b97f4a7c15)
 	z := s.random
 	z = (z ^ z>>30) * 0xbf58476d1ce4e5b9
 	z = (z ^ z>>27) * 0x94d049bb133111eb
@@ -20,20 +20,21 @@ func (s *State) roll(n model.Value) model.Value {
 
 // outcome picks one of some effects by their chances, or none if those leave
 // room for that. An imagined one is the likeliest.
-func (s *State) outcome(options []*model.Effect, env *Env) (*model.Effect, error) {
+func (fx *Effects) outcome(options []*model.Effect, env *Env) (*model.Effect, error) {
+	s := fx.sim
 	var likeliest *model.Effect
 	var most, roll model.Value
-	if !s.imagining {
-		roll = s.roll(model.One)
+	if !s.Undo.IsDryRun() {
+		roll = s.Store.roll(model.One)
 	}
 	for _, e := range options {
 		chance, err := s.Eval(e.Value, env)
 		if err != nil {
 			return nil, err
 		}
-		if roll -= max(chance, 0); roll < 0 && !s.imagining {
+		if roll -= max(chance, 0); roll < 0 && !s.Undo.IsDryRun() {
 			return e, nil
-		} else if chance > most && s.imagining {
+		} else if chance > most && s.Undo.IsDryRun() {
 			likeliest, most = e, chance
 		}
 	}

@@ -10,7 +10,7 @@ import (
 // period is where the present tick lies in a rate's time, in microseconds.
 type period struct{ from, to, length model.Value }
 
-func (s *State) periodOf(service *model.Service) period {
+func periodOf(s *State, service *model.Service) period {
 	tick, per := model.Value(s.Model.Tick.Microseconds()), model.Value(service.Per.Microseconds())
 	before := model.Value(s.Now-1) * tick % per
 	return period{before, before + tick, per}
@@ -29,8 +29,8 @@ func (p period) share(rate model.Value) (model.Value, error) {
 	return to - from, err
 }
 
-func (s *State) share(rate model.Value, service *model.Service) (model.Value, error) {
-	return s.periodOf(service).share(rate)
+func share(s *State, rate model.Value, service *model.Service) (model.Value, error) {
+	return periodOf(s, service).share(rate)
 }
 
 // flowing is as much of n as can go from one value to another that takes at most
@@ -45,16 +45,17 @@ func flowing(a *model.Attribute, n, source, sink, most model.Value) model.Value 
 var errNoFlow = errors.New("there is nothing to flow, or no room for it")
 
 // transfer applies a flow. It is impossible if nothing can.
-func (s *State) transfer(from, to Handle, e *model.Effect, d doing) error {
+func (fx *Effects) transfer(from, to Handle, e *model.Effect, d doing) error {
+	s := fx.sim
 	n, err := s.Eval(e.Value, d.env)
 	if err == nil && d.rate {
-		n, err = s.share(n, d.service)
+		n, err = share(s, n, d.service)
 	}
 	a, most := e.Attribute, e.Attribute.Max
 	if err == nil && e.UpTo != nil {
 		most, err = s.Eval(e.UpTo, d.env)
 	}
-	source, sink := s.cell(from, a, nil), s.cell(to, a, nil)
+	source, sink := s.ValuePointer(from, a, nil), s.ValuePointer(to, a, nil)
 	switch {
 	case err != nil:
 		return err
@@ -66,19 +67,20 @@ func (s *State) transfer(from, to Handle, e *model.Effect, d doing) error {
 	if n = flowing(a, n, *source, *sink, min(most, a.Max)); n == 0 {
 		return errNoFlow
 	}
-	s.set(from, a, *source-n)
-	s.set(to, a, *sink+n)
+	s.Store.set(from, a, *source-n)
+	s.Store.set(to, a, *sink+n)
 	return nil
 }
 
 // fitRate cuts a tick's amount of a substance down to the room that there is for it.
-func (s *State) fitRate(e *model.Effect, to Handle, d *doing) error {
-	n, err := s.quantity(&e.Portion, *d)
-	if err != nil || n == 0 || s.fits(to, 0, e.Class, n, 0) {
+func (fx *Effects) fitRate(e *model.Effect, to Handle, d *doing) error {
+	s := fx.sim
+	n, err := fx.quantity(&e.Portion, *d)
+	if err != nil || n == 0 || s.Movement.fits(to, 0, e.Class, n, 0) {
 		return err
 	}
 	inventory := s.Class(to).Inventories[0]
-	if room := inventory.Unit.Convert(s.room(to, 0, 0), e.Class.Unit); room > 0 {
+	if room := inventory.Unit.Convert(s.Movement.freeCapacity(to, 0, 0), e.Class.Unit); room > 0 {
 		d.given = new(min(room, model.Value(n)))
 	}
 	return nil

@@ -2,22 +2,26 @@ package sim
 
 import "slices"
 
+// fact is a relation that holds between two instances.
 type fact struct {
 	source, target Handle
 	relation       int
 }
 
 // Related reports whether the relation holds.
-func (s *State) Related(source Handle, relation int, target Handle) bool {
+func (s *View) Related(source Handle, relation int, target Handle) bool {
 	_, ok := s.facts[fact{source, target, relation}]
 	return ok
 }
 
+// Facts lists the relations that an instance is an end of. The list is only for reading.
+func (s *View) Facts(h Handle) []fact { return s.thing(h).facts }
+
 // HasRelations reports whether the instance is an end of any relation.
-func (s *State) HasRelations(h Handle) bool { return len(s.thing(h).facts) > 0 }
+func (s *View) HasRelations(h Handle) bool { return len(s.thing(h).facts) > 0 }
 
 // Relations lists what the instance is the source of a relation to, by type.
-func (s *State) Relations(h Handle) map[string][]string {
+func (s *View) Relations(h Handle) map[string][]string {
 	all := map[string][]string{}
 	for _, f := range s.thing(h).facts {
 		if name := s.Model.Relations.Names[f.relation]; f.source == h {
@@ -29,7 +33,7 @@ func (s *State) Relations(h Handle) map[string][]string {
 }
 
 // Relate makes or ends a relation, and tells of it if that is a change.
-func (s *State) Relate(source Handle, relation int, target Handle, holds bool) {
+func (s *Store) Relate(source Handle, relation int, target Handle, holds bool) {
 	if s.setFact(fact{source, target, relation}, holds) {
 		kind := Unrelated
 		if holds {
@@ -39,7 +43,7 @@ func (s *State) Relate(source Handle, relation int, target Handle, holds bool) {
 	}
 }
 
-func (s *State) setFact(f fact, holds bool) (changed bool) {
+func (s *Store) setFact(f fact, holds bool) (changed bool) {
 	if _, held := s.facts[f]; held == holds {
 		return false
 	}
@@ -54,22 +58,22 @@ func (s *State) setFact(f fact, holds bool) (changed bool) {
 		s.Memory.Add(24 * (len(s.thing(f.source).facts) + len(s.thing(f.target).facts))) // Their lists are copied.
 	}
 	store(holds)
-	s.onUndo(func() { store(!holds) })
+	s.Undo.onUndo(func() { store(!holds) })
 	for _, end := range slices.Compact([]Handle{f.source, f.target}) {
-		s.touch(end)
-		s.stir(end)
+		s.Changes.NoteShift(end)
+		s.trackMove(end)
 		if x := s.edit(end); holds {
-			assign(&s.journal, &x.facts, append(x.facts, f))
+			assign(&s.Undo, &x.facts, append(x.facts, f))
 		} else {
-			assign(&s.journal, &x.facts, without(x.facts, f))
+			assign(&s.Undo, &x.facts, without(x.facts, f))
 		}
 	}
-	s.changed(contents, 0)
+	s.Changes.Note(contents, 0)
 	return true
 }
 
 // connected follows a relation in both directions, through any instances between.
-func (s *State) connected(from Handle, relation int, to Handle) bool {
+func (s *View) connected(from Handle, relation int, to Handle) bool {
 	seen := map[Handle]bool{from: true}
 	for todo := []Handle{from}; len(todo) > 0 && from > 0; todo = todo[1:] {
 		for _, f := range s.thing(todo[0]).facts {

@@ -12,13 +12,13 @@ import (
 type Loader struct {
 	State    *State
 	Problems model.Problems
-	things   []aged
+	things   []Handle // Oldest first.
 	services map[string]*model.Service
 }
 
-// Load rebuilds a state. It is of use only if the loader has no problems.
-func Load(m *model.Model, saved *Saved) *Loader {
-	s := empty(m)
+// Load fills an empty world from a save. The world is of use only if the loader has no problems.
+func Load(s *State, saved *Saved, loadSystems func(*Loader)) *Loader {
+	m := s.Model
 	l := &Loader{State: s, services: map[string]*model.Service{}}
 	for _, service := range m.AllServices() {
 		l.services[service.Key] = service
@@ -30,15 +30,14 @@ func Load(m *model.Model, saved *Saved) *Loader {
 	for _, name := range saved.Relations {
 		m.Relation(name)
 	}
-	for _, stage := range []func(*Saved){l.allocate, l.place, l.equip, l.behaviours, l.activity, l.delegation} {
+	for _, stage := range []func(*Saved){l.allocate, l.place, l.equip, func(*Saved) { loadSystems(l) }, l.activity, l.delegation} {
 		if stage(saved); len(l.Problems) > 0 {
 			return l
 		}
 	}
-	s.Now, s.Revision, s.serial, s.levelAge = saved.Now, saved.Revision, saved.Serial, saved.LevelAge
-	s.groups = saved.Groups
-	s.random, s.timersSet, s.arrivals = saved.Random, saved.Sequence, nil
-	s.tellLandmarks()
+	s.Store.LoadHeader(saved)
+	s.Timers.sequence, s.Lifecycle.arrivals = saved.Sequence, nil
+	runAll(s.Hooks.Started)
 	return l
 }
 
@@ -47,9 +46,9 @@ func (l *Loader) Fail(format string, args ...any) { l.Problems.Addf(model.Pos{},
 
 // Handle finds an instance.
 func (l *Loader) Handle(r Ref) Handle {
-	switch i, ok := slices.BinarySearchFunc(l.things, int64(r), func(a aged, age int64) int { return cmp.Compare(a.age, age) }); {
+	switch i, ok := slices.BinarySearchFunc(l.things, int64(r), func(h Handle, age int64) int { return cmp.Compare(l.State.Age(h), age) }); {
 	case ok:
-		return l.things[i].h
+		return l.things[i]
 	case r == -1:
 		return l.State.Outside
 	case r != 0:
@@ -114,26 +113,23 @@ func (l *Loader) Deed(saved SavedDeed) Deed {
 
 func (l *Loader) allocate(saved *Saved) {
 	s, last := l.State, Ref(0)
-	for _, id := range saved.Gone {
-		s.named[id] = 0
-	}
 	for i := range saved.Things {
 		t := &saved.Things[i]
 		class, values := l.Class(t.Class), l.Values(t.Attributes)
-		if t.Age <= last || int64(t.Age) > saved.Serial || i >= model.MostInstances || s.named[t.ID] != 0 {
+		if t.Age <= last || int64(t.Age) > saved.Serial || i >= model.MostInstances || s.Store.HasExactID(t.ID) {
 			l.Fail("its instances are too many, repeated or out of order at number %d", t.Age)
 		}
 		if last = t.Age; len(l.Problems) > 0 {
 			return
 		}
-		l.things = append(l.things, aged{int64(t.Age), s.allocate(t.ID, s.tableFor(class, values), values, int64(t.Age))})
+		l.things = append(l.things, s.Store.allocate(t.ID, s.Store.tableFor(class, values), values, int64(t.Age)))
 	}
 }
 
 func (l *Loader) place(saved *Saved) {
 	s := l.State
 	for i := range saved.Things {
-		t, h := &saved.Things[i], l.things[i].h
+		t, h := &saved.Things[i], l.things[i]
 		to := spot{holder: l.Present(t.In), at: t.At}
 		slot := slices.IndexFunc(s.Class(to.holder).Inventories, func(i model.Inventory) bool { return i.Name == t.Into })
 		if to.slot = uint8(slot); t.Part {
@@ -143,7 +139,7 @@ func (l *Loader) place(saved *Saved) {
 			l.Fail("%s can't be where it says", s.ID(h))
 			return
 		}
-		s.relocate(h, to)
+		s.Store.relocate(h, to)
 	}
 }
 
@@ -151,34 +147,34 @@ func (l *Loader) equip(saved *Saved) {
 	s := l.State
 	l.stock(s.Outside, saved.Outside)
 	for i := range saved.Things {
-		t, h := &saved.Things[i], l.things[i].h
+		t, h := &saved.Things[i], l.things[i]
 		l.stock(h, t.Stock)
 		for _, side := range t.Joins {
-			if s.join(h, l.Present(side)); len(t.Joins) != 2 {
+			if s.Store.join(h, l.Present(side)); len(t.Joins) != 2 {
 				l.Fail("%s doesn't join two spaces", s.ID(h))
 			}
 		}
-		if t.Rotation != (model.Point{}) || t.Offset != (model.Point{}) || t.Claimant != 0 {
-			x := s.edit(h)
-			x.rotation, x.offset, x.claimant = t.Rotation, t.Offset, l.Handle(t.Claimant)
-		}
-		for _, c := range t.Claims {
-			s.edit(h).slots = append(s.thing(h).slots, slot{service: l.Service(c.Service), actor: l.Present(c.Actor)})
-		}
-		for _, r := range t.Holds {
-			s.edit(h).claims = append(s.thing(h).claims, l.Handle(r))
+		if s.Store.SetPose(h, t.Rotation, t.Offset); t.Claimant != 0 || len(t.Claims)+len(t.Holds) > 0 {
+			claims := s.Claims.of.Edit(h)
+			claims.claimant = l.Handle(t.Claimant)
+			for _, c := range t.Claims {
+				claims.slots = append(claims.slots, slot{service: l.Service(c.Service), actor: l.Present(c.Actor)})
+			}
+			for _, r := range t.Holds {
+				claims.held = append(claims.held, l.Handle(r))
+			}
 		}
 		for _, active := range t.Active {
-			if a, row := s.row(h, l.Service(active.Service)); a == nil {
+			if a, row := s.Automatic.row(h, l.Service(active.Service)); a == nil {
 				l.Fail("%s has no automatic service %s", s.ID(h), active.Service)
 			} else {
 				row.state, row.since = 1, active.Since
-				s.enlist(a, h, row, max(active.Due, saved.Now+1))
+				s.Automatic.schedule(a, h, row, max(active.Due, saved.Now+1))
 			}
 		}
 	}
 	for _, f := range saved.Facts {
-		s.setFact(fact{l.Present(f.Source), l.Present(f.Target), s.Model.Relation(f.Relation)}, true)
+		s.Store.setFact(fact{l.Present(f.Source), l.Present(f.Target), s.Model.Relation(f.Relation)}, true)
 	}
 	for _, r := range saved.Reported {
 		s.reported[faultKey{l.Class(r[0]), r[1]}] = true
@@ -191,7 +187,7 @@ func (l *Loader) equip(saved *Saved) {
 		for r, text := range saved.Told {
 			w.told[l.Handle(r)] = l.value(w.attribute, text)
 		}
-		s.watches = append(s.watches, w)
+		s.Watches.list = append(s.Watches.list, w)
 	}
 }
 
@@ -201,7 +197,7 @@ func (l *Loader) stock(h Handle, stacks []savedStack) {
 			if r[0] < 0 || r[1] <= 0 || r[1] > int64(model.Limit) {
 				l.Fail("%s has an impossible amount of %s", l.State.ID(h), st.Class)
 			} else {
-				l.State.insertRun(h, l.Class(st.Class), run{r[0], r[1]})
+				l.State.Store.insertRun(h, l.Class(st.Class), run{r[0], r[1]})
 			}
 		}
 	}
@@ -214,8 +210,8 @@ func (l *Loader) act(saved savedAct) (Act, Deed) {
 
 func (l *Loader) timer(at savedTimer, service *model.Service, who Handle, t timer) {
 	if s := l.State; at.Due != 0 {
-		s.timersSet = at.Sequence - 1
-		s.after(at.Due, service, who, t) // The state's clock is still at 0.
+		s.Timers.sequence = at.Sequence - 1
+		s.Timers.set(at.Due, service, who, t) // The state's clock is still at 0.
 	}
 }
 
@@ -232,12 +228,12 @@ func (l *Loader) activity(saved *Saved) {
 			}
 			j.legs = append(j.legs, next)
 		}
-		if s.edit(j.Actor).job = j; j.busy == (len(j.legs) > 0) || j.Service.IsAutomatic() {
+		if *s.Jobs.byActor.Edit(j.Actor) = j; j.busy == (len(j.legs) > 0) || j.Service.IsAutomatic() {
 			l.Fail("%s is doing something impossible", s.ID(j.Actor))
 		} else if !j.busy {
-			s.walkers = append(s.walkers, j)
+			s.Jobs.walkers = append(s.Jobs.walkers, j)
 		} else if l.timer(sj.Done, j.Service, j.Actor, timer{job: j}); j.Target != 0 {
-			s.occupy(j.Act)
+			s.Claims.occupy(j.Act)
 		}
 	}
 	l.uses(saved.Uses)
@@ -256,7 +252,7 @@ func (l *Loader) activity(saved *Saved) {
 		} else {
 			l.Fail("the service %s has no delayed effect number %d", saved.Service, saved.Effect)
 		}
-		s.deferrals++
+		s.Timers.deferred++
 		l.timer(saved.savedTimer, d.service, s.Outside, timer{deferred: d})
 	}
 }
@@ -280,9 +276,9 @@ func (l *Loader) uses(list []savedUse) {
 				return
 			}
 			if key := (overlayKey{o.who, o.attribute}); !o.added {
-				o.undo, ranks[o], s.overlays[key] = l.value(o.attribute, so.Before), so.Rank, append(s.overlays[key], o)
+				o.undo, ranks[o], s.Modifiers.stacks[key] = l.value(o.attribute, so.Before), so.Rank, append(s.Modifiers.stacks[key], o)
 			} else {
-				b := s.bonusesOn(o.who, o.attribute)
+				b := s.Modifiers.bonusesOn(o.who, o.attribute)
 				b.count, b.excess = b.count+1, so.Excess
 			}
 			u.overlays = append(u.overlays, o)
@@ -290,12 +286,12 @@ func (l *Loader) uses(list []savedUse) {
 		if len(l.Problems) > 0 {
 			return
 		}
-		s.enter(u)
-		s.keepRunning(u)
+		s.Uses.register(u)
+		s.Uses.keepRunning(u)
 		l.timer(saved.Repeats, service, u.actor, timer{use: u})
 		l.timer(saved.Ends, nil, u.actor, timer{use: u, ends: true})
 	}
-	for _, overlays := range s.overlays {
+	for _, overlays := range s.Modifiers.stacks {
 		slices.SortFunc(overlays, func(a, b *overlay) int { return ranks[a] - ranks[b] })
 	}
 }

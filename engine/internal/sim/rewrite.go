@@ -49,7 +49,7 @@ func (c *causal) rewriteAll(events []held) (out []held) {
 }
 
 func (c *causal) pick(e held, taken map[befalls]bool) (chosen *model.MacroOperator, alternatives []alternative) {
-	if chance := c.Model.Causality.Chance; chance < model.One && c.roll(model.One) >= chance {
+	if chance := c.Model.Causality.Chance; chance < model.One && c.Store.roll(model.One) >= chance {
 		return nil, nil
 	}
 	var total model.Value
@@ -59,7 +59,7 @@ func (c *causal) pick(e held, taken map[befalls]bool) (chosen *model.MacroOperat
 		}
 		if found := c.alternatives(op, e, taken); len(found) > 0 {
 			// Each replaces those before it with the chance that makes all fair.
-			if total += op.Weight; c.roll(total) < op.Weight {
+			if total += op.Weight; c.Store.roll(total) < op.Weight {
 				chosen, alternatives = op, found
 			}
 		}
@@ -111,25 +111,25 @@ func (c *causal) objects(op *model.MacroOperator, e held) (list []alternative) {
 	case op.Onto == model.OntoOther && other != 0:
 		consider(other, subject, 0)
 	case op.Onto == model.OntoNearby:
-		centre := c.seat(subject)
-		c.eachSeatedNear(subject, op.Within, func(h Handle) {
-			if metres := centre.Distance(c.seat(h)); h != subject && h != other && metres <= op.Within {
+		centre := c.ExactPosition(subject)
+		eachNear(c.State, subject, op.Within, func(h Handle) {
+			if metres := centre.Distance(c.ExactPosition(h)); h != subject && h != other && metres <= op.Within {
 				distance, _ := model.MulDiv(metres, model.One, max(op.Within, 1)) // At most 1.
 				consider(h, other, distance)
 			}
 		})
 	}
 	slices.SortFunc(list, func(a, b alternative) int {
-		return cmp.Or(cmp.Compare(a.strays, b.strays), c.older(a.who[0], b.who[0]))
+		return cmp.Or(cmp.Compare(a.strays, b.strays), c.CompareAge(a.who[0], b.who[0]))
 	})
 	return list
 }
 
 // changes reports whether an event's effects would work, and would do something.
 func (c *causal) changes(e held) (ok bool) {
-	c.Imagine(func() {
-		before := len(c.undo)
-		ok = c.do(e.Service, e.env()) == nil && (len(c.undo) > before || len(e.Do) == 0)
+	c.DryRun(func() {
+		before := c.Undo.Len()
+		ok = c.Effects.run(e.Service, e.env()) == nil && (c.Undo.Len() > before || len(e.Do) == 0)
 	})
 	return ok
 }

@@ -7,8 +7,9 @@ import (
 	"github.com/kbd/kbd/engine/internal/model"
 )
 
-// routing is what routes go by, beside the doors.
-type routing struct {
+// Routes finds the way from an actor to a target, through the doors that let it pass.
+type Routes struct {
+	sim *State
 	// Avoids, if it is set, keeps an actor from a door.
 	Avoids func(actor, door Handle) bool
 	// through has, for spaces with many doors, those that led on when it was first
@@ -31,10 +32,13 @@ type leg struct {
 }
 
 // Doors lists what joins the space to others, in the order of the file.
-func (s *State) Doors(space Handle) []Handle { return s.doors[space] }
+func (s *View) Doors(space Handle) []Handle { return s.doors[space] }
+
+// Joins gives the two spaces that a door joins, and nil for anything else.
+func (s *View) Joins(h Handle) []Handle { return s.thing(h).joins }
 
 // Sides lists the spaces from which an outermost thing can be used.
-func (s *State) Sides(h Handle) []Handle {
+func (s *View) Sides(h Handle) []Handle {
 	if joins := s.thing(h).joins; joins != nil {
 		return joins
 	}
@@ -42,7 +46,7 @@ func (s *State) Sides(h Handle) []Handle {
 }
 
 // Beyond is the space on the other side of a door.
-func (s *State) Beyond(door, space Handle) Handle {
+func (s *View) Beyond(door, space Handle) Handle {
 	joins := s.thing(door).joins
 	if joins[0] == space {
 		return joins[1]
@@ -50,22 +54,23 @@ func (s *State) Beyond(door, space Handle) Handle {
 	return joins[0]
 }
 
-func (s *State) permits(e *model.Expr, self, actor Handle) bool {
-	ok, err := s.Holds(e, &Env{Roles: [model.Roles]Handle{model.Self: self, model.Actor: actor}})
+func (rt *Routes) permits(e *model.Expr, self, actor Handle) bool {
+	ok, err := rt.sim.Holds(e, &Env{Roles: [model.Roles]Handle{model.Self: self, model.Actor: actor}})
 	if err != nil {
-		s.Report(self, e.Source, err)
+		rt.sim.Report(self, e.Source, err)
 	}
 	return ok
 }
 
-func (s *State) passable(door, actor Handle) bool {
-	return s.Exists(door) && s.permits(s.Class(door).Passable, door, actor)
+func (rt *Routes) passable(door, actor Handle) bool {
+	return rt.sim.Exists(door) && rt.permits(rt.sim.Class(door).Passable, door, actor)
 }
 
 // access finds the outermost thing that an actor has to go to for the target. It
 // is none if the target is abstract, is the actor, is something that it holds, or
 // holds it. A part can be got at whether or not its whole is exposed.
-func (s *State) access(actor, target Handle) (Handle, error) {
+func (rt *Routes) access(actor, target Handle) (Handle, error) {
+	s := rt.sim
 	for h := target; !s.Within(actor, h) || s.IsSpace(h); {
 		holder := s.Holder(h)
 		if s.Class(h).Abstract {
@@ -74,7 +79,7 @@ func (s *State) access(actor, target Handle) (Handle, error) {
 		if s.IsSpace(h) || s.IsSpace(holder) {
 			return h, nil
 		}
-		if holder != actor && !s.IsPart(h) && !s.permits(s.Class(holder).Exposed, holder, actor) {
+		if holder != actor && !s.IsPart(h) && !rt.permits(s.Class(holder).Exposed, holder, actor) {
 			return 0, fmt.Errorf("%s is shut in %s", s.ID(target), s.ID(holder))
 		}
 		h = holder
@@ -82,11 +87,12 @@ func (s *State) access(actor, target Handle) (Handle, error) {
 	return 0, nil
 }
 
-// route finds the shortest walk that lets the actor use the target, ending in
+// forAct finds the shortest walk that lets the actor use the target, ending in
 // the given space if there is one.
-func (s *State) route(a Act) (route, error) {
-	s.trail.noteAct(s, a)
-	site, err := s.access(a.Actor, a.Target)
+func (rt *Routes) forAct(a Act) (route, error) {
+	s := rt.sim
+	rt.trail.noteAct(s, a)
+	site, err := rt.access(a.Actor, a.Target)
 	if site == 0 {
 		return route{}, err
 	}
@@ -94,11 +100,12 @@ func (s *State) route(a Act) (route, error) {
 	if slices.Contains(sides, a.Side) {
 		sides = []Handle{a.Side}
 	}
-	return s.routeTo(a.Actor, sides, s.Position(site), a.Service.Reach, func() string { return s.ID(a.Target) })
+	return rt.toPoint(a.Actor, sides, s.Position(site), a.Service.Reach, func() string { return s.ID(a.Target) })
 }
 
-// routeTo finds the shortest walk to a point of one of some spaces.
-func (s *State) routeTo(actor Handle, sides []Handle, end model.Point, reach model.Value, name func() string) (route, error) {
+// toPoint finds the shortest walk to a point of one of some spaces.
+func (rt *Routes) toPoint(actor Handle, sides []Handle, end model.Point, reach model.Value, name func() string) (route, error) {
+	s := rt.sim
 	from, space := s.Position(actor), s.Space(actor)
 	here := slices.Contains(sides, space)
 	if here && from.Distance(end) <= reach {
@@ -108,7 +115,7 @@ func (s *State) routeTo(actor Handle, sides []Handle, end model.Point, reach mod
 		return route{}, fmt.Errorf("%s is out of reach, and %s can't walk", name(), s.ID(actor))
 	}
 	start := &waypoint{leg: leg{space: space, to: from}}
-	last := s.search(actor, start, sides, end)
+	last := rt.search(actor, start, sides, end)
 	if last == nil {
 		return route{}, fmt.Errorf("there is no way to %s", name())
 	}
@@ -117,7 +124,7 @@ func (s *State) routeTo(actor Handle, sides []Handle, end model.Point, reach mod
 		r.legs = append(r.legs, w.leg)
 	}
 	slices.Reverse(r.legs)
-	s.trail.noteRoute(from, r)
+	rt.trail.noteRoute(from, r)
 	return r, nil
 }
 
@@ -129,13 +136,14 @@ type waypoint struct {
 }
 
 // search is A* over doors. It returns the walk's end, or nil.
-func (s *State) search(actor Handle, start *waypoint, sides []Handle, end model.Point) *waypoint {
+func (rt *Routes) search(actor Handle, start *waypoint, sides []Handle, end model.Point) *waypoint {
+	s := rt.sim
 	if slices.Contains(sides, start.space) {
-		return &waypoint{leg: leg{space: start.space, to: end}, metres: s.Travel(start.to, end), from: start}
+		return &waypoint{leg: leg{space: start.space, to: end}, metres: s.Travel.Cost(start.to, end), from: start}
 	}
 	open := queue[*waypoint]{before: func(a, b *waypoint) bool { return a.estimate < b.estimate }}
 	goOn := func(w *waypoint, next leg, last bool) {
-		metres := w.metres + s.Travel(w.to, next.to)
+		metres := w.metres + s.Travel.Cost(w.to, next.to)
 		open.push(&waypoint{next, metres, metres + next.to.Distance(end), w, last})
 	}
 	done := map[leg]bool{}
@@ -151,9 +159,9 @@ func (s *State) search(actor Handle, start *waypoint, sides []Handle, end model.
 			goOn(w, leg{space: w.space, to: end}, true)
 			continue
 		}
-		for _, door := range s.waysOn(w.space, sides) {
-			if door != w.door && s.passable(door, actor) && (s.Avoids == nil || !s.Avoids(actor, door)) {
-				goOn(w, leg{door, s.Beyond(door, w.space), s.thing(door).at}, false)
+		for _, door := range rt.exits(w.space, sides) {
+			if door != w.door && rt.passable(door, actor) && (rt.Avoids == nil || !rt.Avoids(actor, door)) {
+				goOn(w, leg{door, s.Beyond(door, w.space), s.Spot(door).at}, false)
 			}
 		}
 	}
@@ -163,31 +171,32 @@ func (s *State) search(actor Handle, start *waypoint, sides []Handle, end model.
 // manyDoors is more than a search should try one by one.
 const manyDoors = 16
 
-// waysOn lists a space's doors, less most of those to dead ends other than the
+// exits lists a space's doors, less most of those to dead ends other than the
 // given ones. A street may have thousands.
-func (s *State) waysOn(space Handle, ends []Handle) []Handle {
-	doors := s.doors[space]
+func (rt *Routes) exits(space Handle, ends []Handle) []Handle {
+	s := rt.sim
+	doors := s.Doors(space)
 	if len(doors) <= manyDoors {
 		return doors
 	}
-	known, ok := s.through[space]
+	known, ok := rt.through[space]
 	if !ok {
 		for _, door := range doors {
-			if len(s.doors[s.Beyond(door, space)]) > 1 {
+			if len(s.Doors(s.Beyond(door, space))) > 1 {
 				known = append(known, door)
 			}
 		}
-		if s.through == nil {
-			s.through = map[Handle][]Handle{}
+		if rt.through == nil {
+			rt.through = map[Handle][]Handle{}
 		}
-		s.through[space] = known
+		rt.through[space] = known
 	}
 	// A way through that has since become a dead end is left out, as it would be afresh.
 	list := slices.DeleteFunc(slices.Clone(known), func(door Handle) bool {
-		return !s.Exists(door) || len(s.doors[s.Beyond(door, space)]) <= 1
+		return !s.Exists(door) || len(s.Doors(s.Beyond(door, space))) <= 1
 	})
 	for _, end := range ends {
-		if only := s.doors[end]; len(only) == 1 && s.Exists(only[0]) && s.Beyond(only[0], end) == space {
+		if only := s.Doors(end); len(only) == 1 && s.Exists(only[0]) && s.Beyond(only[0], end) == space {
 			list = append(list, only[0])
 		}
 	}

@@ -9,7 +9,7 @@ import (
 )
 
 // Ref names an instance in a save.
-func (s *State) Ref(h Handle) Ref {
+func (s *View) Ref(h Handle) Ref {
 	switch {
 	case h == s.Outside:
 		return -1
@@ -20,7 +20,7 @@ func (s *State) Ref(h Handle) Ref {
 }
 
 // Refs is Ref for several.
-func (s *State) Refs(handles []Handle) (refs []Ref) {
+func (s *View) Refs(handles []Handle) (refs []Ref) {
 	for _, h := range handles {
 		refs = append(refs, s.Ref(h))
 	}
@@ -28,19 +28,20 @@ func (s *State) Refs(handles []Handle) (refs []Ref) {
 }
 
 // SaveValues writes attributes by name.
-func (s *State) SaveValues(settings model.Settings) Values {
+func SaveValues(m *model.Model, settings model.Settings) Values {
 	values := make(Values, 0, 2*len(settings))
 	for _, v := range settings {
-		values = append(values, v.Attribute.Name, s.text(v.Attribute, v.Value))
+		values = append(values, v.Attribute.Name, valueText(m, v.Attribute, v.Value))
 	}
 	return values
 }
 
-func (s *State) text(a *model.Attribute, v model.Value) string {
+// valueText writes a value as a save holds it.
+func valueText(m *model.Model, a *model.Attribute, v model.Value) string {
 	if a.Type == model.State {
-		return s.Model.States.Names[v]
+		return m.States.Names[v]
 	}
-	return s.Model.Literal(a, v)
+	return m.Literal(a, v)
 }
 
 // SaveDeed writes a deed by name.
@@ -59,7 +60,7 @@ func (s *State) saveAct(a Act, d Deed) savedAct {
 // Save writes the state down. It is for between steps, once the events are read.
 func (s *State) Save() *Saved {
 	out, things := s.SaveApart()
-	out.Things = make([]savedThing, 0, s.count)
+	out.Things = make([]savedThing, 0, s.InstanceCount())
 	for batch := range things {
 		out.Things = append(out.Things, batch...)
 	}
@@ -90,18 +91,16 @@ func (s *State) SaveApart() (*Saved, iter.Seq[SavedThings]) {
 
 // saveAround writes down all but the things themselves.
 func (s *State) saveAround(members []Handle) *Saved {
-	out := &Saved{
-		Now: s.Now, Revision: s.Revision, Serial: s.serial, LevelAge: s.levelAge, Groups: slices.Clone(s.groups), Random: s.random, Sequence: s.timersSet,
-		Outside: s.saveStock(s.Outside), Relations: s.Model.Relations.Names,
-	}
+	out := s.Store.SaveHeader()
+	out.Sequence = s.Timers.sequence
 	var uses []*use
 	for _, h := range members {
-		for _, f := range s.thing(h).facts {
+		for _, f := range s.Facts(h) {
 			if f.source == h || f.source == s.Outside {
 				out.Facts = append(out.Facts, savedFact{s.Ref(f.source), s.Model.Relations.Names[f.relation], s.Ref(f.target)})
 			}
 		}
-		for _, u := range s.thing(h).uses {
+		for _, u := range s.Uses.byParty.Get(h) {
 			if u.target == h {
 				uses = append(uses, u)
 			}
@@ -110,39 +109,26 @@ func (s *State) saveAround(members []Handle) *Saved {
 	slices.SortFunc(out.Facts, func(a, b savedFact) int {
 		return cmp.Or(cmp.Compare(a.Source, b.Source), cmp.Compare(a.Target, b.Target), cmp.Compare(a.Relation, b.Relation))
 	})
-	for id, h := range s.named {
-		if h == 0 {
-			out.Gone = append(out.Gone, id)
-		}
-	}
-	slices.Sort(out.Gone)
 	for key := range s.reported {
 		out.Reported = append(out.Reported, [2]string{s.Model.Classes.Names[key.class.ID], key.where})
 	}
 	slices.SortFunc(out.Reported, func(a, b [2]string) int { return slices.Compare(a[:], b[:]) })
 	s.saveActivity(out, uses)
-	s.saveWatches(out)
-	out.Behaviours = s.saveBehaviours()
-	out.Delegation = s.saveDelegation()
+	s.Watches.save(out)
+	out.Delegation = s.Delegation.save()
 	return out
 }
 
 func (s *State) saveThing(h Handle) savedThing {
-	t := s.thing(h)
-	out := savedThing{
-		Age: Ref(t.age), ID: s.names[t.name], Class: s.Model.Classes.Names[t.table.class.ID],
-		In: s.Ref(t.holder), Into: s.Inventory(h), Part: s.IsPart(h), Rotation: t.rotation, Offset: t.offset,
-		Attributes: s.SaveValues(s.Attributes(h)), Stock: s.saveStock(h), Joins: s.Refs(t.joins), Claimant: s.Ref(t.claimant), Holds: s.Refs(t.claims),
-	}
-	if s.IsSpace(t.holder) {
-		out.At = t.at
-	}
-	for _, a := range t.table.autos {
-		if !a.plain && a.queue == &s.toSettle && a.rows[t.row].state != 0 {
-			out.Active = append(out.Active, savedAuto{a.service.Key, model.Ticks(a.rows[t.row].state), a.rows[t.row].since})
+	out, claims := s.Store.SaveThing(h), s.Claims.of.Get(h)
+	services, row := s.Automatic.Of(h)
+	for _, a := range services {
+		if !a.plain && a.queue == &s.Automatic.dirty && a.rows[row].state != 0 {
+			out.Active = append(out.Active, savedAuto{a.service.Key, model.Ticks(a.rows[row].state), a.rows[row].since})
 		}
 	}
-	for _, sl := range t.slots {
+	out.Claimant, out.Holds = s.Ref(claims.claimant), s.Refs(claims.held)
+	for _, sl := range claims.slots {
 		if !sl.occupied {
 			out.Claims = append(out.Claims, savedClaim{sl.service.Key, s.Ref(sl.actor)})
 		}
@@ -150,7 +136,7 @@ func (s *State) saveThing(h Handle) savedThing {
 	return out
 }
 
-func (s *State) saveStock(h Handle) (stock []savedStack) {
+func (s *Store) saveStock(h Handle) (stock []savedStack) {
 	for _, st := range s.thing(h).stacks {
 		saved := savedStack{Class: s.Model.Classes.Names[st.class.ID]}
 		for _, r := range st.runs {
@@ -168,9 +154,9 @@ func (s *State) saveActivity(out *Saved, uses []*use) {
 	slices.SortFunc(uses, func(a, b *use) int { return cmp.Compare(a.order, b.order) })
 	index := map[*use]int{}
 	for i, u := range uses {
-		index[u], out.Uses = i, append(out.Uses, savedUse{savedAct: s.saveAct(u.act, u.deed), Since: u.since, Overlays: s.saveOverlays(u)})
+		index[u], out.Uses = i, append(out.Uses, savedUse{savedAct: s.saveAct(u.act, u.deed), Since: u.since, Overlays: s.Modifiers.save(u)})
 	}
-	for _, j := range s.walkers {
+	for _, j := range s.Jobs.walkers {
 		saved := savedJob{savedAct: s.saveAct(j.Act, j.Deed)}
 		for _, l := range j.legs {
 			saved.Legs = append(saved.Legs, savedLeg{s.Ref(l.door), l.door != 0 && !s.Exists(l.door), s.Ref(l.space), l.to})
@@ -180,7 +166,7 @@ func (s *State) saveActivity(out *Saved, uses []*use) {
 		}
 	}
 	bySequence := func(a, b timer) int { return cmp.Compare(a.sequence, b.sequence) }
-	for _, t := range slices.SortedFunc(slices.Values(s.timers.items), bySequence) {
+	for _, t := range slices.SortedFunc(slices.Values(s.Timers.queue.items), bySequence) {
 		switch at, d := (savedTimer{t.due, t.sequence}), t.deferred; {
 		case t.job != nil && !t.job.Done:
 			out.Jobs = append(out.Jobs, savedJob{savedAct: s.saveAct(t.job.Act, t.job.Deed), Done: at})
@@ -203,14 +189,14 @@ func (s *State) saveActivity(out *Saved, uses []*use) {
 	}
 }
 
-func (s *State) saveOverlays(u *use) (list []savedOverlay) {
+func (md *Modifiers) save(u *use) (list []savedOverlay) {
 	for _, o := range u.overlays {
-		saved := savedOverlay{Who: s.Ref(o.who), Attribute: o.attribute.Name, Added: o.undo}
+		saved := savedOverlay{Who: md.sim.Ref(o.who), Attribute: o.attribute.Name, Added: o.undo}
 		if !o.added {
-			saved.Added, saved.Before = 0, s.text(o.attribute, o.undo)
-			saved.Rank = slices.Index(s.overlays[overlayKey{o.who, o.attribute}], o)
+			saved.Added, saved.Before = 0, valueText(md.sim.Model, o.attribute, o.undo)
+			saved.Rank = slices.Index(md.stacks[overlayKey{o.who, o.attribute}], o)
 		} else if saved.Who != 0 {
-			saved.Excess = s.bonusesOn(o.who, o.attribute).excess
+			saved.Excess = md.bonusesOn(o.who, o.attribute).excess
 		}
 		if saved.Who != 0 {
 			list = append(list, saved)
@@ -219,15 +205,16 @@ func (s *State) saveOverlays(u *use) (list []savedOverlay) {
 	return list
 }
 
-func (s *State) saveWatches(out *Saved) {
-	for _, w := range s.watches {
+func (ws *Watches) save(out *Saved) {
+	s := ws.sim
+	for _, w := range ws.list {
 		saved := savedWatch{Attribute: w.attribute.Name, Who: s.Ref(w.who), Told: map[Ref]string{}}
 		if w.class != nil {
 			saved.Class = s.Model.Classes.Names[w.class.ID]
 		}
 		for h, v := range w.told {
 			if s.Exists(h) {
-				saved.Told[s.Ref(h)] = s.text(w.attribute, v)
+				saved.Told[s.Ref(h)] = valueText(s.Model, w.attribute, v)
 			}
 		}
 		if w.who == 0 || saved.Who != 0 {

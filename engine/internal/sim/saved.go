@@ -12,24 +12,24 @@ type Ref int64
 
 // Saved is all of a State.
 type Saved struct {
-	Now        model.Ticks     `json:"tick"`
-	Revision   uint64          `json:"revision"`
-	Serial     int64           `json:"serial"`
-	LevelAge   int64           `json:"level_age"`
-	Groups     []string        `json:"groups,omitzero"`
-	Random     uint64          `json:"random"`
-	Sequence   int64           `json:"sequence"`
-	Things     []savedThing    `json:"things,omitzero"`
-	Outside    []savedStack    `json:"outside,omitempty"`
-	Gone       []string        `json:"gone,omitempty"`
-	Relations  []string        `json:"relations,omitempty"`
-	Facts      []savedFact     `json:"facts,omitempty"`
-	Jobs       []savedJob      `json:"jobs,omitempty"`
-	Uses       []savedUse      `json:"uses,omitempty"`
-	Deferred   []savedDelay    `json:"deferred,omitempty"`
-	Watches    []savedWatch    `json:"watches,omitempty"`
-	Behaviours savedBehaviours `json:"behaviours,omitzero"`
-	Reported   [][2]string     `json:"reported,omitempty"`
+	Now       model.Ticks  `json:"tick"`
+	Revision  uint64       `json:"revision"`
+	Serial    int64        `json:"serial"`
+	LevelAge  int64        `json:"level_age"`
+	Groups    []string     `json:"groups,omitzero"`
+	Random    uint64       `json:"random"`
+	Sequence  int64        `json:"sequence"`
+	Things    []savedThing `json:"things,omitzero"`
+	Outside   []savedStack `json:"outside,omitempty"`
+	Gone      []string     `json:"gone,omitempty"`
+	Relations []string     `json:"relations,omitempty"`
+	Facts     []savedFact  `json:"facts,omitempty"`
+	Jobs      []savedJob   `json:"jobs,omitempty"`
+	Uses      []savedUse   `json:"uses,omitempty"`
+	Deferred  []savedDelay `json:"deferred,omitempty"`
+	Watches   []savedWatch `json:"watches,omitempty"`
+	Systems   any          `json:"behaviours,omitempty"` // A pointer to the systems' sections.
+	Reported  [][2]string  `json:"reported,omitempty"`
 
 	Delegation savedDelegation `json:"delegation,omitzero"`
 }

@@ -5,8 +5,8 @@ import "github.com/kbd/kbd/engine/internal/model"
 // mostOffset is how far from its holder a thing can sit for that to count.
 const mostOffset = 3 * model.One
 
-// seat is where something is, with its offset in or on its holder.
-func (s *State) seat(h Handle) model.Point {
+// ExactPosition is where something is, with its offset in or on its holder.
+func (s *View) ExactPosition(h Handle) model.Point {
 	origin := s.Position(h)
 	at := origin
 	for ; h > 0 && !s.IsSpace(h) && !s.IsSpace(s.Holder(h)); h = s.Holder(h) {
@@ -20,12 +20,12 @@ func (s *State) seat(h Handle) model.Point {
 	return at
 }
 
-// eachSeatedNear visits at least what sits within a radius of an instance, in its space.
-func (s *State) eachSeatedNear(h Handle, radius model.Value, visit func(Handle)) {
+// eachNear visits at least what sits within a radius of an instance, in its space.
+func eachNear(s *State, h Handle, radius model.Value, visit func(Handle)) {
 	if s.IsSpace(h) || s.Class(s.Outermost(h)).Abstract {
 		return
 	}
-	for near := range s.Near(s.seat(h), radius+mostOffset) {
+	for near := range s.Near(s.ExactPosition(h), radius+mostOffset) {
 		if s.Holder(near) == s.Space(h) && !s.IsSpace(near) {
 			s.eachWithin(near, visit)
 		}
@@ -33,10 +33,10 @@ func (s *State) eachSeatedNear(h Handle, radius model.Value, visit func(Handle))
 }
 
 // eachInRange visits what is near enough to an instance to be in a process with it.
-func (s *State) eachInRange(p *model.Process, h Handle, visit func(Handle)) {
-	centre, up := s.seat(h), s.Model.Up
-	s.eachSeatedNear(h, p.Within+p.Height, func(other Handle) {
-		at := s.seat(other)
+func eachInRange(s *State, p *model.Process, h Handle, visit func(Handle)) {
+	centre, up := s.ExactPosition(h), s.Model.Up
+	eachNear(s, h, p.Within+p.Height, func(other Handle) {
+		at := s.ExactPosition(other)
 		if rise := at[up] - centre[up]; p.Height > 0 && max(rise, -rise) <= p.Height {
 			at[up] = centre[up]
 		} else if p.Height > 0 {
@@ -49,9 +49,9 @@ func (s *State) eachInRange(p *model.Process, h Handle, visit func(Handle)) {
 }
 
 // eachWithin visits an instance and all that it holds, at any depth.
-func (s *State) eachWithin(h Handle, visit func(Handle)) {
+func (s *View) eachWithin(h Handle, visit func(Handle)) {
 	visit(h)
-	for held := range s.held(h) {
+	for held := range s.Children(h) {
 		s.eachWithin(held, visit)
 	}
 }

@@ -35,7 +35,7 @@ type Whereabouts struct {
 // InSight yields what an actor sees, in no useful order: what lies within the
 // radius in its space, and in holders there that are exposed to it. It leaves out
 // the actor and what that holds.
-func (s *State) InSight(actor Handle, radius model.Value) iter.Seq2[Handle, *Sighting] {
+func InSight(s *State, actor Handle, radius model.Value) iter.Seq2[Handle, *Sighting] {
 	return func(yield func(Handle, *Sighting) bool) {
 		space := s.Space(actor)
 		todo := slices.DeleteFunc(slices.Collect(s.Near(s.Position(actor), radius)), func(h Handle) bool {
@@ -63,16 +63,16 @@ func (s *State) InSight(actor Handle, radius model.Value) iter.Seq2[Handle, *Sig
 
 // Differs reports whether two sightings of an instance differ by more than
 // walking and plain rates.
-func (s *State) Differs(h Handle, old, now *Sighting) bool {
-	return old.Holder != now.Holder || old.Class != now.Class || old.At != now.At && !s.IsWalking(s.Outermost(h)) ||
+func Differs(s *State, h Handle, old, now *Sighting) bool {
+	return old.Holder != now.Holder || old.Class != now.Class || old.At != now.At && !s.Jobs.IsWalking(s.Outermost(h)) ||
 		!slices.Equal(old.Stock, now.Stock) || !slices.EqualFunc(old.Attributes, now.Attributes, func(a, b model.Setting) bool {
 		up, down := s.Drift(h, b.Attribute)
 		return a == b || up+down > 0
 	})
 }
 
-// Aged finds the instance with an id, if it is of that age.
-func (s *State) Aged(age int64, id string) Handle {
+// LookupByAge finds the instance with an id, if it is of that age.
+func (s *View) LookupByAge(age int64, id string) Handle {
 	if age == 0 {
 		return s.Outside
 	}
@@ -83,16 +83,18 @@ func (s *State) Aged(age int64, id string) Handle {
 }
 
 // SpaceOf is the space in which something was seen.
-func (s *State) SpaceOf(b *Sighting) Handle { return cmp.Or(s.Aged(b.Space, b.SpaceID), s.Outside) }
+func SpaceOf(s *State, b *Sighting) Handle {
+	return cmp.Or(s.LookupByAge(b.Space, b.SpaceID), s.Outside)
+}
 
 // Suppose makes the world as some sightings have it, but for what the actor
 // holds, and gives the instances that it had to bring back or change. It is for
 // use inside [State.Imagine].
-func (s *State) Suppose(actor Handle, sightings []*Sighting) map[Handle]bool {
+func Suppose(s *State, actor Handle, sightings []*Sighting) map[Handle]bool {
 	mistaken, handles := map[Handle]bool{}, make([]Handle, len(sightings))
 	for i, b := range sightings {
-		if handles[i] = s.Aged(b.Age, b.ID); s.Lookup(b.ID) == 0 {
-			handles[i] = s.bringBack(b)
+		if handles[i] = s.LookupByAge(b.Age, b.ID); s.Lookup(b.ID) == 0 {
+			handles[i] = bringBack(s, b)
 			mistaken[handles[i]] = true
 		}
 	}
@@ -101,16 +103,16 @@ func (s *State) Suppose(actor Handle, sightings []*Sighting) map[Handle]bool {
 		if h == 0 || s.IsSpace(h) || s.Within(h, actor) {
 			continue
 		}
-		if s.putBack(h, b, actor) {
+		if putBack(s, h, b, actor) {
 			mistaken[h] = true
 		}
 		for _, v := range b.Attributes {
 			if now, has := s.Get(h, v.Attribute); has && now != v.Value {
-				s.set(h, v.Attribute, v.Value)
+				s.Store.set(h, v.Attribute, v.Value)
 				mistaken[h] = mistaken[h] || v.Attribute.Type != model.Number
 			}
 		}
-		s.restock(h, b.Stock)
+		restock(s, h, b.Stock)
 	}
 	return mistaken
 }
@@ -119,26 +121,26 @@ func (s *State) Suppose(actor Handle, sightings []*Sighting) map[Handle]bool {
 // something that was only supposed never comes to name anything.
 const ghostly Handle = 1 << 29 << 32
 
-func (s *State) bringBack(b *Sighting) Handle {
+func bringBack(s *State, b *Sighting) Handle {
 	index, id := s.things.grow(), b.ID
-	s.things.at(index).self, s.free = ghostly|Handle(index), append(s.free, index)
-	s.onUndo(func() {
-		*s.things.at(index), s.free = thing{}, s.free[:len(s.free)-1]
+	s.things.at(index).self, s.Store.free = ghostly|Handle(index), append(s.Store.free, index)
+	s.Undo.onUndo(func() {
+		*s.things.at(index), s.Store.free = thing{}, s.Store.free[:len(s.Store.free)-1]
 		s.things.used--
 	})
 	if id == itemID(b.Class, b.Age) {
 		id = ""
 	}
-	h := s.allocate(id, s.tableFor(b.Class, b.Attributes), b.Attributes, b.Age)
-	s.put(h, spot{holder: s.SpaceOf(b), at: b.At})
+	h := s.Store.allocate(id, s.Store.tableFor(b.Class, b.Attributes), b.Attributes, b.Age)
+	s.Store.put(h, spot{holder: SpaceOf(s, b), at: b.At})
 	return h
 }
 
 // putBack puts an instance where it was seen, and reports whether it was elsewhere.
-func (s *State) putBack(h Handle, b *Sighting, actor Handle) bool {
-	to := spot{holder: s.Aged(b.Holder, b.HolderID), at: b.At}
+func putBack(s *State, h Handle, b *Sighting, actor Handle) bool {
+	to := spot{holder: s.LookupByAge(b.Holder, b.HolderID), at: b.At}
 	if to.holder == 0 || s.Within(to.holder, h) {
-		to.holder = s.SpaceOf(b)
+		to.holder = SpaceOf(s, b)
 	}
 	if s.IsFixed(h) || s.Within(actor, h) || s.Holder(h) == to.holder && (!s.IsSpace(to.holder) || s.thing(h).at == to.at) {
 		return false
@@ -146,12 +148,12 @@ func (s *State) putBack(h Handle, b *Sighting, actor Handle) bool {
 	if b.Part && !s.IsSpace(to.holder) {
 		to.slot = model.PartSlot
 	}
-	s.put(h, to)
+	s.Store.put(h, to)
 	return true
 }
 
 // restock gives a holder just that stock.
-func (s *State) restock(h Handle, stock []model.Stock) {
+func restock(s *State, h Handle, stock []model.Stock) {
 	for _, now := range s.Stock(h) {
 		if !slices.Contains(stock, now) {
 			runs := slices.Clone(s.stack(h, now.Class).runs)
@@ -159,13 +161,13 @@ func (s *State) restock(h Handle, stock []model.Stock) {
 				runs = []run{{count: now.Count}}
 			}
 			for _, r := range runs {
-				s.takeRun(h, now.Class, r)
+				s.Store.takeRun(h, now.Class, r)
 			}
 		}
 	}
 	for _, believed := range stock {
 		if s.stack(h, believed.Class) == nil {
-			s.produce(believed.Class, believed.Count, spot{holder: h})
+			s.Lifecycle.produce(believed.Class, believed.Count, spot{holder: h})
 		}
 	}
 }
@@ -179,8 +181,8 @@ type SavedSighting struct {
 }
 
 // SaveSighting writes a sighting by name.
-func (s *State) SaveSighting(b *Sighting) SavedSighting {
-	saved := SavedSighting{b.Whereabouts, s.Model.Classes.Names[b.Class.ID], s.SaveValues(b.Attributes), map[string]int64{}}
+func SaveSighting(s *State, b *Sighting) SavedSighting {
+	saved := SavedSighting{b.Whereabouts, s.Model.Classes.Names[b.Class.ID], SaveValues(s.Model, b.Attributes), map[string]int64{}}
 	for _, stock := range b.Stock {
 		saved.Stock[s.Model.Classes.Names[stock.Class.ID]] = stock.Count
 	}
@@ -196,7 +198,7 @@ func (l *Loader) Sighting(saved SavedSighting) *Sighting {
 			l.Fail("%s is believed to hold an impossible amount of %s", saved.ID, name)
 		}
 	}
-	if slices.SortFunc(b.Stock, func(x, y model.Stock) int { return x.Class.ID - y.Class.ID }); b.Age <= 0 || !l.State.IsSpace(l.State.SpaceOf(b)) {
+	if slices.SortFunc(b.Stock, func(x, y model.Stock) int { return x.Class.ID - y.Class.ID }); b.Age <= 0 || !l.State.IsSpace(SpaceOf(l.State, b)) {
 		l.Fail("%s is believed to be somewhere impossible", saved.ID)
 	}
 	return b

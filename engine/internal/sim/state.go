@@ -6,7 +6,10 @@
 // state and then taken back.
 package sim
 
-import "github.com/kbd/kbd/engine/internal/model"
+import (
+	"github.com/kbd/kbd/engine/internal/model"
+	"github.com/kbd/kbd/internal/memory"
+)
 
 // Handle names an instance: an index, and above it a generation, so that a
 // handle to a removed instance never finds that instance's successor. The zero
@@ -15,50 +18,94 @@ type Handle int64
 
 func (h Handle) index() uint32 { return uint32(h) }
 
-// State is a running world. It is not safe for concurrent use.
-type State struct {
+// A View reads a world's instances, and can't change them. Any number of goroutines may use
+// views at once while the world stands still.
+type View struct {
+	*data
+}
+
+// data is what a [Store] holds and its views read.
+type data struct {
 	Model *model.Model
 	Now   model.Ticks
-	// Revision grows with every change but the continuous ones, rates and walking.
-	Revision uint64
+	// Ticking is set during a tick, as opposed to a command, a question or a search.
+	Ticking bool
 	// Outside is the default space, which has no id.
 	Outside Handle
+	// Memory follows what a step or a question builds. It is nil while the world is being loaded.
+	Memory *memory.Gauge
 
-	// Muted has the kinds of event that nobody wants.
-	Muted []EventKind
-	// Atlas finds things by class and place.
-	Atlas     *Atlas
-	foresight *Foresight
-	// Observer, if there is one, is told of changes.
-	Observer Observer
-
-	things     pages
-	free       []uint32
-	count      int64 // Of the instances that exist.
-	serial     int64 // The age of the youngest thing or item of stock.
-	random     uint64
-	tables     [][]*table            // By class.
-	holed      []*table              // Those with rows to close up.
-	stocked    []map[Handle]struct{} // By class: who has a stack of it.
-	facts      map[fact]struct{}
-	doors      map[Handle][]Handle // By space.
-	grid       grid
-	surfaces   []*model.Class // Those that support something.
-	zones      []*model.Class // Those with an extent.
-	zoneRadius model.Value    // Of the largest.
-
-	directory
-	journal
-	schedule
-	behaviours
-	work
-	delegation
-	routing
-	unweighed int // The bytes that the world has grown by since its footprint was checked.
-	watches   []*watch
-	events    []Event
-	arrivals  []Handle
+	things  pages
+	count   int64                 // Of the instances that exist.
+	serial  int64                 // The age of the youngest thing or item of stock.
+	tables  [][]*table            // By class.
+	stocked []map[Handle]struct{} // By class: who has a stack of it.
+	facts   map[fact]struct{}
+	doors   map[Handle][]Handle // By space.
+	grid    grid
+	index   *Atlas
+	ids     directory
 }
+
+// A Store holds a world's instances, and changes them. It checks no rule: package sim does that.
+// Every change is in the undo log and is told to the observers. It is for one goroutine at a time.
+type Store struct {
+	View
+	Undo    UndoLog
+	Events  EventLog
+	Changes Notifier
+	// Owner is told of tables and instances as they come and go.
+	Owner Owner
+
+	trackers   []Tracker
+	free       []uint32 // The indexes that no instance has.
+	holed      []*table // Those with rows to close up.
+	tableCount int
+	random     uint64
+	unweighed  int // The bytes that the world has grown by since its footprint was checked.
+}
+
+// Owner is whoever keeps further state for a store's instances.
+type Owner interface {
+	// TableAdded may attach [RowData] to a new table.
+	TableAdded(t *table)
+	// Arrived is told of an instance that is new to its table, once that is certain.
+	Arrived(h Handle)
+	// Releasing is told of a removed instance just before its handle becomes void.
+	Releasing(h Handle)
+	// ChangeEmitted is told of each event about an attribute's new value.
+	ChangeEmitted(h Handle, a *model.Attribute, v model.Value)
+}
+
+// NewStore holds nothing but the default space.
+func NewStore(m *model.Model, seed uint64) *Store {
+	s := &Store{random: seed, View: View{data: &data{
+		Model:   m,
+		tables:  make([][]*table, len(m.Classes.All)),
+		stocked: make([]map[Handle]struct{}, len(m.Classes.All)),
+		facts:   map[fact]struct{}{},
+		doors:   map[Handle][]Handle{},
+		grid:    grid{},
+		ids:     newDirectory(),
+	}}}
+	s.Changes.store, s.index = s, newAtlas(&s.View)
+	s.noteGroups()
+	return s
+}
+
+// Start makes the default space, which is the first thing that the owner hears of.
+func (s *Store) Start(owner Owner) {
+	s.Owner = owner
+	s.things.grow() // Index 0 is no instance.
+	s.Outside = s.allocate("", s.tableFor(s.Model.Space, nil), nil, 0)
+	s.count = 0
+}
+
+// SetGauge has all further work count towards the process's budget of memory.
+func (s *Store) SetGauge(g *memory.Gauge) { s.Memory, s.Undo.memory = g, g }
+
+// InstanceCount is how many instances exist.
+func (s *View) InstanceCount() int64 { return s.count }
 
 type thing struct {
 	self   Handle // Of the present or the last instance in this place.
@@ -98,51 +145,14 @@ type extras struct {
 	stacks           []*stack
 	joins            []Handle
 	facts            []fact
-	job              *Job
-	uses             []*use // Those in which it is the actor or the target.
-	bonuses          []bonuses
-	claimant         Handle
-	slots            []slot
-	claims           []Handle // What it has claimed, whole or a slot of.
 }
 
 var noExtras = &extras{}
 
-// empty is a world with nothing but the default space.
-func empty(m *model.Model) *State {
-	s := &State{
-		Model:      m,
-		tables:     make([][]*table, len(m.Classes.All)),
-		stocked:    make([]map[Handle]struct{}, len(m.Classes.All)),
-		facts:      map[fact]struct{}{},
-		doors:      map[Handle][]Handle{},
-		grid:       grid{},
-		directory:  newDirectory(),
-		schedule:   newSchedule(m),
-		work:       work{visits: map[*model.Service]int64{}, halted: map[*model.Service]model.Ticks{}},
-		delegation: newDelegation(),
-	}
-	s.Atlas = newAtlas(s)
-	s.noteGroups()
-	s.addBehaviours()
-	for _, c := range m.Classes.All {
-		if c.Supports != nil {
-			s.surfaces = append(s.surfaces, c)
-		}
-		if c.Extent != nil {
-			s.zones, s.zoneRadius = append(s.zones, c), max(s.zoneRadius, c.Extent.Distance(model.Point{})/2+1)
-		}
-	}
-	s.things.grow() // Index 0 is no instance.
-	s.Outside = s.allocate("", s.tableFor(m.Space, nil), nil, 0)
-	s.count = 0
-	return s
-}
-
-func (s *State) thing(h Handle) *thing { return s.things.at(h.index()) }
+func (s *View) thing(h Handle) *thing { return s.things.at(h.index()) }
 
 // edit returns the instance's extras for writing.
-func (s *State) edit(h Handle) *extras {
+func (s *Store) edit(h Handle) *extras {
 	t := s.thing(h)
 	if t.extras == noExtras {
 		t.extras = &extras{}
@@ -151,14 +161,14 @@ func (s *State) edit(h Handle) *extras {
 }
 
 // Exists reports whether the handle names something that is there.
-func (s *State) Exists(h Handle) bool {
+func (s *View) Exists(h Handle) bool {
 	return h < 0 || h > 0 && s.thing(h).self == h && s.thing(h).table != nil
 }
 
 // Age orders instances by when they came to be. No two have the same.
-func (s *State) Age(h Handle) int64 {
+func (s *View) Age(h Handle) int64 {
 	if h < 0 {
-		if runs := s.stack(s.stockOf(h)).runs; len(runs) > 0 {
+		if runs := s.stack(s.decodeStock(h)).runs; len(runs) > 0 {
 			return runs[0].first
 		}
 		return 0
@@ -167,25 +177,25 @@ func (s *State) Age(h Handle) int64 {
 }
 
 // Youngest is the age of the last thing that came to be.
-func (s *State) Youngest() int64 { return s.serial }
+func (s *View) Youngest() int64 { return s.serial }
 
 // Class is the class of something that exists.
-func (s *State) Class(h Handle) *model.Class {
+func (s *View) Class(h Handle) *model.Class {
 	if h < 0 {
-		_, class := s.stockOf(h)
+		_, class := s.decodeStock(h)
 		return class
 	}
 	return s.thing(h).table.class
 }
 
 // IsSpace reports whether something that exists is a space.
-func (s *State) IsSpace(h Handle) bool { return h > 0 && s.thing(h).table.space }
+func (s *View) IsSpace(h Handle) bool { return h > 0 && s.thing(h).table.space }
 
 // IsPart reports whether something is attached to its holder.
-func (s *State) IsPart(h Handle) bool { return h > 0 && s.thing(h).slot == model.PartSlot }
+func (s *View) IsPart(h Handle) bool { return h > 0 && s.thing(h).slot == model.PartSlot }
 
 // Inventory names the inventory of its holder's that an instance is in.
-func (s *State) Inventory(h Handle) string {
+func (s *View) Inventory(h Handle) string {
 	if h < 0 || s.thing(h).slot == 0 || s.IsPart(h) {
 		return ""
 	}
@@ -194,18 +204,33 @@ func (s *State) Inventory(h Handle) string {
 
 // Pose is how an instance is turned, and where it sits in or on its holder. Both
 // are for the game to show; see also [State.seat].
-func (s *State) Pose(h Handle) (rotation, offset model.Point) {
+func (s *View) Pose(h Handle) (rotation, offset model.Point) {
 	return s.thing(h).rotation, s.thing(h).offset
 }
 
 // Turn sets an instance's rotation.
-func (s *State) Turn(h Handle, rotation model.Point) {
-	assign(&s.journal, &s.edit(h).rotation, rotation)
+func (s *Store) Turn(h Handle, rotation model.Point) {
+	if s.thing(h).rotation != rotation {
+		assign(&s.Undo, &s.edit(h).rotation, rotation)
+	}
 }
 
-// Arrivals returns the agents that have come to be since the last call.
-func (s *State) Arrivals() []Handle {
-	list := s.arrivals
-	s.arrivals = nil
+// SetOffset sets where an instance sits in or on its holder.
+func (s *Store) SetOffset(h Handle, offset model.Point) {
+	if s.thing(h).offset != offset {
+		assign(&s.Undo, &s.edit(h).offset, offset)
+	}
+}
+
+// SetPose is Turn and SetOffset.
+func (s *Store) SetPose(h Handle, rotation, offset model.Point) {
+	s.Turn(h, rotation)
+	s.SetOffset(h, offset)
+}
+
+// TakeArrivals returns the agents that have come to be since the last call.
+func (lc *Lifecycle) TakeArrivals() []Handle {
+	list := lc.arrivals
+	lc.arrivals = nil
 	return list
 }

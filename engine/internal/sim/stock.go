@@ -2,6 +2,7 @@ package sim
 
 import (
 	"cmp"
+	"iter"
 	"maps"
 	"slices"
 	"strconv"
@@ -34,11 +35,11 @@ func stockHandle(holder Handle, class *model.Class) Handle {
 	return -(Handle(class.ID)<<32 | Handle(holder.index()))
 }
 
-func (s *State) stockOf(h Handle) (holder Handle, class *model.Class) {
+func (s *View) decodeStock(h Handle) (holder Handle, class *model.Class) {
 	return s.thing(-h).self, s.Model.Classes.All[-h>>32]
 }
 
-func (s *State) stack(holder Handle, class *model.Class) *stack {
+func (s *View) stack(holder Handle, class *model.Class) *stack {
 	for _, st := range s.thing(holder).stacks {
 		if st.class == class {
 			return st
@@ -48,21 +49,21 @@ func (s *State) stack(holder Handle, class *model.Class) *stack {
 }
 
 // Stock lists a holder's stacks, in the order of their classes.
-func (s *State) Stock(holder Handle) (list []model.Stock) {
+func (s *View) Stock(holder Handle) (list []model.Stock) {
 	for _, st := range s.thing(holder).stacks {
 		list = append(list, model.Stock{Class: st.class, Count: st.count})
 	}
 	return list
 }
 
-// Stockists lists who has a stack of exactly that class, oldest first.
-func (s *State) Stockists(class *model.Class) []Handle {
-	return slices.SortedFunc(maps.Keys(s.stocked[class.ID]), s.older)
+// StockHolders lists who has a stack of exactly that class, oldest first.
+func (s *View) StockHolders(class *model.Class) []Handle {
+	return slices.SortedFunc(maps.Keys(s.stocked[class.ID]), s.CompareAge)
 }
 
 // Amount counts what lies directly in the holder of a class and its descendants,
 // in the class's grains.
-func (s *State) Amount(holder Handle, class *model.Class) int64 {
+func (s *View) Amount(holder Handle, class *model.Class) int64 {
 	if holder < 0 {
 		return 0
 	}
@@ -78,16 +79,16 @@ func (s *State) Amount(holder Handle, class *model.Class) int64 {
 	return n
 }
 
-func (s *State) addRun(holder Handle, class *model.Class, r run) {
+func (s *Store) addRun(holder Handle, class *model.Class, r run) {
 	s.insertRun(holder, class, r)
-	s.onUndo(func() { s.cutRun(holder, class, r) })
-	s.changed(contents, holder)
+	s.Undo.onUndo(func() { s.cutRun(holder, class, r) })
+	s.Changes.Note(contents, holder)
 }
 
-func (s *State) takeRun(holder Handle, class *model.Class, r run) {
+func (s *Store) takeRun(holder Handle, class *model.Class, r run) {
 	s.cutRun(holder, class, r)
-	s.onUndo(func() { s.insertRun(holder, class, r) })
-	s.changed(contents, holder)
+	s.Undo.onUndo(func() { s.insertRun(holder, class, r) })
+	s.Changes.Note(contents, holder)
 }
 
 // find gives the index of the last run that starts at or before the age, or -1.
@@ -99,12 +100,12 @@ func (st *stack) find(age int64) int {
 	return i - 1
 }
 
-func (s *State) insertRun(holder Handle, class *model.Class, r run) {
+func (s *Store) insertRun(holder Handle, class *model.Class, r run) {
 	st := s.stack(holder, class)
 	if st == nil {
 		st = &stack{class: class}
-		s.unbind(s.thing(holder).table)
-		s.Atlas.touch(holder)
+		s.trackLayout(s.thing(holder).table)
+		s.index.touch(holder)
 		x := s.edit(holder)
 		x.stacks = append(x.stacks, st)
 		slices.SortFunc(x.stacks, func(a, b *stack) int { return a.class.ID - b.class.ID })
@@ -130,13 +131,13 @@ func (s *State) insertRun(holder Handle, class *model.Class, r run) {
 }
 
 // cutRun takes out a run that lies within one of the stack's.
-func (s *State) cutRun(holder Handle, class *model.Class, r run) {
+func (s *Store) cutRun(holder Handle, class *model.Class, r run) {
 	st := s.stack(holder, class)
 	if st.count -= r.count; st.count == 0 {
 		s.edit(holder).stacks = without(s.thing(holder).stacks, st)
 		delete(s.stocked[class.ID], holder)
-		s.unbind(s.thing(holder).table)
-		s.Atlas.touch(holder)
+		s.trackLayout(s.thing(holder).table)
+		s.index.touch(holder)
 		return
 	}
 	if class.Unit != nil {
@@ -148,8 +149,8 @@ func (s *State) cutRun(holder Handle, class *model.Class, r run) {
 	st.runs = slices.Replace(st.runs, i, i+1, slices.DeleteFunc(rest, func(r run) bool { return r.count == 0 })...)
 }
 
-// single makes an instance of one item of stock, with the id that it had.
-func (s *State) single(holder Handle, class *model.Class, age int64) Handle {
+// instantiate makes an instance of one item of stock, with the id that it had.
+func (s *Store) instantiate(holder Handle, class *model.Class, age int64) Handle {
 	s.takeRun(holder, class, run{age, 1})
 	h := s.allocate("", s.tableFor(class, class.Attributes), class.Attributes, age)
 	s.put(h, spot{holder: holder})
@@ -158,7 +159,7 @@ func (s *State) single(holder Handle, class *model.Class, age int64) Handle {
 
 // SingleOut finds an instance by id, making one of an item of stock if need be.
 // It gives none for an unknown id.
-func (s *State) SingleOut(id string) Handle {
+func (s *Store) SingleOut(id string) Handle {
 	name, age := splitGenerated(id)
 	class := s.Model.Classes.Get(name)
 	if h := s.Lookup(id); h != 0 || class == nil {
@@ -167,7 +168,7 @@ func (s *State) SingleOut(id string) Handle {
 	for holder := range s.stocked[class.ID] {
 		st := s.stack(holder, class)
 		if i := st.find(age); i >= 0 && age < st.runs[i].first+st.runs[i].count {
-			return s.single(holder, class, age)
+			return s.instantiate(holder, class, age)
 		}
 	}
 	return 0
@@ -175,20 +176,20 @@ func (s *State) SingleOut(id string) Handle {
 
 // Pick finds the oldest thing of a class directly in the holder that fits,
 // singling it out if it is stock. It gives none if nothing fits.
-func (s *State) Pick(holder Handle, class *model.Class, fits func(Handle) bool) Handle {
+func (s *Store) Pick(holder Handle, class *model.Class, fits func(Handle) bool) Handle {
 	choices := s.Contents(holder, class)
 	for _, st := range s.thing(holder).stacks {
 		if st.class.Is(class) && st.class.Unit == nil {
 			choices = append(choices, stockHandle(holder, st.class))
 		}
 	}
-	slices.SortFunc(choices, s.older)
+	slices.SortFunc(choices, s.CompareAge)
 	for _, h := range choices {
 		if !fits(h) {
 			continue
 		}
 		if h < 0 {
-			return s.single(holder, s.Class(h), s.Age(h))
+			return s.instantiate(holder, s.Class(h), s.Age(h))
 		}
 		return h
 	}
@@ -204,7 +205,7 @@ type lot struct {
 
 // lots lists the n oldest things of a class in the holder that fit, or fewer if
 // it has no more. A nil class or fits means any, and a negative n all.
-func (s *State) lots(holder Handle, class *model.Class, n int64, fits func(Handle) bool) []lot {
+func (s *View) lots(holder Handle, class *model.Class, n int64, fits func(Handle) bool) []lot {
 	var all []lot
 	if n == 0 {
 		return nil
@@ -238,36 +239,52 @@ func (s *State) lots(holder Handle, class *model.Class, n int64, fits func(Handl
 
 // moveLot takes a lot to another holder. Stock that lands in a space becomes
 // instances, since each has a position there.
-func (s *State) moveLot(l lot, from, holder Handle, at model.Point, into string) error {
+func (mv *Movement) moveLot(l lot, from, holder Handle, at model.Point, into string) error {
+	s := mv.sim
 	if l.instance != 0 {
-		return s.move(l.instance, holder, at, into)
+		return mv.move(l.instance, holder, at, into)
 	}
-	to, err := s.spotIn(holder, at, into, l.class, l.count, 0)
+	to, err := mv.spotIn(holder, at, into, l.class, l.count, 0)
 	if err == nil {
-		err = s.roomFor(l.class, l.count, to)
+		err = s.Lifecycle.checkLimits(l.class, l.count, to)
 	}
 	if err != nil {
 		return err
 	}
-	if s.isStock(l.class, to) {
-		s.takeRun(from, l.class, l.run)
-		s.addRun(holder, l.class, l.run)
+	if s.Lifecycle.isStock(l.class, to) {
+		s.Store.takeRun(from, l.class, l.run)
+		s.Store.addRun(holder, l.class, l.run)
 		s.Emit(Event{Kind: Moved, Subject: itemID(l.class, l.first), Class: l.class, Quantity: l.class.Amount(l.count), From: s.ID(from), To: s.ID(holder)})
 		return nil
 	}
 	for i := range l.count {
-		if err := s.shift(s.single(from, l.class, l.first+i), to); err != nil {
+		if err := mv.moveTo(s.Store.instantiate(from, l.class, l.first+i), to); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (s *State) removeLot(l lot, from Handle) error {
+func (mv *Movement) removeLot(l lot, from Handle) error {
+	s := mv.sim
 	if l.instance != 0 {
-		return s.Remove(l.instance)
+		return s.Lifecycle.Remove(l.instance)
 	}
-	s.takeRun(from, l.class, l.run)
+	s.Store.takeRun(from, l.class, l.run)
 	s.Emit(Event{Kind: Removed, Subject: itemID(l.class, l.first), Class: l.class, Quantity: l.class.Amount(l.count), From: s.ID(from)})
 	return nil
 }
+
+// StacksOf yields each stack of exactly that class, in no useful order, as [View.StackOf] names it.
+func (s *View) StacksOf(class *model.Class) iter.Seq[Handle] {
+	return func(yield func(Handle) bool) {
+		for holder := range s.stocked[class.ID] {
+			if !yield(stockHandle(holder, class)) {
+				return
+			}
+		}
+	}
+}
+
+// StackCount is how many different classes a holder has stock of.
+func (s *View) StackCount(holder Handle) int { return len(s.thing(holder).stacks) }

@@ -4,30 +4,22 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"slices"
 
 	"github.com/kbd/kbd/engine/internal/model"
 )
 
-// schedule is all that a tick visits. Nothing that is idle is in it.
-type schedule struct {
-	timers    queue[timer]
-	usesBegun int64
-	timersSet int64
-	walkers   []*Job
-	rates     []*auto
-	running   []*use    // Those with a rate, a while or effects that vary.
-	watchers  [][]*auto // By topic: who reads it of others than the owner.
-	flips     []flip
-	minted    *table // The last that mint used.
-	scratch   Env
-	toSettle  []*auto
-	overlays  map[overlayKey][]*overlay
-	cohorts   map[cohortKey]*cohort
-	deferrals int // How many of the timers are reactions and delayed effects.
-	reported  map[faultKey]bool
-	flowing   bool // Whether a rate is being applied.
+// Timers has all that falls due at a later tick. Nothing that is idle is in it.
+type Timers struct {
+	// Intercept, while a dry run lets time pass, is told of all that is deferred in it.
+	Intercept func(delay model.Ticks, d *deferred)
+
+	sim      *State
+	queue    queue[timer]
+	sequence int64 // How many have been set.
+	deferred int   // How many of them are reactions and delayed effects.
 }
+
+func newTimers(s *State) Timers { return Timers{sim: s, queue: queue[timer]{before: timer.before}} }
 
 // timer orders what falls due in one tick: by service as in the file, then by
 // the age of the actor or the owner. The ends of uses come last.
@@ -58,35 +50,39 @@ const mostDeferrals = 100_000
 
 var errSwamped = fmt.Errorf("more than %d reactions and delayed effects are waiting", mostDeferrals)
 
-// putOff sets a timer for something deferred, once that is certain.
-func (s *State) putOff(delay model.Ticks, d *deferred) error {
-	if s.deferrals >= mostDeferrals {
+// Defer sets a timer for something deferred, once that is certain.
+func (ts *Timers) Defer(delay model.Ticks, d *deferred) error {
+	s := ts.sim
+	if ts.deferred >= mostDeferrals {
 		return errSwamped
 	}
-	assign(&s.journal, &s.deferrals, s.deferrals+1)
-	s.foresight.note(delay, d)
-	s.onCommit(func() { s.after(delay, d.service, s.Outside, timer{deferred: d}) })
+	assign(s.Undo, &ts.deferred, ts.deferred+1)
+	if ts.Intercept != nil {
+		ts.Intercept(delay, d)
+	}
+	s.Undo.onCommit(func() { ts.set(delay, d.service, s.Outside, timer{deferred: d}) })
 	return nil
 }
 
-func (s *State) ring(t timer) {
+func (ts *Timers) fire(t timer) {
+	s := ts.sim
 	switch d := t.deferred; {
 	case t.cohort != nil:
-		s.fireCohort(t.cohort)
+		s.Automatic.fireCohort(t.cohort)
 	case t.job != nil && !t.job.Done:
-		s.finish(t.job, s.conclude(t.job))
+		s.Jobs.finish(t.job, s.Jobs.conclude(t.job))
 	case t.ends:
-		s.endUse(t.use)
+		s.Uses.end(t.use)
 	case t.use != nil:
-		if s.sustain(t.use, true); !t.use.ended {
-			s.after(t.use.act.Service.Every, t.use.act.Service, t.use.actor, timer{use: t.use})
+		if s.Uses.sustain(t.use, true); !t.use.ended {
+			ts.set(t.use.act.Service.Every, t.use.act.Service, t.use.actor, timer{use: t.use})
 		}
 	case d != nil && d.effect == nil:
-		s.deferrals--
-		s.react(d.env.Roles[model.Actor], d.action, d.env.Roles[model.Self])
+		ts.deferred--
+		s.Actions.react(d.env.Roles[model.Actor], d.action, d.env.Roles[model.Self])
 	case d != nil:
-		s.deferrals, d.env.service = s.deferrals-1, d.service
-		err := s.Atomically(func() error { return s.apply(d.effect.Do, doing{service: d.service, env: &d.env}) })
+		ts.deferred, d.env.service = ts.deferred-1, d.service
+		err := s.Atomically(func() error { return s.Effects.apply(d.effect.Do, doing{service: d.service, env: &d.env}) })
 		if IsFault(err) {
 			s.Report(d.env.Roles[model.Self], d.service.Name, err)
 		}
@@ -98,64 +94,68 @@ func (a timer) before(b timer) bool {
 		cmp.Compare(a.age, b.age), cmp.Compare(a.sequence, b.sequence)) < 0
 }
 
-func newSchedule(m *model.Model) schedule {
-	return schedule{
-		timers:   queue[timer]{before: timer.before},
-		watchers: make([][]*auto, topics(m)),
-		overlays: map[overlayKey][]*overlay{},
-		cohorts:  map[cohortKey]*cohort{},
-		reported: map[faultKey]bool{},
-	}
-}
-
-// after sets a timer. One with no service runs after all those with one.
-func (s *State) after(delay model.Ticks, service *model.Service, who Handle, t timer) {
-	s.timersSet++
-	t.due, t.service, t.age, t.sequence = s.Now+delay, math.MaxInt32, s.Age(who), s.timersSet
+// set sets a timer. One with no service runs after all those with one.
+func (ts *Timers) set(delay model.Ticks, service *model.Service, who Handle, t timer) {
+	ts.sequence++
+	t.due, t.service, t.age, t.sequence = ts.sim.Now+delay, math.MaxInt32, ts.sim.Age(who), ts.sequence
 	if service != nil {
 		t.service = service.ID
 	}
-	s.timers.push(t)
+	ts.queue.push(t)
 }
 
-// Tick moves the world on by one tick: rates, timers, walking, and last what
-// holds during uses.
-func (s *State) Tick() {
-	s.ticking = true
-	clear(s.visits)
-	s.settle()
-	s.Now++
-	s.wake(clock, 0, false)
-	runAll(s.opening)
-	for _, a := range s.rates {
-		s.flow(a)
-	}
-	for _, u := range s.running {
-		s.sustain(u, u.actor != 0 && u.act.Service.Per > 0)
-	}
-	s.running = slices.DeleteFunc(s.running, func(u *use) bool { return u.ended })
-	for len(s.timers.items) > 0 && s.timers.items[0].due <= s.Now {
-		s.ring(s.timers.pop())
-	}
-	for _, j := range s.walkers {
-		if !j.Done {
-			s.walk(j)
+// Advance lets one tick's time pass, unless a system's gate holds it back. The agents think first.
+func (s *State) Advance(think func()) {
+	for _, gate := range s.Hooks.Gate {
+		if !gate() {
+			return
 		}
 	}
-	s.walkers = slices.DeleteFunc(s.walkers, func(j *Job) bool { return j.Done || len(j.legs) == 0 })
-	s.runErrands()
-	runAll(s.closing)
-	s.refresh()
+	think()
+	s.Tick()
+}
+
+// Tick moves the world on by one tick. docs/architecture.md explains the order.
+func (s *State) Tick() {
+	s.Ticking = true
+	clear(s.Visits.spent)
+	s.Automatic.settle()
+	s.Now++
+	s.Changes.Notify(clock, 0, false)
+	runAll(s.Hooks.BeforeRates)
+	s.Automatic.applyRates()
+	s.Uses.sustainAll()
+	s.Timers.fireDue()
+	s.Jobs.walkAll()
+	s.Delegation.failOverdue()
+	runAll(s.Hooks.AfterWalking)
+	s.Uses.refresh()
 	s.Review()
-	s.tellWatchers()
-	s.ticking = false
+	s.Watches.emitAll()
+	s.Ticking = false
+}
+
+// Review lets the systems look at what a tick or a command has led to.
+func (s *State) Review() { runAll(s.Hooks.Review) }
+
+func runAll(phases []func()) {
+	for _, phase := range phases {
+		phase()
+	}
+}
+
+func (ts *Timers) fireDue() {
+	for len(ts.queue.items) > 0 && ts.queue.items[0].due <= ts.sim.Now {
+		ts.fire(ts.queue.pop())
+	}
 }
 
 // quietly applies effects that no actor has just set off, all or none.
-func (s *State) quietly(service *model.Service, f func() error) error {
-	s.quiet, s.flowing = true, service.Per > 0
+func (fx *Effects) quietly(service *model.Service, f func() error) error {
+	s := fx.sim
+	s.Events.MuteChanges, s.Events.Flowing = true, service.Per > 0
 	err := s.Atomically(f)
-	s.quiet, s.flowing = false, false
+	s.Events.MuteChanges, s.Events.Flowing = false, false
 	return err
 }
 
@@ -175,6 +175,6 @@ func (s *State) Report(h Handle, where string, err error) {
 		return
 	}
 	s.reported[key] = true
-	s.onUndo(func() { delete(s.reported, key) })
+	s.Undo.onUndo(func() { delete(s.reported, key) })
 	s.Emit(Event{Kind: Fault, Subject: s.ID(h), Message: fmt.Sprintf("%s: %v", where, err)})
 }

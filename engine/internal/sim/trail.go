@@ -15,12 +15,12 @@ type Trail struct {
 	Walks  [][2]model.Point
 }
 
-// Follow gives the trail of the acts that f rehearses.
-func (s *State) Follow(f func()) (t Trail) {
-	s.trail = &t
+// Record gives the trail of the acts that f rehearses.
+func (rt *Routes) Record(f func()) (t Trail) {
+	rt.trail = &t
 	f()
-	s.trail = nil
-	t.Things = slices.DeleteFunc(t.Things, func(h Handle) bool { return !s.Exists(h) })
+	rt.trail = nil
+	t.Things = slices.DeleteFunc(t.Things, func(h Handle) bool { return !rt.sim.Exists(h) })
 	return t
 }
 

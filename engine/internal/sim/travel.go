@@ -10,10 +10,10 @@ const (
 	vicinity = 4 * model.One
 )
 
-// travels has what the game says that walks cost, by their ends, rounded to
-// whole metres.
-type travels struct {
-	ways  map[model.Point][]way
+// Travel has what the game says that walks cost, by their ends, rounded to whole metres.
+type Travel struct {
+	sim   *State
+	walks map[model.Point][]way
 	known int
 }
 
@@ -36,9 +36,9 @@ func rounded(p model.Point) model.Point {
 	return p
 }
 
-// way finds the known walk to a point that starts nearest to another, or nil.
-func (s *State) way(from, to model.Point, asked bool) (best *way) {
-	list := s.ways[rounded(to)]
+// find finds the known walk to a point that starts nearest to another, or nil.
+func (tr *Travel) find(from, to model.Point, asked bool) (best *way) {
+	list := tr.walks[rounded(to)]
 	for i := range list {
 		w := &list[i]
 		if d := w.From.Distance(from); d <= vicinity && (asked || !w.Asked) && (best == nil || d < best.From.Distance(from)) {
@@ -48,50 +48,51 @@ func (s *State) way(from, to model.Point, asked bool) (best *way) {
 	return best
 }
 
-// Travel is what a walk within a space costs: the straight line, and the detour
+// Cost is what a walk within a space costs: the straight line, and the detour
 // that the game has told of for it, or else for the way back. It changes nothing.
-func (s *State) Travel(from, to model.Point) model.Value {
+func (tr *Travel) Cost(from, to model.Point) model.Value {
 	line := from.Distance(to)
-	if s.known == 0 || line == 0 {
+	if tr.known == 0 || line == 0 {
 		return line
 	}
-	if w := s.way(from, to, false); w != nil {
+	if w := tr.find(from, to, false); w != nil {
 		return line + w.Detour
 	}
-	if w := s.way(to, from, false); w != nil {
+	if w := tr.find(to, from, false); w != nil {
 		return line + w.Detour
 	}
 	return line
 }
 
-// SetTravel takes the game's cost for a walk, and gives who had asked for it.
-func (s *State) SetTravel(from, to model.Point, cost model.Value) (asker Handle) {
+// Set takes the game's cost for a walk, and gives who had asked for it.
+func (tr *Travel) Set(from, to model.Point, cost model.Value) (asker Handle) {
 	told := way{From: rounded(from), Detour: max(cost-from.Distance(to), 0)}
-	w := s.way(told.From, to, true)
+	w := tr.find(told.From, to, true)
 	if w == nil || w.From != told.From {
-		s.keep(rounded(to), told)
+		tr.keep(rounded(to), told)
 		return 0
 	}
 	if w.Asked {
-		asker = s.Aged(int64(w.Asker), w.AskerID)
+		asker = tr.sim.LookupByAge(int64(w.Asker), w.AskerID)
 	}
 	*w = told
 	return asker
 }
 
-func (s *State) keep(to model.Point, w way) {
-	if s.ways == nil || s.known >= mostTravels {
-		s.travels = travels{ways: map[model.Point][]way{}}
+func (tr *Travel) keep(to model.Point, w way) {
+	if tr.walks == nil || tr.known >= mostTravels {
+		tr.walks, tr.known = map[model.Point][]way{}, 0
 	}
-	s.ways[to] = append(s.ways[to], w)
-	s.known++
+	tr.walks[to] = append(tr.walks[to], w)
+	tr.known++
 }
 
-// AskTravel asks the game for the cost of an actor's walk, unless the walk is
+// Ask asks the game for the cost of an actor's walk, unless the walk is
 // short, or the game has been asked already or has told.
-func (s *State) AskTravel(actor Handle, from, to model.Point) {
-	if from.Distance(to) > model.One && s.way(from, to, true) == nil && s.way(to, from, true) == nil {
-		s.keep(rounded(to), way{From: rounded(from), Asked: true, Asker: s.Ref(actor), AskerID: s.ID(actor)})
+func (tr *Travel) Ask(actor Handle, from, to model.Point) {
+	s := tr.sim
+	if from.Distance(to) > model.One && tr.find(from, to, true) == nil && tr.find(to, from, true) == nil {
+		tr.keep(rounded(to), way{From: rounded(from), Asked: true, Asker: s.Ref(actor), AskerID: s.ID(actor)})
 		s.Emit(Event{Kind: TravelAsked, Actor: s.ID(actor), Origin: &from, At: &to})
 	}
 }

@@ -18,32 +18,32 @@ type Trial struct {
 
 // Try rehearses an act and takes it back. Its target and its tool may be stock,
 // as [State.Held] gives it.
-func (s *State) Try(a Act) (t Trial) {
-	s.Imagine(func() {
+func Try(s *State, a Act) (t Trial) {
+	s.DryRun(func() {
 		// Ids outlast the singling out of an item; handles to stock don't.
-		deed := s.Deed(a)
+		deed := s.Actions.Ref(a)
 		if a.Target < 0 {
-			a.Target = s.SingleOut(deed.Target)
+			a.Target = s.Store.SingleOut(deed.Target)
 		}
 		if a.Tool < 0 {
-			a.Tool = s.SingleOut(deed.Tool)
+			a.Tool = s.Store.SingleOut(deed.Tool)
 		}
-		if t.Refusal = s.present(a); t.Refusal != nil {
+		if t.Refusal = s.Actions.checkParties(a); t.Refusal != nil {
 			return
 		}
 		var r route
-		if r, t.Refusal = s.route(a); t.Refusal != nil {
+		if r, t.Refusal = s.Routes.forAct(a); t.Refusal != nil {
 			return
 		}
-		if t.Refusal = s.travelAlong(a.Actor, r); t.Refusal != nil {
+		if t.Refusal = travelAlong(s, a.Actor, r); t.Refusal != nil {
 			return
 		}
-		before := len(s.undo)
+		before := s.Undo.Len()
 		var cost model.Value
-		if cost, t.Refusal = s.Rehearse(a); t.Refusal == nil {
-			t.Cost, t.Changes = r.metres+cost, len(s.undo) > before
+		if cost, t.Refusal = Rehearse(s, a); t.Refusal == nil {
+			t.Cost, t.Changes = r.metres+cost, s.Undo.Len() > before
 		} else if errors.As(t.Refusal, new(refusal)) {
-			t.Refusal = errors.New(s.Explain(a.Service.When, a.env()))
+			t.Refusal = errors.New(Explain(s, a.Service.When, a.env()))
 		}
 	})
 	return t
@@ -51,15 +51,15 @@ func (s *State) Try(a Act) (t Trial) {
 
 // Held lists what lies directly in the holder, oldest first: the instances of a
 // class, or of any if it is nil, and the oldest item of each stack.
-func (s *State) Held(holder Handle, class *model.Class) []Handle {
+func (s *View) Held(holder Handle, class *model.Class) []Handle {
 	list := append(s.Contents(holder, class), s.Stacks(holder, class)...)
-	slices.SortFunc(list, s.older)
+	slices.SortFunc(list, s.CompareAge)
 	return list
 }
 
 // Stacks lists the oldest item of each of the holder's stacks of a class, or of
 // any if it is nil. A substance has no items. The handles are good until the stacks change.
-func (s *State) Stacks(holder Handle, class *model.Class) (list []Handle) {
+func (s *View) Stacks(holder Handle, class *model.Class) (list []Handle) {
 	if holder < 0 {
 		return nil
 	}
@@ -73,11 +73,12 @@ func (s *State) Stacks(holder Handle, class *model.Class) (list []Handle) {
 
 // Accessible reports whether something is not shut away from the actor, and is
 // in its space or in one that it could walk to.
-func (s *State) Accessible(actor, h Handle) bool {
-	site, err := s.access(actor, h)
+func (rt *Routes) Accessible(actor, h Handle) bool {
+	s := rt.sim
+	site, err := rt.access(actor, h)
 	if site == 0 {
 		return err == nil
 	}
 	start := waypoint{leg: leg{space: s.Space(actor), to: s.Position(actor)}}
-	return s.search(actor, &start, s.Sides(site), s.Position(site)) != nil
+	return rt.search(actor, &start, s.Sides(site), s.Position(site)) != nil
 }

@@ -6,6 +6,14 @@ import (
 	"github.com/kbd/kbd/engine/internal/model"
 )
 
+// Uses has the lasting services that are in use.
+type Uses struct {
+	sim     *State
+	byParty Component[[]*use] // Each is under its actor and its target.
+	running []*use            // Those with a rate, a while or effects that vary.
+	begun   int64
+}
+
 // use is a lasting service that an actor has set off or, with no actor, what
 // holds while an automatic service is active.
 type use struct {
@@ -36,15 +44,15 @@ func (u *use) parties() []Handle {
 	return []Handle{u.actor, u.target}
 }
 
-func (s *State) using(a Act) bool {
-	return slices.ContainsFunc(s.thing(a.Actor).uses, func(u *use) bool {
+func (us *Uses) isUsing(a Act) bool {
+	return slices.ContainsFunc(us.byParty.Get(a.Actor), func(u *use) bool {
 		return u.actor == a.Actor && u.target == a.Target && u.act.Service == a.Service
 	})
 }
 
-// Uses lists the lasting services that the actor is using.
-func (s *State) Uses(actor Handle) (deeds []Deed) {
-	for _, u := range s.thing(actor).uses {
+// Of lists the lasting services that the actor is using.
+func (us *Uses) Of(actor Handle) (deeds []Deed) {
+	for _, u := range us.byParty.Get(actor) {
 		if u.actor == actor {
 			deeds = append(deeds, u.deed)
 		}
@@ -52,85 +60,96 @@ func (s *State) Uses(actor Handle) (deeds []Deed) {
 	return deeds
 }
 
-func (s *State) beginUse(a Act, deed Deed) error {
+func (us *Uses) begin(a Act, deed Deed) error {
+	s := us.sim
 	u := &use{actor: a.Actor, target: a.Target, act: a, actorID: s.ID(a.Actor), deed: deed, since: s.Now}
-	if err := s.overlayAll(u); err != nil {
+	if err := s.Modifiers.applyAll(u); err != nil {
 		return err
 	}
-	s.enter(u)
-	s.tellCue(CueStarted, u)
-	s.onCommit(func() { s.scheduleUse(u) })
+	us.register(u)
+	us.emitCue(CueStarted, u)
+	s.Undo.onCommit(func() { us.schedule(u) })
 	return nil
 }
 
-// enter makes a use known to its parties.
-func (s *State) enter(u *use) {
-	s.usesBegun++
-	u.order = s.usesBegun
+// register makes a use known to its parties.
+func (us *Uses) register(u *use) {
+	s := us.sim
+	us.begun++
+	u.order = us.begun
 	for _, h := range u.parties() {
-		x := s.edit(h)
-		assign(&s.journal, &x.uses, append(slices.Clip(x.uses), u))
+		x := us.byParty.Edit(h)
+		assign(s.Undo, x, append(slices.Clip(*x), u))
 	}
-	s.occupy(u.act)
+	s.Claims.occupy(u.act)
 }
 
-func (s *State) tellCue(kind EventKind, u *use) {
+func (us *Uses) emitCue(kind EventKind, u *use) {
 	if u.actor == 0 && u.act.Service.Cue != (model.Cue{}) {
-		s.Emit(Event{Kind: kind, Subject: u.deed.Target, Deed: Deed{Service: u.act.Service}})
+		us.sim.Emit(Event{Kind: kind, Subject: u.deed.Target, Deed: Deed{Service: u.act.Service}})
 	}
 }
 
-// endUses ends those uses, with h as their actor or target, that fit.
-func (s *State) endUses(h Handle, fits func(*use) bool) {
-	for _, u := range s.thing(h).uses {
+// endWhere ends those uses, with h as their actor or target, that fit.
+func (us *Uses) endWhere(h Handle, fits func(*use) bool) {
+	for _, u := range us.byParty.Get(h) {
 		if fits(u) {
-			s.endUse(u)
+			us.end(u)
 		}
 	}
 }
 
-func (s *State) endUse(u *use) {
+func (us *Uses) end(u *use) {
+	s := us.sim
 	if u.ended {
 		return
 	}
-	assign(&s.journal, &u.ended, true)
-	if s.tellCue(CueStopped, u); u.actor != 0 {
+	assign(s.Undo, &u.ended, true)
+	if us.emitCue(CueStopped, u); u.actor != 0 {
 		s.Emit(Event{Kind: Stopped, Actor: u.actorID, Deed: u.deed})
 	}
-	s.liftAll(u)
+	s.Modifiers.removeAll(u)
 	for _, h := range u.parties() {
-		x := s.edit(h)
-		assign(&s.journal, &x.uses, without(x.uses, u))
+		x := us.byParty.Edit(h)
+		assign(s.Undo, x, without(*x, u))
 	}
-	s.vacate(u.act)
+	s.Claims.vacate(u.act)
 }
 
-// scheduleUse sets the timers of a use that has begun.
-func (s *State) scheduleUse(u *use) {
+// schedule sets the timers of a use that has begun.
+func (us *Uses) schedule(u *use) {
 	service := u.act.Service
 	if u.ended {
 		return
 	}
-	s.keepRunning(u)
+	us.keepRunning(u)
 	if u.actor != 0 && service.Every > 0 {
-		s.after(service.Every, service, u.actor, timer{use: u})
+		us.sim.Timers.set(service.Every, service, u.actor, timer{use: u})
 	}
 	if service.Lasts > 0 {
 		// It comes after the services, so that the last tick's interval still counts.
-		s.after(service.Lasts, nil, u.actor, timer{use: u, ends: true})
+		us.sim.Timers.set(service.Lasts, nil, u.actor, timer{use: u, ends: true})
 	}
 }
 
 // keepRunning has a use visited every tick, if it needs that.
-func (s *State) keepRunning(u *use) {
+func (us *Uses) keepRunning(u *use) {
 	if service := u.act.Service; service.Varies || u.actor != 0 && (service.Per > 0 || service.While != nil) {
-		s.running = append(s.running, u)
+		us.running = append(us.running, u)
 	}
+}
+
+func (us *Uses) sustainAll() {
+	for _, u := range us.running {
+		us.sustain(u, u.actor != 0 && u.act.Service.Per > 0)
+	}
+	us.running = slices.DeleteFunc(us.running, func(u *use) bool { return u.ended })
 }
 
 // sustain ends a use whose while has failed, and otherwise applies its effects
 // if they are due. Effects that fail end it too.
-func (s *State) sustain(u *use, due bool) {
+func (us *Uses) sustain(u *use, due bool) {
+	s := us.sim
 	if u.ended {
 		return
 	}
@@ -140,36 +159,37 @@ func (s *State) sustain(u *use, due bool) {
 		ok, err = s.Holds(service.While, env)
 	}
 	if ok && due {
-		err = s.quietly(service, func() error { return s.do(service, env) })
+		err = s.Effects.quietly(service, func() error { return s.Effects.run(service, env) })
 	}
 	if IsFault(err) {
 		s.Report(u.target, service.Name, err)
 	}
 	if !ok || err != nil {
-		s.endUse(u)
+		us.end(u)
 	}
 }
 
 // refresh works out afresh what holds during the uses whose effects vary. All are
 // lifted before any is laid again, so that they don't read each other's old values.
-func (s *State) refresh() {
-	s.hushed, s.flowing, s.quiet = true, true, true
+func (us *Uses) refresh() {
+	s := us.sim
+	s.Events.MuteAll, s.Events.Flowing, s.Events.MuteChanges = true, true, true
 	var faults []func()
-	for _, u := range slices.Backward(s.running) {
+	for _, u := range slices.Backward(us.running) {
 		if !u.ended && u.act.Service.Varies {
-			s.liftAll(u)
+			s.Modifiers.removeAll(u)
 		}
 	}
-	for _, u := range s.running {
+	for _, u := range us.running {
 		if u.ended || !u.act.Service.Varies {
 			continue
 		}
 		// What it has laid before a failure is lifted with the next tick.
-		if err := s.overlayAll(u); IsFault(err) {
+		if err := s.Modifiers.applyAll(u); IsFault(err) {
 			faults = append(faults, func() { s.Report(u.target, u.act.Service.Name, err) })
 		}
 	}
-	s.hushed, s.flowing, s.quiet = false, false, false
+	s.Events.MuteAll, s.Events.Flowing, s.Events.MuteChanges = false, false, false
 	for _, report := range faults {
 		report()
 	}

@@ -43,8 +43,8 @@ func (r *processRun) cellsFor(participant int, a *model.Attribute, substance *mo
 	return r.cells[len(r.cells)-1]
 }
 
-// cell finds a value's address, which is good until [State.unbind].
-func (s *State) cell(h Handle, a *model.Attribute, substance *model.Class) *model.Value {
+// ValuePointer finds a value's address, which is good until [State.unbind].
+func (s *View) ValuePointer(h Handle, a *model.Attribute, substance *model.Class) *model.Value {
 	if h <= 0 {
 		return nil
 	} else if t := s.thing(h); a != nil {

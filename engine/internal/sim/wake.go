@@ -9,6 +9,7 @@ import (
 // topic is something that conditions read. Each attribute is one.
 type topic int
 
+// The topics other than attributes.
 const (
 	contents topic = iota // What holds what, and so also what exists.
 	positions
@@ -18,38 +19,44 @@ const (
 	firstAttribute
 )
 
+// AttributeTopic is the topic of an attribute's values.
+func AttributeTopic(a *model.Attribute) topic { return firstAttribute + topic(a.ID) }
+
+// topics is how many a world has.
 func topics(m *model.Model) int { return int(firstAttribute) + len(m.Attributes.All) }
 
-// listen has an automatic service looked at again when what e reads changes.
-func (s *State) listen(a *auto, e *model.Expr) { s.listenAs(a, e, true, map[*model.Expr]bool{}) }
+// subscribe has an automatic service looked at again when what e reads changes.
+func (au *Automatic) subscribe(a *auto, e *model.Expr) {
+	au.subscribeAs(a, e, true, map[*model.Expr]bool{})
+}
 
-// listenAs is listen for an expression whose Self may be another than the owner.
-func (s *State) listenAs(a *auto, e *model.Expr, ofOwner bool, heard map[*model.Expr]bool) {
+// subscribeAs is listen for an expression whose Self may be another than the owner.
+func (au *Automatic) subscribeAs(a *auto, e *model.Expr, ofOwner bool, heard map[*model.Expr]bool) {
 	if e == nil {
 		return
 	}
 	everywhere := func(t topic) {
-		if !slices.Contains(s.watchers[t], a) {
-			s.watchers[t] = append(s.watchers[t], a)
+		if !slices.Contains(au.readers[t], a) {
+			au.readers[t] = append(au.readers[t], a)
 		}
 	}
 	for n := range e.Nodes() {
 		own := ofOwner && len(n.Args) > 0 && n.Args[0].IsRole(model.Self)
 		if n.Op == model.OpAttribute && own {
-			s.listenAs(a, a.table.class.Formula(n.Attribute), true, heard)
+			au.subscribeAs(a, a.table.Class().Formula(n.Attribute), true, heard)
 		} else if n.Op == model.OpAttribute {
 			for _, formula := range n.Attribute.Formulas {
 				if !heard[formula] {
 					heard[formula] = true
-					s.listenAs(a, formula, false, heard)
+					au.subscribeAs(a, formula, false, heard)
 				}
 			}
 		}
 		switch {
 		case n.Op == model.OpAttribute && own:
-			a.own = append(a.own, firstAttribute+topic(n.Attribute.ID))
+			a.own = append(a.own, AttributeTopic(n.Attribute))
 		case n.Op == model.OpAttribute:
-			everywhere(firstAttribute + topic(n.Attribute.ID))
+			everywhere(AttributeTopic(n.Attribute))
 		case n.Op == model.OpAmount && own:
 			a.own = append(a.own, contents)
 		case n.Op == model.OpTime || n.Op >= model.OpScore:
@@ -65,49 +72,40 @@ func (s *State) listenAs(a *auto, e *model.Expr, ofOwner bool, heard map[*model.
 	}
 }
 
-// changed notes, once it is certain, that a topic has changed for an instance.
-func (s *State) changed(t topic, h Handle) {
-	discrete := !s.flowing && t != positions
-	if s.depth == 0 {
-		s.wake(t, h, discrete)
-	} else if !s.imagining {
-		s.onCommit(func() { s.wake(t, h, discrete) })
+// wake has the services that read a topic looked at again.
+func (au *Automatic) wake(t topic, h Handle) {
+	for _, a := range au.readers[t] {
+		au.markAllStale(a)
 	}
-}
-
-func (s *State) wake(t topic, h Handle, discrete bool) {
-	if discrete {
-		s.Revision++
-	}
-	s.observe(t, h, discrete)
-	for _, a := range s.watchers[t] {
-		s.reviewAll(a)
-	}
-	if s.Exists(h) {
-		for _, a := range s.thing(h).table.autos {
+	if au.sim.Exists(h) {
+		services, _ := au.Of(h)
+		for _, a := range services {
 			if slices.Contains(a.own, t) {
-				s.review(a, h)
+				au.markStale(a, h)
 			}
 		}
 	}
 }
 
-func (s *State) review(a *auto, h Handle) {
+// markStale has a service's requirements looked at again for one owner.
+func (au *Automatic) markStale(a *auto, h Handle) {
 	if a.plain {
 		return
 	}
-	if row := &a.rows[s.thing(h).row]; !row.stale {
+	_, i := au.sim.Row(h)
+	if row := &a.rows[i]; !row.stale {
 		row.stale, a.stale = true, append(a.stale, h)
-		s.enqueue(a)
+		au.enqueue(a)
 	}
 }
 
-func (s *State) reviewAll(a *auto) {
+// markAllStale is markStale for all of its owners.
+func (au *Automatic) markAllStale(a *auto) {
 	a.allOld = true
-	s.enqueue(a)
+	au.enqueue(a)
 }
 
-func (s *State) enqueue(a *auto) {
+func (au *Automatic) enqueue(a *auto) {
 	if !a.queued {
 		a.queued, *a.queue = true, append(*a.queue, a)
 	}

@@ -7,6 +7,12 @@ import (
 	"github.com/kbd/kbd/engine/internal/model"
 )
 
+// Watches has the game's subscriptions to numbers.
+type Watches struct {
+	sim  *State
+	list []*watch
+}
+
 // watch is a subscription to a number of one instance's, or of all of a class,
 // whose continuous changes are otherwise not told.
 type watch struct {
@@ -16,27 +22,28 @@ type watch struct {
 	told      map[Handle]model.Value
 }
 
-// Watch starts or ends telling of every change to an attribute, at most once a
+// Set starts or ends telling of every change to an attribute, at most once a
 // tick: of one instance or, with none, of all of a class.
-func (s *State) Watch(a *model.Attribute, who Handle, class *model.Class, on bool) {
-	i := slices.IndexFunc(s.watches, func(w *watch) bool { return w.attribute == a && w.who == who && w.class == class })
+func (ws *Watches) Set(a *model.Attribute, who Handle, class *model.Class, on bool) {
+	i := slices.IndexFunc(ws.list, func(w *watch) bool { return w.attribute == a && w.who == who && w.class == class })
 	if i < 0 && on {
 		w := &watch{a, who, class, map[Handle]model.Value{}}
-		s.watches = append(s.watches, w)
-		s.tell(w)
+		ws.list = append(ws.list, w)
+		ws.emit(w)
 	} else if i >= 0 && !on {
-		s.watches = slices.Delete(s.watches, i, i+1)
+		ws.list = slices.Delete(ws.list, i, i+1)
 	}
 }
 
-func (s *State) tellWatchers() {
-	s.watches = slices.DeleteFunc(s.watches, func(w *watch) bool { return w.who != 0 && !s.Exists(w.who) })
-	for _, w := range s.watches {
-		s.tell(w)
+func (ws *Watches) emitAll() {
+	ws.list = slices.DeleteFunc(ws.list, func(w *watch) bool { return w.who != 0 && !ws.sim.Exists(w.who) })
+	for _, w := range ws.list {
+		ws.emit(w)
 	}
 }
 
-func (s *State) tell(w *watch) {
+func (ws *Watches) emit(w *watch) {
+	s := ws.sim
 	watched := []Handle{w.who}
 	if w.who == 0 {
 		watched = s.Members(w.class)
@@ -46,7 +53,7 @@ func (s *State) tell(w *watch) {
 		v, has := s.Get(h, w.attribute)
 		if old, seen := w.told[h]; has && seen && old != v {
 			s.Emit(Event{Kind: Changed, Subject: s.ID(h), Attribute: w.attribute, Old: old, New: v})
-			s.noteReported(h, w.attribute, v)
+			ws.noteReported(h, w.attribute, v)
 		} else if has {
 			w.told[h] = v
 		}
@@ -54,10 +61,10 @@ func (s *State) tell(w *watch) {
 }
 
 // noteReported keeps a change that has been told from being told again.
-func (s *State) noteReported(h Handle, a *model.Attribute, v model.Value) {
-	for _, w := range s.watches {
-		if _, seen := w.told[h]; seen && w.attribute == a && !s.hushed {
-			s.onCommit(func() { w.told[h] = v })
+func (ws *Watches) noteReported(h Handle, a *model.Attribute, v model.Value) {
+	for _, w := range ws.list {
+		if _, seen := w.told[h]; seen && w.attribute == a && !ws.sim.Events.MuteAll {
+			ws.sim.Undo.onCommit(func() { w.told[h] = v })
 		}
 	}
 }

@@ -17,35 +17,61 @@ const (
 
 var errOverwork = fmt.Errorf("it went over more than %d instances in one tick, and is halted for %d ticks", mostVisits, haltTicks)
 
-// work counts the visits of a tick. Outside one nothing is counted, so that
+// VisitBudget counts the visits of a tick. Outside one nothing is counted, so that
 // questions and searches write nothing.
-type work struct {
-	ticking bool
-	visits  map[*model.Service]int64
-	halted  map[*model.Service]model.Ticks
+type VisitBudget struct {
+	sim    *State
+	spent  map[*model.Service]int64
+	halted map[*model.Service]model.Ticks
+}
+
+func newVisitBudget(s *State) VisitBudget {
+	return VisitBudget{s, map[*model.Service]int64{}, map[*model.Service]model.Ticks{}}
 }
 
 // spend notes that a rule is about to visit n instances.
-func (s *State) spend(service *model.Service, n int) error {
-	if !s.ticking || service == nil {
+func (vb *VisitBudget) spend(service *model.Service, n int) error {
+	s := vb.sim
+	if !s.Ticking || service == nil {
 		return nil
-	} else if s.halted[service] > s.Now {
+	} else if vb.halted[service] > s.Now {
 		return errOverwork
 	}
-	if s.visits[service] += int64(n); s.visits[service] > max(mostVisits, visitsPerThing*s.count) {
-		s.halted[service] = s.Now + haltTicks
+	if vb.spent[service] += int64(n); vb.spent[service] > max(mostVisits, visitsPerThing*s.InstanceCount()) {
+		vb.halted[service] = s.Now + haltTicks
 		return errOverwork
 	}
 	return nil
 }
 
-// census counts the instances and the stacks of a class, during a tick.
-func (s *State) census(class *model.Class) (n int) {
-	for i := 0; s.ticking && i < len(class.Family); i++ {
-		for _, t := range s.tables[class.Family[i].ID] {
-			n += len(t.rows)
-		}
-		n += len(s.stocked[class.Family[i].ID])
+// countMembers counts the instances and the stacks of a class, during a tick.
+func (s *Evaluator) countMembers(class *model.Class) (n int) {
+	for i := 0; s.Ticking && i < len(class.Family); i++ {
+		instances, holders := s.Population(class.Family[i])
+		n += instances + holders
 	}
 	return n
+}
+
+// Save gives, by the keys of the rules that are halted, the tick until which they are.
+func (vb *VisitBudget) Save() map[string]model.Ticks {
+	var saved map[string]model.Ticks
+	for service, until := range vb.halted {
+		if until > vb.sim.Now {
+			if saved == nil {
+				saved = map[string]model.Ticks{}
+			}
+			saved[service.Key] = until
+		}
+	}
+	return saved
+}
+
+// Load is the reverse of Save.
+func (vb *VisitBudget) Load(l *Loader, saved map[string]model.Ticks) {
+	for key, until := range saved {
+		if service := l.services[key]; service != nil {
+			vb.halted[service] = until
+		}
+	}
 }

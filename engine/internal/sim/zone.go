@@ -7,9 +7,27 @@ import (
 	"github.com/kbd/kbd/engine/internal/model"
 )
 
+// Zones notices what enters and leaves the extents of instances, and applies their rules for that.
+type Zones struct {
+	sim     *State
+	classes []*model.Class // Those with an extent.
+	radius  model.Value    // Of the largest, or 0 in a world without zones.
+}
+
+func newZones(s *State) Zones {
+	zs := Zones{sim: s}
+	for _, c := range s.Model.Classes.All {
+		if c.Extent != nil {
+			zs.classes, zs.radius = append(zs.classes, c), max(zs.radius, c.Extent.Distance(model.Point{})/2+1)
+		}
+	}
+	return zs
+}
+
 // covers reports whether a spot in a space lies within an instance's extent,
 // which is a box around its position.
-func (s *State) covers(zone Handle, where spot) bool {
+func (zs *Zones) covers(zone Handle, where spot) bool {
+	s := zs.sim
 	extent := s.Class(zone).Extent
 	if extent == nil || !s.IsSpace(where.holder) || !s.IsSpace(zone) && s.Space(zone) != where.holder {
 		return false
@@ -24,32 +42,33 @@ func (s *State) covers(zone Handle, where spot) bool {
 
 // jump tells of the zones that a thing has left and entered by being put where it is,
 // and sets off their rules for that. It fails if one doesn't admit it.
-func (s *State) jump(h Handle, from spot) error { return s.pass(h, from, false) }
+func (zs *Zones) jump(h Handle, from spot) error { return zs.pass(h, from, false) }
 
 // cross is jump for a walker, who also passes through all that lies on the way.
-func (s *State) cross(h Handle, from spot) error { return s.pass(h, from, true) }
+func (zs *Zones) cross(h Handle, from spot) error { return zs.pass(h, from, true) }
 
-func (s *State) pass(h Handle, from spot, walking bool) error {
-	if s.zoneRadius == 0 {
+func (zs *Zones) pass(h Handle, from spot, walking bool) error {
+	s := zs.sim
+	if zs.radius == 0 {
 		return nil
 	}
-	to := s.spot(h)
-	for _, zone := range s.zonesAbout(from.at, to.at, walking) {
-		was, is := s.covers(zone, from), s.covers(zone, to)
-		through := walking && !was && !is && s.pierces(zone, from, to.at)
+	to := s.Spot(h)
+	for _, zone := range zs.near(from.at, to.at, walking) {
+		was, is := zs.covers(zone, from), zs.covers(zone, to)
+		through := walking && !was && !is && zs.pierces(zone, from, to.at)
 		if zone == h || was == is && !through {
 			continue
 		}
-		if admits := s.Class(zone).Admits; !was && admits != nil && !s.permits(admits, zone, h) {
+		if admits := s.Class(zone).Admits; !was && admits != nil && !s.Routes.permits(admits, zone, h) {
 			return fmt.Errorf("%s doesn't admit %s", s.ID(zone), s.ID(h))
 		}
 		if !was {
-			if err := s.tellCrossing(Entered, model.EnterTrigger, h, zone); err != nil {
+			if err := zs.onCrossing(Entered, model.EnterTrigger, h, zone); err != nil {
 				return err
 			}
 		}
 		if !is {
-			if err := s.tellCrossing(Left, model.LeaveTrigger, h, zone); err != nil {
+			if err := zs.onCrossing(Left, model.LeaveTrigger, h, zone); err != nil {
 				return err
 			}
 		}
@@ -57,24 +76,26 @@ func (s *State) pass(h Handle, from spot, walking bool) error {
 	return nil
 }
 
-// zonesAbout lists at least the zones at two points or, with between, on the line
+// near lists at least the zones at two points or, with between, on the line
 // from one to the other. The oldest is first.
-func (s *State) zonesAbout(from, to model.Point, between bool) (zones []Handle) {
-	if length := from.Distance(to); between && length > 2*s.zoneRadius {
-		for _, class := range s.zones {
+func (zs *Zones) near(from, to model.Point, between bool) (zones []Handle) {
+	s := zs.sim
+	if length := from.Distance(to); between && length > 2*zs.radius {
+		for _, class := range zs.classes {
 			zones = slices.AppendSeq(zones, s.OfClass(class))
 		}
 	} else {
-		radius := s.zoneRadius + length/2*model.Bool(between)
+		radius := zs.radius + length/2*model.Bool(between)
 		zones = slices.AppendSeq(slices.Collect(s.Near(from, radius)), s.Near(to, radius))
 	}
 	zones = slices.DeleteFunc(zones, func(h Handle) bool { return s.Class(h).Extent == nil || !s.IsSpace(s.Holder(h)) })
-	slices.SortFunc(zones, s.older)
+	slices.SortFunc(zones, s.CompareAge)
 	return slices.Compact(zones)
 }
 
 // pierces reports whether the line from a spot to a point meets an instance's extent.
-func (s *State) pierces(zone Handle, from spot, to model.Point) bool {
+func (zs *Zones) pierces(zone Handle, from spot, to model.Point) bool {
+	s := zs.sim
 	if !s.IsSpace(zone) && s.Space(zone) != from.holder {
 		return false
 	}
@@ -91,10 +112,11 @@ func (s *State) pierces(zone Handle, from spot, to model.Point) bool {
 	return enters <= leaves
 }
 
-func (s *State) tellCrossing(kind EventKind, name string, h, zone Handle) error {
+func (zs *Zones) onCrossing(kind EventKind, name string, h, zone Handle) error {
+	s := zs.sim
 	s.Emit(Event{Kind: kind, Subject: s.ID(h), Deed: Deed{Target: s.ID(zone)}})
 	if action, ok := s.Model.Actions.Index(name); ok {
-		if err := s.putOff(1, &deferred{action: action, env: *Act{Actor: h, Target: zone}.env()}); err != nil {
+		if err := s.Timers.Defer(1, &deferred{action: action, env: *Act{Actor: h, Target: zone}.env()}); err != nil {
 			return err
 		}
 	}
@@ -104,21 +126,22 @@ func (s *State) tellCrossing(kind EventKind, name string, h, zone Handle) error 
 
 // leaveAll tells of the zones that a thing leaves by being removed. No rule runs for
 // what is gone.
-func (s *State) leaveAll(h Handle, from spot) {
-	if s.zoneRadius == 0 {
+func (zs *Zones) leaveAll(h Handle, from spot) {
+	s := zs.sim
+	if zs.radius == 0 {
 		return
 	}
-	for _, zone := range s.zonesAbout(from.at, from.at, false) {
-		if s.covers(zone, from) {
+	for _, zone := range zs.near(from.at, from.at, false) {
+		if zs.covers(zone, from) {
 			s.Emit(Event{Kind: Left, Subject: s.ID(h), Deed: Deed{Target: s.ID(zone)}})
 		}
 	}
 }
 
 // HasBarriers reports whether some zone may turn an actor away.
-func (s *State) HasBarriers() bool {
-	return slices.ContainsFunc(s.zones, func(c *model.Class) bool {
-		for range s.OfClass(c) {
+func (zs *Zones) HasBarriers() bool {
+	return slices.ContainsFunc(zs.classes, func(c *model.Class) bool {
+		for range zs.sim.OfClass(c) {
 			return c.Admits != nil
 		}
 		return false

@@ -1,0 +1,58 @@
+package sim
+
+import "github.com/kbd/kbd/engine/internal/model"
+
+// SavedContextEvents is the section of a save.
+type SavedContextEvents struct {
+	Reports   []savedReport `json:"reports,omitempty"`
+	Causality *model.Value  `json:"causality,omitempty"` // If the game has set it.
+}
+
+type savedReport struct {
+	Trigger  string      `json:"trigger"`
+	Who      [2]Ref      `json:"who"`
+	Strength model.Value `json:"strength"`
+}
+
+// Save writes down the stimuli that are waiting, and the game's level of causality.
+func (c *causal) Save() (out SavedContextEvents) {
+	if c == nil {
+		return out
+	}
+	for _, r := range c.reports {
+		if c.present(r.who) {
+			out.Reports = append(out.Reports, savedReport{c.Model.Triggers.Names[r.trigger], [2]Ref(c.Refs(r.who[:])), r.strength})
+		}
+	}
+	if c.levelSet {
+		out.Causality = new(c.level)
+	}
+	return out
+}
+
+// Load is the reverse of Save.
+func (c *causal) Load(l *Loader, saved SavedContextEvents) {
+	if c == nil {
+		return
+	}
+	for _, r := range saved.Reports {
+		if i, known := c.Model.Triggers.Index(r.Trigger); known {
+			c.reports = append(c.reports, report{i, [2]Handle{l.Handle(r.Who[0]), l.Handle(r.Who[1])}, r.Strength})
+		}
+	}
+	if saved.Causality != nil {
+		c.SetCausality(*saved.Causality)
+	}
+}
+
+// Migrate reports what of the section the new rules have no place for, which Load then passes over.
+func (saved *SavedContextEvents) Migrate(m *Migration) {
+	for _, r := range saved.Reports {
+		if _, known := m.To.Triggers.Index(r.Trigger); !known {
+			m.Note(Lost, "report", r.Trigger, m.ID(r.Who[0]), "no context event is set off by it any more")
+		}
+	}
+	if saved.Causality != nil && len(m.To.ContextEvents.All) == 0 {
+		m.Note(Dropped, "setting", "causality", "", "the new rules have no context events")
+	}
+}

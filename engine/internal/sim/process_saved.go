@@ -1,0 +1,54 @@
+package sim
+
+import "github.com/kbd/kbd/engine/internal/model"
+
+// SavedProcesses is the section of a save. Which pairs a process could go on among follows from the state, and isn't in it.
+type SavedProcesses struct {
+	Processes []savedActivity `json:"processes,omitempty"`
+}
+
+type savedActivity struct {
+	Process string      `json:"process"`
+	Who     [2]Ref      `json:"who"`
+	Ages    [2]int64    `json:"ages"`
+	IDs     [2]string   `json:"ids"`
+	Since   model.Ticks `json:"since"`
+}
+
+// Save writes down the processes that are going on.
+func (ph *physics) Save() (out SavedProcesses) {
+	if ph == nil {
+		return out
+	}
+	for _, r := range ph.runs {
+		for _, p := range r.pairs {
+			if p.spell != nil {
+				out.Processes = append(out.Processes, savedActivity{r.Name, [2]Ref(ph.Refs(p.who[:])), p.ages, p.ids, p.since})
+			}
+		}
+	}
+	return out
+}
+
+// Load is the reverse of Save.
+func (ph *physics) Load(l *Loader, saved SavedProcesses) {
+	for _, a := range saved.Processes {
+		if p := l.State.Model.Processes.Get(a.Process); p != nil {
+			ph.runs[p.ID].resume(pair{[2]Handle{l.Handle(a.Who[0]), l.Handle(a.Who[1])}, a.Ages, &spell{a.IDs, a.Since}})
+		}
+	}
+}
+
+// Migrate rewrites the section for new rules.
+func (saved *SavedProcesses) Migrate(m *Migration) {
+	saved.Processes = kept(saved.Processes, func(a *savedActivity) bool {
+		from := m.From.Processes.Get(a.Process)
+		to := m.To.Processes.Get(m.Rename("process", m.Renames.Processes, a.Process, a.IDs[0]))
+		if to == nil || len(to.Participants) != len(from.Participants) {
+			m.Note(Dropped, "process", a.Process, a.IDs[0], "the new rules lack it, or it has another number of participants, so it stops")
+			return false
+		}
+		a.Process, a.IDs = to.Name, [2]string{renamed(m.Renames.Instances, a.IDs[0]), renamed(m.Renames.Instances, a.IDs[1])}
+		return true
+	})
+}

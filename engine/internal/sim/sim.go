@@ -1,0 +1,73 @@
+package sim
+
+import (
+	"github.com/kbd/kbd/engine/internal/model"
+)
+
+// State is a running world: a store of instances, and the parts that apply rules to it. It reads
+// as its own [Evaluator] does. It is for one goroutine at a time.
+type State struct {
+	Evaluator
+	Store *Store
+	// These are the store's, which every part uses.
+	Undo    *UndoLog
+	Events  *EventLog
+	Changes *Notifier
+
+	Lifecycle Lifecycle
+	Movement  Movement
+	Zones     Zones
+	Effects   Effects
+	Automatic Automatic
+	Timers    Timers
+	Visits    VisitBudget
+
+	Actions    Actions
+	Jobs       Jobs
+	Uses       Uses
+	Modifiers  Modifiers
+	Claims     Claims
+	Routes     Routes
+	Travel     Travel
+	Delegation Delegation
+	Watches    Watches
+
+	Hooks Hooks
+
+	reported map[faultKey]bool
+}
+
+// Empty is a world with nothing but the default space, and no system. Attach the
+// systems, and then call [State.Populate] or [Load].
+func Empty(m *model.Model, seed uint64) *State {
+	store := NewStore(m, seed)
+	s := &State{Store: store, Undo: &store.Undo, Events: &store.Events, Changes: &store.Changes, reported: map[faultKey]bool{}}
+	s.Evaluator = Evaluator{View: store.View, sim: s}
+	s.Lifecycle, s.Movement, s.Zones, s.Effects = Lifecycle{sim: s}, newMovement(s), newZones(s), Effects{s}
+	s.Automatic, s.Timers, s.Visits = newAutomatic(s), newTimers(s), newVisitBudget(s)
+	s.Actions, s.Jobs, s.Uses, s.Modifiers = Actions{s}, Jobs{sim: s}, Uses{sim: s}, Modifiers{sim: s, stacks: map[overlayKey][]*overlay{}}
+	s.Claims, s.Routes, s.Travel, s.Delegation, s.Watches = Claims{sim: s}, Routes{sim: s}, Travel{sim: s}, newDelegation(s), Watches{sim: s}
+	store.Changes.WakeConditions = s.Automatic.wake
+	store.Start(storeOwner{s})
+	return s
+}
+
+// storeOwner passes on to the parts what the store tells its [Owner].
+type storeOwner struct{ sim *State }
+
+func (o storeOwner) TableAdded(t *table) { o.sim.Automatic.addTable(t) }
+func (o storeOwner) Arrived(h Handle)    { o.sim.Lifecycle.arrive(h) }
+func (o storeOwner) Releasing(h Handle)  { o.sim.Lifecycle.release(h) }
+
+func (o storeOwner) ChangeEmitted(h Handle, a *model.Attribute, v model.Value) {
+	o.sim.Watches.noteReported(h, a, v)
+}
+
+// Atomically is [Store.Atomically].
+func (s *State) Atomically(f func() error) error { return s.Store.Atomically(f) }
+
+// DryRun is [Store.DryRun].
+func (s *State) DryRun(f func()) { s.Store.DryRun(f) }
+
+// Emit is [Store.Emit].
+func (s *State) Emit(e Event) { s.Store.Emit(e) }
