@@ -8,7 +8,7 @@ import (
 
 // Condition is a question about one world, compiled once to be asked often.
 type Condition struct {
-	state *sim.State
+	state *sim.Sim
 	expr  *model.Expr
 	env   sim.Env
 }

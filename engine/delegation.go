@@ -161,7 +161,7 @@ func (w *World) addStep(out *Event, e *sim.Event) {
 	if e.Kind == sim.Started {
 		out.Seconds = w.model.Seconds(e.Service.Takes).Float()
 	}
-	if e.Service == sim.Going {
-		out.Action = sim.Going.Name
+	if e.Service == sim.Walk {
+		out.Action = sim.Walk.Name
 	}
 }

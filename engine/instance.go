@@ -88,10 +88,10 @@ func (w *World) describe(h sim.Handle) Instance {
 			inst.Inventory[s.Class(held).Name]++
 		}
 	}
-	if job := s.Jobs.Of(h); job != nil && job.Service == sim.Going {
-		inst.Doing = &Step{Action: sim.Going.Name, Target: job.Deed.Target, Service: sim.Going.Name}
+	if job := s.Jobs.Of(h); job != nil && job.Service == sim.Walk {
+		inst.Doing = &Step{Action: sim.Walk.Name, Target: job.Ref.Target, Service: sim.Walk.Name}
 	} else if job != nil {
-		inst.Doing = new(w.step(job.Deed))
+		inst.Doing = new(w.step(job.Ref))
 	}
 	for _, deed := range s.Uses.Of(h) {
 		inst.Using = append(inst.Using, w.step(deed))

@@ -86,7 +86,7 @@ func (w *World) single(h sim.Handle) sim.Handle {
 
 // search is a filter with its names looked up.
 type search struct {
-	state  *sim.State
+	state  *sim.Sim
 	class  *model.Class
 	holder sim.Handle
 	origin *model.Point

@@ -159,7 +159,7 @@ func (w *World) migrate(m *sim.Migration, options Options) (*World, []Event, err
 		return nil, nil, err
 	}
 	draft.crowd.Abandon(m)
-	if err := m.Strip(draft.state); err != nil {
+	if err := m.RemoveUnsupported(draft.state); err != nil {
 		return nil, nil, err
 	}
 	events, saved := draft.events(), draft.saved()

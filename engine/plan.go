@@ -130,14 +130,14 @@ func (w *World) aim(id, text string) (sim.Handle, agent.Aim, error) {
 	return actor, aim, err
 }
 
-func (w *World) step(d sim.Deed) Step {
+func (w *World) step(d sim.ActionRef) Step {
 	if d.Action == model.Automatic {
 		return Step{Action: "wait", Target: d.Target, Service: d.Service.Name, Seconds: w.model.Seconds(d.Wait).Float(), Until: d.Until}
 	}
 	return Step{Action: w.model.Actions.Names[d.Action], Target: d.Target, Service: d.Service.Name, With: d.Tool}
 }
 
-func (w *World) steps(deeds []sim.Deed) []Step {
+func (w *World) steps(deeds []sim.ActionRef) []Step {
 	steps := make([]Step, len(deeds))
 	for i, d := range deeds {
 		steps[i] = w.step(d)

@@ -50,7 +50,7 @@ func (w *World) Save(out io.Writer) error {
 	if err != nil {
 		return err
 	}
-	state, things := w.state.SaveApart()
+	state, things := w.state.SaveInBatches()
 	saved := w.savedWith(state)
 	if saved.Rules = string(rules); reflect.ValueOf(state.Systems).Elem().IsZero() {
 		state.Systems = nil

@@ -30,7 +30,7 @@ import (
 // World is a running world. It is for one goroutine at a time, even to read.
 type World struct {
 	model   *model.Model
-	state   *sim.State
+	state   *sim.Sim
 	systems *sim.Set
 	planner *ground.Planner
 	crowd   *agent.Crowd
@@ -67,7 +67,7 @@ func New(f *world.File, options Options) (*World, error) {
 	return w, nil
 }
 
-func newWorld(s *sim.State, systems *sim.Set, options Options) *World {
+func newWorld(s *sim.Sim, systems *sim.Set, options Options) *World {
 	for _, t := range options.Mute {
 		s.Events.Muted = append(s.Events.Muted, sim.EventKind(t))
 	}

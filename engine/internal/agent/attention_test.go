@@ -46,7 +46,7 @@ instances:
   far: {class: flag, at: [60, 1, 0]}
 `
 
-func begin(t *testing.T, text string) (*sim.State, *Crowd) {
+func begin(t *testing.T, text string) (*sim.Sim, *Crowd) {
 	t.Helper()
 	file, err := world.Parse("w.yaml", []byte(text))
 	if err != nil {

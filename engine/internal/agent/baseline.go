@@ -13,7 +13,7 @@ import (
 // ends when the aim is met or given up.
 
 // keepBaseline has later plans for an aim start from the same values as this one.
-func (a *agent) keepBaseline(aim Aim, past []sim.Memory) {
+func (a *agent) keepBaseline(aim Aim, past []sim.PastValue) {
 	if !asksForAnyChange(aim.Goal.Want) {
 		a.ensureSetback(aim).baseline = past
 	}
@@ -54,7 +54,7 @@ func eachMemory(goal *model.Goal, visit func(slot int, isThing bool)) {
 }
 
 // saveBaseline gives nil for each value that couldn't be read.
-func (c *Crowd) saveBaseline(goal *model.Goal, past []sim.Memory) []*model.Value {
+func (c *Crowd) saveBaseline(goal *model.Goal, past []sim.PastValue) []*model.Value {
 	if past == nil {
 		return nil
 	}
@@ -69,7 +69,7 @@ func (c *Crowd) saveBaseline(goal *model.Goal, past []sim.Memory) []*model.Value
 	return saved
 }
 
-func (c *Crowd) restoreBaseline(l *sim.Loader, a *agent, aim Aim, saved []*model.Value) []sim.Memory {
+func (c *Crowd) restoreBaseline(l *sim.Loader, a *agent, aim Aim, saved []*model.Value) []sim.PastValue {
 	env := aim.Env(a.self)
 	if c.state.Remember(aim.Goal.Want, &env); len(env.Past) != len(saved) {
 		l.Fail("the plan of %s doesn't fit its goal", c.state.ID(a.self))
@@ -78,11 +78,11 @@ func (c *Crowd) restoreBaseline(l *sim.Loader, a *agent, aim Aim, saved []*model
 	eachMemory(aim.Goal, func(i int, isThing bool) {
 		switch v := saved[i]; {
 		case v == nil:
-			env.Past[i] = sim.Memory{Err: errBeforeSave}
+			env.Past[i] = sim.PastValue{Err: errBeforeSave}
 		case isThing:
-			env.Past[i] = sim.Memory{Value: model.Value(l.Handle(sim.Ref(*v)))}
+			env.Past[i] = sim.PastValue{Value: model.Value(l.Handle(sim.Ref(*v)))}
 		default:
-			env.Past[i] = sim.Memory{Value: *v}
+			env.Past[i] = sim.PastValue{Value: *v}
 		}
 	})
 	return env.Past

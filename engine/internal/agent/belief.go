@@ -20,7 +20,7 @@ const (
 
 // recollection is what an agent with sight knows of the world.
 type recollection struct {
-	beliefs map[int64]*sim.Sighting // By the thing's age.
+	beliefs map[int64]*sim.Belief // By the thing's age.
 	// visited has when it last went to look at a space or a holder, by age.
 	visited map[int64]model.Ticks
 	// supposing is set while the world is as the agent believes it, and new is the
@@ -31,7 +31,7 @@ type recollection struct {
 }
 
 func newMemory() *recollection {
-	return &recollection{beliefs: map[int64]*sim.Sighting{}, visited: map[int64]model.Ticks{}}
+	return &recollection{beliefs: map[int64]*sim.Belief{}, visited: map[int64]model.Ticks{}}
 }
 
 func (a *agent) isExploring() bool {
@@ -39,8 +39,8 @@ func (a *agent) isExploring() bool {
 }
 
 // sorted lists the beliefs, oldest thing first.
-func (m *recollection) sorted() []*sim.Sighting {
-	return slices.SortedFunc(maps.Values(m.beliefs), func(a, b *sim.Sighting) int { return cmp.Compare(a.Age, b.Age) })
+func (m *recollection) sorted() []*sim.Belief {
+	return slices.SortedFunc(maps.Values(m.beliefs), func(a, b *sim.Belief) int { return cmp.Compare(a.Age, b.Age) })
 }
 
 // knows reports whether an agent knows of an instance that exists.
@@ -61,7 +61,7 @@ func (c *Crowd) look(a *agent) (news bool) {
 		a.memory = newMemory()
 	}
 	s, m, t := c.state, a.memory, c.attend(a, sight)
-	seen := map[int64]*sim.Sighting{}
+	seen := map[int64]*sim.Belief{}
 	for h, now := range sim.InSight(s, a.self, a.class.Sight) {
 		old := m.beliefs[now.Age]
 		if old != nil && !now.Open {
@@ -85,7 +85,7 @@ func (c *Crowd) look(a *agent) (news bool) {
 	}
 	if extra := len(m.beliefs) - mostBeliefs; extra > 0 {
 		stale := m.sorted()
-		slices.SortStableFunc(stale, func(a, b *sim.Sighting) int { return cmp.Compare(a.Seen, b.Seen) })
+		slices.SortStableFunc(stale, func(a, b *sim.Belief) int { return cmp.Compare(a.Seen, b.Seen) })
 		for _, b := range stale[:extra] {
 			delete(m.beliefs, b.Age)
 			delete(m.visited, b.Age)
@@ -101,7 +101,7 @@ func (c *Crowd) look(a *agent) (news bool) {
 }
 
 // wouldSee reports whether a thing would have been seen if it were where it is believed to be.
-func (m *recollection) wouldSee(b *sim.Sighting, seen map[int64]*sim.Sighting, space int64, from model.Point, sight model.Value) bool {
+func (m *recollection) wouldSee(b *sim.Belief, seen map[int64]*sim.Belief, space int64, from model.Point, sight model.Value) bool {
 	if holder := seen[b.Holder]; holder != nil {
 		return holder.Open || b.Part
 	}
@@ -120,7 +120,11 @@ func (c *Crowd) supposeKnowing(a *agent, f func(mistaken map[sim.Handle]bool)) {
 	}
 	s, m := c.state, a.memory
 	m.supposing, m.new = true, s.Youngest()
-	s.DryRun(func() { f(sim.Suppose(s, a.self, m.sorted())) })
+	overlay, mistaken := sim.Suppose(s, a.self, m.sorted())
+	s.DryRun(func() {
+		overlay.Apply()
+		f(mistaken)
+	})
 	m.supposing = false
 }
 
@@ -145,7 +149,7 @@ var errUnknown = errors.New("something that the plan needs isn't there")
 
 // bindByIDs finds a step's parties. A handle to what was only believed in would
 // mean nothing, so the plans of an agent with beliefs go by ids.
-func (c *Crowd) bindByIDs(a *agent, d sim.Deed) (sim.Act, error) {
+func (c *Crowd) bindByIDs(a *agent, d sim.ActionRef) (sim.Act, error) {
 	act := sim.Act{Actor: a.self, Service: d.Service, Target: c.state.Store.SingleOut(d.Target)}
 	if d.Tool != "" {
 		act.Tool = c.state.Store.SingleOut(d.Tool)
@@ -215,7 +219,7 @@ func (c *Crowd) learnFromFailure(a *agent) {
 		return
 	}
 	id := p.plan.Deeds[min(p.next, len(p.plan.Deeds)-1)].Target
-	maps.DeleteFunc(a.memory.beliefs, func(_ int64, b *sim.Sighting) bool { return b.ID == id })
+	maps.DeleteFunc(a.memory.beliefs, func(_ int64, b *sim.Belief) bool { return b.ID == id })
 	c.wake(a, sight)
 }
 

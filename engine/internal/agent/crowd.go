@@ -19,7 +19,7 @@ import (
 
 // Crowd is all the agents of one world.
 type Crowd struct {
-	state   *sim.State
+	state   *sim.Sim
 	planner *ground.Planner
 	agents  []*agent // By the index of the actor's handle.
 	count   int
@@ -30,7 +30,7 @@ type Crowd struct {
 	attention
 	searches []*search // In the order of their turns.
 	turns    int64
-	finds    []sim.Find // Scratch.
+	finds    []sim.Found // Scratch.
 }
 
 type agent struct {
@@ -55,7 +55,7 @@ type agent struct {
 }
 
 // New makes a crowd for the world. It finds the agents by itself.
-func New(s *sim.State, p *ground.Planner) *Crowd {
+func New(s *sim.Sim, p *ground.Planner) *Crowd {
 	return &Crowd{state: s, planner: p, taken: map[Aim]*agent{}, sieves: map[sieveKey]*sieve{}}
 }
 
@@ -207,7 +207,7 @@ func (c *Crowd) Control(actor sim.Handle, on bool) {
 }
 
 // Pursuit gives the name of an actor's present goal and the steps still to come.
-func (c *Crowd) Pursuit(actor sim.Handle) (goal string, steps []sim.Deed) {
+func (c *Crowd) Pursuit(actor sim.Handle) (goal string, steps []sim.ActionRef) {
 	if a := c.find(actor); a != nil && a.pursuit != nil {
 		return a.pursuit.aim.Goal.Name, a.pursuit.plan.Deeds[a.pursuit.next:]
 	}

@@ -68,7 +68,7 @@ func translateBaselines(m *sim.Migration, all []savedSetback) (kept []savedSetba
 			aim.Goal = cmp.Or(m.Renames.Goals[aim.Goal], aim.Goal)
 		}
 		from, to := b.goalIn(m.From), aim.goalIn(m.To)
-		if from != nil && to != nil && bindingsFit(m, to, aim.Bound) && m.SameMemories(from.Want, to.Want) {
+		if from != nil && to != nil && bindingsFit(m, to, aim.Bound) && m.SameBaselines(from.Want, to.Want) {
 			kept = append(kept, savedSetback{savedAim: aim, Baseline: b.Baseline})
 		}
 	}
@@ -93,8 +93,8 @@ func bindingsFit(m *sim.Migration, goal *model.Goal, bound []sim.Ref) bool {
 
 // translateMemory keeps the beliefs that the new rules can hold as they are.
 func translateMemory(m *sim.Migration, memory *savedMemory, id string) {
-	memory.Beliefs = slices.DeleteFunc(memory.Beliefs, func(b sim.SavedSighting) bool {
-		fits := sim.Fits(b, m.From, m.To)
+	memory.Beliefs = slices.DeleteFunc(memory.Beliefs, func(b sim.SavedBelief) bool {
+		fits := sim.BeliefFits(b, m.From, m.To)
 		if !fits {
 			m.Note(sim.Dropped, "class", b.Class, id, "the agent forgets what it saw of a class that has changed")
 		}

@@ -14,7 +14,7 @@ type Mind struct {
 	Goals      []Status
 	Shunned    []Shun
 	Controlled bool
-	Beliefs    []*sim.Sighting
+	Beliefs    []*sim.Belief
 }
 
 // Status is how one aim stands.

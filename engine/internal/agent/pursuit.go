@@ -131,7 +131,7 @@ func (c *Crowd) succeed(a *agent, aim Aim, names map[string]string) {
 func (p *pursuit) advance() { p.next, p.arrived, p.waitsUntil = p.next+1, false, 0 }
 
 func (p *pursuit) hasWaited() bool {
-	return slices.ContainsFunc(p.plan.Deeds[:p.next], func(d sim.Deed) bool { return d.Action == model.Automatic })
+	return slices.ContainsFunc(p.plan.Deeds[:p.next], func(d sim.ActionRef) bool { return d.Action == model.Automatic })
 }
 
 // proceed checks the rest of the plan, begins the next step if none is under

@@ -175,7 +175,7 @@ func (c *Crowd) restorePursuit(l *sim.Loader, a *agent, aim Aim, saved *savedPur
 func (c *Crowd) restoreMemory(l *sim.Loader, a *agent, saved *savedMemory) {
 	a.memory = newMemory()
 	for _, b := range saved.Beliefs {
-		a.memory.beliefs[b.Age] = l.Sighting(b)
+		a.memory.beliefs[b.Age] = sim.LoadBelief(l, b)
 	}
 	for _, v := range saved.Visited {
 		a.memory.visited[v.Age] = v.Tick

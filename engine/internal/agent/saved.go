@@ -72,7 +72,7 @@ type savedSearch struct {
 }
 
 type savedMemory struct {
-	Beliefs   []sim.SavedSighting `json:"beliefs,omitempty"`
+	Beliefs   []sim.SavedBelief `json:"beliefs,omitempty"`
 	Visited   []savedVisit        `json:"visited,omitempty"`
 	Exploring bool                `json:"exploring,omitempty"`
 }
@@ -231,7 +231,7 @@ func (c *Crowd) savePursuit(p *pursuit) *savedPursuit {
 func (c *Crowd) saveMemory(a *agent) *savedMemory {
 	out := &savedMemory{Exploring: a.isExploring()}
 	for _, b := range a.memory.sorted() {
-		out.Beliefs = append(out.Beliefs, sim.SaveSighting(c.state, b))
+		out.Beliefs = append(out.Beliefs, sim.SaveBelief(c.state, b))
 	}
 	for age, tick := range a.memory.visited {
 		out.Visited = append(out.Visited, savedVisit{age, tick})

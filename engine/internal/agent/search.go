@@ -244,6 +244,6 @@ func (c *Crowd) SetTravel(from, to model.Point, cost model.Value) {
 	}
 }
 
-func sameSteps(a, b []sim.Deed) bool {
-	return slices.EqualFunc(a, b, func(x, y sim.Deed) bool { return x.Service == y.Service && x.Target == y.Target && x.Tool == y.Tool })
+func sameSteps(a, b []sim.ActionRef) bool {
+	return slices.EqualFunc(a, b, func(x, y sim.ActionRef) bool { return x.Service == y.Service && x.Target == y.Target && x.Tool == y.Tool })
 }

@@ -29,7 +29,7 @@ type setback struct {
 	aim Aim
 	Hindrance
 	concerns []*model.Class
-	baseline []sim.Memory // See [agent.keepBaseline]. A setback may exist for this alone.
+	baseline []sim.PastValue // See [agent.keepBaseline]. A setback may exist for this alone.
 }
 
 // Hindrance is the part of a setback that a save holds as it is.

@@ -52,7 +52,7 @@ func (c *Crowd) updateBackoff(a *agent, job *sim.Job) {
 	case a.isShunning(target, s.Now):
 	case job.WasRefused():
 		c.shun(a, target, s.Model.Ticks(min(firstBackoff<<failures, maxBackoff)), min(failures+1, maxDoublings))
-	case job.Err == nil && job.Service != sim.Going && failures > 0:
+	case job.Err == nil && job.Service != sim.Walk && failures > 0:
 		c.shun(a, target, 0, 0)
 	}
 }
@@ -106,7 +106,7 @@ func (b *bars) note(met bar) {
 	}
 }
 
-func (b *bars) describe(s *sim.State) (lines []string) {
+func (b *bars) describe(s *sim.Sim) (lines []string) {
 	for _, met := range b.met {
 		if s.Exists(met.thing) {
 			lines = append(lines, "the use of "+s.ID(met.thing)+", which "+met.why)

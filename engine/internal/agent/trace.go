@@ -21,7 +21,7 @@ const (
 // have changed.
 type tracer struct {
 	c *Crowd
-	s *sim.State
+	s *sim.Sim
 	a *agent
 	ticket
 }

@@ -43,7 +43,7 @@ type census struct {
 
 // sighting is an instance, or a holder of stock, that has not been admitted.
 type sighting struct {
-	sim.Find
+	sim.Found
 	bound model.Value
 	age   int64
 }
@@ -141,7 +141,7 @@ func (g *grounder) admit(c *census) {
 	for {
 		for len(c.waiting) > 0 && c.waiting[0].bound <= g.horizon && !g.isFull(c) {
 			next := c.waiting[0]
-			if c.waiting = c.waiting[1:]; g.admitOne(c, next.Find) {
+			if c.waiting = c.waiting[1:]; g.admitOne(c, next.Found) {
 				c.admitted++
 			}
 		}
@@ -165,7 +165,7 @@ func (g *grounder) isFull(c *census) bool { return g.breadth > 0 && c.admitted >
 
 // admitOne reports whether the thing counts toward the breadth: one that the actor
 // can't use now doesn't.
-func (g *grounder) admitOne(c *census, f sim.Find) bool {
+func (g *grounder) admitOne(c *census, f sim.Found) bool {
 	s, h := g.state, f.Handle
 	switch {
 	case !s.Exists(h) || h == g.actor || !g.knows(h):

@@ -21,7 +21,7 @@ func testdata(t testing.TB, name string) string {
 }
 
 // summary gives a plan as "about 7: take kettle, wait 3s for stove".
-func summary(s *sim.State, p *Plan) string {
+func summary(s *sim.Sim, p *Plan) string {
 	if !p.Found {
 		return fmt.Sprintf("%s: %s", p.Reason, strings.Join(p.Missing, "; "))
 	}
@@ -37,7 +37,7 @@ func summary(s *sim.State, p *Plan) string {
 }
 
 // carryOut takes a plan's steps in the real world, tick by tick.
-func carryOut(s *sim.State, r Request, p *Plan) error {
+func carryOut(s *sim.Sim, r Request, p *Plan) error {
 	for i := range p.Deeds {
 		act, err := p.Bind(i)
 		if err != nil {

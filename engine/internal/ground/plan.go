@@ -25,12 +25,12 @@ import (
 
 // Planner plans in one world.
 type Planner struct {
-	state     *sim.State
+	state     *sim.Sim
 	abilities []atomic.Pointer[abilities] // By the actor's class.
 }
 
 // New makes a planner for the world.
-func New(s *sim.State) *Planner {
+func New(s *sim.Sim) *Planner {
 	return &Planner{state: s, abilities: make([]atomic.Pointer[abilities], len(s.Model.Classes.All))}
 }
 
@@ -71,7 +71,7 @@ type Plan struct {
 	Cost           model.Value
 	// Deeds are the steps, with the ids that they would have if nothing else
 	// happened meanwhile. The action of a wait is [model.Automatic].
-	Deeds   []sim.Deed
+	Deeds   []sim.ActionRef
 	Reason  planner.Reason
 	Missing []string
 	// Concerns, when there is no plan, lists the classes that the search looked at.

@@ -15,7 +15,7 @@ import (
 
 var worlds = flag.Uint64("worlds", 120, "how many random worlds to plan in")
 
-func load(t testing.TB, text, goal string) (*sim.State, Request) {
+func load(t testing.TB, text, goal string) (*sim.Sim, Request) {
 	t.Helper()
 	file, err := world.Parse("random", []byte(text))
 	if err != nil {
@@ -36,16 +36,16 @@ func load(t testing.TB, text, goal string) (*sim.State, Request) {
 
 // move is an act by ids, which mean the same whenever a path is replayed.
 type move struct {
-	sim.Deed
+	sim.ActionRef
 	side sim.Handle
 }
 
-func (m move) do(s *sim.State, actor sim.Handle) (model.Value, error) {
+func (m move) do(s *sim.Sim, actor sim.Handle) (model.Value, error) {
 	return sim.Rehearse(s, sim.Act{Actor: actor, Service: m.Service, Target: s.Store.SingleOut(m.Target), Tool: s.Store.SingleOut(m.Tool), Side: m.side})
 }
 
 // everything singles out all stock and lists every instance.
-func everything(s *sim.State) []sim.Handle {
+func everything(s *sim.Sim) []sim.Handle {
 	for _, h := range s.Members(nil) {
 		for _, stock := range s.Stock(h) {
 			for range stock.Count {
@@ -56,7 +56,7 @@ func everything(s *sim.State) []sim.Handle {
 	return s.Members(nil)
 }
 
-func fingerprint(s *sim.State) string {
+func fingerprint(s *sim.Sim) string {
 	var b strings.Builder
 	for _, h := range everything(s) {
 		name, _, _ := strings.Cut(s.ID(h), "#")
@@ -68,7 +68,7 @@ func fingerprint(s *sim.State) string {
 	return b.String()
 }
 
-func moves(s *sim.State, actor sim.Handle) (list []move) {
+func moves(s *sim.Sim, actor sim.Handle) (list []move) {
 	for _, target := range everything(s) {
 		for _, service := range s.Class(target).Services {
 			tools := []sim.Handle{0}
@@ -89,7 +89,7 @@ func moves(s *sim.State, actor sim.Handle) (list []move) {
 
 // exhaustive searches forward through the simulation itself, cheapest first. It
 // gives the cost of a cheapest plan or, if it gives up, a cost that none is below.
-func exhaustive(s *sim.State, r Request) (cost model.Value, found, gaveUp bool) {
+func exhaustive(s *sim.Sim, r Request) (cost model.Value, found, gaveUp bool) {
 	type path struct {
 		moves []move
 		cost  model.Value
@@ -206,7 +206,7 @@ func TestPlansThatWaitAgreeWithRandomPlay(t *testing.T) {
 	}
 }
 
-func stateOf(s *sim.State) (text string) {
+func stateOf(s *sim.Sim) (text string) {
 	s.DryRun(func() { text = fmt.Sprint(s.Now, s.Changes.Revision, s.Youngest(), fingerprint(s)) })
 	return text
 }

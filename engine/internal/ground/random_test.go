@@ -159,7 +159,7 @@ classes:
 
 // wander makes a goal that can be reached: it acts at random, and then asks for
 // some of what has changed. With ticks time passes too, and the world stays changed.
-func wander(s *sim.State, seed uint64, ticks bool) string {
+func wander(s *sim.Sim, seed uint64, ticks bool) string {
 	r := rand.New(rand.NewPCG(seed, 2))
 	facts := func() (list []string) {
 		for _, id := range []string{"ada", "m0", "m1", "gate", "chest", "t0", "t1", "cog"} {

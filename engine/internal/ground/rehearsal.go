@@ -109,7 +109,7 @@ func (p *Plan) lengthenWaits(margin model.Value) (some bool) {
 func (p *Plan) try() (ok bool) {
 	var kept []*step
 	p.Deeds = nil
-	p.Cost, ok = p.scope.rehearse(p.steps, func(st *step, deed sim.Deed) {
+	p.Cost, ok = p.scope.rehearse(p.steps, func(st *step, deed sim.ActionRef) {
 		if st.waits != nil && deed.Wait == 0 && st.waits.post == nil {
 			return
 		}
@@ -126,13 +126,13 @@ func (p *Plan) try() (ok bool) {
 
 // rehearse tries steps in the simulation and takes them back. It shows each to
 // visit, if there is one, and reports whether they reach the goal.
-func (sc *scope) rehearse(steps []*step, visit func(*step, sim.Deed)) (total model.Value, ok bool) {
+func (sc *scope) rehearse(steps []*step, visit func(*step, sim.ActionRef)) (total model.Value, ok bool) {
 	s := sc.state
 	budget := mostWork
 	if sc.request.Agent {
 		budget = mostAgentWork
 	}
-	sim.WithFastForward(s, budget, func(future *sim.Foresight) {
+	sim.WithFastForward(s, budget, func(future *sim.FastForward) {
 		defer func() { sc.work, sc.handled = sc.work+future.Work, nil }()
 		waits, waited := slices.ContainsFunc(steps, func(st *step) bool { return st.waits != nil }), model.Ticks(0)
 		for _, st := range steps {
@@ -143,7 +143,7 @@ func (sc *scope) rehearse(steps []*step, visit func(*step, sim.Deed)) (total mod
 			if sc.request.Knows != nil {
 				sc.handled = append(sc.handled, a.Target, a.Tool)
 			}
-			var deed sim.Deed
+			var deed sim.ActionRef
 			if visit != nil && st.waits == nil {
 				deed = s.Actions.Ref(a)
 			}
@@ -183,7 +183,7 @@ func (sc *scope) rehearse(steps []*step, visit func(*step, sim.Deed)) (total mod
 
 // takeTime walks to an act, and lets pass the time that that and the act take. What
 // was waited for may not last. It returns the cost of the walk.
-func (sc *scope) takeTime(future *sim.Foresight, a sim.Act) model.Value {
+func (sc *scope) takeTime(future *sim.FastForward, a sim.Act) model.Value {
 	s, walk := sc.state, *Standing
 	walk.Reach = a.Service.Reach
 	metres, _ := sim.Rehearse(s, sim.Act{Actor: a.Actor, Target: a.Target, Side: a.Side, Service: &walk}) // If it fails, so will the act.
@@ -195,9 +195,9 @@ func (sc *scope) takeTime(future *sim.Foresight, a sim.Act) model.Value {
 	return metres
 }
 
-func (sc *scope) rehearseWait(future *sim.Foresight, st *step, waited model.Ticks) (deed sim.Deed, came bool) {
+func (sc *scope) rehearseWait(future *sim.FastForward, st *step, waited model.Ticks) (deed sim.ActionRef, came bool) {
 	s, owner := sc.state, sc.find(st.target, nil)
-	deed = sim.Deed{Service: st.waits.service, Action: model.Automatic, Target: s.ID(owner)}
+	deed = sim.ActionRef{Service: st.waits.service, Action: model.Automatic, Target: s.ID(owner)}
 	future.Involve(owner)
 	for _, h := range sc.named {
 		future.Involve(h)

@@ -17,7 +17,7 @@ type Saved struct {
 }
 
 type savedStep struct {
-	Deed   sim.SavedDeed `json:"deed"`
+	Deed   sim.SavedAction `json:"deed"`
 	Side   sim.Ref       `json:"side,omitempty"`
 	Target savedParty    `json:"target"`
 	Tool   savedParty    `json:"tool,omitzero"`
@@ -71,7 +71,7 @@ func (p *Plan) Save() Saved {
 		if st.waits != nil {
 			saved.Wait, deed.Action = sc.saveWait(st, deed), deed.Service.Action
 		}
-		saved.Deed = s.SaveDeed(deed)
+		saved.Deed = s.SaveAction(deed)
 		out.Steps = append(out.Steps, saved)
 	}
 	slices.Sort(out.Particular)
@@ -94,7 +94,7 @@ func (sc *scope) saveParty(p party) savedParty {
 	return out
 }
 
-func (sc *scope) saveWait(st *step, deed sim.Deed) *savedWait {
+func (sc *scope) saveWait(st *step, deed sim.ActionRef) *savedWait {
 	m, out := sc.model, &savedWait{Ticks: deed.Wait, Estimate: st.waits.ticks, Text: deed.Until}
 	if st.waits.post != nil {
 		out.Post = new(sc.saveParty(*st.waits.post))
@@ -128,7 +128,7 @@ func (p *Planner) Restore(l *sim.Loader, r Request, saved Saved) *Plan {
 		plan.scope.distinct = append(plan.scope.distinct, l.Handle(ref))
 	}
 	for _, s := range saved.Steps {
-		deed := l.Deed(s.Deed)
+		deed := l.ActionRef(s.Deed)
 		st := &step{service: deed.Service, target: restoreParty(l, s.Target), tool: restoreParty(l, s.Tool), side: l.Handle(s.Side)}
 		if s.Wait != nil {
 			deed.Action, deed.Wait, deed.Until = model.Automatic, s.Wait.Ticks, s.Wait.Text
@@ -150,7 +150,7 @@ func restoreParty(l *sim.Loader, saved savedParty) party {
 	if saved.At != nil {
 		out.in.kind, out.in.at = spot, *saved.At
 	}
-	out.token = &token{instance: l.Handle(saved.Instance), class: l.State.Model.Space, values: l.Values(saved.Values)}
+	out.token = &token{instance: l.Handle(saved.Instance), class: l.Sim.Model.Space, values: l.Values(saved.Values)}
 	if saved.Class != "" {
 		out.token.class = l.Class(saved.Class)
 	}

@@ -11,7 +11,7 @@ import (
 // which instances a token stands for. Bar those of rehearsal.go, its methods only read the world.
 type scope struct {
 	*abilities
-	state    *sim.State
+	state    *sim.Sim
 	request  Request
 	actor    sim.Handle
 	youngest int64 // The age past which things were made after the request.
@@ -27,7 +27,7 @@ type scope struct {
 	handled []sim.Handle
 }
 
-func newScope(s *sim.State, a *abilities, r Request) scope {
+func newScope(s *sim.Sim, a *abilities, r Request) scope {
 	sc := scope{abilities: a, state: s, request: r, actor: r.Env.Roles[model.Actor], youngest: s.Youngest()}
 	for _, h := range r.Env.Roles {
 		if h != 0 {

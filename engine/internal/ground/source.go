@@ -72,7 +72,7 @@ type tables struct {
 	instances map[sim.Handle]*token
 	lodgings  map[sim.Handle]*lodging
 	relied    []sim.Handle // Holders that places name.
-	finds     []sim.Find
+	finds     []sim.Found
 	pointOf   map[model.Point]int
 	placeOf   map[stop]planner.Place
 	targetOf  map[stop]*target

@@ -9,7 +9,7 @@ import (
 )
 
 // Actions checks and applies the uses of services. [Jobs] adds the walk and the time that they take.
-type Actions struct{ sim *State }
+type Actions struct{ sim *Sim }
 
 // Act is an actor's use of a service.
 type Act struct {
@@ -27,8 +27,8 @@ func (a Act) env() *Env {
 }
 
 // Ref gives an act's ids, while its instances exist.
-func (ac *Actions) Ref(a Act) Deed {
-	d := Deed{Service: a.Service, Action: a.Service.Action, Target: ac.sim.ID(a.Target)}
+func (ac *Actions) Ref(a Act) ActionRef {
+	d := ActionRef{Service: a.Service, Action: a.Service.Action, Target: ac.sim.ID(a.Target)}
 	if a.As != nil {
 		d.Action = *a.As
 	}
@@ -72,7 +72,7 @@ func (ac *Actions) complete(a Act) error {
 			return err
 		}
 		env, deed := a.env(), ac.Ref(a)
-		s.Emit(Event{Kind: Performed, Actor: s.ID(a.Actor), Deed: deed})
+		s.Emit(Event{Kind: Performed, Actor: s.ID(a.Actor), ActionRef: deed})
 		env.since = s.Now
 		for _, hook := range s.Hooks.Performed {
 			hook(a, deed.Action)
@@ -89,43 +89,41 @@ func (ac *Actions) complete(a Act) error {
 }
 
 // Rehearse carries an act out in no time, the walk included, and returns what it
-// costs. It is for use inside [State.Imagine].
-func Rehearse(s *State, a Act) (model.Value, error) {
-	if err := s.Actions.checkParties(a); err != nil {
-		return 0, err
-	}
-	r, err := s.Routes.forAct(a)
+// costs. It is for use inside a dry run.
+func Rehearse(s *Sim, a Act) (model.Value, error) {
+	metres, err := s.Actions.Approach(a)
 	if err != nil {
-		return 0, err
-	}
-	if err := travelAlong(s, a.Actor, r); err != nil {
 		return 0, err
 	}
 	cost, err := s.Actions.Cost(a)
 	if err != nil {
 		return 0, err
 	}
-	return r.metres + cost, s.Actions.complete(a)
+	return metres + cost, s.Actions.complete(a)
 }
 
-// travelAlong walks a route in no time, unless a zone on it turns the actor away.
-func travelAlong(s *State, actor Handle, r route) error {
+// Approach takes the actor to its target in no time, unless a zone on the way turns it away.
+// It returns the length of the walk.
+func (ac *Actions) Approach(a Act) (metres model.Value, _ error) {
+	s := ac.sim
+	if err := ac.checkParties(a); err != nil {
+		return 0, err
+	}
+	r, err := s.Routes.forAct(a)
 	legs := r.legs
 	if len(legs) > 0 {
-		if s.Jobs.setOff(actor); s.Zones.radius == 0 {
+		if s.Jobs.setOff(a.Actor); s.Zones.radius == 0 {
 			legs = legs[len(legs)-1:]
 		}
 	}
-	for _, l := range legs {
-		if err := s.Jobs.stepTo(actor, l.space, l.to); err != nil {
-			return err
-		}
+	for i := 0; err == nil && i < len(legs); i++ {
+		err = s.Jobs.stepTo(a.Actor, legs[i].space, legs[i].to)
 	}
-	return nil
+	return r.metres, err
 }
 
-// mostCost keeps the sum of a plan's costs within the limit of numbers.
-const mostCost = 1_000_000_000 * model.One
+// maxCost keeps the sum of a plan's costs within the limit of numbers.
+const maxCost = 1_000_000_000 * model.One
 
 // Cost is what an act's service costs as things stand, which is never below 0.
 func (ac *Actions) Cost(a Act) (model.Value, error) {
@@ -133,13 +131,13 @@ func (ac *Actions) Cost(a Act) (model.Value, error) {
 		return a.Service.Cost, nil
 	}
 	v, err := ac.sim.Eval(a.Service.CostFormula, a.env())
-	return min(max(v, 0), mostCost), err
+	return min(max(v, 0), maxCost), err
 }
 
 // Choose finds the first of the target's services for the action that would
 // work, with the given tool or else the first that does. Its error says why
 // none would.
-func Choose(s *State, actor Handle, action int, target, tool Handle, only string) (Act, error) {
+func Choose(s *Sim, actor Handle, action int, target, tool Handle, only string) (Act, error) {
 	name := s.Model.Actions.Names[action]
 	var why error
 	works := func(a Act) bool {

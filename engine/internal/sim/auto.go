@@ -9,43 +9,43 @@ import (
 
 // Automatic runs the services that need no actor.
 type Automatic struct {
-	sim     *State
-	byTable [][]*auto
-	rates   []*auto   // Those that apply a rate in every tick.
-	readers [][]*auto // By topic: those that read it of others than their owners.
+	sim     *Sim
+	byTable [][]*autoService
+	rates   []*autoService   // Those that apply a rate in every tick.
+	readers [][]*autoService // By topic: those that read it of others than their owners.
 	cohorts map[cohortKey]*cohort
 	// A service whose requirements may have changed waits in one of these queues. The gates of
 	// processes and the landmarks are compiled as services, but their systems look after them.
-	dirty, Gates, Landmarks []*auto
+	dirty, Gates, Landmarks []*autoService
 
-	toggles []flip // Scratch.
+	toggles []toggle // Scratch.
 	scratch Env
 }
 
-func newAutomatic(s *State) Automatic {
-	return Automatic{sim: s, readers: make([][]*auto, topics(s.Model)), cohorts: map[cohortKey]*cohort{}}
+func newAutomatic(s *Sim) Automatic {
+	return Automatic{sim: s, readers: make([][]*autoService, topicCount(s.Model)), cohorts: map[cohortKey]*cohort{}}
 }
 
 // Of lists the automatic services of an instance that exists, and gives its row in each.
-func (au *Automatic) Of(h Handle) (services []*auto, row int32) {
+func (au *Automatic) Of(h Handle) (services []*autoService, row int32) {
 	t, row := au.sim.Row(h)
 	return au.byTable[t.ID], row
 }
 
 // AppendRow implements [RowData].
-func (a *auto) AppendRow() { a.rows = push(a.rows, autoRow{}) }
+func (a *autoService) AppendRow() { a.rows = push(a.rows, autoRow{}) }
 
 // RemoveRow implements [RowData].
-func (a *auto) RemoveRow(row int32) { a.rows = swapOut(a.rows, row) }
+func (a *autoService) RemoveRow(row int32) { a.rows = swapOut(a.rows, row) }
 
-// auto is one automatic service on the instances of one table. Its requirements
+// autoService is one automatic service on the instances of one table. Its requirements
 // are looked at again only when something that they read has changed.
-type auto struct {
+type autoService struct {
 	service *model.Service
 	table   *table
 	rows    []autoRow
 	// own lists the topics that matter only where they change for the owner.
-	own []topic
+	own []Topic
 	// plain is true for constant rates on the owner, with no requirement. They
 	// run down whole columns.
 	plain bool
@@ -53,20 +53,20 @@ type auto struct {
 	// threshold is set if the only requirement compares one of the owner's
 	// attributes with a constant, which can be checked down the column.
 	threshold bool
-	// sure is true if the effects are simple and can fail only at the world's
+	// infallible is true if the effects are simple and can fail only at the world's
 	// limit, so that they need no journal.
-	sure  bool
+	infallible  bool
 	makes int64 // How many instances it then makes at a time.
 
 	// active has, for other rates, the owners whose requirements hold, and may
 	// have some whose no longer do.
 	active []Handle
-	untidy bool
+	unsorted bool
 	stale  []Handle
-	allOld bool // Whether every row has to be looked at again.
+	allStale bool // Whether every row has to be looked at again.
 	// queue is where it waits to be looked at: with the services, the gates of
 	// processes, or the landmarks.
-	queue  *[]*auto
+	queue  *[]*autoService
 	queued bool
 }
 
@@ -85,7 +85,7 @@ func (au *Automatic) addTable(t *table) {
 		if !service.IsAutomatic() {
 			continue
 		}
-		a := &auto{service: service, table: t, queue: &au.dirty}
+		a := &autoService{service: service, table: t, queue: &au.dirty}
 		if service.Process != nil {
 			a.queue = &au.Gates
 		} else if i >= len(t.Class().Services) {
@@ -94,7 +94,7 @@ func (au *Automatic) addTable(t *table) {
 		au.chooseFastPaths(a)
 		au.subscribe(a, service.When)
 		for _, d := range service.Demands {
-			a.own = append(a.own, contents)
+			a.own = append(a.own, TopicContents)
 			au.subscribe(a, d.Where)
 			au.subscribe(a, d.Formula)
 		}
@@ -103,7 +103,7 @@ func (au *Automatic) addTable(t *table) {
 		}
 		if service.Per > 0 && service.Process == nil {
 			// The order doesn't depend on when a table was made, which a rehearsal can do.
-			i, _ := slices.BinarySearchFunc(au.rates, a, func(x, y *auto) int {
+			i, _ := slices.BinarySearchFunc(au.rates, a, func(x, y *autoService) int {
 				return cmp.Or(x.service.ID-y.service.ID, x.table.Compare(y.table))
 			})
 			au.rates = slices.Insert(slices.Clone(au.rates), i, a)
@@ -112,7 +112,7 @@ func (au *Automatic) addTable(t *table) {
 }
 
 // chooseFastPaths finds which of the quick ways an automatic service can take.
-func (au *Automatic) chooseFastPaths(a *auto) {
+func (au *Automatic) chooseFastPaths(a *autoService) {
 	service, t, when := a.service, a.table, a.service.When
 	ownNumber := func(e *model.Effect) bool {
 		return e.IsAssignment() && e.Who.IsRole(model.Self) && e.Value.Op == model.OpConstant &&
@@ -131,15 +131,15 @@ func (au *Automatic) chooseFastPaths(a *auto) {
 	}
 	a.threshold = when.Op.IsComparison() && when.Args[1].Op == model.OpConstant && when.Args[0].Op == model.OpAttribute &&
 		when.Args[0].Args[0].IsRole(model.Self) && t.Has(when.Args[0].Attribute)
-	a.sure = !slices.ContainsFunc(service.Do, func(e *model.Effect) bool { return !ownNumber(e) && !bareCreation(e) })
+	a.infallible = !slices.ContainsFunc(service.Do, func(e *model.Effect) bool { return !ownNumber(e) && !bareCreation(e) })
 	for _, e := range service.Do {
 		a.makes += e.Quantity
 	}
-	a.plain = a.sure && service.Per > 0 && service.Process == nil && when.IsConstant(1) && !service.Stands()
+	a.plain = a.infallible && service.Per > 0 && service.Process == nil && when.IsConstant(1) && !service.Stands()
 }
 
 // row finds an instance's state in an automatic service, if it has that service.
-func (au *Automatic) row(h Handle, service *model.Service) (*auto, *autoRow) {
+func (au *Automatic) row(h Handle, service *model.Service) (*autoService, *autoRow) {
 	if au.sim.Exists(h) {
 		services, i := au.Of(h)
 		for _, a := range services {
@@ -159,9 +159,9 @@ func (s *Evaluator) IsRunning(h Handle, name string) bool {
 		return false
 	}
 	au := &s.sim.Automatic
-	t, row := s.Row(h)
-	return slices.ContainsFunc(au.byTable[t.ID], func(a *auto) bool {
-		return a.service.Name == name && a.queue == &au.dirty && (a.plain || a.rows[row].state != 0)
+	t, row := s.ActualRow(h)
+	return slices.ContainsFunc(au.byTable[t.ID], func(a *autoService) bool {
+		return a.service.Name == name && a.queue == &au.dirty && (a.plain || row >= 0 && a.rows[row].state != 0)
 	})
 }
 
@@ -175,21 +175,21 @@ func (au *Automatic) settle() {
 }
 
 // checkQueue empties a queue. The flips are good until the next call.
-func (au *Automatic) checkQueue(queue *[]*auto) []flip {
+func (au *Automatic) checkQueue(queue *[]*autoService) []toggle {
 	au.toggles = au.toggles[:0]
 	for _, a := range *queue {
 		au.toggles = au.check(a, au.toggles)
-		a.stale, a.allOld, a.queued = a.stale[:0], false, false
+		a.stale, a.allStale, a.queued = a.stale[:0], false, false
 	}
 	*queue = (*queue)[:0]
-	slices.SortFunc(au.toggles, func(a, b flip) int {
+	slices.SortFunc(au.toggles, func(a, b toggle) int {
 		return cmp.Or(a.service.ID-b.service.ID, cmp.Compare(a.age, b.age))
 	})
 	return au.toggles
 }
 
-// flip is an automatic service that has to be switched, or has met a fault.
-type flip struct {
+// toggle is an automatic service that has to be switched, or has met a fault.
+type toggle struct {
 	service *model.Service
 	owner   Handle
 	age     int64
@@ -197,26 +197,26 @@ type flip struct {
 	fault   error
 }
 
-func (au *Automatic) check(a *auto, flips []flip) []flip {
+func (au *Automatic) check(a *autoService, flips []toggle) []toggle {
 	s := au.sim
 	one := func(h Handle, row *autoRow) {
 		row.stale = false
 		err := s.Effects.require(a.service, au.ownerEnv(h, row))
 		if on := err == nil && h != s.Outside; IsFault(err) {
-			flips = append(flips, flip{a.service, h, s.Age(h), false, err})
+			flips = append(flips, toggle{a.service, h, s.Age(h), false, err})
 		} else if on != (row.state != 0) {
-			flips = append(flips, flip{a.service, h, s.Age(h), on, nil})
+			flips = append(flips, toggle{a.service, h, s.Age(h), on, nil})
 		}
 	}
 	for _, h := range a.stale {
 		if of, row := au.row(h, a.service); of == a && row.stale {
-			if row.stale = false; !a.allOld {
+			if row.stale = false; !a.allStale {
 				one(h, row)
 			}
 		}
 	}
 	switch when := a.service.When; {
-	case !a.allOld:
+	case !a.allStale:
 	case a.threshold:
 		column, _ := a.table.column(when.Args[0].Attribute)
 		limit, rows := when.Args[1].Value, a.rows[:len(column)]
@@ -244,7 +244,7 @@ func (au *Automatic) ownerEnv(h Handle, row *autoRow) *Env {
 	return &au.scratch
 }
 
-func (au *Automatic) toggle(f flip) {
+func (au *Automatic) toggle(f toggle) {
 	s := au.sim
 	a, row := au.row(f.owner, f.service)
 	if f.fault != nil {
@@ -253,8 +253,8 @@ func (au *Automatic) toggle(f flip) {
 	if f.on == (row.state != 0) {
 		return
 	}
-	s.Changes.Notify(activity, f.owner, false)
-	if a.untidy = true; !f.on {
+	s.Changes.Notify(TopicActivity, f.owner, false)
+	if a.unsorted = true; !f.on {
 		row.state = 0
 		s.Uses.endWhere(f.owner, func(u *use) bool { return u.actor == 0 && u.act.Service == f.service })
 		return
@@ -269,14 +269,32 @@ func (au *Automatic) toggle(f flip) {
 	}
 }
 
+// ToggleInDryRun starts or stops a service for an owner, undoably and without any timer.
+func (au *Automatic) ToggleInDryRun(owner Handle, service *model.Service, on bool) {
+	s := au.sim
+	if _, row := au.row(owner, service); row != nil {
+		old := row.state
+		row.state = int64(model.Bool(on))
+		s.Undo.onUndo(func() {
+			_, row := au.row(owner, service)
+			row.state = old
+		})
+	}
+	if act := (Act{Target: owner, Service: service}); on && service.Stands() {
+		_ = s.Atomically(func() error { return s.Uses.begin(act, s.Actions.Ref(act)) }) // It then holds nothing.
+	} else {
+		s.Uses.endWhere(owner, func(u *use) bool { return u.actor == 0 && u.act.Service == service })
+	}
+}
+
 // schedule has an active service's owner visited: every tick for a rate, and
 // otherwise when it is due.
-func (au *Automatic) schedule(a *auto, h Handle, row *autoRow, due model.Ticks) {
+func (au *Automatic) schedule(a *autoService, h Handle, row *autoRow, due model.Ticks) {
 	if a.service.Per > 0 {
-		a.active, a.untidy = append(a.active, h), true
+		a.active, a.unsorted = append(a.active, h), true
 	} else if len(a.service.Do)+len(a.service.Demands) > 0 {
 		c := au.cohort(a.service, due)
-		row.state, c.owners, c.untidy = int64(due), append(c.owners, h), true
+		row.state, c.owners, c.unsorted = int64(due), append(c.owners, h), true
 	}
 }
 
@@ -287,22 +305,22 @@ func (au *Automatic) applyRates() {
 }
 
 // applyRate applies a rate to all its active owners.
-func (au *Automatic) applyRate(a *auto) {
+func (au *Automatic) applyRate(a *autoService) {
 	s := au.sim
 	if !a.plain {
-		if a.untidy {
+		if a.unsorted {
 			a.active = slices.DeleteFunc(a.active, func(h Handle) bool {
 				of, row := au.row(h, a.service)
 				return of != a || row.state == 0
 			})
 			slices.SortFunc(a.active, s.CompareAge)
-			a.active, a.untidy = slices.Compact(a.active), false
+			a.active, a.unsorted = slices.Compact(a.active), false
 		}
 		for _, h := range a.active {
 			if of, row := au.row(h, a.service); of == a && row.state != 0 {
 				au.fire(a, h, row)
 			} else {
-				a.untidy = true
+				a.unsorted = true
 			}
 		}
 		return
@@ -330,5 +348,5 @@ func (au *Automatic) applyRate(a *auto) {
 
 // IsPlain reports whether a service is a constant rate on the instances of a table, which keeps no state for them.
 func (au *Automatic) IsPlain(service *model.Service, t *table) bool {
-	return slices.ContainsFunc(au.byTable[t.ID], func(a *auto) bool { return a.service == service && a.plain })
+	return slices.ContainsFunc(au.byTable[t.ID], func(a *autoService) bool { return a.service == service && a.plain })
 }

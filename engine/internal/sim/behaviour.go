@@ -8,11 +8,11 @@ type Set struct {
 	ContextEvents *causal
 	Scenario      *Drama
 
-	sim *State
+	sim *Sim
 }
 
 // Attach adds to an empty world the systems that its rules use. Within a phase of the tick, they run in this order.
-func Attach(s *State) *Set {
+func Attach(s *Sim) *Set {
 	set := &Set{sim: s, Processes: newPhysics(s), ContextEvents: newCausal(s)}
 	AttachLandmarks(s)
 	set.Scenario = newDrama(s)
@@ -20,7 +20,7 @@ func Attach(s *State) *Set {
 }
 
 // New starts a world at tick 0, with its systems.
-func New(m *model.Model, seed uint64) (*State, *Set) {
+func New(m *model.Model, seed uint64) (*Sim, *Set) {
 	s := Empty(m, seed)
 	set := Attach(s)
 	s.Populate()

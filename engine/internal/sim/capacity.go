@@ -9,18 +9,18 @@ import (
 // spotIn finds room in a holder for n of a class: in the inventory of that name
 // or, with none, in the first that takes them. If they are an instance that the
 // holder has already, that is moving.
-func (mv *Movement) spotIn(holder Handle, at model.Point, into string, class *model.Class, n int64, moving Handle) (spot, error) {
+func (mv *Movement) spotIn(holder Handle, at model.Point, into string, class *model.Class, n int64, moving Handle) (Spot, error) {
 	s := mv.sim
 	for i, inventory := range s.Class(holder).Inventories {
 		suits := i == 0 || class.Unit == nil && (inventory.Class == nil || class.Is(inventory.Class))
 		if suits && (into == "" || into == inventory.Name) && mv.fits(holder, uint8(i), class, n, moving) {
-			return spot{holder, at, uint8(i)}, nil
+			return Spot{holder, at, uint8(i)}, nil
 		}
 	}
 	if into != "" {
-		return spot{}, fmt.Errorf("%s has no room for that %s in an inventory called %s", s.ID(holder), class.Name, into)
+		return Spot{}, fmt.Errorf("%s has no room for that %s in an inventory called %s", s.ID(holder), class.Name, into)
 	}
-	return spot{}, fmt.Errorf("%s has no room for that %s", s.ID(holder), class.Name)
+	return Spot{}, fmt.Errorf("%s has no room for that %s", s.ID(holder), class.Name)
 }
 
 func (mv *Movement) fits(holder Handle, slot uint8, class *model.Class, n int64, moving Handle) bool {

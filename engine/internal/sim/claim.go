@@ -9,12 +9,12 @@ import (
 
 // Claims keeps who occupies the slots of services, and what agents have reserved for their plans.
 type Claims struct {
-	sim *State
-	of  Component[claims_]
+	sim *Sim
+	of  Component[claimState]
 }
 
-// claims_ is one instance's part in claims.
-type claims_ struct {
+// claimState is one instance's part in claims.
+type claimState struct {
 	claimant Handle // Who has claimed it whole.
 	slots    []slot
 	held     []Handle // What it has claimed, whole or a slot of.
@@ -47,7 +47,7 @@ func (cl *Claims) occupy(a Act) {
 	if a.Service.Slots > 0 {
 		x := cl.of.Edit(a.Target)
 		assign(s.Undo, &x.slots, append(slices.Clip(x.slots), slot{a.Service, a.Actor, true}))
-		s.Changes.Note(claims, a.Target)
+		s.Changes.Note(TopicClaims, a.Target)
 	}
 }
 
@@ -56,7 +56,7 @@ func (cl *Claims) vacate(a Act) {
 	if a.Service.Slots > 0 && s.Exists(a.Target) {
 		x := cl.of.Edit(a.Target)
 		assign(s.Undo, &x.slots, without(x.slots, slot{a.Service, a.Actor, true}))
-		s.Changes.Note(claims, a.Target)
+		s.Changes.Note(TopicClaims, a.Target)
 	}
 }
 
@@ -124,7 +124,7 @@ func (cl *Claims) ReleaseAll(agent Handle) {
 			x.claimant = 0
 		}
 		x.slots = slices.DeleteFunc(slices.Clone(x.slots), func(sl slot) bool { return sl.actor == agent && !sl.occupied })
-		s.Changes.Note(claims, h)
+		s.Changes.Note(TopicClaims, h)
 	}
 	if len(cl.of.Get(agent).held) > 0 {
 		cl.of.Edit(agent).held = nil

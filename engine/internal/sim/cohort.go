@@ -11,7 +11,7 @@ import (
 type cohort struct {
 	cohortKey
 	owners []Handle
-	untidy bool // Whether they may not be in the order of their ages.
+	unsorted bool // Whether they may not be in the order of their ages.
 }
 
 type cohortKey struct {
@@ -30,7 +30,7 @@ func (au *Automatic) cohort(service *model.Service, due model.Ticks) *cohort {
 
 func (au *Automatic) fireCohort(c *cohort) {
 	delete(au.cohorts, c.cohortKey)
-	if c.untidy {
+	if c.unsorted {
 		c.owners = slices.DeleteFunc(c.owners, func(h Handle) bool { return !au.sim.Exists(h) })
 		slices.SortFunc(c.owners, au.sim.CompareAge)
 	}
@@ -47,25 +47,16 @@ func (au *Automatic) fireCohort(c *cohort) {
 }
 
 // fire runs an automatic service once, if its requirements still hold.
-func (au *Automatic) fire(a *auto, h Handle, row *autoRow) {
+func (au *Automatic) fire(a *autoService, h Handle, row *autoRow) {
 	s := au.sim
 	service, env := a.service, au.ownerEnv(h, row)
 	var err error
-	if a.sure && s.InstanceCount()+a.makes <= model.MostInstances {
+	if a.infallible && s.InstanceCount()+a.makes <= model.MostInstances {
 		if service.When.IsConstant(1) || s.Effects.require(service, env) == nil {
 			err = au.fireInfallible(service, h, env)
 		}
 	} else {
-		err = s.Effects.quietly(service, func() error {
-			err := s.Effects.require(service, env)
-			if err == nil {
-				err = s.Effects.takeDemands(service, env)
-			}
-			if err == nil {
-				err = s.Effects.run(service, env)
-			}
-			return err
-		})
+		err = s.Effects.Repeat(service, env)
 	}
 	if IsFault(err) {
 		s.Report(h, service.Name, err)
@@ -78,11 +69,11 @@ func (au *Automatic) fireInfallible(service *model.Service, h Handle, env *Env) 
 	s.Events.MuteChanges, s.Events.Flowing = true, service.Per > 0
 	for _, e := range service.Do {
 		if e.Kind != model.Create {
-			err = s.Effects.applyOne(e, doing{service: service, env: env, rate: s.Events.Flowing})
+			err = s.Effects.applyOne(e, effectContext{service: service, env: env, rate: s.Events.Flowing})
 			continue
 		}
 		if e.To.Op == model.OpSpace || s.IsSpace(h) {
-			s.Lifecycle.produce(e.Class, e.Quantity, spot{holder: s.Space(h), at: s.Position(h)})
+			s.Lifecycle.produce(e.Class, e.Quantity, Spot{holder: s.Space(h), at: s.Position(h)})
 		} else {
 			s.Lifecycle.mint(e.Class, e.Quantity, h)
 		}
@@ -101,6 +92,6 @@ func (lc *Lifecycle) mint(class *model.Class, n int64, holder Handle) {
 	for range n {
 		s.Store.announce(Created, s.Store.Mint(lc.minted, holder), 0)
 	}
-	s.Changes.Notify(contents, holder, true)
-	s.Changes.Notify(positions, 0, false)
+	s.Changes.Notify(TopicContents, holder, true)
+	s.Changes.Notify(TopicPositions, 0, false)
 }

@@ -7,15 +7,15 @@ import (
 // causal recognises context events in a tick's triggers, holds them back while
 // macro-operators rewrite them (rewrite.go), and then releases them.
 type causal struct {
-	*State
-	reports  []report
+	sim *Sim
+	stimuli  []stimulus
 	level    model.Value
 	levelSet bool
 }
 
-// report is a trigger: something has hit, touched or entered another.
-type report struct {
-	trigger  int
+// stimulus is a trigger: something has hit, touched or entered another.
+type stimulus struct {
+	stimulus  int
 	who      [2]Handle
 	strength model.Value
 }
@@ -26,34 +26,34 @@ type occurrence struct {
 	who [2]Handle
 }
 
-// held is an occurrence that hasn't been released yet.
-type held struct {
+// pendingEvent is an occurrence that hasn't been released yet.
+type pendingEvent struct {
 	occurrence
 	strength model.Value
 }
 
-func (h held) env() *Env {
+func (h pendingEvent) env() *Env {
 	return &Env{Roles: [model.Roles]Handle{model.Self: h.who[0], model.FirstBound: h.who[1]}, strength: h.strength}
 }
 
 // newCausal has the context events of a world happen. It gives nil if there are none.
-func newCausal(s *State) *causal {
+func newCausal(s *Sim) *causal {
 	if len(s.Model.ContextEvents.All) == 0 {
 		return nil
 	}
-	c := &causal{State: s, level: s.Model.Causality.Level}
+	c := &causal{sim: s, level: s.Model.Causality.Level}
 	s.Hooks.Raise, s.Hooks.AfterWalking = c.raise, append(s.Hooks.AfterWalking, c.tick)
 	return c
 }
 
 // raise notes a stimulus, which the end of the next tick, or of this one, looks at.
 func (c *causal) raise(trigger int, subject, other Handle, strength model.Value) error {
-	if len(c.Model.Triggers.All[trigger]) == 0 {
+	if len(c.sim.Model.Triggers.All[trigger]) == 0 {
 		return nil
-	} else if len(c.reports) >= mostDeferrals {
-		return errSwamped
+	} else if len(c.stimuli) >= MaxDeferred {
+		return ErrTooManyDeferred
 	}
-	assign(c.Undo, &c.reports, append(c.reports, report{trigger, [2]Handle{subject, other}, strength}))
+	assign(c.sim.Undo, &c.stimuli, append(c.stimuli, stimulus{trigger, [2]Handle{subject, other}, strength}))
 	return nil
 }
 
@@ -73,36 +73,36 @@ func (c *causal) SetCausality(level model.Value) {
 }
 
 func (c *causal) present(who [2]Handle) bool {
-	return c.Exists(who[0]) && (who[1] == 0 || c.Exists(who[1]))
+	return c.sim.Exists(who[0]) && (who[1] == 0 || c.sim.Exists(who[1]))
 }
 
 func (c *causal) tick() {
-	if len(c.reports) == 0 {
+	if len(c.stimuli) == 0 {
 		return
 	}
-	reports := c.reports
-	c.reports = nil
+	reports := c.stimuli
+	c.stimuli = nil
 	events := c.recognise(reports)
 	if c.level > 0 {
 		events = c.rewriteAll(events)
 	}
 	for _, e := range events {
-		c.release(e)
+		c.apply(e)
 	}
 }
 
 // recognise judges all reports against the same state. Both parties to a collision
 // may report it, and that makes one event.
-func (c *causal) recognise(reports []report) (events []held) {
+func (c *causal) recognise(reports []stimulus) (events []pendingEvent) {
 	seen := map[occurrence]bool{}
 	for _, r := range reports {
-		for _, event := range c.Model.Triggers.All[r.trigger] {
+		for _, event := range c.sim.Model.Triggers.All[r.stimulus] {
 			orders := [][2]Handle{r.who}
 			if event.EitherWay && r.who[1] != 0 {
 				orders = append(orders, [2]Handle{r.who[1], r.who[0]})
 			}
 			for _, who := range orders {
-				if e := (held{occurrence{event, who}, r.strength}); !seen[e.occurrence] && c.fits(e) {
+				if e := (pendingEvent{occurrence{event, who}, r.strength}); !seen[e.occurrence] && c.fits(e) {
 					seen[e.occurrence], events = true, append(events, e)
 				}
 			}
@@ -111,66 +111,66 @@ func (c *causal) recognise(reports []report) (events []held) {
 	return events
 }
 
-func (c *causal) fits(e held) bool { return c.suits(e) && c.meets(e, e.When) }
+func (c *causal) fits(e pendingEvent) bool { return c.suits(e) && c.meets(e, e.When) }
 
 // suits reports whether the participants are there, and of the event's classes.
-func (c *causal) suits(e held) bool {
+func (c *causal) suits(e pendingEvent) bool {
 	if !c.present(e.who) {
 		return false
 	}
 	for i, b := range e.Participants {
-		if b.Class != nil && (e.who[i] == 0 || !c.Class(e.who[i]).Fits(b.Class)) {
+		if b.Class != nil && (e.who[i] == 0 || !c.sim.Class(e.who[i]).Fits(b.Class)) {
 			return false
 		}
 	}
 	return true
 }
 
-func (c *causal) meets(e held, condition *model.Expr) bool {
+func (c *causal) meets(e pendingEvent, condition *model.Expr) bool {
 	env := e.env()
-	env.service = e.Service
-	ok, err := c.Holds(condition, env)
+	env.Rule = e.Service
+	ok, err := c.sim.Holds(condition, env)
 	if err != nil {
-		c.Report(e.who[0], e.Name, err)
+		c.sim.Report(e.who[0], e.Name, err)
 	}
 	return ok
 }
 
 // possible reports whether an event can befall its subject, whatever sets it off.
-func (c *causal) possible(e held) bool {
-	return c.Exists(e.who[0]) && e.Participants.Takes(0, c.Class(e.who[0])) && c.meets(e, e.Possible)
+func (c *causal) possible(e pendingEvent) bool {
+	return c.sim.Exists(e.who[0]) && e.Participants.Takes(0, c.sim.Class(e.who[0])) && c.meets(e, e.Possible)
 }
 
-// release applies an event, unless an earlier one has made it impossible.
-func (c *causal) release(e held) {
+// apply applies an event, unless an earlier one has made it impossible.
+func (c *causal) apply(e pendingEvent) {
 	if !c.possible(e) {
 		return
 	}
-	err := c.Atomically(func() error {
+	err := c.sim.Atomically(func() error {
 		told := c.happening(e)
-		c.Emit(Event{Kind: ContextEvent, Subject: c.ID(e.who[0]), Deed: Deed{Service: e.Service}, For: told.For, Detail: &Detail{Name: e.Name}})
-		return c.Effects.run(e.Service, e.env())
+		c.sim.Emit(Event{Kind: ContextEvent, Subject: c.sim.ID(e.who[0]), ActionRef: ActionRef{Service: e.Service}, For: told.For, Detail: &Detail{Name: e.Name}})
+		return c.sim.Effects.run(e.Service, e.env())
 	})
 	if IsFault(err) {
-		c.Report(e.who[0], e.Name, err)
+		c.sim.Report(e.who[0], e.Name, err)
 	}
-	for i := 0; err == nil && i < len(c.Hooks.Happened); i++ {
-		c.Hooks.Happened[i](e.Name)
+	for i := 0; err == nil && i < len(c.sim.Hooks.Happened); i++ {
+		c.sim.Hooks.Happened[i](e.Name)
 	}
 }
 
-// Happening is a context event with the ids of its participants.
-type Happening struct {
+// EventRef is a context event with the ids of its participants.
+type EventRef struct {
 	Event string
 	For   map[string]string
 }
 
-func (c *causal) happening(e held) Happening {
+func (c *causal) happening(e pendingEvent) EventRef {
 	var ids [2]string
 	for i, h := range e.who {
-		if c.Exists(h) {
-			ids[i] = c.ID(h)
+		if c.sim.Exists(h) {
+			ids[i] = c.sim.ID(h)
 		}
 	}
-	return Happening{e.Name, cast(e.Participants, ids)}
+	return EventRef{e.Name, ParticipantIDs(e.Participants, ids)}
 }

@@ -4,11 +4,11 @@ import "github.com/kbd/kbd/engine/internal/model"
 
 // SavedContextEvents is the section of a save.
 type SavedContextEvents struct {
-	Reports   []savedReport `json:"reports,omitempty"`
+	Reports   []savedStimulus `json:"reports,omitempty"`
 	Causality *model.Value  `json:"causality,omitempty"` // If the game has set it.
 }
 
-type savedReport struct {
+type savedStimulus struct {
 	Trigger  string      `json:"trigger"`
 	Who      [2]Ref      `json:"who"`
 	Strength model.Value `json:"strength"`
@@ -19,9 +19,9 @@ func (c *causal) Save() (out SavedContextEvents) {
 	if c == nil {
 		return out
 	}
-	for _, r := range c.reports {
+	for _, r := range c.stimuli {
 		if c.present(r.who) {
-			out.Reports = append(out.Reports, savedReport{c.Model.Triggers.Names[r.trigger], [2]Ref(c.Refs(r.who[:])), r.strength})
+			out.Reports = append(out.Reports, savedStimulus{c.sim.Model.Triggers.Names[r.stimulus], [2]Ref(c.sim.Refs(r.who[:])), r.strength})
 		}
 	}
 	if c.levelSet {
@@ -36,8 +36,8 @@ func (c *causal) Load(l *Loader, saved SavedContextEvents) {
 		return
 	}
 	for _, r := range saved.Reports {
-		if i, known := c.Model.Triggers.Index(r.Trigger); known {
-			c.reports = append(c.reports, report{i, [2]Handle{l.Handle(r.Who[0]), l.Handle(r.Who[1])}, r.Strength})
+		if i, known := c.sim.Model.Triggers.Index(r.Trigger); known {
+			c.stimuli = append(c.stimuli, stimulus{i, [2]Handle{l.Handle(r.Who[0]), l.Handle(r.Who[1])}, r.Strength})
 		}
 	}
 	if saved.Causality != nil {

@@ -3,6 +3,8 @@ package sim
 import (
 	"errors"
 	"fmt"
+	"iter"
+	"maps"
 
 	"github.com/kbd/kbd/engine/internal/model"
 )
@@ -13,9 +15,9 @@ const (
 	TravelAsked EventKind = "travel_asked"
 )
 
-// leeway is how far a target may have moved during the game's walk to it, beyond
+// arrivalTolerance is how far a target may have moved during the game's walk to it, beyond
 // the service's reach, before another walk is called for.
-const leeway = model.One
+const arrivalTolerance = model.One
 
 // Refused is why a job failed when the game didn't carry its step out.
 type Refused struct{ Why string }
@@ -29,7 +31,7 @@ var errTimedOut = Refused{"the game didn't report on it in time"}
 
 // Delegation has whose steps the game carries out, and the steps that it has.
 type Delegation struct {
-	sim *State
+	sim *Sim
 	// A time-out of 0 means that the simulation does it. timeouts overrides everyone.
 	everyone model.Ticks
 	timeouts map[Handle]model.Ticks
@@ -43,7 +45,7 @@ type deadline struct {
 	step int64
 }
 
-func newDelegation(s *State) Delegation {
+func newDelegation(s *Sim) Delegation {
 	return Delegation{
 		sim: s, timeouts: map[Handle]model.Ticks{}, awaited: map[int64]*Job{},
 		due: queue[deadline]{before: func(a, b deadline) bool { return a.at < b.at || a.at == b.at && a.step < b.step }},
@@ -68,6 +70,11 @@ func (dg *Delegation) Delegate(actor Handle, timeout model.Ticks) {
 			s.Jobs.finish(j, errHandedOver)
 		}
 	}
+}
+
+// Timeouts gives everyone's time-out, and those of the actors that have their own.
+func (dg *Delegation) Timeouts() (everyone model.Ticks, own iter.Seq2[Handle, model.Ticks]) {
+	return dg.everyone, maps.All(dg.timeouts)
 }
 
 // IsDelegated reports whether the game carries out the actor's steps.
@@ -98,7 +105,7 @@ func (dg *Delegation) withdraw(j *Job, why error) {
 		return
 	}
 	if why != nil {
-		dg.sim.Emit(Event{Kind: Cancelled, Actor: j.actorID, Deed: j.Deed, Step: j.Step, Message: why.Error()})
+		dg.sim.Emit(Event{Kind: Cancelled, Actor: j.actorID, ActionRef: j.Ref, Step: j.Step, Message: why.Error()})
 	}
 	delete(dg.awaited, j.Step)
 	j.Step = 0
@@ -143,7 +150,7 @@ func (dg *Delegation) Done(j *Job) {
 	switch {
 	case err != nil:
 		s.Jobs.finish(j, err)
-	case len(r.legs) > 1 || r.metres > j.Service.Reach+leeway:
+	case len(r.legs) > 1 || r.metres > j.Service.Reach+arrivalTolerance:
 		s.Jobs.findRoute(j)
 	default:
 		j.legs = nil

@@ -13,12 +13,12 @@ type savedDelegation struct {
 	Everyone model.Ticks         `json:"everyone,omitempty"`
 	Timeouts map[Ref]model.Ticks `json:"timeouts,omitempty"`
 	Issued   int64               `json:"issued,omitempty"`
-	Errands  []savedErrand       `json:"errands,omitempty"`
+	Steps  []savedStep       `json:"errands,omitempty"`
 	Travels  []savedTravel       `json:"travels,omitempty"`
 }
 
-// savedErrand is a job that the game has, or a walk to a point, which has no deed.
-type savedErrand struct {
+// savedStep is a job that the game has, or a walk to a point, which has no deed.
+type savedStep struct {
 	savedJob
 	To       *model.Point `json:"to,omitempty"`
 	Step     int64        `json:"step,omitempty"`
@@ -31,7 +31,7 @@ type savedErrand struct {
 
 type savedTravel struct {
 	To   model.Point `json:"to"`
-	Ways []way       `json:"ways"`
+	Ways []knownWalk       `json:"ways"`
 }
 
 func (dg *Delegation) save() (out savedDelegation) {
@@ -48,17 +48,17 @@ func (dg *Delegation) save() (out savedDelegation) {
 		if j.Done {
 			continue
 		}
-		saved := savedErrand{savedJob: savedJob{savedAct: s.saveAct(j.Act, j.Deed)}, Step: j.Step, Deadline: j.deadline}
+		saved := savedStep{savedJob: savedJob{savedAct: s.saveAct(j.Act, j.Ref)}, Step: j.Step, Deadline: j.deadline}
 		for _, l := range j.legs {
 			saved.Legs = append(saved.Legs, savedLeg{s.Ref(l.door), l.door != 0 && !s.Exists(l.door), s.Ref(l.space), l.to})
 		}
-		if j.Service == Going {
+		if j.Service == Walk {
 			saved.To = &j.to
 		}
 		if j.Step != 0 && len(j.legs) > 0 {
 			saved.Origin, saved.Metres = new(j.origin), j.metres
 		}
-		out.Errands = append(out.Errands, saved)
+		out.Steps = append(out.Steps, saved)
 	}
 	for to, ways := range s.Travel.walks {
 		out.Travels = append(out.Travels, savedTravel{to, slices.Clone(ways)})
@@ -68,7 +68,7 @@ func (dg *Delegation) save() (out savedDelegation) {
 }
 
 func (l *Loader) delegation(all *Saved) {
-	s, saved := l.State, all.Delegation
+	s, saved := l.Sim, all.Delegation
 	s.Delegation.everyone, s.Delegation.issued = saved.Everyone, saved.Issued
 	for r, timeout := range saved.Timeouts {
 		s.Delegation.timeouts[l.Present(r)] = timeout
@@ -79,18 +79,18 @@ func (l *Loader) delegation(all *Saved) {
 			s.Travel.keep(t.To, w)
 		}
 	}
-	for _, e := range saved.Errands {
-		l.errand(e)
+	for _, e := range saved.Steps {
+		l.step(e)
 	}
 }
 
-func (l *Loader) errand(saved savedErrand) {
-	s, j := l.State, &Job{Step: saved.Step, deadline: saved.Deadline, busy: len(saved.Legs) == 0}
+func (l *Loader) step(saved savedStep) {
+	s, j := l.Sim, &Job{Step: saved.Step, deadline: saved.Deadline, busy: len(saved.Legs) == 0}
 	if saved.To == nil {
-		j.Act, j.Deed = l.act(saved.savedAct)
+		j.Act, j.Ref = l.act(saved.savedAct)
 	} else {
-		j.Act, j.to = Act{Service: Going, Side: l.Present(saved.Side)}, *saved.To
-		j.Deed = Deed{Service: Going, Action: Going.Action, Target: saved.Deed.Target}
+		j.Act, j.to = Act{Service: Walk, Side: l.Present(saved.Side)}, *saved.To
+		j.Ref = ActionRef{Service: Walk, Action: Walk.Action, Target: saved.Ref.Target}
 	}
 	j.Actor = l.Present(saved.Actor)
 	for _, at := range saved.Legs {
@@ -104,7 +104,7 @@ func (l *Loader) errand(saved savedErrand) {
 	if j.origin = s.Position(j.Actor); saved.Origin != nil {
 		j.origin, j.metres = *saved.Origin, max(saved.Metres, 0)
 	}
-	switch going := j.Service == Going; {
+	switch going := j.Service == Walk; {
 	case going && j.busy || !going && (j.Step == 0 || j.Service.IsAutomatic()):
 		l.Fail("%s is doing something impossible", j.actorID)
 	case j.Step == 0:

@@ -24,11 +24,11 @@ type directory struct {
 	groups []string
 	// byAge lists the others in the order of their ages, with some that are gone.
 	// Those that were singled out of older stock are in singled.
-	byAge   []aged
+	byAge   []ageEntry
 	singled map[int64]Handle
 }
 
-type aged struct {
+type ageEntry struct {
 	age int64
 	h   Handle
 }
@@ -73,7 +73,7 @@ func (s *Store) register(h Handle, id string) {
 			s.freeName(s.thing(h))
 		})
 	case n == 0 || s.ids.byAge[n-1].age < age:
-		if s.ids.byAge = push(s.ids.byAge, aged{age, h}); s.Undo.depth > 0 {
+		if s.ids.byAge = push(s.ids.byAge, ageEntry{age, h}); s.Undo.depth > 0 {
 			s.Undo.onUndo(func() { s.ids.byAge = s.ids.byAge[:n] })
 		}
 	default:
@@ -101,19 +101,21 @@ func (s *Store) freeName(t *thing) {
 	if t.table == nil {
 		delete(s.ids.singled, t.age)
 		if int64(len(s.ids.byAge)) > 2*s.count+64 {
-			s.ids.byAge = slices.DeleteFunc(s.ids.byAge, func(a aged) bool { return !s.Exists(a.h) })
+			s.ids.byAge = slices.DeleteFunc(s.ids.byAge, func(a ageEntry) bool { return !s.Exists(a.h) })
 		}
 	}
 }
 
 // Lookup finds an instance by id. It doesn't see stock; [State.SingleOut] does.
 func (s *View) Lookup(id string) Handle {
-	if h, ok := s.chosen(id); ok {
+	if s.overlay != nil && s.overlay.ghostByID[id] != 0 {
+		return s.overlay.ghostByID[id]
+	} else if h, ok := s.chosen(id); ok {
 		return h
 	}
 	class, age := splitGenerated(id)
 	h := s.ids.singled[age]
-	if i, ok := slices.BinarySearchFunc(s.ids.byAge, age, func(a aged, age int64) int { return cmp.Compare(a.age, age) }); ok && h == 0 {
+	if i, ok := slices.BinarySearchFunc(s.ids.byAge, age, func(a ageEntry, age int64) int { return cmp.Compare(a.age, age) }); ok && h == 0 {
 		h = s.ids.byAge[i].h
 	}
 	if age == 0 || !s.Exists(h) || s.thing(h).name != 0 || s.Class(h).Name != class {
@@ -149,6 +151,8 @@ func (s *View) ID(h Handle) string {
 	switch {
 	case h == 0 || h == s.Outside:
 		return ""
+	case s.overlay != nil && s.overlay.ghostIDs[h] != "":
+		return s.overlay.ghostIDs[h]
 	case h > 0 && s.thing(h).name != 0:
 		return s.ids.names[s.thing(h).name]
 	}

@@ -11,7 +11,7 @@ import (
 // Drama is a scenario as it is being played.
 type Drama struct {
 	*model.Scenario
-	state      *State
+	sim      *Sim
 	Difficulty string
 	Outcome    string // Empty until it is decided.
 	Statuses   []Status
@@ -46,22 +46,22 @@ type triggerState struct {
 }
 
 const (
-	mostContexts = 100
-	// mostRounds bounds the triggers that set each other off at one moment. The rest
+	maxContexts = 100
+	// maxRounds bounds the triggers that set each other off at one moment. The rest
 	// wait for the next.
-	mostRounds = 16
+	maxRounds = 16
 )
 
-var errStack = fmt.Errorf("the stack holds its limit of %d contexts", mostContexts)
+var errStack = fmt.Errorf("the stack holds its limit of %d contexts", maxContexts)
 
 // newDrama has a world's scenario played. It gives nil if there is none.
-func newDrama(s *State) *Drama {
+func newDrama(s *Sim) *Drama {
 	sc := s.Model.Scenario
 	if sc == nil {
 		return nil
 	}
 	d := &Drama{
-		Scenario: sc, state: s, Points: map[string]model.Value{},
+		Scenario: sc, sim: s, Points: map[string]model.Value{},
 		Statuses: slices.Repeat([]Status{Pending}, len(sc.Objectives.All)), triggers: make([]triggerState, len(sc.Triggers.All)),
 	}
 	if len(sc.Difficulties.Names) > 0 {
@@ -118,13 +118,13 @@ func (d *Drama) SetDifficulty(name string) error {
 	} else if d.prepared && name != d.Difficulty {
 		return errors.New("the difficulty can be chosen only before the simulation starts")
 	}
-	assign(d.state.Undo, &d.Difficulty, name)
+	assign(d.sim.Undo, &d.Difficulty, name)
 	return nil
 }
 
 // Env gives the roles for the scenario's expressions.
 func (d *Drama) Env() *Env {
-	return &Env{Roles: [model.Roles]Handle{model.Self: d.state.Lookup(d.Player)}}
+	return &Env{Roles: [model.Roles]Handle{model.Self: d.sim.Lookup(d.Player)}}
 }
 
 func (d *Drama) begin() {
@@ -148,7 +148,7 @@ func (d *Drama) advance() (simulates bool) {
 	d.notice(func(t *model.Trigger) bool {
 		elapsed := top.elapsed
 		if t.In == nil {
-			if elapsed = d.state.Now + 1; !simulates {
+			if elapsed = d.sim.Now + 1; !simulates {
 				return false
 			}
 		}
@@ -177,7 +177,7 @@ func (d *Drama) listens(i int) bool {
 func (d *Drama) notice(fits func(*model.Trigger) bool) {
 	for i, t := range d.Triggers.All {
 		if d.listens(i) && fits(t) {
-			d.state.Undo.onCommit(func() { d.triggers[i].Due++ })
+			d.sim.Undo.onCommit(func() { d.triggers[i].Due++ })
 		}
 	}
 }
@@ -194,7 +194,7 @@ func (d *Drama) Press(input string) (heard bool) {
 
 // performed is told of every act, before its effects.
 func (d *Drama) performed(a Act, action int) {
-	s := d.state
+	s := d.sim
 	if s.Undo.IsDryRun() || a.Actor != s.Lookup(d.Player) {
 		return
 	}
@@ -206,7 +206,7 @@ func (d *Drama) performed(a Act, action int) {
 
 func (d *Drama) review() {
 	d.begin()
-	for range mostRounds {
+	for range maxRounds {
 		// What is scored at the deciding moment still counts.
 		if fired, judged := d.fireTriggers(), d.judgeObjectives(); !judged && !fired {
 			return
@@ -218,24 +218,24 @@ func (d *Drama) holds(name string, e *model.Expr) bool { return d.value(name, e)
 
 // value is 0 for an expression that has none.
 func (d *Drama) value(name string, e *model.Expr) model.Value {
-	v, err := d.state.Eval(e, d.Env())
+	v, err := d.sim.Eval(e, d.Env())
 	if IsFault(err) {
-		d.state.Report(0, name, err)
+		d.sim.Report(0, name, err)
 	}
 	return v
 }
 
 func (d *Drama) tell(kind EventKind, name, text string, points *model.Value) {
-	d.state.Emit(Event{Kind: kind, Message: text, Detail: &Detail{Name: name, Points: points}})
+	d.sim.Emit(Event{Kind: kind, Message: text, Detail: &Detail{Name: name, Points: points}})
 }
 
-// mostPoints keeps the sum of all rules' points within the limit of numbers.
-const mostPoints = 1_000_000_000 * model.One
+// maxPoints keeps the sum of all rules' points within the limit of numbers.
+const maxPoints = 1_000_000_000 * model.One
 
 func (d *Drama) award(name string, points *model.Expr) *model.Value {
 	n := d.value(name, points)
 	if n != 0 {
-		d.Points[name] = min(max(d.Points[name]+n, -mostPoints), mostPoints)
+		d.Points[name] = min(max(d.Points[name]+n, -maxPoints), maxPoints)
 	}
 	return &n
 }
@@ -300,7 +300,7 @@ func (d *Drama) fireTriggers() (fired bool) {
 }
 
 func (d *Drama) stateHolds(t *model.Trigger) bool {
-	s := d.state
+	s := d.sim
 	switch t.Cause {
 	case model.ByEnd:
 		return d.Outcome != "" && (t.Word == "" || t.Word == d.Outcome)
@@ -324,8 +324,8 @@ func (d *Drama) fire(t *model.Trigger) {
 		d.tell(ContextLeft, d.top().Name, "", nil)
 		d.stack = d.stack[:len(d.stack)-1]
 	}
-	if t.Push != nil && len(d.stack) == mostContexts {
-		d.state.Report(0, t.Name, errStack)
+	if t.Push != nil && len(d.stack) == maxContexts {
+		d.sim.Report(0, t.Name, errStack)
 	} else if t.Push != nil {
 		d.push(t.Push)
 	}
@@ -333,7 +333,7 @@ func (d *Drama) fire(t *model.Trigger) {
 
 // apply has no actor to refuse, so whatever keeps its effects from working is reported.
 func (d *Drama) apply(service *model.Service) {
-	s := d.state
+	s := d.sim
 	if err := s.Atomically(func() error { return s.Effects.run(service, d.Env()) }); err != nil {
 		s.Report(0, service.Name, err)
 	}

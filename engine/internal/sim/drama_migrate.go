@@ -21,13 +21,13 @@ func (saved *SavedScenario) Migrate(m *Migration, old *Drama) {
 	}
 }
 
-func translateStack(m *Migration, old *Drama, d *savedDrama) {
+func translateStack(m *Migration, old *Drama, d *savedRun) {
 	to := m.To.Scenario
-	d.Clock = m.span(old.clock)
+	d.Clock = m.newDuration(old.clock)
 	for i := range d.Stack {
 		f := &d.Stack[i]
 		name := f.Context
-		if f.Context, f.Elapsed = m.Rename("context", m.Renames.Contexts, name, ""), m.span(old.stack[i].elapsed); to.Contexts.Get(f.Context) == nil {
+		if f.Context, f.Elapsed = m.Rename("context", m.Renames.Contexts, name, ""), m.newDuration(old.stack[i].elapsed); to.Contexts.Get(f.Context) == nil {
 			m.Note(Lost, "context", name, "", "the new rules lack it, so it leaves the stack")
 		}
 	}
@@ -39,7 +39,7 @@ func translateStack(m *Migration, old *Drama, d *savedDrama) {
 	}
 }
 
-func translateProgress(m *Migration, old *Drama, d *savedDrama) {
+func translateProgress(m *Migration, old *Drama, d *savedRun) {
 	from, to, r := m.From.Scenario, m.To.Scenario, m.Renames
 	objectives, triggers, points := map[string]Status{}, map[string]triggerState{}, map[string]model.Value{}
 	for _, name := range from.Objectives.Names {
@@ -75,15 +75,15 @@ func translateProgress(m *Migration, old *Drama, d *savedDrama) {
 
 // isOverdue reports whether a trigger's time was still to come, and by the new
 // rules is past.
-func isOverdue(m *Migration, old *Drama, d *savedDrama, from, to *model.Trigger) bool {
+func isOverdue(m *Migration, old *Drama, d *savedRun, from, to *model.Trigger) bool {
 	if from.Cause != model.ByTime || to.Cause != model.ByTime || (from.In == nil) != (to.In == nil) || len(d.Stack) == 0 {
 		return false
 	}
-	elapsed := old.state.Now
+	elapsed := old.sim.Now
 	if top := len(d.Stack) - 1; to.In != nil {
 		if elapsed = old.stack[top].elapsed; !slices.Contains(to.In, m.To.Scenario.Contexts.Get(d.Stack[top].Context)) {
 			return false
 		}
 	}
-	return elapsed > 0 && elapsed < from.Delay && m.span(elapsed) >= max(to.Delay, 1)
+	return elapsed > 0 && elapsed < from.Delay && m.newDuration(elapsed) >= max(to.Delay, 1)
 }

@@ -9,10 +9,10 @@ import (
 
 // SavedScenario is the section of a save.
 type SavedScenario struct {
-	Scenario *savedDrama `json:"scenario,omitempty"`
+	Scenario *savedRun `json:"scenario,omitempty"`
 }
 
-type savedDrama struct {
+type savedRun struct {
 	Clock      model.Ticks             `json:"clock"`
 	Begun      bool                    `json:"begun"`
 	Prepared   bool                    `json:"prepared"`
@@ -34,7 +34,7 @@ func (d *Drama) Save() SavedScenario {
 	if d == nil {
 		return SavedScenario{}
 	}
-	out := &savedDrama{
+	out := &savedRun{
 		Clock: d.clock, Begun: d.begun, Prepared: d.prepared, Difficulty: d.Difficulty, Outcome: d.Outcome, Stack: []savedFrame{},
 		Objectives: map[string]Status{}, Points: maps.Clone(d.Points), Triggers: map[string]triggerState{},
 	}

@@ -7,7 +7,7 @@ import (
 )
 
 // each applies effects for the members that an effect picks, oldest first.
-func (fx *Effects) each(e *model.Effect, holder Handle, d doing) error {
+func (fx *Effects) each(e *model.Effect, holder Handle, d effectContext) error {
 	s := fx.sim
 	// Outside a tick, it is the nesting of these that has to be bounded.
 	if d.visits == nil {
@@ -17,8 +17,8 @@ func (fx *Effects) each(e *model.Effect, holder Handle, d doing) error {
 		return err
 	}
 	members, visits, err := fx.membersFor(e, holder, d)
-	if *d.visits += visits; err == nil && *d.visits > max(mostVisits, visitsPerThing*int(s.InstanceCount())) && !s.Ticking {
-		err = errOverwork
+	if *d.visits += visits; err == nil && *d.visits > max(maxVisits, visitsPerThing*int(s.InstanceCount())) && !s.Ticking {
+		err = errTooManyVisits
 	} else if err == nil {
 		err = s.Visits.spend(d.service, visits)
 	}
@@ -39,7 +39,7 @@ func (fx *Effects) each(e *model.Effect, holder Handle, d doing) error {
 
 // membersFor also says how many instances it has looked at. Stock has to become
 // instances, since each item may fare differently.
-func (fx *Effects) membersFor(e *model.Effect, holder Handle, d doing) (members []Handle, visits int, err error) {
+func (fx *Effects) membersFor(e *model.Effect, holder Handle, d effectContext) (members []Handle, visits int, err error) {
 	s := fx.sim
 	owner := d.env.Roles[d.service.Owner]
 	var radius model.Value
@@ -97,7 +97,7 @@ func (fx *Effects) membersFor(e *model.Effect, holder Handle, d doing) (members 
 }
 
 // instantiateAll makes instances of a holder's stock of a class, and appends them.
-func (fx *Effects) instantiateAll(holder Handle, class *model.Class, list []Handle, d doing) ([]Handle, error) {
+func (fx *Effects) instantiateAll(holder Handle, class *model.Class, list []Handle, d effectContext) ([]Handle, error) {
 	s := fx.sim
 	for _, st := range s.Stock(holder) {
 		if st.Class.Unit != nil || !st.Class.Fits(class) || d.service.Process != nil {

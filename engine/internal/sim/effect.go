@@ -7,7 +7,7 @@ import (
 )
 
 // Effects applies the effects of rules, and checks and takes what they demand.
-type Effects struct{ sim *State }
+type Effects struct{ sim *Sim }
 
 // dropPoint is where things land in a space: by the actor, or else by the owner.
 func (fx *Effects) dropPoint(env *Env) model.Point {
@@ -19,8 +19,8 @@ func (fx *Effects) dropPoint(env *Env) model.Point {
 	return env.lastSeen
 }
 
-// doing is what effects are applied with.
-type doing struct {
+// effectContext is what effects are applied with.
+type effectContext struct {
 	service *model.Service
 	env     *Env
 	rate    bool // Whether amounts are per the service's time.
@@ -33,11 +33,11 @@ type doing struct {
 
 // run applies a service's effects in order. The caller makes that atomic.
 func (fx *Effects) run(service *model.Service, env *Env) error {
-	env.lastSeen, env.service = fx.dropPoint(env), service
-	return fx.apply(service.Do, doing{service: service, env: env, rate: service.Per > 0})
+	env.lastSeen, env.Rule = fx.dropPoint(env), service
+	return fx.apply(service.Do, effectContext{service: service, env: env, rate: service.Per > 0})
 }
 
-func (fx *Effects) apply(effects []*model.Effect, d doing) error {
+func (fx *Effects) apply(effects []*model.Effect, d effectContext) error {
 	for _, e := range effects {
 		if err := fx.applyOne(e, d); err != nil {
 			return err
@@ -46,7 +46,7 @@ func (fx *Effects) apply(effects []*model.Effect, d doing) error {
 	return nil
 }
 
-func (fx *Effects) applyOne(e *model.Effect, d doing) error {
+func (fx *Effects) applyOne(e *model.Effect, d effectContext) error {
 	s := fx.sim
 	var parties [3]Handle
 	for i, name := range [...]*model.Expr{e.Who, e.From, e.To} {
@@ -134,7 +134,7 @@ func (fx *Effects) branch(e *model.Effect, env *Env) ([]*model.Effect, error) {
 	return chosen.Do, err
 }
 
-func (fx *Effects) assignment(who Handle, e *model.Effect, d doing) error {
+func (fx *Effects) assignment(who Handle, e *model.Effect, d effectContext) error {
 	s := fx.sim
 	if d.lenient && e.Who.Op == model.OpRole && e.Who.Value >= model.Value(model.It) && s.ValuePointer(who, e.Attribute, nil) == nil {
 		return nil

@@ -10,23 +10,26 @@ import (
 // An Evaluator works out expressions in a view of the world. Outside a tick it only reads.
 type Evaluator struct {
 	View
-	sim *State
+	sim *Sim
 }
+
+// Under gives an evaluator for another view of the same world.
+func (s *Evaluator) Under(view View) Evaluator { return Evaluator{view, s.sim} }
 
 // Env says what an expression's roles stand for.
 type Env struct {
 	Roles [model.Roles]Handle
 	// Past holds the values of was(…), once [State.Remember] has taken them.
-	Past []Memory
+	Past []PastValue
 	// lastSeen is where the owner was, should it remove itself.
 	lastSeen model.Point
 	since    model.Ticks // What elapsed() counts from.
 	strength model.Value
-	service  *model.Service // The rule that is being worked out, which pays for its visits.
+	Rule  *model.Service // The rule that is being worked out, which pays for its visits.
 }
 
-// Memory is what an expression gave.
-type Memory struct {
+// PastValue is what an expression gave.
+type PastValue struct {
 	Value model.Value
 	Err   error
 }
@@ -44,7 +47,7 @@ func IsFault(err error) bool {
 		return false
 	}
 	return errors.Is(err, model.ErrDivision) || errors.Is(err, model.ErrOverflow) || errors.Is(err, model.ErrUndefined) ||
-		errors.Is(err, ErrFull) || errors.Is(err, errSwamped) || errors.Is(err, errOverwork)
+		errors.Is(err, ErrFull) || errors.Is(err, ErrTooManyDeferred) || errors.Is(err, errTooManyVisits)
 }
 
 // Holds evaluates a condition. The error is a fault, and then it doesn't hold.
@@ -62,7 +65,7 @@ func (s *Evaluator) Remember(e *model.Expr, env *Env) {
 	for n := range e.Nodes() {
 		if n.Op == model.OpWas {
 			for int(n.Value) >= len(env.Past) {
-				env.Past = append(env.Past, Memory{})
+				env.Past = append(env.Past, PastValue{})
 			}
 			env.Past[n.Value].Value, env.Past[n.Value].Err = s.Eval(n.Args[0], env)
 		}
@@ -121,9 +124,9 @@ func (s *Evaluator) Eval(e *model.Expr, env *Env) (model.Value, error) {
 		return e.Op.Apply(args[0], args[1])
 	}
 	if e.Op == model.OpAttribute {
-		return s.read(Handle(args[0]), e.Attribute, env.service)
+		return s.read(Handle(args[0]), e.Attribute, env.Rule)
 	}
-	return s.query(e, Handle(args[0]), args[1], env.service)
+	return s.query(e, Handle(args[0]), args[1], env.Rule)
 }
 
 func (s *Evaluator) logic(e *model.Expr, env *Env) (model.Value, error) {
@@ -197,7 +200,7 @@ func (s *Evaluator) query(e *model.Expr, h Handle, second model.Value, rule *mod
 // counts only when no member settles the answer, and the same one is chosen.
 func (s *Evaluator) quantify(e *model.Expr, env Env) (model.Value, error) {
 	// It pays for all members, since how soon one settles it hangs on their order.
-	if err := s.sim.Visits.spend(env.service, s.countMembers(e.Class)); err != nil {
+	if err := s.sim.Visits.spend(env.Rule, s.countMembers(e.Class)); err != nil {
 		return 0, err
 	}
 	decisive := e.Op == model.OpAny

@@ -60,7 +60,7 @@ type Event struct {
 	Tick  model.Ticks
 	Kind  EventKind
 	Actor string
-	Deed
+	ActionRef
 
 	Subject   string
 	Class     *model.Class
@@ -77,7 +77,7 @@ type Event struct {
 
 	Goal    string
 	For     map[string]string
-	Plan    []Deed
+	Plan    []ActionRef
 	Cost    model.Value
 	Message string
 	Detail  *Detail
@@ -88,12 +88,12 @@ type Detail struct {
 	Name          string
 	Quantity      *model.Expr // What has crossed a landmark.
 	Value, Points *model.Value
-	Original      *Happening
-	Rewrite       []Happening
+	Original      *EventRef
+	Rewrite       []EventRef
 }
 
-// Deed is the use of a service, by ids.
-type Deed struct {
+// ActionRef is the use of a service, by ids.
+type ActionRef struct {
 	Service      *model.Service
 	Action       int // As it was performed, which may be a kind of the service's.
 	Target, Tool string

@@ -10,8 +10,8 @@ import (
 
 // Explain says why a condition doesn't hold: the parts of it that fail, and the
 // present values of what they read.
-func Explain(s *State, condition *model.Expr, env *Env) string {
-	x := explainer{State: s, env: env}
+func Explain(s *Sim, condition *model.Expr, env *Env) string {
+	x := explainer{sim: s, env: env}
 	failing := x.failing(condition, true)
 	if failing == nil {
 		return "it needs " + condition.Source
@@ -24,15 +24,15 @@ func Explain(s *State, condition *model.Expr, env *Env) string {
 }
 
 type explainer struct {
-	*State
+	sim *Sim
 	env      *Env
 	findings []string
 }
 
 func (x *explainer) format(e *model.Expr) string {
-	return x.Model.Format(e, func(r model.Role) string {
-		if h := x.env.Roles[r]; r != model.It && x.Exists(h) {
-			return model.FormatID(x.ID(h))
+	return x.sim.Model.Format(e, func(r model.Role) string {
+		if h := x.env.Roles[r]; r != model.It && x.sim.Exists(h) {
+			return model.FormatID(x.sim.ID(h))
 		}
 		return ""
 	})
@@ -41,7 +41,7 @@ func (x *explainer) format(e *model.Expr) string {
 // failing gives the condition that e has the wanted truth, less the parts that
 // are met. It is nil if all are.
 func (x *explainer) failing(e *model.Expr, want bool) *model.Expr {
-	if v, err := x.Eval(e, x.env); err == nil && (v != 0) == want {
+	if v, err := x.sim.Eval(e, x.env); err == nil && (v != 0) == want {
 		return nil
 	}
 	switch e.Op {
@@ -70,7 +70,7 @@ func (x *explainer) failing(e *model.Expr, want bool) *model.Expr {
 func (x *explainer) read(e *model.Expr) {
 	switch {
 	case e.Op == model.OpConstant || e.Op == model.OpRole:
-	case e.Op == model.OpNamed && x.Lookup(e.Name) != 0:
+	case e.Op == model.OpNamed && x.sim.Lookup(e.Name) != 0:
 	case e.Op.IsPure():
 		for _, arg := range e.Args {
 			x.read(arg)
@@ -83,14 +83,14 @@ func (x *explainer) read(e *model.Expr) {
 }
 
 func (x *explainer) value(e *model.Expr) string {
-	v, err := x.Eval(e, x.env)
+	v, err := x.sim.Eval(e, x.env)
 	switch {
 	case err == nil && e.Type != model.Thing:
 		return x.format(e) + " is " + x.format(&model.Expr{Op: model.OpConstant, Type: e.Type, Value: v, Unit: e.Unit})
-	case err == nil && Handle(v) == x.Outside:
+	case err == nil && Handle(v) == x.sim.Outside:
 		return x.format(e) + " is the default space"
-	case err == nil && x.Exists(Handle(v)):
-		return x.format(e) + " is " + x.ID(Handle(v))
+	case err == nil && x.sim.Exists(Handle(v)):
+		return x.format(e) + " is " + x.sim.ID(Handle(v))
 	case IsFault(err):
 		return fmt.Sprintf("%s fails: %v", x.format(e), err)
 	}
@@ -98,10 +98,10 @@ func (x *explainer) value(e *model.Expr) string {
 		if arg.Type != model.Thing {
 			continue
 		}
-		if h, err := x.Thing(arg, x.env); err != nil {
+		if h, err := x.sim.Thing(arg, x.env); err != nil {
 			return x.value(arg)
 		} else if e.Op == model.OpAttribute {
-			return x.ID(h) + " has no attribute " + e.Attribute.Name
+			return x.sim.ID(h) + " has no attribute " + e.Attribute.Name
 		}
 	}
 	return "there is no " + x.format(e)

@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -8,31 +9,31 @@ import (
 )
 
 const (
-	// mostStrides bounds the work of one wait, and mostRetreats how often it goes
+	// maxStrides bounds the work of one wait, and maxRetreats how often it goes
 	// back to find the very tick at which some service starts or stops.
-	mostStrides  = 4000
-	mostRetreats = 300
-	// mostFirings is how often a service with an interval fires in one stride.
-	mostFirings = 8
-	// mostInvolved bounds the instances for which time passes.
-	mostInvolved = 256
-	// mostDue bounds the reactions and delayed effects that are foreseen.
-	mostDue = 256
+	maxStrides  = 4000
+	maxRetreats = 300
+	// maxFirings is how often a service with an interval fires in one stride.
+	maxFirings = 8
+	// maxInvolved bounds the instances for which time passes.
+	maxInvolved = 256
+	// maxDue bounds the reactions and delayed effects that are foreseen.
+	maxDue = 256
 )
 
-// Foresight lets time pass in an imagined world, for a few instances only: their
+// FastForward lets time pass in an imagined world, for a few instances only: their
 // automatic services and uses run, and what imagined acts have put off happens.
 // It strides over many ticks while nothing starts or stops, so rates that are
 // formulas come out only nearly as they will.
-type Foresight struct {
+type FastForward struct {
 	// Work counts the services run and the changes made. Waits fail once it is past Budget.
 	Work, Budget int
 
-	state    *State
+	sim    *Sim
 	involved []Handle
 	runners  []*runner
 	due      []timer
-	adopted  []*deferred // Those of the real world's that are, or were, in due.
+	adopted  []timer // Those of the real world's that are, or were, in due.
 	scaled   model.Service
 	active   []ActiveService // Scratch.
 }
@@ -46,30 +47,30 @@ type runner struct {
 }
 
 // WithFastForward is [State.Imagine] with the means to let time pass.
-func WithFastForward(s *State, budget int, imagine func(*Foresight)) {
-	f, was := &Foresight{state: s, Budget: budget}, s.Timers.Intercept
+func WithFastForward(s *Sim, budget int, imagine func(*FastForward)) {
+	f, was := &FastForward{sim: s, Budget: budget}, s.Timers.Intercept
 	s.Timers.Intercept = f.note
 	s.DryRun(func() { imagine(f) })
 	s.Timers.Intercept = was
 }
 
-// note keeps a reaction or a delayed effect that an imagined act has set off.
-func (f *Foresight) note(delay model.Ticks, d *deferred) {
-	if f.Work += len(f.due); len(f.due) < mostDue {
-		assign(f.state.Undo, &f.due, append(slices.Clip(f.due), timer{due: f.state.Now + delay, deferred: d}))
+// note keeps a reaction or a delayed effect that an act of the dry run has set off.
+func (f *FastForward) note(t timer) {
+	if f.Work += len(f.due); len(f.due) < maxDue {
+		assign(f.sim.Undo, &f.due, append(slices.Clip(f.due), t))
 	}
 }
 
 // Involve lets time pass for an instance, for its holders and for what it holds.
-func (f *Foresight) Involve(h Handle) {
-	if h > 0 && len(f.involved) < mostInvolved && !slices.Contains(f.involved, h) {
+func (f *FastForward) Involve(h Handle) {
+	if h > 0 && len(f.involved) < maxInvolved && !slices.Contains(f.involved, h) {
 		f.involved = append(f.involved, h)
 	}
 }
 
-// muster finds the automatic services of all that is involved.
-func (f *Foresight) muster() {
-	s := f.state
+// collect finds the automatic services of all that is involved.
+func (f *FastForward) collect() {
+	s := f.sim
 	for _, h := range f.involved {
 		if s.Exists(h) && !s.IsSpace(h) {
 			for held := range s.Children(h) {
@@ -95,10 +96,9 @@ func (f *Foresight) muster() {
 		}
 	}
 	slices.SortStableFunc(f.runners, func(a, b *runner) int { return a.service.ID - b.service.ID })
-	for i := 0; s.Timers.deferred > 0 && i < len(s.Timers.queue.items); i++ {
-		t := s.Timers.queue.items[i]
-		if t.deferred != nil && len(f.due) < mostDue && !slices.Contains(f.adopted, t.deferred) && slices.Contains(f.involved, t.deferred.env.Roles[model.Self]) {
-			f.adopted, f.due = append(f.adopted, t.deferred), append(slices.Clip(f.due), t)
+	for owner, t := range s.Timers.Deferred() {
+		if len(f.due) < maxDue && !slices.Contains(f.adopted, t) && slices.Contains(f.involved, owner) {
+			f.adopted, f.due = append(f.adopted, t), append(slices.Clip(f.due), t)
 		}
 	}
 	slices.SortStableFunc(f.due, func(a, b timer) int { return int(model.Bool(b.before(a)) - model.Bool(a.before(b))) })
@@ -106,18 +106,18 @@ func (f *Foresight) muster() {
 
 // Wait lets time pass until something has come, but for at most so many ticks. It
 // returns how many that took.
-func (f *Foresight) Wait(come func() bool, most model.Ticks) (ticks model.Ticks, ok bool) {
+func (f *FastForward) Wait(come func() bool, most model.Ticks) (ticks model.Ticks, ok bool) {
 	if come() {
 		return 0, true
 	}
-	s := f.state
+	s := f.sim
 	defer func(was bool) { s.Events.MuteAll = was }(s.Events.MuteAll)
 	s.Events.MuteAll = true
-	f.muster()
+	f.collect()
 	// Something is known to happen by the tick called turn, if that is still ahead.
 	turn, retreats := model.Ticks(0), 0
-	for range mostStrides {
-		if busy := f.settle(); ticks >= most || f.Work > f.Budget || !busy && !come() {
+	for range maxStrides {
+		if busy := f.toggleServices(); ticks >= most || f.Work > f.Budget || !busy && !come() {
 			break
 		}
 		stride := min(f.stride(ticks), most-ticks)
@@ -130,7 +130,7 @@ func (f *Foresight) Wait(come func() bool, most model.Ticks) (ticks model.Ticks,
 			f.advance(stride)
 			f.Work += 1 + len(f.runners) + s.Undo.Len() - changes
 			ok = come()
-			if stride > 1 && (ok || retreats < mostRetreats && slices.ContainsFunc(f.runners, f.flips)) {
+			if stride > 1 && (ok || retreats < maxRetreats && slices.ContainsFunc(f.runners, f.wouldToggle)) {
 				ok, turn, stride, retreats = false, ticks+stride, 0, retreats+1
 			}
 			return stride > 0
@@ -152,14 +152,14 @@ func roundDown(ticks model.Ticks) model.Ticks {
 }
 
 // stride is how many ticks may pass at once, after so many have.
-func (f *Foresight) stride(elapsed model.Ticks) model.Ticks {
-	s := f.state
+func (f *FastForward) stride(elapsed model.Ticks) model.Ticks {
+	s := f.sim
 	stride := elapsed / 4
 	consider := func(service *model.Service) {
 		if service.Per > 0 {
 			stride = min(stride, model.Ticks(service.Per/(100*time.Microsecond)))
 		} else if len(service.Do) > 0 && !only(service, model.Add) && !only(service, model.Set) {
-			stride = min(stride, mostFirings*service.Every)
+			stride = min(stride, maxFirings*service.Every)
 		}
 		if slices.ContainsFunc(service.Effects(), isUneven) {
 			stride = min(stride, max(elapsed/64, min(elapsed/4, 8)))
@@ -195,13 +195,13 @@ func only(service *model.Service, kind model.EffectKind) bool {
 	})
 }
 
-func (f *Foresight) eachUse(visit func(*use)) {
+func (f *FastForward) eachUse(visit func(*use)) {
 	for _, h := range f.involved {
-		if !f.state.Exists(h) {
+		if !f.sim.Exists(h) {
 			continue
 		}
-		for _, u := range f.state.Uses.byParty.Get(h) {
-			if u.parties()[0] == h && !u.ended {
+		for _, u := range f.sim.Uses.Involving(h) {
+			if cmp.Or(u.actor, u.target) == h && !u.ended {
 				visit(u)
 			}
 		}
@@ -209,23 +209,23 @@ func (f *Foresight) eachUse(visit func(*use)) {
 }
 
 func (r *runner) env() *Env {
-	return &Env{Roles: [model.Roles]Handle{model.Self: r.owner}, since: r.since}
+	return ActiveService{r.owner, r.service, r.since}.Env()
 }
 
-func (f *Foresight) flips(r *runner) bool {
-	s := f.state
+func (f *FastForward) wouldToggle(r *runner) bool {
+	s := f.sim
 	if !s.Exists(r.owner) || !s.Class(r.owner).Offers(r.service) {
 		return r.active
 	}
 	return r.active != (r.service.When.IsConstant(1) && len(r.service.Demands) == 0 || s.Effects.require(r.service, r.env()) == nil)
 }
 
-// settle starts and stops automatic services, and reports whether anything goes on.
-func (f *Foresight) settle() (busy bool) {
-	s := f.state
+// toggleServices starts and stops automatic services, and reports whether anything goes on.
+func (f *FastForward) toggleServices() (busy bool) {
+	s := f.sim
 	for _, r := range f.runners {
-		if f.flips(r) {
-			f.flip(r)
+		if f.wouldToggle(r) {
+			f.toggle(r)
 			busy = true
 		}
 		busy = busy || r.active
@@ -243,30 +243,18 @@ func (f *Foresight) settle() (busy bool) {
 	return busy || len(f.due) > 0
 }
 
-func (f *Foresight) flip(r *runner) {
-	s := f.state
+func (f *FastForward) toggle(r *runner) {
+	s := f.sim
 	assign(s.Undo, r, runner{r.owner, r.service, !r.active, s.Now})
 	if !s.Exists(r.owner) {
 		return
 	}
-	if _, row := s.Automatic.row(r.owner, r.service); row != nil {
-		old := row.state
-		row.state = int64(model.Bool(r.active))
-		s.Undo.onUndo(func() {
-			_, row := s.Automatic.row(r.owner, r.service)
-			row.state = old
-		})
-	}
-	if act := (Act{Target: r.owner, Service: r.service}); r.active && r.service.Stands() {
-		_ = s.Atomically(func() error { return s.Uses.begin(act, s.Actions.Ref(act)) }) // It then holds nothing.
-	} else {
-		s.Uses.endWhere(r.owner, func(u *use) bool { return u.actor == 0 && u.act.Service == r.service })
-	}
+	s.Automatic.ToggleInDryRun(r.owner, r.service, r.active)
 }
 
 // advance is a tick, or several in one.
-func (f *Foresight) advance(stride model.Ticks) {
-	s := f.state
+func (f *FastForward) advance(stride model.Ticks) {
+	s := f.sim
 	assign(s.Undo, &s.Now, s.Now+stride)
 	for _, r := range f.runners {
 		if r.active && s.Exists(r.owner) && f.Work <= f.Budget {
@@ -289,8 +277,7 @@ func (f *Foresight) advance(stride model.Ticks) {
 		assign(s.Undo, &f.due, slices.DeleteFunc(slices.Clone(due), func(t timer) bool { return t.due <= s.Now }))
 		for _, t := range due {
 			if t.due <= s.Now {
-				assign(s.Undo, &s.Timers.deferred, s.Timers.deferred)
-				s.Timers.fire(t)
+				s.Timers.FireInDryRun(t)
 			}
 		}
 	}
@@ -303,11 +290,11 @@ func (f *Foresight) advance(stride model.Ticks) {
 }
 
 // run does what a service does in the stride that has just passed.
-func (f *Foresight) run(service *model.Service, env *Env, stride model.Ticks) error {
-	s, firings, per := f.state, model.Ticks(1), service.Per
+func (f *FastForward) run(service *model.Service, env *Env, stride model.Ticks) error {
+	s, firings, per := f.sim, model.Ticks(1), service.Per
 	if per == 0 {
 		age := s.Now - env.since
-		if firings = age/service.Every - max(age-stride, 0)/service.Every; firings > mostFirings && only(service, model.Add) {
+		if firings = age/service.Every - max(age-stride, 0)/service.Every; firings > maxFirings && only(service, model.Add) {
 			firings, per = 1, time.Duration(service.Every)*s.Model.Tick
 		}
 	}
@@ -315,19 +302,8 @@ func (f *Foresight) run(service *model.Service, env *Env, stride model.Ticks) er
 		f.scaled = *service
 		f.scaled.Per, service = max(per/time.Duration(stride), time.Microsecond), &f.scaled
 	}
-	for range min(firings, mostFirings) {
-		err := s.Effects.quietly(service, func() (err error) {
-			if service.IsAutomatic() {
-				if err = s.Effects.require(service, env); err == nil {
-					err = s.Effects.takeDemands(service, env)
-				}
-			}
-			if err == nil {
-				err = s.Effects.run(service, env)
-			}
-			return err
-		})
-		if err != nil {
+	for range min(firings, maxFirings) {
+		if err := s.Effects.Repeat(service, env); err != nil {
 			return err
 		}
 	}

@@ -38,11 +38,20 @@ func (s *Store) leaveCell(h Handle) {
 // in no useful order.
 func (s *View) Near(p model.Point, radius model.Value) iter.Seq[Handle] {
 	return func(yield func(Handle) bool) {
+		visit := func(h Handle) bool {
+			t := s.thing(h)
+			return p.Distance(t.at) > radius || t.table.class.Abstract || yield(h)
+		}
 		for list := range s.grid.around(p, radius) {
 			for _, h := range list {
-				if t := s.thing(h); p.Distance(t.at) <= radius && !t.table.class.Abstract && !yield(h) {
+				if !s.overlay.hasMoved(h) && !visit(h) {
 					return
 				}
+			}
+		}
+		for i := 0; s.overlay != nil && i < len(s.overlay.moved); i++ {
+			if h := s.overlay.moved[i]; s.IsSpace(s.Holder(h)) && !visit(h) {
+				return
 			}
 		}
 	}

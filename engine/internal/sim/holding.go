@@ -11,11 +11,11 @@ import (
 
 // Movement takes instances and stock from one holder to another, as far as the rules allow.
 type Movement struct {
-	sim      *State
+	sim      *Sim
 	surfaces []*model.Class // Those that support something.
 }
 
-func newMovement(s *State) Movement {
+func newMovement(s *Sim) Movement {
 	return Movement{s, slices.DeleteFunc(slices.Clone(s.Model.Classes.All), func(c *model.Class) bool { return c.Supports == nil })}
 }
 
@@ -80,6 +80,10 @@ func (s *View) nesting(h Handle) (depth int) {
 // Children yields the instances that a thing holds, parts included, youngest first.
 func (s *View) Children(holder Handle) iter.Seq[Handle] {
 	return func(yield func(Handle) bool) {
+		if s.overlay != nil && s.overlay.children[holder] != nil {
+			slices.Values(s.overlay.children[holder])(yield)
+			return
+		}
 		for i := s.thing(holder).youngest; i != 0 && yield(s.things.at(i).self); {
 			i = s.things.at(i).older
 		}
@@ -113,39 +117,39 @@ func (s *View) childrenOf(holder Handle, class *model.Class, parts bool) (list [
 	return list
 }
 
-// spot is where an instance is: at a point of a space, or in a slot of a holder.
-type spot struct {
+// Spot is where an instance is: at a point of a space, or in a slot of a holder.
+type Spot struct {
 	holder Handle
 	at     model.Point
 	slot   uint8
 }
 
-func (s *View) Spot(h Handle) spot {
+func (s *View) Spot(h Handle) Spot {
 	t := s.thing(h)
-	return spot{t.holder, t.at, t.slot}
+	return Spot{t.holder, t.at, t.slot}
 }
 
 // put is the one place where an instance's spot changes. A holder of none takes
 // it out of everything.
-func (s *Store) put(h Handle, to spot) {
+func (s *Store) put(h Handle, to Spot) {
 	from := s.Spot(h)
 	s.trackMove(h)
 	if s.relocate(h, to); s.Undo.depth > 0 {
 		s.Undo.onUndo(func() { s.relocate(h, from) })
 	}
 	if to.holder != from.holder || to.slot != from.slot {
-		s.Changes.Note(contents, from.holder)
-		s.Changes.Note(contents, to.holder)
+		s.Changes.Note(TopicContents, from.holder)
+		s.Changes.Note(TopicContents, to.holder)
 	}
-	s.Changes.Note(positions, 0)
+	s.Changes.Note(TopicPositions, 0)
 	s.Changes.noteMove(h, from, to)
 }
 
-func (s *Store) relocate(h Handle, to spot) {
+func (s *Store) relocate(h Handle, to Spot) {
 	t := s.thing(h)
 	stays := t.holder == to.holder && (!s.IsSpace(to.holder) || cellOf(to.at) == cellOf(t.at))
 	if !stays || t.slot != to.slot {
-		s.index.touch(h)
+		s.index.markMoved(h)
 	}
 	if t.slot = to.slot; stays {
 		t.at = to.at
@@ -213,7 +217,7 @@ func (mv *Movement) Place(h, holder Handle, at model.Point, into string) error {
 	return mv.moveTo(h, to)
 }
 
-func (mv *Movement) moveTo(h Handle, to spot) error {
+func (mv *Movement) moveTo(h Handle, to Spot) error {
 	s := mv.sim
 	from := s.Spot(h)
 	switch {
@@ -226,10 +230,10 @@ func (mv *Movement) moveTo(h Handle, to spot) error {
 	case from.holder == to.holder && from.slot == to.slot && (!s.IsSpace(to.holder) || to.at == from.at):
 		return nil
 	}
-	s.Uses.endWhere(h, func(u *use) bool { return u.isLeft() && (u.actor != h || !s.Within(u.target, h)) })
+	s.Uses.endWhere(h, func(u *use) bool { return u.canBeLeft() && (u.actor != h || !s.Within(u.target, h)) })
 	s.Store.put(h, to)
 	s.Store.SetOffset(h, model.Point{})
-	s.Changes.Note(contents, to.holder)
+	s.Changes.Note(TopicContents, to.holder)
 	s.Changes.NoteShift(h)
 	s.Store.announce(Moved, h, from.holder)
 	return s.Zones.jump(h, from)
@@ -244,7 +248,7 @@ func (mv *Movement) attach(h, whole Handle) error {
 	if s.IsPart(h) || !slices.ContainsFunc(s.Class(whole).Parts, fits) {
 		return fmt.Errorf("%s has no place for %s", s.ID(whole), s.ID(h))
 	}
-	return mv.moveTo(h, spot{holder: whole, slot: model.PartSlot})
+	return mv.moveTo(h, Spot{holder: whole, slot: model.PartSlot})
 }
 
 // detach takes a part off. With no holder given, it lands beside its whole.
@@ -293,7 +297,7 @@ func (mv *Movement) RestOnSurface(h Handle) {
 		return height > 0 && height <= support.Height && at.Distance(base) <= support.Within
 	})
 	if surface != 0 {
-		s.Store.put(h, spot{holder: surface})
+		s.Store.put(h, Spot{holder: surface})
 		for i, base := range s.Spot(surface).at {
 			at[i] -= base
 		}

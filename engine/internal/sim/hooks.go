@@ -42,7 +42,7 @@ func (a ActiveService) Env() *Env {
 }
 
 // Raise passes a stimulus to the system that takes them, if the world has one.
-func (s *State) Raise(stimulus int, subject, other Handle, strength model.Value) error {
+func (s *Sim) Raise(stimulus int, subject, other Handle, strength model.Value) error {
 	if s.Hooks.Raise == nil {
 		return nil
 	}

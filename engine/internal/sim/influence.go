@@ -6,15 +6,15 @@ import (
 	"github.com/kbd/kbd/engine/internal/model"
 )
 
-// program is a process's condition and influences, laid out over its pairs.
-type program struct {
+// compiledProcess is a process's condition and influences, laid out over its pairs.
+type compiledProcess struct {
 	conditions []formula
 	influences []*influence
-	cells      []*cells
+	cells      []*valuePointers
 	// on is 1 for the pairs whose condition holds, and was the same a tick ago.
 	on, was  []model.Value
-	switched []int
-	odd      []int
+	toggled []int
+	irregular      []int
 	ended    []pair
 	spare    []pair
 	reshaped bool // Whether the pairs have changed since the cells were found.
@@ -28,11 +28,11 @@ type influence struct {
 	guard, rate, upTo formula
 	amounts, most     []model.Value
 	// from and to are where it takes and gives; += has only the second.
-	from, to *end
+	from, to *endpoint
 }
 
-// end is what an influence changes, for each pair.
-type end struct {
+// endpoint is what an influence changes, for each pair.
+type endpoint struct {
 	name *model.Expr
 	who  []Handle
 	at   []*model.Value
@@ -41,7 +41,7 @@ type end struct {
 }
 
 type listener struct {
-	*auto
+	*autoService
 	pairs []int32
 }
 
@@ -64,12 +64,12 @@ func (r *processRun) compile() {
 			in.upTo = r.formulaOf(source.UpTo)
 		}
 		if source.From != nil {
-			in.from = &end{name: source.From}
+			in.from = &endpoint{name: source.From}
 		}
 		if source.Kind == model.Add {
-			in.to = &end{name: source.Who}
+			in.to = &endpoint{name: source.Who}
 		} else if source.To != nil {
-			in.to = &end{name: source.To}
+			in.to = &endpoint{name: source.To}
 		}
 		r.influences = append(r.influences, in)
 	}
@@ -98,7 +98,7 @@ func (r *processRun) prepare(rebind bool) {
 		}
 		for i := range on {
 			if on[i] != was[i] {
-				r.switched = append(r.switched, from+i)
+				r.toggled = append(r.toggled, from+i)
 			}
 		}
 	}
@@ -106,15 +106,15 @@ func (r *processRun) prepare(rebind bool) {
 
 func (r *processRun) bind() {
 	n := len(r.pairs)
-	r.Memory.Add(max(n-cap(r.on), 0) * (16 + 8*len(r.cells) + 48*len(r.influences)))
+	r.system.sim.Memory.Add(max(n-cap(r.on), 0) * (16 + 8*len(r.cells) + 48*len(r.influences)))
 	r.on, r.was, r.reshaped = resize(r.on, n), resize(r.was, n), false
 	for i, p := range r.pairs {
-		r.was[i] = model.Bool(p.spell != nil)
+		r.was[i] = model.Bool(p.activeInterval != nil)
 	}
 	for _, c := range r.cells {
 		c.at = resize(c.at, n)
 		for i, p := range r.pairs {
-			c.at[i] = r.ValuePointer(p.who[c.participant], c.attribute, c.substance)
+			c.at[i] = r.system.sim.ValuePointer(p.who[c.participant], c.attribute, c.substance)
 		}
 	}
 	for _, in := range r.influences {
@@ -126,17 +126,17 @@ func (r *processRun) bind() {
 // bindEnds finds what an influence changes: with fixed, where that is a participant,
 // and otherwise where it is named by an expression, whose value may change any time.
 func (r *processRun) bindEnds(in *influence, fixed bool) {
-	for _, e := range []*end{in.from, in.to} {
-		if e == nil || (participantOf(e.name) >= 0) != fixed {
+	for _, e := range []*endpoint{in.from, in.to} {
+		if e == nil || (participantIndex(e.name) >= 0) != fixed {
 			continue
 		}
 		e.who, e.at, e.listeners = resize(e.who, len(r.pairs)), resize(e.at, len(r.pairs)), e.listeners[:0]
 		for i := range r.pairs {
-			h, err := r.Thing(e.name, r.envOf(i))
+			h, err := r.system.sim.Thing(e.name, r.envOf(i))
 			if err != nil || h < 0 {
 				h = 0
 			}
-			if e.who[i], e.at[i] = h, r.ValuePointer(h, in.Attribute, in.Class); h != 0 {
+			if e.who[i], e.at[i] = h, r.system.sim.ValuePointer(h, in.Attribute, in.Class); h != 0 {
 				r.findListeners(e, i, in.topic())
 			}
 			// Only the simplest of substances are carried through their cells.
@@ -144,53 +144,53 @@ func (r *processRun) bindEnds(in *influence, fixed bool) {
 				e.at[i] = nil
 			}
 			if e == in.to && in.upTo.Expr == nil {
-				in.most[i] = r.mostIn(h, in)
+				in.most[i] = r.capacityOf(h, in)
 			}
 		}
 	}
 }
 
-// mostIn is how much of what an influence brings an instance can have, or 0 where
+// capacityOf is how much of what an influence brings an instance can have, or 0 where
 // that hangs on what else it holds.
-func (r *processRun) mostIn(h Handle, in *influence) model.Value {
+func (r *processRun) capacityOf(h Handle, in *influence) model.Value {
 	if in.Attribute != nil {
 		return in.Attribute.Max
 	} else if h == 0 {
 		return 0
 	}
-	switch inventory := r.Class(h).Inventories[0]; {
+	switch inventory := r.system.sim.Class(h).Inventories[0]; {
 	case inventory.Unit == nil || inventory.Unit.Category != in.Class.Unit.Category:
 		return model.Limit
-	case inventory.Unit.Same(in.Class.Unit) && r.StackCount(h) == 1:
+	case inventory.Unit.Same(in.Class.Unit) && r.system.sim.StackCount(h) == 1:
 		return inventory.Capacity
 	}
 	return 0
 }
 
-func (in *influence) topic() topic {
+func (in *influence) topic() Topic {
 	if in.Attribute == nil {
-		return contents
+		return TopicContents
 	}
 	return AttributeTopic(in.Attribute)
 }
 
-func (r *processRun) findListeners(e *end, i int, t topic) {
-	services, row := r.Automatic.Of(e.who[i])
+func (r *processRun) findListeners(e *endpoint, i int, t Topic) {
+	services, row := r.system.sim.Automatic.Of(e.who[i])
 	for _, a := range services {
 		if !slices.Contains(a.own, t) || a.service.Process != nil && a.rows[row].state != 0 {
 			continue
 		}
-		at := slices.IndexFunc(e.listeners, func(l listener) bool { return l.auto == a })
+		at := slices.IndexFunc(e.listeners, func(l listener) bool { return l.autoService == a })
 		if at < 0 {
-			at, e.listeners = len(e.listeners), append(e.listeners, listener{auto: a})
+			at, e.listeners = len(e.listeners), append(e.listeners, listener{autoService: a})
 		}
 		e.listeners[at].pairs = append(e.listeners[at].pairs, int32(i))
 	}
 }
 
-// weigh works out this tick's amounts.
-func (r *processRun) weigh() {
-	period := periodOf(r.State, r.Service)
+// computeAmounts works out this tick's amounts.
+func (r *processRun) computeAmounts() {
+	period := periodOf(r.system.sim, r.Service)
 	for _, in := range r.influences {
 		r.bindEnds(in, false)
 		for from := 0; from < len(r.pairs); from += block {
@@ -225,7 +225,7 @@ func (r *processRun) weigh() {
 func (r *processRun) shareOf(rate model.Value, p period, i int) model.Value {
 	share, err := p.share(rate)
 	if err != nil {
-		r.Report(r.pairs[i].who[0], r.Name, err)
+		r.system.sim.Report(r.pairs[i].who[0], r.Name, err)
 		return 0
 	}
 	return share
@@ -257,9 +257,9 @@ func (r *processRun) clamp() {
 	}
 }
 
-// carry applies flows and substances, pair by pair, as far as there is something
+// transfer applies flows and substances, pair by pair, as far as there is something
 // to take and room for it.
-func (r *processRun) carry() {
+func (r *processRun) transfer() {
 	for _, in := range r.influences {
 		switch in.Kind {
 		case model.Add:
@@ -267,18 +267,18 @@ func (r *processRun) carry() {
 			from, to, most, a := in.from.at, in.to.at, in.most, in.Attribute
 			for i, n := range in.amounts {
 				if source, sink := from[i], to[i]; source != nil && sink != nil {
-					n = flowing(a, n, *source, *sink, most[i])
+					n = Flowable(a, n, *source, *sink, most[i])
 					*source -= n
 					*sink += n
 				}
 			}
 		default:
-			r.carrySubstance(in)
+			r.transferSubstance(in)
 		}
 	}
 }
 
-func (r *processRun) carrySubstance(in *influence) {
+func (r *processRun) transferSubstance(in *influence) {
 	for i, n := range in.amounts {
 		if n <= 0 {
 			continue
@@ -292,17 +292,17 @@ func (r *processRun) carrySubstance(in *influence) {
 		if in.to != nil {
 			sink, most = in.to.at[i], in.most[i]
 		}
-		if source != nil && sink != nil && *source > n && *sink > 0 && *sink+n <= most && (most == model.Limit || !r.unbound) {
+		if source != nil && sink != nil && *source > n && *sink > 0 && *sink+n <= most && (most == model.Limit || !r.system.layoutChanged) {
 			*source -= n
 			*sink += n
 			continue
 		}
 		env := r.envOf(i)
-		err := r.State.Effects.quietly(r.Service, func() error {
-			return r.State.Effects.applyOne(in.Effect, doing{service: r.Service, env: env, rate: true, given: &in.amounts[i]})
+		err := r.system.sim.Effects.quietly(r.Service, func() error {
+			return r.system.sim.Effects.applyOne(in.Effect, effectContext{service: r.Service, env: env, rate: true, given: &in.amounts[i]})
 		})
 		if IsFault(err) {
-			r.Report(r.pairs[i].who[0], r.Name, err)
+			r.system.sim.Report(r.pairs[i].who[0], r.Name, err)
 		}
 	}
 }
@@ -313,8 +313,8 @@ func (r *processRun) notify() {
 		if !slices.ContainsFunc(in.amounts, func(n model.Value) bool { return n != 0 }) {
 			continue
 		}
-		r.Changes.Notify(in.topic(), 0, false)
-		for _, e := range []*end{in.from, in.to} {
+		r.system.sim.Changes.Notify(in.topic(), 0, false)
+		for _, e := range []*endpoint{in.from, in.to} {
 			if e != nil {
 				r.notifyEnd(in, e)
 			}
@@ -322,22 +322,22 @@ func (r *processRun) notify() {
 	}
 }
 
-func (r *processRun) notifyEnd(in *influence, e *end) {
+func (r *processRun) notifyEnd(in *influence, e *endpoint) {
 	for _, l := range e.listeners {
 		if l.threshold && 8*len(l.pairs) > len(l.rows) {
-			r.Automatic.markAllStale(l.auto)
+			r.system.sim.Automatic.markAllStale(l.autoService)
 			continue
 		}
 		for _, i := range l.pairs {
 			if in.amounts[i] != 0 {
-				r.Automatic.markStale(l.auto, e.who[i])
+				r.system.sim.Automatic.markStale(l.autoService, e.who[i])
 			}
 		}
 	}
-	if r.Changes.IsObserved() {
+	if r.system.sim.Changes.IsObserved() {
 		for i, h := range e.who {
 			if in.amounts[i] != 0 {
-				r.Changes.NotifyObservers(in.topic(), h, false)
+				r.system.sim.Changes.NotifyObservers(in.topic(), h, false)
 			}
 		}
 	}

@@ -10,7 +10,7 @@ import (
 
 // Jobs has the acts that are under way.
 type Jobs struct {
-	sim        *State
+	sim        *Sim
 	byActor    Component[*Job]
 	walkers    []*Job // Those on their way to a target.
 	plainWalks []*Job // Those on their way to a point.
@@ -19,7 +19,7 @@ type Jobs struct {
 // Job is an act under way: the actor walks, is busy, and then it takes effect.
 type Job struct {
 	Act
-	Deed Deed
+	Ref ActionRef
 	Done bool
 	Err  error // Why it failed, once it is done.
 
@@ -36,8 +36,8 @@ type Job struct {
 	metres model.Value
 }
 
-// Going stands for the service of a job that is only a walk.
-var Going = &model.Service{Name: "go", Key: "go", Action: model.Automatic}
+// Walk stands for the service of a job that is only a walk.
+var Walk = &model.Service{Name: "go", Key: "go", Action: model.Automatic}
 
 var errStopped = errors.New("it was interrupted")
 
@@ -47,19 +47,19 @@ func (js *Jobs) Of(actor Handle) *Job { return js.byActor.Get(actor) }
 // Begin starts an act, in place of whatever the actor was doing. One that takes
 // no walk and no time is done on return.
 func (js *Jobs) Begin(a Act) *Job {
-	return js.launch(&Job{Act: a, Deed: js.sim.Actions.Ref(a)}, &js.walkers)
+	return js.launch(&Job{Act: a, Ref: js.sim.Actions.Ref(a)}, &js.walkers)
 }
 
 // WalkTo starts a walk to a point of a space. Events name it by the given id.
 func (js *Jobs) WalkTo(actor, space Handle, to model.Point, id string) *Job {
-	deed := Deed{Service: Going, Action: Going.Action, Target: id}
-	return js.launch(&Job{Act: Act{Actor: actor, Service: Going, Side: space}, Deed: deed, to: to}, &js.plainWalks)
+	deed := ActionRef{Service: Walk, Action: Walk.Action, Target: id}
+	return js.launch(&Job{Act: Act{Actor: actor, Service: Walk, Side: space}, Ref: deed, to: to}, &js.plainWalks)
 }
 
 // Destination is the job's target or, for a stroll, what it leads to, if that is still there.
 func (js *Jobs) Destination(j *Job) Handle {
-	if j.Service == Going {
-		return js.sim.Lookup(j.Deed.Target)
+	if j.Service == Walk {
+		return js.sim.Lookup(j.Ref.Target)
 	}
 	return j.Target
 }
@@ -101,15 +101,15 @@ func (js *Jobs) LeadsTo(j *Job, h Handle) bool {
 }
 
 func (js *Jobs) viable(j *Job) error {
-	if j.Service == Going {
+	if j.Service == Walk {
 		return nil
 	}
 	return js.sim.Actions.checkParties(j.Act)
 }
 
 func (js *Jobs) routeOf(j *Job) (route, error) {
-	if j.Service == Going {
-		return js.sim.Routes.toPoint(j.Actor, []Handle{j.Side}, j.to, 0, func() string { return j.Deed.Target })
+	if j.Service == Walk {
+		return js.sim.Routes.toPoint(j.Actor, []Handle{j.Side}, j.to, 0, func() string { return j.Ref.Target })
 	}
 	return js.sim.Routes.forAct(j.Act)
 }
@@ -124,7 +124,7 @@ func (js *Jobs) Interrupt(actor Handle) {
 // Stop ends the actor's job and its uses.
 func (js *Jobs) Stop(actor Handle) {
 	js.Interrupt(actor)
-	js.sim.Uses.endWhere(actor, func(u *use) bool { return u.actor == actor && u.isLeft() })
+	js.sim.Uses.endWhere(actor, func(u *use) bool { return u.actor == actor && u.canBeLeft() })
 }
 
 // findRoute finds the job's route from where the actor is, or fails the job.
@@ -147,7 +147,7 @@ func (js *Jobs) findRoute(j *Job) bool {
 			s.Delegation.issue(j, js.walkTime(j.Actor, r.metres))
 		}
 		end := r.legs[len(r.legs)-1]
-		s.Emit(Event{Kind: Walking, Actor: s.ID(j.Actor), Deed: j.Deed, To: s.ID(end.space), At: &end.to, Step: j.Step})
+		s.Emit(Event{Kind: Walking, Actor: s.ID(j.Actor), ActionRef: j.Ref, To: s.ID(end.space), At: &end.to, Step: j.Step})
 	}
 	return true
 }
@@ -156,7 +156,7 @@ func (js *Jobs) findRoute(j *Job) bool {
 func (js *Jobs) setOff(actor Handle) {
 	s := js.sim
 	s.Uses.endWhere(actor, func(u *use) bool {
-		return u.isLeft() && !s.Within(u.target, u.actor) && !s.Within(u.actor, u.target) && !s.Class(u.target).Abstract
+		return u.canBeLeft() && !s.Within(u.target, u.actor) && !s.Within(u.actor, u.target) && !s.Class(u.target).Abstract
 	})
 }
 
@@ -168,7 +168,7 @@ func (js *Jobs) onCourse(j *Job) bool {
 		return false
 	}
 	last := &j.legs[len(j.legs)-1]
-	if j.Service != Going {
+	if j.Service != Walk {
 		site, _ := s.Routes.access(j.Actor, j.Target)
 		if site == 0 || s.Space(site) != last.space && !slices.Contains(s.Joins(site), last.space) {
 			return false
@@ -233,7 +233,7 @@ func (js *Jobs) stepTo(actor, space Handle, at model.Point) error {
 	s := js.sim
 	step := func() error {
 		from := s.Spot(actor)
-		if s.Store.put(actor, spot{holder: space, at: at}); from.holder != space {
+		if s.Store.put(actor, Spot{holder: space, at: at}); from.holder != space {
 			s.Store.announce(Moved, actor, from.holder)
 		}
 		return s.Zones.cross(actor, from)
@@ -248,7 +248,7 @@ func (js *Jobs) stepTo(actor, space Handle, at model.Point) error {
 func (js *Jobs) arriveAt(j *Job) {
 	s := js.sim
 	delegated := s.Delegation.IsDelegated(j.Actor)
-	if j.Service == Going {
+	if j.Service == Walk {
 		js.finish(j, nil)
 		return
 	}
@@ -267,7 +267,7 @@ func (js *Jobs) arriveAt(j *Job) {
 	} else {
 		s.Timers.set(j.Service.Takes, j.Service, j.Actor, timer{job: j})
 	}
-	s.Emit(Event{Kind: Started, Actor: s.ID(j.Actor), Deed: j.Deed, At: new(s.Position(j.Actor)), Step: j.Step})
+	s.Emit(Event{Kind: Started, Actor: s.ID(j.Actor), ActionRef: j.Ref, At: new(s.Position(j.Actor)), Step: j.Step})
 }
 
 // conclude checks all again after the time that the act takes, and applies it.
@@ -303,7 +303,7 @@ func (js *Jobs) finish(j *Job, err error) {
 	*js.byActor.Edit(j.Actor) = nil
 	s.Changes.NoteTouch(j.Actor, Busied)
 	if err != nil {
-		s.Emit(Event{Kind: Failed, Actor: s.ID(j.Actor), Deed: j.Deed, Message: err.Error()})
+		s.Emit(Event{Kind: Failed, Actor: s.ID(j.Actor), ActionRef: j.Ref, Message: err.Error()})
 	}
 	if IsFault(err) {
 		s.Report(j.Target, j.Service.Name, err)

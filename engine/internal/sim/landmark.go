@@ -7,16 +7,16 @@ import (
 )
 
 // AttachLandmarks has a world tell of crossed landmarks, if any of its classes has some.
-func AttachLandmarks(s *State) {
+func AttachLandmarks(s *Sim) {
 	if slices.ContainsFunc(s.Model.Classes.All, func(c *model.Class) bool { return len(c.Landmarks) > 0 }) {
-		review := func() { tellLandmarks(s) }
+		review := func() { emitCrossings(s) }
 		s.Hooks.Started, s.Hooks.Review = append(s.Hooks.Started, review), append(s.Hooks.Review, review)
 	}
 }
 
-// tellLandmarks tells of the landmarks that have been crossed. Where an instance
+// emitCrossings tells of the landmarks that have been crossed. Where an instance
 // starts is no crossing.
-func tellLandmarks(s *State) {
+func emitCrossings(s *Sim) {
 	for _, a := range s.Automatic.Landmarks {
 		for _, h := range a.stale {
 			if of, row := s.Automatic.row(h, a.service); of == a && row.since == 0 {

@@ -8,7 +8,7 @@ import (
 )
 
 // Populate sets up the model's instances in an empty world.
-func (s *State) Populate() {
+func (s *Sim) Populate() {
 	m := s.Model
 	defer memory.Reserve(levelFootprint(m))()
 	room := len(m.Instances.All)
@@ -36,7 +36,7 @@ func (s *State) Populate() {
 		}
 		for at := range placements(s, inst) {
 			h := s.Store.allocate(id, table, inst.Attributes, s.Store.reserveAges(1))
-			s.Store.relocate(h, spot{at: at})
+			s.Store.relocate(h, Spot{at: at})
 			all = append(all, placed{h, inst})
 			s.Lifecycle.outfit(h, parts, inst.Inventory)
 		}
@@ -48,15 +48,15 @@ func (s *State) Populate() {
 		s.Movement.RestOnSurface(p.h)
 	}
 	for _, f := range m.Facts {
-		s.Store.setFact(fact{s.Lookup(f.Source.ID), s.Lookup(f.Target.ID), f.Relation}, true)
+		s.Store.setFact(Fact{s.Lookup(f.Source.ID), s.Lookup(f.Target.ID), f.Relation}, true)
 	}
 	s.Store.EndLevel()
 	s.Events.MuteAll, s.Events.Muted = false, nil
 	runAll(s.Hooks.Started)
 }
 
-func settleIn(s *State, h Handle, inst *model.Instance) {
-	to := spot{s.Outside, s.Spot(h).at, inst.Slot}
+func settleIn(s *Sim, h Handle, inst *model.Instance) {
+	to := Spot{s.Outside, s.Spot(h).at, inst.Slot}
 	if inst.In != nil {
 		to.holder = s.Lookup(inst.In.ID)
 	}
@@ -72,7 +72,7 @@ func (s *Store) join(door, space Handle) {
 }
 
 // placements yields where an entry places its instances.
-func placements(s *State, inst *model.Instance) iter.Seq[model.Point] {
+func placements(s *Sim, inst *model.Instance) iter.Seq[model.Point] {
 	return func(yield func(model.Point) bool) {
 		for i := range max(inst.Copies(), 1) {
 			at := inst.At
@@ -91,7 +91,7 @@ func placements(s *State, inst *model.Instance) iter.Seq[model.Point] {
 }
 
 // scatter picks a point of a level disc.
-func scatter(s *State, centre model.Point, radius model.Value) model.Point {
+func scatter(s *Sim, centre model.Point, radius model.Value) model.Point {
 	for {
 		at := centre
 		for axis := range at {

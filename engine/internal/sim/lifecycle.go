@@ -10,7 +10,7 @@ import (
 
 // Lifecycle creates, transforms and removes instances, with all that follows from that.
 type Lifecycle struct {
-	sim      *State
+	sim      *Sim
 	arrivals []Handle // The agents that have come to be.
 	minted   *table   // The last that mint used.
 }
@@ -84,20 +84,20 @@ func (lc *Lifecycle) arrive(h Handle) {
 // outfit gives a new instance its parts and what it starts with.
 func (lc *Lifecycle) outfit(h Handle, parts, inventory []model.Stock) {
 	for _, stock := range parts {
-		lc.produce(stock.Class, stock.Count, spot{holder: h, slot: model.PartSlot})
+		lc.produce(stock.Class, stock.Count, Spot{holder: h, slot: model.PartSlot})
 	}
 	for _, stock := range inventory {
-		lc.produce(stock.Class, stock.Count, spot{holder: h, at: lc.sim.Spot(h).at})
+		lc.produce(stock.Class, stock.Count, Spot{holder: h, at: lc.sim.Spot(h).at})
 	}
 }
 
 // isStock reports whether things of the class are a mere count in that spot.
-func (lc *Lifecycle) isStock(class *model.Class, to spot) bool {
+func (lc *Lifecycle) isStock(class *model.Class, to Spot) bool {
 	return class.Unit != nil || class.Stacks && to.slot == 0 && !lc.sim.IsSpace(to.holder)
 }
 
 // checkLimits checks the world's limits for n more of a class in a spot.
-func (lc *Lifecycle) checkLimits(class *model.Class, n int64, to spot) error {
+func (lc *Lifecycle) checkLimits(class *model.Class, n int64, to Spot) error {
 	s := lc.sim
 	switch {
 	case s.nesting(to.holder) >= model.MostNesting:
@@ -126,10 +126,10 @@ func (lc *Lifecycle) instancesIn(class *model.Class) int64 {
 }
 
 // produce makes n of a class, for which there has to be room.
-func (lc *Lifecycle) produce(class *model.Class, n int64, to spot) {
+func (lc *Lifecycle) produce(class *model.Class, n int64, to Spot) {
 	s := lc.sim
 	if n > 0 && lc.isStock(class, to) {
-		r := run{count: n}
+		r := AgeRange{count: n}
 		if class.Unit == nil {
 			r.first = s.Store.reserveAges(n)
 		}
@@ -170,7 +170,7 @@ func (lc *Lifecycle) Spawn(id string, class *model.Class, values model.Settings,
 	}
 	to, err := s.Movement.spotIn(holder, at, "", class, 1, 0)
 	if err == nil {
-		err = lc.checkLimits(class, 1, spot{holder: holder, slot: 1})
+		err = lc.checkLimits(class, 1, Spot{holder: holder, slot: 1})
 	}
 	if err != nil {
 		return 0, err
@@ -180,7 +180,7 @@ func (lc *Lifecycle) Spawn(id string, class *model.Class, values model.Settings,
 	s.Movement.RestOnSurface(h)
 	s.Store.announce(Created, h, 0)
 	lc.outfit(h, class.Parts, class.Inventory)
-	return h, s.Zones.jump(h, spot{})
+	return h, s.Zones.jump(h, Spot{})
 }
 
 // Remove takes an instance out of the world, with its parts. It drops what it
@@ -210,7 +210,7 @@ func (lc *Lifecycle) Remove(h Handle) error {
 		s.Store.setFact(f, false)
 	}
 	from := s.Spot(h)
-	s.Store.put(h, spot{})
+	s.Store.put(h, Spot{})
 	s.Zones.leaveAll(h, from)
 	s.Store.Delete(h)
 	return nil
@@ -255,7 +255,7 @@ func (s *Store) Mint(table *table, holder Handle) Handle {
 	t := s.thing(h)
 	t.holder = holder
 	s.link(t)
-	s.index.touch(h)
+	s.index.markMoved(h)
 	return h
 }
 
@@ -268,15 +268,15 @@ func (s *Store) Reclass(h Handle, class *model.Class, values model.Settings) {
 	s.vacateRow(h)
 	t, table := s.thing(h), s.tableFor(class, values)
 	t.table, t.row = table, table.add(h, values)
-	s.index.touch(h)
+	s.index.markMoved(h)
 	s.Undo.onUndo(func() {
 		s.dropRow(table, int32(len(table.rows)-1))
-		s.index.touch(h)
+		s.index.markMoved(h)
 	})
 	s.trackLayout(table)
 	s.trackMove(h)
 	s.Undo.onCommit(func() { s.Owner.Arrived(h) })
-	s.Changes.Note(contents, s.Holder(h))
+	s.Changes.Note(TopicContents, s.Holder(h))
 	s.Changes.NoteShift(h)
 }
 

@@ -21,7 +21,7 @@ type Migration struct {
 	byKey      map[string]*model.Service // The new ones, once one is asked for.
 	levels
 
-	old     *State   // The copy.
+	old     *Sim   // The copy.
 	members []Handle // Of the copy once it is stripped, oldest first.
 	changes map[changeKey]*Change
 }
@@ -57,11 +57,11 @@ type Change struct {
 	IDs   []string
 }
 
-const mostExamples = 5
+const maxExamples = 5
 
 // NewMigration compiles a file for the state to go over to. The previous file may
 // be nil. An error is [model.Problems].
-func NewMigration(s *State, f, previous *model.File, renames Renames) (*Migration, error) {
+func NewMigration(s *Sim, f, previous *model.File, renames Renames) (*Migration, error) {
 	m := &Migration{From: s.Model, Renames: renames, written: s.Model.Written(), changes: map[changeKey]*Change{}}
 	m.readLevels(f, previous)
 	if err := m.compile(s, f); err != nil {
@@ -89,7 +89,7 @@ func (m *Migration) Note(kind ChangeKind, sort, name, id, format string, args ..
 	if id == "" || slices.Contains(c.IDs, id) {
 		return
 	}
-	if c.Count++; len(c.IDs) < mostExamples {
+	if c.Count++; len(c.IDs) < maxExamples {
 		c.IDs = append(c.IDs, id)
 	}
 }
@@ -129,14 +129,14 @@ func (m *Migration) Class(r Ref) *model.Class {
 	return nil
 }
 
-// Strip takes out of a copy of the state whatever the new rules have no place
+// RemoveUnsupported takes out of a copy of the state whatever the new rules have no place
 // for. The old rules still hold, so that it goes as anything else would.
-func (m *Migration) Strip(s *State) error {
+func (m *Migration) RemoveUnsupported(s *Sim) error {
 	m.old = s
 	all := s.Members(nil)
-	m.stripActivity(all)
+	m.endUnsupported(all)
 	for _, h := range append([]Handle{s.Outside}, all...) {
-		m.stripStock(h)
+		m.removeUnsupportedStock(h)
 	}
 	for _, h := range all {
 		if !s.Exists(h) || m.classOf(h) != nil && !m.isDeleted(h) {
@@ -159,16 +159,16 @@ func (m *Migration) Strip(s *State) error {
 func (s *View) stockLots(h Handle) (lots []lot) {
 	for _, st := range s.thing(h).stacks {
 		if st.class.Unit != nil {
-			lots = append(lots, lot{run: run{count: st.count}, class: st.class})
+			lots = append(lots, lot{AgeRange: AgeRange{count: st.count}, class: st.class})
 		}
 		for _, r := range st.runs {
-			lots = append(lots, lot{run: r, class: st.class})
+			lots = append(lots, lot{AgeRange: r, class: st.class})
 		}
 	}
 	return lots
 }
 
-func (m *Migration) stripStock(h Handle) {
+func (m *Migration) removeUnsupportedStock(h Handle) {
 	s := m.old
 	for _, l := range s.stockLots(h) {
 		switch to := m.classes[l.class.ID]; {
@@ -207,12 +207,12 @@ func (m *Migration) Translate(saved *Saved) {
 	for i, name := range saved.Relations {
 		saved.Relations[i] = renamed(m.Renames.Relations, name)
 	}
-	saved.Watches = kept(saved.Watches, m.translateWatch)
+	saved.Watches = Keep(saved.Watches, m.translateWatch)
 	saved.Reported = nil // The rules that were at fault may have been mended.
 }
 
-// kept edits each item of a list, and leaves those for which that gives true.
-func kept[T any](list []T, edit func(*T) bool) (out []T) {
+// Keep edits each item of a list, and leaves those for which that gives true.
+func Keep[T any](list []T, edit func(*T) bool) (out []T) {
 	for _, item := range list {
 		if edit(&item) {
 			out = append(out, item)
@@ -285,9 +285,9 @@ func (m *Migration) translateWatch(w *savedWatch) bool {
 }
 
 // Complete gives the new state what its rules and their level bring.
-func (m *Migration) Complete(s *State) error {
+func (m *Migration) Complete(s *Sim) error {
 	for _, h := range m.members {
-		if err := m.outfit(s, h); err != nil {
+		if err := m.addParts(s, h); err != nil {
 			return err
 		}
 	}
@@ -295,24 +295,24 @@ func (m *Migration) Complete(s *State) error {
 		return err
 	}
 	all := s.Members(nil)
-	m.layOverlays(s, all)
+	m.reapplyModifiers(s, all)
 	for _, h := range all {
 		if len(s.Class(h).Goals) > 0 {
-			s.Lifecycle.arrivals = append(s.Lifecycle.arrivals, h)
+			s.Lifecycle.AddArrival(h)
 		}
 	}
 	return nil
 }
 
-// outfit gives an instance of the copy the parts that its class has gained, and
+// addParts gives an instance of the copy the parts that its class has gained, and
 // makes instances of its stock where that can't be a mere count any more.
-func (m *Migration) outfit(s *State, old Handle) error {
+func (m *Migration) addParts(s *Sim, old Handle) error {
 	h := s.Lookup(m.newID(old))
 	for _, l := range s.stockLots(h) {
 		if l.class.Stacks {
 			continue
 		}
-		if err := s.Lifecycle.checkLimits(l.class, l.count, spot{holder: h}); err != nil {
+		if err := s.Lifecycle.checkLimits(l.class, l.count, Spot{holder: h}); err != nil {
 			return fmt.Errorf("each %s has to be an instance now: %w", l.class.Name, err)
 		}
 		for i := range l.count {
@@ -329,7 +329,7 @@ func (m *Migration) outfit(s *State, old Handle) error {
 		if n = min(n, part.Count-int64(len(s.Parts(h, part.Class)))); n <= 0 {
 			continue
 		}
-		to := spot{holder: h, slot: model.PartSlot}
+		to := Spot{holder: h, slot: model.PartSlot}
 		if err := s.Lifecycle.checkLimits(part.Class, n, to); err != nil {
 			return fmt.Errorf("the new parts of %s: %w", s.ID(h), err)
 		}

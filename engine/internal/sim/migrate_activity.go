@@ -9,9 +9,9 @@ import (
 	"github.com/kbd/kbd/engine/internal/model"
 )
 
-// stripActivity ends the jobs and uses whose services are gone. Where what holds
+// endUnsupported ends the jobs and uses whose services are gone. Where what holds
 // during a use changes, it is lifted now and laid again under the new rules.
-func (m *Migration) stripActivity(all []Handle) {
+func (m *Migration) endUnsupported(all []Handle) {
 	s := m.old
 	for _, h := range all {
 		if j := s.Jobs.Of(h); j != nil && m.service(j.Service, j.Target) == nil {
@@ -30,7 +30,7 @@ func (m *Migration) stripActivity(all []Handle) {
 		case !m.holdsTheSame(u, to):
 			s.Events.MuteAll = true
 			s.Modifiers.removeAll(u)
-			s.Events.MuteAll, u.overlays = false, nil
+			s.Events.MuteAll, u.modifiers = false, nil
 			if !from.Varies {
 				m.Note(Tuned, "service", from.Name, cmp.Or(u.actorID, s.ID(u.target)), "what holds during it is worked out again")
 			}
@@ -57,13 +57,13 @@ func (m *Migration) holdsTheSame(u *use, to *model.Service) bool {
 			valueText(m.From, a.Attribute, a.Value.Value) == valueText(m.To, b.Attribute, b.Value.Value)
 	}
 	return !u.act.Service.Varies && !to.Varies && slices.EqualFunc(u.act.Service.During, to.During, same) &&
-		!slices.ContainsFunc(u.overlays, func(o *overlay) bool { return m.old.Exists(o.who) && !m.isSteady(o.who, o.attribute) })
+		!slices.ContainsFunc(u.modifiers, func(o *Modifier) bool { return m.old.Exists(o.who) && !m.isSteady(o.who, o.attribute) })
 }
 
-// layOverlays lays again what stripActivity lifted. A use that can't have it ends.
-func (m *Migration) layOverlays(s *State, all []Handle) {
+// reapplyModifiers lays again what endUnsupported lifted. A use that can't have it ends.
+func (m *Migration) reapplyModifiers(s *Sim, all []Handle) {
 	for _, u := range s.Uses.inOrder(all) {
-		if len(u.overlays) > 0 || len(u.act.Service.During) == 0 {
+		if len(u.modifiers) > 0 || len(u.act.Service.During) == 0 {
 			continue
 		}
 		s.Events.MuteAll = true
@@ -90,7 +90,7 @@ func (m *Migration) retime(v reflect.Value) {
 	switch v.Kind() {
 	case reflect.Int64:
 		if v.Type() == reflect.TypeFor[model.Ticks]() && v.CanSet() && v.Int() > 0 {
-			v.SetInt(int64(m.moment(model.Ticks(v.Int()))))
+			v.SetInt(int64(m.newTick(model.Ticks(v.Int()))))
 		}
 	case reflect.Pointer, reflect.Interface:
 		m.retime(v.Elem())
@@ -115,8 +115,8 @@ func (m *Migration) retime(v reflect.Value) {
 	}
 }
 
-// moment is an old tick in new ones. The past stays past, and nothing comes early.
-func (m *Migration) moment(t model.Ticks) model.Ticks {
+// newTick is an old tick in new ones. The past stays past, and nothing comes early.
+func (m *Migration) newTick(t model.Ticks) model.Ticks {
 	d := time.Duration(t) * m.From.Tick
 	if t <= m.old.Now {
 		return model.Ticks(d / m.To.Tick)
@@ -129,7 +129,7 @@ type translator struct {
 	*Migration
 	saved    *Saved
 	services map[string]*model.Service // The old ones, by key.
-	shapes   *State                    // An empty state under the new rules.
+	shapes   *Sim                    // An empty state under the new rules.
 	standing map[standing]bool
 }
 
@@ -145,14 +145,14 @@ func (m *Migration) translateActivity(saved *Saved) {
 		t.services[service.Key] = service
 	}
 	for _, u := range saved.Uses {
-		t.standing[standing{u.Target, u.Deed.Service}] = true
+		t.standing[standing{u.Target, u.Ref.Service}] = true
 	}
 	for i := range saved.Things {
 		thing := &saved.Things[i]
-		thing.Active = kept(thing.Active, func(a *savedAuto) bool { return t.auto(a, thing.Age, thing.Attributes) })
+		thing.Active = Keep(thing.Active, func(a *savedAuto) bool { return t.auto(a, thing.Age, thing.Attributes) })
 	}
-	saved.Jobs, saved.Uses, saved.Deferred = kept(saved.Jobs, t.job), kept(saved.Uses, t.use), kept(saved.Deferred, t.delay)
-	saved.Delegation.Errands = kept(saved.Delegation.Errands, t.errand)
+	saved.Jobs, saved.Uses, saved.Deferred = Keep(saved.Jobs, t.job), Keep(saved.Uses, t.use), Keep(saved.Deferred, t.delay)
+	saved.Delegation.Steps = Keep(saved.Delegation.Steps, t.step)
 }
 
 // retune moves a timer whose length the new rules change, as if it had had the
@@ -175,13 +175,13 @@ func (t translator) start(timer *savedTimer, due model.Ticks) {
 func (t translator) find(key string, owner, who Ref) (from, to *model.Service) {
 	from = t.services[key]
 	if to = t.service(from, t.handle(owner)); to != nil && to.Name != from.Name {
-		t.Note(Renamed, sortOf(from), from.Name, t.ID(who), "to %s", to.Name)
+		t.Note(Renamed, kindOfRule(from), from.Name, t.ID(who), "to %s", to.Name)
 	}
 	return from, to
 }
 
 func (t translator) isPlain(service *model.Service, owner Ref, values Values) bool {
-	l := Loader{State: t.shapes}
+	l := Loader{Sim: t.shapes}
 	return t.shapes.Automatic.IsPlain(service, t.shapes.Store.tableFor(t.Class(owner), l.Values(values)))
 }
 
@@ -209,8 +209,8 @@ func (t translator) auto(a *savedAuto, owner Ref, values Values) bool {
 }
 
 func (t translator) act(a *savedAct) (from, to *model.Service) {
-	from, to = t.find(a.Deed.Service, a.Target, cmp.Or(a.Actor, a.Target))
-	d := &a.Deed
+	from, to = t.find(a.Ref.Service, a.Target, cmp.Or(a.Actor, a.Target))
+	d := &a.Ref
 	d.Service, d.Target, d.Tool = to.Key, renamed(t.Renames.Instances, d.Target), renamed(t.Renames.Instances, d.Tool)
 	if to.With == nil {
 		a.Tool, d.Tool = 0, ""
@@ -225,7 +225,7 @@ func (t translator) act(a *savedAct) (from, to *model.Service) {
 }
 
 func (t translator) job(j *savedJob) bool {
-	if from := t.services[j.Deed.Service]; t.service(from, t.handle(j.Target)) == nil {
+	if from := t.services[j.Ref.Service]; t.service(from, t.handle(j.Target)) == nil {
 		return false // Its target has just gone, with every class that had the service.
 	}
 	if from, to := t.act(&j.savedAct); j.Done.Due != 0 {
@@ -234,11 +234,11 @@ func (t translator) job(j *savedJob) bool {
 	return true
 }
 
-func (t translator) errand(e *savedErrand) bool {
+func (t translator) step(e *savedStep) bool {
 	if e.To == nil {
 		return t.job(&e.savedJob)
 	}
-	e.Deed.Target = renamed(t.Renames.Instances, e.Deed.Target)
+	e.Ref.Target = renamed(t.Renames.Instances, e.Ref.Target)
 	return true
 }
 
@@ -268,7 +268,7 @@ func (t translator) use(u *savedUse) bool {
 	return true
 }
 
-func (t translator) delay(d *savedDelay) bool {
+func (t translator) delay(d *savedDeferred) bool {
 	owner := d.Roles[model.Self]
 	if d.Action != "" {
 		// A reaction's service only orders it among the timers.
@@ -285,13 +285,13 @@ func (t translator) delay(d *savedDelay) bool {
 		return true
 	}
 	from := t.services[d.Service]
-	if h := t.handle(owner); h != 0 && sortOf(from) == "service" && !t.old.Class(h).Offers(from) {
+	if h := t.handle(owner); h != 0 && kindOfRule(from) == "service" && !t.old.Class(h).Offers(from) {
 		owner = 0 // It has turned into something else meanwhile.
 	}
 	_, to := t.find(d.Service, owner, owner)
 	before := delayed(from)
 	if to == nil || len(delayed(to)) != len(before) {
-		t.Note(Lost, sortOf(from), from.Name, t.ID(owner), "the new rules lack it, or it has another number of afters, so the effect that was waiting doesn't happen")
+		t.Note(Lost, kindOfRule(from), from.Name, t.ID(owner), "the new rules lack it, or it has another number of afters, so the effect that was waiting doesn't happen")
 		return false
 	}
 	i := delayed(to)[slices.Index(before, d.Effect)]

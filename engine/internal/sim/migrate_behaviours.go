@@ -6,8 +6,8 @@ import (
 	"github.com/kbd/kbd/engine/internal/model"
 )
 
-// sortOf says what kind of rule a service was compiled from.
-func sortOf(s *model.Service) string {
+// kindOfRule says what kind of rule a service was compiled from.
+func kindOfRule(s *model.Service) string {
 	for _, sort := range []string{"process", "context event", "trigger", "difficulty"} {
 		if s.Key == sort+" "+s.Name {
 			return sort
@@ -19,10 +19,10 @@ func sortOf(s *model.Service) string {
 // unoffered finds what a service has become that is known by its key alone, and
 // reports whether it is one: a walk, or the effects of a rule that is no service.
 func (m *Migration) unoffered(from *model.Service) (to *model.Service, ok bool) {
-	if from == Going {
-		return Going, true
+	if from == Walk {
+		return Walk, true
 	}
-	sort := sortOf(from)
+	sort := kindOfRule(from)
 	if sort == "service" {
 		return nil, false
 	}
@@ -38,15 +38,16 @@ func (m *Migration) unoffered(from *model.Service) (to *model.Service, ok bool) 
 	return m.byKey[sort+" "+renamed(names, from.Name)], true
 }
 
-// span is a length of time in new ticks, rounded down.
-func (m *Migration) span(t model.Ticks) model.Ticks {
+// newDuration is a length of time in new ticks, rounded down.
+func (m *Migration) newDuration(t model.Ticks) model.Ticks {
 	return model.Ticks(time.Duration(t) * m.From.Tick / m.To.Tick)
 }
 
 // translateTimeouts rounds up, since a time-out of none means that the game has no part.
 func (m *Migration) translateTimeouts(saved *savedDelegation) {
-	saved.Everyone = m.To.Ticks(time.Duration(m.old.Delegation.everyone) * m.From.Tick)
-	for h, timeout := range m.old.Delegation.timeouts {
+	everyone, timeouts := m.old.Delegation.Timeouts()
+	saved.Everyone = m.To.Ticks(time.Duration(everyone) * m.From.Tick)
+	for h, timeout := range timeouts {
 		if r := m.old.Ref(h); r != 0 {
 			saved.Timeouts[r] = m.To.Ticks(time.Duration(timeout) * m.From.Tick)
 		}

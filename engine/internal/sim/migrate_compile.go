@@ -10,7 +10,7 @@ import (
 // compile makes the new model. A library may come without the level, or with
 // less of it than is in play, so the compiler is told of the rest where it needs
 // that, and instances keep their own overrides where those still compile.
-func (m *Migration) compile(s *State, f *model.File) error {
+func (m *Migration) compile(s *Sim, f *model.File) error {
 	try := func(own, standIns []*model.Entry) error {
 		whole := *f
 		has := map[string]bool{}
@@ -25,7 +25,7 @@ func (m *Migration) compile(s *State, f *model.File) error {
 		}
 		return problems.Err()
 	}
-	own, standIns := m.absent(s, f)
+	own, standIns := m.absentInstances(s, f)
 	if try(own, nil) == nil || len(standIns) > 0 && try(own, standIns) == nil {
 		return nil
 	}
@@ -57,9 +57,9 @@ func firstMessage(err error) string {
 	return err.Error()
 }
 
-// absent lists the instances that the world knows by name and the file doesn't:
+// absentInstances lists the instances that the world knows by name and the file doesn't:
 // those with rules of their own, and all of them without.
-func (m *Migration) absent(s *State, f *model.File) (own, standIns []*model.Entry) {
+func (m *Migration) absentInstances(s *Sim, f *model.File) (own, standIns []*model.Entry) {
 	classes, attributes, seen := map[string]bool{"space": true}, map[string]bool{}, map[string]bool{}
 	for _, class := range slices.Concat(f.Materials, f.Categories, f.Classes) {
 		classes[class.Name.Value] = !class.Unit.IsSet()

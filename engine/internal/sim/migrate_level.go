@@ -74,7 +74,7 @@ func (m *Migration) isReset(id string, from, to *model.Attribute) bool {
 }
 
 // completeLevel adds the entries that are new, and follows edits to the others.
-func (m *Migration) completeLevel(s *State) error {
+func (m *Migration) completeLevel(s *Sim) error {
 	var fresh, known []*model.Instance
 	for _, inst := range m.To.Instances.All {
 		switch h := s.Lookup(inst.ID); {
@@ -103,7 +103,7 @@ func (m *Migration) completeLevel(s *State) error {
 	return nil
 }
 
-func (m *Migration) isNew(s *State, inst *model.Instance) bool {
+func (m *Migration) isNew(s *Sim, inst *model.Instance) bool {
 	if m.hasPrevious {
 		return m.previous[inst.ID] == nil
 	}
@@ -133,7 +133,7 @@ func (s *Store) noteGroups() {
 	s.ids.groups = slices.Compact(groups)
 }
 
-func (m *Migration) add(s *State, fresh []*model.Instance) error {
+func (m *Migration) add(s *Sim, fresh []*model.Instance) error {
 	if len(fresh) == 0 {
 		return nil
 	}
@@ -156,7 +156,7 @@ func (m *Migration) add(s *State, fresh []*model.Instance) error {
 		}
 		for at := range placements(s, inst) {
 			h := s.Store.allocate(id, s.Store.tableFor(inst.Class, inst.Attributes), inst.Attributes, s.Store.reserveAges(1))
-			s.Store.relocate(h, spot{at: at})
+			s.Store.relocate(h, Spot{at: at})
 			handles, entries = append(handles, h), append(entries, inst)
 		}
 	}
@@ -184,26 +184,26 @@ func (m *Migration) add(s *State, fresh []*model.Instance) error {
 
 // spotOf is where an entry puts its instance, or in the default space if play has
 // removed its holder.
-func (m *Migration) spotOf(s *State, inst *model.Instance, at model.Point) spot {
+func (m *Migration) spotOf(s *Sim, inst *model.Instance, at model.Point) Spot {
 	if inst.In == nil {
-		return spot{holder: s.Outside, at: at}
+		return Spot{holder: s.Outside, at: at}
 	}
 	holder := s.Lookup(inst.In.ID)
 	if holder == 0 || s.IsSpace(holder) != inst.In.Class.Is(m.To.Space) {
 		m.Note(Tuned, "instance", inst.ID, "", "its holder %s is gone, so it lies in the default space", inst.In.ID)
-		return spot{holder: s.Outside, at: at}
+		return Spot{holder: s.Outside, at: at}
 	}
 	if inst.Slot != model.PartSlot && s.Class(holder) != inst.In.Class {
-		return spot{holder: holder, at: at}
+		return Spot{holder: holder, at: at}
 	}
-	return spot{holder, at, inst.Slot}
+	return Spot{holder, at, inst.Slot}
 }
 
 func sameTexts(a, b []model.Text, names map[string]string) bool {
 	return slices.EqualFunc(a, b, func(a, b model.Text) bool { return renamed(names, a.Value) == b.Value })
 }
 
-func (m *Migration) followEdits(s *State, inst *model.Instance) {
+func (m *Migration) followEdits(s *Sim, inst *model.Instance) {
 	before, after, h := m.previous[inst.ID], m.level[inst.ID], s.Lookup(inst.ID)
 	ids := m.Renames.Instances
 	moved := !sameTexts(before.At, after.At, nil) || !sameTexts([]model.Text{before.In, before.PartOf}, []model.Text{after.In, after.PartOf}, ids) ||
@@ -219,7 +219,7 @@ func (m *Migration) followEdits(s *State, inst *model.Instance) {
 	} else if moved {
 		from := s.Spot(h)
 		s.Jobs.Interrupt(h)
-		s.Uses.endWhere(h, func(u *use) bool { return u.isLeft() && !s.Within(u.target, u.actor) })
+		s.Uses.endWhere(h, func(u *use) bool { return u.canBeLeft() && !s.Within(u.target, u.actor) })
 		s.Store.put(h, to)
 		s.Movement.RestOnSurface(h)
 		s.Store.announce(Moved, h, from.holder)
@@ -241,7 +241,7 @@ func (m *Migration) followEdits(s *State, inst *model.Instance) {
 
 // followRelations makes those of the level's relations that are new, and ends
 // those that were deleted.
-func (m *Migration) followRelations(s *State, fresh []*model.Instance) {
+func (m *Migration) followRelations(s *Sim, fresh []*model.Instance) {
 	isFresh, was, is := map[*model.Instance]bool{}, map[[3]string]bool{}, map[[3]string]bool{}
 	for _, inst := range fresh {
 		isFresh[inst] = true

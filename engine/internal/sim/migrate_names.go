@@ -59,7 +59,7 @@ func vocabularyOf(m *model.Model) (v vocabulary) {
 }
 
 // checkRenames finds those that lead nowhere, and those that would make one of two.
-func (m *Migration) checkRenames(s *State) error {
+func (m *Migration) checkRenames(s *Sim) error {
 	var problems model.Problems
 	at := model.Pos{File: "renames"}
 	// check takes nil for the new names of a sort that needs no declaring.
@@ -305,9 +305,9 @@ func (m *Migration) Condition(text string) (string, bool) {
 	return out, ok
 }
 
-// SameMemories reports whether the values of was(…) in an old want can serve a new one.
+// SameBaselines reports whether the values of was(…) in an old want can serve a new one.
 // They can if its text is the same but for renames, and they are numbers in the same units.
-func (m *Migration) SameMemories(from, to *model.Expr) bool {
+func (m *Migration) SameBaselines(from, to *model.Expr) bool {
 	memories := func(want *model.Expr) []*model.Expr {
 		return slices.DeleteFunc(slices.Collect(want.Nodes()), func(n *model.Expr) bool { return n.Op != model.OpWas })
 	}

@@ -46,7 +46,7 @@ type Notifier struct {
 	// Revision grows with every change but the continuous ones, rates and walking.
 	Revision uint64
 	// WakeConditions is told first of each topic that changes, for an instance or for none in particular.
-	WakeConditions func(t topic, h Handle)
+	WakeConditions func(t Topic, h Handle)
 
 	store     *Store
 	observers []Observer
@@ -59,8 +59,8 @@ func (n *Notifier) Observe(o Observer) { n.observers = append(n.observers, o) }
 func (n *Notifier) IsObserved() bool { return len(n.observers) > 0 }
 
 // Note says that a topic has changed for an instance, which is told at the commit.
-func (n *Notifier) Note(t topic, h Handle) {
-	undo, discrete := &n.store.Undo, !n.store.Events.Flowing && t != positions
+func (n *Notifier) Note(t Topic, h Handle) {
+	undo, discrete := &n.store.Undo, !n.store.Events.Flowing && t != TopicPositions
 	if undo.depth == 0 {
 		n.Notify(t, h, discrete)
 	} else if !undo.dry {
@@ -69,7 +69,7 @@ func (n *Notifier) Note(t topic, h Handle) {
 }
 
 // Notify is Note for a change that is certain.
-func (n *Notifier) Notify(t topic, h Handle, discrete bool) {
+func (n *Notifier) Notify(t Topic, h Handle, discrete bool) {
 	if discrete {
 		n.Revision++
 	}
@@ -78,13 +78,13 @@ func (n *Notifier) Notify(t topic, h Handle, discrete bool) {
 }
 
 // NotifyObservers is Notify for a caller that wakes the conditions itself.
-func (n *Notifier) NotifyObservers(t topic, h Handle, discrete bool) {
+func (n *Notifier) NotifyObservers(t Topic, h Handle, discrete bool) {
 	for _, o := range n.observers {
 		switch {
 		case h <= 0:
-		case t >= firstAttribute:
-			o.Altered(h, n.store.Model.Attributes.All[t-firstAttribute], discrete)
-		case t == contents:
+		case t >= firstAttributeTopic:
+			o.Altered(h, n.store.Model.Attributes.All[t-firstAttributeTopic], discrete)
+		case t == TopicContents:
 			o.Touched(h, Filled)
 		default:
 			o.Touched(h, Engaged)
@@ -104,7 +104,7 @@ func (n *Notifier) NoteTouch(h Handle, how Touch) {
 	}
 }
 
-func (n *Notifier) noteMove(h Handle, from, to spot) {
+func (n *Notifier) noteMove(h Handle, from, to Spot) {
 	if from.holder != to.holder || from.slot != to.slot || BlockOf(from.at) != BlockOf(to.at) {
 		n.NoteShift(h)
 	}

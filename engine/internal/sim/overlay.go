@@ -8,13 +8,13 @@ import (
 
 // Modifiers has the changes to attributes that hold only during uses.
 type Modifiers struct {
-	sim     *State
-	stacks  map[overlayKey][]*overlay // Those by =, in the order that they began.
+	sim     *Sim
+	stacks  map[modifierKey][]*Modifier // Those by =, in the order that they began.
 	bonuses Component[[]bonuses]
 }
 
-// overlay is a change that holds only during a use.
-type overlay struct {
+// Modifier is a change that holds only during a use.
+type Modifier struct {
 	who       Handle
 	attribute *model.Attribute
 	added     bool
@@ -22,7 +22,7 @@ type overlay struct {
 	undo model.Value
 }
 
-type overlayKey struct {
+type modifierKey struct {
 	who       Handle
 	attribute *model.Attribute
 }
@@ -36,20 +36,20 @@ type bonuses struct {
 }
 
 func (md *Modifiers) applyAll(u *use) error {
-	assign(md.sim.Undo, &u.overlays, nil)
-	return md.sim.Effects.apply(u.act.Service.During, doing{service: u.act.Service, env: u.env(), use: u})
+	assign(md.sim.Undo, &u.modifiers, nil)
+	return md.sim.Effects.apply(u.act.Service.During, effectContext{service: u.act.Service, env: u.env(), use: u})
 }
 
 // apply is an assignment that is undone when the use ends.
 func (md *Modifiers) apply(u *use, who Handle, e *model.Effect, v model.Value) error {
 	s := md.sim
-	key := overlayKey{who, e.Attribute}
+	key := modifierKey{who, e.Attribute}
 	old := s.ValuePointer(who, e.Attribute, nil)
 	if old == nil {
 		return s.Effects.assignTo(who, e, v) // It says why not.
 	}
-	o := &overlay{who, e.Attribute, e.Kind == model.Add, *old}
-	if u.overlays = append(u.overlays, o); o.added {
+	o := &Modifier{who, e.Attribute, e.Kind == model.Add, *old}
+	if u.modifiers = append(u.modifiers, o); o.added {
 		o.undo = v
 		md.addBonus(key, v, 1)
 	} else {
@@ -69,7 +69,7 @@ func (md *Modifiers) bonusesOn(who Handle, a *model.Attribute) *bonuses {
 	return &(*list)[i]
 }
 
-func (md *Modifiers) addBonus(key overlayKey, amount model.Value, count int) {
+func (md *Modifiers) addBonus(key modifierKey, amount model.Value, count int) {
 	s := md.sim
 	if !s.Exists(key.who) {
 		return
@@ -88,9 +88,9 @@ func (md *Modifiers) addBonus(key overlayKey, amount model.Value, count int) {
 }
 
 // setStack keeps the = overlays on one attribute, in the order that they began.
-func (md *Modifiers) setStack(key overlayKey, list []*overlay) {
+func (md *Modifiers) setStack(key modifierKey, list []*Modifier) {
 	old := md.stacks[key]
-	store := func(list []*overlay) {
+	store := func(list []*Modifier) {
 		if md.stacks[key] = list; len(list) == 0 {
 			delete(md.stacks, key)
 		}
@@ -99,9 +99,9 @@ func (md *Modifiers) setStack(key overlayKey, list []*overlay) {
 	md.sim.Undo.onUndo(func() { store(old) })
 }
 
-func (md *Modifiers) remove(o *overlay) {
+func (md *Modifiers) remove(o *Modifier) {
 	s := md.sim
-	key := overlayKey{o.who, o.attribute}
+	key := modifierKey{o.who, o.attribute}
 	if o.added {
 		md.addBonus(key, -o.undo, -1)
 		return
@@ -117,7 +117,7 @@ func (md *Modifiers) remove(o *overlay) {
 }
 
 func (md *Modifiers) removeAll(u *use) {
-	for _, o := range slices.Backward(u.overlays) {
+	for _, o := range slices.Backward(u.modifiers) {
 		md.remove(o)
 	}
 }

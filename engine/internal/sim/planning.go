@@ -11,10 +11,10 @@ import (
 func (s *Evaluator) AtRest(actor Handle, a *model.Attribute) (model.Value, bool) {
 	v, ok := s.Get(actor, a)
 	for _, u := range slices.Backward(s.sim.Uses.byParty.Get(actor)) {
-		if !u.isLeft() || s.Within(u.target, u.actor) || s.Within(u.actor, u.target) || s.Class(u.target).Abstract {
+		if !u.canBeLeft() || s.Within(u.target, u.actor) || s.Within(u.actor, u.target) || s.Class(u.target).Abstract {
 			continue
 		}
-		for _, o := range slices.Backward(u.overlays) {
+		for _, o := range slices.Backward(u.modifiers) {
 			switch {
 			case o.who != actor || o.attribute != a:
 			case o.added:

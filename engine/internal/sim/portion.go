@@ -8,25 +8,25 @@ import (
 
 // require checks a service's condition and demands, without changing anything.
 func (fx *Effects) require(service *model.Service, env *Env) error {
-	env.service = service
+	env.Rule = service
 	if ok, err := fx.sim.Holds(service.When, env); err != nil {
 		return err
 	} else if !ok {
-		return refusal{service}
+		return ConditionError{service}
 	}
 	for i := range service.Demands {
 		d := &service.Demands[i]
-		if _, err := fx.portion(&d.Portion, env.Roles[d.From], doing{service: service, env: env}); err != nil {
+		if _, err := fx.portion(&d.Portion, env.Roles[d.From], effectContext{service: service, env: env}); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// refusal says that a service's condition doesn't hold.
-type refusal struct{ service *model.Service }
+// ConditionError says that a service's condition doesn't hold.
+type ConditionError struct{ service *model.Service }
 
-func (r refusal) Error() string { return "it needs " + r.service.When.Source }
+func (r ConditionError) Error() string { return "it needs " + r.service.When.Source }
 
 // takeDemands hands over or consumes what a service demands, oldest first.
 func (fx *Effects) takeDemands(service *model.Service, env *Env) error {
@@ -34,7 +34,7 @@ func (fx *Effects) takeDemands(service *model.Service, env *Env) error {
 	for i := range service.Demands {
 		d := &service.Demands[i]
 		from, owner := env.Roles[d.From], env.Roles[service.Owner]
-		lots, err := fx.portion(&d.Portion, from, doing{service: service, env: env})
+		lots, err := fx.portion(&d.Portion, from, effectContext{service: service, env: env})
 		switch {
 		case err != nil || d.Fate == model.Keep:
 		case d.Fate == model.Consume:
@@ -52,7 +52,7 @@ func (fx *Effects) takeDemands(service *model.Service, env *Env) error {
 }
 
 // quantity is how many grains a portion is, or -1 for all.
-func (fx *Effects) quantity(p *model.Portion, d doing) (int64, error) {
+func (fx *Effects) quantity(p *model.Portion, d effectContext) (int64, error) {
 	if p.All {
 		return -1, nil
 	} else if d.given != nil {
@@ -74,7 +74,7 @@ func (fx *Effects) quantity(p *model.Portion, d doing) (int64, error) {
 
 // portion finds a portion among what the holder has, or says what is lacking. A
 // rate makes do with what is left.
-func (fx *Effects) portion(p *model.Portion, holder Handle, d doing) ([]lot, error) {
+func (fx *Effects) portion(p *model.Portion, holder Handle, d effectContext) ([]lot, error) {
 	s := fx.sim
 	if !s.Exists(holder) {
 		return nil, errGone
@@ -97,18 +97,18 @@ func (fx *Effects) portion(p *model.Portion, holder Handle, d doing) ([]lot, err
 		have += l.count
 	}
 	if err == nil && have != n && (have == 0 || n > 0 && !d.rate) {
-		err = shortage{s.ID(holder), p, have, max(n, 1)}
+		err = shortageError{s.ID(holder), p, have, max(n, 1)}
 	}
 	return lots, err
 }
 
-type shortage struct {
+type shortageError struct {
 	holder     string
 	portion    *model.Portion
 	have, need int64
 }
 
-func (e shortage) Error() string {
+func (e shortageError) Error() string {
 	class, unit, fitting := e.portion.Class, "", ""
 	if class.Unit != nil {
 		unit = " " + class.Unit.Name
@@ -144,7 +144,7 @@ func (mv *Movement) removeLots(lots []lot, from Handle) error {
 	return nil
 }
 
-func (fx *Effects) create(e *model.Effect, holder Handle, d doing) error {
+func (fx *Effects) create(e *model.Effect, holder Handle, d effectContext) error {
 	s := fx.sim
 	n, err := fx.quantity(&e.Portion, d)
 	if err != nil {
@@ -192,7 +192,7 @@ func (fx *Effects) mix(mixture *model.Class, holder Handle) error {
 	for _, in := range mixture.Ingredients {
 		have := in.Class.Unit.Convert(model.Value(s.Amount(holder, in.Class)), mixture.Unit)
 		if have == 0 {
-			return shortage{holder: s.ID(holder), portion: &model.Portion{Class: in.Class, All: true}}
+			return shortageError{holder: s.ID(holder), portion: &model.Portion{Class: in.Class, All: true}}
 		}
 		if batches, err := model.MulDiv(have, model.One, model.Value(in.Count)); err == nil && batches < least {
 			least, scarcest = batches, in

@@ -9,7 +9,7 @@ import (
 
 // fastForward works out which processes go on for those involved, as running(…) tells.
 func (ph *physics) fastForward(active []ActiveService, involved []Handle) {
-	s := ph.State
+	s := ph.sim
 	var going []runningKey
 	for _, r := range active {
 		p := r.Service.Process
@@ -27,7 +27,7 @@ func (ph *physics) fastForward(active []ActiveService, involved []Handle) {
 		if p.Held {
 			holder = r.Owner
 		}
-		members, _, _ := s.Effects.membersFor(each, holder, doing{service: r.Service, env: env}) // A fault leaves none.
+		members, _, _ := s.Effects.membersFor(each, holder, effectContext{service: r.Service, env: env}) // A fault leaves none.
 		for _, env.Roles[each.Member] = range members {
 			if ok, _ := s.Holds(cmp.Or(each.Where, r.Service.When), env); ok {
 				going = append(going, runningKey{r.Owner, p.Name}, runningKey{env.Roles[each.Member], p.Name})

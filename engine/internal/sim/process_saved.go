@@ -4,10 +4,10 @@ import "github.com/kbd/kbd/engine/internal/model"
 
 // SavedProcesses is the section of a save. Which pairs a process could go on among follows from the state, and isn't in it.
 type SavedProcesses struct {
-	Processes []savedActivity `json:"processes,omitempty"`
+	Processes []savedProcess `json:"processes,omitempty"`
 }
 
-type savedActivity struct {
+type savedProcess struct {
 	Process string      `json:"process"`
 	Who     [2]Ref      `json:"who"`
 	Ages    [2]int64    `json:"ages"`
@@ -22,8 +22,8 @@ func (ph *physics) Save() (out SavedProcesses) {
 	}
 	for _, r := range ph.runs {
 		for _, p := range r.pairs {
-			if p.spell != nil {
-				out.Processes = append(out.Processes, savedActivity{r.Name, [2]Ref(ph.Refs(p.who[:])), p.ages, p.ids, p.since})
+			if p.activeInterval != nil {
+				out.Processes = append(out.Processes, savedProcess{r.Name, [2]Ref(ph.sim.Refs(p.who[:])), p.ages, p.ids, p.since})
 			}
 		}
 	}
@@ -33,15 +33,15 @@ func (ph *physics) Save() (out SavedProcesses) {
 // Load is the reverse of Save.
 func (ph *physics) Load(l *Loader, saved SavedProcesses) {
 	for _, a := range saved.Processes {
-		if p := l.State.Model.Processes.Get(a.Process); p != nil {
-			ph.runs[p.ID].resume(pair{[2]Handle{l.Handle(a.Who[0]), l.Handle(a.Who[1])}, a.Ages, &spell{a.IDs, a.Since}})
+		if p := l.Sim.Model.Processes.Get(a.Process); p != nil {
+			ph.runs[p.ID].resume(pair{[2]Handle{l.Handle(a.Who[0]), l.Handle(a.Who[1])}, a.Ages, &activeInterval{a.IDs, a.Since}})
 		}
 	}
 }
 
 // Migrate rewrites the section for new rules.
 func (saved *SavedProcesses) Migrate(m *Migration) {
-	saved.Processes = kept(saved.Processes, func(a *savedActivity) bool {
+	saved.Processes = Keep(saved.Processes, func(a *savedProcess) bool {
 		from := m.From.Processes.Get(a.Process)
 		to := m.To.Processes.Get(m.Rename("process", m.Renames.Processes, a.Process, a.IDs[0]))
 		if to == nil || len(to.Participants) != len(from.Participants) {

@@ -10,7 +10,7 @@ import (
 // period is where the present tick lies in a rate's time, in microseconds.
 type period struct{ from, to, length model.Value }
 
-func periodOf(s *State, service *model.Service) period {
+func periodOf(s *Sim, service *model.Service) period {
 	tick, per := model.Value(s.Model.Tick.Microseconds()), model.Value(service.Per.Microseconds())
 	before := model.Value(s.Now-1) * tick % per
 	return period{before, before + tick, per}
@@ -29,13 +29,13 @@ func (p period) share(rate model.Value) (model.Value, error) {
 	return to - from, err
 }
 
-func share(s *State, rate model.Value, service *model.Service) (model.Value, error) {
+func share(s *Sim, rate model.Value, service *model.Service) (model.Value, error) {
 	return periodOf(s, service).share(rate)
 }
 
-// flowing is as much of n as can go from one value to another that takes at most
+// Flowable is as much of n as can go from one value to another that takes at most
 // so much. Less than 0 goes the other way.
-func flowing(a *model.Attribute, n, source, sink, most model.Value) model.Value {
+func Flowable(a *model.Attribute, n, source, sink, most model.Value) model.Value {
 	if n < 0 {
 		return max(n, a.Min-sink, source-a.Max)
 	}
@@ -45,7 +45,7 @@ func flowing(a *model.Attribute, n, source, sink, most model.Value) model.Value 
 var errNoFlow = errors.New("there is nothing to flow, or no room for it")
 
 // transfer applies a flow. It is impossible if nothing can.
-func (fx *Effects) transfer(from, to Handle, e *model.Effect, d doing) error {
+func (fx *Effects) transfer(from, to Handle, e *model.Effect, d effectContext) error {
 	s := fx.sim
 	n, err := s.Eval(e.Value, d.env)
 	if err == nil && d.rate {
@@ -64,7 +64,7 @@ func (fx *Effects) transfer(from, to Handle, e *model.Effect, d doing) error {
 	case n == 0 || from == to:
 		return nil
 	}
-	if n = flowing(a, n, *source, *sink, min(most, a.Max)); n == 0 {
+	if n = Flowable(a, n, *source, *sink, min(most, a.Max)); n == 0 {
 		return errNoFlow
 	}
 	s.Store.set(from, a, *source-n)
@@ -73,7 +73,7 @@ func (fx *Effects) transfer(from, to Handle, e *model.Effect, d doing) error {
 }
 
 // fitRate cuts a tick's amount of a substance down to the room that there is for it.
-func (fx *Effects) fitRate(e *model.Effect, to Handle, d *doing) error {
+func (fx *Effects) fitRate(e *model.Effect, to Handle, d *effectContext) error {
 	s := fx.sim
 	n, err := fx.quantity(&e.Portion, *d)
 	if err != nil || n == 0 || s.Movement.fits(to, 0, e.Class, n, 0) {

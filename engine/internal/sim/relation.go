@@ -2,20 +2,20 @@ package sim
 
 import "slices"
 
-// fact is a relation that holds between two instances.
-type fact struct {
+// Fact is a relation that holds between two instances.
+type Fact struct {
 	source, target Handle
 	relation       int
 }
 
 // Related reports whether the relation holds.
 func (s *View) Related(source Handle, relation int, target Handle) bool {
-	_, ok := s.facts[fact{source, target, relation}]
+	_, ok := s.facts[Fact{source, target, relation}]
 	return ok
 }
 
 // Facts lists the relations that an instance is an end of. The list is only for reading.
-func (s *View) Facts(h Handle) []fact { return s.thing(h).facts }
+func (s *View) Facts(h Handle) []Fact { return s.thing(h).facts }
 
 // HasRelations reports whether the instance is an end of any relation.
 func (s *View) HasRelations(h Handle) bool { return len(s.thing(h).facts) > 0 }
@@ -34,7 +34,7 @@ func (s *View) Relations(h Handle) map[string][]string {
 
 // Relate makes or ends a relation, and tells of it if that is a change.
 func (s *Store) Relate(source Handle, relation int, target Handle, holds bool) {
-	if s.setFact(fact{source, target, relation}, holds) {
+	if s.setFact(Fact{source, target, relation}, holds) {
 		kind := Unrelated
 		if holds {
 			kind = Related
@@ -43,7 +43,7 @@ func (s *Store) Relate(source Handle, relation int, target Handle, holds bool) {
 	}
 }
 
-func (s *Store) setFact(f fact, holds bool) (changed bool) {
+func (s *Store) setFact(f Fact, holds bool) (changed bool) {
 	if _, held := s.facts[f]; held == holds {
 		return false
 	}
@@ -68,7 +68,7 @@ func (s *Store) setFact(f fact, holds bool) (changed bool) {
 			assign(&s.Undo, &x.facts, without(x.facts, f))
 		}
 	}
-	s.Changes.Note(contents, 0)
+	s.Changes.Note(TopicContents, 0)
 	return true
 }
 

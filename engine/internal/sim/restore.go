@@ -10,16 +10,16 @@ import (
 // Loader turns what a save names back into a State's handles and a model's rules.
 // It notes what is wrong in Problems, and then gives nil or none.
 type Loader struct {
-	State    *State
+	Sim    *Sim
 	Problems model.Problems
 	things   []Handle // Oldest first.
 	services map[string]*model.Service
 }
 
 // Load fills an empty world from a save. The world is of use only if the loader has no problems.
-func Load(s *State, saved *Saved, loadSystems func(*Loader)) *Loader {
+func Load(s *Sim, saved *Saved, loadSystems func(*Loader)) *Loader {
 	m := s.Model
-	l := &Loader{State: s, services: map[string]*model.Service{}}
+	l := &Loader{Sim: s, services: map[string]*model.Service{}}
 	for _, service := range m.AllServices() {
 		l.services[service.Key] = service
 	}
@@ -46,11 +46,11 @@ func (l *Loader) Fail(format string, args ...any) { l.Problems.Addf(model.Pos{},
 
 // Handle finds an instance.
 func (l *Loader) Handle(r Ref) Handle {
-	switch i, ok := slices.BinarySearchFunc(l.things, int64(r), func(h Handle, age int64) int { return cmp.Compare(l.State.Age(h), age) }); {
+	switch i, ok := slices.BinarySearchFunc(l.things, int64(r), func(h Handle, age int64) int { return cmp.Compare(l.Sim.Age(h), age) }); {
 	case ok:
 		return l.things[i]
 	case r == -1:
-		return l.State.Outside
+		return l.Sim.Outside
 	case r != 0:
 		l.Fail("it refers to an instance that it lacks, number %d", r)
 	}
@@ -62,12 +62,12 @@ func (l *Loader) Present(r Ref) Handle {
 	if r == 0 {
 		l.Fail("it lacks an instance where there has to be one")
 	}
-	return cmp.Or(l.Handle(r), l.State.Outside)
+	return cmp.Or(l.Handle(r), l.Sim.Outside)
 }
 
 // Class finds a class.
 func (l *Loader) Class(name string) *model.Class {
-	return cmp.Or(l.State.Model.Classes.Find("class", model.Text{Value: name}, &l.Problems), l.State.Model.Space)
+	return cmp.Or(l.Sim.Model.Classes.Find("class", model.Text{Value: name}, &l.Problems), l.Sim.Model.Space)
 }
 
 // Service finds a service by its key.
@@ -80,11 +80,11 @@ func (l *Loader) Service(key string) *model.Service {
 }
 
 func (l *Loader) attribute(name string) *model.Attribute {
-	return cmp.Or(l.State.Model.Attributes.Find("attribute", model.Text{Value: name}, &l.Problems), &model.Attribute{})
+	return cmp.Or(l.Sim.Model.Attributes.Find("attribute", model.Text{Value: name}, &l.Problems), &model.Attribute{})
 }
 
 func (l *Loader) value(a *model.Attribute, text string) model.Value {
-	return l.State.Model.ParseValue(a, model.Text{Value: text}, &l.Problems)
+	return l.Sim.Model.ParseValue(a, model.Text{Value: text}, &l.Problems)
 }
 
 // Values reads attributes.
@@ -97,14 +97,14 @@ func (l *Loader) Values(values Values) (settings model.Settings) {
 }
 
 func (l *Loader) action(name string) int {
-	l.State.Model.Actions.Find("action", model.Text{Value: name}, &l.Problems)
-	i, _ := l.State.Model.Actions.Index(name)
+	l.Sim.Model.Actions.Find("action", model.Text{Value: name}, &l.Problems)
+	i, _ := l.Sim.Model.Actions.Index(name)
 	return i
 }
 
-// Deed reads a deed.
-func (l *Loader) Deed(saved SavedDeed) Deed {
-	d := Deed{Service: l.Service(saved.Service), Action: model.Automatic, Target: saved.Target, Tool: saved.Tool}
+// ActionRef reads a deed.
+func (l *Loader) ActionRef(saved SavedAction) ActionRef {
+	d := ActionRef{Service: l.Service(saved.Service), Action: model.Automatic, Target: saved.Target, Tool: saved.Tool}
 	if !d.Service.IsAutomatic() {
 		d.Action = l.action(saved.Action)
 	}
@@ -112,7 +112,7 @@ func (l *Loader) Deed(saved SavedDeed) Deed {
 }
 
 func (l *Loader) allocate(saved *Saved) {
-	s, last := l.State, Ref(0)
+	s, last := l.Sim, Ref(0)
 	for i := range saved.Things {
 		t := &saved.Things[i]
 		class, values := l.Class(t.Class), l.Values(t.Attributes)
@@ -127,10 +127,10 @@ func (l *Loader) allocate(saved *Saved) {
 }
 
 func (l *Loader) place(saved *Saved) {
-	s := l.State
+	s := l.Sim
 	for i := range saved.Things {
 		t, h := &saved.Things[i], l.things[i]
-		to := spot{holder: l.Present(t.In), at: t.At}
+		to := Spot{holder: l.Present(t.In), at: t.At}
 		slot := slices.IndexFunc(s.Class(to.holder).Inventories, func(i model.Inventory) bool { return i.Name == t.Into })
 		if to.slot = uint8(slot); t.Part {
 			to.slot = model.PartSlot
@@ -144,7 +144,7 @@ func (l *Loader) place(saved *Saved) {
 }
 
 func (l *Loader) equip(saved *Saved) {
-	s := l.State
+	s := l.Sim
 	l.stock(s.Outside, saved.Outside)
 	for i := range saved.Things {
 		t, h := &saved.Things[i], l.things[i]
@@ -174,7 +174,7 @@ func (l *Loader) equip(saved *Saved) {
 		}
 	}
 	for _, f := range saved.Facts {
-		s.Store.setFact(fact{l.Present(f.Source), l.Present(f.Target), s.Model.Relation(f.Relation)}, true)
+		s.Store.setFact(Fact{l.Present(f.Source), l.Present(f.Target), s.Model.Relation(f.Relation)}, true)
 	}
 	for _, r := range saved.Reported {
 		s.reported[faultKey{l.Class(r[0]), r[1]}] = true
@@ -195,31 +195,31 @@ func (l *Loader) stock(h Handle, stacks []savedStack) {
 	for _, st := range stacks {
 		for _, r := range st.Runs {
 			if r[0] < 0 || r[1] <= 0 || r[1] > int64(model.Limit) {
-				l.Fail("%s has an impossible amount of %s", l.State.ID(h), st.Class)
+				l.Fail("%s has an impossible amount of %s", l.Sim.ID(h), st.Class)
 			} else {
-				l.State.Store.insertRun(h, l.Class(st.Class), run{r[0], r[1]})
+				l.Sim.Store.insertRun(h, l.Class(st.Class), AgeRange{r[0], r[1]})
 			}
 		}
 	}
 }
 
-func (l *Loader) act(saved savedAct) (Act, Deed) {
-	d := l.Deed(saved.Deed)
+func (l *Loader) act(saved savedAct) (Act, ActionRef) {
+	d := l.ActionRef(saved.Ref)
 	return Act{l.Handle(saved.Actor), l.Handle(saved.Target), l.Handle(saved.Tool), d.Service, l.Handle(saved.Side), new(d.Action)}, d
 }
 
 func (l *Loader) timer(at savedTimer, service *model.Service, who Handle, t timer) {
-	if s := l.State; at.Due != 0 {
+	if s := l.Sim; at.Due != 0 {
 		s.Timers.sequence = at.Sequence - 1
 		s.Timers.set(at.Due, service, who, t) // The state's clock is still at 0.
 	}
 }
 
 func (l *Loader) activity(saved *Saved) {
-	s := l.State
+	s := l.Sim
 	for _, sj := range saved.Jobs {
 		j := &Job{busy: sj.Done.Due != 0}
-		j.Act, j.Deed = l.act(sj.savedAct)
+		j.Act, j.Ref = l.act(sj.savedAct)
 		j.Actor = l.Present(sj.Actor)
 		for _, saved := range sj.Legs {
 			next := leg{l.Handle(saved.Door), l.Present(saved.Space), saved.To}
@@ -261,27 +261,27 @@ func (l *Loader) activity(saved *Saved) {
 const neverThere Handle = 1 << 62
 
 func (l *Loader) uses(list []savedUse) {
-	s, ranks := l.State, map[*overlay]int{}
+	s, ranks := l.Sim, map[*Modifier]int{}
 	for _, saved := range list {
 		u := &use{target: l.Present(saved.Target), since: saved.Since}
-		u.act, u.deed = l.act(saved.savedAct)
+		u.act, u.ref = l.act(saved.savedAct)
 		service := u.act.Service
 		if u.actor, u.actorID = u.act.Actor, s.ID(u.act.Actor); (u.actor == 0) != service.IsAutomatic() || saved.Repeats.Due != 0 && service.Every == 0 {
 			l.Fail("%s is used in an impossible way", s.ID(u.target))
 		}
-		for _, so := range saved.Overlays {
-			o := &overlay{l.Present(so.Who), l.attribute(so.Attribute), so.Before == "", so.Added}
+		for _, so := range saved.Modifiers {
+			o := &Modifier{l.Present(so.Who), l.attribute(so.Attribute), so.Before == "", so.Added}
 			if _, has := s.Get(o.who, o.attribute); len(l.Problems) > 0 || !has {
 				l.Fail("%s lacks the attribute %s that a use changes", s.ID(o.who), so.Attribute)
 				return
 			}
-			if key := (overlayKey{o.who, o.attribute}); !o.added {
+			if key := (modifierKey{o.who, o.attribute}); !o.added {
 				o.undo, ranks[o], s.Modifiers.stacks[key] = l.value(o.attribute, so.Before), so.Rank, append(s.Modifiers.stacks[key], o)
 			} else {
 				b := s.Modifiers.bonusesOn(o.who, o.attribute)
 				b.count, b.excess = b.count+1, so.Excess
 			}
-			u.overlays = append(u.overlays, o)
+			u.modifiers = append(u.modifiers, o)
 		}
 		if len(l.Problems) > 0 {
 			return
@@ -292,6 +292,6 @@ func (l *Loader) uses(list []savedUse) {
 		l.timer(saved.Ends, nil, u.actor, timer{use: u, ends: true})
 	}
 	for _, overlays := range s.Modifiers.stacks {
-		slices.SortFunc(overlays, func(a, b *overlay) int { return ranks[a] - ranks[b] })
+		slices.SortFunc(overlays, func(a, b *Modifier) int { return ranks[a] - ranks[b] })
 	}
 }

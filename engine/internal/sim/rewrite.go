@@ -9,22 +9,22 @@ import (
 
 // alternative is what a macro-operator would make of an event, and how far that strays.
 type alternative struct {
-	held
+	pendingEvent
 	strays model.Value
 }
 
-// befalls tells apart the events of a tick, which no rewrite repeats.
-type befalls struct {
+// eventKey tells apart the events of a tick, which no rewrite repeats.
+type eventKey struct {
 	event   *model.ContextEvent
 	subject Handle
 }
 
 // rewriteAll lets one macro-operator at most rewrite each event. The seed picks it,
 // by weight, among those that have an alternative within the level.
-func (c *causal) rewriteAll(events []held) (out []held) {
-	taken := map[befalls]bool{}
+func (c *causal) rewriteAll(events []pendingEvent) (out []pendingEvent) {
+	taken := map[eventKey]bool{}
 	for _, e := range events {
-		taken[befalls{e.ContextEvent, e.who[0]}] = true
+		taken[eventKey{e.ContextEvent, e.who[0]}] = true
 	}
 	for _, e := range events {
 		op, alternatives := c.pick(e, taken)
@@ -38,28 +38,28 @@ func (c *causal) rewriteAll(events []held) (out []held) {
 		}
 		told := &Detail{Name: op.Name, Original: new(c.happening(e)), Value: &alternatives[len(alternatives)-1].strays}
 		for _, a := range alternatives {
-			taken[befalls{a.ContextEvent, a.who[0]}], out = true, append(out, a.held)
+			taken[eventKey{a.ContextEvent, a.who[0]}], out = true, append(out, a.pendingEvent)
 		}
 		for _, result := range out[first:] {
 			told.Rewrite = append(told.Rewrite, c.happening(result))
 		}
-		c.Emit(Event{Kind: Rewritten, Subject: c.ID(e.who[0]), Detail: told})
+		c.sim.Emit(Event{Kind: Rewritten, Subject: c.sim.ID(e.who[0]), Detail: told})
 	}
 	return out
 }
 
-func (c *causal) pick(e held, taken map[befalls]bool) (chosen *model.MacroOperator, alternatives []alternative) {
-	if chance := c.Model.Causality.Chance; chance < model.One && c.Store.roll(model.One) >= chance {
+func (c *causal) pick(e pendingEvent, taken map[eventKey]bool) (chosen *model.MacroOperator, alternatives []alternative) {
+	if chance := c.sim.Model.Causality.Chance; chance < model.One && c.sim.Store.roll(model.One) >= chance {
 		return nil, nil
 	}
 	var total model.Value
-	for _, op := range c.Model.MacroOperators {
+	for _, op := range c.sim.Model.MacroOperators {
 		if op.Weight == 0 || op.Strays > c.level || !slices.Contains(op.Rewrites, e.ContextEvent) {
 			continue
 		}
 		if found := c.alternatives(op, e, taken); len(found) > 0 {
 			// Each replaces those before it with the chance that makes all fair.
-			if total += op.Weight; c.Store.roll(total) < op.Weight {
+			if total += op.Weight; c.sim.Store.roll(total) < op.Weight {
 				chosen, alternatives = op, found
 			}
 		}
@@ -69,14 +69,14 @@ func (c *causal) pick(e held, taken map[befalls]bool) (chosen *model.MacroOperat
 
 // alternatives lists what an operator can make of an event, least straying first,
 // with one event for each object.
-func (c *causal) alternatives(op *model.MacroOperator, e held, taken map[befalls]bool) (found []alternative) {
+func (c *causal) alternatives(op *model.MacroOperator, e pendingEvent, taken map[eventKey]bool) (found []alternative) {
 	events := []*model.ContextEvent{e.ContextEvent}
 	if len(op.Into) > 0 {
 		events = without(op.Into, e.ContextEvent)
 	}
 	for _, a := range c.objects(op, e) {
 		for _, a.ContextEvent = range events {
-			if !taken[befalls{a.ContextEvent, a.who[0]}] && c.suits(a.held) && c.possible(a.held) && c.changes(a.held) {
+			if !taken[eventKey{a.ContextEvent, a.who[0]}] && c.suits(a.pendingEvent) && c.possible(a.pendingEvent) && c.changes(a.pendingEvent) {
 				found = append(found, a)
 				break
 			}
@@ -89,20 +89,20 @@ func (c *causal) alternatives(op *model.MacroOperator, e held, taken map[befalls
 }
 
 // objects lists whom the operator could make the event befall, least straying first.
-func (c *causal) objects(op *model.MacroOperator, e held) (list []alternative) {
+func (c *causal) objects(op *model.MacroOperator, e pendingEvent) (list []alternative) {
 	subject, other := e.who[0], e.who[1]
 	consider := func(h, second Handle, distance model.Value) {
-		similarity := model.Similarity(c.Class(subject), c.Class(h))
+		similarity := model.Similarity(c.sim.Class(subject), c.sim.Class(h))
 		a := alternative{e, op.Strays + model.One - similarity + distance}
 		env := e.env()
 		env.Roles[model.It], a.who = h, [2]Handle{h, second}
 		if a.strays > c.level || similarity < op.Similarity {
 			return
 		}
-		if ok, err := c.Holds(op.Where, env); ok {
+		if ok, err := c.sim.Holds(op.Where, env); ok {
 			list = append(list, a)
 		} else if err != nil {
-			c.Report(subject, op.Name, err)
+			c.sim.Report(subject, op.Name, err)
 		}
 	}
 	switch {
@@ -111,25 +111,25 @@ func (c *causal) objects(op *model.MacroOperator, e held) (list []alternative) {
 	case op.Onto == model.OntoOther && other != 0:
 		consider(other, subject, 0)
 	case op.Onto == model.OntoNearby:
-		centre := c.ExactPosition(subject)
-		eachNear(c.State, subject, op.Within, func(h Handle) {
-			if metres := centre.Distance(c.ExactPosition(h)); h != subject && h != other && metres <= op.Within {
+		centre := c.sim.ExactPosition(subject)
+		eachNear(c.sim, subject, op.Within, func(h Handle) {
+			if metres := centre.Distance(c.sim.ExactPosition(h)); h != subject && h != other && metres <= op.Within {
 				distance, _ := model.MulDiv(metres, model.One, max(op.Within, 1)) // At most 1.
 				consider(h, other, distance)
 			}
 		})
 	}
 	slices.SortFunc(list, func(a, b alternative) int {
-		return cmp.Or(cmp.Compare(a.strays, b.strays), c.CompareAge(a.who[0], b.who[0]))
+		return cmp.Or(cmp.Compare(a.strays, b.strays), c.sim.CompareAge(a.who[0], b.who[0]))
 	})
 	return list
 }
 
 // changes reports whether an event's effects would work, and would do something.
-func (c *causal) changes(e held) (ok bool) {
-	c.DryRun(func() {
-		before := c.Undo.Len()
-		ok = c.Effects.run(e.Service, e.env()) == nil && (c.Undo.Len() > before || len(e.Do) == 0)
+func (c *causal) changes(e pendingEvent) (ok bool) {
+	c.sim.DryRun(func() {
+		before := c.sim.Undo.Len()
+		ok = c.sim.Effects.run(e.Service, e.env()) == nil && (c.sim.Undo.Len() > before || len(e.Do) == 0)
 	})
 	return ok
 }

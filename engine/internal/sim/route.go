@@ -9,7 +9,7 @@ import (
 
 // Routes finds the way from an actor to a target, through the doors that let it pass.
 type Routes struct {
-	sim *State
+	sim *Sim
 	// Avoids, if it is set, keeps an actor from a door.
 	Avoids func(actor, door Handle) bool
 	// through has, for spaces with many doors, those that led on when it was first
@@ -114,7 +114,7 @@ func (rt *Routes) toPoint(actor Handle, sides []Handle, end model.Point, reach m
 	if holder := s.Holder(actor); !s.IsSpace(holder) || s.IsFixed(actor) || s.Class(actor).Speed == 0 {
 		return route{}, fmt.Errorf("%s is out of reach, and %s can't walk", name(), s.ID(actor))
 	}
-	start := &waypoint{leg: leg{space: space, to: from}}
+	start := &routeNode{leg: leg{space: space, to: from}}
 	last := rt.search(actor, start, sides, end)
 	if last == nil {
 		return route{}, fmt.Errorf("there is no way to %s", name())
@@ -128,23 +128,23 @@ func (rt *Routes) toPoint(actor Handle, sides []Handle, end model.Point, reach m
 	return r, nil
 }
 
-type waypoint struct {
+type routeNode struct {
 	leg
 	metres, estimate model.Value
-	from             *waypoint
+	from             *routeNode
 	last             bool
 }
 
 // search is A* over doors. It returns the walk's end, or nil.
-func (rt *Routes) search(actor Handle, start *waypoint, sides []Handle, end model.Point) *waypoint {
+func (rt *Routes) search(actor Handle, start *routeNode, sides []Handle, end model.Point) *routeNode {
 	s := rt.sim
 	if slices.Contains(sides, start.space) {
-		return &waypoint{leg: leg{space: start.space, to: end}, metres: s.Travel.Cost(start.to, end), from: start}
+		return &routeNode{leg: leg{space: start.space, to: end}, metres: s.Travel.Cost(start.to, end), from: start}
 	}
-	open := queue[*waypoint]{before: func(a, b *waypoint) bool { return a.estimate < b.estimate }}
-	goOn := func(w *waypoint, next leg, last bool) {
+	open := queue[*routeNode]{before: func(a, b *routeNode) bool { return a.estimate < b.estimate }}
+	goOn := func(w *routeNode, next leg, last bool) {
 		metres := w.metres + s.Travel.Cost(w.to, next.to)
-		open.push(&waypoint{next, metres, metres + next.to.Distance(end), w, last})
+		open.push(&routeNode{next, metres, metres + next.to.Distance(end), w, last})
 	}
 	done := map[leg]bool{}
 	for open.push(start); len(open.items) > 0; {

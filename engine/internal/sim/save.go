@@ -44,22 +44,22 @@ func valueText(m *model.Model, a *model.Attribute, v model.Value) string {
 	return m.Literal(a, v)
 }
 
-// SaveDeed writes a deed by name.
-func (s *State) SaveDeed(d Deed) SavedDeed {
-	saved := SavedDeed{Service: d.Service.Key, Target: d.Target, Tool: d.Tool}
+// SaveAction writes a deed by name.
+func (s *Sim) SaveAction(d ActionRef) SavedAction {
+	saved := SavedAction{Service: d.Service.Key, Target: d.Target, Tool: d.Tool}
 	if !d.Service.IsAutomatic() {
 		saved.Action = s.Model.Actions.Names[d.Action]
 	}
 	return saved
 }
 
-func (s *State) saveAct(a Act, d Deed) savedAct {
-	return savedAct{s.SaveDeed(d), s.Ref(a.Actor), s.Ref(a.Target), s.Ref(a.Tool), s.Ref(a.Side)}
+func (s *Sim) saveAct(a Act, d ActionRef) savedAct {
+	return savedAct{s.SaveAction(d), s.Ref(a.Actor), s.Ref(a.Target), s.Ref(a.Tool), s.Ref(a.Side)}
 }
 
 // Save writes the state down. It is for between steps, once the events are read.
-func (s *State) Save() *Saved {
-	out, things := s.SaveApart()
+func (s *Sim) Save() *Saved {
+	out, things := s.SaveInBatches()
 	out.Things = make([]savedThing, 0, s.InstanceCount())
 	for batch := range things {
 		out.Things = append(out.Things, batch...)
@@ -70,12 +70,12 @@ func (s *State) Save() *Saved {
 // SavedThings is a part of a save's Things.
 type SavedThings []savedThing
 
-// SaveApart is Save for a writer that needn't hold a big world twice: it leaves Things
+// SaveInBatches is Save for a writer that needn't hold a big world twice: it leaves Things
 // nil, and gives them in batches instead. No batch is empty, and each overwrites the last.
-func (s *State) SaveApart() (*Saved, iter.Seq[SavedThings]) {
+func (s *Sim) SaveInBatches() (*Saved, iter.Seq[SavedThings]) {
 	const batchSize = 256
 	members := s.Members(nil)
-	return s.saveAround(members), func(yield func(SavedThings) bool) {
+	return s.saveAllButThings(members), func(yield func(SavedThings) bool) {
 		var batch SavedThings
 		for handles := range slices.Chunk(members, batchSize) {
 			batch = slices.Grow(batch[:0], len(handles))
@@ -89,8 +89,8 @@ func (s *State) SaveApart() (*Saved, iter.Seq[SavedThings]) {
 	}
 }
 
-// saveAround writes down all but the things themselves.
-func (s *State) saveAround(members []Handle) *Saved {
+// saveAllButThings writes down all but the things themselves.
+func (s *Sim) saveAllButThings(members []Handle) *Saved {
 	out := s.Store.SaveHeader()
 	out.Sequence = s.Timers.sequence
 	var uses []*use
@@ -119,7 +119,7 @@ func (s *State) saveAround(members []Handle) *Saved {
 	return out
 }
 
-func (s *State) saveThing(h Handle) savedThing {
+func (s *Sim) saveThing(h Handle) savedThing {
 	out, claims := s.Store.SaveThing(h), s.Claims.of.Get(h)
 	services, row := s.Automatic.Of(h)
 	for _, a := range services {
@@ -150,14 +150,14 @@ func (s *Store) saveStock(h Handle) (stock []savedStack) {
 	return stock
 }
 
-func (s *State) saveActivity(out *Saved, uses []*use) {
+func (s *Sim) saveActivity(out *Saved, uses []*use) {
 	slices.SortFunc(uses, func(a, b *use) int { return cmp.Compare(a.order, b.order) })
 	index := map[*use]int{}
 	for i, u := range uses {
-		index[u], out.Uses = i, append(out.Uses, savedUse{savedAct: s.saveAct(u.act, u.deed), Since: u.since, Overlays: s.Modifiers.save(u)})
+		index[u], out.Uses = i, append(out.Uses, savedUse{savedAct: s.saveAct(u.act, u.ref), Since: u.since, Modifiers: s.Modifiers.save(u)})
 	}
 	for _, j := range s.Jobs.walkers {
-		saved := savedJob{savedAct: s.saveAct(j.Act, j.Deed)}
+		saved := savedJob{savedAct: s.saveAct(j.Act, j.Ref)}
 		for _, l := range j.legs {
 			saved.Legs = append(saved.Legs, savedLeg{s.Ref(l.door), l.door != 0 && !s.Exists(l.door), s.Ref(l.space), l.to})
 		}
@@ -169,13 +169,13 @@ func (s *State) saveActivity(out *Saved, uses []*use) {
 	for _, t := range slices.SortedFunc(slices.Values(s.Timers.queue.items), bySequence) {
 		switch at, d := (savedTimer{t.due, t.sequence}), t.deferred; {
 		case t.job != nil && !t.job.Done:
-			out.Jobs = append(out.Jobs, savedJob{savedAct: s.saveAct(t.job.Act, t.job.Deed), Done: at})
+			out.Jobs = append(out.Jobs, savedJob{savedAct: s.saveAct(t.job.Act, t.job.Ref), Done: at})
 		case t.use != nil && !t.use.ended && t.ends:
 			out.Uses[index[t.use]].Ends = at
 		case t.use != nil && !t.use.ended:
 			out.Uses[index[t.use]].Repeats = at
 		case d != nil:
-			saved := savedDelay{savedTimer: at, Roles: s.Refs(d.env.Roles[:]), At: d.env.lastSeen, Since: d.env.since, Strength: d.env.strength}
+			saved := savedDeferred{savedTimer: at, Roles: s.Refs(d.env.Roles[:]), At: d.env.lastSeen, Since: d.env.since, Strength: d.env.strength}
 			if d.service != nil {
 				saved.Service = d.service.Key
 			}
@@ -189,12 +189,12 @@ func (s *State) saveActivity(out *Saved, uses []*use) {
 	}
 }
 
-func (md *Modifiers) save(u *use) (list []savedOverlay) {
-	for _, o := range u.overlays {
-		saved := savedOverlay{Who: md.sim.Ref(o.who), Attribute: o.attribute.Name, Added: o.undo}
+func (md *Modifiers) save(u *use) (list []savedModifier) {
+	for _, o := range u.modifiers {
+		saved := savedModifier{Who: md.sim.Ref(o.who), Attribute: o.attribute.Name, Added: o.undo}
 		if !o.added {
 			saved.Added, saved.Before = 0, valueText(md.sim.Model, o.attribute, o.undo)
-			saved.Rank = slices.Index(md.stacks[overlayKey{o.who, o.attribute}], o)
+			saved.Rank = slices.Index(md.stacks[modifierKey{o.who, o.attribute}], o)
 		} else if saved.Who != 0 {
 			saved.Excess = md.bonusesOn(o.who, o.attribute).excess
 		}

@@ -26,7 +26,7 @@ type Saved struct {
 	Facts     []savedFact  `json:"facts,omitempty"`
 	Jobs      []savedJob   `json:"jobs,omitempty"`
 	Uses      []savedUse   `json:"uses,omitempty"`
-	Deferred  []savedDelay `json:"deferred,omitempty"`
+	Deferred  []savedDeferred `json:"deferred,omitempty"`
 	Watches   []savedWatch `json:"watches,omitempty"`
 	Systems   any          `json:"behaviours,omitempty"` // A pointer to the systems' sections.
 	Reported  [][2]string  `json:"reported,omitempty"`
@@ -78,8 +78,8 @@ type savedFact struct {
 	Target   Ref    `json:"target"`
 }
 
-// SavedDeed is a Deed.
-type SavedDeed struct {
+// SavedAction is a Deed.
+type SavedAction struct {
 	Service string `json:"service"`
 	Action  string `json:"action,omitempty"`
 	Target  string `json:"target"`
@@ -87,7 +87,7 @@ type SavedDeed struct {
 }
 
 type savedAct struct {
-	Deed   SavedDeed `json:"deed"`
+	Ref   SavedAction `json:"deed"`
 	Actor  Ref       `json:"actor,omitempty"`
 	Target Ref       `json:"target,omitempty"`
 	Tool   Ref       `json:"tool,omitempty"`
@@ -116,12 +116,12 @@ type savedLeg struct {
 type savedUse struct {
 	savedAct
 	Since    model.Ticks    `json:"since"`
-	Overlays []savedOverlay `json:"overlays,omitempty"`
+	Modifiers []savedModifier `json:"overlays,omitempty"`
 	Repeats  savedTimer     `json:"repeats,omitzero"`
 	Ends     savedTimer     `json:"ends,omitzero"`
 }
 
-type savedOverlay struct {
+type savedModifier struct {
 	Who       Ref    `json:"who"`
 	Attribute string `json:"attribute"`
 	// Added is the amount that += added. Otherwise Before is the value to go back
@@ -133,7 +133,7 @@ type savedOverlay struct {
 	Rank   int         `json:"rank,omitempty"`
 }
 
-type savedDelay struct {
+type savedDeferred struct {
 	savedTimer
 	Service string `json:"service,omitempty"`
 	// It has the Action of a reaction, or the index of an Effect among the service's.

@@ -2,8 +2,8 @@ package sim
 
 import "github.com/kbd/kbd/engine/internal/model"
 
-// mostOffset is how far from its holder a thing can sit for that to count.
-const mostOffset = 3 * model.One
+// MaxOffset is how far from its holder a thing can sit for that to count.
+const MaxOffset = 3 * model.One
 
 // ExactPosition is where something is, with its offset in or on its holder.
 func (s *View) ExactPosition(h Handle) model.Point {
@@ -14,18 +14,18 @@ func (s *View) ExactPosition(h Handle) model.Point {
 			at[i] += d
 		}
 	}
-	if origin.Distance(at) > mostOffset {
+	if origin.Distance(at) > MaxOffset {
 		return origin
 	}
 	return at
 }
 
 // eachNear visits at least what sits within a radius of an instance, in its space.
-func eachNear(s *State, h Handle, radius model.Value, visit func(Handle)) {
+func eachNear(s *Sim, h Handle, radius model.Value, visit func(Handle)) {
 	if s.IsSpace(h) || s.Class(s.Outermost(h)).Abstract {
 		return
 	}
-	for near := range s.Near(s.ExactPosition(h), radius+mostOffset) {
+	for near := range s.Near(s.ExactPosition(h), radius+MaxOffset) {
 		if s.Holder(near) == s.Space(h) && !s.IsSpace(near) {
 			s.eachWithin(near, visit)
 		}
@@ -33,7 +33,7 @@ func eachNear(s *State, h Handle, radius model.Value, visit func(Handle)) {
 }
 
 // eachInRange visits what is near enough to an instance to be in a process with it.
-func eachInRange(s *State, p *model.Process, h Handle, visit func(Handle)) {
+func eachInRange(s *Sim, p *model.Process, h Handle, visit func(Handle)) {
 	centre, up := s.ExactPosition(h), s.Model.Up
 	eachNear(s, h, p.Within+p.Height, func(other Handle) {
 		at := s.ExactPosition(other)

@@ -8,17 +8,17 @@ import (
 	"github.com/kbd/kbd/engine/internal/model"
 )
 
-// Sighting is how an instance looked when an actor last saw it. It names things
+// Belief is how an instance looked when an actor last saw it. It names things
 // by age and id, since they may be gone.
-type Sighting struct {
-	Whereabouts
+type Belief struct {
+	Location
 	Class      *model.Class
 	Attributes model.Settings
 	Stock      []model.Stock
 }
 
-// Whereabouts is the part of a sighting that no rule has a say in.
-type Whereabouts struct {
+// Location is the part of a sighting that no rule has a say in.
+type Location struct {
 	Age      int64       `json:"age"`
 	ID       string      `json:"id"`
 	Holder   int64       `json:"holder,omitempty"`
@@ -35,8 +35,8 @@ type Whereabouts struct {
 // InSight yields what an actor sees, in no useful order: what lies within the
 // radius in its space, and in holders there that are exposed to it. It leaves out
 // the actor and what that holds.
-func InSight(s *State, actor Handle, radius model.Value) iter.Seq2[Handle, *Sighting] {
-	return func(yield func(Handle, *Sighting) bool) {
+func InSight(s *Sim, actor Handle, radius model.Value) iter.Seq2[Handle, *Belief] {
+	return func(yield func(Handle, *Belief) bool) {
 		space := s.Space(actor)
 		todo := slices.DeleteFunc(slices.Collect(s.Near(s.Position(actor), radius)), func(h Handle) bool {
 			return s.IsSpace(h) || !slices.Contains(s.Sides(h), space)
@@ -46,7 +46,7 @@ func InSight(s *State, actor Handle, radius model.Value) iter.Seq2[Handle, *Sigh
 			if h == actor {
 				continue
 			}
-			seen := &Sighting{Class: s.Class(h), Attributes: s.Attributes(h), Whereabouts: Whereabouts{
+			seen := &Belief{Class: s.Class(h), Attributes: s.Attributes(h), Location: Location{
 				Age: s.Age(h), ID: s.ID(h), Holder: s.Age(s.Holder(h)), HolderID: s.ID(s.Holder(h)),
 				Space: s.Age(s.Space(h)), SpaceID: s.ID(s.Space(h)), At: s.Position(h), Part: s.IsPart(h), Seen: s.Now,
 			}}
@@ -63,7 +63,7 @@ func InSight(s *State, actor Handle, radius model.Value) iter.Seq2[Handle, *Sigh
 
 // Differs reports whether two sightings of an instance differ by more than
 // walking and plain rates.
-func Differs(s *State, h Handle, old, now *Sighting) bool {
+func Differs(s *Sim, h Handle, old, now *Belief) bool {
 	return old.Holder != now.Holder || old.Class != now.Class || old.At != now.At && !s.Jobs.IsWalking(s.Outermost(h)) ||
 		!slices.Equal(old.Stock, now.Stock) || !slices.EqualFunc(old.Attributes, now.Attributes, func(a, b model.Setting) bool {
 		up, down := s.Drift(h, b.Attribute)
@@ -83,129 +83,82 @@ func (s *View) LookupByAge(age int64, id string) Handle {
 }
 
 // SpaceOf is the space in which something was seen.
-func SpaceOf(s *State, b *Sighting) Handle {
+func SpaceOf(s *Sim, b *Belief) Handle {
 	return cmp.Or(s.LookupByAge(b.Space, b.SpaceID), s.Outside)
 }
 
-// Suppose makes the world as some sightings have it, but for what the actor
-// holds, and gives the instances that it had to bring back or change. It is for
-// use inside [State.Imagine].
-func Suppose(s *State, actor Handle, sightings []*Sighting) map[Handle]bool {
-	mistaken, handles := map[Handle]bool{}, make([]Handle, len(sightings))
-	for i, b := range sightings {
-		if handles[i] = s.LookupByAge(b.Age, b.ID); s.Lookup(b.ID) == 0 {
-			handles[i] = bringBack(s, b)
+// Suppose lays some beliefs over the world, but for those about what the actor holds. It also gives
+// the instances that it had to bring back, move or give another state.
+func Suppose(s *Sim, actor Handle, beliefs []*Belief) (o *Overlay, mistaken map[Handle]bool) {
+	o, mistaken = NewOverlay(s.Store), map[Handle]bool{}
+	handles := make([]Handle, len(beliefs))
+	for i, b := range beliefs {
+		if handles[i] = o.LookupByAge(b.Age, b.ID); o.Lookup(b.ID) == 0 {
+			handles[i] = o.Revive(b.ID, b.Class, b.Attributes, b.Age, Spot{holder: SpaceOf(s, b), at: b.At})
 			mistaken[handles[i]] = true
 		}
 	}
-	for i, b := range sightings {
+	for i, b := range beliefs {
 		h := handles[i]
-		if h == 0 || s.IsSpace(h) || s.Within(h, actor) {
+		if h == 0 || o.IsSpace(h) || o.Within(h, actor) {
 			continue
 		}
-		if putBack(s, h, b, actor) {
+		to, now := Spot{holder: o.LookupByAge(b.Holder, b.HolderID), at: b.At}, o.Spot(h)
+		if to.holder == 0 || o.Within(to.holder, h) {
+			to.holder = SpaceOf(s, b)
+		}
+		if b.Part && !o.IsSpace(to.holder) {
+			to.slot = model.PartSlot
+		}
+		if !o.IsFixed(h) && !o.Within(actor, h) && (now.holder != to.holder || o.IsSpace(to.holder) && now.at != to.at) {
+			o.Put(h, to)
 			mistaken[h] = true
 		}
 		for _, v := range b.Attributes {
-			if now, has := s.Get(h, v.Attribute); has && now != v.Value {
-				s.Store.set(h, v.Attribute, v.Value)
+			if now, has := o.Stored(h, v.Attribute); has && now != v.Value {
+				o.Set(h, v.Attribute, v.Value)
 				mistaken[h] = mistaken[h] || v.Attribute.Type != model.Number
 			}
 		}
-		restock(s, h, b.Stock)
+		o.Restock(h, b.Stock)
 	}
-	return mistaken
+	return o, mistaken
 }
 
-// ghostly is a generation that no real instance reaches, so that a handle to
-// something that was only supposed never comes to name anything.
-const ghostly Handle = 1 << 29 << 32
-
-func bringBack(s *State, b *Sighting) Handle {
-	index, id := s.things.grow(), b.ID
-	s.things.at(index).self, s.Store.free = ghostly|Handle(index), append(s.Store.free, index)
-	s.Undo.onUndo(func() {
-		*s.things.at(index), s.Store.free = thing{}, s.Store.free[:len(s.Store.free)-1]
-		s.things.used--
-	})
-	if id == itemID(b.Class, b.Age) {
-		id = ""
-	}
-	h := s.Store.allocate(id, s.Store.tableFor(b.Class, b.Attributes), b.Attributes, b.Age)
-	s.Store.put(h, spot{holder: SpaceOf(s, b), at: b.At})
-	return h
-}
-
-// putBack puts an instance where it was seen, and reports whether it was elsewhere.
-func putBack(s *State, h Handle, b *Sighting, actor Handle) bool {
-	to := spot{holder: s.LookupByAge(b.Holder, b.HolderID), at: b.At}
-	if to.holder == 0 || s.Within(to.holder, h) {
-		to.holder = SpaceOf(s, b)
-	}
-	if s.IsFixed(h) || s.Within(actor, h) || s.Holder(h) == to.holder && (!s.IsSpace(to.holder) || s.thing(h).at == to.at) {
-		return false
-	}
-	if b.Part && !s.IsSpace(to.holder) {
-		to.slot = model.PartSlot
-	}
-	s.Store.put(h, to)
-	return true
-}
-
-// restock gives a holder just that stock.
-func restock(s *State, h Handle, stock []model.Stock) {
-	for _, now := range s.Stock(h) {
-		if !slices.Contains(stock, now) {
-			runs := slices.Clone(s.stack(h, now.Class).runs)
-			if now.Class.Unit != nil {
-				runs = []run{{count: now.Count}}
-			}
-			for _, r := range runs {
-				s.Store.takeRun(h, now.Class, r)
-			}
-		}
-	}
-	for _, believed := range stock {
-		if s.stack(h, believed.Class) == nil {
-			s.Lifecycle.produce(believed.Class, believed.Count, spot{holder: h})
-		}
-	}
-}
-
-// SavedSighting is a Sighting, as a save holds it.
-type SavedSighting struct {
-	Whereabouts
+// SavedBelief is a Sighting, as a save holds it.
+type SavedBelief struct {
+	Location
 	Class      string           `json:"class"`
 	Attributes Values           `json:"attributes,omitempty"`
 	Stock      map[string]int64 `json:"stock,omitempty"`
 }
 
-// SaveSighting writes a sighting by name.
-func SaveSighting(s *State, b *Sighting) SavedSighting {
-	saved := SavedSighting{b.Whereabouts, s.Model.Classes.Names[b.Class.ID], SaveValues(s.Model, b.Attributes), map[string]int64{}}
+// SaveBelief writes a sighting by name.
+func SaveBelief(s *Sim, b *Belief) SavedBelief {
+	saved := SavedBelief{b.Location, s.Model.Classes.Names[b.Class.ID], SaveValues(s.Model, b.Attributes), map[string]int64{}}
 	for _, stock := range b.Stock {
 		saved.Stock[s.Model.Classes.Names[stock.Class.ID]] = stock.Count
 	}
 	return saved
 }
 
-// Sighting reads a sighting.
-func (l *Loader) Sighting(saved SavedSighting) *Sighting {
-	b := &Sighting{Whereabouts: saved.Whereabouts, Class: l.Class(saved.Class), Attributes: l.Values(saved.Attributes)}
+// LoadBelief is the reverse of SaveBelief.
+func LoadBelief(l *Loader, saved SavedBelief) *Belief {
+	b := &Belief{Location: saved.Location, Class: l.Class(saved.Class), Attributes: l.Values(saved.Attributes)}
 	for name, count := range saved.Stock {
 		class := l.Class(name)
 		if b.Stock = append(b.Stock, model.Stock{Class: class, Count: count}); count <= 0 || !class.Stacks {
 			l.Fail("%s is believed to hold an impossible amount of %s", saved.ID, name)
 		}
 	}
-	if slices.SortFunc(b.Stock, func(x, y model.Stock) int { return x.Class.ID - y.Class.ID }); b.Age <= 0 || !l.State.IsSpace(SpaceOf(l.State, b)) {
+	if slices.SortFunc(b.Stock, func(x, y model.Stock) int { return x.Class.ID - y.Class.ID }); b.Age <= 0 || !l.Sim.IsSpace(SpaceOf(l.Sim, b)) {
 		l.Fail("%s is believed to be somewhere impossible", saved.ID)
 	}
 	return b
 }
 
-// Fits reports whether a sighting means the same under new rules as under the old.
-func Fits(saved SavedSighting, old, rules *model.Model) bool {
+// BeliefFits reports whether a sighting means the same under new rules as under the old.
+func BeliefFits(saved SavedBelief, old, rules *model.Model) bool {
 	class := rules.Classes.Get(saved.Class)
 	fits := class != nil && class.Unit == nil
 	for i := 0; i < len(saved.Attributes); i += 2 {

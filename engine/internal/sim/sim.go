@@ -4,9 +4,9 @@ import (
 	"github.com/kbd/kbd/engine/internal/model"
 )
 
-// State is a running world: a store of instances, and the parts that apply rules to it. It reads
+// Sim is a running world: a store of instances, and the parts that apply rules to it. It reads
 // as its own [Evaluator] does. It is for one goroutine at a time.
-type State struct {
+type Sim struct {
 	Evaluator
 	Store *Store
 	// These are the store's, which every part uses.
@@ -39,13 +39,13 @@ type State struct {
 
 // Empty is a world with nothing but the default space, and no system. Attach the
 // systems, and then call [State.Populate] or [Load].
-func Empty(m *model.Model, seed uint64) *State {
+func Empty(m *model.Model, seed uint64) *Sim {
 	store := NewStore(m, seed)
-	s := &State{Store: store, Undo: &store.Undo, Events: &store.Events, Changes: &store.Changes, reported: map[faultKey]bool{}}
+	s := &Sim{Store: store, Undo: &store.Undo, Events: &store.Events, Changes: &store.Changes, reported: map[faultKey]bool{}}
 	s.Evaluator = Evaluator{View: store.View, sim: s}
 	s.Lifecycle, s.Movement, s.Zones, s.Effects = Lifecycle{sim: s}, newMovement(s), newZones(s), Effects{s}
 	s.Automatic, s.Timers, s.Visits = newAutomatic(s), newTimers(s), newVisitBudget(s)
-	s.Actions, s.Jobs, s.Uses, s.Modifiers = Actions{s}, Jobs{sim: s}, Uses{sim: s}, Modifiers{sim: s, stacks: map[overlayKey][]*overlay{}}
+	s.Actions, s.Jobs, s.Uses, s.Modifiers = Actions{s}, Jobs{sim: s}, Uses{sim: s}, Modifiers{sim: s, stacks: map[modifierKey][]*Modifier{}}
 	s.Claims, s.Routes, s.Travel, s.Delegation, s.Watches = Claims{sim: s}, Routes{sim: s}, Travel{sim: s}, newDelegation(s), Watches{sim: s}
 	store.Changes.WakeConditions = s.Automatic.wake
 	store.Start(storeOwner{s})
@@ -53,7 +53,7 @@ func Empty(m *model.Model, seed uint64) *State {
 }
 
 // storeOwner passes on to the parts what the store tells its [Owner].
-type storeOwner struct{ sim *State }
+type storeOwner struct{ sim *Sim }
 
 func (o storeOwner) TableAdded(t *table) { o.sim.Automatic.addTable(t) }
 func (o storeOwner) Arrived(h Handle)    { o.sim.Lifecycle.arrive(h) }
@@ -64,10 +64,10 @@ func (o storeOwner) ChangeEmitted(h Handle, a *model.Attribute, v model.Value) {
 }
 
 // Atomically is [Store.Atomically].
-func (s *State) Atomically(f func() error) error { return s.Store.Atomically(f) }
+func (s *Sim) Atomically(f func() error) error { return s.Store.Atomically(f) }
 
 // DryRun is [Store.DryRun].
-func (s *State) DryRun(f func()) { s.Store.DryRun(f) }
+func (s *Sim) DryRun(f func()) { s.Store.DryRun(f) }
 
 // Emit is [Store.Emit].
-func (s *State) Emit(e Event) { s.Store.Emit(e) }
+func (s *Sim) Emit(e Event) { s.Store.Emit(e) }

@@ -18,10 +18,12 @@ type Handle int64
 
 func (h Handle) index() uint32 { return uint32(h) }
 
-// A View reads a world's instances, and can't change them. Any number of goroutines may use
+// A View reads a world's instances, as they are or under an [Overlay], and can't change them.
+// Any number of goroutines may use
 // views at once while the world stands still.
 type View struct {
 	*data
+	overlay *Overlay // Or nil, for the world as it is.
 }
 
 // data is what a [Store] holds and its views read.
@@ -40,10 +42,10 @@ type data struct {
 	serial  int64                 // The age of the youngest thing or item of stock.
 	tables  [][]*table            // By class.
 	stocked []map[Handle]struct{} // By class: who has a stack of it.
-	facts   map[fact]struct{}
+	facts   map[Fact]struct{}
 	doors   map[Handle][]Handle // By space.
 	grid    grid
-	index   *Atlas
+	index   *ClassIndex
 	ids     directory
 }
 
@@ -60,6 +62,7 @@ type Store struct {
 	trackers   []Tracker
 	free       []uint32 // The indexes that no instance has.
 	holed      []*table // Those with rows to close up.
+	ghostSlots []uint32 // The indexes that are kept for what overlays bring back.
 	tableCount int
 	random     uint64
 	unweighed  int // The bytes that the world has grown by since its footprint was checked.
@@ -83,12 +86,12 @@ func NewStore(m *model.Model, seed uint64) *Store {
 		Model:   m,
 		tables:  make([][]*table, len(m.Classes.All)),
 		stocked: make([]map[Handle]struct{}, len(m.Classes.All)),
-		facts:   map[fact]struct{}{},
+		facts:   map[Fact]struct{}{},
 		doors:   map[Handle][]Handle{},
 		grid:    grid{},
 		ids:     newDirectory(),
 	}}}
-	s.Changes.store, s.index = s, newAtlas(&s.View)
+	s.Changes.store, s.index = s, newClassIndex(&s.View)
 	s.noteGroups()
 	return s
 }
@@ -144,12 +147,19 @@ type extras struct {
 	rotation, offset model.Point
 	stacks           []*stack
 	joins            []Handle
-	facts            []fact
+	facts            []Fact
 }
 
 var noExtras = &extras{}
 
-func (s *View) thing(h Handle) *thing { return s.things.at(h.index()) }
+func (s *View) thing(h Handle) *thing {
+	if s.overlay != nil {
+		if t := s.overlay.things[uint32(h)]; t != nil {
+			return t
+		}
+	}
+	return &s.things.pages[uint32(h)/pageSize][uint32(h)%pageSize]
+}
 
 // edit returns the instance's extras for writing.
 func (s *Store) edit(h Handle) *extras {
@@ -162,7 +172,11 @@ func (s *Store) edit(h Handle) *extras {
 
 // Exists reports whether the handle names something that is there.
 func (s *View) Exists(h Handle) bool {
-	return h < 0 || h > 0 && s.thing(h).self == h && s.thing(h).table != nil
+	if h <= 0 {
+		return h < 0
+	}
+	t := s.thing(h)
+	return t.self == h && t.table != nil
 }
 
 // Age orders instances by when they came to be. No two have the same.
@@ -177,7 +191,12 @@ func (s *View) Age(h Handle) int64 {
 }
 
 // Youngest is the age of the last thing that came to be.
-func (s *View) Youngest() int64 { return s.serial }
+func (s *View) Youngest() int64 {
+	if s.overlay != nil {
+		return s.overlay.serial
+	}
+	return s.serial
+}
 
 // Class is the class of something that exists.
 func (s *View) Class(h Handle) *model.Class {
@@ -227,6 +246,9 @@ func (s *Store) SetPose(h Handle, rotation, offset model.Point) {
 	s.Turn(h, rotation)
 	s.SetOffset(h, offset)
 }
+
+// AddArrival has an agent taken for a new one.
+func (lc *Lifecycle) AddArrival(h Handle) { lc.arrivals = append(lc.arrivals, h) }
 
 // TakeArrivals returns the agents that have come to be since the last call.
 func (lc *Lifecycle) TakeArrivals() []Handle {

@@ -3,7 +3,6 @@ package sim
 import (
 	"cmp"
 	"iter"
-	"maps"
 	"slices"
 	"strconv"
 
@@ -16,10 +15,10 @@ import (
 type stack struct {
 	class *model.Class
 	count int64
-	runs  []run
+	runs  []AgeRange
 }
 
-type run struct{ first, count int64 }
+type AgeRange struct{ first, count int64 }
 
 // itemID is the id of an item of stock, or empty for a substance.
 func itemID(class *model.Class, age int64) string {
@@ -58,7 +57,7 @@ func (s *View) Stock(holder Handle) (list []model.Stock) {
 
 // StockHolders lists who has a stack of exactly that class, oldest first.
 func (s *View) StockHolders(class *model.Class) []Handle {
-	return slices.SortedFunc(maps.Keys(s.stocked[class.ID]), s.CompareAge)
+	return slices.SortedFunc(s.holdersOf(class), s.CompareAge)
 }
 
 // Amount counts what lies directly in the holder of a class and its descendants,
@@ -79,33 +78,33 @@ func (s *View) Amount(holder Handle, class *model.Class) int64 {
 	return n
 }
 
-func (s *Store) addRun(holder Handle, class *model.Class, r run) {
+func (s *Store) addRun(holder Handle, class *model.Class, r AgeRange) {
 	s.insertRun(holder, class, r)
 	s.Undo.onUndo(func() { s.cutRun(holder, class, r) })
-	s.Changes.Note(contents, holder)
+	s.Changes.Note(TopicContents, holder)
 }
 
-func (s *Store) takeRun(holder Handle, class *model.Class, r run) {
+func (s *Store) takeRun(holder Handle, class *model.Class, r AgeRange) {
 	s.cutRun(holder, class, r)
 	s.Undo.onUndo(func() { s.insertRun(holder, class, r) })
-	s.Changes.Note(contents, holder)
+	s.Changes.Note(TopicContents, holder)
 }
 
 // find gives the index of the last run that starts at or before the age, or -1.
 func (st *stack) find(age int64) int {
-	i, exact := slices.BinarySearchFunc(st.runs, age, func(r run, age int64) int { return cmp.Compare(r.first, age) })
+	i, exact := slices.BinarySearchFunc(st.runs, age, func(r AgeRange, age int64) int { return cmp.Compare(r.first, age) })
 	if exact {
 		return i
 	}
 	return i - 1
 }
 
-func (s *Store) insertRun(holder Handle, class *model.Class, r run) {
+func (s *Store) insertRun(holder Handle, class *model.Class, r AgeRange) {
 	st := s.stack(holder, class)
 	if st == nil {
 		st = &stack{class: class}
 		s.trackLayout(s.thing(holder).table)
-		s.index.touch(holder)
+		s.index.markMoved(holder)
 		x := s.edit(holder)
 		x.stacks = append(x.stacks, st)
 		slices.SortFunc(x.stacks, func(a, b *stack) int { return a.class.ID - b.class.ID })
@@ -125,19 +124,19 @@ func (s *Store) insertRun(holder Handle, class *model.Class, r run) {
 	}
 	if from > 0 && st.runs[from-1].first+st.runs[from-1].count == r.first {
 		from--
-		r = run{st.runs[from].first, st.runs[from].count + r.count}
+		r = AgeRange{st.runs[from].first, st.runs[from].count + r.count}
 	}
 	st.runs = slices.Replace(st.runs, from, to, r)
 }
 
 // cutRun takes out a run that lies within one of the stack's.
-func (s *Store) cutRun(holder Handle, class *model.Class, r run) {
+func (s *Store) cutRun(holder Handle, class *model.Class, r AgeRange) {
 	st := s.stack(holder, class)
 	if st.count -= r.count; st.count == 0 {
 		s.edit(holder).stacks = without(s.thing(holder).stacks, st)
 		delete(s.stocked[class.ID], holder)
 		s.trackLayout(s.thing(holder).table)
-		s.index.touch(holder)
+		s.index.markMoved(holder)
 		return
 	}
 	if class.Unit != nil {
@@ -145,15 +144,15 @@ func (s *Store) cutRun(holder Handle, class *model.Class, r run) {
 	}
 	i := st.find(r.first)
 	old, end := st.runs[i], r.first+r.count
-	rest := []run{{old.first, r.first - old.first}, {end, old.first + old.count - end}}
-	st.runs = slices.Replace(st.runs, i, i+1, slices.DeleteFunc(rest, func(r run) bool { return r.count == 0 })...)
+	rest := []AgeRange{{old.first, r.first - old.first}, {end, old.first + old.count - end}}
+	st.runs = slices.Replace(st.runs, i, i+1, slices.DeleteFunc(rest, func(r AgeRange) bool { return r.count == 0 })...)
 }
 
 // instantiate makes an instance of one item of stock, with the id that it had.
 func (s *Store) instantiate(holder Handle, class *model.Class, age int64) Handle {
-	s.takeRun(holder, class, run{age, 1})
+	s.takeRun(holder, class, AgeRange{age, 1})
 	h := s.allocate("", s.tableFor(class, class.Attributes), class.Attributes, age)
-	s.put(h, spot{holder: holder})
+	s.put(h, Spot{holder: holder})
 	return h
 }
 
@@ -198,7 +197,7 @@ func (s *Store) Pick(holder Handle, class *model.Class, fits func(Handle) bool) 
 
 // lot is an instance, or a run of stock, in some holder.
 type lot struct {
-	run
+	AgeRange
 	instance Handle
 	class    *model.Class
 }
@@ -212,7 +211,7 @@ func (s *View) lots(holder Handle, class *model.Class, n int64, fits func(Handle
 	}
 	for _, h := range s.Contents(holder, class) {
 		if fits == nil || fits(h) {
-			all = append(all, lot{run{s.Age(h), 1}, h, s.Class(h)})
+			all = append(all, lot{AgeRange{s.Age(h), 1}, h, s.Class(h)})
 		}
 	}
 	for _, st := range s.thing(holder).stacks {
@@ -220,10 +219,10 @@ func (s *View) lots(holder Handle, class *model.Class, n int64, fits func(Handle
 			continue
 		}
 		if st.class.Unit != nil {
-			all = append(all, lot{run: run{count: st.count}, class: st.class})
+			all = append(all, lot{AgeRange: AgeRange{count: st.count}, class: st.class})
 		}
 		for i := 0; i < len(st.runs) && int64(i) != n; i++ {
-			all = append(all, lot{run: st.runs[i], class: st.class})
+			all = append(all, lot{AgeRange: st.runs[i], class: st.class})
 		}
 	}
 	slices.SortStableFunc(all, func(a, b lot) int { return cmp.Compare(a.first, b.first) })
@@ -252,8 +251,8 @@ func (mv *Movement) moveLot(l lot, from, holder Handle, at model.Point, into str
 		return err
 	}
 	if s.Lifecycle.isStock(l.class, to) {
-		s.Store.takeRun(from, l.class, l.run)
-		s.Store.addRun(holder, l.class, l.run)
+		s.Store.takeRun(from, l.class, l.AgeRange)
+		s.Store.addRun(holder, l.class, l.AgeRange)
 		s.Emit(Event{Kind: Moved, Subject: itemID(l.class, l.first), Class: l.class, Quantity: l.class.Amount(l.count), From: s.ID(from), To: s.ID(holder)})
 		return nil
 	}
@@ -270,7 +269,7 @@ func (mv *Movement) removeLot(l lot, from Handle) error {
 	if l.instance != 0 {
 		return s.Lifecycle.Remove(l.instance)
 	}
-	s.Store.takeRun(from, l.class, l.run)
+	s.Store.takeRun(from, l.class, l.AgeRange)
 	s.Emit(Event{Kind: Removed, Subject: itemID(l.class, l.first), Class: l.class, Quantity: l.class.Amount(l.count), From: s.ID(from)})
 	return nil
 }
@@ -278,8 +277,30 @@ func (mv *Movement) removeLot(l lot, from Handle) error {
 // StacksOf yields each stack of exactly that class, in no useful order, as [View.StackOf] names it.
 func (s *View) StacksOf(class *model.Class) iter.Seq[Handle] {
 	return func(yield func(Handle) bool) {
-		for holder := range s.stocked[class.ID] {
+		for holder := range s.holdersOf(class) {
 			if !yield(stockHandle(holder, class)) {
+				return
+			}
+		}
+	}
+}
+
+// holdersOf yields who has a stack of exactly that class, in no useful order.
+func (s *View) holdersOf(class *model.Class) iter.Seq[Handle] {
+	return func(yield func(Handle) bool) {
+		var restocked []Handle
+		if s.overlay != nil {
+			restocked = s.overlay.restocked
+		} else if len(s.stocked[class.ID]) == 0 {
+			return
+		}
+		for holder := range s.stocked[class.ID] {
+			if !slices.Contains(restocked, holder) && !yield(holder) {
+				return
+			}
+		}
+		for _, holder := range restocked {
+			if s.stack(holder, class) != nil && !yield(holder) {
 				return
 			}
 		}

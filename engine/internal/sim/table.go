@@ -54,6 +54,14 @@ func (s *View) Row(h Handle) (*table, int32) {
 	return t.table, t.row
 }
 
+// ActualRow is Row for [RowData], which knows of no overlay. The row of a ghost is -1.
+func (s *View) ActualRow(h Handle) (*table, int32) {
+	if t := s.things.at(h.index()); t.self == h && t.table != nil {
+		return t.table, t.row
+	}
+	return s.thing(h).table, -1
+}
+
 // Stored gives an attribute's value if the instance or the stock stores it, and doesn't derive it.
 func (s *View) Stored(h Handle, a *model.Attribute) (model.Value, bool) {
 	if h < 0 {
@@ -182,7 +190,7 @@ func (s *Evaluator) derive(h Handle, a *model.Attribute, rule *model.Service) (m
 	if formula == nil {
 		return 0, errLacks
 	}
-	v, err := s.Eval(formula, &Env{Roles: [model.Roles]Handle{model.Self: h}, service: rule})
+	v, err := s.Eval(formula, &Env{Roles: [model.Roles]Handle{model.Self: h}, Rule: rule})
 	if err != nil {
 		return 0, err
 	}
@@ -233,6 +241,11 @@ func (s *View) OfClass(class *model.Class) iter.Seq[Handle] {
 				if h != 0 && h != s.Outside && !yield(h) {
 					return
 				}
+			}
+		}
+		for _, h := range s.overlay.Ghosts() {
+			if s.Class(h) == class && !yield(h) {
+				return
 			}
 		}
 	}

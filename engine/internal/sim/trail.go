@@ -24,7 +24,7 @@ func (rt *Routes) Record(f func()) (t Trail) {
 	return t
 }
 
-func (t *Trail) noteAct(s *State, a Act) {
+func (t *Trail) noteAct(s *Sim, a Act) {
 	if t == nil {
 		return
 	}

@@ -25,7 +25,7 @@ func (lc *Lifecycle) transform(h Handle, class *model.Class) error {
 	for held := range s.Children(h) {
 		if name := s.Inventory(held); name != "" {
 			slot := slices.IndexFunc(class.Inventories, func(i model.Inventory) bool { return i.Name == name })
-			s.Store.put(held, spot{holder: h, slot: uint8(max(slot, 0))})
+			s.Store.put(held, Spot{holder: h, slot: uint8(max(slot, 0))})
 		}
 	}
 	s.Store.Reclass(h, class, values)
@@ -40,7 +40,7 @@ func (lc *Lifecycle) refit(h Handle, old *model.Class) error {
 	class := s.Class(h)
 	parts, _ := class.Lacks(old.Parts)
 	for _, p := range parts {
-		if err := lc.checkLimits(p.Class, p.Count, spot{holder: h, slot: model.PartSlot}); err != nil {
+		if err := lc.checkLimits(p.Class, p.Count, Spot{holder: h, slot: model.PartSlot}); err != nil {
 			return err
 		}
 	}

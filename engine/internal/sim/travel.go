@@ -3,23 +3,23 @@ package sim
 import "github.com/kbd/kbd/engine/internal/model"
 
 const (
-	// mostTravels bounds the travel costs that a world keeps. Past it, all are
+	// maxKnownWalks bounds the travel costs that a world keeps. Past it, all are
 	// forgotten, and asked for again as they are needed.
-	mostTravels = 200_000
-	// vicinity is how near to its origin a cost still counts.
-	vicinity = 4 * model.One
+	maxKnownWalks = 200_000
+	// travelTolerance is how near to its origin a cost still counts.
+	travelTolerance = 4 * model.One
 )
 
 // Travel has what the game says that walks cost, by their ends, rounded to whole metres.
 type Travel struct {
-	sim   *State
-	walks map[model.Point][]way
+	sim   *Sim
+	walks map[model.Point][]knownWalk
 	known int
 }
 
-// way is a walk from a point. It is Detour longer than the straight line, unless
+// knownWalk is a walk from a point. It is Detour longer than the straight line, unless
 // the game has yet to answer.
-type way struct {
+type knownWalk struct {
 	From   model.Point `json:"from"`
 	Detour model.Value `json:"detour,omitempty"`
 	Asked  bool        `json:"asked,omitempty"`
@@ -37,11 +37,11 @@ func rounded(p model.Point) model.Point {
 }
 
 // find finds the known walk to a point that starts nearest to another, or nil.
-func (tr *Travel) find(from, to model.Point, asked bool) (best *way) {
+func (tr *Travel) find(from, to model.Point, asked bool) (best *knownWalk) {
 	list := tr.walks[rounded(to)]
 	for i := range list {
 		w := &list[i]
-		if d := w.From.Distance(from); d <= vicinity && (asked || !w.Asked) && (best == nil || d < best.From.Distance(from)) {
+		if d := w.From.Distance(from); d <= travelTolerance && (asked || !w.Asked) && (best == nil || d < best.From.Distance(from)) {
 			best = w
 		}
 	}
@@ -66,7 +66,7 @@ func (tr *Travel) Cost(from, to model.Point) model.Value {
 
 // Set takes the game's cost for a walk, and gives who had asked for it.
 func (tr *Travel) Set(from, to model.Point, cost model.Value) (asker Handle) {
-	told := way{From: rounded(from), Detour: max(cost-from.Distance(to), 0)}
+	told := knownWalk{From: rounded(from), Detour: max(cost-from.Distance(to), 0)}
 	w := tr.find(told.From, to, true)
 	if w == nil || w.From != told.From {
 		tr.keep(rounded(to), told)
@@ -79,9 +79,9 @@ func (tr *Travel) Set(from, to model.Point, cost model.Value) (asker Handle) {
 	return asker
 }
 
-func (tr *Travel) keep(to model.Point, w way) {
-	if tr.walks == nil || tr.known >= mostTravels {
-		tr.walks, tr.known = map[model.Point][]way{}, 0
+func (tr *Travel) keep(to model.Point, w knownWalk) {
+	if tr.walks == nil || tr.known >= maxKnownWalks {
+		tr.walks, tr.known = map[model.Point][]knownWalk{}, 0
 	}
 	tr.walks[to] = append(tr.walks[to], w)
 	tr.known++
@@ -92,7 +92,7 @@ func (tr *Travel) keep(to model.Point, w way) {
 func (tr *Travel) Ask(actor Handle, from, to model.Point) {
 	s := tr.sim
 	if from.Distance(to) > model.One && tr.find(from, to, true) == nil && tr.find(to, from, true) == nil {
-		tr.keep(rounded(to), way{From: rounded(from), Asked: true, Asker: s.Ref(actor), AskerID: s.ID(actor)})
+		tr.keep(rounded(to), knownWalk{From: rounded(from), Asked: true, Asker: s.Ref(actor), AskerID: s.ID(actor)})
 		s.Emit(Event{Kind: TravelAsked, Actor: s.ID(actor), Origin: &from, At: &to})
 	}
 }

@@ -7,8 +7,8 @@ import (
 	"github.com/kbd/kbd/engine/internal/model"
 )
 
-// Trial is what an act would come to.
-type Trial struct {
+// Outcome is what an act would come to.
+type Outcome struct {
 	Cost model.Value
 	// Changes is true if the act itself, its walk aside, would change something.
 	Changes bool
@@ -18,7 +18,7 @@ type Trial struct {
 
 // Try rehearses an act and takes it back. Its target and its tool may be stock,
 // as [State.Held] gives it.
-func Try(s *State, a Act) (t Trial) {
+func Try(s *Sim, a Act) (t Outcome) {
 	s.DryRun(func() {
 		// Ids outlast the singling out of an item; handles to stock don't.
 		deed := s.Actions.Ref(a)
@@ -28,21 +28,15 @@ func Try(s *State, a Act) (t Trial) {
 		if a.Tool < 0 {
 			a.Tool = s.Store.SingleOut(deed.Tool)
 		}
-		if t.Refusal = s.Actions.checkParties(a); t.Refusal != nil {
-			return
-		}
-		var r route
-		if r, t.Refusal = s.Routes.forAct(a); t.Refusal != nil {
-			return
-		}
-		if t.Refusal = travelAlong(s, a.Actor, r); t.Refusal != nil {
+		var metres model.Value
+		if metres, t.Refusal = s.Actions.Approach(a); t.Refusal != nil {
 			return
 		}
 		before := s.Undo.Len()
 		var cost model.Value
 		if cost, t.Refusal = Rehearse(s, a); t.Refusal == nil {
-			t.Cost, t.Changes = r.metres+cost, s.Undo.Len() > before
-		} else if errors.As(t.Refusal, new(refusal)) {
+			t.Cost, t.Changes = metres+cost, s.Undo.Len() > before
+		} else if errors.As(t.Refusal, new(ConditionError)) {
 			t.Refusal = errors.New(Explain(s, a.Service.When, a.env()))
 		}
 	})
@@ -79,6 +73,6 @@ func (rt *Routes) Accessible(actor, h Handle) bool {
 	if site == 0 {
 		return err == nil
 	}
-	start := waypoint{leg: leg{space: s.Space(actor), to: s.Position(actor)}}
+	start := routeNode{leg: leg{space: s.Space(actor), to: s.Position(actor)}}
 	return rt.search(actor, &start, s.Sides(site), s.Position(site)) != nil
 }

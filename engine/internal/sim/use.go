@@ -8,7 +8,7 @@ import (
 
 // Uses has the lasting services that are in use.
 type Uses struct {
-	sim     *State
+	sim     *Sim
 	byParty Component[[]*use] // Each is under its actor and its target.
 	running []*use            // Those with a rate, a while or effects that vary.
 	begun   int64
@@ -20,19 +20,19 @@ type use struct {
 	actor, target Handle
 	act           Act
 	actorID       string
-	deed          Deed
-	overlays      []*overlay
+	ref          ActionRef
+	modifiers      []*Modifier
 	order         int64 // Of its beginning, among all uses.
 	since         model.Ticks
 	ended         bool
 }
 
-// isLeft reports whether the use is one that its actor can stop or walk away from.
-func (u *use) isLeft() bool { return u.actor != 0 && u.act.Service.Lasts != model.Forever }
+// canBeLeft reports whether the use is one that its actor can stop or walk away from.
+func (u *use) canBeLeft() bool { return u.actor != 0 && u.act.Service.Lasts != model.Forever }
 
 func (u *use) env() *Env {
 	env := u.act.env()
-	env.since, env.service = u.since, u.act.Service
+	env.since, env.Rule = u.since, u.act.Service
 	return env
 }
 
@@ -50,19 +50,22 @@ func (us *Uses) isUsing(a Act) bool {
 	})
 }
 
+// Involving lists the uses with an instance as their actor or their target.
+func (us *Uses) Involving(h Handle) []*use { return us.byParty.Get(h) }
+
 // Of lists the lasting services that the actor is using.
-func (us *Uses) Of(actor Handle) (deeds []Deed) {
+func (us *Uses) Of(actor Handle) (deeds []ActionRef) {
 	for _, u := range us.byParty.Get(actor) {
 		if u.actor == actor {
-			deeds = append(deeds, u.deed)
+			deeds = append(deeds, u.ref)
 		}
 	}
 	return deeds
 }
 
-func (us *Uses) begin(a Act, deed Deed) error {
+func (us *Uses) begin(a Act, deed ActionRef) error {
 	s := us.sim
-	u := &use{actor: a.Actor, target: a.Target, act: a, actorID: s.ID(a.Actor), deed: deed, since: s.Now}
+	u := &use{actor: a.Actor, target: a.Target, act: a, actorID: s.ID(a.Actor), ref: deed, since: s.Now}
 	if err := s.Modifiers.applyAll(u); err != nil {
 		return err
 	}
@@ -86,7 +89,7 @@ func (us *Uses) register(u *use) {
 
 func (us *Uses) emitCue(kind EventKind, u *use) {
 	if u.actor == 0 && u.act.Service.Cue != (model.Cue{}) {
-		us.sim.Emit(Event{Kind: kind, Subject: u.deed.Target, Deed: Deed{Service: u.act.Service}})
+		us.sim.Emit(Event{Kind: kind, Subject: u.ref.Target, ActionRef: ActionRef{Service: u.act.Service}})
 	}
 }
 
@@ -106,7 +109,7 @@ func (us *Uses) end(u *use) {
 	}
 	assign(s.Undo, &u.ended, true)
 	if us.emitCue(CueStopped, u); u.actor != 0 {
-		s.Emit(Event{Kind: Stopped, Actor: u.actorID, Deed: u.deed})
+		s.Emit(Event{Kind: Stopped, Actor: u.actorID, ActionRef: u.ref})
 	}
 	s.Modifiers.removeAll(u)
 	for _, h := range u.parties() {
@@ -159,7 +162,7 @@ func (us *Uses) sustain(u *use, due bool) {
 		ok, err = s.Holds(service.While, env)
 	}
 	if ok && due {
-		err = s.Effects.quietly(service, func() error { return s.Effects.run(service, env) })
+		err = s.Effects.Repeat(service, env)
 	}
 	if IsFault(err) {
 		s.Report(u.target, service.Name, err)

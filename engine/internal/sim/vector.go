@@ -14,17 +14,17 @@ const block = 512
 // are good until its next call, and meaningless for a pair that is off.
 type vector func(from, to int) []model.Value
 
-// cells has the address of one participant's attribute or amount, by pair. It is nil
+// valuePointers has the address of one participant's attribute or amount, by pair. It is nil
 // where there is none.
-type cells struct {
+type valuePointers struct {
 	participant int
 	attribute   *model.Attribute
 	substance   *model.Class
 	at          []*model.Value
 }
 
-// participantOf tells which participant an expression names, or gives -1.
-func participantOf(e *model.Expr) int {
+// participantIndex tells which participant an expression names, or gives -1.
+func participantIndex(e *model.Expr) int {
 	if e.IsRole(model.Self) {
 		return 0
 	} else if e.IsRole(model.FirstBound) {
@@ -33,13 +33,13 @@ func participantOf(e *model.Expr) int {
 	return -1
 }
 
-func (r *processRun) cellsFor(participant int, a *model.Attribute, substance *model.Class) *cells {
+func (r *processRun) cellsFor(participant int, a *model.Attribute, substance *model.Class) *valuePointers {
 	for _, c := range r.cells {
 		if c.participant == participant && c.attribute == a && c.substance == substance {
 			return c
 		}
 	}
-	r.cells = append(r.cells, &cells{participant: participant, attribute: a, substance: substance})
+	r.cells = append(r.cells, &valuePointers{participant: participant, attribute: a, substance: substance})
 	return r.cells[len(r.cells)-1]
 }
 
@@ -69,7 +69,7 @@ func (r *processRun) vectorOf(e *model.Expr) vector {
 		}
 		return func(from, to int) []model.Value { return out[:to-from] }
 	case e.Op == model.OpAttribute || e.Op == model.OpAmount && isPlain(e.Class):
-		if who := participantOf(e.Args[0]); who >= 0 {
+		if who := participantIndex(e.Args[0]); who >= 0 {
 			return r.gather(e, r.cellsFor(who, e.Attribute, e.Class), out)
 		}
 	case e.Op >= model.OpNot && e.Op <= model.OpFloor && e.Args[0].Type != model.Thing:
@@ -97,7 +97,7 @@ func (r *processRun) vectorOf(e *model.Expr) vector {
 	}
 }
 
-func (r *processRun) gather(e *model.Expr, c *cells, out []model.Value) vector {
+func (r *processRun) gather(e *model.Expr, c *valuePointers, out []model.Value) vector {
 	return func(from, to int) []model.Value {
 		at := c.at[from:to]
 		out := out[:len(at)]
@@ -113,9 +113,9 @@ func (r *processRun) gather(e *model.Expr, c *cells, out []model.Value) vector {
 }
 
 func (r *processRun) scalar(e *model.Expr, i int) model.Value {
-	v, err := r.Eval(e, r.envOf(i))
+	v, err := r.system.sim.Eval(e, r.envOf(i))
 	if err != nil {
-		r.odd = append(r.odd, i)
+		r.irregular = append(r.irregular, i)
 	}
 	return v
 }
@@ -123,8 +123,8 @@ func (r *processRun) scalar(e *model.Expr, i int) model.Value {
 // envOf gives the roles for a pair. It is good until the next call.
 func (r *processRun) envOf(i int) *Env {
 	p := &r.pairs[i]
-	r.env.Roles[model.Self], r.env.Roles[model.FirstBound], r.env.since, r.env.service = p.who[0], p.who[1], r.Now, r.Service
-	if p.spell != nil {
+	r.env.Roles[model.Self], r.env.Roles[model.FirstBound], r.env.since, r.env.Rule = p.who[0], p.who[1], r.system.sim.Now, r.Service
+	if p.activeInterval != nil {
 		r.env.since = p.since
 	}
 	return &r.env
@@ -171,7 +171,7 @@ func (r *processRun) combine(op model.Op, out, a, b []model.Value, from int) {
 		sign := 2*model.Bool(op == model.OpAdd) - 1
 		for i := range out {
 			if out[i] = a[i] + sign*b[i]; out[i] > model.Limit || out[i] < -model.Limit {
-				out[i], r.odd = 0, append(r.odd, from+i)
+				out[i], r.irregular = 0, append(r.irregular, from+i)
 			}
 		}
 	default:
@@ -183,7 +183,7 @@ func (r *processRun) combine(op model.Op, out, a, b []model.Value, from int) {
 				out[i], err = op.Apply(a[i], b[i])
 			}
 			if err != nil {
-				r.odd = append(r.odd, from+i)
+				r.irregular = append(r.irregular, from+i)
 			}
 		}
 	}
@@ -200,15 +200,15 @@ func (r *processRun) formulaOf(e *model.Expr) formula { return formula{e, r.vect
 // values is a formula's vector, with 0 for a pair that it has no value for.
 func (r *processRun) values(f formula, from, to int) []model.Value {
 	out := f.vector(from, to)
-	for _, i := range r.odd {
+	for _, i := range r.irregular {
 		if r.on[i] == 0 {
 			continue
 		}
-		v, err := r.Eval(f.Expr, r.envOf(i))
+		v, err := r.system.sim.Eval(f.Expr, r.envOf(i))
 		if out[i-from] = v; IsFault(err) {
-			r.Report(r.pairs[i].who[0], r.Name, err)
+			r.system.sim.Report(r.pairs[i].who[0], r.Name, err)
 		}
 	}
-	r.odd = r.odd[:0]
+	r.irregular = r.irregular[:0]
 	return out
 }

@@ -6,36 +6,36 @@ import (
 	"github.com/kbd/kbd/engine/internal/model"
 )
 
-// topic is something that conditions read. Each attribute is one.
-type topic int
+// Topic is something that conditions read. Each attribute is one.
+type Topic int
 
 // The topics other than attributes.
 const (
-	contents topic = iota // What holds what, and so also what exists.
-	positions
-	clock
-	claims
-	activity // Which automatic services are active.
-	firstAttribute
+	TopicContents Topic = iota // What holds what, and so also what exists.
+	TopicPositions
+	TopicClock
+	TopicClaims
+	TopicActivity // Which automatic services are active.
+	firstAttributeTopic
 )
 
 // AttributeTopic is the topic of an attribute's values.
-func AttributeTopic(a *model.Attribute) topic { return firstAttribute + topic(a.ID) }
+func AttributeTopic(a *model.Attribute) Topic { return firstAttributeTopic + Topic(a.ID) }
 
-// topics is how many a world has.
-func topics(m *model.Model) int { return int(firstAttribute) + len(m.Attributes.All) }
+// topicCount is how many a world has.
+func topicCount(m *model.Model) int { return int(firstAttributeTopic) + len(m.Attributes.All) }
 
 // subscribe has an automatic service looked at again when what e reads changes.
-func (au *Automatic) subscribe(a *auto, e *model.Expr) {
+func (au *Automatic) subscribe(a *autoService, e *model.Expr) {
 	au.subscribeAs(a, e, true, map[*model.Expr]bool{})
 }
 
 // subscribeAs is listen for an expression whose Self may be another than the owner.
-func (au *Automatic) subscribeAs(a *auto, e *model.Expr, ofOwner bool, heard map[*model.Expr]bool) {
+func (au *Automatic) subscribeAs(a *autoService, e *model.Expr, ofOwner bool, heard map[*model.Expr]bool) {
 	if e == nil {
 		return
 	}
-	everywhere := func(t topic) {
+	everywhere := func(t Topic) {
 		if !slices.Contains(au.readers[t], a) {
 			au.readers[t] = append(au.readers[t], a)
 		}
@@ -58,22 +58,22 @@ func (au *Automatic) subscribeAs(a *auto, e *model.Expr, ofOwner bool, heard map
 		case n.Op == model.OpAttribute:
 			everywhere(AttributeTopic(n.Attribute))
 		case n.Op == model.OpAmount && own:
-			a.own = append(a.own, contents)
+			a.own = append(a.own, TopicContents)
 		case n.Op == model.OpTime || n.Op >= model.OpScore:
-			everywhere(clock)
+			everywhere(TopicClock)
 		case n.Op == model.OpRunning:
-			everywhere(activity)
-			everywhere(contents)
+			everywhere(TopicActivity)
+			everywhere(TopicContents)
 		case n.Op == model.OpDistance || n.Op == model.OpNearest || n.Op == model.OpInside:
-			everywhere(positions)
+			everywhere(TopicPositions)
 		case n.Op == model.OpNamed || n.Op >= model.OpAmount && (n.Op != model.OpIs && n.Op != model.OpMadeOf || !own):
-			everywhere(contents)
+			everywhere(TopicContents)
 		}
 	}
 }
 
 // wake has the services that read a topic looked at again.
-func (au *Automatic) wake(t topic, h Handle) {
+func (au *Automatic) wake(t Topic, h Handle) {
 	for _, a := range au.readers[t] {
 		au.markAllStale(a)
 	}
@@ -88,7 +88,7 @@ func (au *Automatic) wake(t topic, h Handle) {
 }
 
 // markStale has a service's requirements looked at again for one owner.
-func (au *Automatic) markStale(a *auto, h Handle) {
+func (au *Automatic) markStale(a *autoService, h Handle) {
 	if a.plain {
 		return
 	}
@@ -100,12 +100,12 @@ func (au *Automatic) markStale(a *auto, h Handle) {
 }
 
 // markAllStale is markStale for all of its owners.
-func (au *Automatic) markAllStale(a *auto) {
-	a.allOld = true
+func (au *Automatic) markAllStale(a *autoService) {
+	a.allStale = true
 	au.enqueue(a)
 }
 
-func (au *Automatic) enqueue(a *auto) {
+func (au *Automatic) enqueue(a *autoService) {
 	if !a.queued {
 		a.queued, *a.queue = true, append(*a.queue, a)
 	}

@@ -9,7 +9,7 @@ import (
 
 // Watches has the game's subscriptions to numbers.
 type Watches struct {
-	sim  *State
+	sim  *Sim
 	list []*watch
 }
 

@@ -10,22 +10,22 @@ import (
 // up for hours. So each rule may visit only so many in a tick, and one that needs
 // more is halted for a while.
 const (
-	mostVisits     = 5_000_000
+	maxVisits     = 5_000_000
 	visitsPerThing = 10
 	haltTicks      = 10_000
 )
 
-var errOverwork = fmt.Errorf("it went over more than %d instances in one tick, and is halted for %d ticks", mostVisits, haltTicks)
+var errTooManyVisits = fmt.Errorf("it went over more than %d instances in one tick, and is halted for %d ticks", maxVisits, haltTicks)
 
 // VisitBudget counts the visits of a tick. Outside one nothing is counted, so that
 // questions and searches write nothing.
 type VisitBudget struct {
-	sim    *State
+	sim    *Sim
 	spent  map[*model.Service]int64
 	halted map[*model.Service]model.Ticks
 }
 
-func newVisitBudget(s *State) VisitBudget {
+func newVisitBudget(s *Sim) VisitBudget {
 	return VisitBudget{s, map[*model.Service]int64{}, map[*model.Service]model.Ticks{}}
 }
 
@@ -35,11 +35,11 @@ func (vb *VisitBudget) spend(service *model.Service, n int) error {
 	if !s.Ticking || service == nil {
 		return nil
 	} else if vb.halted[service] > s.Now {
-		return errOverwork
+		return errTooManyVisits
 	}
-	if vb.spent[service] += int64(n); vb.spent[service] > max(mostVisits, visitsPerThing*s.InstanceCount()) {
+	if vb.spent[service] += int64(n); vb.spent[service] > max(maxVisits, visitsPerThing*s.InstanceCount()) {
 		vb.halted[service] = s.Now + haltTicks
-		return errOverwork
+		return errTooManyVisits
 	}
 	return nil
 }

@@ -9,12 +9,12 @@ import (
 
 // Zones notices what enters and leaves the extents of instances, and applies their rules for that.
 type Zones struct {
-	sim     *State
+	sim     *Sim
 	classes []*model.Class // Those with an extent.
 	radius  model.Value    // Of the largest, or 0 in a world without zones.
 }
 
-func newZones(s *State) Zones {
+func newZones(s *Sim) Zones {
 	zs := Zones{sim: s}
 	for _, c := range s.Model.Classes.All {
 		if c.Extent != nil {
@@ -26,7 +26,7 @@ func newZones(s *State) Zones {
 
 // covers reports whether a spot in a space lies within an instance's extent,
 // which is a box around its position.
-func (zs *Zones) covers(zone Handle, where spot) bool {
+func (zs *Zones) covers(zone Handle, where Spot) bool {
 	s := zs.sim
 	extent := s.Class(zone).Extent
 	if extent == nil || !s.IsSpace(where.holder) || !s.IsSpace(zone) && s.Space(zone) != where.holder {
@@ -42,12 +42,12 @@ func (zs *Zones) covers(zone Handle, where spot) bool {
 
 // jump tells of the zones that a thing has left and entered by being put where it is,
 // and sets off their rules for that. It fails if one doesn't admit it.
-func (zs *Zones) jump(h Handle, from spot) error { return zs.pass(h, from, false) }
+func (zs *Zones) jump(h Handle, from Spot) error { return zs.pass(h, from, false) }
 
 // cross is jump for a walker, who also passes through all that lies on the way.
-func (zs *Zones) cross(h Handle, from spot) error { return zs.pass(h, from, true) }
+func (zs *Zones) cross(h Handle, from Spot) error { return zs.pass(h, from, true) }
 
-func (zs *Zones) pass(h Handle, from spot, walking bool) error {
+func (zs *Zones) pass(h Handle, from Spot, walking bool) error {
 	s := zs.sim
 	if zs.radius == 0 {
 		return nil
@@ -94,7 +94,7 @@ func (zs *Zones) near(from, to model.Point, between bool) (zones []Handle) {
 }
 
 // pierces reports whether the line from a spot to a point meets an instance's extent.
-func (zs *Zones) pierces(zone Handle, from spot, to model.Point) bool {
+func (zs *Zones) pierces(zone Handle, from Spot, to model.Point) bool {
 	s := zs.sim
 	if !s.IsSpace(zone) && s.Space(zone) != from.holder {
 		return false
@@ -114,7 +114,7 @@ func (zs *Zones) pierces(zone Handle, from spot, to model.Point) bool {
 
 func (zs *Zones) onCrossing(kind EventKind, name string, h, zone Handle) error {
 	s := zs.sim
-	s.Emit(Event{Kind: kind, Subject: s.ID(h), Deed: Deed{Target: s.ID(zone)}})
+	s.Emit(Event{Kind: kind, Subject: s.ID(h), ActionRef: ActionRef{Target: s.ID(zone)}})
 	if action, ok := s.Model.Actions.Index(name); ok {
 		if err := s.Timers.Defer(1, &deferred{action: action, env: *Act{Actor: h, Target: zone}.env()}); err != nil {
 			return err
@@ -126,14 +126,14 @@ func (zs *Zones) onCrossing(kind EventKind, name string, h, zone Handle) error {
 
 // leaveAll tells of the zones that a thing leaves by being removed. No rule runs for
 // what is gone.
-func (zs *Zones) leaveAll(h Handle, from spot) {
+func (zs *Zones) leaveAll(h Handle, from Spot) {
 	s := zs.sim
 	if zs.radius == 0 {
 		return
 	}
 	for _, zone := range zs.near(from.at, from.at, false) {
 		if zs.covers(zone, from) {
-			s.Emit(Event{Kind: Left, Subject: s.ID(h), Deed: Deed{Target: s.ID(zone)}})
+			s.Emit(Event{Kind: Left, Subject: s.ID(h), ActionRef: ActionRef{Target: s.ID(zone)}})
 		}
 	}
 }
