@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/kbd/kbd/engine/internal/model"
-	"github.com/kbd/kbd/engine/internal/sim"
+	"github.com/kbd/kbd/engine/internal/state"
 )
 
 // Happening is a context event with the ids of its participants.
@@ -38,7 +38,7 @@ type Process struct {
 func (w *World) Processes(id string) (list []Process, err error) {
 	list = []Process{}
 	w.state.DryRun(func() {
-		var h sim.Handle
+		var h state.Handle
 		if id != "" {
 			if h, err = w.find(id); err != nil {
 				return
@@ -72,7 +72,7 @@ func (w *World) report(c Command, _ *CommandResult) (func(), error) {
 		return nil, unknown("stimulus", c.Stimulus, w.model.Triggers.Names)
 	}
 	strength, err := magnitude("strength", c.Strength, model.One)
-	var who [2]sim.Handle
+	var who [2]state.Handle
 	for i, id := range []string{c.ID, c.Target} {
 		if id != "" && err == nil {
 			who[i], err = w.find(id)
@@ -104,7 +104,7 @@ func (w *World) configure(c Command, _ *CommandResult) (func(), error) {
 	}, err
 }
 
-func (e *Event) addDetail(d *sim.Detail) {
+func (e *Event) addDetail(d *state.Detail) {
 	if e.Name = d.Name; d.Value != nil {
 		e.Value = d.Value.Float()
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/kbd/kbd/engine/internal/model"
 	"github.com/kbd/kbd/engine/internal/sim"
+	"github.com/kbd/kbd/engine/internal/state"
 )
 
 const (
@@ -34,7 +35,7 @@ func (w *World) span(c Command) (model.Ticks, error) {
 }
 
 // actor is find for what has to be able to act.
-func (w *World) actor(id string) (sim.Handle, error) {
+func (w *World) actor(id string) (state.Handle, error) {
 	h, err := w.find(id)
 	if err == nil && w.state.IsSpace(h) {
 		err = fmt.Errorf("%s is a space, and can't act", id)
@@ -47,7 +48,7 @@ func (w *World) delegate(c Command, _ *CommandResult) (func(), error) {
 	if timeout == 0 && c.Type == CommandDelegate {
 		timeout = w.model.Ticks(defaultTimeout)
 	}
-	var actor sim.Handle
+	var actor state.Handle
 	if c.Actor != "" && err == nil {
 		actor, err = w.actor(c.Actor)
 	}
@@ -86,7 +87,7 @@ func (w *World) locate(c Command, r *CommandResult) (func(), error) {
 		if len(p.At) == 0 {
 			err = errors.New("it needs the field at")
 		}
-		h, space := s.Lookup(p.ID), sim.Handle(0)
+		h, space := s.Lookup(p.ID), state.Handle(0)
 		if p.In != "" && err == nil {
 			space, err = w.find(p.In)
 		} else if h != 0 {
@@ -151,14 +152,14 @@ func (w *World) forcedMove(c Command, r *CommandResult) (commit func(), err erro
 }
 
 // addStep fills in what an event has for a game that carries out steps.
-func (w *World) addStep(out *Event, e *sim.Event) {
+func (w *World) addStep(out *Event, e *state.Event) {
 	if e.Step != 0 {
 		out.Step = strconv.FormatInt(e.Step, 10)
 	}
 	if e.Origin != nil {
 		out.Origin = e.Origin.Floats()
 	}
-	if e.Kind == sim.Started {
+	if e.Kind == state.Started {
 		out.Seconds = w.model.Seconds(e.Service.Takes).Float()
 	}
 	if e.Service == sim.Walk {

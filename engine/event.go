@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/kbd/kbd/engine/internal/model"
-	"github.com/kbd/kbd/engine/internal/sim"
+	"github.com/kbd/kbd/engine/internal/state"
 )
 
 // Event is something that happened in a world.
@@ -95,7 +95,7 @@ func (w *World) events() []Event {
 		if e.Detail != nil {
 			out.addDetail(e.Detail)
 		}
-		if e.Kind == sim.Planned {
+		if e.Kind == state.Planned {
 			out.Steps = w.steps(e.Plan)
 		}
 		w.addStep(&out, e)
@@ -104,13 +104,13 @@ func (w *World) events() []Event {
 	return events
 }
 
-func (w *World) cue(e *sim.Event) model.Cue {
+func (w *World) cue(e *state.Event) model.Cue {
 	switch e.Kind {
-	case sim.Created, sim.Transformed:
+	case state.Created, state.Transformed:
 		return e.Class.Cue
-	case sim.CueStarted, sim.CueStopped, sim.ProcessStarted, sim.ProcessStopped, sim.ContextEvent:
+	case state.CueStarted, state.CueStopped, state.ProcessStarted, state.ProcessStopped, state.ContextEvent:
 		return e.Service.Cue
-	case sim.Started, sim.Performed:
+	case state.Started, state.Performed:
 		cue := e.Service.Cue
 		for _, action := range w.model.Actions.All[e.Action].CountsAs {
 			general := w.model.Actions.All[action]

@@ -3,6 +3,7 @@ package engine
 import (
 	"github.com/kbd/kbd/engine/internal/model"
 	"github.com/kbd/kbd/engine/internal/sim"
+	"github.com/kbd/kbd/engine/internal/state"
 )
 
 // Instance is a copy of one instance's state.
@@ -42,7 +43,7 @@ type Instance struct {
 // Instance looks up an instance, or an item of stock, by id.
 func (w *World) Instance(id string) (inst Instance, err error) {
 	w.state.DryRun(func() {
-		var h sim.Handle
+		var h state.Handle
 		if h, err = w.find(id); err == nil {
 			inst = w.describe(h)
 		}
@@ -50,7 +51,7 @@ func (w *World) Instance(id string) (inst Instance, err error) {
 	return inst, err
 }
 
-func (w *World) describe(h sim.Handle) Instance {
+func (w *World) describe(h state.Handle) Instance {
 	s := w.state
 	class := s.Class(h)
 	inst := Instance{

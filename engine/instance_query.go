@@ -8,6 +8,7 @@ import (
 
 	"github.com/kbd/kbd/engine/internal/model"
 	"github.com/kbd/kbd/engine/internal/sim"
+	"github.com/kbd/kbd/engine/internal/state"
 	"github.com/kbd/kbd/internal/memory"
 )
 
@@ -67,7 +68,7 @@ func (w *World) Instances(f InstanceQuery) ([]Instance, error) {
 // one by one, until that returns false. yield mustn't use the world.
 func (w *World) EachInstance(f InstanceQuery, yield func(Instance) bool) (err error) {
 	w.state.DryRun(func() {
-		var found []sim.Handle
+		var found []state.Handle
 		found, err = w.pick(f)
 		for i, more := 0, err == nil; more && i < len(found); i++ {
 			w.state.DryRun(func() { more = yield(w.describe(w.single(found[i]))) })
@@ -77,7 +78,7 @@ func (w *World) EachInstance(f InstanceQuery, yield func(Instance) bool) (err er
 }
 
 // single makes an instance of h if it is stock.
-func (w *World) single(h sim.Handle) sim.Handle {
+func (w *World) single(h state.Handle) state.Handle {
 	if h < 0 {
 		return w.state.Store.SingleOut(w.state.ID(h))
 	}
@@ -88,15 +89,15 @@ func (w *World) single(h sim.Handle) sim.Handle {
 type search struct {
 	state  *sim.Sim
 	class  *model.Class
-	holder sim.Handle
+	holder state.Handle
 	origin *model.Point
 	radius model.Value // Or anyDistance.
-	tests  []func(sim.Handle) bool
+	tests  []func(state.Handle) bool
 	err    error // The first.
 }
 
 // pick applies a filter. It may single stock out, so it is for use inside Imagine.
-func (w *World) pick(f InstanceQuery) ([]sim.Handle, error) {
+func (w *World) pick(f InstanceQuery) ([]state.Handle, error) {
 	if f.Limit != nil && *f.Limit < 0 {
 		return nil, fmt.Errorf("limit can't be negative, as %d is", *f.Limit)
 	}
@@ -107,7 +108,7 @@ func (w *World) pick(f InstanceQuery) ([]sim.Handle, error) {
 	}
 	s := w.state
 	type ranked struct {
-		sim.Handle
+		state.Handle
 		distance model.Value
 	}
 	var all []ranked
@@ -116,7 +117,7 @@ func (w *World) pick(f InstanceQuery) ([]sim.Handle, error) {
 		if q.origin != nil {
 			r.distance = q.origin.Distance(s.Position(h))
 		}
-		fails := func(test func(sim.Handle) bool) bool { return !test(h) }
+		fails := func(test func(state.Handle) bool) bool { return !test(h) }
 		if (q.radius == anyDistance || r.distance <= q.radius) && !slices.ContainsFunc(q.tests, fails) {
 			all = append(all, r)
 		}
@@ -127,14 +128,14 @@ func (w *World) pick(f InstanceQuery) ([]sim.Handle, error) {
 	if f.Limit != nil {
 		all = all[:min(len(all), *f.Limit)]
 	}
-	found := make([]sim.Handle, len(all))
+	found := make([]state.Handle, len(all))
 	for i := range found {
 		found[i] = all[i].Handle
 	}
 	return found, q.err
 }
 
-func (q *search) keep(test func(sim.Handle) bool) { q.tests = append(q.tests, test) }
+func (q *search) keep(test func(state.Handle) bool) { q.tests = append(q.tests, test) }
 
 func (q *search) fail(err error) { q.err = cmp.Or(q.err, err) }
 
@@ -149,7 +150,7 @@ func (w *World) byRules(q *search, f InstanceQuery) {
 		return c
 	}
 	if q.class = class(f.Class); q.class != nil {
-		q.keep(func(h sim.Handle) bool { return s.Class(h).Is(q.class) })
+		q.keep(func(h state.Handle) bool { return s.Class(h).Is(q.class) })
 	}
 	if f.Family != "" {
 		w.byFamily(q, f.Family)
@@ -157,15 +158,15 @@ func (w *World) byRules(q *search, f InstanceQuery) {
 	if f.Action != "" {
 		action, err := w.actionNamed(f.Action)
 		q.fail(err)
-		q.keep(func(h sim.Handle) bool {
+		q.keep(func(h state.Handle) bool {
 			return slices.ContainsFunc(s.Class(h).Services, func(service *model.Service) bool { return w.setsOff(action, service) })
 		})
 	}
 	if c := class(f.Supplies); c != nil {
-		w.byService(q, func(h sim.Handle, service *model.Service) bool { return w.supplies(h, service, c) })
+		w.byService(q, func(h state.Handle, service *model.Service) bool { return w.supplies(h, service, c) })
 	}
 	if c := class(f.Demands); c != nil {
-		w.byService(q, func(_ sim.Handle, service *model.Service) bool { return demands(service, c) })
+		w.byService(q, func(_ state.Handle, service *model.Service) bool { return demands(service, c) })
 	}
 }
 
@@ -176,7 +177,7 @@ func (w *World) byFamily(q *search, name string) {
 		return
 	}
 	q.class = cmp.Or(q.class, family.Class)
-	q.keep(func(h sim.Handle) bool {
+	q.keep(func(h state.Handle) bool {
 		if !w.state.Class(h).Is(family.Class) {
 			return false
 		}
@@ -192,16 +193,16 @@ func (w *World) byFamily(q *search, name string) {
 
 // byService keeps the owners of a service that fits. One with a target is among its
 // targets' services, though it belongs to the tool.
-func (w *World) byService(q *search, fits func(owner sim.Handle, service *model.Service) bool) {
+func (w *World) byService(q *search, fits func(owner state.Handle, service *model.Service) bool) {
 	ofTools := slices.DeleteFunc(slices.Clone(w.model.Services), func(s *model.Service) bool { return s.Owner != model.Tool })
-	q.keep(func(h sim.Handle) bool {
+	q.keep(func(h state.Handle) bool {
 		class := w.state.Class(h)
 		return slices.ContainsFunc(class.Services, func(s *model.Service) bool { return s.Owner == model.Self && fits(h, s) }) ||
 			slices.ContainsFunc(ofTools, func(s *model.Service) bool { return class.Is(s.With) && fits(h, s) })
 	})
 }
 
-func (w *World) supplies(owner sim.Handle, service *model.Service, class *model.Class) bool {
+func (w *World) supplies(owner state.Handle, service *model.Service, class *model.Class) bool {
 	return slices.ContainsFunc(service.Effects(), func(e *model.Effect) bool {
 		switch e.Kind {
 		case model.Supply:
@@ -241,7 +242,7 @@ func demands(service *model.Service, class *model.Class) bool {
 // byPlace reads the fields that are about where things are.
 func (w *World) byPlace(q *search, f InstanceQuery) {
 	s := w.state
-	instance := func(id string) (h sim.Handle) {
+	instance := func(id string) (h state.Handle) {
 		if id != "" {
 			var err error
 			h, err = w.find(id)
@@ -250,17 +251,17 @@ func (w *World) byPlace(q *search, f InstanceQuery) {
 		return h
 	}
 	if q.holder = instance(f.In); q.holder != 0 {
-		q.keep(func(h sim.Handle) bool { return s.Holder(h) == q.holder })
+		q.keep(func(h state.Handle) bool { return s.Holder(h) == q.holder })
 	}
 	if actor := instance(f.AccessibleTo); actor != 0 {
-		q.keep(func(h sim.Handle) bool { return s.Routes.Accessible(actor, h) })
+		q.keep(func(h state.Handle) bool { return s.Routes.Accessible(actor, h) })
 	}
 	switch near := instance(f.Near); {
 	case f.Near != "" && len(f.At) > 0:
 		q.fail(errors.New("give near or at, not both"))
 	case near != 0:
 		q.origin = new(s.Position(near))
-		q.keep(func(h sim.Handle) bool { return h != near })
+		q.keep(func(h state.Handle) bool { return h != near })
 	case len(f.At) > 0:
 		at, err := model.PointFromFloats(f.At)
 		q.fail(err)
@@ -289,7 +290,7 @@ func radius(metres *float64) (model.Value, error) {
 }
 
 // candidates lists at least all that passes, by the narrowest index that applies.
-func (q *search) candidates(stock bool) (list []sim.Handle) {
+func (q *search) candidates(stock bool) (list []state.Handle) {
 	s := q.state
 	switch {
 	case q.holder != 0 && stock:

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/kbd/kbd/engine/internal/agent"
-	"github.com/kbd/kbd/engine/internal/sim"
+	"github.com/kbd/kbd/engine/internal/migrate"
 	"github.com/kbd/kbd/internal/memory"
 	"github.com/kbd/kbd/world"
 )
@@ -58,26 +58,26 @@ type ChangeKind string
 // The kinds of change, in the order of a report. Later releases may add more.
 const (
 	// ChangeLost is state that the new rules have no place for.
-	ChangeLost = ChangeKind(sim.Lost)
+	ChangeLost = ChangeKind(migrate.Lost)
 	// ChangeClamped is a value that was outside its new range.
-	ChangeClamped = ChangeKind(sim.Clamped)
+	ChangeClamped = ChangeKind(migrate.Clamped)
 	// ChangeConverted is a value, or the clock, in a new unit.
-	ChangeConverted = ChangeKind(sim.Converted)
+	ChangeConverted = ChangeKind(migrate.Converted)
 	// ChangeRenamed is state that goes by a new name.
-	ChangeRenamed = ChangeKind(sim.Renamed)
+	ChangeRenamed = ChangeKind(migrate.Renamed)
 	// ChangeAdded is what the new rules or their level bring.
-	ChangeAdded = ChangeKind(sim.Added)
+	ChangeAdded = ChangeKind(migrate.Added)
 	// ChangeDropped is what has gone without a loss, since it told nothing or was
 	// deleted from the level.
-	ChangeDropped = ChangeKind(sim.Dropped)
+	ChangeDropped = ChangeKind(migrate.Dropped)
 	// ChangeTuned is a value, a place or a timer that follows the new file.
-	ChangeTuned = ChangeKind(sim.Tuned)
+	ChangeTuned = ChangeKind(migrate.Tuned)
 	// ChangeKept is state that stays, though the new file would start otherwise.
-	ChangeKept = ChangeKind(sim.Kept)
+	ChangeKept = ChangeKind(migrate.Kept)
 	// ChangeRestarted is a plan or an automatic service that begins again.
-	ChangeRestarted = ChangeKind(sim.Restarted)
+	ChangeRestarted = ChangeKind(migrate.Restarted)
 	// ChangeUnused is a rename of something that the world lacks.
-	ChangeUnused = ChangeKind(sim.Unused)
+	ChangeUnused = ChangeKind(migrate.Unused)
 )
 
 // Change is one thing that a migration did, to any number of instances.
@@ -128,7 +128,7 @@ func (r *MigrationReport) Loses() bool {
 // report says what. Mistakes in the file or the renames are [world.Problems].
 func (w *World) Migrate(f *world.File, how MigrationOptions) (*World, *MigrationReport, error) {
 	defer memory.Reserve(w.state.Footprint())()
-	m, err := sim.NewMigration(w.state, f, how.Previous, sim.Renames(how.Renames))
+	m, err := migrate.New(w.state, f, how.Previous, migrate.Renames(how.Renames))
 	if err != nil {
 		return nil, nil, err
 	}
@@ -153,7 +153,7 @@ func (w *World) Migrate(f *world.File, how MigrationOptions) (*World, *Migration
 // migrate ends what can't go on in a copy, under the old rules. It then rewrites
 // the copy's save, so that whatever a save holds is carried over, and last adds
 // what is new, under the new rules.
-func (w *World) migrate(m *sim.Migration, options Options) (*World, []Event, error) {
+func (w *World) migrate(m *migrate.Migration, options Options) (*World, []Event, error) {
 	draft, err := restore(w.model, w.saved(), options)
 	if err != nil {
 		return nil, nil, err

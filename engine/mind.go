@@ -4,7 +4,7 @@ import (
 	"strconv"
 
 	"github.com/kbd/kbd/engine/internal/agent"
-	"github.com/kbd/kbd/engine/internal/sim"
+	"github.com/kbd/kbd/engine/internal/state"
 	"github.com/kbd/kbd/planner"
 )
 
@@ -81,7 +81,7 @@ type Belief struct {
 // Mind tells why an actor does what it does. It changes nothing.
 func (w *World) Mind(id string) (mind Mind, err error) {
 	w.state.DryRun(func() {
-		var h sim.Handle
+		var h state.Handle
 		if h, err = w.actor(id); err == nil {
 			mind = w.mind(h, w.crowd.Mind(h))
 		}
@@ -89,7 +89,7 @@ func (w *World) Mind(id string) (mind Mind, err error) {
 	return mind, err
 }
 
-func (w *World) mind(h sim.Handle, m agent.Mind) Mind {
+func (w *World) mind(h state.Handle, m agent.Mind) Mind {
 	s := w.state
 	_, deeds := w.crowd.Pursuit(h)
 	out := Mind{

@@ -7,12 +7,14 @@ import (
 	"slices"
 
 	"github.com/kbd/kbd/engine/internal/model"
+	"github.com/kbd/kbd/engine/internal/rehearse"
 	"github.com/kbd/kbd/engine/internal/sim"
+	"github.com/kbd/kbd/engine/internal/state"
 	"github.com/kbd/kbd/world"
 )
 
 // destination reads In and At over the given defaults.
-func (w *World) destination(c Command, holder sim.Handle, at model.Point) (_ sim.Handle, _ model.Point, err error) {
+func (w *World) destination(c Command, holder state.Handle, at model.Point) (_ state.Handle, _ model.Point, err error) {
 	if c.In != "" {
 		if holder, err = w.find(c.In); err != nil {
 			return 0, at, err
@@ -70,7 +72,7 @@ func (w *World) class(name string) (*model.Class, error) {
 	return nil, unknown("class", name, w.model.Classes.Names)
 }
 
-func (w *World) turn(h sim.Handle, c Command) error {
+func (w *World) turn(h state.Handle, c Command) error {
 	if len(c.Rotation) == 0 {
 		return nil
 	}
@@ -113,7 +115,7 @@ func (w *World) relate(c Command, _ *CommandResult) (func(), error) {
 
 func (w *World) watch(c Command, _ *CommandResult) (_ func(), err error) {
 	a := w.model.Attributes.Get(c.Attribute)
-	var who sim.Handle
+	var who state.Handle
 	var class *model.Class
 	switch {
 	case a == nil:
@@ -180,7 +182,7 @@ func (w *World) perform(c Command, _ *CommandResult) (func(), error) {
 	if !ok {
 		return nil, unknown("action", c.Action, w.model.Actions.Names)
 	}
-	var parties [3]sim.Handle
+	var parties [3]state.Handle
 	for i, id := range []string{c.Actor, c.Target, c.With} {
 		var err error
 		if id != "" {
@@ -190,7 +192,7 @@ func (w *World) perform(c Command, _ *CommandResult) (func(), error) {
 			return nil, err
 		}
 	}
-	act, err := sim.Choose(w.state, parties[0], action, parties[1], parties[2], c.Service)
+	act, err := rehearse.Choose(w.state, parties[0], action, parties[1], parties[2], c.Service)
 	if err != nil && c.Free && !sim.IsFault(err) {
 		return nil, nil
 	}

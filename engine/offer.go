@@ -6,7 +6,9 @@ import (
 	"slices"
 
 	"github.com/kbd/kbd/engine/internal/model"
+	"github.com/kbd/kbd/engine/internal/rehearse"
 	"github.com/kbd/kbd/engine/internal/sim"
+	"github.com/kbd/kbd/engine/internal/state"
 )
 
 // ActionQuery asks what an actor can do. Each field but Actor may be left out.
@@ -56,7 +58,7 @@ func (w *World) Actions(q ActionQuery) (offers []Offer, err error) {
 type asker struct {
 	*World
 	ActionQuery
-	actor, tool sim.Handle
+	actor, tool state.Handle
 	action      int
 }
 
@@ -94,7 +96,7 @@ func (w *World) offers(q ActionQuery) (_ []Offer, err error) {
 	return slices.DeleteFunc(offers, func(o Offer) bool { return q.Useful && !o.Useful || !q.Refused && !o.Possible }), nil
 }
 
-func (a asker) targets() ([]sim.Handle, error) {
+func (a asker) targets() ([]state.Handle, error) {
 	if a.Target == "" {
 		at := a.state.Position(a.actor).Floats()
 		return a.pick(InstanceQuery{Action: a.Action, AccessibleTo: a.Actor, At: at, Within: a.Within, Stock: true})
@@ -106,10 +108,10 @@ func (a asker) targets() ([]sim.Handle, error) {
 	if err != nil {
 		return nil, fmt.Errorf("target: %w", err)
 	}
-	return []sim.Handle{target}, nil
+	return []state.Handle{target}, nil
 }
 
-func (a asker) offersOf(target sim.Handle) (offers []Offer) {
+func (a asker) offersOf(target state.Handle) (offers []Offer) {
 	s := a.state
 	for _, service := range s.Class(target).Services {
 		if !service.IsAutomatic() && (a.Action == "" || a.setsOff(a.action, service)) && (a.tool == 0 || service.With != nil) {
@@ -131,7 +133,7 @@ func (a asker) offersOf(target sim.Handle) (offers []Offer) {
 
 // try gives one service's offers: one for each tool that the actor could use.
 func (a asker) try(act sim.Act) (offers []Offer) {
-	s, tools := a.state, []sim.Handle{a.tool}
+	s, tools := a.state, []state.Handle{a.tool}
 	if a.Action != "" {
 		act.As = &a.action
 	}
@@ -147,7 +149,7 @@ func (a asker) try(act sim.Act) (offers []Offer) {
 	}
 	for _, act.Tool = range tools {
 		step.With = s.Actions.Ref(act).Tool
-		trial := sim.Try(s, act)
+		trial := rehearse.Try(s, act)
 		offer := Offer{Step: step, Possible: trial.Refusal == nil, Useful: trial.Changes, Cost: trial.Cost.Float()}
 		if trial.Refusal != nil {
 			offer.Why = trial.Refusal.Error()

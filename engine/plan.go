@@ -9,7 +9,7 @@ import (
 	"github.com/kbd/kbd/engine/internal/agent"
 	"github.com/kbd/kbd/engine/internal/ground"
 	"github.com/kbd/kbd/engine/internal/model"
-	"github.com/kbd/kbd/engine/internal/sim"
+	"github.com/kbd/kbd/engine/internal/state"
 	"github.com/kbd/kbd/planner"
 )
 
@@ -77,7 +77,7 @@ func (w *World) Plan(ctx context.Context, r PlanRequest) (plan Plan, err error) 
 		options.Nodes = defaultNodes
 	}
 	w.state.DryRun(func() {
-		var actor sim.Handle
+		var actor state.Handle
 		var aim agent.Aim
 		if actor, aim, err = w.aim(r.Actor, r.Goal); err != nil {
 			return
@@ -94,7 +94,7 @@ func (w *World) Plan(ctx context.Context, r PlanRequest) (plan Plan, err error) 
 // must not be called while the world changes.
 func (w *World) PlanningProblem(ctx context.Context, r PlanRequest) (p *planner.Problem, doubts []string, err error) {
 	w.state.DryRun(func() {
-		var actor sim.Handle
+		var actor state.Handle
 		var aim agent.Aim
 		if actor, aim, err = w.aim(r.Actor, r.Goal); err == nil {
 			p, doubts, err = w.planner.Problem(ctx, ground.Request{Want: aim.Goal.Want, Env: aim.Env(actor)})
@@ -106,7 +106,7 @@ func (w *World) PlanningProblem(ctx context.Context, r PlanRequest) (p *planner.
 var bareName = regexp.MustCompile(`^[\pL_][\pL\d_-]*$`)
 
 // aim reads an actor's id and a goal's name or a condition.
-func (w *World) aim(id, text string) (sim.Handle, agent.Aim, error) {
+func (w *World) aim(id, text string) (state.Handle, agent.Aim, error) {
 	actor, err := w.find(id)
 	if err != nil {
 		return 0, agent.Aim{}, fmt.Errorf("actor: %w", err)
@@ -130,14 +130,14 @@ func (w *World) aim(id, text string) (sim.Handle, agent.Aim, error) {
 	return actor, aim, err
 }
 
-func (w *World) step(d sim.ActionRef) Step {
+func (w *World) step(d state.ActionRef) Step {
 	if d.Action == model.Automatic {
 		return Step{Action: "wait", Target: d.Target, Service: d.Service.Name, Seconds: w.model.Seconds(d.Wait).Float(), Until: d.Until}
 	}
 	return Step{Action: w.model.Actions.Names[d.Action], Target: d.Target, Service: d.Service.Name, With: d.Tool}
 }
 
-func (w *World) steps(deeds []sim.ActionRef) []Step {
+func (w *World) steps(deeds []state.ActionRef) []Step {
 	steps := make([]Step, len(deeds))
 	for i, d := range deeds {
 		steps[i] = w.step(d)

@@ -14,7 +14,9 @@ import (
 
 	"github.com/kbd/kbd/engine/internal/agent"
 	"github.com/kbd/kbd/engine/internal/model"
+	"github.com/kbd/kbd/engine/internal/savefile"
 	"github.com/kbd/kbd/engine/internal/sim"
+	"github.com/kbd/kbd/engine/internal/system"
 	"github.com/kbd/kbd/internal/jsonlimit"
 )
 
@@ -31,15 +33,15 @@ type saveHeader struct {
 }
 
 type savedWorld struct {
-	Rules  string        `json:"rules"` // A world file, without its level.
-	Seed   uint64        `json:"seed"`
-	Carry  time.Duration `json:"carry_ns"`
-	Agents []agent.Saved `json:"agents"`
-	State  *sim.Saved    `json:"state"` // Last, for Save to add the things to.
+	Rules  string          `json:"rules"` // A world file, without its level.
+	Seed   uint64          `json:"seed"`
+	Carry  time.Duration   `json:"carry_ns"`
+	Agents []agent.Saved   `json:"agents"`
+	State  *savefile.State `json:"state"` // Last, for Save to add the things to.
 }
 
-func (saved *savedWorld) systems() *sim.SetSaved {
-	sections, _ := saved.State.Systems.(*sim.SetSaved)
+func (saved *savedWorld) systems() *system.Saved {
+	sections, _ := saved.State.Systems.(*system.Saved)
 	return sections
 }
 
@@ -60,7 +62,7 @@ func (w *World) Save(out io.Writer) error {
 }
 
 // writeSaved puts the things into the state's JSON as they come.
-func writeSaved(out io.Writer, saved *savedWorld, things iter.Seq[sim.SavedThings]) error {
+func writeSaved(out io.Writer, saved *savedWorld, things iter.Seq[sim.ThingBatch]) error {
 	start, err := json.Marshal(saved)
 	if err != nil {
 		return err
@@ -102,7 +104,7 @@ func Restore(in io.Reader, options Options) (*World, error) {
 // saved is all of the world but its rules.
 func (w *World) saved() *savedWorld { return w.savedWith(w.state.Save()) }
 
-func (w *World) savedWith(state *sim.Saved) *savedWorld {
+func (w *World) savedWith(state *savefile.State) *savedWorld {
 	state.Systems = w.systems.Save()
 	return &savedWorld{Seed: w.seed, Carry: w.carry, State: state, Agents: w.crowd.Save()}
 }
@@ -110,7 +112,7 @@ func (w *World) savedWith(state *sim.Saved) *savedWorld {
 // restore makes a world of what was saved under those rules.
 func restore(m *model.Model, saved *savedWorld, options Options) (*World, error) {
 	s := sim.Empty(m, 0)
-	systems := sim.Attach(s)
+	systems := system.Attach(s)
 	loader := sim.Load(s, saved.State, func(l *sim.Loader) { systems.Load(l, saved.systems()) })
 	options.Seed = saved.Seed
 	w := newWorld(s, systems, options)
@@ -137,7 +139,7 @@ func readSave(in io.Reader) (*savedWorld, error) {
 	if header.Version > saveVersion {
 		return nil, fmt.Errorf("the save is in format %d, and this release of kbd reads up to %d", header.Version, saveVersion)
 	}
-	saved := savedWorld{State: &sim.Saved{Now: -1, Systems: &sim.SetSaved{}}}
+	saved := savedWorld{State: &savefile.State{Now: -1, Systems: &system.Saved{}}}
 	if err = dec.Decode(&saved); err == nil {
 		_, err = io.Copy(io.Discard, limited) // The checksum comes last.
 	}

@@ -6,7 +6,9 @@ import (
 	"time"
 
 	"github.com/kbd/kbd/engine/internal/model"
+	"github.com/kbd/kbd/engine/internal/rehearse"
 	"github.com/kbd/kbd/engine/internal/sim"
+	"github.com/kbd/kbd/engine/internal/state"
 )
 
 var (
@@ -136,7 +138,7 @@ func (w *World) actFor(input *model.Input) (act sim.Act, err error) {
 		return act, errPaused
 	}
 	player, err := w.find(w.systems.Scenario.Player)
-	var parties [2]sim.Handle
+	var parties [2]state.Handle
 	for i, e := range []*model.Expr{input.Target, input.With} {
 		if e != nil && err == nil {
 			if parties[i], err = s.Thing(e, w.systems.Scenario.Env()); err != nil {
@@ -147,5 +149,5 @@ func (w *World) actFor(input *model.Input) (act sim.Act, err error) {
 	if err != nil {
 		return act, err
 	}
-	return sim.Choose(s, player, input.Action, parties[0], parties[1], "")
+	return rehearse.Choose(s, player, input.Action, parties[0], parties[1], "")
 }

@@ -23,6 +23,8 @@ import (
 	"github.com/kbd/kbd/engine/internal/ground"
 	"github.com/kbd/kbd/engine/internal/model"
 	"github.com/kbd/kbd/engine/internal/sim"
+	"github.com/kbd/kbd/engine/internal/state"
+	"github.com/kbd/kbd/engine/internal/system"
 	"github.com/kbd/kbd/internal/memory"
 	"github.com/kbd/kbd/world"
 )
@@ -31,7 +33,7 @@ import (
 type World struct {
 	model   *model.Model
 	state   *sim.Sim
-	systems *sim.Set
+	systems *system.Set
 	planner *ground.Planner
 	crowd   *agent.Crowd
 	seed    uint64
@@ -61,15 +63,15 @@ func New(f *world.File, options Options) (*World, error) {
 	if m == nil {
 		return nil, problems.Err()
 	}
-	s, systems := sim.New(m, options.Seed)
+	s, systems := system.New(m, options.Seed)
 	w := newWorld(s, systems, options)
 	m.ForgetLevel()
 	return w, nil
 }
 
-func newWorld(s *sim.Sim, systems *sim.Set, options Options) *World {
+func newWorld(s *sim.Sim, systems *system.Set, options Options) *World {
 	for _, t := range options.Mute {
-		s.Events.Muted = append(s.Events.Muted, sim.EventKind(t))
+		s.Events.Muted = append(s.Events.Muted, state.EventKind(t))
 	}
 	s.Store.SetGauge(&memory.Gauge{})
 	w := &World{model: s.Model, state: s, systems: systems, seed: options.Seed, planner: ground.New(s)}
@@ -134,7 +136,7 @@ func unknown(sort, name string, known []string) error {
 }
 
 // find looks an instance up, singling it out if it is stock.
-func (w *World) find(id string) (sim.Handle, error) {
+func (w *World) find(id string) (state.Handle, error) {
 	if h := w.state.Store.SingleOut(id); h != 0 {
 		return h, nil
 	}

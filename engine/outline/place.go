@@ -5,7 +5,8 @@ import (
 	"slices"
 
 	"github.com/kbd/kbd/engine/internal/model"
-	"github.com/kbd/kbd/engine/internal/sim"
+	"github.com/kbd/kbd/engine/internal/state"
+	"github.com/kbd/kbd/engine/internal/system"
 )
 
 // Box is a part of the level, from its least x, y and z to its greatest.
@@ -54,7 +55,7 @@ func union(a, b *Box) *Box {
 // just as it does for a world.
 func locate(s *model.Sketch, all []Instance) {
 	m := s.Placement()
-	state, _ := sim.New(m, 0)
+	start, _ := system.New(m, 0)
 	// The engine numbers instances from 1, in the order of their entries.
 	var last []int64
 	var count int64
@@ -62,11 +63,11 @@ func locate(s *model.Sketch, all []Instance) {
 		count += max(inst.Copies(), 1)
 		last = append(last, count)
 	}
-	entryOf := func(h sim.Handle) string {
-		if h == state.Outside || h == 0 {
+	entryOf := func(h state.Handle) string {
+		if h == start.Outside || h == 0 {
 			return ""
 		}
-		i, _ := slices.BinarySearch(last, state.Age(h))
+		i, _ := slices.BinarySearch(last, start.Age(h))
 		return all[i].ID
 	}
 	for i, inst := range m.Instances.All {
@@ -74,14 +75,14 @@ func locate(s *model.Sketch, all []Instance) {
 		if inst.Copies() > 0 {
 			// A grid has no one instance to ask about.
 			if o.Position, o.Space = o.At, o.In; inst.In != nil && !inst.In.Class.Is(m.Space) {
-				holder := state.Lookup(inst.In.ID)
-				o.Position, o.Space = state.Position(holder).Floats(), entryOf(state.Space(holder))
+				holder := start.Lookup(inst.In.ID)
+				o.Position, o.Space = start.Position(holder).Floats(), entryOf(start.Space(holder))
 			}
 			continue
 		}
-		h := state.Lookup(inst.ID)
-		o.Space = entryOf(state.Space(h))
-		if holder := entryOf(state.Holder(h)); holder != o.In && !state.IsSpace(state.Holder(h)) {
+		h := start.Lookup(inst.ID)
+		o.Space = entryOf(start.Space(h))
+		if holder := entryOf(start.Holder(h)); holder != o.In && !start.IsSpace(start.Holder(h)) {
 			o.On = holder
 		}
 		for inst.In != nil && !inst.In.Class.Is(m.Space) && !inst.Class.Is(m.Space) {

@@ -6,16 +6,17 @@ import (
 
 	"github.com/kbd/kbd/engine/internal/model"
 	"github.com/kbd/kbd/engine/internal/sim"
+	"github.com/kbd/kbd/engine/internal/state"
 )
 
 // Aim is a goal with an instance for each of its `for` names.
 type Aim struct {
 	Goal  *model.Goal
-	Bound [model.Roles - model.FirstBound]sim.Handle
+	Bound [model.Roles - model.FirstBound]state.Handle
 }
 
 // Env gives the roles of the goal's expressions.
-func (aim Aim) Env(actor sim.Handle) sim.Env {
+func (aim Aim) Env(actor state.Handle) sim.Env {
 	var env sim.Env
 	env.Roles[model.Actor] = actor
 	copy(env.Roles[model.FirstBound:], aim.Bound[:])
@@ -27,7 +28,7 @@ func (aim Aim) isShared() bool { return len(aim.Goal.For) > 0 }
 
 // nearby lists the instances of exactly some classes that are in the agent's range and that it
 // knows of, in no useful order. With stock it lists each such stack too.
-func (c *Crowd) nearby(a *agent, kinds []*model.Class, stock bool) (list []sim.Handle) {
+func (c *Crowd) nearby(a *agent, kinds []*model.Class, stock bool) (list []state.Handle) {
 	s := c.state
 	at, radius := s.Position(a.self), cmp.Or(a.class.Range, model.Limit)
 	for _, kind := range kinds {
@@ -79,7 +80,7 @@ type option struct {
 	ages               [len(Aim{}.Bound)]int64
 }
 
-func (c *Crowd) option(actor sim.Handle, aim Aim, rank int) option {
+func (c *Crowd) option(actor state.Handle, aim Aim, rank int) option {
 	s, env, o := c.state, aim.Env(actor), option{Aim: aim, rank: rank}
 	var err error
 	if o.priority, err = s.Eval(aim.Goal.Priority, &env); sim.IsFault(err) {
@@ -102,19 +103,19 @@ func moreUrgent(a, b option) int {
 }
 
 // holds evaluates one of an aim's conditions, for a question rather than a decision.
-func (c *Crowd) holds(actor sim.Handle, aim Aim, e *model.Expr) bool {
+func (c *Crowd) holds(actor state.Handle, aim Aim, e *model.Expr) bool {
 	env := aim.Env(actor)
 	ok, _ := c.state.Holds(e, &env)
 	return ok
 }
 
-func (c *Crowd) isDue(actor sim.Handle, aim Aim) bool {
+func (c *Crowd) isDue(actor state.Handle, aim Aim) bool {
 	return c.holds(actor, aim, aim.Goal.When) && !c.holds(actor, aim, aim.Goal.Want)
 }
 
 // Best picks the aim of a goal that the actor would take up first or, if none is
 // due, its oldest match. It fails if the goal's `for` matches nothing.
-func (c *Crowd) Best(actor sim.Handle, goal *model.Goal) (Aim, bool) {
+func (c *Crowd) Best(actor state.Handle, goal *model.Goal) (Aim, bool) {
 	var all, due []option
 	for _, aim := range c.matches(&agent{self: actor, class: c.state.Model.Space}, goal, nil) {
 		if all = append(all, c.option(actor, aim, 0)); c.isDue(actor, aim) {

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/kbd/kbd/engine/internal/model"
-	"github.com/kbd/kbd/engine/internal/sim"
+	"github.com/kbd/kbd/engine/internal/state"
 )
 
 // concern is a reason for an agent to be woken.
@@ -47,7 +47,7 @@ type ticket struct {
 type follower struct {
 	ticket
 	attribute int32
-	who       sim.Handle
+	who       state.Handle
 	lo, hi    model.Value
 }
 
@@ -74,7 +74,7 @@ type attention struct {
 	awake, spare []*agent
 	stamps       uint32
 	followers    [][]follower // By the index of the instance's handle.
-	listeners    map[sim.Block]*[]listener
+	listeners    map[state.Block]*[]listener
 	everywhere   []listener
 	wheel        [][]ticket
 }
@@ -153,9 +153,9 @@ func (c *Crowd) ringAlarms() {
 func classBit(class *model.Class) uint64 { return 1 << (class.ID % 64) }
 
 // blockOf ignores height.
-func (c *Crowd) blockOf(p model.Point) sim.Block {
+func (c *Crowd) blockOf(p model.Point) state.Block {
 	up := c.state.Model.Up
-	return sim.BlockOf(model.Point{p[(up+1)%3], p[(up+2)%3]})
+	return state.BlockOf(model.Point{p[(up+1)%3], p[(up+2)%3]})
 }
 
 func (c *Crowd) listen(t ticket, r region) {
@@ -175,7 +175,7 @@ func (c *Crowd) listen(t ticket, r region) {
 		return
 	}
 	if c.listeners == nil {
-		c.listeners = map[sim.Block]*[]listener{}
+		c.listeners = map[state.Block]*[]listener{}
 	}
 	for b := lo; b[0] <= hi[0]; b[0]++ {
 		for b[1] = lo[1]; b[1] <= hi[1]; b[1]++ {
@@ -190,7 +190,7 @@ func (c *Crowd) listen(t ticket, r region) {
 }
 
 // Altered implements [sim.Observer].
-func (c *Crowd) Altered(h sim.Handle, attribute *model.Attribute, discrete bool) {
+func (c *Crowd) Altered(h state.Handle, attribute *model.Attribute, discrete bool) {
 	if !c.state.Exists(h) {
 		return
 	}
@@ -208,7 +208,7 @@ func (c *Crowd) Altered(h sim.Handle, attribute *model.Attribute, discrete bool)
 }
 
 // Touched implements [sim.Observer].
-func (c *Crowd) Touched(h sim.Handle, how sim.Touch) {
+func (c *Crowd) Touched(h state.Handle, how state.Touch) {
 	c.nudge(h)
 	s := c.state
 	if !s.Exists(h) {
@@ -220,10 +220,10 @@ func (c *Crowd) Touched(h sim.Handle, how sim.Touch) {
 	if a := c.find(h); a != nil && a.class != s.Class(h) {
 		c.wake(a, goals)
 	}
-	if how != sim.Busied && !s.IsSpace(h) {
-		c.broadcast(h, s.Class(h), how == sim.Shifted)
+	if how != state.Busied && !s.IsSpace(h) {
+		c.broadcast(h, s.Class(h), how == state.Shifted)
 	}
-	if how == sim.Filled {
+	if how == state.Filled {
 		for _, stock := range s.Stock(h) {
 			c.broadcast(h, stock.Class, true)
 		}
@@ -231,7 +231,7 @@ func (c *Crowd) Touched(h sim.Handle, how sim.Touch) {
 }
 
 // nudge wakes those who follow an instance as a whole.
-func (c *Crowd) nudge(h sim.Handle) {
+func (c *Crowd) nudge(h state.Handle) {
 	if i := h.Index(); i < len(c.followers) {
 		for _, f := range c.followers[i] {
 			if f.who == h && f.attribute < 0 {
@@ -249,7 +249,7 @@ func (c *Crowd) ring(t ticket) {
 
 // broadcast tells of a change to something of a class, where h is. Those who weigh
 // goals already follow what is near them, and hear only of what has come.
-func (c *Crowd) broadcast(h sim.Handle, class *model.Class, come bool) {
+func (c *Crowd) broadcast(h state.Handle, class *model.Class, come bool) {
 	at, bit := c.state.Position(h), classBit(class)
 	tell := func(list []listener) {
 		for _, l := range list {

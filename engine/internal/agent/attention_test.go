@@ -10,6 +10,8 @@ import (
 	"github.com/kbd/kbd/engine/internal/ground"
 	"github.com/kbd/kbd/engine/internal/model"
 	"github.com/kbd/kbd/engine/internal/sim"
+	"github.com/kbd/kbd/engine/internal/state"
+	"github.com/kbd/kbd/engine/internal/system"
 	"github.com/kbd/kbd/world"
 )
 
@@ -56,7 +58,7 @@ func begin(t *testing.T, text string) (*sim.Sim, *Crowd) {
 	if m == nil {
 		t.Fatal(problems.Err())
 	}
-	s, _ := sim.New(m, 1)
+	s, _ := system.New(m, 1)
 	return s, New(s, ground.New(s))
 }
 
@@ -91,7 +93,7 @@ func TestAnAgentIsWokenInTimeForAnyCondition(t *testing.T) {
 				held = 0
 			}
 			c.Think()
-			if slices.ContainsFunc(s.Events.Take(), func(e sim.Event) bool { return e.Kind == sim.Planned && e.Actor == "ada" }) {
+			if slices.ContainsFunc(s.Events.Take(), func(e state.Event) bool { return e.Kind == state.Planned && e.Actor == "ada" }) {
 				if held == 0 {
 					t.Errorf("%s: she acts at tick %d, when it doesn't hold", condition, s.Now)
 				}

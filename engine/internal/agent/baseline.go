@@ -4,7 +4,9 @@ import (
 	"slices"
 
 	"github.com/kbd/kbd/engine/internal/model"
+	"github.com/kbd/kbd/engine/internal/savefile"
 	"github.com/kbd/kbd/engine/internal/sim"
+	"github.com/kbd/kbd/engine/internal/state"
 )
 
 // A goal's baseline is the values of its was(…), as its first plan read them. Later
@@ -61,7 +63,7 @@ func (c *Crowd) saveBaseline(goal *model.Goal, past []sim.PastValue) []*model.Va
 	saved := make([]*model.Value, len(past))
 	eachMemory(goal, func(i int, isThing bool) {
 		if m := past[i]; m.Err == nil && isThing {
-			saved[i] = new(model.Value(c.state.Ref(sim.Handle(m.Value))))
+			saved[i] = new(model.Value(c.state.Ref(state.Handle(m.Value))))
 		} else if m.Err == nil {
 			saved[i] = new(m.Value)
 		}
@@ -80,7 +82,7 @@ func (c *Crowd) restoreBaseline(l *sim.Loader, a *agent, aim Aim, saved []*model
 		case v == nil:
 			env.Past[i] = sim.PastValue{Err: errBeforeSave}
 		case isThing:
-			env.Past[i] = sim.PastValue{Value: model.Value(l.Handle(sim.Ref(*v)))}
+			env.Past[i] = sim.PastValue{Value: model.Value(l.Handle(savefile.Ref(*v)))}
 		default:
 			env.Past[i] = sim.PastValue{Value: *v}
 		}

@@ -8,7 +8,10 @@ import (
 	"time"
 
 	"github.com/kbd/kbd/engine/internal/model"
+	"github.com/kbd/kbd/engine/internal/perceive"
+	"github.com/kbd/kbd/engine/internal/rehearse"
 	"github.com/kbd/kbd/engine/internal/sim"
+	"github.com/kbd/kbd/engine/internal/state"
 )
 
 const (
@@ -20,7 +23,7 @@ const (
 
 // recollection is what an agent with sight knows of the world.
 type recollection struct {
-	beliefs map[int64]*sim.Belief // By the thing's age.
+	beliefs map[int64]*perceive.Belief // By the thing's age.
 	// visited has when it last went to look at a space or a holder, by age.
 	visited map[int64]model.Ticks
 	// supposing is set while the world is as the agent believes it, and new is the
@@ -31,7 +34,7 @@ type recollection struct {
 }
 
 func newMemory() *recollection {
-	return &recollection{beliefs: map[int64]*sim.Belief{}, visited: map[int64]model.Ticks{}}
+	return &recollection{beliefs: map[int64]*perceive.Belief{}, visited: map[int64]model.Ticks{}}
 }
 
 func (a *agent) isExploring() bool {
@@ -39,12 +42,12 @@ func (a *agent) isExploring() bool {
 }
 
 // sorted lists the beliefs, oldest thing first.
-func (m *recollection) sorted() []*sim.Belief {
-	return slices.SortedFunc(maps.Values(m.beliefs), func(a, b *sim.Belief) int { return cmp.Compare(a.Age, b.Age) })
+func (m *recollection) sorted() []*perceive.Belief {
+	return slices.SortedFunc(maps.Values(m.beliefs), func(a, b *perceive.Belief) int { return cmp.Compare(a.Age, b.Age) })
 }
 
 // knows reports whether an agent knows of an instance that exists.
-func (c *Crowd) knows(a *agent, h sim.Handle) bool {
+func (c *Crowd) knows(a *agent, h state.Handle) bool {
 	if a.class.Sight == 0 {
 		return true
 	}
@@ -61,13 +64,13 @@ func (c *Crowd) look(a *agent) (news bool) {
 		a.memory = newMemory()
 	}
 	s, m, t := c.state, a.memory, c.attend(a, sight)
-	seen := map[int64]*sim.Belief{}
-	for h, now := range sim.InSight(s, a.self, a.class.Sight) {
+	seen := map[int64]*perceive.Belief{}
+	for h, now := range perceive.InSight(s, a.self, a.class.Sight) {
 		old := m.beliefs[now.Age]
 		if old != nil && !now.Open {
 			now.Stock = old.Stock
 		}
-		news = news || old == nil || sim.Differs(s, h, old, now)
+		news = news || old == nil || perceive.Differs(s, h, old, now)
 		m.beliefs[now.Age], seen[now.Age] = now, now
 		t.follow(h, everything)
 	}
@@ -85,7 +88,7 @@ func (c *Crowd) look(a *agent) (news bool) {
 	}
 	if extra := len(m.beliefs) - mostBeliefs; extra > 0 {
 		stale := m.sorted()
-		slices.SortStableFunc(stale, func(a, b *sim.Belief) int { return cmp.Compare(a.Seen, b.Seen) })
+		slices.SortStableFunc(stale, func(a, b *perceive.Belief) int { return cmp.Compare(a.Seen, b.Seen) })
 		for _, b := range stale[:extra] {
 			delete(m.beliefs, b.Age)
 			delete(m.visited, b.Age)
@@ -101,7 +104,7 @@ func (c *Crowd) look(a *agent) (news bool) {
 }
 
 // wouldSee reports whether a thing would have been seen if it were where it is believed to be.
-func (m *recollection) wouldSee(b *sim.Belief, seen map[int64]*sim.Belief, space int64, from model.Point, sight model.Value) bool {
+func (m *recollection) wouldSee(b *perceive.Belief, seen map[int64]*perceive.Belief, space int64, from model.Point, sight model.Value) bool {
 	if holder := seen[b.Holder]; holder != nil {
 		return holder.Open || b.Part
 	}
@@ -110,17 +113,17 @@ func (m *recollection) wouldSee(b *sim.Belief, seen map[int64]*sim.Belief, space
 
 // suppose runs f in the world as an agent believes it to be, and takes all back.
 func (c *Crowd) suppose(a *agent, f func()) {
-	c.supposeKnowing(a, func(map[sim.Handle]bool) { f() })
+	c.supposeKnowing(a, func(map[state.Handle]bool) { f() })
 }
 
 // supposeKnowing is suppose that tells f which things are not really so.
-func (c *Crowd) supposeKnowing(a *agent, f func(mistaken map[sim.Handle]bool)) {
+func (c *Crowd) supposeKnowing(a *agent, f func(mistaken map[state.Handle]bool)) {
 	if a.memory == nil {
 		a.memory = newMemory()
 	}
 	s, m := c.state, a.memory
 	m.supposing, m.new = true, s.Youngest()
-	overlay, mistaken := sim.Suppose(s, a.self, m.sorted())
+	overlay, mistaken := perceive.Suppose(s, a.self, m.sorted())
 	s.DryRun(func() {
 		overlay.Apply()
 		f(mistaken)
@@ -130,12 +133,12 @@ func (c *Crowd) supposeKnowing(a *agent, f func(mistaken map[sim.Handle]bool)) {
 
 // waypoint is somewhere to walk to.
 type waypoint struct {
-	space sim.Handle
+	space state.Handle
 	at    model.Point
 	id    string
 }
 
-func (c *Crowd) waypoint(a *agent, h sim.Handle) *waypoint {
+func (c *Crowd) waypoint(a *agent, h state.Handle) *waypoint {
 	s := c.state
 	site := s.Outermost(h)
 	w, sides := &waypoint{at: s.Position(site), id: s.ID(h)}, s.Sides(site)
@@ -149,7 +152,7 @@ var errUnknown = errors.New("something that the plan needs isn't there")
 
 // bindByIDs finds a step's parties. A handle to what was only believed in would
 // mean nothing, so the plans of an agent with beliefs go by ids.
-func (c *Crowd) bindByIDs(a *agent, d sim.ActionRef) (sim.Act, error) {
+func (c *Crowd) bindByIDs(a *agent, d state.ActionRef) (sim.Act, error) {
 	act := sim.Act{Actor: a.self, Service: d.Service, Target: c.state.Store.SingleOut(d.Target)}
 	if d.Tool != "" {
 		act.Tool = c.state.Store.SingleOut(d.Tool)
@@ -164,7 +167,7 @@ func (c *Crowd) bindByIDs(a *agent, d sim.ActionRef) (sim.Act, error) {
 // agent believes. If the next step is out of sight, it says where to go first.
 func (c *Crowd) rehearseAsBelieved(a *agent) (trail sim.Trail, detour *waypoint, works bool) {
 	s, p := c.state, a.pursuit
-	c.supposeKnowing(a, func(mistaken map[sim.Handle]bool) {
+	c.supposeKnowing(a, func(mistaken map[state.Handle]bool) {
 		works = true
 		for i := p.next; works && i < len(p.plan.Deeds); i++ {
 			if _, waits := p.plan.Wait(i); waits {
@@ -182,10 +185,10 @@ func (c *Crowd) rehearseAsBelieved(a *agent) (trail sim.Trail, detour *waypoint,
 				return
 			}
 			if i == p.next {
-				s.DryRun(func() { trail = s.Routes.Record(func() { sim.Try(s, act) }) })
+				s.DryRun(func() { trail = s.Routes.Record(func() { rehearse.Try(s, act) }) })
 				detour = c.detour(a, act, trail, mistaken)
 			}
-			_, err = sim.Rehearse(s, act)
+			_, err = rehearse.Act(s, act)
 			works = err == nil
 		}
 	})
@@ -194,7 +197,7 @@ func (c *Crowd) rehearseAsBelieved(a *agent) (trail sim.Trail, detour *waypoint,
 
 // detour is where an agent goes before an act: to a door on the way that is not
 // as it believes, or else to where it believes the target to be, if it can't see that.
-func (c *Crowd) detour(a *agent, act sim.Act, trail sim.Trail, mistaken map[sim.Handle]bool) *waypoint {
+func (c *Crowd) detour(a *agent, act sim.Act, trail sim.Trail, mistaken map[state.Handle]bool) *waypoint {
 	s := c.state
 	for _, h := range trail.Things {
 		if mistaken[h] && len(s.Sides(h)) > 1 {
@@ -219,7 +222,7 @@ func (c *Crowd) learnFromFailure(a *agent) {
 		return
 	}
 	id := p.plan.Deeds[min(p.next, len(p.plan.Deeds)-1)].Target
-	maps.DeleteFunc(a.memory.beliefs, func(_ int64, b *sim.Belief) bool { return b.ID == id })
+	maps.DeleteFunc(a.memory.beliefs, func(_ int64, b *perceive.Belief) bool { return b.ID == id })
 	c.wake(a, sight)
 }
 
@@ -255,7 +258,7 @@ func (c *Crowd) explore(t *tracer, setbacks []*setback) {
 				consider(s.Age(space), &waypoint{space, s.Position(space), s.ID(space)})
 			}
 		case b.Seen < since && b.Holder == b.Space && !b.Class.Exposed.IsConstant(0):
-			consider(b.Age, &waypoint{sim.SpaceOf(s, b), b.At, b.ID})
+			consider(b.Age, &waypoint{perceive.SpaceOf(s, b), b.At, b.ID})
 		}
 	}
 	if best != nil {

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/kbd/kbd/engine/internal/model"
-	"github.com/kbd/kbd/engine/internal/sim"
+	"github.com/kbd/kbd/engine/internal/state"
 )
 
 // weighing is one look at an agent's goals.
@@ -53,7 +53,7 @@ func (c *Crowd) choose(a *agent) {
 
 // isWhole reports whether all that an aim is for is still there.
 func (c *Crowd) isWhole(aim Aim) bool {
-	return !slices.ContainsFunc(aim.Bound[:len(aim.Goal.For)], func(h sim.Handle) bool { return !c.state.Exists(h) })
+	return !slices.ContainsFunc(aim.Bound[:len(aim.Goal.For)], func(h state.Handle) bool { return !c.state.Exists(h) })
 }
 
 // floor is the priority that a goal has to pass to interrupt the agent's pursuit.
@@ -191,8 +191,8 @@ func (c *Crowd) close(a *agent, aim Aim) {
 }
 
 // tell emits an event about an aim.
-func (c *Crowd) tell(kind sim.EventKind, a *agent, aim Aim, names map[string]string, message string) {
-	c.state.Emit(sim.Event{Kind: kind, Actor: c.state.ID(a.self), Goal: aim.Goal.Name, For: names, Message: message})
+func (c *Crowd) tell(kind state.EventKind, a *agent, aim Aim, names map[string]string, message string) {
+	c.state.Emit(state.Event{Kind: kind, Actor: c.state.ID(a.self), Goal: aim.Goal.Name, For: names, Message: message})
 }
 
 // record notes what has become of one of the agent's own goals.

@@ -15,6 +15,7 @@ import (
 	"github.com/kbd/kbd/engine/internal/ground"
 	"github.com/kbd/kbd/engine/internal/model"
 	"github.com/kbd/kbd/engine/internal/sim"
+	"github.com/kbd/kbd/engine/internal/state"
 )
 
 // Crowd is all the agents of one world.
@@ -30,11 +31,11 @@ type Crowd struct {
 	attention
 	searches []*search // In the order of their turns.
 	turns    int64
-	finds    []sim.Found // Scratch.
+	finds    []state.Found // Scratch.
 }
 
 type agent struct {
-	self  sim.Handle
+	self  state.Handle
 	age   int64
 	class *model.Class
 
@@ -60,7 +61,7 @@ func New(s *sim.Sim, p *ground.Planner) *Crowd {
 }
 
 // find gives the agent that an actor is, or nil.
-func (c *Crowd) find(h sim.Handle) *agent {
+func (c *Crowd) find(h state.Handle) *agent {
 	if i := h.Index(); i < len(c.agents) && c.agents[i] != nil && c.agents[i].self == h {
 		return c.agents[i]
 	}
@@ -68,7 +69,7 @@ func (c *Crowd) find(h sim.Handle) *agent {
 }
 
 // enlist is find that makes an agent of an actor that is none yet.
-func (c *Crowd) enlist(h sim.Handle) *agent {
+func (c *Crowd) enlist(h state.Handle) *agent {
 	a := c.find(h)
 	if a == nil {
 		a = &agent{self: h, age: c.state.Age(h), class: c.state.Class(h)}
@@ -178,7 +179,7 @@ func (c *Crowd) convert(a *agent, class *model.Class) {
 
 // Order makes an actor pursue an aim before all others, until it is met. An
 // order of nil takes the last one back.
-func (c *Crowd) Order(actor sim.Handle, aim *Aim) {
+func (c *Crowd) Order(actor state.Handle, aim *Aim) {
 	if c.muster(); aim == nil && c.find(actor) == nil {
 		return
 	}
@@ -196,7 +197,7 @@ func (c *Crowd) Order(actor sim.Handle, aim *Aim) {
 }
 
 // Control has an actor leave its own goals alone, or go back to them.
-func (c *Crowd) Control(actor sim.Handle, on bool) {
+func (c *Crowd) Control(actor state.Handle, on bool) {
 	c.muster()
 	a := c.enlist(actor)
 	if a.controlled = on; on && a.order == nil {
@@ -207,7 +208,7 @@ func (c *Crowd) Control(actor sim.Handle, on bool) {
 }
 
 // Pursuit gives the name of an actor's present goal and the steps still to come.
-func (c *Crowd) Pursuit(actor sim.Handle) (goal string, steps []sim.ActionRef) {
+func (c *Crowd) Pursuit(actor state.Handle) (goal string, steps []state.ActionRef) {
 	if a := c.find(actor); a != nil && a.pursuit != nil {
 		return a.pursuit.aim.Goal.Name, a.pursuit.plan.Deeds[a.pursuit.next:]
 	}

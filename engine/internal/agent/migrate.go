@@ -5,23 +5,25 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/kbd/kbd/engine/internal/migrate"
 	"github.com/kbd/kbd/engine/internal/model"
-	"github.com/kbd/kbd/engine/internal/sim"
+	"github.com/kbd/kbd/engine/internal/perceive"
+	"github.com/kbd/kbd/engine/internal/savefile"
 )
 
 // Abandon ends every plan, with its step and its claims, ahead of new rules.
-func (c *Crowd) Abandon(m *sim.Migration) {
+func (c *Crowd) Abandon(m *migrate.Migration) {
 	for _, a := range c.all() {
 		c.callOff(a)
 		if a.pursuit != nil {
-			m.Note(sim.Restarted, "goal", a.pursuit.aim.Goal.Name, c.state.ID(a.self), "it is planned for again")
+			m.Note(migrate.Restarted, "goal", a.pursuit.aim.Goal.Name, c.state.ID(a.self), "it is planned for again")
 		}
 		c.drop(a)
 	}
 }
 
 // Translate rewrites saved agents, who have no plans, in the new rules' names.
-func Translate(m *sim.Migration, all []Saved) {
+func Translate(m *migrate.Migration, all []Saved) {
 	for i := range all {
 		a := &all[i]
 		id, class := m.ID(a.Self), m.Class(a.Self)
@@ -40,7 +42,7 @@ func Translate(m *sim.Migration, all []Saved) {
 		for _, old := range a.Started {
 			name := m.Rename("goal", m.Renames.Goals, old, id)
 			if goal := m.To.Goals.Get(name); !slices.Contains(class.Goals, goal) || len(goal.For) > 0 {
-				m.Note(sim.Dropped, "goal", old, id, "the class no longer has it as it was")
+				m.Note(migrate.Dropped, "goal", old, id, "the class no longer has it as it was")
 			} else if !slices.Contains(started, name) {
 				started = append(started, name)
 			}
@@ -56,7 +58,7 @@ func Translate(m *sim.Migration, all []Saved) {
 
 // translateBaselines keeps, of some setbacks, only the baselines that the new rules
 // read as the old did. The other goals start their counts again.
-func translateBaselines(m *sim.Migration, all []savedSetback) (kept []savedSetback) {
+func translateBaselines(m *migrate.Migration, all []savedSetback) (kept []savedSetback) {
 	for _, b := range all {
 		if len(b.Baseline) == 0 {
 			continue
@@ -87,27 +89,27 @@ func (aim savedAim) goalIn(rules *model.Model) *model.Goal {
 }
 
 // bindingsFit reports whether a goal of the new rules can be for those instances.
-func bindingsFit(m *sim.Migration, goal *model.Goal, bound []sim.Ref) bool {
-	return slices.EqualFunc(goal.For, bound, func(b model.Binding, r sim.Ref) bool { return r == 0 || m.Class(r).Is(b.Class) })
+func bindingsFit(m *migrate.Migration, goal *model.Goal, bound []savefile.Ref) bool {
+	return slices.EqualFunc(goal.For, bound, func(b model.Binding, r savefile.Ref) bool { return r == 0 || m.Class(r).Is(b.Class) })
 }
 
 // translateMemory keeps the beliefs that the new rules can hold as they are.
-func translateMemory(m *sim.Migration, memory *savedMemory, id string) {
-	memory.Beliefs = slices.DeleteFunc(memory.Beliefs, func(b sim.SavedBelief) bool {
-		fits := sim.BeliefFits(b, m.From, m.To)
+func translateMemory(m *migrate.Migration, memory *savedMemory, id string) {
+	memory.Beliefs = slices.DeleteFunc(memory.Beliefs, func(b perceive.Saved) bool {
+		fits := perceive.Fits(b, m.From, m.To)
 		if !fits {
-			m.Note(sim.Dropped, "class", b.Class, id, "the agent forgets what it saw of a class that has changed")
+			m.Note(migrate.Dropped, "class", b.Class, id, "the agent forgets what it saw of a class that has changed")
 		}
 		return !fits
 	})
 }
 
-func translateOrder(m *sim.Migration, order savedAim, id string) *savedAim {
+func translateOrder(m *migrate.Migration, order savedAim, id string) *savedAim {
 	if old := order.Condition; old != "" {
 		var same bool
 		order.Condition, same = m.Condition(old)
 		if _, err := m.To.SavedGoal(order.Condition); err != nil || !same {
-			m.Note(sim.Lost, "goal", old, id, "the game's order names what the new rules lack, or measure in another unit")
+			m.Note(migrate.Lost, "goal", old, id, "the game's order names what the new rules lack, or measure in another unit")
 			return nil
 		}
 		return &order
@@ -115,7 +117,7 @@ func translateOrder(m *sim.Migration, order savedAim, id string) *savedAim {
 	old := order.Goal
 	order.Goal = m.Rename("goal", m.Renames.Goals, old, id)
 	if goal := m.To.Goals.Get(order.Goal); goal == nil || !bindingsFit(m, goal, order.Bound) {
-		m.Note(sim.Lost, "goal", old, id, "the game's order is for a goal that the new rules lack, or have for other classes")
+		m.Note(migrate.Lost, "goal", old, id, "the game's order is for a goal that the new rules lack, or have for other classes")
 		return nil
 	}
 	return &order

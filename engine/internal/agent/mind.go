@@ -4,7 +4,8 @@ import (
 	"slices"
 
 	"github.com/kbd/kbd/engine/internal/model"
-	"github.com/kbd/kbd/engine/internal/sim"
+	"github.com/kbd/kbd/engine/internal/perceive"
+	"github.com/kbd/kbd/engine/internal/state"
 	"github.com/kbd/kbd/planner"
 )
 
@@ -14,7 +15,7 @@ type Mind struct {
 	Goals      []Status
 	Shunned    []Shun
 	Controlled bool
-	Beliefs    []*sim.Belief
+	Beliefs    []*perceive.Belief
 }
 
 // Status is how one aim stands.
@@ -47,7 +48,7 @@ type Record struct {
 }
 
 // Mind gives an account of an actor. It is for use inside [sim.State.Imagine].
-func (c *Crowd) Mind(actor sim.Handle) (m Mind) {
+func (c *Crowd) Mind(actor state.Handle) (m Mind) {
 	a := c.find(actor)
 	if a == nil || a.class != c.state.Class(actor) {
 		a = &agent{self: actor, class: c.state.Class(actor)}
@@ -88,7 +89,7 @@ func (c *Crowd) Mind(actor sim.Handle) (m Mind) {
 }
 
 // needs adds the actor's attributes that a goal reads.
-func (c *Crowd) needs(actor sim.Handle, goal *model.Goal, needs model.Settings) model.Settings {
+func (c *Crowd) needs(actor state.Handle, goal *model.Goal, needs model.Settings) model.Settings {
 	for _, e := range []*model.Expr{goal.When, goal.Want, goal.Priority} {
 		for n := range e.Nodes() {
 			if n.Op != model.OpAttribute || !n.Args[0].IsRole(model.Actor) {

@@ -6,7 +6,9 @@ import (
 
 	"github.com/kbd/kbd/engine/internal/ground"
 	"github.com/kbd/kbd/engine/internal/model"
+	"github.com/kbd/kbd/engine/internal/rehearse"
 	"github.com/kbd/kbd/engine/internal/sim"
+	"github.com/kbd/kbd/engine/internal/state"
 )
 
 // A wait is given up when it has taken twice as long as foreseen, and this more.
@@ -33,7 +35,7 @@ func (c *Crowd) adopt(a *agent, from *search, found *ground.Plan) {
 	s, aim := c.state, from.aim
 	if old := a.pursuit; old != nil && old.aim != aim {
 		c.record(a, old.aim, interrupted)
-		c.tell(sim.GoalInterrupted, a, old.aim, old.names, aim.Goal.Name+" is more urgent")
+		c.tell(state.GoalInterrupted, a, old.aim, old.names, aim.Goal.Name+" is more urgent")
 	} else if old != nil && sameSteps(old.plan.Deeds[old.next:], found.Deeds) {
 		return
 	}
@@ -53,7 +55,7 @@ func (c *Crowd) adopt(a *agent, from *search, found *ground.Plan) {
 	found.Claim()
 	a.pursuit = &pursuit{aim: aim, names: c.names(aim), env: from.request.Env, plan: found}
 	a.pursuit.undoes = c.undone(a, found)
-	s.Emit(sim.Event{Kind: sim.Planned, Actor: s.ID(a.self), Goal: aim.Goal.Name, For: a.pursuit.names, Plan: found.Deeds, Cost: found.Cost})
+	s.Emit(state.Event{Kind: state.Planned, Actor: s.ID(a.self), Goal: aim.Goal.Name, For: a.pursuit.names, Plan: found.Deeds, Cost: found.Cost})
 	if !c.proceed(a) {
 		c.setBack(a, aim)
 	}
@@ -76,7 +78,7 @@ func (c *Crowd) undone(a *agent, p *ground.Plan) (undone []*model.Goal) {
 			if _, waits := p.Wait(i); err != nil || waits && act.Target == 0 {
 				return
 			}
-			if _, err = sim.Rehearse(s, act); err != nil {
+			if _, err = rehearse.Act(s, act); err != nil {
 				return
 			}
 			for _, goal := range kept {
@@ -125,13 +127,13 @@ func (c *Crowd) review(a *agent, recheck bool) {
 func (c *Crowd) succeed(a *agent, aim Aim, names map[string]string) {
 	c.close(a, aim)
 	c.record(a, aim, met)
-	c.tell(sim.GoalMet, a, aim, names, "")
+	c.tell(state.GoalMet, a, aim, names, "")
 }
 
 func (p *pursuit) advance() { p.next, p.arrived, p.waitsUntil = p.next+1, false, 0 }
 
 func (p *pursuit) hasWaited() bool {
-	return slices.ContainsFunc(p.plan.Deeds[:p.next], func(d sim.ActionRef) bool { return d.Action == model.Automatic })
+	return slices.ContainsFunc(p.plan.Deeds[:p.next], func(d state.ActionRef) bool { return d.Action == model.Automatic })
 }
 
 // proceed checks the rest of the plan, begins the next step if none is under
@@ -175,7 +177,7 @@ func (t *tracer) followTrail(trail sim.Trail) {
 		t.follow(h, everything)
 	}
 	for _, act := range trail.Acts {
-		env := sim.Env{Roles: [model.Roles]sim.Handle{model.Self: act.Target, model.Actor: act.Actor, model.Tool: act.Tool}}
+		env := sim.Env{Roles: [model.Roles]state.Handle{model.Self: act.Target, model.Actor: act.Actor, model.Tool: act.Tool}}
 		if act.Target > 0 && t.s.Exists(act.Target) && (act.Tool == 0 || t.s.Exists(act.Tool)) {
 			_, _ = t.value(act.Service.When, &env)
 		}

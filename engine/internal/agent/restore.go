@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/kbd/kbd/engine/internal/model"
+	"github.com/kbd/kbd/engine/internal/perceive"
 	"github.com/kbd/kbd/engine/internal/sim"
 )
 
@@ -175,7 +176,7 @@ func (c *Crowd) restorePursuit(l *sim.Loader, a *agent, aim Aim, saved *savedPur
 func (c *Crowd) restoreMemory(l *sim.Loader, a *agent, saved *savedMemory) {
 	a.memory = newMemory()
 	for _, b := range saved.Beliefs {
-		a.memory.beliefs[b.Age] = sim.LoadBelief(l, b)
+		a.memory.beliefs[b.Age] = perceive.Load(l, b)
 	}
 	for _, v := range saved.Visited {
 		a.memory.visited[v.Age] = v.Tick

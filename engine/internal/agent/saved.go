@@ -6,12 +6,13 @@ import (
 
 	"github.com/kbd/kbd/engine/internal/ground"
 	"github.com/kbd/kbd/engine/internal/model"
-	"github.com/kbd/kbd/engine/internal/sim"
+	"github.com/kbd/kbd/engine/internal/perceive"
+	"github.com/kbd/kbd/engine/internal/savefile"
 )
 
 // Saved is one agent, as a save holds it.
 type Saved struct {
-	Self       sim.Ref           `json:"self"`
+	Self       savefile.Ref      `json:"self"`
 	Class      string            `json:"class,omitempty"` // If it has been transformed, and has yet to notice.
 	Order      *savedAim         `json:"order,omitempty"`
 	Controlled bool              `json:"controlled,omitempty"`
@@ -28,9 +29,9 @@ type Saved struct {
 
 // savedAim has a Goal's name, or a Condition that the game gave.
 type savedAim struct {
-	Goal      string    `json:"goal,omitempty"`
-	Condition string    `json:"condition,omitempty"`
-	Bound     []sim.Ref `json:"bound,omitempty"`
+	Goal      string         `json:"goal,omitempty"`
+	Condition string         `json:"condition,omitempty"`
+	Bound     []savefile.Ref `json:"bound,omitempty"`
 }
 
 type savedSetback struct {
@@ -41,9 +42,9 @@ type savedSetback struct {
 }
 
 type savedShun struct {
-	Target   sim.Ref     `json:"target"`
-	Until    model.Ticks `json:"until"`
-	Failures int         `json:"failures,omitempty"`
+	Target   savefile.Ref `json:"target"`
+	Until    model.Ticks  `json:"until"`
+	Failures int          `json:"failures,omitempty"`
 }
 
 type savedPursuit struct {
@@ -53,7 +54,7 @@ type savedPursuit struct {
 	Plan       ground.Saved      `json:"plan"`
 	Next       int               `json:"next"`
 	Job        string            `json:"job,omitempty"` // "running", "done", "failed" or "refused".
-	Target     sim.Ref           `json:"target,omitempty"`
+	Target     savefile.Ref      `json:"target,omitempty"`
 	Undoes     []string          `json:"undoes,omitempty"`
 	Approach   bool              `json:"approach,omitempty"`
 	Arrived    bool              `json:"arrived,omitempty"`
@@ -72,9 +73,9 @@ type savedSearch struct {
 }
 
 type savedMemory struct {
-	Beliefs   []sim.SavedBelief `json:"beliefs,omitempty"`
-	Visited   []savedVisit        `json:"visited,omitempty"`
-	Exploring bool                `json:"exploring,omitempty"`
+	Beliefs   []perceive.Saved `json:"beliefs,omitempty"`
+	Visited   []savedVisit           `json:"visited,omitempty"`
+	Exploring bool                   `json:"exploring,omitempty"`
 }
 
 type savedVisit struct {
@@ -94,11 +95,11 @@ type savedInterest struct {
 // savedFollower has an Attribute with its range, or is of the instance as a whole.
 // A state has no range, since its values aren't numbered alike after a load.
 type savedFollower struct {
-	Who        sim.Ref     `json:"who"`
-	Attribute  string      `json:"attribute,omitempty"`
-	Lo         model.Value `json:"lo,omitempty"`
-	Hi         model.Value `json:"hi,omitempty"`
-	Everything bool        `json:"everything,omitempty"`
+	Who        savefile.Ref `json:"who"`
+	Attribute  string       `json:"attribute,omitempty"`
+	Lo         model.Value  `json:"lo,omitempty"`
+	Hi         model.Value  `json:"hi,omitempty"`
+	Everything bool         `json:"everything,omitempty"`
 }
 
 // Save writes every agent down, oldest first.
@@ -231,7 +232,7 @@ func (c *Crowd) savePursuit(p *pursuit) *savedPursuit {
 func (c *Crowd) saveMemory(a *agent) *savedMemory {
 	out := &savedMemory{Exploring: a.isExploring()}
 	for _, b := range a.memory.sorted() {
-		out.Beliefs = append(out.Beliefs, sim.SaveBelief(c.state, b))
+		out.Beliefs = append(out.Beliefs, perceive.Save(c.state, b))
 	}
 	for age, tick := range a.memory.visited {
 		out.Visited = append(out.Visited, savedVisit{age, tick})

@@ -13,6 +13,7 @@ import (
 	"github.com/kbd/kbd/engine/internal/ground"
 	"github.com/kbd/kbd/engine/internal/model"
 	"github.com/kbd/kbd/engine/internal/sim"
+	"github.com/kbd/kbd/engine/internal/state"
 	"github.com/kbd/kbd/internal/memory"
 	"github.com/kbd/kbd/planner"
 )
@@ -84,7 +85,7 @@ func (c *Crowd) request(a *agent, aim Aim, env sim.Env, met *bars) ground.Reques
 	r := ground.Request{
 		Want: aim.Goal.Want, Env: env, Agent: true, Options: planner.Options{Nodes: searchNodes},
 		Range: a.class.Range, Patience: c.state.Model.Ticks(longestWait),
-		Shuns: func(service *model.Service, target, holder sim.Handle) bool {
+		Shuns: func(service *model.Service, target, holder state.Handle) bool {
 			bar, barred := c.barred(a, service, target, holder)
 			if barred {
 				met.note(bar)
@@ -93,7 +94,7 @@ func (c *Crowd) request(a *agent, aim Aim, env sim.Env, met *bars) ground.Reques
 		},
 	}
 	if a.class.Sight > 0 {
-		r.Knows = func(h sim.Handle) bool { return c.knows(a, h) }
+		r.Knows = func(h state.Handle) bool { return c.knows(a, h) }
 	}
 	return r
 }
@@ -244,6 +245,8 @@ func (c *Crowd) SetTravel(from, to model.Point, cost model.Value) {
 	}
 }
 
-func sameSteps(a, b []sim.ActionRef) bool {
-	return slices.EqualFunc(a, b, func(x, y sim.ActionRef) bool { return x.Service == y.Service && x.Target == y.Target && x.Tool == y.Tool })
+func sameSteps(a, b []state.ActionRef) bool {
+	return slices.EqualFunc(a, b, func(x, y state.ActionRef) bool {
+		return x.Service == y.Service && x.Target == y.Target && x.Tool == y.Tool
+	})
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/kbd/kbd/engine/internal/ground"
 	"github.com/kbd/kbd/engine/internal/model"
 	"github.com/kbd/kbd/engine/internal/sim"
+	"github.com/kbd/kbd/engine/internal/state"
 	"github.com/kbd/kbd/planner"
 )
 
@@ -109,7 +110,7 @@ func (c *Crowd) noPlan(a *agent, aim Aim, p *ground.Plan) {
 		} else if len(p.Missing) > 0 {
 			message += ", for want of " + strings.Join(p.Missing, " or ")
 		}
-		c.tell(sim.GoalBlocked, a, aim, c.names(aim), message)
+		c.tell(state.GoalBlocked, a, aim, c.names(aim), message)
 	}
 	// After a dear search the next would be dear too.
 	b.Until = max(b.Until, s.Now+s.Model.Ticks(min(restPerNode*time.Duration(p.Nodes), mostPatience/2)))
@@ -139,7 +140,7 @@ func (w *weighing) isWaitingFor(b *setback) bool {
 	case waits > 0 && !b.Abandoned:
 		b.Abandoned = true
 		w.c.record(w.a, b.aim, abandoned)
-		w.c.tell(sim.GoalAbandoned, w.a, b.aim, w.c.names(b.aim), fmt.Sprintf("it has had no plan for %v s", w.s.Model.Seconds(waits)))
+		w.c.tell(state.GoalAbandoned, w.a, b.aim, w.c.names(b.aim), fmt.Sprintf("it has had no plan for %v s", w.s.Model.Seconds(waits)))
 	}
 	return false
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/kbd/kbd/engine/internal/model"
 	"github.com/kbd/kbd/engine/internal/sim"
+	"github.com/kbd/kbd/engine/internal/state"
 )
 
 // After the game has failed a step, the agent keeps off its target for firstBackoff.
@@ -19,7 +20,7 @@ const (
 
 // Shun is a target that an agent keeps off for a time.
 type Shun struct {
-	Target sim.Handle
+	Target state.Handle
 	// Until is 0 once the time has passed, and the entry is kept only for its Failures.
 	Until model.Ticks
 	// Failures counts the steps on the target that have failed in a row, up to maxDoublings.
@@ -27,7 +28,7 @@ type Shun struct {
 }
 
 // Block has an agent keep off a target, or a door, for a time. No time ends that.
-func (c *Crowd) Block(actor, target sim.Handle, span model.Ticks) {
+func (c *Crowd) Block(actor, target state.Handle, span model.Ticks) {
 	if !c.state.Exists(actor) {
 		return
 	}
@@ -57,7 +58,7 @@ func (c *Crowd) updateBackoff(a *agent, job *sim.Job) {
 	}
 }
 
-func (c *Crowd) shun(a *agent, target sim.Handle, span model.Ticks, failures int) {
+func (c *Crowd) shun(a *agent, target state.Handle, span model.Ticks, failures int) {
 	a.shunned = slices.DeleteFunc(a.shunned, func(s Shun) bool { return s.Target == target })
 	if span > 0 && c.state.Exists(target) {
 		a.shunned = append(a.shunned, Shun{target, c.state.Now + span, failures})
@@ -80,18 +81,18 @@ func (c *Crowd) expire(t *tracer) {
 	a.shunned = slices.DeleteFunc(a.shunned, func(s Shun) bool { return !c.state.Exists(s.Target) || s.Until == 0 && s.Failures == 0 })
 }
 
-func (a *agent) isShunning(h sim.Handle, now model.Ticks) bool {
+func (a *agent) isShunning(h state.Handle, now model.Ticks) bool {
 	return slices.ContainsFunc(a.shunned, func(s Shun) bool { return s.Target == h && s.Until > now })
 }
 
-func (c *Crowd) avoids(actor, door sim.Handle) bool {
+func (c *Crowd) avoids(actor, door state.Handle) bool {
 	a := c.find(actor)
 	return a != nil && a.isShunning(door, c.state.Now)
 }
 
 // bar is something that keeps an agent from a step.
 type bar struct {
-	thing sim.Handle
+	thing state.Handle
 	why   string
 }
 
@@ -117,7 +118,7 @@ func (b *bars) describe(s *sim.Sim) (lines []string) {
 
 // barred reports what keeps an agent from using a service of a target that lies in a
 // holder, if anything does. With no service, the target is a door to pass. It only reads.
-func (c *Crowd) barred(a *agent, service *model.Service, target, holder sim.Handle) (bar, bool) {
+func (c *Crowd) barred(a *agent, service *model.Service, target, holder state.Handle) (bar, bool) {
 	s := c.state
 	if len(a.shunned) > 0 {
 		const why = "the game has blocked"
@@ -142,7 +143,7 @@ func (c *Crowd) barred(a *agent, service *model.Service, target, holder sim.Hand
 
 // othersProperty gives the target or the holder of it that is another's, if a
 // service would take the target, use it up or fill a slot of it.
-func (c *Crowd) othersProperty(a *agent, service *model.Service, target, holder sim.Handle) sim.Handle {
+func (c *Crowd) othersProperty(a *agent, service *model.Service, target, holder state.Handle) state.Handle {
 	s, property := c.state, target
 	if a.class.Respects == nil || holder == a.self {
 		return 0

@@ -6,6 +6,7 @@ import (
 
 	"github.com/kbd/kbd/engine/internal/model"
 	"github.com/kbd/kbd/engine/internal/sim"
+	"github.com/kbd/kbd/engine/internal/state"
 )
 
 const (
@@ -105,7 +106,7 @@ func (t *tracer) creeps(room, speed model.Value) {
 	}
 }
 
-func (t *tracer) follow(h sim.Handle, what int32) {
+func (t *tracer) follow(h state.Handle, what int32) {
 	if h < 0 {
 		h = t.s.Holder(h)
 	}
@@ -255,7 +256,7 @@ func (t *tracer) other(e *model.Expr, env *sim.Env) {
 	}
 	switch op {
 	case model.OpNamed, model.OpNearest:
-		t.follow(sim.Handle(t.eval(e, env)), touches)
+		t.follow(state.Handle(t.eval(e, env)), touches)
 		if op == model.OpNearest {
 			t.survey(e.Class)
 		}
@@ -274,9 +275,9 @@ func (t *tracer) eval(e *model.Expr, env *sim.Env) model.Value {
 
 // thing traces what names an instance, and gives none if that isn't there. With
 // placed, where it is matters too.
-func (t *tracer) thing(e *model.Expr, env *sim.Env, placed bool) sim.Handle {
+func (t *tracer) thing(e *model.Expr, env *sim.Env, placed bool) state.Handle {
 	t.number(e, env, room{})
-	h := sim.Handle(t.eval(e, env))
+	h := state.Handle(t.eval(e, env))
 	if !t.s.Exists(h) {
 		return 0
 	}
@@ -292,21 +293,21 @@ func (t *tracer) thing(e *model.Expr, env *sim.Env, placed bool) sim.Handle {
 }
 
 // pace is how far something may be taken in a tick, until it is next touched.
-func (t *tracer) pace(h sim.Handle) model.Value {
+func (t *tracer) pace(h state.Handle) model.Value {
 	if h == 0 {
 		return 0
 	}
 	return t.s.Jobs.MaxStride(t.s.Outermost(h))
 }
 
-func (t *tracer) attribute(h sim.Handle, a *model.Attribute, r room) {
+func (t *tracer) attribute(h state.Handle, a *model.Attribute, r room) {
 	if h <= 0 {
 		return
 	}
 	v, has := t.s.Get(h, a)
 	if formula := t.s.Class(h).Formula(a); formula != nil {
 		// Clamping only makes the value change less than its formula.
-		env := sim.Env{Roles: [model.Roles]sim.Handle{model.Self: h}}
+		env := sim.Env{Roles: [model.Roles]state.Handle{model.Self: h}}
 		t.number(formula, &env, r)
 		return
 	}
@@ -334,7 +335,7 @@ func (t *tracer) attribute(h sim.Handle, a *model.Attribute, r room) {
 func (t *tracer) quantify(e *model.Expr, env sim.Env) (model.Value, error) {
 	members, decisive := t.c.nearby(t.a, e.Class.Family, true), e.Op == model.OpAny
 	if e.Op != model.OpCount {
-		var witness sim.Handle
+		var witness state.Handle
 		for _, h := range members {
 			if env.Roles[model.It] = h; witness == 0 || t.s.Age(h) < t.s.Age(witness) {
 				if holds, err := t.s.Holds(e.Args[0], &env); err == nil && holds == decisive {

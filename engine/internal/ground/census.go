@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/kbd/kbd/engine/internal/model"
-	"github.com/kbd/kbd/engine/internal/sim"
+	"github.com/kbd/kbd/engine/internal/state"
 	"github.com/kbd/kbd/planner"
 )
 
@@ -43,7 +43,7 @@ type census struct {
 
 // sighting is an instance, or a holder of stock, that has not been admitted.
 type sighting struct {
-	sim.Found
+	state.Found
 	bound model.Value
 	age   int64
 }
@@ -115,7 +115,7 @@ func (g *grounder) survey(class *model.Class) {
 }
 
 // boundOf is a lower bound on the cost of any plan that gets at something.
-func (g *grounder) boundOf(h sim.Handle) model.Value {
+func (g *grounder) boundOf(h state.Handle) model.Value {
 	outermost := g.state.Outermost(h)
 	if g.state.Class(outermost).Abstract {
 		return 0
@@ -165,7 +165,7 @@ func (g *grounder) isFull(c *census) bool { return g.breadth > 0 && c.admitted >
 
 // admitOne reports whether the thing counts toward the breadth: one that the actor
 // can't use now doesn't.
-func (g *grounder) admitOne(c *census, f sim.Found) bool {
+func (g *grounder) admitOne(c *census, f state.Found) bool {
 	s, h := g.state, f.Handle
 	switch {
 	case !s.Exists(h) || h == g.actor || !g.knows(h):
@@ -182,7 +182,7 @@ func (g *grounder) admitOne(c *census, f sim.Found) bool {
 
 // isBlocked reports whether the game keeps the actor off a thing that would otherwise
 // be counted among its like, where no step could tell it from them.
-func (g *grounder) isBlocked(h sim.Handle) bool {
+func (g *grounder) isBlocked(h state.Handle) bool {
 	holder := g.state.Holder(h)
 	return holder != g.actor && g.shuns(nil, h, holder) && g.isCounted(h)
 }

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/kbd/kbd/engine/internal/model"
-	"github.com/kbd/kbd/engine/internal/sim"
+	"github.com/kbd/kbd/engine/internal/state"
 )
 
 // The most instances that any and all are spelled out for, in a full and in a lean search.
@@ -230,7 +230,7 @@ func (g *grounder) holds(d draft, holder, thing partyID, want bool) (out []draft
 
 // members lists the instances of a class, or fails if they are too many. With
 // few, it then gives the nearest.
-func (g *grounder) members(class *model.Class, few bool) (list []sim.Handle, ok bool) {
+func (g *grounder) members(class *model.Class, few bool) (list []state.Handle, ok bool) {
 	most, total := mostMembers, 0
 	if g.lean {
 		most = mostLeanMembers
@@ -240,7 +240,7 @@ func (g *grounder) members(class *model.Class, few bool) (list []sim.Handle, ok 
 		total += instances
 	}
 	if total <= most {
-		return slices.DeleteFunc(g.state.Members(class), func(h sim.Handle) bool { return !g.knows(h) }), true
+		return slices.DeleteFunc(g.state.Members(class), func(h state.Handle) bool { return !g.knows(h) }), true
 	} else if !few {
 		return nil, false
 	}

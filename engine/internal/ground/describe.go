@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/kbd/kbd/engine/internal/model"
-	"github.com/kbd/kbd/engine/internal/sim"
+	"github.com/kbd/kbd/engine/internal/state"
 	"github.com/kbd/kbd/planner"
 )
 
@@ -63,7 +63,7 @@ func (sc *scope) describe(v variable, lo, hi model.Value) string {
 	return sc.describeCount(v, name, lo, hi)
 }
 
-func (sc *scope) nameOf(h sim.Handle) string {
+func (sc *scope) nameOf(h state.Handle) string {
 	switch {
 	case !sc.state.Exists(h):
 		return "something that is gone"

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/kbd/kbd/engine/internal/model"
-	"github.com/kbd/kbd/engine/internal/sim"
+	"github.com/kbd/kbd/engine/internal/state"
 )
 
 // fewDoors is how many doors a space can have without being a hub.
@@ -17,17 +17,17 @@ const fewDoors = 8
 // it and back is never a short cut, so the only doors into it that matter are those
 // that can be reached, from behind, from where the actor starts or has to be.
 type doors struct {
-	entered, hubs, left []sim.Handle
-	behind              map[[2]sim.Handle]bool // Hubs, with the spaces looked at for each.
-	doorways            []doorway              // Those beyond the horizon.
+	entered, hubs, left []state.Handle
+	behind              map[[2]state.Handle]bool // Hubs, with the spaces looked at for each.
+	doorways            []doorway                // Those beyond the horizon.
 	met                 map[doorway]bool
 }
 
 // doorway is a door, and the space that it leads into.
-type doorway struct{ door, space sim.Handle }
+type doorway struct{ door, space state.Handle }
 
 // wantActorIn activates the ways into a space and, if asked, out of it.
-func (g *grounder) wantActorIn(space sim.Handle, orOut bool) {
+func (g *grounder) wantActorIn(space state.Handle, orOut bool) {
 	s := g.state
 	if g.follow(g.self, false); !g.walks {
 		return
@@ -58,15 +58,15 @@ func (g *grounder) wantActorIn(space sim.Handle, orOut bool) {
 }
 
 // lookBehind meets the doors into a hub that can be reached from a space.
-func (g *grounder) lookBehind(hub, space sim.Handle) {
+func (g *grounder) lookBehind(hub, space state.Handle) {
 	if g.behind == nil {
-		g.behind = map[[2]sim.Handle]bool{}
+		g.behind = map[[2]state.Handle]bool{}
 	}
-	for todo := []sim.Handle{space}; len(todo) > 0; todo = todo[1:] {
-		if space = todo[0]; space == hub || g.behind[[2]sim.Handle{hub, space}] {
+	for todo := []state.Handle{space}; len(todo) > 0; todo = todo[1:] {
+		if space = todo[0]; space == hub || g.behind[[2]state.Handle{hub, space}] {
 			continue
 		}
-		g.behind[[2]sim.Handle{hub, space}] = true
+		g.behind[[2]state.Handle{hub, space}] = true
 		for _, door := range g.state.Doors(space) {
 			if beyond := g.state.Beyond(door, space); beyond == hub {
 				g.meet(doorway{door, hub})
@@ -104,7 +104,7 @@ func (g *grounder) admitDoor(w doorway) bool {
 }
 
 // groundDoor makes the hidden action that leads through a door into a space.
-func (g *grounder) groundDoor(door *token, space sim.Handle) {
+func (g *grounder) groundDoor(door *token, space state.Handle) {
 	from := g.state.Beyond(door.instance, space)
 	for _, form := range door.everyForm() {
 		d, id := g.cast(draft{}, form)

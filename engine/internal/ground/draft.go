@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/kbd/kbd/engine/internal/model"
-	"github.com/kbd/kbd/engine/internal/sim"
+	"github.com/kbd/kbd/engine/internal/state"
 	"github.com/kbd/kbd/planner"
 )
 
@@ -35,7 +35,7 @@ type draft struct {
 	at planner.Place
 	// For an action with a place: where the actor stands, and the target lies.
 	stand, site model.Point
-	side        sim.Handle
+	side        state.Handle
 }
 
 // party is a thing that a draft deals with.

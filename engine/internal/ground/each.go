@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/kbd/kbd/engine/internal/model"
-	"github.com/kbd/kbd/engine/internal/sim"
+	"github.com/kbd/kbd/engine/internal/state"
 	"github.com/kbd/kbd/planner"
 )
 
@@ -34,7 +34,7 @@ func (g *grounder) forEach(d draft, e *model.Effect, service *model.Service) []d
 	})
 }
 
-func (g *grounder) overMembers(d draft, e *model.Effect, holder sim.Handle, service *model.Service) []draft {
+func (g *grounder) overMembers(d draft, e *model.Effect, holder state.Handle, service *model.Service) []draft {
 	role, drafts := e.Member, g.only(d)
 	for _, member := range g.mayBeMembers(d, e, holder, service) {
 		if g.effort -= len(drafts) * (eachEffort + len(d.parties)/4); !g.spend() {
@@ -80,7 +80,7 @@ func (g *grounder) overMembers(d draft, e *model.Effect, holder sim.Handle, serv
 
 // mayBeMembers lists what an each may range over, with what is wanted first.
 // Counted things come with their places.
-func (g *grounder) mayBeMembers(d draft, e *model.Effect, holder sim.Handle, service *model.Service) (list []party) {
+func (g *grounder) mayBeMembers(d draft, e *model.Effect, holder state.Handle, service *model.Service) (list []party) {
 	var tokens []*token
 	classes := g.fits[e.Class.ID]
 	if holder != 0 {
@@ -127,7 +127,7 @@ func (g *grounder) mayBeMembers(d draft, e *model.Effect, holder sim.Handle, ser
 }
 
 // membersNow lists the instances that an each with no holder would reach now.
-func (g *grounder) membersNow(d draft, e *model.Effect, service *model.Service) (list []sim.Handle) {
+func (g *grounder) membersNow(d draft, e *model.Effect, service *model.Service) (list []state.Handle) {
 	s := g.state
 	if e.Value == nil || e.Value.Op != model.OpConstant {
 		for _, class := range g.fits[e.Class.ID] {
@@ -151,8 +151,8 @@ func (g *grounder) membersNow(d draft, e *model.Effect, service *model.Service) 
 	return list
 }
 
-func (g *grounder) sortByNearness(list []sim.Handle) {
-	slices.SortFunc(list, func(a, b sim.Handle) int {
+func (g *grounder) sortByNearness(list []state.Handle) {
+	slices.SortFunc(list, func(a, b state.Handle) int {
 		return cmp.Or(cmp.Compare(g.boundOf(a), g.boundOf(b)), cmp.Compare(g.state.Age(a), g.state.Age(b)))
 	})
 }

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/kbd/kbd/engine/internal/model"
-	"github.com/kbd/kbd/engine/internal/sim"
+	"github.com/kbd/kbd/engine/internal/state"
 	"github.com/kbd/kbd/planner"
 )
 
@@ -26,7 +26,7 @@ type obstacles struct {
 	deadEnds []deadEnd
 	unmet    []string       // What the variables of that kind stand for.
 	isVague  bool           // Set if the goal itself is all that can be named.
-	occupied []sim.Handle   // The first few that had no free slot.
+	occupied []state.Handle // The first few that had no free slot.
 	isWeary  bool           // Set if failed rehearsals have used up the budget.
 	absent   []*model.Class // Those that were looked for, and have no things.
 }

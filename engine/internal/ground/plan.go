@@ -19,6 +19,7 @@ import (
 
 	"github.com/kbd/kbd/engine/internal/model"
 	"github.com/kbd/kbd/engine/internal/sim"
+	"github.com/kbd/kbd/engine/internal/state"
 	"github.com/kbd/kbd/internal/memory"
 	"github.com/kbd/kbd/planner"
 )
@@ -59,10 +60,10 @@ type Request struct {
 	// waits may turn out to take twice that. Below 0 it doesn't wait.
 	Patience model.Ticks
 	// Knows, if set, says which instances the actor knows of, with their stock.
-	Knows func(h sim.Handle) bool
+	Knows func(h state.Handle) bool
 	// Shuns, if set, forbids steps. The target is none for a thing that is only
 	// counted, and the service is nil for passing through a door.
-	Shuns func(service *model.Service, target, holder sim.Handle) bool
+	Shuns func(service *model.Service, target, holder state.Handle) bool
 }
 
 // Plan is a plan, or the reason for none.
@@ -71,7 +72,7 @@ type Plan struct {
 	Cost           model.Value
 	// Deeds are the steps, with the ids that they would have if nothing else
 	// happened meanwhile. The action of a wait is [model.Automatic].
-	Deeds   []sim.ActionRef
+	Deeds   []state.ActionRef
 	Reason  planner.Reason
 	Missing []string
 	// Concerns, when there is no plan, lists the classes that the search looked at.
@@ -83,7 +84,7 @@ type Plan struct {
 	scope scope
 	steps []*step
 	// sources are the holders that the plan takes stock from.
-	sources []sim.Handle
+	sources []state.Handle
 }
 
 // step is what an action of the planner's stands for: the use of a service, a wait,
@@ -92,7 +93,7 @@ type Plan struct {
 type step struct {
 	service      *model.Service
 	target, tool party
-	side         sim.Handle
+	side         state.Handle
 	waits        *pause
 	until        []sign
 }

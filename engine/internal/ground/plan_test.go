@@ -8,7 +8,10 @@ import (
 	"testing"
 
 	"github.com/kbd/kbd/engine/internal/model"
+	"github.com/kbd/kbd/engine/internal/rehearse"
 	"github.com/kbd/kbd/engine/internal/sim"
+	"github.com/kbd/kbd/engine/internal/state"
+	"github.com/kbd/kbd/engine/internal/system"
 	"github.com/kbd/kbd/planner"
 	"github.com/kbd/kbd/world"
 )
@@ -25,7 +28,7 @@ func load(t testing.TB, text, goal string) (*sim.Sim, Request) {
 	if m == nil {
 		t.Fatalf("%v\n%s", problems, text)
 	}
-	s, _ := sim.New(m, 0)
+	s, _ := system.New(m, 0)
 	r := Request{Options: planner.Options{Nodes: 200_000}}
 	r.Env.Roles[model.Actor] = s.Lookup("ada")
 	if r.Want, err = m.Condition(world.Text{Value: goal}, true, s); err != nil {
@@ -36,20 +39,20 @@ func load(t testing.TB, text, goal string) (*sim.Sim, Request) {
 
 // move is an act by ids, which mean the same whenever a path is replayed.
 type move struct {
-	sim.ActionRef
-	side sim.Handle
+	state.ActionRef
+	side state.Handle
 }
 
-func (m move) do(s *sim.Sim, actor sim.Handle) (model.Value, error) {
-	return sim.Rehearse(s, sim.Act{Actor: actor, Service: m.Service, Target: s.Store.SingleOut(m.Target), Tool: s.Store.SingleOut(m.Tool), Side: m.side})
+func (m move) do(s *sim.Sim, actor state.Handle) (model.Value, error) {
+	return rehearse.Act(s, sim.Act{Actor: actor, Service: m.Service, Target: s.Store.SingleOut(m.Target), Tool: s.Store.SingleOut(m.Tool), Side: m.side})
 }
 
 // everything singles out all stock and lists every instance.
-func everything(s *sim.Sim) []sim.Handle {
+func everything(s *sim.Sim) []state.Handle {
 	for _, h := range s.Members(nil) {
 		for _, stock := range s.Stock(h) {
 			for range stock.Count {
-				s.Store.Pick(h, stock.Class, func(h sim.Handle) bool { return h < 0 })
+				s.Store.Pick(h, stock.Class, func(h state.Handle) bool { return h < 0 })
 			}
 		}
 	}
@@ -68,10 +71,10 @@ func fingerprint(s *sim.Sim) string {
 	return b.String()
 }
 
-func moves(s *sim.Sim, actor sim.Handle) (list []move) {
+func moves(s *sim.Sim, actor state.Handle) (list []move) {
 	for _, target := range everything(s) {
 		for _, service := range s.Class(target).Services {
-			tools := []sim.Handle{0}
+			tools := []state.Handle{0}
 			if !s.Class(actor).Performs(service) {
 				continue
 			} else if service.With != nil {

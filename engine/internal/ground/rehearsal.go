@@ -8,7 +8,9 @@ import (
 	"time"
 
 	"github.com/kbd/kbd/engine/internal/model"
+	"github.com/kbd/kbd/engine/internal/rehearse"
 	"github.com/kbd/kbd/engine/internal/sim"
+	"github.com/kbd/kbd/engine/internal/state"
 )
 
 // A rehearsal gives a wait up after overrun times its estimate, or after
@@ -109,7 +111,7 @@ func (p *Plan) lengthenWaits(margin model.Value) (some bool) {
 func (p *Plan) try() (ok bool) {
 	var kept []*step
 	p.Deeds = nil
-	p.Cost, ok = p.scope.rehearse(p.steps, func(st *step, deed sim.ActionRef) {
+	p.Cost, ok = p.scope.rehearse(p.steps, func(st *step, deed state.ActionRef) {
 		if st.waits != nil && deed.Wait == 0 && st.waits.post == nil {
 			return
 		}
@@ -126,13 +128,13 @@ func (p *Plan) try() (ok bool) {
 
 // rehearse tries steps in the simulation and takes them back. It shows each to
 // visit, if there is one, and reports whether they reach the goal.
-func (sc *scope) rehearse(steps []*step, visit func(*step, sim.ActionRef)) (total model.Value, ok bool) {
+func (sc *scope) rehearse(steps []*step, visit func(*step, state.ActionRef)) (total model.Value, ok bool) {
 	s := sc.state
 	budget := mostWork
 	if sc.request.Agent {
 		budget = mostAgentWork
 	}
-	sim.WithFastForward(s, budget, func(future *sim.FastForward) {
+	rehearse.WithFastForward(s, budget, func(future *rehearse.FastForward) {
 		defer func() { sc.work, sc.handled = sc.work+future.Work, nil }()
 		waits, waited := slices.ContainsFunc(steps, func(st *step) bool { return st.waits != nil }), model.Ticks(0)
 		for _, st := range steps {
@@ -143,7 +145,7 @@ func (sc *scope) rehearse(steps []*step, visit func(*step, sim.ActionRef)) (tota
 			if sc.request.Knows != nil {
 				sc.handled = append(sc.handled, a.Target, a.Tool)
 			}
-			var deed sim.ActionRef
+			var deed state.ActionRef
 			if visit != nil && st.waits == nil {
 				deed = s.Actions.Ref(a)
 			}
@@ -151,7 +153,7 @@ func (sc *scope) rehearse(steps []*step, visit func(*step, sim.ActionRef)) (tota
 				total += sc.takeTime(future, a)
 			}
 			if a.Target != 0 {
-				cost, err := sim.Rehearse(s, a)
+				cost, err := rehearse.Act(s, a)
 				if total += cost; err != nil {
 					sc.snag = err
 					return
@@ -183,10 +185,10 @@ func (sc *scope) rehearse(steps []*step, visit func(*step, sim.ActionRef)) (tota
 
 // takeTime walks to an act, and lets pass the time that that and the act take. What
 // was waited for may not last. It returns the cost of the walk.
-func (sc *scope) takeTime(future *sim.FastForward, a sim.Act) model.Value {
+func (sc *scope) takeTime(future *rehearse.FastForward, a sim.Act) model.Value {
 	s, walk := sc.state, *Standing
 	walk.Reach = a.Service.Reach
-	metres, _ := sim.Rehearse(s, sim.Act{Actor: a.Actor, Target: a.Target, Side: a.Side, Service: &walk}) // If it fails, so will the act.
+	metres, _ := rehearse.Act(s, sim.Act{Actor: a.Actor, Target: a.Target, Side: a.Side, Service: &walk}) // If it fails, so will the act.
 	ticks := a.Service.Takes
 	if stride, _ := model.MulDiv(s.Class(a.Actor).Speed, s.Model.Seconds(1), model.One); stride > 0 { // Both are bounded.
 		ticks += model.Ticks((metres + stride - 1) / stride)
@@ -195,9 +197,9 @@ func (sc *scope) takeTime(future *sim.FastForward, a sim.Act) model.Value {
 	return metres
 }
 
-func (sc *scope) rehearseWait(future *sim.FastForward, st *step, waited model.Ticks) (deed sim.ActionRef, came bool) {
+func (sc *scope) rehearseWait(future *rehearse.FastForward, st *step, waited model.Ticks) (deed state.ActionRef, came bool) {
 	s, owner := sc.state, sc.find(st.target, nil)
-	deed = sim.ActionRef{Service: st.waits.service, Action: model.Automatic, Target: s.ID(owner)}
+	deed = state.ActionRef{Service: st.waits.service, Action: model.Automatic, Target: s.ID(owner)}
 	future.Involve(owner)
 	for _, h := range sc.named {
 		future.Involve(h)
@@ -249,12 +251,12 @@ func (sc *scope) bind(st *step) (sim.Act, error) {
 
 // find gives an instance that can stand for the party, as the target of a service
 // if one is given, or none.
-func (sc *scope) find(p party, service *model.Service) sim.Handle {
+func (sc *scope) find(p party, service *model.Service) state.Handle {
 	s, t := sc.state, p.token
-	fits := func(h sim.Handle) bool {
+	fits := func(h state.Handle) bool {
 		return (t.instance != 0 || sc.isOneOf(h, t, p.in)) && (service == nil || !sc.shuns(service, max(h, 0), s.Holder(h)))
 	}
-	var found []sim.Handle
+	var found []state.Handle
 	switch {
 	case t.instance != 0:
 		if s.Exists(t.instance) && fits(t.instance) {
@@ -273,7 +275,7 @@ func (sc *scope) find(p party, service *model.Service) sim.Handle {
 	default:
 		return s.Store.Pick(p.in.holder, t.class, fits)
 	}
-	var oldest sim.Handle
+	var oldest state.Handle
 	for _, h := range found {
 		if fits(h) && (oldest == 0 || s.Age(h) < s.Age(oldest)) {
 			oldest = h

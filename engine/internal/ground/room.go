@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/kbd/kbd/engine/internal/model"
-	"github.com/kbd/kbd/engine/internal/sim"
+	"github.com/kbd/kbd/engine/internal/state"
 	"github.com/kbd/kbd/planner"
 )
 
@@ -57,7 +57,7 @@ func (g *grounder) mostHeld(v variable) model.Value {
 }
 
 // load is how much of its capacity a holder's contents take.
-func (sc *scope) load(holder sim.Handle) (sum model.Value) {
+func (sc *scope) load(holder state.Handle) (sum model.Value) {
 	s := sc.state
 	inventory := s.Class(holder).Inventories[0]
 	for _, h := range s.Contents(holder, nil) {
@@ -101,7 +101,7 @@ func (g *grounder) burdens(list []burden, effects []planner.Effect) []burden {
 }
 
 // overfilled finds a holder that some actions would put more into than it takes, or none.
-func (g *grounder) overfilled(actions []*planner.Action) sim.Handle {
+func (g *grounder) overfilled(actions []*planner.Action) state.Handle {
 	var sums []burden
 	for _, a := range actions {
 		sums = g.burdens(sums, a.Effects)
@@ -139,7 +139,7 @@ func (g *grounder) makeRoom(d *draft, st *step) bool {
 }
 
 // wantRoom activates the ways to be rid of all that a holder has, or comes to have.
-func (g *grounder) wantRoom(holder sim.Handle) {
+func (g *grounder) wantRoom(holder state.Handle) {
 	l := g.lodging(holder)
 	if l.crowded {
 		return
@@ -151,7 +151,7 @@ func (g *grounder) wantRoom(holder sim.Handle) {
 	g.examine(holder, nil)
 }
 
-func (g *grounder) evict(t *token, holder sim.Handle) {
+func (g *grounder) evict(t *token, holder state.Handle) {
 	if g.follow(t, true); t.class.Unit != nil {
 		g.wantAmount(t.class, in(holder), 0, 0)
 	}

@@ -4,7 +4,9 @@ import (
 	"slices"
 
 	"github.com/kbd/kbd/engine/internal/model"
+	"github.com/kbd/kbd/engine/internal/savefile"
 	"github.com/kbd/kbd/engine/internal/sim"
+	"github.com/kbd/kbd/engine/internal/state"
 )
 
 // Saved is a plan that was found, as a save holds it.
@@ -12,27 +14,27 @@ type Saved struct {
 	Steps []savedStep `json:"steps"`
 	// What finding instances for the steps goes by: when the plan was made, and
 	// which instances it tells apart from their like.
-	Youngest   int64     `json:"youngest"`
-	Particular []sim.Ref `json:"particular"`
+	Youngest   int64          `json:"youngest"`
+	Particular []savefile.Ref `json:"particular"`
 }
 
 type savedStep struct {
-	Deed   sim.SavedAction `json:"deed"`
-	Side   sim.Ref       `json:"side,omitempty"`
-	Target savedParty    `json:"target"`
-	Tool   savedParty    `json:"tool,omitzero"`
-	Wait   *savedWait    `json:"wait,omitempty"`
+	Deed   savefile.ActionRef `json:"deed"`
+	Side   savefile.Ref         `json:"side,omitempty"`
+	Target savedParty           `json:"target"`
+	Tool   savedParty           `json:"tool,omitzero"`
+	Wait   *savedWait           `json:"wait,omitempty"`
 }
 
 // savedParty is one Instance or, with a Class alone, any that is like that and there.
 type savedParty struct {
-	Instance sim.Ref      `json:"instance,omitempty"`
-	Gone     bool         `json:"gone,omitempty"`
-	Class    string       `json:"class,omitempty"`
-	Values   sim.Values   `json:"values,omitempty"`
-	In       sim.Ref      `json:"in,omitempty"`
-	As       string       `json:"as,omitempty"`
-	At       *model.Point `json:"at,omitempty"`
+	Instance savefile.Ref    `json:"instance,omitempty"`
+	Gone     bool            `json:"gone,omitempty"`
+	Class    string          `json:"class,omitempty"`
+	Values   savefile.Values `json:"values,omitempty"`
+	In       savefile.Ref    `json:"in,omitempty"`
+	As       string          `json:"as,omitempty"`
+	At       *model.Point    `json:"at,omitempty"`
 }
 
 type savedWait struct {
@@ -45,12 +47,12 @@ type savedWait struct {
 
 // savedSign has in Name the attribute, class, relation or service that its Kind asks for.
 type savedSign struct {
-	Kind  string      `json:"kind"`
-	Of    savedParty  `json:"of"`
-	Name  string      `json:"name,omitempty"`
-	Other sim.Ref     `json:"other,omitempty"`
-	Min   model.Value `json:"min"`
-	Max   model.Value `json:"max"`
+	Kind  string       `json:"kind"`
+	Of    savedParty   `json:"of"`
+	Name  string       `json:"name,omitempty"`
+	Other savefile.Ref `json:"other,omitempty"`
+	Min   model.Value  `json:"min"`
+	Max   model.Value  `json:"max"`
 }
 
 var (
@@ -75,7 +77,7 @@ func (p *Plan) Save() Saved {
 		out.Steps = append(out.Steps, saved)
 	}
 	slices.Sort(out.Particular)
-	out.Particular = slices.Compact(slices.DeleteFunc(out.Particular, func(r sim.Ref) bool { return r <= 0 }))
+	out.Particular = slices.Compact(slices.DeleteFunc(out.Particular, func(r savefile.Ref) bool { return r <= 0 }))
 	return out
 }
 
@@ -88,13 +90,13 @@ func (sc *scope) saveParty(p party) savedParty {
 	if t := p.token; t != nil {
 		out.Instance, out.Gone = s.Ref(t.instance), t.instance != 0 && !s.Exists(t.instance)
 		if out.Class = s.Model.Classes.Names[t.class.ID]; t.instance == 0 {
-			out.Values = sim.SaveValues(s.Model, t.values)
+			out.Values = state.SaveValues(s.Model, t.values)
 		}
 	}
 	return out
 }
 
-func (sc *scope) saveWait(st *step, deed sim.ActionRef) *savedWait {
+func (sc *scope) saveWait(st *step, deed state.ActionRef) *savedWait {
 	m, out := sc.model, &savedWait{Ticks: deed.Wait, Estimate: st.waits.ticks, Text: deed.Until}
 	if st.waits.post != nil {
 		out.Post = new(sc.saveParty(*st.waits.post))
@@ -118,7 +120,7 @@ func (sc *scope) saveWait(st *step, deed sim.ActionRef) *savedWait {
 
 // gone stands for an instance that was removed before a save. Its generation is
 // one that no instance ever has.
-const gone sim.Handle = 1 << 62
+const gone state.Handle = 1 << 62
 
 // Restore reads a plan back, for the request that it was found for.
 func (p *Planner) Restore(l *sim.Loader, r Request, saved Saved) *Plan {

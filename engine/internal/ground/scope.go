@@ -5,6 +5,7 @@ import (
 
 	"github.com/kbd/kbd/engine/internal/model"
 	"github.com/kbd/kbd/engine/internal/sim"
+	"github.com/kbd/kbd/engine/internal/state"
 )
 
 // scope is what a search and the plan that comes of it both go by: who plans, and
@@ -13,18 +14,18 @@ type scope struct {
 	*abilities
 	state    *sim.Sim
 	request  Request
-	actor    sim.Handle
+	actor    state.Handle
 	youngest int64 // The age past which things were made after the request.
 
-	named      []sim.Handle   // By the goal.
+	named      []state.Handle // By the goal.
 	goalRanges []*model.Class // What the goal's any and all range over.
 	// distinct has the instances with tokens of their own that might otherwise pass
 	// for counted things.
-	distinct []sim.Handle
+	distinct []state.Handle
 	work     int   // Of the waits that have been rehearsed.
 	snag     error // Why a plan's rehearsal failed or, in a grounder, the first plan's.
 	// handled has the targets and tools of the rehearsal under way, which may have been stock.
-	handled []sim.Handle
+	handled []state.Handle
 }
 
 func newScope(s *sim.Sim, a *abilities, r Request) scope {
@@ -47,13 +48,13 @@ func newScope(s *sim.Sim, a *abilities, r Request) scope {
 
 // isSpecial reports whether some rule or the goal can tell the instance from
 // others of its class by more than its attributes.
-func (sc *scope) isSpecial(h sim.Handle) bool {
+func (sc *scope) isSpecial(h state.Handle) bool {
 	class := sc.state.Class(h)
 	return sc.singular[class.ID] || slices.ContainsFunc(sc.goalRanges, class.Is) || sc.isUnique(h)
 }
 
 // isUnique reports whether an instance is named, tied to something or holds something.
-func (sc *scope) isUnique(h sim.Handle) bool {
+func (sc *scope) isUnique(h state.Handle) bool {
 	s := sc.state
 	return slices.Contains(sc.named, h) || s.IsFixed(h) || s.HasRelations(h) || len(s.Model.Named) > 0 && s.Model.Named[s.ID(h)] ||
 		len(s.Stock(h)) > 0 || len(s.Contents(h, nil)) > 0
@@ -61,7 +62,7 @@ func (sc *scope) isUnique(h sim.Handle) bool {
 
 // looksLike reports whether something has those attributes, with values that no
 // rule tells from those.
-func (sc *scope) looksLike(h sim.Handle, values model.Settings) bool {
+func (sc *scope) looksLike(h state.Handle, values model.Settings) bool {
 	return slices.EqualFunc(sc.state.Attributes(h), values, func(a, b model.Setting) bool {
 		return a.Attribute == b.Attribute && (a.Value == b.Value || !sc.read[a.Attribute.ID] ||
 			sc.isGauge(a.Attribute) && sc.band(a.Attribute, a.Value) == sc.band(a.Attribute, b.Value))
@@ -75,23 +76,23 @@ func (sc *scope) band(a *model.Attribute, v model.Value) int {
 }
 
 // knows reports whether the actor knows of an instance.
-func (sc *scope) knows(h sim.Handle) bool {
+func (sc *scope) knows(h state.Handle) bool {
 	return sc.request.Knows == nil || h < 0 || h == sc.actor || sc.state.Age(h) > sc.youngest ||
 		sc.state.Holder(h) == sc.actor || slices.Contains(sc.handled, h) || sc.request.Knows(h)
 }
 
 // isFree reports whether the actor may count on something.
-func (sc *scope) isFree(h sim.Handle) bool {
+func (sc *scope) isFree(h state.Handle) bool {
 	return (!sc.request.Agent || !sc.state.Claims.ClaimedByOther(sc.actor, h)) && sc.knows(h)
 }
 
-func (sc *scope) shuns(service *model.Service, target, holder sim.Handle) bool {
+func (sc *scope) shuns(service *model.Service, target, holder state.Handle) bool {
 	return sc.request.Shuns != nil && sc.request.Shuns(service, target, holder)
 }
 
 // isOneOf reports whether an instance or an item of stock is among the things that
 // a token counts in a place.
-func (sc *scope) isOneOf(h sim.Handle, t *token, p place) bool {
+func (sc *scope) isOneOf(h state.Handle, t *token, p place) bool {
 	s := sc.state
 	if s.Class(h) != t.class || s.Holder(h) != p.holder || s.IsPart(h) != (p.kind == attached) || p.kind == spot && s.Position(h) != p.at ||
 		!sc.isFree(h) || !sc.looksLike(h, t.values) {
@@ -101,7 +102,7 @@ func (sc *scope) isOneOf(h sim.Handle, t *token, p place) bool {
 }
 
 // home is where an instance is now.
-func (sc *scope) home(h sim.Handle) place {
+func (sc *scope) home(h state.Handle) place {
 	s := sc.state
 	switch holder := s.Holder(h); {
 	case h == sc.actor:
@@ -161,7 +162,7 @@ func (sc *scope) measure(v variable) model.Value {
 
 // reading is an instance's attribute or, if it lacks that, what it would start
 // with in another form.
-func (sc *scope) reading(h sim.Handle, a *model.Attribute) model.Value {
+func (sc *scope) reading(h state.Handle, a *model.Attribute) model.Value {
 	v, ok := sc.state.Get(h, a)
 	for _, form := range sc.forms[sc.state.Class(h).ID] {
 		if !ok {
@@ -174,7 +175,7 @@ func (sc *scope) reading(h sim.Handle, a *model.Attribute) model.Value {
 // count is how many things a token counts in a place.
 func (sc *scope) count(t *token, p place) (n int64) {
 	s := sc.state
-	tally := func(h sim.Handle) bool {
+	tally := func(h state.Handle) bool {
 		n += int64(model.Bool(sc.isOneOf(h, t, p)))
 		return true
 	}

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/kbd/kbd/engine/internal/model"
-	"github.com/kbd/kbd/engine/internal/sim"
+	"github.com/kbd/kbd/engine/internal/state"
 	"github.com/kbd/kbd/planner"
 )
 
@@ -38,7 +38,7 @@ type tactic struct {
 	casewise bool
 	// cramped, unless it is none, is a holder that a plan has overfilled. All
 	// capacities are heeded from then on.
-	cramped sim.Handle
+	cramped state.Handle
 	fast    bool
 	// wishful also plans with classes that have no things, only to say where some are missing.
 	wishful bool
@@ -52,8 +52,8 @@ type Search struct {
 	// rehearses is set if it may try each plan in the world as it finds it.
 	rehearses  bool
 	surprises  int
-	overfilled sim.Handle // By a plan of this tactic's, which ends it.
-	wasted     int        // The work of the rehearsals that failed.
+	overfilled state.Handle // By a plan of this tactic's, which ends it.
+	wasted     int          // The work of the rehearsals that failed.
 
 	g        *grounder
 	searcher *planner.Searcher

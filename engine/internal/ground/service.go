@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/kbd/kbd/engine/internal/model"
-	"github.com/kbd/kbd/engine/internal/sim"
+	"github.com/kbd/kbd/engine/internal/state"
 )
 
 // dearest keeps the costs of a long plan from overflowing.
@@ -12,7 +12,7 @@ const dearest = model.Limit / 1000
 
 // isOpenTo reports whether the actor may try a service of an instance or, with
 // none, of a counted thing in a holder.
-func (g *grounder) isOpenTo(service *model.Service, target, holder sim.Handle) bool {
+func (g *grounder) isOpenTo(service *model.Service, target, holder state.Handle) bool {
 	if service.IsAutomatic() {
 		return true
 	}
@@ -157,7 +157,7 @@ func (g *grounder) groundSpill(t *token, from place) {
 
 // instanceOf is the instance that a party is. For a thing that is only counted,
 // it notes that what such a thing holds is beyond the planner.
-func (g *grounder) instanceOf(d draft, id partyID) sim.Handle {
+func (g *grounder) instanceOf(d draft, id partyID) state.Handle {
 	t := d.party(id).token
 	if t.instance == 0 && (!t.class.Stacks || g.singular[t.class.ID] && t.class.Unit == nil) {
 		g.doubt(d, "following what a new %s holds", t.class.Name)

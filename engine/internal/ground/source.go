@@ -6,7 +6,7 @@ import (
 	"sync"
 
 	"github.com/kbd/kbd/engine/internal/model"
-	"github.com/kbd/kbd/engine/internal/sim"
+	"github.com/kbd/kbd/engine/internal/state"
 	"github.com/kbd/kbd/internal/memory"
 	"github.com/kbd/kbd/planner"
 )
@@ -36,8 +36,8 @@ type grounder struct {
 	tables
 	geography
 	ctx     context.Context
-	self    *token       // The actor's.
-	carried []sim.Handle // What the actor holds.
+	self    *token         // The actor's.
+	carried []state.Handle // What the actor holds.
 	pools   int
 	sequels int // How many of the present action's have been followed.
 	polls   int
@@ -69,10 +69,10 @@ type tables struct {
 	censuses  []*census // By class.
 	counted   []*census // Those that aren't nil.
 	surveyed  []*census
-	instances map[sim.Handle]*token
-	lodgings  map[sim.Handle]*lodging
-	relied    []sim.Handle // Holders that places name.
-	finds     []sim.Found
+	instances map[state.Handle]*token
+	lodgings  map[state.Handle]*lodging
+	relied    []state.Handle // Holders that places name.
+	finds     []state.Found
 	pointOf   map[model.Point]int
 	placeOf   map[stop]planner.Place
 	targetOf  map[stop]*target
@@ -112,7 +112,7 @@ func (s *slabs) resetSlabs() {
 
 var spareGrounders = sync.Pool{New: func() any {
 	return &grounder{tables: tables{
-		ids: map[variable]planner.Var{}, instances: map[sim.Handle]*token{}, lodgings: map[sim.Handle]*lodging{}, seen: map[uint64]bool{},
+		ids: map[variable]planner.Var{}, instances: map[state.Handle]*token{}, lodgings: map[state.Handle]*lodging{}, seen: map[uint64]bool{},
 		pointOf: map[model.Point]int{}, placeOf: map[stop]planner.Place{}, targetOf: map[stop]*target{},
 	}}
 }}
@@ -176,7 +176,7 @@ func (g *grounder) isIntact() bool {
 			return false
 		}
 	}
-	gone := func(h sim.Handle) bool { return !g.state.Exists(h) }
+	gone := func(h state.Handle) bool { return !g.state.Exists(h) }
 	return !slices.ContainsFunc(g.relied, gone) && !slices.ContainsFunc(g.carried, gone) &&
 		!slices.ContainsFunc(g.doorways, func(d doorway) bool { return gone(d.door) })
 }

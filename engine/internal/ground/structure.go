@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/kbd/kbd/engine/internal/model"
-	"github.com/kbd/kbd/engine/internal/sim"
+	"github.com/kbd/kbd/engine/internal/state"
 )
 
 // mostLinked bounds the instances that a chain of relations is followed through.
@@ -163,8 +163,8 @@ func (g *grounder) related(d draft, source *token, relation int, target *token, 
 }
 
 // chain lists the instances that a relation links to one now, with that one.
-func (g *grounder) chain(from sim.Handle, relation int, most int) []sim.Handle {
-	list := []sim.Handle{from}
+func (g *grounder) chain(from state.Handle, relation int, most int) []state.Handle {
+	list := []state.Handle{from}
 	for i := 0; i < len(list) && len(list) < most && g.spend(); i++ {
 		for _, h := range g.state.Linked(list[i], relation) {
 			list = appendNew(list, h)
@@ -188,8 +188,8 @@ func (g *grounder) connected(d draft, a *token, relation int, b *token, want boo
 		return g.only(d)
 	}
 	// linked is the ways for a link between two instances to be as wanted.
-	linked := func(d draft, x, y sim.Handle) (ways []draft) {
-		for _, pair := range [][2]sim.Handle{{x, y}, {y, x}} {
+	linked := func(d draft, x, y state.Handle) (ways []draft) {
+		for _, pair := range [][2]state.Handle{{x, y}, {y, x}} {
 			if source, target := g.token(pair[0]), g.token(pair[1]); g.state.Related(pair[0], relation, pair[1]) != want && g.mayRelate(source, relation, target) {
 				ways = g.drafts.join(ways, g.related(d, source, relation, target, want))
 			}
@@ -197,7 +197,7 @@ func (g *grounder) connected(d draft, a *token, relation int, b *token, want boo
 		return ways
 	}
 	near = near[:min(len(near), mostLinked)]
-	far, thirds := near, []sim.Handle(nil)
+	far, thirds := near, []state.Handle(nil)
 	if want {
 		far, thirds = g.chain(b.instance, relation, mostLinked), g.linkers(relation)
 	}
@@ -220,7 +220,7 @@ func (g *grounder) mayRelate(source *token, relation int, target *token) bool {
 }
 
 // linkers lists the nearest instances that effects can make either end of a relation.
-func (g *grounder) linkers(relation int) (list []sim.Handle) {
+func (g *grounder) linkers(relation int) (list []state.Handle) {
 	var classes []*model.Class
 	for _, e := range g.relating {
 		for _, c := range slices.Concat(e.subjects, e.objects) {

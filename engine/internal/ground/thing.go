@@ -5,6 +5,7 @@ import (
 
 	"github.com/kbd/kbd/engine/internal/model"
 	"github.com/kbd/kbd/engine/internal/sim"
+	"github.com/kbd/kbd/engine/internal/state"
 	"github.com/kbd/kbd/planner"
 )
 
@@ -37,7 +38,7 @@ func (g *grounder) mayVanish(t *token) bool {
 
 // name is thing for what may be gone, or nothing at all.
 func (g *grounder) name(d draft, e *model.Expr, then func(draft, partyID) []draft) []draft {
-	known := func(d draft, h sim.Handle) []draft {
+	known := func(d draft, h state.Handle) []draft {
 		if h <= 0 || !g.state.Exists(h) {
 			return then(d, 0)
 		}
@@ -49,19 +50,19 @@ func (g *grounder) name(d draft, e *model.Expr, then func(draft, partyID) []draf
 	case model.OpNamed:
 		return known(d, g.state.Lookup(e.Name))
 	case model.OpWas:
-		return known(d, sim.Handle(g.request.Env.Past[e.Value].Value))
+		return known(d, state.Handle(g.request.Env.Past[e.Value].Value))
 	case model.OpHolder, model.OpSpace:
 		return g.thing(d, e.Args[0], func(d draft, id partyID) []draft { return g.holderOf(d, id, e.Op == model.OpSpace, 0, known) })
 	}
 	v, _ := g.guess(d, e)
-	if h := sim.Handle(v); h > 0 && g.state.Exists(h) && g.isCounted(h) {
+	if h := state.Handle(v); h > 0 && g.state.Exists(h) && g.isCounted(h) {
 		return nil
 	}
-	return known(d, sim.Handle(v))
+	return known(d, state.Handle(v))
 }
 
 // holderOf splits a draft by a party's holder or, with outermost, by its space.
-func (g *grounder) holderOf(d draft, id partyID, outermost bool, depth int, then func(draft, sim.Handle) []draft) []draft {
+func (g *grounder) holderOf(d draft, id partyID, outermost bool, depth int, then func(draft, state.Handle) []draft) []draft {
 	if h := d.party(id).token.instance; g.state.IsSpace(h) {
 		if !outermost {
 			h = g.state.Holder(h)

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/kbd/kbd/engine/internal/model"
-	"github.com/kbd/kbd/engine/internal/sim"
+	"github.com/kbd/kbd/engine/internal/state"
 )
 
 // mostKinds bounds the different states that counted things of one class take.
@@ -14,7 +14,7 @@ const mostKinds = 128
 // any of the things of a class that nothing tells apart. A thousand loose coins
 // are one token, so no search tries them in every combination.
 type token struct {
-	instance sim.Handle // None for things that are only counted.
+	instance state.Handle // None for things that are only counted.
 	class    *model.Class
 	values   model.Settings // Of counted things; a change makes another token.
 	changed  bool           // Whether things get to be so only by the plan.
@@ -40,7 +40,7 @@ type token struct {
 // place is somewhere that a token can be.
 type place struct {
 	kind   placeKind
-	holder sim.Handle
+	holder state.Handle
 	at     model.Point
 }
 
@@ -53,7 +53,7 @@ const (
 	attached                  // A part of an instance.
 )
 
-func in(holder sim.Handle) place { return place{holder: holder} }
+func in(holder state.Handle) place { return place{holder: holder} }
 
 func (p place) isHeld() bool { return p.kind == inside || p.kind == attached }
 
@@ -119,7 +119,7 @@ func (g *grounder) discover(t *token, p place) {
 	}
 }
 
-func (g *grounder) lodging(holder sim.Handle) *lodging {
+func (g *grounder) lodging(holder state.Handle) *lodging {
 	l := g.lodgings[holder]
 	if l == nil {
 		l = &lodging{}
@@ -130,7 +130,7 @@ func (g *grounder) lodging(holder sim.Handle) *lodging {
 
 // candidates lists the tokens of a class that can be in a holder. With none it
 // gives the class's own, so that the planner can say what is missing.
-func (g *grounder) candidates(class *model.Class, holder sim.Handle) (list []*token) {
+func (g *grounder) candidates(class *model.Class, holder state.Handle) (list []*token) {
 	g.followFamily(class, false)
 	l := g.lodging(holder)
 	if !slices.Contains(l.examined, class) {
@@ -150,7 +150,7 @@ func (g *grounder) candidates(class *model.Class, holder sim.Handle) (list []*to
 }
 
 // examine discovers what a holder has of a class, or of any if that is nil.
-func (g *grounder) examine(holder sim.Handle, class *model.Class) {
+func (g *grounder) examine(holder state.Handle, class *model.Class) {
 	if g.state.IsSpace(holder) {
 		return
 	}
@@ -167,13 +167,13 @@ func (g *grounder) examine(holder sim.Handle, class *model.Class) {
 }
 
 // isCounted reports whether an instance is one of the things that are only counted.
-func (g *grounder) isCounted(h sim.Handle) bool {
+func (g *grounder) isCounted(h state.Handle) bool {
 	class := g.state.Class(h)
 	return g.mobile[class.ID] && class.Stacks && g.instances[h] == nil && !g.state.IsPart(h) && !g.isSpecial(h) && g.looksLike(h, class.Attributes)
 }
 
 // token finds the token that an instance is, or is counted under.
-func (g *grounder) token(h sim.Handle) *token {
+func (g *grounder) token(h state.Handle) *token {
 	if t := g.instances[h]; t != nil {
 		return t
 	}

@@ -2,7 +2,7 @@ package ground
 
 import (
 	"github.com/kbd/kbd/engine/internal/model"
-	"github.com/kbd/kbd/engine/internal/sim"
+	"github.com/kbd/kbd/engine/internal/state"
 	"github.com/kbd/kbd/planner"
 )
 
@@ -14,7 +14,7 @@ type variable struct {
 	place     place
 	attribute *model.Attribute
 	class     *model.Class
-	other     sim.Handle
+	other     state.Handle
 	index     int
 }
 
@@ -120,7 +120,7 @@ func (g *grounder) countAtStart(t *token, p place) model.Value {
 	if t.changed || !s.Exists(p.holder) {
 		return 0
 	}
-	tally := func(h sim.Handle) bool {
+	tally := func(h state.Handle) bool {
 		n += int64(model.Bool(s.Class(h) == t.class && s.Holder(h) == p.holder && g.isFree(h) && g.isCounted(h) && !g.isBlocked(h)))
 		return true
 	}
@@ -176,10 +176,10 @@ func (a *abilities) isRelated(relation int) bool {
 }
 
 // canVanish reports whether the actor may be able to remove an instance.
-func (g *grounder) canVanish(h sim.Handle) bool {
+func (g *grounder) canVanish(h state.Handle) bool {
 	return h != 0 && !g.state.IsSpace(h) && (g.destructible[g.state.Class(h).ID] || g.isMovedByName(h))
 }
 
-func (g *grounder) isMovedByName(h sim.Handle) bool {
+func (g *grounder) isMovedByName(h state.Handle) bool {
 	return len(g.namedMoves) > 0 && g.namedMoves[g.state.ID(h)]
 }

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/kbd/kbd/engine/internal/model"
-	"github.com/kbd/kbd/engine/internal/sim"
+	"github.com/kbd/kbd/engine/internal/state"
 	"github.com/kbd/kbd/planner"
 )
 
@@ -98,7 +98,7 @@ func (g *grounder) walkTo(d draft, to stop, point int) draft {
 }
 
 // within puts the actor in a space.
-func (g *grounder) within(d draft, space sim.Handle) []draft {
+func (g *grounder) within(d draft, space state.Handle) []draft {
 	d, id := g.cast(d, g.self)
 	here := place{kind: floor, holder: space}
 	d.side = space
@@ -116,7 +116,7 @@ func (g *grounder) approach(d draft, id partyID, service *model.Service, depth i
 		// It was dropped somewhere near, and the rehearsal will find the walk.
 		return g.within(d, p.in.holder)
 	case p.in.kind == spot:
-		sides := []sim.Handle{p.in.holder}
+		sides := []state.Handle{p.in.holder}
 		if h := p.token.instance; h != 0 && g.state.IsFixed(h) {
 			sides = g.state.Sides(h)
 		}

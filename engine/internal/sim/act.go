@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/kbd/kbd/engine/internal/model"
+	"github.com/kbd/kbd/engine/internal/state"
 )
 
 // Actions checks and applies the uses of services. [Jobs] adds the walk and the time that they take.
@@ -13,22 +14,22 @@ type Actions struct{ sim *Sim }
 
 // Act is an actor's use of a service.
 type Act struct {
-	Actor, Target, Tool Handle
+	Actor, Target, Tool state.Handle
 	Service             *model.Service
 	// Side is the space to act from, for a target that joins two. With none, it
 	// is the nearer.
-	Side Handle
+	Side state.Handle
 	// As, if it is set, is the kind of the service's action that is performed.
 	As *int
 }
 
-func (a Act) env() *Env {
-	return &Env{Roles: [model.Roles]Handle{model.Self: a.Target, model.Actor: a.Actor, model.Tool: a.Tool}}
+func (a Act) Env() *Env {
+	return &Env{Roles: [model.Roles]state.Handle{model.Self: a.Target, model.Actor: a.Actor, model.Tool: a.Tool}}
 }
 
 // Ref gives an act's ids, while its instances exist.
-func (ac *Actions) Ref(a Act) ActionRef {
-	d := ActionRef{Service: a.Service, Action: a.Service.Action, Target: ac.sim.ID(a.Target)}
+func (ac *Actions) Ref(a Act) state.ActionRef {
+	d := state.ActionRef{Service: a.Service, Action: a.Service.Action, Target: ac.sim.ID(a.Target)}
 	if a.As != nil {
 		d.Action = *a.As
 	}
@@ -61,45 +62,31 @@ func (ac *Actions) ready(a Act) error {
 	if !s.Claims.HasSlot(a.Actor, a.Target, a.Service, false) {
 		return fmt.Errorf("%s is taken", s.ID(a.Target))
 	}
-	return s.Effects.require(a.Service, a.env())
+	return s.Effects.Require(a.Service, a.Env())
 }
 
-// complete checks an act and applies it, all or none.
-func (ac *Actions) complete(a Act) error {
+// Complete checks an act and applies it, all or none.
+func (ac *Actions) Complete(a Act) error {
 	s := ac.sim
 	return s.Atomically(func() error {
 		if err := ac.ready(a); err != nil {
 			return err
 		}
-		env, deed := a.env(), ac.Ref(a)
-		s.Emit(Event{Kind: Performed, Actor: s.ID(a.Actor), ActionRef: deed})
-		env.since = s.Now
+		env, deed := a.Env(), ac.Ref(a)
+		s.Emit(state.Event{Kind: state.Performed, Actor: s.ID(a.Actor), ActionRef: deed})
+		env.Since = s.Now
 		for _, hook := range s.Hooks.Performed {
 			hook(a, deed.Action)
 		}
 		err := s.Effects.takeDemands(a.Service, env)
 		if err == nil && !a.Service.Repeats() {
-			err = s.Effects.run(a.Service, env)
+			err = s.Effects.Run(a.Service, env)
 		}
 		if err == nil && a.Service.Lasts != 0 && s.Exists(a.Actor) && s.Exists(a.Target) {
 			err = s.Uses.begin(a, deed)
 		}
 		return err
 	})
-}
-
-// Rehearse carries an act out in no time, the walk included, and returns what it
-// costs. It is for use inside a dry run.
-func Rehearse(s *Sim, a Act) (model.Value, error) {
-	metres, err := s.Actions.Approach(a)
-	if err != nil {
-		return 0, err
-	}
-	cost, err := s.Actions.Cost(a)
-	if err != nil {
-		return 0, err
-	}
-	return metres + cost, s.Actions.complete(a)
 }
 
 // Approach takes the actor to its target in no time, unless a zone on the way turns it away.
@@ -130,59 +117,13 @@ func (ac *Actions) Cost(a Act) (model.Value, error) {
 	if a.Service.CostFormula == nil {
 		return a.Service.Cost, nil
 	}
-	v, err := ac.sim.Eval(a.Service.CostFormula, a.env())
+	v, err := ac.sim.Eval(a.Service.CostFormula, a.Env())
 	return min(max(v, 0), maxCost), err
-}
-
-// Choose finds the first of the target's services for the action that would
-// work, with the given tool or else the first that does. Its error says why
-// none would.
-func Choose(s *Sim, actor Handle, action int, target, tool Handle, only string) (Act, error) {
-	name := s.Model.Actions.Names[action]
-	var why error
-	works := func(a Act) bool {
-		switch err := Try(s, a).Refusal; {
-		case err == nil:
-			return true
-		case why == nil || !IsFault(why) && IsFault(err):
-			why = err
-		case !IsFault(why) && why.Error() != err.Error() && a.Tool == tool:
-			why = fmt.Errorf("%w, or %w", why, err)
-		}
-		return false
-	}
-	for _, service := range s.Class(target).Services {
-		a := Act{Actor: actor, Target: target, Service: service, As: &action}
-		switch {
-		case !slices.Contains(s.Model.Actions.All[action].CountsAs, service.Action) || only != "" && service.Name != only:
-		case !slices.Contains(s.Class(actor).Can, action):
-			return a, fmt.Errorf("%s can't %s", s.ID(actor), name)
-		case service.With == nil && tool != 0:
-		case service.With == nil || tool != 0:
-			if a.Tool = tool; works(a) {
-				return a, nil
-			}
-		default:
-			a.Tool = s.Store.Pick(actor, service.With, func(h Handle) bool {
-				a.Tool = h
-				return works(a)
-			})
-			if a.Tool != 0 {
-				return a, nil
-			} else if why == nil {
-				why = fmt.Errorf("%s holds no %s to do it with", s.ID(actor), service.With.Name)
-			}
-		}
-	}
-	if why == nil {
-		why = fmt.Errorf("%s offers no such service for %s", s.ID(target), name)
-	}
-	return Act{}, why
 }
 
 // react has an actor set off the first of the target's services for the action
 // that works, from where it is and in no time, whether or not it could choose to.
-func (ac *Actions) react(actor Handle, action int, target Handle) {
+func (ac *Actions) react(actor state.Handle, action int, target state.Handle) {
 	s := ac.sim
 	if !s.Exists(actor) || !s.Exists(target) {
 		return
@@ -191,7 +132,7 @@ func (ac *Actions) react(actor Handle, action int, target Handle) {
 		if service.With != nil || !slices.Contains(s.Model.Actions.All[action].CountsAs, service.Action) {
 			continue
 		}
-		err := ac.complete(Act{Actor: actor, Target: target, Service: service, As: &action})
+		err := ac.Complete(Act{Actor: actor, Target: target, Service: service, As: &action})
 		if IsFault(err) {
 			s.Report(target, service.Name, err)
 		}

@@ -4,36 +4,38 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/kbd/kbd/engine/internal/lists"
 	"github.com/kbd/kbd/engine/internal/model"
+	"github.com/kbd/kbd/engine/internal/state"
 )
 
 // Claims keeps who occupies the slots of services, and what agents have reserved for their plans.
 type Claims struct {
 	sim *Sim
-	of  Component[claimState]
+	of  state.Component[claimState]
 }
 
 // claimState is one instance's part in claims.
 type claimState struct {
-	claimant Handle // Who has claimed it whole.
+	claimant state.Handle // Who has claimed it whole.
 	slots    []slot
-	held     []Handle // What it has claimed, whole or a slot of.
+	held     []state.Handle // What it has claimed, whole or a slot of.
 }
 
 // slot is an actor's hold on one of a service's places. A free one has no entry.
 type slot struct {
 	service  *model.Service
-	actor    Handle
+	actor    state.Handle
 	occupied bool // Otherwise it is claimed, for a plan.
 }
 
 // HasSlot reports whether the target's service has room for the actor. Claims
 // bind agents only, so the game's own commands can leave them out.
-func (cl *Claims) HasSlot(actor, target Handle, service *model.Service, claims bool) bool {
+func (cl *Claims) HasSlot(actor, target state.Handle, service *model.Service, claims bool) bool {
 	if service.Slots == 0 {
 		return true
 	}
-	var others []Handle
+	var others []state.Handle
 	for _, sl := range cl.of.Get(target).slots {
 		if sl.service == service && sl.actor != actor && (claims || sl.occupied) && !slices.Contains(others, sl.actor) {
 			others = append(others, sl.actor)
@@ -46,8 +48,8 @@ func (cl *Claims) occupy(a Act) {
 	s := cl.sim
 	if a.Service.Slots > 0 {
 		x := cl.of.Edit(a.Target)
-		assign(s.Undo, &x.slots, append(slices.Clip(x.slots), slot{a.Service, a.Actor, true}))
-		s.Changes.Note(TopicClaims, a.Target)
+		state.Assign(s.Undo, &x.slots, append(slices.Clip(x.slots), slot{a.Service, a.Actor, true}))
+		s.Changes.Note(state.TopicClaims, a.Target)
 	}
 }
 
@@ -55,33 +57,33 @@ func (cl *Claims) vacate(a Act) {
 	s := cl.sim
 	if a.Service.Slots > 0 && s.Exists(a.Target) {
 		x := cl.of.Edit(a.Target)
-		assign(s.Undo, &x.slots, without(x.slots, slot{a.Service, a.Actor, true}))
-		s.Changes.Note(TopicClaims, a.Target)
+		state.Assign(s.Undo, &x.slots, lists.Without(x.slots, slot{a.Service, a.Actor, true}))
+		s.Changes.Note(state.TopicClaims, a.Target)
 	}
 }
 
 // ClaimSlot reserves a place in the target's service for the agent's plan.
-func (cl *Claims) ClaimSlot(agent, target Handle, service *model.Service) {
+func (cl *Claims) ClaimSlot(agent, target state.Handle, service *model.Service) {
 	x := cl.of.Edit(target)
 	x.slots = append(slices.Clip(x.slots), slot{service: service, actor: agent})
 	cl.of.Edit(agent).held = append(cl.of.Get(agent).held, target)
 }
 
 // Claim reserves a thing that the agent's plan will take or use up.
-func (cl *Claims) Claim(agent, h Handle) {
+func (cl *Claims) Claim(agent, h state.Handle) {
 	cl.of.Edit(h).claimant = agent
 	cl.of.Edit(agent).held = append(cl.of.Get(agent).held, h)
 }
 
 // ClaimedByOther reports whether another agent has claimed the thing.
-func (cl *Claims) ClaimedByOther(agent, h Handle) bool {
+func (cl *Claims) ClaimedByOther(agent, h state.Handle) bool {
 	return h > 0 && cl.of.Get(h).claimant != 0 && cl.of.Get(h).claimant != agent
 }
 
 // Of yields what the agent has claimed, with the service's name for a slot.
-func (cl *Claims) Of(agent Handle) iter.Seq2[Handle, string] {
+func (cl *Claims) Of(agent state.Handle) iter.Seq2[state.Handle, string] {
 	s := cl.sim
-	return func(yield func(Handle, string) bool) {
+	return func(yield func(state.Handle, string) bool) {
 		list := cl.of.Get(agent).held
 		for i, h := range list {
 			if !s.Exists(h) || slices.Contains(list[:i], h) {
@@ -99,21 +101,8 @@ func (cl *Claims) Of(agent Handle) iter.Seq2[Handle, string] {
 	}
 }
 
-// Ownership reports whether anyone has the relation to an instance, and whether the actor has.
-func (s *View) Ownership(actor Handle, relation int, h Handle) (owned, mine bool) {
-	if h <= 0 || !s.Exists(h) {
-		return false, false
-	}
-	for _, f := range s.thing(h).facts {
-		if f.relation == relation && f.target == h {
-			owned, mine = true, mine || f.source == actor
-		}
-	}
-	return owned, mine
-}
-
 // ReleaseAll ends all the agent's claims.
-func (cl *Claims) ReleaseAll(agent Handle) {
+func (cl *Claims) ReleaseAll(agent state.Handle) {
 	s := cl.sim
 	for _, h := range cl.of.Get(agent).held {
 		if !s.Exists(h) {
@@ -124,7 +113,7 @@ func (cl *Claims) ReleaseAll(agent Handle) {
 			x.claimant = 0
 		}
 		x.slots = slices.DeleteFunc(slices.Clone(x.slots), func(sl slot) bool { return sl.actor == agent && !sl.occupied })
-		s.Changes.Note(TopicClaims, h)
+		s.Changes.Note(state.TopicClaims, h)
 	}
 	if len(cl.of.Get(agent).held) > 0 {
 		cl.of.Edit(agent).held = nil

@@ -7,12 +7,7 @@ import (
 	"maps"
 
 	"github.com/kbd/kbd/engine/internal/model"
-)
-
-// The kinds of event that only a game which carries out steps gets.
-const (
-	Cancelled   EventKind = "cancelled"
-	TravelAsked EventKind = "travel_asked"
+	"github.com/kbd/kbd/engine/internal/state"
 )
 
 // arrivalTolerance is how far a target may have moved during the game's walk to it, beyond
@@ -34,7 +29,7 @@ type Delegation struct {
 	sim *Sim
 	// A time-out of 0 means that the simulation does it. timeouts overrides everyone.
 	everyone model.Ticks
-	timeouts map[Handle]model.Ticks
+	timeouts map[state.Handle]model.Ticks
 	issued   int64
 	awaited  map[int64]*Job
 	due      queue[deadline]
@@ -47,7 +42,7 @@ type deadline struct {
 
 func newDelegation(s *Sim) Delegation {
 	return Delegation{
-		sim: s, timeouts: map[Handle]model.Ticks{}, awaited: map[int64]*Job{},
+		sim: s, timeouts: map[state.Handle]model.Ticks{}, awaited: map[int64]*Job{},
 		due: queue[deadline]{before: func(a, b deadline) bool { return a.at < b.at || a.at == b.at && a.step < b.step }},
 	}
 }
@@ -56,9 +51,9 @@ var errHandedOver = errors.New("its steps have changed hands between kbd and the
 
 // Delegate has the game carry out an actor's steps or, with none, everyone's. A
 // time-out of 0 takes them back. A job under way that changes hands is interrupted.
-func (dg *Delegation) Delegate(actor Handle, timeout model.Ticks) {
+func (dg *Delegation) Delegate(actor state.Handle, timeout model.Ticks) {
 	s := dg.sim
-	actors := []Handle{actor}
+	actors := []state.Handle{actor}
 	if actor == 0 {
 		dg.everyone, actors = timeout, s.Members(nil)
 		clear(dg.timeouts)
@@ -73,14 +68,14 @@ func (dg *Delegation) Delegate(actor Handle, timeout model.Ticks) {
 }
 
 // Timeouts gives everyone's time-out, and those of the actors that have their own.
-func (dg *Delegation) Timeouts() (everyone model.Ticks, own iter.Seq2[Handle, model.Ticks]) {
+func (dg *Delegation) Timeouts() (everyone model.Ticks, own iter.Seq2[state.Handle, model.Ticks]) {
 	return dg.everyone, maps.All(dg.timeouts)
 }
 
 // IsDelegated reports whether the game carries out the actor's steps.
-func (dg *Delegation) IsDelegated(actor Handle) bool { return dg.timeout(actor) > 0 }
+func (dg *Delegation) IsDelegated(actor state.Handle) bool { return dg.timeout(actor) > 0 }
 
-func (dg *Delegation) timeout(actor Handle) model.Ticks {
+func (dg *Delegation) timeout(actor state.Handle) model.Ticks {
 	if t, ok := dg.timeouts[actor]; ok {
 		return t
 	}
@@ -105,7 +100,7 @@ func (dg *Delegation) withdraw(j *Job, why error) {
 		return
 	}
 	if why != nil {
-		dg.sim.Emit(Event{Kind: Cancelled, Actor: j.actorID, ActionRef: j.Ref, Step: j.Step, Message: why.Error()})
+		dg.sim.Emit(state.Event{Kind: state.Cancelled, Actor: j.actorID, ActionRef: j.Ref, Step: j.Step, Message: why.Error()})
 	}
 	delete(dg.awaited, j.Step)
 	j.Step = 0
@@ -133,7 +128,7 @@ func (dg *Delegation) Done(j *Job) {
 		s.Jobs.freeSlot(j)
 		_, err := s.Routes.access(j.Actor, j.Target)
 		if err == nil {
-			err = s.Actions.complete(j.Act)
+			err = s.Actions.Complete(j.Act)
 		}
 		s.Jobs.finish(j, err)
 		return
@@ -166,7 +161,7 @@ func (dg *Delegation) Fail(j *Job, why string) {
 
 // Locate puts an instance that lies in a space where the game has it. Unlike
 // [State.Place], it is a walk: it ends no use, and is told only if the space is new.
-func (dg *Delegation) Locate(h, space Handle, at model.Point) error {
+func (dg *Delegation) Locate(h, space state.Handle, at model.Point) error {
 	s := dg.sim
 	switch {
 	case s.IsFixed(h):
@@ -180,18 +175,6 @@ func (dg *Delegation) Locate(h, space Handle, at model.Point) error {
 		s.Changes.NoteShift(h)
 	}
 	return s.Jobs.stepTo(h, space, at)
-}
-
-// Blame runs f, and names the actor in the events of the moves that f makes.
-func (s *Store) Blame(actor Handle, f func() error) error {
-	first, id := len(s.Events.list), s.ID(actor)
-	err := f()
-	for i := first; i < len(s.Events.list); i++ {
-		if e := &s.Events.list[i]; e.Kind == Moved {
-			e.Actor = id
-		}
-	}
-	return err
 }
 
 // failOverdue fails the steps that the game hasn't reported on in time.

@@ -6,40 +6,16 @@ import (
 	"slices"
 
 	"github.com/kbd/kbd/engine/internal/model"
+	"github.com/kbd/kbd/engine/internal/savefile"
+	"github.com/kbd/kbd/engine/internal/state"
 )
 
-// savedDelegation is a part of the format of a save.
-type savedDelegation struct {
-	Everyone model.Ticks         `json:"everyone,omitempty"`
-	Timeouts map[Ref]model.Ticks `json:"timeouts,omitempty"`
-	Issued   int64               `json:"issued,omitempty"`
-	Steps  []savedStep       `json:"errands,omitempty"`
-	Travels  []savedTravel       `json:"travels,omitempty"`
-}
-
-// savedStep is a job that the game has, or a walk to a point, which has no deed.
-type savedStep struct {
-	savedJob
-	To       *model.Point `json:"to,omitempty"`
-	Step     int64        `json:"step,omitempty"`
-	Deadline model.Ticks  `json:"deadline,omitempty"`
-	// Origin and Metres are for a walk that the game has. Saves of release 1.0.0 lack
-	// them, so such a walk gets its whole time once more.
-	Origin *model.Point `json:"origin,omitempty"`
-	Metres model.Value  `json:"metres,omitempty"`
-}
-
-type savedTravel struct {
-	To   model.Point `json:"to"`
-	Ways []knownWalk       `json:"ways"`
-}
-
-func (dg *Delegation) save() (out savedDelegation) {
+func (dg *Delegation) save() (out savefile.Delegation) {
 	s := dg.sim
 	out.Everyone, out.Issued = dg.everyone, dg.issued
 	for h, timeout := range dg.timeouts {
 		if out.Timeouts == nil {
-			out.Timeouts = map[Ref]model.Ticks{}
+			out.Timeouts = map[savefile.Ref]model.Ticks{}
 		}
 		out.Timeouts[s.Ref(h)] = timeout
 	}
@@ -48,9 +24,9 @@ func (dg *Delegation) save() (out savedDelegation) {
 		if j.Done {
 			continue
 		}
-		saved := savedStep{savedJob: savedJob{savedAct: s.saveAct(j.Act, j.Ref)}, Step: j.Step, Deadline: j.deadline}
+		saved := savefile.Step{Job: savefile.Job{Act: s.saveAct(j.Act, j.Ref)}, Step: j.Step, Deadline: j.deadline}
 		for _, l := range j.legs {
-			saved.Legs = append(saved.Legs, savedLeg{s.Ref(l.door), l.door != 0 && !s.Exists(l.door), s.Ref(l.space), l.to})
+			saved.Legs = append(saved.Legs, savefile.Leg{Door: s.Ref(l.door), DoorGone: l.door != 0 && !s.Exists(l.door), Space: s.Ref(l.space), To: l.to})
 		}
 		if j.Service == Walk {
 			saved.To = &j.to
@@ -61,13 +37,13 @@ func (dg *Delegation) save() (out savedDelegation) {
 		out.Steps = append(out.Steps, saved)
 	}
 	for to, ways := range s.Travel.walks {
-		out.Travels = append(out.Travels, savedTravel{to, slices.Clone(ways)})
+		out.Travels = append(out.Travels, savefile.Travel{To: to, Ways: slices.Clone(ways)})
 	}
-	slices.SortFunc(out.Travels, func(a, b savedTravel) int { return slices.Compare(a.To[:], b.To[:]) })
+	slices.SortFunc(out.Travels, func(a, b savefile.Travel) int { return slices.Compare(a.To[:], b.To[:]) })
 	return out
 }
 
-func (l *Loader) delegation(all *Saved) {
+func (l *Loader) delegation(all *savefile.State) {
 	s, saved := l.Sim, all.Delegation
 	s.Delegation.everyone, s.Delegation.issued = saved.Everyone, saved.Issued
 	for r, timeout := range saved.Timeouts {
@@ -84,13 +60,13 @@ func (l *Loader) delegation(all *Saved) {
 	}
 }
 
-func (l *Loader) step(saved savedStep) {
+func (l *Loader) step(saved savefile.Step) {
 	s, j := l.Sim, &Job{Step: saved.Step, deadline: saved.Deadline, busy: len(saved.Legs) == 0}
 	if saved.To == nil {
-		j.Act, j.Ref = l.act(saved.savedAct)
+		j.Act, j.Ref = l.act(saved.Act)
 	} else {
 		j.Act, j.to = Act{Service: Walk, Side: l.Present(saved.Side)}, *saved.To
-		j.Ref = ActionRef{Service: Walk, Action: Walk.Action, Target: saved.Ref.Target}
+		j.Ref = state.ActionRef{Service: Walk, Action: Walk.Action, Target: saved.Ref.Target}
 	}
 	j.Actor = l.Present(saved.Actor)
 	for _, at := range saved.Legs {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/kbd/kbd/engine/internal/model"
+	"github.com/kbd/kbd/engine/internal/state"
 )
 
 // Effects applies the effects of rules, and checks and takes what they demand.
@@ -19,45 +20,45 @@ func (fx *Effects) dropPoint(env *Env) model.Point {
 	return env.lastSeen
 }
 
-// effectContext is what effects are applied with.
-type effectContext struct {
-	service *model.Service
-	env     *Env
-	rate    bool // Whether amounts are per the service's time.
-	use     *use // Set for those that hold only during it.
+// EffectContext is what effects are applied with.
+type EffectContext struct {
+	Service *model.Service
+	Env     *Env
+	Rate    bool // Whether amounts are per the service's time.
+	use     *Use // Set for those that hold only during it.
 	// lenient passes over an instance that lacks an attribute, as each does.
 	lenient bool
 	visits  *int         // By the each that it is in, and those around that.
-	given   *model.Value // This tick's amount of a substance, where that is known already.
+	Given   *model.Value // This tick's amount of a substance, where that is known already.
 }
 
-// run applies a service's effects in order. The caller makes that atomic.
-func (fx *Effects) run(service *model.Service, env *Env) error {
+// Run applies a service's effects in order. The caller makes that atomic.
+func (fx *Effects) Run(service *model.Service, env *Env) error {
 	env.lastSeen, env.Rule = fx.dropPoint(env), service
-	return fx.apply(service.Do, effectContext{service: service, env: env, rate: service.Per > 0})
+	return fx.apply(service.Do, EffectContext{Service: service, Env: env, Rate: service.Per > 0})
 }
 
-func (fx *Effects) apply(effects []*model.Effect, d effectContext) error {
+func (fx *Effects) apply(effects []*model.Effect, d EffectContext) error {
 	for _, e := range effects {
-		if err := fx.applyOne(e, d); err != nil {
+		if err := fx.ApplyOne(e, d); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (fx *Effects) applyOne(e *model.Effect, d effectContext) error {
+func (fx *Effects) ApplyOne(e *model.Effect, d EffectContext) error {
 	s := fx.sim
-	var parties [3]Handle
+	var parties [3]state.Handle
 	for i, name := range [...]*model.Expr{e.Who, e.From, e.To} {
 		if name != nil {
 			var err error
-			if parties[i], err = s.Thing(name, d.env); err != nil {
+			if parties[i], err = s.Thing(name, d.Env); err != nil {
 				return err
 			}
 		}
 	}
-	if d.rate && (e.Kind == model.Supply || e.Kind == model.Create) {
+	if d.Rate && (e.Kind == model.Supply || e.Kind == model.Create) {
 		if err := fx.fitRate(e, parties[2], &d); err != nil {
 			return err
 		}
@@ -66,7 +67,7 @@ func (fx *Effects) applyOne(e *model.Effect, d effectContext) error {
 	case model.Set, model.Add:
 		return fx.assignment(who, e, d)
 	case model.Move:
-		return s.Movement.move(who, to, fx.dropPoint(d.env), e.Into)
+		return s.Movement.move(who, to, fx.dropPoint(d.Env), e.Into)
 	case model.Supply, model.Discard:
 		lots, err := fx.portion(&e.Portion, from, d)
 		if err != nil {
@@ -74,7 +75,7 @@ func (fx *Effects) applyOne(e *model.Effect, d effectContext) error {
 		} else if e.Kind == model.Discard {
 			return s.Movement.removeLots(lots, from)
 		}
-		return s.Movement.moveLots(lots, from, to, e.Into, d.env)
+		return s.Movement.moveLots(lots, from, to, e.Into, d.Env)
 	case model.Create:
 		return fx.create(e, to, d)
 	case model.Mix:
@@ -86,28 +87,28 @@ func (fx *Effects) applyOne(e *model.Effect, d effectContext) error {
 	case model.Attach:
 		return s.Movement.attach(who, to)
 	case model.Detach:
-		return s.Movement.detach(who, to, fx.dropPoint(d.env))
+		return s.Movement.detach(who, to, fx.dropPoint(d.Env))
 	case model.Relate, model.Unrelate:
 		s.Store.Relate(who, e.Index, to, e.Kind == model.Relate)
 		return nil
 	case model.Perform:
-		return s.Timers.Defer(1, &deferred{service: d.service, action: e.Index, env: *Act{Actor: who, Target: to}.env()})
+		return s.Timers.Defer(1, &deferred{service: d.Service, action: e.Index, env: *Act{Actor: who, Target: to}.Env()})
 	case model.Flow:
 		return fx.transfer(from, to, e, d)
 	case model.Shift:
-		return fx.shift(who, from, e, d.env)
+		return fx.shift(who, from, e, d.Env)
 	case model.Raise:
-		strength, err := s.Eval(e.Value, d.env)
+		strength, err := s.Eval(e.Value, d.Env)
 		if err != nil {
 			return err
 		}
 		return s.Raise(e.Index, who, to, strength)
 	case model.After:
-		return s.Timers.Defer(e.Delay, &deferred{service: d.service, effect: e, env: *d.env})
+		return s.Timers.Defer(e.Delay, &deferred{service: d.Service, effect: e, env: *d.Env})
 	case model.Each:
 		return fx.each(e, from, d)
 	}
-	branch, err := fx.branch(e, d.env)
+	branch, err := fx.branch(e, d.Env)
 	if err != nil {
 		return err
 	}
@@ -134,14 +135,14 @@ func (fx *Effects) branch(e *model.Effect, env *Env) ([]*model.Effect, error) {
 	return chosen.Do, err
 }
 
-func (fx *Effects) assignment(who Handle, e *model.Effect, d effectContext) error {
+func (fx *Effects) assignment(who state.Handle, e *model.Effect, d EffectContext) error {
 	s := fx.sim
 	if d.lenient && e.Who.Op == model.OpRole && e.Who.Value >= model.Value(model.It) && s.ValuePointer(who, e.Attribute, nil) == nil {
 		return nil
 	}
-	v, err := s.Eval(e.Value, d.env)
-	if err == nil && d.rate {
-		v, err = share(s, v, d.service)
+	v, err := s.Eval(e.Value, d.Env)
+	if err == nil && d.Rate {
+		v, err = share(s, v, d.Service)
 	}
 	switch {
 	case err != nil:
@@ -152,7 +153,7 @@ func (fx *Effects) assignment(who Handle, e *model.Effect, d effectContext) erro
 	return fx.assignTo(who, e, v)
 }
 
-func (fx *Effects) assignTo(who Handle, e *model.Effect, v model.Value) error {
+func (fx *Effects) assignTo(who state.Handle, e *model.Effect, v model.Value) error {
 	s := fx.sim
 	old := s.ValuePointer(who, e.Attribute, nil)
 	switch {
@@ -163,11 +164,90 @@ func (fx *Effects) assignTo(who Handle, e *model.Effect, v model.Value) error {
 	case e.Kind == model.Add:
 		v += *old
 	}
-	s.Store.set(who, e.Attribute, v)
+	s.Store.Set(who, e.Attribute, v)
 	return nil
 }
 
 // Set is a change to an attribute by the game.
-func (fx *Effects) Set(h Handle, a *model.Attribute, v model.Value) error {
+func (fx *Effects) Set(h state.Handle, a *model.Attribute, v model.Value) error {
 	return fx.assignTo(h, &model.Effect{Kind: model.Set, Attribute: a}, v)
+}
+
+// shift applies a shift. What is held comes out of its holder, and lands in its space.
+func (fx *Effects) shift(h, from state.Handle, e *model.Effect, env *Env) error {
+	s := fx.sim
+	at := s.ExactPosition(h)
+	for i, offset := range e.Offset {
+		v, err := s.Eval(offset, env)
+		if at[i] += v; err != nil {
+			return err
+		}
+	}
+	if from != 0 {
+		metres, err := s.Eval(e.Value, env)
+		if err != nil {
+			return err
+		}
+		origin := s.ExactPosition(from)
+		origin[s.Model.Up] = at[s.Model.Up]
+		if origin == at {
+			origin[0] -= model.One // Any way is away.
+		}
+		for i, d := 0, origin.Distance(at); i < len(at); i++ {
+			step, _ := model.MulDiv(at[i]-origin[i], metres, d) // At most metres.
+			at[i] += step
+		}
+	}
+	if !at.InBounds() {
+		return model.ErrOverflow
+	}
+	return s.Movement.Place(h, s.Space(h), at, "")
+}
+
+// outcome picks one of some effects by their chances, or none if those leave
+// room for that. An imagined one is the likeliest.
+func (fx *Effects) outcome(options []*model.Effect, env *Env) (*model.Effect, error) {
+	s := fx.sim
+	var likeliest *model.Effect
+	var most, roll model.Value
+	if !s.Undo.IsDryRun() {
+		roll = s.Store.Roll(model.One)
+	}
+	for _, e := range options {
+		chance, err := s.Eval(e.Value, env)
+		if err != nil {
+			return nil, err
+		}
+		if roll -= max(chance, 0); roll < 0 && !s.Undo.IsDryRun() {
+			return e, nil
+		} else if chance > most && s.Undo.IsDryRun() {
+			likeliest, most = e, chance
+		}
+	}
+	return likeliest, nil
+}
+
+// Repeat applies once the effects of a service that repeats them, all or none. For an
+// automatic service it first checks the requirements and takes the demands.
+func (fx *Effects) Repeat(service *model.Service, env *Env) error {
+	return fx.Quietly(service, func() (err error) {
+		if service.IsAutomatic() {
+			if err = fx.Require(service, env); err == nil {
+				err = fx.takeDemands(service, env)
+			}
+		}
+		if err == nil {
+			err = fx.Run(service, env)
+		}
+		return err
+	})
+}
+
+// Quietly applies effects that no actor has just set off, all or none.
+func (fx *Effects) Quietly(service *model.Service, f func() error) error {
+	s := fx.sim
+	s.Events.MuteChanges, s.Events.Flowing = true, service.Per > 0
+	err := s.Atomically(f)
+	s.Events.MuteChanges, s.Events.Flowing = false, false
+	return err
 }

@@ -5,27 +5,28 @@ import (
 	"slices"
 
 	"github.com/kbd/kbd/engine/internal/model"
+	"github.com/kbd/kbd/engine/internal/state"
 )
 
 // An Evaluator works out expressions in a view of the world. Outside a tick it only reads.
 type Evaluator struct {
-	View
+	state.View
 	sim *Sim
 }
 
 // Under gives an evaluator for another view of the same world.
-func (s *Evaluator) Under(view View) Evaluator { return Evaluator{view, s.sim} }
+func (s *Evaluator) Under(view state.View) Evaluator { return Evaluator{view, s.sim} }
 
 // Env says what an expression's roles stand for.
 type Env struct {
-	Roles [model.Roles]Handle
+	Roles [model.Roles]state.Handle
 	// Past holds the values of was(…), once [State.Remember] has taken them.
 	Past []PastValue
 	// lastSeen is where the owner was, should it remove itself.
 	lastSeen model.Point
-	since    model.Ticks // What elapsed() counts from.
-	strength model.Value
-	Rule  *model.Service // The rule that is being worked out, which pays for its visits.
+	Since    model.Ticks // What elapsed() counts from.
+	Strength model.Value
+	Rule     *model.Service // The rule that is being worked out, which pays for its visits.
 }
 
 // PastValue is what an expression gave.
@@ -39,16 +40,6 @@ var (
 	errGone  = errors.New("an instance that it needs is not there")
 	errLacks = errors.New("an instance lacks an attribute that it needs")
 )
-
-// IsFault reports whether err is a mistake in the world's rules, which has to be
-// reported, rather than an ordinary refusal.
-func IsFault(err error) bool {
-	if err == nil || err == errGone || err == errLacks { //nolint:errorlint // The usual cases, without unwrapping.
-		return false
-	}
-	return errors.Is(err, model.ErrDivision) || errors.Is(err, model.ErrOverflow) || errors.Is(err, model.ErrUndefined) ||
-		errors.Is(err, ErrFull) || errors.Is(err, ErrTooManyDeferred) || errors.Is(err, errTooManyVisits)
-}
 
 // Holds evaluates a condition. The error is a fault, and then it doesn't hold.
 func (s *Evaluator) Holds(e *model.Expr, env *Env) (bool, error) {
@@ -73,12 +64,12 @@ func (s *Evaluator) Remember(e *model.Expr, env *Env) {
 }
 
 // Thing evaluates an expression that has to name something that exists.
-func (s *Evaluator) Thing(e *model.Expr, env *Env) (Handle, error) {
+func (s *Evaluator) Thing(e *model.Expr, env *Env) (state.Handle, error) {
 	v, err := s.Eval(e, env)
-	if err == nil && !s.Exists(Handle(v)) {
+	if err == nil && !s.Exists(state.Handle(v)) {
 		err = errGone
 	}
-	return Handle(v), err
+	return state.Handle(v), err
 }
 
 // Eval evaluates an expression. With an error the value is 0.
@@ -93,9 +84,9 @@ func (s *Evaluator) Eval(e *model.Expr, env *Env) (model.Value, error) {
 	case model.OpTime:
 		return s.Model.Seconds(s.Now), nil
 	case model.OpElapsed:
-		return s.Model.Seconds(s.Now - env.since), nil
+		return s.Model.Seconds(s.Now - env.Since), nil
 	case model.OpStrength:
-		return env.strength, nil
+		return env.Strength, nil
 	case model.OpScore, model.OpMet, model.OpDifficulty:
 		return s.sim.Hooks.Scenario(e), nil
 	case model.OpWas:
@@ -116,7 +107,7 @@ func (s *Evaluator) Eval(e *model.Expr, env *Env) (model.Value, error) {
 		if err != nil {
 			return 0, err
 		}
-		if args[i] = v; arg.Type == model.Thing && !s.Exists(Handle(v)) {
+		if args[i] = v; arg.Type == model.Thing && !s.Exists(state.Handle(v)) {
 			return 0, errGone
 		}
 	}
@@ -124,9 +115,9 @@ func (s *Evaluator) Eval(e *model.Expr, env *Env) (model.Value, error) {
 		return e.Op.Apply(args[0], args[1])
 	}
 	if e.Op == model.OpAttribute {
-		return s.read(Handle(args[0]), e.Attribute, env.Rule)
+		return s.read(state.Handle(args[0]), e.Attribute, env.Rule)
 	}
-	return s.query(e, Handle(args[0]), args[1], env.Rule)
+	return s.query(e, state.Handle(args[0]), args[1], env.Rule)
 }
 
 func (s *Evaluator) logic(e *model.Expr, env *Env) (model.Value, error) {
@@ -156,21 +147,21 @@ func (s *Evaluator) presence(e *model.Expr, env *Env) (model.Value, error) {
 }
 
 // query answers a question about a thing that exists.
-func (s *Evaluator) query(e *model.Expr, h Handle, second model.Value, rule *model.Service) (model.Value, error) {
-	other := Handle(second)
+func (s *Evaluator) query(e *model.Expr, h state.Handle, second model.Value, rule *model.Service) (model.Value, error) {
+	other := state.Handle(second)
 	switch e.Op {
 	case model.OpAmount:
 		return e.Class.Amount(s.Amount(h, e.Class)), nil
 	case model.OpMadeOf:
 		return model.Bool(slices.Contains(s.Class(h).Materials, e.Class)), nil
 	case model.OpComplete:
-		return model.Bool(s.isComplete(h)), nil
+		return model.Bool(s.IsComplete(h)), nil
 	case model.OpParts:
 		return model.Whole(int64(len(s.Parts(h, e.Class)))), nil
 	case model.OpStowed:
 		return model.Bool(s.Inventory(h) == e.Name), nil
 	case model.OpConnected:
-		return model.Bool(s.connected(h, int(e.Value), other)), nil
+		return model.Bool(s.Connected(h, int(e.Value), other)), nil
 	case model.OpInside:
 		return model.Bool(s.sim.Zones.covers(other, s.Spot(s.Outermost(h)))), nil
 	case model.OpRunning:
@@ -192,7 +183,7 @@ func (s *Evaluator) query(e *model.Expr, h Handle, second model.Value, rule *mod
 		return 0, err
 	}
 	space := s.Space(h)
-	nearest, visits := s.nearest(s.Position(h), second, func(c Handle) bool { return c != h && s.Holder(c) == space && s.Class(c).Is(e.Class) })
+	nearest, visits := s.Nearest(s.Position(h), second, func(c state.Handle) bool { return c != h && s.Holder(c) == space && s.Class(c).Is(e.Class) })
 	return model.Value(nearest), s.sim.Visits.spend(rule, visits)
 }
 
@@ -206,7 +197,7 @@ func (s *Evaluator) quantify(e *model.Expr, env Env) (model.Value, error) {
 	decisive := e.Op == model.OpAny
 	var fault error
 	var count int64
-	settles := func(h Handle, n int64) bool {
+	settles := func(h state.Handle, n int64) bool {
 		env.Roles[model.It] = h
 		holds, err := s.Holds(e.Args[0], &env)
 		if err != nil && (fault == nil || err.Error() < fault.Error()) {

@@ -2,6 +2,7 @@ package sim
 
 import (
 	"github.com/kbd/kbd/engine/internal/model"
+	"github.com/kbd/kbd/engine/internal/state"
 )
 
 // Hooks are where systems join the tick and the rules. A world has only those of the systems that
@@ -19,30 +20,30 @@ type Hooks struct {
 	// Happened is told of each context event that has been applied.
 	Happened []func(event string)
 	// FastForwarded is told before each stride of a fast-forward which automatic services are active.
-	FastForwarded []func(active []ActiveService, involved []Handle)
+	FastForwarded []func(active []ActiveService, involved []state.Handle)
 
 	// Raise takes a stimulus, such as a collision. The other party may be none.
-	Raise func(stimulus int, subject, other Handle, strength model.Value) error
+	Raise func(stimulus int, subject, other state.Handle, strength model.Value) error
 	// Running answers running(…) for a name that is no automatic service.
-	Running func(h Handle, name string) bool
+	Running func(h state.Handle, name string) bool
 	// Scenario answers the operators that read the scenario.
 	Scenario func(e *model.Expr) model.Value
 }
 
 // ActiveService is an automatic service that is active for an owner since some tick.
 type ActiveService struct {
-	Owner   Handle
+	Owner   state.Handle
 	Service *model.Service
 	Since   model.Ticks
 }
 
 // Env gives the service's roles.
 func (a ActiveService) Env() *Env {
-	return &Env{Roles: [model.Roles]Handle{model.Self: a.Owner}, since: a.Since}
+	return &Env{Roles: [model.Roles]state.Handle{model.Self: a.Owner}, Since: a.Since}
 }
 
 // Raise passes a stimulus to the system that takes them, if the world has one.
-func (s *Sim) Raise(stimulus int, subject, other Handle, strength model.Value) error {
+func (s *Sim) Raise(stimulus int, subject, other state.Handle, strength model.Value) error {
 	if s.Hooks.Raise == nil {
 		return nil
 	}

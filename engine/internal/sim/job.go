@@ -6,12 +6,13 @@ import (
 	"slices"
 
 	"github.com/kbd/kbd/engine/internal/model"
+	"github.com/kbd/kbd/engine/internal/state"
 )
 
 // Jobs has the acts that are under way.
 type Jobs struct {
 	sim        *Sim
-	byActor    Component[*Job]
+	byActor    state.Component[*Job]
 	walkers    []*Job // Those on their way to a target.
 	plainWalks []*Job // Those on their way to a point.
 }
@@ -19,7 +20,7 @@ type Jobs struct {
 // Job is an act under way: the actor walks, is busy, and then it takes effect.
 type Job struct {
 	Act
-	Ref ActionRef
+	Ref  state.ActionRef
 	Done bool
 	Err  error // Why it failed, once it is done.
 
@@ -42,7 +43,7 @@ var Walk = &model.Service{Name: "go", Key: "go", Action: model.Automatic}
 var errStopped = errors.New("it was interrupted")
 
 // Of is what the actor is doing, or nil.
-func (js *Jobs) Of(actor Handle) *Job { return js.byActor.Get(actor) }
+func (js *Jobs) Of(actor state.Handle) *Job { return js.byActor.Get(actor) }
 
 // Begin starts an act, in place of whatever the actor was doing. One that takes
 // no walk and no time is done on return.
@@ -51,13 +52,13 @@ func (js *Jobs) Begin(a Act) *Job {
 }
 
 // WalkTo starts a walk to a point of a space. Events name it by the given id.
-func (js *Jobs) WalkTo(actor, space Handle, to model.Point, id string) *Job {
-	deed := ActionRef{Service: Walk, Action: Walk.Action, Target: id}
+func (js *Jobs) WalkTo(actor, space state.Handle, to model.Point, id string) *Job {
+	deed := state.ActionRef{Service: Walk, Action: Walk.Action, Target: id}
 	return js.launch(&Job{Act: Act{Actor: actor, Service: Walk, Side: space}, Ref: deed, to: to}, &js.plainWalks)
 }
 
 // Destination is the job's target or, for a stroll, what it leads to, if that is still there.
-func (js *Jobs) Destination(j *Job) Handle {
+func (js *Jobs) Destination(j *Job) state.Handle {
 	if j.Service == Walk {
 		return js.sim.Lookup(j.Ref.Target)
 	}
@@ -78,14 +79,14 @@ func (js *Jobs) launch(j *Job, walkers *[]*Job) *Job {
 }
 
 // IsWalking reports whether the actor is on its way somewhere.
-func (js *Jobs) IsWalking(actor Handle) bool {
+func (js *Jobs) IsWalking(actor state.Handle) bool {
 	j := js.Of(actor)
 	return j != nil && len(j.legs) > 0
 }
 
 // MaxStride bounds how far something that lies in a space goes in a tick, until it is
 // next touched. The game is allowed twice the actor's speed.
-func (js *Jobs) MaxStride(h Handle) model.Value {
+func (js *Jobs) MaxStride(h state.Handle) model.Value {
 	switch {
 	case !js.IsWalking(h):
 		return 0
@@ -96,7 +97,7 @@ func (js *Jobs) MaxStride(h Handle) model.Value {
 }
 
 // LeadsTo reports whether a job is about an instance or what that holds, or passes it as a door.
-func (js *Jobs) LeadsTo(j *Job, h Handle) bool {
+func (js *Jobs) LeadsTo(j *Job, h state.Handle) bool {
 	return js.sim.Exists(j.Target) && js.sim.Within(j.Target, h) || slices.ContainsFunc(j.legs, func(l leg) bool { return l.door == h })
 }
 
@@ -109,22 +110,22 @@ func (js *Jobs) viable(j *Job) error {
 
 func (js *Jobs) routeOf(j *Job) (route, error) {
 	if j.Service == Walk {
-		return js.sim.Routes.toPoint(j.Actor, []Handle{j.Side}, j.to, 0, func() string { return j.Ref.Target })
+		return js.sim.Routes.toPoint(j.Actor, []state.Handle{j.Side}, j.to, 0, func() string { return j.Ref.Target })
 	}
 	return js.sim.Routes.forAct(j.Act)
 }
 
 // Interrupt ends the actor's job, if it has one.
-func (js *Jobs) Interrupt(actor Handle) {
+func (js *Jobs) Interrupt(actor state.Handle) {
 	if j := js.Of(actor); j != nil {
 		js.finish(j, errStopped)
 	}
 }
 
 // Stop ends the actor's job and its uses.
-func (js *Jobs) Stop(actor Handle) {
+func (js *Jobs) Stop(actor state.Handle) {
 	js.Interrupt(actor)
-	js.sim.Uses.endWhere(actor, func(u *use) bool { return u.actor == actor && u.canBeLeft() })
+	js.sim.Uses.EndWhere(actor, func(u *Use) bool { return u.Actor == actor && u.CanBeLeft() })
 }
 
 // findRoute finds the job's route from where the actor is, or fails the job.
@@ -141,22 +142,22 @@ func (js *Jobs) findRoute(j *Job) bool {
 	}
 	if j.legs = r.legs; len(r.legs) > 0 {
 		js.setOff(j.Actor)
-		s.Changes.NoteTouch(j.Actor, Busied)
+		s.Changes.NoteTouch(j.Actor, state.Busied)
 		if s.Delegation.IsDelegated(j.Actor) {
 			j.origin, j.metres = s.Position(j.Actor), r.metres
 			s.Delegation.issue(j, js.walkTime(j.Actor, r.metres))
 		}
 		end := r.legs[len(r.legs)-1]
-		s.Emit(Event{Kind: Walking, Actor: s.ID(j.Actor), ActionRef: j.Ref, To: s.ID(end.space), At: &end.to, Step: j.Step})
+		s.Emit(state.Event{Kind: state.Walking, Actor: s.ID(j.Actor), ActionRef: j.Ref, To: s.ID(end.space), At: &end.to, Step: j.Step})
 	}
 	return true
 }
 
 // setOff ends the uses of an actor that walks away, but for what it takes along.
-func (js *Jobs) setOff(actor Handle) {
+func (js *Jobs) setOff(actor state.Handle) {
 	s := js.sim
-	s.Uses.endWhere(actor, func(u *use) bool {
-		return u.canBeLeft() && !s.Within(u.target, u.actor) && !s.Within(u.actor, u.target) && !s.Class(u.target).Abstract
+	s.Uses.EndWhere(actor, func(u *Use) bool {
+		return u.CanBeLeft() && !s.Within(u.Target, u.Actor) && !s.Within(u.Actor, u.Target) && !s.Class(u.Target).Abstract
 	})
 }
 
@@ -182,12 +183,12 @@ func (js *Jobs) onCourse(j *Job) bool {
 }
 
 // stride is how far an actor walks in a tick.
-func (js *Jobs) stride(actor Handle) model.Value {
+func (js *Jobs) stride(actor state.Handle) model.Value {
 	stride, _ := model.MulDiv(js.sim.Class(actor).Speed, js.sim.Model.Seconds(1), model.One) // Both are bounded.
 	return max(stride, 2)
 }
 
-func (js *Jobs) walkTime(actor Handle, metres model.Value) model.Ticks {
+func (js *Jobs) walkTime(actor state.Handle, metres model.Value) model.Ticks {
 	return model.Ticks(min(metres/js.stride(actor), math.MaxInt32))
 }
 
@@ -229,12 +230,12 @@ func (js *Jobs) walk(j *Job) {
 }
 
 // stepTo puts a walker at a point, unless a zone there turns it away.
-func (js *Jobs) stepTo(actor, space Handle, at model.Point) error {
+func (js *Jobs) stepTo(actor, space state.Handle, at model.Point) error {
 	s := js.sim
 	step := func() error {
 		from := s.Spot(actor)
-		if s.Store.put(actor, Spot{holder: space, at: at}); from.holder != space {
-			s.Store.announce(Moved, actor, from.holder)
+		if s.Store.Put(actor, state.Spot{Holder: space, At: at}); from.Holder != space {
+			s.Store.Announce(state.Moved, actor, from.Holder)
 		}
 		return s.Zones.cross(actor, from)
 	}
@@ -253,7 +254,7 @@ func (js *Jobs) arriveAt(j *Job) {
 		return
 	}
 	if j.Service.Takes == 0 && !delegated {
-		js.finish(j, s.Actions.complete(j.Act))
+		js.finish(j, s.Actions.Complete(j.Act))
 		return
 	}
 	if err := s.Actions.ready(j.Act); err != nil {
@@ -265,9 +266,9 @@ func (js *Jobs) arriveAt(j *Job) {
 	if delegated {
 		s.Delegation.issue(j, j.Service.Takes)
 	} else {
-		s.Timers.set(j.Service.Takes, j.Service, j.Actor, timer{job: j})
+		s.Timers.set(j.Service.Takes, j.Service, j.Actor, Timer{job: j})
 	}
-	s.Emit(Event{Kind: Started, Actor: s.ID(j.Actor), ActionRef: j.Ref, At: new(s.Position(j.Actor)), Step: j.Step})
+	s.Emit(state.Event{Kind: state.Started, Actor: s.ID(j.Actor), ActionRef: j.Ref, At: new(s.Position(j.Actor)), Step: j.Step})
 }
 
 // conclude checks all again after the time that the act takes, and applies it.
@@ -282,7 +283,7 @@ func (js *Jobs) conclude(j *Job) error {
 		return errors.New("the target is no longer within reach")
 	}
 	js.freeSlot(j)
-	return s.Actions.complete(j.Act)
+	return s.Actions.Complete(j.Act)
 }
 
 func (js *Jobs) freeSlot(j *Job) {
@@ -301,9 +302,9 @@ func (js *Jobs) finish(j *Job, err error) {
 		return
 	}
 	*js.byActor.Edit(j.Actor) = nil
-	s.Changes.NoteTouch(j.Actor, Busied)
+	s.Changes.NoteTouch(j.Actor, state.Busied)
 	if err != nil {
-		s.Emit(Event{Kind: Failed, Actor: s.ID(j.Actor), ActionRef: j.Ref, Message: err.Error()})
+		s.Emit(state.Event{Kind: state.Failed, Actor: s.ID(j.Actor), ActionRef: j.Ref, Message: err.Error()})
 	}
 	if IsFault(err) {
 		s.Report(j.Target, j.Service.Name, err)

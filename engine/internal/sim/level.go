@@ -4,18 +4,19 @@ import (
 	"iter"
 
 	"github.com/kbd/kbd/engine/internal/model"
+	"github.com/kbd/kbd/engine/internal/state"
 	"github.com/kbd/kbd/internal/memory"
 )
 
 // Populate sets up the model's instances in an empty world.
 func (s *Sim) Populate() {
 	m := s.Model
-	defer memory.Reserve(levelFootprint(m))()
+	defer memory.Reserve(state.LevelFootprint(m))()
 	room := len(m.Instances.All)
 	for _, inst := range m.Instances.All {
 		room += int(inst.Copies())
 	}
-	s.Events.MuteAll, s.Events.Muted = true, []EventKind{Created}
+	s.Events.MuteAll, s.Events.Muted = true, []state.EventKind{state.Created}
 	givenParts := map[*model.Instance][]model.Stock{}
 	for _, inst := range m.Instances.All {
 		s.Store.AvoidID(inst.ID)
@@ -24,21 +25,21 @@ func (s *Sim) Populate() {
 		}
 	}
 	type placed struct {
-		h    Handle
+		h    state.Handle
 		inst *model.Instance
 	}
 	all := make([]placed, 0, room)
 	for _, inst := range m.Instances.All {
-		id, table := inst.ID, s.Store.tableFor(inst.Class, inst.Attributes)
+		id, table := inst.ID, s.Store.TableFor(inst.Class, inst.Attributes)
 		parts, _ := inst.Class.Lacks(givenParts[inst])
 		if inst.Copies() > 0 {
 			id = ""
 		}
-		for at := range placements(s, inst) {
-			h := s.Store.allocate(id, table, inst.Attributes, s.Store.reserveAges(1))
-			s.Store.relocate(h, Spot{at: at})
+		for at := range Placements(s, inst) {
+			h := s.Store.Allocate(id, table, inst.Attributes, s.Store.ReserveAges(1))
+			s.Store.Relocate(h, state.Spot{At: at})
 			all = append(all, placed{h, inst})
-			s.Lifecycle.outfit(h, parts, inst.Inventory)
+			s.Lifecycle.Outfit(h, parts, inst.Inventory)
 		}
 	}
 	for _, p := range all {
@@ -48,31 +49,27 @@ func (s *Sim) Populate() {
 		s.Movement.RestOnSurface(p.h)
 	}
 	for _, f := range m.Facts {
-		s.Store.setFact(Fact{s.Lookup(f.Source.ID), s.Lookup(f.Target.ID), f.Relation}, true)
+		s.Store.SetFact(state.Fact{Source: s.Lookup(f.Source.ID), Target: s.Lookup(f.Target.ID), Relation: f.Relation}, true)
 	}
 	s.Store.EndLevel()
 	s.Events.MuteAll, s.Events.Muted = false, nil
 	runAll(s.Hooks.Started)
 }
 
-func settleIn(s *Sim, h Handle, inst *model.Instance) {
-	to := Spot{s.Outside, s.Spot(h).at, inst.Slot}
+func settleIn(s *Sim, h state.Handle, inst *model.Instance) {
+	to := state.Spot{Holder: s.Outside, At: s.Spot(h).At, Slot: inst.Slot}
 	if inst.In != nil {
-		to.holder = s.Lookup(inst.In.ID)
+		to.Holder = s.Lookup(inst.In.ID)
 	}
 	for _, side := range inst.Joins {
-		s.Store.join(h, s.Lookup(side.ID))
+		s.Store.Join(h, s.Lookup(side.ID))
 	}
-	s.Store.put(h, to)
+	s.Store.Put(h, to)
 	s.Store.SetPose(h, inst.Rotation, inst.Offset)
 }
 
-func (s *Store) join(door, space Handle) {
-	s.edit(door).joins, s.doors[space] = append(s.thing(door).joins, space), append(s.doors[space], door)
-}
-
-// placements yields where an entry places its instances.
-func placements(s *Sim, inst *model.Instance) iter.Seq[model.Point] {
+// Placements yields where an entry places its instances.
+func Placements(s *Sim, inst *model.Instance) iter.Seq[model.Point] {
 	return func(yield func(model.Point) bool) {
 		for i := range max(inst.Copies(), 1) {
 			at := inst.At
@@ -96,7 +93,7 @@ func scatter(s *Sim, centre model.Point, radius model.Value) model.Point {
 		at := centre
 		for axis := range at {
 			if axis != s.Model.Up {
-				at[axis] += s.Store.roll(2*radius+1) - radius
+				at[axis] += s.Store.Roll(2*radius+1) - radius
 			}
 		}
 		if centre.Distance(at) <= radius {

@@ -4,10 +4,11 @@ import (
 	"fmt"
 
 	"github.com/kbd/kbd/engine/internal/model"
+	"github.com/kbd/kbd/engine/internal/state"
 )
 
-// require checks a service's condition and demands, without changing anything.
-func (fx *Effects) require(service *model.Service, env *Env) error {
+// Require checks a service's condition and demands, without changing anything.
+func (fx *Effects) Require(service *model.Service, env *Env) error {
 	env.Rule = service
 	if ok, err := fx.sim.Holds(service.When, env); err != nil {
 		return err
@@ -16,7 +17,7 @@ func (fx *Effects) require(service *model.Service, env *Env) error {
 	}
 	for i := range service.Demands {
 		d := &service.Demands[i]
-		if _, err := fx.portion(&d.Portion, env.Roles[d.From], effectContext{service: service, env: env}); err != nil {
+		if _, err := fx.portion(&d.Portion, env.Roles[d.From], EffectContext{Service: service, Env: env}); err != nil {
 			return err
 		}
 	}
@@ -34,7 +35,7 @@ func (fx *Effects) takeDemands(service *model.Service, env *Env) error {
 	for i := range service.Demands {
 		d := &service.Demands[i]
 		from, owner := env.Roles[d.From], env.Roles[service.Owner]
-		lots, err := fx.portion(&d.Portion, from, effectContext{service: service, env: env})
+		lots, err := fx.portion(&d.Portion, from, EffectContext{Service: service, Env: env})
 		switch {
 		case err != nil || d.Fate == model.Keep:
 		case d.Fate == model.Consume:
@@ -52,21 +53,21 @@ func (fx *Effects) takeDemands(service *model.Service, env *Env) error {
 }
 
 // quantity is how many grains a portion is, or -1 for all.
-func (fx *Effects) quantity(p *model.Portion, d effectContext) (int64, error) {
+func (fx *Effects) quantity(p *model.Portion, d EffectContext) (int64, error) {
 	if p.All {
 		return -1, nil
-	} else if d.given != nil {
-		return int64(*d.given), nil
+	} else if d.Given != nil {
+		return int64(*d.Given), nil
 	}
 	n := model.Value(p.Quantity)
 	if p.Formula != nil {
-		v, err := fx.sim.Eval(p.Formula, d.env)
+		v, err := fx.sim.Eval(p.Formula, d.Env)
 		if n = max(v, 0) / p.Class.Grain; err != nil {
 			return 0, err
 		}
 	}
-	if d.rate {
-		n, err := share(fx.sim, n, d.service)
+	if d.Rate {
+		n, err := share(fx.sim, n, d.Service)
 		return int64(n), err
 	}
 	return int64(n), nil
@@ -74,16 +75,16 @@ func (fx *Effects) quantity(p *model.Portion, d effectContext) (int64, error) {
 
 // portion finds a portion among what the holder has, or says what is lacking. A
 // rate makes do with what is left.
-func (fx *Effects) portion(p *model.Portion, holder Handle, d effectContext) ([]lot, error) {
+func (fx *Effects) portion(p *model.Portion, holder state.Handle, d EffectContext) ([]state.Lot, error) {
 	s := fx.sim
 	if !s.Exists(holder) {
 		return nil, errGone
 	}
 	n, err := fx.quantity(p, d)
-	var fits func(Handle) bool
+	var fits func(state.Handle) bool
 	if p.Where != nil {
-		env := *d.env
-		fits = func(h Handle) bool {
+		env := *d.Env
+		fits = func(h state.Handle) bool {
 			env.Roles[model.It] = h
 			ok, fault := s.Holds(p.Where, &env)
 			if fault != nil {
@@ -92,11 +93,11 @@ func (fx *Effects) portion(p *model.Portion, holder Handle, d effectContext) ([]
 			return ok
 		}
 	}
-	lots, have := s.lots(holder, p.Class, n, fits), int64(0)
+	lots, have := s.Lots(holder, p.Class, n, fits), int64(0)
 	for _, l := range lots {
-		have += l.count
+		have += l.Count
 	}
-	if err == nil && have != n && (have == 0 || n > 0 && !d.rate) {
+	if err == nil && have != n && (have == 0 || n > 0 && !d.Rate) {
 		err = shortageError{s.ID(holder), p, have, max(n, 1)}
 	}
 	return lots, err
@@ -123,7 +124,7 @@ func (e shortageError) Error() string {
 	return fmt.Sprintf("%s, and it takes %v%s", text, class.Amount(e.need), unit)
 }
 
-func (mv *Movement) moveLots(lots []lot, from, to Handle, into string, env *Env) error {
+func (mv *Movement) moveLots(lots []state.Lot, from, to state.Handle, into string, env *Env) error {
 	for _, l := range lots {
 		if from == to && into == "" {
 			break
@@ -135,16 +136,16 @@ func (mv *Movement) moveLots(lots []lot, from, to Handle, into string, env *Env)
 	return nil
 }
 
-func (mv *Movement) removeLots(lots []lot, from Handle) error {
+func (mv *Movement) removeLots(lots []state.Lot, from state.Handle) error {
 	for _, l := range lots {
-		if err := mv.removeLot(l, from); err != nil {
+		if err := mv.RemoveLot(l, from); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (fx *Effects) create(e *model.Effect, holder Handle, d effectContext) error {
+func (fx *Effects) create(e *model.Effect, holder state.Handle, d EffectContext) error {
 	s := fx.sim
 	n, err := fx.quantity(&e.Portion, d)
 	if err != nil {
@@ -163,9 +164,9 @@ func (fx *Effects) create(e *model.Effect, holder Handle, d effectContext) error
 	for ; n > 0; n -= each {
 		class := classes[0]
 		if len(classes) > 1 && !s.Undo.IsDryRun() {
-			class = classes[s.Store.roll(model.Value(len(classes)))]
+			class = classes[s.Store.Roll(model.Value(len(classes)))]
 		}
-		if err := s.Lifecycle.Create(class, each, holder, fx.dropPoint(d.env), e.Into); err != nil {
+		if err := s.Lifecycle.Create(class, each, holder, fx.dropPoint(d.Env), e.Into); err != nil {
 			return err
 		}
 	}
@@ -173,19 +174,19 @@ func (fx *Effects) create(e *model.Effect, holder Handle, d effectContext) error
 }
 
 // Create makes n grains of a class in a holder, if there is room.
-func (lc *Lifecycle) Create(class *model.Class, n int64, holder Handle, at model.Point, into string) error {
+func (lc *Lifecycle) Create(class *model.Class, n int64, holder state.Handle, at model.Point, into string) error {
 	to, err := lc.sim.Movement.spotIn(holder, at, into, class, n, 0)
 	if err == nil {
-		err = lc.checkLimits(class, n, to)
+		err = lc.CheckLimits(class, n, to)
 	}
 	if err == nil {
-		lc.produce(class, n, to)
+		lc.Produce(class, n, to)
 	}
 	return err
 }
 
 // mix turns as much of a mixture's ingredients into it as their shares allow.
-func (fx *Effects) mix(mixture *model.Class, holder Handle) error {
+func (fx *Effects) mix(mixture *model.Class, holder state.Handle) error {
 	s := fx.sim
 	var scarcest model.Stock
 	least := model.Limit
@@ -206,7 +207,7 @@ func (fx *Effects) mix(mixture *model.Class, holder Handle) error {
 	for _, in := range mixture.Ingredients {
 		used, err := model.MulDiv(limit, model.Value(in.Count), model.Value(scarcest.Count))
 		if err == nil {
-			err = s.Movement.removeLots(s.lots(holder, in.Class, int64(mixture.Unit.Convert(used, in.Class.Unit)), nil), holder)
+			err = s.Movement.removeLots(s.Lots(holder, in.Class, int64(mixture.Unit.Convert(used, in.Class.Unit)), nil), holder)
 		}
 		if total = min(total+used, model.Limit); err != nil {
 			return err

@@ -1,6 +1,8 @@
 package sim
 
-import "container/heap"
+import (
+	"container/heap"
+)
 
 // queue is a typed priority queue over container/heap.
 type queue[T any] struct {
@@ -19,10 +21,13 @@ func (q *queue[T]) pop() T {
 	return first
 }
 
-func (q *queue[T]) Len() int           { return len(q.items) }
+func (q *queue[T]) Len() int { return len(q.items) }
+
 func (q *queue[T]) Less(i, j int) bool { return q.before(q.items[i], q.items[j]) }
-func (q *queue[T]) Swap(i, j int)      { q.items[i], q.items[j] = q.items[j], q.items[i] }
-func (q *queue[T]) Push(item any)      { q.items = append(q.items, item.(T)) }
+
+func (q *queue[T]) Swap(i, j int) { q.items[i], q.items[j] = q.items[j], q.items[i] }
+
+func (q *queue[T]) Push(item any) { q.items = append(q.items, item.(T)) }
 
 // Pop gives nil, since pop has the item already and boxing it would allocate.
 func (q *queue[T]) Pop() any {

@@ -5,20 +5,21 @@ import (
 	"fmt"
 
 	"github.com/kbd/kbd/engine/internal/model"
+	"github.com/kbd/kbd/engine/internal/state"
 )
 
-// period is where the present tick lies in a rate's time, in microseconds.
-type period struct{ from, to, length model.Value }
+// Period is where the present tick lies in a rate's time, in microseconds.
+type Period struct{ from, to, length model.Value }
 
-func periodOf(s *Sim, service *model.Service) period {
+func PeriodOf(s *Sim, service *model.Service) Period {
 	tick, per := model.Value(s.Model.Tick.Microseconds()), model.Value(service.Per.Microseconds())
 	before := model.Value(s.Now-1) * tick % per
-	return period{before, before + tick, per}
+	return Period{before, before + tick, per}
 }
 
-// share is the tick's part of a rate. The parts of one period add up to the rate
+// Share is the tick's part of a rate. The parts of one period add up to the rate
 // exactly, however it divides.
-func (p period) share(rate model.Value) (model.Value, error) {
+func (p Period) Share(rate model.Value) (model.Value, error) {
 	if p.length == model.One {
 		from, _ := model.Mul(rate, p.from)
 		to, err := model.Mul(rate, p.to)
@@ -30,12 +31,12 @@ func (p period) share(rate model.Value) (model.Value, error) {
 }
 
 func share(s *Sim, rate model.Value, service *model.Service) (model.Value, error) {
-	return periodOf(s, service).share(rate)
+	return PeriodOf(s, service).Share(rate)
 }
 
-// Flowable is as much of n as can go from one value to another that takes at most
+// FlowAmount is as much of n as can go from one value to another that takes at most
 // so much. Less than 0 goes the other way.
-func Flowable(a *model.Attribute, n, source, sink, most model.Value) model.Value {
+func FlowAmount(a *model.Attribute, n, source, sink, most model.Value) model.Value {
 	if n < 0 {
 		return max(n, a.Min-sink, source-a.Max)
 	}
@@ -45,15 +46,15 @@ func Flowable(a *model.Attribute, n, source, sink, most model.Value) model.Value
 var errNoFlow = errors.New("there is nothing to flow, or no room for it")
 
 // transfer applies a flow. It is impossible if nothing can.
-func (fx *Effects) transfer(from, to Handle, e *model.Effect, d effectContext) error {
+func (fx *Effects) transfer(from, to state.Handle, e *model.Effect, d EffectContext) error {
 	s := fx.sim
-	n, err := s.Eval(e.Value, d.env)
-	if err == nil && d.rate {
-		n, err = share(s, n, d.service)
+	n, err := s.Eval(e.Value, d.Env)
+	if err == nil && d.Rate {
+		n, err = share(s, n, d.Service)
 	}
 	a, most := e.Attribute, e.Attribute.Max
 	if err == nil && e.UpTo != nil {
-		most, err = s.Eval(e.UpTo, d.env)
+		most, err = s.Eval(e.UpTo, d.Env)
 	}
 	source, sink := s.ValuePointer(from, a, nil), s.ValuePointer(to, a, nil)
 	switch {
@@ -64,16 +65,16 @@ func (fx *Effects) transfer(from, to Handle, e *model.Effect, d effectContext) e
 	case n == 0 || from == to:
 		return nil
 	}
-	if n = Flowable(a, n, *source, *sink, min(most, a.Max)); n == 0 {
+	if n = FlowAmount(a, n, *source, *sink, min(most, a.Max)); n == 0 {
 		return errNoFlow
 	}
-	s.Store.set(from, a, *source-n)
-	s.Store.set(to, a, *sink+n)
+	s.Store.Set(from, a, *source-n)
+	s.Store.Set(to, a, *sink+n)
 	return nil
 }
 
 // fitRate cuts a tick's amount of a substance down to the room that there is for it.
-func (fx *Effects) fitRate(e *model.Effect, to Handle, d *effectContext) error {
+func (fx *Effects) fitRate(e *model.Effect, to state.Handle, d *EffectContext) error {
 	s := fx.sim
 	n, err := fx.quantity(&e.Portion, *d)
 	if err != nil || n == 0 || s.Movement.fits(to, 0, e.Class, n, 0) {
@@ -81,7 +82,7 @@ func (fx *Effects) fitRate(e *model.Effect, to Handle, d *effectContext) error {
 	}
 	inventory := s.Class(to).Inventories[0]
 	if room := inventory.Unit.Convert(s.Movement.freeCapacity(to, 0, 0), e.Class.Unit); room > 0 {
-		d.given = new(min(room, model.Value(n)))
+		d.Given = new(min(room, model.Value(n)))
 	}
 	return nil
 }

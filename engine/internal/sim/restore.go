@@ -5,19 +5,21 @@ import (
 	"slices"
 
 	"github.com/kbd/kbd/engine/internal/model"
+	"github.com/kbd/kbd/engine/internal/savefile"
+	"github.com/kbd/kbd/engine/internal/state"
 )
 
 // Loader turns what a save names back into a State's handles and a model's rules.
 // It notes what is wrong in Problems, and then gives nil or none.
 type Loader struct {
-	Sim    *Sim
+	Sim      *Sim
 	Problems model.Problems
-	things   []Handle // Oldest first.
+	things   []state.Handle // Oldest first.
 	services map[string]*model.Service
 }
 
 // Load fills an empty world from a save. The world is of use only if the loader has no problems.
-func Load(s *Sim, saved *Saved, loadSystems func(*Loader)) *Loader {
+func Load(s *Sim, saved *savefile.State, loadSystems func(*Loader)) *Loader {
 	m := s.Model
 	l := &Loader{Sim: s, services: map[string]*model.Service{}}
 	for _, service := range m.AllServices() {
@@ -30,7 +32,7 @@ func Load(s *Sim, saved *Saved, loadSystems func(*Loader)) *Loader {
 	for _, name := range saved.Relations {
 		m.Relation(name)
 	}
-	for _, stage := range []func(*Saved){l.allocate, l.place, l.equip, func(*Saved) { loadSystems(l) }, l.activity, l.delegation} {
+	for _, stage := range []func(*savefile.State){l.allocate, l.place, l.equip, func(*savefile.State) { loadSystems(l) }, l.activity, l.delegation} {
 		if stage(saved); len(l.Problems) > 0 {
 			return l
 		}
@@ -45,8 +47,8 @@ func Load(s *Sim, saved *Saved, loadSystems func(*Loader)) *Loader {
 func (l *Loader) Fail(format string, args ...any) { l.Problems.Addf(model.Pos{}, format, args...) }
 
 // Handle finds an instance.
-func (l *Loader) Handle(r Ref) Handle {
-	switch i, ok := slices.BinarySearchFunc(l.things, int64(r), func(h Handle, age int64) int { return cmp.Compare(l.Sim.Age(h), age) }); {
+func (l *Loader) Handle(r savefile.Ref) state.Handle {
+	switch i, ok := slices.BinarySearchFunc(l.things, int64(r), func(h state.Handle, age int64) int { return cmp.Compare(l.Sim.Age(h), age) }); {
 	case ok:
 		return l.things[i]
 	case r == -1:
@@ -58,7 +60,7 @@ func (l *Loader) Handle(r Ref) Handle {
 }
 
 // Present is Handle for what can't be gone.
-func (l *Loader) Present(r Ref) Handle {
+func (l *Loader) Present(r savefile.Ref) state.Handle {
 	if r == 0 {
 		l.Fail("it lacks an instance where there has to be one")
 	}
@@ -88,7 +90,7 @@ func (l *Loader) value(a *model.Attribute, text string) model.Value {
 }
 
 // Values reads attributes.
-func (l *Loader) Values(values Values) (settings model.Settings) {
+func (l *Loader) Values(values savefile.Values) (settings model.Settings) {
 	for i := 0; i+1 < len(values); i += 2 {
 		a := l.attribute(values[i])
 		settings = settings.With(a, l.value(a, values[i+1]))
@@ -103,16 +105,16 @@ func (l *Loader) action(name string) int {
 }
 
 // ActionRef reads a deed.
-func (l *Loader) ActionRef(saved SavedAction) ActionRef {
-	d := ActionRef{Service: l.Service(saved.Service), Action: model.Automatic, Target: saved.Target, Tool: saved.Tool}
+func (l *Loader) ActionRef(saved savefile.ActionRef) state.ActionRef {
+	d := state.ActionRef{Service: l.Service(saved.Service), Action: model.Automatic, Target: saved.Target, Tool: saved.Tool}
 	if !d.Service.IsAutomatic() {
 		d.Action = l.action(saved.Action)
 	}
 	return d
 }
 
-func (l *Loader) allocate(saved *Saved) {
-	s, last := l.Sim, Ref(0)
+func (l *Loader) allocate(saved *savefile.State) {
+	s, last := l.Sim, savefile.Ref(0)
 	for i := range saved.Things {
 		t := &saved.Things[i]
 		class, values := l.Class(t.Class), l.Values(t.Attributes)
@@ -122,35 +124,35 @@ func (l *Loader) allocate(saved *Saved) {
 		if last = t.Age; len(l.Problems) > 0 {
 			return
 		}
-		l.things = append(l.things, s.Store.allocate(t.ID, s.Store.tableFor(class, values), values, int64(t.Age)))
+		l.things = append(l.things, s.Store.Allocate(t.ID, s.Store.TableFor(class, values), values, int64(t.Age)))
 	}
 }
 
-func (l *Loader) place(saved *Saved) {
+func (l *Loader) place(saved *savefile.State) {
 	s := l.Sim
 	for i := range saved.Things {
 		t, h := &saved.Things[i], l.things[i]
-		to := Spot{holder: l.Present(t.In), at: t.At}
-		slot := slices.IndexFunc(s.Class(to.holder).Inventories, func(i model.Inventory) bool { return i.Name == t.Into })
-		if to.slot = uint8(slot); t.Part {
-			to.slot = model.PartSlot
+		to := state.Spot{Holder: l.Present(t.In), At: t.At}
+		slot := slices.IndexFunc(s.Class(to.Holder).Inventories, func(i model.Inventory) bool { return i.Name == t.Into })
+		if to.Slot = uint8(slot); t.Part {
+			to.Slot = model.PartSlot
 		}
-		if slot < 0 || s.Within(to.holder, h) {
+		if slot < 0 || s.Within(to.Holder, h) {
 			l.Fail("%s can't be where it says", s.ID(h))
 			return
 		}
-		s.Store.relocate(h, to)
+		s.Store.Relocate(h, to)
 	}
 }
 
-func (l *Loader) equip(saved *Saved) {
+func (l *Loader) equip(saved *savefile.State) {
 	s := l.Sim
 	l.stock(s.Outside, saved.Outside)
 	for i := range saved.Things {
 		t, h := &saved.Things[i], l.things[i]
 		l.stock(h, t.Stock)
 		for _, side := range t.Joins {
-			if s.Store.join(h, l.Present(side)); len(t.Joins) != 2 {
+			if s.Store.Join(h, l.Present(side)); len(t.Joins) != 2 {
 				l.Fail("%s doesn't join two spaces", s.ID(h))
 			}
 		}
@@ -165,22 +167,22 @@ func (l *Loader) equip(saved *Saved) {
 			}
 		}
 		for _, active := range t.Active {
-			if a, row := s.Automatic.row(h, l.Service(active.Service)); a == nil {
+			if a, row := s.Automatic.Row(h, l.Service(active.Service)); a == nil {
 				l.Fail("%s has no automatic service %s", s.ID(h), active.Service)
 			} else {
-				row.state, row.since = 1, active.Since
+				row.State, row.Since = 1, active.Since
 				s.Automatic.schedule(a, h, row, max(active.Due, saved.Now+1))
 			}
 		}
 	}
 	for _, f := range saved.Facts {
-		s.Store.setFact(Fact{l.Present(f.Source), l.Present(f.Target), s.Model.Relation(f.Relation)}, true)
+		s.Store.SetFact(state.Fact{Source: l.Present(f.Source), Target: l.Present(f.Target), Relation: s.Model.Relation(f.Relation)}, true)
 	}
 	for _, r := range saved.Reported {
 		s.reported[faultKey{l.Class(r[0]), r[1]}] = true
 	}
 	for _, saved := range saved.Watches {
-		w := &watch{attribute: l.attribute(saved.Attribute), who: l.Handle(saved.Who), told: map[Handle]model.Value{}}
+		w := &watch{attribute: l.attribute(saved.Attribute), who: l.Handle(saved.Who), told: map[state.Handle]model.Value{}}
 		if saved.Class != "" {
 			w.class = l.Class(saved.Class)
 		}
@@ -191,35 +193,35 @@ func (l *Loader) equip(saved *Saved) {
 	}
 }
 
-func (l *Loader) stock(h Handle, stacks []savedStack) {
+func (l *Loader) stock(h state.Handle, stacks []savefile.Stack) {
 	for _, st := range stacks {
 		for _, r := range st.Runs {
 			if r[0] < 0 || r[1] <= 0 || r[1] > int64(model.Limit) {
 				l.Fail("%s has an impossible amount of %s", l.Sim.ID(h), st.Class)
 			} else {
-				l.Sim.Store.insertRun(h, l.Class(st.Class), AgeRange{r[0], r[1]})
+				l.Sim.Store.InsertRun(h, l.Class(st.Class), state.AgeRange{First: r[0], Count: r[1]})
 			}
 		}
 	}
 }
 
-func (l *Loader) act(saved savedAct) (Act, ActionRef) {
+func (l *Loader) act(saved savefile.Act) (Act, state.ActionRef) {
 	d := l.ActionRef(saved.Ref)
 	return Act{l.Handle(saved.Actor), l.Handle(saved.Target), l.Handle(saved.Tool), d.Service, l.Handle(saved.Side), new(d.Action)}, d
 }
 
-func (l *Loader) timer(at savedTimer, service *model.Service, who Handle, t timer) {
+func (l *Loader) timer(at savefile.Timer, service *model.Service, who state.Handle, t Timer) {
 	if s := l.Sim; at.Due != 0 {
 		s.Timers.sequence = at.Sequence - 1
 		s.Timers.set(at.Due, service, who, t) // The state's clock is still at 0.
 	}
 }
 
-func (l *Loader) activity(saved *Saved) {
+func (l *Loader) activity(saved *savefile.State) {
 	s := l.Sim
 	for _, sj := range saved.Jobs {
 		j := &Job{busy: sj.Done.Due != 0}
-		j.Act, j.Ref = l.act(sj.savedAct)
+		j.Act, j.Ref = l.act(sj.Act)
 		j.Actor = l.Present(sj.Actor)
 		for _, saved := range sj.Legs {
 			next := leg{l.Handle(saved.Door), l.Present(saved.Space), saved.To}
@@ -232,13 +234,13 @@ func (l *Loader) activity(saved *Saved) {
 			l.Fail("%s is doing something impossible", s.ID(j.Actor))
 		} else if !j.busy {
 			s.Jobs.walkers = append(s.Jobs.walkers, j)
-		} else if l.timer(sj.Done, j.Service, j.Actor, timer{job: j}); j.Target != 0 {
+		} else if l.timer(sj.Done, j.Service, j.Actor, Timer{job: j}); j.Target != 0 {
 			s.Claims.occupy(j.Act)
 		}
 	}
 	l.uses(saved.Uses)
 	for _, saved := range saved.Deferred {
-		d := &deferred{env: Env{lastSeen: saved.At, since: saved.Since, strength: saved.Strength}}
+		d := &deferred{env: Env{lastSeen: saved.At, Since: saved.Since, Strength: saved.Strength}}
 		for i, r := range saved.Roles[:min(len(saved.Roles), len(d.env.Roles))] {
 			d.env.Roles[i] = l.Handle(r)
 		}
@@ -253,43 +255,43 @@ func (l *Loader) activity(saved *Saved) {
 			l.Fail("the service %s has no delayed effect number %d", saved.Service, saved.Effect)
 		}
 		s.Timers.deferred++
-		l.timer(saved.savedTimer, d.service, s.Outside, timer{deferred: d})
+		l.timer(saved.Timer, d.service, s.Outside, Timer{deferred: d})
 	}
 }
 
 // neverThere is a handle to nothing that is not none.
-const neverThere Handle = 1 << 62
+const neverThere state.Handle = 1 << 62
 
-func (l *Loader) uses(list []savedUse) {
+func (l *Loader) uses(list []savefile.Use) {
 	s, ranks := l.Sim, map[*Modifier]int{}
 	for _, saved := range list {
-		u := &use{target: l.Present(saved.Target), since: saved.Since}
-		u.act, u.ref = l.act(saved.savedAct)
-		service := u.act.Service
-		if u.actor, u.actorID = u.act.Actor, s.ID(u.act.Actor); (u.actor == 0) != service.IsAutomatic() || saved.Repeats.Due != 0 && service.Every == 0 {
-			l.Fail("%s is used in an impossible way", s.ID(u.target))
+		u := &Use{Target: l.Present(saved.Target), Since: saved.Since}
+		u.Act, u.ref = l.act(saved.Act)
+		service := u.Act.Service
+		if u.Actor, u.ActorID = u.Act.Actor, s.ID(u.Act.Actor); (u.Actor == 0) != service.IsAutomatic() || saved.Repeats.Due != 0 && service.Every == 0 {
+			l.Fail("%s is used in an impossible way", s.ID(u.Target))
 		}
 		for _, so := range saved.Modifiers {
 			o := &Modifier{l.Present(so.Who), l.attribute(so.Attribute), so.Before == "", so.Added}
-			if _, has := s.Get(o.who, o.attribute); len(l.Problems) > 0 || !has {
-				l.Fail("%s lacks the attribute %s that a use changes", s.ID(o.who), so.Attribute)
+			if _, has := s.Get(o.Who, o.Attribute); len(l.Problems) > 0 || !has {
+				l.Fail("%s lacks the attribute %s that a use changes", s.ID(o.Who), so.Attribute)
 				return
 			}
-			if key := (modifierKey{o.who, o.attribute}); !o.added {
-				o.undo, ranks[o], s.Modifiers.stacks[key] = l.value(o.attribute, so.Before), so.Rank, append(s.Modifiers.stacks[key], o)
+			if key := (modifierKey{o.Who, o.Attribute}); !o.added {
+				o.undo, ranks[o], s.Modifiers.stacks[key] = l.value(o.Attribute, so.Before), so.Rank, append(s.Modifiers.stacks[key], o)
 			} else {
-				b := s.Modifiers.bonusesOn(o.who, o.attribute)
+				b := s.Modifiers.bonusesOn(o.Who, o.Attribute)
 				b.count, b.excess = b.count+1, so.Excess
 			}
-			u.modifiers = append(u.modifiers, o)
+			u.Modifiers = append(u.Modifiers, o)
 		}
 		if len(l.Problems) > 0 {
 			return
 		}
 		s.Uses.register(u)
 		s.Uses.keepRunning(u)
-		l.timer(saved.Repeats, service, u.actor, timer{use: u})
-		l.timer(saved.Ends, nil, u.actor, timer{use: u, ends: true})
+		l.timer(saved.Repeats, service, u.Actor, Timer{use: u})
+		l.timer(saved.Ends, nil, u.Actor, Timer{use: u, ends: true})
 	}
 	for _, overlays := range s.Modifiers.stacks {
 		slices.SortFunc(overlays, func(a, b *Modifier) int { return ranks[a] - ranks[b] })

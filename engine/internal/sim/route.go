@@ -5,16 +5,17 @@ import (
 	"slices"
 
 	"github.com/kbd/kbd/engine/internal/model"
+	"github.com/kbd/kbd/engine/internal/state"
 )
 
 // Routes finds the way from an actor to a target, through the doors that let it pass.
 type Routes struct {
 	sim *Sim
 	// Avoids, if it is set, keeps an actor from a door.
-	Avoids func(actor, door Handle) bool
+	Avoids func(actor, door state.Handle) bool
 	// through has, for spaces with many doors, those that led on when it was first
 	// needed. Doors only ever go, so it misses none.
-	through map[Handle][]Handle
+	through map[state.Handle][]state.Handle
 	trail   *Trail
 }
 
@@ -26,50 +27,27 @@ type route struct {
 
 // leg is a straight line. All but a route's last end by passing a door.
 type leg struct {
-	door  Handle
-	space Handle // Where the actor is after it.
+	door  state.Handle
+	space state.Handle // Where the actor is after it.
 	to    model.Point
 }
 
-// Doors lists what joins the space to others, in the order of the file.
-func (s *View) Doors(space Handle) []Handle { return s.doors[space] }
-
-// Joins gives the two spaces that a door joins, and nil for anything else.
-func (s *View) Joins(h Handle) []Handle { return s.thing(h).joins }
-
-// Sides lists the spaces from which an outermost thing can be used.
-func (s *View) Sides(h Handle) []Handle {
-	if joins := s.thing(h).joins; joins != nil {
-		return joins
-	}
-	return []Handle{s.Space(h)}
-}
-
-// Beyond is the space on the other side of a door.
-func (s *View) Beyond(door, space Handle) Handle {
-	joins := s.thing(door).joins
-	if joins[0] == space {
-		return joins[1]
-	}
-	return joins[0]
-}
-
-func (rt *Routes) permits(e *model.Expr, self, actor Handle) bool {
-	ok, err := rt.sim.Holds(e, &Env{Roles: [model.Roles]Handle{model.Self: self, model.Actor: actor}})
+func (rt *Routes) permits(e *model.Expr, self, actor state.Handle) bool {
+	ok, err := rt.sim.Holds(e, &Env{Roles: [model.Roles]state.Handle{model.Self: self, model.Actor: actor}})
 	if err != nil {
 		rt.sim.Report(self, e.Source, err)
 	}
 	return ok
 }
 
-func (rt *Routes) passable(door, actor Handle) bool {
+func (rt *Routes) passable(door, actor state.Handle) bool {
 	return rt.sim.Exists(door) && rt.permits(rt.sim.Class(door).Passable, door, actor)
 }
 
 // access finds the outermost thing that an actor has to go to for the target. It
 // is none if the target is abstract, is the actor, is something that it holds, or
 // holds it. A part can be got at whether or not its whole is exposed.
-func (rt *Routes) access(actor, target Handle) (Handle, error) {
+func (rt *Routes) access(actor, target state.Handle) (state.Handle, error) {
 	s := rt.sim
 	for h := target; !s.Within(actor, h) || s.IsSpace(h); {
 		holder := s.Holder(h)
@@ -98,13 +76,13 @@ func (rt *Routes) forAct(a Act) (route, error) {
 	}
 	sides := s.Sides(site)
 	if slices.Contains(sides, a.Side) {
-		sides = []Handle{a.Side}
+		sides = []state.Handle{a.Side}
 	}
 	return rt.toPoint(a.Actor, sides, s.Position(site), a.Service.Reach, func() string { return s.ID(a.Target) })
 }
 
 // toPoint finds the shortest walk to a point of one of some spaces.
-func (rt *Routes) toPoint(actor Handle, sides []Handle, end model.Point, reach model.Value, name func() string) (route, error) {
+func (rt *Routes) toPoint(actor state.Handle, sides []state.Handle, end model.Point, reach model.Value, name func() string) (route, error) {
 	s := rt.sim
 	from, space := s.Position(actor), s.Space(actor)
 	here := slices.Contains(sides, space)
@@ -136,7 +114,7 @@ type routeNode struct {
 }
 
 // search is A* over doors. It returns the walk's end, or nil.
-func (rt *Routes) search(actor Handle, start *routeNode, sides []Handle, end model.Point) *routeNode {
+func (rt *Routes) search(actor state.Handle, start *routeNode, sides []state.Handle, end model.Point) *routeNode {
 	s := rt.sim
 	if slices.Contains(sides, start.space) {
 		return &routeNode{leg: leg{space: start.space, to: end}, metres: s.Travel.Cost(start.to, end), from: start}
@@ -161,7 +139,7 @@ func (rt *Routes) search(actor Handle, start *routeNode, sides []Handle, end mod
 		}
 		for _, door := range rt.exits(w.space, sides) {
 			if door != w.door && rt.passable(door, actor) && (rt.Avoids == nil || !rt.Avoids(actor, door)) {
-				goOn(w, leg{door, s.Beyond(door, w.space), s.Spot(door).at}, false)
+				goOn(w, leg{door, s.Beyond(door, w.space), s.Spot(door).At}, false)
 			}
 		}
 	}
@@ -173,7 +151,7 @@ const manyDoors = 16
 
 // exits lists a space's doors, less most of those to dead ends other than the
 // given ones. A street may have thousands.
-func (rt *Routes) exits(space Handle, ends []Handle) []Handle {
+func (rt *Routes) exits(space state.Handle, ends []state.Handle) []state.Handle {
 	s := rt.sim
 	doors := s.Doors(space)
 	if len(doors) <= manyDoors {
@@ -187,12 +165,12 @@ func (rt *Routes) exits(space Handle, ends []Handle) []Handle {
 			}
 		}
 		if rt.through == nil {
-			rt.through = map[Handle][]Handle{}
+			rt.through = map[state.Handle][]state.Handle{}
 		}
 		rt.through[space] = known
 	}
 	// A way through that has since become a dead end is left out, as it would be afresh.
-	list := slices.DeleteFunc(slices.Clone(known), func(door Handle) bool {
+	list := slices.DeleteFunc(slices.Clone(known), func(door state.Handle) bool {
 		return !s.Exists(door) || len(s.Doors(s.Beyond(door, space))) <= 1
 	})
 	for _, end := range ends {
@@ -201,4 +179,16 @@ func (rt *Routes) exits(space Handle, ends []Handle) []Handle {
 		}
 	}
 	return list
+}
+
+// Accessible reports whether something is not shut away from the actor, and is
+// in its space or in one that it could walk to.
+func (rt *Routes) Accessible(actor, h state.Handle) bool {
+	s := rt.sim
+	site, err := rt.access(actor, h)
+	if site == 0 {
+		return err == nil
+	}
+	start := routeNode{leg: leg{space: s.Space(actor), to: s.Position(actor)}}
+	return rt.search(actor, &start, s.Sides(site), s.Position(site)) != nil
 }

@@ -6,77 +6,43 @@ import (
 	"slices"
 
 	"github.com/kbd/kbd/engine/internal/model"
+	"github.com/kbd/kbd/engine/internal/savefile"
+	"github.com/kbd/kbd/engine/internal/state"
 )
 
-// Ref names an instance in a save.
-func (s *View) Ref(h Handle) Ref {
-	switch {
-	case h == s.Outside:
-		return -1
-	case h <= 0 || !s.Exists(h):
-		return 0
-	}
-	return Ref(s.Age(h))
-}
-
-// Refs is Ref for several.
-func (s *View) Refs(handles []Handle) (refs []Ref) {
-	for _, h := range handles {
-		refs = append(refs, s.Ref(h))
-	}
-	return refs
-}
-
-// SaveValues writes attributes by name.
-func SaveValues(m *model.Model, settings model.Settings) Values {
-	values := make(Values, 0, 2*len(settings))
-	for _, v := range settings {
-		values = append(values, v.Attribute.Name, valueText(m, v.Attribute, v.Value))
-	}
-	return values
-}
-
-// valueText writes a value as a save holds it.
-func valueText(m *model.Model, a *model.Attribute, v model.Value) string {
-	if a.Type == model.State {
-		return m.States.Names[v]
-	}
-	return m.Literal(a, v)
-}
-
 // SaveAction writes a deed by name.
-func (s *Sim) SaveAction(d ActionRef) SavedAction {
-	saved := SavedAction{Service: d.Service.Key, Target: d.Target, Tool: d.Tool}
+func (s *Sim) SaveAction(d state.ActionRef) savefile.ActionRef {
+	saved := savefile.ActionRef{Service: d.Service.Key, Target: d.Target, Tool: d.Tool}
 	if !d.Service.IsAutomatic() {
 		saved.Action = s.Model.Actions.Names[d.Action]
 	}
 	return saved
 }
 
-func (s *Sim) saveAct(a Act, d ActionRef) savedAct {
-	return savedAct{s.SaveAction(d), s.Ref(a.Actor), s.Ref(a.Target), s.Ref(a.Tool), s.Ref(a.Side)}
+func (s *Sim) saveAct(a Act, d state.ActionRef) savefile.Act {
+	return savefile.Act{Ref: s.SaveAction(d), Actor: s.Ref(a.Actor), Target: s.Ref(a.Target), Tool: s.Ref(a.Tool), Side: s.Ref(a.Side)}
 }
 
 // Save writes the state down. It is for between steps, once the events are read.
-func (s *Sim) Save() *Saved {
+func (s *Sim) Save() *savefile.State {
 	out, things := s.SaveInBatches()
-	out.Things = make([]savedThing, 0, s.InstanceCount())
+	out.Things = make([]savefile.Thing, 0, s.InstanceCount())
 	for batch := range things {
 		out.Things = append(out.Things, batch...)
 	}
 	return out
 }
 
-// SavedThings is a part of a save's Things.
-type SavedThings []savedThing
+// ThingBatch is a part of a save's Things.
+type ThingBatch []savefile.Thing
 
 // SaveInBatches is Save for a writer that needn't hold a big world twice: it leaves Things
 // nil, and gives them in batches instead. No batch is empty, and each overwrites the last.
-func (s *Sim) SaveInBatches() (*Saved, iter.Seq[SavedThings]) {
+func (s *Sim) SaveInBatches() (*savefile.State, iter.Seq[ThingBatch]) {
 	const batchSize = 256
 	members := s.Members(nil)
-	return s.saveAllButThings(members), func(yield func(SavedThings) bool) {
-		var batch SavedThings
+	return s.saveAllButThings(members), func(yield func(ThingBatch) bool) {
+		var batch ThingBatch
 		for handles := range slices.Chunk(members, batchSize) {
 			batch = slices.Grow(batch[:0], len(handles))
 			for _, h := range handles {
@@ -90,23 +56,23 @@ func (s *Sim) SaveInBatches() (*Saved, iter.Seq[SavedThings]) {
 }
 
 // saveAllButThings writes down all but the things themselves.
-func (s *Sim) saveAllButThings(members []Handle) *Saved {
+func (s *Sim) saveAllButThings(members []state.Handle) *savefile.State {
 	out := s.Store.SaveHeader()
 	out.Sequence = s.Timers.sequence
-	var uses []*use
+	var uses []*Use
 	for _, h := range members {
 		for _, f := range s.Facts(h) {
-			if f.source == h || f.source == s.Outside {
-				out.Facts = append(out.Facts, savedFact{s.Ref(f.source), s.Model.Relations.Names[f.relation], s.Ref(f.target)})
+			if f.Source == h || f.Source == s.Outside {
+				out.Facts = append(out.Facts, savefile.Fact{Source: s.Ref(f.Source), Relation: s.Model.Relations.Names[f.Relation], Target: s.Ref(f.Target)})
 			}
 		}
 		for _, u := range s.Uses.byParty.Get(h) {
-			if u.target == h {
+			if u.Target == h {
 				uses = append(uses, u)
 			}
 		}
 	}
-	slices.SortFunc(out.Facts, func(a, b savedFact) int {
+	slices.SortFunc(out.Facts, func(a, b savefile.Fact) int {
 		return cmp.Or(cmp.Compare(a.Source, b.Source), cmp.Compare(a.Target, b.Target), cmp.Compare(a.Relation, b.Relation))
 	})
 	for key := range s.reported {
@@ -119,63 +85,49 @@ func (s *Sim) saveAllButThings(members []Handle) *Saved {
 	return out
 }
 
-func (s *Sim) saveThing(h Handle) savedThing {
+func (s *Sim) saveThing(h state.Handle) savefile.Thing {
 	out, claims := s.Store.SaveThing(h), s.Claims.of.Get(h)
 	services, row := s.Automatic.Of(h)
 	for _, a := range services {
-		if !a.plain && a.queue == &s.Automatic.dirty && a.rows[row].state != 0 {
-			out.Active = append(out.Active, savedAuto{a.service.Key, model.Ticks(a.rows[row].state), a.rows[row].since})
+		if !a.plain && a.queue == &s.Automatic.dirty && a.Rows[row].State != 0 {
+			out.Active = append(out.Active, savefile.Automatic{Service: a.Service.Key, Due: model.Ticks(a.Rows[row].State), Since: a.Rows[row].Since})
 		}
 	}
 	out.Claimant, out.Holds = s.Ref(claims.claimant), s.Refs(claims.held)
 	for _, sl := range claims.slots {
 		if !sl.occupied {
-			out.Claims = append(out.Claims, savedClaim{sl.service.Key, s.Ref(sl.actor)})
+			out.Claims = append(out.Claims, savefile.Claim{Service: sl.service.Key, Actor: s.Ref(sl.actor)})
 		}
 	}
 	return out
 }
 
-func (s *Store) saveStock(h Handle) (stock []savedStack) {
-	for _, st := range s.thing(h).stacks {
-		saved := savedStack{Class: s.Model.Classes.Names[st.class.ID]}
-		for _, r := range st.runs {
-			saved.Runs = append(saved.Runs, [2]int64{r.first, r.count})
-		}
-		if st.class.Unit != nil {
-			saved.Runs = [][2]int64{{0, st.count}}
-		}
-		stock = append(stock, saved)
-	}
-	return stock
-}
-
-func (s *Sim) saveActivity(out *Saved, uses []*use) {
-	slices.SortFunc(uses, func(a, b *use) int { return cmp.Compare(a.order, b.order) })
-	index := map[*use]int{}
+func (s *Sim) saveActivity(out *savefile.State, uses []*Use) {
+	slices.SortFunc(uses, func(a, b *Use) int { return cmp.Compare(a.order, b.order) })
+	index := map[*Use]int{}
 	for i, u := range uses {
-		index[u], out.Uses = i, append(out.Uses, savedUse{savedAct: s.saveAct(u.act, u.ref), Since: u.since, Modifiers: s.Modifiers.save(u)})
+		index[u], out.Uses = i, append(out.Uses, savefile.Use{Act: s.saveAct(u.Act, u.ref), Since: u.Since, Modifiers: s.Modifiers.save(u)})
 	}
 	for _, j := range s.Jobs.walkers {
-		saved := savedJob{savedAct: s.saveAct(j.Act, j.Ref)}
+		saved := savefile.Job{Act: s.saveAct(j.Act, j.Ref)}
 		for _, l := range j.legs {
-			saved.Legs = append(saved.Legs, savedLeg{s.Ref(l.door), l.door != 0 && !s.Exists(l.door), s.Ref(l.space), l.to})
+			saved.Legs = append(saved.Legs, savefile.Leg{Door: s.Ref(l.door), DoorGone: l.door != 0 && !s.Exists(l.door), Space: s.Ref(l.space), To: l.to})
 		}
 		if !j.Done && !j.busy {
 			out.Jobs = append(out.Jobs, saved)
 		}
 	}
-	bySequence := func(a, b timer) int { return cmp.Compare(a.sequence, b.sequence) }
+	bySequence := func(a, b Timer) int { return cmp.Compare(a.sequence, b.sequence) }
 	for _, t := range slices.SortedFunc(slices.Values(s.Timers.queue.items), bySequence) {
-		switch at, d := (savedTimer{t.due, t.sequence}), t.deferred; {
+		switch at, d := (savefile.Timer{Due: t.Due, Sequence: t.sequence}), t.deferred; {
 		case t.job != nil && !t.job.Done:
-			out.Jobs = append(out.Jobs, savedJob{savedAct: s.saveAct(t.job.Act, t.job.Ref), Done: at})
-		case t.use != nil && !t.use.ended && t.ends:
+			out.Jobs = append(out.Jobs, savefile.Job{Act: s.saveAct(t.job.Act, t.job.Ref), Done: at})
+		case t.use != nil && !t.use.Ended && t.ends:
 			out.Uses[index[t.use]].Ends = at
-		case t.use != nil && !t.use.ended:
+		case t.use != nil && !t.use.Ended:
 			out.Uses[index[t.use]].Repeats = at
 		case d != nil:
-			saved := savedDeferred{savedTimer: at, Roles: s.Refs(d.env.Roles[:]), At: d.env.lastSeen, Since: d.env.since, Strength: d.env.strength}
+			saved := savefile.Deferred{Timer: at, Roles: s.Refs(d.env.Roles[:]), At: d.env.lastSeen, Since: d.env.Since, Strength: d.env.Strength}
 			if d.service != nil {
 				saved.Service = d.service.Key
 			}
@@ -189,14 +141,14 @@ func (s *Sim) saveActivity(out *Saved, uses []*use) {
 	}
 }
 
-func (md *Modifiers) save(u *use) (list []savedModifier) {
-	for _, o := range u.modifiers {
-		saved := savedModifier{Who: md.sim.Ref(o.who), Attribute: o.attribute.Name, Added: o.undo}
+func (md *Modifiers) save(u *Use) (list []savefile.Modifier) {
+	for _, o := range u.Modifiers {
+		saved := savefile.Modifier{Who: md.sim.Ref(o.Who), Attribute: o.Attribute.Name, Added: o.undo}
 		if !o.added {
-			saved.Added, saved.Before = 0, valueText(md.sim.Model, o.attribute, o.undo)
-			saved.Rank = slices.Index(md.stacks[modifierKey{o.who, o.attribute}], o)
+			saved.Added, saved.Before = 0, state.ValueText(md.sim.Model, o.Attribute, o.undo)
+			saved.Rank = slices.Index(md.stacks[modifierKey{o.Who, o.Attribute}], o)
 		} else if saved.Who != 0 {
-			saved.Excess = md.bonusesOn(o.who, o.attribute).excess
+			saved.Excess = md.bonusesOn(o.Who, o.Attribute).excess
 		}
 		if saved.Who != 0 {
 			list = append(list, saved)
@@ -205,16 +157,16 @@ func (md *Modifiers) save(u *use) (list []savedModifier) {
 	return list
 }
 
-func (ws *Watches) save(out *Saved) {
+func (ws *Watches) save(out *savefile.State) {
 	s := ws.sim
 	for _, w := range ws.list {
-		saved := savedWatch{Attribute: w.attribute.Name, Who: s.Ref(w.who), Told: map[Ref]string{}}
+		saved := savefile.Watch{Attribute: w.attribute.Name, Who: s.Ref(w.who), Told: map[savefile.Ref]string{}}
 		if w.class != nil {
 			saved.Class = s.Model.Classes.Names[w.class.ID]
 		}
 		for h, v := range w.told {
 			if s.Exists(h) {
-				saved.Told[s.Ref(h)] = valueText(s.Model, w.attribute, v)
+				saved.Told[s.Ref(h)] = state.ValueText(s.Model, w.attribute, v)
 			}
 		}
 		if w.who == 0 || saved.Who != 0 {

@@ -2,17 +2,18 @@ package sim
 
 import (
 	"github.com/kbd/kbd/engine/internal/model"
+	"github.com/kbd/kbd/engine/internal/state"
 )
 
 // Sim is a running world: a store of instances, and the parts that apply rules to it. It reads
 // as its own [Evaluator] does. It is for one goroutine at a time.
 type Sim struct {
 	Evaluator
-	Store *Store
+	Store *state.Store
 	// These are the store's, which every part uses.
-	Undo    *UndoLog
-	Events  *EventLog
-	Changes *Notifier
+	Undo    *state.UndoLog
+	Events  *state.EventLog
+	Changes *state.Notifier
 
 	Lifecycle Lifecycle
 	Movement  Movement
@@ -40,7 +41,7 @@ type Sim struct {
 // Empty is a world with nothing but the default space, and no system. Attach the
 // systems, and then call [State.Populate] or [Load].
 func Empty(m *model.Model, seed uint64) *Sim {
-	store := NewStore(m, seed)
+	store := state.New(m, seed)
 	s := &Sim{Store: store, Undo: &store.Undo, Events: &store.Events, Changes: &store.Changes, reported: map[faultKey]bool{}}
 	s.Evaluator = Evaluator{View: store.View, sim: s}
 	s.Lifecycle, s.Movement, s.Zones, s.Effects = Lifecycle{sim: s}, newMovement(s), newZones(s), Effects{s}
@@ -55,11 +56,13 @@ func Empty(m *model.Model, seed uint64) *Sim {
 // storeOwner passes on to the parts what the store tells its [Owner].
 type storeOwner struct{ sim *Sim }
 
-func (o storeOwner) TableAdded(t *table) { o.sim.Automatic.addTable(t) }
-func (o storeOwner) Arrived(h Handle)    { o.sim.Lifecycle.arrive(h) }
-func (o storeOwner) Releasing(h Handle)  { o.sim.Lifecycle.release(h) }
+func (o storeOwner) TableAdded(t *state.Table) { o.sim.Automatic.addTable(t) }
 
-func (o storeOwner) ChangeEmitted(h Handle, a *model.Attribute, v model.Value) {
+func (o storeOwner) Arrived(h state.Handle) { o.sim.Lifecycle.arrive(h) }
+
+func (o storeOwner) Releasing(h state.Handle) { o.sim.Lifecycle.release(h) }
+
+func (o storeOwner) ChangeEmitted(h state.Handle, a *model.Attribute, v model.Value) {
 	o.sim.Watches.noteReported(h, a, v)
 }
 
@@ -70,4 +73,4 @@ func (s *Sim) Atomically(f func() error) error { return s.Store.Atomically(f) }
 func (s *Sim) DryRun(f func()) { s.Store.DryRun(f) }
 
 // Emit is [Store.Emit].
-func (s *Sim) Emit(e Event) { s.Store.Emit(e) }
+func (s *Sim) Emit(e state.Event) { s.Store.Emit(e) }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/kbd/kbd/engine/internal/model"
+	"github.com/kbd/kbd/engine/internal/state"
 )
 
 // Trail is what some rehearsed acts went by.
@@ -11,7 +12,7 @@ type Trail struct {
 	// Acts may name things that the rehearsal made, and so don't exist.
 	Acts []Act
 	// Things has the acts' targets and tools with all that held them, and the doors passed.
-	Things []Handle
+	Things []state.Handle
 	Walks  [][2]model.Point
 }
 
@@ -20,7 +21,7 @@ func (rt *Routes) Record(f func()) (t Trail) {
 	rt.trail = &t
 	f()
 	rt.trail = nil
-	t.Things = slices.DeleteFunc(t.Things, func(h Handle) bool { return !rt.sim.Exists(h) })
+	t.Things = slices.DeleteFunc(t.Things, func(h state.Handle) bool { return !rt.sim.Exists(h) })
 	return t
 }
 
@@ -29,14 +30,14 @@ func (t *Trail) noteAct(s *Sim, a Act) {
 		return
 	}
 	t.Acts = append(t.Acts, a)
-	for _, h := range [...]Handle{a.Target, a.Tool} {
+	for _, h := range [...]state.Handle{a.Target, a.Tool} {
 		for ; h > 0 && !s.IsSpace(h); h = s.Holder(h) {
 			t.note(h)
 		}
 	}
 }
 
-func (t *Trail) note(h Handle) {
+func (t *Trail) note(h state.Handle) {
 	if !slices.Contains(t.Things, h) {
 		t.Things = append(t.Things, h)
 	}

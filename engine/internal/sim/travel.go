@@ -1,6 +1,10 @@
 package sim
 
-import "github.com/kbd/kbd/engine/internal/model"
+import (
+	"github.com/kbd/kbd/engine/internal/model"
+	"github.com/kbd/kbd/engine/internal/savefile"
+	"github.com/kbd/kbd/engine/internal/state"
+)
 
 const (
 	// maxKnownWalks bounds the travel costs that a world keeps. Past it, all are
@@ -13,19 +17,8 @@ const (
 // Travel has what the game says that walks cost, by their ends, rounded to whole metres.
 type Travel struct {
 	sim   *Sim
-	walks map[model.Point][]knownWalk
+	walks map[model.Point][]savefile.KnownWalk
 	known int
-}
-
-// knownWalk is a walk from a point. It is Detour longer than the straight line, unless
-// the game has yet to answer.
-type knownWalk struct {
-	From   model.Point `json:"from"`
-	Detour model.Value `json:"detour,omitempty"`
-	Asked  bool        `json:"asked,omitempty"`
-	Asker  Ref         `json:"asker,omitempty"`
-	// AskerID finds the asker, and Asker tells it from a later one of that id.
-	AskerID string `json:"asker_id,omitempty"`
 }
 
 func rounded(p model.Point) model.Point {
@@ -37,7 +30,7 @@ func rounded(p model.Point) model.Point {
 }
 
 // find finds the known walk to a point that starts nearest to another, or nil.
-func (tr *Travel) find(from, to model.Point, asked bool) (best *knownWalk) {
+func (tr *Travel) find(from, to model.Point, asked bool) (best *savefile.KnownWalk) {
 	list := tr.walks[rounded(to)]
 	for i := range list {
 		w := &list[i]
@@ -65,8 +58,8 @@ func (tr *Travel) Cost(from, to model.Point) model.Value {
 }
 
 // Set takes the game's cost for a walk, and gives who had asked for it.
-func (tr *Travel) Set(from, to model.Point, cost model.Value) (asker Handle) {
-	told := knownWalk{From: rounded(from), Detour: max(cost-from.Distance(to), 0)}
+func (tr *Travel) Set(from, to model.Point, cost model.Value) (asker state.Handle) {
+	told := savefile.KnownWalk{From: rounded(from), Detour: max(cost-from.Distance(to), 0)}
 	w := tr.find(told.From, to, true)
 	if w == nil || w.From != told.From {
 		tr.keep(rounded(to), told)
@@ -79,9 +72,9 @@ func (tr *Travel) Set(from, to model.Point, cost model.Value) (asker Handle) {
 	return asker
 }
 
-func (tr *Travel) keep(to model.Point, w knownWalk) {
+func (tr *Travel) keep(to model.Point, w savefile.KnownWalk) {
 	if tr.walks == nil || tr.known >= maxKnownWalks {
-		tr.walks, tr.known = map[model.Point][]knownWalk{}, 0
+		tr.walks, tr.known = map[model.Point][]savefile.KnownWalk{}, 0
 	}
 	tr.walks[to] = append(tr.walks[to], w)
 	tr.known++
@@ -89,10 +82,10 @@ func (tr *Travel) keep(to model.Point, w knownWalk) {
 
 // Ask asks the game for the cost of an actor's walk, unless the walk is
 // short, or the game has been asked already or has told.
-func (tr *Travel) Ask(actor Handle, from, to model.Point) {
+func (tr *Travel) Ask(actor state.Handle, from, to model.Point) {
 	s := tr.sim
 	if from.Distance(to) > model.One && tr.find(from, to, true) == nil && tr.find(to, from, true) == nil {
-		tr.keep(rounded(to), knownWalk{From: rounded(from), Asked: true, Asker: s.Ref(actor), AskerID: s.ID(actor)})
-		s.Emit(Event{Kind: TravelAsked, Actor: s.ID(actor), Origin: &from, At: &to})
+		tr.keep(rounded(to), savefile.KnownWalk{From: rounded(from), Asked: true, Asker: s.Ref(actor), AskerID: s.ID(actor)})
+		s.Emit(state.Event{Kind: state.TravelAsked, Actor: s.ID(actor), Origin: &from, At: &to})
 	}
 }

@@ -1,162 +1,165 @@
 package sim
 
 import (
+	"cmp"
 	"slices"
 
+	"github.com/kbd/kbd/engine/internal/lists"
 	"github.com/kbd/kbd/engine/internal/model"
+	"github.com/kbd/kbd/engine/internal/state"
 )
 
 // Uses has the lasting services that are in use.
 type Uses struct {
 	sim     *Sim
-	byParty Component[[]*use] // Each is under its actor and its target.
-	running []*use            // Those with a rate, a while or effects that vary.
+	byParty state.Component[[]*Use] // Each is under its actor and its target.
+	running []*Use                  // Those with a rate, a while or effects that vary.
 	begun   int64
 }
 
-// use is a lasting service that an actor has set off or, with no actor, what
+// Use is a lasting service that an actor has set off or, with no actor, what
 // holds while an automatic service is active.
-type use struct {
-	actor, target Handle
-	act           Act
-	actorID       string
-	ref          ActionRef
-	modifiers      []*Modifier
+type Use struct {
+	Actor, Target state.Handle
+	Act           Act
+	ActorID       string
+	ref           state.ActionRef
+	Modifiers     []*Modifier
 	order         int64 // Of its beginning, among all uses.
-	since         model.Ticks
-	ended         bool
+	Since         model.Ticks
+	Ended         bool
 }
 
-// canBeLeft reports whether the use is one that its actor can stop or walk away from.
-func (u *use) canBeLeft() bool { return u.actor != 0 && u.act.Service.Lasts != model.Forever }
+// CanBeLeft reports whether the use is one that its actor can stop or walk away from.
+func (u *Use) CanBeLeft() bool { return u.Actor != 0 && u.Act.Service.Lasts != model.Forever }
 
-func (u *use) env() *Env {
-	env := u.act.env()
-	env.since, env.Rule = u.since, u.act.Service
+func (u *Use) Env() *Env {
+	env := u.Act.Env()
+	env.Since, env.Rule = u.Since, u.Act.Service
 	return env
 }
 
 // parties lists who knows of the use.
-func (u *use) parties() []Handle {
-	if u.actor == 0 || u.actor == u.target {
-		return []Handle{u.target}
+func (u *Use) parties() []state.Handle {
+	if u.Actor == 0 || u.Actor == u.Target {
+		return []state.Handle{u.Target}
 	}
-	return []Handle{u.actor, u.target}
+	return []state.Handle{u.Actor, u.Target}
 }
 
 func (us *Uses) isUsing(a Act) bool {
-	return slices.ContainsFunc(us.byParty.Get(a.Actor), func(u *use) bool {
-		return u.actor == a.Actor && u.target == a.Target && u.act.Service == a.Service
+	return slices.ContainsFunc(us.byParty.Get(a.Actor), func(u *Use) bool {
+		return u.Actor == a.Actor && u.Target == a.Target && u.Act.Service == a.Service
 	})
 }
 
 // Involving lists the uses with an instance as their actor or their target.
-func (us *Uses) Involving(h Handle) []*use { return us.byParty.Get(h) }
+func (us *Uses) Involving(h state.Handle) []*Use { return us.byParty.Get(h) }
 
 // Of lists the lasting services that the actor is using.
-func (us *Uses) Of(actor Handle) (deeds []ActionRef) {
+func (us *Uses) Of(actor state.Handle) (deeds []state.ActionRef) {
 	for _, u := range us.byParty.Get(actor) {
-		if u.actor == actor {
+		if u.Actor == actor {
 			deeds = append(deeds, u.ref)
 		}
 	}
 	return deeds
 }
 
-func (us *Uses) begin(a Act, deed ActionRef) error {
+func (us *Uses) begin(a Act, deed state.ActionRef) error {
 	s := us.sim
-	u := &use{actor: a.Actor, target: a.Target, act: a, actorID: s.ID(a.Actor), ref: deed, since: s.Now}
-	if err := s.Modifiers.applyAll(u); err != nil {
+	u := &Use{Actor: a.Actor, Target: a.Target, Act: a, ActorID: s.ID(a.Actor), ref: deed, Since: s.Now}
+	if err := s.Modifiers.ApplyAll(u); err != nil {
 		return err
 	}
 	us.register(u)
-	us.emitCue(CueStarted, u)
-	s.Undo.onCommit(func() { us.schedule(u) })
+	us.emitCue(state.CueStarted, u)
+	s.Undo.OnCommit(func() { us.schedule(u) })
 	return nil
 }
 
 // register makes a use known to its parties.
-func (us *Uses) register(u *use) {
+func (us *Uses) register(u *Use) {
 	s := us.sim
 	us.begun++
 	u.order = us.begun
 	for _, h := range u.parties() {
 		x := us.byParty.Edit(h)
-		assign(s.Undo, x, append(slices.Clip(*x), u))
+		state.Assign(s.Undo, x, append(slices.Clip(*x), u))
 	}
-	s.Claims.occupy(u.act)
+	s.Claims.occupy(u.Act)
 }
 
-func (us *Uses) emitCue(kind EventKind, u *use) {
-	if u.actor == 0 && u.act.Service.Cue != (model.Cue{}) {
-		us.sim.Emit(Event{Kind: kind, Subject: u.ref.Target, ActionRef: ActionRef{Service: u.act.Service}})
+func (us *Uses) emitCue(kind state.EventKind, u *Use) {
+	if u.Actor == 0 && u.Act.Service.Cue != (model.Cue{}) {
+		us.sim.Emit(state.Event{Kind: kind, Subject: u.ref.Target, ActionRef: state.ActionRef{Service: u.Act.Service}})
 	}
 }
 
-// endWhere ends those uses, with h as their actor or target, that fit.
-func (us *Uses) endWhere(h Handle, fits func(*use) bool) {
+// EndWhere ends those uses, with h as their actor or target, that fit.
+func (us *Uses) EndWhere(h state.Handle, fits func(*Use) bool) {
 	for _, u := range us.byParty.Get(h) {
 		if fits(u) {
-			us.end(u)
+			us.End(u)
 		}
 	}
 }
 
-func (us *Uses) end(u *use) {
+func (us *Uses) End(u *Use) {
 	s := us.sim
-	if u.ended {
+	if u.Ended {
 		return
 	}
-	assign(s.Undo, &u.ended, true)
-	if us.emitCue(CueStopped, u); u.actor != 0 {
-		s.Emit(Event{Kind: Stopped, Actor: u.actorID, ActionRef: u.ref})
+	state.Assign(s.Undo, &u.Ended, true)
+	if us.emitCue(state.CueStopped, u); u.Actor != 0 {
+		s.Emit(state.Event{Kind: state.Stopped, Actor: u.ActorID, ActionRef: u.ref})
 	}
-	s.Modifiers.removeAll(u)
+	s.Modifiers.RemoveAll(u)
 	for _, h := range u.parties() {
 		x := us.byParty.Edit(h)
-		assign(s.Undo, x, without(*x, u))
+		state.Assign(s.Undo, x, lists.Without(*x, u))
 	}
-	s.Claims.vacate(u.act)
+	s.Claims.vacate(u.Act)
 }
 
 // schedule sets the timers of a use that has begun.
-func (us *Uses) schedule(u *use) {
-	service := u.act.Service
-	if u.ended {
+func (us *Uses) schedule(u *Use) {
+	service := u.Act.Service
+	if u.Ended {
 		return
 	}
 	us.keepRunning(u)
-	if u.actor != 0 && service.Every > 0 {
-		us.sim.Timers.set(service.Every, service, u.actor, timer{use: u})
+	if u.Actor != 0 && service.Every > 0 {
+		us.sim.Timers.set(service.Every, service, u.Actor, Timer{use: u})
 	}
 	if service.Lasts > 0 {
 		// It comes after the services, so that the last tick's interval still counts.
-		us.sim.Timers.set(service.Lasts, nil, u.actor, timer{use: u, ends: true})
+		us.sim.Timers.set(service.Lasts, nil, u.Actor, Timer{use: u, ends: true})
 	}
 }
 
 // keepRunning has a use visited every tick, if it needs that.
-func (us *Uses) keepRunning(u *use) {
-	if service := u.act.Service; service.Varies || u.actor != 0 && (service.Per > 0 || service.While != nil) {
+func (us *Uses) keepRunning(u *Use) {
+	if service := u.Act.Service; service.Varies || u.Actor != 0 && (service.Per > 0 || service.While != nil) {
 		us.running = append(us.running, u)
 	}
 }
 
 func (us *Uses) sustainAll() {
 	for _, u := range us.running {
-		us.sustain(u, u.actor != 0 && u.act.Service.Per > 0)
+		us.sustain(u, u.Actor != 0 && u.Act.Service.Per > 0)
 	}
-	us.running = slices.DeleteFunc(us.running, func(u *use) bool { return u.ended })
+	us.running = slices.DeleteFunc(us.running, func(u *Use) bool { return u.Ended })
 }
 
 // sustain ends a use whose while has failed, and otherwise applies its effects
 // if they are due. Effects that fail end it too.
-func (us *Uses) sustain(u *use, due bool) {
+func (us *Uses) sustain(u *Use, due bool) {
 	s := us.sim
-	if u.ended {
+	if u.Ended {
 		return
 	}
-	service, env := u.act.Service, u.env()
+	service, env := u.Act.Service, u.Env()
 	ok, err := true, error(nil)
 	if service.While != nil {
 		ok, err = s.Holds(service.While, env)
@@ -165,10 +168,10 @@ func (us *Uses) sustain(u *use, due bool) {
 		err = s.Effects.Repeat(service, env)
 	}
 	if IsFault(err) {
-		s.Report(u.target, service.Name, err)
+		s.Report(u.Target, service.Name, err)
 	}
 	if !ok || err != nil {
-		us.end(u)
+		us.End(u)
 	}
 }
 
@@ -179,21 +182,34 @@ func (us *Uses) refresh() {
 	s.Events.MuteAll, s.Events.Flowing, s.Events.MuteChanges = true, true, true
 	var faults []func()
 	for _, u := range slices.Backward(us.running) {
-		if !u.ended && u.act.Service.Varies {
-			s.Modifiers.removeAll(u)
+		if !u.Ended && u.Act.Service.Varies {
+			s.Modifiers.RemoveAll(u)
 		}
 	}
 	for _, u := range us.running {
-		if u.ended || !u.act.Service.Varies {
+		if u.Ended || !u.Act.Service.Varies {
 			continue
 		}
 		// What it has laid before a failure is lifted with the next tick.
-		if err := s.Modifiers.applyAll(u); IsFault(err) {
-			faults = append(faults, func() { s.Report(u.target, u.act.Service.Name, err) })
+		if err := s.Modifiers.ApplyAll(u); IsFault(err) {
+			faults = append(faults, func() { s.Report(u.Target, u.Act.Service.Name, err) })
 		}
 	}
 	s.Events.MuteAll, s.Events.Flowing, s.Events.MuteChanges = false, false, false
 	for _, report := range faults {
 		report()
 	}
+}
+
+// InOrder lists the uses of the instances in the order in which they began.
+func (us *Uses) InOrder(all []state.Handle) (uses []*Use) {
+	for _, h := range all {
+		for _, u := range us.byParty.Get(h) {
+			if u.Target == h {
+				uses = append(uses, u)
+			}
+		}
+	}
+	slices.SortFunc(uses, func(a, b *Use) int { return cmp.Compare(a.order, b.order) })
+	return uses
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/kbd/kbd/engine/internal/model"
+	"github.com/kbd/kbd/engine/internal/state"
 )
 
 // Zones notices what enters and leaves the extents of instances, and applies their rules for that.
@@ -26,14 +27,14 @@ func newZones(s *Sim) Zones {
 
 // covers reports whether a spot in a space lies within an instance's extent,
 // which is a box around its position.
-func (zs *Zones) covers(zone Handle, where Spot) bool {
+func (zs *Zones) covers(zone state.Handle, where state.Spot) bool {
 	s := zs.sim
 	extent := s.Class(zone).Extent
-	if extent == nil || !s.IsSpace(where.holder) || !s.IsSpace(zone) && s.Space(zone) != where.holder {
+	if extent == nil || !s.IsSpace(where.Holder) || !s.IsSpace(zone) && s.Space(zone) != where.Holder {
 		return false
 	}
 	for i, centre := range s.Position(zone) {
-		if d := where.at[i] - centre; 2*max(d, -d) > extent[i] {
+		if d := where.At[i] - centre; 2*max(d, -d) > extent[i] {
 			return false
 		}
 	}
@@ -42,20 +43,20 @@ func (zs *Zones) covers(zone Handle, where Spot) bool {
 
 // jump tells of the zones that a thing has left and entered by being put where it is,
 // and sets off their rules for that. It fails if one doesn't admit it.
-func (zs *Zones) jump(h Handle, from Spot) error { return zs.pass(h, from, false) }
+func (zs *Zones) jump(h state.Handle, from state.Spot) error { return zs.pass(h, from, false) }
 
 // cross is jump for a walker, who also passes through all that lies on the way.
-func (zs *Zones) cross(h Handle, from Spot) error { return zs.pass(h, from, true) }
+func (zs *Zones) cross(h state.Handle, from state.Spot) error { return zs.pass(h, from, true) }
 
-func (zs *Zones) pass(h Handle, from Spot, walking bool) error {
+func (zs *Zones) pass(h state.Handle, from state.Spot, walking bool) error {
 	s := zs.sim
 	if zs.radius == 0 {
 		return nil
 	}
 	to := s.Spot(h)
-	for _, zone := range zs.near(from.at, to.at, walking) {
+	for _, zone := range zs.near(from.At, to.At, walking) {
 		was, is := zs.covers(zone, from), zs.covers(zone, to)
-		through := walking && !was && !is && zs.pierces(zone, from, to.at)
+		through := walking && !was && !is && zs.pierces(zone, from, to.At)
 		if zone == h || was == is && !through {
 			continue
 		}
@@ -63,12 +64,12 @@ func (zs *Zones) pass(h Handle, from Spot, walking bool) error {
 			return fmt.Errorf("%s doesn't admit %s", s.ID(zone), s.ID(h))
 		}
 		if !was {
-			if err := zs.onCrossing(Entered, model.EnterTrigger, h, zone); err != nil {
+			if err := zs.onCrossing(state.Entered, model.EnterTrigger, h, zone); err != nil {
 				return err
 			}
 		}
 		if !is {
-			if err := zs.onCrossing(Left, model.LeaveTrigger, h, zone); err != nil {
+			if err := zs.onCrossing(state.Left, model.LeaveTrigger, h, zone); err != nil {
 				return err
 			}
 		}
@@ -78,7 +79,7 @@ func (zs *Zones) pass(h Handle, from Spot, walking bool) error {
 
 // near lists at least the zones at two points or, with between, on the line
 // from one to the other. The oldest is first.
-func (zs *Zones) near(from, to model.Point, between bool) (zones []Handle) {
+func (zs *Zones) near(from, to model.Point, between bool) (zones []state.Handle) {
 	s := zs.sim
 	if length := from.Distance(to); between && length > 2*zs.radius {
 		for _, class := range zs.classes {
@@ -88,20 +89,20 @@ func (zs *Zones) near(from, to model.Point, between bool) (zones []Handle) {
 		radius := zs.radius + length/2*model.Bool(between)
 		zones = slices.AppendSeq(slices.Collect(s.Near(from, radius)), s.Near(to, radius))
 	}
-	zones = slices.DeleteFunc(zones, func(h Handle) bool { return s.Class(h).Extent == nil || !s.IsSpace(s.Holder(h)) })
+	zones = slices.DeleteFunc(zones, func(h state.Handle) bool { return s.Class(h).Extent == nil || !s.IsSpace(s.Holder(h)) })
 	slices.SortFunc(zones, s.CompareAge)
 	return slices.Compact(zones)
 }
 
 // pierces reports whether the line from a spot to a point meets an instance's extent.
-func (zs *Zones) pierces(zone Handle, from Spot, to model.Point) bool {
+func (zs *Zones) pierces(zone state.Handle, from state.Spot, to model.Point) bool {
 	s := zs.sim
-	if !s.IsSpace(zone) && s.Space(zone) != from.holder {
+	if !s.IsSpace(zone) && s.Space(zone) != from.Holder {
 		return false
 	}
 	enters, leaves := 0.0, 1.0
 	for i, centre := range s.Position(zone) {
-		half, start, run := s.Class(zone).Extent[i]/2, from.at[i]-centre, float64(to[i]-from.at[i])
+		half, start, run := s.Class(zone).Extent[i]/2, from.At[i]-centre, float64(to[i]-from.At[i])
 		if run == 0 && max(start, -start) > half {
 			return false
 		} else if run != 0 {
@@ -112,11 +113,11 @@ func (zs *Zones) pierces(zone Handle, from Spot, to model.Point) bool {
 	return enters <= leaves
 }
 
-func (zs *Zones) onCrossing(kind EventKind, name string, h, zone Handle) error {
+func (zs *Zones) onCrossing(kind state.EventKind, name string, h, zone state.Handle) error {
 	s := zs.sim
-	s.Emit(Event{Kind: kind, Subject: s.ID(h), ActionRef: ActionRef{Target: s.ID(zone)}})
+	s.Emit(state.Event{Kind: kind, Subject: s.ID(h), ActionRef: state.ActionRef{Target: s.ID(zone)}})
 	if action, ok := s.Model.Actions.Index(name); ok {
-		if err := s.Timers.Defer(1, &deferred{action: action, env: *Act{Actor: h, Target: zone}.env()}); err != nil {
+		if err := s.Timers.Defer(1, &deferred{action: action, env: *Act{Actor: h, Target: zone}.Env()}); err != nil {
 			return err
 		}
 	}
@@ -126,14 +127,14 @@ func (zs *Zones) onCrossing(kind EventKind, name string, h, zone Handle) error {
 
 // leaveAll tells of the zones that a thing leaves by being removed. No rule runs for
 // what is gone.
-func (zs *Zones) leaveAll(h Handle, from Spot) {
+func (zs *Zones) leaveAll(h state.Handle, from state.Spot) {
 	s := zs.sim
 	if zs.radius == 0 {
 		return
 	}
-	for _, zone := range zs.near(from.at, from.at, false) {
+	for _, zone := range zs.near(from.At, from.At, false) {
 		if zs.covers(zone, from) {
-			s.Emit(Event{Kind: Left, Subject: s.ID(h), ActionRef: ActionRef{Target: s.ID(zone)}})
+			s.Emit(state.Event{Kind: state.Left, Subject: s.ID(h), ActionRef: state.ActionRef{Target: s.ID(zone)}})
 		}
 	}
 }

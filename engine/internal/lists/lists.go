@@ -1,0 +1,23 @@
+package lists
+
+import (
+	"slices"
+)
+
+// Without returns a copy of the list that lacks the item.
+func Without[T comparable](list []T, item T) []T {
+	return slices.DeleteFunc(slices.Clone(list), func(x T) bool { return x == item })
+}
+
+// Push is append that doubles a full list, however long. That copies far less.
+func Push[T any](list []T, item T) []T {
+	if len(list) == cap(list) {
+		list = append(make([]T, 0, 2*len(list)+4), list...)
+	}
+	return append(list, item)
+}
+
+func SwapOut[T any](list []T, i int32) []T {
+	list[i] = list[len(list)-1]
+	return list[:len(list)-1]
+}

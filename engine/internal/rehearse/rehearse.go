@@ -1,0 +1,107 @@
+package rehearse
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/kbd/kbd/engine/internal/model"
+	"github.com/kbd/kbd/engine/internal/sim"
+	"github.com/kbd/kbd/engine/internal/state"
+)
+
+// Outcome is what an act would come to.
+type Outcome struct {
+	Cost model.Value
+	// Changes is true if the act itself, its walk aside, would change something.
+	Changes bool
+	// Refusal says why it wouldn't work, and is nil if it would.
+	Refusal error
+}
+
+// Try rehearses an act and takes it back. Its target and its tool may be stock,
+// as [State.Held] gives it.
+func Try(s *sim.Sim, a sim.Act) (t Outcome) {
+	s.DryRun(func() {
+		// Ids outlast the singling out of an item; handles to stock don't.
+		deed := s.Actions.Ref(a)
+		if a.Target < 0 {
+			a.Target = s.Store.SingleOut(deed.Target)
+		}
+		if a.Tool < 0 {
+			a.Tool = s.Store.SingleOut(deed.Tool)
+		}
+		var metres model.Value
+		if metres, t.Refusal = s.Actions.Approach(a); t.Refusal != nil {
+			return
+		}
+		before := s.Undo.Len()
+		var cost model.Value
+		if cost, t.Refusal = Act(s, a); t.Refusal == nil {
+			t.Cost, t.Changes = metres+cost, s.Undo.Len() > before
+		} else if errors.As(t.Refusal, new(sim.ConditionError)) {
+			t.Refusal = errors.New(Explain(s, a.Service.When, a.Env()))
+		}
+	})
+	return t
+}
+
+// Act carries an act out in no time, the walk included, and returns what it
+// costs. It is for use inside a dry run.
+func Act(s *sim.Sim, a sim.Act) (model.Value, error) {
+	metres, err := s.Actions.Approach(a)
+	if err != nil {
+		return 0, err
+	}
+	cost, err := s.Actions.Cost(a)
+	if err != nil {
+		return 0, err
+	}
+	return metres + cost, s.Actions.Complete(a)
+}
+
+// Choose finds the first of the target's services for the action that would
+// work, with the given tool or else the first that does. Its error says why
+// none would.
+func Choose(s *sim.Sim, actor state.Handle, action int, target, tool state.Handle, only string) (sim.Act, error) {
+	name := s.Model.Actions.Names[action]
+	var why error
+	works := func(a sim.Act) bool {
+		switch err := Try(s, a).Refusal; {
+		case err == nil:
+			return true
+		case why == nil || !sim.IsFault(why) && sim.IsFault(err):
+			why = err
+		case !sim.IsFault(why) && why.Error() != err.Error() && a.Tool == tool:
+			why = fmt.Errorf("%w, or %w", why, err)
+		}
+		return false
+	}
+	for _, service := range s.Class(target).Services {
+		a := sim.Act{Actor: actor, Target: target, Service: service, As: &action}
+		switch {
+		case !slices.Contains(s.Model.Actions.All[action].CountsAs, service.Action) || only != "" && service.Name != only:
+		case !slices.Contains(s.Class(actor).Can, action):
+			return a, fmt.Errorf("%s can't %s", s.ID(actor), name)
+		case service.With == nil && tool != 0:
+		case service.With == nil || tool != 0:
+			if a.Tool = tool; works(a) {
+				return a, nil
+			}
+		default:
+			a.Tool = s.Store.Pick(actor, service.With, func(h state.Handle) bool {
+				a.Tool = h
+				return works(a)
+			})
+			if a.Tool != 0 {
+				return a, nil
+			} else if why == nil {
+				why = fmt.Errorf("%s holds no %s to do it with", s.ID(actor), service.With.Name)
+			}
+		}
+	}
+	if why == nil {
+		why = fmt.Errorf("%s offers no such service for %s", s.ID(target), name)
+	}
+	return sim.Act{}, why
+}
