@@ -111,7 +111,7 @@ func (w *World) mind(h state.Handle, m agent.Mind) Mind {
 	for target, service := range s.Claims.Of(h) {
 		out.Claims = append(out.Claims, Claim{s.ID(target), service})
 	}
-	for _, b := range m.Shunned {
+	for _, b := range m.Blocked {
 		out.Blocked = append(out.Blocked, Blocked{s.ID(b.Target), int64(b.Until)})
 	}
 	for _, b := range m.Beliefs {

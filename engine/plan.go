@@ -78,12 +78,12 @@ func (w *World) Plan(ctx context.Context, r PlanRequest) (plan Plan, err error) 
 	}
 	w.state.DryRun(func() {
 		var actor state.Handle
-		var aim agent.Aim
+		var aim agent.GoalMatch
 		if actor, aim, err = w.aim(r.Actor, r.Goal); err != nil {
 			return
 		}
 		p := w.planner.Plan(ctx, ground.Request{Want: aim.Goal.Want, Env: aim.Env(actor), Options: options})
-		plan = Plan{p.Found, p.Optimal, p.Cost.Float(), w.steps(p.Deeds), p.Reason, append([]string{}, p.Missing...)}
+		plan = Plan{p.Found, p.Optimal, p.Cost.Float(), w.steps(p.Steps), p.Reason, append([]string{}, p.Missing...)}
 	})
 	return plan, err
 }
@@ -95,7 +95,7 @@ func (w *World) Plan(ctx context.Context, r PlanRequest) (plan Plan, err error) 
 func (w *World) PlanningProblem(ctx context.Context, r PlanRequest) (p *planner.Problem, doubts []string, err error) {
 	w.state.DryRun(func() {
 		var actor state.Handle
-		var aim agent.Aim
+		var aim agent.GoalMatch
 		if actor, aim, err = w.aim(r.Actor, r.Goal); err == nil {
 			p, doubts, err = w.planner.Problem(ctx, ground.Request{Want: aim.Goal.Want, Env: aim.Env(actor)})
 		}
@@ -106,13 +106,13 @@ func (w *World) PlanningProblem(ctx context.Context, r PlanRequest) (p *planner.
 var bareName = regexp.MustCompile(`^[\pL_][\pL\d_-]*$`)
 
 // aim reads an actor's id and a goal's name or a condition.
-func (w *World) aim(id, text string) (state.Handle, agent.Aim, error) {
+func (w *World) aim(id, text string) (state.Handle, agent.GoalMatch, error) {
 	actor, err := w.find(id)
 	if err != nil {
-		return 0, agent.Aim{}, fmt.Errorf("actor: %w", err)
+		return 0, agent.GoalMatch{}, fmt.Errorf("actor: %w", err)
 	}
 	if w.state.IsSpace(actor) {
-		return 0, agent.Aim{}, fmt.Errorf("actor: %s is a space, and can't act", id)
+		return 0, agent.GoalMatch{}, fmt.Errorf("actor: %s is a space, and can't act", id)
 	}
 	text = strings.TrimSpace(text)
 	goal := w.model.Goals.Get(text)
@@ -121,7 +121,7 @@ func (w *World) aim(id, text string) (state.Handle, agent.Aim, error) {
 		if err != nil && bareName.MatchString(text) && len(w.model.Goals.Names) > 0 {
 			err = unknown("goal", text, w.model.Goals.Names)
 		}
-		return actor, agent.Aim{Goal: model.GoalOf(want)}, err
+		return actor, agent.GoalMatch{Goal: model.GoalOf(want)}, err
 	}
 	aim, ok := w.crowd.Best(actor, goal)
 	if !ok {

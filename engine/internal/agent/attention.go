@@ -8,21 +8,21 @@ import (
 	"github.com/kbd/kbd/engine/internal/state"
 )
 
-// concern is a reason for an agent to be woken.
-type concern uint8
+// wakeReason is a reason for an agent to be woken.
+type wakeReason uint8
 
 const (
-	goals concern = iota // Which goal it should pursue may have changed.
-	want                 // Its goal may be met, or its wait over.
-	plan                 // Its step has ended, or its plan may no longer work.
-	retry                // A goal that had no plan may have one.
-	sight                // There may be something new to see.
-	concerns
+	goals wakeReason = iota // Which goal it should pursue may have changed.
+	want                    // Its goal may be met, or its wait over.
+	plan                    // Its step has ended, or its plan may no longer work.
+	retry                   // A goal that had no plan may have one.
+	sight                   // There may be something new to see.
+	wakeReasons
 )
 
-// interest is what an agent attends to for one concern. The crowd's lists name
+// watch is what an agent attends to for one concern. The crowd's lists name
 // it by its stamp, so a new stamp ends all that was entered under the old one.
-type interest struct {
+type watch struct {
 	stamp  uint32
 	alarm  model.Ticks // 0 for none.
 	region region
@@ -36,16 +36,16 @@ type region struct {
 	radius  model.Value
 }
 
-type ticket struct {
+type watchID struct {
 	agent uint32 // The index of its handle.
 	stamp uint32
-	which concern
+	which wakeReason
 }
 
 // follower attends to one instance: to an attribute's leaving a range, or else
 // to what the two constants below say.
 type follower struct {
-	ticket
+	watchID
 	attribute int32
 	who       state.Handle
 	lo, hi    model.Value
@@ -58,7 +58,7 @@ const (
 
 // listener attends to a region. Its mask has a bit for each class, shared with others.
 type listener struct {
-	ticket
+	watchID
 	mask uint64
 }
 
@@ -66,42 +66,44 @@ const (
 	// wheelSize bounds how far ahead an alarm is set. One that is meant for later
 	// rings early, and is set again.
 	wheelSize = 1024
-	// mostBlocks is how wide a region may be, in blocks, before it is kept as everywhere.
-	mostBlocks = 12
+	// maxBlocks is how wide a region may be, in blocks, before it is kept as everywhere.
+	maxBlocks = 12
 )
 
+// attention wakes agents when what they watch changes, and lets them sleep until then.
 type attention struct {
+	crowd        *Crowd
 	awake, spare []*agent
 	stamps       uint32
 	followers    [][]follower // By the index of the instance's handle.
 	listeners    map[state.Block]*[]listener
 	everywhere   []listener
-	wheel        [][]ticket
+	wheel        [][]watchID
 }
 
-func (c *Crowd) wake(a *agent, which concern) {
+func (an *attention) wake(a *agent, which wakeReason) {
 	if a.woken == 0 {
-		c.awake = append(c.awake, a)
+		an.awake = append(an.awake, a)
 	}
 	a.woken |= 1 << which
 }
 
-// holder gives the agent whose ticket it is, or nil if that has run out.
-func (c *Crowd) holder(t ticket) *agent {
-	if a := c.agents[t.agent]; a != nil && a.concerns[t.which].stamp == t.stamp {
+// owner gives the agent whose ticket it is, or nil if that has run out.
+func (an *attention) owner(t watchID) *agent {
+	if a := an.crowd.agents[t.agent]; a != nil && a.watches[t.which].stamp == t.stamp {
 		return a
 	}
 	return nil
 }
 
 // forget ends all that an agent attends to for a concern.
-func (c *Crowd) forget(a *agent, which concern) { a.concerns[which] = interest{} }
+func (an *attention) forget(a *agent, which wakeReason) { a.watches[which] = watch{} }
 
-// attend is forget, ahead of attending to other things.
-func (c *Crowd) attend(a *agent, which concern) *tracer {
-	c.stamps = c.stamps%math.MaxUint32 + 1
-	a.concerns[which] = interest{stamp: c.stamps}
-	return &tracer{c: c, s: c.state, a: a, ticket: ticket{uint32(a.self.Index()), c.stamps, which}}
+// watch is forget, ahead of attending to other things.
+func (an *attention) watch(a *agent, which wakeReason) *tracer {
+	an.stamps = an.stamps%math.MaxUint32 + 1
+	a.watches[which] = watch{stamp: an.stamps}
+	return &tracer{c: an.crowd, s: an.crowd.state, a: a, watchID: watchID{uint32(a.self.Index()), an.stamps, which}}
 }
 
 // add appends to a list, which it first rids of what has run out if it is full.
@@ -114,37 +116,37 @@ func add[T interface{ held(*Crowd) bool }](c *Crowd, list []T, item T) []T {
 	return append(list, item)
 }
 
-func (t ticket) held(c *Crowd) bool { return c.holder(t) != nil }
+func (t watchID) held(c *Crowd) bool { return c.attention.owner(t) != nil }
 
-func (c *Crowd) follow(f follower) {
+func (an *attention) follow(f follower) {
 	i := f.who.Index()
-	c.followers = grown(c.followers, i)
-	list := c.followers[i]
+	an.followers = grown(an.followers, i)
+	list := an.followers[i]
 	for j := len(list) - 1; j >= 0 && list[j].stamp == f.stamp; j-- {
 		if old := &list[j]; old.attribute == f.attribute {
 			old.lo, old.hi = max(old.lo, f.lo), min(old.hi, f.hi)
 			return
 		}
 	}
-	c.followers[i] = add(c, list, f)
+	an.followers[i] = add(an.crowd, list, f)
 }
 
-func (c *Crowd) setAlarm(t ticket, at model.Ticks) {
-	if c.wheel == nil {
-		c.wheel = make([][]ticket, wheelSize)
+func (an *attention) setAlarm(t watchID, at model.Ticks) {
+	if an.wheel == nil {
+		an.wheel = make([][]watchID, wheelSize)
 	}
-	c.wheel[at%wheelSize] = append(c.wheel[at%wheelSize], t)
+	an.wheel[at%wheelSize] = append(an.wheel[at%wheelSize], t)
 }
 
-func (c *Crowd) ringAlarms() {
-	if c.wheel == nil {
+func (an *attention) ringAlarms() {
+	if an.wheel == nil {
 		return
 	}
-	slot := &c.wheel[c.state.Now%wheelSize]
+	slot := &an.wheel[an.crowd.state.Now%wheelSize]
 	for _, t := range *slot {
-		if a := c.holder(t); a != nil {
-			a.concerns[t.which].alarm = 0
-			c.wake(a, t.which)
+		if a := an.owner(t); a != nil {
+			a.watches[t.which].alarm = 0
+			an.wake(a, t.which)
 		}
 	}
 	*slot = (*slot)[:0]
@@ -153,13 +155,13 @@ func (c *Crowd) ringAlarms() {
 func classBit(class *model.Class) uint64 { return 1 << (class.ID % 64) }
 
 // blockOf ignores height.
-func (c *Crowd) blockOf(p model.Point) state.Block {
-	up := c.state.Model.Up
+func (an *attention) blockOf(p model.Point) state.Block {
+	up := an.crowd.state.Model.Up
 	return state.BlockOf(model.Point{p[(up+1)%3], p[(up+2)%3]})
 }
 
-func (c *Crowd) listen(t ticket, r region) {
-	l := listener{ticket: t}
+func (an *attention) listen(t watchID, r region) {
+	l := listener{watchID: t}
 	for _, class := range r.classes {
 		for _, kind := range class.Family {
 			l.mask |= classBit(kind)
@@ -169,102 +171,104 @@ func (c *Crowd) listen(t ticket, r region) {
 		l.mask = math.MaxUint64
 	}
 	p, d := r.centre, r.radius
-	lo, hi := c.blockOf(model.Point{p[0] - d, p[1] - d, p[2] - d}), c.blockOf(model.Point{p[0] + d, p[1] + d, p[2] + d})
-	if d == 0 || hi[0]-lo[0] >= mostBlocks {
-		c.everywhere = add(c, c.everywhere, l)
+	lo, hi := an.blockOf(model.Point{p[0] - d, p[1] - d, p[2] - d}), an.blockOf(model.Point{p[0] + d, p[1] + d, p[2] + d})
+	if d == 0 || hi[0]-lo[0] >= maxBlocks {
+		an.everywhere = add(an.crowd, an.everywhere, l)
 		return
 	}
-	if c.listeners == nil {
-		c.listeners = map[state.Block]*[]listener{}
+	if an.listeners == nil {
+		an.listeners = map[state.Block]*[]listener{}
 	}
 	for b := lo; b[0] <= hi[0]; b[0]++ {
 		for b[1] = lo[1]; b[1] <= hi[1]; b[1]++ {
-			list := c.listeners[b]
+			list := an.listeners[b]
 			if list == nil {
 				list = new([]listener)
-				c.listeners[b] = list
+				an.listeners[b] = list
 			}
-			*list = add(c, *list, l)
+			*list = add(an.crowd, *list, l)
 		}
 	}
 }
 
 // Altered implements [sim.Observer].
-func (c *Crowd) Altered(h state.Handle, attribute *model.Attribute, discrete bool) {
+func (an *attention) Altered(h state.Handle, attribute *model.Attribute, discrete bool) {
+	c := an.crowd
 	if !c.state.Exists(h) {
 		return
 	}
-	if i := h.Index(); i < len(c.followers) && len(c.followers[i]) > 0 {
+	if i := h.Index(); i < len(an.followers) && len(an.followers[i]) > 0 {
 		v, _ := c.state.Get(h, attribute)
-		for _, f := range c.followers[i] {
+		for _, f := range an.followers[i] {
 			if f.who == h && (int(f.attribute) == attribute.ID && (v < f.lo || v > f.hi) || f.attribute == everything && discrete) {
-				c.ring(f.ticket)
+				an.wakeOwner(f.watchID)
 			}
 		}
 	}
 	if discrete {
-		c.broadcast(h, c.state.Class(h), false)
+		an.broadcast(h, c.state.Class(h), false)
 	}
 }
 
 // Touched implements [sim.Observer].
-func (c *Crowd) Touched(h state.Handle, how state.Touch) {
-	c.nudge(h)
+func (an *attention) Touched(h state.Handle, how state.Touch) {
+	c := an.crowd
+	an.wakeFollowers(h)
 	s := c.state
 	if !s.Exists(h) {
 		if a := c.find(h); a != nil {
-			c.dismiss(a)
+			c.remove(a)
 		}
 		return
 	}
 	if a := c.find(h); a != nil && a.class != s.Class(h) {
-		c.wake(a, goals)
+		an.wake(a, goals)
 	}
 	if how != state.Busied && !s.IsSpace(h) {
-		c.broadcast(h, s.Class(h), how == state.Shifted)
+		an.broadcast(h, s.Class(h), how == state.Shifted)
 	}
 	if how == state.Filled {
 		for _, stock := range s.Stock(h) {
-			c.broadcast(h, stock.Class, true)
+			an.broadcast(h, stock.Class, true)
 		}
 	}
 }
 
-// nudge wakes those who follow an instance as a whole.
-func (c *Crowd) nudge(h state.Handle) {
-	if i := h.Index(); i < len(c.followers) {
-		for _, f := range c.followers[i] {
+// wakeFollowers wakes those who follow an instance as a whole.
+func (an *attention) wakeFollowers(h state.Handle) {
+	if i := h.Index(); i < len(an.followers) {
+		for _, f := range an.followers[i] {
 			if f.who == h && f.attribute < 0 {
-				c.ring(f.ticket)
+				an.wakeOwner(f.watchID)
 			}
 		}
 	}
 }
 
-func (c *Crowd) ring(t ticket) {
-	if a := c.holder(t); a != nil {
-		c.wake(a, t.which)
+func (an *attention) wakeOwner(t watchID) {
+	if a := an.owner(t); a != nil {
+		an.wake(a, t.which)
 	}
 }
 
 // broadcast tells of a change to something of a class, where h is. Those who weigh
 // goals already follow what is near them, and hear only of what has come.
-func (c *Crowd) broadcast(h state.Handle, class *model.Class, come bool) {
-	at, bit := c.state.Position(h), classBit(class)
+func (an *attention) broadcast(h state.Handle, class *model.Class, come bool) {
+	at, bit := an.crowd.state.Position(h), classBit(class)
 	tell := func(list []listener) {
 		for _, l := range list {
 			if l.mask&bit == 0 || l.which == goals && !come {
 				continue
 			}
-			if a := c.holder(l.ticket); a != nil && a.woken&(1<<l.which) == 0 {
-				r := &a.concerns[l.which].region
+			if a := an.owner(l.watchID); a != nil && a.woken&(1<<l.which) == 0 {
+				r := &a.watches[l.which].region
 				if (l.which == sight || slices.ContainsFunc(r.classes, class.Is)) && (r.radius == 0 || r.centre.Distance(at) <= r.radius) {
-					c.wake(a, l.which)
+					an.wake(a, l.which)
 				}
 			}
 		}
 	}
-	if tell(c.everywhere); c.listeners[c.blockOf(at)] != nil {
-		tell(*c.listeners[c.blockOf(at)])
+	if tell(an.everywhere); an.listeners[an.blockOf(at)] != nil {
+		tell(*an.listeners[an.blockOf(at)])
 	}
 }

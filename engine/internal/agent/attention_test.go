@@ -89,7 +89,7 @@ func TestAnAgentIsWokenInTimeForAnyCondition(t *testing.T) {
 		s, c := begin(t, fmt.Sprintf(watchers, condition))
 		ada, goal := s.Lookup("ada"), s.Model.Goals.Get("act")
 		for held := model.Ticks(0); s.Now < 300; s.Tick() {
-			if held++; !c.holds(ada, Aim{Goal: goal}, goal.When) {
+			if held++; !c.goals.holds(ada, GoalMatch{Goal: goal}, goal.When) {
 				held = 0
 			}
 			c.Think()
@@ -102,7 +102,7 @@ func TestAnAgentIsWokenInTimeForAnyCondition(t *testing.T) {
 				}
 				break
 			}
-			if held > s.Model.Ticks(glance) {
+			if held > s.Model.Ticks(pollInterval) {
 				t.Errorf("%s: at tick %d it has held for %d ticks", condition, s.Now, held)
 				break
 			}
@@ -120,8 +120,8 @@ func TestAnAgentSleepsWhileNothingThatItReadsChanges(t *testing.T) {
 		s, c := begin(t, strings.Replace(text, "want: near.done", "want: "+want, 1))
 		woken := 0
 		for ; s.Now < 600; s.Tick() {
-			c.muster()
-			if c.ringAlarms(); c.find(s.Lookup("ada")).woken != 0 {
+			c.admitArrivals()
+			if c.attention.ringAlarms(); c.find(s.Lookup("ada")).woken != 0 {
 				woken++
 			}
 			c.Think()

@@ -10,14 +10,14 @@ import (
 )
 
 // A goal's baseline is the values of its was(…), as its first plan read them. Later
-// plans for the same aim use them too, so that "three more logs" doesn't start its
-// count again when a tree is lost. The baseline is kept in the aim's setback, and so
-// ends when the aim is met or given up.
+// plans for the same match use them too, so that "three more logs" doesn't start its
+// count again when a tree is lost. The baseline is kept in the match's backoff, and so
+// ends when the match is met or given up.
 
-// keepBaseline has later plans for an aim start from the same values as this one.
-func (a *agent) keepBaseline(aim Aim, past []sim.PastValue) {
-	if !asksForAnyChange(aim.Goal.Want) {
-		a.ensureSetback(aim).baseline = past
+// keepBaseline has later plans for a match start from the same values as this one.
+func (a *agent) keepBaseline(match GoalMatch, past []sim.PastValue) {
+	if !asksForAnyChange(match.Goal.Want) {
+		a.ensureBackoff(match).baseline = past
 	}
 }
 
@@ -32,22 +32,22 @@ func asksForAnyChange(want *model.Expr) bool {
 			return true
 		}
 	}
-	return !remembers(want)
+	return !readsPast(want)
 }
 
 // searchEnv gives the roles and the baseline for a search.
-func (c *Crowd) searchEnv(a *agent, aim Aim) sim.Env {
-	env := aim.Env(a.self)
-	if b := a.setback(aim); b != nil && b.baseline != nil {
+func (ch *chooser) searchEnv(a *agent, match GoalMatch) sim.Env {
+	env := match.Env(a.self)
+	if b := a.backoff(match); b != nil && b.baseline != nil {
 		env.Past = b.baseline
 	} else {
-		c.state.Remember(aim.Goal.Want, &env)
+		ch.crowd.state.Remember(match.Goal.Want, &env)
 	}
 	return env
 }
 
-// eachMemory visits the uses of was(…) in a goal.
-func eachMemory(goal *model.Goal, visit func(slot int, isThing bool)) {
+// eachPastValue visits the uses of was(…) in a goal.
+func eachPastValue(goal *model.Goal, visit func(slot int, isThing bool)) {
 	for n := range goal.Want.Nodes() {
 		if n.Op == model.OpWas {
 			visit(int(n.Value), n.Type == model.Thing)
@@ -56,14 +56,14 @@ func eachMemory(goal *model.Goal, visit func(slot int, isThing bool)) {
 }
 
 // saveBaseline gives nil for each value that couldn't be read.
-func (c *Crowd) saveBaseline(goal *model.Goal, past []sim.PastValue) []*model.Value {
+func (sv *saver) saveBaseline(goal *model.Goal, past []sim.PastValue) []*model.Value {
 	if past == nil {
 		return nil
 	}
 	saved := make([]*model.Value, len(past))
-	eachMemory(goal, func(i int, isThing bool) {
+	eachPastValue(goal, func(i int, isThing bool) {
 		if m := past[i]; m.Err == nil && isThing {
-			saved[i] = new(model.Value(c.state.Ref(state.Handle(m.Value))))
+			saved[i] = new(model.Value(sv.crowd.state.Ref(state.Handle(m.Value))))
 		} else if m.Err == nil {
 			saved[i] = new(m.Value)
 		}
@@ -71,13 +71,13 @@ func (c *Crowd) saveBaseline(goal *model.Goal, past []sim.PastValue) []*model.Va
 	return saved
 }
 
-func (c *Crowd) restoreBaseline(l *sim.Loader, a *agent, aim Aim, saved []*model.Value) []sim.PastValue {
-	env := aim.Env(a.self)
-	if c.state.Remember(aim.Goal.Want, &env); len(env.Past) != len(saved) {
-		l.Fail("the plan of %s doesn't fit its goal", c.state.ID(a.self))
+func (rs *restorer) restoreBaseline(l *sim.Loader, a *agent, match GoalMatch, saved []*model.Value) []sim.PastValue {
+	env := match.Env(a.self)
+	if rs.crowd.state.Remember(match.Goal.Want, &env); len(env.Past) != len(saved) {
+		l.Fail("the plan of %s doesn't fit its goal", rs.crowd.state.ID(a.self))
 		return nil
 	}
-	eachMemory(aim.Goal, func(i int, isThing bool) {
+	eachPastValue(match.Goal, func(i int, isThing bool) {
 		switch v := saved[i]; {
 		case v == nil:
 			env.Past[i] = sim.PastValue{Err: errBeforeSave}

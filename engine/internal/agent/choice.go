@@ -7,205 +7,213 @@ import (
 	"github.com/kbd/kbd/engine/internal/state"
 )
 
-// weighing is one look at an agent's goals.
-type weighing struct {
-	*tracer
-	// busy is set if the agent has a plan. Only a priority above floor then counts.
-	busy    bool
-	floor   model.Value
-	margin  model.Value // The least by which a goal that is due falls short of that.
-	options []option
+// chooser decides which goal each agent pursues.
+type chooser struct {
+	crowd *Crowd
+	// taken has the matches of goals with `for` that an agent is pursuing or planning for.
+	taken      map[GoalMatch]*agent
+	prefilters map[prefilterKey]*goalPrefilter
 }
 
-// choose starts a search for the most urgent aim that may have a plan, and that
+// selection is one look at an agent's goals.
+type selection struct {
+	*tracer
+	// busy is set if the agent has a plan. Only a priority above floor then counts.
+	busy      bool
+	threshold model.Value
+	gap       model.Value // The least by which a goal that is due falls short of that.
+	options   []option
+}
+
+// choose starts a search for the most urgent match that may have a plan, and that
 // is worth leaving the present one for.
-func (c *Crowd) choose(a *agent) {
-	w := weighing{tracer: c.attend(a, goals), busy: a.pursuit != nil, margin: boundless}
-	c.expire(w.tracer)
+func (ch *chooser) choose(a *agent) {
+	w := selection{tracer: ch.crowd.attention.watch(a, goals), busy: a.pursuit != nil, gap: unbounded}
+	ch.crowd.blocks.expire(w.tracer)
 	if w.busy {
-		w.floor = c.floor(a)
+		w.threshold = ch.interruptThreshold(a)
 	}
 	for rank, goal := range a.class.Goals {
 		switch {
 		case a.controlled:
 		case len(goal.For) == 0:
-			w.weighOwn(goal, rank)
+			w.considerOwn(goal, rank)
 		default:
-			w.weighShared(goal, rank)
+			w.considerShared(goal, rank)
 		}
 	}
 	slices.SortFunc(w.options, moreUrgent)
-	if w.busy && w.margin < boundless {
-		env := a.pursuit.aim.Env(a.self)
-		w.number(a.pursuit.aim.Goal.Priority, &env, room{w.margin / 4, boundless})
+	if w.busy && w.gap < unbounded {
+		env := a.pursuit.match.Env(a.self)
+		w.number(a.pursuit.match.Goal.Priority, &env, margin{w.gap / 4, unbounded})
 	}
 	if order := a.order; order != nil && !w.busy && w.test(*order, order.Goal.Want) {
-		c.close(a, *order)
-	} else if order != nil && (!w.busy || a.pursuit.aim != *order) {
-		w.options = slices.Insert(w.options, 0, option{Aim: *order})
+		ch.close(a, *order)
+	} else if order != nil && (!w.busy || a.pursuit.match != *order) {
+		w.options = slices.Insert(w.options, 0, option{GoalMatch: *order})
 	}
-	a.setbacks = slices.DeleteFunc(a.setbacks, func(b *setback) bool {
-		return !c.isWhole(b.aim) || !w.busy && !slices.ContainsFunc(w.options, func(o option) bool { return o.Aim == b.aim })
+	a.backoffs = slices.DeleteFunc(a.backoffs, func(b *backoff) bool {
+		return !ch.targetsExist(b.match) || !w.busy && !slices.ContainsFunc(w.options, func(o option) bool { return o.GoalMatch == b.match })
 	})
 	w.decide()
 	w.done()
 }
 
-// isWhole reports whether all that an aim is for is still there.
-func (c *Crowd) isWhole(aim Aim) bool {
-	return !slices.ContainsFunc(aim.Bound[:len(aim.Goal.For)], func(h state.Handle) bool { return !c.state.Exists(h) })
+// targetsExist reports whether all that a match is for is still there.
+func (ch *chooser) targetsExist(match GoalMatch) bool {
+	return !slices.ContainsFunc(match.Bound[:len(match.Goal.For)], func(h state.Handle) bool { return !ch.crowd.state.Exists(h) })
 }
 
-// floor is the priority that a goal has to pass to interrupt the agent's pursuit.
-func (c *Crowd) floor(a *agent) model.Value {
-	aim := a.pursuit.aim
-	if a.isOrder(aim) {
-		return boundless
+// interruptThreshold is the priority that a goal has to pass to interrupt the agent's pursuit.
+func (ch *chooser) interruptThreshold(a *agent) model.Value {
+	match := a.pursuit.match
+	if a.isOrder(match) {
+		return unbounded
 	}
-	priority := c.option(a.self, aim, 0).priority
-	if margin := aim.Goal.Commitment; margin != nil {
+	priority := ch.option(a.self, match, 0).priority
+	if margin := match.Goal.Commitment; margin != nil {
 		return priority + *margin
 	}
 	return priority + max(priority, -priority)/2
 }
 
-func (a *agent) isOrder(aim Aim) bool { return a.order != nil && *a.order == aim }
+func (a *agent) isOrder(match GoalMatch) bool { return a.order != nil && *a.order == match }
 
-func (w *weighing) test(aim Aim, e *model.Expr) bool {
-	env := aim.Env(w.a.self)
+func (w *selection) test(match GoalMatch, e *model.Expr) bool {
+	env := match.Env(w.a.self)
 	ok, err := w.holds(e, &env)
 	if err != nil {
-		w.s.Report(w.a.self, "the goal "+aim.Goal.Name, err)
+		w.s.Report(w.a.self, "the goal "+match.Goal.Name, err)
 	}
 	return ok
 }
 
 // isMet goes by the whole world, as plans do, though it attends only to what is near.
-func (w *weighing) isMet(aim Aim) bool {
-	met := w.test(aim, aim.Goal.Want)
+func (w *selection) isMet(match GoalMatch) bool {
+	met := w.test(match, match.Goal.Want)
 	if w.a.class.Range > 0 || w.a.class.Sight > 0 {
-		return w.c.holds(w.a.self, aim, aim.Goal.Want)
+		return w.c.goals.holds(w.a.self, match, match.Goal.Want)
 	}
 	return met
 }
 
-// weighOwn looks at a goal without `for`. One that has started lasts until it is
+// considerOwn looks at a goal without `for`. One that has started lasts until it is
 // met or given up, whatever becomes of its `when`.
-func (w *weighing) weighOwn(goal *model.Goal, rank int) {
-	a, aim := w.a, Aim{Goal: goal}
+func (w *selection) considerOwn(goal *model.Goal, rank int) {
+	a, match := w.a, GoalMatch{Goal: goal}
 	started := slices.Contains(a.started, goal)
 	switch {
-	case w.busy && (a.pursuit.aim == aim || slices.Contains(a.pursuit.undoes, goal)), !started && !w.test(aim, goal.When):
-	case w.isMet(aim):
-		w.c.close(a, aim)
+	case w.busy && (a.pursuit.match == match || slices.Contains(a.pursuit.undoes, goal)), !started && !w.test(match, goal.When):
+	case w.isMet(match):
+		w.c.goals.close(a, match)
 	default:
 		if !started {
 			a.started = append(a.started, goal)
 		}
-		w.offer(aim, rank)
+		w.offer(match, rank)
 	}
 }
 
-func (w *weighing) weighShared(goal *model.Goal, rank int) {
-	if w.busy && goal.Priority.Op == model.OpConstant && goal.Priority.Value <= w.floor {
-		w.margin = min(w.margin, w.floor-goal.Priority.Value)
+func (w *selection) considerShared(goal *model.Goal, rank int) {
+	if w.busy && goal.Priority.Op == model.OpConstant && goal.Priority.Value <= w.threshold {
+		w.gap = min(w.gap, w.threshold-goal.Priority.Value)
 		return
 	}
-	sieve := w.c.sieve(goal, w.a.class)
-	for _, part := range sieve.gate {
-		if !w.test(Aim{Goal: goal}, part) {
+	prefilter := w.c.goals.prefilter(goal, w.a.class)
+	for _, part := range prefilter.gate {
+		if !w.test(GoalMatch{Goal: goal}, part) {
 			return
 		}
 	}
-	for _, roots := range sieve.roots {
+	for _, roots := range prefilter.roots {
 		for _, class := range roots {
-			w.survey(class)
+			w.watchClass(class)
 		}
 	}
-	for _, aim := range w.c.matches(w.a, goal, sieve) {
-		switch taker := w.c.taken[aim]; {
+	for _, match := range w.c.goals.matches(w.a, goal, prefilter) {
+		switch taker := w.c.goals.taken[match]; {
 		case taker != nil && taker != w.a:
-			w.follow(aim.Bound[0], touches)
-		case w.busy && w.a.pursuit.aim == aim:
-		case w.test(aim, goal.When) && !w.isMet(aim):
-			w.offer(aim, rank)
+			w.follow(match.Bound[0], touches)
+		case w.busy && w.a.pursuit.match == match:
+		case w.test(match, goal.When) && !w.isMet(match):
+			w.offer(match, rank)
 		}
 	}
 }
 
-// offer lists an aim that is due, if it is urgent enough.
-func (w *weighing) offer(aim Aim, rank int) {
-	o := w.c.option(w.a.self, aim, rank)
-	if !w.busy || o.priority > w.floor {
+// offer lists a match that is due, if it is urgent enough.
+func (w *selection) offer(match GoalMatch, rank int) {
+	o := w.c.goals.option(w.a.self, match, rank)
+	if !w.busy || o.priority > w.threshold {
 		w.options = append(w.options, o)
-	} else if w.floor < boundless {
-		env, short := aim.Env(w.a.self), w.floor-o.priority
-		w.number(aim.Goal.Priority, &env, room{boundless, short / 2})
-		w.margin = min(w.margin, short)
+	} else if w.threshold < unbounded {
+		env, short := match.Env(w.a.self), w.threshold-o.priority
+		w.number(match.Goal.Priority, &env, margin{unbounded, short / 2})
+		w.gap = min(w.gap, short)
 	}
 }
 
 // decide goes down the options to the first that is worth a search.
-func (w *weighing) decide() {
+func (w *selection) decide() {
 	c, a := w.c, w.a
-	if c.isCommanded(a) {
-		c.callOff(a)
+	if c.plans.isCommanded(a) {
+		c.searches.cancel(a)
 		w.follow(a.self, touches)
 		return
 	}
-	var passed []*setback
-	defer func() { c.awaitChange(a, passed) }()
+	var passed []*backoff
+	defer func() { c.backoffs.awaitChange(a, passed) }()
 	for _, o := range w.options {
-		b := a.setback(o.Aim)
+		b := a.backoff(o.GoalMatch)
 		if b == nil || w.s.Now >= b.due() {
-			c.seek(a, o.Aim)
+			c.searches.start(a, o.GoalMatch)
 			return
 		}
 		passed = append(passed, b)
 		if w.at(b.due()); w.isWaitingFor(b) {
-			c.callOff(a)
+			c.searches.cancel(a)
 			return
 		}
 	}
-	if a.search == nil || !a.search.secondThought {
-		c.callOff(a)
+	if a.search == nil || !a.search.improving {
+		c.searches.cancel(a)
 	}
 	if !w.busy && a.memory != nil {
-		c.explore(w.tracer, passed)
+		c.senses.explore(w.tracer, passed)
 	}
 }
 
 // isCommanded reports whether the agent is busy with a command of the game's,
 // which comes first.
-func (c *Crowd) isCommanded(a *agent) bool {
-	job := c.state.Jobs.Of(a.self)
+func (ex *executor) isCommanded(a *agent) bool {
+	job := ex.crowd.state.Jobs.Of(a.self)
 	return job != nil && (a.pursuit == nil || a.pursuit.job != job) && !a.isExploring()
 }
 
-// close ends an aim that is met or given up.
-func (c *Crowd) close(a *agent, aim Aim) {
-	a.started = slices.DeleteFunc(a.started, func(g *model.Goal) bool { return g == aim.Goal })
-	if a.forgive(aim); a.isOrder(aim) {
+// close ends a match that is met or given up.
+func (ch *chooser) close(a *agent, match GoalMatch) {
+	a.started = slices.DeleteFunc(a.started, func(g *model.Goal) bool { return g == match.Goal })
+	if a.clearBackoff(match); a.isOrder(match) {
 		a.order = nil
 	}
 }
 
-// tell emits an event about an aim.
-func (c *Crowd) tell(kind state.EventKind, a *agent, aim Aim, names map[string]string, message string) {
-	c.state.Emit(state.Event{Kind: kind, Actor: c.state.ID(a.self), Goal: aim.Goal.Name, For: names, Message: message})
+// emit emits an event about a match.
+func (ch *chooser) emit(kind state.EventKind, a *agent, match GoalMatch, names map[string]string, message string) {
+	ch.crowd.state.Emit(state.Event{Kind: kind, Actor: ch.crowd.state.ID(a.self), Goal: match.Goal.Name, For: names, Message: message})
 }
 
 // record notes what has become of one of the agent's own goals.
-func (c *Crowd) record(a *agent, aim Aim, outcome Outcome) {
-	if !slices.Contains(a.class.Goals, aim.Goal) {
+func (ch *chooser) record(a *agent, match GoalMatch, outcome Outcome) {
+	if !slices.Contains(a.class.Goals, match.Goal) {
 		return
 	}
-	r := a.records[aim.Goal]
-	if r.Last, r.LastTick = outcome, c.state.Now; outcome == met {
+	r := a.records[match.Goal]
+	if r.Last, r.LastTick = outcome, ch.crowd.state.Now; outcome == met {
 		r.TimesMet++
 	}
 	if a.records == nil {
 		a.records = map[*model.Goal]Record{}
 	}
-	a.records[aim.Goal] = r
+	a.records[match.Goal] = r
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/kbd/kbd/engine/internal/ground"
 	"github.com/kbd/kbd/engine/internal/model"
+	"github.com/kbd/kbd/engine/internal/perceive"
 	"github.com/kbd/kbd/engine/internal/sim"
 	"github.com/kbd/kbd/engine/internal/state"
 )
@@ -24,14 +25,14 @@ type Crowd struct {
 	planner *ground.Planner
 	agents  []*agent // By the index of the actor's handle.
 	count   int
-	// taken has the aims of goals with `for` that an agent is pursuing or planning for.
-	taken  map[Aim]*agent
-	sieves map[sieveKey]*sieve
 
-	attention
-	searches []*search // In the order of their turns.
-	turns    int64
-	finds    []state.Found // Scratch.
+	attention attention
+	senses    senses
+	goals     chooser
+	searches  searchQueue
+	plans     executor
+	backoffs  backoffs
+	blocks    blocker
 }
 
 type agent struct {
@@ -39,25 +40,29 @@ type agent struct {
 	age   int64
 	class *model.Class
 
-	order *Aim // What the game has told it to do, before all else.
+	order *GoalMatch // What the game has told it to do, before all else.
 	// controlled is set while the game has it leave its own goals alone.
 	controlled bool
 	started    []*model.Goal
-	setbacks   []*setback
+	backoffs   []*backoff
 	records    map[*model.Goal]Record
-	shunned    []Shun
-	memory     *recollection // For an agent with sight.
+	blocked    []BlockedTarget
+	memory     *perceive.Memory // For an agent with sight.
+	exploring  *sim.Job         // Its walk to somewhere that it hasn't seen.
 
 	pursuit *pursuit
 	search  *search
 
-	concerns [concerns]interest
-	woken    uint8 // A bit for each concern.
+	watches [wakeReasons]watch
+	woken   uint8 // A bit for each concern.
 }
 
 // New makes a crowd for the world. It finds the agents by itself.
 func New(s *sim.Sim, p *ground.Planner) *Crowd {
-	return &Crowd{state: s, planner: p, taken: map[Aim]*agent{}, sieves: map[sieveKey]*sieve{}}
+	c := &Crowd{state: s, planner: p}
+	c.attention.crowd, c.senses.crowd, c.searches.crowd, c.plans.crowd, c.backoffs.crowd, c.blocks.crowd = c, c, c, c, c, c
+	c.goals = chooser{c, map[GoalMatch]*agent{}, map[prefilterKey]*goalPrefilter{}}
+	return c
 }
 
 // find gives the agent that an actor is, or nil.
@@ -68,8 +73,8 @@ func (c *Crowd) find(h state.Handle) *agent {
 	return nil
 }
 
-// enlist is find that makes an agent of an actor that is none yet.
-func (c *Crowd) enlist(h state.Handle) *agent {
+// ensureAgent is find that makes an agent of an actor that is none yet.
+func (c *Crowd) ensureAgent(h state.Handle) *agent {
 	a := c.find(h)
 	if a == nil {
 		a = &agent{self: h, age: c.state.Age(h), class: c.state.Class(h)}
@@ -77,8 +82,8 @@ func (c *Crowd) enlist(h state.Handle) *agent {
 		c.agents[h.Index()] = a
 		c.count++
 		if c.state.Routes.Avoids == nil { // A world without agents doesn't pay for being observed.
-			c.state.Changes.Observe(c)
-			c.state.Routes.Avoids = c.avoids
+			c.state.Changes.Observe(&c.attention)
+			c.state.Routes.Avoids = c.blocks.avoids
 		}
 	}
 	return a
@@ -92,31 +97,31 @@ func grown[T any](list []T, index int) []T {
 	return list
 }
 
-// dismiss forgets an agent whose actor is gone.
-func (c *Crowd) dismiss(a *agent) {
-	c.callOff(a)
-	c.drop(a)
+// remove forgets an agent whose actor is gone.
+func (c *Crowd) remove(a *agent) {
+	c.searches.cancel(a)
+	c.plans.drop(a)
 	c.agents[a.self.Index()] = nil
 	c.count--
 }
 
 // all lists the agents, oldest first.
 func (c *Crowd) all() []*agent {
-	c.muster()
+	c.admitArrivals()
 	list := slices.DeleteFunc(slices.Clone(c.agents), func(a *agent) bool { return a == nil })
-	slices.SortFunc(list, elder)
+	slices.SortFunc(list, byAge)
 	return list
 }
 
-func elder(a, b *agent) int { return cmp.Compare(a.age, b.age) }
+func byAge(a, b *agent) int { return cmp.Compare(a.age, b.age) }
 
-// muster takes in the agents that have come.
-func (c *Crowd) muster() {
+// admitArrivals takes in the agents that have come.
+func (c *Crowd) admitArrivals() {
 	for _, h := range c.state.Lifecycle.TakeArrivals() {
 		if c.state.Exists(h) {
-			a := c.enlist(h)
-			c.wake(a, goals)
-			c.wake(a, sight)
+			a := c.ensureAgent(h)
+			c.attention.wake(a, goals)
+			c.attention.wake(a, sight)
 		}
 	}
 }
@@ -124,93 +129,93 @@ func (c *Crowd) muster() {
 // Think lets the agents that have been woken act, ahead of a tick. Their claims
 // take effect in turn, so the later ones plan around the earlier ones.
 func (c *Crowd) Think() {
-	c.muster()
-	c.ringAlarms()
-	awake := c.awake
-	c.awake = c.spare[:0]
-	slices.SortFunc(awake, elder)
+	c.admitArrivals()
+	c.attention.ringAlarms()
+	awake := c.attention.awake
+	c.attention.awake = c.attention.spare[:0]
+	slices.SortFunc(awake, byAge)
 	for _, a := range awake {
 		if c.find(a.self) == a {
 			c.think(a)
 		}
 	}
 	clear(awake)
-	c.spare = awake
-	c.runSearches()
+	c.attention.spare = awake
+	c.searches.run()
 }
 
 func (c *Crowd) think(a *agent) {
 	// What it does to itself from here on wakes it for the next tick.
 	woken := a.woken
 	a.woken = 0
-	is := func(which concern) bool { return woken&(1<<which) != 0 }
+	is := func(which wakeReason) bool { return woken&(1<<which) != 0 }
 	rethink, recheck := is(goals), is(plan)
 	if class := c.state.Class(a.self); class != a.class {
-		c.convert(a, class)
+		c.changeClass(a, class)
 		rethink = true
 	}
-	if a.class.Sight > 0 && is(sight) && c.look(a) {
+	if a.class.Sight > 0 && is(sight) && c.senses.look(a) {
 		recheck, rethink = true, true
-		a.stir()
+		a.markChanged()
 	}
 	if is(retry) {
 		rethink = true
-		a.stir()
+		a.markChanged()
 	}
 	if a.pursuit != nil && (recheck || is(want)) {
-		c.review(a, recheck)
+		c.plans.review(a, recheck)
 		rethink = rethink || a.pursuit == nil
 	}
 	if rethink {
-		c.choose(a)
+		c.goals.choose(a)
 	}
 }
 
-// convert is for an agent that has turned into something with other abilities.
-func (c *Crowd) convert(a *agent, class *model.Class) {
-	c.callOff(a)
-	c.drop(a)
-	a.class, a.setbacks = class, nil
+// changeClass is for an agent that has turned into something with other abilities.
+func (c *Crowd) changeClass(a *agent, class *model.Class) {
+	c.searches.cancel(a)
+	c.plans.drop(a)
+	a.class, a.backoffs = class, nil
 	a.started = slices.DeleteFunc(a.started, func(g *model.Goal) bool { return !slices.Contains(class.Goals, g) })
 	if class.Sight == 0 {
 		a.memory = nil
 	}
 }
 
-// Order makes an actor pursue an aim before all others, until it is met. An
+// Order makes an actor pursue a match before all others, until it is met. An
 // order of nil takes the last one back.
-func (c *Crowd) Order(actor state.Handle, aim *Aim) {
-	if c.muster(); aim == nil && c.find(actor) == nil {
+func (c *Crowd) Order(actor state.Handle, match *GoalMatch) {
+	if c.admitArrivals(); match == nil && c.find(actor) == nil {
 		return
 	}
-	a := c.enlist(actor)
-	c.callOff(a)
-	c.drop(a)
+	a := c.ensureAgent(actor)
+	c.searches.cancel(a)
+	c.plans.drop(a)
 	if a.order != nil {
-		c.close(a, *a.order)
+		c.goals.close(a, *a.order)
 	}
-	if a.order = aim; aim != nil {
-		a.forgive(*aim)
+	if a.order = match; match != nil {
+		a.clearBackoff(*match)
 	}
-	c.wake(a, goals)
-	c.wake(a, sight)
+	c.attention.wake(a, goals)
+	c.attention.wake(a, sight)
 }
 
 // Control has an actor leave its own goals alone, or go back to them.
 func (c *Crowd) Control(actor state.Handle, on bool) {
-	c.muster()
-	a := c.enlist(actor)
+	c.admitArrivals()
+	a := c.ensureAgent(actor)
 	if a.controlled = on; on && a.order == nil {
-		c.callOff(a)
-		c.drop(a)
+		c.searches.cancel(a)
+		c.plans.drop(a)
 	}
-	c.wake(a, goals)
+	c.attention.wake(a, goals)
 }
 
 // Pursuit gives the name of an actor's present goal and the steps still to come.
 func (c *Crowd) Pursuit(actor state.Handle) (goal string, steps []state.ActionRef) {
 	if a := c.find(actor); a != nil && a.pursuit != nil {
-		return a.pursuit.aim.Goal.Name, a.pursuit.plan.Deeds[a.pursuit.next:]
+		return a.pursuit.match.Goal.Name, a.pursuit.plan.Steps[a.pursuit.next:]
 	}
 	return "", nil
 }

@@ -7,18 +7,17 @@ import (
 
 	"github.com/kbd/kbd/engine/internal/migrate"
 	"github.com/kbd/kbd/engine/internal/model"
-	"github.com/kbd/kbd/engine/internal/perceive"
 	"github.com/kbd/kbd/engine/internal/savefile"
 )
 
 // Abandon ends every plan, with its step and its claims, ahead of new rules.
 func (c *Crowd) Abandon(m *migrate.Migration) {
 	for _, a := range c.all() {
-		c.callOff(a)
+		c.searches.cancel(a)
 		if a.pursuit != nil {
-			m.Note(migrate.Restarted, "goal", a.pursuit.aim.Goal.Name, c.state.ID(a.self), "it is planned for again")
+			m.Note(migrate.Restarted, "goal", a.pursuit.match.Goal.Name, c.state.ID(a.self), "it is planned for again")
 		}
-		c.drop(a)
+		c.plans.drop(a)
 	}
 }
 
@@ -36,7 +35,7 @@ func Translate(m *migrate.Migration, all []Saved) {
 			}
 		}
 		if a.Records = records; a.Memory != nil {
-			translateMemory(m, a.Memory, id)
+			a.Memory.Migrate(m, id)
 		}
 		var started []string
 		for _, old := range a.Started {
@@ -51,38 +50,38 @@ func Translate(m *migrate.Migration, all []Saved) {
 			a.Order = translateOrder(m, *a.Order, id)
 		}
 		if a.Order == nil {
-			a.Blocked = slices.DeleteFunc(a.Blocked, func(b savedSetback) bool { return b.Condition != "" })
+			a.Blocked = slices.DeleteFunc(a.Blocked, func(b savedBackoff) bool { return b.Condition != "" })
 		}
 	}
 }
 
-// translateBaselines keeps, of some setbacks, only the baselines that the new rules
+// translateBaselines keeps, of some backoffs, only the baselines that the new rules
 // read as the old did. The other goals start their counts again.
-func translateBaselines(m *migrate.Migration, all []savedSetback) (kept []savedSetback) {
+func translateBaselines(m *migrate.Migration, all []savedBackoff) (kept []savedBackoff) {
 	for _, b := range all {
 		if len(b.Baseline) == 0 {
 			continue
 		}
-		aim := b.savedAim
-		if aim.Condition != "" {
-			aim.Condition, _ = m.Condition(aim.Condition)
+		match := b.savedMatch
+		if match.Condition != "" {
+			match.Condition, _ = m.Condition(match.Condition)
 		} else {
-			aim.Goal = cmp.Or(m.Renames.Goals[aim.Goal], aim.Goal)
+			match.Goal = cmp.Or(m.Renames.Goals[match.Goal], match.Goal)
 		}
-		from, to := b.goalIn(m.From), aim.goalIn(m.To)
-		if from != nil && to != nil && bindingsFit(m, to, aim.Bound) && m.SameBaselines(from.Want, to.Want) {
-			kept = append(kept, savedSetback{savedAim: aim, Baseline: b.Baseline})
+		from, to := b.goalIn(m.From), match.goalIn(m.To)
+		if from != nil && to != nil && bindingsFit(m, to, match.Bound) && m.SameBaselines(from.Want, to.Want) {
+			kept = append(kept, savedBackoff{savedMatch: match, Baseline: b.Baseline})
 		}
 	}
 	return kept
 }
 
 // goalIn gives nil if the rules have no such goal.
-func (aim savedAim) goalIn(rules *model.Model) *model.Goal {
-	if aim.Condition == "" {
-		return rules.Goals.Get(aim.Goal)
+func (match savedMatch) goalIn(rules *model.Model) *model.Goal {
+	if match.Condition == "" {
+		return rules.Goals.Get(match.Goal)
 	}
-	if goal, err := rules.SavedGoal(aim.Condition); err == nil {
+	if goal, err := rules.SavedGoal(match.Condition); err == nil {
 		return goal
 	}
 	return nil
@@ -93,18 +92,7 @@ func bindingsFit(m *migrate.Migration, goal *model.Goal, bound []savefile.Ref) b
 	return slices.EqualFunc(goal.For, bound, func(b model.Binding, r savefile.Ref) bool { return r == 0 || m.Class(r).Is(b.Class) })
 }
 
-// translateMemory keeps the beliefs that the new rules can hold as they are.
-func translateMemory(m *migrate.Migration, memory *savedMemory, id string) {
-	memory.Beliefs = slices.DeleteFunc(memory.Beliefs, func(b perceive.Saved) bool {
-		fits := perceive.Fits(b, m.From, m.To)
-		if !fits {
-			m.Note(migrate.Dropped, "class", b.Class, id, "the agent forgets what it saw of a class that has changed")
-		}
-		return !fits
-	})
-}
-
-func translateOrder(m *migrate.Migration, order savedAim, id string) *savedAim {
+func translateOrder(m *migrate.Migration, order savedMatch, id string) *savedMatch {
 	if old := order.Condition; old != "" {
 		var same bool
 		order.Condition, same = m.Condition(old)

@@ -13,14 +13,14 @@ import (
 type Mind struct {
 	Needs      model.Settings
 	Goals      []Status
-	Shunned    []Shun
+	Blocked    []BlockedTarget
 	Controlled bool
 	Beliefs    []*perceive.Belief
 }
 
-// Status is how one aim stands.
+// Status is how one match stands.
 type Status struct {
-	Aim
+	GoalMatch
 	Record
 	For      map[string]string
 	Priority model.Value
@@ -56,21 +56,21 @@ func (c *Crowd) Mind(actor state.Handle) (m Mind) {
 	var options []option
 	for rank, goal := range a.class.Goals {
 		m.Needs = c.needs(actor, goal, m.Needs)
-		aims := slices.DeleteFunc(c.matches(a, goal, nil), func(aim Aim) bool { return aim.isShared() && !c.isDue(actor, aim) })
-		if p := a.pursuit; p != nil && p.aim.Goal == goal && !slices.Contains(aims, p.aim) {
-			aims = append(aims, p.aim)
+		matches := slices.DeleteFunc(c.goals.matches(a, goal, nil), func(match GoalMatch) bool { return match.isShared() && !c.goals.isDue(actor, match) })
+		if p := a.pursuit; p != nil && p.match.Goal == goal && !slices.Contains(matches, p.match) {
+			matches = append(matches, p.match)
 		}
-		if len(aims) == 0 {
-			aims = append(aims, Aim{Goal: goal})
+		if len(matches) == 0 {
+			matches = append(matches, GoalMatch{Goal: goal})
 		}
-		for _, aim := range aims {
-			if !a.isOrder(aim) {
-				options = append(options, c.option(actor, aim, rank))
+		for _, match := range matches {
+			if !a.isOrder(match) {
+				options = append(options, c.goals.option(actor, match, rank))
 			}
 		}
 	}
 	if slices.SortFunc(options, moreUrgent); a.order != nil {
-		options = slices.Insert(options, 0, c.option(actor, *a.order, 0))
+		options = slices.Insert(options, 0, c.goals.option(actor, *a.order, 0))
 	}
 	for _, o := range options {
 		status := c.status(a, o)
@@ -81,9 +81,9 @@ func (c *Crowd) Mind(actor state.Handle) (m Mind) {
 		}
 	}
 	m.Controlled = a.controlled
-	m.Shunned = slices.DeleteFunc(slices.Clone(a.shunned), func(s Shun) bool { return s.Until <= c.state.Now || !c.state.Exists(s.Target) })
+	m.Blocked = slices.DeleteFunc(slices.Clone(a.blocked), func(s BlockedTarget) bool { return s.Until <= c.state.Now || !c.state.Exists(s.Target) })
 	if a.memory != nil {
-		m.Beliefs = a.memory.sorted()
+		m.Beliefs = a.memory.Beliefs()
 	}
 	return m
 }
@@ -104,24 +104,24 @@ func (c *Crowd) needs(actor state.Handle, goal *model.Goal, needs model.Settings
 }
 
 func (c *Crowd) status(a *agent, o option) Status {
-	aim, b := o.Aim, a.setback(o.Aim)
-	status := Status{Aim: aim, Record: a.records[aim.Goal], For: c.names(aim), Priority: o.priority, Ordered: a.isOrder(aim)}
+	match, b := o.GoalMatch, a.backoff(o.GoalMatch)
+	status := Status{GoalMatch: match, Record: a.records[match.Goal], For: c.goals.names(match), Priority: o.priority, Ordered: a.isOrder(match)}
 	switch {
-	case a.pursuit != nil && a.pursuit.aim == aim:
+	case a.pursuit != nil && a.pursuit.match == match:
 		status.State = "pursued"
-	case !c.isWhole(aim):
+	case !c.goals.targetsExist(match):
 		status.State = "dormant"
-	case c.holds(a.self, aim, aim.Goal.Want):
+	case c.goals.holds(a.self, match, match.Goal.Want):
 		status.State = "met"
 	case b != nil && b.Why != "":
-		if status.State, status.Reason, status.Missing = "blocked", b.Why, b.Missing; c.isWaiting(b) {
+		if status.State, status.Reason, status.Missing = "blocked", b.Why, b.Missing; c.backoffs.isWaiting(b) {
 			status.State = "waiting"
 		}
-	case a.search != nil && a.search.aim == aim:
+	case a.search != nil && a.search.match == match:
 		status.State = "searching"
-	case c.taken[aim] != nil:
+	case c.goals.taken[match] != nil:
 		status.State = "taken"
-	case status.Ordered || slices.Contains(a.started, aim.Goal) || c.holds(a.self, aim, aim.Goal.When):
+	case status.Ordered || slices.Contains(a.started, match.Goal) || c.goals.holds(a.self, match, match.Goal.When):
 		status.State = "queued"
 	default:
 		status.State = "dormant"

@@ -14,9 +14,12 @@ import (
 // A wait is given up when it has taken twice as long as foreseen, and this more.
 const waitGrace = 5 * time.Second
 
+// executor carries plans out, step by step.
+type executor struct{ crowd *Crowd }
+
 // pursuit is a plan being carried out.
 type pursuit struct {
-	aim   Aim
+	match GoalMatch
 	names map[string]string
 	env   sim.Env
 	plan  *ground.Plan
@@ -31,41 +34,42 @@ type pursuit struct {
 }
 
 // adopt makes a plan the agent's own, in place of any other.
-func (c *Crowd) adopt(a *agent, from *search, found *ground.Plan) {
-	s, aim := c.state, from.aim
-	if old := a.pursuit; old != nil && old.aim != aim {
-		c.record(a, old.aim, interrupted)
-		c.tell(state.GoalInterrupted, a, old.aim, old.names, aim.Goal.Name+" is more urgent")
-	} else if old != nil && sameSteps(old.plan.Deeds[old.next:], found.Deeds) {
+func (ex *executor) adopt(a *agent, from *search, found *ground.Plan) {
+	c := ex.crowd
+	s, match := c.state, from.match
+	if old := a.pursuit; old != nil && old.match != match {
+		c.goals.record(a, old.match, interrupted)
+		c.goals.emit(state.GoalInterrupted, a, old.match, old.names, match.Goal.Name+" is more urgent")
+	} else if old != nil && sameSteps(old.plan.Steps[old.next:], found.Steps) {
 		return
 	}
-	if c.drop(a); len(found.Deeds) == 0 {
+	if ex.drop(a); len(found.Steps) == 0 {
 		// It has come about by itself. If that is only what the agent believes, it pauses.
-		if isMet, _ := s.Holds(aim.Goal.Want, &from.request.Env); isMet && remembers(aim.Goal.Want) {
-			c.succeed(a, aim, c.names(aim)) // Only a search has the baseline that shows it.
+		if isMet, _ := s.Holds(match.Goal.Want, &from.request.Env); isMet && readsPast(match.Goal.Want) {
+			ex.succeed(a, match, c.goals.names(match)) // Only a search has the baseline that shows it.
 		} else {
-			c.setBack(a, aim)
+			c.backoffs.afterFailure(a, match)
 		}
 		return
 	}
-	a.keepBaseline(aim, from.request.Env.Past)
-	if b := a.setback(aim); b != nil {
-		b.Hindrance = Hindrance{Pause: b.Pause}
+	a.keepBaseline(match, from.request.Env.Past)
+	if b := a.backoff(match); b != nil {
+		b.RetryState = RetryState{Pause: b.Pause}
 	}
 	found.Claim()
-	a.pursuit = &pursuit{aim: aim, names: c.names(aim), env: from.request.Env, plan: found}
-	a.pursuit.undoes = c.undone(a, found)
-	s.Emit(state.Event{Kind: state.Planned, Actor: s.ID(a.self), Goal: aim.Goal.Name, For: a.pursuit.names, Plan: found.Deeds, Cost: found.Cost})
-	if !c.proceed(a) {
-		c.setBack(a, aim)
+	a.pursuit = &pursuit{match: match, names: c.goals.names(match), env: from.request.Env, plan: found}
+	a.pursuit.undoes = ex.undone(a, found)
+	s.Emit(state.Event{Kind: state.Planned, Actor: s.ID(a.self), Goal: match.Goal.Name, For: a.pursuit.names, Plan: found.Steps, Cost: found.Cost})
+	if !ex.proceed(a) {
+		c.backoffs.afterFailure(a, match)
 	}
 }
 
 // undone lists the agent's goals that are met now, and that some step of a plan
 // would undo, as walking off undoes sitting.
-func (c *Crowd) undone(a *agent, p *ground.Plan) (undone []*model.Goal) {
-	s := c.state
-	isMet := func(goal *model.Goal) bool { return c.holds(a.self, Aim{Goal: goal}, goal.Want) }
+func (ex *executor) undone(a *agent, p *ground.Plan) (undone []*model.Goal) {
+	s := ex.crowd.state
+	isMet := func(goal *model.Goal) bool { return ex.crowd.goals.holds(a.self, GoalMatch{Goal: goal}, goal.Want) }
 	var kept []*model.Goal
 	for _, goal := range a.class.Goals {
 		if len(goal.For) == 0 && isMet(goal) {
@@ -73,7 +77,7 @@ func (c *Crowd) undone(a *agent, p *ground.Plan) (undone []*model.Goal) {
 		}
 	}
 	s.DryRun(func() {
-		for i := 0; i < len(p.Deeds) && len(undone) < len(kept); i++ {
+		for i := 0; i < len(p.Steps) && len(undone) < len(kept); i++ {
 			act, err := p.Bind(i)
 			if _, waits := p.Wait(i); err != nil || waits && act.Target == 0 {
 				return
@@ -93,7 +97,8 @@ func (c *Crowd) undone(a *agent, p *ground.Plan) (undone []*model.Goal) {
 
 // review moves past a finished step, and ends a pursuit that has succeeded or no
 // longer can. Without recheck, nothing that the plan goes by has changed.
-func (c *Crowd) review(a *agent, recheck bool) {
+func (ex *executor) review(a *agent, recheck bool) {
+	c := ex.crowd
 	s, p := c.state, a.pursuit
 	var failure error
 	if job := p.job; job != nil && job.Done {
@@ -102,48 +107,50 @@ func (c *Crowd) review(a *agent, recheck bool) {
 		} else {
 			p.advance()
 		}
-		c.updateBackoff(a, job)
+		c.blocks.afterJob(a, job)
 	}
 	if p.waitsUntil != 0 && p.plan.Waited(p.next) {
 		p.advance()
 		recheck = true
 	}
-	switch isMet, _ := s.Holds(p.aim.Goal.Want, &p.env); {
+	switch isMet, _ := s.Holds(p.match.Goal.Want, &p.env); {
 	case isMet:
-		c.drop(a)
-		c.succeed(a, p.aim, p.names)
-	case failure != nil || p.next == len(p.plan.Deeds) || p.waitsUntil != 0 && s.Now >= p.waitsUntil:
-		c.learnFromFailure(a)
-		c.drop(a)
-		c.record(a, p.aim, failed)
-		c.setBack(a, p.aim)
+		ex.drop(a)
+		ex.succeed(a, p.match, p.names)
+	case failure != nil || p.next == len(p.plan.Steps) || p.waitsUntil != 0 && s.Now >= p.waitsUntil:
+		c.senses.learnFromFailure(a)
+		ex.drop(a)
+		c.goals.record(a, p.match, failed)
+		c.backoffs.afterFailure(a, p.match)
 	case recheck:
-		c.proceed(a)
+		ex.proceed(a)
 	default:
-		c.attendToWant(a)
+		ex.watchWant(a)
 	}
 }
 
-func (c *Crowd) succeed(a *agent, aim Aim, names map[string]string) {
-	c.close(a, aim)
-	c.record(a, aim, met)
-	c.tell(state.GoalMet, a, aim, names, "")
+func (ex *executor) succeed(a *agent, match GoalMatch, names map[string]string) {
+	c := ex.crowd
+	c.goals.close(a, match)
+	c.goals.record(a, match, met)
+	c.goals.emit(state.GoalMet, a, match, names, "")
 }
 
 func (p *pursuit) advance() { p.next, p.arrived, p.waitsUntil = p.next+1, false, 0 }
 
 func (p *pursuit) hasWaited() bool {
-	return slices.ContainsFunc(p.plan.Deeds[:p.next], func(d state.ActionRef) bool { return d.Action == model.Automatic })
+	return slices.ContainsFunc(p.plan.Steps[:p.next], func(d state.ActionRef) bool { return d.Action == model.Automatic })
 }
 
 // proceed checks the rest of the plan, begins the next step if none is under
 // way, and attends to what the plan goes by. If it no longer works, it drops it.
-func (c *Crowd) proceed(a *agent) bool {
+func (ex *executor) proceed(a *agent) bool {
+	c := ex.crowd
 	s, p := c.state, a.pursuit
-	trail, detour, works := c.rehearse(a)
+	trail, detour, works := ex.rehearse(a)
 	begins := p.job == nil && p.waitsUntil == 0
-	if !works || c.isCommanded(a) || begins && !c.begin(a, detour) {
-		c.drop(a)
+	if !works || ex.isCommanded(a) || begins && !ex.begin(a, detour) {
+		ex.drop(a)
 		return false
 	}
 	if s.Delegation.IsDelegated(a.self) && begins {
@@ -151,24 +158,24 @@ func (c *Crowd) proceed(a *agent) bool {
 			s.Travel.Ask(a.self, walk[0], walk[1])
 		}
 	}
-	t := c.attend(a, plan)
+	t := c.attention.watch(a, plan)
 	t.follow(a.self, everything)
 	if a.memory == nil {
 		t.followTrail(trail)
 	}
 	if t.done(); p.job != nil && p.job.Done {
-		c.wake(a, plan)
+		c.attention.wake(a, plan)
 	}
-	c.attendToWant(a)
+	ex.watchWant(a)
 	return true
 }
 
-func (c *Crowd) rehearse(a *agent) (trail sim.Trail, detour *waypoint, works bool) {
+func (ex *executor) rehearse(a *agent) (trail sim.Trail, detour *waypoint, works bool) {
 	if a.memory != nil {
-		return c.rehearseAsBelieved(a)
+		return ex.crowd.senses.rehearseAsBelieved(a)
 	}
 	p := a.pursuit
-	trail = c.state.Routes.Record(func() { works = p.plan.StillWorks(p.next) })
+	trail = ex.crowd.state.Routes.Record(func() { works = p.plan.StillWorks(p.next) })
 	return trail, nil, works
 }
 
@@ -184,20 +191,21 @@ func (t *tracer) followTrail(trail sim.Trail) {
 	}
 }
 
-func (c *Crowd) attendToWant(a *agent) {
-	t, p := c.attend(a, want), a.pursuit
-	if _, _ = t.value(p.aim.Goal.Want, &p.env); p.waitsUntil != 0 {
-		t.after(c.state.Model.Ticks(glance))
+func (ex *executor) watchWant(a *agent) {
+	t, p := ex.crowd.attention.watch(a, want), a.pursuit
+	if _, _ = t.value(p.match.Goal.Want, &p.env); p.waitsUntil != 0 {
+		t.after(ex.crowd.state.Model.Ticks(pollInterval))
 	}
 	t.done()
 }
 
 // begin starts the next step, or the walk that has to come before it.
-func (c *Crowd) begin(a *agent, detour *waypoint) bool {
+func (ex *executor) begin(a *agent, detour *waypoint) bool {
+	c := ex.crowd
 	s, p := c.state, a.pursuit
 	if detour != nil {
 		if p.arrived {
-			c.learnFromFailure(a) // It has been there, and has seen no more than before.
+			c.senses.learnFromFailure(a) // It has been there, and has seen no more than before.
 			return false
 		}
 		p.job, p.approach = s.Jobs.WalkTo(a.self, detour.space, detour.at, detour.id), true
@@ -207,13 +215,13 @@ func (c *Crowd) begin(a *agent, detour *waypoint) bool {
 	var act sim.Act
 	var err error
 	if a.memory != nil && !waits {
-		act, err = c.bindByIDs(a, p.plan.Deeds[p.next])
+		act, err = c.senses.bindByIDs(a, p.plan.Steps[p.next])
 	} else {
 		act, err = p.plan.Bind(p.next)
 	}
 	switch {
 	case err != nil:
-		c.learnFromFailure(a)
+		c.senses.learnFromFailure(a)
 		return false
 	case !waits:
 		p.job = s.Jobs.Begin(act)
@@ -230,7 +238,8 @@ func (c *Crowd) begin(a *agent, detour *waypoint) bool {
 }
 
 // drop ends the agent's pursuit, with its step and its claims, and its exploring.
-func (c *Crowd) drop(a *agent) {
+func (ex *executor) drop(a *agent) {
+	c := ex.crowd
 	p, exists := a.pursuit, c.state.Exists(a.self)
 	if exists && a.isExploring() {
 		c.state.Jobs.Interrupt(a.self)
@@ -238,12 +247,12 @@ func (c *Crowd) drop(a *agent) {
 	if p == nil {
 		return
 	}
-	if a.pursuit = nil; a.search != nil && a.search.secondThought {
-		a.search.secondThought = false
+	if a.pursuit = nil; a.search != nil && a.search.improving {
+		a.search.improving = false
 	}
-	c.forget(a, plan)
-	c.forget(a, want)
-	if c.release(a, p.aim); exists {
+	c.attention.forget(a, plan)
+	c.attention.forget(a, want)
+	if c.goals.release(a, p.match); exists {
 		if p.job != nil && !p.job.Done {
 			c.state.Jobs.Interrupt(a.self)
 		}

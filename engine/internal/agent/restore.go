@@ -10,10 +10,13 @@ import (
 	"github.com/kbd/kbd/engine/internal/sim"
 )
 
-// mostRadius is the most that a world file can give as a range.
-const mostRadius = 1e9 * model.One
+// maxRadius is the most that a world file can give as a range.
+const maxRadius = 1e9 * model.One
 
 var errBeforeSave = errors.New("it failed before the save")
+
+// restorer reads agents back.
+type restorer struct{ crowd *Crowd }
 
 // Restore reads the agents back. It notes what is wrong in the loader.
 func (c *Crowd) Restore(l *sim.Loader, all []Saved) {
@@ -26,70 +29,70 @@ func (c *Crowd) Restore(l *sim.Loader, all []Saved) {
 		if len(l.Problems) > 0 {
 			return
 		}
-		c.restore(l, c.enlist(self), saved)
+		(&restorer{c}).restore(l, c.ensureAgent(self), saved)
 	}
-	slices.SortStableFunc(c.searches, func(a, b *search) int { return cmp.Compare(a.turn, b.turn) })
+	slices.SortStableFunc(c.searches.waiting, func(a, b *search) int { return cmp.Compare(a.turn, b.turn) })
 }
 
-func (c *Crowd) restore(l *sim.Loader, a *agent, saved *Saved) {
-	aimOf := func(saved savedAim) Aim {
+func (rs *restorer) restore(l *sim.Loader, a *agent, saved *Saved) {
+	matchOf := func(saved savedMatch) GoalMatch {
 		if saved.Condition != "" && a.order != nil {
 			return *a.order
 		}
-		return c.restoreAim(l, saved)
+		return rs.restoreMatch(l, saved)
 	}
 	if a.controlled = saved.Controlled; saved.Class != "" {
 		a.class = l.Class(saved.Class)
 	}
 	if saved.Order != nil {
-		a.order = new(aimOf(*saved.Order))
+		a.order = new(matchOf(*saved.Order))
 	}
 	for _, name := range saved.Started {
-		a.started = append(a.started, aimOf(savedAim{Goal: name}).Goal)
+		a.started = append(a.started, matchOf(savedMatch{Goal: name}).Goal)
 	}
 	for _, b := range saved.Blocked {
-		restored := &setback{aim: aimOf(b.savedAim), Hindrance: b.Hindrance, concerns: classes(l, b.Concerns)}
+		restored := &backoff{match: matchOf(b.savedMatch), RetryState: b.RetryState, classes: classes(l, b.Concerns)}
 		if len(b.Baseline) > 0 && len(l.Problems) == 0 {
-			restored.baseline = c.restoreBaseline(l, a, restored.aim, b.Baseline)
+			restored.baseline = rs.restoreBaseline(l, a, restored.match, b.Baseline)
 		}
-		a.setbacks = append(a.setbacks, restored)
+		a.backoffs = append(a.backoffs, restored)
 	}
 	a.records = map[*model.Goal]Record{}
 	for name, r := range saved.Records {
-		a.records[aimOf(savedAim{Goal: name}).Goal] = r
+		a.records[matchOf(savedMatch{Goal: name}).Goal] = r
 	}
-	for _, shun := range saved.Shunned {
-		a.shunned = append(a.shunned, Shun{l.Present(shun.Target), shun.Until, min(max(shun.Failures, 0), maxDoublings)})
+	for _, shun := range saved.BlockedTargets {
+		a.blocked = append(a.blocked, BlockedTarget{l.Present(shun.Target), shun.Until, min(max(shun.Failures, 0), maxDoublings)})
 	}
 	if saved.Memory != nil && a.class.Sight > 0 {
-		c.restoreMemory(l, a, saved.Memory)
+		rs.restoreMemory(l, a, saved.Memory)
 	}
 	if p := saved.Pursuit; p != nil {
-		if aim := aimOf(p.savedAim); len(l.Problems) == 0 {
-			c.restorePursuit(l, a, aim, p)
+		if match := matchOf(p.savedMatch); len(l.Problems) == 0 {
+			rs.restorePursuit(l, a, match, p)
 		}
 	}
 	if s := saved.Search; s != nil {
-		if aim := aimOf(s.savedAim); len(l.Problems) == 0 {
-			c.restoreSearch(l, a, aim, s)
+		if match := matchOf(s.savedMatch); len(l.Problems) == 0 {
+			rs.restoreSearch(l, a, match, s)
 		}
 	}
-	for which := range concerns {
+	for which := range wakeReasons {
 		if int(which) < len(saved.Attention) {
-			c.restoreInterest(l, a, which, saved.Attention[which])
+			rs.restoreWatch(l, a, which, saved.Attention[which])
 		} else {
-			c.wake(a, which)
+			rs.crowd.attention.wake(a, which)
 		}
 	}
 }
 
-func (c *Crowd) restoreSearch(l *sim.Loader, a *agent, aim Aim, saved *savedSearch) {
-	c.seek(a, aim)
+func (rs *restorer) restoreSearch(l *sim.Loader, a *agent, match GoalMatch, saved *savedSearch) {
+	rs.crowd.searches.start(a, match)
 	s := a.search
-	s.turn, s.spent, s.secondThought, s.restarts = int64(saved.Place), saved.Nodes, saved.SecondThought, max(saved.Restarts, 0)
+	s.turn, s.spent, s.improving, s.restarts = int64(saved.Place), saved.Nodes, saved.Improving, max(saved.Restarts, 0)
 	s.classes, s.digest = classes(l, saved.Classes), saved.Digest
 	for _, name := range saved.Attributes {
-		s.attributes = append(s.attributes, c.state.Model.Attributes.Find("attribute", model.Text{Value: name}, &l.Problems))
+		s.attributes = append(s.attributes, rs.crowd.state.Model.Attributes.Find("attribute", model.Text{Value: name}, &l.Problems))
 	}
 }
 
@@ -100,10 +103,11 @@ func classes(l *sim.Loader, names []string) (list []*model.Class) {
 	return list
 }
 
-func (c *Crowd) restoreInterest(l *sim.Loader, a *agent, which concern, saved savedInterest) {
-	s, t := c.state, c.attend(a, which)
+func (rs *restorer) restoreWatch(l *sim.Loader, a *agent, which wakeReason, saved savedWatch) {
+	c := rs.crowd
+	s, t := c.state, c.attention.watch(a, which)
 	if saved.Woken || saved.Alarm != 0 && saved.Alarm <= s.Now {
-		c.wake(a, which)
+		c.attention.wake(a, which)
 	} else if saved.Alarm != 0 {
 		t.at(saved.Alarm)
 	}
@@ -116,48 +120,49 @@ func (c *Crowd) restoreInterest(l *sim.Loader, a *agent, which concern, saved sa
 		case attribute == nil:
 			l.Fail("unknown attribute %q", f.Attribute)
 		case attribute.Type == model.State:
-			t.attribute(who, attribute, room{})
+			t.attribute(who, attribute, margin{})
 		default:
-			c.follow(follower{t.ticket, int32(attribute.ID), who, f.Lo, f.Hi})
+			c.attention.follow(follower{t.watchID, int32(attribute.ID), who, f.Lo, f.Hi})
 		}
 	}
 	if _, err := model.PointFromFloats([]float64{saved.Centre[0].Float(), saved.Centre[1].Float(), saved.Centre[2].Float()}); err != nil {
 		l.Fail("%s attends to an impossible place", s.ID(a.self))
 		return
 	}
-	a.concerns[which].region = region{classes(l, saved.Classes), saved.Centre, min(max(saved.Radius, 0), mostRadius)}
+	a.watches[which].region = region{classes(l, saved.Classes), saved.Centre, min(max(saved.Radius, 0), maxRadius)}
 	t.enter()
 }
 
-func (c *Crowd) restoreAim(l *sim.Loader, saved savedAim) (aim Aim) {
-	if aim.Goal = c.state.Model.Goals.Get(saved.Goal); aim.Goal == nil {
-		goal, err := c.state.Model.SavedGoal(saved.Condition)
-		if aim.Goal = goal; err != nil {
+func (rs *restorer) restoreMatch(l *sim.Loader, saved savedMatch) (match GoalMatch) {
+	if match.Goal = rs.crowd.state.Model.Goals.Get(saved.Goal); match.Goal == nil {
+		goal, err := rs.crowd.state.Model.SavedGoal(saved.Condition)
+		if match.Goal = goal; err != nil {
 			l.Fail("the goal %q%s: %v", saved.Goal, saved.Condition, err)
 		}
 	}
-	for i, r := range saved.Bound[:min(len(saved.Bound), len(aim.Bound))] {
-		aim.Bound[i] = l.Handle(r)
+	for i, r := range saved.Bound[:min(len(saved.Bound), len(match.Bound))] {
+		match.Bound[i] = l.Handle(r)
 	}
-	return aim
+	return match
 }
 
-func (c *Crowd) restorePursuit(l *sim.Loader, a *agent, aim Aim, saved *savedPursuit) {
+func (rs *restorer) restorePursuit(l *sim.Loader, a *agent, match GoalMatch, saved *savedPursuit) {
+	c := rs.crowd
 	p := &pursuit{
-		aim: aim, names: saved.Names, env: aim.Env(a.self), next: saved.Next,
+		match: match, names: saved.Names, env: match.Env(a.self), next: saved.Next,
 		approach: saved.Approach, arrived: saved.Arrived, waitsUntil: saved.WaitsUntil,
 	}
-	if p.env.Past = c.restoreBaseline(l, a, aim, saved.Past); len(l.Problems) > 0 {
+	if p.env.Past = rs.restoreBaseline(l, a, match, saved.Past); len(l.Problems) > 0 {
 		return
 	}
 	if p.next < 0 || p.next >= len(saved.Plan.Steps) {
 		l.Fail("the plan of %s doesn't fit its goal", c.state.ID(a.self))
 		return
 	}
-	a.keepBaseline(aim, p.env.Past) // A save of release 1.0.0 has it only here.
-	p.plan = c.planner.Restore(l, c.request(a, aim, p.env, nil), saved.Plan)
+	a.keepBaseline(match, p.env.Past) // A save of release 1.0.0 has it only here.
+	p.plan = c.planner.Restore(l, c.searches.request(a, match, p.env, &c.state.Evaluator, nil), saved.Plan)
 	for _, name := range saved.Undoes {
-		p.undoes = append(p.undoes, c.restoreAim(l, savedAim{Goal: name}).Goal)
+		p.undoes = append(p.undoes, rs.restoreMatch(l, savedMatch{Goal: name}).Goal)
 	}
 	switch saved.Job {
 	case "running":
@@ -170,18 +175,12 @@ func (c *Crowd) restorePursuit(l *sim.Loader, a *agent, aim Aim, saved *savedPur
 		p.job = &sim.Job{Act: sim.Act{Target: l.Handle(saved.Target)}, Done: true, Err: sim.Refused{}}
 	}
 	a.pursuit = p
-	c.take(a, aim)
+	c.goals.take(a, match)
 }
 
-func (c *Crowd) restoreMemory(l *sim.Loader, a *agent, saved *savedMemory) {
-	a.memory = newMemory()
-	for _, b := range saved.Beliefs {
-		a.memory.beliefs[b.Age] = perceive.Load(l, b)
-	}
-	for _, v := range saved.Visited {
-		a.memory.visited[v.Age] = v.Tick
-	}
+func (rs *restorer) restoreMemory(l *sim.Loader, a *agent, saved *savedMemory) {
+	a.memory = perceive.Load(l, saved.Saved)
 	if saved.Exploring {
-		a.memory.exploring = c.state.Jobs.Of(a.self)
+		a.exploring = rs.crowd.state.Jobs.Of(a.self)
 	}
 }

@@ -12,43 +12,43 @@ import (
 
 // Saved is one agent, as a save holds it.
 type Saved struct {
-	Self       savefile.Ref      `json:"self"`
-	Class      string            `json:"class,omitempty"` // If it has been transformed, and has yet to notice.
-	Order      *savedAim         `json:"order,omitempty"`
-	Controlled bool              `json:"controlled,omitempty"`
-	Started    []string          `json:"started,omitempty"`
-	Blocked    []savedSetback    `json:"blocked,omitempty"`
-	Records    map[string]Record `json:"records,omitempty"`
-	Shunned    []savedShun       `json:"shunned,omitempty"`
-	Pursuit    *savedPursuit     `json:"pursuit,omitempty"`
-	Search     *savedSearch      `json:"search,omitempty"`
-	Memory     *savedMemory      `json:"memory,omitempty"`
+	Self           savefile.Ref      `json:"self"`
+	Class          string            `json:"class,omitempty"` // If it has been transformed, and has yet to notice.
+	Order          *savedMatch       `json:"order,omitempty"`
+	Controlled     bool              `json:"controlled,omitempty"`
+	Started        []string          `json:"started,omitempty"`
+	Blocked        []savedBackoff    `json:"blocked,omitempty"`
+	Records        map[string]Record `json:"records,omitempty"`
+	BlockedTargets []savedBlock      `json:"shunned,omitempty"`
+	Pursuit        *savedPursuit     `json:"pursuit,omitempty"`
+	Search         *savedSearch      `json:"search,omitempty"`
+	Memory         *savedMemory      `json:"memory,omitempty"`
 	// Attention is by concern. An agent without any looks at everything afresh.
-	Attention []savedInterest `json:"attention,omitempty"`
+	Attention []savedWatch `json:"attention,omitempty"`
 }
 
-// savedAim has a Goal's name, or a Condition that the game gave.
-type savedAim struct {
+// savedMatch has a Goal's name, or a Condition that the game gave.
+type savedMatch struct {
 	Goal      string         `json:"goal,omitempty"`
 	Condition string         `json:"condition,omitempty"`
 	Bound     []savefile.Ref `json:"bound,omitempty"`
 }
 
-type savedSetback struct {
-	savedAim
-	Hindrance
+type savedBackoff struct {
+	savedMatch
+	RetryState
 	Concerns []string       `json:"concerns,omitempty"`
 	Baseline []*model.Value `json:"baseline,omitempty"`
 }
 
-type savedShun struct {
+type savedBlock struct {
 	Target   savefile.Ref `json:"target"`
 	Until    model.Ticks  `json:"until"`
 	Failures int          `json:"failures,omitempty"`
 }
 
 type savedPursuit struct {
-	savedAim
+	savedMatch
 	Names      map[string]string `json:"names,omitempty"`
 	Past       []*model.Value    `json:"past,omitempty"`
 	Plan       ground.Saved      `json:"plan"`
@@ -62,28 +62,22 @@ type savedPursuit struct {
 }
 
 type savedSearch struct {
-	savedAim
-	Place         int      `json:"place"` // In the queue.
-	Nodes         int      `json:"nodes,omitempty"`
-	SecondThought bool     `json:"second_thought,omitempty"`
-	Restarts      int      `json:"restarts,omitempty"`
-	Classes       []string `json:"classes,omitempty"`
-	Attributes    []string `json:"attributes,omitempty"`
-	Digest        uint64   `json:"digest,omitempty"`
+	savedMatch
+	Place      int      `json:"place"` // In the queue.
+	Nodes      int      `json:"nodes,omitempty"`
+	Improving  bool     `json:"second_thought,omitempty"`
+	Restarts   int      `json:"restarts,omitempty"`
+	Classes    []string `json:"classes,omitempty"`
+	Attributes []string `json:"attributes,omitempty"`
+	Digest     uint64   `json:"digest,omitempty"`
 }
 
 type savedMemory struct {
-	Beliefs   []perceive.Saved `json:"beliefs,omitempty"`
-	Visited   []savedVisit           `json:"visited,omitempty"`
-	Exploring bool                   `json:"exploring,omitempty"`
+	perceive.Saved
+	Exploring bool `json:"exploring,omitempty"`
 }
 
-type savedVisit struct {
-	Age  int64       `json:"age"`
-	Tick model.Ticks `json:"tick"`
-}
-
-type savedInterest struct {
+type savedWatch struct {
 	Woken   bool            `json:"woken,omitempty"`
 	Alarm   model.Ticks     `json:"alarm,omitempty"`
 	Follows []savedFollower `json:"follows,omitempty"`
@@ -102,81 +96,86 @@ type savedFollower struct {
 	Everything bool         `json:"everything,omitempty"`
 }
 
+// saver writes agents down.
+type saver struct{ crowd *Crowd }
+
 // Save writes every agent down, oldest first.
 func (c *Crowd) Save() []Saved {
+	sv := &saver{c}
 	agents, places := c.all(), map[*search]int{}
-	for _, s := range c.searches {
+	for _, s := range c.searches.waiting {
 		if s.agent.search == s {
 			places[s] = len(places)
 		}
 	}
-	all, attention := make([]Saved, len(agents)), map[*agent][]savedInterest{}
+	all, attention := make([]Saved, len(agents)), map[*agent][]savedWatch{}
 	for i, a := range agents {
-		all[i] = c.save(a)
+		all[i] = sv.save(a)
 		if s := a.search; s != nil {
-			all[i].Search = &savedSearch{c.saveAim(s.aim), places[s], s.spent, s.secondThought, s.restarts, c.classNames(s.classes), nil, s.digest}
+			all[i].Search = &savedSearch{sv.saveMatch(s.match), places[s], s.spent, s.improving, s.restarts, sv.classNames(s.classes), nil, s.digest}
 			for _, attribute := range s.attributes {
 				all[i].Search.Attributes = append(all[i].Search.Attributes, attribute.Name)
 			}
 		}
 		attention[a] = all[i].Attention
 	}
-	c.saveFollowers(attention)
+	sv.saveFollowers(attention)
 	return all
 }
 
-func (c *Crowd) save(a *agent) Saved {
-	s := c.state
+func (sv *saver) save(a *agent) Saved {
+	s := sv.crowd.state
 	saved := Saved{Self: s.Ref(a.self), Controlled: a.controlled, Records: map[string]Record{}}
 	if a.class != s.Class(a.self) {
 		saved.Class = s.Model.Classes.Names[a.class.ID]
 	}
 	if a.order != nil {
-		saved.Order = new(c.saveAim(*a.order))
+		saved.Order = new(sv.saveMatch(*a.order))
 	}
 	for _, goal := range a.started {
 		saved.Started = append(saved.Started, goal.Name)
 	}
-	for _, b := range a.setbacks {
-		if ref := c.saveAim(b.aim); c.isWhole(b.aim) && (ref.Condition == "" || a.isOrder(b.aim)) {
-			saved.Blocked = append(saved.Blocked, savedSetback{ref, b.Hindrance, c.classNames(b.concerns), c.saveBaseline(b.aim.Goal, b.baseline)})
+	for _, b := range a.backoffs {
+		if ref := sv.saveMatch(b.match); sv.crowd.goals.targetsExist(b.match) && (ref.Condition == "" || a.isOrder(b.match)) {
+			saved.Blocked = append(saved.Blocked, savedBackoff{ref, b.RetryState, sv.classNames(b.classes), sv.saveBaseline(b.match.Goal, b.baseline)})
 		}
 	}
 	for goal, r := range a.records {
 		saved.Records[goal.Name] = r
 	}
-	for _, shun := range a.shunned {
+	for _, shun := range a.blocked {
 		if s.Exists(shun.Target) {
-			saved.Shunned = append(saved.Shunned, savedShun{s.Ref(shun.Target), shun.Until, shun.Failures})
+			saved.BlockedTargets = append(saved.BlockedTargets, savedBlock{s.Ref(shun.Target), shun.Until, shun.Failures})
 		}
 	}
 	if a.pursuit != nil {
-		saved.Pursuit = c.savePursuit(a.pursuit)
+		saved.Pursuit = sv.savePursuit(a.pursuit)
 	}
 	if a.memory != nil {
-		saved.Memory = c.saveMemory(a)
+		saved.Memory = &savedMemory{a.memory.Save(s), a.isExploring()}
 	}
-	for which, in := range a.concerns {
-		saved.Attention = append(saved.Attention, savedInterest{
-			Woken: a.woken&(1<<which) != 0, Alarm: in.alarm, Classes: c.classNames(in.region.classes), Centre: in.region.centre, Radius: in.region.radius,
+	for which, in := range a.watches {
+		saved.Attention = append(saved.Attention, savedWatch{
+			Woken: a.woken&(1<<which) != 0, Alarm: in.alarm, Classes: sv.classNames(in.region.classes), Centre: in.region.centre, Radius: in.region.radius,
 		})
 	}
 	return saved
 }
 
-func (c *Crowd) classNames(classes []*model.Class) (names []string) {
+func (sv *saver) classNames(classes []*model.Class) (names []string) {
 	for _, class := range classes {
-		names = append(names, c.state.Model.Classes.Names[class.ID])
+		names = append(names, sv.crowd.state.Model.Classes.Names[class.ID])
 	}
 	slices.Sort(names)
 	return names
 }
 
-func (c *Crowd) saveFollowers(attention map[*agent][]savedInterest) {
+func (sv *saver) saveFollowers(attention map[*agent][]savedWatch) {
+	c := sv.crowd
 	s := c.state
-	for _, list := range c.followers {
+	for _, list := range c.attention.followers {
 		for _, f := range list {
-			a := c.holder(f.ticket)
+			a := c.attention.owner(f.watchID)
 			if a == nil || !s.Exists(f.who) {
 				continue
 			}
@@ -200,16 +199,17 @@ func (c *Crowd) saveFollowers(attention map[*agent][]savedInterest) {
 	}
 }
 
-func (c *Crowd) saveAim(aim Aim) savedAim {
-	if c.state.Model.Goals.Get(aim.Goal.Name) != aim.Goal {
-		return savedAim{Condition: aim.Goal.Name}
+func (sv *saver) saveMatch(match GoalMatch) savedMatch {
+	if sv.crowd.state.Model.Goals.Get(match.Goal.Name) != match.Goal {
+		return savedMatch{Condition: match.Goal.Name}
 	}
-	return savedAim{Goal: aim.Goal.Name, Bound: c.state.Refs(aim.Bound[:len(aim.Goal.For)])}
+	return savedMatch{Goal: match.Goal.Name, Bound: sv.crowd.state.Refs(match.Bound[:len(match.Goal.For)])}
 }
 
-func (c *Crowd) savePursuit(p *pursuit) *savedPursuit {
+func (sv *saver) savePursuit(p *pursuit) *savedPursuit {
+	c := sv.crowd
 	out := &savedPursuit{
-		savedAim: c.saveAim(p.aim), Names: p.names, Past: c.saveBaseline(p.aim.Goal, p.env.Past), Plan: p.plan.Save(), Next: p.next,
+		savedMatch: sv.saveMatch(p.match), Names: p.names, Past: sv.saveBaseline(p.match.Goal, p.env.Past), Plan: p.plan.Save(), Next: p.next,
 		Approach: p.approach, Arrived: p.arrived, WaitsUntil: p.waitsUntil,
 	}
 	for _, goal := range p.undoes {
@@ -226,17 +226,5 @@ func (c *Crowd) savePursuit(p *pursuit) *savedPursuit {
 	default:
 		out.Job = "failed"
 	}
-	return out
-}
-
-func (c *Crowd) saveMemory(a *agent) *savedMemory {
-	out := &savedMemory{Exploring: a.isExploring()}
-	for _, b := range a.memory.sorted() {
-		out.Beliefs = append(out.Beliefs, perceive.Save(c.state, b))
-	}
-	for age, tick := range a.memory.visited {
-		out.Visited = append(out.Visited, savedVisit{age, tick})
-	}
-	slices.SortFunc(out.Visited, func(a, b savedVisit) int { return cmp.Compare(a.Age, b.Age) })
 	return out
 }

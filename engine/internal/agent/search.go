@@ -32,22 +32,32 @@ const (
 	setupNodes = 10
 	// batchSize is how many searches run side by side, blind to each other's claims.
 	batchSize = 16
-	// longestWait bounds how long a plan may stand waiting for things to run their course.
-	longestWait = 2 * time.Minute
+	// maxWait bounds how long a plan may stand waiting for things to run their course.
+	maxWait = 2 * time.Minute
 )
+
+// searchQueue gives the agents' searches their turns, within each tick's budget.
+type searchQueue struct {
+	crowd   *Crowd
+	waiting []*search // In the order of their turns.
+	turns   int64
+}
 
 // search is an agent's wish for a plan, from when it is queued until it has an answer.
 type search struct {
 	agent *agent
-	aim   Aim
+	match GoalMatch
 	turn  int64 // Its place in the queue.
-	// secondThought is set if the agent has a plan for the aim, and a better one may exist.
-	secondThought bool
+	// improving is set if the agent has a plan for the match, and a better one may exist.
+	improving bool
 
-	request ground.Request
-	bars    *bars
-	running *ground.Search // Nil before its first turn, and after a load.
-	done    bool
+	// view is the world as the agent takes it to be. With sight that is its beliefs, of which ghosts are about things that are gone.
+	view      *sim.Evaluator
+	ghosts    []state.Handle
+	request   ground.Request
+	obstacles *obstacles
+	running   *ground.Search // Nil before its first turn, and after a load.
+	done      bool
 
 	// These are for a search that has been paused. It can go on while the digest of
 	// what it has read stays the same, and a load then gets it back by running it again.
@@ -57,36 +67,37 @@ type search struct {
 	digest          uint64
 }
 
-// seek queues a search for an aim, unless the agent has one.
-func (c *Crowd) seek(a *agent, aim Aim) {
-	if a.search != nil && a.search.aim == aim {
+// start queues a search for a match, unless the agent has one.
+func (sq *searchQueue) start(a *agent, match GoalMatch) {
+	if a.search != nil && a.search.match == match {
 		return
 	}
-	c.callOff(a)
-	a.search = &search{agent: a, aim: aim}
-	c.take(a, aim)
-	c.queue(a.search)
+	sq.cancel(a)
+	a.search = &search{agent: a, match: match}
+	sq.crowd.goals.take(a, match)
+	sq.enqueue(a.search)
 }
 
-func (c *Crowd) queue(s *search) {
-	c.turns++
-	s.turn, c.searches = c.turns, append(c.searches, s)
+func (sq *searchQueue) enqueue(s *search) {
+	sq.turns++
+	s.turn, sq.waiting = sq.turns, append(sq.waiting, s)
 }
 
-// callOff ends an agent's search. The queue passes over it.
-func (c *Crowd) callOff(a *agent) {
+// cancel ends an agent's search. The queue passes over it.
+func (sq *searchQueue) cancel(a *agent) {
 	if s := a.search; s != nil {
 		a.search = nil
-		c.release(a, s.aim)
+		sq.crowd.goals.release(a, s.match)
 	}
 }
 
-func (c *Crowd) request(a *agent, aim Aim, env sim.Env, met *bars) ground.Request {
+func (sq *searchQueue) request(a *agent, match GoalMatch, env sim.Env, view *sim.Evaluator, met *obstacles) ground.Request {
+	c := sq.crowd
 	r := ground.Request{
-		Want: aim.Goal.Want, Env: env, Agent: true, Options: planner.Options{Nodes: searchNodes},
-		Range: a.class.Range, Patience: c.state.Model.Ticks(longestWait),
-		Shuns: func(service *model.Service, target, holder state.Handle) bool {
-			bar, barred := c.barred(a, service, target, holder)
+		Want: match.Goal.Want, Env: env, Agent: true, Options: planner.Options{Nodes: searchNodes},
+		Range: a.class.Range, MaxWait: c.state.Model.Ticks(maxWait),
+		Forbids: func(service *model.Service, target, holder state.Handle) bool {
+			bar, barred := c.blocks.obstacleTo(view, a, service, target, holder)
 			if barred {
 				met.note(bar)
 			}
@@ -94,77 +105,84 @@ func (c *Crowd) request(a *agent, aim Aim, env sim.Env, met *bars) ground.Reques
 		},
 	}
 	if a.class.Sight > 0 {
-		r.Knows = func(h state.Handle) bool { return c.knows(a, h) }
+		r.View, r.Knows = view, func(h state.Handle) bool { return a.knows(view, h) }
 	}
 	return r
 }
 
-// runSearches gives the searches their turns, until the tick's budget is spent.
-func (c *Crowd) runSearches() {
+// run gives the searches their turns, until the tick's budget is spent.
+func (sq *searchQueue) run() {
 	var paused, batch []*search
-	for budget := tickNodes + c.count/agentsPerNode; budget > 0 && len(c.searches) > 0; {
+	for budget := tickNodes + sq.crowd.count/agentsPerNode; budget > 0 && len(sq.waiting) > 0; {
 		batch = batch[:0]
-		for ; len(c.searches) > 0 && len(batch) < batchSize; c.searches = c.searches[1:] {
-			if s := c.searches[0]; s.agent.search == s {
+		for ; len(sq.waiting) > 0 && len(batch) < batchSize; sq.waiting = sq.waiting[1:] {
+			if s := sq.waiting[0]; s.agent.search == s {
 				batch = append(batch, s)
 			}
-			c.searches[0] = nil
+			sq.waiting[0] = nil
 		}
 		for _, s := range batch {
-			c.prepare(s)
+			sq.prepare(s)
 			budget += s.spent - setupNodes
 		}
 		inParallel(batch, (*search).run)
 		for _, s := range batch {
-			if s.running != nil && !s.done {
+			if !s.done {
 				s.classes, s.attributes = s.running.Reads(s.classes, s.attributes)
-				s.digest = c.digest(s)
+				s.digest = sq.digest(s)
 			}
 		}
 		for _, s := range batch {
-			if !c.conclude(s) {
+			if !sq.conclude(s) {
 				paused = append(paused, s)
 			}
 			budget -= s.spent
 		}
 	}
 	for _, s := range paused {
-		c.queue(s)
+		sq.enqueue(s)
 	}
 }
 
-func (c *Crowd) prepare(s *search) {
-	if s.spent > 0 && c.digest(s) != s.digest {
+// prepare brings a search's view up to date, and starts it afresh if what it has read has changed.
+func (sq *searchQueue) prepare(s *search) {
+	if world, a := sq.crowd.state, s.agent; a.class.Sight == 0 {
+		s.view = &world.Evaluator
+	} else {
+		overlay, _ := a.remember().Overlay(world, a.self)
+		if s.view == nil {
+			s.view = new(sim.Evaluator)
+		}
+		*s.view, s.ghosts = world.Under(overlay.View), overlay.Ghosts()
+	}
+	if s.spent > 0 && sq.digest(s) != s.digest {
 		s.running, s.spent, s.classes, s.attributes = nil, 0, nil, nil
 		s.restarts++
 	}
 	if s.running != nil {
 		return
 	}
-	env := c.searchEnv(s.agent, s.aim)
-	s.bars = &bars{}
-	if s.request = c.request(s.agent, s.aim, env, s.bars); s.agent.class.Sight == 0 {
-		s.running = c.planner.Start(s.request)
-	}
+	env := sq.crowd.goals.searchEnv(s.agent, s.match)
+	s.obstacles = &obstacles{}
+	s.request = sq.request(s.agent, s.match, env, s.view, s.obstacles)
+	s.running = sq.crowd.planner.Start(s.request)
 }
 
-func (c *Crowd) digest(s *search) uint64 {
-	sum := c.state.Digest(s.agent.self, s.attributes)
-	for _, h := range c.nearby(s.agent, s.classes, true) {
-		sum += c.state.Digest(h, s.attributes)
+// digest sums up all that a paused search has read.
+func (sq *searchQueue) digest(s *search) uint64 {
+	sum := s.view.Digest(s.agent.self, s.attributes)
+	for _, h := range slices.Concat(sq.crowd.senses.nearby(s.view, s.agent, s.classes, true), s.ghosts) {
+		sum += s.view.Digest(h, s.attributes)
 	}
 	return sum
 }
 
-// mostRestarts is enough for a slice to cover a whole search.
-const mostRestarts = 5
+// maxRestarts is enough for a slice to cover a whole search.
+const maxRestarts = 5
 
 // run gives a search a slice. One that was loaded from a save first catches up.
 func (s *search) run() {
-	if s.running == nil {
-		return
-	}
-	slice := sliceNodes << min(s.restarts, mostRestarts)
+	slice := sliceNodes << min(s.restarts, maxRestarts)
 	for s.done = false; !s.done && s.running.Nodes() < s.spent; {
 		s.done = s.running.Run(context.Background(), slice)
 	}
@@ -175,35 +193,42 @@ func (s *search) run() {
 
 // conclude takes up what a search has come to. It reports false if the search
 // has to go on in another tick.
-func (c *Crowd) conclude(s *search) bool {
+func (sq *searchQueue) conclude(s *search) bool {
+	c := sq.crowd
 	a := s.agent
 	var p *ground.Plan
 	switch {
 	case a.search != s:
 		return true
-	case s.running == nil:
-		c.suppose(a, func() { p = c.planner.Plan(context.Background(), s.request) })
-		s.spent = p.Nodes
 	case !s.done:
 		s.spent = s.running.Nodes()
 		return false
+	case a.class.Sight == 0:
+		p = s.finish()
 	default:
-		// An earlier one may have claimed what it counted on. It tries again in this
-		// tick, since a save could not hold a search that is half finished.
-		for p = s.running.Finish(); p == nil; p = s.running.Finish() {
-			s.running.Run(context.Background(), 0)
-		}
-		s.spent = s.running.Nodes()
+		*s.view = c.state.Evaluator // A rehearsal has to change things, so the world itself stands in for the view.
+		a.remember().Suppose(c.state, a.self, func(map[state.Handle]bool) { p = s.finish() })
 	}
-	if p.Found && !c.isCommanded(a) {
-		c.adopt(a, s, p)
-	} else if !p.Found && !s.secondThought {
-		p.Missing = append(p.Missing, s.bars.describe(c.state)...)
-		c.noPlan(a, s.aim, p)
+	if p.Found && !c.plans.isCommanded(a) {
+		c.plans.adopt(a, s, p)
+	} else if !p.Found && !s.improving {
+		p.Missing = append(p.Missing, s.obstacles.describe(c.state)...)
+		c.backoffs.afterNoPlan(a, s.match, p)
 	}
-	c.callOff(a)
-	c.choose(a)
+	sq.cancel(a)
+	c.goals.choose(a)
 	return true
+}
+
+// finish rehearses what a search has found. An earlier one may have claimed what it counted on.
+// It then tries again in this tick, since a save could not hold a search that is half finished.
+func (s *search) finish() *ground.Plan {
+	p := s.running.Finish()
+	for ; p == nil; p = s.running.Finish() {
+		s.running.Run(context.Background(), 0)
+	}
+	s.spent = s.running.Nodes()
+	return p
 }
 
 // inParallel calls f for each item, on as many cores as there are. A panic is
@@ -240,8 +265,8 @@ func inParallel[T any](items []T, f func(T)) {
 func (c *Crowd) SetTravel(from, to model.Point, cost model.Value) {
 	asker := c.state.Travel.Set(from, to, cost)
 	if a := c.find(asker); a != nil && a.pursuit != nil && a.search == nil && cost > from.Distance(to)*5/4 {
-		c.seek(a, a.pursuit.aim)
-		a.search.secondThought = true
+		c.searches.start(a, a.pursuit.match)
+		a.search.improving = true
 	}
 }
 

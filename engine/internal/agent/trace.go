@@ -10,12 +10,12 @@ import (
 )
 
 const (
-	// glance is how often an agent looks at what changes all the time in a way
+	// pollInterval is how often an agent looks at what changes all the time in a way
 	// that can't be foretold.
-	glance = 400 * time.Millisecond
-	// roundabout is how often it looks over a region anyway. It isn't told of what
+	pollInterval = 400 * time.Millisecond
+	// rescanInterval is how often it looks over a region anyway. It isn't told of what
 	// is carried into it, nor of what its own walk brings near.
-	roundabout = 10 * time.Second
+	rescanInterval = 10 * time.Second
 )
 
 // tracer evaluates expressions, and has the agent woken when their values may
@@ -24,34 +24,34 @@ type tracer struct {
 	c *Crowd
 	s *sim.Sim
 	a *agent
-	ticket
+	watchID
 }
 
-// room is how far a number can fall and rise before that matters.
-type room struct{ down, up model.Value }
+// margin is how far a number can fall and rise before that matters.
+type margin struct{ down, up model.Value }
 
-const boundless = 2 * model.Limit
+const unbounded = 2 * model.Limit
 
-func (r room) flipped() room { return room{r.up, r.down} }
+func (r margin) flipped() margin { return margin{r.up, r.down} }
 
-func (r room) scaled(by, over model.Value) room {
+func (r margin) scaled(by, over model.Value) margin {
 	scale := func(v model.Value) model.Value {
 		out, err := model.MulDiv(min(v, model.Limit), by, over)
-		if v >= boundless || err != nil {
-			return boundless
+		if v >= unbounded || err != nil {
+			return unbounded
 		}
 		return max(out-1, 0)
 	}
-	return room{scale(r.down), scale(r.up)}
+	return margin{scale(r.down), scale(r.up)}
 }
 
-// roomOf is the room of a − b in a comparison of the two.
-func roomOf(op model.Op, difference model.Value) room {
+// marginOf is the room of a − b in a comparison of the two.
+func marginOf(op model.Op, difference model.Value) margin {
 	at := func(d model.Value) model.Value {
 		v, _ := op.Apply(d, 0)
 		return v
 	}
-	now, r := at(difference), room{boundless, boundless}
+	now, r := at(difference), margin{unbounded, unbounded}
 	switch {
 	case difference < 0 && at(0) != now:
 		r.up = -difference - 1
@@ -69,25 +69,25 @@ func roomOf(op model.Op, difference model.Value) room {
 
 // done enters the alarm and the region that tracing has come to.
 func (t *tracer) done() {
-	in := &t.a.concerns[t.which]
+	in := &t.a.watches[t.which]
 	if len(in.region.classes) > 0 && t.which != retry {
-		t.after(t.s.Model.Ticks(roundabout))
+		t.after(t.s.Model.Ticks(rescanInterval))
 	}
 	t.enter()
 }
 
 func (t *tracer) enter() {
-	in := &t.a.concerns[t.which]
+	in := &t.a.watches[t.which]
 	if len(in.region.classes) > 0 {
-		t.c.listen(t.ticket, in.region)
+		t.c.attention.listen(t.watchID, in.region)
 	}
 	if in.alarm != 0 {
-		t.c.setAlarm(t.ticket, in.alarm)
+		t.c.attention.setAlarm(t.watchID, in.alarm)
 	}
 }
 
 func (t *tracer) after(delay model.Ticks) {
-	in, at := &t.a.concerns[t.which], t.s.Now+min(max(delay, 1), wheelSize-1)
+	in, at := &t.a.watches[t.which], t.s.Now+min(max(delay, 1), wheelSize-1)
 	if in.alarm == 0 || at < in.alarm {
 		in.alarm = at
 	}
@@ -95,12 +95,12 @@ func (t *tracer) after(delay model.Ticks) {
 
 func (t *tracer) at(when model.Ticks) { t.after(when - t.s.Now) }
 
-// creeps is for a value that moves by at most so much a tick.
-func (t *tracer) creeps(room, speed model.Value) {
+// drifts is for a value that moves by at most so much a tick.
+func (t *tracer) drifts(room, speed model.Value) {
 	switch {
-	case speed <= 0 || room >= boundless:
+	case speed <= 0 || room >= unbounded:
 	case room == 0:
-		t.after(t.s.Model.Ticks(glance))
+		t.after(t.s.Model.Ticks(pollInterval))
 	default:
 		t.after(model.Ticks(room/speed) + 1)
 	}
@@ -111,13 +111,13 @@ func (t *tracer) follow(h state.Handle, what int32) {
 		h = t.s.Holder(h)
 	}
 	if t.s.Exists(h) {
-		t.c.follow(follower{ticket: t.ticket, attribute: what, who: h})
+		t.c.attention.follow(follower{watchID: t.watchID, attribute: what, who: h})
 	}
 }
 
-// survey attends to the things of a class that come within the agent's range.
-func (t *tracer) survey(class *model.Class) {
-	r := &t.a.concerns[t.which].region
+// watchClass attends to the things of a class that come within the agent's range.
+func (t *tracer) watchClass(class *model.Class) {
+	r := &t.a.watches[t.which].region
 	if r.centre, r.radius = t.s.Position(t.a.self), t.a.class.Range; !slices.Contains(r.classes, class) {
 		r.classes = append(r.classes, class)
 	}
@@ -148,7 +148,7 @@ func (t *tracer) value(e *model.Expr, env *sim.Env) (model.Value, error) {
 	case op.IsComparison() && e.Args[0].Type == model.Number:
 		return t.compare(e, env)
 	}
-	t.number(e, env, room{})
+	t.number(e, env, margin{})
 	return t.s.Eval(e, env)
 }
 
@@ -162,25 +162,25 @@ func (t *tracer) compare(e *model.Expr, env *sim.Env) (model.Value, error) {
 			sides[i], err = t.s.Eval(arg, env)
 		}
 		if err != nil {
-			t.number(arg, env, room{})
+			t.number(arg, env, margin{})
 			return 0, err
 		}
 	}
 	// Until a goal is taken up, was(x) is x, and the two change together.
-	if env.Past != nil || !remembers(e) {
-		t.difference(e.Args[0], e.Args[1], env, roomOf(e.Op, sides[0]-sides[1]), true)
+	if env.Past != nil || !readsPast(e) {
+		t.difference(e.Args[0], e.Args[1], env, marginOf(e.Op, sides[0]-sides[1]), true)
 	}
 	return e.Op.Apply(sides[0], sides[1])
 }
 
-func remembers(e *model.Expr) bool {
-	return e.Op == model.OpWas || slices.ContainsFunc(e.Args, remembers)
+func readsPast(e *model.Expr) bool {
+	return e.Op == model.OpWas || slices.ContainsFunc(e.Args, readsPast)
 }
 
 func isFixed(e *model.Expr) bool { return e.Op == model.OpConstant || e.Op == model.OpWas }
 
 // difference shares the room of a − b, or of a + b, between the two.
-func (t *tracer) difference(a, b *model.Expr, env *sim.Env, r room, minus bool) {
+func (t *tracer) difference(a, b *model.Expr, env *sim.Env, r margin, minus bool) {
 	if !isFixed(a) && !isFixed(b) {
 		r = r.scaled(1, 2)
 	}
@@ -191,7 +191,7 @@ func (t *tracer) difference(a, b *model.Expr, env *sim.Env, r room, minus bool) 
 }
 
 // number attends to what could take an expression out of its room.
-func (t *tracer) number(e *model.Expr, env *sim.Env, r room) {
+func (t *tracer) number(e *model.Expr, env *sim.Env, r margin) {
 	switch op := e.Op; {
 	case isFixed(e) || op == model.OpRole:
 	case e.Type == model.Boolean && (op.IsComparison() && e.Args[0].Type == model.Number || op == model.OpAnd || op == model.OpOr):
@@ -212,11 +212,11 @@ func (t *tracer) number(e *model.Expr, env *sim.Env, r room) {
 	case op == model.OpFloor:
 		v, _ := t.s.Eval(e.Args[0], env)
 		part := (v%model.One + model.One) % model.One
-		t.number(e.Args[0], env, room{part, model.One - part - 1})
+		t.number(e.Args[0], env, margin{part, model.One - part - 1})
 	case op == model.OpTime:
-		t.creeps(r.up, t.s.Model.Seconds(1))
+		t.drifts(r.up, t.s.Model.Seconds(1))
 	case op == model.OpDistance:
-		t.creeps(min(r.down, r.up), t.pace(t.thing(e.Args[0], env, true))+t.pace(t.thing(e.Args[1], env, true)))
+		t.drifts(min(r.down, r.up), t.pace(t.thing(e.Args[0], env, true))+t.pace(t.thing(e.Args[1], env, true)))
 	case op == model.OpAny || op == model.OpAll || op == model.OpCount:
 		_, _ = t.quantify(e, *env) // Whoever wants the value gets the fault too.
 	default:
@@ -225,7 +225,7 @@ func (t *tracer) number(e *model.Expr, env *sim.Env, r room) {
 }
 
 // multiple is number for an expression whose room is by/over that of its whole.
-func (t *tracer) multiple(e *model.Expr, env *sim.Env, r room, by, over model.Value) {
+func (t *tracer) multiple(e *model.Expr, env *sim.Env, r margin, by, over model.Value) {
 	if (by < 0) != (over < 0) {
 		r = r.flipped()
 	}
@@ -240,17 +240,17 @@ func (t *tracer) other(e *model.Expr, env *sim.Env) {
 		case arg.Type == model.Boolean:
 			_, _ = t.value(arg, env)
 		case arg.Type != model.Thing:
-			t.number(arg, env, room{})
+			t.number(arg, env, margin{})
 		case op == model.OpIs && (arg.IsRole(model.Actor) || arg.Op == model.OpRole && t.which == goals), op.IsComparison():
 			// An agent whose class changes thinks afresh anyway, and a match that does comes into the region anew.
-			t.number(arg, env, room{})
+			t.number(arg, env, margin{})
 		default:
 			h := t.thing(arg, env, true)
 			if op == model.OpInside || op == model.OpNearest {
-				t.creeps(0, t.pace(h))
+				t.drifts(0, t.pace(h))
 			}
 			if op == model.OpAmount && t.s.IsSpace(h) {
-				t.survey(e.Class)
+				t.watchClass(e.Class)
 			}
 		}
 	}
@@ -258,13 +258,13 @@ func (t *tracer) other(e *model.Expr, env *sim.Env) {
 	case model.OpNamed, model.OpNearest:
 		t.follow(state.Handle(t.eval(e, env)), touches)
 		if op == model.OpNearest {
-			t.survey(e.Class)
+			t.watchClass(e.Class)
 		}
 		if t.eval(e, env) == 0 {
-			t.after(t.s.Model.Ticks(roundabout))
+			t.after(t.s.Model.Ticks(rescanInterval))
 		}
 	case model.OpConnected, model.OpRunning, model.OpScore, model.OpMet, model.OpDifficulty:
-		t.creeps(0, 1)
+		t.drifts(0, 1)
 	}
 }
 
@@ -276,7 +276,7 @@ func (t *tracer) eval(e *model.Expr, env *sim.Env) model.Value {
 // thing traces what names an instance, and gives none if that isn't there. With
 // placed, where it is matters too.
 func (t *tracer) thing(e *model.Expr, env *sim.Env, placed bool) state.Handle {
-	t.number(e, env, room{})
+	t.number(e, env, margin{})
 	h := state.Handle(t.eval(e, env))
 	if !t.s.Exists(h) {
 		return 0
@@ -300,7 +300,7 @@ func (t *tracer) pace(h state.Handle) model.Value {
 	return t.s.Jobs.MaxStride(t.s.Outermost(h))
 }
 
-func (t *tracer) attribute(h state.Handle, a *model.Attribute, r room) {
+func (t *tracer) attribute(h state.Handle, a *model.Attribute, r margin) {
 	if h <= 0 {
 		return
 	}
@@ -318,22 +318,22 @@ func (t *tracer) attribute(h state.Handle, a *model.Attribute, r room) {
 	// An alarm counts on the rate alone, so any other change that way calls for a new one.
 	up, down := t.s.Drift(h, a)
 	if up > 0 && hi < a.Max {
-		t.creeps(r.up, up)
+		t.drifts(r.up, up)
 		hi = v
 	}
 	if down > 0 && lo > a.Min {
-		t.creeps(r.down, down)
+		t.drifts(r.down, down)
 		lo = v
 	}
 	if lo > a.Min || hi < a.Max {
-		t.c.follow(follower{t.ticket, int32(a.ID), h, lo, hi})
+		t.c.attention.follow(follower{t.watchID, int32(a.ID), h, lo, hi})
 	}
 }
 
 // quantify evaluates any, all or count over what is near. If some member settles
 // it, only the oldest such is traced.
 func (t *tracer) quantify(e *model.Expr, env sim.Env) (model.Value, error) {
-	members, decisive := t.c.nearby(t.a, e.Class.Family, true), e.Op == model.OpAny
+	members, decisive := t.c.senses.nearby(&t.s.Evaluator, t.a, e.Class.Family, true), e.Op == model.OpAny
 	if e.Op != model.OpCount {
 		var witness state.Handle
 		for _, h := range members {
@@ -349,7 +349,7 @@ func (t *tracer) quantify(e *model.Expr, env sim.Env) (model.Value, error) {
 			return model.Bool(decisive), nil
 		}
 	}
-	t.survey(e.Class)
+	t.watchClass(e.Class)
 	var fault error
 	var count int64
 	for _, h := range members {

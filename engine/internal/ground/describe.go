@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kbd/kbd/engine/internal/lists"
 	"github.com/kbd/kbd/engine/internal/model"
 	"github.com/kbd/kbd/engine/internal/state"
 	"github.com/kbd/kbd/planner"
@@ -17,26 +18,27 @@ const (
 	something = "something of class "
 )
 
-func (g *grounder) describeCondition(c planner.Condition) string {
-	v, lo, hi := g.variables[c.Var].variable, model.Value(c.Min), model.Value(c.Max)
-	switch actor := g.state.ID(g.actor); {
+func (ex *explainer) describeCondition(c planner.Condition) string {
+	g := ex.g
+	v, lo, hi := g.vars.all[c.Var].variable, model.Value(c.Min), model.Value(c.Max)
+	switch actor := g.view.ID(g.actor); {
 	case v.kind == unmet:
-		return g.unmet[v.index]
+		return ex.unmet[v.index]
 	case v.kind == loadOf:
-		return "room in " + g.state.ID(v.place.holder)
+		return "room in " + g.view.ID(v.place.holder)
 	case v.kind == stance && lo == hi:
-		return fmt.Sprintf("a step that leaves %s at %v, within reach of what is needed", actor, g.points[lo])
+		return fmt.Sprintf("a step that leaves %s at %v, within reach of what is needed", actor, g.walks.points[lo])
 	case v.kind == stance:
 		return "something for " + actor + " to do where it has to be"
 	case v.kind == remainsOf || v.kind == existence && lo == 0:
-		return "a way to remove " + g.state.ID(v.token.instance)
+		return "a way to remove " + g.view.ID(v.token.instance)
 	}
 	return g.describe(v, lo, hi)
 }
 
 // describe puts a range of a variable in the world's words.
 func (sc *scope) describe(v variable, lo, hi model.Value) string {
-	s, name, not := sc.state, "", ""
+	s, name, not := sc.view, "", ""
 	if v.token != nil {
 		name = s.ID(v.token.instance)
 	}
@@ -49,14 +51,14 @@ func (sc *scope) describe(v variable, lo, hi model.Value) string {
 	case existence:
 		return fmt.Sprintf("%sexists(%s)", not, name)
 	case formOf:
-		return fmt.Sprintf("is(%s, %q)", name, sc.model.Classes.All[min(max(int(lo), 0), len(sc.forms)-1)].Name)
-	case linkOf:
-		return fmt.Sprintf("%srelated(%s, %q, %s)", not, name, sc.model.Relations.Names[v.index], sc.nameOf(v.other))
+		return fmt.Sprintf("is(%s, %q)", name, sc.rules.Model.Classes.All[min(max(int(lo), 0), len(sc.rules.Forms)-1)].Name)
+	case relationOf:
+		return fmt.Sprintf("%srelated(%s, %q, %s)", not, name, sc.rules.Model.Relations.Names[v.index], sc.nameOf(v.other))
 	case activity:
-		return fmt.Sprintf("%srunning(%s, %q)", not, name, sc.model.Services[v.index].Name)
-	case stowage:
-		if lo == hi && lo >= 0 && int(lo) < len(sc.inventories) {
-			return fmt.Sprintf("stowed(%s, %q)", name, sc.inventories[lo])
+		return fmt.Sprintf("%srunning(%s, %q)", not, name, sc.rules.Model.Services[v.index].Name)
+	case inventoryOf:
+		if lo == hi && lo >= 0 && int(lo) < len(sc.rules.Inventories) {
+			return fmt.Sprintf("stowed(%s, %q)", name, sc.rules.Inventories[lo])
 		}
 		return name + " in another inventory"
 	}
@@ -65,19 +67,19 @@ func (sc *scope) describe(v variable, lo, hi model.Value) string {
 
 func (sc *scope) nameOf(h state.Handle) string {
 	switch {
-	case !sc.state.Exists(h):
+	case !sc.view.Exists(h):
 		return "something that is gone"
-	case h == sc.state.Outside:
+	case h == sc.view.Outside:
 		return "the default space"
 	}
-	return sc.state.ID(h)
+	return sc.view.ID(h)
 }
 
 func (sc *scope) describeCount(v variable, name string, lo, hi model.Value) string {
 	where := sc.nameOf(v.place.holder)
 	if v.place.kind == attached {
 		where += "'s parts"
-	} else if v.place.kind == inside && sc.state.Exists(v.place.holder) && !sc.state.IsSpace(v.place.holder) {
+	} else if v.place.kind == inside && sc.view.Exists(v.place.holder) && !sc.view.IsSpace(v.place.holder) {
 		where += "'s inventory"
 	}
 	if name != "" && lo <= 0 {
@@ -106,7 +108,7 @@ func (sc *scope) describeValues(t *token) string {
 	var texts []string
 	for _, v := range t.values {
 		if usual, _ := t.class.Attributes.Get(v.Attribute); usual != v.Value {
-			texts = append(texts, v.Attribute.Name+" "+sc.model.Literal(v.Attribute, v.Value))
+			texts = append(texts, v.Attribute.Name+" "+sc.rules.Model.Literal(v.Attribute, v.Value))
 		}
 	}
 	if texts == nil {
@@ -121,7 +123,7 @@ func (sc *scope) describeAttribute(name string, a *model.Attribute, lo, hi model
 	switch {
 	case a.Type != model.Number:
 		i := slices.IndexFunc(a.Values, func(v model.Value) bool { return lo <= v && v <= hi })
-		return name + " == " + sc.model.Literal(a, a.Values[max(i, 0)])
+		return name + " == " + sc.rules.Model.Literal(a, a.Values[max(i, 0)])
 	case lo == hi:
 		return fmt.Sprintf("%s == %v", name, lo)
 	case lo > a.Min && hi < a.Max:
@@ -147,7 +149,7 @@ func (sc *scope) describeParty(p party) string {
 func (sc *scope) describeStep(st *step) string {
 	switch target := sc.describeParty(st.target); {
 	case st.service != nil:
-		return sc.model.Actions.Names[st.service.Action] + " " + target
+		return sc.rules.Model.Actions.Names[st.service.Action] + " " + target
 	case st.waits != nil:
 		return "wait for the service " + st.waits.service.Name + " of " + target
 	default:
@@ -157,9 +159,10 @@ func (sc *scope) describeStep(st *step) string {
 
 // describePart words a part of a service's condition that can never hold. If it
 // is about the tool, then what is missing is a tool for which it does.
-func (g *grounder) describePart(d draft, e *model.Expr, service *model.Service) string {
+func (ex *explainer) describePart(d draft, e *model.Expr, service *model.Service) string {
+	g := ex.g
 	aboutTool := false
-	text := g.model.Format(e, func(r model.Role) string {
+	text := g.rules.Model.Format(e, func(r model.Role) string {
 		if r == model.Tool {
 			aboutTool = true
 			return "it"
@@ -168,15 +171,15 @@ func (g *grounder) describePart(d draft, e *model.Expr, service *model.Service) 
 		} else if t := d.party(d.roles[r]).token; t.instance == 0 {
 			return t.class.Name
 		}
-		return model.FormatID(g.state.ID(d.party(d.roles[r]).token.instance))
+		return model.FormatID(g.view.ID(d.party(d.roles[r]).token.instance))
 	})
 	if !aboutTool {
 		return text
 	}
 	if target := d.party(d.roles[model.Self]).token.instance; e.Op == model.OpRelated && e.Args[0].IsRole(model.Tool) && e.Args[1].IsRole(model.Self) && target != 0 {
-		for _, h := range g.state.Linked(target, int(e.Value)) {
-			if g.state.Class(h).Is(service.With) && g.state.Related(h, int(e.Value), target) && g.knows(h) {
-				return g.state.ID(h) + " in " + g.state.ID(g.actor) + "'s inventory"
+		for _, h := range g.view.Linked(target, int(e.Value)) {
+			if g.view.Class(h).Is(service.With) && g.view.Related(h, int(e.Value), target) && g.knows(h) {
+				return g.view.ID(h) + " in " + g.view.ID(g.actor) + "'s inventory"
 			}
 		}
 	}
@@ -185,30 +188,32 @@ func (g *grounder) describePart(d draft, e *model.Expr, service *model.Service) 
 
 // describeInability names an action that would set an attribute as wanted, if only
 // the actor could do it.
-func (g *grounder) describeInability(c planner.Condition) string {
-	v := g.variables[c.Var]
+func (ex *explainer) describeInability(c planner.Condition) string {
+	g := ex.g
+	v := g.vars.all[c.Var]
 	if v.kind != attributeOf {
 		return ""
 	}
 	for _, s := range v.token.class.Services {
-		if !s.IsAutomatic() && !g.class.Performs(s) && slices.ContainsFunc(s.Effects(), func(e *model.Effect) bool {
+		if !s.IsAutomatic() && !g.rules.Class.Performs(s) && slices.ContainsFunc(s.Effects(), func(e *model.Effect) bool {
 			return e.Kind == model.Set && e.Attribute == v.attribute && e.Who.IsRole(model.Self) &&
 				e.Value.Op == model.OpConstant && c.Min <= int64(e.Value.Value) && int64(e.Value.Value) <= c.Max
 		}) {
-			return fmt.Sprintf(" (%s can't %s)", g.state.ID(g.actor), g.model.Actions.Names[s.Action])
+			return fmt.Sprintf(" (%s can't %s)", g.view.ID(g.actor), g.rules.Model.Actions.Names[s.Action])
 		}
 	}
 	if v.token == g.self {
-		return g.describeDearth(v.attribute, c)
+		return ex.describeMissingActions(v.attribute, c)
 	}
 	return ""
 }
 
-// describeDearth names the actions that would bring an attribute of the actor's toward
+// describeMissingActions names the actions that would bring an attribute of the actor's toward
 // a condition, if there is nothing at all to do any of them to.
-func (g *grounder) describeDearth(a *model.Attribute, c planner.Condition) string {
+func (ex *explainer) describeMissingActions(a *model.Attribute, c planner.Condition) string {
+	g := ex.g
 	const mostActions = 3
-	falls := int64(g.startOf(c.Var)) > c.Max
+	falls := int64(g.vars.startOf(c.Var)) > c.Max
 	helps := func(e *model.Effect) bool {
 		switch {
 		case e.Attribute != a || !e.IsAssignment() || !e.Who.IsRole(model.Actor):
@@ -220,24 +225,32 @@ func (g *grounder) describeDearth(a *model.Attribute, c planner.Condition) strin
 	}
 	isOffered := func(s *model.Service) bool {
 		return slices.ContainsFunc(s.Classes, func(class *model.Class) bool {
-			instances, stockists := g.state.Population(class)
+			instances, stockists := g.view.Population(class)
 			return instances+stockists > 0
 		})
 	}
 	var actions []string
-	for _, s := range g.model.Services {
-		if s.IsAutomatic() || !slices.ContainsFunc(s.Effects(), helps) || !g.class.Performs(s) {
+	for _, s := range g.rules.Model.Services {
+		if s.IsAutomatic() || !slices.ContainsFunc(s.Effects(), helps) || !g.rules.Class.Performs(s) {
 			continue
 		}
 		if isOffered(s) {
 			return ""
 		}
-		if !slices.ContainsFunc(g.model.Services, func(other *model.Service) bool { return other.Action == s.Action && isOffered(other) }) {
-			actions = appendNew(actions, g.model.Actions.Names[s.Action])
+		if !slices.ContainsFunc(g.rules.Model.Services, func(other *model.Service) bool { return other.Action == s.Action && isOffered(other) }) {
+			actions = lists.AppendNew(actions, g.rules.Model.Actions.Names[s.Action])
 		}
 	}
 	if actions == nil {
 		return ""
 	}
 	return " (nothing here affords " + strings.Join(actions[:min(len(actions), mostActions)], " or ") + ")"
+}
+
+// ruleName gives "service open" or "trigger alarm".
+func ruleName(s *model.Service) string {
+	if s.IsOwnerless() {
+		return s.Key
+	}
+	return "service " + s.Name
 }

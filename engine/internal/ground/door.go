@@ -10,13 +10,14 @@ import (
 // fewDoors is how many doors a space can have without being a hub.
 const fewDoors = 8
 
-// doors is the ways from space to space that have come into play. Passing a door
+// doorGrounder has the ways from space to space that have come into play. Passing a door
 // is a hidden action.
 //
 // A hub, such as a town's streets, has too many doors to go through. A walk out of
 // it and back is never a short cut, so the only doors into it that matter are those
 // that can be reached, from behind, from where the actor starts or has to be.
-type doors struct {
+type doorGrounder struct {
+	g                   *grounder
 	entered, hubs, left []state.Handle
 	behind              map[[2]state.Handle]bool // Hubs, with the spaces looked at for each.
 	doorways            []doorway                // Those beyond the horizon.
@@ -27,94 +28,101 @@ type doors struct {
 type doorway struct{ door, space state.Handle }
 
 // wantActorIn activates the ways into a space and, if asked, out of it.
-func (g *grounder) wantActorIn(space state.Handle, orOut bool) {
-	s := g.state
-	if g.follow(g.self, false); !g.walks {
+func (dg *doorGrounder) wantActorIn(space state.Handle, orOut bool) {
+	g := dg.g
+	s := g.view
+	if g.relevance.follow(g.self, false); !g.walks.canWalk {
 		return
 	}
-	if orOut && !slices.Contains(g.left, space) {
-		g.left = append(g.left, space)
+	if orOut && !slices.Contains(dg.left, space) {
+		dg.left = append(dg.left, space)
 		for _, door := range s.Doors(space) {
-			g.meet(doorway{door, s.Beyond(door, space)})
+			dg.meet(doorway{door, s.Beyond(door, space)})
 		}
 	}
-	if slices.Contains(g.entered, space) {
+	if slices.Contains(dg.entered, space) {
 		return
 	}
-	g.entered = append(g.entered, space)
-	for _, hub := range g.hubs {
-		g.lookBehind(hub, space)
+	dg.entered = append(dg.entered, space)
+	for _, hub := range dg.hubs {
+		dg.lookBehind(hub, space)
 	}
-	if doors := s.Doors(space); len(doors) <= fewDoors || g.actorMoves || g.isMovedByName(g.actor) {
+	if doors := s.Doors(space); len(doors) <= fewDoors || g.rules.ActorMoves || g.isMovedByName(g.actor) {
 		for _, door := range doors {
-			g.meet(doorway{door, space})
+			dg.meet(doorway{door, space})
 		}
 		return
 	}
-	g.hubs = append(g.hubs, space)
-	for _, from := range append(slices.Clip(g.entered), s.Space(g.actor)) {
-		g.lookBehind(space, from)
+	dg.hubs = append(dg.hubs, space)
+	for _, from := range append(slices.Clip(dg.entered), s.Space(g.actor)) {
+		dg.lookBehind(space, from)
 	}
 }
 
 // lookBehind meets the doors into a hub that can be reached from a space.
-func (g *grounder) lookBehind(hub, space state.Handle) {
-	if g.behind == nil {
-		g.behind = map[[2]state.Handle]bool{}
+func (dg *doorGrounder) lookBehind(hub, space state.Handle) {
+	g := dg.g
+	if dg.behind == nil {
+		dg.behind = map[[2]state.Handle]bool{}
 	}
 	for todo := []state.Handle{space}; len(todo) > 0; todo = todo[1:] {
-		if space = todo[0]; space == hub || g.behind[[2]state.Handle{hub, space}] {
+		if space = todo[0]; space == hub || dg.behind[[2]state.Handle{hub, space}] {
 			continue
 		}
-		g.behind[[2]state.Handle{hub, space}] = true
-		for _, door := range g.state.Doors(space) {
-			if beyond := g.state.Beyond(door, space); beyond == hub {
-				g.meet(doorway{door, hub})
-			} else if g.boundOf(door) <= g.farthest() {
+		dg.behind[[2]state.Handle{hub, space}] = true
+		for _, door := range g.view.Doors(space) {
+			if beyond := g.view.Beyond(door, space); beyond == hub {
+				dg.meet(doorway{door, hub})
+			} else if g.classes.boundOf(door) <= g.classes.farthest() {
 				todo = append(todo, beyond)
 			}
 		}
 	}
 }
 
-func (g *grounder) meet(w doorway) {
-	if g.met[w] || !g.state.Exists(w.door) || g.boundOf(w.door) > g.farthest() {
+func (dg *doorGrounder) meet(w doorway) {
+	g := dg.g
+	if dg.met[w] || !g.view.Exists(w.door) || g.classes.boundOf(w.door) > g.classes.farthest() {
 		return
 	}
-	if g.met == nil {
-		g.met = map[doorway]bool{}
+	if dg.met == nil {
+		dg.met = map[doorway]bool{}
 	}
-	if g.met[w] = true; !g.admitDoor(w) {
-		g.doorways = append(g.doorways, w)
+	if dg.met[w] = true; !dg.admit(w) {
+		dg.doorways = append(dg.doorways, w)
 	}
 }
 
-func (g *grounder) admitDoors() { g.doorways = slices.DeleteFunc(g.doorways, g.admitDoor) }
+func (dg *doorGrounder) admitAll() { dg.doorways = slices.DeleteFunc(dg.doorways, dg.admit) }
 
-// admitDoor reports whether the door was within the horizon.
-func (g *grounder) admitDoor(w doorway) bool {
-	if bound := g.boundOf(w.door); bound > g.horizon {
+// admit reports whether the door was within the horizon.
+func (dg *doorGrounder) admit(w doorway) bool {
+	g := dg.g
+	if bound := g.classes.boundOf(w.door); bound > g.horizon {
 		g.next = min(g.next, bound)
 		return false
 	}
-	if g.knows(w.door) && !g.shuns(nil, w.door, g.state.Holder(w.door)) {
-		g.enqueue(attempt{owner: g.token(w.door), place: in(w.space), isDoor: true})
+	if g.knows(w.door) && !g.forbids(nil, w.door, g.view.Holder(w.door)) {
+		g.enqueue(attempt{owner: g.tokens.of(w.door), place: in(w.space), isDoor: true})
 	}
 	return true
 }
 
-// groundDoor makes the hidden action that leads through a door into a space.
-func (g *grounder) groundDoor(door *token, space state.Handle) {
-	from := g.state.Beyond(door.instance, space)
+// ground makes the hidden action that leads through a door into a space.
+func (dg *doorGrounder) ground(door *token, space state.Handle) {
+	g := dg.g
+	from := g.view.Beyond(door.instance, space)
 	for _, form := range door.everyForm() {
-		d, id := g.cast(draft{}, form)
-		d.site = g.state.Position(door.instance)
-		d = g.walkTo(d, stop{at: d.site, reach: noReach, doorway: true}, walking)
-		drafts := g.each(g.within(d, from), func(d draft) []draft { return g.alive(d, id) })
-		drafts = g.each(drafts, func(d draft) []draft { return g.ofClass(d, id, func(c *model.Class) bool { return c == form.class }) })
-		for _, d := range g.each(drafts, func(d draft) []draft { return g.permits(d, id, form.class.Passable) }) {
-			d = g.adjust(d, g.self, place{kind: floor, holder: from}, -1)
-			g.emit(g.adjust(d, g.self, place{kind: floor, holder: space}, 1), 0, &step{target: party{token: door}})
+		d, id := g.drafts.cast(draft{}, form)
+		d.site = g.view.Position(door.instance)
+		d = g.walks.walkTo(d, stop{at: d.site, reach: noReach, doorway: true}, walking)
+		drafts := g.drafts.each(g.walks.within(d, from), func(d draft) []draft { return g.parties.alive(d, id) })
+		drafts = g.drafts.each(drafts, func(d draft) []draft {
+			return g.conditions.ofClass(d, id, func(c *model.Class) bool { return c == form.class })
+		})
+		for _, d := range g.drafts.each(drafts, func(d draft) []draft { return g.conditions.permits(d, id, form.class.Passable) }) {
+			d = g.drafts.addCount(d, g.self, place{kind: floor, holder: from}, -1)
+			g.emit(g.drafts.addCount(d, g.self, place{kind: floor, holder: space}, 1), 0, &step{target: party{token: door}})
 		}
 	}
 }

@@ -8,8 +8,11 @@ import (
 	"github.com/kbd/kbd/planner"
 )
 
-// mostDrafts bounds the alternatives that one service or goal is split into.
-const mostDrafts = 4096
+// maxDrafts bounds the alternatives that one service or goal is split into.
+const maxDrafts = 4096
+
+// draftOps adds needs, effects and parties to drafts.
+type draftOps struct{ g *grounder }
 
 // draft is an action, or a goal, part way through being grounded. Where a rule
 // can go several ways, one draft becomes several, so drafts are values and are
@@ -19,8 +22,8 @@ type draft struct {
 	effects  []planner.Effect
 	arrivals []party // What the effects put where.
 	parties  []party
-	later    *sequel
-	supposed *supposition
+	deferred *deferredEffect
+	moment   *waitMoment
 	roles    [model.Roles]partyID
 
 	nests   bool // Whether it counts on a holder having been put into another.
@@ -51,69 +54,70 @@ type partyID int16
 
 func (d *draft) party(id partyID) *party { return &d.parties[id-1] }
 
-func (g *grounder) setParty(d draft, id partyID, p party) draft {
-	d.parties = append(g.parties.take(len(d.parties)), d.parties...)
+func (dr *draftOps) setParty(d draft, id partyID, p party) draft {
+	d.parties = append(dr.g.mem.parties.take(len(d.parties)), d.parties...)
 	d.parties[id-1] = p
 	return d
 }
 
 // cast makes a token a party. An instance is one party however often it is met.
-func (g *grounder) cast(d draft, t *token) (draft, partyID) {
+func (dr *draftOps) cast(d draft, t *token) (draft, partyID) {
 	for i := range d.parties {
 		if d.parties[i].token.first == t.first && t.instance != 0 {
 			return d, partyID(i + 1)
 		}
 	}
-	d.parties = g.parties.with(d.parties, party{token: t})
+	d.parties = dr.g.mem.parties.with(d.parties, party{token: t})
 	return d, partyID(len(d.parties))
 }
 
 // only is a list of one draft. Such lists are good until the next attempt.
-func (g *grounder) only(d draft) []draft { return append(g.drafts.take(1), d) }
+func (dr *draftOps) only(d draft) []draft { return append(dr.g.mem.drafts.take(1), d) }
 
 // each carries every draft on by f, which may drop or split it.
-func (g *grounder) each(drafts []draft, f func(draft) []draft) (out []draft) {
+func (dr *draftOps) each(drafts []draft, f func(draft) []draft) (out []draft) {
 	if len(drafts) == 1 {
 		return f(drafts[0])
 	}
 	for _, d := range drafts {
-		if out = g.drafts.join(out, f(d)); len(out) > mostDrafts {
-			g.doubt(draft{}, "weighing so many alternatives for one rule", "")
-			return out[:mostDrafts]
+		if out = dr.g.mem.drafts.join(out, f(d)); len(out) > maxDrafts {
+			dr.g.gaps.note(draft{}, "weighing so many alternatives for one rule", "")
+			return out[:maxDrafts]
 		}
 	}
 	return out
 }
 
-func (g *grounder) keep(d draft, ok bool) []draft {
+func (dr *draftOps) keep(d draft, ok bool) []draft {
 	if ok {
-		return g.only(d)
+		return dr.only(d)
 	}
 	return nil
 }
 
 // need requires a variable to be in a range after the draft's effects so far. It
 // gives the draft, or nothing if that contradicts it.
-func (g *grounder) need(d draft, v variable, lo, hi model.Value) []draft {
-	if g.require(&d, v, lo, hi) {
-		return g.only(d)
+func (dr *draftOps) need(d draft, v variable, lo, hi model.Value) []draft {
+	if dr.require(&d, v, lo, hi) {
+		return dr.only(d)
 	}
 	return nil
 }
 
 // require is need for a draft that is the caller's own copy.
-func (g *grounder) require(d *draft, v variable, lo, hi model.Value) bool {
+func (dr *draftOps) require(d *draft, v variable, lo, hi model.Value) bool {
+	g := dr.g
 	if !g.spend() {
 		return false
 	}
-	if g.isConstant(v) {
+	if g.vars.isConstant(v) {
 		if now := g.measure(v); lo <= now && now <= hi {
 			return true
 		}
 		// One that is false stays in, since it may be why there is no plan.
-		d.isBlocked = v.kind == attributeOf || v.kind == linkOf || v.kind == unmet || d.isBlocked
+		d.isBlocked = v.kind == attributeOf || v.kind == relationOf || v.kind == unmet || d.isBlocked
 	}
-	c := planner.Condition{Var: g.id(v), Min: int64(lo), Max: int64(hi)}
+	c := planner.Condition{Var: g.vars.id(v), Min: int64(lo), Max: int64(hi)}
 	for _, e := range slices.Backward(d.effects) {
 		if e.Var == c.Var && e.Add {
 			c.Min, c.Max = c.Min-e.Value, min(c.Max-e.Value, int64(2*model.Limit))
@@ -121,7 +125,7 @@ func (g *grounder) require(d *draft, v variable, lo, hi model.Value) bool {
 			return c.Min <= e.Value && e.Value <= c.Max
 		}
 	}
-	needs := g.conditions.take(len(d.needs) + 1)
+	needs := g.mem.conditions.take(len(d.needs) + 1)
 	for _, old := range d.needs {
 		if old.Var == c.Var {
 			c.Min, c.Max = max(c.Min, old.Min), min(c.Max, old.Max)
@@ -134,36 +138,37 @@ func (g *grounder) require(d *draft, v variable, lo, hi model.Value) bool {
 }
 
 // needFact requires something to hold, or not to.
-func (g *grounder) needFact(d draft, v variable, holds bool) []draft {
+func (dr *draftOps) needFact(d draft, v variable, holds bool) []draft {
 	n := model.Bool(holds) * model.One
-	return g.need(d, v, n, n)
+	return dr.need(d, v, n, n)
 }
 
-func (g *grounder) needSome(d draft, t *token, p place, n int64) []draft {
-	return g.need(d, variable{kind: countOf, token: t, place: p}, t.class.Amount(n), model.Limit)
+func (dr *draftOps) needSome(d draft, t *token, p place, n int64) []draft {
+	return dr.need(d, variable{kind: countOf, token: t, place: p}, t.class.Amount(n), model.Limit)
 }
 
-// settle requires a party to be a token in a place.
-func (g *grounder) settle(d draft, id partyID, t *token, p place) []draft {
-	return g.needSome(g.setParty(d, id, party{token: t, in: p, located: true}), t, p, 1)
+// placeParty requires a party to be a token in a place.
+func (dr *draftOps) placeParty(d draft, id partyID, t *token, p place) []draft {
+	return dr.needSome(dr.setParty(d, id, party{token: t, in: p, located: true}), t, p, 1)
 }
 
-func (g *grounder) set(d draft, v variable, value model.Value) draft {
-	d.effects = g.changes.with(d.effects, planner.Effect{Var: g.id(v), Value: int64(value)})
+func (dr *draftOps) set(d draft, v variable, value model.Value) draft {
+	d.effects = dr.g.mem.changes.with(d.effects, planner.Effect{Var: dr.g.vars.id(v), Value: int64(value)})
 	return d
 }
 
-func (g *grounder) add(d draft, v variable, value model.Value) draft {
-	d.effects = g.changes.with(d.effects, planner.Effect{Var: g.id(v), Add: true, Value: int64(value)})
+func (dr *draftOps) add(d draft, v variable, value model.Value) draft {
+	d.effects = dr.g.mem.changes.with(d.effects, planner.Effect{Var: dr.g.vars.id(v), Add: true, Value: int64(value)})
 	return d
 }
 
-// adjust changes how many of a token are in a place, and all that follows from it.
-func (g *grounder) adjust(d draft, t *token, p place, n int64) draft {
+// addCount changes how many of a token are in a place, and all that follows from it.
+func (dr *draftOps) addCount(d draft, t *token, p place, n int64) draft {
+	g := dr.g
 	const usual = 3
-	effects := append(g.changes.take(len(d.effects)+usual), d.effects...)
+	effects := append(g.mem.changes.take(len(d.effects)+usual), d.effects...)
 	add := func(v variable) {
-		effects = append(effects, planner.Effect{Var: g.id(v), Add: true, Value: int64(t.class.Amount(n))})
+		effects = append(effects, planner.Effect{Var: g.vars.id(v), Add: true, Value: int64(t.class.Amount(n))})
 	}
 	whole := p
 	if add(variable{kind: countOf, token: t, place: p}); !p.isHeld() {
@@ -172,37 +177,38 @@ func (g *grounder) adjust(d draft, t *token, p place, n int64) draft {
 		}
 	}
 	for _, class := range t.class.Lineage {
-		if g.tallied[class.ID] || slices.Contains(g.goalTallies, class) {
+		if g.rules.Counted[class.ID] || slices.Contains(g.goalTallies, class) {
 			add(variable{kind: amountOf, class: class, place: whole})
 		}
 	}
 	if d.effects = effects; n > 0 {
-		d.arrivals = g.parties.with(d.arrivals, party{token: t, in: p})
+		d.arrivals = g.mem.parties.with(d.arrivals, party{token: t, in: p})
 	}
 	return d
 }
 
 // locate splits a draft by the places that a party can be in.
-func (g *grounder) locate(d draft, id partyID) (out []draft) {
+func (dr *draftOps) locate(d draft, id partyID) (out []draft) {
+	g := dr.g
 	p := d.party(id)
 	if p.located {
-		return g.only(d)
+		return dr.only(d)
 	}
-	g.follow(p.token, false)
+	g.relevance.follow(p.token, false)
 	if d.isGoal && p.token.mobile {
-		g.doubt(d, "following where %s goes", g.state.ID(p.token.instance))
+		g.gaps.note(d, "following where %s goes", g.view.ID(p.token.instance))
 	}
 	if p.token.first == g.self {
-		g.reads(&g.self.placed)
+		g.dependOn(&g.self.placed)
 		for _, place := range g.self.places {
-			out = g.drafts.join(out, g.each(g.settle(d, id, g.self, place), g.standStill))
+			out = g.mem.drafts.join(out, dr.each(dr.placeParty(d, id, g.self, place), dr.standStill))
 		}
 		return out
 	}
 	for _, t := range p.token.everyForm() {
-		g.reads(&t.placed)
+		g.dependOn(&t.placed)
 		for _, place := range t.places {
-			out = g.drafts.join(out, g.settle(d, id, t, place))
+			out = g.mem.drafts.join(out, dr.placeParty(d, id, t, place))
 		}
 	}
 	return out
@@ -210,18 +216,18 @@ func (g *grounder) locate(d draft, id partyID) (out []draft) {
 
 // standStill is for a draft that looks at where the actor is. A walk is implied
 // by a step, so the actor can't be there by having just come through a door.
-func (g *grounder) standStill(d draft) []draft {
-	if d.at != planner.Anywhere || !g.self.mobile {
-		return g.only(d)
+func (dr *draftOps) standStill(d draft) []draft {
+	if d.at != planner.Anywhere || !dr.g.self.mobile {
+		return dr.only(d)
 	}
-	return g.need(d, variable{kind: stance}, 0, model.Limit)
+	return dr.need(d, variable{kind: stance}, 0, model.Limit)
 }
 
 // asNow picks the first of some drafts whose needs, past those of the draft that
 // they came from, hold at the start, or else the first.
-func (g *grounder) asNow(from draft, drafts []draft) []draft {
+func (dr *draftOps) asNow(from draft, drafts []draft) []draft {
 	i := slices.IndexFunc(drafts, func(d draft) bool {
-		return !slices.ContainsFunc(d.needs, func(c planner.Condition) bool { return !slices.Contains(from.needs, c) && !g.holdsNow(c) })
+		return !slices.ContainsFunc(d.needs, func(c planner.Condition) bool { return !slices.Contains(from.needs, c) && !dr.g.vars.holdsNow(c) })
 	})
 	if len(drafts) == 0 {
 		return nil

@@ -10,8 +10,8 @@ import (
 	"github.com/kbd/kbd/planner"
 )
 
-// mostExported is the most actions that a task is written out with.
-const mostExported = 100_000
+// maxExported is the most actions that a task is written out with.
+const maxExported = 100_000
 
 // Problem writes out the whole task of a request, at any distance. The doubts say
 // where that is not exactly the world's.
@@ -19,18 +19,18 @@ func (p *Planner) Problem(ctx context.Context, r Request) (problem *planner.Prob
 	if r.Env.Past == nil {
 		p.state.Remember(r.Want, &r.Env)
 	}
-	g := newGrounder(ctx, p.scope(r), tactic{casewise: true}, 0)
-	if problem, err = planner.Gather(ctx, g.task(), planner.Never, mostExported); err != nil {
+	g := newGrounder(ctx, p.scope(r), strategy{byCases: true}, 0)
+	if problem, err = planner.Gather(ctx, g.task(), planner.Never, maxExported); err != nil {
 		return nil, nil, err
 	} else if g.effort <= 0 {
 		return nil, nil, errors.Join(errors.New("the task is too large to write out"), ctx.Err())
 	}
 	problem.Unit = int64(model.One)
 	for id := range problem.Variables {
-		v, out := g.variables[id].variable, &problem.Variables[id]
-		if out.Name = g.nameVariable(v); v.kind == attributeOf && v.attribute.Type != model.Number && out.Min < out.Max {
+		v, out := g.vars.all[id].variable, &problem.Variables[id]
+		if out.Name = g.explainer.nameVariable(v); v.kind == attributeOf && v.attribute.Type != model.Number && out.Min < out.Max {
 			for x := out.Min; x <= out.Max; x++ {
-				out.Values = append(out.Values, fmt.Sprint(g.model.Native(v.attribute, model.Value(x))))
+				out.Values = append(out.Values, fmt.Sprint(g.rules.Model.Native(v.attribute, model.Value(x))))
 			}
 		}
 	}
@@ -47,14 +47,15 @@ func (p *Planner) Problem(ctx context.Context, r Request) (problem *planner.Prob
 		}
 		a.Name = strings.ReplaceAll(a.Name, something, "")
 	}
-	prospect := g.prospect()
-	if doubts = g.liveDoubts(prospect); prospect.allowsAny(g.estimates) {
+	prospect := g.gaps.relax()
+	if doubts = g.gaps.live(prospect); prospect.allowsAny(g.gaps.estimates) {
 		doubts = append(doubts, "foreseeing what changes by itself over time")
 	}
 	return problem, doubts, nil
 }
 
-func (g *grounder) nameVariable(v variable) string {
+func (ex *explainer) nameVariable(v variable) string {
+	g := ex.g
 	name := ""
 	if v.token != nil {
 		name = strings.TrimPrefix(g.describeParty(party{token: v.token}), something) + g.describeValues(v.token)
@@ -75,7 +76,7 @@ func (g *grounder) nameVariable(v variable) string {
 		return "amount of " + v.class.Name + " in " + where
 	case remainsOf:
 		return name + " removed in " + where
-	case formOf, stowage:
+	case formOf, inventoryOf:
 		return kindWords[v.kind] + " of " + name
 	case stance:
 		return "stance"

@@ -1,8 +1,7 @@
 package ground
 
 import (
-	"slices"
-
+	"github.com/kbd/kbd/engine/internal/analysis"
 	"github.com/kbd/kbd/engine/internal/model"
 )
 
@@ -13,33 +12,33 @@ import (
 // elapsedTries are the times, in seconds, at which a formula of elapsed() is tried.
 var elapsedTries = []int64{1, 10, 100, 1000, 100_000}
 
-// gain is one wait being grounded.
-type gain struct {
+// gradualWait is one wait being grounded.
+type gradualWait struct {
 	offer
 	cost model.Value // Of the step that it follows, if any.
 	step *step
 }
 
-func (g *grounder) groundGradual(d draft, o offer, cost model.Value, st *step) {
-	if d.supposed == nil {
-		d.supposed = &supposition{}
+func (wg *waitGrounder) groundGradual(d draft, o offer, cost model.Value, st *step) {
+	if d.moment == nil {
+		d.moment = &waitMoment{}
 	}
-	w, x := o.wish, gain{o, cost, st}
+	w, x := o.wanted, gradualWait{o, cost, st}
 	if w.kind == attributeOf && w.token == nil {
-		g.ripen(d, x)
+		wg.toNextThreshold(d, x)
 		return
 	}
-	if o.effect.how == standing {
-		g.stand(d, x)
+	if o.effect.Timing == analysis.WhileActive {
+		wg.whileActive(d, x)
 		return
 	}
-	least, most := g.limits(w.variable)
-	now := g.present(w.variable)
+	least, most := wg.g.vars.limits(w.variable)
+	now := wg.g.vars.present(w.variable)
 	if w.lo > least && w.lo <= most {
-		g.close(d, x, w.lo, gapTo(w.lo, now, max(least, min(0, w.lo-model.One)), 1))
+		wg.closeGap(d, x, w.lo, gapTo(w.lo, now, max(least, min(0, w.lo-model.One)), 1))
 	}
 	if w.hi < most && w.hi >= least {
-		g.close(d, x, w.hi, gapTo(w.hi, now, min(most, w.hi+max(model.One, w.hi, -w.hi)), -1))
+		wg.closeGap(d, x, w.hi, gapTo(w.hi, now, min(most, w.hi+max(model.One, w.hi, -w.hi)), -1))
 	}
 }
 
@@ -52,43 +51,31 @@ func gapTo(bound, now, other, direction model.Value) model.Value {
 	return bound - other
 }
 
-func (d draft) suppose(v variable, value, elapsed model.Value) draft {
-	d.supposed = &supposition{v, value, elapsed, d.supposed.post}
+func (d draft) atMoment(v variable, value, elapsed model.Value) draft {
+	d.moment = &waitMoment{v, value, elapsed, d.moment.standsBy}
 	return d
 }
 
 // goesOn requires all that has to hold for the effect to go on, and casts its parties.
-func (g *grounder) goesOn(d draft, x gain, subject *model.Expr, focus *token) []draft {
-	drafts := g.only(d)
+func (wg *waitGrounder) goesOn(d draft, x gradualWait, subject *model.Expr, focus *token) []draft {
+	g := wg.g
+	drafts := g.drafts.only(d)
 	if s := x.service; s.IsAutomatic() {
-		drafts = g.each(g.condition(d, s.When, true), func(d draft) []draft {
+		drafts = g.drafts.each(g.conditions.ground(d, s.When, true), func(d draft) []draft {
 			if s.Per > 0 {
-				return g.someOfEachDemand(d, s)
+				return g.portions.someOfEachDemand(d, s)
 			}
-			return g.demandsMet(d, s)
+			return g.portions.demandsMet(d, s)
 		})
 	} else if s.While != nil {
-		drafts = g.condition(d, s.While, true)
+		drafts = g.conditions.ground(d, s.While, true)
 	}
-	return g.each(drafts, func(d draft) []draft { return g.descend(d, x.effect, subject, focus) })
+	return g.drafts.each(drafts, func(d draft) []draft { return g.loops.descend(d, x.effect, subject, focus) })
 }
 
-func (g *grounder) someOfEachDemand(d draft, service *model.Service) []draft {
-	drafts := g.only(d)
-	for _, demand := range service.Demands {
-		drafts = g.each(drafts, func(d draft) []draft {
-			if h := g.instanceOf(d, d.roles[demand.From]); h != 0 {
-				return g.need(d, variable{kind: amountOf, class: demand.Class, place: in(h)}, demand.Class.Grain, model.Limit)
-			}
-			return g.only(d)
-		})
-	}
-	return drafts
-}
-
-// close makes the waits that change a wish's number by the gap, up to the bound.
-func (g *grounder) close(d draft, x gain, bound, gap model.Value) {
-	e, w, direction := x.effect, x.wish, 2*model.Bool(gap > 0)-1
+// closeGap makes the waits that change a wish's number by the gap, up to the bound.
+func (wg *waitGrounder) closeGap(d draft, x gradualWait, bound, gap model.Value) {
+	e, w, direction := x.effect, x.wanted, 2*model.Bool(gap > 0)-1
 	subject, rate, sign := e.Who, e.Value, direction
 	focus := w.token
 	if !e.IsAssignment() {
@@ -96,10 +83,10 @@ func (g *grounder) close(d draft, x gain, bound, gap model.Value) {
 			subject = e.From
 		}
 		if w.kind == amountOf {
-			rate, focus = e.Formula, g.token(w.place.holder)
+			rate, focus = e.Formula, wg.g.tokens.of(w.place.holder)
 		}
 		if rate == nil {
-			rate = number(e.Class.Amount(e.Quantity))
+			rate = analysis.Number(e.Class.Amount(e.Quantity))
 		}
 	}
 	if subject == nil {
@@ -107,14 +94,14 @@ func (g *grounder) close(d draft, x gain, bound, gap model.Value) {
 	}
 	// It has to go on just before the end. If it can't from where the number is now,
 	// something else has to take that to where it can.
-	ends := g.goesOn(d.suppose(w.variable, bound-direction, model.One), x, subject, focus)
-	if len(ends) > 0 && len(g.goesOn(d.suppose(w.variable, bound-gap, model.One), x, subject, focus)) == 0 {
-		ends = g.goesOn(d, x, subject, focus)
+	ends := wg.goesOn(d.atMoment(w.variable, bound-direction, model.One), x, subject, focus)
+	if len(ends) > 0 && len(wg.goesOn(d.atMoment(w.variable, bound-gap, model.One), x, subject, focus)) == 0 {
+		ends = wg.goesOn(d, x, subject, focus)
 	}
 	for _, d := range ends {
-		g.thing(d.suppose(w.variable, bound-direction, model.One), subject, func(d draft, id partyID) []draft {
+		wg.g.parties.existing(d.atMoment(w.variable, bound-direction, model.One), subject, func(d draft, id partyID) []draft {
 			if d.party(id).token.first == focus.first {
-				g.atRate(d, x, rate, sign, gap, func(d draft) []draft { return g.gradualChange(d, x, gap) })
+				wg.atRate(d, x, rate, sign, gap, func(d draft) []draft { return wg.gradualChange(d, x, gap) })
 			}
 			return nil
 		})
@@ -123,44 +110,46 @@ func (g *grounder) close(d draft, x gain, bound, gap model.Value) {
 
 // gradualChange is what a wait does: it changes the wish's number, and whatever
 // that is taken from or given to.
-func (g *grounder) gradualChange(d draft, x gain, gap model.Value) []draft {
+func (wg *waitGrounder) gradualChange(d draft, x gradualWait, gap model.Value) []draft {
+	g := wg.g
 	e, n := x.effect, int64(max(gap, -gap))
-	d = d.suppose(variable{kind: unmet}, 0, 0)
+	d = d.atMoment(variable{kind: unmet}, 0, 0)
 	switch e.Kind {
 	case model.Create:
-		return g.create(d, e.Effect, n)
+		return g.effects.create(d, e.Effect, n)
 	case model.Supply, model.Discard:
-		return g.thing(d, e.From, func(d draft, from partyID) []draft {
+		return g.parties.existing(d, e.From, func(d draft, from partyID) []draft {
 			if e.To == nil {
-				return g.take(d, from, &e.Portion, n, nowhere)
+				return g.portions.take(d, from, &e.Portion, n, nowhere)
 			}
-			return g.destination(d, e.To, func(d draft, to place) []draft { return g.take(d, from, &e.Portion, n, to) })
+			return g.effects.destination(d, e.To, func(d draft, to place) []draft { return g.portions.take(d, from, &e.Portion, n, to) })
 		})
 	}
-	return g.only(g.add(d, x.wish.variable, gap))
+	return g.drafts.only(g.drafts.add(d, x.wanted.variable, gap))
 }
 
 // atRate requires a rate to have a sign, and emits the waits that it takes for a gap.
-func (g *grounder) atRate(d draft, x gain, rate *model.Expr, sign, gap model.Value, change func(draft) []draft) {
+func (wg *waitGrounder) atRate(d draft, x gradualWait, rate *model.Expr, sign, gap model.Value, change func(draft) []draft) {
+	g := wg.g
 	period := x.service.Every
 	if x.service.Per > 0 {
-		period = g.model.Ticks(x.service.Per)
+		period = g.rules.Model.Ticks(x.service.Per)
 	}
 	emit := func(d draft, ticks model.Ticks) {
 		for _, after := range change(d) {
-			g.emitWait(after, x.service, len(d.effects), ticks, x.cost, x.step)
+			wg.emitWait(after, x.service, len(d.effects), ticks, x.cost, x.step)
 		}
 	}
-	usual, guesses, found := g.model.Ticks(usualWait), g.guesses, false
-	if patience := g.request.Patience; patience > 0 {
+	usual, guesses, found := g.rules.Model.Ticks(defaultWait), g.gaps.guesses, false
+	if patience := g.request.MaxWait; patience > 0 {
 		usual = min(usual, patience)
 	}
-	g.value(d, rate, func(d draft, t term) []draft {
-		for _, d := range g.compare(d, model.OpGt, t.times(sign), term{}, true) {
+	g.terms.value(d, rate, func(d draft, t term) []draft {
+		for _, d := range g.conditions.compare(d, model.OpGt, t.times(sign), term{}, true) {
 			ticks := usual
-			if found = true; rate.Op == model.OpConstant || t.f == nil && g.guesses == guesses && !reads(rate, x.wish.attribute) {
+			if found = true; rate.Op == model.OpConstant || t.f == nil && g.gaps.guesses == guesses && !analysis.Reads(rate, x.wanted.attribute) {
 				exact, err := model.MulDiv(max(gap, -gap), model.Value(period), t.constant*sign)
-				if ticks = model.Ticks(exact); err != nil || ticks > g.model.Ticks(longestWait) {
+				if ticks = model.Ticks(exact); err != nil || ticks > g.rules.Model.Ticks(maxWait) {
 					continue
 				}
 			}
@@ -169,7 +158,7 @@ func (g *grounder) atRate(d draft, x gain, rate *model.Expr, sign, gap model.Val
 		return nil
 	})
 	// A formula that was only guessed at may well come out otherwise by then.
-	if !found && (g.guesses > guesses || mentions(rate, model.OpElapsed)) {
+	if !found && (g.gaps.guesses > guesses || analysis.Mentions(rate, model.OpElapsed)) {
 		emit(d, usual)
 	}
 }
@@ -183,66 +172,60 @@ func (t term) times(sign model.Value) term {
 	return t
 }
 
-func reads(e *model.Expr, a *model.Attribute) bool {
-	return e.Op == model.OpAttribute && e.Attribute == a || slices.ContainsFunc(e.Args, func(arg *model.Expr) bool { return reads(arg, a) })
-}
-
-func mentions(e *model.Expr, op model.Op) bool {
-	return e.Op == op || slices.ContainsFunc(e.Args, func(arg *model.Expr) bool { return mentions(arg, op) })
-}
-
-// stand makes the waits for what holds while an automatic service is active.
-func (g *grounder) stand(d draft, x gain) {
+// whileActive makes the waits for what holds while an automatic service is active.
+func (wg *waitGrounder) whileActive(d draft, x gradualWait) {
+	g := wg.g
 	e, tries := x.effect, []int64{0}
-	if mentions(e.Value, model.OpElapsed) {
+	if analysis.Mentions(e.Value, model.OpElapsed) {
 		tries = elapsedTries
 	}
 	for _, seconds := range tries {
-		for _, d := range g.goesOn(d.suppose(variable{kind: unmet}, 0, model.Whole(seconds)), x, e.Who, x.wish.token) {
+		for _, d := range wg.goesOn(d.atMoment(variable{kind: unmet}, 0, model.Whole(seconds)), x, e.Who, x.wanted.token) {
 			from := len(d.effects)
-			drafts := g.thing(d, e.Who, func(d draft, who partyID) []draft {
-				if t := d.party(who).token; x.wish.token != nil && t.first != x.wish.token {
+			drafts := g.parties.existing(d, e.Who, func(d draft, who partyID) []draft {
+				if t := d.party(who).token; x.wanted.token != nil && t.first != x.wanted.token {
 					return nil
 				}
-				return g.assign(d, who, e.Effect)
+				return g.effects.assign(d, who, e.Effect)
 			})
 			for _, d := range drafts {
 				if last := len(d.effects) - 1; last >= from && (!d.effects[last].Add || d.effects[last].Value != 0) {
-					g.emitWait(d, x.service, from, model.Ticks(model.Whole(seconds)/g.model.Seconds(1)), 0, x.step)
+					wg.emitWait(d, x.service, from, model.Ticks(model.Whole(seconds)/g.rules.Model.Seconds(1)), 0, x.step)
 				}
 			}
 		}
 	}
 }
 
-// ripen makes the waits that take an attribute of a counted thing to its next landmark.
-func (g *grounder) ripen(d draft, x gain) {
-	e, a := x.effect, x.wish.attribute
-	if e.how == standing {
-		g.stand(d, x)
+// toNextThreshold makes the waits that take an attribute of a counted thing to its next landmark.
+func (wg *waitGrounder) toNextThreshold(d draft, x gradualWait) {
+	g := wg.g
+	e, a := x.effect, x.wanted.attribute
+	if e.Timing == analysis.WhileActive {
+		wg.whileActive(d, x)
 		return
 	}
 	if !e.IsAssignment() {
-		g.doubt(d, "waiting for the %s of a new thing to change", a.Name)
+		g.gaps.note(d, "waiting for the %s of a new thing to change", a.Name)
 		return
 	}
 	if e.Who.Op == model.OpRole && model.Role(e.Who.Value) >= model.It {
-		g.followClass(x.wish.class, true)
+		g.relevance.followClass(x.wanted.class, true)
 	}
-	for _, d := range g.goesOn(d.suppose(variable{kind: unmet}, 0, model.One), x, e.Who, nil) {
-		g.thing(d, e.Who, func(d draft, who partyID) []draft {
+	for _, d := range wg.goesOn(d.atMoment(variable{kind: unmet}, 0, model.One), x, e.Who, nil) {
+		g.parties.existing(d, e.Who, func(d draft, who partyID) []draft {
 			t := d.party(who).token
 			now, has := t.values.Get(a)
-			if t.instance != 0 || t.class != x.wish.class || !has {
+			if t.instance != 0 || t.class != x.wanted.class || !has {
 				return nil
 			}
-			g.doubt(d, "waiting for the %s of a new thing to change", a.Name)
-			marks, band := g.landmarks[a.ID], g.band(a, now)
+			g.gaps.note(d, "waiting for the %s of a new thing to change", a.Name)
+			marks, band := g.rules.Thresholds[a.ID], g.band(a, now)
 			if band < len(marks) && marks[band] <= a.Max {
-				g.atRate(d, x, e.Value, 1, marks[band]-now, func(d draft) []draft { return g.become(d, who, a, marks[band]) })
+				wg.atRate(d, x, e.Value, 1, marks[band]-now, func(d draft) []draft { return g.effects.become(d, who, a, marks[band]) })
 			}
 			if band > 0 && marks[band-1] > a.Min {
-				g.atRate(d, x, e.Value, -1, marks[band-1]-1-now, func(d draft) []draft { return g.become(d, who, a, marks[band-1]-1) })
+				wg.atRate(d, x, e.Value, -1, marks[band-1]-1-now, func(d draft) []draft { return g.effects.become(d, who, a, marks[band-1]-1) })
 			}
 			return nil
 		})

@@ -26,7 +26,7 @@ func summary(s *sim.Sim, p *Plan) string {
 		return fmt.Sprintf("%s: %s", p.Reason, strings.Join(p.Missing, "; "))
 	}
 	var steps []string
-	for _, d := range p.Deeds {
+	for _, d := range p.Steps {
 		if d.Action == model.Automatic {
 			steps = append(steps, fmt.Sprintf("wait %vs for %s", s.Model.Seconds(d.Wait), d.Target))
 		} else {
@@ -38,7 +38,7 @@ func summary(s *sim.Sim, p *Plan) string {
 
 // carryOut takes a plan's steps in the real world, tick by tick.
 func carryOut(s *sim.Sim, r Request, p *Plan) error {
-	for i := range p.Deeds {
+	for i := range p.Steps {
 		act, err := p.Bind(i)
 		if err != nil {
 			return fmt.Errorf("step %d: %w", i, err)
@@ -59,7 +59,7 @@ func carryOut(s *sim.Sim, r Request, p *Plan) error {
 		}
 		for left := ticks + slack + 2; waits && !p.Waited(i); left-- {
 			if s.Tick(); left == 0 {
-				return fmt.Errorf("step %d: %s took over %d ticks", i, p.Deeds[i].Until, ticks)
+				return fmt.Errorf("step %d: %s took over %d ticks", i, p.Steps[i].Until, ticks)
 			}
 		}
 	}

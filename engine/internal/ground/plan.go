@@ -13,10 +13,13 @@
 package ground
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"sync/atomic"
 
+	"github.com/kbd/kbd/engine/internal/analysis"
+	"github.com/kbd/kbd/engine/internal/lists"
 	"github.com/kbd/kbd/engine/internal/model"
 	"github.com/kbd/kbd/engine/internal/sim"
 	"github.com/kbd/kbd/engine/internal/state"
@@ -27,19 +30,20 @@ import (
 // Planner plans in one world.
 type Planner struct {
 	state     *sim.Sim
-	abilities []atomic.Pointer[abilities] // By the actor's class.
+	abilities []atomic.Pointer[analysis.Abilities] // By the actor's class.
 }
 
 // New makes a planner for the world.
 func New(s *sim.Sim) *Planner {
-	return &Planner{state: s, abilities: make([]atomic.Pointer[abilities], len(s.Model.Classes.All))}
+	return &Planner{state: s, abilities: make([]atomic.Pointer[analysis.Abilities], len(s.Model.Classes.All))}
 }
 
 func (p *Planner) scope(r Request) scope {
-	class := p.state.Class(r.Env.Roles[model.Actor])
+	r.View = cmp.Or(r.View, &p.state.Evaluator)
+	class := r.View.Class(r.Env.Roles[model.Actor])
 	if slot := &p.abilities[class.ID]; slot.Load() == nil {
 		memory.Admit() // Each class that plans has tables as long as the list of classes.
-		slot.CompareAndSwap(nil, newAbilities(p.state.Model, class))
+		slot.CompareAndSwap(nil, analysis.NewAbilities(p.state.Model, class))
 	}
 	return newScope(p.state, p.abilities[class.ID].Load(), r)
 }
@@ -49,6 +53,9 @@ type Request struct {
 	// Want is the goal, and Env has its actor and other roles.
 	Want *model.Expr
 	Env  sim.Env
+	// View, if set, is the world as the actor believes it to be. Between two runs of a search the
+	// caller may bring it up to date. For a rehearsal, the caller makes the world itself agree with it.
+	View *sim.Evaluator
 	// Agent makes the plan keep clear of other agents' claims, and makes it lean.
 	Agent bool
 	// Options.Nodes counts grounding too.
@@ -56,27 +63,27 @@ type Request struct {
 
 	// Range, unless it is 0, leaves out all that is farther from the actor.
 	Range model.Value
-	// Patience, unless it is 0, is the longest wait that a plan sets out on. All its
+	// MaxWait, unless it is 0, is the longest wait that a plan sets out on. All its
 	// waits may turn out to take twice that. Below 0 it doesn't wait.
-	Patience model.Ticks
+	MaxWait model.Ticks
 	// Knows, if set, says which instances the actor knows of, with their stock.
 	Knows func(h state.Handle) bool
-	// Shuns, if set, forbids steps. The target is none for a thing that is only
+	// Forbids, if set, forbids steps. The target is none for a thing that is only
 	// counted, and the service is nil for passing through a door.
-	Shuns func(service *model.Service, target, holder state.Handle) bool
+	Forbids func(service *model.Service, target, holder state.Handle) bool
 }
 
 // Plan is a plan, or the reason for none.
 type Plan struct {
 	Found, Optimal bool
 	Cost           model.Value
-	// Deeds are the steps, with the ids that they would have if nothing else
+	// Steps are the steps, with the ids that they would have if nothing else
 	// happened meanwhile. The action of a wait is [model.Automatic].
-	Deeds   []state.ActionRef
+	Steps   []state.ActionRef
 	Reason  planner.Reason
 	Missing []string
-	// Concerns, when there is no plan, lists the classes that the search looked at.
-	Concerns []*model.Class
+	// Classes, when there is no plan, lists the classes that the search looked at.
+	Classes []*model.Class
 	// Fault, when there is no plan, is a mistake in the rules that may be why.
 	Fault error
 	Nodes int
@@ -94,8 +101,8 @@ type step struct {
 	service      *model.Service
 	target, tool party
 	side         state.Handle
-	waits        *pause
-	until        []sign
+	waits        *waitPart
+	until        []awaitedRange
 }
 
 // Plan searches from the world's present state, which it leaves as it is.
@@ -115,11 +122,11 @@ func (p *Plan) Bind(i int) (sim.Act, error) { return p.scope.bind(p.steps[i]) }
 
 // Wait reports whether a step is a wait, and how long that is expected to last.
 func (p *Plan) Wait(i int) (ticks model.Ticks, ok bool) {
-	return p.Deeds[i].Wait, p.steps[i].waits != nil
+	return p.Steps[i].Wait, p.steps[i].waits != nil
 }
 
 // Waited reports whether what a step waits for has come.
-func (p *Plan) Waited(i int) bool { return p.scope.hasCome(p.steps[i].until) }
+func (p *Plan) Waited(i int) bool { return p.scope.rangesHold(p.steps[i].until) }
 
 // StillWorks reports whether the steps from i on would reach the goal now.
 func (p *Plan) StillWorks(i int) bool {
@@ -130,8 +137,8 @@ func (p *Plan) StillWorks(i int) bool {
 // Claim reserves for the actor the slots that the plan will fill, and the things
 // that it will take or use up.
 func (p *Plan) Claim() {
-	s := p.scope.state
-	for _, deed := range p.Deeds {
+	s := p.scope.sim
+	for _, deed := range p.Steps {
 		taken := slices.ContainsFunc(deed.Service.Effects(), func(e *model.Effect) bool {
 			return (e.Kind == model.Move || e.Kind == model.Destroy) && e.Who.IsRole(model.Self)
 		})
@@ -152,8 +159,8 @@ func (g *grounder) planOf(actions []*planner.Action) *Plan {
 	p := &Plan{Found: true, scope: g.scope}
 	for i, a := range actions {
 		for _, c := range a.Needs {
-			if v := &g.variables[c.Var]; v.kind == countOf && v.token.instance == 0 && v.place.kind == inside {
-				p.sources = appendNew(p.sources, v.place.holder)
+			if v := &g.vars.all[c.Var]; v.kind == countOf && v.token.instance == 0 && v.place.kind == inside {
+				p.sources = lists.AppendNew(p.sources, v.place.holder)
 			}
 		}
 		st := a.Data.(*step)
@@ -163,9 +170,9 @@ func (g *grounder) planOf(actions []*planner.Action) *Plan {
 		if st == nil || st.waits == nil {
 			continue
 		}
-		wait := &step{target: st.target.alone(), waits: new(*st.waits), until: g.awaited(actions[i:], st.waits.from, g.goalOf(actions))}
-		if st.waits.post != nil {
-			wait.waits.post = new(st.waits.post.alone())
+		wait := &step{target: st.target.alone(), waits: new(*st.waits), until: g.waits.awaited(actions[i:], st.waits.from, g.goalOf(actions))}
+		if st.waits.standsBy != nil {
+			wait.waits.standsBy = new(st.waits.standsBy.alone())
 		}
 		if n := len(p.steps); n > 0 && wait.continues(p.steps[n-1]) {
 			wait.waits.ticks += p.steps[n-1].waits.ticks
@@ -179,7 +186,7 @@ func (g *grounder) planOf(actions []*planner.Action) *Plan {
 // continues reports whether a wait is just more of the step before it.
 func (st *step) continues(before *step) bool {
 	return before.waits != nil && before.waits.service == st.waits.service && before.target.token.instance == st.target.token.instance &&
-		!slices.ContainsFunc(before.until, func(a sign) bool { return !slices.ContainsFunc(st.until, a.isLike) })
+		!slices.ContainsFunc(before.until, func(a awaitedRange) bool { return !slices.ContainsFunc(st.until, a.isLike) })
 }
 
 // goalOf is the alternative of the goal that some actions reach.

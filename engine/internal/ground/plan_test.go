@@ -159,7 +159,7 @@ func compareWithExhaustiveSearch(t *testing.T, rich richness, count, mostShort u
 			}
 		}
 		switch {
-		case plan.Optimal && len(plan.Deeds) > 0:
+		case plan.Optimal && len(plan.Steps) > 0:
 			tally["cheapest"]++
 		case plan.Optimal || plan.Reason == planner.Unreachable:
 			tally["met or unreachable"]++

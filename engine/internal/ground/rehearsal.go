@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/kbd/kbd/engine/internal/lists"
 	"github.com/kbd/kbd/engine/internal/model"
 	"github.com/kbd/kbd/engine/internal/rehearse"
 	"github.com/kbd/kbd/engine/internal/sim"
@@ -14,43 +15,43 @@ import (
 )
 
 // A rehearsal gives a wait up after overrun times its estimate, or after
-// leastPatience if that is longer.
+// minPatience if that is longer.
 const (
-	overrun       = 20
-	leastPatience = 6 * time.Hour
+	overrun     = 20
+	minPatience = 6 * time.Hour
 )
 
 // The most work that the waits of one rehearsal may take; see [sim.Foresight].
 const (
-	mostWork      = 400_000
-	mostAgentWork = 40_000
+	maxRehearsalWork      = 400_000
+	maxAgentRehearsalWork = 40_000
 )
 
-// sign is a range of a variable that a step waits for.
-type sign struct {
+// awaitedRange is a range of a variable that a step waits for.
+type awaitedRange struct {
 	variable
 	lo, hi model.Value
 }
 
-func newSign(v variable, lo, hi, least, most model.Value) sign {
+func newAwaitedRange(v variable, lo, hi, least, most model.Value) awaitedRange {
 	if v.token = v.token.alone(); lo <= least && lo < hi {
 		lo = -model.Limit
 	}
 	if hi >= most && lo < hi {
 		hi = model.Limit
 	}
-	return sign{v, lo, hi}
+	return awaitedRange{v, lo, hi}
 }
 
 // isLike reports whether two signs are of the same variable.
-func (a sign) isLike(b sign) bool {
+func (a awaitedRange) isLike(b awaitedRange) bool {
 	s, t := a.token, b.token
 	a.token, b.token = nil, nil
 	return a.variable == b.variable && (s == nil || s.instance == t.instance && s.class == t.class && slices.Equal(s.values, t.values))
 }
 
-func (sc *scope) hasCome(signs []sign) bool {
-	return !slices.ContainsFunc(signs, func(s sign) bool {
+func (sc *scope) rangesHold(signs []awaitedRange) bool {
+	return !slices.ContainsFunc(signs, func(s awaitedRange) bool {
 		v := sc.measure(s.variable)
 		return v < s.lo || v > s.hi
 	})
@@ -71,14 +72,14 @@ func (p *Plan) confirm() bool {
 	return true
 }
 
-// mostTrimmed is the longest plan that is looked through for needless steps.
-const mostTrimmed = 16
+// maxTrimmed is the longest plan that is looked through for needless steps.
+const maxTrimmed = 16
 
 // trim drops the steps that a confirmed plan is cheaper without. A search that isn't
 // after the cheapest plan may take any step that leaves the actor where it has to be,
 // even a blow at whoever stands there.
 func (p *Plan) trim() {
-	if len(p.steps) > mostTrimmed || slices.ContainsFunc(p.steps, func(st *step) bool { return st.waits != nil }) {
+	if len(p.steps) > maxTrimmed || slices.ContainsFunc(p.steps, func(st *step) bool { return st.waits != nil }) {
 		return
 	}
 	for i := len(p.steps) - 2; i >= 0; i-- {
@@ -110,15 +111,15 @@ func (p *Plan) lengthenWaits(margin model.Value) (some bool) {
 
 func (p *Plan) try() (ok bool) {
 	var kept []*step
-	p.Deeds = nil
+	p.Steps = nil
 	p.Cost, ok = p.scope.rehearse(p.steps, func(st *step, deed state.ActionRef) {
-		if st.waits != nil && deed.Wait == 0 && st.waits.post == nil {
+		if st.waits != nil && deed.Wait == 0 && st.waits.standsBy == nil {
 			return
 		}
 		if n := len(kept); deed.Target == "" && n > 0 {
-			deed.Target = p.Deeds[n-1].Target // It has removed itself.
+			deed.Target = p.Steps[n-1].Target // It has removed itself.
 		}
-		kept, p.Deeds = append(kept, st), append(p.Deeds, deed)
+		kept, p.Steps = append(kept, st), append(p.Steps, deed)
 	})
 	if ok {
 		p.steps = kept
@@ -129,17 +130,17 @@ func (p *Plan) try() (ok bool) {
 // rehearse tries steps in the simulation and takes them back. It shows each to
 // visit, if there is one, and reports whether they reach the goal.
 func (sc *scope) rehearse(steps []*step, visit func(*step, state.ActionRef)) (total model.Value, ok bool) {
-	s := sc.state
-	budget := mostWork
+	s := sc.sim
+	budget := maxRehearsalWork
 	if sc.request.Agent {
-		budget = mostAgentWork
+		budget = maxAgentRehearsalWork
 	}
 	rehearse.WithFastForward(s, budget, func(future *rehearse.FastForward) {
 		defer func() { sc.work, sc.handled = sc.work+future.Work, nil }()
 		waits, waited := slices.ContainsFunc(steps, func(st *step) bool { return st.waits != nil }), model.Ticks(0)
 		for _, st := range steps {
 			a, err := sc.bind(st)
-			if sc.snag = err; err != nil {
+			if sc.rehearsalError = err; err != nil {
 				return
 			}
 			if sc.request.Knows != nil {
@@ -155,7 +156,7 @@ func (sc *scope) rehearse(steps []*step, visit func(*step, state.ActionRef)) (to
 			if a.Target != 0 {
 				cost, err := rehearse.Act(s, a)
 				if total += cost; err != nil {
-					sc.snag = err
+					sc.rehearsalError = err
 					return
 				}
 			}
@@ -166,7 +167,7 @@ func (sc *scope) rehearse(steps []*step, visit func(*step, state.ActionRef)) (to
 			if st.waits != nil {
 				var came bool
 				if deed, came = sc.rehearseWait(future, st, waited); !came {
-					sc.snag = fmt.Errorf("the wait for %s, until %s, was too long", deed.Target, deed.Until)
+					sc.rehearsalError = fmt.Errorf("the wait for %s, until %s, was too long", deed.Target, deed.Until)
 					return
 				}
 				waited += deed.Wait
@@ -177,7 +178,7 @@ func (sc *scope) rehearse(steps []*step, visit func(*step, state.ActionRef)) (to
 		}
 		total += s.Model.Seconds(waited)
 		if ok, _ = s.Holds(sc.request.Want, &sc.request.Env); !ok {
-			sc.snag = errFutile
+			sc.rehearsalError = errGoalUnmet
 		}
 	})
 	return total, ok
@@ -186,7 +187,7 @@ func (sc *scope) rehearse(steps []*step, visit func(*step, state.ActionRef)) (to
 // takeTime walks to an act, and lets pass the time that that and the act take. What
 // was waited for may not last. It returns the cost of the walk.
 func (sc *scope) takeTime(future *rehearse.FastForward, a sim.Act) model.Value {
-	s, walk := sc.state, *Standing
+	s, walk := sc.sim, *WaitService
 	walk.Reach = a.Service.Reach
 	metres, _ := rehearse.Act(s, sim.Act{Actor: a.Actor, Target: a.Target, Side: a.Side, Service: &walk}) // If it fails, so will the act.
 	ticks := a.Service.Takes
@@ -198,7 +199,7 @@ func (sc *scope) takeTime(future *rehearse.FastForward, a sim.Act) model.Value {
 }
 
 func (sc *scope) rehearseWait(future *rehearse.FastForward, st *step, waited model.Ticks) (deed state.ActionRef, came bool) {
-	s, owner := sc.state, sc.find(st.target, nil)
+	s, owner := sc.sim, sc.find(st.target, nil)
 	deed = state.ActionRef{Service: st.waits.service, Action: model.Automatic, Target: s.ID(owner)}
 	future.Involve(owner)
 	for _, h := range sc.named {
@@ -210,38 +211,38 @@ func (sc *scope) rehearseWait(future *rehearse.FastForward, st *step, waited mod
 			future.Involve(sign.token.instance)
 		}
 		if sign.token == nil || sign.token.instance == 0 || s.Exists(sign.token.instance) {
-			texts = appendNew(texts, sc.describe(sign.variable, sign.lo, sign.hi))
+			texts = lists.AppendNew(texts, sc.describe(sign.variable, sign.lo, sign.hi))
 		}
 	}
-	most := max(overrun*st.waits.ticks, s.Model.Ticks(leastPatience))
-	if patience := sc.request.Patience; patience > 0 {
+	most := max(overrun*st.waits.ticks, s.Model.Ticks(minPatience))
+	if patience := sc.request.MaxWait; patience > 0 {
 		most = min(most, 2*patience-waited)
 	}
 	deed.Until = strings.Join(texts, " and ")
-	deed.Wait, came = future.Wait(func() bool { return sc.hasCome(st.until) }, most)
+	deed.Wait, came = future.Wait(func() bool { return sc.rangesHold(st.until) }, most)
 	return deed, came
 }
 
 var (
-	errUnbound = errors.New("something that the plan needs is gone")
-	errFutile  = errors.New("the goal didn't hold at the end")
+	errUnbound   = errors.New("something that the plan needs is gone")
+	errGoalUnmet = errors.New("the goal didn't hold at the end")
 )
 
 func (sc *scope) bind(st *step) (sim.Act, error) {
-	a, ok := sim.Act{Actor: sc.actor, Service: st.service, Side: st.side}, sc.state.Exists(sc.actor)
+	a, ok := sim.Act{Actor: sc.actor, Service: st.service, Side: st.side}, sc.sim.Exists(sc.actor)
 	switch {
 	case !ok:
 	case st.waits == nil:
 		a.Target = sc.find(st.target, st.service)
-		if ok = a.Target != 0 && sc.state.Class(a.Target).Offers(st.service); ok && st.service.With != nil {
+		if ok = a.Target != 0 && sc.sim.Class(a.Target).Offers(st.service); ok && st.service.With != nil {
 			a.Tool = sc.find(st.tool, nil)
 			ok = a.Tool != 0
 		}
-	case st.waits.post != nil:
-		a.Service, a.Target = Standing, sc.find(*st.waits.post, nil)
+	case st.waits.standsBy != nil:
+		a.Service, a.Target = WaitService, sc.find(*st.waits.standsBy, nil)
 		ok = a.Target != 0
 	default:
-		a.Service = Standing
+		a.Service = WaitService
 	}
 	if !ok {
 		return a, errUnbound
@@ -252,9 +253,9 @@ func (sc *scope) bind(st *step) (sim.Act, error) {
 // find gives an instance that can stand for the party, as the target of a service
 // if one is given, or none.
 func (sc *scope) find(p party, service *model.Service) state.Handle {
-	s, t := sc.state, p.token
+	s, t := sc.sim, p.token
 	fits := func(h state.Handle) bool {
-		return (t.instance != 0 || sc.isOneOf(h, t, p.in)) && (service == nil || !sc.shuns(service, max(h, 0), s.Holder(h)))
+		return (t.instance != 0 || sc.isOneOf(h, t, p.in)) && (service == nil || !sc.forbids(service, max(h, 0), s.Holder(h)))
 	}
 	var found []state.Handle
 	switch {

@@ -3,88 +3,94 @@ package ground
 import (
 	"slices"
 
+	"github.com/kbd/kbd/engine/internal/analysis"
 	"github.com/kbd/kbd/engine/internal/model"
 	"github.com/kbd/kbd/planner"
 )
+
+// relevance activates the services that can help what the planner wants.
+type relevance struct{ g *grounder }
 
 // offer is a service that the planner's questions have brought into play. With an
 // effect, it is a wait for just that effect to fulfil a wish.
 type offer struct {
 	service *model.Service
-	effect  *ruled
-	wish    *wish
+	effect  *analysis.EffectRule
+	wanted  *wantedRange
 }
 
-// flows says which comings and goings of an instance, or of a whole class, are followed.
-type flows uint8
+// following says which comings and goings of an instance, or of a whole class, are followed.
+type following uint8
 
 const (
-	coming flows = 1 + iota
+	coming following = 1 + iota
 	// going includes how the actor can get rid of them, which a lean search
 	// leaves out unless something asks for it.
 	going
 )
 
 // want activates what can help a condition.
-func (g *grounder) want(c planner.Condition) {
-	k := &g.variables[c.Var]
+func (rl *relevance) want(c planner.Condition) {
+	g := rl.g
+	k := &g.vars.all[c.Var]
 	if slices.Contains(k.asked, c) {
 		return
 	}
-	k.asked = g.conditions.push(k.asked, c)
-	v, now, lo, hi := k.variable, g.startOf(c.Var), model.Value(c.Min), model.Value(c.Max)
+	k.asked = g.mem.conditions.push(k.asked, c)
+	v, now, lo, hi := k.variable, g.vars.startOf(c.Var), model.Value(c.Min), model.Value(c.Max)
 	if v.token != nil {
 		v.token.first.wanted = true
 	}
-	if g.trusting && lo <= now && now <= hi && v.kind != loadOf && (v.token != g.self || v.kind != countOf) {
-		g.leftOut |= detours
+	if g.strategy.assumeInitial && lo <= now && now <= hi && v.kind != loadOf && (v.token != g.self || v.kind != countOf) {
+		g.gaps.leftOut |= detours
 		return
 	}
-	_, most := g.limits(v)
+	_, most := g.vars.limits(v)
 	away := hi < most || v.place != in(g.actor) && lo > now
 	switch v.kind {
 	case attributeOf:
-		g.wantAttribute(v, lo, hi)
+		rl.wantAttribute(v, lo, hi)
 	case amountOf:
-		g.followFamily(v.class, away)
-		g.wantAmount(v.class, v.place, lo, hi)
-		if g.self.class.Is(v.class) && g.state.IsSpace(v.place.holder) {
-			g.wantActorIn(v.place.holder, true)
-			g.doubt(draft{}, "counting %s among the things in a space", g.state.ID(g.actor))
+		rl.followFamily(v.class, away)
+		rl.wantAmount(v.class, v.place, lo, hi)
+		if g.self.class.Is(v.class) && g.view.IsSpace(v.place.holder) {
+			g.doors.wantActorIn(v.place.holder, true)
+			g.gaps.note(draft{}, "counting %s among the things in a space", g.view.ID(g.actor))
 		}
 	case stance:
 		if hi > lo {
-			g.activateEverything() // Any step at all ends a walk.
+			rl.activateEverything() // Any step at all ends a walk.
 		}
-	case linkOf:
-		g.activateWhere(g.relating, nil, nil, func(e *ruled) bool { return e.Index == v.index && (e.Kind == model.Relate) == (lo > 0) })
+	case relationOf:
+		rl.activateWhere(g.rules.Relating, nil, nil, func(e *analysis.EffectRule) bool { return e.Index == v.index && (e.Kind == model.Relate) == (lo > 0) })
 	case activity:
-		switch o := (offer{service: g.model.Services[v.index], wish: g.wish(v, lo, hi)}); {
-		case o.wish == nil:
+		switch o := (offer{service: g.rules.Model.Services[v.index], wanted: g.waits.wantedRange(v, lo, hi)}); {
+		case o.wanted == nil:
 		case o.service.Process != nil && len(o.service.Process.Participants) > 1:
-			g.activateAll(o)
+			rl.activateAll(o)
 		case v.token.class.Offers(o.service):
-			g.activate(o, nil, v.token)
+			rl.activate(o, nil, v.token)
 		}
 	case loadOf:
-		g.wantRoom(v.place.holder)
+		g.capacities.wantRoom(v.place.holder)
 	case unmet:
 	default:
-		if v.kind == countOf && v.token == g.self && g.state.IsSpace(v.place.holder) {
-			g.wantActorIn(v.place.holder, hi < most)
-		} else if g.follow(v.token, away || v.kind != countOf); v.kind == countOf && v.token.instance == 0 {
-			g.wantAmount(v.token.class, v.place, lo, hi)
+		if v.kind == countOf && v.token == g.self && g.view.IsSpace(v.place.holder) {
+			g.doors.wantActorIn(v.place.holder, hi < most)
+		} else if rl.follow(v.token, away || v.kind != countOf); v.kind == countOf && v.token.instance == 0 {
+			rl.wantAmount(v.token.class, v.place, lo, hi)
 		}
 	}
 }
 
-func (g *grounder) wantAttribute(v variable, lo, hi model.Value) {
+func (rl *relevance) wantAttribute(v variable, lo, hi model.Value) {
+	g := rl.g
 	a, t := v.attribute, v.token
-	g.renew(&t.asked)
+	g.invalidate(&t.asked)
 	if t.forms != nil {
-		g.follow(t, false) // It would have other services.
+		rl.follow(t, false) // It would have other services.
 	}
-	helps := func(e *ruled) bool {
+	helps := func(e *analysis.EffectRule) bool {
 		if e.Value.Op != model.OpConstant || e.Kind == model.Set && a.Type == model.Number {
 			return true
 		}
@@ -92,35 +98,36 @@ func (g *grounder) wantAttribute(v variable, lo, hi model.Value) {
 		return e.Kind == model.Set && lo <= n && n <= hi || e.Kind == model.Add && (n > 0 && lo > a.Min || n < 0 && hi < a.Max)
 	}
 	for _, form := range t.everyForm() {
-		g.activateWhere(g.assigning[a.ID], form.class, form, func(e *ruled) bool {
-			if !g.concerns(e, form.class, form) {
+		rl.activateWhere(g.rules.Assigning[a.ID], form.class, form, func(e *analysis.EffectRule) bool {
+			if !rl.concerns(e, form.class, form) {
 				return false
 			}
-			if s := e.service; e.how == standing && (e.Kind == model.Set || !helps(e)) && g.mayBeOverlaid(t, e) {
-				g.doubt(draft{}, "waiting for the service %s to stop", s.Name)
+			if s := e.Service; e.Timing == analysis.WhileActive && (e.Kind == model.Set || !helps(e)) && rl.mayBeModified(t, e) {
+				g.gaps.note(draft{}, "waiting for the service %s to stop", s.Name)
 			}
-			return helps(e) && !g.await(e, v, lo, hi)
+			return helps(e) && !g.waits.await(e, v, lo, hi)
 		})
 	}
-	if now := g.present(v); t == g.self && (now < lo || now > hi) {
-		if after, ok := g.rested.Get(a); ok && lo <= after && after <= hi {
-			g.activateEverything()
+	if now := g.vars.present(v); t == g.self && (now < lo || now > hi) {
+		if after, ok := g.walks.afterWalk.Get(a); ok && lo <= after && after <= hi {
+			rl.activateEverything()
 		}
 	}
 }
 
-// mayBeOverlaid reports whether what holds during an automatic service may hold
+// mayBeModified reports whether what holds during an automatic service may hold
 // for an instance now.
-func (g *grounder) mayBeOverlaid(t *token, e *ruled) bool {
-	if e.own {
-		return g.state.IsRunning(t.instance, e.service.Name)
+func (rl *relevance) mayBeModified(t *token, e *analysis.EffectRule) bool {
+	g := rl.g
+	if e.Own {
+		return g.view.IsRunning(t.instance, e.Service.Name)
 	}
-	return slices.ContainsFunc(e.service.Classes, func(c *model.Class) bool {
-		if instances, _ := g.state.Population(c); instances > mostCounted {
+	return slices.ContainsFunc(e.Service.Classes, func(c *model.Class) bool {
+		if instances, _ := g.view.Population(c); instances > maxCounted {
 			return true
 		}
-		for h := range g.state.OfClass(c) {
-			if g.state.IsRunning(h, e.service.Name) {
+		for h := range g.view.OfClass(c) {
+			if g.view.IsRunning(h, e.Service.Name) {
 				return true
 			}
 		}
@@ -129,62 +136,64 @@ func (g *grounder) mayBeOverlaid(t *token, e *ruled) bool {
 }
 
 // wantAmount activates the flows of a substance, and notes how much is asked for.
-func (g *grounder) wantAmount(class *model.Class, p place, lo, hi model.Value) {
-	if p.kind != inside || len(g.moving[class.ID]) == 0 && len(class.Family) == 1 {
+func (rl *relevance) wantAmount(class *model.Class, p place, lo, hi model.Value) {
+	g := rl.g
+	if p.kind != inside || len(g.rules.Moving[class.ID]) == 0 && len(class.Family) == 1 {
 		return
 	}
 	v := variable{kind: amountOf, class: class, place: p}
 	if lo > 0 {
-		g.noteSize(class, int64(lo/class.Grain))
-		g.noteSize(class, int64((lo-g.present(v))/class.Grain))
+		g.portions.noteSize(class, int64(lo/class.Grain))
+		g.portions.noteSize(class, int64((lo-g.vars.present(v))/class.Grain))
 	}
 	if class.Unit == nil {
 		return
 	}
 	for _, c := range class.Family {
-		for _, e := range g.moving[c.ID] {
-			g.await(e, v, lo, hi)
+		for _, e := range g.rules.Moving[c.ID] {
+			g.waits.await(e, v, lo, hi)
 		}
 	}
 }
 
 // concerns reports whether an effect can be about the class or, if given, that
 // one instance of it.
-func (g *grounder) concerns(e *ruled, class *model.Class, t *token) bool {
+func (rl *relevance) concerns(e *analysis.EffectRule, class *model.Class, t *token) bool {
+	g := rl.g
 	switch {
 	case e.Kind == model.Transform && e.Class == class:
 		return true
-	case e.onActor:
+	case e.OnActor:
 		return t == nil && class == g.self.class || t != nil && t.first == g.self
 	case e.Who != nil && e.Who.Op == model.OpNamed && t != nil:
-		return g.state.ID(t.instance) == e.Who.Name
+		return g.view.ID(t.instance) == e.Who.Name
 	case e.Kind == model.Create && t != nil:
 		return false
 	}
-	return slices.Contains(e.subjects, class)
+	return slices.Contains(e.Subjects, class)
 }
 
 // activateWhere activates the service of each effect that fits. One that acts on
 // its owner is activated for the given class or instance alone.
-func (g *grounder) activateWhere(effects []*ruled, class *model.Class, t *token, fits func(*ruled) bool) {
+func (rl *relevance) activateWhere(effects []*analysis.EffectRule, class *model.Class, t *token, fits func(*analysis.EffectRule) bool) {
 	for _, e := range effects {
-		switch s := e.service; {
+		switch s := e.Service; {
 		case !fits(e):
-		case e.how == unsteered:
-			if g.mayRun(s) {
-				g.doubt(draft{}, "following all that the %s does", ruleName(s))
+		case e.Timing == analysis.Unplannable:
+			if rl.g.classes.mayRun(s) {
+				rl.g.gaps.note(draft{}, "following all that the %s does", ruleName(s))
 			}
-		case e.how != atOnce: // That takes a wish.
-		case e.own && class != nil && (e.Kind != model.Transform || e.Class != class):
-			g.activate(offer{service: s}, class, t)
+		case e.Timing != analysis.Instant: // That takes a wish.
+		case e.Own && class != nil && (e.Kind != model.Transform || e.Class != class):
+			rl.activate(offer{service: s}, class, t)
 		default:
-			g.activateAll(offer{service: s})
+			rl.activateAll(offer{service: s})
 		}
 	}
 }
 
 // takesAway reports whether an effect is only a way to part with something.
-func takesAway(e *ruled) bool {
+func takesAway(e *analysis.EffectRule) bool {
 	switch e.Kind {
 	case model.Destroy, model.Discard:
 		return true
@@ -195,9 +204,9 @@ func takesAway(e *ruled) bool {
 }
 
 // widen raises what is followed, and reports whether that is more than before.
-func (g *grounder) widen(f *flows, away bool) bool {
+func (rl *relevance) widen(f *following, away bool) bool {
 	level := coming
-	if away || !g.lean {
+	if away || !rl.g.strategy.pruned {
 		level = going
 	}
 	grew := *f < level
@@ -206,125 +215,123 @@ func (g *grounder) widen(f *flows, away bool) bool {
 }
 
 // follow activates all that can move, make or remove what a token stands for.
-func (g *grounder) follow(t *token, away bool) {
+func (rl *relevance) follow(t *token, away bool) {
+	g := rl.g
 	if t.instance == 0 {
-		g.followClass(t.class, away)
+		rl.followClass(t.class, away)
 		return
 	}
-	if !g.widen(&t.first.flows, away) {
+	if !rl.widen(&t.first.following, away) {
 		return
 	}
-	if holder := g.home(t.instance); holder.kind == inside && g.canVanish(holder.holder) {
-		g.survey(t.first.class) // It may be spilled.
+	if holder := g.placeOf(t.instance); holder.kind == inside && g.canVanish(holder.holder) {
+		g.classes.open(t.first.class) // It may be spilled.
 	}
 	for _, form := range t.everyForm() {
-		g.activateWhere(g.moving[form.class.ID], form.class, form, func(e *ruled) bool {
-			return (t.first.flows == going || !takesAway(e)) && g.concerns(e, form.class, form)
+		rl.activateWhere(g.rules.Moving[form.class.ID], form.class, form, func(e *analysis.EffectRule) bool {
+			return (t.first.following == going || !takesAway(e)) && rl.concerns(e, form.class, form)
 		})
 	}
 }
 
 // followClass is follow for a whole class. For things that are only counted, it
 // also activates what can change them.
-func (g *grounder) followClass(class *model.Class, away bool) {
-	if !g.mayExist(class) {
+func (rl *relevance) followClass(class *model.Class, away bool) {
+	g := rl.g
+	if !g.classes.mayExist(class) {
 		return
 	}
-	c := g.census(class)
-	if !g.widen(&c.flows, away) {
+	c := g.classes.of(class)
+	if !rl.widen(&c.following, away) {
 		return
 	}
-	g.survey(class)
-	g.activateWhere(g.moving[class.ID], class, nil, func(e *ruled) bool {
-		return (c.flows == going || !takesAway(e)) && g.concerns(e, class, nil)
+	g.classes.open(class)
+	rl.activateWhere(g.rules.Moving[class.ID], class, nil, func(e *analysis.EffectRule) bool {
+		return (c.following == going || !takesAway(e)) && rl.concerns(e, class, nil)
 	})
-	if !g.mobile[class.ID] && !g.made[class.ID] {
+	if !g.rules.Mobile[class.ID] && !g.rules.Made[class.ID] {
 		return
 	}
 	for _, v := range class.Attributes {
-		if a := v.Attribute; g.read[a.ID] && g.mayBeCounted(class) {
-			g.activateWhere(g.assigning[a.ID], class, nil, func(e *ruled) bool {
-				return g.concerns(e, class, nil) && !g.await(e, variable{class: class, attribute: a}, 0, 0)
+		if a := v.Attribute; g.rules.Read[a.ID] && g.classes.mayBeCounted(class) {
+			rl.activateWhere(g.rules.Assigning[a.ID], class, nil, func(e *analysis.EffectRule) bool {
+				return rl.concerns(e, class, nil) && !g.waits.await(e, variable{class: class, attribute: a}, 0, 0)
 			})
 		}
 	}
 }
 
-// mayBeCounted reports whether some things of a class may be only counted.
-func (g *grounder) mayBeCounted(class *model.Class) bool {
-	_, stockists := g.state.Population(class)
-	return g.made[class.ID] || stockists > 0 || class.Stacks && !g.singular[class.ID]
-}
-
-func (g *grounder) followFamily(class *model.Class, away bool) {
-	if g.widen(&g.census(class).family, away) {
+func (rl *relevance) followFamily(class *model.Class, away bool) {
+	if rl.widen(&rl.g.classes.of(class).family, away) {
 		for _, c := range class.Family {
-			g.followClass(c, away)
+			rl.followClass(c, away)
 		}
 	}
 }
 
-func (g *grounder) activateEverything() {
-	for _, s := range g.services {
-		g.activateAll(offer{service: s})
+func (rl *relevance) activateEverything() {
+	for _, s := range rl.g.rules.Services {
+		rl.activateAll(offer{service: s})
 	}
 }
 
-func (g *grounder) activateAll(o offer) {
+func (rl *relevance) activateAll(o offer) {
 	for _, class := range o.service.Classes {
-		g.activate(o, class, nil)
+		rl.activate(o, class, nil)
 	}
 }
 
 // activate makes an offer active for an instance or, with none, for a class.
-func (g *grounder) activate(o offer, class *model.Class, t *token) {
+func (rl *relevance) activate(o offer, class *model.Class, t *token) {
+	g := rl.g
 	if t != nil {
 		class = t.class
-	} else if !g.mayExist(class) {
+	} else if !g.classes.mayExist(class) {
 		return
 	}
-	automatic, c := o.service.IsAutomatic(), g.census(class)
-	if automatic && g.request.Patience < 0 || slices.Contains(c.offers, o) || t != nil && slices.Contains(t.offers, o) {
+	automatic, c := o.service.IsAutomatic(), g.classes.of(class)
+	if automatic && g.request.MaxWait < 0 || slices.Contains(c.offers, o) || t != nil && slices.Contains(t.offers, o) {
 		return
 	}
 	owners := c.tokens
 	if t != nil {
-		owners, t.offers = g.tokenLists.with(nil, t), g.offers.push(t.offers, o)
+		owners, t.offers = g.mem.tokenLists.with(nil, t), g.mem.offers.push(t.offers, o)
 	} else {
-		c.offers = g.offers.push(c.offers, o)
+		c.offers = g.mem.offers.push(c.offers, o)
 	}
 	for _, owner := range owners {
 		if t != nil || !slices.Contains(owner.offers, o) {
 			for _, p := range owner.places {
-				g.queueOffer(o, owner, p)
+				rl.queueOffer(o, owner, p)
 			}
 		}
 	}
-	switch placed := g.manners[o.service.ID].placed; {
+	switch placed := g.rules.Traits[o.service.ID].ReadsPlace; {
 	case automatic && t == nil:
-		g.awaitsAfar = true
-		g.followClass(class, placed)
+		g.gaps.mayWaitBeyondHorizon = true
+		rl.followClass(class, placed)
 	case automatic && !placed:
 	case t != nil:
-		g.follow(t, placed)
+		rl.follow(t, placed)
 	default:
-		g.followClass(class, placed)
+		rl.followClass(class, placed)
 	}
 }
 
-func (g *grounder) queueOffer(o offer, owner *token, p place) {
+func (rl *relevance) queueOffer(o offer, owner *token, p place) {
 	// Where the actor is, or an instance that acts by itself, is asked only if it matters.
-	if anywhere := owner.first == g.self || owner.instance != 0 && o.service.IsAutomatic(); !anywhere || p == owner.places[0] {
-		g.enqueue(attempt{offer: o, owner: owner, place: p})
+	if anywhere := owner.first == rl.g.self || owner.instance != 0 && o.service.IsAutomatic(); !anywhere || p == owner.places[0] {
+		rl.g.enqueue(attempt{offer: o, owner: owner, place: p})
 	}
 }
 
-func (g *grounder) queueSpill(t *token, p place) {
+func (rl *relevance) queueSpill(t *token, p place) {
+	g := rl.g
 	if p.kind != inside || p.holder == g.actor || !g.canVanish(p.holder) {
 		return
 	}
-	if g.trusting {
-		g.leftOut |= sources
+	if g.strategy.assumeInitial {
+		g.gaps.leftOut |= sources
 	} else {
 		g.enqueue(attempt{owner: t, place: p})
 	}

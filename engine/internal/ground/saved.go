@@ -20,10 +20,10 @@ type Saved struct {
 
 type savedStep struct {
 	Deed   savefile.ActionRef `json:"deed"`
-	Side   savefile.Ref         `json:"side,omitempty"`
-	Target savedParty           `json:"target"`
-	Tool   savedParty           `json:"tool,omitzero"`
-	Wait   *savedWait           `json:"wait,omitempty"`
+	Side   savefile.Ref       `json:"side,omitempty"`
+	Target savedParty         `json:"target"`
+	Tool   savedParty         `json:"tool,omitzero"`
+	Wait   *savedWait         `json:"wait,omitempty"`
 }
 
 // savedParty is one Instance or, with a Class alone, any that is like that and there.
@@ -38,15 +38,15 @@ type savedParty struct {
 }
 
 type savedWait struct {
-	Ticks    model.Ticks `json:"ticks"`
-	Estimate model.Ticks `json:"estimate"`
-	Text     string      `json:"text"`
-	Post     *savedParty `json:"post,omitempty"`
-	Until    []savedSign `json:"until"`
+	Ticks    model.Ticks  `json:"ticks"`
+	Estimate model.Ticks  `json:"estimate"`
+	Text     string       `json:"text"`
+	Post     *savedParty  `json:"post,omitempty"`
+	Until    []savedRange `json:"until"`
 }
 
-// savedSign has in Name the attribute, class, relation or service that its Kind asks for.
-type savedSign struct {
+// savedRange has in Name the attribute, class, relation or service that its Kind asks for.
+type savedRange struct {
 	Kind  string       `json:"kind"`
 	Of    savedParty   `json:"of"`
 	Name  string       `json:"name,omitempty"`
@@ -59,21 +59,21 @@ var (
 	placeWords = []string{inside: "", spot: "spot", floor: "floor", attached: "part"}
 	kindWords  = []string{
 		attributeOf: "attribute", countOf: "count", amountOf: "amount", existence: "existence", remainsOf: "remains",
-		formOf: "class", linkOf: "relation", stowage: "inventory", activity: "service",
+		formOf: "class", relationOf: "relation", inventoryOf: "inventory", activity: "service",
 	}
 )
 
 // Save writes the plan down.
 func (p *Plan) Save() Saved {
-	sc, s := &p.scope, p.scope.state
+	sc, s := &p.scope, p.scope.view
 	out := Saved{Youngest: sc.youngest, Particular: s.Refs(slices.Concat(sc.distinct, sc.named))}
 	for i, st := range p.steps {
-		deed := p.Deeds[i]
+		deed := p.Steps[i]
 		saved := savedStep{Side: s.Ref(st.side), Target: sc.saveParty(st.target), Tool: sc.saveParty(st.tool)}
 		if st.waits != nil {
 			saved.Wait, deed.Action = sc.saveWait(st, deed), deed.Service.Action
 		}
-		saved.Deed = s.SaveAction(deed)
+		saved.Deed = sc.sim.SaveAction(deed)
 		out.Steps = append(out.Steps, saved)
 	}
 	slices.Sort(out.Particular)
@@ -82,7 +82,7 @@ func (p *Plan) Save() Saved {
 }
 
 func (sc *scope) saveParty(p party) savedParty {
-	s := sc.state
+	s := sc.view
 	out := savedParty{In: s.Ref(p.in.holder), As: placeWords[p.in.kind]}
 	if p.in.kind == spot {
 		out.At = new(p.in.at)
@@ -97,18 +97,18 @@ func (sc *scope) saveParty(p party) savedParty {
 }
 
 func (sc *scope) saveWait(st *step, deed state.ActionRef) *savedWait {
-	m, out := sc.model, &savedWait{Ticks: deed.Wait, Estimate: st.waits.ticks, Text: deed.Until}
-	if st.waits.post != nil {
-		out.Post = new(sc.saveParty(*st.waits.post))
+	m, out := sc.rules.Model, &savedWait{Ticks: deed.Wait, Estimate: st.waits.ticks, Text: deed.Until}
+	if st.waits.standsBy != nil {
+		out.Post = new(sc.saveParty(*st.waits.standsBy))
 	}
 	for _, s := range st.until {
-		saved := savedSign{Kind: kindWords[s.kind], Of: sc.saveParty(party{token: s.token, in: s.place}), Other: sc.state.Ref(s.other), Min: s.lo, Max: s.hi}
+		saved := savedRange{Kind: kindWords[s.kind], Of: sc.saveParty(party{token: s.token, in: s.place}), Other: sc.view.Ref(s.other), Min: s.lo, Max: s.hi}
 		switch s.kind {
 		case attributeOf:
 			saved.Name = s.attribute.Name
 		case amountOf:
 			saved.Name = m.Classes.Names[s.class.ID]
-		case linkOf:
+		case relationOf:
 			saved.Name = m.Relations.Names[s.index]
 		case activity:
 			saved.Name = m.Services[s.index].Key
@@ -142,7 +142,7 @@ func (p *Planner) Restore(l *sim.Loader, r Request, saved Saved) *Plan {
 		if s.Wait == nil && deed.Action == model.Automatic {
 			l.Fail("a step of a plan has no action")
 		}
-		plan.Deeds, plan.steps = append(plan.Deeds, deed), append(plan.steps, st)
+		plan.Steps, plan.steps = append(plan.Steps, deed), append(plan.steps, st)
 	}
 	return plan
 }
@@ -163,10 +163,10 @@ func restoreParty(l *sim.Loader, saved savedParty) party {
 }
 
 func (sc *scope) restoreWait(l *sim.Loader, st *step, saved *savedWait) {
-	m := sc.model
-	st.waits, st.service = &pause{service: st.service, ticks: min(max(saved.Estimate, 0), m.Ticks(longestWait))}, nil
+	m := sc.rules.Model
+	st.waits, st.service = &waitPart{service: st.service, ticks: min(max(saved.Estimate, 0), m.Ticks(maxWait))}, nil
 	if saved.Post != nil {
-		st.waits.post = new(restoreParty(l, *saved.Post))
+		st.waits.standsBy = new(restoreParty(l, *saved.Post))
 	}
 	for _, s := range saved.Until {
 		of := restoreParty(l, s.Of)
@@ -178,7 +178,7 @@ func (sc *scope) restoreWait(l *sim.Loader, st *step, saved *savedWait) {
 			ok = v.attribute != nil
 		case amountOf:
 			v.token, v.class = nil, l.Class(s.Name)
-		case linkOf:
+		case relationOf:
 			v.index = m.Relation(s.Name)
 		case activity:
 			v.index = l.Service(s.Name).ID
@@ -186,6 +186,6 @@ func (sc *scope) restoreWait(l *sim.Loader, st *step, saved *savedWait) {
 		if !ok {
 			l.Fail("a plan waits for the %s %q, which makes no sense", s.Kind, s.Name)
 		}
-		st.until = append(st.until, sign{v, s.Min, s.Max})
+		st.until = append(st.until, awaitedRange{v, s.Min, s.Max})
 	}
 }

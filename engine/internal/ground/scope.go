@@ -3,6 +3,7 @@ package ground
 import (
 	"slices"
 
+	"github.com/kbd/kbd/engine/internal/analysis"
 	"github.com/kbd/kbd/engine/internal/model"
 	"github.com/kbd/kbd/engine/internal/sim"
 	"github.com/kbd/kbd/engine/internal/state"
@@ -11,8 +12,9 @@ import (
 // scope is what a search and the plan that comes of it both go by: who plans, and
 // which instances a token stands for. Bar those of rehearsal.go, its methods only read the world.
 type scope struct {
-	*abilities
-	state    *sim.Sim
+	rules    *analysis.Abilities
+	view     *sim.Evaluator // The world as the actor takes it to be.
+	sim      *sim.Sim
 	request  Request
 	actor    state.Handle
 	youngest int64 // The age past which things were made after the request.
@@ -21,15 +23,16 @@ type scope struct {
 	goalRanges []*model.Class // What the goal's any and all range over.
 	// distinct has the instances with tokens of their own that might otherwise pass
 	// for counted things.
-	distinct []state.Handle
-	work     int   // Of the waits that have been rehearsed.
-	snag     error // Why a plan's rehearsal failed or, in a grounder, the first plan's.
+	distinct       []state.Handle
+	work           int   // Of the waits that have been rehearsed.
+	rehearsalError error // Why a plan's rehearsal failed or, in a grounder, the first plan's.
 	// handled has the targets and tools of the rehearsal under way, which may have been stock.
 	handled []state.Handle
 }
 
-func newScope(s *sim.Sim, a *abilities, r Request) scope {
-	sc := scope{abilities: a, state: s, request: r, actor: r.Env.Roles[model.Actor], youngest: s.Youngest()}
+func newScope(world *sim.Sim, a *analysis.Abilities, r Request) scope {
+	s := r.View
+	sc := scope{rules: a, view: s, sim: world, request: r, actor: r.Env.Roles[model.Actor], youngest: s.Youngest()}
 	for _, h := range r.Env.Roles {
 		if h != 0 {
 			sc.named = append(sc.named, h)
@@ -46,16 +49,16 @@ func newScope(s *sim.Sim, a *abilities, r Request) scope {
 	return sc
 }
 
-// isSpecial reports whether some rule or the goal can tell the instance from
+// isDistinguishable reports whether some rule or the goal can tell the instance from
 // others of its class by more than its attributes.
-func (sc *scope) isSpecial(h state.Handle) bool {
-	class := sc.state.Class(h)
-	return sc.singular[class.ID] || slices.ContainsFunc(sc.goalRanges, class.Is) || sc.isUnique(h)
+func (sc *scope) isDistinguishable(h state.Handle) bool {
+	class := sc.view.Class(h)
+	return sc.rules.Individual[class.ID] || slices.ContainsFunc(sc.goalRanges, class.Is) || sc.isUnique(h)
 }
 
 // isUnique reports whether an instance is named, tied to something or holds something.
 func (sc *scope) isUnique(h state.Handle) bool {
-	s := sc.state
+	s := sc.view
 	return slices.Contains(sc.named, h) || s.IsFixed(h) || s.HasRelations(h) || len(s.Model.Named) > 0 && s.Model.Named[s.ID(h)] ||
 		len(s.Stock(h)) > 0 || len(s.Contents(h, nil)) > 0
 }
@@ -63,47 +66,47 @@ func (sc *scope) isUnique(h state.Handle) bool {
 // looksLike reports whether something has those attributes, with values that no
 // rule tells from those.
 func (sc *scope) looksLike(h state.Handle, values model.Settings) bool {
-	return slices.EqualFunc(sc.state.Attributes(h), values, func(a, b model.Setting) bool {
-		return a.Attribute == b.Attribute && (a.Value == b.Value || !sc.read[a.Attribute.ID] ||
-			sc.isGauge(a.Attribute) && sc.band(a.Attribute, a.Value) == sc.band(a.Attribute, b.Value))
+	return slices.EqualFunc(sc.view.Attributes(h), values, func(a, b model.Setting) bool {
+		return a.Attribute == b.Attribute && (a.Value == b.Value || !sc.rules.Read[a.Attribute.ID] ||
+			sc.rules.IsDrifting(a.Attribute) && sc.band(a.Attribute, a.Value) == sc.band(a.Attribute, b.Value))
 	})
 }
 
 // band counts the landmarks that a value has reached.
 func (sc *scope) band(a *model.Attribute, v model.Value) int {
-	i, _ := slices.BinarySearch(sc.landmarks[a.ID], v+1)
+	i, _ := slices.BinarySearch(sc.rules.Thresholds[a.ID], v+1)
 	return i
 }
 
 // knows reports whether the actor knows of an instance.
 func (sc *scope) knows(h state.Handle) bool {
-	return sc.request.Knows == nil || h < 0 || h == sc.actor || sc.state.Age(h) > sc.youngest ||
-		sc.state.Holder(h) == sc.actor || slices.Contains(sc.handled, h) || sc.request.Knows(h)
+	return sc.request.Knows == nil || h < 0 || h == sc.actor || sc.view.Age(h) > sc.youngest ||
+		sc.view.Holder(h) == sc.actor || slices.Contains(sc.handled, h) || sc.request.Knows(h)
 }
 
 // isFree reports whether the actor may count on something.
 func (sc *scope) isFree(h state.Handle) bool {
-	return (!sc.request.Agent || !sc.state.Claims.ClaimedByOther(sc.actor, h)) && sc.knows(h)
+	return (!sc.request.Agent || !sc.sim.Claims.ClaimedByOther(sc.actor, h)) && sc.knows(h)
 }
 
-func (sc *scope) shuns(service *model.Service, target, holder state.Handle) bool {
-	return sc.request.Shuns != nil && sc.request.Shuns(service, target, holder)
+func (sc *scope) forbids(service *model.Service, target, holder state.Handle) bool {
+	return sc.request.Forbids != nil && sc.request.Forbids(service, target, holder)
 }
 
 // isOneOf reports whether an instance or an item of stock is among the things that
 // a token counts in a place.
 func (sc *scope) isOneOf(h state.Handle, t *token, p place) bool {
-	s := sc.state
+	s := sc.view
 	if s.Class(h) != t.class || s.Holder(h) != p.holder || s.IsPart(h) != (p.kind == attached) || p.kind == spot && s.Position(h) != p.at ||
 		!sc.isFree(h) || !sc.looksLike(h, t.values) {
 		return false
 	}
-	return h < 0 || !slices.Contains(sc.distinct, h) && (s.Age(h) > sc.youngest || sc.made[t.class.ID] || !sc.isUnique(h))
+	return h < 0 || !slices.Contains(sc.distinct, h) && (s.Age(h) > sc.youngest || sc.rules.Made[t.class.ID] || !sc.isUnique(h))
 }
 
-// home is where an instance is now.
-func (sc *scope) home(h state.Handle) place {
-	s := sc.state
+// placeOf is where an instance is now.
+func (sc *scope) placeOf(h state.Handle) place {
+	s := sc.view
 	switch holder := s.Holder(h); {
 	case h == sc.actor:
 		return place{kind: floor, holder: s.Space(h)}
@@ -120,7 +123,7 @@ func (sc *scope) home(h state.Handle) place {
 
 // measure is a variable's value in the world as it is, or as it is imagined.
 func (sc *scope) measure(v variable) model.Value {
-	s := sc.state
+	s := sc.view
 	if v.place.holder != 0 && !s.Exists(v.place.holder) {
 		return 0
 	}
@@ -144,16 +147,16 @@ func (sc *scope) measure(v variable) model.Value {
 	case attributeOf:
 		return sc.reading(h, v.attribute)
 	case countOf:
-		there := sc.home(h) == v.place || v.place == in(s.Holder(h)) && !s.IsPart(h)
+		there := sc.placeOf(h) == v.place || v.place == in(s.Holder(h)) && !s.IsPart(h)
 		return model.Bool(there && s.Class(h) == v.token.class) * model.One
 	case existence:
 		return model.One
 	case formOf:
 		return model.Value(s.Class(h).ID)
-	case linkOf:
+	case relationOf:
 		return model.Bool(s.Related(h, v.index, v.other)) * model.One
-	case stowage:
-		return model.Value(slices.Index(sc.inventories, s.Inventory(h)))
+	case inventoryOf:
+		return model.Value(slices.Index(sc.rules.Inventories, s.Inventory(h)))
 	case activity:
 		return model.Bool(s.IsRunning(h, s.Model.Services[v.index].Name)) * model.One
 	}
@@ -163,8 +166,8 @@ func (sc *scope) measure(v variable) model.Value {
 // reading is an instance's attribute or, if it lacks that, what it would start
 // with in another form.
 func (sc *scope) reading(h state.Handle, a *model.Attribute) model.Value {
-	v, ok := sc.state.Get(h, a)
-	for _, form := range sc.forms[sc.state.Class(h).ID] {
+	v, ok := sc.view.Get(h, a)
+	for _, form := range sc.rules.Forms[sc.view.Class(h).ID] {
 		if !ok {
 			v, ok = form.Attributes.Get(a)
 		}
@@ -174,7 +177,7 @@ func (sc *scope) reading(h state.Handle, a *model.Attribute) model.Value {
 
 // count is how many things a token counts in a place.
 func (sc *scope) count(t *token, p place) (n int64) {
-	s := sc.state
+	s := sc.view
 	tally := func(h state.Handle) bool {
 		n += int64(model.Bool(sc.isOneOf(h, t, p)))
 		return true

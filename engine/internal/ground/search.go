@@ -4,56 +4,79 @@ import (
 	"cmp"
 	"context"
 	"math"
-	"slices"
 
+	"github.com/kbd/kbd/engine/internal/lists"
 	"github.com/kbd/kbd/engine/internal/model"
 	"github.com/kbd/kbd/engine/internal/state"
 	"github.com/kbd/kbd/planner"
 )
 
+// Reads adds to two lists the classes whose things a paused search has gone by,
+// and the attributes that it reasons about.
+func (s *Search) Reads(classes []*model.Class, attributes []*model.Attribute) ([]*model.Class, []*model.Attribute) {
+	if s.g == nil {
+		return classes, attributes
+	}
+	for _, c := range s.g.classes.used {
+		classes = lists.AppendNew(classes, c.class)
+	}
+	for _, t := range s.g.tokens.instances {
+		classes = lists.AppendNew(classes, t.class)
+	}
+	for _, class := range s.g.classes.absent {
+		classes = lists.AppendNew(classes, class)
+	}
+	for _, v := range s.g.vars.all {
+		if v.attribute != nil {
+			attributes = lists.AppendNew(attributes, v.attribute)
+		}
+	}
+	return classes, attributes
+}
+
 const (
 	// firstBreadth is how many things of each class a lean search starts with.
 	firstBreadth = 3
-	// polish is how many nodes, past as many again as it took to find, are spent on
+	// improveNodes is how many nodes, past as many again as it took to find, are spent on
 	// bettering a plan that is only an estimate.
-	polish = 2000
+	improveNodes = 2000
 	// slice is how many nodes are spent between two looks at whether to go on.
 	slice = 256
-	// mostSurprises is how often a rehearsal may fail before a search makes its own.
-	mostSurprises = 1
+	// maxFailedRehearsals is how often a rehearsal may fail before a search makes its own.
+	maxFailedRehearsals = 1
 )
 
-// tactic is one way to go about a search. Where one finds no plan, the next leaves
+// strategy is one way to go about a search. Where one finds no plan, the next leaves
 // less out.
-type tactic struct {
-	// lean leaves out what only an odd plan needs: taking a step merely to stand
+type strategy struct {
+	// pruned leaves out what only an odd plan needs: taking a step merely to stand
 	// within reach of a later one, and putting a thing down only to get at it there.
 	// So it proves nothing.
-	lean bool
+	pruned bool
 	// breadth, unless it is 0, is how many things of each class are admitted.
 	breadth int
-	// trusting takes what holds at the start to need no achievers.
-	trusting bool
-	// casewise splits formulas by the values that their numbers can come to.
-	casewise bool
-	// cramped, unless it is none, is a holder that a plan has overfilled. All
+	// assumeInitial takes what holds at the start to need no achievers.
+	assumeInitial bool
+	// byCases splits formulas by the values that their numbers can come to.
+	byCases bool
+	// overfilled, unless it is none, is a holder that a plan has overfilled. All
 	// capacities are heeded from then on.
-	cramped state.Handle
-	fast    bool
-	// wishful also plans with classes that have no things, only to say where some are missing.
-	wishful bool
+	overfilled state.Handle
+	fast       bool
+	// diagnostic also plans with classes that have no things, only to say where some are missing.
+	diagnostic bool
 }
 
 // Search is a search that can be spread over several ticks.
 type Search struct {
-	planner *Planner
-	request Request
-	tactic  tactic
+	planner  *Planner
+	request  Request
+	strategy strategy
 	// rehearses is set if it may try each plan in the world as it finds it.
-	rehearses  bool
-	surprises  int
-	overfilled state.Handle // By a plan of this tactic's, which ends it.
-	wasted     int          // The work of the rehearsals that failed.
+	rehearses        bool
+	failedRehearsals int
+	overfilled       state.Handle // By a plan of this tactic's, which ends it.
+	wasted           int          // The work of the rehearsals that failed.
 
 	g        *grounder
 	searcher *planner.Searcher
@@ -73,9 +96,9 @@ func (p *Planner) Start(r Request) *Search {
 }
 
 func (s *Search) restart() {
-	s.tactic, s.best, s.failure, s.done = tactic{fast: s.request.Options.Fast}, nil, nil, false
+	s.strategy, s.best, s.failure, s.done = strategy{fast: s.request.Options.Fast}, nil, nil, false
 	if s.request.Agent || s.request.Options.Fast {
-		s.tactic.lean, s.tactic.breadth, s.tactic.trusting = true, firstBreadth, true
+		s.strategy.pruned, s.strategy.breadth, s.strategy.assumeInitial = true, firstBreadth, true
 	}
 }
 
@@ -97,6 +120,8 @@ func (s *Search) Run(ctx context.Context, nodes int) (done bool) {
 	}
 	if s.g != nil && !s.g.isIntact() {
 		s.drop()
+	} else if s.g != nil && s.request.View != nil {
+		s.g.youngest = s.request.View.Youngest() // Or else the actor would know of all that has come to be since.
 	}
 	for !s.done && s.Nodes() < until {
 		if s.g == nil && !s.begin(ctx) {
@@ -113,30 +138,30 @@ func (s *Search) Run(ctx context.Context, nodes int) (done bool) {
 
 // begin starts on a tactic, unless there is nothing to search for.
 func (s *Search) begin(ctx context.Context) bool {
-	state, r := s.planner.state, &s.request
-	if !state.Exists(r.Env.Roles[model.Actor]) {
+	view, r := cmp.Or(s.request.View, &s.planner.state.Evaluator), &s.request
+	if !view.Exists(r.Env.Roles[model.Actor]) {
 		s.best, s.failure, s.done = nil, &Plan{Reason: planner.Unreachable, Missing: []string{"the actor"}}, true
 		return false
 	}
 	sc := s.planner.scope(*r)
-	if met, _ := state.Holds(r.Want, &r.Env); met {
+	if met, _ := view.Holds(r.Want, &r.Env); met {
 		s.best, s.done = &Plan{Found: true, Optimal: true, scope: sc}, true
 		return false
 	}
 	switch s.limit = r.Options.Nodes; {
-	case s.best != nil || s.tactic.wishful:
-		s.limit = 10 * polish
-	case s.limit > 0 && r.Agent && !s.tactic.fast:
+	case s.best != nil || s.strategy.diagnostic:
+		s.limit = 10 * improveNodes
+	case s.limit > 0 && r.Agent && !s.strategy.fast:
 		s.limit = max((s.limit-s.spent)/2, 1) // The rest is for a fast search.
 	case s.limit > 0 && r.Agent:
 		s.limit = max(s.limit-s.spent, 1)
 	}
-	s.g, s.enough = newGrounder(ctx, sc, s.tactic, s.limit), 0
+	s.g, s.enough = newGrounder(ctx, sc, s.strategy, s.limit), 0
 	task := s.g.task()
 	if s.rehearses {
 		task.Verify = s.verify
 	}
-	s.searcher = planner.NewSearcher(task, planner.Options{Fast: s.tactic.fast, Nodes: s.limit})
+	s.searcher = planner.NewSearcher(task, planner.Options{Fast: s.strategy.fast, Nodes: s.limit})
 	return true
 }
 
@@ -149,12 +174,12 @@ func (s *Search) drop() {
 // verify rehearses a plan, and keeps it if it is the best yet.
 func (s *Search) verify(actions []*planner.Action) (cost int64, ok bool) {
 	if s.wasted > s.g.budget {
-		s.g.effort, s.g.isWeary = 0, true
+		s.g.effort, s.g.explainer.rehearsalsExhausted = 0, true
 		return 0, false
 	}
 	plan := s.g.planOf(actions)
 	if !plan.confirm() {
-		s.wasted, s.g.snag = s.wasted+plan.scope.work, cmp.Or(s.g.snag, plan.scope.snag)
+		s.wasted, s.g.rehearsalError = s.wasted+plan.scope.work, cmp.Or(s.g.rehearsalError, plan.scope.rehearsalError)
 		s.checkRoom(actions)
 		return 0, s.overfilled != 0 // Nothing betters a plan that is free.
 	}
@@ -164,59 +189,59 @@ func (s *Search) verify(actions []*planner.Action) (cost int64, ok bool) {
 	if s.request.Agent {
 		return 0, true // Any plan will do.
 	}
-	if s.enough == 0 && (len(s.g.estimates) > 0 || s.g.guesses > 0) {
-		s.enough = 2*s.searcher.Nodes() + polish
+	if s.enough == 0 && (len(s.g.gaps.estimates) > 0 || s.g.gaps.guesses > 0) {
+		s.enough = 2*s.searcher.Nodes() + improveNodes
 	}
 	return int64(plan.Cost), true
 }
 
 func (s *Search) checkRoom(actions []*planner.Action) {
-	if s.tactic.cramped == 0 && s.overfilled == 0 {
-		s.overfilled = s.g.overfilled(actions)
+	if s.strategy.overfilled == 0 && s.overfilled == 0 {
+		s.overfilled = s.g.capacities.overfilled(actions)
 	}
 }
 
 // conclude ends the search, or moves on to the next tactic.
 func (s *Search) conclude(ctx context.Context, result planner.Result) {
-	g, t := s.g, &s.tactic
+	g, t := s.g, &s.strategy
 	defer s.drop()
 	if result.Found && !s.rehearses {
 		s.checkRoom(result.Steps)
 	}
 	if s.overfilled != 0 {
-		s.overfilled, t.cramped = 0, s.overfilled
+		s.overfilled, t.overfilled = 0, s.overfilled
 		return
 	}
 	if result.Found && !s.rehearses {
 		s.best = g.planOf(result.Steps)
 	}
-	splits := g.hasCases && !t.casewise
+	splits := g.terms.hasCases && !t.byCases
 	if s.best != nil {
-		s.best.Optimal = result.Optimal && !t.lean && !t.casewise && g.effort > 0 && s.request.Range == 0 && g.isSure()
+		s.best.Optimal = result.Optimal && !t.pruned && !t.byCases && g.effort > 0 && s.request.Range == 0 && g.gaps.allowsProof()
 		// Other values of a formula's numbers may make for a cheaper plan.
-		t.casewise, s.done = true, !splits || t.lean || t.fast || ctx.Err() != nil
+		t.byCases, s.done = true, !splits || t.pruned || t.fast || ctx.Err() != nil
 		return
 	}
 	spent := result.Reason == planner.Budget || g.effort <= 0
 	var doubtful, narrow bool
-	if !spent && t.lean {
-		doubtful, narrow = g.shortcomings()
+	if !spent && t.pruned {
+		doubtful, narrow = g.gaps.shortcomings()
 	}
 	switch agent := s.request.Agent; {
-	case ctx.Err() != nil || t.wishful:
+	case ctx.Err() != nil || t.diagnostic:
 		s.done = true
-	case spent && !t.fast && (g.effort > 0 || !t.lean):
-		s.failure = g.failure(result)
-		*t = tactic{lean: true, breadth: max(t.breadth, firstBreadth), trusting: t.trusting || !t.lean, casewise: t.casewise, cramped: t.cramped, fast: true}
+	case spent && !t.fast && (g.effort > 0 || !t.pruned):
+		s.failure = g.explainer.failure(result)
+		*t = strategy{pruned: true, breadth: max(t.breadth, firstBreadth), assumeInitial: t.assumeInitial || !t.pruned, byCases: t.byCases, overfilled: t.overfilled, fast: true}
 	case doubtful:
-		t.trusting = false
+		t.assumeInitial = false
 	case narrow && agent:
 		t.breadth *= 4
 	case !spent && splits:
-		t.casewise = true
-	case t.lean && !agent && s.failure == nil:
+		t.byCases = true
+	case t.pruned && !agent && s.failure == nil:
 		// Only a full search can prove that there is no plan.
-		*t = tactic{cramped: t.cramped, fast: true}
+		*t = strategy{overfilled: t.overfilled, fast: true}
 	case narrow:
 		t.breadth *= 4
 	default:
@@ -224,14 +249,14 @@ func (s *Search) conclude(ctx context.Context, result planner.Result) {
 	}
 	switch {
 	case !s.done:
-	case t.wishful:
-		if other := g.failure(result); other.Reason == planner.Unreachable && !g.isVague {
+	case t.diagnostic:
+		if other := g.explainer.failure(result); other.Reason == planner.Unreachable && !g.explainer.isVague {
 			s.failure.Missing = other.Missing
 		}
 	case s.failure == nil || s.request.Agent:
-		s.failure = g.failure(result)
-		t.wishful = s.failure.Reason == planner.Unreachable && g.isVague && len(g.absent) > 0 && !s.request.Agent
-		s.done = !t.wishful
+		s.failure = g.explainer.failure(result)
+		t.diagnostic = s.failure.Reason == planner.Unreachable && g.explainer.isVague && len(g.classes.absent) > 0 && !s.request.Agent
+		s.done = !t.diagnostic
 	}
 }
 
@@ -239,14 +264,17 @@ func (s *Search) conclude(ctx context.Context, result planner.Result) {
 // world, and so must run alone. If that fails it gives nil, and the search has to
 // be run again. After a second failure it searches on by itself.
 func (s *Search) Finish() *Plan {
+	if s.best != nil && s.request.View != nil {
+		s.best.scope.youngest = s.request.View.Youngest()
+	}
 	if s.best != nil && !s.rehearses && !s.best.confirm() {
 		s.restart()
-		if s.surprises++; s.surprises <= mostSurprises {
+		if s.failedRehearsals++; s.failedRehearsals <= maxFailedRehearsals {
 			return nil
 		}
 		// This holds up a tick, so it gets little more than it has taken so far.
 		if n := &s.request.Options.Nodes; *n > 0 && s.request.Agent {
-			*n = min(*n, 3*s.spent+polish)
+			*n = min(*n, 3*s.spent+improveNodes)
 		}
 		s.rehearses = true
 		s.Run(context.Background(), 0)
@@ -254,37 +282,9 @@ func (s *Search) Finish() *Plan {
 	plan := s.best
 	if plan == nil {
 		plan = s.failure
-	} else if (s.tactic.lean || s.tactic.fast) && !s.tactic.trusting {
+	} else if (s.strategy.pruned || s.strategy.fast) && !s.strategy.assumeInitial {
 		plan.trim()
 	}
 	plan.Nodes = s.spent
-	return plan
-}
-
-// failure says why a search has found nothing.
-func (g *grounder) failure(result planner.Result) *Plan {
-	plan := &Plan{Reason: result.Reason}
-	for _, c := range g.counted {
-		plan.Concerns = append(plan.Concerns, c.class)
-	}
-	plan.Concerns = append(plan.Concerns, g.absent...)
-	slices.SortFunc(plan.Concerns, func(a, b *model.Class) int { return a.ID - b.ID })
-	plan.Concerns = slices.Compact(plan.Concerns)
-	switch {
-	case g.isWeary:
-		plan.Reason, plan.Missing = planner.Unsupported, []string{g.describeSnag()}
-	case result.Reason == planner.Budget || g.effort <= 0:
-		plan.Reason = planner.Budget
-	default:
-		plan.Reason, plan.Missing = g.explain(result)
-		for _, h := range g.occupied {
-			if g.state.Exists(h) {
-				plan.Missing = append(plan.Missing, "a free slot of "+g.state.ID(h))
-			}
-		}
-	}
-	if g.fault != nil {
-		plan.Fault, plan.Missing = g.fault, append(plan.Missing, "a rule that works, in place of one that fails with: "+g.fault.Error())
-	}
 	return plan
 }

@@ -1,10 +1,10 @@
 package ground
 
-// A slab hands out memory from at most mostChunks chunks of chunkSize items, and
+// A slab hands out memory from at most maxChunks chunks of chunkSize items, and
 // leaves the rest to the garbage collector.
 const (
-	chunkSize  = 128
-	mostChunks = 64
+	chunkSize = 128
+	maxChunks = 64
 )
 
 // slab is memory that a search takes bit by bit, and the next one uses again.
@@ -17,7 +17,7 @@ type slab[T any] struct {
 // take gives an empty list with room for exactly n items.
 func (s *slab[T]) take(n int) []T {
 	if s.used+n > chunkSize || len(s.chunks) == 0 {
-		if n > chunkSize/4 || s.at+1 == mostChunks {
+		if n > chunkSize/4 || s.at+1 == maxChunks {
 			return make([]T, 0, n)
 		}
 		if len(s.chunks) > 0 {

@@ -7,8 +7,23 @@ import (
 	"github.com/kbd/kbd/engine/internal/state"
 )
 
-// mostKinds bounds the different states that counted things of one class take.
-const mostKinds = 128
+// maxVariants bounds the different states that counted things of one class take.
+const maxVariants = 128
+
+// tokenTable has the search's tokens, and the places that each can be in.
+type tokenTable struct {
+	g         *grounder
+	instances map[state.Handle]*token
+	byHolder  map[state.Handle]*holderTokens
+	relied    []state.Handle // The holders that places name.
+	pools     int
+}
+
+func (tt *tokenTable) emptied() tokenTable {
+	clear(tt.instances)
+	clear(tt.byHolder)
+	return tokenTable{instances: tt.instances, byHolder: tt.byHolder, relied: tt.relied[:0]}
+}
 
 // token is what the planner counts in each place: one particular instance, or
 // any of the things of a class that nothing tells apart. A thousand loose coins
@@ -29,12 +44,12 @@ type token struct {
 	itself [1]*token
 
 	// places lists where it is, and where the actions grounded so far can put it.
-	places []place
-	isIn   map[place]bool // Once there are many.
-	placed feed
-	asked  feed    // Of what is wanted of its attributes.
-	offers []offer // Those that are active for it alone.
-	flows  flows
+	places    []place
+	isIn      map[place]bool // Once there are many.
+	placed    dependency
+	asked     dependency // Of what is wanted of its attributes.
+	offers    []offer    // Those that are active for it alone.
+	following following
 }
 
 // place is somewhere that a token can be.
@@ -57,12 +72,12 @@ func in(holder state.Handle) place { return place{holder: holder} }
 
 func (p place) isHeld() bool { return p.kind == inside || p.kind == attached }
 
-// lodging is the tokens that can be in one holder.
-type lodging struct {
+// holderTokens is the tokens that can be in one holder.
+type holderTokens struct {
 	tokens   []*token
 	examined []*model.Class // Of these, all that it holds now are among them.
 	crowded  bool           // Whether room in it is wanted.
-	feed
+	dependency
 }
 
 // everyForm lists the tokens of an instance.
@@ -82,12 +97,13 @@ func (t *token) canBeIn(p place) bool {
 }
 
 // discover notes that a token can be in a place, and queues what follows from that.
-func (g *grounder) discover(t *token, p place) {
+func (tt *tokenTable) discover(t *token, p place) {
+	g := tt.g
 	const few = 16
-	if t.canBeIn(p) || t.instance == 0 && !g.wishful && g.supply(t.class) == 0 {
+	if t.canBeIn(p) || t.instance == 0 && !g.strategy.diagnostic && g.classes.supply(t.class) == 0 {
 		return
 	}
-	if t.places = g.places.push(t.places, p); t.isIn != nil {
+	if t.places = g.mem.places.push(t.places, p); t.isIn != nil {
 		t.isIn[p] = true
 	} else if len(t.places) > few {
 		t.isIn = map[place]bool{}
@@ -95,124 +111,129 @@ func (g *grounder) discover(t *token, p place) {
 			t.isIn[p] = true
 		}
 	}
-	g.renew(&t.placed)
-	g.allowForShifts(t, p)
+	g.invalidate(&t.placed)
+	g.parties.allowForShifts(t, p)
 	if p.isHeld() {
-		g.relied = append(g.relied, p.holder)
+		tt.relied = append(tt.relied, p.holder)
 	}
 	if p.kind == inside {
-		l := g.lodging(p.holder)
-		l.tokens = g.tokenLists.push(l.tokens, t)
-		if g.renew(&l.feed); l.crowded {
-			g.evict(t, p.holder)
+		l := tt.holder(p.holder)
+		l.tokens = g.mem.tokenLists.push(l.tokens, t)
+		if g.invalidate(&l.dependency); l.crowded {
+			g.capacities.evict(t, p.holder)
 		}
 	}
-	c := g.census(t.class)
+	c := g.classes.of(t.class)
 	for _, o := range c.offers {
-		g.queueOffer(o, t, p)
+		g.relevance.queueOffer(o, t, p)
 	}
 	for _, o := range t.offers {
-		g.queueOffer(o, t, p)
+		g.relevance.queueOffer(o, t, p)
 	}
 	if c.open {
-		g.queueSpill(t, p)
+		g.relevance.queueSpill(t, p)
 	}
 }
 
-func (g *grounder) lodging(holder state.Handle) *lodging {
-	l := g.lodgings[holder]
+func (tt *tokenTable) holder(holder state.Handle) *holderTokens {
+	l := tt.byHolder[holder]
 	if l == nil {
-		l = &lodging{}
-		g.lodgings[holder] = l
+		l = &holderTokens{}
+		tt.byHolder[holder] = l
 	}
 	return l
 }
 
 // candidates lists the tokens of a class that can be in a holder. With none it
 // gives the class's own, so that the planner can say what is missing.
-func (g *grounder) candidates(class *model.Class, holder state.Handle) (list []*token) {
-	g.followFamily(class, false)
-	l := g.lodging(holder)
+func (tt *tokenTable) candidates(class *model.Class, holder state.Handle) (list []*token) {
+	g := tt.g
+	g.relevance.followFamily(class, false)
+	l := tt.holder(holder)
 	if !slices.Contains(l.examined, class) {
 		l.examined = append(l.examined, class)
-		g.examine(holder, class)
+		tt.examine(holder, class)
 	}
-	g.reads(&l.feed)
+	g.dependOn(&l.dependency)
 	for _, t := range l.tokens {
 		if t.class.Is(class) {
-			list = g.tokenLists.push(list, t)
+			list = g.mem.tokenLists.push(list, t)
 		}
 	}
 	if len(list) == 0 {
-		return []*token{g.census(class).plain()}
+		return []*token{g.classes.of(class).plain()}
 	}
 	return list
 }
 
 // examine discovers what a holder has of a class, or of any if that is nil.
-func (g *grounder) examine(holder state.Handle, class *model.Class) {
-	if g.state.IsSpace(holder) {
+func (tt *tokenTable) examine(holder state.Handle, class *model.Class) {
+	g := tt.g
+	if g.view.IsSpace(holder) {
 		return
 	}
-	for _, stock := range g.state.Stock(holder) {
+	for _, stock := range g.view.Stock(holder) {
 		if class == nil || stock.Class.Is(class) {
-			g.discover(g.census(stock.Class).plain(), in(holder))
+			tt.discover(g.classes.of(stock.Class).plain(), in(holder))
 		}
 	}
-	for _, h := range g.state.Contents(holder, class) {
-		if !g.request.Agent || !g.state.Claims.ClaimedByOther(g.actor, h) {
-			g.discover(g.token(h), in(holder))
+	for _, h := range g.view.Contents(holder, class) {
+		if !g.request.Agent || !g.sim.Claims.ClaimedByOther(g.actor, h) {
+			tt.discover(tt.of(h), in(holder))
 		}
 	}
 }
 
 // isCounted reports whether an instance is one of the things that are only counted.
-func (g *grounder) isCounted(h state.Handle) bool {
-	class := g.state.Class(h)
-	return g.mobile[class.ID] && class.Stacks && g.instances[h] == nil && !g.state.IsPart(h) && !g.isSpecial(h) && g.looksLike(h, class.Attributes)
+func (tt *tokenTable) isCounted(h state.Handle) bool {
+	g := tt.g
+	class := g.view.Class(h)
+	return g.rules.Mobile[class.ID] && class.Stacks && tt.instances[h] == nil && !g.view.IsPart(h) && !g.isDistinguishable(h) && g.looksLike(h, class.Attributes)
 }
 
-// token finds the token that an instance is, or is counted under.
-func (g *grounder) token(h state.Handle) *token {
-	if t := g.instances[h]; t != nil {
+// of finds the token that an instance is, or is counted under.
+func (tt *tokenTable) of(h state.Handle) *token {
+	g := tt.g
+	if t := tt.instances[h]; t != nil {
 		return t
 	}
-	class := g.state.Class(h)
-	if g.isCounted(h) {
-		return g.census(class).plain()
+	class := g.view.Class(h)
+	if tt.isCounted(h) {
+		return g.classes.of(class).plain()
 	}
-	g.pools++
-	t := g.tokens.keep(token{instance: h, class: class, pool: g.pools})
-	t.first, t.mobile = t, !g.state.IsSpace(h) && (g.mobile[class.ID] || g.isMovedByName(h))
-	g.instances[h] = t
-	if class.Stacks || g.made[class.ID] || len(g.forms[class.ID]) > 0 {
+	tt.pools++
+	t := g.mem.tokens.keep(token{instance: h, class: class, pool: tt.pools})
+	t.first, t.mobile = t, !g.view.IsSpace(h) && (g.rules.Mobile[class.ID] || g.isMovedByName(h))
+	tt.instances[h] = t
+	if class.Stacks || g.rules.Made[class.ID] || len(g.rules.Forms[class.ID]) > 0 {
 		g.distinct = append(g.distinct, h)
 	}
-	if forms := g.forms[class.ID]; len(forms) > 0 && !g.state.IsSpace(h) {
+	if forms := g.rules.Forms[class.ID]; len(forms) > 0 && !g.view.IsSpace(h) {
 		t.forms = []*token{t}
 		for _, form := range forms {
-			t.forms = append(t.forms, &token{instance: h, class: form, pool: t.pool, first: t, mobile: t.mobile || g.mobile[form.ID]})
+			t.forms = append(t.forms, &token{instance: h, class: form, pool: t.pool, first: t, mobile: t.mobile || g.rules.Mobile[form.ID]})
 		}
 		for _, form := range t.forms[1:] {
 			form.forms = t.forms
-			g.enrol(form)
+			tt.register(form)
 		}
 	}
-	g.enrol(t)
-	g.discover(t, g.home(h))
+	tt.register(t)
+	tt.discover(t, g.placeOf(h))
 	return t
 }
 
-func (g *grounder) enrol(t *token) {
-	c := g.census(t.class)
-	c.tokens = g.tokenLists.push(c.tokens, t)
-	g.renew(&c.feed)
+func (tt *tokenTable) register(t *token) {
+	g := tt.g
+	c := g.classes.of(t.class)
+	c.tokens = g.mem.tokenLists.push(c.tokens, t)
+	g.invalidate(&c.dependency)
 }
 
-// kind is the token for counted things of a class with those values, or nil if
+// variant is the token for counted things of a class with those values, or nil if
 // there are too many.
-func (g *grounder) kind(d draft, class *model.Class, values model.Settings) *token {
-	c := g.census(class)
+func (tt *tokenTable) variant(d draft, class *model.Class, values model.Settings) *token {
+	c := tt.g.classes.of(class)
 	plain, kinds := c.plain(), 0
 	for _, t := range c.tokens {
 		if t.instance != 0 {
@@ -221,12 +242,12 @@ func (g *grounder) kind(d draft, class *model.Class, values model.Settings) *tok
 			return t
 		}
 	}
-	if kinds == mostKinds {
-		g.doubt(d, "following the attributes of a %s through so many different values", class.Name)
+	if kinds == maxVariants {
+		tt.g.gaps.note(d, "following the attributes of a %s through so many different values", class.Name)
 		return nil
 	}
 	t := &token{class: class, values: values, changed: true, mobile: true, pool: plain.pool}
 	t.first = t
-	g.enrol(t)
+	tt.register(t)
 	return t
 }

@@ -6,6 +6,18 @@ import (
 	"github.com/kbd/kbd/planner"
 )
 
+// variableTable numbers the planner's variables, and measures them at the start.
+type variableTable struct {
+	g   *grounder
+	ids map[variable]planner.Var
+	all []measuredVariable
+}
+
+func (vt *variableTable) emptied() variableTable {
+	clear(vt.ids)
+	return variableTable{ids: vt.ids, all: emptied(vt.all)}
+}
+
 // variable says what one of the planner's variables means. Counts, and facts that
 // hold or don't, are held as numbers.
 type variable struct {
@@ -28,8 +40,8 @@ const (
 	existence                       // Whether the token is still there.
 	remainsOf                       // Whether the token was removed in the place.
 	formOf                          // The number of the token's class.
-	linkOf                          // Whether the token has the relation of that index to the other.
-	stowage                         // Which of abilities.inventories the token is in, or -1.
+	relationOf                      // Whether the token has the relation of that index to the other.
+	inventoryOf                     // Which of abilities.inventories the token is in, or -1.
 	activity                        // Whether the token's automatic service of that index is active.
 	stance                          // The index of the actor's point, or walking.
 	loadOf                          // How full the place's holder is, of things or of substances as the index says.
@@ -39,8 +51,8 @@ const (
 // walking is where the actor stands between a door and its next target.
 const walking = -1
 
-// known is a variable that the planner has been, or may be, told of.
-type known struct {
+// measuredVariable is a variable that the planner has been, or may be, told of.
+type measuredVariable struct {
 	variable
 	start    model.Value
 	measured bool
@@ -51,77 +63,78 @@ func attributeVariable(t *token, a *model.Attribute) variable {
 	return variable{token: t.first, attribute: a}
 }
 
-func (g *grounder) id(v variable) planner.Var {
-	id, ok := g.ids[v]
+func (vt *variableTable) id(v variable) planner.Var {
+	id, ok := vt.ids[v]
 	if !ok {
-		id = planner.Var(len(g.variables))
-		g.ids[v], g.variables = id, append(g.variables, known{variable: v})
+		id = planner.Var(len(vt.all))
+		vt.ids[v], vt.all = id, append(vt.all, measuredVariable{variable: v})
 	}
 	return id
 }
 
 // Variable implements [planner.Source].
 func (g *grounder) Variable(id planner.Var) planner.Variable {
-	v := g.variables[id].variable
-	lo, hi := g.limits(v)
-	out := planner.Variable{Start: int64(g.startOf(id)), Min: int64(lo), Max: int64(hi)}
-	if g.cramped != 0 {
-		out.Max = min(out.Max, int64(g.mostHeld(v)))
+	v := g.vars.all[id].variable
+	lo, hi := g.vars.limits(v)
+	out := planner.Variable{Start: int64(g.vars.startOf(id)), Min: int64(lo), Max: int64(hi)}
+	if g.strategy.overfilled != 0 {
+		out.Max = min(out.Max, int64(g.capacities.maxHeld(v)))
 	}
 	out.Min, out.Max = min(out.Min, out.Start), max(out.Max, out.Start)
 	// A whole space counts its spots a second time.
-	if v.kind == countOf && hi < model.Limit && (v.place.kind != inside || !g.state.IsSpace(v.place.holder)) {
+	if v.kind == countOf && hi < model.Limit && (v.place.kind != inside || !g.view.IsSpace(v.place.holder)) {
 		out.Pool, out.PoolSize = v.token.pool, max(int64(hi), out.Start)
 	}
 	return out
 }
 
-func (g *grounder) limits(v variable) (lo, hi model.Value) {
+func (vt *variableTable) limits(v variable) (lo, hi model.Value) {
 	switch v.kind {
 	case attributeOf:
 		return v.attribute.Min, v.attribute.Max
 	case loadOf:
 		return 0, model.Limit
-	case stance, stowage, formOf:
+	case stance, inventoryOf, formOf:
 		return -1, model.Limit
 	case amountOf:
 		for _, class := range v.class.Family {
-			if hi = min(hi+g.supply(class), model.Limit); hi == model.Limit {
+			if hi = min(hi+vt.g.classes.supply(class), model.Limit); hi == model.Limit {
 				break
 			}
 		}
 		return 0, hi
 	case countOf:
 		if v.token.instance == 0 {
-			return 0, g.supply(v.token.class)
+			return 0, vt.g.classes.supply(v.token.class)
 		}
 	}
 	return 0, model.One
 }
 
 // present is a variable's value now.
-func (g *grounder) present(v variable) model.Value { return g.startOf(g.id(v)) }
+func (vt *variableTable) present(v variable) model.Value { return vt.startOf(vt.id(v)) }
 
-func (g *grounder) startOf(id planner.Var) model.Value {
-	v := &g.variables[id]
+func (vt *variableTable) startOf(id planner.Var) model.Value {
+	v := &vt.all[id]
 	if !v.measured {
 		if v.measured = true; v.kind == countOf && v.token.instance == 0 {
-			v.start = g.countAtStart(v.token, v.place)
+			v.start = vt.countAtStart(v.token, v.place)
 		} else {
-			v.start = g.measure(v.variable)
+			v.start = vt.g.measure(v.variable)
 		}
 	}
 	return v.start
 }
 
 // countAtStart leaves out the instances that have, or will get, tokens of their own.
-func (g *grounder) countAtStart(t *token, p place) model.Value {
-	s, n := g.state, int64(0)
+func (vt *variableTable) countAtStart(t *token, p place) model.Value {
+	g := vt.g
+	s, n := g.view, int64(0)
 	if t.changed || !s.Exists(p.holder) {
 		return 0
 	}
 	tally := func(h state.Handle) bool {
-		n += int64(model.Bool(s.Class(h) == t.class && s.Holder(h) == p.holder && g.isFree(h) && g.isCounted(h) && !g.isBlocked(h)))
+		n += int64(model.Bool(s.Class(h) == t.class && s.Holder(h) == p.holder && g.isFree(h) && g.tokens.isCounted(h) && !g.classes.isBlocked(h)))
 		return true
 	}
 	switch p.kind {
@@ -137,9 +150,9 @@ func (g *grounder) countAtStart(t *token, p place) model.Value {
 }
 
 // holdsNow reports whether some conditions all hold at the start.
-func (g *grounder) holdsNow(conditions ...planner.Condition) bool {
+func (vt *variableTable) holdsNow(conditions ...planner.Condition) bool {
 	for _, c := range conditions {
-		if now := int64(g.startOf(c.Var)); now < c.Min || now > c.Max {
+		if now := int64(vt.startOf(c.Var)); now < c.Min || now > c.Max {
 			return false
 		}
 	}
@@ -148,38 +161,29 @@ func (g *grounder) holdsNow(conditions ...planner.Condition) bool {
 
 // isConstant reports whether nothing that the actor can do or wait for changes
 // the variable.
-func (g *grounder) isConstant(v variable) bool {
+func (vt *variableTable) isConstant(v variable) bool {
+	g := vt.g
 	switch v.kind {
 	case attributeOf:
-		return !g.written[v.attribute.ID] && !g.drifts[v.attribute.ID]
+		return !g.rules.Written[v.attribute.ID] && !g.rules.Drifts[v.attribute.ID]
 	case countOf, existence:
 		t := v.token
-		return !t.mobile && !g.destructible[t.class.ID] && !g.unruly[t.class.ID] && (v.kind == existence || t.forms == nil && !g.canVanish(g.state.Holder(t.instance)))
+		return !t.mobile && !g.rules.Destructible[t.class.ID] && !g.rules.Unpredictable[t.class.ID] && (v.kind == existence || t.forms == nil && !g.canVanish(g.view.Holder(t.instance)))
 	case formOf:
 		return v.token.forms == nil
-	case linkOf:
-		return !g.isRelated(v.index)
+	case relationOf:
+		return !g.rules.IsRelated(v.index)
 	case unmet:
 		return true
 	}
 	return false
 }
 
-// isRelated reports whether some effect makes or ends relations of a type.
-func (a *abilities) isRelated(relation int) bool {
-	for _, e := range a.relating {
-		if e.Index == relation {
-			return true
-		}
-	}
-	return false
-}
-
 // canVanish reports whether the actor may be able to remove an instance.
 func (g *grounder) canVanish(h state.Handle) bool {
-	return h != 0 && !g.state.IsSpace(h) && (g.destructible[g.state.Class(h).ID] || g.isMovedByName(h))
+	return h != 0 && !g.view.IsSpace(h) && (g.rules.Destructible[g.view.Class(h).ID] || g.isMovedByName(h))
 }
 
 func (g *grounder) isMovedByName(h state.Handle) bool {
-	return len(g.namedMoves) > 0 && g.namedMoves[g.state.ID(h)]
+	return len(g.rules.NamedMoves) > 0 && g.rules.NamedMoves[g.view.ID(h)]
 }

@@ -8,20 +8,31 @@ import (
 	"github.com/kbd/kbd/planner"
 )
 
-// geography is the actor's location. Its space is a variable like any thing's
+// walkGrounder grounds where the actor stands. Its space is a variable like any thing's
 // place, and passing a door is a hidden action. Within a space the planner adds
 // the straight lines between the places of the actions.
-type geography struct {
+type walkGrounder struct {
+	g *grounder
 	// points are where the actor can stand after a step. It starts at the first.
-	points []model.Point
-	stops  []stop // By the planner's place, less one.
-	start  planner.Place
-	walks  bool
-	// rested is what the fleeting attributes are when the actor walks.
-	rested model.Settings
+	points  []model.Point
+	stops   []stop // By the planner's place, less one.
+	start   planner.Place
+	canWalk bool
+	// afterWalk is what the fleeting attributes are when the actor walks.
+	afterWalk model.Settings
 	// targets are those that can be used from nearby.
 	targets []*target
-	doors
+
+	pointOf  map[model.Point]int
+	placeOf  map[stop]planner.Place
+	targetOf map[stop]*target
+}
+
+func (wk *walkGrounder) emptied() walkGrounder {
+	clear(wk.pointOf)
+	clear(wk.placeOf)
+	clear(wk.targetOf)
+	return walkGrounder{pointOf: wk.pointOf, placeOf: wk.placeOf, targetOf: wk.targetOf}
 }
 
 // stop is a place of the planner's.
@@ -36,170 +47,160 @@ type stop struct {
 // target is a stop whose actions depend on the points within its reach.
 type target struct {
 	stop
-	feed
+	dependency
 }
 
 const noReach = -1
 
-func (g *grounder) setOut() {
-	s := g.state
-	g.point(s.Position(g.actor))
-	g.start = g.place(stop{at: g.points[0], reach: noReach})
-	g.walks = s.IsSpace(s.Holder(g.actor)) && !s.IsFixed(g.actor) && g.self.class.Speed > 0
-	g.self.mobile = g.actorMoves || g.isMovedByName(g.actor) || g.walks && len(s.Doors(s.Space(g.actor))) > 0
+func (wk *walkGrounder) init() {
+	g := wk.g
+	s := g.view
+	wk.point(s.Position(g.actor))
+	wk.start = wk.place(stop{at: wk.points[0], reach: noReach})
+	wk.canWalk = s.IsSpace(s.Holder(g.actor)) && !s.IsFixed(g.actor) && g.self.class.Speed > 0
+	g.self.mobile = g.rules.ActorMoves || g.isMovedByName(g.actor) || wk.canWalk && len(s.Doors(s.Space(g.actor))) > 0
 	if !s.IsSpace(s.Holder(g.actor)) {
-		g.doubt(draft{}, "getting out of %s", s.ID(s.Holder(g.actor)))
+		g.gaps.note(draft{}, "getting out of %s", s.ID(s.Holder(g.actor)))
 	}
-	if !g.lean && s.Zones.HasBarriers() {
-		g.doubt(draft{}, "finding a way around the zones that don't admit everyone", "")
+	if !g.strategy.pruned && g.sim.Zones.HasBarriers() {
+		g.gaps.note(draft{}, "finding a way around the zones that don't admit everyone", "")
 	}
-	for _, a := range g.fleeting {
+	for _, a := range g.rules.EndedByWalking {
 		if v, ok := s.AtRest(g.actor, a); ok {
-			g.rested = g.rested.With(a, v)
+			wk.afterWalk = wk.afterWalk.With(a, v)
 		}
 	}
 }
 
-func (g *grounder) point(p model.Point) int {
-	i, ok := g.pointOf[p]
+func (wk *walkGrounder) point(p model.Point) int {
+	i, ok := wk.pointOf[p]
 	if !ok {
-		i = len(g.points)
-		g.pointOf[p], g.points = i, append(g.points, p)
-		for _, t := range g.targets {
+		i = len(wk.points)
+		wk.pointOf[p], wk.points = i, append(wk.points, p)
+		for _, t := range wk.targets {
 			if p.Distance(t.at) <= t.reach {
-				g.renew(&t.feed)
+				wk.g.invalidate(&t.dependency)
 			}
 		}
 	}
 	return i
 }
 
-func (g *grounder) place(s stop) planner.Place {
-	if _, ok := g.placeOf[s]; !ok {
-		g.stops = append(g.stops, s)
-		g.placeOf[s] = planner.Place(len(g.stops))
+func (wk *walkGrounder) place(s stop) planner.Place {
+	if _, ok := wk.placeOf[s]; !ok {
+		wk.stops = append(wk.stops, s)
+		wk.placeOf[s] = planner.Place(len(wk.stops))
 	}
-	return g.placeOf[s]
+	return wk.placeOf[s]
 }
 
 // Travel implements [planner.Source].
 func (g *grounder) Travel(from, to planner.Place) (int64, bool) {
-	a, b := g.stops[from-1], g.stops[to-1]
-	return int64(g.state.Travel.Cost(a.at, b.at)), a.doorway || b.reach == noReach || a.at.Distance(b.at) > b.reach
+	a, b := g.walks.stops[from-1], g.walks.stops[to-1]
+	return int64(g.sim.Travel.Cost(a.at, b.at)), a.doorway || b.reach == noReach || a.at.Distance(b.at) > b.reach
 }
 
 // walkTo starts a draft with a walk, which ends the actor's uses.
-func (g *grounder) walkTo(d draft, to stop, point int) draft {
-	d.at, d.stand = g.place(to), to.at
-	for _, rest := range g.rested {
-		d = g.set(d, attributeVariable(g.self, rest.Attribute), rest.Value)
+func (wk *walkGrounder) walkTo(d draft, to stop, point int) draft {
+	g := wk.g
+	d.at, d.stand = wk.place(to), to.at
+	for _, rest := range wk.afterWalk {
+		d = g.drafts.set(d, attributeVariable(g.self, rest.Attribute), rest.Value)
 	}
-	return g.set(d, variable{kind: stance}, model.Value(point))
+	return g.drafts.set(d, variable{kind: stance}, model.Value(point))
 }
 
 // within puts the actor in a space.
-func (g *grounder) within(d draft, space state.Handle) []draft {
-	d, id := g.cast(d, g.self)
+func (wk *walkGrounder) within(d draft, space state.Handle) []draft {
+	g := wk.g
+	d, id := g.drafts.cast(d, g.self)
 	here := place{kind: floor, holder: space}
 	d.side = space
-	return g.settle(d, id, g.self, here)
+	return g.drafts.placeParty(d, id, g.self, here)
 }
 
 // approach splits a draft by the ways in which the actor can get at a party: the
 // holders that it lies in, and then where the actor acts from.
-func (g *grounder) approach(d draft, id partyID, service *model.Service, depth int) []draft {
+func (wk *walkGrounder) approach(d draft, id partyID, service *model.Service, depth int) []draft {
+	g := wk.g
 	p := d.party(id)
 	switch {
 	case p.token.first == g.self || p.in.holder == g.actor || p.token.class.Abstract:
-		return g.only(d)
+		return g.drafts.only(d)
 	case p.in.kind == floor:
 		// It was dropped somewhere near, and the rehearsal will find the walk.
-		return g.within(d, p.in.holder)
+		return wk.within(d, p.in.holder)
 	case p.in.kind == spot:
 		sides := []state.Handle{p.in.holder}
-		if h := p.token.instance; h != 0 && g.state.IsFixed(h) {
-			sides = g.state.Sides(h)
+		if h := p.token.instance; h != 0 && g.view.IsFixed(h) {
+			sides = g.view.Sides(h)
 		}
 		d.site = p.in.at
 		var out []draft
 		for _, side := range sides {
-			out = g.drafts.join(out, g.each(g.stances(d, service), func(d draft) []draft { return g.within(d, side) }))
+			out = g.mem.drafts.join(out, g.drafts.each(wk.stances(d, service), func(d draft) []draft { return wk.within(d, side) }))
 		}
 		return out
 	}
-	if p.in.kind == inside && g.state.IsShutAway(p.in.holder) && g.forms[g.state.Class(p.in.holder).ID] == nil {
+	if p.in.kind == inside && g.view.IsShutAway(p.in.holder) && g.rules.Forms[g.view.Class(p.in.holder).ID] == nil {
 		return nil
 	}
-	d, holder := g.cast(d, g.token(p.in.holder))
+	d, holder := g.drafts.cast(d, g.tokens.of(p.in.holder))
 	if d.party(holder).located && d.party(holder).token != g.self || depth > model.MostNesting {
 		return nil // It would lie inside itself.
 	}
-	reached := g.each(g.locate(d, holder), func(d draft) []draft {
+	reached := g.drafts.each(g.drafts.locate(d, holder), func(d draft) []draft {
 		// Bags in bags in bags are too many to try, so a plan nests only one pair.
-		if h := d.party(holder); h.in.kind == inside && h.in != in(g.actor) && h.in != g.home(h.token.instance) {
+		if h := d.party(holder); h.in.kind == inside && h.in != in(g.actor) && h.in != g.placeOf(h.token.instance) {
 			if d.nests {
-				g.doubt(d, "putting holders into holders, more than one deep", "")
+				g.gaps.note(d, "putting holders into holders, more than one deep", "")
 				return nil
 			}
 			d.nests = true
 		}
-		return g.approach(d, holder, service, depth+1)
+		return wk.approach(d, holder, service, depth+1)
 	})
 	if p.in.kind == attached {
 		return reached
 	}
-	return g.each(reached, func(d draft) []draft { return g.permits(d, holder, d.party(holder).token.class.Exposed) })
-}
-
-// permits grounds an exposed or a passable.
-func (g *grounder) permits(d draft, owner partyID, e *model.Expr) []draft {
-	if e.IsConstant(0) {
-		return nil
-	}
-	roles := d.roles
-	d, actor := g.cast(d, g.self)
-	d.roles = [model.Roles]partyID{model.Self: owner, model.Actor: actor}
-	out := g.condition(d, e, true)
-	for i := range out {
-		out[i].roles = roles
-	}
-	return out
+	return g.drafts.each(reached, func(d draft) []draft { return g.conditions.permits(d, holder, d.party(holder).token.class.Exposed) })
 }
 
 // stances lists where the actor can act on d.site from: there, after a walk, or
 // from any point within reach where an earlier step has left it.
-func (g *grounder) stances(d draft, service *model.Service) (out []draft) {
+func (wk *walkGrounder) stances(d draft, service *model.Service) (out []draft) {
+	g := wk.g
 	to := stop{at: d.site, reach: service.Reach}
-	if g.trusting && g.walks && (service == Standing || !g.manners[service.ID].poised) {
+	if g.strategy.assumeInitial && wk.canWalk && (service == WaitService || !g.rules.Traits[service.ID].NeedsPosture) {
 		// Other places to act from would at most save a few steps.
-		if g.points[0].Distance(d.site) <= service.Reach && (service.Reach > 0 || len(g.rested) > 0) {
+		if wk.points[0].Distance(d.site) <= service.Reach && (service.Reach > 0 || len(wk.afterWalk) > 0) {
 			here := d
-			here.at, here.stand = g.start, g.points[0]
-			out = g.need(here, variable{kind: stance}, 0, 0)
+			here.at, here.stand = wk.start, wk.points[0]
+			out = g.drafts.need(here, variable{kind: stance}, 0, 0)
 		}
-		g.leftOut |= detours
-		return g.drafts.push(out, g.walkTo(d, stop{at: d.site, reach: noReach}, g.point(d.site)))
+		g.gaps.leftOut |= detours
+		return g.mem.drafts.push(out, wk.walkTo(d, stop{at: d.site, reach: noReach}, wk.point(d.site)))
 	}
-	if g.walks {
-		if service.Reach == 0 && len(g.rested) == 0 {
+	if wk.canWalk {
+		if service.Reach == 0 && len(wk.afterWalk) == 0 {
 			to.reach = noReach // Staying is the same as a walk of no length.
 		}
-		out = g.only(g.walkTo(d, to, g.point(d.site)))
+		out = g.drafts.only(wk.walkTo(d, to, wk.point(d.site)))
 	}
 	if to.reach == noReach {
 		return out
 	}
-	t := g.targetOf[to]
+	t := wk.targetOf[to]
 	if t == nil {
 		t = &target{stop: to}
-		g.targetOf[to], g.targets = t, append(g.targets, t)
-		g.scout(to)
+		wk.targetOf[to], wk.targets = t, append(wk.targets, t)
+		wk.scout(to)
 	}
-	g.reads(&t.feed)
-	for i, point := range g.points {
+	g.dependOn(&t.dependency)
+	for i, point := range wk.points {
 		if point.Distance(d.site) <= service.Reach {
-			d.at, d.stand = g.place(stop{at: point, reach: noReach}), point
-			out = g.drafts.join(out, g.need(d, variable{kind: stance}, model.Value(i), model.Value(i)))
+			d.at, d.stand = wk.place(stop{at: point, reach: noReach}), point
+			out = g.mem.drafts.join(out, g.drafts.need(d, variable{kind: stance}, model.Value(i), model.Value(i)))
 		}
 	}
 	return out
@@ -207,11 +208,12 @@ func (g *grounder) stances(d draft, service *model.Service) (out []draft) {
 
 // scout activates every service within reach of a target. Using one, however
 // needless, can leave the actor near enough to save the rest of the walk.
-func (g *grounder) scout(target stop) {
-	if g.lean || !g.walks || target.reach == 0 {
+func (wk *walkGrounder) scout(target stop) {
+	g := wk.g
+	if g.strategy.pruned || !wk.canWalk || target.reach == 0 {
 		return
 	}
-	s := g.state
+	s := g.view
 	things := slices.Collect(s.Near(target.at, target.reach))
 	var classes []*model.Class
 	for i := 0; i < len(things); i++ {
@@ -223,10 +225,10 @@ func (g *grounder) scout(target stop) {
 			}
 		}
 	}
-	for _, service := range g.services {
+	for _, service := range g.rules.Services {
 		for _, class := range service.Classes {
 			if slices.Contains(classes, class) {
-				g.activate(offer{service: service}, class, nil)
+				g.relevance.activate(offer{service: service}, class, nil)
 			}
 		}
 	}

@@ -21,3 +21,11 @@ func SwapOut[T any](list []T, i int32) []T {
 	list[i] = list[len(list)-1]
 	return list[:len(list)-1]
 }
+
+// AppendNew appends an item unless the list has it.
+func AppendNew[T comparable](list []T, item T) []T {
+	if slices.Contains(list, item) {
+		return list
+	}
+	return append(list, item)
+}

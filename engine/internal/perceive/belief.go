@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/kbd/kbd/engine/internal/model"
-	"github.com/kbd/kbd/engine/internal/savefile"
 	"github.com/kbd/kbd/engine/internal/sim"
 	"github.com/kbd/kbd/engine/internal/state"
 )
@@ -20,7 +19,7 @@ type Belief struct {
 	Stock      []model.Stock
 }
 
-// Location is the part of a sighting that no rule has a say in.
+// Location is the part of a belief that no rule has a say in.
 type Location struct {
 	Age      int64       `json:"age"`
 	ID       string      `json:"id"`
@@ -35,10 +34,10 @@ type Location struct {
 	Seen model.Ticks `json:"seen"`
 }
 
-// InSight yields what an actor sees, in no useful order: what lies within the
+// inSight yields what an actor sees, in no useful order: what lies within the
 // radius in its space, and in holders there that are exposed to it. It leaves out
 // the actor and what that holds.
-func InSight(s *sim.Sim, actor state.Handle, radius model.Value) iter.Seq2[state.Handle, *Belief] {
+func inSight(s *sim.Sim, actor state.Handle, radius model.Value) iter.Seq2[state.Handle, *Belief] {
 	return func(yield func(state.Handle, *Belief) bool) {
 		space := s.Space(actor)
 		todo := slices.DeleteFunc(slices.Collect(s.Near(s.Position(actor), radius)), func(h state.Handle) bool {
@@ -64,9 +63,9 @@ func InSight(s *sim.Sim, actor state.Handle, radius model.Value) iter.Seq2[state
 	}
 }
 
-// Differs reports whether two sightings of an instance differ by more than
+// differs reports whether two beliefs of an instance differ by more than
 // walking and plain rates.
-func Differs(s *sim.Sim, h state.Handle, old, now *Belief) bool {
+func differs(s *sim.Sim, h state.Handle, old, now *Belief) bool {
 	return old.Holder != now.Holder || old.Class != now.Class || old.At != now.At && !s.Jobs.IsWalking(s.Outermost(h)) ||
 		!slices.Equal(old.Stock, now.Stock) || !slices.EqualFunc(old.Attributes, now.Attributes, func(a, b model.Setting) bool {
 		up, down := s.Drift(h, b.Attribute)
@@ -79,9 +78,10 @@ func SpaceOf(s *sim.Sim, b *Belief) state.Handle {
 	return cmp.Or(s.LookupByAge(b.Space, b.SpaceID), s.Outside)
 }
 
-// Suppose lays some beliefs over the world, but for those about what the actor holds. It also gives
+// Overlay lays the beliefs over the world, but for those about what the actor holds. It also gives
 // the instances that it had to bring back, move or give another state.
-func Suppose(s *sim.Sim, actor state.Handle, beliefs []*Belief) (o *state.Overlay, mistaken map[state.Handle]bool) {
+func (m *Memory) Overlay(s *sim.Sim, actor state.Handle) (o *state.Overlay, mistaken map[state.Handle]bool) {
+	beliefs := m.Beliefs()
 	o, mistaken = state.NewOverlay(s.Store), map[state.Handle]bool{}
 	handles := make([]state.Handle, len(beliefs))
 	for i, b := range beliefs {
@@ -115,59 +115,4 @@ func Suppose(s *sim.Sim, actor state.Handle, beliefs []*Belief) (o *state.Overla
 		o.Restock(h, b.Stock)
 	}
 	return o, mistaken
-}
-
-// Saved is a Sighting, as a save holds it.
-type Saved struct {
-	Location
-	Class      string           `json:"class"`
-	Attributes savefile.Values  `json:"attributes,omitempty"`
-	Stock      map[string]int64 `json:"stock,omitempty"`
-}
-
-// Save writes a sighting by name.
-func Save(s *sim.Sim, b *Belief) Saved {
-	saved := Saved{b.Location, s.Model.Classes.Names[b.Class.ID], state.SaveValues(s.Model, b.Attributes), map[string]int64{}}
-	for _, stock := range b.Stock {
-		saved.Stock[s.Model.Classes.Names[stock.Class.ID]] = stock.Count
-	}
-	return saved
-}
-
-// Load is the reverse of Save.
-func Load(l *sim.Loader, saved Saved) *Belief {
-	b := &Belief{Location: saved.Location, Class: l.Class(saved.Class), Attributes: l.Values(saved.Attributes)}
-	for name, count := range saved.Stock {
-		class := l.Class(name)
-		if b.Stock = append(b.Stock, model.Stock{Class: class, Count: count}); count <= 0 || !class.Stacks {
-			l.Fail("%s is believed to hold an impossible amount of %s", saved.ID, name)
-		}
-	}
-	if slices.SortFunc(b.Stock, func(x, y model.Stock) int { return x.Class.ID - y.Class.ID }); b.Age <= 0 || !l.Sim.IsSpace(SpaceOf(l.Sim, b)) {
-		l.Fail("%s is believed to be somewhere impossible", saved.ID)
-	}
-	return b
-}
-
-// Fits reports whether a sighting means the same under new rules as under the old.
-func Fits(saved Saved, old, rules *model.Model) bool {
-	class := rules.Classes.Get(saved.Class)
-	fits := class != nil && class.Unit == nil
-	for i := 0; i < len(saved.Attributes); i += 2 {
-		a, was := rules.Attributes.Get(saved.Attributes[i]), old.Attributes.Get(saved.Attributes[i])
-		var problems model.Problems
-		if a != nil {
-			rules.ParseValue(a, model.Text{Value: saved.Attributes[i+1]}, &problems)
-		}
-		fits = fits && a != nil && len(problems) == 0 && sameUnit(a.Unit, was.Unit)
-	}
-	for name := range saved.Stock {
-		class := rules.Classes.Get(name)
-		fits = fits && class != nil && class.Stacks && sameUnit(class.Unit, old.Classes.Get(name).Unit)
-	}
-	return fits
-}
-
-func sameUnit(a, b *model.Unit) bool {
-	return (a == nil) == (b == nil) && (a == nil || a.Name == b.Name)
 }

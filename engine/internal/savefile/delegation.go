@@ -9,8 +9,8 @@ type Delegation struct {
 	Everyone model.Ticks         `json:"everyone,omitempty"`
 	Timeouts map[Ref]model.Ticks `json:"timeouts,omitempty"`
 	Issued   int64               `json:"issued,omitempty"`
-	Steps    []Step         `json:"errands,omitempty"`
-	Travels  []Travel       `json:"travels,omitempty"`
+	Steps    []Step              `json:"errands,omitempty"`
+	Travels  []Travel            `json:"travels,omitempty"`
 }
 
 // Step is a job that the game has, or a walk to a point, which has no deed.

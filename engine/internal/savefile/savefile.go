@@ -14,45 +14,45 @@ type Ref int64
 
 // State is all of a State.
 type State struct {
-	Now       model.Ticks     `json:"tick"`
-	Revision  uint64          `json:"revision"`
-	Serial    int64           `json:"serial"`
-	LevelAge  int64           `json:"level_age"`
-	Groups    []string        `json:"groups,omitzero"`
-	Random    uint64          `json:"random"`
-	Sequence  int64           `json:"sequence"`
-	Things    []Thing    `json:"things,omitzero"`
-	Outside   []Stack    `json:"outside,omitempty"`
-	Gone      []string        `json:"gone,omitempty"`
-	Relations []string        `json:"relations,omitempty"`
-	Facts     []Fact     `json:"facts,omitempty"`
-	Jobs      []Job      `json:"jobs,omitempty"`
-	Uses      []Use      `json:"uses,omitempty"`
-	Deferred  []Deferred `json:"deferred,omitempty"`
-	Watches   []Watch    `json:"watches,omitempty"`
-	Systems   any             `json:"behaviours,omitempty"` // A pointer to the systems' sections.
-	Reported  [][2]string     `json:"reported,omitempty"`
+	Now       model.Ticks `json:"tick"`
+	Revision  uint64      `json:"revision"`
+	Serial    int64       `json:"serial"`
+	LevelAge  int64       `json:"level_age"`
+	Groups    []string    `json:"groups,omitzero"`
+	Random    uint64      `json:"random"`
+	Sequence  int64       `json:"sequence"`
+	Things    []Thing     `json:"things,omitzero"`
+	Outside   []Stack     `json:"outside,omitempty"`
+	Gone      []string    `json:"gone,omitempty"`
+	Relations []string    `json:"relations,omitempty"`
+	Facts     []Fact      `json:"facts,omitempty"`
+	Jobs      []Job       `json:"jobs,omitempty"`
+	Uses      []Use       `json:"uses,omitempty"`
+	Deferred  []Deferred  `json:"deferred,omitempty"`
+	Watches   []Watch     `json:"watches,omitempty"`
+	Systems   any         `json:"behaviours,omitempty"` // A pointer to the systems' sections.
+	Reported  [][2]string `json:"reported,omitempty"`
 
 	Delegation Delegation `json:"delegation,omitzero"`
 }
 
 type Thing struct {
-	Age        Ref          `json:"age"`
-	ID         string       `json:"id,omitempty"`
-	Class      string       `json:"class"`
-	In         Ref          `json:"in"`
-	Into       string       `json:"into,omitempty"`
-	Part       bool         `json:"part,omitempty"`
-	At         model.Point  `json:"at,omitzero"`
-	Rotation   model.Point  `json:"rotation,omitzero"`
-	Offset     model.Point  `json:"offset,omitzero"`
-	Attributes Values       `json:"attributes,omitempty"`
-	Stock      []Stack `json:"stock,omitempty"`
-	Joins      []Ref        `json:"joins,omitempty"`
-	Active     []Automatic  `json:"active,omitempty"`
-	Claimant   Ref          `json:"claimant,omitempty"`
-	Claims     []Claim `json:"claims,omitempty"`
-	Holds      []Ref        `json:"holds_claims_on,omitempty"`
+	Age        Ref         `json:"age"`
+	ID         string      `json:"id,omitempty"`
+	Class      string      `json:"class"`
+	In         Ref         `json:"in"`
+	Into       string      `json:"into,omitempty"`
+	Part       bool        `json:"part,omitempty"`
+	At         model.Point `json:"at,omitzero"`
+	Rotation   model.Point `json:"rotation,omitzero"`
+	Offset     model.Point `json:"offset,omitzero"`
+	Attributes Values      `json:"attributes,omitempty"`
+	Stock      []Stack     `json:"stock,omitempty"`
+	Joins      []Ref       `json:"joins,omitempty"`
+	Active     []Automatic `json:"active,omitempty"`
+	Claimant   Ref         `json:"claimant,omitempty"`
+	Claims     []Claim     `json:"claims,omitempty"`
+	Holds      []Ref       `json:"holds_claims_on,omitempty"`
 }
 
 // Values has each attribute's name and then its value, as a world file writes it.
@@ -90,10 +90,10 @@ type ActionRef struct {
 
 type Act struct {
 	Ref    ActionRef `json:"deed"`
-	Actor  Ref         `json:"actor,omitempty"`
-	Target Ref         `json:"target,omitempty"`
-	Tool   Ref         `json:"tool,omitempty"`
-	Side   Ref         `json:"side,omitempty"`
+	Actor  Ref       `json:"actor,omitempty"`
+	Target Ref       `json:"target,omitempty"`
+	Tool   Ref       `json:"tool,omitempty"`
+	Side   Ref       `json:"side,omitempty"`
 }
 
 type Timer struct {
@@ -117,10 +117,10 @@ type Leg struct {
 
 type Use struct {
 	Act
-	Since     model.Ticks     `json:"since"`
-	Modifiers []Modifier `json:"overlays,omitempty"`
-	Repeats   Timer      `json:"repeats,omitzero"`
-	Ends      Timer      `json:"ends,omitzero"`
+	Since     model.Ticks `json:"since"`
+	Modifiers []Modifier  `json:"overlays,omitempty"`
+	Repeats   Timer       `json:"repeats,omitzero"`
+	Ends      Timer       `json:"ends,omitzero"`
 }
 
 type Modifier struct {

@@ -6,8 +6,8 @@ import (
 	"github.com/kbd/kbd/engine/internal/model"
 )
 
-// sieve is what the rules alone tell of a goal's matches for one class of agent.
-type sieve struct {
+// goalPrefilter is what the rules alone tell of a goal's matches for one class of agent.
+type goalPrefilter struct {
 	// gate has the parts of its `when` that don't depend on the match. While one
 	// fails, there is no need to look for any.
 	gate []*model.Expr
@@ -16,22 +16,22 @@ type sieve struct {
 	kinds, roots [][]*model.Class
 }
 
-type sieveKey struct {
+type prefilterKey struct {
 	goal  *model.Goal
 	class *model.Class
 }
 
-func (c *Crowd) sieve(goal *model.Goal, actor *model.Class) *sieve {
-	key := sieveKey{goal, actor}
-	if c.sieves[key] == nil {
-		c.sieves[key] = newSieve(goal, actor)
+func (ch *chooser) prefilter(goal *model.Goal, actor *model.Class) *goalPrefilter {
+	key := prefilterKey{goal, actor}
+	if ch.prefilters[key] == nil {
+		ch.prefilters[key] = newGoalPrefilter(goal, actor)
 	}
-	return c.sieves[key]
+	return ch.prefilters[key]
 }
 
-func newSieve(goal *model.Goal, actor *model.Class) *sieve {
+func newGoalPrefilter(goal *model.Goal, actor *model.Class) *goalPrefilter {
 	parts := conjuncts(goal.When)
-	s := &sieve{gate: slices.DeleteFunc(slices.Clone(parts), isBound)}
+	s := &goalPrefilter{gate: slices.DeleteFunc(slices.Clone(parts), isBound)}
 	for i, binding := range goal.For {
 		kinds := slices.DeleteFunc(slices.Clone(binding.Class.Family), func(kind *model.Class) bool {
 			var roles [model.Roles]*model.Class

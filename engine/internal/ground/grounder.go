@@ -15,75 +15,71 @@ import (
 const firstHorizon = 8 * model.One
 
 // Grounding counts as a node for every effortPerNode conditions that it tries. It
-// tries at most mostEffort, which keeps it within about a gigabyte.
+// tries at most maxEffort, which keeps it within about a gigabyte.
 const (
 	effortPerNode = 8
-	mostEffort    = 1_000_000
-	// mostLeanEffort is the most that a lean search spends on one attempt.
-	mostLeanEffort = 1000
+	maxEffort     = 1_000_000
+	// maxPrunedEffort is the most that a lean search spends on one attempt.
+	maxPrunedEffort = 1000
 )
 
-// grounder is the planner's source for one search. It only reads the world.
+// grounder is the planner's source of actions for one search. It only reads the world.
 //
-// A wanted variable activates the services that can change it (relevance.go). An
-// active service is grounded for each token within the horizon and each place that
-// it can be in. Actions can put tokens in new places, which queues further work,
-// and once more whatever had gone by the places known before.
+// When the planner wants a condition, relevance activates the services that can change it. An
+// active service is grounded for each token within the horizon and each place that it can be in:
+// its conditions and effects run on a draft, which becomes one action or several. Actions can put
+// tokens in new places, which queues further attempts, and repeats those that read the old places.
 type grounder struct {
-	memory memory.Gauge
 	scope
-	tactic
-	tables
-	geography
-	ctx     context.Context
-	self    *token         // The actor's.
-	carried []state.Handle // What the actor holds.
-	pools   int
-	sequels int // How many of the present action's have been followed.
-	polls   int
+	strategy strategy
+	ctx      context.Context
+	self     *token         // The actor's.
+	carried  []state.Handle // What the actor holds.
 
 	goal        [][]planner.Condition
 	goalTallies []*model.Class // Those of which the goal asks how many a holder has.
-	wishes      []*wish
-	sized       feed
+
+	// What the planner is told about.
+	classes classTable
+	tokens  tokenTable
+	vars    variableTable
+
+	// Each of these runs one part of a rule on drafts.
+	drafts     draftOps
+	parties    partyResolver
+	terms      termGrounder
+	conditions conditionGrounder
+	effects    effectGrounder
+	portions   portionGrounder
+	loops      loopGrounder
+
+	// Each of these makes one kind of action.
+	services   serviceGrounder
+	waits      waitGrounder
+	walks      walkGrounder
+	doors      doorGrounder
+	capacities capacityRules
+
+	relevance relevance
+	gaps      proofGaps
+	explainer explainer
 
 	horizon, next  model.Value
+	queue          []*attempt
 	current        *attempt
 	budget, effort int // The latter is what is left.
 	reserve        int // What the present attempt has to leave.
-	leftOut        omissions
-	// hasCases is set once a formula was taken as it is now that could be split by cases.
-	hasCases  bool
-	caseLists map[variable][]model.Value
+	polls          int
 
-	// fault is a mistake of arithmetic that some rule ran into.
-	fault error
-	misgivings
-	obstacles
-}
-
-// tables is the memory that the next search can use again.
-type tables struct {
-	ids       map[variable]planner.Var
-	variables []known
-	censuses  []*census // By class.
-	counted   []*census // Those that aren't nil.
-	surveyed  []*census
-	instances map[state.Handle]*token
-	lodgings  map[state.Handle]*lodging
-	relied    []state.Handle // Holders that places name.
-	finds     []state.Found
-	pointOf   map[model.Point]int
-	placeOf   map[stop]planner.Place
-	targetOf  map[stop]*target
-
-	queue   []*attempt
-	seen    map[uint64]bool
 	actions []*planner.Action
-	slabs
-	handed int // How many of those the planner has had.
+	seen    map[uint64]bool // The digests of those.
+	handed  int             // How many of them the planner has had.
+
+	mem    slabs
+	memory memory.Gauge
 }
 
+// slabs is the memory that the next search can use again.
 type slabs struct {
 	drafts     slab[draft]
 	parties    slab[party]
@@ -98,7 +94,7 @@ type slabs struct {
 	places     slab[place]
 	offers     slab[offer]
 	classes    slab[census]
-	sightings  slab[sighting]
+	sightings  slab[candidate]
 }
 
 func (s *slabs) resetSlabs() {
@@ -111,56 +107,49 @@ func (s *slabs) resetSlabs() {
 }
 
 var spareGrounders = sync.Pool{New: func() any {
-	return &grounder{tables: tables{
-		ids: map[variable]planner.Var{}, instances: map[state.Handle]*token{}, lodgings: map[state.Handle]*lodging{}, seen: map[uint64]bool{},
-		pointOf: map[model.Point]int{}, placeOf: map[stop]planner.Place{}, targetOf: map[stop]*target{},
-	}}
+	return &grounder{
+		seen:   map[uint64]bool{},
+		vars:   variableTable{ids: map[variable]planner.Var{}},
+		tokens: tokenTable{instances: map[state.Handle]*token{}, byHolder: map[state.Handle]*holderTokens{}},
+		walks:  walkGrounder{pointOf: map[model.Point]int{}, placeOf: map[stop]planner.Place{}, targetOf: map[stop]*target{}},
+	}
 }}
 
-func newGrounder(ctx context.Context, sc scope, t tactic, nodes int) *grounder {
+func newGrounder(ctx context.Context, sc scope, t strategy, nodes int) *grounder {
 	g := spareGrounders.Get().(*grounder)
-	g.memory.NextJob()
-	g.scope, g.tactic, g.ctx, g.horizon, g.next, g.budget = sc, t, ctx, firstHorizon, never, mostEffort
+	g.classes.g, g.tokens.g, g.vars.g, g.relevance.g, g.gaps.g, g.explainer.g = g, g, g, g, g, g
+	g.drafts.g, g.parties.g, g.terms.g, g.conditions.g, g.effects.g, g.portions.g, g.loops.g = g, g, g, g, g, g, g
+	g.services.g, g.waits.g, g.walks.g, g.doors.g, g.capacities.g = g, g, g, g, g
+	g.scope, g.strategy, g.ctx, g.horizon, g.next, g.budget = sc, t, ctx, firstHorizon, infinite, maxEffort
 	if nodes > 0 {
-		g.budget = min(effortPerNode*min(nodes, mostEffort), mostEffort)
+		g.budget = min(effortPerNode*min(nodes, maxEffort), maxEffort)
 	}
-	if g.effort = g.budget; len(g.censuses) < len(g.mobile) {
-		g.censuses = make([]*census, len(g.mobile))
+	if g.effort = g.budget; len(g.classes.byID) < len(g.rules.Mobile) {
+		g.classes.byID = make([]*census, len(g.rules.Mobile))
 	}
 	for n := range g.request.Want.Nodes() {
 		if n.Op == model.OpAmount || n.Op == model.OpParts {
 			g.goalTallies = append(g.goalTallies, n.Class)
 		}
 	}
-	g.carried = g.state.Contents(g.actor, nil)
-	g.self = g.token(g.actor)
-	g.setOut()
+	g.carried = g.view.Contents(g.actor, nil)
+	g.self = g.tokens.of(g.actor)
+	g.walks.init()
 	return g
 }
 
 // release gives a small grounder's tables to the next search.
 func (g *grounder) release() {
 	const small = 512
-	if len(g.variables) > small || len(g.actions) > small {
+	if len(g.vars.all) > small || len(g.actions) > small {
 		return
 	}
-	g.resetSlabs()
-	t := g.tables
-	for _, c := range t.counted {
-		t.censuses[c.class.ID] = nil
+	g.mem.resetSlabs()
+	clear(g.seen)
+	*g = grounder{
+		mem: g.mem, seen: g.seen, queue: emptied(g.queue), actions: emptied(g.actions),
+		classes: g.classes.emptied(), tokens: g.tokens.emptied(), vars: g.vars.emptied(), walks: g.walks.emptied(),
 	}
-	clear(t.ids)
-	clear(t.instances)
-	clear(t.lodgings)
-	clear(t.seen)
-	clear(t.pointOf)
-	clear(t.placeOf)
-	clear(t.targetOf)
-	*g = grounder{tables: tables{
-		ids: t.ids, instances: t.instances, lodgings: t.lodgings, seen: t.seen, censuses: t.censuses, relied: t.relied[:0], finds: t.finds,
-		slabs: t.slabs, pointOf: t.pointOf, placeOf: t.placeOf, targetOf: t.targetOf,
-		variables: emptied(t.variables), counted: emptied(t.counted), surveyed: emptied(t.surveyed), queue: emptied(t.queue), actions: emptied(t.actions),
-	}}
 	spareGrounders.Put(g)
 }
 
@@ -171,51 +160,51 @@ func emptied[T any](list []T) []T {
 
 // isIntact reports whether all that the grounder has read is still there.
 func (g *grounder) isIntact() bool {
-	for h, t := range g.instances {
-		if !g.state.Exists(h) || g.state.Class(h) != t.class {
+	for h, t := range g.tokens.instances {
+		if !g.view.Exists(h) || g.view.Class(h) != t.class {
 			return false
 		}
 	}
-	gone := func(h state.Handle) bool { return !g.state.Exists(h) }
-	return !slices.ContainsFunc(g.relied, gone) && !slices.ContainsFunc(g.carried, gone) &&
-		!slices.ContainsFunc(g.doorways, func(d doorway) bool { return gone(d.door) })
+	gone := func(h state.Handle) bool { return !g.view.Exists(h) }
+	return !slices.ContainsFunc(g.tokens.relied, gone) && !slices.ContainsFunc(g.carried, gone) &&
+		!slices.ContainsFunc(g.doors.doorways, func(d doorway) bool { return gone(d.door) })
 }
 
 // task is the search's task, less the trial of its plans.
 func (g *grounder) task() planner.Task {
 	d := draft{isGoal: true}
 	for r, h := range g.request.Env.Roles {
-		if g.state.Exists(h) {
+		if g.view.Exists(h) {
 			var id partyID
-			d, id = g.cast(d, g.token(h))
+			d, id = g.drafts.cast(d, g.tokens.of(h))
 			d.roles[r] = id
 		}
 	}
-	for _, d := range g.condition(d, g.request.Want, true) {
+	for _, d := range g.conditions.ground(d, g.request.Want, true) {
 		g.goal = append(g.goal, d.needs)
 	}
-	return planner.Task{Source: g, Goal: g.goal, Start: g.start, Spent: func() int { return (g.budget - g.effort) / effortPerNode }}
+	return planner.Task{Source: g, Goal: g.goal, Start: g.walks.start, Spent: func() int { return (g.budget - g.effort) / effortPerNode }}
 }
 
 // Achievers implements [planner.Source].
 func (g *grounder) Achievers(want planner.Condition, horizon int64) ([]*planner.Action, int64) {
 	if h := model.Value(horizon); h > g.horizon {
-		g.horizon, g.next = h, never
-		for i := 0; i < len(g.surveyed); i++ {
-			g.admit(g.surveyed[i])
+		g.horizon, g.next = h, infinite
+		for i := 0; i < len(g.classes.opened); i++ {
+			g.classes.admit(g.classes.opened[i])
 		}
-		g.admitDoors()
+		g.doors.admitAll()
 	}
-	g.want(want)
+	g.relevance.want(want)
 	for i := 0; i < len(g.queue) && g.effort > 0; i++ {
 		g.current = g.queue[i]
 		g.current.queued = false
-		g.drafts.reset()
-		if g.lean {
-			g.reserve = max(g.effort-mostLeanEffort*g.breadth/firstBreadth, 0)
+		g.mem.drafts.reset()
+		if g.strategy.pruned {
+			g.reserve = max(g.effort-maxPrunedEffort*g.strategy.breadth/firstBreadth, 0)
 		}
 		if g.attempt(g.current); g.effort <= g.reserve {
-			g.doubt(draft{}, "weighing so many alternatives for one rule", "")
+			g.gaps.note(draft{}, "weighing so many alternatives for one rule", "")
 			g.current.queued = true // It would fare no better again.
 		}
 		g.reserve = 0
@@ -250,17 +239,17 @@ type attempt struct {
 func (g *grounder) attempt(a *attempt) {
 	switch {
 	case a.isDoor:
-		g.groundDoor(a.owner, a.place.holder)
+		g.doors.ground(a.owner, a.place.holder)
 	case a.service == nil:
-		g.groundSpill(a.owner, a.place)
+		g.services.groundSpill(a.owner, a.place)
 	case a.service.IsAutomatic():
-		g.groundWait(a.offer, a.owner, a.place)
+		g.waits.ground(a.offer, a.owner, a.place)
 	default:
-		g.groundOffer(a.offer, a.owner, a.place)
+		g.services.ground(a.offer, a.owner, a.place)
 	}
 }
 
-func (g *grounder) enqueue(a attempt) { g.requeue(g.attempts.keep(a)) }
+func (g *grounder) enqueue(a attempt) { g.requeue(g.mem.attempts.keep(a)) }
 
 func (g *grounder) requeue(a *attempt) {
 	if !a.queued {
@@ -268,16 +257,16 @@ func (g *grounder) requeue(a *attempt) {
 	}
 }
 
-// feed is something that grows, with the attempts that have gone by it as it was.
-type feed struct{ readers []*attempt }
+// dependency is something that grows, with the attempts that have gone by it as it was.
+type dependency struct{ readers []*attempt }
 
-func (g *grounder) reads(f *feed) {
+func (g *grounder) dependOn(f *dependency) {
 	if n := len(f.readers); g.current != nil && (n == 0 || f.readers[n-1] != g.current) {
-		f.readers = g.readers.push(f.readers, g.current)
+		f.readers = g.mem.readers.push(f.readers, g.current)
 	}
 }
 
-func (g *grounder) renew(f *feed) {
+func (g *grounder) invalidate(f *dependency) {
 	for _, a := range f.readers {
 		g.requeue(a)
 	}
@@ -286,7 +275,7 @@ func (g *grounder) renew(f *feed) {
 
 // emit hands a finished draft to the planner, unless it has had its like.
 func (g *grounder) emit(d draft, cost model.Value, st *step) {
-	if g.cramped != 0 && !g.makeRoom(&d, st) || g.effort <= g.reserve {
+	if g.strategy.overfilled != 0 && !g.capacities.makeRoom(&d, st) || g.effort <= g.reserve {
 		return // The latter may have been cut short.
 	}
 	key := digest(0).and(int64(cost)).and(int64(d.at)).and(int64(len(d.needs)))
@@ -303,16 +292,16 @@ func (g *grounder) emit(d draft, cost model.Value, st *step) {
 		return
 	}
 	g.seen[uint64(key)] = true
-	action := g.emitted.keep(planner.Action{Needs: d.needs, Effects: d.effects, Cost: int64(cost), At: d.at, Data: st})
+	action := g.mem.emitted.keep(planner.Action{Needs: d.needs, Effects: d.effects, Cost: int64(cost), At: d.at, Data: st})
 	if d.isBlocked {
-		g.blocked = append(g.blocked, action)
+		g.explainer.blocked = append(g.explainer.blocked, action)
 		return
 	}
 	if st != nil && st.waits != nil {
-		g.estimate(d)
+		g.gaps.noteEstimate(d)
 	}
 	for _, p := range d.arrivals {
-		g.discover(p.token, p.in)
+		g.tokens.discover(p.token, p.in)
 	}
 	g.actions = append(g.actions, action)
 }

@@ -7,12 +7,12 @@ import (
 	"github.com/kbd/kbd/planner"
 )
 
-// omissions are the kinds of thing that a lean search has left out.
-type omissions uint8
+// prunedKinds are the kinds of thing that a lean search has left out.
+type prunedKinds uint8
 
 const (
 	// detours can make a plan fit together, but bring about nothing new.
-	detours omissions = 1 << iota
+	detours prunedKinds = 1 << iota
 	// sources are further ways to come by things.
 	sources
 	// members are farther things that an any might be about.
@@ -22,35 +22,37 @@ const (
 // shortcomings reports whether a lean search that found nothing may fare better
 // with less trust, or with more breadth. Most that fail have no prospect at all, as
 // with no money for bread, and then looking at more stalls is a waste.
-func (g *grounder) shortcomings() (trust, breadth bool) {
-	p := g.prospect()
-	narrowed := slices.DeleteFunc(slices.Clone(g.surveyed), func(c *census) bool {
-		return !g.isFull(c) || len(c.waiting) == 0 && c.seen >= g.farthest()
+func (gp *proofGaps) shortcomings() (trust, breadth bool) {
+	g := gp.g
+	p := gp.relax()
+	narrowed := slices.DeleteFunc(slices.Clone(g.classes.opened), func(c *census) bool {
+		return !g.classes.isFull(c) || len(c.waiting) == 0 && c.seen >= g.classes.farthest()
 	})
 	if p.allowsAny(g.goal) {
-		return g.trusting && g.leftOut&^members != 0, len(narrowed) > 0 || g.leftOut&members != 0
+		return g.strategy.assumeInitial && gp.leftOut&^members != 0, len(narrowed) > 0 || gp.leftOut&members != 0
 	}
-	return g.trusting && g.leftOut&sources != 0, g.leftOut&members != 0 || len(narrowed) > 0 && g.othersMayDo(p, narrowed)
+	return g.strategy.assumeInitial && gp.leftOut&sources != 0, gp.leftOut&members != 0 || len(narrowed) > 0 && gp.othersMayDo(p, narrowed)
 }
 
 // othersMayDo reports whether some offer fails only for the things that were admitted.
-func (g *grounder) othersMayDo(p *prospect, narrowed []*census) bool {
+func (gp *proofGaps) othersMayDo(p *relaxation, narrowed []*census) bool {
+	g := gp.g
 	type use struct {
 		service *model.Service
 		class   *model.Class
 	}
 	settled := map[use]bool{} // Those that work, or fail whatever the target.
-	for _, a := range slices.Concat(g.actions, g.blocked) {
+	for _, a := range slices.Concat(g.actions, g.explainer.blocked) {
 		st := a.Data.(*step)
 		if st == nil || st.service == nil && st.waits == nil {
 			continue
 		}
 		lacking := slices.DeleteFunc(slices.Clone(a.Needs), p.allows)
 		personal := slices.ContainsFunc(lacking, func(c planner.Condition) bool {
-			v := &g.variables[c.Var]
+			v := &g.vars.all[c.Var]
 			return v.kind == attributeOf && v.token == g.self || v.place == in(g.actor)
 		})
-		if !personal && slices.ContainsFunc(lacking, func(c planner.Condition) bool { return g.variables[c.Var].kind == stance }) {
+		if !personal && slices.ContainsFunc(lacking, func(c planner.Condition) bool { return g.vars.all[c.Var].kind == stance }) {
 			return true
 		}
 		if personal || len(lacking) == 0 {
@@ -61,7 +63,7 @@ func (g *grounder) othersMayDo(p *prospect, narrowed []*census) bool {
 			settled[use{service, st.target.token.class}] = true
 		}
 	}
-	for _, c := range g.counted {
+	for _, c := range g.classes.used {
 		offers := c.offers
 		for _, t := range c.tokens {
 			offers = append(slices.Clip(offers), t.offers...)

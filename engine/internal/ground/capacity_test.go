@@ -83,7 +83,7 @@ instances:
 func TestAWaitMayTurnOutLongerThanThePatienceButNotWithoutEnd(t *testing.T) {
 	for goal, found := range map[string]bool{"actor.heat >= 180": true, "actor.heat >= 300": false} {
 		s, r := load(t, sauna, goal)
-		r.Agent, r.Patience, r.Options.Nodes = true, 1200, 10_000
+		r.Agent, r.MaxWait, r.Options.Nodes = true, 1200, 10_000
 		plan := New(s).Plan(t.Context(), r)
 		got := summary(s, plan)
 		if plan.Found != found || !found && (plan.Reason != planner.Unsupported || !strings.Contains(got, "the wait for bench, until ada.heat >= 300, was too long")) {
@@ -131,7 +131,7 @@ instances:
 `, `amount(shed, "log") >= 3`)
 	r.Agent, r.Options.Nodes = true, 10_000
 	plan := New(s).Plan(t.Context(), r)
-	if !plan.Found || len(plan.Deeds) > 12 {
+	if !plan.Found || len(plan.Steps) > 12 {
 		t.Fatal(summary(s, plan))
 	}
 	if err := carryOut(s, r, plan); err != nil {

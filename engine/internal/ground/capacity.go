@@ -18,14 +18,17 @@ const (
 	ofSubstances
 )
 
-// wayBack is what a lean search takes it to cost to fetch a thing that it has put
+// refetchCost is what a lean search takes it to cost to fetch a thing that it has put
 // down to make room. If that were free, it would shuffle things along the floor.
-const wayBack = 20 * model.One
+const refetchCost = 20 * model.One
+
+// capacityRules keeps plans from overfilling holders.
+type capacityRules struct{ g *grounder }
 
 // capacity is the most that a load can be, or [model.Limit].
 func (sc *scope) capacity(v variable) (most model.Value) {
-	class := sc.state.Class(v.place.holder)
-	if len(sc.forms[class.ID]) > 0 {
+	class := sc.view.Class(v.place.holder)
+	if len(sc.rules.Forms[class.ID]) > 0 {
 		return model.Limit
 	}
 	if first := class.Inventories[0]; (first.Unit != nil) != (v.index == ofSubstances) {
@@ -39,15 +42,16 @@ func (sc *scope) capacity(v variable) (most model.Value) {
 	return most
 }
 
-// mostHeld is how far a holder's capacity lets a variable go. Without that bound,
+// maxHeld is how far a holder's capacity lets a variable go. Without that bound,
 // a search could ask for ever more of what can be made.
-func (g *grounder) mostHeld(v variable) model.Value {
+func (cr *capacityRules) maxHeld(v variable) model.Value {
+	g := cr.g
 	class := v.class
 	if v.kind == countOf {
 		class = v.token.class
 	}
 	switch h := v.place.holder; {
-	case v.place.kind != inside || !g.state.Exists(h) || g.state.IsSpace(h):
+	case v.place.kind != inside || !g.view.Exists(h) || g.view.IsSpace(h):
 	case v.kind == loadOf:
 		return g.capacity(v)
 	case (v.kind == countOf || v.kind == amountOf) && class.Unit == nil:
@@ -58,7 +62,7 @@ func (g *grounder) mostHeld(v variable) model.Value {
 
 // load is how much of its capacity a holder's contents take.
 func (sc *scope) load(holder state.Handle) (sum model.Value) {
-	s := sc.state
+	s := sc.view
 	inventory := s.Class(holder).Inventories[0]
 	for _, h := range s.Contents(holder, nil) {
 		sum += inventory.Size(s.Class(h), 1)
@@ -69,18 +73,19 @@ func (sc *scope) load(holder state.Handle) (sum model.Value) {
 	return sum
 }
 
-// burden is a change of a load that has a limit.
-type burden struct {
+// loadChange is a change of a load that has a limit.
+type loadChange struct {
 	variable
 	change model.Value
 }
 
-// burdens adds to a list what some effects come to.
-func (g *grounder) burdens(list []burden, effects []planner.Effect) []burden {
+// loadChanges adds to a list what some effects come to.
+func (cr *capacityRules) loadChanges(list []loadChange, effects []planner.Effect) []loadChange {
+	g := cr.g
 	for _, e := range effects {
-		count := &g.variables[e.Var]
+		count := &g.vars.all[e.Var]
 		holder := count.place.holder
-		if count.kind != countOf || !e.Add || count.place.kind != inside || !g.state.Exists(holder) || g.state.IsSpace(holder) {
+		if count.kind != countOf || !e.Add || count.place.kind != inside || !g.view.Exists(holder) || g.view.IsSpace(holder) {
 			continue
 		}
 		class := count.token.class
@@ -91,22 +96,22 @@ func (g *grounder) burdens(list []burden, effects []planner.Effect) []burden {
 		if g.capacity(v) == model.Limit {
 			continue
 		}
-		i := slices.IndexFunc(list, func(b burden) bool { return b.variable == v })
+		i := slices.IndexFunc(list, func(b loadChange) bool { return b.variable == v })
 		if i < 0 {
-			i, list = len(list), append(list, burden{variable: v})
+			i, list = len(list), append(list, loadChange{variable: v})
 		}
-		list[i].change += g.state.Class(holder).Inventories[0].Size(class, e.Value/int64(class.Grain))
+		list[i].change += g.view.Class(holder).Inventories[0].Size(class, e.Value/int64(class.Grain))
 	}
 	return list
 }
 
 // overfilled finds a holder that some actions would put more into than it takes, or none.
-func (g *grounder) overfilled(actions []*planner.Action) state.Handle {
-	var sums []burden
+func (cr *capacityRules) overfilled(actions []*planner.Action) state.Handle {
+	var sums []loadChange
 	for _, a := range actions {
-		sums = g.burdens(sums, a.Effects)
+		sums = cr.loadChanges(sums, a.Effects)
 		for _, b := range sums {
-			if b.change > 0 && g.load(b.place.holder)+b.change > g.capacity(b.variable) {
+			if b.change > 0 && cr.g.load(b.place.holder)+b.change > cr.g.capacity(b.variable) {
 				return b.place.holder
 			}
 		}
@@ -115,44 +120,46 @@ func (g *grounder) overfilled(actions []*planner.Action) state.Handle {
 }
 
 // lacksRoom names the holder that was too small for the plan that was found first.
-func (g *grounder) lacksRoom() []string {
-	if !g.state.Exists(g.cramped) {
+func (cr *capacityRules) lacksRoom() []string {
+	g := cr.g
+	if !g.view.Exists(g.strategy.overfilled) {
 		return nil
 	}
-	return []string{"room in " + g.state.ID(g.cramped)}
+	return []string{"room in " + g.view.ID(g.strategy.overfilled)}
 }
 
 // makeRoom has a finished draft change the loads, and need the room that it fills.
 // It reports whether there can be so much.
-func (g *grounder) makeRoom(d *draft, st *step) bool {
+func (cr *capacityRules) makeRoom(d *draft, st *step) bool {
+	g := cr.g
 	// What is spilled needs no room, and a mixture takes that of its ingredients.
 	exempt := st == nil || st.service != nil && slices.ContainsFunc(st.service.Effects(), func(e *model.Effect) bool { return e.Kind == model.Mix })
-	for _, b := range g.burdens(nil, d.effects) {
-		if b.change > 0 && !exempt && !g.require(d, b.variable, 0, g.capacity(b.variable)-b.change) {
+	for _, b := range cr.loadChanges(nil, d.effects) {
+		if b.change > 0 && !exempt && !g.drafts.require(d, b.variable, 0, g.capacity(b.variable)-b.change) {
 			return false
 		}
 		if b.change != 0 {
-			*d = g.add(*d, b.variable, b.change)
+			*d = g.drafts.add(*d, b.variable, b.change)
 		}
 	}
 	return true
 }
 
 // wantRoom activates the ways to be rid of all that a holder has, or comes to have.
-func (g *grounder) wantRoom(holder state.Handle) {
-	l := g.lodging(holder)
+func (cr *capacityRules) wantRoom(holder state.Handle) {
+	l := cr.g.tokens.holder(holder)
 	if l.crowded {
 		return
 	}
 	l.crowded = true
 	for _, t := range l.tokens {
-		g.evict(t, holder)
+		cr.evict(t, holder)
 	}
-	g.examine(holder, nil)
+	cr.g.tokens.examine(holder, nil)
 }
 
-func (g *grounder) evict(t *token, holder state.Handle) {
-	if g.follow(t, true); t.class.Unit != nil {
-		g.wantAmount(t.class, in(holder), 0, 0)
+func (cr *capacityRules) evict(t *token, holder state.Handle) {
+	if cr.g.relevance.follow(t, true); t.class.Unit != nil {
+		cr.g.relevance.wantAmount(t.class, in(holder), 0, 0)
 	}
 }

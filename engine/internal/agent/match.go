@@ -1,0 +1,159 @@
+package agent
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/kbd/kbd/engine/internal/model"
+	"github.com/kbd/kbd/engine/internal/sim"
+	"github.com/kbd/kbd/engine/internal/state"
+)
+
+// GoalMatch is a goal with an instance for each of its `for` names.
+type GoalMatch struct {
+	Goal  *model.Goal
+	Bound [model.Roles - model.FirstBound]state.Handle
+}
+
+// Env gives the roles of the goal's expressions.
+func (match GoalMatch) Env(actor state.Handle) sim.Env {
+	var env sim.Env
+	env.Roles[model.Actor] = actor
+	copy(env.Roles[model.FirstBound:], match.Bound[:])
+	return env
+}
+
+// isShared reports whether the match is one that only one agent takes.
+func (match GoalMatch) isShared() bool { return len(match.Goal.For) > 0 }
+
+// nearby lists the instances of exactly some classes that are in the agent's range and that it
+// knows of, in no useful order. With stock it lists each such stack too.
+func (sn *senses) nearby(s *sim.Evaluator, a *agent, kinds []*model.Class, stock bool) (list []state.Handle) {
+	at, radius := s.Position(a.self), cmp.Or(a.class.Range, model.Limit)
+	for _, kind := range kinds {
+		if instances, stockists := s.Population(kind); instances+stockists == 0 {
+			continue
+		}
+		sn.found, _ = s.Around(sn.found[:0], kind, false, at, radius)
+		sn.found, _ = s.Around(sn.found, kind, true, at, radius)
+		for _, f := range sn.found {
+			switch h := f.Handle; {
+			case f.Stock && !stock, !a.knows(s, h):
+			case a.class.Range > 0 && at.Distance(s.Position(h)) > radius && !s.Class(s.Outermost(h)).Abstract:
+			case f.Stock:
+				list = append(list, s.StackOf(h, kind))
+			default:
+				list = append(list, h)
+			}
+		}
+	}
+	return list
+}
+
+// matches lists a goal's matches for an agent, in no useful order. A prefilter may rule some out.
+func (ch *chooser) matches(a *agent, goal *model.Goal, prefilter *goalPrefilter) []GoalMatch {
+	matches := []GoalMatch{{Goal: goal}}
+	for i, binding := range goal.For {
+		kinds := binding.Class.Family
+		if prefilter != nil {
+			kinds = prefilter.kinds[i]
+		}
+		members := ch.crowd.senses.nearby(&ch.crowd.state.Evaluator, a, kinds, false)
+		ch.crowd.state.Memory.Add(len(matches) * len(members) * 200) // With the options that are made of them.
+		wider := make([]GoalMatch, 0, len(matches)*len(members))
+		for _, match := range matches {
+			for _, match.Bound[i] = range members {
+				wider = append(wider, match)
+			}
+		}
+		matches = wider
+	}
+	return matches
+}
+
+// option is a match with what makes it more or less urgent than another.
+type option struct {
+	GoalMatch
+	priority, distance model.Value
+	rank               int // Of its goal, among those of the agent's class.
+	ages               [len(GoalMatch{}.Bound)]int64
+}
+
+func (ch *chooser) option(actor state.Handle, match GoalMatch, rank int) option {
+	s, env, o := ch.crowd.state, match.Env(actor), option{GoalMatch: match, rank: rank}
+	var err error
+	if o.priority, err = s.Eval(match.Goal.Priority, &env); sim.IsFault(err) {
+		s.Report(actor, "the priority of "+match.Goal.Name, err)
+	}
+	for i, h := range match.Bound {
+		if s.Exists(h) {
+			o.ages[i] = s.Age(h)
+		}
+	}
+	if s.Exists(match.Bound[0]) {
+		o.distance = s.Position(actor).Distance(s.Position(match.Bound[0]))
+	}
+	return o
+}
+
+// moreUrgent orders by priority, and equal options by how near they are.
+func moreUrgent(a, b option) int {
+	return cmp.Or(cmp.Compare(b.priority, a.priority), cmp.Compare(a.distance, b.distance), a.rank-b.rank, slices.Compare(a.ages[:], b.ages[:]))
+}
+
+// holds evaluates one of a match's conditions, for a question rather than a decision.
+func (ch *chooser) holds(actor state.Handle, match GoalMatch, e *model.Expr) bool {
+	env := match.Env(actor)
+	ok, _ := ch.crowd.state.Holds(e, &env)
+	return ok
+}
+
+func (ch *chooser) isDue(actor state.Handle, match GoalMatch) bool {
+	return ch.holds(actor, match, match.Goal.When) && !ch.holds(actor, match, match.Goal.Want)
+}
+
+// Best picks the match of a goal that the actor would take up first or, if none is
+// due, its oldest match. It fails if the goal's `for` matches nothing.
+func (c *Crowd) Best(actor state.Handle, goal *model.Goal) (GoalMatch, bool) {
+	var all, due []option
+	for _, match := range c.goals.matches(&agent{self: actor, class: c.state.Model.Space}, goal, nil) {
+		if all = append(all, c.goals.option(actor, match, 0)); c.goals.isDue(actor, match) {
+			due = append(due, all[len(all)-1])
+		}
+	}
+	switch {
+	case len(due) > 0:
+		return slices.MinFunc(due, moreUrgent).GoalMatch, true
+	case len(all) > 0:
+		return slices.MinFunc(all, func(a, b option) int { return slices.Compare(a.ages[:], b.ages[:]) }).GoalMatch, true
+	}
+	return GoalMatch{}, false
+}
+
+// names gives the ids that a match's `for` names stand for.
+func (ch *chooser) names(match GoalMatch) map[string]string {
+	if match.Bound == (GoalMatch{}).Bound {
+		return nil
+	}
+	ids := map[string]string{}
+	for i, binding := range match.Goal.For {
+		if ch.crowd.state.Exists(match.Bound[i]) {
+			ids[binding.Name] = ch.crowd.state.ID(match.Bound[i])
+		}
+	}
+	return ids
+}
+
+func (ch *chooser) take(a *agent, match GoalMatch) {
+	if match.isShared() && ch.taken[match] == nil {
+		ch.taken[match] = a
+	}
+}
+
+// release lets others have a match, unless the agent is still about it.
+func (ch *chooser) release(a *agent, match GoalMatch) {
+	if ch.taken[match] == a && (a.pursuit == nil || a.pursuit.match != match) && (a.search == nil || a.search.match != match) {
+		delete(ch.taken, match)
+		ch.crowd.attention.wakeFollowers(match.Bound[0])
+	}
+}

@@ -1,0 +1,189 @@
+package agent
+
+import (
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/kbd/kbd/engine/internal/model"
+	"github.com/kbd/kbd/engine/internal/perceive"
+	"github.com/kbd/kbd/engine/internal/rehearse"
+	"github.com/kbd/kbd/engine/internal/sim"
+	"github.com/kbd/kbd/engine/internal/state"
+)
+
+// lookEvery is how often an agent that stands still looks for those who have walked up.
+const lookEvery = time.Second
+
+// senses is what agents know of their surroundings: all that is in range or, with sight, what they have seen.
+type senses struct {
+	crowd *Crowd
+	found []state.Found // Scratch.
+}
+
+func (a *agent) isExploring() bool {
+	return a.memory != nil && a.exploring != nil && !a.exploring.Done
+}
+
+// knows reports whether an agent knows of an instance in a view.
+func (a *agent) knows(s *sim.Evaluator, h state.Handle) bool {
+	return a.class.Sight == 0 || a.memory.Knows(&s.View, a.self, h)
+}
+
+// remember gives the memory of an agent with sight, which starts empty.
+func (a *agent) remember() *perceive.Memory {
+	if a.memory == nil {
+		a.memory, a.exploring = perceive.NewMemory(), nil
+	}
+	return a.memory
+}
+
+// look takes in what an agent sees, and reports whether any of it is news.
+func (sn *senses) look(a *agent) (news bool) {
+	s, t := sn.crowd.state, sn.crowd.attention.watch(a, sight)
+	news = a.remember().Look(s, a.self, a.class.Sight, func(h state.Handle) { t.follow(h, everything) })
+	a.watches[sight].region = region{[]*model.Class{a.class}, s.Position(a.self), a.class.Sight}
+	if t.follow(a.self, touches); s.Jobs.IsWalking(a.self) {
+		t.after(s.Model.Ticks(pollInterval))
+	}
+	t.after(s.Model.Ticks(lookEvery))
+	t.done()
+	return news
+}
+
+// waypoint is somewhere to walk to.
+type waypoint struct {
+	space state.Handle
+	at    model.Point
+	id    string
+}
+
+func (sn *senses) waypoint(a *agent, h state.Handle) *waypoint {
+	s := sn.crowd.state
+	site := s.Outermost(h)
+	w, sides := &waypoint{at: s.Position(site), id: s.ID(h)}, s.Sides(site)
+	if w.space = sides[0]; slices.Contains(sides, s.Space(a.self)) {
+		w.space = s.Space(a.self)
+	}
+	return w
+}
+
+var errUnknown = errors.New("something that the plan needs isn't there")
+
+// bindByIDs finds a step's parties. A handle to what was only believed in would
+// mean nothing, so the plans of an agent with beliefs go by ids.
+func (sn *senses) bindByIDs(a *agent, d state.ActionRef) (sim.Act, error) {
+	act := sim.Act{Actor: a.self, Service: d.Service, Target: sn.crowd.state.Store.SingleOut(d.Target)}
+	if d.Tool != "" {
+		act.Tool = sn.crowd.state.Store.SingleOut(d.Tool)
+	}
+	if act.Target == 0 {
+		return act, errUnknown
+	}
+	return act, nil
+}
+
+// rehearseAsBelieved checks a plan, as far as its first wait, against what the
+// agent believes. If the next step is out of sight, it says where to go first.
+func (sn *senses) rehearseAsBelieved(a *agent) (trail sim.Trail, detour *waypoint, works bool) {
+	s, p := sn.crowd.state, a.pursuit
+	a.memory.Suppose(s, a.self, func(mistaken map[state.Handle]bool) {
+		works = true
+		for i := p.next; works && i < len(p.plan.Steps); i++ {
+			if _, waits := p.plan.Wait(i); waits {
+				return
+			}
+			act, err := sn.bindByIDs(a, p.plan.Steps[i])
+			if err != nil && i > p.next && p.hasWaited() {
+				return // What it has waited for may have come unseen, and the steps before may show it.
+			}
+			if works = err == nil; works {
+				_, barred := sn.crowd.blocks.obstacleTo(&s.Evaluator, a, act.Service, act.Target, s.Holder(act.Target))
+				works = !barred
+			}
+			if !works {
+				return
+			}
+			if i == p.next {
+				s.DryRun(func() { trail = s.Routes.Record(func() { rehearse.Try(s, act) }) })
+				detour = sn.detour(a, act, trail, mistaken)
+			}
+			_, err = rehearse.Act(s, act)
+			works = err == nil
+		}
+	})
+	return trail, detour, works
+}
+
+// detour is where an agent goes before an act: to a door on the way that is not
+// as it believes, or else to where it believes the target to be, if it can't see that.
+func (sn *senses) detour(a *agent, act sim.Act, trail sim.Trail, mistaken map[state.Handle]bool) *waypoint {
+	s := sn.crowd.state
+	for _, h := range trail.Things {
+		if mistaken[h] && len(s.Sides(h)) > 1 {
+			return sn.waypoint(a, h)
+		}
+	}
+	if s.Within(act.Target, a.self) || s.Class(s.Outermost(act.Target)).Abstract {
+		return nil
+	}
+	w := sn.waypoint(a, act.Target)
+	if w.space == s.Space(a.self) && w.at.Distance(s.Position(a.self)) <= a.class.Sight && !mistaken[act.Target] {
+		return nil
+	}
+	return w
+}
+
+// learnFromFailure has an agent with beliefs forget the target of a step that
+// came to nothing, unless it is looking at it.
+func (sn *senses) learnFromFailure(a *agent) {
+	p := a.pursuit
+	if a.memory == nil || len(p.plan.Steps) == 0 {
+		return
+	}
+	a.memory.Forget(p.plan.Steps[min(p.next, len(p.plan.Steps)-1)].Target)
+	sn.crowd.attention.wake(a, sight)
+}
+
+// explore has an agent whose goals have no plan go and look at the nearest space
+// or holder that it knows of, and hasn't seen since then.
+func (sn *senses) explore(t *tracer, backoffs []*backoff) {
+	s, a, m := sn.crowd.state, t.a, t.a.memory
+	since := model.Ticks(-1)
+	for _, b := range backoffs {
+		if b.Why != "" {
+			since = max(since, b.Since)
+		}
+	}
+	if since < 0 {
+		return
+	}
+	if t.follow(a.self, touches); a.isExploring() {
+		return
+	}
+	var best *waypoint
+	var bestAge int64
+	from := s.Position(a.self)
+	consider := func(age int64, w *waypoint) {
+		if when, ok := m.Visited[age]; (!ok || when < since) && (best == nil || from.Distance(w.at) < from.Distance(best.at)) {
+			best, bestAge = w, age
+		}
+	}
+	for _, b := range m.Beliefs() {
+		h := s.LookupByAge(b.Age, b.ID)
+		switch {
+		case h != 0 && len(s.Sides(h)) > 1:
+			for _, space := range s.Sides(h) {
+				consider(s.Age(space), &waypoint{space, s.Position(space), s.ID(space)})
+			}
+		case b.Seen < since && b.Holder == b.Space && !b.Class.Exposed.IsConstant(0):
+			consider(b.Age, &waypoint{perceive.SpaceOf(s, b), b.At, b.ID})
+		}
+	}
+	if best != nil {
+		m.Visited[bestAge] = s.Now
+		if a.exploring = s.Jobs.WalkTo(a.self, best.space, best.at, best.id); a.exploring.Done {
+			t.after(1)
+		}
+	}
+}

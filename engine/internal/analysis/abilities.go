@@ -1,0 +1,333 @@
+package analysis
+
+import (
+	"slices"
+
+	"github.com/kbd/kbd/engine/internal/lists"
+	"github.com/kbd/kbd/engine/internal/model"
+)
+
+// MaxReactions is how long a chain of reactions a plan follows.
+const MaxReactions = 2
+
+// Abilities is what actors of one class can bring about or wait for, as far as
+// the rules alone tell. All else stands still while they plan. It is worked out
+// once, and then only read.
+type Abilities struct {
+	Model    *model.Model
+	Class    *model.Class
+	Services []*model.Service // Those that the actor can set off.
+	Traits   []serviceTraits  // By service.
+	Reach    model.Value      // The longest.
+
+	// The effects, by the attribute that they assign, by the class whose things they
+	// move, make or remove, those that make and end relations, and shifts.
+	Assigning, Moving [][]*EffectRule
+	Relating          []*EffectRule
+	Shifting          []*EffectRule
+
+	// By attribute.
+	Written, Drifts, Read []bool
+	// Thresholds has the values from which on some rule's comparison comes out otherwise.
+	Thresholds [][]model.Value
+	// EndedByWalking lists the actor's attributes that change only during a use of
+	// something that it has to walk away from.
+	EndedByWalking []*model.Attribute
+
+	// By class. Those that are singular are never just counted, and for those that
+	// are tallied some rule asks how many a holder has.
+	Mobile, Destructible, Made, Individual, Counted, Unpredictable []bool
+	// Forms lists the other classes that its instances can turn into.
+	Forms [][]*model.Class
+	// Fits lists, for one that an each ranges over, the classes that are of it or made of it.
+	Fits [][]*model.Class
+	// The same for the actor as such, and for instances that effects name.
+	ActorMoves bool
+	NamedMoves map[string]bool
+	// Inventories has the names that stowed asks about.
+	Inventories []string
+}
+
+// serviceTraits is what has been worked out about a service.
+type serviceTraits struct {
+	// ReadsPlace is set if it asks where its owner is, and so may want it put there.
+	ReadsPlace bool
+	// NeedsPosture is set if it asks for what a walk ends, such as being seated.
+	NeedsPosture bool
+}
+
+// EffectRule is an effect with all that leads to it.
+type EffectRule struct {
+	*model.Effect
+	Service *model.Service // What an actor sets off, or waits for, to bring it about.
+	Timing  timing
+	Path    []Branch
+
+	// Whom it is about: the service's owner, the actor, or just some of the subjects.
+	Own, OnActor bool
+	Subjects     []*model.Class
+	Objects      []*model.Class // What a relation is to.
+}
+
+type timing uint8
+
+const (
+	Instant     timing = iota // With the step, or with one firing of an automatic service.
+	Gradual                   // Bit by bit, for as long as the actor waits.
+	WhileActive               // For as long as an automatic service is active.
+	Unplannable               // In some way that no plan can count on.
+)
+
+// Branch is an effect that holds others, and which of them are meant.
+type Branch struct {
+	*model.Effect
+	Otherwise bool
+}
+
+// ruleContext is where effects stand in the rules.
+type ruleContext struct {
+	trigger, service *model.Service // They differ in a reaction.
+	timing           timing
+	path             []Branch
+	classes          [model.Roles][]*model.Class
+	own, actor       [model.Roles]bool
+	reactions        int
+}
+
+func NewAbilities(m *model.Model, class *model.Class) *Abilities {
+	attributes, classes := len(m.Attributes.All), len(m.Classes.All)
+	byAttribute, byClass := func() []bool { return make([]bool, attributes) }, func() []bool { return make([]bool, classes) }
+	a := &Abilities{
+		Model: m, Class: class, NamedMoves: map[string]bool{}, Traits: make([]serviceTraits, len(m.Services)),
+		Assigning: make([][]*EffectRule, attributes), Moving: make([][]*EffectRule, classes), Forms: make([][]*model.Class, classes), Fits: make([][]*model.Class, classes),
+		Written: byAttribute(), Drifts: byAttribute(), Read: byAttribute(), Thresholds: make([][]model.Value, attributes),
+		Mobile: byClass(), Destructible: byClass(), Made: byClass(), Individual: byClass(), Counted: byClass(), Unpredictable: byClass(),
+	}
+	changes := mayTransform(m, class)
+	for _, s := range m.Services {
+		switch {
+		case class.Performs(s) && (changes || !isRuledOut(s.When, class, true)):
+			a.Services, a.Reach = append(a.Services, s), max(a.Reach, s.Reach)
+			a.noteService(a.contextOf(s, Instant))
+		case s.IsAutomatic():
+			a.noteService(a.contextOf(s, Instant))
+		}
+		if !s.IsAutomatic() && slices.Contains([]string{"enter", "leave"}, m.Actions.Names[s.Action]) {
+			a.noteService(a.contextOf(s, Unplannable))
+		}
+	}
+	a.noteCrossings()
+	a.noteScenario()
+	for _, c := range m.Classes.All {
+		a.noteReads(c.Exposed)
+		a.noteReads(c.Passable)
+	}
+	a.finish()
+	return a
+}
+
+func (a *Abilities) contextOf(s *model.Service, how timing) ruleContext {
+	in := ruleContext{trigger: s, service: s, timing: how}
+	in.classes[model.Self], in.own[model.Self] = s.Classes, true
+	in.classes[model.Actor], in.actor[model.Actor] = []*model.Class{a.Class}, true
+	if s.With != nil {
+		in.classes[model.Tool] = s.With.Family
+	}
+	for n := range s.When.Nodes() {
+		a.Traits[s.ID].ReadsPlace = a.Traits[s.ID].ReadsPlace || n.Op == model.OpHolder || n.Op == model.OpHolds && !n.Args[0].IsRole(model.Actor)
+	}
+	return in
+}
+
+func (a *Abilities) noteService(in ruleContext) {
+	s := in.service
+	a.noteReads(s.When)
+	a.noteReads(s.While)
+	a.noteReads(s.CostFormula)
+	for _, d := range s.Demands {
+		if a.notePortion(d.Portion); d.Fate != model.Keep {
+			// For what it makes relevant, that is the same as consuming.
+			a.noteEffects([]*model.Effect{{Kind: model.Discard, Portion: d.Portion}}, in)
+		}
+	}
+	does, during := in, in
+	if in.timing != Unplannable && s.Per > 0 {
+		does.timing = Gradual
+	}
+	if in.timing != Unplannable && s.IsAutomatic() {
+		during.timing = WhileActive
+	}
+	if in.reactions > 0 && s.Repeats() {
+		does.timing = Unplannable
+	}
+	a.noteEffects(s.Do, does)
+	a.noteEffects(s.During, during)
+}
+
+func (a *Abilities) noteEffects(effects []*model.Effect, in ruleContext) {
+	for _, e := range effects {
+		for _, x := range []*model.Expr{e.Value, e.Who, e.From, e.To} {
+			a.noteReads(x)
+		}
+		switch a.notePortion(e.Portion); {
+		case e.Kind == model.Perform:
+			a.noteReaction(e, in)
+		case e.Kind >= model.If:
+			inner := in
+			if e.Kind == model.Each {
+				role := e.Member
+				inner.classes[role], inner.own[role], inner.actor[role] = a.fitting(e.Class), false, false
+			}
+			if e.Kind == model.After && in.timing == Gradual {
+				inner.timing = Unplannable
+			}
+			inner.path = append(slices.Clip(in.path), Branch{e, false})
+			a.noteEffects(e.Do, inner)
+			inner.path = append(slices.Clip(in.path), Branch{e, true})
+			a.noteEffects(e.Else, inner)
+		case e.Kind == model.Flow:
+			a.noteFlow(e, in)
+		case e.Kind == model.Raise:
+			for _, event := range a.Model.Triggers.All[e.Index] {
+				a.noteContextEvent(event, in)
+			}
+		case e.Kind < model.Perform || e.Kind == model.Shift:
+			a.noteEffect(e, in)
+		}
+	}
+}
+
+// noteReaction takes what a reaction does for effects of the service that sets it off.
+func (a *Abilities) noteReaction(e *model.Effect, in ruleContext) {
+	if in.reactions > 2*MaxReactions {
+		return
+	}
+	for _, s := range a.Model.Services {
+		if !a.ReactsTo(s, e) {
+			continue
+		}
+		inner := ruleContext{trigger: in.trigger, service: s, timing: in.timing, reactions: in.reactions + 1}
+		if inner.reactions > MaxReactions || in.timing != Instant {
+			inner.timing = Unplannable
+		}
+		inner.classes[model.Self], inner.classes[model.Actor] = s.Classes, a.classesOf(e.Who, in)
+		for role, x := range [...]*model.Expr{model.Self: e.To, model.Actor: e.Who} {
+			if x.Op == model.OpRole {
+				inner.own[role], inner.actor[role] = in.own[x.Value], in.actor[x.Value]
+			}
+		}
+		a.noteService(inner)
+	}
+}
+
+// ReactsTo reports whether a reaction can set the service off.
+func (a *Abilities) ReactsTo(s *model.Service, reaction *model.Effect) bool {
+	return s.With == nil && slices.Contains(a.Model.Actions.All[reaction.Index].CountsAs, s.Action)
+}
+
+func (a *Abilities) notePortion(p model.Portion) {
+	a.noteReads(p.Formula)
+	a.noteReads(p.Where)
+	if p.Class != nil {
+		a.Counted[p.Class.ID] = true
+		for _, in := range p.Class.Ingredients {
+			a.Counted[in.Class.ID] = true
+		}
+	}
+}
+
+func (a *Abilities) noteReads(e *model.Expr) {
+	if e == nil {
+		return
+	}
+	for n := range e.Nodes() {
+		switch n.Op {
+		case model.OpAttribute:
+			a.noteRead(n.Attribute)
+		case model.OpAny, model.OpAll, model.OpCount:
+			mark(a.Individual, n.Class.Family)
+		case model.OpAmount, model.OpParts:
+			a.Counted[n.Class.ID] = true
+		case model.OpStowed:
+			a.Inventories = lists.AppendNew(a.Inventories, n.Name)
+		}
+		if !n.Op.IsComparison() {
+			continue
+		}
+		for i, side := range n.Args {
+			if other := n.Args[1-i]; side.Op == model.OpAttribute && other.Op == model.OpConstant {
+				a.noteThresholds(side.Attribute, n.Op, other.Value, i == 1)
+			}
+		}
+	}
+}
+
+func (a *Abilities) noteRead(attribute *model.Attribute) {
+	if !a.Read[attribute.ID] {
+		a.Read[attribute.ID] = true
+		for _, formula := range attribute.Formulas {
+			a.noteReads(formula)
+		}
+	}
+}
+
+func (a *Abilities) noteThresholds(attribute *model.Attribute, op model.Op, c model.Value, second bool) {
+	at := func(x model.Value) (v model.Value) {
+		if v, _ = op.Apply(x, c); second {
+			v, _ = op.Apply(c, x)
+		}
+		return v
+	}
+	for _, x := range []model.Value{c, c + 1} {
+		if at(x) != at(x-1) {
+			a.Thresholds[attribute.ID] = lists.AppendNew(a.Thresholds[attribute.ID], x)
+		}
+	}
+}
+
+// classesOf lists the classes that an expression's instance can be of, or more.
+func (a *Abilities) classesOf(e *model.Expr, in ruleContext) []*model.Class {
+	switch e.Op {
+	case model.OpRole:
+		return in.classes[e.Value]
+	case model.OpNearest:
+		return e.Class.Family
+	case model.OpNamed:
+		return []*model.Class{a.Model.Instances.Get(e.Name).Class}
+	}
+	return a.Model.Classes.All
+}
+
+// subjectsOf lists the classes that an effect can be about, or more.
+func (a *Abilities) subjectsOf(e *model.Effect, in ruleContext) []*model.Class {
+	switch {
+	case e.Kind == model.Mix:
+		classes := []*model.Class{e.Class}
+		for _, in := range e.Class.Ingredients {
+			classes = append(classes, in.Class.Family...)
+		}
+		return classes
+	case e.Kind == model.Create && !e.Random:
+		return CreatedWith(e.Class)
+	case e.Who == nil:
+		return e.Class.Family
+	}
+	return a.classesOf(e.Who, in)
+}
+
+// CreatedWith lists a class and all that a new instance of it holds, at any depth.
+func CreatedWith(class *model.Class) []*model.Class {
+	all := []*model.Class{class}
+	for i := 0; i < len(all); i++ {
+		for _, stock := range slices.Concat(all[i].Parts, all[i].Inventory) {
+			all = lists.AppendNew(all, stock.Class)
+		}
+	}
+	return all
+}
+
+func mark(set []bool, classes []*model.Class) {
+	for _, c := range classes {
+		set[c.ID] = true
+	}
+}
