@@ -44,7 +44,7 @@ func (w *World) Processes(id string) (list []Process, err error) {
 				return
 			}
 		}
-		for _, a := range w.systems.Processes.Active(h) {
+		for _, a := range w.parts.Systems.Processes.Active(h) {
 			list = append(list, Process{a.Process.Name, a.For, int64(a.Since) + 1})
 		}
 	})
@@ -52,7 +52,7 @@ func (w *World) Processes(id string) (list []Process, err error) {
 }
 
 // Causality is how far the results of context events may stray. At 0 they don't.
-func (w *World) Causality() float64 { return w.systems.ContextEvents.Causality().Float() }
+func (w *World) Causality() float64 { return w.parts.Systems.ContextEvents.Causality().Float() }
 
 // magnitude reads a command's number that is at least 0.
 func magnitude(field string, given *float64, absent model.Value) (model.Value, error) {
@@ -92,14 +92,14 @@ func (w *World) configure(c Command, _ *CommandResult) (func(), error) {
 	case err != nil:
 	case c.Difficulty == "" && c.Causality == nil:
 		err = errors.New("configure needs the field difficulty or causality")
-	case c.Difficulty != "" && w.systems.Scenario == nil:
+	case c.Difficulty != "" && w.parts.Systems.Scenario == nil:
 		err = errNoScenario
 	case c.Difficulty != "":
-		err = w.systems.Scenario.SetDifficulty(c.Difficulty)
+		err = w.parts.Systems.Scenario.SetDifficulty(c.Difficulty)
 	}
 	return func() {
 		if c.Causality != nil {
-			w.systems.ContextEvents.SetCausality(level)
+			w.parts.Systems.ContextEvents.SetCausality(level)
 		}
 	}, err
 }

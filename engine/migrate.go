@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kbd/kbd/engine/internal/agent"
 	"github.com/kbd/kbd/engine/internal/migrate"
 	"github.com/kbd/kbd/internal/memory"
 	"github.com/kbd/kbd/world"
@@ -132,13 +131,14 @@ func (w *World) Migrate(f *world.File, how MigrationOptions) (*World, *Migration
 	if err != nil {
 		return nil, nil, err
 	}
-	var options Options
-	for _, kind := range w.state.Events.Muted {
-		options.Mute = append(options.Mute, EventType(kind))
-	}
-	next, events, err := w.migrate(m, options)
+	copied, parts, err := w.parts.Migrate(m)
 	if err != nil {
 		return nil, nil, fmt.Errorf("the world can't be carried over: %w", err)
+	}
+	next := newWorld(parts, nil)
+	events := append(newWorld(copied, nil).events(), next.events()...)
+	for i := range events {
+		events[i].Tick = next.Tick()
 	}
 	report := &MigrationReport{Changes: []Change{}, Events: events}
 	for _, c := range m.Changes() {
@@ -148,36 +148,4 @@ func (w *World) Migrate(f *world.File, how MigrationOptions) (*World, *Migration
 		return nil, report, ErrLoss
 	}
 	return next, report, nil
-}
-
-// migrate ends what can't go on in a copy, under the old rules. It then rewrites
-// the copy's save, so that whatever a save holds is carried over, and last adds
-// what is new, under the new rules.
-func (w *World) migrate(m *migrate.Migration, options Options) (*World, []Event, error) {
-	draft, err := restore(w.model, w.saved(), options)
-	if err != nil {
-		return nil, nil, err
-	}
-	draft.crowd.Abandon(m)
-	if err := m.RemoveUnsupported(draft.state); err != nil {
-		return nil, nil, err
-	}
-	events, saved := draft.events(), draft.saved()
-	saved.Carry += m.Retime(saved)
-	agent.Translate(m, saved.Agents)
-	m.Translate(saved.State)
-	draft.systems.Migrate(m, saved.systems())
-	next, err := restore(m.To, saved, options)
-	if err == nil {
-		err = m.Complete(next.state)
-	}
-	if err != nil {
-		return nil, nil, err
-	}
-	m.To.ForgetLevel()
-	events = append(events, next.events()...)
-	for i := range events {
-		events[i].Tick = next.Tick()
-	}
-	return next, events, nil
 }

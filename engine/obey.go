@@ -175,7 +175,7 @@ func (w *World) set(c Command, _ *CommandResult) (func(), error) {
 }
 
 func (w *World) perform(c Command, _ *CommandResult) (func(), error) {
-	if w.systems.Scenario.Paused() {
+	if w.parts.Systems.Scenario.Paused() {
 		return nil, errPaused
 	}
 	action, ok := w.model.Actions.Index(c.Action)

@@ -82,7 +82,7 @@ func (w *World) Plan(ctx context.Context, r PlanRequest) (plan Plan, err error) 
 		if actor, aim, err = w.aim(r.Actor, r.Goal); err != nil {
 			return
 		}
-		p := w.planner.Plan(ctx, ground.Request{Want: aim.Goal.Want, Env: aim.Env(actor), Options: options})
+		p := w.parts.Planner.Plan(ctx, ground.Request{Want: aim.Goal.Want, Env: aim.Env(actor), Options: options})
 		plan = Plan{p.Found, p.Optimal, p.Cost.Float(), w.steps(p.Steps), p.Reason, append([]string{}, p.Missing...)}
 	})
 	return plan, err
@@ -97,7 +97,7 @@ func (w *World) PlanningProblem(ctx context.Context, r PlanRequest) (p *planner.
 		var actor state.Handle
 		var aim agent.GoalMatch
 		if actor, aim, err = w.aim(r.Actor, r.Goal); err == nil {
-			p, doubts, err = w.planner.Problem(ctx, ground.Request{Want: aim.Goal.Want, Env: aim.Env(actor)})
+			p, doubts, err = w.parts.Planner.Problem(ctx, ground.Request{Want: aim.Goal.Want, Env: aim.Env(actor)})
 		}
 	})
 	return p, doubts, err

@@ -51,7 +51,7 @@ type Objective struct {
 
 // Scenario tells how the scenario stands, or gives nil if the world has none.
 func (w *World) Scenario() *Scenario {
-	d := w.systems.Scenario
+	d := w.parts.Systems.Scenario
 	if d == nil {
 		return nil
 	}
@@ -112,7 +112,7 @@ func (w *World) Playthrough(name string) (Playthrough, error) {
 // input is refused if it would do nothing: no trigger listens to it, and the player
 // can't carry out an action for it.
 func (w *World) input(c Command, _ *CommandResult) (func(), error) {
-	d := w.systems.Scenario
+	d := w.parts.Systems.Scenario
 	if d == nil {
 		return nil, errNoScenario
 	} else if _, known := d.Inputs.Index(c.Input); !known {
@@ -134,14 +134,14 @@ func (w *World) input(c Command, _ *CommandResult) (func(), error) {
 
 func (w *World) actFor(input *model.Input) (act sim.Act, err error) {
 	s := w.state
-	if w.systems.Scenario.Paused() {
+	if w.parts.Systems.Scenario.Paused() {
 		return act, errPaused
 	}
-	player, err := w.find(w.systems.Scenario.Player)
+	player, err := w.find(w.parts.Systems.Scenario.Player)
 	var parties [2]state.Handle
 	for i, e := range []*model.Expr{input.Target, input.With} {
 		if e != nil && err == nil {
-			if parties[i], err = s.Thing(e, w.systems.Scenario.Env()); err != nil {
+			if parties[i], err = s.Thing(e, w.parts.Systems.Scenario.Env()); err != nil {
 				err = fmt.Errorf("there is no %s", e.Source)
 			}
 		}

@@ -20,24 +20,20 @@ import (
 	"time"
 
 	"github.com/kbd/kbd/engine/internal/agent"
-	"github.com/kbd/kbd/engine/internal/ground"
 	"github.com/kbd/kbd/engine/internal/model"
+	"github.com/kbd/kbd/engine/internal/persist"
 	"github.com/kbd/kbd/engine/internal/sim"
 	"github.com/kbd/kbd/engine/internal/state"
-	"github.com/kbd/kbd/engine/internal/system"
-	"github.com/kbd/kbd/internal/memory"
 	"github.com/kbd/kbd/world"
 )
 
 // World is a running world. It is for one goroutine at a time, even to read.
 type World struct {
-	model   *model.Model
-	state   *sim.Sim
-	systems *system.Set
-	planner *ground.Planner
-	crowd   *agent.Crowd
-	seed    uint64
-	carry   time.Duration // What is left of the steps so far, less than a tick.
+	parts *persist.World
+	// These are of the parts.
+	model *model.Model
+	state *sim.Sim
+	crowd *agent.Crowd
 }
 
 // Options are what a world has beside its file.
@@ -63,20 +59,16 @@ func New(f *world.File, options Options) (*World, error) {
 	if m == nil {
 		return nil, problems.Err()
 	}
-	s, systems := system.New(m, options.Seed)
-	w := newWorld(s, systems, options)
+	w := newWorld(persist.New(m, options.Seed), options.Mute)
 	m.ForgetLevel()
 	return w, nil
 }
 
-func newWorld(s *sim.Sim, systems *system.Set, options Options) *World {
-	for _, t := range options.Mute {
-		s.Events.Muted = append(s.Events.Muted, state.EventKind(t))
+func newWorld(parts *persist.World, mute []EventType) *World {
+	for _, t := range mute {
+		parts.Sim.Events.Muted = append(parts.Sim.Events.Muted, state.EventKind(t))
 	}
-	s.Store.SetGauge(&memory.Gauge{})
-	w := &World{model: s.Model, state: s, systems: systems, seed: options.Seed, planner: ground.New(s)}
-	w.crowd = agent.New(s, w.planner)
-	return w
+	return &World{parts, parts.Sim.Model, parts.Sim, parts.Crowd}
 }
 
 // Tick is how many ticks have passed.
@@ -89,7 +81,7 @@ func (w *World) TickLength() time.Duration { return w.model.Tick }
 func (w *World) Time() time.Duration { return time.Duration(w.state.Now) * w.model.Tick }
 
 // Seed is the seed that the world was given.
-func (w *World) Seed() uint64 { return w.seed }
+func (w *World) Seed() uint64 { return w.parts.Seed }
 
 // Idle reports whether no agent is carrying out a plan.
 func (w *World) Idle() bool { return w.crowd.Idle() }
@@ -116,11 +108,11 @@ func (w *World) Step(d time.Duration, commands ...Command) (StepResult, error) {
 		w.state.Review()
 	}
 	tick := w.model.Tick
-	w.carry += d % tick
+	w.parts.Carry += d % tick
 	// A thirtieth of a second is a hair short, and thirty should still make one.
-	carried := (w.carry + tick/1000) / tick
+	carried := (w.parts.Carry + tick/1000) / tick
 	ticks := d/tick + carried
-	w.carry -= carried * tick
+	w.parts.Carry -= carried * tick
 	for range ticks {
 		w.state.Advance(w.crowd.Think)
 	}

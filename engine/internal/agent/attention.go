@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/kbd/kbd/engine/internal/model"
+	"github.com/kbd/kbd/engine/internal/space"
 	"github.com/kbd/kbd/engine/internal/state"
 )
 
@@ -76,7 +77,7 @@ type attention struct {
 	awake, spare []*agent
 	stamps       uint32
 	followers    [][]follower // By the index of the instance's handle.
-	listeners    map[state.Block]*[]listener
+	listeners    map[space.Block]*[]listener
 	everywhere   []listener
 	wheel        [][]watchID
 }
@@ -155,9 +156,9 @@ func (an *attention) ringAlarms() {
 func classBit(class *model.Class) uint64 { return 1 << (class.ID % 64) }
 
 // blockOf ignores height.
-func (an *attention) blockOf(p model.Point) state.Block {
+func (an *attention) blockOf(p model.Point) space.Block {
 	up := an.crowd.state.Model.Up
-	return state.BlockOf(model.Point{p[(up+1)%3], p[(up+2)%3]})
+	return space.BlockOf(model.Point{p[(up+1)%3], p[(up+2)%3]})
 }
 
 func (an *attention) listen(t watchID, r region) {
@@ -177,7 +178,7 @@ func (an *attention) listen(t watchID, r region) {
 		return
 	}
 	if an.listeners == nil {
-		an.listeners = map[state.Block]*[]listener{}
+		an.listeners = map[space.Block]*[]listener{}
 	}
 	for b := lo; b[0] <= hi[0]; b[0]++ {
 		for b[1] = lo[1]; b[1] <= hi[1]; b[1]++ {

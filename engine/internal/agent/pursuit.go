@@ -155,7 +155,9 @@ func (ex *executor) proceed(a *agent) bool {
 	}
 	if s.Delegation.IsDelegated(a.self) && begins {
 		for _, walk := range trail.Walks {
-			s.Travel.Ask(a.self, walk[0], walk[1])
+			if id := s.ID(a.self); s.Travel.Ask(walk[0], walk[1], s.Ref(a.self), id) {
+				s.Emit(state.Event{Kind: state.TravelAsked, Actor: id, Origin: &walk[0], At: &walk[1]})
+			}
 		}
 	}
 	t := c.attention.watch(a, plan)

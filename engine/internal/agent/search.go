@@ -263,8 +263,8 @@ func inParallel[T any](items []T, f func(T)) {
 // SetTravel takes the game's cost for a walk. If it is far from the straight line
 // that an agent counted on, that agent looks for a better plan, and walks on meanwhile.
 func (c *Crowd) SetTravel(from, to model.Point, cost model.Value) {
-	asker := c.state.Travel.Set(from, to, cost)
-	if a := c.find(asker); a != nil && a.pursuit != nil && a.search == nil && cost > from.Distance(to)*5/4 {
+	asked := c.state.Travel.Set(from, to, cost)
+	if a := c.find(c.state.LookupByAge(int64(asked.Asker), asked.AskerID)); asked.Asked && a != nil && a.pursuit != nil && a.search == nil && cost > from.Distance(to)*5/4 {
 		c.searches.start(a, a.pursuit.match)
 		a.search.improving = true
 	}

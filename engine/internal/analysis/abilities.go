@@ -1,3 +1,4 @@
+// Package analysis works out from the rules alone what they read and what they can change.
 package analysis
 
 import (

@@ -1,3 +1,4 @@
+// Package lists has the helpers for slices that the engine's packages share.
 package lists
 
 import (

@@ -1,3 +1,4 @@
+// Package migrate carries a world's state over to new rules, and reports what that changes.
 package migrate
 
 import (

@@ -1,3 +1,4 @@
+// Package rehearse tries acts in dry runs, lets time pass in them, and says why an act would fail.
 package rehearse
 
 import (

@@ -1,3 +1,4 @@
+// Package savefile has the kernel's part of the format of a save, which later releases have to read.
 package savefile
 
 import (

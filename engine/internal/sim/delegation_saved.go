@@ -36,10 +36,7 @@ func (dg *Delegation) save() (out savefile.Delegation) {
 		}
 		out.Steps = append(out.Steps, saved)
 	}
-	for to, ways := range s.Travel.walks {
-		out.Travels = append(out.Travels, savefile.Travel{To: to, Ways: slices.Clone(ways)})
-	}
-	slices.SortFunc(out.Travels, func(a, b savefile.Travel) int { return slices.Compare(a.To[:], b.To[:]) })
+	out.Travels = s.Travel.Save()
 	return out
 }
 
@@ -49,12 +46,7 @@ func (l *Loader) delegation(all *savefile.State) {
 	for r, timeout := range saved.Timeouts {
 		s.Delegation.timeouts[l.Present(r)] = timeout
 	}
-	for _, t := range saved.Travels {
-		for _, w := range t.Ways {
-			w.Detour = min(max(w.Detour, 0), model.Limit)
-			s.Travel.keep(t.To, w)
-		}
-	}
+	s.Travel.Load(saved.Travels)
 	for _, e := range saved.Steps {
 		l.step(e)
 	}

@@ -1,7 +1,13 @@
+// Package sim is the kernel: it applies a world's rules to its store, one tick at a time.
+//
+// It reads no clock and lets no map's order show, so one model and one list of calls give one
+// history. Every change is in the store's undo log, which makes a service all or nothing and lets
+// a plan be rehearsed. What only some worlds have is in package system, and joins by [Hooks].
 package sim
 
 import (
 	"github.com/kbd/kbd/engine/internal/model"
+	"github.com/kbd/kbd/engine/internal/space"
 	"github.com/kbd/kbd/engine/internal/state"
 )
 
@@ -29,7 +35,7 @@ type Sim struct {
 	Modifiers  Modifiers
 	Claims     Claims
 	Routes     Routes
-	Travel     Travel
+	Travel     space.TravelCosts
 	Delegation Delegation
 	Watches    Watches
 
@@ -47,7 +53,7 @@ func Empty(m *model.Model, seed uint64) *Sim {
 	s.Lifecycle, s.Movement, s.Zones, s.Effects = Lifecycle{sim: s}, newMovement(s), newZones(s), Effects{s}
 	s.Automatic, s.Timers, s.Visits = newAutomatic(s), newTimers(s), newVisitBudget(s)
 	s.Actions, s.Jobs, s.Uses, s.Modifiers = Actions{s}, Jobs{sim: s}, Uses{sim: s}, Modifiers{sim: s, stacks: map[modifierKey][]*Modifier{}}
-	s.Claims, s.Routes, s.Travel, s.Delegation, s.Watches = Claims{sim: s}, Routes{sim: s}, Travel{sim: s}, newDelegation(s), Watches{sim: s}
+	s.Claims, s.Routes, s.Delegation, s.Watches = Claims{sim: s}, Routes{sim: s}, newDelegation(s), Watches{sim: s}
 	store.Changes.WakeConditions = s.Automatic.wake
 	store.Start(storeOwner{s})
 	return s

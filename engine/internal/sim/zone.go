@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/kbd/kbd/engine/internal/model"
+	"github.com/kbd/kbd/engine/internal/space"
 	"github.com/kbd/kbd/engine/internal/state"
 )
 
@@ -33,12 +34,7 @@ func (zs *Zones) covers(zone state.Handle, where state.Spot) bool {
 	if extent == nil || !s.IsSpace(where.Holder) || !s.IsSpace(zone) && s.Space(zone) != where.Holder {
 		return false
 	}
-	for i, centre := range s.Position(zone) {
-		if d := where.At[i] - centre; 2*max(d, -d) > extent[i] {
-			return false
-		}
-	}
-	return true
+	return space.Box{Centre: s.Position(zone), Size: *extent}.Contains(where.At)
 }
 
 // jump tells of the zones that a thing has left and entered by being put where it is,
@@ -100,17 +96,7 @@ func (zs *Zones) pierces(zone state.Handle, from state.Spot, to model.Point) boo
 	if !s.IsSpace(zone) && s.Space(zone) != from.Holder {
 		return false
 	}
-	enters, leaves := 0.0, 1.0
-	for i, centre := range s.Position(zone) {
-		half, start, run := s.Class(zone).Extent[i]/2, from.At[i]-centre, float64(to[i]-from.At[i])
-		if run == 0 && max(start, -start) > half {
-			return false
-		} else if run != 0 {
-			a, b := float64(-half-start)/run, float64(half-start)/run
-			enters, leaves = max(enters, min(a, b)), min(leaves, max(a, b))
-		}
-	}
-	return enters <= leaves
+	return space.Box{Centre: s.Position(zone), Size: *s.Class(zone).Extent}.Meets(from.At, to)
 }
 
 func (zs *Zones) onCrossing(kind state.EventKind, name string, h, zone state.Handle) error {

@@ -7,12 +7,13 @@ import (
 
 	"github.com/kbd/kbd/engine/internal/lists"
 	"github.com/kbd/kbd/engine/internal/model"
+	"github.com/kbd/kbd/engine/internal/space"
 )
 
 const (
 	// squareShift makes plots about sixteen metres wide. Each is a whole number of
 	// the grid's cells, so a thing that stays in its cell stays in its plot.
-	squareShift = cellShift + 2
+	squareShift = space.CellShift + 2
 	// bucketShift makes districts of eight plots by eight.
 	bucketShift = 3
 	// maxUnindexed is how many things of a class are simply gone through.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/kbd/kbd/engine/internal/model"
+	"github.com/kbd/kbd/engine/internal/space"
 )
 
 // IsShutAway reports whether what lies in the holder is out of every actor's
@@ -136,7 +137,7 @@ func (s *Store) Put(h Handle, to Spot) {
 
 func (s *Store) Relocate(h Handle, to Spot) {
 	t := s.thing(h)
-	stays := t.holder == to.Holder && (!s.IsSpace(to.Holder) || cellOf(to.At) == cellOf(t.at))
+	stays := t.holder == to.Holder && (!s.IsSpace(to.Holder) || space.CellOf(to.At) == space.CellOf(t.at))
 	if !stays || t.slot != to.Slot {
 		s.index.markMoved(h)
 	}
@@ -145,13 +146,13 @@ func (s *Store) Relocate(h Handle, to Spot) {
 		return
 	}
 	if s.IsSpace(t.holder) {
-		s.leaveCell(h)
+		s.thing(s.grid.Remove(t.at, t.inCell)).inCell = t.inCell
 	} else if t.holder != 0 {
 		s.unlink(t)
 	}
 	t.holder, t.at = to.Holder, to.At
 	if s.IsSpace(to.Holder) {
-		s.enterCell(h)
+		t.inCell = s.grid.Add(t.at, h)
 	} else if to.Holder != 0 {
 		s.link(t)
 	}

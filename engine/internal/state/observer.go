@@ -2,6 +2,7 @@ package state
 
 import (
 	"github.com/kbd/kbd/engine/internal/model"
+	"github.com/kbd/kbd/engine/internal/space"
 )
 
 // Observer is told of changes once they are certain, so that agents need not
@@ -29,16 +30,6 @@ const (
 	// Busied has set off on a walk, or has ended a job.
 	Busied
 )
-
-// Block is a cube of the world, about 34 m wide.
-type Block [3]int32
-
-const blockShift = cellShift + 3
-
-// BlockOf is the block that a point lies in.
-func BlockOf(p model.Point) Block {
-	return Block{int32(p[0] >> blockShift), int32(p[1] >> blockShift), int32(p[2] >> blockShift)}
-}
 
 // Index numbers the instances that exist densely, for tables kept beside the state.
 func (h Handle) Index() int { return int(h.index()) }
@@ -107,7 +98,7 @@ func (n *Notifier) NoteTouch(h Handle, how Touch) {
 }
 
 func (n *Notifier) noteMove(h Handle, from, to Spot) {
-	if from.Holder != to.Holder || from.Slot != to.Slot || BlockOf(from.At) != BlockOf(to.At) {
+	if from.Holder != to.Holder || from.Slot != to.Slot || space.BlockOf(from.At) != space.BlockOf(to.At) {
 		n.NoteShift(h)
 	}
 }

@@ -1,7 +1,11 @@
+// Package state holds a world's instances: their classes, attributes, places, stock and relations.
+// A [Store] changes them, with an undo log and a log of events, and a [View] only reads them.
+// It applies no rule.
 package state
 
 import (
 	"github.com/kbd/kbd/engine/internal/model"
+	"github.com/kbd/kbd/engine/internal/space"
 	"github.com/kbd/kbd/internal/memory"
 )
 
@@ -38,7 +42,7 @@ type data struct {
 	stocked []map[Handle]struct{} // By class: who has a stack of it.
 	facts   map[Fact]struct{}
 	doors   map[Handle][]Handle // By space.
-	grid    grid
+	grid    space.Grid[Handle]
 	index   *ClassIndex
 	ids     directory
 }
@@ -82,7 +86,7 @@ func New(m *model.Model, seed uint64) *Store {
 		stocked: make([]map[Handle]struct{}, len(m.Classes.All)),
 		facts:   map[Fact]struct{}{},
 		doors:   map[Handle][]Handle{},
-		grid:    grid{},
+		grid:    space.Grid[Handle]{},
 		ids:     newDirectory(),
 	}}}
 	s.Changes.store, s.index = s, newClassIndex(&s.View)

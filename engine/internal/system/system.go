@@ -1,3 +1,6 @@
+// Package system lists the systems: the parts of the simulation that a world has only if its rules use
+// them. Each is a package here, which joins the tick by [sim.Hooks] and owns its section of a save
+// and that section's migration. This file is the one place that knows of them all.
 package system
 
 import (

@@ -1,3 +1,4 @@
+// Package causal turns stimuli, such as collisions, into context events, and lets macro-operators rewrite those.
 package causal
 
 import (

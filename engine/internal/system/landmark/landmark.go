@@ -1,3 +1,4 @@
+// Package landmark tells when a number crosses one of its class's landmarks.
 package landmark
 
 import (

@@ -1,3 +1,4 @@
+// Package process runs continuous processes, such as a flow of heat, among all the instances that they fit.
 package process
 
 import (

@@ -1,3 +1,4 @@
+// Package scenario plays a world's scenario: its contexts, objectives, triggers and score.
 package scenario
 
 import (

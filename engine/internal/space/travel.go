@@ -1,9 +1,10 @@
-package sim
+package space
 
 import (
+	"slices"
+
 	"github.com/kbd/kbd/engine/internal/model"
 	"github.com/kbd/kbd/engine/internal/savefile"
-	"github.com/kbd/kbd/engine/internal/state"
 )
 
 const (
@@ -14,9 +15,8 @@ const (
 	travelTolerance = 4 * model.One
 )
 
-// Travel has what the game says that walks cost, by their ends, rounded to whole metres.
-type Travel struct {
-	sim   *Sim
+// TravelCosts has what the game says that walks cost, by their ends, rounded to whole metres.
+type TravelCosts struct {
 	walks map[model.Point][]savefile.KnownWalk
 	known int
 }
@@ -30,7 +30,7 @@ func rounded(p model.Point) model.Point {
 }
 
 // find finds the known walk to a point that starts nearest to another, or nil.
-func (tr *Travel) find(from, to model.Point, asked bool) (best *savefile.KnownWalk) {
+func (tr *TravelCosts) find(from, to model.Point, asked bool) (best *savefile.KnownWalk) {
 	list := tr.walks[rounded(to)]
 	for i := range list {
 		w := &list[i]
@@ -43,7 +43,7 @@ func (tr *Travel) find(from, to model.Point, asked bool) (best *savefile.KnownWa
 
 // Cost is what a walk within a space costs: the straight line, and the detour
 // that the game has told of for it, or else for the way back. It changes nothing.
-func (tr *Travel) Cost(from, to model.Point) model.Value {
+func (tr *TravelCosts) Cost(from, to model.Point) model.Value {
 	line := from.Distance(to)
 	if tr.known == 0 || line == 0 {
 		return line
@@ -57,22 +57,22 @@ func (tr *Travel) Cost(from, to model.Point) model.Value {
 	return line
 }
 
-// Set takes the game's cost for a walk, and gives who had asked for it.
-func (tr *Travel) Set(from, to model.Point, cost model.Value) (asker state.Handle) {
+// Set takes the game's cost for a walk, and gives the question that this answers, if there was one.
+func (tr *TravelCosts) Set(from, to model.Point, cost model.Value) (asked savefile.KnownWalk) {
 	told := savefile.KnownWalk{From: rounded(from), Detour: max(cost-from.Distance(to), 0)}
 	w := tr.find(told.From, to, true)
 	if w == nil || w.From != told.From {
 		tr.keep(rounded(to), told)
-		return 0
+		return asked
 	}
 	if w.Asked {
-		asker = tr.sim.LookupByAge(int64(w.Asker), w.AskerID)
+		asked = *w
 	}
 	*w = told
-	return asker
+	return asked
 }
 
-func (tr *Travel) keep(to model.Point, w savefile.KnownWalk) {
+func (tr *TravelCosts) keep(to model.Point, w savefile.KnownWalk) {
 	if tr.walks == nil || tr.known >= maxKnownWalks {
 		tr.walks, tr.known = map[model.Point][]savefile.KnownWalk{}, 0
 	}
@@ -80,12 +80,31 @@ func (tr *Travel) keep(to model.Point, w savefile.KnownWalk) {
 	tr.known++
 }
 
-// Ask asks the game for the cost of an actor's walk, unless the walk is
-// short, or the game has been asked already or has told.
-func (tr *Travel) Ask(actor state.Handle, from, to model.Point) {
-	s := tr.sim
-	if from.Distance(to) > model.One && tr.find(from, to, true) == nil && tr.find(to, from, true) == nil {
-		tr.keep(rounded(to), savefile.KnownWalk{From: rounded(from), Asked: true, Asker: s.Ref(actor), AskerID: s.ID(actor)})
-		s.Emit(state.Event{Kind: state.TravelAsked, Actor: s.ID(actor), Origin: &from, At: &to})
+// Ask notes that somebody wants to know a walk's cost. It reports false if the walk is
+// short, or if the game has been asked already or has told.
+func (tr *TravelCosts) Ask(from, to model.Point, asker savefile.Ref, askerID string) bool {
+	isNew := from.Distance(to) > model.One && tr.find(from, to, true) == nil && tr.find(to, from, true) == nil
+	if isNew {
+		tr.keep(rounded(to), savefile.KnownWalk{From: rounded(from), Asked: true, Asker: asker, AskerID: askerID})
+	}
+	return isNew
+}
+
+// Save writes the costs down.
+func (tr *TravelCosts) Save() (saved []savefile.Travel) {
+	for to, walks := range tr.walks {
+		saved = append(saved, savefile.Travel{To: to, Ways: slices.Clone(walks)})
+	}
+	slices.SortFunc(saved, func(a, b savefile.Travel) int { return slices.Compare(a.To[:], b.To[:]) })
+	return saved
+}
+
+// Load is the reverse of Save.
+func (tr *TravelCosts) Load(saved []savefile.Travel) {
+	for _, t := range saved {
+		for _, w := range t.Ways {
+			w.Detour = min(max(w.Detour, 0), model.Limit)
+			tr.keep(t.To, w)
+		}
 	}
 }
