@@ -91,6 +91,7 @@ func TestNoSmallRequestTakesMoreThanTheBudget(t *testing.T) {
 	for name, c := range map[string]struct{ world, method, path, body string }{
 		"a grid too large for any server": {"", "POST", "/v1/plans", planIn(grid(1400, plain))},
 		"grids that fit one at a time":    {"", "POST", "/v1/plans", planIn(grid(330, plain))},
+		"long names in every instance":    {"", "PUT", "/v1/worlds/w", grid(100, fmt.Sprintf("attributes: {? %[1]s : {}}\nclasses: {rock: {attributes: [%[1]s]}, person: {}}", strings.Repeat("a", 50_000)))},
 		"a save that unpacks":             {"", "PUT", "/v1/worlds/w/save", save},
 		"a backup that unpacks":           {"", "PUT", "/v1/backup", backup},
 		"a map's packed tiles":            {"", "POST", "/v1/drafts/levels", tiles(8000, "torch", false)},

@@ -13,24 +13,20 @@ const module = "github.com/kbd/kbd/"
 // mayImport is the table of docs/architecture.md. A package may also import the
 // helpers in its own internal folder that aren't listed, and those one another.
 var mayImport = map[string][]string{
-	"kb":                     {},
-	"importers/wordnet":      {"kb"},
-	"importers/conceptnet":   {"kb"},
-	"importers":              {"world"},
-	"importers/pddl":         {"planner"},
-	"importers/level":        {"world", "internal/draft"},
-	"importers/gamexml":      {"world"},
-	"world":                  {},
-	"affordance":             {"kb", "world"},
-	"planner":                {},
-	"engine":                 {"world", "planner", "engine/internal/model", "engine/internal/sim", "engine/internal/ground", "engine/internal/agent"},
-	"engine/internal/model":  {"world"},
-	"engine/internal/sim":    {"engine/internal/model"},
-	"engine/internal/ground": {"engine/internal/model", "engine/internal/sim", "planner"},
-	"engine/internal/agent":  {"engine/internal/model", "engine/internal/sim", "engine/internal/ground", "planner"},
-	"engine/outline":         {"world", "engine/internal/model", "engine/internal/sim"},
-	"api":                    {"engine", "engine/outline"},
-	"fixtures":               {},
+	"kb":                   {},
+	"importers/wordnet":    {"kb"},
+	"importers/conceptnet": {"kb"},
+	"importers":            {"world"},
+	"importers/pddl":       {"planner"},
+	"importers/level":      {"world", "internal/draft"},
+	"importers/gamexml":    {"world"},
+	"world":                {},
+	"affordance":           {"kb", "world"},
+	"planner":              {},
+	"engine":               {"world", "planner"},
+	"engine/outline":       {"world", "engine/internal/model", "engine/internal/state", "engine/internal/system"},
+	"api":                  {"engine", "engine/outline"},
+	"fixtures":             {},
 }
 
 // Each part of the suggester may import those before it, and affordance imports them all.
@@ -71,6 +67,34 @@ func TestImportsPointOneWay(t *testing.T) {
 			_, layered := mayImport[imported]
 			helper := private && !layered && (home == owner || home == path.Dir(owner))
 			if ours && !helper && !slices.Contains(plumbing, imported) && !slices.Contains(allowed, imported) {
+				t.Errorf("%s imports %s", pkg, imported)
+			}
+		}
+	}
+}
+
+// engineLayers is the table of docs/architecture.md. Each of the engine's own packages imports only those before it.
+var engineLayers = []string{
+	"lists", "model", "analysis", "savefile", "space", "state", "sim", "rehearse", "migrate", "perceive",
+	"system/process", "system/causal", "system/landmark", "system/scenario", "system", "ground", "agent", "persist",
+}
+
+func TestTheEngineHasLayers(t *testing.T) {
+	const prefix = module + "engine/internal/"
+	out, err := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, prefix+"...").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for line := range strings.Lines(string(out)) {
+		names := strings.Fields(line)
+		pkg := strings.TrimPrefix(names[0], prefix)
+		layer := slices.Index(engineLayers, pkg)
+		if layer < 0 {
+			t.Errorf("%s is not in the list of layers", pkg)
+		}
+		for _, name := range names[1:] {
+			imported, ours := strings.CutPrefix(name, prefix)
+			if sibling := strings.HasPrefix(pkg, "system/") && strings.HasPrefix(imported, "system/"); ours && (sibling || slices.Index(engineLayers, imported) >= layer) {
 				t.Errorf("%s imports %s", pkg, imported)
 			}
 		}

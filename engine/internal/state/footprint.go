@@ -9,12 +9,22 @@ import (
 // restored or migrated. A server keeps every world small enough for that. These are its parts.
 const instanceBytes, attributeBytes, factBytes = 900, 120, 600
 
+// rowBytes is the footprint of one instance. A save repeats the names of its class and attributes.
+func rowBytes(class *model.Class, values model.Settings) int {
+	const copies = 3
+	bytes := instanceBytes + copies*len(class.Name)
+	for _, v := range values {
+		bytes += attributeBytes + copies*len(v.Attribute.Name)
+	}
+	return bytes
+}
+
 // Footprint gives the world's, in bytes.
 func (s *View) Footprint() int64 {
 	bytes := int64(factBytes * len(s.facts))
 	for _, tables := range s.tables {
 		for _, t := range tables {
-			bytes += int64(len(t.rows)) * int64(instanceBytes+attributeBytes*len(t.columns))
+			bytes += int64(len(t.rows)) * int64(t.rowBytes)
 		}
 	}
 	return bytes
@@ -50,7 +60,7 @@ func LevelFootprint(m *model.Model) int64 {
 		return bytes
 	}
 	weigh = func(class *model.Class, values model.Settings, inventory []model.Stock) int64 {
-		return int64(instanceBytes+attributeBytes*len(values)) + stocked(class.Parts, true) + stocked(inventory, class.Is(m.Space))
+		return int64(rowBytes(class, values)) + stocked(class.Parts, true) + stocked(inventory, class.Is(m.Space))
 	}
 	bytes := int64(factBytes * len(m.Facts))
 	for _, inst := range m.Instances.All {

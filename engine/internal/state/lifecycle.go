@@ -14,7 +14,7 @@ func (s *Store) ReserveAges(n int64) int64 {
 // Allocate makes an instance that is nowhere yet. With no id it has the one that
 // its class and age give.
 func (s *Store) Allocate(id string, table *Table, values model.Settings, age int64) Handle {
-	s.grow(instanceBytes + attributeBytes*len(values))
+	s.grow(table.rowBytes)
 	var index uint32
 	reused := len(s.free) > 0
 	if reused {

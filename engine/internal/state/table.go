@@ -22,6 +22,7 @@ type Table struct {
 	columns    [][]model.Value
 	rows       []Handle // None where an instance has just left.
 	holes      []int32  // Those rows.
+	rowBytes   int      // See rowBytes.
 	attached   []RowData
 }
 
@@ -82,6 +83,7 @@ func (s *Store) TableFor(class *model.Class, values model.Settings) *Table {
 	}
 	s.Memory.Add(4*len(s.Model.Attributes.All) + 100*len(class.Services))
 	t := &Table{
+		rowBytes: rowBytes(class, values),
 		class:    class,
 		space:    class.Is(s.Model.Space),
 		ID:       s.tableCount,
