@@ -21,7 +21,7 @@ const (
 	wakeReasons
 )
 
-// watch is what an agent attends to for one concern. The crowd's lists name
+// watch is what an agent attends to for one reason to wake. The crowd's lists name
 // it by its stamp, so a new stamp ends all that was entered under the old one.
 type watch struct {
 	stamp  uint32
@@ -53,7 +53,7 @@ type follower struct {
 }
 
 const (
-	touches    = -1 // Whatever [sim.Observer.Touched] tells.
+	touches    = -1 // Whatever [state.Observer.Touched] tells.
 	everything = -2 // That, and discrete changes to any attribute.
 )
 
@@ -89,7 +89,7 @@ func (an *attention) wake(a *agent, which wakeReason) {
 	a.woken |= 1 << which
 }
 
-// owner gives the agent whose ticket it is, or nil if that has run out.
+// owner gives the agent whose watch it is, or nil if that has run out.
 func (an *attention) owner(t watchID) *agent {
 	if a := an.crowd.agents[t.agent]; a != nil && a.watches[t.which].stamp == t.stamp {
 		return a
@@ -97,7 +97,7 @@ func (an *attention) owner(t watchID) *agent {
 	return nil
 }
 
-// forget ends all that an agent attends to for a concern.
+// forget ends all that an agent attends to for a reason to wake.
 func (an *attention) forget(a *agent, which wakeReason) { a.watches[which] = watch{} }
 
 // watch is forget, ahead of attending to other things.
@@ -192,7 +192,7 @@ func (an *attention) listen(t watchID, r region) {
 	}
 }
 
-// Altered implements [sim.Observer].
+// Altered implements [state.Observer].
 func (an *attention) Altered(h state.Handle, attribute *model.Attribute, discrete bool) {
 	c := an.crowd
 	if !c.state.Exists(h) {
@@ -211,7 +211,7 @@ func (an *attention) Altered(h state.Handle, attribute *model.Attribute, discret
 	}
 }
 
-// Touched implements [sim.Observer].
+// Touched implements [state.Observer].
 func (an *attention) Touched(h state.Handle, how state.Touch) {
 	c := an.crowd
 	an.wakeFollowers(h)

@@ -14,7 +14,7 @@ import (
 )
 
 const (
-	// A goal with no plan is tried again once something that it hangs on has
+	// A goal with no plan is tried again once something that it depends on has
 	// changed. Each time that is in vain its pause doubles, up to maxPause or, for
 	// a dear search, pausePerNode. Rates and walking don't count as changes, so it
 	// is also tried after patience, which grows up to maxRetry.

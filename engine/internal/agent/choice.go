@@ -88,7 +88,7 @@ func (w *selection) test(match GoalMatch, e *model.Expr) bool {
 	return ok
 }
 
-// isMet goes by the whole world, as plans do, though it attends only to what is near.
+// isMet depends on the whole world, as plans do, though it attends only to what is near.
 func (w *selection) isMet(match GoalMatch) bool {
 	met := w.test(match, match.Goal.Want)
 	if w.a.class.Range > 0 || w.a.class.Sight > 0 {

@@ -54,7 +54,7 @@ type agent struct {
 	search  *search
 
 	watches [wakeReasons]watch
-	woken   uint8 // A bit for each concern.
+	woken   uint8 // A bit for each reason to wake.
 }
 
 // New makes a crowd for the world. It finds the agents by itself.

@@ -47,7 +47,7 @@ type Record struct {
 	TimesMet int64       `json:"times_met,omitempty"`
 }
 
-// Mind gives an account of an actor. It is for use inside [sim.State.Imagine].
+// Mind gives an account of an actor. It is for use inside a dry run.
 func (c *Crowd) Mind(actor state.Handle) (m Mind) {
 	a := c.find(actor)
 	if a == nil || a.class != c.state.Class(actor) {

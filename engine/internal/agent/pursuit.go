@@ -96,7 +96,7 @@ func (ex *executor) undone(a *agent, p *ground.Plan) (undone []*model.Goal) {
 }
 
 // review moves past a finished step, and ends a pursuit that has succeeded or no
-// longer can. Without recheck, nothing that the plan goes by has changed.
+// longer can. Without recheck, nothing that the plan depends on has changed.
 func (ex *executor) review(a *agent, recheck bool) {
 	c := ex.crowd
 	s, p := c.state, a.pursuit
@@ -143,7 +143,7 @@ func (p *pursuit) hasWaited() bool {
 }
 
 // proceed checks the rest of the plan, begins the next step if none is under
-// way, and attends to what the plan goes by. If it no longer works, it drops it.
+// way, and attends to what the plan depends on. If it no longer works, it drops it.
 func (ex *executor) proceed(a *agent) bool {
 	c := ex.crowd
 	s, p := c.state, a.pursuit

@@ -23,7 +23,7 @@ type Saved struct {
 	Pursuit        *savedPursuit     `json:"pursuit,omitempty"`
 	Search         *savedSearch      `json:"search,omitempty"`
 	Memory         *savedMemory      `json:"memory,omitempty"`
-	// Attention is by concern. An agent without any looks at everything afresh.
+	// Attention is by reason to wake. An agent without any looks at everything afresh.
 	Attention []savedWatch `json:"attention,omitempty"`
 }
 

@@ -18,7 +18,7 @@ const (
 	ofSubstances
 )
 
-// refetchCost is what a lean search takes it to cost to fetch a thing that it has put
+// refetchCost is what a pruned search takes it to cost to fetch a thing that it has put
 // down to make room. If that were free, it would shuffle things along the floor.
 const refetchCost = 20 * model.One
 

@@ -12,7 +12,7 @@ import (
 const (
 	// infinite is farther than anything.
 	infinite = model.Value(planner.Never)
-	// maxCounted is how many holders' stock a lean search adds up.
+	// maxCounted is how many holders' stock a pruned search adds up.
 	maxCounted = 24
 	// lookAhead is how many times farther than the horizon a census looks for its
 	// next thing, so that the horizon can widen by as much at once.

@@ -7,7 +7,7 @@ import (
 	"github.com/kbd/kbd/engine/internal/model"
 )
 
-// The most instances that any and all are spelled out for, in a full and in a lean search.
+// The most instances that any and all are spelled out for, in a full and in a pruned search.
 const (
 	maxMembers       = 500
 	maxPrunedMembers = 24

@@ -181,7 +181,7 @@ type diagnoser struct {
 	work     int
 }
 
-// blame says what a goal that has no prospect hangs on.
+// blame says what a goal that even the relaxation misses depends on.
 func (ex *explainer) blame(p *relaxation) (texts []string) {
 	g := ex.g
 	g.gaps.ignored = true

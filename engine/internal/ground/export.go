@@ -13,7 +13,7 @@ import (
 // maxExported is the most actions that a task is written out with.
 const maxExported = 100_000
 
-// Problem writes out the whole task of a request, at any distance. The doubts say
+// Problem writes out the whole task of a request, at any distance. The gaps say
 // where that is not exactly the world's.
 func (p *Planner) Problem(ctx context.Context, r Request) (problem *planner.Problem, doubts []string, err error) {
 	if r.Env.Past == nil {

@@ -5,7 +5,7 @@ import (
 	"github.com/kbd/kbd/engine/internal/model"
 )
 
-// A wait for a rate is one action that closes the gap between a number and a wish.
+// A wait for a rate is one action that closes the gap between a number and a wanted range.
 // Its conditions have to hold when it starts and just before it ends, and it costs
 // the gap divided by the rate. What else happens meanwhile is left to the rehearsal.
 
@@ -73,7 +73,7 @@ func (wg *waitGrounder) goesOn(d draft, x gradualWait, subject *model.Expr, focu
 	return g.drafts.each(drafts, func(d draft) []draft { return g.loops.descend(d, x.effect, subject, focus) })
 }
 
-// closeGap makes the waits that change a wish's number by the gap, up to the bound.
+// closeGap makes the waits that change a wanted range's number by the gap, up to the bound.
 func (wg *waitGrounder) closeGap(d draft, x gradualWait, bound, gap model.Value) {
 	e, w, direction := x.effect, x.wanted, 2*model.Bool(gap > 0)-1
 	subject, rate, sign := e.Who, e.Value, direction
@@ -108,7 +108,7 @@ func (wg *waitGrounder) closeGap(d draft, x gradualWait, bound, gap model.Value)
 	}
 }
 
-// gradualChange is what a wait does: it changes the wish's number, and whatever
+// gradualChange is what a wait does: it changes the wanted range's number, and whatever
 // that is taken from or given to.
 func (wg *waitGrounder) gradualChange(d draft, x gradualWait, gap model.Value) []draft {
 	g := wg.g
@@ -197,7 +197,7 @@ func (wg *waitGrounder) whileActive(d draft, x gradualWait) {
 	}
 }
 
-// toNextThreshold makes the waits that take an attribute of a counted thing to its next landmark.
+// toNextThreshold makes the waits that take an attribute of a counted thing to its next threshold.
 func (wg *waitGrounder) toNextThreshold(d draft, x gradualWait) {
 	g := wg.g
 	e, a := x.effect, x.wanted.attribute

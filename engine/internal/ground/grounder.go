@@ -19,7 +19,7 @@ const firstHorizon = 8 * model.One
 const (
 	effortPerNode = 8
 	maxEffort     = 1_000_000
-	// maxPrunedEffort is the most that a lean search spends on one attempt.
+	// maxPrunedEffort is the most that a pruned search spends on one attempt.
 	maxPrunedEffort = 1000
 )
 
@@ -257,7 +257,7 @@ func (g *grounder) requeue(a *attempt) {
 	}
 }
 
-// dependency is something that grows, with the attempts that have gone by it as it was.
+// dependency is something that grows, with the attempts that have depended on it as it was.
 type dependency struct{ readers []*attempt }
 
 func (g *grounder) dependOn(f *dependency) {

@@ -185,7 +185,7 @@ func (pr *partyResolver) allowForShifts(t *token, p place) {
 	}
 }
 
-// doubtPosition is for a draft that goes by just where a token is.
+// doubtPosition is for a draft that depends on just where a token is.
 func (pr *partyResolver) doubtPosition(d draft, t *token) {
 	if service := pr.shifter(t); service != nil {
 		pr.g.gaps.note(d, "following where the %s shifts things to", ruleName(service))

@@ -3,13 +3,13 @@
 // It runs the compiled services on symbols instead of instances (draft.go), so
 // the planner reasons about the very rules that the simulation applies. Things
 // that nothing tells apart are counted rather than named (token.go), and only
-// what is relevant and near enough is ever looked at (source.go). Automatic
+// what is relevant and near enough is ever looked at (grounder.go). Automatic
 // services become actions that wait (wait.go).
 //
 // What the planner is shown is never more pessimistic than the world, and every
 // plan is rehearsed in the simulation. So a plan that the rehearsal confirms is
 // a cheapest one, and finding none is a proof. Wherever that can't be kept up,
-// the grounder notes a doubt (doubt.go), and then claims neither.
+// the grounder notes a gap in the proof (proof_gap.go), and then claims neither.
 package ground
 
 import (
@@ -56,7 +56,7 @@ type Request struct {
 	// View, if set, is the world as the actor believes it to be. Between two runs of a search the
 	// caller may bring it up to date. For a rehearsal, the caller makes the world itself agree with it.
 	View *sim.Evaluator
-	// Agent makes the plan keep clear of other agents' claims, and makes it lean.
+	// Agent makes the plan keep clear of other agents' claims, and makes it pruned.
 	Agent bool
 	// Options.Nodes counts grounding too.
 	Options planner.Options

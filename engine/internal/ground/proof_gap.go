@@ -9,7 +9,7 @@ import (
 	"github.com/kbd/kbd/planner"
 )
 
-// maxTriggers is how many occasions of one doubt are told apart.
+// maxTriggers is how many triggers of one gap are told apart.
 const maxTriggers = 32
 
 // proofGaps records where the grounder has had to guess, which keeps a result from being called
@@ -63,7 +63,7 @@ func (gp *proofGaps) note(d draft, format, name string) {
 
 func (gp *proofGaps) noteEstimate(d draft) { gp.estimates = gp.estimates.with(d.needs) }
 
-// live words the doubts that count. With no prospect, all do.
+// live words the gaps that count. With no relaxation, all do.
 func (gp *proofGaps) live(p *relaxation) (texts []string) {
 	for _, class := range gp.unplaced {
 		if c := gp.g.classes.byID[class.ID]; c != nil && c.following != 0 {

@@ -7,7 +7,7 @@ import (
 	"github.com/kbd/kbd/planner"
 )
 
-// prunedKinds are the kinds of thing that a lean search has left out.
+// prunedKinds are the kinds of thing that a pruned search has left out.
 type prunedKinds uint8
 
 const (
@@ -19,8 +19,8 @@ const (
 	members
 )
 
-// shortcomings reports whether a lean search that found nothing may fare better
-// with less trust, or with more breadth. Most that fail have no prospect at all, as
+// shortcomings reports whether a pruned search that found nothing may fare better
+// if it assumes less, or with more breadth. Most that fail have no plan even in the relaxation, as
 // with no money for bread, and then looking at more stalls is a waste.
 func (gp *proofGaps) shortcomings() (trust, breadth bool) {
 	g := gp.g

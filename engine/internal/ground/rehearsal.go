@@ -21,7 +21,7 @@ const (
 	minPatience = 6 * time.Hour
 )
 
-// The most work that the waits of one rehearsal may take; see [sim.Foresight].
+// The most work that the waits of one rehearsal may take; see [rehearse.FastForward].
 const (
 	maxRehearsalWork      = 400_000
 	maxAgentRehearsalWork = 40_000
@@ -61,7 +61,7 @@ func (sc *scope) rangesHold(signs []awaitedRange) bool {
 // adds when the steps after it would otherwise come too late.
 var margins = []model.Value{5, 15}
 
-// confirm rehearses a plan that has just been found, and fills in its deeds and
+// confirm rehearses a plan that has just been found, and fills in its steps and
 // its cost. It drops the waits that turn out to take no time.
 func (p *Plan) confirm() bool {
 	for i := 0; !p.try(); i++ {

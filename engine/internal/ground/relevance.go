@@ -12,7 +12,7 @@ import (
 type relevance struct{ g *grounder }
 
 // offer is a service that the planner's questions have brought into play. With an
-// effect, it is a wait for just that effect to fulfil a wish.
+// effect, it is a wait for just that effect to reach a wanted range.
 type offer struct {
 	service *model.Service
 	effect  *analysis.EffectRule
@@ -24,7 +24,7 @@ type following uint8
 
 const (
 	coming following = 1 + iota
-	// going includes how the actor can get rid of them, which a lean search
+	// going includes how the actor can get rid of them, which a pruned search
 	// leaves out unless something asks for it.
 	going
 )
@@ -183,7 +183,7 @@ func (rl *relevance) activateWhere(effects []*analysis.EffectRule, class *model.
 			if rl.g.classes.mayRun(s) {
 				rl.g.gaps.note(draft{}, "following all that the %s does", ruleName(s))
 			}
-		case e.Timing != analysis.Instant: // That takes a wish.
+		case e.Timing != analysis.Instant: // That takes a wanted range.
 		case e.Own && class != nil && (e.Kind != model.Transform || e.Class != class):
 			rl.activate(offer{service: s}, class, t)
 		default:

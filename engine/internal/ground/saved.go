@@ -12,7 +12,7 @@ import (
 // Saved is a plan that was found, as a save holds it.
 type Saved struct {
 	Steps []savedStep `json:"steps"`
-	// What finding instances for the steps goes by: when the plan was made, and
+	// What finding instances for the steps depends on: when the plan was made, and
 	// which instances it tells apart from their like.
 	Youngest   int64          `json:"youngest"`
 	Particular []savefile.Ref `json:"particular"`

@@ -72,7 +72,7 @@ func (sc *scope) looksLike(h state.Handle, values model.Settings) bool {
 	})
 }
 
-// band counts the landmarks that a value has reached.
+// band counts the thresholds that a value has reached.
 func (sc *scope) band(a *model.Attribute, v model.Value) int {
 	i, _ := slices.BinarySearch(sc.rules.Thresholds[a.ID], v+1)
 	return i
@@ -121,7 +121,7 @@ func (sc *scope) placeOf(h state.Handle) place {
 	}
 }
 
-// measure is a variable's value in the world as it is, or as it is imagined.
+// measure is a variable's value in the world as it is, or as a dry run has left it.
 func (sc *scope) measure(v variable) model.Value {
 	s := sc.view
 	if v.place.holder != 0 && !s.Exists(v.place.holder) {

@@ -11,7 +11,7 @@ import (
 	"github.com/kbd/kbd/planner"
 )
 
-// Reads adds to two lists the classes whose things a paused search has gone by,
+// Reads adds to two lists the classes whose things a paused search has depended on,
 // and the attributes that it reasons about.
 func (s *Search) Reads(classes []*model.Class, attributes []*model.Attribute) ([]*model.Class, []*model.Attribute) {
 	if s.g == nil {
@@ -35,7 +35,7 @@ func (s *Search) Reads(classes []*model.Class, attributes []*model.Attribute) ([
 }
 
 const (
-	// firstBreadth is how many things of each class a lean search starts with.
+	// firstBreadth is how many things of each class a pruned search starts with.
 	firstBreadth = 3
 	// improveNodes is how many nodes, past as many again as it took to find, are spent on
 	// bettering a plan that is only an estimate.
@@ -75,12 +75,12 @@ type Search struct {
 	// rehearses is set if it may try each plan in the world as it finds it.
 	rehearses        bool
 	failedRehearsals int
-	overfilled       state.Handle // By a plan of this tactic's, which ends it.
+	overfilled       state.Handle // By a plan of this strategy's, which ends it.
 	wasted           int          // The work of the rehearsals that failed.
 
 	g        *grounder
 	searcher *planner.Searcher
-	spent    int // By the tactics before this one.
+	spent    int // By the strategys before this one.
 	limit    int // Of this one's nodes, or 0.
 	enough   int // After so many nodes, the best plan so far will do.
 
@@ -136,7 +136,7 @@ func (s *Search) Run(ctx context.Context, nodes int) (done bool) {
 	return s.done
 }
 
-// begin starts on a tactic, unless there is nothing to search for.
+// begin starts on a strategy, unless there is nothing to search for.
 func (s *Search) begin(ctx context.Context) bool {
 	view, r := cmp.Or(s.request.View, &s.planner.state.Evaluator), &s.request
 	if !view.Exists(r.Env.Roles[model.Actor]) {
@@ -201,7 +201,7 @@ func (s *Search) checkRoom(actions []*planner.Action) {
 	}
 }
 
-// conclude ends the search, or moves on to the next tactic.
+// conclude ends the search, or moves on to the next strategy.
 func (s *Search) conclude(ctx context.Context, result planner.Result) {
 	g, t := s.g, &s.strategy
 	defer s.drop()

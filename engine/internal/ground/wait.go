@@ -158,7 +158,7 @@ func (wg *waitGrounder) groundActivity(d draft, o offer, st *step) {
 	}
 }
 
-// processActivity is the ways for a process to go on for a wish's instance, or for
+// processActivity is the ways for a process to go on for a wanted range's instance, or for
 // its condition to fail.
 func (wg *waitGrounder) processActivity(d draft, o offer) []draft {
 	g := wg.g

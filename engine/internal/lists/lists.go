@@ -18,6 +18,7 @@ func Push[T any](list []T, item T) []T {
 	return append(list, item)
 }
 
+// SwapOut removes an item by putting the last one in its place.
 func SwapOut[T any](list []T, i int32) []T {
 	list[i] = list[len(list)-1]
 	return list[:len(list)-1]

@@ -23,8 +23,8 @@ const (
 	maxDue = 256
 )
 
-// FastForward lets time pass in an imagined world, for a few instances only: their
-// automatic services and uses run, and what imagined acts have put off happens.
+// FastForward lets time pass in a dry run, for a few instances only: their
+// automatic services and uses run, and what its acts have put off happens.
 // It strides over many ticks while nothing starts or stops, so rates that are
 // formulas come out only nearly as they will.
 type FastForward struct {
@@ -48,7 +48,7 @@ type runner struct {
 	since   model.Ticks
 }
 
-// WithFastForward is [State.Imagine] with the means to let time pass.
+// WithFastForward is a dry run with the means to let time pass.
 func WithFastForward(s *sim.Sim, budget int, imagine func(*FastForward)) {
 	f, was := &FastForward{sim: s, Budget: budget}, s.Timers.Intercept
 	s.Timers.Intercept = f.note

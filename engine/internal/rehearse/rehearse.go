@@ -21,7 +21,7 @@ type Outcome struct {
 }
 
 // Try rehearses an act and takes it back. Its target and its tool may be stock,
-// as [State.Held] gives it.
+// as [state.View.Held] gives it.
 func Try(s *sim.Sim, a sim.Act) (t Outcome) {
 	s.DryRun(func() {
 		// Ids outlast the singling out of an item; handles to stock don't.

@@ -25,6 +25,7 @@ type Step struct {
 	Metres model.Value  `json:"metres,omitempty"`
 }
 
+// Travel has the known walks to one point.
 type Travel struct {
 	To   model.Point `json:"to"`
 	Ways []KnownWalk `json:"ways"`

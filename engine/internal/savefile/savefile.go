@@ -37,6 +37,7 @@ type State struct {
 	Delegation Delegation `json:"delegation,omitzero"`
 }
 
+// Thing is one instance.
 type Thing struct {
 	Age        Ref         `json:"age"`
 	ID         string      `json:"id,omitempty"`
@@ -59,22 +60,26 @@ type Thing struct {
 // Values has each attribute's name and then its value, as a world file writes it.
 type Values []string
 
+// Stack is the stock of one class. Each run is a first age and a count.
 type Stack struct {
 	Class string     `json:"class"`
 	Runs  [][2]int64 `json:"runs"`
 }
 
+// Automatic is an automatic service that is active for an instance.
 type Automatic struct {
 	Service string      `json:"service"`
 	Due     model.Ticks `json:"due"`
 	Since   model.Ticks `json:"since"`
 }
 
+// Claim is an agent's claim on a slot of a service.
 type Claim struct {
 	Service string `json:"service"`
 	Actor   Ref    `json:"actor"`
 }
 
+// Fact is a relation between two instances.
 type Fact struct {
 	Source   Ref    `json:"source"`
 	Relation string `json:"relation"`
@@ -89,6 +94,7 @@ type ActionRef struct {
 	Tool    string `json:"tool,omitempty"`
 }
 
+// Act is an actor's use of a service.
 type Act struct {
 	Ref    ActionRef `json:"deed"`
 	Actor  Ref       `json:"actor,omitempty"`
@@ -97,17 +103,20 @@ type Act struct {
 	Side   Ref       `json:"side,omitempty"`
 }
 
+// Timer is when something falls due, and its place among the timers that were set.
 type Timer struct {
 	Due      model.Ticks `json:"due"`
 	Sequence int64       `json:"sequence"`
 }
 
+// Job is an act under way: it has Legs left to walk, or a timer for when it is Done.
 type Job struct {
 	Act
 	Legs []Leg `json:"legs,omitempty"`
 	Done Timer `json:"done,omitzero"`
 }
 
+// Leg is a straight part of a walk.
 type Leg struct {
 	// Door is set for a leg that ends in one, and DoorGone if that has been removed.
 	Door     Ref         `json:"door,omitempty"`
@@ -116,6 +125,7 @@ type Leg struct {
 	To       model.Point `json:"to"`
 }
 
+// Use is a lasting service that is in use.
 type Use struct {
 	Act
 	Since     model.Ticks `json:"since"`
@@ -124,6 +134,7 @@ type Use struct {
 	Ends      Timer       `json:"ends,omitzero"`
 }
 
+// Modifier is a change to an attribute that holds during a use.
 type Modifier struct {
 	Who       Ref    `json:"who"`
 	Attribute string `json:"attribute"`
@@ -136,6 +147,7 @@ type Modifier struct {
 	Rank   int         `json:"rank,omitempty"`
 }
 
+// Deferred is a delayed effect or a reaction that is waiting.
 type Deferred struct {
 	Timer
 	Service string `json:"service,omitempty"`
@@ -148,6 +160,7 @@ type Deferred struct {
 	Since    model.Ticks `json:"since"`
 }
 
+// Watch is the game's subscription to a number, with the values that it was last told.
 type Watch struct {
 	Attribute string         `json:"attribute"`
 	Who       Ref            `json:"who,omitempty"`

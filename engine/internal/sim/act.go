@@ -23,6 +23,7 @@ type Act struct {
 	As *int
 }
 
+// Env gives the roles of the act's service.
 func (a Act) Env() *Env {
 	return &Env{Roles: [model.Roles]state.Handle{model.Self: a.Target, model.Actor: a.Actor, model.Tool: a.Tool}}
 }

@@ -20,7 +20,7 @@ type Automatic struct {
 	// processes and the landmarks are compiled as services, but their systems look after them.
 	dirty, Gates, Landmarks []*AutoService
 
-	toggles []toggle // Scratch.
+	toggles []Toggle // Scratch.
 	scratch Env
 }
 
@@ -35,7 +35,7 @@ func (au *Automatic) Of(h state.Handle) (services []*AutoService, row int32) {
 }
 
 // AppendRow implements [RowData].
-func (a *AutoService) AppendRow() { a.Rows = lists.Push(a.Rows, autoRow{}) }
+func (a *AutoService) AppendRow() { a.Rows = lists.Push(a.Rows, AutoRow{}) }
 
 // RemoveRow implements [RowData].
 func (a *AutoService) RemoveRow(row int32) { a.Rows = lists.SwapOut(a.Rows, row) }
@@ -45,7 +45,7 @@ func (a *AutoService) RemoveRow(row int32) { a.Rows = lists.SwapOut(a.Rows, row)
 type AutoService struct {
 	Service *model.Service
 	table   *state.Table
-	Rows    []autoRow
+	Rows    []AutoRow
 	// Own lists the topics that matter only where they change for the owner.
 	Own []state.Topic
 	// plain is true for constant rates on the owner, with no requirement. They
@@ -56,7 +56,7 @@ type AutoService struct {
 	// attributes with a constant, which can be checked down the column.
 	Threshold bool
 	// infallible is true if the effects are simple and can fail only at the world's
-	// limit, so that they need no journal.
+	// limit, so that they need no undo log.
 	infallible bool
 	makes      int64 // How many instances it then makes at a time.
 
@@ -72,7 +72,8 @@ type AutoService struct {
 	queued bool
 }
 
-type autoRow struct {
+// AutoRow is an automatic service's state for one owner.
+type AutoRow struct {
 	// State is 0 while the requirements fail. Otherwise it is the tick at which
 	// the service fires next or, if it has no interval, 1.
 	State int64
@@ -141,7 +142,7 @@ func (au *Automatic) chooseFastPaths(a *AutoService) {
 }
 
 // Row finds an instance's state in an automatic service, if it has that service.
-func (au *Automatic) Row(h state.Handle, service *model.Service) (*AutoService, *autoRow) {
+func (au *Automatic) Row(h state.Handle, service *model.Service) (*AutoService, *AutoRow) {
 	if au.sim.Exists(h) {
 		services, i := au.Of(h)
 		for _, a := range services {
@@ -163,21 +164,21 @@ func (au *Automatic) settle() {
 }
 
 // CheckQueue empties a queue. The flips are good until the next call.
-func (au *Automatic) CheckQueue(queue *[]*AutoService) []toggle {
+func (au *Automatic) CheckQueue(queue *[]*AutoService) []Toggle {
 	au.toggles = au.toggles[:0]
 	for _, a := range *queue {
 		au.toggles = au.check(a, au.toggles)
 		a.Stale, a.allStale, a.queued = a.Stale[:0], false, false
 	}
 	*queue = (*queue)[:0]
-	slices.SortFunc(au.toggles, func(a, b toggle) int {
+	slices.SortFunc(au.toggles, func(a, b Toggle) int {
 		return cmp.Or(a.Service.ID-b.Service.ID, cmp.Compare(a.age, b.age))
 	})
 	return au.toggles
 }
 
-// toggle is an automatic service that has to be switched, or has met a fault.
-type toggle struct {
+// Toggle is an automatic service that has to be switched, or has met a fault.
+type Toggle struct {
 	Service *model.Service
 	Owner   state.Handle
 	age     int64
@@ -185,15 +186,15 @@ type toggle struct {
 	Fault   error
 }
 
-func (au *Automatic) check(a *AutoService, flips []toggle) []toggle {
+func (au *Automatic) check(a *AutoService, flips []Toggle) []Toggle {
 	s := au.sim
-	one := func(h state.Handle, row *autoRow) {
+	one := func(h state.Handle, row *AutoRow) {
 		row.stale = false
 		err := s.Effects.Require(a.Service, au.OwnerEnv(h, row))
 		if on := err == nil && h != s.Outside; IsFault(err) {
-			flips = append(flips, toggle{a.Service, h, s.Age(h), false, err})
+			flips = append(flips, Toggle{a.Service, h, s.Age(h), false, err})
 		} else if on != (row.State != 0) {
-			flips = append(flips, toggle{a.Service, h, s.Age(h), on, nil})
+			flips = append(flips, Toggle{a.Service, h, s.Age(h), on, nil})
 		}
 	}
 	for _, h := range a.Stale {
@@ -227,12 +228,12 @@ func (au *Automatic) check(a *AutoService, flips []toggle) []toggle {
 }
 
 // OwnerEnv gives the roles for an automatic service. It is good until the next call.
-func (au *Automatic) OwnerEnv(h state.Handle, row *autoRow) *Env {
+func (au *Automatic) OwnerEnv(h state.Handle, row *AutoRow) *Env {
 	au.scratch.Roles[model.Self], au.scratch.Since = h, row.Since
 	return &au.scratch
 }
 
-func (au *Automatic) toggle(f toggle) {
+func (au *Automatic) toggle(f Toggle) {
 	s := au.sim
 	a, row := au.Row(f.Owner, f.Service)
 	if f.Fault != nil {
@@ -277,7 +278,7 @@ func (au *Automatic) ToggleInDryRun(owner state.Handle, service *model.Service, 
 
 // schedule has an active service's owner visited: every tick for a rate, and
 // otherwise when it is due.
-func (au *Automatic) schedule(a *AutoService, h state.Handle, row *autoRow, due model.Ticks) {
+func (au *Automatic) schedule(a *AutoService, h state.Handle, row *AutoRow, due model.Ticks) {
 	if a.Service.Per > 0 {
 		a.active, a.unsorted = append(a.active, h), true
 	} else if len(a.Service.Do)+len(a.Service.Demands) > 0 {

@@ -48,7 +48,7 @@ func (au *Automatic) fireCohort(c *cohort) {
 }
 
 // fire runs an automatic service once, if its requirements still hold.
-func (au *Automatic) fire(a *AutoService, h state.Handle, row *autoRow) {
+func (au *Automatic) fire(a *AutoService, h state.Handle, row *AutoRow) {
 	s := au.sim
 	service, env := a.Service, au.OwnerEnv(h, row)
 	var err error
@@ -64,7 +64,7 @@ func (au *Automatic) fire(a *AutoService, h state.Handle, row *autoRow) {
 	}
 }
 
-// fireInfallible applies effects that can't fail, without the journal.
+// fireInfallible applies effects that can't fail, without the undo log.
 func (au *Automatic) fireInfallible(service *model.Service, h state.Handle, env *Env) (err error) {
 	s := au.sim
 	s.Events.MuteChanges, s.Events.Flowing = true, service.Per > 0

@@ -160,7 +160,7 @@ func (dg *Delegation) Fail(j *Job, why string) {
 }
 
 // Locate puts an instance that lies in a space where the game has it. Unlike
-// [State.Place], it is a walk: it ends no use, and is told only if the space is new.
+// [Movement.Place], it is a walk: it ends no use, and is told only if the space is new.
 func (dg *Delegation) Locate(h, space state.Handle, at model.Point) error {
 	s := dg.sim
 	switch {

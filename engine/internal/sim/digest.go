@@ -9,7 +9,7 @@ import (
 	"github.com/kbd/kbd/engine/internal/state"
 )
 
-// Digest sums up all that a plan could go by in an instance or a stack, in a way
+// Digest sums up all that a plan could depend on in an instance or a stack, in a way
 // that a save keeps. Of what plain rates change, only the given attributes count.
 func (s *Evaluator) Digest(h state.Handle, attributes []*model.Attribute) uint64 {
 	var b []byte

@@ -47,6 +47,7 @@ func (fx *Effects) apply(effects []*model.Effect, d EffectContext) error {
 	return nil
 }
 
+// ApplyOne applies one effect. The caller makes that atomic.
 func (fx *Effects) ApplyOne(e *model.Effect, d EffectContext) error {
 	s := fx.sim
 	var parties [3]state.Handle
@@ -205,7 +206,7 @@ func (fx *Effects) shift(h, from state.Handle, e *model.Effect, env *Env) error 
 }
 
 // outcome picks one of some effects by their chances, or none if those leave
-// room for that. An imagined one is the likeliest.
+// room for that. In a dry run it is the likeliest.
 func (fx *Effects) outcome(options []*model.Effect, env *Env) (*model.Effect, error) {
 	s := fx.sim
 	var likeliest *model.Effect

@@ -20,7 +20,7 @@ func (s *Evaluator) Under(view state.View) Evaluator { return Evaluator{view, s.
 // Env says what an expression's roles stand for.
 type Env struct {
 	Roles [model.Roles]state.Handle
-	// Past holds the values of was(…), once [State.Remember] has taken them.
+	// Past holds the values of was(…), once [Evaluator.Remember] has taken them.
 	Past []PastValue
 	// lastSeen is where the owner was, should it remove itself.
 	lastSeen model.Point
@@ -190,7 +190,7 @@ func (s *Evaluator) query(e *model.Expr, h state.Handle, second model.Value, rul
 // quantify evaluates any, all or count. Members come in no fixed order, so a fault
 // counts only when no member settles the answer, and the same one is chosen.
 func (s *Evaluator) quantify(e *model.Expr, env Env) (model.Value, error) {
-	// It pays for all members, since how soon one settles it hangs on their order.
+	// It pays for all members, since how soon one settles it depends on their order.
 	if err := s.sim.Visits.spend(env.Rule, s.countMembers(e.Class)); err != nil {
 		return 0, err
 	}

@@ -26,7 +26,7 @@ type Job struct {
 
 	legs []leg // What is left of the walk.
 	busy bool
-	to   model.Point // Of a stroll.
+	to   model.Point // Of a plain walk.
 
 	// Step is the id of the part of it that the game is carrying out, or 0.
 	Step     int64
@@ -57,7 +57,7 @@ func (js *Jobs) WalkTo(actor, space state.Handle, to model.Point, id string) *Jo
 	return js.launch(&Job{Act: Act{Actor: actor, Service: Walk, Side: space}, Ref: deed, to: to}, &js.plainWalks)
 }
 
-// Destination is the job's target or, for a stroll, what it leads to, if that is still there.
+// Destination is the job's target or, for a plain walk, what it leads to, if that is still there.
 func (js *Jobs) Destination(j *Job) state.Handle {
 	if j.Service == Walk {
 		return js.sim.Lookup(j.Ref.Target)

@@ -29,7 +29,7 @@ type modifierKey struct {
 	attribute *model.Attribute
 }
 
-// bonuses is the += overlays on one attribute: how many there are, and how much of
+// bonuses is the += modifiers on one attribute: how many there are, and how much of
 // their sum its range has cut off.
 type bonuses struct {
 	attribute *model.Attribute
@@ -37,6 +37,7 @@ type bonuses struct {
 	excess    model.Value
 }
 
+// ApplyAll applies all that holds during a use.
 func (md *Modifiers) ApplyAll(u *Use) error {
 	state.Assign(md.sim.Undo, &u.Modifiers, nil)
 	return md.sim.Effects.apply(u.Act.Service.During, EffectContext{Service: u.Act.Service, Env: u.Env(), use: u})
@@ -89,7 +90,7 @@ func (md *Modifiers) addBonus(key modifierKey, amount model.Value, count int) {
 	}
 }
 
-// setStack keeps the = overlays on one attribute, in the order that they began.
+// setStack keeps the = modifiers on one attribute, in the order that they began.
 func (md *Modifiers) setStack(key modifierKey, list []*Modifier) {
 	old := md.stacks[key]
 	store := func(list []*Modifier) {
@@ -110,7 +111,7 @@ func (md *Modifiers) remove(o *Modifier) {
 	}
 	list := md.stacks[key]
 	md.setStack(key, lists.Without(list, o))
-	// Under a later overlay the value stays, and that one goes further back.
+	// Under a later modifier the value stays, and that one goes further back.
 	if i := slices.Index(list, o); i+1 < len(list) {
 		state.Assign(s.Undo, &list[i+1].undo, o.undo)
 	} else if s.Exists(o.Who) && s.ValuePointer(o.Who, o.Attribute, nil) != nil {
@@ -118,6 +119,7 @@ func (md *Modifiers) remove(o *Modifier) {
 	}
 }
 
+// RemoveAll takes back all that holds during a use.
 func (md *Modifiers) RemoveAll(u *Use) {
 	for _, o := range slices.Backward(u.Modifiers) {
 		md.remove(o)

@@ -159,6 +159,7 @@ func (mv *Movement) moveLot(l state.Lot, from, holder state.Handle, at model.Poi
 	return nil
 }
 
+// RemoveLot removes an instance, or some stock, from the world.
 func (mv *Movement) RemoveLot(l state.Lot, from state.Handle) error {
 	s := mv.sim
 	if l.Instance != 0 {

@@ -11,6 +11,7 @@ import (
 // Period is where the present tick lies in a rate's time, in microseconds.
 type Period struct{ from, to, length model.Value }
 
+// PeriodOf gives the present tick's place in the period of a service's rates.
 func PeriodOf(s *Sim, service *model.Service) Period {
 	tick, per := model.Value(s.Model.Tick.Microseconds()), model.Value(service.Per.Microseconds())
 	before := model.Value(s.Now-1) * tick % per

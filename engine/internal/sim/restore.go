@@ -104,7 +104,7 @@ func (l *Loader) action(name string) int {
 	return i
 }
 
-// ActionRef reads a deed.
+// ActionRef reads an action.
 func (l *Loader) ActionRef(saved savefile.ActionRef) state.ActionRef {
 	d := state.ActionRef{Service: l.Service(saved.Service), Action: model.Automatic, Target: saved.Target, Tool: saved.Tool}
 	if !d.Service.IsAutomatic() {

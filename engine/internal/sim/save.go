@@ -10,7 +10,7 @@ import (
 	"github.com/kbd/kbd/engine/internal/state"
 )
 
-// SaveAction writes a deed by name.
+// SaveAction writes an action by name.
 func (s *Sim) SaveAction(d state.ActionRef) savefile.ActionRef {
 	saved := savefile.ActionRef{Service: d.Service.Key, Target: d.Target, Tool: d.Tool}
 	if !d.Service.IsAutomatic() {

@@ -45,7 +45,7 @@ type Sim struct {
 }
 
 // Empty is a world with nothing but the default space, and no system. Attach the
-// systems, and then call [State.Populate] or [Load].
+// systems, and then call [Sim.Populate] or [Load].
 func Empty(m *model.Model, seed uint64) *Sim {
 	store := state.New(m, seed)
 	s := &Sim{Store: store, Undo: &store.Undo, Events: &store.Events, Changes: &store.Changes, reported: map[faultKey]bool{}}

@@ -50,6 +50,7 @@ type deferred struct {
 // MaxDeferred stops reactions that multiply.
 const MaxDeferred = 100_000
 
+// ErrTooManyDeferred refuses an effect past [MaxDeferred].
 var ErrTooManyDeferred = fmt.Errorf("more than %d reactions and delayed effects are waiting", MaxDeferred)
 
 // Defer sets a timer for something deferred, once that is certain.

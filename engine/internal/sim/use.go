@@ -33,6 +33,7 @@ type Use struct {
 // CanBeLeft reports whether the use is one that its actor can stop or walk away from.
 func (u *Use) CanBeLeft() bool { return u.Actor != 0 && u.Act.Service.Lasts != model.Forever }
 
+// Env gives the roles of the use's service.
 func (u *Use) Env() *Env {
 	env := u.Act.Env()
 	env.Since, env.Rule = u.Since, u.Act.Service
@@ -105,6 +106,7 @@ func (us *Uses) EndWhere(h state.Handle, fits func(*Use) bool) {
 	}
 }
 
+// End ends a use, unless it has ended.
 func (us *Uses) End(u *Use) {
 	s := us.sim
 	if u.Ended {

@@ -11,18 +11,18 @@ import (
 )
 
 const (
-	// squareShift makes plots about sixteen metres wide. Each is a whole number of
-	// the grid's cells, so a thing that stays in its cell stays in its plot.
+	// squareShift makes squares about sixteen metres wide. Each is a whole number of
+	// the grid's cells, so a thing that stays in its cell stays in its square.
 	squareShift = space.CellShift + 2
-	// bucketShift makes districts of eight plots by eight.
+	// bucketShift makes buckets of eight squares by eight.
 	bucketShift = 3
 	// maxUnindexed is how many things of a class are simply gone through.
 	maxUnindexed = 24
 )
 
 // ClassIndex finds the things of one class near a point, at any depth in their
-// holders. It charts a class when first asked for it. After that the world only
-// notes which things have moved, and the next question brings the charts up to
+// holders. It indexes a class when first asked for it. After that the world only
+// notes which things have moved, and the next question brings the grids up to
 // date. Several goroutines may ask at once, while the world stands still.
 type ClassIndex struct {
 	view  *View
@@ -34,7 +34,7 @@ type ClassIndex struct {
 	pages []indexPage // By the index of a thing.
 }
 
-// indexPage is what the atlas has on one instance and its stock.
+// indexPage is what the index has on one instance and its stock.
 type indexPage struct {
 	moved bool
 	marks []entryRef
@@ -54,7 +54,7 @@ type Found struct {
 // square is a square of the ground, at every height.
 type square struct{ x, y int32 }
 
-// everywhere is the plot of what is abstract.
+// everywhere is the square of what is abstract.
 var everywhere = square{-1 << 31, -1 << 31}
 
 type classGrid struct {
@@ -63,7 +63,7 @@ type classGrid struct {
 	count   int
 }
 
-// bucket is what a chart has in a square of plots.
+// bucket is what a grid has in a square of squares.
 type bucket struct {
 	grid    *classGrid
 	square  square
@@ -155,7 +155,7 @@ func (a *ClassIndex) around(list []Found, class *model.Class, shut bool, p model
 			}
 		}
 	}
-	// Going through a few districts is quicker than looking one up.
+	// Going through a few buckets is quicker than looking one up.
 	const lookUp = 8
 	if (int64(to.x)-int64(from.x)+1)*(int64(to.y)-int64(from.y)+1) > int64(len(c.buckets)/lookUp) {
 		for _, d := range c.buckets {
@@ -183,7 +183,7 @@ func (a *ClassIndex) slot(class *model.Class, shut bool) *atomic.Pointer[classGr
 	return &a.grids[2*class.ID+int(model.Bool(shut))]
 }
 
-// grid gives a chart that is up to date.
+// grid gives a grid that is up to date.
 func (a *ClassIndex) grid(class *model.Class, shut bool) *classGrid {
 	slot := a.slot(class, shut)
 	if c := slot.Load(); c != nil && !a.stale.Load() {
@@ -222,7 +222,7 @@ func (a *ClassIndex) add(c *classGrid, f Found) {
 	c.count++
 }
 
-// remove takes an entry out, and puts its district's last in its place.
+// remove takes an entry out, and puts its bucket's last in its place.
 func (a *ClassIndex) remove(m entryRef) {
 	d := m.bucket
 	last := entryRef{d, int32(len(d.entries) - 1)}

@@ -49,6 +49,7 @@ func splitGenerated(id string) (class string, age int64) {
 	return "", 0
 }
 
+// IsGenerated reports whether an id has the form of those that the engine makes, such as coin#12.
 func IsGenerated(id string) bool {
 	_, age := splitGenerated(id)
 	return age != 0
@@ -107,7 +108,7 @@ func (s *Store) freeName(t *thing) {
 	}
 }
 
-// Lookup finds an instance by id. It doesn't see stock; [State.SingleOut] does.
+// Lookup finds an instance by id. It doesn't see stock; [Store.SingleOut] does.
 func (s *View) Lookup(id string) Handle {
 	if s.overlay != nil && s.overlay.ghostByID[id] != 0 {
 		return s.overlay.ghostByID[id]

@@ -1,5 +1,6 @@
 package state
 
+// Join makes a door lead into a space. It is for setting a level up, and has no undo.
 func (s *Store) Join(door, space Handle) {
 	s.edit(door).joins, s.doors[space] = append(s.thing(door).joins, space), append(s.doors[space], door)
 }

@@ -56,7 +56,7 @@ const (
 )
 
 // Event is something that happened. It names instances by id, since they may be
-// gone by the time that it is read.
+// depended on the time that it is read.
 type Event struct {
 	Tick  model.Ticks
 	Kind  EventKind

@@ -60,6 +60,7 @@ func (s *View) Within(h, container Handle) bool {
 	return h != 0
 }
 
+// Nesting counts an instance and all the holders around it.
 func (s *View) Nesting(h Handle) (depth int) {
 	for ; h != 0; h = s.Holder(h) {
 		depth++
@@ -114,6 +115,7 @@ type Spot struct {
 	Slot   uint8
 }
 
+// Spot gives where an instance is.
 func (s *View) Spot(h Handle) Spot {
 	t := s.thing(h)
 	return Spot{t.holder, t.at, t.slot}
@@ -135,6 +137,7 @@ func (s *Store) Put(h Handle, to Spot) {
 	s.Changes.noteMove(h, from, to)
 }
 
+// Relocate is Put for loading: it has no undo, and tells nobody.
 func (s *Store) Relocate(h Handle, to Spot) {
 	t := s.thing(h)
 	stays := t.holder == to.Holder && (!s.IsSpace(to.Holder) || space.CellOf(to.At) == space.CellOf(t.at))
@@ -184,6 +187,7 @@ func (s *View) IsFixed(h Handle) bool {
 	return s.IsSpace(h) || s.thing(h).joins != nil || s.Class(h).Abstract
 }
 
+// IsComplete reports whether an instance has all the parts that its class lists.
 func (s *View) IsComplete(h Handle) bool {
 	return !slices.ContainsFunc(s.Class(h).Parts, func(p model.Stock) bool { return int64(len(s.Parts(h, p.Class))) < p.Count })
 }

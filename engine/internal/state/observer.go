@@ -9,7 +9,7 @@ import (
 // look for them. It may read the state, and must not change it.
 type Observer interface {
 	// Altered tells of a new value of an attribute. Plain rates, which
-	// [State.Drift] foretells, aren't told.
+	// sim.Evaluator.Drift foretells, aren't told.
 	Altered(h Handle, a *model.Attribute, discrete bool)
 	// Touched tells of any other change to an instance.
 	Touched(h Handle, how Touch)

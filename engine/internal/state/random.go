@@ -7,7 +7,7 @@ import (
 )
 
 // Roll draws a whole number below n, by SplitMix64. Its state is one number,
-// which the journal takes back and a save keeps, and it must never change, or
+// which the undo log takes back and a save keeps, and it must never change, or
 // saved worlds would go on differently.
 func (s *Store) Roll(n model.Value) model.Value {
 	Assign(&s.Undo, &s.random, s.random+0x9e3779b97f4a7c15)

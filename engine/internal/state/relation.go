@@ -47,6 +47,7 @@ func (s *Store) Relate(source Handle, relation int, target Handle, holds bool) {
 	}
 }
 
+// SetFact is Relate without an event. It reports whether that was a change.
 func (s *Store) SetFact(f Fact, holds bool) (changed bool) {
 	if _, held := s.facts[f]; held == holds {
 		return false

@@ -220,7 +220,7 @@ func (s *View) Inventory(h Handle) string {
 }
 
 // Pose is how an instance is turned, and where it sits in or on its holder. Both
-// are for the game to show; see also [State.seat].
+// are for the game to show; see also [View.ExactPosition].
 func (s *View) Pose(h Handle) (rotation, offset model.Point) {
 	return s.thing(h).rotation, s.thing(h).offset
 }

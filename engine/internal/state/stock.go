@@ -19,6 +19,7 @@ type stack struct {
 	runs  []AgeRange
 }
 
+// AgeRange is some items of stock with ages in a row or, for a substance, just an amount.
 type AgeRange struct{ First, Count int64 }
 
 // ItemID is the id of an item of stock, or empty for a substance.
@@ -79,12 +80,14 @@ func (s *View) Amount(holder Handle, class *model.Class) int64 {
 	return n
 }
 
+// AddRun adds stock to a holder.
 func (s *Store) AddRun(holder Handle, class *model.Class, r AgeRange) {
 	s.InsertRun(holder, class, r)
 	s.Undo.OnUndo(func() { s.cutRun(holder, class, r) })
 	s.Changes.Note(TopicContents, holder)
 }
 
+// TakeRun removes stock that the holder has.
 func (s *Store) TakeRun(holder Handle, class *model.Class, r AgeRange) {
 	s.cutRun(holder, class, r)
 	s.Undo.OnUndo(func() { s.InsertRun(holder, class, r) })
@@ -100,6 +103,7 @@ func (st *stack) find(age int64) int {
 	return i - 1
 }
 
+// InsertRun is AddRun for loading: it has no undo, and tells nobody.
 func (s *Store) InsertRun(holder Handle, class *model.Class, r AgeRange) {
 	st := s.stack(holder, class)
 	if st == nil {
@@ -327,7 +331,7 @@ func (s *View) Count(h Handle) int64 {
 	return 1
 }
 
-// SingleOutOf is [State.SingleOut] for an item that is stock of one of the holders.
+// SingleOutOf is [Store.SingleOut] for an item that is stock of one of the holders.
 func (s *Store) SingleOutOf(holders []Handle, id string) Handle {
 	name, age := splitGenerated(id)
 	class := s.Model.Classes.Get(name)

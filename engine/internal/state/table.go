@@ -230,9 +230,10 @@ func (s *View) Members(class *model.Class) []Handle {
 	return list
 }
 
+// CompareAge orders things oldest first.
 func (s *View) CompareAge(a, b Handle) int { return cmp.Compare(s.Age(a), s.Age(b)) }
 
-// ValuePointer finds a value's address, which is good until [State.unbind].
+// ValuePointer finds a value's address, which is good until [Tracker.LayoutChanged] is called.
 func (s *View) ValuePointer(h Handle, a *model.Attribute, substance *model.Class) *model.Value {
 	if h <= 0 {
 		return nil

@@ -71,6 +71,7 @@ func (s *Store) DryRun(f func()) {
 	s.Undo.dry = was
 }
 
+// Transact runs f as a transaction, and takes back all that it did unless it returns true. Transactions nest.
 func (s *Store) Transact(f func() (keep bool)) {
 	undo, pending, events := len(s.Undo.entries), len(s.Undo.pending), len(s.Events.list)
 	if s.Undo.depth++; s.Undo.depth == 1 && !s.Ticking {

@@ -153,7 +153,7 @@ func (r *processRun) bindEnds(in *influence, fixed bool) {
 }
 
 // capacityOf is how much of what an influence brings an instance can have, or 0 where
-// that hangs on what else it holds.
+// that depends on what else it holds.
 func (r *processRun) capacityOf(h state.Handle, in *influence) model.Value {
 	if in.Attribute != nil {
 		return in.Attribute.Max

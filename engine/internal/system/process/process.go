@@ -145,7 +145,7 @@ func (ph *System) checkGates() {
 	}
 }
 
-// updatePairs finds again the pairs of all that has been stirred.
+// updatePairs finds again the pairs of all that has moved.
 func (ph *System) updatePairs() {
 	if len(ph.moved) == 0 {
 		return
@@ -206,7 +206,7 @@ func (r *processRun) pairOf(first, second state.Handle) pair {
 }
 
 // partners visits those that an instance is linked to, as the first participant or
-// as the second. It leaves out a first that has been stirred, which finds its own.
+// as the second. It leaves out a first that has moved, which finds its own.
 func (r *processRun) partners(h state.Handle, first bool, visit func(state.Handle)) {
 	offer := func(other state.Handle) {
 		if first && other != h && other != r.system.sim.Outside && r.Participants.Takes(1, r.system.sim.Class(other)) || !first && r.firsts[other] && !r.system.marked(other) {

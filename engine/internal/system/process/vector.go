@@ -8,7 +8,7 @@ import (
 // A process's expressions are worked out for many pairs at once, one operation at
 // a time, which spreads the cost of walking the tree over all of them. Whatever is
 // out of the ordinary, such as a division by zero, marks its pair as odd, and
-// [State.Eval] then has the last word on that pair.
+// [sim.Evaluator.Eval] then has the last word on that pair.
 
 // block is how many pairs are worked on at once, so that the results stay in the cache.
 const block = 512
