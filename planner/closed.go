@@ -3,6 +3,8 @@ package planner
 import (
 	"cmp"
 	"slices"
+
+	"github.com/kbd/kbd/internal/container"
 )
 
 // closed is a trie of the subgoals that have been expanded. It finds one that
@@ -23,16 +25,16 @@ type closedEdge struct {
 
 // trie holds the memory of all the closed sets of a pass.
 type trie struct {
-	nodes slab[closed]
-	edges slab[closedEdge]
+	nodes container.Slab[closed]
+	edges container.Slab[closedEdge]
 }
 
 func (t *trie) reset() {
-	t.nodes.reset()
-	t.edges.reset()
+	t.nodes.Reset()
+	t.edges.Reset()
 }
 
-func (t *trie) leaf() *closed { return t.nodes.keep(closed{cost: Never, least: Never}) }
+func (t *trie) leaf() *closed { return t.nodes.New(closed{cost: Never, least: Never}) }
 
 func compareBounds(e closedEdge, b bound) int {
 	return cmp.Or(cmp.Compare(e.v.index, b.v.index), cmp.Compare(e.lo, b.lo), cmp.Compare(e.hi, b.hi))
@@ -48,7 +50,7 @@ func (t *trie) add(root *closed, goal []bound, cost int64) *closed {
 		c.least = min(c.least, cost)
 		i, found := slices.BinarySearchFunc(c.children, b, compareBounds)
 		if !found {
-			c.children = slices.Insert(t.edges.grow(c.children), i, closedEdge{b, t.leaf()})
+			c.children = slices.Insert(t.edges.Grow(c.children, 1), i, closedEdge{b, t.leaf()})
 		}
 		c = c.children[i].to
 	}

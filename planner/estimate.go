@@ -1,6 +1,10 @@
 package planner
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/kbd/kbd/internal/container"
+)
 
 // estimate is an h-max table, computed once forward from the start. For every
 // change that an action can make and every place, it has a lower bound on the
@@ -11,20 +15,20 @@ type estimate struct {
 	built bool    // For what has been fetched by now.
 	legs  [][]leg // From place to place, each filled in when first asked for.
 
-	legLists    slab[leg]
-	changeSlab  slab[change]
-	changeLists slab[*change]
-	costLists   slab[int64]
-	doerLists   slab[*action]
+	legLists    container.Slab[leg]
+	changeSlab  container.Slab[change]
+	changeLists container.Slab[*change]
+	costLists   container.Slab[int64]
+	doerLists   container.Slab[*action]
 }
 
 func (e *estimate) reset() {
-	e.built, e.legs = false, emptied(e.legs)
-	e.legLists.reset()
-	e.changeSlab.reset()
-	e.changeLists.reset()
-	e.costLists.reset()
-	e.doerLists.reset()
+	e.built, e.legs = false, container.Emptied(e.legs)
+	e.legLists.Reset()
+	e.changeSlab.Reset()
+	e.changeLists.Reset()
+	e.costLists.Reset()
+	e.doerLists.Reset()
 }
 
 type leg struct {
@@ -46,7 +50,7 @@ func (e *estimate) leg(from, to int32) leg {
 		return leg{direct: true}
 	}
 	if e.legs[from] == nil {
-		e.legs[from] = e.legLists.take(len(e.places))
+		e.legs[from] = e.legLists.Make(len(e.places))
 	}
 	l := &e.legs[from][to]
 	if !l.known {
@@ -126,12 +130,12 @@ func (e *estimate) changesOf(a *action) (list []*change) {
 			up, down = min(up+max(f.Value, 0), Never), max(down+min(f.Value, 0), -Never)
 		}
 		if set {
-			list = append(e.changeLists.grow(list), e.change(v, a, false, value))
+			list = append(e.changeLists.Grow(list, 1), e.change(v, a, false, value))
 			continue
 		}
 		for _, step := range []int64{up, down} {
 			if step != 0 {
-				list = append(e.changeLists.grow(list), e.change(v, a, true, step))
+				list = append(e.changeLists.Grow(list, 1), e.change(v, a, true, step))
 			}
 		}
 	}
@@ -142,14 +146,14 @@ func (e *estimate) change(v *variable, a *action, add bool, value int64) *change
 	i := slices.IndexFunc(v.changes, func(c *change) bool { return c.add == add && c.value == value })
 	if i < 0 {
 		i = len(v.changes)
-		cost := e.costLists.take(len(e.places))
+		cost := e.costLists.Make(len(e.places))
 		for place := range cost {
 			cost[place] = Never
 		}
-		v.changes = append(e.changeLists.grow(v.changes), e.changeSlab.keep(change{add, value, Never, cost, nil}))
+		v.changes = append(e.changeLists.Grow(v.changes, 1), e.changeSlab.New(change{add, value, Never, cost, nil}))
 	}
 	c := v.changes[i]
-	c.least, c.actions = min(c.least, a.Cost), append(e.doerLists.grow(c.actions), a)
+	c.least, c.actions = min(c.least, a.Cost), append(e.doerLists.Grow(c.actions, 1), a)
 	return c
 }
 

@@ -1,6 +1,10 @@
 package planner
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/kbd/kbd/internal/container"
+)
 
 // fetched is the part of a task that has been fetched and is relevant: the
 // actions that can help the goal, those that can help them, and so on.
@@ -18,10 +22,10 @@ type fetched struct {
 	asked int
 	grew  bool
 
-	variableSlab slab[variable]
-	actionSlab   slab[action]
-	actionLists  slab[*action]
-	boundLists   slab[bound]
+	variableSlab container.Slab[variable]
+	actionSlab   container.Slab[action]
+	actionLists  container.Slab[*action]
+	boundLists   container.Slab[bound]
 }
 
 type variable struct {
@@ -84,17 +88,17 @@ func (f *fetched) begin(t Task) {
 func (f *fetched) reset() {
 	clear(f.vars)
 	clear(f.placeOf)
-	f.source, f.wants, f.actions, f.places = nil, emptied(f.wants), emptied(f.actions), f.places[:0]
-	f.variableSlab.reset()
-	f.actionSlab.reset()
-	f.actionLists.reset()
-	f.boundLists.reset()
+	f.source, f.wants, f.actions, f.places = nil, container.Emptied(f.wants), container.Emptied(f.actions), f.places[:0]
+	f.variableSlab.Reset()
+	f.actionSlab.Reset()
+	f.actionLists.Reset()
+	f.boundLists.Reset()
 }
 
 func (f *fetched) variable(id Var) *variable {
 	v := f.vars[id]
 	if v == nil {
-		v = f.variableSlab.keep(variable{id: id, index: -1})
+		v = f.variableSlab.New(variable{id: id, index: -1})
 		f.vars[id] = v
 	}
 	return v
@@ -103,7 +107,7 @@ func (f *fetched) variable(id Var) *variable {
 // bounds makes a subgoal of conditions and marks them as wanted. It reports
 // whether they can hold together.
 func (f *fetched) bounds(conditions []Condition) (list []bound, possible bool) {
-	list, possible = f.boundLists.take(len(conditions))[:0], true
+	list, possible = f.boundLists.Make(len(conditions))[:0], true
 	for _, c := range conditions {
 		v := f.variable(c.Var)
 		if v.index < 0 {
@@ -111,7 +115,7 @@ func (f *fetched) bounds(conditions []Condition) (list []bound, possible bool) {
 		}
 		b := bound{v, max(c.Min, v.Min), min(c.Max, v.Max)}
 		if !slices.Contains(v.wants, b) {
-			v.wants, f.wants = append(f.boundLists.grow(v.wants), b), append(f.wants, b)
+			v.wants, f.wants = append(f.boundLists.Grow(v.wants, 1), b), append(f.wants, b)
 		}
 		var ok bool
 		list, ok = require(list, b)
@@ -156,7 +160,7 @@ func (f *fetched) ask(horizon int64) (count int, complete bool) {
 	fresh, next := f.source.Achievers(want.condition(), horizon)
 	f.next = min(f.next, next)
 	for _, a := range fresh {
-		f.index(f.actionSlab.keep(action{Action: a}))
+		f.index(f.actionSlab.New(action{Action: a}))
 	}
 	f.grew = f.adopt(want) || f.grew || len(fresh) > 0
 	return len(fresh), false
@@ -167,7 +171,7 @@ func (f *fetched) index(a *action) {
 		v := f.variable(e.Var)
 		v.rises, v.falls = v.rises || e.Add && e.Value > 0, v.falls || e.Add && e.Value < 0
 		if len(v.writers) == 0 || v.writers[len(v.writers)-1] != a {
-			v.writers = append(f.actionLists.grow(v.writers), a)
+			v.writers = append(f.actionLists.Grow(v.writers, 1), a)
 		}
 	}
 }

@@ -1,6 +1,10 @@
 package planner
 
-import "cmp"
+import (
+	"cmp"
+
+	"github.com/kbd/kbd/internal/container"
+)
 
 const (
 	// fastPatience is how many subgoals a fast search expands within one horizon.
@@ -11,7 +15,7 @@ const (
 
 // pass is one A* search among the fetched actions.
 type pass struct {
-	open        frontier
+	open        container.Heap[*node]
 	done        []*closed // By place.
 	begun       int       // The expansions before it.
 	nodesBefore int
@@ -20,8 +24,8 @@ type pass struct {
 
 	scratch  []bound
 	plan     []*action
-	nodeSlab slab[node]
-	subgoals slab[bound]
+	nodeSlab container.Slab[node]
+	subgoals container.Slab[bound]
 	trie     trie
 }
 
@@ -37,45 +41,18 @@ type node struct {
 	rest      *node
 }
 
-func (n *node) precedes(other *node) bool {
+// Before orders the open list.
+func (n *node) Before(other *node) bool {
 	if n.rank != other.rank {
 		return n.rank < other.rank
 	}
 	return n.tie < other.tie || n.tie == other.tie && n.order < other.order
 }
 
-// frontier is a binary heap.
-type frontier []*node
-
-func (f *frontier) push(n *node) {
-	h := append(*f, n)
-	for i := len(h) - 1; i > 0 && n.precedes(h[(i-1)/2]); i = (i - 1) / 2 {
-		h[i], h[(i-1)/2] = h[(i-1)/2], n
-	}
-	*f = h
-}
-
-func (f *frontier) pop() *node {
-	h, last := *f, len(*f)-1
-	first, n := h[0], h[last]
-	h[0], h[last] = n, nil
-	for i, child := 0, 1; child < last; i, child = child, 2*child+1 {
-		if child+1 < last && h[child+1].precedes(h[child]) {
-			child++
-		}
-		if !h[child].precedes(n) {
-			break
-		}
-		h[i], h[child] = h[child], n
-	}
-	*f = h[:last]
-	return first
-}
-
 func (p *pass) reset() {
-	p.open, p.done, p.plan, p.refusals, p.bytes = emptied(p.open), emptied(p.done), emptied(p.plan), 0, 0
-	p.nodeSlab.reset()
-	p.subgoals.reset()
+	p.open, p.done, p.plan, p.refusals, p.bytes = container.Emptied(p.open), container.Emptied(p.done), container.Emptied(p.plan), 0, 0
+	p.nodeSlab.Reset()
+	p.subgoals.Reset()
 	p.trie.reset()
 }
 
@@ -101,7 +78,7 @@ func (s *search) advance() (reached int64, over bool) {
 	if len(p.open) == 0 {
 		return Never, true
 	}
-	n := p.open.pop()
+	n := p.open.Pop()
 	if reached = n.cost + n.guess; reached > s.next && !s.options.Fast || reached >= s.best.Cost {
 		return reached, true
 	}
@@ -114,7 +91,7 @@ func (s *search) advance() (reached int64, over bool) {
 		}
 	}
 	if holdsAtStart(n.goal) && s.estimate.leg(1, n.place).direct {
-		p.plan = emptied(p.plan)
+		p.plan = container.Emptied(p.plan)
 		for at := n; at.action != nil; at = at.rest {
 			p.plan = append(p.plan, at.action)
 		}
@@ -158,7 +135,7 @@ func (s *search) rerank() {
 	s.pass.open = open[:0]
 	for _, n := range open {
 		s.judge(n)
-		s.pass.open.push(n)
+		s.pass.open.Push(n)
 	}
 }
 
@@ -173,8 +150,8 @@ func (s *search) push(n node) {
 	if s.pass.bytes += int64(128 + 32*len(n.goal)); s.pass.bytes > mostBytes {
 		s.spent = true
 	}
-	n.goal = s.pass.subgoals.clone(n.goal)
-	s.pass.open.push(s.pass.nodeSlab.keep(n))
+	n.goal = s.pass.subgoals.Clone(n.goal)
+	s.pass.open.Push(s.pass.nodeSlab.New(n))
 }
 
 func (s *search) expand(n *node) {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/kbd/kbd/internal/container"
 	"github.com/kbd/kbd/internal/memory"
 )
 
@@ -136,7 +137,7 @@ func (s *search) begin(task Task, options Options) {
 }
 
 func (s *search) reset() {
-	s.progress, s.goals, s.roots = progress{}, emptied(s.goals), emptied(s.roots)
+	s.progress, s.goals, s.roots = progress{}, container.Emptied(s.goals), container.Emptied(s.roots)
 	s.fetched.reset()
 	s.estimate.reset()
 	s.pass.reset()

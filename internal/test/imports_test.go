@@ -39,8 +39,8 @@ func init() {
 	mayImport["affordance"] = allowed
 }
 
-// plumbing reads and writes files or watches memory, and imports no public package. Any may import it.
-var plumbing = []string{"internal/textfile", "internal/wholefile", "internal/yamlfile", "internal/jsonlimit", "internal/loosepath", "internal/memory"}
+// plumbing reads and writes files, watches memory or holds data, and imports no public package. Any may import it.
+var plumbing = []string{"internal/textfile", "internal/wholefile", "internal/yamlfile", "internal/jsonlimit", "internal/loosepath", "internal/memory", "internal/container"}
 
 func TestImportsPointOneWay(t *testing.T) {
 	out, err := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, module+"...").Output()

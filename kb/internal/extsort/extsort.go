@@ -4,7 +4,6 @@ package extsort
 import (
 	"bufio"
 	"bytes"
-	"container/heap"
 	"encoding/binary"
 	"errors"
 	"io"
@@ -12,6 +11,8 @@ import (
 	"slices"
 
 	"github.com/klauspost/compress/s2"
+
+	"github.com/kbd/kbd/internal/container"
 )
 
 // A Sorter gathers records in memory, and writes them out in sorted runs.
@@ -68,19 +69,18 @@ func (s *Sorter) spill() error {
 // A record is valid only during the call.
 func (s *Sorter) Each(visit func(record []byte) error) error {
 	s.sort()
-	var heads cursors
+	var heads container.Heap[*cursor]
 	for _, next := range s.readers() {
 		record, err := next()
 		if err == nil {
-			heads = append(heads, &cursor{record, next})
+			heads.Push(&cursor{record, next})
 		} else if !errors.Is(err, io.EOF) {
 			return err
 		}
 	}
-	heap.Init(&heads)
 	var last []byte
 	for first := true; len(heads) > 0; first = false {
-		head := heads[0]
+		head := heads.Pop()
 		if first || !bytes.Equal(head.record, last) {
 			if err := visit(head.record); err != nil {
 				return err
@@ -88,12 +88,9 @@ func (s *Sorter) Each(visit func(record []byte) error) error {
 			last = append(last[:0], head.record...)
 		}
 		var err error
-		switch head.record, err = head.next(); {
-		case err == nil:
-			heap.Fix(&heads, 0)
-		case errors.Is(err, io.EOF):
-			heap.Pop(&heads)
-		default:
+		if head.record, err = head.next(); err == nil {
+			heads.Push(head)
+		} else if !errors.Is(err, io.EOF) {
 			return err
 		}
 	}
@@ -142,15 +139,4 @@ type cursor struct {
 	next   func() ([]byte, error)
 }
 
-type cursors []*cursor
-
-func (c cursors) Len() int           { return len(c) }
-func (c cursors) Less(i, j int) bool { return bytes.Compare(c[i].record, c[j].record) < 0 }
-func (c cursors) Swap(i, j int)      { c[i], c[j] = c[j], c[i] }
-func (c *cursors) Push(x any)        { *c = append(*c, x.(*cursor)) }
-
-func (c *cursors) Pop() any {
-	last := (*c)[len(*c)-1]
-	*c = (*c)[:len(*c)-1]
-	return last
-}
+func (c *cursor) Before(other *cursor) bool { return bytes.Compare(c.record, other.record) < 0 }

@@ -87,7 +87,7 @@ func (a *astar) add(s subgoal, n node) {
 func (a *astar) queue(id int32, n *node) {
 	if n.cost+n.guess < a.ceiling && n.cost < Never/2 {
 		// Among equals, the least left to do. A float's bits sort as its value does.
-		a.open.push(entry{n.cost + n.guess, int32(math.Float32bits(float32(n.guess))), id})
+		a.open.Push(entry{n.cost + n.guess, int32(math.Float32bits(float32(n.guess))), id})
 	}
 }
 
@@ -97,7 +97,7 @@ func (a *astar) step() (plan []int32, found, done bool) {
 	if len(a.open) == 0 || a.open[0].rank >= a.ceiling {
 		return nil, false, true
 	}
-	e := a.open.pop()
+	e := a.open.Pop()
 	n, s := a.store.node(e.id), a.current
 	if a.work += 200; n.closed || e.rank != n.cost+n.guess {
 		return nil, false, false

@@ -54,7 +54,7 @@ func (g *greedy) add(s subgoal, n node) {
 		if g.work += d.effort; guess >= Never {
 			return
 		}
-		g.open[3].push(entry{guess, id, id})
+		g.open[3].Push(entry{guess, id, id})
 	}
 	if g.levels[steps] == nil {
 		g.levels[steps] = g.newBitset()
@@ -67,10 +67,10 @@ func (g *greedy) add(s subgoal, n node) {
 		}
 	}
 	// Among equals the oldest comes first.
-	g.open[0].push(entry{steps<<32 + min(total, 1<<31), id, id})
-	g.open[1].push(entry{total, id, id})
+	g.open[0].Push(entry{steps<<32 + min(total, 1<<31), id, id})
+	g.open[1].Push(entry{total, id, id})
 	if novel {
-		g.open[2].push(entry{steps, id, id})
+		g.open[2].Push(entry{steps, id, id})
 	}
 }
 
@@ -102,7 +102,7 @@ func (g *greedy) step() (plan []int32, found, done bool) {
 	if g.turn = (g.turn + 1) % len(g.open); len(g.open[g.turn]) == 0 {
 		return nil, false, false
 	}
-	id := g.open[g.turn].pop().id
+	id := g.open[g.turn].Pop().id
 	n := g.store.node(id)
 	if n.closed {
 		return nil, false, false

@@ -43,7 +43,7 @@ func (m *model) relax(cost func(*op) int64, join func(a, b int64) int64, by []in
 	var pending queue
 	for _, f := range m.start {
 		reach[f] = 0
-		pending.push(entry{id: f})
+		pending.Push(entry{id: f})
 	}
 	waiting, before := make([]int, len(m.ops)), make([]int64, len(m.ops))
 	use := func(i int32) {
@@ -51,7 +51,7 @@ func (m *model) relax(cost func(*op) int64, join func(a, b int64) int64, by []in
 		for _, f := range m.ops[i].sets {
 			if total < reach[f] {
 				reach[f] = total
-				pending.push(entry{rank: total, id: f})
+				pending.Push(entry{rank: total, id: f})
 				if by != nil {
 					by[f] = i
 				}
@@ -64,7 +64,7 @@ func (m *model) relax(cost func(*op) int64, join func(a, b int64) int64, by []in
 		}
 	}
 	for len(pending) > 0 {
-		e := pending.pop()
+		e := pending.Pop()
 		if e.rank > reach[e.id] {
 			continue
 		}
@@ -155,7 +155,7 @@ func (l *landmarks) cheapen(amount int64) {
 		l.lower(i)
 	}
 	for len(l.pending) > 0 {
-		if e := l.pending.pop(); e.rank == r.reach[e.id] {
+		if e := l.pending.Pop(); e.rank == r.reach[e.id] {
 			l.work += int64(40 + 3*len(l.users[e.id]))
 			for _, i := range l.users[e.id] {
 				if r.dearest[i] == e.id {
@@ -176,7 +176,7 @@ func (l *landmarks) lower(i int32) {
 	for _, f := range o.sets {
 		if total < r.reach[f] {
 			r.reach[f] = total
-			l.pending.push(entry{rank: total, id: f})
+			l.pending.Push(entry{rank: total, id: f})
 		}
 	}
 }

@@ -195,7 +195,7 @@ func (p *pattern) distances(g graph, sources []int32, costs []int64, most int64)
 	}
 	for len(level) > 0 || len(pending) > 0 {
 		if len(level) == 0 {
-			if e := pending.pop(); e.rank == distance[e.id] {
+			if e := pending.Pop(); e.rank == distance[e.id] {
 				level = append(level, e.id)
 			}
 			continue
@@ -208,7 +208,7 @@ func (p *pattern) distances(g graph, sources []int32, costs []int64, most int64)
 			} else if distance[a.to] = d; price[a.label] == 0 {
 				level = append(level, a.to)
 			} else {
-				pending.push(entry{rank: d, id: a.to})
+				pending.Push(entry{rank: d, id: a.to})
 			}
 		}
 	}
