@@ -63,17 +63,10 @@ func writeJSON(w io.Writer, v any) error {
 }
 
 func appendJSON(b []byte, v any) ([]byte, error) {
-	if self, ok := v.(interface{ appendJSON([]byte) []byte }); ok {
-		return self.appendJSON(b), nil
-	}
 	if v != nil {
 		filled, _ := withoutNils(reflect.ValueOf(v))
 		v = filled.Interface()
 	}
-	return appendEncoded(b, v)
-}
-
-func appendEncoded(b []byte, v any) ([]byte, error) {
 	out := bytes.NewBuffer(b)
 	enc := json.NewEncoder(out)
 	enc.SetEscapeHTML(false)

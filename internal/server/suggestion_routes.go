@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"net/http"
-	"net/url"
 	"slices"
 	"strings"
 
@@ -30,20 +29,18 @@ func (s *Server) suggestionRoutes() {
 	op := func(id, method, path, summary string) huma.Operation {
 		return huma.Operation{OperationID: id, Method: method, Path: path, Summary: summary, Tags: []string{"suggestions"}, Errors: []int{http.StatusConflict}}
 	}
-	single := op("get-suggestion", http.MethodGet, "/v1/suggestions", "Suggest what an asset affords and wants")
-	single.Middlewares = huma.Middlewares{a.answerBareName}
-	route(s, single,
-		func(ctx context.Context, in *suggestionQuery) (*reply[suggestionJSON], error) {
+	route(s, op("get-suggestion", http.MethodGet, "/v1/suggestions", "Suggest what an asset affords and wants"),
+		func(ctx context.Context, in *suggestionQuery) (*reply[api.Suggestion], error) {
 			out, err := a.suggest(ctx, api.SuggestionRequest{
 				Names: []string{in.Name}, Concept: in.Concept, Scene: in.Scene, Actions: commaList(in.Actions), Goals: commaList(in.Goals),
 			})
 			if err != nil {
 				return nil, err
 			}
-			return answer(suggestionJSON(out.results[0]), nil)
+			return answer(out.Results[0], nil)
 		})
 	route(s, readOnly(op("list-suggestions", http.MethodPost, "/v1/suggestions", "Suggest for many assets")),
-		func(ctx context.Context, in *struct{ Body api.SuggestionRequest }) (*reply[suggestionsJSON], error) {
+		func(ctx context.Context, in *struct{ Body api.SuggestionRequest }) (*reply[api.Suggestions], error) {
 			return answer(a.suggest(ctx, in.Body))
 		})
 	route(s, readOnly(op("list-next-objects", http.MethodPost, "/v1/next-objects", "Offer the assets to place after one")),
@@ -81,20 +78,6 @@ func (s *Server) suggestionRoutes() {
 	concept.OneOf, concept.Ref = []*huma.Schema{{Ref: concept.Ref}, {Type: "null"}}, ""
 }
 
-// answerBareName spares the commonest request huma's reading of the query, which
-// parses it three times. Anything else, and any failure, goes the usual way.
-func (a *adviser) answerBareName(ctx huma.Context, next func(huma.Context)) {
-	escaped, isName := strings.CutPrefix(ctx.URL().RawQuery, "name=")
-	if name, err := url.QueryUnescape(escaped); isName && err == nil && name != "" && !strings.ContainsAny(escaped, "&;") {
-		if out, err := a.suggest(ctx.Context(), api.SuggestionRequest{Names: []string{name}}); err == nil {
-			ctx.SetHeader("Content-Type", "application/json")
-			_ = writeJSON(ctx.BodyWriter(), suggestionJSON(out.results[0])) // It writes itself, and can't fail.
-			return
-		}
-	}
-	next(ctx)
-}
-
 func commaList(values []string) []string {
 	if len(values) == 0 {
 		return nil
@@ -125,10 +108,10 @@ func (a *adviser) inWorld(ctx context.Context, text string, f func(*affordance.S
 	return fileProblem(nil, a.with(library, func(s *affordance.Suggester) error { return f(s, library) }))
 }
 
-func (a *adviser) suggest(ctx context.Context, in api.SuggestionRequest) (out suggestionsJSON, err error) {
+func (a *adviser) suggest(ctx context.Context, in api.SuggestionRequest) (out api.Suggestions, err error) {
 	err = a.inWorld(ctx, in.World, func(s *affordance.Suggester, library *world.File) error {
 		if in.World != "" {
-			in.Scene, out.ownCorrections = append(in.Scene, affordance.SceneOf(library)...), library.Corrections != nil
+			in.Scene, out.OwnCorrections = append(in.Scene, affordance.SceneOf(library)...), library.Corrections != nil
 		}
 		var gauge memory.Gauge
 		for _, name := range in.Names {
@@ -137,11 +120,25 @@ func (a *adviser) suggest(ctx context.Context, in api.SuggestionRequest) (out su
 				return err
 			}
 			gauge.Add(len(name) + 500*(1+len(got.Affordances)+len(got.Goals))) // With their JSON.
-			out.results = append(out.results, got)
+			out.Results = append(out.Results, wireSuggestion(got))
 		}
 		return nil
 	})
 	return out, err
+}
+
+func wireSuggestion(s affordance.Suggestion) api.Suggestion {
+	return api.Suggestion{
+		Name: s.Name, Kind: string(s.Kind), Concept: (*api.SuggestedSense)(s.Concept),
+		Affordances: convert(s.Affordances, func(a affordance.Affordance) api.SuggestedAffordance {
+			return api.SuggestedAffordance{Action: a.Action, Judgement: api.Judgement(a.Judgement)}
+		}),
+		Goals: convert(s.Goals, func(g affordance.Goal) api.SuggestedGoal {
+			return api.SuggestedGoal{Goal: g.Goal, Judgement: api.Judgement(g.Judgement)}
+		}),
+		Alternatives: convert(s.Alternatives, func(sense affordance.Sense) api.SuggestedSense { return api.SuggestedSense(sense) }),
+		Corrections:  convert(s.Corrections, wireCorrection),
+	}
 }
 
 func (a *adviser) next(ctx context.Context, in api.NextObjectsRequest) (out api.NextObjects, err error) {
