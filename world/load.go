@@ -109,12 +109,9 @@ func (l *loader) read(name string, data []byte, depth int) *File {
 }
 
 func (l *loader) include(from, name string, depth int) (*File, error) {
-	switch {
-	case name == "std" || name == "":
+	if name == "std" || name == "" {
 		l.std = l.std || name == "std"
 		return nil, nil
-	case strings.HasPrefix(name, "std:"):
-		return nil, errors.New("names that start with std: are kept for the libraries of later releases")
 	}
 	path, id, read, most := name, name, l.library, mostLibraries
 	if read == nil {

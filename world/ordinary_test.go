@@ -92,7 +92,7 @@ func TestIncludesAreFoundAsAnySystemSpellsThem(t *testing.T) {
 	dir := folderOf(t, map[string]string{"De\u0301cor/cafe\u0301.yaml": props, "thé.yaml": props, "twin.yaml": props, "TWIN.yaml": props})
 	cases := map[string]string{
 		"Décor/café.yaml": "", `.\décor\CAFÉ.YAML`: "", "the\u0301.yaml": "", "thé.yaml, THÉ.yaml": "", "twin.yaml": "",
-		`Q:\game\a.yaml`: "on a Windows drive", "Décor": "not a file", "std:space": "later releases",
+		`Q:\game\a.yaml`: "on a Windows drive", "Décor": "not a file",
 	}
 	if entries, _ := os.ReadDir(dir); len(entries) == 4 { // This disk tells letter case apart.
 		cases["Twin.yaml"] = `any of ["TWIN.yaml" "twin.yaml"]`

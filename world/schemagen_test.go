@@ -14,7 +14,7 @@ import (
 	"testing"
 )
 
-var update = flag.Bool("update", false, "write schema.json and testdata/std.txt again")
+var update = flag.Bool("update", false, "write schema.json again")
 
 // The schema is made of the types' tags and their fields' comments. Parsing Go is
 // left to this test, so that no game links a parser for it.
