@@ -26,9 +26,6 @@ var notRun = map[string]map[string]string{
 		"../check":                   "CI runs it by itself",
 		"go test -C ..":              "CI runs those tests by themselves",
 	},
-	"compatibility": {
-		"go test ./internal/surface -record": "it changes the clone",
-	},
 	"install": {
 		"go install ./cmd/kbd":   "a test of internal/dist does that in a clone",
 		"go run ./internal/dist": "six builds take minutes",
