@@ -142,7 +142,7 @@ func TestAppendKeepsEncoding(t *testing.T) {
 		"UTF-8":     same,
 		"BOM":       unicode.UTF8BOM.NewEncoder().String,
 		"UTF-16 LE": unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String,
-		"UTF-16 BE": unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM).NewEncoder().String,
+		"UTF-16 BE": unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewEncoder().String,
 	} {
 		before, _ := encode("# Ours\r\naffords\t“crème pie” eat no")
 		want, _ := encode("# Ours\r\naffords\t“crème pie” eat no\r\nignore café\r\n")

@@ -17,7 +17,6 @@ import (
 
 	"github.com/kbd/kbd/internal/jsonlimit"
 	"github.com/kbd/kbd/internal/memory"
-	"github.com/kbd/kbd/internal/textfile"
 )
 
 // jsonFormat is JSON as game engines need it.
@@ -72,29 +71,6 @@ func appendJSON(b []byte, v any) ([]byte, error) {
 	enc.SetEscapeHTML(false)
 	err := enc.Encode(v)
 	return bytes.TrimSuffix(out.Bytes(), []byte("\n")), err
-}
-
-// withoutByteOrderMark reads what Windows editors and PowerShell save.
-func withoutByteOrderMark(r io.Reader) io.Reader {
-	return &sniffer{r: r}
-}
-
-// A sniffer spares a body that starts like JSON the cost of decoding.
-type sniffer struct {
-	r       io.Reader
-	decided bool
-}
-
-func (s *sniffer) Read(p []byte) (int, error) {
-	n, err := s.r.Read(p)
-	if s.decided || n == 0 {
-		return n, err
-	}
-	if s.decided = true; p[0] < utf8.RuneSelf || err != nil && !errors.Is(err, io.EOF) {
-		return n, err
-	}
-	s.r = textfile.NewReader(io.MultiReader(bytes.NewReader(bytes.Clone(p[:n])), s.r))
-	return s.r.Read(p)
 }
 
 // wholeNumbers rewrites 3.0 and 3e2 as 3 and 300. Godot has only floats, and

@@ -8,6 +8,8 @@ import (
 	"testing"
 	"testing/iotest"
 	"unicode/utf8"
+
+	"github.com/kbd/kbd/internal/textfile"
 )
 
 // FuzzBody holds what stands before the decoder to encoding/json: it changes no value, and refuses only what is too deep or has a key twice.
@@ -16,7 +18,7 @@ func FuzzBody(f *testing.F) {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, body []byte) {
-		passed, err := io.ReadAll(withinShape(withoutByteOrderMark(iotest.OneByteReader(bytes.NewReader(body)))))
+		passed, err := io.ReadAll(withinShape(textfile.NewReader(iotest.OneByteReader(bytes.NewReader(body)))))
 		var want, got any
 		if json.Unmarshal(body, &want) != nil || !utf8.Valid(body) || len(body) > maxItems {
 			_ = jsonFormat.Unmarshal(passed, &got) // It only mustn't panic.

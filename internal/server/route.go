@@ -12,6 +12,7 @@ import (
 
 	"github.com/kbd/kbd/engine/outline"
 	"github.com/kbd/kbd/internal/memory"
+	"github.com/kbd/kbd/internal/textfile"
 )
 
 // A reply is a handler's output when that is just a JSON body.
@@ -57,7 +58,7 @@ func (c jsonContext) Header(name string) string {
 }
 
 func (c jsonContext) BodyReader() io.Reader {
-	return withinShape(withoutByteOrderMark(c.humaContext.BodyReader()))
+	return withinShape(textfile.NewReader(c.humaContext.BodyReader()))
 }
 
 // Unwrap lets humagin.Unwrap reach gin's context.

@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"reflect"
 	"strings"
@@ -18,6 +17,7 @@ import (
 	"github.com/kbd/kbd/engine"
 	"github.com/kbd/kbd/internal/host"
 	"github.com/kbd/kbd/internal/store"
+	"github.com/kbd/kbd/internal/textfile"
 )
 
 const (
@@ -155,7 +155,7 @@ func (q WithRenames) migration(renames engine.Renames) (engine.MigrationOptions,
 
 // migrationRequest tells the two forms of the body apart: no world file has a key called library.
 func (w *worlds) migrationRequest(body []byte) (library, previous []byte, renames engine.Renames, _ error) {
-	text, _ := io.ReadAll(withoutByteOrderMark(bytes.NewReader(body))) // What can't be read is no JSON.
+	text := textfile.Decode(body)
 	var probe struct{ Library json.RawMessage }
 	if json.Unmarshal(text, &probe) != nil || probe.Library == nil {
 		return body, nil, renames, nil //nolint:nilerr // It is a world file, then.

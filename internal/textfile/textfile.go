@@ -1,12 +1,11 @@
 // Package textfile turns files into text and back, as people's editors save
-// them: UTF-8 or UTF-16, with or without a byte order mark, with any line ends.
+// them: UTF-8, or UTF-16 with a byte order mark, with any line ends.
 //
-// It guesses no code page. Bytes that aren't UTF-8 stay as they are, and broken
+// It guesses no encoding. Bytes that aren't UTF-8 stay as they are, and broken
 // UTF-16 becomes U+FFFD, so that a parser can say where they stand, in the words of [NotText].
 package textfile
 
 import (
-	"bufio"
 	"bytes"
 	"io"
 	"strings"
@@ -19,29 +18,9 @@ import (
 // NotText is the message for bytes that could not be decoded.
 const NotText = "this is not UTF-8 or UTF-16 text; save the file as UTF-8"
 
-// sniff tells a file's encoding by its byte order mark, or by the zero beside its first letter.
-func sniff(head []byte) (e encoding.Encoding, mark string) {
-	little, big := unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM), unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
-	switch {
-	case len(head) < 2:
-	case bytes.HasPrefix(head, []byte("\ufeff")):
-		return encoding.Nop, "\ufeff"
-	case head[0] == 0xff && head[1] == 0xfe:
-		return little, "\xff\xfe"
-	case head[0] == 0xfe && head[1] == 0xff:
-		return big, "\xfe\xff"
-	case head[0] != 0 && head[1] == 0:
-		return little, ""
-	case head[0] == 0 && head[1] != 0:
-		return big, ""
-	}
-	return encoding.Nop, ""
-}
-
 // decode keeps the line ends.
 func decode(data []byte) []byte {
-	e, mark := sniff(data)
-	text, _ := e.NewDecoder().Bytes(data[len(mark):]) // These decoders never fail.
+	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data) // It replaces what it can't read.
 	return text
 }
 
@@ -53,24 +32,8 @@ func Decode(data []byte) []byte {
 
 // NewReader is [Decode] for a stream. It waits for the first three bytes of r.
 func NewReader(r io.Reader) io.Reader {
-	buffered := bufio.NewReader(r)
-	head, err := buffered.Peek(3)
-	e, mark := sniff(head)
-	if err != nil {
-		r = io.MultiReader(bytes.NewReader(head[len(mark):]), failingReader{err})
-	} else {
-		_, _ = buffered.Discard(len(mark)) // The mark is in the buffer.
-		r = buffered
-	}
-	if e != encoding.Nop {
-		r = transform.NewReader(r, e.NewDecoder())
-	}
-	return &lineEnds{r: r}
+	return &lineEnds{r: transform.NewReader(r, unicode.BOMOverride(transform.Nop))}
 }
-
-type failingReader struct{ err error }
-
-func (f failingReader) Read([]byte) (int, error) { return 0, f.err }
 
 // lineEnds turns CRLF and CR into LF.
 type lineEnds struct {
@@ -106,7 +69,7 @@ func (l *lineEnds) convert(p []byte) (n int) {
 // EncodeLike returns a whole file that holds text, which has LF, in the encoding
 // and with the byte order mark and line ends of the original.
 func EncodeLike(original []byte, text string) []byte {
-	_, mark := sniff(original)
+	mark, _ := encodingOf(original)
 	return append([]byte(mark), encode(original, text)...)
 }
 
@@ -118,6 +81,22 @@ func NextLine(data []byte, line string) []byte {
 	return encode(data, line+"\n")
 }
 
+// encodingOf gives a file's byte order mark, and the encoding of what follows it.
+func encodingOf(data []byte) (mark string, e encoding.Encoding) {
+	for mark, e = range marks {
+		if bytes.HasPrefix(data, []byte(mark)) {
+			return mark, e
+		}
+	}
+	return "", encoding.Nop
+}
+
+var marks = map[string]encoding.Encoding{
+	"\ufeff":   encoding.Nop,
+	"\xff\xfe": unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM),
+	"\xfe\xff": unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM),
+}
+
 func encode(original []byte, text string) []byte {
 	switch old := decode(original); {
 	case bytes.Contains(old, []byte("\r\n")):
@@ -125,7 +104,7 @@ func encode(original []byte, text string) []byte {
 	case bytes.IndexByte(old, '\r') >= 0 && bytes.IndexByte(old, '\n') < 0:
 		text = strings.ReplaceAll(text, "\n", "\r")
 	}
-	e, _ := sniff(original)
+	_, e := encodingOf(original)
 	data, _ := e.NewEncoder().Bytes([]byte(text)) // These replace what they can't encode.
 	return data
 }

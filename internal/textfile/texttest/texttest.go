@@ -9,20 +9,18 @@ import (
 
 // Forms returns, by name, the files that must all read as text does, which has LF.
 func Forms(text string) map[string]string {
-	utf16 := func(order unicode.Endianness, mark unicode.BOMPolicy, text string) string {
-		data, _ := unicode.UTF16(order, mark).NewEncoder().String(text) // It replaces what it can't encode.
+	utf16 := func(order unicode.Endianness, text string) string {
+		data, _ := unicode.UTF16(order, unicode.UseBOM).NewEncoder().String(text) // It replaces what it can't encode.
 		return data
 	}
 	crlf := strings.ReplaceAll(text, "\n", "\r\n")
 	return map[string]string{
-		"plain":                   text,
-		"BOM":                     "\ufeff" + text,
-		"CRLF":                    crlf,
-		"CR":                      strings.ReplaceAll(text, "\n", "\r"),
-		"UTF-16LE with CRLF":      utf16(unicode.LittleEndian, unicode.UseBOM, crlf),
-		"UTF-16BE":                utf16(unicode.BigEndian, unicode.UseBOM, text),
-		"UTF-16LE without a mark": utf16(unicode.LittleEndian, unicode.IgnoreBOM, text),
-		"UTF-16BE without a mark": utf16(unicode.BigEndian, unicode.IgnoreBOM, text),
+		"plain":              text,
+		"BOM":                "\ufeff" + text,
+		"CRLF":               crlf,
+		"CR":                 strings.ReplaceAll(text, "\n", "\r"),
+		"UTF-16LE with CRLF": utf16(unicode.LittleEndian, crlf),
+		"UTF-16BE":           utf16(unicode.BigEndian, text),
 	}
 }
 
