@@ -32,14 +32,13 @@ func LoadCorrections(path string) ([]Correction, error) {
 
 func parseCorrections(path string, data []byte) ([]Correction, error) {
 	var problems world.Problems
-	text, err := textfile.Plain(data, maxCorrectionLine)
-	if wrong, ok := errors.AsType[*textfile.Error](err); ok {
-		problems.Addf(world.Pos{File: path, Line: wrong.Line, Column: wrong.Column}, "%s", wrong.Message)
+	rows, err := textfile.ReadRows(path, data, textfile.RowFormat{MaxLine: maxCorrectionLine})
+	if wrong, ok := errors.AsType[world.Problem](err); ok {
+		problems = append(problems, wrong)
 	}
 	var corrections []Correction
-	pos := world.Pos{File: path, Column: 1}
-	for line := range strings.SplitSeq(text, "\n") {
-		if pos.Line++; len(problems) >= maxMistakes {
+	for pos, line := range rows.All() {
+		if len(problems) >= maxMistakes {
 			break
 		}
 		fields, err := splitLine(line)

@@ -9,6 +9,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/kbd/kbd/internal/diag"
 	"github.com/kbd/kbd/internal/textfile"
 )
 
@@ -69,13 +70,15 @@ func readFacts(path string) ([]fact, error) {
 }
 
 func parseFacts(path string, data []byte) ([]fact, error) {
+	rows, err := textfile.ReadRows(path, data, textfile.RowFormat{MaxLine: maxFactLine, Comments: true})
+	if err != nil {
+		return nil, err
+	}
 	var facts []fact
 	var errs mistakes
-	number := 0
-	for line := range strings.SplitSeq(string(textfile.Decode(data)), "\n") {
-		number++
+	for pos, line := range rows.All() {
 		f, ok, err := parseFact(line)
-		if f.file, f.line = path, number; err != nil && !errs.add(f, err) {
+		if f.file, f.line = path, pos.Line; err != nil && !errs.add(f, err) {
 			break
 		} else if ok {
 			facts = append(facts, f)
@@ -92,24 +95,17 @@ func (m *mistakes) add(f fact, err error) bool {
 	if len(*m) == maxFactErrors {
 		err = errors.New("there are more mistakes from here on")
 	}
-	*m = append(*m, fmt.Errorf("%s: %w", f.place(), err))
+	*m = append(*m, diag.Pos{File: f.file, Line: f.line}.Errorf("%v", err))
 	return len(*m) <= maxFactErrors
 }
 
 // parseFact returns false for a line that says nothing.
 func parseFact(line string) (fact, bool, error) {
-	line, _, _ = strings.Cut(line, "#")
-	if !utf8.ValidString(line) || strings.Contains(line, "\x00") {
-		return fact{}, false, errors.New(textfile.NotText)
-	}
-	if len(line) > maxFactLine {
-		return fact{}, false, fmt.Errorf("the fact is longer than %s", textfile.Size(maxFactLine))
-	}
 	line = strings.Map(func(r rune) rune {
 		switch {
 		case r == '’':
 			return '\''
-		case unicode.Is(unicode.Cf, r) || r == '\x1a': // a stray BOM, a zero-width space, DOS's end of file
+		case unicode.Is(unicode.Cf, r): // such as a zero-width space
 			return -1
 		}
 		return r

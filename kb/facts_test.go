@@ -88,22 +88,22 @@ func TestFactsInAnySavedForm(t *testing.T) {
 
 func TestBadFactsNameLineAndCause(t *testing.T) {
 	for text, want := range map[string]string{
-		"mithril metal":                    `:1: can't read "mithril metal"`,
-		"mithril is a":                     ":1: can't read",
-		"\nmithril is a metall":            `:2: "metall" is an unknown noun`,
-		"mithril is metal":                 `:1: say which is meant: "mithril is a metal" or "mithril HasProperty metal"`,
-		"mithril is not a metal":           ":1: facts can't take a kind away",
-		"mithril is a metal.n.09":          ":1: there is no concept metal.n.09",
-		"mithril is a eat.v.01":            ":1: eat.v.01 isn't a noun",
-		"mithril is a metal, and shiny":    `:1: "metal, and shiny" has a ','`,
-		"orc can fight and is a goblin":    `:1: "orc can fight and" has "and" in it`,
-		"lembas can be eaten and thrown":   `:1: "eaten and thrown" has "and" in it`,
-		"blorp is a zum\nzum is a blorp":   ":1: zum is defined in a circle",
-		"blorp is a blorp":                 ":1: blorp can't be a kind of itself",
+		"mithril metal":                    `:1:1: can't read "mithril metal"`,
+		"mithril is a":                     ":1:1: can't read",
+		"\nmithril is a metall":            `:2:1: "metall" is an unknown noun`,
+		"mithril is metal":                 `:1:1: say which is meant: "mithril is a metal" or "mithril HasProperty metal"`,
+		"mithril is not a metal":           ":1:1: facts can't take a kind away",
+		"mithril is a metal.n.09":          ":1:1: there is no concept metal.n.09",
+		"mithril is a eat.v.01":            ":1:1: eat.v.01 isn't a noun",
+		"mithril is a metal, and shiny":    `:1:1: "metal, and shiny" has a ','`,
+		"orc can fight and is a goblin":    `:1:1: "orc can fight and" has "and" in it`,
+		"lembas can be eaten and thrown":   `:1:1: "eaten and thrown" has "and" in it`,
+		"blorp is a zum\nzum is a blorp":   ":1:1: zum is defined in a circle",
+		"blorp is a blorp":                 ":1:1: blorp can't be a kind of itself",
 		"seat.n.03 is a chair.n.01":        ":1: seat.n.03 can't be a kind of chair.n.01",
-		"bow means sofa\nbow means weapon": ":2: bow already means sofa.n.01",
-		"\xe9p\xe9e is a sword":            ":1: this is not UTF-8",
-		strings.Repeat("what\n", 25):       ":21: there are more mistakes",
+		"bow means sofa\nbow means weapon": ":2:1: bow already means sofa.n.01",
+		"\xe9p\xe9e is a sword":            ":1:1: this is not UTF-8",
+		strings.Repeat("what\n", 25):       ":21:1: there are more mistakes",
 	} {
 		_, err := Open(t.TempDir(), OpenOptions{Facts: []string{writeFile(t, "facts.txt", text)}})
 		wantError(t, err, want)

@@ -86,7 +86,7 @@ func TestFactsLimits(t *testing.T) {
 	wantError(t, open(chain(maxAncestors+1)...), "f:201: k201.n.00 is a kind of more than 200 concepts")
 	slices.Reverse(long)
 	wantError(t, open(long...), "are more than 200 deep")
-	wantError(t, open(strings.Repeat("a ", maxFactLine)), "f:1: the fact is longer than 4 KiB")
+	wantError(t, open(strings.Repeat("a ", maxFactLine)), "f:1:1: the line is longer than 4 KiB")
 	large := writeFile(t, "f", "")
 	sparse(t, large, maxFactsFile+1)
 	_, err := Open(dir, OpenOptions{Facts: []string{large}})

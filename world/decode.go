@@ -40,11 +40,11 @@ type source struct {
 	budget   *budget
 }
 
-func (s *source) pos(n *yaml.Node) Pos { return Pos{s.name, n.Line, n.Column} }
+func (s *source) pos(n *yaml.Node) Pos { return Pos{File: s.name, Line: n.Line, Column: n.Column} }
 
 func (s *source) report(line, column int, format string, args ...any) {
 	if len(*s.problems) < mostProblems {
-		s.problems.Addf(Pos{s.name, line, column}, format, args...)
+		s.problems.Addf(Pos{File: s.name, Line: line, Column: column}, format, args...)
 	}
 }
 
@@ -205,7 +205,7 @@ func (s *source) decodeNamed(n *yaml.Node, v reflect.Value, key field) {
 
 // textOf reads a scalar. Accents compare equal in either Unicode form.
 func (s *source) textOf(n *yaml.Node) Text {
-	return Text{yamlfile.Clean(n.Value), Pos{s.name, n.Line, yamlfile.Column(n)}}
+	return Text{yamlfile.Clean(n.Value), Pos{File: s.name, Line: n.Line, Column: yamlfile.Column(n)}}
 }
 
 func (s *source) expect(n *yaml.Node, kind yaml.Kind, key field) bool {

@@ -6,42 +6,18 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kbd/kbd/internal/diag"
 	"github.com/kbd/kbd/internal/textfile"
 )
 
-// Pos is a place in a file. Lines and columns count from 1; 0 is unknown.
-type Pos struct {
-	File   string
-	Line   int
-	Column int
-}
+// Pos is a place in a file, with the fields File, Line and Column. Lines and columns
+// count from 1; 0 is unknown. It prints as file:line:column, and its method InStd reports
+// whether it lies in the generic library.
+type Pos = diag.Pos
 
-// String gives file:line:column, less what is unknown.
-func (p Pos) String() string {
-	if p.Line == 0 {
-		return p.File
-	}
-	return fmt.Sprintf("%s:%d:%d", p.File, p.Line, max(p.Column, 1))
-}
-
-// Problem is an error or a warning about a place in a file.
-type Problem struct {
-	Pos     Pos
-	Message string
-	Warning bool
-}
-
-// Error gives the problem as "file:line:column: message".
-func (p Problem) Error() string {
-	text := p.Message
-	if p.Warning {
-		text = "warning: " + text
-	}
-	if place := p.Pos.String(); place != "" {
-		return place + ": " + text
-	}
-	return text
-}
+// Problem is an error or a warning about a place in a file, with the fields Pos, Message
+// and Warning. As an error it reads "file:line:column: message".
+type Problem = diag.Problem
 
 // Problems is every problem found in one pass.
 type Problems []Problem

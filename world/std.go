@@ -5,13 +5,12 @@ import (
 	"io/fs"
 	"strings"
 	"sync"
+
+	"github.com/kbd/kbd/internal/diag"
 )
 
 //go:embed std
 var stdFiles embed.FS
-
-// stdPrefix starts the file name in the positions of the generic library.
-const stdPrefix = "<std>/"
 
 var std = sync.OnceValue(func() *File {
 	var problems Problems
@@ -21,7 +20,7 @@ var std = sync.OnceValue(func() *File {
 			return err
 		}
 		data, err := stdFiles.ReadFile(path)
-		if f := decodeFile(stdPrefix+strings.TrimPrefix(path, "std/"), data, &budget{}, &problems); f != nil {
+		if f := decodeFile(diag.StdPrefix+strings.TrimPrefix(path, "std/"), data, &budget{}, &problems); f != nil {
 			parts = append(parts, f)
 		}
 		return err
@@ -44,6 +43,3 @@ func Std() *File { return std() }
 // WithStd returns the file as if it had included std. What the file defines
 // replaces the library's definition of the same name.
 func (f *File) WithStd() *File { return merge(Std(), f, nil) }
-
-// InStd reports whether the position lies in the generic library.
-func (p Pos) InStd() bool { return strings.HasPrefix(p.File, stdPrefix) }

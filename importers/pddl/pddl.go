@@ -9,11 +9,11 @@ package pddl
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"strings"
 
+	"github.com/kbd/kbd/internal/diag"
 	"github.com/kbd/kbd/planner"
 )
 
@@ -40,16 +40,9 @@ func call(name string, args []string) string {
 	return "(" + name + " " + strings.Join(args, " ") + ")"
 }
 
-// Error is a fault at a place in a file. Lines and columns count from 1.
-type Error struct {
-	File         string
-	Line, Column int
-	Message      string
-}
-
-func (e *Error) Error() string {
-	return fmt.Sprintf("%s:%d:%d: %s", e.File, e.Line, e.Column, e.Message)
-}
+// Error is a fault at a place in a file, with the fields Pos and Message. It is the same
+// type as Problem in package world.
+type Error = diag.Problem
 
 // ErrTooLarge is for a task that is well formed, but has too many ground actions.
 var ErrTooLarge = errors.New("the task is too large to ground")
@@ -72,7 +65,7 @@ func Load(ctx context.Context, domain, problem string) (*planner.Problem, error)
 // variable. Without a :metric every action costs 1, and costs with decimals come
 // in fixed point, by the problem's Unit.
 //
-// The error is an [*Error], [ErrTooLarge], the context's, a
+// The error is an [Error], [ErrTooLarge], the context's, a
 // reader's, or says that a file is larger than 64 MiB.
 func Read(ctx context.Context, domain, problem File) (*planner.Problem, error) {
 	t := newTask()

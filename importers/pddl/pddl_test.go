@@ -172,7 +172,7 @@ func TestFaultsAreNamedAndPlaced(t *testing.T) {
 	} {
 		domain, problem := edit(t, c.old, c.with)
 		_, err := read(t.Context(), domain, problem)
-		if _, placed := errors.AsType[*Error](err); !placed || err.Error() != c.want {
+		if _, placed := errors.AsType[Error](err); !placed || err.Error() != c.want {
 			t.Errorf("got %v\nwant %s", err, c.want)
 		}
 	}
@@ -231,7 +231,7 @@ func FuzzRead(f *testing.F) {
 		defer cancel()
 		p, err := read(ctx, domain, problem)
 		if err != nil {
-			if _, placed := errors.AsType[*Error](err); !placed && ctx.Err() == nil && !errors.Is(err, ErrTooLarge) {
+			if _, placed := errors.AsType[Error](err); !placed && ctx.Err() == nil && !errors.Is(err, ErrTooLarge) {
 				t.Errorf("an error without a place: %v", err)
 			}
 			return

@@ -1,13 +1,13 @@
 package pddl
 
 import (
-	"fmt"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/kbd/kbd/internal/diag"
 	"github.com/kbd/kbd/internal/textfile"
 )
 
@@ -38,7 +38,7 @@ func (f *form) head() string {
 }
 
 func (f *form) errorf(format string, args ...any) error {
-	return &Error{*f.file, int(f.line), int(f.column), fmt.Sprintf(format, args...)}
+	return diag.Pos{File: *f.file, Line: int(f.line), Column: int(f.column)}.Errorf(format, args...)
 }
 
 // expected is the error for a form that stands where something else belongs.

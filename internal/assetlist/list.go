@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/kbd/kbd/internal/diag"
 	"github.com/kbd/kbd/internal/textfile"
 )
 
@@ -32,7 +33,8 @@ func Parse(file string, data []byte, column string) ([]string, error) {
 		return nil, fmt.Errorf("%s: this is rich text; save it as plain text", file)
 	}
 	var l list
-	text, err := textfile.Plain(data, maxLine)
+	rows, err := textfile.ReadRows(file, data, textfile.RowFormat{MaxLine: maxLine})
+	text := rows.Text
 	if strings.Count(text, "\n") > maxLines {
 		err = fmt.Errorf("there are more than %d lines; split the list, or delete its empty rows", maxLines)
 	}
@@ -49,8 +51,9 @@ func Parse(file string, data []byte, column string) ([]string, error) {
 			err = l.readLines(text)
 		}
 	}
-	if _, placed := errors.AsType[*textfile.Error](err); placed {
-		return nil, fmt.Errorf("%s:%w", file, err)
+	if problem, placed := errors.AsType[diag.Problem](err); placed {
+		problem.Pos.File = file
+		return nil, problem
 	} else if err != nil {
 		return nil, fmt.Errorf("%s: %w", file, err)
 	}
@@ -88,8 +91,9 @@ func unfence(text, format string) (string, string, error) {
 
 type list []string
 
+// errorAt leaves the file's name to [Parse].
 func errorAt(line int, format string, args ...any) error {
-	return &textfile.Error{Line: line, Column: 1, Message: fmt.Sprintf(format, args...)}
+	return diag.Pos{Line: line, Column: 1}.Errorf(format, args...)
 }
 
 func (l *list) add(line int, name string) error {
@@ -136,18 +140,17 @@ func (l *list) readLines(text string) error {
 	if only := strings.TrimSpace(text); !strings.Contains(only, "\n") && unquote(only) == only && max(strings.Count(only, ","), strings.Count(only, ";")) > 1 {
 		return errorAt(1, "this looks like several names on one line; write one a line, or put the one name in quotes")
 	}
-	number, headed := 0, false
-	for line := range strings.SplitSeq(text, "\n") {
-		number++
+	headed := false
+	for pos, line := range (textfile.Rows{Text: text}).All() {
 		switch line = unquote(strings.TrimSpace(line)); {
 		case line == "":
 		case len(*l) < headerRows && longListing.MatchString(line):
-			return errorAt(number, "this is a folder's listing with dates and sizes; give the folder itself, or list the names alone")
+			return pos.Errorf("this is a folder's listing with dates and sizes; give the folder itself, or list the names alone")
 		case len(*l) == 0 && !headed && headingRank(line, true) >= 0:
 			headed = true
 		case len(*l) == 0 && headed && strings.Trim(line, "-") == "": // PowerShell underlines its header.
 		default:
-			if err := l.add(number, line); err != nil {
+			if err := l.add(pos.Line, line); err != nil {
 				return err
 			}
 		}

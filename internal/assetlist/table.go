@@ -88,12 +88,6 @@ func findTable(format, text, column string) (table, bool) {
 	return best, declared || bestWidth > 1
 }
 
-func (t *table) reader() *csv.Reader {
-	r := csv.NewReader(strings.NewReader(t.text))
-	r.Comma, r.FieldsPerRecord, r.TrimLeadingSpace = t.comma, -1, t.comma != '\t'
-	return r
-}
-
 func filled(row []string) (n int) {
 	for _, cell := range row {
 		if strings.TrimSpace(cell) != "" {
@@ -105,7 +99,7 @@ func filled(row []string) (n int) {
 
 // firstRows returns the rows, bar empty ones, that may hold the header, and their lines.
 func (t *table) firstRows() (rows [][]string, lines []int) {
-	r := t.reader()
+	r := textfile.Rows{Text: t.text}.CSV(t.comma)
 	r.LazyQuotes = true // Mistakes are named later, once the separator is known.
 	for len(rows) < headerRows {
 		row, err := r.Read()
@@ -174,12 +168,12 @@ func (t *table) read(l *list) error {
 	if t.number() > 0 {
 		t.at = t.number() - 1
 	}
-	r := t.reader()
+	r := textfile.Rows{Text: t.text}.CSV(t.comma)
 	r.ReuseRecord = true
 	for first := t.header == 0; ; {
 		row, err := r.Read()
 		if wrong, ok := errors.AsType[*csv.ParseError](err); ok {
-			return &textfile.Error{Line: wrong.StartLine, Column: 1, Message: `a quote is out of place or not closed; put the cell in quotes, and write those in it twice`}
+			return errorAt(wrong.StartLine, `a quote is out of place or not closed; put the cell in quotes, and write those in it twice`)
 		} else if errors.Is(err, io.EOF) {
 			break
 		}

@@ -203,12 +203,15 @@ func readKeys(setting, fileSetting string, values []string, path string) (keys [
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", fileSetting, err)
 	}
+	rows, err := textfile.ReadRows(path, data, textfile.RowFormat{MaxLine: mostKeyFileBytes, Comments: true})
+	if err != nil {
+		return nil, err
+	}
 	before := len(keys)
-	for i, line := range strings.Split(string(textfile.Decode(data)), "\n") {
-		line, _, _ = strings.Cut(line, "#")
+	for pos, line := range rows.All() {
 		if key := strings.TrimSpace(line); key != "" {
 			if err := server.CheckKey(key); err != nil {
-				return nil, fmt.Errorf("%s:%d: %w", path, i+1, err)
+				return nil, pos.Errorf("%v", err)
 			}
 			keys = append(keys, key)
 		}

@@ -40,7 +40,7 @@ func init() {
 }
 
 // plumbing reads and writes files, watches memory or holds data, and imports no public package. Any may import it.
-var plumbing = []string{"internal/textfile", "internal/wholefile", "internal/yamlfile", "internal/jsonlimit", "internal/loosepath", "internal/memory", "internal/container"}
+var plumbing = []string{"internal/textfile", "internal/wholefile", "internal/yamlfile", "internal/jsonlimit", "internal/loosepath", "internal/memory", "internal/container", "internal/diag"}
 
 func TestImportsPointOneWay(t *testing.T) {
 	out, err := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, module+"...").Output()

@@ -1,7 +1,6 @@
 package textfile
 
 import (
-	"encoding/csv"
 	"regexp"
 	"strings"
 )
@@ -18,18 +17,4 @@ func DecimalPoint(number string) string {
 		return strings.Replace(number, ",", ".", 1)
 	}
 	return number
-}
-
-// Cells reads a line as a spreadsheet's row, less the empty cells at its end.
-func Cells(line string, separator rune) []string {
-	r := csv.NewReader(strings.NewReader(line))
-	r.Comma, r.LazyQuotes, r.TrimLeadingSpace = separator, true, separator != '\t'
-	cells, _ := r.Read() // With lazy quotes only an empty line fails, and has no cells.
-	for i, cell := range cells {
-		cells[i] = strings.TrimSpace(cell)
-	}
-	for len(cells) > 0 && cells[len(cells)-1] == "" {
-		cells = cells[:len(cells)-1]
-	}
-	return cells
 }

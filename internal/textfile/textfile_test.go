@@ -74,8 +74,23 @@ func TestPrintable(t *testing.T) {
 
 func TestLinesAddedInAnotherEncoding(t *testing.T) {
 	for tail, refused := range map[string]bool{"Table\n": true, "Sofa\r\n": true, "Sofa\n": true, "\x2e\x0a\x1c\x0a": false, "\x05\x69\x50\x5b": false} {
-		if _, err := Plain([]byte("\xff\xfea\x00\n\x00"+tail), 100); (err != nil) != refused {
+		if _, err := ReadRows("f", []byte("\xff\xfea\x00\n\x00"+tail), RowFormat{MaxLine: 100}); (err != nil) != refused {
 			t.Errorf("%q gives %v", tail, err)
+		}
+	}
+}
+
+func TestRows(t *testing.T) {
+	for data, want := range map[string]string{
+		"a # caf\xe9 \x01\r\n\x1a\ufeffb\n\x1a": "a \nb\n",
+		"a\n\u00e9\xe9":                         "f:2:2: " + NotText,
+		"a\x00b\x00":                            "f:1:2: " + NotText, // UTF-16 without its mark
+		"a\x1b":                                 "f:1:2: control character U+001B is not allowed",
+		"\n123456789":                           "f:2:1: the line is longer than 8 bytes",
+	} {
+		rows, err := ReadRows("f", []byte(data), RowFormat{MaxLine: 8, Comments: true})
+		if rows.Text != want && (err == nil || err.Error() != want) {
+			t.Errorf("%q gives %q and %v, want %q", data, rows.Text, err, want)
 		}
 	}
 }
