@@ -3,7 +3,12 @@ package sealed
 import (
 	"bytes"
 	"fmt"
+	"os"
+	"path/filepath"
 	"testing"
+
+	"github.com/dgraph-io/badger/v4"
+	"github.com/dgraph-io/badger/v4/options"
 )
 
 func TestReadsAcrossTables(t *testing.T) {
@@ -38,5 +43,47 @@ func TestReadsAcrossTables(t *testing.T) {
 	})
 	if err != nil || next != keys {
 		t.Errorf("reached key %d with %v", next, err)
+	}
+}
+
+func must[T any](v T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return v
+}
+
+// The manifest's format is private to Badger. So the linked version has to write the same header,
+// and take the folder for one of its own, with every check turned on.
+func TestTheLinkedBadgerAgrees(t *testing.T) {
+	open := func(dir string) *badger.DB {
+		return must(badger.Open(badger.DefaultOptions(dir).WithLogger(nil).WithValueLogFileSize(1 << 20).
+			WithCompression(options.None).WithChecksumVerificationMode(options.OnTableAndBlockRead)))
+	}
+	ours, theirs := t.TempDir(), t.TempDir()
+	w := NewWriter(ours)
+	if err := w.Put([]byte("key"), []byte("value")); err != nil {
+		t.Fatal(err)
+	}
+	must(w.Seal())
+	if err := open(theirs).Close(); err != nil {
+		t.Fatal(err)
+	}
+	if manifest := must(os.ReadFile(filepath.Join(theirs, badger.ManifestFilename))); !bytes.HasPrefix(manifest, []byte(manifestHeader)) {
+		t.Fatalf("Badger's manifest is now %q, so knowledge that users have imported may no longer open", manifest)
+	}
+
+	db := open(ours)
+	defer db.Close()
+	if tables := db.Tables(); len(tables) != 1 || tables[0].ID != 1 || tables[0].Level != level || tables[0].KeyCount != 1 {
+		t.Errorf("Badger finds the tables %+v", tables)
+	}
+	txn := db.NewTransaction(false)
+	defer txn.Discard()
+	if value := must(must(txn.Get([]byte("key"))).ValueCopy(nil)); !bytes.HasPrefix(value, []byte("value")) {
+		t.Errorf("Badger reads %q", value)
+	}
+	if err := db.VerifyChecksum(); err != nil {
+		t.Error(err)
 	}
 }

@@ -1,9 +1,13 @@
 // Package sealed writes a Badger database once, from sorted keys, and opens it
 // for reading in any number of processes.
 //
-// It builds the tables with Badger's own builder, but writes the files itself.
-// Badger's bulk loader writes through memory maps, so that a full disk ends the
-// process with SIGBUS; here it is an error like any other.
+// It builds the tables with Badger's own builder, but writes the files itself, and so
+// has to write Badger's manifest too. The reason is not speed. Badger's bulk loader,
+// StreamWriter, copies tables into memory maps on goroutines of its own, so a full disk
+// ends the process with a SIGBUS that no caller can recover from. Here it is an error
+// like any other. Badger has no call that adds a finished table to a manifest.
+//
+// TestTheLinkedBadgerAgrees fails if an upgrade of Badger changes what is assumed here.
 package sealed
 
 import (
