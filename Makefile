@@ -1,5 +1,5 @@
 # Each target only calls Go, so a machine without make loses nothing.
-.PHONY: test install dist check-dist figures
+.PHONY: test install dist check-dist
 
 test:
 	go run ./internal/test
@@ -12,6 +12,3 @@ dist:
 
 check-dist:
 	go run ./internal/dist -check
-
-figures:
-	go run ./internal/bench

@@ -102,7 +102,7 @@ func BenchmarkHunger(b *testing.B) {
 	}
 }
 
-// armoury is the baseline for the factories: what a sword is, in plain slices.
+// armoury is the baseline for the factories: what a sword is, in plain slices that are made at their full size.
 type armoury struct {
 	id, holder, sharpness []int64
 	class                 []int32
@@ -118,7 +118,7 @@ classes:
   factory: {services: {forge: {do: [{create: sword}]}}}
 instances:
 ` + many("factory", crowd)
-	for name, mute := range map[string][]engine.EventType{"muted": {engine.EventCreated}, "reported": nil} {
+	for name, mute := range map[string][]engine.EventType{"default": nil, "muted": {engine.EventCreated}} {
 		b.Run(name, func(b *testing.B) {
 			compare(b, func() time.Duration {
 				w := load(b, text, mute...)
@@ -129,11 +129,14 @@ instances:
 				}
 				return took / ticks
 			}, func() time.Duration {
+				const n = crowd * ticks
 				a := &armoury{}
 				debug.FreeOSMemory()
 				defer runtime.KeepAlive(a)
 				return timed(func() {
-					for id := range int64(crowd * ticks) {
+					a.id, a.holder, a.sharpness = make([]int64, 0, n), make([]int64, 0, n), make([]int64, 0, n)
+					a.class, a.at = make([]int32, 0, n), make([][3]int64, 0, n)
+					for id := range int64(n) {
 						a.id, a.holder, a.sharpness = append(a.id, id), append(a.holder, id%crowd), append(a.sharpness, 5)
 						a.class, a.at = append(a.class, 1), append(a.at, [3]int64{})
 					}

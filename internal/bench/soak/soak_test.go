@@ -1,8 +1,9 @@
 //go:build unix
 
-package main
+package soak
 
 import (
+	"flag"
 	"strings"
 	"testing"
 	"time"
@@ -10,6 +11,13 @@ import (
 	"github.com/kbd/kbd/api"
 	"github.com/kbd/kbd/engine"
 	"github.com/kbd/kbd/internal/store/redistest"
+)
+
+var (
+	kills   = flag.Int("kills", 5, "how many times to kill the server on Badger")
+	rounds  = flag.Int("rounds", 1, "how many times to take the three nodes through every failure")
+	masters = flag.Int("masters", 0, "the size of their Redis Cluster; 0 is a single Redis")
+	lease   = flag.Duration("lease", 1500*time.Millisecond, "their lease")
 )
 
 func TestTheRealBinary(t *testing.T) {
@@ -26,9 +34,9 @@ func TestTheRealBinary(t *testing.T) {
 			}
 		})
 	}
-	try("five kills on Badger", func(t *testing.T, r *rig) error { return r.killOne(t.Context(), 5) })
+	try("kills on Badger", func(t *testing.T, r *rig) error { return r.killOne(t.Context(), *kills) })
 	try("three nodes on Redis", func(t *testing.T, r *rig) error {
-		return r.failSeveral(t.Context(), redistest.For(t, 0), 1500*time.Millisecond, 1)
+		return r.failSeveral(t.Context(), redistest.For(t, *masters), *lease, *rounds)
 	})
 }
 

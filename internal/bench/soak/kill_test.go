@@ -1,12 +1,12 @@
-package main
+//go:build unix
+
+package soak
 
 import (
 	"context"
 	"fmt"
 	"math/rand/v2"
 	"time"
-
-	"github.com/kbd/kbd/internal/bench/figure"
 )
 
 // killOne kills a server on Badger at random moments: under load, and every fifth time again as it starts.
@@ -52,7 +52,7 @@ func (r *rig) killOne(ctx context.Context, kills int) error {
 	}
 	steps, err := l.audit()
 	if err == nil {
-		r.report("Kills", steps, figure.Values{"kills": float64(kills), "repeated": float64(l.repeats.Load())})
+		r.say("%d kills: %d steps were applied once each, of which %d had lost their first answer", kills, steps, l.repeats.Load())
 	}
 	return err
 }

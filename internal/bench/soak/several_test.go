@@ -1,4 +1,6 @@
-package main
+//go:build unix
+
+package soak
 
 import (
 	"context"
@@ -10,7 +12,6 @@ import (
 
 	"github.com/kbd/kbd/api"
 	"github.com/kbd/kbd/engine"
-	"github.com/kbd/kbd/internal/bench/figure"
 	"github.com/kbd/kbd/internal/store"
 	"github.com/kbd/kbd/internal/store/redistest"
 )
@@ -51,13 +52,12 @@ func (r *rig) failSeveral(ctx context.Context, redis *redistest.Redis, lease tim
 	f.start(20 * time.Millisecond)
 	f.migrate(200 * time.Millisecond)
 	failures := []struct {
-		name, unit string
-		run        func() (time.Duration, error)
+		name string
+		run  func() (time.Duration, error)
 	}{
-		{"kill -9 of an owner", "kill-s", f.killOwner}, {"SIGSTOP of an owner", "freeze-s", f.freezeOwner},
-		{"SIGTERM of an owner", "stop-s", f.stopOwner}, {"kill -9 of Redis, from its return", "redis-s", f.killRedis},
+		{"kill -9 of an owner", f.killOwner}, {"SIGSTOP of an owner", f.freezeOwner},
+		{"SIGTERM of an owner", f.stopOwner}, {"kill -9 of Redis, from its return", f.killRedis},
 	}
-	longest := figure.Values{}
 	for _, failure := range slices.Repeat(failures, rounds) {
 		if err := f.progress(); err != nil {
 			return err
@@ -66,12 +66,11 @@ func (r *rig) failSeveral(ctx context.Context, redis *redistest.Redis, lease tim
 		if err != nil {
 			return fmt.Errorf("%s: %w", failure.name, err)
 		}
-		longest[failure.unit] = max(longest[failure.unit], took.Seconds())
 		r.say("%s: every world went on after %v", failure.name, took.Round(10*time.Millisecond))
 	}
 	steps, err := f.audit()
 	if err == nil {
-		r.report("Failover", steps, longest)
+		r.say("%d steps were applied once each", steps)
 	}
 	return err
 }

@@ -1,4 +1,6 @@
-package main
+//go:build unix
+
+package soak
 
 import (
 	"cmp"
@@ -56,7 +58,7 @@ type load struct {
 	stopping atomic.Bool
 	running  sync.WaitGroup
 	// repeats counts steps that were applied and whose first answer was lost.
-	retries, repeats atomic.Int64
+	repeats atomic.Int64
 }
 
 // newLoad makes the ledgers on the nodes in turn.
@@ -107,8 +109,6 @@ func (l *load) insist(key string, call func(context.Context, *api.Client) error)
 		err := call(ctx, client)
 		if p, refused := errors.AsType[*api.Problem](err); refused && p.Code != api.CodeUnavailable {
 			l.fail(fmt.Errorf("call %s: %d %w", key, p.Status, err))
-		} else if err != nil {
-			l.retries.Add(1)
 		}
 		return err
 	})

@@ -1,4 +1,6 @@
-package main
+//go:build unix
+
+package soak
 
 import (
 	"context"
@@ -19,7 +21,6 @@ import (
 	"time"
 
 	"github.com/kbd/kbd/api"
-	"github.com/kbd/kbd/internal/bench/figure"
 )
 
 const (
@@ -49,12 +50,6 @@ type rig struct {
 }
 
 func (r *rig) say(format string, args ...any) { fmt.Fprintf(r.out, format+"\n", args...) }
-
-// report prints the figures of a trial whose audit has found so many steps applied once each.
-func (r *rig) report(name string, steps int, values figure.Values) {
-	values["steps"], values["faults"] = float64(steps), 0
-	figure.Print(r.out, name, values)
-}
 
 // A node is one kbd serve, through all its restarts.
 type node struct {
@@ -117,7 +112,7 @@ func (n *node) end(signal os.Signal) error {
 	defer func() { n.process = nil }()
 	n.client.Store(nil)
 	if err := n.process.Process.Signal(signal); err != nil {
-		_ = n.process.Process.Kill() // It is the only signal that Windows has.
+		_ = n.process.Process.Kill() // Waiting says how it ended.
 	}
 	return n.process.Wait()
 }
@@ -125,6 +120,10 @@ func (n *node) end(signal os.Signal) error {
 func (n *node) kill() { _ = n.end(os.Kill) } // It says that it was killed.
 
 func (n *node) stop() error { return n.end(syscall.SIGTERM) }
+
+func (n *node) freeze() error { return n.process.Process.Signal(syscall.SIGSTOP) }
+
+func (n *node) thaw() error { return n.process.Process.Signal(syscall.SIGCONT) }
 
 // finish kills the nodes, and fails the trial if one has logged what none ever should.
 func (r *rig) finish(err error) error {
