@@ -7,10 +7,9 @@ import (
 	"github.com/kbd/kbd/internal/container"
 )
 
-// closed is a trie of the subgoals that have been expanded. It finds one that
-// asks for no more than a given subgoal and cost no more to reach, which makes
-// the given one pointless. That is also what ends a search over numbers that
-// could grow for ever.
+// closedSet is a trie of the subgoals that have been expanded. It finds one that subsumes a given subgoal: one
+// that asks for no more and cost no more to reach. Pruning those is also what ends a search over unbounded
+// numbers.
 type closed struct {
 	children []closedEdge // By variable, then by lower end.
 	cost     int64        // Of the subgoal that ends here, or Never.
@@ -58,7 +57,7 @@ func (t *trie) add(root *closed, goal []bound, cost int64) *closed {
 	return root
 }
 
-// subsumer finds where a subgoal ends that makes this one pointless, or nil.
+// subsumer finds the trie node of a subgoal that subsumes this one, or nil.
 func (c *closed) subsumer(goal []bound, cost int64) *closed {
 	if c == nil || c.least > cost {
 		return nil

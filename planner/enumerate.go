@@ -15,15 +15,13 @@ const (
 	mostActions = 500_000 // More than the problem had.
 )
 
-// Enumerate gives the problem in the form that classical planners take: every
-// condition is one value, every effect sets one, no action has a place, and the goal
-// has one alternative. Values count from 0 and have names.
+// Enumerate gives the problem in the form that classical planners take: every condition is one value, every effect
+// sets one, no action has a place, and the goal has one alternative. Values count from 0 and have names. An action
+// becomes one action for each value that it can add to, with the original as its Data. Walks, and the step that
+// says which alternative was met, are actions with no Data.
 //
-// An action becomes one action for each value that it can add to, with the original
-// as its Data. Walks, and the step that says which alternative was met, are actions
-// with no Data. Plans and their costs stay the same as far as they cost at most the
-// horizon. That may be [Never], but only a horizon can tame a number that rises and
-// falls without bounds. The error names such a number.
+// Plans and their costs stay the same as far as they cost at most the horizon. That may be [Never], unless a
+// number can rise and fall without bounds. The error names such a number.
 func (p *Problem) Enumerate(horizon int64) (*Problem, error) {
 	if err := p.Check(); err != nil {
 		return nil, err
@@ -38,13 +36,13 @@ type enumerator struct {
 	mostActions int
 }
 
-// axis is a variable whose values have been listed.
+// finiteVar is a variable whose values have been listed.
 type axis struct {
 	Variable
 	id      Var // In the result, or -1 if no condition needs it.
 	values  []int64
 	changes []usage
-	// No condition tells apart the values up to low, nor those from high on.
+	// No condition distinguishes between the values up to low, nor between those from high on.
 	low, high int64
 	bands     []band
 }
@@ -56,7 +54,7 @@ type usage struct {
 	cost    int64
 }
 
-// band is a variable that says whether an axis is in a range of positions.
+// rangeFlag is a boolean variable that says whether a finiteVar is in a range of positions.
 type band struct {
 	id       Var
 	from, to int
@@ -80,7 +78,7 @@ func (p *Problem) enumerate(horizon int64, mostValues, mostActions int) (*Proble
 			return nil, err
 		}
 	}
-	// All bands have to be known before any effect is spelled out.
+	// All range flags have to be known before any effect is written.
 	needs := make([][]Condition, len(actions))
 	for i := range actions {
 		needs[i] = e.needs(usages[i])
@@ -97,7 +95,7 @@ func (p *Problem) enumerate(horizon int64, mostValues, mostActions int) (*Proble
 	return e.out, nil
 }
 
-// survey sorts an action's conditions and effects by variable.
+// collectUsages groups an action's conditions and effects by variable.
 func (e *enumerator) survey(a *Action) (usages []usage) {
 	of := func(v Var) *usage {
 		i := slices.IndexFunc(usages, func(u usage) bool { return u.Var == v })
@@ -141,13 +139,13 @@ func (x *axis) apply(value int64, u usage) int64 {
 	return min(max(value, x.low), x.high)
 }
 
-// list finds the values that a variable can take, and adds it to the result.
+// listValues finds the values that a variable can take, and adds it to the result.
 func (e *enumerator) list(x *axis, horizon int64, most int) error {
 	if x.low >= x.high {
 		x.values = []int64{x.Start}
 		return nil
 	}
-	// Values beyond all conditions are alike only if nothing brings them back.
+	// Values beyond all conditions can be merged only if no effect brings them back.
 	var rises, falls bool
 	for _, u := range x.changes {
 		for _, effect := range u.effects {
@@ -214,7 +212,7 @@ func (e *enumerator) variable(name string, start int, values ...string) Var {
 	return Var(len(e.out.Variables) - 1)
 }
 
-// span gives the positions of the values that meet a condition, without to.
+// span gives the positions of the values that meet a condition, as a half-open range.
 func (x *axis) span(c Condition) (from, to int) {
 	from, _ = slices.BinarySearch(x.values, min(c.Min, x.Max+1))
 	to, _ = slices.BinarySearch(x.values, max(c.Max, x.Min-1)+1)
@@ -223,7 +221,7 @@ func (x *axis) span(c Condition) (from, to int) {
 
 func is(v Var, position int) Condition { return Condition{v, int64(position), int64(position)} }
 
-// needs translates the conditions on all that isn't added to. It gives nil if some
+// needs translates an action's conditions, except those on variables that it adds to. It gives nil if some
 // condition can't hold.
 func (e *enumerator) needs(usages []usage) []Condition {
 	needs := make([]Condition, 0, len(usages))
@@ -259,7 +257,7 @@ func (f band) at(position int) int {
 	return 0
 }
 
-// spell adds the action, once for every combination of the values that it adds to.
+// addVariants adds the action, once for every combination of the values that it adds to.
 func (e *enumerator) spell(a Action, usages []usage) {
 	if len(usages) == 0 {
 		e.out.Actions = append(e.out.Actions, new(a))

@@ -6,13 +6,12 @@ import (
 	"github.com/kbd/kbd/internal/container"
 )
 
-// estimate is an h-max table, computed once forward from the start. For every
-// change that an action can make and every place, it has a lower bound on the
-// cost of having made that change and then standing in that place. Keeping the
-// place is what lets it see the length of an errand.
+// heuristic is an h-max table, computed once forward from the start. For every change that an action can make and
+// every place, it has a lower bound on the cost of having made that change and then standing in that place. With
+// the place, its bounds include the cost of travel.
 type estimate struct {
 	*fetched
-	built bool    // For what has been fetched by now.
+	built bool    // Whether the table covers all that has been fetched.
 	legs  [][]leg // From place to place, each filled in when first asked for.
 
 	legLists    container.Slab[leg]
@@ -40,7 +39,7 @@ type leg struct {
 type change struct {
 	add     bool
 	value   int64
-	least   int64   // The cheapest action that does it.
+	least   int64   // The cost of the cheapest action that makes it.
 	cost    []int64 // By place.
 	actions []*action
 }
@@ -60,7 +59,7 @@ func (e *estimate) leg(from, to int32) leg {
 	return *l
 }
 
-// build fills in the table. It gives up if going reports false meanwhile.
+// build fills in the table. It gives up if canContinue reports false meanwhile.
 func (e *estimate) build(f *fetched, going func() bool) bool {
 	e.reset()
 	e.fetched = f
@@ -75,7 +74,7 @@ func (e *estimate) build(f *fetched, going func() bool) bool {
 	}
 	for better := true; better; {
 		better = false
-		// Actions were found from the goal backward, so this order settles sooner.
+		// Actions were found from the goal backward, so this order converges sooner.
 		for _, a := range slices.Backward(f.actions) {
 			if !going() {
 				return false
@@ -169,8 +168,8 @@ func (e *estimate) goal(goal []bound, place int32) int64 {
 	return cost
 }
 
-// work adds up what each bound would cost alone. It is no lower bound, but it
-// falls with every step that helps.
+// additive adds up what each bound would cost alone, as h-add does. It is not admissible, but it falls with every
+// step that helps.
 func (e *estimate) work(goal []bound) (sum int64) {
 	for _, b := range goal {
 		if !b.has(b.v.Start) {
@@ -180,8 +179,8 @@ func (e *estimate) work(goal []bound) (sum int64) {
 	return sum
 }
 
-// bound is goal for one bound that doesn't hold at the start: the cost of the
-// first change toward it, and the least that the further ones can cost.
+// bound is the heuristic for one bound that doesn't hold at the start: the cost of the first change toward it,
+// plus the least that the further ones can cost.
 func (e *estimate) bound(b bound, place int32) int64 {
 	first, least, longest := Never, Never, int64(0)
 	for c, step := range b.progress {

@@ -6,8 +6,8 @@ import (
 	"github.com/kbd/kbd/internal/container"
 )
 
-// fetched is the part of a task that has been fetched and is relevant: the
-// actions that can help the goal, those that can help them, and so on.
+// fetcher asks the source for the relevant part of a task, and holds it: the actions that can help the goal, those
+// that can help them, and so on.
 type fetched struct {
 	source  Source
 	vars    map[Var]*variable
@@ -15,10 +15,10 @@ type fetched struct {
 	actions []*action
 	places  []Place // The first is Anywhere and the second the start.
 	placeOf map[Place]int32
-	// next is a lower bound on every plan that uses an action not yet fetched.
+	// nextBound is a lower bound on the cost of every plan that uses an action not yet fetched.
 	next int64
 
-	// The round of questions that is under way.
+	// The present round: how many wants have been put to the source, and whether that brought anything new.
 	asked int
 	grew  bool
 
@@ -38,7 +38,7 @@ type variable struct {
 	writers []*action
 	// rises and falls say whether any of them adds to it or takes from it.
 	rises, falls bool
-	// changes are what the relevant ones do to it; the estimate fills these in.
+	// changes are what the relevant ones do to it; the heuristic fills these in.
 	changes []*change
 }
 
@@ -71,7 +71,7 @@ type action struct {
 	needs    []bound
 	seenBy   int // The last expansion that tried it.
 
-	// The estimate's: the changes that it makes, and the least cost of doing so.
+	// For the heuristic: the changes that it makes, and the least cost of having done it.
 	changes []*change
 	done    int64
 }
@@ -144,8 +144,8 @@ func require(list []bound, b bound) ([]bound, bool) {
 
 func (f *fetched) newRound() { f.asked, f.grew, f.next = 0, false, Never }
 
-// ask puts the next question to the source. It reports how many actions came, and
-// whether every relevant one within the horizon is now there.
+// fetchNext asks the source for the achievers of the next want. It reports how many actions came, and whether
+// every relevant one within the horizon is now there.
 func (f *fetched) ask(horizon int64) (count int, complete bool) {
 	if f.asked == len(f.wants) {
 		if !f.grew {
@@ -176,11 +176,11 @@ func (f *fetched) index(a *action) {
 	}
 }
 
-// adopt makes relevant the writers that can help want, and says if any was new.
+// markRelevant marks the writers that can help want, and reports whether any was new.
 func (f *fetched) adopt(want bound) (grew bool) {
 	v := want.v
 	up, down := want.lo > v.Min, want.hi < v.Max
-	// Once something can shift the variable, any value that it is set to may be a start.
+	// If some action adds toward want, then setting the variable to any value may be a first step.
 	shifted := up && v.rises || down && v.falls
 	helps := func(e Effect) bool {
 		if e.Add {

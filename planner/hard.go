@@ -7,17 +7,17 @@ import (
 )
 
 const (
-	// hardNodes is the size at which a pass calls in package finite, and
-	// hardActions the number of plain actions at which that is done at once.
+	// A pass starts a finite-domain search once it has made finiteAfterNodes nodes, or at once if it has more than
+	// finiteAfterActions classical actions.
 	hardNodes, hardActions = 4000, 400
-	// hardBudget is the least budget that is worth its preparation.
+	// minFiniteBudget is the smallest budget for which that search is worth its preparation.
 	hardBudget = 50_000
-	// The limits on enumerating, beyond which ranges are the better way to search.
+	// The limits on enumerating values and actions, beyond which ranges are the better way to search.
 	hardValues, hardVariants = 256, 20_000
 )
 
-// hard is a search by package finite among the fetched actions. It stands in for
-// the pass or, where numbers or places may suit that better, takes turns with it.
+// finiteSearch is a search by package finite among the fetched actions. It replaces the pass or, where numbers or
+// places may suit the pass better, takes turns with it.
 type hard struct {
 	*finite.Search
 	origins []*action // By action of its task; nil for a walk.
@@ -26,12 +26,13 @@ type hard struct {
 	charged int
 }
 
-// isPlain reports whether the fetched actions are all there are, and only set values.
+// isClassical reports whether all actions have been fetched, and they have no places of their own and only set
+// values.
 func (s *search) isPlain() bool {
 	return s.next >= Never && len(s.places) == 2 && !slices.ContainsFunc(s.wants, func(b bound) bool { return b.v.rises || b.v.falls })
 }
 
-// harden sets up the hard search, unless the task doesn't lend itself.
+// startFinite sets up the finite-domain search, unless the budget is too small or the task too large to enumerate.
 func (s *search) harden() {
 	if s.soft || s.options.Nodes > 0 && s.options.Nodes < hardBudget {
 		return
@@ -106,12 +107,12 @@ func (s *search) compact() *Problem {
 	return p
 }
 
-// hardIsNext shares the nodes of a pass evenly between the two searches.
+// finiteIsNext shares the nodes of a pass evenly between the two searches.
 func (s *search) hardIsNext() bool {
 	return s.hard != nil && (s.hard.alone || 2*s.hard.charged < s.nodes-s.pass.nodesBefore)
 }
 
-// advanceHard is advance for the hard search.
+// advanceFinite is advance for the finite-domain search.
 func (s *search) advanceHard() (reached int64, over bool) {
 	h := s.hard
 	done := h.Step()
@@ -131,7 +132,7 @@ func (s *search) advanceHard() (reached int64, over bool) {
 		s.floor = h.Cost
 		return h.Cost, true
 	case done:
-		// Verify didn't take the plan, and only the pass can look for its twins.
+		// Verify refused the plan, and only the pass can look for others like it.
 		if s.hard, s.soft = nil, true; h.alone {
 			s.startPass()
 		}
@@ -141,7 +142,7 @@ func (s *search) advanceHard() (reached int64, over bool) {
 	return 0, false
 }
 
-// steps gives the hard search's plan in the fetched actions, and its cost.
+// steps gives the search's plan in the fetched actions, and its cost.
 func (h *hard) steps() (plan []*action, cost int64) {
 	for _, i := range h.Plan {
 		if a := h.origins[i]; a != nil {

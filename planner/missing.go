@@ -39,8 +39,8 @@ func (s *search) missing() []Condition {
 
 func (s *search) hopeless(b bound) bool { return !b.has(b.v.Start) && s.estimate.bound(b, 0) >= Never }
 
-// nearestMiss lists the hopeless needs of the achiever of b that has fewest,
-// among those that don't lead back to what is being explained.
+// nearestMiss lists the unreachable needs of the achiever of b that has fewest, among those that don't lead back
+// to what is being explained.
 func (s *search) nearestMiss(b bound, seen map[bound]bool) (least []bound) {
 	for c := range b.progress {
 		for _, a := range c.actions {

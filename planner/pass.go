@@ -7,7 +7,7 @@ import (
 )
 
 const (
-	// fastPatience is how many subgoals a fast search expands within one horizon.
+	// maxFastExpansions is how many subgoals a fast search expands within one horizon.
 	fastPatience = 2000
 	// mostRefusals is how many plans Verify may refuse in one pass.
 	mostRefusals = 64
@@ -71,8 +71,8 @@ func (s *search) startPass() {
 	}
 }
 
-// advance takes up the most promising subgoal. Once the pass is over, it gives
-// the cost below which it has seen every plan.
+// advance expands the most promising subgoal. Once the pass is over, it gives the cost below which it has seen
+// every plan.
 func (s *search) advance() (reached int64, over bool) {
 	p := &s.pass
 	if len(p.open) == 0 {
@@ -116,7 +116,7 @@ func (p *pass) subsumer(n *node) *closed {
 	return p.done[0].subsumer(n.goal, n.cost)
 }
 
-// judge gives a node its guess and its place in the queue.
+// evaluate gives a node its heuristic value and its rank in the queue.
 func (s *search) judge(n *node) {
 	var worth int64
 	if n.guess = s.estimate.goal(n.goal, n.place); s.prices != nil && n.guess < Never {
@@ -129,7 +129,7 @@ func (s *search) judge(n *node) {
 	}
 }
 
-// rerank judges the queued nodes anew.
+// rerank evaluates the queued nodes again.
 func (s *search) rerank() {
 	open := s.pass.open
 	s.pass.open = open[:0]

@@ -6,21 +6,20 @@ import (
 )
 
 const (
-	// priceNodes is the size at which a pass is worth prices.
+	// priceNodes is the number of nodes after which a pass computes prices.
 	priceNodes = 300
 	// priceRounds bounds the depth of recipes that prices see.
 	priceRounds = 16
 )
 
-// prices gives each variable a price per unit, such that no action adds more worth
-// than it costs. A subgoal then costs at least what it is worth more than the start.
-// Unlike h-max, that adds up all the ingredients of a recipe, and all their own.
+// prices is a potential heuristic. It gives each variable a price per unit, such that no action adds more value
+// than it costs. A subgoal then costs at least its value minus the start's. Unlike h-max, that adds up all the
+// ingredients of a recipe, and theirs in turn.
 //
-// Products are rounded one by one, since a fused multiply-add would make searches
-// differ between processors.
+// Products are rounded one by one, since a fused multiply-add would make searches differ between processors.
 type prices struct {
 	of []float64 // By variable's index.
-	// stock is the worth of the start, above each variable's minimum.
+	// stock is the value of the start, above each variable's minimum.
 	stock float64
 }
 
@@ -36,7 +35,7 @@ func (f *fetched) gains(a *action) (list []gain) {
 		if v.index < 0 || slices.ContainsFunc(a.Effects[:i], func(e Effect) bool { return e.Var == v.id }) {
 			continue
 		}
-		// The lower it was, the less a clamp at the top can take, or the more one at the bottom gives.
+		// Because of clamping, the gain is largest from the lowest value that the action allows.
 		before := v.Min
 		if n := slices.IndexFunc(a.needs, func(b bound) bool { return b.v == v }); n >= 0 {
 			before = a.needs[n].lo
@@ -52,8 +51,8 @@ func (f *fetched) gains(a *action) (list []gain) {
 	return list
 }
 
-// setPrices makes two lists. The second takes what there is some of for free, unless
-// the goal wants more, which is the better view where there is plenty.
+// setPrices computes up to two price lists. In the second, whatever is in stock at the start is free unless the
+// goal wants more of it. That gives the better bound where stock is plentiful.
 func (s *search) setPrices() {
 	type recipe struct {
 		cost, amount float64
@@ -109,7 +108,7 @@ func (s *search) setPrices() {
 	}
 }
 
-// worth is a lower bound on what the actions that meet a subgoal cost, without travel.
+// potential is a lower bound on what the actions that meet a subgoal cost, without travel.
 func (s *search) worth(goal []bound) (most int64) {
 	const slack = 1e-9 // Far more than rounding can add.
 	for _, p := range s.prices {

@@ -8,7 +8,7 @@ import (
 	"slices"
 )
 
-// limit bounds the size of every value.
+// maxMagnitude bounds the absolute value of every variable and effect.
 const limit = 1 << 61
 
 // Problem is a task written out in full, as plain data.
@@ -133,7 +133,7 @@ func (t *table) add(a *Action) {
 	}
 }
 
-// reader is the source of one search in a table.
+// tableSource is the Source of one search in a table.
 type reader struct {
 	*table
 	travel func(from, to Place) (int64, bool)

@@ -11,11 +11,11 @@ import (
 )
 
 const (
-	// mostSpared bounds search.spare.
+	// maxDuplicates bounds progress.duplicates.
 	mostSpared = 16
-	// mostReused is the size in nodes of the largest search whose memory is kept.
+	// maxReusedNodes is the size of the largest search whose memory is kept for reuse.
 	mostReused = 4096
-	// mostBytes bounds the memory of the subgoals of a pass, or of a hard search.
+	// maxBytes bounds the memory of the subgoals of a pass, or of a finite-domain search.
 	mostBytes = 2 << 30
 )
 
@@ -79,8 +79,8 @@ func (r *Searcher) Nodes() int {
 	return r.search.nodes
 }
 
-// stage is what a search does next. It widens its horizon, fetching and passing
-// by turns, until a pass inside the horizon is conclusive.
+// stage is what a search does next. It fetches actions and runs a pass by turns, with an ever wider horizon, until
+// a pass inside the horizon is conclusive.
 type stage uint8
 
 const (
@@ -99,7 +99,7 @@ type search struct {
 	progress
 }
 
-// progress is the part of a search that has no memory worth reusing.
+// progress is the state of a search that is simply zeroed, since it has no memory worth reusing.
 type progress struct {
 	ctx     context.Context
 	task    Task
@@ -112,15 +112,15 @@ type progress struct {
 	best                              Result
 	// floor is the cost of the first plan found, before Verify saw it, or -1.
 	floor int64
-	// spare is how many subgoals each expanded one may leave unpruned. It is 0
-	// until Verify refuses a plan, whose twins may be what it would accept.
+	// duplicates is how many subsumed subgoals each expanded one may leave unpruned. It is 0 until Verify refuses
+	// a plan, since Verify may accept an equivalent one.
 	spare int
 
 	prices []prices // Once a pass has grown.
 	hard   *hard
-	// patience is how many nodes a pass makes before it calls in a hard search.
+	// finiteAfter is how many nodes a pass makes before it starts a finite-domain search.
 	patience int
-	// soft is set once it is known that no hard search is to be had.
+	// noFinite is set once it is known that the task allows no finite-domain search.
 	soft bool
 }
 
@@ -194,7 +194,7 @@ func (s *search) conclude(reached int64) {
 		s.spare = max(1, 4*s.spare)
 		s.startPass()
 	case s.next >= Never || s.best.Cost <= s.next:
-		// A plan that came early, from the hard search, has now been proved.
+		// A plan that came early, from the finite-domain search, has now been proved.
 		if s.floor < 0 && s.best.Found {
 			s.floor = s.best.Cost
 		}

@@ -55,7 +55,7 @@ var memberTypes = []reflect.Type{
 	reflect.TypeFor[*Service](), reflect.TypeFor[*Demand](), reflect.TypeFor[*Effect](), reflect.TypeFor[*Inventory](),
 }
 
-// afford counts so many values of a type before they are made, and says whether they may be.
+// reserve counts values of a type against the limits before they are made, and reports whether they fit.
 func (s *source) afford(n *yaml.Node, t reflect.Type, count int) bool {
 	switch {
 	case s.stopped():
@@ -158,7 +158,7 @@ func (s *source) decodeStruct(n *yaml.Node, v reflect.Value, key field) {
 		if s.stopped() {
 			return
 		} else if i < 0 {
-			// Reading a slip as the key that was meant keeps its absence from causing more errors.
+			// Reading a typo as the key that was meant keeps its absence from causing more errors.
 			meant := s.unknownKey(n, p, shape.names)
 			if i = slices.Index(shape.names, meant); len(meant) < 4 || !v.Field(shape.fields[i].index).IsZero() {
 				continue
@@ -188,7 +188,7 @@ func (s *source) decodeNamed(n *yaml.Node, v reflect.Value, key field) {
 	if !s.afford(n, v.Type().Elem(), len(pairs)) {
 		return
 	}
-	// A level's nodes take far more memory than its values, so they go as they are read.
+	// A level's nodes take far more memory than its values, so they are released as they are read.
 	if key.name == "instances" && n.Anchor == "" {
 		n.Content = nil
 	}
@@ -212,13 +212,13 @@ func (s *source) expect(n *yaml.Node, kind yaml.Kind, key field) bool {
 	return yamlfile.Report(s.report).Expect(n, kind, key.name)
 }
 
-// keysMeant gives the keys by what other formats call them.
+// keyAliases maps other formats' words to our keys, for hints.
 var keysMeant = map[string]string{
 	"position": "at", "pos": "at", "location": "at", "type": "class", "extends": "is", "inherits": "is", "effects": "do", "duration": "takes",
 }
 
-// unknownKey reports a key, and gives the known one that it is a slip for, if any. Another
-// format's word is no slip, since its value may be of another form too.
+// unknownKey reports a key, and gives the known one that it is a typo for, if any. Another format's word doesn't
+// count as one, since its value may be of another form too.
 func (s *source) unknownKey(in *yaml.Node, p yamlfile.Pair, known []string) (meant string) {
 	if ours := keysMeant[strings.ToLower(p.Name)]; slices.Contains(known, ours) {
 		s.problems.Addf(s.pos(p.Key), "unknown key %q; did you mean %q?", p.Name, ours)

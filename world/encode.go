@@ -115,8 +115,7 @@ func styled(n *yaml.Node) *yaml.Node {
 	return n
 }
 
-// width is about how long the node is on one line, or anything over most if it
-// is longer or can't be on one line.
+// width is about how long the node is on one line, or anything over limit if it is longer or can't be on one line.
 func width(n *yaml.Node, most int) int {
 	if n.Kind == yaml.ScalarNode && n.Value == "" {
 		return most + 1

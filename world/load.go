@@ -141,7 +141,7 @@ func (l *loader) include(from, name string, depth int) (*File, error) {
 	return l.read(path, data, depth), nil
 }
 
-// identity is the same for every spelling of a file's path.
+// canonicalPath is the same for every spelling of a file's path.
 func identity(path string) string {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
@@ -169,7 +169,7 @@ func decodeFile(name string, data []byte, budget *budget, problems *Problems) *F
 	case !s.expect(doc.Root, yaml.MappingNode, field{name: "a world file"}):
 		return nil
 	}
-	// The keys of another version are no mistakes worth listing.
+	// Check the version first: in a file of another version, unknown keys aren't worth listing.
 	for entry := range slices.Chunk(doc.Root.Content, 2) {
 		given := s.textOf(yamlfile.Unalias(entry[1]))
 		if version, _ := strconv.ParseFloat(given.Value, 64); strings.EqualFold(entry[0].Value, "kbd") && given.IsSet() && version != Version {

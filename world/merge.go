@@ -14,8 +14,8 @@ func mergeAll(files []*File, clashes *Problems) *File {
 	return merge(mergeAll(files[:len(files)/2], clashes), mergeAll(files[len(files)/2:], clashes), clashes)
 }
 
-// merge lays over on top of under, and changes neither. A definition in over
-// replaces one of the same name; with clashes, that is reported there as well.
+// merge returns the definitions of both files, and changes neither. A definition in over replaces one of the same
+// name in under; if clashes isn't nil, that is reported there as well.
 func merge(under, over *File, clashes *Problems) *File {
 	out := *over
 	u, o := reflect.ValueOf(under).Elem(), reflect.ValueOf(&out).Elem()

@@ -6,9 +6,9 @@ import (
 	"sort"
 )
 
-// astar looks for a cheapest plan. Pattern databases judge every subgoal. LM-cut,
-// if it is used, and subsumption are dearer, so they look only at those about to
-// be expanded, and subsumption only for as long as it earns its keep.
+// astar looks for a cheapest plan. Pattern databases estimate every subgoal. LM-cut, if it is used, and
+// subsumption cost more, so they look only at subgoals that are about to be expanded, and subsumption only while
+// it prunes enough.
 type astar struct {
 	*regressor
 	store      *store
@@ -22,13 +22,13 @@ type astar struct {
 	current, scratch   subgoal
 	// No plan that costs this or more is wanted.
 	ceiling int64
-	// floors has each rise of the cost below which there is no plan.
+	// floors records each rise of the lower bound on a plan's cost.
 	floors []milestone
 }
 
 type milestone struct{ floor, work int64 }
 
-// yield is the share of recent tries in which a tool helped.
+// hitRate is the share of recent tries in which a technique helped, in fixed point.
 type yield int32
 
 const wholeYield yield = 1 << 16
@@ -52,13 +52,13 @@ func newAstar(d *databases, l *landmarks, symmetries []symmetry) *astar {
 
 func (a *astar) total() int64 { return a.work + a.expanded.work }
 
-// floorAt is the floor as it was after that much work.
+// floorAt is the lower bound as it was after that much work.
 func (a *astar) floorAt(work int64) int64 {
 	return a.floors[sort.Search(len(a.floors), func(i int) bool { return a.floors[i].work > work })-1].floor
 }
 
-// leads reports whether a search with LM-cut got further than one without for the
-// same work. If they got equally far, LM-cut has to be telling it something.
+// leads reports whether a search with LM-cut got further than one without for the same work. A tie goes to LM-cut
+// if it raises most estimates.
 func (a *astar) leads(other *astar) bool {
 	work := min(a.total(), other.total())
 	mine, theirs := a.floorAt(work), other.floorAt(work)
@@ -86,7 +86,7 @@ func (a *astar) add(s subgoal, n node) {
 
 func (a *astar) queue(id int32, n *node) {
 	if n.cost+n.guess < a.ceiling && n.cost < Never/2 {
-		// Among equals, the least left to do. A float's bits sort as its value does.
+		// Ties go to the lowest estimate. A float's bits sort as its value does.
 		a.open.Push(entry{n.cost + n.guess, int32(math.Float32bits(float32(n.guess))), id})
 	}
 }
@@ -123,7 +123,7 @@ func (a *astar) step() (plan []int32, found, done bool) {
 	return nil, false, false
 }
 
-// raise looks for a better guess, and reports whether it found one.
+// raise looks for a higher estimate, and reports whether it found one.
 func (a *astar) raise(n *node, s subgoal) bool {
 	before := n.guess
 	if n.edition != a.databases.edition {

@@ -12,15 +12,15 @@ const prime = 1<<31 - 1
 // mostWeights bounds the memory of the balances.
 const mostWeights = 1 << 22
 
-// balance is a weight for each fact, such that the facts of every reachable state
-// add up to 0: a lift's load less its passengers, say. Mutexes can't see that, and
-// without it regression wastes most of its time on loads that no passengers make up.
+// balance is a linear invariant: a weight for each fact, such that the facts of every reachable state add up to 0.
+// A lift's load minus its passengers is one. Mutexes can't express that, and without it regression wastes most of
+// its time on loads that no set of passengers has.
 type balance struct {
 	vars    []int32 // Those with any weight.
 	weights []int64 // By fact.
 }
 
-// sumOf is a weighted sum of facts' weights, sorted by fact.
+// linearSum is a linear combination of facts' weights, sorted by fact.
 type sumOf []share
 
 type share struct {
@@ -127,8 +127,8 @@ func (m *model) findBalances(mostWork int64) (balances []balance, work int64) {
 	return balances, x.work
 }
 
-// settle holds a subgoal to a balance, where at most one of its variables is free.
-// It reports whether it fixed that one, and whether the subgoal can hold.
+// propagate applies a balance to a subgoal in which at most one of its variables is free. It reports whether it
+// fixed that one, and whether the subgoal can hold.
 func (m *model) settle(b *balance, s subgoal) (fixed, ok bool) {
 	total, open := int64(0), int32(free)
 	for _, v := range b.vars {
@@ -159,8 +159,8 @@ func (m *model) settle(b *balance, s subgoal) (fixed, ok bool) {
 	return only != free, only != free
 }
 
-// adoptBalances keeps the balances that tell something which the mutexes don't, on
-// a few random walks back from the goal.
+// adoptBalances keeps the balances that prune something which the mutexes don't, on a few random walks back from
+// the goal.
 func (m *model) adoptBalances(candidates []balance) (work int64) {
 	const walks, steps = 8, 25
 	r, chance := newRegressor(m), random(0)

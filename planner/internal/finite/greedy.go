@@ -2,9 +2,9 @@ package finite
 
 import "slices"
 
-// greedy looks for any plan. It takes turns between the subgoal with the shortest
-// relaxed plan, the one whose facts are cheapest one by one, and one that has a
-// fact not yet seen at its level, which is what gets it off a plateau.
+// greedy is a greedy best-first search for any plan. It alternates between queues: by the length of the relaxed
+// plan (h-FF), by the sum of the facts' costs (h-add), by novelty, which gets it off a plateau, and by the pattern
+// databases once there are any.
 type greedy struct {
 	*regressor
 	store *store
@@ -74,8 +74,7 @@ func (g *greedy) add(s subgoal, n node) {
 	}
 }
 
-// relaxedPlan counts the ops that reach the subgoal if nothing is ever undone, and
-// adds up the costs of its facts.
+// relaxedPlan counts the ops that reach the subgoal in the delete relaxation, and adds up the costs of its facts.
 func (g *greedy) relaxedPlan(s subgoal) (steps, total int64) {
 	g.plans++
 	g.stack = g.stack[:0]
@@ -120,10 +119,9 @@ func (g *greedy) step() (plan []int32, found, done bool) {
 	return nil, false, false
 }
 
-// shorten leaves out each step, with those that depend on it, where the goal is
-// reached all the same.
+// shorten removes each step, with those that depend on it, if the goal is still reached without them.
 func (m *model) shorten(plan []int32) []int32 {
-	const longest = 2000 // It takes time by the square of the length.
+	const longest = 2000 // The time is quadratic in the length.
 	if len(plan) > longest {
 		return plan
 	}

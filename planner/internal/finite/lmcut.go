@@ -2,10 +2,9 @@ package finite
 
 import "slices"
 
-// landmarks is the LM-cut heuristic of Helmert and Domshlak. It finds sets of ops
-// of which every plan uses one, even if nothing is ever undone, and adds up what
-// they cost. In regression the start stays and the goal varies, so the h-max
-// table that it begins with is computed only once.
+// lmCut is the LM-cut heuristic of Helmert and Domshlak. It finds sets of ops of which every relaxed plan uses
+// one, and adds up what they cost. In regression the start stays and the goal varies, so the h-max table that it
+// begins with is computed only once.
 type landmarks struct {
 	*model
 	base, now relaxation
@@ -23,7 +22,7 @@ type landmarks struct {
 type relaxation struct {
 	reach   []int64 // By fact.
 	cost    []int64 // By op: what the cuts have left of it.
-	dearest []int32 // By op: the need that is dearest to reach, or free.
+	dearest []int32 // By op: its most expensive precondition, or free.
 }
 
 func newLandmarks(m *model) *landmarks {
@@ -36,8 +35,8 @@ func newLandmarks(m *model) *landmarks {
 	return l
 }
 
-// relax gives the cost of each fact if nothing is ever undone, where join combines
-// the costs of an op's needs. It notes each fact's best op in by, unless that is nil.
+// relax gives the cost of each fact in the delete relaxation, where join combines the costs of an op's needs. It
+// notes each fact's best op in by, unless that is nil.
 func (m *model) relax(cost func(*op) int64, join func(a, b int64) int64, by []int32) []int64 {
 	reach := slices.Repeat([]int64{Never}, m.facts())
 	var pending queue
@@ -118,9 +117,9 @@ func (l *landmarks) estimate(s subgoal) (total int64) {
 	}
 }
 
-// findCut lists the ops that lead into the facts from which the last one follows for
-// nothing. It doesn't ask whether they can be reached without those facts, which
-// would make for slightly better cuts in three times the time.
+// findCut lists the ops that lead into the goal zone: the facts from which the last one follows at no cost. It
+// doesn't check that they can be reached without those facts, which would give slightly better cuts in three times
+// the time.
 func (l *landmarks) findCut(last int32) {
 	r := &l.now
 	clear(l.nearGoal)
@@ -147,7 +146,7 @@ func (l *landmarks) findCut(last int32) {
 	}
 }
 
-// cheapen takes an amount off the ops of the cut, and brings the table up to date.
+// reduceCosts takes an amount off the ops of the cut, and brings the table up to date.
 func (l *landmarks) cheapen(amount int64) {
 	r := &l.now
 	for _, i := range l.cut {

@@ -32,11 +32,11 @@ func (p *pairs) addStart() {
 	}
 }
 
-// close applies ops until no new pair turns up. It gives up when going reports false.
+// close applies ops until no new pair turns up. It gives up when canContinue reports false.
 func (p *pairs) close(going func() bool) bool {
 	for grew := true; grew; {
 		grew = false
-		// The planner lists actions from the goal backward, so this order settles sooner.
+		// The planner lists actions from the goal backward, so this order converges sooner.
 		for i := range slices.Backward(p.ops) {
 			if i%256 == 0 && !going() {
 				return false
@@ -50,7 +50,7 @@ func (p *pairs) close(going func() bool) bool {
 	return true
 }
 
-// apply changes p.beside from what may hold before the op to what may hold after it.
+// apply changes p.compatible from what may hold before the op to what may hold after it.
 func (p *pairs) apply(o *op) {
 	for _, f := range o.sets {
 		end := p.first[p.varOf[f]+1]
@@ -133,7 +133,7 @@ func (m *model) tighten(o *op, s subgoal) bool {
 	return true
 }
 
-// beside fills a set with the facts that can hold beside all the given ones.
+// compatibleWith fills a set with the facts that are mutex with none of the given ones.
 func (m *model) beside(set bitset, facts []int32) {
 	copy(set, m.possible)
 	for _, f := range facts {

@@ -29,14 +29,14 @@ type databases struct {
 	seen    int
 	rounds  int
 	random  random
-	// The work of one estimate, and of all learning.
+	// The work of one estimate, and of all learning so far.
 	effort, study int64
 }
 
 type partition struct {
 	lookups []lookup
 	cells   int
-	merit   int64 // How often of late it gave the best estimate.
+	merit   int64 // How often it has recently given the best estimate.
 }
 
 type lookup struct {
@@ -110,8 +110,8 @@ func (d *databases) learn() {
 	d.renewPool()
 }
 
-// order puts first, give or take, the patterns that tell most about the target for
-// the least cost that others want too, or simply those that tell most.
+// order sorts the patterns for a partition, with some noise. Those with the highest estimate of the target come
+// first; in half of the calls, that is divided by the cost that other patterns want too.
 func (d *databases) order(target subgoal) []*pattern {
 	surplus := make([]float64, len(d.ops))
 	for i, o := range d.ops {
@@ -142,8 +142,8 @@ func (d *databases) order(target subgoal) []*pattern {
 	return order
 }
 
-// partition goes over the patterns twice. The first time, each takes only what it
-// needs for the target; the second time, whatever it can use.
+// partition goes over the patterns twice. The first time, each takes only the cost that it needs for the target;
+// the second time, whatever it can use.
 func (d *databases) partition(order []*pattern, target subgoal, inward bool) *partition {
 	costs := make([]int64, len(d.ops))
 	for i, o := range d.ops {
@@ -218,7 +218,7 @@ func (d *databases) adopt(part *partition) {
 			part.merit = max(part.merit, old.merit/4)
 		}
 	}
-	// Ties go to the first, so an old partition earns merit only where the newer fail.
+	// Ties go to the first, so an old partition scores only where the newer ones are worse.
 	d.partitions, d.used = append([]*partition{part}, kept...), d.used[:0]
 	slots := map[*pattern]int{}
 	for _, part := range d.partitions {

@@ -5,11 +5,11 @@ import (
 	"slices"
 )
 
-// pattern is the task as seen through a few of its variables: a graph small enough
-// to be searched in full. States and steps that break a mutex are left out.
+// pattern is the projection of the task onto a few of its variables: a graph small enough to be searched in full.
+// States and steps that break a mutex are left out.
 //
-// A state's number has a digit for each variable, the value plus 1. The digit 0
-// means free, so that a table by state can be looked up for a subgoal too.
+// A state's number has a digit for each variable, the value plus 1. The digit 0 means free, so that a table by
+// state can be looked up for a subgoal too.
 type pattern struct {
 	vars, strides []int32
 	size          int32
@@ -19,7 +19,7 @@ type pattern struct {
 
 	full   []int64 // The table at the ops' whole costs.
 	wanted []int64 // By label: the cost that the full table relies on.
-	idle   int     // The rounds since one did.
+	idle   int     // The rounds since a new partition used it.
 }
 
 // label stands for ops that do the same in a pattern.
@@ -103,7 +103,7 @@ func (m *model) project(vars []int32, mostArcs int) (_ *pattern, work int64) {
 	return p, x.work + int64(40*len(x.arcs)) + 8*int64(p.size)
 }
 
-// narrow works out what an op does in the pattern, and spells that out in key.
+// projectOp works out what an op does in the pattern, and encodes that in key.
 func (x *projector) narrow(o *op, key []byte) []byte {
 	x.beside(x.left, o.needs)
 	for i, v := range x.p.vars {
@@ -177,8 +177,7 @@ func (p *pattern) effort() int64 {
 	return int64(work)
 }
 
-// distances gives each state's distance from the sources in the graph, or most if
-// that is less. The costs are by op.
+// distances gives each state's distance from the sources in the graph, capped at limit. The costs are by op.
 func (p *pattern) distances(g graph, sources []int32, costs []int64, most int64) []int64 {
 	price := make([]int64, len(p.labels))
 	for i, l := range p.labels {
@@ -229,8 +228,8 @@ next:
 	return states
 }
 
-// gains gives for each label the most that the values rise along it, which is all
-// of its cost that they rely on. Where they always fall, that is negative.
+// saturatedCosts gives for each label the most that the values rise along it, which is the part of its cost that
+// they rely on. Where they always fall, that is negative.
 func (p *pattern) gains(values []int64) []int64 {
 	gain := make([]int64, len(p.labels))
 	for i, l := range p.labels {

@@ -128,7 +128,7 @@ func (d *databases) fits(vars []int32, arcs int) bool {
 	return states*degree <= 2*arcs
 }
 
-// renewPool drops the patterns that have had their chance, and calls for new ones.
+// renewPool drops the patterns that have been idle for too long or cost too much, and schedules new ones.
 func (d *databases) renewPool() {
 	var effort int64
 	slices.SortStableFunc(d.patterns, func(a, b *pattern) int { return a.idle - b.idle })

@@ -16,8 +16,8 @@ func newRegressor(m *model) *regressor {
 	return &regressor{model: m, wanted: m.newBitset(), allowed: m.newBitset(), child: m.newSubgoal(), tried: make([]uint32, len(m.ops))}
 }
 
-// each shows every op that can be the last step to s, with what must hold before
-// it. The child is only lent, and visit may change it.
+// each visits every op that can be the last step to s, with what must hold before it. visit may change the child,
+// but mustn't keep it.
 func (r *regressor) each(s subgoal, visit func(op int32, child subgoal)) {
 	r.calls++
 	r.beside(r.allowed, s)
@@ -45,7 +45,7 @@ func (r *regressor) each(s subgoal, visit func(op int32, child subgoal)) {
 }
 
 func (r *regressor) regress(s subgoal, o *op) bool {
-	// What the op leaves alone has to hold beside what it uses up.
+	// The facts that the op leaves alone mustn't be mutex with those that it deletes.
 	for _, f := range o.sets {
 		r.wanted.remove(f)
 	}

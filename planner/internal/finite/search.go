@@ -9,10 +9,9 @@ const (
 	headStart = 20_000_000
 )
 
-// Search is a search that runs in steps. A greedy search goes first, so that there
-// is soon some plan even where the cheapest is out of reach. Then two A* searches
-// race, with LM-cut and without, since it is on some tasks far the better guide and
-// on others just slow. The one that is ahead gets most of the work.
+// Search is a search that runs in steps. A greedy search goes first, so that there is soon some plan even where
+// the cheapest is out of reach. Then two A* searches take turns, one with LM-cut and one without, since LM-cut is
+// far the better heuristic on some tasks and just slow on others. The one that is ahead gets most of the work.
 type Search struct {
 	// Plan, once Found, is the best so far, as positions in the task's actions.
 	Plan  []int
@@ -27,9 +26,8 @@ type Search struct {
 	work, nodes int64 // Of the parts that are over.
 }
 
-// New prepares a search, which takes any plan if it is fast and otherwise a cheapest
-// one. Once going reports false, it gives nil, or a step ends early
-// and is to be the last.
+// New prepares a search, which takes any plan if it is fast and otherwise a cheapest one. Once canContinue reports
+// false, New gives nil, or a step ends early and must be the last.
 func New(t *Task, fast bool, going func() bool) *Search {
 	m := newModel(t, going)
 	work, ok := m.findMutexes()
@@ -75,7 +73,7 @@ func (s *Search) Step() (done bool) {
 	return false
 }
 
-// greedyIsNext gives the search that is asked for most of the work.
+// greedyIsNext gives most of the work to the greedy search if any plan will do, and otherwise to A*.
 func (s *Search) greedyIsNext(others int64) bool {
 	switch {
 	case s.greedy == nil:
@@ -86,8 +84,8 @@ func (s *Search) greedyIsNext(others int64) bool {
 	return s.greedy.work < headStart+others/8
 }
 
-// lineUp does the preparation that only a hard task is worth, and reports whether
-// the goal may still be reached.
+// startAstars does the preparation that only a hard task is worth, and reports whether the goal may still be
+// reached.
 func (s *Search) lineUp() bool {
 	m := s.model
 	learned, work := m.findTriples(mostPreparing)

@@ -9,9 +9,9 @@ const pageSize = 1 << 10
 
 // node is a subgoal from which the rest of a plan is known.
 type node struct {
-	cost, guess int64 // Of the rest of the plan, and at least of what comes before.
+	cost, guess int64 // The cost of the rest of the plan, and the heuristic for what comes before.
 	rest, op    int32 // The root has no rest, and is node 0.
-	edition     int32 // Of the pattern databases that made the guess.
+	edition     int32 // Of the pattern databases that gave h.
 	cut, closed bool  // Whether LM-cut has seen it, and whether it was expanded.
 }
 

@@ -44,7 +44,7 @@ const free = -1
 
 // model is a task in which facts are numbered, variable by variable.
 type model struct {
-	// going is asked during long work, which ends early once it reports false.
+	// canContinue is polled during long work, which ends early once it reports false.
 	going func() bool
 
 	first []int32 // Each variable's first fact, and then the number of facts.
@@ -118,8 +118,7 @@ func (m *model) holdsAtStart(s subgoal) bool {
 	return true
 }
 
-// index drops the ops that do nothing or have a twin that is no dearer, and lists
-// the others by fact.
+// index drops the ops that do nothing or duplicate one that costs no more, and lists the others by fact.
 func (m *model) index() {
 	twins, kept := map[string]int{}, m.ops[:0]
 	for _, o := range m.ops {
@@ -160,7 +159,7 @@ func signature(needs, sets []int32) string {
 	return string(key)
 }
 
-// sum adds costs that are at most Never, and stays clear of it unless one is.
+// sum adds costs that are at most Never. The result is Never only if one of them is.
 func sum(a, b int64) int64 {
 	if a >= Never || b >= Never {
 		return Never

@@ -5,9 +5,9 @@ import "slices"
 // mostTripleWords bounds the memory of the triples.
 const mostTripleWords = 1 << 22
 
-// triple says what can't hold beside both some fact and one of the goal's. Pairs
-// can't tell, for one, that a crate on another is in the same place, and regression
-// would unstack a whole tower before it noticed.
+// triple is a set of three-way mutexes: the facts that can't hold together with some fact and one of the goal's.
+// Pairs can't say, for example, that a crate on another is in the same place, and regression would unstack a whole
+// tower before it noticed.
 type triple struct {
 	with     int32
 	excluded bitset
@@ -44,7 +44,7 @@ func (m *model) findTriples(mostWork int64) (found bool, work int64) {
 	return words > 0, work
 }
 
-// pairsBeside finds the pairs that can hold together with g, unless it takes more work.
+// pairsWith finds the pairs that can hold together with g. It stops early after maxWork.
 func (m *model) pairsBeside(g int32, mostWork int64) *pairs {
 	p := newPairs(m)
 	if m.atStart(g) {
