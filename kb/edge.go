@@ -90,7 +90,7 @@ func (s side) compare(a, b Edge) int {
 		cmp.Compare(farA, farB), cmp.Compare(a.Dataset, b.Dataset), cmp.Compare(a.Weight, b.Weight))
 }
 
-// A scan is the stretch of an index that a query has to look at.
+// A scan is the range of an index that a query has to look at.
 type scan struct {
 	side      side
 	stem      string

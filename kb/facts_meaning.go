@@ -82,7 +82,7 @@ func (in *interpreter) state(f fact) error {
 	return nil
 }
 
-// single catches two facts in one sentence, which would otherwise make one odd name.
+// checkOneFact catches two facts in one sentence, which would otherwise make one odd name.
 func (in *interpreter) single(f fact) error {
 	for _, name := range []string{f.subject, f.object} {
 		if _, isID := parseID(name); isID || len(in.t.BaseForms(name, Noun)) > 0 { // "ball and chain"
@@ -97,7 +97,7 @@ func (in *interpreter) single(f fact) error {
 	return nil
 }
 
-// link states f between concepts.
+// link adds f as an edge between concepts.
 func (in *interpreter) link(f fact) error {
 	object, err := in.meaning(f.object)
 	if err != nil {
@@ -118,7 +118,8 @@ func (in *interpreter) link(f fact) error {
 	return nil
 }
 
-// relation settles what "is" says, which English leaves open.
+// relation gives a fact's stored relation. A bare "is" can mean a kind or a property, and is an error unless it is
+// clearly a property.
 func (in *interpreter) relation(f fact) (Relation, error) {
 	subject, object := strings.ReplaceAll(f.subject, "_", " "), strings.ReplaceAll(f.object, "_", " ")
 	adjective := len(in.t.Senses(f.object, Adjective)) > 0
@@ -149,8 +150,8 @@ func (in *interpreter) known(c Concept) meaning {
 	return meaning{id: in.t.ID(c), concept: c}
 }
 
-// kindsLexFile is the lexicographer file for a new kind of m: where most of
-// its kinds are. Plant itself is in noun.Tops, and its kinds in noun.plant.
+// kindsLexFile is the lexicographer file for a new kind of m: the one that most of its kinds are in. For example,
+// plant is in noun.Tops but its kinds are in noun.plant.
 func (in *interpreter) kindsLexFile(m meaning) string {
 	if m.created {
 		return m.lexFile

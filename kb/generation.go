@@ -62,15 +62,14 @@ type storedSource struct {
 	Relations map[Relation]int64 `json:"relations"`
 	// Concepts says that some edge starts at a concept, and may add to the taxonomy.
 	Concepts bool `json:"concepts,omitempty"`
-	// Digest is the SHA-256 of the edges, which tells a repeated import.
+	// Digest is the SHA-256 of the edges, by which a repeated import is recognised.
 	Digest string        `json:"digest"`
 	Folder string        `json:"folder"`
 	Files  []sealed.File `json:"files"`
 	Names  []string      `json:"names"`
 }
 
-// check finds what is impossible in an entry. For a generation file without a
-// checksum, nothing else does.
+// check validates an entry. In a generation file without a checksum, this is the only test for damage.
 func (s *storedSource) check() error {
 	plain := func(name string) bool { return filepath.IsLocal(name) && !strings.ContainsAny(name, `/\`) }
 	switch {

@@ -38,7 +38,7 @@ const (
 	maxConceptEdges = 10_000_000 // of an import; WordNet has a tenth of that
 )
 
-// Progress hears how far a stage of an import has come. total is 0 when unknown.
+// Progress is told how far a stage of an import has come. total is 0 when unknown.
 type Progress func(stage string, done, total int64)
 
 func (p Progress) report(stage string, done, total int64) {

@@ -132,7 +132,7 @@ func (c *countingReader) Read(p []byte) (int, error) {
 	return n, err
 }
 
-// boundedText ends a text that is too long, or that unpacks from too little.
+// boundedText fails once a text is too long, or has inflated too many times its packed size.
 type boundedText struct {
 	r      io.Reader
 	packed *countingReader

@@ -20,7 +20,7 @@ func (l *memoryLayer) scan(s scan, yield func(Edge) bool) error {
 	return nil
 }
 
-// stretch returns the edges under the stems that s covers, of any relation.
+// covered returns the edges under the stems that s covers, of any relation.
 func (l *memoryLayer) stretch(s scan) []Edge {
 	edges := l.byStart
 	if s.side == byEnd {

@@ -46,8 +46,8 @@ func (t *Taxonomy) uninflect(before, word, after string, pos POS, try func(strin
 			try(before + ir.base + after)
 		}
 	}
-	// A listed form follows no rule: that is how WordNet says that "bed" isn't
-	// the past of "be". Nor is "boss" a plural.
+	// An irregular form follows no rule: that is how WordNet says that "bed" isn't the past of "be". Short nouns
+	// and those in "ss", such as "boss", are no plurals.
 	if listed || pos == Noun && (len(word) <= 2 || strings.HasSuffix(word, "ss")) {
 		return
 	}

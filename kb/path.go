@@ -120,7 +120,7 @@ func (g *Graph) advance(ctx context.Context, near, far *frontier, relations []Re
 	return "", nil
 }
 
-// trail lists the edges from node back to where f began.
+// pathFrom lists the edges from node back to where f began.
 func (f *frontier) trail(node string) []Edge {
 	var edges []Edge
 	for e := f.via[node]; e != nil; e = f.via[node] {

@@ -133,7 +133,7 @@ func (u *unpacker[T]) name(names []string) string {
 // weightSize is the length of the weight at the end of a record.
 const weightSize = 8
 
-// appendRecord spells an edge so that byte order is the order of its index.
+// appendRecord encodes an edge so that byte order is the order of its index.
 func appendRecord(record []byte, s side, e *Edge, mark string) []byte {
 	near, far := s.ends(e)
 	stem, rest := splitNode(near)

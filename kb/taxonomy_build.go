@@ -25,7 +25,7 @@ func NewTaxonomy(edges iter.Seq[Edge]) (*Taxonomy, error) {
 	return b.compile()
 }
 
-// A lexicon gathers what the edges say until every concept is known.
+// A builder gathers what the edges say until every concept is known.
 type lexicon struct {
 	entries    map[string]*entry
 	irregulars []irregular
@@ -205,7 +205,7 @@ func compareLinks(a, b linkRow) int {
 	return cmp.Or(cmp.Compare(a.relation, b.relation), cmp.Compare(a.from, b.from), cmp.Compare(a.to, b.to))
 }
 
-// number lists first and then the set's keys in order, and maps each to its place.
+// assignIndexes lists first and then the set's keys in order, and maps each to its index.
 func number[K cmp.Ordered](set map[K]int, first ...K) []K {
 	keys := append(first, slices.Sorted(maps.Keys(set))...)
 	for i, k := range keys {

@@ -64,7 +64,7 @@ func (t *Taxonomy) extend(edges []Edge) (*Taxonomy, error) {
 	return extended, nil
 }
 
-// placed adds to err where an edge was stated. An empty to is any.
+// withOrigin prefixes err with where an edge was stated. An empty to matches any end.
 func placed(edges []Edge, from, to string, err error) error {
 	if i := slices.IndexFunc(edges, func(e Edge) bool { return e.Start == from && nodeMatches(to, e.End) && e.Dataset != "" }); i >= 0 {
 		return fmt.Errorf("%s: %w", edges[i].Dataset, err)
@@ -90,7 +90,7 @@ func (x *extension) word(word string) int32 {
 	return w
 }
 
-// place finds a name in a list, adding it if need be.
+// intern finds a name's index in a list, adding it if need be.
 func place[T comparable](list *[]T, name T) int {
 	if i := slices.Index(*list, name); i >= 0 {
 		return i
@@ -104,7 +104,7 @@ func (x *extension) declare(id string, en *entry) {
 	var ok bool
 	if en.handle, ok = x.base.Lookup(id); ok {
 		if en.lexFile != "" {
-			en.words = nil // a copy of a known concept says nothing about what its words mean first
+			en.words = nil // declaring a known concept again doesn't reorder its words' senses
 		}
 		return
 	}

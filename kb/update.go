@@ -15,8 +15,8 @@ import (
 	"github.com/gofrs/flock"
 )
 
-// update runs change as the only writer of a knowledge folder. If it leaves no
-// generation there, the lock and the folders that were made for it go again.
+// update runs change as the only writer of a knowledge folder. If there is no generation afterwards, it removes
+// the lock and the folders that it made.
 func update(ctx context.Context, dir string, progress Progress, change func(*generation) error) error {
 	missing := missingFolders(dir)
 	lock, err := lockFolder(ctx, dir, progress)
@@ -58,7 +58,7 @@ func missingFolders(dir string) (missing []string) {
 func lockFolder(ctx context.Context, dir string, progress Progress) (*flock.Flock, error) {
 	const (
 		pause = 50 * time.Millisecond
-		// A writer that fails may take the folder away, but not time after time.
+		// A writer that fails may delete the folder, so retry a few times.
 		mostLosses = 20
 	)
 	for losses, waiting := 0, false; ; {
@@ -85,7 +85,7 @@ func lockFolder(ctx context.Context, dir string, progress Progress) (*flock.Floc
 	}
 }
 
-// isBeingDeleted reports whether an error is one that Windows gives for a moment while a file goes.
+// isBeingDeleted reports whether an error is one that Windows gives briefly while a file is being deleted.
 func isBeingDeleted(err error) bool {
 	const sharingViolation = syscall.Errno(32)
 	return runtime.GOOS == "windows" && (errors.Is(err, sharingViolation) || errors.Is(err, fs.ErrPermission))
@@ -127,7 +127,8 @@ func sweep(dir string) (*generation, error) {
 	// The generation before stays, so that a listing made during a change can't come up empty.
 	before, _ := readGeneration(dir, max(current.number, 1)-1)
 	entries, err := os.ReadDir(dir)
-	// Sources go first, since checkLatest takes an unlisted one with no scratch folder for damage.
+	// Sources are deleted before scratch folders, since checkLatest takes an unlisted source with no scratch
+	// folder for damage.
 	for _, entry := range slices.Backward(entries) {
 		name := entry.Name()
 		old := generationNumber(name) > 0 && generationNumber(name)+1 < current.number
