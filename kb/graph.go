@@ -11,8 +11,8 @@ import (
 // A Graph is one unchanging state of the knowledge, safe for concurrent use.
 type Graph struct {
 	taxonomy *Taxonomy
-	sources  []openSource // by name
-	watched  *watched     // nil for the built-in graph
+	sources  []openSource  // by name
+	watched  *watchedFiles // nil for the built-in graph
 
 	mu     sync.RWMutex // held to read the stores, so that Close can't unmap them meanwhile
 	stores []*storeLayer

@@ -19,11 +19,11 @@ const (
 	maxLine = 4 << 20
 	// maxText is six times ConceptNet's dump, unpacked.
 	maxText = 64 << 30
-	// Past its first freeText bytes, a file may unpack to maxInflation times its size. The dump does to 20 times.
-	freeText, maxInflation = 16 << 20, 250
-	maxBlankLines          = 1_000_000 // in a row
-	// shownProblems is how many bad rows a report describes, and how many any file may have.
-	shownProblems = 10
+	// Past its first inflationGrace bytes, a file may unpack to maxInflation times its size. The dump does to 20 times.
+	inflationGrace, maxInflation = 16 << 20, 250
+	maxBlankLines                = 1_000_000 // in a row
+	// maxShownProblems is how many bad rows a report describes, and how many any file may have.
+	maxShownProblems = 10
 )
 
 // ReadLines passes each line of a text file, plain or gzipped, to row, and
@@ -89,7 +89,7 @@ func (w *Writer) readLines(path string, r io.Reader, size int64, row func(line [
 				if bad++; bad == 1 {
 					firstBad = err
 				}
-				if w.report.BadRows++; len(w.report.Problems) < shownProblems {
+				if w.report.BadRows++; len(w.report.Problems) < maxShownProblems {
 					w.report.Problems = append(w.report.Problems, err.Error())
 				}
 			}
@@ -98,7 +98,7 @@ func (w *Writer) readLines(path string, r io.Reader, size int64, row func(line [
 			return fmt.Errorf("%s: the file is empty", path)
 		}
 		hopeless := bad > 0 && bad >= good && (last || bad > 10_000)
-		if hopeless || last && bad > shownProblems && bad*100 > good+bad {
+		if hopeless || last && bad > maxShownProblems && bad*100 > good+bad {
 			return fmt.Errorf("%w\n%s: %d of %d rows are bad, so nothing was imported", firstBad, path, bad, good+bad)
 		}
 		if last || number%(1<<14) == 0 {
@@ -143,7 +143,7 @@ func (b *boundedText) Read(p []byte) (int, error) {
 	switch {
 	case b.n > maxText:
 		return 0, fmt.Errorf("the text is larger than %s", textfile.Size(maxText))
-	case b.n > freeText+maxInflation*b.packed.n.Load():
+	case b.n > inflationGrace+maxInflation*b.packed.n.Load():
 		return 0, fmt.Errorf("the archive unpacks to more than %d times its size; if that is right, unpack it first", maxInflation)
 	}
 	n, err := b.r.Read(p)

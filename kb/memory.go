@@ -16,12 +16,12 @@ func newMemoryLayer(edges []Edge) *memoryLayer {
 }
 
 func (l *memoryLayer) scan(s scan, yield func(Edge) bool) error {
-	yieldWanted(l.stretch(s), s, yield)
+	yieldWanted(l.covered(s), s, yield)
 	return nil
 }
 
 // covered returns the edges under the stems that s covers, of any relation.
-func (l *memoryLayer) stretch(s scan) []Edge {
+func (l *memoryLayer) covered(s scan) []Edge {
 	edges := l.byStart
 	if s.side == byEnd {
 		edges = l.byEnd

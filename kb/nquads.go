@@ -80,7 +80,7 @@ func ImportNQuads(ctx context.Context, dataDir, path string, options NQuadsOptio
 		return cmp.Or(options.Source, source)
 	}
 	return Import(ctx, dataDir, options.ImportOptions, func(w *Writer) error {
-		current, described := nameAfter(path), map[string]bool{}
+		current, described := sourceNameOf(path), map[string]bool{}
 		edges, whole := map[string]int64{}, map[string]int64{}
 		blanks := blankScope{suffix: sync.OnceValues(func() (string, error) { return documentSuffix(w, path) })}
 		err := w.ReadLines(path, func(line []byte) error {
@@ -129,8 +129,8 @@ func ImportNQuads(ctx context.Context, dataDir, path string, options NQuadsOptio
 	})
 }
 
-// nameAfter makes a source's name from a file's: "Old lore.nq.gz" gives "old-lore".
-func nameAfter(path string) string {
+// sourceNameOf makes a source's name from a file's: "Old lore.nq.gz" gives "old-lore".
+func sourceNameOf(path string) string {
 	base := strings.TrimSuffix(normalize(filepath.Base(path)), ".gz")
 	words := strings.FieldsFunc(strings.TrimSuffix(base, filepath.Ext(base)), func(r rune) bool { return !unicode.In(r, unicode.L, unicode.N) })
 	name := fmt.Sprintf("%.64s", strings.Join(words, "-"))

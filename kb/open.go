@@ -27,7 +27,7 @@ type OpenOptions struct {
 // It writes nothing and takes no lock, and no later import changes the graph.
 // The caller closes it.
 func Open(dataDir string, options OpenOptions) (*Graph, error) {
-	w := &watched{dir: filepath.Join(dataDir, knowledgeDir), facts: append([]string{filepath.Join(dataDir, factsFile)}, options.Facts...)}
+	w := &watchedFiles{dir: filepath.Join(dataDir, knowledgeDir), facts: append([]string{filepath.Join(dataDir, factsFile)}, options.Facts...)}
 	// Stamping first means that a change made while opening shows as stale.
 	w.stamp = w.now()
 	var facts []fact
@@ -54,14 +54,14 @@ func Open(dataDir string, options OpenOptions) (*Graph, error) {
 // a removal or an edit to a file of facts. It costs a few system calls.
 func (g *Graph) Stale() bool { return g.watched != nil && g.watched.now() != g.watched.stamp }
 
-// watched are the files that a graph was opened from.
-type watched struct {
+// watchedFiles are the files that a graph was opened from.
+type watchedFiles struct {
 	dir   string
 	facts []string
 	stamp string
 }
 
-func (w *watched) now() string {
+func (w *watchedFiles) now() string {
 	number, _ := latestGeneration(w.dir) // an unreadable folder stamps as an empty one
 	stamp := fmt.Sprint(number)
 	for _, path := range append([]string{generationPath(w.dir, number)}, w.facts...) {

@@ -42,9 +42,9 @@ func (g *Graph) Path(ctx context.Context, q PathQuery) ([]Edge, error) {
 			return nil, err
 		}
 		if meeting != "" {
-			path := a.trail(meeting)
+			path := a.pathFrom(meeting)
 			slices.Reverse(path)
-			return append(path, b.trail(meeting)...), nil
+			return append(path, b.pathFrom(meeting)...), nil
 		}
 	}
 	return nil, ErrNoPath
@@ -121,7 +121,7 @@ func (g *Graph) advance(ctx context.Context, near, far *frontier, relations []Re
 }
 
 // pathFrom lists the edges from node back to where f began.
-func (f *frontier) trail(node string) []Edge {
+func (f *frontier) pathFrom(node string) []Edge {
 	var edges []Edge
 	for e := f.via[node]; e != nil; e = f.via[node] {
 		edges = append(edges, *e)

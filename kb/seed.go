@@ -45,7 +45,7 @@ func (l seedLayer) scan(s scan, yield func(Edge) bool) error {
 		l.scanOnward(s, yield)
 	case strings.HasPrefix(s.stem, "/"):
 		if s.wants(IrregularFormOf) {
-			edges = seedIrregulars().stretch(s)
+			edges = seedIrregulars().covered(s)
 		}
 	case strings.HasPrefix(s.stem, `"`):
 		for c := range Concept(l.t.Len()) {
@@ -65,7 +65,7 @@ func (l seedLayer) scan(s scan, yield func(Edge) bool) error {
 
 // scanOnward merges the concepts, which are in order of id, with the irregular forms.
 func (l seedLayer) scanOnward(s scan, yield func(Edge) bool) {
-	irregulars := seedIrregulars().stretch(s)
+	irregulars := seedIrregulars().covered(s)
 	first := sort.Search(l.t.Len(), func(c int) bool { return l.t.ID(Concept(c)) >= s.stem })
 	for c := Concept(first); int(c) < l.t.Len(); c++ {
 		if len(irregulars) > 0 && irregulars[0].Start < l.t.ID(c) {

@@ -16,7 +16,7 @@ import (
 // their words, and every edge between two of them. It ignores other edges, and
 // neither order nor repetition changes the result.
 func NewTaxonomy(edges iter.Seq[Edge]) (*Taxonomy, error) {
-	b := lexicon{entries: map[string]*entry{}}
+	b := builder{entries: map[string]*entry{}}
 	for e := range edges {
 		if err := b.add(e); err != nil {
 			return nil, err
@@ -26,7 +26,7 @@ func NewTaxonomy(edges iter.Seq[Edge]) (*Taxonomy, error) {
 }
 
 // A builder gathers what the edges say until every concept is known.
-type lexicon struct {
+type builder struct {
 	entries    map[string]*entry
 	irregulars []irregular
 }
@@ -51,7 +51,7 @@ type linkEntry struct {
 	to       *entry
 }
 
-func (b *lexicon) entry(id string) *entry {
+func (b *builder) entry(id string) *entry {
 	en := b.entries[id]
 	if en == nil {
 		en = &entry{}
@@ -60,14 +60,14 @@ func (b *lexicon) entry(id string) *entry {
 	return en
 }
 
-func (b *lexicon) add(e Edge) error {
+func (b *builder) add(e Edge) error {
 	if err := b.read(e); err != nil {
 		return fmt.Errorf("the edge %s %s %.80s: %w", e.Start, e.Relation, e.End, err)
 	}
 	return nil
 }
 
-func (b *lexicon) read(e Edge) error {
+func (b *builder) read(e Edge) error {
 	if e.Relation == IrregularFormOf {
 		_, form, pos := SplitTerm(e.Start)
 		_, base, _ := SplitTerm(e.End)
@@ -134,7 +134,7 @@ func (w wordEntry) String() string {
 
 var errTooManyNames = fmt.Errorf("a lexicon can have at most %d relations and lexicographer files", math.MaxInt16)
 
-func (b *lexicon) compile() (*Taxonomy, error) {
+func (b *builder) compile() (*Taxonomy, error) {
 	maps.DeleteFunc(b.entries, func(_ string, en *entry) bool { return en.lexFile == "" })
 	ids := slices.Sorted(maps.Keys(b.entries))
 	words, lexFiles, relations := map[string]int{}, map[string]int{}, map[Relation]int{}
@@ -163,9 +163,9 @@ func (b *lexicon) compile() (*Taxonomy, error) {
 	delete(relations, IsA)
 	delete(relations, InstanceOf)
 	tb := tables{
-		words:     number(words),
-		lexFiles:  number(lexFiles),
-		relations: number(relations, IsA, InstanceOf),
+		words:     assignIndexes(words),
+		lexFiles:  assignIndexes(lexFiles),
+		relations: assignIndexes(relations, IsA, InstanceOf),
 	}
 	for _, id := range ids {
 		en := b.entries[id]
@@ -206,7 +206,7 @@ func compareLinks(a, b linkRow) int {
 }
 
 // assignIndexes lists first and then the set's keys in order, and maps each to its index.
-func number[K cmp.Ordered](set map[K]int, first ...K) []K {
+func assignIndexes[K cmp.Ordered](set map[K]int, first ...K) []K {
 	keys := append(first, slices.Sorted(maps.Keys(set))...)
 	for i, k := range keys {
 		set[k] = i

@@ -15,7 +15,7 @@ const firstSense = -1
 // keep their meaning. Edges at concepts that t lacks, and that they don't
 // declare, are left out.
 func (t *Taxonomy) extend(edges []Edge) (*Taxonomy, error) {
-	b := lexicon{entries: map[string]*entry{}}
+	b := builder{entries: map[string]*entry{}}
 	for _, e := range edges {
 		if err := b.add(e); err != nil {
 			return nil, err
@@ -42,7 +42,7 @@ func (t *Taxonomy) extend(edges []Edge) (*Taxonomy, error) {
 		for _, l := range en.links {
 			known := l.to.handle < 0 || int(en.handle) < t.Len() && slices.Contains(t.Links(en.handle, l.relation), l.to.handle)
 			if !known {
-				links = append(links, linkRow{en.handle, l.to.handle, uint16(place(&x.relations, l.relation))})
+				links = append(links, linkRow{en.handle, l.to.handle, uint16(intern(&x.relations, l.relation))})
 			}
 		}
 	}
@@ -53,19 +53,19 @@ func (t *Taxonomy) extend(edges []Edge) (*Taxonomy, error) {
 	x.addWords(added)
 	extended := x.index()
 	if c, deep := extended.tooDeep(); deep {
-		return nil, placed(edges, extended.ID(c), "", depthError(extended.ID(c)))
+		return nil, withOrigin(edges, extended.ID(c), "", depthError(extended.ID(c)))
 	}
 	for _, l := range links {
 		if l.relation <= instanceOfID && (l.from == l.to || extended.IsA(l.to, l.from)) {
 			from, to := extended.ID(l.from), extended.ID(l.to)
-			return nil, placed(edges, from, to, fmt.Errorf("%s can't be a kind of %s, which is a kind of it", from, to))
+			return nil, withOrigin(edges, from, to, fmt.Errorf("%s can't be a kind of %s, which is a kind of it", from, to))
 		}
 	}
 	return extended, nil
 }
 
 // withOrigin prefixes err with where an edge was stated. An empty to matches any end.
-func placed(edges []Edge, from, to string, err error) error {
+func withOrigin(edges []Edge, from, to string, err error) error {
 	if i := slices.IndexFunc(edges, func(e Edge) bool { return e.Start == from && nodeMatches(to, e.End) && e.Dataset != "" }); i >= 0 {
 		return fmt.Errorf("%s: %w", edges[i].Dataset, err)
 	}
@@ -91,7 +91,7 @@ func (x *extension) word(word string) int32 {
 }
 
 // intern finds a name's index in a list, adding it if need be.
-func place[T comparable](list *[]T, name T) int {
+func intern[T comparable](list *[]T, name T) int {
 	if i := slices.Index(*list, name); i >= 0 {
 		return i
 	}
@@ -115,7 +115,7 @@ func (x *extension) declare(id string, en *entry) {
 	en.handle = Concept(len(x.concepts))
 	x.concepts = append(x.concepts, conceptRow{
 		frames: en.frames, word: x.word(parsed.word), number: int16(parsed.number),
-		lexFile: uint16(place(&x.lexFiles, en.lexFile)), pos: parsed.pos, satellite: parsed.satellite,
+		lexFile: uint16(intern(&x.lexFiles, en.lexFile)), pos: parsed.pos, satellite: parsed.satellite,
 	})
 }
 

@@ -84,19 +84,19 @@ func (tb tables) index() *Taxonomy {
 		t.formerIDs[id.String()] = f.concept
 	}
 	t.idList = make([]Concept, len(tb.concepts))
-	t.idStart = group(len(tb.words), len(tb.concepts),
+	t.idStart = countingSort(len(tb.words), len(tb.concepts),
 		func(i int) int { return int(tb.concepts[i].word) },
 		func(i int, at int32) { t.idList[at] = Concept(i) })
 	return t
 }
 
 func (t *Taxonomy) indexSenses() {
-	t.wordStart = group(len(t.concepts), len(t.senses),
+	t.wordStart = countingSort(len(t.concepts), len(t.senses),
 		func(i int) int { return int(t.senses[i].concept) }, func(int, int32) {})
 
 	unlisted := len(t.words) * posCount
 	rows := make([]int32, len(t.senses))
-	t.senseStart = group(unlisted+1, len(t.senses), func(i int) int {
+	t.senseStart = countingSort(unlisted+1, len(t.senses), func(i int) int {
 		s := t.senses[i]
 		if s.number == 0 {
 			return unlisted
@@ -114,9 +114,9 @@ func (t *Taxonomy) indexSenses() {
 	}
 }
 
-// group is a stable counting sort of n items into slots. It tells place where
+// countingSort is a stable counting sort of n items into slots. It tells place where
 // each item goes, and returns where each slot starts, then where the last ends.
-func group(slots, n int, slotOf func(i int) int, place func(i int, at int32)) []int32 {
+func countingSort(slots, n int, slotOf func(i int) int, place func(i int, at int32)) []int32 {
 	start := make([]int32, slots+2)
 	for i := range n {
 		start[slotOf(i)+2]++
@@ -152,7 +152,7 @@ func newAdjacency(concepts int, links []linkRow, backward bool) adjacency {
 		}
 		return links[i].from, links[i].to
 	}
-	a.start = group(concepts, len(links), func(i int) int {
+	a.start = countingSort(concepts, len(links), func(i int) int {
 		near, _ := ends(i)
 		return int(near)
 	}, func(i int, at int32) {

@@ -59,17 +59,17 @@ func lockFolder(ctx context.Context, dir string, progress Progress) (*flock.Floc
 	const (
 		pause = 50 * time.Millisecond
 		// A writer that fails may delete the folder, so retry a few times.
-		mostLosses = 20
+		maxLosses = 20
 	)
 	for losses, waiting := 0, false; ; {
 		lock, err := tryLock(dir)
 		switch {
 		case lock != nil:
 			return lock, nil
-		case errors.Is(err, fs.ErrNotExist) && losses < mostLosses:
+		case errors.Is(err, fs.ErrNotExist) && losses < maxLosses:
 			losses++
 			continue
-		case isBeingDeleted(err) && losses < mostLosses:
+		case isBeingDeleted(err) && losses < maxLosses:
 			losses++
 		case err != nil:
 			return nil, err
@@ -148,10 +148,10 @@ func (g *generation) uses(folder string) bool {
 // retire deletes a source's files. Its folder stays while a reader may be opening
 // it, since Badger ends the process if it can't list that.
 func retire(folder string, wasCurrent bool) {
-	const slowestOpening = time.Minute
+	const maxOpenTime = time.Minute
 	files, _ := os.ReadDir(folder)
 	info, err := os.Stat(folder)
-	if isFresh := err == nil && len(files) == 0 && time.Since(info.ModTime()) < slowestOpening; !wasCurrent && !isFresh {
+	if isFresh := err == nil && len(files) == 0 && time.Since(info.ModTime()) < maxOpenTime; !wasCurrent && !isFresh {
 		_ = os.RemoveAll(folder)
 		return
 	}

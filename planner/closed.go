@@ -10,21 +10,21 @@ import (
 // closedSet is a trie of the subgoals that have been expanded. It finds one that subsumes a given subgoal: one
 // that asks for no more and cost no more to reach. Pruning those is also what ends a search over unbounded
 // numbers.
-type closed struct {
-	children []closedEdge // By variable, then by lower end.
-	cost     int64        // Of the subgoal that ends here, or Never.
-	least    int64        // Of all here and below.
-	spared   int
+type closedSet struct {
+	children   []closedEdge // By variable, then by lower end.
+	cost       int64        // Of the subgoal that ends here, or Never.
+	minCost    int64        // Of all here and below.
+	duplicates int
 }
 
 type closedEdge struct {
 	bound
-	to *closed
+	to *closedSet
 }
 
 // trie holds the memory of all the closed sets of a pass.
 type trie struct {
-	nodes container.Slab[closed]
+	nodes container.Slab[closedSet]
 	edges container.Slab[closedEdge]
 }
 
@@ -33,33 +33,33 @@ func (t *trie) reset() {
 	t.edges.Reset()
 }
 
-func (t *trie) leaf() *closed { return t.nodes.New(closed{cost: Never, least: Never}) }
+func (t *trie) leaf() *closedSet { return t.nodes.New(closedSet{cost: Never, minCost: Never}) }
 
 func compareBounds(e closedEdge, b bound) int {
 	return cmp.Or(cmp.Compare(e.v.index, b.v.index), cmp.Compare(e.lo, b.lo), cmp.Compare(e.hi, b.hi))
 }
 
 // add puts a subgoal under a root, which may be nil, and returns the root.
-func (t *trie) add(root *closed, goal []bound, cost int64) *closed {
+func (t *trie) add(root *closedSet, goal []bound, cost int64) *closedSet {
 	if root == nil {
 		root = t.leaf()
 	}
 	c := root
 	for _, b := range goal {
-		c.least = min(c.least, cost)
+		c.minCost = min(c.minCost, cost)
 		i, found := slices.BinarySearchFunc(c.children, b, compareBounds)
 		if !found {
 			c.children = slices.Insert(t.edges.Grow(c.children, 1), i, closedEdge{b, t.leaf()})
 		}
 		c = c.children[i].to
 	}
-	c.cost, c.least = min(c.cost, cost), min(c.least, cost)
+	c.cost, c.minCost = min(c.cost, cost), min(c.minCost, cost)
 	return root
 }
 
 // subsumer finds the trie node of a subgoal that subsumes this one, or nil.
-func (c *closed) subsumer(goal []bound, cost int64) *closed {
-	if c == nil || c.least > cost {
+func (c *closedSet) subsumer(goal []bound, cost int64) *closedSet {
+	if c == nil || c.minCost > cost {
 		return nil
 	}
 	if c.cost <= cost {

@@ -31,18 +31,18 @@ type Choice struct {
 	values []string
 }
 
-var truth = []string{"false", "true"}
+var booleanNames = []string{"false", "true"}
 
 // Fact declares a fact, which starts false.
 func (d *Domain) Fact(name string) Fact {
-	return Fact{d.declare(Variable{Name: name, Max: 1, Values: truth})}
+	return Fact{d.declare(Variable{Name: name, Max: 1, Values: booleanNames})}
 }
 
 // Number declares a number, which starts as near 0 as it can. A change that would
 // take it past a bound stops there, so an action that spends it should also need
 // it. Bounds beyond ±2^61, such as math.MaxInt64, are taken as that.
-func (d *Domain) Number(name string, least, most int64) Number {
-	v := Variable{Name: name, Min: max(least, -limit), Max: min(most, limit)}
+func (d *Domain) Number(name string, lo, hi int64) Number {
+	v := Variable{Name: name, Min: max(lo, -maxMagnitude), Max: min(hi, maxMagnitude)}
 	v.Start = v.clamp(0)
 	return Number{d.declare(v)}
 }
@@ -116,10 +116,10 @@ func (f Fact) In(s *State) bool { return s.value(f.Var) != 0 }
 func (n Number) Is(value int64) Condition { return Condition{n.Var, value, value} }
 
 // AtLeast is the condition that the number has the value or a higher one.
-func (n Number) AtLeast(value int64) Condition { return Condition{n.Var, value, limit} }
+func (n Number) AtLeast(value int64) Condition { return Condition{n.Var, value, maxMagnitude} }
 
 // AtMost is the condition that the number has the value or a lower one.
-func (n Number) AtMost(value int64) Condition { return Condition{n.Var, -limit, value} }
+func (n Number) AtMost(value int64) Condition { return Condition{n.Var, -maxMagnitude, value} }
 
 // Set is the effect of giving the number the value.
 func (n Number) Set(value int64) Effect { return Effect{Var: n.Var, Value: value} }
@@ -209,5 +209,5 @@ func (s *State) Task(goal ...Condition) (Task, error) {
 	if err := checkConditions(goal, s.domain.table.variables); err != nil {
 		return Task{}, fmt.Errorf("the goal: %w", err)
 	}
-	return Task{Source: &reader{table: &s.domain.table, start: slices.Clone(s.values)}, Goal: [][]Condition{goal}}, nil
+	return Task{Source: &tableSource{table: &s.domain.table, start: slices.Clone(s.values)}, Goal: [][]Condition{goal}}, nil
 }

@@ -11,8 +11,8 @@ import (
 
 // The limits of Enumerate.
 const (
-	mostValues  = 4096    // Of a variable that is added to.
-	mostActions = 500_000 // More than the problem had.
+	maxValues  = 4096    // Of a variable that is added to.
+	maxActions = 500_000 // More than the problem had.
 )
 
 // Enumerate gives the problem in the form that classical planners take: every condition is one value, every effect
@@ -26,25 +26,25 @@ func (p *Problem) Enumerate(horizon int64) (*Problem, error) {
 	if err := p.Check(); err != nil {
 		return nil, err
 	}
-	return p.enumerate(horizon, mostValues, mostActions)
+	return p.enumerate(horizon, maxValues, maxActions)
 }
 
 // enumerator builds the result of Enumerate.
 type enumerator struct {
-	in, out     *Problem
-	axes        []axis // By variable of in.
-	mostActions int
+	in, out    *Problem
+	vars       []finiteVar // By variable of in.
+	maxActions int
 }
 
 // finiteVar is a variable whose values have been listed.
-type axis struct {
+type finiteVar struct {
 	Variable
 	id      Var // In the result, or -1 if no condition needs it.
 	values  []int64
 	changes []usage
 	// No condition distinguishes between the values up to low, nor between those from high on.
 	low, high int64
-	bands     []band
+	flags     []rangeFlag
 }
 
 // usage is what an action needs of one variable, and does to it.
@@ -55,15 +55,15 @@ type usage struct {
 }
 
 // rangeFlag is a boolean variable that says whether a finiteVar is in a range of positions.
-type band struct {
+type rangeFlag struct {
 	id       Var
 	from, to int
 }
 
-func (p *Problem) enumerate(horizon int64, mostValues, mostActions int) (*Problem, error) {
-	e := &enumerator{in: p, out: &Problem{Unit: p.Unit}, mostActions: len(p.Actions) + mostActions}
+func (p *Problem) enumerate(horizon int64, maxValues, maxActions int) (*Problem, error) {
+	e := &enumerator{in: p, out: &Problem{Unit: p.Unit}, maxActions: len(p.Actions) + maxActions}
 	for _, v := range p.Variables {
-		e.axes = append(e.axes, axis{Variable: v, id: -1, low: v.Max, high: v.Min})
+		e.vars = append(e.vars, finiteVar{Variable: v, id: -1, low: v.Max, high: v.Min})
 	}
 	actions := slices.Clone(p.Actions)
 	for _, goal := range p.Goal {
@@ -71,10 +71,10 @@ func (p *Problem) enumerate(horizon int64, mostValues, mostActions int) (*Proble
 	}
 	usages := make([][]usage, len(actions))
 	for i, a := range actions {
-		usages[i] = e.survey(a)
+		usages[i] = e.collectUsages(a)
 	}
-	for i := range e.axes {
-		if err := e.list(&e.axes[i], horizon, mostValues); err != nil {
+	for i := range e.vars {
+		if err := e.listValues(&e.vars[i], horizon, maxValues); err != nil {
 			return nil, err
 		}
 	}
@@ -85,22 +85,22 @@ func (p *Problem) enumerate(horizon int64, mostValues, mostActions int) (*Proble
 	}
 	for i, a := range p.Actions {
 		if needs[i] != nil {
-			e.spell(Action{Name: a.Name, Needs: needs[i], Cost: a.Cost, At: a.At, Data: a}, usages[i])
+			e.addVariants(Action{Name: a.Name, Needs: needs[i], Cost: a.Cost, At: a.At, Data: a}, usages[i])
 		}
 	}
 	e.setGoal(slices.DeleteFunc(needs[len(p.Actions):], func(goal []Condition) bool { return goal == nil }))
-	if e.addWalks(); len(e.out.Actions) > e.mostActions {
-		return nil, errors.New("its numbers and places combine into more than " + strconv.Itoa(mostActions) + " actions")
+	if e.addWalks(); len(e.out.Actions) > e.maxActions {
+		return nil, errors.New("its numbers and places combine into more than " + strconv.Itoa(maxActions) + " actions")
 	}
 	return e.out, nil
 }
 
 // collectUsages groups an action's conditions and effects by variable.
-func (e *enumerator) survey(a *Action) (usages []usage) {
+func (e *enumerator) collectUsages(a *Action) (usages []usage) {
 	of := func(v Var) *usage {
 		i := slices.IndexFunc(usages, func(u usage) bool { return u.Var == v })
 		if i < 0 {
-			i, usages = len(usages), append(usages, usage{Condition{v, e.axes[v].Min, e.axes[v].Max}, nil, a.Cost})
+			i, usages = len(usages), append(usages, usage{Condition{v, e.vars[v].Min, e.vars[v].Max}, nil, a.Cost})
 		}
 		return &usages[i]
 	}
@@ -113,7 +113,7 @@ func (e *enumerator) survey(a *Action) (usages []usage) {
 		u.effects = append(u.effects, effect)
 	}
 	for _, u := range usages {
-		x := &e.axes[u.Var]
+		x := &e.vars[u.Var]
 		if u.Min > x.Min && u.Min <= x.Max {
 			x.low, x.high = min(x.low, u.Min-1), max(x.high, u.Min)
 		}
@@ -132,7 +132,7 @@ func (u usage) adds() bool {
 	return len(u.effects) > 0 && !slices.ContainsFunc(u.effects, func(e Effect) bool { return !e.Add })
 }
 
-func (x *axis) apply(value int64, u usage) int64 {
+func (x *finiteVar) apply(value int64, u usage) int64 {
 	for _, e := range u.effects {
 		value = x.after(value, e)
 	}
@@ -140,7 +140,7 @@ func (x *axis) apply(value int64, u usage) int64 {
 }
 
 // listValues finds the values that a variable can take, and adds it to the result.
-func (e *enumerator) list(x *axis, horizon int64, most int) error {
+func (e *enumerator) listValues(x *finiteVar, horizon int64, limit int) error {
 	if x.low >= x.high {
 		x.values = []int64{x.Start}
 		return nil
@@ -159,11 +159,11 @@ func (e *enumerator) list(x *axis, horizon int64, most int) error {
 		x.high = x.Max
 	}
 	start := x.apply(x.Start, usage{})
-	if x.values = x.reachable(start, Never, most); x.values == nil && horizon < Never {
-		x.values = x.reachable(start, horizon, most)
+	if x.values = x.reachable(start, Never, limit); x.values == nil && horizon < Never {
+		x.values = x.reachable(start, horizon, limit)
 	}
 	if x.values == nil {
-		return fmt.Errorf("%s can take more than %d values", cmp.Or(x.Name, "a number"), most)
+		return fmt.Errorf("%s can take more than %d values", cmp.Or(x.Name, "a number"), limit)
 	}
 	names := make([]string, len(x.values))
 	for i, value := range x.values {
@@ -176,7 +176,7 @@ func (e *enumerator) list(x *axis, horizon int64, most int) error {
 
 // reachable lists in order the values to which the variable's own changes can take
 // it within the horizon. It gives nil if there are too many.
-func (x *axis) reachable(start, horizon int64, most int) []int64 {
+func (x *finiteVar) reachable(start, horizon int64, limit int) []int64 {
 	costs, todo := map[int64]int64{start: 0}, []int64{start}
 	reach := func(value, cost int64) {
 		if horizon >= Never {
@@ -200,7 +200,7 @@ func (x *axis) reachable(start, horizon int64, most int) []int64 {
 				reach(x.apply(todo[0], u), costs[todo[0]]+u.cost)
 			}
 		}
-		if len(costs) > most {
+		if len(costs) > limit {
 			return nil
 		}
 	}
@@ -213,7 +213,7 @@ func (e *enumerator) variable(name string, start int, values ...string) Var {
 }
 
 // span gives the positions of the values that meet a condition, as a half-open range.
-func (x *axis) span(c Condition) (from, to int) {
+func (x *finiteVar) span(c Condition) (from, to int) {
 	from, _ = slices.BinarySearch(x.values, min(c.Min, x.Max+1))
 	to, _ = slices.BinarySearch(x.values, max(c.Max, x.Min-1)+1)
 	return from, to
@@ -226,7 +226,7 @@ func is(v Var, position int) Condition { return Condition{v, int64(position), in
 func (e *enumerator) needs(usages []usage) []Condition {
 	needs := make([]Condition, 0, len(usages))
 	for _, u := range usages {
-		x := &e.axes[u.Var]
+		x := &e.vars[u.Var]
 		switch from, to := x.span(u.Condition); {
 		case from >= to:
 			return nil
@@ -234,23 +234,23 @@ func (e *enumerator) needs(usages []usage) []Condition {
 		case to-from == 1:
 			needs = append(needs, is(x.id, from))
 		default:
-			needs = append(needs, is(e.band(x, from, to), 1))
+			needs = append(needs, is(e.flagFor(x, from, to), 1))
 		}
 	}
 	return needs
 }
 
-func (e *enumerator) band(x *axis, from, to int) Var {
-	if i := slices.IndexFunc(x.bands, func(f band) bool { return f.from == from && f.to == to }); i >= 0 {
-		return x.bands[i].id
+func (e *enumerator) flagFor(x *finiteVar, from, to int) Var {
+	if i := slices.IndexFunc(x.flags, func(f rangeFlag) bool { return f.from == from && f.to == to }); i >= 0 {
+		return x.flags[i].id
 	}
-	v, f := e.out.Variables[x.id], band{from: from, to: to}
+	v, f := e.out.Variables[x.id], rangeFlag{from: from, to: to}
 	f.id = e.variable(fmt.Sprintf("%s from %s to %s", x.Name, v.Values[from], v.Values[to-1]), f.at(int(v.Start)), "false", "true")
-	x.bands = append(x.bands, f)
+	x.flags = append(x.flags, f)
 	return f.id
 }
 
-func (f band) at(position int) int {
+func (f rangeFlag) at(position int) int {
 	if f.from <= position && position < f.to {
 		return 1
 	}
@@ -258,31 +258,31 @@ func (f band) at(position int) int {
 }
 
 // addVariants adds the action, once for every combination of the values that it adds to.
-func (e *enumerator) spell(a Action, usages []usage) {
+func (e *enumerator) addVariants(a Action, usages []usage) {
 	if len(usages) == 0 {
 		e.out.Actions = append(e.out.Actions, new(a))
 		return
 	}
-	u, x := usages[0], &e.axes[usages[0].Var]
+	u, x := usages[0], &e.vars[usages[0].Var]
 	if len(u.effects) == 0 || x.id < 0 {
-		e.spell(a, usages[1:])
+		e.addVariants(a, usages[1:])
 		return
 	}
 	from, to := x.span(u.Condition)
-	for was := from; was < to && len(e.out.Actions) <= e.mostActions; was++ {
+	for was := from; was < to && len(e.out.Actions) <= e.maxActions; was++ {
 		b, known := a, u.adds() || to-from == 1
 		now, within := slices.BinarySearch(x.values, x.apply(x.values[was], u))
 		if u.adds() {
 			b.Needs = append(slices.Clip(b.Needs), is(x.id, was))
 		}
 		b.Effects = append(slices.Clip(b.Effects), Effect{Var: x.id, Value: int64(now)})
-		for _, f := range x.bands {
+		for _, f := range x.flags {
 			if !known || f.at(was) != f.at(now) {
 				b.Effects = append(b.Effects, Effect{Var: f.id, Value: int64(f.at(now))})
 			}
 		}
 		if within {
-			e.spell(b, usages[1:])
+			e.addVariants(b, usages[1:])
 		}
 		if !u.adds() {
 			return

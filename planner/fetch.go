@@ -8,7 +8,7 @@ import (
 
 // fetcher asks the source for the relevant part of a task, and holds it: the actions that can help the goal, those
 // that can help them, and so on.
-type fetched struct {
+type fetcher struct {
 	source  Source
 	vars    map[Var]*variable
 	wants   []bound
@@ -16,7 +16,7 @@ type fetched struct {
 	places  []Place // The first is Anywhere and the second the start.
 	placeOf map[Place]int32
 	// nextBound is a lower bound on the cost of every plan that uses an action not yet fetched.
-	next int64
+	nextBound int64
 
 	// The present round: how many wants have been put to the source, and whether that brought anything new.
 	asked int
@@ -72,11 +72,11 @@ type action struct {
 	seenBy   int // The last expansion that tried it.
 
 	// For the heuristic: the changes that it makes, and the least cost of having done it.
-	changes []*change
-	done    int64
+	changes  []*change
+	doneCost int64
 }
 
-func (f *fetched) begin(t Task) {
+func (f *fetcher) begin(t Task) {
 	if f.vars == nil {
 		f.vars, f.placeOf = map[Var]*variable{}, map[Place]int32{}
 	}
@@ -85,7 +85,7 @@ func (f *fetched) begin(t Task) {
 	f.newRound()
 }
 
-func (f *fetched) reset() {
+func (f *fetcher) reset() {
 	clear(f.vars)
 	clear(f.placeOf)
 	f.source, f.wants, f.actions, f.places = nil, container.Emptied(f.wants), container.Emptied(f.actions), f.places[:0]
@@ -95,7 +95,7 @@ func (f *fetched) reset() {
 	f.boundLists.Reset()
 }
 
-func (f *fetched) variable(id Var) *variable {
+func (f *fetcher) variable(id Var) *variable {
 	v := f.vars[id]
 	if v == nil {
 		v = f.variableSlab.New(variable{id: id, index: -1})
@@ -106,7 +106,7 @@ func (f *fetched) variable(id Var) *variable {
 
 // bounds makes a subgoal of conditions and marks them as wanted. It reports
 // whether they can hold together.
-func (f *fetched) bounds(conditions []Condition) (list []bound, possible bool) {
+func (f *fetcher) bounds(conditions []Condition) (list []bound, possible bool) {
 	list, possible = f.boundLists.Make(len(conditions))[:0], true
 	for _, c := range conditions {
 		v := f.variable(c.Var)
@@ -142,11 +142,11 @@ func require(list []bound, b bound) ([]bound, bool) {
 	return list, list[i].lo <= list[i].hi
 }
 
-func (f *fetched) newRound() { f.asked, f.grew, f.next = 0, false, Never }
+func (f *fetcher) newRound() { f.asked, f.grew, f.nextBound = 0, false, Never }
 
 // fetchNext asks the source for the achievers of the next want. It reports how many actions came, and whether
 // every relevant one within the horizon is now there.
-func (f *fetched) ask(horizon int64) (count int, complete bool) {
+func (f *fetcher) fetchNext(horizon int64) (count int, complete bool) {
 	if f.asked == len(f.wants) {
 		if !f.grew {
 			return 0, true
@@ -158,15 +158,15 @@ func (f *fetched) ask(horizon int64) (count int, complete bool) {
 		return 0, false
 	}
 	fresh, next := f.source.Achievers(want.condition(), horizon)
-	f.next = min(f.next, next)
+	f.nextBound = min(f.nextBound, next)
 	for _, a := range fresh {
 		f.index(f.actionSlab.New(action{Action: a}))
 	}
-	f.grew = f.adopt(want) || f.grew || len(fresh) > 0
+	f.grew = f.markRelevant(want) || f.grew || len(fresh) > 0
 	return len(fresh), false
 }
 
-func (f *fetched) index(a *action) {
+func (f *fetcher) index(a *action) {
 	for _, e := range a.Effects {
 		v := f.variable(e.Var)
 		v.rises, v.falls = v.rises || e.Add && e.Value > 0, v.falls || e.Add && e.Value < 0
@@ -177,7 +177,7 @@ func (f *fetched) index(a *action) {
 }
 
 // markRelevant marks the writers that can help want, and reports whether any was new.
-func (f *fetched) adopt(want bound) (grew bool) {
+func (f *fetcher) markRelevant(want bound) (grew bool) {
 	v := want.v
 	up, down := want.lo > v.Min, want.hi < v.Max
 	// If some action adds toward want, then setting the variable to any value may be a first step.
@@ -200,7 +200,7 @@ func (f *fetched) adopt(want bound) (grew bool) {
 	return grew
 }
 
-func (f *fetched) place(p Place) int32 {
+func (f *fetcher) place(p Place) int32 {
 	if p == Anywhere {
 		return 0
 	}

@@ -24,7 +24,7 @@ func (s *search) missing() []Condition {
 	}
 	for _, goal := range s.goals {
 		for _, b := range goal {
-			if s.hopeless(b) {
+			if s.isUnreachable(b) {
 				blame(b)
 			} else if !b.has(b.v.Start) && !slices.Contains(unmet, b.condition()) {
 				unmet = append(unmet, b.condition())
@@ -37,19 +37,21 @@ func (s *search) missing() []Condition {
 	return causes
 }
 
-func (s *search) hopeless(b bound) bool { return !b.has(b.v.Start) && s.estimate.bound(b, 0) >= Never }
+func (s *search) isUnreachable(b bound) bool {
+	return !b.has(b.v.Start) && s.heuristic.bound(b, 0) >= Never
+}
 
 // nearestMiss lists the unreachable needs of the achiever of b that has fewest, among those that don't lead back
 // to what is being explained.
-func (s *search) nearestMiss(b bound, seen map[bound]bool) (least []bound) {
+func (s *search) nearestMiss(b bound, seen map[bound]bool) (fewest []bound) {
 	for c := range b.progress {
 		for _, a := range c.actions {
-			needs := slices.DeleteFunc(slices.Clone(a.needs), func(need bound) bool { return !s.hopeless(need) })
-			if len(needs) > 0 && (least == nil || len(needs) < len(least)) &&
+			needs := slices.DeleteFunc(slices.Clone(a.needs), func(need bound) bool { return !s.isUnreachable(need) })
+			if len(needs) > 0 && (fewest == nil || len(needs) < len(fewest)) &&
 				!slices.ContainsFunc(needs, func(need bound) bool { return seen[need] }) {
-				least = needs
+				fewest = needs
 			}
 		}
 	}
-	return least
+	return fewest
 }

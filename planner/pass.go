@@ -8,19 +8,19 @@ import (
 
 const (
 	// maxFastExpansions is how many subgoals a fast search expands within one horizon.
-	fastPatience = 2000
-	// mostRefusals is how many plans Verify may refuse in one pass.
-	mostRefusals = 64
+	maxFastExpansions = 2000
+	// maxRefusals is how many plans Verify may refuse in one pass.
+	maxRefusals = 64
 )
 
 // pass is one A* search among the fetched actions.
 type pass struct {
-	open        container.Heap[*node]
-	done        []*closed // By place.
-	begun       int       // The expansions before it.
-	nodesBefore int
-	bytes       int64 // About what its subgoals take.
-	refusals    int
+	open             container.Heap[*node]
+	closed           []*closedSet // By place.
+	expansionsBefore int          // The expansions before it.
+	nodesBefore      int
+	bytes            int64 // About what its subgoals take.
+	refusals         int
 
 	scratch  []bound
 	plan     []*action
@@ -34,7 +34,7 @@ type node struct {
 	goal      []bound
 	place     int32 // Where the rest of the plan starts.
 	cost      int64 // Of the rest of the plan, from that place on.
-	guess     int64 // A lower bound on what comes before.
+	h         int64 // A lower bound on what comes before.
 	rank, tie int64
 	order     int
 	action    *action
@@ -50,7 +50,7 @@ func (n *node) Before(other *node) bool {
 }
 
 func (p *pass) reset() {
-	p.open, p.done, p.plan, p.refusals, p.bytes = container.Emptied(p.open), container.Emptied(p.done), container.Emptied(p.plan), 0, 0
+	p.open, p.closed, p.plan, p.refusals, p.bytes = container.Emptied(p.open), container.Emptied(p.closed), container.Emptied(p.plan), 0, 0
 	p.nodeSlab.Reset()
 	p.subgoals.Reset()
 	p.trie.reset()
@@ -59,12 +59,12 @@ func (p *pass) reset() {
 func (s *search) startPass() {
 	p := &s.pass
 	p.reset()
-	s.stage, p.begun, p.nodesBefore = passing, s.expansions, s.nodes
-	if !s.estimate.built && !s.estimate.build(&s.fetched, s.going) {
+	s.stage, p.expansionsBefore, p.nodesBefore = searching, s.expansions, s.nodes
+	if !s.heuristic.built && !s.heuristic.build(&s.fetcher, s.canContinue) {
 		return
 	}
 	for range s.places {
-		p.done = append(p.done, nil)
+		p.closed = append(p.closed, nil)
 	}
 	for _, goal := range s.roots {
 		s.push(node{goal: goal})
@@ -79,18 +79,18 @@ func (s *search) advance() (reached int64, over bool) {
 		return Never, true
 	}
 	n := p.open.Pop()
-	if reached = n.cost + n.guess; reached > s.next && !s.options.Fast || reached >= s.best.Cost {
+	if reached = n.cost + n.h; reached > s.nextBound && !s.options.Fast || reached >= s.best.Cost {
 		return reached, true
 	}
-	if s.options.Fast && s.next < Never && s.expansions-p.begun > fastPatience {
+	if s.options.Fast && s.nextBound < Never && s.expansions-p.expansionsBefore > maxFastExpansions {
 		return Never, true
 	}
 	if by := p.subsumer(n); by != nil {
-		if by.spared++; by.spared > s.spare {
+		if by.duplicates++; by.duplicates > s.duplicates {
 			return 0, false
 		}
 	}
-	if holdsAtStart(n.goal) && s.estimate.leg(1, n.place).direct {
+	if holdsAtStart(n.goal) && s.heuristic.leg(1, n.place).direct {
 		p.plan = container.Emptied(p.plan)
 		for at := n; at.action != nil; at = at.rest {
 			p.plan = append(p.plan, at.action)
@@ -99,33 +99,33 @@ func (s *search) advance() (reached int64, over bool) {
 			s.floor = reached
 		}
 		s.offer(p.plan, reached)
-		if p.refusals++; s.settled() || p.refusals > mostRefusals {
+		if p.refusals++; s.isDone() || p.refusals > maxRefusals {
 			return reached, true
 		}
 	} else {
-		p.done[n.place] = p.trie.add(p.done[n.place], n.goal, n.cost)
+		p.closed[n.place] = p.trie.add(p.closed[n.place], n.goal, n.cost)
 	}
 	s.expand(n)
 	return 0, false
 }
 
-func (p *pass) subsumer(n *node) *closed {
-	if by := p.done[n.place].subsumer(n.goal, n.cost); by != nil || n.place == 0 {
+func (p *pass) subsumer(n *node) *closedSet {
+	if by := p.closed[n.place].subsumer(n.goal, n.cost); by != nil || n.place == 0 {
 		return by
 	}
-	return p.done[0].subsumer(n.goal, n.cost)
+	return p.closed[0].subsumer(n.goal, n.cost)
 }
 
 // evaluate gives a node its heuristic value and its rank in the queue.
-func (s *search) judge(n *node) {
-	var worth int64
-	if n.guess = s.estimate.goal(n.goal, n.place); s.prices != nil && n.guess < Never {
-		worth = s.worth(n.goal)
-		n.guess = max(n.guess, worth+s.estimate.leg(1, n.place).cost)
+func (s *search) evaluate(n *node) {
+	var potential int64
+	if n.h = s.heuristic.goal(n.goal, n.place); s.prices != nil && n.h < Never {
+		potential = s.potential(n.goal)
+		n.h = max(n.h, potential+s.heuristic.leg(1, n.place).cost)
 	}
-	if n.rank, n.tie = n.cost+n.guess, n.guess; s.options.Fast && n.guess < Never {
+	if n.rank, n.tie = n.cost+n.h, n.h; s.options.Fast && n.h < Never {
 		// Greedy: the least left to do, and only then the cheapest.
-		n.rank, n.tie = s.estimate.work(n.goal)+worth, n.rank
+		n.rank, n.tie = s.heuristic.additive(n.goal)+potential, n.rank
 	}
 }
 
@@ -134,21 +134,21 @@ func (s *search) rerank() {
 	open := s.pass.open
 	s.pass.open = open[:0]
 	for _, n := range open {
-		s.judge(n)
+		s.evaluate(n)
 		s.pass.open.Push(n)
 	}
 }
 
 // push queues a subgoal, of which it keeps a copy.
 func (s *search) push(n node) {
-	if s.judge(&n); n.guess >= Never || n.cost >= Never/2 {
+	if s.evaluate(&n); n.h >= Never || n.cost >= Never/2 {
 		return
 	}
 	n.order = s.nodes
 	s.memory.Add(128 + 32*len(n.goal))
 	s.spend(1)
-	if s.pass.bytes += int64(128 + 32*len(n.goal)); s.pass.bytes > mostBytes {
-		s.spent = true
+	if s.pass.bytes += int64(128 + 32*len(n.goal)); s.pass.bytes > maxBytes {
+		s.exhausted = true
 	}
 	n.goal = s.pass.subgoals.Clone(n.goal)
 	s.pass.open.Push(s.pass.nodeSlab.New(n))
@@ -163,7 +163,7 @@ func (s *search) expand(n *node) {
 				continue
 			}
 			a.seenBy = s.expansions
-			leg := s.estimate.leg(a.place, n.place)
+			leg := s.heuristic.leg(a.place, n.place)
 			if !leg.direct {
 				continue
 			}
@@ -172,7 +172,7 @@ func (s *search) expand(n *node) {
 				continue
 			}
 			child := node{goal: p.scratch, place: cmp.Or(a.place, n.place), cost: n.cost + a.Cost + leg.cost, action: a, rest: n}
-			if s.spare > 0 || p.subsumer(&child) == nil {
+			if s.duplicates > 0 || p.subsumer(&child) == nil {
 				s.push(child)
 			}
 		}

@@ -29,7 +29,7 @@ type gain struct {
 	amount float64
 }
 
-func (f *fetched) gains(a *action) (list []gain) {
+func (f *fetcher) gains(a *action) (list []gain) {
 	for i, first := range a.Effects {
 		v := f.vars[first.Var]
 		if v.index < 0 || slices.ContainsFunc(a.Effects[:i], func(e Effect) bool { return e.Var == v.id }) {
@@ -77,7 +77,7 @@ func (s *search) setPrices() {
 		for round, rose := 0, true; rose && round < priceRounds; round++ {
 			rose = false
 			for _, v := range variables {
-				most := math.Inf(1)
+				best := math.Inf(1)
 				for _, r := range makers[v.index] {
 					left := r.cost
 					for _, g := range r.gains {
@@ -85,10 +85,10 @@ func (s *search) setPrices() {
 							left -= float64(p.of[g.v.index] * g.amount)
 						}
 					}
-					most = min(most, left/r.amount)
+					best = min(best, left/r.amount)
 				}
-				if most > p.of[v.index] && most < float64(Never) {
-					p.of[v.index], rose = most, true
+				if best > p.of[v.index] && best < float64(Never) {
+					p.of[v.index], rose = best, true
 				}
 			}
 		}
@@ -109,7 +109,7 @@ func (s *search) setPrices() {
 }
 
 // potential is a lower bound on what the actions that meet a subgoal cost, without travel.
-func (s *search) worth(goal []bound) (most int64) {
+func (s *search) potential(goal []bound) (best int64) {
 	const slack = 1e-9 // Far more than rounding can add.
 	for _, p := range s.prices {
 		var total float64
@@ -117,8 +117,8 @@ func (s *search) worth(goal []bound) (most int64) {
 			total += float64(p.of[b.v.index] * float64(b.lo-b.v.Min))
 		}
 		if gap := total - p.stock - float64(slack*(total+p.stock)); gap > 0 {
-			most = max(most, int64(min(math.Ceil(gap), float64(Never/4))))
+			best = max(best, int64(min(math.Ceil(gap), float64(Never/4))))
 		}
 	}
-	return most
+	return best
 }

@@ -9,7 +9,7 @@ import (
 )
 
 // maxMagnitude bounds the absolute value of every variable and effect.
-const limit = 1 << 61
+const maxMagnitude = 1 << 61
 
 // Problem is a task written out in full, as plain data.
 type Problem struct {
@@ -49,7 +49,7 @@ func (p *Problem) Check() error {
 
 func (v Variable) check() error {
 	switch {
-	case v.Min < -limit || v.Max > limit:
+	case v.Min < -maxMagnitude || v.Max > maxMagnitude:
 		return fmt.Errorf("variable %q: its range must lie within ±2^61", v.Name)
 	case v.Min > v.Max:
 		return fmt.Errorf("variable %q: its range, from %d to %d, is empty", v.Name, v.Min, v.Max)
@@ -77,7 +77,7 @@ func checkEffects(effects []Effect, variables []Variable) error {
 		if err := e.Var.check(variables); err != nil {
 			return err
 		}
-		if e.Value < -limit || e.Value > limit {
+		if e.Value < -maxMagnitude || e.Value > maxMagnitude {
 			return fmt.Errorf("an effect on %q must lie within ±2^61", variables[e.Var].Name)
 		}
 	}
@@ -113,7 +113,7 @@ func (p *Problem) Task() (Task, error) {
 	for _, a := range p.Actions {
 		t.add(a)
 	}
-	return Task{Source: &reader{table: t, travel: p.Travel}, Goal: p.Goal, Start: p.Start}, nil
+	return Task{Source: &tableSource{table: t, travel: p.Travel}, Goal: p.Goal, Start: p.Start}, nil
 }
 
 // table holds actions by the variables that they change.
@@ -134,7 +134,7 @@ func (t *table) add(a *Action) {
 }
 
 // tableSource is the Source of one search in a table.
-type reader struct {
+type tableSource struct {
 	*table
 	travel func(from, to Place) (int64, bool)
 	start  []int64  // In place of the first variables' own.
@@ -142,7 +142,7 @@ type reader struct {
 	fresh  []*Action
 }
 
-func (r *reader) Variable(id Var) Variable {
+func (r *tableSource) Variable(id Var) Variable {
 	v := r.variables[id]
 	if int(id) < len(r.start) {
 		v.Start = r.start[id]
@@ -150,14 +150,14 @@ func (r *reader) Variable(id Var) Variable {
 	return v
 }
 
-func (r *reader) Travel(from, to Place) (int64, bool) {
+func (r *tableSource) Travel(from, to Place) (int64, bool) {
 	if r.travel == nil {
 		return 0, true
 	}
 	return r.travel(from, to)
 }
 
-func (r *reader) Achievers(want Condition, _ int64) ([]*Action, int64) {
+func (r *tableSource) Achievers(want Condition, _ int64) ([]*Action, int64) {
 	if r.asked == nil {
 		r.asked = make([]uint64, len(r.variables)/64+1)
 	}
@@ -176,13 +176,13 @@ func (r *reader) Achievers(want Condition, _ int64) ([]*Action, int64) {
 }
 
 // Gather writes out all of a task that can matter to a plan that costs at most the
-// horizon, which may be [Never]. It fails if that takes more than most actions.
+// horizon, which may be [Never]. It fails if that takes more than maxActions actions.
 //
 // The source must count its variables from 0, and they keep their numbers. Those
 // that no condition reads are left as zero values, and the actions are copies
 // without the effects on them. [Task.Verify] has no part in the result.
-func Gather(ctx context.Context, task Task, horizon int64, most int) (*Problem, error) {
-	var f fetched
+func Gather(ctx context.Context, task Task, horizon int64, maxActions int) (*Problem, error) {
+	var f fetcher
 	f.begin(task)
 	for _, conditions := range task.Goal {
 		f.bounds(conditions)
@@ -191,8 +191,8 @@ func Gather(ctx context.Context, task Task, horizon int64, most int) (*Problem, 
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		if _, complete = f.ask(horizon); len(f.actions) > most {
-			return nil, fmt.Errorf("the task has more than %d actions", most)
+		if _, complete = f.fetchNext(horizon); len(f.actions) > maxActions {
+			return nil, fmt.Errorf("the task has more than %d actions", maxActions)
 		}
 	}
 	p := &Problem{Goal: task.Goal, Start: task.Start, Travel: task.Source.Travel}

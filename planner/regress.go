@@ -77,7 +77,7 @@ func holdsAtStart(goal []bound) bool {
 }
 
 // replay runs a plan forward, and reports whether it is sound and meets the goal.
-func (f *fetched) replay(steps []*action, goal []bound) bool {
+func (f *fetcher) replay(steps []*action, goal []bound) bool {
 	for _, b := range f.wants {
 		b.v.now = b.v.Start
 	}

@@ -12,11 +12,11 @@ import (
 
 const (
 	// maxDuplicates bounds progress.duplicates.
-	mostSpared = 16
+	maxDuplicates = 16
 	// maxReusedNodes is the size of the largest search whose memory is kept for reuse.
-	mostReused = 4096
+	maxReusedNodes = 4096
 	// maxBytes bounds the memory of the subgoals of a pass, or of a finite-domain search.
-	mostBytes = 2 << 30
+	maxBytes = 2 << 30
 )
 
 // Search finds a plan for the task. Without a limit in the options or the context,
@@ -37,12 +37,12 @@ type Searcher struct {
 	result Result
 }
 
-var spareSearches = sync.Pool{New: func() any { return new(search) }}
+var searchPool = sync.Pool{New: func() any { return new(search) }}
 
 // NewSearcher sets up a search. The task's source must describe the same state
 // until the search ends.
 func NewSearcher(task Task, options Options) *Searcher {
-	s := spareSearches.Get().(*search)
+	s := searchPool.Get().(*search)
 	s.begin(task, options)
 	return &Searcher{search: s}
 }
@@ -64,9 +64,9 @@ func (r *Searcher) Run(ctx context.Context, nodes int) (result Result, done bool
 		}
 	}
 	r.search, r.result = nil, s.result()
-	if s.nodes <= mostReused {
+	if s.nodes <= maxReusedNodes {
 		s.reset()
-		spareSearches.Put(s)
+		searchPool.Put(s)
 	}
 	return r.result, true
 }
@@ -85,15 +85,15 @@ type stage uint8
 
 const (
 	fetching stage = iota
-	passing
+	searching
 	ended
 )
 
 type search struct {
 	memory memory.Gauge
-	fetched
-	estimate estimate
-	pass     pass
+	fetcher
+	heuristic heuristic
+	pass      pass
 	// All of the goal's alternatives, and the possible ones.
 	goals, roots [][]bound
 	progress
@@ -107,26 +107,26 @@ type progress struct {
 	stage   stage
 	horizon int64
 
-	nodes, charged, polls, expansions int
-	spent                             bool
-	best                              Result
+	nodes, sourceNodes, polls, expansions int
+	exhausted                             bool
+	best                                  Result
 	// floor is the cost of the first plan found, before Verify saw it, or -1.
 	floor int64
 	// duplicates is how many subsumed subgoals each expanded one may leave unpruned. It is 0 until Verify refuses
 	// a plan, since Verify may accept an equivalent one.
-	spare int
+	duplicates int
 
 	prices []prices // Once a pass has grown.
-	hard   *hard
+	finite *finiteSearch
 	// finiteAfter is how many nodes a pass makes before it starts a finite-domain search.
-	patience int
+	finiteAfter int
 	// noFinite is set once it is known that the task allows no finite-domain search.
-	soft bool
+	noFinite bool
 }
 
 func (s *search) begin(task Task, options Options) {
-	s.progress = progress{task: task, options: options, floor: -1, patience: hardNodes, best: Result{Cost: Never}}
-	s.fetched.begin(task)
+	s.progress = progress{task: task, options: options, floor: -1, finiteAfter: finiteAfterNodes, best: Result{Cost: Never}}
+	s.fetcher.begin(task)
 	for _, conditions := range task.Goal {
 		goal, possible := s.bounds(conditions)
 		s.goals = append(s.goals, goal)
@@ -138,29 +138,29 @@ func (s *search) begin(task Task, options Options) {
 
 func (s *search) reset() {
 	s.progress, s.goals, s.roots = progress{}, container.Emptied(s.goals), container.Emptied(s.roots)
-	s.fetched.reset()
-	s.estimate.reset()
+	s.fetcher.reset()
+	s.heuristic.reset()
 	s.pass.reset()
 }
 
 // step does one piece of work, which can't be paused.
 func (s *search) step() {
 	switch {
-	case !s.going():
+	case !s.canContinue():
 		s.stage = ended
 	case s.stage == fetching:
 		s.fetch()
-	case s.hardIsNext():
-		if reached, over := s.advanceHard(); over {
+	case s.finiteIsNext():
+		if reached, over := s.advanceFinite(); over {
 			s.conclude(reached)
 		}
 	default:
-		if s.prices == nil && s.nodes-s.pass.nodesBefore > min(priceNodes, s.patience) {
+		if s.prices == nil && s.nodes-s.pass.nodesBefore > min(priceNodes, s.finiteAfter) {
 			s.setPrices()
 			s.rerank()
 		}
-		if s.hard == nil && !s.soft && s.nodes-s.pass.nodesBefore > s.patience {
-			s.harden()
+		if s.finite == nil && !s.noFinite && s.nodes-s.pass.nodesBefore > s.finiteAfter {
+			s.startFinite()
 		}
 		if reached, over := s.advance(); over {
 			s.conclude(reached)
@@ -169,67 +169,67 @@ func (s *search) step() {
 }
 
 func (s *search) fetch() {
-	count, complete := s.ask(s.horizon)
+	count, complete := s.fetchNext(s.horizon)
 	if s.task.Spent != nil {
 		total := s.task.Spent()
-		count, s.charged = count+total-s.charged, total
+		count, s.sourceNodes = count+total-s.sourceNodes, total
 	}
 	if s.spend(count); !complete {
 		return
 	}
-	if len(s.actions) > hardActions && s.isPlain() {
-		s.harden()
+	if len(s.actions) > finiteAfterActions && s.isClassical() {
+		s.startFinite()
 	}
-	if s.stage = passing; s.hard == nil {
+	if s.stage = searching; s.finite == nil {
 		s.startPass()
 	}
 }
 
 // conclude decides what follows a pass that saw every plan below a cost.
 func (s *search) conclude(reached int64) {
-	switch s.hard = nil; {
-	case s.settled():
+	switch s.finite = nil; {
+	case s.isDone():
 		s.stage = ended
-	case s.floor >= 0 && s.spare < mostSpared && reached <= s.next:
-		s.spare = max(1, 4*s.spare)
+	case s.floor >= 0 && s.duplicates < maxDuplicates && reached <= s.nextBound:
+		s.duplicates = max(1, 4*s.duplicates)
 		s.startPass()
-	case s.next >= Never || s.best.Cost <= s.next:
+	case s.nextBound >= Never || s.best.Cost <= s.nextBound:
 		// A plan that came early, from the finite-domain search, has now been proved.
 		if s.floor < 0 && s.best.Found {
 			s.floor = s.best.Cost
 		}
-		if s.stage = ended; !s.best.Found && !s.estimate.built {
-			s.estimate.build(&s.fetched, s.going) // For missing.
+		if s.stage = ended; !s.best.Found && !s.heuristic.built {
+			s.heuristic.build(&s.fetcher, s.canContinue) // For missing.
 		}
 	default:
-		if s.horizon = max(s.next, min(2*s.horizon, Never/2)); reached < Never {
+		if s.horizon = max(s.nextBound, min(2*s.horizon, Never/2)); reached < Never {
 			s.horizon = max(s.horizon, reached)
 		}
-		s.stage, s.estimate.built, s.prices = fetching, false, nil
+		s.stage, s.heuristic.built, s.prices = fetching, false, nil
 		s.newRound()
 	}
 }
 
-func (s *search) settled() bool {
-	return s.spent || s.best.Found && (s.options.Fast || s.best.Cost <= s.floor)
+func (s *search) isDone() bool {
+	return s.exhausted || s.best.Found && (s.options.Fast || s.best.Cost <= s.floor)
 }
 
 func (s *search) spend(n int) {
 	s.nodes += n
-	s.spent = s.spent || s.options.Nodes > 0 && s.nodes > s.options.Nodes
+	s.exhausted = s.exhausted || s.options.Nodes > 0 && s.nodes > s.options.Nodes
 }
 
-func (s *search) going() bool {
+func (s *search) canContinue() bool {
 	if s.polls++; s.polls%64 == 1 {
-		return s.goingNow()
+		return s.checkLimits()
 	}
-	return !s.spent
+	return !s.exhausted
 }
 
-func (s *search) goingNow() bool {
+func (s *search) checkLimits() bool {
 	s.memory.Add(32 << 10)
-	s.spent = s.spent || s.ctx.Err() != nil
-	return !s.spent
+	s.exhausted = s.exhausted || s.ctx.Err() != nil
+	return !s.exhausted
 }
 
 // offer replays a plan, and keeps it if it is the best yet.
@@ -254,7 +254,7 @@ func (s *search) result() Result {
 	case r.Found:
 		r.Optimal = r.Cost == 0 || !s.options.Fast && r.Cost <= s.floor
 		return r
-	case s.spent:
+	case s.exhausted:
 		r.Reason = Budget
 	case s.floor >= 0:
 		r.Reason = Unsupported

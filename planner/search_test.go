@@ -121,7 +121,7 @@ func randomTask(r *rand.Rand) (*line, []Condition) {
 // impatient is Search, but calls in the hard search at once.
 func impatient(ctx context.Context, task Task, options Options) Result {
 	s := NewSearcher(task, options)
-	s.search.patience = -1
+	s.search.finiteAfter = -1
 	r, _ := s.Run(ctx, math.MaxInt)
 	return r
 }
@@ -211,10 +211,10 @@ func solve(t *testing.T, p *Problem) Result {
 
 func TestOnlyAHorizonTamesAnEndlessNumber(t *testing.T) {
 	p := &Problem{
-		Variables: []Variable{{Name: "gold", Max: limit}, {Max: 1}},
+		Variables: []Variable{{Name: "gold", Max: maxMagnitude}, {Max: 1}},
 		Actions: []*Action{
 			{Effects: []Effect{{0, true, 3}}, Cost: 1},
-			{Needs: []Condition{{0, 10, limit}}, Effects: []Effect{{0, true, -10}, {1, false, 1}}, Cost: 1},
+			{Needs: []Condition{{0, 10, maxMagnitude}}, Effects: []Effect{{0, true, -10}, {1, false, 1}}, Cost: 1},
 		},
 		Goal: [][]Condition{{{1, 1, 1}}},
 	}
@@ -290,7 +290,7 @@ func TestPausesChangeNothing(t *testing.T) {
 		options := Options{Fast: seed%2 == 0}
 		begin := func() *Searcher {
 			s := NewSearcher(l.task(goal...), options)
-			s.search.patience = int(seed % 20)
+			s.search.finiteAfter = int(seed % 20)
 			return s
 		}
 		want, _ := begin().Run(t.Context(), math.MaxInt)

@@ -29,7 +29,7 @@ func (v Variable) Describe(c Condition) string {
 		}
 		return v.Name + " " + relation + " " + v.text(value, 1)
 	}
-	switch isFact := slices.Equal(v.Values, truth); {
+	switch isFact := slices.Equal(v.Values, booleanNames); {
 	case c.Min > v.Max:
 		return tell(">=", c.Min) + ", which is above its maximum"
 	case c.Max < v.Min:

@@ -20,7 +20,7 @@ func (e *enumerator) addWalks() {
 	}
 	var walks []walk
 	arrived := 0
-	for from := 0; from < len(places) && e.in.Travel != nil && len(walks) <= e.mostActions; from++ {
+	for from := 0; from < len(places) && e.in.Travel != nil && len(walks) <= e.maxActions; from++ {
 		for to, place := range places {
 			cost, direct := int64(0), true
 			if place == Anywhere {

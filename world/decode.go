@@ -16,12 +16,12 @@ import (
 
 // The limits of a world with all that it includes, beside those of package yamlfile.
 const (
-	mostInstances = 2_000_000
-	// mostRules counts definitions, services, demands and effects, each far larger in memory than in the file.
-	mostRules = 500_000
-	// mostMembers is for each list within a definition, whose members are compared with one another.
-	mostMembers  = 10_000
-	mostProblems = 1000
+	maxInstances = 2_000_000
+	// maxRules counts definitions, services, demands and effects, each far larger in memory than in the file.
+	maxRules = 500_000
+	// maxMembers is for each list within a definition, whose members are compared with one another.
+	maxMembers  = 10_000
+	maxProblems = 1000
 )
 
 // A budget is what a world's files have used of those limits.
@@ -31,24 +31,24 @@ type budget struct {
 	memory           memory.Gauge
 }
 
-func (b *budget) spent() bool { return b.Spent() || b.instances > mostInstances || b.rules > mostRules }
+func (b *budget) spent() bool { return b.Spent() || b.instances > maxInstances || b.rules > maxRules }
 
-// source is one file on its way from nodes to values.
-type source struct {
+// decoder is one file on its way from nodes to values.
+type decoder struct {
 	name     string
 	problems *Problems
 	budget   *budget
 }
 
-func (s *source) pos(n *yaml.Node) Pos { return Pos{File: s.name, Line: n.Line, Column: n.Column} }
+func (s *decoder) pos(n *yaml.Node) Pos { return Pos{File: s.name, Line: n.Line, Column: n.Column} }
 
-func (s *source) report(line, column int, format string, args ...any) {
-	if len(*s.problems) < mostProblems {
+func (s *decoder) report(line, column int, format string, args ...any) {
+	if len(*s.problems) < maxProblems {
 		s.problems.Addf(Pos{File: s.name, Line: line, Column: column}, format, args...)
 	}
 }
 
-func (s *source) stopped() bool { return s.budget.spent() || len(*s.problems) >= mostProblems }
+func (s *decoder) stopped() bool { return s.budget.spent() || len(*s.problems) >= maxProblems }
 
 var memberTypes = []reflect.Type{
 	textType, reflect.TypeFor[Entry](), reflect.TypeFor[Choice](), reflect.TypeFor[Score](),
@@ -56,27 +56,27 @@ var memberTypes = []reflect.Type{
 }
 
 // reserve counts values of a type against the limits before they are made, and reports whether they fit.
-func (s *source) afford(n *yaml.Node, t reflect.Type, count int) bool {
+func (s *decoder) reserve(n *yaml.Node, t reflect.Type, count int) bool {
 	switch {
 	case s.stopped():
 		return false
-	case count > mostMembers && slices.Contains(memberTypes, t):
-		s.problems.Addf(s.pos(n), "this has %d entries, and the limit is %d", count, mostMembers)
+	case count > maxMembers && slices.Contains(memberTypes, t):
+		s.problems.Addf(s.pos(n), "this has %d entries, and the limit is %d", count, maxMembers)
 		return false
 	case t == reflect.TypeFor[*Instance]():
 		if s.budget.instances += count; s.budget.spent() {
-			s.problems.Addf(s.pos(n), "the world has more than the limit of %d instances", mostInstances)
+			s.problems.Addf(s.pos(n), "the world has more than the limit of %d instances", maxInstances)
 		}
 	case t.Kind() == reflect.Pointer:
 		if s.budget.rules += count; s.budget.spent() {
-			s.problems.Addf(s.pos(n), "the world has more than the limit of %d definitions, services, demands and effects", mostRules)
+			s.problems.Addf(s.pos(n), "the world has more than the limit of %d definitions, services, demands and effects", maxRules)
 		}
 	}
 	return !s.stopped()
 }
 
 // decode fills v from n. The key is the one that n stands under, for messages.
-func (s *source) decode(n *yaml.Node, v reflect.Value, key field) {
+func (s *decoder) decode(n *yaml.Node, v reflect.Value, key field) {
 	n = yamlfile.Unalias(n)
 	s.budget.memory.Add(int(v.Type().Size()))
 	switch {
@@ -87,7 +87,7 @@ func (s *source) decode(n *yaml.Node, v reflect.Value, key field) {
 	case isNamed(v.Type()):
 		s.decodeNamed(n, v, key)
 	case v.Kind() == reflect.Slice:
-		if s.expect(n, yaml.SequenceNode, key) && s.afford(n, v.Type().Elem(), len(n.Content)) {
+		if s.expect(n, yaml.SequenceNode, key) && s.reserve(n, v.Type().Elem(), len(n.Content)) {
 			v.Set(reflect.MakeSlice(v.Type(), len(n.Content), len(n.Content)))
 			for i, item := range n.Content {
 				s.decode(item, v.Index(i), key)
@@ -100,7 +100,7 @@ func (s *source) decode(n *yaml.Node, v reflect.Value, key field) {
 	}
 }
 
-func (s *source) decodeScalar(n *yaml.Node, v reflect.Value, key field) {
+func (s *decoder) decodeScalar(n *yaml.Node, v reflect.Value, key field) {
 	text := s.textOf(n)
 	if !text.IsSet() {
 		s.problems.Addf(text.Pos, "%s has no value", key.name)
@@ -132,7 +132,7 @@ func (s *source) decodeScalar(n *yaml.Node, v reflect.Value, key field) {
 	}
 }
 
-func (s *source) decodeStruct(n *yaml.Node, v reflect.Value, key field) {
+func (s *decoder) decodeStruct(n *yaml.Node, v reflect.Value, key field) {
 	shape := shapeOf(v.Type())
 	if shape.pos >= 0 {
 		v.Field(shape.pos).Set(reflect.ValueOf(s.pos(n)))
@@ -173,7 +173,7 @@ func (s *source) decodeStruct(n *yaml.Node, v reflect.Value, key field) {
 	}
 }
 
-func (s *source) decodeNamed(n *yaml.Node, v reflect.Value, key field) {
+func (s *decoder) decodeNamed(n *yaml.Node, v reflect.Value, key field) {
 	var pairs []yamlfile.Pair
 	if n.Kind == yaml.SequenceNode && key.list {
 		blank := &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!null"}
@@ -185,7 +185,7 @@ func (s *source) decodeNamed(n *yaml.Node, v reflect.Value, key field) {
 	} else if s.expect(n, yaml.MappingNode, key) {
 		pairs = yamlfile.Report(s.report).Pairs(n)
 	}
-	if !s.afford(n, v.Type().Elem(), len(pairs)) {
+	if !s.reserve(n, v.Type().Elem(), len(pairs)) {
 		return
 	}
 	// A level's nodes take far more memory than its values, so they are released as they are read.
@@ -204,23 +204,23 @@ func (s *source) decodeNamed(n *yaml.Node, v reflect.Value, key field) {
 }
 
 // textOf reads a scalar. Accents compare equal in either Unicode form.
-func (s *source) textOf(n *yaml.Node) Text {
+func (s *decoder) textOf(n *yaml.Node) Text {
 	return Text{yamlfile.Clean(n.Value), Pos{File: s.name, Line: n.Line, Column: yamlfile.Column(n)}}
 }
 
-func (s *source) expect(n *yaml.Node, kind yaml.Kind, key field) bool {
+func (s *decoder) expect(n *yaml.Node, kind yaml.Kind, key field) bool {
 	return yamlfile.Report(s.report).Expect(n, kind, key.name)
 }
 
 // keyAliases maps other formats' words to our keys, for hints.
-var keysMeant = map[string]string{
+var keyAliases = map[string]string{
 	"position": "at", "pos": "at", "location": "at", "type": "class", "extends": "is", "inherits": "is", "effects": "do", "duration": "takes",
 }
 
 // unknownKey reports a key, and gives the known one that it is a typo for, if any. Another format's word doesn't
 // count as one, since its value may be of another form too.
-func (s *source) unknownKey(in *yaml.Node, p yamlfile.Pair, known []string) (meant string) {
-	if ours := keysMeant[strings.ToLower(p.Name)]; slices.Contains(known, ours) {
+func (s *decoder) unknownKey(in *yaml.Node, p yamlfile.Pair, known []string) (meant string) {
+	if ours := keyAliases[strings.ToLower(p.Name)]; slices.Contains(known, ours) {
 		s.problems.Addf(s.pos(p.Key), "unknown key %q; did you mean %q?", p.Name, ours)
 		return ""
 	}

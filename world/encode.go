@@ -116,16 +116,16 @@ func styled(n *yaml.Node) *yaml.Node {
 }
 
 // width is about how long the node is on one line, or anything over limit if it is longer or can't be on one line.
-func width(n *yaml.Node, most int) int {
+func width(n *yaml.Node, limit int) int {
 	if n.Kind == yaml.ScalarNode && n.Value == "" {
-		return most + 1
+		return limit + 1
 	}
 	w := len(n.Value) + 2
 	for _, c := range n.Content {
-		if w > most {
+		if w > limit {
 			break
 		}
-		w += width(c, most-w)
+		w += width(c, limit-w)
 	}
 	return w
 }

@@ -30,11 +30,11 @@ func TestAFileCannotBlowUp(t *testing.T) {
 		"depth with no end":  {"a: " + strings.Repeat("{b: ", 20_000), "nested more than 64 deep"},
 		"depth of blocks":    {"a:\n" + strings.Repeat("- ", 20_000), "nested more than 64 deep"},
 		"values":             {"a: [" + strings.Repeat(",", yamlfile.MostValues), "32 million values"},
-		"members":            {"classes: {a: {can: [" + strings.Repeat("a, ", mostMembers+1) + "]}}", "the limit is 10000"},
-		"mistakes":           {"classes:\n" + numbered("  aTHIS: 1", 2*mostProblems), "stopped after 1000 mistakes"},
+		"members":            {"classes: {a: {can: [" + strings.Repeat("a, ", maxMembers+1) + "]}}", "the limit is 10000"},
+		"mistakes":           {"classes:\n" + numbered("  aTHIS: 1", 2*maxProblems), "stopped after 1000 mistakes"},
 	} {
 		_, err := Parse("w", []byte("kbd: 1\n"+c[0]))
-		if got := fmt.Sprint(err); !strings.Contains(got, c[1]) || strings.Count(got, "\n") > mostProblems {
+		if got := fmt.Sprint(err); !strings.Contains(got, c[1]) || strings.Count(got, "\n") > maxProblems {
 			t.Errorf("%s: got %.200s, want %s", name, got, c[1])
 		}
 	}
@@ -42,7 +42,7 @@ func TestAFileCannotBlowUp(t *testing.T) {
 
 func TestIncludedFilesShareTheLimits(t *testing.T) {
 	const text = "kbd: 1\nclasses: {a: {}, b: {}}\ninstances: {a: {}, b: {}}"
-	for want, used := range map[string]budget{"2000000 instances": {instances: mostInstances - 1}, "500000 definitions": {rules: mostRules - 1}} {
+	for want, used := range map[string]budget{"2000000 instances": {instances: maxInstances - 1}, "500000 definitions": {rules: maxRules - 1}} {
 		var problems Problems
 		if f := decodeFile("w", []byte(text), &used, &problems); f != nil || !strings.Contains(problems.Error(), want) {
 			t.Errorf("got %v, want %s", problems, want)
@@ -60,8 +60,8 @@ func TestIncludedFilesShareTheLimits(t *testing.T) {
 }
 
 func TestIncludesAreBounded(t *testing.T) {
-	files := map[string]string{"wide": "kbd: 1\ninclude: [fan]", "fan": "kbd: 1\ninclude:\n" + numbered("- /THIS", 2*mostProblems)}
-	for i := range mostIncludeDepth + 1 {
+	files := map[string]string{"wide": "kbd: 1\ninclude: [fan]", "fan": "kbd: 1\ninclude:\n" + numbered("- /THIS", 2*maxProblems)}
+	for i := range maxIncludeDepth + 1 {
 		// Each is named twice, and read once.
 		files[strconv.Itoa(i)] = fmt.Sprintf("kbd: 1\ninclude: [%d, ./%[1]d]", i+1)
 	}

@@ -21,9 +21,9 @@ import (
 
 // The limits of what one world includes.
 const (
-	mostFiles        = 10_000
-	mostLibraries    = 100
-	mostIncludeDepth = 100
+	maxFiles        = 10_000
+	maxLibraries    = 100
+	maxIncludeDepth = 100
 )
 
 // Load reads the world file at path, YAML or JSON, with the files that it
@@ -36,7 +36,7 @@ func Load(path string) (*File, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	return (&loader{files: map[string]bool{identity(path): true}}).load(path, data)
+	return (&loader{files: map[string]bool{canonicalPath(path): true}}).load(path, data)
 }
 
 // Parse is [Load] for text that has no folder, such as an upload. It may include
@@ -58,7 +58,7 @@ func ParseWith(name string, data []byte, library func(name string) ([]byte, erro
 // Paths lists the files to watch in order to hear of any change to the world at
 // path: that file and those that it includes, even if they are missing or have mistakes.
 func Paths(path string) []string {
-	l := loader{files: map[string]bool{identity(path): true}}
+	l := loader{files: map[string]bool{canonicalPath(path): true}}
 	if data, err := textfile.ReadFile(path, yamlfile.MostBytes); err == nil {
 		l.read(path, data, 0)
 	}
@@ -78,8 +78,8 @@ type loader struct {
 
 func (l *loader) load(name string, data []byte) (*File, error) {
 	f := l.read(name, data, 0)
-	if len(l.problems) >= mostProblems {
-		l.problems.Addf(Pos{File: name}, "the reading stopped after %d mistakes", mostProblems)
+	if len(l.problems) >= maxProblems {
+		l.problems.Addf(Pos{File: name}, "the reading stopped after %d mistakes", maxProblems)
 	}
 	if f != nil && l.std {
 		f = f.WithStd()
@@ -94,7 +94,7 @@ func (l *loader) read(name string, data []byte, depth int) *File {
 	}
 	var parts []*File
 	for _, include := range f.Include {
-		if l.budget.spent() || len(l.problems) >= mostProblems {
+		if l.budget.spent() || len(l.problems) >= maxProblems {
 			break
 		}
 		part, err := l.include(name, include.Value, depth+1)
@@ -113,20 +113,20 @@ func (l *loader) include(from, name string, depth int) (*File, error) {
 		l.std = l.std || name == "std"
 		return nil, nil
 	}
-	path, id, read, most := name, name, l.library, mostLibraries
+	path, id, read, limit := name, name, l.library, maxLibraries
 	if read == nil {
 		path = loosepath.Find(loosepath.Beside(from, name))
-		id, read, most = identity(path), loosepath.Reader(yamlfile.MostBytes), mostFiles
+		id, read, limit = canonicalPath(path), loosepath.Reader(yamlfile.MostBytes), maxFiles
 	}
 	switch open, met := l.files[id]; {
 	case open:
 		return nil, errors.New("it includes itself, by way of this line")
 	case met:
 		return nil, nil
-	case len(l.files) >= most:
-		return nil, fmt.Errorf("the limit is %d included files", most)
-	case depth > mostIncludeDepth:
-		return nil, fmt.Errorf("includes are nested more than %d deep", mostIncludeDepth)
+	case len(l.files) >= limit:
+		return nil, fmt.Errorf("the limit is %d included files", limit)
+	case depth > maxIncludeDepth:
+		return nil, fmt.Errorf("includes are nested more than %d deep", maxIncludeDepth)
 	}
 	l.files[id] = false
 	data, err := read(path)
@@ -142,7 +142,7 @@ func (l *loader) include(from, name string, depth int) (*File, error) {
 }
 
 // canonicalPath is the same for every spelling of a file's path.
-func identity(path string) string {
+func canonicalPath(path string) string {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
 	}
@@ -154,7 +154,7 @@ func identity(path string) string {
 
 // decodeFile reads one file and leaves its includes alone.
 func decodeFile(name string, data []byte, budget *budget, problems *Problems) *File {
-	s := &source{name, problems, budget}
+	s := &decoder{name, problems, budget}
 	if bytes.HasPrefix(data, []byte(`{"kbd_save"`)) { // As some browsers leave a download.
 		s.report(1, 1, "this is a saved world that has been unpacked; compress it with gzip again")
 		return nil

@@ -42,7 +42,7 @@ func merge(under, over *File, clashes *Problems) *File {
 			if len(names) > 0 {
 				name := nameOf(item)
 				if pos, again := names[name.Value]; again {
-					if clashes != nil && len(*clashes) < mostProblems {
+					if clashes != nil && len(*clashes) < maxProblems {
 						clashes.Addf(pos, "%q is also defined at %s, and neither file includes the other", name.Value, name.Pos)
 					}
 					continue

@@ -40,8 +40,8 @@ func (ps *Problems) Addf(pos Pos, format string, args ...any) {
 // such as "class", and offers the nearest of them.
 func (ps *Problems) AddUnknown(sort string, name Text, known []string) {
 	// A file with thousands of mistakes is not worth a search for each.
-	const mostHints = 200
-	if len(known) == 0 || len(*ps) > mostHints {
+	const maxHints = 200
+	if len(known) == 0 || len(*ps) > maxHints {
 		ps.Addf(name.Pos, "unknown %s %q", sort, name.Value)
 		return
 	}
@@ -75,15 +75,15 @@ func (ps Problems) Err() error {
 // nearest finds the known name with the fewest edits from name, and says
 // whether it is close enough to be a slip of the fingers.
 func nearest(name string, known []string) (best string, near bool) {
-	const longest = 64
-	fold := func(s string) string { return strings.ToLower(s[:min(len(s), longest)]) }
+	const maxLength = 64
+	fold := func(s string) string { return strings.ToLower(s[:min(len(s), maxLength)]) }
 	name = fold(name)
-	least := -1
+	fewest := -1
 	for _, k := range known {
 		d, _ := textfile.Edits(name, fold(k))
-		if least < 0 || d < least || d == least && k < best {
-			best, least = k, d
+		if fewest < 0 || d < fewest || d == fewest && k < best {
+			best, fewest = k, d
 		}
 	}
-	return best, least <= max(2, len([]rune(name))/3)
+	return best, fewest <= max(2, len([]rune(name))/3)
 }

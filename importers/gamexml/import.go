@@ -19,8 +19,8 @@ import (
 	"github.com/kbd/kbd/world"
 )
 
-// MostBytes is the size of the largest file that [Import] reads.
-const MostBytes = 16 << 20
+// MaxBytes is the size of the largest file that [Import] reads.
+const MaxBytes = 16 << 20
 
 // Options are what the models leave open.
 type Options struct {
@@ -71,8 +71,8 @@ func Import(name string, data []byte, options Options) (f *world.File, warnings 
 	if err != nil {
 		return nil, nil, err
 	}
-	if len(data) > MostBytes {
-		return nil, nil, world.Problems{{Pos: world.Pos{File: name}, Message: fmt.Sprintf("larger than the limit of %d MiB", MostBytes>>20)}}
+	if len(data) > MaxBytes {
+		return nil, nil, world.Problems{{Pos: world.Pos{File: name}, Message: fmt.Sprintf("larger than the limit of %d MiB", MaxBytes>>20)}}
 	}
 	top, err := xmltree.Parse(name, data)
 	if err != nil {

@@ -35,12 +35,12 @@ func relativeTo(file, reference string) string {
 
 // open reads a file that is a part of the level.
 func (r *reader) open(name string) ([]byte, error) {
-	if r.opened > maxFiles || r.bytes > MostBytes {
+	if r.opened > maxFiles || r.bytes > MaxBytes {
 		return nil, errPastLimits
 	}
 	data, err := r.peek(name)
-	if r.opened, r.bytes = r.opened+1, r.bytes+len(data); r.opened > maxFiles || r.bytes > MostBytes {
-		r.problems.Addf(world.Pos{File: r.name}, "the level refers to more than the limit of %d files, or of %d MiB in all", maxFiles, MostBytes>>20)
+	if r.opened, r.bytes = r.opened+1, r.bytes+len(data); r.opened > maxFiles || r.bytes > MaxBytes {
+		r.problems.Addf(world.Pos{File: r.name}, "the level refers to more than the limit of %d files, or of %d MiB in all", maxFiles, MaxBytes>>20)
 		return nil, errPastLimits
 	}
 	return data, err

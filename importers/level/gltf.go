@@ -143,8 +143,8 @@ func (r *reader) glb(data []byte) (text, buffer []byte) {
 		r.problems.Addf(whole, "this is glTF %d, and kbd reads glTF 2", version)
 	case string(data[16:header]) != "JSON":
 		r.problems.Addf(whole, "the file is damaged: its first chunk is not JSON")
-	case size > MostBytes-header:
-		r.problems.Addf(whole, "the scene's description is larger than the limit of %d MiB", MostBytes>>20)
+	case size > MaxBytes-header:
+		r.problems.Addf(whole, "the scene's description is larger than the limit of %d MiB", MaxBytes>>20)
 	case size > int64(len(data)-header):
 		r.problems.Addf(whole, "the file is cut short")
 	default:

@@ -199,7 +199,7 @@ func (g *gltfReader) buffer(i int) (data []byte, err error) {
 			return nil, fmt.Errorf("%.100s can't be read (%w)", name, err)
 		}
 	}
-	if g.bytes += len(data); g.bytes > MostBytes {
+	if g.bytes += len(data); g.bytes > MaxBytes {
 		clear(g.loaded)
 		g.bytes = len(data)
 	}

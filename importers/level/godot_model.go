@@ -44,7 +44,7 @@ func (f *godotFiles) readModel(m *godotModel) error {
 	if !isGLTF(m.file) {
 		return errors.New("of models, kbd reads only glTF")
 	}
-	if f.modelBytes > MostBytes || len(f.models) > maxFiles {
+	if f.modelBytes > MaxBytes || len(f.models) > maxFiles {
 		return errPastLimits
 	}
 	data, err := f.peek(m.file)

@@ -22,7 +22,7 @@ import (
 )
 
 // A tile layer's data is decoded by itself, and takes little memory.
-var jsonLimits = jsonlimit.Limits{Depth: maxDepth, Items: maxNodes, Total: maxValues, Run: MostBytes, Lists: map[string]int{"data": maxCells}}
+var jsonLimits = jsonlimit.Limits{Depth: maxDepth, Items: maxNodes, Total: maxValues, Run: MaxBytes, Lists: map[string]int{"data": maxCells}}
 
 // decodeJSON reports whether the file could be read into v.
 func (r *reader) decodeJSON(name string, data []byte, v any) bool {

@@ -20,9 +20,9 @@ import (
 	"github.com/kbd/kbd/world"
 )
 
-// MostBytes is the size of the largest file that is read. Of a GLB only the part
+// MaxBytes is the size of the largest file that is read. Of a GLB only the part
 // that describes the scene counts, and the rest may be cut off.
-const MostBytes = 256 << 20
+const MaxBytes = 256 << 20
 
 // The limits of a level with all the files that it refers to.
 const (
@@ -136,8 +136,8 @@ func Read(name string, data []byte, options Options) (*Level, error) {
 		r.problems.Addf(whole, "this is a pointer of Git LFS, and not the file; run git lfs pull")
 	case extension == ".glb", extension == ".gltf" && bytes.HasPrefix(data, []byte("glTF")):
 		r.gltf(data)
-	case len(data) > MostBytes:
-		r.problems.Addf(whole, "larger than the limit of %d MiB", MostBytes>>20)
+	case len(data) > MaxBytes:
+		r.problems.Addf(whole, "larger than the limit of %d MiB", MaxBytes>>20)
 	case extension == ".gltf":
 		r.gltf(data)
 	case extension == ".tmx" || extension == ".tmj" || extension == ".json":

@@ -93,7 +93,7 @@ func TestReferencesAreFoundAsAnySystemSpellsThem(t *testing.T) {
 	}
 	for reference, want := range map[string]string{`..\décor\A.TX`: "asset: stool", `Q:\game\a.tx`: "on a Windows drive"} {
 		text := mapStart + `<objectgroup><object id="1" template="` + reference + `"/></objectgroup></map>`
-		got, summary := into(t, "", filepath.Join(dir, "a.tmx"), text, level.Options{Open: loosepath.Reader(level.MostBytes)})
+		got, summary := into(t, "", filepath.Join(dir, "a.tmx"), text, level.Options{Open: loosepath.Reader(level.MaxBytes)})
 		if got += summary.Warnings.Error(); !strings.Contains(got, want) {
 			t.Errorf("%s: got %s, want %s", reference, got, want)
 		}
@@ -110,7 +110,7 @@ func TestALevelCannotBlowUp(t *testing.T) {
 	open := func(name string) ([]byte, error) {
 		switch filepath.Ext(name) {
 		case ".tx":
-			return make([]byte, level.MostBytes+1), nil
+			return make([]byte, level.MaxBytes+1), nil
 		case ".tscn":
 			return []byte(sceneStart + `[ext_resource id="1" path="x` + name + `"]` + "\n[node name=\"a\" type=\"Node\"]\nv = [" + strings.Repeat("1,", 20_000) + "]\n" +
 				nodes(100*min(1, max(0, 9-len(name))))), nil

@@ -64,7 +64,7 @@ func (a *app) importGameXMLCommand() *cobra.Command {
 		Example: "  kbd import gamexml fixtures/fireman.xml -o fireman.yaml",
 		Args:    argCount(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			data, err := textfile.ReadFile(args[0], gamexml.MostBytes)
+			data, err := textfile.ReadFile(args[0], gamexml.MaxBytes)
 			if err != nil {
 				return err
 			}

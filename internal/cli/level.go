@@ -24,7 +24,7 @@ import (
 func (a *app) importLevelCommand() *cobra.Command {
 	var output, source string
 	var dryRun bool
-	options := level.Options{Open: loosepath.Reader(level.MostBytes), List: level.ListFolder}
+	options := level.Options{Open: loosepath.Reader(level.MaxBytes), List: level.ListFolder}
 	cmd := &cobra.Command{
 		Use:   "level FILE",
 		Short: "Write a level from Tiled, glTF or Godot as the instances of a world file",
@@ -86,7 +86,7 @@ func readHead(path string) ([]byte, error) {
 		return nil, err
 	}
 	defer f.Close()
-	return io.ReadAll(io.LimitReader(f, level.MostBytes+1))
+	return io.ReadAll(io.LimitReader(f, level.MaxBytes+1))
 }
 
 // openOutput reads a world file, or gives nils if there is none or it is empty.

@@ -14,37 +14,37 @@ type astar struct {
 	store      *store
 	open       queue
 	databases  *databases
-	landmarks  *landmarks // Or nil.
+	lmCut      *lmCut // Or nil.
 	expanded   *expanded
 	symmetries []symmetry
 
-	cuts, subsumptions yield
+	cuts, subsumptions hitRate
 	current, scratch   subgoal
 	// No plan that costs this or more is wanted.
 	ceiling int64
 	// floors records each rise of the lower bound on a plan's cost.
-	floors []milestone
+	floors []floorRise
 }
 
-type milestone struct{ floor, work int64 }
+type floorRise struct{ floor, work int64 }
 
 // hitRate is the share of recent tries in which a technique helped, in fixed point.
-type yield int32
+type hitRate int32
 
-const wholeYield yield = 1 << 16
+const fullRate hitRate = 1 << 16
 
-func (y *yield) note(helped bool) {
+func (y *hitRate) note(helped bool) {
 	if *y -= *y >> 7; helped {
-		*y += wholeYield >> 7
+		*y += fullRate >> 7
 	}
 }
 
-func newAstar(d *databases, l *landmarks, symmetries []symmetry) *astar {
+func newAstar(d *databases, l *lmCut, symmetries []symmetry) *astar {
 	m := d.model
 	a := &astar{
-		regressor: newRegressor(m), store: newStore(m), databases: d, landmarks: l,
+		regressor: newRegressor(m), store: newStore(m), databases: d, lmCut: l,
 		expanded: newExpanded(), symmetries: symmetries, current: m.newSubgoal(), scratch: m.newSubgoal(),
-		cuts: wholeYield / 2, subsumptions: wholeYield / 4, ceiling: Never, floors: []milestone{{}},
+		cuts: fullRate / 2, subsumptions: fullRate / 4, ceiling: Never, floors: []floorRise{{}},
 	}
 	a.add(m.goal, node{})
 	return a
@@ -62,11 +62,11 @@ func (a *astar) floorAt(work int64) int64 {
 func (a *astar) leads(other *astar) bool {
 	work := min(a.total(), other.total())
 	mine, theirs := a.floorAt(work), other.floorAt(work)
-	return mine > theirs || mine == theirs && a.cuts > wholeYield/2
+	return mine > theirs || mine == theirs && a.cuts > fullRate/2
 }
 
 func (a *astar) lookUp(n *node, s subgoal) {
-	n.guess, n.edition = max(n.guess, a.databases.estimate(s)), a.databases.edition
+	n.h, n.version = max(n.h, a.databases.estimate(s)), a.databases.version
 	a.work += a.databases.effort
 }
 
@@ -76,7 +76,7 @@ func (a *astar) add(s subgoal, n node) {
 	if isNew {
 		a.lookUp(&n, s)
 	} else if n.cost < old.cost {
-		n.guess, n.edition, n.cut = max(n.guess, old.guess), old.edition, old.cut
+		n.h, n.version, n.cut = max(n.h, old.h), old.version, old.cut
 	} else {
 		return
 	}
@@ -85,9 +85,9 @@ func (a *astar) add(s subgoal, n node) {
 }
 
 func (a *astar) queue(id int32, n *node) {
-	if n.cost+n.guess < a.ceiling && n.cost < Never/2 {
+	if n.cost+n.h < a.ceiling && n.cost < Never/2 {
 		// Ties go to the lowest estimate. A float's bits sort as its value does.
-		a.open.Push(entry{n.cost + n.guess, int32(math.Float32bits(float32(n.guess))), id})
+		a.open.Push(entry{n.cost + n.h, int32(math.Float32bits(float32(n.h))), id})
 	}
 }
 
@@ -99,11 +99,11 @@ func (a *astar) step() (plan []int32, found, done bool) {
 	}
 	e := a.open.Pop()
 	n, s := a.store.node(e.id), a.current
-	if a.work += 200; n.closed || e.rank != n.cost+n.guess {
+	if a.work += 200; n.closed || e.rank != n.cost+n.h {
 		return nil, false, false
 	}
 	if e.rank > a.floors[len(a.floors)-1].floor {
-		a.floors = append(a.floors, milestone{e.rank, a.total()})
+		a.floors = append(a.floors, floorRise{e.rank, a.total()})
 	}
 	if a.store.unpack(e.id, s); a.holdsAtStart(s) {
 		return a.plan(e.id), true, true
@@ -117,7 +117,7 @@ func (a *astar) step() (plan []int32, found, done bool) {
 		a.each(s, func(i int32, child subgoal) {
 			normalise(child, a.scratch, a.symmetries, nil)
 			cost := a.ops[i].cost
-			a.add(child, node{cost: n.cost + cost, guess: n.guess - cost, rest: e.id, op: i})
+			a.add(child, node{cost: n.cost + cost, h: n.h - cost, rest: e.id, op: i})
 		})
 	}
 	return nil, false, false
@@ -125,26 +125,26 @@ func (a *astar) step() (plan []int32, found, done bool) {
 
 // raise looks for a higher estimate, and reports whether it found one.
 func (a *astar) raise(n *node, s subgoal) bool {
-	before := n.guess
-	if n.edition != a.databases.edition {
+	before := n.h
+	if n.version != a.databases.version {
 		a.lookUp(n, s)
 	}
-	if l := a.landmarks; l != nil && n.guess == before && !n.cut {
-		n.guess, n.cut = max(n.guess, l.estimate(s)), true
+	if l := a.lmCut; l != nil && n.h == before && !n.cut {
+		n.h, n.cut = max(n.h, l.estimate(s)), true
 		a.work, l.work = a.work+l.work, 0
-		a.cuts.note(n.guess > before)
+		a.cuts.note(n.h > before)
 	}
-	return n.guess > before
+	return n.h > before
 }
 
 func (a *astar) subsumed(n *node, s subgoal) bool {
-	const mostBranches = 1 << 23
-	if a.subsumptions < wholeYield/32 && a.expanded.work > a.work/16 {
+	const maxBranches = 1 << 23
+	if a.subsumptions < fullRate/32 && a.expanded.work > a.work/16 {
 		return false
 	}
 	found := a.expanded.subsumes(0, s, n.cost)
 	// A subgoal that fixes everything subsumes only itself.
-	if a.subsumptions.note(found); !found && len(a.expanded.branches) < mostBranches && slices.Contains(s, free) {
+	if a.subsumptions.note(found); !found && len(a.expanded.branches) < maxBranches && slices.Contains(s, free) {
 		a.expanded.add(s, n.cost)
 	}
 	return found
@@ -157,13 +157,13 @@ func (a *astar) plan(id int32) (plan []int32) {
 	for ; id != 0; id = a.store.node(id).rest {
 		path = append(path, id)
 	}
-	truly, before := make([]int32, a.facts()), make([]int32, a.facts())
-	for f := range truly {
-		truly[f] = int32(f)
+	original, before := make([]int32, a.facts()), make([]int32, a.facts())
+	for f := range original {
+		original[f] = int32(f)
 	}
 	rename := func(facts []int32) (list []int32) {
 		for _, f := range facts {
-			list = append(list, truly[f])
+			list = append(list, original[f])
 		}
 		slices.Sort(list)
 		return list
@@ -171,17 +171,17 @@ func (a *astar) plan(id int32) (plan []int32) {
 	for _, id := range slices.Backward(path) {
 		n := a.store.node(id)
 		needs, sets := rename(a.ops[n.op].needs), rename(a.ops[n.op].sets)
-		twins := a.achievers[sets[0]]
-		plan = append(plan, twins[slices.IndexFunc(twins, func(i int32) bool {
+		candidates := a.achievers[sets[0]]
+		plan = append(plan, candidates[slices.IndexFunc(candidates, func(i int32) bool {
 			return slices.Equal(a.ops[i].needs, needs) && slices.Equal(a.ops[i].sets, sets)
 		})])
 		a.store.unpack(n.rest, a.current)
 		a.each(a.current, func(i int32, child subgoal) {
 			if i == n.op {
 				normalise(child, a.scratch, a.symmetries, func(y *symmetry) {
-					copy(before, truly)
+					copy(before, original)
 					for f, g := range y.image {
-						truly[g] = before[f]
+						original[g] = before[f]
 					}
 				})
 			}

@@ -9,8 +9,8 @@ import (
 // modulo a prime either, and there nothing overflows or rounds.
 const prime = 1<<31 - 1
 
-// mostWeights bounds the memory of the balances.
-const mostWeights = 1 << 22
+// maxWeights bounds the memory of the balances.
+const maxWeights = 1 << 22
 
 // balance is a linear invariant: a weight for each fact, such that the facts of every reachable state add up to 0.
 // A lift's load minus its passengers is one. Mutexes can't express that, and without it regression wastes most of
@@ -21,9 +21,9 @@ type balance struct {
 }
 
 // linearSum is a linear combination of facts' weights, sorted by fact.
-type sumOf []share
+type linearSum []term
 
-type share struct {
+type term struct {
 	fact   int32
 	factor int64
 }
@@ -31,26 +31,26 @@ type share struct {
 // solver finds the balances by Gaussian elimination.
 type solver struct {
 	solved []bool
-	as     []sumOf // By solved fact: its weight in terms of others'.
+	as     []linearSum // By solved fact: its weight in terms of others'.
 	work   int64
 }
 
 // resolve rewrites a sum in terms of the facts that aren't solved.
-func (x *solver) resolve(in sumOf) (out sumOf) {
+func (x *solver) resolve(in linearSum) (out linearSum) {
 	for _, s := range in {
 		if !x.solved[s.fact] {
 			out = append(out, s)
 			continue
 		}
-		if slices.ContainsFunc(x.as[s.fact], func(t share) bool { return x.solved[t.fact] }) {
+		if slices.ContainsFunc(x.as[s.fact], func(t term) bool { return x.solved[t.fact] }) {
 			x.as[s.fact] = x.resolve(x.as[s.fact])
 		}
 		for _, t := range x.as[s.fact] {
-			out = append(out, share{t.fact, s.factor * t.factor % prime})
+			out = append(out, term{t.fact, s.factor * t.factor % prime})
 		}
 	}
 	x.work += int64(50 + 30*len(out))
-	slices.SortFunc(out, func(a, b share) int { return cmp.Compare(a.fact, b.fact) })
+	slices.SortFunc(out, func(a, b term) int { return cmp.Compare(a.fact, b.fact) })
 	merged := out[:0]
 	for _, s := range out {
 		if last := len(merged) - 1; last >= 0 && merged[last].fact == s.fact {
@@ -59,11 +59,11 @@ func (x *solver) resolve(in sumOf) (out sumOf) {
 			merged = append(merged, s)
 		}
 	}
-	return slices.DeleteFunc(merged, func(s share) bool { return s.factor == 0 })
+	return slices.DeleteFunc(merged, func(s term) bool { return s.factor == 0 })
 }
 
 // equate records that a sum is 0.
-func (x *solver) equate(s sumOf) {
+func (x *solver) equate(s linearSum) {
 	if s = x.resolve(s); len(s) == 0 {
 		return
 	}
@@ -82,37 +82,37 @@ func (x *solver) equate(s sumOf) {
 }
 
 // findBalances gives none if that would take more than the work allowed.
-func (m *model) findBalances(mostWork int64) (balances []balance, work int64) {
-	x := &solver{solved: make([]bool, m.facts()), as: make([]sumOf, m.facts())}
+func (m *model) findBalances(maxWork int64) (balances []balance, work int64) {
+	x := &solver{solved: make([]bool, m.facts()), as: make([]linearSum, m.facts())}
 	// A variable that is set whatever its value was can't have weights.
 	blind := make([]bool, len(m.start))
 	for _, o := range m.ops {
 		for _, f := range o.sets {
-			blind[m.varOf[f]] = blind[m.varOf[f]] || m.on(m.varOf[f], o.lost) == free
+			blind[m.varOf[f]] = blind[m.varOf[f]] || m.factOf(m.varOf[f], o.deletes) == free
 		}
 	}
 	for f := range int32(m.facts()) {
 		x.solved[f] = m.atStart(f) || blind[m.varOf[f]] || !m.possible.has(f)
 	}
-	var change sumOf
+	var change linearSum
 	for _, o := range m.ops {
 		change = change[:0]
 		for _, f := range o.sets {
-			change = append(change, share{f, 1})
+			change = append(change, term{f, 1})
 		}
-		for _, f := range o.lost {
-			change = append(change, share{f, prime - 1})
+		for _, f := range o.deletes {
+			change = append(change, term{f, prime - 1})
 		}
-		if x.equate(change); x.work > mostWork {
+		if x.equate(change); x.work > maxWork {
 			return nil, x.work
 		}
 	}
 	// Each fact left unsolved gives one balance, in which it weighs 1.
 	position := map[int32]int{}
 	for f := range int32(m.facts()) {
-		for _, s := range x.resolve(sumOf{{f, 1}}) {
+		for _, s := range x.resolve(linearSum{{f, 1}}) {
 			i, known := position[s.fact]
-			if !known && len(balances)*m.facts() > mostWeights {
+			if !known && len(balances)*m.facts() > maxWeights {
 				continue
 			} else if !known {
 				i = len(balances)
@@ -129,7 +129,7 @@ func (m *model) findBalances(mostWork int64) (balances []balance, work int64) {
 
 // propagate applies a balance to a subgoal in which at most one of its variables is free. It reports whether it
 // fixed that one, and whether the subgoal can hold.
-func (m *model) settle(b *balance, s subgoal) (fixed, ok bool) {
+func (m *model) propagate(b *balance, s subgoal) (fixed, ok bool) {
 	total, open := int64(0), int32(free)
 	for _, v := range b.vars {
 		switch {
@@ -146,7 +146,7 @@ func (m *model) settle(b *balance, s subgoal) (fixed, ok bool) {
 		return false, lack == 0
 	}
 	only, end := int32(free), m.first[open+1]
-	for f := m.left.next(m.first[open], end); f < end; f = m.left.next(f+1, end) {
+	for f := m.remaining.next(m.first[open], end); f < end; f = m.remaining.next(f+1, end) {
 		if b.weights[f] == lack && only != free {
 			return false, true
 		} else if b.weights[f] == lack {
@@ -154,7 +154,7 @@ func (m *model) settle(b *balance, s subgoal) (fixed, ok bool) {
 		}
 	}
 	if s[open] = only; only != free {
-		m.left.subtract(m.mutex[only])
+		m.remaining.subtract(m.mutex[only])
 	}
 	return only != free, only != free
 }
@@ -166,7 +166,7 @@ func (m *model) adoptBalances(candidates []balance) (work int64) {
 	r, chance := newRegressor(m), random(0)
 	s, next := m.newSubgoal(), m.newSubgoal()
 	var adopted []balance
-	for step := 0; step < walks*steps && len(candidates) > 0 && r.work < mostPreparing/10; step++ {
+	for step := 0; step < walks*steps && len(candidates) > 0 && r.work < maxPreparationWork/10; step++ {
 		if step%steps == 0 {
 			copy(next, m.goal)
 		}
@@ -175,7 +175,7 @@ func (m *model) adoptBalances(candidates []balance) (work int64) {
 		r.each(s, func(_ int32, child subgoal) {
 			sound := true
 			candidates = slices.DeleteFunc(candidates, func(b balance) bool {
-				fixed, ok := m.settle(&b, child)
+				fixed, ok := m.propagate(&b, child)
 				if r.work += int64(len(b.vars)); fixed || !ok {
 					adopted, sound = append(adopted, b), sound && ok
 				}

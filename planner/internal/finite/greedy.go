@@ -10,8 +10,8 @@ type greedy struct {
 	store *store
 	// databases are those of A*, once that has begun. They know more dead ends.
 	databases *databases
-	alone     []int64 // By fact: its additive cost.
-	by        []int32 // By fact: the op that gives it that.
+	factCost  []int64 // By fact: its additive cost.
+	supporter []int32 // By fact: the op that gives it that.
 	open      [4]queue
 	turn      int
 	levels    map[int64]bitset
@@ -24,15 +24,15 @@ type greedy struct {
 
 func newGreedy(m *model) *greedy {
 	g := &greedy{
-		regressor: newRegressor(m), store: newStore(m), by: slices.Repeat([]int32{free}, m.facts()),
+		regressor: newRegressor(m), store: newStore(m), supporter: slices.Repeat([]int32{free}, m.facts()),
 		levels: map[int64]bitset{}, current: m.newSubgoal(), counted: make([]uint32, len(m.ops)),
 	}
 	// Steps count alike, but for a slight preference for the cheap ones.
-	most := int64(1)
+	maxCost := int64(1)
 	for _, o := range m.ops {
-		most = max(most, o.cost)
+		maxCost = max(maxCost, o.cost)
 	}
-	g.alone = m.relax(func(o *op) int64 { return 8 + o.cost/(most/8+1) }, sum, g.by)
+	g.factCost = m.relax(func(o *op) int64 { return 8 + o.cost/(maxCost/8+1) }, sum, g.supporter)
 	g.add(m.goal, node{})
 	return g
 }
@@ -50,11 +50,11 @@ func (g *greedy) add(s subgoal, n node) {
 		return
 	}
 	if d := g.databases; d != nil {
-		guess := d.estimate(s)
-		if g.work += d.effort; guess >= Never {
+		h := d.estimate(s)
+		if g.work += d.effort; h >= Never {
 			return
 		}
-		g.open[3].Push(entry{guess, id, id})
+		g.open[3].Push(entry{h, id, id})
 	}
 	if g.levels[steps] == nil {
 		g.levels[steps] = g.newBitset()
@@ -80,11 +80,11 @@ func (g *greedy) relaxedPlan(s subgoal) (steps, total int64) {
 	g.stack = g.stack[:0]
 	for _, f := range s {
 		if f != free {
-			g.stack, total = append(g.stack, f), sum(total, g.alone[f])
+			g.stack, total = append(g.stack, f), sum(total, g.factCost[f])
 		}
 	}
 	for n := 0; n < len(g.stack); n++ {
-		if i := g.by[g.stack[n]]; i != free && g.counted[i] != g.plans {
+		if i := g.supporter[g.stack[n]]; i != free && g.counted[i] != g.plans {
 			g.counted[i], g.stack = g.plans, append(g.stack, g.ops[i].needs...)
 			steps++
 		}
@@ -121,8 +121,8 @@ func (g *greedy) step() (plan []int32, found, done bool) {
 
 // shorten removes each step, with those that depend on it, if the goal is still reached without them.
 func (m *model) shorten(plan []int32) []int32 {
-	const longest = 2000 // The time is quadratic in the length.
-	if len(plan) > longest {
+	const maxSteps = 2000 // The time is quadratic in the length.
+	if len(plan) > maxSteps {
 		return plan
 	}
 	before, state := slices.Clone(m.start), m.newSubgoal()

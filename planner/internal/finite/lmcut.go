@@ -5,11 +5,11 @@ import "slices"
 // lmCut is the LM-cut heuristic of Helmert and Domshlak. It finds sets of ops of which every relaxed plan uses
 // one, and adds up what they cost. In regression the start stays and the goal varies, so the h-max table that it
 // begins with is computed only once.
-type landmarks struct {
+type lmCut struct {
 	*model
 	base, now relaxation
 
-	nearGoal bitset
+	goalZone bitset
 	goal     []int32
 	inCut    []bool // By op.
 	stack    []int32
@@ -20,18 +20,18 @@ type landmarks struct {
 
 // relaxation is an h-max table.
 type relaxation struct {
-	reach   []int64 // By fact.
-	cost    []int64 // By op: what the cuts have left of it.
-	dearest []int32 // By op: its most expensive precondition, or free.
+	reach     []int64 // By fact.
+	cost      []int64 // By op: what the cuts have left of it.
+	costliest []int32 // By op: its most expensive precondition, or free.
 }
 
-func newLandmarks(m *model) *landmarks {
-	l := &landmarks{model: m, inCut: make([]bool, len(m.ops)), nearGoal: m.newBitset()}
+func newLMCut(m *model) *lmCut {
+	l := &lmCut{model: m, inCut: make([]bool, len(m.ops)), goalZone: m.newBitset()}
 	r := relaxation{reach: m.relax(func(o *op) int64 { return o.cost }, func(a, b int64) int64 { return max(a, b) }, nil)}
 	for _, o := range m.ops {
-		r.cost, r.dearest = append(r.cost, o.cost), append(r.dearest, r.dearestOf(o.needs))
+		r.cost, r.costliest = append(r.cost, o.cost), append(r.costliest, r.costliestOf(o.needs))
 	}
-	l.base, l.now = r, relaxation{slices.Clone(r.reach), slices.Clone(r.cost), slices.Clone(r.dearest)}
+	l.base, l.now = r, relaxation{slices.Clone(r.reach), slices.Clone(r.cost), slices.Clone(r.costliest)}
 	return l
 }
 
@@ -77,22 +77,22 @@ func (m *model) relax(cost func(*op) int64, join func(a, b int64) int64, by []in
 	return reach
 }
 
-func (r *relaxation) dearestOf(facts []int32) int32 {
-	dearest, most := int32(free), int64(-1)
+func (r *relaxation) costliestOf(facts []int32) int32 {
+	costliest, best := int32(free), int64(-1)
 	for _, f := range facts {
-		if r.reach[f] > most {
-			dearest, most = f, r.reach[f]
+		if r.reach[f] > best {
+			costliest, best = f, r.reach[f]
 		}
 	}
-	return dearest
+	return costliest
 }
 
 // estimate is a lower bound on the cost of reaching the subgoal.
-func (l *landmarks) estimate(s subgoal) (total int64) {
+func (l *lmCut) estimate(s subgoal) (total int64) {
 	r := &l.now
 	copy(r.reach, l.base.reach)
 	copy(r.cost, l.base.cost)
-	copy(r.dearest, l.base.dearest)
+	copy(r.costliest, l.base.costliest)
 	l.goal, l.work = l.goal[:0], l.work+int64(len(r.cost)+len(r.reach))
 	for _, f := range s {
 		if f != free && !l.atStart(f) {
@@ -100,7 +100,7 @@ func (l *landmarks) estimate(s subgoal) (total int64) {
 		}
 	}
 	for {
-		last := r.dearestOf(l.goal)
+		last := r.costliestOf(l.goal)
 		if last == free || r.reach[last] == 0 || total >= Never/2 {
 			return total
 		}
@@ -108,35 +108,35 @@ func (l *landmarks) estimate(s subgoal) (total int64) {
 			return Never
 		}
 		l.findCut(last)
-		least := Never
+		minCost := Never
 		for _, i := range l.cut {
-			least = min(least, r.cost[i])
+			minCost = min(minCost, r.cost[i])
 		}
-		total = sum(total, least)
-		l.cheapen(least)
+		total = sum(total, minCost)
+		l.reduceCosts(minCost)
 	}
 }
 
 // findCut lists the ops that lead into the goal zone: the facts from which the last one follows at no cost. It
 // doesn't check that they can be reached without those facts, which would give slightly better cuts in three times
 // the time.
-func (l *landmarks) findCut(last int32) {
+func (l *lmCut) findCut(last int32) {
 	r := &l.now
-	clear(l.nearGoal)
-	l.nearGoal.add(last)
+	clear(l.goalZone)
+	l.goalZone.add(last)
 	l.stack, l.cut = append(l.stack[:0], last), l.cut[:0]
 	for n := 0; n < len(l.stack); n++ {
 		l.work += int64(10 + 4*len(l.achievers[l.stack[n]]))
 		for _, i := range l.achievers[l.stack[n]] {
-			if f := r.dearest[i]; r.cost[i] == 0 && f != free && !l.nearGoal.has(f) {
-				l.nearGoal.add(f)
+			if f := r.costliest[i]; r.cost[i] == 0 && f != free && !l.goalZone.has(f) {
+				l.goalZone.add(f)
 				l.stack = append(l.stack, f)
 			}
 		}
 	}
 	for _, f := range l.stack {
 		for _, i := range l.achievers[f] {
-			if need := r.dearest[i]; (need == free || !l.nearGoal.has(need)) && !l.inCut[i] {
+			if need := r.costliest[i]; (need == free || !l.goalZone.has(need)) && !l.inCut[i] {
 				l.cut, l.inCut[i] = append(l.cut, i), true
 			}
 		}
@@ -147,7 +147,7 @@ func (l *landmarks) findCut(last int32) {
 }
 
 // reduceCosts takes an amount off the ops of the cut, and brings the table up to date.
-func (l *landmarks) cheapen(amount int64) {
+func (l *lmCut) reduceCosts(amount int64) {
 	r := &l.now
 	for _, i := range l.cut {
 		r.cost[i] -= amount
@@ -157,7 +157,7 @@ func (l *landmarks) cheapen(amount int64) {
 		if e := l.pending.Pop(); e.rank == r.reach[e.id] {
 			l.work += int64(40 + 3*len(l.users[e.id]))
 			for _, i := range l.users[e.id] {
-				if r.dearest[i] == e.id {
+				if r.costliest[i] == e.id {
 					l.lower(i)
 				}
 			}
@@ -165,11 +165,11 @@ func (l *landmarks) cheapen(amount int64) {
 	}
 }
 
-func (l *landmarks) lower(i int32) {
+func (l *lmCut) lower(i int32) {
 	r, o := &l.now, &l.ops[i]
 	total := r.cost[i]
-	if r.dearest[i] = r.dearestOf(o.needs); r.dearest[i] != free {
-		total = sum(total, r.reach[r.dearest[i]])
+	if r.costliest[i] = r.costliestOf(o.needs); r.costliest[i] != free {
+		total = sum(total, r.reach[r.costliest[i]])
 	}
 	l.work += 20
 	for _, f := range o.sets {

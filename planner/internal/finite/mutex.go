@@ -8,14 +8,14 @@ import (
 // pairs works out which pairs of facts can be reached together, as h² does.
 type pairs struct {
 	*model
-	together        []bitset // By fact.
-	reached, beside bitset
-	used, barred    []bool // By op.
-	work            int64
+	together            []bitset // By fact.
+	reached, compatible bitset
+	used, barred        []bool // By op.
+	work                int64
 }
 
 func newPairs(m *model) *pairs {
-	p := &pairs{model: m, reached: m.newBitset(), beside: m.newBitset(), used: make([]bool, len(m.ops)), barred: make([]bool, len(m.ops))}
+	p := &pairs{model: m, reached: m.newBitset(), compatible: m.newBitset(), used: make([]bool, len(m.ops)), barred: make([]bool, len(m.ops))}
 	for range m.facts() {
 		p.together = append(p.together, m.newBitset())
 	}
@@ -33,12 +33,12 @@ func (p *pairs) addStart() {
 }
 
 // close applies ops until no new pair turns up. It gives up when canContinue reports false.
-func (p *pairs) close(going func() bool) bool {
+func (p *pairs) close(canContinue func() bool) bool {
 	for grew := true; grew; {
 		grew = false
 		// The planner lists actions from the goal backward, so this order converges sooner.
 		for i := range slices.Backward(p.ops) {
-			if i%256 == 0 && !going() {
+			if i%256 == 0 && !canContinue() {
 				return false
 			}
 			o := &p.ops[i]
@@ -54,25 +54,25 @@ func (p *pairs) close(going func() bool) bool {
 func (p *pairs) apply(o *op) {
 	for _, f := range o.sets {
 		end := p.first[p.varOf[f]+1]
-		for g := p.beside.next(p.first[p.varOf[f]], end); g < end; g = p.beside.next(g+1, end) {
-			p.beside.remove(g)
+		for g := p.compatible.next(p.first[p.varOf[f]], end); g < end; g = p.compatible.next(g+1, end) {
+			p.compatible.remove(g)
 		}
-		p.beside.add(f)
+		p.compatible.add(f)
 		p.reached.add(f)
 	}
 }
 
 // pairUp records what holds together after the op, and reports whether any is new.
 func (p *pairs) pairUp(o *op) (grew bool) {
-	copy(p.beside, p.reached)
+	copy(p.compatible, p.reached)
 	for _, f := range o.needs {
 		for i, word := range p.together[f] {
-			p.beside[i] &= word
+			p.compatible[i] &= word
 		}
 	}
 	p.apply(o)
 	for _, f := range o.sets {
-		for i, word := range p.beside {
+		for i, word := range p.compatible {
 			fresh := word &^ p.together[f][i]
 			p.together[f][i] |= fresh
 			for ; fresh != 0; fresh &= fresh - 1 {
@@ -81,7 +81,7 @@ func (p *pairs) pairUp(o *op) (grew bool) {
 			}
 		}
 	}
-	p.work += int64(40 + len(p.beside)*(len(o.needs)+len(o.sets)))
+	p.work += int64(40 + len(p.compatible)*(len(o.needs)+len(o.sets)))
 	return grew
 }
 
@@ -89,7 +89,7 @@ func (p *pairs) pairUp(o *op) (grew bool) {
 // that can never be used, and gives the others the needs that follow from theirs.
 func (m *model) findMutexes() (work int64, ok bool) {
 	p := newPairs(m)
-	if p.addStart(); !p.close(m.going) {
+	if p.addStart(); !p.close(m.canContinue) {
 		return p.work, false
 	}
 	for _, row := range p.together {
@@ -97,11 +97,11 @@ func (m *model) findMutexes() (work int64, ok bool) {
 			row[i] = ^row[i]
 		}
 	}
-	m.mutex, m.possible, m.left = p.together, p.reached, m.newBitset()
+	m.mutex, m.possible, m.remaining = p.together, p.reached, m.newBitset()
 
 	kept, s := m.ops[:0], m.newSubgoal()
 	for i, o := range m.ops {
-		if i%256 == 0 && !m.going() {
+		if i%256 == 0 && !m.canContinue() {
 			return p.work, false
 		}
 		if p.used[i] && m.tighten(&o, s) {
@@ -134,7 +134,7 @@ func (m *model) tighten(o *op, s subgoal) bool {
 }
 
 // compatibleWith fills a set with the facts that are mutex with none of the given ones.
-func (m *model) beside(set bitset, facts []int32) {
+func (m *model) compatibleWith(set bitset, facts []int32) {
 	copy(set, m.possible)
 	for _, f := range facts {
 		if f != free {
@@ -146,7 +146,7 @@ func (m *model) beside(set bitset, facts []int32) {
 // complete fixes every variable for which the subgoal leaves only one value, and
 // reports whether it leaves each of them some.
 func (m *model) complete(s subgoal) bool {
-	m.beside(m.left, s)
+	m.compatibleWith(m.remaining, s)
 	if m.triples != nil {
 		for _, f := range s {
 			m.exclude(f, s)
@@ -159,21 +159,21 @@ func (m *model) complete(s subgoal) bool {
 				continue
 			}
 			end := m.first[v+1]
-			if f = m.left.next(m.first[v], end); f == end {
+			if f = m.remaining.next(m.first[v], end); f == end {
 				return false
 			}
-			if m.left.next(f+1, end) == end {
+			if m.remaining.next(f+1, end) == end {
 				s[v], again = f, true
-				m.left.subtract(m.mutex[f])
+				m.remaining.subtract(m.mutex[f])
 				m.exclude(f, s)
 			}
 		}
 		for i := range m.balances {
-			fixed, ok := m.settle(&m.balances[i], s)
+			fixed, ok := m.propagate(&m.balances[i], s)
 			if again = again || fixed; !ok {
 				return false
 			}
 		}
 	}
-	return !slices.ContainsFunc(s, func(f int32) bool { return f != free && !m.left.has(f) })
+	return !slices.ContainsFunc(s, func(f int32) bool { return f != free && !m.remaining.has(f) })
 }

@@ -6,11 +6,11 @@ import (
 )
 
 const (
-	mostSamples = 256
-	mostLookups = 600     // For one estimate.
-	mostCells   = 1 << 25 // In all tables.
-	// mostValue keeps sums of table values far from overflow.
-	mostValue = Never >> 16
+	maxSamples = 256
+	maxLookups = 600     // For one estimate.
+	maxCells   = 1 << 25 // In all tables.
+	// maxTableValue keeps sums of table values far from overflow.
+	maxTableValue = Never >> 16
 )
 
 // databases estimates by saturated cost partitioning (Seipp, Keller and Helmert):
@@ -23,20 +23,20 @@ type databases struct {
 	partitions []*partition
 	used       []*pattern // By any partition.
 	numbers    []int32    // Scratch, by used pattern.
-	edition    int32
+	version    int32
 
 	samples []subgoal
 	seen    int
 	rounds  int
 	random  random
 	// The work of one estimate, and of all learning so far.
-	effort, study int64
+	effort, learningWork int64
 }
 
 type partition struct {
 	lookups []lookup
 	cells   int
-	merit   int64 // How often it has recently given the best estimate.
+	score   int64 // How often it has recently given the best estimate.
 }
 
 type lookup struct {
@@ -52,7 +52,7 @@ func newDatabases(m *model) *databases {
 }
 
 // estimate is a lower bound on the cost of reaching the subgoal.
-func (d *databases) estimate(s subgoal) (most int64) {
+func (d *databases) estimate(s subgoal) (h int64) {
 	for i, p := range d.used {
 		d.numbers[i] = p.number(d.model, s)
 	}
@@ -61,25 +61,25 @@ func (d *databases) estimate(s subgoal) (most int64) {
 		var total int64
 		for _, l := range part.lookups {
 			if total += l.table[d.numbers[l.slot]]; total >= Never {
-				part.merit++
+				part.score++
 				return Never
 			}
 		}
-		if total > most {
-			most, best = total, part
+		if total > h {
+			h, best = total, part
 		}
 	}
 	if best != nil {
-		best.merit++
+		best.score++
 	}
-	return most
+	return h
 }
 
 // sample offers an expanded subgoal to learn from. Recent ones are preferred.
 func (d *databases) sample(s subgoal) {
-	if d.seen++; len(d.samples) < mostSamples {
+	if d.seen++; len(d.samples) < maxSamples {
 		d.samples = append(d.samples, slices.Clone(s))
-	} else if i := d.random.below(mostSamples + d.seen/8); 0 < i && i < mostSamples {
+	} else if i := d.random.below(maxSamples + d.seen/8); 0 < i && i < maxSamples {
 		copy(d.samples[i], s)
 	}
 }
@@ -100,11 +100,11 @@ func (d *databases) learn() {
 			total = min(total+l.table[l.pattern.number(d.model, s)], Never)
 		}
 		if total > d.estimate(s) {
-			part.merit++
+			part.score++
 		}
 	}
-	d.study += int64(len(d.samples)) * (d.effort + int64(12*len(part.lookups)))
-	if part.merit > 0 {
+	d.learningWork += int64(len(d.samples)) * (d.effort + int64(12*len(part.lookups)))
+	if part.score > 0 {
 		d.adopt(part)
 	}
 	d.renewPool()
@@ -152,12 +152,12 @@ func (d *databases) partition(order []*pattern, target subgoal, inward bool) *pa
 	totals := make([][]int64, len(order))
 	take := func(i int, values []int64) {
 		p := order[i]
-		if d.study += p.effort(); !slices.ContainsFunc(values, func(x int64) bool { return x != 0 }) {
+		if d.learningWork += p.effort(); !slices.ContainsFunc(values, func(x int64) bool { return x != 0 }) {
 			return
 		}
-		for l, gain := range p.gains(values) {
+		for l, gain := range p.saturatedCosts(values) {
 			for _, o := range p.labels[l].ops {
-				costs[o] = min(costs[o]-gain, mostValue)
+				costs[o] = min(costs[o]-gain, maxTableValue)
 			}
 		}
 		for state, x := range totals[i] {
@@ -166,20 +166,20 @@ func (d *databases) partition(order []*pattern, target subgoal, inward bool) *pa
 		totals[i] = values
 	}
 	for i, p := range order {
-		if p.full[p.number(d.model, target)] > 0 && d.going() {
+		if p.full[p.number(d.model, target)] > 0 && d.canContinue() {
 			take(i, p.toward(p.matching(d.model, target), costs, inward))
 		}
 	}
 	for i, p := range order {
-		if d.going() {
-			take(i, p.distances(p.out, []int32{0}, costs, mostValue))
+		if d.canContinue() {
+			take(i, p.distances(p.out, []int32{0}, costs, maxTableValue))
 		}
 	}
 	part := &partition{}
 	for i, p := range order {
 		if totals[i] != nil {
 			part.lookups, part.cells = append(part.lookups, lookup{table: p.table(d.model, totals[i]), pattern: p}), part.cells+int(p.size)
-			d.study += int64(p.size) * int64(2+len(p.vars))
+			d.learningWork += int64(p.size) * int64(2+len(p.vars))
 		}
 	}
 	return part
@@ -189,14 +189,14 @@ func (d *databases) partition(order []*pattern, target subgoal, inward bool) *pa
 // and no higher. They rise as early as they can or, if inward, as late.
 func (p *pattern) toward(targets []int32, costs []int64, inward bool) []int64 {
 	if inward {
-		values := p.distances(p.in, targets, costs, mostValue)
+		values := p.distances(p.in, targets, costs, maxTableValue)
 		top := values[0]
 		for state, x := range values {
 			values[state] = max(0, top-x)
 		}
 		return values
 	}
-	values, top := p.distances(p.out, []int32{0}, costs, mostValue), mostValue
+	values, top := p.distances(p.out, []int32{0}, costs, maxTableValue), maxTableValue
 	for _, state := range targets {
 		top = min(top, values[state])
 	}
@@ -209,13 +209,13 @@ func (p *pattern) toward(targets []int32, costs []int64, inward bool) []int64 {
 // adopt adds a partition, and drops the least useful others to make room.
 func (d *databases) adopt(part *partition) {
 	lookups, cells := len(part.lookups), part.cells
-	slices.SortStableFunc(d.partitions, func(a, b *partition) int { return cmp.Compare(b.merit, a.merit) })
+	slices.SortStableFunc(d.partitions, func(a, b *partition) int { return cmp.Compare(b.score, a.score) })
 	var kept []*partition
 	for i, old := range d.partitions {
 		lookups, cells = lookups+len(old.lookups), cells+old.cells
-		if i < 2 || old.merit > 0 && lookups <= mostLookups && cells <= mostCells {
-			kept, old.merit = append(kept, old), old.merit*3/4
-			part.merit = max(part.merit, old.merit/4)
+		if i < 2 || old.score > 0 && lookups <= maxLookups && cells <= maxCells {
+			kept, old.score = append(kept, old), old.score*3/4
+			part.score = max(part.score, old.score/4)
 		}
 	}
 	// Ties go to the first, so an old partition scores only where the newer ones are worse.
@@ -233,7 +233,7 @@ func (d *databases) adopt(part *partition) {
 		l.pattern.idle = 0
 	}
 	d.numbers = make([]int32, len(d.used))
-	d.edition++
+	d.version++
 	d.effort = int64(10 * len(d.used))
 	for _, part := range d.partitions {
 		d.effort += int64(3 * len(part.lookups))

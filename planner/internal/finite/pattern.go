@@ -64,17 +64,17 @@ func (p *pattern) number(m *model, s subgoal) (n int32) {
 // projector builds a pattern.
 type projector struct {
 	*model
-	p        *pattern
-	choices  [][]int32 // By variable of the pattern: the facts that an op can start from.
-	sets     []int32   // And the fact that it sets, or free.
-	chosen   []int32
-	arcs     []arc
-	work     int64
-	mostArcs int
+	p       *pattern
+	choices [][]int32 // By variable of the pattern: the facts that an op can start from.
+	sets    []int32   // And the fact that it sets, or free.
+	chosen  []int32
+	arcs    []arc
+	work    int64
+	maxArcs int
 }
 
 // project gives nil for the pattern if it has more arcs than it may.
-func (m *model) project(vars []int32, mostArcs int) (_ *pattern, work int64) {
+func (m *model) project(vars []int32, maxArcs int) (_ *pattern, work int64) {
 	p := &pattern{vars: vars, size: 1}
 	var ops []int32
 	for _, v := range vars {
@@ -84,16 +84,16 @@ func (m *model) project(vars []int32, mostArcs int) (_ *pattern, work int64) {
 		}
 	}
 	slices.Sort(ops)
-	x := &projector{model: m, p: p, choices: make([][]int32, len(vars)), sets: make([]int32, len(vars)), mostArcs: mostArcs}
+	x := &projector{model: m, p: p, choices: make([][]int32, len(vars)), sets: make([]int32, len(vars)), maxArcs: maxArcs}
 	labelOf := map[string]int{}
 	var key []byte
 	for _, i := range slices.Compact(ops) {
-		key = x.narrow(&m.ops[i], key[:0])
+		key = x.projectOp(&m.ops[i], key[:0])
 		l, seen := labelOf[string(key)]
 		if !seen {
 			l = len(p.labels)
 			labelOf[string(key)], p.labels = l, append(p.labels, label{})
-			if x.connect(0, 0); len(x.arcs) > mostArcs {
+			if x.connect(0, 0); len(x.arcs) > maxArcs {
 				return nil, x.work
 			}
 		}
@@ -104,13 +104,13 @@ func (m *model) project(vars []int32, mostArcs int) (_ *pattern, work int64) {
 }
 
 // projectOp works out what an op does in the pattern, and encodes that in key.
-func (x *projector) narrow(o *op, key []byte) []byte {
-	x.beside(x.left, o.needs)
+func (x *projector) projectOp(o *op, key []byte) []byte {
+	x.compatibleWith(x.remaining, o.needs)
 	for i, v := range x.p.vars {
-		x.sets[i], x.choices[i] = x.on(v, o.sets), x.choices[i][:0]
+		x.sets[i], x.choices[i] = x.factOf(v, o.sets), x.choices[i][:0]
 		key = binary.AppendUvarint(key, uint64(x.sets[i]+1))
 		end := x.first[v+1]
-		for f := x.left.next(x.first[v], end); f < end; f = x.left.next(f+1, end) {
+		for f := x.remaining.next(x.first[v], end); f < end; f = x.remaining.next(f+1, end) {
 			if x.sets[i] != free || !slices.ContainsFunc(o.sets, x.mutex[f].has) {
 				x.choices[i], key = append(x.choices[i], f), binary.AppendUvarint(key, uint64(f+1))
 			}
@@ -134,7 +134,7 @@ func (x *projector) connect(from, to int32) {
 	}
 	below, stride := x.first[x.p.vars[i]]-1, x.p.strides[i]
 	for _, f := range x.choices[i] {
-		if x.work += 15; slices.ContainsFunc(x.chosen, x.mutex[f].has) || len(x.arcs) > x.mostArcs {
+		if x.work += 15; slices.ContainsFunc(x.chosen, x.mutex[f].has) || len(x.arcs) > x.maxArcs {
 			continue
 		}
 		after := x.sets[i]
@@ -178,7 +178,7 @@ func (p *pattern) effort() int64 {
 }
 
 // distances gives each state's distance from the sources in the graph, capped at limit. The costs are by op.
-func (p *pattern) distances(g graph, sources []int32, costs []int64, most int64) []int64 {
+func (p *pattern) distances(g graph, sources []int32, costs []int64, limit int64) []int64 {
 	price := make([]int64, len(p.labels))
 	for i, l := range p.labels {
 		price[i] = Never
@@ -186,7 +186,7 @@ func (p *pattern) distances(g graph, sources []int32, costs []int64, most int64)
 			price[i] = min(price[i], costs[o])
 		}
 	}
-	distance := slices.Repeat([]int64{most}, len(p.states))
+	distance := slices.Repeat([]int64{limit}, len(p.states))
 	var pending queue
 	level := slices.Clone(sources) // The states at the present distance, which need no queue.
 	for _, state := range sources {
@@ -230,7 +230,7 @@ next:
 
 // saturatedCosts gives for each label the most that the values rise along it, which is the part of its cost that
 // they rely on. Where they always fall, that is negative.
-func (p *pattern) gains(values []int64) []int64 {
+func (p *pattern) saturatedCosts(values []int64) []int64 {
 	gain := make([]int64, len(p.labels))
 	for i, l := range p.labels {
 		if !l.loops {

@@ -3,11 +3,11 @@ package finite
 import "slices"
 
 const (
-	// mostArcs bounds one pattern, and mostPooled the effort of all together.
-	mostArcs   = 4 << 20
-	mostPooled = 100_000_000
-	// mostIdle is how many rounds a pattern stays without being of use.
-	mostIdle = 4
+	// maxArcs bounds one pattern, and maxPoolEffort the effort of all together.
+	maxArcs       = 4 << 20
+	maxPoolEffort = 100_000_000
+	// maxIdleRounds is how many rounds a pattern stays without being of use.
+	maxIdleRounds = 4
 )
 
 // pool is the patterns that partitions are made of. It starts with all single
@@ -30,7 +30,7 @@ func (p *pool) begin(m *model) {
 		var causes []int32
 		for f := m.first[v]; f < m.first[v+1]; f++ {
 			for _, i := range m.achievers[f] {
-				for _, g := range slices.Concat(m.ops[i].after, m.ops[i].lost) {
+				for _, g := range slices.Concat(m.ops[i].after, m.ops[i].deletes) {
 					causes = append(causes, m.varOf[g])
 				}
 			}
@@ -52,42 +52,42 @@ func (p *pool) begin(m *model) {
 
 // growPool builds a pattern if one is due, and reports whether it was.
 func (d *databases) growPool() bool {
-	arcs := int(min(max(d.study/1000, 4000), mostArcs))
+	arcs := int(min(max(d.learningWork/1000, 4000), maxArcs))
 	var vars []int32
 	switch {
 	case len(d.basic) > 0 && d.due > 0 || d.rounds == 0 && len(d.basic) > 0 && len(d.patterns) < 2*len(d.start):
-		vars, d.basic, arcs = d.basic[0], d.basic[1:], mostArcs/16
+		vars, d.basic, arcs = d.basic[0], d.basic[1:], maxArcs/16
 	case d.due > 0 && len(d.goalVars) > 0:
 		vars = d.draw(arcs >> d.random.below(4))
 	default:
 		return false
 	}
 	d.due = max(0, d.due-1)
-	d.study += 1000
-	if d.cells(vars) > mostArcs || slices.ContainsFunc(d.patterns, func(p *pattern) bool { return slices.Equal(p.vars, vars) }) {
+	d.learningWork += 1000
+	if d.cells(vars) > maxArcs || slices.ContainsFunc(d.patterns, func(p *pattern) bool { return slices.Equal(p.vars, vars) }) {
 		return true
 	}
 	p, work := d.project(vars, 2*arcs)
-	if d.study += work; p == nil {
+	if d.learningWork += work; p == nil {
 		return true
 	}
 	costs := make([]int64, len(d.ops))
 	for i, o := range d.ops {
 		costs[i] = o.cost
 	}
-	values := p.distances(p.out, []int32{0}, costs, mostValue)
-	p.full, p.wanted = p.table(d.model, values), p.gains(values)
+	values := p.distances(p.out, []int32{0}, costs, maxTableValue)
+	p.full, p.wanted = p.table(d.model, values), p.saturatedCosts(values)
 	for i, gain := range p.wanted {
 		p.wanted[i] = max(0, gain)
 	}
-	d.patterns, d.study = append(d.patterns, p), d.study+p.effort()+int64(2*len(costs))
+	d.patterns, d.learningWork = append(d.patterns, p), d.learningWork+p.effort()+int64(2*len(costs))
 	return true
 }
 
 func (d *databases) cells(vars []int32) int {
 	cells := 1
 	for _, v := range vars {
-		cells = min(cells*int(d.size(v)+1), mostArcs+1)
+		cells = min(cells*int(d.size(v)+1), maxArcs+1)
 	}
 	return cells
 }
@@ -118,7 +118,7 @@ func (d *databases) draw(arcs int) []int32 {
 }
 
 func (d *databases) fits(vars []int32, arcs int) bool {
-	if d.cells(vars) > min(2*arcs, mostArcs) {
+	if d.cells(vars) > min(2*arcs, maxArcs) {
 		return false
 	}
 	states, degree := 1, 0
@@ -135,7 +135,7 @@ func (d *databases) renewPool() {
 	d.patterns = slices.DeleteFunc(d.patterns, func(p *pattern) bool {
 		p.idle++
 		effort += p.effort()
-		return len(p.vars) > 1 && (effort > mostPooled || p.idle > mostIdle && (len(d.partitions) == 0 || !d.partitions[0].uses(p)))
+		return len(p.vars) > 1 && (effort > maxPoolEffort || p.idle > maxIdleRounds && (len(d.partitions) == 0 || !d.partitions[0].uses(p)))
 	})
 	if d.due = 4; len(d.basic) > 0 {
 		d.due = 2 * len(d.start)

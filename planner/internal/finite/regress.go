@@ -20,7 +20,7 @@ func newRegressor(m *model) *regressor {
 // but mustn't keep it.
 func (r *regressor) each(s subgoal, visit func(op int32, child subgoal)) {
 	r.calls++
-	r.beside(r.allowed, s)
+	r.compatibleWith(r.allowed, s)
 	clear(r.wanted)
 	for _, f := range s {
 		if f != free {
@@ -49,7 +49,7 @@ func (r *regressor) regress(s subgoal, o *op) bool {
 	for _, f := range o.sets {
 		r.wanted.remove(f)
 	}
-	clash := slices.ContainsFunc(o.lost, func(f int32) bool { return r.wanted.meets(r.mutex[f]) })
+	clash := slices.ContainsFunc(o.deletes, func(f int32) bool { return r.wanted.meets(r.mutex[f]) })
 	for _, f := range o.sets {
 		if s[r.varOf[f]] == f {
 			r.wanted.add(f)

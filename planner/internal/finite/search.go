@@ -3,8 +3,8 @@ package finite
 const (
 	// workPerNode converts work that makes no subgoal into nodes.
 	workPerNode = 2000
-	// mostPreparing bounds the work of finding balances, triples or symmetries.
-	mostPreparing = 300_000_000
+	// maxPreparationWork bounds the work of finding balances, triples or symmetries.
+	maxPreparationWork = 300_000_000
 	// headStart is the work that the greedy search may do before A* begins.
 	headStart = 20_000_000
 )
@@ -22,14 +22,14 @@ type Search struct {
 	fast        bool
 	greedy      *greedy // Until it has found a plan.
 	databases   *databases
-	racers      []*astar
+	astars      []*astar
 	work, nodes int64 // Of the parts that are over.
 }
 
 // New prepares a search, which takes any plan if it is fast and otherwise a cheapest one. Once canContinue reports
 // false, New gives nil, or a step ends early and must be the last.
-func New(t *Task, fast bool, going func() bool) *Search {
-	m := newModel(t, going)
+func New(t *Task, fast bool, canContinue func() bool) *Search {
+	m := newModel(t, canContinue)
 	work, ok := m.findMutexes()
 	if !ok {
 		return nil
@@ -39,7 +39,7 @@ func New(t *Task, fast bool, going func() bool) *Search {
 	if !m.complete(m.goal) {
 		return s
 	}
-	balances, work := m.findBalances(mostPreparing)
+	balances, work := m.findBalances(maxPreparationWork)
 	if s.work += work + m.adoptBalances(balances); m.complete(m.goal) {
 		s.greedy = newGreedy(m)
 	}
@@ -49,26 +49,26 @@ func New(t *Task, fast bool, going func() bool) *Search {
 // Step does a piece of work, and reports whether the search is over. If it is and
 // has found nothing, there is no plan.
 func (s *Search) Step() (done bool) {
-	var racing, study int64
-	if s.racers != nil {
-		racing, study = s.racers[0].total()+s.racers[1].total(), s.databases.study
+	var searching, learning int64
+	if s.astars != nil {
+		searching, learning = s.astars[0].total()+s.astars[1].total(), s.databases.learningWork
 	}
 	switch {
 	case s.greedy == nil && !s.Found:
 		return true
-	case s.greedyIsNext(racing + study):
+	case s.greedyIsNext(searching + learning):
 		plan, found, done := s.greedy.step()
 		if found {
 			s.keep(plan)
 			s.dropGreedy()
 		}
 		return done && (s.fast || !found)
-	case s.racers == nil:
-		return !s.lineUp()
-	case s.databases.rounds == 0 || 2*study < racing:
+	case s.astars == nil:
+		return !s.startAstars()
+	case s.databases.rounds == 0 || 2*learning < searching:
 		s.databases.learn()
 	default:
-		return s.race()
+		return s.stepAstar()
 	}
 	return false
 }
@@ -86,15 +86,15 @@ func (s *Search) greedyIsNext(others int64) bool {
 
 // startAstars does the preparation that only a hard task is worth, and reports whether the goal may still be
 // reached.
-func (s *Search) lineUp() bool {
+func (s *Search) startAstars() bool {
 	m := s.model
-	learned, work := m.findTriples(mostPreparing)
+	learned, work := m.findTriples(maxPreparationWork)
 	if s.work += work; !m.complete(m.goal) {
 		return false
 	}
-	symmetries, work := m.findSymmetries(mostPreparing)
+	symmetries, work := m.findSymmetries(maxPreparationWork)
 	s.databases, s.work = newDatabases(m), s.work+work
-	s.racers = []*astar{newAstar(s.databases, newLandmarks(m), symmetries), newAstar(s.databases, nil, symmetries)}
+	s.astars = []*astar{newAstar(s.databases, newLMCut(m), symmetries), newAstar(s.databases, nil, symmetries)}
 	if s.greedy != nil && learned {
 		s.dropGreedy()
 		s.greedy = newGreedy(m)
@@ -109,9 +109,9 @@ func (s *Search) dropGreedy() {
 	s.work, s.nodes, s.greedy = s.work+s.greedy.work, s.nodes+int64(s.greedy.store.count), nil
 }
 
-func (s *Search) race() (done bool) {
+func (s *Search) stepAstar() (done bool) {
 	const lead = 5 // How many times the other's work the one ahead gets.
-	next, other := s.racers[0], s.racers[1]
+	next, other := s.astars[0], s.astars[1]
 	if !next.leads(other) {
 		next, other = other, next
 	}
@@ -137,7 +137,7 @@ func (s *Search) keep(plan []int32) {
 
 // Floor is a cost below which there is no plan.
 func (s *Search) Floor() (floor int64) {
-	for _, a := range s.racers {
+	for _, a := range s.astars {
 		floor = max(floor, a.floors[len(a.floors)-1].floor)
 	}
 	return floor
@@ -150,9 +150,9 @@ func (s *Search) Nodes() int {
 		work, nodes = work+s.greedy.work, nodes+int64(s.greedy.store.count)
 	}
 	if s.databases != nil {
-		work += s.databases.study
+		work += s.databases.learningWork
 	}
-	for _, a := range s.racers {
+	for _, a := range s.astars {
 		work, nodes = work+a.total(), nodes+int64(a.store.count)
 	}
 	return int(max(nodes, work/workPerNode))
@@ -163,7 +163,7 @@ func (s *Search) Bytes() (n int64) {
 	if s.greedy != nil {
 		n = s.greedy.store.bytes()
 	}
-	for _, a := range s.racers {
+	for _, a := range s.astars {
 		n += a.store.bytes()
 	}
 	return n

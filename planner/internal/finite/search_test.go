@@ -112,7 +112,7 @@ func TestEachSearchAgreesWithExhaustiveSearch(t *testing.T) {
 			}
 			if mode == "A*" && s.Found {
 				solved++
-				symmetric += uint64(min(1, len(s.racers[0].symmetries)))
+				symmetric += uint64(min(1, len(s.astars[0].symmetries)))
 			}
 		}
 	}
@@ -126,9 +126,9 @@ func TestNoEstimateIsTooHigh(t *testing.T) {
 	for seed := range *seeds / 4 {
 		task := randomTask(seed)
 		m := New(task, false, always).model
-		m.findTriples(mostPreparing)
-		m.balances, _ = m.findBalances(mostPreparing)
-		d, l := newDatabases(m), newLandmarks(m)
+		m.findTriples(maxPreparationWork)
+		m.balances, _ = m.findBalances(maxPreparationWork)
+		d, l := newDatabases(m), newLMCut(m)
 		var states []subgoal
 		costs := distances(task)
 		for _, s := range slices.SortedFunc(maps.Keys(costs), func(a, b state) int { return slices.Compare(a[:], b[:]) }) {

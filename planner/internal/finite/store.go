@@ -9,9 +9,9 @@ const pageSize = 1 << 10
 
 // node is a subgoal from which the rest of a plan is known.
 type node struct {
-	cost, guess int64 // The cost of the rest of the plan, and the heuristic for what comes before.
+	cost, h     int64 // The cost of the rest of the plan, and the heuristic for what comes before.
 	rest, op    int32 // The root has no rest, and is node 0.
-	edition     int32 // Of the pattern databases that gave h.
+	version     int32 // Of the pattern databases that gave h.
 	cut, closed bool  // Whether LM-cut has seen it, and whether it was expanded.
 }
 
@@ -96,12 +96,12 @@ func (st *store) intern(s subgoal) (id int32, isNew bool) {
 	copy(st.wordsOf(st.count), st.packed)
 	st.count++
 	if st.table[i] = (slot{uint32(hash), st.count}); int(st.count) > len(st.table)/4*3 {
-		st.widen()
+		st.grow()
 	}
 	return st.count - 1, true
 }
 
-func (st *store) widen() {
+func (st *store) grow() {
 	old := st.table
 	st.table = make([]slot, 2*len(old))
 	mask := uint32(len(st.table) - 1)

@@ -10,10 +10,10 @@ type expanded struct {
 type branch struct {
 	fact, variable int32
 	child, sibling int32 // Or 0.
-	cost, least    int64 // Of the subgoal that ends here, and of all here and below.
+	cost, minCost  int64 // Of the subgoal that ends here, and of all here and below.
 }
 
-func newExpanded() *expanded { return &expanded{branches: []branch{{cost: Never, least: Never}}} }
+func newExpanded() *expanded { return &expanded{branches: []branch{{cost: Never, minCost: Never}}} }
 
 func (t *expanded) add(s subgoal, cost int64) {
 	at := int32(0)
@@ -30,7 +30,7 @@ func (t *expanded) add(s subgoal, cost int64) {
 			t.branches = append(t.branches, branch{f, int32(v), 0, t.branches[at].child, Never, Never})
 			t.branches[at].child = next
 		}
-		at, t.branches[next].least = next, min(t.branches[next].least, cost)
+		at, t.branches[next].minCost = next, min(t.branches[next].minCost, cost)
 		t.work += 30
 	}
 	t.branches[at].cost = min(t.branches[at].cost, cost)
@@ -42,7 +42,7 @@ func (t *expanded) subsumes(at int32, s subgoal, cost int64) bool {
 	}
 	for at = t.branches[at].child; at != 0; at = t.branches[at].sibling {
 		t.work += 10
-		if b := &t.branches[at]; s[b.variable] == b.fact && b.least <= cost && t.subsumes(at, s, cost) {
+		if b := &t.branches[at]; s[b.variable] == b.fact && b.minCost <= cost && t.subsumes(at, s, cost) {
 			return true
 		}
 	}

@@ -59,13 +59,13 @@ type colouring []uint64
 // miss some, and it checks each one that it finds.
 type matcher struct {
 	*model
-	costs map[string]int64 // By the ops' signatures.
-	work  int64
-	most  int64
+	costs   map[string]int64 // By the ops' signatures.
+	work    int64
+	maxWork int64
 }
 
-func (m *model) findSymmetries(mostWork int64) (found []symmetry, work int64) {
-	x := &matcher{model: m, most: mostWork}
+func (m *model) findSymmetries(maxWork int64) (found []symmetry, work int64) {
+	x := &matcher{model: m, maxWork: maxWork}
 	base, facts, orbit := make(colouring, m.facts()), make([]int32, m.facts()), make([]int32, m.facts())
 	for f := range int32(m.facts()) {
 		facts[f], orbit[f] = f, f
@@ -87,7 +87,7 @@ func (m *model) findSymmetries(mostWork int64) (found []symmetry, work int64) {
 	last := map[uint64]int32{}
 	for _, b := range facts {
 		a, seen := last[base[b]]
-		if last[base[b]] = b; !seen || !m.possible.has(b) || root(a) == root(b) || x.work > x.most || !m.going() {
+		if last[base[b]] = b; !seen || !m.possible.has(b) || root(a) == root(b) || x.work > x.maxWork || !m.canContinue() {
 			continue
 		}
 		if y, ok := x.check(x.match(base, a, b)); ok {
@@ -103,7 +103,7 @@ func (m *model) findSymmetries(mostWork int64) (found []symmetry, work int64) {
 // refine splits colours by their neighbours' until no more can be told apart.
 func (x *matcher) refine(c colouring) {
 	next := make(colouring, len(c))
-	for colours := 0; x.work <= x.most && x.going(); {
+	for colours := 0; x.work <= x.maxWork && x.canContinue(); {
 		for v := range x.start {
 			var whole uint64
 			for f := x.first[v]; f < x.first[v+1]; f++ {
@@ -142,7 +142,7 @@ func (x *matcher) refine(c colouring) {
 // match tries to extend "a becomes b" to all facts, leaving most as they are.
 func (x *matcher) match(base colouring, a, b int32) (image []int32) {
 	left, right := slices.Clone(base), slices.Clone(base)
-	for a != free && x.work <= x.most && x.going() {
+	for a != free && x.work <= x.maxWork && x.canContinue() {
 		left[a], right[b] = mix(left[a]), mix(right[b])
 		x.refine(left)
 		x.refine(right)

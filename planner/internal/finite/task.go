@@ -16,9 +16,9 @@ import (
 // Never is a cost higher than any plan's.
 const Never int64 = math.MaxInt64 / 4
 
-// MostValues bounds the values of all variables together, since the table of
+// MaxValues bounds the values of all variables together, since the table of
 // mutexes grows with its square.
-const MostValues = 1 << 15
+const MaxValues = 1 << 15
 
 // Fact is a variable with one of its values, which count from 0.
 type Fact struct{ Var, Value int32 }
@@ -45,7 +45,7 @@ const free = -1
 // model is a task in which facts are numbered, variable by variable.
 type model struct {
 	// canContinue is polled during long work, which ends early once it reports false.
-	going func() bool
+	canContinue func() bool
 
 	first []int32 // Each variable's first fact, and then the number of facts.
 	varOf []int32
@@ -58,19 +58,19 @@ type model struct {
 	possible         bitset     // The facts that may hold at all.
 	triples          [][]triple // By fact, or nil if there are none.
 	balances         []balance
-	left             bitset // Scratch for complete.
+	remaining        bitset // Scratch for complete.
 }
 
 type op struct {
 	needs, sets []int32 // Sorted, and no fact is in both.
-	lost        []int32 // The needs that it makes false.
+	deletes     []int32 // The needs that it makes false.
 	after       []int32 // The other needs, and what it sets.
 	cost        int64
 	action      int // In the task.
 }
 
-func newModel(t *Task, going func() bool) *model {
-	m := &model{going: going, first: []int32{0}}
+func newModel(t *Task, canContinue func() bool) *model {
+	m := &model{canContinue: canContinue, first: []int32{0}}
 	for v, size := range t.Sizes {
 		m.start, m.goal = append(m.start, m.first[v]+t.Start[v]), append(m.goal, free)
 		m.first = append(m.first, m.first[v]+size)
@@ -99,8 +99,8 @@ func (m *model) newSubgoal() subgoal   { return slices.Repeat(subgoal{free}, len
 func (m *model) atStart(f int32) bool  { return m.start[m.varOf[f]] == f }
 func (m *model) newBitset() (b bitset) { return make(bitset, m.facts()/64+1) }
 
-// on finds the fact of a variable in a list, or gives free.
-func (m *model) on(v int32, facts []int32) int32 {
+// factOf finds the fact of a variable in a list, or gives free.
+func (m *model) factOf(v int32, facts []int32) int32 {
 	for _, f := range facts {
 		if m.varOf[f] == v {
 			return f
@@ -120,22 +120,22 @@ func (m *model) holdsAtStart(s subgoal) bool {
 
 // index drops the ops that do nothing or duplicate one that costs no more, and lists the others by fact.
 func (m *model) index() {
-	twins, kept := map[string]int{}, m.ops[:0]
+	seenAt, kept := map[string]int{}, m.ops[:0]
 	for _, o := range m.ops {
 		o.sets = slices.DeleteFunc(o.sets, func(f int32) bool { return slices.Contains(o.needs, f) })
 		o.after = slices.Clone(o.sets)
 		for _, f := range o.needs {
-			if m.on(m.varOf[f], o.sets) == free {
+			if m.factOf(m.varOf[f], o.sets) == free {
 				o.after = append(o.after, f)
 			} else {
-				o.lost = append(o.lost, f)
+				o.deletes = append(o.deletes, f)
 			}
 		}
 		key := signature(o.needs, o.sets)
-		if i, seen := twins[key]; seen && o.cost < kept[i].cost {
+		if i, seen := seenAt[key]; seen && o.cost < kept[i].cost {
 			kept[i] = o
 		} else if !seen && len(o.sets) > 0 {
-			twins[key], kept = len(kept), append(kept, o)
+			seenAt[key], kept = len(kept), append(kept, o)
 		}
 	}
 	m.ops, m.achievers, m.users = kept, make([][]int32, m.facts()), make([][]int32, m.facts())

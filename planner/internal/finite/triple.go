@@ -2,8 +2,8 @@ package finite
 
 import "slices"
 
-// mostTripleWords bounds the memory of the triples.
-const mostTripleWords = 1 << 22
+// maxTripleWords bounds the memory of the triples.
+const maxTripleWords = 1 << 22
 
 // triple is a set of three-way mutexes: the facts that can't hold together with some fact and one of the goal's.
 // Pairs can't say, for example, that a crate on another is in the same place, and regression would unstack a whole
@@ -15,14 +15,14 @@ type triple struct {
 
 // findTriples repeats h² for each fact of the goal, among the states that have it,
 // for as long as the work allowed lasts. It reports whether it learned anything.
-func (m *model) findTriples(mostWork int64) (found bool, work int64) {
+func (m *model) findTriples(maxWork int64) (found bool, work int64) {
 	triples, words := make([][]triple, m.facts()), 0
 	for _, g := range m.goal {
-		if g == free || work+int64(m.facts()*len(m.left)) > mostWork || words > mostTripleWords {
+		if g == free || work+int64(m.facts()*len(m.remaining)) > maxWork || words > maxTripleWords {
 			continue
 		}
-		p := m.pairsBeside(g, mostWork-work)
-		if work += p.work; work > mostWork || !m.going() {
+		p := m.pairsWith(g, maxWork-work)
+		if work += p.work; work > maxWork || !m.canContinue() {
 			break
 		}
 		for f := range int32(m.facts()) {
@@ -45,27 +45,27 @@ func (m *model) findTriples(mostWork int64) (found bool, work int64) {
 }
 
 // pairsWith finds the pairs that can hold together with g. It stops early after maxWork.
-func (m *model) pairsBeside(g int32, mostWork int64) *pairs {
+func (m *model) pairsWith(g int32, maxWork int64) *pairs {
 	p := newPairs(m)
 	if m.atStart(g) {
 		p.addStart()
 	}
 	// Just after g is set, only the mutexes say what else may hold.
 	for _, i := range m.achievers[g] {
-		m.beside(p.beside, m.ops[i].needs)
+		m.compatibleWith(p.compatible, m.ops[i].needs)
 		p.apply(&m.ops[i])
-		for f := p.beside.next(0, int32(m.facts())); int(f) < m.facts() && p.work <= mostWork; f = p.beside.next(f+1, int32(m.facts())) {
+		for f := p.compatible.next(0, int32(m.facts())); int(f) < m.facts() && p.work <= maxWork; f = p.compatible.next(f+1, int32(m.facts())) {
 			p.reached.add(f)
-			for n, word := range p.beside {
+			for n, word := range p.compatible {
 				p.together[f][n] |= word &^ m.mutex[f][n]
 			}
-			p.work += int64(5 + len(p.beside))
+			p.work += int64(5 + len(p.compatible))
 		}
 	}
 	for i, o := range m.ops {
-		p.barred[i] = m.on(m.varOf[g], o.sets) != free
+		p.barred[i] = m.factOf(m.varOf[g], o.sets) != free
 	}
-	p.close(func() bool { return p.work <= mostWork && m.going() })
+	p.close(func() bool { return p.work <= maxWork && m.canContinue() })
 	return p
 }
 
@@ -76,7 +76,7 @@ func (m *model) exclude(f int32, s subgoal) {
 	}
 	for _, t := range m.triples[f] {
 		if s[m.varOf[t.with]] == t.with {
-			m.left.subtract(t.excluded)
+			m.remaining.subtract(t.excluded)
 		}
 	}
 }

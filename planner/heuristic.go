@@ -9,8 +9,8 @@ import (
 // heuristic is an h-max table, computed once forward from the start. For every change that an action can make and
 // every place, it has a lower bound on the cost of having made that change and then standing in that place. With
 // the place, its bounds include the cost of travel.
-type estimate struct {
-	*fetched
+type heuristic struct {
+	*fetcher
 	built bool    // Whether the table covers all that has been fetched.
 	legs  [][]leg // From place to place, each filled in when first asked for.
 
@@ -18,16 +18,16 @@ type estimate struct {
 	changeSlab  container.Slab[change]
 	changeLists container.Slab[*change]
 	costLists   container.Slab[int64]
-	doerLists   container.Slab[*action]
+	actionLists container.Slab[*action]
 }
 
-func (e *estimate) reset() {
+func (e *heuristic) reset() {
 	e.built, e.legs = false, container.Emptied(e.legs)
 	e.legLists.Reset()
 	e.changeSlab.Reset()
 	e.changeLists.Reset()
 	e.costLists.Reset()
-	e.doerLists.Reset()
+	e.actionLists.Reset()
 }
 
 type leg struct {
@@ -39,12 +39,12 @@ type leg struct {
 type change struct {
 	add     bool
 	value   int64
-	least   int64   // The cost of the cheapest action that makes it.
+	minCost int64   // The cost of the cheapest action that makes it.
 	cost    []int64 // By place.
 	actions []*action
 }
 
-func (e *estimate) leg(from, to int32) leg {
+func (e *heuristic) leg(from, to int32) leg {
 	if from == 0 || to == 0 || e.places[from] == Anywhere {
 		return leg{direct: true}
 	}
@@ -60,9 +60,9 @@ func (e *estimate) leg(from, to int32) leg {
 }
 
 // build fills in the table. It gives up if canContinue reports false meanwhile.
-func (e *estimate) build(f *fetched, going func() bool) bool {
+func (e *heuristic) build(f *fetcher, canContinue func() bool) bool {
 	e.reset()
-	e.fetched = f
+	e.fetcher = f
 	for range f.places {
 		e.legs = append(e.legs, nil)
 	}
@@ -70,13 +70,13 @@ func (e *estimate) build(f *fetched, going func() bool) bool {
 		b.v.changes = nil
 	}
 	for _, a := range f.actions {
-		a.changes, a.done = e.changesOf(a), Never
+		a.changes, a.doneCost = e.changesOf(a), Never
 	}
 	for better := true; better; {
 		better = false
 		// Actions were found from the goal backward, so this order converges sooner.
 		for _, a := range slices.Backward(f.actions) {
-			if !going() {
+			if !canContinue() {
 				return false
 			}
 			better = a.possible && e.relax(a) || better
@@ -87,16 +87,16 @@ func (e *estimate) build(f *fetched, going func() bool) bool {
 }
 
 // relax lowers the costs of the action's changes, and reports whether any fell.
-func (e *estimate) relax(a *action) (better bool) {
+func (e *heuristic) relax(a *action) (better bool) {
 	if a.place != 0 {
 		cost := e.goal(a.needs, a.place) + a.Cost
-		if cost >= a.done {
+		if cost >= a.doneCost {
 			return false
 		}
-		a.done = cost
+		a.doneCost = cost
 	}
 	for place := range int32(len(e.places)) {
-		cost := a.done + e.leg(a.place, place).cost
+		cost := a.doneCost + e.leg(a.place, place).cost
 		if a.place == 0 {
 			cost = e.goal(a.needs, place) + a.Cost
 		}
@@ -110,7 +110,7 @@ func (e *estimate) relax(a *action) (better bool) {
 }
 
 // changesOf sums up what an action does to each variable that is wanted.
-func (e *estimate) changesOf(a *action) (list []*change) {
+func (e *heuristic) changesOf(a *action) (list []*change) {
 	for i, first := range a.Effects {
 		v := e.vars[first.Var]
 		if v.index < 0 || slices.ContainsFunc(a.Effects[:i], func(f Effect) bool { return f.Var == v.id }) {
@@ -141,7 +141,7 @@ func (e *estimate) changesOf(a *action) (list []*change) {
 	return list
 }
 
-func (e *estimate) change(v *variable, a *action, add bool, value int64) *change {
+func (e *heuristic) change(v *variable, a *action, add bool, value int64) *change {
 	i := slices.IndexFunc(v.changes, func(c *change) bool { return c.add == add && c.value == value })
 	if i < 0 {
 		i = len(v.changes)
@@ -152,13 +152,13 @@ func (e *estimate) change(v *variable, a *action, add bool, value int64) *change
 		v.changes = append(e.changeLists.Grow(v.changes, 1), e.changeSlab.New(change{add, value, Never, cost, nil}))
 	}
 	c := v.changes[i]
-	c.least, c.actions = min(c.least, a.Cost), append(e.doerLists.Grow(c.actions, 1), a)
+	c.minCost, c.actions = min(c.minCost, a.Cost), append(e.actionLists.Grow(c.actions, 1), a)
 	return c
 }
 
 // goal is a lower bound on the cost of meeting all the bounds and then standing
 // in the place, or Never.
-func (e *estimate) goal(goal []bound, place int32) int64 {
+func (e *heuristic) goal(goal []bound, place int32) int64 {
 	cost := e.leg(1, place).cost
 	for _, b := range goal {
 		if !b.has(b.v.Start) {
@@ -170,7 +170,7 @@ func (e *estimate) goal(goal []bound, place int32) int64 {
 
 // additive adds up what each bound would cost alone, as h-add does. It is not admissible, but it falls with every
 // step that helps.
-func (e *estimate) work(goal []bound) (sum int64) {
+func (e *heuristic) additive(goal []bound) (sum int64) {
 	for _, b := range goal {
 		if !b.has(b.v.Start) {
 			sum = min(sum+1+e.bound(b, 0), Never)
@@ -181,19 +181,19 @@ func (e *estimate) work(goal []bound) (sum int64) {
 
 // bound is the heuristic for one bound that doesn't hold at the start: the cost of the first change toward it,
 // plus the least that the further ones can cost.
-func (e *estimate) bound(b bound, place int32) int64 {
-	first, least, longest := Never, Never, int64(0)
+func (e *heuristic) bound(b bound, place int32) int64 {
+	first, minCost, maxStep := Never, Never, int64(0)
 	for c, step := range b.progress {
-		first, least, longest = min(first, c.cost[place]), min(least, c.least), max(longest, step)
+		first, minCost, maxStep = min(first, c.cost[place]), min(minCost, c.minCost), max(maxStep, step)
 	}
 	if first >= Never {
 		return Never
 	}
-	further := (max(b.lo-b.v.Start, b.v.Start-b.hi) - 1) / longest
-	if least > 0 && further > Never/2/least {
+	further := (max(b.lo-b.v.Start, b.v.Start-b.hi) - 1) / maxStep
+	if minCost > 0 && further > Never/2/minCost {
 		return Never / 2
 	}
-	return min(first+further*least, Never/2)
+	return min(first+further*minCost, Never/2)
 }
 
 // progress yields the changes that can be a step from the start toward the

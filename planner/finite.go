@@ -9,36 +9,36 @@ import (
 const (
 	// A pass starts a finite-domain search once it has made finiteAfterNodes nodes, or at once if it has more than
 	// finiteAfterActions classical actions.
-	hardNodes, hardActions = 4000, 400
+	finiteAfterNodes, finiteAfterActions = 4000, 400
 	// minFiniteBudget is the smallest budget for which that search is worth its preparation.
-	hardBudget = 50_000
+	minFiniteBudget = 50_000
 	// The limits on enumerating values and actions, beyond which ranges are the better way to search.
-	hardValues, hardVariants = 256, 20_000
+	maxFiniteValues, maxFiniteActions = 256, 20_000
 )
 
 // finiteSearch is a search by package finite among the fetched actions. It replaces the pass or, where numbers or
 // places may suit the pass better, takes turns with it.
-type hard struct {
+type finiteSearch struct {
 	*finite.Search
-	origins []*action // By action of its task; nil for a walk.
-	alone   bool
-	offered int64 // The cost of the last plan that it found.
-	charged int
+	origins      []*action // By action of its task; nil for a walk.
+	alone        bool
+	lastCost     int64 // The cost of the last plan that it found.
+	countedNodes int
 }
 
 // isClassical reports whether all actions have been fetched, and they have no places of their own and only set
 // values.
-func (s *search) isPlain() bool {
-	return s.next >= Never && len(s.places) == 2 && !slices.ContainsFunc(s.wants, func(b bound) bool { return b.v.rises || b.v.falls })
+func (s *search) isClassical() bool {
+	return s.nextBound >= Never && len(s.places) == 2 && !slices.ContainsFunc(s.wants, func(b bound) bool { return b.v.rises || b.v.falls })
 }
 
 // startFinite sets up the finite-domain search, unless the budget is too small or the task too large to enumerate.
-func (s *search) harden() {
-	if s.soft || s.options.Nodes > 0 && s.options.Nodes < hardBudget {
+func (s *search) startFinite() {
+	if s.noFinite || s.options.Nodes > 0 && s.options.Nodes < minFiniteBudget {
 		return
 	}
-	s.soft = true
-	p, err := s.compact().enumerate(Never, hardValues, hardVariants)
+	s.noFinite = true
+	p, err := s.compact().enumerate(Never, maxFiniteValues, maxFiniteActions)
 	if err != nil {
 		return
 	}
@@ -46,7 +46,7 @@ func (s *search) harden() {
 	for _, v := range p.Variables {
 		t.Sizes, t.Start, values = append(t.Sizes, int32(v.Max+1)), append(t.Start, int32(v.Start)), values+v.Max+1
 	}
-	if values > finite.MostValues {
+	if values > finite.MaxValues {
 		return
 	}
 	facts := func(conditions []Condition) []finite.Fact {
@@ -57,7 +57,7 @@ func (s *search) harden() {
 		return list
 	}
 	t.Goal = facts(p.Goal[0])
-	h := &hard{alone: s.isPlain(), offered: Never, origins: make([]*action, len(p.Actions))}
+	h := &finiteSearch{alone: s.isClassical(), lastCost: Never, origins: make([]*action, len(p.Actions))}
 	for i, a := range p.Actions {
 		sets := make([]finite.Fact, len(a.Effects))
 		for j, e := range a.Effects {
@@ -68,8 +68,8 @@ func (s *search) harden() {
 			h.origins[i] = origin.Data.(*action)
 		}
 	}
-	if h.Search = finite.New(t, s.options.Fast, s.goingNow); h.Search != nil {
-		s.hard, s.soft = h, false
+	if h.Search = finite.New(t, s.options.Fast, s.checkLimits); h.Search != nil {
+		s.finite, s.noFinite = h, false
 	}
 }
 
@@ -108,42 +108,42 @@ func (s *search) compact() *Problem {
 }
 
 // finiteIsNext shares the nodes of a pass evenly between the two searches.
-func (s *search) hardIsNext() bool {
-	return s.hard != nil && (s.hard.alone || 2*s.hard.charged < s.nodes-s.pass.nodesBefore)
+func (s *search) finiteIsNext() bool {
+	return s.finite != nil && (s.finite.alone || 2*s.finite.countedNodes < s.nodes-s.pass.nodesBefore)
 }
 
 // advanceFinite is advance for the finite-domain search.
-func (s *search) advanceHard() (reached int64, over bool) {
-	h := s.hard
+func (s *search) advanceFinite() (reached int64, over bool) {
+	h := s.finite
 	done := h.Step()
-	s.spend(h.Nodes() - h.charged)
-	h.charged = h.Nodes()
-	s.spent = !s.goingNow() || h.Bytes() > mostBytes
-	if h.Found && h.Cost < h.offered {
-		h.offered = h.Cost
+	s.spend(h.Nodes() - h.countedNodes)
+	h.countedNodes = h.Nodes()
+	s.exhausted = !s.checkLimits() || h.Bytes() > maxBytes
+	if h.Found && h.Cost < h.lastCost {
+		h.lastCost = h.Cost
 		s.offer(h.steps())
 	}
 	switch {
 	case done && !h.Found:
 		return Never, true
-	case done && !s.options.Fast && h.Cost > s.next:
+	case done && !s.options.Fast && h.Cost > s.nextBound:
 		return h.Cost, true
 	case done && s.best.Found && (s.options.Fast || s.best.Cost <= h.Cost):
 		s.floor = h.Cost
 		return h.Cost, true
 	case done:
 		// Verify refused the plan, and only the pass can look for others like it.
-		if s.hard, s.soft = nil, true; h.alone {
+		if s.finite, s.noFinite = nil, true; h.alone {
 			s.startPass()
 		}
-	case h.Floor() > s.next && !s.options.Fast:
+	case h.Floor() > s.nextBound && !s.options.Fast:
 		return h.Floor(), true
 	}
 	return 0, false
 }
 
 // steps gives the search's plan in the fetched actions, and its cost.
-func (h *hard) steps() (plan []*action, cost int64) {
+func (h *finiteSearch) steps() (plan []*action, cost int64) {
 	for _, i := range h.Plan {
 		if a := h.origins[i]; a != nil {
 			plan = append(plan, a)

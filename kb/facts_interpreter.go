@@ -32,7 +32,7 @@ func interpret(t *Taxonomy, facts []fact) (*memoryLayer, error) {
 	in := interpreter{t: t, definitions: map[string]fact{}, meanings: map[string]meaning{}}
 	var origins []string
 	for _, f := range facts {
-		place(&origins, f.file)
+		intern(&origins, f.file)
 		_, isID := parseID(f.subject)
 		// "Means" decides, wherever it stands.
 		if old, ok := in.definitions[f.subject]; !isID && (f.relation == IsA && !ok || f.relation == means && old.relation != means) {
@@ -41,7 +41,7 @@ func interpret(t *Taxonomy, facts []fact) (*memoryLayer, error) {
 	}
 	var errs mistakes
 	for _, f := range facts {
-		if err := in.state(f); err != nil && !errs.add(f, err) {
+		if err := in.addFact(f); err != nil && !errs.add(f, err) {
 			break
 		}
 	}
@@ -54,8 +54,8 @@ func (in *interpreter) add(f fact, start string, r Relation, end string) {
 	in.edges = append(in.edges, Edge{Start: start, Relation: r, End: end, Dataset: f.place(), Weight: 1})
 }
 
-func (in *interpreter) state(f fact) error {
-	if err := in.single(f); err != nil {
+func (in *interpreter) addFact(f fact) error {
+	if err := in.checkOneFact(f); err != nil {
 		return err
 	}
 	relation, err := in.relation(f)
@@ -83,7 +83,7 @@ func (in *interpreter) state(f fact) error {
 }
 
 // checkOneFact catches two facts in one sentence, which would otherwise make one odd name.
-func (in *interpreter) single(f fact) error {
+func (in *interpreter) checkOneFact(f fact) error {
 	for _, name := range []string{f.subject, f.object} {
 		if _, isID := parseID(name); isID || len(in.t.BaseForms(name, Noun)) > 0 { // "ball and chain"
 			continue
