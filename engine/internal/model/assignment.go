@@ -14,7 +14,7 @@ var assignmentForm = regexp.MustCompile(`(?s)^((?:"[^"]*"|'[^']*'|[^"'=])*?)([-+
 // swappedSign starts what follows the x of x =- 2 and x=+2, but not of x=-2.
 var swappedSign = regexp.MustCompile(`^(?: +=([-+])|=(\+|- ))`)
 
-func (c *compiler) assignment(t world.Text, in scope) *Effect {
+func (c *effectCompiler) assignment(t world.Text, in scope) *Effect {
 	m := assignmentForm.FindStringSubmatch(t.Value)
 	if m == nil || m[2] != "=" && m[2] != "+=" && m[2] != "-=" || m[1] == "" || m[3] == "" {
 		c.problems.Addf(t.Pos, "%q is no effect; an assignment is thing.attribute, then =, += or -=, then a value", t.Value)
@@ -28,10 +28,10 @@ func (c *compiler) assignment(t world.Text, in scope) *Effect {
 	value := world.Text{Value: m[3], Pos: t.Pos}
 	value.Pos.Column += utf8.RuneCountInString(strings.TrimSuffix(t.Value, m[3]))
 
-	reads := len(c.reads)
-	left := c.parse(world.Text{Value: m[1], Pos: t.Pos}, in)
+	reads := len(c.uses.reads)
+	left := c.exprs.parse(world.Text{Value: m[1], Pos: t.Pos}, in)
 	if left.Type == invalid {
-		c.parse(value, in) // It may have mistakes of its own.
+		c.exprs.parse(value, in) // It may have mistakes of its own.
 		return nil
 	}
 	if left.Op != OpAttribute {
@@ -39,15 +39,15 @@ func (c *compiler) assignment(t world.Text, in scope) *Effect {
 		return nil
 	}
 	e := &Effect{Kind: Set, Who: left.Args[0], Attribute: left.Attribute}
-	if n := len(c.reads); n > reads && c.reads[n-1].attribute == e.Attribute {
-		c.reads[n-1].writes = true
+	if n := len(c.uses.reads); n > reads && c.uses.reads[n-1].attribute == e.Attribute {
+		c.uses.reads[n-1].writes = true
 	}
 	if m[2] != "=" && left.Type != Number {
 		c.problems.Addf(t.Pos, "%s is for numbers, and %s is %s", m[2], e.Attribute.Name, left.Type)
 		return nil
 	}
 	in.assigned, in.unit, in.difference = e.Attribute, e.Attribute.Unit, m[2] != "="
-	e.Value = c.expr(value, left.Type, in)
+	e.Value = c.exprs.compile(value, left.Type, in)
 	if m[2] != "=" {
 		e.Kind = Add
 	}

@@ -9,9 +9,16 @@ import (
 	"github.com/kbd/kbd/world"
 )
 
-func (c *compiler) attribute(decl *world.Attribute) {
+// attributeCompiler declares attributes and their units.
+type attributeCompiler struct {
+	m        *Model
+	problems *world.Problems
+	read     *reader
+}
+
+func (c *attributeCompiler) declare(decl *world.Attribute) {
 	a := &Attribute{Name: decl.Name.Value, Unit: c.unitOf(decl.Unit)}
-	a.ID = c.Attributes.add(a.Name, a)
+	a.ID = c.m.Attributes.add(a.Name, a)
 	_, boolean := parseBool(decl.Default.Value)
 	switch {
 	case decl.States != nil:
@@ -20,7 +27,7 @@ func (c *compiler) attribute(decl *world.Attribute) {
 	case boolean:
 		a.Type, a.Max, a.Values = Boolean, 1, []Value{0, 1}
 	default:
-		a.Type, a.Min, a.Max = Number, c.number(decl.Min, a.Unit, -Limit), c.number(decl.Max, a.Unit, Limit)
+		a.Type, a.Min, a.Max = Number, c.read.number(decl.Min, a.Unit, -Limit), c.read.number(decl.Max, a.Unit, Limit)
 		if a.Min > a.Max {
 			c.problems.Addf(decl.Max.Pos, "max %v is below min %v", a.Max, a.Min)
 			a.Min, a.Max = -Limit, Limit
@@ -28,18 +35,18 @@ func (c *compiler) attribute(decl *world.Attribute) {
 		a.Default = a.Clamp(0)
 	}
 	if a.Type != Number {
-		c.forbid("min, max and unit are for numbers, and "+a.Name+" is "+a.Type.String(), decl.Min, decl.Max, decl.Unit)
+		c.read.forbid("min, max and unit are for numbers, and "+a.Name+" is "+a.Type.String(), decl.Min, decl.Max, decl.Unit)
 	}
-	a.Default = c.ParseValue(a, decl.Default, &c.problems)
+	a.Default = c.m.ParseValue(a, decl.Default, c.problems)
 }
 
-func (c *compiler) states(a *Attribute, decl *world.Attribute) {
+func (c *attributeCompiler) states(a *Attribute, decl *world.Attribute) {
 	if len(decl.States) == 0 {
 		c.problems.Addf(decl.Name.Pos, "%s lists no states", a.Name)
 		return
 	}
 	for _, name := range decl.States {
-		v := Value(c.States.add(name.Value, struct{}{}))
+		v := Value(c.m.States.add(name.Value, struct{}{}))
 		if slices.Contains(a.Values, v) {
 			c.problems.Addf(name.Pos, "the state %q is listed twice", name.Value)
 		}
@@ -96,40 +103,4 @@ func (m *Model) Override(s Settings, entries []world.Entry, problems *world.Prob
 		}
 	}
 	return s
-}
-
-// restock returns the inventory with the entries laid over it.
-func (c *compiler) restock(inventory []Stock, entries []world.Entry) []Stock {
-	for _, e := range entries {
-		class := c.item(e.Name)
-		if !c.require(e.Value, e.Name.Pos, e.Name.Value, "a count") || class == nil {
-			continue
-		}
-		stock := Stock{class, c.grains("a count", e.Value, class, 0)}
-		inventory = slices.Clone(inventory)
-		if i := slices.IndexFunc(inventory, func(s Stock) bool { return s.Class == class }); i >= 0 {
-			inventory[i] = stock
-		} else {
-			inventory = append(inventory, stock)
-		}
-	}
-	return inventory
-}
-
-// item finds a class whose instances can be held.
-func (c *compiler) item(name world.Text) *Class {
-	class := c.class(name)
-	if class != nil && class.Is(c.Space) {
-		c.problems.Addf(name.Pos, "%s is a space, and nothing can hold or make one", class.Name)
-		return nil
-	}
-	return class
-}
-
-// grains reads a whole number of things, or an amount of a substance.
-func (c *compiler) grains(key string, t world.Text, class *Class, least int64) int64 {
-	if class == nil || class.Unit == nil {
-		return c.count(key, t, least)
-	}
-	return int64(c.measure(key, t, class.Unit, One))
 }

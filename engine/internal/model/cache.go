@@ -23,10 +23,14 @@ type Cache struct {
 
 type cacheKey [sha256.Size]byte
 
-// sharedRules is a compiler that has finished with a file's rules, and can take another level.
+// sharedRules is a file's compiled rules, with what the checks of another level need.
 type sharedRules struct {
-	compiler compiler
-	text     func() ([]byte, error)
+	rules         *Model
+	drafts        []*classDraft
+	reads         []roleRead
+	relationUses  []world.Text
+	relationsMade map[int]bool
+	text          func() ([]byte, error)
 }
 
 // Compile is the package's Compile, but for the warnings about rules that it has compiled before.
@@ -40,7 +44,7 @@ func (cache *Cache) Compile(f *world.File) (*Model, world.Problems) {
 			return m, nil
 		}
 	}
-	c := newCompiler(f)
+	c := compileFile(f)
 	m, problems := c.finish(f, true)
 	if m != nil {
 		cache.put(key, c)
@@ -58,7 +62,7 @@ func (cache *Cache) CompileText(name string, text []byte) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := newCompiler(f)
+	c := compileFile(f)
 	m, problems := c.finish(f, false)
 	if m != nil && cache != nil {
 		cache.put(key, c)
@@ -77,24 +81,24 @@ func (cache *Cache) get(key cacheKey) *sharedRules {
 
 // put keeps of a compiler only what the checks of a level need.
 func (cache *Cache) put(key cacheKey, c *compiler) {
-	rules := *c.Model
+	rules := *c.m
 	rules.ForgetLevel()
 	rules.Relations = rules.Relations.clone()
-	for _, d := range c.classes {
+	for _, d := range c.classes.drafts {
 		d.members, d.final = nil, nil
 	}
-	c.shared = &sharedRules{
-		compiler{Model: &rules, classes: c.classes, reads: c.reads, relationUses: c.relationUses, relationsMade: c.relationsMade},
-		sync.OnceValues(rules.Rules.Marshal),
+	c.m.shared = &sharedRules{
+		rules: &rules, drafts: c.classes.drafts, text: sync.OnceValues(rules.Rules.Marshal),
+		reads: c.uses.reads, relationUses: c.uses.relationUses, relationsMade: c.uses.relationsMade,
 	}
-	entry := weak.Make(c.shared)
+	entry := weak.Make(c.m.shared)
 	cache.entries.Store(key, entry)
-	runtime.AddCleanup(c.shared, func(key cacheKey) { cache.entries.CompareAndDelete(key, entry) }, key)
+	runtime.AddCleanup(c.m.shared, func(key cacheKey) { cache.entries.CompareAndDelete(key, entry) }, key)
 }
 
 // model gives a model of the rules alone. A running world adds to its relations, so those are its own.
 func (shared *sharedRules) model() *Model {
-	m := *shared.compiler.Model
+	m := *shared.rules
 	m.Relations, m.shared = m.Relations.clone(), shared
 	return &m
 }
@@ -102,16 +106,16 @@ func (shared *sharedRules) model() *Model {
 // withLevel compiles a file's instances and relations. It gives nil if they have
 // mistakes, or if the instances that the rules name aren't as they were.
 func (shared *sharedRules) withLevel(f *world.File) *Model {
-	c := shared.compiler
-	c.Model, c.relationsMade = shared.model(), maps.Clone(c.relationsMade)
-	c.Instances = Names[*Instance]{}
-	c.instances(f)
+	c := newCompiler(shared.model())
+	c.m.Instances, c.classes.drafts = Names[*Instance]{}, shared.drafts
+	c.uses.reads, c.uses.relationUses, c.uses.relationsMade = shared.reads, shared.relationUses, maps.Clone(shared.relationsMade)
+	c.level.compile(f)
 	m, _ := c.finish(f, true)
-	if m == nil || !reflect.DeepEqual(m.Rules.Instances, shared.compiler.Rules.Instances) ||
+	if m == nil || !reflect.DeepEqual(m.Rules.Instances, shared.rules.Rules.Instances) ||
 		slices.ContainsFunc(m.Rules.Instances, func(i *world.Instance) bool { return m.Named[i.ID.Value] && m.Instances.Get(i.ID.Value).Copies() > 0 }) {
 		return nil
 	}
-	m.Rules = shared.compiler.Rules
+	m.Rules = shared.rules.Rules
 	return m
 }
 

@@ -56,81 +56,72 @@ type MacroOperator struct {
 }
 
 // declareTriggers lets effects name triggers before the events are compiled.
-func (c *compiler) declareTriggers(events []*world.ContextEvent) {
+func (c *behaviourCompiler) declareTriggers(events []*world.ContextEvent) {
 	for _, name := range builtinTriggers {
-		c.Triggers.add(name, nil)
+		c.m.Triggers.add(name, nil)
 	}
 	for _, decl := range events {
 		if decl.On.IsSet() {
-			c.Triggers.add(decl.On.Value, nil)
+			c.m.Triggers.add(decl.On.Value, nil)
 			c.checkStimulus(decl.On)
 		}
 	}
 }
 
-func (c *compiler) contextEvent(decl *world.ContextEvent) {
-	s := c.outside("context event", decl.Name.Value)
-	e := &ContextEvent{Service: s, On: decl.On.Value, EitherWay: c.flag("either_way", decl.EitherWay, false)}
-	c.ContextEvents.add(s.Name, e)
+func (c *behaviourCompiler) contextEvent(decl *world.ContextEvent) {
+	s := c.m.addOwnerless("context event", decl.Name.Value)
+	e := &ContextEvent{Service: s, On: decl.On.Value, EitherWay: c.read.flag("either_way", decl.EitherWay, false)}
+	c.m.ContextEvents.add(s.Name, e)
 	participants, in, ok := c.participants(decl.Name, decl.For, s)
 	if !ok {
 		return
 	}
 	e.Participants, in.struck, s.Cue = participants, true, Cue{decl.Model.Value, decl.Animation.Value, decl.Sound.Value}
-	s.When, s.Do = c.optional(decl.When, s.When, in), c.effects(decl.Do, in)
+	s.When, s.Do = c.exprs.optional(decl.When, s.When, in), c.effects.compile(decl.Do, in)
 	s.all = Flatten(s.Do)
 	e.Possible, _ = split(s.When, func(n *Expr) bool { return !n.IsRole(FirstBound) && n.Op != OpStrength })
-	if i, ok := c.Triggers.Index(e.On); ok {
-		c.Triggers.All[i] = append(c.Triggers.All[i], e)
+	if i, ok := c.m.Triggers.Index(e.On); ok {
+		c.m.Triggers.All[i] = append(c.m.Triggers.All[i], e)
 	}
 }
 
-func (c *compiler) causality(decl *world.Causality) {
-	if c.Causality.Chance = One; decl != nil {
-		c.Causality = Causality{c.measure("level", decl.Level, nil, 0), c.fraction("chance", decl.Chance, One)}
+func (c *behaviourCompiler) causality(decl *world.Causality) {
+	if c.m.Causality.Chance = One; decl != nil {
+		c.m.Causality = Causality{c.read.measure("level", decl.Level, nil, 0), c.read.fraction("chance", decl.Chance, One)}
 	}
 }
 
-// fraction reads a number from 0 to 1.
-func (c *compiler) fraction(key string, t world.Text, absent Value) Value {
-	v := c.number(t, nil, absent)
-	if v < 0 || v > One {
-		c.problems.Addf(t.Pos, "%s is from 0 to 1, not %s", key, t.Value)
-	}
-	return v
-}
-
-func (c *compiler) macroOperator(decl *world.MacroOperator) {
+func (c *behaviourCompiler) macroOperator(decl *world.MacroOperator) {
 	op := &MacroOperator{
 		Name: decl.Name.Value, Rewrites: c.eventsNamed(decl.Rewrites), Into: c.eventsNamed(decl.Into),
-		Onto:   Onto(c.choose("onto", decl.Onto, "subject", "other", "nearby")),
-		Within: c.measure("within", decl.Within, Metre, 2*One), Similarity: c.fraction("similarity", decl.Similarity, 0),
-		Count: MostInstances, Keeps: c.flag("keeps", decl.Keeps, false),
-		Strays: c.measure("strays", decl.Strays, nil, 0), Weight: c.measure("weight", decl.Weight, nil, One),
+		Onto:   Onto(c.read.choose("onto", decl.Onto, "subject", "other", "nearby")),
+		Within: c.read.measure("within", decl.Within, Metre, 2*One), Similarity: c.read.fraction("similarity", decl.Similarity, 0),
+		Count: MostInstances, Keeps: c.read.flag("keeps", decl.Keeps, false),
+		Strays: c.read.measure("strays", decl.Strays, nil, 0), Weight: c.read.measure("weight", decl.Weight, nil, One),
 	}
 	if decl.Rewrites == nil {
-		op.Rewrites = c.ContextEvents.All
+		op.Rewrites = c.m.ContextEvents.All
 	}
 	if decl.Count.Value != "all" {
-		op.Count = c.count("count", decl.Count, 1)
+		op.Count = c.read.count("count", decl.Count, 1)
 	}
 	roles := []string{Self: "subject", It: "it", FirstBound: "other"}
-	op.Where = c.optional(decl.Where, constant(Boolean, 1), scope{roles: roles, guarded: true, struck: true})
+	op.Where = c.exprs.optional(decl.Where, constant(Boolean, 1), scope{roles: roles, guarded: true, struck: true})
 	if op.Onto != OntoNearby {
-		c.forbid("within is for onto: nearby", decl.Within)
+		c.read.forbid("within is for onto: nearby", decl.Within)
 	}
 	if op.Onto == OntoSubject && len(decl.Into) == 0 {
 		c.problems.Addf(decl.Name.Pos, "%s changes nothing; give it onto, for another object, or into, for another event", op.Name)
 	}
-	c.MacroOperators = append(c.MacroOperators, op)
+	c.m.MacroOperators = append(c.m.MacroOperators, op)
 }
 
 // eventsNamed reads a list of context events, in which any stands for all.
-func (c *compiler) eventsNamed(names []world.Text) (events []*ContextEvent) {
+func (c *behaviourCompiler) eventsNamed(names []world.Text) (events []*ContextEvent) {
 	for _, name := range names {
-		if name.Value == "any" && c.ContextEvents.Get("any") == nil {
-			events = appendNew(events, c.ContextEvents.All...)
-		} else if e := c.ContextEvents.Find("context event", name, &c.problems); e != nil {
+		if name.Value == "any" && c.m.ContextEvents.Get("any") == nil {
+			events = appendNew(events, c.m.ContextEvents.All...)
+		} else if e := c.m.ContextEvents.Find("context event", name, c.problems); e != nil {
 			events = appendNew(events, e)
 		}
 	}

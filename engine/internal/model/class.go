@@ -3,8 +3,24 @@ package model
 import (
 	"slices"
 
+	"github.com/kbd/kbd/internal/memory"
 	"github.com/kbd/kbd/world"
 )
+
+// classCompiler declares classes, resolves their inheritance and compiles their plain values.
+type classCompiler struct {
+	m          *Model
+	problems   *world.Problems
+	memory     *memory.Gauge
+	read       *reader
+	attributes *attributeCompiler
+	sequences  *sequenceCompiler
+
+	drafts     []*classDraft // By class.
+	categories []*classDraft
+	goalDecls  []*world.Goal         // By goal.
+	gives      map[string]world.Text // By action: the class with its default service.
+}
 
 const (
 	defaultSpeed = 14 * One / 10
@@ -25,9 +41,9 @@ type classDraft struct {
 	patches bool          // Whether its services change single keys of those that it inherits.
 }
 
-// declareClasses resolves all of every class but its expressions, which may
+// declareAll resolves all of every class but its expressions, which may
 // name instances.
-func (c *compiler) declareClasses(f *world.File) {
+func (c *classCompiler) declareAll(f *world.File) {
 	decls := slices.Concat(f.Materials, f.Categories, f.Classes)
 	if !slices.ContainsFunc(decls, func(d *world.Class) bool { return d.Name.Value == "space" }) {
 		decls = slices.Insert(decls, 0, &world.Class{Name: world.Text{Value: "space"}})
@@ -43,39 +59,39 @@ func (c *compiler) declareClasses(f *world.File) {
 		}
 	}
 	for _, i := range f.Instances {
-		if hasOverrides(i) && c.Classes.Get(i.Class.Value) != nil {
+		if hasOverrides(i) && c.m.Classes.Get(i.Class.Value) != nil {
 			name := world.Text{Value: variantName(i), Pos: i.ID.Pos}
 			if d := c.declare(&world.Class{Name: name, Is: []world.Text{i.Class}, Services: i.Services, Material: i.Material, Layers: i.Layers, Extent: i.Extent}); d != nil {
 				d.Name, d.patches = i.Class.Value, true
 			}
 		}
 	}
-	c.Space = c.Classes.Get("space")
+	c.m.Space = c.m.Classes.Get("space")
 	c.declareActions(f)
-	for _, d := range c.classes {
+	for _, d := range c.drafts {
 		c.link(d, 0)
 	}
-	for _, d := range c.classes {
+	for _, d := range c.drafts {
 		for _, ancestor := range d.Lineage {
 			ancestor.Family = append(ancestor.Family, d.Class)
 		}
 		c.applyMaterials(d)
-		c.spellOut(d)
+		c.sequences.expand(d)
 		c.substance(d)
 	}
-	for _, d := range c.classes {
-		c.takeValues(d)
+	for _, d := range c.drafts {
+		c.compileValues(d)
 	}
 }
 
-func (c *compiler) declare(decl *world.Class) *classDraft {
+func (c *classCompiler) declare(decl *world.Class) *classDraft {
 	name := decl.Name.Value
-	if old := c.Classes.Get(name); old != nil {
-		c.problems.Addf(decl.Name.Pos, "%q is also defined at %s; classes, materials and categories share their names", name, c.classes[old.ID].decl.Name.Pos)
+	if old := c.m.Classes.Get(name); old != nil {
+		c.problems.Addf(decl.Name.Pos, "%q is also defined at %s; classes, materials and categories share their names", name, c.drafts[old.ID].decl.Name.Pos)
 		return nil
 	}
 	d := &classDraft{Class: &Class{Name: name, Grain: One}, decl: decl}
-	d.ID, c.classes = c.Classes.add(name, d.Class), append(c.classes, d)
+	d.ID, c.drafts = c.m.Classes.add(name, d.Class), append(c.drafts, d)
 	return d
 }
 
@@ -87,7 +103,7 @@ func hasOverrides(i *world.Instance) bool {
 func variantName(i *world.Instance) string { return i.Class.Value + " of " + i.ID.Value }
 
 // link finds a class's parents and inherits from them.
-func (c *compiler) link(d *classDraft, depth int) {
+func (c *classCompiler) link(d *classDraft, depth int) {
 	if d.visit != 0 {
 		return
 	}
@@ -96,12 +112,12 @@ func (c *compiler) link(d *classDraft, depth int) {
 		c.problems.Addf(d.decl.Name.Pos, "%s still has an asset or a concept to be looked up; bake the world first", d.Name)
 	}
 	adopt := func(list *[]*classDraft, name world.Text) {
-		class := c.class(name)
+		class := c.read.class(name)
 		if class == nil {
 			d.orphan = true
 			return
 		}
-		parent := c.classes[class.ID]
+		parent := c.drafts[class.ID]
 		if depth < mostLineage {
 			c.link(parent, depth+1)
 		}
@@ -132,13 +148,13 @@ func (c *compiler) link(d *classDraft, depth int) {
 			c.inherit(d)
 		}
 	}
-	c.strike(d)
+	c.applyWithout(d)
 	d.visit = 2
 }
 
 // givenClasses adds a class's own goals, and lists the classes that they and
 // its affordances bring.
-func (c *compiler) givenClasses(d *classDraft) (names []world.Text) {
+func (c *classCompiler) givenClasses(d *classDraft) (names []world.Text) {
 	for _, choice := range slices.Concat(d.decl.Affords, d.decl.Goals) {
 		if choice.Struck() && !d.decl.Unbaked() {
 			c.problems.Addf(choice.Name.Pos, "only a suggestion can be struck, and %s has no asset or concept to get any", d.Name)
@@ -148,14 +164,14 @@ func (c *compiler) givenClasses(d *classDraft) (names []world.Text) {
 		if name, ok := c.gives[choice.Name.Value]; ok {
 			names = append(names, name)
 		} else {
-			c.Actions.Find("action", choice.Name, &c.problems)
+			c.m.Actions.Find("action", choice.Name, c.problems)
 		}
 	}
 	for _, choice := range d.decl.Goals {
-		if g := c.Goals.Find("goal", choice.Name, &c.problems); g != nil {
+		if g := c.m.Goals.Find("goal", choice.Name, c.problems); g != nil {
 			d.Goals = appendNew(d.Goals, g)
-			if i, _ := c.Goals.Index(g.Name); c.goals[i].Gives.IsSet() {
-				names = append(names, c.goals[i].Gives)
+			if i, _ := c.m.Goals.Index(g.Name); c.goalDecls[i].Gives.IsSet() {
+				names = append(names, c.goalDecls[i].Gives)
 			}
 		}
 	}
@@ -172,19 +188,19 @@ func appendNew[T comparable](list []T, items ...T) []T {
 }
 
 // matches reports whether a category takes a class in.
-func (c *compiler) matches(d *classDraft, m *world.Match) bool {
+func (c *classCompiler) matches(d *classDraft, m *world.Match) bool {
 	ok := true
 	for _, name := range m.Is {
-		ok = d.Is(c.class(name)) && ok
+		ok = d.Is(c.read.class(name)) && ok
 	}
 	for _, name := range m.Has {
-		c.Attributes.Find("attribute", name, &c.problems)
+		c.m.Attributes.Find("attribute", name, c.problems)
 		ok = ok && slices.ContainsFunc(d.members, member{key: "attribute", entry: world.Entry{Name: name}}.sameName)
 	}
 	if m.Material.IsSet() {
-		wanted, own := c.class(m.Material), c.Classes.Get(d.single("material").Value)
+		wanted, own := c.read.class(m.Material), c.m.Classes.Get(d.single("material").Value)
 		if own != nil {
-			c.link(c.classes[own.ID], 0)
+			c.link(c.drafts[own.ID], 0)
 		}
 		ok = ok && own != nil && own.Is(wanted)
 	}

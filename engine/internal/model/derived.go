@@ -28,12 +28,12 @@ func (c *Class) Formula(a *Attribute) *Expr {
 	return nil
 }
 
-func (c *compiler) derive(d *classDraft, e world.Entry) {
-	a := c.Attributes.Find("attribute", e.Name, &c.problems)
-	if !c.require(e.Value, e.Name.Pos, e.Name.Value, "a formula") || a == nil {
+func (c *ruleCompiler) derive(d *classDraft, e world.Entry) {
+	a := c.m.Attributes.Find("attribute", e.Name, c.problems)
+	if !c.read.require(e.Value, e.Name.Pos, e.Name.Value, "a formula") || a == nil {
 		return
 	}
-	formula := c.expr(e.Value, a.Type, scope{roles: []string{Self: "self"}, class: d.Class, assigned: a, unit: a.Unit})
+	formula := c.exprs.compile(e.Value, a.Type, scope{roles: []string{Self: "self"}, class: d.Class, assigned: a, unit: a.Unit})
 	d.Derived = append(d.Derived, Derivation{a, formula, e.Value.Pos})
 	if !slices.ContainsFunc(a.Formulas, func(other *Expr) bool { return other.Source == formula.Source }) {
 		a.Formulas = append(a.Formulas, formula)
@@ -42,14 +42,14 @@ func (c *compiler) derive(d *classDraft, e world.Entry) {
 
 // checkDerivations finds proportionalities that depend on themselves. What one
 // reads of another instance may be any class's.
-func (c *compiler) checkDerivations() {
+func (c *ruleCompiler) checkDerivations() {
 	type node struct {
 		class *Class
 		*Derivation
 	}
 	const open = -1
 	sizes, byAttribute := map[*Derivation]int{}, map[*Attribute][]node{}
-	for _, class := range c.Classes.All {
+	for _, class := range c.m.Classes.All {
 		for i, d := range class.Derived {
 			byAttribute[d.Attribute] = append(byAttribute[d.Attribute], node{class, &class.Derived[i]})
 		}
@@ -81,14 +81,14 @@ func (c *compiler) checkDerivations() {
 		sizes[n.Derivation], path = size, path[:len(path)-1]
 		return size
 	}
-	for _, a := range c.Attributes.All {
+	for _, a := range c.m.Attributes.All {
 		for _, n := range byAttribute[a] {
 			visit(n)
 		}
 	}
 }
 
-func (c *compiler) reportCycle(cycle []*Derivation) {
+func (c *ruleCompiler) reportCycle(cycle []*Derivation) {
 	var names []string
 	for _, d := range append(slices.Clip(cycle), cycle[0]) {
 		names = append(names, d.Attribute.Name)
@@ -98,15 +98,15 @@ func (c *compiler) reportCycle(cycle []*Derivation) {
 
 // landmark gives a class a comparison whose changes are told. It is held as the
 // When of a service that no class offers.
-func (c *compiler) landmark(d *classDraft, m member, compiled map[world.Entry]*Service) {
+func (c *ruleCompiler) landmark(d *classDraft, m member, compiled map[world.Entry]*Service) {
 	s := compiled[m.entry]
 	if s == nil {
-		if !c.require(m.entry.Value, m.entry.Name.Pos, m.entry.Name.Value, "a comparison") {
+		if !c.read.require(m.entry.Value, m.entry.Name.Pos, m.entry.Name.Value, "a comparison") {
 			return
 		}
-		s = c.outside("landmark", c.Classes.Names[m.from.ID]+"."+m.entry.Name.Value)
+		s = c.m.addOwnerless("landmark", c.m.Classes.Names[m.from.ID]+"."+m.entry.Name.Value)
 		s.Name, compiled[m.entry] = m.entry.Name.Value, s
-		s.When = c.expr(m.entry.Value, Boolean, scope{roles: []string{Self: "self"}, service: s})
+		s.When = c.exprs.compile(m.entry.Value, Boolean, scope{roles: []string{Self: "self"}, service: s})
 		if e := s.When; e.Type != invalid && (e.Op < OpLt || e.Op > OpGe) {
 			c.problems.Addf(m.entry.Value.Pos, "a landmark compares a quantity with a value by <, <=, > or >=, as in self.temperature >= 100 °C")
 		}

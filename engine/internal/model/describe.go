@@ -17,8 +17,8 @@ type Sketch struct {
 
 // NewSketch compiles a baked file as far as it goes.
 func NewSketch(f *world.File) *Sketch {
-	c := newCompiler(f)
-	return &Sketch{c.Model, c.classes}
+	c := compileFile(f)
+	return &Sketch{c.m, c.classes.drafts}
 }
 
 // Declaration is the class as it was written.

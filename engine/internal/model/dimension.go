@@ -18,7 +18,7 @@ var numberWithWord = regexp.MustCompile(`"[^"]*"|'[^']*'|[\pL_][\pL\d_]*|((?:\d+
 
 // liftUnits notes the unit after each number and blanks it out, since the parser
 // knows of none. Everything else stays in its column.
-func (x exprCompiler) liftUnits() (string, bool) {
+func (x exprBuilder) liftUnits() (string, bool) {
 	text, done := x.text.Value, 0
 	var out strings.Builder
 	for _, m := range numberWithWord.FindAllStringSubmatchIndex(text, -1) {
@@ -26,19 +26,19 @@ func (x exprCompiler) liftUnits() (string, bool) {
 			continue
 		}
 		// In 2 l/s the slash is the unit's, and in 2 l/self.size it divides.
-		for strings.Contains(text[m[4]:m[5]], "/") && (x.Unit(text[m[4]:m[5]]) == nil || strings.IndexAny(text[m[5]:], ".(") == 0) {
+		for strings.Contains(text[m[4]:m[5]], "/") && (x.m.Unit(text[m[4]:m[5]]) == nil || strings.IndexAny(text[m[5]:], ".(") == 0) {
 			m[5] = m[4] + strings.LastIndexByte(text[m[4]:m[5]], '/')
 		}
 		name := world.Text{Value: text[m[4]:m[5]], Pos: x.text.Pos}
-		if x.Unit(name.Value) == nil {
+		if x.m.Unit(name.Value) == nil {
 			if x.awkwardID() != "" {
 				break
 			}
 			name.Pos.Column += utf8.RuneCountInString(text[:m[4]])
-			x.unknownUnit(&x.problems, name)
+			x.m.unknownUnit(x.problems, name)
 			return "", false
 		}
-		x.units[utf8.RuneCountInString(text[:m[2]])] = x.Unit(name.Value)
+		x.units[utf8.RuneCountInString(text[:m[2]])] = x.m.Unit(name.Value)
 		out.WriteString(text[done:m[4]] + strings.Repeat(" ", utf8.RuneCountInString(name.Value)))
 		done = m[5]
 	}
@@ -46,9 +46,9 @@ func (x exprCompiler) liftUnits() (string, bool) {
 }
 
 // arithmetic compiles an operation on numbers, and works out the unit of its result.
-func (x exprCompiler) arithmetic(n ast.Node, op Op, a, b *Expr) *Expr {
-	if op == OpDiv && b.Type == Number && b.IsConstant(0) && x.others == nil {
-		x.warn(x.at(n, "").Pos, "this divides by zero, and so always fails")
+func (x exprBuilder) arithmetic(n ast.Node, op Op, a, b *Expr) *Expr {
+	if op == OpDiv && b.Type == Number && b.IsConstant(0) && x.exprs.others == nil {
+		warn(x.problems, x.at(n, "").Pos, "this divides by zero, and so always fails")
 	}
 	if (op == OpMul || op == OpDiv || op == OpPow) && (a.Unit.isUnwieldy() || b.Unit.isUnwieldy()) {
 		return x.fail(n, "this multiplies too many units")
@@ -72,7 +72,7 @@ func inUnit(e *Expr, unit *Unit) *Expr {
 	return &out
 }
 
-func (x exprCompiler) multiply(n ast.Node, op Op, a, b *Expr) *Expr {
+func (x exprBuilder) multiply(n ast.Node, op Op, a, b *Expr) *Expr {
 	switch {
 	case b.Unit == nil || a.Unit == nil && op == OpMul:
 		return inUnit(operation(op, Number, a, b), cmp.Or(a.Unit, b.Unit))
@@ -94,7 +94,7 @@ func (x exprCompiler) multiply(n ast.Node, op Op, a, b *Expr) *Expr {
 
 // root gives what a square root is taken of, and the unit of that root: metres
 // for an area, and otherwise none.
-func (x exprCompiler) root(e *Expr) (*Expr, *Unit) {
+func (x exprBuilder) root(e *Expr) (*Expr, *Unit) {
 	if e.Unit == nil || e.Unit.Category != "area" {
 		return e, nil
 	}
@@ -103,7 +103,7 @@ func (x exprCompiler) root(e *Expr) (*Expr, *Unit) {
 
 // sum compiles a sum, a difference, a comparison, a min or a max, in the unit of the
 // side that is not a constant. A plain number takes the other side's unit.
-func (x exprCompiler) sum(n ast.Node, op Op, a, b *Expr) *Expr {
+func (x exprBuilder) sum(n ast.Node, op Op, a, b *Expr) *Expr {
 	unit := a.Unit
 	if unit == nil || b.Unit != nil && a.Op == OpConstant && b.Op != OpConstant {
 		unit = b.Unit
@@ -140,7 +140,7 @@ func (x exprCompiler) sum(n ast.Node, op Op, a, b *Expr) *Expr {
 }
 
 // overPeriod makes a rate in a unit such as l/s the amount for the scope's time.
-func (x exprCompiler) overPeriod(n ast.Node, e *Expr) *Expr {
+func (x exprBuilder) overPeriod(n ast.Node, e *Expr) *Expr {
 	if x.per == 0 || x.unit == nil || e.Unit == nil || product(e.Unit, Second, 1).Category != x.unit.Category {
 		return e
 	}
@@ -148,7 +148,7 @@ func (x exprCompiler) overPeriod(n ast.Node, e *Expr) *Expr {
 }
 
 // convert puts a number into a unit, if it has one and one is wanted.
-func (x exprCompiler) convert(n ast.Node, e *Expr, to *Unit, change bool) *Expr {
+func (x exprBuilder) convert(n ast.Node, e *Expr, to *Unit, change bool) *Expr {
 	if e.Unit == nil || to == nil || e.Unit.Same(to) {
 		return e
 	}

@@ -55,14 +55,14 @@ var functions = map[string]function{
 	"was":        {OpWas, invalid, "?", `was(value)`},
 }
 
-func (x exprCompiler) call(n ast.Node, name string, args []ast.Node) *Expr {
-	if body, ok := x.predicates[name]; ok {
+func (x exprBuilder) call(n ast.Node, name string, args []ast.Node) *Expr {
+	if body, ok := x.m.predicates[name]; ok {
 		return x.predicate(n, name, body, args)
 	}
 	f, ok := functions[name]
 	switch {
 	case !ok:
-		x.problems.AddUnknown("function", x.at(n, name), slices.AppendSeq(slices.Collect(maps.Keys(functions)), maps.Keys(x.predicates)))
+		x.problems.AddUnknown("function", x.at(n, name), slices.AppendSeq(slices.Collect(maps.Keys(functions)), maps.Keys(x.m.predicates)))
 		return bad
 	case (f.op == OpMin || f.op == OpMax) && len(args) >= 2:
 		e := x.typed(args[0], Number)
@@ -76,7 +76,7 @@ func (x exprCompiler) call(n ast.Node, name string, args []ast.Node) *Expr {
 		return x.fail(n, "elapsed is for the effects of a service that lasts or runs by itself")
 	case f.op == OpStrength && !x.struck:
 		return x.fail(n, "strength is for context events and macro-operators")
-	case f.op >= OpScore && x.Scenario == nil:
+	case f.op >= OpScore && x.m.Scenario == nil:
 		return x.fail(n, "%s is for a world with a scenario", name)
 	case f.op == OpNamed:
 		if id, ok := x.quoted(args[0], f); ok {
@@ -113,13 +113,13 @@ func (x exprCompiler) call(n ast.Node, name string, args []ast.Node) *Expr {
 	return fold(e)
 }
 
-func (x exprCompiler) argument(e *Expr, param rune, n ast.Node, f function) bool {
+func (x exprBuilder) argument(e *Expr, param rune, n ast.Node, f function) bool {
 	want := Thing
 	switch param {
 	case 'c':
 		name, ok := x.quoted(n, f)
 		if ok {
-			e.Class = x.compiler.class(name)
+			e.Class = x.exprs.read.class(name)
 		}
 		return e.Class != nil
 	case 'r':
@@ -139,7 +139,7 @@ func (x exprCompiler) argument(e *Expr, param rune, n ast.Node, f function) bool
 	return arg.Type != invalid
 }
 
-func (x exprCompiler) quoted(n ast.Node, f function) (world.Text, bool) {
+func (x exprBuilder) quoted(n ast.Node, f function) (world.Text, bool) {
 	s, ok := n.(*ast.StringNode)
 	if !ok {
 		x.fail(n, "this name goes in quotes, as in %s", f.usage)
@@ -159,15 +159,15 @@ func (s scope) withIt() scope {
 }
 
 // memberName checks the name of an inventory, a service, an objective or a difficulty.
-func (x exprCompiler) memberName(op Op, name world.Text) bool {
-	sort, known := "inventory", x.inventoryNames
+func (x exprBuilder) memberName(op Op, name world.Text) bool {
+	sort, known := "inventory", x.m.inventoryNames
 	switch op {
 	case OpRunning:
-		sort, known = "automatic service or process", x.automaticNames
+		sort, known = "automatic service or process", x.m.automaticNames
 	case OpMet:
-		sort, known = "objective", x.Scenario.Objectives.Names
+		sort, known = "objective", x.m.Scenario.Objectives.Names
 	case OpDifficulty:
-		sort, known = "difficulty", x.Scenario.Difficulties.Names
+		sort, known = "difficulty", x.m.Scenario.Difficulties.Names
 	}
 	if !slices.Contains(known, name.Value) {
 		x.problems.AddUnknown(sort, name, known)
@@ -175,38 +175,21 @@ func (x exprCompiler) memberName(op Op, name world.Text) bool {
 	return true
 }
 
-func (x exprCompiler) relation(e *Expr, name world.Text) bool {
-	if x.others == nil {
-		e.Value, x.relationUses = Value(x.Relations.add(name.Value, struct{}{})), append(x.relationUses, name)
+func (x exprBuilder) relation(e *Expr, name world.Text) bool {
+	if x.exprs.others == nil {
+		e.Value, x.exprs.uses.relationUses = Value(x.m.Relations.add(name.Value, struct{}{})), append(x.exprs.uses.relationUses, name)
 		return true
 	}
-	x.Relations.Find("relation", name, &x.problems)
-	i, ok := x.Relations.Index(name.Value)
+	x.m.Relations.Find("relation", name, x.problems)
+	i, ok := x.m.Relations.Index(name.Value)
 	e.Value = Value(i)
 	return ok
-}
-
-// checkRelations warns of relations that are asked about but never hold. A
-// library may well ask about one that this level doesn't use.
-func (c *compiler) checkRelations() {
-	var made []string
-	for i, name := range c.Relations.Names {
-		if c.relationsMade[i] {
-			made = append(made, name)
-		}
-	}
-	for _, name := range c.relationUses {
-		if !slices.Contains(made, name.Value) && !name.Pos.InStd() {
-			c.problems.AddUnknown("relation", name, made)
-			c.problems[len(c.problems)-1].Warning = true
-		}
-	}
 }
 
 // Relation numbers a type of relation, which may be new to the model.
 func (m *Model) Relation(name string) int { return m.Relations.add(name, struct{}{}) }
 
-func (x exprCompiler) was(n, arg ast.Node) *Expr {
+func (x exprBuilder) was(n, arg ast.Node) *Expr {
 	if x.past == nil {
 		return x.fail(n, "was is for a goal's want, and can't stand inside was, any or all")
 	}

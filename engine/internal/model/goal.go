@@ -35,30 +35,30 @@ type Temper struct {
 	Respects *int
 }
 
-func (c *compiler) temper(d *classDraft, key string, text world.Text) {
+func (c *classCompiler) agentConfig(d *classDraft, key string, text world.Text) {
 	switch key {
 	case "range":
-		d.Range = c.measure(key, text, Metre, 0)
+		d.Range = c.read.measure(key, text, Metre, 0)
 	case "sight":
-		d.Sight = c.measure(key, text, Metre, 0)
+		d.Sight = c.read.measure(key, text, Metre, 0)
 	default:
 		if d.Respects = nil; text.Value != "nothing" {
-			d.Respects = new(c.Relation(text.Value))
+			d.Respects = new(c.m.Relation(text.Value))
 		}
 	}
 }
 
 // declareGoals lets classes name goals before those are compiled.
-func (c *compiler) declareGoals() {
-	for _, decl := range c.goals {
-		c.Goals.add(decl.Name.Value, &Goal{Name: decl.Name.Value})
+func (c *classCompiler) declareGoals() {
+	for _, decl := range c.goalDecls {
+		c.m.Goals.add(decl.Name.Value, &Goal{Name: decl.Name.Value})
 	}
 }
 
-func (c *compiler) goal(g *Goal, decl *world.Goal) {
+func (c *ruleCompiler) goal(g *Goal, decl *world.Goal) {
 	in := scope{roles: []string{Actor: "actor", It: ""}, goal: g}
 	if decl.Gives.IsSet() {
-		c.class(decl.Gives)
+		c.read.class(decl.Gives)
 	}
 	for _, e := range decl.For {
 		switch {
@@ -66,18 +66,18 @@ func (c *compiler) goal(g *Goal, decl *world.Goal) {
 			c.problems.Addf(e.Name.Pos, "a goal ranges over at most %d names", Roles-FirstBound)
 		case slices.Contains(roleWords, e.Name.Value):
 			c.problems.Addf(e.Name.Pos, "%s has a meaning already; choose another name", e.Name.Value)
-		case c.require(e.Value, e.Name.Pos, e.Name.Value, "a class"):
-			g.For, in.roles = append(g.For, Binding{e.Name.Value, c.class(e.Value)}), append(in.roles, e.Name.Value)
+		case c.read.require(e.Value, e.Name.Pos, e.Name.Value, "a class"):
+			g.For, in.roles = append(g.For, Binding{e.Name.Value, c.read.class(e.Value)}), append(in.roles, e.Name.Value)
 		}
 	}
-	g.When = c.optional(decl.When, constant(Boolean, 1), in)
-	g.Priority = c.optional(decl.Priority, constant(Number, 0), in)
-	if g.Waits = c.Ticks(c.duration(decl.Waits)); decl.Commitment.IsSet() {
-		g.Commitment = new(c.measure("commitment", decl.Commitment, nil, 0))
+	g.When = c.exprs.optional(decl.When, constant(Boolean, 1), in)
+	g.Priority = c.exprs.optional(decl.Priority, constant(Number, 0), in)
+	if g.Waits = c.m.Ticks(c.read.duration(decl.Waits)); decl.Commitment.IsSet() {
+		g.Commitment = new(c.read.measure("commitment", decl.Commitment, nil, 0))
 	}
-	c.require(decl.Want, decl.Name.Pos, "the goal "+g.Name, "a want")
+	c.read.require(decl.Want, decl.Name.Pos, "the goal "+g.Name, "a want")
 	in.past = new(int)
-	g.Want = c.optional(decl.Want, constant(Boolean, 1), in)
+	g.Want = c.exprs.optional(decl.Want, constant(Boolean, 1), in)
 }
 
 // Directory knows the instances of a running world.
@@ -89,12 +89,13 @@ type Directory interface {
 // Condition compiles a condition that comes after the load, such as the goal of
 // a plan. It may use `actor` if withActor, and any id that others knows.
 func (m *Model) Condition(text world.Text, withActor bool, others Directory) (*Expr, error) {
-	c := &compiler{Model: m, others: others}
+	c := newCompiler(m)
+	c.exprs.others = others
 	in := scope{past: new(int)}
 	if withActor {
 		in.roles = []string{Actor: "actor"}
 	}
-	e := c.expr(text, Boolean, in)
+	e := c.exprs.compile(text, Boolean, in)
 	return e, c.problems.Err()
 }
 

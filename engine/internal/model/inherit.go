@@ -95,7 +95,7 @@ func (m member) agrees(other member) bool {
 // inherit merges the parents' members and the class's own. Of two with one
 // name the more specific class's wins, and parents that otherwise disagree are
 // an error until the class settles it.
-func (c *compiler) inherit(d *classDraft) {
+func (c *classCompiler) inherit(d *classDraft) {
 	own := ownMembers(d)
 	for _, e := range d.decl.Derived {
 		if slices.ContainsFunc(d.decl.Attributes, func(a world.Entry) bool { return a.Name.Value == e.Name.Value }) {
@@ -160,13 +160,13 @@ func (d *classDraft) single(key string) world.Text { return d.find(key).entry.Va
 
 // applyMaterials adds the attributes and services of what a class is made of.
 // The class's own come first, then its layers from the last, then its material.
-func (c *compiler) applyMaterials(d *classDraft) {
+func (c *classCompiler) applyMaterials(d *classDraft) {
 	d.final = slices.Clone(d.members)
 	for _, name := range slices.Backward(append([]world.Text{d.single("material")}, d.find("layers").list...)) {
-		if !name.IsSet() || c.class(name) == nil {
+		if !name.IsSet() || c.read.class(name) == nil {
 			continue
 		}
-		material := c.classes[c.class(name).ID]
+		material := c.drafts[c.read.class(name).ID]
 		d.Materials = appendNew(d.Materials, material.Lineage...)
 		for _, m := range material.members {
 			if (m.key == "attribute" || m.key == "service" || m.key == "landmark") && !d.lacks(m.service) && !slices.ContainsFunc(d.final, m.sameName) {

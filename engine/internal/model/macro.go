@@ -21,38 +21,38 @@ const (
 	termsEach = 200
 )
 
-func (c *compiler) macros(f *world.File) {
-	c.predicates = map[string]world.Text{}
+func (c *exprCompiler) declareMacros(f *world.File) {
+	c.m.predicates = map[string]world.Text{}
 	for _, p := range f.Predicates {
 		// The file's name wins, so that a function that a later release brings breaks no file.
 		if _, taken := functions[p.Name.Value]; taken {
-			c.warn(p.Name.Pos, "this predicate hides the function %s, from std and other included files too", p.Name.Value)
+			warn(c.problems, p.Name.Pos, "this predicate hides the function %s, from std and other included files too", p.Name.Value)
 		}
 		if slices.Contains(keywords, p.Name.Value) || !plainID.MatchString(p.Name.Value) {
 			c.problems.Addf(p.Name.Pos, "a predicate's name is a plain word that expressions don't keep for themselves, and %q is not", p.Name.Value)
-		} else if c.require(p.Value, p.Name.Pos, p.Name.Value, "a condition") {
-			c.predicates[p.Name.Value] = p.Value
+		} else if c.read.require(p.Value, p.Name.Pos, p.Name.Value, "a condition") {
+			c.m.predicates[p.Name.Value] = p.Value
 		}
 	}
 	for _, decl := range f.Families {
-		if c.Classes.Get(decl.Name.Value) != nil {
+		if c.m.Classes.Get(decl.Name.Value) != nil {
 			c.problems.Addf(decl.Name.Pos, "%s is a class already; a family needs a name of its own", decl.Name.Value)
-		} else if c.require(decl.Class, decl.Name.Pos, decl.Name.Value, "a class") && c.class(decl.Class) != nil {
-			c.Families.add(decl.Name.Value, &Family{Class: c.class(decl.Class), decl: decl})
+		} else if c.read.require(decl.Class, decl.Name.Pos, decl.Name.Value, "a class") && c.read.class(decl.Class) != nil {
+			c.m.Families.add(decl.Name.Value, &Family{Class: c.read.class(decl.Class), decl: decl})
 		}
 	}
-	for _, family := range c.Families.All {
+	for _, family := range c.m.Families.All {
 		family.When = c.optional(family.decl.When, constant(Boolean, 1), scope{}.withIt())
 	}
 	for _, p := range f.Predicates {
-		c.expand(c.predicates[p.Name.Value], scope{}, role(It), role(Actor))
+		c.expand(c.m.predicates[p.Name.Value], scope{}, role(It), role(Actor))
 	}
 }
 
 // expand compiles the body of a family or a predicate for the given instances.
-func (c *compiler) expand(body world.Text, outer scope, it, judge *Expr) *Expr {
+func (c *exprCompiler) expand(body world.Text, outer scope, it, judge *Expr) *Expr {
 	refuse := func(format string, limit int) *Expr {
-		if c.expansions <= mostExpansions || len(c.problems) == 0 {
+		if c.expansions <= mostExpansions || len(*c.problems) == 0 {
 			c.problems.Addf(body.Pos, format, limit)
 		}
 		c.expansions = mostExpansions + 1
@@ -94,7 +94,7 @@ func terms(e *Expr, most int) (n int) {
 	return n
 }
 
-func (x exprCompiler) predicate(n ast.Node, name string, body world.Text, args []ast.Node) *Expr {
+func (x exprBuilder) predicate(n ast.Node, name string, body world.Text, args []ast.Node) *Expr {
 	var judge *Expr
 	switch {
 	case len(args) == 2:
@@ -106,28 +106,28 @@ func (x exprCompiler) predicate(n ast.Node, name string, body world.Text, args [
 	case x.role("actor") >= 0:
 		judge = role(Actor)
 	}
-	return x.expand(body, x.scope, x.typed(args[0], Thing), judge)
+	return x.exprs.expand(body, x.scope, x.typed(args[0], Thing), judge)
 }
 
 // familyCall compiles is, any, all or count where it names a family, and is
 // otherwise nil.
-func (x exprCompiler) familyCall(f function, args []ast.Node) *Expr {
+func (x exprBuilder) familyCall(f function, args []ast.Node) *Expr {
 	ranges := f.op == OpAny || f.op == OpAll || f.op == OpCount
 	if !ranges && f.op != OpIs {
 		return nil
 	}
 	name, _ := args[Bool(!ranges)].(*ast.StringNode)
-	if name == nil || x.Families.Get(name.Value) == nil {
+	if name == nil || x.m.Families.Get(name.Value) == nil {
 		return nil
 	}
-	family := x.Families.Get(name.Value)
+	family := x.m.Families.Get(name.Value)
 	if !ranges {
 		thing := x.typed(args[0], Thing)
 		is := &Expr{Op: OpIs, Type: Boolean, Class: family.Class, Args: []*Expr{thing}}
-		return operation(OpAnd, Boolean, is, x.expand(family.decl.When, x.scope, thing, nil))
+		return operation(OpAnd, Boolean, is, x.exprs.expand(family.decl.When, x.scope, thing, nil))
 	}
 	x.scope = x.withIt()
-	belongs, body := x.expand(family.decl.When, x.scope, role(It), nil), x.typed(args[1], Boolean)
+	belongs, body := x.exprs.expand(family.decl.When, x.scope, role(It), nil), x.typed(args[1], Boolean)
 	if f.op == OpAll {
 		// No member fails it, which leaves out those that can't be judged a member.
 		fails := operation(OpAnd, Boolean, belongs, operation(OpNot, Boolean, body))
@@ -138,14 +138,14 @@ func (x exprCompiler) familyCall(f function, args []ast.Node) *Expr {
 
 // members reads a class or a family, and a further condition on it. The
 // condition that it gives is nil if all of the class will do.
-func (c *compiler) members(name, where world.Text, in scope) (class *Class, fits *Expr) {
+func (c *exprCompiler) members(name, where world.Text, in scope) (class *Class, fits *Expr) {
 	if where.IsSet() {
-		fits = c.expr(where, Boolean, in)
+		fits = c.compile(where, Boolean, in)
 	}
-	family := c.Families.Get(name.Value)
+	family := c.m.Families.Get(name.Value)
 	switch {
 	case family == nil:
-		return c.class(name), fits
+		return c.read.class(name), fits
 	case fits == nil:
 		return family.Class, family.When
 	}

@@ -7,47 +7,47 @@ import (
 )
 
 // substance gives a class its unit, if it has one.
-func (c *compiler) substance(d *classDraft) {
-	if d.Unit = c.unitOf(d.single("unit")); d.Unit == nil {
+func (c *classCompiler) substance(d *classDraft) {
+	if d.Unit = c.attributes.unitOf(d.single("unit")); d.Unit == nil {
 		return
 	}
 	d.Grain = 1
 	for _, ancestor := range d.Lineage {
-		if !c.unitOf(c.classes[ancestor.ID].single("unit")).Same(d.Unit) {
+		if !c.attributes.unitOf(c.drafts[ancestor.ID].single("unit")).Same(d.Unit) {
 			c.problems.Addf(d.decl.Name.Pos, "%s is measured in %s and %s is not, so their amounts can't be added up", d.Name, d.Unit.Name, ancestor.Name)
 		}
 	}
 }
 
-// takeValues compiles those of a class's members that hold no expression.
-func (c *compiler) takeValues(d *classDraft) {
+// compileValues compiles those of a class's members that hold no expression.
+func (c *classCompiler) compileValues(d *classDraft) {
 	d.Speed, d.Inventories = defaultSpeed, []Inventory{{Capacity: Limit}}
 	for _, m := range d.final {
 		switch text, entry := m.entry.Value, []world.Entry{m.entry}; m.key {
 		case "attribute":
 			if !m.derived {
-				d.Attributes = c.Override(d.Attributes, entry, &c.problems)
+				d.Attributes = c.m.Override(d.Attributes, entry, c.problems)
 			}
 		case "inventory":
-			d.Inventory = c.restock(d.Inventory, entry)
+			d.Inventory = c.read.restock(d.Inventory, entry)
 		case "part":
-			if c.solid(m.entry.Name) != nil {
-				d.Parts = c.restock(d.Parts, entry)
+			if c.read.solid(m.entry.Name) != nil {
+				d.Parts = c.read.restock(d.Parts, entry)
 			}
 		case "ingredient":
 			c.ingredient(d, m.entry)
 		case "capacity":
-			d.Inventories[0].Capacity, d.Inventories[0].Unit = c.capacity(text)
+			d.Inventories[0].Capacity, d.Inventories[0].Unit = c.read.capacity(text)
 		case "named inventory":
 			c.inventory(d, m.inventory)
 		case "speed":
-			d.Speed = c.measure("speed", text, metresPerSecond, defaultSpeed)
+			d.Speed = c.read.measure("speed", text, metresPerSecond, defaultSpeed)
 		case "range", "sight", "respects":
-			c.temper(d, m.key, text)
+			c.agentConfig(d, m.key, text)
 		case "abstract":
-			d.Abstract = c.flag("abstract", text, false)
+			d.Abstract = c.read.flag("abstract", text, false)
 		case "extent":
-			d.Extent = new(c.point("extent", m.from.decl.Name.Pos, m.list, Metre))
+			d.Extent = new(c.read.point("extent", m.from.decl.Name.Pos, m.list, Metre))
 		case "model":
 			d.Model = text.Value
 		case "animation":
@@ -60,15 +60,15 @@ func (c *compiler) takeValues(d *classDraft) {
 				d.Ancestry = appendNew(d.Ancestry, ancestor.Value)
 			}
 		case "supports":
-			if s := m.from.decl.Supports; c.require(s.Class, s.Pos, "supports", "a class") {
-				d.Supports = &Support{c.class(s.Class), c.measure("within", s.Within, Metre, One), c.measure("height", s.Height, Metre, One)}
+			if s := m.from.decl.Supports; c.read.require(s.Class, s.Pos, "supports", "a class") {
+				d.Supports = &Support{c.read.class(s.Class), c.read.measure("within", s.Within, Metre, One), c.read.measure("height", s.Height, Metre, One)}
 			}
 		}
 	}
 }
 
-func (c *compiler) ingredient(d *classDraft, e world.Entry) {
-	class, share := c.item(e.Name), c.measure("a share", e.Value, nil, One)
+func (c *classCompiler) ingredient(d *classDraft, e world.Entry) {
+	class, share := c.read.item(e.Name), c.read.measure("a share", e.Value, nil, One)
 	switch {
 	case class == nil:
 	case d.Unit == nil || class.Unit == nil || class.Unit.Category != d.Unit.Category || share == 0:
@@ -78,34 +78,26 @@ func (c *compiler) ingredient(d *classDraft, e world.Entry) {
 	}
 }
 
-// capacity reads a count of things, or an amount with a unit.
-func (c *compiler) capacity(t world.Text) (Value, *Unit) {
-	if _, name := splitQuantity(t.Value); name != "" && c.Unit(name) != nil {
-		return c.measure("capacity", t, c.Unit(name), 0), c.Unit(name)
-	}
-	return Whole(c.count("capacity", t, 0)), nil
-}
-
-func (c *compiler) inventory(d *classDraft, decl *world.Inventory) {
+func (c *classCompiler) inventory(d *classDraft, decl *world.Inventory) {
 	inventory := Inventory{Name: decl.Name.Value, Capacity: Limit}
 	if decl.Capacity.IsSet() {
-		inventory.Capacity = Whole(c.count("capacity", decl.Capacity, 1))
+		inventory.Capacity = Whole(c.read.count("capacity", decl.Capacity, 1))
 	}
 	if decl.Class.IsSet() {
-		inventory.Class = c.solid(decl.Class)
+		inventory.Class = c.read.solid(decl.Class)
 	}
 	if len(d.Inventories) == PartSlot {
 		c.problems.Addf(decl.Name.Pos, "a class has at most %d inventories", PartSlot-1)
 		return
 	}
-	d.Inventories, c.inventoryNames = append(d.Inventories, inventory), appendNew(c.inventoryNames, inventory.Name)
+	d.Inventories, c.m.inventoryNames = append(d.Inventories, inventory), appendNew(c.m.inventoryNames, inventory.Name)
 }
 
-// behaviours compiles what holds expressions: services, goals and the rest of
+// compileAll compiles what holds expressions: services, goals and the rest of
 // each class.
-func (c *compiler) behaviours() {
+func (c *ruleCompiler) compileAll() {
 	compiled, landmarks := map[*world.Service]*Service{}, map[world.Entry]*Service{}
-	for _, d := range c.classes {
+	for _, d := range c.classes.drafts {
 		d.Exposed, d.Passable = constant(Boolean, 0), constant(Boolean, 1)
 		access := scope{roles: []string{Self: "self", Actor: "actor"}, class: d.Class}
 		for _, m := range d.final {
@@ -119,40 +111,40 @@ func (c *compiler) behaviours() {
 			case "landmark":
 				c.landmark(d, m, landmarks)
 			case "exposed":
-				d.Exposed = c.expr(text, Boolean, access)
+				d.Exposed = c.exprs.compile(text, Boolean, access)
 			case "passable":
-				d.Passable = c.expr(text, Boolean, access)
+				d.Passable = c.exprs.compile(text, Boolean, access)
 			case "admits":
-				d.Admits = c.expr(text, Boolean, access)
+				d.Admits = c.exprs.compile(text, Boolean, access)
 			}
 		}
 	}
-	for i, g := range c.Goals.All {
-		c.goal(g, c.goals[i])
+	for i, g := range c.m.Goals.All {
+		c.goal(g, c.classes.goalDecls[i])
 	}
 }
 
-// stacking finds the classes whose stock can be a mere count. Being made of a
+// findStackable finds the classes whose stock can be a mere count. Being made of a
 // material that takes part in a process doesn't prevent that.
-func (c *compiler) stacking() {
+func (c *classCompiler) findStackable() {
 	var singular []*Class
-	for _, p := range c.Processes.All {
+	for _, p := range c.m.Processes.All {
 		for _, b := range p.Participants {
 			singular = append(singular, b.Class)
 		}
 	}
-	for _, s := range c.Services {
+	for _, s := range c.m.Services {
 		if s.Fills(Tool) {
 			singular = append(singular, s.With)
 		}
 	}
-	for _, g := range c.Goals.All {
+	for _, g := range c.m.Goals.All {
 		for _, b := range g.For {
 			singular = append(singular, b.Class)
 		}
 	}
-	for _, d := range c.classes {
-		d.Stacks = d.Unit != nil || c.flag("stacks", d.single("stacks"), true) && d.Extent == nil &&
+	for _, d := range c.drafts {
+		d.Stacks = d.Unit != nil || c.read.flag("stacks", d.single("stacks"), true) && d.Extent == nil &&
 			len(d.Inventory)+len(d.Parts)+len(d.Goals)+len(d.Landmarks) == 0 && !slices.ContainsFunc(singular, d.Is) &&
 			!slices.ContainsFunc(d.Services, func(s *Service) bool {
 				return s.Process == nil && (s.IsAutomatic() && !d.dormant(s.When) || s.Fills(Self))
@@ -178,7 +170,7 @@ func (c *Class) dormant(when *Expr) bool {
 }
 
 // offer gives a class a service, which is compiled the first time that it is met.
-func (c *compiler) offer(d *classDraft, m member, compiled map[*world.Service]*Service) {
+func (c *ruleCompiler) offer(d *classDraft, m member, compiled map[*world.Service]*Service) {
 	s, first := compiled[m.service], compiled[m.service] == nil
 	if first {
 		declarer := d.Class
@@ -186,12 +178,12 @@ func (c *compiler) offer(d *classDraft, m member, compiled map[*world.Service]*S
 			declarer = m.from.Class
 		}
 		s = c.service(m.service, declarer)
-		compiled[m.service], s.Key = s, c.Classes.Names[d.ID]+"."+s.Name
+		compiled[m.service], s.Key = s, c.m.Classes.Names[d.ID]+"."+s.Name
 	}
 	offerers := []*Class{d.Class}
 	if s.Owner == Tool {
-		if offerers = nil; first && c.solid(m.service.Target) != nil {
-			offerers = slices.DeleteFunc(slices.Clone(c.class(m.service.Target).Family), func(target *Class) bool { return c.classes[target.ID].lacks(m.service) })
+		if offerers = nil; first && c.read.solid(m.service.Target) != nil {
+			offerers = slices.DeleteFunc(slices.Clone(c.read.class(m.service.Target).Family), func(target *Class) bool { return c.classes.drafts[target.ID].lacks(m.service) })
 		}
 	}
 	c.memory.Add(32 * len(offerers))

@@ -49,7 +49,7 @@ type Model struct {
 	// Rules is the file less its level: enough to compile the model again.
 	Rules *world.File
 
-	unoffered                      []*Service
+	ownerless                      []*Service
 	shared                         *sharedRules // Or nil.
 	predicates                     map[string]world.Text
 	inventoryNames, automaticNames []string

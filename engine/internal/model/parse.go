@@ -9,8 +9,22 @@ import (
 	"github.com/expr-lang/expr/ast"
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/kbd/kbd/internal/memory"
 	"github.com/kbd/kbd/world"
 )
+
+// exprCompiler compiles the text of expressions, and expands the families and predicates in them.
+type exprCompiler struct {
+	m        *Model
+	problems *world.Problems
+	memory   *memory.Gauge
+	read     *reader
+	uses     *useChecker
+
+	expansions int // Counts against maxExpansions.
+	// others knows instances that came after the load. It is nil during one.
+	others Directory
+}
 
 // scope is what an expression may name, and whose it is.
 type scope struct {
@@ -37,27 +51,29 @@ type scope struct {
 
 func (s scope) role(name string) Role { return Role(slices.Index(s.roles, name)) }
 
-// exprCompiler turns the parser's tree for one expression into an Expr. It
+// exprBuilder turns the parser's tree for one expression into an Expr. It
 // accepts only the nodes that it knows.
-type exprCompiler struct {
-	*compiler
+type exprBuilder struct {
+	m        *Model
+	problems *world.Problems
+	exprs    *exprCompiler
 	scope
 	text world.Text
 	// units has the unit written after each number, by where the number starts.
 	units map[int]*Unit
 }
 
-// exprCompiler composes the text's accents, as reading a file does, since questions come from no file.
-func (c *compiler) exprCompiler(t world.Text, in scope) exprCompiler {
+// builder composes the text's accents, as reading a file does, since questions come from no file.
+func (c *exprCompiler) builder(t world.Text, in scope) exprBuilder {
 	t.Value = norm.NFC.String(t.Value)
-	return exprCompiler{c, in, t, map[int]*Unit{}}
+	return exprBuilder{c.m, c.problems, c, in, t, map[int]*Unit{}}
 }
 
 var bad = &Expr{Type: invalid}
 
-// expr compiles text that must have the given type.
-func (c *compiler) expr(t world.Text, want Type, in scope) *Expr {
-	x := c.exprCompiler(t, in)
+// compile compiles text that must have the given type.
+func (c *exprCompiler) compile(t world.Text, want Type, in scope) *Expr {
+	x := c.builder(t, in)
 	e := bad
 	if node := x.syntax(); node != nil && want == State {
 		e = x.stateOf(in.assigned, node)
@@ -70,16 +86,28 @@ func (c *compiler) expr(t world.Text, want Type, in scope) *Expr {
 }
 
 // optional is expr for a key that may be absent.
-func (c *compiler) optional(t world.Text, absent *Expr, in scope) *Expr {
+func (c *exprCompiler) optional(t world.Text, absent *Expr, in scope) *Expr {
 	if !t.IsSet() {
 		return absent
 	}
-	return c.expr(t, absent.Type, in)
+	return c.compile(t, absent.Type, in)
+}
+
+// named compiles an id as the expression that names that instance.
+func (c *exprCompiler) named(id world.Text) *Expr { return c.builder(id, scope{}).named(id) }
+
+// thing compiles the name of an instance. Here an id may stand as it is, even
+// one that an expression has to write as id("…").
+func (c *exprCompiler) thing(t world.Text, in scope) *Expr {
+	if _, ok := c.m.Instances.Index(t.Value); ok && in.role(t.Value) < 0 {
+		return c.named(t)
+	}
+	return c.compile(t, Thing, in)
 }
 
 // parse compiles text of any type.
-func (c *compiler) parse(t world.Text, in scope) *Expr {
-	x := c.exprCompiler(t, in)
+func (c *exprCompiler) parse(t world.Text, in scope) *Expr {
+	x := c.builder(t, in)
 	if node := x.syntax(); node != nil {
 		return x.compile(node)
 	}
@@ -87,20 +115,20 @@ func (c *compiler) parse(t world.Text, in scope) *Expr {
 }
 
 // at gives a part of the expression its place in the file.
-func (x exprCompiler) at(n ast.Node, value string) world.Text {
+func (x exprBuilder) at(n ast.Node, value string) world.Text {
 	pos := x.text.Pos
 	pos.Column += n.Location().From
 	return world.Text{Value: value, Pos: pos}
 }
 
-func (x exprCompiler) fail(n ast.Node, format string, args ...any) *Expr {
+func (x exprBuilder) fail(n ast.Node, format string, args ...any) *Expr {
 	x.problems.Addf(x.at(n, "").Pos, format, args...)
 	return bad
 }
 
-func (x exprCompiler) typed(n ast.Node, want Type) *Expr { return x.check(n, x.compile(n), want) }
+func (x exprBuilder) typed(n ast.Node, want Type) *Expr { return x.check(n, x.compile(n), want) }
 
-func (x exprCompiler) check(n ast.Node, e *Expr, want Type) *Expr {
+func (x exprBuilder) check(n ast.Node, e *Expr, want Type) *Expr {
 	if e.Type != want && e.Type != invalid {
 		return x.fail(n, "expected %s, but %s is %s", want, n, e.Type)
 	}
@@ -108,17 +136,17 @@ func (x exprCompiler) check(n ast.Node, e *Expr, want Type) *Expr {
 }
 
 // stateOf compiles a value that the attribute can be given or compared with.
-func (x exprCompiler) stateOf(a *Attribute, n ast.Node) *Expr {
+func (x exprBuilder) stateOf(a *Attribute, n ast.Node) *Expr {
 	if id, ok := n.(*ast.IdentifierNode); ok {
 		return x.fail(n, "a state is written in quotes, as in %q", id.Value)
 	}
 	e := x.compile(n)
 	if e.Type == word {
-		return constant(State, x.ParseValue(a, x.at(n, e.Name), &x.problems))
+		return constant(State, x.m.ParseValue(a, x.at(n, e.Name), x.problems))
 	}
 	if from := stateAttribute(e); a == x.assigned && from != nil {
 		if i := slices.IndexFunc(from.Values, func(v Value) bool { return !slices.Contains(a.Values, v) }); i >= 0 {
-			return x.fail(n, "%s can be %q, which %s can't", from.Name, x.States.Names[from.Values[i]], a.Name)
+			return x.fail(n, "%s can be %q, which %s can't", from.Name, x.m.States.Names[from.Values[i]], a.Name)
 		}
 	}
 	return x.check(n, e, State)
@@ -135,8 +163,8 @@ func stateAttribute(e *Expr) *Attribute {
 	return e.Attribute
 }
 
-func (x exprCompiler) compile(node ast.Node) *Expr {
-	x.memory.Add(200)
+func (x exprBuilder) compile(node ast.Node) *Expr {
+	x.exprs.memory.Add(200)
 	switch n := node.(type) {
 	case *ast.BoolNode:
 		return constant(Boolean, Bool(n.Value))
@@ -165,7 +193,7 @@ func (x exprCompiler) compile(node ast.Node) *Expr {
 	return x.fail(node, "%s is not something that an expression can hold", node)
 }
 
-func (x exprCompiler) number(n ast.Node, text string) *Expr {
+func (x exprBuilder) number(n ast.Node, text string) *Expr {
 	v, err := ParseNumber(text)
 	if err != nil {
 		return x.fail(n, "%v", err)
@@ -180,7 +208,7 @@ var absentRoles = map[string]string{
 	"it":    "it stands for each member inside any, all, count, each and where only",
 }
 
-func (x exprCompiler) identifier(n *ast.IdentifierNode) *Expr {
+func (x exprBuilder) identifier(n *ast.IdentifierNode) *Expr {
 	if e := x.stands[n.Value]; e != nil {
 		return e
 	}
@@ -197,47 +225,47 @@ func (x exprCompiler) identifier(n *ast.IdentifierNode) *Expr {
 		if id := x.awkwardID(); id != "" && strings.Contains(id, n.Value) {
 			return x.fail(n, "unknown instance %q; write id(%q)", n.Value, id)
 		}
-		if x.Attributes.Get(n.Value) != nil {
+		if x.m.Attributes.Get(n.Value) != nil {
 			return x.fail(n, "%s is an attribute; say whose, as in actor.%[1]s or self.%[1]s", n.Value)
 		}
 	}
 	return x.named(x.at(n, n.Value))
 }
 
-func (x exprCompiler) instanceNames() []string {
-	if x.others != nil {
-		return x.others.Names()
+func (x exprBuilder) instanceNames() []string {
+	if x.exprs.others != nil {
+		return x.exprs.others.Names()
 	}
-	return x.Instances.Names
+	return x.m.Instances.Names
 }
 
-func (x exprCompiler) knows(id string) bool {
-	return x.Instances.Get(id) != nil || x.others != nil && x.others.Knows(id)
+func (x exprBuilder) knows(id string) bool {
+	return x.m.Instances.Get(id) != nil || x.exprs.others != nil && x.exprs.others.Knows(id)
 }
 
-func (x exprCompiler) named(id world.Text) *Expr {
+func (x exprBuilder) named(id world.Text) *Expr {
 	if !x.knows(id.Value) {
 		roles := slices.DeleteFunc(slices.Clone(x.roles), func(r string) bool { return r == "" })
 		x.problems.AddUnknown("instance", id, slices.Concat(roles, x.instanceNames()))
 		return bad
 	}
-	if inst := x.Instances.Get(id.Value); x.others == nil {
+	if inst := x.m.Instances.Get(id.Value); x.exprs.others == nil {
 		if inst.Copies() > 0 {
 			x.problems.Addf(id.Pos, "%s places many instances, so it can't be named as one", id.Value)
 		}
-		x.Named[id.Value] = true
+		x.m.Named[id.Value] = true
 	}
 	return &Expr{Op: OpNamed, Type: Thing, Name: id.Value}
 }
 
-func (x exprCompiler) member(n *ast.MemberNode) *Expr {
+func (x exprBuilder) member(n *ast.MemberNode) *Expr {
 	name, ok := n.Property.(*ast.StringNode)
 	if !ok {
 		return x.fail(n, "expected the name of an attribute")
 	}
 	who := x.typed(n.Node, Thing)
 	text := x.at(name, name.Value)
-	a := x.Attributes.Find("attribute", text, &x.problems)
+	a := x.m.Attributes.Find("attribute", text, x.problems)
 	if a == nil || who.Type == invalid {
 		return bad
 	}
@@ -245,7 +273,7 @@ func (x exprCompiler) member(n *ast.MemberNode) *Expr {
 	return &Expr{Op: OpAttribute, Type: a.Type, Attribute: a, Unit: a.Unit, Args: []*Expr{who}}
 }
 
-func (x exprCompiler) unary(n *ast.UnaryNode) *Expr {
+func (x exprBuilder) unary(n *ast.UnaryNode) *Expr {
 	switch n.Operator {
 	case "+":
 		return x.typed(n.Node, Number)
@@ -264,7 +292,7 @@ var binaryOps = map[string]Op{
 	"+": OpAdd, "-": OpSub, "*": OpMul, "/": OpDiv, "^": OpPow, "**": OpPow,
 }
 
-func (x exprCompiler) binary(n *ast.BinaryNode) *Expr {
+func (x exprBuilder) binary(n *ast.BinaryNode) *Expr {
 	op, ok := binaryOps[n.Operator]
 	both := func(result, args Type) *Expr {
 		return operation(op, result, x.typed(n.Left, args), x.typed(n.Right, args))
@@ -292,7 +320,7 @@ func (x exprCompiler) binary(n *ast.BinaryNode) *Expr {
 	return x.arithmetic(n, op, x.typed(n.Left, Number), x.typed(n.Right, Number))
 }
 
-func (x exprCompiler) equality(op Op, l, r ast.Node) *Expr {
+func (x exprBuilder) equality(op Op, l, r ast.Node) *Expr {
 	if _, quoted := l.(*ast.StringNode); quoted {
 		l, r = r, l
 	}

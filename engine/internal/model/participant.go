@@ -6,6 +6,17 @@ import (
 	"github.com/kbd/kbd/world"
 )
 
+// behaviourCompiler compiles the rules that belong to no class: processes, context
+// events and macro-operators.
+type behaviourCompiler struct {
+	m        *Model
+	problems *world.Problems
+	read     *reader
+	exprs    *exprCompiler
+	effects  *effectCompiler
+	uses     *useChecker
+}
+
 // Participants are the one or two things that a process or a context event is
 // about. The first has the role Self and the second FirstBound. A nil class is
 // anything.
@@ -20,7 +31,7 @@ func (p Participants) Takes(i int, class *Class) bool {
 func (c *Class) Fits(other *Class) bool { return c.Is(other) || slices.Contains(c.Materials, other) }
 
 // participants reads a for, and gives the scope in which its names stand.
-func (c *compiler) participants(owner world.Text, entries []world.Entry, s *Service) (p Participants, in scope, ok bool) {
+func (c *behaviourCompiler) participants(owner world.Text, entries []world.Entry, s *Service) (p Participants, in scope, ok bool) {
 	in = scope{roles: make([]string, Roles), service: s}
 	if len(entries) == 0 || len(entries) > 2 {
 		c.problems.Addf(owner.Pos, "%s needs a for with one or two names and their classes, as in {pot: vessel}", owner.Value)
@@ -32,10 +43,10 @@ func (c *compiler) participants(owner world.Text, entries []world.Entry, s *Serv
 		if slices.Contains(roleWords, b.Name) || !plainID.MatchString(b.Name) {
 			c.problems.Addf(e.Name.Pos, "a participant's name is a plain word other than self, actor, tool and it, and %q is not", b.Name)
 		}
-		if !c.require(e.Value, e.Name.Pos, b.Name, "a class") {
+		if !c.read.require(e.Value, e.Name.Pos, b.Name, "a class") {
 			ok = false
-		} else if e.Value.Value != "anything" || c.Classes.Get("anything") != nil {
-			b.Class = c.class(e.Value)
+		} else if e.Value.Value != "anything" || c.m.Classes.Get("anything") != nil {
+			b.Class = c.read.class(e.Value)
 			ok = ok && b.Class != nil
 		}
 		if b.Class != nil && b.Class.Unit != nil {
@@ -43,7 +54,7 @@ func (c *compiler) participants(owner world.Text, entries []world.Entry, s *Serv
 		}
 		p, in.roles[[]Role{Self, FirstBound}[i]] = append(p, b), b.Name
 	}
-	for _, class := range c.Classes.All {
+	for _, class := range c.m.Classes.All {
 		if ok && p.Takes(0, class) {
 			s.Classes = append(s.Classes, class)
 		}
@@ -84,20 +95,20 @@ func split(e *Expr, fits func(*Expr) bool) (fitting, rest *Expr) {
 	return allOf(parts[0]...), allOf(parts[1]...)
 }
 
-// firstOutsideID keeps the ids of the services that no class offers apart from the others'.
-const firstOutsideID = 1 << 24
+// firstOwnerlessID keeps the ids of the services that no class offers apart from the others'.
+const firstOwnerlessID = 1 << 24
 
-// outside makes a service that no class offers, to hold some other rule's effects.
-func (c *compiler) outside(sort, name string) *Service {
-	s := &Service{ID: firstOutsideID + len(c.unoffered), Name: name, Key: sort + " " + name, Action: Automatic, When: constant(Boolean, 1)}
-	c.unoffered = append(c.unoffered, s)
+// addOwnerless makes a service that no class offers, to hold some other rule's condition and effects.
+func (m *Model) addOwnerless(sort, name string) *Service {
+	s := &Service{ID: firstOwnerlessID + len(m.ownerless), Name: name, Key: sort + " " + name, Action: Automatic, When: constant(Boolean, 1)}
+	m.ownerless = append(m.ownerless, s)
 	return s
 }
 
 // IsOwnerless reports whether no class offers the service, which then holds the rule
 // of a landmark, a context event or the scenario.
-func (s *Service) IsOwnerless() bool { return s.ID >= firstOutsideID }
+func (s *Service) IsOwnerless() bool { return s.ID >= firstOwnerlessID }
 
 // AllServices is Services and those that no class offers, which hold the rules of
 // landmarks, context events and the scenario.
-func (m *Model) AllServices() []*Service { return slices.Concat(m.Services, m.unoffered) }
+func (m *Model) AllServices() []*Service { return slices.Concat(m.Services, m.ownerless) }

@@ -32,9 +32,9 @@ type Influence struct {
 	Guard *Expr
 }
 
-func (c *compiler) process(decl *world.Process) {
-	s := &Service{ID: len(c.Services), Name: decl.Name.Value, Key: "process " + decl.Name.Value, Action: Automatic}
-	p := &Process{ID: len(c.Processes.All), Service: s, Relation: -1}
+func (c *behaviourCompiler) process(decl *world.Process) {
+	s := &Service{ID: len(c.m.Services), Name: decl.Name.Value, Key: "process " + decl.Name.Value, Action: Automatic}
+	p := &Process{ID: len(c.m.Processes.All), Service: s, Relation: -1}
 	participants, in, ok := c.participants(decl.Name, decl.For, s)
 	if !ok {
 		return
@@ -44,11 +44,11 @@ func (c *compiler) process(decl *world.Process) {
 		return
 	}
 	p.Participants, s.Process, s.Cue = participants, p, Cue{decl.Model.Value, decl.Animation.Value, decl.Sound.Value}
-	s.Per = cmp.Or(c.interval(decl.Per), time.Second)
-	c.linkOf(p, decl)
-	p.Condition = c.optional(decl.When, constant(Boolean, 1), in)
+	s.Per = cmp.Or(c.read.interval(decl.Per), time.Second)
+	c.pairing(p, decl)
+	p.Condition = c.exprs.optional(decl.When, constant(Boolean, 1), in)
 	in.timed, in.per = true, s.Per
-	effects := c.effects(decl.Do, in)
+	effects := c.effects.compile(decl.Do, in)
 	c.influences(p, effects, constant(Boolean, 1))
 
 	own, rest := split(p.Condition, func(e *Expr) bool {
@@ -56,19 +56,19 @@ func (c *compiler) process(decl *world.Process) {
 	})
 	s.When, s.Do = new(*own), p.asEffects(effects, rest, decl.Name.Pos)
 	s.When.Source, s.all = decl.When.Value, Flatten(s.Do)
-	c.Processes.add(s.Name, p)
-	c.Services = append(c.Services, s)
+	c.m.Processes.add(s.Name, p)
+	c.m.Services = append(c.m.Services, s)
 	for _, class := range s.Classes {
 		class.Services = append(class.Services, s)
 	}
 }
 
-// linkOf reads how the second participant is found.
-func (c *compiler) linkOf(p *Process, decl *world.Process) {
+// pairing reads how the second participant is found.
+func (c *behaviourCompiler) pairing(p *Process, decl *world.Process) {
 	given := Bool(decl.Within.IsSet()) + Bool(decl.In.IsSet()) + Bool(decl.Related.IsSet())
 	switch first := p.Participants[0].Name; {
 	case len(p.Participants) == 1:
-		c.forbid("within, in and related are for a process with two participants", decl.Within, decl.In, decl.Related)
+		c.read.forbid("within, in and related are for a process with two participants", decl.Within, decl.In, decl.Related)
 	case given != 1:
 		c.problems.Addf(decl.Name.Pos, "%s needs one of within, in and related, to say how %s is found", p.Name, p.Participants[1].Name)
 	case decl.In.IsSet():
@@ -76,16 +76,16 @@ func (c *compiler) linkOf(p *Process, decl *world.Process) {
 			c.problems.Addf(decl.In.Pos, "in names the first participant, %s, which holds the second", first)
 		}
 	case decl.Related.IsSet():
-		p.Relation, c.relationUses = c.Relation(decl.Related.Value), append(c.relationUses, decl.Related)
+		p.Relation, c.uses.relationUses = c.m.Relation(decl.Related.Value), append(c.uses.relationUses, decl.Related)
 	default:
-		p.Within, p.Height = c.measure("within", decl.Within, Metre, 0), c.measure("height", decl.Height, Metre, 0)
+		p.Within, p.Height = c.read.measure("within", decl.Within, Metre, 0), c.read.measure("height", decl.Height, Metre, 0)
 	}
 	if !decl.Within.IsSet() {
-		c.forbid("height goes with within", decl.Height)
+		c.read.forbid("height goes with within", decl.Height)
 	}
 }
 
-func (c *compiler) influences(p *Process, effects []*Effect, guard *Expr) {
+func (c *behaviourCompiler) influences(p *Process, effects []*Effect, guard *Expr) {
 	for _, e := range effects {
 		switch {
 		case e.Kind == If:

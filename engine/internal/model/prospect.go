@@ -74,7 +74,7 @@ func NewProspects(m *Model) *Prospects {
 			runs(c.Services[i])
 		}
 	}
-	for _, s := range m.unoffered {
+	for _, s := range m.ownerless {
 		runs(s)
 		p.addRules(s)
 	}

@@ -6,6 +6,18 @@ import (
 	"github.com/kbd/kbd/world"
 )
 
+// useChecker collects the attributes and relations that rules use, and checks them
+// against the level once everything is compiled.
+type useChecker struct {
+	m        *Model
+	problems *world.Problems
+	classes  *classCompiler
+
+	reads         []roleRead
+	relationUses  []world.Text
+	relationsMade map[int]bool // By the level or by an effect.
+}
+
 // roleRead is a use of an attribute through a role. Whether the role's instance
 // can have the attribute is known only once all classes are compiled.
 type roleRead struct {
@@ -16,17 +28,17 @@ type roleRead struct {
 	writes    bool
 }
 
-func (x exprCompiler) noteUse(who *Expr, a *Attribute, pos world.Pos, writes bool) {
+func (x exprBuilder) noteUse(who *Expr, a *Attribute, pos world.Pos, writes bool) {
 	switch who.Op {
 	case OpRole:
 		if x.depth > 0 || x.guarded {
 			return // A family or a predicate may be asked of anything.
 		}
-		x.reads = append(x.reads, roleRead{x.scope, Role(who.Value), a, pos, writes})
+		x.exprs.uses.reads = append(x.exprs.uses.reads, roleRead{x.scope, Role(who.Value), a, pos, writes})
 	case OpNamed:
-		if inst := x.Instances.Get(who.Name); inst != nil && inst.Class != nil {
+		if inst := x.m.Instances.Get(who.Name); inst != nil && inst.Class != nil {
 			if _, ok := inst.Attributes.Get(a); !ok {
-				x.reads = append(x.reads, roleRead{scope{class: inst.Class, named: inst.ID}, Self, a, pos, writes})
+				x.exprs.uses.reads = append(x.exprs.uses.reads, roleRead{scope{class: inst.Class, named: inst.ID}, Self, a, pos, writes})
 			}
 		}
 	}
@@ -40,8 +52,8 @@ type sample struct {
 
 // samples lists, by class, the different sets of attributes that its instances,
 // stock and created things start with.
-func (c *compiler) samples() [][]sample {
-	all := make([][]sample, len(c.classes))
+func (c *useChecker) samples() [][]sample {
+	all := make([][]sample, len(c.classes.drafts))
 	var add func(class *Class, s sample, inventory []Stock)
 	stock := func(class *Class) {
 		if class != nil {
@@ -57,7 +69,7 @@ func (c *compiler) samples() [][]sample {
 			}
 		}
 	}
-	for _, inst := range c.Instances.All {
+	for _, inst := range c.m.Instances.All {
 		if inst.Class != nil {
 			add(inst.Class, sample{inst.ID, inst.Attributes}, nil)
 			for _, item := range slices.Concat(inst.Class.Parts, inst.Inventory) {
@@ -65,7 +77,7 @@ func (c *compiler) samples() [][]sample {
 			}
 		}
 	}
-	for _, s := range c.AllServices() {
+	for _, s := range c.m.AllServices() {
 		for _, e := range s.Effects() {
 			if e.Kind == Create && !e.Random {
 				stock(e.Class)
@@ -77,7 +89,7 @@ func (c *compiler) samples() [][]sample {
 
 // checkReads reports attributes that a role is known to lack. An owner or a
 // pursuer must have them. Of the actors and tools, some one must.
-func (c *compiler) checkReads() {
+func (c *useChecker) checkReads() {
 	samples := c.samples()
 	for _, r := range c.reads {
 		classes, every := c.fillers(r)
@@ -91,7 +103,7 @@ func (c *compiler) checkReads() {
 				deriving, some = class.Name, some || !r.writes
 				continue
 			}
-			if slices.ContainsFunc(class.Lineage, func(a *Class) bool { return c.classes[a.ID].orphan }) {
+			if slices.ContainsFunc(class.Lineage, func(a *Class) bool { return c.classes.drafts[a.ID].orphan }) {
 				continue
 			}
 			_, has := class.Attributes.Get(r.attribute)
@@ -115,9 +127,9 @@ func (c *compiler) checkReads() {
 
 // fillers lists the classes that can fill a role, and says whether each of them
 // is bound to.
-func (c *compiler) fillers(r roleRead) (classes []*Class, every bool) {
+func (c *useChecker) fillers(r roleRead) (classes []*Class, every bool) {
 	where := func(keep func(*Class) bool) []*Class {
-		return slices.DeleteFunc(slices.Clone(c.Classes.All), func(class *Class) bool { return !keep(class) })
+		return slices.DeleteFunc(slices.Clone(c.m.Classes.All), func(class *Class) bool { return !keep(class) })
 	}
 	switch {
 	case r.cast != nil && r.role != It:
@@ -142,4 +154,21 @@ func (c *compiler) fillers(r roleRead) (classes []*Class, every bool) {
 		return r.goal.For[r.role-FirstBound].Class.Family, false
 	}
 	return nil, false
+}
+
+// checkRelations warns of relations that are asked about but never hold. A
+// library may well ask about one that this level doesn't use.
+func (c *useChecker) checkRelations() {
+	var made []string
+	for i, name := range c.m.Relations.Names {
+		if c.relationsMade[i] {
+			made = append(made, name)
+		}
+	}
+	for _, name := range c.relationUses {
+		if !slices.Contains(made, name.Value) && !name.Pos.InStd() {
+			c.problems.AddUnknown("relation", name, made)
+			(*c.problems)[len(*c.problems)-1].Warning = true
+		}
+	}
 }

@@ -48,25 +48,25 @@ func (c *Class) Lacks(given []Stock) (parts []Stock, spare *Class) {
 	return parts, spare
 }
 
-// checkRoom finds holders that start with more than they have room for, and
+// checkCapacity finds holders that start with more than they have room for, and
 // wholes with more parts than they take.
-func (c *compiler) checkRoom(f *world.File) {
+func (c *levelCompiler) checkCapacity(f *world.File) {
 	type place struct {
 		holder *Instance
 		slot   uint8
 	}
 	held := map[place][]Stock{}
-	for _, inst := range c.Instances.All {
-		if in := inst.In; inst.Class != nil && in != nil && in.Class != nil && !in.Class.Is(c.Space) {
+	for _, inst := range c.m.Instances.All {
+		if in := inst.In; inst.Class != nil && in != nil && in.Class != nil && !in.Class.Is(c.m.Space) {
 			held[place{in, inst.Slot}] = append(held[place{in, inst.Slot}], Stock{inst.Class, max(inst.Copies(), 1)})
 		}
 	}
-	for _, d := range c.classes {
+	for _, d := range c.classes.drafts {
 		if !d.Inventories[0].Takes(d.Inventory) {
 			c.problems.Addf(d.decl.Name.Pos, "%s starts with more than its capacity", d.Name)
 		}
 	}
-	for i, inst := range c.Instances.All {
+	for i, inst := range c.m.Instances.All {
 		if inst.Class == nil {
 			continue
 		}

@@ -7,6 +7,15 @@ import (
 	"github.com/kbd/kbd/world"
 )
 
+// scenarioCompiler compiles a scenario.
+type scenarioCompiler struct {
+	m        *Model
+	problems *world.Problems
+	read     *reader
+	exprs    *exprCompiler
+	effects  *effectCompiler
+}
+
 // The outcomes of a scenario.
 const (
 	Won  = "won"
@@ -62,15 +71,15 @@ type TimedInput struct {
 	Name string
 }
 
-// declareScenario lets expressions name objectives and difficulties.
-func (c *compiler) declareScenario(decl *world.Scenario) {
+// declare lets expressions name objectives and difficulties.
+func (c *scenarioCompiler) declare(decl *world.Scenario) {
 	if decl == nil {
 		return
 	}
 	sc := &Scenario{Title: decl.Title.Value, Player: decl.Player.Value}
-	c.Scenario = sc
+	c.m.Scenario = sc
 	for _, d := range decl.Contexts {
-		sc.Contexts.add(d.Name.Value, &Context{d.Name.Value, d.Text.Value, c.flag("simulates", d.Simulates, false)})
+		sc.Contexts.add(d.Name.Value, &Context{d.Name.Value, d.Text.Value, c.read.flag("simulates", d.Simulates, false)})
 	}
 	if len(decl.Contexts) == 0 {
 		sc.Contexts.add("simulation", &Context{Name: "simulation", Simulates: true})
@@ -78,20 +87,20 @@ func (c *compiler) declareScenario(decl *world.Scenario) {
 		c.problems.Addf(decl.Contexts[0].Name.Pos, "no context has simulates: true, so the world would never move")
 	}
 	for _, d := range decl.Objectives {
-		sc.Objectives.add(d.Name.Value, &Objective{Name: d.Name.Value, Text: d.Text.Value, Optional: c.flag("optional", d.Optional, false)})
+		sc.Objectives.add(d.Name.Value, &Objective{Name: d.Name.Value, Text: d.Text.Value, Optional: c.read.flag("optional", d.Optional, false)})
 	}
 	for _, d := range decl.Difficulties {
-		sc.Difficulties.add(d.Name.Value, c.outside("difficulty", d.Name.Value))
+		sc.Difficulties.add(d.Name.Value, c.m.addOwnerless("difficulty", d.Name.Value))
 	}
 }
 
-func (c *compiler) scenario(decl *world.Scenario) {
+func (c *scenarioCompiler) compile(decl *world.Scenario) {
 	if decl == nil {
 		return
 	}
-	sc, in := c.Scenario, scope{guarded: true}
+	sc, in := c.m.Scenario, scope{guarded: true}
 	if decl.Player.IsSet() {
-		if player := (exprCompiler{compiler: c}).named(decl.Player); player != bad {
+		if player := c.exprs.named(decl.Player); player != bad {
 			in.roles, in.stands = []string{Self: "player"}, map[string]*Expr{"player": player}
 		}
 	}
@@ -105,7 +114,7 @@ func (c *compiler) scenario(decl *world.Scenario) {
 		c.ownEffects(sc.Difficulties.All[i], d.Do, in)
 	}
 	for _, d := range decl.Scoring {
-		c.require(d.Points, d.Name.Pos, "the scoring rule "+d.Name.Value, "points")
+		c.read.require(d.Points, d.Name.Pos, "the scoring rule "+d.Name.Value, "points")
 		c.trigger(d, in)
 	}
 	for _, d := range decl.Triggers {
@@ -117,77 +126,71 @@ func (c *compiler) scenario(decl *world.Scenario) {
 	c.checkContexts(decl)
 }
 
-func (c *compiler) ownEffects(s *Service, decls []*world.Effect, in scope) {
+func (c *scenarioCompiler) ownEffects(s *Service, decls []*world.Effect, in scope) {
 	in.service = s
-	s.Do = c.effects(decls, in)
+	s.Do = c.effects.compile(decls, in)
 	s.all = Flatten(s.Do)
 }
 
-func (c *compiler) needsPlayer(t world.Text, key string) {
-	if t.IsSet() && c.Scenario.Player == "" {
+func (c *scenarioCompiler) needsPlayer(t world.Text, key string) {
+	if t.IsSet() && c.m.Scenario.Player == "" {
 		c.problems.Addf(t.Pos, "%s is about the player, and the scenario names none", key)
 	}
 }
 
-func (c *compiler) action(name world.Text) int {
-	c.Actions.Find("action", name, &c.problems)
-	i, _ := c.Actions.Index(name.Value)
-	return i
-}
-
-func (c *compiler) input(d *world.Input, in scope) {
+func (c *scenarioCompiler) input(d *world.Input, in scope) {
 	c.needsPlayer(d.Name, "an input")
-	if !c.require(d.Action, d.Name.Pos, "the input "+d.Name.Value, "an action") {
+	if !c.read.require(d.Action, d.Name.Pos, "the input "+d.Name.Value, "an action") {
 		return
 	}
-	input := &Input{Action: c.action(d.Action), Target: role(Self)}
+	input := &Input{Action: c.read.action(d.Action), Target: role(Self)}
 	if d.Target.IsSet() {
-		input.Target = c.thing(d.Target, in)
+		input.Target = c.exprs.thing(d.Target, in)
 	}
 	if d.With.IsSet() {
-		input.With = c.thing(d.With, in)
+		input.With = c.exprs.thing(d.With, in)
 	}
-	if player := c.Instances.Get(c.Scenario.Player); player != nil && player.Class != nil &&
-		c.Actions.Get(d.Action.Value) != nil && !slices.Contains(player.Class.Can, input.Action) {
-		c.warn(d.Action.Pos, "%s can't %s; list it under its class's can", player.ID, d.Action.Value)
+	if player := c.m.Instances.Get(c.m.Scenario.Player); player != nil && player.Class != nil &&
+		c.m.Actions.Get(d.Action.Value) != nil && !slices.Contains(player.Class.Can, input.Action) {
+		warn(c.problems, d.Action.Pos, "%s can't %s; list it under its class's can", player.ID, d.Action.Value)
 	}
-	c.Scenario.Inputs.add(d.Name.Value, input)
+	c.m.Scenario.Inputs.add(d.Name.Value, input)
 }
 
-func (c *compiler) objective(o *Objective, d *world.Objective, in scope) {
+func (c *scenarioCompiler) objective(o *Objective, d *world.Objective, in scope) {
 	if !d.Want.IsSet() && !d.Fails.IsSet() {
 		c.problems.Addf(d.Name.Pos, "the objective %s needs a want, a fails, or both", o.Name)
 	}
 	if d.Want.IsSet() {
-		o.Want = c.expr(d.Want, Boolean, in)
+		o.Want = c.exprs.compile(d.Want, Boolean, in)
 	}
-	o.Fails, o.Points = c.optional(d.Fails, constant(Boolean, 0), in), c.optional(d.Points, constant(Number, 0), in)
-	own, _ := c.Scenario.Objectives.Index(o.Name)
+	o.Fails, o.Points = c.exprs.optional(d.Fails, constant(Boolean, 0), in), c.exprs.optional(d.Points, constant(Number, 0), in)
+	own, _ := c.m.Scenario.Objectives.Index(o.Name)
 	for _, name := range d.After {
-		before := c.Scenario.Objectives.Find("objective", name, &c.problems)
-		i, _ := c.Scenario.Objectives.Index(name.Value)
+		before := c.m.Scenario.Objectives.Find("objective", name, c.problems)
+		i, _ := c.m.Scenario.Objectives.Index(name.Value)
 		if o.After = append(o.After, i); before != nil && (i >= own || before.Want == nil) {
 			c.problems.Addf(name.Pos, "an objective comes after others that stand above it and have a want, and %s is none of those", name.Value)
 		}
 	}
 }
 
-func (c *compiler) playthrough(d *world.Playthrough) {
-	sc := c.Scenario
-	p := &Playthrough{Difficulty: d.Difficulty.Value, Outcome: []string{Won, Lost}[c.choose("outcome", d.Outcome, Won, Lost)]}
+func (c *scenarioCompiler) playthrough(d *world.Playthrough) {
+	sc := c.m.Scenario
+	p := &Playthrough{Difficulty: d.Difficulty.Value, Outcome: []string{Won, Lost}[c.read.choose("outcome", d.Outcome, Won, Lost)]}
 	if d.Difficulty.IsSet() {
-		sc.Difficulties.Find("difficulty", d.Difficulty, &c.problems)
+		sc.Difficulties.Find("difficulty", d.Difficulty, c.problems)
 	}
 	if d.Score.IsSet() {
-		p.Score = new(c.number(d.Score, nil, 0))
+		p.Score = new(c.read.number(d.Score, nil, 0))
 	}
 	for _, pair := range d.Inputs {
 		if len(pair) != 2 {
 			c.problems.Addf(append(pair, d.Name)[0].Pos, "an input of a playthrough is [time, name], as in [2s, start]")
 			continue
 		}
-		sc.Inputs.Find("input", pair[1], &c.problems)
-		next := TimedInput{c.duration(pair[0]), pair[1].Value}
+		sc.Inputs.Find("input", pair[1], c.problems)
+		next := TimedInput{c.read.duration(pair[0]), pair[1].Value}
 		if n := len(p.Inputs); n > 0 && next.At < p.Inputs[n-1].At {
 			c.problems.Addf(pair[0].Pos, "times count from the start, and %s is earlier than the one before", pair[0].Value)
 		}

@@ -9,19 +9,27 @@ import (
 	"github.com/kbd/kbd/world"
 )
 
-// A service's times and after are spelled out as ordinary attributes, conditions
-// and effects, so that the simulation, the planner and saves need know nothing
-// of them.
+// sequenceCompiler rewrites a service's keys `times` and `after` as ordinary attributes,
+// conditions and effects, so that the simulation, the planner and saves need not know of them.
+type sequenceCompiler struct {
+	m          *Model
+	problems   *world.Problems
+	read       *reader
+	attributes *attributeCompiler
 
-// derivation is a service with one addition.
-type derivation struct {
+	// rewritten caches the results, so that classes which shared a service still do.
+	rewritten map[rewrite]*world.Service
+}
+
+// rewrite identifies a service with one addition.
+type rewrite struct {
 	base  *world.Service
 	added string
 }
 
 var notWord = regexp.MustCompile(`[^\pL\d_]`)
 
-func (c *compiler) spellOut(d *classDraft) {
+func (c *sequenceCompiler) expand(d *classDraft) {
 	for i, m := range d.final {
 		if m.key != "service" {
 			continue
@@ -32,7 +40,7 @@ func (c *compiler) spellOut(d *classDraft) {
 			continue
 		}
 		if s.Times.IsSet() {
-			c.count("times", s.Times, 1)
+			c.read.count("times", s.Times, 1)
 			left := c.counter(d, name+"_times_left", s.Times)
 			c.extend(d, i, s.Times.Pos, left+" >= 1", assign(s.Times.Pos, left+" -= 1"))
 		}
@@ -44,14 +52,14 @@ func (c *compiler) spellOut(d *classDraft) {
 
 // counter gives the class an attribute with that starting value, a number or
 // false, and returns how its owner's expressions name it.
-func (c *compiler) counter(d *classDraft, name string, start world.Text) string {
+func (c *sequenceCompiler) counter(d *classDraft, name string, start world.Text) string {
 	m := member{key: "attribute", entry: world.Entry{Name: world.Text{Value: name, Pos: start.Pos}, Value: start}, from: d}
-	if _, boolean := parseBool(start.Value); c.Attributes.Get(name) == nil && boolean {
-		c.attribute(&world.Attribute{Name: m.entry.Name, Default: start})
-	} else if c.Attributes.Get(name) == nil {
-		c.attribute(&world.Attribute{Name: m.entry.Name, Min: world.Text{Value: "0"}})
+	if _, boolean := parseBool(start.Value); c.m.Attributes.Get(name) == nil && boolean {
+		c.attributes.declare(&world.Attribute{Name: m.entry.Name, Default: start})
+	} else if c.m.Attributes.Get(name) == nil {
+		c.attributes.declare(&world.Attribute{Name: m.entry.Name, Min: world.Text{Value: "0"}})
 	}
-	if c.Attributes.Get(name).Counts = true; !slices.ContainsFunc(d.final, m.sameName) {
+	if c.m.Attributes.Get(name).Counts = true; !slices.ContainsFunc(d.final, m.sameName) {
 		d.final = append(d.final, m)
 	}
 	return "self." + name
@@ -66,9 +74,9 @@ func assign(pos world.Pos, texts ...string) (effects []*world.Effect) {
 
 // extend gives one of the class's services a further condition, if there is one,
 // and effects that come before its own.
-func (c *compiler) extend(d *classDraft, i int, pos world.Pos, when string, first []*world.Effect) {
-	key := derivation{d.final[i].service, fmt.Sprint(pos, when)}
-	if c.derived[key] == nil {
+func (c *sequenceCompiler) extend(d *classDraft, i int, pos world.Pos, when string, first []*world.Effect) {
+	key := rewrite{d.final[i].service, fmt.Sprint(pos, when)}
+	if c.rewritten[key] == nil {
 		s := *key.base
 		if s.When.IsSet() && when != "" {
 			s.When.Value, s.When.Pos.Column = "("+s.When.Value+") && "+when, s.When.Pos.Column-1
@@ -78,14 +86,14 @@ func (c *compiler) extend(d *classDraft, i int, pos world.Pos, when string, firs
 		if s.Chance.IsSet() {
 			s.Else = slices.Concat(first, s.Else)
 		}
-		s.Do, c.derived[key] = slices.Concat(first, s.Do), &s
+		s.Do, c.rewritten[key] = slices.Concat(first, s.Do), &s
 	}
-	d.final[i].service = c.derived[key]
+	d.final[i].service = c.rewritten[key]
 }
 
 // sequence makes a service wait for others of its owner's. Each step has a flag.
 // A step in its turn sets its flag, and one out of turn clears them all.
-func (c *compiler) sequence(d *classDraft, last int, name string, after []world.Text) {
+func (c *sequenceCompiler) sequence(d *classDraft, last int, name string, after []world.Text) {
 	type step struct {
 		index, stage int
 		flag         string

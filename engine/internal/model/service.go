@@ -5,8 +5,21 @@ import (
 	"slices"
 	"time"
 
+	"github.com/kbd/kbd/internal/memory"
 	"github.com/kbd/kbd/world"
 )
+
+// ruleCompiler compiles the parts of classes that hold expressions, such as services
+// and derived attributes, and goals.
+type ruleCompiler struct {
+	m        *Model
+	problems *world.Problems
+	memory   *memory.Gauge
+	read     *reader
+	classes  *classCompiler
+	exprs    *exprCompiler
+	effects  *effectCompiler
+}
 
 // Automatic is the action of a service that runs by itself.
 const Automatic = -1
@@ -104,33 +117,33 @@ func (d Demand) rank(s *Service) (n int) {
 	return n
 }
 
-func (c *compiler) service(decl *world.Service, declarer *Class) *Service {
-	s := &Service{ID: len(c.Services), Name: decl.Name.Value, Action: Automatic, Cue: Cue{decl.Model.Value, decl.Animation.Value, decl.Sound.Value}}
-	c.Services = append(c.Services, s)
+func (c *ruleCompiler) service(decl *world.Service, declarer *Class) *Service {
+	s := &Service{ID: len(c.m.Services), Name: decl.Name.Value, Action: Automatic, Cue: Cue{decl.Model.Value, decl.Animation.Value, decl.Sound.Value}}
+	c.m.Services = append(c.m.Services, s)
 	in := scope{roles: []string{Self: "self", Actor: "", Tool: ""}, service: s}
 	if decl.Action.IsSet() {
-		s.Action, _ = c.Actions.Index(decl.Action.Value)
+		s.Action, _ = c.m.Actions.Index(decl.Action.Value)
 		in.roles[Actor] = "actor"
 	} else {
-		c.forbid("this key is for a service with an action, and "+s.Name+" runs by itself",
+		c.read.forbid("this key is for a service with an action, and "+s.Name+" runs by itself",
 			decl.With, decl.Target, decl.Takes, decl.Cost, decl.Reach, decl.Slots, decl.Lasts)
 	}
 	if decl.Target.IsSet() {
-		c.forbid("a service with a target is done with its owner, and takes no other tool", decl.With)
+		c.read.forbid("a service with a target is done with its owner, and takes no other tool", decl.With)
 		s.With, s.Owner, in.roles[Self], in.roles[Tool] = declarer, Tool, "target", "self"
 	} else if decl.With.IsSet() {
-		s.With, in.roles[Tool] = c.solid(decl.With), "tool"
+		s.With, in.roles[Tool] = c.read.solid(decl.With), "tool"
 	}
-	s.When = c.optional(decl.When, constant(Boolean, 1), in)
-	s.Takes = c.Ticks(c.duration(decl.Takes))
+	s.When = c.exprs.optional(decl.When, constant(Boolean, 1), in)
+	s.Takes = c.m.Ticks(c.read.duration(decl.Takes))
 	if number, _ := splitQuantity(decl.Cost.Value); number != "" || !decl.Cost.IsSet() {
-		s.Cost = c.measure("cost", decl.Cost, nil, One)
+		s.Cost = c.read.measure("cost", decl.Cost, nil, One)
 	} else {
-		s.CostFormula = c.expr(decl.Cost, Number, in)
+		s.CostFormula = c.exprs.compile(decl.Cost, Number, in)
 	}
-	s.Reach = c.measure("reach", decl.Reach, Metre, 0)
+	s.Reach = c.read.measure("reach", decl.Reach, Metre, 0)
 	if decl.Slots.IsSet() {
-		s.Slots = int(c.count("slots", decl.Slots, 1))
+		s.Slots = int(c.read.count("slots", decl.Slots, 1))
 	}
 	for _, d := range decl.Demands {
 		c.demand(s, d, in)
@@ -140,37 +153,37 @@ func (c *compiler) service(decl *world.Service, declarer *Class) *Service {
 	in.timed = s.IsAutomatic() || decl.Lasts.IsSet()
 	rates := in
 	rates.per, _ = parseDuration(decl.Per.Value)
-	s.Do = c.effects(decl.Do, rates)
+	s.Do = c.effects.compile(decl.Do, rates)
 	if decl.Chance.IsSet() {
-		s.Do = []*Effect{{Kind: Chance, Pos: decl.Chance.Pos, Value: c.chance(decl.Chance, in), Do: s.Do, Else: c.effects(decl.Else, in)}}
+		s.Do = []*Effect{{Kind: Chance, Pos: decl.Chance.Pos, Value: c.effects.chance(decl.Chance, in), Do: s.Do, Else: c.effects.compile(decl.Else, in)}}
 	} else if len(decl.Else) > 0 {
 		c.problems.Addf(decl.Else[0].Pos, "else is for a service with a chance")
 	}
-	s.Do = append(s.Do, c.effects(decl.Always, in)...)
+	s.Do = append(s.Do, c.effects.compile(decl.Always, in)...)
 	c.timing(s, decl, in)
 	s.all = Flatten(slices.Concat(s.Do, s.During))
 	return s
 }
 
-func (c *compiler) demand(s *Service, decl *world.Demand, in scope) {
+func (c *ruleCompiler) demand(s *Service, decl *world.Demand, in scope) {
 	d := Demand{From: Actor, Pos: cmp.Or(decl.Class.Pos, decl.Pos)}
 	if s.IsAutomatic() {
 		d.From = Self
-		c.choose("from, with no action,", decl.From, "self")
-	} else if c.choose("from", decl.From, "actor", "self") == 1 {
+		c.read.choose("from, with no action,", decl.From, "self")
+	} else if c.read.choose("from", decl.From, "actor", "self") == 1 {
 		d.From = s.Owner
 	}
-	d.Fate = Fate(c.choose("fate", decl.Fate, "transfer", "consume", "keep"))
+	d.Fate = Fate(c.read.choose("fate", decl.Fate, "transfer", "consume", "keep"))
 	if d.From == s.Owner && d.Fate == Transfer {
 		d.Fate = Keep // The owner has it already.
 	}
 	if decl.Instance.IsSet() {
-		c.forbid("a demand for one instance takes no class, where or quantity", decl.Class, decl.Where, decl.Quantity)
-		if inst := c.findInstance(decl.Instance); inst != nil && inst.Class != nil {
-			d.Portion = Portion{Class: inst.Class, Quantity: 1, Where: operation(OpEq, Boolean, role(It), c.thing(decl.Instance, in))}
+		c.read.forbid("a demand for one instance takes no class, where or quantity", decl.Class, decl.Where, decl.Quantity)
+		if inst := c.read.instance(decl.Instance); inst != nil && inst.Class != nil {
+			d.Portion = Portion{Class: inst.Class, Quantity: 1, Where: operation(OpEq, Boolean, role(It), c.exprs.thing(decl.Instance, in))}
 		}
-	} else if c.require(decl.Class, decl.Pos, "a demand", "a class") {
-		d.Portion = c.portion(decl.Class, decl.Quantity, decl.Where, in)
+	} else if c.read.require(decl.Class, decl.Pos, "a demand", "a class") {
+		d.Portion = c.effects.portion(decl.Class, decl.Quantity, decl.Where, in)
 	}
 	if d.Class != nil {
 		s.Demands = append(s.Demands, d)
@@ -178,20 +191,20 @@ func (c *compiler) demand(s *Service, decl *world.Demand, in scope) {
 }
 
 // timing compiles how long a service lasts and how often it acts.
-func (c *compiler) timing(s *Service, decl *world.Service, in scope) {
+func (c *ruleCompiler) timing(s *Service, decl *world.Service, in scope) {
 	switch decl.Lasts.Value {
 	case "until_stopped":
 		s.Lasts = UntilStopped
 	case "forever":
 		s.Lasts = Forever
 	default:
-		s.Lasts = c.Ticks(c.interval(decl.Lasts))
+		s.Lasts = c.m.Ticks(c.read.interval(decl.Lasts))
 	}
-	s.Every, s.Per = c.Ticks(c.interval(decl.Every)), c.interval(decl.Per)
+	s.Every, s.Per = c.m.Ticks(c.read.interval(decl.Every)), c.read.interval(decl.Per)
 	if decl.While.IsSet() {
-		s.While = c.expr(decl.While, Boolean, in)
+		s.While = c.exprs.compile(decl.While, Boolean, in)
 	}
-	s.During = c.effects(decl.During, in)
+	s.During = c.effects.compile(decl.During, in)
 	for _, e := range Flatten(s.During) {
 		if !e.IsAssignment() && e.Kind != If && e.Kind != Each {
 			c.problems.Addf(e.Pos, "during takes only changes to attributes, which can be undone")
@@ -201,9 +214,9 @@ func (c *compiler) timing(s *Service, decl *world.Service, in scope) {
 		s.Varies = s.Varies || !e.IsAssignment() || e.Value.Op != OpConstant || e.Who.Op != OpRole
 	}
 	if !decl.Lasts.IsSet() {
-		c.forbid("while is for a service that lasts; a requirement goes under when", decl.While)
+		c.read.forbid("while is for a service that lasts; a requirement goes under when", decl.While)
 		if !s.IsAutomatic() {
-			c.forbid("every and per are for a service that lasts or runs by itself", decl.Every, decl.Per)
+			c.read.forbid("every and per are for a service that lasts or runs by itself", decl.Every, decl.Per)
 		}
 	}
 	if s.Per > 0 {
@@ -213,9 +226,9 @@ func (c *compiler) timing(s *Service, decl *world.Service, in scope) {
 	}
 }
 
-func (c *compiler) checkRates(s *Service, decl *world.Service) {
-	c.forbid("a service has every or per, not both", decl.Every)
-	c.forbid("a rate goes on, and isn't counted in times", decl.Times)
+func (c *ruleCompiler) checkRates(s *Service, decl *world.Service) {
+	c.read.forbid("a service has every or per, not both", decl.Every)
+	c.read.forbid("a rate goes on, and isn't counted in times", decl.Times)
 	for _, e := range Flatten(s.Do) {
 		if !e.isRate() && e.Kind != If && e.Kind != Each {
 			c.problems.Addf(e.Pos, "with per, every effect is a rate: += or -=, a flow, or an amount of a substance; use every for the others")
@@ -224,14 +237,6 @@ func (c *compiler) checkRates(s *Service, decl *world.Service) {
 	if s.IsAutomatic() && slices.ContainsFunc(s.Demands, func(d Demand) bool { return d.Fate != Keep }) {
 		c.problems.Addf(decl.Per.Pos, "a rate can't use up its demands; consume a substance under do, or use every")
 	}
-}
-
-// interval reads a time that is more than 0, if there is one.
-func (c *compiler) interval(t world.Text) time.Duration {
-	if d, err := parseDuration(t.Value); err == nil && d == 0 {
-		c.problems.Addf(t.Pos, "this time must be more than 0")
-	}
-	return c.duration(t)
 }
 
 // Owners lists the classes that the service belongs to, which for one with a target is the tool.

@@ -9,11 +9,11 @@ import (
 )
 
 // checkOrder warns of an effect that needs what an earlier one of its list destroys.
-func (c *compiler) checkOrder(effects []*Effect) {
+func (c *effectCompiler) checkOrder(effects []*Effect) {
 	var gone *Expr
 	for _, e := range effects {
 		if gone != nil && slices.ContainsFunc(slices.Concat([]*Expr{e.Who, e.From, e.To}, e.operands()), gone.isNeededBy) {
-			c.warn(e.Pos, "this effect needs %s, which an earlier one has destroyed, so none of them can happen; put destroy last", cmp.Or(gone.Name, gone.Source))
+			warn(c.problems, e.Pos, "this effect needs %s, which an earlier one has destroyed, so none of them can happen; put destroy last", cmp.Or(gone.Name, gone.Source))
 			return
 		}
 		if e.Kind == Destroy && (e.Who.Op == OpRole || e.Who.Op == OpNamed) {
@@ -45,10 +45,10 @@ func (e *Expr) isNeededBy(other *Expr) bool {
 }
 
 // checkStimulus warns of a new stimulus that is a built-in one but for its case, a doubled letter or an s.
-func (c *compiler) checkStimulus(name world.Text) {
+func (c *behaviourCompiler) checkStimulus(name world.Text) {
 	plain := strings.TrimSuffix(string(slices.Compact([]rune(strings.ToLower(name.Value)))), "s")
 	if plain != name.Value && slices.Contains(builtinTriggers, plain) {
-		c.warn(name.Pos, "%q is a stimulus of its own, which %q doesn't set off; did you mean that?", name.Value, plain)
+		warn(c.problems, name.Pos, "%q is a stimulus of its own, which %q doesn't set off; did you mean that?", name.Value, plain)
 	}
 }
 

@@ -47,7 +47,7 @@ var (
 )
 
 // syntax parses the text, or reports why not and gives nil.
-func (x exprCompiler) syntax() ast.Node {
+func (x exprBuilder) syntax() ast.Node {
 	if len(x.text.Value) > longestExpression {
 		x.problems.Addf(x.text.Pos, "the expression is longer than the limit of %d bytes", longestExpression)
 		return nil
@@ -127,7 +127,7 @@ func misreading(code string) (at int, message string) {
 }
 
 // hint guesses why an expression can't be parsed.
-func (x exprCompiler) hint(code string) string {
+func (x exprBuilder) hint(code string) string {
 	switch id := x.awkwardID(); {
 	case strings.ContainsAny(code, "“”„‘’‚«»"):
 		return `; write straight quotes, as in "open"`
@@ -150,9 +150,9 @@ func (x exprCompiler) hint(code string) string {
 var plainID = regexp.MustCompile(`^[\pL_][\pL\d_]*$`)
 
 // awkwardID finds an id in the text that can't stand there without id("…").
-func (x exprCompiler) awkwardID() string {
+func (x exprBuilder) awkwardID() string {
 	// A file with thousands of mistakes is not worth a search for each.
-	if len(x.problems) > mostHints {
+	if len(*x.problems) > mostHints {
 		return ""
 	}
 	for _, id := range x.instanceNames() {

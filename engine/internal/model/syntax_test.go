@@ -29,12 +29,12 @@ func compilerOf(t testing.TB, more string) *compiler {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return newCompiler(file)
+	return compileFile(file)
 }
 
 // outcome is an expression's errors, or its value if that is constant, or else "ok".
 func outcome(c *compiler, text string) string {
-	e := c.parse(world.Text{Value: text}, scope{})
+	e := c.exprs.parse(world.Text{Value: text}, scope{})
 	switch err := c.problems.Err(); {
 	case err != nil:
 		return err.Error()
@@ -79,7 +79,7 @@ func TestExpressionsAsPeopleTypeThem(t *testing.T) {
 }
 
 func TestQuantitiesAsPeopleTypeThem(t *testing.T) {
-	m := compilerOf(t, "").Model
+	m := compilerOf(t, "").m
 	for text, want := range map[string]string{
 		"1.5 kg": "1.5 <nil>", "1500\u202fg": "1.5 <nil>", "1 stone": "6.35 <nil>",
 		"1,5 kg": "1.5 <nil>", "0,125": "0.125 <nil>", "1,500 kg": "write a decimal point", "5 MG": "may be mg or Mg", "1.000,5": "write a decimal point", "−5": "the - of a keyboard", "5 KG": "5 <nil>",
@@ -105,9 +105,9 @@ func TestQuantitiesAsPeopleTypeThem(t *testing.T) {
 // Names come from commands and flags too, which no reader of files has composed.
 func TestNamesAreFoundInEitherUnicodeForm(t *testing.T) {
 	c := compilerOf(t, "")
-	lid := c.Attributes.Get("lid")
-	if c.Instances.Get("cafe\u0301") == nil || c.Relation("de\u0301cor") != c.Relation("décor") ||
-		c.ParseValue(lid, world.Text{Value: "ouverte\u0301"}, &c.problems) != lid.Values[1] {
+	lid := c.m.Attributes.Get("lid")
+	if c.m.Instances.Get("cafe\u0301") == nil || c.m.Relation("de\u0301cor") != c.m.Relation("décor") ||
+		c.m.ParseValue(lid, world.Text{Value: "ouverte\u0301"}, &c.problems) != lid.Values[1] {
 		t.Errorf("a decomposed name is another: %v", c.problems)
 	}
 }
@@ -119,7 +119,7 @@ func TestAPredicateMayHaveAnyFunctionsName(t *testing.T) {
 		if _, hides := functions[name]; hides != strings.Contains(c.problems.Error(), "hides the function") {
 			t.Errorf("%s: %v", name, c.problems)
 		}
-		if e := c.parse(world.Text{Value: name + "(a, café)"}, scope{}); e.Op != OpGt || c.problems.Err() != nil {
+		if e := c.exprs.parse(world.Text{Value: name + "(a, café)"}, scope{}); e.Op != OpGt || c.problems.Err() != nil {
 			t.Errorf("%s: %v", name, c.problems)
 		}
 	}
@@ -165,10 +165,10 @@ func FuzzExpression(f *testing.F) {
 	base := compilerOf(f, "predicates: {heavy: it.mass > judge.mass}")
 	f.Fuzz(func(t *testing.T, text string) {
 		c := *base
-		if e := c.parse(world.Text{Value: text}, scope{}); e.Type == invalid && c.problems.Err() == nil {
+		if e := c.exprs.parse(world.Text{Value: text}, scope{}); e.Type == invalid && c.problems.Err() == nil {
 			t.Error("it is invalid, and nothing says why")
 		}
-		c.assignment(world.Text{Value: text}, scope{})
+		c.effects.assignment(world.Text{Value: text}, scope{})
 	})
 }
 
@@ -177,7 +177,7 @@ func FuzzQuantity(f *testing.F) {
 	for _, text := range []string{"1.5", "-1e-6", "5 Mg", "20 °F", "3 kJ/kg/K", "90s", "1.5 min", "1,5 kg"} {
 		f.Add(text, "kg")
 	}
-	m := compilerOf(f, "").Model
+	m := compilerOf(f, "").m
 	f.Fuzz(func(t *testing.T, text, unit string) {
 		if v, err := m.ParseQuantity(text, m.Unit(unit)); err == nil {
 			if again, err := ParseNumber(v.String()); again != v || err != nil {

@@ -41,37 +41,37 @@ type Trigger struct {
 	Push   *Context // After the pop, if there are both.
 }
 
-func (c *compiler) trigger(d *world.Trigger, in scope) {
-	sc := c.Scenario
+func (c *scenarioCompiler) trigger(d *world.Trigger, in scope) {
+	sc := c.m.Scenario
 	if _, taken := sc.Triggers.Index(d.Name.Value); taken || sc.Objectives.Get(d.Name.Value) != nil && d.Points.IsSet() {
 		c.problems.Addf(d.Name.Pos, "%s is the name of a scoring rule or an objective already", d.Name.Value)
 		return
 	}
-	t := &Trigger{Service: c.outside("trigger", d.Name.Value), Text: d.Text.Value, Pop: c.flag("pop", d.Pop, false)}
+	t := &Trigger{Service: c.m.addOwnerless("trigger", d.Name.Value), Text: d.Text.Value, Pop: c.read.flag("pop", d.Pop, false)}
 	sc.Triggers.add(t.Name, t)
 	for _, name := range d.In {
-		t.In = append(t.In, sc.Contexts.Find("context", name, &c.problems))
+		t.In = append(t.In, sc.Contexts.Find("context", name, c.problems))
 	}
 	c.cause(t, d, in)
-	t.When = c.optional(d.When, t.When, in)
+	t.When = c.exprs.optional(d.When, t.When, in)
 	if d.Times.IsSet() {
-		t.Times = c.count("times", d.Times, 1)
+		t.Times = c.read.count("times", d.Times, 1)
 	}
 	if d.Points.IsSet() {
-		t.Points = c.expr(d.Points, Number, in)
+		t.Points = c.exprs.compile(d.Points, Number, in)
 	}
 	c.ownEffects(t.Service, d.Do, in)
 	switch {
 	case Bool(d.Push.IsSet())+Bool(t.Pop)+Bool(d.Replace.IsSet()) > 1:
 		c.problems.Addf(d.Name.Pos, "a trigger has at most one of push, pop and replace")
 	case d.Push.IsSet():
-		t.Push = sc.Contexts.Find("context", d.Push, &c.problems)
+		t.Push = sc.Contexts.Find("context", d.Push, c.problems)
 	case d.Replace.IsSet():
-		t.Pop, t.Push = true, sc.Contexts.Find("context", d.Replace, &c.problems)
+		t.Pop, t.Push = true, sc.Contexts.Find("context", d.Replace, c.problems)
 	}
 }
 
-func (c *compiler) cause(t *Trigger, d *world.Trigger, in scope) {
+func (c *scenarioCompiler) cause(t *Trigger, d *world.Trigger, in scope) {
 	causes := 0
 	for cause, text := range []world.Text{ByProximity: d.Near, ByEnd: d.Ends, ByTime: d.After, ByInterval: d.Every, ByInput: d.Input, ByAction: d.Action, ByEvent: d.Event} {
 		if text.IsSet() {
@@ -83,39 +83,39 @@ func (c *compiler) cause(t *Trigger, d *world.Trigger, in scope) {
 		return
 	}
 	if t.Cause != ByProximity {
-		c.forbid("within is for a trigger with near", d.Within)
+		c.read.forbid("within is for a trigger with near", d.Within)
 	}
 	if t.Cause != ByAction {
-		c.forbid("target is for a trigger with an action", d.Target)
+		c.read.forbid("target is for a trigger with an action", d.Target)
 	}
 	c.needsPlayer(d.Near, "near")
 	c.needsPlayer(d.Action, "action")
 	switch t.Cause {
 	case ByProximity:
-		t.Target, t.Within = c.thing(d.Near, in), c.measure("within", d.Within, Metre, One)
+		t.Target, t.Within = c.exprs.thing(d.Near, in), c.read.measure("within", d.Within, Metre, One)
 	case ByEnd:
-		t.Word = []string{"", Won, Lost}[c.choose("ends", d.Ends, "any", Won, Lost)]
+		t.Word = []string{"", Won, Lost}[c.read.choose("ends", d.Ends, "any", Won, Lost)]
 	case ByTime:
-		t.Delay = c.Ticks(c.duration(d.After))
+		t.Delay = c.m.Ticks(c.read.duration(d.After))
 	case ByInterval:
-		t.Delay = c.Ticks(c.interval(d.Every))
+		t.Delay = c.m.Ticks(c.read.interval(d.Every))
 	case ByInput:
-		c.Scenario.Inputs.add(t.Word, nil)
+		c.m.Scenario.Inputs.add(t.Word, nil)
 	case ByEvent:
-		c.ContextEvents.Find("context event", d.Event, &c.problems)
+		c.m.ContextEvents.Find("context event", d.Event, c.problems)
 	case ByAction:
-		if t.Deed = c.action(d.Action); c.Instances.Get(d.Target.Value) == nil {
-			t.Class = c.Classes.Get(d.Target.Value)
+		if t.Deed = c.read.action(d.Action); c.m.Instances.Get(d.Target.Value) == nil {
+			t.Class = c.m.Classes.Get(d.Target.Value)
 		}
 		if d.Target.IsSet() && t.Class == nil {
-			t.Target = exprCompiler{compiler: c}.named(d.Target)
+			t.Target = c.exprs.named(d.Target)
 		}
 	}
 }
 
 // checkContexts finds the contexts that no chain of triggers leads to.
-func (c *compiler) checkContexts(decl *world.Scenario) {
-	sc := c.Scenario
+func (c *scenarioCompiler) checkContexts(decl *world.Scenario) {
+	sc := c.m.Scenario
 	reached := []*Context{sc.Contexts.All[0]}
 	for i := 0; i < len(reached); i++ {
 		for _, t := range sc.Triggers.All {

@@ -155,23 +155,23 @@ func (m *Model) unitNames() []string { return slices.Concat(m.Units.Names, built
 
 // unitOf finds the unit of an attribute or a substance. A new name, such as
 // points, is a category of its own.
-func (c *compiler) unitOf(name world.Text) *Unit {
-	if name.IsSet() && c.Unit(name.Value) == nil {
+func (c *attributeCompiler) unitOf(name world.Text) *Unit {
+	if name.IsSet() && c.m.Unit(name.Value) == nil {
 		for _, known := range slices.Backward(builtinNames) {
 			if strings.EqualFold(known, name.Value) {
-				c.warn(name.Pos, "%s is not the unit %s, since letter case counts; if it is a unit of your own, declare it under units", name.Value, known)
+				warn(c.problems, name.Pos, "%s is not the unit %s, since letter case counts; if it is a unit of your own, declare it under units", name.Value, known)
 				break
 			}
 		}
 		if meant := unitCalled(name.Value); meant != "" {
-			c.warn(name.Pos, "%s is not the unit %s, and won't convert to others; if it is a unit of your own, declare it under units", name.Value, meant)
+			warn(c.problems, name.Pos, "%s is not the unit %s, and won't convert to others; if it is a unit of your own, declare it under units", name.Value, meant)
 		}
-		c.Units.add(name.Value, newUnit(name.Value, name.Value, rat("1"), rat("0")))
+		c.m.Units.add(name.Value, newUnit(name.Value, name.Value, rat("1"), rat("0")))
 	}
-	return c.Unit(name.Value)
+	return c.m.Unit(name.Value)
 }
 
-func (c *compiler) units(decls []*world.Unit) {
+func (c *attributeCompiler) declareUnits(decls []*world.Unit) {
 	for _, decl := range decls {
 		size := decl.Is
 		u := newUnit(decl.Name.Value, decl.Name.Value, rat("1"), rat("0"))
@@ -196,20 +196,20 @@ func (c *compiler) units(decls []*world.Unit) {
 			c.problems.Addf(decl.Name.Pos, "this unit's size or name has too many digits or letters")
 			continue
 		}
-		c.Units.add(u.Name, u)
+		c.m.Units.add(u.Name, u)
 	}
 }
 
-func (c *compiler) exact(t world.Text, owner world.Pos) (*big.Rat, *Unit) {
+func (c *attributeCompiler) exact(t world.Text, owner world.Pos) (*big.Rat, *Unit) {
 	number, name := splitQuantity(t.Value)
 	if _, err := ParseNumber(t.Value); name == "" && errors.Is(err, errComma) {
 		c.problems.Addf(t.Pos, "%v", err)
 	} else if name == "" {
 		c.problems.Addf(cmp.Or(t.Pos, owner), "a unit is a number with a known unit, as in 6.35 kg, or the word base")
-	} else if c.Unit(name) == nil {
-		c.unknownUnit(&c.problems, world.Text{Value: name, Pos: t.Pos})
+	} else if c.m.Unit(name) == nil {
+		c.m.unknownUnit(c.problems, world.Text{Value: name, Pos: t.Pos})
 	}
-	return rat(number), c.Unit(name)
+	return rat(number), c.m.Unit(name)
 }
 
 var quantityForm = regexp.MustCompile(`^([-+]?(?:\d{1,40}\.?\d{0,40}|\.\d{1,40})(?:[eE][-+]?\d{1,3})?)[\s\p{Zs}]*([\pL°][\pL\pM\pN°/]*)?$`)

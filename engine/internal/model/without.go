@@ -6,8 +6,8 @@ import (
 	"github.com/kbd/kbd/world"
 )
 
-// strike takes from a class the inherited goals and services that its key without names.
-func (c *compiler) strike(d *classDraft) {
+// applyWithout takes from a class the inherited goals and services that its key without names.
+func (c *classCompiler) applyWithout(d *classDraft) {
 	for _, parent := range d.parents {
 		d.without = appendNew(d.without, parent.without...)
 	}
@@ -19,16 +19,16 @@ func (c *compiler) strike(d *classDraft) {
 		return
 	}
 	for _, name := range without.Goals {
-		goal := c.Goals.Find("goal", name, &c.problems)
+		goal := c.m.Goals.Find("goal", name, c.problems)
 		d.Goals = slices.DeleteFunc(d.Goals, func(g *Goal) bool { return g == goal })
 	}
 	for _, action := range without.Affords {
-		c.Actions.Find("action", action, &c.problems)
+		c.m.Actions.Find("action", action, c.problems)
 		d.without = appendNew(d.without, action.Value)
 		serves := func(s *world.Service) bool { return s.Action.Value == action.Value }
 		// An action such as contain has no service anywhere, and stands for those of the class that it gives.
 		standsFor := c.gives[action.Value].Value
-		if slices.ContainsFunc(c.classes, func(other *classDraft) bool { return slices.ContainsFunc(other.decl.Services, serves) }) {
+		if slices.ContainsFunc(c.drafts, func(other *classDraft) bool { return slices.ContainsFunc(other.decl.Services, serves) }) {
 			standsFor = ""
 		}
 		d.members = slices.DeleteFunc(d.members, func(m member) bool {
