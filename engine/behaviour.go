@@ -54,8 +54,8 @@ func (w *World) Processes(id string) (list []Process, err error) {
 // Causality is how far the results of context events may stray. At 0 they don't.
 func (w *World) Causality() float64 { return w.parts.Systems.ContextEvents.Causality().Float() }
 
-// magnitude reads a command's number that is at least 0.
-func magnitude(field string, given *float64, absent model.Value) (model.Value, error) {
+// nonNegative reads a command's number that is at least 0.
+func nonNegative(field string, given *float64, absent model.Value) (model.Value, error) {
 	if given == nil {
 		return absent, nil
 	}
@@ -71,7 +71,7 @@ func (w *World) report(c Command, _ *CommandResult) (func(), error) {
 	if !known {
 		return nil, unknown("stimulus", c.Stimulus, w.model.Triggers.Names)
 	}
-	strength, err := magnitude("strength", c.Strength, model.One)
+	strength, err := nonNegative("strength", c.Strength, model.One)
 	var who [2]state.Handle
 	for i, id := range []string{c.ID, c.Target} {
 		if id != "" && err == nil {
@@ -87,7 +87,7 @@ func (w *World) report(c Command, _ *CommandResult) (func(), error) {
 }
 
 func (w *World) configure(c Command, _ *CommandResult) (func(), error) {
-	level, err := magnitude("causality", c.Causality, 0)
+	level, err := nonNegative("causality", c.Causality, 0)
 	switch {
 	case err != nil:
 	case c.Difficulty == "" && c.Causality == nil:
@@ -127,8 +127,8 @@ func (e *Event) addDetail(d *state.Detail) {
 	}
 }
 
-// tellNamed is String for the events that have a Name.
-func (e Event) tellNamed() string {
+// namedString is String for the events that have a Name.
+func (e Event) namedString() string {
 	happening, text := Happening{e.Name, e.For}, strings.TrimSuffix(e.Name+": "+strings.TrimSpace(e.Message), ": ")
 	if e.Points != 0 {
 		text += fmt.Sprintf(" (%+g)", e.Points)

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kbd/kbd/engine/internal/analysis"
 	"github.com/kbd/kbd/engine/internal/model"
 	"github.com/kbd/kbd/world"
 )
@@ -20,36 +21,36 @@ func Check(f *world.File) world.Problems {
 	if m == nil || len(m.Instances.All) == 0 {
 		return problems
 	}
-	r := newReview(f, m)
-	r.eachService(r.checkService)
-	r.eachGoal(r.checkGoal)
-	r.checkReplaced()
-	return append(problems, r.found...).Sorted()
+	ck := newChecker(f, m)
+	ck.eachService(ck.checkService)
+	ck.eachGoal(ck.checkGoal)
+	ck.checkReplaced()
+	return append(problems, ck.warnings...).Sorted()
 }
 
-// review goes through the rules that are the user's own.
-type review struct {
-	file  *world.File
-	model *model.Model
-	*model.Prospects
-	found world.Problems
+// checker collects warnings about the rules that the user wrote, as opposed to std's.
+type checker struct {
+	file     *world.File
+	model    *model.Model
+	reach    *analysis.Reachability
+	warnings world.Problems
 }
 
-func newReview(f *world.File, m *model.Model) *review {
-	return &review{file: f, model: m, Prospects: model.NewProspects(m)}
+func newChecker(f *world.File, m *model.Model) *checker {
+	return &checker{file: f, model: m, reach: analysis.NewReachability(m)}
 }
 
-func (r *review) warn(pos world.Pos, format string, args ...any) {
-	r.found = append(r.found, world.Problem{Pos: pos, Message: fmt.Sprintf(format, args...), Warning: true})
+func (ck *checker) warn(pos world.Pos, format string, args ...any) {
+	ck.warnings = append(ck.warnings, world.Problem{Pos: pos, Message: fmt.Sprintf(format, args...), Warning: true})
 }
 
 // matters reports whether a rule is in the file itself, or in an included one and in use.
-func (r *review) matters(pos world.Pos, users []*model.Class) bool {
-	return !pos.InStd() && (pos.File == r.file.Pos.File || slices.ContainsFunc(users, r.Present))
+func (ck *checker) matters(pos world.Pos, users []*model.Class) bool {
+	return !pos.InStd() && (pos.File == ck.file.Pos.File || slices.ContainsFunc(users, ck.reach.Present))
 }
 
-// copied reports whether a definition is one of std's, as a baked file holds them.
-func copied[T any](decl *T, library []*T, name func(*T) string, alone func(*T) *world.File) bool {
+// isCopyOfStd reports whether a definition is one of std's, as a baked file holds them.
+func isCopyOfStd[T any](decl *T, library []*T, name func(*T) string, alone func(*T) *world.File) bool {
 	i := slices.IndexFunc(library, func(d *T) bool { return name(d) == name(decl) })
 	if i < 0 {
 		return false
@@ -59,54 +60,46 @@ func copied[T any](decl *T, library []*T, name func(*T) string, alone func(*T) *
 	return err == nil && bytes.Equal(ours, theirs)
 }
 
-func (r *review) eachService(visit func(*world.Service, *model.Service)) {
+func (ck *checker) eachService(visit func(*world.Service, *model.Service)) {
 	of := func(class *model.Class, decls []*world.Service) {
-		for _, s := range r.model.Services {
+		for _, s := range ck.model.Services {
 			i := slices.IndexFunc(decls, func(d *world.Service) bool { return d.Name.Value == s.Name })
 			owns := i >= 0 && (s.Owner == model.Self && class.Offers(s) || s.Owner == model.Tool && s.With == class)
-			if owns && r.matters(decls[i].Name.Pos, s.Owners()) {
+			if owns && ck.matters(decls[i].Name.Pos, s.Owners()) {
 				visit(decls[i], s)
 			}
 		}
 	}
 	classes := func(f *world.File) []*world.Class { return slices.Concat(f.Materials, f.Categories, f.Classes) }
 	library := classes(world.Std())
-	for _, decl := range classes(r.file) {
-		if len(decl.Services) > 0 && !decl.Name.Pos.InStd() && !copied(decl, library,
+	for _, decl := range classes(ck.file) {
+		if len(decl.Services) > 0 && !decl.Name.Pos.InStd() && !isCopyOfStd(decl, library,
 			func(c *world.Class) string { return c.Name.Value },
 			func(c *world.Class) *world.File { return &world.File{Classes: []*world.Class{c}} }) {
-			of(r.model.Classes.Get(decl.Name.Value), decl.Services)
+			of(ck.model.Classes.Get(decl.Name.Value), decl.Services)
 		}
 	}
-	for _, decl := range r.file.Instances {
-		if inst := r.model.Instances.Get(decl.ID.Value); len(decl.Services) > 0 && inst != nil {
+	for _, decl := range ck.file.Instances {
+		if inst := ck.model.Instances.Get(decl.ID.Value); len(decl.Services) > 0 && inst != nil {
 			of(inst.Class, decl.Services)
 		}
 	}
 }
 
-// placeOf is where a service gives a key, or where the service is if that came from elsewhere.
-func placeOf(decl *world.Service, key world.Text) world.Pos { return cmp.Or(key.Pos, decl.Name.Pos) }
+// keyPos is the position of one of a service's keys, or of the service's name if the key is absent.
+func keyPos(decl *world.Service, key world.Text) world.Pos { return cmp.Or(key.Pos, decl.Name.Pos) }
 
-func (r *review) eachGoal(visit func(*world.Goal, *model.Goal, model.Cast)) {
-	for _, decl := range r.file.Goals {
-		if decl.Name.Pos.InStd() || copied(decl, world.Std().Goals,
+func (ck *checker) eachGoal(visit func(*world.Goal, *model.Goal, analysis.RoleClasses)) {
+	for _, decl := range ck.file.Goals {
+		if decl.Name.Pos.InStd() || isCopyOfStd(decl, world.Std().Goals,
 			func(g *world.Goal) string { return g.Name.Value },
 			func(g *world.Goal) *world.File { return &world.File{Goals: []*world.Goal{g}} }) {
 			continue
 		}
-		g := r.model.Goals.Get(decl.Name.Value)
-		var cast model.Cast
-		for _, c := range r.model.Classes.All {
-			if slices.Contains(c.Goals, g) {
-				cast[model.Actor] = append(cast[model.Actor], c)
-			}
-		}
-		for i, b := range g.For {
-			cast[int(model.FirstBound)+i] = b.Class.Family
-		}
-		if r.matters(decl.Name.Pos, cast[model.Actor]) {
-			visit(decl, g, cast)
+		g := ck.model.Goals.Get(decl.Name.Value)
+		roles := ck.reach.RolesOfGoal(g)
+		if ck.matters(decl.Name.Pos, roles[model.Actor]) {
+			visit(decl, g, roles)
 		}
 	}
 }
@@ -129,42 +122,42 @@ func goalRoles(g *model.Goal) roleNames {
 	return names
 }
 
-// written gives a part of a rule's expression as text.
-func (r *review) written(e *model.Expr, names roleNames) string {
-	return r.model.Format(e, func(role model.Role) string { return names[role] })
+// format gives a part of a rule's expression as text.
+func (ck *checker) format(e *model.Expr, names roleNames) string {
+	return ck.model.Format(e, func(role model.Role) string { return names[role] })
 }
 
-func (r *review) checkService(decl *world.Service, s *model.Service) {
+func (ck *checker) checkService(decl *world.Service, s *model.Service) {
 	dead := "nobody can set off the service " + s.Name
 	if s.IsAutomatic() {
 		dead = "the service " + s.Name + " never runs"
-	} else if action := r.model.Actions.Names[s.Action]; len(r.Performers(s)) == 0 && !r.Provoked(s) {
-		r.warn(placeOf(decl, decl.Action), "%s: no class lists %s under can%s", dead, action, r.likeAction(action))
+	} else if action := ck.model.Actions.Names[s.Action]; len(ck.reach.Performers(s)) == 0 && !ck.reach.IsInvoluntary(s) {
+		ck.warn(keyPos(decl, decl.Action), "%s: no class lists %s under can%s", dead, action, ck.similarAction(action))
 		return
 	}
 	// What an unused class would need may well come along with it.
-	if !slices.ContainsFunc(s.Owners(), r.Present) {
+	if !slices.ContainsFunc(s.Owners(), ck.reach.Present) {
 		return
 	}
 	needs := func(class *model.Class, key world.Text) {
-		if class != nil && !r.Obtainable(class) {
-			r.warn(placeOf(decl, key), "%s: it needs something of class %s, and nothing in this world is or makes one", dead, class.Name)
+		if class != nil && !ck.reach.Obtainable(class) {
+			ck.warn(keyPos(decl, key), "%s: it needs something of class %s, and nothing in this world is or makes one", dead, class.Name)
 		}
 	}
 	needs(s.With, decl.With)
-	needs(r.model.Classes.Get(decl.Target.Value), decl.Target)
+	needs(ck.model.Classes.Get(decl.Target.Value), decl.Target)
 	for _, d := range s.Demands {
 		needs(d.Class, world.Text{Pos: d.Pos})
 	}
-	if part := r.Never(s.When, r.CastOf(s)); part != nil {
-		r.warn(placeOf(decl, decl.When), "%s: no rule makes %s true, and it doesn't start so", dead, r.written(part, serviceRoles(s)))
+	if part := ck.reach.Blocker(s.When, ck.reach.RolesOf(s)); part != nil {
+		ck.warn(keyPos(decl, decl.When), "%s: no rule makes %s true, and it doesn't start so", dead, ck.format(part, serviceRoles(s)))
 	}
 }
 
-// likeAction names an action that somebody can do, if one of the two is a slip for the other.
-func (r *review) likeAction(name string) string {
+// similarAction names an action that somebody can do, if one of the two looks like a misspelling of the other.
+func (ck *checker) similarAction(name string) string {
 	var known []string
-	for _, class := range r.file.Classes {
+	for _, class := range ck.file.Classes {
 		for _, action := range class.Can {
 			known = append(known, action.Value)
 		}
@@ -175,21 +168,23 @@ func (r *review) likeAction(name string) string {
 	return ""
 }
 
-func (r *review) checkGoal(decl *world.Goal, g *model.Goal, cast model.Cast) {
+func (ck *checker) checkGoal(decl *world.Goal, g *model.Goal, roles analysis.RoleClasses) {
 	if g.Want.IsConstant(1) {
 		return
 	}
-	pursuers := cast[model.Actor]
-	p := r.By(func(c *model.Class) bool { return len(pursuers) == 0 || r.Present(c) || slices.Contains(pursuers, c) })
-	part := p.Never(g.Want, cast)
-	if part == nil && !p.Helped(g.Want, cast) {
+	pursuers := roles[model.Actor]
+	p := ck.reach.WithActors(func(c *model.Class) bool {
+		return len(pursuers) == 0 || ck.reach.Present(c) || slices.Contains(pursuers, c)
+	})
+	part := p.Blocker(g.Want, roles)
+	if part == nil && !p.CanProgress(g.Want, roles) {
 		part = g.Want
 	}
 	switch {
 	case part == nil:
-	case r.Never(g.Want, cast) == nil && r.Helped(g.Want, cast):
-		r.warn(decl.Want.Pos, "nothing achieves the goal %s: nobody in this world can do what would make %s true", g.Name, r.written(part, goalRoles(g)))
+	case ck.reach.Blocker(g.Want, roles) == nil && ck.reach.CanProgress(g.Want, roles):
+		ck.warn(decl.Want.Pos, "nothing achieves the goal %s: nobody in this world can do what would make %s true", g.Name, ck.format(part, goalRoles(g)))
 	default:
-		r.warn(decl.Want.Pos, "nothing achieves the goal %s: no service in this world makes %s true", g.Name, r.written(part, goalRoles(g)))
+		ck.warn(decl.Want.Pos, "nothing achieves the goal %s: no service in this world makes %s true", g.Name, ck.format(part, goalRoles(g)))
 	}
 }

@@ -14,8 +14,8 @@ import (
 
 const (
 	defaultTimeout = 30 * time.Second
-	mostSeconds    = 100 * 365 * 24 * 60 * 60
-	mostMetres     = 1e9
+	maxSeconds     = 100 * 365 * 24 * 60 * 60
+	maxMetres      = 1e9
 )
 
 // Position is where the game has an instance. With no In, it keeps its space.
@@ -26,9 +26,9 @@ type Position struct {
 	Rotation []float64 `json:"rotation,omitempty"`
 }
 
-// span reads a command's Seconds.
-func (w *World) span(c Command) (model.Ticks, error) {
-	if !(c.Seconds >= 0 && c.Seconds <= mostSeconds) {
+// secondsOf reads a command's Seconds.
+func (w *World) secondsOf(c Command) (model.Ticks, error) {
+	if !(c.Seconds >= 0 && c.Seconds <= maxSeconds) {
 		return 0, fmt.Errorf("seconds: %v is not between 0 and 100 years", c.Seconds)
 	}
 	return w.model.Ticks(time.Duration(c.Seconds * float64(time.Second))), nil
@@ -44,7 +44,7 @@ func (w *World) actor(id string) (state.Handle, error) {
 }
 
 func (w *World) delegate(c Command, _ *CommandResult) (func(), error) {
-	timeout, err := w.span(c)
+	timeout, err := w.secondsOf(c)
 	if timeout == 0 && c.Type == CommandDelegate {
 		timeout = w.model.Ticks(defaultTimeout)
 	}
@@ -60,7 +60,7 @@ func (w *World) endStep(c Command, r *CommandResult) (func(), error) {
 	if err != nil {
 		return nil, fmt.Errorf("%q is not the id of a step", c.Step)
 	}
-	shun, err := w.span(c)
+	shun, err := w.secondsOf(c)
 	if err != nil {
 		return nil, err
 	}
@@ -94,7 +94,7 @@ func (w *World) locate(c Command, r *CommandResult) (func(), error) {
 			space = s.Space(h)
 		}
 		if h != 0 && err == nil {
-			err = w.turn(h, Command{Rotation: p.Rotation})
+			err = w.rotate(h, Command{Rotation: p.Rotation})
 		}
 		if err != nil {
 			return nil, fmt.Errorf("positions[%d], of %s: %w", i, p.ID, err)
@@ -107,7 +107,7 @@ func (w *World) locate(c Command, r *CommandResult) (func(), error) {
 }
 
 func (w *World) block(c Command, _ *CommandResult) (func(), error) {
-	span, err := w.span(c)
+	span, err := w.secondsOf(c)
 	if err != nil {
 		return nil, err
 	}
@@ -128,7 +128,7 @@ func (w *World) travel(c Command, _ *CommandResult) (func(), error) {
 	if err != nil {
 		return nil, err
 	}
-	if !(c.Cost >= 0 && c.Cost <= mostMetres) {
+	if !(c.Cost >= 0 && c.Cost <= maxMetres) {
 		return nil, fmt.Errorf("cost: %v is not between 0 and 10^9 metres", c.Cost)
 	}
 	cost := model.Value(c.Cost * float64(model.One))

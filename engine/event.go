@@ -124,7 +124,7 @@ func (w *World) cue(e *state.Event) model.Cue {
 // String tells the event in a line of English, whose wording may change.
 func (e Event) String() string {
 	if e.Name != "" {
-		return e.tellNamed()
+		return e.namedString()
 	}
 	step, thing, goal := Step{Action: e.Action, Target: e.Target, With: e.With}, e.ID, e.Goal
 	if n := strconv.FormatFloat(e.Quantity, 'f', -1, 64); e.Unit != "" {

@@ -94,11 +94,11 @@ func (w *World) describe(h state.Handle) Instance {
 	} else if job != nil {
 		inst.Doing = new(w.step(job.Ref))
 	}
-	for _, deed := range s.Uses.Of(h) {
-		inst.Using = append(inst.Using, w.step(deed))
+	for _, ref := range s.Uses.Of(h) {
+		inst.Using = append(inst.Using, w.step(ref))
 	}
-	goal, deeds := w.crowd.Pursuit(h)
-	inst.Goal, inst.Steps = goal, w.steps(deeds)
+	goal, refs := w.crowd.Pursuit(h)
+	inst.Goal, inst.Steps = goal, w.steps(refs)
 	return inst
 }
 

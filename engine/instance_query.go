@@ -71,22 +71,22 @@ func (w *World) EachInstance(f InstanceQuery, yield func(Instance) bool) (err er
 		var found []state.Handle
 		found, err = w.pick(f)
 		for i, more := 0, err == nil; more && i < len(found); i++ {
-			w.state.DryRun(func() { more = yield(w.describe(w.single(found[i]))) })
+			w.state.DryRun(func() { more = yield(w.describe(w.singleOut(found[i]))) })
 		}
 	})
 	return err
 }
 
-// single makes an instance of h if it is stock.
-func (w *World) single(h state.Handle) state.Handle {
+// singleOut makes an instance of h if it is stock.
+func (w *World) singleOut(h state.Handle) state.Handle {
 	if h < 0 {
 		return w.state.Store.SingleOut(w.state.ID(h))
 	}
 	return h
 }
 
-// search is a filter with its names looked up.
-type search struct {
+// instanceSearch is a filter with its names looked up.
+type instanceSearch struct {
 	state  *sim.Sim
 	class  *model.Class
 	holder state.Handle
@@ -96,12 +96,12 @@ type search struct {
 	err    error // The first.
 }
 
-// pick applies a filter. It may single stock out, so it is for use inside Imagine.
+// pick applies a filter. It may single stock out, so it is for use inside a dry run.
 func (w *World) pick(f InstanceQuery) ([]state.Handle, error) {
 	if f.Limit != nil && *f.Limit < 0 {
 		return nil, fmt.Errorf("limit can't be negative, as %d is", *f.Limit)
 	}
-	q := &search{state: w.state}
+	q := &instanceSearch{state: w.state}
 	w.byRules(q, f)
 	if w.byPlace(q, f); q.err != nil {
 		return nil, q.err
@@ -135,12 +135,12 @@ func (w *World) pick(f InstanceQuery) ([]state.Handle, error) {
 	return found, q.err
 }
 
-func (q *search) keep(test func(state.Handle) bool) { q.tests = append(q.tests, test) }
+func (q *instanceSearch) keep(test func(state.Handle) bool) { q.tests = append(q.tests, test) }
 
-func (q *search) fail(err error) { q.err = cmp.Or(q.err, err) }
+func (q *instanceSearch) fail(err error) { q.err = cmp.Or(q.err, err) }
 
 // byRules reads the fields that are about classes and their services.
-func (w *World) byRules(q *search, f InstanceQuery) {
+func (w *World) byRules(q *instanceSearch, f InstanceQuery) {
 	s := w.state
 	class := func(name string) *model.Class {
 		c := w.model.Classes.Get(name)
@@ -170,7 +170,7 @@ func (w *World) byRules(q *search, f InstanceQuery) {
 	}
 }
 
-func (w *World) byFamily(q *search, name string) {
+func (w *World) byFamily(q *instanceSearch, name string) {
 	family := w.model.Families.Get(name)
 	if family == nil {
 		q.fail(unknown("family", name, w.model.Families.Names))
@@ -193,7 +193,7 @@ func (w *World) byFamily(q *search, name string) {
 
 // byService keeps the owners of a service that fits. One with a target is among its
 // targets' services, though it belongs to the tool.
-func (w *World) byService(q *search, fits func(owner state.Handle, service *model.Service) bool) {
+func (w *World) byService(q *instanceSearch, fits func(owner state.Handle, service *model.Service) bool) {
 	ofTools := slices.DeleteFunc(slices.Clone(w.model.Services), func(s *model.Service) bool { return s.Owner != model.Tool })
 	q.keep(func(h state.Handle) bool {
 		class := w.state.Class(h)
@@ -210,7 +210,7 @@ func (w *World) supplies(owner state.Handle, service *model.Service, class *mode
 			if e.Class.Is(class) {
 				narrower = e.Class
 			}
-			return e.From.IsRole(service.Owner) && akin(e.Class, class) && w.state.Amount(owner, narrower) > 0
+			return e.From.IsRole(service.Owner) && overlaps(e.Class, class) && w.state.Amount(owner, narrower) > 0
 		case model.Create, model.Mix:
 			return e.Class.Is(class) || e.Random && class.Is(e.Class)
 		}
@@ -218,29 +218,29 @@ func (w *World) supplies(owner state.Handle, service *model.Service, class *mode
 	})
 }
 
-// akin reports whether one class is or descends from the other.
-func akin(a, b *model.Class) bool { return a.Is(b) || b.Is(a) }
+// overlaps reports whether one class is or descends from the other.
+func overlaps(a, b *model.Class) bool { return a.Is(b) || b.Is(a) }
 
 // demands reports whether the service would take some things of the class.
 func demands(service *model.Service, class *model.Class) bool {
 	takes := func(e *model.Effect) bool {
 		switch e.Kind {
 		case model.Discard:
-			return akin(e.Class, class)
+			return overlaps(e.Class, class)
 		case model.Supply:
-			return !e.From.IsRole(service.Owner) && akin(e.Class, class)
+			return !e.From.IsRole(service.Owner) && overlaps(e.Class, class)
 		case model.Mix:
-			return slices.ContainsFunc(e.Class.Ingredients, func(in model.Stock) bool { return akin(in.Class, class) })
+			return slices.ContainsFunc(e.Class.Ingredients, func(in model.Stock) bool { return overlaps(in.Class, class) })
 		}
 		return false
 	}
-	return service.Owner == model.Self && service.With != nil && akin(service.With, class) ||
-		slices.ContainsFunc(service.Demands, func(d model.Demand) bool { return akin(d.Class, class) }) ||
+	return service.Owner == model.Self && service.With != nil && overlaps(service.With, class) ||
+		slices.ContainsFunc(service.Demands, func(d model.Demand) bool { return overlaps(d.Class, class) }) ||
 		slices.ContainsFunc(service.Effects(), takes)
 }
 
 // byPlace reads the fields that are about where things are.
-func (w *World) byPlace(q *search, f InstanceQuery) {
+func (w *World) byPlace(q *instanceSearch, f InstanceQuery) {
 	s := w.state
 	instance := func(id string) (h state.Handle) {
 		if id != "" {
@@ -290,7 +290,7 @@ func radius(metres *float64) (model.Value, error) {
 }
 
 // candidates lists at least all that passes, by the narrowest index that applies.
-func (q *search) candidates(stock bool) (list []state.Handle) {
+func (q *instanceSearch) candidates(stock bool) (list []state.Handle) {
 	s := q.state
 	switch {
 	case q.holder != 0 && stock:

@@ -91,9 +91,9 @@ func (w *World) Mind(id string) (mind Mind, err error) {
 
 func (w *World) mind(h state.Handle, m agent.Mind) Mind {
 	s := w.state
-	_, deeds := w.crowd.Pursuit(h)
+	_, refs := w.crowd.Pursuit(h)
 	out := Mind{
-		Actor: s.ID(h), Needs: map[string]any{}, Steps: w.steps(deeds), Delegated: s.Delegation.IsDelegated(h), Controlled: m.Controlled,
+		Actor: s.ID(h), Needs: map[string]any{}, Steps: w.steps(refs), Delegated: s.Delegation.IsDelegated(h), Controlled: m.Controlled,
 		Goals: []GoalStatus{}, Claims: []Claim{}, Blocked: []Blocked{}, Beliefs: []Belief{},
 	}
 	if job := s.Jobs.Of(h); job != nil && job.Step != 0 {

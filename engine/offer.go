@@ -54,8 +54,8 @@ func (w *World) Actions(q ActionQuery) (offers []Offer, err error) {
 	return offers, err
 }
 
-// asker is an ActionQuery with its names looked up.
-type asker struct {
+// offerQuery is an ActionQuery with its names looked up.
+type offerQuery struct {
 	*World
 	ActionQuery
 	actor, tool state.Handle
@@ -63,7 +63,7 @@ type asker struct {
 }
 
 func (w *World) offers(q ActionQuery) (_ []Offer, err error) {
-	a := asker{World: w, ActionQuery: q}
+	a := offerQuery{World: w, ActionQuery: q}
 	switch {
 	case q.Actor == "":
 		return nil, errors.New("a question about actions needs an actor")
@@ -96,7 +96,7 @@ func (w *World) offers(q ActionQuery) (_ []Offer, err error) {
 	return slices.DeleteFunc(offers, func(o Offer) bool { return q.Useful && !o.Useful || !q.Refused && !o.Possible }), nil
 }
 
-func (a asker) targets() ([]state.Handle, error) {
+func (a offerQuery) targets() ([]state.Handle, error) {
 	if a.Target == "" {
 		at := a.state.Position(a.actor).Floats()
 		return a.pick(InstanceQuery{Action: a.Action, AccessibleTo: a.Actor, At: at, Within: a.Within, Stock: true})
@@ -111,7 +111,7 @@ func (a asker) targets() ([]state.Handle, error) {
 	return []state.Handle{target}, nil
 }
 
-func (a asker) offersOf(target state.Handle) (offers []Offer) {
+func (a offerQuery) offersOf(target state.Handle) (offers []Offer) {
 	s := a.state
 	for _, service := range s.Class(target).Services {
 		if !service.IsAutomatic() && (a.Action == "" || a.setsOff(a.action, service)) && (a.tool == 0 || service.With != nil) {
@@ -132,14 +132,14 @@ func (a asker) offersOf(target state.Handle) (offers []Offer) {
 }
 
 // try gives one service's offers: one for each tool that the actor could use.
-func (a asker) try(act sim.Act) (offers []Offer) {
+func (a offerQuery) try(act sim.Act) (offers []Offer) {
 	s, tools := a.state, []state.Handle{a.tool}
 	if a.Action != "" {
 		act.As = &a.action
 	}
-	deed := s.Actions.Ref(act)
-	step := Step{Action: a.model.Actions.Names[deed.Action], Target: deed.Target, Service: act.Service.Name, With: a.With}
-	if !slices.Contains(s.Class(a.actor).Can, deed.Action) {
+	ref := s.Actions.Ref(act)
+	step := Step{Action: a.model.Actions.Names[ref.Action], Target: ref.Target, Service: act.Service.Name, With: a.With}
+	if !slices.Contains(s.Class(a.actor).Can, ref.Action) {
 		return []Offer{{Step: step, Why: fmt.Sprintf("%s can't %s", a.Actor, step.Action)}}
 	}
 	if with := act.Service.With; with != nil && a.tool == 0 {

@@ -79,7 +79,7 @@ func (w *World) Plan(ctx context.Context, r PlanRequest) (plan Plan, err error) 
 	w.state.DryRun(func() {
 		var actor state.Handle
 		var aim agent.GoalMatch
-		if actor, aim, err = w.aim(r.Actor, r.Goal); err != nil {
+		if actor, aim, err = w.resolveGoal(r.Actor, r.Goal); err != nil {
 			return
 		}
 		p := w.parts.Planner.Plan(ctx, ground.Request{Want: aim.Goal.Want, Env: aim.Env(actor), Options: options})
@@ -96,7 +96,7 @@ func (w *World) PlanningProblem(ctx context.Context, r PlanRequest) (p *planner.
 	w.state.DryRun(func() {
 		var actor state.Handle
 		var aim agent.GoalMatch
-		if actor, aim, err = w.aim(r.Actor, r.Goal); err == nil {
+		if actor, aim, err = w.resolveGoal(r.Actor, r.Goal); err == nil {
 			p, doubts, err = w.parts.Planner.Problem(ctx, ground.Request{Want: aim.Goal.Want, Env: aim.Env(actor)})
 		}
 	})
@@ -105,8 +105,8 @@ func (w *World) PlanningProblem(ctx context.Context, r PlanRequest) (p *planner.
 
 var bareName = regexp.MustCompile(`^[\pL_][\pL\d_-]*$`)
 
-// aim reads an actor's id and a goal's name or a condition.
-func (w *World) aim(id, text string) (state.Handle, agent.GoalMatch, error) {
+// resolveGoal reads an actor's id and a goal's name or a condition.
+func (w *World) resolveGoal(id, text string) (state.Handle, agent.GoalMatch, error) {
 	actor, err := w.find(id)
 	if err != nil {
 		return 0, agent.GoalMatch{}, fmt.Errorf("actor: %w", err)
@@ -123,11 +123,11 @@ func (w *World) aim(id, text string) (state.Handle, agent.GoalMatch, error) {
 		}
 		return actor, agent.GoalMatch{Goal: model.GoalOf(want)}, err
 	}
-	aim, ok := w.crowd.Best(actor, goal)
+	match, ok := w.crowd.Best(actor, goal)
 	if !ok {
 		err = fmt.Errorf("goal: there is no instance for %s to be about", goal.Name)
 	}
-	return actor, aim, err
+	return actor, match, err
 }
 
 func (w *World) step(d state.ActionRef) Step {
@@ -137,9 +137,9 @@ func (w *World) step(d state.ActionRef) Step {
 	return Step{Action: w.model.Actions.Names[d.Action], Target: d.Target, Service: d.Service.Name, With: d.Tool}
 }
 
-func (w *World) steps(deeds []state.ActionRef) []Step {
-	steps := make([]Step, len(deeds))
-	for i, d := range deeds {
+func (w *World) steps(refs []state.ActionRef) []Step {
+	steps := make([]Step, len(refs))
+	for i, d := range refs {
 		steps[i] = w.step(d)
 	}
 	return steps

@@ -30,7 +30,7 @@ import (
 // World is a running world. It is for one goroutine at a time, even to read.
 type World struct {
 	parts *persist.World
-	// These are of the parts.
+	// Shortcuts into parts.
 	model *model.Model
 	state *sim.Sim
 	crowd *agent.Crowd
@@ -109,7 +109,7 @@ func (w *World) Step(d time.Duration, commands ...Command) (StepResult, error) {
 	}
 	tick := w.model.Tick
 	w.parts.Carry += d % tick
-	// A thirtieth of a second is a hair short, and thirty should still make one.
+	// A thirtieth of a second rounds down to whole nanoseconds, and thirty of them should still make a second.
 	carried := (w.parts.Carry + tick/1000) / tick
 	ticks := d/tick + carried
 	w.parts.Carry -= carried * tick

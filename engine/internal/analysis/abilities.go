@@ -12,7 +12,7 @@ import (
 const MaxReactions = 2
 
 // Abilities is what actors of one class can bring about or wait for, as far as
-// the rules alone tell. All else stands still while they plan. It is worked out
+// the rules alone tell. The planner takes all else to be constant. It is worked out
 // once, and then only read.
 type Abilities struct {
 	Model    *model.Model
@@ -21,28 +21,33 @@ type Abilities struct {
 	Traits   []serviceTraits  // By service.
 	Reach    model.Value      // The longest.
 
-	// The effects, by the attribute that they assign, by the class whose things they
-	// move, make or remove, those that make and end relations, and shifts.
-	Assigning, Moving [][]*EffectRule
-	Relating          []*EffectRule
-	Shifting          []*EffectRule
+	Assigning [][]*EffectRule // By the attribute that they assign.
+	Moving    [][]*EffectRule // By the class whose instances they move, create, transform or remove.
+	Relating  []*EffectRule   // Those that make or end relations.
+	Shifting  []*EffectRule   // Those that change a position within a space.
 
-	// By attribute.
+	// By attribute: whether a step changes it, whether it changes over time, and whether a rule reads it.
 	Written, Drifts, Read []bool
-	// Thresholds has the values from which on some rule's comparison comes out otherwise.
+	// Thresholds has, by attribute, the values at which some rule's comparison changes its result.
 	Thresholds [][]model.Value
 	// EndedByWalking lists the actor's attributes that change only during a use of
 	// something that it has to walk away from.
 	EndedByWalking []*model.Attribute
 
-	// By class. Those that are singular are never just counted, and for those that
-	// are tallied some rule asks how many a holder has.
-	Mobile, Destructible, Made, Individual, Counted, Unpredictable []bool
-	// Forms lists the other classes that its instances can turn into.
+	// By class: whether effects can move, remove and create its instances.
+	Mobile, Destructible, Made []bool
+	// Individual marks the classes whose instances must be followed one by one, not just counted.
+	Individual []bool
+	// Counted marks the classes of which some rule asks how many a holder has.
+	Counted []bool
+	// Unpredictable marks the classes that an Unplannable effect can move, create or remove.
+	Unpredictable []bool
+	// Forms lists, by class, the other classes that its instances can turn into.
 	Forms [][]*model.Class
-	// Fits lists, for one that an each ranges over, the classes that are of it or made of it.
+	// Fits lists, for a class that an each ranges over, the classes that are of it or made of it.
 	Fits [][]*model.Class
-	// The same for the actor as such, and for instances that effects name.
+	// ActorMoves and NamedMoves say whether effects can move or remove the actor, and
+	// the instances that they name by id.
 	ActorMoves bool
 	NamedMoves map[string]bool
 	// Inventories has the names that stowed asks about.
@@ -64,14 +69,17 @@ type EffectRule struct {
 	Timing  timing
 	Path    []Branch
 
-	// Whom it is about: the service's owner, the actor, or just some of the subjects.
+	// Own and OnActor are set if its subject is known to be the service's owner or the actor.
+	// Subjects has the classes that its subject can be of.
 	Own, OnActor bool
 	Subjects     []*model.Class
 	Objects      []*model.Class // What a relation is to.
 }
 
+// timing is when an effect happens, as a plan sees it.
 type timing uint8
 
+// The timings.
 const (
 	Instant     timing = iota // With the step, or with one firing of an automatic service.
 	Gradual                   // Bit by bit, for as long as the actor waits.
@@ -95,6 +103,7 @@ type ruleContext struct {
 	reactions        int
 }
 
+// NewAbilities analyses the rules for actors of one class.
 func NewAbilities(m *model.Model, class *model.Class) *Abilities {
 	attributes, classes := len(m.Attributes.All), len(m.Classes.All)
 	byAttribute, byClass := func() []bool { return make([]bool, attributes) }, func() []bool { return make([]bool, classes) }
@@ -147,7 +156,7 @@ func (a *Abilities) noteService(in ruleContext) {
 	a.noteReads(s.CostFormula)
 	for _, d := range s.Demands {
 		if a.notePortion(d.Portion); d.Fate != model.Keep {
-			// For what it makes relevant, that is the same as consuming.
+			// A transfer makes the same classes relevant as consuming does.
 			a.noteEffects([]*model.Effect{{Kind: model.Discard, Portion: d.Portion}}, in)
 		}
 	}
@@ -198,7 +207,7 @@ func (a *Abilities) noteEffects(effects []*model.Effect, in ruleContext) {
 	}
 }
 
-// noteReaction takes what a reaction does for effects of the service that sets it off.
+// noteReaction notes the effects of a reaction as effects of the service that sets it off.
 func (a *Abilities) noteReaction(e *model.Effect, in ruleContext) {
 	if in.reactions > 2*MaxReactions {
 		return

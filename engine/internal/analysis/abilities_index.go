@@ -8,9 +8,9 @@ import (
 	"github.com/kbd/kbd/engine/internal/model"
 )
 
-// This file files each effect under what it changes, for [abilities].
+// This file indexes each effect by what it changes, for [Abilities].
 
-// noteFlow takes a flow for two additions, each while there is some and there is room.
+// noteFlow treats a flow as two additions, which go on while the source has some and the target has room.
 func (a *Abilities) noteFlow(e *model.Effect, in ruleContext) {
 	of := func(who *model.Expr) *model.Expr {
 		return &model.Expr{Op: model.OpAttribute, Type: model.Number, Attribute: e.Attribute, Args: []*model.Expr{who}}
@@ -30,10 +30,12 @@ func (a *Abilities) noteFlow(e *model.Effect, in ruleContext) {
 	a.noteEffect(&model.Effect{Kind: model.Add, Who: e.From, Attribute: e.Attribute, Value: loss}, in)
 }
 
+// Number makes a constant.
 func Number(v model.Value) *model.Expr {
 	return &model.Expr{Op: model.OpConstant, Type: model.Number, Value: v}
 }
 
+// Operation makes an expression, without folding constants.
 func Operation(op model.Op, t model.Type, args ...*model.Expr) *model.Expr {
 	return &model.Expr{Op: op, Type: t, Args: args}
 }
@@ -126,7 +128,7 @@ func (a *Abilities) noteMove(r *EffectRule) {
 	}
 }
 
-// finish works out what takes all the effects to know.
+// finish derives what can only be known once every effect is indexed.
 func (a *Abilities) finish() {
 	for _, c := range a.Model.Classes.All {
 		forms := a.Forms[c.ID]
@@ -198,10 +200,12 @@ func isRuledOut(e *model.Expr, actor *model.Class, want bool) bool {
 	return isRuledOut(e.Args[0], actor, want) && isRuledOut(e.Args[1], actor, want)
 }
 
+// Reads reports whether an expression reads the attribute directly, not by way of a derived one.
 func Reads(e *model.Expr, a *model.Attribute) bool {
 	return e.Op == model.OpAttribute && e.Attribute == a || slices.ContainsFunc(e.Args, func(arg *model.Expr) bool { return Reads(arg, a) })
 }
 
+// Mentions reports whether the operator occurs in an expression.
 func Mentions(e *model.Expr, op model.Op) bool {
 	return e.Op == op || slices.ContainsFunc(e.Args, func(arg *model.Expr) bool { return Mentions(arg, op) })
 }

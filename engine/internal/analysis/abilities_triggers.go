@@ -10,7 +10,7 @@ import (
 // them off. This file notes their effects, so that the planner doesn't call a goal
 // unreachable that they could bring about.
 
-// noteContextEvent notes what an event does, as an effect of the setting's trigger.
+// noteContextEvent notes what an event does, as an effect of the service that sets it off.
 func (a *Abilities) noteContextEvent(event *model.ContextEvent, in ruleContext) {
 	if in.reactions >= MaxReactions {
 		return

@@ -78,7 +78,7 @@ func (pr *partyResolver) holderOf(d draft, id partyID, outermost bool, depth int
 	}
 	return g.drafts.each(g.drafts.locate(d, id), func(d draft) []draft {
 		in := d.party(id).in
-		if !outermost || !in.isHeld() || in == nowhere || depth > model.MostNesting {
+		if !outermost || !in.isHeld() || in == nowhere || depth > model.MaxNesting {
 			return then(d, in.holder)
 		}
 		d, holder := g.drafts.cast(d, g.tokens.of(in.holder))

@@ -146,7 +146,7 @@ func (wk *walkGrounder) approach(d draft, id partyID, service *model.Service, de
 		return nil
 	}
 	d, holder := g.drafts.cast(d, g.tokens.of(p.in.holder))
-	if d.party(holder).located && d.party(holder).token != g.self || depth > model.MostNesting {
+	if d.party(holder).located && d.party(holder).token != g.self || depth > model.MaxNesting {
 		return nil // It would lie inside itself.
 	}
 	reached := g.drafts.each(g.drafts.locate(d, holder), func(d draft) []draft {

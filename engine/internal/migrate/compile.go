@@ -79,7 +79,7 @@ func (m *Migration) absentInstances(s *sim.Sim, f *model.File) (own, standIns []
 				names = append(names, name)
 			}
 		}
-		standIns, seen[id] = append(standIns, model.StandIn(id, class, names)), true
+		standIns, seen[id] = append(standIns, model.PlaceholderEntry(id, class, names)), true
 		return standIns[len(standIns)-1]
 	}
 	for _, old := range m.From.Rules.Instances {

@@ -141,7 +141,7 @@ func (m *Migration) add(s *sim.Sim, fresh []*model.Instance) error {
 		if m.Note(Added, "instance", inst.Class.Name, id, "from the level"); inst.Copies() > 0 {
 			id = ""
 		}
-		if s.InstanceCount()+max(inst.Copies(), 1)*s.Lifecycle.InstancesIn(inst.Class) > model.MostInstances {
+		if s.InstanceCount()+max(inst.Copies(), 1)*s.Lifecycle.InstancesIn(inst.Class) > model.MaxInstances {
 			return fmt.Errorf("adding %s: %w", inst.ID, sim.ErrFull)
 		}
 		for at := range sim.Placements(s, inst) {
@@ -204,7 +204,7 @@ func (m *Migration) followEdits(s *sim.Sim, inst *model.Instance) {
 		}
 		return
 	}
-	if to := m.spotOf(s, inst, inst.At); moved && (s.Within(to.Holder, h) || s.Nesting(to.Holder) >= model.MostNesting) {
+	if to := m.spotOf(s, inst, inst.At); moved && (s.Within(to.Holder, h) || s.Nesting(to.Holder) >= model.MaxNesting) {
 		m.Note(Kept, "instance", inst.ID, "", "it can't go into %s, which it holds or which lies too deep", s.ID(to.Holder))
 	} else if moved {
 		from := s.Spot(h)

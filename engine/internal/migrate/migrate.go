@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/kbd/kbd/engine/internal/analysis"
 	"github.com/kbd/kbd/engine/internal/model"
 	"github.com/kbd/kbd/engine/internal/savefile"
 	"github.com/kbd/kbd/engine/internal/sim"
@@ -66,7 +67,7 @@ const maxExamples = 5
 // New compiles a file for the state to go over to. The previous file may
 // be nil. An error is [model.Problems].
 func New(s *sim.Sim, f, previous *model.File, renames Renames) (*Migration, error) {
-	m := &Migration{From: s.Model, Renames: renames, written: s.Model.Written(), changes: map[changeKey]*Change{}}
+	m := &Migration{From: s.Model, Renames: renames, written: analysis.Written(s.Model), changes: map[changeKey]*Change{}}
 	m.readLevels(f, previous)
 	if err := m.compile(s, f); err != nil {
 		return nil, err

@@ -1,6 +1,8 @@
 package model
 
-import "github.com/kbd/kbd/world"
+import (
+	"github.com/kbd/kbd/world"
+)
 
 func (c *classCompiler) declareActions(f *world.File) {
 	declare := func(name world.Text) int {

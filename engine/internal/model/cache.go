@@ -79,13 +79,13 @@ func (cache *Cache) get(key cacheKey) *sharedRules {
 	return nil
 }
 
-// put keeps of a compiler only what the checks of a level need.
+// put stores the rules, and only as much of the compiler as the checks of a level need.
 func (cache *Cache) put(key cacheKey, c *compiler) {
 	rules := *c.m
 	rules.ForgetLevel()
 	rules.Relations = rules.Relations.clone()
 	for _, d := range c.classes.drafts {
-		d.members, d.final = nil, nil
+		d.members, d.allMembers = nil, nil
 	}
 	c.m.shared = &sharedRules{
 		rules: &rules, drafts: c.classes.drafts, text: sync.OnceValues(rules.Rules.Marshal),

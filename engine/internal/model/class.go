@@ -24,21 +24,21 @@ type classCompiler struct {
 
 const (
 	defaultSpeed = 14 * One / 10
-	mostLineage  = 200
+	maxAncestors = 200
 )
 
 // classDraft is a class while its inheritance is worked out.
 type classDraft struct {
 	*Class
-	decl    *world.Class
-	parents []*classDraft // Those that `is` names.
-	given   []*classDraft // Those that its affordances and goals bring.
-	visit   int           // 1 while its ancestors are being linked, then 2.
-	members []member      // What its descendants inherit.
-	final   []member      // The same with its material, and with sequences spelled out.
-	without []string      // The actions that it is given no service for.
-	orphan  bool          // Whether a parent is unknown, so that what it lacks is no news.
-	patches bool          // Whether its services change single keys of those that it inherits.
+	decl          *world.Class
+	parents       []*classDraft // Those that `is` names.
+	given         []*classDraft // Those that its affordances and goals bring.
+	visit         int           // 1 while its ancestors are being linked, then 2.
+	members       []member      // What its descendants inherit.
+	allMembers    []member      // The same with its material's, and with sequences expanded.
+	without       []string      // The actions that it is given no service for.
+	unknownParent bool          // Whether a parent is unknown, so that missing attributes aren't reported too.
+	patches       bool          // Whether its services override single keys of the inherited ones.
 }
 
 // declareAll resolves all of every class but its expressions, which may
@@ -114,11 +114,11 @@ func (c *classCompiler) link(d *classDraft, depth int) {
 	adopt := func(list *[]*classDraft, name world.Text) {
 		class := c.read.class(name)
 		if class == nil {
-			d.orphan = true
+			d.unknownParent = true
 			return
 		}
 		parent := c.drafts[class.ID]
-		if depth < mostLineage {
+		if depth < maxAncestors {
 			c.link(parent, depth+1)
 		}
 		switch {
@@ -126,8 +126,8 @@ func (c *classCompiler) link(d *classDraft, depth int) {
 			// The class that a goal gives may itself list that goal.
 		case parent.visit == 1:
 			c.problems.Addf(name.Pos, "%s can't be a kind of %s, which is a kind of it", d.Name, parent.Name)
-		case parent.visit == 0 || len(parent.Lineage) >= mostLineage:
-			c.problems.Addf(name.Pos, "%s has more than %d ancestors", d.Name, mostLineage)
+		case parent.visit == 0 || len(parent.Lineage) >= maxAncestors:
+			c.problems.Addf(name.Pos, "%s has more than %d ancestors", d.Name, maxAncestors)
 		default:
 			*list = append(*list, parent)
 			d.Lineage = appendNew(d.Lineage, parent.Lineage...)

@@ -8,15 +8,15 @@ import (
 )
 
 // Derivation is a proportionality: an attribute that is a formula of Self. It is
-// worked out whenever it is read, so it is never behind.
+// worked out whenever it is read, so it is never stale.
 type Derivation struct {
 	Attribute *Attribute
 	Formula   *Expr
 	pos       world.Pos
 }
 
-// mostDerivedNodes bounds a formula with all the derived values in it written out.
-const mostDerivedNodes = 10_000
+// maxDerivedNodes bounds a formula with all the derived values in it written out.
+const maxDerivedNodes = 10_000
 
 // Formula is how the class derives the attribute, or nil.
 func (c *Class) Formula(a *Attribute) *Expr {
@@ -40,8 +40,8 @@ func (c *ruleCompiler) derive(d *classDraft, e world.Entry) {
 	}
 }
 
-// checkDerivations finds proportionalities that depend on themselves. What one
-// reads of another instance may be any class's.
+// checkDerivations finds proportionalities that depend on themselves. An attribute of
+// another instance may be derived by any class, so all their formulas count.
 func (c *ruleCompiler) checkDerivations() {
 	type node struct {
 		class *Class
@@ -74,8 +74,8 @@ func (c *ruleCompiler) checkDerivations() {
 			}
 			size += 1 + largest
 		}
-		if size > mostDerivedNodes {
-			c.problems.Addf(n.pos, "with the derived values that it reads, this formula has more than %d terms", mostDerivedNodes)
+		if size > maxDerivedNodes {
+			c.problems.Addf(n.pos, "with the derived values that it reads, this formula has more than %d terms", maxDerivedNodes)
 			size = 1
 		}
 		sizes[n.Derivation], path = size, path[:len(path)-1]
@@ -96,7 +96,7 @@ func (c *ruleCompiler) reportCycle(cycle []*Derivation) {
 	c.problems.Addf(cycle[0].pos, "a cycle of proportionalities: %s; store one of them under attributes", strings.Join(names, " → "))
 }
 
-// landmark gives a class a comparison whose changes are told. It is held as the
+// landmark gives a class a comparison whose changes are reported as events. It is held as the
 // When of a service that no class offers.
 func (c *ruleCompiler) landmark(d *classDraft, m member, compiled map[world.Entry]*Service) {
 	s := compiled[m.entry]

@@ -12,7 +12,7 @@ type Ticks int64
 
 const (
 	defaultTick = 100 * time.Millisecond
-	longest     = 100 * 365 * 24 * time.Hour
+	maxDuration = 100 * 365 * 24 * time.Hour
 )
 
 var (
@@ -37,7 +37,7 @@ func parseDuration(text string) (time.Duration, error) {
 		return 0, err
 	}
 	micros, err := MulDiv(n, Value(durationUnits[m[2]].Microseconds()), One)
-	if err != nil || micros < 0 || int64(micros) > longest.Microseconds() {
+	if err != nil || micros < 0 || int64(micros) > maxDuration.Microseconds() {
 		return 0, fmt.Errorf("%s is not between 0 and 100 years", text)
 	}
 	return time.Duration(micros) * time.Microsecond, nil

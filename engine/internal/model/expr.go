@@ -1,6 +1,8 @@
 package model
 
-import "iter"
+import (
+	"iter"
+)
 
 // Type is the type of an expression or an attribute.
 type Type uint8

@@ -25,11 +25,11 @@ type formatter struct {
 }
 
 type operator struct {
-	sign  string
-	binds int // How tightly.
+	sign       string
+	precedence int // How tightly.
 }
 
-const tightest = 7
+const maxPrecedence = 7
 
 var operators = map[Op]operator{
 	OpOr: {"||", 1}, OpAnd: {"&&", 2},
@@ -40,8 +40,8 @@ var operators = map[Op]operator{
 // format puts brackets around an operation that binds less tightly than least.
 func (f formatter) format(e *Expr, least int) string {
 	if o, ok := operators[e.Op]; ok {
-		text := f.format(e.Args[0], o.binds+int(Bool(e.Op == OpPow))) + " " + o.sign + " " + f.format(e.Args[1], o.binds+1)
-		if o.binds < least {
+		text := f.format(e.Args[0], o.precedence+int(Bool(e.Op == OpPow))) + " " + o.sign + " " + f.format(e.Args[1], o.precedence+1)
+		if o.precedence < least {
 			return "(" + text + ")"
 		}
 		return text
@@ -60,9 +60,9 @@ func (f formatter) format(e *Expr, least int) string {
 	case OpNamed:
 		return FormatID(e.Name)
 	case OpAttribute:
-		return f.format(e.Args[0], tightest) + "." + e.Attribute.Name
+		return f.format(e.Args[0], maxPrecedence) + "." + e.Attribute.Name
 	case OpNot:
-		return "!" + f.format(e.Args[0], tightest)
+		return "!" + f.format(e.Args[0], maxPrecedence)
 	}
 	return f.call(e)
 }

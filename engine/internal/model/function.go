@@ -63,7 +63,7 @@ func (x exprBuilder) call(n ast.Node, name string, args []ast.Node) *Expr {
 	switch {
 	case !ok:
 		x.problems.AddUnknown("function", x.at(n, name), slices.AppendSeq(slices.Collect(maps.Keys(functions)), maps.Keys(x.m.predicates)))
-		return bad
+		return invalidExpr
 	case (f.op == OpMin || f.op == OpMax) && len(args) >= 2:
 		e := x.typed(args[0], Number)
 		for _, arg := range args[1:] {
@@ -72,9 +72,9 @@ func (x exprBuilder) call(n ast.Node, name string, args []ast.Node) *Expr {
 		return e
 	case len(args) != len(f.params):
 		return x.fail(n, "%s is called as %s", name, f.usage)
-	case f.op == OpElapsed && !x.timed:
+	case f.op == OpElapsed && !x.hasElapsed:
 		return x.fail(n, "elapsed is for the effects of a service that lasts or runs by itself")
-	case f.op == OpStrength && !x.struck:
+	case f.op == OpStrength && !x.hasStrength:
 		return x.fail(n, "strength is for context events and macro-operators")
 	case f.op >= OpScore && x.m.Scenario == nil:
 		return x.fail(n, "%s is for a world with a scenario", name)
@@ -82,7 +82,7 @@ func (x exprBuilder) call(n ast.Node, name string, args []ast.Node) *Expr {
 		if id, ok := x.quoted(args[0], f); ok {
 			return x.named(id)
 		}
-		return bad
+		return invalidExpr
 	case f.op == OpWas:
 		return x.was(n, args[0])
 	}
@@ -94,7 +94,7 @@ func (x exprBuilder) call(n ast.Node, name string, args []ast.Node) *Expr {
 		valid = x.argument(e, param, args[i], f) && valid
 	}
 	if !valid {
-		return bad
+		return invalidExpr
 	}
 	switch f.op {
 	case OpAmount:
@@ -153,8 +153,8 @@ func (s scope) withIt() scope {
 	roles := make([]string, Roles)
 	copy(roles, s.roles)
 	roles[It] = "it"
-	s.roles, s.past, s.stands = roles, nil, maps.Clone(s.stands)
-	delete(s.stands, "it")
+	s.roles, s.wasCount, s.macroArgs = roles, nil, maps.Clone(s.macroArgs)
+	delete(s.macroArgs, "it")
 	return s
 }
 
@@ -190,12 +190,12 @@ func (x exprBuilder) relation(e *Expr, name world.Text) bool {
 func (m *Model) Relation(name string) int { return m.Relations.add(name, struct{}{}) }
 
 func (x exprBuilder) was(n, arg ast.Node) *Expr {
-	if x.past == nil {
+	if x.wasCount == nil {
 		return x.fail(n, "was is for a goal's want, and can't stand inside was, any or all")
 	}
-	slot := *x.past
-	*x.past++
-	x.past = nil
+	slot := *x.wasCount
+	*x.wasCount++
+	x.wasCount = nil
 	value := x.compile(arg)
 	if value.Type == word {
 		return x.fail(arg, "a quoted name doesn't change")

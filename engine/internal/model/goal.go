@@ -25,8 +25,8 @@ type Binding struct {
 	Class *Class
 }
 
-// Temper is how the agents of a class go about their goals.
-type Temper struct {
+// AgentConfig limits what the agents of a class consider and use.
+type AgentConfig struct {
 	// Range is how far from itself an agent looks for matches and for what its
 	// plans use. With Sight it knows only what it has seen. Zero is no limit.
 	Range, Sight Value
@@ -76,7 +76,7 @@ func (c *ruleCompiler) goal(g *Goal, decl *world.Goal) {
 		g.Commitment = new(c.read.measure("commitment", decl.Commitment, nil, 0))
 	}
 	c.read.require(decl.Want, decl.Name.Pos, "the goal "+g.Name, "a want")
-	in.past = new(int)
+	in.wasCount = new(int)
 	g.Want = c.exprs.optional(decl.Want, constant(Boolean, 1), in)
 }
 
@@ -91,7 +91,7 @@ type Directory interface {
 func (m *Model) Condition(text world.Text, withActor bool, others Directory) (*Expr, error) {
 	c := newCompiler(m)
 	c.exprs.others = others
-	in := scope{past: new(int)}
+	in := scope{wasCount: new(int)}
 	if withActor {
 		in.roles = []string{Actor: "actor"}
 	}
@@ -114,4 +114,5 @@ func (m *Model) SavedGoal(text string) (*Goal, error) {
 type anyID struct{}
 
 func (anyID) Knows(string) bool { return true }
-func (anyID) Names() []string   { return nil }
+
+func (anyID) Names() []string { return nil }

@@ -17,9 +17,9 @@ type member struct {
 	inventory *world.Inventory
 	derived   bool // Whether an attribute's value is a formula.
 	from      *classDraft
-	// yields is true for what came by an affordance or a goal. That is a
-	// default, and gives way without complaint.
-	yields bool
+	// isDefault is true for what came by an affordance or a goal. Another
+	// parent's member replaces it without an error.
+	isDefault bool
 }
 
 func ownMembers(d *classDraft) []member {
@@ -52,7 +52,7 @@ func ownMembers(d *classDraft) []member {
 	}
 	single := func(key string, t world.Text) {
 		if t.IsSet() {
-			ms = append(ms, member{key: key, entry: world.Entry{Value: t}, yields: slices.Contains([]string{"model", "animation", "sound", "concept"}, key)})
+			ms = append(ms, member{key: key, entry: world.Entry{Value: t}, isDefault: slices.Contains([]string{"model", "animation", "sound", "concept"}, key)})
 		}
 	}
 	single("exposed", d.decl.Exposed)
@@ -105,7 +105,7 @@ func (c *classCompiler) inherit(d *classDraft) {
 	d.members = nil
 	for i, parent := range slices.Concat(d.parents, d.given) {
 		for _, m := range parent.members {
-			m.yields = m.yields || i >= len(d.parents)
+			m.isDefault = m.isDefault || i >= len(d.parents)
 			at := slices.IndexFunc(d.members, m.sameName)
 			if at < 0 {
 				d.members = append(d.members, m)
@@ -113,11 +113,11 @@ func (c *classCompiler) inherit(d *classDraft) {
 			}
 			switch old := d.members[at]; {
 			case m.from == old.from:
-				d.members[at].yields = old.yields && m.yields
+				d.members[at].isDefault = old.isDefault && m.isDefault
 			case old.from.Is(m.from.Class):
-			case m.from.Is(old.from.Class), old.yields && !m.yields:
+			case m.from.Is(old.from.Class), old.isDefault && !m.isDefault:
 				d.members[at] = m
-			case !m.yields && !m.agrees(old) && !slices.ContainsFunc(own, m.sameName):
+			case !m.isDefault && !m.agrees(old) && !slices.ContainsFunc(own, m.sameName):
 				c.problems.Addf(d.decl.Name.Pos, "%s and %s disagree on %s; give %s its own",
 					old.from.Name, m.from.Name, strings.TrimSpace(m.key+" "+m.entry.Name.Value), d.Name)
 			}
@@ -161,7 +161,7 @@ func (d *classDraft) single(key string) world.Text { return d.find(key).entry.Va
 // applyMaterials adds the attributes and services of what a class is made of.
 // The class's own come first, then its layers from the last, then its material.
 func (c *classCompiler) applyMaterials(d *classDraft) {
-	d.final = slices.Clone(d.members)
+	d.allMembers = slices.Clone(d.members)
 	for _, name := range slices.Backward(append([]world.Text{d.single("material")}, d.find("layers").list...)) {
 		if !name.IsSet() || c.read.class(name) == nil {
 			continue
@@ -169,10 +169,10 @@ func (c *classCompiler) applyMaterials(d *classDraft) {
 		material := c.drafts[c.read.class(name).ID]
 		d.Materials = appendNew(d.Materials, material.Lineage...)
 		for _, m := range material.members {
-			if (m.key == "attribute" || m.key == "service" || m.key == "landmark") && !d.lacks(m.service) && !slices.ContainsFunc(d.final, m.sameName) {
-				d.final = append(d.final, m)
+			if (m.key == "attribute" || m.key == "service" || m.key == "landmark") && !d.lacks(m.service) && !slices.ContainsFunc(d.allMembers, m.sameName) {
+				d.allMembers = append(d.allMembers, m)
 			}
 		}
 	}
-	c.memory.Add(300 * len(d.final))
+	c.memory.Add(300 * len(d.allMembers))
 }

@@ -76,15 +76,15 @@ func (c *levelCompiler) layout(decl *world.Instance) *Layout {
 	case (g != nil || s != nil) && decl.Joins != nil, g != nil && s != nil:
 		c.problems.Addf(decl.ID.Pos, "an entry has at most one of grid, scatter and joins")
 	case s != nil && c.read.require(s.Count, s.Pos, "scatter", "a count") && c.read.require(s.Radius, s.Pos, "scatter", "a radius"):
-		l.Count, l.Radius = [3]int64{min(c.read.count("count", s.Count, 1), MostInstances+1), 1, 1}, c.read.measure("radius", s.Radius, Metre, 0)
+		l.Count, l.Radius = [3]int64{min(c.read.count("count", s.Count, 1), MaxInstances+1), 1, 1}, c.read.measure("radius", s.Radius, Metre, 0)
 	case g != nil && (len(g.Count) != 3 || g.Spacing == nil):
 		c.problems.Addf(g.Pos, "a grid needs a count and a spacing, each three numbers, for x, y and z")
 	case g != nil:
 		l.Spacing = c.read.point("spacing", g.Pos, g.Spacing, Metre)
 		for i, t := range g.Count {
-			l.Count[i] = min(c.read.count("count", t, 1), MostInstances+1)
-			if width, err := MulDiv(l.Spacing[i], Value(l.Count[i]), 1); err != nil || max(width, -width) > farthest {
-				c.problems.Addf(t.Pos, "the grid is more than %v m wide", farthest)
+			l.Count[i] = min(c.read.count("count", t, 1), MaxInstances+1)
+			if width, err := MulDiv(l.Spacing[i], Value(l.Count[i]), 1); err != nil || max(width, -width) > maxCoordinate {
+				c.problems.Addf(t.Pos, "the grid is more than %v m wide", maxCoordinate)
 			}
 		}
 	}
@@ -136,8 +136,8 @@ func (c *levelCompiler) place(inst *Instance, decl *world.Instance) {
 	}
 }
 
-// MostNesting is how many holders deep a thing can lie.
-const MostNesting = 100
+// MaxNesting is how many holders deep a thing can lie.
+const MaxNesting = 100
 
 func (c *levelCompiler) checkNesting(f *world.File) {
 	for i, inst := range c.m.Instances.All {
@@ -145,8 +145,8 @@ func (c *levelCompiler) checkNesting(f *world.File) {
 		for h := inst.In; h != nil; h = h.In {
 			if depth++; h == inst {
 				c.problems.Addf(cmp.Or(f.Instances[i].In.Pos, f.Instances[i].ID.Pos), "%s would be inside itself", inst.ID)
-			} else if depth > MostNesting {
-				c.problems.Addf(f.Instances[i].ID.Pos, "%s lies more than %d holders deep", inst.ID, MostNesting)
+			} else if depth > MaxNesting {
+				c.problems.Addf(f.Instances[i].ID.Pos, "%s lies more than %d holders deep", inst.ID, MaxNesting)
 			} else {
 				continue
 			}
@@ -174,7 +174,7 @@ func (c *levelCompiler) checkSize(f *world.File) {
 				sizes[id] = counting
 				sizes[id] = 1 + size(s.Class.Inventory, false) + size(s.Class.Parts, true)
 			}
-			n = min(n+s.Count*sizes[s.Class.ID], MostInstances+1)
+			n = min(n+s.Count*sizes[s.Class.ID], MaxInstances+1)
 		}
 		return n
 	}
@@ -187,8 +187,8 @@ func (c *levelCompiler) checkSize(f *world.File) {
 			continue
 		}
 		each := 1 + size(inst.Inventory, inst.Class.Is(c.m.Space)) + size(inst.Class.Parts, true)
-		if total += each * min(max(inst.Copies(), 1), MostInstances+1); total > MostInstances {
-			c.problems.Addf(f.Instances[i].ID.Pos, "with %s the world has more than %d instances", inst.ID, MostInstances)
+		if total += each * min(max(inst.Copies(), 1), MaxInstances+1); total > MaxInstances {
+			c.problems.Addf(f.Instances[i].ID.Pos, "with %s the world has more than %d instances", inst.ID, MaxInstances)
 			return
 		}
 	}

@@ -12,13 +12,13 @@ import (
 // simulation and the planner see only plain expressions.
 
 const (
-	mostMacroDepth = 8
-	mostExpansions = 100_000
-	// mostTerms bounds a family or a predicate once it is written out, and mostArgument what one is applied to.
-	mostTerms    = 10_000
-	mostArgument = 100
-	// termsEach is how many terms, or bytes of text, count as one more expansion.
-	termsEach = 200
+	maxMacroDepth = 8
+	maxExpansions = 100_000
+	// maxTerms bounds a family or a predicate once it is written out, and maxArgumentTerms what one is applied to.
+	maxTerms         = 10_000
+	maxArgumentTerms = 100
+	// termsPerExpansion is how many terms, or bytes of text, count as one more expansion.
+	termsPerExpansion = 200
 )
 
 func (c *exprCompiler) declareMacros(f *world.File) {
@@ -52,27 +52,27 @@ func (c *exprCompiler) declareMacros(f *world.File) {
 // expand compiles the body of a family or a predicate for the given instances.
 func (c *exprCompiler) expand(body world.Text, outer scope, it, judge *Expr) *Expr {
 	refuse := func(format string, limit int) *Expr {
-		if c.expansions <= mostExpansions || len(*c.problems) == 0 {
+		if c.expansions <= maxExpansions || len(*c.problems) == 0 {
 			c.problems.Addf(body.Pos, format, limit)
 		}
-		c.expansions = mostExpansions + 1
-		return bad
+		c.expansions = maxExpansions + 1
+		return invalidExpr
 	}
 	switch {
-	case outer.depth == mostMacroDepth:
-		return refuse("this is defined by way of itself, or through more than %d others", mostMacroDepth)
-	case c.expansions >= mostExpansions:
-		return refuse("families and predicates are used more than the limit of %d times", mostExpansions)
-	case terms(it, mostArgument) > mostArgument || judge != nil && terms(judge, mostArgument) > mostArgument:
-		return refuse("this is applied to an expression of more than %d terms", mostArgument)
+	case outer.depth == maxMacroDepth:
+		return refuse("this is defined by way of itself, or through more than %d others", maxMacroDepth)
+	case c.expansions >= maxExpansions:
+		return refuse("families and predicates are used more than the limit of %d times", maxExpansions)
+	case terms(it, maxArgumentTerms) > maxArgumentTerms || judge != nil && terms(judge, maxArgumentTerms) > maxArgumentTerms:
+		return refuse("this is applied to an expression of more than %d terms", maxArgumentTerms)
 	}
-	c.expansions = min(c.expansions+1+len(body.Value)/termsEach, mostExpansions)
-	e := c.optional(body, constant(Boolean, 1), scope{depth: outer.depth + 1, stands: map[string]*Expr{"it": it, "judge": judge}})
-	size := terms(e, mostTerms)
-	if size > mostTerms {
-		return refuse("written out in full, this has more than the limit of %d terms", mostTerms)
-	} else if c.expansions < mostExpansions {
-		c.expansions = min(c.expansions+size/termsEach, mostExpansions)
+	c.expansions = min(c.expansions+1+len(body.Value)/termsPerExpansion, maxExpansions)
+	e := c.optional(body, constant(Boolean, 1), scope{depth: outer.depth + 1, macroArgs: map[string]*Expr{"it": it, "judge": judge}})
+	size := terms(e, maxTerms)
+	if size > maxTerms {
+		return refuse("written out in full, this has more than the limit of %d terms", maxTerms)
+	} else if c.expansions < maxExpansions {
+		c.expansions = min(c.expansions+size/termsPerExpansion, maxExpansions)
 	}
 	if judge != nil && judge.IsRole(It) {
 		for n := range e.Nodes() {
@@ -84,10 +84,10 @@ func (c *exprCompiler) expand(body world.Text, outer scope, it, judge *Expr) *Ex
 	return e
 }
 
-// terms counts an expression's nodes, and stops once they are more than most.
-func terms(e *Expr, most int) (n int) {
+// terms counts an expression's nodes, and stops once they are more than the limit.
+func terms(e *Expr, limit int) (n int) {
 	for range e.Nodes() {
-		if n++; n > most {
+		if n++; n > limit {
 			break
 		}
 	}
@@ -101,8 +101,8 @@ func (x exprBuilder) predicate(n ast.Node, name string, body world.Text, args []
 		judge = x.typed(args[1], Thing)
 	case len(args) != 1:
 		return x.fail(n, "%s is called as %[1]s(thing) or %[1]s(thing, judge)", name)
-	case x.stands["judge"] != nil:
-		judge = x.stands["judge"]
+	case x.macroArgs["judge"] != nil:
+		judge = x.macroArgs["judge"]
 	case x.role("actor") >= 0:
 		judge = role(Actor)
 	}

@@ -1,6 +1,8 @@
 package model
 
-import "math"
+import (
+	"math"
+)
 
 // The standard library's logarithm and exponential have assembly versions that
 // differ in the last bit from one processor to another. These use only the basic

@@ -22,7 +22,7 @@ func (c *classCompiler) substance(d *classDraft) {
 // compileValues compiles those of a class's members that hold no expression.
 func (c *classCompiler) compileValues(d *classDraft) {
 	d.Speed, d.Inventories = defaultSpeed, []Inventory{{Capacity: Limit}}
-	for _, m := range d.final {
+	for _, m := range d.allMembers {
 		switch text, entry := m.entry.Value, []world.Entry{m.entry}; m.key {
 		case "attribute":
 			if !m.derived {
@@ -100,7 +100,7 @@ func (c *ruleCompiler) compileAll() {
 	for _, d := range c.classes.drafts {
 		d.Exposed, d.Passable = constant(Boolean, 0), constant(Boolean, 1)
 		access := scope{roles: []string{Self: "self", Actor: "actor"}, class: d.Class}
-		for _, m := range d.final {
+		for _, m := range d.allMembers {
 			switch text := m.entry.Value; m.key {
 			case "service":
 				c.offer(d, m, compiled)
@@ -147,25 +147,25 @@ func (c *classCompiler) findStackable() {
 		d.Stacks = d.Unit != nil || c.read.flag("stacks", d.single("stacks"), true) && d.Extent == nil &&
 			len(d.Inventory)+len(d.Parts)+len(d.Goals)+len(d.Landmarks) == 0 && !slices.ContainsFunc(singular, d.Is) &&
 			!slices.ContainsFunc(d.Services, func(s *Service) bool {
-				return s.Process == nil && (s.IsAutomatic() && !d.dormant(s.When) || s.Fills(Self))
+				return s.Process == nil && (s.IsAutomatic() && !d.startsFalse(s.When) || s.Fills(Self))
 			})
 	}
 }
 
-// dormant reports whether a condition fails by the values that the class starts with.
+// startsFalse reports whether a condition fails by the values that the class starts with.
 // An item of stock has just those until it is singled out.
-func (c *Class) dormant(when *Expr) bool {
+func (c *Class) startsFalse(when *Expr) bool {
 	return slices.ContainsFunc(Conjuncts(when), func(e *Expr) bool {
 		want := e.Op != OpNot
 		if !want {
 			e = e.Args[0]
 		}
-		t := testOf(e, want)
-		if t.term.Op != OpAttribute || !t.term.Args[0].IsRole(Self) || t.bound.Op != OpConstant {
+		t := ComparisonOf(e, want)
+		if t.Term.Op != OpAttribute || !t.Term.Args[0].IsRole(Self) || t.Bound.Op != OpConstant {
 			return false
 		}
-		v, stored := c.Attributes.Get(t.term.Attribute)
-		return stored && !t.passes(v)
+		v, stored := c.Attributes.Get(t.Term.Attribute)
+		return stored && !t.Passes(v)
 	})
 }
 

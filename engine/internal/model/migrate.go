@@ -23,20 +23,6 @@ func (u *Unit) SameScale(other *Unit) bool {
 	return u.Category == other.Category && u.scale.Cmp(other.scale) == 0 && u.zero.Cmp(other.zero) == 0
 }
 
-// Written marks, by attribute, those that some rule changes for good. What holds
-// only during a use doesn't count.
-func (m *Model) Written() []bool {
-	written := make([]bool, len(m.Attributes.All))
-	for _, s := range m.AllServices() {
-		for _, e := range Flatten(s.Do) {
-			if e.Attribute != nil {
-				written[e.Attribute.ID] = true
-			}
-		}
-	}
-	return written
-}
-
 // A migration compares files and adds to them.
 type (
 	// File is a world file.
@@ -45,8 +31,8 @@ type (
 	Entry = world.Instance
 )
 
-// StandIn is an entry that only tells the compiler of an instance in play.
-func StandIn(id, class string, attributes []string) *Entry {
+// PlaceholderEntry is an entry that declares an instance of a running world, so that rules can name it.
+func PlaceholderEntry(id, class string, attributes []string) *Entry {
 	entry := &Entry{ID: Text{Value: id}, Class: Text{Value: class}}
 	for _, name := range attributes {
 		entry.Attributes = append(entry.Attributes, world.Entry{Name: Text{Value: name}})

@@ -16,8 +16,8 @@ import (
 	"github.com/kbd/kbd/world"
 )
 
-// MostInstances is how many instances a world holds. Stock doesn't count.
-const MostInstances = 2_000_000
+// MaxInstances is how many instances a world holds. Stock doesn't count.
+const MaxInstances = 2_000_000
 
 // Model is a compiled world.
 type Model struct {
@@ -207,7 +207,7 @@ type Class struct {
 	Supports    *Support
 	Services    []*Service
 	Goals       []*Goal
-	Temper
+	AgentConfig
 
 	// Stacks is true when stock of the class can be a mere count: its items never
 	// hold anything, do nothing by themselves and are nobody's goal.
@@ -252,7 +252,7 @@ type Instance struct {
 	*Layout
 }
 
-// Layout is what few instances have. The others share an empty one.
+// Layout holds the fields that few instances use. The others share an empty one.
 type Layout struct {
 	Joins            []*Instance
 	Rotation, Offset Point
@@ -308,7 +308,7 @@ func (m *Model) ForgetLevel() {
 	m.Instances, m.Facts = kept, nil
 }
 
-// Those who read names and values of their own report mistakes in a file's terms.
+// These aliases let the other packages report mistakes in a file's terms without importing world.
 type (
 	// Text is a name or a value as it was written.
 	Text = world.Text

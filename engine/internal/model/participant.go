@@ -59,7 +59,7 @@ func (c *behaviourCompiler) participants(owner world.Text, entries []world.Entry
 			s.Classes = append(s.Classes, class)
 		}
 	}
-	in.cast = p
+	in.participants = p
 	return p, in, ok
 }
 

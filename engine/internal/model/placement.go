@@ -1,9 +1,11 @@
 package model
 
-import "strconv"
+import (
+	"strconv"
+)
 
-// mostPlaced is how many instances of grids a Placement spells out.
-const mostPlaced = 10_000
+// maxPlaced is how many instances of grids a Placement places one by one.
+const maxPlaced = 10_000
 
 // Placement makes a model that has only what decides where the level's instances start:
 // their places, their holders, and which classes rest on which. Unlike the sketch, it
@@ -31,7 +33,7 @@ func (s *Sketch) Placement() *Model {
 		}
 	}
 	m.Space = m.Classes.All[s.Space.ID]
-	unknown, room := add(false), int64(mostPlaced)
+	unknown, room := add(false), int64(maxPlaced)
 	placed := map[*Instance]*Instance{}
 	for i, inst := range s.Instances.All {
 		bare := &Instance{ID: strconv.Itoa(i), Class: unknown, At: inst.At, Layout: &Layout{}}

@@ -47,7 +47,7 @@ func (c *behaviourCompiler) process(decl *world.Process) {
 	s.Per = cmp.Or(c.read.interval(decl.Per), time.Second)
 	c.pairing(p, decl)
 	p.Condition = c.exprs.optional(decl.When, constant(Boolean, 1), in)
-	in.timed, in.per = true, s.Per
+	in.hasElapsed, in.per = true, s.Per
 	effects := c.effects.compile(decl.Do, in)
 	c.influences(p, effects, constant(Boolean, 1))
 

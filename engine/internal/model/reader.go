@@ -91,8 +91,8 @@ func (r *reader) number(t world.Text, unit *Unit, absent Value) Value {
 // measure reads a cost, a length or a speed.
 func (r *reader) measure(key string, t world.Text, unit *Unit, absent Value) Value {
 	v := r.number(t, unit, absent)
-	if v < 0 || v > farthest {
-		r.problems.Addf(t.Pos, "%s must be between 0 and %v, not %s", key, farthest, t.Value)
+	if v < 0 || v > maxCoordinate {
+		r.problems.Addf(t.Pos, "%s must be between 0 and %v, not %s", key, maxCoordinate, t.Value)
 		return absent
 	}
 	return v
@@ -110,8 +110,8 @@ func (r *reader) flag(key string, t world.Text, absent bool) bool {
 // count reads a whole number; an absent one is the least allowed.
 func (r *reader) count(key string, t world.Text, least int64) int64 {
 	v := r.number(t, nil, Whole(least))
-	if v%One != 0 || v < Whole(least) || v > farthest {
-		r.problems.Addf(t.Pos, "%s must be a whole number from %d to %v, not %s", key, least, farthest, t.Value)
+	if v%One != 0 || v < Whole(least) || v > maxCoordinate {
+		r.problems.Addf(t.Pos, "%s must be a whole number from %d to %v, not %s", key, least, maxCoordinate, t.Value)
 		return least
 	}
 	return int64(v / One)
@@ -178,8 +178,8 @@ func (r *reader) point(key string, owner world.Pos, texts []world.Text, unit *Un
 		v, err := r.m.ParseQuantity(t.Value, unit)
 		if err != nil && !errors.Is(err, errTooSmall) {
 			r.problems.Addf(t.Pos, "%v", err)
-		} else if max(v, -v) > farthest {
-			r.problems.Addf(t.Pos, "a coordinate is at most %v either side of 0, not %s", farthest, t.Value)
+		} else if max(v, -v) > maxCoordinate {
+			r.problems.Addf(t.Pos, "a coordinate is at most %v either side of 0, not %s", maxCoordinate, t.Value)
 		} else {
 			p[i] = v
 		}

@@ -100,8 +100,8 @@ func (c *scenarioCompiler) compile(decl *world.Scenario) {
 	}
 	sc, in := c.m.Scenario, scope{guarded: true}
 	if decl.Player.IsSet() {
-		if player := c.exprs.named(decl.Player); player != bad {
-			in.roles, in.stands = []string{Self: "player"}, map[string]*Expr{"player": player}
+		if player := c.exprs.named(decl.Player); player != invalidExpr {
+			in.roles, in.macroArgs = []string{Self: "player"}, map[string]*Expr{"player": player}
 		}
 	}
 	for _, d := range decl.Inputs {

@@ -30,7 +30,7 @@ type rewrite struct {
 var notWord = regexp.MustCompile(`[^\pL\d_]`)
 
 func (c *sequenceCompiler) expand(d *classDraft) {
-	for i, m := range d.final {
+	for i, m := range d.allMembers {
 		if m.key != "service" {
 			continue
 		}
@@ -59,8 +59,8 @@ func (c *sequenceCompiler) counter(d *classDraft, name string, start world.Text)
 	} else if c.m.Attributes.Get(name) == nil {
 		c.attributes.declare(&world.Attribute{Name: m.entry.Name, Min: world.Text{Value: "0"}})
 	}
-	if c.m.Attributes.Get(name).Counts = true; !slices.ContainsFunc(d.final, m.sameName) {
-		d.final = append(d.final, m)
+	if c.m.Attributes.Get(name).Counts = true; !slices.ContainsFunc(d.allMembers, m.sameName) {
+		d.allMembers = append(d.allMembers, m)
 	}
 	return "self." + name
 }
@@ -75,7 +75,7 @@ func assign(pos world.Pos, texts ...string) (effects []*world.Effect) {
 // extend gives one of the class's services a further condition, if there is one,
 // and effects that come before its own.
 func (c *sequenceCompiler) extend(d *classDraft, i int, pos world.Pos, when string, first []*world.Effect) {
-	key := rewrite{d.final[i].service, fmt.Sprint(pos, when)}
+	key := rewrite{d.allMembers[i].service, fmt.Sprint(pos, when)}
 	if c.rewritten[key] == nil {
 		s := *key.base
 		if s.When.IsSet() && when != "" {
@@ -88,7 +88,7 @@ func (c *sequenceCompiler) extend(d *classDraft, i int, pos world.Pos, when stri
 		}
 		s.Do, c.rewritten[key] = slices.Concat(first, s.Do), &s
 	}
-	d.final[i].service = c.rewritten[key]
+	d.allMembers[i].service = c.rewritten[key]
 }
 
 // sequence makes a service wait for others of its owner's. Each step has a flag.
@@ -101,7 +101,7 @@ func (c *sequenceCompiler) sequence(d *classDraft, last int, name string, after 
 	}
 	var steps []step
 	var known []string
-	for _, m := range d.final {
+	for _, m := range d.allMembers {
 		if m.key == "service" {
 			known = append(known, m.entry.Name.Value)
 		}
@@ -109,12 +109,12 @@ func (c *sequenceCompiler) sequence(d *classDraft, last int, name string, after 
 	for stage, text := range after {
 		for word := range strings.SplitSeq(text.Value, " and ") {
 			t := world.Text{Value: strings.TrimSpace(word), Pos: text.Pos}
-			i := slices.IndexFunc(d.final, member{key: "service", entry: world.Entry{Name: t}}.sameName)
+			i := slices.IndexFunc(d.allMembers, member{key: "service", entry: world.Entry{Name: t}}.sameName)
 			if i < 0 {
 				c.problems.AddUnknown("service", t, known)
 				return
 			}
-			if i == last || d.final[i].service.Target.IsSet() || slices.ContainsFunc(steps, func(s step) bool { return s.index == i }) {
+			if i == last || d.allMembers[i].service.Target.IsSet() || slices.ContainsFunc(steps, func(s step) bool { return s.index == i }) {
 				c.problems.Addf(t.Pos, "%s can't be a step here: each step is another of the owner's services, named once", t.Value)
 				return
 			}

@@ -34,7 +34,7 @@ const Forever Ticks = -2
 type Service struct {
 	ID   int
 	Name string
-	Key  string // Tells it from all others, in a save.
+	Key  string // Identifies it in a save.
 	Cue
 	// Owner is the role of what declares it. For one with a target that is Tool,
 	// and it is compiled as if the target offered it.
@@ -107,7 +107,7 @@ type Demand struct {
 	Pos  world.Pos
 }
 
-// rank counts the service's demands that ask for only some of what would do for d.
+// rank counts the service's demands that are narrower than d.
 func (d Demand) rank(s *Service) (n int) {
 	for _, other := range s.Demands {
 		if other.Class.Is(d.Class) && d.Where == nil && (other.Class != d.Class || other.Where != nil) {
@@ -148,9 +148,9 @@ func (c *ruleCompiler) service(decl *world.Service, declarer *Class) *Service {
 	for _, d := range decl.Demands {
 		c.demand(s, d, in)
 	}
-	// The choosier demands pick first, so that a broad one doesn't take what only they can use.
+	// The narrower demands pick first, so that a broad one doesn't take what only they can use.
 	slices.SortStableFunc(s.Demands, func(a, b Demand) int { return cmp.Compare(a.rank(s), b.rank(s)) })
-	in.timed = s.IsAutomatic() || decl.Lasts.IsSet()
+	in.hasElapsed = s.IsAutomatic() || decl.Lasts.IsSet()
 	rates := in
 	rates.per, _ = parseDuration(decl.Per.Value)
 	s.Do = c.effects.compile(decl.Do, rates)
@@ -208,7 +208,7 @@ func (c *ruleCompiler) timing(s *Service, decl *world.Service, in scope) {
 	for _, e := range Flatten(s.During) {
 		if !e.IsAssignment() && e.Kind != If && e.Kind != Each {
 			c.problems.Addf(e.Pos, "during takes only changes to attributes, which can be undone")
-		} else if !in.timed {
+		} else if !in.hasElapsed {
 			c.problems.Addf(e.Pos, "during is for a service that lasts; add lasts: until_stopped, or a time")
 		}
 		s.Varies = s.Varies || !e.IsAssignment() || e.Value.Op != OpConstant || e.Who.Op != OpRole

@@ -21,8 +21,8 @@ import (
 
 // The limits of one expression.
 const (
-	longestExpression = 10_000
-	mostBrackets      = 64
+	maxExpressionBytes = 10_000
+	maxBrackets        = 64
 )
 
 // keywords are the words that the parser keeps for itself. An instance with such an id is named by id("…").
@@ -48,22 +48,22 @@ var (
 
 // syntax parses the text, or reports why not and gives nil.
 func (x exprBuilder) syntax() ast.Node {
-	if len(x.text.Value) > longestExpression {
-		x.problems.Addf(x.text.Pos, "the expression is longer than the limit of %d bytes", longestExpression)
+	if len(x.text.Value) > maxExpressionBytes {
+		x.problems.Addf(x.text.Pos, "the expression is longer than the limit of %d bytes", maxExpressionBytes)
 		return nil
 	}
-	x.text.Value = withPoints(x.text.Value)
+	x.text.Value = withDecimalPoints(x.text.Value)
 	code := x.text.Value
 	if strings.ContainsAny(code, "\"'`") {
 		code = quotedText.ReplaceAllStringFunc(code, func(quoted string) string { return strings.Repeat("_", utf8.RuneCountInString(quoted)) })
 	}
-	if at, message := misreading(code); message != "" {
+	if at, message := findMisparse(code); message != "" {
 		pos := x.text.Pos
 		pos.Column += utf8.RuneCountInString(code[:at])
 		x.problems.Addf(pos, "%s", message)
 		return nil
 	}
-	text, ok := x.liftUnits()
+	text, ok := x.extractUnits()
 	if !ok {
 		return nil
 	}
@@ -82,8 +82,8 @@ func (x exprBuilder) syntax() ast.Node {
 // commaOrBracket matches quoted text and names too, to pass over them.
 var commaOrBracket = regexp.MustCompile(quotedText.String() + `|[\pL_][\pL\d_]*|\.?\d[\d.,]*|[][(){}]`)
 
-// withPoints reads the decimal commas outside brackets, where no comma can part two values.
-func withPoints(text string) string {
+// withDecimalPoints reads the decimal commas outside brackets, where no comma can part two values.
+func withDecimalPoints(text string) string {
 	if !strings.Contains(text, ",") {
 		return text
 	}
@@ -101,15 +101,15 @@ func withPoints(text string) string {
 	})
 }
 
-// misreading finds what the parser would take in silence for something else, or go too
-// deep into. The code is an expression with its quoted text blanked out.
-func misreading(code string) (at int, message string) {
+// findMisparse finds text that the parser would silently misread, or that is nested too
+// deeply. The code is an expression with its quoted text blanked out.
+func findMisparse(code string) (at int, message string) {
 	depth := 0
 	for i, r := range code {
 		switch {
 		case r == '(' || r == '[' || r == '{':
-			if depth++; depth > mostBrackets {
-				return i, fmt.Sprintf("the expression's brackets are nested more than %d deep", mostBrackets)
+			if depth++; depth > maxBrackets {
+				return i, fmt.Sprintf("the expression's brackets are nested more than %d deep", maxBrackets)
 			}
 		case r == ')' || r == ']' || r == '}':
 			depth--
@@ -128,7 +128,7 @@ func misreading(code string) (at int, message string) {
 
 // hint guesses why an expression can't be parsed.
 func (x exprBuilder) hint(code string) string {
-	switch id := x.awkwardID(); {
+	switch id := x.unquotedID(); {
 	case strings.ContainsAny(code, "“”„‘’‚«»"):
 		return `; write straight quotes, as in "open"`
 	case strings.ContainsAny(code, "−–—×÷≤≥≠"):
@@ -149,10 +149,10 @@ func (x exprBuilder) hint(code string) string {
 
 var plainID = regexp.MustCompile(`^[\pL_][\pL\d_]*$`)
 
-// awkwardID finds an id in the text that can't stand there without id("…").
-func (x exprBuilder) awkwardID() string {
+// unquotedID finds an id in the text that can't stand there without id("…").
+func (x exprBuilder) unquotedID() string {
 	// A file with thousands of mistakes is not worth a search for each.
-	if len(*x.problems) > mostHints {
+	if len(*x.problems) > maxHints {
 		return ""
 	}
 	for _, id := range x.instanceNames() {
@@ -167,4 +167,4 @@ func (x exprBuilder) awkwardID() string {
 	return ""
 }
 
-const mostHints = 200
+const maxHints = 200

@@ -164,7 +164,7 @@ func FuzzExpression(f *testing.F) {
 	}
 	base := compilerOf(f, "predicates: {heavy: it.mass > judge.mass}")
 	f.Fuzz(func(t *testing.T, text string) {
-		c := *base
+		c := newCompiler(base.m)
 		if e := c.exprs.parse(world.Text{Value: text}, scope{}); e.Type == invalid && c.problems.Err() == nil {
 			t.Error("it is invalid, and nothing says why")
 		}
@@ -190,7 +190,7 @@ func FuzzQuantity(f *testing.F) {
 		if d, err := parseDuration(text); err == nil {
 			seconds, err := m.ParseQuantity(text, Second)
 			// The number is rounded to millionths before its unit is applied, here and not there.
-			if d < 0 || d > longest || err == nil && (d-time.Duration(seconds)*time.Microsecond).Abs() > 50*time.Millisecond {
+			if d < 0 || d > maxDuration || err == nil && (d-time.Duration(seconds)*time.Microsecond).Abs() > 50*time.Millisecond {
 				t.Errorf("it is %v as a time, and %v s as a quantity", d, seconds)
 			}
 		}

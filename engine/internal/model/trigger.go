@@ -27,13 +27,13 @@ type Trigger struct {
 	*Service
 	In []*Context // Nil for all.
 	Cause
-	Word   string
-	Delay  Ticks
-	Within Value
-	Deed   int // The action.
-	Target *Expr
-	Class  *Class
-	Times  int64 // 0 for no limit.
+	Word         string
+	Delay        Ticks
+	Within       Value
+	PlayerAction int // For ByAction.
+	Target       *Expr
+	Class        *Class
+	Times        int64 // 0 for no limit.
 
 	Points *Expr // Or nil.
 	Text   string
@@ -104,7 +104,7 @@ func (c *scenarioCompiler) cause(t *Trigger, d *world.Trigger, in scope) {
 	case ByEvent:
 		c.m.ContextEvents.Find("context event", d.Event, c.problems)
 	case ByAction:
-		if t.Deed = c.read.action(d.Action); c.m.Instances.Get(d.Target.Value) == nil {
+		if t.PlayerAction = c.read.action(d.Action); c.m.Instances.Get(d.Target.Value) == nil {
 			t.Class = c.m.Classes.Get(d.Target.Value)
 		}
 		if d.Target.IsSet() && t.Class == nil {

@@ -192,7 +192,7 @@ func (c *attributeCompiler) declareUnits(decls []*world.Unit) {
 				c.problems.Addf(decl.Zero.Pos, "%v", mismatch(of, u))
 			}
 		}
-		if u.isUnwieldy() {
+		if u.isTooLarge() {
 			c.problems.Addf(decl.Name.Pos, "this unit's size or name has too many digits or letters")
 			continue
 		}
@@ -270,4 +270,24 @@ func (u *Unit) Convert(v Value, other *Unit) Value {
 		return Limit
 	}
 	return out
+}
+
+// unitWords gives the built-in units by what people call them, in the singular.
+var unitWords = map[string]string{
+	"metre": "m", "meter": "m", "centimetre": "cm", "centimeter": "cm", "kilometre": "km", "kilometer": "km",
+	"inch": "in", "inche": "in", "foot": "ft", "feet": "ft", "yard": "yd", "mile": "mi", "m^2": "m2", "m^3": "m3",
+	"litre": "l", "liter": "l", "ltr": "l", "millilitre": "ml", "milliliter": "ml", "gallon": "gal", "pint": "pt",
+	"gram": "g", "kilogram": "kg", "kilo": "kg", "kg": "kg", "tonne": "t", "ounce": "oz", "lb": "lb",
+	"second": "s", "sec": "s", "minute": "min", "min": "min", "hour": "h", "hr": "h", "day": "d",
+	"celsius": "°C", "degc": "°C", "fahrenheit": "°F", "degf": "°F", "kelvin": "K", "kph": "km/h", "kmh": "km/h",
+	"newton": "N", "joule": "J", "watt": "W", "volt": "V", "calorie": "cal",
+}
+
+// unitCalled gives the built-in unit that a word such as litres stands for, or "".
+func unitCalled(word string) string {
+	word = strings.ToLower(word)
+	if name, ok := unitWords[word]; ok {
+		return name
+	}
+	return unitWords[strings.TrimSuffix(word, "s")]
 }

@@ -25,8 +25,8 @@ const (
 	// Limit bounds every number on both sides. Two such numbers can be added
 	// without overflow.
 	Limit = 1_000_000_000_000 * One
-	// farthest bounds every coordinate, so that long walks stay below Limit.
-	farthest = 1_000_000_000 * One
+	// maxCoordinate bounds every coordinate, so that long walks stay below Limit.
+	maxCoordinate = 1_000_000_000 * One
 )
 
 // Errors of arithmetic.
@@ -167,15 +167,15 @@ func PointFromFloats(at []float64) (p Point, err error) {
 		return p, fmt.Errorf("a position is three numbers, x, y and z, not %d", len(at))
 	}
 	for i, f := range at {
-		if p[i], err = FromFloat(f); err != nil || max(p[i], -p[i]) > farthest {
-			return p, fmt.Errorf("the coordinate %v is not between -%v and %[2]v", f, farthest)
+		if p[i], err = FromFloat(f); err != nil || max(p[i], -p[i]) > maxCoordinate {
+			return p, fmt.Errorf("the coordinate %v is not between -%v and %[2]v", f, maxCoordinate)
 		}
 	}
 	return p, nil
 }
 
 // InBounds reports whether an instance can be there.
-func (p Point) InBounds() bool { return max(p[0], p[1], p[2], -p[0], -p[1], -p[2]) <= farthest }
+func (p Point) InBounds() bool { return max(p[0], p[1], p[2], -p[0], -p[1], -p[2]) <= maxCoordinate }
 
 // String writes the position as a world file would.
 func (p Point) String() string { return fmt.Sprintf("[%v, %v, %v]", p[0], p[1], p[2]) }

@@ -1,6 +1,8 @@
 package model
 
-import "testing"
+import (
+	"testing"
+)
 
 func TestANumberIsWrittenInTheFewestDigits(t *testing.T) {
 	for v, want := range map[Value]string{

@@ -52,7 +52,7 @@ func (au *Automatic) fire(a *AutoService, h state.Handle, row *AutoRow) {
 	s := au.sim
 	service, env := a.Service, au.OwnerEnv(h, row)
 	var err error
-	if a.infallible && s.InstanceCount()+a.makes <= model.MostInstances {
+	if a.infallible && s.InstanceCount()+a.makes <= model.MaxInstances {
 		if service.When.IsConstant(1) || s.Effects.Require(service, env) == nil {
 			err = au.fireInfallible(service, h, env)
 		}

@@ -103,7 +103,7 @@ func (fx *Effects) instantiateAll(holder state.Handle, class *model.Class, list 
 	for _, st := range s.Stock(holder) {
 		if st.Class.Unit != nil || !st.Class.Fits(class) || d.Service.Process != nil {
 			continue
-		} else if s.InstanceCount()+st.Count > model.MostInstances {
+		} else if s.InstanceCount()+st.Count > model.MaxInstances {
 			return nil, ErrFull
 		}
 		for range st.Count {

@@ -17,7 +17,7 @@ type Lifecycle struct {
 }
 
 // ErrFull refuses a creation past the limit.
-var ErrFull = fmt.Errorf("the world holds its limit of %d instances", model.MostInstances)
+var ErrFull = fmt.Errorf("the world holds its limit of %d instances", model.MaxInstances)
 
 // arrive starts what a new instance does by itself.
 func (lc *Lifecycle) arrive(h state.Handle) {
@@ -53,10 +53,10 @@ func (lc *Lifecycle) isStock(class *model.Class, to state.Spot) bool {
 func (lc *Lifecycle) CheckLimits(class *model.Class, n int64, to state.Spot) error {
 	s := lc.sim
 	switch {
-	case s.Nesting(to.Holder) >= model.MostNesting:
+	case s.Nesting(to.Holder) >= model.MaxNesting:
 		return errDeep
 	case !lc.isStock(class, to):
-		if n > model.MostInstances || s.InstanceCount()+n*lc.InstancesIn(class) > model.MostInstances {
+		if n > model.MaxInstances || s.InstanceCount()+n*lc.InstancesIn(class) > model.MaxInstances {
 			return ErrFull
 		}
 	case s.Amount(to.Holder, class)+n > int64(model.Limit/class.Grain):
@@ -71,11 +71,11 @@ func (lc *Lifecycle) InstancesIn(class *model.Class) int64 {
 	n := int64(1)
 	for i, stock := range slices.Concat(class.Parts, class.Inventory) {
 		loose := i < len(class.Parts) || !stock.Class.Stacks || stock.Class.Unit == nil && class.Is(lc.sim.Model.Space)
-		if stock.Count > 0 && loose && n <= model.MostInstances {
+		if stock.Count > 0 && loose && n <= model.MaxInstances {
 			n += stock.Count * lc.InstancesIn(stock.Class)
 		}
 	}
-	return min(n, model.MostInstances+1)
+	return min(n, model.MaxInstances+1)
 }
 
 // Produce makes n of a class, for which there has to be room.

@@ -21,7 +21,7 @@ func newMovement(s *Sim) Movement {
 
 var (
 	errFixed = errors.New("a space, what joins two and what is abstract each stays where it is")
-	errDeep  = fmt.Errorf("nothing can lie more than %d holders deep", model.MostNesting)
+	errDeep  = fmt.Errorf("nothing can lie more than %d holders deep", model.MaxNesting)
 )
 
 // move takes an instance to another holder, or another of its holder's
@@ -55,7 +55,7 @@ func (mv *Movement) moveTo(h state.Handle, to state.Spot) error {
 		return errFixed
 	case s.Within(to.Holder, h):
 		return fmt.Errorf("%s can't go into itself", s.ID(h))
-	case s.Nesting(to.Holder) >= model.MostNesting:
+	case s.Nesting(to.Holder) >= model.MaxNesting:
 		return errDeep
 	case from.Holder == to.Holder && from.Slot == to.Slot && (!s.IsSpace(to.Holder) || to.At == from.At):
 		return nil

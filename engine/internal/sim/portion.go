@@ -157,7 +157,7 @@ func (fx *Effects) create(e *model.Effect, holder state.Handle, d EffectContext)
 		if classes = s.Model.Subclasses(e.Class); e.Class.Unit == nil {
 			each = 1
 		}
-		if n > model.MostInstances && each == 1 {
+		if n > model.MaxInstances && each == 1 {
 			return ErrFull
 		}
 	}

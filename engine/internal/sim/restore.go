@@ -118,7 +118,7 @@ func (l *Loader) allocate(saved *savefile.State) {
 	for i := range saved.Things {
 		t := &saved.Things[i]
 		class, values := l.Class(t.Class), l.Values(t.Attributes)
-		if t.Age <= last || int64(t.Age) > saved.Serial || i >= model.MostInstances || s.Store.HasExactID(t.ID) {
+		if t.Age <= last || int64(t.Age) > saved.Serial || i >= model.MaxInstances || s.Store.HasExactID(t.ID) {
 			l.Fail("its instances are too many, repeated or out of order at number %d", t.Age)
 		}
 		if last = t.Age; len(l.Problems) > 0 {

@@ -1,6 +1,8 @@
 package space
 
-import "github.com/kbd/kbd/engine/internal/model"
+import (
+	"github.com/kbd/kbd/engine/internal/model"
+)
 
 // Box is a box along the axes.
 type Box struct{ Centre, Size model.Point }

@@ -6,8 +6,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/kbd/kbd/engine/internal/lists"
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/kbd/kbd/engine/internal/lists"
 )
 
 // directory finds instances by id. A generated id is just a class and an age, so

@@ -202,7 +202,7 @@ func (d *Run) performed(a sim.Act, action int) {
 		return
 	}
 	d.notice(func(t *model.Trigger) bool {
-		return t.Cause == model.ByAction && slices.Contains(s.Model.Actions.All[action].CountsAs, t.Deed) &&
+		return t.Cause == model.ByAction && slices.Contains(s.Model.Actions.All[action].CountsAs, t.PlayerAction) &&
 			(t.Class == nil || s.Class(a.Target).Is(t.Class)) && (t.Target == nil || s.Lookup(t.Target.Name) == a.Target)
 	})
 }

@@ -2,6 +2,7 @@ package model
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/kbd/kbd/world"
 )
@@ -28,10 +29,11 @@ type ContextEvent struct {
 	Possible *Expr
 }
 
-// Causality is how far results may stray, and with what chance an event is rewritten.
+// Causality is how far a rewritten context event may differ from the original, and the
+// chance that one is rewritten.
 type Causality struct{ Level, Chance Value }
 
-// Onto is whom a macro-operator makes an event befall.
+// Onto is the object that a macro-operator redirects an event to.
 type Onto uint8
 
 // The choices, in the order of their words.
@@ -76,7 +78,7 @@ func (c *behaviourCompiler) contextEvent(decl *world.ContextEvent) {
 	if !ok {
 		return
 	}
-	e.Participants, in.struck, s.Cue = participants, true, Cue{decl.Model.Value, decl.Animation.Value, decl.Sound.Value}
+	e.Participants, in.hasStrength, s.Cue = participants, true, Cue{decl.Model.Value, decl.Animation.Value, decl.Sound.Value}
 	s.When, s.Do = c.exprs.optional(decl.When, s.When, in), c.effects.compile(decl.Do, in)
 	s.all = Flatten(s.Do)
 	e.Possible, _ = split(s.When, func(n *Expr) bool { return !n.IsRole(FirstBound) && n.Op != OpStrength })
@@ -96,7 +98,7 @@ func (c *behaviourCompiler) macroOperator(decl *world.MacroOperator) {
 		Name: decl.Name.Value, Rewrites: c.eventsNamed(decl.Rewrites), Into: c.eventsNamed(decl.Into),
 		Onto:   Onto(c.read.choose("onto", decl.Onto, "subject", "other", "nearby")),
 		Within: c.read.measure("within", decl.Within, Metre, 2*One), Similarity: c.read.fraction("similarity", decl.Similarity, 0),
-		Count: MostInstances, Keeps: c.read.flag("keeps", decl.Keeps, false),
+		Count: MaxInstances, Keeps: c.read.flag("keeps", decl.Keeps, false),
 		Strays: c.read.measure("strays", decl.Strays, nil, 0), Weight: c.read.measure("weight", decl.Weight, nil, One),
 	}
 	if decl.Rewrites == nil {
@@ -106,7 +108,7 @@ func (c *behaviourCompiler) macroOperator(decl *world.MacroOperator) {
 		op.Count = c.read.count("count", decl.Count, 1)
 	}
 	roles := []string{Self: "subject", It: "it", FirstBound: "other"}
-	op.Where = c.exprs.optional(decl.Where, constant(Boolean, 1), scope{roles: roles, guarded: true, struck: true})
+	op.Where = c.exprs.optional(decl.Where, constant(Boolean, 1), scope{roles: roles, guarded: true, hasStrength: true})
 	if op.Onto != OntoNearby {
 		c.read.forbid("within is for onto: nearby", decl.Within)
 	}
@@ -146,4 +148,12 @@ func shared[T comparable](a, b []T) Value {
 		both += Bool(slices.Contains(b, item))
 	}
 	return 2 * both * One / Value(len(a)+len(b))
+}
+
+// checkStimulus warns of a new stimulus that is a built-in one but for its case, a doubled letter or an s.
+func (c *behaviourCompiler) checkStimulus(name world.Text) {
+	plain := strings.TrimSuffix(string(slices.Compact([]rune(strings.ToLower(name.Value)))), "s")
+	if plain != name.Value && slices.Contains(builtinTriggers, plain) {
+		warn(c.problems, name.Pos, "%q is a stimulus of its own, which %q doesn't set off; did you mean that?", name.Value, plain)
+	}
 }

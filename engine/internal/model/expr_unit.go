@@ -16,9 +16,9 @@ import (
 // numberWithWord matches quoted text and names too, to pass over them.
 var numberWithWord = regexp.MustCompile(`"[^"]*"|'[^']*'|[\pL_][\pL\d_]*|((?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)(?:\p{Zs}*([\pL°][\pL\pN°_]*(?:/[\pL°][\pL\pN°_]*)*))?`)
 
-// liftUnits notes the unit after each number and blanks it out, since the parser
+// extractUnits notes the unit after each number and blanks it out, since the parser
 // knows of none. Everything else stays in its column.
-func (x exprBuilder) liftUnits() (string, bool) {
+func (x exprBuilder) extractUnits() (string, bool) {
 	text, done := x.text.Value, 0
 	var out strings.Builder
 	for _, m := range numberWithWord.FindAllStringSubmatchIndex(text, -1) {
@@ -31,7 +31,7 @@ func (x exprBuilder) liftUnits() (string, bool) {
 		}
 		name := world.Text{Value: text[m[4]:m[5]], Pos: x.text.Pos}
 		if x.m.Unit(name.Value) == nil {
-			if x.awkwardID() != "" {
+			if x.unquotedID() != "" {
 				break
 			}
 			name.Pos.Column += utf8.RuneCountInString(text[:m[4]])
@@ -50,7 +50,7 @@ func (x exprBuilder) arithmetic(n ast.Node, op Op, a, b *Expr) *Expr {
 	if op == OpDiv && b.Type == Number && b.IsConstant(0) && x.exprs.others == nil {
 		warn(x.problems, x.at(n, "").Pos, "this divides by zero, and so always fails")
 	}
-	if (op == OpMul || op == OpDiv || op == OpPow) && (a.Unit.isUnwieldy() || b.Unit.isUnwieldy()) {
+	if (op == OpMul || op == OpDiv || op == OpPow) && (a.Unit.isTooLarge() || b.Unit.isTooLarge()) {
 		return x.fail(n, "this multiplies too many units")
 	}
 	switch op {

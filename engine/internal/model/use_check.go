@@ -44,25 +44,25 @@ func (x exprBuilder) noteUse(who *Expr, a *Attribute, pos world.Pos, writes bool
 	}
 }
 
-// sample is one way in which a class turns up in the world.
-type sample struct {
+// attributeSet is the attributes that some instance of a class starts with, and a name for it in messages.
+type attributeSet struct {
 	name       string
 	attributes Settings
 }
 
-// samples lists, by class, the different sets of attributes that its instances,
+// attributeSets lists, by class, the different sets of attributes that its instances,
 // stock and created things start with.
-func (c *useChecker) samples() [][]sample {
-	all := make([][]sample, len(c.classes.drafts))
-	var add func(class *Class, s sample, inventory []Stock)
+func (c *useChecker) attributeSets() [][]attributeSet {
+	all := make([][]attributeSet, len(c.classes.drafts))
+	var add func(class *Class, s attributeSet, inventory []Stock)
 	stock := func(class *Class) {
 		if class != nil {
-			add(class, sample{"a " + class.Name, class.Attributes}, slices.Concat(class.Parts, class.Inventory))
+			add(class, attributeSet{"a " + class.Name, class.Attributes}, slices.Concat(class.Parts, class.Inventory))
 		}
 	}
-	add = func(class *Class, s sample, inventory []Stock) {
+	add = func(class *Class, s attributeSet, inventory []Stock) {
 		sameAttribute := func(a, b Setting) bool { return a.Attribute == b.Attribute }
-		if !slices.ContainsFunc(all[class.ID], func(old sample) bool { return slices.EqualFunc(old.attributes, s.attributes, sameAttribute) }) {
+		if !slices.ContainsFunc(all[class.ID], func(old attributeSet) bool { return slices.EqualFunc(old.attributes, s.attributes, sameAttribute) }) {
 			all[class.ID] = append(all[class.ID], s)
 			for _, item := range inventory {
 				stock(item.Class)
@@ -71,7 +71,7 @@ func (c *useChecker) samples() [][]sample {
 	}
 	for _, inst := range c.m.Instances.All {
 		if inst.Class != nil {
-			add(inst.Class, sample{inst.ID, inst.Attributes}, nil)
+			add(inst.Class, attributeSet{inst.ID, inst.Attributes}, nil)
 			for _, item := range slices.Concat(inst.Class.Parts, inst.Inventory) {
 				stock(item.Class)
 			}
@@ -90,9 +90,9 @@ func (c *useChecker) samples() [][]sample {
 // checkReads reports attributes that a role is known to lack. An owner or a
 // pursuer must have them. Of the actors and tools, some one must.
 func (c *useChecker) checkReads() {
-	samples := c.samples()
+	samples := c.attributeSets()
 	for _, r := range c.reads {
-		classes, every := c.fillers(r)
+		classes, every := c.roleClasses(r)
 		lacking, deriving, some := "", "", false
 		if r.named != "" && r.class.Formula(r.attribute) == nil {
 			c.problems.Addf(r.pos, "%s has no attribute %s; list it under the instance or its class", r.named, r.attribute.Name)
@@ -103,7 +103,7 @@ func (c *useChecker) checkReads() {
 				deriving, some = class.Name, some || !r.writes
 				continue
 			}
-			if slices.ContainsFunc(class.Lineage, func(a *Class) bool { return c.classes.drafts[a.ID].orphan }) {
+			if slices.ContainsFunc(class.Lineage, func(a *Class) bool { return c.classes.drafts[a.ID].unknownParent }) {
 				continue
 			}
 			_, has := class.Attributes.Get(r.attribute)
@@ -125,19 +125,19 @@ func (c *useChecker) checkReads() {
 	}
 }
 
-// fillers lists the classes that can fill a role, and says whether each of them
-// is bound to.
-func (c *useChecker) fillers(r roleRead) (classes []*Class, every bool) {
+// roleClasses lists the classes that can fill a role, and says whether every one of
+// them will, as opposed to only some.
+func (c *useChecker) roleClasses(r roleRead) (classes []*Class, every bool) {
 	where := func(keep func(*Class) bool) []*Class {
 		return slices.DeleteFunc(slices.Clone(c.m.Classes.All), func(class *Class) bool { return !keep(class) })
 	}
 	switch {
-	case r.cast != nil && r.role != It:
+	case r.participants != nil && r.role != It:
 		i := int(Bool(r.role != Self))
-		if r.cast[i].Class == nil {
+		if r.participants[i].Class == nil {
 			return nil, false
 		}
-		return where(func(class *Class) bool { return r.cast.Takes(i, class) }), false
+		return where(func(class *Class) bool { return r.participants.Takes(i, class) }), false
 	case r.role == Self && r.class != nil:
 		return []*Class{r.class}, true
 	case r.role == Self:

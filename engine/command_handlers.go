@@ -62,7 +62,7 @@ func (w *World) spawn(c Command, r *CommandResult) (func(), error) {
 		return nil, err
 	}
 	r.ID = w.state.ID(h)
-	return nil, w.turn(h, c)
+	return nil, w.rotate(h, c)
 }
 
 func (w *World) class(name string) (*model.Class, error) {
@@ -72,7 +72,7 @@ func (w *World) class(name string) (*model.Class, error) {
 	return nil, unknown("class", name, w.model.Classes.Names)
 }
 
-func (w *World) turn(h state.Handle, c Command) error {
+func (w *World) rotate(h state.Handle, c Command) error {
 	if len(c.Rotation) == 0 {
 		return nil
 	}
@@ -150,7 +150,7 @@ func (w *World) move(c Command, _ *CommandResult) (func(), error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := w.turn(h, c); err != nil || c.In == "" && len(c.At) == 0 {
+	if err := w.rotate(h, c); err != nil || c.In == "" && len(c.At) == 0 {
 		return nil, err
 	}
 	holder, at, err := w.destination(c, w.state.Space(h), w.state.Position(h))
@@ -208,6 +208,6 @@ func (w *World) stop(c Command, _ *CommandResult) (func(), error) {
 }
 
 func (w *World) pursue(c Command, _ *CommandResult) (func(), error) {
-	actor, aim, err := w.aim(c.Actor, c.Goal)
+	actor, aim, err := w.resolveGoal(c.Actor, c.Goal)
 	return func() { w.crowd.Order(actor, &aim) }, err
 }

@@ -69,11 +69,11 @@ func product(a, b *Unit, power int) *Unit {
 	return out
 }
 
-// isUnwieldy reports whether a unit is the product of so many that its exact size would fill the memory.
-func (u *Unit) isUnwieldy() bool {
-	const longestName, mostBits = 1000, 2000
+// isTooLarge reports whether a unit is the product of so many that its exact size would fill the memory.
+func (u *Unit) isTooLarge() bool {
+	const maxName, maxBits = 1000, 2000
 	bits := func(r *big.Rat) int { return r.Num().BitLen() + r.Denom().BitLen() }
-	return u != nil && (len(u.Name) > longestName || bits(u.scale)+bits(u.zero) > mostBits)
+	return u != nil && (len(u.Name) > maxName || bits(u.scale)+bits(u.zero) > maxBits)
 }
 
 // String writes the powers as in "length^2 per time".

@@ -43,8 +43,8 @@ type Member struct {
 // Members lists what a class has, as it was written.
 func (s *Sketch) Members(c *Class) (members []Member) {
 	d := s.drafts[c.ID]
-	for _, m := range d.final {
-		// The flags that a sequence is spelled out with are in no declaration.
+	for _, m := range d.allMembers {
+		// The flags that a sequence is expanded into are in no declaration.
 		own := ownMembers(m.from)
 		i := slices.IndexFunc(own, m.sameName)
 		if i < 0 {

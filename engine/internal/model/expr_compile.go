@@ -26,27 +26,27 @@ type exprCompiler struct {
 	others Directory
 }
 
-// scope is what an expression may name, and whose it is.
+// scope is what an expression may name, and the rule that it belongs to.
 type scope struct {
-	roles    []string // By Role; empty where there is no such role.
-	service  *Service
-	class    *Class
-	goal     *Goal
-	cast     Participants
-	named    string     // The instance that is read, in place of a role.
-	assigned *Attribute // What the expression's value goes into.
-	// stands has what `it` and `judge` stand for inside a family or a predicate.
-	stands map[string]*Expr
+	roles        []string // By Role; empty where there is no such role.
+	service      *Service
+	class        *Class
+	goal         *Goal
+	participants Participants
+	named        string     // The instance that is read, in place of a role.
+	assigned     *Attribute // What the expression's value goes into.
+	// macroArgs has what `it` and `judge` stand for inside a family or a predicate.
+	macroArgs map[string]*Expr
 	// guarded is set where a test of some class comes first, so that an attribute
 	// may rightly be lacking.
-	guarded    bool
-	depth      int
-	timed      bool          // Whether elapsed() means something.
-	unit       *Unit         // What the value is converted to.
-	difference bool          // Whether it is a change, so that a scale's zero doesn't count.
-	struck     bool          // Whether strength() means something.
-	per        time.Duration // The time of a rate, whose value may then be in a unit such as l/s.
-	past       *int          // Counts uses of was; nil where it is not allowed.
+	guarded     bool
+	depth       int
+	hasElapsed  bool          // Whether elapsed() means something.
+	unit        *Unit         // What the value is converted to.
+	difference  bool          // Whether it is a change, so that a scale's zero doesn't count.
+	hasStrength bool          // Whether strength() means something.
+	per         time.Duration // The time of a rate, whose value may then be in a unit such as l/s.
+	wasCount    *int          // Counts uses of was; nil where it is not allowed.
 }
 
 func (s scope) role(name string) Role { return Role(slices.Index(s.roles, name)) }
@@ -69,12 +69,12 @@ func (c *exprCompiler) builder(t world.Text, in scope) exprBuilder {
 	return exprBuilder{c.m, c.problems, c, in, t, map[int]*Unit{}}
 }
 
-var bad = &Expr{Type: invalid}
+var invalidExpr = &Expr{Type: invalid}
 
 // compile compiles text that must have the given type.
 func (c *exprCompiler) compile(t world.Text, want Type, in scope) *Expr {
 	x := c.builder(t, in)
-	e := bad
+	e := invalidExpr
 	if node := x.syntax(); node != nil && want == State {
 		e = x.stateOf(in.assigned, node)
 	} else if node != nil {
@@ -111,7 +111,7 @@ func (c *exprCompiler) parse(t world.Text, in scope) *Expr {
 	if node := x.syntax(); node != nil {
 		return x.compile(node)
 	}
-	return bad
+	return invalidExpr
 }
 
 // at gives a part of the expression its place in the file.
@@ -123,7 +123,7 @@ func (x exprBuilder) at(n ast.Node, value string) world.Text {
 
 func (x exprBuilder) fail(n ast.Node, format string, args ...any) *Expr {
 	x.problems.Addf(x.at(n, "").Pos, format, args...)
-	return bad
+	return invalidExpr
 }
 
 func (x exprBuilder) typed(n ast.Node, want Type) *Expr { return x.check(n, x.compile(n), want) }
@@ -209,7 +209,7 @@ var absentRoles = map[string]string{
 }
 
 func (x exprBuilder) identifier(n *ast.IdentifierNode) *Expr {
-	if e := x.stands[n.Value]; e != nil {
+	if e := x.macroArgs[n.Value]; e != nil {
 		return e
 	}
 	if r := x.role(n.Value); r >= 0 {
@@ -222,7 +222,7 @@ func (x exprBuilder) identifier(n *ast.IdentifierNode) *Expr {
 		if why, ok := absentRoles[n.Value]; ok {
 			return x.fail(n, "%s", why)
 		}
-		if id := x.awkwardID(); id != "" && strings.Contains(id, n.Value) {
+		if id := x.unquotedID(); id != "" && strings.Contains(id, n.Value) {
 			return x.fail(n, "unknown instance %q; write id(%q)", n.Value, id)
 		}
 		if x.m.Attributes.Get(n.Value) != nil {
@@ -247,7 +247,7 @@ func (x exprBuilder) named(id world.Text) *Expr {
 	if !x.knows(id.Value) {
 		roles := slices.DeleteFunc(slices.Clone(x.roles), func(r string) bool { return r == "" })
 		x.problems.AddUnknown("instance", id, slices.Concat(roles, x.instanceNames()))
-		return bad
+		return invalidExpr
 	}
 	if inst := x.m.Instances.Get(id.Value); x.exprs.others == nil {
 		if inst.Copies() > 0 {
@@ -267,7 +267,7 @@ func (x exprBuilder) member(n *ast.MemberNode) *Expr {
 	text := x.at(name, name.Value)
 	a := x.m.Attributes.Find("attribute", text, x.problems)
 	if a == nil || who.Type == invalid {
-		return bad
+		return invalidExpr
 	}
 	x.noteUse(who, a, text.Pos, false)
 	return &Expr{Op: OpAttribute, Type: a.Type, Attribute: a, Unit: a.Unit, Args: []*Expr{who}}
@@ -328,7 +328,7 @@ func (x exprBuilder) equality(op Op, l, r ast.Node) *Expr {
 	switch left := x.compile(l); left.Type {
 	case invalid:
 		x.compile(r) // It may have mistakes of its own.
-		return bad
+		return invalidExpr
 	case word:
 		return x.fail(l, "a quoted name is compared with an attribute that has states")
 	case State:
@@ -342,7 +342,7 @@ func (x exprBuilder) equality(op Op, l, r ast.Node) *Expr {
 
 func operation(op Op, result Type, args ...*Expr) *Expr {
 	if slices.ContainsFunc(args, func(e *Expr) bool { return e.Type == invalid }) {
-		return bad
+		return invalidExpr
 	}
 	return fold(&Expr{Op: op, Type: result, Args: args})
 }
