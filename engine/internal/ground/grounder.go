@@ -75,29 +75,29 @@ type grounder struct {
 	seen    map[uint64]bool // The digests of those.
 	handed  int             // How many of them the planner has had.
 
-	mem    slabs
+	mem    arenas
 	memory memory.Gauge
 }
 
-// slabs is the memory that the next search can use again.
-type slabs struct {
-	drafts     slab[draft]
-	parties    slab[party]
-	conditions slab[planner.Condition]
-	changes    slab[planner.Effect]
-	attempts   slab[attempt]
-	readers    slab[*attempt]
-	emitted    slab[planner.Action]
-	steps      slab[step]
-	tokens     slab[token]
-	tokenLists slab[*token]
-	places     slab[place]
-	offers     slab[offer]
-	classes    slab[census]
-	sightings  slab[candidate]
+// arenas is the memory that the next search can use again.
+type arenas struct {
+	drafts     arena[draft]
+	parties    arena[party]
+	conditions arena[planner.Condition]
+	changes    arena[planner.Effect]
+	attempts   arena[attempt]
+	readers    arena[*attempt]
+	emitted    arena[planner.Action]
+	steps      arena[step]
+	tokens     arena[token]
+	tokenLists arena[*token]
+	places     arena[place]
+	offers     arena[offer]
+	classes    arena[census]
+	sightings  arena[candidate]
 }
 
-func (s *slabs) resetSlabs() {
+func (s *arenas) reset() {
 	for _, one := range [...]interface{ reset() }{
 		&s.drafts, &s.parties, &s.conditions, &s.changes, &s.attempts, &s.readers, &s.emitted, &s.steps,
 		&s.tokens, &s.tokenLists, &s.places, &s.offers, &s.classes, &s.sightings,
@@ -144,7 +144,7 @@ func (g *grounder) release() {
 	if len(g.vars.all) > small || len(g.actions) > small {
 		return
 	}
-	g.mem.resetSlabs()
+	g.mem.reset()
 	clear(g.seen)
 	*g = grounder{
 		mem: g.mem, seen: g.seen, queue: emptied(g.queue), actions: emptied(g.actions),

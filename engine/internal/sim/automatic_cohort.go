@@ -24,7 +24,7 @@ func (au *Automatic) cohort(service *model.Service, due model.Ticks) *cohort {
 	key := cohortKey{service, due}
 	if au.cohorts[key] == nil {
 		au.cohorts[key] = &cohort{cohortKey: key}
-		au.sim.Timers.queue.push(Timer{Due: due, service: service.ID, age: -1, cohort: au.cohorts[key]})
+		au.sim.Timers.queue.Push(Timer{Due: due, service: service.ID, age: -1, cohort: au.cohorts[key]})
 	}
 	return au.cohorts[key]
 }

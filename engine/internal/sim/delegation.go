@@ -8,6 +8,7 @@ import (
 
 	"github.com/kbd/kbd/engine/internal/model"
 	"github.com/kbd/kbd/engine/internal/state"
+	"github.com/kbd/kbd/internal/container"
 )
 
 // arrivalTolerance is how far a target may have moved during the game's walk to it, beyond
@@ -32,7 +33,7 @@ type Delegation struct {
 	timeouts map[state.Handle]model.Ticks
 	issued   int64
 	awaited  map[int64]*Job
-	due      queue[deadline]
+	due      container.Heap[deadline]
 }
 
 type deadline struct {
@@ -40,10 +41,12 @@ type deadline struct {
 	step int64
 }
 
+// Before orders deadlines by their ticks, and then by their steps.
+func (d deadline) Before(e deadline) bool { return d.at < e.at || d.at == e.at && d.step < e.step }
+
 func newDelegation(s *Sim) Delegation {
 	return Delegation{
 		sim: s, timeouts: map[state.Handle]model.Ticks{}, awaited: map[int64]*Job{},
-		due: queue[deadline]{before: func(a, b deadline) bool { return a.at < b.at || a.at == b.at && a.step < b.step }},
 	}
 }
 
@@ -91,7 +94,7 @@ func (dg *Delegation) issue(j *Job, takes model.Ticks) {
 
 func (dg *Delegation) expect(j *Job) {
 	dg.awaited[j.Step] = j
-	dg.due.push(deadline{j.deadline, j.Step})
+	dg.due.Push(deadline{j.deadline, j.Step})
 }
 
 // withdraw ends the wait for a report. The game is told, unless it has reported.
@@ -180,8 +183,8 @@ func (dg *Delegation) Locate(h, space state.Handle, at model.Point) error {
 // failOverdue fails the steps that the game hasn't reported on in time.
 func (dg *Delegation) failOverdue() {
 	s := dg.sim
-	for len(dg.due.items) > 0 && dg.due.items[0].at <= s.Now {
-		if j := dg.awaited[dg.due.pop().step]; j != nil && !dg.extendDeadline(j) {
+	for len(dg.due) > 0 && dg.due[0].at <= s.Now {
+		if j := dg.awaited[dg.due.Pop().step]; j != nil && !dg.extendDeadline(j) {
 			s.Jobs.finish(j, errTimedOut)
 		}
 	}

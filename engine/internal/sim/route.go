@@ -6,6 +6,7 @@ import (
 
 	"github.com/kbd/kbd/engine/internal/model"
 	"github.com/kbd/kbd/engine/internal/state"
+	"github.com/kbd/kbd/internal/container"
 )
 
 // Routes finds the way from an actor to a target, through the doors that let it pass.
@@ -119,14 +120,14 @@ func (rt *Routes) search(actor state.Handle, start *routeNode, sides []state.Han
 	if slices.Contains(sides, start.space) {
 		return &routeNode{leg: leg{space: start.space, to: end}, metres: s.Travel.Cost(start.to, end), from: start}
 	}
-	open := queue[*routeNode]{before: func(a, b *routeNode) bool { return a.estimate < b.estimate }}
+	var open container.Heap[*routeNode]
 	goOn := func(w *routeNode, next leg, last bool) {
 		metres := w.metres + s.Travel.Cost(w.to, next.to)
-		open.push(&routeNode{next, metres, metres + next.to.Distance(end), w, last})
+		open.Push(&routeNode{next, metres, metres + next.to.Distance(end), w, last})
 	}
 	done := map[leg]bool{}
-	for open.push(start); len(open.items) > 0; {
-		w := open.pop()
+	for open.Push(start); len(open) > 0; {
+		w := open.Pop()
 		if w.last {
 			return w
 		}
@@ -192,3 +193,6 @@ func (rt *Routes) Accessible(actor, h state.Handle) bool {
 	start := routeNode{leg: leg{space: s.Space(actor), to: s.Position(actor)}}
 	return rt.search(actor, &start, s.Sides(site), s.Position(site)) != nil
 }
+
+// Before orders the open nodes of a search.
+func (n *routeNode) Before(other *routeNode) bool { return n.estimate < other.estimate }

@@ -118,7 +118,7 @@ func (s *Sim) saveActivity(out *savefile.State, uses []*Use) {
 		}
 	}
 	bySequence := func(a, b Timer) int { return cmp.Compare(a.sequence, b.sequence) }
-	for _, t := range slices.SortedFunc(slices.Values(s.Timers.queue.items), bySequence) {
+	for _, t := range slices.SortedFunc(slices.Values(s.Timers.queue), bySequence) {
 		switch at, d := (savefile.Timer{Due: t.Due, Sequence: t.sequence}), t.deferred; {
 		case t.job != nil && !t.job.Done:
 			out.Jobs = append(out.Jobs, savefile.Job{Act: s.saveAct(t.job.Act, t.job.Ref), Done: at})

@@ -51,7 +51,7 @@ func Empty(m *model.Model, seed uint64) *Sim {
 	s := &Sim{Store: store, Undo: &store.Undo, Events: &store.Events, Changes: &store.Changes, reported: map[faultKey]bool{}}
 	s.Evaluator = Evaluator{View: store.View, sim: s}
 	s.Lifecycle, s.Movement, s.Zones, s.Effects = Lifecycle{sim: s}, newMovement(s), newZones(s), Effects{s}
-	s.Automatic, s.Timers, s.Visits = newAutomatic(s), newTimers(s), newVisitBudget(s)
+	s.Automatic, s.Timers, s.Visits = newAutomatic(s), Timers{sim: s}, newVisitBudget(s)
 	s.Actions, s.Jobs, s.Uses, s.Modifiers = Actions{s}, Jobs{sim: s}, Uses{sim: s}, Modifiers{sim: s, stacks: map[modifierKey][]*Modifier{}}
 	s.Claims, s.Routes, s.Delegation, s.Watches = Claims{sim: s}, Routes{sim: s}, newDelegation(s), Watches{sim: s}
 	store.Changes.WakeConditions = s.Automatic.wake

@@ -8,6 +8,7 @@ import (
 
 	"github.com/kbd/kbd/engine/internal/model"
 	"github.com/kbd/kbd/engine/internal/state"
+	"github.com/kbd/kbd/internal/container"
 )
 
 // Timers has all that falls due at a later tick. Nothing that is idle is in it.
@@ -16,12 +17,10 @@ type Timers struct {
 	Intercept func(Timer)
 
 	sim      *Sim
-	queue    queue[Timer]
+	queue    container.Heap[Timer]
 	sequence int64 // How many have been set.
 	deferred int   // How many of them are reactions and delayed effects.
 }
-
-func newTimers(s *Sim) Timers { return Timers{sim: s, queue: queue[Timer]{before: Timer.Before}} }
 
 // Timer orders what falls due in one tick: by service as in the file, then by
 // the age of the actor or the owner. The ends of uses come last.
@@ -70,8 +69,8 @@ func (ts *Timers) Defer(delay model.Ticks, d *deferred) error {
 // Deferred yields the timers of reactions and delayed effects, each with its rule's owner.
 func (ts *Timers) Deferred() iter.Seq2[state.Handle, Timer] {
 	return func(yield func(state.Handle, Timer) bool) {
-		for i := 0; ts.deferred > 0 && i < len(ts.queue.items); i++ {
-			if t := ts.queue.items[i]; t.deferred != nil && !yield(t.deferred.env.Roles[model.Self], t) {
+		for i := 0; ts.deferred > 0 && i < len(ts.queue); i++ {
+			if t := ts.queue[i]; t.deferred != nil && !yield(t.deferred.env.Roles[model.Self], t) {
 				return
 			}
 		}
@@ -122,11 +121,11 @@ func (ts *Timers) set(delay model.Ticks, service *model.Service, who state.Handl
 	if service != nil {
 		t.service = service.ID
 	}
-	ts.queue.push(t)
+	ts.queue.Push(t)
 }
 
 func (ts *Timers) fireDue() {
-	for len(ts.queue.items) > 0 && ts.queue.items[0].Due <= ts.sim.Now {
-		ts.fire(ts.queue.pop())
+	for len(ts.queue) > 0 && ts.queue[0].Due <= ts.sim.Now {
+		ts.fire(ts.queue.Pop())
 	}
 }
