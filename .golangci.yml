@@ -6,9 +6,14 @@ linters:
   enable:
     - bodyclose
     - errorlint
+    - exhaustive
     - nilerr
     - revive
     - unconvert
+  settings:
+    exhaustive:
+      # A switch marked //exhaustive:enforce must name every constant, even if it has a default.
+      explicit-exhaustive-switch: true
   exclusions:
     presets:
       - std-error-handling

@@ -204,14 +204,14 @@ func (w *World) byService(q *instanceSearch, fits func(owner state.Handle, servi
 
 func (w *World) supplies(owner state.Handle, service *model.Service, class *model.Class) bool {
 	return slices.ContainsFunc(service.Effects(), func(e *model.Effect) bool {
-		switch e.Kind {
-		case model.Supply:
+		switch {
+		case e.Has(model.Moves) && e.Subject() == model.OnPortion:
 			narrower := class
 			if e.Class.Is(class) {
 				narrower = e.Class
 			}
 			return e.From.IsRole(service.Owner) && overlaps(e.Class, class) && w.state.Amount(owner, narrower) > 0
-		case model.Create, model.Mix:
+		case e.Has(model.Creates):
 			return e.Class.Is(class) || e.Random && class.Is(e.Class)
 		}
 		return false
@@ -224,12 +224,12 @@ func overlaps(a, b *model.Class) bool { return a.Is(b) || b.Is(a) }
 // demands reports whether the service would take some things of the class.
 func demands(service *model.Service, class *model.Class) bool {
 	takes := func(e *model.Effect) bool {
-		switch e.Kind {
-		case model.Discard:
+		switch {
+		case e.Has(model.Removes) && e.Subject() == model.OnPortion:
 			return overlaps(e.Class, class)
-		case model.Supply:
+		case e.Has(model.Moves) && e.Subject() == model.OnPortion:
 			return !e.From.IsRole(service.Owner) && overlaps(e.Class, class)
-		case model.Mix:
+		case e.Subject() == model.OnMixture:
 			return slices.ContainsFunc(e.Class.Ingredients, func(in model.Stock) bool { return overlaps(in.Class, class) })
 		}
 		return false

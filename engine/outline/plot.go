@@ -50,13 +50,13 @@ func plotsOf(s *model.Sketch, class *model.Class, service *model.Service) (plots
 		for _, e := range effects {
 			plot, value, within := Plot{Service: service.Name}, e.Formula, metres
 			switch {
-			case e.Kind == model.Set:
+			case e.Has(model.Sets):
 				plot.Y, plot.Unit, value = e.Attribute.Name, unitName(e.Attribute.Unit), e.Value
-			case e.Kind == model.Add:
+			case e.Has(model.Adds):
 				plot.Y, plot.Unit, value = "change of "+e.Attribute.Name, unitName(e.Attribute.Unit), e.Value
 			case e.Kind == model.Chance:
 				plot.Y, value = "chance", e.Value
-			case e.Kind == model.Each && e.Value != nil:
+			case e.Has(model.Loops) && e.Value != nil:
 				if radius, ok := (formula{e.Value, class, service.Owner}).at(0, 0); ok && radius > 0 {
 					within = radius
 				}

@@ -159,10 +159,7 @@ func othersProperty(s *sim.Evaluator, a *agent, service *model.Service, target, 
 		owned, mine = s.Ownership(a.self, *a.class.Respects, h)
 		property = h
 	}
-	takes := func(e *model.Effect) bool {
-		return (e.Kind == model.Move || e.Kind == model.Destroy) && e.Who.IsRole(model.Self)
-	}
-	if owned && !mine && slices.ContainsFunc(service.Effects(), takes) {
+	if owned && !mine && service.TakesTarget() {
 		return property
 	}
 	return 0

@@ -143,7 +143,7 @@ func (t *tracer) value(e *model.Expr, env *sim.Env) (model.Value, error) {
 			return v, err
 		}
 		return t.value(e.Args[1], env)
-	case op == model.OpAny || op == model.OpAll || op == model.OpCount:
+	case op.Has(model.Quantifies):
 		return t.quantify(e, *env)
 	case op.IsComparison() && e.Args[0].Type == model.Number:
 		return t.compare(e, env)
@@ -217,7 +217,7 @@ func (t *tracer) number(e *model.Expr, env *sim.Env, r margin) {
 		t.drifts(r.up, t.s.Model.Seconds(1))
 	case op == model.OpDistance:
 		t.drifts(min(r.down, r.up), t.pace(t.thing(e.Args[0], env, true))+t.pace(t.thing(e.Args[1], env, true)))
-	case op == model.OpAny || op == model.OpAll || op == model.OpCount:
+	case op.Has(model.Quantifies):
 		_, _ = t.quantify(e, *env) // Whoever wants the value gets the fault too.
 	default:
 		t.other(e, env)
@@ -246,24 +246,24 @@ func (t *tracer) other(e *model.Expr, env *sim.Env) {
 			t.number(arg, env, margin{})
 		default:
 			h := t.thing(arg, env, true)
-			if op == model.OpInside || op == model.OpNearest {
+			if op.Has(model.ReadsPositions) {
 				t.drifts(0, t.pace(h))
 			}
-			if op == model.OpAmount && t.s.IsSpace(h) {
+			if op.Has(model.ReadsStock) && t.s.IsSpace(h) {
 				t.watchClass(e.Class)
 			}
 		}
 	}
-	switch op {
-	case model.OpNamed, model.OpNearest:
+	switch {
+	case op.Has(model.Finds):
 		t.follow(state.Handle(t.eval(e, env)), touches)
-		if op == model.OpNearest {
+		if e.Class != nil {
 			t.watchClass(e.Class)
 		}
 		if t.eval(e, env) == 0 {
 			t.after(t.s.Model.Ticks(rescanInterval))
 		}
-	case model.OpConnected, model.OpRunning, model.OpScore, model.OpMet, model.OpDifficulty:
+	case op.Has(model.ReadsChain | model.ReadsActivity | model.ReadsScenario | model.ReadsClock):
 		t.drifts(0, 1)
 	}
 }

@@ -155,7 +155,9 @@ func (a *Abilities) noteService(in ruleContext) {
 	a.noteReads(s.While)
 	a.noteReads(s.CostFormula)
 	for _, d := range s.Demands {
-		if a.notePortion(d.Portion); d.Fate != model.Keep {
+		a.noteReads(d.Formula)
+		a.noteReads(d.Where)
+		if a.noteCounted(d.Class); d.Fate != model.Keep {
 			// A transfer makes the same classes relevant as consuming does.
 			a.noteEffects([]*model.Effect{{Kind: model.Discard, Portion: d.Portion}}, in)
 		}
@@ -176,32 +178,32 @@ func (a *Abilities) noteService(in ruleContext) {
 
 func (a *Abilities) noteEffects(effects []*model.Effect, in ruleContext) {
 	for _, e := range effects {
-		for _, x := range []*model.Expr{e.Value, e.Who, e.From, e.To} {
+		for _, x := range e.Exprs() {
 			a.noteReads(x)
 		}
-		switch a.notePortion(e.Portion); {
-		case e.Kind == model.Perform:
+		switch a.noteCounted(e.Class); {
+		case e.Has(model.Performs):
 			a.noteReaction(e, in)
-		case e.Kind >= model.If:
+		case e.Has(model.Nests):
 			inner := in
-			if e.Kind == model.Each {
+			if e.Has(model.Loops) {
 				role := e.Member
 				inner.classes[role], inner.own[role], inner.actor[role] = a.fitting(e.Class), false, false
 			}
-			if e.Kind == model.After && in.timing == Gradual {
+			if e.Has(model.Delays) && in.timing == Gradual {
 				inner.timing = Unplannable
 			}
 			inner.path = append(slices.Clip(in.path), Branch{e, false})
 			a.noteEffects(e.Do, inner)
 			inner.path = append(slices.Clip(in.path), Branch{e, true})
 			a.noteEffects(e.Else, inner)
-		case e.Kind == model.Flow:
+		case e.Has(model.Flows):
 			a.noteFlow(e, in)
-		case e.Kind == model.Raise:
+		case e.Has(model.Raises):
 			for _, event := range a.Model.Triggers.All[e.Index] {
 				a.noteContextEvent(event, in)
 			}
-		case e.Kind < model.Perform || e.Kind == model.Shift:
+		default:
 			a.noteEffect(e, in)
 		}
 	}
@@ -235,12 +237,10 @@ func (a *Abilities) ReactsTo(s *model.Service, reaction *model.Effect) bool {
 	return s.With == nil && slices.Contains(a.Model.Actions.All[reaction.Index].CountsAs, s.Action)
 }
 
-func (a *Abilities) notePortion(p model.Portion) {
-	a.noteReads(p.Formula)
-	a.noteReads(p.Where)
-	if p.Class != nil {
-		a.Counted[p.Class.ID] = true
-		for _, in := range p.Class.Ingredients {
+func (a *Abilities) noteCounted(class *model.Class) {
+	if class != nil {
+		a.Counted[class.ID] = true
+		for _, in := range class.Ingredients {
 			a.Counted[in.Class.ID] = true
 		}
 	}
@@ -251,14 +251,14 @@ func (a *Abilities) noteReads(e *model.Expr) {
 		return
 	}
 	for n := range e.Nodes() {
-		switch n.Op {
-		case model.OpAttribute:
+		switch {
+		case n.Op.Has(model.ReadsAttribute):
 			a.noteRead(n.Attribute)
-		case model.OpAny, model.OpAll, model.OpCount:
+		case n.Op.Has(model.Quantifies):
 			mark(a.Individual, n.Class.Family)
-		case model.OpAmount, model.OpParts:
+		case n.Op.Has(model.Counts):
 			a.Counted[n.Class.ID] = true
-		case model.OpStowed:
+		case n.Op == model.OpStowed:
 			a.Inventories = lists.AppendNew(a.Inventories, n.Name)
 		}
 		if !n.Op.IsComparison() {
@@ -311,15 +311,15 @@ func (a *Abilities) classesOf(e *model.Expr, in ruleContext) []*model.Class {
 // subjectsOf lists the classes that an effect can be about, or more.
 func (a *Abilities) subjectsOf(e *model.Effect, in ruleContext) []*model.Class {
 	switch {
-	case e.Kind == model.Mix:
+	case e.Subject() == model.OnMixture:
 		classes := []*model.Class{e.Class}
 		for _, in := range e.Class.Ingredients {
 			classes = append(classes, in.Class.Family...)
 		}
 		return classes
-	case e.Kind == model.Create && !e.Random:
+	case e.Spawns() && !e.Random:
 		return CreatedWith(e.Class)
-	case e.Who == nil:
+	case e.Subject() == model.OnPortion:
 		return e.Class.Family
 	}
 	return a.classesOf(e.Who, in)

@@ -25,7 +25,6 @@ func (a *Abilities) noteFlow(e *model.Effect, in ruleContext) {
 		loss = Number(-e.Value.Value)
 	}
 	a.noteRead(e.Attribute)
-	a.noteReads(e.UpTo)
 	a.noteEffect(&model.Effect{Kind: model.Add, Who: e.To, Attribute: e.Attribute, Value: e.Value}, in)
 	a.noteEffect(&model.Effect{Kind: model.Add, Who: e.From, Attribute: e.Attribute, Value: loss}, in)
 }
@@ -62,24 +61,26 @@ func (a *Abilities) noteEffect(e *model.Effect, in ruleContext) {
 	switch {
 	case e.IsAssignment():
 		a.noteAssignment(r, in)
-	case e.Kind == model.Shift:
+	case e.Has(model.Shifts):
 		a.Shifting = append(a.Shifting, r)
-	case e.Kind == model.Relate || e.Kind == model.Unrelate:
+	case e.Has(model.Relates | model.Unrelates):
 		r.Objects, a.Relating = a.classesOf(e.To, in), append(a.Relating, r)
 		for _, end := range []*model.Expr{e.Who, e.To} {
 			if classes := a.classesOf(end, in); len(classes) < len(a.Individual) {
 				mark(a.Individual, classes)
 			}
 		}
-	default:
+	case e.Has(model.Moves | model.Creates | model.Removes | model.Transforms):
 		a.noteMove(r)
+	default:
+		panic(model.Unhandled(e.Kind))
 	}
 }
 
 func (a *Abilities) noteAssignment(r *EffectRule, in ruleContext) {
 	id, s := r.Attribute.ID, r.Service
 	repeated := s.Every > 0 && r.Timing == Instant && in.reactions == 0 && !slices.Contains(model.Flatten(s.During), r.Effect)
-	if repeated && r.Kind == model.Add && len(s.Demands) == 0 && !slices.ContainsFunc(r.Path, func(t Branch) bool { return t.Kind == model.After }) {
+	if repeated && r.Has(model.Adds) && len(s.Demands) == 0 && !slices.ContainsFunc(r.Path, func(t Branch) bool { return t.Has(model.Delays) }) {
 		r.Timing = Gradual
 	}
 	a.Assigning[id] = append(a.Assigning[id], r)
@@ -94,35 +95,34 @@ func (a *Abilities) noteMove(r *EffectRule) {
 	for _, c := range r.Subjects {
 		a.Moving[c.ID] = append(a.Moving[c.ID], r)
 	}
-	switch r.Kind {
-	case model.Transform:
+	switch {
+	case r.Has(model.Transforms):
 		a.Made[r.Class.ID], a.Moving[r.Class.ID] = true, lists.AppendNew(a.Moving[r.Class.ID], r)
-	case model.Create:
+	case r.Spawns():
 		mark(a.Made, r.Subjects)
-	case model.Mix:
+	case r.Has(model.Creates):
 		a.Made[r.Class.ID] = true
 	}
-	removes := r.Kind == model.Destroy || r.Who == nil && r.To == nil
 	switch {
 	case r.Timing == Unplannable:
 		mark(a.Unpredictable, r.Subjects)
-	case r.Kind == model.Transform:
+	case r.Has(model.Transforms):
 		for _, c := range r.Subjects {
 			if c != r.Class {
 				a.Forms[c.ID] = lists.AppendNew(a.Forms[c.ID], r.Class)
 			}
 		}
-	case r.Kind == model.Create:
+	case r.Spawns():
 		mark(a.Mobile, r.Subjects)
 	case r.OnActor:
 		a.ActorMoves = true
 	case r.Who != nil && r.Who.Op == model.OpNamed:
 		a.NamedMoves[r.Who.Name] = true
 	default:
-		if removes {
+		if r.Has(model.Removes) {
 			mark(a.Destructible, r.Subjects)
 		}
-		if r.Kind != model.Destroy || !r.Service.IsAutomatic() {
+		if !r.Destroys() || !r.Service.IsAutomatic() {
 			mark(a.Mobile, r.Subjects)
 		}
 	}
@@ -179,7 +179,7 @@ func (a *Abilities) outlastsAWalk(e *EffectRule) bool {
 func mayTransform(m *model.Model, class *model.Class) bool {
 	return slices.ContainsFunc(m.Services, func(s *model.Service) bool {
 		return slices.ContainsFunc(s.Effects(), func(e *model.Effect) bool {
-			return e.Kind == model.Transform && (!e.Who.IsRole(model.Self) || class.Offers(s))
+			return e.Has(model.Transforms) && (!e.Who.IsRole(model.Self) || class.Offers(s))
 		})
 	})
 }

@@ -22,40 +22,27 @@ func (x Estimator) Cost(pos model.Pos, cost *model.Expr) {
 	}
 }
 
-// estimated says what the planner can only estimate of some kinds of effect.
-var estimated = map[model.EffectKind]string{
-	model.After:   "a plan that waits for this delayed effect",
-	model.Perform: "a plan that waits for this reaction",
-	model.Mix:     "how much is mixed",
-	model.Flow:    "how much flows",
-	model.Shift:   "a plan with this effect, and doesn't follow where things are shifted to",
-	model.Raise:   "a plan with this effect, and doesn't count on what context events do",
-}
-
 // Effects reports on a list of effects and on those nested in them.
 func (x Estimator) Effects(effects []*model.Effect) {
 	for _, e := range effects {
 		switch {
 		case e.Pos.InStd():
-		case estimated[e.Kind] != "":
-			x.Warn(e.Pos, "the planner can only estimate %s", estimated[e.Kind])
+		case e.Kind.Info().Estimate != "":
+			x.Warn(e.Pos, "the planner can only estimate %s", e.Kind.Info().Estimate)
 		case e.Random:
 			x.Warn(e.Pos, "the planner can only estimate which kind of %s is made, and takes it to be the first", e.Class.Name)
 		case e.All && e.Class.Unit != nil:
 			x.Warn(e.Pos, "the planner can only estimate how much %s there will be", e.Class.Name)
-		case e.Kind == model.Each && (e.From != nil || e.Value != nil):
+		case e.Has(model.Loops) && (e.From != nil || e.Value != nil):
 			x.Warn(e.Pos, "the planner can only estimate which things of class %s this reaches, if they can be moved", e.Class.Name)
-		case e.Kind == model.OneOf:
-			x.Warn(e.Pos, "the planner can only estimate what is left to chance")
-			continue
-		case e.Kind == model.Chance:
-			x.Warn(e.Pos, "the planner can only estimate what is left to chance, and takes it to succeed")
 		case e.IsAssignment() && e.Value.Type == model.Number && len(x.changing(e.Value)) > 0:
 			x.Warn(e.Pos, "the planner can only estimate this change to %s, since its amount changes too", e.Attribute.Name)
 		case e.Formula != nil && len(x.changing(e.Formula)) > 0:
 			x.Warn(e.Pos, "the planner can only estimate this quantity of %s, since it changes", e.Class.Name)
 		}
-		x.Effects(slices.Concat(e.Do, e.Else))
+		if !e.Has(model.PicksOne) {
+			x.Effects(slices.Concat(e.Do, e.Else))
+		}
 	}
 }
 
@@ -63,7 +50,7 @@ func (x Estimator) Effects(effects []*model.Effect) {
 func (x Estimator) Condition(pos model.Pos, condition *model.Expr) {
 	for e := range condition.Nodes() {
 		switch {
-		case e.Op == model.OpNearest || e.Op == model.OpTime || e.Op == model.OpDistance || e.Op == model.OpInside:
+		case e.Op.Has(model.Frozen):
 			x.Warn(pos, "the planner can only estimate %s, and takes its present value", x.Format(e))
 		case e.Op.IsComparison() && e.Args[0].Type == model.Number && len(x.changing(e)) > 1:
 			x.Warn(pos, "the planner can only estimate %s, which has more than one number that changes", x.Format(e))

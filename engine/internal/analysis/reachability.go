@@ -48,14 +48,14 @@ func NewReachability(m *model.Model) *Reachability {
 	}
 	runs := func(s *model.Service) {
 		for _, e := range s.Effects() {
-			if e.Kind == model.Create && e.Random {
+			if e.Spawns() && e.Random {
 				for _, made := range e.Class.Family {
 					makes(made)
 				}
-			} else if e.Kind == model.Create || e.Kind == model.Mix || e.Kind == model.Transform {
+			} else if e.Has(model.Creates | model.Transforms) {
 				makes(e.Class)
 			}
-			if e.Kind == model.Transform {
+			if e.Has(model.Transforms) {
 				rc.noteTransform(s, e)
 			}
 		}
@@ -110,16 +110,13 @@ func (rc *Reachability) addEffects(s *model.Service) {
 	roles := rc.RolesOf(s)
 	for _, e := range s.Effects() {
 		r := reachableEffect{Effect: e, service: s}
-		switch e.Kind {
-		case model.If, model.Chance, model.OneOf, model.Each, model.After, model.Perform, model.Relate, model.Unrelate, model.Raise:
-			continue
-		case model.Supply, model.Create, model.Discard:
+		switch {
+		case e.Subject() == model.OnNothing || e.Has(model.Relates|model.Unrelates):
+			continue // Conditions on relations always count as possible.
+		case e.Subject() == model.OnPortion:
 			r.subjects = e.Class.Family
-		case model.Mix, model.Transform, model.Flow:
-		default:
-			if !e.Who.IsRole(model.Actor) {
-				r.subjects = rc.classesOf(e.Who, roles)
-			}
+		case e.Subject() == model.OnWho && !e.Has(model.Transforms) && !e.Who.IsRole(model.Actor):
+			r.subjects = rc.classesOf(e.Who, roles)
 		}
 		rc.effects = append(rc.effects, r)
 	}
@@ -187,7 +184,7 @@ func (rc *Reachability) noteInvoluntary() {
 	}
 	for _, s := range rc.m.AllServices() {
 		for _, e := range s.Effects() {
-			if e.Kind == model.Perform {
+			if e.Has(model.Performs) {
 				note(e.Index)
 			}
 		}

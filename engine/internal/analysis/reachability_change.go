@@ -22,9 +22,9 @@ func (rc *Reachability) changesTo(read *model.Expr, roles RoleClasses) (c change
 		}
 		c.undone = c.undone || slices.Contains(model.Flatten(r.service.During), r.Effect)
 		switch fixed := r.Value != nil && r.Value.Op == model.OpConstant; {
-		case fixed && r.Kind == model.Set:
+		case fixed && r.Has(model.Sets):
 			c.values = append(c.values, r.Attribute.Clamp(r.Value.Value))
-		case fixed && r.Kind == model.Add:
+		case fixed && r.Has(model.Adds):
 			c.rises, c.falls = c.rises || r.Value.Value > 0, c.falls || r.Value.Value < 0
 		default:
 			c.rises, c.falls = true, true
@@ -51,7 +51,7 @@ func (rc *Reachability) canProgress(e *model.Expr, want bool, roles RoleClasses)
 	case model.OpExists:
 		whose := rc.classesOf(e.Args[0], roles)
 		return want || slices.ContainsFunc(rc.effects, func(r reachableEffect) bool {
-			return rc.spills(r) || (r.Kind == model.Destroy || r.Kind == model.Discard) && overlap(r.subjects, whose)
+			return rc.spills(r) || r.Has(model.Removes) && r.Subject() != model.OnMixture && overlap(r.subjects, whose)
 		})
 	}
 	switch t := model.ComparisonOf(e, want); {
@@ -75,7 +75,7 @@ func (rc *Reachability) moves(classes []*model.Class) bool {
 
 // spills reports whether a rule removes something that has contents or parts.
 func (rc *Reachability) spills(r reachableEffect) bool {
-	return r.Kind == model.Destroy && slices.ContainsFunc(r.subjects, func(c *model.Class) bool { return rc.nonEmpty[c] })
+	return r.Destroys() && slices.ContainsFunc(r.subjects, func(c *model.Class) bool { return rc.nonEmpty[c] })
 }
 
 // Changers lists the services that can change an attribute which the expression is.

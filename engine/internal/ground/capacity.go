@@ -133,7 +133,7 @@ func (cr *capacityRules) lacksRoom() []string {
 func (cr *capacityRules) makeRoom(d *draft, st *step) bool {
 	g := cr.g
 	// What is spilled needs no room, and a mixture takes that of its ingredients.
-	exempt := st == nil || st.service != nil && slices.ContainsFunc(st.service.Effects(), func(e *model.Effect) bool { return e.Kind == model.Mix })
+	exempt := st == nil || st.service != nil && slices.ContainsFunc(st.service.Effects(), func(e *model.Effect) bool { return e.Subject() == model.OnMixture })
 	for _, b := range cr.loadChanges(nil, d.effects) {
 		if b.change > 0 && !exempt && !g.drafts.require(d, b.variable, 0, g.capacity(b.variable)-b.change) {
 			return false

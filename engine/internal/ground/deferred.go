@@ -51,7 +51,7 @@ func (sg *serviceGrounder) playDeferred(d draft, pending []*deferredEffect, last
 	pending = slices.Clone(pending)
 	for s := d.deferred; s != nil; s = s.earlier {
 		next := *s
-		next.due, next.reactions = last.due+s.due, last.reactions+int(model.Bool(s.effect.Kind == model.Perform))
+		next.due, next.reactions = last.due+s.due, last.reactions+int(model.Bool(s.effect.Has(model.Performs)))
 		if next.reactions <= analysis.MaxReactions && (g.request.MaxWait == 0 || next.due <= g.request.MaxWait) {
 			pending = slices.Insert(pending, 0, &next)
 		}
@@ -67,7 +67,7 @@ func (sg *serviceGrounder) playDeferred(d draft, pending []*deferredEffect, last
 	now := pending[0]
 	d.deferred, d.roles = nil, now.roles
 	var outcomes []draft
-	if now.effect.Kind == model.Perform {
+	if now.effect.Has(model.Performs) {
 		outcomes = sg.react(d, now.effect)
 	} else {
 		outcomes = g.effects.groundAll(d, now.effect.Do, now.service)

@@ -196,7 +196,7 @@ func (ex *explainer) describeInability(c planner.Condition) string {
 	}
 	for _, s := range v.token.class.Services {
 		if !s.IsAutomatic() && !g.rules.Class.Performs(s) && slices.ContainsFunc(s.Effects(), func(e *model.Effect) bool {
-			return e.Kind == model.Set && e.Attribute == v.attribute && e.Who.IsRole(model.Self) &&
+			return e.Has(model.Sets) && e.Attribute == v.attribute && e.Who.IsRole(model.Self) &&
 				e.Value.Op == model.OpConstant && c.Min <= int64(e.Value.Value) && int64(e.Value.Value) <= c.Max
 		}) {
 			return fmt.Sprintf(" (%s can't %s)", g.view.ID(g.actor), g.rules.Model.Actions.Names[s.Action])
@@ -218,7 +218,7 @@ func (ex *explainer) describeMissingActions(a *model.Attribute, c planner.Condit
 		switch {
 		case e.Attribute != a || !e.IsAssignment() || !e.Who.IsRole(model.Actor):
 			return false
-		case e.Kind == model.Set:
+		case e.Has(model.Sets):
 			return e.Value.Op == model.OpConstant && c.Min <= int64(e.Value.Value) && int64(e.Value.Value) <= c.Max
 		}
 		return falls == (e.Value.Op == model.OpSub && e.Value.Args[0].IsConstant(0) || e.Value.Op == model.OpConstant && e.Value.Value < 0)

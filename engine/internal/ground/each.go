@@ -215,7 +215,7 @@ func (lg *loopGrounder) near(d draft, a, b partyID, radius model.Value) []draft 
 		p, sure := g.parties.position(d, a)
 		q, alsoSure := g.parties.position(d, b)
 		if !sure || !alsoSure {
-			g.gaps.note(d, "foreseeing %s", guessedValues[model.OpDistance])
+			g.gaps.note(d, "foreseeing %s", model.OpDistance.Info().Guess)
 		}
 		return g.drafts.keep(d, p.Distance(q) <= radius)
 	})
@@ -229,11 +229,11 @@ func (lg *loopGrounder) descend(d draft, e *analysis.EffectRule, subject *model.
 	for _, turn := range e.Path {
 		drafts = g.drafts.each(drafts, func(d draft) []draft {
 			switch {
-			case turn.Kind == model.If && turn.Otherwise:
+			case turn.Has(model.Tests) && turn.Otherwise:
 				return g.conditions.unless(d, turn.Value)
-			case turn.Kind == model.If:
+			case turn.Has(model.Tests):
 				return g.conditions.ground(d, turn.Value, true)
-			case turn.Kind != model.Each:
+			case !turn.Has(model.Loops):
 				return g.drafts.only(d)
 			case focus != nil && subject.IsRole(turn.Member):
 				return lg.asMember(d, turn.Effect, party{token: focus}, e.Service)

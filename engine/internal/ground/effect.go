@@ -32,6 +32,7 @@ func (fx *effectGrounder) ground(d draft, e *model.Effect, service *model.Servic
 	branch := func(effects []*model.Effect) func(draft) []draft {
 		return func(d draft) []draft { return fx.groundAll(d, effects, service) }
 	}
+	//exhaustive:enforce
 	switch e.Kind {
 	case model.Set, model.Add:
 		return g.parties.existing(d, e.Who, func(d draft, who partyID) []draft { return fx.assign(d, who, e) })
@@ -71,8 +72,26 @@ func (fx *effectGrounder) ground(d draft, e *model.Effect, service *model.Servic
 		return g.portions.quantity(d, &e.Portion, func(d draft, n int64) []draft { return fx.create(d, e, n) })
 	case model.Mix:
 		return g.parties.existing(d, e.From, func(d draft, holder partyID) []draft { return g.portions.mix(d, holder, e.Class) })
+	case model.Transform:
+		return g.parties.existing(d, e.Who, func(d draft, who partyID) []draft { return fx.transform(d, who, e.Class) })
+	case model.Detach:
+		return g.parties.existing(d, e.Who, func(d draft, who partyID) []draft {
+			return g.drafts.each(g.drafts.locate(d, who), func(d draft) []draft { return fx.detach(d, who, e.To) })
+		})
+	case model.Attach, model.Relate, model.Unrelate:
+		return g.parties.existing(d, e.Who, func(d draft, who partyID) []draft {
+			return g.parties.existing(d, e.To, func(d draft, to partyID) []draft {
+				if e.Kind == model.Attach {
+					return g.drafts.each(g.drafts.locate(d, who), func(d draft) []draft { return fx.attach(d, who, to) })
+				}
+				return g.drafts.only(fx.relate(d, d.party(who).token, e, d.party(to).token))
+			})
+		})
+	case model.Shift, model.Raise:
+		g.gaps.note(d, "following all that the service %s does", service.Name)
+		return g.drafts.only(d)
 	}
-	return fx.restructure(d, e, service)
+	panic(model.Unhandled(e.Kind))
 }
 
 func (fx *effectGrounder) destination(d draft, e *model.Expr, then func(draft, place) []draft) []draft {
@@ -191,7 +210,7 @@ func (fx *effectGrounder) assign(d draft, who partyID, e *model.Effect) []draft 
 		switch {
 		case !g.terms.has(t, a):
 			return nil
-		case e.Kind == model.Add:
+		case e.Has(model.Adds):
 			return g.drafts.only(g.drafts.add(d, attributeVariable(t, a), e.Value.Value))
 		}
 		return g.drafts.only(g.drafts.set(d, attributeVariable(t, a), a.Clamp(e.Value.Value)))
@@ -206,20 +225,20 @@ func (fx *effectGrounder) assignFormula(d draft, who partyID, e *model.Effect) [
 		return g.terms.value(d, e.Value, func(d draft, v term) []draft {
 			t := d.party(who).token
 			own := attributeVariable(t, a)
-			if t.instance != 0 && e.Kind == model.Set && v.isShiftOf(own) {
+			if t.instance != 0 && e.Has(model.Sets) && v.isShiftOf(own) {
 				return g.drafts.only(g.drafts.add(d, own, v.at(0)))
 			}
 			var aimed []draft
-			if t.instance != 0 && e.Kind == model.Set && v.f != nil && v.variable != own && !g.vars.isConstant(v.variable) {
+			if t.instance != 0 && e.Has(model.Sets) && v.f != nil && v.variable != own && !g.vars.isConstant(v.variable) {
 				aimed = g.terms.setToWanted(d, own, v)
 			}
 			return append(aimed, g.terms.pin(d, v, func(d draft, n model.Value) []draft {
 				switch {
-				case t.instance == 0 && e.Kind == model.Add:
+				case t.instance == 0 && e.Has(model.Adds):
 					return fx.become(d, who, a, old.constant+n)
 				case t.instance == 0:
 					return fx.become(d, who, a, n)
-				case e.Kind == model.Add:
+				case e.Has(model.Adds):
 					return g.drafts.only(g.drafts.add(d, own, n))
 				case v.f != nil && v.variable == own && n != g.vars.present(own) && (!g.strategy.byCases || len(g.terms.cases(own)) == 0):
 					// A formula of the attribute itself is taken to go on as it starts.

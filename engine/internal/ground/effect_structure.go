@@ -7,30 +7,6 @@ import (
 	"github.com/kbd/kbd/engine/internal/model"
 )
 
-// restructure grounds the effects on classes, parts and relations.
-func (fx *effectGrounder) restructure(d draft, e *model.Effect, service *model.Service) []draft {
-	g := fx.g
-	switch e.Kind {
-	case model.Transform:
-		return g.parties.existing(d, e.Who, func(d draft, who partyID) []draft { return fx.transform(d, who, e.Class) })
-	case model.Detach:
-		return g.parties.existing(d, e.Who, func(d draft, who partyID) []draft {
-			return g.drafts.each(g.drafts.locate(d, who), func(d draft) []draft { return fx.detach(d, who, e.To) })
-		})
-	case model.Attach, model.Relate, model.Unrelate:
-		return g.parties.existing(d, e.Who, func(d draft, who partyID) []draft {
-			return g.parties.existing(d, e.To, func(d draft, to partyID) []draft {
-				if e.Kind == model.Attach {
-					return g.drafts.each(g.drafts.locate(d, who), func(d draft) []draft { return fx.attach(d, who, to) })
-				}
-				return g.drafts.only(fx.relate(d, d.party(who).token, e, d.party(to).token))
-			})
-		})
-	}
-	g.gaps.note(d, "following all that the service %s does", service.Name)
-	return g.drafts.only(d)
-}
-
 func (fx *effectGrounder) transform(d draft, who partyID, class *model.Class) []draft {
 	g := fx.g
 	if t := d.party(who).token; t.first == g.self {
@@ -92,7 +68,7 @@ func (fx *effectGrounder) relate(d draft, source *token, e *model.Effect, target
 	if source.instance == 0 || target.instance == 0 {
 		return d
 	}
-	return fx.g.drafts.set(d, link(source, e.Index, target), model.Bool(e.Kind == model.Relate)*model.One)
+	return fx.g.drafts.set(d, link(source, e.Index, target), model.Bool(e.Has(model.Relates))*model.One)
 }
 
 // flow passes on as much of an attribute as is asked now, or as is wanted at either end.

@@ -40,7 +40,7 @@ func (tg *termGrounder) listCases(v variable) []model.Value {
 			}
 			changes = append(changes, func(x model.Value) (model.Value, bool) {
 				n, ok := ownFormula(e.Value, v.attribute, x)
-				if e.Kind == model.Add {
+				if e.Has(model.Adds) {
 					n += x
 				}
 				return v.attribute.Clamp(n), ok

@@ -114,10 +114,10 @@ func (wg *waitGrounder) gradualChange(d draft, x gradualWait, gap model.Value) [
 	g := wg.g
 	e, n := x.effect, int64(max(gap, -gap))
 	d = d.atMoment(variable{kind: unmet}, 0, 0)
-	switch e.Kind {
-	case model.Create:
+	switch {
+	case e.Spawns():
 		return g.effects.create(d, e.Effect, n)
-	case model.Supply, model.Discard:
+	case e.Subject() == model.OnPortion:
 		return g.parties.existing(d, e.From, func(d draft, from partyID) []draft {
 			if e.To == nil {
 				return g.portions.take(d, from, &e.Portion, n, nowhere)

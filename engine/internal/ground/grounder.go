@@ -128,7 +128,7 @@ func newGrounder(ctx context.Context, sc scope, t strategy, nodes int) *grounder
 		g.classes.byID = make([]*census, len(g.rules.Mobile))
 	}
 	for n := range g.request.Want.Nodes() {
-		if n.Op == model.OpAmount || n.Op == model.OpParts {
+		if n.Op.Has(model.Counts) {
 			g.goalTallies = append(g.goalTallies, n.Class)
 		}
 	}

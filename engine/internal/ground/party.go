@@ -89,7 +89,7 @@ func (pr *partyResolver) holderOf(d draft, id partyID, outermost bool, depth int
 // guess evaluates an expression in the world as it is now.
 func (pr *partyResolver) guess(d draft, e *model.Expr) (model.Value, error) {
 	g := pr.g
-	g.gaps.note(d, "foreseeing %s", cmp.Or(guessedValues[e.Op], "how the scenario will go"))
+	g.gaps.note(d, "foreseeing %s", cmp.Or(e.Op.Info().Guess, "the value of "+e.Op.String()))
 	env := sim.Env{Past: g.request.Env.Past}
 	for r, id := range d.roles {
 		if id != 0 {
@@ -97,18 +97,6 @@ func (pr *partyResolver) guess(d draft, e *model.Expr) (model.Value, error) {
 		}
 	}
 	return g.view.Eval(e, &env)
-}
-
-var guessedValues = map[model.Op]string{
-	model.OpNearest:  "what will be nearest",
-	model.OpElse:     "which side of a ?? will be there",
-	model.OpDistance: "a distance between things that move",
-	model.OpCount:    "a count",
-	model.OpInside:   "what will be inside a zone",
-	model.OpElapsed:  "how long a use will have lasted",
-	model.OpTime:     "the time",
-	model.OpAny:      "any over so many things",
-	model.OpAll:      "all over so many things",
 }
 
 // position is where a party is at the time of the action, and whether that is certain.

@@ -139,9 +139,7 @@ func (p *Plan) StillWorks(i int) bool {
 func (p *Plan) Claim() {
 	s := p.scope.sim
 	for _, deed := range p.Steps {
-		taken := slices.ContainsFunc(deed.Service.Effects(), func(e *model.Effect) bool {
-			return (e.Kind == model.Move || e.Kind == model.Destroy) && e.Who.IsRole(model.Self)
-		})
+		taken := deed.Service.TakesTarget()
 		if deed.Action == model.Automatic || !taken && deed.Service.Slots == 0 {
 			continue
 		}

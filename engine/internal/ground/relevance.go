@@ -62,7 +62,7 @@ func (rl *relevance) want(c planner.Condition) {
 			rl.activateEverything() // Any step at all ends a walk.
 		}
 	case relationOf:
-		rl.activateWhere(g.rules.Relating, nil, nil, func(e *analysis.EffectRule) bool { return e.Index == v.index && (e.Kind == model.Relate) == (lo > 0) })
+		rl.activateWhere(g.rules.Relating, nil, nil, func(e *analysis.EffectRule) bool { return e.Index == v.index && (e.Has(model.Relates)) == (lo > 0) })
 	case activity:
 		switch o := (offer{service: g.rules.Model.Services[v.index], wanted: g.waits.wantedRange(v, lo, hi)}); {
 		case o.wanted == nil:
@@ -91,18 +91,18 @@ func (rl *relevance) wantAttribute(v variable, lo, hi model.Value) {
 		rl.follow(t, false) // It would have other services.
 	}
 	helps := func(e *analysis.EffectRule) bool {
-		if e.Value.Op != model.OpConstant || e.Kind == model.Set && a.Type == model.Number {
+		if e.Value.Op != model.OpConstant || e.Has(model.Sets) && a.Type == model.Number {
 			return true
 		}
 		n := e.Value.Value
-		return e.Kind == model.Set && lo <= n && n <= hi || e.Kind == model.Add && (n > 0 && lo > a.Min || n < 0 && hi < a.Max)
+		return e.Has(model.Sets) && lo <= n && n <= hi || e.Has(model.Adds) && (n > 0 && lo > a.Min || n < 0 && hi < a.Max)
 	}
 	for _, form := range t.everyForm() {
 		rl.activateWhere(g.rules.Assigning[a.ID], form.class, form, func(e *analysis.EffectRule) bool {
 			if !rl.concerns(e, form.class, form) {
 				return false
 			}
-			if s := e.Service; e.Timing == analysis.WhileActive && (e.Kind == model.Set || !helps(e)) && rl.mayBeModified(t, e) {
+			if s := e.Service; e.Timing == analysis.WhileActive && (e.Has(model.Sets) || !helps(e)) && rl.mayBeModified(t, e) {
 				g.gaps.note(draft{}, "waiting for the service %s to stop", s.Name)
 			}
 			return helps(e) && !g.waits.await(e, v, lo, hi)
@@ -161,13 +161,13 @@ func (rl *relevance) wantAmount(class *model.Class, p place, lo, hi model.Value)
 func (rl *relevance) concerns(e *analysis.EffectRule, class *model.Class, t *token) bool {
 	g := rl.g
 	switch {
-	case e.Kind == model.Transform && e.Class == class:
+	case e.Has(model.Transforms) && e.Class == class:
 		return true
 	case e.OnActor:
 		return t == nil && class == g.self.class || t != nil && t.first == g.self
 	case e.Who != nil && e.Who.Op == model.OpNamed && t != nil:
 		return g.view.ID(t.instance) == e.Who.Name
-	case e.Kind == model.Create && t != nil:
+	case e.Spawns() && t != nil:
 		return false
 	}
 	return slices.Contains(e.Subjects, class)
@@ -184,7 +184,7 @@ func (rl *relevance) activateWhere(effects []*analysis.EffectRule, class *model.
 				rl.g.gaps.note(draft{}, "following all that the %s does", ruleName(s))
 			}
 		case e.Timing != analysis.Instant: // That takes a wanted range.
-		case e.Own && class != nil && (e.Kind != model.Transform || e.Class != class):
+		case e.Own && class != nil && (!e.Has(model.Transforms) || e.Class != class):
 			rl.activate(offer{service: s}, class, t)
 		default:
 			rl.activateAll(offer{service: s})
@@ -194,13 +194,15 @@ func (rl *relevance) activateWhere(effects []*analysis.EffectRule, class *model.
 
 // takesAway reports whether an effect is only a way to part with something.
 func takesAway(e *analysis.EffectRule) bool {
-	switch e.Kind {
-	case model.Destroy, model.Discard:
-		return true
-	case model.Move, model.Attach:
-		return e.Who.IsRole(model.Tool) || e.To.Op == model.OpSpace && e.Who.IsRole(model.Self)
+	switch {
+	case e.Has(model.Removes):
+		return !e.Has(model.Creates)
+	case !e.Has(model.Moves) || e.Has(model.Detaches):
+		return false
+	case e.Subject() == model.OnWho:
+		return e.Who.IsRole(model.Tool) || e.To != nil && e.To.Op == model.OpSpace && e.Who.IsRole(model.Self)
 	}
-	return e.Kind == model.Supply && e.From.IsRole(model.Actor)
+	return e.From.IsRole(model.Actor)
 }
 
 // widen raises what is followed, and reports whether that is more than before.

@@ -39,10 +39,10 @@ func newScope(world *sim.Sim, a *analysis.Abilities, r Request) scope {
 		}
 	}
 	for n := range r.Want.Nodes() {
-		switch n.Op {
-		case model.OpNamed:
+		switch {
+		case n.Op == model.OpNamed:
 			sc.named = append(sc.named, s.Lookup(n.Name))
-		case model.OpAny, model.OpAll, model.OpCount:
+		case n.Op.Has(model.Quantifies):
 			sc.goalRanges = append(sc.goalRanges, n.Class)
 		}
 	}

@@ -86,7 +86,7 @@ func (tg *termGrounder) value(d draft, e *model.Expr, then func(draft, term) []d
 			v, _ := g.parties.guess(d, e)
 			return constant(d, v)
 		})
-	case e.Op.IsMath():
+	case e.Op.Has(model.Math):
 		return tg.constants(d, e.Args, nil, func(d draft, args []model.Value) []draft {
 			v, err := e.Op.Apply(args[0], args[len(args)-1])
 			return tg.result(d, v, err, then)

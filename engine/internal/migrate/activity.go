@@ -293,7 +293,7 @@ func (t translator) delay(d *savefile.Deferred) bool {
 // delayed lists the indexes of a service's effects that are put off.
 func delayed(s *model.Service) (indexes []int) {
 	for i, e := range s.Effects() {
-		if e.Kind == model.After {
+		if e.Has(model.Delays) {
 			indexes = append(indexes, i)
 		}
 	}

@@ -19,7 +19,7 @@ func ComparisonOf(e *Expr, want bool) Comparison {
 	}
 	t := Comparison{e.Args[0], e.Args[1], e.Op}
 	if t.Term.Op == OpConstant || t.Term.Op == OpWas {
-		t = Comparison{t.Bound, t.Term, mirrored[t.Op]}
+		t = Comparison{t.Bound, t.Term, t.Op.Mirrored()}
 	}
 	if !want {
 		t.Op = negated[t.Op]
@@ -32,3 +32,6 @@ func (t Comparison) Passes(v Value) bool {
 	ok, _ := t.Op.Apply(v, t.Bound.Value) // A comparison doesn't fail.
 	return ok != 0
 }
+
+// Mirrored is the comparison that gives the same result with the sides swapped.
+func (op Op) Mirrored() Op { return mirrored[op] }

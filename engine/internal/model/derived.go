@@ -107,7 +107,7 @@ func (c *ruleCompiler) landmark(d *classDraft, m member, compiled map[world.Entr
 		s = c.m.addOwnerless("landmark", c.m.Classes.Names[m.from.ID]+"."+m.entry.Name.Value)
 		s.Name, compiled[m.entry] = m.entry.Name.Value, s
 		s.When = c.exprs.compile(m.entry.Value, Boolean, scope{roles: []string{Self: "self"}, service: s})
-		if e := s.When; e.Type != invalid && (e.Op < OpLt || e.Op > OpGe) {
+		if e := s.When; e.Type != invalid && !e.Op.Has(Orders) {
 			c.problems.Addf(m.entry.Value.Pos, "a landmark compares a quantity with a value by <, <=, > or >=, as in self.temperature >= 100 °C")
 		}
 	}

@@ -6,37 +6,6 @@ import (
 	"github.com/kbd/kbd/world"
 )
 
-// EffectKind tells effects apart. A new kind needs a case here, in sim's
-// effect.go and in ground's effect.go.
-type EffectKind uint8
-
-// The kinds of effect.
-const (
-	Set       EffectKind = iota // Who.Attribute = Value
-	Add                         // Who.Attribute += Value
-	Move                        // Who goes to To.
-	Supply                      // The portion goes from From to To.
-	Create                      // The portion comes to be in To.
-	Destroy                     // Who is removed.
-	Discard                     // The portion is taken out of From, and is gone.
-	Mix                         // What From holds of Class's ingredients becomes Class.
-	Transform                   // Who becomes a Class.
-	Attach                      // Who becomes a part of To.
-	Detach                      // Who stops being a part, and goes to To.
-	Relate                      // Who is related to To by Index.
-	Unrelate                    // Who is no longer.
-	Perform                     // At the next tick, Who does the action Index to To.
-	Flow                        // Value of Attribute goes from From to To, as far as there is some and there is room.
-	Shift                       // Who moves by Offset, or else by Value metres straight away from From.
-	Raise                       // Who sets off the trigger Index against To, if there is one, with the strength Value.
-
-	If     // Do if Value holds, and otherwise Else.
-	Chance // Do with the chance Value, and otherwise Else.
-	OneOf  // At most one of Do, which are each a Chance.
-	Each   // Do for each Member of Class that is in From or within Value, and fits Where.
-	After  // Do, once Delay has passed.
-)
-
 // Effect is one change that a service makes.
 type Effect struct {
 	Kind          EffectKind
@@ -64,8 +33,11 @@ type Portion struct {
 	Where    *Expr // A condition on It, or nil.
 }
 
-// IsAssignment reports whether the effect changes an attribute.
-func (e *Effect) IsAssignment() bool { return e.Kind == Set || e.Kind == Add }
+// Exprs lists every expression that the effect reads, but not those of nested effects.
+func (e *Effect) Exprs() []*Expr {
+	all := append([]*Expr{e.Value, e.Who, e.From, e.To, e.Formula, e.Where, e.UpTo}, e.Offset...)
+	return slices.DeleteFunc(all, func(x *Expr) bool { return x == nil })
+}
 
 // Flatten lists effects, each followed by those nested in it.
 func Flatten(effects []*Effect) (all []*Effect) {

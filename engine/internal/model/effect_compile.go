@@ -1,6 +1,7 @@
 package model
 
 import (
+	"reflect"
 	"slices"
 	"strings"
 
@@ -28,59 +29,55 @@ func (c *effectCompiler) compile(decls []*world.Effect, in scope) (effects []*Ef
 	return effects
 }
 
-// kindOf finds which effect is meant, and checks that its keys belong to it.
+// effectKeys has the key of each field of a [world.Effect], or "" for one that has none.
+var effectKeys = func() (keys []string) {
+	for field := range reflect.TypeFor[world.Effect]().Fields() {
+		key, option, _ := strings.Cut(field.Tag.Get("world"), ",")
+		if option == "short" {
+			key = Set.Info().Key
+		}
+		keys = append(keys, key)
+	}
+	return keys
+}()
+
+// givenKeys lists the keys that an effect was written with.
+func givenKeys(d *world.Effect) (keys []string) {
+	fields := reflect.ValueOf(d).Elem()
+	for i, key := range effectKeys {
+		field := fields.Field(i)
+		if text, ok := field.Addr().Interface().(*world.Text); key != "" && (ok && text.IsSet() || !ok && !field.IsZero()) {
+			keys = append(keys, key)
+		}
+	}
+	return keys
+}
+
+// kindOf finds which effect is meant, and checks that its keys belong to it. Every assignment counts as Set.
 func (c *effectCompiler) kindOf(d *world.Effect) (EffectKind, bool) {
-	type form struct {
-		kind               EffectKind
-		given              bool
-		verb               string
-		required, optional string
-	}
-	forms := []form{
-		{Set, d.Assign.IsSet(), "", "", ""},
-		{Move, d.Move.IsSet(), "move", "to", "into"},
-		{Supply, d.Supply.IsSet(), "supply", "", "quantity where from to into"},
-		{Create, d.Create.IsSet(), "create", "", "quantity random to into"},
-		{Discard, d.Consume.IsSet(), "consume", "", "quantity where from"},
-		{Mix, d.Mix.IsSet(), "mix", "", "in"},
-		{Destroy, d.Destroy.IsSet(), "destroy", "", ""},
-		{Transform, d.Transform.IsSet(), "transform", "into", ""},
-		{Attach, d.Attach.IsSet(), "attach", "to", ""},
-		{Detach, d.Detach.IsSet(), "detach", "", "to"},
-		{Relate, d.Relate != nil, "relate", "", ""},
-		{Unrelate, d.Unrelate != nil, "unrelate", "", ""},
-		{Perform, d.Perform.IsSet(), "perform", "target", "by"},
-		{Flow, d.Flow.IsSet(), "flow", "quantity", "from to up_to"},
-		{Shift, d.Shift.IsSet(), "shift", "", "offset away from"},
-		{Raise, d.Raise.IsSet(), "raise", "", "by target strength"},
-		{If, d.If.IsSet(), "if", "do", "else"},
-		{Chance, d.Chance.IsSet(), "chance", "do", "else"},
-		{OneOf, d.OneOf != nil, "one_of", "", ""},
-		{Each, d.Each.IsSet(), "each", "do", "in within where"},
-		{After, d.After.IsSet(), "after", "do", ""},
-	}
-	var verbs []string
-	for _, f := range forms[1:] {
-		verbs = append(verbs, f.verb)
-	}
-	if forms = slices.DeleteFunc(forms, func(f form) bool { return !f.given }); len(forms) != 1 {
+	keys := givenKeys(d)
+	kinds := slices.DeleteFunc(EffectKinds(), func(k EffectKind) bool { return !slices.Contains(keys, k.Info().Key) })
+	if len(kinds) != 1 {
+		var verbs []string
+		for _, info := range effectKinds {
+			if info.Key != Set.Info().Key && slices.Contains(effectKeys, info.Key) {
+				verbs = append(verbs, info.Key)
+			}
+		}
 		c.problems.Addf(d.Pos, "an effect is an assignment, or has exactly one of %s", strings.Join(verbs, ", "))
 		return 0, false
 	}
-	f, ok := forms[0], true
-	for key, given := range map[string]bool{
-		"quantity": d.Quantity.IsSet(), "random": d.Random.IsSet(), "from": d.From.IsSet(), "to": d.To.IsSet(), "into": d.Into.IsSet(),
-		"by": d.By.IsSet(), "target": d.Target.IsSet(), "in": d.In.IsSet(), "within": d.Within.IsSet(), "where": d.Where.IsSet(),
-		"do": d.Do != nil, "else": d.Else != nil, "offset": d.Offset != nil, "up_to": d.UpTo.IsSet(), "away": d.Away.IsSet(), "strength": d.Strength.IsSet(),
-	} {
-		if key == f.required && !given {
-			c.problems.Addf(d.Pos, "%s needs the key %s", f.verb, key)
-			ok = false
-		} else if given && key != f.required && !slices.Contains(strings.Fields(f.optional), key) {
-			c.problems.Addf(d.Pos, "%s doesn't take the key %s", f.verb, key)
+	info := kinds[0].Info()
+	for _, key := range keys {
+		if key != info.Key && key != info.Required && !slices.Contains(strings.Fields(info.Optional), key) {
+			c.problems.Addf(d.Pos, "%s doesn't take the key %s", info.Key, key)
 		}
 	}
-	return f.kind, ok
+	if info.Required != "" && !slices.Contains(keys, info.Required) {
+		c.problems.Addf(d.Pos, "%s needs the key %s", info.Key, info.Required)
+		return 0, false
+	}
+	return kinds[0], true
 }
 
 func (c *effectCompiler) effect(kind EffectKind, d *world.Effect, in scope) *Effect {
@@ -95,12 +92,13 @@ func (c *effectCompiler) effect(kind EffectKind, d *world.Effect, in scope) *Eff
 		return absent
 	}
 	e := &Effect{Kind: kind}
-	if kind != Transform && d.Into.IsSet() {
+	if !e.Has(Transforms) && d.Into.IsSet() {
 		e.Into = d.Into.Value
 		c.exprs.builder(world.Text{}, scope{}).memberName(OpStowed, d.Into)
 	}
+	//exhaustive:enforce
 	switch kind {
-	case Set:
+	case Set, Add:
 		return c.assignment(d.Assign, in)
 	case Move:
 		e.Who, e.To = c.exprs.thing(d.Move, in), c.exprs.thing(d.To, in)
@@ -148,8 +146,10 @@ func (c *effectCompiler) effect(kind EffectKind, d *world.Effect, in scope) *Eff
 		c.m.Triggers.Find("stimulus", d.Raise, c.problems)
 		e.Index, _ = c.m.Triggers.Index(d.Raise.Value)
 		e.Who, e.To, e.Value = or(d.By, owner), or(d.Target, nil), c.exprs.optional(d.Strength, constant(Number, One), in)
-	default:
+	case If, Chance, OneOf, Each, After:
 		c.nested(e, d, in)
+	default:
+		panic(Unhandled(kind))
 	}
 	return e
 }
@@ -229,6 +229,8 @@ func (c *effectCompiler) nested(e *Effect, d *world.Effect, in scope) {
 			c.problems.Addf(d.Pos, "these chances add up to %v, which is more than 1", sum)
 		}
 		return
+	default:
+		panic(Unhandled(e.Kind))
 	}
 	e.Do, e.Else = c.compile(d.Do, in), c.compile(d.Else, in)
 }

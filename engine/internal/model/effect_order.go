@@ -13,7 +13,7 @@ func (c *effectCompiler) checkOrder(effects []*Effect) {
 			warn(c.problems, e.Pos, "this effect needs %s, which an earlier one has destroyed, so none of them can happen; put destroy last", cmp.Or(gone.Name, gone.Source))
 			return
 		}
-		if e.Kind == Destroy && (e.Who.Op == OpRole || e.Who.Op == OpNamed) {
+		if e.Destroys() && (e.Who.Op == OpRole || e.Who.Op == OpNamed) {
 			gone = e.Who
 		}
 	}
@@ -21,7 +21,7 @@ func (c *effectCompiler) checkOrder(effects []*Effect) {
 
 // operands lists the values without which the effect fails. A condition is only false without.
 func (e *Effect) operands() []*Expr {
-	if e.Kind == If {
+	if e.Has(Tests) {
 		return nil
 	}
 	return append([]*Expr{e.Value, e.UpTo, e.Formula}, e.Offset...)
@@ -32,11 +32,8 @@ func (e *Expr) isNeededBy(other *Expr) bool {
 	if other == nil {
 		return false
 	}
-	switch other.Op {
-	case OpRole, OpNamed:
+	if other.Op == OpRole || other.Op == OpNamed {
 		return other.Op == e.Op && other.Value == e.Value && other.Name == e.Name
-	case OpExists, OpElse, OpAnd, OpOr, OpAny, OpAll, OpCount:
-		return false
 	}
-	return slices.ContainsFunc(other.Args, e.isNeededBy)
+	return !other.Op.Has(AllowsGone) && slices.ContainsFunc(other.Args, e.isNeededBy)
 }

@@ -36,68 +36,6 @@ const (
 
 var roleWords = []string{Self: "self", Actor: "actor", Tool: "tool", It: "it"}
 
-// Op is what an expression does with its arguments.
-type Op uint8
-
-// The operations.
-const (
-	OpConstant  Op = iota // Value
-	OpRole                // The Role that Value is.
-	OpNamed               // The instance called Name.
-	OpAttribute           // Args[0].Attribute
-	OpNot
-	OpAnd
-	OpOr
-
-	OpEq
-	OpNe
-	OpLt
-	OpLe
-	OpGt
-	OpGe
-	OpAdd
-	OpSub
-	OpMul
-	OpDiv
-	OpMin
-	OpMax
-
-	OpPow
-	OpLog10
-	OpExp
-	OpSqrt
-	OpAbs
-	OpFloor
-
-	OpAmount    // Of Class in Args[0].
-	OpHolds     // Args[0] holds Args[1].
-	OpRelated   // By the relation that Value is.
-	OpIs        // Args[0] is of Class.
-	OpExists    // Args[0] is there. Unlike the rest, it can read a removed instance.
-	OpHolder    // Of Args[0].
-	OpSpace     // That Args[0] is in, at any depth.
-	OpDistance  // Between the two.
-	OpNearest   // Instance of Class to Args[0], within Args[1].
-	OpElse      // Args[0], or Args[1] if there is none.
-	OpAny       // Args[0] holds with some member of Class as It.
-	OpAll       // Args[0] holds with every member of Class as It.
-	OpCount     // Of the members of Class for which Args[0] holds.
-	OpMadeOf    // Args[0] is made of Class.
-	OpComplete  // Args[0] has all its parts.
-	OpParts     // How many of Class are attached to Args[0].
-	OpStowed    // Args[0] is in its holder's inventory called Name.
-	OpConnected // By a chain of the relation that Value is, in either direction.
-	OpInside    // Args[0] is within the extent of Args[1].
-	OpRunning   // Args[0]'s automatic service called Name is active.
-	OpTime
-	OpElapsed  // Since the use began, or the automatic service became active.
-	OpWas      // Args[0] as it was when the goal was taken up; Value numbers these.
-	OpStrength // Of the trigger that set a context event off.
-	OpScore
-	OpMet        // The objective called Name.
-	OpDifficulty // Is the one called Name.
-)
-
 // Expr is a typed expression.
 type Expr struct {
 	Op        Op
@@ -138,20 +76,8 @@ func (e *Expr) visit(yield func(*Expr) bool) bool {
 	return true
 }
 
-// IsComparison reports whether the operation compares two values.
-func (op Op) IsComparison() bool { return op >= OpEq && op <= OpGe }
-
-// IsPure reports whether Apply can do the operation.
-func (op Op) IsPure() bool { return op >= OpEq && op <= OpFloor }
-
-// IsMath reports whether the operation is one of those that go by way of floats.
-func (op Op) IsMath() bool { return op >= OpPow && op <= OpFloor }
-
-// Apply compares two values, or does arithmetic on them.
+// Apply compares two values, or does arithmetic on them. The operator must be Pure.
 func (op Op) Apply(a, b Value) (Value, error) {
-	if op.IsMath() {
-		return op.math(a, b)
-	}
 	switch op {
 	case OpEq:
 		return Bool(a == b), nil
@@ -175,6 +101,9 @@ func (op Op) Apply(a, b Value) (Value, error) {
 		return MulDiv(a, One, b)
 	case OpSub:
 		b = -b
+	case OpAdd:
+	default:
+		return op.math(a, b)
 	}
 	if sum := a + b; max(sum, -sum) <= Limit {
 		return sum, nil

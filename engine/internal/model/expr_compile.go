@@ -286,12 +286,6 @@ func (x exprBuilder) unary(n *ast.UnaryNode) *Expr {
 	return operation(OpNot, Boolean, x.typed(n.Node, Boolean))
 }
 
-var binaryOps = map[string]Op{
-	"&&": OpAnd, "and": OpAnd, "||": OpOr, "or": OpOr, "??": OpElse,
-	"==": OpEq, "!=": OpNe, "<": OpLt, "<=": OpLe, ">": OpGt, ">=": OpGe,
-	"+": OpAdd, "-": OpSub, "*": OpMul, "/": OpDiv, "^": OpPow, "**": OpPow,
-}
-
 func (x exprBuilder) binary(n *ast.BinaryNode) *Expr {
 	op, ok := binaryOps[n.Operator]
 	both := func(result, args Type) *Expr {
@@ -309,7 +303,7 @@ func (x exprBuilder) binary(n *ast.BinaryNode) *Expr {
 	case op == OpAnd || op == OpOr:
 		left := x.typed(n.Left, Boolean)
 		for e := range left.Nodes() {
-			x.guarded = x.guarded || e.Op == OpIs || e.Op == OpMadeOf
+			x.guarded = x.guarded || e.Op.Has(ReadsClass)
 		}
 		return operation(op, Boolean, left, x.typed(n.Right, Boolean))
 	case op == OpElse:

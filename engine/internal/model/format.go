@@ -24,23 +24,12 @@ type formatter struct {
 	name func(Role) string
 }
 
-type operator struct {
-	sign       string
-	precedence int // How tightly.
-}
-
 const maxPrecedence = 7
-
-var operators = map[Op]operator{
-	OpOr: {"||", 1}, OpAnd: {"&&", 2},
-	OpEq: {"==", 3}, OpNe: {"!=", 3}, OpLt: {"<", 3}, OpLe: {"<=", 3}, OpGt: {">", 3}, OpGe: {">=", 3},
-	OpAdd: {"+", 4}, OpSub: {"-", 4}, OpMul: {"*", 5}, OpDiv: {"/", 5}, OpPow: {"^", 6}, OpElse: {"??", 6},
-}
 
 // format puts brackets around an operation that binds less tightly than least.
 func (f formatter) format(e *Expr, least int) string {
-	if o, ok := operators[e.Op]; ok {
-		text := f.format(e.Args[0], o.precedence+int(Bool(e.Op == OpPow))) + " " + o.sign + " " + f.format(e.Args[1], o.precedence+1)
+	if o := e.Op.Info(); o.precedence > 0 {
+		text := f.format(e.Args[0], o.precedence+int(Bool(e.Op == OpPow))) + " " + o.Name + " " + f.format(e.Args[1], o.precedence+1)
 		if o.precedence < least {
 			return "(" + text + ")"
 		}
@@ -69,15 +58,9 @@ func (f formatter) format(e *Expr, least int) string {
 
 // call writes a function's call by the table that it was compiled from.
 func (f formatter) call(e *Expr) string {
-	var name string
-	for known, fn := range functions {
-		if fn.op == e.Op && (name == "" || known < name) {
-			name = known
-		}
-	}
 	var written []string
 	args := e.Args
-	for _, param := range functions[name].params {
+	for _, param := range e.Op.Info().params {
 		switch param {
 		case 'c':
 			written = append(written, strconv.Quote(e.Class.Name))
@@ -89,5 +72,5 @@ func (f formatter) call(e *Expr) string {
 			written, args = append(written, f.format(args[0], 0)), args[1:]
 		}
 	}
-	return name + "(" + strings.Join(written, ", ") + ")"
+	return e.Op.Info().Name + "(" + strings.Join(written, ", ") + ")"
 }

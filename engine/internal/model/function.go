@@ -9,100 +9,51 @@ import (
 	"github.com/kbd/kbd/world"
 )
 
-// function describes a call. Each letter of params is an argument: t a thing,
-// n a number, c a quoted class, r a quoted relation, q another quoted name, i a condition on `it`.
-type function struct {
-	op     Op
-	result Type
-	params string
-	usage  string
-}
-
-var functions = map[string]function{
-	"amount":     {OpAmount, Number, "tc", `amount(holder, "class")`},
-	"holds":      {OpHolds, Boolean, "tt", `holds(holder, thing)`},
-	"related":    {OpRelated, Boolean, "trt", `related(source, "type", target)`},
-	"is":         {OpIs, Boolean, "tc", `is(thing, "class")`},
-	"exists":     {OpExists, Boolean, "t", `exists(thing)`},
-	"holder":     {OpHolder, Thing, "t", `holder(thing)`},
-	"space":      {OpSpace, Thing, "t", `space(thing)`},
-	"distance":   {OpDistance, Number, "tt", `distance(thing, other)`},
-	"nearest":    {OpNearest, Thing, "tcn", `nearest(thing, "class", metres)`},
-	"any":        {OpAny, Boolean, "ci", `any("class", condition on it)`},
-	"all":        {OpAll, Boolean, "ci", `all("class", condition on it)`},
-	"count":      {OpCount, Number, "ci", `count("class", condition on it)`},
-	"made_of":    {OpMadeOf, Boolean, "tc", `made_of(thing, "material")`},
-	"complete":   {OpComplete, Boolean, "t", `complete(thing)`},
-	"parts":      {OpParts, Number, "tc", `parts(thing, "class")`},
-	"stowed":     {OpStowed, Boolean, "tq", `stowed(thing, "inventory")`},
-	"connected":  {OpConnected, Boolean, "trt", `connected(thing, "type", other)`},
-	"inside":     {OpInside, Boolean, "tt", `inside(thing, zone)`},
-	"running":    {OpRunning, Boolean, "tq", `running(thing, "service")`},
-	"log10":      {OpLog10, Number, "n", `log10(x)`},
-	"exp":        {OpExp, Number, "n", `exp(x)`},
-	"sqrt":       {OpSqrt, Number, "n", `sqrt(x)`},
-	"abs":        {OpAbs, Number, "n", `abs(x)`},
-	"floor":      {OpFloor, Number, "n", `floor(x)`},
-	"elapsed":    {OpElapsed, Number, "", `elapsed()`},
-	"time":       {OpTime, Number, "", `time()`},
-	"strength":   {OpStrength, Number, "", `strength()`},
-	"score":      {OpScore, Number, "", `score()`},
-	"met":        {OpMet, Boolean, "q", `met("objective")`},
-	"difficulty": {OpDifficulty, Boolean, "q", `difficulty("level")`},
-	"min":        {OpMin, Number, "nn", `min(a, b, …)`},
-	"max":        {OpMax, Number, "nn", `max(a, b, …)`},
-	"id":         {OpNamed, Thing, "?", `id("Chair.001")`},
-	"was":        {OpWas, invalid, "?", `was(value)`},
-}
-
 func (x exprBuilder) call(n ast.Node, name string, args []ast.Node) *Expr {
 	if body, ok := x.m.predicates[name]; ok {
 		return x.predicate(n, name, body, args)
 	}
-	f, ok := functions[name]
+	op, ok := functions[name]
+	f := op.Info()
 	switch {
 	case !ok:
 		x.problems.AddUnknown("function", x.at(n, name), slices.AppendSeq(slices.Collect(maps.Keys(functions)), maps.Keys(x.m.predicates)))
 		return invalidExpr
-	case (f.op == OpMin || f.op == OpMax) && len(args) >= 2:
+	case (op == OpMin || op == OpMax) && len(args) >= 2:
 		e := x.typed(args[0], Number)
 		for _, arg := range args[1:] {
-			e = x.arithmetic(arg, f.op, e, x.typed(arg, Number))
+			e = x.arithmetic(arg, op, e, x.typed(arg, Number))
 		}
 		return e
 	case len(args) != len(f.params):
 		return x.fail(n, "%s is called as %s", name, f.usage)
-	case f.op == OpElapsed && !x.hasElapsed:
+	case op == OpElapsed && !x.hasElapsed:
 		return x.fail(n, "elapsed is for the effects of a service that lasts or runs by itself")
-	case f.op == OpStrength && !x.hasStrength:
+	case op == OpStrength && !x.hasStrength:
 		return x.fail(n, "strength is for context events and macro-operators")
-	case f.op >= OpScore && x.m.Scenario == nil:
+	case op.Has(ReadsScenario) && x.m.Scenario == nil:
 		return x.fail(n, "%s is for a world with a scenario", name)
-	case f.op == OpNamed:
+	case op == OpNamed:
 		if id, ok := x.quoted(args[0], f); ok {
 			return x.named(id)
 		}
 		return invalidExpr
-	case f.op == OpWas:
+	case op == OpWas:
 		return x.was(n, args[0])
 	}
-	if e := x.familyCall(f, args); e != nil {
+	if e := x.familyCall(op, args); e != nil {
 		return e
 	}
-	e, valid := &Expr{Op: f.op, Type: f.result}, true
+	e, valid := &Expr{Op: op, Type: f.result, Unit: f.unit}, true
 	for i, param := range f.params {
 		valid = x.argument(e, param, args[i], f) && valid
 	}
 	if !valid {
 		return invalidExpr
 	}
-	switch f.op {
+	switch op {
 	case OpAmount:
 		e.Unit = e.Class.Unit
-	case OpDistance:
-		e.Unit = Metre
-	case OpTime, OpElapsed:
-		e.Unit = Second
 	case OpAbs, OpFloor:
 		e.Unit = e.Args[0].Unit
 	case OpSqrt:
@@ -113,7 +64,7 @@ func (x exprBuilder) call(n ast.Node, name string, args []ast.Node) *Expr {
 	return fold(e)
 }
 
-func (x exprBuilder) argument(e *Expr, param rune, n ast.Node, f function) bool {
+func (x exprBuilder) argument(e *Expr, param rune, n ast.Node, f *OpInfo) bool {
 	want := Thing
 	switch param {
 	case 'c':
@@ -139,7 +90,7 @@ func (x exprBuilder) argument(e *Expr, param rune, n ast.Node, f function) bool 
 	return arg.Type != invalid
 }
 
-func (x exprBuilder) quoted(n ast.Node, f function) (world.Text, bool) {
+func (x exprBuilder) quoted(n ast.Node, f *OpInfo) (world.Text, bool) {
 	s, ok := n.(*ast.StringNode)
 	if !ok {
 		x.fail(n, "this name goes in quotes, as in %s", f.usage)

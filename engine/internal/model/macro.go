@@ -76,7 +76,7 @@ func (c *exprCompiler) expand(body world.Text, outer scope, it, judge *Expr) *Ex
 	}
 	if judge != nil && judge.IsRole(It) {
 		for n := range e.Nodes() {
-			if n.Op == OpAny || n.Op == OpAll || n.Op == OpCount {
+			if n.Op.Has(Quantifies) {
 				c.problems.Addf(body.Pos, "this has an `it` of its own inside any, all or count, so its judge can't be `it` too")
 			}
 		}
@@ -111,9 +111,9 @@ func (x exprBuilder) predicate(n ast.Node, name string, body world.Text, args []
 
 // familyCall compiles is, any, all or count where it names a family, and is
 // otherwise nil.
-func (x exprBuilder) familyCall(f function, args []ast.Node) *Expr {
-	ranges := f.op == OpAny || f.op == OpAll || f.op == OpCount
-	if !ranges && f.op != OpIs {
+func (x exprBuilder) familyCall(op Op, args []ast.Node) *Expr {
+	ranges := op.Has(Quantifies)
+	if !ranges && op != OpIs {
 		return nil
 	}
 	name, _ := args[Bool(!ranges)].(*ast.StringNode)
@@ -128,12 +128,12 @@ func (x exprBuilder) familyCall(f function, args []ast.Node) *Expr {
 	}
 	x.scope = x.withIt()
 	belongs, body := x.exprs.expand(family.decl.When, x.scope, role(It), nil), x.typed(args[1], Boolean)
-	if f.op == OpAll {
+	if op == OpAll {
 		// No member fails it, which leaves out those that can't be judged a member.
 		fails := operation(OpAnd, Boolean, belongs, operation(OpNot, Boolean, body))
 		return operation(OpNot, Boolean, &Expr{Op: OpAny, Type: Boolean, Class: family.Class, Args: []*Expr{fails}})
 	}
-	return &Expr{Op: f.op, Type: f.result, Class: family.Class, Args: []*Expr{operation(OpAnd, Boolean, belongs, body)}}
+	return &Expr{Op: op, Type: op.Info().result, Class: family.Class, Args: []*Expr{operation(OpAnd, Boolean, belongs, body)}}
 }
 
 // members reads a class or a family, and a further condition on it. The

@@ -23,6 +23,8 @@ func (op Op) math(a, b Value) (Value, error) {
 			return 0, ErrDivision
 		}
 		y = wholePower(x, int64(b/One))
+	case op != OpSqrt && op != OpLog10 && op != OpPow:
+		panic(Unhandled(op))
 	case a < 0 || a == 0 && (op == OpLog10 || b < 0):
 		return 0, ErrUndefined
 	case op == OpSqrt:

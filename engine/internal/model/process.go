@@ -52,7 +52,7 @@ func (c *behaviourCompiler) process(decl *world.Process) {
 	c.influences(p, effects, constant(Boolean, 1))
 
 	own, rest := split(p.Condition, func(e *Expr) bool {
-		return e.IsRole(Self) || e.Op == OpConstant || e.Op >= OpAttribute && e.Op <= OpAmount || e.Op == OpIs || e.Op == OpMadeOf
+		return e.IsRole(Self) || e.Op == OpConstant || e.Op.Has(Pure|Logic|ReadsArgument)
 	})
 	s.When, s.Do = new(*own), p.asEffects(effects, rest, decl.Name.Pos)
 	s.When.Source, s.all = decl.When.Value, Flatten(s.Do)
@@ -88,7 +88,7 @@ func (c *behaviourCompiler) pairing(p *Process, decl *world.Process) {
 func (c *behaviourCompiler) influences(p *Process, effects []*Effect, guard *Expr) {
 	for _, e := range effects {
 		switch {
-		case e.Kind == If:
+		case e.Has(Tests):
 			c.influences(p, e.Do, allOf(guard, e.Value))
 			c.influences(p, e.Else, allOf(guard, operation(OpNot, Boolean, e.Value)))
 		case e.isRate():
@@ -97,12 +97,6 @@ func (c *behaviourCompiler) influences(p *Process, effects []*Effect, guard *Exp
 			c.problems.Addf(e.Pos, "a process's effects are rates: += or -=, a flow, or an amount of a substance, each perhaps under an if")
 		}
 	}
-}
-
-// isRate reports whether the effect can be spread over time.
-func (e *Effect) isRate() bool {
-	moves := e.Kind == Supply || e.Kind == Create || e.Kind == Discard
-	return e.Kind == Add || e.Kind == Flow || moves && e.Class != nil && e.Class.Unit != nil && !e.All
 }
 
 // asEffects puts the link and the rest of the condition around the rates.

@@ -89,6 +89,11 @@ func (s *Service) Fills(r Role) bool {
 		slices.ContainsFunc(s.all, func(e *Effect) bool { return e.To != nil && e.To.IsRole(r) })
 }
 
+// TakesTarget reports whether the service carries off or destroys the instance that offers it.
+func (s *Service) TakesTarget() bool {
+	return slices.ContainsFunc(s.all, func(e *Effect) bool { return e.Has(Takes) && e.Who.IsRole(Self) })
+}
+
 // Fate is what becomes of what a service demands.
 type Fate uint8
 
@@ -206,7 +211,7 @@ func (c *ruleCompiler) timing(s *Service, decl *world.Service, in scope) {
 	}
 	s.During = c.effects.compile(decl.During, in)
 	for _, e := range Flatten(s.During) {
-		if !e.IsAssignment() && e.Kind != If && e.Kind != Each {
+		if !e.IsAssignment() && !e.IsControlFlow() {
 			c.problems.Addf(e.Pos, "during takes only changes to attributes, which can be undone")
 		} else if !in.hasElapsed {
 			c.problems.Addf(e.Pos, "during is for a service that lasts; add lasts: until_stopped, or a time")
@@ -230,7 +235,7 @@ func (c *ruleCompiler) checkRates(s *Service, decl *world.Service) {
 	c.read.forbid("a service has every or per, not both", decl.Every)
 	c.read.forbid("a rate goes on, and isn't counted in times", decl.Times)
 	for _, e := range Flatten(s.Do) {
-		if !e.isRate() && e.Kind != If && e.Kind != Each {
+		if !e.isRate() && !e.IsControlFlow() {
 			c.problems.Addf(e.Pos, "with per, every effect is a rate: += or -=, a flow, or an amount of a substance; use every for the others")
 		}
 	}

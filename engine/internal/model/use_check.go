@@ -79,7 +79,7 @@ func (c *useChecker) attributeSets() [][]attributeSet {
 	}
 	for _, s := range c.m.AllServices() {
 		for _, e := range s.Effects() {
-			if e.Kind == Create && !e.Random {
+			if e.Spawns() && !e.Random {
 				stock(e.Class)
 			}
 		}

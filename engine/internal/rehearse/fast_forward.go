@@ -160,7 +160,7 @@ func (f *FastForward) stride(elapsed model.Ticks) model.Ticks {
 	consider := func(service *model.Service) {
 		if service.Per > 0 {
 			stride = min(stride, model.Ticks(service.Per/(100*time.Microsecond)))
-		} else if len(service.Do) > 0 && !only(service, model.Add) && !only(service, model.Set) {
+		} else if len(service.Do) > 0 && !only(service, model.Adds) && !only(service, model.Sets) {
 			stride = min(stride, maxFirings*service.Every)
 		}
 		if slices.ContainsFunc(service.Effects(), isUneven) {
@@ -191,9 +191,9 @@ func isUneven(e *model.Effect) bool {
 }
 
 // only reports whether all that a service does is one kind of assignment.
-func only(service *model.Service, kind model.EffectKind) bool {
+func only(service *model.Service, trait model.EffectTraits) bool {
 	return len(service.Demands) == 0 && !slices.ContainsFunc(service.Effects(), func(e *model.Effect) bool {
-		return e.Kind != kind && e.Kind != model.If && e.Kind != model.Each
+		return !e.Has(trait) && !e.IsControlFlow()
 	})
 }
 
@@ -296,7 +296,7 @@ func (f *FastForward) run(service *model.Service, env *sim.Env, stride model.Tic
 	s, firings, per := f.sim, model.Ticks(1), service.Per
 	if per == 0 {
 		age := s.Now - env.Since
-		if firings = age/service.Every - max(age-stride, 0)/service.Every; firings > maxFirings && only(service, model.Add) {
+		if firings = age/service.Every - max(age-stride, 0)/service.Every; firings > maxFirings && only(service, model.Adds) {
 			firings, per = 1, time.Duration(service.Every)*s.Model.Tick
 		}
 	}

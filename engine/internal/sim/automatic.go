@@ -123,7 +123,7 @@ func (au *Automatic) chooseFastPaths(a *AutoService) {
 	}
 	bareCreation := func(e *model.Effect) bool {
 		class := e.Class
-		if e.Kind != model.Create || e.Formula != nil || e.Random || e.Into != "" || len(class.Parts)+len(class.Inventory) > 0 || class.Unit != nil {
+		if !e.Spawns() || e.Formula != nil || e.Random || e.Into != "" || len(class.Parts)+len(class.Inventory) > 0 || class.Unit != nil {
 			return false
 		}
 		inSpace := e.To.Op == model.OpSpace && e.To.Args[0].IsRole(model.Self)

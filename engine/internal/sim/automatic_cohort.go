@@ -69,7 +69,7 @@ func (au *Automatic) fireInfallible(service *model.Service, h state.Handle, env 
 	s := au.sim
 	s.Events.MuteChanges, s.Events.Flowing = true, service.Per > 0
 	for _, e := range service.Do {
-		if e.Kind != model.Create {
+		if !e.Spawns() {
 			err = s.Effects.ApplyOne(e, EffectContext{Service: service, Env: env, Rate: s.Events.Flowing})
 			continue
 		}

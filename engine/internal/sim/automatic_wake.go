@@ -7,6 +7,17 @@ import (
 	"github.com/kbd/kbd/engine/internal/state"
 )
 
+// worldTopics has the topic that announces each thing that an operator can read beyond its argument.
+var worldTopics = []struct {
+	reads model.OpTraits
+	topic state.Topic
+}{
+	{model.ReadsClock | model.ReadsScenario, state.TopicClock},
+	{model.ReadsActivity, state.TopicActivity},
+	{model.ReadsPositions, state.TopicPositions},
+	{model.ReadsStructure | model.ReadsChain, state.TopicContents},
+}
+
 // subscribe has an automatic service looked at again when what e reads changes.
 func (au *Automatic) subscribe(a *AutoService, e *model.Expr) {
 	au.subscribeAs(a, e, true, map[*model.Expr]bool{})
@@ -35,21 +46,19 @@ func (au *Automatic) subscribeAs(a *AutoService, e *model.Expr, ofOwner bool, he
 			}
 		}
 		switch {
-		case n.Op == model.OpAttribute && own:
+		case n.Op.Has(model.ReadsAttribute) && own:
 			a.Own = append(a.Own, state.AttributeTopic(n.Attribute))
-		case n.Op == model.OpAttribute:
+		case n.Op.Has(model.ReadsAttribute):
 			everywhere(state.AttributeTopic(n.Attribute))
-		case n.Op == model.OpAmount && own:
+		case n.Op.Has(model.ReadsStock) && own:
 			a.Own = append(a.Own, state.TopicContents)
-		case n.Op == model.OpTime || n.Op >= model.OpScore:
-			everywhere(state.TopicClock)
-		case n.Op == model.OpRunning:
-			everywhere(state.TopicActivity)
+		case n.Op.Has(model.ReadsStock|model.ReadsClass) && !own:
 			everywhere(state.TopicContents)
-		case n.Op == model.OpDistance || n.Op == model.OpNearest || n.Op == model.OpInside:
-			everywhere(state.TopicPositions)
-		case n.Op == model.OpNamed || n.Op >= model.OpAmount && (n.Op != model.OpIs && n.Op != model.OpMadeOf || !own):
-			everywhere(state.TopicContents)
+		}
+		for _, t := range worldTopics {
+			if n.Op.Has(t.reads) {
+				everywhere(t.topic)
+			}
 		}
 	}
 }

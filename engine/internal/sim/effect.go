@@ -59,11 +59,12 @@ func (fx *Effects) ApplyOne(e *model.Effect, d EffectContext) error {
 			}
 		}
 	}
-	if d.Rate && (e.Kind == model.Supply || e.Kind == model.Create) {
+	if d.Rate && e.Subject() == model.OnPortion && e.To != nil {
 		if err := fx.fitRate(e, parties[2], &d); err != nil {
 			return err
 		}
 	}
+	//exhaustive:enforce
 	switch who, from, to := parties[0], parties[1], parties[2]; e.Kind {
 	case model.Set, model.Add:
 		return fx.assignment(who, e, d)
@@ -90,7 +91,7 @@ func (fx *Effects) ApplyOne(e *model.Effect, d EffectContext) error {
 	case model.Detach:
 		return s.Movement.detach(who, to, fx.dropPoint(d.Env))
 	case model.Relate, model.Unrelate:
-		s.Store.Relate(who, e.Index, to, e.Kind == model.Relate)
+		s.Store.Relate(who, e.Index, to, e.Has(model.Relates))
 		return nil
 	case model.Perform:
 		return s.Timers.Defer(1, &deferred{service: d.Service, action: e.Index, env: *Act{Actor: who, Target: to}.Env()})
@@ -108,12 +109,14 @@ func (fx *Effects) ApplyOne(e *model.Effect, d EffectContext) error {
 		return s.Timers.Defer(e.Delay, &deferred{service: d.Service, effect: e, env: *d.Env})
 	case model.Each:
 		return fx.each(e, from, d)
+	case model.If, model.Chance, model.OneOf:
+		branch, err := fx.branch(e, d.Env)
+		if err != nil {
+			return err
+		}
+		return fx.apply(branch, d)
 	}
-	branch, err := fx.branch(e, d.Env)
-	if err != nil {
-		return err
-	}
-	return fx.apply(branch, d)
+	panic(model.Unhandled(e.Kind))
 }
 
 // branch chooses the effects of an if, a chance or a one_of.
@@ -127,8 +130,10 @@ func (fx *Effects) branch(e *model.Effect, env *Env) ([]*model.Effect, error) {
 		}
 	case model.Chance:
 		chosen, err = fx.outcome([]*model.Effect{e}, env)
-	default:
+	case model.OneOf:
 		chosen, err = fx.outcome(e.Do, env)
+	default:
+		panic(model.Unhandled(e.Kind))
 	}
 	if chosen == nil {
 		return e.Else, err
@@ -162,7 +167,7 @@ func (fx *Effects) assignTo(who state.Handle, e *model.Effect, v model.Value) er
 		return fmt.Errorf("%s derives %s from other values, so it can't be changed directly", s.ID(who), e.Attribute.Name)
 	case old == nil:
 		return fmt.Errorf("%s has no attribute %s", s.ID(who), e.Attribute.Name)
-	case e.Kind == model.Add:
+	case e.Has(model.Adds):
 		v += *old
 	}
 	s.Store.Set(who, e.Attribute, v)

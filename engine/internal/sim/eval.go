@@ -74,6 +74,7 @@ func (s *Evaluator) Thing(e *model.Expr, env *Env) (state.Handle, error) {
 
 // Eval evaluates an expression. With an error the value is 0.
 func (s *Evaluator) Eval(e *model.Expr, env *Env) (model.Value, error) {
+	//exhaustive:enforce
 	switch e.Op {
 	case model.OpConstant:
 		return e.Value, nil
@@ -100,6 +101,12 @@ func (s *Evaluator) Eval(e *model.Expr, env *Env) (model.Value, error) {
 		return s.quantify(e, *env)
 	case model.OpExists, model.OpElse:
 		return s.presence(e, env)
+	case model.OpEq, model.OpNe, model.OpLt, model.OpLe, model.OpGt, model.OpGe, model.OpAdd, model.OpSub, model.OpMul, model.OpDiv,
+		model.OpMin, model.OpMax, model.OpPow, model.OpLog10, model.OpExp, model.OpSqrt, model.OpAbs, model.OpFloor:
+		// Op.Apply works these out, below.
+	case model.OpAttribute, model.OpAmount, model.OpMadeOf, model.OpComplete, model.OpParts, model.OpStowed, model.OpConnected, model.OpInside,
+		model.OpRunning, model.OpHolds, model.OpRelated, model.OpIs, model.OpHolder, model.OpSpace, model.OpDistance, model.OpNearest:
+		// These ask about their first argument, below.
 	}
 	var args [2]model.Value
 	for i, arg := range e.Args {
@@ -178,12 +185,19 @@ func (s *Evaluator) query(e *model.Expr, h state.Handle, second model.Value, rul
 		return model.Value(s.Space(h)), nil
 	case model.OpDistance:
 		return s.Position(h).Distance(s.Position(other)), nil
+	case model.OpNearest:
+		return s.nearestOf(e, h, second, rule)
 	}
+	panic(model.Unhandled(e.Op))
+}
+
+// nearestOf finds the nearest other instance of e's class in h's space, within a distance.
+func (s *Evaluator) nearestOf(e *model.Expr, h state.Handle, within model.Value, rule *model.Service) (model.Value, error) {
 	if err := s.sim.Visits.spend(rule, 0); err != nil {
 		return 0, err
 	}
 	space := s.Space(h)
-	nearest, visits := s.Nearest(s.Position(h), second, func(c state.Handle) bool { return c != h && s.Holder(c) == space && s.Class(c).Is(e.Class) })
+	nearest, visits := s.Nearest(s.Position(h), within, func(c state.Handle) bool { return c != h && s.Holder(c) == space && s.Class(c).Is(e.Class) })
 	return model.Value(nearest), s.sim.Visits.spend(rule, visits)
 }
 

@@ -51,7 +51,7 @@ func (md *Modifiers) apply(u *Use, who state.Handle, e *model.Effect, v model.Va
 	if old == nil {
 		return s.Effects.assignTo(who, e, v) // It says why not.
 	}
-	o := &Modifier{who, e.Attribute, e.Kind == model.Add, *old}
+	o := &Modifier{who, e.Attribute, e.Has(model.Adds), *old}
 	if u.Modifiers = append(u.Modifiers, o); o.added {
 		o.undo = v
 		md.addBonus(key, v, 1)

@@ -249,7 +249,7 @@ func (l *Loader) activity(saved *savefile.State) {
 		}
 		if saved.Action != "" {
 			d.action = l.action(saved.Action)
-		} else if effects := d.service.Effects(); uint(saved.Effect) < uint(len(effects)) && effects[saved.Effect].Kind == model.After {
+		} else if effects := d.service.Effects(); uint(saved.Effect) < uint(len(effects)) && effects[saved.Effect].Has(model.Delays) {
 			d.effect = effects[saved.Effect]
 		} else {
 			l.Fail("the service %s has no delayed effect number %d", saved.Service, saved.Effect)

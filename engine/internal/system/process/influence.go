@@ -68,7 +68,7 @@ func (r *processRun) compile() {
 		if source.From != nil {
 			in.from = &endpoint{name: source.From}
 		}
-		if source.Kind == model.Add {
+		if source.Has(model.Adds) {
 			in.to = &endpoint{name: source.Who}
 		} else if source.To != nil {
 			in.to = &endpoint{name: source.To}
@@ -237,7 +237,7 @@ func (r *processRun) shareOf(rate model.Value, p sim.Period, i int) model.Value 
 // doesn't show.
 func (r *processRun) add() {
 	for _, in := range r.influences {
-		if in.Kind == model.Add {
+		if in.Has(model.Adds) {
 			for i, p := range in.to.at {
 				if p != nil {
 					*p = min(max(*p+in.amounts[i], -4*model.Limit), 4*model.Limit)
@@ -249,7 +249,7 @@ func (r *processRun) add() {
 
 func (r *processRun) clamp() {
 	for _, in := range r.influences {
-		if in.Kind == model.Add {
+		if in.Has(model.Adds) {
 			for _, p := range in.to.at {
 				if p != nil {
 					*p = in.Attribute.Clamp(*p)
@@ -263,9 +263,9 @@ func (r *processRun) clamp() {
 // to take and room for it.
 func (r *processRun) transfer() {
 	for _, in := range r.influences {
-		switch in.Kind {
-		case model.Add:
-		case model.Flow:
+		switch {
+		case in.Has(model.Adds):
+		case in.Has(model.Flows):
 			from, to, most, a := in.from.at, in.to.at, in.most, in.Attribute
 			for i, n := range in.amounts {
 				if source, sink := from[i], to[i]; source != nil && sink != nil {
@@ -274,8 +274,10 @@ func (r *processRun) transfer() {
 					*sink += n
 				}
 			}
-		default:
+		case in.Subject() == model.OnPortion:
 			r.transferSubstance(in)
+		default:
+			panic(model.Unhandled(in.Kind))
 		}
 	}
 }

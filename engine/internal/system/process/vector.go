@@ -61,7 +61,7 @@ func (r *processRun) vectorOf(e *model.Expr) vector {
 		if who := participantIndex(e.Args[0]); who >= 0 {
 			return r.gather(e, r.cellsFor(who, e.Attribute, e.Class), out)
 		}
-	case e.Op >= model.OpNot && e.Op <= model.OpFloor && e.Args[0].Type != model.Thing:
+	case e.Op.Has(model.Logic|model.Pure) && e.Args[0].Type != model.Thing:
 		left, right := r.vectorOf(e.Args[0]), vector(nil)
 		if len(e.Args) > 1 {
 			right = r.vectorOf(e.Args[1])
@@ -135,7 +135,7 @@ func (r *processRun) combine(op model.Op, out, a, b []model.Value, from int) {
 			out[i] = a[i] | b[i]
 		}
 	case model.OpGt, model.OpGe:
-		r.combine(op-model.OpGt+model.OpLt, out, b, a, from)
+		r.combine(op.Mirrored(), out, b, a, from)
 	case model.OpLt:
 		for i := range out {
 			out[i] = model.Bool(a[i] < b[i])

@@ -356,6 +356,8 @@ func (d *Run) query(e *model.Expr) model.Value {
 	case model.OpMet:
 		i, _ := d.Objectives.Index(e.Name)
 		return model.Bool(d.Statuses[i] == Met)
+	case model.OpDifficulty:
+		return model.Bool(d.Difficulty == e.Name)
 	}
-	return model.Bool(d.Difficulty == e.Name)
+	panic(model.Unhandled(e.Op))
 }
