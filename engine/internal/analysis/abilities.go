@@ -310,19 +310,24 @@ func (a *Abilities) classesOf(e *model.Expr, in ruleContext) []*model.Class {
 
 // subjectsOf lists the classes that an effect can be about, or more.
 func (a *Abilities) subjectsOf(e *model.Effect, in ruleContext) []*model.Class {
-	switch {
-	case e.Subject() == model.OnMixture:
+	//exhaustive:enforce
+	switch e.Subject() {
+	case model.OnWho:
+		return a.classesOf(e.Who, in)
+	case model.OnPortion:
+		if e.Spawns() && !e.Random {
+			return CreatedWith(e.Class)
+		}
+		return e.Class.Family
+	case model.OnMixture:
 		classes := []*model.Class{e.Class}
 		for _, in := range e.Class.Ingredients {
 			classes = append(classes, in.Class.Family...)
 		}
 		return classes
-	case e.Spawns() && !e.Random:
-		return CreatedWith(e.Class)
-	case e.Subject() == model.OnPortion:
-		return e.Class.Family
+	case model.OnNothing, model.OnFromAndTo: // noteEffects has turned these into others.
 	}
-	return a.classesOf(e.Who, in)
+	panic(model.Unhandled(e.Kind))
 }
 
 // CreatedWith lists a class and all that a new instance of it holds, at any depth.
