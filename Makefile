@@ -2,13 +2,13 @@
 .PHONY: test install dist check-dist
 
 test:
-	go run ./internal/test
+	go run ./tools/test
 
 install:
 	go install ./cmd/kbd
 
 dist:
-	go run ./internal/dist
+	go run ./tools/dist
 
 check-dist:
-	go run ./internal/dist -check
+	go run ./tools/dist -check

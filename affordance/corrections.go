@@ -10,7 +10,7 @@ import (
 
 	"github.com/kbd/kbd/affordance/internal/library"
 	"github.com/kbd/kbd/affordance/internal/names"
-	"github.com/kbd/kbd/internal/textfile"
+	"github.com/kbd/kbd/internal/base/textfile"
 	"github.com/kbd/kbd/world"
 )
 

@@ -12,8 +12,8 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/kbd/kbd/internal/textfile"
-	"github.com/kbd/kbd/internal/wholefile"
+	"github.com/kbd/kbd/internal/base/textfile"
+	"github.com/kbd/kbd/internal/base/wholefile"
 	"github.com/kbd/kbd/world"
 )
 

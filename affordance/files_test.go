@@ -10,7 +10,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/kbd/kbd/affordance"
-	"github.com/kbd/kbd/internal/textfile/texttest"
+	"github.com/kbd/kbd/internal/base/textfile/texttest"
 	"github.com/kbd/kbd/kb"
 )
 

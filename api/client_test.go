@@ -12,7 +12,7 @@ import (
 	"time"
 )
 
-// Repeats against a real server are tested in internal/clients. This is about when to stop.
+// Repeats against a real server are tested in tools/clients. This is about when to stop.
 func TestWhichCallsAreRepeated(t *testing.T) {
 	for _, tc := range []struct {
 		name     string

@@ -13,7 +13,7 @@ import (
 	"github.com/kbd/kbd/api"
 	"github.com/kbd/kbd/engine"
 	"github.com/kbd/kbd/fixtures"
-	"github.com/kbd/kbd/internal/server"
+	"github.com/kbd/kbd/internal/app/server"
 )
 
 func ExampleClient() {

@@ -9,7 +9,7 @@ import (
 	"github.com/kbd/kbd/engine/internal/model"
 	"github.com/kbd/kbd/engine/internal/sim"
 	"github.com/kbd/kbd/engine/internal/state"
-	"github.com/kbd/kbd/internal/memory"
+	"github.com/kbd/kbd/internal/base/memory"
 )
 
 // InstanceQuery picks the instances that meet all of its fields. The zero value picks all.

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/kbd/kbd/engine/internal/migrate"
-	"github.com/kbd/kbd/internal/memory"
+	"github.com/kbd/kbd/internal/base/memory"
 	"github.com/kbd/kbd/world"
 )
 

@@ -9,8 +9,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/kbd/kbd/internal/diag"
-	"github.com/kbd/kbd/internal/textfile"
+	"github.com/kbd/kbd/internal/base/diag"
+	"github.com/kbd/kbd/internal/base/textfile"
 )
 
 // A fact is one line of a game's file: "mithril is a metal".

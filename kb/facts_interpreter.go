@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kbd/kbd/internal/textfile"
+	"github.com/kbd/kbd/internal/base/textfile"
 )
 
 // An interpreter turns facts into edges: between concepts, which extend the

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/kbd/kbd/internal/textfile/texttest"
+	"github.com/kbd/kbd/internal/base/textfile/texttest"
 )
 
 const lore = `# Middle-earth

@@ -7,7 +7,7 @@ import (
 	"testing"
 	"unicode"
 
-	"github.com/kbd/kbd/internal/textfile/texttest"
+	"github.com/kbd/kbd/internal/base/textfile/texttest"
 )
 
 // The files in testdata/kept are as users of the first release have them. Never change them.

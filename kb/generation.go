@@ -15,7 +15,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/kbd/kbd/internal/textfile"
+	"github.com/kbd/kbd/internal/base/textfile"
 	"github.com/kbd/kbd/kb/internal/sealed"
 )
 

@@ -21,7 +21,7 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
-	"github.com/kbd/kbd/internal/textfile"
+	"github.com/kbd/kbd/internal/base/textfile"
 	"github.com/kbd/kbd/kb/internal/extsort"
 	"github.com/kbd/kbd/kb/internal/sealed"
 )

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/kbd/kbd/internal/textfile/texttest"
+	"github.com/kbd/kbd/internal/base/textfile/texttest"
 )
 
 func gzipped(text string) string {

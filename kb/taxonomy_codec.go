@@ -10,7 +10,7 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
-	"github.com/kbd/kbd/internal/textfile"
+	"github.com/kbd/kbd/internal/base/textfile"
 )
 
 // A saved taxonomy is this magic, a format version, and one Zstandard frame of

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/kbd/kbd/internal/container"
+	"github.com/kbd/kbd/internal/base/container"
 )
 
 // closedSet is a trie of the subgoals that have been expanded. It finds one that subsumes a given subgoal: one

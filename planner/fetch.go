@@ -3,7 +3,7 @@ package planner
 import (
 	"slices"
 
-	"github.com/kbd/kbd/internal/container"
+	"github.com/kbd/kbd/internal/base/container"
 )
 
 // fetcher asks the source for the relevant part of a task, and holds it: the actions that can help the goal, those

@@ -3,7 +3,7 @@ package planner
 import (
 	"slices"
 
-	"github.com/kbd/kbd/internal/container"
+	"github.com/kbd/kbd/internal/base/container"
 )
 
 // heuristic is an h-max table, computed once forward from the start. For every change that an action can make and

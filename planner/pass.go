@@ -3,7 +3,7 @@ package planner
 import (
 	"cmp"
 
-	"github.com/kbd/kbd/internal/container"
+	"github.com/kbd/kbd/internal/base/container"
 )
 
 const (

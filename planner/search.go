@@ -6,8 +6,8 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/kbd/kbd/internal/container"
-	"github.com/kbd/kbd/internal/memory"
+	"github.com/kbd/kbd/internal/base/container"
+	"github.com/kbd/kbd/internal/base/memory"
 )
 
 const (

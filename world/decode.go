@@ -9,9 +9,9 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/kbd/kbd/internal/memory"
-	"github.com/kbd/kbd/internal/textfile"
-	"github.com/kbd/kbd/internal/yamlfile"
+	"github.com/kbd/kbd/internal/base/memory"
+	"github.com/kbd/kbd/internal/base/textfile"
+	"github.com/kbd/kbd/internal/base/yamlfile"
 )
 
 // The limits of a world with all that it includes, beside those of package yamlfile.

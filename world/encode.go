@@ -10,7 +10,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/kbd/kbd/internal/yamlfile"
+	"github.com/kbd/kbd/internal/base/yamlfile"
 )
 
 // Marshal writes the file as YAML that reads back to the same values. Comments

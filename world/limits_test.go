@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/kbd/kbd/internal/yamlfile"
+	"github.com/kbd/kbd/internal/base/yamlfile"
 )
 
 // numbered repeats a line, with THIS for its number and LAST for the one before.

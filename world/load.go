@@ -14,9 +14,9 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/kbd/kbd/internal/loosepath"
-	"github.com/kbd/kbd/internal/textfile"
-	"github.com/kbd/kbd/internal/yamlfile"
+	"github.com/kbd/kbd/internal/base/loosepath"
+	"github.com/kbd/kbd/internal/base/textfile"
+	"github.com/kbd/kbd/internal/base/yamlfile"
 )
 
 // The limits of what one world includes.

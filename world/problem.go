@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kbd/kbd/internal/diag"
-	"github.com/kbd/kbd/internal/textfile"
+	"github.com/kbd/kbd/internal/base/diag"
+	"github.com/kbd/kbd/internal/base/textfile"
 )
 
 // Pos is a place in a file, with the fields File, Line and Column. Lines and columns

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/kbd/kbd/internal/diag"
+	"github.com/kbd/kbd/internal/base/diag"
 )
 
 //go:embed std

@@ -5,7 +5,7 @@ package main
 import (
 	"os"
 
-	"github.com/kbd/kbd/internal/cli"
+	"github.com/kbd/kbd/internal/app/cli"
 )
 
 func main() {

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/kbd/kbd/internal/textfile/texttest"
+	"github.com/kbd/kbd/internal/base/textfile/texttest"
 	"github.com/kbd/kbd/kb"
 )
 

@@ -13,7 +13,7 @@ import (
 	"github.com/kbd/kbd/engine"
 	"github.com/kbd/kbd/engine/outline"
 	"github.com/kbd/kbd/importers/gamexml"
-	"github.com/kbd/kbd/internal/textfile/texttest"
+	"github.com/kbd/kbd/internal/base/textfile/texttest"
 	"github.com/kbd/kbd/world"
 )
 

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/kbd/kbd/internal/memory"
-	"github.com/kbd/kbd/internal/textfile"
+	"github.com/kbd/kbd/internal/base/memory"
+	"github.com/kbd/kbd/internal/base/textfile"
 	"github.com/kbd/kbd/world"
 )
 

@@ -15,9 +15,9 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/kbd/kbd/internal/jsonlimit"
-	"github.com/kbd/kbd/internal/memory"
-	"github.com/kbd/kbd/internal/textfile"
+	"github.com/kbd/kbd/internal/base/jsonlimit"
+	"github.com/kbd/kbd/internal/base/memory"
+	"github.com/kbd/kbd/internal/base/textfile"
 	"github.com/kbd/kbd/world"
 )
 

@@ -11,8 +11,8 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/kbd/kbd/internal/draft"
-	"github.com/kbd/kbd/internal/memory"
+	"github.com/kbd/kbd/internal/base/draft"
+	"github.com/kbd/kbd/internal/base/memory"
 	"github.com/kbd/kbd/world"
 )
 

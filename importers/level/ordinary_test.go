@@ -13,8 +13,8 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/kbd/kbd/importers/level"
-	"github.com/kbd/kbd/internal/loosepath"
-	"github.com/kbd/kbd/internal/textfile/texttest"
+	"github.com/kbd/kbd/internal/base/loosepath"
+	"github.com/kbd/kbd/internal/base/textfile/texttest"
 )
 
 const mapStart = `<map orientation="orthogonal" tilewidth="1" tileheight="1">`

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/kbd/kbd/importers/internal/xmltree"
-	"github.com/kbd/kbd/internal/textfile"
+	"github.com/kbd/kbd/internal/base/textfile"
 	"github.com/kbd/kbd/world"
 )
 

@@ -13,7 +13,7 @@ import (
 	"os"
 	"strings"
 
-	"github.com/kbd/kbd/internal/diag"
+	"github.com/kbd/kbd/internal/base/diag"
 	"github.com/kbd/kbd/planner"
 )
 

@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/kbd/kbd/internal/textfile/texttest"
+	"github.com/kbd/kbd/internal/base/textfile/texttest"
 	"github.com/kbd/kbd/planner"
 )
 

@@ -7,8 +7,8 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/kbd/kbd/internal/diag"
-	"github.com/kbd/kbd/internal/textfile"
+	"github.com/kbd/kbd/internal/base/diag"
+	"github.com/kbd/kbd/internal/base/textfile"
 )
 
 // The limits on a file.

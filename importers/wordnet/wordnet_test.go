@@ -14,7 +14,7 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"github.com/kbd/kbd/internal/textfile/texttest"
+	"github.com/kbd/kbd/internal/base/textfile/texttest"
 	"github.com/kbd/kbd/kb"
 )
 

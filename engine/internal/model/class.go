@@ -3,7 +3,7 @@ package model
 import (
 	"slices"
 
-	"github.com/kbd/kbd/internal/memory"
+	"github.com/kbd/kbd/internal/base/memory"
 	"github.com/kbd/kbd/world"
 )
 

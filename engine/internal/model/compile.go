@@ -4,7 +4,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/kbd/kbd/internal/memory"
+	"github.com/kbd/kbd/internal/base/memory"
 	"github.com/kbd/kbd/world"
 )
 

@@ -9,7 +9,7 @@ import (
 	"github.com/expr-lang/expr/ast"
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/kbd/kbd/internal/memory"
+	"github.com/kbd/kbd/internal/base/memory"
 	"github.com/kbd/kbd/world"
 )
 

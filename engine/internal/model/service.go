@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/kbd/kbd/internal/memory"
+	"github.com/kbd/kbd/internal/base/memory"
 	"github.com/kbd/kbd/world"
 )
 

@@ -15,8 +15,8 @@ import (
 	"github.com/expr-lang/expr/file"
 	"github.com/expr-lang/expr/parser"
 
-	"github.com/kbd/kbd/internal/textfile"
-	"github.com/kbd/kbd/internal/yamlfile"
+	"github.com/kbd/kbd/internal/base/textfile"
+	"github.com/kbd/kbd/internal/base/yamlfile"
 )
 
 // The limits of one expression.

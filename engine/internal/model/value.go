@@ -11,7 +11,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/kbd/kbd/internal/textfile"
+	"github.com/kbd/kbd/internal/base/textfile"
 )
 
 // Value is anything that an expression can give, told apart by its [Type]: a

@@ -19,8 +19,8 @@ import (
 	"github.com/kbd/kbd/engine/internal/sim"
 	"github.com/kbd/kbd/engine/internal/state"
 	"github.com/kbd/kbd/engine/internal/system"
-	"github.com/kbd/kbd/internal/jsonlimit"
-	"github.com/kbd/kbd/internal/yamlfile"
+	"github.com/kbd/kbd/internal/base/jsonlimit"
+	"github.com/kbd/kbd/internal/base/yamlfile"
 )
 
 const (

@@ -3,7 +3,7 @@ package persist
 import (
 	"testing"
 
-	"github.com/kbd/kbd/internal/version"
+	"github.com/kbd/kbd/internal/app/version"
 )
 
 func TestKbdVersionNamesThePresentFormat(t *testing.T) {

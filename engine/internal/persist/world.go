@@ -11,7 +11,7 @@ import (
 	"github.com/kbd/kbd/engine/internal/model"
 	"github.com/kbd/kbd/engine/internal/sim"
 	"github.com/kbd/kbd/engine/internal/system"
-	"github.com/kbd/kbd/internal/memory"
+	"github.com/kbd/kbd/internal/base/memory"
 )
 
 // World is the parts of a running world.

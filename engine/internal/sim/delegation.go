@@ -8,7 +8,7 @@ import (
 
 	"github.com/kbd/kbd/engine/internal/model"
 	"github.com/kbd/kbd/engine/internal/state"
-	"github.com/kbd/kbd/internal/container"
+	"github.com/kbd/kbd/internal/base/container"
 )
 
 // arrivalTolerance is how far a target may have moved during the game's walk to it, beyond

@@ -6,7 +6,7 @@ import (
 
 	"github.com/kbd/kbd/engine/internal/model"
 	"github.com/kbd/kbd/engine/internal/state"
-	"github.com/kbd/kbd/internal/container"
+	"github.com/kbd/kbd/internal/base/container"
 )
 
 // Routes finds the way from an actor to a target, through the doors that let it pass.

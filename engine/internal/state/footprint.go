@@ -2,7 +2,7 @@ package state
 
 import (
 	"github.com/kbd/kbd/engine/internal/model"
-	"github.com/kbd/kbd/internal/memory"
+	"github.com/kbd/kbd/internal/base/memory"
 )
 
 // A world's footprint is about the most memory that it takes at once, which is while it is

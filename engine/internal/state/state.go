@@ -6,7 +6,7 @@ package state
 import (
 	"github.com/kbd/kbd/engine/internal/model"
 	"github.com/kbd/kbd/engine/internal/space"
-	"github.com/kbd/kbd/internal/memory"
+	"github.com/kbd/kbd/internal/base/memory"
 )
 
 // Handle names an instance: an index, and above it a generation, so that a

@@ -1,7 +1,7 @@
 package state
 
 import (
-	"github.com/kbd/kbd/internal/memory"
+	"github.com/kbd/kbd/internal/base/memory"
 )
 
 // UndoLog records how to take changes back. Whatever would outlive an undo,

@@ -1,6 +1,6 @@
 package finite
 
-import "github.com/kbd/kbd/internal/container"
+import "github.com/kbd/kbd/internal/base/container"
 
 // entry is something in a queue. Among equals, the highest id comes first.
 type entry struct {

@@ -1,7 +1,0 @@
-// Package clients holds only tests. Each client runs the restaurant against a real
-// server, over a network that loses answers, and carries out the steps itself.
-//
-// The clients for game engines need programs that the other tests don't:
-//
-//	go test ./internal/clients -engines -v
-package clients
