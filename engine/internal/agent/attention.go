@@ -1,7 +1,6 @@
 package agent
 
 import (
-	"math"
 	"slices"
 
 	"github.com/kbd/kbd/engine/internal/model"
@@ -21,30 +20,34 @@ const (
 	wakeReasons
 )
 
-// watch is what an agent attends to for one reason to wake. The crowd's lists name
-// it by its stamp, so a new stamp ends all that was entered under the old one.
+// A watch is what will wake an agent for one reason, or else a posting. The crowd's lists name
+// it with its stamp, so a new stamp ends all that was entered under the old one.
 type watch struct {
-	stamp  uint32
-	alarm  model.Ticks // 0 for none.
-	region region
+	agent   *agent
+	posting *posting
+	which   wakeReason
+
+	stamp   uint32
+	alarm   model.Ticks // 0 for none.
+	regions []region
 }
 
-// region is the things of some classes around a point. With no classes it is
-// empty, and with no radius it is everywhere.
+// region is the things of a class, or of any if that is nil, around a point. With no radius it is everywhere.
 type region struct {
-	classes []*model.Class
-	centre  model.Point
-	radius  model.Value
+	class  *model.Class
+	centre model.Point
+	radius model.Value
 }
 
 type watchID struct {
-	agent uint32 // The index of its handle.
-	stamp uint32
-	which wakeReason
+	*watch
+	version uint32
 }
 
-// follower attends to one instance: to an attribute's leaving a range, or else
-// to what the two constants below say.
+func (id watchID) isLive() bool { return id.stamp == id.version }
+
+// follower watches one instance: for an attribute's leaving a range, or else
+// for what the two constants below say.
 type follower struct {
 	watchID
 	attribute int32
@@ -57,73 +60,78 @@ const (
 	everything = -2 // That, and discrete changes to any attribute.
 )
 
-// listener attends to a region. Its mask has a bit for each class, shared with others.
+// listener watches a region.
 type listener struct {
 	watchID
-	mask uint64
+	region
+	arrivalsOnly bool // Its owner already follows what is there.
 }
 
 const (
 	// wheelSize bounds how far ahead an alarm is set. One that is meant for later
 	// rings early, and is set again.
 	wheelSize = 1024
-	// maxBlocks is how wide a region may be, in blocks, before it is kept as everywhere.
+	// maxBlocks is how wide a region may be, in blocks, before it is kept with those that are everywhere.
 	maxBlocks = 12
 )
 
-// attention wakes agents when what they watch changes, and lets them sleep until then.
+// attention wakes agents and postings when what they watch changes, and lets them sleep until then.
 type attention struct {
-	crowd        *Crowd
-	awake, spare []*agent
-	stamps       uint32
-	followers    [][]follower // By the index of the instance's handle.
-	listeners    map[space.Block]*[]listener
-	everywhere   []listener
-	wheel        [][]watchID
+	crowd     *Crowd
+	awake     []*agent
+	followers [][]follower // By the index of the instance's handle.
+	listeners map[space.Block]*[]listener
+	// everywhere has the listeners of wide regions by their class's ID plus one, and those of any class first.
+	everywhere [][]listener
+	wheel      [][]watchID
 }
 
 func (an *attention) wake(a *agent, which wakeReason) {
 	if a.woken == 0 {
-		an.awake = append(an.awake, a)
+		a.wokenAt, an.awake = an.crowd.state.Now, append(an.awake, a)
 	}
 	a.woken |= 1 << which
 }
 
-// owner gives the agent whose watch it is, or nil if that has run out.
-func (an *attention) owner(t watchID) *agent {
-	if a := an.crowd.agents[t.agent]; a != nil && a.watches[t.which].stamp == t.stamp {
-		return a
+func (an *attention) wakeOwner(id watchID) {
+	switch {
+	case !id.isLive():
+	case id.posting != nil:
+		an.crowd.boards.wake(id.posting)
+	default:
+		an.wake(id.agent, id.which)
 	}
-	return nil
 }
 
-// forget ends all that an agent attends to for a reason to wake.
-func (an *attention) forget(a *agent, which wakeReason) { a.watches[which] = watch{} }
+// end has nothing wake a watch's owner any more.
+func (w *watch) end() { w.stamp, w.alarm, w.regions = w.stamp+1, 0, w.regions[:0] }
 
-// watch is forget, ahead of attending to other things.
-func (an *attention) watch(a *agent, which wakeReason) *tracer {
-	an.stamps = an.stamps%math.MaxUint32 + 1
-	a.watches[which] = watch{stamp: an.stamps}
-	return &tracer{c: an.crowd, s: an.crowd.state, a: a, watchID: watchID{uint32(a.self.Index()), an.stamps, which}}
+// forget ends what an agent watches for one reason.
+func (an *attention) forget(a *agent, which wakeReason) { a.watches[which].end() }
+
+// watch is forget, ahead of watching other things.
+func (an *attention) watch(a *agent, which wakeReason) *tracer { return an.renew(&a.watches[which]) }
+
+func (an *attention) renew(w *watch) *tracer {
+	w.end()
+	return &tracer{c: an.crowd, s: an.crowd.state, a: w.agent, watchID: watchID{w, w.stamp}}
 }
 
 // add appends to a list, which it first rids of what has run out if it is full.
-func add[T interface{ held(*Crowd) bool }](c *Crowd, list []T, item T) []T {
+func add[T interface{ isLive() bool }](c *Crowd, list []T, item T) []T {
 	if len(list) == cap(list) {
-		list = slices.DeleteFunc(list, func(old T) bool { return !old.held(c) })
+		list = slices.DeleteFunc(list, func(old T) bool { return !old.isLive() })
 		c.state.Memory.Add(32 * (len(list) + 1))
 		list = slices.Grow(list, len(list)/2+1)
 	}
 	return append(list, item)
 }
 
-func (t watchID) held(c *Crowd) bool { return c.attention.owner(t) != nil }
-
 func (an *attention) follow(f follower) {
 	i := f.who.Index()
 	an.followers = grown(an.followers, i)
 	list := an.followers[i]
-	for j := len(list) - 1; j >= 0 && list[j].stamp == f.stamp; j-- {
+	for j := len(list) - 1; j >= 0 && list[j].watchID == f.watchID; j-- {
 		if old := &list[j]; old.attribute == f.attribute {
 			old.lo, old.hi = max(old.lo, f.lo), min(old.hi, f.hi)
 			return
@@ -132,11 +140,11 @@ func (an *attention) follow(f follower) {
 	an.followers[i] = add(an.crowd, list, f)
 }
 
-func (an *attention) setAlarm(t watchID, at model.Ticks) {
+func (an *attention) setAlarm(id watchID, at model.Ticks) {
 	if an.wheel == nil {
 		an.wheel = make([][]watchID, wheelSize)
 	}
-	an.wheel[at%wheelSize] = append(an.wheel[at%wheelSize], t)
+	an.wheel[at%wheelSize] = add(an.crowd, an.wheel[at%wheelSize], id)
 }
 
 func (an *attention) ringAlarms() {
@@ -144,16 +152,14 @@ func (an *attention) ringAlarms() {
 		return
 	}
 	slot := &an.wheel[an.crowd.state.Now%wheelSize]
-	for _, t := range *slot {
-		if a := an.owner(t); a != nil {
-			a.watches[t.which].alarm = 0
-			an.wake(a, t.which)
+	for _, id := range *slot {
+		if id.isLive() {
+			id.alarm = 0
+			an.wakeOwner(id)
 		}
 	}
-	*slot = (*slot)[:0]
+	*slot = nil
 }
-
-func classBit(class *model.Class) uint64 { return 1 << (class.ID % 64) }
 
 // blockOf ignores height.
 func (an *attention) blockOf(p model.Point) space.Block {
@@ -161,20 +167,16 @@ func (an *attention) blockOf(p model.Point) space.Block {
 	return space.BlockOf(model.Point{p[(up+1)%3], p[(up+2)%3]})
 }
 
-func (an *attention) listen(t watchID, r region) {
-	l := listener{watchID: t}
-	for _, class := range r.classes {
-		for _, kind := range class.Family {
-			l.mask |= classBit(kind)
-		}
-	}
-	if t.which == sight {
-		l.mask = math.MaxUint64
-	}
-	p, d := r.centre, r.radius
+func (an *attention) listen(id watchID, r region) {
+	l, p, d := listener{id, r, id.which == goals}, r.centre, r.radius
 	lo, hi := an.blockOf(model.Point{p[0] - d, p[1] - d, p[2] - d}), an.blockOf(model.Point{p[0] + d, p[1] + d, p[2] + d})
 	if d == 0 || hi[0]-lo[0] >= maxBlocks {
-		an.everywhere = add(an.crowd, an.everywhere, l)
+		i := 0
+		if r.class != nil {
+			i = r.class.ID + 1
+		}
+		an.everywhere = grown(an.everywhere, i)
+		an.everywhere[i] = add(an.crowd, an.everywhere[i], l)
 		return
 	}
 	if an.listeners == nil {
@@ -213,9 +215,18 @@ func (an *attention) Altered(h state.Handle, attribute *model.Attribute, discret
 
 // Touched implements [state.Observer].
 func (an *attention) Touched(h state.Handle, how state.Touch) {
-	c := an.crowd
-	an.wakeFollowers(h)
-	s := c.state
+	c, s := an.crowd, an.crowd.state
+	if i := h.Index(); i < len(an.followers) {
+		for _, f := range an.followers[i] {
+			if f.who == h && f.attribute < 0 {
+				an.wakeOwner(f.watchID)
+			}
+		}
+	}
+	if how == state.Shifted {
+		c.boards.update(h)
+	}
+	c.slots.changed(h)
 	if !s.Exists(h) {
 		if a := c.find(h); a != nil {
 			c.remove(a)
@@ -235,41 +246,35 @@ func (an *attention) Touched(h state.Handle, how state.Touch) {
 	}
 }
 
-// wakeFollowers wakes those who follow an instance as a whole.
-func (an *attention) wakeFollowers(h state.Handle) {
-	if i := h.Index(); i < len(an.followers) {
-		for _, f := range an.followers[i] {
-			if f.who == h && f.attribute < 0 {
-				an.wakeOwner(f.watchID)
+// broadcast tells of a change to something of a class, where h is.
+func (an *attention) broadcast(h state.Handle, class *model.Class, arrived bool) {
+	at := an.crowd.state.Position(h)
+	hears := func(l *listener) bool {
+		d := l.radius
+		return (arrived || !l.arrivalsOnly) &&
+			(d == 0 || at[0]-l.centre[0] <= d && l.centre[0]-at[0] <= d && l.centre.Distance(at) <= d) && (l.class == nil || class.Is(l.class))
+	}
+	if list := an.listeners[an.blockOf(at)]; list != nil {
+		for i := range *list {
+			if l := &(*list)[i]; hears(l) {
+				an.wakeOwner(l.watchID)
 			}
 		}
 	}
-}
-
-func (an *attention) wakeOwner(t watchID) {
-	if a := an.owner(t); a != nil {
-		an.wake(a, t.which)
-	}
-}
-
-// broadcast tells of a change to something of a class, where h is. Those who weigh
-// goals already follow what is near them, and hear only of what has come.
-func (an *attention) broadcast(h state.Handle, class *model.Class, come bool) {
-	at, bit := an.crowd.state.Position(h), classBit(class)
-	tell := func(list []listener) {
-		for _, l := range list {
-			if l.mask&bit == 0 || l.which == goals && !come {
-				continue
-			}
-			if a := an.owner(l.watchID); a != nil && a.woken&(1<<l.which) == 0 {
-				r := &a.watches[l.which].region
-				if (l.which == sight || slices.ContainsFunc(r.classes, class.Is)) && (r.radius == 0 || r.centre.Distance(at) <= r.radius) {
-					an.wake(a, l.which)
+	// One that has been woken will watch afresh, so these long lists let go of it.
+	tell := func(i int) {
+		if i < len(an.everywhere) && len(an.everywhere[i]) > 0 {
+			an.everywhere[i] = slices.DeleteFunc(an.everywhere[i], func(l listener) bool {
+				heard := hears(&l)
+				if heard {
+					an.wakeOwner(l.watchID)
 				}
-			}
+				return heard || !l.isLive()
+			})
 		}
 	}
-	if tell(an.everywhere); an.listeners[an.blockOf(at)] != nil {
-		tell(*an.listeners[an.blockOf(at)])
+	tell(0)
+	for _, ancestor := range class.Lineage {
+		tell(ancestor.ID + 1)
 	}
 }

@@ -2,6 +2,7 @@ package agent
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"time"
@@ -18,22 +19,31 @@ const (
 	// changed. Each time that is in vain its pause doubles, up to maxPause or, for
 	// a dear search, pausePerNode. Rates and walking don't count as changes, so it
 	// is also tried after patience, which grows up to maxRetry.
-	maxPause     = 2 * time.Second
-	pausePerNode = 100 * time.Millisecond
-	restPerNode  = 4 * time.Millisecond
-	firstRetry   = 10 * time.Second
-	maxRetry     = time.Minute
+	maxPause      = 2 * time.Second
+	pausePerNode  = 100 * time.Millisecond
+	pausePerAgent = 100 * time.Millisecond
+	restPerNode   = 4 * time.Millisecond
+	firstRetry    = 10 * time.Second
+	maxRetry      = time.Minute
 )
 
 // backoffs decides when a match that has failed is tried again.
-type backoffs struct{ crowd *Crowd }
+type backoffs struct {
+	crowd  *Crowd
+	queues map[uint64][]*backoff // By their case. See case.go.
+	queued map[*model.Goal]int   // How many are in those.
+}
 
 // backoff is why a match is not being searched for again just yet.
 type backoff struct {
+	agent *agent
 	match GoalMatch
 	RetryState
-	classes  []*model.Class
-	baseline []sim.PastValue // See [agent.keepBaseline]. A backoff may exist for this alone.
+	// queued is set while it is in its case's queue, and follows while it isn't the first there.
+	queued, follows bool
+	slots           []state.Handle // The things that had no free slot.
+	classes         []*model.Class
+	baseline        []sim.PastValue // See [agent.keepBaseline]. A backoff may exist for this alone.
 }
 
 // RetryState is the part of a backoff that a save holds as it is.
@@ -48,14 +58,21 @@ type RetryState struct {
 	Missing   []string       `json:"missing,omitempty"`
 	Since     model.Ticks    `json:"since,omitempty"`
 	Abandoned bool           `json:"abandoned,omitempty"`
+	// Case is that of the search which found no plan, or 0 if no other search is like it. Tried is when it ran.
+	Case  uint64      `json:"case,omitempty"`
+	Tried model.Ticks `json:"tried,omitempty"`
 }
 
 func (b *backoff) due() model.Ticks {
 	if b.Changed {
 		return b.Until
+	} else if b.follows {
+		return never
 	}
 	return b.Latest
 }
+
+const never = model.Ticks(math.MaxInt64)
 
 func (a *agent) backoff(match GoalMatch) *backoff {
 	for _, b := range a.backoffs {
@@ -69,19 +86,46 @@ func (a *agent) backoff(match GoalMatch) *backoff {
 func (a *agent) ensureBackoff(match GoalMatch) *backoff {
 	b := a.backoff(match)
 	if b == nil {
-		b = &backoff{match: match}
+		b = &backoff{agent: a, match: match}
 		a.backoffs = append(a.backoffs, b)
 	}
 	return b
 }
 
-func (a *agent) clearBackoff(match GoalMatch) {
-	a.backoffs = slices.DeleteFunc(a.backoffs, func(b *backoff) bool { return b.match == match })
+// remove ends those of an agent's backoffs that fit.
+func (bo *backoffs) remove(a *agent, fits func(*backoff) bool) {
+	a.backoffs = slices.DeleteFunc(a.backoffs, func(b *backoff) bool {
+		ends := fits(b)
+		if ends {
+			bo.stopWaiting(b)
+		}
+		return ends
+	})
 }
 
+func (bo *backoffs) clear(a *agent, match GoalMatch) {
+	bo.remove(a, func(b *backoff) bool { return b.match == match })
+}
+
+// stopWaiting takes a backoff out of its case's queue, and off the waiting lists of slots.
+func (bo *backoffs) stopWaiting(b *backoff) {
+	bo.leave(b)
+	bo.crowd.slots.waitFor(b, nil)
+}
+
+// afterPlan takes in that a search has found one.
+func (bo *backoffs) afterPlan(a *agent, match GoalMatch) {
+	if b := a.backoff(match); b != nil {
+		bo.letNextTry(b)
+		bo.stopWaiting(b)
+		b.RetryState = RetryState{Pause: b.Pause}
+	}
+}
+
+// markChanged has an agent try its goals again. For those that it queues for, the first in the queue does that.
 func (a *agent) markChanged() {
 	for _, b := range a.backoffs {
-		b.Changed = true
+		b.Changed = b.Changed || !b.follows
 	}
 }
 
@@ -100,30 +144,52 @@ func (bo *backoffs) pause(a *agent, match GoalMatch, longest time.Duration) *bac
 // afterNoPlan takes in that a search has found none.
 func (bo *backoffs) afterNoPlan(a *agent, match GoalMatch, p *ground.Plan) {
 	c := bo.crowd
-	s, b := c.state, bo.pause(a, match, min(max(maxPause, pausePerNode*time.Duration(p.Nodes)), maxRetry/2))
+	s, key := c.state, bo.caseOf(a, match)
+	// In a crowd something changes all the time, so each who retries has to do that less often.
+	perAgent := pausePerAgent * time.Duration(c.count/max(len(bo.queues[key]), 1))
+	b := bo.pause(a, match, min(max(maxPause, pausePerNode*time.Duration(p.Nodes), perAgent), maxRetry/2))
 	if p.Fault != nil {
 		s.Report(a.self, "planning for "+match.Goal.Name, p.Fault)
 	}
-	if b.Why == "" {
-		b.Since = s.Now
-	}
-	if b.Why != p.Reason {
-		message := string(p.Reason)
-		if len(p.Missing) > 0 && p.Reason == planner.Unsupported {
-			message += ", since a plan would take " + strings.Join(p.Missing, " or ")
-		} else if len(p.Missing) > 0 {
-			message += ", for want of " + strings.Join(p.Missing, " or ")
-		}
-		c.goals.emit(state.GoalBlocked, a, match, c.goals.names(match), message)
-	}
+	bo.setReason(b, p.Reason, p.Missing)
 	// After a dear search the next would be dear too.
 	b.Until = max(b.Until, s.Now+s.Model.Ticks(min(restPerNode*time.Duration(p.Nodes), maxRetry/2)))
 	b.Latest = b.Until + min(max(s.Now-b.Since, s.Model.Ticks(firstRetry)), s.Model.Ticks(maxRetry))
-	b.Why, b.Missing, b.classes, b.Changed = p.Reason, p.Missing, p.Classes, false
-	if !a.isOrder(match) && !c.goals.holds(a.self, match, match.Goal.When) {
-		c.goals.record(a, match, failed)
-		c.goals.close(a, match)
+	b.classes, b.Changed, b.Tried = p.Classes, false, s.Now
+	if b.Case != key {
+		bo.leave(b)
 	}
+	b.Case = key
+	bo.join(b)
+	c.slots.waitFor(b, p.Occupied)
+	bo.afterVainTry(b)
+	bo.giveUpIfNotDue(b)
+}
+
+// giveUpIfNotDue ends a goal that has no plan, if its `when` no longer holds.
+func (bo *backoffs) giveUpIfNotDue(b *backoff) {
+	if goals, a := &bo.crowd.goals, b.agent; !a.isOrder(b.match) && !goals.holds(a.self, b.match, b.match.Goal.When) {
+		goals.record(a, b.match, failed)
+		goals.close(a, b.match)
+	}
+}
+
+// setReason notes why a match has no plan, and tells the game if that is news.
+func (bo *backoffs) setReason(b *backoff, why planner.Reason, missing []string) {
+	c := bo.crowd
+	if b.Why == "" {
+		b.Since = c.state.Now
+	}
+	if b.Why != why {
+		message := string(why)
+		if len(missing) > 0 && why == planner.Unsupported {
+			message += ", since a plan would take " + strings.Join(missing, " or ")
+		} else if len(missing) > 0 {
+			message += ", for want of " + strings.Join(missing, " or ")
+		}
+		c.goals.emit(state.GoalBlocked, b.agent, b.match, c.goals.names(b.match), message)
+	}
+	b.Why, b.Missing = why, missing
 }
 
 // isWaiting reports whether the agent holds out for a match that has no plan.
@@ -151,11 +217,15 @@ func (w *selection) isWaitingFor(b *backoff) bool {
 
 // awaitChange attends to what could give some matches a plan.
 func (bo *backoffs) awaitChange(a *agent, backoffs []*backoff) {
-	backoffs = slices.DeleteFunc(backoffs, func(b *backoff) bool { return b.Changed })
-	// One that isn't being attended to could miss its change.
 	for _, b := range a.backoffs {
-		b.Changed = b.Changed || !slices.Contains(backoffs, b)
+		// One that isn't being attended to could miss its change, and would hold others up.
+		if !slices.Contains(backoffs, b) {
+			if b.Changed = true; a.search == nil || a.search.match != b.match {
+				bo.stopWaiting(b)
+			}
+		}
 	}
+	backoffs = slices.DeleteFunc(backoffs, func(b *backoff) bool { return b.Changed })
 	if len(backoffs) == 0 {
 		bo.crowd.attention.forget(a, retry)
 		return
@@ -163,8 +233,8 @@ func (bo *backoffs) awaitChange(a *agent, backoffs []*backoff) {
 	t := bo.crowd.attention.watch(a, retry)
 	t.follow(a.self, everything)
 	for _, b := range backoffs {
-		for _, class := range b.classes {
-			t.watchClass(class)
+		for i := 0; !b.follows && i < len(b.classes); i++ {
+			t.watchClass(b.classes[i])
 		}
 		for _, h := range b.match.Bound {
 			t.follow(h, everything)

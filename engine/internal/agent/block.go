@@ -103,12 +103,25 @@ type obstacle struct {
 // obstacles collects the first few that a search has met, to say why it found no plan.
 type obstacles struct{ met []obstacle }
 
-const maxObstacles = 3
+const (
+	maxObstacles = 3
+	promised     = "another has waited longer for"
+)
 
 func (b *obstacles) note(met obstacle) {
 	if b != nil && len(b.met) < maxObstacles && !slices.Contains(b.met, met) {
 		b.met = append(b.met, met)
 	}
+}
+
+// promised lists the things whose slots were kept for others.
+func (b *obstacles) promised() (things []state.Handle) {
+	for _, met := range b.met {
+		if met.why == promised {
+			things = append(things, met.thing)
+		}
+	}
+	return things
 }
 
 func (b *obstacles) describe(s *sim.Sim) (lines []string) {
@@ -139,6 +152,9 @@ func (bl *blocker) obstacleTo(s *sim.Evaluator, a *agent, service *model.Service
 	}
 	if h := othersProperty(s, a, service, target, holder); h != 0 {
 		return obstacle{h, "another owns"}, true
+	}
+	if service.Slots > 0 && bl.crowd.slots.isPromised(a, target) {
+		return obstacle{target, promised}, true
 	}
 	// Searches that run side by side see each other's claims only when their plans are rehearsed.
 	return obstacle{target, "another has claimed"}, s.Exists(target) && (bl.crowd.state.Claims.ClaimedByOther(a.self, target) || !bl.crowd.state.Claims.HasSlot(a.self, target, service, true))

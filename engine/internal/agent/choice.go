@@ -3,22 +3,24 @@ package agent
 import (
 	"slices"
 
+	"github.com/kbd/kbd/engine/internal/lists"
 	"github.com/kbd/kbd/engine/internal/model"
+	"github.com/kbd/kbd/engine/internal/sim"
 	"github.com/kbd/kbd/engine/internal/state"
 )
 
 // chooser decides which goal each agent pursues.
 type chooser struct {
 	crowd *Crowd
-	// taken has the matches of goals with `for` that an agent is pursuing or planning for.
-	taken      map[GoalMatch]*agent
+	// taken has the matches of goals with `for` that agents are pursuing or planning for.
+	taken      map[GoalMatch][]*agent
 	prefilters map[prefilterKey]*goalPrefilter
 }
 
 // selection is one look at an agent's goals.
 type selection struct {
 	*tracer
-	// busy is set if the agent has a plan. Only a priority above floor then counts.
+	// busy is set if the agent has a plan. Only a priority above threshold then counts.
 	busy      bool
 	threshold model.Value
 	gap       model.Value // The least by which a goal that is due falls short of that.
@@ -28,7 +30,7 @@ type selection struct {
 // choose starts a search for the most urgent match that may have a plan, and that
 // is worth leaving the present one for.
 func (ch *chooser) choose(a *agent) {
-	w := selection{tracer: ch.crowd.attention.watch(a, goals), busy: a.pursuit != nil, gap: unbounded}
+	w := selection{tracer: ch.crowd.attention.watch(a, goals), busy: a.pursuit != nil, threshold: -unbounded, gap: unbounded}
 	ch.crowd.blocks.expire(w.tracer)
 	if w.busy {
 		w.threshold = ch.interruptThreshold(a)
@@ -52,10 +54,11 @@ func (ch *chooser) choose(a *agent) {
 	} else if order != nil && (!w.busy || a.pursuit.match != *order) {
 		w.options = slices.Insert(w.options, 0, option{GoalMatch: *order})
 	}
-	a.backoffs = slices.DeleteFunc(a.backoffs, func(b *backoff) bool {
+	passed := w.decide()
+	ch.crowd.backoffs.remove(a, func(b *backoff) bool {
 		return !ch.targetsExist(b.match) || !w.busy && !slices.ContainsFunc(w.options, func(o option) bool { return o.GoalMatch == b.match })
 	})
-	w.decide()
+	ch.crowd.backoffs.awaitChange(a, passed)
 	w.done()
 }
 
@@ -114,6 +117,14 @@ func (w *selection) considerOwn(goal *model.Goal, rank int) {
 	}
 }
 
+const (
+	// maxWeighed is how many of a goal's nearest matches an agent compares by their priorities.
+	maxWeighed = 64
+	// maxLooked bounds how many it goes through to find those, when many have no plan.
+	maxLooked = 256
+)
+
+// considerShared looks at the nearest open postings of a goal with `for`.
 func (w *selection) considerShared(goal *model.Goal, rank int) {
 	if w.busy && goal.Priority.Op == model.OpConstant && goal.Priority.Value <= w.threshold {
 		w.gap = min(w.gap, w.threshold-goal.Priority.Value)
@@ -125,20 +136,56 @@ func (w *selection) considerShared(goal *model.Goal, rank int) {
 			return
 		}
 	}
-	for _, roots := range prefilter.roots {
-		for _, class := range roots {
-			w.watchClass(class)
+	c, a, b := w.c, w.a, w.c.boards.of(boardKeyOf(goal, w.a.class))
+	env := GoalMatch{Goal: goal}.Env(a.self)
+	in := w.sphereAround(goal, &env)
+	wanted, looked, refused := maxWeighed, 0, 0
+	if !isBound(goal.Priority) {
+		wanted = 1 // The nearest is as urgent as any.
+	}
+	best := option{priority: -unbounded}
+	for n, p := range c.boards.nearest(b, prefilter.kinds[0], in.centre, in.outer) {
+		if wanted == 0 || looked == maxLooked {
+			break
+		}
+		own := a.search != nil && a.search.match == p.match
+		switch {
+		case !c.goals.isFor(a, p), !w.isInside(&in, n), w.busy && a.pursuit.match == p.match:
+		case !own && c.goals.isFull(p.match):
+		case p.woken && !c.boards.isOpen(p, w.s.Holds): // It has changed in this very tick.
+		case b.local && !c.goals.suits(a, p, w.holds):
+		case !b.local && !c.goals.suits(a, p, w.s.Holds):
+			if refused++; refused <= maxTraced {
+				c.goals.suits(a, p, w.holds)
+			}
+		default:
+			o := c.goals.option(a.self, p.match, rank)
+			if looked++; w.busy && o.priority <= w.threshold {
+				if wanted--; o.priority > best.priority {
+					best = o
+				}
+			} else if w.options = append(w.options, o); !c.backoffs.isHeldBack(a, p.match) {
+				wanted--
+			}
 		}
 	}
-	for _, match := range w.c.goals.matches(w.a, goal, prefilter) {
-		switch taker := w.c.goals.taken[match]; {
-		case taker != nil && taker != w.a:
-			w.follow(match.Bound[0], touches)
-		case w.busy && w.a.pursuit.match == match:
-		case w.test(match, goal.When) && !w.isMet(match):
-			w.offer(match, rank)
-		}
+	if best.Goal != nil {
+		w.offer(best.GoalMatch, rank)
 	}
+	w.rescans = w.rescans || len(b.open) > 0
+	w.subscribe(b, w.threshold)
+}
+
+// sphereAround is where a goal's first name has to lie for the agent.
+func (w *selection) sphereAround(goal *model.Goal, env *sim.Env) sphere {
+	if bound := model.BoundOf(goal.When, model.FirstBound, true); bound.Centre == nil || !bound.Centre.IsRole(model.Actor) {
+		return w.wholeRange()
+	}
+	return w.sphereFor(goal.When, model.FirstBound, true, goal.For[0].Class, env)
+}
+
+func (t *tracer) subscribe(b *board, above model.Value) {
+	b.idle = add(t.c, b.idle, subscription{t.watchID, t.s.Now, above})
 }
 
 // offer lists a match that is due, if it is urgent enough.
@@ -153,26 +200,28 @@ func (w *selection) offer(match GoalMatch, rank int) {
 	}
 }
 
-// decide goes down the options to the first that is worth a search.
-func (w *selection) decide() {
+// decide goes down the options to the first that is worth a search. It gives the backoffs of those that it has passed.
+func (w *selection) decide() (passed []*backoff) {
 	c, a := w.c, w.a
 	if c.plans.isCommanded(a) {
 		c.searches.cancel(a)
 		w.follow(a.self, touches)
-		return
+		return nil
 	}
-	var passed []*backoff
-	defer func() { c.backoffs.awaitChange(a, passed) }()
 	for _, o := range w.options {
-		b := a.backoff(o.GoalMatch)
+		b := c.backoffs.find(a, o.GoalMatch, passed)
 		if b == nil || w.s.Now >= b.due() {
 			c.searches.start(a, o.GoalMatch)
-			return
+			return passed
 		}
-		passed = append(passed, b)
-		if w.at(b.due()); w.isWaitingFor(b) {
+		if passed = lists.AppendNew(passed, b); b.due() == never {
+			w.afterAbout(maxRetry) // Its own numbers may have drifted into another case.
+		} else {
+			w.at(b.due())
+		}
+		if w.isWaitingFor(b) {
 			c.searches.cancel(a)
-			return
+			return passed
 		}
 	}
 	if a.search == nil || !a.search.improving {
@@ -181,6 +230,7 @@ func (w *selection) decide() {
 	if !w.busy && a.memory != nil {
 		c.senses.explore(w.tracer, passed)
 	}
+	return passed
 }
 
 // isCommanded reports whether the agent is busy with a command of the game's,
@@ -193,7 +243,7 @@ func (ex *executor) isCommanded(a *agent) bool {
 // close ends a match that is met or given up.
 func (ch *chooser) close(a *agent, match GoalMatch) {
 	a.started = slices.DeleteFunc(a.started, func(g *model.Goal) bool { return g == match.Goal })
-	if a.clearBackoff(match); a.isOrder(match) {
+	if ch.crowd.backoffs.clear(a, match); a.isOrder(match) {
 		a.order = nil
 	}
 }

@@ -28,7 +28,9 @@ type Crowd struct {
 
 	attention attention
 	senses    senses
+	boards    boards
 	goals     chooser
+	slots     slotLists
 	searches  searchQueue
 	plans     executor
 	backoffs  backoffs
@@ -54,14 +56,19 @@ type agent struct {
 	search  *search
 
 	watches [wakeReasons]watch
+	wokenAt model.Ticks
 	woken   uint8 // A bit for each reason to wake.
 }
 
 // New makes a crowd for the world. It finds the agents by itself.
 func New(s *sim.Sim, p *ground.Planner) *Crowd {
 	c := &Crowd{state: s, planner: p}
-	c.attention.crowd, c.senses.crowd, c.searches.crowd, c.plans.crowd, c.backoffs.crowd, c.blocks.crowd = c, c, c, c, c, c
-	c.goals = chooser{c, map[GoalMatch]*agent{}, map[prefilterKey]*goalPrefilter{}}
+	c.attention.crowd, c.searches.crowd, c.plans.crowd, c.blocks.crowd = c, c, c, c
+	c.senses = senses{crowd: c, speeds: map[*model.Class]model.Value{}, shared: map[*model.Expr]sharedValue{}}
+	c.boards = boards{crowd: c, byInstance: map[state.Handle][]*posting{}}
+	c.goals = chooser{c, map[GoalMatch][]*agent{}, map[prefilterKey]*goalPrefilter{}}
+	c.backoffs = backoffs{c, map[uint64][]*backoff{}, map[*model.Goal]int{}}
+	c.slots = slotLists{c, map[state.Handle][]*backoff{}}
 	return c
 }
 
@@ -80,13 +87,22 @@ func (c *Crowd) ensureAgent(h state.Handle) *agent {
 		a = &agent{self: h, age: c.state.Age(h), class: c.state.Class(h)}
 		c.agents = grown(c.agents, h.Index())
 		c.agents[h.Index()] = a
-		c.count++
-		if c.state.Routes.Avoids == nil { // A world without agents doesn't pay for being observed.
-			c.state.Changes.Observe(&c.attention)
-			c.state.Routes.Avoids = c.blocks.avoids
+		for which := range wakeReasons {
+			a.watches[which] = watch{agent: a, which: which}
 		}
+		c.count++
+		c.observe()
+		c.boards.openFor(a.class)
 	}
 	return a
+}
+
+// observe is put off until there are agents, so that a world without any doesn't pay for it.
+func (c *Crowd) observe() {
+	if c.state.Routes.Avoids == nil {
+		c.state.Changes.Observe(&c.attention)
+		c.state.Routes.Avoids = c.blocks.avoids
+	}
 }
 
 // grown makes a list long enough for an index.
@@ -101,6 +117,10 @@ func grown[T any](list []T, index int) []T {
 func (c *Crowd) remove(a *agent) {
 	c.searches.cancel(a)
 	c.plans.drop(a)
+	c.backoffs.remove(a, func(*backoff) bool { return true })
+	for which := range wakeReasons {
+		c.attention.forget(a, which)
+	}
 	c.agents[a.self.Index()] = nil
 	c.count--
 }
@@ -126,21 +146,27 @@ func (c *Crowd) admitArrivals() {
 	}
 }
 
+// In a tick, so many woken agents think, and one more for every agentsPerThink in the world. The rest wait their turn.
+const thinksPerTick, agentsPerThink = 500, 20
+
 // Think lets the agents that have been woken act, ahead of a tick. Their claims
 // take effect in turn, so the later ones plan around the earlier ones.
 func (c *Crowd) Think() {
 	c.admitArrivals()
 	c.attention.ringAlarms()
-	awake := c.attention.awake
-	c.attention.awake = c.attention.spare[:0]
-	slices.SortFunc(awake, byAge)
-	for _, a := range awake {
+	budget := thinksPerTick + c.count/agentsPerThink
+	c.boards.refresh(2 * budget)
+	awake := slices.DeleteFunc(c.attention.awake, func(a *agent) bool { return c.find(a.self) != a })
+	slices.SortFunc(awake, func(a, b *agent) int { return cmp.Or(cmp.Compare(a.wokenAt, b.wokenAt), byAge(a, b)) })
+	// Those who have to wait stay ahead of those who are woken meanwhile.
+	now := awake[:min(budget, len(awake))]
+	c.attention.awake = awake[len(now):]
+	slices.SortFunc(now, byAge)
+	for _, a := range now {
 		if c.find(a.self) == a {
 			c.think(a)
 		}
 	}
-	clear(awake)
-	c.attention.spare = awake
 	c.searches.run()
 }
 
@@ -175,7 +201,9 @@ func (c *Crowd) think(a *agent) {
 func (c *Crowd) changeClass(a *agent, class *model.Class) {
 	c.searches.cancel(a)
 	c.plans.drop(a)
-	a.class, a.backoffs = class, nil
+	c.backoffs.remove(a, func(*backoff) bool { return true })
+	a.class = class
+	c.boards.openFor(class)
 	a.started = slices.DeleteFunc(a.started, func(g *model.Goal) bool { return !slices.Contains(class.Goals, g) })
 	if class.Sight == 0 {
 		a.memory = nil
@@ -195,7 +223,7 @@ func (c *Crowd) Order(actor state.Handle, match *GoalMatch) {
 		c.goals.close(a, *a.order)
 	}
 	if a.order = match; match != nil {
-		a.clearBackoff(*match)
+		c.backoffs.clear(a, *match)
 	}
 	c.attention.wake(a, goals)
 	c.attention.wake(a, sight)

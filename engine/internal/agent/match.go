@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/kbd/kbd/engine/internal/analysis"
+	"github.com/kbd/kbd/engine/internal/lists"
 	"github.com/kbd/kbd/engine/internal/model"
 	"github.com/kbd/kbd/engine/internal/sim"
 	"github.com/kbd/kbd/engine/internal/state"
@@ -23,7 +25,7 @@ func (match GoalMatch) Env(actor state.Handle) sim.Env {
 	return env
 }
 
-// isShared reports whether the match is one that only one agent takes.
+// isShared reports whether the match is of a goal with `for`, which only so many agents take at once.
 func (match GoalMatch) isShared() bool { return len(match.Goal.For) > 0 }
 
 // nearby lists the instances of exactly some classes that are in the agent's range and that it
@@ -50,15 +52,11 @@ func (sn *senses) nearby(s *sim.Evaluator, a *agent, kinds []*model.Class, stock
 	return list
 }
 
-// matches lists a goal's matches for an agent, in no useful order. A prefilter may rule some out.
-func (ch *chooser) matches(a *agent, goal *model.Goal, prefilter *goalPrefilter) []GoalMatch {
+// matches lists all of a goal's matches for an agent, in no useful order. It is for questions; choosing uses the boards.
+func (ch *chooser) matches(a *agent, goal *model.Goal) []GoalMatch {
 	matches := []GoalMatch{{Goal: goal}}
 	for i, binding := range goal.For {
-		kinds := binding.Class.Family
-		if prefilter != nil {
-			kinds = prefilter.kinds[i]
-		}
-		members := ch.crowd.senses.nearby(&ch.crowd.state.Evaluator, a, kinds, false)
+		members := ch.crowd.senses.nearby(&ch.crowd.state.Evaluator, a, binding.Class.Family, false)
 		ch.crowd.state.Memory.Add(len(matches) * len(members) * 200) // With the options that are made of them.
 		wider := make([]GoalMatch, 0, len(matches)*len(members))
 		for _, match := range matches {
@@ -90,7 +88,7 @@ func (ch *chooser) option(actor state.Handle, match GoalMatch, rank int) option 
 			o.ages[i] = s.Age(h)
 		}
 	}
-	if s.Exists(match.Bound[0]) {
+	if actor != 0 && s.Exists(match.Bound[0]) {
 		o.distance = s.Position(actor).Distance(s.Position(match.Bound[0]))
 	}
 	return o
@@ -116,7 +114,7 @@ func (ch *chooser) isDue(actor state.Handle, match GoalMatch) bool {
 // due, its oldest match. It fails if the goal's `for` matches nothing.
 func (c *Crowd) Best(actor state.Handle, goal *model.Goal) (GoalMatch, bool) {
 	var all, due []option
-	for _, match := range c.goals.matches(&agent{self: actor, class: c.state.Model.Space}, goal, nil) {
+	for _, match := range c.goals.matches(&agent{self: actor, class: c.state.Model.Space}, goal) {
 		if all = append(all, c.goals.option(actor, match, 0)); c.goals.isDue(actor, match) {
 			due = append(due, all[len(all)-1])
 		}
@@ -145,15 +143,64 @@ func (ch *chooser) names(match GoalMatch) map[string]string {
 }
 
 func (ch *chooser) take(a *agent, match GoalMatch) {
-	if match.isShared() && ch.taken[match] == nil {
-		ch.taken[match] = a
+	if match.isShared() {
+		ch.taken[match] = lists.AppendNew(ch.taken[match], a)
 	}
 }
 
+// isFull reports whether as many agents have taken a match as its goal allows.
+func (ch *chooser) isFull(match GoalMatch) bool { return len(ch.taken[match]) >= match.Goal.Agents }
+
 // release lets others have a match, unless the agent is still about it.
 func (ch *chooser) release(a *agent, match GoalMatch) {
-	if ch.taken[match] == a && (a.pursuit == nil || a.pursuit.match != match) && (a.search == nil || a.search.match != match) {
-		delete(ch.taken, match)
-		ch.crowd.attention.wakeFollowers(match.Bound[0])
+	if !slices.Contains(ch.taken[match], a) || a.pursuit != nil && a.pursuit.match == match || a.search != nil && a.search.match == match {
+		return
 	}
+	if ch.taken[match] = lists.Without(ch.taken[match], a); len(ch.taken[match]) == 0 {
+		delete(ch.taken, match)
+	}
+	ch.crowd.boards.reopen(match)
+}
+
+// isFor reports whether an agent knows of a posting's instances, has them in range, and could ever want ones of their classes.
+func (ch *chooser) isFor(a *agent, p *posting) bool {
+	s, kinds := ch.crowd.state, ch.prefilter(p.board.goal, a.class).kinds
+	for name, h := range p.match.Bound[:len(kinds)] {
+		if !slices.Contains(kinds[name], s.Class(h)) || !a.hasInRange(&s.Evaluator, h) {
+			return false
+		}
+	}
+	return true
+}
+
+// suits evaluates the agent's own share of a posting's goal, by a function that may also trace it.
+func (ch *chooser) suits(a *agent, p *posting, holds func(*model.Expr, *sim.Env) (bool, error)) bool {
+	b, env := p.board, p.match.Env(a.self)
+	test := func(e *model.Expr) bool {
+		ok, err := holds(e, &env)
+		if err != nil {
+			ch.crowd.state.Report(a.self, "the goal "+b.goal.Name, err)
+		}
+		return ok
+	}
+	if slices.ContainsFunc(b.personal, func(e *model.Expr) bool { return !test(e) }) {
+		return false
+	}
+	// A want depends on the whole world, as plans do, though only what is near is watched.
+	return b.sharesWant || !cmp.Or(test(b.goal.Want) && !b.local, ch.holds(a.self, p.match, b.goal.Want))
+}
+
+// isAboutAnother reports whether a step would meet a match's goal by somebody else than the match is
+// for. A want such as "less lonely" doesn't name the other, but a plan to talk to Kay has to talk to Kay.
+func isAboutAnother(s *sim.Evaluator, a *agent, match GoalMatch, service *model.Service, target state.Handle) bool {
+	goal := match.Goal
+	if len(goal.For) == 0 || service == nil || target == a.self || slices.Contains(match.Bound[:], target) || !s.Exists(target) {
+		return false
+	}
+	for name, binding := range goal.For {
+		if s.Class(target).Is(binding.Class) && !goal.Want.Reads(model.FirstBound+model.Role(name)) && s.Class(match.Bound[name]).Offers(service) {
+			return slices.ContainsFunc(service.Effects(), func(e *model.Effect) bool { return e.Attribute != nil && analysis.Reads(goal.Want, e.Attribute) })
+		}
+	}
+	return false
 }

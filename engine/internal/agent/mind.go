@@ -56,7 +56,7 @@ func (c *Crowd) Mind(actor state.Handle) (m Mind) {
 	var options []option
 	for rank, goal := range a.class.Goals {
 		m.Needs = c.needs(actor, goal, m.Needs)
-		matches := slices.DeleteFunc(c.goals.matches(a, goal, nil), func(match GoalMatch) bool { return match.isShared() && !c.goals.isDue(actor, match) })
+		matches := slices.DeleteFunc(c.goals.matches(a, goal), func(match GoalMatch) bool { return match.isShared() && !c.goals.isDue(actor, match) })
 		if p := a.pursuit; p != nil && p.match.Goal == goal && !slices.Contains(matches, p.match) {
 			matches = append(matches, p.match)
 		}
@@ -119,7 +119,7 @@ func (c *Crowd) status(a *agent, o option) Status {
 		}
 	case a.search != nil && a.search.match == match:
 		status.State = "searching"
-	case c.goals.taken[match] != nil:
+	case match.isShared() && c.goals.isFull(match):
 		status.State = "taken"
 	case status.Ordered || slices.Contains(a.started, match.Goal) || c.goals.holds(a.self, match, match.Goal.When):
 		status.State = "queued"

@@ -11,9 +11,8 @@ type goalPrefilter struct {
 	// gate has the parts of its `when` that don't depend on the match. While one
 	// fails, there is no need to look for any.
 	gate []*model.Expr
-	// kinds has, for each `for` name, exactly the classes that can match, and roots
-	// those of them that descend from no other.
-	kinds, roots [][]*model.Class
+	// kinds has, for each `for` name, exactly the classes that can match.
+	kinds [][]*model.Class
 }
 
 type prefilterKey struct {
@@ -41,10 +40,7 @@ func newGoalPrefilter(goal *model.Goal, actor *model.Class) *goalPrefilter {
 				return known && !holds
 			})
 		})
-		roots := slices.DeleteFunc(slices.Clone(kinds), func(kind *model.Class) bool {
-			return slices.ContainsFunc(kind.Lineage[1:], func(ancestor *model.Class) bool { return slices.Contains(kinds, ancestor) })
-		})
-		s.kinds, s.roots = append(s.kinds, kinds), append(s.roots, roots)
+		s.kinds = append(s.kinds, kinds)
 	}
 	return s
 }

@@ -53,9 +53,7 @@ func (ex *executor) adopt(a *agent, from *search, found *ground.Plan) {
 		return
 	}
 	a.keepBaseline(match, from.request.Env.Past)
-	if b := a.backoff(match); b != nil {
-		b.RetryState = RetryState{Pause: b.Pause}
-	}
+	c.backoffs.afterPlan(a, match)
 	found.Claim()
 	a.pursuit = &pursuit{match: match, names: c.goals.names(match), env: from.request.Env, plan: found}
 	a.pursuit.undoes = ex.undone(a, found)
@@ -113,7 +111,11 @@ func (ex *executor) review(a *agent, recheck bool) {
 		p.advance()
 		recheck = true
 	}
-	switch isMet, _ := s.Holds(p.match.Goal.Want, &p.env); {
+	isMet, _ := s.Holds(p.match.Goal.Want, &p.env)
+	if isMet && failure == nil && ex.startsAfresh(a) {
+		isMet, recheck = false, true
+	}
+	switch {
 	case isMet:
 		ex.drop(a)
 		ex.succeed(a, p.match, p.names)
@@ -127,6 +129,24 @@ func (ex *executor) review(a *agent, recheck bool) {
 	default:
 		ex.watchWant(a)
 	}
+}
+
+// startsAfresh is for a goal that another's work has met, such as "more ore than before". If the goal is
+// still due and the rest of the plan would meet it again, the plan goes on from a new baseline.
+func (ex *executor) startsAfresh(a *agent) bool {
+	c, p := ex.crowd, a.pursuit
+	want := p.match.Goal.Want
+	if p.next == len(p.plan.Steps) || !readsPast(want) || a.isOrder(p.match) || a.memory != nil || !c.goals.isDue(a.self, p.match) {
+		return false
+	}
+	env := p.match.Env(a.self)
+	c.state.Remember(want, &env)
+	if p.plan.SetBaseline(env.Past); !p.plan.StillWorks(p.next) {
+		return false
+	}
+	p.env = env
+	a.keepBaseline(p.match, env.Past)
+	return true
 }
 
 func (ex *executor) succeed(a *agent, match GoalMatch, names map[string]string) {

@@ -5,9 +5,11 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/kbd/kbd/engine/internal/lists"
 	"github.com/kbd/kbd/engine/internal/model"
 	"github.com/kbd/kbd/engine/internal/perceive"
 	"github.com/kbd/kbd/engine/internal/sim"
+	"github.com/kbd/kbd/engine/internal/state"
 )
 
 // maxRadius is the most that a world file can give as a range.
@@ -19,7 +21,11 @@ var errBeforeSave = errors.New("it failed before the save")
 type restorer struct{ crowd *Crowd }
 
 // Restore reads the agents back. It notes what is wrong in the loader.
-func (c *Crowd) Restore(l *sim.Loader, all []Saved) {
+func (c *Crowd) Restore(l *sim.Loader, all []Saved, boards []SavedBoard) {
+	rs := &restorer{c}
+	for i := 0; i < len(boards) && len(l.Problems) == 0; i++ {
+		rs.restoreBoard(l, boards[i])
+	}
 	for i := range all {
 		saved := &all[i]
 		self := l.Present(saved.Self)
@@ -29,9 +35,47 @@ func (c *Crowd) Restore(l *sim.Loader, all []Saved) {
 		if len(l.Problems) > 0 {
 			return
 		}
-		(&restorer{c}).restore(l, c.ensureAgent(self), saved)
+		rs.restore(l, c.ensureAgent(self), saved)
 	}
-	slices.SortStableFunc(c.searches.waiting, func(a, b *search) int { return cmp.Compare(a.turn, b.turn) })
+	for _, queue := range c.searches.tiers {
+		slices.SortStableFunc(queue, func(a, b *search) int { return cmp.Compare(a.turn, b.turn) })
+	}
+	for _, queue := range c.backoffs.queues {
+		slices.SortFunc(queue, func(a, b *backoff) int {
+			return cmp.Or(cmp.Compare(model.Bool(a.follows), model.Bool(b.follows)), longestWaiting(a, b))
+		})
+		queue[0].follows = false
+	}
+}
+
+func (rs *restorer) restoreBoard(l *sim.Loader, saved SavedBoard) {
+	c := rs.crowd
+	goal := c.state.Model.Goals.Get(saved.Goal)
+	if goal == nil || len(goal.For) == 0 {
+		l.Fail("there is no goal %q with a for", saved.Goal)
+		return
+	}
+	c.observe()
+	b := c.boards.of(boardKey{goal, saved.Local})
+	for _, sp := range saved.Postings {
+		match := rs.restoreMatch(l, savedMatch{Goal: saved.Goal, Bound: sp.Bound})
+		list := c.boards.byInstance[match.Bound[0]]
+		i := slices.IndexFunc(list, func(p *posting) bool { return p.board == b && p.match == match })
+		if i < 0 || !list[i].woken {
+			l.Fail("the goal %s has a match that it can't have, or has it twice", saved.Goal)
+			return
+		}
+		p := list[i]
+		if p.class, p.wokenAt, p.woken = c.state.Class(match.Bound[0]), sp.WokenAt, sp.Watch.Woken; sp.Open && p.index < 0 {
+			p.index, b.open = len(b.open), append(b.open, p)
+		}
+		if sp.Offers > 0 {
+			c.boards.offer(p, sp.OpenedAt)
+			p.offers = min(sp.Offers, offersPerOpening)
+		}
+		rs.restoreWatch(l, &p.watch, sp.Watch)
+	}
+	c.boards.woken = slices.DeleteFunc(c.boards.woken, func(p *posting) bool { return !p.woken })
 }
 
 func (rs *restorer) restore(l *sim.Loader, a *agent, saved *Saved) {
@@ -51,11 +95,22 @@ func (rs *restorer) restore(l *sim.Loader, a *agent, saved *Saved) {
 		a.started = append(a.started, matchOf(savedMatch{Goal: name}).Goal)
 	}
 	for _, b := range saved.Blocked {
-		restored := &backoff{match: matchOf(b.savedMatch), RetryState: b.RetryState, classes: classes(l, b.Concerns)}
+		restored := &backoff{agent: a, match: matchOf(b.savedMatch), RetryState: b.RetryState, classes: classes(l, b.Concerns)}
 		if len(b.Baseline) > 0 && len(l.Problems) == 0 {
 			restored.baseline = rs.restoreBaseline(l, a, restored.match, b.Baseline)
 		}
-		a.backoffs = append(a.backoffs, restored)
+		if a.backoffs = append(a.backoffs, restored); len(l.Problems) > 0 {
+			return
+		}
+		if b.Queued != "" {
+			rs.crowd.backoffs.join(restored)
+			restored.follows = restored.queued && b.Queued == "behind"
+		}
+		var slots []state.Handle
+		for _, r := range b.Slots {
+			slots = lists.AppendNew(slots, l.Present(r))
+		}
+		rs.crowd.slots.waitFor(restored, slots)
 	}
 	a.records = map[*model.Goal]Record{}
 	for name, r := range saved.Records {
@@ -79,16 +134,22 @@ func (rs *restorer) restore(l *sim.Loader, a *agent, saved *Saved) {
 	}
 	for which := range wakeReasons {
 		if int(which) < len(saved.Attention) {
-			rs.restoreWatch(l, a, which, saved.Attention[which])
+			rs.restoreWatch(l, &a.watches[which], saved.Attention[which])
 		} else {
 			rs.crowd.attention.wake(a, which)
 		}
 	}
+	a.wokenAt = saved.WokenAt
 }
 
 func (rs *restorer) restoreSearch(l *sim.Loader, a *agent, match GoalMatch, saved *savedSearch) {
-	rs.crowd.searches.start(a, match)
-	s := a.search
+	s := &search{agent: a, match: match, tier: min(max(saved.Tier, quick), long)}
+	if saved.Nodes > 0 {
+		s.tier = long
+	}
+	a.search = s
+	rs.crowd.goals.take(a, match)
+	rs.crowd.searches.enqueue(s)
 	s.turn, s.spent, s.improving, s.restarts = int64(saved.Place), saved.Nodes, saved.Improving, max(saved.Restarts, 0)
 	s.classes, s.digest = classes(l, saved.Classes), saved.Digest
 	for _, name := range saved.Attributes {
@@ -103,13 +164,20 @@ func classes(l *sim.Loader, names []string) (list []*model.Class) {
 	return list
 }
 
-func (rs *restorer) restoreWatch(l *sim.Loader, a *agent, which wakeReason, saved savedWatch) {
+func (rs *restorer) restoreWatch(l *sim.Loader, w *watch, saved savedWatch) {
 	c := rs.crowd
-	s, t := c.state, c.attention.watch(a, which)
-	if saved.Woken || saved.Alarm != 0 && saved.Alarm <= s.Now {
-		c.attention.wake(a, which)
-	} else if saved.Alarm != 0 {
-		t.at(saved.Alarm)
+	s, t := c.state, c.attention.renew(w)
+	if saved.Woken || saved.Classes != nil {
+		c.attention.wakeOwner(t.watchID)
+	}
+	if saved.Alarm != 0 {
+		w.alarm = min(max(saved.Alarm, s.Now), s.Now+wheelSize-1)
+	}
+	for _, sub := range saved.Boards {
+		if goal := s.Model.Goals.Get(sub.Goal); w.agent != nil && goal != nil && len(goal.For) > 0 {
+			b := c.boards.of(boardKeyOf(goal, w.agent.class))
+			b.idle = append(b.idle, subscription{t.watchID, sub.LookedAt, sub.Above})
+		}
 	}
 	for _, f := range saved.Follows {
 		switch who, attribute := l.Present(f.Who), s.Model.Attributes.Get(f.Attribute); {
@@ -125,11 +193,16 @@ func (rs *restorer) restoreWatch(l *sim.Loader, a *agent, which wakeReason, save
 			c.attention.follow(follower{t.watchID, int32(attribute.ID), who, f.Lo, f.Hi})
 		}
 	}
-	if _, err := model.PointFromFloats([]float64{saved.Centre[0].Float(), saved.Centre[1].Float(), saved.Centre[2].Float()}); err != nil {
-		l.Fail("%s attends to an impossible place", s.ID(a.self))
-		return
+	for _, r := range saved.Regions {
+		restored := region{centre: r.Centre, radius: min(max(r.Radius, 0), maxRadius)}
+		if _, err := model.PointFromFloats([]float64{r.Centre[0].Float(), r.Centre[1].Float(), r.Centre[2].Float()}); err != nil {
+			l.Fail("somebody attends to an impossible place")
+			return
+		} else if r.Class != "" {
+			restored.class = l.Class(r.Class)
+		}
+		w.regions = append(w.regions, restored)
 	}
-	a.watches[which].region = region{classes(l, saved.Classes), saved.Centre, min(max(saved.Radius, 0), maxRadius)}
 	t.enter()
 }
 

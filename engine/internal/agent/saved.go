@@ -25,6 +25,7 @@ type Saved struct {
 	Memory         *savedMemory      `json:"memory,omitempty"`
 	// Attention is by reason to wake. An agent without any looks at everything afresh.
 	Attention []savedWatch `json:"attention,omitempty"`
+	WokenAt   model.Ticks  `json:"woken_at,omitempty"`
 }
 
 // savedMatch has a Goal's name, or a Condition that the game gave.
@@ -39,6 +40,8 @@ type savedBackoff struct {
 	RetryState
 	Concerns []string       `json:"concerns,omitempty"`
 	Baseline []*model.Value `json:"baseline,omitempty"`
+	Queued   string         `json:"queued,omitempty"` // "first" or "behind".
+	Slots    []savefile.Ref `json:"slots,omitempty"`
 }
 
 type savedBlock struct {
@@ -69,6 +72,7 @@ type savedSearch struct {
 	Restarts   int      `json:"restarts,omitempty"`
 	Classes    []string `json:"classes,omitempty"`
 	Attributes []string `json:"attributes,omitempty"`
+	Tier       int      `json:"tier,omitempty"`
 	Digest     uint64   `json:"digest,omitempty"`
 }
 
@@ -81,9 +85,39 @@ type savedWatch struct {
 	Woken   bool            `json:"woken,omitempty"`
 	Alarm   model.Ticks     `json:"alarm,omitempty"`
 	Follows []savedFollower `json:"follows,omitempty"`
-	Classes []string        `json:"classes,omitempty"`
-	Centre  model.Point     `json:"centre,omitzero"`
-	Radius  model.Value     `json:"radius,omitempty"`
+	Regions []savedRegion   `json:"regions,omitempty"`
+	// Classes is a region as the first release wrote it. An agent that has one looks afresh.
+	Classes []string            `json:"classes,omitempty"`
+	Boards  []savedSubscription `json:"boards,omitempty"`
+}
+
+// savedRegion has no Class if it is for any.
+type savedRegion struct {
+	Class  string      `json:"class,omitempty"`
+	Centre model.Point `json:"centre,omitzero"`
+	Radius model.Value `json:"radius,omitempty"`
+}
+
+type savedSubscription struct {
+	Goal     string      `json:"goal"`
+	LookedAt model.Ticks `json:"looked_at"`
+	Above    model.Value `json:"above"`
+}
+
+// SavedBoard is a goal's board, as a save holds it.
+type SavedBoard struct {
+	Goal     string         `json:"goal"`
+	Local    bool           `json:"local,omitempty"`
+	Postings []savedPosting `json:"postings,omitempty"`
+}
+
+type savedPosting struct {
+	Bound    []savefile.Ref `json:"bound"`
+	Open     bool           `json:"open,omitempty"`
+	OpenedAt model.Ticks    `json:"opened_at,omitempty"`
+	Offers   int            `json:"offers,omitempty"`
+	WokenAt  model.Ticks    `json:"woken_at,omitempty"`
+	Watch    savedWatch     `json:"watch,omitzero"`
 }
 
 // savedFollower has an Attribute with its range, or is of the instance as a whole.
@@ -97,29 +131,77 @@ type savedFollower struct {
 }
 
 // saver writes agents down.
-type saver struct{ crowd *Crowd }
+type saver struct {
+	crowd   *Crowd
+	watches map[*watch]*savedWatch
+}
 
-// Save writes every agent down, oldest first.
-func (c *Crowd) Save() []Saved {
-	sv := &saver{c}
+// Save writes down every agent, oldest first, and the boards.
+func (c *Crowd) Save() ([]Saved, []SavedBoard) {
+	sv := &saver{c, map[*watch]*savedWatch{}}
 	agents, places := c.all(), map[*search]int{}
-	for _, s := range c.searches.waiting {
+	for _, s := range slices.Concat(c.searches.tiers[:]...) {
 		if s.agent.search == s {
 			places[s] = len(places)
 		}
 	}
-	all, attention := make([]Saved, len(agents)), map[*agent][]savedWatch{}
+	all := make([]Saved, len(agents))
 	for i, a := range agents {
 		all[i] = sv.save(a)
 		if s := a.search; s != nil {
-			all[i].Search = &savedSearch{sv.saveMatch(s.match), places[s], s.spent, s.improving, s.restarts, sv.classNames(s.classes), nil, s.digest}
+			all[i].Search = &savedSearch{sv.saveMatch(s.match), places[s], s.spent, s.improving, s.restarts, sv.classNames(s.classes), nil, s.tier, s.digest}
 			for _, attribute := range s.attributes {
 				all[i].Search.Attributes = append(all[i].Search.Attributes, attribute.Name)
 			}
 		}
-		attention[a] = all[i].Attention
 	}
-	sv.saveFollowers(attention)
+	boards := sv.saveBoards()
+	sv.saveFollowers()
+	return all, boards
+}
+
+func (sv *saver) saveWatch(out *savedWatch, w *watch, woken bool) {
+	out.Woken, out.Alarm, sv.watches[w] = woken, w.alarm, out
+	for _, r := range w.regions {
+		saved := savedRegion{Centre: r.centre, Radius: r.radius}
+		if r.class != nil {
+			saved.Class = sv.crowd.state.Model.Classes.Names[r.class.ID]
+		}
+		out.Regions = append(out.Regions, saved)
+	}
+	slices.SortStableFunc(out.Regions, func(a, b savedRegion) int { return cmp.Compare(a.Class, b.Class) })
+}
+
+func (sv *saver) saveBoards() (all []SavedBoard) {
+	c, postings := sv.crowd, map[*board][]*posting{}
+	for h, list := range c.boards.byInstance {
+		for _, p := range list {
+			if !p.removed && p.match.Bound[0] == h {
+				postings[p.board] = append(postings[p.board], p)
+			}
+		}
+	}
+	for _, b := range slices.SortedFunc(slices.Values(c.boards.all), func(a, b *board) int {
+		return cmp.Or(cmp.Compare(a.goal.Name, b.goal.Name), cmp.Compare(model.Bool(a.local), model.Bool(b.local)))
+	}) {
+		saved := SavedBoard{b.goal.Name, b.local, make([]savedPosting, len(postings[b]))}
+		for i, p := range slices.SortedFunc(slices.Values(postings[b]), byAges) {
+			out := &saved.Postings[i]
+			out.Bound, out.Open = c.state.Refs(p.match.Bound[:len(b.goal.For)]), p.index >= 0
+			if p.offers > 0 {
+				out.OpenedAt, out.Offers = p.openedAt, p.offers
+			}
+			if sv.saveWatch(&out.Watch, &p.watch, p.woken); p.woken {
+				out.WokenAt = p.wokenAt
+			}
+		}
+		for _, sub := range b.idle {
+			if w := sv.watches[sub.watch]; sub.isLive() {
+				w.Boards = append(w.Boards, savedSubscription{b.goal.Name, sub.lookedAt, sub.above})
+			}
+		}
+		all = append(all, saved)
+	}
 	return all
 }
 
@@ -137,7 +219,12 @@ func (sv *saver) save(a *agent) Saved {
 	}
 	for _, b := range a.backoffs {
 		if ref := sv.saveMatch(b.match); sv.crowd.goals.targetsExist(b.match) && (ref.Condition == "" || a.isOrder(b.match)) {
-			saved.Blocked = append(saved.Blocked, savedBackoff{ref, b.RetryState, sv.classNames(b.classes), sv.saveBaseline(b.match.Goal, b.baseline)})
+			out := savedBackoff{ref, b.RetryState, sv.classNames(b.classes), sv.saveBaseline(b.match.Goal, b.baseline), "", nil}
+			if b.queued {
+				out.Queued = []string{"first", "behind"}[model.Bool(b.follows)]
+			}
+			out.Slots = slices.DeleteFunc(s.Refs(b.slots), func(r savefile.Ref) bool { return r == 0 })
+			saved.Blocked = append(saved.Blocked, out)
 		}
 	}
 	for goal, r := range a.records {
@@ -154,10 +241,12 @@ func (sv *saver) save(a *agent) Saved {
 	if a.memory != nil {
 		saved.Memory = &savedMemory{a.memory.Save(s), a.isExploring()}
 	}
-	for which, in := range a.watches {
-		saved.Attention = append(saved.Attention, savedWatch{
-			Woken: a.woken&(1<<which) != 0, Alarm: in.alarm, Classes: sv.classNames(in.region.classes), Centre: in.region.centre, Radius: in.region.radius,
-		})
+	saved.Attention = make([]savedWatch, wakeReasons)
+	for which := range wakeReasons {
+		sv.saveWatch(&saved.Attention[which], &a.watches[which], a.woken&(1<<which) != 0)
+	}
+	if a.woken != 0 {
+		saved.WokenAt = a.wokenAt
 	}
 	return saved
 }
@@ -170,13 +259,12 @@ func (sv *saver) classNames(classes []*model.Class) (names []string) {
 	return names
 }
 
-func (sv *saver) saveFollowers(attention map[*agent][]savedWatch) {
+func (sv *saver) saveFollowers() {
 	c := sv.crowd
 	s := c.state
 	for _, list := range c.attention.followers {
 		for _, f := range list {
-			a := c.attention.owner(f.watchID)
-			if a == nil || !s.Exists(f.who) {
+			if !f.isLive() || !s.Exists(f.who) {
 				continue
 			}
 			saved := savedFollower{Who: s.Ref(f.who), Everything: f.attribute == everything}
@@ -186,16 +274,15 @@ func (sv *saver) saveFollowers(attention map[*agent][]savedWatch) {
 					saved.Lo, saved.Hi = f.lo, f.hi
 				}
 			}
-			in := &attention[a][f.which]
+			in := sv.watches[f.watch]
 			in.Follows = append(in.Follows, saved)
 		}
 	}
-	for _, interests := range attention {
-		for _, in := range interests {
-			slices.SortFunc(in.Follows, func(a, b savedFollower) int {
-				return cmp.Or(cmp.Compare(a.Who, b.Who), cmp.Compare(a.Attribute, b.Attribute), cmp.Compare(model.Bool(a.Everything), model.Bool(b.Everything)))
-			})
-		}
+	for _, in := range sv.watches {
+
+		slices.SortFunc(in.Follows, func(a, b savedFollower) int {
+			return cmp.Or(cmp.Compare(a.Who, b.Who), cmp.Compare(a.Attribute, b.Attribute), cmp.Compare(model.Bool(a.Everything), model.Bool(b.Everything)))
+		})
 	}
 }
 

@@ -21,13 +21,17 @@ import (
 // Budgets are counted in nodes, not in time, so that a slow machine gives the
 // same history.
 const (
-	// searchNodes bounds one search, and sliceNodes what it gets of one tick. One
-	// that has to start again, since what it had read has changed, gets twice as much.
-	searchNodes = 10_000
+	// A search first gets quickNodes. One that needs more starts again with sliceNodes, behind the quick
+	// ones. One that needs more still gets a slice in each tick, up to searchNodes. If what it has
+	// read changes meanwhile, it starts again with twice the slice.
+	quickNodes  = 200
 	sliceNodes  = 1_000
-	// A tick has tickNodes for all its searches, and one more for every so many agents.
+	searchNodes = 10_000
+	// A tick has tickNodes for the quick searches, and one more for every so many agents. It has half as many for the next tier.
 	tickNodes     = 2_500
-	agentsPerNode = 10
+	agentsPerNode = 5
+	// maxPaused is how many searches of the last tier are under way, and hold memory between ticks.
+	maxPaused = 2
 	// setupNodes is charged for each turn, whatever the search then does.
 	setupNodes = 10
 	// batchSize is how many searches run side by side, blind to each other's claims.
@@ -36,17 +40,26 @@ const (
 	maxWait = 2 * time.Minute
 )
 
+// The tiers of searches, by what they have turned out to need.
+const (
+	quick = iota
+	medium
+	long
+	tiers
+)
+
 // searchQueue gives the agents' searches their turns, within each tick's budget.
 type searchQueue struct {
-	crowd   *Crowd
-	waiting []*search // In the order of their turns.
-	turns   int64
+	crowd *Crowd
+	tiers [tiers][]*search // Each in the order of its turns.
+	turns int64
 }
 
 // search is an agent's wish for a plan, from when it is queued until it has an answer.
 type search struct {
 	agent *agent
 	match GoalMatch
+	tier  int
 	turn  int64 // Its place in the queue.
 	// improving is set if the agent has a plan for the match, and a better one may exist.
 	improving bool
@@ -80,7 +93,7 @@ func (sq *searchQueue) start(a *agent, match GoalMatch) {
 
 func (sq *searchQueue) enqueue(s *search) {
 	sq.turns++
-	s.turn, sq.waiting = sq.turns, append(sq.waiting, s)
+	s.turn, sq.tiers[s.tier] = sq.turns, append(sq.tiers[s.tier], s)
 }
 
 // cancel ends an agent's search. The queue passes over it.
@@ -97,6 +110,9 @@ func (sq *searchQueue) request(a *agent, match GoalMatch, env sim.Env, view *sim
 		Want: match.Goal.Want, Env: env, Agent: true, Options: planner.Options{Nodes: searchNodes},
 		Range: a.class.Range, MaxWait: c.state.Model.Ticks(maxWait),
 		Forbids: func(service *model.Service, target, holder state.Handle) bool {
+			if isAboutAnother(view, a, match, service, target) {
+				return true
+			}
 			bar, barred := c.blocks.obstacleTo(view, a, service, target, holder)
 			if barred {
 				met.note(bar)
@@ -112,36 +128,59 @@ func (sq *searchQueue) request(a *agent, match GoalMatch, env sim.Env, view *sim
 
 // run gives the searches their turns, until the tick's budget is spent.
 func (sq *searchQueue) run() {
-	var paused, batch []*search
-	for budget := tickNodes + sq.crowd.count/agentsPerNode; budget > 0 && len(sq.waiting) > 0; {
-		batch = batch[:0]
-		for ; len(sq.waiting) > 0 && len(batch) < batchSize; sq.waiting = sq.waiting[1:] {
-			if s := sq.waiting[0]; s.agent.search == s {
-				batch = append(batch, s)
-			}
-			sq.waiting[0] = nil
+	budget := tickNodes + sq.crowd.count/agentsPerNode
+	for left := budget; left > 0 && len(sq.tiers[quick]) > 0; {
+		left -= sq.runBatch(quick, batchSize)
+	}
+	for left := budget / 2; left > 0 && len(sq.tiers[medium]) > 0; {
+		left -= sq.runBatch(medium, maxPaused)
+	}
+	sq.runBatch(long, maxPaused)
+}
+
+// runBatch runs the first searches of a tier side by side, and gives the nodes that that took.
+func (sq *searchQueue) runBatch(tier, size int) (spent int) {
+	c, queue := sq.crowd, &sq.tiers[tier]
+	var batch, paused []*search
+	for len(*queue) > 0 && len(batch) < size && spent < size*setupNodes {
+		s := (*queue)[0]
+		(*queue)[0], *queue = nil, (*queue)[1:]
+		if s.agent.search != s {
+			continue
 		}
-		for _, s := range batch {
-			sq.prepare(s)
-			budget += s.spent - setupNodes
+		// While it waited, another of its case may have found no plan.
+		if !s.improving && s.spent == 0 && c.backoffs.isHeldBack(s.agent, s.match) {
+			sq.cancel(s.agent)
+			c.goals.choose(s.agent)
+			spent += setupNodes / 2
+			continue
 		}
-		inParallel(batch, (*search).run)
-		for _, s := range batch {
-			if !s.done {
-				s.classes, s.attributes = s.running.Reads(s.classes, s.attributes)
-				s.digest = sq.digest(s)
-			}
-		}
-		for _, s := range batch {
-			if !sq.conclude(s) {
-				paused = append(paused, s)
-			}
-			budget -= s.spent
+		batch = append(batch, s)
+	}
+	for _, s := range batch {
+		sq.prepare(s)
+		spent += setupNodes - s.spent
+	}
+	inParallel(batch, (*search).run)
+	for _, s := range batch {
+		if !s.done && tier == long {
+			s.classes, s.attributes = s.running.Reads(s.classes, s.attributes)
+			s.digest = sq.digest(s)
 		}
 	}
-	for _, s := range paused {
-		sq.enqueue(s)
+	for _, s := range batch {
+		ended := sq.conclude(s)
+		switch spent += s.spent; {
+		case ended:
+		case tier == long:
+			paused = append(paused, s)
+		default:
+			s.tier, s.running, s.spent = tier+1, nil, 0
+			sq.enqueue(s)
+		}
 	}
+	*queue = slices.Insert(*queue, 0, paused...)
+	return spent
 }
 
 // prepare brings a search's view up to date, and starts it afresh if what it has read has changed.
@@ -183,6 +222,9 @@ const maxRestarts = 5
 // run gives a search a slice. One that was loaded from a save first catches up.
 func (s *search) run() {
 	slice := sliceNodes << min(s.restarts, maxRestarts)
+	if s.tier == quick {
+		slice = quickNodes
+	}
 	for s.done = false; !s.done && s.running.Nodes() < s.spent; {
 		s.done = s.running.Run(context.Background(), slice)
 	}
@@ -212,6 +254,7 @@ func (sq *searchQueue) conclude(s *search) bool {
 	if p.Found && !c.plans.isCommanded(a) {
 		c.plans.adopt(a, s, p)
 	} else if !p.Found && !s.improving {
+		p.Occupied = append(p.Occupied, s.obstacles.promised()...)
 		p.Missing = append(p.Missing, s.obstacles.describe(c.state)...)
 		c.backoffs.afterNoPlan(a, s.match, p)
 	}
@@ -227,7 +270,7 @@ func (s *search) finish() *ground.Plan {
 	for ; p == nil; p = s.running.Finish() {
 		s.running.Run(context.Background(), 0)
 	}
-	s.spent = s.running.Nodes()
+	s.spent = s.running.Nodes() + s.running.RehearsalNodes()
 	return p
 }
 

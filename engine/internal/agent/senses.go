@@ -17,8 +17,48 @@ const lookEvery = time.Second
 
 // senses is what agents know of their surroundings: all that is in range or, with sight, what they have seen.
 type senses struct {
-	crowd *Crowd
-	found []state.Found // Scratch.
+	crowd  *Crowd
+	found  []state.Found // Scratch.
+	speeds map[*model.Class]model.Value
+	// shared has the values of quantifiers that read no role, which are the same for all agents.
+	shared map[*model.Expr]sharedValue
+}
+
+type sharedValue struct {
+	value    model.Value
+	err      error
+	tick     model.Ticks
+	revision uint64
+}
+
+// evaluateShared is Eval for a quantifier over many things. If it reads no role, it is worked out once for all who ask.
+func (sn *senses) evaluateShared(e *model.Expr, env *sim.Env) (model.Value, error) {
+	s := sn.crowd.state
+	if e.Reads(model.Self) || e.Reads(model.Actor) || e.Reads(model.Tool) || isBound(e) || readsPast(e) {
+		return s.Eval(e, env)
+	}
+	known, ok := sn.shared[e]
+	if !ok || known.tick != s.Now || known.revision != s.Changes.Revision {
+		known = sharedValue{tick: s.Now, revision: s.Changes.Revision}
+		known.value, known.err = s.Eval(e, env)
+		sn.shared[e] = known
+	}
+	return known.value, known.err
+}
+
+// topSpeed is the farthest that something of a class walks in a tick, if it can act at all.
+func (sn *senses) topSpeed(class *model.Class) model.Value {
+	speed, ok := sn.speeds[class]
+	if !ok {
+		for _, c := range class.Family {
+			if len(c.Can) > 0 {
+				stride, _ := model.Mul(c.Speed, sn.crowd.state.Model.Seconds(1)) // Both are bounded.
+				speed = max(speed, stride)
+			}
+		}
+		sn.speeds[class] = speed
+	}
+	return speed
 }
 
 func (a *agent) isExploring() bool {
@@ -28,6 +68,11 @@ func (a *agent) isExploring() bool {
 // knows reports whether an agent knows of an instance in a view.
 func (a *agent) knows(s *sim.Evaluator, h state.Handle) bool {
 	return a.class.Sight == 0 || a.memory.Knows(&s.View, a.self, h)
+}
+
+// hasInRange is knows for what also has to be within the agent's range.
+func (a *agent) hasInRange(s *sim.Evaluator, h state.Handle) bool {
+	return a.knows(s, h) && (a.class.Range == 0 || s.Neighbour(h, s.Position(a.self)).Distance <= a.class.Range)
 }
 
 // remember gives the memory of an agent with sight, which starts empty.
@@ -42,7 +87,7 @@ func (a *agent) remember() *perceive.Memory {
 func (sn *senses) look(a *agent) (news bool) {
 	s, t := sn.crowd.state, sn.crowd.attention.watch(a, sight)
 	news = a.remember().Look(s, a.self, a.class.Sight, func(h state.Handle) { t.follow(h, everything) })
-	a.watches[sight].region = region{[]*model.Class{a.class}, s.Position(a.self), a.class.Sight}
+	t.regions = append(t.regions, region{nil, s.Position(a.self), a.class.Sight})
 	if t.follow(a.self, touches); s.Jobs.IsWalking(a.self) {
 		t.after(s.Model.Ticks(pollInterval))
 	}

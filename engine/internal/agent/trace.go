@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/kbd/kbd/engine/internal/lists"
 	"github.com/kbd/kbd/engine/internal/model"
 	"github.com/kbd/kbd/engine/internal/sim"
 	"github.com/kbd/kbd/engine/internal/state"
@@ -23,8 +24,9 @@ const (
 type tracer struct {
 	c *Crowd
 	s *sim.Sim
-	a *agent
+	a *agent // Nil for a posting.
 	watchID
+	rescans bool // Whether something may change that no watch would tell of.
 }
 
 // margin is how far a number can fall and rise before that matters.
@@ -69,28 +71,36 @@ func marginOf(op model.Op, difference model.Value) margin {
 
 // done enters the alarm and the region that tracing has come to.
 func (t *tracer) done() {
-	in := &t.a.watches[t.which]
-	if len(in.region.classes) > 0 && t.which != retry {
-		t.after(t.s.Model.Ticks(rescanInterval))
+	if (len(t.regions) > 0 || t.rescans) && t.which != retry {
+		t.afterAbout(rescanInterval)
 	}
 	t.enter()
 }
 
 func (t *tracer) enter() {
-	in := &t.a.watches[t.which]
-	if len(in.region.classes) > 0 {
-		t.c.attention.listen(t.watchID, in.region)
+	for _, r := range t.regions {
+		t.c.attention.listen(t.watchID, r)
 	}
-	if in.alarm != 0 {
-		t.c.attention.setAlarm(t.watchID, in.alarm)
+	if t.alarm != 0 {
+		t.c.attention.setAlarm(t.watchID, t.alarm)
 	}
 }
 
 func (t *tracer) after(delay model.Ticks) {
-	in, at := &t.a.watches[t.which], t.s.Now+min(max(delay, 1), wheelSize-1)
-	if in.alarm == 0 || at < in.alarm {
-		in.alarm = at
+	if at := t.s.Now + min(max(delay, 1), wheelSize-1); t.alarm == 0 || at < t.alarm {
+		t.alarm = at
 	}
+}
+
+// afterAbout is after for polling. It takes up to a quarter off the time, so that a crowd doesn't poll in one tick.
+func (t *tracer) afterAbout(d time.Duration) {
+	ticks := t.s.Model.Ticks(d)
+	if t.a != nil {
+		ticks -= model.Ticks(t.a.age) % (ticks/4 + 1)
+	} else {
+		ticks -= model.Ticks(t.posting.ages[0]) % (ticks/4 + 1)
+	}
+	t.after(ticks)
 }
 
 func (t *tracer) at(when model.Ticks) { t.after(when - t.s.Now) }
@@ -115,12 +125,13 @@ func (t *tracer) follow(h state.Handle, what int32) {
 	}
 }
 
-// watchClass attends to the things of a class that come within the agent's range.
+// watchClass watches the things of a class that come within the agent's range.
 func (t *tracer) watchClass(class *model.Class) {
-	r := &t.a.watches[t.which].region
-	if r.centre, r.radius = t.s.Position(t.a.self), t.a.class.Range; !slices.Contains(r.classes, class) {
-		r.classes = append(r.classes, class)
+	r := region{class: class}
+	if t.a != nil && t.a.class.Range > 0 {
+		r.centre, r.radius = t.s.Position(t.a.self), t.a.class.Range
 	}
+	t.regions = lists.AppendNew(t.regions, r)
 }
 
 // holds traces a condition. Its quantifiers range over what the agent has near it.
@@ -286,7 +297,7 @@ func (t *tracer) thing(e *model.Expr, env *sim.Env, placed bool) state.Handle {
 		if outermost := t.s.Outermost(h); outermost != h {
 			t.follow(outermost, touches)
 		}
-	} else if h != t.a.self && t.which != goals {
+	} else if t.which != goals && h != t.a.self {
 		t.follow(h, touches) // It may go.
 	}
 	return h
@@ -328,46 +339,4 @@ func (t *tracer) attribute(h state.Handle, a *model.Attribute, r margin) {
 	if lo > a.Min || hi < a.Max {
 		t.c.attention.follow(follower{t.watchID, int32(a.ID), h, lo, hi})
 	}
-}
-
-// quantify evaluates any, all or count over what is near. If some member settles
-// it, only the oldest such is traced.
-func (t *tracer) quantify(e *model.Expr, env sim.Env) (model.Value, error) {
-	members, decisive := t.c.senses.nearby(&t.s.Evaluator, t.a, e.Class.Family, true), e.Op == model.OpAny
-	if e.Op != model.OpCount {
-		var witness state.Handle
-		for _, h := range members {
-			if env.Roles[model.It] = h; witness == 0 || t.s.Age(h) < t.s.Age(witness) {
-				if holds, err := t.s.Holds(e.Args[0], &env); err == nil && holds == decisive {
-					witness = h
-				}
-			}
-		}
-		if env.Roles[model.It] = witness; witness != 0 {
-			t.follow(witness, touches)
-			_, _ = t.value(e.Args[0], &env)
-			return model.Bool(decisive), nil
-		}
-	}
-	t.watchClass(e.Class)
-	var fault error
-	var count int64
-	for _, h := range members {
-		env.Roles[model.It] = h
-		holds, err := t.holds(e.Args[0], &env)
-		if err != nil && (fault == nil || err.Error() < fault.Error()) {
-			fault = err
-		}
-		if holds && e.Op == model.OpCount {
-			t.follow(h, touches)
-			count = min(count+t.s.Count(h), int64(model.Limit/model.One))
-		}
-	}
-	switch {
-	case fault != nil:
-		return 0, fault
-	case e.Op == model.OpCount:
-		return model.Whole(count), nil
-	}
-	return model.Bool(!decisive), nil
 }

@@ -297,6 +297,7 @@ func (ex *explainer) failure(result planner.Result) *Plan {
 		plan.Reason, plan.Missing = ex.explain(result)
 		for _, h := range ex.occupied {
 			if g.view.Exists(h) {
+				plan.Occupied = append(plan.Occupied, h)
 				plan.Missing = append(plan.Missing, "a free slot of "+g.view.ID(h))
 			}
 		}

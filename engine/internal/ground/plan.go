@@ -40,12 +40,17 @@ func New(s *sim.Sim) *Planner {
 
 func (p *Planner) scope(r Request) scope {
 	r.View = cmp.Or(r.View, &p.state.Evaluator)
-	class := r.View.Class(r.Env.Roles[model.Actor])
-	if slot := &p.abilities[class.ID]; slot.Load() == nil {
+	return newScope(p.state, p.Abilities(r.View.Class(r.Env.Roles[model.Actor])), r)
+}
+
+// Abilities is what actors of a class can bring about.
+func (p *Planner) Abilities(class *model.Class) *analysis.Abilities {
+	slot := &p.abilities[class.ID]
+	if slot.Load() == nil {
 		memory.Admit() // Each class that plans has tables as long as the list of classes.
 		slot.CompareAndSwap(nil, analysis.NewAbilities(p.state.Model, class))
 	}
-	return newScope(p.state, p.abilities[class.ID].Load(), r)
+	return slot.Load()
 }
 
 // Request asks for a plan.
@@ -84,6 +89,8 @@ type Plan struct {
 	Missing []string
 	// Classes, when there is no plan, lists the classes that the search looked at.
 	Classes []*model.Class
+	// Occupied, when there is no plan, has the first few things that had no free slot.
+	Occupied []state.Handle
 	// Fault, when there is no plan, is a mistake in the rules that may be why.
 	Fault error
 	Nodes int
@@ -133,6 +140,9 @@ func (p *Plan) StillWorks(i int) bool {
 	_, ok := p.scope.rehearse(p.steps[i:], nil)
 	return ok
 }
+
+// SetBaseline gives the goal's was(…) other values.
+func (p *Plan) SetBaseline(past []sim.PastValue) { p.scope.request.Env.Past = past }
 
 // Claim reserves for the actor the slots that the plan will fill, and the things
 // that it will take or use up.

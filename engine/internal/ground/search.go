@@ -110,6 +110,15 @@ func (s *Search) Nodes() int {
 	return s.spent
 }
 
+// RehearsalNodes is what the search's rehearsals count for, beside its nodes.
+func (s *Search) RehearsalNodes() int {
+	const workPerNode = 50
+	if s.best != nil {
+		return (s.wasted+s.best.scope.work)/workPerNode + len(s.best.steps)
+	}
+	return s.wasted / workPerNode
+}
+
 // Run goes on for about so many nodes or, with 0, to the end, and reports whether
 // the search has ended. It only reads the world, so many searches may run at once
 // while that stands still. Between two calls the world may change.

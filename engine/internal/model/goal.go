@@ -16,6 +16,8 @@ type Goal struct {
 	// Commitment is nil for the default, which is half the priority.
 	Commitment *Value
 	Waits      Ticks
+	// Agents is how many may take one match at a time.
+	Agents int
 }
 
 // Binding is a name that ranges over the instances of a class. The first of a
@@ -51,7 +53,7 @@ func (c *classCompiler) agentConfig(d *classDraft, key string, text world.Text) 
 // declareGoals lets classes name goals before those are compiled.
 func (c *classCompiler) declareGoals() {
 	for _, decl := range c.goalDecls {
-		c.m.Goals.add(decl.Name.Value, &Goal{Name: decl.Name.Value})
+		c.m.Goals.add(decl.Name.Value, &Goal{Name: decl.Name.Value, Agents: 1})
 	}
 }
 

@@ -36,11 +36,12 @@ type saveHeader struct {
 }
 
 type savedWorld struct {
-	Rules  string          `json:"rules"` // A world file, without its level.
-	Seed   uint64          `json:"seed"`
-	Carry  time.Duration   `json:"carry_ns"`
-	Agents []agent.Saved   `json:"agents"`
-	State  *savefile.State `json:"state"` // Last, for Save to add the things to.
+	Rules  string             `json:"rules"` // A world file, without its level.
+	Seed   uint64             `json:"seed"`
+	Carry  time.Duration      `json:"carry_ns"`
+	Agents []agent.Saved      `json:"agents"`
+	Boards []agent.SavedBoard `json:"boards,omitempty"`
+	State  *savefile.State    `json:"state"` // Last, for Save to add the things to.
 }
 
 func (saved *savedWorld) systems() *system.Saved {
@@ -107,7 +108,8 @@ func (w *World) saved() *savedWorld { return w.savedWith(w.Sim.Save()) }
 
 func (w *World) savedWith(state *savefile.State) *savedWorld {
 	state.Systems = w.Systems.Save()
-	return &savedWorld{Seed: w.Seed, Carry: w.Carry, State: state, Agents: w.Crowd.Save()}
+	agents, boards := w.Crowd.Save()
+	return &savedWorld{Seed: w.Seed, Carry: w.Carry, State: state, Agents: agents, Boards: boards}
 }
 
 // restore makes a world of what was saved under those rules.
@@ -117,7 +119,7 @@ func restore(m *model.Model, saved *savedWorld, muted []state.EventKind) (*World
 	loader := sim.Load(s, saved.State, func(l *sim.Loader) { systems.Load(l, saved.systems()) })
 	w := assemble(s, systems, saved.Seed)
 	if w.Carry, s.Events.Muted = saved.Carry%m.Tick, muted; len(loader.Problems) == 0 {
-		w.Crowd.Restore(loader, saved.Agents)
+		w.Crowd.Restore(loader, saved.Agents, saved.Boards)
 	}
 	if len(loader.Problems) > 0 {
 		return nil, fmt.Errorf("the save is damaged: %w", loader.Problems[0])

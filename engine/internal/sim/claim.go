@@ -44,6 +44,16 @@ func (cl *Claims) HasSlot(actor, target state.Handle, service *model.Service, cl
 	return len(others) < service.Slots
 }
 
+// HasFreeSlot reports whether none of the target's services is full.
+func (cl *Claims) HasFreeSlot(target state.Handle) bool {
+	return !slices.ContainsFunc(cl.of.Get(target).slots, func(sl slot) bool { return !cl.HasSlot(0, target, sl.service, true) })
+}
+
+// HoldsSlot reports whether the actor occupies a slot of the target's, or has claimed one.
+func (cl *Claims) HoldsSlot(actor, target state.Handle) bool {
+	return slices.ContainsFunc(cl.of.Get(target).slots, func(sl slot) bool { return sl.actor == actor })
+}
+
 func (cl *Claims) occupy(a Act) {
 	s := cl.sim
 	if a.Service.Slots > 0 {

@@ -204,8 +204,13 @@ func (s *Evaluator) nearestOf(e *model.Expr, h state.Handle, within model.Value,
 // quantify evaluates any, all or count. Members come in no fixed order, so a fault
 // counts only when no member settles the answer, and the same one is chosen.
 func (s *Evaluator) quantify(e *model.Expr, env Env) (model.Value, error) {
+	centre, radius, bounded := s.Bound(e.Args[0], model.It, e.Op != model.OpAll, &env)
 	// It pays for all members, since how soon one settles it depends on their order.
-	if err := s.sim.Visits.spend(env.Rule, s.countMembers(e.Class)); err != nil {
+	visits := 0
+	if !bounded {
+		visits = s.countMembers(e.Class)
+	}
+	if err := s.sim.Visits.spend(env.Rule, visits); err != nil {
 		return 0, err
 	}
 	decisive := e.Op == model.OpAny
@@ -222,7 +227,21 @@ func (s *Evaluator) quantify(e *model.Expr, env Env) (model.Value, error) {
 		}
 		return err == nil && holds == decisive && e.Op != model.OpCount
 	}
-	for _, class := range e.Class.Family {
+	if bounded {
+		settled := false
+		for n := range s.ByDistance(e.Class.Family, s.Position(centre), radius) {
+			if visits, settled = visits+1, settles(n.Handle, s.Count(n.Handle)); settled {
+				break
+			}
+		}
+		if err := s.sim.Visits.spend(env.Rule, visits); err != nil {
+			return 0, err
+		} else if settled {
+			return model.Bool(decisive), nil
+		}
+	}
+	for i := 0; !bounded && i < len(e.Class.Family); i++ {
+		class := e.Class.Family[i]
 		for h := range s.OfClass(class) {
 			if settles(h, 1) {
 				return model.Bool(decisive), nil
@@ -241,4 +260,18 @@ func (s *Evaluator) quantify(e *model.Expr, env Env) (model.Value, error) {
 		return model.Whole(count), nil
 	}
 	return model.Bool(!decisive), nil
+}
+
+// Bound gives the sphere that a role's instance has to lie in for a condition to have that truth, if there is one.
+func (s *Evaluator) Bound(e *model.Expr, r model.Role, truth bool, env *Env) (centre state.Handle, radius model.Value, ok bool) {
+	b := model.BoundOf(e, r, truth)
+	if b.Centre == nil {
+		return 0, 0, false
+	}
+	centre, err := s.Thing(b.Centre, env)
+	if err != nil || b.Radius == nil {
+		return centre, 0, err == nil && !s.IsSpace(centre)
+	}
+	radius, err = s.Eval(b.Radius, env)
+	return centre, max(radius, 0), err == nil
 }

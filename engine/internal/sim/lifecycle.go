@@ -181,7 +181,9 @@ func (lc *Lifecycle) mint(class *model.Class, n int64, holder state.Handle) {
 		lc.minted = s.Store.TableFor(class, class.Attributes)
 	}
 	for range n {
-		s.Store.Announce(state.Created, s.Store.Mint(lc.minted, holder), 0)
+		h := s.Store.Mint(lc.minted, holder)
+		s.Store.Announce(state.Created, h, 0)
+		s.Changes.NoteShift(h)
 	}
 	s.Changes.Notify(state.TopicContents, holder, true)
 	s.Changes.Notify(state.TopicPositions, 0, false)

@@ -11,9 +11,9 @@ import (
 )
 
 const (
-	// squareShift makes squares about sixteen metres wide. Each is a whole number of
-	// the grid's cells, so a thing that stays in its cell stays in its square.
-	squareShift = space.CellShift + 2
+	// squareShift makes squares as wide as the grid's cells, about four metres,
+	// so a thing that stays in its cell stays in its square.
+	squareShift = space.CellShift
 	// bucketShift makes buckets of eight squares by eight.
 	bucketShift = 3
 	// maxUnindexed is how many things of a class are simply gone through.

@@ -1,0 +1,322 @@
+package agent
+
+import (
+	"cmp"
+	"iter"
+	"slices"
+
+	"github.com/kbd/kbd/engine/internal/lists"
+	"github.com/kbd/kbd/engine/internal/model"
+	"github.com/kbd/kbd/engine/internal/sim"
+	"github.com/kbd/kbd/engine/internal/state"
+	"github.com/kbd/kbd/internal/base/container"
+)
+
+// A goal with `for` is work to be shared out. Its board has a posting for each match, which traces
+// once, for all agents, the part of the goal that doesn't depend on who acts. Agents look at the
+// nearest open postings, and one that opens is offered to the nearest agent that can use it.
+
+// offersPerOpening is how many agents in turn are woken for a posting, unless one takes it. The others find it when they next look.
+const offersPerOpening = 3
+
+type boards struct {
+	crowd      *Crowd
+	all        []*board
+	byInstance map[state.Handle][]*posting
+	woken      []*posting
+}
+
+// boardKey tells a goal's two boards apart. For agents with a range or sight, any, all and count
+// depend on the agent, and so are left to it.
+type boardKey struct {
+	goal  *model.Goal
+	local bool
+}
+
+type board struct {
+	boardKey
+	// The parts of `when` that read the match: without the actor, and with it.
+	shared, personal []*model.Expr
+	sharesWant       bool
+
+	open    []*posting // In no useful order.
+	opening []*posting // Those with offers left.
+	idle    []subscription
+}
+
+// A posting is one match of a board's goal.
+type posting struct {
+	board *board
+	match GoalMatch
+	ages  [len(GoalMatch{}.Bound)]int64
+	class *model.Class // Of the first instance, when it was last looked at.
+	watch watch
+
+	index    int // In the board's open list, or -1.
+	openedAt model.Ticks
+	offers   int
+	woken    bool
+	wokenAt  model.Ticks
+	removed  bool
+}
+
+// A subscription has an agent woken for a posting that opens after it has looked.
+type subscription struct {
+	watchID
+	lookedAt model.Ticks
+	above    model.Value // The priority that the posting has to pass.
+}
+
+func boardKeyOf(goal *model.Goal, class *model.Class) boardKey {
+	return boardKey{goal, class.Range > 0 || class.Sight > 0}
+}
+
+// of gives a board, which it sets up if need be.
+func (bs *boards) of(key boardKey) *board {
+	for _, b := range bs.all {
+		if b.boardKey == key {
+			return b
+		}
+	}
+	isShared := func(e *model.Expr) bool {
+		return !e.Reads(model.Actor) && !(key.local && slices.ContainsFunc(slices.Collect(e.Nodes()), (*model.Expr).IsQuantifier))
+	}
+	b := &board{boardKey: key, sharesWant: isShared(key.goal.Want)}
+	for _, part := range conjuncts(key.goal.When) {
+		if isBound(part) && isShared(part) {
+			b.shared = append(b.shared, part)
+		} else if isBound(part) {
+			b.personal = append(b.personal, part)
+		}
+	}
+	bs.all = append(bs.all, b)
+	for _, h := range bs.crowd.state.Members(key.goal.For[0].Class) {
+		bs.post(b, 0, h)
+	}
+	return b
+}
+
+// openFor sets up the boards of a class's goals.
+func (bs *boards) openFor(class *model.Class) {
+	for _, goal := range class.Goals {
+		if len(goal.For) > 0 {
+			bs.of(boardKeyOf(goal, class))
+		}
+	}
+}
+
+// post adds the matches that have an instance under one of the goal's names.
+func (bs *boards) post(b *board, name int, h state.Handle) {
+	s, others := bs.crowd.state, []state.Handle{0}
+	if len(b.goal.For) > 1 {
+		others = s.Members(b.goal.For[1-name].Class)
+	}
+	for _, other := range others {
+		if other == h && name == 1 {
+			continue // It has come under the first name.
+		}
+		s.Memory.Add(400)
+		p := &posting{board: b, match: GoalMatch{Goal: b.goal}, index: -1}
+		p.watch.posting, p.match.Bound[name], p.match.Bound[1-name] = p, h, other
+		for i, h := range p.match.Bound[:len(b.goal.For)] {
+			if p.ages[i] = s.Age(h); i == 0 || h != p.match.Bound[0] {
+				bs.byInstance[h] = append(bs.byInstance[h], p)
+			}
+		}
+		bs.wake(p)
+	}
+}
+
+// update follows an instance that may have come, gone or changed its class.
+func (bs *boards) update(h state.Handle) {
+	s := bs.crowd.state
+	fits := func(b *board, name int) bool {
+		return s.Exists(h) && h != s.Outside && s.Class(h).Is(b.goal.For[name].Class)
+	}
+	if len(bs.all) == 0 {
+		return
+	}
+	if list := bs.byInstance[h]; list != nil {
+		for _, p := range list {
+			for name := range p.board.goal.For {
+				if p.match.Bound[name] == h && !fits(p.board, name) {
+					p.removed = true
+					p.watch.end()
+					bs.setOpen(p, false)
+				}
+			}
+			if !p.removed && p.match.Bound[0] == h && p.class != s.Class(h) {
+				bs.wake(p)
+			}
+		}
+		if list = slices.DeleteFunc(list, func(p *posting) bool { return p.removed }); len(list) == 0 {
+			delete(bs.byInstance, h)
+		} else {
+			bs.byInstance[h] = list
+		}
+	}
+	for _, b := range bs.all {
+		posted := [len(GoalMatch{}.Bound)]bool{}
+		for name := range b.goal.For {
+			posted[name] = !fits(b, name) || slices.ContainsFunc(bs.byInstance[h], func(p *posting) bool { return p.board == b && p.match.Bound[name] == h })
+		}
+		for name := range b.goal.For {
+			if !posted[name] {
+				bs.post(b, name, h)
+			}
+		}
+	}
+}
+
+func (bs *boards) wake(p *posting) {
+	if !p.woken {
+		p.woken, p.wokenAt, bs.woken = true, bs.crowd.state.Now, append(bs.woken, p)
+	}
+}
+
+func (bs *boards) setOpen(p *posting, open bool) {
+	b := p.board
+	switch {
+	case open && p.index < 0:
+		p.index, b.open = len(b.open), append(b.open, p)
+		bs.offer(p, bs.crowd.state.Now)
+	case !open && p.index >= 0:
+		b.open[len(b.open)-1].index = p.index
+		b.open, p.index = lists.SwapOut(b.open, int32(p.index)), -1
+	}
+}
+
+// offer has a posting offered to the agents that last looked before a tick.
+func (bs *boards) offer(p *posting, tick model.Ticks) {
+	if p.offers == 0 {
+		p.board.opening = append(p.board.opening, p)
+	}
+	p.openedAt, p.offers = tick, offersPerOpening
+}
+
+// reopen offers a match again that an agent has let go of.
+func (bs *boards) reopen(match GoalMatch) {
+	for _, p := range bs.byInstance[match.Bound[0]] {
+		if p.match == match && p.index >= 0 {
+			bs.offer(p, bs.crowd.state.Now+1)
+		}
+	}
+}
+
+func byAges(a, b *posting) int {
+	return cmp.Or(slices.Compare(a.ages[:], b.ages[:]), cmp.Compare(a.board.goal.Name, b.board.goal.Name), cmp.Compare(model.Bool(a.board.local), model.Bool(b.board.local)))
+}
+
+// refresh looks again at so many of the postings that have been woken, and makes this tick's offers.
+func (bs *boards) refresh(budget int) {
+	bs.woken = slices.DeleteFunc(bs.woken, func(p *posting) bool { return p.removed })
+	slices.SortFunc(bs.woken, func(a, b *posting) int {
+		if a.wokenAt != b.wokenAt {
+			return cmp.Compare(a.wokenAt, b.wokenAt)
+		}
+		return byAges(a, b)
+	})
+	n := min(budget, len(bs.woken))
+	for _, p := range bs.woken[:n] {
+		p.woken, p.class = false, bs.crowd.state.Class(p.match.Bound[0])
+		t := bs.crowd.attention.renew(&p.watch)
+		bs.setOpen(p, bs.isOpen(p, t.holds))
+		t.done()
+	}
+	bs.woken = slices.Delete(bs.woken, 0, n)
+	for _, b := range bs.all {
+		if len(b.opening) > 0 {
+			b.idle = slices.DeleteFunc(b.idle, func(sub subscription) bool { return !sub.isLive() })
+		}
+	}
+	var opening []*posting
+	for _, b := range bs.all {
+		opening, b.opening = append(opening, b.opening...), b.opening[:0]
+	}
+	slices.SortFunc(opening, byAges)
+	for _, p := range opening {
+		if p.offers--; p.index < 0 || bs.crowd.goals.isFull(p.match) || !bs.wakeNearest(p) {
+			p.offers = 0
+		} else if p.offers > 0 {
+			p.board.opening = append(p.board.opening, p)
+		}
+	}
+}
+
+// isOpen evaluates a posting's share of its goal, by a function that may also trace it.
+func (bs *boards) isOpen(p *posting, holds func(*model.Expr, *sim.Env) (bool, error)) bool {
+	b, env := p.board, p.match.Env(0)
+	test := func(e *model.Expr) bool {
+		ok, err := holds(e, &env)
+		if err != nil {
+			bs.crowd.state.Report(p.match.Bound[0], "the goal "+b.goal.Name, err)
+		}
+		return ok
+	}
+	return !slices.ContainsFunc(b.shared, func(e *model.Expr) bool { return !test(e) }) && !(b.sharesWant && test(b.goal.Want))
+}
+
+// wakeNearest wakes as many of the nearest subscribers that can use a posting as it has room for. It reports whether there were any.
+func (bs *boards) wakeNearest(p *posting) bool {
+	c, s, goal := bs.crowd, bs.crowd.state, p.board.goal
+	at, everyones := s.Position(p.match.Bound[0]), !goal.Priority.Reads(model.Actor)
+	var priority model.Value
+	if everyones {
+		priority = c.goals.option(0, p.match, 0).priority
+	}
+	var able container.Heap[state.Neighbour]
+	for _, sub := range p.board.idle {
+		if a := sub.agent; sub.lookedAt < p.openedAt && (!everyones || priority > sub.above) && a.woken&(1<<goals) == 0 &&
+			(everyones || c.goals.option(a.self, p.match, 0).priority > sub.above) {
+			able.Push(s.Neighbour(a.self, at))
+		}
+	}
+	room := goal.Agents - len(c.goals.taken[p.match])
+	woke := 0
+	for len(able) > 0 && woke < room {
+		if a := c.find(able.Pop().Handle); c.goals.isFor(a, p) && c.goals.suits(a, p, s.Holds) {
+			c.attention.wake(a, goals)
+			woke++
+		}
+	}
+	return woke > 0
+}
+
+// nearest yields a board's open postings within a radius, nearest first by their first names.
+// Those have to be of exactly one of the classes.
+func (bs *boards) nearest(b *board, classes []*model.Class, centre model.Point, radius model.Value) iter.Seq2[state.Neighbour, *posting] {
+	s := bs.crowd.state
+	return func(yield func(state.Neighbour, *posting) bool) {
+		// Few are quicker to go through, and many to find in the spatial index. The order is the same.
+		const few = 200
+		neighbours := s.ByDistance(classes, centre, radius)
+		if len(b.open) <= few {
+			near := make(container.Heap[state.Neighbour], 0, len(b.open))
+			for _, p := range b.open {
+				if n := s.Neighbour(p.match.Bound[0], centre); n.Distance <= radius && slices.Contains(classes, s.Class(n.Handle)) {
+					near.Push(n)
+				}
+			}
+			neighbours = func(yield func(state.Neighbour) bool) {
+				for last := state.Handle(0); len(near) > 0; {
+					if n := near.Pop(); n.Handle != last {
+						if last = n.Handle; !yield(n) {
+							return
+						}
+					}
+				}
+			}
+		}
+		for n := range neighbours {
+			postings := bs.byInstance[n.Handle]
+			if len(b.goal.For) > 1 {
+				postings = slices.SortedFunc(slices.Values(postings), byAges)
+			}
+			for _, p := range postings {
+				if p.board == b && p.index >= 0 && p.match.Bound[0] == n.Handle && !yield(n, p) {
+					return
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,190 @@
+package agent
+
+import (
+	"cmp"
+	"encoding/binary"
+	"hash/fnv"
+	"slices"
+	"strings"
+
+	"github.com/kbd/kbd/engine/internal/model"
+	"github.com/kbd/kbd/engine/internal/state"
+)
+
+// Searches are of one case if they are for the same goal, and their agents and matches are alike
+// in all that a plan is likely to depend on. When one finds no plan, the others don't search, but
+// queue behind it. Only the first in the queue watches for changes and tries again. If it finds a
+// plan, the next ones try. So a thousand guests without chairs cost little more than one.
+
+// fanOut is how many in a queue try after each that has found a plan.
+const fanOut = 2
+
+// caseOf sums up a search. It gives 0 if that may well fare otherwise than any other.
+func (bo *backoffs) caseOf(a *agent, match GoalMatch) uint64 {
+	s := bo.crowd.state
+	own := a.backoff(match)
+	if a.class.Sight > 0 || len(a.blocked) > 0 || a.isOrder(match) || own != nil && own.baseline != nil {
+		return 0
+	}
+	rules, sum := bo.crowd.planner.Abilities(a.class), fnv.New64a()
+	text := append(make([]byte, 0, 256), match.Goal.Name...)
+	add := func(values ...int64) {
+		for _, v := range values {
+			text = binary.AppendVarint(text, v)
+		}
+	}
+	// Who can walk freely gets anywhere in its space, so where it stands makes no other case.
+	placed := a.class.Range > 0 || a.class.Speed == 0 || s.Zones.HasBarriers() || len(s.Uses.Of(a.self)) > 0
+	for _, h := range append([]state.Handle{a.self}, match.Bound[:len(match.Goal.For)]...) {
+		text = append(text, s.Model.Classes.Names[s.Class(h).ID]...)
+		if add(s.Age(s.Holder(h))); placed || s.HasRelations(h) || len(s.Model.Named) > 0 && s.Model.Named[s.ID(h)] {
+			add(s.Age(h))
+		}
+		for _, v := range s.Attributes(h) {
+			switch attribute := v.Attribute; {
+			case attribute.Type != model.Number:
+				text = append(text, state.ValueText(s.Model, attribute, v.Value)...)
+			case rules.Drifts[attribute.ID]:
+				band, _ := slices.BinarySearch(rules.Thresholds[attribute.ID], v.Value+1)
+				add(int64(band))
+			case rules.Read[attribute.ID]:
+				add(int64(v.Value))
+			}
+		}
+		for _, held := range s.Held(h, nil) {
+			text = append(text, s.Class(held).Name...)
+			add(s.Count(held))
+		}
+	}
+	_, _ = sum.Write(text) // It never fails.
+	return sum.Sum64() | 1
+}
+
+// isHeldBack reports whether find would give a backoff that isn't due, or nearly so. It changes nothing.
+func (bo *backoffs) isHeldBack(a *agent, match GoalMatch) bool {
+	if b := a.backoff(match); b != nil {
+		return bo.crowd.state.Now < b.due()
+	}
+	return bo.queued[match.Goal] > 0 && len(bo.queues[bo.caseOf(a, match)]) > 0
+}
+
+// find gives the backoff that stands for a match, or nil. That may be the agent's for another match
+// of the same case, or a new one at the end of that case's queue. It leaves those passed as they are.
+func (bo *backoffs) find(a *agent, match GoalMatch, passed []*backoff) *backoff {
+	b, now := a.backoff(match), bo.crowd.state.Now
+	if b != nil && b.Why == "" && now < b.due() || bo.queued[match.Goal] == 0 && (b == nil || b.Case == 0) {
+		return b
+	}
+	key := bo.caseOf(a, match)
+	if b != nil && b.Case != key && b.Case != 0 {
+		bo.stopWaiting(b)
+		b.Case, b.Changed = 0, true
+	}
+	if key == 0 {
+		return b
+	}
+	if i := slices.IndexFunc(a.backoffs, func(b *backoff) bool { return b.Case == key }); i >= 0 && a.backoffs[i] != b {
+		alike := a.backoffs[i]
+		if !slices.Contains(passed, alike) {
+			bo.clear(a, match)
+			alike.match = match
+		}
+		b = alike
+	}
+	queue := bo.queues[key]
+	if b != nil && b.queued || len(queue) == 0 {
+		return b
+	}
+	if first := queue[0]; b == nil || b.Case != key {
+		b = a.ensureBackoff(match)
+		b.Case, b.Tried = key, now
+		bo.setReason(b, first.Why, renameActor(first.Missing, bo.crowd.state.ID(first.agent.self), bo.crowd.state.ID(a.self)))
+	}
+	if bo.join(b); b.follows {
+		b.Changed = false
+	}
+	return b
+}
+
+// renameActor words one agent's reasons for another.
+func renameActor(missing []string, from, to string) []string {
+	out := make([]string, len(missing))
+	for i, text := range missing {
+		out[i] = strings.ReplaceAll(text, from, to)
+	}
+	return out
+}
+
+func longestWaiting(a, b *backoff) int {
+	return cmp.Or(cmp.Compare(a.Since, b.Since), cmp.Compare(a.agent.age, b.agent.age))
+}
+
+// join puts a backoff into its case's queue, by how long it has waited. The first stays first.
+func (bo *backoffs) join(b *backoff) {
+	if b.queued || b.Case == 0 {
+		return
+	}
+	queue, i := bo.queues[b.Case], 0
+	if b.queued, b.follows = true, len(queue) > 0; b.follows {
+		i, _ = slices.BinarySearchFunc(queue[1:], b, longestWaiting)
+		i++
+	}
+	bo.queues[b.Case] = slices.Insert(queue, i, b)
+	bo.queued[b.match.Goal]++
+}
+
+// leave takes a backoff out of its queue. If it was the first, the next takes over.
+func (bo *backoffs) leave(b *backoff) {
+	if !b.queued {
+		return
+	}
+	queue := bo.queues[b.Case]
+	bo.queued[b.match.Goal]--
+	switch i := slices.Index(queue, b); {
+	case len(queue) == 1:
+		delete(bo.queues, b.Case)
+	case i > 0:
+		bo.queues[b.Case] = slices.Delete(queue, i, i+1)
+	default:
+		next := queue[1]
+		bo.queues[b.Case], next.follows, next.Pause = queue[1:], false, b.Pause
+		bo.letTry(next, b.Until)
+	}
+	b.queued, b.follows = false, false
+}
+
+// letTry has a backoff's agent search again, from a tick on.
+func (bo *backoffs) letTry(b *backoff, from model.Ticks) {
+	b.Changed, b.Until = true, from
+	bo.crowd.attention.wake(b.agent, goals)
+}
+
+// letNextTry is for one that has found a plan. The next in its queue may find one too.
+func (bo *backoffs) letNextTry(b *backoff) {
+	left, now := fanOut, bo.crowd.state.Now
+	b.Pause, b.Until = min(b.Pause, bo.crowd.state.Model.Ticks(maxPause)), now
+	for i, queue := 0, bo.queues[b.Case]; b.queued && left > 0 && i < len(queue); i++ {
+		if next := queue[i]; next != b && (!next.Changed || next.Until > now) {
+			bo.letTry(next, now)
+			left--
+		}
+	}
+}
+
+// afterVainTry is for one that has found no plan. The others in its queue wouldn't either. But a case
+// doesn't tell all, so now and then the one that has gone longest without a search of its own gets one.
+func (bo *backoffs) afterVainTry(b *backoff) {
+	s, oldest := bo.crowd.state, b
+	for _, other := range bo.queues[b.Case] {
+		if other.follows && other.Changed {
+			other.Changed = false
+			bo.crowd.attention.wake(other.agent, goals)
+		}
+		if other.Tried < oldest.Tried {
+			oldest = other
+		}
+	}
+	if !b.follows && s.Now-oldest.Tried >= s.Model.Ticks(firstRetry) {
+		bo.letTry(oldest, s.Now)
+	}
+}

@@ -1,0 +1,59 @@
+package model
+
+// A Bound says that a condition can only come out one way for things near another.
+type Bound struct {
+	// Centre is nil if there is no bound.
+	Centre *Expr
+	// Radius is nil for things that the centre holds. Unless that is a space, they are where it is.
+	Radius *Expr
+}
+
+// BoundOf finds how near to something a role's instance has to be for a condition to have that
+// truth. Neither the centre nor the radius reads the role.
+func BoundOf(e *Expr, r Role, truth bool) Bound {
+	// other gives the argument beside the role.
+	other := func(pair *Expr) *Expr {
+		for i, arg := range pair.Args {
+			if arg.IsRole(r) && !pair.Args[1-i].Reads(r) {
+				return pair.Args[1-i]
+			}
+		}
+		return nil
+	}
+	switch op := e.Op; {
+	case op == OpNot:
+		return BoundOf(e.Args[0], r, !truth)
+	case op == OpAnd && truth, op == OpOr && !truth:
+		if first := BoundOf(e.Args[0], r, truth); first.Centre != nil {
+			return first
+		}
+		return BoundOf(e.Args[1], r, truth)
+	case op == OpHolds && truth && e.Args[1].IsRole(r):
+		return Bound{Centre: other(e)}
+	case op == OpLt || op == OpLe || op == OpGt || op == OpGe:
+		distance, radius := e.Args[0], e.Args[1]
+		if (op == OpLt || op == OpLe) != truth {
+			distance, radius = radius, distance
+		}
+		if distance.Op == OpDistance && !radius.Reads(r) {
+			return Bound{other(distance), radius}
+		}
+	}
+	return Bound{}
+}
+
+// Reads reports whether an expression depends on a role. Within an any, an all or a count, It is their own.
+func (e *Expr) Reads(r Role) bool {
+	if r == It && e.IsQuantifier() {
+		return false
+	}
+	for _, arg := range e.Args {
+		if arg.Reads(r) {
+			return true
+		}
+	}
+	return e.IsRole(r)
+}
+
+// IsQuantifier reports whether the expression is an any, an all or a count.
+func (e *Expr) IsQuantifier() bool { return e.Op == OpAny || e.Op == OpAll || e.Op == OpCount }
