@@ -1,3 +1,3 @@
-// Package bench has the benchmarks that belong to no one package: imports, the
-// suggestions' scores and the town. docs/performance.md has their figures.
+// Package bench has the benchmarks that belong to no one package: imports and the
+// suggestions' scores. docs/performance.md has their figures.
 package bench
