@@ -80,6 +80,56 @@ func TestClaimedStockIsLeftToItsClaimant(t *testing.T) {
 	same(t, g.told(engine.EventFailed), "")
 }
 
+func TestWhatIsDetachedOrAttachedIsClaimedAndItsOwnerRespected(t *testing.T) {
+	const garage = `
+attributes: {done: {default: false}}
+classes:
+  wheel:
+    services:
+      remove: {action: detach, takes: 1s, do: [{detach: self, to: actor}, actor.done = true]}
+      fit: {action: attach, takes: 1s, do: [{attach: self, to: actor}, actor.done = true]}
+  cart: {parts: {wheel: 1}}
+  worker: {attributes: [done], goals: [work], respects: owns}
+  stripper: {is: [worker], can: [detach]}
+  robot: {is: [worker], can: [attach], parts: {wheel: 1}}
+  neighbour: {}
+goals:
+  work: {want: actor.done}
+relations: [[cy, owns, near]]
+instances:
+  cy: {class: neighbour}
+`
+	for name, level := range map[string]string{
+		"detach": `
+  ada: {class: stripper}
+  bob: {class: stripper}
+  near: {class: cart, at: [2, 0, 0]}
+  middle: {class: cart, at: [4, 0, 0]}
+  far: {class: cart, at: [9, 0, 0]}
+  w1: {class: wheel, part_of: near}
+  w2: {class: wheel, part_of: middle}
+  w3: {class: wheel, part_of: far}`,
+		"attach": `
+  ada: {class: robot}
+  bob: {class: robot}
+  old1: {class: wheel, part_of: ada}
+  old2: {class: wheel, part_of: bob}
+  near: {class: wheel, at: [2, 0, 0]}
+  w2: {class: wheel, at: [4, 0, 0]}
+  w3: {class: wheel, at: [9, 0, 0]}`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			g := start(t, garage+level)
+			if name == "attach" {
+				g.send(engine.Command{Type: engine.CommandRemove, ID: "old1"}, engine.Command{Type: engine.CommandRemove, ID: "old2"})
+			}
+			g.wait(20)
+			same(t, g.told(engine.EventPlanned), "ada plans for work: "+name+" w2\nbob plans for work: "+name+" w3\n")
+			g.expect("holds(ada, w2)", "holds(bob, w3)")
+		})
+	}
+}
+
 const chores = `
 attributes: {done: {default: false}, alarm: {default: false}}
 classes:
