@@ -42,6 +42,9 @@ type variable struct {
 	changes []*change
 }
 
+// bit is the variable's place in a quick filter. It may share that with others.
+func (v *variable) bit() uint64 { return 1 << (uint64(v.id) % 64) }
+
 func (v *Variable) clamp(x int64) int64 { return min(max(x, v.Min), v.Max) }
 
 // after is the value that an effect makes of x.
@@ -69,7 +72,8 @@ type action struct {
 	possible bool // Whether its needs can hold together.
 	place    int32
 	needs    []bound
-	seenBy   int // The last expansion that tried it.
+	seenBy   int    // The last expansion that tried it.
+	written  uint64 // The bits of the variables that it changes.
 
 	// For the heuristic: the changes that it makes, and the least cost of having done it.
 	changes  []*change
@@ -169,6 +173,7 @@ func (f *fetcher) fetchNext(horizon int64) (count int, complete bool) {
 func (f *fetcher) index(a *action) {
 	for _, e := range a.Effects {
 		v := f.variable(e.Var)
+		a.written |= v.bit()
 		v.rises, v.falls = v.rises || e.Add && e.Value > 0, v.falls || e.Add && e.Value < 0
 		if len(v.writers) == 0 || v.writers[len(v.writers)-1] != a {
 			v.writers = append(f.actionLists.Grow(v.writers, 1), a)

@@ -9,8 +9,8 @@ import (
 // effects. It is empty if none will do.
 func before(b bound, effects []Effect) bound {
 	v := b.v
-	for _, e := range slices.Backward(effects) {
-		switch {
+	for i := len(effects) - 1; i >= 0; i-- {
+		switch e := &effects[i]; {
 		case e.Var != v.id:
 		case b.lo > b.hi:
 			return b
@@ -36,6 +36,10 @@ func before(b bound, effects []Effect) bound {
 func regress(out, goal []bound, a *action) (_ []bound, ok bool) {
 	helps := false
 	for _, b := range goal {
+		if a.written&b.v.bit() == 0 {
+			out = append(out, b)
+			continue
+		}
 		was := before(b, a.Effects)
 		if was.lo > was.hi {
 			return out, false
@@ -45,12 +49,15 @@ func regress(out, goal []bound, a *action) (_ []bound, ok bool) {
 			out = append(out, was)
 		}
 	}
+	if !helps {
+		return out, false
+	}
 	for _, b := range a.needs {
 		if out, ok = require(out, b); !ok {
 			return out, false
 		}
 	}
-	return out, helps && poolsSuffice(out)
+	return out, poolsSuffice(out)
 }
 
 // poolsSuffice reports whether there are enough things for all the places that
