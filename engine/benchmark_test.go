@@ -109,6 +109,7 @@ type armoury struct {
 	at                    [][3]int64
 }
 
+// BenchmarkFactories has two baselines for default settings: the same world with its events muted, and a plain loop.
 func BenchmarkFactories(b *testing.B) {
 	const ticks = 10
 	text := `
@@ -118,32 +119,35 @@ classes:
   factory: {services: {forge: {do: [{create: sword}]}}}
 instances:
 ` + many("factory", crowd)
-	for name, mute := range map[string][]engine.EventType{"default": nil, "muted": {engine.EventCreated}} {
-		b.Run(name, func(b *testing.B) {
-			compare(b, func() time.Duration {
-				w := load(b, text, mute...)
-				debug.FreeOSMemory()
-				took := timed(func() { ticker(w, ticks) })
-				if _, err := w.Instance(fmt.Sprint("sword#", crowd*(ticks+1))); err != nil {
-					b.Fatal(err)
-				}
-				return took / ticks
-			}, func() time.Duration {
-				const n = crowd * ticks
-				a := &armoury{}
-				debug.FreeOSMemory()
-				defer runtime.KeepAlive(a)
-				return timed(func() {
-					a.id, a.holder, a.sharpness = make([]int64, 0, n), make([]int64, 0, n), make([]int64, 0, n)
-					a.class, a.at = make([]int32, 0, n), make([][3]int64, 0, n)
-					for id := range int64(n) {
-						a.id, a.holder, a.sharpness = append(a.id, id), append(a.holder, id%crowd), append(a.sharpness, 5)
-						a.class, a.at = append(a.class, 1), append(a.at, [3]int64{})
-					}
-				}) / ticks
-			})
-		})
+	factories := func(mute ...engine.EventType) time.Duration {
+		w := load(b, text, mute...)
+		debug.FreeOSMemory()
+		took := timed(func() { ticker(w, ticks) })
+		if _, err := w.Instance(fmt.Sprint("sword#", crowd*(ticks+1))); err != nil {
+			b.Fatal(err)
+		}
+		return took / ticks
 	}
+	loop := func() time.Duration {
+		const n = crowd * ticks
+		a := &armoury{}
+		debug.FreeOSMemory()
+		defer runtime.KeepAlive(a)
+		return timed(func() {
+			a.id, a.holder, a.sharpness = make([]int64, 0, n), make([]int64, 0, n), make([]int64, 0, n)
+			a.class, a.at = make([]int32, 0, n), make([][3]int64, 0, n)
+			for id := range int64(n) {
+				a.id, a.holder, a.sharpness = append(a.id, id), append(a.holder, id%crowd), append(a.sharpness, 5)
+				a.class, a.at = append(a.class, 1), append(a.at, [3]int64{})
+			}
+		}) / ticks
+	}
+	var full, muted, loops []time.Duration
+	for b.Loop() {
+		full, muted, loops = append(full, factories()), append(muted, factories(engine.EventCreated)), append(loops, loop())
+	}
+	reportMedians(b, "events-", full, muted)
+	reportMedians(b, "loop-", full, loops)
 }
 
 func BenchmarkIdleInstances(b *testing.B) {

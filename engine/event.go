@@ -64,44 +64,57 @@ type Event struct {
 	Message string `json:"message,omitempty"`
 }
 
+// events takes what has happened since the last call.
 func (w *World) events() []Event {
-	log := w.state.Events.Take()
-	w.state.Memory.Add(len(log) * 1000) // With what they point to, and their JSON.
-	events := make([]Event, 0, len(log))
-	for i := range log {
-		e := &log[i]
-		out := Event{
-			Tick: int64(e.Tick), Type: EventType(e.Kind), Actor: e.Actor, ID: e.Subject, Quantity: e.Quantity.Float(), Target: e.Target, With: e.Tool,
-			From: e.From, To: e.To, Into: e.Into, Part: e.Part, Relation: e.Relation, Goal: e.Goal, For: e.For, Cost: e.Cost.Float(), Message: e.Message,
-		}
-		cue := w.cue(e)
-		out.Model, out.Animation, out.Sound = cue.Model, cue.Animation, cue.Sound
-		if e.Service != nil && e.Detail == nil {
-			if out.Service = e.Service.Name; !e.Service.IsAutomatic() {
-				out.Action = w.model.Actions.Names[e.Action]
-			}
-		}
-		if e.Class != nil {
-			if out.Class = e.Class.Name; e.Class.Unit != nil {
-				out.Unit = e.Class.Unit.Name
-			}
-		}
-		if e.At != nil {
-			out.At = e.At.Floats()
-		}
-		if a := e.Attribute; a != nil {
-			out.Attribute, out.Old, out.Value = a.Name, w.model.Native(a, e.Old), w.model.Native(a, e.New)
-		}
-		if e.Detail != nil {
-			out.addDetail(e.Detail)
-		}
-		if e.Kind == state.Planned {
-			out.Steps = w.steps(e.Plan)
-		}
-		w.addStep(&out, e)
-		events = append(events, out)
+	log := w.state.Events
+	w.state.Memory.Add(log.Len() * 1000) // With what they point to, and their JSON.
+	events := make([]Event, log.Len())
+	for i, e := range log.Drain() {
+		w.fillEvent(&events[i], e)
 	}
 	return events
+}
+
+// fillEvent writes into a blank event. An Event is large and mostly empty, and the time goes
+// into the memory that is touched, so it leaves alone the groups of fields that have nothing.
+func (w *World) fillEvent(out *Event, e *state.Event) {
+	out.Tick, out.Type, out.ID, out.Quantity = int64(e.Tick), EventType(e.Kind), e.Subject, e.Quantity.Float()
+	out.From, out.To = e.From, e.To
+	if e.Actor != "" || e.Target != "" || e.Tool != "" {
+		out.Actor, out.Target, out.With = e.Actor, e.Target, e.Tool
+	}
+	if e.Into != "" || e.Part || e.Relation != "" {
+		out.Into, out.Part, out.Relation = e.Into, e.Part, e.Relation
+	}
+	if e.Goal != "" || e.For != nil || e.Cost != 0 || e.Message != "" {
+		out.Goal, out.For, out.Cost, out.Message = e.Goal, e.For, e.Cost.Float(), e.Message
+	}
+	if cue := w.cue(e); cue != (model.Cue{}) {
+		out.Model, out.Animation, out.Sound = cue.Model, cue.Animation, cue.Sound
+	}
+	if e.Service != nil && e.Detail == nil {
+		if out.Service = e.Service.Name; !e.Service.IsAutomatic() {
+			out.Action = w.model.Actions.Names[e.Action]
+		}
+	}
+	if e.Class != nil {
+		if out.Class = e.Class.Name; e.Class.Unit != nil {
+			out.Unit = e.Class.Unit.Name
+		}
+	}
+	if e.At != nil {
+		out.At = e.At.Floats()
+	}
+	if a := e.Attribute; a != nil {
+		out.Attribute, out.Old, out.Value = a.Name, w.model.Native(a, e.Old), w.model.Native(a, e.New)
+	}
+	if e.Detail != nil {
+		out.addDetail(e.Detail)
+	}
+	if e.Kind == state.Planned {
+		out.Steps = w.steps(e.Plan)
+	}
+	w.addStep(out, e)
 }
 
 func (w *World) cue(e *state.Event) model.Cue {

@@ -3,7 +3,6 @@ package agent
 import (
 	"fmt"
 	"math/rand/v2"
-	"slices"
 	"strings"
 	"testing"
 
@@ -93,7 +92,11 @@ func TestAnAgentIsWokenInTimeForAnyCondition(t *testing.T) {
 				held = 0
 			}
 			c.Think()
-			if slices.ContainsFunc(s.Events.Take(), func(e state.Event) bool { return e.Kind == state.Planned && e.Actor == "ada" }) {
+			planned := false
+			for _, e := range s.Events.Drain() {
+				planned = planned || e.Kind == state.Planned && e.Actor == "ada"
+			}
+			if planned {
 				if held == 0 {
 					t.Errorf("%s: she acts at tick %d, when it doesn't hold", condition, s.Now)
 				}

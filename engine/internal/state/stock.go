@@ -27,7 +27,8 @@ func ItemID(class *model.Class, age int64) string {
 	if class.Unit != nil {
 		return ""
 	}
-	return class.Name + "#" + strconv.FormatInt(age, 10)
+	var digits [20]byte // On the stack, so that the id takes one allocation.
+	return class.Name + "#" + string(strconv.AppendInt(digits[:0], age, 10))
 }
 
 // stockHandle stands for the oldest item of a stack, so that an expression can

@@ -73,7 +73,7 @@ func (s *Store) DryRun(f func()) {
 
 // Transact runs f as a transaction, and takes back all that it did unless it returns true. Transactions nest.
 func (s *Store) Transact(f func() (keep bool)) {
-	undo, pending, events := len(s.Undo.entries), len(s.Undo.pending), len(s.Events.list)
+	undo, pending, events := len(s.Undo.entries), len(s.Undo.pending), s.Events.length
 	if s.Undo.depth++; s.Undo.depth == 1 && !s.Ticking {
 		s.Memory.NextJob()
 	}
@@ -82,7 +82,8 @@ func (s *Store) Transact(f func() (keep bool)) {
 		for i := len(s.Undo.entries) - 1; i >= undo; i-- {
 			s.Undo.entries[i]()
 		}
-		s.Undo.entries, s.Undo.pending, s.Events.list = s.Undo.entries[:undo], s.Undo.pending[:pending], s.Events.list[:events]
+		s.Undo.entries, s.Undo.pending = s.Undo.entries[:undo], s.Undo.pending[:pending]
+		s.Events.truncate(events)
 	}
 	if s.Undo.depth--; s.Undo.depth == 0 {
 		for _, f := range s.Undo.pending {

@@ -72,7 +72,7 @@ func (h *headless) Step(d time.Duration, commands ...engine.Command) (engine.Ste
 			fmt.Fprintln(h.warnings, printable(fmt.Sprintf("warning: %s %s at %v did nothing: %s", commands[i].Type, commands[i].Input, h.clock, r.Error)))
 		}
 	}
-	out.Events, h.before, h.clock = append(h.before, out.Events...), nil, h.clock+d
+	out.Events, h.before, h.clock = slices.Insert(out.Events, 0, h.before...), nil, h.clock+d
 	return out, err
 }
 
