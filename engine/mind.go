@@ -57,10 +57,13 @@ type GoalStatus struct {
 	TimesMet int64  `json:"times_met"`
 }
 
-// Claim is a thing that an agent has reserved or, with Service, a slot of it.
+// Claim is a thing that an agent has reserved or, with Service, a slot of it. With Class, it is
+// an Amount of the alike things that the target holds.
 type Claim struct {
-	Target  string `json:"target"`
-	Service string `json:"service,omitempty"`
+	Target  string  `json:"target"`
+	Service string  `json:"service,omitempty"`
+	Class   string  `json:"class,omitempty"`
+	Amount  float64 `json:"amount,omitempty"`
 }
 
 // Blocked is a target that an agent keeps off until a tick.
@@ -109,7 +112,12 @@ func (w *World) mind(h state.Handle, m agent.Mind) Mind {
 		})
 	}
 	for target, service := range s.Claims.Of(h) {
-		out.Claims = append(out.Claims, Claim{s.ID(target), service})
+		out.Claims = append(out.Claims, Claim{Target: s.ID(target), Service: service})
+	}
+	for _, c := range s.Claims.Amounts(h) {
+		if s.Exists(c.Holder) {
+			out.Claims = append(out.Claims, Claim{Target: s.ID(c.Holder), Class: c.Class.Name, Amount: c.Class.Amount(c.Grains).Float()})
+		}
 	}
 	for _, b := range m.Blocked {
 		out.Blocked = append(out.Blocked, Blocked{s.ID(b.Target), int64(b.Until)})

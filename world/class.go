@@ -36,6 +36,8 @@ type Class struct {
 	Sight Text `world:"sight"`
 	// The relation from an owner to the property that an agent leaves alone, or nothing.
 	Respects Text `world:"respects"`
+	// How many actors can use it at once, by its own services and by those that have slots.
+	Slots Text `world:"slots"`
 	// True for what has no place, such as a guild. It can be used from anywhere.
 	Abstract Text `world:"abstract"`
 	// False makes each one an instance from the start, where stock would be a count.

@@ -5,8 +5,10 @@ type Goal struct {
 	Name Text `world:",key"`
 	// A class, with the needs and abilities that the goal calls for, which its pursuers inherit.
 	Gives Text `world:"gives"`
-	// One or two names with classes. There is one goal for each match, which one agent takes.
+	// One or two names with classes. There is one goal for each match.
 	For []Entry `world:"for"`
+	// How many agents can take one match at a time: a number, or all. Default 1.
+	Agents Text `world:"agents"`
 	// The condition that starts it. Default: always.
 	When Text `world:"when"`
 	// The condition to bring about.

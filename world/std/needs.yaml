@@ -29,16 +29,15 @@ classes:
         lasts: until_stopped
         during: [actor.seated = true]
   resting_place:
+    slots: 1
     services:
       lie:
         action: lie
-        slots: 1
         takes: 2s
         lasts: until_stopped
         during: [actor.lying = true]
       sleep:
         action: sleep
-        slots: 1
         takes: 30s
         do: [actor.fatigue -= 70]
   edible:

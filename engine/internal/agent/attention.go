@@ -239,9 +239,9 @@ func (an *attention) Touched(h state.Handle, how state.Touch) {
 	if how != state.Busied && !s.IsSpace(h) {
 		an.broadcast(h, s.Class(h), how == state.Shifted)
 	}
-	if how == state.Filled {
+	if how == state.Filled || how == state.Engaged {
 		for _, stock := range s.Stock(h) {
-			an.broadcast(h, stock.Class, true)
+			an.broadcast(h, stock.Class, how == state.Filled)
 		}
 	}
 }

@@ -173,6 +173,7 @@ func (ex *executor) proceed(a *agent) bool {
 		ex.drop(a)
 		return false
 	}
+	p.plan.ClaimAmounts()
 	if s.Delegation.IsDelegated(a.self) && begins {
 		for _, walk := range trail.Walks {
 			if id := s.ID(a.self); s.Travel.Ask(walk[0], walk[1], s.Ref(a.self), id) {

@@ -199,7 +199,7 @@ func (ct *classTable) admitOne(c *census, f state.Found) bool {
 		return false
 	case f.Stock:
 		g.tokens.discover(c.plain(), in(h))
-		return true
+		return s.StockOf(h, c.class) > g.claimedAmount(h, c.class)
 	case s.Class(h) != c.class || !g.isFree(h) || ct.isBlocked(h):
 		return false
 	}

@@ -19,7 +19,6 @@ import (
 	"sync/atomic"
 
 	"github.com/kbd/kbd/engine/internal/analysis"
-	"github.com/kbd/kbd/engine/internal/lists"
 	"github.com/kbd/kbd/engine/internal/model"
 	"github.com/kbd/kbd/engine/internal/sim"
 	"github.com/kbd/kbd/engine/internal/state"
@@ -97,8 +96,6 @@ type Plan struct {
 
 	scope scope
 	steps []*step
-	// sources are the holders that the plan takes stock from.
-	sources []state.Handle
 }
 
 // step is what an action of the planner's stands for: the use of a service, a wait,
@@ -144,33 +141,11 @@ func (p *Plan) StillWorks(i int) bool {
 // SetBaseline gives the goal's was(…) other values.
 func (p *Plan) SetBaseline(past []sim.PastValue) { p.scope.request.Env.Past = past }
 
-// Claim reserves for the actor the slots that the plan will fill, and the things
-// that it will take or use up.
-func (p *Plan) Claim() {
-	s := p.scope.sim
-	for _, deed := range p.Steps {
-		taken := deed.Service.TakesTarget()
-		if deed.Action == model.Automatic || !taken && deed.Service.Slots == 0 {
-			continue
-		}
-		// What the plan itself makes is not there yet, and needs no claim.
-		if h := s.Store.SingleOutOf(p.sources, deed.Target); h != 0 && taken {
-			s.Claims.Claim(p.scope.actor, h)
-		} else if h != 0 {
-			s.Claims.ClaimSlot(p.scope.actor, h, deed.Service)
-		}
-	}
-}
-
 // planOf makes a plan of the planner's actions that needs nothing of the grounder's.
 func (g *grounder) planOf(actions []*planner.Action) *Plan {
 	p := &Plan{Found: true, scope: g.scope}
+	p.scope.draws = g.drawsOf(actions)
 	for i, a := range actions {
-		for _, c := range a.Needs {
-			if v := &g.vars.all[c.Var]; v.kind == countOf && v.token.instance == 0 && v.place.kind == inside {
-				p.sources = lists.AppendNew(p.sources, v.place.holder)
-			}
-		}
 		st := a.Data.(*step)
 		if st != nil && st.service != nil {
 			p.steps = append(p.steps, &step{service: st.service, target: st.target.alone(), tool: st.tool.alone(), side: st.side})

@@ -138,6 +138,7 @@ func (sc *scope) rehearse(steps []*step, visit func(*step, state.ActionRef)) (to
 	rehearse.WithFastForward(s, budget, func(future *rehearse.FastForward) {
 		defer func() { sc.work, sc.handled = sc.work+future.Work, nil }()
 		waits, waited := slices.ContainsFunc(steps, func(st *step) bool { return st.waits != nil }), model.Ticks(0)
+		pools := sc.startDraws()
 		for _, st := range steps {
 			a, err := sc.bind(st)
 			if sc.rehearsalError = err; err != nil {
@@ -171,6 +172,9 @@ func (sc *scope) rehearse(steps []*step, visit func(*step, state.ActionRef)) (to
 					return
 				}
 				waited += deed.Wait
+			}
+			if sc.rehearsalError = sc.measureDraws(pools); sc.rehearsalError != nil {
+				return
 			}
 			if visit != nil {
 				visit(st, deed)

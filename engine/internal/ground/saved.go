@@ -125,7 +125,7 @@ const gone state.Handle = 1 << 62
 // Restore reads a plan back, for the request that it was found for.
 func (p *Planner) Restore(l *sim.Loader, r Request, saved Saved) *Plan {
 	plan := &Plan{Found: true, scope: p.scope(r)}
-	plan.scope.youngest = saved.Youngest
+	plan.scope.youngest, plan.scope.draws = saved.Youngest, slices.Clone(p.state.Claims.Amounts(plan.scope.actor))
 	for _, ref := range saved.Particular {
 		plan.scope.distinct = append(plan.scope.distinct, l.Handle(ref))
 	}

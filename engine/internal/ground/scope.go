@@ -28,6 +28,8 @@ type scope struct {
 	rehearsalError error // Why a plan's rehearsal failed or, in a grounder, the first plan's.
 	// handled has the targets and tools of the rehearsal under way, which may have been stock.
 	handled []state.Handle
+	// draws has what a plan takes of alike things in holders, by its last rehearsal.
+	draws []sim.AmountClaim
 }
 
 func newScope(world *sim.Sim, a *analysis.Abilities, r Request) scope {

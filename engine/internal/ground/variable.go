@@ -144,7 +144,7 @@ func (vt *variableTable) countAtStart(t *token, p place) model.Value {
 		for _, h := range s.Contents(p.holder, t.class) {
 			tally(h)
 		}
-		n += s.StockOf(p.holder, t.class)
+		n = max(n+s.StockOf(p.holder, t.class)-g.claimedAmount(p.holder, t.class), 0)
 	}
 	return t.class.Amount(n)
 }

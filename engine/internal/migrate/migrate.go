@@ -231,7 +231,7 @@ func (m *Migration) translateThing(t *savefile.Thing, h state.Handle) {
 		t.Into = name
 	}
 	m.translateStock(t.Stock, h)
-	t.Claimant, t.Claims, t.Holds = 0, nil, nil
+	t.Claimant, t.Claims, t.Holds, t.Amounts = 0, nil, nil, nil
 }
 
 func (m *Migration) translateStock(stock []savefile.Stack, h state.Handle) {

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"math"
 	"slices"
 
 	"github.com/kbd/kbd/world"
@@ -19,6 +20,9 @@ type Goal struct {
 	// Agents is how many may take one match at a time.
 	Agents int
 }
+
+// Unlimited is more agents or slots than a world can fill.
+const Unlimited = math.MaxInt32
 
 // Binding is a name that ranges over the instances of a class. The first of a
 // goal's bindings has the role FirstBound.
@@ -72,6 +76,15 @@ func (c *ruleCompiler) goal(g *Goal, decl *world.Goal) {
 			g.For, in.roles = append(g.For, Binding{e.Name.Value, c.read.class(e.Value)}), append(in.roles, e.Name.Value)
 		}
 	}
+	switch {
+	case !decl.Agents.IsSet():
+	case len(decl.For) == 0:
+		c.read.forbid("this key is for a goal with a for", decl.Agents)
+	case decl.Agents.Value == "all":
+		g.Agents = Unlimited
+	default:
+		g.Agents = int(c.read.count("agents", decl.Agents, 1))
+	}
 	g.When = c.exprs.optional(decl.When, constant(Boolean, 1), in)
 	g.Priority = c.exprs.optional(decl.Priority, constant(Number, 0), in)
 	if g.Waits = c.m.Ticks(c.read.duration(decl.Waits)); decl.Commitment.IsSet() {
@@ -103,7 +116,7 @@ func (m *Model) Condition(text world.Text, withActor bool, others Directory) (*E
 
 // GoalOf makes a goal of a bare condition, named as that was written.
 func GoalOf(want *Expr) *Goal {
-	return &Goal{Name: want.Source, When: constant(Boolean, 1), Want: want, Priority: constant(Number, 0)}
+	return &Goal{Name: want.Source, When: constant(Boolean, 1), Want: want, Agents: 1, Priority: constant(Number, 0)}
 }
 
 // SavedGoal is GoalOf for a condition that was accepted before a save. It may

@@ -65,6 +65,7 @@ func ownMembers(d *classDraft) []member {
 	single("material", d.decl.Material)
 	single("unit", d.decl.Unit)
 	single("capacity", d.decl.Capacity)
+	single("slots", d.decl.Slots)
 	single("speed", d.decl.Speed)
 	single("range", d.decl.Range)
 	single("sight", d.decl.Sight)

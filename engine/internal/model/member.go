@@ -40,6 +40,8 @@ func (c *classCompiler) compileValues(d *classDraft) {
 			d.Inventories[0].Capacity, d.Inventories[0].Unit = c.read.capacity(text)
 		case "named inventory":
 			c.inventory(d, m.inventory)
+		case "slots":
+			d.Slots = int(c.read.count("slots", text, 1))
 		case "speed":
 			d.Speed = c.read.measure("speed", text, metresPerSecond, defaultSpeed)
 		case "range", "sight", "respects":

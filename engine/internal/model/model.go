@@ -199,14 +199,16 @@ type Class struct {
 	Inventories []Inventory
 	Can         []int // Actions, with those that they count as.
 	Speed       Value
-	Abstract    bool
-	Exposed     *Expr
-	Passable    *Expr
-	Extent      *Point
-	Admits      *Expr
-	Supports    *Support
-	Services    []*Service
-	Goals       []*Goal
+	// Slots, unless it is 0, is how many actors can be in the slots of all its services together.
+	Slots    int
+	Abstract bool
+	Exposed  *Expr
+	Passable *Expr
+	Extent   *Point
+	Admits   *Expr
+	Supports *Support
+	Services []*Service
+	Goals    []*Goal
 	AgentConfig
 
 	// Stacks is true when stock of the class can be a mere count: its items never

@@ -149,6 +149,8 @@ func (c *ruleCompiler) service(decl *world.Service, declarer *Class) *Service {
 	s.Reach = c.read.measure("reach", decl.Reach, Metre, 0)
 	if decl.Slots.IsSet() {
 		s.Slots = int(c.read.count("slots", decl.Slots, 1))
+	} else if declarer != nil && declarer.Slots > 0 && decl.Action.IsSet() && !decl.Target.IsSet() {
+		s.Slots = Unlimited // Only by the slots of whatever offers it.
 	}
 	for _, d := range decl.Demands {
 		c.demand(s, d, in)

@@ -39,22 +39,23 @@ type State struct {
 
 // Thing is one instance.
 type Thing struct {
-	Age        Ref         `json:"age"`
-	ID         string      `json:"id,omitempty"`
-	Class      string      `json:"class"`
-	In         Ref         `json:"in"`
-	Into       string      `json:"into,omitempty"`
-	Part       bool        `json:"part,omitempty"`
-	At         model.Point `json:"at,omitzero"`
-	Rotation   model.Point `json:"rotation,omitzero"`
-	Offset     model.Point `json:"offset,omitzero"`
-	Attributes Values      `json:"attributes,omitempty"`
-	Stock      []Stack     `json:"stock,omitempty"`
-	Joins      []Ref       `json:"joins,omitempty"`
-	Active     []Automatic `json:"active,omitempty"`
-	Claimant   Ref         `json:"claimant,omitempty"`
-	Claims     []Claim     `json:"claims,omitempty"`
-	Holds      []Ref       `json:"holds_claims_on,omitempty"`
+	Age        Ref           `json:"age"`
+	ID         string        `json:"id,omitempty"`
+	Class      string        `json:"class"`
+	In         Ref           `json:"in"`
+	Into       string        `json:"into,omitempty"`
+	Part       bool          `json:"part,omitempty"`
+	At         model.Point   `json:"at,omitzero"`
+	Rotation   model.Point   `json:"rotation,omitzero"`
+	Offset     model.Point   `json:"offset,omitzero"`
+	Attributes Values        `json:"attributes,omitempty"`
+	Stock      []Stack       `json:"stock,omitempty"`
+	Joins      []Ref         `json:"joins,omitempty"`
+	Active     []Automatic   `json:"active,omitempty"`
+	Claimant   Ref           `json:"claimant,omitempty"`
+	Claims     []Claim       `json:"claims,omitempty"`
+	Holds      []Ref         `json:"holds_claims_on,omitempty"`
+	Amounts    []AmountClaim `json:"claimed_amounts,omitempty"`
 }
 
 // Values has each attribute's name and then its value, as a world file writes it.
@@ -77,6 +78,13 @@ type Automatic struct {
 type Claim struct {
 	Service string `json:"service"`
 	Actor   Ref    `json:"actor"`
+}
+
+// AmountClaim is an agent's claim on some of the alike things in a holder.
+type AmountClaim struct {
+	Holder Ref    `json:"holder"`
+	Class  string `json:"class"`
+	Grains int64  `json:"grains"`
 }
 
 // Fact is a relation between two instances.

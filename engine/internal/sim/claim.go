@@ -20,6 +20,8 @@ type claimState struct {
 	claimant state.Handle // Who has claimed it whole.
 	slots    []slot
 	held     []state.Handle // What it has claimed, whole or a slot of.
+	amounts  []AmountClaim  // What it has claimed of alike things.
+	totals   []AmountClaim  // What all have claimed of those that it holds.
 }
 
 // slot is an actor's hold on one of a service's places. A free one has no entry.
@@ -35,13 +37,21 @@ func (cl *Claims) HasSlot(actor, target state.Handle, service *model.Service, cl
 	if service.Slots == 0 {
 		return true
 	}
-	var others []state.Handle
-	for _, sl := range cl.of.Get(target).slots {
-		if sl.service == service && sl.actor != actor && (claims || sl.occupied) && !slices.Contains(others, sl.actor) {
-			others = append(others, sl.actor)
-		}
+	slots, shared := cl.of.Get(target).slots, 0
+	if len(slots) > 0 {
+		shared = cl.sim.Class(target).Slots
 	}
-	return len(others) < service.Slots
+	users := func(ofService bool) int {
+		var buffer [8]state.Handle
+		others := buffer[:0]
+		for _, sl := range slots {
+			if (!ofService || sl.service == service) && sl.actor != actor && (claims || sl.occupied) {
+				others = lists.AppendNew(others, sl.actor)
+			}
+		}
+		return len(others)
+	}
+	return users(true) < service.Slots && (shared == 0 || users(false) < shared)
 }
 
 // HasFreeSlot reports whether none of the target's services is full.
@@ -114,6 +124,7 @@ func (cl *Claims) Of(agent state.Handle) iter.Seq2[state.Handle, string] {
 // ReleaseAll ends all the agent's claims.
 func (cl *Claims) ReleaseAll(agent state.Handle) {
 	s := cl.sim
+	cl.SetAmounts(agent, nil)
 	for _, h := range cl.of.Get(agent).held {
 		if !s.Exists(h) {
 			continue

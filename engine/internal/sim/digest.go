@@ -24,6 +24,11 @@ func (s *Evaluator) Digest(h state.Handle, attributes []*model.Attribute) uint64
 	in, at, claims := s.Spot(h), s.Position(h), s.sim.Claims.of.Get(h)
 	add(s.Age(h), int64(s.Ref(in.Holder)), int64(in.Slot), int64(at[0]), int64(at[1]), int64(at[2]))
 	add(int64(s.Ref(claims.claimant)), int64(len(claims.slots)), int64(len(s.sim.Uses.byParty.Get(h))))
+	var claimed int64
+	for _, total := range claims.totals {
+		claimed += total.Grains
+	}
+	add(claimed)
 	b = append(b, s.Class(h).Name...)
 	for _, v := range s.Attributes(h) {
 		if up, down := s.Drift(h, v.Attribute); up+down == 0 || slices.Contains(attributes, v.Attribute) {

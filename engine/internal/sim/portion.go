@@ -93,10 +93,8 @@ func (fx *Effects) portion(p *model.Portion, holder state.Handle, d EffectContex
 			return ok
 		}
 	}
-	lots, have := s.Lots(holder, p.Class, n, fits), int64(0)
-	for _, l := range lots {
-		have += l.Count
-	}
+	lots := s.Claims.preferredLots(d.Env.Roles[model.Actor], holder, p.Class, n, fits, s.Lots(holder, p.Class, n, fits))
+	have := grainsOf(lots)
 	if err == nil && have != n && (have == 0 || n > 0 && !d.Rate) {
 		err = shortageError{s.ID(holder), p, have, max(n, 1)}
 	}

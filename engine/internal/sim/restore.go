@@ -166,6 +166,13 @@ func (l *Loader) equip(saved *savefile.State) {
 				claims.held = append(claims.held, l.Handle(r))
 			}
 		}
+		var amounts []AmountClaim
+		for _, c := range t.Amounts {
+			amounts = append(amounts, AmountClaim{l.Present(c.Holder), l.Class(c.Class), min(max(c.Grains, 1), int64(model.Limit))})
+		}
+		if len(l.Problems) == 0 {
+			s.Claims.SetAmounts(h, amounts)
+		}
 		for _, active := range t.Active {
 			if a, row := s.Automatic.Row(h, l.Service(active.Service)); a == nil {
 				l.Fail("%s has no automatic service %s", s.ID(h), active.Service)

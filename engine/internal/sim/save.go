@@ -94,6 +94,11 @@ func (s *Sim) saveThing(h state.Handle) savefile.Thing {
 		}
 	}
 	out.Claimant, out.Holds = s.Ref(claims.claimant), s.Refs(claims.held)
+	for _, c := range claims.amounts {
+		if s.Exists(c.Holder) {
+			out.Amounts = append(out.Amounts, savefile.AmountClaim{Holder: s.Ref(c.Holder), Class: s.Model.Classes.Names[c.Class.ID], Grains: c.Grains})
+		}
+	}
 	for _, sl := range claims.slots {
 		if !sl.occupied {
 			out.Claims = append(out.Claims, savefile.Claim{Service: sl.service.Key, Actor: s.Ref(sl.actor)})

@@ -1,0 +1,94 @@
+package ground
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/kbd/kbd/engine/internal/model"
+	"github.com/kbd/kbd/engine/internal/sim"
+	"github.com/kbd/kbd/engine/internal/state"
+	"github.com/kbd/kbd/planner"
+)
+
+// Claim reserves for the actor the slots that the plan will fill, and the particular things that it
+// will take or use up. Alike things that it comes by out of a holder are left to [Plan.ClaimAmounts].
+func (p *Plan) Claim() {
+	s, actor := p.scope.sim, p.scope.actor
+	var holders []state.Handle
+	for _, draw := range p.scope.draws {
+		holders = append(holders, draw.Holder)
+	}
+	for i, deed := range p.Steps {
+		taken := deed.Service.TakesTarget()
+		if deed.Action == model.Automatic || !taken && deed.Service.Slots == 0 {
+			continue
+		}
+		// An agent with beliefs finds its steps' things by their ids, so for it each is particular.
+		if target := p.steps[i].target; target.token.instance == 0 && target.in == in(actor) && p.scope.request.Knows == nil {
+			continue
+		}
+		// What the plan itself makes is not there yet, and needs no claim.
+		if h := s.Store.SingleOutOf(holders, deed.Target); h != 0 && taken {
+			s.Claims.Claim(actor, h)
+		} else if h != 0 {
+			s.Claims.ClaimSlot(actor, h, deed.Service)
+		}
+	}
+	if p.scope.request.Knows != nil {
+		p.scope.draws = nil
+	}
+}
+
+// ClaimAmounts reserves the amounts that the last rehearsal of the plan took out of holders.
+func (p *Plan) ClaimAmounts() {
+	p.scope.draws = slices.DeleteFunc(p.scope.draws, func(draw sim.AmountClaim) bool { return draw.Grains == 0 })
+	p.scope.sim.Claims.SetAmounts(p.scope.actor, p.scope.draws)
+}
+
+// drawsOf lists the alike things in others' holders that some actions count on. A rehearsal finds out how many they take.
+func (g *grounder) drawsOf(actions []*planner.Action) (draws []sim.AmountClaim) {
+	for i := 0; g.request.Agent && i < len(actions); i++ {
+		for _, c := range actions[i].Needs {
+			v := &g.vars.all[c.Var]
+			if v.kind != countOf || v.token.instance != 0 || v.place.kind != inside || v.place.holder == g.actor || g.view.IsSpace(v.place.holder) {
+				continue
+			}
+			if draw := (sim.AmountClaim{Holder: v.place.holder, Class: v.token.class}); !slices.Contains(draws, draw) {
+				draws = append(draws, draw)
+			}
+		}
+	}
+	return draws
+}
+
+var errClaimed = errors.New("others have claimed what it would take")
+
+// startDraws gives the pools that a rehearsal draws on, as they are before it.
+func (sc *scope) startDraws() (pools []int64) {
+	for i, draw := range sc.draws {
+		sc.draws[i].Grains, pools = 0, append(pools, sc.sim.Claims.Pool(draw.Holder, draw.Class))
+	}
+	return pools
+}
+
+// measureDraws notes how much a rehearsal has taken so far. It fails if that leaves too little for others.
+func (sc *scope) measureDraws(pools []int64) error {
+	for i := range sc.draws {
+		draw := &sc.draws[i]
+		left := sc.sim.Claims.Pool(draw.Holder, draw.Class)
+		if taken := pools[i] - left; taken > draw.Grains {
+			if draw.Grains = taken; left < sc.claimedAmount(draw.Holder, draw.Class) {
+				return errClaimed
+			}
+		}
+	}
+	return nil
+}
+
+// claimedAmount is how many grains of exactly a class in a holder the actor has to leave to others.
+func (sc *scope) claimedAmount(holder state.Handle, class *model.Class) int64 {
+	if !sc.request.Agent || holder == sc.actor || !sc.sim.Exists(holder) {
+		return 0
+	}
+	return sc.sim.Claims.AmountClaimedByOthers(sc.actor, holder, class)
+}
