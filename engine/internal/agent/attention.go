@@ -216,7 +216,8 @@ func (an *attention) Altered(h state.Handle, attribute *model.Attribute, discret
 // Touched implements [state.Observer].
 func (an *attention) Touched(h state.Handle, how state.Touch) {
 	c, s := an.crowd, an.crowd.state
-	if i := h.Index(); i < len(an.followers) {
+	// What a space holds is watched by regions. Its followers are many, and only care what it is.
+	if i := h.Index(); i < len(an.followers) && (how != state.Filled || !s.Exists(h) || !s.IsSpace(h)) {
 		for _, f := range an.followers[i] {
 			if f.who == h && f.attribute < 0 {
 				an.wakeOwner(f.watchID)
@@ -252,7 +253,7 @@ func (an *attention) broadcast(h state.Handle, class *model.Class, arrived bool)
 	hears := func(l *listener) bool {
 		d := l.radius
 		return (arrived || !l.arrivalsOnly) &&
-			(d == 0 || at[0]-l.centre[0] <= d && l.centre[0]-at[0] <= d && l.centre.Distance(at) <= d) && (l.class == nil || class.Is(l.class))
+			(d == 0 || at.IsWithin(d, l.centre)) && (l.class == nil || class.Is(l.class))
 	}
 	if list := an.listeners[an.blockOf(at)]; list != nil {
 		for i := range *list {

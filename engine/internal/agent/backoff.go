@@ -83,6 +83,12 @@ func (a *agent) backoff(match GoalMatch) *backoff {
 	return nil
 }
 
+// hasNoPlan reports whether the last search for a match, or for one of its case, found none.
+func (a *agent) hasNoPlan(match GoalMatch) bool {
+	b := a.backoff(match)
+	return b != nil && b.Why != ""
+}
+
 func (a *agent) ensureBackoff(match GoalMatch) *backoff {
 	b := a.backoff(match)
 	if b == nil {

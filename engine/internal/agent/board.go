@@ -2,7 +2,6 @@ package agent
 
 import (
 	"cmp"
-	"iter"
 	"slices"
 
 	"github.com/kbd/kbd/engine/internal/lists"
@@ -52,8 +51,9 @@ type posting struct {
 	class *model.Class // Of the first instance, when it was last looked at.
 	watch watch
 
-	index    int // In the board's open list, or -1.
-	openedAt model.Ticks
+	index    int         // In the board's open list, or -1.
+	since    model.Ticks // When it opened.
+	openedAt model.Ticks // When it was last offered.
 	offers   int
 	woken    bool
 	wokenAt  model.Ticks
@@ -82,7 +82,7 @@ func (bs *boards) of(key boardKey) *board {
 		return !e.Reads(model.Actor) && !(key.local && slices.ContainsFunc(slices.Collect(e.Nodes()), (*model.Expr).IsQuantifier))
 	}
 	b := &board{boardKey: key, sharesWant: isShared(key.goal.Want)}
-	for _, part := range conjuncts(key.goal.When) {
+	for _, part := range key.goal.When.Conjuncts() {
 		if isBound(part) && isShared(part) {
 			b.shared = append(b.shared, part)
 		} else if isBound(part) {
@@ -178,7 +178,7 @@ func (bs *boards) setOpen(p *posting, open bool) {
 	b := p.board
 	switch {
 	case open && p.index < 0:
-		p.index, b.open = len(b.open), append(b.open, p)
+		p.index, p.since, b.open = len(b.open), bs.crowd.state.Now, append(b.open, p)
 		bs.offer(p, bs.crowd.state.Now)
 	case !open && p.index >= 0:
 		b.open[len(b.open)-1].index = p.index
@@ -280,43 +280,4 @@ func (bs *boards) wakeNearest(p *posting) bool {
 		}
 	}
 	return woke > 0
-}
-
-// nearest yields a board's open postings within a radius, nearest first by their first names.
-// Those have to be of exactly one of the classes.
-func (bs *boards) nearest(b *board, classes []*model.Class, centre model.Point, radius model.Value) iter.Seq2[state.Neighbour, *posting] {
-	s := bs.crowd.state
-	return func(yield func(state.Neighbour, *posting) bool) {
-		// Few are quicker to go through, and many to find in the spatial index. The order is the same.
-		const few = 200
-		neighbours := s.ByDistance(classes, centre, radius)
-		if len(b.open) <= few {
-			near := make(container.Heap[state.Neighbour], 0, len(b.open))
-			for _, p := range b.open {
-				if n := s.Neighbour(p.match.Bound[0], centre); n.Distance <= radius && slices.Contains(classes, s.Class(n.Handle)) {
-					near.Push(n)
-				}
-			}
-			neighbours = func(yield func(state.Neighbour) bool) {
-				for last := state.Handle(0); len(near) > 0; {
-					if n := near.Pop(); n.Handle != last {
-						if last = n.Handle; !yield(n) {
-							return
-						}
-					}
-				}
-			}
-		}
-		for n := range neighbours {
-			postings := bs.byInstance[n.Handle]
-			if len(b.goal.For) > 1 {
-				postings = slices.SortedFunc(slices.Values(postings), byAges)
-			}
-			for _, p := range postings {
-				if p.board == b && p.index >= 0 && p.match.Bound[0] == n.Handle && !yield(n, p) {
-					return
-				}
-			}
-		}
-	}
 }

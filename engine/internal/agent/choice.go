@@ -5,7 +5,6 @@ import (
 
 	"github.com/kbd/kbd/engine/internal/lists"
 	"github.com/kbd/kbd/engine/internal/model"
-	"github.com/kbd/kbd/engine/internal/sim"
 	"github.com/kbd/kbd/engine/internal/state"
 )
 
@@ -101,7 +100,7 @@ func (w *selection) isMet(match GoalMatch) bool {
 }
 
 // considerOwn looks at a goal without `for`. One that has started lasts until it is
-// met or given up, whatever becomes of its `when`.
+// met, whatever becomes of its `when`, unless it has no plan.
 func (w *selection) considerOwn(goal *model.Goal, rank int) {
 	a, match := w.a, GoalMatch{Goal: goal}
 	started := slices.Contains(a.started, goal)
@@ -109,83 +108,15 @@ func (w *selection) considerOwn(goal *model.Goal, rank int) {
 	case w.busy && (a.pursuit.match == match || slices.Contains(a.pursuit.undoes, goal)), !started && !w.test(match, goal.When):
 	case w.isMet(match):
 		w.c.goals.close(a, match)
+	case started && a.hasNoPlan(match) && !w.test(match, goal.When):
+		w.c.goals.record(a, match, failed)
+		w.c.goals.close(a, match)
 	default:
 		if !started {
 			a.started = append(a.started, goal)
 		}
 		w.offer(match, rank)
 	}
-}
-
-const (
-	// maxWeighed is how many of a goal's nearest matches an agent compares by their priorities.
-	maxWeighed = 64
-	// maxLooked bounds how many it goes through to find those, when many have no plan.
-	maxLooked = 256
-)
-
-// considerShared looks at the nearest open postings of a goal with `for`.
-func (w *selection) considerShared(goal *model.Goal, rank int) {
-	if w.busy && goal.Priority.Op == model.OpConstant && goal.Priority.Value <= w.threshold {
-		w.gap = min(w.gap, w.threshold-goal.Priority.Value)
-		return
-	}
-	prefilter := w.c.goals.prefilter(goal, w.a.class)
-	for _, part := range prefilter.gate {
-		if !w.test(GoalMatch{Goal: goal}, part) {
-			return
-		}
-	}
-	c, a, b := w.c, w.a, w.c.boards.of(boardKeyOf(goal, w.a.class))
-	env := GoalMatch{Goal: goal}.Env(a.self)
-	in := w.sphereAround(goal, &env)
-	wanted, looked, refused := maxWeighed, 0, 0
-	if !isBound(goal.Priority) {
-		wanted = 1 // The nearest is as urgent as any.
-	}
-	best := option{priority: -unbounded}
-	for n, p := range c.boards.nearest(b, prefilter.kinds[0], in.centre, in.outer) {
-		if wanted == 0 || looked == maxLooked {
-			break
-		}
-		own := a.search != nil && a.search.match == p.match
-		switch {
-		case !c.goals.isFor(a, p), !w.isInside(&in, n), w.busy && a.pursuit.match == p.match:
-		case !own && c.goals.isFull(p.match):
-		case p.woken && !c.boards.isOpen(p, w.s.Holds): // It has changed in this very tick.
-		case b.local && !c.goals.suits(a, p, w.holds):
-		case !b.local && !c.goals.suits(a, p, w.s.Holds):
-			if refused++; refused <= maxTraced {
-				c.goals.suits(a, p, w.holds)
-			}
-		default:
-			o := c.goals.option(a.self, p.match, rank)
-			if looked++; w.busy && o.priority <= w.threshold {
-				if wanted--; o.priority > best.priority {
-					best = o
-				}
-			} else if w.options = append(w.options, o); !c.backoffs.isHeldBack(a, p.match) {
-				wanted--
-			}
-		}
-	}
-	if best.Goal != nil {
-		w.offer(best.GoalMatch, rank)
-	}
-	w.rescans = w.rescans || len(b.open) > 0
-	w.subscribe(b, w.threshold)
-}
-
-// sphereAround is where a goal's first name has to lie for the agent.
-func (w *selection) sphereAround(goal *model.Goal, env *sim.Env) sphere {
-	if bound := model.BoundOf(goal.When, model.FirstBound, true); bound.Centre == nil || !bound.Centre.IsRole(model.Actor) {
-		return w.wholeRange()
-	}
-	return w.sphereFor(goal.When, model.FirstBound, true, goal.For[0].Class, env)
-}
-
-func (t *tracer) subscribe(b *board, above model.Value) {
-	b.idle = add(t.c, b.idle, subscription{t.watchID, t.s.Now, above})
 }
 
 // offer lists a match that is due, if it is urgent enough.

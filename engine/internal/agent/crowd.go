@@ -25,6 +25,8 @@ type Crowd struct {
 	planner *ground.Planner
 	agents  []*agent // By the index of the actor's handle.
 	count   int
+	// work counts what thinking has cost in this tick, in postings looked at.
+	work int
 
 	attention attention
 	senses    senses
@@ -64,7 +66,7 @@ type agent struct {
 func New(s *sim.Sim, p *ground.Planner) *Crowd {
 	c := &Crowd{state: s, planner: p}
 	c.attention.crowd, c.searches.crowd, c.plans.crowd, c.blocks.crowd = c, c, c, c
-	c.senses = senses{crowd: c, speeds: map[*model.Class]model.Value{}, shared: map[*model.Expr]sharedValue{}}
+	c.senses = senses{crowd: c, walkers: map[*model.Class][]*model.Class{}, shared: map[*model.Expr]sharedValue{}}
 	c.boards = boards{crowd: c, byInstance: map[state.Handle][]*posting{}}
 	c.goals = chooser{c, map[GoalMatch][]*agent{}, map[prefilterKey]*goalPrefilter{}}
 	c.backoffs = backoffs{c, map[uint64][]*backoff{}, map[*model.Goal]int{}}
@@ -146,8 +148,9 @@ func (c *Crowd) admitArrivals() {
 	}
 }
 
-// In a tick, so many woken agents think, and one more for every agentsPerThink in the world. The rest wait their turn.
-const thinksPerTick, agentsPerThink = 500, 20
+// In a tick, so many woken agents think, and one more for every agentsPerThink in the world. The rest wait
+// their turn. Looking at workPerThink postings counts as one more.
+const thinksPerTick, agentsPerThink, workPerThink = 500, 20, 40
 
 // Think lets the agents that have been woken act, ahead of a tick. Their claims
 // take effect in turn, so the later ones plan around the earlier ones.
@@ -159,11 +162,13 @@ func (c *Crowd) Think() {
 	awake := slices.DeleteFunc(c.attention.awake, func(a *agent) bool { return c.find(a.self) != a })
 	slices.SortFunc(awake, func(a, b *agent) int { return cmp.Or(cmp.Compare(a.wokenAt, b.wokenAt), byAge(a, b)) })
 	// Those who have to wait stay ahead of those who are woken meanwhile.
-	now := awake[:min(budget, len(awake))]
-	c.attention.awake = awake[len(now):]
-	slices.SortFunc(now, byAge)
-	for _, a := range now {
-		if c.find(a.self) == a {
+	now := slices.SortedFunc(slices.Values(awake[:min(budget, len(awake))]), byAge)
+	c.attention.awake, c.work = awake[len(now):], 0
+	for i, a := range now {
+		if i+c.work/workPerThink >= budget {
+			c.attention.awake = append(c.attention.awake, now[i:]...)
+			break
+		} else if c.find(a.self) == a {
 			c.think(a)
 		}
 	}

@@ -175,7 +175,11 @@ func (ch *chooser) isFor(a *agent, p *posting) bool {
 
 // suits evaluates the agent's own share of a posting's goal, by a function that may also trace it.
 func (ch *chooser) suits(a *agent, p *posting, holds func(*model.Expr, *sim.Env) (bool, error)) bool {
-	b, env := p.board, p.match.Env(a.self)
+	b := p.board
+	if len(b.personal) == 0 && b.sharesWant {
+		return true
+	}
+	env := p.match.Env(a.self)
 	test := func(e *model.Expr) bool {
 		ok, err := holds(e, &env)
 		if err != nil {

@@ -67,7 +67,7 @@ func (rs *restorer) restoreBoard(l *sim.Loader, saved SavedBoard) {
 		}
 		p := list[i]
 		if p.class, p.wokenAt, p.woken = c.state.Class(match.Bound[0]), sp.WokenAt, sp.Watch.Woken; sp.Open && p.index < 0 {
-			p.index, b.open = len(b.open), append(b.open, p)
+			p.index, p.since, b.open = len(b.open), sp.Since, append(b.open, p)
 		}
 		if sp.Offers > 0 {
 			c.boards.offer(p, sp.OpenedAt)

@@ -114,6 +114,7 @@ type SavedBoard struct {
 type savedPosting struct {
 	Bound    []savefile.Ref `json:"bound"`
 	Open     bool           `json:"open,omitempty"`
+	Since    model.Ticks    `json:"since,omitempty"`
 	OpenedAt model.Ticks    `json:"opened_at,omitempty"`
 	Offers   int            `json:"offers,omitempty"`
 	WokenAt  model.Ticks    `json:"woken_at,omitempty"`
@@ -188,6 +189,9 @@ func (sv *saver) saveBoards() (all []SavedBoard) {
 		for i, p := range slices.SortedFunc(slices.Values(postings[b]), byAges) {
 			out := &saved.Postings[i]
 			out.Bound, out.Open = c.state.Refs(p.match.Bound[:len(b.goal.For)]), p.index >= 0
+			if out.Open {
+				out.Since = p.since
+			}
 			if p.offers > 0 {
 				out.OpenedAt, out.Offers = p.openedAt, p.offers
 			}

@@ -27,13 +27,15 @@ const (
 	quickNodes  = 200
 	sliceNodes  = 1_000
 	searchNodes = 10_000
-	// A tick has tickNodes for the quick searches, and one more for every so many agents. It has half as many for the next tier.
+	// A tick has tickNodes for the quick searches, and one more for every so many agents. It has a quarter as many for the next tier.
 	tickNodes     = 2_500
-	agentsPerNode = 5
+	agentsPerNode = 10
 	// maxPaused is how many searches of the last tier are under way, and hold memory between ticks.
 	maxPaused = 2
 	// setupNodes is charged for each turn, whatever the search then does.
 	setupNodes = 10
+	// workPerNode is how many postings an agent looks at for a node, when it chooses again after a search.
+	workPerNode = 32
 	// batchSize is how many searches run side by side, blind to each other's claims.
 	batchSize = 16
 	// maxWait bounds how long a plan may stand waiting for things to run their course.
@@ -132,7 +134,7 @@ func (sq *searchQueue) run() {
 	for left := budget; left > 0 && len(sq.tiers[quick]) > 0; {
 		left -= sq.runBatch(quick, batchSize)
 	}
-	for left := budget / 2; left > 0 && len(sq.tiers[medium]) > 0; {
+	for left := budget / 4; left > 0 && len(sq.tiers[medium]) > 0; {
 		left -= sq.runBatch(medium, maxPaused)
 	}
 	sq.runBatch(long, maxPaused)
@@ -142,6 +144,7 @@ func (sq *searchQueue) run() {
 func (sq *searchQueue) runBatch(tier, size int) (spent int) {
 	c, queue := sq.crowd, &sq.tiers[tier]
 	var batch, paused []*search
+	c.work = 0
 	for len(*queue) > 0 && len(batch) < size && spent < size*setupNodes {
 		s := (*queue)[0]
 		(*queue)[0], *queue = nil, (*queue)[1:]
@@ -180,7 +183,7 @@ func (sq *searchQueue) runBatch(tier, size int) (spent int) {
 		}
 	}
 	*queue = slices.Insert(*queue, 0, paused...)
-	return spent
+	return spent + c.work/workPerNode
 }
 
 // prepare brings a search's view up to date, and starts it afresh if what it has read has changed.

@@ -17,9 +17,9 @@ const lookEvery = time.Second
 
 // senses is what agents know of their surroundings: all that is in range or, with sight, what they have seen.
 type senses struct {
-	crowd  *Crowd
-	found  []state.Found // Scratch.
-	speeds map[*model.Class]model.Value
+	crowd   *Crowd
+	found   []state.Found                   // Scratch.
+	walkers map[*model.Class][]*model.Class // Of each family, the classes that can act.
 	// shared has the values of quantifiers that read no role, which are the same for all agents.
 	shared map[*model.Expr]sharedValue
 }
@@ -46,17 +46,19 @@ func (sn *senses) evaluateShared(e *model.Expr, env *sim.Env) (model.Value, erro
 	return known.value, known.err
 }
 
-// topSpeed is the farthest that something of a class walks in a tick, if it can act at all.
-func (sn *senses) topSpeed(class *model.Class) model.Value {
-	speed, ok := sn.speeds[class]
+// topSpeed is the farthest that any of the things of a class that there are now walks in a tick.
+func (sn *senses) topSpeed(class *model.Class) (speed model.Value) {
+	s := sn.crowd.state
+	walkers, ok := sn.walkers[class]
 	if !ok {
-		for _, c := range class.Family {
-			if len(c.Can) > 0 {
-				stride, _ := model.Mul(c.Speed, sn.crowd.state.Model.Seconds(1)) // Both are bounded.
-				speed = max(speed, stride)
-			}
+		walkers = slices.DeleteFunc(slices.Clone(class.Family), func(c *model.Class) bool { return len(c.Can) == 0 })
+		sn.walkers[class] = walkers
+	}
+	for _, c := range walkers {
+		if instances, _ := s.Population(c); instances > 0 {
+			stride, _ := model.Mul(c.Speed, s.Model.Seconds(1)) // Both are bounded.
+			speed = max(speed, stride)
 		}
-		sn.speeds[class] = speed
 	}
 	return speed
 }

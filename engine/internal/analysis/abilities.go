@@ -33,6 +33,8 @@ type Abilities struct {
 	// EndedByWalking lists the actor's attributes that change only during a use of
 	// something that it has to walk away from.
 	EndedByWalking []*model.Attribute
+	// Postures lists the services that change one of those.
+	Postures []*model.Service
 
 	// By class: whether effects can move, remove and create its instances.
 	Mobile, Destructible, Made []bool

@@ -152,6 +152,11 @@ func (a *Abilities) finish() {
 		slices.Sort(a.Thresholds[attribute.ID])
 		if a.Written[attribute.ID] && !slices.ContainsFunc(a.Assigning[attribute.ID], a.outlastsAWalk) {
 			a.EndedByWalking = append(a.EndedByWalking, attribute)
+			for _, e := range a.Assigning[attribute.ID] {
+				if e.OnActor && !e.Service.IsAutomatic() {
+					a.Postures = lists.AppendNew(a.Postures, e.Service)
+				}
+			}
 		}
 	}
 	for _, s := range a.Services {

@@ -17,6 +17,8 @@ const (
 	// lookAhead is how many times farther than the horizon a census looks for its
 	// next thing, so that the horizon can widen by as much at once.
 	lookAhead = 8
+	// maxPassed is how many things of a class a pruned search passes over as useless, before they count toward its breadth.
+	maxPassed = 128
 )
 
 // classTable has a census for each class that the search has looked at.
@@ -44,6 +46,7 @@ type census struct {
 	tokens     []*token
 	dependency // Of tokens.
 	offers     []offer
+	ruledOut   []*model.Service // Of those, by the classes alone.
 	following  following
 	family     following // Set once all its descendants are followed.
 
@@ -56,6 +59,10 @@ type census struct {
 	waiting  []candidate
 	seen     model.Value
 	admitted int
+	// unproven has those admitted since the last round of grounding, and fruitful the things and places that have yielded an action.
+	unproven, fruitful []party
+	closed             int // How many were taken, or forbidden.
+	passed             int // How many were admitted, and yielded none.
 }
 
 // candidate is an instance, or a holder of stock, that has not been admitted.
@@ -165,6 +172,7 @@ func (ct *classTable) admit(c *census) {
 	for {
 		for len(c.waiting) > 0 && c.waiting[0].bound <= g.horizon && !ct.isFull(c) {
 			next := c.waiting[0]
+			g.effort -= int(model.Bool(g.strategy.breadth > 0))
 			if c.waiting = c.waiting[1:]; ct.admitOne(c, next.Found) {
 				c.admitted++
 			}
@@ -181,7 +189,11 @@ func (ct *classTable) admit(c *census) {
 			g.next = min(g.next, c.seen+1)
 			return
 		}
-		ct.look(c, min(max(4*c.seen, 2*firstHorizon), ct.farthest()))
+		bound := max(4*c.seen, 2*firstHorizon)
+		if g.strategy.breadth > 0 {
+			bound = max(2*c.seen, firstHorizon/2) // It wants only a few.
+		}
+		ct.look(c, min(bound, ct.farthest()))
 	}
 }
 
@@ -203,8 +215,55 @@ func (ct *classTable) admitOne(c *census, f state.Found) bool {
 	case s.Class(h) != c.class || !g.isFree(h) || ct.isBlocked(h):
 		return false
 	}
-	g.tokens.discover(g.tokens.of(h), g.placeOf(h))
-	return len(c.offers) == 0 || slices.ContainsFunc(c.offers, func(o offer) bool { return g.services.isOpenTo(o.service, h, s.Holder(h)) })
+	closed := len(c.offers) > 0 && !slices.ContainsFunc(c.offers, func(o offer) bool { return g.services.isOpenTo(o.service, h, s.Holder(h)) })
+	if c.closed += int(model.Bool(closed)); closed && g.strategy.breadth > 0 && c.closed > g.strategy.breadth {
+		return false // A few are enough to say why, or to be of use in some other way.
+	}
+	p := party{token: g.tokens.of(h), in: g.placeOf(h)}
+	if g.tokens.discover(p.token, p.in); closed {
+		return false
+	}
+	if g.strategy.breadth > 0 && c.passed < maxPassed {
+		c.unproven = g.mem.parties.push(c.unproven, p)
+	}
+	return true
+}
+
+// noteFruit is told of each attempt that yields an action.
+func (ct *classTable) noteFruit(a *attempt) {
+	if a == nil || a.service == nil || ct.g.strategy.breadth == 0 {
+		return
+	}
+	c, p := ct.of(a.owner.first.class), party{token: a.owner.first, in: a.place}
+	if n := len(c.fruitful); n == 0 || c.fruitful[n-1] != p {
+		c.fruitful = ct.g.mem.parties.push(c.fruitful, p)
+	}
+}
+
+// replaceUseless admits further things in place of those that have yielded no action, such as broken taps.
+// Most plans lie within the first horizon, so it waits until the planner looks beyond that.
+func (ct *classTable) replaceUseless() {
+	g := ct.g
+	for i := 0; i < len(ct.opened); i++ {
+		c := ct.opened[i]
+		if len(c.unproven) == 0 {
+			continue
+		} else if g.horizon == firstHorizon {
+			g.next = min(g.next, g.horizon+1)
+			continue
+		}
+		before := c.passed
+		if slices.ContainsFunc(c.offers, func(o offer) bool { return o.effect == nil && g.services.mayApply(o.service, c.class) }) {
+			for _, p := range c.unproven {
+				if !slices.Contains(c.fruitful, p) {
+					c.admitted, c.passed = c.admitted-1, c.passed+1
+				}
+			}
+		}
+		if c.unproven = c.unproven[:0]; c.passed > before {
+			ct.admit(c)
+		}
+	}
 }
 
 // isBlocked reports whether the game keeps the actor off a thing that would otherwise
@@ -252,7 +311,9 @@ func (ct *classTable) look(c *census, bound model.Value) {
 	if c.seen, ct.found = bound, finds; all {
 		c.seen = infinite
 	}
-	g.effort -= len(finds) / 8
+	if g.effort -= len(finds) / 8; g.strategy.breadth > 0 {
+		g.effort -= len(finds) / 4 // Its other work is so little that looking is much of it.
+	}
 	slices.SortFunc(c.waiting, func(a, b candidate) int {
 		if a.bound != b.bound {
 			return cmp.Compare(a.bound, b.bound)

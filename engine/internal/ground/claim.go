@@ -71,13 +71,15 @@ func (sc *scope) startDraws() (pools []int64) {
 	return pools
 }
 
-// measureDraws notes how much a rehearsal has taken so far. It fails if that leaves too little for others.
+// measureDraws notes how much a rehearsal has taken so far. It fails if that is more than the actor
+// has claimed, and leaves too little for others.
 func (sc *scope) measureDraws(pools []int64) error {
 	for i := range sc.draws {
 		draw := &sc.draws[i]
 		left := sc.sim.Claims.Pool(draw.Holder, draw.Class)
 		if taken := pools[i] - left; taken > draw.Grains {
-			if draw.Grains = taken; left < sc.claimedAmount(draw.Holder, draw.Class) {
+			isOwn := func(own sim.AmountClaim) bool { return own.IsLike(*draw) && own.Grains >= taken }
+			if draw.Grains = taken; left < sc.claimedAmount(draw.Holder, draw.Class) && !slices.ContainsFunc(sc.sim.Claims.Amounts(sc.actor), isOwn) {
 				return errClaimed
 			}
 		}

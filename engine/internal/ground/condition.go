@@ -5,6 +5,7 @@ import (
 
 	"github.com/kbd/kbd/engine/internal/lists"
 	"github.com/kbd/kbd/engine/internal/model"
+	"github.com/kbd/kbd/engine/internal/state"
 )
 
 // The most instances that any and all are spelled out for, in a full and in a pruned search.
@@ -158,7 +159,10 @@ func (cg *conditionGrounder) quantify(d draft, e *model.Expr, want bool) (out []
 	g := cg.g
 	// Either one member is enough and has to be there, or each has to comply or be gone.
 	oneWillDo := want == (e.Op == model.OpAny)
-	members, ok := g.classes.members(e.Class, oneWillDo && d.isGoal)
+	members, ok := cg.membersInBound(d, e, oneWillDo)
+	if !ok {
+		members, ok = g.classes.members(e.Class, oneWillDo && d.isGoal)
+	}
 	if !ok {
 		v, err := g.parties.guess(d, e)
 		return g.drafts.keep(d, err == nil && want == (v != 0))
@@ -198,6 +202,34 @@ func (cg *conditionGrounder) quantify(d draft, e *model.Expr, want bool) (out []
 		}
 	}
 	return out
+}
+
+// membersInBound lists the instances that are now near enough to matter to an any or an all, if its condition
+// has a bound. A pruned search goes by these, unless it may want to bring another one there.
+func (cg *conditionGrounder) membersInBound(d draft, e *model.Expr, oneWillDo bool) (list []state.Handle, ok bool) {
+	g := cg.g
+	if !g.strategy.pruned || d.isGoal || oneWillDo && slices.ContainsFunc(e.Class.Family, func(c *model.Class) bool { return g.rules.Mobile[c.ID] }) {
+		return nil, false
+	}
+	bound := model.BoundOf(e.Args[0], model.It, e.Op == model.OpAny)
+	if bound.Radius == nil || bound.Centre == nil || bound.Radius.Op != model.OpConstant || bound.Centre.Op != model.OpRole || d.roles[bound.Centre.Value] == 0 {
+		return nil, false
+	}
+	centre, sure := g.parties.position(d, d.roles[bound.Centre.Value])
+	if !sure {
+		return nil, false
+	}
+	for n := range g.view.ByDistance(e.Class.Family, centre, bound.Radius.Value) {
+		if len(list) == maxPrunedMembers {
+			break // The rehearsal checks the rest.
+		} else if n.Handle > 0 && g.knows(n.Handle) {
+			list = append(list, n.Handle)
+		}
+	}
+	if g.self.class.Is(e.Class) {
+		list = lists.AppendNew(list, g.actor)
+	}
+	return list, true
 }
 
 // unless is condition for where having no value counts as false.

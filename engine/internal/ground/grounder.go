@@ -190,6 +190,7 @@ func (g *grounder) task() planner.Task {
 func (g *grounder) Achievers(want planner.Condition, horizon int64) ([]*planner.Action, int64) {
 	if h := model.Value(horizon); h > g.horizon {
 		g.horizon, g.next = h, infinite
+		g.classes.replaceUseless()
 		for i := 0; i < len(g.classes.opened); i++ {
 			g.classes.admit(g.classes.opened[i])
 		}
@@ -207,7 +208,10 @@ func (g *grounder) Achievers(want planner.Condition, horizon int64) ([]*planner.
 			g.gaps.note(draft{}, "weighing so many alternatives for one rule", "")
 			g.current.queued = true // It would fare no better again.
 		}
-		g.reserve = 0
+		if g.reserve = 0; i == len(g.queue)-1 {
+			g.current = nil
+			g.classes.replaceUseless()
+		}
 	}
 	fresh := g.actions[g.handed:]
 	if g.queue, g.current, g.handed = emptied(g.queue), nil, len(g.actions); g.effort <= 0 {
@@ -287,6 +291,9 @@ func (g *grounder) emit(d draft, cost model.Value, st *step) {
 	}
 	for _, e := range d.effects {
 		key = key.and(int64(e.Var)<<1 | int64(model.Bool(e.Add))).and(e.Value)
+	}
+	if !d.isBlocked {
+		g.classes.noteFruit(g.current)
 	}
 	if g.seen[uint64(key)] {
 		return

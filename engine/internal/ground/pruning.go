@@ -29,7 +29,7 @@ func (gp *proofGaps) shortcomings() (trust, breadth bool) {
 		return !g.classes.isFull(c) || len(c.waiting) == 0 && c.seen >= g.classes.farthest()
 	})
 	if p.allowsAny(g.goal) {
-		return g.strategy.assumeInitial && gp.leftOut&^members != 0, len(narrowed) > 0 || gp.leftOut&members != 0
+		return g.strategy.assumeInitial && gp.leftOut&^members != 0, (len(narrowed) > 0 || gp.leftOut&members != 0) && g.strategy.breadth < maxBreadth
 	}
 	return g.strategy.assumeInitial && gp.leftOut&sources != 0, gp.leftOut&members != 0 || len(narrowed) > 0 && gp.othersMayDo(p, narrowed)
 }
@@ -52,9 +52,6 @@ func (gp *proofGaps) othersMayDo(p *relaxation, narrowed []*census) bool {
 			v := &g.vars.all[c.Var]
 			return v.kind == attributeOf && v.token == g.self || v.place == in(g.actor)
 		})
-		if !personal && slices.ContainsFunc(lacking, func(c planner.Condition) bool { return g.vars.all[c.Var].kind == stance }) {
-			return true
-		}
 		if personal || len(lacking) == 0 {
 			service := st.service
 			if service == nil {
@@ -74,7 +71,8 @@ func (gp *proofGaps) othersMayDo(p *relaxation, narrowed []*census) bool {
 					slices.ContainsFunc(o.service.Demands, func(d model.Demand) bool { return d.Where != nil && n.class.Is(d.Class) })
 			}
 			// A wait that was never emitted is one that goes the wrong way, or is too slow.
-			if !settled[use{o.service, c.class}] && o.effect == nil && slices.ContainsFunc(narrowed, isUsed) {
+			if !settled[use{o.service, c.class}] && o.effect == nil && slices.ContainsFunc(narrowed, isUsed) &&
+				g.services.mayApply(o.service, c.class) && !g.walks.isPostureBound(o.service) {
 				return true
 			}
 		}

@@ -37,6 +37,8 @@ func (s *Search) Reads(classes []*model.Class, attributes []*model.Attribute) ([
 const (
 	// firstBreadth is how many things of each class a pruned search starts with.
 	firstBreadth = 3
+	// maxBreadth is how many it goes up to when those that it has can be used, but make no plan.
+	maxBreadth = 192
 	// improveNodes is how many nodes, past as many again as it took to find, are spent on
 	// bettering a plan that is only an estimate.
 	improveNodes = 2000

@@ -33,6 +33,19 @@ func (sg *serviceGrounder) isOpenTo(service *model.Service, target, holder state
 	return !g.forbids(service, target, holder)
 }
 
+// mayApply reports false if the classes of the actor and the target are enough to rule a service out.
+func (sg *serviceGrounder) mayApply(service *model.Service, target *model.Class) bool {
+	g := sg.g
+	var roles [model.Roles]*model.Class
+	if g.self.forms == nil {
+		roles[model.Actor] = g.self.class
+	}
+	if len(g.rules.Forms[target.ID]) == 0 {
+		roles[model.Self] = target
+	}
+	return !service.When.IsFalseFor(&roles)
+}
+
 // ground makes the actions for one service of one token in one place.
 func (sg *serviceGrounder) ground(o offer, owner *token, p place) {
 	g := sg.g

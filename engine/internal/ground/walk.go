@@ -22,6 +22,8 @@ type walkGrounder struct {
 	afterWalk model.Settings
 	// targets are those that can be used from nearby.
 	targets []*target
+	// postureBound has the services that can't be used just after a walk. See posture.go.
+	postureBound []*model.Service
 
 	pointOf  map[model.Point]int
 	placeOf  map[stop]planner.Place
@@ -48,6 +50,7 @@ type stop struct {
 type target struct {
 	stop
 	dependency
+	searched bool // For things that give a posture.
 }
 
 const noReach = -1
@@ -78,7 +81,7 @@ func (wk *walkGrounder) point(p model.Point) int {
 		i = len(wk.points)
 		wk.pointOf[p], wk.points = i, append(wk.points, p)
 		for _, t := range wk.targets {
-			if p.Distance(t.at) <= t.reach {
+			if p.IsWithin(t.reach, t.at) {
 				wk.g.invalidate(&t.dependency)
 			}
 		}
@@ -181,7 +184,12 @@ func (wk *walkGrounder) stances(d draft, service *model.Service) (out []draft) {
 		g.gaps.leftOut |= detours
 		return g.mem.drafts.push(out, wk.walkTo(d, stop{at: d.site, reach: noReach}, wk.point(d.site)))
 	}
-	if wk.canWalk {
+	bound := g.strategy.pruned && wk.canWalk && wk.endsByWalking(d, service)
+	if bound && !wk.isPostureBound(service) {
+		wk.postureBound = append(wk.postureBound, service)
+		// This one comes to nothing, but tells why.
+		out = g.drafts.only(wk.walkTo(d, to, 0))
+	} else if wk.canWalk && !bound {
 		if service.Reach == 0 && len(wk.afterWalk) == 0 {
 			to.reach = noReach // Staying is the same as a walk of no length.
 		}
@@ -196,9 +204,13 @@ func (wk *walkGrounder) stances(d draft, service *model.Service) (out []draft) {
 		wk.targetOf[to], wk.targets = t, append(wk.targets, t)
 		wk.scout(to)
 	}
+	if bound && !t.searched {
+		t.searched = true
+		wk.findPostures(to)
+	}
 	g.dependOn(&t.dependency)
 	for i, point := range wk.points {
-		if point.Distance(d.site) <= service.Reach {
+		if point.IsWithin(service.Reach, d.site) {
 			d.at, d.stand = wk.place(stop{at: point, reach: noReach}), point
 			out = g.mem.drafts.join(out, g.drafts.need(d, variable{kind: stance}, model.Value(i), model.Value(i)))
 		}

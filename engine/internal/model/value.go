@@ -207,3 +207,13 @@ func (p Point) Toward(q Point, distance Value) Point {
 
 // Floats gives the point in metres.
 func (p Point) Floats() []float64 { return []float64{p[0].Float(), p[1].Float(), p[2].Float()} }
+
+// IsWithin reports whether a point is at most so far from another. It is quicker than Distance for those that aren't.
+func (p Point) IsWithin(radius Value, q Point) bool {
+	for i := range p {
+		if p[i]-q[i] > radius || q[i]-p[i] > radius {
+			return false
+		}
+	}
+	return p.Distance(q) <= radius
+}

@@ -205,6 +205,11 @@ func (s *Evaluator) nearestOf(e *model.Expr, h state.Handle, within model.Value,
 // counts only when no member settles the answer, and the same one is chosen.
 func (s *Evaluator) quantify(e *model.Expr, env Env) (model.Value, error) {
 	centre, radius, bounded := s.Bound(e.Args[0], model.It, e.Op != model.OpAll, &env)
+	if !bounded && e.Op != model.OpAll {
+		if b := model.BoundOf(e.Args[0], model.It, true); b.Centre != nil && b.Centre.Op == model.OpRole && !s.Exists(env.Roles[b.Centre.Value]) {
+			return 0, nil // Nothing is near what isn't there.
+		}
+	}
 	// It pays for all members, since how soon one settles it depends on their order.
 	visits := 0
 	if !bounded {

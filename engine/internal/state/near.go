@@ -2,6 +2,7 @@ package state
 
 import (
 	"iter"
+	"sync"
 
 	"github.com/kbd/kbd/engine/internal/model"
 	"github.com/kbd/kbd/internal/base/container"
@@ -13,7 +14,7 @@ func (s *View) Near(p model.Point, radius model.Value) iter.Seq[Handle] {
 	return func(yield func(Handle) bool) {
 		visit := func(h Handle) bool {
 			t := s.thing(h)
-			return p.Distance(t.at) > radius || t.table.class.Abstract || yield(h)
+			return !p.IsWithin(radius, t.at) || t.table.class.Abstract || yield(h)
 		}
 		for list := range s.grid.Around(p, radius) {
 			for _, h := range list {
@@ -72,8 +73,12 @@ func (s *View) Neighbour(h Handle, p model.Point) Neighbour {
 // nearest first and at any depth in their holders. The farther ones cost nothing until they are asked for.
 func (s *View) ByDistance(classes []*model.Class, p model.Point, radius model.Value) iter.Seq[Neighbour] {
 	return func(yield func(Neighbour) bool) {
-		var buffer [32]Found
-		found, ring, done := buffer[:0], make(container.Heap[Neighbour], 0, 16), model.Value(-1)
+		scratch := spareRings.Get().(*ringScratch)
+		found, ring, done := scratch.found, scratch.ring[:0], model.Value(-1)
+		defer func() {
+			scratch.found, scratch.ring = found, ring
+			spareRings.Put(scratch)
+		}()
 		for reach := min(radius, firstRing); done < radius; reach = min(radius, 2*reach) {
 			all, beyond := true, false
 			for _, class := range classes {
@@ -106,6 +111,13 @@ func (s *View) ByDistance(classes []*model.Class, p model.Point, radius model.Va
 		}
 	}
 }
+
+type ringScratch struct {
+	found []Found
+	ring  container.Heap[Neighbour]
+}
+
+var spareRings = sync.Pool{New: func() any { return new(ringScratch) }}
 
 // firstRing is how far ByDistance looks at first.
 const firstRing = 8 * model.One

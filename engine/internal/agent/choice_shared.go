@@ -1,0 +1,147 @@
+package agent
+
+import (
+	"iter"
+	"slices"
+	"time"
+
+	"github.com/kbd/kbd/engine/internal/model"
+	"github.com/kbd/kbd/engine/internal/sim"
+	"github.com/kbd/kbd/engine/internal/state"
+	"github.com/kbd/kbd/internal/base/container"
+)
+
+const (
+	// maxWeighed is how many of a goal's nearest matches an agent compares by their priorities.
+	maxWeighed = 64
+	// maxLooked bounds how many it goes through to find those, when many have no plan.
+	maxLooked = 256
+	// Up to fewOpen postings are simply gone through. Of more, an agent looks for those within
+	// neighbourhood in the spatial index, and at the rest only if that gives it nothing.
+	fewOpen       = 200
+	neighbourhood = 48 * model.One
+	// Among more than smallCrowd agents not all think at once, so one from beyond the neighbourhood gives the others a headStart.
+	smallCrowd = 100
+	headStart  = 5 * time.Second
+)
+
+// considerShared looks at the nearest open postings of a goal with `for`.
+func (w *selection) considerShared(goal *model.Goal, rank int) {
+	if w.busy && goal.Priority.Op == model.OpConstant && goal.Priority.Value <= w.threshold {
+		w.gap = min(w.gap, w.threshold-goal.Priority.Value)
+		return
+	}
+	prefilter := w.c.goals.prefilter(goal, w.a.class)
+	for _, part := range prefilter.gate {
+		if !w.test(GoalMatch{Goal: goal}, part) {
+			return
+		}
+	}
+	c, a, b := w.c, w.a, w.c.boards.of(boardKeyOf(goal, w.a.class))
+	env := GoalMatch{Goal: goal}.Env(a.self)
+	in := w.sphereAround(goal, &env)
+	wanted, looked, refused := maxWeighed, 0, 0
+	if !isBound(goal.Priority) {
+		wanted = 1 // The nearest is as urgent as any.
+	}
+	best := option{priority: -unbounded}
+	found := func() bool { return looked > 0 }
+	for n, p := range w.nearest(b, prefilter.kinds[0], &in, found) {
+		if wanted == 0 || looked == maxLooked {
+			break
+		}
+		own := a.search != nil && a.search.match == p.match
+		switch {
+		case !c.goals.isFor(a, p), !w.isInside(&in, n), w.busy && a.pursuit.match == p.match:
+		case !own && c.goals.isFull(p.match):
+		case p.woken && !c.boards.isOpen(p, w.s.Holds): // It has changed in this very tick.
+		case b.local && !c.goals.suits(a, p, w.holds):
+		case !b.local && !c.goals.suits(a, p, w.s.Holds):
+			if refused++; refused <= maxTraced {
+				c.goals.suits(a, p, w.holds)
+			}
+		default:
+			o := c.goals.option(a.self, p.match, rank)
+			if looked++; w.busy && o.priority <= w.threshold {
+				if wanted--; o.priority > best.priority {
+					best = o
+				}
+			} else if w.options = append(w.options, o); !c.backoffs.isHeldBack(a, p.match) {
+				wanted--
+			}
+		}
+	}
+	if best.Goal != nil {
+		w.offer(best.GoalMatch, rank)
+	}
+	w.rescans = w.rescans || len(b.open) > 0
+	w.subscribe(b, w.threshold)
+}
+
+// sphereAround is where a goal's first name has to lie for the agent.
+func (w *selection) sphereAround(goal *model.Goal, env *sim.Env) sphere {
+	if bound := model.BoundOf(goal.When, model.FirstBound, true); bound.Centre == nil || !bound.Centre.IsRole(model.Actor) {
+		return w.wholeRange()
+	}
+	return w.sphereFor(goal.When, model.FirstBound, true, goal.For[0].Class, env)
+}
+
+func (t *tracer) subscribe(b *board, above model.Value) {
+	b.idle = add(t.c, b.idle, subscription{t.watchID, t.s.Now, above})
+}
+
+// nearest yields a board's open postings in a sphere, nearest first by their first names. Those
+// have to be of exactly one of the classes.
+func (w *selection) nearest(b *board, classes []*model.Class, in *sphere, found func() bool) iter.Seq2[state.Neighbour, *posting] {
+	return func(yield func(state.Neighbour, *posting) bool) {
+		visit := func(n state.Neighbour) bool {
+			w.c.work++
+			postings := w.c.boards.byInstance[n.Handle]
+			if len(b.goal.For) > 1 {
+				postings = slices.SortedFunc(slices.Values(postings), byAges)
+			}
+			return !slices.ContainsFunc(postings, func(p *posting) bool {
+				return p.board == b && p.index >= 0 && p.match.Bound[0] == n.Handle && !yield(n, p)
+			})
+		}
+		done := model.Value(-1)
+		if len(b.open) > fewOpen {
+			done = min(in.outer, neighbourhood)
+			for n := range w.s.ByDistance(classes, in.centre, done) {
+				if !visit(n) {
+					return
+				}
+			}
+			if done == in.outer || found() {
+				return
+			}
+		}
+		rest := w.beyond(b, classes, in, done)
+		for last := state.Handle(0); len(rest) > 0; {
+			if n := rest.Pop(); n.Handle != last {
+				if last = n.Handle; !visit(n) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// beyond goes through all of a board's open postings for those past a distance that the agent may take.
+func (w *selection) beyond(b *board, classes []*model.Class, in *sphere, distance model.Value) (rest container.Heap[state.Neighbour]) {
+	s, wait := w.s, model.Ticks(0)
+	if w.c.count > smallCrowd {
+		wait = s.Model.Ticks(headStart)
+	}
+	w.c.work += len(b.open) / 2
+	for _, p := range b.open {
+		switch n := s.Neighbour(p.match.Bound[0], in.centre); {
+		case n.Distance <= distance || n.Distance > in.outer || !slices.Contains(classes, s.Class(n.Handle)):
+		case n.Distance > neighbourhood && s.Now < p.since+wait:
+			w.afterAbout(headStart)
+		case !w.c.goals.isFull(p.match) || w.a.search != nil && w.a.search.match == p.match:
+			rest.Push(n)
+		}
+	}
+	return rest
+}

@@ -1,0 +1,37 @@
+package model
+
+// Conjuncts lists the parts of a condition that all have to hold.
+func (e *Expr) Conjuncts() []*Expr {
+	if e.Op == OpAnd {
+		return append(e.Args[0].Conjuncts(), e.Args[1].Conjuncts()...)
+	}
+	return []*Expr{e}
+}
+
+// IsFalseFor reports whether the classes of some roles are enough to tell that a condition fails. Those not given are nil.
+func (e *Expr) IsFalseFor(roles *[Roles]*Class) bool {
+	holds, known := e.byClass(roles)
+	return known && !holds
+}
+
+func (e *Expr) byClass(roles *[Roles]*Class) (holds, known bool) {
+	switch e.Op {
+	case OpIs:
+		if who := e.Args[0]; who.Op == OpRole && roles[who.Value] != nil {
+			return roles[who.Value].Is(e.Class), true
+		}
+	case OpNot:
+		holds, known = e.Args[0].byClass(roles)
+		return !holds, known
+	case OpAnd, OpOr, OpEq, OpNe:
+		a, knowsA := e.Args[0].byClass(roles)
+		b, knowsB := e.Args[1].byClass(roles)
+		if settles := e.Op == OpOr; e.Op == OpEq || e.Op == OpNe {
+			return a == b == (e.Op == OpEq), knowsA && knowsB
+		} else if knowsA && a == settles || knowsB && b == settles {
+			return settles, true
+		}
+		return a, knowsA && knowsB
+	}
+	return false, false
+}
