@@ -103,7 +103,7 @@ func TestAnAgentPlansAgainAtOnce(t *testing.T) {
 func TestClaimsSendOneAgentAndLeaveTheOtherFree(t *testing.T) {
 	g := story(t, "04-claims")
 	g.wait(1)
-	same(t, fmt.Sprint(g.mind("ada").Claims, g.mind("bob").Claims, g.mind("ed").Claims), "[{chair sit}] [] [{hammer } {tongs }]")
+	same(t, fmt.Sprint(g.mind("ada").Claims, g.mind("bob").Claims, g.mind("ed").Claims), "[{chair sit  0}] [] [{hammer   0} {tongs   0}]")
 	same(t, g.goals("di"), "read 30 pursued, clean 40 taken")
 	g.wait(40)
 	same(t, g.life("bob"), "blocked:sit, read notice, met:read")

@@ -45,20 +45,11 @@ func reloaded(t *testing.T, w *engine.World) *engine.World {
 	return must(engine.Restore(&save, engine.Options{}))
 }
 
-// shortfalls has the kinds that the engine doesn't cope with yet.
-var shortfalls = map[string]string{
-	"canteen": "waiters take seconds to choose among the pies on a counter",
-	"shops":   "customers claim particular buns, and so get in each other's way",
-}
-
 // The second run has two cores, and is saved and loaded after every step.
 func TestCrowdsAreFedAndHaveOneHistory(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
 	for _, k := range kinds {
 		t.Run(k.name, func(t *testing.T) {
-			if why := shortfalls[k.name]; why != "" {
-				t.Skip(why)
-			}
 			l, fed := must(generate(k.name, 40)), diners{}
 			file := l.bake()
 			one, two := must(engine.New(file, engine.Options{})), must(engine.New(file, engine.Options{}))

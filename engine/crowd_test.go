@@ -1,0 +1,217 @@
+package engine_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/kbd/kbd/engine"
+)
+
+// deeds lists who has performed an action on what, in order.
+func (g *game) deeds(action string) string {
+	var list []string
+	for _, e := range g.events {
+		if e.Type == engine.EventPerformed && e.Action == action {
+			list = append(list, e.Actor+" "+e.Target)
+		}
+	}
+	return strings.Join(list, ", ")
+}
+
+func (g *game) count(kind engine.EventType) (n int) {
+	for _, e := range g.events {
+		if e.Type == kind {
+			n++
+		}
+	}
+	return n
+}
+
+// waitWithSaves is wait that saves and loads the world every second.
+func (g *game) waitWithSaves(seconds int) {
+	for range seconds {
+		g.wait(1)
+		g.reload()
+	}
+}
+
+const bakery = `
+attributes: {fed: {default: false}}
+classes:
+  bun:
+    %s
+    services: {eat: {action: eat, when: 'holds(actor, self)', do: [actor.fed = true, {destroy: self}]}}
+  till:
+    inventory: {bun: %d}
+    services: {sell: {action: buy, takes: 2s, do: [{supply: bun, to: actor}]}}
+  buyer: {can: [buy, eat], attributes: [fed], goals: [lunch]}
+goals: {lunch: {want: actor.fed}}
+instances:
+  till: {class: till}
+  far: {class: buyer, at: [14, 0, 0]}
+  mid: {class: buyer, at: [7, 0, 0]}
+  near: {class: buyer, at: [1, 0, 0]}
+`
+
+func TestBuyersShareAShopsStock(t *testing.T) {
+	for _, kind := range []string{"stacks: true", "stacks: false"} {
+		g := start(t, fmt.Sprintf(bakery, kind, 3))
+		g.waitWithSaves(15)
+		same(t, g.deeds("buy"), "near till, mid till, far till")
+		g.expect("near.fed", "mid.fed", "far.fed")
+		same(t, fmt.Sprint(g.count(engine.EventPlanned), g.count(engine.EventGoalBlocked)), "3 0")
+	}
+}
+
+func TestNobodySetsOutForStockThatIsClaimed(t *testing.T) {
+	g := start(t, fmt.Sprintf(bakery, "stacks: true", 2))
+	g.waitWithSaves(1)
+	same(t, fmt.Sprint(g.mind("far").Claims), "[{till  bun 1}]")
+	same(t, g.life("near"), "blocked:lunch")
+	g.send(engine.Command{Type: engine.CommandControl, Actor: "far"})
+	g.waitWithSaves(10)
+	g.expect("near.fed", "mid.fed", "!far.fed")
+}
+
+func TestSlotsOfAnObjectAreSharedAndGoInTurn(t *testing.T) {
+	g := start(t, `
+attributes: {clean: {default: false}, due: {default: false}}
+classes:
+  cubicle:
+    slots: 1
+    services:
+      bathe: {action: bathe, takes: 5s, do: [actor.clean = true]}
+      shower: {action: shower, takes: 5s, do: [actor.clean = true]}
+  person: {attributes: [clean, due], goals: [wash]}
+  bather: {is: [person], can: [bathe]}
+  runner: {is: [person], can: [shower]}
+goals: {wash: {when: actor.due, want: actor.clean}}
+instances:
+  cubicle: {class: cubicle}
+  last: {class: bather}
+  third: {class: runner}
+  second: {class: runner}
+  first: {class: bather}
+`)
+	for _, id := range []string{"first", "second", "third", "last"} {
+		g.send(set(id, "due", true))
+		g.waitWithSaves(1)
+	}
+	g.waitWithSaves(20)
+	var done []int64
+	for _, id := range []string{"first", "second", "third", "last"} {
+		done = append(done, g.when(id, engine.EventGoalMet)...)
+	}
+	if len(done) != 4 || done[1] < done[0]+50 || done[2] < done[1]+50 || done[3] < done[2]+50 {
+		t.Errorf("they finished at %v:\n%s", done, g.told(""))
+	}
+}
+
+func TestAMatchIsForAsManyAgentsAsItsGoalSays(t *testing.T) {
+	for agents, want := range map[string]int{"1": 1, "2": 2, "all": 4} {
+		g := start(t, `
+attributes: {flames: {default: 40, min: 0}}
+classes:
+  blaze: {attributes: [flames], services: {douse: {action: douse, takes: 20s, do: [self.flames = 0]}}}
+  neighbour: {can: [douse], goals: [put_out]}
+goals: {put_out: {for: {fire: blaze}, agents: `+agents+`, want: fire.flames == 0}}
+instances:
+  barn: {class: blaze}
+  folk: {class: neighbour, grid: {count: [4, 1, 1], spacing: [2, 0, 0]}}
+`)
+		g.waitWithSaves(5)
+		if got := g.count(engine.EventPlanned); got != want {
+			t.Errorf("with agents: %s, %d came", agents, got)
+		}
+	}
+}
+
+func TestAPlanForAMatchIsAboutThatMatch(t *testing.T) {
+	g := start(t, `
+attributes: {lonely: {default: true}, charm: {default: 0}}
+classes:
+  listener: {attributes: [charm], services: {chat: {action: talk, do: [actor.lonely = false]}}}
+  talker: {attributes: [lonely], can: [talk], goals: [talk]}
+goals: {talk: {for: {other: listener}, want: '!actor.lonely', priority: other.charm}}
+instances:
+  ann: {class: talker}
+  bore: {class: listener, at: [1, 0, 0]}
+  kay: {class: listener, at: [9, 0, 0], attributes: {charm: 5}}
+`)
+	g.wait(10)
+	same(t, g.deeds("talk"), "ann kay")
+}
+
+func TestWorkGoesOnWhenAnotherHasDoneItsShare(t *testing.T) {
+	g := start(t, `
+classes:
+  log: {}
+  feller: {can: [fell, stack], goals: [lay_in]}
+  wood: {services: {fell: {action: fell, takes: 10s, do: [{create: log}]}}}
+  pile: {services: {stack: {action: stack, demands: [{class: log}]}}}
+goals: {lay_in: {when: 'amount(pile, "log") < 50', want: 'amount(pile, "log") > was(amount(pile, "log"))'}}
+instances:
+  wood: {class: wood}
+  pile: {class: pile}
+  early: {class: feller}
+  late: {class: feller, at: [7, 0, 0]}
+`)
+	g.waitWithSaves(30)
+	same(t, g.told(engine.EventFailed), "")
+	g.expect(`amount(pile, "log") == 4`)
+}
+
+func TestThoseWithNoPlanSaySoOnceAndAllGetTheirTurn(t *testing.T) {
+	g := start(t, `
+attributes: {wet: {default: false}, flows: {default: false}}
+classes:
+  spring: {attributes: [flows], services: {drink: {action: drink, when: self.flows, do: [actor.wet = true]}}}
+  pilgrim: {attributes: [wet], can: [drink], goals: [drink]}
+goals: {drink: {want: actor.wet}}
+instances:
+  spring: {class: spring}
+  pilgrims: {class: pilgrim, grid: {count: [20, 15, 1], spacing: [0.2, 0.2, 0]}}
+`)
+	g.wait(200)
+	g.reload()
+	same(t, fmt.Sprint(g.count(engine.EventGoalBlocked)), "300")
+	g.send(set("spring", "flows", true))
+	g.wait(40)
+	g.expect(`all("pilgrim", it.wet)`)
+}
+
+func TestTheOneThingThatWorksIsFoundAmongMany(t *testing.T) {
+	g := start(t, `
+attributes: {wet: {default: false}, flows: {default: false}}
+classes:
+  tap: {attributes: [flows], services: {drink: {action: drink, when: self.flows, do: [actor.wet = true]}}}
+  pilgrim: {attributes: [wet], can: [drink], goals: [drink]}
+goals: {drink: {want: actor.wet}}
+instances:
+  dry: {class: tap, grid: {count: [30, 30, 1], spacing: [1, 1, 0]}}
+  good: {class: tap, at: [40, 40, 0], attributes: {flows: true}}
+  ann: {class: pilgrim}
+`)
+	g.wait(45)
+	same(t, g.deeds("drink"), "ann good")
+}
+
+func TestADinerFindsTheOneSeatWithFoodInReach(t *testing.T) {
+	g := start(t, `
+attributes: {seated: {default: false}, fed: {default: false}}
+classes:
+  stool: {services: {sit: {action: sit, slots: 1, lasts: until_stopped, during: [actor.seated = true]}}}
+  dish: {services: {dine: {action: eat, when: actor.seated, reach: 1, do: [actor.fed = true, {destroy: self}]}}}
+  diner: {attributes: [seated, fed], can: [sit, eat], goals: [dine]}
+goals: {dine: {want: actor.fed}}
+instances:
+  stools: {class: stool, at: [0, 3, 0], grid: {count: [20, 20, 1], spacing: [1, 1, 0]}}
+  dishes: {class: dish, at: [0, -9, 0], grid: {count: [10, 6, 1], spacing: [1, 1, 0]}}
+  stool: {class: stool, at: [-30, 0, 0]}
+  dish: {class: dish, at: [-30.5, 0, 0]}
+  ann: {class: diner}
+`)
+	g.wait(25)
+	same(t, g.life("ann"), "sit stool, eat dish, met:dine")
+}
