@@ -156,7 +156,7 @@ func TestGoalsGoByPriorityAndLastOnceStarted(t *testing.T) {
 	g.send(engine.Command{Type: engine.CommandSet, ID: "ada", Attributes: map[string]any{"alarm": false}})
 	g.wait(5)
 	same(t, g.told(engine.EventGoalMet), "ada has met the goal high\nada has met the goal low\n")
-	same(t, g.told(engine.EventGoalBlocked), "ada has no plan for hopeless: unreachable, for want of c.done == true\n")
+	same(t, g.told(engine.EventGoalBlocked), "ada has no plan for hopeless: c.done is false, and no service changes it as needed\n")
 }
 
 func TestTheGameCanGiveAnyActorAGoal(t *testing.T) {

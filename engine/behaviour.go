@@ -105,6 +105,7 @@ func (w *World) configure(c Command, _ *CommandResult) (func(), error) {
 }
 
 func (e *Event) addDetail(d *state.Detail) {
+	e.Reason, e.Causes = d.Reason, causesOf(d.Causes)
 	if e.Name = d.Name; d.Value != nil {
 		e.Value = d.Value.Float()
 	}

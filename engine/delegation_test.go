@@ -185,8 +185,8 @@ instances:
   mabel: {class: regular}`)
 	g.send(engine.Command{Type: engine.CommandBlock, Actor: "mabel", Target: "token", Seconds: 100})
 	g.wait(1)
-	same(t, g.told(engine.EventGoalBlocked), "mabel has no plan for cheer_up: unreachable, for want of something of class token in mabel's inventory "+
-		"or the use of token, which the game has blocked\n")
+	same(t, g.told(engine.EventGoalBlocked), "mabel has no plan for cheer_up: to use jukebox, mabel needs to hold something of class token, "+
+		"but the game has blocked token\n")
 	g.send(engine.Command{Type: engine.CommandSpawn, ID: "spare", Class: "token", At: []float64{0, 3, 0}})
 	g.wait(30)
 	g.expect("mabel.cheer == 40 && holds(jukebox, spare)")

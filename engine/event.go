@@ -62,6 +62,9 @@ type Event struct {
 	Rewrite  []Happening `json:"rewrite,omitempty"`
 
 	Message string `json:"message,omitempty"`
+	// Reason and Causes are those of a [Plan], for a goal that is blocked. Message is then its Why.
+	Reason string  `json:"reason,omitempty" enum:"unreachable,budget,unsupported"`
+	Causes []Cause `json:"causes,omitempty"`
 }
 
 // events takes what has happened since the last call.

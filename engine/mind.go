@@ -4,6 +4,9 @@ import (
 	"strconv"
 
 	"github.com/kbd/kbd/engine/internal/agent"
+	"github.com/kbd/kbd/engine/internal/cause"
+	"github.com/kbd/kbd/engine/internal/model"
+	"github.com/kbd/kbd/engine/internal/rehearse"
 	"github.com/kbd/kbd/engine/internal/state"
 	"github.com/kbd/kbd/planner"
 )
@@ -50,6 +53,9 @@ type GoalStatus struct {
 	// Reason and Missing are those of a [Plan], for a goal that is waiting or blocked.
 	Reason  planner.Reason `json:"reason,omitempty" enum:"unreachable,budget,unsupported"`
 	Missing []string       `json:"missing,omitempty"`
+	// Why and Causes are a [Plan]'s too. For a dormant goal they have the part of its `when` that is false.
+	Why    string  `json:"why,omitempty"`
+	Causes []Cause `json:"causes,omitempty"`
 	// Last is what became of the goal the last time, at LastTick. It and TimesMet
 	// are of the goal, whichever match it was for.
 	Last     string `json:"last,omitempty" enum:"met,failed,interrupted,abandoned"`
@@ -106,9 +112,13 @@ func (w *World) mind(h state.Handle, m agent.Mind) Mind {
 		out.Needs[need.Attribute.Name] = w.model.Native(need.Attribute, need.Value)
 	}
 	for _, g := range m.Goals {
+		if g.State == "dormant" {
+			g.Causes = w.whyDormant(h, g.GoalMatch)
+		}
 		out.Goals = append(out.Goals, GoalStatus{
 			Goal: g.Goal.Name, For: g.For, Priority: g.Priority.Float(), Ordered: g.Ordered, State: g.State,
-			Reason: g.Reason, Missing: g.Missing, Last: string(g.Last), LastTick: int64(g.LastTick), TimesMet: g.TimesMet,
+			Reason: g.Reason, Missing: g.Missing, Why: g.Sentence(), Causes: causesOf(g.Causes),
+			Last: string(g.Last), LastTick: int64(g.LastTick), TimesMet: g.TimesMet,
 		})
 	}
 	for target, service := range s.Claims.Of(h) {
@@ -126,4 +136,25 @@ func (w *World) mind(h state.Handle, m agent.Mind) Mind {
 		out.Beliefs = append(out.Beliefs, Belief{b.ID, b.Class.Name, b.HolderID, b.At.Floats(), int64(b.Seen)})
 	}
 	return out
+}
+
+// whyDormant finds the false part of a goal's `when`. A goal with `for` is tried on the nearest instances.
+func (w *World) whyDormant(actor state.Handle, match agent.GoalMatch) []cause.Cause {
+	s, env, about := w.state, match.Env(actor), ""
+	for i, binding := range match.Goal.For {
+		h := &env.Roles[int(model.FirstBound)+i]
+		if !s.Exists(*h) {
+			*h = rehearse.Nearest(s, binding.Class, actor)
+		}
+		if *h == 0 {
+			return []cause.Cause{{Kind: cause.Absent, Class: binding.Class.Name, Text: "there is nothing of class " + binding.Class.Name + " for it to be about"}}
+		}
+		about += "with " + s.ID(*h) + " as " + binding.Name + ", "
+	}
+	if holds, _ := s.Holds(match.Goal.When, &env); holds {
+		return nil
+	}
+	why := rehearse.Explain(s, match.Goal.When, &env).Cause
+	why.Text = about + why.Text
+	return []cause.Cause{why}
 }

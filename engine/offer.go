@@ -45,6 +45,8 @@ type Offer struct {
 	Cost float64 `json:"cost"`
 	// Why says in English what stands in the way, if it isn't.
 	Why string `json:"why,omitempty"`
+
+	distance int // From being possible.
 }
 
 // Actions lists what is possible for an actor, with one offer for each service and
@@ -125,10 +127,17 @@ func (a offerQuery) offersOf(target state.Handle) (offers []Offer) {
 		}
 		return []Offer{{Step: Step{Action: a.Action, Target: a.Target, With: a.With}, Why: why}}
 	}
-	// An action that works by one service isn't refused for failing by another.
-	return slices.DeleteFunc(slices.Clone(offers), func(o Offer) bool {
-		return !o.Possible && slices.ContainsFunc(offers, func(p Offer) bool { return p.Possible && p.Action == o.Action && p.With == o.With })
+	// An action that works by one service isn't refused for failing by another. Nor is it
+	// refused by a service that is meant for another class, if one comes nearer.
+	kept := slices.DeleteFunc(slices.Clone(offers), func(o Offer) bool {
+		return !o.Possible && slices.ContainsFunc(offers, func(p Offer) bool {
+			return p.Action == o.Action && p.With == o.With && (p.Possible || o.distance >= rehearse.RuledOut && p.distance < rehearse.RuledOut)
+		})
 	})
+	for i := range kept {
+		kept[i].distance = 0 // So that offers compare by what they say.
+	}
+	return kept
 }
 
 // try gives one service's offers: one for each tool that the actor could use.
@@ -150,7 +159,7 @@ func (a offerQuery) try(act sim.Act) (offers []Offer) {
 	for _, act.Tool = range tools {
 		step.With = s.Actions.Ref(act).Tool
 		trial := rehearse.Try(s, act)
-		offer := Offer{Step: step, Possible: trial.Refusal == nil, Useful: trial.Changes, Cost: trial.Cost.Float()}
+		offer := Offer{Step: step, Possible: trial.Refusal == nil, Useful: trial.Changes, Cost: trial.Cost.Float(), distance: trial.Distance}
 		if trial.Refusal != nil {
 			offer.Why = trial.Refusal.Error()
 		}

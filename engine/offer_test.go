@@ -113,7 +113,7 @@ func TestARefusalNamesWhatFails(t *testing.T) {
 		"ada unlock gate brass": `it needs related(brass, "fits", gate), which is false`,
 		"tim unlock gate":       "tim holds no key to do it with",
 		"ada buy full":          "ada holds 1 of class coin, and it takes 2",
-		"ada buy empty":         "there is no way to empty",
+		"ada buy empty":         "there is no way to empty: door isn't passable",
 		"ada pick_up axe":       "axe is shut in safe",
 		"ada chop oak":          "ada can't chop",
 		"ada open table":        "table has no service for open",

@@ -42,6 +42,9 @@ type Plan struct {
 	Reason planner.Reason `json:"reason,omitempty" enum:"unreachable,budget,unsupported"`
 	// Missing says, in the world's words, what a plan would take.
 	Missing []string `json:"missing"`
+	// Why says in one sentence what stands in the way, and Causes has that as fields, the main cause first.
+	Why    string  `json:"why,omitempty"`
+	Causes []Cause `json:"causes,omitempty"`
 }
 
 // Step is one action of a plan; walking to its target is implied. What the plan
@@ -82,8 +85,10 @@ func (w *World) Plan(ctx context.Context, r PlanRequest) (plan Plan, err error) 
 		if actor, aim, err = w.resolveGoal(r.Actor, r.Goal); err != nil {
 			return
 		}
+		state.Assign(w.state.Undo, &w.state.Routes.Avoids, nil) // The search heeds no blocked door, so its rehearsal mustn't.
 		p := w.parts.Planner.Plan(ctx, ground.Request{Want: aim.Goal.Want, Env: aim.Env(actor), Options: options})
-		plan = Plan{p.Found, p.Optimal, p.Cost.Float(), w.steps(p.Steps), p.Reason, append([]string{}, p.Missing...)}
+		x := ground.Word(p.Explanation, w.state, aim.Env(actor).Roles)
+		plan = Plan{p.Found, p.Optimal, p.Cost.Float(), w.steps(p.Steps), p.Reason, append([]string{}, x.Missing...), x.Sentence(), causesOf(x.Causes)}
 	})
 	return plan, err
 }

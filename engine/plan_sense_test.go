@@ -56,8 +56,8 @@ instances:
 
 func TestAnActionThatNothingAffordsIsNamed(t *testing.T) {
 	for asset, want := range map[string]string{
-		"stool": "unreachable: guest.hunger < 85 (nothing here affords eat)",
-		"soup":  "unreachable: guest.seated == true (nothing here affords sit)",
+		"stool": "unreachable: something of class edible, to eat",
+		"soup":  "unreachable: guest.seated == true (there is nothing to sit)",
 	} {
 		same(t, start(t, "instances: {guest: {asset: customer}, thing: {asset: "+asset+"}}").plan("guest", "eat"), want)
 	}
@@ -67,7 +67,7 @@ classes:
   apple: {services: {feed: {action: eat, do: [actor.hunger -= 50]}}}
   sweet: {services: {please: {action: eat, do: [actor.joy += 5]}}}
   person: {can: [eat], attributes: [hunger, joy]}
-instances: {ada: {class: person}, sweet: {class: sweet}}`).plan("ada", "actor.hunger < 60"), "unreachable: ada.hunger < 60")
+instances: {ada: {class: person}, sweet: {class: sweet}}`).plan("ada", "actor.hunger < 60"), "unreachable: something of class apple, to eat")
 }
 
 func TestAFastPlanHasNoNeedlessSteps(t *testing.T) {

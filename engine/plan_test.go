@@ -134,7 +134,8 @@ instances:
 	if err != nil {
 		t.Fatal(err)
 	}
-	same(t, strings.Join(plan.Missing, "; "), "ada.cheer >= 90 (to request jukebox uses up something of class token in ada's inventory)")
+	same(t, strings.Join(plan.Missing, "; "), "something of class token in ada's inventory, to request jukebox")
+	same(t, plan.Why, "to request jukebox, ada needs to hold something of class token, but there isn't enough: to request jukebox uses it up")
 }
 
 func TestAHoldersCapacityDoesNotBoundTheThingsElsewhere(t *testing.T) {

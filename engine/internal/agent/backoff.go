@@ -1,12 +1,13 @@
 package agent
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 	"time"
 
+	"github.com/kbd/kbd/engine/internal/cause"
 	"github.com/kbd/kbd/engine/internal/ground"
 	"github.com/kbd/kbd/engine/internal/model"
 	"github.com/kbd/kbd/engine/internal/sim"
@@ -54,10 +55,10 @@ type RetryState struct {
 	Pause   model.Ticks `json:"pause"`
 	Changed bool        `json:"stirred,omitempty"`
 	// Why is empty if there was a plan, and carrying it out failed.
-	Why       planner.Reason `json:"why,omitempty"`
-	Missing   []string       `json:"missing,omitempty"`
-	Since     model.Ticks    `json:"since,omitempty"`
-	Abandoned bool           `json:"abandoned,omitempty"`
+	Why planner.Reason `json:"why,omitempty"`
+	cause.Explanation
+	Since     model.Ticks `json:"since,omitempty"`
+	Abandoned bool        `json:"abandoned,omitempty"`
 	// Case is that of the search which found no plan, or 0 if no other search is like it. Tried is when it ran.
 	Case  uint64      `json:"case,omitempty"`
 	Tried model.Ticks `json:"tried,omitempty"`
@@ -157,7 +158,7 @@ func (bo *backoffs) afterNoPlan(a *agent, match GoalMatch, p *ground.Plan) {
 	if p.Fault != nil {
 		s.Report(a.self, "planning for "+match.Goal.Name, p.Fault)
 	}
-	bo.setReason(b, p.Reason, p.Missing)
+	bo.setReason(b, p.Reason, p.Explanation)
 	// After a dear search the next would be dear too.
 	b.Until = max(b.Until, s.Now+s.Model.Ticks(min(restPerNode*time.Duration(p.Nodes), maxRetry/2)))
 	b.Latest = b.Until + min(max(s.Now-b.Since, s.Model.Ticks(firstRetry)), s.Model.Ticks(maxRetry))
@@ -181,21 +182,28 @@ func (bo *backoffs) giveUpIfNotDue(b *backoff) {
 }
 
 // setReason notes why a match has no plan, and tells the game if that is news.
-func (bo *backoffs) setReason(b *backoff, why planner.Reason, missing []string) {
-	c := bo.crowd
+func (bo *backoffs) setReason(b *backoff, why planner.Reason, x cause.Explanation) {
+	s := bo.crowd.state
 	if b.Why == "" {
-		b.Since = c.state.Now
+		b.Since = s.Now
 	}
 	if b.Why != why {
-		message := string(why)
-		if len(missing) > 0 && why == planner.Unsupported {
-			message += ", since a plan would take " + strings.Join(missing, " or ")
-		} else if len(missing) > 0 {
-			message += ", for want of " + strings.Join(missing, " or ")
-		}
-		c.goals.emit(state.GoalBlocked, b.agent, b.match, c.goals.names(b.match), message)
+		told := ground.Word(x, s, b.match.Env(b.agent.self).Roles)
+		s.Emit(state.Event{
+			Kind: state.GoalBlocked, Actor: s.ID(b.agent.self), Goal: b.match.Goal.Name, For: bo.crowd.goals.names(b.match),
+			Message: cmp.Or(told.Sentence(), string(why)), Detail: &state.Detail{Reason: string(why), Causes: told.Causes},
+		})
 	}
-	b.Why, b.Missing = why, missing
+	b.Why, b.Explanation = why, x
+}
+
+// explain says why a backoff's match has no plan. The first in a queue knows best, since only it tries again.
+func (bo *backoffs) explain(b *backoff) cause.Explanation {
+	x := b.Explanation
+	if b.follows && bo.queues[b.Case][0].Why == b.Why {
+		x = bo.queues[b.Case][0].Explanation
+	}
+	return ground.Word(x, bo.crowd.state, b.match.Env(b.agent.self).Roles)
 }
 
 // isWaiting reports whether the agent holds out for a match that has no plan.

@@ -4,6 +4,9 @@ import (
 	"slices"
 	"time"
 
+	"github.com/kbd/kbd/engine/internal/cause"
+	"github.com/kbd/kbd/engine/internal/ground"
+	"github.com/kbd/kbd/engine/internal/lists"
 	"github.com/kbd/kbd/engine/internal/model"
 	"github.com/kbd/kbd/engine/internal/sim"
 	"github.com/kbd/kbd/engine/internal/state"
@@ -94,70 +97,41 @@ func (bl *blocker) avoids(actor, door state.Handle) bool {
 	return a != nil && a.isBlocked(door, bl.crowd.state.Now)
 }
 
-// obstacle is something that keeps an agent from a step.
-type obstacle struct {
-	thing state.Handle
-	why   string
-}
+// promises collects the first few things whose slots a search has found kept for others.
+type promises struct{ things []state.Handle }
 
-// obstacles collects the first few that a search has met, to say why it found no plan.
-type obstacles struct{ met []obstacle }
+const maxPromises = 3
 
-const (
-	maxObstacles = 3
-	promised     = "another has waited longer for"
-)
-
-func (b *obstacles) note(met obstacle) {
-	if b != nil && len(b.met) < maxObstacles && !slices.Contains(b.met, met) {
-		b.met = append(b.met, met)
+func (p *promises) note(c *Crowd, a *agent, bar ground.Hindrance) {
+	if p != nil && bar.Kind == cause.Occupied && len(p.things) < maxPromises && c.slots.isPromised(a, bar.Thing) {
+		p.things = lists.AppendNew(p.things, bar.Thing)
 	}
-}
-
-// promised lists the things whose slots were kept for others.
-func (b *obstacles) promised() (things []state.Handle) {
-	for _, met := range b.met {
-		if met.why == promised {
-			things = append(things, met.thing)
-		}
-	}
-	return things
-}
-
-func (b *obstacles) describe(s *sim.Sim) (lines []string) {
-	for _, met := range b.met {
-		if s.Exists(met.thing) {
-			lines = append(lines, "the use of "+s.ID(met.thing)+", which "+met.why)
-		}
-	}
-	return lines
 }
 
 // obstacleTo reports what keeps an agent from using a service of a target that lies in a
 // holder, if anything does. With no service, the target is a door to pass. It only reads.
-func (bl *blocker) obstacleTo(s *sim.Evaluator, a *agent, service *model.Service, target, holder state.Handle) (obstacle, bool) {
+func (bl *blocker) obstacleTo(s *sim.Evaluator, a *agent, service *model.Service, target, holder state.Handle) (ground.Hindrance, bool) {
 	if len(a.blocked) > 0 {
-		const why = "the game has blocked"
 		if a.isBlocked(target, s.Now) {
-			return obstacle{target, why}, true
+			return ground.Hindrance{Kind: cause.Blocked, Thing: target}, true
 		}
 		for h := holder; s.Exists(h) && h != a.self; h = s.Holder(h) {
 			if a.isBlocked(h, s.Now) {
-				return obstacle{h, why}, true
+				return ground.Hindrance{Kind: cause.Blocked, Thing: h}, true
 			}
 		}
 	}
 	if service == nil {
-		return obstacle{}, false
+		return ground.Hindrance{}, false
 	}
 	if h := othersProperty(s, a, service, target, holder); h != 0 {
-		return obstacle{h, "another owns"}, true
+		return ground.Hindrance{Kind: cause.Owned, Thing: h, By: s.OwnerOf(h, *a.class.Respects)}, true
 	}
 	if service.Slots > 0 && bl.crowd.slots.isPromised(a, target) {
-		return obstacle{target, promised}, true
+		return ground.Hindrance{Kind: cause.Occupied, Thing: target, By: bl.crowd.slots.waiting[target][0].agent.self}, true
 	}
 	// Searches that run side by side see each other's claims only when their plans are rehearsed.
-	return obstacle{target, "another has claimed"}, s.Exists(target) && (bl.crowd.state.Claims.ClaimedByOther(a.self, target) || !bl.crowd.state.Claims.HasSlot(a.self, target, service, true))
+	return ground.Hindrance{Kind: cause.Claimed, Thing: target}, s.Exists(target) && (bl.crowd.state.Claims.ClaimedByOther(a.self, target) || !bl.crowd.state.Claims.HasSlot(a.self, target, service, true))
 }
 
 // othersProperty gives the target or the holder of it that is another's, if a

@@ -5,7 +5,6 @@ import (
 	"encoding/binary"
 	"hash/fnv"
 	"slices"
-	"strings"
 
 	"github.com/kbd/kbd/engine/internal/model"
 	"github.com/kbd/kbd/engine/internal/state"
@@ -98,21 +97,12 @@ func (bo *backoffs) find(a *agent, match GoalMatch, passed []*backoff) *backoff 
 	if first := queue[0]; b == nil || b.Case != key {
 		b = a.ensureBackoff(match)
 		b.Case, b.Tried = key, now
-		bo.setReason(b, first.Why, renameActor(first.Missing, bo.crowd.state.ID(first.agent.self), bo.crowd.state.ID(a.self)))
+		bo.setReason(b, first.Why, first.Explanation)
 	}
 	if bo.join(b); b.follows {
 		b.Changed = false
 	}
 	return b
-}
-
-// renameActor words one agent's reasons for another.
-func renameActor(missing []string, from, to string) []string {
-	out := make([]string, len(missing))
-	for i, text := range missing {
-		out[i] = strings.ReplaceAll(text, from, to)
-	}
-	return out
 }
 
 func longestWaiting(a, b *backoff) int {

@@ -3,6 +3,7 @@ package agent
 import (
 	"slices"
 
+	"github.com/kbd/kbd/engine/internal/cause"
 	"github.com/kbd/kbd/engine/internal/model"
 	"github.com/kbd/kbd/engine/internal/perceive"
 	"github.com/kbd/kbd/engine/internal/state"
@@ -27,7 +28,7 @@ type Status struct {
 	Ordered  bool
 	State    string
 	Reason   planner.Reason
-	Missing  []string
+	cause.Explanation
 }
 
 // Outcome is how a pursuit ended.
@@ -114,7 +115,7 @@ func (c *Crowd) status(a *agent, o option) Status {
 	case c.goals.holds(a.self, match, match.Goal.Want):
 		status.State = "met"
 	case b != nil && b.Why != "":
-		if status.State, status.Reason, status.Missing = "blocked", b.Why, b.Missing; c.backoffs.isWaiting(b) {
+		if status.State, status.Reason, status.Explanation = "blocked", b.Why, c.backoffs.explain(b); c.backoffs.isWaiting(b) {
 			status.State = "waiting"
 		}
 	case a.search != nil && a.search.match == match:

@@ -67,12 +67,12 @@ type search struct {
 	improving bool
 
 	// view is the world as the agent takes it to be. With sight that is its beliefs, of which ghosts are about things that are gone.
-	view      *sim.Evaluator
-	ghosts    []state.Handle
-	request   ground.Request
-	obstacles *obstacles
-	running   *ground.Search // Nil before its first turn, and after a load.
-	done      bool
+	view     *sim.Evaluator
+	ghosts   []state.Handle
+	request  ground.Request
+	promises *promises
+	running  *ground.Search // Nil before its first turn, and after a load.
+	done     bool
 
 	// These are for a search that has been paused. It can go on while the digest of
 	// what it has read stays the same, and a load then gets it back by running it again.
@@ -106,7 +106,7 @@ func (sq *searchQueue) cancel(a *agent) {
 	}
 }
 
-func (sq *searchQueue) request(a *agent, match GoalMatch, env sim.Env, view *sim.Evaluator, met *obstacles) ground.Request {
+func (sq *searchQueue) request(a *agent, match GoalMatch, env sim.Env, view *sim.Evaluator, met *promises) ground.Request {
 	c := sq.crowd
 	r := ground.Request{
 		Want: match.Goal.Want, Env: env, Agent: true, Options: planner.Options{Nodes: searchNodes},
@@ -117,9 +117,12 @@ func (sq *searchQueue) request(a *agent, match GoalMatch, env sim.Env, view *sim
 			}
 			bar, barred := c.blocks.obstacleTo(view, a, service, target, holder)
 			if barred {
-				met.note(bar)
+				met.note(c, a, bar)
 			}
 			return barred
+		},
+		Hinders: func(service *model.Service, target, holder state.Handle) (ground.Hindrance, bool) {
+			return c.blocks.obstacleTo(view, a, service, target, holder)
 		},
 	}
 	if a.class.Sight > 0 {
@@ -205,8 +208,8 @@ func (sq *searchQueue) prepare(s *search) {
 		return
 	}
 	env := sq.crowd.goals.searchEnv(s.agent, s.match)
-	s.obstacles = &obstacles{}
-	s.request = sq.request(s.agent, s.match, env, s.view, s.obstacles)
+	s.promises = &promises{}
+	s.request = sq.request(s.agent, s.match, env, s.view, s.promises)
 	s.running = sq.crowd.planner.Start(s.request)
 }
 
@@ -257,8 +260,7 @@ func (sq *searchQueue) conclude(s *search) bool {
 	if p.Found && !c.plans.isCommanded(a) {
 		c.plans.adopt(a, s, p)
 	} else if !p.Found && !s.improving {
-		p.Occupied = append(p.Occupied, s.obstacles.promised()...)
-		p.Missing = append(p.Missing, s.obstacles.describe(c.state)...)
+		p.Occupied = append(p.Occupied, s.promises.things...)
 		c.backoffs.afterNoPlan(a, s.match, p)
 	}
 	sq.cancel(a)

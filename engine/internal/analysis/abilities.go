@@ -3,6 +3,7 @@ package analysis
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/kbd/kbd/engine/internal/lists"
 	"github.com/kbd/kbd/engine/internal/model"
@@ -54,6 +55,9 @@ type Abilities struct {
 	NamedMoves map[string]bool
 	// Inventories has the names that stowed asks about.
 	Inventories []string
+
+	// Potential gives what the actors could bring about if their class had every action under `can`.
+	Potential func() *Abilities
 }
 
 // serviceTraits is what has been worked out about a service.
@@ -107,6 +111,14 @@ type ruleContext struct {
 
 // NewAbilities analyses the rules for actors of one class.
 func NewAbilities(m *model.Model, class *model.Class) *Abilities {
+	a := newAbilities(m, class, class.Performs)
+	a.Potential = sync.OnceValue(func() *Abilities {
+		return newAbilities(m, class, func(s *model.Service) bool { return !s.IsAutomatic() })
+	})
+	return a
+}
+
+func newAbilities(m *model.Model, class *model.Class, performs func(*model.Service) bool) *Abilities {
 	attributes, classes := len(m.Attributes.All), len(m.Classes.All)
 	byAttribute, byClass := func() []bool { return make([]bool, attributes) }, func() []bool { return make([]bool, classes) }
 	a := &Abilities{
@@ -118,7 +130,7 @@ func NewAbilities(m *model.Model, class *model.Class) *Abilities {
 	changes := mayTransform(m, class)
 	for _, s := range m.Services {
 		switch {
-		case class.Performs(s) && (changes || !isRuledOut(s.When, class, true)):
+		case performs(s) && (changes || !isRuledOut(s.When, class, true)):
 			a.Services, a.Reach = append(a.Services, s), max(a.Reach, s.Reach)
 			a.noteService(a.contextOf(s, Instant))
 		case s.IsAutomatic():

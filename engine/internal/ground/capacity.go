@@ -119,15 +119,6 @@ func (cr *capacityRules) overfilled(actions []*planner.Action) state.Handle {
 	return 0
 }
 
-// lacksRoom names the holder that was too small for the plan that was found first.
-func (cr *capacityRules) lacksRoom() []string {
-	g := cr.g
-	if !g.view.Exists(g.strategy.overfilled) {
-		return nil
-	}
-	return []string{"room in " + g.view.ID(g.strategy.overfilled)}
-}
-
 // makeRoom has a finished draft change the loads, and need the room that it fills.
 // It reports whether there can be so much.
 func (cr *capacityRules) makeRoom(d *draft, st *step) bool {

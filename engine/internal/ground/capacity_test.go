@@ -64,7 +64,7 @@ instances:
 	expectPlans(t, world, [][2]string{
 		{"flag.up", "about 101: use flag"},
 		{"distance(crate, flag) < 1", "unsupported: following where the service push shifts things to"},
-		{"holds(actor, gem)", "unsupported: following where the service shake shifts things to"},
+		{"holds(actor, gem)", "unsupported: gem in ada's inventory; following where the service shake shifts things to"},
 		{"flag.won", "unreachable: flag.won == true"},
 	})
 }
@@ -86,7 +86,7 @@ func TestAWaitMayTurnOutLongerThanThePatienceButNotWithoutEnd(t *testing.T) {
 		r.Agent, r.MaxWait, r.Options.Nodes = true, 1200, 10_000
 		plan := New(s).Plan(t.Context(), r)
 		got := summary(s, plan)
-		if plan.Found != found || !found && (plan.Reason != planner.Unsupported || !strings.Contains(got, "the wait for bench, until ada.heat >= 300, was too long")) {
+		if plan.Found != found || !found && (plan.Reason != planner.Unsupported || !strings.Contains(plan.Sentence(), "of bench takes too long")) {
 			t.Errorf("%s: %s", goal, got)
 		}
 	}
@@ -98,7 +98,7 @@ func TestASlotThatIsTakenIsNamed(t *testing.T) {
 	for job := s.Jobs.Begin(sim.Act{Actor: s.Lookup("bob"), Target: bench, Service: s.Class(bench).Services[0]}); !job.Done; {
 		s.Tick()
 	}
-	if got := summary(s, New(s).Plan(t.Context(), r)); got != "unreachable: ada.heat >= 10; a free slot of bench" {
+	if got := summary(s, New(s).Plan(t.Context(), r)); got != "unreachable: a free slot of bench" {
 		t.Error(got)
 	}
 }

@@ -89,7 +89,7 @@ func (ct *classTable) of(class *model.Class) *census {
 // mayExist reports whether a class has instances or stock, or may get some.
 func (ct *classTable) mayExist(class *model.Class) bool {
 	g := ct.g
-	if g.rules.Made[class.ID] || g.strategy.diagnostic {
+	if g.rules.Made[class.ID] {
 		return true
 	}
 	instances, stockists := g.view.Population(class)

@@ -5,42 +5,61 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kbd/kbd/engine/internal/lists"
+	"github.com/kbd/kbd/engine/internal/cause"
 	"github.com/kbd/kbd/engine/internal/model"
 	"github.com/kbd/kbd/engine/internal/state"
 	"github.com/kbd/kbd/planner"
 )
 
-const (
-	// purpose stands between what is missing and the step that needs it.
-	purpose = ", to "
-	// something stands before the class of a thing that is only counted.
-	something = "something of class "
-)
+// something stands before the class of a thing that is only counted.
+const something = "something of class "
+
+// id is an instance's id or, in an explanation, the placeholder for its role if it has one.
+func (sc *scope) id(h state.Handle) string {
+	if r := sc.placeholderRole(h); r >= 0 {
+		return cause.Placeholder(model.Role(r), false)
+	}
+	return sc.view.ID(h)
+}
+
+// expressionID is id as an expression writes it.
+func (sc *scope) expressionID(h state.Handle) string {
+	if r := sc.placeholderRole(h); r >= 0 {
+		return cause.Placeholder(model.Role(r), true)
+	}
+	return model.FormatID(sc.view.ID(h))
+}
+
+func (sc *scope) placeholderRole(h state.Handle) int {
+	if !sc.usesPlaceholders || h == 0 {
+		return -1
+	}
+	return slices.Index(sc.request.Env.Roles[:], h)
+}
 
 func (ex *explainer) describeCondition(c planner.Condition) string {
 	g := ex.g
 	v, lo, hi := g.vars.all[c.Var].variable, model.Value(c.Min), model.Value(c.Max)
-	switch actor := g.view.ID(g.actor); {
+	switch actor := g.id(g.actor); {
 	case v.kind == unmet:
-		return ex.unmet[v.index]
+		return ex.unmet[v.index].findings[0].missing
 	case v.kind == loadOf:
-		return "room in " + g.view.ID(v.place.holder)
+		return "room in " + g.id(v.place.holder)
 	case v.kind == stance && lo == hi:
 		return fmt.Sprintf("a step that leaves %s at %v, within reach of what is needed", actor, g.walks.points[lo])
 	case v.kind == stance:
 		return "something for " + actor + " to do where it has to be"
 	case v.kind == remainsOf || v.kind == existence && lo == 0:
-		return "a way to remove " + g.view.ID(v.token.instance)
+		return "a way to remove " + g.id(v.token.instance)
 	}
 	return g.describe(v, lo, hi)
 }
 
 // describe puts a range of a variable in the world's words.
 func (sc *scope) describe(v variable, lo, hi model.Value) string {
-	s, name, not := sc.view, "", ""
+	name, not := "", ""
 	if v.token != nil {
-		name = s.ID(v.token.instance)
+		name = sc.id(v.token.instance)
 	}
 	if lo <= 0 {
 		not = "!"
@@ -72,7 +91,7 @@ func (sc *scope) nameOf(h state.Handle) string {
 	case h == sc.view.Outside:
 		return "the default space"
 	}
-	return sc.view.ID(h)
+	return sc.id(h)
 }
 
 func (sc *scope) describeCount(v variable, name string, lo, hi model.Value) string {
@@ -155,96 +174,6 @@ func (sc *scope) describeStep(st *step) string {
 	default:
 		return "pass " + target
 	}
-}
-
-// describePart words a part of a service's condition that can never hold. If it
-// is about the tool, then what is missing is a tool for which it does.
-func (ex *explainer) describePart(d draft, e *model.Expr, service *model.Service) string {
-	g := ex.g
-	aboutTool := false
-	text := g.rules.Model.Format(e, func(r model.Role) string {
-		if r == model.Tool {
-			aboutTool = true
-			return "it"
-		} else if d.roles[r] == 0 {
-			return ""
-		} else if t := d.party(d.roles[r]).token; t.instance == 0 {
-			return t.class.Name
-		}
-		return model.FormatID(g.view.ID(d.party(d.roles[r]).token.instance))
-	})
-	if !aboutTool {
-		return text
-	}
-	if target := d.party(d.roles[model.Self]).token.instance; e.Op == model.OpRelated && e.Args[0].IsRole(model.Tool) && e.Args[1].IsRole(model.Self) && target != 0 {
-		for _, h := range g.view.Linked(target, int(e.Value)) {
-			if g.view.Class(h).Is(service.With) && g.view.Related(h, int(e.Value), target) && g.knows(h) {
-				return g.view.ID(h) + " in " + g.view.ID(g.actor) + "'s inventory"
-			}
-		}
-	}
-	return fmt.Sprintf("something of class %s such that %s", service.With.Name, text)
-}
-
-// describeInability names an action that would set an attribute as wanted, if only
-// the actor could do it.
-func (ex *explainer) describeInability(c planner.Condition) string {
-	g := ex.g
-	v := g.vars.all[c.Var]
-	if v.kind != attributeOf {
-		return ""
-	}
-	for _, s := range v.token.class.Services {
-		if !s.IsAutomatic() && !g.rules.Class.Performs(s) && slices.ContainsFunc(s.Effects(), func(e *model.Effect) bool {
-			return e.Has(model.Sets) && e.Attribute == v.attribute && e.Who.IsRole(model.Self) &&
-				e.Value.Op == model.OpConstant && c.Min <= int64(e.Value.Value) && int64(e.Value.Value) <= c.Max
-		}) {
-			return fmt.Sprintf(" (%s can't %s)", g.view.ID(g.actor), g.rules.Model.Actions.Names[s.Action])
-		}
-	}
-	if v.token == g.self {
-		return ex.describeMissingActions(v.attribute, c)
-	}
-	return ""
-}
-
-// describeMissingActions names the actions that would bring an attribute of the actor's toward
-// a condition, if there is nothing at all to do any of them to.
-func (ex *explainer) describeMissingActions(a *model.Attribute, c planner.Condition) string {
-	g := ex.g
-	const mostActions = 3
-	falls := int64(g.vars.startOf(c.Var)) > c.Max
-	helps := func(e *model.Effect) bool {
-		switch {
-		case e.Attribute != a || !e.IsAssignment() || !e.Who.IsRole(model.Actor):
-			return false
-		case e.Has(model.Sets):
-			return e.Value.Op == model.OpConstant && c.Min <= int64(e.Value.Value) && int64(e.Value.Value) <= c.Max
-		}
-		return falls == (e.Value.Op == model.OpSub && e.Value.Args[0].IsConstant(0) || e.Value.Op == model.OpConstant && e.Value.Value < 0)
-	}
-	isOffered := func(s *model.Service) bool {
-		return slices.ContainsFunc(s.Classes, func(class *model.Class) bool {
-			instances, stockists := g.view.Population(class)
-			return instances+stockists > 0
-		})
-	}
-	var actions []string
-	for _, s := range g.rules.Model.Services {
-		if s.IsAutomatic() || !slices.ContainsFunc(s.Effects(), helps) || !g.rules.Class.Performs(s) {
-			continue
-		}
-		if isOffered(s) {
-			return ""
-		}
-		if !slices.ContainsFunc(g.rules.Model.Services, func(other *model.Service) bool { return other.Action == s.Action && isOffered(other) }) {
-			actions = lists.AppendNew(actions, g.rules.Model.Actions.Names[s.Action])
-		}
-	}
-	if actions == nil {
-		return ""
-	}
-	return " (nothing here affords " + strings.Join(actions[:min(len(actions), mostActions)], " or ") + ")"
 }
 
 // ruleName gives "service open" or "trigger alarm".

@@ -3,10 +3,10 @@ package ground
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"slices"
-	"strings"
 
+	"github.com/kbd/kbd/engine/internal/analysis"
+	"github.com/kbd/kbd/engine/internal/cause"
 	"github.com/kbd/kbd/engine/internal/lists"
 	"github.com/kbd/kbd/engine/internal/model"
 	"github.com/kbd/kbd/engine/internal/state"
@@ -14,28 +14,40 @@ import (
 )
 
 const (
-	// maxDeadEnds and maxBlameWork bound the work of explaining.
-	maxDeadEnds  = 64
-	maxBlameWork = 10_000
-	// maxOccupied is how many things with no free slot are named.
+	// maxDeadEnds bounds the offers that are grounded again in order to explain.
+	maxDeadEnds = 64
+	// maxOccupied is how many things with no free slot are remembered.
 	maxOccupied = 3
+	// maxFindings is how many causes an answer names, beside what the planner can only estimate.
+	maxFindings = 3
 )
 
-// explainer says why there is no plan.
+// explainer says why there is no plan. It follows the goal down to a need that nothing meets
+// (explain_blame.go) or that runs out (explain_shortage.go), asks of each rule that could have met that
+// need what keeps it from working (explain_rules.go), and puts the answer in words (explain_words.go).
 type explainer struct {
 	g                   *grounder
 	blocked             []*planner.Action // Those that need what can never be.
 	deadEnds            []deadEnd
-	unmet               []string       // What the variables of that kind stand for.
-	isVague             bool           // Set if the goal itself is all that can be named.
-	occupied            []state.Handle // The first few that had no free slot.
-	rehearsalsExhausted bool           // Set if failed rehearsals have used up the budget.
+	unmet               []falsePart      // What the variables of that kind stand for.
+	occupied            []state.Handle   // The first few that had no free slot.
+	tooSlow             []*model.Service // Those whose waits are longer than the request allows.
+	rehearsalsExhausted bool             // Set if failed rehearsals have used up the budget.
 }
 
 // deadEnd is an offer whose condition can never hold for a draft's parties.
 type deadEnd struct {
 	draft
 	offer
+}
+
+// falsePart is a part of a dead end's condition that can't hold.
+type falsePart struct {
+	diagnosis
+	expr    *model.Expr
+	service *model.Service
+	classes [model.Roles]*model.Class // Of the parties.
+	tool    state.Handle              // The one tool that would do, if there is one.
 }
 
 func (ex *explainer) noteDeadEnd(d draft, o offer) {
@@ -47,69 +59,79 @@ func (ex *explainer) noteDeadEnd(d draft, o offer) {
 	}
 }
 
+// failure says why a search has found nothing.
+func (ex *explainer) failure(result planner.Result) *Plan {
+	g := ex.g
+	plan := &Plan{Reason: result.Reason}
+	for _, c := range g.classes.used {
+		plan.Classes = append(plan.Classes, c.class)
+	}
+	plan.Classes = append(plan.Classes, g.classes.absent...)
+	slices.SortFunc(plan.Classes, func(a, b *model.Class) int { return a.ID - b.ID })
+	plan.Classes = slices.Compact(plan.Classes)
+	var findings []finding
+	g.usesPlaceholders = true
+	switch {
+	case ex.rehearsalsExhausted:
+		plan.Reason, findings = planner.Unsupported, []finding{ex.failedRehearsal()}
+	case result.Reason == planner.Budget || g.effort <= 0:
+		plan.Reason, findings = planner.Budget, []finding{newFinding(cause.Budget, "", "the search gave up before it found a plan")}
+	default:
+		plan.Occupied = slices.DeleteFunc(slices.Clone(ex.occupied), func(h state.Handle) bool { return !g.view.Exists(h) })
+		plan.Reason, findings = ex.explain(result)
+	}
+	if plan.Fault = g.terms.fault; plan.Fault != nil {
+		text := ex.withPlaceholders(plan.Fault.Error())
+		findings = append(findings, newFinding(cause.Fault, "a rule that works, in place of one that fails with: "+text, "a rule fails with: "+text))
+	}
+	for _, f := range findings {
+		if plan.Causes = lists.AppendNew(plan.Causes, f.Cause); f.missing != "" {
+			plan.Missing = lists.AppendNew(plan.Missing, f.missing)
+		}
+	}
+	return plan
+}
+
 // explain gives the reason why a search that ran to its end found nothing.
-func (ex *explainer) explain(result planner.Result) (planner.Reason, []string) {
+func (ex *explainer) explain(result planner.Result) (planner.Reason, []finding) {
 	g := ex.g
 	p := g.gaps.relax()
 	doubts, hopeless := g.gaps.live(p), !p.allowsAny(g.goal)
 	if len(doubts) == 0 && !hopeless && p.allowsAny(g.gaps.estimates) {
 		doubts = []string{"foreseeing what changes by itself over time"}
 	}
+	var findings []finding
 	switch {
 	case result.Reason == planner.Unsupported && (len(doubts) == 0 || !errors.Is(g.rehearsalError, errGoalUnmet)):
-		return planner.Unsupported, append([]string{ex.describeFailedRehearsal()}, doubts...)
-	case len(doubts) > 0 && hopeless:
-		// What stands in the way is still the likeliest cause.
-		causes := slices.DeleteFunc(ex.blame(p), func(s string) bool { return !strings.Contains(s, purpose) })
-		return planner.Unsupported, slices.Concat(g.capacities.lacksRoom(), causes, doubts)
-	case len(doubts) > 0:
-		return planner.Unsupported, append(g.capacities.lacksRoom(), doubts...)
+		return planner.Unsupported, append([]finding{ex.failedRehearsal()}, ex.estimates(doubts)...)
+	case g.view.Exists(g.strategy.overfilled):
+		findings = []finding{ex.noRoom(g.strategy.overfilled)}
 	}
-	texts := g.capacities.lacksRoom()
 	if hopeless {
-		for _, text := range ex.blame(p) {
-			texts = lists.AppendNew(texts, text)
-		}
-	} else if len(texts) == 0 {
-		for _, c := range result.Missing {
-			texts = lists.AppendNew(texts, ex.describeCondition(c)+ex.describeSpending(c))
-		}
+		findings = append(findings, ex.newDiagnoser(p).blame()...)
+	} else if len(findings) == 0 {
+		findings = ex.newDiagnoser(p).shortage()
 	}
-	if len(texts) == 0 {
-		texts = []string{"a way to make this true: " + g.request.Want.Source}
+	findings = mergeAbsences(shortened(findings))
+	switch {
+	case len(doubts) > 0:
+		// What stands in the way is still the likeliest cause, but it isn't certain that nothing meets the goal.
+		findings = slices.DeleteFunc(findings, func(f finding) bool { return f.Kind == cause.NoService && !f.hasPurpose })
+		return planner.Unsupported, append(findings, ex.estimates(doubts)...)
+	case len(findings) == 0:
+		findings = []finding{ex.conflict(result.Missing)}
 	}
-	return planner.Unreachable, texts
+	return planner.Unreachable, findings
 }
 
-// describeSpending names what is used up by the first step that moves a number part of the
-// way to a condition. That is the likeliest reason why the step can't be taken often enough.
-func (ex *explainer) describeSpending(c planner.Condition) string {
-	g := ex.g
-	now := int64(g.vars.startOf(c.Var))
-	tooShort := func(e planner.Effect) bool {
-		return e.Var == c.Var && e.Add && (e.Value > 0 && now+e.Value < c.Min || e.Value < 0 && now+e.Value > c.Max)
-	}
-	for _, a := range g.actions {
-		if !slices.ContainsFunc(a.Effects, tooShort) {
-			continue
-		}
-		for _, need := range a.Needs {
-			if need.Var != c.Var && need.Min > 0 && slices.ContainsFunc(a.Effects, func(e planner.Effect) bool {
-				return e.Var == need.Var && (e.Add && e.Value < 0 || !e.Add && e.Value < need.Min)
-			}) {
-				return fmt.Sprintf(" (to %s uses up %s)", g.describeStep(a.Data.(*step)), ex.describeCondition(need))
-			}
+// shortened leaves out the middle of long chains, and then the last of many causes.
+func shortened(findings []finding) []finding {
+	for i := len(findings) - 1; i >= 0 && len(findings) > maxFindings; i-- {
+		if findings[i].isLink {
+			findings = slices.Delete(findings, i, i+1)
 		}
 	}
-	return ""
-}
-
-func (ex *explainer) describeFailedRehearsal() string {
-	const text = "a plan that holds up: each one found failed when it was tried in the world"
-	if ex.g.rehearsalError == nil {
-		return text
-	}
-	return text + ", the first because " + ex.g.rehearsalError.Error()
+	return findings[:min(len(findings), maxFindings)]
 }
 
 // groundDeadEnd makes the blocked actions for a dead end, each part of whose
@@ -118,20 +140,53 @@ func (ex *explainer) groundDeadEnd(end deadEnd) {
 	g := ex.g
 	d, service := end.draft, end.service
 	d.needs, end.isBlocked = nil, false
+	target := *d.party(d.roles[model.Self])
 	for _, part := range conjuncts(service.When) {
 		if slices.ContainsFunc(g.conditions.ground(end.draft, part, true), isOpen) {
 			continue
 		}
-		text := ex.describePart(d, part, service)
-		if undone := ex.undoneByWalking(end.draft, part); undone != nil {
-			text = g.describeParty(*d.party(d.roles[model.Self])) + " within reach while " + ex.describePart(d, undone, service)
+		// A need that is false for good, such as a switch that is off, is followed like any other.
+		if ways := g.conditions.ground(d, part, true); len(ways) > 0 && ways[0].isBlocked && !part.Reads(model.Tool) && part.Op != model.OpOr {
+			d = ways[0]
+			continue
 		}
-		ex.unmet = append(ex.unmet, text)
+		// A service that is meant for others was never a way.
+		if target.token.first == g.self && part.Reads(model.Self) && part.Reads(model.Actor) {
+			return
+		}
+		verdict := falsePart{diagnosis: diagnose(neverTrue, ex.neverHolds(d, part, service)), expr: part, service: service, tool: ex.toolFor(d, part, service)}
+		verdict.classes[model.Actor], verdict.classes[model.Self], verdict.classes[model.Tool] = g.self.class, target.token.class, service.With
+		if verdict.tool != 0 {
+			verdict.findings[0] = ex.stuck(verdict.tool, g.actor)
+		}
+		switch undone := ex.undoneByWalking(end.draft, part); {
+		case undone != nil:
+			verdict.expr, verdict.findings[0] = undone, ex.outOfReach(target, ex.formatPart(d, undone))
+		case part.Reads(model.Tool):
+			verdict.weight = oneThingLacking
+		case analysis.Mentions(part, model.OpIs):
+			verdict.weight = notInSight // It is most likely meant for another class.
+		}
+		ex.unmet = append(ex.unmet, verdict)
 		g.drafts.require(&d, variable{kind: unmet, index: len(ex.unmet) - 1}, model.One, model.One)
 	}
 	if d.isBlocked {
-		g.services.finishAct(d, end.offer, &step{service: service, target: *d.party(d.roles[model.Self])})
+		g.services.finishAct(d, end.offer, &step{service: service, target: target})
 	}
+}
+
+// toolFor finds the tool that a condition asks for by its relation to the target, as the key that fits a lock, or none.
+func (ex *explainer) toolFor(d draft, e *model.Expr, service *model.Service) state.Handle {
+	g, target := ex.g, d.party(d.roles[model.Self]).token.instance
+	if e.Op != model.OpRelated || !e.Args[0].IsRole(model.Tool) || !e.Args[1].IsRole(model.Self) || target == 0 {
+		return 0
+	}
+	for _, h := range g.view.Linked(target, int(e.Value)) {
+		if g.view.Class(h).Is(service.With) && g.view.Related(h, int(e.Value), target) {
+			return h
+		}
+	}
+	return 0
 }
 
 // undoneByWalking gives the alternative of a failed condition that could hold but
@@ -156,154 +211,4 @@ func conjuncts(e *model.Expr) []*model.Expr {
 		return append(conjuncts(e.Args[0]), conjuncts(e.Args[1])...)
 	}
 	return []*model.Expr{e}
-}
-
-// cause is a condition that nothing can bring about, with the step that needs it.
-type cause struct {
-	planner.Condition
-	step *step
-}
-
-// diagnosis is why a condition can never hold.
-type diagnosis struct {
-	causes []cause
-	weight int // The lighter, the nearer to a plan.
-	// circle, unless it is 0, is the depth of a condition that this one leads back to.
-	circle int
-}
-
-// diagnoser follows hopeless conditions down to their causes.
-type diagnoser struct {
-	*relaxation
-	writers  map[planner.Var][]*planner.Action
-	verdicts map[planner.Condition]diagnosis
-	path     []planner.Condition
-	work     int
-}
-
-// blame says what a goal that even the relaxation misses depends on.
-func (ex *explainer) blame(p *relaxation) (texts []string) {
-	g := ex.g
-	g.gaps.ignored = true
-	for _, end := range ex.deadEnds {
-		ex.groundDeadEnd(end)
-	}
-	p.outlook = append(p.outlook, make([]reachableValues, len(g.vars.all)-len(p.outlook))...)
-	q := &diagnoser{relaxation: p, writers: map[planner.Var][]*planner.Action{}, verdicts: map[planner.Condition]diagnosis{}}
-	for _, a := range slices.Concat(g.actions, ex.blocked) {
-		for _, e := range a.Effects {
-			q.writers[e.Var] = append(q.writers[e.Var], a)
-		}
-	}
-	for _, c := range slices.Concat(g.goal...) {
-		if p.allows(c) {
-			continue
-		}
-		for _, cause := range q.judge(c).causes {
-			text := ex.describeCondition(cause.Condition)
-			// A step that would itself reach the goal goes without saying.
-			if st := cause.step; st != nil && (g.vars.all[cause.Var].kind == unmet || !slices.ContainsFunc(q.writers[c.Var], func(a *planner.Action) bool { return a.Data == st })) {
-				text += purpose + g.describeStep(st)
-			}
-			ex.isVague = ex.isVague || cause.step == nil
-			texts = lists.AppendNew(texts, text+ex.describeInability(cause.Condition))
-		}
-	}
-	return texts
-}
-
-// judge finds the achiever of a hopeless condition that is nearest to working.
-func (q *diagnoser) judge(c planner.Condition) diagnosis {
-	// It is no way to a condition to need it already, or a narrower one.
-	implied := func(p planner.Condition) bool { return p.Var == c.Var && p.Min <= c.Min && c.Max <= p.Max }
-	if i := slices.IndexFunc(q.path, implied); i >= 0 {
-		return diagnosis{circle: i + 1}
-	} else if v, ok := q.verdicts[c]; ok {
-		return v
-	}
-	q.path = append(q.path, c)
-	var best diagnosis
-	circle, depth := len(q.path)+1, len(q.path)
-	for _, a := range q.writers[c.Var] {
-		if q.work++; q.work > maxBlameWork || !q.helps(a, c) {
-			continue
-		}
-		if v := q.judgeAction(a); v.circle > 0 {
-			circle = min(circle, v.circle)
-		} else if len(v.causes) > 0 && (best.causes == nil || v.weight < best.weight) {
-			best = v
-		}
-	}
-	q.path = q.path[:depth-1]
-	// A thing that the actor lacks is a cause, even if it is the way to itself.
-	v := q.g.vars.all[c.Var]
-	if best.causes == nil && circle < depth && v.place != in(q.g.actor) {
-		return diagnosis{circle: circle}
-	} else if best.causes == nil {
-		best = diagnosis{causes: []cause{{Condition: c}}, weight: 2}
-		if q.g.vars.isConstant(v.variable) {
-			best.weight = 3
-		}
-	}
-	q.verdicts[c] = best
-	return best
-}
-
-func (q *diagnoser) judgeAction(a *planner.Action) (sum diagnosis) {
-	for _, need := range a.Needs {
-		if q.allows(need) {
-			continue
-		}
-		v := q.judge(need)
-		if v.circle > 0 {
-			return v
-		}
-		for _, c := range v.causes {
-			if c.step == nil {
-				c.step = a.Data.(*step)
-			}
-			sum.causes = lists.AppendNew(sum.causes, c)
-		}
-		sum.weight += v.weight
-	}
-	return sum
-}
-
-func (q *diagnoser) helps(a *planner.Action, c planner.Condition) bool {
-	now := int64(q.g.vars.startOf(c.Var))
-	_, most := q.g.vars.limits(q.g.vars.all[c.Var].variable)
-	// No achiever can make more of something than there are, unless there are none.
-	return (c.Min <= int64(most) || most == 0) && slices.ContainsFunc(a.Effects, func(e planner.Effect) bool {
-		return e.Var == c.Var && (e.Add && (e.Value > 0) == (now < c.Min) || !e.Add && c.Min <= e.Value && e.Value <= c.Max)
-	})
-}
-
-// failure says why a search has found nothing.
-func (ex *explainer) failure(result planner.Result) *Plan {
-	g := ex.g
-	plan := &Plan{Reason: result.Reason}
-	for _, c := range g.classes.used {
-		plan.Classes = append(plan.Classes, c.class)
-	}
-	plan.Classes = append(plan.Classes, g.classes.absent...)
-	slices.SortFunc(plan.Classes, func(a, b *model.Class) int { return a.ID - b.ID })
-	plan.Classes = slices.Compact(plan.Classes)
-	switch {
-	case ex.rehearsalsExhausted:
-		plan.Reason, plan.Missing = planner.Unsupported, []string{ex.describeFailedRehearsal()}
-	case result.Reason == planner.Budget || g.effort <= 0:
-		plan.Reason = planner.Budget
-	default:
-		plan.Reason, plan.Missing = ex.explain(result)
-		for _, h := range ex.occupied {
-			if g.view.Exists(h) {
-				plan.Occupied = append(plan.Occupied, h)
-				plan.Missing = append(plan.Missing, "a free slot of "+g.view.ID(h))
-			}
-		}
-	}
-	if g.terms.fault != nil {
-		plan.Fault, plan.Missing = g.terms.fault, append(plan.Missing, "a rule that works, in place of one that fails with: "+g.terms.fault.Error())
-	}
-	return plan
 }

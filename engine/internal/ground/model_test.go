@@ -8,6 +8,7 @@ import (
 
 	"github.com/kbd/kbd/engine/internal/model"
 	"github.com/kbd/kbd/engine/internal/sim"
+	"github.com/kbd/kbd/engine/internal/state"
 	"github.com/kbd/kbd/planner"
 )
 
@@ -23,7 +24,7 @@ func testdata(t testing.TB, name string) string {
 // summary gives a plan as "about 7: take kettle, wait 3s for stove".
 func summary(s *sim.Sim, p *Plan) string {
 	if !p.Found {
-		return fmt.Sprintf("%s: %s", p.Reason, strings.Join(p.Missing, "; "))
+		return fmt.Sprintf("%s: %s", p.Reason, strings.Join(Word(p.Explanation, s, [model.Roles]state.Handle{model.Actor: s.Lookup("ada")}).Missing, "; "))
 	}
 	var steps []string
 	for _, d := range p.Steps {
@@ -157,7 +158,7 @@ func TestWhatIsMissingIsNamedWithWhatItIsFor(t *testing.T) {
 		"the key is behind":   {[]string{"hatch_key: {class: key, in: lobby", "hatch_key: {class: key, in: canteen"}, "unreachable: hatch_key in ada's inventory, to unlock hatch"},
 		"the key is shut in":  {[]string{"hatch_key: {class: key, in: lobby", "hatch_key: {class: key, in: dispenser"}, "unreachable: hatch_key in ada's inventory, to unlock hatch"},
 		"a token is lacking":  {[]string{", inventory: {token: 1}", ""}, "unreachable: 2 of class token in ada's inventory, to buy dispenser"},
-		"the machine is bare": {[]string{"inventory: {ration: 4}", "inventory: {}"}, "unreachable: something of class ration in dispenser's inventory, to buy dispenser"},
+		"the machine is bare": {[]string{"inventory: {ration: 4}", "inventory: {}"}, "unreachable: something of class ration in dispenser's inventory"},
 		"it can't unlock":     {[]string{"can: [lift, unlock,", "can: [lift,"}, `unreachable: hatch.bolt == "drawn", to open hatch (ada can't unlock)`},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -19,6 +19,7 @@ import (
 	"sync/atomic"
 
 	"github.com/kbd/kbd/engine/internal/analysis"
+	"github.com/kbd/kbd/engine/internal/cause"
 	"github.com/kbd/kbd/engine/internal/model"
 	"github.com/kbd/kbd/engine/internal/sim"
 	"github.com/kbd/kbd/engine/internal/state"
@@ -75,6 +76,14 @@ type Request struct {
 	// Forbids, if set, forbids steps. The target is none for a thing that is only
 	// counted, and the service is nil for passing through a door.
 	Forbids func(service *model.Service, target, holder state.Handle) bool
+	// Hinders, if set, says why Forbids forbids a step, where that is worth telling.
+	Hinders func(service *model.Service, target, holder state.Handle) (Hindrance, bool)
+}
+
+// Hindrance is why an actor keeps off a thing, and on whose account if anyone's.
+type Hindrance struct {
+	Kind      cause.Kind
+	Thing, By state.Handle
 }
 
 // Plan is a plan, or the reason for none.
@@ -83,9 +92,10 @@ type Plan struct {
 	Cost           model.Value
 	// Steps are the steps, with the ids that they would have if nothing else
 	// happened meanwhile. The action of a wait is [model.Automatic].
-	Steps   []state.ActionRef
-	Reason  planner.Reason
-	Missing []string
+	Steps  []state.ActionRef
+	Reason planner.Reason
+	// Explanation, when there is no plan, says why. [Word] puts the ids in.
+	cause.Explanation
 	// Classes, when there is no plan, lists the classes that the search looked at.
 	Classes []*model.Class
 	// Occupied, when there is no plan, has the first few things that had no free slot.

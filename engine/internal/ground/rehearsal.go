@@ -139,7 +139,7 @@ func (sc *scope) rehearse(steps []*step, visit func(*step, state.ActionRef)) (to
 		defer func() { sc.work, sc.handled = sc.work+future.Work, nil }()
 		waits, waited := slices.ContainsFunc(steps, func(st *step) bool { return st.waits != nil }), model.Ticks(0)
 		pools := sc.startDraws()
-		for _, st := range steps {
+		for i, st := range steps {
 			a, err := sc.bind(st)
 			if sc.rehearsalError = err; err != nil {
 				return
@@ -168,7 +168,7 @@ func (sc *scope) rehearse(steps []*step, visit func(*step, state.ActionRef)) (to
 			if st.waits != nil {
 				var came bool
 				if deed, came = sc.rehearseWait(future, st, waited); !came {
-					sc.rehearsalError = fmt.Errorf("the wait for %s, until %s, was too long", deed.Target, deed.Until)
+					sc.rehearsalError = &waitError{deed, st, steps[min(i+1, len(steps)-1)]}
 					return
 				}
 				waited += deed.Wait
@@ -231,6 +231,16 @@ var (
 	errUnbound   = errors.New("something that the plan needs is gone")
 	errGoalUnmet = errors.New("the goal didn't hold at the end")
 )
+
+// waitError is a wait that was given up, with the step after it.
+type waitError struct {
+	state.ActionRef
+	step, next *step
+}
+
+func (e *waitError) Error() string {
+	return fmt.Sprintf("the wait for %s, until %s, was too long", e.Target, e.Until)
+}
 
 func (sc *scope) bind(st *step) (sim.Act, error) {
 	a, ok := sim.Act{Actor: sc.actor, Service: st.service, Side: st.side}, sc.sim.Exists(sc.actor)

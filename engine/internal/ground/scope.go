@@ -30,6 +30,8 @@ type scope struct {
 	handled []state.Handle
 	// draws has what a plan takes of alike things in holders, by its last rehearsal.
 	draws []sim.AmountClaim
+	// usesPlaceholders is set once descriptions are for an explanation. See [cause.Explanation].
+	usesPlaceholders bool
 }
 
 func newScope(world *sim.Sim, a *analysis.Abilities, r Request) scope {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"math"
 
+	"github.com/kbd/kbd/engine/internal/cause"
 	"github.com/kbd/kbd/engine/internal/lists"
 	"github.com/kbd/kbd/engine/internal/model"
 	"github.com/kbd/kbd/engine/internal/state"
@@ -65,8 +66,6 @@ type strategy struct {
 	// capacities are heeded from then on.
 	overfilled state.Handle
 	fast       bool
-	// diagnostic also plans with classes that have no things, only to say where some are missing.
-	diagnostic bool
 }
 
 // Search is a search that can be spread over several ticks.
@@ -87,7 +86,9 @@ type Search struct {
 	enough   int // After so many nodes, the best plan so far will do.
 
 	best, failure *Plan
-	done          bool
+	// likely has the causes that a pruned search came to, for when the full one runs out of budget.
+	likely []cause.Cause
+	done   bool
 }
 
 // Start sets up a search. The request's Env has to have its past.
@@ -151,7 +152,7 @@ func (s *Search) Run(ctx context.Context, nodes int) (done bool) {
 func (s *Search) begin(ctx context.Context) bool {
 	view, r := cmp.Or(s.request.View, &s.planner.state.Evaluator), &s.request
 	if !view.Exists(r.Env.Roles[model.Actor]) {
-		s.best, s.failure, s.done = nil, &Plan{Reason: planner.Unreachable, Missing: []string{"the actor"}}, true
+		s.best, s.failure, s.done = nil, &Plan{Reason: planner.Unreachable, Explanation: cause.Explanation{Missing: []string{"the actor"}}}, true
 		return false
 	}
 	sc := s.planner.scope(*r)
@@ -160,7 +161,7 @@ func (s *Search) begin(ctx context.Context) bool {
 		return false
 	}
 	switch s.limit = r.Options.Nodes; {
-	case s.best != nil || s.strategy.diagnostic:
+	case s.best != nil:
 		s.limit = 10 * improveNodes
 	case s.limit > 0 && r.Agent && !s.strategy.fast:
 		s.limit = max((s.limit-s.spent)/2, 1) // The rest is for a fast search.
@@ -238,8 +239,9 @@ func (s *Search) conclude(ctx context.Context, result planner.Result) {
 	if !spent && t.pruned {
 		doubtful, narrow = g.gaps.shortcomings()
 	}
+	wasPruned := t.pruned
 	switch agent := s.request.Agent; {
-	case ctx.Err() != nil || t.diagnostic:
+	case ctx.Err() != nil:
 		s.done = true
 	case spent && !t.fast && (g.effort > 0 || !t.pruned):
 		s.failure = g.explainer.failure(result)
@@ -259,15 +261,10 @@ func (s *Search) conclude(ctx context.Context, result planner.Result) {
 		s.done = true
 	}
 	switch {
-	case !s.done:
-	case t.diagnostic:
-		if other := g.explainer.failure(result); other.Reason == planner.Unreachable && !g.explainer.isVague {
-			s.failure.Missing = other.Missing
-		}
-	case s.failure == nil || s.request.Agent:
+	case s.done && (s.failure == nil || s.request.Agent):
 		s.failure = g.explainer.failure(result)
-		t.diagnostic = s.failure.Reason == planner.Unreachable && g.explainer.isVague && len(g.classes.absent) > 0 && !s.request.Agent
-		s.done = !t.diagnostic
+	case wasPruned && !spent && (s.done || !t.pruned):
+		s.likely = g.explainer.failure(result).Causes
 	}
 }
 
@@ -292,7 +289,9 @@ func (s *Search) Finish() *Plan {
 	}
 	plan := s.best
 	if plan == nil {
-		plan = s.failure
+		if plan = s.failure; plan.Reason == planner.Budget {
+			plan.Causes = append(plan.Causes, s.likely...)
+		}
 	} else if (s.strategy.pruned || s.strategy.fast) && !s.strategy.assumeInitial {
 		plan.trim()
 	}

@@ -100,7 +100,7 @@ func (t *token) canBeIn(p place) bool {
 func (tt *tokenTable) discover(t *token, p place) {
 	g := tt.g
 	const few = 16
-	if t.canBeIn(p) || t.instance == 0 && !g.strategy.diagnostic && g.classes.supply(t.class) == 0 {
+	if t.canBeIn(p) || t.instance == 0 && g.classes.supply(t.class) == 0 {
 		return
 	}
 	if t.places = g.mem.places.push(t.places, p); t.isIn != nil {

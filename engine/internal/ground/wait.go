@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/kbd/kbd/engine/internal/analysis"
+	"github.com/kbd/kbd/engine/internal/lists"
 	"github.com/kbd/kbd/engine/internal/model"
 	"github.com/kbd/kbd/planner"
 )
@@ -129,6 +130,8 @@ func (wg *waitGrounder) emitWait(d draft, service *model.Service, from int, tick
 	waited.waits = &waitPart{service: service, ticks: max(ticks, 1), from: from, standsBy: d.moment.standsBy}
 	if patience := g.request.MaxWait; patience == 0 || ticks <= patience {
 		g.emit(d, cost+g.rules.Model.Seconds(waited.waits.ticks), &waited)
+	} else {
+		g.explainer.tooSlow = lists.AppendNew(g.explainer.tooSlow, service)
 	}
 	return &waited
 }

@@ -18,7 +18,12 @@ type Outcome struct {
 	Changes bool
 	// Refusal says why it wouldn't work, and is nil if it would.
 	Refusal error
+	// Distance is how far a refused act is from working, as a [Shortfall] has it.
+	Distance int
 }
+
+// LacksTool is the distance of an act for which the actor holds no tool.
+const LacksTool = RuledOut - 1
 
 // Try rehearses an act and takes it back. Its target and its tool may be stock,
 // as [state.View.Held] gives it.
@@ -34,6 +39,11 @@ func Try(s *sim.Sim, a sim.Act) (t Outcome) {
 		}
 		var metres model.Value
 		if metres, t.Refusal = s.Actions.Approach(a); t.Refusal != nil {
+			if errors.As(t.Refusal, new(sim.NoWayError)) {
+				if door := s.Routes.Barrier(a.Actor, a.Target); door != 0 {
+					t.Refusal = fmt.Errorf("%w: %s isn't passable", t.Refusal, s.ID(door))
+				}
+			}
 			return
 		}
 		before := s.Undo.Len()
@@ -41,7 +51,8 @@ func Try(s *sim.Sim, a sim.Act) (t Outcome) {
 		if cost, t.Refusal = Act(s, a); t.Refusal == nil {
 			t.Cost, t.Changes = metres+cost, s.Undo.Len() > before
 		} else if errors.As(t.Refusal, new(sim.ConditionError)) {
-			t.Refusal = errors.New(Explain(s, a.Service.When, a.Env()))
+			why := Explain(s, a.Service.When, a.Env())
+			t.Refusal, t.Distance = errors.New(why.Text), why.Distance
 		}
 	})
 	return t
@@ -63,17 +74,19 @@ func Act(s *sim.Sim, a sim.Act) (model.Value, error) {
 
 // Choose finds the first of the target's services for the action that would
 // work, with the given tool or else the first that does. Its error says why
-// none would.
+// none would, by those that come nearest.
 func Choose(s *sim.Sim, actor state.Handle, action int, target, tool state.Handle, only string) (sim.Act, error) {
 	name := s.Model.Actions.Names[action]
 	var why error
+	var least int
 	works := func(a sim.Act) bool {
-		switch err := Try(s, a).Refusal; {
+		trial := Try(s, a)
+		switch err := trial.Refusal; {
 		case err == nil:
 			return true
-		case why == nil || !sim.IsFault(why) && sim.IsFault(err):
-			why = err
-		case !sim.IsFault(why) && why.Error() != err.Error() && a.Tool == tool:
+		case why == nil || !sim.IsFault(why) && (sim.IsFault(err) || trial.Distance < least):
+			why, least = err, trial.Distance
+		case !sim.IsFault(why) && why.Error() != err.Error() && a.Tool == tool && trial.Distance == least:
 			why = fmt.Errorf("%w, or %w", why, err)
 		}
 		return false
@@ -96,8 +109,8 @@ func Choose(s *sim.Sim, actor state.Handle, action int, target, tool state.Handl
 			})
 			if a.Tool != 0 {
 				return a, nil
-			} else if why == nil {
-				why = fmt.Errorf("%s holds no %s to do it with", s.ID(actor), service.With.Name)
+			} else if why == nil || least > LacksTool && !sim.IsFault(why) && len(s.Held(actor, service.With)) == 0 {
+				why, least = fmt.Errorf("%s holds no %s to do it with", s.ID(actor), service.With.Name), LacksTool
 			}
 		}
 	}

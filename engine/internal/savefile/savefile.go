@@ -25,6 +25,7 @@ type State struct {
 	Things    []Thing     `json:"things,omitzero"`
 	Outside   []Stack     `json:"outside,omitempty"`
 	Gone      []string    `json:"gone,omitempty"`
+	RunOut    []string    `json:"run_out,omitempty"` // The classes of which there were things, and are none.
 	Relations []string    `json:"relations,omitempty"`
 	Facts     []Fact      `json:"facts,omitempty"`
 	Jobs      []Job       `json:"jobs,omitempty"`

@@ -17,7 +17,8 @@ type Claims struct {
 
 // claimState is one instance's part in claims.
 type claimState struct {
-	claimant state.Handle // Who has claimed it whole.
+	drawers  map[state.Handle]struct{} // Who has claimed an amount of what it holds.
+	claimant state.Handle              // Who has claimed it whole.
 	slots    []slot
 	held     []state.Handle // What it has claimed, whole or a slot of.
 	amounts  []AmountClaim  // What it has claimed of alike things.
@@ -98,6 +99,20 @@ func (cl *Claims) Claim(agent, h state.Handle) {
 // ClaimedByOther reports whether another agent has claimed the thing.
 func (cl *Claims) ClaimedByOther(agent, h state.Handle) bool {
 	return h > 0 && cl.of.Get(h).claimant != 0 && cl.of.Get(h).claimant != agent
+}
+
+// Claimant is the agent that has claimed a thing, or none.
+func (cl *Claims) Claimant(h state.Handle) state.Handle { return cl.of.Get(h).claimant }
+
+// Occupant is the oldest, other than the actor, to have a slot that the target's service would need, or none.
+func (cl *Claims) Occupant(actor, target state.Handle, service *model.Service) (oldest state.Handle) {
+	s := cl.sim
+	for _, sl := range cl.of.Get(target).slots {
+		if (sl.service == service || s.Class(target).Slots > 0) && sl.actor != actor && s.Exists(sl.actor) && (oldest == 0 || s.CompareAge(sl.actor, oldest) < 0) {
+			oldest = sl.actor
+		}
+	}
+	return oldest
 }
 
 // Of yields what the agent has claimed, with the service's name for a slot.

@@ -30,9 +30,13 @@ func (cl *Claims) SetAmounts(agent state.Handle, claims []AmountClaim) {
 	}
 	for _, c := range old {
 		cl.addToTotal(c, -c.Grains)
+		if cl.sim.Exists(c.Holder) {
+			delete(cl.of.Get(c.Holder).drawers, agent)
+		}
 	}
 	for _, c := range claims {
 		cl.addToTotal(c, c.Grains)
+		cl.addDrawer(c.Holder, agent)
 	}
 	cl.of.Edit(agent).amounts = slices.Clone(claims)
 	for _, c := range old {
@@ -52,6 +56,33 @@ func (cl *Claims) addToTotal(c AmountClaim, grains int64) {
 	} else if (*totals)[i].Grains += grains; (*totals)[i].Grains == 0 {
 		*totals = slices.Delete(*totals, i, i+1)
 	}
+}
+
+func (cl *Claims) addDrawer(holder, agent state.Handle) {
+	if !cl.sim.Exists(holder) {
+		return
+	}
+	x := cl.of.Edit(holder)
+	if x.drawers == nil {
+		x.drawers = map[state.Handle]struct{}{}
+	}
+	x.drawers[agent] = struct{}{}
+}
+
+// AmountClaimant is the oldest other agent that counts on some of a class in a holder. It gives none if many draw on the holder.
+func (cl *Claims) AmountClaimant(agent, holder state.Handle, class *model.Class) (oldest state.Handle) {
+	const few = 16
+	drawers := cl.of.Get(holder).drawers
+	if len(drawers) > few {
+		return 0
+	}
+	for h := range drawers {
+		if h != agent && cl.sim.Exists(h) && slices.ContainsFunc(cl.Amounts(h), AmountClaim{Holder: holder, Class: class}.IsLike) &&
+			(oldest == 0 || cl.sim.CompareAge(h, oldest) < 0) {
+			oldest = h
+		}
+	}
+	return oldest
 }
 
 // AmountClaimedByOthers is how many grains of exactly a class in a holder other agents count on.

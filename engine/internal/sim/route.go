@@ -45,6 +45,11 @@ func (rt *Routes) passable(door, actor state.Handle) bool {
 	return rt.sim.Exists(door) && rt.permits(rt.sim.Class(door).Passable, door, actor)
 }
 
+// isAvoided reports whether the game keeps an actor from a door.
+func (rt *Routes) isAvoided(actor, door state.Handle) bool {
+	return rt.Avoids != nil && rt.Avoids(actor, door)
+}
+
 // access finds the outermost thing that an actor has to go to for the target. It
 // is none if the target is abstract, is the actor, is something that it holds, or
 // holds it. A part can be got at whether or not its whole is exposed.
@@ -96,7 +101,7 @@ func (rt *Routes) toPoint(actor state.Handle, sides []state.Handle, end model.Po
 	start := &routeNode{leg: leg{space: space, to: from}}
 	last := rt.search(actor, start, sides, end)
 	if last == nil {
-		return route{}, fmt.Errorf("there is no way to %s", name())
+		return route{}, NoWayError(name())
 	}
 	r := route{metres: last.metres}
 	for w := last; w != start; w = w.from {
@@ -105,6 +110,23 @@ func (rt *Routes) toPoint(actor state.Handle, sides []state.Handle, end model.Po
 	slices.Reverse(r.legs)
 	rt.trail.noteRoute(from, r)
 	return r, nil
+}
+
+// NoWayError names a target to which no route leads.
+type NoWayError string
+
+func (e NoWayError) Error() string { return "there is no way to " + string(e) }
+
+// Barrier finds the first door that doesn't let the actor pass, on the way to something that has the fewest doors.
+// It gives none if there is no such door among the first few hundred.
+func (rt *Routes) Barrier(actor, h state.Handle) state.Handle {
+	doors, _ := rt.sim.DoorsBetween(rt.sim.Space(actor), rt.sim.Sides(rt.sim.Outermost(h)))
+	for _, door := range doors {
+		if !rt.passable(door, actor) || rt.isAvoided(actor, door) {
+			return door
+		}
+	}
+	return 0
 }
 
 type routeNode struct {
@@ -139,7 +161,7 @@ func (rt *Routes) search(actor state.Handle, start *routeNode, sides []state.Han
 			continue
 		}
 		for _, door := range rt.exits(w.space, sides) {
-			if door != w.door && rt.passable(door, actor) && (rt.Avoids == nil || !rt.Avoids(actor, door)) {
+			if door != w.door && rt.passable(door, actor) && !rt.isAvoided(actor, door) {
 				goOn(w, leg{door, s.Beyond(door, w.space), s.Spot(door).At}, false)
 			}
 		}

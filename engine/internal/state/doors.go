@@ -27,3 +27,33 @@ func (s *View) Beyond(door, space Handle) Handle {
 	}
 	return joins[0]
 }
+
+// DoorsBetween lists the fewest doors, open or not, that lead from a space to one of some others.
+// It looks at only a few hundred, and reports whether it is certain that none lead there.
+func (s *View) DoorsBetween(from Handle, to []Handle) (doors []Handle, isCutOff bool) {
+	left := 256
+	// The search goes backward, and has for each space the door to leave it by.
+	exits, todo := map[Handle]Handle{}, append([]Handle{}, to...)
+	for _, space := range to {
+		exits[space] = 0
+	}
+	for ; len(todo) > 0; todo = todo[1:] {
+		if _, found := exits[from]; found {
+			break
+		}
+		for _, door := range s.Doors(todo[0]) {
+			if left--; left < 0 {
+				return nil, false
+			}
+			beyond := s.Beyond(door, todo[0])
+			if _, seen := exits[beyond]; !seen && s.Exists(door) {
+				exits[beyond], todo = door, append(todo, beyond)
+			}
+		}
+	}
+	for space := from; exits[space] != 0; space = s.Beyond(exits[space], space) {
+		doors = append(doors, exits[space])
+	}
+	_, found := exits[from]
+	return doors, !found
+}

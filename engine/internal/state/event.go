@@ -1,6 +1,9 @@
 package state
 
-import "github.com/kbd/kbd/engine/internal/model"
+import (
+	"github.com/kbd/kbd/engine/internal/cause"
+	"github.com/kbd/kbd/engine/internal/model"
+)
 
 // EventKind says what happened. Package engine documents each.
 type EventKind string
@@ -78,13 +81,15 @@ type Event struct {
 	Detail  *Detail
 }
 
-// Detail is what only the events of processes, context events and scenarios have.
+// Detail is what only the events of processes, context events, scenarios and blocked goals have.
 type Detail struct {
 	Name          string
 	Quantity      *model.Expr // What has crossed a landmark.
 	Value, Points *model.Value
 	Original      *EventRef
 	Rewrite       []EventRef
+	Reason        string
+	Causes        []cause.Cause
 }
 
 // ActionRef is the use of a service, by ids.

@@ -55,6 +55,7 @@ func (s *Store) Allocate(id string, table *Table, values model.Settings, age int
 
 // Delete removes an instance that is nowhere, holds nothing and has no relations.
 func (s *Store) Delete(h Handle) {
+	s.noteLoss(s.Class(h))
 	s.unregister(h)
 	s.vacateRow(h)
 	Assign(&s.Undo, &s.count, s.count-1)
@@ -68,6 +69,18 @@ func (s *Store) Delete(h Handle) {
 		*t = thing{self: h, extras: noExtras}
 		s.free = append(s.free, h.index())
 	})
+}
+
+func (s *Store) noteLoss(class *model.Class) {
+	if !s.lost[class.ID] {
+		Assign(&s.Undo, &s.lost[class.ID], true)
+	}
+}
+
+// HasRunOut reports whether there were things of exactly that class, and none is left.
+func (s *View) HasRunOut(class *model.Class) bool {
+	instances, stockists := s.Population(class)
+	return s.lost[class.ID] && instances+stockists == 0
 }
 
 // Mint makes a new instance in a holder that is no space, outside any transaction and without
@@ -87,6 +100,7 @@ func (s *Store) Reclass(h Handle, class *model.Class, values model.Settings) {
 	if s.thing(h).name == 0 {
 		s.register(h, s.ID(h))
 	}
+	s.noteLoss(s.Class(h))
 	s.TrackMove(h)
 	s.vacateRow(h)
 	t, table := s.thing(h), s.TableFor(class, values)

@@ -105,6 +105,16 @@ func (s *View) Ownership(actor Handle, relation int, h Handle) (owned, mine bool
 	return owned, mine
 }
 
+// OwnerOf is the first that has the relation to h, or none.
+func (s *View) OwnerOf(h Handle, relation int) Handle {
+	for _, f := range s.thing(h).facts {
+		if f.Relation == relation && f.Target == h {
+			return f.Source
+		}
+	}
+	return 0
+}
+
 // Linked lists the instances that a relation joins to h, in either direction.
 func (s *View) Linked(h Handle, relation int) (ends []Handle) {
 	for _, f := range s.thing(h).facts {

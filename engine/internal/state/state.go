@@ -40,6 +40,7 @@ type data struct {
 	serial  int64                 // The age of the youngest thing or item of stock.
 	tables  [][]*Table            // By class.
 	stocked []map[Handle]struct{} // By class: who has a stack of it.
+	lost    []bool                // By class: whether any of it has ever gone.
 	facts   map[Fact]struct{}
 	doors   map[Handle][]Handle // By space.
 	grid    space.Grid[Handle]
@@ -84,6 +85,7 @@ func New(m *model.Model, seed uint64) *Store {
 		Model:   m,
 		tables:  make([][]*Table, len(m.Classes.All)),
 		stocked: make([]map[Handle]struct{}, len(m.Classes.All)),
+		lost:    make([]bool, len(m.Classes.All)),
 		facts:   map[Fact]struct{}{},
 		doors:   map[Handle][]Handle{},
 		grid:    space.Grid[Handle]{},

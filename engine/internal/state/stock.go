@@ -90,6 +90,7 @@ func (s *Store) AddRun(holder Handle, class *model.Class, r AgeRange) {
 
 // TakeRun removes stock that the holder has.
 func (s *Store) TakeRun(holder Handle, class *model.Class, r AgeRange) {
+	s.noteLoss(class)
 	s.cutRun(holder, class, r)
 	s.Undo.OnUndo(func() { s.InsertRun(holder, class, r) })
 	s.Changes.Note(TopicContents, holder)

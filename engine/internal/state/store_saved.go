@@ -18,7 +18,13 @@ func (s *Store) SaveHeader() *savefile.State {
 			out.Gone = append(out.Gone, id)
 		}
 	}
+	for _, class := range s.Model.Classes.All {
+		if s.HasRunOut(class) {
+			out.RunOut = append(out.RunOut, s.Model.Classes.Names[class.ID])
+		}
+	}
 	slices.Sort(out.Gone)
+	slices.Sort(out.RunOut)
 	return out
 }
 
@@ -26,6 +32,11 @@ func (s *Store) SaveHeader() *savefile.State {
 func (s *Store) LoadHeader(saved *savefile.State) {
 	s.Now, s.Changes.Revision, s.serial, s.random = saved.Now, saved.Revision, saved.Serial, saved.Random
 	s.ids.levelAge, s.ids.groups = saved.LevelAge, saved.Groups
+	for _, name := range saved.RunOut {
+		if class := s.Model.Classes.Get(name); class != nil {
+			s.lost[class.ID] = true
+		}
+	}
 	for _, id := range saved.Gone {
 		if s.ids.named[id] == 0 {
 			s.ids.named[id] = 0

@@ -20,13 +20,13 @@ import (
 func (a *app) askCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "ask",
-		Short: "Ask a world what an actor can do, why not, and what is where",
+		Short: "Ask a world what an actor can do, why not, what it has in mind, and what is where",
 		Args:  cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
-			return errors.New("kbd ask needs a question: actions, why or instances; see 'kbd ask --help'")
+			return errors.New("kbd ask needs a question: actions, why, mind or instances; see 'kbd ask --help'")
 		},
 	}
-	cmd.AddCommand(a.askActions(), a.askWhy(), a.askInstances())
+	cmd.AddCommand(a.askActions(), a.askWhy(), a.askMind(), a.askInstances())
 	return cmd
 }
 

@@ -35,7 +35,7 @@ var (
 func (a *app) argumentCompletions() map[string]cobra.CompletionFunc {
 	word := inOrder(a.completeConcept)
 	return map[string]cobra.CompletionFunc{
-		"ask actions": inOrder(worldOrSave), "ask instances": inOrder(worldOrSave), "ask why": inOrder(worldOrSave),
+		"ask actions": inOrder(worldOrSave), "ask instances": inOrder(worldOrSave), "ask why": inOrder(worldOrSave), "ask mind": inOrder(worldOrSave),
 		"bake": inOrder(worldFile), "check": inOrder(worldFile), "play": inOrder(worldFile),
 		"plan": inOrder(worldOrSave), "run": inOrder(worldOrSave), "migrate": inOrder(anyFile, worldFile),
 		"correct":        inOrder(oneOf("affords", "goal", "sense", "word", "ignore", "head", "verb")),

@@ -97,6 +97,9 @@ var noPlan = map[planner.Reason]string{
 	planner.Budget:      "No plan found before the search gave up. Try --fast, or a longer --timeout.\n",
 }
 
+// noPlanSince is noPlan for an answer that says why in a sentence.
+var noPlanSince = map[planner.Reason]string{planner.Unreachable: "No plan exists", planner.Unsupported: "No plan found"}
+
 func tellPlan(plan engine.Plan) string { return tellSteps(plan, plan.Steps) }
 
 // tellSteps tells a plan that has these steps in place of its own.
@@ -104,7 +107,13 @@ func tellSteps[S fmt.Stringer](plan engine.Plan, steps []S) string {
 	var b strings.Builder
 	switch {
 	case !plan.Found:
+		if plan.Why != "" && plan.Reason != planner.Budget {
+			return fmt.Sprintf("%s: %s.\n", noPlanSince[plan.Reason], textfile.Printable(plan.Why))
+		}
 		b.WriteString(noPlan[plan.Reason])
+		for _, c := range plan.Causes[min(len(plan.Causes), 1):] {
+			fmt.Fprintf(&b, "  It may be that %s.\n", textfile.Printable(c.Text))
+		}
 		for _, missing := range plan.Missing {
 			fmt.Fprintf(&b, "  %s\n", textfile.Printable(missing))
 		}

@@ -27,7 +27,7 @@ func (a *app) runCommand() *cobra.Command {
 		Use:   "run WORLD",
 		Short: "Run a world in simulated time and print what happens",
 		Long: `Run a world in simulated time, as fast as possible, and print what happens.
-With --until, the exit code is 1 if the time runs out first.
+The exit code is 1 if a rule fails, as by dividing by zero, or if the time runs out before --until holds.
 
 A scenario is played by one of its playthroughs until its outcome is decided, and its
 objectives and score are reported. The exit code is 1 if it doesn't end as expected.`,
@@ -65,7 +65,11 @@ func (a *app) run(cmd *cobra.Command, path string, o runOptions) error {
 		o.limit = duration(time.Hour)
 	}
 	out, start := bufio.NewWriter(cmd.OutOrStdout()), w.Time()
-	reached, err := play(cmd.Context(), game, time.Duration(o.limit), done, func(e engine.Event) error { return a.printEvent(out, w, e) })
+	var hasFailed bool
+	reached, err := play(cmd.Context(), game, time.Duration(o.limit), done, func(e engine.Event) error {
+		hasFailed = hasFailed || e.Type == engine.EventError
+		return a.printEvent(out, w, e)
+	})
 	var surprise string
 	if !waiting {
 		surprise = game.surprise(timed)
@@ -73,7 +77,7 @@ func (a *app) run(cmd *cobra.Command, path string, o runOptions) error {
 	if err == nil {
 		err = a.printEnd(out, w, w.Time()-start, o.until, reached, surprise)
 	}
-	if err = cmp.Or(err, out.Flush()); err == nil && (waiting && !reached || surprise != "") {
+	if err = cmp.Or(err, out.Flush()); err == nil && (waiting && !reached || surprise != "" || hasFailed) {
 		return errNo
 	}
 	return err

@@ -184,6 +184,8 @@ schemas:
     steps: The new plan
     cost: What that plan costs
     message: The cause, for people
+    reason: For a blocked goal, whether there provably is no plan, the search gave up, or the goal is beyond the planner
+    causes: What stands in a blocked goal's way, the main cause first
     step: The id of a step that the game has to carry out and report on, or to drop
     seconds: How long the action takes
     origin: The point where a walk starts
@@ -200,6 +202,20 @@ schemas:
     steps: What to do, in order
     reason: With no plan, whether there provably is none, the search gave up, or the goal is beyond the planner
     missing: What a plan would take, in the world's words
+    why: With no plan, what stands in the way, in one English sentence whose wording may change
+    causes: The same as fields, the main cause first
+  Cause:
+    _: One thing that keeps an actor from a goal. Fields that don't apply are left out.
+    kind: >-
+      `absent`, `none_left`, `too_few`, `not_yet`, `unknown`, `out_of_range`, `claimed`, `occupied`, `owned`, `blocked`, `cannot`,
+      `no_access`, `no_room`, `condition`, `no_service`, `conflict`, `estimate`, `fault` or `budget`. More may be added.
+    text: The cause in English, whose wording may change
+    thing: The id of the instance that it is about
+    class: The class that it is about
+    by: The id of who has claimed, occupies or owns the thing, or of what shuts it in
+    condition: What would have to be true
+    action: The action of the step that is held up
+    target: The id of that step's target
   Step: &step
     _: One action of a plan. Walking to its target is implied.
     action: The action, or `wait`
@@ -281,6 +297,8 @@ schemas:
     state: Why it is being pursued or not
     reason: Why it has no plan
     missing: What a plan would take
+    why: Why it has no plan or, if it is dormant, which part of its `when` is false, in one English sentence
+    causes: The same as fields, the main cause first
     last: What became of it the last time
     last_tick: When that was
     times_met: How often it has been met

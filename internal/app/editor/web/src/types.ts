@@ -218,7 +218,7 @@ export interface GoalStatus {
   ordered?: boolean;
   state: string;
   reason?: string;
-  missing?: string[];
+  why?: string;
   times_met: number;
 }
 

@@ -130,10 +130,13 @@ attributes: {lit: {default: false}}
 classes:
   oil: {}
   lamp: {attributes: [lit], services: {light: {action: light, demands: [{class: oil}], do: [self.lit = true]}}}
-  keeper: {can: [light], goals: [shine]}
-goals: {shine: {want: lamp.lit}}
+  keeper: {can: [light], goals: [shine, rest]}
+goals: {shine: {want: lamp.lit}, rest: {when: lamp.lit, want: 'amount(actor, "oil") > 0'}}
 instances: {lamp: {class: lamp, at: [3, 0, 0]}, keeper: {class: keeper}}
 `);
   await e.token("keeper").click();
-  await expect(e.section("Goals")).toContainText(/No plan exists.*oil/);
+  await expect(e.section("Goals")).toContainText(
+    /No plan exists: to light lamp, keeper needs to hold something of class oil, but there is none/,
+  );
+  await expect(e.section("Goals")).toContainText("Not due: it needs lamp.lit, which is false.");
 });

@@ -46,10 +46,11 @@ const states: Record<string, string> = {
   dormant: "not due",
 };
 
-const reasons: Record<string, string> = {
-  unreachable: "No plan exists.",
-  budget: "The search gave up.",
-  unsupported: "It hangs on something that the planner can't reason about.",
+/** Starts the sentence that says why a goal isn't pursued. */
+const verdicts: Record<string, string> = {
+  unreachable: "No plan exists",
+  budget: "No plan found",
+  unsupported: "No plan found",
 };
 
 function Goal({ g, mind }: { g: GoalStatus; mind: Mind }) {
@@ -70,9 +71,9 @@ function Goal({ g, mind }: { g: GoalStatus; mind: Mind }) {
         )}
         <span class={`note state ${held ? "" : g.state}`}>{held ? "on hold" : (states[g.state] ?? g.state)}</span>
       </div>
-      {g.reason && !held && (
-        <p class="why">
-          {reasons[g.reason]} {!!g.missing?.length && `It would take ${g.missing.join("; ")}.`}
+      {g.why && !held && (
+        <p class={g.reason ? "why" : "why muted"}>
+          {verdicts[g.reason ?? ""] ?? "Not due"}: {g.why}.
         </p>
       )}
     </div>
@@ -103,7 +104,7 @@ function Thoughts({ mind, thing }: { mind: Mind; thing: Instance }) {
             ))}
           </ol>
         ) : (
-          <p class="muted">{mind.goals.some((g) => g.reason) ? "None: its goals say why." : "It has nothing to do."}</p>
+          <p class="muted">{mind.goals.some((g) => g.why) ? "None: its goals say why." : "It has nothing to do."}</p>
         )}
         {thing.using.length > 0 && (
           <p class="muted">Keeps using {thing.using.map((use) => `${use.target} (${spaced(use.action)})`).join(", ")}.</p>

@@ -1,0 +1,30 @@
+package engine
+
+import (
+	"github.com/kbd/kbd/engine/internal/cause"
+)
+
+// Cause is one thing that keeps an actor from a goal. Fields that don't apply are empty.
+type Cause struct {
+	// Kind says what sort of thing it is. docs/planning.md lists the kinds, and more may be added.
+	Kind string `json:"kind"`
+	// Text says it in English, whose wording may change.
+	Text string `json:"text"`
+	// Thing is the id of the instance that it is about, and Class the class.
+	Thing string `json:"thing,omitempty"`
+	Class string `json:"class,omitempty"`
+	// By is the id of who has claimed, occupies or owns the Thing, or of what shuts it in.
+	By string `json:"by,omitempty"`
+	// Condition is what would have to be true.
+	Condition string `json:"condition,omitempty"`
+	// Action and Target are the step that is held up.
+	Action string `json:"action,omitempty"`
+	Target string `json:"target,omitempty"`
+}
+
+func causesOf(list []cause.Cause) (out []Cause) {
+	for _, c := range list {
+		out = append(out, Cause{string(c.Kind), c.Text, c.Thing, c.Class, c.By, c.Condition, c.Action, c.Target})
+	}
+	return out
+}
