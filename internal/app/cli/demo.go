@@ -134,7 +134,7 @@ func (a *app) demoScene(ctx context.Context, out io.Writer, w *engine.World, c e
 		}
 		return w.Time()-busy >= pause, nil
 	}
-	_, err = play(ctx, w, time.Hour, quiet, func(e engine.Event) error {
+	_, err = play(ctx, w, time.Hour, quiet, func(e *engine.Event) error {
 		if !a.json && (e.Type == engine.EventStarted || e.Type == engine.EventGoalMet) {
 			return nil
 		}

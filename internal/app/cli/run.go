@@ -64,9 +64,9 @@ func (a *app) run(cmd *cobra.Command, path string, o runOptions) error {
 	if !timed && (waiting || game.hasObjectives()) {
 		o.limit = duration(time.Hour)
 	}
-	out, start := bufio.NewWriter(cmd.OutOrStdout()), w.Time()
+	out, start := bufio.NewWriterSize(cmd.OutOrStdout(), 64<<10), w.Time()
 	var hasFailed bool
-	reached, err := play(cmd.Context(), game, time.Duration(o.limit), done, func(e engine.Event) error {
+	reached, err := play(cmd.Context(), game, time.Duration(o.limit), done, func(e *engine.Event) error {
 		hasFailed = hasFailed || e.Type == engine.EventError
 		return a.printEvent(out, w, e)
 	})
@@ -90,7 +90,7 @@ type stepper interface {
 }
 
 // play ticks a world until done says so or the time is up, showing each event.
-func play(ctx context.Context, w stepper, limit time.Duration, done func() (bool, error), show func(engine.Event) error) (bool, error) {
+func play(ctx context.Context, w stepper, limit time.Duration, done func() (bool, error), show func(*engine.Event) error) (bool, error) {
 	for spent := time.Duration(0); ; spent += w.TickLength() {
 		if reached, err := done(); reached || err != nil || spent+w.TickLength() > limit {
 			return reached, err
@@ -99,8 +99,8 @@ func play(ctx context.Context, w stepper, limit time.Duration, done func() (bool
 			return false, fmt.Errorf("interrupted after %v of simulated time", spent)
 		}
 		out, err := w.Step(w.TickLength())
-		for _, e := range out.Events {
-			err = cmp.Or(err, show(e))
+		for i := range out.Events {
+			err = cmp.Or(err, show(&out.Events[i]))
 		}
 		if err != nil {
 			return false, err
@@ -108,7 +108,7 @@ func play(ctx context.Context, w stepper, limit time.Duration, done func() (bool
 	}
 }
 
-func (a *app) printEvent(out io.Writer, w *engine.World, e engine.Event) error {
+func (a *app) printEvent(out io.Writer, w *engine.World, e *engine.Event) error {
 	if a.json {
 		return printJSON(out, e)
 	}
