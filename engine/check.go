@@ -13,8 +13,9 @@ import (
 )
 
 // Check returns every error and warning of a baked file, in the file's order.
-// Once there are no errors, it warns of services that nobody can set off and of
-// goals that nothing achieves. It leaves the generic library's alone, and a file
+// Once there are no errors, it warns of services that nobody can set off, of goals that nothing
+// achieves or that can't be planned for, of idle characters, of stimuli that never come and of locks
+// that bar nothing. It leaves the generic library's rules alone, and a file
 // with no instances too, since that is meant to be completed by others.
 func Check(f *world.File) world.Problems {
 	m, problems := model.Compile(f)
@@ -25,6 +26,10 @@ func Check(f *world.File) world.Problems {
 	ck.eachService(ck.checkService)
 	ck.eachGoal(ck.checkGoal)
 	ck.checkReplaced()
+	ck.checkIdleCharacters()
+	ck.checkLocks()
+	ck.checkStimuli()
+	ck.checkPlans()
 	return append(problems, ck.warnings...).Sorted()
 }
 
@@ -34,10 +39,13 @@ type checker struct {
 	model    *model.Model
 	reach    *analysis.Reachability
 	warnings world.Problems
+	// Of the user's goals: those that nothing achieves, and the first that no class has.
+	unachievable map[*model.Goal]bool
+	unassigned   *model.Goal
 }
 
 func newChecker(f *world.File, m *model.Model) *checker {
-	return &checker{file: f, model: m, reach: analysis.NewReachability(m)}
+	return &checker{file: f, model: m, reach: analysis.NewReachability(m), unachievable: map[*model.Goal]bool{}}
 }
 
 func (ck *checker) warn(pos world.Pos, format string, args ...any) {
@@ -173,6 +181,9 @@ func (ck *checker) checkGoal(decl *world.Goal, g *model.Goal, roles analysis.Rol
 		return
 	}
 	pursuers := roles[model.Actor]
+	if len(pursuers) == 0 {
+		ck.unassigned = cmp.Or(ck.unassigned, g)
+	}
 	p := ck.reach.WithActors(func(c *model.Class) bool {
 		return len(pursuers) == 0 || ck.reach.Present(c) || slices.Contains(pursuers, c)
 	})
@@ -180,7 +191,7 @@ func (ck *checker) checkGoal(decl *world.Goal, g *model.Goal, roles analysis.Rol
 	if part == nil && !p.CanProgress(g.Want, roles) {
 		part = g.Want
 	}
-	switch {
+	switch ck.unachievable[g] = part != nil; {
 	case part == nil:
 	case ck.reach.Blocker(g.Want, roles) == nil && ck.reach.CanProgress(g.Want, roles):
 		ck.warn(decl.Want.Pos, "nothing achieves the goal %s: nobody in this world can do what would make %s true", g.Name, ck.format(part, goalRoles(g)))

@@ -168,3 +168,54 @@ func FuzzQuestions(f *testing.F) {
 		same(t, g.snapshot(), before)
 	})
 }
+
+const cellar = `kbd: 1
+include: [std]
+classes:
+  pie: {is: [edible]}
+  key: {is: [lock_key, portable]}
+  door: {is: [openable, lockable]}
+  bell: {services: {toll: {action: ring, do: [{raise: alarm, by: self}]}}}
+  lodger: {is: [humanoid, eater], goals: [eat]}
+context_events:
+  crack: {on: alarm, for: {thing: bell}, do: [{destroy: thing}]}
+instances:
+  hall: {class: space}
+  pantry: {class: space}
+  door: {class: door, joins: [hall, pantry], attributes: {locked: true}}
+  key: {class: key, in: hall}
+  pie: {class: pie, in: pantry, at: [7, 0, 0]}
+  bell: {class: bell, in: hall}
+  ada: {class: lodger, in: hall}
+`
+
+func TestWarningsNameWhatIsIdleInALevel(t *testing.T) {
+	same(t, check(t, cellar), "")
+	const other = "  bob: {class: player, in: hall}\n"
+	for _, c := range []struct {
+		edits []string
+		want  string
+	}{
+		{[]string{"  pie: {class: pie, in: pantry, at: [7, 0, 0]}\n", other}, "w:18:3: warning: ada can never plan for the goal eat: there is nothing to eat (class edible)"},
+		{
+			[]string{"key, in: hall", "key, in: pantry", "action: ring", "action: sing"},
+			"w:18:3: warning: ada can never plan for the goal eat: to unlock door, ada needs to hold something of class key, but key is in pantry",
+		},
+		{[]string{"key, in: hall}\n", "key, in: pantry}\n" + other}, ""}, // Bob may pick the lock.
+		{
+			[]string{"goals: [eat]}\n", "goals: [wait]}\ngoals: {wait: {want: time() > 60}}\n"},
+			"w:19:3: warning: ada can never plan for the goal wait: a plan would take foreseeing the time",
+		},
+		{[]string{", goals: [eat]", ""}, "w:18:3: warning: ada has no goals, so it does nothing by itself; list some under goals, or make it a player"},
+		{[]string{"[humanoid, eater], goals: [eat]", "[player]"}, ""},
+		{[]string{"{raise: alarm, by: self}", "{destroy: self}"}, "w:10:15: warning: the context event crack happens only if the game reports alarm"},
+		{[]string{"{raise: alarm, by: self}", "{destroy: self}", "on: alarm", "on: hit"}, ""},
+		{[]string{"[openable, lockable]", "[lockable]"}, "w:14:3: warning: door is locked, but bars nothing: anyone can pass it"},
+		{[]string{"joins: [hall, pantry]", "in: hall", "pie, in: pantry", "pie, in: hall"}, "w:14:3: warning: door is locked, but bars nothing: list the two spaces"},
+	} {
+		got := check(t, strings.NewReplacer(c.edits...).Replace(cellar))
+		if !strings.HasPrefix(got, c.want) || (got == "") != (c.want == "") || strings.Contains(got, "\n") {
+			t.Errorf("with %q:\ngot  %s\nwant %s", c.edits, got, c.want)
+		}
+	}
+}

@@ -161,6 +161,10 @@ func (q *diagnoser) judge(c planner.Condition) diagnosis {
 	if q.path = q.path[:depth-1]; isCircular && (byRules.findings == nil || byRules.weight >= farFetched) {
 		return diagnosis{circle: circle}
 	}
+	// A key that lies behind its own door is no guess, and is all that stands in the way.
+	if circle < depth && len(byRules.findings) == 1 && byRules.findings[0].isGuess {
+		byRules.findings[0].isGuess, byRules.weight = false, oneThingLacking
+	}
 	best.consider(byRules)
 	if best.findings == nil {
 		best = diagnose(neverTrue, q.ex.noService(c))
