@@ -73,6 +73,8 @@ const (
 	wheelSize = 1024
 	// maxBlocks is how wide a region may be, in blocks, before it is kept with those that are everywhere.
 	maxBlocks = 12
+	// maxPlansFollowing is how many plans are checked at once when one thing changes. Others that use it poll.
+	maxPlansFollowing = 16
 )
 
 // attention wakes agents and postings when what they watch changes, and lets them sleep until then.
@@ -138,6 +140,21 @@ func (an *attention) follow(f follower) {
 		}
 	}
 	an.followers[i] = add(an.crowd, list, f)
+}
+
+// isThronged reports whether maxPlansFollowing others' plans follow an instance already.
+func (an *attention) isThronged(h state.Handle, own watchID) bool {
+	n := 0
+	if i := h.Index(); i < len(an.followers) && len(an.followers[i]) >= maxPlansFollowing {
+		for _, f := range slices.Backward(an.followers[i]) {
+			if f.attribute == everything && f.who == h && f.watchID != own && f.isLive() && f.which == plan {
+				if n++; n == maxPlansFollowing {
+					return true
+				}
+			}
+		}
+	}
+	return false
 }
 
 func (an *attention) setAlarm(id watchID, at model.Ticks) {

@@ -42,9 +42,11 @@ type backoff struct {
 	RetryState
 	// queued is set while it is in its case's queue, and follows while it isn't the first there.
 	queued, follows bool
-	slots           []state.Handle // The things that had no free slot.
-	classes         []*model.Class
-	baseline        []sim.PastValue // See [agent.keepBaseline]. A backoff may exist for this alone.
+	// aside is set if its agent has turned to something else, and it only keeps the first place warm.
+	aside    bool
+	slots    []state.Handle // The things that had no free slot.
+	classes  []*model.Class
+	baseline []sim.PastValue // See [agent.keepBaseline]. A backoff may exist for this alone.
 }
 
 // RetryState is the part of a backoff that a save holds as it is.
@@ -233,10 +235,17 @@ func (w *selection) isWaitingFor(b *backoff) bool {
 func (bo *backoffs) awaitChange(a *agent, backoffs []*backoff) {
 	for _, b := range a.backoffs {
 		// One that isn't being attended to could miss its change, and would hold others up.
-		if !slices.Contains(backoffs, b) {
-			if b.Changed = true; a.search == nil || a.search.match != b.match {
-				bo.stopWaiting(b)
-			}
+		b.aside = false
+		if slices.Contains(backoffs, b) {
+			continue
+		}
+		switch b.Changed = true; {
+		case a.search != nil && a.search.match == b.match:
+		case b.queued && len(bo.queues[b.Case]) == 1:
+			b.aside = true // What it has found out is of use to the next that comes.
+			bo.crowd.slots.waitFor(b, nil)
+		default:
+			bo.stopWaiting(b)
 		}
 	}
 	backoffs = slices.DeleteFunc(backoffs, func(b *backoff) bool { return b.Changed })

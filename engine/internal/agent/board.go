@@ -79,7 +79,7 @@ func (bs *boards) of(key boardKey) *board {
 		}
 	}
 	isShared := func(e *model.Expr) bool {
-		return !e.Reads(model.Actor) && !(key.local && slices.ContainsFunc(slices.Collect(e.Nodes()), (*model.Expr).IsQuantifier))
+		return !e.Reads(model.Actor) && (!key.local || !slices.ContainsFunc(slices.Collect(e.Nodes()), (*model.Expr).IsQuantifier))
 	}
 	b := &board{boardKey: key, sharesWant: isShared(key.goal.Want)}
 	for _, part := range key.goal.When.Conjuncts() {
@@ -253,7 +253,7 @@ func (bs *boards) isOpen(p *posting, holds func(*model.Expr, *sim.Env) (bool, er
 		}
 		return ok
 	}
-	return !slices.ContainsFunc(b.shared, func(e *model.Expr) bool { return !test(e) }) && !(b.sharesWant && test(b.goal.Want))
+	return !slices.ContainsFunc(b.shared, func(e *model.Expr) bool { return !test(e) }) && (!b.sharesWant || !test(b.goal.Want))
 }
 
 // wakeNearest wakes as many of the nearest subscribers that can use a posting as it has room for. It reports whether there were any.

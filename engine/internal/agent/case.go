@@ -6,7 +6,9 @@ import (
 	"hash/fnv"
 	"slices"
 
+	"github.com/kbd/kbd/engine/internal/lists"
 	"github.com/kbd/kbd/engine/internal/model"
+	"github.com/kbd/kbd/engine/internal/sim"
 	"github.com/kbd/kbd/engine/internal/state"
 )
 
@@ -33,10 +35,10 @@ func (bo *backoffs) caseOf(a *agent, match GoalMatch) uint64 {
 		}
 	}
 	// Who can walk freely gets anywhere in its space, so where it stands makes no other case.
-	placed := a.class.Range > 0 || a.class.Speed == 0 || s.Zones.HasBarriers() || len(s.Uses.Of(a.self)) > 0
+	placed := a.class.Range > 0 || a.class.Speed == 0 || s.Zones.HasBarriers() || rules.NeedsPosture && len(s.Uses.Of(a.self)) > 0
 	for _, h := range append([]state.Handle{a.self}, match.Bound[:len(match.Goal.For)]...) {
 		text = append(text, s.Model.Classes.Names[s.Class(h).ID]...)
-		if add(s.Age(s.Holder(h))); placed || s.HasRelations(h) || len(s.Model.Named) > 0 && s.Model.Named[s.ID(h)] {
+		if add(s.Age(mainSpace(s, a.self, s.Holder(h)))); placed || s.HasRelations(h) || len(s.Model.Named) > 0 && s.Model.Named[s.ID(h)] {
 			add(s.Age(h))
 		}
 		for _, v := range s.Attributes(h) {
@@ -57,6 +59,28 @@ func (bo *backoffs) caseOf(a *agent, match GoalMatch) uint64 {
 	}
 	_, _ = sum.Write(text) // It never fails.
 	return sum.Sum64() | 1
+}
+
+// mainSpace gives one space for all that lie around it with their doors open: the one with the most doors. Any other holder stands for itself.
+func mainSpace(s *sim.Sim, actor, holder state.Handle) state.Handle {
+	const few = 8
+	if !s.IsSpace(holder) || len(s.Doors(holder)) == 0 {
+		return holder
+	}
+	spaces := []state.Handle{holder}
+	for i := 0; i < len(spaces) && len(spaces) < few; i++ {
+		doors := s.Doors(spaces[i])
+		if len(doors) > few {
+			return spaces[i]
+		}
+		for _, door := range doors {
+			env := sim.Env{Roles: [model.Roles]state.Handle{model.Self: door, model.Actor: actor}}
+			if open, _ := s.Holds(s.Class(door).Passable, &env); open {
+				spaces = lists.AppendNew(spaces, s.Beyond(door, spaces[i]))
+			}
+		}
+	}
+	return slices.MinFunc(spaces, func(a, b state.Handle) int { return cmp.Or(len(s.Doors(b))-len(s.Doors(a)), s.CompareAge(a, b)) })
 }
 
 // isHeldBack reports whether find would give a backoff that isn't due, or nearly so. It changes nothing.
@@ -91,6 +115,10 @@ func (bo *backoffs) find(a *agent, match GoalMatch, passed []*backoff) *backoff 
 		b = alike
 	}
 	queue := bo.queues[key]
+	if len(queue) > 0 && queue[0].aside && queue[0] != b && now >= queue[0].Until {
+		bo.leave(queue[0])
+		queue = bo.queues[key]
+	}
 	if b != nil && b.queued || len(queue) == 0 {
 		return b
 	}
@@ -121,6 +149,9 @@ func (bo *backoffs) join(b *backoff) {
 	}
 	bo.queues[b.Case] = slices.Insert(queue, i, b)
 	bo.queued[b.match.Goal]++
+	if b.follows && queue[0].aside {
+		bo.leave(queue[0])
+	}
 }
 
 // leave takes a backoff out of its queue. If it was the first, the next takes over.
@@ -140,7 +171,7 @@ func (bo *backoffs) leave(b *backoff) {
 		bo.queues[b.Case], next.follows, next.Pause = queue[1:], false, b.Pause
 		bo.letTry(next, b.Until)
 	}
-	b.queued, b.follows = false, false
+	b.queued, b.follows, b.aside = false, false, false
 }
 
 // letTry has a backoff's agent search again, from a tick on.

@@ -104,7 +104,7 @@ func (rs *restorer) restore(l *sim.Loader, a *agent, saved *Saved) {
 		}
 		if b.Queued != "" {
 			rs.crowd.backoffs.join(restored)
-			restored.follows = restored.queued && b.Queued == "behind"
+			restored.follows, restored.aside = restored.queued && b.Queued == "behind", restored.queued && b.Queued == "aside"
 		}
 		var slots []state.Handle
 		for _, r := range b.Slots {
@@ -181,10 +181,11 @@ func (rs *restorer) restoreWatch(l *sim.Loader, w *watch, saved savedWatch) {
 	}
 	for _, f := range saved.Follows {
 		switch who, attribute := l.Present(f.Who), s.Model.Attributes.Get(f.Attribute); {
+		case !s.Exists(who):
 		case f.Everything:
-			t.follow(who, everything)
+			c.attention.follow(follower{watchID: t.watchID, attribute: everything, who: who})
 		case f.Attribute == "":
-			t.follow(who, touches)
+			c.attention.follow(follower{watchID: t.watchID, attribute: touches, who: who})
 		case attribute == nil:
 			l.Fail("unknown attribute %q", f.Attribute)
 		case attribute.Type == model.State:

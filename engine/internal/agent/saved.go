@@ -40,7 +40,7 @@ type savedBackoff struct {
 	RetryState
 	Concerns []string       `json:"concerns,omitempty"`
 	Baseline []*model.Value `json:"baseline,omitempty"`
-	Queued   string         `json:"queued,omitempty"` // "first" or "behind".
+	Queued   string         `json:"queued,omitempty"` // "first", "behind" or "aside".
 	Slots    []savefile.Ref `json:"slots,omitempty"`
 }
 
@@ -224,7 +224,9 @@ func (sv *saver) save(a *agent) Saved {
 	for _, b := range a.backoffs {
 		if ref := sv.saveMatch(b.match); sv.crowd.goals.targetsExist(b.match) && (ref.Condition == "" || a.isOrder(b.match)) {
 			out := savedBackoff{ref, b.RetryState, sv.classNames(b.classes), sv.saveBaseline(b.match.Goal, b.baseline), "", nil}
-			if b.queued {
+			if b.aside {
+				out.Queued = "aside"
+			} else if b.queued {
 				out.Queued = []string{"first", "behind"}[model.Bool(b.follows)]
 			}
 			out.Slots = slices.DeleteFunc(s.Refs(b.slots), func(r savefile.Ref) bool { return r == 0 })

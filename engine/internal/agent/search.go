@@ -21,9 +21,9 @@ import (
 // Budgets are counted in nodes, not in time, so that a slow machine gives the
 // same history.
 const (
-	// A search first gets quickNodes. One that needs more starts again with sliceNodes, behind the quick
+	// A search first gets quickNodes. One that needs more gets sliceNodes, behind the quick
 	// ones. One that needs more still gets a slice in each tick, up to searchNodes. If what it has
-	// read changes meanwhile, it starts again with twice the slice.
+	// read changes meanwhile, it starts again with four times the slice.
 	quickNodes  = 200
 	sliceNodes  = 1_000
 	searchNodes = 10_000
@@ -134,13 +134,20 @@ func (sq *searchQueue) request(a *agent, match GoalMatch, env sim.Env, view *sim
 // run gives the searches their turns, until the tick's budget is spent.
 func (sq *searchQueue) run() {
 	budget := tickNodes + sq.crowd.count/agentsPerNode
-	for left := budget; left > 0 && len(sq.tiers[quick]) > 0; {
+	// The two long ones run side by side, so they take the time of one.
+	for left := max(budget-sq.runBatch(long, maxPaused)/maxPaused, budget/4); left > 0 && len(sq.tiers[quick]) > 0; {
 		left -= sq.runBatch(quick, batchSize)
 	}
 	for left := budget / 4; left > 0 && len(sq.tiers[medium]) > 0; {
 		left -= sq.runBatch(medium, maxPaused)
 	}
-	sq.runBatch(long, maxPaused)
+	// One that hasn't had its second turn in this tick starts again, since a save doesn't hold it.
+	for _, s := range slices.Backward(sq.tiers[medium]) {
+		if s.running == nil {
+			break
+		}
+		s.running = nil
+	}
 }
 
 // runBatch runs the first searches of a tier side by side, and gives the nodes that that took.
@@ -181,7 +188,9 @@ func (sq *searchQueue) runBatch(tier, size int) (spent int) {
 		case tier == long:
 			paused = append(paused, s)
 		default:
-			s.tier, s.running, s.spent = tier+1, nil, 0
+			if s.tier, s.spent = tier+1, 0; s.tier == long {
+				s.running = nil
+			}
 			sq.enqueue(s)
 		}
 	}
@@ -223,11 +232,11 @@ func (sq *searchQueue) digest(s *search) uint64 {
 }
 
 // maxRestarts is enough for a slice to cover a whole search.
-const maxRestarts = 5
+const maxRestarts = 2
 
 // run gives a search a slice. One that was loaded from a save first catches up.
 func (s *search) run() {
-	slice := sliceNodes << min(s.restarts, maxRestarts)
+	slice := sliceNodes << (2 * min(s.restarts, maxRestarts))
 	if s.tier == quick {
 		slice = quickNodes
 	}

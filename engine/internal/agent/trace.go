@@ -120,7 +120,11 @@ func (t *tracer) follow(h state.Handle, what int32) {
 	if h < 0 {
 		h = t.s.Holder(h)
 	}
-	if t.s.Exists(h) {
+	switch {
+	case !t.s.Exists(h):
+	case t.which == plan && h != t.a.self && t.c.attention.isThronged(h, t.watchID):
+		t.rescans = true // Or else each customer of a shop would wake all the others.
+	default:
 		t.c.attention.follow(follower{watchID: t.watchID, attribute: what, who: h})
 	}
 }

@@ -36,6 +36,8 @@ type Abilities struct {
 	EndedByWalking []*model.Attribute
 	// Postures lists the services that change one of those.
 	Postures []*model.Service
+	// NeedsPosture is set if any service does.
+	NeedsPosture bool
 
 	// By class: whether effects can move, remove and create its instances.
 	Mobile, Destructible, Made []bool
@@ -130,7 +132,7 @@ func newAbilities(m *model.Model, class *model.Class, performs func(*model.Servi
 	changes := mayTransform(m, class)
 	for _, s := range m.Services {
 		switch {
-		case performs(s) && (changes || !isRuledOut(s.When, class, true)):
+		case performs(s) && (changes || !s.When.IsFalseFor(&[model.Roles]*model.Class{model.Actor: class})):
 			a.Services, a.Reach = append(a.Services, s), max(a.Reach, s.Reach)
 			a.noteService(a.contextOf(s, Instant))
 		case s.IsAutomatic():

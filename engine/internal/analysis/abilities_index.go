@@ -159,8 +159,10 @@ func (a *Abilities) finish() {
 			}
 		}
 	}
+	roles := [model.Roles]*model.Class{model.Actor: a.Class}
 	for _, s := range a.Services {
-		a.Traits[s.ID].NeedsPosture = slices.ContainsFunc(a.EndedByWalking, func(x *model.Attribute) bool { return Reads(s.When, x) })
+		a.Traits[s.ID].NeedsPosture = slices.ContainsFunc(a.EndedByWalking, func(x *model.Attribute) bool { return s.When.DependsOn(x, &roles) })
+		a.NeedsPosture = a.NeedsPosture || a.Traits[s.ID].NeedsPosture
 	}
 }
 
@@ -187,22 +189,6 @@ func mayTransform(m *model.Model, class *model.Class) bool {
 			return e.Has(model.Transforms) && (!e.Who.IsRole(model.Self) || class.Offers(s))
 		})
 	})
-}
-
-// isRuledOut reports whether the actor's class alone keeps a condition from coming
-// out as wanted.
-func isRuledOut(e *model.Expr, actor *model.Class, want bool) bool {
-	switch {
-	case e.Op == model.OpIs && e.Args[0].IsRole(model.Actor):
-		return actor.Is(e.Class) != want
-	case e.Op == model.OpNot:
-		return isRuledOut(e.Args[0], actor, !want)
-	case e.Op != model.OpAnd && e.Op != model.OpOr:
-		return false
-	case want == (e.Op == model.OpAnd):
-		return isRuledOut(e.Args[0], actor, want) || isRuledOut(e.Args[1], actor, want)
-	}
-	return isRuledOut(e.Args[0], actor, want) && isRuledOut(e.Args[1], actor, want)
 }
 
 // Reads reports whether an expression reads the attribute directly, not by way of a derived one.

@@ -46,7 +46,6 @@ type census struct {
 	tokens     []*token
 	dependency // Of tokens.
 	offers     []offer
-	ruledOut   []*model.Service // Of those, by the classes alone.
 	following  following
 	family     following // Set once all its descendants are followed.
 
@@ -62,6 +61,7 @@ type census struct {
 	// unproven has those admitted since the last round of grounding, and fruitful the things and places that have yielded an action.
 	unproven, fruitful []party
 	closed             int // How many were taken, or forbidden.
+	shutOff            int // How many lay behind doors that the actor can't open as it is.
 	passed             int // How many were admitted, and yielded none.
 }
 
@@ -209,6 +209,20 @@ func (ct *classTable) admitOne(c *census, f state.Found) bool {
 	switch {
 	case !s.Exists(h) || h == g.actor || !g.knows(h):
 		return false
+	case g.strategy.breadth > 0 && g.doors.isShutOff(s.Space(h)):
+		// The nearest few may be worth fetching a key for.
+		if c.shutOff++; c.shutOff <= g.strategy.breadth {
+			ct.takeIn(c, f)
+		}
+		return false
+	}
+	return ct.takeIn(c, f)
+}
+
+func (ct *classTable) takeIn(c *census, f state.Found) bool {
+	g := ct.g
+	s, h := g.view, f.Handle
+	switch {
 	case f.Stock:
 		g.tokens.discover(c.plain(), in(h))
 		return s.StockOf(h, c.class) > g.claimedAmount(h, c.class)
@@ -340,13 +354,13 @@ func (ct *classTable) members(class *model.Class, few bool) (list []state.Handle
 		return nil, false
 	}
 	g.gaps.note(draft{}, "ranging over so many things of class %s", class.Name)
-	most = cmp.Or(4*g.strategy.breadth, most)
+	most = cmp.Or(2*g.strategy.breadth, most)
 	for radius := 2 * firstHorizon; ; radius *= 4 {
 		list, ok = list[:0], true
 		for _, c := range class.Family {
 			finds, all := g.view.Around(ct.found[:0], c, false, g.walks.points[0], radius+g.rules.Reach)
 			for _, f := range finds {
-				if near := ct.boundOf(f.Handle) <= min(radius, ct.farthest()); near && !f.Stock && g.knows(f.Handle) {
+				if near := ct.boundOf(f.Handle) <= min(radius, ct.farthest()); near && !f.Stock && g.isFree(f.Handle) {
 					list = append(list, f.Handle)
 				} else if !near {
 					all = false

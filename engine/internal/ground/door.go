@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/kbd/kbd/engine/internal/model"
+	"github.com/kbd/kbd/engine/internal/sim"
 	"github.com/kbd/kbd/engine/internal/state"
 )
 
@@ -22,6 +23,7 @@ type doorGrounder struct {
 	behind              map[[2]state.Handle]bool // Hubs, with the spaces looked at for each.
 	doorways            []doorway                // Those beyond the horizon.
 	met                 map[doorway]bool
+	shutOff             map[state.Handle]bool // By space.
 }
 
 // doorway is a door, and the space that it leads into.
@@ -125,4 +127,44 @@ func (dg *doorGrounder) ground(door *token, space state.Handle) {
 			g.emit(g.drafts.addCount(d, g.self, place{kind: floor, holder: space}, 1), 0, &step{target: party{token: door}})
 		}
 	}
+}
+
+// isShutOff reports whether the actor is outside a space, and can neither pass nor do anything to any of its doors as things are.
+func (dg *doorGrounder) isShutOff(space state.Handle) bool {
+	s := dg.g.view
+	if space == s.Space(dg.g.actor) {
+		return false
+	}
+	shut, known := dg.shutOff[space]
+	if !known {
+		doors := s.Doors(space)
+		if shut = len(doors) > 0 && len(doors) <= fewDoors && !slices.ContainsFunc(doors, dg.mayGiveWay); dg.shutOff == nil {
+			dg.shutOff = map[state.Handle]bool{}
+		}
+		dg.shutOff[space] = shut
+	}
+	return shut
+}
+
+// mayGiveWay reports whether a door is passable, or has a service that would work now.
+func (dg *doorGrounder) mayGiveWay(door state.Handle) bool {
+	g := dg.g
+	s, class := g.view, g.view.Class(door)
+	env := sim.Env{Roles: [model.Roles]state.Handle{model.Self: door, model.Actor: g.actor}}
+	holds := func(e *model.Expr) bool {
+		ok, _ := s.Holds(e, &env)
+		return ok
+	}
+	return !g.spend() || holds(class.Passable) || slices.ContainsFunc(g.rules.Services, func(service *model.Service) bool {
+		switch {
+		case service.IsAutomatic() || !class.Offers(service):
+			return false
+		case service.With == nil:
+			return holds(service.When)
+		}
+		return slices.ContainsFunc(s.Held(g.actor, service.With), func(tool state.Handle) bool {
+			env.Roles[model.Tool] = tool
+			return holds(service.When)
+		})
+	})
 }

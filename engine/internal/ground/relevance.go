@@ -321,14 +321,6 @@ func (rl *relevance) activate(o offer, class *model.Class, t *token) {
 }
 
 func (rl *relevance) queueOffer(o offer, owner *token, p place) {
-	// A service that the classes rule out is tried once, to say why.
-	if g := rl.g; g.strategy.pruned && !o.service.IsAutomatic() && !g.services.mayApply(o.service, owner.class) {
-		c := g.classes.of(owner.class)
-		if slices.Contains(c.ruledOut, o.service) {
-			return
-		}
-		c.ruledOut = append(c.ruledOut, o.service)
-	}
 	// Where the actor is, or an instance that acts by itself, is asked only if it matters.
 	if anywhere := owner.first == rl.g.self || owner.instance != 0 && o.service.IsAutomatic(); !anywhere || p == owner.places[0] {
 		rl.g.enqueue(attempt{offer: o, owner: owner, place: p})

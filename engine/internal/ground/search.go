@@ -40,6 +40,8 @@ const (
 	firstBreadth = 3
 	// maxBreadth is how many it goes up to when those that it has can be used, but make no plan.
 	maxBreadth = 192
+	// maxShutOff is how many it goes up to of those behind doors that the actor can't open as it is.
+	maxShutOff = 48
 	// improveNodes is how many nodes, past as many again as it took to find, are spent on
 	// bettering a plan that is only an estimate.
 	improveNodes = 2000

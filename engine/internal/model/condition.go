@@ -1,5 +1,7 @@
 package model
 
+import "slices"
+
 // Conjuncts lists the parts of a condition that all have to hold.
 func (e *Expr) Conjuncts() []*Expr {
 	if e.Op == OpAnd {
@@ -34,4 +36,12 @@ func (e *Expr) byClass(roles *[Roles]*Class) (holds, known bool) {
 		return a, knowsA && knowsB
 	}
 	return false, false
+}
+
+// DependsOn reports whether an expression reads an attribute, leaving out the parts that the classes of some roles settle.
+func (e *Expr) DependsOn(a *Attribute, roles *[Roles]*Class) bool {
+	if _, known := e.byClass(roles); known {
+		return false
+	}
+	return e.Attribute == a || slices.ContainsFunc(e.Args, func(arg *Expr) bool { return arg.DependsOn(a, roles) })
 }
