@@ -215,3 +215,19 @@ instances:
 	g.wait(25)
 	same(t, g.life("ann"), "sit stool, eat dish, met:dine")
 }
+
+func TestCustomersWaitAtNearCountersRatherThanWalkFar(t *testing.T) {
+	g := start(t, `
+attributes: {served: {default: false}}
+classes:
+  counter: {services: {serve: {action: order, slots: 1, takes: 2s, do: [actor.served = true]}}}
+  customer: {attributes: [served], can: [order], goals: [order]}
+goals: {order: {want: actor.served}}
+instances:
+  near: {class: counter, grid: {count: [3, 1, 1], spacing: [1, 0, 0]}}
+  far: {class: counter, at: [500, 0, 0], grid: {count: [9, 1, 1], spacing: [1, 0, 0]}}
+  line: {class: customer, at: [0, 1, 0], grid: {count: [3, 4, 1], spacing: [1, 0.2, 0]}}
+`)
+	g.waitWithSaves(25)
+	g.expect(`all("customer", it.served)`)
+}

@@ -153,7 +153,10 @@ func (bo *backoffs) pause(a *agent, match GoalMatch, longest time.Duration) *bac
 // afterNoPlan takes in that a search has found none.
 func (bo *backoffs) afterNoPlan(a *agent, match GoalMatch, p *ground.Plan) {
 	c := bo.crowd
-	s, key := c.state, bo.caseOf(a, match)
+	s, key := c.state, uint64(0)
+	if !p.IsLocal {
+		key = bo.caseOf(a, match)
+	}
 	// In a crowd something changes all the time, so each who retries has to do that less often.
 	perAgent := pausePerAgent * time.Duration(c.count/max(len(bo.queues[key]), 1))
 	b := bo.pause(a, match, min(max(maxPause, pausePerNode*time.Duration(p.Nodes), perAgent), maxRetry/2))
@@ -165,6 +168,9 @@ func (bo *backoffs) afterNoPlan(a *agent, match GoalMatch, p *ground.Plan) {
 	b.Until = max(b.Until, s.Now+s.Model.Ticks(min(restPerNode*time.Duration(p.Nodes), maxRetry/2)))
 	b.Latest = b.Until + min(max(s.Now-b.Since, s.Model.Ticks(firstRetry)), s.Model.Ticks(maxRetry))
 	b.classes, b.Changed, b.Tried = p.Classes, false, s.Now
+	if p.IsLocal {
+		b.classes = nil // Its turn will wake it.
+	}
 	if b.Case != key {
 		bo.leave(b)
 	}

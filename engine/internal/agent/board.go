@@ -38,7 +38,8 @@ type board struct {
 	shared, personal []*model.Expr
 	sharesWant       bool
 
-	open    []*posting // In no useful order.
+	open    []*posting // In an order that a save keeps.
+	full    int        // How many of those are full.
 	opening []*posting // Those with offers left.
 	idle    []subscription
 }
@@ -57,6 +58,7 @@ type posting struct {
 	offers   int
 	woken    bool
 	wokenAt  model.Ticks
+	full     bool // Whether as many have taken it as may.
 	removed  bool
 }
 
@@ -123,6 +125,7 @@ func (bs *boards) post(b *board, name int, h state.Handle) {
 				bs.byInstance[h] = append(bs.byInstance[h], p)
 			}
 		}
+		p.full = bs.crowd.goals.isFull(p.match)
 		bs.wake(p)
 	}
 }
@@ -179,8 +182,10 @@ func (bs *boards) setOpen(p *posting, open bool) {
 	switch {
 	case open && p.index < 0:
 		p.index, p.since, b.open = len(b.open), bs.crowd.state.Now, append(b.open, p)
+		b.full += int(model.Bool(p.full))
 		bs.offer(p, bs.crowd.state.Now)
 	case !open && p.index >= 0:
+		b.full -= int(model.Bool(p.full))
 		b.open[len(b.open)-1].index = p.index
 		b.open, p.index = lists.SwapOut(b.open, int32(p.index)), -1
 	}
@@ -194,11 +199,18 @@ func (bs *boards) offer(p *posting, tick model.Ticks) {
 	p.openedAt, p.offers = tick, offersPerOpening
 }
 
-// reopen offers a match again that an agent has let go of.
-func (bs *boards) reopen(match GoalMatch) {
+// noteTakers is told when an agent takes a match, or lets go of it. In that case it is offered again.
+func (bs *boards) noteTakers(match GoalMatch, released bool) {
+	full := bs.crowd.goals.isFull(match)
 	for _, p := range bs.byInstance[match.Bound[0]] {
-		if p.match == match && p.index >= 0 {
-			bs.offer(p, bs.crowd.state.Now+1)
+		if p.match != match {
+			continue
+		}
+		was := p.full
+		if p.full = full; p.index >= 0 {
+			if p.board.full += int(model.Bool(full) - model.Bool(was)); released {
+				bs.offer(p, bs.crowd.state.Now+1)
+			}
 		}
 	}
 }
@@ -235,7 +247,7 @@ func (bs *boards) refresh(budget int) {
 	}
 	slices.SortFunc(opening, byAges)
 	for _, p := range opening {
-		if p.offers--; p.index < 0 || bs.crowd.goals.isFull(p.match) || !bs.wakeNearest(p) {
+		if p.offers--; p.index < 0 || p.full || !bs.wakeNearest(p) {
 			p.offers = 0
 		} else if p.offers > 0 {
 			p.board.opening = append(p.board.opening, p)

@@ -45,15 +45,16 @@ func (w *selection) considerShared(goal *model.Goal, rank int) {
 		wanted = 1 // The nearest is as urgent as any.
 	}
 	best := option{priority: -unbounded}
-	found := func() bool { return looked > 0 }
+	bar, top := w.urgentAmong(b, &in), -unbounded
+	found := func() bool { return looked > 0 && top >= bar }
 	for n, p := range w.nearest(b, prefilter.kinds[0], &in, found) {
-		if wanted == 0 || looked == maxLooked {
+		if wanted <= 0 && found() || looked == maxLooked {
 			break
 		}
 		own := a.search != nil && a.search.match == p.match
 		switch {
 		case !c.goals.isFor(a, p), !w.isInside(&in, n), w.busy && a.pursuit.match == p.match:
-		case !own && c.goals.isFull(p.match):
+		case !own && p.full:
 		case p.woken && !c.boards.isOpen(p, w.s.Holds): // It has changed in this very tick.
 		case b.local && !c.goals.suits(a, p, w.holds):
 		case !b.local && !c.goals.suits(a, p, w.s.Holds):
@@ -62,6 +63,9 @@ func (w *selection) considerShared(goal *model.Goal, rank int) {
 			}
 		default:
 			o := c.goals.option(a.self, p.match, rank)
+			if top = max(top, o.priority); wanted <= 0 && o.priority < bar {
+				continue
+			}
 			if looked++; w.busy && o.priority <= w.threshold {
 				if wanted--; o.priority > best.priority {
 					best = o
@@ -76,6 +80,25 @@ func (w *selection) considerShared(goal *model.Goal, rank int) {
 	}
 	w.rescans = w.rescans || len(b.open) > 0
 	w.subscribe(b, w.threshold)
+}
+
+// urgentAmong gives the priority from which a match is in the more urgent half of a long list, going by a sample
+// of it. An idle agent looks on until it has found such a one, so that those far from all agents aren't left out.
+func (w *selection) urgentAmong(b *board, in *sphere) model.Value {
+	const samples = 24
+	c, a := w.c, w.a
+	least, most := unbounded, -unbounded
+	for i := 0; i < samples && !w.busy && !in.bounded && len(b.open) > maxWeighed && isBound(b.goal.Priority); i++ {
+		p := b.open[(i*len(b.open)/samples+int(w.s.Now))%len(b.open)]
+		if c.work++; !p.woken && !p.full && c.goals.isFor(a, p) && c.goals.suits(a, p, w.s.Holds) {
+			priority := c.goals.option(a.self, p.match, 0).priority
+			least, most = min(least, priority), max(most, priority)
+		}
+	}
+	if least > most {
+		return -unbounded
+	}
+	return most - (most-least)/2
 }
 
 // sphereAround is where a goal's first name has to lie for the agent.
@@ -105,7 +128,7 @@ func (w *selection) nearest(b *board, classes []*model.Class, in *sphere, found 
 			})
 		}
 		done := model.Value(-1)
-		if len(b.open) > fewOpen {
+		if len(b.open)-b.full > fewOpen || in.bounded && len(b.open) > fewOpen {
 			done = min(in.outer, neighbourhood)
 			for n := range w.s.ByDistance(classes, in.centre, done) {
 				if !visit(n) {
@@ -133,13 +156,16 @@ func (w *selection) beyond(b *board, classes []*model.Class, in *sphere, distanc
 	if w.c.count > smallCrowd {
 		wait = s.Model.Ticks(headStart)
 	}
-	w.c.work += len(b.open) / 2
+	w.c.work += len(b.open)/32 + (len(b.open)-b.full)/2
 	for _, p := range b.open {
+		if p.full && (w.a.search == nil || w.a.search.match != p.match) {
+			continue
+		}
 		switch n := s.Neighbour(p.match.Bound[0], in.centre); {
 		case n.Distance <= distance || n.Distance > in.outer || !slices.Contains(classes, s.Class(n.Handle)):
 		case n.Distance > neighbourhood && s.Now < p.since+wait:
 			w.afterAbout(headStart)
-		case !w.c.goals.isFull(p.match) || w.a.search != nil && w.a.search.match == p.match:
+		default:
 			rest.Push(n)
 		}
 	}

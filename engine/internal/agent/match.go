@@ -145,6 +145,7 @@ func (ch *chooser) names(match GoalMatch) map[string]string {
 func (ch *chooser) take(a *agent, match GoalMatch) {
 	if match.isShared() {
 		ch.taken[match] = lists.AppendNew(ch.taken[match], a)
+		ch.crowd.boards.noteTakers(match, false)
 	}
 }
 
@@ -159,7 +160,7 @@ func (ch *chooser) release(a *agent, match GoalMatch) {
 	if ch.taken[match] = lists.Without(ch.taken[match], a); len(ch.taken[match]) == 0 {
 		delete(ch.taken, match)
 	}
-	ch.crowd.boards.reopen(match)
+	ch.crowd.boards.noteTakers(match, true)
 }
 
 // isFor reports whether an agent knows of a posting's instances, has them in range, and could ever want ones of their classes.

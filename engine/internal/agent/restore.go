@@ -67,13 +67,17 @@ func (rs *restorer) restoreBoard(l *sim.Loader, saved SavedBoard) {
 		}
 		p := list[i]
 		if p.class, p.wokenAt, p.woken = c.state.Class(match.Bound[0]), sp.WokenAt, sp.Watch.Woken; sp.Open && p.index < 0 {
-			p.index, p.since, b.open = len(b.open), sp.Since, append(b.open, p)
+			p.index, p.since, b.open = max(sp.Place, 0), sp.Since, append(b.open, p)
 		}
 		if sp.Offers > 0 {
 			c.boards.offer(p, sp.OpenedAt)
 			p.offers = min(sp.Offers, offersPerOpening)
 		}
 		rs.restoreWatch(l, &p.watch, sp.Watch)
+	}
+	slices.SortStableFunc(b.open, func(x, y *posting) int { return x.index - y.index })
+	for i, p := range b.open {
+		p.index = i
 	}
 	c.boards.woken = slices.DeleteFunc(c.boards.woken, func(p *posting) bool { return !p.woken })
 }

@@ -114,6 +114,7 @@ type SavedBoard struct {
 type savedPosting struct {
 	Bound    []savefile.Ref `json:"bound"`
 	Open     bool           `json:"open,omitempty"`
+	Place    int            `json:"place,omitempty"` // In the list of open ones.
 	Since    model.Ticks    `json:"since,omitempty"`
 	OpenedAt model.Ticks    `json:"opened_at,omitempty"`
 	Offers   int            `json:"offers,omitempty"`
@@ -190,7 +191,7 @@ func (sv *saver) saveBoards() (all []SavedBoard) {
 			out := &saved.Postings[i]
 			out.Bound, out.Open = c.state.Refs(p.match.Bound[:len(b.goal.For)]), p.index >= 0
 			if out.Open {
-				out.Since = p.since
+				out.Since, out.Place = p.since, p.index
 			}
 			if p.offers > 0 {
 				out.OpenedAt, out.Offers = p.openedAt, p.offers

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/kbd/kbd/engine/internal/ground"
+	"github.com/kbd/kbd/engine/internal/lists"
 	"github.com/kbd/kbd/engine/internal/model"
 	"github.com/kbd/kbd/engine/internal/sim"
 	"github.com/kbd/kbd/engine/internal/state"
@@ -269,7 +270,9 @@ func (sq *searchQueue) conclude(s *search) bool {
 	if p.Found && !c.plans.isCommanded(a) {
 		c.plans.adopt(a, s, p)
 	} else if !p.Found && !s.improving {
-		p.Occupied = append(p.Occupied, s.promises.things...)
+		for _, h := range s.promises.things {
+			p.Occupied = lists.AppendNew(p.Occupied, h)
+		}
 		c.backoffs.afterNoPlan(a, s.match, p)
 	}
 	sq.cancel(a)

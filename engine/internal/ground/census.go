@@ -19,16 +19,19 @@ const (
 	lookAhead = 8
 	// maxPassed is how many things of a class a pruned search passes over as useless, before they count toward its breadth.
 	maxPassed = 128
+	// maxDetour is how much farther an agent walks to a free thing, rather than wait a moment for a busy one.
+	maxDetour = 10 * model.One
 )
 
 // classTable has a census for each class that the search has looked at.
 type classTable struct {
-	g      *grounder
-	byID   []*census
-	used   []*census      // Those that aren't nil.
-	opened []*census      // Those whose things are being admitted.
-	absent []*model.Class // Those that were looked for, and have no things.
-	found  []state.Found  // Scratch.
+	g       *grounder
+	byID    []*census
+	used    []*census      // Those that aren't nil.
+	opened  []*census      // Those whose things are being admitted.
+	absent  []*model.Class // Those that were looked for, and have no things.
+	metBusy bool           // Whether any census is busy.
+	found   []state.Found  // Scratch.
 }
 
 func (ct *classTable) emptied() classTable {
@@ -60,9 +63,11 @@ type census struct {
 	admitted int
 	// unproven has those admitted since the last round of grounding, and fruitful the things and places that have yielded an action.
 	unproven, fruitful []party
-	closed             int // How many were taken, or forbidden.
-	shutOff            int // How many lay behind doors that the actor can't open as it is.
-	passed             int // How many were admitted, and yielded none.
+	closed             int         // How many were taken, or forbidden.
+	shutOff            int         // How many lay behind doors that the actor can't open as it is.
+	busy               bool        // Whether any was admitted that has no free slot for the moment.
+	busyBound          model.Value // Of the first such.
+	passed             int         // How many were admitted, and yielded none.
 }
 
 // candidate is an instance, or a holder of stock, that has not been admitted.
@@ -198,6 +203,9 @@ func (ct *classTable) admit(c *census) {
 }
 
 func (ct *classTable) isFull(c *census) bool {
+	if c.busy && (len(c.waiting) > 0 && c.waiting[0].bound > c.busyBound+maxDetour || len(c.waiting) == 0 && c.seen > c.busyBound+maxDetour) {
+		return true
+	}
 	return ct.g.strategy.breadth > 0 && c.admitted >= ct.g.strategy.breadth
 }
 
@@ -230,6 +238,14 @@ func (ct *classTable) takeIn(c *census, f state.Found) bool {
 		return false
 	}
 	closed := len(c.offers) > 0 && !slices.ContainsFunc(c.offers, func(o offer) bool { return g.services.isOpenTo(o.service, h, s.Holder(h)) })
+	// What is only busy for a moment is worth waiting for, rather than a walk to a free one far away.
+	if closed && g.request.Hinders != nil && slices.ContainsFunc(c.offers, func(o offer) bool { return g.services.isBrieflyBusy(o.service, h) }) {
+		if !c.busy {
+			c.busy, c.busyBound, ct.metBusy = true, ct.boundOf(h), true
+		}
+		g.tokens.discover(g.tokens.of(h), g.placeOf(h))
+		return true
+	}
 	if c.closed += int(model.Bool(closed)); closed && g.strategy.breadth > 0 && c.closed > g.strategy.breadth {
 		return false // A few are enough to say why, or to be of use in some other way.
 	}

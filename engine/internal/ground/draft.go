@@ -31,6 +31,8 @@ type draft struct {
 	lenient bool // Whether a member that lacks an attribute is passed over.
 	// isBlocked is set if it needs what can never be, and so can only explain.
 	isBlocked bool
+	// isFarFetched is set if it needs a posture that nothing within reach gives.
+	isFarFetched bool
 	// misguessed is set if a number was taken at a present value that the needs rule
 	// out. A division by zero is then no fault of the rule's.
 	misguessed bool

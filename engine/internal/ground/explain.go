@@ -77,6 +77,7 @@ func (ex *explainer) failure(result planner.Result) *Plan {
 	case result.Reason == planner.Budget || g.effort <= 0:
 		plan.Reason, findings = planner.Budget, []finding{newFinding(cause.Budget, "", "the search gave up before it found a plan")}
 	default:
+		plan.IsLocal = g.classes.metBusy
 		plan.Occupied = slices.DeleteFunc(slices.Clone(ex.occupied), func(h state.Handle) bool { return !g.view.Exists(h) })
 		plan.Reason, findings = ex.explain(result)
 	}

@@ -292,7 +292,7 @@ func (g *grounder) emit(d draft, cost model.Value, st *step) {
 	for _, e := range d.effects {
 		key = key.and(int64(e.Var)<<1 | int64(model.Bool(e.Add))).and(e.Value)
 	}
-	if !d.isBlocked {
+	if !d.isBlocked && !d.isFarFetched {
 		g.classes.noteFruit(g.current)
 	}
 	if g.seen[uint64(key)] {

@@ -100,6 +100,8 @@ type Plan struct {
 	Classes []*model.Class
 	// Occupied, when there is no plan, has the first few things that had no free slot.
 	Occupied []state.Handle
+	// IsLocal is set if the search settled for waiting on those, so that one from elsewhere might fare better.
+	IsLocal bool
 	// Fault, when there is no plan, is a mistake in the rules that may be why.
 	Fault error
 	Nodes int

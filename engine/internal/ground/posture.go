@@ -25,8 +25,8 @@ func (wk *walkGrounder) endsByWalking(d draft, service *model.Service) bool {
 	return len(g.conditions.ground(d, service.When, true)) == 0
 }
 
-// findPostures brings into play the free things within a target's reach that give a posture.
-func (wk *walkGrounder) findPostures(target stop) {
+// findPostures brings into play the free things within a target's reach that give a posture, and reports whether there are any.
+func (wk *walkGrounder) findPostures(target stop) (some bool) {
 	g := wk.g
 	s := g.view
 	for _, service := range g.rules.Postures {
@@ -37,10 +37,11 @@ func (wk *walkGrounder) findPostures(target stop) {
 			} else if h > 0 && g.isFree(h) && g.classes.boundOf(h) <= g.classes.farthest() && g.services.isOpenTo(service, h, s.Holder(h)) {
 				g.tokens.discover(g.tokens.of(h), g.placeOf(h))
 				wk.point(s.Position(h))
-				found++
+				found, some = found+1, true
 			}
 		}
 	}
+	return some
 }
 
 // isPostureBound reports whether a service has turned out to need a posture that walking ends.

@@ -26,7 +26,7 @@ func (gp *proofGaps) shortcomings() (trust, breadth bool) {
 	g := gp.g
 	p := gp.relax()
 	narrowed := slices.DeleteFunc(slices.Clone(g.classes.opened), func(c *census) bool {
-		return (c.shutOff <= g.strategy.breadth || g.strategy.breadth >= maxShutOff) && (!g.classes.isFull(c) || len(c.waiting) == 0 && c.seen >= g.classes.farthest())
+		return c.busy || (c.shutOff <= g.strategy.breadth || g.strategy.breadth >= maxShutOff) && (!g.classes.isFull(c) || len(c.waiting) == 0 && c.seen >= g.classes.farthest())
 	})
 	if p.allowsAny(g.goal) {
 		return g.strategy.assumeInitial && gp.leftOut&^members != 0, (len(narrowed) > 0 || gp.leftOut&members != 0) && g.strategy.breadth < maxBreadth

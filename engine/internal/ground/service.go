@@ -2,7 +2,9 @@ package ground
 
 import (
 	"slices"
+	"time"
 
+	"github.com/kbd/kbd/engine/internal/cause"
 	"github.com/kbd/kbd/engine/internal/lists"
 	"github.com/kbd/kbd/engine/internal/model"
 	"github.com/kbd/kbd/engine/internal/state"
@@ -33,6 +35,19 @@ func (sg *serviceGrounder) isOpenTo(service *model.Service, target, holder state
 	return !g.forbids(service, target, holder)
 }
 
+// maxBrief is the longest that a service may take, for an agent to wait its turn at the nearest things that offer it.
+const maxBrief = 10 * time.Second
+
+// isBrieflyBusy reports whether all that keeps the actor from a brief service is that others are ahead of it.
+func (sg *serviceGrounder) isBrieflyBusy(service *model.Service, target state.Handle) bool {
+	g := sg.g
+	if service.Slots == 0 || service.Lasts != 0 || service.Takes > g.rules.Model.Ticks(maxBrief) {
+		return false
+	}
+	hindrance, _ := g.request.Hinders(service, target, g.view.Holder(target))
+	return hindrance.Kind == cause.Occupied || hindrance.Kind == cause.Claimed && !g.sim.Claims.HasSlot(g.actor, target, service, true)
+}
+
 // mayApply reports false if the classes of the actor and the target are enough to rule a service out.
 func (sg *serviceGrounder) mayApply(service *model.Service, target *model.Class) bool {
 	g := sg.g
@@ -58,6 +73,10 @@ func (sg *serviceGrounder) ground(o offer, owner *token, p place) {
 	if owner.first == g.self {
 		d.parties, d.roles[model.Self] = d.parties[:1], 1
 	} else if !g.drafts.require(&d, variable{kind: countOf, token: owner, place: p}, owner.class.Amount(1), model.Limit) {
+		return
+	}
+	if g.strategy.pruned && service.With == nil && !sg.mayApply(service, owner.class) {
+		sg.groundAct(d, o) // That only tells why not. Walking there would bring a needless place into play.
 		return
 	}
 	for _, d := range g.walks.approach(d, d.roles[model.Self], service, 0) {

@@ -50,7 +50,8 @@ type stop struct {
 type target struct {
 	stop
 	dependency
-	searched bool // For things that give a posture.
+	searched   bool // For things that give a posture.
+	hasPosture bool // Whether that has found any.
 }
 
 const noReach = -1
@@ -205,9 +206,9 @@ func (wk *walkGrounder) stances(d draft, service *model.Service) (out []draft) {
 		wk.scout(to)
 	}
 	if bound && !t.searched {
-		t.searched = true
-		wk.findPostures(to)
+		t.searched, t.hasPosture = true, wk.findPostures(to)
 	}
+	d.isFarFetched = bound && !t.hasPosture && !wk.points[0].IsWithin(service.Reach, d.site)
 	g.dependOn(&t.dependency)
 	for i, point := range wk.points {
 		if point.IsWithin(service.Reach, d.site) {
