@@ -77,6 +77,19 @@ func TestASharedReasonIsWordedForEachAgent(t *testing.T) {
 	}
 }
 
+func TestAGoalThatIsFalseForGoodNamesTheActionThatWouldChangeIt(t *testing.T) {
+	g := start(t, `
+classes:
+  prince: {}
+  frog: {services: {turn: {action: kiss, do: [{transform: self, into: prince}]}}}
+  person: {can: [wave]}
+instances: {ada: {class: person}, fred: {class: frog}}`)
+	plan, err := g.Plan(t.Context(), engine.PlanRequest{Actor: "ada", Goal: `is(fred, "prince")`})
+	if err != nil || plan.Why != "ada can't kiss fred: the class person doesn't list kiss under can" {
+		t.Error(plan, err)
+	}
+}
+
 func TestAPlanHeedsNoBlockedDoor(t *testing.T) {
 	g := start(t, strings.Replace(canteen, "  bun:", "  arch: {}\n  bun:", 1)+`  hall: {class: space}
   yard: {class: space}

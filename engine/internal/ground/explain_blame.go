@@ -36,15 +36,21 @@ func diagnose(weight int, findings ...finding) diagnosis {
 	return diagnosis{findings: findings, weight: weight}
 }
 
-// consider keeps the lighter of two diagnoses. It keeps what both say if they weigh the same, or if the
-// lighter is only that the actor lacks an action, since few actors are meant to have every one.
+// consider keeps the lighter of two diagnoses. It keeps what both say if they weigh the same, or if the lighter is only
+// that the actor lacks an action, since few actors are meant to have every one. A lacking action is also worth
+// saying beside a shortage, since it may be the way to more.
 func (d *diagnosis) consider(other diagnosis) {
 	if len(other.findings) == 0 {
 		return
 	} else if len(d.findings) == 0 || other.weight < d.weight {
 		*d, other = other, *d
 	}
-	if other.weight == d.weight || d.isOnlyInability() && (!other.isOnlyInability() || other.weight <= farFetched) {
+	isWorthSaying := d.isOnlyInability()
+	if other.isOnlyInability() {
+		last := d.findings[len(d.findings)-1].Kind
+		isWorthSaying = other.weight <= farFetched && (isWorthSaying || last == cause.NoneLeft || last == cause.TooFew)
+	}
+	if other.weight == d.weight || isWorthSaying {
 		for _, f := range other.findings {
 			if !f.isGuess && (!f.isVague() || f.Kind == cause.Absent) {
 				d.add(f)
@@ -126,7 +132,38 @@ func (q *diagnoser) blame() []finding {
 	for _, goal := range q.g.goal {
 		best.consider(q.judgeAll(goal, nil))
 	}
+	if len(q.g.goal) == 0 {
+		best = q.judgeFixedGoal()
+	}
 	return best.findings
+}
+
+// judgeFixedGoal is for a goal that the grounder found false for good, as one that asks for a change of class that
+// the actor can't bring about. It asks the rules that could change what the false parts read.
+func (q *diagnoser) judgeFixedGoal() (best diagnosis) {
+	g, env := q.g, q.g.request.Env
+	for _, part := range conjuncts(g.request.Want) {
+		if holds, _ := g.view.Holds(part, &env); holds {
+			continue
+		}
+		for n := range part.Nodes() {
+			var rules []*analysis.EffectRule
+			switch {
+			case n.Op == model.OpAny && !slices.ContainsFunc(n.Class.Family, q.exists):
+				best.consider(q.judgeAbsence(n.Class, n.Class.Family, nil))
+			case n.Op == model.OpIs:
+				rules = q.potential.Moving[n.Class.ID]
+			case n.Op == model.OpRelated || n.Op == model.OpConnected:
+				rules = q.potential.Relating
+			}
+			for _, e := range rules {
+				if q.spend() && (e.Has(model.Transforms) && e.Class == n.Class || e.Has(model.Relates|model.Unrelates) && e.Index == int(n.Value)) {
+					best.consider(q.judgeRule(e, 0))
+				}
+			}
+		}
+	}
+	return best
 }
 
 // judge finds the way to a hopeless condition that is nearest to working.

@@ -192,8 +192,9 @@ func (q *diagnoser) exists(class *model.Class) bool {
 	return instances+stockists > 0
 }
 
-func (q *diagnoser) holdsFor(e *model.Expr, owner state.Handle) bool {
-	ok, _ := q.g.view.Holds(e, &sim.Env{Roles: [model.Roles]state.Handle{model.Self: owner, model.Actor: q.g.actor}})
+// holdsFor reports whether a condition of an owner's holds for the actor now.
+func (sc *scope) holdsFor(e *model.Expr, owner state.Handle) bool {
+	ok, _ := sc.view.Holds(e, &sim.Env{Roles: [model.Roles]state.Handle{model.Self: owner, model.Actor: sc.actor}})
 	return ok
 }
 
@@ -202,7 +203,7 @@ func (q *diagnoser) judgeWait(s *model.Service, h state.Handle) diagnosis {
 	switch {
 	case slices.Contains(q.ex.tooSlow, s):
 		return diagnose(neverTrue, q.ex.tooSlowFor(s, h))
-	case len(q.byService[s]) == 0 && !isDeath(s, q.g.view.Class(h)) && h != q.g.actor && !q.holdsFor(s.When, h):
+	case len(q.byService[s]) == 0 && !isDeath(s, q.g.view.Class(h)) && h != q.g.actor && !q.g.holdsFor(s.When, h):
 		return diagnose(farFetched, q.ex.idle(s, h))
 	}
 	return diagnosis{}
@@ -253,13 +254,17 @@ func (q *diagnoser) judgeSupply(v variable, wanted, now model.Value) (best diagn
 			if most == model.Limit {
 				most = now
 			}
-			return diagnose(oneThingLacking, append([]finding{q.ex.tooFew(class, most)}, q.judgeMakers(class.Family).findings...)...)
+			best.consider(q.judgeMakers(class.Family))
+			return diagnose(oneThingLacking, append([]finding{q.ex.tooFew(class, most)}, best.findings...)...)
 		} else if len(things) == 0 {
 			d := q.judgeAbsence(class, class.Family, nil)
 			d.weight = min(d.weight, oneThingLacking)
 			return d
 		}
-		best.consider(q.judgeMakers(class.Family))
+		// What is there already comes before what could be made or handed out.
+		makers := q.judgeMakers(class.Family)
+		makers.weight = max(makers.weight, lacksAction)
+		best.consider(makers)
 	}
 	if !slices.ContainsFunc(things, q.knowsOf) {
 		return diagnose(farFetched, q.ex.unknown(class, nil, things[0]))

@@ -54,7 +54,9 @@ func (q *diagnoser) shortage() []finding {
 	if others.weight > neverTrue || f.Kind == cause.Conflict && others.weight > inAnothersHands {
 		return []finding{f}
 	}
-	return append([]finding{f}, slices.DeleteFunc(slices.Clone(others.findings), finding.isVague)...)
+	return append([]finding{f}, slices.DeleteFunc(slices.Clone(others.findings), func(other finding) bool {
+		return other.isVague() || other.Kind == cause.NoService
+	})...)
 }
 
 func (t *trial) value(v planner.Var) int64 {

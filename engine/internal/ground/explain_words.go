@@ -34,7 +34,7 @@ func newFinding(kind cause.Kind, missing, text string) finding {
 
 // isLike reports whether two findings differ only in which of several alike things they are about.
 func (f finding) isLike(other finding) bool {
-	isAboutTheThing := f.Kind == cause.NoAccess || f.By != "" && f.Thing == other.Thing
+	isAboutTheThing := f.Kind == cause.NoAccess || (f.By != "" || f.Kind == cause.NoneLeft) && f.Thing == other.Thing
 	return f.Text == other.Text || f.Kind == other.Kind && f.Class == other.Class && (f.Action == other.Action || isAboutTheThing)
 }
 
@@ -306,6 +306,11 @@ func (ex *explainer) stuck(h, to state.Handle) finding {
 		f = ex.shutIn(h)
 	} else if space := g.view.Space(h); space != g.view.Space(g.actor) && g.rules.Mobile[g.view.Class(h).ID] {
 		f.Kind, f.Text = cause.NoAccess, ex.thing(h)+" is in "+g.nameOf(space)+", where "+ex.actor()+" can't get at it"
+		doors, _ := g.view.DoorsBetween(g.view.Space(g.actor), []state.Handle{space})
+		if i := slices.IndexFunc(doors, func(door state.Handle) bool { return !g.holdsFor(g.view.Class(door).Passable, door) }); i >= 0 {
+			f.By = g.id(doors[i])
+			f.Text = ex.thing(h) + " is in " + g.nameOf(space) + ", behind " + f.By
+		}
 	}
 	if f.missing, f.isGuess = ex.thing(h)+" in "+g.nameOf(to), true; h < 0 {
 		f.missing = something + f.Class + " in " + g.nameOf(to)
@@ -443,11 +448,6 @@ func (ex *explainer) conflict(conditions []planner.Condition) finding {
 	g := ex.g
 	if len(conditions) == 0 {
 		f := newFinding(cause.Condition, "a way to make this true: "+g.request.Want.Source, "nothing that can change would make the goal true")
-		for n := range g.request.Want.Nodes() {
-			if n.Op == model.OpAny && !slices.ContainsFunc(n.Class.Family, g.classes.mayExist) {
-				return ex.absent(n.Class, nil)
-			}
-		}
 		f.Condition = g.request.Want.Source
 		return f
 	}
