@@ -302,7 +302,12 @@ schemas:
     last: What became of it the last time
     last_tick: When that was
     times_met: How often it has been met
-  Claim: {_: Something that an agent has reserved., target: Its id, service: "The one service of it, if not all"}
+  Claim:
+    _: Something that an agent has reserved.
+    target: Its id
+    service: The one service of it, if not all
+    class: For a claim on some of what it holds, the class of that
+    amount: How much of that class
   Blocked: {_: Something that an agent keeps off., target: Its id, until_tick: The tick at which that ends}
   Belief: {_: Where an agent last saw something., id: Its id, class: Its class, in: Its space or holder, at: Its point, seen_tick: The tick}
   Processes: {_: A world's active processes.}
