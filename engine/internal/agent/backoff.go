@@ -153,9 +153,9 @@ func (bo *backoffs) pause(a *agent, match GoalMatch, longest time.Duration) *bac
 // afterNoPlan takes in that a search has found none.
 func (bo *backoffs) afterNoPlan(a *agent, match GoalMatch, p *ground.Plan) {
 	c := bo.crowd
-	s, key := c.state, uint64(0)
-	if !p.IsLocal {
-		key = bo.caseOf(a, match)
+	s, key := c.state, bo.sharedCase(a, match)
+	if p.IsLocal {
+		key = a.ownCase(key)
 	}
 	// In a crowd something changes all the time, so each who retries has to do that less often.
 	perAgent := pausePerAgent * time.Duration(c.count/max(len(bo.queues[key]), 1))

@@ -20,8 +20,26 @@ import (
 // fanOut is how many in a queue try after each that has found a plan.
 const fanOut = 2
 
-// caseOf sums up a search. It gives 0 if that may well fare otherwise than any other.
+// caseOf is the case that a search belongs to: the agent's own, if it has failed in that way already, and else the shared one.
 func (bo *backoffs) caseOf(a *agent, match GoalMatch) uint64 {
+	key := bo.sharedCase(a, match)
+	if own := a.ownCase(key); slices.ContainsFunc(a.backoffs, func(b *backoff) bool { return b.Case == own }) {
+		return own
+	}
+	return key
+}
+
+// ownCase is for a failure that depends on where the agent stands. It holds for its other matches, but not for other agents.
+func (a *agent) ownCase(shared uint64) uint64 {
+	const mix = 0x9e3779b97f4a7c16 // Even, so that the key stays odd and isn't 0.
+	if shared == 0 {
+		return 0
+	}
+	return shared + uint64(a.age+1)*mix
+}
+
+// sharedCase sums up a search. It gives 0 if that may well fare otherwise than any other.
+func (bo *backoffs) sharedCase(a *agent, match GoalMatch) uint64 {
 	s := bo.crowd.state
 	own := a.backoff(match)
 	if a.class.Sight > 0 || len(a.blocked) > 0 || a.isOrder(match) || own != nil && own.baseline != nil {
@@ -134,7 +152,7 @@ func (bo *backoffs) find(a *agent, match GoalMatch, passed []*backoff) *backoff 
 }
 
 func longestWaiting(a, b *backoff) int {
-	return cmp.Or(cmp.Compare(a.Since, b.Since), cmp.Compare(a.agent.age, b.agent.age))
+	return cmp.Or(cmp.Compare(a.Since, b.Since), cmp.Compare(a.agent.age, b.agent.age), slices.Index(a.agent.backoffs, a)-slices.Index(b.agent.backoffs, b))
 }
 
 // join puts a backoff into its case's queue, by how long it has waited. The first stays first.

@@ -223,7 +223,7 @@ func (sv *saver) save(a *agent) Saved {
 		saved.Started = append(saved.Started, goal.Name)
 	}
 	for _, b := range a.backoffs {
-		if ref := sv.saveMatch(b.match); sv.crowd.goals.targetsExist(b.match) && (ref.Condition == "" || a.isOrder(b.match)) {
+		if ref := sv.saveMatch(b.match); (sv.crowd.goals.targetsExist(b.match) || b.queued || len(b.slots) > 0) && (ref.Condition == "" || a.isOrder(b.match)) {
 			out := savedBackoff{ref, b.RetryState, sv.classNames(b.classes), sv.saveBaseline(b.match.Goal, b.baseline), "", nil}
 			if b.aside {
 				out.Queued = "aside"

@@ -227,7 +227,7 @@ func (sq *searchQueue) prepare(s *search) {
 func (sq *searchQueue) digest(s *search) uint64 {
 	sum := s.view.Digest(s.agent.self, s.attributes)
 	for _, h := range slices.Concat(sq.crowd.senses.nearby(s.view, s.agent, s.classes, true), s.ghosts) {
-		sum += s.view.Digest(h, s.attributes)
+		sum += s.view.Digest(h, s.attributes) * uint64(1+2*model.Bool(sq.crowd.slots.isPromised(s.agent, h)))
 	}
 	return sum
 }

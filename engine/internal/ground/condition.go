@@ -219,6 +219,7 @@ func (cg *conditionGrounder) membersInBound(d draft, e *model.Expr, oneWillDo bo
 	if !sure {
 		return nil, false
 	}
+	g.classes.noteRead(e.Class.Family...)
 	for n := range g.view.ByDistance(e.Class.Family, centre, bound.Radius.Value) {
 		if len(list) == maxPrunedMembers {
 			break // The rehearsal checks the rest.

@@ -150,6 +150,7 @@ func (dg *doorGrounder) isShutOff(space state.Handle) bool {
 func (dg *doorGrounder) mayGiveWay(door state.Handle) bool {
 	g := dg.g
 	s, class := g.view, g.view.Class(door)
+	g.classes.noteRead(class)
 	env := sim.Env{Roles: [model.Roles]state.Handle{model.Self: door, model.Actor: g.actor}}
 	holds := func(e *model.Expr) bool {
 		ok, _ := s.Holds(e, &env)

@@ -31,6 +31,7 @@ func (wk *walkGrounder) findPostures(target stop) (some bool) {
 	s := g.view
 	for _, service := range g.rules.Postures {
 		found := 0
+		g.classes.noteRead(service.Classes...)
 		for n := range s.ByDistance(service.Classes, target.at, target.reach) {
 			if h := n.Handle; !g.spend() || found == g.strategy.breadth {
 				break
