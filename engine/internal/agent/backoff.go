@@ -160,6 +160,10 @@ func (bo *backoffs) afterNoPlan(a *agent, match GoalMatch, p *ground.Plan) {
 	// In a crowd something changes all the time, so each who retries has to do that less often.
 	perAgent := pausePerAgent * time.Duration(c.count/max(len(bo.queues[key]), 1))
 	b := bo.pause(a, match, min(max(maxPause, pausePerNode*time.Duration(p.Nodes), perAgent), maxRetry/2))
+	if c.count > smallCrowd {
+		b.Pause = max(b.Pause, s.Model.Ticks(min(perAgent, maxRetry/2)/8))
+		b.Until = s.Now + b.Pause
+	}
 	if p.Fault != nil {
 		s.Report(a.self, "planning for "+match.Goal.Name, p.Fault)
 	}

@@ -12,8 +12,8 @@ import (
 )
 
 const (
-	// maxWeighed is how many of a goal's nearest matches an agent compares by their priorities.
-	maxWeighed = 64
+	// An agent compares up to maxWeighed matches of a goal by their priorities. Of more, it takes the nearestWeighed.
+	maxWeighed, nearestWeighed = 64, 12
 	// maxLooked bounds how many it goes through to find those, when many have no plan.
 	maxLooked = 256
 	// Up to fewOpen postings are simply gone through. Of more, an agent looks for those within
@@ -27,8 +27,8 @@ const (
 
 // considerShared looks at the nearest open postings of a goal with `for`.
 func (w *selection) considerShared(goal *model.Goal, rank int) {
-	if w.busy && goal.Priority.Op == model.OpConstant && goal.Priority.Value <= w.threshold {
-		w.gap = min(w.gap, w.threshold-goal.Priority.Value)
+	if _, most := goal.Priority.Range(); w.busy && most <= w.threshold {
+		w.gap = min(w.gap, w.threshold-most)
 		return
 	}
 	prefilter := w.c.goals.prefilter(goal, w.a.class)
@@ -43,6 +43,8 @@ func (w *selection) considerShared(goal *model.Goal, rank int) {
 	wanted, looked, refused := maxWeighed, 0, 0
 	if !isBound(goal.Priority) {
 		wanted = 1 // The nearest is as urgent as any.
+	} else if len(b.open) > maxWeighed && !in.bounded && !w.busy {
+		wanted = nearestWeighed
 	}
 	best := option{priority: -unbounded}
 	bar, top := w.urgentAmong(b, &in), -unbounded

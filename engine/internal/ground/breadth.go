@@ -11,7 +11,7 @@ import (
 
 const (
 	// maxPassed is how many things of a class a pruned search passes over as useless, before they count toward its breadth.
-	maxPassed = 128
+	maxPassed = 64
 	// maxDetour is how much farther an agent walks to a free thing, rather than wait a moment for a busy one.
 	maxDetour = 10 * model.One
 )

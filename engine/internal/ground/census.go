@@ -175,7 +175,6 @@ func (ct *classTable) admit(c *census) {
 	for {
 		for len(c.waiting) > 0 && c.waiting[0].bound <= g.horizon && !ct.isFull(c) {
 			next := c.waiting[0]
-			g.effort -= int(model.Bool(g.strategy.breadth > 0))
 			if c.waiting = c.waiting[1:]; ct.admitOne(c, next.Found) {
 				c.admitted++
 			}

@@ -57,3 +57,32 @@ func (e *Expr) Reads(r Role) bool {
 
 // IsQuantifier reports whether the expression is an any, an all or a count.
 func (e *Expr) IsQuantifier() bool { return e.Op == OpAny || e.Op == OpAll || e.Op == OpCount }
+
+// Range gives the least and the most that a number can come to, going by the limits of its attributes.
+func (e *Expr) Range() (least, most Value) {
+	switch e.Op {
+	case OpConstant:
+		return e.Value, e.Value
+	case OpAttribute:
+		return e.Attribute.Min, e.Attribute.Max
+	case OpDistance, OpAmount, OpCount:
+		return 0, Limit
+	case OpAdd, OpSub, OpMul, OpDiv, OpMin, OpMax:
+		a, b := e.Args[0].Range()
+		c, d := e.Args[1].Range()
+		if e.Op == OpDiv && c <= 0 && d >= 0 {
+			break
+		}
+		// Each of these has its extremes at the corners.
+		least, most = Limit, -Limit
+		for _, corner := range [][2]Value{{a, c}, {a, d}, {b, c}, {b, d}} {
+			v, err := e.Op.Apply(corner[0], corner[1])
+			if err != nil {
+				return -Limit, Limit
+			}
+			least, most = min(least, v), max(most, v)
+		}
+		return least, most
+	}
+	return -Limit, Limit
+}
