@@ -168,6 +168,25 @@ func (q *diagnoser) judgeUse(s *model.Service, h state.Handle) diagnosis {
 	case s.With != nil && g.view.Amount(g.actor, s.With) == 0:
 		return q.judgeFetching(s.With)
 	}
+	return q.judgeDemands(s, h)
+}
+
+// judgeDemands finds a demand whose `where` nothing fits, if a service has given the planner no action.
+func (q *diagnoser) judgeDemands(s *model.Service, h state.Handle) diagnosis {
+	g := q.g
+	for _, d := range s.Demands {
+		if d.Where == nil || h < 0 || len(q.byService[s]) > 0 || d.Where.Reads(model.Tool) {
+			continue
+		}
+		env := sim.Env{Roles: [model.Roles]state.Handle{model.Self: h, model.Actor: g.actor}}
+		if !slices.ContainsFunc(g.view.Held(env.Roles[d.From], d.Class), func(it state.Handle) bool {
+			env.Roles[model.It] = it
+			fits, _ := g.view.Holds(d.Where, &env)
+			return fits
+		}) {
+			return diagnose(farFetched, q.ex.nothingFits(s, h, d))
+		}
+	}
 	return diagnosis{}
 }
 

@@ -392,6 +392,21 @@ func (ex *explainer) neverHolds(d draft, e *model.Expr, service *model.Service) 
 	return f
 }
 
+// nothingFits is for a demand of a service of a thing, whose `where` is false of all that is held.
+func (ex *explainer) nothingFits(s *model.Service, h state.Handle, d model.Demand) finding {
+	f, parties := ex.about(cause.Condition, h, s), [model.Roles]state.Handle{model.Self: h, model.Actor: ex.g.actor}
+	f.Class, f.hasPurpose = d.Class.Name, true
+	f.Condition = ex.g.rules.Model.Format(d.Where, func(r model.Role) string {
+		if parties[r] == 0 {
+			return ""
+		}
+		return ex.g.expressionID(parties[r])
+	})
+	f.missing = fmt.Sprintf("%s%s such that %s", something, f.Class, f.Condition)
+	f.Text = fmt.Sprintf("to %s %s, %s needs to hold %s, but has none", f.Action, f.Thing, ex.g.id(parties[d.From]), f.missing)
+	return f
+}
+
 // formatPart writes a condition with the ids of a draft's parties, and "it" for the tool.
 func (ex *explainer) formatPart(d draft, e *model.Expr) string {
 	return ex.g.rules.Model.Format(e, func(r model.Role) string {

@@ -236,3 +236,16 @@ instances:
   door: {class: door, attributes: {locked: true, lock_code: 7}}
 `, [][2]string{{"door.open", "unreachable: something of class lock_key such that it.lock_code == door.lock_code, to unlock door"}})
 }
+
+func TestADemandThatNothingFitsIsNamed(t *testing.T) {
+	expectPlans(t, `kbd: 1
+attributes: {through: {default: false}, code: {default: 0}}
+classes:
+  pass: {attributes: [code]}
+  gate: {services: {cross: {action: cross, demands: [{class: pass, where: it.code == 7}], do: [actor.through = true]}}}
+  rider: {can: [cross], attributes: [through]}
+instances:
+  ada: {class: rider, inventory: {pass: 1}}
+  gate: {class: gate}
+`, [][2]string{{"actor.through", "unreachable: something of class pass such that it.code == 7"}})
+}
