@@ -76,7 +76,7 @@ func (a *app) planWorld(cmd *cobra.Command, args []string, f planFlags) error {
 			return err
 		}
 	}
-	return a.printPlan(cmd, plan, tellPlan(plan), plan.Found)
+	return a.printPlan(cmd, plan, tellPlan(plan, plan.Steps, f.request.Fast), plan.Found)
 }
 
 func (a *app) printPlan(cmd *cobra.Command, plan any, text string, found bool) (err error) {
@@ -97,20 +97,24 @@ var noPlan = map[planner.Reason]string{
 	planner.Budget:      "No plan found before the search gave up. Try --fast, or a longer --timeout.\n",
 }
 
+const noFastPlan = "No plan found before the fast search gave up. Try a longer --timeout, or a smaller goal.\n"
+
 // noPlanSince is noPlan for an answer that says why in a sentence.
 var noPlanSince = map[planner.Reason]string{planner.Unreachable: "No plan exists", planner.Unsupported: "No plan found"}
 
-func tellPlan(plan engine.Plan) string { return tellSteps(plan, plan.Steps) }
-
-// tellSteps tells a plan that has these steps in place of its own.
-func tellSteps[S fmt.Stringer](plan engine.Plan, steps []S) string {
+// tellPlan tells a plan that has these steps in place of its own.
+func tellPlan[S fmt.Stringer](plan engine.Plan, steps []S, fast bool) string {
 	var b strings.Builder
 	switch {
 	case !plan.Found:
 		if plan.Why != "" && plan.Reason != planner.Budget {
 			return fmt.Sprintf("%s: %s.\n", noPlanSince[plan.Reason], textfile.Printable(plan.Why))
 		}
-		b.WriteString(noPlan[plan.Reason])
+		if fast && plan.Reason == planner.Budget {
+			b.WriteString(noFastPlan)
+		} else {
+			b.WriteString(noPlan[plan.Reason])
+		}
 		for _, c := range plan.Causes[min(len(plan.Causes), 1):] {
 			fmt.Fprintf(&b, "  It may be that %s.\n", textfile.Printable(c.Text))
 		}

@@ -48,7 +48,7 @@ func (a *app) planPDDL(cmd *cobra.Command, args []string, f planFlags) error {
 	default:
 		return err
 	}
-	return a.printPlan(cmd, plan, cmp.Or(advice, tellSteps(plan.Plan, plan.Steps)), plan.Found)
+	return a.printPlan(cmd, plan, cmp.Or(advice, tellPlan(plan.Plan, plan.Steps, f.request.Fast)), plan.Found)
 }
 
 func (p *pddlPlan) solve(ctx context.Context, problem *planner.Problem, fast bool) error {
