@@ -172,3 +172,22 @@ func TestAnOverlayReadsAsTheWorldDoesOnceItIsApplied(t *testing.T) {
 		})
 	}
 }
+
+func TestByDistanceGivesWhatGoingThroughAllWould(t *testing.T) {
+	w := newWalk(t)
+	coin := w.Model.Classes.Get("coin")
+	for range 200 {
+		w.change()
+		at, radius := w.point(), model.Whole(w.r.Int64N(1500))
+		var want []state.Neighbour
+		for _, h := range slices.AppendSeq(w.Members(coin), w.StacksOf(coin)) {
+			if n := w.Neighbour(h, at); n.Distance <= radius {
+				want = append(want, n)
+			}
+		}
+		slices.SortFunc(want, func(a, b state.Neighbour) int { return int(model.Bool(b.Before(a)) - model.Bool(a.Before(b))) })
+		if got := slices.Collect(w.ByDistance(coin.Family, at, radius)); !slices.Equal(got, want) {
+			t.Fatalf("within %v of %v: got %v, want %v", radius, at, got, want)
+		}
+	}
+}
