@@ -61,6 +61,8 @@ func (bo *backoffs) sharedCase(a *agent, match GoalMatch) uint64 {
 		}
 		for _, v := range s.Attributes(h) {
 			switch attribute := v.Attribute; {
+			case attribute.Type == model.Boolean:
+				add(int64(v.Value))
 			case attribute.Type != model.Number:
 				text = append(text, state.ValueText(s.Model, attribute, v.Value)...)
 			case rules.Drifts[attribute.ID]:

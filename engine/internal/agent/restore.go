@@ -147,7 +147,7 @@ func (rs *restorer) restore(l *sim.Loader, a *agent, saved *Saved) {
 }
 
 func (rs *restorer) restoreSearch(l *sim.Loader, a *agent, match GoalMatch, saved *savedSearch) {
-	s := &search{agent: a, match: match, tier: min(max(saved.Tier, quick), long)}
+	s := &search{agent: a, match: match, gaveWay: max(saved.GaveWay, 0), tier: min(max(saved.Tier, quick), long)}
 	if saved.Nodes > 0 {
 		s.tier = long
 	}

@@ -33,6 +33,8 @@ const (
 	agentsPerNode = 10
 	// maxPaused is how many searches of the last tier are under way, and hold memory between ticks.
 	maxPaused = 2
+	// maxGivingWay is how often a search is sent to the back of the queue for a plan that leads far.
+	maxGivingWay = 3
 	// setupNodes is charged for each turn, whatever the search then does.
 	setupNodes = 10
 	// workPerNode is how many postings an agent looks at for a node, when it chooses again after a search.
@@ -60,10 +62,11 @@ type searchQueue struct {
 
 // search is an agent's wish for a plan, from when it is queued until it has an answer.
 type search struct {
-	agent *agent
-	match GoalMatch
-	tier  int
-	turn  int64 // Its place in the queue.
+	agent   *agent
+	match   GoalMatch
+	tier    int
+	gaveWay int
+	turn    int64 // Its place in the queue.
 	// improving is set if the agent has a plan for the match, and a better one may exist.
 	improving bool
 
@@ -183,8 +186,9 @@ func (sq *searchQueue) runBatch(tier, size int) (spent int) {
 		}
 	}
 	for _, s := range batch {
+		nodes := s.running.Nodes()
 		ended := sq.conclude(s)
-		switch spent += s.spent; {
+		switch spent += max(s.spent, nodes); {
 		case ended:
 		case tier == long:
 			paused = append(paused, s)
@@ -267,7 +271,9 @@ func (sq *searchQueue) conclude(s *search) bool {
 		*s.view = c.state.Evaluator // A rehearsal has to change things, so the world itself stands in for the view.
 		a.remember().Suppose(c.state, a.self, func(map[state.Handle]bool) { p = s.finish() })
 	}
-	if p.Found && !c.plans.isCommanded(a) {
+	if p.Found && sq.givesWay(s, p) {
+		return true
+	} else if p.Found && !c.plans.isCommanded(a) {
 		c.plans.adopt(a, s, p)
 	} else if !p.Found && !s.improving {
 		for _, h := range s.promises.things {
@@ -277,6 +283,22 @@ func (sq *searchQueue) conclude(s *search) bool {
 	}
 	sq.cancel(a)
 	c.goals.choose(a)
+	return true
+}
+
+// givesWay sends a search to the back of a long queue if its plan would claim something far away.
+// Or else those who come first would take things from under the noses of those who have yet to search.
+func (sq *searchQueue) givesWay(s *search, p *ground.Plan) bool {
+	const longQueue = 4 * batchSize
+	claims := func(step state.ActionRef) bool { return step.Service.Slots > 0 || step.Service.TakesTarget() }
+	if s.gaveWay >= maxGivingWay || s.tier != quick || len(sq.tiers[quick]) < longQueue || p.Cost <= neighbourhood || s.agent.isOrder(s.match) || !slices.ContainsFunc(p.Steps, claims) {
+		return false
+	}
+	if s.gaveWay++; len(sq.crowd.attention.awake) < longQueue {
+		s.gaveWay = maxGivingWay // All who were woken are ahead of it now.
+	}
+	s.running, s.spent = nil, 0
+	sq.enqueue(s)
 	return true
 }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/kbd/kbd/engine/internal/lists"
 	"github.com/kbd/kbd/engine/internal/model"
 	"github.com/kbd/kbd/engine/internal/state"
 	"github.com/kbd/kbd/internal/base/container"
@@ -183,7 +184,7 @@ func (rt *Routes) exits(space state.Handle, ends []state.Handle) []state.Handle 
 	known, ok := rt.through[space]
 	if !ok {
 		for _, door := range doors {
-			if len(s.Doors(s.Beyond(door, space))) > 1 {
+			if _, closed := rt.deadEnd(s.Beyond(door, space), space); !closed {
 				known = append(known, door)
 			}
 		}
@@ -194,14 +195,38 @@ func (rt *Routes) exits(space state.Handle, ends []state.Handle) []state.Handle 
 	}
 	// A way through that has since become a dead end is left out, as it would be afresh.
 	list := slices.DeleteFunc(slices.Clone(known), func(door state.Handle) bool {
-		return !s.Exists(door) || len(s.Doors(s.Beyond(door, space))) <= 1
+		if !s.Exists(door) {
+			return true
+		}
+		_, closed := rt.deadEnd(s.Beyond(door, space), space)
+		return closed
 	})
 	for _, end := range ends {
-		if only := s.Doors(end); len(only) == 1 && s.Exists(only[0]) && s.Beyond(only[0], end) == space {
-			list = append(list, only[0])
+		if entrances, closed := rt.deadEnd(end, space); closed {
+			list = append(list, entrances...)
 		}
 	}
 	return list
+}
+
+// deadEnd reports whether the rooms around a space, such as a house's, are few and lead nowhere but to a hub. It then lists their doors to that.
+func (rt *Routes) deadEnd(space, hub state.Handle) (entrances []state.Handle, closed bool) {
+	const maxRooms = 32
+	s, rooms := rt.sim, []state.Handle{space}
+	for i := 0; i < len(rooms); i++ {
+		doors := s.Doors(rooms[i])
+		if len(doors) > manyDoors || len(rooms) > maxRooms {
+			return nil, false
+		}
+		for _, door := range doors {
+			if beyond := s.Beyond(door, rooms[i]); beyond == hub {
+				entrances = append(entrances, door)
+			} else {
+				rooms = lists.AppendNew(rooms, beyond)
+			}
+		}
+	}
+	return entrances, true
 }
 
 // Accessible reports whether something is not shut away from the actor, and is
