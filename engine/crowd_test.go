@@ -231,3 +231,63 @@ instances:
 	g.waitWithSaves(25)
 	g.expect(`all("customer", it.served)`)
 }
+
+func TestWhatAnAgentHoldsSetsItApartFromThoseWithNoPlan(t *testing.T) {
+	text := `
+attributes: {code: {}, inside: {default: false}}
+classes:
+  pass: {attributes: [code]}
+  gate: {services: {enter: {action: enter, with: pass, when: tool.code == 7, do: [actor.inside = true]}}}
+  visitor: {attributes: [inside], can: [enter], goals: [enter]}
+goals: {enter: {want: actor.inside}}
+instances:
+  gate: {class: gate}
+`
+	for i := range 30 {
+		text += fmt.Sprintf("  v%d: {class: visitor}\n  p%d: {class: pass, in: v%d, attributes: {code: %d}}\n", i, i, i, 7*(i/29))
+	}
+	g := start(t, text)
+	g.wait(0.5)
+	same(t, g.deeds("enter"), "v29 gate")
+}
+
+func TestOneUrgentJobAmongManyComesFirst(t *testing.T) {
+	g := start(t, `
+attributes: {hurt: {default: 10, min: 0}}
+classes:
+  patient: {attributes: [hurt], services: {treat: {action: treat, takes: 3s, do: [self.hurt = 0]}}}
+  medic: {can: [treat], goals: [treat]}
+goals: {treat: {for: {p: patient}, want: p.hurt == 0, priority: p.hurt}}
+instances:
+  ward: {class: patient, grid: {count: [20, 15, 1], spacing: [0.5, 0.5, 0]}}
+  worst: {class: patient, at: [0, 14, 0], attributes: {hurt: 99}}
+  medic: {class: medic}
+`)
+	g.waitWithSaves(14)
+	same(t, g.deeds("treat"), "medic worst")
+}
+
+func TestWhoNeedsTwoSlotsGetsBoth(t *testing.T) {
+	g := start(t, `
+attributes: {soaked: {}, dried: {}}
+classes:
+  tub: {services: {soak: {action: soak, slots: 1, takes: 5s, do: [actor.soaked += 1]}}}
+  rack: {services: {dry: {action: dry, slots: 1, takes: 7s, do: [actor.dried += 1]}}}
+  guest: {attributes: [soaked, dried], can: [soak, dry]}
+  soaker: {is: [guest], goals: [soak]}
+  drier: {is: [guest], goals: [dry]}
+  bather: {is: [guest], goals: [both]}
+goals:
+  soak: {want: actor.soaked > was(actor.soaked)}
+  dry: {want: actor.dried > was(actor.dried)}
+  both: {want: actor.soaked > 0 && actor.dried > 0}
+instances:
+  tub: {class: tub}
+  rack: {class: rack}
+  soakers: {class: soaker, grid: {count: [2, 1, 1], spacing: [1, 0, 0]}}
+  driers: {class: drier, grid: {count: [2, 1, 1], spacing: [1, 0, 0]}}
+  bo: {class: bather}
+`)
+	g.waitWithSaves(60)
+	g.expect("bo.soaked > 0 && bo.dried > 0")
+}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/kbd/kbd/engine/internal/cause"
 	"github.com/kbd/kbd/engine/internal/ground"
+	"github.com/kbd/kbd/engine/internal/lists"
 	"github.com/kbd/kbd/engine/internal/model"
 	"github.com/kbd/kbd/engine/internal/sim"
 	"github.com/kbd/kbd/engine/internal/state"
@@ -61,7 +62,7 @@ type RetryState struct {
 	cause.Explanation
 	Since     model.Ticks `json:"since,omitempty"`
 	Abandoned bool        `json:"abandoned,omitempty"`
-	// Case is that of the search which found no plan, or 0 if no other search is like it. Tried is when it ran.
+	// Case is that of the search which found no plan, or 0 if no other search is like it. Tried is the tick after the agent's own last search, or 0.
 	Case  uint64      `json:"case,omitempty"`
 	Tried model.Ticks `json:"tried,omitempty"`
 }
@@ -171,7 +172,7 @@ func (bo *backoffs) afterNoPlan(a *agent, match GoalMatch, p *ground.Plan) {
 	// After a dear search the next would be dear too.
 	b.Until = max(b.Until, s.Now+s.Model.Ticks(min(restPerNode*time.Duration(p.Nodes), maxRetry/2)))
 	b.Latest = b.Until + min(max(s.Now-b.Since, s.Model.Ticks(firstRetry)), s.Model.Ticks(maxRetry))
-	b.classes, b.Changed, b.Tried = p.Classes, false, s.Now
+	b.classes, b.Changed, b.Tried = p.Classes, false, s.Now+1
 	if p.IsLocal {
 		b.classes = nil // Its turn will wake it.
 	}
@@ -180,8 +181,14 @@ func (bo *backoffs) afterNoPlan(a *agent, match GoalMatch, p *ground.Plan) {
 	}
 	b.Case = key
 	bo.join(b)
+	// A plan may need several slots at once, so for a time it keeps its turn at those that have come free.
+	for i := 0; len(p.Occupied) > 0 && s.Now-b.Since < s.Model.Ticks(maxWait) && i < len(b.slots); i++ {
+		if s.Exists(b.slots[i]) {
+			p.Occupied = lists.AppendNew(p.Occupied, b.slots[i])
+		}
+	}
 	c.slots.waitFor(b, p.Occupied)
-	bo.afterVainTry(b)
+	bo.afterVainTry(b, 2*restPerNode*time.Duration(p.Nodes))
 	bo.giveUpIfNotDue(b)
 }
 

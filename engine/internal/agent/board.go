@@ -18,6 +18,9 @@ import (
 // offersPerOpening is how many agents in turn are woken for a posting, unless one takes it. The others find it when they next look.
 const offersPerOpening = 3
 
+// rankedPerTick is how many of a long board's postings are compared with its most urgent in each tick.
+const rankedPerTick = 16
+
 type boards struct {
 	crowd      *Crowd
 	all        []*board
@@ -38,8 +41,10 @@ type board struct {
 	shared, personal []*model.Expr
 	sharesWant       bool
 
-	open    []*posting // In an order that a save keeps.
-	full    int        // How many of those are full.
+	open []*posting // In an order that a save keeps.
+	full int        // How many of those are full.
+	// urgent is the most urgent that has been noticed, where the priority is the same for all agents.
+	urgent  *posting
 	opening []*posting // Those with offers left.
 	idle    []subscription
 }
@@ -185,7 +190,9 @@ func (bs *boards) setOpen(p *posting, open bool) {
 		b.full += int(model.Bool(p.full))
 		bs.offer(p, bs.crowd.state.Now)
 	case !open && p.index >= 0:
-		b.full -= int(model.Bool(p.full))
+		if b.full -= int(model.Bool(p.full)); b.urgent == p {
+			b.urgent = nil
+		}
 		b.open[len(b.open)-1].index = p.index
 		b.open, p.index = lists.SwapOut(b.open, int32(p.index)), -1
 	}
@@ -234,9 +241,13 @@ func (bs *boards) refresh(budget int) {
 		t := bs.crowd.attention.renew(&p.watch)
 		bs.setOpen(p, bs.isOpen(p, t.holds))
 		t.done()
+		bs.rank(p)
 	}
 	bs.woken = slices.Delete(bs.woken, 0, n)
 	for _, b := range bs.all {
+		for i := 0; i < rankedPerTick && len(b.open) > maxWeighed; i++ {
+			bs.rank(b.open[(int(bs.crowd.state.Now)*rankedPerTick+i)%len(b.open)])
+		}
 		if len(b.opening) > 0 {
 			b.idle = slices.DeleteFunc(b.idle, func(sub subscription) bool { return !sub.isLive() })
 		}
@@ -252,6 +263,17 @@ func (bs *boards) refresh(budget int) {
 		} else if p.offers > 0 {
 			p.board.opening = append(p.board.opening, p)
 		}
+	}
+}
+
+// rank has a free posting take the place of its board's most urgent, if it outranks that.
+func (bs *boards) rank(p *posting) {
+	b, goals := p.board, &bs.crowd.goals
+	if p.index < 0 || p.full || !isBound(b.goal.Priority) || b.goal.Priority.Reads(model.Actor) {
+		return
+	}
+	if u := b.urgent; u == nil || u.full || goals.option(0, p.match, 0).priority > goals.option(0, u.match, 0).priority {
+		b.urgent = p
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"hash/fnv"
 	"slices"
+	"time"
 
 	"github.com/kbd/kbd/engine/internal/lists"
 	"github.com/kbd/kbd/engine/internal/model"
@@ -19,6 +20,9 @@ import (
 
 // fanOut is how many in a queue try after each that has found a plan.
 const fanOut = 2
+
+// minRest is the least time between two searches by those who queue behind a failure.
+const minRest = 500 * time.Millisecond
 
 // caseOf is the case that a search belongs to: the agent's own, if it has failed in that way already, and else the shared one.
 func (bo *backoffs) caseOf(a *agent, match GoalMatch) uint64 {
@@ -52,11 +56,10 @@ func (bo *backoffs) sharedCase(a *agent, match GoalMatch) uint64 {
 			text = binary.AppendVarint(text, v)
 		}
 	}
-	// Who can walk freely gets anywhere in its space, so where it stands makes no other case.
-	placed := a.class.Range > 0 || a.class.Speed == 0 || s.Zones.HasBarriers() || rules.NeedsPosture && len(s.Uses.Of(a.self)) > 0
-	for _, h := range append([]state.Handle{a.self}, match.Bound[:len(match.Goal.For)]...) {
+	var describe func(h state.Handle)
+	describe = func(h state.Handle) {
 		text = append(text, s.Model.Classes.Names[s.Class(h).ID]...)
-		if add(s.Age(mainSpace(s, a.self, s.Holder(h)))); placed || s.HasRelations(h) || len(s.Model.Named) > 0 && s.Model.Named[s.ID(h)] {
+		if s.HasRelations(h) || len(s.Model.Named) > 0 && s.Model.Named[s.ID(h)] {
 			add(s.Age(h))
 		}
 		for _, v := range s.Attributes(h) {
@@ -72,10 +75,26 @@ func (bo *backoffs) sharedCase(a *agent, match GoalMatch) uint64 {
 				add(int64(v.Value))
 			}
 		}
-		for _, held := range s.Held(h, nil) {
-			text = append(text, s.Class(held).Name...)
-			add(s.Count(held))
+		if s.IsSpace(h) {
+			add(s.Age(h))
+			return
 		}
+		for _, held := range s.Contents(h, nil) {
+			describe(held)
+		}
+		for _, stock := range s.Stock(h) {
+			text = append(text, stock.Class.Name...)
+			add(stock.Count)
+		}
+		add(-1)
+	}
+	// Who can walk freely gets anywhere in its space, so where it stands makes no other case.
+	placed := a.class.Range > 0 || a.class.Speed == 0 || s.Zones.HasBarriers() || rules.NeedsPosture && len(s.Uses.Of(a.self)) > 0
+	for _, h := range append([]state.Handle{a.self}, match.Bound[:len(match.Goal.For)]...) {
+		if add(s.Age(mainSpace(s, a.self, s.Holder(h)))); placed {
+			add(s.Age(h))
+		}
+		describe(h)
 	}
 	_, _ = sum.Write(text) // It never fails.
 	return sum.Sum64() | 1
@@ -144,7 +163,7 @@ func (bo *backoffs) find(a *agent, match GoalMatch, passed []*backoff) *backoff 
 	}
 	if first := queue[0]; b == nil || b.Case != key {
 		b = a.ensureBackoff(match)
-		b.Case, b.Tried = key, now
+		b.Case, b.Tried = key, 0
 		bo.setReason(b, first.Why, first.Explanation)
 	}
 	if bo.join(b); b.follows {
@@ -213,8 +232,8 @@ func (bo *backoffs) letNextTry(b *backoff) {
 }
 
 // afterVainTry is for one that has found no plan. The others in its queue wouldn't either. But a case
-// doesn't tell all, so now and then the one that has gone longest without a search of its own gets one.
-func (bo *backoffs) afterVainTry(b *backoff) {
+// doesn't tell all, so one by one those that have had no search of their own lately get one, after a rest.
+func (bo *backoffs) afterVainTry(b *backoff, rest time.Duration) {
 	s, oldest := bo.crowd.state, b
 	for _, other := range bo.queues[b.Case] {
 		if other.follows && other.Changed {
@@ -225,7 +244,7 @@ func (bo *backoffs) afterVainTry(b *backoff) {
 			oldest = other
 		}
 	}
-	if !b.follows && s.Now-oldest.Tried >= s.Model.Ticks(firstRetry) {
-		bo.letTry(oldest, s.Now)
+	if oldest.follows && (oldest.Tried == 0 || s.Now-oldest.Tried >= s.Model.Ticks(maxRetry)) {
+		bo.letTry(oldest, s.Now+s.Model.Ticks(max(rest, minRest)))
 	}
 }

@@ -84,14 +84,17 @@ func (w *selection) considerShared(goal *model.Goal, rank int) {
 	w.subscribe(b, w.threshold)
 }
 
-// urgentAmong gives the priority from which a match is in the more urgent half of a long list, going by a sample
-// of it. An idle agent looks on until it has found such a one, so that those far from all agents aren't left out.
+// urgentAmong gives the priority from which a match is in the more urgent half of a long list, going by its most urgent
+// and a sample. An idle agent looks on until it has found such a one, so that those far from all agents aren't left out.
 func (w *selection) urgentAmong(b *board, in *sphere) model.Value {
 	const samples = 24
 	c, a := w.c, w.a
 	least, most := unbounded, -unbounded
 	for i := 0; i < samples && !w.busy && !in.bounded && len(b.open) > maxWeighed && isBound(b.goal.Priority); i++ {
 		p := b.open[(i*len(b.open)/samples+int(w.s.Now))%len(b.open)]
+		if i == 0 && b.urgent != nil {
+			p = b.urgent
+		}
 		if c.work++; !p.woken && !p.full && c.goals.isFor(a, p) && c.goals.suits(a, p, w.s.Holds) {
 			priority := c.goals.option(a.self, p.match, 0).priority
 			least, most = min(least, priority), max(most, priority)

@@ -69,6 +69,9 @@ func (rs *restorer) restoreBoard(l *sim.Loader, saved SavedBoard) {
 		if p.class, p.wokenAt, p.woken = c.state.Class(match.Bound[0]), sp.WokenAt, sp.Watch.Woken; sp.Open && p.index < 0 {
 			p.index, p.since, b.open = max(sp.Place, 0), sp.Since, append(b.open, p)
 		}
+		if sp.Open && sp.Urgent {
+			b.urgent = p
+		}
 		if sp.Offers > 0 {
 			c.boards.offer(p, sp.OpenedAt)
 			p.offers = min(sp.Offers, offersPerOpening)

@@ -116,6 +116,7 @@ type savedPosting struct {
 	Bound    []savefile.Ref `json:"bound"`
 	Open     bool           `json:"open,omitempty"`
 	Place    int            `json:"place,omitempty"` // In the list of open ones.
+	Urgent   bool           `json:"urgent,omitempty"`
 	Since    model.Ticks    `json:"since,omitempty"`
 	OpenedAt model.Ticks    `json:"opened_at,omitempty"`
 	Offers   int            `json:"offers,omitempty"`
@@ -192,7 +193,7 @@ func (sv *saver) saveBoards() (all []SavedBoard) {
 			out := &saved.Postings[i]
 			out.Bound, out.Open = c.state.Refs(p.match.Bound[:len(b.goal.For)]), p.index >= 0
 			if out.Open {
-				out.Since, out.Place = p.since, p.index
+				out.Since, out.Place, out.Urgent = p.since, p.index, b.urgent == p
 			}
 			if p.offers > 0 {
 				out.OpenedAt, out.Offers = p.openedAt, p.offers
