@@ -291,3 +291,20 @@ instances:
 	g.waitWithSaves(60)
 	g.expect("bo.soaked > 0 && bo.dried > 0")
 }
+
+func TestAGoalForPairsNeedsNoListOfThem(t *testing.T) {
+	g := start(t, `
+attributes: {warm: {default: false}}
+classes:
+  rock: {attributes: [warm], services: {rub: {action: rub, takes: 1s, do: [self.warm = true]}}}
+  hermit: {can: [rub], goals: [pair]}
+goals: {pair: {for: {a: rock, b: rock}, when: 'a != b && distance(a, b) < 1.2', want: a.warm && b.warm}}
+instances:
+  rocks: {class: rock, grid: {count: [70, 70, 1], spacing: [1, 1, 0]}}
+  hermit: {class: hermit}
+`)
+	g.wait(10)
+	g.reload()
+	g.wait(10)
+	g.expect(`count("rock", it.warm) >= 8`)
+}

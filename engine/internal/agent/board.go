@@ -11,7 +11,7 @@ import (
 	"github.com/kbd/kbd/internal/base/container"
 )
 
-// A goal with `for` is work to be shared out. Its board has a posting for each match, which traces
+// A goal with `for` is work to be shared out. Its board has a posting for each instance of its first name, which traces
 // once, for all agents, the part of the goal that doesn't depend on who acts. Agents look at the
 // nearest open postings, and one that opens is offered to the nearest agent that can use it.
 
@@ -44,16 +44,19 @@ type board struct {
 	open []*posting // In an order that a save keeps.
 	full int        // How many of those are full.
 	// urgent is the most urgent that has been noticed, where the priority is the same for all agents.
-	urgent  *posting
-	opening []*posting // Those with offers left.
-	idle    []subscription
+	urgent    *posting
+	searchers []*agent   // Those that have looked far for an urgent one in this tick.
+	opening   []*posting // Those with offers left.
+	idle      []subscription
 }
 
-// A posting is one match of a board's goal.
+func (b *board) isForPairs() bool { return len(b.goal.For) > 1 }
+
+// A posting is one match of a board's goal or, with two names, all those of one first instance.
 type posting struct {
 	board *board
 	match GoalMatch
-	ages  [len(GoalMatch{}.Bound)]int64
+	age   int64
 	class *model.Class // Of the first instance, when it was last looked at.
 	watch watch
 
@@ -86,7 +89,7 @@ func (bs *boards) of(key boardKey) *board {
 		}
 	}
 	isShared := func(e *model.Expr) bool {
-		return !e.Reads(model.Actor) && (!key.local || !slices.ContainsFunc(slices.Collect(e.Nodes()), (*model.Expr).IsQuantifier))
+		return !e.Reads(model.Actor) && !e.Reads(model.FirstBound+1) && (!key.local || !slices.ContainsFunc(slices.Collect(e.Nodes()), (*model.Expr).IsQuantifier))
 	}
 	b := &board{boardKey: key, sharesWant: isShared(key.goal.Want)}
 	for _, part := range key.goal.When.Conjuncts() {
@@ -98,7 +101,7 @@ func (bs *boards) of(key boardKey) *board {
 	}
 	bs.all = append(bs.all, b)
 	for _, h := range bs.crowd.state.Members(key.goal.For[0].Class) {
-		bs.post(b, 0, h)
+		bs.post(b, h)
 	}
 	return b
 }
@@ -112,65 +115,32 @@ func (bs *boards) openFor(class *model.Class) {
 	}
 }
 
-// post adds the matches that have an instance under one of the goal's names.
-func (bs *boards) post(b *board, name int, h state.Handle) {
-	s, others := bs.crowd.state, []state.Handle{0}
-	if len(b.goal.For) > 1 {
-		others = s.Members(b.goal.For[1-name].Class)
-	}
-	for _, other := range others {
-		if other == h && name == 1 {
-			continue // It has come under the first name.
-		}
-		s.Memory.Add(400)
-		p := &posting{board: b, match: GoalMatch{Goal: b.goal}, index: -1}
-		p.watch.posting, p.match.Bound[name], p.match.Bound[1-name] = p, h, other
-		for i, h := range p.match.Bound[:len(b.goal.For)] {
-			if p.ages[i] = s.Age(h); i == 0 || h != p.match.Bound[0] {
-				bs.byInstance[h] = append(bs.byInstance[h], p)
-			}
-		}
-		p.full = bs.crowd.goals.isFull(p.match)
-		bs.wake(p)
-	}
+// post adds a posting for an instance.
+func (bs *boards) post(b *board, h state.Handle) {
+	bs.crowd.state.Memory.Add(400)
+	p := &posting{board: b, match: GoalMatch{Goal: b.goal}, age: bs.crowd.state.Age(h), index: -1}
+	p.watch.posting, p.match.Bound[0], bs.byInstance[h] = p, h, append(bs.byInstance[h], p)
+	p.full = bs.crowd.goals.isFull(p.match)
+	bs.wake(p)
 }
 
 // update follows an instance that may have come, gone or changed its class.
 func (bs *boards) update(h state.Handle) {
 	s := bs.crowd.state
-	fits := func(b *board, name int) bool {
-		return s.Exists(h) && h != s.Outside && s.Class(h).Is(b.goal.For[name].Class)
-	}
-	if len(bs.all) == 0 {
-		return
-	}
-	if list := bs.byInstance[h]; list != nil {
-		for _, p := range list {
-			for name := range p.board.goal.For {
-				if p.match.Bound[name] == h && !fits(p.board, name) {
-					p.removed = true
-					p.watch.end()
-					bs.setOpen(p, false)
-				}
-			}
-			if !p.removed && p.match.Bound[0] == h && p.class != s.Class(h) {
-				bs.wake(p)
-			}
-		}
-		if list = slices.DeleteFunc(list, func(p *posting) bool { return p.removed }); len(list) == 0 {
-			delete(bs.byInstance, h)
-		} else {
-			bs.byInstance[h] = list
-		}
-	}
 	for _, b := range bs.all {
-		posted := [len(GoalMatch{}.Bound)]bool{}
-		for name := range b.goal.For {
-			posted[name] = !fits(b, name) || slices.ContainsFunc(bs.byInstance[h], func(p *posting) bool { return p.board == b && p.match.Bound[name] == h })
-		}
-		for name := range b.goal.For {
-			if !posted[name] {
-				bs.post(b, name, h)
+		list := bs.byInstance[h]
+		i := slices.IndexFunc(list, func(p *posting) bool { return p.board == b })
+		switch fits := s.Exists(h) && h != s.Outside && s.Class(h).Is(b.goal.For[0].Class); {
+		case fits && i < 0:
+			bs.post(b, h)
+		case fits && list[i].class != s.Class(h):
+			bs.wake(list[i])
+		case !fits && i >= 0:
+			list[i].removed = true
+			list[i].watch.end()
+			bs.setOpen(list[i], false)
+			if bs.byInstance[h] = slices.Delete(list, i, i+1); len(list) == 1 {
+				delete(bs.byInstance, h)
 			}
 		}
 	}
@@ -208,12 +178,11 @@ func (bs *boards) offer(p *posting, tick model.Ticks) {
 
 // noteTakers is told when an agent takes a match, or lets go of it. In that case it is offered again.
 func (bs *boards) noteTakers(match GoalMatch, released bool) {
-	full := bs.crowd.goals.isFull(match)
 	for _, p := range bs.byInstance[match.Bound[0]] {
-		if p.match != match {
+		if p.board.goal != match.Goal {
 			continue
 		}
-		was := p.full
+		was, full := p.full, bs.crowd.goals.isFull(p.match)
 		if p.full = full; p.index >= 0 {
 			if p.board.full += int(model.Bool(full) - model.Bool(was)); released {
 				bs.offer(p, bs.crowd.state.Now+1)
@@ -223,7 +192,7 @@ func (bs *boards) noteTakers(match GoalMatch, released bool) {
 }
 
 func byAges(a, b *posting) int {
-	return cmp.Or(slices.Compare(a.ages[:], b.ages[:]), cmp.Compare(a.board.goal.Name, b.board.goal.Name), cmp.Compare(model.Bool(a.board.local), model.Bool(b.board.local)))
+	return cmp.Or(cmp.Compare(a.age, b.age), cmp.Compare(a.board.goal.Name, b.board.goal.Name), cmp.Compare(model.Bool(a.board.local), model.Bool(b.board.local)))
 }
 
 // refresh looks again at so many of the postings that have been woken, and makes this tick's offers.
@@ -245,6 +214,7 @@ func (bs *boards) refresh(budget int) {
 	}
 	bs.woken = slices.Delete(bs.woken, 0, n)
 	for _, b := range bs.all {
+		b.searchers = nil
 		for i := 0; i < rankedPerTick && len(b.open) > maxWeighed; i++ {
 			bs.rank(b.open[(int(bs.crowd.state.Now)*rankedPerTick+i)%len(b.open)])
 		}
@@ -269,7 +239,7 @@ func (bs *boards) refresh(budget int) {
 // rank has a free posting take the place of its board's most urgent, if it outranks that.
 func (bs *boards) rank(p *posting) {
 	b, goals := p.board, &bs.crowd.goals
-	if p.index < 0 || p.full || !isBound(b.goal.Priority) || b.goal.Priority.Reads(model.Actor) {
+	if p.index < 0 || p.full || !isBound(b.goal.Priority) || b.goal.Priority.Reads(model.Actor) || b.isForPairs() {
 		return
 	}
 	if u := b.urgent; u == nil || u.full || goals.option(0, p.match, 0).priority > goals.option(0, u.match, 0).priority {
@@ -295,7 +265,10 @@ func (bs *boards) wakeNearest(p *posting) bool {
 	c, s, goal := bs.crowd, bs.crowd.state, p.board.goal
 	at, everyones := s.Position(p.match.Bound[0]), !goal.Priority.Reads(model.Actor)
 	var priority model.Value
-	if everyones {
+	if p.board.isForPairs() {
+		_, priority = goal.Priority.Range()
+		everyones = true
+	} else if everyones {
 		priority = c.goals.option(0, p.match, 0).priority
 	}
 	var able container.Heap[state.Neighbour]
@@ -308,7 +281,7 @@ func (bs *boards) wakeNearest(p *posting) bool {
 	room := goal.Agents - len(c.goals.taken[p.match])
 	woke := 0
 	for len(able) > 0 && woke < room {
-		if a := c.find(able.Pop().Handle); c.goals.isFor(a, p) && c.goals.suits(a, p, s.Holds) {
+		if a := c.find(able.Pop().Handle); c.goals.isFor(a, p) && (p.board.isForPairs() || c.goals.suits(a, p.board, p.match, s.Holds)) {
 			c.attention.wake(a, goals)
 			woke++
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/kbd/kbd/engine/internal/lists"
 	"github.com/kbd/kbd/engine/internal/model"
 	"github.com/kbd/kbd/engine/internal/sim"
 	"github.com/kbd/kbd/engine/internal/state"
@@ -49,22 +50,23 @@ func (w *selection) considerShared(goal *model.Goal, rank int) {
 	best := option{priority: -unbounded}
 	bar, top := w.urgentAmong(b, &in), -unbounded
 	found := func() bool { return looked > 0 && top >= bar }
-	for n, p := range w.nearest(b, prefilter.kinds[0], &in, found) {
+	for match := range w.candidates(b, prefilter, &in, found) {
+		if wanted <= 0 && top < bar && !b.maySearchOn(a) {
+			bar = -unbounded
+		}
 		if wanted <= 0 && found() || looked == maxLooked {
 			break
 		}
-		own := a.search != nil && a.search.match == p.match
 		switch {
-		case !c.goals.isFor(a, p), !w.isInside(&in, n), w.busy && a.pursuit.match == p.match:
-		case !own && p.full:
-		case p.woken && !c.boards.isOpen(p, w.s.Holds): // It has changed in this very tick.
-		case b.local && !c.goals.suits(a, p, w.holds):
-		case !b.local && !c.goals.suits(a, p, w.s.Holds):
+		case b.local && !c.goals.suits(a, b, match, w.holds):
+		case !b.local && !c.goals.suits(a, b, match, w.s.Holds):
 			if refused++; refused <= maxTraced {
-				c.goals.suits(a, p, w.holds)
+				c.goals.suits(a, b, match, w.holds)
+			} else if b.isForPairs() {
+				w.afterAbout(crowdPoll)
 			}
 		default:
-			o := c.goals.option(a.self, p.match, rank)
+			o := c.goals.option(a.self, match, rank)
 			if top = max(top, o.priority); wanted <= 0 && o.priority < bar {
 				continue
 			}
@@ -72,10 +74,13 @@ func (w *selection) considerShared(goal *model.Goal, rank int) {
 				if wanted--; o.priority > best.priority {
 					best = o
 				}
-			} else if w.options = append(w.options, o); !c.backoffs.isHeldBack(a, p.match) {
+			} else if w.options = append(w.options, o); !c.backoffs.isHeldBack(a, match) {
 				wanted--
 			}
 		}
+	}
+	if b.isForPairs() {
+		w.watchClass(goal.For[1].Class)
 	}
 	if best.Goal != nil {
 		w.offer(best.GoalMatch, rank)
@@ -84,18 +89,63 @@ func (w *selection) considerShared(goal *model.Goal, rank int) {
 	w.subscribe(b, w.threshold)
 }
 
+// candidates yields the matches that are open to the agent, nearest first. A posting has only the
+// first name, since pairs may be millions. Its partners come by how near they are to it.
+func (w *selection) candidates(b *board, prefilter *goalPrefilter, in *sphere, found func() bool) iter.Seq[GoalMatch] {
+	c, a := w.c, w.a
+	isFree := func(match GoalMatch, full bool) bool {
+		return (!w.busy || a.pursuit.match != match) && (!full || a.search != nil && a.search.match == match)
+	}
+	return func(yield func(GoalMatch) bool) {
+		for n, p := range w.nearest(b, prefilter.kinds[0], in, found) {
+			switch {
+			case !c.goals.isFor(a, p), !w.isInside(in, n), !isFree(p.match, p.full):
+			case p.woken && !c.boards.isOpen(p, w.s.Holds): // It has changed in this very tick.
+			case !b.isForPairs():
+				if !yield(p.match) {
+					return
+				}
+			default:
+				match, env := p.match, p.match.Env(a.self)
+				centre, radius, bounded := w.s.Bound(b.goal.When, model.FirstBound+1, true, &env)
+				if !bounded {
+					centre, radius = n.Handle, model.Limit
+				} else {
+					w.afterAbout(crowdPoll) // A partner may come within the bound.
+				}
+				for partner := range w.s.ByDistance(prefilter.kinds[1], w.s.Position(centre), radius) {
+					c.work++
+					w.s.Memory.Add(100)
+					if match.Bound[1] = partner.Handle; partner.Handle > 0 && a.hasInRange(&w.s.Evaluator, partner.Handle) && isFree(match, c.goals.isFull(match)) && !yield(match) {
+						return
+					}
+				}
+			}
+		}
+	}
+}
+
+// maySearchOn reports whether an agent may look beyond its nearest postings for an urgent one. That is dear, so only a few may in a tick.
+func (b *board) maySearchOn(a *agent) bool {
+	const perTick = 2
+	if len(b.searchers) < perTick {
+		b.searchers = lists.AppendNew(b.searchers, a)
+	}
+	return slices.Contains(b.searchers, a)
+}
+
 // urgentAmong gives the priority from which a match is in the more urgent half of a long list, going by its most urgent
 // and a sample. An idle agent looks on until it has found such a one, so that those far from all agents aren't left out.
 func (w *selection) urgentAmong(b *board, in *sphere) model.Value {
 	const samples = 24
 	c, a := w.c, w.a
 	least, most := unbounded, -unbounded
-	for i := 0; i < samples && !w.busy && !in.bounded && len(b.open) > maxWeighed && isBound(b.goal.Priority); i++ {
+	for i := 0; i < samples && !w.busy && !in.bounded && len(b.open) > maxWeighed && isBound(b.goal.Priority) && !b.isForPairs(); i++ {
 		p := b.open[(i*len(b.open)/samples+int(w.s.Now))%len(b.open)]
 		if i == 0 && b.urgent != nil {
 			p = b.urgent
 		}
-		if c.work++; !p.woken && !p.full && c.goals.isFor(a, p) && c.goals.suits(a, p, w.s.Holds) {
+		if c.work++; !p.woken && !p.full && c.goals.isFor(a, p) && c.goals.suits(a, b, p.match, w.s.Holds) {
 			priority := c.goals.option(a.self, p.match, 0).priority
 			least, most = min(least, priority), max(most, priority)
 		}
@@ -124,13 +174,7 @@ func (w *selection) nearest(b *board, classes []*model.Class, in *sphere, found 
 	return func(yield func(state.Neighbour, *posting) bool) {
 		visit := func(n state.Neighbour) bool {
 			w.c.work++
-			postings := w.c.boards.byInstance[n.Handle]
-			if len(b.goal.For) > 1 {
-				postings = slices.SortedFunc(slices.Values(postings), byAges)
-			}
-			return !slices.ContainsFunc(postings, func(p *posting) bool {
-				return p.board == b && p.index >= 0 && p.match.Bound[0] == n.Handle && !yield(n, p)
-			})
+			return !slices.ContainsFunc(w.c.boards.byInstance[n.Handle], func(p *posting) bool { return p.board == b && p.index >= 0 && !yield(n, p) })
 		}
 		done := model.Value(-1)
 		if len(b.open)-b.full > fewOpen || in.bounded && len(b.open) > fewOpen {
@@ -144,12 +188,9 @@ func (w *selection) nearest(b *board, classes []*model.Class, in *sphere, found 
 				return
 			}
 		}
-		rest := w.beyond(b, classes, in, done)
-		for last := state.Handle(0); len(rest) > 0; {
-			if n := rest.Pop(); n.Handle != last {
-				if last = n.Handle; !visit(n) {
-					return
-				}
+		for rest := w.beyond(b, classes, in, done); len(rest) > 0; {
+			if !visit(rest.Pop()) {
+				return
 			}
 		}
 	}

@@ -163,24 +163,18 @@ func (ch *chooser) release(a *agent, match GoalMatch) {
 	ch.crowd.boards.noteTakers(match, true)
 }
 
-// isFor reports whether an agent knows of a posting's instances, has them in range, and could ever want ones of their classes.
+// isFor reports whether an agent knows of a posting's instance, has it in range, and could ever want one of its class.
 func (ch *chooser) isFor(a *agent, p *posting) bool {
-	s, kinds := ch.crowd.state, ch.prefilter(p.board.goal, a.class).kinds
-	for name, h := range p.match.Bound[:len(kinds)] {
-		if !slices.Contains(kinds[name], s.Class(h)) || !a.hasInRange(&s.Evaluator, h) {
-			return false
-		}
-	}
-	return true
+	s, h := ch.crowd.state, p.match.Bound[0]
+	return slices.Contains(ch.prefilter(p.board.goal, a.class).kinds[0], s.Class(h)) && a.hasInRange(&s.Evaluator, h)
 }
 
-// suits evaluates the agent's own share of a posting's goal, by a function that may also trace it.
-func (ch *chooser) suits(a *agent, p *posting, holds func(*model.Expr, *sim.Env) (bool, error)) bool {
-	b := p.board
+// suits evaluates the agent's own share of a match's goal, by a function that may also trace it.
+func (ch *chooser) suits(a *agent, b *board, match GoalMatch, holds func(*model.Expr, *sim.Env) (bool, error)) bool {
 	if len(b.personal) == 0 && b.sharesWant {
 		return true
 	}
-	env := p.match.Env(a.self)
+	env := match.Env(a.self)
 	test := func(e *model.Expr) bool {
 		ok, err := holds(e, &env)
 		if err != nil {
@@ -192,7 +186,7 @@ func (ch *chooser) suits(a *agent, p *posting, holds func(*model.Expr, *sim.Env)
 		return false
 	}
 	// A want depends on the whole world, as plans do, though only what is near is watched.
-	return b.sharesWant || !cmp.Or(test(b.goal.Want) && !b.local, ch.holds(a.self, p.match, b.goal.Want))
+	return b.sharesWant || !cmp.Or(test(b.goal.Want) && !b.local, ch.holds(a.self, match, b.goal.Want))
 }
 
 // isAboutAnother reports whether a step would meet a match's goal by somebody else than the match is

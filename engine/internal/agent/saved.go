@@ -178,11 +178,9 @@ func (sv *saver) saveWatch(out *savedWatch, w *watch, woken bool) {
 
 func (sv *saver) saveBoards() (all []SavedBoard) {
 	c, postings := sv.crowd, map[*board][]*posting{}
-	for h, list := range c.boards.byInstance {
+	for _, list := range c.boards.byInstance {
 		for _, p := range list {
-			if !p.removed && p.match.Bound[0] == h {
-				postings[p.board] = append(postings[p.board], p)
-			}
+			postings[p.board] = append(postings[p.board], p)
 		}
 	}
 	for _, b := range slices.SortedFunc(slices.Values(c.boards.all), func(a, b *board) int {
@@ -191,7 +189,7 @@ func (sv *saver) saveBoards() (all []SavedBoard) {
 		saved := SavedBoard{b.goal.Name, b.local, make([]savedPosting, len(postings[b]))}
 		for i, p := range slices.SortedFunc(slices.Values(postings[b]), byAges) {
 			out := &saved.Postings[i]
-			out.Bound, out.Open = c.state.Refs(p.match.Bound[:len(b.goal.For)]), p.index >= 0
+			out.Bound, out.Open = c.state.Refs(p.match.Bound[:1]), p.index >= 0
 			if out.Open {
 				out.Since, out.Place, out.Urgent = p.since, p.index, b.urgent == p
 			}

@@ -98,7 +98,7 @@ func (t *tracer) afterAbout(d time.Duration) {
 	if t.a != nil {
 		ticks -= model.Ticks(t.a.age) % (ticks/4 + 1)
 	} else {
-		ticks -= model.Ticks(t.posting.ages[0]) % (ticks/4 + 1)
+		ticks -= model.Ticks(t.posting.age) % (ticks/4 + 1)
 	}
 	t.after(ticks)
 }

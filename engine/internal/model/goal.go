@@ -83,7 +83,11 @@ func (c *ruleCompiler) goal(g *Goal, decl *world.Goal) {
 	case decl.Agents.Value == "all":
 		g.Agents = Unlimited
 	default:
-		g.Agents = int(c.read.count("agents", decl.Agents, 1))
+		if number, _ := splitQuantity(decl.Agents.Value); number == "" {
+			c.problems.Addf(decl.Agents.Pos, "agents is a number or the word all, and %q is neither", decl.Agents.Value)
+		} else {
+			g.Agents = int(c.read.count("agents", decl.Agents, 1))
+		}
 	}
 	g.When = c.exprs.optional(decl.When, constant(Boolean, 1), in)
 	g.Priority = c.exprs.optional(decl.Priority, constant(Number, 0), in)

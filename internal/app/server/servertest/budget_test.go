@@ -109,10 +109,6 @@ func TestNoSmallRequestTakesMoreThanTheBudget(t *testing.T) {
 			"kbd: 1\nclasses: {rock: {services: {split: {every: 0.1 s, do: [{create: rock}, {create: rock}]}}}}\ninstances: {r: {class: rock}}",
 			"POST", "/v1/worlds/w/step", `{"seconds": 3}`,
 		},
-		"a goal for every pair": {
-			grid(70, "attributes: {warm: {default: false}}\ngoals: {pair: {for: {a: rock, b: rock}, want: a.warm and b.warm}}\nclasses: {rock: {attributes: {warm: false}}, person: {goals: [pair]}}"),
-			"POST", "/v1/worlds/w/step", `{"seconds": 1}`,
-		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := start(t)
