@@ -44,10 +44,10 @@ type board struct {
 	open []*posting // In an order that a save keeps.
 	full int        // How many of those are full.
 	// urgent is the most urgent that has been noticed, where the priority is the same for all agents.
-	urgent    *posting
-	searchers []*agent   // Those that have looked far for an urgent one in this tick.
-	opening   []*posting // Those with offers left.
-	idle      []subscription
+	urgent  *posting
+	looks   int        // How many agents have gone through it for an urgent one in this tick.
+	opening []*posting // Those with offers left.
+	idle    []subscription
 }
 
 func (b *board) isForPairs() bool { return len(b.goal.For) > 1 }
@@ -214,7 +214,7 @@ func (bs *boards) refresh(budget int) {
 	}
 	bs.woken = slices.Delete(bs.woken, 0, n)
 	for _, b := range bs.all {
-		b.searchers = nil
+		b.looks = 0
 		for i := 0; i < rankedPerTick && len(b.open) > maxWeighed; i++ {
 			bs.rank(b.open[(int(bs.crowd.state.Now)*rankedPerTick+i)%len(b.open)])
 		}

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/kbd/kbd/engine/internal/lists"
 	"github.com/kbd/kbd/engine/internal/model"
 	"github.com/kbd/kbd/engine/internal/sim"
 	"github.com/kbd/kbd/engine/internal/state"
@@ -44,17 +43,13 @@ func (w *selection) considerShared(goal *model.Goal, rank int) {
 	wanted, looked, refused := maxWeighed, 0, 0
 	if !isBound(goal.Priority) {
 		wanted = 1 // The nearest is as urgent as any.
-	} else if len(b.open) > maxWeighed && !in.bounded && !w.busy {
+	} else if len(b.open) > maxWeighed && !in.bounded && !w.busy && !b.local && !b.isForPairs() {
 		wanted = nearestWeighed
 	}
 	best := option{priority: -unbounded}
-	bar, top := w.urgentAmong(b, &in), -unbounded
-	found := func() bool { return looked > 0 && top >= bar }
-	for match := range w.candidates(b, prefilter, &in, found) {
-		if wanted <= 0 && top < bar && !b.maySearchOn(a) {
-			bar = -unbounded
-		}
-		if wanted <= 0 && found() || looked == maxLooked {
+	top := -unbounded
+	for match := range w.candidates(b, prefilter, &in, func() bool { return looked > 0 }) {
+		if wanted <= 0 || looked == maxLooked {
 			break
 		}
 		switch {
@@ -67,10 +62,7 @@ func (w *selection) considerShared(goal *model.Goal, rank int) {
 			}
 		default:
 			o := c.goals.option(a.self, match, rank)
-			if top = max(top, o.priority); wanted <= 0 && o.priority < bar {
-				continue
-			}
-			if looked++; w.busy && o.priority <= w.threshold {
+			if looked, top = looked+1, max(top, o.priority); w.busy && o.priority <= w.threshold {
 				if wanted--; o.priority > best.priority {
 					best = o
 				}
@@ -81,6 +73,8 @@ func (w *selection) considerShared(goal *model.Goal, rank int) {
 	}
 	if b.isForPairs() {
 		w.watchClass(goal.For[1].Class)
+	} else if looked > 0 && !w.busy && !in.bounded && !b.local && len(b.open) > maxWeighed && isBound(goal.Priority) {
+		w.lookForUrgent(b, top, rank)
 	}
 	if best.Goal != nil {
 		w.offer(best.GoalMatch, rank)
@@ -125,35 +119,49 @@ func (w *selection) candidates(b *board, prefilter *goalPrefilter, in *sphere, f
 	}
 }
 
-// maySearchOn reports whether an agent may look beyond its nearest postings for an urgent one. That is dear, so only a few may in a tick.
-func (b *board) maySearchOn(a *agent) bool {
-	const perTick = 2
-	if len(b.searchers) < perTick {
-		b.searchers = lists.AppendNew(b.searchers, a)
+// lookForUrgent is for an idle agent whose nearest matches are at most so urgent. If that is in the lesser half
+// of a long board's priorities, it adds the nearest from the other half, so that those far from all agents aren't left out.
+func (w *selection) lookForUrgent(b *board, top model.Value, rank int) {
+	const samples, looksPerTick = 16, 2 // Going through a long board is dear.
+	if b.looks == looksPerTick {
+		return
 	}
-	return slices.Contains(b.searchers, a)
-}
-
-// urgentAmong gives the priority from which a match is in the more urgent half of a long list, going by its most urgent
-// and a sample. An idle agent looks on until it has found such a one, so that those far from all agents aren't left out.
-func (w *selection) urgentAmong(b *board, in *sphere) model.Value {
-	const samples = 24
 	c, a := w.c, w.a
-	least, most := unbounded, -unbounded
-	for i := 0; i < samples && !w.busy && !in.bounded && len(b.open) > maxWeighed && isBound(b.goal.Priority) && !b.isForPairs(); i++ {
+	priorityOf := func(p *posting) (model.Value, bool) {
+		if p == nil || p.woken || p.full || !c.goals.isFor(a, p) || !c.goals.suits(a, b, p.match, w.s.Holds) {
+			return 0, false
+		}
+		return c.goals.option(a.self, p.match, rank).priority, true
+	}
+	least, most := top, top
+	for i := range samples {
 		p := b.open[(i*len(b.open)/samples+int(w.s.Now))%len(b.open)]
-		if i == 0 && b.urgent != nil {
+		if i == 0 {
 			p = b.urgent
 		}
-		if c.work++; !p.woken && !p.full && c.goals.isFor(a, p) && c.goals.suits(a, b, p.match, w.s.Holds) {
-			priority := c.goals.option(a.self, p.match, 0).priority
+		if priority, ok := priorityOf(p); ok {
 			least, most = min(least, priority), max(most, priority)
 		}
 	}
-	if least > most {
-		return -unbounded
+	bar := most - (most-least)/2
+	if c.work += samples; top >= bar {
+		return
 	}
-	return most - (most-least)/2
+	b.looks++
+	c.work += len(b.open) / 4
+	var nearest *posting
+	at, distance := w.s.Position(a.self), model.Limit
+	for _, p := range b.open {
+		if p.full || !at.IsWithin(distance, w.s.Position(p.match.Bound[0])) {
+			continue
+		}
+		if priority, ok := priorityOf(p); ok && priority >= bar {
+			nearest, distance = p, at.Distance(w.s.Position(p.match.Bound[0]))
+		}
+	}
+	if nearest != nil {
+		w.options = append(w.options, c.goals.option(a.self, nearest.match, rank))
+	}
 }
 
 // sphereAround is where a goal's first name has to lie for the agent.

@@ -15,7 +15,7 @@ const (
 	// that can't be foretold.
 	pollInterval = 400 * time.Millisecond
 	// rescanInterval is how often it looks over a region anyway. It isn't told of what
-	// is carried into it, nor of what its own walk brings near.
+	// is carried into it, nor of what its own walk brings near. In a large crowd it is twice as long.
 	rescanInterval = 10 * time.Second
 )
 
@@ -72,7 +72,7 @@ func marginOf(op model.Op, difference model.Value) margin {
 // done enters the alarm and the region that tracing has come to.
 func (t *tracer) done() {
 	if (len(t.regions) > 0 || t.rescans) && t.which != retry {
-		t.afterAbout(rescanInterval)
+		t.afterAbout(rescanInterval << model.Bool(t.c.count > smallCrowd))
 	}
 	t.enter()
 }
