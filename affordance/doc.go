@@ -10,9 +10,9 @@
 //	s, err := affordance.New(kb.Builtin(), world.Std(), affordance.Options{})
 //	chair, err := s.Suggest(affordance.Query{Name: "SM_Prop_Chair_01.fbx"})
 //
-// A name is cut into words, the word that names the thing is found, and one of
-// its senses is chosen. The library's kinds above that concept then give each
-// verb a likelihood, which the knowledge base's edges raise or lower.
+// A name is cut into words, a small learned model says what sort of thing they
+// name, and the sense that fits is chosen. The model's likelihood for each verb
+// is then weighed with the library's kinds and the knowledge base's edges.
 // [Suggester.Next] offers the assets that might be placed after one.
 //
 // # Overruling

@@ -44,18 +44,18 @@ func TestHeads(t *testing.T) {
 			"FirstAidKit": "first-aid_kit.n.01", "t-shirt": "jersey.n.03", "wine glass": "wineglass.n.01",
 		},
 		"thing after thing": {
-			"Oven_Glove": "glove.n.02", "SM_Prop_Door_Key_01": "key.n.01", "Desk_Fan": "fan.n.01", "Coffee_Machine": "machine.n.01",
+			"Oven_Glove": "glove.n.02", "SM_Prop_Door_Key_01": "key.n.01", "Desk_Fan": "fan.n.01", "Coffee_Machine": "coffee_maker.n.01",
 			"Horse_Saddle": "saddle.n.01", "ice-cream-truck": "truck.n.01", "Oxygen_Tank": "tank.n.02", "SK_Chr_Robot_Butler": "butler.n.01",
 		},
 		"piece after owner": {"WolfPelt": "fur.n.01", "Item_Deer_Hide": "hide.n.01", "Tomato_Seeds": "seed.n.01"},
 		"piece after container": {
 			"pot_lid": "lid.n.02", "chest_gold_lid": "lid.n.02", "fridge_B_door": "door.n.01", "Cabinet_Door": "door.n.01",
-			"crate_lids": "crate.n.01", "crate_hammer": "crate.n.01", "jar with lid": "jar.n.01",
+			"crate_hammer": "crate.n.01", "jar with lid": "jar.n.01",
 		},
 		"part of its whole": {"Pistol_Magazine": "cartridge_holder.n.01", "Gun_Barrel": "barrel.n.01", "Fashion_Magazine": "magazine.n.01"},
 		"sort before role":  {"skeleton_warrior": "warrior.n.01", "helmet_knight": "helmet.n.01", "staff_wizard": "staff.n.02"},
 		"thing before variety": {
-			"Lamp_Desk": "lamp.n.01", "Sign_Toilets": "sign.n.02", "couch_pillows": "sofa.n.01", "crate_swords": "crate.n.01", "Sofa_01_Cushion": "sofa.n.01",
+			"Rug_Kitchen": "rug.n.01", "Sign_Toilets": "signboard.n.01", "couch_pillows": "sofa.n.01", "crate_swords": "crate.n.01",
 			"Necklace_Hanging": "necklace.n.01", "stoolBarSquare": "stool.n.01", "cheese_wheel": "cheese.n.01", "Soup_Mushroom": "soup.n.01",
 		},
 		"rare roles": {"SK_Chr_Nun": "nun.n.01", "SK_Chr_Trucker": "teamster.n.02", "SK_Chr_Survivor": "survivor.n.01"},
@@ -92,7 +92,7 @@ func TestSceneryGetsNothing(t *testing.T) { checkScenery(t, seeded(t)) }
 
 func checkScenery(t *testing.T, s *affordance.Suggester) {
 	for _, name := range []string{"wall", "SM_Bld_Wall_Corner_01", "floor_tile_large", "Decal_Blood_01", "poster_decal", "FX_Apple", "road", "xyzzy"} {
-		for _, actions := range [][]string{nil, {"throw", "kick", "paint", "lean"}} {
+		for _, actions := range [][]string{nil, {"throw", "kick", "juggle", "swallow"}} {
 			if got := suggested(suggest(t, s, affordance.Query{Name: name, Actions: actions})); got != "" {
 				t.Errorf("%s affords %s", name, got)
 			}

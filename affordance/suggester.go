@@ -14,6 +14,7 @@ import (
 	"github.com/kbd/kbd/affordance/internal/reading"
 	"github.com/kbd/kbd/affordance/internal/related"
 	"github.com/kbd/kbd/affordance/internal/scoring"
+	"github.com/kbd/kbd/affordance/internal/traits"
 	"github.com/kbd/kbd/kb"
 	"github.com/kbd/kbd/world"
 )
@@ -29,6 +30,7 @@ type Suggester struct {
 	assets   *asset.Identifier
 	scorer   *scoring.Scorer
 	ranker   *related.Ranker
+	traits   *traits.Finder
 
 	applied []Correction // The corrections in force, by their lines' numbers.
 	senses  cache.Table[kb.Concept, Sense]
@@ -74,6 +76,7 @@ func New(graph *kb.Graph, file *world.File, options Options) (*Suggester, error)
 		return nil, err
 	}
 	s.scorer = scoring.NewScorer(lib, s.verbs, sources)
+	s.traits = traits.NewFinder(lib, sources)
 	s.ranker = related.NewRanker(lib, s.verbs, sources, s.assets, s.scorer)
 	return s, nil
 }
@@ -150,6 +153,8 @@ type Suggestion struct {
 	Concept     *Sense       `json:"concept"`
 	Affordances []Affordance `json:"affordances"`
 	Goals       []Goal       `json:"goals"`
+	// Traits is nil for an unknown name.
+	Traits *Traits `json:"traits,omitempty"`
 	// Alternatives holds the next likeliest concepts.
 	Alternatives []Sense `json:"alternatives"`
 	// Corrections are those that settle the asset's concept or one of its verbs. It is nil if there are none.
@@ -162,6 +167,27 @@ type Sense struct {
 	// Parent is the word for what it is a kind of, which tells senses apart.
 	Parent string  `json:"parent"`
 	Score  float64 `json:"score"`
+}
+
+// Traits are what things of an asset's sort are usually like, and what its name says of this one. Places, contents
+// and tools are the ids of concepts.
+type Traits struct {
+	// Size is the width, depth and height, in metres.
+	Size [3]float64 `json:"size"`
+	// Solid is set if it blocks a walker's way.
+	Solid bool `json:"solid"`
+	// Rests says what it stands on, hangs from or lies on: floor, ground, surface, wall, ceiling, water, air or body.
+	Rests string `json:"rests"`
+	// Places are where it belongs or, for a role, works.
+	Places []string `json:"places,omitempty"`
+	// States are such as raw, poisonous, empty or broken.
+	States []string `json:"states,omitempty"`
+	// Contents is what the name says that a container holds.
+	Contents string `json:"contents,omitempty"`
+	// Diet is a creature's: plants, meat, anything or nothing.
+	Diet string `json:"diet,omitempty"`
+	// Tools are what a role works with.
+	Tools []string `json:"tools,omitempty"`
 }
 
 // An Affordance says whether a character can do an action to, with or on the asset.
@@ -202,6 +228,13 @@ func (s *Suggester) suggest(q Query, a *asset.Asset) (_ Suggestion, err error) {
 	}
 	for _, r := range a.Corrections.Binding() {
 		out.Corrections = append(out.Corrections, s.applied[r.Number])
+	}
+	if out.Concept != nil {
+		found, err := s.traits.Of(a)
+		if err != nil {
+			return Suggestion{}, err
+		}
+		out.Traits = new(Traits(found))
 	}
 	actions, goals := s.scorer.VerbsFor(a, q.Actions, q.Goals)
 	out.Affordances, out.Goals = make([]Affordance, len(actions.Names)), make([]Goal, len(goals.Names))

@@ -29,6 +29,7 @@ type Suggestion struct {
 	Concept      *SuggestedSense       `json:"concept" doc:"Null for an unknown name"`
 	Affordances  []SuggestedAffordance `json:"affordances"`
 	Goals        []SuggestedGoal       `json:"goals"`
+	Traits       *SuggestedTraits      `json:"traits,omitempty" doc:"Absent for an unknown name"`
 	Alternatives []SuggestedSense      `json:"alternatives" doc:"The next likeliest concepts"`
 	Corrections  []Correction          `json:"corrections,omitempty" doc:"Those that settle its concept or one of its verbs"`
 }
@@ -38,6 +39,18 @@ type SuggestedSense struct {
 	ID     string  `json:"id" example:"chair.n.01"`
 	Parent string  `json:"parent" doc:"The word for what it is a kind of" example:"seat"`
 	Score  float64 `json:"score"`
+}
+
+// SuggestedTraits are what things of an asset's sort are usually like, and what its name says of this one.
+type SuggestedTraits struct {
+	Size     [3]float64 `json:"size" doc:"The width, depth and height, in metres"`
+	Solid    bool       `json:"solid" doc:"It blocks a walker's way"`
+	Rests    string     `json:"rests" enum:"floor,ground,surface,wall,ceiling,water,air,body" doc:"What it stands on, hangs from or lies on"`
+	Places   []string   `json:"places,omitempty" doc:"The concepts of the places where it belongs or, for a role, works"`
+	States   []string   `json:"states,omitempty" doc:"Such as raw, poisonous, empty or broken"`
+	Contents string     `json:"contents,omitempty" doc:"The concept of what the name says that a container holds"`
+	Diet     string     `json:"diet,omitempty" enum:"plants,meat,anything,nothing" doc:"What a creature eats"`
+	Tools    []string   `json:"tools,omitempty" doc:"The concepts of what a role works with"`
 }
 
 // A SuggestedAffordance says whether an action can be done to, with or on an asset.

@@ -41,10 +41,11 @@ type Kind struct {
 	Beside []Text `world:"beside"`
 	// Whether its assets have goals.
 	Character *bool `world:"character"`
-	// How likely games are to model it, from 0 to 1, which chooses among a word's senses.
+	// How likely games are to model it, from 0 to 1, which chooses among a word's senses. At 0.3, the default,
+	// the suggester's model decides alone.
 	Modelled *float64 `world:"modelled"`
 	// How likely it is to be what a name of several nouns names, from 0 to 1: high for a crate, low for the lettuce
-	// in it.
+	// in it. At 0.5, the default, the suggester's model decides alone, and from 0.9 this does.
 	HeadNoun *float64 `world:"head_noun"`
 	// False makes suggestions ignore what WordNet's definitions and ConceptNet say of it.
 	Evidence *bool `world:"evidence"`
@@ -57,6 +58,8 @@ type Kind struct {
 	// pile of coins is coins), link (what follows only describes), filling (a link, to the contents) or extension
 	// (of a file).
 	Role Text `world:"role,word"`
+	// The state that an asset with one of the words is in, such as raw or broken.
+	State Text `world:"state,word"`
 	// Concepts that an asset with one of the words lies below. For noise, the first stands in when no other word is
 	// understood.
 	Hints []Text `world:"hints"`

@@ -17,9 +17,7 @@ attributes:
   char: {min: 0, max: 100}
 
 kinds:
-  taps: {concepts: [faucet.n.01], modelled: 1, is: [spout]}
-  other_taps: {concepts: [tap.n.04, tap.n.05, tap.n.06], modelled: 0.03}
-  panes_and_blocks: {concepts: [glass.n.01], modelled: 0.02}
+  taps: {concepts: [faucet.n.01], is: [spout]}
   counters_with_sinks: {words: [countersink], means: sink.n.01}
   basins_with_taps: {concepts: [sink.n.01, bathtub.n.01, washbasin.n.01, shower.n.01], is: [spout]}
   large_vessels: {concepts: [pot.n.01, pan.n.01, bucket.n.01, pitcher.n.02, watering_can.n.01], is: [large_vessel]}

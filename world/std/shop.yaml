@@ -12,7 +12,7 @@ actions:
 kinds:
   cash: {concepts: [currency.n.01, coin.n.01, money.n.01], is: [currency]}
   valuables: {concepts: [treasure.n.01, valuable.n.01, loot.n.01, ingot.n.01, jewelry.n.01, gem.n.02], is: [valuable]}
-  vending_machines: {concepts: [vending_machine.n.01, booth.n.04, marketplace.n.02], is: [point_of_sale]}
+  vending_machines: {concepts: [vending_machine.n.01, booth.n.04, stall.n.03, marketplace.n.02], is: [point_of_sale]}
 
 classes:
   valuable: {}

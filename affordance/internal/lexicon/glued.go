@@ -1,85 +1,112 @@
 package lexicon
 
 import (
-	"math"
+	"strings"
 
-	"github.com/kbd/kbd/kb"
+	"github.com/kbd/kbd/affordance/internal/learned"
 )
 
-// Limits on splitting a glued word, such as kitchentable. They keep invented names unknown.
+// An unknown word is read in the cheapest of three ways: as words that are glued together, as a slip for a common
+// word, or as invented. A cost is minus the log of a chance, and the model has each word's.
 const (
-	minPartLength  = 3
-	maxGluedLength = 30
-	minModelled    = 0.2 // How often games must model the last part.
-	// After an unknown start, as in vorpalsword, the last part must be this long and this often modelled.
-	minSuffixLength, minSuffixModelled = 5, 0.7
+	inventedCost, letterCost = 11 * learned.One, 9 * learned.One / 4
+	slipCost                 = 7 * learned.One
+	// commonCost is the cost of the rarest word that a slip is taken for, or that a part of under four letters may be.
+	commonCost = 10 * learned.One
+
+	minSlipLength, maxGluedLength = 5, 32
 )
 
-// unglue takes "kitchentable" apart into two or three words, or returns nil.
+// unglue returns the words that an unknown text stands for, such as kitchen and table for kitchentable, or nil.
 func (lx *Lexicon) unglue(text string) []*Word {
-	if len(text) > maxGluedLength {
+	if len(text) > maxGluedLength || strings.ContainsFunc(text, func(r rune) bool { return r < 'a' || r > 'z' }) {
 		return nil
 	}
-	for cut := minPartLength; cut+minPartLength <= len(text); cut++ {
-		if lx.Noun(text[:cut]+"_"+text[cut:]) != nil {
-			return []*Word{lx.Word(text[:cut]), lx.Word(text[cut:])}
+	// costs holds the least cost of each start of the text, and cuts where its last part begins.
+	var costs [maxGluedLength + 1]learned.Logit
+	var cuts [maxGluedLength + 1]int
+	for end := 1; end <= len(text); end++ {
+		costs[end] = inventedCost + learned.Logit(end)*letterCost
+		for start := 0; start < end-1; start++ {
+			if cost := costs[start] + lx.partCost(text[start:end]); (start == 0 || start > 2 || costs[start] < commonCost) && cost < costs[end] {
+				costs[end], cuts[end] = cost, start
+			}
 		}
 	}
-	for n := 2; n <= 3; n++ {
-		if parts, _ := lx.bestSplit(text, n); parts != nil {
-			return parts
-		}
+	if meant, cost := lx.mend(text); meant != "" && cost < costs[len(text)] {
+		return []*Word{lx.plainWord(meant)}
 	}
-	for cut := 2; cut+minSuffixLength <= len(text); cut++ {
-		if w := lx.Noun(text[cut:]); w != nil && w.Senses[0].Modelled >= minSuffixModelled && !w.Senses[0].Character {
-			return []*Word{w}
-		}
-	}
-	return nil
-}
-
-// bestSplit finds the likeliest way to cut text into n words, of which the last is a thing or has a rule.
-func (lx *Lexicon) bestSplit(text string, n int) (best []*Word, bestScore float64) {
-	if n == 1 {
-		w := lx.gluedPart(text)
-		if w == nil || len(w.Rules) == 0 && (len(w.Senses) == 0 || w.Senses[0].Modelled < minModelled) {
-			return nil, 0
-		}
-		return []*Word{w}, lx.partScore(w)
-	}
-	for cut := minPartLength; cut+minPartLength*(n-1) <= len(text); cut++ {
-		first := lx.gluedPart(text[:cut])
-		if first == nil {
-			continue
-		}
-		if rest, score := lx.bestSplit(text[cut:], n-1); score*lx.partScore(first) > bestScore {
-			best, bestScore = append([]*Word{first}, rest...), score*lx.partScore(first)
-		}
-	}
-	return best, bestScore
-}
-
-// gluedPart returns the word for a piece of a glued word, or nil if it is none or too obscure.
-func (lx *Lexicon) gluedPart(text string) *Word {
-	w := lx.Noun(text)
-	if w == nil && (len(lx.lib.Rules[text]) > 0 || len(lx.taxonomy.Senses(text, kb.Adjective))+len(lx.taxonomy.Senses(text, kb.Verb)) > 0) {
-		w = lx.Word(text)
-	}
-	// Nearly any three letters abbreviate something.
-	if w != nil && len(text) == minPartLength && len(w.Rules) == 0 && lx.frequency(text) < 3 {
+	if cuts[len(text)] == 0 {
 		return nil
+	}
+	var parts []*Word
+	for end := len(text); end > 0; end = cuts[end] {
+		parts = append([]*Word{lx.plainWord(text[cuts[end]:end])}, parts...)
+	}
+	return parts
+}
+
+// partCost is the cost of a text as a part of a glued word.
+func (lx *Lexicon) partCost(text string) learned.Logit {
+	if _, custom := lx.customMeaning(text); custom || lx.overrides.Ignored[text] {
+		return commonCost / 2
+	}
+	cost, ok := lx.lib.Model.Cost(text)
+	if singular, plural := strings.CutSuffix(text, "s"); plural && len(text) > 3 {
+		if other, found := lx.lib.Model.Cost(singular); found && (!ok || other+learned.One < cost) {
+			cost, ok = other+learned.One, true
+		}
+	}
+	switch {
+	case !ok || len(text) < 4 && cost > commonCost+learned.One:
+		return inventedCost + learned.Logit(max(len(text), 3))*letterCost
+	case len(text) < 3:
+		return cost + letterCost
+	}
+	return cost
+}
+
+// mend finds the commonest noun that is one slip from text: a letter missed or added, two letters swapped, or the
+// wrong vowel.
+func (lx *Lexicon) mend(text string) (meant string, cost learned.Logit) {
+	const vowels = "aeiouy"
+	if len(text) < minSlipLength {
+		return "", 0
+	}
+	cost = commonCost
+	try := func(word string) {
+		if c, ok := lx.lib.Model.Cost(word); ok && c < cost && word[0] == text[0] && lx.Noun(word) != nil {
+			meant, cost = word, c
+		}
+	}
+	for i := 1; i <= len(text); i++ {
+		for letter := 'a'; letter <= 'z'; letter++ {
+			try(text[:i] + string(letter) + text[i:])
+		}
+		if i == len(text) {
+			break
+		}
+		try(text[:i] + text[i+1:])
+		if i+1 < len(text) {
+			try(text[:i] + text[i+1:i+2] + text[i:i+1] + text[i+2:])
+		}
+		for k := range len(vowels) {
+			if strings.Contains(vowels, text[i:i+1]) {
+				try(text[:i] + vowels[k:k+1] + text[i+1:])
+			}
+		}
+	}
+	return meant, cost + slipCost
+}
+
+// plainWord looks a word up without taking it apart.
+func (lx *Lexicon) plainWord(text string) *Word {
+	if w, ok := lx.words.Get(text); ok && w.Known {
+		return w
+	}
+	w := lx.newWord(text)
+	if w.Known {
+		lx.words.Put(strings.Clone(text), w)
 	}
 	return w
-}
-
-func (lx *Lexicon) frequency(text string) float64 {
-	return lx.useCount(text, kb.Noun) + lx.useCount(text, kb.Adjective) + lx.useCount(text, kb.Verb)
-}
-
-func (lx *Lexicon) partScore(w *Word) float64 {
-	score := math.Log(2 + lx.frequency(w.Text))
-	if len(w.Senses) > 0 {
-		score *= 1 + w.Senses[0].Modelled
-	}
-	return score
 }

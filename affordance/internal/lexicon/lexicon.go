@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/kbd/kbd/affordance/internal/cache"
+	"github.com/kbd/kbd/affordance/internal/learned"
 	"github.com/kbd/kbd/affordance/internal/library"
 	"github.com/kbd/kbd/kb"
 )
@@ -52,7 +53,11 @@ type Word struct {
 	Known bool
 	// Person is set if any of its senses is a character, and Plural if it may be a plural.
 	Person, Plural bool
-	// Parts are the words that it is glued from, if it has no meaning as a whole.
+	// Custom is set if a game or the library gave it its meaning, and Ignored if a game says that it has none.
+	Custom, Ignored bool
+	// Learned is the model's word for it, or nil.
+	Learned *learned.Word
+	// Parts are the words that it is glued from, or the one that it is a slip for, if it has no meaning as a whole.
 	Parts []*Word
 }
 
@@ -109,12 +114,14 @@ func (lx *Lexicon) newWord(text string) *Word {
 	}
 	for _, rule := range w.Rules {
 		w.Role = cmp.Or(rule.Role, w.Role)
+		w.Ignored = w.Ignored || rule.Own && rule.Role == library.NoiseWord
 	}
 	if _, corrected := lx.overrides.Meanings[text]; corrected {
 		w.Role, w.Rules = library.PlainWord, nil
+		w.Ignored = false
 	}
 	if lx.overrides.Ignored[text] {
-		w.Role, w.Rules = library.NoiseWord, nil
+		w.Role, w.Rules, w.Ignored = library.NoiseWord, nil, true
 	}
 	nouns := lx.addSenses(w, forms)
 	others, verbs := lx.useCount(text, kb.Adjective)+lx.useCount(text, kb.Adverb), 0.0
@@ -127,7 +134,8 @@ func (lx *Lexicon) newWord(text string) *Word {
 	if nouns > 0 {
 		w.NounShare = nouns / (nouns + others)
 	}
-	w.Known = len(w.Rules) > 0 || w.Role != library.PlainWord || nouns+others+verbs > 0
+	w.Learned = lx.learnedWord(w, forms)
+	w.Known = w.Learned != nil || len(w.Rules) > 0 || w.Role != library.PlainWord || nouns+others+verbs > 0
 	return w
 }
 
@@ -144,7 +152,12 @@ func (lx *Lexicon) useCount(text string, pos kb.POS) (n float64) {
 func (lx *Lexicon) IsExtension(suffix string) bool {
 	const longest = 8
 	return lx.lib.Extensions[suffix] ||
-		len(suffix) <= longest && !strings.ContainsAny(suffix, " _-") && len(lx.Word(suffix).Senses) == 0 && lx.Word(suffix).Parts == nil
+		len(suffix) <= longest && !strings.ContainsAny(suffix, " _-") && !lx.Word(suffix).mayName()
+}
+
+// mayName reports whether a word is a noun, is made of words, or is common in names.
+func (w *Word) mayName() bool {
+	return len(w.Senses) > 0 || w.Parts != nil || w.Learned != nil && w.Role == library.PlainWord && w.Learned.Cost < commonCost+learned.One
 }
 
 // CompoundNoun is a faster [Lexicon.Noun] for a compound that probably doesn't exist. It looks for a singular only

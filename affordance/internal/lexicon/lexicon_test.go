@@ -21,7 +21,7 @@ func std(t *testing.T) *library.Library {
 
 func TestGluedWordsAreSplit(t *testing.T) {
 	words := lexicon.New(std(t), lexicon.Overrides{})
-	for text, want := range map[string]string{"kitchentable": "kitchen table", "vorpalsword": "sword", "armchair": "", "zorblax": ""} {
+	for text, want := range map[string]string{"kitchentable": "kitchen table", "vorpalsword": "vorpal sword", "cabinnet": "cabinet", "armchair": "", "zorblax": ""} {
 		var parts []string
 		for _, part := range words.Word(text).Parts {
 			parts = append(parts, part.Text)

@@ -4,10 +4,10 @@ package library
 
 import (
 	"maps"
-	"math"
 	"slices"
 
 	"github.com/kbd/kbd/affordance/internal/cache"
+	"github.com/kbd/kbd/affordance/internal/learned"
 	"github.com/kbd/kbd/affordance/internal/names"
 	"github.com/kbd/kbd/kb"
 	"github.com/kbd/kbd/world"
@@ -16,6 +16,8 @@ import (
 // A Library holds the verbs, kinds and naming rules of a world file. It is safe for concurrent use.
 type Library struct {
 	Taxonomy *kb.Taxonomy
+	Model    *learned.Model
+	concepts cache.Map[*learned.Sort, []kb.Concept]
 	profiles cache.Table[kb.Concept, Profile]
 	kinds    map[kb.Concept][]*Kind // The last defined comes first.
 	verbs    map[string]*Verb       // By the key of their names.
@@ -59,12 +61,16 @@ var wordRoles = map[string]WordRole{
 
 // A NamingRule is a kind with words: it says what those words do in a name.
 type NamingRule struct {
-	Role            WordRole
-	Fills           bool // The role is then LinkWord.
-	Hints           []kb.Concept
-	Confidence      float64
-	Lifeless        bool
-	Affords, Scales map[*Verb]float64
+	Role       WordRole
+	Fills      bool // The role is then LinkWord.
+	Hints      []kb.Concept
+	Confidence float64
+	Lifeless   bool
+	State      string
+	// Own is set if the rule is a game's, and not the generic library's.
+	Own     bool
+	Affords map[*Verb]float64
+	Scales  map[*Verb]learned.Logit
 }
 
 // Origin names where a definition comes from, for reasons.
@@ -86,7 +92,7 @@ type libraryCompiler struct {
 // Compile checks a file's verbs and kinds against a taxonomy. An error is [world.Problems].
 func Compile(t *kb.Taxonomy, file *world.File) (*Library, error) {
 	c := libraryCompiler{Library: &Library{
-		Taxonomy: t, profiles: cache.NewTable[kb.Concept, Profile](t.Len()),
+		Taxonomy: t, Model: learned.Builtin(), profiles: cache.NewTable[kb.Concept, Profile](t.Len()),
 		kinds: map[kb.Concept][]*Kind{}, verbs: map[string]*Verb{}, Rules: map[string][]*NamingRule{},
 		Extensions: map[string]bool{}, Words: map[string]kb.Concept{},
 	}}
@@ -141,7 +147,7 @@ func Compile(t *kb.Taxonomy, file *world.File) (*Library, error) {
 func (c *libraryCompiler) declare(name world.Text) *Verb {
 	key := VerbKey(name.Value)
 	if c.verbs[key] == nil {
-		c.verbs[key] = &Verb{Name: name.Value}
+		c.verbs[key] = &Verb{Name: name.Value, Own: !name.Pos.InStd()}
 		c.allVerbs = append(c.allVerbs, c.verbs[key])
 	}
 	return c.verbs[key]
@@ -210,8 +216,8 @@ func (c *libraryCompiler) addKind(def *world.Kind) {
 	if len(def.Concepts) == 0 {
 		c.problems.Addf(def.Name.Pos, "the kind %q needs concepts, such as [seat.n.03], or words", def.Name.Value)
 	}
-	if def.Means.IsSet() || def.Role.IsSet() || def.Confidence != nil || len(def.Hints)+len(def.Scales) > 0 {
-		c.problems.Addf(def.Name.Pos, "means, role, hints, sure and scales are for a kind with words, and %q has none", def.Name.Value)
+	if def.Means.IsSet() || def.State.IsSet() || def.Role.IsSet() || def.Confidence != nil || len(def.Hints)+len(def.Scales) > 0 {
+		c.problems.Addf(def.Name.Pos, "means, role, state, hints, confidence and scales are for a kind with words, and %q has none", def.Name.Value)
 	}
 	for _, concept := range c.concepts(def.Concepts, kb.Noun) {
 		c.kinds[concept] = slices.Insert(c.kinds[concept], 0, k)
@@ -240,7 +246,7 @@ func (c *libraryCompiler) defineVerb(def *world.Verb) {
 	for _, s := range def.Signs {
 		c.checkFactor(s)
 		if adjective, ok := c.concept(s.Name, kb.Adjective); ok {
-			v.Traits = append(v.Traits, TraitWeight{adjective, math.Log(s.Value)})
+			v.Traits = append(v.Traits, TraitWeight{adjective, learned.Log(s.Value)})
 		}
 	}
 }
@@ -251,7 +257,7 @@ func (c *libraryCompiler) addNamingRule(def *world.Kind) {
 	}
 	rule := &NamingRule{
 		Hints: c.concepts(def.Hints, kb.Noun), Confidence: DefaultConfidence, Lifeless: def.Character != nil && !*def.Character,
-		Affords: c.likelihoods(def.Affords, c.knownVerb), Scales: map[*Verb]float64{},
+		Affords: c.likelihoods(def.Affords, c.knownVerb), Scales: map[*Verb]learned.Logit{}, State: def.State.Value, Own: !def.Name.Pos.InStd(),
 	}
 	c.checkLikelihood(def.Name, "confidence", def.Confidence)
 	override(&rule.Confidence, def.Confidence)
@@ -264,7 +270,7 @@ func (c *libraryCompiler) addNamingRule(def *world.Kind) {
 	}
 	for _, s := range def.Scales {
 		c.checkFactor(s)
-		rule.Scales[c.knownVerb(s.Name)] = math.Log(s.Value)
+		rule.Scales[c.knownVerb(s.Name)] = learned.Log(s.Value)
 	}
 	for _, w := range def.Words {
 		switch parts := names.Split(w.Value); {

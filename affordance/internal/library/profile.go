@@ -7,7 +7,9 @@ import (
 	"strings"
 	"sync/atomic"
 
+	"github.com/kbd/kbd/affordance/internal/learned"
 	"github.com/kbd/kbd/kb"
+	"github.com/kbd/kbd/world"
 )
 
 // ErrUnknownConcept is wrapped by the error for an id that names no concept of the part of speech needed.
@@ -39,8 +41,12 @@ type Profile struct {
 
 	Modelled, HeadNoun      float64
 	Character, UsesEvidence bool
+	// HasGoals is set if a kind gives it a goal of its own, as a role has and a mere person hasn't.
+	HasGoals bool
 
 	LexFile string // WordNet's lexicographer file, such as noun.food.
+	// Vector is the model's for the concept, or for the nearest ancestor that has one.
+	Vector learned.Vector
 
 	breadth atomic.Int32 // Or 0, until it is counted.
 }
@@ -61,7 +67,7 @@ type KindMatch struct {
 // Defaults for a concept whose kinds don't set modelled or head_noun.
 const (
 	DefaultModelled = 0.3
-	defaultHeadNoun = 0.5
+	DefaultHeadNoun = 0.5
 )
 
 // Profile returns the profile of a noun concept.
@@ -71,20 +77,42 @@ func (l *Library) Profile(c kb.Concept) *Profile {
 	}
 	p := &Profile{
 		Concept: c, LexFile: l.Taxonomy.LexFile(c), Ancestors: ancestorsOf(l.Taxonomy, c),
-		Modelled: DefaultModelled, HeadNoun: defaultHeadNoun, UsesEvidence: true,
+		Modelled: DefaultModelled, HeadNoun: DefaultHeadNoun, UsesEvidence: true,
 	}
 	for _, a := range p.Ancestors {
+		if p.Vector == "" {
+			p.Vector = l.Model.Vector(l.Taxonomy.ID(a.Concept))
+		}
 		for _, k := range l.kinds[a.Concept] {
 			p.Kinds = append(p.Kinds, KindMatch{k, a})
 		}
 	}
 	for _, k := range slices.Backward(p.Kinds) {
+		p.HasGoals = p.HasGoals || slices.ContainsFunc(k.Goals, func(g world.Score) bool { return g.Value >= TypicalLikelihood })
 		override(&p.Modelled, k.Modelled)
 		override(&p.HeadNoun, k.HeadNoun)
 		override(&p.Character, k.Character)
 		override(&p.UsesEvidence, k.Evidence)
 	}
 	return l.profiles.Put(c, p)
+}
+
+// SortsOf returns a new slice of the model's likely sorts for a concept.
+func (l *Library) SortsOf(p *Profile) []learned.Chance { return l.Model.SortsOf(p.Vector) }
+
+// ConceptsOf returns those of a sort's concepts that the taxonomy has. The sort of what is no thing has none. Don't
+// change the result.
+func (l *Library) ConceptsOf(s *learned.Sort) []kb.Concept {
+	concepts, known := l.concepts.Get(s)
+	if !known {
+		for _, id := range s.Concepts() {
+			if c, ok := l.Taxonomy.Lookup(id); ok && !s.IsNothing() {
+				concepts = append(concepts, c)
+			}
+		}
+		l.concepts.Put(s, concepts)
+	}
+	return concepts
 }
 
 func override[T any](value, with *T) {
@@ -168,9 +196,4 @@ func (p *Profile) KindFor(v *Verb, goal bool) (float64, *KindMatch) {
 		}
 	}
 	return 0, nil
-}
-
-// SharesKind reports whether two concepts have the same nearest kind.
-func (p *Profile) SharesKind(other *Profile) bool {
-	return len(p.Kinds) > 0 && len(other.Kinds) > 0 && p.Kinds[0].Kind == other.Kinds[0].Kind
 }

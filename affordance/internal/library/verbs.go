@@ -5,6 +5,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/kbd/kbd/affordance/internal/learned"
 	"github.com/kbd/kbd/affordance/internal/names"
 	"github.com/kbd/kbd/kb"
 )
@@ -24,6 +25,8 @@ type Verb struct {
 	Afforded, Wanted, optional bool
 	// External is set for an English verb that the library doesn't define.
 	External bool
+	// Own is set for a verb that a game defines, and the generic library doesn't.
+	Own bool
 
 	once     sync.Once
 	matching map[kb.Concept]float64 // See [Library.VerbMatches].
@@ -58,7 +61,7 @@ type SimilarVerb struct {
 // A TraitWeight is what an adjective in a concept's definition, such as edible, adds to a verb's log odds.
 type TraitWeight struct {
 	Adjective kb.Concept
-	Shift     float64
+	Shift     learned.Logit
 }
 
 // dependsOn reports whether scoring v needs the score of other.
@@ -158,6 +161,19 @@ func (l *Library) VerbMatches(v *Verb) map[kb.Concept]float64 {
 		}
 	})
 	return v.matching
+}
+
+// LearnedAction returns what the model knows of an action, under its own name or a synonym's.
+func (l *Library) LearnedAction(v *Verb) learned.Verb {
+	found := l.Model.Action(names.Key(v.Name))
+	for _, c := range v.senses {
+		for _, word := range l.Taxonomy.Words(c) {
+			if found == "" && v.External {
+				found = l.Model.Action(word)
+			}
+		}
+	}
+	return found
 }
 
 // DefaultActionSenses returns the verb concepts that match any default action.

@@ -22,8 +22,6 @@ type Word struct {
 	Text string
 	// AfterBreak is set when a comma, bracket or the like stands before the word.
 	AfterBreak bool
-	// AfterNumber is set when a number stands between the word and the one before.
-	AfterNumber bool
 	// Joined is set when only a change of case parts the word from the one before.
 	Joined bool
 	// Possessive is set when the word was followed by 's.
@@ -63,11 +61,10 @@ func IsPhrase(name string) bool {
 func Split(text string) []Word {
 	letters := []rune(textfile.Unaccented(text))
 	words := make([]Word, 0, 8)
-	afterBreak, afterNumber := false, false
+	afterBreak := false
 	for i := 0; i < len(letters) && len(words) < MaxWords; {
 		if !unicode.IsLetter(letters[i]) {
 			afterBreak = afterBreak || strings.ContainsRune(",;:([", letters[i])
-			afterNumber = afterNumber || len(words) > 0 && unicode.IsDigit(letters[i])
 			i++
 			continue
 		}
@@ -85,8 +82,8 @@ func Split(text string) []Word {
 		}
 		joined := start > 0 && unicode.IsLetter(letters[start-1])
 		text := strings.ToLower(string(letters[start:min(i, start+maxLetters)]))
-		words = append(words, Word{Text: text, AfterBreak: afterBreak, AfterNumber: afterNumber, Joined: joined})
-		afterBreak, afterNumber = false, false
+		words = append(words, Word{Text: text, AfterBreak: afterBreak, Joined: joined})
+		afterBreak = false
 	}
 	return words
 }

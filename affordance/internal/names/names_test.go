@@ -32,9 +32,6 @@ func TestKey(t *testing.T) {
 
 func TestSplitMarksBreaksAndPossessives(t *testing.T) {
 	got := Split("cook's knife, rusty")
-	if got := Split("01_Pipe_02_Tee"); len(got) != 2 || got[0].AfterNumber || !got[1].AfterNumber {
-		t.Errorf("got %+v, want only the second word after a number", got)
-	}
 	want := []Word{{Text: "cook", Possessive: true}, {Text: "knife"}, {Text: "rusty", AfterBreak: true}}
 	if len(got) != len(want) || got[0] != want[0] || got[1] != want[1] || got[2] != want[2] {
 		t.Errorf("got %v, want %v", got, want)

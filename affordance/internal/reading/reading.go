@@ -3,6 +3,7 @@ package reading
 import (
 	"slices"
 
+	"github.com/kbd/kbd/affordance/internal/learned"
 	"github.com/kbd/kbd/affordance/internal/lexicon"
 	"github.com/kbd/kbd/affordance/internal/library"
 )
@@ -10,7 +11,7 @@ import (
 // A Token is a word in its place in a name.
 type Token struct {
 	*lexicon.Word
-	joined, glued, afterBreak, afterNumber, possessive bool
+	joined, glued, afterBreak, possessive bool
 	// trailing is set from the first link word or punctuation that follows a noun: for honey in "jar of honey".
 	trailing bool
 }
@@ -26,11 +27,15 @@ type Reading struct {
 	// Meanings holds the candidates, likeliest first, and is empty for an
 	// unknown name. What their shares lack of 1 is the chance that none is right.
 	Meanings []Meaning
+	// Sorts holds the model's likely sorts, the likeliest first. It is empty only if Meanings is.
+	Sorts []learned.Chance
+	lib   *library.Library
 }
 
 // A Meaning is one sense of the tokens from Start up to End, taken as the head.
 type Meaning struct {
 	lexicon.Sense
+	// word is nil if no word of the name has the sense, which then comes from its sort or from a tag.
 	word       *lexicon.Word
 	Start, End int
 }
@@ -40,11 +45,19 @@ func (t Token) isNoun() bool {
 	return t.Role == library.PlainWord && t.NounShare > 0.3 && len(t.Text) > 1
 }
 
-// Pin makes p the reading's only meaning.
+// isMeaningful reports whether the token says anything of what is named.
+func (t Token) isMeaningful() bool {
+	return t.Role != library.NoiseWord && t.Role != library.LinkWord && len(t.Text) > 1
+}
+
+// Pin makes p the reading's only meaning. Unless the name meant that anyway, its sorts become the concept's.
 func (r *Reading) Pin(p *library.Profile) {
 	pinned := Meaning{Sense: lexicon.Sense{Profile: p, Share: 1}}
+	if len(r.Meanings) == 0 || r.Meanings[0].Profile != p {
+		r.Sorts = r.lib.SortsOf(p)
+	}
 	if len(r.Meanings) > 0 {
-		pinned.Start, pinned.End = r.Meanings[0].Start, r.Meanings[0].End
+		pinned.word, pinned.Start, pinned.End = r.Meanings[0].word, r.Meanings[0].Start, r.Meanings[0].End
 	}
 	r.Meanings = []Meaning{pinned}
 }
@@ -56,7 +69,7 @@ func (r *Reading) Modifiers(yield func(string, *library.NamingRule) bool) {
 	}
 	m := r.Meanings[0]
 	for i, t := range r.Tokens {
-		if t.trailing || i >= m.Start && i < m.End {
+		if t.trailing || i >= m.Start && i < m.End && m.word != nil {
 			continue
 		}
 		for _, rule := range t.Rules {

@@ -1,7 +1,6 @@
 package reading
 
 import (
-	"math"
 	"slices"
 
 	"github.com/kbd/kbd/affordance/internal/lexicon"
@@ -23,6 +22,36 @@ const maxRelativeDistance = 3
 
 // maxRelatives is how many of them count.
 const maxRelatives = 2
+
+// A scene multiplies a sense's weight by relativeFactor for each close relative, or by up to domainFactor if all of it
+// is animals, foods or the like. It does so only for senses that have minOpenShare of the name's weight without it.
+const relativeFactor, domainFactor, minOpenShare = 4, 12, 0.04
+
+// applyScene lets a scene settle a name that is ambiguous. It may be nil.
+func (rd *Reader) applyScene(c *choice, sc *Scene) {
+	if sc == nil {
+		return
+	}
+	var total float64
+	var best *candidate
+	for i := range c.candidates {
+		x := &c.candidates[i]
+		if total += x.weight(); best == nil || x.weight() > best.weight() {
+			best = x
+		}
+	}
+	var open []*candidate
+	for i := range c.candidates {
+		if x := &c.candidates[i]; x.word != nil && x.word == best.word && x.weight() >= minOpenShare*total {
+			open = append(open, x)
+		}
+	}
+	for _, x := range open {
+		if len(open) > 1 {
+			x.scale(rd.fitInScene(sc, x.word, x.Profile))
+		}
+	}
+}
 
 // NewScene sums up the readings of a level's assets.
 func (rd *Reader) NewScene(readings []*Reading) *Scene {
@@ -76,9 +105,6 @@ func (rd *Reader) surroundings(p *library.Profile) []kb.Concept {
 
 // fitInScene is the scene's factor on one sense of w. Assets named by w itself don't count.
 func (rd *Reader) fitInScene(sc *Scene, w *lexicon.Word, p *library.Profile) float64 {
-	if sc == nil {
-		return 1
-	}
 	relatives := make([]string, 0, maxRelatives)
 	for _, c := range rd.surroundings(p) {
 		for _, text := range sc.near[c] {
@@ -87,13 +113,16 @@ func (rd *Reader) fitInScene(sc *Scene, w *lexicon.Word, p *library.Profile) flo
 			}
 		}
 	}
-	fit := math.Pow(sceneFit, float64(len(relatives)))
+	fit := 1.0
+	for range relatives {
+		fit *= relativeFactor
+	}
 	if domain := rd.taxonomy.LexFile(p.Concept); domain != library.LexArtifact {
 		others := len(sc.domains[domain])
 		if sc.domains[domain][w.Text] {
 			others--
 		}
-		fit = max(fit, 1+domainFit*float64(others)/float64(max(sc.heads, 1)))
+		fit = max(fit, 1+domainFactor*float64(others)/float64(max(sc.heads, 1)))
 	}
 	return fit
 }

@@ -1,9 +1,9 @@
 package reading
 
 import (
-	"math"
 	"slices"
 
+	"github.com/kbd/kbd/affordance/internal/learned"
 	"github.com/kbd/kbd/affordance/internal/lexicon"
 	"github.com/kbd/kbd/affordance/internal/library"
 	"github.com/kbd/kbd/kb"
@@ -20,30 +20,30 @@ const (
 
 var usageRelations = []kb.Relation{kb.AtLocation, kb.HasA, kb.IsA, kb.MadeOf, kb.PartOf, "RelatedTo", kb.UsedFor}
 
-// sensesByUsage returns a word's senses with their shares as the sources' edges
-// suggest. The shares need not add up to 1. Don't change the result.
-func (rd *Reader) sensesByUsage(w *lexicon.Word) ([]lexicon.Sense, error) {
-	if !rd.evidence.HasEdges() || len(w.Senses) < 2 || w.Senses[1].Share < minRunnerUpShare {
-		return w.Senses, nil
+// usageFactor is the factor that the imported sources' edges put on one sense of a word, which may be nil. Over the
+// word's senses it averages 1.
+func (rd *Reader) usageFactor(w *lexicon.Word, p *library.Profile) (float64, error) {
+	if !rd.evidence.HasEdges() || w == nil || len(w.Senses) < 2 || w.Senses[1].Share < minRunnerUpShare {
+		return 1, nil
 	}
-	if known, ok := rd.usage.Get(w.Text); ok {
-		return known, nil
-	}
-	forms := rd.taxonomy.BaseForms(w.Text, kb.Noun)
-	if len(forms) == 0 {
-		return w.Senses, nil
-	}
-	senses := slices.Clone(w.Senses)
-	err := rd.evidence.WithEdges(kb.Query{Start: kb.Term("en", forms[0]), Relations: usageRelations}, func(edges []kb.Edge) {
-		for i, fit := range rd.usageFits(senses, edges) {
-			senses[i].Share *= fit
+	fits, ok := rd.usage.Get(w.Text)
+	if !ok {
+		form := append(rd.taxonomy.BaseForms(w.Text, kb.Noun), w.Text)[0]
+		err := rd.evidence.WithEdges(kb.Query{Start: kb.Term("en", form), Relations: usageRelations}, func(edges []kb.Edge) {
+			fits = rd.usageFits(w.Senses, edges)
+		})
+		if err != nil {
+			return 0, err
 		}
-	})
-	if err != nil {
-		return nil, err
+		rd.usage.Put(w.Text, fits)
 	}
-	rd.usage.Put(w.Text, senses)
-	return senses, nil
+	var own, mean float64
+	for i, x := range w.Senses {
+		if mean += learned.Product(x.Share, fits[i]); x.Profile == p {
+			own = fits[i]
+		}
+	}
+	return own / mean, nil
 }
 
 func (rd *Reader) usageFits(senses []lexicon.Sense, edges []kb.Edge) []float64 {
@@ -81,7 +81,7 @@ func (rd *Reader) usageFits(senses []lexicon.Sense, edges []kb.Edge) []float64 {
 				signs += verbs[c]
 			}
 		}
-		fits[i] = math.Pow(float64(1+above), ancestorPower) * math.Pow(float64(1+signs), signaturePower)
+		fits[i] = (learned.Log(float64(1+above)).Times(ancestorPower) + learned.Log(float64(1+signs)).Times(signaturePower)).Exp()
 		if file := rd.taxonomy.LexFile(x.Concept); file == library.LexAnimal || file == library.LexPlant {
 			living = max(living, fits[i])
 		}

@@ -1,7 +1,7 @@
 // Package scoring gives a verb a score from 0 to 1 for an asset, with reasons.
 //
-// It has two layers. The model estimates a verb for one concept, from the library's kinds and the evidence. The
-// [Scorer] puts corrections above that, applies the name's modifiers and contents, and averages over its meanings.
+// The model's likelihood, the library's kinds and the evidence are features, which add up by learned weights. The
+// [Scorer] puts a game's own kinds and facts above that and corrections above all, and applies the name's modifiers.
 package scoring
 
 import (
@@ -13,17 +13,13 @@ import (
 	"github.com/kbd/kbd/affordance/internal/cache"
 	"github.com/kbd/kbd/affordance/internal/corrections"
 	"github.com/kbd/kbd/affordance/internal/evidence"
+	"github.com/kbd/kbd/affordance/internal/learned"
 	"github.com/kbd/kbd/affordance/internal/library"
 	"github.com/kbd/kbd/affordance/internal/reading"
-	"github.com/kbd/kbd/kb"
 )
 
-const (
-	// minVoteShare is the share from which a runner-up meaning counts towards the scores.
-	minVoteShare = 0.05
-	// Only a correction is certain.
-	minScore, maxScore = 0.01, 0.99
-)
+// Only a correction is certain.
+const minScore, maxScore = 0.01, 0.99
 
 // A Verdict is a score with its reasons. The reasons may be shared: don't change them.
 type Verdict struct {
@@ -33,20 +29,21 @@ type Verdict struct {
 
 // A Scorer scores verbs for assets. It is safe for concurrent use.
 type Scorer struct {
-	verbs *library.Resolver
-	model *model
-	// defaults holds the library's actions and goals, and verdicts their scores for each concept. Both are by purpose.
+	lib         *library.Library
+	verbs       *library.Resolver
+	knowledge   *knowledge
+	calibration map[string]map[string]float64
+	// learned holds what the model knows of a verb, and defaults the library's actions and goals. Both are by purpose.
+	learned  cache.Map[*library.Verb, [2]learned.Verb]
 	defaults [2]VerbSet
-	verdicts [2]cache.Table[kb.Concept, []Verdict]
 }
 
 // NewScorer returns a Scorer. The verbs must already have their aliases.
 func NewScorer(lib *library.Library, verbs *library.Resolver, sources *evidence.Gatherer) *Scorer {
-	s := &Scorer{verbs: verbs, model: newModel(lib, sources)}
+	s := &Scorer{lib: lib, verbs: verbs, knowledge: newKnowledge(lib, sources), calibration: learned.Calibration()}
+	s.learned.Limit = maxEstimatedVerbs
 	for as, names := range [...][]string{library.AsAction: lib.Actions, library.AsGoal: lib.Goals} {
 		s.defaults[as] = s.newVerbSet(library.Purpose(as), names)
-		s.defaults[as].isDefault = true
-		s.verdicts[as] = cache.NewTable[kb.Concept, []Verdict](lib.Taxonomy.Len())
 	}
 	return s
 }
@@ -56,74 +53,53 @@ func (s *Scorer) Score(a *asset.Asset, v *library.Verb, as library.Purpose) (Ver
 	if r, ok := a.Corrections.Find(v, as); ok && r.IsBinding() {
 		return correctedVerdict(r), nil
 	}
-	if len(a.Reading.Meanings) == 0 || as == library.AsGoal && !a.Character {
+	if len(a.Reading.Meanings) == 0 || as == library.AsGoal && !a.Character || !v.Known() {
 		return Verdict{}, nil
 	}
-	return vote(a, func(p *library.Profile) (Verdict, error) { return s.scoreMeaning(a, p, v, as) })
+	out, err := s.score(a, v, as)
+	// Rounding mustn't lift a score to a suggestion.
+	limit := maxScore
+	if out.Score < library.Threshold {
+		limit = library.Threshold - minScore
+	}
+	out.Score = math.Round(min(max(out.Score, minScore), limit)*100) / 100
+	return out, err
 }
 
-// vote averages the verdicts on an asset's meanings, weighted by their shares.
-func vote(a *asset.Asset, verdictOn func(*library.Profile) (Verdict, error)) (Verdict, error) {
-	best, err := verdictOn(a.Reading.Meanings[0].Profile)
-	if err != nil {
-		return Verdict{}, err
-	}
-	score := best.Score * a.Reading.Meanings[0].Share
-	ignored := 0.0
-	for _, m := range a.Reading.Meanings[1:] {
-		if m.Share < minVoteShare {
-			ignored += m.Share
-			continue
-		}
-		other, err := verdictOn(m.Profile)
-		if err != nil {
-			return Verdict{}, err
-		}
-		score += other.Score * m.Share
-	}
-	score /= 1 - ignored
-	// Runners-up can lower a score, but can't lift it to a suggestion.
-	if best.Score < library.Threshold {
-		score = min(score, library.Threshold-minScore)
-	} else if score < library.Threshold {
-		best.Because = append(slices.Clip(best.Because), "but the name may well mean something else")
-	}
-	return Verdict{math.Round(min(max(score, minScore), maxScore)*100) / 100, best.Because}, nil
-}
-
-func (s *Scorer) scoreMeaning(a *asset.Asset, p *library.Profile, v *library.Verb, as library.Purpose) (Verdict, error) {
+func (s *Scorer) score(a *asset.Asset, v *library.Verb, as library.Purpose) (Verdict, error) {
 	r, corrected := a.Corrections.Find(v, as)
 	if corrected && r.IsBinding() {
 		return correctedVerdict(r), nil
 	}
-	e, err := s.model.estimate(p, v, as)
+	e, err := s.leadingEstimate(a.Reading, v, as)
 	if err != nil {
 		return Verdict{}, err
 	}
 	out := Verdict{e.likelihood, e.basis}
-	if !e.stated {
-		if out, err = s.scoreBySimilarVerbs(a, p, v, as); err != nil {
+	if !e.decisive {
+		if out, err = s.weighFeatures(a, v, as); err != nil {
 			return Verdict{}, err
 		}
 	}
-	// Evidence doesn't give a character the library's actions on objects and places: a live chicken isn't eaten.
-	if e.shift != 0 && (as == library.AsGoal || !p.Character || v.Role == library.AnyRole || !v.Afforded) {
-		out.weigh(e.shift, e.pros, e.cons)
+	if !e.stated && len(v.Like) > 0 {
+		if err := s.scoreBySimilarVerbs(&out, a, e, v, as); err != nil {
+			return Verdict{}, err
+		}
 	}
 	if corrected {
-		out.weigh(siblingShift(r), []string{r.Reason()}, []string{r.Reason()})
+		out.weigh(siblingShift(r), []string{r.Reason()})
 	}
 	if as == library.AsGoal {
 		return out, nil
 	}
-	if v.Through != nil && out.Score < library.Threshold {
-		if err := s.scoreContents(&out, a, p, v); err != nil {
+	if v.Through != nil && out.Score < library.Threshold && !e.decisive {
+		if err := s.scoreContents(&out, a, v); err != nil {
 			return Verdict{}, err
 		}
 	}
 	out.modify(a.Reading, v)
 	if v.Needs != nil && out.Score > minScore {
-		needed, err := s.scoreMeaning(a, p, v.Needs, as)
+		needed, err := s.score(a, v.Needs, as)
 		if err != nil {
 			return Verdict{}, err
 		}
@@ -134,61 +110,78 @@ func (s *Scorer) scoreMeaning(a *asset.Asset, p *library.Profile, v *library.Ver
 	return out, nil
 }
 
+// leadingEstimate returns the estimate for a name's likeliest meaning. A game may have stated its kind or fact for a
+// close runner-up of the same sort, such as another sense of mushroom, and then that one decides.
+func (s *Scorer) leadingEstimate(r *reading.Reading, v *library.Verb, as library.Purpose) (*estimate, error) {
+	best := r.Meanings[0]
+	e, err := s.knowledge.estimate(best.Profile, v, as)
+	for _, m := range r.Meanings[1:] {
+		if err != nil || e.decisive || as == library.AsGoal || m.Share < minVoteShare*best.Share || m.Start != best.Start || m.Character != best.Character {
+			continue
+		}
+		var other *estimate
+		if other, err = s.knowledge.estimate(m.Profile, v, as); err == nil && other.decisive {
+			e = other
+		}
+	}
+	return e, err
+}
+
 // scoreContents lets a container afford what its contents do.
-func (s *Scorer) scoreContents(out *Verdict, a *asset.Asset, p *library.Profile, v *library.Verb) error {
+func (s *Scorer) scoreContents(out *Verdict, a *asset.Asset, v *library.Verb) error {
 	const share = 0.8
 	contents := a.Reading.Contents()
 	if contents == nil {
 		return nil
 	}
-	holds, err := s.scoreMeaning(a, p, v.Through, library.AsAction)
+	holds, err := s.score(a, v.Through, library.AsAction)
 	if err != nil || holds.Score < library.Threshold {
 		return err
 	}
-	e, err := s.model.estimate(contents.Senses[0].Profile, v, library.AsAction)
+	e, err := s.knowledge.estimate(contents.Senses[0].Profile, v, library.AsAction)
 	if err == nil && e.likelihood*share > out.Score {
 		*out = Verdict{e.likelihood * share, append([]string{"it holds " + library.Prose(contents.Text)}, e.basis...)}
 	}
 	return err
 }
 
-// scoreBySimilarVerbs scores a verb that no kind above p names.
-func (s *Scorer) scoreBySimilarVerbs(a *asset.Asset, p *library.Profile, v *library.Verb, as library.Purpose) (Verdict, error) {
-	out := Verdict{Score: unknownLikelihood}
-	if as == library.AsAction && v.Afforded && v.Role != library.AnyRole || as == library.AsGoal && v.Wanted || !p.UsesEvidence {
-		out.Score = unlistedLikelihood
+// scoreBySimilarVerbs lets a verb that no kind names follow the verbs that it is like, less what the sources deny.
+// A verb that only WordNet relates to them doesn't, if the corpus labels it.
+func (s *Scorer) scoreBySimilarVerbs(out *Verdict, a *asset.Asset, e *estimate, v *library.Verb, as library.Purpose) error {
+	if row, _ := s.learnedVerb(a, v, as); row != "" && v.External {
+		return nil
 	}
 	for _, like := range v.Like {
 		if as == library.AsGoal && !like.Manner {
 			continue
 		}
-		other, err := s.scoreMeaning(a, p, like.Verb, as)
+		other, err := s.score(a, like.Verb, as)
 		if err != nil {
-			return Verdict{}, err
+			return err
 		}
-		if score := other.Score * like.Share; score > out.Score {
-			out = Verdict{Score: score}
+		if score := learned.Product(other.Score, like.Share); score > out.Score {
+			*out = Verdict{Score: score}
 			if len(other.Because) > 0 {
 				out.Because = append(slices.Clip(other.Because), v.Name+" goes with "+like.Verb.Name)
 			}
+			for _, c := range e.clues {
+				if c.strength < 0 {
+					out.weigh(learned.One.Times(c.strength*s.calibration[unknownCase][c.feature]), []string{c.reason})
+				}
+			}
 		}
 	}
-	return out, nil
+	return nil
 }
 
 // weigh shifts the log odds, and keeps the reasons that agree with the outcome.
-func (v *Verdict) weigh(shift float64, pros, cons []string) {
+func (v *Verdict) weigh(shift learned.Logit, reasons []string) {
 	before := v.Score >= library.Threshold
-	p := min(max(v.Score, minScore), maxScore)
-	v.Score = 1 / (1 + (1-p)/p*math.Exp(-shift))
-	reasons := cons
-	if v.Score >= library.Threshold {
-		reasons = pros
-	}
+	v.Score = (learned.Odds(min(max(v.Score, minScore), maxScore)) + shift).Chance()
 	switch {
 	case before != (v.Score >= library.Threshold):
 		v.Because = reasons
-	case len(reasons) > 0 && (shift > 0) == before:
+	case (shift > 0) == before:
 		v.Because = append(slices.Clip(v.Because), reasons...)
 	}
 }
@@ -205,7 +198,7 @@ func (v *Verdict) modify(r *reading.Reading, action *library.Verb) {
 		if sets && (score >= library.Threshold || v.Score >= library.Threshold) {
 			*v = Verdict{score, reason}
 		} else if scales {
-			v.weigh(shift, reason, reason)
+			v.weigh(shift, reason)
 		}
 	}
 }
@@ -224,8 +217,8 @@ func correctedVerdict(r corrections.Match) Verdict {
 }
 
 // siblingShift is what the correction of a sibling concept adds to the log odds.
-func siblingShift(r corrections.Match) float64 {
-	const shift = 1.2
+func siblingShift(r corrections.Match) learned.Logit {
+	const shift = 6 * learned.One / 5
 	if r.Yes {
 		return shift
 	}

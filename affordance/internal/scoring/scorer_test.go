@@ -18,9 +18,10 @@ func TestEachLayerGivesItsReason(t *testing.T) {
 		reason     string
 	}{
 		{"chair", "sit", true, "std: the kind"},
-		{"knife", "cut", true, "WordNet: "},
-		{"toy sword", "wield", false, `the name has the word "toy"`},
-		{"glass of water", "drink", true, "it holds water"},
+		{"sofa", "lounge", true, "WordNet: "},
+		{"katana", "parry", true, "the model alone: "},
+		{"empty soda", "drink", false, `the name has the word "empty"`},
+		{"bucket of lemonade", "drink", true, "it holds lemonade"},
 		{"pear", "eat", false, "corrected: affords pear eat no"},
 	} {
 		got, err := scorer.Score(p.Identify(t, c.name), p.Verbs.Resolve(c.verb), library.AsAction)

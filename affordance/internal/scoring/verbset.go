@@ -9,10 +9,9 @@ import (
 
 // A VerbSet holds the verbs to score, as actions or as goals.
 type VerbSet struct {
-	as        library.Purpose
-	Names     []string
-	verbs     []*library.Verb
-	isDefault bool // It is the library's list, unchanged.
+	as    library.Purpose
+	Names []string
+	verbs []*library.Verb
 }
 
 func (s *Scorer) newVerbSet(as library.Purpose, names []string) VerbSet {
@@ -51,59 +50,13 @@ func (s *Scorer) withGranted(a *asset.Asset, set VerbSet) VerbSet {
 }
 
 // ScoreAll passes on the verdict on each verb of a set, with its index.
-func (s *Scorer) ScoreAll(a *asset.Asset, set VerbSet, put func(int, Verdict)) (err error) {
-	cached := set.isDefault && dependsOnlyOnConcept(a, set.as)
+func (s *Scorer) ScoreAll(a *asset.Asset, set VerbSet, put func(int, Verdict)) error {
 	for i, v := range set.verbs {
-		var got Verdict
-		if cached {
-			got, err = vote(a, func(p *library.Profile) (Verdict, error) {
-				verdicts, err := s.defaultVerdicts(a, p, set)
-				if err != nil {
-					return Verdict{}, err
-				}
-				return verdicts[i], nil
-			})
-		} else {
-			got, err = s.Score(a, v, set.as)
-		}
+		got, err := s.Score(a, v, set.as)
 		if err != nil {
 			return err
 		}
 		put(i, got)
 	}
 	return nil
-}
-
-// dependsOnlyOnConcept reports whether an asset's scores follow from its concepts alone: it has no correction and,
-// for actions, no modifier such as toy and no contents.
-func dependsOnlyOnConcept(a *asset.Asset, as library.Purpose) bool {
-	if len(a.Corrections) > 0 || len(a.Reading.Meanings) == 0 || as == library.AsGoal && !a.Character {
-		return false
-	}
-	if as == library.AsGoal {
-		return true
-	}
-	for _, rule := range a.Reading.Modifiers {
-		if len(rule.Affords)+len(rule.Scales) > 0 {
-			return false
-		}
-	}
-	return a.Reading.Contents() == nil
-}
-
-// defaultVerdicts returns a concept's verdicts on a default set. They are cached, so the asset must be one that
-// dependsOnlyOnConcept.
-func (s *Scorer) defaultVerdicts(a *asset.Asset, p *library.Profile, set VerbSet) ([]Verdict, error) {
-	if known := s.verdicts[set.as].Get(p.Concept); known != nil {
-		return *known, nil
-	}
-	verdicts := make([]Verdict, len(set.verbs))
-	for i, v := range set.verbs {
-		var err error
-		if verdicts[i], err = s.scoreMeaning(a, p, v, set.as); err != nil {
-			return nil, err
-		}
-	}
-	s.verdicts[set.as].Put(p.Concept, &verdicts)
-	return verdicts, nil
 }

@@ -364,6 +364,8 @@ schemas:
     kind: What sort of thing it names
     affordances: What can be done to, with or on it
     goals: What it wants to do
+  SuggestedTraits:
+    _: What things of an asset's sort are usually like, and what its name says of this one.
   SuggestedSense: {_: A concept that a name may mean., id: The concept's id, score: The chance that it is the one}
   SuggestedAffordance: {_: Whether an asset affords an action., action: The verb, because: "The reasons, for people"}
   SuggestedGoal: {_: Whether a character wants to do something., goal: The verb, because: "The reasons, for people"}

@@ -129,7 +129,7 @@ func (a *adviser) suggest(ctx context.Context, in api.SuggestionRequest) (out ap
 
 func wireSuggestion(s affordance.Suggestion) api.Suggestion {
 	return api.Suggestion{
-		Name: s.Name, Kind: string(s.Kind), Concept: (*api.SuggestedSense)(s.Concept),
+		Name: s.Name, Kind: string(s.Kind), Concept: (*api.SuggestedSense)(s.Concept), Traits: (*api.SuggestedTraits)(s.Traits),
 		Affordances: convert(s.Affordances, func(a affordance.Affordance) api.SuggestedAffordance {
 			return api.SuggestedAffordance{Action: a.Action, Judgement: api.Judgement(a.Judgement)}
 		}),

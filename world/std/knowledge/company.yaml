@@ -85,7 +85,7 @@ kinds:
   with_pilots: {concepts: [aviator.n.01, astronaut.n.01], beside: [aircraft.n.01, spacecraft.n.01]}
   with_firefighters: {concepts: [fireman.n.04], beside: [fire_engine.n.01, fire_extinguisher.n.01, hose.n.03, fireplug.n.01, ladder.n.01]}
   with_athletes: {concepts: [athlete.n.01], beside: [ball.n.01, sports_equipment.n.01, sports_implement.n.01, exercise_device.n.01]}
-  with_rulers: {concepts: [sovereign.n.01, ruler.n.02, aristocrat.n.01], beside: [throne.n.01, crown.n.04, scepter.n.02, flag.n.01, castle.n.02, knight.n.01]}
+  with_rulers: {concepts: [sovereign.n.01, ruler.n.01, aristocrat.n.01], beside: [throne.n.01, crown.n.04, scepter.n.02, flag.n.01, castle.n.02, knight.n.01]}
   with_children: {concepts: [child.n.01, male_child.n.01, female_child.n.01], beside: [plaything.n.01, ball.n.01]}
   with_monsters:
     concepts: [monster.n.01, evil_spirit.n.01, ghost.n.03, zombi.n.03]

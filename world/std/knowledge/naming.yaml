@@ -24,7 +24,6 @@ kinds:
     role: portion
     words: [piece, bit, part, pile, heap, stack, bunch, bundle, cluster, group, set, pair, row, collection, assortment, lot, type, kind, sort,
             slice, chunk, lump, scrap, fragment, shard, sprig, clove, half, quarter, dozen, array, variety, amount, suit, section, segment]
-  lump_words: {words: [piece, slice, chunk, lump, scrap, fragment, shard], hints: [matter.n.03], confidence: 0.6}
   look_words:
     role: variant
     words: [red, orange, yellow, green, blue, purple, violet, pink, brown, black, white, grey, gray, tan, beige, cyan, teal, dark, pale, color, colour,
@@ -32,7 +31,7 @@ kinds:
             round, square, oval, rectangle, triangle, circle, flat, shape, diagonal, straight, curve, angle, slope, bend, split,
             medium, regular, normal, long, short, tall, high, low, wide, narrow, thick, thin, single, double, triple, extra,
             left, right, top, bottom, front, back, side, center, centre, middle, corner, edge, end, inner, outer, upper, lower, up, down, out,
-            interior, exterior, base, open, closed, full, clean, dirty, male, female, spring, summer, autumn, fall, winter, handed]
+            interior, exterior, base, full, clean, male, female, spring, summer, autumn, fall, winter, handed]
 
   # Words that say what sort of thing follows.
   prop_words: {role: noise, words: [prop, props, item, items, itm, pickup, pickups, object, objects, pro], character: false}
@@ -54,13 +53,22 @@ kinds:
   effect_words: {role: noise, words: [fx, vfx, sfx, ui, hud, skybox], hints: [special_effect.n.01], confidence: 1}
   marker_words: {role: noise, words: [trigger, spawner, spawnpoint, waypoint, navmesh, occluder, gizmo, armature], hints: [point.n.02], confidence: 1}
   primitive_words: {role: variant, words: [cube, sphere, cylinder, quad, torus, material]}
-  meal_words: {role: variant, words: [food, foods, ingredient], hints: [food.n.01, food.n.02], confidence: 0.75, character: false}
-  cooking_words:
-    role: variant
-    words: [cooked, uncooked, raw, roast, roasted, fried, grilled, baked, boiled, smoked, stewed, salted, pickled, sliced, chopped]
-    hints: [food.n.01, food.n.02]
-    confidence: 0.85
-    character: false
+  meal_words: {role: variant, words: [food, foods, ingredient], character: false}
+
+  # Words for the state that a thing is in. More are among those that change what it affords.
+  cooked_words: {role: variant, words: [cooked, roast, roasted, fried, grilled, baked, boiled, smoked, stewed], state: cooked, character: false}
+  prepared_words: {role: variant, words: [salted, pickled, sliced, chopped], character: false}
+  raw_words: {role: variant, words: [raw, uncooked], state: raw, character: false}
+  burnt_words: {role: variant, words: [burnt, burned, charred], state: burnt}
+  frozen_words: {role: variant, words: [frozen], state: frozen}
+  poisonous_words: {role: variant, words: [poisonous, poisoned, toxic, venomous], state: poisonous}
+  full_words: {words: [full, filled], state: full}
+  dirty_words: {role: variant, words: [dirty, filthy, stained, muddy], state: dirty}
+  lit_words: {role: variant, words: [lit, burning], state: lit}
+  unlit_words: {role: variant, words: [unlit, extinguished], state: unlit}
+  open_words: {role: variant, words: [open, opened], state: open}
+  closed_words: {role: variant, words: [closed, shut], state: closed}
+  locked_words: {role: variant, words: [locked], state: locked}
 
   # Words that change what a thing affords.
   toy_words:
@@ -70,33 +78,18 @@ kinds:
     character: false
   imitation_words: {role: variant, words: [fake, faux, replica, imitation, artificial], affords: {eat: 0.02, drink: 0.02}, scales: {operate: 0.02, open: 0.02}, character: false}
   inedible_material_words: {words: [plastic, rubber, wax, wooden, ceramic, porcelain], affords: {eat: 0.02, drink: 0.02}, character: false}
-  spent_words: {role: variant, words: [empty, rotten, spoiled], scales: {eat: 0.01, drink: 0.005}}
-  dead_words: {role: variant, words: [dead], character: false}
-  broken_words: {role: variant, words: [broken, destroyed, wrecked, ruined, smashed], scales: {operate: 0.02, ride: 0.02, drive: 0.02, play: 0.1}}
+  empty_words: {role: variant, words: [empty], state: empty, scales: {eat: 0.005, drink: 0.005}}
+  spent_words: {role: variant, words: [rotten, spoiled, spoilt, mouldy, moldy], state: spoiled, scales: {eat: 0.005, drink: 0.005}}
+  dead_words: {role: variant, words: [dead], state: dead, character: false}
+  broken_words: {role: variant, words: [broken, destroyed, wrecked, ruined, smashed], state: broken, scales: {operate: 0.005, ride: 0.005, drive: 0.005, play: 0.1}}
   large_words: {role: variant, words: [large, big, huge, giant, massive, enormous, heavy], scales: {pick_up: 0.35}}
   small_words: {role: variant, words: [small, little, tiny, mini, portable, handheld], scales: {pick_up: 2.5}}
 
   # Words of games and of recent life that WordNet lacks, or has only in another sense.
-  mage_words: {words: [mage], means: sorcerer.n.01}
-  orc_words: {words: [orc], means: monster.n.01}
-  undead_words: {words: [undead], means: zombi.n.03}
-  barbarian_words: {words: [barbarian], means: warrior.n.01}
   paladin_words: {words: [paladin], means: knight.n.01}
-  barista_words: {words: [barista], means: bartender.n.01}
-  helm_words: {words: [helm], means: helmet.n.01}
-  pauldron_words: {words: [pauldron], means: armor_plate.n.01}
   chestplate_words: {words: [chestplate], means: breastplate.n.01}
-  mitt_words: {words: [mitt], means: mitten.n.01}
   hoodie_words: {words: [hoodie], means: sweatshirt.n.01}
-  mace_words: {words: [mace], means: club.n.03}
-  katana_words: {words: [katana], means: sword.n.01}
   polearm_words: {words: [polearm], means: pike.n.04}
-  blaster_words: {words: [blaster], means: gun.n.01}
-  medkit_words: {words: [medkit], means: first-aid_kit.n.01}
-  lockpick_words: {words: [lockpick], means: tool.n.01}
-  keycard_words: {words: [keycard], means: key.n.01}
   smartphone_words: {words: [smartphone], means: cellular_telephone.n.01}
   gamepad_words: {words: [gamepad], means: joystick.n.02}
-  whiteboard_words: {words: [whiteboard], means: blackboard.n.01}
-  nightstand_words: {words: [nightstand], means: chest_of_drawers.n.01}
   aircon_words: {words: [aircon], means: air_conditioner.n.01}

@@ -4,17 +4,15 @@ verbs:
   # Actions.
   sit: {senses: [sit_down.v.01, sit.v.01], role: place}
   lie: {senses: [lie_down.v.01, lie.v.02, recumb.v.01], role: place}
-  eat: {senses: [eat.v.01, eat.v.02, chew.v.01], role: object, through: contain, signs: {edible.a.01: 8, poisonous.s.01: 0.2}}
+  eat: {senses: [eat.v.01, eat.v.02, chew.v.01], role: object, through: contain}
   drink: {senses: [drink.v.01, drink.v.02], role: object, through: contain}
   pick_up:
     senses: [pick_up.v.01, pick_up.v.02, take.v.04, raise.v.02, transport.v.02, hold.v.02, grab.v.05, catch.v.04, gather.v.01]
     role: object
-    signs: {small.a.01: 2, portable.a.01: 6, hand-held.a.01: 6, large.a.01: 0.35, heavy.a.01: 0.5}
   read: {senses: [read.v.01, read.v.03], role: object}
   operate:
     senses: [operate.v.03, switch_on.v.01, switch_off.v.01, trip.v.04]
     role: object
-    signs: {electric.a.01: 5, electrical.a.01: 3, electronic.a.01: 5, mechanical.a.01: 2, automatic.a.01: 2}
   open: {senses: [open.v.01, close.v.01], role: object}
   contain: {senses: [hold.v.11, contain.v.05, store.v.01, store.v.02, fill.v.01, empty.v.01], role: place}
   wear: {senses: [wear.v.01, wear.v.02, wear.v.09, dress.v.01], role: object}
