@@ -88,6 +88,7 @@ func TestMisreadings(t *testing.T) {
 		"glued":         {"WandofFrost": "wield", "ironhelmet": "wear", "cookingmanual": "read"},
 		"slips":         {"SM_Chiar": "sit", "SM_Sheild": "wear wield", "Bananna": "eat"},
 		"games' senses": {"LeatherChest": "wear", "TreasureChest": "", "SK_Duck": "", "Prop_Bat_Wooden": "wield"},
+		"folders":       {"Kit/Inn/Apple_01.fbx": "eat", "Box/Sword_01": "wield"},
 		"new words":     {"Naginata": "wield", "Glock_17": "wield", "Onigiri": "eat"},
 		"contents":      {"tankard_full": "drink", "cask_mead": "drink", "mug_empty": ""},
 	} {

@@ -81,17 +81,31 @@ func (rd *Reader) classify(r *Reading, heads []head, settled bool) (sorts []lear
 	}
 	tokens[0].Flags = tokens[0].Flags&^learned.Joined | learned.First
 	tokens[n-1].Flags |= learned.Last
-	const maxFolderWords = 2
-	named := n
-	for _, t := range r.folders[:min(len(r.folders), maxFolderWords)] {
-		if n < len(tokens) && t.Learned != nil && !t.Ignored {
-			copy(tokens[1:], tokens[:n])
-			tokens[0] = learned.Token{Word: t.Learned, Flags: learned.InFolder}
-			n++
+	sorts, focus = rd.lib.Model.Classify(tokens[:n])
+	return rd.weighByFolders(sorts, r, tokens[:n]), places[focus]
+}
+
+// weighByFolders lets a name's folders choose among the sorts that the name itself allows. An apple in a folder
+// called Kit is no kit.
+func (rd *Reader) weighByFolders(sorts []learned.Chance, r *Reading, name []learned.Token) []learned.Chance {
+	const maxFolderWords, ownWeight = 2, 0.05
+	var tokens []learned.Token
+	for _, t := range r.folders[:min(len(r.folders), maxFolderWords, learned.MaxTokens-len(name))] {
+		if t.Learned != nil && !t.Ignored {
+			tokens = slices.Insert(tokens, 0, learned.Token{Word: t.Learned, Flags: learned.InFolder})
 		}
 	}
-	sorts, focus = rd.lib.Model.Classify(tokens[:n])
-	return sorts, places[max(0, focus-(n-named))]
+	if len(tokens) == 0 || len(sorts) == 1 {
+		return sorts
+	}
+	inFolders, _ := rd.lib.Model.Classify(append(tokens, name...))
+	for i, s := range sorts {
+		sorts[i].Share = learned.Product(s.Share, ownWeight)
+		if at := slices.IndexFunc(inFolders, func(c learned.Chance) bool { return c.Sort == s.Sort }); at >= 0 {
+			sorts[i].Share += inFolders[at].Share
+		}
+	}
+	return learned.Normalized(sorts)
 }
 
 func (r *Reading) flags(t Token) (flags learned.Flags) {
