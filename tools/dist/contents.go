@@ -94,7 +94,7 @@ var licenceName = regexp.MustCompile(`(?i)^(licen[cs]e|copying|notice|patents)([
 // licences gathers the terms of Go, of the editor's packages, and of each module, with
 // those in the folders from a linked package up to its module's.
 func (b *builder) licences(ctx context.Context, p platform) ([]file, error) {
-	editor, err := os.ReadFile(filepath.Join(b.root, "internal", "editor", "dist", "licenses.txt"))
+	editor, err := os.ReadFile(filepath.Join(b.root, "internal", "app", "editor", "dist", "licenses.txt"))
 	if err != nil {
 		return nil, err
 	}
