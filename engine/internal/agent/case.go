@@ -69,8 +69,7 @@ func (bo *backoffs) sharedCase(a *agent, match GoalMatch) uint64 {
 			case attribute.Type != model.Number:
 				text = append(text, state.ValueText(s.Model, attribute, v.Value)...)
 			case rules.Drifts[attribute.ID]:
-				band, _ := slices.BinarySearch(rules.Thresholds[attribute.ID], v.Value+1)
-				add(int64(band))
+				add(int64(rules.Band(attribute, v.Value)))
 			case rules.Read[attribute.ID]:
 				add(int64(v.Value))
 			}

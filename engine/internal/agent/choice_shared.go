@@ -41,9 +41,11 @@ func (w *selection) considerShared(goal *model.Goal, rank int) {
 	env := GoalMatch{Goal: goal}.Env(a.self)
 	in := w.sphereAround(goal, &env)
 	wanted, looked, refused := maxWeighed, 0, 0
+	// Of a long board it weighs only the nearest, and then looks for an urgent one.
+	long := isBound(goal.Priority) && len(b.open) > maxWeighed && !in.bounded && !w.busy && !b.local && !b.isForPairs()
 	if !isBound(goal.Priority) {
 		wanted = 1 // The nearest is as urgent as any.
-	} else if len(b.open) > maxWeighed && !in.bounded && !w.busy && !b.local && !b.isForPairs() {
+	} else if long {
 		wanted = nearestWeighed
 	}
 	best := option{priority: -unbounded}
@@ -73,7 +75,7 @@ func (w *selection) considerShared(goal *model.Goal, rank int) {
 	}
 	if b.isForPairs() {
 		w.watchClass(goal.For[1].Class)
-	} else if looked > 0 && !w.busy && !in.bounded && !b.local && len(b.open) > maxWeighed && isBound(goal.Priority) {
+	} else if long && looked > 0 {
 		w.lookForUrgent(b, top, rank)
 	}
 	if best.Goal != nil {

@@ -166,6 +166,12 @@ func (a *Abilities) finish() {
 	}
 }
 
+// Band counts the thresholds that a value has reached.
+func (a *Abilities) Band(attribute *model.Attribute, v model.Value) int {
+	i, _ := slices.BinarySearch(a.Thresholds[attribute.ID], v+1)
+	return i
+}
+
 // IsDrifting reports whether an attribute is a number that drifts, and that rules read.
 func (a *Abilities) IsDrifting(attribute *model.Attribute) bool {
 	return attribute.Type == model.Number && a.Drifts[attribute.ID] && a.Read[attribute.ID]

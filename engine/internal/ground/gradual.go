@@ -220,7 +220,7 @@ func (wg *waitGrounder) toNextThreshold(d draft, x gradualWait) {
 				return nil
 			}
 			g.gaps.note(d, "waiting for the %s of a new thing to change", a.Name)
-			marks, band := g.rules.Thresholds[a.ID], g.band(a, now)
+			marks, band := g.rules.Thresholds[a.ID], g.rules.Band(a, now)
 			if band < len(marks) && marks[band] <= a.Max {
 				wg.atRate(d, x, e.Value, 1, marks[band]-now, func(d draft) []draft { return g.effects.become(d, who, a, marks[band]) })
 			}

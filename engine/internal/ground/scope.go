@@ -72,14 +72,8 @@ func (sc *scope) isUnique(h state.Handle) bool {
 func (sc *scope) looksLike(h state.Handle, values model.Settings) bool {
 	return slices.EqualFunc(sc.view.Attributes(h), values, func(a, b model.Setting) bool {
 		return a.Attribute == b.Attribute && (a.Value == b.Value || !sc.rules.Read[a.Attribute.ID] ||
-			sc.rules.IsDrifting(a.Attribute) && sc.band(a.Attribute, a.Value) == sc.band(a.Attribute, b.Value))
+			sc.rules.IsDrifting(a.Attribute) && sc.rules.Band(a.Attribute, a.Value) == sc.rules.Band(a.Attribute, b.Value))
 	})
-}
-
-// band counts the thresholds that a value has reached.
-func (sc *scope) band(a *model.Attribute, v model.Value) int {
-	i, _ := slices.BinarySearch(sc.rules.Thresholds[a.ID], v+1)
-	return i
 }
 
 // knows reports whether the actor knows of an instance.
