@@ -38,6 +38,9 @@ type server struct {
 	dir     string
 	port    int
 	process *exec.Cmd
+	// silent is closed when the server's output ends. The children that Redis forks to rewrite
+	// its files share that output, and outlive a killed server, so by then they have ended too.
+	silent chan struct{}
 }
 
 func (s *server) addr() string { return net.JoinHostPort("127.0.0.1", strconv.Itoa(s.port)) }
@@ -136,8 +139,12 @@ func (s *server) launch(cluster bool) error {
 	var log strings.Builder
 	for lines := bufio.NewScanner(out); lines.Scan(); {
 		if log.WriteString(lines.Text() + "\n"); strings.Contains(lines.Text(), "Ready to accept connections") {
-			s.process = process
-			go func() { _, _ = io.Copy(io.Discard, out) }()
+			silent := make(chan struct{})
+			s.process, s.silent = process, silent
+			go func() {
+				_, _ = io.Copy(io.Discard, out)
+				close(silent)
+			}()
 			return nil
 		}
 	}
@@ -179,12 +186,13 @@ func (r *Redis) join() (err error) {
 	return err
 }
 
-// Kill ends every server as kill -9 does.
+// Kill ends every server as kill -9 does, and returns once nothing writes to its folder.
 func (r *Redis) Kill() {
 	for _, s := range r.servers {
 		if s.process != nil {
-			_ = s.process.Process.Kill() // It may have ended,
-			_ = s.process.Wait()         // and otherwise says that it was killed.
+			_ = s.process.Process.Kill() // It may have ended.
+			<-s.silent
+			_ = s.process.Wait() // It says that it was killed.
 			s.process = nil
 		}
 	}
