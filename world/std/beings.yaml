@@ -3,14 +3,10 @@ kbd: 1
 
 attributes:
   health: {min: 0, max: 100, default: 100}
-  might: {min: 0, default: 10}
-  protection: {min: 0}
   grime: {min: 0, max: 100}
 
 actions:
   pet: {gives: pettable, animation: stroke}
-  heal: {animation: tend}
-  fight: {animation: swing, sound: hit}
 
 kinds:
   humanoid_beings:
@@ -20,11 +16,11 @@ kinds:
   tame_animals:
     concepts: [domestic_animal.n.01, rabbit.n.01, equine.n.01, cattle.n.01, sheep.n.01, goat.n.01, cat.n.01]
     is: [pettable]
-  remedies: {concepts: [medicine.n.02, dressing.n.04, first-aid_kit.n.01, potion.n.01, elixir.n.01], is: [remedy]}
 
 classes:
   animate:
-    attributes: [health, might, protection, hunger, thirst, fatigue, curiosity, boredom, loneliness, grime, seated, lying, aloft, armed]
+    is: [vulnerable]
+    attributes: [health, hunger, thirst, fatigue, curiosity, boredom, loneliness, grime, seated, lying, aloft, armed]
     services:
       # At 0 it takes a healer or a remedy.
       recover:
@@ -47,43 +43,16 @@ classes:
         reach: 8
         takes: 1s
         do: [{move: tool, to: self}]
-      be_struck:
-        action: fight
-        when: actor != self && actor.health > 0 && self.health > 0
-        reach: 1.5
-        takes: 1.5s
-        do: ['self.health -= max(1, actor.might - self.protection)']
-      be_healed:
-        action: heal
-        when: self.health < 100
-        reach: 1
-        takes: 6s
-        do: [self.health += 25]
-      take_remedy:
-        action: use
-        with: remedy
-        when: self.health < 100
-        reach: 1
-        takes: 2s
-        do:
-          - self.health += 40
-          - destroy: tool
 
   # Putting any thing on, in or into the hands of any other is left to player: it would swamp every search for a plan.
   humanoid:
-    is: [animate]
+    is: [animate, sociable]
     can: [pick_up, drop, open, close, lock, unlock, operate, sit, lie, sleep, eat, drink, read, wear, take_off,
           wield, sheathe, play, watch, ride, climb, light, extinguish, fill, pour, wash, talk, pet, ring]
     respects: owns
     attributes: {boredom: 45, loneliness: 45, riding: false, piety: 20, learning: 20, prowess: 20, spending_money: 2}
     services:
       grow_restless: {per: 1min, do: [self.boredom += 5, self.loneliness += 5]}
-      chat:
-        action: talk
-        when: actor != self
-        reach: 2
-        takes: 6s
-        do: [self.loneliness -= 40, actor.loneliness -= 40]
       hear_song:
         action: sing
         reach: 4
@@ -121,23 +90,9 @@ classes:
         reach: 1.5
         takes: 4s
         do: [{move: tool, to: self}, self.spending_money -= 1, {create: loose_coin}]
-      lose_purse:
-        action: steal
-        when: actor != self && self.spending_money >= 1
-        cost: 5
-        reach: 1
-        takes: 3s
-        do: [self.spending_money -= 1, {create: loose_coin}]
-      be_robbed:
-        action: steal
-        when: actor != self && !is(self, "pilferer")
-        cost: 5
-        reach: 1
-        takes: 3s
-        do: [{supply: currency, to: actor}]
 
   animal_being:
-    is: [animate]
+    is: [animate, wary_animal]
     can: [eat, drink, lie, sleep, climb]
     services:
       be_fed:
@@ -157,7 +112,6 @@ classes:
         reach: 1
         takes: 3s
         do: [actor.loneliness -= 20]
-  remedy: {}
 
   # Whoever the game steers. It has needs, and no goals.
   player:
@@ -166,15 +120,3 @@ classes:
           train, guard, steal, buy, sell, drive, craft, brew, build, repair, chop, mine, dig, fish, hunt, tend, water, harvest,
           feed, milk, shear]
     attributes: {hunger: 40, thirst: 40, curiosity: 40, fatigue: 40}
-
-  caregiver:
-    is: [humanoid]
-    can: [heal]
-
-goals:
-  heal:
-    gives: caregiver
-    for: {patient: humanoid}
-    when: patient.health < 80 && is(patient, "monstrous") == is(actor, "monstrous")
-    want: patient.health >= was(patient.health) + 15
-    priority: 100 - patient.health / 2

@@ -12,7 +12,6 @@ actions:
   search: {gives: searchable, animation: rummage, sound: rustle}
 
 kinds:
-  monsters: {concepts: [monster.n.01, evil_spirit.n.01, zombi.n.03, enemy.n.02], is: [monstrous]}
   training_aids: {concepts: [dummy.n.03, target.n.04, punching_bag.n.02, weight.n.02, weapon.n.01], is: [training_aid]}
   places_to_guard:
     concepts: [door.n.01, gate.n.01, portcullis.n.01, drawbridge.n.01, tower.n.01, chest.n.02, safe.n.01, throne.n.01]
@@ -23,13 +22,6 @@ kinds:
   trainee: {concepts: [serviceman.n.01, warrior.n.01, combatant.n.01, knight.n.01, archer.n.01, athlete.n.01], goals: {train: 0.85, serve: 0.02}}
 
 classes:
-  monstrous:
-    is: [animate]
-    attributes: {health: 60}
-    services:
-      perish:
-        when: self.health <= 0
-        do: [{create: loose_coin}, {destroy: self}]
   training_aid:
     services:
       train:
@@ -56,9 +48,6 @@ classes:
         takes: 4s
         do: [self.searched = true, {create: loose_coin}]
 
-  combatant:
-    is: [animate]
-    can: [fight, open]
   exerciser:
     is: [humanoid]
     can: [train]
@@ -70,15 +59,6 @@ classes:
     goals: [fight]
 
 goals:
-  # Monsters against everyone else, a blow at a time. Those who don't fight back are left wounded.
-  fight:
-    gives: combatant
-    for: {foe: animate}
-    when: >-
-      is(foe, "monstrous") != is(actor, "monstrous") && is(foe, "humanoid") && actor.health > 0 && distance(actor, foe) <= 8 &&
-      (foe.health > 30 || foe.health > 0 && is(foe, "combatant"))
-    want: '!exists(foe) || foe.health < was(foe.health)'
-    priority: 90
   train:
     gives: exerciser
     when: actor.prowess < 40 && actor.health > 0 && any("training_aid", !is(holder(it), "animate") || holds(actor, it))

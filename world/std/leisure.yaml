@@ -11,7 +11,6 @@ attributes:
   times_used: {min: 0}
 
 actions:
-  talk: {animation: talk, sound: speech}
   sing: {animation: sing, sound: song}
   dance: {animation: dance}
   joke: {animation: talk, sound: laughter}
@@ -113,7 +112,6 @@ classes:
         takes: 15s
         do: [actor.piety += 40]
 
-  talker: {is: [humanoid]}
   fun_seeker: {is: [humanoid]}
   song_singer: {is: [humanoid], can: [sing]}
   dance_performer: {is: [humanoid], can: [dance]}
@@ -133,12 +131,6 @@ classes:
       lapse: {per: 1min, do: [self.piety -= 10]}
 
 goals:
-  talk:
-    gives: talker
-    for: {other: humanoid}
-    when: actor.loneliness > 50 && other != actor && is(other, "monstrous") == is(actor, "monstrous") && distance(actor, other) <= 20
-    want: actor.loneliness < was(actor.loneliness)
-    priority: 22
   play:
     gives: fun_seeker
     for: {thing: playable}

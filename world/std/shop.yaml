@@ -7,7 +7,6 @@ attributes:
 actions:
   buy: {animation: hand_over, sound: coins}
   sell: {animation: hand_over, sound: coins}
-  steal: {animation: reach}
 
 kinds:
   cash: {concepts: [currency.n.01, coin.n.01, money.n.01], is: [currency]}
@@ -53,15 +52,6 @@ classes:
   purchaser:
     is: [humanoid]
     can: [buy]
-  pilferer:
-    is: [humanoid]
-    can: [steal, pick_lock, search]
-    respects: nothing
-    goals: [snatch, pocket, ransack]
-    services:
-      spend:
-        every: 2min
-        demands: [{class: currency, fate: consume}]
 
 goals:
   buy:
@@ -78,24 +68,4 @@ goals:
       !is(client, "vendor") && !is(client, "player") && !is(client, "monstrous") &&
       client.spending_money >= 2 && amount(actor, "trade_good") >= 1 && distance(actor, client) <= 10
     want: client.spending_money < was(client.spending_money)
-    priority: 30
-  steal:
-    gives: pilferer
-    for: {mark: humanoid}
-    when: amount(actor, "currency") < 2 && !is(mark, "pilferer") && mark.spending_money >= 1 && distance(actor, mark) <= 15
-    want: mark.spending_money < was(mark.spending_money)
-    priority: 25
-  snatch:
-    for: {loot: valuable}
-    when: is(loot, "portable") && !is(holder(loot), "animate")
-    want: holds(actor, loot)
-    priority: 32
-  pocket:
-    when: any("currency", distance(actor, it) <= 10 && (holder(it) == space(actor) || is(holder(it), "surface")))
-    want: amount(actor, "currency") > was(amount(actor, "currency"))
-    priority: 31
-  ransack:
-    for: {cache: searchable}
-    when: '!cache.searched'
-    want: cache.searched
     priority: 30
