@@ -151,6 +151,8 @@ func (e Event) namedString() string {
 			results = append(results, h.String())
 		}
 		return fmt.Sprintf("%s rewrites %v as %s", e.Name, e.Original, strings.Join(results, " and "))
+	case EventCameraCut:
+		return "the camera cuts to " + e.Name
 	case EventScenarioEnded:
 		return "the scenario is " + e.Name
 	}

@@ -101,4 +101,6 @@ const (
 	EventObjectiveFailed EventType = "objective_failed"
 	// EventScenarioEnded has the outcome, won or lost, as its Name.
 	EventScenarioEnded EventType = "scenario_ended"
+	// EventCameraCut has the Name of one of the Scenario's Cameras.
+	EventCameraCut EventType = "camera_cut"
 )

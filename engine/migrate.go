@@ -49,6 +49,7 @@ type Renames struct {
 	Objectives   map[string]string `json:"objectives,omitempty"`
 	Triggers     map[string]string `json:"triggers,omitempty"`
 	Difficulties map[string]string `json:"difficulties,omitempty"`
+	Cameras      map[string]string `json:"cameras,omitempty"`
 }
 
 // ChangeKind says what a migration did.

@@ -34,11 +34,27 @@ type Scenario struct {
 	// Points has the score's parts, by objective and by scoring rule.
 	Points     map[string]float64 `json:"points"`
 	Difficulty string             `json:"difficulty,omitempty"`
+	// Camera names the one of Cameras that is shown.
+	Camera  string   `json:"camera,omitempty"`
+	Cameras []Camera `json:"cameras"`
 
 	// These are the names that the file offers.
 	Difficulties []string `json:"difficulties"`
 	Inputs       []string `json:"inputs"`
 	Playthroughs []string `json:"playthroughs"`
+}
+
+// Camera is a point of view that a scenario cuts to. The game does the filming.
+type Camera struct {
+	Name string `json:"name"`
+	// At is its position or, with Follow, its offset from that instance.
+	At     []float64 `json:"at"`
+	Follow string    `json:"follow,omitempty"`
+	// It looks at the instance LookAt or else at the point Towards.
+	LookAt  string    `json:"look_at,omitempty"`
+	Towards []float64 `json:"towards,omitempty"`
+	// FOV is in degrees, from the bottom of the picture to the top.
+	FOV float64 `json:"fov"`
 }
 
 // Objective is how one of a scenario's objectives stands.
@@ -59,7 +75,16 @@ func (w *World) Scenario() *Scenario {
 	out := &Scenario{
 		Title: d.Title, Player: d.Player, Contexts: []string{}, Paused: d.Paused(), Seconds: w.model.Seconds(d.Clock()).Float(),
 		Outcome: d.Outcome, Objectives: []Objective{}, Score: d.Score().Float(), Points: map[string]float64{}, Difficulty: d.Difficulty,
-		Difficulties: list(d.Difficulties.Names), Inputs: list(d.Inputs.Names), Playthroughs: list(d.Playthroughs.Names),
+		Difficulties: list(d.Difficulties.Names), Inputs: list(d.Inputs.Names), Playthroughs: list(d.Playthroughs.Names), Cameras: []Camera{},
+	}
+	for _, c := range d.Cameras.All {
+		camera := Camera{Name: c.Name, At: c.At.Floats(), Follow: c.Follow, LookAt: c.LookAt, FOV: c.FOV.Float()}
+		if c.LookAt == "" {
+			camera.Towards = c.Towards.Floats()
+		}
+		if out.Cameras = append(out.Cameras, camera); c == d.Camera() {
+			out.Camera = c.Name
+		}
 	}
 	for _, c := range d.Stack() {
 		out.Contexts, out.Text = append(out.Contexts, c.Name), c.Text

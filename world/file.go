@@ -72,6 +72,8 @@ type File struct {
 	// What makes the level a game: objectives, scoring and contexts.
 	Scenario *Scenario `world:"scenario"`
 
+	// How assets are drawn, by their names.
+	Models []*Model `world:"models"`
 	// The things of the level, by id.
 	Instances []*Instance `world:"instances"`
 	// A list of [source, type, target].

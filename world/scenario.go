@@ -18,6 +18,8 @@ type Scenario struct {
 	Scoring []*Trigger `world:"scoring"`
 	// Causes with what follows from them, by name.
 	Triggers []*Trigger `world:"triggers"`
+	// Points of view that it cuts between, by name. It starts with the first.
+	Cameras []*Camera `world:"cameras"`
 	// Ways to set it up, by name. The first is the default.
 	Difficulties []*Difficulty `world:"difficulties"`
 	// Recorded games that kbd run plays as tests, by name.
@@ -32,6 +34,23 @@ type Context struct {
 	Simulates Text `world:"simulates"`
 	// What to show.
 	Text Text `world:"text"`
+	// The camera that it cuts to. The one before comes back when the context leaves the stack.
+	Camera Text `world:"camera"`
+}
+
+// Camera is a point of view that a scenario can cut to.
+type Camera struct {
+	Name Text `world:",key"`
+	// Its x, y and z in metres or, with follow, how far it is from that instance.
+	At []Text `world:"at"`
+	// The instance that it moves with, and by default looks at.
+	Follow Text `world:"follow"`
+	// The instance that it looks at.
+	LookAt Text `world:"look_at"`
+	// The point that it looks at, in place of an instance.
+	Towards []Text `world:"towards"`
+	// Its field of view, in degrees from the bottom of the picture to the top. Default 45.
+	FOV Text `world:"fov"`
 }
 
 // Input maps a named input to an action of the player's.
@@ -97,6 +116,8 @@ type Trigger struct {
 	Points Text `world:"points"`
 	// What it shows.
 	Text Text `world:"text"`
+	// The camera that it cuts to.
+	Cut Text `world:"cut"`
 	// The context that it puts on top of the stack.
 	Push Text `world:"push"`
 	// True takes the top context off the stack.

@@ -15,12 +15,26 @@ import (
 
 // File is what a file defines and places, with its includes, as an editor lists it.
 type File struct {
-	Up         string      `json:"up" enum:"y,z"`
-	Attributes []Attribute `json:"attributes"`
-	Actions    []string    `json:"actions"`
-	Goals      []string    `json:"goals"`
-	Classes    []Class     `json:"classes"`
-	Instances  []Instance  `json:"instances"`
+	Up         string            `json:"up" enum:"y,z"`
+	Attributes []Attribute       `json:"attributes"`
+	Actions    []string          `json:"actions"`
+	Goals      []string          `json:"goals"`
+	Classes    []Class           `json:"classes"`
+	Instances  []Instance        `json:"instances"`
+	Models     []Model           `json:"models,omitempty" doc:"How assets are drawn"`
+	Animations map[string]string `json:"animations,omitempty" doc:"The animation of each action that names one"`
+}
+
+// Model is an entry under a file's models.
+type Model struct {
+	Name    string            `json:"name" doc:"The asset's name"`
+	File    string            `json:"file,omitempty" doc:"The path of its file"`
+	Stretch []float64         `json:"stretch,omitempty" doc:"Further factors of scale along the file's x, y and z"`
+	Pivot   []float64         `json:"pivot,omitempty" doc:"The point of the file that stands at an instance's position"`
+	Size    []float64         `json:"size,omitempty" doc:"Its width, height and depth in metres"`
+	Scale   float64           `json:"scale,omitempty" doc:"Metres to one of the file's units"`
+	Turn    float64           `json:"turn,omitempty" doc:"Degrees about the up axis that make it face along the file's z"`
+	Clips   map[string]string `json:"clips,omitempty" doc:"The file's clips, by action or animation"`
 }
 
 // Attribute is an attribute's declaration.
@@ -67,16 +81,18 @@ type Support struct {
 
 // Instance is an entry of a level, as it stands before the world starts.
 type Instance struct {
-	ID     string    `json:"id"`
-	Class  string    `json:"class"` // Empty if it is unknown.
-	File   string    `json:"file"`
-	Line   int       `json:"line"`
-	In     string    `json:"in,omitempty"`
-	At     []float64 `json:"at"`
-	Joins  []string  `json:"joins,omitempty"`
-	Extent []float64 `json:"extent,omitempty"`
-	Copies int64     `json:"copies,omitempty"` // Of a grid or a scatter.
-	Part   bool      `json:"part,omitempty" doc:"Whether it is a part of what it is in"`
+	ID       string    `json:"id"`
+	Class    string    `json:"class"` // Empty if it is unknown.
+	File     string    `json:"file"`
+	Line     int       `json:"line"`
+	In       string    `json:"in,omitempty"`
+	At       []float64 `json:"at"`
+	Rotation []float64 `json:"rotation,omitempty" doc:"Degrees about x, y and z"`
+	Offset   []float64 `json:"offset,omitempty" doc:"Where it sits in or on its holder"`
+	Joins    []string  `json:"joins,omitempty"`
+	Extent   []float64 `json:"extent,omitempty"`
+	Copies   int64     `json:"copies,omitempty"` // Of a grid or a scatter.
+	Part     bool      `json:"part,omitempty" doc:"Whether it is a part of what it is in"`
 
 	Position  []float64 `json:"position" doc:"Its at or, if it is in a holder, that one's"`
 	Space     string    `json:"space,omitempty" doc:"The space that it starts in, at any depth; its own id for a space, and absent for the default space"`
@@ -88,7 +104,15 @@ type Instance struct {
 // Of outlines a baked file, as far as its mistakes allow.
 func Of(f *world.File) File {
 	s := model.NewSketch(f)
-	out := File{Up: string("xyz"[s.Up]), Actions: s.Actions.Names, Goals: s.Goals.Names}
+	out := File{Up: string("xyz"[s.Up]), Actions: s.Actions.Names, Goals: s.Goals.Names, Animations: map[string]string{}}
+	for i, a := range s.Actions.All {
+		if a.Animation != "" {
+			out.Animations[s.Actions.Names[i]] = a.Animation
+		}
+	}
+	for _, l := range s.Looks {
+		out.Models = append(out.Models, Model(l))
+	}
 	for _, a := range s.Attributes.All {
 		out.Attributes = append(out.Attributes, outlineAttribute(s, a))
 	}
@@ -107,6 +131,12 @@ func Of(f *world.File) File {
 		}
 		if inst.In != nil {
 			o.In = inst.In.ID
+		}
+		if inst.Rotation != (model.Point{}) {
+			o.Rotation = inst.Rotation.Floats()
+		}
+		if inst.Offset != (model.Point{}) {
+			o.Offset = inst.Offset.Floats()
 		}
 		o.Joins = valuesOf(f.Instances[i].Joins)
 		out.Instances = append(out.Instances, o)

@@ -137,3 +137,17 @@ func FuzzDescribe(f *testing.F) {
 		}
 	})
 }
+
+func TestAnOutlineSaysHowThingsAreDrawn(t *testing.T) {
+	o := outline.Of(parsed(t, `kbd: 1
+actions: {poke: {animation: reach}}
+models: {kit/Chair.glb: {scale: 0.5, size: [50 cm, 1, 0.5], turn: 90, clips: {poke: Jab}}}
+classes: {chair: {model: kit/Chair.glb}}
+instances: {chair: {class: chair, rotation: [0, 0, 45]}}
+`))
+	got, _ := json.Marshal([]any{o.Models, o.Animations, o.Instances[0].Rotation})
+	const want = `[[{"name":"kit/Chair.glb","size":[0.5,1,0.5],"scale":0.5,"turn":90,"clips":{"poke":"Jab"}}],{"poke":"reach"},[0,0,45]]`
+	if string(got) != want {
+		t.Errorf("got %s", got)
+	}
+}

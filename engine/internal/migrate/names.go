@@ -55,7 +55,7 @@ func (m *Migration) NewDuration(t model.Ticks) model.Ticks {
 type Renames struct {
 	Classes, Attributes, States, Services, Actions, Relations, Goals, Inventories, Instances, Units map[string]string
 
-	Processes, ContextEvents, Contexts, Objectives, Triggers, Difficulties map[string]string
+	Processes, ContextEvents, Contexts, Objectives, Triggers, Difficulties, Cameras map[string]string
 }
 
 // NewName looks a name up in a map of renames.
@@ -149,6 +149,7 @@ func (m *Migration) checkRenames(s *sim.Sim) error {
 	check("objective", r.Objectives, in(was.Objectives.Names), declared(is.Objectives.Names), false)
 	check("trigger", r.Triggers, in(was.Triggers.Names), declared(is.Triggers.Names), false)
 	check("difficulty", r.Difficulties, in(was.Difficulties.Names), declared(is.Difficulties.Names), true)
+	check("camera", r.Cameras, in(was.Cameras.Names), declared(is.Cameras.Names), true)
 	for name, next := range r.Instances {
 		switch {
 		case !s.Knows(name) || name == next:

@@ -26,6 +26,7 @@ type compiler struct {
 	rules      ruleCompiler
 	behaviours behaviourCompiler
 	scenario   scenarioCompiler
+	looks      []Look
 }
 
 // newCompiler connects the parts of a compiler that adds to m.
@@ -80,6 +81,7 @@ func compileFile(f *world.File) *compiler {
 	}
 	c.behaviours.causality(f.Causality)
 	c.scenario.compile(f.Scenario)
+	c.looks = c.read.looks(f.Models)
 	c.classes.findStackable()
 	return c
 }
@@ -103,7 +105,7 @@ func (c *compiler) finish(f *world.File, level bool) (*Model, world.Problems) {
 // have rules of their own.
 func (c *compiler) keepRules(f *world.File) {
 	rules := *f
-	rules.Instances, rules.Relations = nil, nil
+	rules.Instances, rules.Relations, rules.Models = nil, nil, nil
 	for _, i := range f.Instances {
 		if c.m.Named[i.ID.Value] || hasOverrides(i) {
 			rules.Instances = append(rules.Instances, &world.Instance{

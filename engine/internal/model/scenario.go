@@ -26,10 +26,11 @@ const (
 type Scenario struct {
 	Title  string
 	Player string // An instance's id, or empty.
-	// The first context, difficulty and playthrough are each the default.
+	// The first context, difficulty, playthrough and camera are each the default.
 	Contexts     Names[*Context]
 	Difficulties Names[*Service]
 	Playthroughs Names[*Playthrough]
+	Cameras      Names[*Camera]
 	// Inputs has nil for those that only triggers listen to.
 	Inputs     Names[*Input]
 	Objectives Names[*Objective]
@@ -40,6 +41,7 @@ type Scenario struct {
 type Context struct {
 	Name, Text string
 	Simulates  bool
+	Camera     *Camera // Or nil.
 }
 
 // Input is an action of the player's.
@@ -79,7 +81,7 @@ func (c *scenarioCompiler) declare(decl *world.Scenario) {
 	sc := &Scenario{Title: decl.Title.Value, Player: decl.Player.Value}
 	c.m.Scenario = sc
 	for _, d := range decl.Contexts {
-		sc.Contexts.add(d.Name.Value, &Context{d.Name.Value, d.Text.Value, c.read.flag("simulates", d.Simulates, false)})
+		sc.Contexts.add(d.Name.Value, &Context{Name: d.Name.Value, Text: d.Text.Value, Simulates: c.read.flag("simulates", d.Simulates, false)})
 	}
 	if len(decl.Contexts) == 0 {
 		sc.Contexts.add("simulation", &Context{Name: "simulation", Simulates: true})
@@ -103,6 +105,12 @@ func (c *scenarioCompiler) compile(decl *world.Scenario) {
 		if player := c.exprs.named(decl.Player); player != invalidExpr {
 			in.roles, in.macroArgs = []string{Self: "player"}, map[string]*Expr{"player": player}
 		}
+	}
+	for _, d := range decl.Cameras {
+		c.camera(d)
+	}
+	for i, d := range decl.Contexts {
+		sc.Contexts.All[i].Camera = c.cut(d.Camera)
 	}
 	for _, d := range decl.Inputs {
 		c.input(d, in)

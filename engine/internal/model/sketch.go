@@ -12,13 +12,14 @@ import (
 // names may be nil.
 type Sketch struct {
 	*Model
+	Looks  []Look
 	drafts []*classDraft
 }
 
 // NewSketch compiles a baked file as far as it goes.
 func NewSketch(f *world.File) *Sketch {
 	c := compileFile(f)
-	return &Sketch{c.m, c.classes.drafts}
+	return &Sketch{c.m, c.looks, c.classes.drafts}
 }
 
 // Declaration is the class as it was written.

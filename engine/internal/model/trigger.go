@@ -39,6 +39,7 @@ type Trigger struct {
 	Text   string
 	Pop    bool
 	Push   *Context // After the pop, if there are both.
+	Cut    *Camera  // Or nil.
 }
 
 func (c *scenarioCompiler) trigger(d *world.Trigger, in scope) {
@@ -49,6 +50,7 @@ func (c *scenarioCompiler) trigger(d *world.Trigger, in scope) {
 	}
 	t := &Trigger{Service: c.m.addOwnerless("trigger", d.Name.Value), Text: d.Text.Value, Pop: c.read.flag("pop", d.Pop, false)}
 	sc.Triggers.add(t.Name, t)
+	t.Cut = c.cut(d.Cut)
 	for _, name := range d.In {
 		t.In = append(t.In, sc.Contexts.Find("context", name, c.problems))
 	}

@@ -48,6 +48,7 @@ const (
 	ObjectiveMet    EventKind = "objective_met"
 	ObjectiveFailed EventKind = "objective_failed"
 	ScenarioEnded   EventKind = "scenario_ended"
+	CameraCut       EventKind = "camera_cut"
 
 	Fault EventKind = "error"
 )

@@ -328,6 +328,16 @@ schemas:
     difficulties: The levels that the file offers
     inputs: The inputs that it names
     playthroughs: The playthroughs that it names
+    camera: The name of the camera that is shown
+    cameras: The cameras that it cuts between
+  Camera:
+    _: A point of view that a scenario cuts to.
+    name: Its name
+    at: Its position or, with `follow`, its offset from that instance
+    follow: The id of the instance that it moves with
+    look_at: The id of the instance that it looks at
+    towards: The point that it looks at, if it looks at no instance
+    fov: Degrees from the bottom of the picture to the top
   Objective: {_: How an objective stands., name: Its name, text: Its wording for the player, optional: Whether the scenario can be won without it, status: How far it has come}
   Change:
     _: One thing that a migration did.
@@ -355,6 +365,7 @@ schemas:
     objectives: Of its objectives
     triggers: Of its triggers
     difficulties: Of its levels of difficulty
+    cameras: Of its cameras
 
   SuggestionRequest: {_: A question about several assets., goals: The verbs to judge as goals}
   Suggestions: {_: The answer for several assets., results: "One for each name, in order"}
@@ -443,6 +454,7 @@ schemas:
     inventory: How much of each class it starts with
     supports: What comes to rest on it
   OutlineBox: {_: "A part of the level, from its least x, y and z to its greatest."}
+  OutlineModel: {_: How an asset is drawn.}
   OutlineSupport: {_: What comes to rest on a surface., class: Its class, within: From how many metres, height: The surface's height in metres}
   OutlineInstance:
     _: An entry of a level, before the world starts.

@@ -28,8 +28,14 @@ func translateStack(m *migrate.Migration, old *Run, d *savedRun) {
 	for i := range d.Stack {
 		f := &d.Stack[i]
 		name := f.Context
+		f.Before = migrate.NewName(m.Renames.Cameras, f.Before)
 		if f.Context, f.Elapsed = m.Rename("context", m.Renames.Contexts, name, ""), m.NewDuration(old.stack[i].elapsed); to.Contexts.Get(f.Context) == nil {
 			m.Note(migrate.Lost, "context", name, "", "the new rules lack it, so it leaves the stack")
+		}
+	}
+	if name := cameraName(old.Camera()); name != "" && d.Begun {
+		if d.Camera = m.Rename("camera", m.Renames.Cameras, name, ""); to.Cameras.Get(d.Camera) == nil {
+			m.Note(migrate.Dropped, "camera", name, "", "the new rules lack it, so the first takes its place")
 		}
 	}
 	if name := d.Difficulty; name != "" {

@@ -22,11 +22,14 @@ type savedRun struct {
 	Objectives map[string]Status       `json:"objectives,omitempty"`
 	Points     map[string]model.Value  `json:"points,omitempty"`
 	Triggers   map[string]triggerState `json:"triggers,omitempty"`
+	Camera     string                  `json:"camera,omitempty"`
+	Announced  string                  `json:"announced_camera,omitempty"`
 }
 
 type savedFrame struct {
 	Context string      `json:"context"`
 	Elapsed model.Ticks `json:"elapsed"`
+	Before  string      `json:"camera_before,omitempty"`
 }
 
 // Save writes down how the scenario stands.
@@ -37,9 +40,10 @@ func (d *Run) Save() SavedScenario {
 	out := &savedRun{
 		Clock: d.clock, Begun: d.begun, Prepared: d.prepared, Difficulty: d.Difficulty, Outcome: d.Outcome, Stack: []savedFrame{},
 		Objectives: map[string]Status{}, Points: maps.Clone(d.Points), Triggers: map[string]triggerState{},
+		Camera: cameraName(d.camera), Announced: d.announced,
 	}
 	for _, f := range d.stack {
-		out.Stack = append(out.Stack, savedFrame{f.context.Name, f.elapsed})
+		out.Stack = append(out.Stack, savedFrame{f.context.Name, f.elapsed, cameraName(f.before)})
 	}
 	for i, name := range d.Objectives.Names {
 		out.Objectives[name] = d.Statuses[i]
@@ -57,12 +61,13 @@ func (d *Run) Load(section SavedScenario) {
 		return
 	}
 	d.clock, d.begun, d.prepared, d.Outcome = saved.Clock, saved.Begun, saved.Prepared, saved.Outcome
+	d.camera, d.announced = d.Cameras.Get(saved.Camera), saved.Announced
 	if d.Difficulties.Get(saved.Difficulty) != nil {
 		d.Difficulty = saved.Difficulty
 	}
 	for _, f := range saved.Stack {
 		if context := d.Contexts.Get(f.Context); context != nil {
-			d.stack = append(d.stack, frame{context, f.Elapsed})
+			d.stack = append(d.stack, frame{context, f.Elapsed, d.Cameras.Get(f.Before)})
 		}
 	}
 	// With all its contexts gone, it goes on from the first.

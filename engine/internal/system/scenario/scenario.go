@@ -2,6 +2,7 @@
 package scenario
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -25,6 +26,9 @@ type Run struct {
 	begun    bool // Whether the first context has been entered.
 	prepared bool // Whether the world has moved, and so the difficulty is settled.
 	triggers []triggerState
+
+	camera    *model.Camera // Nil for the first.
+	announced string        // The camera of the last camera_cut event.
 }
 
 // Status is how an objective stands.
@@ -39,7 +43,8 @@ const (
 
 type frame struct {
 	context *model.Context
-	elapsed model.Ticks // On top of the stack.
+	elapsed model.Ticks   // On top of the stack.
+	before  *model.Camera // The camera when it was pushed.
 }
 
 type triggerState struct {
@@ -209,6 +214,7 @@ func (d *Run) performed(a sim.Act, action int) {
 
 func (d *Run) review() {
 	d.begin()
+	d.announceCut()
 	for range maxRounds {
 		// What is scored at the deciding moment still counts.
 		if fired, judged := d.fireTriggers(), d.judgeObjectives(); !judged && !fired {
@@ -325,6 +331,9 @@ func (d *Run) fire(t *model.Trigger) {
 	d.apply(t.Service)
 	if t.Pop && len(d.stack) > 0 {
 		d.tell(state.ContextLeft, d.top().Name, "", nil)
+		if top := d.stack[len(d.stack)-1]; top.context.Camera != nil {
+			d.camera = top.before
+		}
 		d.stack = d.stack[:len(d.stack)-1]
 	}
 	if t.Push != nil && len(d.stack) == maxContexts {
@@ -332,6 +341,8 @@ func (d *Run) fire(t *model.Trigger) {
 	} else if t.Push != nil {
 		d.push(t.Push)
 	}
+	d.camera = cmp.Or(t.Cut, d.camera)
+	d.announceCut()
 }
 
 // apply has no actor to refuse, so whatever keeps its effects from working is reported.
@@ -343,7 +354,8 @@ func (d *Run) apply(service *model.Service) {
 }
 
 func (d *Run) push(context *model.Context) {
-	d.stack = append(d.stack, frame{context: context})
+	d.stack = append(d.stack, frame{context: context, before: d.camera})
+	d.camera = cmp.Or(context.Camera, d.camera)
 	d.tell(state.ContextEntered, context.Name, context.Text, nil)
 	d.notice(func(t *model.Trigger) bool { return t.Cause == model.ByTime && t.Delay == 0 && t.In != nil })
 }
