@@ -28,6 +28,8 @@ type Class struct {
 	Without *Without `world:"without"`
 	// The actions that it can perform.
 	Can []Text `world:"can"`
+	// A condition on self, without which it does nothing and pursues no goal. Default true.
+	Able Text `world:"able"`
 	// Metres a second when it walks. Default 1.4; with 0 it can't.
 	Speed Text `world:"speed"`
 	// How far from itself an agent looks. Default: no limit.
@@ -83,11 +85,13 @@ type Class struct {
 }
 
 // Match says which classes a category takes in: those that descend from all of
-// Is, list all the attributes of Has, and are made of Material.
+// Is and none of Not, list all the attributes of Has, and are made of Material.
 type Match struct {
 	Pos Pos `world:",pos"`
 	// Classes, from all of which a class has to descend.
 	Is []Text `world:"is"`
+	// Classes, from none of which it may descend.
+	Not []Text `world:"not"`
 	// Attributes, all of which a class has to list.
 	Has []Text `world:"has"`
 	// What a class has to be made of.

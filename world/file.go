@@ -33,6 +33,8 @@ type File struct {
 	Include []Text `world:"include"`
 	// The step of the clock, from 1ms to 1d. Default 100ms.
 	Tick Text `world:"tick"`
+	// The game's clock: how long a day lasts, and at what time the world starts.
+	Day *Day `world:"day"`
 	// The axis that points up: z (default) or y.
 	Up Text `world:"up,word"`
 	// Units of measure beyond the built-in ones, by name.
@@ -78,6 +80,14 @@ type File struct {
 	Instances []*Instance `world:"instances"`
 	// A list of [source, type, target].
 	Relations [][]Text `world:"relations"`
+}
+
+// Day sets the game's clock, which hour() reads and which times such as "2 game h" go by.
+type Day struct {
+	// How long a day lasts. Default 24min. It may stand in place of the mapping.
+	Length Text `world:"length,short"`
+	// The time of day at which the world starts. Default 08:00.
+	Start Text `world:"start"`
 }
 
 // Attribute declares a number, a boolean or one of several states.

@@ -11,6 +11,10 @@ type Goal struct {
 	Agents Text `world:"agents"`
 	// The condition that starts it. Default: always.
 	When Text `world:"when"`
+	// The times of day at which it starts, as in 22:00-6:00. Default: all.
+	Hours Text `world:"hours"`
+	// True has the agent keep to it once it is met, for as long as its when holds: a sleeper stays in bed.
+	Keeps Text `world:"keeps"`
 	// The condition to bring about.
 	Want Text `world:"want"`
 	// A number or an expression; higher comes first. Default 0.

@@ -11,6 +11,8 @@ type Service struct {
 	Target Text `world:"target"`
 	// A condition on self, actor, tool and named instances.
 	When Text `world:"when"`
+	// The times of day at which it works, as in 9:00-12:00, 13:00-17:00. Default: all.
+	Hours Text `world:"hours"`
 	// Other services of the owner's that have to come first, in order, each time.
 	After []Text `world:"after"`
 	// How often it works in all, for each owner.
@@ -25,6 +27,8 @@ type Service struct {
 	Reach Text `world:"reach"`
 	// How many actors can use it at once.
 	Slots Text `world:"slots"`
+	// Actions by which an agent undoes it once its plan no longer needs it, as close does open.
+	Afterwards []Text `world:"afterwards"`
 	// The game's name for an animation, which comes with the service's events.
 	Animation Text `world:"animation"`
 	// The game's name for a sound, which comes with the service's events.

@@ -60,7 +60,9 @@ func flatten(s *model.Sketch, class *model.Class) *world.Class {
 		case "attribute":
 			a := s.Attributes.Get(m.Name)
 			v, _ := class.Attributes.Get(a)
-			entry.Value.Value = strings.Trim(s.Literal(a, v), `"`)
+			if !strings.Contains(m.Value, "..") { // A range stays one.
+				entry.Value.Value = strings.Trim(s.Literal(a, v), `"`)
+			}
 			out.Attributes = append(out.Attributes, entry)
 		case "service":
 			out.Services = append(out.Services, m.Service)

@@ -68,7 +68,7 @@ func (bo *backoffs) sharedCase(a *agent, match GoalMatch) uint64 {
 				add(int64(v.Value))
 			case attribute.Type != model.Number:
 				text = append(text, state.ValueText(s.Model, attribute, v.Value)...)
-			case rules.Drifts[attribute.ID]:
+			case rules.Drifts[attribute.ID] || slices.ContainsFunc(s.Class(h).Attributes, func(v model.Setting) bool { return v.Attribute == attribute && v.Spread != 0 }):
 				add(int64(rules.Band(attribute, v.Value)))
 			case rules.Read[attribute.ID]:
 				add(int64(v.Value))

@@ -5,6 +5,7 @@ import (
 
 	"github.com/kbd/kbd/engine/internal/lists"
 	"github.com/kbd/kbd/engine/internal/model"
+	"github.com/kbd/kbd/engine/internal/sim"
 	"github.com/kbd/kbd/engine/internal/state"
 )
 
@@ -19,8 +20,10 @@ type chooser struct {
 // selection is one look at an agent's goals.
 type selection struct {
 	*tracer
-	// busy is set if the agent has a plan. Only a priority above threshold then counts.
+	// busy is set if the agent has a plan, and kept is the goal that it keeps to otherwise, if any.
+	// With either, only a priority above threshold counts.
 	busy      bool
+	kept      *model.Goal
 	threshold model.Value
 	gap       model.Value // The least by which a goal that is due falls short of that.
 	options   []option
@@ -31,8 +34,16 @@ type selection struct {
 func (ch *chooser) choose(a *agent) {
 	w := selection{tracer: ch.crowd.attention.watch(a, goals), busy: a.pursuit != nil, threshold: -unbounded, gap: unbounded}
 	ch.crowd.blocks.expire(w.tracer)
+	if !w.isAble() {
+		ch.crowd.searches.cancel(a)
+		ch.crowd.backoffs.remove(a, func(*backoff) bool { return true })
+		w.done()
+		return
+	}
 	if w.busy {
-		w.threshold = ch.interruptThreshold(a)
+		w.threshold = ch.interruptThreshold(a, a.pursuit.match)
+	} else if !a.controlled && a.order == nil {
+		w.settleDown()
 	}
 	for rank, goal := range a.class.Goals {
 		switch {
@@ -44,9 +55,12 @@ func (ch *chooser) choose(a *agent) {
 		}
 	}
 	slices.SortFunc(w.options, moreUrgent)
-	if w.busy && w.gap < unbounded {
-		env := a.pursuit.match.Env(a.self)
-		w.number(a.pursuit.match.Goal.Priority, &env, margin{w.gap / 4, unbounded})
+	if present := (GoalMatch{Goal: w.kept}); w.gap < unbounded {
+		if w.busy {
+			present = a.pursuit.match
+		}
+		env := present.Env(a.self)
+		w.number(present.Goal.Priority, &env, margin{w.gap / 4, unbounded})
 	}
 	if order := a.order; order != nil && !w.busy && w.test(*order, order.Goal.Want) {
 		ch.close(a, *order)
@@ -61,14 +75,35 @@ func (ch *chooser) choose(a *agent) {
 	w.done()
 }
 
+func (w *selection) isAble() bool {
+	if w.a.class.Able == nil {
+		return true
+	}
+	able, _ := w.holds(w.a.class.Able, &sim.Env{Roles: [model.Roles]state.Handle{model.Self: w.a.self}})
+	return able
+}
+
+// settleDown is for an agent with no plan. It finds the goal that the agent keeps to, or else starts a chore.
+func (w *selection) settleDown() {
+	for _, goal := range w.a.class.Goals {
+		if match := (GoalMatch{Goal: goal}); goal.Keeps && w.c.goals.holds(w.a.self, match, goal.Want) && w.test(match, goal.When) {
+			if threshold := w.c.goals.interruptThreshold(w.a, match); threshold > w.threshold {
+				w.kept, w.threshold = goal, threshold
+			}
+		}
+	}
+	if w.kept == nil && len(w.a.chores) > 0 && !w.c.plans.isCommanded(w.a) {
+		w.c.tidier.afterPlan(w.a)
+	}
+}
+
 // targetsExist reports whether all that a match is for is still there.
 func (ch *chooser) targetsExist(match GoalMatch) bool {
 	return !slices.ContainsFunc(match.Bound[:len(match.Goal.For)], func(h state.Handle) bool { return !ch.crowd.state.Exists(h) })
 }
 
-// interruptThreshold is the priority that a goal has to pass to interrupt the agent's pursuit.
-func (ch *chooser) interruptThreshold(a *agent) model.Value {
-	match := a.pursuit.match
+// interruptThreshold is the priority that a goal has to pass to take the agent from a match.
+func (ch *chooser) interruptThreshold(a *agent, match GoalMatch) model.Value {
 	if a.isOrder(match) {
 		return unbounded
 	}
@@ -122,7 +157,7 @@ func (w *selection) considerOwn(goal *model.Goal, rank int) {
 // offer lists a match that is due, if it is urgent enough.
 func (w *selection) offer(match GoalMatch, rank int) {
 	o := w.c.goals.option(w.a.self, match, rank)
-	if !w.busy || o.priority > w.threshold {
+	if o.priority > w.threshold {
 		w.options = append(w.options, o)
 	} else if w.threshold < unbounded {
 		env, short := match.Env(w.a.self), w.threshold-o.priority
@@ -158,7 +193,7 @@ func (w *selection) decide() (passed []*backoff) {
 	if a.search == nil || !a.search.improving {
 		c.searches.cancel(a)
 	}
-	if !w.busy && a.memory != nil {
+	if !w.busy && w.kept == nil && a.memory != nil {
 		c.senses.explore(w.tracer, passed)
 	}
 	return passed

@@ -27,7 +27,7 @@ const (
 
 // considerShared looks at the nearest open postings of a goal with `for`.
 func (w *selection) considerShared(goal *model.Goal, rank int) {
-	if _, most := goal.Priority.Range(); w.busy && most <= w.threshold {
+	if _, most := goal.Priority.Range(); most <= w.threshold {
 		w.gap = min(w.gap, w.threshold-most)
 		return
 	}
@@ -64,7 +64,7 @@ func (w *selection) considerShared(goal *model.Goal, rank int) {
 			}
 		default:
 			o := c.goals.option(a.self, match, rank)
-			if looked, top = looked+1, max(top, o.priority); w.busy && o.priority <= w.threshold {
+			if looked, top = looked+1, max(top, o.priority); o.priority <= w.threshold {
 				if wanted--; o.priority > best.priority {
 					best = o
 				}

@@ -37,6 +37,7 @@ type Crowd struct {
 	plans     executor
 	backoffs  backoffs
 	blocks    blocker
+	tidier    tidier
 }
 
 type agent struct {
@@ -54,6 +55,7 @@ type agent struct {
 	memory     *perceive.Memory // For an agent with sight.
 	exploring  *sim.Job         // Its walk to somewhere that it hasn't seen.
 
+	chores  []chore
 	pursuit *pursuit
 	search  *search
 
@@ -70,6 +72,7 @@ func New(s *sim.Sim, p *ground.Planner) *Crowd {
 	c.boards = boards{crowd: c, byInstance: map[state.Handle][]*posting{}}
 	c.goals = chooser{c, map[GoalMatch][]*agent{}, map[prefilterKey]*goalPrefilter{}}
 	c.backoffs = backoffs{c, map[uint64][]*backoff{}, map[*model.Goal]int{}}
+	c.tidier = tidier{c}
 	c.slots = slotLists{c, map[state.Handle][]*backoff{}}
 	return c
 }
@@ -192,6 +195,10 @@ func (c *Crowd) think(a *agent) {
 	if is(retry) {
 		rethink = true
 		a.markChanged()
+	}
+	if a.pursuit != nil && c.state.CheckAble(a.self) != nil {
+		c.plans.drop(a)
+		rethink = true
 	}
 	if a.pursuit != nil && (recheck || is(want)) {
 		c.plans.review(a, recheck)

@@ -28,6 +28,9 @@ func Translate(m *migrate.Migration, all []Saved) {
 		id, class := m.ID(a.Self), m.Class(a.Self)
 		// What had no plan may have one now, and all else calls for a fresh look too.
 		a.Class, a.Blocked, a.Attention = "", translateBaselines(m, a.Blocked), nil
+		a.Chores = slices.DeleteFunc(a.Chores, func(c savedChore) bool {
+			return !slices.ContainsFunc(m.Class(c.Target).Services, func(s *model.Service) bool { return s.Key == c.Service })
+		})
 		records := map[string]Record{}
 		for _, old := range slices.Sorted(maps.Keys(a.Records)) {
 			if name := m.Rename("goal", m.Renames.Goals, old, id); slices.Contains(class.Goals, m.To.Goals.Get(name)) {

@@ -112,6 +112,8 @@ func (c *Crowd) status(a *agent, o option) Status {
 		status.State = "pursued"
 	case !c.goals.targetsExist(match):
 		status.State = "dormant"
+	case c.state.CheckAble(a.self) != nil:
+		status.State, status.Causes = "dormant", []cause.Cause{{Kind: cause.Condition, Text: c.state.CheckAble(a.self).Error()}}
 	case c.goals.holds(a.self, match, match.Goal.Want):
 		status.State = "met"
 	case b != nil && b.Why != "":

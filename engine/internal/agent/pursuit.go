@@ -28,6 +28,7 @@ type pursuit struct {
 	// approach is set if the job is only a walk to where the step is to be taken,
 	// and arrived once that has ended.
 	approach, arrived bool
+	tidying           bool // Whether the job is a chore, ahead of the step.
 	// undoes has the goals that the plan itself undoes, which therefore don't interrupt it.
 	undoes     []*model.Goal
 	waitsUntil model.Ticks // Set while the step is a wait that has begun.
@@ -99,7 +100,9 @@ func (ex *executor) review(a *agent, recheck bool) {
 	c := ex.crowd
 	s, p := c.state, a.pursuit
 	var failure error
-	if job := p.job; job != nil && job.Done {
+	if p.tidying && p.job.Done {
+		p.job, p.tidying, recheck = nil, false, true
+	} else if job := p.job; job != nil && job.Done {
 		if p.job, failure, recheck = nil, job.Err, true; p.approach {
 			p.approach, p.arrived = false, true
 		} else {
@@ -118,6 +121,7 @@ func (ex *executor) review(a *agent, recheck bool) {
 	switch {
 	case isMet:
 		ex.drop(a)
+		c.tidier.keepMet(a, p.match.Goal.Want, &p.env)
 		ex.succeed(a, p.match, p.names)
 	case failure != nil || p.next == len(p.plan.Steps) || p.waitsUntil != 0 && s.Now >= p.waitsUntil:
 		c.senses.learnFromFailure(a)
@@ -234,6 +238,10 @@ func (ex *executor) begin(a *agent, detour *waypoint) bool {
 		p.job, p.approach = s.Jobs.WalkTo(a.self, detour.space, detour.at, detour.id), true
 		return true
 	}
+	if p.job = c.tidier.betweenSteps(a); p.job != nil {
+		p.tidying = true
+		return true
+	}
 	ticks, waits := p.plan.Wait(p.next)
 	var act sim.Act
 	var err error
@@ -247,6 +255,7 @@ func (ex *executor) begin(a *agent, detour *waypoint) bool {
 		c.senses.learnFromFailure(a)
 		return false
 	case !waits:
+		c.tidier.note(a, act)
 		p.job = s.Jobs.Begin(act)
 	case act.Target != 0 && !p.arrived:
 		space := act.Side

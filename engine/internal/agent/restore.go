@@ -119,6 +119,7 @@ func (rs *restorer) restore(l *sim.Loader, a *agent, saved *Saved) {
 		}
 		rs.crowd.slots.waitFor(restored, slots)
 	}
+	rs.crowd.tidier.restore(l, a, saved.Chores)
 	a.records = map[*model.Goal]Record{}
 	for name, r := range saved.Records {
 		a.records[matchOf(savedMatch{Goal: name}).Goal] = r
@@ -231,7 +232,7 @@ func (rs *restorer) restorePursuit(l *sim.Loader, a *agent, match GoalMatch, sav
 	c := rs.crowd
 	p := &pursuit{
 		match: match, names: saved.Names, env: match.Env(a.self), next: saved.Next,
-		approach: saved.Approach, arrived: saved.Arrived, waitsUntil: saved.WaitsUntil,
+		approach: saved.Approach, tidying: saved.Tidying, arrived: saved.Arrived, waitsUntil: saved.WaitsUntil,
 	}
 	if p.env.Past = rs.restoreBaseline(l, a, match, saved.Past); len(l.Problems) > 0 {
 		return
@@ -255,6 +256,7 @@ func (rs *restorer) restorePursuit(l *sim.Loader, a *agent, match GoalMatch, sav
 	case "refused":
 		p.job = &sim.Job{Act: sim.Act{Target: l.Handle(saved.Target)}, Done: true, Err: sim.Refused{}}
 	}
+	p.tidying = p.tidying && p.job != nil
 	a.pursuit = p
 	c.goals.take(a, match)
 }

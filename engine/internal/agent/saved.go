@@ -20,6 +20,7 @@ type Saved struct {
 	Blocked        []savedBackoff    `json:"blocked,omitempty"`
 	Records        map[string]Record `json:"records,omitempty"`
 	BlockedTargets []savedBlock      `json:"shunned,omitempty"`
+	Chores         []savedChore      `json:"chores,omitempty"`
 	Pursuit        *savedPursuit     `json:"pursuit,omitempty"`
 	Search         *savedSearch      `json:"search,omitempty"`
 	Memory         *savedMemory      `json:"memory,omitempty"`
@@ -60,6 +61,7 @@ type savedPursuit struct {
 	Target     savefile.Ref      `json:"target,omitempty"`
 	Undoes     []string          `json:"undoes,omitempty"`
 	Approach   bool              `json:"approach,omitempty"`
+	Tidying    bool              `json:"tidying,omitempty"`
 	Arrived    bool              `json:"arrived,omitempty"`
 	WaitsUntil model.Ticks       `json:"waits_until,omitempty"`
 }
@@ -212,7 +214,7 @@ func (sv *saver) saveBoards() (all []SavedBoard) {
 
 func (sv *saver) save(a *agent) Saved {
 	s := sv.crowd.state
-	saved := Saved{Self: s.Ref(a.self), Controlled: a.controlled, Records: map[string]Record{}}
+	saved := Saved{Self: s.Ref(a.self), Controlled: a.controlled, Chores: sv.crowd.tidier.save(a), Records: map[string]Record{}}
 	if a.class != s.Class(a.self) {
 		saved.Class = s.Model.Classes.Names[a.class.ID]
 	}
@@ -304,7 +306,7 @@ func (sv *saver) savePursuit(p *pursuit) *savedPursuit {
 	c := sv.crowd
 	out := &savedPursuit{
 		savedMatch: sv.saveMatch(p.match), Names: p.names, Past: sv.saveBaseline(p.match.Goal, p.env.Past), Plan: p.plan.Save(), Next: p.next,
-		Approach: p.approach, Arrived: p.arrived, WaitsUntil: p.waitsUntil,
+		Approach: p.approach, Tidying: p.tidying, Arrived: p.arrived, WaitsUntil: p.waitsUntil,
 	}
 	for _, goal := range p.undoes {
 		out.Undoes = append(out.Undoes, goal.Name)

@@ -230,6 +230,8 @@ func (t *tracer) number(e *model.Expr, env *sim.Env, r margin) {
 		t.number(e.Args[0], env, margin{part, model.One - part - 1})
 	case op == model.OpTime:
 		t.drifts(r.up, t.s.Model.Seconds(1))
+	case op == model.OpHour || op == model.OpDay:
+		t.clock(op, r.up)
 	case op == model.OpDistance:
 		t.drifts(min(r.down, r.up), t.pace(t.thing(e.Args[0], env, true))+t.pace(t.thing(e.Args[1], env, true)))
 	case op.Has(model.Quantifies):
@@ -237,6 +239,16 @@ func (t *tracer) number(e *model.Expr, env *sim.Env, r margin) {
 	default:
 		t.other(e, env)
 	}
+}
+
+// clock sets the alarm for when hour() has risen by so much, or for midnight if that is sooner.
+func (t *tracer) clock(op model.Op, room model.Value) {
+	day, now := t.s.Model.Day, t.s.Model.Seconds(t.s.Now)
+	left := model.HoursPerDay - day.Read(model.OpHour, now)
+	if op == model.OpHour {
+		left = min(left, room)
+	}
+	t.drifts(left, day.HoursAt(t.s.Model.Seconds(1))-day.Start+1)
 }
 
 // multiple is number for an expression whose room is by/over that of its whole.
@@ -332,6 +344,11 @@ func (t *tracer) attribute(h state.Handle, a *model.Attribute, r margin) {
 	lo, hi := v-r.down, v+r.up
 	// An alarm counts on the rate alone, so any other change that way calls for a new one.
 	up, down := t.s.Drift(h, a)
+	for rate := range t.s.RatesOf(h, a) {
+		if v, _ := t.s.Get(h, rate); up+down == 0 || hi < a.Max || lo > a.Min {
+			t.c.attention.follow(follower{t.watchID, int32(rate.ID), h, v, v})
+		}
+	}
 	if up > 0 && hi < a.Max {
 		t.drifts(r.up, up)
 		hi = v

@@ -70,18 +70,25 @@ func (rc *Reachability) possible(e *model.Expr, want bool, roles RoleClasses) bo
 func (rc *Reachability) startsOf(read *model.Expr, roles RoleClasses) (values []model.Value) {
 	who, a := read.Args[0], read.Attribute
 	if inst := rc.m.Instances.Get(who.Name); who.Op == model.OpNamed && inst != nil && !rc.transformable[inst.Class] {
-		v, _ := inst.Attributes.Get(a)
-		return []model.Value{v}
+		return ends(inst.Attributes, a)
 	}
 	for _, c := range rc.classesOf(who, roles) {
-		if v, ok := c.Attributes.Get(a); ok && !rc.present[c] && len(c.Can) > 0 {
-			values = append(values, v)
+		if !rc.present[c] && len(c.Can) > 0 {
+			values = append(values, ends(c.Attributes, a)...)
 		}
 		for s := range rc.starts[c] {
-			if s.Attribute == a {
-				values = append(values, s.Value)
-			}
+			values = append(values, ends(model.Settings{s}, a)...)
 		}
 	}
 	return values
+}
+
+// ends gives the least, the middle and the most that an attribute starts with, if it is listed.
+func ends(settings model.Settings, a *model.Attribute) []model.Value {
+	for _, s := range settings {
+		if s.Attribute == a {
+			return []model.Value{s.Value - s.Spread, s.Value, s.Value + s.Spread}
+		}
+	}
+	return nil
 }

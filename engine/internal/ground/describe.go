@@ -67,6 +67,8 @@ func (sc *scope) describe(v variable, lo, hi model.Value) string {
 	switch v.kind {
 	case attributeOf:
 		return sc.describeAttribute(name+"."+v.attribute.Name, v.attribute, lo, hi)
+	case clock:
+		return sc.describeClock(lo, hi)
 	case existence:
 		return fmt.Sprintf("%sexists(%s)", not, name)
 	case formOf:

@@ -41,6 +41,8 @@ func (q *diagnoser) judgeRules(c planner.Condition, now model.Value) (best diagn
 	switch {
 	case v.kind == attributeOf:
 		each(q.potential.Assigning[v.attribute.ID], func(e *analysis.EffectRule) bool { return assignsToward(e, c, now) })
+	case v.kind == clock && c.Min > int64(now):
+		return diagnose(neverTrue, q.ex.tooEarly(model.Value(c.Min)))
 	case v.kind == relationOf:
 		each(q.potential.Relating, func(e *analysis.EffectRule) bool { return e.Index == v.index && e.Has(model.Relates) == (c.Min > 0) })
 	case v.kind == formOf:

@@ -80,6 +80,8 @@ func (ex *explainer) nameVariable(v variable) string {
 		return kindWords[v.kind] + " of " + name
 	case stance:
 		return "stance"
+	case clock:
+		return "clock"
 	}
 	return g.describe(v, model.One, model.One)
 }

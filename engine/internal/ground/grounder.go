@@ -316,9 +316,4 @@ func (g *grounder) emit(d draft, cost model.Value, st *step) {
 // digest tells actions apart, by SplitMix64's scrambling.
 type digest uint64
 
-func (d digest) and(n int64) digest {
-	z := d + digest(n) + 0x9e3779b97f4a7c15
-	z = (z ^ z>>30) * 0xbf58476d1ce4e5b9
-	z = (z ^ z>>27) * 0x94d049bb133111eb
-	return z ^ z>>31
-}
+func (d digest) and(n int64) digest { return digest(model.Scramble(uint64(d) + uint64(n))) }

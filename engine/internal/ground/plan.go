@@ -146,9 +146,12 @@ func (p *Plan) Waited(i int) bool { return p.scope.rangesHold(p.steps[i].until) 
 
 // StillWorks reports whether the steps from i on would reach the goal now.
 func (p *Plan) StillWorks(i int) bool {
-	_, ok := p.scope.rehearse(p.steps[i:], nil)
+	_, ok := p.CostFrom(i)
 	return ok
 }
+
+// CostFrom is StillWorks that also gives what those steps would cost.
+func (p *Plan) CostFrom(i int) (model.Value, bool) { return p.scope.rehearse(p.steps[i:], nil) }
 
 // SetBaseline gives the goal's was(…) other values.
 func (p *Plan) SetBaseline(past []sim.PastValue) { p.scope.request.Env.Past = past }

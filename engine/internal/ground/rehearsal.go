@@ -37,7 +37,7 @@ func newAwaitedRange(v variable, lo, hi, least, most model.Value) awaitedRange {
 	if v.token = v.token.alone(); lo <= least && lo < hi {
 		lo = -model.Limit
 	}
-	if hi >= most && lo < hi {
+	if hi >= most && lo < hi || v.kind == clock { // A fast-forward could stride over a short time.
 		hi = model.Limit
 	}
 	return awaitedRange{v, lo, hi}
@@ -222,7 +222,7 @@ func (sc *scope) rehearseWait(future *rehearse.FastForward, st *step, waited mod
 	if patience := sc.request.MaxWait; patience > 0 {
 		most = min(most, 2*patience-waited)
 	}
-	deed.Until = strings.Join(texts, " and ")
+	deed.Until, future.WaitsForClock = strings.Join(texts, " and "), st.waits.service == model.ClockService
 	deed.Wait, came = future.Wait(func() bool { return sc.rangesHold(st.until) }, most)
 	return deed, came
 }

@@ -71,6 +71,8 @@ func (rl *relevance) want(c planner.Condition) {
 		case v.token.class.Offers(o.service):
 			rl.activate(o, nil, v.token)
 		}
+	case clock:
+		g.waits.awaitHour(lo)
 	case loadOf:
 		g.capacities.wantRoom(v.place.holder)
 	case unmet:
@@ -91,11 +93,11 @@ func (rl *relevance) wantAttribute(v variable, lo, hi model.Value) {
 		rl.follow(t, false) // It would have other services.
 	}
 	helps := func(e *analysis.EffectRule) bool {
-		if e.Value.Op != model.OpConstant || e.Has(model.Sets) && a.Type == model.Number {
-			return true
+		least, most := e.Value.Range()
+		if e.Has(model.Sets) {
+			return a.Type == model.Number || lo <= most && least <= hi
 		}
-		n := e.Value.Value
-		return e.Has(model.Sets) && lo <= n && n <= hi || e.Has(model.Adds) && (n > 0 && lo > a.Min || n < 0 && hi < a.Max)
+		return most > 0 && lo > a.Min || least < 0 && hi < a.Max
 	}
 	for _, form := range t.everyForm() {
 		rl.activateWhere(g.rules.Assigning[a.ID], form.class, form, func(e *analysis.EffectRule) bool {

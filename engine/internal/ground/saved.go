@@ -59,7 +59,7 @@ var (
 	placeWords = []string{inside: "", spot: "spot", floor: "floor", attached: "part"}
 	kindWords  = []string{
 		attributeOf: "attribute", countOf: "count", amountOf: "amount", existence: "existence", remainsOf: "remains",
-		formOf: "class", relationOf: "relation", inventoryOf: "inventory", activity: "service",
+		formOf: "class", relationOf: "relation", inventoryOf: "inventory", activity: "service", clock: "clock",
 	}
 )
 

@@ -130,7 +130,9 @@ func (sc *scope) measure(v variable) model.Value {
 	} else if v.kind == amountOf {
 		return v.class.Amount(s.Amount(v.place.holder, v.class))
 	}
-	if v.kind == loadOf {
+	if v.kind == clock {
+		return s.Model.Seconds(s.Now)
+	} else if v.kind == loadOf {
 		return sc.load(v.place.holder)
 	} else if v.token == nil {
 		return 0

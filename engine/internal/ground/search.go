@@ -162,6 +162,11 @@ func (s *Search) begin(ctx context.Context) bool {
 		s.best, s.done = &Plan{Found: true, Optimal: true, scope: sc}, true
 		return false
 	}
+	if err := view.CheckAble(sc.actor); err != nil {
+		why := cause.Explanation{Missing: []string{"an actor who can act"}, Causes: []cause.Cause{{Kind: cause.Condition, Text: err.Error(), Thing: view.ID(sc.actor)}}}
+		s.best, s.failure, s.done = nil, &Plan{Reason: planner.Unreachable, Explanation: why}, true
+		return false
+	}
 	switch s.limit = r.Options.Nodes; {
 	case s.best != nil:
 		s.limit = 10 * improveNodes

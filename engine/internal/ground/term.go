@@ -75,6 +75,8 @@ func (tg *termGrounder) value(d draft, e *model.Expr, then func(draft, term) []d
 		})
 	case e.Op == model.OpParts:
 		return g.parties.existing(d, e.Args[0], func(d draft, id partyID) []draft { return then(d, tg.parts(d, id, e.Class)) })
+	case e.Op == model.OpHour || e.Op == model.OpDay:
+		return tg.hour(d, e, then)
 	case e.Op == model.OpElapsed && d.moment != nil:
 		return constant(d, d.moment.elapsed)
 	case e.Op == model.OpDistance:
@@ -217,7 +219,7 @@ func (tg *termGrounder) pin(d draft, t term, then func(draft, model.Value) []dra
 	}
 	if g.gaps.guesses++; t.variable.kind == amountOf {
 		g.gaps.note(d, "solving a formula of the amount of %s", t.variable.class.Name)
-	} else {
+	} else if t.variable.kind != clock {
 		g.gaps.note(d, "solving a formula of %s", t.variable.attribute.Name)
 	}
 	if d.moment != nil {

@@ -43,6 +43,7 @@ const (
 	relationOf                      // Whether the token has the relation of that index to the other.
 	inventoryOf                     // Which of abilities.inventories the token is in, or -1.
 	activity                        // Whether the token's automatic service of that index is active.
+	clock                           // The seconds since the world's start.
 	stance                          // The index of the actor's point, or walking.
 	loadOf                          // How full the place's holder is, of things or of substances as the index says.
 	unmet                           // Nothing. It stands for the obstacle of that index.
@@ -92,7 +93,7 @@ func (vt *variableTable) limits(v variable) (lo, hi model.Value) {
 	switch v.kind {
 	case attributeOf:
 		return v.attribute.Min, v.attribute.Max
-	case loadOf:
+	case loadOf, clock:
 		return 0, model.Limit
 	case stance, inventoryOf, formOf:
 		return -1, model.Limit

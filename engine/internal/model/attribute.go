@@ -99,8 +99,28 @@ func (m *Model) ParseValue(a *Attribute, t world.Text, problems *world.Problems)
 func (m *Model) Override(s Settings, entries []world.Entry, problems *world.Problems) Settings {
 	for _, e := range entries {
 		if a := m.Attributes.Find("attribute", e.Name, problems); a != nil {
-			s = s.With(a, m.ParseValue(a, e.Value, problems))
+			s = s.with(m.parseSetting(a, e.Value, problems))
 		}
 	}
 	return s
+}
+
+// parseSetting is ParseValue that also takes a range of numbers, such as 20..60.
+func (m *Model) parseSetting(a *Attribute, t world.Text, problems *world.Problems) Setting {
+	from, to, isRange := strings.Cut(t.Value, "..")
+	if !isRange || a.Type != Number {
+		return Setting{Attribute: a, Value: m.ParseValue(a, t, problems)}
+	}
+	from, to = strings.TrimSpace(from), strings.TrimSpace(to)
+	if _, unit := splitQuantity(to); unit != "" && !strings.HasSuffix(from, unit) {
+		if _, own := splitQuantity(from); own == "" {
+			from += " " + unit // 60..90 kg
+		}
+	}
+	lo, hi := m.ParseValue(a, world.Text{Value: from, Pos: t.Pos}, problems), m.ParseValue(a, world.Text{Value: to, Pos: t.Pos}, problems)
+	if from == "" || to == "" || strings.HasPrefix(to, ".") || lo > hi {
+		problems.Addf(t.Pos, "%s: a range goes from a lesser number to a greater, as 20..60 does, and %.100q doesn't", a.Name, t.Value)
+		return Setting{Attribute: a, Value: a.Default}
+	}
+	return Setting{a, lo + (hi-lo)/2, (hi - lo) / 2}
 }

@@ -65,6 +65,10 @@ func (e *Expr) Range() (least, most Value) {
 		return e.Value, e.Value
 	case OpAttribute:
 		return e.Attribute.Min, e.Attribute.Max
+	case OpNoise:
+		return 0, One
+	case OpHour:
+		return 0, HoursPerDay
 	case OpDistance, OpAmount, OpCount:
 		return 0, Limit
 	case OpAdd, OpSub, OpMul, OpDiv, OpMin, OpMax:

@@ -193,6 +193,9 @@ func (c *classCompiler) matches(d *classDraft, m *world.Match) bool {
 	for _, name := range m.Is {
 		ok = d.Is(c.read.class(name)) && ok
 	}
+	for _, name := range m.Not {
+		ok = !d.Is(c.read.class(name)) && ok
+	}
 	for _, name := range m.Has {
 		c.m.Attributes.Find("attribute", name, c.problems)
 		ok = ok && slices.ContainsFunc(d.members, member{key: "attribute", entry: world.Entry{Name: name}}.sameName)

@@ -128,9 +128,10 @@ func blameStd(f *world.File, problems world.Problems) world.Problems {
 }
 
 func (c *compiler) settings(f *world.File) {
+	c.day(f.Day)
 	if tick := c.read.duration(f.Tick); tick >= time.Millisecond && tick <= 24*time.Hour {
 		c.m.Tick = tick
-	} else if _, err := parseDuration(f.Tick.Value); err == nil {
+	} else if _, err := parseDuration(f.Tick.Value, c.m.Day.Length); err == nil {
 		c.problems.Addf(f.Tick.Pos, "tick must be between 1ms and 1d")
 	}
 	if c.read.choose("up", f.Up, "z", "y") == 1 {

@@ -17,6 +17,8 @@ type Goal struct {
 	// Commitment is nil for the default, which is half the priority.
 	Commitment *Value
 	Waits      Ticks
+	// Keeps is set if an agent that has met it leaves it only as it would leave a plan for it.
+	Keeps bool
 	// Agents is how many may take one match at a time.
 	Agents int
 }
@@ -89,7 +91,10 @@ func (c *ruleCompiler) goal(g *Goal, decl *world.Goal) {
 			g.Agents = int(c.read.count("agents", decl.Agents, 1))
 		}
 	}
-	g.When = c.exprs.optional(decl.When, constant(Boolean, 1), in)
+	g.When = c.exprs.withHours(c.exprs.optional(decl.When, constant(Boolean, 1), in), decl.Hours)
+	if g.Keeps = c.read.flag("keeps", decl.Keeps, false); g.Keeps && len(decl.For) > 0 {
+		c.read.forbid("keeps is for a goal without a for", decl.Keeps)
+	}
 	g.Priority = c.exprs.optional(decl.Priority, constant(Number, 0), in)
 	if g.Waits = c.m.Ticks(c.read.duration(decl.Waits)); decl.Commitment.IsSet() {
 		g.Commitment = new(c.read.measure("commitment", decl.Commitment, nil, 0))

@@ -56,6 +56,7 @@ func ownMembers(d *classDraft) []member {
 		}
 	}
 	single("exposed", d.decl.Exposed)
+	single("able", d.decl.Able)
 	single("passable", d.decl.Passable)
 	single("admits", d.decl.Admits)
 	single("animation", d.decl.Animation)

@@ -14,6 +14,8 @@ func (op Op) math(a, b Value) (Value, error) {
 	switch {
 	case op == OpAbs:
 		return max(a, -a), nil
+	case op == OpNoise:
+		return Value(Scramble(Scramble(uint64(a))+uint64(b)) % uint64(One)), nil
 	case op == OpFloor:
 		return a - (a%One+One)%One, nil
 	case op == OpExp:
@@ -75,3 +77,14 @@ func exp(x float64) float64 {
 	}
 	return math.Ldexp(sum, int(twos))
 }
+
+// Scramble is a step of SplitMix64. Saved worlds depend on it, so it must never change.
+func Scramble(z uint64) uint64 {
+	z += ScrambleStep
+	z = (z ^ z>>30) * 0xbf58476d1ce4e5b9
+	z = (z ^ z>>27) * 0x94d049bb133111eb
+	return z ^ z>>31
+}
+
+// ScrambleStep is what SplitMix64 adds to its state for each number.
+const ScrambleStep = 0x9e3779b97f4a7c15

@@ -114,6 +114,8 @@ func (c *ruleCompiler) compileAll() {
 				c.landmark(d, m, landmarks)
 			case "exposed":
 				d.Exposed = c.exprs.compile(text, Boolean, access)
+			case "able":
+				d.Able = c.exprs.compile(text, Boolean, scope{roles: []string{Self: "self"}, class: d.Class})
 			case "passable":
 				d.Passable = c.exprs.compile(text, Boolean, access)
 			case "admits":
@@ -146,7 +148,7 @@ func (c *classCompiler) findStackable() {
 		}
 	}
 	for _, d := range c.drafts {
-		d.Stacks = d.Unit != nil || c.read.flag("stacks", d.single("stacks"), true) && d.Extent == nil &&
+		d.Stacks = d.Unit != nil || c.read.flag("stacks", d.single("stacks"), true) && d.Extent == nil && !d.Attributes.IsSpread() &&
 			len(d.Inventory)+len(d.Parts)+len(d.Goals)+len(d.Landmarks) == 0 && !slices.ContainsFunc(singular, d.Is) &&
 			!slices.ContainsFunc(d.Services, func(s *Service) bool {
 				return s.Process == nil && (s.IsAutomatic() && !d.startsFalse(s.When) || s.Fills(Self))

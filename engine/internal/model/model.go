@@ -22,6 +22,7 @@ const MaxInstances = 2_000_000
 // Model is a compiled world.
 type Model struct {
 	Tick time.Duration
+	Day  Day
 	Up   int // The axis that points up.
 
 	Attributes Names[*Attribute]
@@ -122,10 +123,17 @@ func (a *Attribute) Clamp(v Value) Value { return min(max(v, a.Min), a.Max) }
 type Setting struct {
 	Attribute *Attribute
 	Value     Value
+	// Spread is how far from Value a new instance's may be, by the seed.
+	Spread Value
 }
 
 // Settings is sorted by attribute.
 type Settings []Setting
+
+// IsSpread reports whether instances that start with the settings may differ.
+func (s Settings) IsSpread() bool {
+	return slices.ContainsFunc(s, func(v Setting) bool { return v.Spread != 0 })
+}
 
 // Get returns the attribute's value, if it is listed.
 func (s Settings) Get(a *Attribute) (Value, bool) {
@@ -137,12 +145,16 @@ func (s Settings) Get(a *Attribute) (Value, bool) {
 
 // With returns a copy in which the attribute has the value.
 func (s Settings) With(a *Attribute, v Value) Settings {
-	i, ok := s.search(a)
+	return s.with(Setting{Attribute: a, Value: v})
+}
+
+func (s Settings) with(v Setting) Settings {
+	i, ok := s.search(v.Attribute)
 	if s = slices.Clone(s); ok {
-		s[i].Value = v
+		s[i] = v
 		return s
 	}
-	return slices.Insert(s, i, Setting{a, v})
+	return slices.Insert(s, i, v)
 }
 
 func (s Settings) search(a *Attribute) (int, bool) {
@@ -198,6 +210,7 @@ type Class struct {
 	// Inventories starts with the unnamed one, where stock lies.
 	Inventories []Inventory
 	Can         []int // Actions, with those that they count as.
+	Able        *Expr // Nil if it always is.
 	Speed       Value
 	// Slots, unless it is 0, is how many actors can be in the slots of all its services together.
 	Slots    int

@@ -35,6 +35,7 @@ const (
 	OpSqrt
 	OpAbs
 	OpFloor
+	OpNoise
 
 	OpAmount    // Of Class in Args[0].
 	OpHolds     // Args[0] holds Args[1].
@@ -57,6 +58,9 @@ const (
 	OpInside    // Args[0] is within the extent of Args[1].
 	OpRunning   // Args[0]'s automatic service called Name is active.
 	OpTime
+	OpHour
+	OpDay
+	OpLinked   // The oldest instance of Class that Args[0] has the relation to that Value is.
 	OpElapsed  // Since the use began, or the automatic service became active.
 	OpWas      // Args[0] as it was when the goal was taken up; Value numbers these.
 	OpStrength // Of the trigger that set a context event off.
@@ -108,6 +112,7 @@ var operators = [...]OpInfo{
 	OpSqrt:      {Name: "sqrt", Traits: Pure | Math, result: Number, params: "n", usage: `sqrt(x)`},
 	OpAbs:       {Name: "abs", Traits: Pure | Math, result: Number, params: "n", usage: `abs(x)`},
 	OpFloor:     {Name: "floor", Traits: Pure | Math, result: Number, params: "n", usage: `floor(x)`},
+	OpNoise:     {Name: "noise", Traits: Pure | Math, result: Number, params: "nn", usage: `noise(a, b)`},
 	OpAmount:    {Name: "amount", Traits: Counts | ReadsStock, result: Number, params: "tc", usage: `amount(holder, "class")`},
 	OpHolds:     {Name: "holds", Traits: ReadsStructure, result: Boolean, params: "tt", usage: `holds(holder, thing)`},
 	OpRelated:   {Name: "related", Traits: ReadsStructure, result: Boolean, params: "trt", usage: `related(source, "type", target)`},
@@ -150,6 +155,12 @@ var operators = [...]OpInfo{
 	},
 	OpRunning: {Name: "running", Traits: ReadsActivity | ReadsStructure, result: Boolean, params: "tq", usage: `running(thing, "service")`},
 	OpTime:    {Name: "time", Traits: Frozen | ReadsClock, Guess: "the time", result: Number, unit: Second, usage: `time()`},
+	OpHour:    {Name: "hour", Traits: ReadsClock, result: Number, usage: `hour()`},
+	OpDay:     {Name: "day", Traits: ReadsClock, result: Number, usage: `day()`},
+	OpLinked: {
+		Name: "linked", Traits: Frozen | ReadsStructure, Guess: "what a thing will be related to",
+		result: Thing, params: "trc", usage: `linked(thing, "type", "class")`,
+	},
 	OpElapsed: {
 		Name: "elapsed", Traits: ReadsClock, Guess: "how long a use will have lasted",
 		result: Number, unit: Second, usage: `elapsed()`,

@@ -121,7 +121,7 @@ func (r *reader) duration(t world.Text) time.Duration {
 	if !t.IsSet() {
 		return 0
 	}
-	d, err := parseDuration(t.Value)
+	d, err := parseDuration(t.Value, r.m.Day.Length)
 	if err != nil {
 		r.problems.Addf(t.Pos, "%v", err)
 	}
@@ -203,7 +203,7 @@ func (r *reader) action(name world.Text) int {
 
 // interval reads a time that is more than 0, if there is one.
 func (r *reader) interval(t world.Text) time.Duration {
-	if d, err := parseDuration(t.Value); err == nil && d == 0 {
+	if d, err := parseDuration(t.Value, r.m.Day.Length); err == nil && d == 0 {
 		r.problems.Addf(t.Pos, "this time must be more than 0")
 	}
 	return r.duration(t)

@@ -51,6 +51,8 @@ type Service struct {
 	CostFormula *Expr
 	Reach       Value
 	Slots       int // 0 for any number of actors.
+	// Afterwards has the actions by which an agent undoes it.
+	Afterwards []int
 
 	Lasts  Ticks // 0 for a service that is over at once.
 	While  *Expr
@@ -66,6 +68,9 @@ type Service struct {
 
 	all []*Effect
 }
+
+// ClockService stands for the clock, in a step that waits for an hour of the day.
+var ClockService = &Service{Name: "clock", Key: "clock", Action: Automatic}
 
 // IsAutomatic reports whether the service runs with no actor.
 func (s *Service) IsAutomatic() bool { return s.Action == Automatic }
@@ -130,6 +135,7 @@ func (c *ruleCompiler) service(decl *world.Service, declarer *Class) *Service {
 		s.Action, _ = c.m.Actions.Index(decl.Action.Value)
 		in.roles[Actor] = "actor"
 	} else {
+		c.read.forbid("afterwards is for a service with an action, and "+s.Name+" runs by itself", decl.Afterwards...)
 		c.read.forbid("this key is for a service with an action, and "+s.Name+" runs by itself",
 			decl.With, decl.Target, decl.Takes, decl.Cost, decl.Reach, decl.Slots, decl.Lasts)
 	}
@@ -139,7 +145,10 @@ func (c *ruleCompiler) service(decl *world.Service, declarer *Class) *Service {
 	} else if decl.With.IsSet() {
 		s.With, in.roles[Tool] = c.read.solid(decl.With), "tool"
 	}
-	s.When = c.exprs.optional(decl.When, constant(Boolean, 1), in)
+	s.When = c.exprs.withHours(c.exprs.optional(decl.When, constant(Boolean, 1), in), decl.Hours)
+	for _, name := range decl.Afterwards {
+		s.Afterwards = append(s.Afterwards, c.read.action(name))
+	}
 	s.Takes = c.m.Ticks(c.read.duration(decl.Takes))
 	if number, _ := splitQuantity(decl.Cost.Value); number != "" || !decl.Cost.IsSet() {
 		s.Cost = c.read.measure("cost", decl.Cost, nil, One)
@@ -159,7 +168,7 @@ func (c *ruleCompiler) service(decl *world.Service, declarer *Class) *Service {
 	slices.SortStableFunc(s.Demands, func(a, b Demand) int { return cmp.Compare(a.rank(s), b.rank(s)) })
 	in.hasElapsed = s.IsAutomatic() || decl.Lasts.IsSet()
 	rates := in
-	rates.per, _ = parseDuration(decl.Per.Value)
+	rates.per, _ = parseDuration(decl.Per.Value, c.m.Day.Length)
 	s.Do = c.effects.compile(decl.Do, rates)
 	if decl.Chance.IsSet() {
 		s.Do = []*Effect{{Kind: Chance, Pos: decl.Chance.Pos, Value: c.effects.chance(decl.Chance, in), Do: s.Do, Else: c.effects.compile(decl.Else, in)}}

@@ -92,7 +92,7 @@ func TestQuantitiesAsPeopleTypeThem(t *testing.T) {
 		t.Errorf("got %v and %v", v, err)
 	}
 	for text, want := range map[string]string{"1.5\u00a0min": "1m30s <nil>", "1,5 s": "1.5s <nil>", "1,500 s": "write a decimal point", "90S": "1m30s <nil>", "1Ms": "is not a time", "5mins": "is not a time"} {
-		if got := fmt.Sprintln(parseDuration(text)); !strings.Contains(got, want) {
+		if got := fmt.Sprintln(parseDuration(text, 0)); !strings.Contains(got, want) {
 			t.Errorf("%s: got %s, want %s", text, got, want)
 		}
 	}
@@ -187,7 +187,7 @@ func FuzzQuantity(f *testing.F) {
 				t.Errorf("got %v, want %v", v, want)
 			}
 		}
-		if d, err := parseDuration(text); err == nil {
+		if d, err := parseDuration(text, time.Minute); err == nil {
 			seconds, err := m.ParseQuantity(text, Second)
 			// The number is rounded to millionths before its unit is applied, here and not there.
 			if d < 0 || d > maxDuration || err == nil && (d-time.Duration(seconds)*time.Microsecond).Abs() > 50*time.Millisecond {

@@ -30,6 +30,8 @@ const (
 type FastForward struct {
 	// Work counts the services run and the changes made. Waits fail once it is past Budget.
 	Work, Budget int
+	// WaitsForClock keeps a wait going though nothing else does.
+	WaitsForClock bool
 
 	sim      *sim.Sim
 	involved []state.Handle
@@ -242,7 +244,7 @@ func (f *FastForward) toggleServices() (busy bool) {
 		hook(f.active, f.involved)
 	}
 	f.eachUse(func(u *sim.Use) { busy = busy || u.Actor != 0 && s.Exists(u.Target) })
-	return busy || len(f.due) > 0
+	return busy || len(f.due) > 0 || f.WaitsForClock
 }
 
 func (f *FastForward) toggle(r *runner) {

@@ -54,10 +54,25 @@ func (ac *Actions) checkParties(a Act) error {
 	return nil
 }
 
+// CheckAble says why an actor can do nothing at all, if that is so.
+func (s *Evaluator) CheckAble(actor state.Handle) error {
+	able := s.Class(actor).Able
+	if able == nil {
+		return nil
+	}
+	if ok, err := s.Holds(able, &Env{Roles: [model.Roles]state.Handle{model.Self: actor}}); ok || err != nil {
+		return err
+	}
+	id := s.ID(actor)
+	return fmt.Errorf("%s can do nothing unless %s", id, s.Model.Format(able, func(model.Role) string { return model.FormatID(id) }))
+}
+
 // ready checks an act's requirements where the actor stands.
 func (ac *Actions) ready(a Act) error {
 	s := ac.sim
-	if s.Uses.isUsing(a) {
+	if err := s.CheckAble(a.Actor); err != nil {
+		return err
+	} else if s.Uses.isUsing(a) {
 		return fmt.Errorf("%s is doing that already", s.ID(a.Actor))
 	}
 	if !s.Claims.HasSlot(a.Actor, a.Target, a.Service, false) {

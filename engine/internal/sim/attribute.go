@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/kbd/kbd/engine/internal/model"
@@ -24,31 +25,49 @@ func (s *Evaluator) IsRunning(h state.Handle, name string) bool {
 // Drift bounds how far plain rates can raise and lower an attribute of something
 // that exists, in one tick.
 func (s *Evaluator) Drift(h state.Handle, attribute *model.Attribute) (up, down model.Value) {
-	if h < 0 {
-		return 0, 0
-	}
-	t, _ := s.Row(h)
-	for _, a := range s.sim.Automatic.byTable[t.ID] {
-		if !a.plain {
-			continue
+	for service, e := range s.plainRates(h, attribute) {
+		rate := e.Value.Value
+		if a := rateAttribute(e); a != nil {
+			rate, _ = s.Stored(h, a)
 		}
-		for _, e := range a.Service.Do {
-			if e.Attribute != attribute {
-				continue
-			}
-			rate := e.Value.Value
-			step, err := model.MulDiv(max(rate, -rate), model.Value(s.Model.Tick.Microseconds()), model.Value(a.Service.Per.Microseconds()))
-			if err != nil {
-				step = model.Limit
-			}
-			if rate > 0 {
-				up = min(up+step+1, model.Limit)
-			} else if rate < 0 {
-				down = min(down+step+1, model.Limit)
-			}
+		step, err := model.MulDiv(max(rate, -rate), model.Value(s.Model.Tick.Microseconds()), model.Value(service.Per.Microseconds()))
+		if err != nil {
+			step = model.Limit
+		}
+		if rate > 0 {
+			up = min(up+step+1, model.Limit)
+		} else if rate < 0 {
+			down = min(down+step+1, model.Limit)
 		}
 	}
 	return up, down
+}
+
+// RatesOf yields the attributes that an attribute's [Evaluator.Drift] depends on.
+func (s *Evaluator) RatesOf(h state.Handle, attribute *model.Attribute) iter.Seq[*model.Attribute] {
+	return func(yield func(*model.Attribute) bool) {
+		for _, e := range s.plainRates(h, attribute) {
+			if a := rateAttribute(e); a != nil && !yield(a) {
+				return
+			}
+		}
+	}
+}
+
+func (s *Evaluator) plainRates(h state.Handle, attribute *model.Attribute) iter.Seq2[*model.Service, *model.Effect] {
+	return func(yield func(*model.Service, *model.Effect) bool) {
+		if h < 0 {
+			return
+		}
+		t, _ := s.Row(h)
+		for _, a := range s.sim.Automatic.byTable[t.ID] {
+			for i := 0; a.plain && i < len(a.Service.Do); i++ {
+				if e := a.Service.Do[i]; e.Attribute == attribute && !yield(a.Service, e) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // AtRest is the value that one of the actor's attributes would have once it had

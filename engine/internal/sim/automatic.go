@@ -48,8 +48,8 @@ type AutoService struct {
 	Rows    []AutoRow
 	// Own lists the topics that matter only where they change for the owner.
 	Own []state.Topic
-	// plain is true for constant rates on the owner, with no requirement. They
-	// run down whole columns.
+	// plain is true for rates on the owner with no requirement, each a constant or one of
+	// the owner's stored numbers that no rate changes. They run down whole columns.
 	plain bool
 
 	// Threshold is set if the only requirement compares one of the owner's
@@ -138,7 +138,11 @@ func (au *Automatic) chooseFastPaths(a *AutoService) {
 	for _, e := range service.Do {
 		a.makes += e.Quantity
 	}
-	a.plain = a.infallible && service.Per > 0 && service.Process == nil && when.IsConstant(1) && !service.Stands()
+	ownRate := func(e *model.Effect) bool {
+		rate := rateAttribute(e)
+		return ownNumber(e) || rate != nil && t.Has(e.Attribute) && t.Has(rate) && !isChangedByRate(au.sim.Model, rate)
+	}
+	a.plain = service.Per > 0 && !slices.ContainsFunc(service.Do, func(e *model.Effect) bool { return !ownRate(e) }) && service.Process == nil && when.IsConstant(1) && !service.Stands()
 }
 
 // Row finds an instance's state in an automatic service, if it has that service.
@@ -315,15 +319,9 @@ func (au *Automatic) applyRate(a *AutoService) {
 		return
 	}
 	for _, e := range a.Service.Do {
-		delta, err := share(s, e.Value.Value, a.Service)
-		if err != nil && len(a.table.Rows()) > 0 {
+		if err := addToColumn(a.table, e, PeriodOf(s, a.Service)); err != nil && len(a.table.Rows()) > 0 {
 			s.Report(a.table.Rows()[0], a.Service.Name, err)
 			return
-		}
-		column, _ := a.table.Column(e.Attribute)
-		lo, hi := e.Attribute.Min, e.Attribute.Max
-		for i, v := range column {
-			column[i] = min(max(v+delta, lo), hi)
 		}
 		t := state.AttributeTopic(e.Attribute)
 		s.Changes.Notify(t, 0, false)
@@ -335,7 +333,7 @@ func (au *Automatic) applyRate(a *AutoService) {
 	}
 }
 
-// IsPlain reports whether a service is a constant rate on the instances of a table, which keeps no state for them.
+// IsPlain reports whether a service is a plain rate on the instances of a table, which keeps no state for them.
 func (au *Automatic) IsPlain(service *model.Service, t *state.Table) bool {
 	return slices.ContainsFunc(au.byTable[t.ID], func(a *AutoService) bool { return a.Service == service && a.plain })
 }

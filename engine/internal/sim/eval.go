@@ -84,6 +84,8 @@ func (s *Evaluator) Eval(e *model.Expr, env *Env) (model.Value, error) {
 		return model.Value(s.Lookup(e.Name)), nil
 	case model.OpTime:
 		return s.Model.Seconds(s.Now), nil
+	case model.OpHour, model.OpDay:
+		return s.Model.Day.Read(e.Op, s.Model.Seconds(s.Now)), nil
 	case model.OpElapsed:
 		return s.Model.Seconds(s.Now - env.Since), nil
 	case model.OpStrength:
@@ -102,10 +104,10 @@ func (s *Evaluator) Eval(e *model.Expr, env *Env) (model.Value, error) {
 	case model.OpExists, model.OpElse:
 		return s.presence(e, env)
 	case model.OpEq, model.OpNe, model.OpLt, model.OpLe, model.OpGt, model.OpGe, model.OpAdd, model.OpSub, model.OpMul, model.OpDiv,
-		model.OpMin, model.OpMax, model.OpPow, model.OpLog10, model.OpExp, model.OpSqrt, model.OpAbs, model.OpFloor:
+		model.OpMin, model.OpMax, model.OpPow, model.OpLog10, model.OpExp, model.OpSqrt, model.OpAbs, model.OpFloor, model.OpNoise:
 		// Op.Apply works these out, below.
 	case model.OpAttribute, model.OpAmount, model.OpMadeOf, model.OpComplete, model.OpParts, model.OpStowed, model.OpConnected, model.OpInside,
-		model.OpRunning, model.OpHolds, model.OpRelated, model.OpIs, model.OpHolder, model.OpSpace, model.OpDistance, model.OpNearest:
+		model.OpRunning, model.OpHolds, model.OpRelated, model.OpLinked, model.OpIs, model.OpHolder, model.OpSpace, model.OpDistance, model.OpNearest:
 		// These ask about their first argument, below.
 	}
 	var args [2]model.Value
@@ -177,6 +179,8 @@ func (s *Evaluator) query(e *model.Expr, h state.Handle, second model.Value, rul
 		return model.Bool(s.Holder(other) == h), nil
 	case model.OpRelated:
 		return model.Bool(s.Related(h, int(e.Value), other)), nil
+	case model.OpLinked:
+		return model.Value(s.OldestRelated(h, int(e.Value), e.Class)), nil
 	case model.OpIs:
 		return model.Bool(s.Class(h).Is(e.Class)), nil
 	case model.OpHolder:

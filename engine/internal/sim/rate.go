@@ -3,6 +3,7 @@ package sim
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/kbd/kbd/engine/internal/model"
 	"github.com/kbd/kbd/engine/internal/state"
@@ -33,6 +34,42 @@ func (p Period) Share(rate model.Value) (model.Value, error) {
 
 func share(s *Sim, rate model.Value, service *model.Service) (model.Value, error) {
 	return PeriodOf(s, service).Share(rate)
+}
+
+// rateAttribute gives appetite for `self.hunger += self.appetite`, and nil for an effect of any other form.
+func rateAttribute(e *model.Effect) *model.Attribute {
+	if e.IsAssignment() && e.Who.IsRole(model.Self) && e.Value.Op == model.OpAttribute && e.Value.Args[0].IsRole(model.Self) {
+		return e.Value.Attribute
+	}
+	return nil
+}
+
+func isChangedByRate(m *model.Model, a *model.Attribute) bool {
+	return slices.ContainsFunc(m.Services, func(s *model.Service) bool {
+		return s.Per > 0 && slices.ContainsFunc(s.Effects(), func(e *model.Effect) bool { return e.Attribute == a })
+	})
+}
+
+// addToColumn applies a tick of a plain rate to all the instances of a table.
+func addToColumn(t *state.Table, e *model.Effect, p Period) error {
+	column, _ := t.Column(e.Attribute)
+	lo, hi := e.Attribute.Min, e.Attribute.Max
+	if a := rateAttribute(e); a != nil {
+		rates, _ := t.Column(a)
+		for i, v := range column {
+			delta, err := p.Share(rates[i])
+			if err != nil {
+				return err
+			}
+			column[i] = min(max(v+delta, lo), hi)
+		}
+		return nil
+	}
+	delta, err := p.Share(e.Value.Value)
+	for i := 0; i < len(column) && err == nil; i++ {
+		column[i] = min(max(column[i]+delta, lo), hi)
+	}
+	return err
 }
 
 // FlowAmount is as much of n as can go from one value to another that takes at most

@@ -22,7 +22,7 @@ type Loader struct {
 func Load(s *Sim, saved *savefile.State, loadSystems func(*Loader)) *Loader {
 	m := s.Model
 	l := &Loader{Sim: s, services: map[string]*model.Service{}}
-	for _, service := range m.AllServices() {
+	for _, service := range append(m.AllServices(), model.ClockService) {
 		l.services[service.Key] = service
 	}
 	if saved.Now < 0 || model.Value(saved.Now) > model.Limit/m.Seconds(1) {
@@ -174,7 +174,9 @@ func (l *Loader) equip(saved *savefile.State) {
 			s.Claims.SetAmounts(h, amounts)
 		}
 		for _, active := range t.Active {
-			if a, row := s.Automatic.Row(h, l.Service(active.Service)); a == nil {
+			if a, row := s.Automatic.Row(h, l.Service(active.Service)); a == nil && s.IsRunning(h, l.Service(active.Service).Name) {
+				continue // A plain rate needs no state, though a save of release 1.0.0 may have some.
+			} else if a == nil {
 				l.Fail("%s has no automatic service %s", s.ID(h), active.Service)
 			} else {
 				row.State, row.Since = 1, active.Since

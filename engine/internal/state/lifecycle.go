@@ -26,7 +26,7 @@ func (s *Store) Allocate(id string, table *Table, values model.Settings, age int
 	const generations = 1 << 30
 	before := t.self
 	h := (before>>32+1)%generations<<32 | Handle(index)
-	row := table.add(h, values)
+	row := table.add(h, s.draw(values))
 	t.self, t.table, t.row, t.age, t.extras = h, table, row, age, noExtras
 	s.count++
 	s.register(h, id)
@@ -104,7 +104,7 @@ func (s *Store) Reclass(h Handle, class *model.Class, values model.Settings) {
 	s.TrackMove(h)
 	s.vacateRow(h)
 	t, table := s.thing(h), s.TableFor(class, values)
-	t.table, t.row = table, table.add(h, values)
+	t.table, t.row = table, table.add(h, s.draw(values))
 	s.index.markMoved(h)
 	s.Undo.OnUndo(func() {
 		s.dropRow(table, int32(len(table.rows)-1))

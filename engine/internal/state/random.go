@@ -2,6 +2,7 @@ package state
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/kbd/kbd/engine/internal/model"
 )
@@ -10,10 +11,22 @@ import (
 // which the undo log takes back and a save keeps, and it must never change, or
 // saved worlds would go on differently.
 func (s *Store) Roll(n model.Value) model.Value {
-	Assign(&s.Undo, &s.random, s.random+0x9e3779b97f4a7c15)
-	z := s.random
-	z = (z ^ z>>30) * 0xbf58476d1ce4e5b9
-	z = (z ^ z>>27) * 0x94d049bb133111eb
-	below, _ := bits.Mul64(z^z>>31, uint64(n))
+	below, _ := bits.Mul64(model.Scramble(s.random), uint64(n))
+	Assign(&s.Undo, &s.random, s.random+model.ScrambleStep)
 	return model.Value(below)
+}
+
+// draw gives each of a new instance's settings that has a spread a value of its own, to the nearest thousandth.
+func (s *Store) draw(values model.Settings) model.Settings {
+	if !values.IsSpread() {
+		return values
+	}
+	values = slices.Clone(values)
+	for i, v := range values {
+		if v.Spread != 0 {
+			step := max(min(v.Spread/500, model.One/1000), 1)
+			values[i] = model.Setting{Attribute: v.Attribute, Value: v.Value - v.Spread + s.Roll(2*v.Spread/step+1)*step}
+		}
+	}
+	return values
 }

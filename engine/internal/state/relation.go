@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/kbd/kbd/engine/internal/lists"
+	"github.com/kbd/kbd/engine/internal/model"
 )
 
 // Fact is a relation that holds between two instances.
@@ -123,4 +124,17 @@ func (s *View) Linked(h Handle, relation int) (ends []Handle) {
 		}
 	}
 	return ends
+}
+
+// OldestRelated is the oldest instance of a class that h has the relation to, or none.
+func (s *View) OldestRelated(h Handle, relation int, class *model.Class) (oldest Handle) {
+	if h < 0 {
+		return 0
+	}
+	for _, f := range s.thing(h).facts {
+		if f.Relation == relation && f.Source == h && s.Exists(f.Target) && s.Class(f.Target).Is(class) && (oldest == 0 || s.CompareAge(f.Target, oldest) < 0) {
+			oldest = f.Target
+		}
+	}
+	return oldest
 }

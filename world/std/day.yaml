@@ -1,0 +1,2 @@
+kbd: 1
+day: {length: 24min, start: '08:00'}
