@@ -159,7 +159,7 @@ func (w *World) addStep(out *Event, e *state.Event) {
 	if e.Origin != nil {
 		out.Origin = e.Origin.Floats()
 	}
-	if e.Kind == state.Started {
+	if e.Kind == state.Started || e.Kind == state.Joined {
 		out.Seconds = w.model.Seconds(e.Service.Takes).Float()
 	}
 	if e.Service == sim.Walk {

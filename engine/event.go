@@ -126,7 +126,7 @@ func (w *World) cue(e *state.Event) model.Cue {
 		return e.Class.Cue
 	case state.CueStarted, state.CueStopped, state.ProcessStarted, state.ProcessStopped, state.ContextEvent:
 		return e.Service.Cue
-	case state.Started, state.Performed:
+	case state.Started, state.Performed, state.Joined:
 		cue := e.Service.Cue
 		for _, action := range w.model.Actions.All[e.Action].CountsAs {
 			general := w.model.Actions.All[action]
@@ -189,6 +189,12 @@ func (e Event) String() string {
 		return fmt.Sprintf("%s fails: %s, since %s", e.Actor, step, e.Message)
 	case EventStopped:
 		return fmt.Sprintf("%s stops: %s", e.Actor, step)
+	case EventAwaiting:
+		return fmt.Sprintf("%s waits for %s", e.Actor, e.Target)
+	case EventJoined:
+		return fmt.Sprintf("%s joins %s: %s", e.Actor, e.Target, e.Action)
+	case EventParted:
+		return fmt.Sprintf("%s parts from %s", e.Actor, e.Target)
 	case EventPlanned:
 		steps := make([]string, len(e.Steps))
 		for i, s := range e.Steps {

@@ -61,6 +61,16 @@ const (
 	EventGoalAbandoned EventType = "goal_abandoned"
 )
 
+// The owner's part in what is done together. Each has the owner as Actor, the other as Target, Action and Service.
+const (
+	// EventAwaiting comes when the owner stops for one who is coming near.
+	EventAwaiting EventType = "awaiting"
+	// EventJoined comes when the action starts, with its Animation, Sound and Seconds.
+	EventJoined EventType = "joined"
+	// EventParted comes when the owner is free again, however the action has ended.
+	EventParted EventType = "parted"
+)
+
 // The events for a game that carries out steps itself.
 const (
 	// EventCancelled has the Step that the game should drop, a Message, and the fields of

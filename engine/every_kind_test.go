@@ -151,6 +151,7 @@ var operatorSamples = map[model.Op]kindSample{
 	model.OpNoise:      ofFour("noise(box.n, 1) == noise(4, 1)"),
 	model.OpLinked:     {do: "{relate: [actor, owns, rock]}", want: `exists(linked(ada, "owns", "rock"))`, unsupported: true},
 	model.OpElapsed:    {do: "self.n = elapsed()", keys: "lasts: 3s, every: 1s", want: "box.n >= 2", unsupported: true},
+	model.OpUrgency:    {do: "self.n = 4", keys: "lasts: 9s, together: 5", want: "urgency(box) == 5", unsupported: true},
 	model.OpScore:      inScenario("score() == 5"),
 	model.OpMet:        inScenario(`met("four")`),
 	model.OpDifficulty: {do: "self.n = 4", want: `box.n == 4 && difficulty("easy")`, more: "scenario: {difficulties: {easy: {}}}\n"},

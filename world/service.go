@@ -29,6 +29,9 @@ type Service struct {
 	Slots Text `world:"slots"`
 	// Actions by which an agent undoes it once its plan no longer needs it, as close does open.
 	Afterwards []Text `world:"afterwards"`
+	// Makes it hold the owner as well as the actor. It is the priority that this has for the owner, who refuses
+	// or breaks off for anything more urgent: a number or a formula.
+	Together Text `world:"together"`
 	// The game's name for an animation, which comes with the service's events.
 	Animation Text `world:"animation"`
 	// The game's name for a sound, which comes with the service's events.

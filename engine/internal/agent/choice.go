@@ -175,6 +175,11 @@ func (w *selection) decide() (passed []*backoff) {
 		return nil
 	}
 	for _, o := range w.options {
+		if !a.isOrder(o.GoalMatch) && c.isHeldFrom(a, o.priority) {
+			c.searches.cancel(a)
+			w.afterAbout(crowdPoll) // It may grow more urgent.
+			return passed
+		}
 		b := c.backoffs.find(a, o.GoalMatch, passed)
 		if b == nil || w.s.Now >= b.due() {
 			c.searches.start(a, o.GoalMatch)
@@ -193,7 +198,7 @@ func (w *selection) decide() (passed []*backoff) {
 	if a.search == nil || !a.search.improving {
 		c.searches.cancel(a)
 	}
-	if !w.busy && w.kept == nil && a.memory != nil {
+	if !w.busy && w.kept == nil && a.memory != nil && !c.isHeldFrom(a, 0) {
 		c.senses.explore(w.tracer, passed)
 	}
 	return passed

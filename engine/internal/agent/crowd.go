@@ -74,6 +74,7 @@ func New(s *sim.Sim, p *ground.Planner) *Crowd {
 	c.backoffs = backoffs{c, map[uint64][]*backoff{}, map[*model.Goal]int{}}
 	c.tidier = tidier{c}
 	c.slots = slotLists{c, map[state.Handle][]*backoff{}}
+	s.Meetings.Agents = partners{c}
 	return c
 }
 

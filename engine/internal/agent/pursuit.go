@@ -23,8 +23,10 @@ type pursuit struct {
 	names map[string]string
 	env   sim.Env
 	plan  *ground.Plan
-	next  int      // The step that is under way, or comes next.
-	job   *sim.Job // Of that step, once it has begun.
+	// priority is the match's when the plan was taken up. Others go by it.
+	priority model.Value
+	next     int      // The step that is under way, or comes next.
+	job      *sim.Job // Of that step, once it has begun.
 	// approach is set if the job is only a walk to where the step is to be taken,
 	// and arrived once that has ended.
 	approach, arrived bool
@@ -56,7 +58,7 @@ func (ex *executor) adopt(a *agent, from *search, found *ground.Plan) {
 	a.keepBaseline(match, from.request.Env.Past)
 	c.backoffs.afterPlan(a, match)
 	found.Claim()
-	a.pursuit = &pursuit{match: match, names: c.goals.names(match), env: from.request.Env, plan: found}
+	a.pursuit = &pursuit{match: match, names: c.goals.names(match), env: from.request.Env, plan: found, priority: c.goals.urgency(a, match)}
 	a.pursuit.undoes = ex.undone(a, found)
 	s.Emit(state.Event{Kind: state.Planned, Actor: s.ID(a.self), Goal: match.Goal.Name, For: a.pursuit.names, Plan: found.Steps, Cost: found.Cost})
 	if !ex.proceed(a) {
@@ -173,6 +175,10 @@ func (ex *executor) proceed(a *agent) bool {
 	s, p := c.state, a.pursuit
 	trail, detour, works := ex.rehearse(a)
 	begins := p.job == nil && p.waitsUntil == 0
+	if begins && c.isHeldFrom(a, p.priority) {
+		ex.putAside(a)
+		return false
+	}
 	if !works || ex.isCommanded(a) || begins && !ex.begin(a, detour) {
 		ex.drop(a)
 		return false

@@ -232,7 +232,7 @@ func (rs *restorer) restorePursuit(l *sim.Loader, a *agent, match GoalMatch, sav
 	c := rs.crowd
 	p := &pursuit{
 		match: match, names: saved.Names, env: match.Env(a.self), next: saved.Next,
-		approach: saved.Approach, tidying: saved.Tidying, arrived: saved.Arrived, waitsUntil: saved.WaitsUntil,
+		approach: saved.Approach, tidying: saved.Tidying, arrived: saved.Arrived, waitsUntil: saved.WaitsUntil, priority: saved.Priority,
 	}
 	if p.env.Past = rs.restoreBaseline(l, a, match, saved.Past); len(l.Problems) > 0 {
 		return

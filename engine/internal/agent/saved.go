@@ -64,6 +64,7 @@ type savedPursuit struct {
 	Tidying    bool              `json:"tidying,omitempty"`
 	Arrived    bool              `json:"arrived,omitempty"`
 	WaitsUntil model.Ticks       `json:"waits_until,omitempty"`
+	Priority   model.Value       `json:"priority,omitempty"`
 }
 
 type savedSearch struct {
@@ -306,7 +307,7 @@ func (sv *saver) savePursuit(p *pursuit) *savedPursuit {
 	c := sv.crowd
 	out := &savedPursuit{
 		savedMatch: sv.saveMatch(p.match), Names: p.names, Past: sv.saveBaseline(p.match.Goal, p.env.Past), Plan: p.plan.Save(), Next: p.next,
-		Approach: p.approach, Tidying: p.tidying, Arrived: p.arrived, WaitsUntil: p.waitsUntil,
+		Approach: p.approach, Tidying: p.tidying, Arrived: p.arrived, WaitsUntil: p.waitsUntil, Priority: p.priority,
 	}
 	for _, goal := range p.undoes {
 		out.Undoes = append(out.Undoes, goal.Name)

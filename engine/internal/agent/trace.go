@@ -282,6 +282,8 @@ func (t *tracer) other(e *model.Expr, env *sim.Env) {
 		}
 	}
 	switch {
+	case op == model.OpUrgency:
+		t.afterAbout(crowdPoll) // A touch tells of a step's end, which may be before the plan's.
 	case op.Has(model.Finds):
 		t.follow(state.Handle(t.eval(e, env)), touches)
 		if e.Class != nil {

@@ -21,6 +21,7 @@ const (
 	OutOfRange Kind = "out_of_range"
 	Claimed    Kind = "claimed"
 	Occupied   Kind = "occupied"
+	Busy       Kind = "busy"
 	Owned      Kind = "owned"
 	Blocked    Kind = "blocked"
 	Cannot     Kind = "cannot"

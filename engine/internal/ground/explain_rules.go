@@ -242,6 +242,9 @@ func (q *diagnoser) obstacle(s *model.Service, h state.Handle) (finding, bool) {
 	if s != nil && h > 0 && !claims.HasSlot(g.actor, h, s, g.request.Agent) {
 		return q.ex.hindered(Hindrance{cause.Occupied, h, claims.Occupant(g.actor, h, s)}, s), true
 	}
+	if s != nil && g.isRefused(s, h) {
+		return q.ex.hindered(Hindrance{Kind: cause.Busy, Thing: h}, s), true
+	}
 	if g.request.Hinders != nil {
 		if why, ok := g.request.Hinders(s, max(h, 0), g.view.Holder(h)); ok {
 			return q.ex.hindered(why, s), true

@@ -247,6 +247,8 @@ func (ex *explainer) hindered(why Hindrance, s *model.Service) finding {
 	switch why.Kind {
 	case cause.Occupied:
 		f.missing, f.Text = "a free slot of "+thing, thing+" has no free slot: it is taken by "+who
+	case cause.Busy:
+		f.missing, f.Text = "some of the time of "+thing, thing+" is at something more urgent"
 	case cause.Owned:
 		f.missing, f.Text = "the use of "+thing+", which "+who+" owns", thing+" belongs to "+who
 	case cause.Blocked:

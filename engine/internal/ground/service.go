@@ -7,6 +7,7 @@ import (
 	"github.com/kbd/kbd/engine/internal/cause"
 	"github.com/kbd/kbd/engine/internal/lists"
 	"github.com/kbd/kbd/engine/internal/model"
+	"github.com/kbd/kbd/engine/internal/sim"
 	"github.com/kbd/kbd/engine/internal/state"
 )
 
@@ -32,7 +33,15 @@ func (sg *serviceGrounder) isOpenTo(service *model.Service, target, holder state
 		}
 		return false
 	}
+	if g.isRefused(service, target) {
+		return false
+	}
 	return !g.forbids(service, target, holder)
+}
+
+// isRefused reports whether the owner of a service that is done together is now at something more urgent.
+func (g *grounder) isRefused(service *model.Service, target state.Handle) bool {
+	return target > 0 && g.sim.Meetings.Refusal(sim.Act{Actor: g.actor, Target: target, Service: service}) != nil
 }
 
 // maxBrief is the longest that a service may take, for an agent to wait its turn at the nearest things that offer it.

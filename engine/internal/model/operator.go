@@ -67,6 +67,7 @@ const (
 	OpScore
 	OpMet        // The objective called Name.
 	OpDifficulty // Is the one called Name.
+	OpUrgency    // The priority of what Args[0] is at.
 )
 
 // OpInfo describes an operator.
@@ -165,6 +166,10 @@ var operators = [...]OpInfo{
 		Name: "elapsed", Traits: ReadsClock, Guess: "how long a use will have lasted",
 		result: Number, unit: Second, usage: `elapsed()`,
 	},
+	OpUrgency: {
+		Name: "urgency", Traits: Frozen | ReadsMinds, Guess: "what others will be at",
+		result: Number, params: "t", usage: `urgency(character)`,
+	},
 	OpWas:      {Name: "was", params: "?", usage: `was(value)`},
 	OpStrength: {Name: "strength", result: Number, usage: `strength()`},
 	OpScore:    {Name: "score", Traits: ReadsScenario, Guess: "how the scenario will go", result: Number, usage: `score()`},
@@ -205,6 +210,7 @@ const (
 	ReadsActivity  // Which automatic services are active.
 	ReadsClock     // The time.
 	ReadsScenario  // The scenario's state. It is an error in a world with none.
+	ReadsMinds     // What characters are at, or can perceive. No topic tells of that.
 
 	// ReadsArgument is the reads that stay within the first argument.
 	ReadsArgument = ReadsAttribute | ReadsStock | ReadsClass

@@ -53,6 +53,8 @@ type Service struct {
 	Slots       int // 0 for any number of actors.
 	// Afterwards has the actions by which an agent undoes it.
 	Afterwards []int
+	// Together, unless it is nil, is the priority with which the service holds its owner.
+	Together *Expr
 
 	Lasts  Ticks // 0 for a service that is over at once.
 	While  *Expr
@@ -137,7 +139,7 @@ func (c *ruleCompiler) service(decl *world.Service, declarer *Class) *Service {
 	} else {
 		c.read.forbid("afterwards is for a service with an action, and "+s.Name+" runs by itself", decl.Afterwards...)
 		c.read.forbid("this key is for a service with an action, and "+s.Name+" runs by itself",
-			decl.With, decl.Target, decl.Takes, decl.Cost, decl.Reach, decl.Slots, decl.Lasts)
+			decl.With, decl.Target, decl.Takes, decl.Cost, decl.Reach, decl.Slots, decl.Lasts, decl.Together)
 	}
 	if decl.Target.IsSet() {
 		c.read.forbid("a service with a target is done with its owner, and takes no other tool", decl.With)
@@ -160,6 +162,9 @@ func (c *ruleCompiler) service(decl *world.Service, declarer *Class) *Service {
 		s.Slots = int(c.read.count("slots", decl.Slots, 1))
 	} else if declarer != nil && declarer.Slots > 0 && decl.Action.IsSet() && !decl.Target.IsSet() {
 		s.Slots = Unlimited // Only by the slots of whatever offers it.
+	}
+	if decl.Together.IsSet() {
+		s.Together = c.exprs.compile(decl.Together, Number, in)
 	}
 	for _, d := range decl.Demands {
 		c.demand(s, d, in)
@@ -213,6 +218,7 @@ func (c *ruleCompiler) timing(s *Service, decl *world.Service, in scope) {
 		s.Lasts = UntilStopped
 	case "forever":
 		s.Lasts = Forever
+		c.read.forbid("what is done together has to end, and so can't last forever", decl.Together)
 	default:
 		s.Lasts = c.m.Ticks(c.read.interval(decl.Lasts))
 	}

@@ -30,6 +30,7 @@ type State struct {
 	Facts     []Fact      `json:"facts,omitempty"`
 	Jobs      []Job       `json:"jobs,omitempty"`
 	Uses      []Use       `json:"uses,omitempty"`
+	Holds     []Hold      `json:"holds,omitempty"`
 	Deferred  []Deferred  `json:"deferred,omitempty"`
 	Watches   []Watch     `json:"watches,omitempty"`
 	Systems   any         `json:"behaviours,omitempty"` // A pointer to the systems' sections.
@@ -141,6 +142,13 @@ type Use struct {
 	Modifiers []Modifier  `json:"overlays,omitempty"`
 	Repeats   Timer       `json:"repeats,omitzero"`
 	Ends      Timer       `json:"ends,omitzero"`
+}
+
+// Hold is an owner who is held by an actor's job or use.
+type Hold struct {
+	Actor    Ref         `json:"actor"`
+	Owner    Ref         `json:"owner"`
+	Priority model.Value `json:"priority"`
 }
 
 // Modifier is a change to an attribute that holds during a use.

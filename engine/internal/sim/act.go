@@ -78,6 +78,9 @@ func (ac *Actions) ready(a Act) error {
 	if !s.Claims.HasSlot(a.Actor, a.Target, a.Service, false) {
 		return fmt.Errorf("%s is taken", s.ID(a.Target))
 	}
+	if err := s.Meetings.Refusal(a); err != nil {
+		return err
+	}
 	return s.Effects.Require(a.Service, a.Env())
 }
 

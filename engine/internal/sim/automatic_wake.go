@@ -12,7 +12,7 @@ var worldTopics = []struct {
 	reads model.OpTraits
 	topic state.Topic
 }{
-	{model.ReadsClock | model.ReadsScenario, state.TopicClock},
+	{model.ReadsClock | model.ReadsScenario | model.ReadsMinds, state.TopicClock},
 	{model.ReadsActivity, state.TopicActivity},
 	{model.ReadsPositions, state.TopicPositions},
 	{model.ReadsStructure | model.ReadsChain, state.TopicContents},

@@ -107,7 +107,8 @@ func (s *Evaluator) Eval(e *model.Expr, env *Env) (model.Value, error) {
 		model.OpMin, model.OpMax, model.OpPow, model.OpLog10, model.OpExp, model.OpSqrt, model.OpAbs, model.OpFloor, model.OpNoise:
 		// Op.Apply works these out, below.
 	case model.OpAttribute, model.OpAmount, model.OpMadeOf, model.OpComplete, model.OpParts, model.OpStowed, model.OpConnected, model.OpInside,
-		model.OpRunning, model.OpHolds, model.OpRelated, model.OpLinked, model.OpIs, model.OpHolder, model.OpSpace, model.OpDistance, model.OpNearest:
+		model.OpRunning, model.OpHolds, model.OpRelated, model.OpLinked, model.OpIs, model.OpHolder, model.OpSpace, model.OpDistance, model.OpNearest,
+		model.OpUrgency:
 		// These ask about their first argument, below.
 	}
 	var args [2]model.Value
@@ -189,6 +190,8 @@ func (s *Evaluator) query(e *model.Expr, h state.Handle, second model.Value, rul
 		return model.Value(s.Space(h)), nil
 	case model.OpDistance:
 		return s.Position(h).Distance(s.Position(other)), nil
+	case model.OpUrgency:
+		return s.sim.Meetings.Urgency(h), nil
 	case model.OpNearest:
 		return s.nearestOf(e, h, second, rule)
 	}

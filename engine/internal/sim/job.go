@@ -67,6 +67,8 @@ func (js *Jobs) Destination(j *Job) state.Handle {
 
 func (js *Jobs) launch(j *Job, walkers *[]*Job) *Job {
 	js.Interrupt(j.Actor)
+	js.sim.Meetings.breakOff(j.Actor)
+	js.sim.Meetings.add(j.Act, j.Ref, j)
 	*js.byActor.Edit(j.Actor), j.actorID = j, js.sim.ID(j.Actor)
 	switch js.findRoute(j); {
 	case j.Done || j.Step != 0:
@@ -124,6 +126,7 @@ func (js *Jobs) Interrupt(actor state.Handle) {
 
 // Stop ends the actor's job and its uses.
 func (js *Jobs) Stop(actor state.Handle) {
+	js.sim.Meetings.breakOff(actor)
 	js.Interrupt(actor)
 	js.sim.Uses.EndWhere(actor, func(u *Use) bool { return u.Actor == actor && u.CanBeLeft() })
 }
@@ -253,6 +256,10 @@ func (js *Jobs) arriveAt(j *Job) {
 		js.finish(j, nil)
 		return
 	}
+	if err := s.Meetings.begin(j); err != nil {
+		js.finish(j, err)
+		return
+	}
 	if j.Service.Takes == 0 && !delegated {
 		js.finish(j, s.Actions.Complete(j.Act))
 		return
@@ -298,6 +305,7 @@ func (js *Jobs) finish(j *Job, err error) {
 	js.freeSlot(j)
 	s.Delegation.withdraw(j, err)
 	j.Done, j.Err = true, err
+	defer s.Meetings.afterJob(j)
 	if !s.Exists(j.Actor) {
 		return
 	}

@@ -168,6 +168,7 @@ func (lc *Lifecycle) release(h state.Handle) {
 	s.Claims.ReleaseAll(h)
 	s.Jobs.byActor.Delete(h)
 	s.Uses.byParty.Delete(h)
+	s.Meetings.holding.Delete(h)
 	s.Modifiers.bonuses.Delete(h)
 	s.Claims.of.Delete(h)
 	delete(s.Delegation.timeouts, h)

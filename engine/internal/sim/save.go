@@ -82,6 +82,7 @@ func (s *Sim) saveAllButThings(members []state.Handle) *savefile.State {
 	s.saveActivity(out, uses)
 	s.Watches.save(out)
 	out.Delegation = s.Delegation.save()
+	out.Holds = s.Meetings.save()
 	return out
 }
 

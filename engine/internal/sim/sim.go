@@ -32,6 +32,7 @@ type Sim struct {
 	Actions    Actions
 	Jobs       Jobs
 	Uses       Uses
+	Meetings   Meetings
 	Modifiers  Modifiers
 	Claims     Claims
 	Routes     Routes
@@ -54,6 +55,7 @@ func Empty(m *model.Model, seed uint64) *Sim {
 	s.Automatic, s.Timers, s.Visits = newAutomatic(s), Timers{sim: s}, newVisitBudget(s)
 	s.Actions, s.Jobs, s.Uses, s.Modifiers = Actions{s}, Jobs{sim: s}, Uses{sim: s}, Modifiers{sim: s, stacks: map[modifierKey][]*Modifier{}}
 	s.Claims, s.Routes, s.Delegation, s.Watches = Claims{sim: s}, Routes{sim: s}, newDelegation(s), Watches{sim: s}
+	s.Meetings = Meetings{sim: s}
 	store.Changes.WakeConditions = s.Automatic.wake
 	store.Start(storeOwner{s})
 	return s

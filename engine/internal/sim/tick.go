@@ -28,6 +28,7 @@ func (s *Sim) Tick() {
 	s.Timers.fireDue()
 	s.Jobs.walkAll()
 	s.Delegation.failOverdue()
+	s.Meetings.update()
 	runAll(s.Hooks.AfterWalking)
 	s.Uses.refresh()
 	s.Review()

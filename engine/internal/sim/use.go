@@ -122,6 +122,7 @@ func (us *Uses) End(u *Use) {
 		state.Assign(s.Undo, x, lists.Without(*x, u))
 	}
 	s.Claims.vacate(u.Act)
+	s.Meetings.afterUse(u)
 }
 
 // schedule sets the timers of a use that has begun.

@@ -28,6 +28,10 @@ const (
 	Failed    EventKind = "failed"
 	Stopped   EventKind = "stopped"
 
+	Awaiting EventKind = "awaiting"
+	Joined   EventKind = "joined"
+	Parted   EventKind = "parted"
+
 	Planned         EventKind = "planned"
 	GoalMet         EventKind = "goal_met"
 	GoalBlocked     EventKind = "goal_blocked"
