@@ -15,6 +15,8 @@ type Model struct {
 	Turn Text `world:"turn"`
 	// Its width, height and depth in metres, as it is drawn. A box of this size stands in for a missing file.
 	Size []Text `world:"size"`
+	// True if the asset has no model yet, and is drawn as a marked box.
+	Placeholder Text `world:"placeholder"`
 	// The file's animation clips, by the action, the action's animation, idle or walk.
 	Clips []Entry `world:"clips"`
 }

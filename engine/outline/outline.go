@@ -27,14 +27,15 @@ type File struct {
 
 // Model is an entry under a file's models.
 type Model struct {
-	Name    string            `json:"name" doc:"The asset's name"`
-	File    string            `json:"file,omitempty" doc:"The path of its file"`
-	Stretch []float64         `json:"stretch,omitempty" doc:"Further factors of scale along the file's x, y and z"`
-	Pivot   []float64         `json:"pivot,omitempty" doc:"The point of the file that stands at an instance's position"`
-	Size    []float64         `json:"size,omitempty" doc:"Its width, height and depth in metres"`
-	Scale   float64           `json:"scale,omitempty" doc:"Metres to one of the file's units"`
-	Turn    float64           `json:"turn,omitempty" doc:"Degrees about the up axis that make it face along the file's z"`
-	Clips   map[string]string `json:"clips,omitempty" doc:"The file's clips, by action or animation"`
+	Name        string            `json:"name" doc:"The asset's name"`
+	File        string            `json:"file,omitempty" doc:"The path of its file"`
+	Stretch     []float64         `json:"stretch,omitempty" doc:"Further factors of scale along the file's x, y and z"`
+	Pivot       []float64         `json:"pivot,omitempty" doc:"The point of the file that stands at an instance's position"`
+	Size        []float64         `json:"size,omitempty" doc:"Its width, height and depth in metres"`
+	Scale       float64           `json:"scale,omitempty" doc:"Metres to one of the file's units"`
+	Turn        float64           `json:"turn,omitempty" doc:"Degrees about the up axis that make it face along the file's z"`
+	Placeholder bool              `json:"placeholder,omitempty" doc:"Whether it has no model yet"`
+	Clips       map[string]string `json:"clips,omitempty" doc:"The file's clips, by action or animation"`
 }
 
 // Attribute is an attribute's declaration.

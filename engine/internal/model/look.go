@@ -7,6 +7,7 @@ type Look struct {
 	Name, File           string
 	Stretch, Pivot, Size []float64
 	Scale, Turn          float64
+	Placeholder          bool
 	Clips                map[string]string
 }
 
@@ -22,6 +23,7 @@ func (r *reader) looks(decls []*world.Model) (looks []Look) {
 		l := Look{
 			Name: d.Name.Value, File: d.File.Value, Turn: r.number(d.Turn, degree, 0).Float(), Clips: map[string]string{},
 			Scale: r.number(d.Scale, nil, 0).Float(), Stretch: triple("stretch", d.Stretch, nil), Pivot: triple("pivot", d.Pivot, nil), Size: triple("size", d.Size, Metre),
+			Placeholder: r.flag("placeholder", d.Placeholder, false),
 		}
 		for _, t := range append([]world.Text{d.Scale}, d.Stretch...) {
 			if v, err := r.m.ParseQuantity(t.Value, nil); err == nil && v <= 0 {
