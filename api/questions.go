@@ -84,6 +84,11 @@ func (c *Client) Scenario(ctx context.Context, id string) (engine.Scenario, erro
 	return get[engine.Scenario](ctx, c, worldPath(id)+"/scenario", nil)
 }
 
+// Report tells who has spent a live world's time on what, which needs went unmet, and what nobody used.
+func (c *Client) Report(ctx context.Context, id string) (engine.Report, error) {
+	return get[engine.Report](ctx, c, worldPath(id)+"/report", nil)
+}
+
 // Actions lists what an actor can do in a live world, or why it can't.
 func (c *Client) Actions(ctx context.Context, id string, q engine.ActionQuery) (Actions, error) {
 	return get[Actions](ctx, c, worldPath(id)+"/actions", queryOf(q))

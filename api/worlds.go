@@ -23,6 +23,9 @@ type World struct {
 	Cursor      string  `json:"cursor" doc:"The place after its last event"`
 	Causality   float64 `json:"causality" doc:"How far the results of context events may stray; at 0 they don't"`
 
+	TimeOfDay  *engine.Clock `json:"time_of_day,omitempty" doc:"The game's clock at that tick, in a world that has a day"`
+	DaySeconds float64       `json:"day_seconds,omitempty" doc:"How many of the world's seconds a day takes"`
+
 	Clock  Clock   `json:"clock" enum:"game,server" doc:"Whether time passes by the game's steps or by the server's clock"`
 	Paused bool    `json:"paused" doc:"Whether time stands still"`
 	Speed  float64 `json:"speed" doc:"The world's seconds for each of the server's"`

@@ -73,7 +73,9 @@ func (w *World) events() []Event {
 	w.state.Memory.Add(log.Len() * 1000) // With what they point to, and their JSON.
 	events := make([]Event, log.Len())
 	for i, e := range log.Drain() {
-		w.fillEvent(&events[i], e)
+		if w.fillEvent(&events[i], e); w.tally != nil {
+			w.count(&events[i])
+		}
 	}
 	return events
 }

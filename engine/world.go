@@ -34,6 +34,8 @@ type World struct {
 	model *model.Model
 	state *sim.Sim
 	crowd *agent.Crowd
+
+	tally *tallyCounts // Or nil.
 }
 
 // Options are what a world has beside its file.
@@ -68,7 +70,7 @@ func newWorld(parts *persist.World, mute []EventType) *World {
 	for _, t := range mute {
 		parts.Sim.Events.Muted = append(parts.Sim.Events.Muted, state.EventKind(t))
 	}
-	return &World{parts, parts.Sim.Model, parts.Sim, parts.Crowd}
+	return &World{parts: parts, model: parts.Sim.Model, state: parts.Sim, crowd: parts.Crowd}
 }
 
 // Tick is how many ticks have passed.
@@ -114,7 +116,9 @@ func (w *World) Step(d time.Duration, commands ...Command) (StepResult, error) {
 	ticks := d/tick + carried
 	w.parts.Carry -= carried * tick
 	for range ticks {
-		w.state.Advance(w.crowd.Think)
+		if w.state.Advance(w.crowd.Think); w.tally != nil {
+			w.sample()
+		}
 	}
 	out.Tick, out.Events = w.Tick(), w.events()
 	return out, nil

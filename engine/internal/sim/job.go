@@ -37,6 +37,9 @@ type Job struct {
 	metres model.Value
 }
 
+// IsWalking reports whether the actor is still on its way.
+func (j *Job) IsWalking() bool { return !j.busy }
+
 // Walk stands for the service of a job that is only a walk.
 var Walk = &model.Service{Name: "go", Key: "go", Action: model.Automatic}
 

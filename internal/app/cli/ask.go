@@ -15,6 +15,7 @@ import (
 
 	"github.com/kbd/kbd/api"
 	"github.com/kbd/kbd/engine"
+	"github.com/kbd/kbd/internal/app/headless"
 )
 
 func (a *app) askCommand() *cobra.Command {
@@ -40,7 +41,7 @@ func (a *app) asking(cmd *cobra.Command, ask func(w *engine.World, out io.Writer
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		w, err := a.startWorld(cmd, args[0], options)
 		if err == nil {
-			_, err = play(cmd.Context(), w, time.Duration(after), func() (bool, error) { return false, nil }, func(*engine.Event) error { return nil })
+			_, err = headless.Run(cmd.Context(), w, time.Duration(after), func() (bool, error) { return false, nil }, func(*engine.Event) error { return nil })
 		}
 		if err != nil {
 			return err

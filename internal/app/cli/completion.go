@@ -61,6 +61,7 @@ func (a *app) argumentCompletions() map[string]cobra.CompletionFunc {
 func (a *app) flagCompletions() map[string]cobra.CompletionFunc {
 	instance, class, source := fromWorld(instanceIDs), fromWorld(classNames), a.completeSources(func(kb.Source) bool { return true })
 	return map[string]cobra.CompletionFunc{
+		"run --actor": listOf(fromWorld(actorIDs)), "run --event": listOf(oneOf(eventTypeNames()...)),
 		"--actor": fromWorld(actorIDs), "ask --accessible-to": fromWorld(actorIDs),
 		"ask --target": instance, "ask --with": instance, "ask --near": instance, "ask --in": instance,
 		"ask --class": class, "ask --demands": class, "ask --supplies": class,

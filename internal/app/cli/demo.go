@@ -17,6 +17,7 @@ import (
 	"github.com/kbd/kbd/affordance"
 	"github.com/kbd/kbd/engine"
 	"github.com/kbd/kbd/fixtures"
+	"github.com/kbd/kbd/internal/app/headless"
 	"github.com/kbd/kbd/world"
 )
 
@@ -134,11 +135,11 @@ func (a *app) demoScene(ctx context.Context, out io.Writer, w *engine.World, c e
 		}
 		return w.Time()-busy >= pause, nil
 	}
-	_, err = play(ctx, w, time.Hour, quiet, func(e *engine.Event) error {
+	_, err = headless.Run(ctx, w, time.Hour, quiet, func(e *engine.Event) error {
 		if !a.json && (e.Type == engine.EventStarted || e.Type == engine.EventGoalMet) {
 			return nil
 		}
-		return a.printEvent(out, w, e)
+		return eventPrinter{out: out, world: w, json: a.json}.print(e)
 	})
 	return err
 }

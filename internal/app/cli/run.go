@@ -3,7 +3,6 @@ package cli
 import (
 	"bufio"
 	"cmp"
-	"context"
 	"fmt"
 	"io"
 	"time"
@@ -11,14 +10,17 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/kbd/kbd/engine"
+	"github.com/kbd/kbd/internal/app/headless"
 )
 
 // runOptions are the flags of run.
 type runOptions struct {
 	engine.Options
+	eventFilter
 	limit                          duration
 	until, playthrough, difficulty string
 	causality                      float64
+	report                         bool
 }
 
 func (a *app) runCommand() *cobra.Command {
@@ -31,29 +33,47 @@ The exit code is 1 if a rule fails, as by dividing by zero, or if the time runs 
 
 A scenario is played by one of its playthroughs until its outcome is decided, and its
 objectives and score are reported. The exit code is 1 if it doesn't end as expected.`,
-		Example: "  kbd run fixtures/lighthouse.yaml --until 'beacon.lit'\n  kbd run fixtures/fire-drill.yaml --playthrough takes_the_lift",
-		Args:    oneWorld,
-		RunE:    func(cmd *cobra.Command, args []string) error { return a.run(cmd, args[0], o) },
+		Example: "  kbd run fixtures/lighthouse.yaml --until 'beacon.lit'\n  kbd run fixtures/lighthouse.yaml --report --quiet\n" +
+			"  kbd run fixtures/fire-drill.yaml --playthrough takes_the_lift",
+		Args: oneWorld,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			w, err := a.startWorld(cmd, args[0], o.Options)
+			if err != nil {
+				return err
+			}
+			return o.run(cmd, w, a.json)
+		},
 	}
-	cmd.Flags().Var(&o.limit, "for", "how much time to simulate; with --until or objectives, 1h unless given")
-	cmd.Flags().StringVar(&o.until, "until", "", "stop as soon as this `condition` holds")
-	cmd.Flags().Uint64Var(&o.Seed, "seed", 0, "the world's random seed")
-	cmd.Flags().StringVar(&o.playthrough, "playthrough", "", "the `name` of the scenario's playthrough, or none (default its first)")
-	cmd.Flags().StringVar(&o.difficulty, "difficulty", "", "the `name` of the scenario's difficulty")
-	cmd.Flags().Float64Var(&o.causality, "causality", 0, "the `level` to which context events may stray, in place of the file's")
+	flags := cmd.Flags()
+	flags.Var(&o.limit, "for", "how much time to simulate; unless given, 1h with --until or objectives, and the world's day with --report")
+	flags.StringVar(&o.until, "until", "", "stop as soon as this `condition` holds")
+	flags.Uint64Var(&o.Seed, "seed", 0, "the world's random seed")
+	flags.StringVar(&o.playthrough, "playthrough", "", "the `name` of the scenario's playthrough, or none (default its first)")
+	flags.StringVar(&o.difficulty, "difficulty", "", "the `name` of the scenario's difficulty")
+	flags.Float64Var(&o.causality, "causality", 0, "the `level` to which context events may stray, in place of the file's")
+	flags.BoolVar(&o.report, "report", false, "end with who spent the time on what, which needs went unmet and what nobody used")
+	o.addFlags(cmd)
 	return cmd
 }
 
-func (a *app) run(cmd *cobra.Command, path string, o runOptions) error {
-	w, err := a.startWorld(cmd, path, o.Options)
-	if err != nil {
+// runEnd is how a run ended, and the last line of its JSON.
+type runEnd struct {
+	Clock      *engine.Clock    `json:"clock,omitempty"`
+	Reached    *bool            `json:"reached,omitempty"`
+	Report     *engine.Report   `json:"report,omitempty"`
+	Scenario   *engine.Scenario `json:"scenario,omitempty"`
+	Seconds    float64          `json:"seconds"`
+	Tick       int64            `json:"tick"`
+	Type       string           `json:"type"`
+	Unexpected string           `json:"unexpected,omitempty"`
+}
+
+func (o runOptions) run(cmd *cobra.Command, w *engine.World, asJSON bool) error {
+	game, err := o.newGame(cmd, w)
+	if err = cmp.Or(err, o.check(w)); err != nil {
 		return err
 	}
-	game, err := newHeadless(cmd, w, o)
-	if err != nil {
-		return err
-	}
-	done, waiting, timed := game.over, cmd.Flags().Changed("until"), cmd.Flags().Changed("for")
+	done, waiting := func() (bool, error) { return game.Over(), nil }, cmd.Flags().Changed("until")
 	if waiting {
 		condition, err := w.Condition(o.until)
 		if err != nil {
@@ -61,85 +81,108 @@ func (a *app) run(cmd *cobra.Command, path string, o runOptions) error {
 		}
 		done = condition.Holds
 	}
-	if !timed && (waiting || game.hasObjectives()) {
+	switch {
+	case cmd.Flags().Changed("for"):
+	case waiting || game.HasObjectives():
 		o.limit = duration(time.Hour)
+	case o.report && w.HasDay():
+		o.limit = duration(w.DayLength())
+	}
+	if o.report {
+		w.Keep(&engine.Tally{})
 	}
 	out, start := bufio.NewWriterSize(cmd.OutOrStdout(), 64<<10), w.Time()
 	var hasFailed bool
-	reached, err := play(cmd.Context(), game, time.Duration(o.limit), done, func(e *engine.Event) error {
-		hasFailed = hasFailed || e.Type == engine.EventError
-		return a.printEvent(out, w, e)
+	reached, err := headless.Run(cmd.Context(), game, time.Duration(o.limit), done, func(e *engine.Event) error {
+		if hasFailed = hasFailed || e.Type == engine.EventError; !o.shows(e) {
+			return nil
+		}
+		return eventPrinter{out, w, asJSON, w.HasDay()}.print(e)
 	})
-	var surprise string
-	if !waiting {
-		surprise = game.surprise(timed)
+	if err != nil {
+		_ = out.Flush() // The first error is the one to tell.
+		return err
 	}
-	if err == nil {
-		err = a.printEnd(out, w, w.Time()-start, o.until, reached, surprise)
+	end := o.end(w)
+	if waiting {
+		end.Reached = &reached
+	} else {
+		end.Unexpected = game.Surprise()
 	}
-	if err = cmp.Or(err, out.Flush()); err == nil && (waiting && !reached || surprise != "" || hasFailed) {
+	if asJSON {
+		err = printJSON(out, end)
+	} else {
+		o.printEnd(out, w, end, w.Time()-start)
+	}
+	if err = cmp.Or(err, out.Flush()); err == nil && (waiting && !reached || end.Unexpected != "" || hasFailed) {
 		return errNo
 	}
 	return err
 }
 
-// stepper is a world, or a world with something that gives it commands.
-type stepper interface {
-	TickLength() time.Duration
-	Step(time.Duration, ...engine.Command) (engine.StepResult, error)
-}
-
-// play ticks a world until done says so or the time is up, showing each event.
-func play(ctx context.Context, w stepper, limit time.Duration, done func() (bool, error), show func(*engine.Event) error) (bool, error) {
-	for spent := time.Duration(0); ; spent += w.TickLength() {
-		if reached, err := done(); reached || err != nil || spent+w.TickLength() > limit {
-			return reached, err
-		}
-		if ctx.Err() != nil {
-			return false, fmt.Errorf("interrupted after %v of simulated time", spent)
-		}
-		out, err := w.Step(w.TickLength())
-		for i := range out.Events {
-			err = cmp.Or(err, show(&out.Events[i]))
-		}
-		if err != nil {
-			return false, err
+func (o runOptions) newGame(cmd *cobra.Command, w *engine.World) (*headless.Game, error) {
+	game, err := headless.New(w, o.playthrough)
+	if err != nil {
+		return nil, fmt.Errorf("--playthrough: %w", err)
+	}
+	game.Warn = func(message string) { cmd.PrintErrln(printable("warning: " + message)) }
+	if o.difficulty != "" {
+		if err := game.SetDifficulty(o.difficulty); err != nil {
+			return nil, fmt.Errorf("--difficulty: %w", err)
 		}
 	}
-}
-
-func (a *app) printEvent(out io.Writer, w *engine.World, e *engine.Event) error {
-	if a.json {
-		return printJSON(out, e)
+	if cmd.Flags().Changed("causality") {
+		if err := game.SetUp(engine.Command{Type: engine.CommandConfigure, Causality: &o.causality}); err != nil {
+			return nil, fmt.Errorf("--causality: %w", err)
+		}
 	}
-	_, err := fmt.Fprintf(out, "%7.1fs  %s\n", (time.Duration(e.Tick) * w.TickLength()).Seconds(), printable(e.String()))
-	return err
+	return game, nil
 }
 
-func (a *app) printEnd(out io.Writer, w *engine.World, ran time.Duration, until string, reached bool, surprise string) (err error) {
-	scenario := w.Scenario()
-	if scenario != nil && !a.json {
-		printScenario(out, scenario, surprise)
+func (o runOptions) end(w *engine.World) runEnd {
+	end := runEnd{Type: "end", Tick: w.Tick(), Seconds: w.Time().Seconds(), Scenario: w.Scenario()}
+	if w.HasDay() {
+		end.Clock = new(w.Clock(w.Tick()))
+	}
+	if report, err := w.Report(); err == nil {
+		end.Report = o.narrow(report)
+	}
+	return end
+}
+
+// printEnd leaves errors to the writer, which keeps them.
+func (o runOptions) printEnd(out *bufio.Writer, w *engine.World, end runEnd, ran time.Duration) {
+	if end.Report != nil {
+		printReport(out, end.Report)
+	}
+	if end.Scenario != nil {
+		printScenario(out, end.Scenario, end.Unexpected)
 	}
 	switch {
-	case a.json:
-		end := map[string]any{"type": "end", "tick": w.Tick(), "seconds": w.Time().Seconds()}
-		if until != "" {
-			end["reached"] = reached
-		}
-		if scenario != nil {
-			end["scenario"] = scenario
-		}
-		if surprise != "" {
-			end["unexpected"] = surprise
-		}
-		return printJSON(out, end)
-	case until == "":
-		_, err = fmt.Fprintf(out, "Ran for %v.\n", ran)
-	case reached:
-		_, err = fmt.Fprintf(out, "After %v: %s\n", w.Time(), until)
+	case end.Reached == nil:
+		fmt.Fprintf(out, "Ran for %v.\n", ran)
+	case *end.Reached:
+		fmt.Fprintf(out, "After %v: %s\n", w.Time(), o.until)
 	default:
-		_, err = fmt.Fprintf(out, "Still false after %v: %s\n", w.Time(), until)
+		fmt.Fprintf(out, "Still false after %v: %s\n", w.Time(), o.until)
 	}
+}
+
+// eventPrinter writes events, as JSON or each with its time.
+type eventPrinter struct {
+	out             io.Writer
+	world           *engine.World
+	json, timeOfDay bool
+}
+
+func (p eventPrinter) print(e *engine.Event) error {
+	if p.json {
+		return printJSON(p.out, e)
+	}
+	clock := ""
+	if p.timeOfDay {
+		clock = p.world.Clock(e.Tick).Time() + "  "
+	}
+	_, err := fmt.Fprintf(p.out, "%7.1fs  %s%s\n", (time.Duration(e.Tick) * p.world.TickLength()).Seconds(), clock, printable(e.String()))
 	return err
 }

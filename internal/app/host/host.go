@@ -158,13 +158,20 @@ type Status struct {
 	Causality  float64
 	Cursor     string
 	Clock      Clock
+	// Day is the game's clock and DayLength its pace, in a world that has a day.
+	Day       *engine.Clock
+	DayLength time.Duration
 	// Notice says why the event log has started afresh, if nobody asked for that.
 	Notice string
 }
 
 // StatusOf describes a world that isn't hosted, and so has no cursor.
 func StatusOf(w *engine.World, clock Clock) Status {
-	return Status{Tick: w.Tick(), TickLength: w.TickLength(), Seed: w.Seed(), Causality: w.Causality(), Clock: clock}
+	s := Status{Tick: w.Tick(), TickLength: w.TickLength(), Seed: w.Seed(), Causality: w.Causality(), Clock: clock}
+	if w.HasDay() {
+		s.Day, s.DayLength = new(w.Clock(w.Tick())), w.DayLength()
+	}
+	return s
 }
 
 func (s *state) status(head store.Head) Status {

@@ -70,7 +70,8 @@ func (h *Host) Migrate(ctx context.Context, id string, m Migration) (Migrated, e
 func (w *hosted) become(next *engine.World, report *engine.MigrationReport, r *receipt) error {
 	s := w.state
 	w.spoilt = true // Unless all goes well.
-	s.world, s.Unread, report.Events = next, nil, append(s.Unread, report.Events...)
+	s.adopt(next)
+	s.Unread, report.Events = nil, append(s.Unread, report.Events...)
 	chunks, _, err := s.account(record{}, engine.StepResult{Events: report.Events})
 	if err == nil && r.Key != "" {
 		r.Report, err = json.Marshal(report)

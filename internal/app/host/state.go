@@ -2,6 +2,7 @@ package host
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -33,6 +34,8 @@ type envelope struct {
 	Unread []engine.Event `json:"unread,omitempty"`
 	Origin *origin        `json:"origin,omitempty"`
 	Notice string         `json:"notice,omitempty"`
+	// Tally is for the world's report. A snapshot without one starts one.
+	Tally *engine.Tally `json:"tally,omitempty"`
 }
 
 // origin is the request that started or forked a world, and how the world stood then.
@@ -85,7 +88,15 @@ func newState(w *engine.World, clock Clock) (*state, error) {
 		return nil, err
 	}
 	start, err := w.Step(0)
-	return &state{envelope: envelope{Clock: clock, Unread: start.Events}, world: w}, err
+	s := &state{envelope: envelope{Clock: clock, Unread: start.Events}}
+	s.adopt(w)
+	return s, err
+}
+
+// adopt makes w the state's world, which goes on with the tally.
+func (s *state) adopt(w *engine.World) {
+	s.world, s.Tally = w, cmp.Or(s.Tally, &engine.Tally{})
+	w.Keep(s.Tally)
 }
 
 func (s *state) snapshot() ([]byte, error) {
@@ -118,6 +129,7 @@ func revive(ctx context.Context, stored store.Stored, reserve func(bytes int64) 
 	if err = errors.Join(err, s.Clock.check()); err != nil {
 		return nil, "", fmt.Errorf("its snapshot: %w", err)
 	}
+	s.adopt(s.world)
 	s.saveTime = time.Since(began) / 2 // A guess, until one is taken.
 	for i, data := range stored.Journal {
 		began := time.Now()

@@ -142,6 +142,15 @@ schemas:
     input: One of the scenario's named inputs
     difficulty: One of the scenario's levels of difficulty
     causality: How far context events may stray, from 0 for ordinary physics
+  Report: {_: What came of the time so far. Its times are sampled once a second.}
+  CharacterReport: {_: How an agent spent its time., id: Its id, class: Its class}
+  TimeSpent: {_: A share of a character's time., seconds: How long}
+  UnmetGoal:
+    _: A goal that has no plan now, or that went without a plan or a turn for a twenty-fourth of the time.
+    actor: The character's id
+    goal: The goal's name
+  UnusedThings: {_: 'Things of one class that offer an action, and that nobody used.', class: Their class}
+  Clock: {_: A moment by the game's clock., day: 'From 1, changing at midnight', hour: 'From 0 to below 24, so 18:30 is 18.5'}
   Position:
     _: Where the game has an instance.
     id: The instance's id

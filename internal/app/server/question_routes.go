@@ -30,6 +30,11 @@ func (s *Server) questionRoutes(w *worlds) {
 		"With `instance`, only those that it takes part in."), w.processes)
 	route(s, described(worldOp("get-scenario", http.MethodGet, oneWorld+"/scenario", "See where a world's scenario stands"),
 		"A world whose file has no scenario gets 404."), w.scenario)
+	route(s, described(worldOp("get-report", http.MethodGet, oneWorld+"/report", "See who spent the time on what, which needs went unmet, and what nobody used"),
+		"It covers the time since the world was put or forked."),
+		func(ctx context.Context, in *InWorld) (*reply[engine.Report], error) {
+			return askWorld(ctx, w, in.ID, func(_ context.Context, state *engine.World) (engine.Report, error) { return state.Report() })
+		})
 }
 
 type instancesQuery struct {

@@ -159,7 +159,7 @@ func faults(problems world.Problems) []api.Fault {
 func describeWorld(id string, s host.Status) api.World {
 	out := api.World{
 		ID: id, Tick: s.Tick, TickSeconds: s.TickLength.Seconds(), Seed: strconv.FormatUint(s.Seed, 10), Cursor: s.Cursor, Causality: s.Causality,
-		Clock: api.ClockGame, Paused: s.Clock.Paused, Speed: cmp.Or(s.Clock.Speed, 1),
+		Clock: api.ClockGame, Paused: s.Clock.Paused, Speed: cmp.Or(s.Clock.Speed, 1), TimeOfDay: s.Day, DaySeconds: s.DayLength.Seconds(),
 	}
 	if s.Clock.Server {
 		out.Clock = api.ClockServer
