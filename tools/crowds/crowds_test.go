@@ -50,7 +50,7 @@ func TestCrowdsAreFedAndHaveOneHistory(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
 	for _, k := range kinds {
 		t.Run(k.name, func(t *testing.T) {
-			l, fed := must(generate(k.name, 100)), diners{}
+			l, fed := must(generate(k.name, 120)), diners{}
 			file := l.bake()
 			one, two := must(engine.New(file, engine.Options{})), must(engine.New(file, engine.Options{}))
 			for _, d := range []time.Duration{100 * time.Millisecond, 10 * time.Second, 30 * time.Second, 80 * time.Second} {

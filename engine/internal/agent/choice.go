@@ -14,7 +14,7 @@ type chooser struct {
 	crowd *Crowd
 	// taken has the matches of goals with `for` that agents are pursuing or planning for.
 	taken      map[GoalMatch][]*agent
-	prefilters map[prefilterKey]*goalPrefilter
+	prefilters map[classGoal]*goalPrefilter
 }
 
 // selection is one look at an agent's goals.

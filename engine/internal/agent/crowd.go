@@ -68,9 +68,10 @@ type agent struct {
 func New(s *sim.Sim, p *ground.Planner) *Crowd {
 	c := &Crowd{state: s, planner: p}
 	c.attention.crowd, c.searches.crowd, c.plans.crowd, c.blocks.crowd = c, c, c, c
+	c.searches.caches = map[classGoal]*ground.PlanCache{}
 	c.senses = senses{crowd: c, walkers: map[*model.Class][]*model.Class{}, shared: map[*model.Expr]sharedValue{}}
 	c.boards = boards{crowd: c, byInstance: map[state.Handle][]*posting{}}
-	c.goals = chooser{c, map[GoalMatch][]*agent{}, map[prefilterKey]*goalPrefilter{}}
+	c.goals = chooser{c, map[GoalMatch][]*agent{}, map[classGoal]*goalPrefilter{}}
 	c.backoffs = backoffs{c, map[uint64][]*backoff{}, map[*model.Goal]int{}}
 	c.tidier = tidier{c}
 	c.slots = slotLists{c, map[state.Handle][]*backoff{}}

@@ -15,13 +15,8 @@ type goalPrefilter struct {
 	kinds [][]*model.Class
 }
 
-type prefilterKey struct {
-	goal  *model.Goal
-	class *model.Class
-}
-
 func (ch *chooser) prefilter(goal *model.Goal, actor *model.Class) *goalPrefilter {
-	key := prefilterKey{goal, actor}
+	key := classGoal{goal, actor}
 	if ch.prefilters[key] == nil {
 		ch.prefilters[key] = newGoalPrefilter(goal, actor)
 	}

@@ -55,9 +55,10 @@ const (
 
 // searchQueue gives the agents' searches their turns, within each tick's budget.
 type searchQueue struct {
-	crowd *Crowd
-	tiers [tiers][]*search // Each in the order of its turns.
-	turns int64
+	crowd  *Crowd
+	tiers  [tiers][]*search // Each in the order of its turns.
+	turns  int64
+	caches map[classGoal]*ground.PlanCache
 }
 
 // search is an agent's wish for a plan, from when it is queued until it has an answer.
@@ -172,7 +173,10 @@ func (sq *searchQueue) runBatch(tier, size int) (spent int) {
 			spent += setupNodes / 2
 			continue
 		}
-		batch = append(batch, s)
+		nodes, ended := sq.reuse(s)
+		if spent += nodes; !ended {
+			batch = append(batch, s)
+		}
 	}
 	for _, s := range batch {
 		sq.prepare(s)
@@ -271,8 +275,18 @@ func (sq *searchQueue) conclude(s *search) bool {
 		*s.view = c.state.Evaluator // A rehearsal has to change things, so the world itself stands in for the view.
 		a.remember().Suppose(c.state, a.self, func(map[state.Handle]bool) { p = s.finish() })
 	}
+	if cache := sq.cacheFor(s); p.Found && cache != nil {
+		cache.Learn(p)
+	}
+	sq.takeUp(s, p)
+	return true
+}
+
+// takeUp has an agent act on a plan, or on there being none.
+func (sq *searchQueue) takeUp(s *search, p *ground.Plan) {
+	c, a := sq.crowd, s.agent
 	if p.Found && sq.givesWay(s, p) {
-		return true
+		return
 	} else if p.Found && !c.plans.isCommanded(a) {
 		c.plans.adopt(a, s, p)
 	} else if !p.Found && !s.improving {
@@ -283,7 +297,6 @@ func (sq *searchQueue) conclude(s *search) bool {
 	}
 	sq.cancel(a)
 	c.goals.choose(a)
-	return true
 }
 
 // givesWay sends a search to the back of a long queue if its plan would claim something far away.

@@ -65,7 +65,7 @@ func (ct *classTable) takeIn(c *census, f state.Found) bool {
 	}
 	closed := len(c.offers) > 0 && !slices.ContainsFunc(c.offers, func(o offer) bool { return g.services.isOpenTo(o.service, h, s.Holder(h)) })
 	// What is only busy for a moment is worth waiting for, rather than a walk to a free one far away.
-	if closed && g.request.Hinders != nil && slices.ContainsFunc(c.offers, func(o offer) bool { return g.services.isBrieflyBusy(o.service, h) }) {
+	if closed && slices.ContainsFunc(c.offers, func(o offer) bool { return g.isBrieflyBusy(o.service, h) }) {
 		if !c.busy {
 			c.busy, c.busyBound, ct.metBusy = true, ct.boundOf(h), true
 		}

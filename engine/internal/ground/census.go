@@ -21,20 +21,22 @@ const (
 
 // classTable has a census for each class that the search has looked at.
 type classTable struct {
-	g       *grounder
-	byID    []*census
-	used    []*census      // Those that aren't nil.
-	opened  []*census      // Those whose things are being admitted.
-	absent  []*model.Class // Those that were looked for, and have no things.
-	metBusy bool           // Whether any census is busy.
-	found   []state.Found  // Scratch.
+	g      *grounder
+	byID   []*census
+	used   []*census      // Those that aren't nil.
+	opened []*census      // Those whose things are being admitted.
+	absent []*model.Class // Those that were looked for, and have no things.
+	// unoffered has the services that would have been active for those.
+	unoffered []*model.Service
+	metBusy   bool          // Whether any census is busy.
+	found     []state.Found // Scratch.
 }
 
 func (ct *classTable) emptied() classTable {
 	for _, c := range ct.used {
 		ct.byID[c.class.ID] = nil
 	}
-	return classTable{byID: ct.byID, used: emptied(ct.used), opened: emptied(ct.opened), found: ct.found}
+	return classTable{byID: ct.byID, used: emptied(ct.used), opened: emptied(ct.opened), absent: ct.absent[:0], unoffered: ct.unoffered[:0], found: ct.found}
 }
 
 // census is the things of exactly one class. They are admitted nearest first, as

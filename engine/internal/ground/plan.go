@@ -108,6 +108,8 @@ type Plan struct {
 
 	scope scope
 	steps []*step
+	// relevant is for [PlanCache.Learn].
+	relevant *relevant
 }
 
 // step is what an action of the planner's stands for: the use of a service, a wait,
@@ -159,7 +161,9 @@ func (p *Plan) SetBaseline(past []sim.PastValue) { p.scope.request.Env.Past = pa
 // planOf makes a plan of the planner's actions that needs nothing of the grounder's.
 func (g *grounder) planOf(actions []*planner.Action) *Plan {
 	p := &Plan{Found: true, scope: g.scope}
-	p.scope.draws = g.drawsOf(actions)
+	if p.scope.draws = g.drawsOf(actions); g.request.Agent {
+		p.relevant = g.relevant()
+	}
 	for i, a := range actions {
 		st := a.Data.(*step)
 		if st != nil && st.service != nil {

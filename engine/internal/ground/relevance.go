@@ -291,6 +291,9 @@ func (rl *relevance) activate(o offer, class *model.Class, t *token) {
 	if t != nil {
 		class = t.class
 	} else if !g.classes.mayExist(class) {
+		if n := len(g.classes.unoffered); n == 0 || g.classes.unoffered[n-1] != o.service {
+			g.classes.unoffered = append(g.classes.unoffered, o.service)
+		}
 		return
 	}
 	automatic, c := o.service.IsAutomatic(), g.classes.of(class)

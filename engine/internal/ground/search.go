@@ -47,6 +47,8 @@ const (
 	improveNodes = 2000
 	// slice is how many nodes are spent between two looks at whether to go on.
 	slice = 256
+	// workPerNode is how much of the work of rehearsed waits counts as a node.
+	workPerNode = 50
 	// maxFailedRehearsals is how often a rehearsal may fail before a search makes its own.
 	maxFailedRehearsals = 1
 )
@@ -117,7 +119,6 @@ func (s *Search) Nodes() int {
 
 // RehearsalNodes is what the search's rehearsals count for, beside its nodes.
 func (s *Search) RehearsalNodes() int {
-	const workPerNode = 50
 	if s.best != nil {
 		return (s.wasted+s.best.scope.work)/workPerNode + len(s.best.steps)
 	}

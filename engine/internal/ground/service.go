@@ -40,21 +40,20 @@ func (sg *serviceGrounder) isOpenTo(service *model.Service, target, holder state
 }
 
 // isRefused reports whether the owner of a service that is done together is now at something more urgent.
-func (g *grounder) isRefused(service *model.Service, target state.Handle) bool {
-	return target > 0 && g.sim.Meetings.Refusal(sim.Act{Actor: g.actor, Target: target, Service: service}) != nil
+func (sc *scope) isRefused(service *model.Service, target state.Handle) bool {
+	return target > 0 && sc.sim.Meetings.Refusal(sim.Act{Actor: sc.actor, Target: target, Service: service}) != nil
 }
 
 // maxBrief is the longest that a service may take, for an agent to wait its turn at the nearest things that offer it.
 const maxBrief = 10 * time.Second
 
 // isBrieflyBusy reports whether all that keeps the actor from a brief service is that others are ahead of it.
-func (sg *serviceGrounder) isBrieflyBusy(service *model.Service, target state.Handle) bool {
-	g := sg.g
-	if service.Slots == 0 || service.Lasts != 0 || service.Takes > g.rules.Model.Ticks(maxBrief) {
+func (sc *scope) isBrieflyBusy(service *model.Service, target state.Handle) bool {
+	if sc.request.Hinders == nil || service.Slots == 0 || service.Lasts != 0 || service.Takes > sc.rules.Model.Ticks(maxBrief) {
 		return false
 	}
-	hindrance, _ := g.request.Hinders(service, target, g.view.Holder(target))
-	return hindrance.Kind == cause.Occupied || hindrance.Kind == cause.Claimed && !g.sim.Claims.HasSlot(g.actor, target, service, true)
+	hindrance, _ := sc.request.Hinders(service, target, sc.view.Holder(target))
+	return hindrance.Kind == cause.Occupied || hindrance.Kind == cause.Claimed && !sc.sim.Claims.HasSlot(sc.actor, target, service, true)
 }
 
 // mayApply reports false if the classes of the actor and the target are enough to rule a service out.

@@ -41,6 +41,7 @@ type savedWorld struct {
 	Carry  time.Duration      `json:"carry_ns"`
 	Agents []agent.Saved      `json:"agents"`
 	Boards []agent.SavedBoard `json:"boards,omitempty"`
+	Caches []agent.SavedCache `json:"plan_caches,omitempty"`
 	State  *savefile.State    `json:"state"` // Last, for Save to add the things to.
 }
 
@@ -109,7 +110,7 @@ func (w *World) saved() *savedWorld { return w.savedWith(w.Sim.Save()) }
 func (w *World) savedWith(state *savefile.State) *savedWorld {
 	state.Systems = w.Systems.Save()
 	agents, boards := w.Crowd.Save()
-	return &savedWorld{Seed: w.Seed, Carry: w.Carry, State: state, Agents: agents, Boards: boards}
+	return &savedWorld{Seed: w.Seed, Carry: w.Carry, State: state, Agents: agents, Boards: boards, Caches: w.Crowd.SaveCaches()}
 }
 
 // restore makes a world of what was saved under those rules.
@@ -120,6 +121,7 @@ func restore(m *model.Model, saved *savedWorld, muted []state.EventKind) (*World
 	w := assemble(s, systems, saved.Seed)
 	if w.Carry, s.Events.Muted = saved.Carry%m.Tick, muted; len(loader.Problems) == 0 {
 		w.Crowd.Restore(loader, saved.Agents, saved.Boards)
+		w.Crowd.RestoreCaches(loader, saved.Caches)
 	}
 	if len(loader.Problems) > 0 {
 		return nil, fmt.Errorf("the save is damaged: %w", loader.Problems[0])

@@ -48,7 +48,7 @@ func (w *World) Migrate(m *migrate.Migration) (copied, next *World, err error) {
 		return nil, nil, err
 	}
 	saved := copied.saved()
-	saved.Boards = nil // They are set up afresh.
+	saved.Boards, saved.Caches = nil, nil // They are set up afresh.
 	saved.Carry += m.Retime(saved)
 	agent.Translate(m, saved.Agents)
 	m.Translate(saved.State)
