@@ -308,3 +308,18 @@ instances:
 	g.wait(10)
 	g.expect(`count("rock", it.warm) >= 8`)
 }
+
+func TestCustomersLineUpSoThatTheCounterIsNeverIdle(t *testing.T) {
+	g := start(t, `
+attributes: {served: {default: false}}
+classes:
+  counter: {services: {serve: {action: order, slots: 1, takes: 2s, do: [actor.served = true]}}}
+  customer: {attributes: [served], can: [order], goals: [order]}
+goals: {order: {want: actor.served}}
+instances:
+  counter: {class: counter}
+  line: {class: customer, at: [14, 0, 0], grid: {count: [1, 6, 1], spacing: [0, 0.5, 0]}}
+`)
+	g.waitWithSaves(26) // One walk of 10 s, and six turns.
+	g.expect(`all("customer", it.served)`)
+}

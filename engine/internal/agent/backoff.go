@@ -65,6 +65,9 @@ type RetryState struct {
 	// Case is that of the search which found no plan, or 0 if no other search is like it. Tried is the tick after the agent's own last search, or 0.
 	Case  uint64      `json:"case,omitempty"`
 	Tried model.Ticks `json:"tried,omitempty"`
+	// WaitsTurn is set if all that it lacks is a slot of a brief service. LinedUp is set once its agent has gone there.
+	WaitsTurn bool `json:"waits_turn,omitempty"`
+	LinedUp   bool `json:"lined_up,omitempty"`
 }
 
 func (b *backoff) due() model.Ticks {
@@ -173,6 +176,7 @@ func (bo *backoffs) afterNoPlan(a *agent, match GoalMatch, p *ground.Plan) {
 	b.Until = max(b.Until, s.Now+s.Model.Ticks(min(restPerNode*time.Duration(p.Nodes), maxRetry/2)))
 	b.Latest = b.Until + min(max(s.Now-b.Since, s.Model.Ticks(firstRetry)), s.Model.Ticks(maxRetry))
 	b.classes, b.Changed, b.Tried = p.Classes, false, s.Now+1
+	b.WaitsTurn = p.IsLocal && len(p.Causes) > 0 && p.Causes[0].Kind == cause.Occupied
 	if p.IsLocal {
 		b.classes = nil // Its turn will wake it.
 	}
@@ -256,7 +260,7 @@ func (bo *backoffs) awaitChange(a *agent, backoffs []*backoff) {
 		if slices.Contains(backoffs, b) {
 			continue
 		}
-		switch b.Changed = true; {
+		switch b.Changed, b.LinedUp = true, false; {
 		case a.search != nil && a.search.match == b.match:
 		case b.queued && len(bo.queues[b.Case]) == 1:
 			b.aside = true // What it has found out is of use to the next that comes.

@@ -190,7 +190,7 @@ func (w *selection) decide() (passed []*backoff) {
 		} else {
 			w.at(b.due())
 		}
-		if w.isWaitingFor(b) {
+		if w.isWaitingFor(b) || !w.busy && w.kept == nil && c.slots.lineUp(w.tracer, b) {
 			c.searches.cancel(a)
 			return passed
 		}
@@ -208,7 +208,7 @@ func (w *selection) decide() (passed []*backoff) {
 // which comes first.
 func (ex *executor) isCommanded(a *agent) bool {
 	job := ex.crowd.state.Jobs.Of(a.self)
-	return job != nil && (a.pursuit == nil || a.pursuit.job != job) && !a.isExploring()
+	return job != nil && (a.pursuit == nil || a.pursuit.job != job) && !a.isRoaming()
 }
 
 // close ends a match that is met or given up.

@@ -53,7 +53,7 @@ type agent struct {
 	records    map[*model.Goal]Record
 	blocked    []BlockedTarget
 	memory     *perceive.Memory // For an agent with sight.
-	exploring  *sim.Job         // Its walk to somewhere that it hasn't seen.
+	roaming    *sim.Job         // Its walk without a plan: to somewhere that it hasn't seen, or to wait its turn.
 
 	chores  []chore
 	pursuit *pursuit
@@ -262,9 +262,9 @@ func (c *Crowd) Pursuit(actor state.Handle) (goal string, steps []state.ActionRe
 	return "", nil
 }
 
-// Idle reports whether no agent is making a plan, carrying one out or exploring.
+// Idle reports whether no agent is making a plan, carrying one out or walking without one.
 func (c *Crowd) Idle() bool {
 	return !slices.ContainsFunc(c.agents, func(a *agent) bool {
-		return a != nil && (a.pursuit != nil || a.search != nil || a.isExploring())
+		return a != nil && (a.pursuit != nil || a.search != nil || a.isRoaming())
 	})
 }

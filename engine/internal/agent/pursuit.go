@@ -275,11 +275,11 @@ func (ex *executor) begin(a *agent, detour *waypoint) bool {
 	return true
 }
 
-// drop ends the agent's pursuit, with its step and its claims, and its exploring.
+// drop ends the agent's pursuit, with its step and its claims, and any other walk of its own.
 func (ex *executor) drop(a *agent) {
 	c := ex.crowd
 	p, exists := a.pursuit, c.state.Exists(a.self)
-	if exists && a.isExploring() {
+	if exists && a.isRoaming() {
 		c.state.Jobs.Interrupt(a.self)
 	}
 	if p == nil {

@@ -128,7 +128,10 @@ func (rs *restorer) restore(l *sim.Loader, a *agent, saved *Saved) {
 		a.blocked = append(a.blocked, BlockedTarget{l.Present(shun.Target), shun.Until, min(max(shun.Failures, 0), maxDoublings)})
 	}
 	if saved.Memory != nil && a.class.Sight > 0 {
-		rs.restoreMemory(l, a, saved.Memory)
+		a.memory = perceive.Load(l, saved.Memory.Saved)
+	}
+	if saved.Roaming || saved.Memory != nil && saved.Memory.Exploring {
+		a.roaming = rs.crowd.state.Jobs.Of(a.self)
 	}
 	if p := saved.Pursuit; p != nil {
 		if match := matchOf(p.savedMatch); len(l.Problems) == 0 {
@@ -259,11 +262,4 @@ func (rs *restorer) restorePursuit(l *sim.Loader, a *agent, match GoalMatch, sav
 	p.tidying = p.tidying && p.job != nil
 	a.pursuit = p
 	c.goals.take(a, match)
-}
-
-func (rs *restorer) restoreMemory(l *sim.Loader, a *agent, saved *savedMemory) {
-	a.memory = perceive.Load(l, saved.Saved)
-	if saved.Exploring {
-		a.exploring = rs.crowd.state.Jobs.Of(a.self)
-	}
 }

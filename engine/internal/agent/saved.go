@@ -24,6 +24,8 @@ type Saved struct {
 	Pursuit        *savedPursuit     `json:"pursuit,omitempty"`
 	Search         *savedSearch      `json:"search,omitempty"`
 	Memory         *savedMemory      `json:"memory,omitempty"`
+	// Roaming is set if its job is a walk without a plan. With a Memory, that says so.
+	Roaming bool `json:"roaming,omitempty"`
 	// Attention is by reason to wake. An agent without any looks at everything afresh.
 	Attention []savedWatch `json:"attention,omitempty"`
 	WokenAt   model.Ticks  `json:"woken_at,omitempty"`
@@ -249,7 +251,9 @@ func (sv *saver) save(a *agent) Saved {
 		saved.Pursuit = sv.savePursuit(a.pursuit)
 	}
 	if a.memory != nil {
-		saved.Memory = &savedMemory{a.memory.Save(s), a.isExploring()}
+		saved.Memory = &savedMemory{a.memory.Save(s), a.isRoaming()}
+	} else {
+		saved.Roaming = a.isRoaming()
 	}
 	saved.Attention = make([]savedWatch, wakeReasons)
 	for which := range wakeReasons {

@@ -63,9 +63,7 @@ func (sn *senses) topSpeed(class *model.Class) (speed model.Value) {
 	return speed
 }
 
-func (a *agent) isExploring() bool {
-	return a.memory != nil && a.exploring != nil && !a.exploring.Done
-}
+func (a *agent) isRoaming() bool { return a.roaming != nil && !a.roaming.Done }
 
 // knows reports whether an agent knows of an instance in a view.
 func (a *agent) knows(s *sim.Evaluator, h state.Handle) bool {
@@ -80,7 +78,7 @@ func (a *agent) hasInRange(s *sim.Evaluator, h state.Handle) bool {
 // remember gives the memory of an agent with sight, which starts empty.
 func (a *agent) remember() *perceive.Memory {
 	if a.memory == nil {
-		a.memory, a.exploring = perceive.NewMemory(), nil
+		a.memory = perceive.NewMemory()
 	}
 	return a.memory
 }
@@ -205,7 +203,7 @@ func (sn *senses) explore(t *tracer, backoffs []*backoff) {
 	if since < 0 {
 		return
 	}
-	if t.follow(a.self, touches); a.isExploring() {
+	if t.follow(a.self, touches); a.isRoaming() {
 		return
 	}
 	var best *waypoint
@@ -229,7 +227,7 @@ func (sn *senses) explore(t *tracer, backoffs []*backoff) {
 	}
 	if best != nil {
 		m.Visited[bestAge] = s.Now
-		if a.exploring = s.Jobs.WalkTo(a.self, best.space, best.at, best.id); a.exploring.Done {
+		if a.roaming = s.Jobs.WalkTo(a.self, best.space, best.at, best.id); a.roaming.Done {
 			t.after(1)
 		}
 	}

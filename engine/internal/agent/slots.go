@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/kbd/kbd/engine/internal/lists"
+	"github.com/kbd/kbd/engine/internal/model"
 	"github.com/kbd/kbd/engine/internal/state"
 )
 
@@ -29,6 +30,9 @@ func (sl *slotLists) waitFor(b *backoff, things []state.Handle) {
 			continue
 		}
 		wasFirst := sl.waiting[h][0] == b
+		if list := sl.waiting[h]; len(list) > maxLine && list[maxLine].WaitsTurn && sl.isInLine(b, h) {
+			sl.crowd.attention.wake(list[maxLine].agent, goals) // It moves up.
+		}
 		if sl.waiting[h] = lists.Without(sl.waiting[h], b); len(sl.waiting[h]) == 0 {
 			delete(sl.waiting, h)
 		} else if wasFirst {
@@ -36,6 +40,37 @@ func (sl *slotLists) waitFor(b *backoff, things []state.Handle) {
 		}
 	}
 }
+
+// maxLine is how many of those who wait for a brief service stand by it. The rest get on with other things.
+const maxLine = 12
+
+func (sl *slotLists) isInLine(b *backoff, h state.Handle) bool {
+	list := sl.waiting[h]
+	return slices.Contains(list[:min(len(list), maxLine)], b)
+}
+
+// lineUp has an agent whose turn at a brief service comes soon go and wait there, so that no slot
+// stands empty while it walks. It reports whether the agent does.
+func (sl *slotLists) lineUp(t *tracer, b *backoff) bool {
+	s, a := sl.crowd.state, b.agent
+	until := b.Since + s.Model.Ticks(maxWait)
+	if !b.WaitsTurn || s.Now >= until {
+		return false
+	}
+	i := slices.IndexFunc(b.slots, func(h state.Handle) bool { return s.Exists(h) && sl.isInLine(b, h) })
+	if i < 0 {
+		return false
+	}
+	if t.at(until); !b.LinedUp && !s.Within(b.slots[i], a.self) && s.Neighbour(b.slots[i], s.Position(a.self)).Distance > lineReach {
+		w := sl.crowd.senses.waypoint(a, b.slots[i])
+		a.roaming = s.Jobs.WalkTo(a.self, w.space, w.at, w.id)
+	}
+	b.LinedUp = true
+	return true
+}
+
+// lineReach is how near to a thing is near enough to wait for it.
+const lineReach = 2 * model.One
 
 // changed has the first on a thing's list search at once, if it has a free slot.
 func (sl *slotLists) changed(h state.Handle) {

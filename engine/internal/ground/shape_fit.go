@@ -117,7 +117,7 @@ func (f *fitter) restFrom(i int, at model.Point) (cost model.Value) {
 
 // choose tries things for a parameter of a step.
 func (f *fitter) choose(i, param int, things iter.Seq[state.Handle], at model.Point, cost model.Value) (failedAt int) {
-	failedAt, tried := len(f.shape.steps), 0
+	tried := 0
 	for h := range things {
 		f.things[param] = h
 		failedAt = f.extend(i, at, cost)
