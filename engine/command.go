@@ -19,6 +19,7 @@ type Command struct {
 	Rotation  []float64 `json:"rotation,omitempty"`
 	Quantity  float64   `json:"quantity,omitempty"`
 	Relation  string    `json:"relation,omitempty"`
+	Value     *float64  `json:"value,omitempty" doc:"For relate: the value of a valued relation"`
 	Attribute string    `json:"attribute,omitempty"`
 	// Attributes holds numbers, booleans, the names of states, and text such as "5 kg".
 	Attributes map[string]any `json:"attributes,omitempty"`
@@ -70,7 +71,7 @@ var commandForms = map[CommandType]commandForm{
 	CommandStop:     {"actor", "", (*World).stop},
 	CommandPursue:   {"actor goal", "", (*World).pursue},
 	CommandSupply:   {"class in quantity", "", (*World).supply},
-	CommandRelate:   {"id relation target", "", (*World).relate},
+	CommandRelate:   {"id relation target", "value", (*World).relate},
 	CommandUnrelate: {"id relation target", "", (*World).relate},
 	CommandWatch:    {"attribute", "id class", (*World).watch},
 	CommandUnwatch:  {"attribute", "id class", (*World).watch},
@@ -125,7 +126,7 @@ func (c Command) form() (commandForm, error) {
 		"id": c.ID != "", "class": c.Class != "", "in": c.In != "", "at": len(c.At) > 0, "attributes": len(c.Attributes) > 0,
 		"actor": c.Actor != "", "action": c.Action != "", "target": c.Target != "", "with": c.With != "",
 		"service": c.Service != "", "goal": c.Goal != "", "into": c.Into != "", "free": c.Free, "rotation": len(c.Rotation) > 0,
-		"quantity": c.Quantity != 0, "relation": c.Relation != "", "attribute": c.Attribute != "",
+		"quantity": c.Quantity != 0, "relation": c.Relation != "", "value": c.Value != nil, "attribute": c.Attribute != "",
 		"step": c.Step != "", "message": c.Message != "", "seconds": c.Seconds != 0, "positions": len(c.Positions) > 0,
 		"origin": len(c.Origin) > 0, "cost": c.Cost != 0,
 		"stimulus": c.Stimulus != "", "strength": c.Strength != nil, "input": c.Input != "", "difficulty": c.Difficulty != "", "causality": c.Causality != nil,

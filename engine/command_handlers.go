@@ -97,22 +97,6 @@ func (w *World) supply(c Command, _ *CommandResult) (func(), error) {
 	return nil, w.state.Lifecycle.Create(class, int64(n/class.Grain), holder, w.state.Position(holder), "")
 }
 
-func (w *World) relate(c Command, _ *CommandResult) (func(), error) {
-	relation, known := w.model.Relations.Index(c.Relation)
-	if !known {
-		return nil, unknown("relation", c.Relation, w.model.Relations.Names)
-	}
-	source, err := w.find(c.ID)
-	if err != nil {
-		return nil, err
-	}
-	target, err := w.find(c.Target)
-	if err == nil {
-		w.state.Store.Relate(source, relation, target, c.Type == CommandRelate)
-	}
-	return nil, err
-}
-
 func (w *World) watch(c Command, _ *CommandResult) (_ func(), err error) {
 	a := w.model.Attributes.Get(c.Attribute)
 	var who state.Handle

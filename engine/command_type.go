@@ -25,7 +25,8 @@ const (
 	CommandPursue CommandType = "pursue"
 	// CommandSupply puts stock or a substance into a holder: Class, In, Quantity.
 	CommandSupply CommandType = "supply"
-	// CommandRelate and CommandUnrelate make and end a relation: ID, Relation, Target.
+	// CommandRelate and CommandUnrelate make and end a relation: ID, Relation, Target. For a valued
+	// relation the first needs a Value, and the second puts the default back.
 	CommandRelate   CommandType = "relate"
 	CommandUnrelate CommandType = "unrelate"
 	// CommandWatch asks for an EventChanged in every tick in which an attribute changes,

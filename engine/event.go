@@ -112,6 +112,9 @@ func (w *World) fillEvent(out *Event, e *state.Event) {
 	}
 	if a := e.Attribute; a != nil {
 		out.Attribute, out.Old, out.Value = a.Name, w.model.Native(a, e.Old), w.model.Native(a, e.New)
+		if e.Relation != "" {
+			out.Attribute = "" // It only stands for the relation's range.
+		}
 	}
 	if e.Detail != nil {
 		out.addDetail(e.Detail)
@@ -141,7 +144,9 @@ func (w *World) cue(e *state.Event) model.Cue {
 
 // String tells the event in a line of English, whose wording may change.
 func (e Event) String() string {
-	if e.Name != "" {
+	if e.Type == EventNoticed {
+		return e.noticeText()
+	} else if e.Name != "" {
 		return e.namedString()
 	}
 	step, thing, goal := Step{Action: e.Action, Target: e.Target, With: e.With}, e.ID, e.Goal
@@ -172,6 +177,9 @@ func (e Event) String() string {
 	case EventTransformed:
 		return e.ID + " becomes a " + e.Class
 	case EventRelated, EventUnrelated:
+		if e.Value != nil {
+			return fmt.Sprintf("%s(%s, %s) goes from %v to %v", e.Relation, e.ID, e.To, rounded(e.Old, e.Value), rounded(e.Value, e.Old))
+		}
 		return fmt.Sprintf("%s is %s to %s by %s", e.ID, e.Type, e.To, e.Relation)
 	case EventEntered, EventLeft:
 		return fmt.Sprintf("%s has %s %s", e.ID, e.Type, e.Target)
@@ -191,6 +199,10 @@ func (e Event) String() string {
 		return fmt.Sprintf("%s fails: %s, since %s", e.Actor, step, e.Message)
 	case EventStopped:
 		return fmt.Sprintf("%s stops: %s", e.Actor, step)
+	case EventAsked:
+		return fmt.Sprintf("%s agrees to %s for %s", e.Actor, goal, e.From)
+	case EventDeclined:
+		return fmt.Sprintf("%s declines to %s for %s: %s", e.Actor, goal, e.From, e.Message)
 	case EventAwaiting:
 		return fmt.Sprintf("%s waits for %s", e.Actor, e.Target)
 	case EventJoined:

@@ -20,6 +20,7 @@ var eventFields = map[EventType]string{
 
 	EventWalking: actFields, EventStarted: actFields, EventPerformed: actFields, EventFailed: actFields, EventStopped: actFields,
 	EventAwaiting: "actor action target", EventJoined: "actor action target", EventParted: "actor action target",
+	EventAsked: "actor goal from", EventDeclined: "actor goal from", EventNoticed: "actor name id target from",
 	EventCancelled: actFields, EventTravelAsked: "actor",
 
 	EventPlanned: goalFields, EventGoalMet: goalFields, EventGoalBlocked: goalFields, EventGoalInterrupted: goalFields, EventGoalAbandoned: goalFields,

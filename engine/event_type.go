@@ -20,7 +20,8 @@ const (
 	EventChanged EventType = "changed"
 	// EventTransformed has ID, the new Class with its Model, and the old class in From.
 	EventTransformed EventType = "transformed"
-	// EventRelated and EventUnrelated have ID, Relation and To.
+	// EventRelated and EventUnrelated have ID, Relation and To. For a valued relation they have Old
+	// and Value too, and EventUnrelated is for a return to the default.
 	EventRelated   EventType = "related"
 	EventUnrelated EventType = "unrelated"
 	// EventEntered and EventLeft have ID, and in Target the instance whose extent it was.
@@ -69,6 +70,17 @@ const (
 	EventJoined EventType = "joined"
 	// EventParted comes when the owner is free again, however the action has ended.
 	EventParted EventType = "parted"
+)
+
+// What characters learn from one another. Each has the one who learns as Actor.
+const (
+	// EventAsked and EventDeclined come when it is asked for a Goal, with For, by the one in From, and
+	// agrees or doesn't. EventDeclined has a Message.
+	EventAsked    EventType = "asked"
+	EventDeclined EventType = "declined"
+	// EventNoticed comes when it first knows of an incident: its Name, the doer in ID, and Target. Message
+	// is the word seen, heard or told, and for the last From is the teller.
+	EventNoticed EventType = "noticed"
 )
 
 // The events for a game that carries out steps itself.

@@ -31,14 +31,17 @@ classes:
   syrup: {unit: l}
   juice: {unit: l, ingredients: {water: 1, syrup: 1}}
   zone: {extent: [2, 2, 2]}
-  bell: {attributes: [n], services: {ring: {action: ring, do: [self.n += 1]}}}
+  listener: {}
+  bell: {is: [listener], attributes: [n], services: {ring: {action: ring, do: [self.n += 1]}}}
   box:
+    is: [listener]
+    vision: 1
     attributes: {n: 0, fuel: 5}
     inventory: {coin: 2, water: 1 l, syrup: 1 l}
     services:
       work: {action: work, do: [DO], KEYS}
       hum: {when: self.n > 0, every: 1s, do: [self.fuel += 1]}
-  person: {can: [work], attributes: [fuel], inventories: {pocket: {}}}
+  person: {can: [work], vision: 5, hearing: 5, attributes: [fuel], inventories: {pocket: {}}}
 CLASSES
 instances:
   hall: {class: space}
@@ -61,6 +64,13 @@ func (s kindSample) text(classes, instances string) string {
 }
 
 const onHit = "context_events: {clang: {on: hit, for: {b: bell}, do: [b.n = strength()]}}\n"
+
+const (
+	restGoal = "rest: {want: true}"
+	liking   = "valued_relations: {liking: {}}\n"
+	// The box notices what is done to it. The bell has no senses, and has to be told.
+	noticing = "incidents: {working: {actions: [work], noticed_by: listener}}\n"
+)
 
 var effectSamples = map[model.EffectKind]kindSample{
 	model.Set:       {do: "self.n = 3", want: "box.n == 3"},
@@ -85,6 +95,13 @@ var effectSamples = map[model.EffectKind]kindSample{
 	model.OneOf:     {do: "{one_of: [{chance: 0.5, do: [self.n = 3]}, {chance: 0.5, do: [self.n = 4]}]}", want: "box.n >= 3"},
 	model.Each:      {do: "{each: rock, do: [{destroy: it}]}", want: "!exists(rock) && !exists(pebble)"},
 	model.After:     {do: "{after: 1s, do: [self.n = 3]}", want: "box.n == 3"},
+	model.SetValue:  {do: "'liking(self, actor) = 3'", want: "liking(box, ada) == 3", more: liking},
+	model.AddValue:  {do: "'liking(actor, bell) += 3'", want: "liking(ada, bell) == 3", more: liking},
+	model.Tell: {
+		do: "{after: 1s, do: [{tell: working, by: self, target: bell}]}", want: `knows_of(bell, "working", ada)`, unsupported: true,
+		more: noticing,
+	},
+	model.Ask: {do: "{ask: rest}, self.n = 3", want: "box.n == 3"},
 }
 
 // ofFour is a condition on box.n, which goes from 0 to 4.
@@ -151,6 +168,11 @@ var operatorSamples = map[model.Op]kindSample{
 	model.OpNoise:      ofFour("noise(box.n, 1) == noise(4, 1)"),
 	model.OpLinked:     {do: "{relate: [actor, owns, rock]}", want: `exists(linked(ada, "owns", "rock"))`, unsupported: true},
 	model.OpElapsed:    {do: "self.n = elapsed()", keys: "lasts: 3s, every: 1s", want: "box.n >= 2", unsupported: true},
+	model.OpValued:     effectSamples[model.AddValue],
+	model.OpKnowsOf:    effectSamples[model.Tell],
+	model.OpSaw:        {do: "self.n = 4", want: `saw(box, "working", ada, box)`, more: noticing, unsupported: true},
+	model.OpSees:       {do: "{shift: zone, offset: [-6, 0, 0]}", want: "sees(ada, zone)", unsupported: true},
+	model.OpHears:      {do: "{shift: zone, offset: [-6, 0, 0]}", want: "hears(ada, zone)", unsupported: true},
 	model.OpUrgency:    {do: "self.n = 4", keys: "lasts: 9s, together: 5", want: "urgency(box) == 5", unsupported: true},
 	model.OpScore:      inScenario("score() == 5"),
 	model.OpMet:        inScenario(`met("four")`),
@@ -191,7 +213,7 @@ func TestEveryOperatorRunsSavesAndPlans(t *testing.T) {
 // which Check must not take for one that nothing achieves.
 func (s kindSample) compile(t *testing.T) (effects []*model.Effect, ops []model.Op) {
 	t.Helper()
-	file, err := world.Parse("w", []byte("kbd: 1\n"+s.text("", "")+"goals: {g: {want: '"+s.want+"'}}\n"))
+	file, err := world.Parse("w", []byte("kbd: 1\n"+s.text("", "")+"goals: {g: {want: '"+s.want+"'}, "+restGoal+"}\n"))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -220,7 +242,7 @@ func (s kindSample) compile(t *testing.T) (effects []*model.Effect, ops []model.
 // saved and restored again and again.
 func (s kindSample) try(t *testing.T) {
 	t.Helper()
-	p, err := start(t, s.text("", "")).Plan(t.Context(), engine.PlanRequest{Actor: "ada", Goal: s.want, Nodes: 20_000})
+	p, err := start(t, s.text("", "")+"goals: {"+restGoal+"}\n").Plan(t.Context(), engine.PlanRequest{Actor: "ada", Goal: s.want, Nodes: 20_000})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -235,7 +257,7 @@ func (s kindSample) try(t *testing.T) {
 		when = "box.n > 0"
 	}
 	s.more += strings.ReplaceAll(`processes: {sensing: {for: {s: sensor}, when: 'WHEN', do: [s.noticed += 1]}}
-goals: {react: {when: 'WHEN', want: actor.noticed > 0}}
+goals: {react: {when: 'WHEN', want: actor.noticed > 0}, `+restGoal+`}
 `, "WHEN", when)
 	plain := start(t, s.text(`  alarm: {attributes: [noticed], services: {go: {when: '`+when+`', do: [self.noticed = 1]}}}
   sensor: {attributes: [noticed]}

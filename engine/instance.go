@@ -30,6 +30,9 @@ type Instance struct {
 	// Parts has the ids of what is attached, and Relations the targets by type.
 	Parts     []string            `json:"parts"`
 	Relations map[string][]string `json:"relations"`
+	// ValuedRelations has, by relation and then by target, the values that aren't the default.
+	ValuedRelations map[string]map[string]float64 `json:"valued_relations,omitempty" doc:"By relation and then by target, the values that aren't the default"`
+	Memories        []Memory                      `json:"memories,omitempty" doc:"The incidents that it knows of"`
 
 	// Doing is the action that it is walking to or busy with.
 	Doing *Step `json:"doing,omitempty"`
@@ -60,6 +63,7 @@ func (w *World) describe(h state.Handle) Instance {
 		Attributes: map[string]any{}, Inventory: map[string]float64{}, Using: []Step{},
 		Into: s.Inventory(h), Part: s.IsPart(h), Parts: []string{}, Relations: s.Relations(h),
 	}
+	w.addKnowledge(&inst, h)
 	rotation, offset := s.Pose(h)
 	if rotation != (model.Point{}) {
 		inst.Rotation = rotation.Floats()

@@ -35,10 +35,6 @@ func startMeeting(t *testing.T, keys, errand string) *game {
 	return start(t, strings.NewReplacer("KEYS", keys, "ERRAND", errand).Replace(meetingWorld))
 }
 
-func scare(id string) engine.Command {
-	return engine.Command{Type: engine.CommandSet, ID: id, Attributes: map[string]any{"scared": true}}
-}
-
 // tells checks that some lines are among the events, in that order.
 func (g *game) tells(lines ...string) {
 	g.t.Helper()
@@ -91,7 +87,7 @@ func TestAnOwnerAtSomethingMoreUrgentRefuses(t *testing.T) {
 func TestEitherBreaksOffForSomethingUrgent(t *testing.T) {
 	for id, why := range map[string]string{"bo": "bo has broken it off", "ada": "it was interrupted"} {
 		g := startMeeting(t, "takes: 20s", "20")
-		g.goesOnAlike(110, map[int]engine.Command{100: scare(id)})
+		g.goesOnAlike(110, map[int]engine.Command{100: setFlag(id, "scared", true)})
 		g.tells("bo joins ada", "ada fails: talk bo, since "+why, "bo parts from ada", id+" walks to cellar")
 		g.expect("bo.chats == 0")
 	}

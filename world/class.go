@@ -36,6 +36,12 @@ type Class struct {
 	Range Text `world:"range"`
 	// Gives an agent beliefs, and says how far it sees. Default: it knows everything.
 	Sight Text `world:"sight"`
+	// How far it sees, for sees() and incidents. Default: its sight, or not at all.
+	Vision *Sense `world:"vision"`
+	// How far it hears, for hears() and incidents. Default: not at all.
+	Hearing *Sense `world:"hearing"`
+	// A condition on a thing, it, and on actor. An agent doesn't use such things, except to change what the condition reads.
+	Avoids Text `world:"avoids"`
 	// The relation from an owner to the property that an agent leaves alone, or nothing.
 	Respects Text `world:"respects"`
 	// How many actors can use it at once, by its own services and by those that have slots.

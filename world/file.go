@@ -60,6 +60,10 @@ type File struct {
 	Families []*Family `world:"families"`
 	// Conditions on it and judge, by name. Expressions call them as name(thing, judge).
 	Predicates []Entry `world:"predicates"`
+	// Numbers that each instance has for each other, by name. Expressions call them as name(source, target).
+	ValuedRelations []*ValuedRelation `world:"valued_relations"`
+	// Kinds of act that characters notice and remember, by name.
+	Incidents []*Incident `world:"incidents"`
 	// The conditions that agents bring about, by name.
 	Goals []*Goal `world:"goals"`
 
@@ -78,7 +82,7 @@ type File struct {
 	Models []*Model `world:"models"`
 	// The things of the level, by id.
 	Instances []*Instance `world:"instances"`
-	// A list of [source, type, target].
+	// A list of [source, type, target], with a fourth item for the value of a valued relation.
 	Relations [][]Text `world:"relations"`
 }
 

@@ -111,6 +111,10 @@ type Effect struct {
 	Shift Text `world:"shift"`
 	// Sets off this stimulus of context events.
 	Raise Text `world:"raise"`
+	// Passes on what one character remembers of this incident to another.
+	Tell Text `world:"tell"`
+	// Hands this goal to an agent, who may decline.
+	Ask Text `world:"ask"`
 	// Chooses do if this condition holds, and otherwise else.
 	If Text `world:"if"`
 	// Chooses do with this likelihood, and otherwise else.
@@ -132,9 +136,9 @@ type Effect struct {
 	To Text `world:"to"`
 	// For transform: the new class. For move, supply and create: one of the receiver's inventories.
 	Into Text `world:"into"`
-	// For perform and raise: who does it.
+	// For perform, raise, tell and ask: who does it.
 	By Text `world:"by"`
-	// For perform and raise: what it is done to.
+	// For perform, raise, tell and ask: what it is done to.
 	Target Text `world:"target"`
 	// For mix and each: the holder.
 	In Text `world:"in"`
@@ -150,6 +154,8 @@ type Effect struct {
 	Away Text `world:"away"`
 	// For raise: how strong the stimulus is. Default 1.
 	Strength Text `world:"strength"`
+	// For ask: an instance for each of the goal's for names.
+	For []Entry `world:"for"`
 	// For if, chance, each and after: the effects.
 	Do []*Effect `world:"do"`
 	// For if and chance: the effects otherwise.

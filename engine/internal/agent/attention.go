@@ -47,7 +47,7 @@ type watchID struct {
 func (id watchID) isLive() bool { return id.stamp == id.version }
 
 // follower watches one instance: for an attribute's leaving a range, or else
-// for what the two constants below say.
+// for what the constants below say.
 type follower struct {
 	watchID
 	attribute int32
@@ -58,6 +58,7 @@ type follower struct {
 const (
 	touches    = -1 // Whatever [state.Observer.Touched] tells.
 	everything = -2 // That, and discrete changes to any attribute.
+	learns     = -3 // Its valued relations and its memories.
 )
 
 // listener watches a region.
@@ -233,10 +234,14 @@ func (an *attention) Altered(h state.Handle, attribute *model.Attribute, discret
 // Touched implements [state.Observer].
 func (an *attention) Touched(h state.Handle, how state.Touch) {
 	c, s := an.crowd, an.crowd.state
+	if how == state.Learned {
+		an.learned(h)
+		return
+	}
 	// What a space holds is watched by regions. Its followers are many, and only care what it is.
 	if i := h.Index(); i < len(an.followers) && (how != state.Filled || !s.Exists(h) || !s.IsSpace(h)) {
 		for _, f := range an.followers[i] {
-			if f.who == h && f.attribute < 0 {
+			if f.who == h && (f.attribute == touches || f.attribute == everything) {
 				an.wakeOwner(f.watchID)
 			}
 		}

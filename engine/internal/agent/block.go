@@ -124,6 +124,9 @@ func (bl *blocker) obstacleTo(s *sim.Evaluator, a *agent, service *model.Service
 	if service == nil {
 		return ground.Hindrance{}, false
 	}
+	if h := avoided(s, a, service, target, holder); h != 0 {
+		return ground.Hindrance{Kind: cause.Avoided, Thing: h}, true
+	}
 	if h := othersProperty(s, a, service, target, holder); h != 0 {
 		return ground.Hindrance{Kind: cause.Owned, Thing: h, By: s.OwnerOf(h, *a.class.Respects)}, true
 	}

@@ -109,7 +109,7 @@ func (bs *boards) of(key boardKey) *board {
 // openFor sets up the boards of a class's goals.
 func (bs *boards) openFor(class *model.Class) {
 	for _, goal := range class.Goals {
-		if len(goal.For) > 0 {
+		if len(goal.For) > 0 && goal.Known == nil {
 			bs.of(boardKeyOf(goal, class))
 		}
 	}

@@ -34,6 +34,7 @@ type selection struct {
 func (ch *chooser) choose(a *agent) {
 	w := selection{tracer: ch.crowd.attention.watch(a, goals), busy: a.pursuit != nil, threshold: -unbounded, gap: unbounded}
 	ch.crowd.blocks.expire(w.tracer)
+	a.keeping = 0
 	if !w.isAble() {
 		ch.crowd.searches.cancel(a)
 		ch.crowd.backoffs.remove(a, func(*backoff) bool { return true })
@@ -50,9 +51,14 @@ func (ch *chooser) choose(a *agent) {
 		case a.controlled:
 		case len(goal.For) == 0:
 			w.considerOwn(goal, rank)
+		case goal.Known != nil:
+			w.considerKnown(goal, rank)
 		default:
 			w.considerShared(goal, rank)
 		}
+	}
+	if len(a.requests) > 0 {
+		w.considerRequests()
 	}
 	slices.SortFunc(w.options, moreUrgent)
 	if present := (GoalMatch{Goal: w.kept}); w.gap < unbounded {
@@ -88,11 +94,11 @@ func (w *selection) settleDown() {
 	for _, goal := range w.a.class.Goals {
 		if match := (GoalMatch{Goal: goal}); goal.Keeps && w.c.goals.holds(w.a.self, match, goal.Want) && w.test(match, goal.When) {
 			if threshold := w.c.goals.interruptThreshold(w.a, match); threshold > w.threshold {
-				w.kept, w.threshold = goal, threshold
+				w.kept, w.threshold, w.a.keeping = goal, threshold, w.c.goals.urgency(w.a, match)
 			}
 		}
 	}
-	if w.kept == nil && len(w.a.chores) > 0 && !w.c.plans.isCommanded(w.a) {
+	if w.kept == nil && len(w.a.chores) > 0 && !w.c.isHeldFrom(w.a, 0) && !w.c.plans.isCommanded(w.a) {
 		w.c.tidier.afterPlan(w.a)
 	}
 }
@@ -213,6 +219,7 @@ func (ex *executor) isCommanded(a *agent) bool {
 
 // close ends a match that is met or given up.
 func (ch *chooser) close(a *agent, match GoalMatch) {
+	a.endRequest(match)
 	a.started = slices.DeleteFunc(a.started, func(g *model.Goal) bool { return g == match.Goal })
 	if ch.crowd.backoffs.clear(a, match); a.isOrder(match) {
 		a.order = nil

@@ -48,6 +48,8 @@ type agent struct {
 	order *GoalMatch // What the game has told it to do, before all else.
 	// controlled is set while the game has it leave its own goals alone.
 	controlled bool
+	keeping    model.Value // The priority of the met goal that it keeps to, or 0.
+	requests   []GoalMatch // What others have asked of it, oldest first.
 	started    []*model.Goal
 	backoffs   []*backoff
 	records    map[*model.Goal]Record
@@ -76,6 +78,7 @@ func New(s *sim.Sim, p *ground.Planner) *Crowd {
 	c.tidier = tidier{c}
 	c.slots = slotLists{c, map[state.Handle][]*backoff{}}
 	s.Meetings.Agents = partners{c}
+	s.Hooks.Ask = c.ask
 	return c
 }
 

@@ -54,6 +54,9 @@ func (sn *senses) nearby(s *sim.Evaluator, a *agent, kinds []*model.Class, stock
 
 // matches lists all of a goal's matches for an agent, in no useful order. It is for questions; choosing uses the boards.
 func (ch *chooser) matches(a *agent, goal *model.Goal) []GoalMatch {
+	if goal.Known != nil {
+		return ch.knownMatches(a, goal, model.Unlimited)
+	}
 	matches := []GoalMatch{{Goal: goal}}
 	for i, binding := range goal.For {
 		members := ch.crowd.senses.nearby(&ch.crowd.state.Evaluator, a, binding.Class.Family, false)

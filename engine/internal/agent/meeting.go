@@ -14,6 +14,8 @@ func (ps partners) Urgency(actor state.Handle) model.Value {
 		return model.Limit
 	case a != nil && a.pursuit != nil:
 		return a.pursuit.priority
+	case a != nil:
+		return a.keeping
 	}
 	return 0
 }

@@ -40,6 +40,7 @@ func Translate(m *migrate.Migration, all []Saved) {
 		if a.Records = records; a.Memory != nil {
 			a.Memory.Migrate(m, id)
 		}
+		a.Requests = migrate.Keep(a.Requests, func(r *savedMatch) bool { return translateRequest(m, r, id) })
 		var started []string
 		for _, old := range a.Started {
 			name := m.Rename("goal", m.Renames.Goals, old, id)
@@ -92,7 +93,7 @@ func (match savedMatch) goalIn(rules *model.Model) *model.Goal {
 
 // bindingsFit reports whether a goal of the new rules can be for those instances.
 func bindingsFit(m *migrate.Migration, goal *model.Goal, bound []savefile.Ref) bool {
-	return slices.EqualFunc(goal.For, bound, func(b model.Binding, r savefile.Ref) bool { return r == 0 || m.Class(r).Is(b.Class) })
+	return slices.EqualFunc(goal.For, bound, func(b model.Binding, r savefile.Ref) bool { return r == 0 || m.Class(r).Fits(b.Class) })
 }
 
 func translateOrder(m *migrate.Migration, order savedMatch, id string) *savedMatch {

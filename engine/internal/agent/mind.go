@@ -70,6 +70,11 @@ func (c *Crowd) Mind(actor state.Handle) (m Mind) {
 			}
 		}
 	}
+	for _, match := range a.requests {
+		if c.goals.targetsExist(match) && !slices.ContainsFunc(options, func(o option) bool { return o.GoalMatch == match }) {
+			options = append(options, c.goals.option(actor, match, len(a.class.Goals)))
+		}
+	}
 	if slices.SortFunc(options, moreUrgent); a.order != nil {
 		options = slices.Insert(options, 0, c.goals.option(actor, *a.order, 0))
 	}

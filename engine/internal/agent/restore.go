@@ -98,6 +98,10 @@ func (rs *restorer) restore(l *sim.Loader, a *agent, saved *Saved) {
 	if saved.Order != nil {
 		a.order = new(matchOf(*saved.Order))
 	}
+	a.keeping = saved.Keeping
+	for _, match := range saved.Requests[:min(len(saved.Requests), maxRequests)] {
+		a.requests = append(a.requests, rs.restoreMatch(l, match))
+	}
 	for _, name := range saved.Started {
 		a.started = append(a.started, matchOf(savedMatch{Goal: name}).Goal)
 	}
@@ -195,6 +199,8 @@ func (rs *restorer) restoreWatch(l *sim.Loader, w *watch, saved savedWatch) {
 		case !s.Exists(who):
 		case f.Everything:
 			c.attention.follow(follower{watchID: t.watchID, attribute: everything, who: who})
+		case f.Learns:
+			c.attention.follow(follower{watchID: t.watchID, attribute: learns, who: who})
 		case f.Attribute == "":
 			c.attention.follow(follower{watchID: t.watchID, attribute: touches, who: who})
 		case attribute == nil:

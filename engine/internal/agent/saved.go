@@ -16,6 +16,8 @@ type Saved struct {
 	Class          string            `json:"class,omitempty"` // If it has been transformed, and has yet to notice.
 	Order          *savedMatch       `json:"order,omitempty"`
 	Controlled     bool              `json:"controlled,omitempty"`
+	Keeping        model.Value       `json:"keeping,omitempty"`
+	Requests       []savedMatch      `json:"requests,omitempty"`
 	Started        []string          `json:"started,omitempty"`
 	Blocked        []savedBackoff    `json:"blocked,omitempty"`
 	Records        map[string]Record `json:"records,omitempty"`
@@ -137,6 +139,7 @@ type savedFollower struct {
 	Lo         model.Value  `json:"lo,omitempty"`
 	Hi         model.Value  `json:"hi,omitempty"`
 	Everything bool         `json:"everything,omitempty"`
+	Learns     bool         `json:"learns,omitempty"`
 }
 
 // saver writes agents down.
@@ -224,6 +227,10 @@ func (sv *saver) save(a *agent) Saved {
 	if a.order != nil {
 		saved.Order = new(sv.saveMatch(*a.order))
 	}
+	saved.Keeping = a.keeping
+	for _, match := range a.requests {
+		saved.Requests = append(saved.Requests, sv.saveMatch(match))
+	}
 	for _, goal := range a.started {
 		saved.Started = append(saved.Started, goal.Name)
 	}
@@ -281,7 +288,7 @@ func (sv *saver) saveFollowers() {
 			if !f.isLive() || !s.Exists(f.who) {
 				continue
 			}
-			saved := savedFollower{Who: s.Ref(f.who), Everything: f.attribute == everything}
+			saved := savedFollower{Who: s.Ref(f.who), Everything: f.attribute == everything, Learns: f.attribute == learns}
 			if f.attribute >= 0 {
 				attribute := s.Model.Attributes.All[f.attribute]
 				if saved.Attribute = attribute.Name; attribute.Type != model.State {
@@ -295,7 +302,8 @@ func (sv *saver) saveFollowers() {
 	for _, in := range sv.watches {
 
 		slices.SortFunc(in.Follows, func(a, b savedFollower) int {
-			return cmp.Or(cmp.Compare(a.Who, b.Who), cmp.Compare(a.Attribute, b.Attribute), cmp.Compare(model.Bool(a.Everything), model.Bool(b.Everything)))
+			return cmp.Or(cmp.Compare(a.Who, b.Who), cmp.Compare(a.Attribute, b.Attribute), cmp.Compare(model.Bool(a.Everything), model.Bool(b.Everything)),
+				cmp.Compare(model.Bool(a.Learns), model.Bool(b.Learns)))
 		})
 	}
 }

@@ -232,6 +232,10 @@ func (t *tracer) number(e *model.Expr, env *sim.Env, r margin) {
 		t.drifts(r.up, t.s.Model.Seconds(1))
 	case op == model.OpHour || op == model.OpDay:
 		t.clock(op, r.up)
+	case op.Has(model.ReadsKnowledge):
+		t.knowledge(e, env)
+	case op.Has(model.Perceives):
+		t.sense(e, env)
 	case op == model.OpDistance:
 		t.drifts(min(r.down, r.up), t.pace(t.thing(e.Args[0], env, true))+t.pace(t.thing(e.Args[1], env, true)))
 	case op.Has(model.Quantifies):

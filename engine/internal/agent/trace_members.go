@@ -84,6 +84,9 @@ func (t *tracer) isInside(in *sphere, n state.Neighbour) bool {
 // quantify evaluates any, all or count over what the agent knows of, nearest first. If some member
 // settles it, only that one is traced.
 func (t *tracer) quantify(e *model.Expr, env sim.Env) (model.Value, error) {
+	if terms := e.KnownMembers(); terms != nil {
+		return t.quantifyKnown(e, terms, env)
+	}
 	body, decisive := e.Args[0], e.Op == model.OpAny
 	in := t.sphereFor(body, model.It, e.Op != model.OpAll, e.Class, &env)
 	var members []state.Neighbour

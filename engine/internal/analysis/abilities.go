@@ -25,7 +25,9 @@ type Abilities struct {
 	Assigning [][]*EffectRule // By the attribute that they assign.
 	Moving    [][]*EffectRule // By the class whose instances they move, create, transform or remove.
 	Relating  []*EffectRule   // Those that make or end relations.
-	Shifting  []*EffectRule   // Those that change a position within a space.
+	Valuing   []*EffectRule   // Those that change the values of relations.
+	Telling   []*EffectRule
+	Shifting  []*EffectRule // Those that change a position within a space.
 
 	// By attribute: whether a step changes it, whether it changes over time, and whether a rule reads it.
 	Written, Drifts, Read []bool
@@ -144,6 +146,7 @@ func newAbilities(m *model.Model, class *model.Class, performs func(*model.Servi
 	}
 	a.noteCrossings()
 	a.noteScenario()
+	a.noteIncidents()
 	for _, c := range m.Classes.All {
 		a.noteReads(c.Exposed)
 		a.noteReads(c.Passable)
@@ -215,6 +218,7 @@ func (a *Abilities) noteEffects(effects []*model.Effect, in ruleContext) {
 			a.noteEffects(e.Else, inner)
 		case e.Has(model.Flows):
 			a.noteFlow(e, in)
+		case e.Has(model.Asks): // What the other then does is not the actor's doing.
 		case e.Has(model.Raises):
 			for _, event := range a.Model.Triggers.All[e.Index] {
 				a.noteContextEvent(event, in)

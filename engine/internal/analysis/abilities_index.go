@@ -52,6 +52,10 @@ func (a *Abilities) noteEffect(e *model.Effect, in ruleContext) {
 	if e.Who != nil && e.Who.Op == model.OpRole {
 		r.Own, r.OnActor = in.own[e.Who.Value], in.actor[e.Who.Value]
 	}
+	if e.Has(model.Values | model.Tells) {
+		a.noteKnowledge(r)
+		return
+	}
 	for _, holder := range []*model.Expr{e.From, e.To} {
 		// What a counted thing holds can't be followed.
 		if holder != nil && (holder.Op == model.OpNearest || holder.Op == model.OpRole && model.Role(holder.Value) >= model.It) {
@@ -75,6 +79,23 @@ func (a *Abilities) noteEffect(e *model.Effect, in ruleContext) {
 	default:
 		panic(model.Unhandled(e.Kind))
 	}
+}
+
+// noteKnowledge indexes a change to values or memories. Plans count on those of their own steps, and wait for none.
+func (a *Abilities) noteKnowledge(r *EffectRule) {
+	if r.Service.IsAutomatic() || r.Timing != Instant {
+		r.Timing = Unplannable
+	}
+	if r.Has(model.Tells) {
+		a.Telling = append(a.Telling, r)
+	} else {
+		a.Valuing = append(a.Valuing, r)
+	}
+}
+
+// IsValued reports whether a relation's values can change by the rules, or run out.
+func (a *Abilities) IsValued(r *model.ValuedRelation) bool {
+	return r.Lasts > 0 || slices.ContainsFunc(a.Valuing, func(e *EffectRule) bool { return e.Relation == r })
 }
 
 func (a *Abilities) noteAssignment(r *EffectRule, in ruleContext) {

@@ -48,6 +48,17 @@ func (a *Abilities) noteScenario() {
 	}
 }
 
+// noteIncidents notes what the witnesses of an act do, or those who are told of it.
+func (a *Abilities) noteIncidents() {
+	for _, incident := range a.Model.Incidents.All {
+		if slices.ContainsFunc(a.Services, func(s *model.Service) bool {
+			return slices.ContainsFunc(a.Model.Actions.All[s.Action].CountsAs, func(action int) bool { return slices.Contains(incident.Actions, action) })
+		}) || slices.ContainsFunc(a.Telling, func(e *EffectRule) bool { return e.Index == incident.Index }) {
+			a.noteEffects(incident.Do, a.unplannableContext(incident.Service, incident.Service))
+		}
+	}
+}
+
 // unplannableContext is for a rule whose roles may be of any class.
 func (a *Abilities) unplannableContext(trigger, service *model.Service) ruleContext {
 	in := ruleContext{trigger: trigger, service: service, timing: Unplannable}

@@ -20,7 +20,9 @@ type Reachability struct {
 	transformable map[*model.Class]bool
 	// involuntary is the actions that happen as reactions or on crossing an extent.
 	involuntary map[int]bool
-	effects     []reachableEffect
+	// valued is the relations whose values some rule changes.
+	valued  map[*model.ValuedRelation]bool
+	effects []reachableEffect
 }
 
 // reachableEffect is an effect, with the classes that it can be about. Nil stands for any.
@@ -36,7 +38,7 @@ type RoleClasses [model.Roles][]*model.Class
 // NewReachability looks at what a world starts with, and at what that can make.
 func NewReachability(m *model.Model) *Reachability {
 	rc := &Reachability{m: m, present: map[*model.Class]bool{}, starts: map[*model.Class]map[model.Setting]bool{}, nonEmpty: map[*model.Class]bool{}}
-	rc.transformable = map[*model.Class]bool{}
+	rc.transformable, rc.valued = map[*model.Class]bool{}, map[*model.ValuedRelation]bool{}
 	rc.noteInvoluntary()
 	fresh := map[*model.Class]bool{}
 	var add func(*model.Class, model.Settings, []model.Stock)
@@ -111,8 +113,11 @@ func (rc *Reachability) addEffects(s *model.Service) {
 	for _, e := range s.Effects() {
 		r := reachableEffect{Effect: e, service: s}
 		switch {
-		case e.Subject() == model.OnNothing || e.Has(model.Relates|model.Unrelates):
-			continue // Conditions on relations always count as possible.
+		case e.Subject() == model.OnNothing || e.Has(model.Relates|model.Unrelates|model.Tells):
+			continue // Conditions on relations and memories always count as possible.
+		case e.Has(model.Values):
+			rc.valued[e.Relation] = true
+			continue
 		case e.Subject() == model.OnPortion:
 			r.subjects = e.Class.Family
 		case e.Subject() == model.OnWho && !e.Has(model.Transforms) && !e.Who.IsRole(model.Actor):
@@ -205,7 +210,7 @@ func (rc *Reachability) RolesOf(s *model.Service) (roles RoleClasses) {
 // RolesOfGoal gives the classes that pursue a goal, and those that its `for` names range over.
 func (rc *Reachability) RolesOfGoal(g *model.Goal) (roles RoleClasses) {
 	for _, c := range rc.m.Classes.All {
-		if slices.Contains(c.Goals, g) {
+		if slices.Contains(c.Goals, g) || g.Asked && len(c.Goals) > 0 {
 			roles[model.Actor] = append(roles[model.Actor], c)
 		}
 	}

@@ -56,6 +56,8 @@ func (rc *Reachability) canProgress(e *model.Expr, want bool, roles RoleClasses)
 	}
 	switch t := model.ComparisonOf(e, want); {
 	case t.Bound.Op != model.OpConstant && t.Bound.Op != model.OpWas:
+	case t.Term.Op == model.OpValued:
+		return rc.valued[t.Term.Relation] || t.Term.Relation.Lasts > 0
 	case t.Term.Op == model.OpAmount:
 		return rc.moves(t.Term.Class.Family)
 	case t.Term.Op == model.OpAttribute && len(t.Term.Attribute.Formulas) == 0:

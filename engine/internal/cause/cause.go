@@ -22,6 +22,7 @@ const (
 	Claimed    Kind = "claimed"
 	Occupied   Kind = "occupied"
 	Busy       Kind = "busy"
+	Avoided    Kind = "avoided"
 	Owned      Kind = "owned"
 	Blocked    Kind = "blocked"
 	Cannot     Kind = "cannot"

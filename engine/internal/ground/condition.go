@@ -50,6 +50,10 @@ func (cg *conditionGrounder) ground(d draft, e *model.Expr, want bool) []draft {
 		return g.parties.pair(d, e, func(d draft, a, b partyID) []draft {
 			return cg.related(d, d.party(a).token, int(e.Value), d.party(b).token, want)
 		})
+	case model.OpKnowsOf:
+		if len(e.Args) < 3 {
+			return cg.knowsOf(d, e, want)
+		}
 	case model.OpConnected:
 		return g.parties.pair(d, e, func(d draft, a, b partyID) []draft {
 			return cg.connected(d, d.party(a).token, int(e.Value), d.party(b).token, want)

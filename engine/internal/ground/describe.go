@@ -75,6 +75,10 @@ func (sc *scope) describe(v variable, lo, hi model.Value) string {
 		return fmt.Sprintf("is(%s, %q)", name, sc.rules.Model.Classes.All[min(max(int(lo), 0), len(sc.rules.Forms)-1)].Name)
 	case relationOf:
 		return fmt.Sprintf("%srelated(%s, %q, %s)", not, name, sc.rules.Model.Relations.Names[v.index], sc.nameOf(v.other))
+	case valueOf:
+		return sc.describeAttribute(fmt.Sprintf("%s(%s, %s)", v.attribute.Name, name, sc.nameOf(v.other)), v.attribute, lo, hi)
+	case memoryOf:
+		return not + sc.describeMemory(v, name)
 	case activity:
 		return fmt.Sprintf("%srunning(%s, %q)", not, name, sc.rules.Model.Services[v.index].Name)
 	case inventoryOf:

@@ -117,7 +117,7 @@ func (dr *draftOps) require(d *draft, v variable, lo, hi model.Value) bool {
 			return true
 		}
 		// One that is false stays in, since it may be why there is no plan.
-		d.isBlocked = v.kind == attributeOf || v.kind == relationOf || v.kind == unmet || d.isBlocked
+		d.isBlocked = v.kind == attributeOf || v.kind == relationOf || v.kind == valueOf || v.kind == unmet || d.isBlocked
 	}
 	c := planner.Condition{Var: g.vars.id(v), Min: int64(lo), Max: int64(hi)}
 	for _, e := range slices.Backward(d.effects) {

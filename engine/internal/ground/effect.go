@@ -87,6 +87,12 @@ func (fx *effectGrounder) ground(d draft, e *model.Effect, service *model.Servic
 				return g.drafts.only(fx.relate(d, d.party(who).token, e, d.party(to).token))
 			})
 		})
+	case model.SetValue, model.AddValue, model.Tell:
+		return g.parties.existing(d, e.Who, func(d draft, who partyID) []draft {
+			return g.parties.existing(d, e.To, func(d draft, to partyID) []draft { return fx.inform(d, d.party(who).token, e, d.party(to).token) })
+		})
+	case model.Ask:
+		return g.drafts.only(d) // What the other then does is no part of the plan.
 	case model.Shift, model.Raise:
 		g.gaps.note(d, "following all that the service %s does", service.Name)
 		return g.drafts.only(d)

@@ -28,7 +28,7 @@ func (q *diagnoser) judgeRules(c planner.Condition, now model.Value) (best diagn
 	v := g.vars.all[c.Var].variable
 	each := func(rules []*analysis.EffectRule, fits func(*analysis.EffectRule) bool) {
 		for _, e := range rules {
-			if q.spend() && fits(e) && (v.token == nil || v.kind == relationOf || g.relevance.concerns(e, v.token.class, v.token)) {
+			if q.spend() && fits(e) && (v.token == nil || v.kind == relationOf || v.kind == valueOf || v.kind == memoryOf || g.relevance.concerns(e, v.token.class, v.token)) {
 				var owner state.Handle
 				if e.Own && v.token != nil && v.token.class.Offers(e.Service) {
 					owner = v.token.instance
@@ -45,6 +45,8 @@ func (q *diagnoser) judgeRules(c planner.Condition, now model.Value) (best diagn
 		return diagnose(neverTrue, q.ex.tooEarly(model.Value(c.Min)))
 	case v.kind == relationOf:
 		each(q.potential.Relating, func(e *analysis.EffectRule) bool { return e.Index == v.index && e.Has(model.Relates) == (c.Min > 0) })
+	case v.kind == valueOf || v.kind == memoryOf:
+		each(slices.Concat(q.potential.Valuing, q.potential.Telling), func(e *analysis.EffectRule) bool { return informs(e, v, model.Value(c.Min), model.Value(c.Max)) })
 	case v.kind == formOf:
 		each(q.potential.Moving[v.token.class.ID], func(e *analysis.EffectRule) bool { return e.Has(model.Transforms) && int64(e.Class.ID) == c.Min })
 	case v.kind == countOf && v.token == g.self && g.view.IsSpace(v.place.holder) && c.Min > 0:

@@ -112,7 +112,7 @@ func (ex *explainer) withPurpose(f finding, need planner.Condition, st *step, is
 		f.Target = g.id(h)
 	}
 	needed := ex.describeCondition(need)
-	if v.kind == attributeOf || v.kind == relationOf {
+	if v.kind == attributeOf || v.kind == relationOf || v.kind == valueOf {
 		f.Condition = needed
 	}
 	if f.missing = needed; v.kind == unmet || !reachesGoal {
@@ -249,6 +249,8 @@ func (ex *explainer) hindered(why Hindrance, s *model.Service) finding {
 		f.missing, f.Text = "a free slot of "+thing, thing+" has no free slot: it is taken by "+who
 	case cause.Busy:
 		f.missing, f.Text = "some of the time of "+thing, thing+" is at something more urgent"
+	case cause.Avoided:
+		f.missing, f.Text = "the use of "+thing+", which "+ex.actor()+" avoids", ex.actor()+" avoids "+thing+" while "+ex.g.self.class.Avoids.Source
 	case cause.Owned:
 		f.missing, f.Text = "the use of "+thing+", which "+who+" owns", thing+" belongs to "+who
 	case cause.Blocked:

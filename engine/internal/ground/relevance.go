@@ -63,6 +63,8 @@ func (rl *relevance) want(c planner.Condition) {
 		}
 	case relationOf:
 		rl.activateWhere(g.rules.Relating, nil, nil, func(e *analysis.EffectRule) bool { return e.Index == v.index && (e.Has(model.Relates)) == (lo > 0) })
+	case valueOf, memoryOf:
+		rl.wantKnowledge(v, lo, hi)
 	case activity:
 		switch o := (offer{service: g.rules.Model.Services[v.index], wanted: g.waits.wantedRange(v, lo, hi)}); {
 		case o.wanted == nil:

@@ -59,7 +59,7 @@ var (
 	placeWords = []string{inside: "", spot: "spot", floor: "floor", attached: "part"}
 	kindWords  = []string{
 		attributeOf: "attribute", countOf: "count", amountOf: "amount", existence: "existence", remainsOf: "remains",
-		formOf: "class", relationOf: "relation", inventoryOf: "inventory", activity: "service", clock: "clock",
+		formOf: "class", relationOf: "relation", inventoryOf: "inventory", activity: "service", valueOf: "value", memoryOf: "memory", clock: "clock",
 	}
 )
 
@@ -110,6 +110,10 @@ func (sc *scope) saveWait(st *step, deed state.ActionRef) *savedWait {
 			saved.Name = m.Classes.Names[s.class.ID]
 		case relationOf:
 			saved.Name = m.Relations.Names[s.index]
+		case valueOf:
+			saved.Name = s.attribute.Name
+		case memoryOf:
+			saved.Name = m.Incidents.Names[s.index]
 		case activity:
 			saved.Name = m.Services[s.index].Key
 		}
@@ -180,6 +184,12 @@ func (sc *scope) restoreWait(l *sim.Loader, st *step, saved *savedWait) {
 			v.token, v.class = nil, l.Class(s.Name)
 		case relationOf:
 			v.index = m.Relation(s.Name)
+		case valueOf:
+			if v.index, ok = m.ValuedRelations.Index(s.Name); ok {
+				v.attribute = &m.ValuedRelations.All[v.index].Attribute
+			}
+		case memoryOf:
+			v.index, ok = m.Incidents.Index(s.Name)
 		case activity:
 			v.index = l.Service(s.Name).ID
 		}

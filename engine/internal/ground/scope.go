@@ -155,6 +155,10 @@ func (sc *scope) measure(v variable) model.Value {
 		return model.Value(s.Class(h).ID)
 	case relationOf:
 		return model.Bool(s.Related(h, v.index, v.other)) * model.One
+	case valueOf:
+		return s.ValueOf(h, s.Model.ValuedRelations.All[v.index], v.other)
+	case memoryOf:
+		return model.Bool(s.Recalls(h, v.index, v.other, 0, false)) * model.One
 	case inventoryOf:
 		return model.Value(slices.Index(sc.rules.Inventories, s.Inventory(h)))
 	case activity:

@@ -73,6 +73,8 @@ func (tg *termGrounder) value(d draft, e *model.Expr, then func(draft, term) []d
 			}
 			return constant(d, startingAmount(d.party(id).token.class.Inventory, e.Class))
 		})
+	case e.Op == model.OpValued:
+		return g.parties.pair(d, e, func(d draft, a, b partyID) []draft { return then(d, tg.valued(d, a, e.Relation, b)) })
 	case e.Op == model.OpParts:
 		return g.parties.existing(d, e.Args[0], func(d draft, id partyID) []draft { return then(d, tg.parts(d, id, e.Class)) })
 	case e.Op == model.OpHour || e.Op == model.OpDay:

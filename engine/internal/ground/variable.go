@@ -43,6 +43,8 @@ const (
 	relationOf                      // Whether the token has the relation of that index to the other.
 	inventoryOf                     // Which of abilities.inventories the token is in, or -1.
 	activity                        // Whether the token's automatic service of that index is active.
+	valueOf                         // The token's value for the other, of the relation of that index.
+	memoryOf                        // Whether the token knows of the incident of that index by the other or, with none, by anyone.
 	clock                           // The seconds since the world's start.
 	stance                          // The index of the actor's point, or walking.
 	loadOf                          // How full the place's holder is, of things or of substances as the index says.
@@ -91,7 +93,7 @@ func (g *grounder) Variable(id planner.Var) planner.Variable {
 
 func (vt *variableTable) limits(v variable) (lo, hi model.Value) {
 	switch v.kind {
-	case attributeOf:
+	case attributeOf, valueOf:
 		return v.attribute.Min, v.attribute.Max
 	case loadOf, clock:
 		return 0, model.Limit
@@ -174,6 +176,8 @@ func (vt *variableTable) isConstant(v variable) bool {
 		return v.token.forms == nil
 	case relationOf:
 		return !g.rules.IsRelated(v.index)
+	case valueOf:
+		return !g.rules.IsValued(g.rules.Model.ValuedRelations.All[v.index])
 	case unmet:
 		return true
 	}

@@ -16,6 +16,7 @@ type levels struct {
 	level, previous map[string]*model.Entry
 	hasPrevious     bool
 	previousFacts   [][3]string
+	previousValues  map[[3]string]string
 }
 
 func (m *Migration) readLevels(f, previous *model.File) {
@@ -30,9 +31,16 @@ func (m *Migration) readLevels(f, previous *model.File) {
 	for _, entry := range previous.Instances {
 		m.previous[NewName(r.Instances, entry.ID.Value)] = entry
 	}
+	m.previousValues = map[[3]string]string{}
 	for _, f := range previous.Relations {
+		if len(f) < 3 {
+			continue
+		}
+		key := [3]string{NewName(r.Instances, f[0].Value), NewName(r.Relations, f[1].Value), NewName(r.Instances, f[2].Value)}
 		if len(f) == 3 {
-			m.previousFacts = append(m.previousFacts, [3]string{NewName(r.Instances, f[0].Value), NewName(r.Relations, f[1].Value), NewName(r.Instances, f[2].Value)})
+			m.previousFacts = append(m.previousFacts, key)
+		} else {
+			m.previousValues[key] = f[3].Value
 		}
 	}
 }
@@ -236,6 +244,7 @@ func (m *Migration) followRelations(s *sim.Sim, fresh []*model.Instance) {
 	for _, inst := range fresh {
 		isFresh[inst] = true
 	}
+	m.followValues(s, isFresh)
 	for _, f := range m.previousFacts {
 		was[f] = true
 	}

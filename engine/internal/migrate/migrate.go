@@ -231,6 +231,8 @@ func (m *Migration) translateThing(t *savefile.Thing, h state.Handle) {
 		t.Into = name
 	}
 	m.translateStock(t.Stock, h)
+	t.Related = Keep(t.Related, func(v *savefile.RelationValue) bool { return m.translateValue(v, id) })
+	t.Memories = Keep(t.Memories, func(memory *savefile.Memory) bool { return m.keepsMemory(memory, id) })
 	t.Claimant, t.Claims, t.Holds, t.Amounts = 0, nil, nil, nil
 }
 

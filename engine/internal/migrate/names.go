@@ -16,7 +16,7 @@ import (
 
 // kindOfRule says what kind of rule a service was compiled from.
 func kindOfRule(s *model.Service) string {
-	for _, sort := range []string{"process", "context event", "trigger", "difficulty"} {
+	for _, sort := range []string{"process", "context event", "trigger", "difficulty", "incident"} {
 		if s.Key == sort+" "+s.Name {
 			return sort
 		}
@@ -137,7 +137,7 @@ func (m *Migration) checkRenames(s *sim.Sim) error {
 	check("state", r.States, in(from.states), bare(to.states), true)
 	check("service", r.Services, in(from.services), bare(to.services), true)
 	check("action", r.Actions, in(m.From.Actions.Names), declared(m.To.Actions.Names), true)
-	check("relation", r.Relations, in(m.From.Relations.Names), nil, true)
+	check("relation", r.Relations, in(slices.Concat(m.From.Relations.Names, m.From.ValuedRelations.Names)), nil, true)
 	check("goal", r.Goals, in(m.From.Goals.Names), declared(m.To.Goals.Names), true)
 	check("inventory", r.Inventories, in(from.inventories), declared(to.inventories), true)
 	check("instance", r.Instances, func(id string) bool { return s.Knows(id) || slices.Contains(s.Groups(), id) }, nil, false)

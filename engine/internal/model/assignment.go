@@ -34,7 +34,7 @@ func (c *effectCompiler) assignment(t world.Text, in scope) *Effect {
 		c.exprs.parse(value, in) // It may have mistakes of its own.
 		return nil
 	}
-	if left.Op != OpAttribute {
+	if left.Op != OpAttribute && left.Op != OpValued {
 		c.problems.Addf(t.Pos, "only an attribute can be assigned, as in self.lock = …")
 		return nil
 	}
@@ -46,10 +46,13 @@ func (c *effectCompiler) assignment(t world.Text, in scope) *Effect {
 		c.problems.Addf(t.Pos, "%s is for numbers, and %s is %s", m[2], e.Attribute.Name, left.Type)
 		return nil
 	}
-	in.assigned, in.unit, in.difference = e.Attribute, e.Attribute.Unit, m[2] != "="
+	in.assigned, in.unit, in.difference = e.Attribute, left.Unit, m[2] != "="
 	e.Value = c.exprs.compile(value, left.Type, in)
 	if m[2] != "=" {
 		e.Kind = Add
+	}
+	if left.Op == OpValued {
+		e.Kind, e.Relation, e.To = map[EffectKind]EffectKind{Set: SetValue, Add: AddValue}[e.Kind], left.Relation, left.Args[1]
 	}
 	if m[2] == "-=" {
 		e.Value = fold(&Expr{Op: OpSub, Type: Number, Args: []*Expr{constant(Number, 0), e.Value}, Source: m[3]})

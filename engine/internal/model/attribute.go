@@ -27,17 +27,22 @@ func (c *attributeCompiler) declare(decl *world.Attribute) {
 	case boolean:
 		a.Type, a.Max, a.Values = Boolean, 1, []Value{0, 1}
 	default:
-		a.Type, a.Min, a.Max = Number, c.read.number(decl.Min, a.Unit, -Limit), c.read.number(decl.Max, a.Unit, Limit)
-		if a.Min > a.Max {
-			c.problems.Addf(decl.Max.Pos, "max %v is below min %v", a.Max, a.Min)
-			a.Min, a.Max = -Limit, Limit
-		}
-		a.Default = a.Clamp(0)
+		c.limits(a, decl.Min, decl.Max)
 	}
 	if a.Type != Number {
 		c.read.forbid("min, max and unit are for numbers, and "+a.Name+" is "+a.Type.String(), decl.Min, decl.Max, decl.Unit)
 	}
 	a.Default = c.m.ParseValue(a, decl.Default, c.problems)
+}
+
+// limits makes an attribute a number within a range.
+func (c *attributeCompiler) limits(a *Attribute, least, most world.Text) {
+	a.Type, a.Min, a.Max = Number, c.read.number(least, a.Unit, -Limit), c.read.number(most, a.Unit, Limit)
+	if a.Min > a.Max {
+		c.problems.Addf(most.Pos, "max %v is below min %v", a.Max, a.Min)
+		a.Min, a.Max = -Limit, Limit
+	}
+	a.Default = a.Clamp(0)
 }
 
 func (c *attributeCompiler) states(a *Attribute, decl *world.Attribute) {

@@ -28,6 +28,8 @@ func BoundOf(e *Expr, r Role, truth bool) Bound {
 			return first
 		}
 		return BoundOf(e.Args[1], r, truth)
+	case op.Has(Perceives) && truth:
+		return Bound{other(e), constant(Number, e.Value)}
 	case op == OpHolds && truth && e.Args[1].IsRole(r):
 		return Bound{Centre: other(e)}
 	case op == OpLt || op == OpLe || op == OpGt || op == OpGe:
@@ -69,6 +71,8 @@ func (e *Expr) Range() (least, most Value) {
 		return 0, One
 	case OpHour:
 		return 0, HoursPerDay
+	case OpValued:
+		return e.Relation.Min, e.Relation.Max
 	case OpDistance, OpAmount, OpCount:
 		return 0, Limit
 	case OpAdd, OpSub, OpMul, OpDiv, OpMin, OpMax:

@@ -81,6 +81,7 @@ func (c *classCompiler) declareAll(f *world.File) {
 	}
 	for _, d := range c.drafts {
 		c.compileValues(d)
+		c.senseRanges(d)
 	}
 }
 

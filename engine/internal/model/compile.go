@@ -59,6 +59,9 @@ func compileFile(f *world.File) *compiler {
 	for _, a := range f.Attributes {
 		c.attributes.declare(a)
 	}
+	for _, r := range f.ValuedRelations {
+		c.attributes.declareValued(r)
+	}
 	c.classes.declareGoals()
 	c.classes.declareAll(f)
 	c.level.compile(f)
@@ -67,14 +70,19 @@ func compileFile(f *world.File) *compiler {
 	for _, p := range f.Processes {
 		c.m.automaticNames = appendNew(c.m.automaticNames, p.Name.Value)
 	}
+	c.behaviours.declareIncidents(f.Incidents)
 	c.exprs.declareMacros(f)
 	c.rules.compileAll()
 	c.rules.checkDerivations()
+	c.rules.checkSenses()
 	for _, p := range f.Processes {
 		c.behaviours.process(p)
 	}
 	for _, e := range f.ContextEvents {
 		c.behaviours.contextEvent(e)
+	}
+	for i, decl := range f.Incidents {
+		c.behaviours.incident(c.m.Incidents.All[i], decl)
 	}
 	for _, op := range f.MacroOperators {
 		c.behaviours.macroOperator(op)

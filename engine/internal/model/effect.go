@@ -12,6 +12,7 @@ type Effect struct {
 	Pos           world.Pos
 	Who, From, To *Expr
 	Attribute     *Attribute
+	Relation      *ValuedRelation
 	Value         *Expr
 	Portion
 	Random   bool   // Whether Create picks one of the class's descendants.
@@ -20,7 +21,8 @@ type Effect struct {
 	Delay    Ticks
 	Member   Role // What each calls its members.
 	Offset   []*Expr
-	UpTo     *Expr // The most that a flow brings To to, or nil.
+	Bound    []*Expr // What the for names of a goal that is asked for stand for.
+	UpTo     *Expr   // The most that a flow brings To to, or nil.
 	Do, Else []*Effect
 }
 
@@ -35,7 +37,7 @@ type Portion struct {
 
 // Exprs lists every expression that the effect reads, but not those of nested effects.
 func (e *Effect) Exprs() []*Expr {
-	all := append([]*Expr{e.Value, e.Who, e.From, e.To, e.Formula, e.Where, e.UpTo}, e.Offset...)
+	all := slices.Concat([]*Expr{e.Value, e.Who, e.From, e.To, e.Formula, e.Where, e.UpTo}, e.Offset, e.Bound)
 	return slices.DeleteFunc(all, func(x *Expr) bool { return x == nil })
 }
 

@@ -98,7 +98,7 @@ func (c *effectCompiler) effect(kind EffectKind, d *world.Effect, in scope) *Eff
 	}
 	//exhaustive:enforce
 	switch kind {
-	case Set, Add:
+	case Set, Add, SetValue, AddValue:
 		return c.assignment(d.Assign, in)
 	case Move:
 		e.Who, e.To = c.exprs.thing(d.Move, in), c.exprs.thing(d.To, in)
@@ -146,6 +146,11 @@ func (c *effectCompiler) effect(kind EffectKind, d *world.Effect, in scope) *Eff
 		c.m.Triggers.Find("stimulus", d.Raise, c.problems)
 		e.Index, _ = c.m.Triggers.Index(d.Raise.Value)
 		e.Who, e.To, e.Value = or(d.By, owner), or(d.Target, nil), c.exprs.optional(d.Strength, constant(Number, One), in)
+	case Tell:
+		e.Index, e.Who, e.To = c.read.incident(d.Tell), or(d.By, actor), or(d.Target, owner)
+	case Ask:
+		e.Who, e.To = or(d.By, actor), or(d.Target, owner)
+		c.ask(e, d, in)
 	case If, Chance, OneOf, Each, After:
 		c.nested(e, d, in)
 	default:

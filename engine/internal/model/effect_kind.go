@@ -28,6 +28,10 @@ const (
 	Flow                        // Value of Attribute goes from From to To, as far as there is some and there is room.
 	Shift                       // Who moves by Offset, or else by Value metres straight away from From.
 	Raise                       // Who sets off the trigger Index against To, if there is one, with the strength Value.
+	SetValue                    // Relation from Who to To = Value
+	AddValue                    // Relation from Who to To += Value
+	Tell                        // To learns what Who remembers of the incident Index.
+	Ask                         // Who asks To for the goal Index, for Bound.
 
 	If     // Do if Value holds, and otherwise Else.
 	Chance // Do with the chance Value, and otherwise Else.
@@ -71,11 +75,15 @@ var effectKinds = [...]EffectInfo{
 		Key: "raise", Optional: "by target strength", Traits: Raises,
 		Estimate: "a plan with this effect, and doesn't count on what context events do",
 	},
-	If:     {Key: "if", Required: "do", Optional: "else", Traits: Nests | Tests},
-	Chance: {Key: "chance", Required: "do", Optional: "else", Traits: Nests, Estimate: "what is left to chance, and takes it to succeed"},
-	OneOf:  {Key: "one_of", Traits: Nests | PicksOne, Estimate: "what is left to chance"},
-	Each:   {Key: "each", Required: "do", Optional: "in within where", Traits: Nests | Loops},
-	After:  {Key: "after", Required: "do", Traits: Nests | Delays, Estimate: "a plan that waits for this delayed effect"},
+	SetValue: {Key: "()=", Subject: OnWho, Traits: Values},
+	AddValue: {Key: "()+=", Subject: OnWho, Traits: Values | AsRate},
+	Tell:     {Key: "tell", Optional: "by target", Subject: OnWho, Traits: Tells},
+	Ask:      {Key: "ask", Optional: "by target for", Traits: Asks, Estimate: "a plan with this effect, and doesn't count on what another does when asked"},
+	If:       {Key: "if", Required: "do", Optional: "else", Traits: Nests | Tests},
+	Chance:   {Key: "chance", Required: "do", Optional: "else", Traits: Nests, Estimate: "what is left to chance, and takes it to succeed"},
+	OneOf:    {Key: "one_of", Traits: Nests | PicksOne, Estimate: "what is left to chance"},
+	Each:     {Key: "each", Required: "do", Optional: "in within where", Traits: Nests | Loops},
+	After:    {Key: "after", Required: "do", Traits: Nests | Delays, Estimate: "a plan that waits for this delayed effect"},
 }
 
 // Subject says which of an effect's fields name what it changes.
@@ -107,6 +115,9 @@ const (
 	Unrelates                           // It ends that relation.
 	Performs                            // It sets off the services for the action Index.
 	Raises                              // It sets off the context events for the trigger Index.
+	Values                              // It changes the value of Relation from Who to To.
+	Tells                               // It adds to what To remembers.
+	Asks                                // It hands To a goal.
 	Nests                               // It holds other effects, in Do and Else.
 
 	// The rest refine those.

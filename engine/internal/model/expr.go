@@ -44,6 +44,7 @@ type Expr struct {
 	Value     Value
 	Attribute *Attribute
 	Class     *Class
+	Relation  *ValuedRelation
 	Name      string
 	Unit      *Unit  // Of a number, if it has one.
 	Source    string // As written, for the root of an expression.

@@ -50,6 +50,8 @@ func (f formatter) format(e *Expr, least int) string {
 		return FormatID(e.Name)
 	case OpAttribute:
 		return f.format(e.Args[0], maxPrecedence) + "." + e.Attribute.Name
+	case OpValued:
+		return e.Relation.Name + "(" + f.format(e.Args[0], 0) + ", " + f.format(e.Args[1], 0) + ")"
 	case OpNot:
 		return "!" + f.format(e.Args[0], maxPrecedence)
 	}
@@ -69,7 +71,9 @@ func (f formatter) call(e *Expr) string {
 		case 'r':
 			written = append(written, strconv.Quote(f.Relations.Names[e.Value]))
 		default:
-			written, args = append(written, f.format(args[0], 0)), args[1:]
+			if len(args) > 0 { // The last may have been left out.
+				written, args = append(written, f.format(args[0], 0)), args[1:]
+			}
 		}
 	}
 	return e.Op.Info().Name + "(" + strings.Join(written, ", ") + ")"

@@ -13,11 +13,14 @@ func (x exprBuilder) call(n ast.Node, name string, args []ast.Node) *Expr {
 	if body, ok := x.m.predicates[name]; ok {
 		return x.predicate(n, name, body, args)
 	}
+	if relation := x.m.ValuedRelations.Get(name); relation != nil {
+		return x.valued(n, relation, args)
+	}
 	op, ok := functions[name]
 	f := op.Info()
 	switch {
 	case !ok:
-		x.problems.AddUnknown("function", x.at(n, name), slices.AppendSeq(slices.Collect(maps.Keys(functions)), maps.Keys(x.m.predicates)))
+		x.problems.AddUnknown("function", x.at(n, name), append(slices.AppendSeq(slices.Collect(maps.Keys(functions)), maps.Keys(x.m.predicates)), x.m.ValuedRelations.Names...))
 		return invalidExpr
 	case (op == OpMin || op == OpMax) && len(args) >= 2:
 		e := x.typed(args[0], Number)
@@ -25,6 +28,8 @@ func (x exprBuilder) call(n ast.Node, name string, args []ast.Node) *Expr {
 			e = x.arithmetic(arg, op, e, x.typed(arg, Number))
 		}
 		return e
+	case (op == OpSaw || op == OpKnowsOf) && len(args) >= 2 && len(args) <= len(f.params):
+		return x.recall(op, args)
 	case len(args) != len(f.params):
 		return x.fail(n, "%s is called as %s", name, f.usage)
 	case op == OpElapsed && !x.hasElapsed:
@@ -54,6 +59,8 @@ func (x exprBuilder) call(n ast.Node, name string, args []ast.Node) *Expr {
 	switch op {
 	case OpAmount:
 		e.Unit = e.Class.Unit
+	case OpSees, OpHears:
+		x.noteSense(n, e)
 	case OpAbs, OpFloor:
 		e.Unit = e.Args[0].Unit
 	case OpSqrt:

@@ -21,6 +21,10 @@ type Goal struct {
 	Keeps bool
 	// Agents is how many may take one match at a time.
 	Agents int
+	// Known, if it isn't nil, is what [KnownBy] gives for the first of For. The goal then has no board.
+	Known []*Expr
+	// Asked is set if some effect asks for it.
+	Asked bool
 }
 
 // Unlimited is more agents or slots than a world can fill.
@@ -41,6 +45,8 @@ type AgentConfig struct {
 	// Respects, unless it is nil, is the relation from an owner to what others
 	// leave alone.
 	Respects *int
+	// Avoids, unless it is nil, is the condition on It for things that it keeps off.
+	Avoids *Expr
 }
 
 func (c *classCompiler) agentConfig(d *classDraft, key string, text world.Text) {
@@ -92,6 +98,9 @@ func (c *ruleCompiler) goal(g *Goal, decl *world.Goal) {
 		}
 	}
 	g.When = c.exprs.withHours(c.exprs.optional(decl.When, constant(Boolean, 1), in), decl.Hours)
+	if len(g.For) > 0 {
+		g.Known = KnownBy(g.When, FirstBound, true, FirstBound+1)
+	}
 	if g.Keeps = c.read.flag("keeps", decl.Keeps, false); g.Keeps && len(decl.For) > 0 {
 		c.read.forbid("keeps is for a goal without a for", decl.Keeps)
 	}

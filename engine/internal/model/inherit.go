@@ -71,6 +71,12 @@ func ownMembers(d *classDraft) []member {
 	single("range", d.decl.Range)
 	single("sight", d.decl.Sight)
 	single("respects", d.decl.Respects)
+	single("avoids", d.decl.Avoids)
+	for kind, s := range d.senses() {
+		if s != nil {
+			single(senseKeys[kind], world.Text{Value: s.Range.Value + " " + s.When.Value})
+		}
+	}
 	single("model", d.decl.Model)
 	single("concept", d.decl.Concept)
 	if s := d.decl.Supports; s != nil {

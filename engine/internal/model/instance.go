@@ -25,7 +25,11 @@ func (c *levelCompiler) compile(f *world.File) {
 		c.place(c.m.Instances.All[i], decl)
 	}
 	c.checkNesting(f)
+	given := map[RelationValue]int{}
 	for _, r := range f.Relations {
+		if c.relationValue(r, given) {
+			continue
+		}
 		if len(r) != 3 {
 			pos := f.Pos
 			if len(r) > 0 {

@@ -118,6 +118,10 @@ func (c *ruleCompiler) compileAll() {
 				d.Able = c.exprs.compile(text, Boolean, scope{roles: []string{Self: "self"}, class: d.Class})
 			case "passable":
 				d.Passable = c.exprs.compile(text, Boolean, access)
+			case "avoids":
+				d.Avoids = c.exprs.compile(text, Boolean, scope{roles: []string{Actor: "actor"}}.withIt())
+			case "vision", "hearing":
+				c.senseCondition(d, m)
 			case "admits":
 				d.Admits = c.exprs.compile(text, Boolean, access)
 			}

@@ -35,6 +35,11 @@ type Model struct {
 	States     Names[struct{}]
 	Relations  Names[struct{}]
 
+	ValuedRelations Names[*ValuedRelation]
+	Incidents       Names[*Incident]
+	// Perception has the longest range of each sense, among all classes.
+	Perception [Senses]Value
+
 	Processes      Names[*Process]
 	ContextEvents  Names[*ContextEvent]
 	Triggers       Names[[]*ContextEvent] // With the events that each can set off.
@@ -45,6 +50,7 @@ type Model struct {
 	Space    *Class
 	Services []*Service // In the order of the file.
 	Facts    []Fact
+	Values   []RelationValue
 	// Named holds the ids that services and classes mention.
 	Named map[string]bool
 	// Rules is the file less its level: enough to compile the model again.
@@ -219,6 +225,7 @@ type Class struct {
 	Passable *Expr
 	Extent   *Point
 	Admits   *Expr
+	Senses   [Senses]Sense
 	Supports *Support
 	Services []*Service
 	Goals    []*Goal
@@ -320,7 +327,7 @@ func (m *Model) ForgetLevel() {
 			kept.add(inst.ID, &Instance{ID: inst.ID, Class: inst.Class, Attributes: inst.Attributes})
 		}
 	}
-	m.Instances, m.Facts = kept, nil
+	m.Instances, m.Facts, m.Values = kept, nil, nil
 }
 
 // These aliases let the other packages report mistakes in a file's terms without importing world.

@@ -68,6 +68,11 @@ const (
 	OpMet        // The objective called Name.
 	OpDifficulty // Is the one called Name.
 	OpUrgency    // The priority of what Args[0] is at.
+	OpValued     // The value of Relation from Args[0] to Args[1].
+	OpSees
+	OpHears
+	OpSaw     // Args[0] remembers seeing the incident that Value is: by Args[1] and to Args[2], if they are given.
+	OpKnowsOf // The same, whether it saw it, heard it or was told of it.
 )
 
 // OpInfo describes an operator.
@@ -170,6 +175,17 @@ var operators = [...]OpInfo{
 		Name: "urgency", Traits: Frozen | ReadsMinds, Guess: "what others will be at",
 		result: Number, params: "t", usage: `urgency(character)`,
 	},
+	OpValued: {Name: "valued relation", Traits: ReadsKnowledge, Guess: "the value of a relation"},
+	OpSees:   {Name: "sees", Traits: Frozen | Perceives | ReadsMinds, Guess: "what will be in sight", result: Boolean, params: "tt", usage: `sees(character, thing)`},
+	OpHears:  {Name: "hears", Traits: Frozen | Perceives | ReadsMinds, Guess: "what will be within hearing", result: Boolean, params: "tt", usage: `hears(character, thing)`},
+	OpSaw: {
+		Name: "saw", Traits: ReadsKnowledge, Guess: "what will be noticed",
+		result: Boolean, params: "tqtt", usage: `saw(witness, "incident", doer, target), of which the last two may be left out`,
+	},
+	OpKnowsOf: {
+		Name: "knows_of", Traits: ReadsKnowledge, Guess: "what will be noticed",
+		result: Boolean, params: "tqtt", usage: `knows_of(character, "incident", doer, target), of which the last two may be left out`,
+	},
 	OpWas:      {Name: "was", params: "?", usage: `was(value)`},
 	OpStrength: {Name: "strength", result: Number, usage: `strength()`},
 	OpScore:    {Name: "score", Traits: ReadsScenario, Guess: "how the scenario will go", result: Number, usage: `score()`},
@@ -198,6 +214,7 @@ const (
 	Finds                           // It looks an instance up, and may find another one later.
 	AllowsGone                      // It can have a value though an instance in its arguments is gone.
 	Frozen                          // Plans take its present value.
+	Perceives                       // It asks whether its first argument senses the second.
 
 	// The rest say what it reads of the world, beside its arguments, and so what can change its value.
 
@@ -211,6 +228,7 @@ const (
 	ReadsClock     // The time.
 	ReadsScenario  // The scenario's state. It is an error in a world with none.
 	ReadsMinds     // What characters are at, or can perceive. No topic tells of that.
+	ReadsKnowledge // Its first argument's valued relations or memories.
 
 	// ReadsArgument is the reads that stay within the first argument.
 	ReadsArgument = ReadsAttribute | ReadsStock | ReadsClass

@@ -50,11 +50,11 @@ func TestEachPartOfTheCompilerReportsItsMistakes(t *testing.T) {
 }
 
 func TestTheTableOfEffectsMatchesTheFormat(t *testing.T) {
-	const does = Sets | Adds | Flows | Moves | Shifts | Creates | Removes | Transforms | Relates | Unrelates | Performs | Raises | Nests
+	const does = Sets | Adds | Flows | Moves | Shifts | Creates | Removes | Transforms | Relates | Unrelates | Performs | Raises | Values | Tells | Asks | Nests
 	described := []string{""}
 	for _, kind := range EffectKinds() {
 		info, e := kind.Info(), &Effect{Kind: kind}
-		if !e.Has(does) || e.Has(Performs|Raises|Nests) != (info.Subject == OnNothing) {
+		if !e.Has(does) || e.Has(Performs|Raises|Asks|Nests) != (info.Subject == OnNothing) {
 			t.Errorf("kind %d, %q, has to say what it does, and to what", kind, info.Key)
 		}
 		described = append(described, strings.Fields(info.Key+" "+info.Required+" "+info.Optional)...)
@@ -65,7 +65,7 @@ func TestTheTableOfEffectsMatchesTheFormat(t *testing.T) {
 		}
 	}
 	for _, key := range described {
-		if !slices.Contains(effectKeys, key) && key != Add.Info().Key {
+		if !slices.Contains(effectKeys, key) && !strings.HasSuffix(key, "=") {
 			t.Errorf("world.Effect has no key %s", key)
 		}
 	}

@@ -93,7 +93,7 @@ func (s *Service) Stands() bool {
 // Fills reports whether the service puts things into the instance in that role.
 func (s *Service) Fills(r Role) bool {
 	return r == s.Owner && slices.ContainsFunc(s.Demands, func(d Demand) bool { return d.Fate == Transfer }) ||
-		slices.ContainsFunc(s.all, func(e *Effect) bool { return e.To != nil && e.To.IsRole(r) })
+		slices.ContainsFunc(s.all, func(e *Effect) bool { return e.To != nil && e.To.IsRole(r) && !e.Has(Values|Tells|Asks) })
 }
 
 // TakesTarget reports whether the service carries off or destroys the instance that offers it.

@@ -41,23 +41,25 @@ type State struct {
 
 // Thing is one instance.
 type Thing struct {
-	Age        Ref           `json:"age"`
-	ID         string        `json:"id,omitempty"`
-	Class      string        `json:"class"`
-	In         Ref           `json:"in"`
-	Into       string        `json:"into,omitempty"`
-	Part       bool          `json:"part,omitempty"`
-	At         model.Point   `json:"at,omitzero"`
-	Rotation   model.Point   `json:"rotation,omitzero"`
-	Offset     model.Point   `json:"offset,omitzero"`
-	Attributes Values        `json:"attributes,omitempty"`
-	Stock      []Stack       `json:"stock,omitempty"`
-	Joins      []Ref         `json:"joins,omitempty"`
-	Active     []Automatic   `json:"active,omitempty"`
-	Claimant   Ref           `json:"claimant,omitempty"`
-	Claims     []Claim       `json:"claims,omitempty"`
-	Holds      []Ref         `json:"holds_claims_on,omitempty"`
-	Amounts    []AmountClaim `json:"claimed_amounts,omitempty"`
+	Age        Ref             `json:"age"`
+	ID         string          `json:"id,omitempty"`
+	Class      string          `json:"class"`
+	In         Ref             `json:"in"`
+	Into       string          `json:"into,omitempty"`
+	Part       bool            `json:"part,omitempty"`
+	At         model.Point     `json:"at,omitzero"`
+	Rotation   model.Point     `json:"rotation,omitzero"`
+	Offset     model.Point     `json:"offset,omitzero"`
+	Attributes Values          `json:"attributes,omitempty"`
+	Stock      []Stack         `json:"stock,omitempty"`
+	Joins      []Ref           `json:"joins,omitempty"`
+	Active     []Automatic     `json:"active,omitempty"`
+	Claimant   Ref             `json:"claimant,omitempty"`
+	Claims     []Claim         `json:"claims,omitempty"`
+	Holds      []Ref           `json:"holds_claims_on,omitempty"`
+	Amounts    []AmountClaim   `json:"claimed_amounts,omitempty"`
+	Related    []RelationValue `json:"related,omitempty"`
+	Memories   []Memory        `json:"memories,omitempty"`
 }
 
 // Values has each attribute's name and then its value, as a world file writes it.
@@ -94,6 +96,23 @@ type Fact struct {
 	Source   Ref    `json:"source"`
 	Relation string `json:"relation"`
 	Target   Ref    `json:"target"`
+}
+
+// RelationValue is an instance's value for another.
+type RelationValue struct {
+	Relation string      `json:"relation"`
+	Target   Ref         `json:"target"`
+	Value    model.Value `json:"value"`
+	Until    model.Ticks `json:"until,omitempty"`
+}
+
+// Memory is an incident that a character knows of.
+type Memory struct {
+	Incident string      `json:"incident"`
+	Doer     Ref         `json:"doer"`
+	Target   Ref         `json:"target,omitempty"`
+	Seen     bool        `json:"seen,omitempty"`
+	Until    model.Ticks `json:"until"`
 }
 
 // ActionRef is a Deed.

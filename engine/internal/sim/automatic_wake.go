@@ -50,6 +50,13 @@ func (au *Automatic) subscribeAs(a *AutoService, e *model.Expr, ofOwner bool, he
 			a.Own = append(a.Own, state.AttributeTopic(n.Attribute))
 		case n.Op.Has(model.ReadsAttribute):
 			everywhere(state.AttributeTopic(n.Attribute))
+		case n.Op.Has(model.ReadsKnowledge):
+			everywhere(state.TopicContents) // Whom it is about may go.
+			if own {
+				a.Own = append(a.Own, state.TopicKnowledge)
+			} else {
+				everywhere(state.TopicKnowledge)
+			}
 		case n.Op.Has(model.ReadsStock) && own:
 			a.Own = append(a.Own, state.TopicContents)
 		case n.Op.Has(model.ReadsStock|model.ReadsClass) && !own:

@@ -39,6 +39,12 @@ func (s *Evaluator) Digest(h state.Handle, attributes []*model.Attribute) uint64
 		b = append(b, st.Class.Name...)
 		add(st.Count)
 	}
+	for v := range s.Values(h) {
+		add(int64(s.Ref(v.Target)), int64(v.Value))
+	}
+	for m := range s.Memories(h) {
+		add(int64(s.Ref(m.Doer)), int64(m.Until))
+	}
 	var links int64
 	for _, f := range s.Facts(h) {
 		links += 31*int64(s.Ref(f.Source)) + int64(s.Ref(f.Target))

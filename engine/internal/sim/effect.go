@@ -93,6 +93,13 @@ func (fx *Effects) ApplyOne(e *model.Effect, d EffectContext) error {
 	case model.Relate, model.Unrelate:
 		s.Store.Relate(who, e.Index, to, e.Has(model.Relates))
 		return nil
+	case model.SetValue, model.AddValue:
+		return fx.assignValue(who, to, e, d)
+	case model.Tell:
+		fx.tell(who, s.Model.Incidents.All[e.Index], to)
+		return nil
+	case model.Ask:
+		return fx.ask(who, to, e, d.Env)
 	case model.Perform:
 		return s.Timers.Defer(1, &deferred{service: d.Service, action: e.Index, env: *Act{Actor: who, Target: to}.Env()})
 	case model.Flow:

@@ -101,6 +101,8 @@ func (s *Evaluator) Eval(e *model.Expr, env *Env) (model.Value, error) {
 		return s.logic(e, env)
 	case model.OpAny, model.OpAll, model.OpCount:
 		return s.quantify(e, *env)
+	case model.OpSaw, model.OpKnowsOf:
+		return s.recalls(e, env)
 	case model.OpExists, model.OpElse:
 		return s.presence(e, env)
 	case model.OpEq, model.OpNe, model.OpLt, model.OpLe, model.OpGt, model.OpGe, model.OpAdd, model.OpSub, model.OpMul, model.OpDiv,
@@ -108,7 +110,7 @@ func (s *Evaluator) Eval(e *model.Expr, env *Env) (model.Value, error) {
 		// Op.Apply works these out, below.
 	case model.OpAttribute, model.OpAmount, model.OpMadeOf, model.OpComplete, model.OpParts, model.OpStowed, model.OpConnected, model.OpInside,
 		model.OpRunning, model.OpHolds, model.OpRelated, model.OpLinked, model.OpIs, model.OpHolder, model.OpSpace, model.OpDistance, model.OpNearest,
-		model.OpUrgency:
+		model.OpUrgency, model.OpValued, model.OpSees, model.OpHears:
 		// These ask about their first argument, below.
 	}
 	var args [2]model.Value
@@ -190,6 +192,10 @@ func (s *Evaluator) query(e *model.Expr, h state.Handle, second model.Value, rul
 		return model.Value(s.Space(h)), nil
 	case model.OpDistance:
 		return s.Position(h).Distance(s.Position(other)), nil
+	case model.OpValued:
+		return s.ValueOf(h, e.Relation, other), nil
+	case model.OpSees, model.OpHears:
+		return model.Bool(s.Perceives(h, e.Op.Sense(), other)), nil
 	case model.OpUrgency:
 		return s.sim.Meetings.Urgency(h), nil
 	case model.OpNearest:
@@ -211,6 +217,9 @@ func (s *Evaluator) nearestOf(e *model.Expr, h state.Handle, within model.Value,
 // quantify evaluates any, all or count. Members come in no fixed order, so a fault
 // counts only when no member settles the answer, and the same one is chosen.
 func (s *Evaluator) quantify(e *model.Expr, env Env) (model.Value, error) {
+	if terms := e.KnownMembers(); terms != nil {
+		return s.QuantifyKnown(e, terms, &env, func(state.Handle) (bool, error) { return s.Holds(e.Args[0], &env) })
+	}
 	centre, radius, bounded := s.Bound(e.Args[0], model.It, e.Op != model.OpAll, &env)
 	if !bounded && e.Op != model.OpAll {
 		if b := model.BoundOf(e.Args[0], model.It, true); b.Centre != nil && b.Centre.Op == model.OpRole && !s.Exists(env.Roles[b.Centre.Value]) {

@@ -14,9 +14,15 @@ type Hooks struct {
 	Gate []func() (proceed bool)
 	// BeforeRates and AfterWalking are phases of the tick. Review comes last in it, and after each command.
 	BeforeRates, AfterWalking, Review []func()
+	// Reviewed comes after all of Review, for what those have set off and no save would hold.
+	Reviewed func()
 
 	// Performed is told of every act, before its effects.
 	Performed []func(a Act, action int)
+	// Told is called when a character has been told news of an incident, once that is certain.
+	Told func(listener, teller state.Handle, m state.Memory)
+	// Ask hands an agent a goal with an instance for each of its for names, once that is certain.
+	Ask func(asker, asked state.Handle, goal *model.Goal, bound []state.Handle)
 	// Happened is told of each context event that has been applied.
 	Happened []func(event string)
 	// FastForwarded is told before each stride of a fast-forward which automatic services are active.

@@ -51,6 +51,9 @@ func (s *Sim) Populate() {
 	for _, f := range m.Facts {
 		s.Store.SetFact(state.Fact{Source: s.Lookup(f.Source.ID), Target: s.Lookup(f.Target.ID), Relation: f.Relation}, true)
 	}
+	for _, v := range m.Values {
+		s.Store.SetValue(s.Lookup(v.Source.ID), v.Relation, s.Lookup(v.Target.ID), v.Value)
+	}
 	s.Store.EndLevel()
 	s.Events.MuteAll, s.Events.Muted = false, nil
 	runAll(s.Hooks.Started)

@@ -32,7 +32,7 @@ func Load(s *Sim, saved *savefile.State, loadSystems func(*Loader)) *Loader {
 	for _, name := range saved.Relations {
 		m.Relation(name)
 	}
-	for _, stage := range []func(*savefile.State){l.allocate, l.place, l.equip, func(*savefile.State) { loadSystems(l) }, l.activity, l.delegation, l.meetings} {
+	for _, stage := range []func(*savefile.State){l.allocate, l.place, l.equip, l.knowledge, func(*savefile.State) { loadSystems(l) }, l.activity, l.delegation, l.meetings} {
 		if stage(saved); len(l.Problems) > 0 {
 			return l
 		}

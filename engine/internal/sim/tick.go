@@ -22,6 +22,7 @@ func (s *Sim) Tick() {
 	s.Automatic.settle()
 	s.Now++
 	s.Changes.Notify(state.TopicClock, 0, false)
+	s.Store.ExpireKnowledge()
 	runAll(s.Hooks.BeforeRates)
 	s.Automatic.applyRates()
 	s.Uses.sustainAll()
@@ -37,7 +38,11 @@ func (s *Sim) Tick() {
 }
 
 // Review lets the systems look at what a tick or a command has led to.
-func (s *Sim) Review() { runAll(s.Hooks.Review) }
+func (s *Sim) Review() {
+	if runAll(s.Hooks.Review); s.Hooks.Reviewed != nil {
+		s.Hooks.Reviewed()
+	}
+}
 
 func runAll(phases []func()) {
 	for _, phase := range phases {

@@ -31,6 +31,9 @@ const (
 	Awaiting EventKind = "awaiting"
 	Joined   EventKind = "joined"
 	Parted   EventKind = "parted"
+	Asked    EventKind = "asked"
+	Declined EventKind = "declined"
+	Noticed  EventKind = "noticed"
 
 	Planned         EventKind = "planned"
 	GoalMet         EventKind = "goal_met"

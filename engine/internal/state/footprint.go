@@ -21,7 +21,7 @@ func rowBytes(class *model.Class, values model.Settings) int {
 
 // Footprint gives the world's, in bytes.
 func (s *View) Footprint() int64 {
-	bytes := int64(factBytes * len(s.facts))
+	bytes := int64(factBytes * (len(s.facts) + s.knownCount))
 	for _, tables := range s.tables {
 		for _, t := range tables {
 			bytes += int64(len(t.rows)) * int64(t.rowBytes)
@@ -62,7 +62,7 @@ func LevelFootprint(m *model.Model) int64 {
 	weigh = func(class *model.Class, values model.Settings, inventory []model.Stock) int64 {
 		return int64(rowBytes(class, values)) + stocked(class.Parts, true) + stocked(inventory, class.Is(m.Space))
 	}
-	bytes := int64(factBytes * len(m.Facts))
+	bytes := int64(factBytes * (len(m.Facts) + len(m.Values)))
 	for _, inst := range m.Instances.All {
 		bytes += max(inst.Copies(), 1) * weigh(inst.Class, inst.Attributes, inst.Inventory)
 	}

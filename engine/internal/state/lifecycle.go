@@ -61,6 +61,7 @@ func (s *Store) Delete(h Handle) {
 	Assign(&s.Undo, &s.count, s.count-1)
 	s.Undo.OnCommit(func() {
 		s.Owner.Releasing(h)
+		s.releaseKnowledge(h)
 		t := s.thing(h)
 		for _, space := range t.joins {
 			s.doors[space] = lists.Without(s.doors[space], h)

@@ -29,6 +29,8 @@ const (
 	Engaged
 	// Busied has set off on a walk, or has ended a job.
 	Busied
+	// Learned has other values of relations, or other memories.
+	Learned
 )
 
 // Index numbers the instances that exist densely, for tables kept beside the state.
@@ -79,6 +81,8 @@ func (n *Notifier) NotifyObservers(t Topic, h Handle, discrete bool) {
 			o.Altered(h, n.store.Model.Attributes.All[t-firstAttributeTopic], discrete)
 		case t == TopicContents:
 			o.Touched(h, Filled)
+		case t == TopicKnowledge:
+			o.Touched(h, Learned)
 		default:
 			o.Touched(h, Engaged)
 		}
@@ -112,7 +116,8 @@ const (
 	TopicPositions
 	TopicClock
 	TopicClaims
-	TopicActivity // Which automatic services are active.
+	TopicActivity  // Which automatic services are active.
+	TopicKnowledge // Valued relations and memories.
 	firstAttributeTopic
 )
 

@@ -6,6 +6,7 @@ package state
 import (
 	"github.com/kbd/kbd/engine/internal/model"
 	"github.com/kbd/kbd/engine/internal/space"
+	"github.com/kbd/kbd/internal/base/container"
 	"github.com/kbd/kbd/internal/base/memory"
 )
 
@@ -35,17 +36,19 @@ type data struct {
 	// Memory follows what a step or a question builds. It is nil while the world is being loaded.
 	Memory *memory.Gauge
 
-	things  pages
-	count   int64                 // Of the instances that exist.
-	serial  int64                 // The age of the youngest thing or item of stock.
-	tables  [][]*Table            // By class.
-	stocked []map[Handle]struct{} // By class: who has a stack of it.
-	lost    []bool                // By class: whether any of it has ever gone.
-	facts   map[Fact]struct{}
-	doors   map[Handle][]Handle // By space.
-	grid    space.Grid[Handle]
-	index   *ClassIndex
-	ids     directory
+	things     pages
+	count      int64                 // Of the instances that exist.
+	serial     int64                 // The age of the youngest thing or item of stock.
+	tables     [][]*Table            // By class.
+	stocked    []map[Handle]struct{} // By class: who has a stack of it.
+	lost       []bool                // By class: whether any of it has ever gone.
+	facts      map[Fact]struct{}
+	knowledge  Component[knowledge]
+	knownCount int                 // Of the values and memories that all instances have.
+	doors      map[Handle][]Handle // By space.
+	grid       space.Grid[Handle]
+	index      *ClassIndex
+	ids        directory
 }
 
 // A Store holds a world's instances, and changes them. It checks no rule: package sim does that.
@@ -64,6 +67,7 @@ type Store struct {
 	ghostSlots []uint32 // The indexes that are kept for what overlays bring back.
 	tableCount int
 	random     uint64
+	expiries   container.Heap[expiry]
 	unweighed  int // The bytes that the world has grown by since its footprint was checked.
 }
 

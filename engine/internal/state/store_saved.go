@@ -55,6 +55,7 @@ func (s *Store) SaveThing(h Handle) savefile.Thing {
 		In: s.Ref(t.holder), Into: s.Inventory(h), Part: s.IsPart(h), Rotation: t.rotation, Offset: t.offset,
 		Attributes: SaveValues(s.Model, s.Attributes(h)), Stock: s.saveStock(h), Joins: s.Refs(t.joins),
 	}
+	s.SaveKnowledge(h, &out)
 	if s.IsSpace(t.holder) {
 		out.At = t.at
 	}

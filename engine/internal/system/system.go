@@ -9,6 +9,7 @@ import (
 	"github.com/kbd/kbd/engine/internal/sim"
 	"github.com/kbd/kbd/engine/internal/system/causal"
 	"github.com/kbd/kbd/engine/internal/system/landmark"
+	"github.com/kbd/kbd/engine/internal/system/notice"
 	"github.com/kbd/kbd/engine/internal/system/process"
 	"github.com/kbd/kbd/engine/internal/system/scenario"
 )
@@ -25,6 +26,7 @@ type Set struct {
 // Attach adds to an empty world the systems that its rules use. Within a phase of the tick, they run in this order.
 func Attach(s *sim.Sim) *Set {
 	set := &Set{sim: s, Processes: process.Attach(s), ContextEvents: causal.Attach(s)}
+	notice.Attach(s)
 	landmark.Attach(s)
 	set.Scenario = scenario.Attach(s)
 	return set

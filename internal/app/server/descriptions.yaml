@@ -216,7 +216,7 @@ schemas:
   Cause:
     _: One thing that keeps an actor from a goal. Fields that don't apply are left out.
     kind: >-
-      `absent`, `none_left`, `too_few`, `not_yet`, `unknown`, `out_of_range`, `claimed`, `occupied`, `owned`, `busy`, `blocked`, `cannot`,
+      `absent`, `none_left`, `too_few`, `not_yet`, `unknown`, `out_of_range`, `claimed`, `occupied`, `owned`, `busy`, `avoided`, `blocked`, `cannot`,
       `no_access`, `no_room`, `condition`, `no_service`, `conflict`, `estimate`, `fault` or `budget`. More may be added.
     text: The cause in English, whose wording may change
     thing: The id of the instance that it is about
