@@ -9,13 +9,19 @@ export default defineConfig(({ command }) => ({
     target: ["chrome123", "firefox128", "safari17.5"],
     license: { fileName: "licenses.txt" },
     modulePreload: { polyfill: false },
+    chunkSizeWarningLimit: 800,
     // The output is committed. Lasting names, and libraries in a file apart, keep its history small.
     rolldownOptions: {
       output: {
         entryFileNames: "editor.js",
         chunkFileNames: "[name].js",
         assetFileNames: "editor[extname]",
-        codeSplitting: { groups: [{ name: "libraries", test: /node_modules[\\/](?!lucide)/ }] },
+        codeSplitting: {
+          groups: [
+            { name: "three", test: /node_modules[\\/]three[\\/]/ },
+            { name: "libraries", test: /node_modules[\\/](?!lucide)/ },
+          ],
+        },
       },
     },
   },

@@ -26,6 +26,7 @@ import { browse, dropped, save, saveAs } from "./file/dialogs";
 import { fileName, origin, unsaved, unverified } from "./file/file";
 import { KeptWork } from "./file/recover";
 import { resume, unkept } from "./file/resume";
+import { kitLoaded } from "./kit/files";
 import { LevelView } from "./level/view";
 import { LibraryView } from "./library/view";
 import { frame, play, restart } from "./play/session";
@@ -232,7 +233,7 @@ function Progress() {
 }
 
 async function start() {
-  await listLoaded;
+  await Promise.all([listLoaded, kitLoaded]);
   await resume();
   // A running world has the corrections that it was baked with.
   watchCorrections(() => frame.peek() && restart());

@@ -4,6 +4,7 @@ import "./styles/base.css";
 import "./styles/controls.css";
 import "./styles/containers.css";
 import "./styles/map.css";
+import "./styles/views.css";
 import "./styles/assets.css";
 import "./styles/library.css";
 import "./styles/play.css";

@@ -57,6 +57,10 @@ export interface Placed {
   line: number;
   in?: string;
   at: number[];
+  rotation?: number[];
+  offset?: number[];
+  part?: boolean;
+  floor?: string;
   joins?: string[];
   extent?: number[];
   copies?: number;
@@ -74,6 +78,21 @@ export interface Outline {
   goals: string[];
   classes: Class[];
   instances: Placed[];
+  models?: Look[];
+  animations?: Record<string, string>;
+}
+
+/** An entry under a file's `models`. */
+export interface Look {
+  name: string;
+  file?: string;
+  scale?: number;
+  stretch?: number[];
+  pivot?: number[];
+  turn?: number;
+  size?: number[];
+  placeholder?: boolean;
+  clips?: Record<string, string>;
 }
 
 export interface Draft {
@@ -165,7 +184,9 @@ export interface Instance {
   class: string;
   in?: string;
   at: number[];
+  rotation?: number[];
   offset?: number[];
+  part?: boolean;
   attributes: Record<string, Value>;
   inventory: Record<string, number>;
   relations: Record<string, string[]>;
@@ -242,6 +263,17 @@ export interface Scenario {
   difficulty?: string;
   difficulties: string[];
   inputs: string[];
+  camera?: string;
+  cameras: Camera[];
+}
+
+export interface Camera {
+  name: string;
+  at: number[];
+  follow?: string;
+  look_at?: string;
+  towards?: number[];
+  fov: number;
 }
 
 export type Command = { type: string } & Record<string, Json | undefined>;

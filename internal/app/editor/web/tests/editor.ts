@@ -71,6 +71,14 @@ export class Editor {
     await expect(this.page.getByRole("heading", { level: 1 })).toHaveText("mine.yaml");
   }
 
+  /** Drops a folder of the disk on the page. */
+  async drop(folder: string) {
+    const session = await this.page.context().newCDPSession(this.page);
+    const data = { items: [], files: [folder], dragOperationsMask: 1 };
+    for (const type of ["dragEnter", "dragOver", "drop"] as const)
+      await session.send("Input.dispatchDragEvent", { type, x: 500, y: 300, data });
+  }
+
   /** The pixel of a point, in metres from the middle of the map as it is at first. */
   async point(x: number, y: number): Promise<[number, number]> {
     const [box, metre] = [await this.map.boundingBox(), await this.page.getByText("1 m", { exact: true }).boundingBox()];

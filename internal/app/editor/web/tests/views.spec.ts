@@ -140,3 +140,9 @@ instances: {lamp: {class: lamp, at: [3, 0, 0]}, keeper: {class: keeper}}
   );
   await expect(e.section("Goals")).toContainText("Not due: it needs lamp.lit, which is false.");
 });
+
+test("without WebGL the 3D view says so, and the map goes on", async ({ editor: e, page }) => {
+  await e.click("Both");
+  await expect(page.getByText("It needs WebGL 2")).toBeVisible();
+  await expect(e.token("chair")).toBeVisible();
+});

@@ -3,7 +3,8 @@
 import { ClipboardPaste, FolderOpen } from "lucide";
 import { useState } from "preact/hooks";
 import { post } from "../api";
-import { bytesOf, decode, pickFiles } from "../file/disk";
+import { bytesOf, decode, pickFolder } from "../file/disk";
+import { addToKit, type Files, HIDDEN, hasModels, MODELS } from "../kit/files";
 import { refusedAs, serverReturn } from "../state/connection";
 import { closeDialog, complain, dialog, messageOf, view } from "../state/ui";
 import { Button, Dialog, useAnswer } from "../ui/controls";
@@ -12,10 +13,7 @@ import { count } from "../words";
 import { addAssets, listed, samples } from "./list";
 
 export const LISTS = /\.(txt|csv|tsv|md)$/i;
-const MODELS = /\.(fbx|obj|gltf|glb|blend|dae|3ds|max|ma|mb|stl|ply|usd[acz]?|vox|prefab|uasset|tscn|scn)$/i;
 const PICTURES = /\.(png|jpe?g|gif|webp|svg|aseprite|ase|psd)$/i;
-/** Such as the ._ twins that macOS leaves, and Godot's cache. The folder that was picked may have any name. */
-const HIDDEN = /\/\./;
 
 /** Reads a list or a table as the command line does. */
 const readNames = async (text: string, column: string) =>
@@ -99,6 +97,12 @@ export function offerAssets(paths: string[]) {
   dialog.value = <AddDialog initial={found.join("\n")} found={found} />;
 }
 
+/** Like offerAssets, and keeps any models for the 3D view. */
+export function offerFiles(files: Files) {
+  offerAssets([...files.keys()]);
+  if (hasModels(files)) addToKit(files);
+}
+
 /** Offers the names in a text file or a spreadsheet's export. */
 export async function offerList(file: File) {
   dialog.value = <AddDialog initial={decode(file.name, await bytesOf(file)).text} />;
@@ -106,13 +110,12 @@ export async function offerList(file: File) {
 }
 
 export function AddButtons() {
-  const pickFolder = async () => offerAssets((await pickFiles({ webkitdirectory: true })).map((f) => f.webkitRelativePath));
   const paste = () => {
     dialog.value = <AddDialog initial="" />;
   };
   return (
     <div class="row">
-      <Button icon={FolderOpen} onClick={pickFolder}>
+      <Button icon={FolderOpen} onClick={async () => offerFiles(await pickFolder())}>
         Pick a folder
       </Button>
       <Button icon={ClipboardPaste} look="primary" onClick={paste}>

@@ -1,14 +1,16 @@
-import { Database, Download, FilePlus, FolderOpen, Upload } from "lucide";
+import { Database, Download, FilePlus, FolderOpen, Sparkles, Upload } from "lucide";
 import { useState } from "preact/hooks";
 import { get } from "../api";
-import { LISTS, offerAssets, offerList } from "../assets/add";
+import { LISTS, offerFiles, offerList } from "../assets/add";
+import { hasModels } from "../kit/files";
+import { askToGenerate, takeFolder } from "../kit/generate";
 import { access, askForKey } from "../state/connection";
 import { settled, text } from "../state/draft";
 import { closeDialog, complain, dialog, view } from "../state/ui";
 import { KeyButton } from "../ui/access";
 import { Button, Dialog, Fold, useAnswer } from "../ui/controls";
 import { spaced } from "../words";
-import { pathsIn, pickFiles, pickWorldFile } from "./disk";
+import { filesIn, pickFiles, pickWorldFile } from "./disk";
 import {
   Conflict,
   fileName,
@@ -37,7 +39,7 @@ const closing = (work: () => Promise<unknown>) => async () => {
 };
 
 /** Opens another file, once the designer has said what becomes of unsaved changes. */
-async function leave(open: () => Promise<unknown>) {
+export async function leave(open: () => Promise<unknown>) {
   await settled();
   if (!unsaved.value) return closing(open)();
   const keepAndOpen = () => keepAside(origin.value, text.value, "kept for later").then(open);
@@ -75,6 +77,9 @@ function OpenDialog() {
       <div class="row wrap">
         <Button icon={FilePlus} onClick={() => leave(openEmpty)}>
           An empty level
+        </Button>
+        <Button icon={Sparkles} onClick={() => askToGenerate()}>
+          Generate a place…
         </Button>
         <Button icon={FolderOpen} onClick={fromDisk}>
           A file on this computer…
@@ -215,6 +220,8 @@ export async function dropped(data: DataTransfer) {
   if (first && files.length === 1 && /\.(ya?ml|json)$/i.test(first.name)) return leave(() => openFromDisk(first));
   if (first && files.length === 1 && LISTS.test(first.name)) return offerList(first);
   if (view.value !== "Assets" && files.some((f) => LEVELS.test(f.name))) return importLevel(files);
-  offerAssets(entries.length > 0 ? await pathsIn(entries) : files.map((f) => f.name));
+  const all = entries.length > 0 ? await filesIn(entries) : new Map(files.map((f) => [f.name, f]));
+  if (view.value !== "Assets" && hasModels(all)) return takeFolder(all);
+  offerFiles(all);
   view.value = "Assets";
 }

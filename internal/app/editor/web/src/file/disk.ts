@@ -75,11 +75,15 @@ export function download(name: string, bytes: Uint8Array<ArrayBuffer>) {
   setTimeout(() => URL.revokeObjectURL(href), 60000);
 }
 
-/** The paths of all the files in what was dropped, folders included. */
-export async function pathsIn(entries: FileSystemEntry[]): Promise<string[]> {
-  const paths: string[] = [];
+/** The files of a folder, by their paths. */
+export const pickFolder = async () => new Map((await pickFiles({ webkitdirectory: true })).map((f) => [f.webkitRelativePath, f]));
+
+/** All the files in what was dropped, folders included, by their paths. One that the browser can't open counts as empty. */
+export async function filesIn(entries: FileSystemEntry[]): Promise<Map<string, File>> {
+  const files: Promise<[string, File]>[] = [];
+  const open = (entry: FileSystemFileEntry) => new Promise<File>((got) => entry.file(got, () => got(new File([], entry.name))));
   for (const entry of entries) {
-    if (entry.isFile) paths.push(entry.fullPath.slice(1));
+    if (entry.isFile) files.push(open(entry as FileSystemFileEntry).then((file) => [entry.fullPath.slice(1), file]));
     const reader = entry.isDirectory ? (entry as FileSystemDirectoryEntry).createReader() : undefined;
     while (reader) {
       const page = await new Promise<FileSystemEntry[]>((resolve, reject) => reader.readEntries(resolve, reject));
@@ -87,5 +91,5 @@ export async function pathsIn(entries: FileSystemEntry[]): Promise<string[]> {
       entries.push(...page);
     }
   }
-  return paths;
+  return new Map(await Promise.all(files));
 }

@@ -7,7 +7,7 @@ import { tool } from "../level/tools";
 import { camera } from "../map/camera";
 import { refusedAs } from "../state/connection";
 import { load, settled, text } from "../state/draft";
-import { selection, subject, tell, welcome } from "../state/ui";
+import { opened, selection, subject, tell, welcome } from "../state/ui";
 import { bytesOf, decode, download, encode, plainForm } from "./disk";
 import { copies, drop, type Origin, setAside, tabID } from "./kept";
 
@@ -44,6 +44,7 @@ export const open = (next: Origin, work = next.saved) =>
   inTurn(() =>
     load(work, false, () => {
       origin.value = next;
+      opened.value++;
       camera.value = subject.value = lastPlaced.value = undefined;
       selection.value = [];
       tool.value = "select";

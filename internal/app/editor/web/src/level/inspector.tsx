@@ -1,8 +1,10 @@
-import { Code, Copy, Plus, Trash2, X } from "lucide";
+import { Code, Copy, Plus, Sparkles, Trash2, X } from "lucide";
 import { useState } from "preact/hooks";
 
 import { AssetName } from "../assets/name";
 import { hasSuggestions, Suggested } from "../assets/suggested";
+import { askToGenerate } from "../kit/generate";
+import { ModelSection } from "../kit/panel";
 import { wanted } from "../map/camera";
 import { Badge, glyphOfClass } from "../map/glyph";
 import { groundOf, isSpace } from "../map/scene";
@@ -132,6 +134,11 @@ function InstanceForm({ thing }: { thing: Placed }) {
               <AssetName name={asText(read(...path, "asset") ?? read(...path, "class"))} />
             </Button>
           </Labelled>
+          {isSpace(thing) && thing.extent && (
+            <Button icon={Sparkles} onClick={() => askToGenerate(thing.id)}>
+              Furnish…
+            </Button>
+          )}
           <Findings path={path} except={["at", "in", "extent", "rotation", "attributes", "inventory"]} />
         </div>
         {hasSuggestions(path) ? (
@@ -163,6 +170,7 @@ function InstanceForm({ thing }: { thing: Placed }) {
           <CountEntries path={[...path, "inventory"]} add="Add stock" inherited={c?.inventory} />
         </Fold>
         <Relations id={thing.id} />
+        <ModelSection of={thing.class} />
       </div>
     </>
   );

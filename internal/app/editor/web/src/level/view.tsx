@@ -1,7 +1,8 @@
 import { computed } from "@preact/signals";
-import { DoorClosed, MousePointer2, Square } from "lucide";
-import { LevelMap } from "../map/map";
+import { DoorClosed, MousePointer2, Sparkles, Square } from "lucide";
+import { AgainButton, askToGenerate } from "../kit/generate";
 import { isSpace, type Point, roomsOf, type Scene, tokensOf } from "../map/scene";
+import { LevelViews } from "../map/views";
 import { errors, outline } from "../state/draft";
 import { selection, welcome } from "../state/ui";
 import { Button } from "../ui/controls";
@@ -62,7 +63,7 @@ export function LevelView() {
   return (
     <>
       <Palette />
-      <LevelMap
+      <LevelViews
         scene={scene.value}
         links={links}
         brush={held === "select" || held === "room" ? undefined : { glyph, put }}
@@ -85,9 +86,11 @@ export function LevelView() {
           <Button icon={DoorClosed} look="quiet" title="Join two rooms (D)" pressed={held === "door"} onClick={take("door")}>
             Door
           </Button>
+          <Button icon={Sparkles} title="Generate a place…" onClick={() => askToGenerate()} />
+          <AgainButton />
         </div>
         <output class="hint">{hint()}</output>
-      </LevelMap>
+      </LevelViews>
       <Inspector />
     </>
   );

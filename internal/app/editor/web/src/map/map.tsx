@@ -1,5 +1,5 @@
 import { Maximize, ZoomIn, ZoomOut } from "lucide";
-import type { ComponentChildren, TargetedPointerEvent } from "preact";
+import type { TargetedPointerEvent } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { selection } from "../state/ui";
 import { Button, useSize } from "../ui/controls";
@@ -27,7 +27,6 @@ interface Props {
   onBox?(box: Box): void;
   /** Lets things be moved. */
   mover?: Mover;
-  children?: ComponentChildren;
 }
 
 interface Gesture {
@@ -49,7 +48,7 @@ function choose(id: string, add: boolean) {
   selection.value = !add ? [id] : all.includes(id) ? all.filter((other) => other !== id) : [...all, id];
 }
 
-export function LevelMap({ scene, links, live, brush, onBox, mover, children }: Props) {
+export function LevelMap({ scene, links, live, brush, onBox, mover }: Props) {
   const { ref, width, height } = useSize<HTMLDivElement>();
   const gesture = useRef<Gesture | undefined>(undefined);
   const moves = useMoves(mover);
@@ -253,7 +252,6 @@ export function LevelMap({ scene, links, live, brush, onBox, mover, children }: 
           )}
         </g>
       </svg>
-      {children}
       <div class="ruler" style={{ width: `${cell}px` }}>
         {gridStep(view)} m
       </div>

@@ -1,4 +1,5 @@
 import { ChartLine, Circle, CircleCheck, CircleX, Gamepad2, X } from "lucide";
+import { ModelSection } from "../kit/panel";
 import { InstanceList } from "../level/inspector";
 import { Badge, glyphOfClass } from "../map/glyph";
 import { attributes, classes, instances } from "../state/draft";
@@ -193,6 +194,7 @@ function Selected({ thing, frame }: { thing: Instance; frame: Frame }) {
             ))}
           </Fold>
         )}
+        <ModelSection of={thing.class} />
       </div>
     </>
   );

@@ -18,6 +18,8 @@ export const speeds = [1, 2, 5, 20] as const;
 export interface Frame {
   seconds: number;
   tickSeconds: number;
+  /** Of the day, in a world that has one. */
+  hour?: number;
   instances: Map<string, Instance>;
   processes: Process[];
   scenario?: Scenario;
@@ -45,6 +47,7 @@ let hosted = false;
 let hasScenario = false;
 let tickSeconds = 0.1;
 let seconds = 0;
+let day: { seconds: number; startHour: number } | undefined;
 let serial = 0;
 let queue: Promise<unknown> = Promise.resolve();
 
@@ -91,6 +94,7 @@ async function look() {
   frame.value = {
     seconds,
     tickSeconds,
+    hour: day && (day.startHour + (24 * seconds) / day.seconds) % 24,
     instances,
     mind,
     offers: offers?.actions ?? [],
@@ -123,8 +127,10 @@ async function start() {
   forgetHistory();
   if (errors.value.length > 0) return;
   const body = text.value;
-  const started: { tick_seconds: number } = await (await request("PUT", world, { body })).json();
+  type Started = { tick_seconds: number; day_seconds: number; time_of_day?: { hour: number } };
+  const started: Started = await (await request("PUT", world, { body })).json();
   hosted = true;
+  day = started.time_of_day && { seconds: started.day_seconds, startHour: started.time_of_day.hour };
   hasScenario = await get(`${world}/scenario`).then(
     () => true,
     () => false,

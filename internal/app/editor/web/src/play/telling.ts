@@ -74,6 +74,7 @@ export function telling(e: WorldEvent): Telling {
     scored: [(e.points ?? 0) < 0 ? "bad" : "good", `Score, ${named}`],
     objective_met: ["good", `Objective met, ${named}`],
     objective_failed: ["bad", `Objective failed, ${named}`],
+    camera_cut: ["minor", `The camera cuts to ${named}`],
     scenario_ended: [e.name === "won" ? "good" : "bad", `The scenario is ${e.name}`],
     error: ["bad", `has a faulty rule: ${e.message}`],
   };

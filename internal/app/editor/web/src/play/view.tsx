@@ -1,8 +1,9 @@
 import { computed } from "@preact/signals";
 import { CircleAlert, Pause, Play, RotateCcw, StepForward } from "lucide";
 import { useEffect } from "preact/hooks";
-import { LevelMap } from "../map/map";
+import { AgainButton } from "../kit/generate";
 import { isSpace, roomsOf, type Scene, type Standing, tokensOf } from "../map/scene";
+import { LevelViews } from "../map/views";
 import { classes, errors, instances, outline, text } from "../state/draft";
 import { selection, view } from "../state/ui";
 import type { Instance } from "../types";
@@ -73,7 +74,7 @@ export function PlayView() {
   return (
     <>
       <div class="stage">
-        <LevelMap live scene={scene.value} links={agent ? [{ ids: [agent.id, ...agent.steps.map((s) => s.target)] }] : []}>
+        <LevelViews live scene={scene.value} links={agent ? [{ ids: [agent.id, ...agent.steps.map((s) => s.target)] }] : []}>
           <div class="toolbar tools">
             <span class="transport">
               <Button icon={running.value ? Pause : Play} look="primary" title="Space" onClick={toggle}>
@@ -82,6 +83,7 @@ export function PlayView() {
             </span>
             <Button icon={StepForward} title="Step one tick (.)" onClick={step} />
             <Button icon={RotateCcw} title="Restart" onClick={restart} />
+            <AgainButton />
             <Choice
               label="Speed"
               options={speeds}
@@ -99,7 +101,7 @@ export function PlayView() {
           ) : (
             now.seconds < 6 && !agent && !now.scenario && <p class="hint">Select a character to see what it has in mind.</p>
           )}
-        </LevelMap>
+        </LevelViews>
         <div class="below">
           <Timeline />
           <AttributePlots />

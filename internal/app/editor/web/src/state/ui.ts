@@ -9,6 +9,9 @@ effect(() => void remember(sessionStorage, "view", view.value));
 /** The ids of the selected instances, in the level and in play. */
 export const selection = signal<string[]>([]);
 
+/** Counts the files that have been opened. What belongs to one file is reset when it rises. */
+export const opened = signal(0);
+
 /** Set on a first visit, until the example has been played or another file opened. */
 export const welcome = signal(false);
 

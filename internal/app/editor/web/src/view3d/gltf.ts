@@ -1,0 +1,79 @@
+// Reads glTF and GLB from the kit's files. No address in a model is ever fetched.
+
+import type { Texture } from "three";
+import { GLTFLoader, type GLTFParser } from "three/addons/loaders/GLTFLoader.js";
+
+const MOST_NODES = 20_000;
+const MOST_ELEMENTS = 30_000_000;
+const COMPRESSIONS: Record<string, string> = {
+  KHR_draco_mesh_compression: "Draco",
+  EXT_meshopt_compression: "meshopt",
+  KHR_meshopt_compression: "meshopt",
+};
+
+/** How a reader gets at what a model refers to. */
+export interface Parts {
+  bytes(reference: string): Promise<ArrayBuffer>;
+  /** Gives null for a picture that is missing, damaged or not wanted. */
+  picture(name: string, bytes: () => Promise<ArrayBuffer>): Promise<Texture | null>;
+}
+
+interface Document {
+  extensionsRequired?: string[];
+  extensionsUsed?: string[];
+  accessors?: { count: number }[];
+  nodes?: { children?: number[] }[];
+  buffers?: { uri?: string }[];
+  images?: { uri?: string; bufferView?: number; name?: string }[];
+}
+
+/** Refuses what the loader would hang on, or run out of memory with. */
+function check({ nodes = [], accessors = [], extensionsRequired = [], extensionsUsed = [] }: Document) {
+  const draco = extensionsUsed.filter((name) => name.includes("draco"));
+  const compression = [...extensionsRequired, ...draco].map((name) => COMPRESSIONS[name]).find((name) => name);
+  if (compression) throw new RangeError(`is compressed with ${compression}. Export it without that`);
+  if (nodes.length > MOST_NODES) throw new RangeError(`has over ${MOST_NODES.toLocaleString("en")} nodes`);
+  if (accessors.reduce((sum, a) => sum + Math.abs(a.count), 0) > MOST_ELEMENTS)
+    throw new RangeError(`has over ${MOST_ELEMENTS.toLocaleString("en")} vertices, indices and keys`);
+  const children = nodes.flatMap((node) => node.children ?? []);
+  const below = new Set(children);
+  if (below.size < children.length) throw new Error("a node has two parents");
+  const reached = [...nodes.keys()].filter((i) => !below.has(i));
+  for (const i of reached) reached.push(...(nodes[i]?.children ?? []));
+  if (reached.length !== nodes.length) throw new Error("its nodes don't form a tree");
+}
+
+function decoded(uri: string) {
+  try {
+    return decodeURIComponent(uri);
+  } catch {
+    return uri;
+  }
+}
+
+function readFromKit(parser: GLTFParser, parts: Parts) {
+  const document: Document = parser.json;
+  check(document);
+  const bytes = async (uri: string) =>
+    uri.startsWith("data:")
+      ? Uint8Array.from(atob(uri.slice(uri.indexOf(",") + 1)), (c) => c.charCodeAt(0)).buffer
+      : parts.bytes(decoded(uri));
+  const embedded = parser.loadBuffer.bind(parser);
+  parser.loadBuffer = async (i) => {
+    const uri = document.buffers?.[i]?.uri;
+    return uri === undefined && i === 0 ? embedded(i) : bytes(uri ?? "");
+  };
+  parser.loadImageSource = async (i) => {
+    const { uri, bufferView, name = `picture ${i + 1}` } = document.images?.[i] ?? {};
+    const read = () => (bufferView === undefined ? bytes(uri ?? "") : parser.getDependency("bufferView", bufferView));
+    const texture = await parts.picture(uri && !uri.startsWith("data:") ? decoded(uri) : name, read);
+    // The loader goes on without a texture that fails.
+    return texture ?? Promise.reject();
+  };
+  return { name: "kit" };
+}
+
+export async function readGLTF(bytes: ArrayBuffer, parts: Parts) {
+  const { scene, animations } = await new GLTFLoader().register((parser) => readFromKit(parser, parts)).parseAsync(bytes, "");
+  return { scene, clips: animations };
+}
