@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/kbd/kbd/engine/internal/analysis"
 	"github.com/kbd/kbd/engine/internal/lists"
 	"github.com/kbd/kbd/engine/internal/model"
 	"github.com/kbd/kbd/engine/internal/sim"
@@ -89,6 +90,9 @@ func (bs *boards) of(key boardKey) *board {
 		}
 	}
 	isShared := func(e *model.Expr) bool {
+		if analysis.Mentions(e, model.OpUrgency) {
+			return false // Nothing tells a posting at once that it has changed.
+		}
 		return !e.Reads(model.Actor) && !e.Reads(model.FirstBound+1) && (!key.local || !slices.ContainsFunc(slices.Collect(e.Nodes()), (*model.Expr).IsQuantifier))
 	}
 	b := &board{boardKey: key, sharesWant: isShared(key.goal.Want)}

@@ -34,7 +34,7 @@ type selection struct {
 func (ch *chooser) choose(a *agent) {
 	w := selection{tracer: ch.crowd.attention.watch(a, goals), busy: a.pursuit != nil, threshold: -unbounded, gap: unbounded}
 	ch.crowd.blocks.expire(w.tracer)
-	a.keeping = 0
+	a.urgency = 0
 	if !w.isAble() {
 		ch.crowd.searches.cancel(a)
 		ch.crowd.backoffs.remove(a, func(*backoff) bool { return true })
@@ -94,7 +94,7 @@ func (w *selection) settleDown() {
 	for _, goal := range w.a.class.Goals {
 		if match := (GoalMatch{Goal: goal}); goal.Keeps && w.c.goals.holds(w.a.self, match, goal.Want) && w.test(match, goal.When) {
 			if threshold := w.c.goals.interruptThreshold(w.a, match); threshold > w.threshold {
-				w.kept, w.threshold, w.a.keeping = goal, threshold, w.c.goals.urgency(w.a, match)
+				w.kept, w.threshold, w.a.urgency = goal, threshold, w.c.goals.urgency(w.a, match)
 			}
 		}
 	}
@@ -189,6 +189,7 @@ func (w *selection) decide() (passed []*backoff) {
 		b := c.backoffs.find(a, o.GoalMatch, passed)
 		if b == nil || w.s.Now >= b.due() {
 			c.searches.start(a, o.GoalMatch)
+			a.urgency = max(a.urgency, o.priority)
 			return passed
 		}
 		if passed = lists.AppendNew(passed, b); b.due() == never {

@@ -48,7 +48,7 @@ type agent struct {
 	order *GoalMatch // What the game has told it to do, before all else.
 	// controlled is set while the game has it leave its own goals alone.
 	controlled bool
-	keeping    model.Value // The priority of the met goal that it keeps to, or 0.
+	urgency    model.Value // Without a plan: the priority of the goal that it is planning for or keeps to, or 0.
 	requests   []GoalMatch // What others have asked of it, oldest first.
 	started    []*model.Goal
 	backoffs   []*backoff

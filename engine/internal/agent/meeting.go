@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"github.com/kbd/kbd/engine/internal/analysis"
 	"github.com/kbd/kbd/engine/internal/model"
 	"github.com/kbd/kbd/engine/internal/state"
 )
@@ -15,7 +16,7 @@ func (ps partners) Urgency(actor state.Handle) model.Value {
 	case a != nil && a.pursuit != nil:
 		return a.pursuit.priority
 	case a != nil:
-		return a.keeping
+		return a.urgency
 	}
 	return 0
 }
@@ -58,4 +59,11 @@ func (ex *executor) putAside(a *agent) {
 		ex.crowd.goals.emit(state.GoalInterrupted, a, p.match, p.names, "it stops for another")
 	}
 	ex.drop(a)
+}
+
+// cameTooLate reports whether the other has turned to something else since an agent chose a goal that asks for its urgency.
+// The goal is then no longer due, rather than blocked.
+func (ch *chooser) cameTooLate(a *agent, match GoalMatch) bool {
+	when := match.Goal.When
+	return match.isShared() && !a.isOrder(match) && analysis.Mentions(when, model.OpUrgency) && !ch.holds(a.self, match, when)
 }

@@ -98,7 +98,7 @@ func (rs *restorer) restore(l *sim.Loader, a *agent, saved *Saved) {
 	if saved.Order != nil {
 		a.order = new(matchOf(*saved.Order))
 	}
-	a.keeping = saved.Keeping
+	a.urgency = saved.Urgency
 	for _, match := range saved.Requests[:min(len(saved.Requests), maxRequests)] {
 		a.requests = append(a.requests, rs.restoreMatch(l, match))
 	}

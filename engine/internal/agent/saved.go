@@ -16,7 +16,7 @@ type Saved struct {
 	Class          string            `json:"class,omitempty"` // If it has been transformed, and has yet to notice.
 	Order          *savedMatch       `json:"order,omitempty"`
 	Controlled     bool              `json:"controlled,omitempty"`
-	Keeping        model.Value       `json:"keeping,omitempty"`
+	Urgency        model.Value       `json:"urgency,omitempty"`
 	Requests       []savedMatch      `json:"requests,omitempty"`
 	Started        []string          `json:"started,omitempty"`
 	Blocked        []savedBackoff    `json:"blocked,omitempty"`
@@ -227,7 +227,7 @@ func (sv *saver) save(a *agent) Saved {
 	if a.order != nil {
 		saved.Order = new(sv.saveMatch(*a.order))
 	}
-	saved.Keeping = a.keeping
+	saved.Urgency = a.urgency
 	for _, match := range a.requests {
 		saved.Requests = append(saved.Requests, sv.saveMatch(match))
 	}

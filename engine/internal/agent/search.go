@@ -289,7 +289,7 @@ func (sq *searchQueue) takeUp(s *search, p *ground.Plan) {
 		return
 	} else if p.Found && !c.plans.isCommanded(a) {
 		c.plans.adopt(a, s, p)
-	} else if !p.Found && !s.improving {
+	} else if !p.Found && !s.improving && !c.goals.cameTooLate(a, s.match) {
 		for _, h := range s.promises.things {
 			p.Occupied = lists.AppendNew(p.Occupied, h)
 		}

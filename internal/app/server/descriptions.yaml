@@ -91,6 +91,7 @@ schemas:
   ForkRequest: {_: A request for a copy of a world.}
   Library: {_: A stored world file that others can include.}
   Libraries: {_: The stored libraries.}
+  Memory: {_: An incident that a character knows of.}
   MigrationRequest: {_: The long form of the body that puts new rules into a live world.}
   StepRequest: {_: One frame of a game., commands: What to do before time passes}
   Stepped:
