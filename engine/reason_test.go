@@ -103,3 +103,30 @@ func TestAPlanHeedsNoBlockedDoor(t *testing.T) {
 		t.Error(plan, err)
 	}
 }
+
+func TestTooFewForAllIsSaidWithoutTryingEveryOrder(t *testing.T) {
+	for supply, class := range map[string]string{
+		"basket: {class: basket, inventory: {loaf: 11}}":        "loaf",
+		"loaf: {class: loaf, scatter: {count: 11, radius: 20}}": "loaf",
+		"bakery: {class: bakery, inventory: {loaf: 50}}":        "coin",
+	} {
+		g := start(t, `
+attributes: {fed: {default: false}}
+classes:
+  coin: {}
+  loaf: {services: {take: {action: take, do: [{move: self, to: actor}]}}}
+  basket: {exposed: true}
+  bakery: {services: {sell: {action: buy, demands: [{class: coin, quantity: 2}], do: [{supply: loaf, to: actor}]}}}
+  villager: {attributes: [fed], services: {feed: {action: feed, demands: [{class: loaf, fate: consume}], do: [self.fed = true]}}}
+  almoner: {can: [take, buy, feed], inventory: {coin: 23}, goals: [feed_all]}
+goals: {feed_all: {want: 'all("villager", it.fed)'}}
+instances:
+  ada: {class: almoner}
+  villager: {class: villager, scatter: {count: 12, radius: 20}}
+  `+supply)
+		g.wait(3)
+		if goal := g.mind("ada").Goals[0]; goal.Reason != "unreachable" || goal.Causes[0].Kind != "too_few" || goal.Causes[0].Class != class {
+			t.Errorf("%s: %+v", supply, goal)
+		}
+	}
+}

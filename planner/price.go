@@ -51,72 +51,103 @@ func (f *fetcher) gains(a *action) (list []gain) {
 	return list
 }
 
-// setPrices computes up to two price lists. In the second, whatever is in stock at the start is free unless the
-// goal wants more of it. That gives the better bound where stock is plentiful.
-func (s *search) setPrices() {
-	type recipe struct {
-		cost, amount float64
-		gains        []gain
-	}
-	makers := make([][]recipe, len(s.wants))
-	var made []*variable
+// recipe is one way to raise a variable by an amount.
+type recipe struct {
+	cost, amount float64
+	gains        []gain
+}
+
+// recipeBook has the recipes of the fetched actions.
+type recipeBook struct {
+	gains  [][]gain   // Of each possible action.
+	makers [][]recipe // By variable's index.
+	// made has the variables with recipes, and scarce those of them that aren't in stock, or of which the goal wants more.
+	made, scarce []*variable
+}
+
+func (s *search) recipes() *recipeBook {
+	book := &recipeBook{makers: make([][]recipe, len(s.wants))}
 	for _, a := range slices.Backward(s.actions) {
+		if !a.possible {
+			continue
+		}
 		gains := s.gains(a)
+		book.gains = append(book.gains, gains)
 		for _, g := range gains {
-			if g.amount <= 0 || !a.possible {
+			if g.amount <= 0 {
 				continue
 			}
-			if makers[g.v.index] == nil {
-				made = append(made, g.v)
+			if book.makers[g.v.index] == nil {
+				book.made = append(book.made, g.v)
 			}
-			makers[g.v.index] = append(makers[g.v.index], recipe{float64(a.Cost), g.amount, gains})
+			book.makers[g.v.index] = append(book.makers[g.v.index], recipe{float64(a.Cost), g.amount, gains})
 		}
 	}
-	price := func(variables []*variable) prices {
-		p := prices{of: make([]float64, len(s.wants))}
-		for round, rose := 0, true; rose && round < priceRounds; round++ {
-			rose = false
-			for _, v := range variables {
-				best := math.Inf(1)
-				for _, r := range makers[v.index] {
-					left := r.cost
-					for _, g := range r.gains {
-						if g.v != v {
-							left -= float64(p.of[g.v.index] * g.amount)
-						}
-					}
-					best = min(best, left/r.amount)
-				}
-				if best > p.of[v.index] && best < float64(Never) {
-					p.of[v.index], rose = best, true
-				}
-			}
-		}
-		for _, v := range variables {
-			p.stock += float64(p.of[v.index] * float64(max(v.Start, v.Min)-v.Min))
-		}
-		return p
-	}
-	s.prices = []prices{price(made)}
-	scarce := slices.DeleteFunc(slices.Clone(made), func(v *variable) bool {
+	book.scarce = slices.DeleteFunc(slices.Clone(book.made), func(v *variable) bool {
 		return v.Start > v.Min && !slices.ContainsFunc(s.roots, func(goal []bound) bool {
 			return slices.ContainsFunc(goal, func(b bound) bool { return b.v == v && b.lo > v.Start })
 		})
 	})
-	if len(scarce) < len(made) {
-		s.prices = append(s.prices, price(scarce))
+	return book
+}
+
+// price raises the prices of some variables as far as their recipes allow. With a resource, a unit of that
+// has the price 1 and actions cost nothing, so a price is how much of the resource something takes.
+func (book *recipeBook) price(variables, resource []*variable) prices {
+	p := prices{of: make([]float64, len(book.makers))}
+	for _, v := range resource {
+		p.of[v.index] = 1
 	}
+	for round, rose := 0, true; rose && round < priceRounds; round++ {
+		rose = false
+		for _, v := range variables {
+			best := math.Inf(1)
+			for _, r := range book.makers[v.index] {
+				left := r.cost
+				if resource != nil {
+					left = 0
+				}
+				for _, g := range r.gains {
+					if g.v != v {
+						left -= float64(p.of[g.v.index] * g.amount)
+					}
+				}
+				best = min(best, left/r.amount)
+			}
+			if best > p.of[v.index] && best < float64(Never) {
+				p.of[v.index], rose = best, true
+			}
+		}
+	}
+	for _, v := range slices.Concat(variables, resource) {
+		p.stock += float64(p.of[v.index] * float64(max(v.Start, v.Min)-v.Min))
+	}
+	return p
+}
+
+// setPrices computes up to two price lists. In the second, whatever is in stock at the start is free unless the
+// goal wants more of it. That gives the better bound where stock is plentiful.
+func (s *search) setPrices(book *recipeBook) {
+	s.prices = []prices{book.price(book.made, nil)}
+	if len(book.scarce) < len(book.made) {
+		s.prices = append(s.prices, book.price(book.scarce, nil))
+	}
+}
+
+// shortfall is by how much a subgoal's value is certain to exceed that of the start.
+func (p *prices) shortfall(goal []bound) float64 {
+	const slack = 1e-9 // Far more than rounding can add.
+	var total float64
+	for _, b := range goal {
+		total += float64(p.of[b.v.index] * float64(b.lo-b.v.Min))
+	}
+	return total - p.stock - float64(slack*(total+p.stock))
 }
 
 // potential is a lower bound on what the actions that meet a subgoal cost, without travel.
 func (s *search) potential(goal []bound) (best int64) {
-	const slack = 1e-9 // Far more than rounding can add.
-	for _, p := range s.prices {
-		var total float64
-		for _, b := range goal {
-			total += float64(p.of[b.v.index] * float64(b.lo-b.v.Min))
-		}
-		if gap := total - p.stock - float64(slack*(total+p.stock)); gap > 0 {
+	for i := range s.prices {
+		if gap := s.prices[i].shortfall(goal); gap > 0 {
 			best = max(best, int64(min(math.Ceil(gap), float64(Never/4))))
 		}
 	}

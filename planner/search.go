@@ -156,7 +156,12 @@ func (s *search) step() {
 		}
 	default:
 		if s.prices == nil && s.nodes-s.pass.nodesBefore > min(priceNodes, s.finiteAfter) {
-			s.setPrices()
+			book := s.recipes()
+			if s.isShortOfSomething(book) {
+				s.conclude(Never)
+				return
+			}
+			s.setPrices(book)
 			s.rerank()
 		}
 		if s.finite == nil && !s.noFinite && s.nodes-s.pass.nodesBefore > s.finiteAfter {
