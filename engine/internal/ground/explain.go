@@ -24,7 +24,7 @@ const (
 
 // explainer says why there is no plan. It follows the goal down to a need that nothing meets
 // (explain_blame.go) or that runs out (explain_shortage.go), asks of each rule that could have met that
-// need what keeps it from working (explain_rules.go), and puts the answer in words (explain_words.go).
+// need what keeps it from working (explain_rules.go), and puts the answer in words (explain_words*.go).
 type explainer struct {
 	g                   *grounder
 	blocked             []*planner.Action // Those that need what can never be.
