@@ -2,9 +2,10 @@ package engine
 
 import (
 	"github.com/kbd/kbd/engine/internal/cause"
+	"github.com/kbd/kbd/engine/internal/sim"
 )
 
-// Cause is one thing that keeps an actor from a goal. Fields that don't apply are empty.
+// Cause is one thing that keeps an actor from a goal or an action. Fields that don't apply are empty.
 type Cause struct {
 	// Kind says what sort of thing it is. docs/planning.md lists the kinds, and more may be added.
 	Kind string `json:"kind"`
@@ -20,6 +21,19 @@ type Cause struct {
 	// Action and Target are the step that is held up.
 	Action string `json:"action,omitempty"`
 	Target string `json:"target,omitempty"`
+}
+
+// causesOfRefusal gives the causes for which an action on a target is refused.
+func causesOfRefusal(err error, action, target string) []Cause {
+	kind := cause.Condition
+	if sim.IsFault(err) {
+		kind = cause.Fault
+	}
+	list := cause.Of(err, kind)
+	for i := range list {
+		list[i].Action, list[i].Target = action, target
+	}
+	return causesOf(list)
 }
 
 func causesOf(list []cause.Cause) (out []Cause) {

@@ -53,6 +53,8 @@ type CommandResult struct {
 	OK    bool   `json:"ok"`
 	ID    string `json:"id,omitempty"`    // Of what was spawned.
 	Error string `json:"error,omitempty"` // Why it was refused.
+	// Causes has the same as fields, for a [CommandPerform] that wouldn't work.
+	Causes []Cause `json:"causes,omitempty"`
 	// Skipped has the ids, of a step or among Positions, that it passed over.
 	Skipped []string `json:"skipped,omitempty"`
 }
@@ -104,7 +106,7 @@ func (w *World) do(c Command) (r CommandResult) {
 		return err
 	})
 	if err != nil {
-		return CommandResult{Error: err.Error()}
+		return CommandResult{Error: err.Error(), Causes: r.Causes}
 	}
 	if commit != nil {
 		commit()

@@ -158,7 +158,7 @@ func (w *World) set(c Command, _ *CommandResult) (func(), error) {
 	return nil, err
 }
 
-func (w *World) perform(c Command, _ *CommandResult) (func(), error) {
+func (w *World) perform(c Command, r *CommandResult) (func(), error) {
 	if w.parts.Systems.Scenario.Paused() {
 		return nil, errPaused
 	}
@@ -179,6 +179,8 @@ func (w *World) perform(c Command, _ *CommandResult) (func(), error) {
 	act, err := rehearse.Choose(w.state, parties[0], action, parties[1], parties[2], c.Service)
 	if err != nil && c.Free && !sim.IsFault(err) {
 		return nil, nil
+	} else if err != nil {
+		r.Causes = causesOfRefusal(err, c.Action, c.Target)
 	}
 	return func() { w.state.Jobs.Begin(act) }, err
 }

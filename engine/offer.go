@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/kbd/kbd/engine/internal/cause"
 	"github.com/kbd/kbd/engine/internal/model"
 	"github.com/kbd/kbd/engine/internal/rehearse"
 	"github.com/kbd/kbd/engine/internal/sim"
@@ -45,6 +46,8 @@ type Offer struct {
 	Cost float64 `json:"cost"`
 	// Why says in English what stands in the way, if it isn't.
 	Why string `json:"why,omitempty"`
+	// Causes has the same as fields.
+	Causes []Cause `json:"causes,omitempty"`
 
 	distance int // From being possible.
 }
@@ -125,7 +128,7 @@ func (a offerQuery) offersOf(target state.Handle) (offers []Offer) {
 		if a.tool != 0 {
 			why += " that takes a tool"
 		}
-		return []Offer{{Step: Step{Action: a.Action, Target: a.Target, With: a.With}, Why: why}}
+		return []Offer{refused(Step{Action: a.Action, Target: a.Target, With: a.With}, cause.Cause{Kind: cause.NoService, Thing: a.Target}.Refuse("%s", why))}
 	}
 	// An action that works by one service isn't refused for failing by another. Nor is it
 	// refused by a service that is meant for another class, if one comes nearer.
@@ -149,23 +152,28 @@ func (a offerQuery) try(act sim.Act) (offers []Offer) {
 	ref := s.Actions.Ref(act)
 	step := Step{Action: a.model.Actions.Names[ref.Action], Target: ref.Target, Service: act.Service.Name, With: a.With}
 	if !slices.Contains(s.Class(a.actor).Can, ref.Action) {
-		return []Offer{{Step: step, Why: fmt.Sprintf("%s can't %s", a.Actor, step.Action)}}
+		return []Offer{refused(step, rehearse.Cannot(s, a.actor, step.Action))}
 	}
 	if with := act.Service.With; with != nil && a.tool == 0 {
 		if tools = s.Held(a.actor, with); len(tools) == 0 {
-			return []Offer{{Step: step, Why: fmt.Sprintf("%s holds no %s to do it with", a.Actor, with.Name)}}
+			return []Offer{refused(step, rehearse.NoTool(s, a.actor, act.Service))}
 		}
 	}
 	for _, act.Tool = range tools {
 		step.With = s.Actions.Ref(act).Tool
 		trial := rehearse.Try(s, act)
-		offer := Offer{Step: step, Possible: trial.Refusal == nil, Useful: trial.Changes, Cost: trial.Cost.Float(), distance: trial.Distance}
+		offer := Offer{Step: step, Possible: true, Useful: trial.Changes, Cost: trial.Cost.Float()}
 		if trial.Refusal != nil {
-			offer.Why = trial.Refusal.Error()
+			offer = refused(step, trial.Refusal)
+			offer.distance = trial.Distance
 		}
 		offers = append(offers, offer)
 	}
 	return offers
+}
+
+func refused(step Step, why error) Offer {
+	return Offer{Step: step, Why: why.Error(), Causes: causesOfRefusal(why, step.Action, step.Target)}
 }
 
 func (w *World) actionNamed(name string) (int, error) {

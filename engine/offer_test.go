@@ -256,3 +256,58 @@ func TestQuestionsCoverTheWholeModel(t *testing.T) {
 	same(t, g.picked(engine.InstanceQuery{Family: "heavy"}), "")
 	same(t, g.picked(engine.InstanceQuery{Family: "hevy"}), `unknown family "hevy"; did you mean "heavy"?`)
 }
+
+func TestARefusalHasItsCausesAsFields(t *testing.T) {
+	g := start(t, `
+attributes: {on: {default: false}}
+classes:
+  coin: {}
+  key: {}
+  gem: {services: {take: {action: take, do: [{move: self, to: actor}]}}}
+  safe: {exposed: false, services: {unlock: {action: unlock, with: key, do: []}, smash: {action: smash, do: []}}}
+  gate: {passable: false}
+  lamp: {attributes: [on], services: {dim: {action: dim, when: self.on, do: []}}}
+  till: {services: {pay: {action: pay, demands: [{class: coin, quantity: 2}], do: []}}}
+  stool: {services: {sit: {action: sit, slots: 1, lasts: until_stopped, do: []}}}
+  person: {capacity: 1, can: [take, unlock, dim, pay, sit]}
+instances:
+  hall: {class: space}
+  yard: {class: space}
+  gate: {class: gate, joins: [hall, yard]}
+  ada: {class: person, in: hall, inventory: {coin: 1}}
+  bo: {class: person, in: hall}
+  safe: {class: safe, in: hall}
+  ruby: {class: gem, in: safe}
+  opal: {class: gem, in: yard}
+  jade: {class: gem, in: hall}
+  lamp: {class: lamp, in: hall}
+  till: {class: till, in: hall}
+  stool: {class: stool, in: hall}
+`)
+	g.do("bo sit stool")
+	g.wait(1)
+	for words, want := range map[string]engine.Cause{
+		"ada take ruby":   {Kind: "no_access", Thing: "ruby", By: "safe"},
+		"ada take opal":   {Kind: "no_access", Thing: "opal", By: "gate"},
+		"ada take jade":   {Kind: "no_room", Thing: "ada", Class: "gem"},
+		"ada unlock safe": {Kind: "absent", Class: "key"},
+		"ada smash safe":  {Kind: "cannot", Thing: "ada", Class: "person"},
+		"ada dim lamp":    {Kind: "condition", Condition: "lamp.on"},
+		"ada dim till":    {Kind: "no_service", Thing: "till"},
+		"ada pay till":    {Kind: "too_few", Thing: "ada", Class: "coin"},
+		"bo pay till":     {Kind: "none_left", Thing: "bo", Class: "coin"},
+		"ada sit stool":   {Kind: "occupied", Thing: "stool", By: "bo"},
+	} {
+		c := act(words)
+		offers, err := g.Actions(engine.ActionQuery{Actor: c.Actor, Action: c.Action, Target: c.Target, Refused: true})
+		if err != nil {
+			t.Fatal(err)
+		}
+		result := g.step(0, c)[0]
+		for text, causes := range map[*string][]engine.Cause{&offers[0].Why: offers[0].Causes, &result.Error: result.Causes} {
+			if want.Text, want.Action, want.Target = *text, c.Action, c.Target; len(causes) != 1 || causes[0] != want {
+				t.Errorf("%s: got %+v, want %+v", words, causes, want)
+			}
+		}
+	}
+}

@@ -242,7 +242,7 @@ func (q *diagnoser) obstacle(s *model.Service, h state.Handle) (finding, bool) {
 		return q.ex.hindered(Hindrance{cause.Claimed, h, claims.AmountClaimant(g.actor, holder, class)}, s), true
 	}
 	if s != nil && h > 0 && !claims.HasSlot(g.actor, h, s, g.request.Agent) {
-		return q.ex.hindered(Hindrance{cause.Occupied, h, claims.Occupant(g.actor, h, s)}, s), true
+		return q.ex.hindered(Hindrance{cause.Occupied, h, claims.Occupant(g.actor, h, s, true)}, s), true
 	}
 	if s != nil && g.isRefused(s, h) {
 		return q.ex.hindered(Hindrance{Kind: cause.Busy, Thing: h}, s), true

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/kbd/kbd/engine/internal/cause"
 	"github.com/kbd/kbd/engine/internal/model"
 	"github.com/kbd/kbd/engine/internal/sim"
 	"github.com/kbd/kbd/engine/internal/state"
@@ -39,11 +40,7 @@ func Try(s *sim.Sim, a sim.Act) (t Outcome) {
 		}
 		var metres model.Value
 		if metres, t.Refusal = s.Actions.Approach(a); t.Refusal != nil {
-			if errors.As(t.Refusal, new(sim.NoWayError)) {
-				if door := s.Routes.Barrier(a.Actor, a.Target); door != 0 {
-					t.Refusal = fmt.Errorf("%w: %s isn't passable", t.Refusal, s.ID(door))
-				}
-			}
+			t.Refusal = noAccess(s, a, t.Refusal)
 			return
 		}
 		before := s.Undo.Len()
@@ -52,10 +49,41 @@ func Try(s *sim.Sim, a sim.Act) (t Outcome) {
 			t.Cost, t.Changes = metres+cost, s.Undo.Len() > before
 		} else if errors.As(t.Refusal, new(sim.ConditionError)) {
 			why := Explain(s, a.Service.When, a.Env())
-			t.Refusal, t.Distance = errors.New(why.Text), why.Distance
+			t.Refusal, t.Distance = cause.RefusalError{Cause: why.Cause}, why.Distance
 		}
 	})
 	return t
+}
+
+// noAccess adds to the reason why an actor can't get at its target the door or the holder that is in the way.
+func noAccess(s *sim.Sim, a sim.Act, err error) error {
+	if sim.IsFault(err) || errors.As(err, new(cause.RefusalError)) || !s.Exists(a.Actor) || !s.Exists(a.Target) {
+		return err
+	}
+	c := cause.Cause{Kind: cause.NoAccess, Thing: s.ID(a.Target)}
+	if errors.As(err, new(sim.NoWayError)) {
+		if door := s.Routes.Barrier(a.Actor, a.Target); door != 0 {
+			c.By = s.ID(door)
+			return c.Refuse("%v: %s isn't passable", err, c.By)
+		}
+	}
+	for h := a.Target; c.By == "" && !s.IsSpace(h) && !s.IsSpace(s.Holder(h)); h = s.Holder(h) {
+		holder := s.Holder(h)
+		if exposed, _ := s.Holds(s.Class(holder).Exposed, sim.Act{Actor: a.Actor, Target: holder}.Env()); !exposed && holder != a.Actor && !s.IsPart(h) {
+			c.By = s.ID(holder)
+		}
+	}
+	return c.Refuse("%v", err)
+}
+
+// Cannot is the refusal of an action that an actor's class doesn't list.
+func Cannot(s *sim.Sim, actor state.Handle, action string) error {
+	return cause.Cause{Kind: cause.Cannot, Thing: s.ID(actor), Class: s.Class(actor).Name}.Refuse("%s can't %s", s.ID(actor), action)
+}
+
+// NoTool is the refusal of a service for which an actor holds no tool.
+func NoTool(s *sim.Sim, actor state.Handle, service *model.Service) error {
+	return cause.Cause{Kind: cause.Absent, Class: service.With.Name}.Refuse("%s holds no %s to do it with", s.ID(actor), service.With.Name)
 }
 
 // Act carries an act out in no time, the walk included, and returns what it
@@ -96,7 +124,7 @@ func Choose(s *sim.Sim, actor state.Handle, action int, target, tool state.Handl
 		switch {
 		case !slices.Contains(s.Model.Actions.All[action].CountsAs, service.Action) || only != "" && service.Name != only:
 		case !slices.Contains(s.Class(actor).Can, action):
-			return a, fmt.Errorf("%s can't %s", s.ID(actor), name)
+			return a, Cannot(s, actor, name)
 		case service.With == nil && tool != 0:
 		case service.With == nil || tool != 0:
 			if a.Tool = tool; works(a) {
@@ -110,12 +138,12 @@ func Choose(s *sim.Sim, actor state.Handle, action int, target, tool state.Handl
 			if a.Tool != 0 {
 				return a, nil
 			} else if why == nil || least > LacksTool && !sim.IsFault(why) && len(s.Held(actor, service.With)) == 0 {
-				why, least = fmt.Errorf("%s holds no %s to do it with", s.ID(actor), service.With.Name), LacksTool
+				why, least = NoTool(s, actor, service), LacksTool
 			}
 		}
 	}
 	if why == nil {
-		why = fmt.Errorf("%s offers no such service for %s", s.ID(target), name)
+		why = cause.Cause{Kind: cause.NoService, Thing: s.ID(target)}.Refuse("%s offers no such service for %s", s.ID(target), name)
 	}
 	return sim.Act{}, why
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/kbd/kbd/engine/internal/cause"
 	"github.com/kbd/kbd/engine/internal/model"
 	"github.com/kbd/kbd/engine/internal/state"
 )
@@ -49,7 +50,7 @@ func (ac *Actions) checkParties(a Act) error {
 	case !s.Exists(a.Target):
 		return errors.New("the target is gone")
 	case a.Service.With != nil && (!s.Exists(a.Tool) || s.Holder(a.Tool) != a.Actor || s.IsPart(a.Tool) || !s.Class(a.Tool).Is(a.Service.With)):
-		return fmt.Errorf("%s holds no such %s to do it with", s.ID(a.Actor), a.Service.With.Name)
+		return cause.Cause{Kind: cause.Absent, Class: a.Service.With.Name}.Refuse("%s holds no such %s to do it with", s.ID(a.Actor), a.Service.With.Name)
 	}
 	return nil
 }
@@ -64,7 +65,8 @@ func (s *Evaluator) CheckAble(actor state.Handle) error {
 		return err
 	}
 	id := s.ID(actor)
-	return fmt.Errorf("%s can do nothing unless %s", id, s.Model.Format(able, func(model.Role) string { return model.FormatID(id) }))
+	condition := s.Model.Format(able, func(model.Role) string { return model.FormatID(id) })
+	return cause.Cause{Kind: cause.Condition, Thing: id, Condition: condition}.Refuse("%s can do nothing unless %s", id, condition)
 }
 
 // ready checks an act's requirements where the actor stands.
@@ -76,7 +78,11 @@ func (ac *Actions) ready(a Act) error {
 		return fmt.Errorf("%s is doing that already", s.ID(a.Actor))
 	}
 	if !s.Claims.HasSlot(a.Actor, a.Target, a.Service, false) {
-		return fmt.Errorf("%s is taken", s.ID(a.Target))
+		taken := cause.Cause{Kind: cause.Occupied, Thing: s.ID(a.Target)}
+		if by := s.Claims.Occupant(a.Actor, a.Target, a.Service, false); by != 0 {
+			taken.By = s.ID(by)
+		}
+		return taken.Refuse("%s is taken", taken.Thing)
 	}
 	if err := s.Meetings.Refusal(a); err != nil {
 		return err

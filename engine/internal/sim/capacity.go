@@ -1,8 +1,7 @@
 package sim
 
 import (
-	"fmt"
-
+	"github.com/kbd/kbd/engine/internal/cause"
 	"github.com/kbd/kbd/engine/internal/model"
 	"github.com/kbd/kbd/engine/internal/state"
 )
@@ -18,10 +17,11 @@ func (mv *Movement) spotIn(holder state.Handle, at model.Point, into string, cla
 			return state.Spot{Holder: holder, At: at, Slot: uint8(i)}, nil
 		}
 	}
+	full := cause.Cause{Kind: cause.NoRoom, Thing: s.ID(holder), Class: class.Name}
 	if into != "" {
-		return state.Spot{}, fmt.Errorf("%s has no room for that %s in an inventory called %s", s.ID(holder), class.Name, into)
+		return state.Spot{}, full.Refuse("%s has no room for that %s in an inventory called %s", s.ID(holder), class.Name, into)
 	}
-	return state.Spot{}, fmt.Errorf("%s has no room for that %s", s.ID(holder), class.Name)
+	return state.Spot{}, full.Refuse("%s has no room for that %s", s.ID(holder), class.Name)
 }
 
 func (mv *Movement) fits(holder state.Handle, slot uint8, class *model.Class, n int64, moving state.Handle) bool {

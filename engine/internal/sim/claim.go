@@ -105,10 +105,11 @@ func (cl *Claims) ClaimedByOther(agent, h state.Handle) bool {
 func (cl *Claims) Claimant(h state.Handle) state.Handle { return cl.of.Get(h).claimant }
 
 // Occupant is the oldest, other than the actor, to have a slot that the target's service would need, or none.
-func (cl *Claims) Occupant(actor, target state.Handle, service *model.Service) (oldest state.Handle) {
+// Claims count as in [Claims.HasSlot].
+func (cl *Claims) Occupant(actor, target state.Handle, service *model.Service, claims bool) (oldest state.Handle) {
 	s := cl.sim
 	for _, sl := range cl.of.Get(target).slots {
-		if (sl.service == service || s.Class(target).Slots > 0) && sl.actor != actor && s.Exists(sl.actor) && (oldest == 0 || s.CompareAge(sl.actor, oldest) < 0) {
+		if (sl.service == service || s.Class(target).Slots > 0) && (claims || sl.occupied) && sl.actor != actor && s.Exists(sl.actor) && (oldest == 0 || s.CompareAge(sl.actor, oldest) < 0) {
 			oldest = sl.actor
 		}
 	}

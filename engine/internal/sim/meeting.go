@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/kbd/kbd/engine/internal/cause"
 	"github.com/kbd/kbd/engine/internal/lists"
 	"github.com/kbd/kbd/engine/internal/model"
 	"github.com/kbd/kbd/engine/internal/savefile"
@@ -79,7 +80,7 @@ func (ms *Meetings) Refusal(a Act) error {
 	if IsFault(err) {
 		return err
 	} else if ms.Urgency(a.Target) > priority {
-		return fmt.Errorf("%s is at something more urgent", ms.sim.ID(a.Target))
+		return cause.Cause{Kind: cause.Busy, Thing: ms.sim.ID(a.Target)}.Refuse("%s is at something more urgent", ms.sim.ID(a.Target))
 	}
 	return nil
 }

@@ -3,6 +3,7 @@ package sim
 import (
 	"fmt"
 
+	"github.com/kbd/kbd/engine/internal/cause"
 	"github.com/kbd/kbd/engine/internal/model"
 	"github.com/kbd/kbd/engine/internal/state"
 )
@@ -120,6 +121,15 @@ func (e shortageError) Error() string {
 		return text
 	}
 	return fmt.Sprintf("%s, and it takes %v%s", text, class.Amount(e.need), unit)
+}
+
+// Unwrap gives the shortage as a cause.
+func (e shortageError) Unwrap() error {
+	c := cause.Cause{Kind: cause.TooFew, Thing: e.holder, Class: e.portion.Class.Name}
+	if e.have == 0 {
+		c.Kind = cause.NoneLeft
+	}
+	return cause.RefusalError{Cause: c}
 }
 
 func (mv *Movement) moveLots(lots []state.Lot, from, to state.Handle, into string, env *Env) error {

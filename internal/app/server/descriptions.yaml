@@ -163,6 +163,7 @@ schemas:
     ok: False if it was refused, and so changed nothing
     id: The id of what was spawned
     error: Why it was refused
+    causes: The same as fields, for a `perform` that wouldn't work
     skipped: The ids that it passed over, such as that of a step which had ended
   Event:
     _: Something that happened. Its type says which fields it has; the manual's page on events has the table.
@@ -215,7 +216,7 @@ schemas:
     why: With no plan, what stands in the way, in one English sentence whose wording may change
     causes: The same as fields, the main cause first
   Cause:
-    _: One thing that keeps an actor from a goal. Fields that don't apply are left out.
+    _: One thing that keeps an actor from a goal or an action. Fields that don't apply are left out.
     kind: >-
       `absent`, `none_left`, `too_few`, `not_yet`, `unknown`, `out_of_range`, `claimed`, `occupied`, `owned`, `busy`, `avoided`, `blocked`, `cannot`,
       `no_access`, `no_room`, `condition`, `no_service`, `conflict`, `estimate`, `fault` or `budget`. More may be added.
@@ -241,6 +242,7 @@ schemas:
     useful: Whether that would change something
     cost: The service's cost and the metres to walk
     why: What stands in the way, if it isn't possible
+    causes: The same as fields
   Instance:
     _: A thing in a world.
     id: Its id
