@@ -1,8 +1,6 @@
 package affordance
 
 import (
-	"slices"
-
 	"github.com/kbd/kbd/affordance/internal/asset"
 	"github.com/kbd/kbd/affordance/internal/bake"
 	"github.com/kbd/kbd/kb"
@@ -57,7 +55,7 @@ func (s *Suggester) Bake(f *world.File) (*Baked, error) {
 
 // NeedsBaking reports whether a world has assets, concepts or corrections to look up.
 func NeedsBaking(f *world.File) bool {
-	return len(f.Corrections) > 0 || slices.ContainsFunc(f.Classes, (*world.Class).Unbaked) || slices.ContainsFunc(f.Instances, (*world.Instance).Unbaked)
+	return len(f.Corrections) > 0 || f.HasAssets()
 }
 
 // SceneOf lists a world's assets, which are the [Query.Scene] of each when it is baked.

@@ -22,7 +22,7 @@ type Text struct {
 func (t Text) IsSet() bool { return t.Value != "" }
 
 // File is a world file together with all that it includes. Lists keep the
-// order in which they were written, included files first. Include is empty once
+// order in which they were written, included files first. Include and Extend are empty once
 // a file has been read, and the comment on each key is its description in [JSONSchema].
 type File struct {
 	Pos Pos `world:",pos"`
@@ -31,6 +31,8 @@ type File struct {
 	// Other files, by paths from this one, and std for the generic library. A file's definition replaces an included
 	// one of the same name.
 	Include []Text `world:"include"`
+	// Adds to classes and goals of std or of another included file, and changes single keys of theirs.
+	Extend *Extension `world:"extend"`
 	// The step of the clock, from 1ms to 1d. Default 100ms.
 	Tick Text `world:"tick"`
 	// The game's clock: how long a day lasts, and at what time the world starts.

@@ -74,6 +74,8 @@ type loader struct {
 	// library, if it is set, gives what is included in place of the file system.
 	library func(name string) ([]byte, error)
 	std     bool // Whether some file includes it.
+	// extensions apply once all files are read, an included file's first.
+	extensions []*Extension
 }
 
 func (l *loader) load(name string, data []byte) (*File, error) {
@@ -81,8 +83,15 @@ func (l *loader) load(name string, data []byte) (*File, error) {
 	if len(l.problems) >= maxProblems {
 		l.problems.Addf(Pos{File: name}, "the reading stopped after %d mistakes", maxProblems)
 	}
-	if f != nil && l.std {
+	if f == nil {
+		return nil, l.problems.Err()
+	}
+	// Assets bring std in when they are baked, which is too late for an extension.
+	if l.std || len(l.extensions) > 0 && f.HasAssets() {
 		f = f.WithStd()
+	}
+	for _, e := range l.extensions {
+		f.extend(e, &l.problems)
 	}
 	return f, l.problems.Err()
 }
@@ -104,7 +113,10 @@ func (l *loader) read(name string, data []byte, depth int) *File {
 			parts = append(parts, part)
 		}
 	}
-	f.Include = nil
+	if f.Extend != nil {
+		l.extensions = append(l.extensions, f.Extend)
+	}
+	f.Include, f.Extend = nil, nil
 	return merge(mergeAll(parts, &l.problems), f, nil)
 }
 

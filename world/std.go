@@ -3,6 +3,7 @@ package world
 import (
 	"embed"
 	"io/fs"
+	"slices"
 	"strings"
 	"sync"
 
@@ -39,6 +40,11 @@ var std = sync.OnceValue(func() *File {
 // callers share it, and so does every
 // File that includes it: copy a definition before you change it.
 func Std() *File { return std() }
+
+// HasAssets reports whether any class or instance has yet to be baked.
+func (f *File) HasAssets() bool {
+	return slices.ContainsFunc(f.Classes, (*Class).Unbaked) || slices.ContainsFunc(f.Instances, (*Instance).Unbaked)
+}
 
 // WithStd returns the file as if it had included std. What the file defines
 // replaces the library's definition of the same name.

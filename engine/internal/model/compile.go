@@ -129,7 +129,7 @@ func (c *compiler) keepRules(f *world.File) {
 func blameStd(f *world.File, problems world.Problems) world.Problems {
 	for i, p := range problems {
 		if p.Pos.InStd() && !strings.Contains(p.Message, f.Pos.File) {
-			problems[i].Message += " (a definition in " + f.Pos.File + " may have replaced one of std's by using its name)"
+			problems[i].Message += " (a definition in " + f.Pos.File + " may have replaced one of std's by using its name, or extended it)"
 		}
 	}
 	return problems
