@@ -122,6 +122,8 @@ func (w *World) sampleOne(c *characterTally, o *agent.Occupation, passed time.Du
 		entry(&c.Actions, w.actionName(job.Ref)).Time += passed
 	} else if uses := w.state.Uses.Of(o.Actor); len(uses) > 0 {
 		entry(&c.Actions, w.actionName(uses[len(uses)-1])).Time += passed
+	} else if ref, held := w.state.Meetings.Holding(o.Actor); held {
+		entry(&c.Actions, w.actionName(ref)).Time += passed
 	} else {
 		c.Idle += passed
 	}

@@ -86,6 +86,9 @@ func (s *decoder) decode(n *yaml.Node, v reflect.Value, key field) {
 		s.decode(n, v.Elem(), key)
 	case isNamed(v.Type()):
 		s.decodeNamed(n, v, key)
+	case v.Kind() == reflect.Slice && key.one && n.Kind == yaml.ScalarNode:
+		v.Set(reflect.MakeSlice(v.Type(), 1, 1))
+		s.decode(n, v.Index(0), key)
 	case v.Kind() == reflect.Slice:
 		if s.expect(n, yaml.SequenceNode, key) && s.reserve(n, v.Type().Elem(), len(n.Content)) {
 			v.Set(reflect.MakeSlice(v.Type(), len(n.Content), len(n.Content)))
@@ -167,7 +170,7 @@ func (s *decoder) decodeStruct(n *yaml.Node, v reflect.Value, key field) {
 		// An explicit null, as JSON writers give for what they lack, is an
 		// absent key. So is a blank list or mapping, but not a blank scalar.
 		to := v.Field(shape.fields[i].index)
-		if !yamlfile.IsNull(p.Value) || p.Value.Value == "" && to.Kind() != reflect.Slice {
+		if !yamlfile.IsNull(p.Value) || p.Value.Value == "" && (to.Kind() != reflect.Slice || shape.fields[i].one) {
 			s.decode(p.Value, to, shape.fields[i])
 		}
 	}

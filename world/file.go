@@ -86,6 +86,9 @@ type File struct {
 	Instances []*Instance `world:"instances"`
 	// A list of [source, type, target], with a fourth item for the value of a valued relation.
 	Relations [][]Text `world:"relations"`
+
+	// What kbd test expects of the level, by name. Those of an included file don't count.
+	Tests []*Test `world:"tests"`
 }
 
 // Day sets the game's clock, which hour() reads and which times such as "2 game h" go by.

@@ -110,7 +110,7 @@ func (l *loader) read(name string, data []byte, depth int) *File {
 		if err != nil {
 			l.problems.Addf(include.Pos, "can't include %q: %v", include.Value, err)
 		} else if part != nil {
-			parts = append(parts, part)
+			part.Tests, parts = nil, append(parts, part)
 		}
 	}
 	if f.Extend != nil {

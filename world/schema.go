@@ -13,6 +13,7 @@ import (
 //	world:"name,list"  a mapping that may also be a list of its names alone
 //	world:"name,word"  one of the format's own words, which is read in any letter case
 //	world:"name,empty" a list that means something even when it is empty
+//	world:"name,one"   a list whose one item may also stand alone
 //	world:",key"       takes the name that the value stands under; a slice of
 //	                   such structs is a mapping in the file
 //	world:",short"     takes the whole value when that is a scalar; it may have a name too
@@ -29,6 +30,7 @@ type field struct {
 	list  bool
 	word  bool
 	empty bool
+	one   bool
 }
 
 var (
@@ -51,7 +53,7 @@ func shapeOf(t reflect.Type) *shape {
 	for i := range t.NumField() {
 		name, option, _ := strings.Cut(t.Field(i).Tag.Get("world"), ",")
 		if name != "" {
-			s.fields = append(s.fields, field{i, name, option == "list", option == "word", option == "empty"})
+			s.fields = append(s.fields, field{i, name, option == "list", option == "word", option == "empty", option == "one"})
 			s.names = append(s.names, name)
 		}
 		switch option {

@@ -118,6 +118,9 @@ func (d definitions) object(t reflect.Type) jsonSchema {
 	properties := jsonSchema{}
 	for _, f := range shapeOf(t).fields {
 		property, name := orNull(d.of(t.Field(f.index).Type, f.list)), t.Name()+"."+t.Field(f.index).Name
+		if f.one {
+			property["type"] = append(property["type"].([]string), scalarTypes...)
+		}
 		if properties[f.name], property["description"] = property, d.comments[name]; d.comments[name] == "" {
 			d.Errorf("%s needs a comment above it, to describe the key %s", name, f.name)
 		}

@@ -113,7 +113,7 @@ func (c *compiler) finish(f *world.File, level bool) (*Model, world.Problems) {
 // have rules of their own.
 func (c *compiler) keepRules(f *world.File) {
 	rules := *f
-	rules.Instances, rules.Relations, rules.Models = nil, nil, nil
+	rules.Instances, rules.Relations, rules.Models, rules.Tests = nil, nil, nil, nil
 	for _, i := range f.Instances {
 		if c.m.Named[i.ID.Value] || hasOverrides(i) {
 			rules.Instances = append(rules.Instances, &world.Instance{

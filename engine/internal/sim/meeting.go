@@ -55,6 +55,14 @@ func (ms *Meetings) Priority(owner state.Handle) (priority model.Value, held boo
 	return priority, held
 }
 
+// Holding gives the act of the first meeting that holds an owner, if any does.
+func (ms *Meetings) Holding(owner state.Handle) (state.ActionRef, bool) {
+	if list := ms.holding.Get(owner); len(list) > 0 {
+		return list[0].event.ActionRef, true
+	}
+	return state.ActionRef{}, false
+}
+
 // Urgency is the priority of what something is at or is held by, and 0 if it is idle.
 func (ms *Meetings) Urgency(h state.Handle) model.Value {
 	priority, _ := ms.Priority(h)

@@ -13,11 +13,12 @@ import (
 )
 
 func (a *app) checkCommand() *cobra.Command {
-	return &cobra.Command{
+	var strict bool
+	cmd := &cobra.Command{
 		Use:   "check WORLD",
 		Short: "List the errors and warnings of a world file",
 		Long: `List the errors and warnings of a world file, and note what the planner can only estimate.
-The exit code is 1 if there are errors, and 2 if the file can't be read as YAML or JSON with keys at all.`,
+The exit code is 1 if there are errors, or with --strict warnings, and 2 if the file can't be read as YAML or JSON with keys at all.`,
 		Args: oneWorld,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			found, err := a.checkFile(cmd, args[0])
@@ -25,12 +26,12 @@ The exit code is 1 if there are errors, and 2 if the file can't be read as YAML 
 				return err
 			}
 			if a.json {
-				err = printJSON(cmd.OutOrStdout(), found.report())
+				err = printJSON(cmd.OutOrStdout(), found.report(strict))
 			} else if !found.unreadable {
 				err = found.print(cmd.OutOrStdout(), args[0])
 			}
 			switch {
-			case err != nil || found.problems.Err() == nil:
+			case err != nil || found.ok(strict):
 				return err
 			case found.unreadable:
 				return found.problems
@@ -38,6 +39,8 @@ The exit code is 1 if there are errors, and 2 if the file can't be read as YAML 
 			return errNo
 		},
 	}
+	cmd.Flags().BoolVar(&strict, "strict", false, "fail on warnings too")
+	return cmd
 }
 
 // findings are a file's errors and warnings, and the notes on what is only estimated.
@@ -68,7 +71,11 @@ func (f findings) print(out io.Writer, path string) (err error) {
 	return err
 }
 
-func (f findings) report() any {
+func (f findings) ok(strict bool) bool {
+	return len(f.problems) == 0 || !strict && f.problems.Err() == nil
+}
+
+func (f findings) report(strict bool) any {
 	type entry struct {
 		File     string `json:"file"`
 		Line     int    `json:"line"`
@@ -85,5 +92,5 @@ func (f findings) report() any {
 		}
 		return list
 	}
-	return map[string]any{"ok": f.problems.Err() == nil, "problems": entries(f.problems, "warning"), "notes": entries(f.notes, "note")}
+	return map[string]any{"ok": f.ok(strict), "problems": entries(f.problems, "warning"), "notes": entries(f.notes, "note")}
 }

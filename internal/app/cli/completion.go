@@ -38,6 +38,7 @@ func (a *app) argumentCompletions() map[string]cobra.CompletionFunc {
 		"ask actions": inOrder(worldOrSave), "ask instances": inOrder(worldOrSave), "ask why": inOrder(worldOrSave), "ask mind": inOrder(worldOrSave),
 		"bake": inOrder(worldFile), "check": inOrder(worldFile), "play": inOrder(worldFile),
 		"plan": inOrder(worldOrSave), "run": inOrder(worldOrSave), "migrate": inOrder(anyFile, worldFile),
+		"test":           worldFile,
 		"correct":        inOrder(oneOf("affords", "goal", "sense", "word", "ignore", "head", "verb")),
 		"examples":       inOrder(completeExample),
 		"export gamexml": firstThen(worldFile, fromWorld(classNames)),

@@ -62,7 +62,7 @@ the help pages name.`,
 	root.PersistentFlags().StringVar(&a.data, "data", "", "the data `folder` (default $KBD_DATA, else the user's data folder)")
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "print JSON")
 	root.SetFlagErrorFunc(flagError)
-	takeWorlds := []*cobra.Command{a.checkCommand(), a.runCommand(), a.playCommand(), a.planCommand(), a.askCommand(), a.bakeCommand(), a.migrateCommand()}
+	takeWorlds := []*cobra.Command{a.checkCommand(), a.runCommand(), testCommand(a), a.playCommand(), a.planCommand(), a.askCommand(), a.bakeCommand(), a.migrateCommand()}
 	correctionsFlag(takeWorlds...)
 	for _, group := range []struct {
 		title    string

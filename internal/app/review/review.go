@@ -7,6 +7,7 @@ import (
 
 	"github.com/kbd/kbd/affordance"
 	"github.com/kbd/kbd/engine"
+	"github.com/kbd/kbd/internal/app/leveltest"
 	"github.com/kbd/kbd/world"
 )
 
@@ -39,6 +40,11 @@ func File(file *world.File, readErr error, bake func(*world.File) (*affordance.B
 		return Findings{}, err
 	}
 	found := engine.Check(baked.File)
+	if len(file.Tests) > 0 && found.Err() == nil {
+		_, err := leveltest.Cases(baked.File)
+		mistakes, _ := errors.AsType[world.Problems](err)
+		found = append(found, mistakes...)
+	}
 	if len(problems) > 0 {
 		// What seems not to work may only lack what couldn't be read.
 		found = slices.DeleteFunc(found, func(p world.Problem) bool { return p.Warning })
