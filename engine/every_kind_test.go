@@ -167,6 +167,7 @@ var operatorSamples = map[model.Op]kindSample{
 	model.OpDay:        {do: "self.n = 4", want: "box.n == 4 && day() == 2", more: "day: {start: '23:57'}\n"},
 	model.OpNoise:      ofFour("noise(box.n, 1) == noise(4, 1)"),
 	model.OpLinked:     {do: "{relate: [actor, owns, rock]}", want: `exists(linked(ada, "owns", "rock"))`, unsupported: true},
+	model.OpLinkedFrom: {do: "{relate: [actor, owns, rock]}", want: `exists(linked_from(rock, "owns", "person"))`, unsupported: true},
 	model.OpElapsed:    {do: "self.n = elapsed()", keys: "lasts: 3s, every: 1s", want: "box.n >= 2", unsupported: true},
 	model.OpValued:     effectSamples[model.AddValue],
 	model.OpKnowsOf:    effectSamples[model.Tell],

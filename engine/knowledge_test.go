@@ -198,15 +198,15 @@ func TestAnAgentKeepsOffWhatItAvoids(t *testing.T) {
 	g := start(t, `attributes: {hot: {default: true}, rested: {default: false}}
 classes:
   chair: {attributes: [hot], services: {sit: {action: sit, do: [actor.rested = true]}, cool: {action: cool, do: [self.hot = false]}}}
-  guest: {can: [sit], attributes: [rested], avoids: it.hot, goals: [rest]}
-  fireman: {can: [cool], avoids: it.hot, goals: [cool]}
+  guest: {can: [sit], attributes: [rested], avoids: thing.hot, goals: [rest]}
+  fireman: {can: [cool], avoids: thing.hot, goals: [cool]}
 goals:
   rest: {want: actor.rested}
   cool: {want: '!chair.hot'}
 instances: {ada: {class: guest}, chair: {class: chair}, bo: {class: fireman, at: [5, 0, 0]}}
 `)
 	g.wait(10)
-	g.tells("ada avoids chair while it.hot", "bo does: cool chair", "ada does: sit chair")
+	g.tells("ada avoids chair as it is", "bo does: cool chair", "ada does: sit chair")
 }
 
 func TestMistakesInSocialRulesHaveTheirPlaces(t *testing.T) {

@@ -40,7 +40,7 @@ type Class struct {
 	Vision *Sense `world:"vision"`
 	// How far it hears, for hears() and incidents. Default: not at all.
 	Hearing *Sense `world:"hearing"`
-	// A condition on a thing, it, and on actor. An agent doesn't use such things, except to change what the condition reads.
+	// A condition on thing and actor. An agent doesn't use such things, except to change what the condition reads.
 	Avoids Text `world:"avoids"`
 	// The relation from an owner to the property that an agent leaves alone, or nothing.
 	Respects Text `world:"respects"`

@@ -19,7 +19,7 @@ func avoided(s *sim.Evaluator, a *agent, service *model.Service, target, holder 
 	}
 	env := sim.Env{Roles: [model.Roles]state.Handle{model.Actor: a.self}}
 	for h := cmp.Or(target, holder); s.Exists(h) && h != a.self && !s.IsSpace(h); h = s.Holder(h) {
-		env.Roles[model.It] = h
+		env.Roles[model.Tool] = h
 		if holds, _ := s.Holds(condition, &env); holds &&
 			!slices.ContainsFunc(service.Effects(), func(e *model.Effect) bool { return e.Attribute != nil && analysis.Reads(condition, e.Attribute) }) {
 			return h

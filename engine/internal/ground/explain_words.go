@@ -125,7 +125,7 @@ func (ex *explainer) hindered(why Hindrance, s *model.Service) finding {
 	case cause.Busy:
 		f.missing, f.Text = "some of the time of "+thing, thing+" is at something more urgent"
 	case cause.Avoided:
-		f.missing, f.Text = "the use of "+thing+", which "+ex.actor()+" avoids", ex.actor()+" avoids "+thing+" while "+ex.g.self.class.Avoids.Source
+		f.missing, f.Text = "the use of "+thing+", which "+ex.actor()+" avoids", ex.actor()+" avoids "+thing+" as it is"
 	case cause.Owned:
 		f.missing, f.Text = "the use of "+thing+", which "+who+" owns", thing+" belongs to "+who
 	case cause.Blocked:

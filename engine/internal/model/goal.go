@@ -45,7 +45,7 @@ type AgentConfig struct {
 	// Respects, unless it is nil, is the relation from an owner to what others
 	// leave alone.
 	Respects *int
-	// Avoids, unless it is nil, is the condition on It for things that it keeps off.
+	// Avoids, unless it is nil, is the condition on Tool for things that it keeps off. That leaves It for an any.
 	Avoids *Expr
 }
 

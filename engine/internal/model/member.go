@@ -119,7 +119,7 @@ func (c *ruleCompiler) compileAll() {
 			case "passable":
 				d.Passable = c.exprs.compile(text, Boolean, access)
 			case "avoids":
-				d.Avoids = c.exprs.compile(text, Boolean, scope{roles: []string{Actor: "actor"}}.withIt())
+				d.Avoids = c.exprs.compile(text, Boolean, scope{roles: []string{Actor: "actor", Tool: "thing"}, guarded: true})
 			case "vision", "hearing":
 				c.senseCondition(d, m)
 			case "admits":

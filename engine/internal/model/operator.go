@@ -60,10 +60,11 @@ const (
 	OpTime
 	OpHour
 	OpDay
-	OpLinked   // The oldest instance of Class that Args[0] has the relation to that Value is.
-	OpElapsed  // Since the use began, or the automatic service became active.
-	OpWas      // Args[0] as it was when the goal was taken up; Value numbers these.
-	OpStrength // Of the trigger that set a context event off.
+	OpLinked     // The oldest instance of Class that Args[0] has the relation to that Value is.
+	OpLinkedFrom // The oldest instance of Class that has that relation to Args[0].
+	OpElapsed    // Since the use began, or the automatic service became active.
+	OpWas        // Args[0] as it was when the goal was taken up; Value numbers these.
+	OpStrength   // Of the trigger that set a context event off.
 	OpScore
 	OpMet        // The objective called Name.
 	OpDifficulty // Is the one called Name.
@@ -163,6 +164,10 @@ var operators = [...]OpInfo{
 	OpTime:    {Name: "time", Traits: Frozen | ReadsClock, Guess: "the time", result: Number, unit: Second, usage: `time()`},
 	OpHour:    {Name: "hour", Traits: ReadsClock, result: Number, usage: `hour()`},
 	OpDay:     {Name: "day", Traits: ReadsClock, result: Number, usage: `day()`},
+	OpLinkedFrom: {
+		Name: "linked_from", Traits: Frozen | ReadsStructure, Guess: "what will be related to a thing",
+		result: Thing, params: "trc", usage: `linked_from(thing, "type", "class")`,
+	},
 	OpLinked: {
 		Name: "linked", Traits: Frozen | ReadsStructure, Guess: "what a thing will be related to",
 		result: Thing, params: "trc", usage: `linked(thing, "type", "class")`,

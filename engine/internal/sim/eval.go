@@ -110,7 +110,7 @@ func (s *Evaluator) Eval(e *model.Expr, env *Env) (model.Value, error) {
 		// Op.Apply works these out, below.
 	case model.OpAttribute, model.OpAmount, model.OpMadeOf, model.OpComplete, model.OpParts, model.OpStowed, model.OpConnected, model.OpInside,
 		model.OpRunning, model.OpHolds, model.OpRelated, model.OpLinked, model.OpIs, model.OpHolder, model.OpSpace, model.OpDistance, model.OpNearest,
-		model.OpUrgency, model.OpValued, model.OpSees, model.OpHears:
+		model.OpLinkedFrom, model.OpUrgency, model.OpValued, model.OpSees, model.OpHears:
 		// These ask about their first argument, below.
 	}
 	var args [2]model.Value
@@ -182,8 +182,8 @@ func (s *Evaluator) query(e *model.Expr, h state.Handle, second model.Value, rul
 		return model.Bool(s.Holder(other) == h), nil
 	case model.OpRelated:
 		return model.Bool(s.Related(h, int(e.Value), other)), nil
-	case model.OpLinked:
-		return model.Value(s.OldestRelated(h, int(e.Value), e.Class)), nil
+	case model.OpLinked, model.OpLinkedFrom:
+		return model.Value(s.OldestRelated(h, int(e.Value), e.Class, e.Op == model.OpLinkedFrom)), nil
 	case model.OpIs:
 		return model.Bool(s.Class(h).Is(e.Class)), nil
 	case model.OpHolder:

@@ -126,12 +126,15 @@ func (s *View) Linked(h Handle, relation int) (ends []Handle) {
 	return ends
 }
 
-// OldestRelated is the oldest instance of a class that h has the relation to, or none.
-func (s *View) OldestRelated(h Handle, relation int, class *model.Class) (oldest Handle) {
+// OldestRelated is the oldest instance of a class that h has the relation to or, if backward, that has it to h. It may be none.
+func (s *View) OldestRelated(h Handle, relation int, class *model.Class, backward bool) (oldest Handle) {
 	if h < 0 {
 		return 0
 	}
 	for _, f := range s.thing(h).facts {
+		if backward {
+			f.Source, f.Target = f.Target, f.Source
+		}
 		if f.Relation == relation && f.Source == h && s.Exists(f.Target) && s.Class(f.Target).Is(class) && (oldest == 0 || s.CompareAge(f.Target, oldest) < 0) {
 			oldest = f.Target
 		}

@@ -20,7 +20,7 @@ var (
 	// token matches quoted text, a number, a word or any other sign of an expression.
 	token = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|` + "`[^`]*`" + `|\d[\d.]*|[\pL_][\pL\d_]*|\S`)
 	// classFunctions are the functions of expressions whose quoted argument is a class.
-	classFunctions = strings.Fields("amount is nearest linked any all count made_of parts")
+	classFunctions = strings.Fields("amount is nearest linked linked_from any all count made_of parts")
 )
 
 // A renaming changes the name of one instance or class.
