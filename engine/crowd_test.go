@@ -323,3 +323,39 @@ instances:
 	g.waitWithSaves(26) // One walk of 10 s, and six turns.
 	g.expect(`all("customer", it.served)`)
 }
+
+func TestAJobGoesToTheNearestOfManyWhoAreFree(t *testing.T) {
+	for at, nearest := range map[float64]string{41: "near", 900: "far"} {
+		g := start(t, `
+classes:
+  spill: {services: {mop: {action: mop, do: [{destroy: self}]}}}
+  janitor: {can: [mop], goals: [mop]}
+goals: {mop: {for: {s: spill}, want: '!exists(s)'}}
+instances:
+  staff: {class: janitor, scatter: {count: 300, radius: 30}}
+  near: {class: janitor, at: [40, 0, 0]}
+  far: {class: janitor, at: [899, 0, 0]}
+`)
+		g.wait(1)
+		g.send(engine.Command{Type: engine.CommandSpawn, ID: "spill", Class: "spill", At: []float64{at, 0, 0}})
+		g.waitWithSaves(2)
+		same(t, g.deeds("mop"), nearest+" spill")
+	}
+}
+
+func TestAHaulerPassesOverFullRacks(t *testing.T) {
+	g := start(t, `
+classes:
+  box: {services: {take: {action: take, do: [{move: self, to: actor}]}}}
+  rack: {capacity: 1, services: {stow: {action: stow, with: box, do: [{move: tool, to: self}]}}}
+  hauler: {can: [take, stow], goals: [haul]}
+goals: {haul: {for: {b: box}, when: 'is(holder(b), "space")', want: 'any("rack", holds(it, b))'}}
+instances:
+  ada: {class: hauler}
+  parcel: {class: box}
+  full: {class: rack, inventory: {box: 1}, scatter: {count: 300, radius: 10}}
+  empty: {class: rack, at: [14, 0, 0]}
+`)
+	g.wait(12)
+	g.expect("holds(empty, parcel)")
+}

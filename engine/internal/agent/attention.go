@@ -27,9 +27,10 @@ type watch struct {
 	posting *posting
 	which   wakeReason
 
-	stamp   uint32
-	alarm   model.Ticks // 0 for none.
-	regions []region
+	stamp         uint32
+	alarm         model.Ticks // 0 for none.
+	regions       []region
+	subscriptions []subscription
 }
 
 // region is the things of a class, or of any if that is nil, around a point. With no radius it is everywhere.
@@ -107,7 +108,9 @@ func (an *attention) wakeOwner(id watchID) {
 }
 
 // end has nothing wake a watch's owner any more.
-func (w *watch) end() { w.stamp, w.alarm, w.regions = w.stamp+1, 0, w.regions[:0] }
+func (w *watch) end() {
+	w.stamp, w.alarm, w.regions, w.subscriptions = w.stamp+1, 0, w.regions[:0], w.subscriptions[:0]
+}
 
 // forget ends what an agent watches for one reason.
 func (an *attention) forget(a *agent, which wakeReason) { a.watches[which].end() }

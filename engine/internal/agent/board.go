@@ -9,7 +9,6 @@ import (
 	"github.com/kbd/kbd/engine/internal/model"
 	"github.com/kbd/kbd/engine/internal/sim"
 	"github.com/kbd/kbd/engine/internal/state"
-	"github.com/kbd/kbd/internal/base/container"
 )
 
 // A goal with `for` is work to be shared out. Its board has a posting for each instance of its first name, which traces
@@ -48,7 +47,10 @@ type board struct {
 	urgent  *posting
 	looks   int        // How many agents have gone through it for an urgent one in this tick.
 	opening []*posting // Those with offers left.
-	idle    []subscription
+
+	idle       []subscription
+	leastAbove model.Value    // No more than the least of theirs.
+	classes    []*model.Class // Of the agents that may subscribe.
 }
 
 func (b *board) isForPairs() bool { return len(b.goal.For) > 1 }
@@ -71,13 +73,6 @@ type posting struct {
 	removed  bool
 }
 
-// A subscription has an agent woken for a posting that opens after it has looked.
-type subscription struct {
-	watchID
-	lookedAt model.Ticks
-	above    model.Value // The priority that the posting has to pass.
-}
-
 func boardKeyOf(goal *model.Goal, class *model.Class) boardKey {
 	return boardKey{goal, class.Range > 0 || class.Sight > 0}
 }
@@ -95,7 +90,7 @@ func (bs *boards) of(key boardKey) *board {
 		}
 		return !e.Reads(model.Actor) && !e.Reads(model.FirstBound+1) && (!key.local || !slices.ContainsFunc(slices.Collect(e.Nodes()), (*model.Expr).IsQuantifier))
 	}
-	b := &board{boardKey: key, sharesWant: isShared(key.goal.Want)}
+	b := &board{boardKey: key, leastAbove: unbounded, sharesWant: isShared(key.goal.Want)}
 	for _, part := range key.goal.When.Conjuncts() {
 		if isBound(part) && isShared(part) {
 			b.shared = append(b.shared, part)
@@ -114,7 +109,8 @@ func (bs *boards) of(key boardKey) *board {
 func (bs *boards) openFor(class *model.Class) {
 	for _, goal := range class.Goals {
 		if len(goal.For) > 0 && goal.Known == nil {
-			bs.of(boardKeyOf(goal, class))
+			b := bs.of(boardKeyOf(goal, class))
+			b.classes = lists.AppendNew(b.classes, class)
 		}
 	}
 }
@@ -222,9 +218,6 @@ func (bs *boards) refresh(budget int) {
 		for i := 0; i < rankedPerTick && len(b.open) > maxWeighed; i++ {
 			bs.rank(b.open[(int(bs.crowd.state.Now)*rankedPerTick+i)%len(b.open)])
 		}
-		if len(b.opening) > 0 {
-			b.idle = slices.DeleteFunc(b.idle, func(sub subscription) bool { return !sub.isLive() })
-		}
 	}
 	var opening []*posting
 	for _, b := range bs.all {
@@ -262,33 +255,4 @@ func (bs *boards) isOpen(p *posting, holds func(*model.Expr, *sim.Env) (bool, er
 		return ok
 	}
 	return !slices.ContainsFunc(b.shared, func(e *model.Expr) bool { return !test(e) }) && (!b.sharesWant || !test(b.goal.Want))
-}
-
-// wakeNearest wakes as many of the nearest subscribers that can use a posting as it has room for. It reports whether there were any.
-func (bs *boards) wakeNearest(p *posting) bool {
-	c, s, goal := bs.crowd, bs.crowd.state, p.board.goal
-	at, everyones := s.Position(p.match.Bound[0]), !goal.Priority.Reads(model.Actor)
-	var priority model.Value
-	if p.board.isForPairs() {
-		_, priority = goal.Priority.Range()
-		everyones = true
-	} else if everyones {
-		priority = c.goals.option(0, p.match, 0).priority
-	}
-	var able container.Heap[state.Neighbour]
-	for _, sub := range p.board.idle {
-		if a := sub.agent; sub.lookedAt < p.openedAt && (!everyones || priority > sub.above) && a.woken&(1<<goals) == 0 &&
-			(everyones || c.goals.option(a.self, p.match, 0).priority > sub.above) {
-			able.Push(s.Neighbour(a.self, at))
-		}
-	}
-	room := goal.Agents - len(c.goals.taken[p.match])
-	woke := 0
-	for len(able) > 0 && woke < room {
-		if a := c.find(able.Pop().Handle); c.goals.isFor(a, p) && (p.board.isForPairs() || c.goals.suits(a, p.board, p.match, s.Holds)) {
-			c.attention.wake(a, goals)
-			woke++
-		}
-	}
-	return woke > 0
 }

@@ -81,8 +81,8 @@ func (w *selection) considerShared(goal *model.Goal, rank int) {
 	if best.Goal != nil {
 		w.offer(best.GoalMatch, rank)
 	}
-	w.rescans = w.rescans || len(b.open) > 0
-	w.subscribe(b, w.threshold)
+	w.rescans = w.rescans || len(b.open) > 0 || c.count > smallCrowd && (len(b.personal) > 0 || !b.sharesWant || b.local)
+	w.subscribe(b, w.s.Now, w.threshold)
 }
 
 // candidates yields the matches that are open to the agent, nearest first. A posting has only the
@@ -172,10 +172,6 @@ func (w *selection) sphereAround(goal *model.Goal, env *sim.Env) sphere {
 		return w.wholeRange()
 	}
 	return w.sphereFor(goal.When, model.FirstBound, true, goal.For[0].Class, env)
-}
-
-func (t *tracer) subscribe(b *board, above model.Value) {
-	b.idle = add(t.c, b.idle, subscription{t.watchID, t.s.Now, above})
 }
 
 // nearest yields a board's open postings in a sphere, nearest first by their first names. Those

@@ -190,8 +190,7 @@ func (rs *restorer) restoreWatch(l *sim.Loader, w *watch, saved savedWatch) {
 	}
 	for _, sub := range saved.Boards {
 		if goal := s.Model.Goals.Get(sub.Goal); w.agent != nil && goal != nil && len(goal.For) > 0 {
-			b := c.boards.of(boardKeyOf(goal, w.agent.class))
-			b.idle = append(b.idle, subscription{t.watchID, sub.LookedAt, sub.Above})
+			t.subscribe(c.boards.of(boardKeyOf(goal, w.agent.class)), sub.LookedAt, sub.Above)
 		}
 	}
 	for _, f := range saved.Follows {

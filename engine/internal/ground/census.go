@@ -258,8 +258,8 @@ func (ct *classTable) look(c *census, bound model.Value) {
 }
 
 // members lists the instances of a class, or fails if they are too many. With
-// few, it then gives the nearest.
-func (ct *classTable) members(class *model.Class, few bool) (list []state.Handle, ok bool) {
+// few, it then gives the nearest, and of those the ones that have a use, if that is given and any has.
+func (ct *classTable) members(class *model.Class, few bool, hasUse func(state.Handle) bool) (list []state.Handle, ok bool) {
 	g := ct.g
 	most, total := maxMembers, 0
 	if g.strategy.pruned {
@@ -281,7 +281,7 @@ func (ct *classTable) members(class *model.Class, few bool) (list []state.Handle
 		for _, c := range class.Family {
 			finds, all := g.view.Around(ct.found[:0], c, false, g.walks.points[0], radius+g.rules.Reach)
 			for _, f := range finds {
-				if near := ct.boundOf(f.Handle) <= min(radius, ct.farthest()); near && !f.Stock && g.isFree(f.Handle) {
+				if near := ct.boundOf(f.Handle) <= min(radius, ct.farthest()); near && !f.Stock && g.isFree(f.Handle) && (hasUse == nil || hasUse(f.Handle)) {
 					list = append(list, f.Handle)
 				} else if !near {
 					all = false
@@ -293,8 +293,10 @@ func (ct *classTable) members(class *model.Class, few bool) (list []state.Handle
 			break
 		}
 	}
-	ct.sortByNearness(list)
-	if len(list) >= most {
+	if len(list) == 0 && hasUse != nil {
+		return ct.members(class, few, nil)
+	}
+	if ct.sortByNearness(list); len(list) >= most {
 		g.gaps.leftOut |= members
 	}
 	return list[:min(len(list), most)], true

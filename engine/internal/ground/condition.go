@@ -165,7 +165,7 @@ func (cg *conditionGrounder) quantify(d draft, e *model.Expr, want bool) (out []
 	oneWillDo := want == (e.Op == model.OpAny)
 	members, ok := cg.membersInBound(d, e, oneWillDo)
 	if !ok {
-		members, ok = g.classes.members(e.Class, oneWillDo && d.isGoal)
+		members, ok = g.classes.members(e.Class, oneWillDo && d.isGoal, cg.hasUse(e, want))
 	}
 	if !ok {
 		v, err := g.parties.guess(d, e)
@@ -206,6 +206,16 @@ func (cg *conditionGrounder) quantify(d draft, e *model.Expr, want bool) (out []
 		}
 	}
 	return out
+}
+
+// hasUse tells the members that are worth a pruned search's while, as the one that settles an any: a holder
+// that has to take something in needs room. It is nil if all are.
+func (cg *conditionGrounder) hasUse(e *model.Expr, want bool) func(state.Handle) bool {
+	g := cg.g
+	if !g.strategy.pruned || e.Op != model.OpAny || !want || !model.BoundOf(e.Args[0], model.It, true).IsHolder {
+		return nil
+	}
+	return func(h state.Handle) bool { return g.load(h) < g.capacity(variable{place: in(h), index: ofThings}) }
 }
 
 // membersInBound lists the instances that are now near enough to matter to an any or an all, if its condition

@@ -98,7 +98,7 @@ func (cg *conditionGrounder) linkers(relation int) (list []state.Handle) {
 		}
 	}
 	for _, c := range classes {
-		members, _ := g.classes.members(c, true)
+		members, _ := g.classes.members(c, true, nil)
 		for _, h := range members {
 			list = lists.AppendNew(list, h)
 		}

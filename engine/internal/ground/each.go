@@ -140,7 +140,7 @@ func (lg *loopGrounder) membersNow(d draft, e *model.Effect, service *model.Serv
 	if e.Value == nil || e.Value.Op != model.OpConstant {
 		for _, class := range g.rules.Fits[e.Class.ID] {
 			if !slices.ContainsFunc(class.Lineage[1:], func(c *model.Class) bool { return c.Fits(e.Class) }) {
-				members, _ := g.classes.members(class, true)
+				members, _ := g.classes.members(class, true, nil)
 				list = append(list, members...)
 			}
 		}

@@ -6,6 +6,8 @@ type Bound struct {
 	Centre *Expr
 	// Radius is nil for things that the centre holds. Unless that is a space, they are where it is.
 	Radius *Expr
+	// IsHolder is set, with no radius, for the thing that holds the centre.
+	IsHolder bool
 }
 
 // BoundOf finds how near to something a role's instance has to be for a condition to have that
@@ -29,16 +31,16 @@ func BoundOf(e *Expr, r Role, truth bool) Bound {
 		}
 		return BoundOf(e.Args[1], r, truth)
 	case op.Has(Perceives) && truth:
-		return Bound{other(e), constant(Number, e.Value)}
-	case op == OpHolds && truth && e.Args[1].IsRole(r):
-		return Bound{Centre: other(e)}
+		return Bound{Centre: other(e), Radius: constant(Number, e.Value)}
+	case op == OpHolds && truth:
+		return Bound{Centre: other(e), IsHolder: e.Args[0].IsRole(r)}
 	case op == OpLt || op == OpLe || op == OpGt || op == OpGe:
 		distance, radius := e.Args[0], e.Args[1]
 		if (op == OpLt || op == OpLe) != truth {
 			distance, radius = radius, distance
 		}
 		if distance.Op == OpDistance && !radius.Reads(r) {
-			return Bound{other(distance), radius}
+			return Bound{Centre: other(distance), Radius: radius}
 		}
 	}
 	return Bound{}

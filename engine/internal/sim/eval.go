@@ -290,7 +290,12 @@ func (s *Evaluator) Bound(e *model.Expr, r model.Role, truth bool, env *Env) (ce
 		return 0, 0, false
 	}
 	centre, err := s.Thing(b.Centre, env)
-	if err != nil || b.Radius == nil {
+	if err == nil && b.IsHolder {
+		if holder := s.Holder(centre); holder != 0 && holder != s.Outside && s.IsSpace(holder) {
+			centre = holder
+		}
+		return centre, 0, true
+	} else if err != nil || b.Radius == nil {
 		return centre, 0, err == nil && !s.IsSpace(centre)
 	}
 	radius, err = s.Eval(b.Radius, env)
