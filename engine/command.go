@@ -9,10 +9,11 @@ import (
 
 // Command is something that the game does to a world.
 type Command struct {
-	Type CommandType `json:"type" enum:"spawn,remove,move,set,perform,stop,pursue,supply,relate,unrelate,watch,unwatch,delegate,undelegate,done,fail,locate,control,release,block,unblock,travel,report,input,configure"`
+	Type CommandType `json:"type" enum:"spawn,transform,add_goal,remove_goal,remove,move,set,perform,stop,pursue,supply,relate,unrelate,watch,unwatch,delegate,undelegate,done,fail,locate,control,release,block,unblock,travel,report,input,configure"`
 
 	ID        string    `json:"id,omitempty"`
 	Class     string    `json:"class,omitempty"`
+	Asset     string    `json:"asset,omitempty" doc:"The name of an asset, in place of a class"`
 	In        string    `json:"in,omitempty"`
 	At        []float64 `json:"at,omitempty"`
 	Into      string    `json:"into,omitempty"`
@@ -65,7 +66,7 @@ type commandForm struct {
 }
 
 var commandForms = map[CommandType]commandForm{
-	CommandSpawn:    {"class", "id in at rotation attributes", (*World).spawn},
+	CommandSpawn:    {"", "class asset id in at rotation attributes", (*World).spawn},
 	CommandRemove:   {"id", "", (*World).remove},
 	CommandMove:     {"id", "in into at rotation actor", (*World).forcedMove},
 	CommandSet:      {"id attributes", "", (*World).set},
@@ -77,6 +78,10 @@ var commandForms = map[CommandType]commandForm{
 	CommandUnrelate: {"id relation target", "", (*World).relate},
 	CommandWatch:    {"attribute", "id class", (*World).watch},
 	CommandUnwatch:  {"attribute", "id class", (*World).watch},
+
+	CommandTransform:  {"id", "class asset attributes", (*World).transform},
+	CommandAddGoal:    {"actor goal", "", (*World).changeGoals},
+	CommandRemoveGoal: {"actor goal", "", (*World).changeGoals},
 
 	CommandDelegate:   {"", "actor seconds", (*World).delegate},
 	CommandControl:    {"actor", "", (*World).control},
@@ -97,6 +102,9 @@ var commandForms = map[CommandType]commandForm{
 // do runs a command in two parts: what can be refused, all or none, and then
 // what starts or stops activity, which can't be taken back.
 func (w *World) do(c Command) (r CommandResult) {
+	if err := w.prepare(c); err != nil {
+		return CommandResult{Error: err.Error()}
+	}
 	var commit func()
 	err := w.state.Atomically(func() error {
 		form, err := c.form()
@@ -125,7 +133,7 @@ func (c Command) form() (commandForm, error) {
 		return form, unknown("type of command", string(c.Type), types)
 	}
 	given := map[string]bool{
-		"id": c.ID != "", "class": c.Class != "", "in": c.In != "", "at": len(c.At) > 0, "attributes": len(c.Attributes) > 0,
+		"id": c.ID != "", "class": c.Class != "", "asset": c.Asset != "", "in": c.In != "", "at": len(c.At) > 0, "attributes": len(c.Attributes) > 0,
 		"actor": c.Actor != "", "action": c.Action != "", "target": c.Target != "", "with": c.With != "",
 		"service": c.Service != "", "goal": c.Goal != "", "into": c.Into != "", "free": c.Free, "rotation": len(c.Rotation) > 0,
 		"quantity": c.Quantity != 0, "relation": c.Relation != "", "value": c.Value != nil, "attribute": c.Attribute != "",

@@ -45,7 +45,7 @@ func (w *World) settings(c Command, base model.Settings) (model.Settings, error)
 }
 
 func (w *World) spawn(c Command, r *CommandResult) (func(), error) {
-	class, err := w.class(c.Class)
+	class, err := w.classOf(c)
 	if err != nil {
 		return nil, err
 	}

@@ -5,7 +5,7 @@ type CommandType string
 
 // The commands. Fields in brackets may be left out.
 const (
-	// CommandSpawn adds an instance: Class, [ID, In, At, Rotation, Attributes].
+	// CommandSpawn adds an instance: Class or Asset, [ID, In, At, Rotation, Attributes].
 	CommandSpawn CommandType = "spawn"
 	// CommandRemove takes one out: ID.
 	CommandRemove CommandType = "remove"
@@ -33,6 +33,17 @@ const (
 	// by rates too, until a CommandUnwatch with the same fields: Attribute, [ID or Class].
 	CommandWatch   CommandType = "watch"
 	CommandUnwatch CommandType = "unwatch"
+)
+
+// The commands that change who a character is. Nobody else's plan is touched, unless it no longer works.
+const (
+	// CommandTransform makes an instance one of another class, as the effect does: ID, Class or Asset,
+	// [Attributes]. An attribute that is still at the old class's starting value gets the new one's.
+	CommandTransform CommandType = "transform"
+	// CommandAddGoal gives one actor a goal of the world's, with what that goal gives, and
+	// CommandRemoveGoal takes one away: Actor, Goal.
+	CommandAddGoal    CommandType = "add_goal"
+	CommandRemoveGoal CommandType = "remove_goal"
 )
 
 // CommandControl has an actor drop its plan and leave its own goals alone, for a

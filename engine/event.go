@@ -77,6 +77,9 @@ func (w *World) events() []Event {
 			w.count(&events[i])
 		}
 	}
+	if len(w.unread) > 0 {
+		events, w.unread = append(w.unread, events...), nil
+	}
 	return events
 }
 

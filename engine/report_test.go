@@ -14,7 +14,6 @@ import (
 	"time"
 
 	"github.com/kbd/kbd/engine"
-	"github.com/kbd/kbd/world"
 )
 
 const farmyard = `kbd: 1
@@ -45,11 +44,7 @@ instances:
 
 func startText(t *testing.T, text string) *engine.World {
 	t.Helper()
-	f, err := world.Parse("level", []byte(text))
-	if err != nil {
-		t.Fatal(err)
-	}
-	w, err := engine.New(f, engine.Options{})
+	w, err := engine.New(parsed(t, text), engine.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}

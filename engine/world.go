@@ -35,7 +35,8 @@ type World struct {
 	state *sim.Sim
 	crowd *agent.Crowd
 
-	tally *tallyCounts // Or nil.
+	tally  *tallyCounts // Or nil.
+	unread []Event      // From before the parts were last replaced.
 }
 
 // Options are what a world has beside its file.

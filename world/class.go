@@ -84,11 +84,21 @@ type Class struct {
 	Supports *Support `world:"supports"`
 	// What it offers, by name.
 	Services []*Service `world:"services"`
+	// Why kbd made the class: for an instance with an asset and choices of its own or, in a running world, for a spawn or for
+	// changed goals. kbd writes it.
+	MadeFor Text `world:"made_for,word"`
 
 	// Suggested is set if kbd suggest --write wrote the class and nobody has edited its line since.
 	// Its concept, affordances and goals are then suggestions, which a correction overrules.
 	Suggested bool
 }
+
+// The values of a class's MadeFor.
+const (
+	MadeForInstance = "instance"
+	MadeForSpawn    = "spawn"
+	MadeForGoals    = "goals"
+)
 
 // Match says which classes a category takes in: those that descend from all of
 // Is and none of Not, list all the attributes of Has, and are made of Material.

@@ -52,6 +52,8 @@ type File struct {
 	// The corrections of suggestions that this world keeps, each as a list of its fields: [affords, lobster, eat, no].
 	// With this key, even as an empty list, the corrections of the machine that runs the world don't count.
 	Corrections [][]Text `world:"corrections,empty"`
+	// The world's own verbs, kinds and corrections, for assets that a game spawns later. Baking writes it.
+	AssetKnowledge *AssetKnowledge `world:"asset_knowledge"`
 	// What things are made of, by name. They are written as classes.
 	Materials []*Class `world:"materials"`
 	// Classes that every class which fits their for inherits from, by name.

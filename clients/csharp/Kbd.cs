@@ -225,6 +225,18 @@ namespace Kbd
             Send(new Json { ["type"] = "perform", ["actor"] = actor, ["action"] = action, ["target"] = target, ["with"] = with });
         /// <summary>Has an actor plan and act until a goal is met.</summary>
         public void Pursue(string actor, string goal) => Send(new Json { ["type"] = "pursue", ["actor"] = actor, ["goal"] = goal });
+        /// <summary>Places an asset by its name, even one that the level has never had.</summary>
+        public void Spawn(string id, string asset, double x, double y, double z) =>
+            Send(new Json { ["type"] = "spawn", ["id"] = id, ["asset"] = asset, ["at"] = Json.List(x, y, z) });
+        /// <summary>Gives a character another role: that of an asset, or else a class.</summary>
+        public void Transform(string id, string asset = null, string className = null) =>
+            Send(new Json { ["type"] = "transform", ["id"] = id, ["asset"] = asset, ["class"] = className });
+        /// <summary>Gives one character a goal, or takes it away.</summary>
+        public void SetGoal(string actor, string goal, bool has = true) =>
+            Send(new Json { ["type"] = has ? "add_goal" : "remove_goal", ["actor"] = actor, ["goal"] = goal });
+        /// <summary>Makes or ends a relation, such as owns.</summary>
+        public void Relate(string id, string relation, string target, bool holds = true) =>
+            Send(new Json { ["type"] = holds ? "relate" : "unrelate", ["id"] = id, ["relation"] = relation, ["target"] = target });
         /// <summary>Says where the game has an instance. Positions go in a batch, and only the latest of each.</summary>
         public void Locate(string id, double x, double y, double z) => positions[id] = new Json { ["id"] = id, ["at"] = Json.List(x, y, z) };
 

@@ -142,6 +142,22 @@ class LiveWorld:
 	func pursue(actor, goal):
 		send({"type": "pursue", "actor": actor, "goal": goal})
 
+	# Places an asset by its name, even one that the level has never had.
+	func spawn(instance_id, asset, at):
+		send({"type": "spawn", "id": instance_id, "asset": asset, "at": at})
+
+	# Gives a character another role: that of an asset, or else a class.
+	func transform(instance_id, asset = "", of_class = ""):
+		send({"type": "transform", "id": instance_id, "asset": asset, "class": of_class})
+
+	# Gives one character a goal, or takes it away.
+	func set_goal(actor, goal, has_goal = true):
+		send({"type": "add_goal" if has_goal else "remove_goal", "actor": actor, "goal": goal})
+
+	# Makes or ends a relation, such as owns.
+	func relate(instance_id, relation, target, holds = true):
+		send({"type": "relate" if holds else "unrelate", "id": instance_id, "relation": relation, "target": target})
+
 	# Says where the game has an instance. Positions go in a batch, and only the latest of each.
 	func locate(instance_id, at):
 		_positions[instance_id] = {"id": instance_id, "at": at}

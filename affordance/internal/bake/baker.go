@@ -14,10 +14,9 @@ import (
 	"github.com/kbd/kbd/world"
 )
 
-// WithoutKnowledge copies a file, less the sections that only suggestions read.
+// WithoutKnowledge copies a file, with the sections that only suggestions read put away.
 func WithoutKnowledge(f *world.File) *world.File {
-	out := *f
-	out.Verbs, out.Kinds, out.Corrections = nil, nil, nil
+	out := *f.PackKnowledge()
 	out.Actions, out.Classes, out.Instances = slices.Clone(f.Actions), slices.Clone(f.Classes), slices.Clone(f.Instances)
 	return &out
 }
@@ -55,7 +54,9 @@ func World(f *world.File, k Knowledge) (*world.File, world.Problems, error) {
 func AssetNames(f *world.File) []string {
 	assets := map[string]bool{}
 	for _, class := range f.Classes {
-		assets[class.Asset.Value] = true
+		if assets[class.Asset.Value] = true; len(class.Ancestry) > 0 { // It is baked already.
+			assets[class.Model.Value] = true
+		}
 	}
 	for _, inst := range f.Instances {
 		assets[inst.Asset.Value] = true
@@ -100,6 +101,9 @@ func (b *baker) instance(inst *world.Instance) *world.Instance {
 	class := &world.Class{Asset: inst.Asset, Concept: inst.Concept, Affords: inst.Affords, Goals: inst.Goals}
 	if inst.Class.IsSet() {
 		class.Is = []world.Text{inst.Class}
+	}
+	if inst.Asset.IsSet() && (inst.Class.IsSet() || inst.Concept.IsSet() || len(inst.Affords)+len(inst.Goals) > 0) {
+		class.MadeFor = world.Text{Value: world.MadeForInstance, Pos: inst.ID.Pos}
 	}
 	key := fmt.Sprintf("%q %q %q", inst.Class.Value, inst.Asset.Value, inst.Concept.Value)
 	for _, choices := range [][]world.Choice{inst.Affords, inst.Goals} {

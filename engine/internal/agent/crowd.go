@@ -191,7 +191,7 @@ func (c *Crowd) think(a *agent) {
 	rethink, recheck := is(goals), is(plan)
 	if class := c.state.Class(a.self); class != a.class {
 		c.changeClass(a, class)
-		rethink = true
+		recheck, rethink = true, true
 	}
 	if a.class.Sight > 0 && is(sight) && c.senses.look(a) {
 		recheck, rethink = true, true
@@ -217,7 +217,10 @@ func (c *Crowd) think(a *agent) {
 // changeClass is for an agent that has turned into something with other abilities.
 func (c *Crowd) changeClass(a *agent, class *model.Class) {
 	c.searches.cancel(a)
-	c.plans.drop(a)
+	// With only its goals changed, it goes on with a plan for one that it still has.
+	if p := a.pursuit; p == nil || cmp.Or(class.Base, class) != cmp.Or(a.class.Base, a.class) || !a.isOrder(p.match) && !slices.Contains(class.Goals, p.match.Goal) {
+		c.plans.drop(a)
+	}
 	c.backoffs.remove(a, func(*backoff) bool { return true })
 	a.class = class
 	c.boards.openFor(class)

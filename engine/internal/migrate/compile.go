@@ -12,6 +12,8 @@ import (
 // less of it than is in play, so the compiler is told of the rest where it needs
 // that, and instances keep their own overrides where those still compile.
 func (m *Migration) compile(s *sim.Sim, f *model.File) error {
+	var compiled *model.File
+	defer func() { m.carryAdded(compiled) }()
 	try := func(own, standIns []*model.Entry) error {
 		whole := *f
 		has := map[string]bool{}
@@ -22,7 +24,7 @@ func (m *Migration) compile(s *sim.Sim, f *model.File) error {
 		whole.Instances = slices.Concat(f.Instances, own, standIns)
 		to, problems := model.Compile(&whole)
 		if to != nil {
-			m.To = to
+			m.To, compiled = to, &whole
 		}
 		return problems.Err()
 	}
@@ -49,6 +51,24 @@ func (m *Migration) compile(s *sim.Sim, f *model.File) error {
 	}
 	sift(own)
 	return nil
+}
+
+// carryAdded compiles the file again with the classes that the world gained while it ran, since no file has those.
+// If they no longer fit, they are lost as any other class is.
+func (m *Migration) carryAdded(f *model.File) {
+	if f == nil {
+		return
+	}
+	renames := map[string]map[string]string{"class": m.Renames.Classes, "goal": m.Renames.Goals, "action": m.Renames.Actions}
+	carried, variants := m.From.CarryAdded(m.To, func(sort, name string) string { return NewName(renames[sort], name) })
+	if m.variants = variants; len(carried) == 0 {
+		return
+	}
+	whole := *f
+	whole.Classes = slices.Concat(f.Classes, carried)
+	if to, _ := model.Compile(&whole); to != nil {
+		m.To = to
+	}
 }
 
 func firstMessage(err error) string {

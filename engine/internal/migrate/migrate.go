@@ -24,6 +24,7 @@ type Migration struct {
 	attributes []*model.Attribute        // By old attribute, likewise.
 	written    []bool                    // By old attribute: whether the old rules change it.
 	byKey      map[string]*model.Service // The new ones, once one is asked for.
+	variants   map[string]string         // The new names of the classes that were made for changed goals.
 	levels
 
 	old     *sim.Sim       // The copy.

@@ -174,7 +174,9 @@ func (m *Migration) matchClasses() {
 		if to == nil || !m.isAlike(from, to) {
 			continue
 		}
-		if id, isOwn := strings.CutPrefix(m.From.Classes.Names[from.ID], from.Name+" of "); isOwn {
+		if from.Base != nil {
+			to = cmp.Or(m.To.Classes.Get(m.variants[m.From.Classes.Names[from.ID]]), to)
+		} else if id, isOwn := strings.CutPrefix(m.From.Classes.Names[from.ID], from.Name+" of "); isOwn {
 			to = m.ownClass(NewName(m.Renames.Instances, id), to)
 		}
 		m.classes[from.ID] = to
@@ -184,7 +186,7 @@ func (m *Migration) matchClasses() {
 // ownClass is the class that was made for an instance's overrides of another, or
 // else that other.
 func (m *Migration) ownClass(id string, class *model.Class) *model.Class {
-	if inst := m.To.Instances.Get(id); inst != nil && inst.Class.Name == class.Name {
+	if inst := m.To.Instances.Get(id); inst != nil && inst.Class.Name == class.Name && class.Base == nil {
 		return inst.Class
 	}
 	return class

@@ -44,7 +44,7 @@ type classDraft struct {
 // declareAll resolves all of every class but its expressions, which may
 // name instances.
 func (c *classCompiler) declareAll(f *world.File) {
-	decls := slices.Concat(f.Materials, f.Categories, f.Classes)
+	decls := slices.Concat(f.Materials, f.Categories, slices.DeleteFunc(slices.Clone(f.Classes), isAdded))
 	if !slices.ContainsFunc(decls, func(d *world.Class) bool { return d.Name.Value == "space" }) {
 		decls = slices.Insert(decls, 0, &world.Class{Name: world.Text{Value: "space"}})
 	}
@@ -66,6 +66,7 @@ func (c *classCompiler) declareAll(f *world.File) {
 			}
 		}
 	}
+	c.declareAdded(f)
 	c.m.Space = c.m.Classes.Get("space")
 	c.declareActions(f)
 	for _, d := range c.drafts {

@@ -196,6 +196,8 @@ type Class struct {
 	// Name is shared with its parent by a class that was made for one instance's
 	// overrides. Model.Classes has a name for each that is its own.
 	Name string
+	// Base is set for a class that only changes the goals of that one, and shares its Name.
+	Base *Class
 	Cue
 	Concept   string
 	Ancestry  []string // Its concept and that one's ancestors.

@@ -36,6 +36,11 @@ func assemble(s *sim.Sim, systems *system.Set, seed uint64) *World {
 	return &World{Sim: s, Systems: systems, Planner: planner, Crowd: agent.New(s, planner), Seed: seed}
 }
 
+// Under gives a copy of the world under rules that have all of its own, and more. Nothing is interrupted.
+func (w *World) Under(m *model.Model) (*World, error) {
+	return restore(m, w.saved(), w.Sim.Events.Muted)
+}
+
 // Migrate ends what can't go on in a copy of the world, under the old rules. It then rewrites the
 // copy's save, so that whatever a save holds is carried over, and last adds what is new, under
 // the new rules. The events of the first stage are in the copy, and the rest in the next world.

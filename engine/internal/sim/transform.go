@@ -11,15 +11,49 @@ import (
 // transform makes an instance one of another class. It keeps its id, its
 // attributes, what it holds and its relations; uses of it end.
 func (lc *Lifecycle) transform(h state.Handle, class *model.Class) error {
+	return lc.become(h, class, func(v model.Setting) bool { return !v.Attribute.Counts })
+}
+
+// Recast is the effect transform for a game that gives a character another role. An attribute that is
+// still at the old class's starting value gets the new one's, so that a villager who becomes a guard is as strong as one.
+func (lc *Lifecycle) Recast(h state.Handle, class *model.Class) error {
+	old := lc.sim.Class(h)
+	if old == class {
+		return nil
+	}
+	return lc.become(h, class, func(v model.Setting) bool {
+		start, had := old.Attributes.Get(v.Attribute)
+		next, has := class.Attributes.Get(v.Attribute)
+		return !v.Attribute.Counts && (!had || !has || v.Value != start || next == start)
+	})
+}
+
+// SetVariant moves an instance to a class that differs from its own only by goals and what they give.
+// To the game it is the same class, so there is no event, and its timers and uses of it go on.
+func (lc *Lifecycle) SetVariant(h state.Handle, class *model.Class) {
+	if s := lc.sim; s.Class(h) != class {
+		s.Uses.EndWhere(h, func(u *Use) bool { return u.Target == h && !class.Offers(u.ref.Service) })
+		s.Automatic.carryOver(h, func() { lc.reclass(h, class, func(model.Setting) bool { return true }) })
+	}
+}
+
+func (lc *Lifecycle) become(h state.Handle, class *model.Class, keeps func(model.Setting) bool) error {
 	s := lc.sim
 	old := s.Class(h)
 	if s.IsSpace(h) || old == class {
 		return fmt.Errorf("%s can't become a %s", s.ID(h), class.Name)
 	}
 	s.Uses.EndWhere(h, func(u *Use) bool { return u.Target == h })
-	values := class.Attributes
+	lc.reclass(h, class, keeps)
+	s.Emit(state.Event{Kind: state.Transformed, Subject: s.ID(h), Class: class, From: old.Name})
+	return lc.refit(h, old)
+}
+
+// reclass changes an instance's class. keeps says which of its attributes stay as they are.
+func (lc *Lifecycle) reclass(h state.Handle, class *model.Class, keeps func(model.Setting) bool) {
+	s, values := lc.sim, class.Attributes
 	for _, v := range s.Attributes(h) {
-		if class.Formula(v.Attribute) == nil && !v.Attribute.Counts {
+		if class.Formula(v.Attribute) == nil && keeps(v) {
 			values = values.With(v.Attribute, v.Value)
 		}
 	}
@@ -30,8 +64,6 @@ func (lc *Lifecycle) transform(h state.Handle, class *model.Class) error {
 		}
 	}
 	s.Store.Reclass(h, class, values)
-	s.Emit(state.Event{Kind: state.Transformed, Subject: s.ID(h), Class: class, From: old.Name})
-	return lc.refit(h, old)
 }
 
 // refit gives a transformed instance the parts that its new class adds to the old
@@ -64,4 +96,25 @@ func (lc *Lifecycle) refit(h state.Handle, old *model.Class) error {
 		}
 	}
 	return nil
+}
+
+// carryOver keeps an instance's automatic services and landmarks running through a change of table.
+// A timer's cohort knows the instance by its handle, and so needs no change.
+func (au *Automatic) carryOver(h state.Handle, change func()) {
+	before := map[*model.Service]AutoRow{}
+	services, i := au.Of(h)
+	for _, a := range services {
+		if !a.plain && a.queue != &au.Gates {
+			before[a.Service] = a.Rows[i]
+		}
+	}
+	change()
+	services, i = au.Of(h)
+	for _, a := range services {
+		if old := before[a.Service]; old.State != 0 && !a.plain {
+			if a.Rows[i].State, a.Rows[i].Since = old.State, old.Since; a.Service.Per > 0 {
+				a.active, a.unsorted = append(a.active, h), true
+			}
+		}
+	}
 }

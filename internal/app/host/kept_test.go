@@ -29,7 +29,7 @@ func keptPath(format int) string {
 // releasePath has the same, and a save, as kbd serve of commit 9a9b41e left them when it was killed.
 var releasePath = filepath.Join("testdata", "9a9b41e.zip")
 
-var keptStep = Step{0.3, []engine.Command{addCoin, {Type: engine.CommandSpawn, Class: "box", ID: "spare"}}, "kept", nil}
+var keptStep = Step{0.3, []engine.Command{addCoin, {Type: engine.CommandSpawn, Class: "box", ID: "spare"}}, "kept", nil, nil}
 
 func redisClient(t *testing.T, r *redistest.Redis) *redis.Client {
 	client := redis.NewClient(must(redis.ParseURL(r.URL())))

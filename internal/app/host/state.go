@@ -53,6 +53,8 @@ type record struct {
 	Clock     *Clock           `json:"clock,omitempty"`
 	Time      time.Duration    `json:"ns,omitempty"`
 	Commands  []engine.Command `json:"commands,omitempty"`
+	// Classes are world files with the classes that were baked for the commands' new assets.
+	Classes []string `json:"classes,omitempty"`
 	// Key and Request are digests, for the receipt.
 	Key     string `json:"key,omitempty"`
 	Request string `json:"request,omitempty"`
@@ -155,6 +157,11 @@ func (s *state) replay(ctx context.Context, data []byte) (r record, sum uint32, 
 		s.Clock = *r.Clock
 		_, _, err := s.account(r, engine.StepResult{})
 		return r, 0, errors.Join(err, s.Clock.check())
+	}
+	for _, text := range r.Classes {
+		if err := s.addClasses(text); err != nil {
+			return r, 0, err
+		}
 	}
 	out, _, err := s.run(r.Time, r.Commands, func(int) error { return ctx.Err() })
 	if err == nil {

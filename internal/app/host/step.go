@@ -25,6 +25,8 @@ type Step struct {
 	Key string
 	// After, unless it is nil, is the tick that the step follows.
 	After *int64
+	// Bake, unless it is nil, makes classes for the assets that the commands bring into the world.
+	Bake Baker
 }
 
 // Stepped is what a step brought.
@@ -62,7 +64,7 @@ func (h *Host) Step(ctx context.Context, id string, s Step) (Stepped, error) {
 				return Stepped{}, err
 			}
 		}
-		return w.step(r, s.Seconds)
+		return w.step(r, s.Seconds, s.Bake)
 	})
 	if err == nil && out.Repeated {
 		return h.repeat(ctx, id, earlier, head, len(s.Commands))
@@ -70,7 +72,7 @@ func (h *Host) Step(ctx context.Context, id string, s Step) (Stepped, error) {
 	return out, err
 }
 
-func (w *hosted) step(r record, seconds float64) (Stepped, error) {
+func (w *hosted) step(r record, seconds float64, bake Baker) (Stepped, error) {
 	h, s, began := w.host, w.state, time.Now()
 	switch longest := MostTicks * s.world.TickLength().Seconds(); {
 	case !(seconds >= 0 && seconds <= longest && seconds*1e9 < math.MaxInt64):
@@ -81,6 +83,10 @@ func (w *hosted) step(r record, seconds float64) (Stepped, error) {
 		return Stepped{}, refuse(ErrConflict, "it runs on the server's clock, so a step can have commands but no seconds")
 	}
 	r.Time = time.Duration(math.Round(seconds * 1e9)) // So that 0.1 is a whole tick of 100 ms.
+	if err := w.learnAssets(&r, newAssets(s.world, r.Commands), bake, began); err != nil {
+		w.spoilt = len(r.Classes) > 0
+		return Stepped{}, err
+	}
 	before := s.world.Tick()
 	out, _, err := s.run(r.Time, r.Commands, func(events int) error {
 		switch limit := h.config.Limits.StepTime; {

@@ -116,7 +116,7 @@ schemas:
     _: Something that the game does to a world. Its type says which fields it takes; the manual's page on commands has the table.
     type: What to do
     id: The instance to act on, or to make
-    class: The class to spawn, supply or watch
+    class: The class to spawn, become, supply or watch
     in: A space or a holder
     into: One of the holder's inventories
     at: A point, in metres

@@ -224,7 +224,7 @@ func (w *worlds) step(ctx context.Context, in *struct {
 	Body api.StepRequest
 },
 ) (*reply[api.Stepped], error) {
-	out, err := w.Step(ctx, in.ID, host.Step{Seconds: in.Body.Seconds, Commands: in.Body.Commands, Key: in.Key, After: in.Body.AfterTick})
+	out, err := w.Step(ctx, in.ID, host.Step{Seconds: in.Body.Seconds, Commands: in.Body.Commands, Key: in.Key, After: in.Body.AfterTick, Bake: w.adviser.bake})
 	return answer(api.Stepped(out), hostProblem(in.ID, err))
 }
 
