@@ -46,7 +46,7 @@ func (s *Suggester) Bake(f *world.File) (*Baked, error) {
 		return actions, goals, err
 	}
 	var err error
-	baked.File, baked.Warnings, err = bake.World(f.WithStd(), bake.Knowledge{Lib: s.lib, Verbs: s.verbs, Assets: s.assets, Suggest: suggest})
+	baked.File, baked.Warnings, err = bake.World(f.WithStd(), bake.Knowledge{Lib: s.lib, Verbs: s.verbs, Assets: s.assets, Traits: s.traits, Suggest: suggest})
 	if err != nil {
 		return nil, err
 	}

@@ -54,7 +54,7 @@ instances:
 		"a":      "seat_2 = seat seat.n.03 sit",
 		"b":      "seat_2 = seat seat.n.03 sit",
 		"c":      "seat_3 = seat seat.n.03 sit pick_up",
-		"d":      "customer = customer customer.n.01 is:patron is:humanoid sit drink read buy clean",
+		"d":      "customer = customer customer.n.01 is:patron is:humanoid is:person_by_nature sit drink read buy clean",
 		"e":      "zzqx = zzqx",
 		"f":      "table = table table.n.02 is:prop is:surface is:woodwork",
 	} {

@@ -31,6 +31,8 @@ type Kind struct {
 	Name Text `world:",key"`
 	// The concepts that it is about, with all below them.
 	Concepts []Text `world:"concepts"`
+	// The traits that its assets have, beside any concepts. Such a kind only gives classes.
+	Traits *Traits `world:"traits"`
 	// The classes that its assets inherit.
 	Is []Text `world:"is"`
 	// Actions, each with how likely it is to be afforded, from 0 to 1.
@@ -67,6 +69,22 @@ type Kind struct {
 	Confidence *float64 `world:"confidence"`
 	// Actions, each with a factor on its odds for an asset with one of the words.
 	Scales []Score `world:"scales"`
+}
+
+// Traits picks assets by what the suggester says of them. An asset has to fit every key that is given, and of a list any one entry.
+type Traits struct {
+	// Concepts above the usual concept of the asset's sort, whatever its own: a replicator is like a vending machine.
+	Like []Text `world:"like"`
+	// Concepts above what it contains.
+	Contents []Text `world:"contents"`
+	// Concepts above what a role works with.
+	Tools []Text `world:"tools"`
+	// States that its name gives, such as raw.
+	States []Text `world:"states"`
+	// What a creature eats: plants, meat, anything or nothing.
+	Diet []Text `world:"diet"`
+	// The least that its longest side measures, in metres.
+	Size float64 `world:"size"`
 }
 
 // Score is a number for an action or a goal: how likely it is, from 0 to 1,

@@ -11,21 +11,20 @@ actions:
 kinds:
   humanoid_beings:
     concepts: [person.n.01, operator.n.02, imaginary_being.n.01, spiritual_being.n.01, ghost.n.03, zombi.n.03, automaton.n.02]
-    is: [humanoid]
-  animal_beings: {concepts: [animal.n.01], is: [animal_being]}
-  tame_animals:
-    concepts: [domestic_animal.n.01, rabbit.n.01, equine.n.01, cattle.n.01, sheep.n.01, goat.n.01, cat.n.01]
-    is: [pettable]
+    is: [humanoid, person_by_nature]
+  robots: {concepts: [automaton.n.02], is: [mechanical]}
 
 classes:
   animate:
     is: [vulnerable]
-    attributes: [health, hunger, thirst, fatigue, curiosity, boredom, loneliness, grime, seated, lying, aloft, armed]
+    attributes: [health, hunger, thirst, fatigue, curiosity, boredom, loneliness, grime, seated, lying, aloft, armed,
+                 asleep, visiting, appetite, dryness, tiring]
+    able: self.health > 0
     services:
       # At 0 it takes a healer or a remedy.
       recover:
         when: self.health > 0 && self.health < 100
-        per: 1min
+        per: 1 game h
         do: [self.health += 2]
       receive:
         action: give
@@ -50,28 +49,32 @@ classes:
     can: [pick_up, drop, open, close, lock, unlock, operate, sit, lie, sleep, eat, drink, read, wear, take_off,
           wield, sheathe, play, watch, ride, climb, light, extinguish, fill, pour, wash, talk, pet, ring]
     respects: owns
-    attributes: {boredom: 45, loneliness: 45, riding: false, piety: 20, learning: 20, prowess: 20, spending_money: 2}
+    attributes: {boredom: 45, loneliness: 45, restlessness: 5, riding: false, piety: 20, learning: 20, prowess: 20, spending_money: 2}
     services:
-      grow_restless: {per: 1min, do: [self.boredom += 5, self.loneliness += 5]}
+      grow_restless: {per: 1 game h, do: [self.boredom += self.restlessness, self.loneliness += 5]}
       hear_song:
         action: sing
+        when: actor != self && self.health > 0
         reach: 4
         takes: 12s
         do: [self.boredom -= 40]
       see_dance:
         action: dance
+        when: actor != self && self.health > 0
         reach: 4
         takes: 12s
         do: [self.boredom -= 40]
       hear_joke:
         action: joke
-        when: actor != self
+        when: actor != self && self.health > 0
+        together: 25
         reach: 3
         takes: 5s
         do: [self.boredom -= 25]
       be_taught:
         action: teach
-        when: actor != self
+        when: actor != self && self.health > 0
+        together: 40
         reach: 3
         takes: 15s
         do: [self.learning += 25]
@@ -82,41 +85,24 @@ classes:
         cost: 50
         takes: 10s
         do: [self.piety += 20]
-      earn: {per: 2min, do: [self.spending_money += 1]}
+      earn: {per: 4 game h, do: [self.spending_money += 1]}
+      use_up_purchases:
+        when: '!is(self, "player") && !is(self, "point_of_sale")'
+        every: 3 game h
+        demands: [{class: trade_good, fate: consume}]
       be_sold_to:
         action: sell
         with: trade_good
-        when: actor != self && self.spending_money >= 1
+        when: actor != self && self.spending_money >= 1 && self.health > 0 && !self.asleep
+        together: 25
         reach: 1.5
         takes: 4s
         do: [{move: tool, to: self}, self.spending_money -= 1, {create: loose_coin}]
-
-  animal_being:
-    is: [animate, wary_animal]
-    can: [eat, drink, lie, sleep, climb]
-    services:
-      be_fed:
-        action: feed
-        when: self.hunger > 0
-        reach: 1.5
-        takes: 4s
-        do: [self.hunger -= 30]
-      die:
-        when: self.health <= 0
-        do: [{create: raw_meat}, {destroy: self}]
-  pettable:
-    services:
-      stroke:
-        action: pet
-        when: actor != self
-        reach: 1
-        takes: 3s
-        do: [actor.loneliness -= 20]
 
   # Whoever the game steers. It has needs, and no goals.
   player:
     is: [humanoid, eater, drinker, reader, sleeper, combatant]
     can: [put, store, give, use, set_out, plate_up, throw, smash, ignite, pick_lock, search, stoke, cook, cut, serve, clean, wipe, sing, dance, joke, teach, study, write, pray, heal,
           train, guard, steal, buy, sell, drive, craft, brew, build, repair, chop, mine, dig, fish, hunt, tend, water, harvest,
-          feed, milk, shear]
-    attributes: {hunger: 40, thirst: 40, curiosity: 40, fatigue: 40}
+          feed, milk, shear, switch_off, bake, relieve, listen, admire, warm_up]
+    attributes: {hunger: 40, thirst: 40, curiosity: 40, fatigue: 40, bladder: 0}

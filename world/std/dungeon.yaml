@@ -33,7 +33,7 @@ classes:
   guard_post:
     attributes: {unwatched: 60}
     services:
-      go_unwatched: {per: 1min, do: [self.unwatched += 20]}
+      go_unwatched: {per: 1 game h, do: [self.unwatched += 20]}
       stand_guard:
         action: guard
         reach: 1.5
@@ -52,21 +52,29 @@ classes:
     is: [humanoid]
     can: [train]
     services:
-      lose_form: {per: 1min, do: [self.prowess -= 8]}
+      lose_form: {per: 1 game h, do: [self.prowess -= 8]}
   sentry:
     is: [humanoid]
     can: [guard]
+    services:
+      look_around:
+        action: guard
+        when: actor == self && is(self, "dweller")
+        takes: 15 game min
+        do: [self.idle_hours = 0]
     goals: [fight]
 
 goals:
   train:
     gives: exerciser
-    when: actor.prowess < 40 && actor.health > 0 && any("training_aid", !is(holder(it), "animate") || holds(actor, it))
+    when: on_duty(actor) && actor.prowess < 40 && actor.health > 0 && any("training_aid", !is(holder(it), "animate") || holds(actor, it))
     want: actor.prowess > was(actor.prowess)
     priority: 20
+    commitment: 40
   guard:
     gives: sentry
     for: {post: guard_post}
     when: post.unwatched > 50 && actor.health > 0
     want: post.unwatched < was(post.unwatched)
     priority: 20 + post.unwatched / 10
+    commitment: 40

@@ -20,8 +20,8 @@ kinds:
   crops:
     concepts: [crop.n.01, crop.n.02, cereal.n.01, wheat.n.02, vegetable.n.02, vine.n.01, fruit_tree.n.01, field.n.01, garden.n.01, farmland.n.01]
     is: [harvestable]
-  grazing: {concepts: [grass.n.01, hay.n.01, haystack.n.01, pasture.n.01, manger.n.01], is: [forage]}
-  grazers: {concepts: [ungulate.n.01, leporid.n.01, domestic_fowl.n.01], is: [grazer]}
+  things_like_crops: {traits: {like: [crop.n.01]}, is: [harvestable]}
+  grain_crops: {concepts: [cereal.n.01, wheat.n.02, grainfield.n.01, cornfield.n.01, paddy.n.02], is: [grain_crop]}
   farm_animals: {concepts: [cattle.n.01, sheep.n.01, goat.n.01, swine.n.01, equine.n.01, domestic_fowl.n.01], is: [farm_animal]}
   dairy_animals: {concepts: [cow.n.01, dairy_cattle.n.01, goat.n.01], is: [milkable]}
   wool_animals: {concepts: [sheep.n.01, llama.n.01], is: [shearable]}
@@ -39,7 +39,7 @@ classes:
   cultivated:
     attributes: {moisture: 30}
     services:
-      dry_out: {per: 1min, do: [self.moisture -= 10]}
+      dry_out: {per: 1 game h, do: [self.moisture -= 10]}
       tend:
         action: tend
         when: self.moisture < 90
@@ -57,23 +57,31 @@ classes:
     is: [cultivated]
     attributes: {ripeness: 100}
     services:
-      ripen: {when: self.moisture > 0 && self.ripeness < 100, per: 1min, do: [self.ripeness += 20]}
+      ripen_slowly: {per: 1 game h, do: [self.ripeness += 5]}
+      ripen: {when: self.moisture > 0, per: 1 game h, do: [self.ripeness += 15]}
+      eat_off_the_plant:
+        action: eat
+        when: is(actor, "dweller") && helps_itself(actor) && !is(self, "grain_crop") && self.ripeness >= 50
+        cost: 40
+        reach: 1
+        takes: 10s
+        do: [self.ripeness -= 50, actor.hunger -= 35]
       harvest:
         action: harvest
         when: self.ripeness >= 100
         reach: 1
         takes: 6s
         do: [self.ripeness = 0, {create: fresh_produce}]
-  forage:
+  grain_crop:
+    is: [harvestable]
     services:
-      graze:
-        action: eat
-        when: is(actor, "grazer")
+      harvest:
+        action: harvest
+        when: self.ripeness >= 100
         reach: 1
-        takes: 15s
-        do: [actor.hunger -= 15]
+        takes: 10s
+        do: [self.ripeness = 0, {create: sheaf}]
 
-  grazer: {}
   farm_animal: {}
   milkable:
     is: [renewable]
@@ -97,7 +105,7 @@ classes:
     services:
       bring_down:
         action: hunt
-        when: actor != self
+        when: actor != self && !is(actor, "animal_being")
         reach: 5
         takes: 8s
         do: [{create: raw_meat}, {destroy: self}]
@@ -123,64 +131,78 @@ classes:
   fishing_tool: {}
   work_rod: {is: [fishing_tool, portable]}
 
-  fresh_produce: {is: [handiwork, edible, cookable, sliceable]}
-  raw_meat: {is: [handiwork, edible, cookable, sliceable]}
-  raw_fish: {is: [handiwork, edible, cookable, sliceable]}
+  fresh_produce: {is: [handiwork, edible, cookable, sliceable, plant_food]}
+  sheaf: {is: [handiwork]}
+  raw_meat: {is: [handiwork, edible, raw_food, sliceable]}
+  raw_fish: {is: [handiwork, edible, raw_food, sliceable]}
   fresh_milk: {is: [handiwork, drinkable]}
   raw_wool: {is: [raw_material]}
 
-  field_worker: {is: [producer], can: [tend, harvest], goals: [harvest]}
+  field_worker: {is: [tool_user], can: [tend, harvest], goals: [harvest]}
   stock_keeper: {is: [producer], can: [feed, shear], goals: [shear]}
   dairy_worker: {is: [producer], can: [milk]}
   fish_catcher: {is: [producer], can: [fish], inventory: {work_rod: 1}}
-  game_stalker: {is: [animate], can: [hunt]}
+  game_stalker: {is: [animate], can: [hunt], goals: [prey]}
   trap_setter: {is: [producer], can: [hunt]}
 
 goals:
   farm:
     gives: field_worker
     for: {plant: cultivated}
-    when: plant.moisture < 25
+    when: on_duty(actor) && plant.moisture < 25
     want: plant.moisture > was(plant.moisture)
     priority: 23
+    commitment: 40
   harvest:
     for: {crop: harvestable}
-    when: crop.ripeness >= 100 && amount(actor, "handiwork") < 2
+    when: on_duty(actor) && crop.ripeness >= 100 && amount(actor, "handiwork") < 2
     want: crop.ripeness < 100
     priority: 25
+    commitment: 40
   herd:
     gives: stock_keeper
     for: {animal: farm_animal}
-    when: animal.hunger > 25
+    when: on_duty(actor) && animal.hunger > 25
     want: animal.hunger < was(animal.hunger)
     priority: 30
+    commitment: 40
   shear:
     for: {animal: shearable}
-    when: animal.reserve >= 3 && amount(actor, "handiwork") < 2
+    when: on_duty(actor) && animal.reserve >= 3 && amount(actor, "handiwork") < 2
     want: animal.reserve < was(animal.reserve)
     priority: 25
+    commitment: 40
   milk:
     gives: dairy_worker
     for: {animal: milkable}
-    when: animal.reserve >= 1 && amount(actor, "handiwork") < 2
+    when: on_duty(actor) && animal.reserve >= 1 && amount(actor, "handiwork") < 2
     want: animal.reserve < was(animal.reserve)
     priority: 25
+    commitment: 40
   fish:
     gives: fish_catcher
     for: {water: fishing_spot}
-    when: water.reserve >= 1 && amount(actor, "handiwork") < 2
+    when: on_duty(actor) && water.reserve >= 1 && amount(actor, "handiwork") < 2
     want: water.reserve < was(water.reserve)
     priority: 25
-  # Animals hunt when they are hungry, and people for the table.
+    commitment: 40
+  # People hunt for the table.
   hunt:
     gives: game_stalker
     for: {quarry: huntable}
-    when: amount(actor, "raw_meat") < 1 && (is(actor, "humanoid") || actor.hunger > 30) && distance(actor, quarry) <= 30
+    when: on_duty(actor) && amount(actor, "raw_meat") < 1 && !is(actor, "animal_being") && distance(actor, quarry) <= 30
+    want: '!exists(quarry)'
+    priority: 26
+    commitment: 40
+  prey:
+    for: {quarry: animal_being}
+    when: is(actor, "animal_being") && actor.hunger > 50 && amount(actor, "raw_meat") < 1 && distance(actor, quarry) <= 30 && prey_of(quarry, actor)
     want: '!exists(quarry)'
     priority: 26
   trap:
     gives: trap_setter
     for: {trap: game_trap}
-    when: trap.reserve >= 1 && amount(actor, "handiwork") < 2
+    when: on_duty(actor) && trap.reserve >= 1 && amount(actor, "handiwork") < 2
     want: trap.reserve < was(trap.reserve)
     priority: 25
+    commitment: 40

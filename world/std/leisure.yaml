@@ -9,6 +9,7 @@ attributes:
   riding: {default: false}
   aloft: {default: false}
   times_used: {min: 0}
+  performances: {min: 0}
 
 actions:
   sing: {animation: sing, sound: song}
@@ -43,8 +44,9 @@ kinds:
   youngster: {concepts: [child.n.01, child.n.02, male_child.n.01, female_child.n.01], goals: {play: 0.9, sleep: 0.8}}
 
 classes:
+  counted_in_uses: {attributes: [times_used]}
   playable:
-    attributes: [times_used]
+    is: [diversion]
     services:
       play:
         action: play
@@ -54,16 +56,16 @@ classes:
   # An instrument, or someone who plays nothing else.
   musical: {}
   watchable:
-    is: [operable]
+    is: [operable, diversion]
     services:
       watch:
         action: watch
         when: self.running
         reach: 4
         takes: 20s
-        do: [actor.boredom -= 30]
+        do: [actor.boredom -= 30, self.times_used += 1]
   ringable:
-    attributes: [times_used]
+    is: [counted_in_uses]
     services:
       ring:
         action: ring
@@ -79,7 +81,7 @@ classes:
         lasts: until_stopped
         during: [actor.riding = true]
   drivable:
-    attributes: [times_used]
+    is: [counted_in_uses]
     services:
       drive:
         action: drive
@@ -113,8 +115,25 @@ classes:
         do: [actor.piety += 40]
 
   fun_seeker: {is: [humanoid]}
-  song_singer: {is: [humanoid], can: [sing]}
-  dance_performer: {is: [humanoid], can: [dance]}
+  performer: {is: [humanoid], attributes: [performances]}
+  song_singer:
+    is: [performer]
+    can: [sing]
+    services:
+      sing_to_all:
+        action: sing
+        when: actor == self
+        takes: 12s
+        do: [self.performances += 1, {raise: performance, by: self}]
+  dance_performer:
+    is: [performer]
+    can: [dance]
+    services:
+      dance_for_all:
+        action: dance
+        when: actor == self
+        takes: 12s
+        do: [self.performances += 1, {raise: performance, by: self}]
   joke_teller: {is: [humanoid], can: [joke]}
   vehicle_driver: {is: [humanoid], can: [drive]}
   page_writer: {is: [producer], can: [write]}
@@ -123,64 +142,77 @@ classes:
     is: [humanoid]
     can: [study]
     services:
-      forget: {per: 1min, do: [self.learning -= 8]}
+      forget: {per: 1 game h, do: [self.learning -= 8]}
   worshipper:
     is: [humanoid]
     can: [pray]
     services:
-      lapse: {per: 1min, do: [self.piety -= 10]}
+      lapse: {per: 1 game h, do: [self.piety -= 10]}
+
+context_events:
+  enjoy_performance:
+    on: performance
+    for: {artist: performer}
+    do: [{each: humanoid, within: 8, do: [it.boredom -= 30]}]
 
 goals:
   play:
     gives: fun_seeker
     for: {thing: playable}
-    when: actor.boredom > 40 && (is(thing, "musical") || !is(actor, "musical")) && (holds(actor, thing) || !is(holder(thing), "animate"))
+    when: actor.boredom > 40 && !actor.visiting && (is(thing, "musical") || !is(actor, "musical")) && (holds(actor, thing) || !is(holder(thing), "animate"))
     want: thing.times_used > was(thing.times_used)
     priority: 26
-  # Singers and dancers are their own audience, when there is no other.
+    commitment: 40
+  # Singers and dancers perform where someone is bored, and are their own audience when there is no other.
   sing:
     gives: song_singer
-    for: {listener: humanoid}
-    when: listener.boredom > 50 && !is(listener, "monstrous") && distance(actor, listener) <= 15
-    want: listener.boredom < was(listener.boredom)
+    when: any("humanoid", distance(actor, it) <= 8 && space(it) == space(actor) && it.boredom > 70 && it.health > 0 && !it.asleep)
+    want: actor.performances > was(actor.performances)
     priority: 25
+    commitment: 40
   dance:
     gives: dance_performer
-    for: {onlooker: humanoid}
-    when: onlooker.boredom > 50 && !is(onlooker, "monstrous") && distance(actor, onlooker) <= 15
-    want: onlooker.boredom < was(onlooker.boredom)
+    when: any("humanoid", distance(actor, it) <= 8 && space(it) == space(actor) && it.boredom > 70 && it.health > 0 && !it.asleep)
+    want: actor.performances > was(actor.performances)
     priority: 25
+    commitment: 40
   joke:
     gives: joke_teller
     for: {listener: humanoid}
-    when: listener != actor && listener.boredom > 50 && !is(listener, "monstrous") && distance(actor, listener) <= 15
+    when: listener != actor && listener.boredom > 50 && !listener.asleep && listener.health > 0 && !is(listener, "monstrous") && distance(actor, listener) <= 15
     want: listener.boredom < was(listener.boredom)
     priority: 25
+    commitment: 40
   drive:
     gives: vehicle_driver
     for: {vehicle: drivable}
-    when: actor.boredom > 40
+    when: on_duty(actor) && actor.boredom > 40
     want: vehicle.times_used > was(vehicle.times_used)
     priority: 25
+    commitment: 40
   write:
     gives: page_writer
     for: {desk: writing_place}
-    when: desk.reserve >= 1 && amount(actor, "handiwork") < 2
+    when: on_duty(actor) && !(is(actor, "desk_worker") && any("desk_station", is(it, "operable"))) && desk.reserve >= 1 && amount(actor, "handiwork") < 2
     want: desk.reserve < was(desk.reserve)
     priority: 25
+    commitment: 40
   study:
     gives: learner
-    when: actor.learning < 40 && any("readable", true)
+    when: on_duty(actor) && actor.learning < 40 && any("readable", true)
     want: actor.learning > was(actor.learning)
     priority: 36
+    commitment: 40
   teach:
     gives: instructor
     for: {pupil: learner}
-    when: pupil != actor && pupil.learning < 60
+    when: on_duty(actor) && pupil != actor && pupil.learning < 60
     want: pupil.learning > was(pupil.learning)
     priority: 32
+    commitment: 40
   pray:
     gives: worshipper
     when: actor.piety < 40
     want: actor.piety > was(actor.piety)
     priority: 25
+    commitment: 40

@@ -57,7 +57,7 @@ materials:
   papery: {is: [flammable]}
 
 classes:
-  ash_heap: {is: [mess]}
+  ash_heap: {is: [passing_mess]}
   woodwork: {}
   metalwork: {}
   stonework: {}

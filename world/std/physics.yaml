@@ -56,7 +56,7 @@ classes:
     attributes: [heat_output]
   icework: {}
   yielding: {}
-  spilt_liquid: {is: [mess]}
+  spilt_liquid: {is: [passing_mess]}
 
 processes:
   liquid_flow:

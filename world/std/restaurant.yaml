@@ -1,7 +1,18 @@
 # Guests, and the staff who wait on them.
 kbd: 1
 
+attributes:
+  # Whether a patron is here for a meal. It comes again when it is hungry.
+  visiting: {default: false}
+  # Hours of the game since it came, was served or paid.
+  waited: {min: 0, max: 100}
+  let_down: {default: false}
+  bill: {min: 0}
+
 actions:
+  drop_in: {animation: look_around}
+  pay: {animation: hand_over, sound: coins}
+  give_up: {animation: shrug}
   serve: {animation: hand_over}
   clean: {animation: scrub, sound: scrub}
 
@@ -17,34 +28,77 @@ predicates:
   at_hand: >-
     distance(it, judge) <= 1.5 && space(it) == space(judge) &&
     (holder(it) == judge || is(holder(it), "surface") || is(holder(it), "space"))
-  # A patron who has sat down stays put, and makes do with what is at hand.
-  stays_put: is(it, "patron") && it.seated
+  # A patron waits to be served, for four hours.
+  helps_itself: '!is(it, "patron") || is(it, "player") || it.waited >= 4'
+  fends_for_itself: '!it.visiting && it.hunger > 50 && it.waited >= 4 && (it.let_down || !any("server", true))'
+
+categories:
+  # A patron that lives by itself comes, pays and leaves.
+  regular:
+    for: {is: [patron, dweller]}
+    is: [dweller]
+    attributes: {hunger: 85, thirst: 50}
+    can: [drop_in, pay, give_up]
+    goals: [sit, come_to_eat, end_visit, depart]
+    services:
+      drop_in:
+        action: drop_in
+        when: actor == self
+        takes: 1s
+        do: [self.visiting = true, self.waited = 0, self.let_down = false]
+      settle_up:
+        action: pay
+        when: actor == self && self.bill >= 1
+        takes: 3s
+        do:
+          - if: exists(nearest(self, "server", 40)) && is(nearest(self, "server", 40), "humanoid")
+            do: ['nearest(self, "server", 40).spending_money += min(self.bill, self.spending_money)']
+          - self.spending_money -= self.bill
+          - self.bill = 0
+          - self.visiting = false
+          - {if: self.hunger > 30, do: [self.let_down = true], else: [self.waited = 0]}
+      give_up:
+        action: give_up
+        when: actor == self && self.bill < 1
+        takes: 1s
+        do: [self.visiting = false, self.let_down = self.hunger > 30]
 
 classes:
   patron:
     is: [sitter, eater]
+    attributes: {visiting: true, waited: 0, let_down: false, bill: 0}
     services:
+      grow_impatient: {per: 1 game h, do: [self.waited += 1]}
       be_served:
         action: serve
         with: edible
-        when: self.seated
+        when: self.seated && self.health > 0 && fit_to_serve(tool)
         takes: 1s
         do: [{move: tool, to: self}]
       be_served_drink:
         action: serve
         with: drinkable
-        when: self.seated
+        when: self.seated && self.health > 0 && !tool.tainted
         takes: 1s
         do: [{move: tool, to: self}]
       be_served_vessel:
         action: serve
         with: fillable
-        when: self.seated && tool.liquid > 0
+        when: self.seated && self.health > 0 && tool.liquid > 0
         takes: 1s
         do: [{move: tool, to: self}]
   # It never runs dry.
   tapped_cask:
+    is: [diversion]
     services:
+      # Named as drinkable's, which it replaces: a drink doesn't use the cask up.
+      drink:
+        action: drink
+        when: is(actor, "humanoid") && !is(actor, "under_age") && !is(self, "dry_cask") && !actor.visiting
+        cost: 15
+        reach: 1
+        takes: 12s
+        do: [actor.thirst -= 40, actor.boredom -= 25, self.times_used += 1]
       draw_off:
         action: fill
         with: fillable
@@ -58,7 +112,12 @@ classes:
         action: clean
         takes: 2s
         do: [{destroy: self}]
-  dirty_dish: {is: [mess]}
+  # The messes that std makes go in a day, so that they don't pile up where nobody cleans.
+  passing_mess:
+    is: [mess]
+    services:
+      fade: {every: 1 game d, do: [{destroy: self}]}
+  dirty_dish: {is: [passing_mess]}
 
   server:
     can: [pick_up, serve, open, fill]
@@ -67,19 +126,33 @@ classes:
     can: [clean, open]
 
 goals:
+  come_to_eat:
+    when: >-
+      !actor.visiting && actor.hunger > 40 && (!actor.let_down || actor.waited >= 16) && !past_bedtime(actor) &&
+      any("server", true) && any("seat", !is(it, "poor_seat"))
+    want: actor.visiting
+    priority: 36
+  end_visit:
+    when: actor.visiting && (actor.waited >= 4 || actor.waited >= 1 && actor.bill >= 1 && actor.hunger <= 30 || past_bedtime(actor))
+    want: '!actor.visiting'
+    priority: 38
+  depart:
+    when: '!actor.visiting && actor.seated && !actor.let_down && actor.waited < 0.2'
+    want: distance(actor, was(nearest(actor, "seat", 2))) > 6
+    priority: 37
   serve:
     gives: server
     for: {guest: patron}
-    when: guest.seated && guest.hunger > 30 && !any("edible", at_hand(it, guest))
+    when: guest.seated && guest.visiting && guest.health > 0 && guest.hunger > 30 && !any("edible", at_hand(it, guest) && fit_to_serve(it))
     want: amount(guest, "edible") >= 1
     priority: 50 + guest.hunger / 10
   # Only where there are drinks to be had, so that a level with none hears nothing of it.
   serve_drinks:
     for: {guest: patron}
     when: >-
-      guest.seated && is(guest, "drinker") && guest.thirst > 40 &&
+      guest.seated && guest.visiting && guest.health > 0 && is(guest, "drinker") && guest.thirst > 40 &&
       !any("drinkable", at_hand(it, guest)) && !any("fillable", it.liquid > 0 && at_hand(it, guest)) &&
-      (any("drinkable", true) || any("fillable", it.liquid > 0) ||
+      (any("drinkable", is(it, "portable")) || any("fillable", it.liquid > 0) ||
        any("fillable", true) && (any("tapped_cask", true) || any("water_source", true)))
     want: amount(guest, "drinkable") >= 1 || any("fillable", holds(guest, it) && it.liquid > 0)
     priority: 50 + guest.thirst / 10

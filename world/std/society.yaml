@@ -29,6 +29,7 @@ classes:
         reach: 1
         takes: 3s
         do: [{supply: currency, to: actor}]
+  neighbourly: {goals: [talk]}
   talker: {is: [humanoid]}
   pilferer:
     is: [humanoid]

@@ -27,6 +27,7 @@ actions:
   pick_lock: {animation: tinker, sound: click}
   smash: {gives: smashable, animation: swing, sound: crash}
   operate: {gives: operable, animation: push, sound: click}
+  switch_off: {animation: push, sound: click}
   use: {animation: reach}
   wear: {gives: wearable, animation: dress, sound: rustle}
   take_off: {animation: dress, sound: rustle}
@@ -63,11 +64,13 @@ classes:
           !(is(actor, "server") && is(self, "drinkable") && any("patron", it.seated && is(it, "drinker") && it.thirst > 40 && distance(it, self) <= 1.5))
         takes: 0.5s
         do: [{move: self, to: actor}]
+        afterwards: [put, store, drop]
       drop:
         action: drop
         when: holds(actor, self)
         do: [{move: self, to: space(actor)}]
   surface:
+    is: [depot]
     attributes: {dust: 40}
     exposed: true
     supports: {class: portable, within: 1, height: 1.5}
@@ -77,18 +80,13 @@ classes:
         with: portable
         takes: 0.5s
         do: [{move: tool, to: self}]
-      set_out_goods:
-        action: set_out
-        with: handiwork
-        takes: 0.5s
-        do: [{move: tool, to: self}]
       set_out_food:
         action: plate_up
         with: cookable
         when: tool.cooked
         takes: 0.5s
         do: [{move: tool, to: self}]
-      gather_dust: {per: 1min, do: [self.dust += 5]}
+      gather_dust: {per: 1 game h, do: [self.dust += 8]}
       wipe:
         action: wipe
         when: self.dust > 0
@@ -97,7 +95,7 @@ classes:
 
   # The common parent lets a lid decide what is within reach, whichever of the two comes first.
   enclosure:
-    exposed: true
+    exposed: '!is(self, "snack_machine")'
   receptacle:
     is: [enclosure]
     services:
@@ -110,14 +108,16 @@ classes:
   openable:
     is: [enclosure]
     attributes: [open, locked, broken]
-    exposed: self.open
+    exposed: self.open && !is(self, "snack_machine")
     passable: self.open
     services:
+      # Whoever comes to open a door that another has just opened catches it, and needs no new plan.
       open:
         action: open
-        when: '!self.open && !self.locked'
+        when: '!self.locked && !is(actor, "animal_being") && (!self.open || is(actor, "dweller"))'
         takes: 1s
         do: [self.open = true]
+        afterwards: [close]
       close:
         action: close
         when: self.open && !self.broken
@@ -144,6 +144,7 @@ classes:
         when: self.locked && tool.lock_code == self.lock_code
         takes: 1s
         do: [self.locked = false]
+        afterwards: [lock]
       use_key:
         action: use
         with: lock_key
@@ -170,7 +171,7 @@ classes:
         do:
           - {create: broken_pieces, to: space(actor)}
           - destroy: self
-  broken_pieces: {is: [mess]}
+  broken_pieces: {is: [passing_mess]}
   # It stays where it is, since a door that is gone joins nothing.
   forcible:
     attributes: [open, locked, broken]
@@ -194,6 +195,12 @@ classes:
         action: operate
         takes: 1s
         do: ['self.running = !self.running']
+        afterwards: [switch_off]
+      switch_off:
+        action: switch_off
+        when: self.running
+        takes: 1s
+        do: [self.running = false]
 
   wearable:
     attributes: [worn]

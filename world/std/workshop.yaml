@@ -4,6 +4,8 @@ kbd: 1
 attributes:
   reserve: {min: 0, max: 3, default: 3}
   progress: {min: 0, max: 100}
+  goods_made: {min: 0}
+  tool_wear: {min: 0, max: 100}
   disrepair: {min: 0, max: 100, default: 20}
 
 actions:
@@ -11,6 +13,7 @@ actions:
   mine: {gives: minable, animation: swing, sound: clang}
   dig: {gives: diggable, animation: dig, sound: scrape}
   craft: {gives: crafting_station, animation: hammer, sound: clang}
+  change_tools: {animation: tinker}
   brew: {gives: brewing_station, animation: stir, sound: bubble}
   build: {gives: building_site, animation: hammer, sound: knock}
   repair: {gives: repairable, animation: tinker, sound: knock}
@@ -26,6 +29,9 @@ kinds:
     concepts: [anvil.n.01, workbench.n.01, forge.n.01, loom.n.01, lathe.n.01, potter's_wheel.n.01, spinning_wheel.n.01, sewing_machine.n.01,
                kiln.n.01, grindstone.n.01]
     is: [crafting_station]
+  smithies: {concepts: [anvil.n.01, forge.n.01], is: [smithing_station]}
+  things_like_workbenches: {traits: {like: [workbench.n.01, anvil.n.01]}, is: [crafting_station]}
+  storehouses: {concepts: [storehouse.n.01, granary.n.01, barn.n.01, silo.n.01, rack.n.01, rack.n.05], is: [storehouse]}
   brewing_vessels: {concepts: [caldron.n.01, still.n.03, retort.n.02, vat.n.02, mortar.n.03], is: [brewing_station]}
   works_in_progress: {concepts: [scaffold.n.01, scaffold.n.02, scaffolding.n.01, foundation.n.03], is: [building_site]}
   things_to_maintain:
@@ -38,12 +44,15 @@ kinds:
   digger: {concepts: [digger.n.01, gravedigger.n.01], goals: {dig: 0.95}}
   brewer: {concepts: [alchemist.n.01, brewer.n.01, witch.n.02, enchantress.n.02, pharmacist.n.01, herbalist.n.01], goals: {brew: 0.92}}
 
+categories:
+  open_store: {for: {is: [storehouse], not: [surface, enclosure]}, exposed: true}
+
 classes:
-  # What yields goods: three at first, and one more every two minutes.
+  # What yields goods: three at first, and one more every hour.
   renewable:
     attributes: [reserve]
     services:
-      renew: {per: 2min, do: [self.reserve += 1]}
+      renew: {per: 1 game h, do: [self.reserve += 1]}
   choppable:
     is: [renewable]
     services:
@@ -74,20 +83,32 @@ classes:
         takes: 10s
         do: [self.reserve -= 1, actor.grime += 20, {create: clay_lump}]
   crafting_station:
-    is: [renewable]
+    is: [renewable, bench_station]
     services:
+      # The cost sends a crafter for material, if there is any about.
       craft:
         action: craft
         when: self.reserve >= 1
+        cost: 50
         slots: 1
         takes: 20s
-        do: [self.reserve -= 1, {create: crafted_good}]
+        do: [self.reserve -= 1, {create: crafted_good}, {if: 'is(actor, "producer")', do: [actor.goods_made += 1]}]
       craft_from_material:
         action: craft
         with: raw_material
+        when: '!(is(self, "smithing_station") && is(tool, "ore_lump"))'
         slots: 1
         takes: 20s
-        do: [{destroy: tool}, {create: crafted_good}]
+        do: [{destroy: tool}, {create: crafted_good}, {if: 'is(actor, "producer")', do: [actor.goods_made += 1]}]
+  smithing_station:
+    is: [crafting_station]
+    services:
+      forge_tool:
+        action: craft
+        with: ore_lump
+        slots: 1
+        takes: 20s
+        do: [{destroy: tool}, {create: new_tool}, {if: 'is(actor, "producer")', do: [actor.goods_made += 1]}]
   brewing_station:
     is: [renewable]
     services:
@@ -109,7 +130,7 @@ classes:
   repairable:
     attributes: [disrepair, broken]
     services:
-      wear_out: {per: 1min, do: [self.disrepair += 3]}
+      wear_out: {per: 1 game h, do: [self.disrepair += 3]}
       overhaul:
         action: repair
         when: self.disrepair > 10 && !self.broken
@@ -130,6 +151,7 @@ classes:
   ore_lump: {is: [raw_material]}
   clay_lump: {is: [raw_material]}
   crafted_good: {is: [handiwork]}
+  new_tool: {is: [crafted_good]}
   healing_draught:
     is: [handiwork, remedy]
     services:
@@ -139,71 +161,122 @@ classes:
         takes: 2s
         do: [actor.health += 40, {destroy: self}]
 
+  # Where goods are left for whoever needs them. What nobody takes is carted off.
+  depot:
+    services:
+      set_out_goods:
+        action: set_out
+        with: handiwork
+        takes: 0.5s
+        do: [{move: tool, to: self}, {if: 'is(actor, "dweller")', do: [actor.spending_money += 0.3]}]
+      cart_off:
+        every: 4 game h
+        demands: [{class: handiwork, fate: consume}]
+
+  storehouse: {is: [depot]}
+
   # It stops work while it carries two of its goods. Those that no table has room for leave the level, so it starts again.
   producer:
     is: [humanoid]
-    can: [set_out]
-    goals: [deliver]
+    can: [set_out, supply_shop]
+    goals: [deliver, stock_up, supply_shop]
+    attributes: [goods_made]
     services:
       send_off:
-        every: 2min
+        every: 2 game h
         demands: [{class: handiwork, fate: consume}]
-  tree_feller: {is: [producer], can: [chop], inventory: {work_axe: 1}}
-  mine_worker: {is: [producer], can: [mine], inventory: {work_pick: 1}}
-  earth_worker: {is: [producer], can: [dig], inventory: {work_spade: 1}}
+  # It changes its worn tools for new ones, where a smith makes any.
+  tool_user:
+    is: [producer]
+    can: [change_tools]
+    goals: [change_tools]
+    attributes: {tool_wear: 0..60}
+    services:
+      wear_tools: {per: 1 game h, do: [self.tool_wear += 4]}
+      change_tools:
+        action: change_tools
+        with: new_tool
+        when: actor == self
+        takes: 3s
+        do: [{destroy: tool}, self.tool_wear = 0]
+  tree_feller: {is: [tool_user], can: [chop], inventory: {work_axe: 1}}
+  mine_worker: {is: [tool_user], can: [mine], inventory: {work_pick: 1}}
+  earth_worker: {is: [tool_user], can: [dig], inventory: {work_spade: 1}}
   craft_worker: {is: [producer], can: [craft]}
   potion_maker: {is: [producer], can: [brew]}
   repair_worker: {is: [humanoid], can: [repair], goals: [mend]}
   site_worker: {is: [humanoid], can: [build], goals: [repair]}
 
 goals:
+  # Goods go to a shop, else to a store, else onto a table or a shelf where they were made.
+  stock_up:
+    for: {store: storehouse}
+    when: >-
+      amount(actor, "handiwork") > amount(actor, "edible") && amount(store, "handiwork") < 10 && distance(actor, store) <= 60
+    want: amount(store, "handiwork") > was(amount(store, "handiwork"))
+    priority: 24.2
+    commitment: 40
   deliver:
     for: {top: surface}
-    when: amount(actor, "handiwork") >= 1 && amount(top, "handiwork") < 3 && distance(actor, top) <= 15
+    when: >-
+      amount(actor, "handiwork") >= 1 && amount(top, "handiwork") < 3 && !is(top, "altar_station") && !is(top, "reading_matter") &&
+      distance(actor, top) <= 60 && space(top) == space(actor)
     want: amount(top, "handiwork") > was(amount(top, "handiwork"))
     priority: 24
+    commitment: 40
+  change_tools:
+    when: on_duty(actor) && actor.tool_wear > 60 && any("new_tool", !is(holder(it), "animate"))
+    want: actor.tool_wear < 10
+    priority: 28
+    commitment: 40
   chop:
     gives: tree_feller
     for: {tree: choppable}
-    when: tree.reserve >= 1 && amount(actor, "handiwork") < 2
+    when: on_duty(actor) && tree.reserve >= 1 && amount(actor, "handiwork") < 2
     want: tree.reserve < was(tree.reserve)
     priority: 25
+    commitment: 40
   mine:
     gives: mine_worker
     for: {rock: minable}
-    when: rock.reserve >= 1 && amount(actor, "handiwork") < 2
+    when: on_duty(actor) && rock.reserve >= 1 && amount(actor, "handiwork") < 2
     want: rock.reserve < was(rock.reserve)
     priority: 25
+    commitment: 40
   dig:
     gives: earth_worker
     for: {ground: diggable}
-    when: ground.reserve >= 1 && amount(actor, "handiwork") < 2
+    when: on_duty(actor) && ground.reserve >= 1 && amount(actor, "handiwork") < 2
     want: ground.reserve < was(ground.reserve)
     priority: 25
+    commitment: 40
   craft:
     gives: craft_worker
-    for: {station: crafting_station}
-    when: station.reserve >= 1 && amount(actor, "handiwork") < 2
-    want: station.reserve < was(station.reserve)
+    when: on_duty(actor) && amount(actor, "crafted_good") < 1 && any("crafting_station", it.reserve >= 1 || any("raw_material", !is(holder(it), "animate")))
+    want: actor.goods_made > was(actor.goods_made)
     priority: 25
+    commitment: 40
   brew:
     gives: potion_maker
     for: {station: brewing_station}
-    when: station.reserve >= 1 && amount(actor, "handiwork") < 2
+    when: on_duty(actor) && station.reserve >= 1 && amount(actor, "handiwork") < 2
     want: station.reserve < was(station.reserve)
     priority: 25
+    commitment: 40
   build:
     gives: site_worker
     for: {site: building_site}
-    when: site.progress < 100
+    when: on_duty(actor) && site.progress < 100
     want: site.progress > was(site.progress)
     priority: 28
+    commitment: 40
   repair:
     gives: repair_worker
     for: {thing: repairable}
-    when: thing.disrepair > 25 && !thing.broken
+    when: on_duty(actor) && thing.disrepair > 25 && !thing.broken
     want: thing.disrepair < was(thing.disrepair)
     priority: 27
+    commitment: 40
   mend:
     for: {thing: forcible}
     when: thing.broken

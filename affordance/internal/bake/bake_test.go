@@ -6,6 +6,7 @@ import (
 	"github.com/kbd/kbd/affordance/internal/asset"
 	"github.com/kbd/kbd/affordance/internal/bake"
 	"github.com/kbd/kbd/affordance/internal/parttest"
+	"github.com/kbd/kbd/affordance/internal/traits"
 	"github.com/kbd/kbd/world"
 )
 
@@ -16,7 +17,7 @@ func TestLikeInstancesShareAClassMadeOfWhatIsSuggested(t *testing.T) {
 	}
 	p := parttest.New(t)
 	baked, _, err := bake.World(file, bake.Knowledge{
-		Lib: p.Library, Verbs: p.Verbs, Assets: p.Assets,
+		Lib: p.Library, Verbs: p.Verbs, Assets: p.Assets, Traits: traits.NewFinder(p.Library, p.Evidence),
 		Suggest: func(string, *asset.Asset) (actions, goals []string, _ error) { return []string{"juggle"}, nil, nil },
 	})
 	if err != nil || len(baked.Classes) != 1 {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/kbd/kbd/affordance/internal/asset"
 	"github.com/kbd/kbd/affordance/internal/library"
+	"github.com/kbd/kbd/affordance/internal/traits"
 	"github.com/kbd/kbd/world"
 )
 
@@ -26,6 +27,7 @@ type Knowledge struct {
 	Lib    *library.Library
 	Verbs  *library.Resolver
 	Assets *asset.Identifier
+	Traits *traits.Finder
 	// Suggest names the verbs that are suggested for an asset. It is called once for each class, in the file's order.
 	Suggest func(name string, a *asset.Asset) (actions, goals []string, err error)
 }
@@ -229,7 +231,7 @@ func (b *baker) appendDenied(list []world.Text, a *asset.Asset, as library.Purpo
 }
 
 // classify records a class's concept and ancestry, and adds the parents that the
-// library's kinds tie to those.
+// library's kinds tie to those and to its traits.
 func (b *baker) classify(class *world.Class, a *asset.Asset) {
 	t, pos, p := b.knowledge.Lib.Taxonomy, class.Name.Pos, a.Reading.Meanings[0].Profile
 	class.Concept, class.Ancestry, class.Is = world.Text{Value: t.ID(p.Concept), Pos: pos}, nil, slices.Clone(class.Is)
@@ -239,12 +241,16 @@ func (b *baker) classify(class *world.Class, a *asset.Asset) {
 	if p.Character && !a.Character {
 		return // A toy cow gives no milk.
 	}
+	byTraits, err := b.knowledge.Traits.Classes(a)
+	b.failure = cmp.Or(b.failure, err)
+	var parents []world.Text
 	for _, k := range p.Kinds {
-		for _, parent := range k.Is {
-			same := func(t world.Text) bool { return t.Value == parent.Value }
-			if !same(class.Name) && !slices.ContainsFunc(class.Is, same) {
-				class.Is = append(class.Is, parent)
-			}
+		parents = append(parents, k.Is...)
+	}
+	for _, parent := range append(parents, byTraits...) {
+		same := func(t world.Text) bool { return t.Value == parent.Value }
+		if !same(class.Name) && !slices.ContainsFunc(class.Is, same) {
+			class.Is = append(class.Is, parent)
 		}
 	}
 }

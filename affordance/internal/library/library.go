@@ -15,12 +15,13 @@ import (
 
 // A Library holds the verbs, kinds and naming rules of a world file. It is safe for concurrent use.
 type Library struct {
-	Taxonomy *kb.Taxonomy
-	Model    *learned.Model
-	concepts cache.Map[*learned.Sort, []kb.Concept]
-	profiles cache.Table[kb.Concept, Profile]
-	kinds    map[kb.Concept][]*Kind // The last defined comes first.
-	verbs    map[string]*Verb       // By the key of their names.
+	TraitKinds []TraitKind
+	Taxonomy   *kb.Taxonomy
+	Model      *learned.Model
+	concepts   cache.Map[*learned.Sort, []kb.Concept]
+	profiles   cache.Table[kb.Concept, Profile]
+	kinds      map[kb.Concept][]*Kind // The last defined comes first.
+	verbs      map[string]*Verb       // By the key of their names.
 	// allVerbs holds the same verbs in the order of their definitions.
 	allVerbs       []*Verb
 	Actions, Goals []string
@@ -100,7 +101,9 @@ func Compile(t *kb.Taxonomy, file *world.File) (*Library, error) {
 		c.declare(def.Name).optional = def.Optional
 	}
 	for _, def := range file.Kinds {
-		if len(def.Words) == 0 {
+		if def.Traits != nil {
+			c.addTraitKind(def)
+		} else if len(def.Words) == 0 {
 			c.addKind(def)
 		}
 	}

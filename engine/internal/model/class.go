@@ -195,6 +195,9 @@ func (c *classCompiler) matches(d *classDraft, m *world.Match) bool {
 	for _, name := range m.Is {
 		ok = d.Is(c.read.class(name)) && ok
 	}
+	if len(m.Not) > 0 && slices.ContainsFunc(m.Is, func(name world.Text) bool { return name.Value == d.Name }) {
+		ok = false // It would pass the category on to all that descend from it.
+	}
 	for _, name := range m.Not {
 		ok = !d.Is(c.read.class(name)) && ok
 	}
