@@ -224,3 +224,16 @@ func TestMistakesInSocialRulesHaveTheirPlaces(t *testing.T) {
 		}
 	}
 }
+
+func TestAPlanComparesStatesThatNeverChange(t *testing.T) {
+	g := start(t, `attributes: {side: {states: [a, b, c, d, e, f, g, h, i]}, greeted: {default: false}}
+classes:
+  person:
+    can: [greet]
+    attributes: [side, greeted]
+    services:
+      greet: {action: greet, when: 'self.side != "a" && self.side != "b" && actor.side != "c" && self.side == actor.side', do: [self.greeted = true]}
+instances: {ada: {class: person, attributes: {side: i}}, bo: {class: person, attributes: {side: i}}}
+`)
+	same(t, g.plan("ada", "bo.greeted"), "1: greet bo")
+}

@@ -47,7 +47,8 @@ func (g *game) tells(lines ...string) {
 	}
 }
 
-// goesOnAlike runs a world beside a copy that is saved and restored at every tick. Each gets the commands at their ticks.
+// goesOnAlike runs a world beside a copy that is saved and restored at every tick or, if its rules are long to read, every
+// twentieth. Each gets the commands at their ticks.
 func (g *game) goesOnAlike(ticks int, commands map[int]engine.Command) {
 	g.t.Helper()
 	restored := g.again(0)
@@ -56,7 +57,7 @@ func (g *game) goesOnAlike(ticks int, commands map[int]engine.Command) {
 			if c, ok := commands[tick]; ok {
 				each.send(c)
 			}
-			if each == restored {
+			if each == restored && (len(g.file.Classes) < 50 || tick%20 == 19) {
 				each.reload()
 			}
 			each.step(each.TickLength())

@@ -145,6 +145,8 @@ func (tg *termGrounder) attribute(d draft, id partyID, a *model.Attribute, whole
 	v := attributeVariable(t, a)
 	if a.Type == model.Number || whole {
 		return then(d, d.termOf(v))
+	} else if a.Type == model.State && g.vars.isConstant(v) {
+		return then(d, term{constant: g.measure(v)}) // The states that it can never be in would multiply with each mention.
 	}
 	for _, value := range a.Values {
 		out = g.mem.drafts.join(out, g.drafts.each(g.drafts.need(d, v, value, value), func(d draft) []draft { return then(d, term{constant: value}) }))

@@ -174,15 +174,21 @@ func (ms *Meetings) update() {
 	}
 }
 
-// hail leaves alone an owner for whom the requirements fail, since they may depend on where the actor stands.
+// hail leaves alone an owner for whom the requirements fail, since they may depend on where the actor stands,
+// and one for whom a third is waiting.
 func (ms *Meetings) hail(m *meeting) {
 	s := ms.sim
 	if err := ms.Refusal(m.Act); err != nil {
 		s.Jobs.finish(m.job, err)
-	} else if s.Effects.Require(m.Service, m.Env()) == nil {
+	} else if !ms.isAwaited(m.Target) && s.Effects.Require(m.Service, m.Env()) == nil {
 		ms.hold(m)
 		ms.emit(state.Awaiting, m)
 	}
+}
+
+func (ms *Meetings) isAwaited(actor state.Handle) bool {
+	j := ms.sim.Jobs.Of(actor)
+	return j != nil && !j.busy && slices.ContainsFunc(ms.holding.Get(j.Target), func(m *meeting) bool { return m.job == j })
 }
 
 func (ms *Meetings) afterJob(j *Job) {
