@@ -54,6 +54,12 @@ type File struct {
 	Corrections [][]Text `world:"corrections,empty"`
 	// The world's own verbs, kinds and corrections, for assets that a game spawns later. Baking writes it.
 	AssetKnowledge *AssetKnowledge `world:"asset_knowledge"`
+	// Where kbd generate puts things, by name.
+	Placements []*Placement `world:"placements"`
+	// The rooms, buildings and settlements that kbd generate lays out, by name.
+	Places []*Place `world:"places"`
+	// Ways to finish a level for an occasion, by name.
+	Filters []*Filter `world:"filters"`
 	// What things are made of, by name. They are written as classes.
 	Materials []*Class `world:"materials"`
 	// Classes that every class which fits their for inherits from, by name.

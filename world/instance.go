@@ -31,6 +31,8 @@ type Instance struct {
 	Scatter *Scatter `world:"scatter"`
 	// The size in x, y and z of a box around it, in place of its class's.
 	Extent []Text `world:"extent"`
+	// The asset that is tiled over its extent, as a room's floor or a street's paving. It is kept for drawing.
+	Floor Text `world:"floor"`
 	// What it is made of, in place of its class's material.
 	Material Text `world:"material"`
 	// The materials that lie over its own, in place of its class's.

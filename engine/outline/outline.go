@@ -90,6 +90,7 @@ type Instance struct {
 	At       []float64 `json:"at"`
 	Rotation []float64 `json:"rotation,omitempty" doc:"Degrees about x, y and z"`
 	Offset   []float64 `json:"offset,omitempty" doc:"Where it sits in or on its holder"`
+	Floor    string    `json:"floor,omitempty" doc:"The asset that is tiled over its extent"`
 	Joins    []string  `json:"joins,omitempty"`
 	Extent   []float64 `json:"extent,omitempty"`
 	Copies   int64     `json:"copies,omitempty"` // Of a grid or a scatter.
@@ -124,7 +125,7 @@ func Of(f *world.File) File {
 	}
 	for i, inst := range s.Instances.All {
 		pos := f.Instances[i].ID.Pos
-		o := Instance{ID: inst.ID, File: pos.File, Line: pos.Line, At: inst.At.Floats(), Copies: inst.Copies(), Part: inst.Slot == model.PartSlot}
+		o := Instance{ID: inst.ID, Floor: f.Instances[i].Floor.Value, File: pos.File, Line: pos.Line, At: inst.At.Floats(), Copies: inst.Copies(), Part: inst.Slot == model.PartSlot}
 		if inst.Class != nil {
 			if o.Class = inst.Class.Name; inst.Class.Extent != nil {
 				o.Extent = inst.Class.Extent.Floats()

@@ -181,7 +181,9 @@ func (w *writer) fields(t *thing) (fields []field) {
 		fields = append(fields, field{"extent", extent})
 	}
 	for _, p := range t.properties {
-		if key, value := w.property(t, p); key != "" {
+		if p.name == entryProperty {
+			fields = append(fields, w.entryFields(t, p.value)...)
+		} else if key, value := w.property(t, p); key != "" {
 			fields = append(slices.DeleteFunc(fields, func(f field) bool { return f.key == key }), field{key, value})
 		}
 	}

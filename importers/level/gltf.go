@@ -19,9 +19,15 @@ type gltfFile struct {
 	Nodes  []gltfNode
 	Meshes []struct {
 		Name       string
-		Primitives []struct{ Attributes struct{ Position *int } }
+		Primitives []struct {
+			Attributes struct{ Position *int }
+			Indices    *int
+		}
 	}
-	Skins []struct{ Joints []int }
+	Skins []struct {
+		Joints              []int
+		InverseBindMatrices *int
+	}
 	gltfData
 	ExtensionsUsed []string
 }
@@ -44,6 +50,7 @@ type gltfReader struct {
 	*reader
 	gltfFile
 	filePos world.Pos
+	text    []byte
 	binary  []byte           // A GLB's second chunk.
 	loaded  map[int][]byte   // Buffers.
 	boxes   map[int][]vector // By mesh.
@@ -61,7 +68,7 @@ func (r *reader) gltf(data []byte) {
 }
 
 // gltfTree gives a node that holds the default scene, or nil after an error.
-func (r *reader) gltfTree(data []byte) (*node, *gltfFile) {
+func (r *reader) gltfTree(data []byte) (*node, *gltfReader) {
 	g := &gltfReader{
 		reader: r, filePos: world.Pos{File: r.name}, loaded: map[int][]byte{}, boxes: map[int][]vector{},
 		joint: map[int]bool{}, built: map[int]*node{}, parent: map[int]int{},
@@ -71,7 +78,7 @@ func (r *reader) gltfTree(data []byte) (*node, *gltfFile) {
 			return nil, nil
 		}
 	}
-	if !r.decodeJSON(r.name, data, &g.gltfFile) {
+	if g.text = data; !r.decodeJSON(r.name, data, &g.gltfFile) {
 		return nil, nil
 	}
 	if !strings.HasPrefix(g.Asset.Version, "2.") {
@@ -92,7 +99,7 @@ func (r *reader) gltfTree(data []byte) (*node, *gltfFile) {
 	}
 	g.placeSkins()
 	g.countOtherScenes()
-	return root, &g.gltfFile
+	return root, g
 }
 
 var (

@@ -105,6 +105,7 @@ type reader struct {
 	missing map[string]bool
 	unit    float64  // The default scale.
 	project string   // The name of the Tiled project that has classes for the level.
+	world   string   // The world file that the level was exported from, less its instances.
 	classed []*thing // The things to which such a project could give properties.
 	// What has been used of the limits, by the files that the level refers to and by what it repeats.
 	opened, bytes, copiedValues, meshCopies int

@@ -60,6 +60,9 @@ type merger struct {
 func (l *Level) Into(original []byte, rules *world.File) ([]byte, Summary, error) {
 	name := cmp.Or(orZero(rules).Pos.File, "the world")
 	if len(original) == 0 {
+		original = l.exportedWorld()
+	}
+	if len(original) == 0 {
 		original = fmt.Appendf(nil, "kbd: %d\ninclude: [std]\n", world.Version)
 	}
 	text, past, err := cutHistory(name, original)

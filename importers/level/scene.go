@@ -31,6 +31,9 @@ func (r *reader) visit(n *node, up inherited) {
 	if (n.name != "" || up.path != "") && r.skips(n.name, n.properties) || !r.countCopied((len(up.path)+len(n.name))/16) {
 		return
 	}
+	if own := find(n.properties, "world"); own.name == worldProperty {
+		r.world = own.value
+	}
 	if n.detached {
 		up.global = identity
 	}

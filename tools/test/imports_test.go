@@ -25,6 +25,7 @@ var mayImport = map[string][]string{
 	"planner":              {},
 	"engine":               {"world", "planner"},
 	"engine/outline":       {"world", "engine/internal/model", "engine/internal/state", "engine/internal/system"},
+	"generate":             {"kb", "world", "affordance", "engine", "engine/outline", "importers/level"},
 	"api":                  {"engine", "engine/outline"},
 	"fixtures":             {},
 	"internal/base":        {},

@@ -18,6 +18,7 @@ import (
 // WithoutKnowledge copies a file, with the sections that only suggestions read put away.
 func WithoutKnowledge(f *world.File) *world.File {
 	out := *f.PackKnowledge()
+	out.Placements, out.Places, out.Filters = nil, nil, nil
 	out.Actions, out.Classes, out.Instances = slices.Clone(f.Actions), slices.Clone(f.Classes), slices.Clone(f.Instances)
 	return &out
 }
@@ -46,6 +47,7 @@ func World(f *world.File, k Knowledge) (*world.File, world.Problems, error) {
 			b.file.Instances[i] = b.instance(inst)
 		}
 	}
+	b.shareExtents()
 	if err := cmp.Or(b.failure, b.problems.Err()); err != nil {
 		return nil, nil, err
 	}

@@ -17,7 +17,7 @@ import (
 )
 
 func (a *app) exportCommand() *cobra.Command {
-	return commandGroup("export", "Write the knowledge as N-Quads, or a world's classes as serious-game XML", a.exportNQuadsCommand(), a.exportGameXMLCommand())
+	return commandGroup("export", "Write a level as a scene, the knowledge as N-Quads, or classes as serious-game XML", a.exportLevelCommand(), a.exportNQuadsCommand(), a.exportGameXMLCommand())
 }
 
 func (a *app) exportNQuadsCommand() *cobra.Command {

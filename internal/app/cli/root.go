@@ -69,7 +69,7 @@ the help pages name.`,
 		commands []*cobra.Command
 	}{
 		{"First steps:", []*cobra.Command{a.demoCommand(), a.examplesCommand()}},
-		{"Assets:", a.suggestionCommands()},
+		{"Assets:", append(a.suggestionCommands(), a.generateCommand())},
 		{"Worlds:", append(takeWorlds, schemaCommand())},
 		{"Knowledge and other tools' files:", []*cobra.Command{a.importCommand(), a.exportCommand(), a.sourcesCommand(), a.queryCommand()}},
 		{"The server and the editor:", []*cobra.Command{a.serveCommand(), a.storeCommand()}},

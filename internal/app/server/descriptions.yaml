@@ -427,6 +427,10 @@ schemas:
   DraftProblem: {_: An error or a warning., line: Its line, column: Its column, message: What is wrong, warning: Whether the world can run all the same}
   ClassRequest: {_: A question about one class of a world file., class: The class's name}
   LevelRequest: {_: A request to write another tool's level into a world file.}
+  LayoutRequest: {_: "A request for a new level, or for a change to one."}
+  LayoutAsset: {_: "One of a kit's models, with what it measures."}
+  Layout: {_: A level that has been laid out or changed.}
+  Places: {_: What a layout can be asked for.}
   LevelFile: {_: A file of another tool.}
   ImportedLevel: {_: A world file with a level in it., updated: The number of instances changed, removed: The number taken out, unchanged: The number left as they were}
   Example: {_: A world file that comes with kbd., name: Its name}

@@ -40,6 +40,9 @@ func (s *Server) editorRoutes() {
 		"Lists all that it has, with the class that each thing comes from, and plots its formulas of distance and time."), s.describeClass)
 	route(s, op("import-level", http.MethodPost, "/v1/drafts/levels", "Write a level from Tiled, glTF or Godot into a world file's text",
 		"Importing a level of the same name again brings its instances up to date, and keeps what has been edited since."), s.importLevel)
+	route(s, op("lay-out", http.MethodPost, "/v1/drafts/layouts", "Lay out a place from a kit's assets, or furnish a room",
+		"It does what `kbd generate` does, from the models' names and measurements. The models themselves aren't sent."), s.layOut)
+	route(s, op("list-places", http.MethodGet, "/v1/places", "List the places and filters of layouts", "Other words for places are understood too."), s.listPlaces)
 	route(s, op("list-examples", http.MethodGet, "/v1/examples", "List the example worlds", "They are built into kbd."), listExamples)
 	route(s, op("get-example", http.MethodGet, "/v1/examples/{name}", "Fetch an example world", "Gives its text, comments included."), getExample)
 	s.keepaliveRoute()
