@@ -66,3 +66,27 @@ test("a scenario's buttons are in sight in a low window, and a lost world starts
   await request.delete(world);
   await expect(page.getByText("so it has started again")).toBeVisible();
 });
+
+test("play shows the time of day, and reports on time, needs and things", async ({ editor: e, page }) => {
+  await e.openText(`kbd: 1
+day: {length: 1d, start: "23:30"}
+attributes: {done: {default: false}, fed: {default: false}}
+classes:
+  field: {attributes: [done], services: {plough: {action: plough, takes: 1h, do: [self.done = true]}}}
+  loaf: {services: {bite: {action: eat, do: [actor.fed = true]}}}
+  farmer: {can: [plough, eat], attributes: [fed], goals: [work, eat]}
+goals: {work: {want: near.done}, eat: {want: actor.fed, priority: 5}}
+instances:
+  near: {class: field}
+  far: {class: field, at: [9, 0, 0]}
+  ada: {class: farmer}
+`);
+  await e.go("Play");
+  await expect(page.getByTitle("Time of day")).toHaveText("Day 1, 23:30");
+  await e.click("Report");
+  await expect(e.section("Who spent the time on what")).toContainText(/ada.*work 100%/);
+  await expect(e.section("Needs that went unmet")).toContainText(/ada.*eat.*nothing to eat/);
+  await expect(e.section("Things that nobody used")).toContainText("1 of 2");
+  await e.section("Things that nobody used").getByRole("button", { name: "far", exact: true }).click();
+  await expect(page.getByRole("complementary", { name: "Inspector" }).getByRole("heading", { name: "far" })).toBeVisible();
+});

@@ -7,6 +7,7 @@ import { classes, errors, settled, text } from "../state/draft";
 import { complain, forgive, messageOf, selection, tell, view, welcome } from "../state/ui";
 import type { Command, Instance, Mind, Offer, Process, Scenario, WorldEvent } from "../types";
 import { forgetHistory, plotted, recordHistory } from "./history";
+import type { Report } from "./report";
 
 const FRAME = 100;
 const KEEPALIVE = 30_000;
@@ -18,7 +19,8 @@ export const speeds = [1, 2, 5, 20] as const;
 export interface Frame {
   seconds: number;
   tickSeconds: number;
-  /** Of the day, in a world that has one. */
+  /** By the game's clock, in a world that has a day. */
+  day?: number;
   hour?: number;
   instances: Map<string, Instance>;
   processes: Process[];
@@ -79,6 +81,8 @@ function restartIfGone(error: Refusal) {
 
 const mindOf = (actor: string) => get<Mind>(world + url`/instances/${actor}/mind`);
 
+export const getReport = () => get<Report>(`${world}/report`);
+
 async function look() {
   const list = await get<{ instances: Instance[] }>(`${world}/instances?limit=${MOST_INSTANCES}`);
   const instances = new Map(list.instances.map((i) => [i.id, i]));
@@ -91,10 +95,12 @@ async function look() {
     hasScenario ? get<Scenario>(`${world}/scenario`) : undefined,
   ]);
   recordHistory(seconds, instances);
+  const hours = day && day.startHour + (24 * seconds) / day.seconds;
   frame.value = {
     seconds,
     tickSeconds,
-    hour: day && (day.startHour + (24 * seconds) / day.seconds) % 24,
+    day: hours === undefined ? undefined : 1 + Math.floor(hours / 24),
+    hour: hours && hours % 24,
     instances,
     mind,
     offers: offers?.actions ?? [],

@@ -12,6 +12,7 @@ import { FindingLine } from "../ui/fields";
 import { useKeys } from "../ui/keys";
 import { clock, count, stepText } from "../words";
 import { Inspector, ScenarioCard } from "./inspector";
+import { ReportButton, TimeOfDay } from "./report";
 import { failure, frame, MOST_INSTANCES, refresh, restart, running, speed, speeds, step } from "./session";
 import { AttributePlots, Timeline } from "./timeline";
 
@@ -93,7 +94,9 @@ export function PlayView() {
                 speed.value = n;
               }}
             />
+            <TimeOfDay now={now} />
             <time role="timer">{clock(now.seconds)}</time>
+            <ReportButton />
           </div>
           {now.scenario && <ScenarioCard scenario={now.scenario} />}
           {now.instances.size >= MOST_INSTANCES ? (
