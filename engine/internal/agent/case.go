@@ -2,8 +2,6 @@ package agent
 
 import (
 	"cmp"
-	"encoding/binary"
-	"hash/fnv"
 	"slices"
 	"time"
 
@@ -49,41 +47,26 @@ func (bo *backoffs) sharedCase(a *agent, match GoalMatch) uint64 {
 	if a.class.Sight > 0 || len(a.blocked) > 0 || a.isOrder(match) || own != nil && own.baseline != nil {
 		return 0
 	}
-	rules, sum := bo.crowd.planner.Abilities(a.class), fnv.New64a()
-	text := append(make([]byte, 0, 256), match.Goal.Name...)
-	add := func(values ...int64) {
-		for _, v := range values {
-			text = binary.AppendVarint(text, v)
-		}
-	}
+	rules, sum := bo.crowd.planner.Abilities(a.class), sim.Hash(0).AndText(match.Goal.Name)
+	add := func(value int64) { sum = sum.And(value) }
 	var describe func(h state.Handle)
 	describe = func(h state.Handle) {
-		text = append(text, s.Model.Classes.Names[s.Class(h).ID]...)
-		if s.HasRelations(h) || len(s.Model.Named) > 0 && s.Model.Named[s.ID(h)] {
+		if s.IsSpace(h) || s.HasRelations(h) || len(s.Model.Named) > 0 && s.Model.Named[s.ID(h)] {
 			add(s.Age(h))
 		}
-		for _, v := range s.Attributes(h) {
-			switch attribute := v.Attribute; {
-			case attribute.Type == model.Boolean:
-				add(int64(v.Value))
-			case attribute.Type != model.Number:
-				text = append(text, state.ValueText(s.Model, attribute, v.Value)...)
+		sum = s.HashState(sum, h, func(attribute *model.Attribute, v model.Value) int64 {
+			switch {
+			case !rules.Read[attribute.ID]:
+				return 0
 			case rules.Drifts[attribute.ID] || slices.ContainsFunc(s.Class(h).Attributes, func(v model.Setting) bool { return v.Attribute == attribute && v.Spread != 0 }):
-				add(int64(rules.Band(attribute, v.Value)))
-			case rules.Read[attribute.ID]:
-				add(int64(v.Value))
+				return int64(rules.Band(attribute, v))
 			}
-		}
-		if s.IsSpace(h) {
-			add(s.Age(h))
-			return
-		}
-		for _, held := range s.Contents(h, nil) {
-			describe(held)
-		}
-		for _, stock := range s.Stock(h) {
-			text = append(text, stock.Class.Name...)
-			add(stock.Count)
+			return int64(v)
+		})
+		if !s.IsSpace(h) {
+			for _, held := range s.Contents(h, nil) {
+				describe(held)
+			}
 		}
 		add(-1)
 	}
@@ -95,8 +78,7 @@ func (bo *backoffs) sharedCase(a *agent, match GoalMatch) uint64 {
 		}
 		describe(h)
 	}
-	_, _ = sum.Write(text) // It never fails.
-	return sum.Sum64() | 1
+	return uint64(sum) | 1
 }
 
 // mainSpace gives one space for all that lie around it with their doors open: the one with the most doors. Any other holder stands for itself.

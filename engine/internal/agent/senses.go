@@ -46,8 +46,8 @@ func (sn *senses) evaluateShared(e *model.Expr, env *sim.Env) (model.Value, erro
 	return known.value, known.err
 }
 
-// topSpeed is the farthest that any of the things of a class that there are now walks in a tick.
-func (sn *senses) topSpeed(class *model.Class) (speed model.Value) {
+// topSpeed is the farthest that any of the things of a class that there are now walks in a tick. It also counts those that can act.
+func (sn *senses) topSpeed(class *model.Class) (speed model.Value, count int) {
 	s := sn.crowd.state
 	walkers, ok := sn.walkers[class]
 	if !ok {
@@ -56,11 +56,12 @@ func (sn *senses) topSpeed(class *model.Class) (speed model.Value) {
 	}
 	for _, c := range walkers {
 		if instances, _ := s.Population(c); instances > 0 {
+			count += instances
 			stride, _ := model.Mul(c.Speed, s.Model.Seconds(1)) // Both are bounded.
 			speed = max(speed, stride)
 		}
 	}
-	return speed
+	return speed, count
 }
 
 func (a *agent) isRoaming() bool { return a.roaming != nil && !a.roaming.Done }

@@ -14,6 +14,7 @@ const (
 	// pollInterval is how often an agent looks at what changes all the time in a way
 	// that can't be foretold.
 	pollInterval = 400 * time.Millisecond
+	crowdGlance  = time.Second
 	// rescanInterval is how often it looks over a region anyway. It isn't told of what
 	// is carried into it, nor of what its own walk brings near. In a large crowd it is twice as long.
 	rescanInterval = 10 * time.Second
@@ -116,6 +117,15 @@ func (t *tracer) drifts(room, speed model.Value) {
 	}
 }
 
+// approaches is drifts for a distance. In a crowd somebody is always about to cross a bound, so goals are looked at no sooner than crowdGlance.
+func (t *tracer) approaches(room, speed model.Value) {
+	if t.which == goals && t.c.count > smallCrowd && speed > 0 && room/speed < model.Value(t.s.Model.Ticks(crowdGlance)) {
+		t.afterAbout(crowdGlance)
+	} else {
+		t.drifts(room, speed)
+	}
+}
+
 func (t *tracer) follow(h state.Handle, what int32) {
 	if h < 0 {
 		h = t.s.Holder(h)
@@ -183,10 +193,20 @@ func (t *tracer) compare(e *model.Expr, env *sim.Env) (model.Value, error) {
 	}
 	// Until a goal is taken up, was(x) is x, and the two change together.
 	if env.Past != nil || !readsPast(e) {
-		t.difference(e.Args[0], e.Args[1], env, marginOf(e.Op, sides[0]-sides[1]), true)
+		t.difference(untraced(e.Args[0]), untraced(e.Args[1]), env, marginOf(e.Op, sides[0]-sides[1]), true)
 	}
 	return e.Op.Apply(sides[0], sides[1])
 }
+
+// untraced gives a constant in place of a count, which compare has traced already.
+func untraced(side *model.Expr) *model.Expr {
+	if side.Op == model.OpCount {
+		return anyConstant
+	}
+	return side
+}
+
+var anyConstant = &model.Expr{Op: model.OpConstant, Type: model.Number}
 
 func readsPast(e *model.Expr) bool {
 	return e.Op == model.OpWas || slices.ContainsFunc(e.Args, readsPast)
@@ -237,7 +257,7 @@ func (t *tracer) number(e *model.Expr, env *sim.Env, r margin) {
 	case op.Has(model.Perceives):
 		t.sense(e, env)
 	case op == model.OpDistance:
-		t.drifts(min(r.down, r.up), t.pace(t.thing(e.Args[0], env, true))+t.pace(t.thing(e.Args[1], env, true)))
+		t.approaches(min(r.down, r.up), t.pace(t.thing(e.Args[0], env, true))+t.pace(t.thing(e.Args[1], env, true)))
 	case op.Has(model.Quantifies):
 		_, _ = t.quantify(e, *env) // Whoever wants the value gets the fault too.
 	default:

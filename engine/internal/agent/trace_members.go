@@ -57,7 +57,9 @@ func (t *tracer) sphereFor(e *model.Expr, r model.Role, truth bool, class *model
 		return in // A step is checked again when it is taken.
 	}
 	in.pace = t.pace(centre)
-	if speed := in.pace + t.c.senses.topSpeed(class); speed > 0 {
+	if speed, walkers := t.c.senses.topSpeed(class); walkers > smallCrowd && t.which == goals {
+		t.afterAbout(crowdPoll) // That costs less than watching all who are near.
+	} else if speed += in.pace; speed > 0 {
 		in.outer += approachMargin
 		t.drifts(approachMargin, speed)
 	}
@@ -71,7 +73,7 @@ func (t *tracer) isInside(in *sphere, n state.Neighbour) bool {
 	}
 	outermost := t.s.Outermost(n.Handle)
 	pace := t.s.Jobs.MaxStride(outermost)
-	if t.drifts(n.Distance-in.radius, in.pace+pace); len(t.s.Class(outermost).Can) > 0 {
+	if t.approaches(n.Distance-in.radius, in.pace+pace); len(t.s.Class(outermost).Can) > 0 {
 		if in.standing++; in.standing <= maxApproaching {
 			t.follow(outermost, touches)
 		} else {

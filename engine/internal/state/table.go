@@ -174,6 +174,18 @@ func (s *View) Attributes(h Handle) model.Settings {
 	return values
 }
 
+// EachAttribute yields what [View.Attributes] lists of an instance.
+func (s *View) EachAttribute(h Handle) iter.Seq2[*model.Attribute, model.Value] {
+	return func(yield func(*model.Attribute, model.Value) bool) {
+		t := s.thing(h)
+		for i, a := range t.table.attributes {
+			if !yield(a, t.table.columns[i][t.row]) {
+				return
+			}
+		}
+	}
+}
+
 // Set changes an attribute that the instance has.
 func (s *Store) Set(h Handle, a *model.Attribute, v model.Value) {
 	t := s.thing(h)
