@@ -117,7 +117,7 @@ func (f *fitter) restFrom(i int, at model.Point) (cost model.Value) {
 
 // choose tries things for a parameter of a step.
 func (f *fitter) choose(i, param int, things iter.Seq[state.Handle], at model.Point, cost model.Value) (failedAt int) {
-	tried := 0
+	tried, before := 0, f.rehearsals
 	for h := range things {
 		f.things[param] = h
 		failedAt = f.extend(i, at, cost)
@@ -126,7 +126,7 @@ func (f *fitter) choose(i, param int, things iter.Seq[state.Handle], at model.Po
 		} else if failedAt == i {
 			f.failed = append(f.failed, option{f.shape.steps[i].service, h})
 		}
-		if tried++; tried == maxTried || tried >= firstBreadth && f.bestShape == f.shape {
+		if tried++; tried >= maxTried && (f.rehearsals-before >= maxTried || f.best != nil) || tried >= firstBreadth && f.bestShape == f.shape {
 			break
 		}
 	}
@@ -158,7 +158,7 @@ func (f *fitter) targets(i int, at model.Point, cost model.Value) iter.Seq[state
 			}
 		}
 		looked, radius := 0, max(min(f.bound-cost, f.radius()), st.service.Reach)
-		if f.rules.Traits[st.service.ID].NeedsPosture {
+		if f.rules.Traits[st.service.ID].NeedsPosture && f.requiresPosture(st.service.When) {
 			radius = st.service.Reach // A walk would end that.
 		}
 		for n := range s.ByDistance(classes, at, radius) {
@@ -177,6 +177,19 @@ func (f *fitter) targets(i int, at model.Point, cost model.Value) iter.Seq[state
 			}
 		}
 	}
+}
+
+// requiresPosture reports whether a condition can only hold for an actor in a posture, such as being seated.
+func (sc *scope) requiresPosture(e *model.Expr) bool {
+	switch e.Op {
+	case model.OpAnd:
+		return slices.ContainsFunc(e.Args, sc.requiresPosture)
+	case model.OpOr:
+		return !slices.ContainsFunc(e.Args, func(arg *model.Expr) bool {
+			return !sc.requiresPosture(arg) && !arg.IsFalseFor(&[model.Roles]*model.Class{model.Actor: sc.rules.Class})
+		})
+	}
+	return e.Op == model.OpAttribute && e.Args[0].IsRole(model.Actor) && slices.Contains(sc.rules.EndedByWalking, e.Attribute)
 }
 
 func (sc *scope) radius() model.Value { return cmp.Or(sc.request.Range, model.Limit) }

@@ -38,10 +38,11 @@ func (e *Expr) byClass(roles *[Roles]*Class) (holds, known bool) {
 	return false, false
 }
 
-// DependsOn reports whether an expression reads an attribute, leaving out the parts that the classes of some roles settle.
+// DependsOn reports whether an expression may read an attribute of the actor's, leaving out the parts that the classes of some roles settle.
 func (e *Expr) DependsOn(a *Attribute, roles *[Roles]*Class) bool {
 	if _, known := e.byClass(roles); known {
 		return false
 	}
-	return e.Attribute == a || slices.ContainsFunc(e.Args, func(arg *Expr) bool { return arg.DependsOn(a, roles) })
+	isAnothers := e.Op == OpAttribute && e.Args[0].Op == OpRole && !e.Args[0].IsRole(Actor)
+	return e.Attribute == a && !isAnothers || slices.ContainsFunc(e.Args, func(arg *Expr) bool { return arg.DependsOn(a, roles) })
 }
