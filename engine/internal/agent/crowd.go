@@ -70,7 +70,7 @@ type agent struct {
 func New(s *sim.Sim, p *ground.Planner) *Crowd {
 	c := &Crowd{state: s, planner: p}
 	c.attention.crowd, c.searches.crowd, c.plans.crowd, c.blocks.crowd = c, c, c, c
-	c.searches.caches = map[classGoal]*ground.PlanCache{}
+	c.searches.caches = map[classGoal]*lessons{}
 	c.senses = senses{crowd: c, walkers: map[*model.Class][]*model.Class{}, shared: map[*model.Expr]sharedValue{}}
 	c.boards = boards{crowd: c, byInstance: map[state.Handle][]*posting{}}
 	c.goals = chooser{c, map[GoalMatch][]*agent{}, map[classGoal]*goalPrefilter{}}

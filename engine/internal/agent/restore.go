@@ -166,7 +166,7 @@ func (rs *restorer) restoreSearch(l *sim.Loader, a *agent, match GoalMatch, save
 	rs.crowd.goals.take(a, match)
 	rs.crowd.searches.enqueue(s)
 	s.turn, s.spent, s.improving, s.restarts = int64(saved.Place), saved.Nodes, saved.Improving, max(saved.Restarts, 0)
-	s.classes, s.digest = classes(l, saved.Classes), saved.Digest
+	s.classes, s.digest, s.thrifty = classes(l, saved.Classes), saved.Digest, saved.Thrifty
 	for _, name := range saved.Attributes {
 		s.attributes = append(s.attributes, rs.crowd.state.Model.Attributes.Find("attribute", model.Text{Value: name}, &l.Problems))
 	}

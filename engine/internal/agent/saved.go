@@ -82,6 +82,7 @@ type savedSearch struct {
 	Tier       int      `json:"tier,omitempty"`
 	GaveWay    int      `json:"gave_way,omitempty"`
 	Digest     uint64   `json:"digest,omitempty"`
+	Thrifty    bool     `json:"thrifty,omitempty"`
 }
 
 type savedMemory struct {
@@ -161,7 +162,7 @@ func (c *Crowd) Save() ([]Saved, []SavedBoard) {
 	for i, a := range agents {
 		all[i] = sv.save(a)
 		if s := a.search; s != nil {
-			all[i].Search = &savedSearch{sv.saveMatch(s.match), places[s], s.spent, s.improving, s.restarts, sv.classNames(s.classes), nil, s.tier, s.gaveWay, s.digest}
+			all[i].Search = &savedSearch{sv.saveMatch(s.match), places[s], s.spent, s.improving, s.restarts, sv.classNames(s.classes), nil, s.tier, s.gaveWay, s.digest, s.thrifty && s.spent > 0}
 			for _, attribute := range s.attributes {
 				all[i].Search.Attributes = append(all[i].Search.Attributes, attribute.Name)
 			}

@@ -58,7 +58,7 @@ type searchQueue struct {
 	crowd  *Crowd
 	tiers  [tiers][]*search // Each in the order of its turns.
 	turns  int64
-	caches map[classGoal]*ground.PlanCache
+	caches map[classGoal]*lessons
 }
 
 // search is an agent's wish for a plan, from when it is queued until it has an answer.
@@ -70,6 +70,7 @@ type search struct {
 	turn    int64 // Its place in the queue.
 	// improving is set if the agent has a plan for the match, and a better one may exist.
 	improving bool
+	thrifty   bool // See [lessons].
 
 	// view is the world as the agent takes it to be. With sight that is its beliefs, of which ghosts are about things that are gone.
 	view     *sim.Evaluator
@@ -228,6 +229,12 @@ func (sq *searchQueue) prepare(s *search) {
 	env := sq.crowd.goals.searchEnv(s.agent, s.match)
 	s.promises = &promises{}
 	s.request = sq.request(s.agent, s.match, env, s.view, s.promises)
+	if s.spent == 0 {
+		s.thrifty = sq.isThrifty(s)
+	}
+	if s.thrifty {
+		s.request.WidenWithin = thriftyNodes
+	}
 	s.running = sq.crowd.planner.Start(s.request)
 }
 
@@ -275,9 +282,7 @@ func (sq *searchQueue) conclude(s *search) bool {
 		*s.view = c.state.Evaluator // A rehearsal has to change things, so the world itself stands in for the view.
 		a.remember().Suppose(c.state, a.self, func(map[state.Handle]bool) { p = s.finish() })
 	}
-	if cache := sq.cacheFor(s); p.Found && cache != nil {
-		cache.Learn(p)
-	}
+	sq.learn(s, p)
 	sq.takeUp(s, p)
 	return true
 }

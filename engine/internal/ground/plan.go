@@ -66,6 +66,9 @@ type Request struct {
 	// Options.Nodes counts grounding too.
 	Options planner.Options
 
+	// WidenWithin, unless it is 0, keeps an agent's search that has spent more nodes in vain from looking further.
+	WidenWithin int
+
 	// Range, unless it is 0, leaves out all that is farther from the actor.
 	Range model.Value
 	// MaxWait, unless it is 0, is the longest wait that a plan sets out on. All its

@@ -244,7 +244,7 @@ func (s *Search) conclude(ctx context.Context, result planner.Result) {
 	}
 	spent := result.Reason == planner.Budget || g.effort <= 0
 	var doubtful, narrow bool
-	if !spent && t.pruned {
+	if !spent && t.pruned && (s.request.WidenWithin == 0 || s.Nodes() <= s.request.WidenWithin) {
 		doubtful, narrow = g.gaps.shortcomings()
 	}
 	wasPruned := t.pruned
