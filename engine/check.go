@@ -177,7 +177,7 @@ func (ck *checker) similarAction(name string) string {
 }
 
 func (ck *checker) checkGoal(decl *world.Goal, g *model.Goal, roles analysis.RoleClasses) {
-	if g.Want.IsConstant(1) {
+	if g.Want.IsConstant(1) || g.Wander != nil {
 		return
 	}
 	pursuers := roles[model.Actor]

@@ -52,12 +52,12 @@ func (ck *checker) checkLocks() {
 			return v.Attribute.Name == "locked" && value == true || value == "locked"
 		})
 		isAlwaysOpen := inst.Class.Passable.IsConstant(1)
-		switch joins := len(decl.Joins) > 0; {
+		switch joins := len(decl.Joins) > 0 || inst.Class.Blocks(); {
 		case !isLocked:
 		case joins && isAlwaysOpen:
 			ck.warn(decl.ID.Pos, "%s is locked, but bars nothing: anyone can pass it, since its class has no condition under passable", inst.ID)
 		case !joins && !isAlwaysOpen && !holders[inst] && len(inst.Inventory) == 0 && !ck.isA(inst.Class, "receptacle"):
-			ck.warn(decl.ID.Pos, "%s is locked, but bars nothing: list the two spaces that it lies between under joins", inst.ID)
+			ck.warn(decl.ID.Pos, "%s is locked, but bars nothing: list the two spaces that it lies between under joins, or give it the extent of its gap in a wall", inst.ID)
 		}
 	})
 }

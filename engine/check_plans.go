@@ -78,7 +78,7 @@ func (pc *planChecker) checkCharacter(decl *world.Instance, members []state.Hand
 // whyNever gives nothing if the actor has a plan, or may come to have one.
 func (pc *planChecker) whyNever(actor state.Handle, goal *model.Goal) (why string) {
 	w := pc.world
-	if pc.left--; pc.left < 0 {
+	if pc.left--; pc.left < 0 || goal.Wander != nil {
 		return ""
 	}
 	w.state.DryRun(func() {
@@ -95,7 +95,7 @@ func (pc *planChecker) whyNever(actor state.Handle, goal *model.Goal) (why strin
 			return
 		}
 		isProved := p.Reason == planner.Unreachable && isDue && isAlone
-		isBeyondPlanner := p.Causes[0].Kind == cause.Estimate && takesPresentValue(goal.Want)
+		isBeyondPlanner := p.Causes[0].Kind == cause.Estimate && takesPresentValue(goal.Want) && !goal.AsksForDistance()
 		if isProved || isBeyondPlanner || pc.isLasting(p.Causes[0]) && !slices.ContainsFunc(p.Causes, pc.mayPass) {
 			why = ground.Word(p.Explanation, w.state, env.Roles).Sentence()
 		}

@@ -9,7 +9,7 @@ import (
 
 // Command is something that the game does to a world.
 type Command struct {
-	Type CommandType `json:"type" enum:"spawn,transform,add_goal,remove_goal,remove,move,set,perform,stop,pursue,supply,relate,unrelate,watch,unwatch,delegate,undelegate,done,fail,locate,control,release,block,unblock,travel,report,input,configure"`
+	Type CommandType `json:"type" enum:"spawn,transform,add_goal,remove_goal,remove,move,set,perform,go,stop,pursue,supply,relate,unrelate,watch,unwatch,delegate,undelegate,done,fail,locate,control,release,block,unblock,travel,report,input,configure"`
 
 	ID        string    `json:"id,omitempty"`
 	Class     string    `json:"class,omitempty"`
@@ -31,6 +31,9 @@ type Command struct {
 	With    string `json:"with,omitempty"`
 	Service string `json:"service,omitempty"`
 	Free    bool   `json:"free,omitempty"`
+	// Within is how near to its target a walk ends, in metres, and Pace is a factor on the walker's speed.
+	Within float64 `json:"within,omitempty"`
+	Pace   float64 `json:"pace,omitempty"`
 	// Goal is a goal's name or a condition.
 	Goal string `json:"goal,omitempty"`
 
@@ -71,6 +74,7 @@ var commandForms = map[CommandType]commandForm{
 	CommandMove:     {"id", "in into at rotation actor", (*World).forcedMove},
 	CommandSet:      {"id attributes", "", (*World).set},
 	CommandPerform:  {"actor action target", "with service free", (*World).perform},
+	CommandGo:       {"actor", "target within at in pace", (*World).goTo},
 	CommandStop:     {"actor", "", (*World).stop},
 	CommandPursue:   {"actor goal", "", (*World).pursue},
 	CommandSupply:   {"class in quantity", "", (*World).supply},
@@ -138,7 +142,7 @@ func (c Command) form() (commandForm, error) {
 		"service": c.Service != "", "goal": c.Goal != "", "into": c.Into != "", "free": c.Free, "rotation": len(c.Rotation) > 0,
 		"quantity": c.Quantity != 0, "relation": c.Relation != "", "value": c.Value != nil, "attribute": c.Attribute != "",
 		"step": c.Step != "", "message": c.Message != "", "seconds": c.Seconds != 0, "positions": len(c.Positions) > 0,
-		"origin": len(c.Origin) > 0, "cost": c.Cost != 0,
+		"origin": len(c.Origin) > 0, "cost": c.Cost != 0, "within": c.Within != 0, "pace": c.Pace != 0,
 		"stimulus": c.Stimulus != "", "strength": c.Strength != nil, "input": c.Input != "", "difficulty": c.Difficulty != "", "causality": c.Causality != nil,
 	}
 	for _, name := range slices.Sorted(maps.Keys(given)) {

@@ -18,6 +18,9 @@ const (
 	// [With, Service, Free]. Events tell how it ends. With Free any action is allowed, and
 	// one that wouldn't work just does nothing.
 	CommandPerform CommandType = "perform"
+	// CommandGo has an actor walk to an instance, which it follows, or to a point: Actor, Target and [Within], or
+	// else At and [In], and [Pace].
+	CommandGo CommandType = "go"
 	// CommandStop ends what an actor is doing, using and told to pursue: Actor.
 	CommandStop CommandType = "stop"
 	// CommandPursue has an actor plan for a goal and act until it is met, before its own

@@ -20,7 +20,7 @@ func CheckEstimates(f *world.File) world.Problems {
 	ck := newChecker(f, m)
 	ck.eachService(ck.estimateService)
 	ck.eachGoal(func(decl *world.Goal, g *model.Goal, roles analysis.RoleClasses) {
-		ck.estimator(roles, goalRoles(g)).Condition(decl.Want.Pos, g.Want)
+		ck.estimator(roles, goalRoles(g)).Want(decl.Want.Pos, g.Want)
 	})
 	return ck.warnings.Sorted()
 }

@@ -54,6 +54,10 @@ type Event struct {
 	Seconds float64   `json:"seconds,omitempty"`
 	Origin  []float64 `json:"origin,omitempty"`
 
+	// Waypoints are where a walk turns or passes a door before it ends At, and Pace is a factor on the walker's speed.
+	Waypoints [][]float64 `json:"waypoints,omitempty"`
+	Pace      float64     `json:"pace,omitempty"`
+
 	// Name is that of a process, a landmark, a context event, a macro-operator, or a
 	// part of the scenario.
 	Name     string      `json:"name,omitempty"`
@@ -117,6 +121,12 @@ func (w *World) fillEvent(out *Event, e *state.Event) {
 		out.Attribute, out.Old, out.Value = a.Name, w.model.Native(a, e.Old), w.model.Native(a, e.New)
 		if e.Relation != "" {
 			out.Attribute = "" // It only stands for the relation's range.
+		}
+	}
+	if e.Walk != nil {
+		out.Pace = e.Walk.Pace.Float()
+		for _, p := range e.Walk.Waypoints {
+			out.Waypoints = append(out.Waypoints, p.Floats())
 		}
 	}
 	if e.Detail != nil {
@@ -193,7 +203,11 @@ func (e Event) String() string {
 	case EventChanged:
 		return fmt.Sprintf("%s.%s goes from %v to %v", e.ID, e.Attribute, rounded(e.Old, e.Value), rounded(e.Value, e.Old))
 	case EventWalking:
-		return e.Actor + " walks to " + cmp.Or(e.Target, fmt.Sprint(e.At))
+		verb := " walks to "
+		if e.Pace > 1 {
+			verb = " runs to "
+		}
+		return e.Actor + verb + cmp.Or(e.Target, fmt.Sprintf("%.1f", e.At))
 	case EventStarted:
 		return fmt.Sprintf("%s starts: %s", e.Actor, step)
 	case EventPerformed:

@@ -2,7 +2,6 @@ package engine
 
 import (
 	"github.com/kbd/kbd/engine/internal/model"
-	"github.com/kbd/kbd/engine/internal/sim"
 	"github.com/kbd/kbd/engine/internal/state"
 )
 
@@ -93,9 +92,7 @@ func (w *World) describe(h state.Handle) Instance {
 			inst.Inventory[s.Class(held).Name]++
 		}
 	}
-	if job := s.Jobs.Of(h); job != nil && job.Service == sim.Walk {
-		inst.Doing = &Step{Action: sim.Walk.Name, Target: job.Ref.Target, Service: sim.Walk.Name}
-	} else if job != nil {
+	if job := s.Jobs.Of(h); job != nil {
 		inst.Doing = new(w.step(job.Ref))
 	}
 	for _, ref := range s.Uses.Of(h) {

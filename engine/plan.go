@@ -9,6 +9,7 @@ import (
 	"github.com/kbd/kbd/engine/internal/agent"
 	"github.com/kbd/kbd/engine/internal/ground"
 	"github.com/kbd/kbd/engine/internal/model"
+	"github.com/kbd/kbd/engine/internal/sim"
 	"github.com/kbd/kbd/engine/internal/state"
 	"github.com/kbd/kbd/planner"
 )
@@ -55,20 +56,22 @@ type Step struct {
 	Service string `json:"service"`
 	With    string `json:"with,omitempty"`
 	// A step with the action "wait" waits for the Service of the Target, for about
-	// so many Seconds, Until something holds.
+	// so many Seconds, Until something holds. One with the action "go" walks Until some distances hold.
 	Seconds float64 `json:"seconds,omitempty"`
 	Until   string  `json:"until,omitempty"`
 }
 
 // String gives the step as "unlock gate with iron_key".
 func (s Step) String() string {
-	if s.Until != "" {
+	if s.Action == sim.Walk.Name && s.Until != "" {
+		return "go until " + s.Until
+	} else if s.Until != "" {
 		return fmt.Sprintf("wait %v s for %s, until %s", s.Seconds, s.Target, s.Until)
 	}
 	if s.With != "" {
 		return s.Action + " " + s.Target + " with " + s.With
 	}
-	return s.Action + " " + s.Target
+	return strings.TrimSuffix(s.Action+" "+s.Target, " ")
 }
 
 // Plan finds a cheapest plan from the world's present state, and changes nothing.
@@ -128,6 +131,9 @@ func (w *World) resolveGoal(id, text string) (state.Handle, agent.GoalMatch, err
 		}
 		return actor, agent.GoalMatch{Goal: model.GoalOf(want)}, err
 	}
+	if goal.Wander != nil {
+		return 0, agent.GoalMatch{}, fmt.Errorf("goal: %s is a stroll, and has no want to plan for", goal.Name)
+	}
 	match, ok := w.crowd.Best(actor, goal)
 	if !ok {
 		err = fmt.Errorf("goal: there is no instance for %s to be about", goal.Name)
@@ -136,7 +142,9 @@ func (w *World) resolveGoal(id, text string) (state.Handle, agent.GoalMatch, err
 }
 
 func (w *World) step(d state.ActionRef) Step {
-	if d.Action == model.Automatic {
+	if d.Service == sim.Walk {
+		return Step{Action: sim.Walk.Name, Target: d.Target, Service: sim.Walk.Name, Until: d.Until}
+	} else if d.Action == model.Automatic {
 		return Step{Action: "wait", Target: d.Target, Service: d.Service.Name, Seconds: w.model.Seconds(d.Wait).Float(), Until: d.Until}
 	}
 	return Step{Action: w.model.Actions.Names[d.Action], Target: d.Target, Service: d.Service.Name, With: d.Tool}

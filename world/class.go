@@ -74,10 +74,12 @@ type Class struct {
 	Inventories []*Inventory `world:"inventories"`
 	// When an actor can reach what it holds: a condition on self and actor. Default false.
 	Exposed Text `world:"exposed"`
-	// For what joins two spaces, when it lets an actor through. Default true.
+	// For what joins two spaces, or a door with an extent, when it lets an actor through. Default true.
 	Passable Text `world:"passable"`
 	// The size in x, y and z of a box around it. What enters or leaves that is reported.
 	Extent []Text `world:"extent"`
+	// True has its extent block walking and, if it is tall, sight.
+	Solid Text `world:"solid"`
 	// When its extent lets actor in. Default true.
 	Admits Text `world:"admits"`
 	// Makes it a surface, on which what is placed just above comes to rest.

@@ -17,6 +17,14 @@ type Goal struct {
 	Keeps Text `world:"keeps"`
 	// The condition to bring about.
 	Want Text `world:"want"`
+	// In place of a want: it is met by a stroll to a random point within so many metres.
+	Wander Text `world:"wander"`
+	// What a stroll keeps near. Default: where the agent stood when it last did something else.
+	Around Text `world:"around"`
+	// About how long the agent stands between two strolls. Default 20s.
+	Rests Text `world:"rests"`
+	// A factor on the agent's speed while it pursues the goal. Default 1.
+	Pace Text `world:"pace"`
 	// A number or an expression; higher comes first. Default 0.
 	Priority Text `world:"priority"`
 	// How much higher another's priority has to be to interrupt it. Default: half of its own.

@@ -21,7 +21,7 @@ type Instance struct {
 	PartOf Text `world:"part_of"`
 	// Its x, y and z in metres. Default the origin.
 	At []Text `world:"at"`
-	// Degrees about x, y and z, kept for the game.
+	// Degrees about x, y and z. That about the axis that points up turns a solid extent.
 	Rotation []Text `world:"rotation"`
 	// Where it sits in or on its holder, as x, y and z.
 	Offset []Text `world:"offset"`
@@ -33,6 +33,8 @@ type Instance struct {
 	Extent []Text `world:"extent"`
 	// The asset that is tiled over its extent, as a room's floor or a street's paving. It is kept for drawing.
 	Floor Text `world:"floor"`
+	// Whether its extent blocks walking, in place of what its class says.
+	Solid Text `world:"solid"`
 	// What it is made of, in place of its class's material.
 	Material Text `world:"material"`
 	// The materials that lie over its own, in place of its class's.

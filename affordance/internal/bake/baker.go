@@ -132,7 +132,15 @@ func (b *baker) instance(inst *world.Instance) *world.Instance {
 	out := *inst
 	out.Class = world.Text{Value: b.made[key], Pos: inst.ID.Pos}
 	out.Asset, out.Concept, out.Affords, out.Goals = world.Text{}, world.Text{}, nil, nil
+	if inst.Asset.IsSet() && !inst.Solid.IsSet() && isZone(world.Text{}, inst.Services) {
+		out.Solid = world.Text{Value: "false", Pos: inst.ID.Pos}
+	}
 	return &out
+}
+
+// isZone reports whether a designer has given an extent rules for those who walk into it.
+func isZone(admits world.Text, services []*world.Service) bool {
+	return admits.IsSet() || slices.ContainsFunc(services, func(s *world.Service) bool { return s.Action.Value == "enter" || s.Action.Value == "leave" })
 }
 
 // class writes what is suggested for a class's asset or concept into it.
@@ -158,6 +166,9 @@ func (b *baker) class(class *world.Class) *world.Class {
 	}
 	if len(a.Reading.Meanings) > 0 {
 		b.classify(&out, a)
+		if !out.Solid.IsSet() && !a.Character && !isZone(class.Admits, class.Services) && traits.IsSolid(a) {
+			out.Solid = world.Text{Value: "true", Pos: pos}
+		}
 	} else if len(class.Is)+len(class.Affords)+len(class.Goals)+len(class.Services) == 0 {
 		b.warn(class.Asset.Pos, "nothing is known of the asset %q, so it does nothing; give it a concept, or list what it affords", class.Asset.Value)
 	}

@@ -76,6 +76,12 @@ func (f *Finder) Of(a *asset.Asset) (Traits, error) {
 	return t, err
 }
 
+// IsSolid is the one trait that baking needs of every asset, and is quicker to find than all.
+func IsSolid(a *asset.Asset) bool {
+	i := slices.IndexFunc(a.Reading.Sorts, func(c learned.Chance) bool { return !c.IsNothing() })
+	return i >= 0 && a.Reading.Sorts[i].Solid
+}
+
 // statesOf lists the states that a name's words give, and its sort's. Meat is raw unless a word says that it isn't.
 func statesOf(r *reading.Reading, usual string) (states []string) {
 	for _, t := range r.Tokens {

@@ -71,10 +71,13 @@ func (bo *backoffs) sharedCase(a *agent, match GoalMatch) uint64 {
 		add(-1)
 	}
 	// Who can walk freely gets anywhere in its space, so where it stands makes no other case.
-	placed := a.class.Range > 0 || a.class.Speed == 0 || s.Zones.HasBarriers() || rules.NeedsPosture && len(s.Uses.Of(a.self)) > 0
+	placed := a.class.Range > 0 || a.class.Speed == 0 || s.Zones.HasBarriers() || match.Goal.AsksForDistance() || rules.NeedsPosture && len(s.Uses.Of(a.self)) > 0
 	for _, h := range append([]state.Handle{a.self}, match.Bound[:len(match.Goal.For)]...) {
 		if add(s.Age(mainSpace(s, a.self, s.Holder(h)))); placed {
 			add(s.Age(h))
+		}
+		if s.Extents.HasSolids() && !s.IsSpace(h) {
+			add(int64(s.Survey(h).Here().Region))
 		}
 		describe(h)
 	}

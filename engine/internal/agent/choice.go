@@ -48,7 +48,7 @@ func (ch *chooser) choose(a *agent) {
 	}
 	for rank, goal := range a.class.Goals {
 		switch {
-		case a.controlled:
+		case a.controlled, w.isResting(goal):
 		case len(goal.For) == 0:
 			w.considerOwn(goal, rank)
 		case goal.Known != nil:
@@ -147,6 +147,8 @@ func (w *selection) considerOwn(goal *model.Goal, rank int) {
 	started := slices.Contains(a.started, goal)
 	switch {
 	case w.busy && (a.pursuit.match == match || slices.Contains(a.pursuit.undoes, goal)), !started && !w.test(match, goal.When):
+	case goal.Wander != nil:
+		w.offer(match, rank)
 	case w.isMet(match):
 		w.c.goals.close(a, match)
 	case started && a.hasNoPlan(match) && !w.test(match, goal.When):
@@ -185,6 +187,13 @@ func (w *selection) decide() (passed []*backoff) {
 			c.searches.cancel(a)
 			w.afterAbout(crowdPoll) // It may grow more urgent.
 			return passed
+		}
+		if o.Goal.Wander != nil {
+			if c.plans.stroll(a, o.GoalMatch) {
+				return passed
+			}
+			w.isResting(o.Goal)
+			continue
 		}
 		b := c.backoffs.find(a, o.GoalMatch, passed)
 		if b == nil || w.s.Now >= b.due() {
@@ -229,6 +238,9 @@ func (ch *chooser) close(a *agent, match GoalMatch) {
 
 // emit emits an event about a match.
 func (ch *chooser) emit(kind state.EventKind, a *agent, match GoalMatch, names map[string]string, message string) {
+	if kind == state.GoalInterrupted && match.Goal.Wander != nil {
+		return // Idlers are interrupted all day.
+	}
 	ch.crowd.state.Emit(state.Event{Kind: kind, Actor: ch.crowd.state.ID(a.self), Goal: match.Goal.Name, For: names, Message: message})
 }
 

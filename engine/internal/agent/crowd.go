@@ -57,6 +57,7 @@ type agent struct {
 	memory     *perceive.Memory // For an agent with sight.
 	roaming    *sim.Job         // Its walk without a plan: to somewhere that it hasn't seen, or to wait its turn.
 
+	haunt   *model.Point // What its strolls keep near, if their goal names nothing.
 	chores  []chore
 	pursuit *pursuit
 	search  *search

@@ -55,6 +55,7 @@ func (ex *executor) adopt(a *agent, from *search, found *ground.Plan) {
 		}
 		return
 	}
+	a.haunt = nil
 	a.keepBaseline(match, from.request.Env.Past)
 	c.backoffs.afterPlan(a, match)
 	found.Claim()
@@ -101,6 +102,10 @@ func (ex *executor) undone(a *agent, p *ground.Plan) (undone []*model.Goal) {
 func (ex *executor) review(a *agent, recheck bool) {
 	c := ex.crowd
 	s, p := c.state, a.pursuit
+	if p.match.Goal.Wander != nil {
+		ex.reviewStroll(a)
+		return
+	}
 	var failure error
 	if p.tidying && p.job.Done {
 		p.job, p.tidying, recheck = nil, false, true
@@ -241,7 +246,7 @@ func (ex *executor) begin(a *agent, detour *waypoint) bool {
 			c.senses.learnFromFailure(a) // It has been there, and has seen no more than before.
 			return false
 		}
-		p.job, p.approach = s.Jobs.WalkTo(a.self, detour.space, detour.at, detour.id), true
+		p.job, p.approach = s.Jobs.Go(sim.Act{Actor: a.self, Side: detour.space, Pace: p.match.Goal.Pace}, detour.at, detour.id), true
 		return true
 	}
 	if p.job = c.tidier.betweenSteps(a); p.job != nil {
@@ -251,12 +256,12 @@ func (ex *executor) begin(a *agent, detour *waypoint) bool {
 	ticks, waits := p.plan.Wait(p.next)
 	var act sim.Act
 	var err error
-	if a.memory != nil && !waits {
+	if a.memory != nil && !waits && !p.plan.Goes(p.next) {
 		act, err = c.senses.bindByIDs(a, p.plan.Steps[p.next])
 	} else {
 		act, err = p.plan.Bind(p.next)
 	}
-	switch {
+	switch act.Pace = p.match.Goal.Pace; {
 	case err != nil:
 		c.senses.learnFromFailure(a)
 		return false
@@ -268,7 +273,7 @@ func (ex *executor) begin(a *agent, detour *waypoint) bool {
 		if space == 0 {
 			space = s.Space(act.Target)
 		}
-		p.job, p.approach = s.Jobs.WalkTo(a.self, space, s.Position(act.Target), s.ID(act.Target)), true
+		p.job, p.approach = s.Jobs.Go(sim.Act{Actor: a.self, Side: space, Pace: act.Pace}, s.Position(act.Target), s.ID(act.Target)), true
 	default:
 		p.waitsUntil = s.Now + 2*ticks + s.Model.Ticks(waitGrace)
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/kbd/kbd/engine/internal/ground"
 	"github.com/kbd/kbd/engine/internal/lists"
 	"github.com/kbd/kbd/engine/internal/model"
 	"github.com/kbd/kbd/engine/internal/perceive"
@@ -124,6 +125,9 @@ func (rs *restorer) restore(l *sim.Loader, a *agent, saved *Saved) {
 		rs.crowd.slots.waitFor(restored, slots)
 	}
 	rs.crowd.tidier.restore(l, a, saved.Chores)
+	if saved.Haunt != nil && saved.Haunt.InBounds() {
+		a.haunt = saved.Haunt
+	}
 	a.records = map[*model.Goal]Record{}
 	for name, r := range saved.Records {
 		a.records[matchOf(savedMatch{Goal: name}).Goal] = r
@@ -250,7 +254,9 @@ func (rs *restorer) restorePursuit(l *sim.Loader, a *agent, match GoalMatch, sav
 		return
 	}
 	a.keepBaseline(match, p.env.Past) // A save of release 1.0.0 has it only here.
-	p.plan = c.planner.Restore(l, c.searches.request(a, match, p.env, &c.state.Evaluator, nil), saved.Plan)
+	if p.plan = ground.Stroll(sim.WalkRef("")); match.Goal.Wander == nil {
+		p.plan = c.planner.Restore(l, c.searches.request(a, match, p.env, &c.state.Evaluator, nil), saved.Plan)
+	}
 	for _, name := range saved.Undoes {
 		p.undoes = append(p.undoes, rs.restoreMatch(l, savedMatch{Goal: name}).Goal)
 	}

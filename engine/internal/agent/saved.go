@@ -23,6 +23,7 @@ type Saved struct {
 	Records        map[string]Record `json:"records,omitempty"`
 	BlockedTargets []savedBlock      `json:"shunned,omitempty"`
 	Chores         []savedChore      `json:"chores,omitempty"`
+	Haunt          *model.Point      `json:"haunt,omitempty"`
 	Pursuit        *savedPursuit     `json:"pursuit,omitempty"`
 	Search         *savedSearch      `json:"search,omitempty"`
 	Memory         *savedMemory      `json:"memory,omitempty"`
@@ -221,7 +222,7 @@ func (sv *saver) saveBoards() (all []SavedBoard) {
 
 func (sv *saver) save(a *agent) Saved {
 	s := sv.crowd.state
-	saved := Saved{Self: s.Ref(a.self), Controlled: a.controlled, Chores: sv.crowd.tidier.save(a), Records: map[string]Record{}}
+	saved := Saved{Self: s.Ref(a.self), Controlled: a.controlled, Haunt: a.haunt, Chores: sv.crowd.tidier.save(a), Records: map[string]Record{}}
 	if a.class != s.Class(a.self) {
 		saved.Class = s.Model.Classes.Names[a.class.ID]
 	}

@@ -240,7 +240,7 @@ func (sq *searchQueue) prepare(s *search) {
 
 // digest sums up all that a paused search has read.
 func (sq *searchQueue) digest(s *search) uint64 {
-	sum := s.view.Digest(s.agent.self, s.attributes)
+	sum := s.view.Digest(s.agent.self, s.attributes) + s.view.WallDigest(s.agent.self)
 	for _, h := range slices.Concat(sq.crowd.senses.nearby(s.view, s.agent, s.classes, true), s.ghosts) {
 		sum += s.view.Digest(h, s.attributes) * uint64(1+2*model.Bool(sq.crowd.slots.isPromised(s.agent, h)))
 	}
@@ -364,7 +364,7 @@ func inParallel[T any](items []T, f func(T)) {
 // that an agent counted on, that agent looks for a better plan, and walks on meanwhile.
 func (c *Crowd) SetTravel(from, to model.Point, cost model.Value) {
 	asked := c.state.Travel.Set(from, to, cost)
-	if a := c.find(c.state.LookupByAge(int64(asked.Asker), asked.AskerID)); asked.Asked && a != nil && a.pursuit != nil && a.search == nil && cost > from.Distance(to)*5/4 {
+	if a := c.find(c.state.LookupByAge(int64(asked.Asker), asked.AskerID)); asked.Asked && a != nil && a.pursuit != nil && a.pursuit.match.Goal.Wander == nil && a.search == nil && cost > from.Distance(to)*5/4 {
 		c.searches.start(a, a.pursuit.match)
 		a.search.improving = true
 	}

@@ -58,6 +58,10 @@ func (sn *senses) topSpeed(class *model.Class) (speed model.Value, count int) {
 		if instances, _ := s.Population(c); instances > 0 {
 			count += instances
 			stride, _ := model.Mul(c.Speed, s.Model.Seconds(1)) // Both are bounded.
+			for _, goal := range c.Goals {
+				run, _ := model.Mul(min(stride, model.Limit/model.MaxPace*model.One), goal.Pace)
+				speed = max(speed, run)
+			}
 			speed = max(speed, stride)
 		}
 	}
@@ -139,6 +143,10 @@ func (sn *senses) rehearseAsBelieved(a *agent) (trail sim.Trail, detour *waypoin
 			if _, waits := p.plan.Wait(i); waits {
 				return
 			}
+			if p.plan.Goes(i) {
+				works = p.plan.StillWorks(i)
+				return
+			}
 			act, err := sn.bindByIDs(a, p.plan.Steps[i])
 			if err != nil && i > p.next && p.hasWaited() {
 				return // What it has waited for may have come unseen, and the steps before may show it.
@@ -174,7 +182,7 @@ func (sn *senses) detour(a *agent, act sim.Act, trail sim.Trail, mistaken map[st
 		return nil
 	}
 	w := sn.waypoint(a, act.Target)
-	if w.space == s.Space(a.self) && w.at.Distance(s.Position(a.self)) <= a.class.Sight && !mistaken[act.Target] {
+	if w.space == s.Space(a.self) && w.at.Distance(s.Position(a.self)) <= a.class.Sight && s.HasLineOfSight(a.self, act.Target) && !mistaken[act.Target] {
 		return nil
 	}
 	return w

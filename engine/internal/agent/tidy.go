@@ -124,7 +124,7 @@ func (td *tidier) betweenSteps(a *agent) *sim.Job {
 			continue
 		}
 		for _, act := range td.ways(a, c) {
-			for _, act.Side = range append([]state.Handle{0}, s.Joins(c.target)...) {
+			for _, act := range s.Routes.Variants(act) {
 				cost, ok := td.try(act, rest)
 				if ok && direct < 0 {
 					direct, _ = rest()

@@ -48,8 +48,16 @@ func (x Estimator) Effects(effects []*model.Effect) {
 
 // Condition reports on a condition that was written at pos.
 func (x Estimator) Condition(pos model.Pos, condition *model.Expr) {
+	x.condition(pos, condition, false)
+}
+
+// Want is Condition for a goal's want, in which the actor's distances are planned for.
+func (x Estimator) Want(pos model.Pos, want *model.Expr) { x.condition(pos, want, true) }
+
+func (x Estimator) condition(pos model.Pos, condition *model.Expr, isWant bool) {
 	for e := range condition.Nodes() {
 		switch {
+		case isWant && e.Op == model.OpDistance && (e.Args[0].IsRole(model.Actor) || e.Args[1].IsRole(model.Actor)):
 		case e.Op.Has(model.Frozen):
 			x.Warn(pos, "the planner can only estimate %s, and takes its present value", x.Format(e))
 		case e.Op.IsComparison() && e.Args[0].Type == model.Number && len(x.changing(e)) > 1:

@@ -3,6 +3,7 @@ package ground
 import (
 	"slices"
 
+	"github.com/kbd/kbd/engine/internal/analysis"
 	"github.com/kbd/kbd/engine/internal/lists"
 	"github.com/kbd/kbd/engine/internal/model"
 	"github.com/kbd/kbd/engine/internal/state"
@@ -27,6 +28,10 @@ func (cg *conditionGrounder) ground(d draft, e *model.Expr, want bool) []draft {
 	case model.OpAnd, model.OpOr:
 		// The second is looked at only if the first doesn't settle the answer.
 		settles := e.Op == model.OpOr
+		if want == settles && d.isGoal && analysis.Mentions(e.Args[0], model.OpDistance) {
+			// Or else the last walk would have to keep the first from holding.
+			return append(cg.ground(d, e.Args[0], want), cg.ground(d, e.Args[1], want)...)
+		}
 		out := g.drafts.each(cg.ground(d, e.Args[0], !settles), func(d draft) []draft { return cg.ground(d, e.Args[1], want) })
 		if want == settles {
 			out = append(cg.ground(d, e.Args[0], want), out...)
@@ -66,6 +71,9 @@ func (cg *conditionGrounder) ground(d draft, e *model.Expr, want bool) []draft {
 		return g.parties.resolve(d, e.Args[0], func(d draft, id partyID) []draft { return cg.exists(d, id, want) })
 	case model.OpAny, model.OpAll:
 		return cg.quantify(d, e, want)
+	}
+	if out, ok := g.trips.ground(d, e, want); ok {
+		return out
 	}
 	switch {
 	case e.Op != model.OpConstant && e.Op != model.OpWas && !e.Op.IsComparison():

@@ -43,6 +43,10 @@ func (ex *explainer) describeCondition(c planner.Condition) string {
 	switch actor := g.id(g.actor); {
 	case v.kind == unmet:
 		return ex.unmet[v.index].findings[0].missing
+	case v.kind == regionOf:
+		return g.regions.describe(lo)
+	case v.kind == arrival:
+		return g.describeDistances(g.trips.all[v.index].distances)
 	case v.kind == loadOf:
 		return "room in " + g.id(v.place.holder)
 	case v.kind == stance && lo == hi:
@@ -173,6 +177,10 @@ func (sc *scope) describeParty(p party) string {
 // describeStep gives a step as "unlock gate".
 func (sc *scope) describeStep(st *step) string {
 	switch target := sc.describeParty(st.target); {
+	case st.goes != nil && st.goes.Near() == 0:
+		return "get away from " + target
+	case st.goes != nil:
+		return "go to " + sc.nameOf(st.goes.Near())
 	case st.service != nil:
 		return sc.rules.Model.Actions.Names[st.service.Action] + " " + target
 	case st.waits != nil:

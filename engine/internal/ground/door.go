@@ -104,10 +104,15 @@ func (dg *doorGrounder) admit(w doorway) bool {
 		g.next = min(g.next, bound)
 		return false
 	}
-	if g.knows(w.door) && !g.forbids(nil, w.door, g.view.Holder(w.door)) {
+	if dg.mayPass(w.door) {
 		g.enqueue(attempt{owner: g.tokens.of(w.door), place: in(w.space), isDoor: true})
 	}
 	return true
+}
+
+// mayPass reports whether the actor knows of a door, and isn't kept from it.
+func (dg *doorGrounder) mayPass(door state.Handle) bool {
+	return dg.g.view.Exists(door) && dg.g.knows(door) && !dg.g.forbids(nil, door, dg.g.view.Holder(door))
 }
 
 // ground makes the hidden action that leads through a door into a space.
@@ -117,14 +122,20 @@ func (dg *doorGrounder) ground(door *token, space state.Handle) {
 	for _, form := range door.everyForm() {
 		d, id := g.drafts.cast(draft{}, form)
 		d.site = g.view.Position(door.instance)
-		d = g.walks.walkTo(d, stop{at: d.site, reach: noReach, doorway: true}, walking)
+		to := stop{at: d.site, reach: noReach, doorway: true}
+		if g.sim.Extents.HasSolids() {
+			to.side, to.beyond = from, space
+		}
+		d = g.walks.walkTo(d, to, walking)
 		drafts := g.drafts.each(g.walks.within(d, from), func(d draft) []draft { return g.parties.alive(d, id) })
 		drafts = g.drafts.each(drafts, func(d draft) []draft {
 			return g.conditions.ofClass(d, id, func(c *model.Class) bool { return c == form.class })
 		})
 		for _, d := range g.drafts.each(drafts, func(d draft) []draft { return g.conditions.permits(d, id, form.class.Passable) }) {
 			d = g.drafts.addCount(d, g.self, place{kind: floor, holder: from}, -1)
-			g.emit(g.drafts.addCount(d, g.self, place{kind: floor, holder: space}, 1), 0, &step{target: party{token: door}})
+			for _, d := range g.regions.throughDoor(d, door.instance, from, space) {
+				g.emit(d, 0, &step{target: party{token: door}})
+			}
 		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/kbd/kbd/engine/internal/model"
+	"github.com/kbd/kbd/engine/internal/sim"
 	"github.com/kbd/kbd/engine/internal/state"
 	"github.com/kbd/kbd/planner"
 )
@@ -41,6 +42,11 @@ type draft struct {
 	// For an action with a place: where the actor stands, and the target lies.
 	stand, site model.Point
 	side        state.Handle
+	// from is the side of a solid target to act from, if that matters, and detour what its walk costs beyond what the planner is told.
+	from   *model.Point
+	detour model.Value
+	// distances is what a goal asks of where the actor ends.
+	distances sim.Distances
 }
 
 // party is a thing that a draft deals with.
@@ -183,7 +189,10 @@ func (dr *draftOps) addCount(d draft, t *token, p place, n int64) draft {
 			add(variable{kind: amountOf, class: class, place: whole})
 		}
 	}
-	if d.effects = effects; n > 0 {
+	if d.effects = effects; n > 0 && t == g.self && g.regions.isEnclosed(p.holder) {
+		d = dr.set(d, region, anyRegion)
+	}
+	if n > 0 {
 		d.arrivals = g.mem.parties.with(d.arrivals, party{token: t, in: p})
 	}
 	return d

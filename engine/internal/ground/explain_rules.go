@@ -43,6 +43,10 @@ func (q *diagnoser) judgeRules(c planner.Condition, now model.Value) (best diagn
 		each(q.potential.Assigning[v.attribute.ID], func(e *analysis.EffectRule) bool { return assignsToward(e, c, now) })
 	case v.kind == clock && c.Min > int64(now):
 		return diagnose(neverTrue, q.ex.tooEarly(model.Value(c.Min)))
+	case v.kind == regionOf:
+		return q.judgeRegion(model.Value(c.Min))
+	case v.kind == arrival && len(q.writers[c.Var]) == 0:
+		return diagnose(neverTrue, g.trips.whyNot(g.trips.all[v.index]))
 	case v.kind == relationOf:
 		each(q.potential.Relating, func(e *analysis.EffectRule) bool { return e.Index == v.index && e.Has(model.Relates) == (c.Min > 0) })
 	case v.kind == valueOf || v.kind == memoryOf:
@@ -469,7 +473,16 @@ func (q *diagnoser) judgeDoors(space state.Handle) (best diagnosis) {
 	if isCutOff && !g.rules.ActorMoves {
 		return diagnose(inAnothersHands, q.ex.noDoor(space)) // Nothing else matters then.
 	}
-	for _, door := range append(way, doors[:min(len(doors), fewDoors)]...) {
+	if len(doors) == 0 {
+		return diagnose(notInSight, q.ex.noDoor(space))
+	}
+	return q.judgeEachDoor(append(way, doors[:min(len(doors), fewDoors)]...))
+}
+
+// judgeEachDoor finds the doors that have given the planner no action.
+func (q *diagnoser) judgeEachDoor(doors []state.Handle) (best diagnosis) {
+	g := q.g
+	for _, door := range doors {
 		switch f, isHindered := q.obstacle(nil, door); {
 		case !g.knows(door):
 			best.consider(diagnose(farFetched, q.ex.unknown(g.view.Class(door), nil, door)))
@@ -478,9 +491,6 @@ func (q *diagnoser) judgeDoors(space state.Handle) (best diagnosis) {
 		case g.view.Class(door).Passable.IsConstant(0):
 			best.consider(diagnose(neverTrue, q.ex.impassable(door)))
 		}
-	}
-	if len(doors) == 0 {
-		return diagnose(notInSight, q.ex.noDoor(space))
 	}
 	return best
 }

@@ -51,6 +51,9 @@ func (p *Planner) Problem(ctx context.Context, r Request) (problem *planner.Prob
 	if doubts = g.gaps.live(prospect); prospect.allowsAny(g.gaps.estimates) {
 		doubts = append(doubts, "foreseeing what changes by itself over time")
 	}
+	if len(g.walks.walls.doubted) > 0 {
+		doubts = append(doubts, "knowing how long each walk round the walls is")
+	}
 	return problem, doubts, nil
 }
 
@@ -78,6 +81,10 @@ func (ex *explainer) nameVariable(v variable) string {
 		return name + " removed in " + where
 	case formOf, inventoryOf:
 		return kindWords[v.kind] + " of " + name
+	case regionOf:
+		return "region"
+	case arrival:
+		return g.describeDistances(g.trips.all[v.index].distances)
 	case stance:
 		return "stance"
 	case clock:

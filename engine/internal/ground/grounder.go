@@ -58,6 +58,8 @@ type grounder struct {
 	waits      waitGrounder
 	walks      walkGrounder
 	doors      doorGrounder
+	regions    regionGrounder
+	trips      tripGrounder
 	capacities capacityRules
 
 	relevance relevance
@@ -120,6 +122,7 @@ func newGrounder(ctx context.Context, sc scope, t strategy, nodes int) *grounder
 	g.classes.g, g.tokens.g, g.vars.g, g.relevance.g, g.gaps.g, g.explainer.g = g, g, g, g, g, g
 	g.drafts.g, g.parties.g, g.terms.g, g.conditions.g, g.effects.g, g.portions.g, g.loops.g = g, g, g, g, g, g, g
 	g.services.g, g.waits.g, g.walks.g, g.doors.g, g.capacities.g = g, g, g, g, g
+	g.regions.g, g.trips.g = g, g
 	g.scope, g.strategy, g.ctx, g.horizon, g.next, g.budget = sc, t, ctx, firstHorizon, infinite, maxEffort
 	if nodes > 0 {
 		g.budget = min(effortPerNode*min(nodes, maxEffort), maxEffort)
@@ -134,6 +137,7 @@ func newGrounder(ctx context.Context, sc scope, t strategy, nodes int) *grounder
 	}
 	g.carried = g.view.Contents(g.actor, nil)
 	g.self = g.tokens.of(g.actor)
+	g.regions.init()
 	g.walks.init()
 	return g
 }
@@ -181,20 +185,23 @@ func (g *grounder) task() planner.Task {
 		}
 	}
 	for _, d := range g.conditions.ground(d, g.request.Want, true) {
-		g.goal = append(g.goal, d.needs)
+		g.goal = append(g.goal, g.trips.needArrival(d).needs)
 	}
 	return planner.Task{Source: g, Goal: g.goal, Start: g.walks.start, Spent: func() int { return (g.budget - g.effort) / effortPerNode }}
 }
 
 // Achievers implements [planner.Source].
 func (g *grounder) Achievers(want planner.Condition, horizon int64) ([]*planner.Action, int64) {
-	if h := model.Value(horizon); h > g.horizon {
+	// A walk to something solid ends short of it.
+	slack := g.walks.slack()
+	if h := model.Value(horizon) + slack; h > g.horizon {
 		g.horizon, g.next = h, infinite
 		g.classes.replaceUseless()
 		for i := 0; i < len(g.classes.opened); i++ {
 			g.classes.admit(g.classes.opened[i])
 		}
 		g.doors.admitAll()
+		g.regions.admitAll()
 	}
 	g.relevance.want(want)
 	for i := 0; i < len(g.queue) && g.effort > 0; i++ {
@@ -217,6 +224,9 @@ func (g *grounder) Achievers(want planner.Condition, horizon int64) ([]*planner.
 	if g.queue, g.current, g.handed = emptied(g.queue), nil, len(g.actions); g.effort <= 0 {
 		return fresh, planner.Never
 	}
+	if g.next < infinite {
+		return fresh, int64(g.next - slack)
+	}
 	return fresh, int64(g.next)
 }
 
@@ -238,10 +248,17 @@ type attempt struct {
 	owner          *token
 	place          place
 	isDoor, queued bool
+	// With one of these, it is the way through a door in a gap, or the goal's last walk.
+	passage *passage
+	trip    *trip
 }
 
 func (g *grounder) attempt(a *attempt) {
 	switch {
+	case a.trip != nil:
+		g.trips.groundWalks(a.trip)
+	case a.passage != nil:
+		g.regions.ground(a.owner, a.passage)
 	case a.isDoor:
 		g.doors.ground(a.owner, a.place.holder)
 	case a.service == nil:
@@ -282,6 +299,7 @@ func (g *grounder) emit(d draft, cost model.Value, st *step) {
 	if g.strategy.overfilled != 0 && !g.capacities.makeRoom(&d, st) || g.effort <= g.reserve {
 		return // The latter may have been cut short.
 	}
+	cost += d.detour
 	key := digest(0).and(int64(cost)).and(int64(d.at)).and(int64(len(d.needs)))
 	if st != nil && st.service != nil {
 		key = key.and(int64(st.service.ID)).and(int64(st.target.token.instance))

@@ -122,6 +122,8 @@ type step struct {
 	service      *model.Service
 	target, tool party
 	side         state.Handle
+	from         *model.Point   // See [sim.Act].
+	goes         *sim.Distances // Set for a walk that ends where these hold.
 	waits        *waitPart
 	until        []awaitedRange
 }
@@ -169,8 +171,10 @@ func (g *grounder) planOf(actions []*planner.Action) *Plan {
 	}
 	for i, a := range actions {
 		st := a.Data.(*step)
-		if st != nil && st.service != nil {
-			p.steps = append(p.steps, &step{service: st.service, target: st.target.alone(), tool: st.tool.alone(), side: st.side})
+		if st != nil && st.goes != nil {
+			p.steps = append(p.steps, &step{service: sim.Walk, target: st.target.alone(), goes: st.goes})
+		} else if st != nil && st.service != nil {
+			p.steps = append(p.steps, &step{service: st.service, target: st.target.alone(), tool: st.tool.alone(), side: st.side, from: st.from})
 		}
 		if st == nil || st.waits == nil {
 			continue

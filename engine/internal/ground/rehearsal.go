@@ -116,7 +116,10 @@ func (p *Plan) try() (ok bool) {
 		if st.waits != nil && deed.Wait == 0 && st.waits.standsBy == nil {
 			return
 		}
-		if n := len(kept); deed.Target == "" && n > 0 {
+		if st.goes != nil && deed.Until == "" {
+			return
+		}
+		if n := len(kept); deed.Target == "" && n > 0 && st.goes == nil {
 			deed.Target = p.Steps[n-1].Target // It has removed itself.
 		}
 		kept, p.Steps = append(kept, st), append(p.Steps, deed)
@@ -151,10 +154,13 @@ func (sc *scope) rehearse(steps []*step, visit func(*step, state.ActionRef)) (to
 			if visit != nil && st.waits == nil {
 				deed = s.Actions.Ref(a)
 			}
+			if visit != nil && st.goes != nil && !st.goes.HoldAt(&s.Evaluator, s.Position(sc.actor)) {
+				deed.Target, deed.Until = s.ID(st.goes.Near()), sc.describeDistances(*st.goes)
+			}
 			if waited > 0 && a.Target != 0 {
 				total += sc.takeTime(future, a)
 			}
-			if a.Target != 0 {
+			if a.Target != 0 || st.goes != nil {
 				cost, err := rehearse.Act(s, a)
 				if total += cost; err != nil {
 					sc.rehearsalError = err
@@ -193,7 +199,7 @@ func (sc *scope) rehearse(steps []*step, visit func(*step, state.ActionRef)) (to
 func (sc *scope) takeTime(future *rehearse.FastForward, a sim.Act) model.Value {
 	s, walk := sc.sim, *WaitService
 	walk.Reach = a.Service.Reach
-	metres, _ := rehearse.Act(s, sim.Act{Actor: a.Actor, Target: a.Target, Side: a.Side, Service: &walk}) // If it fails, so will the act.
+	metres, _ := rehearse.Act(s, sim.Act{Actor: a.Actor, Target: a.Target, Side: a.Side, From: a.From, Service: &walk}) // If it fails, so will the act.
 	ticks := a.Service.Takes
 	if stride, _ := model.MulDiv(s.Class(a.Actor).Speed, s.Model.Seconds(1), model.One); stride > 0 { // Both are bounded.
 		ticks += model.Ticks((metres + stride - 1) / stride)
@@ -243,9 +249,9 @@ func (e *waitError) Error() string {
 }
 
 func (sc *scope) bind(st *step) (sim.Act, error) {
-	a, ok := sim.Act{Actor: sc.actor, Service: st.service, Side: st.side}, sc.sim.Exists(sc.actor)
+	a, ok := sim.Act{Actor: sc.actor, Service: st.service, Side: st.side, From: st.from, Until: st.goes}, sc.sim.Exists(sc.actor)
 	switch {
-	case !ok:
+	case !ok, st.goes != nil:
 	case st.waits == nil:
 		a.Target = sc.find(st.target, st.service)
 		if ok = a.Target != 0 && sc.sim.Class(a.Target).Offers(st.service); ok && st.service.With != nil {

@@ -41,7 +41,7 @@ func (rl *relevance) want(c planner.Condition) {
 	if v.token != nil {
 		v.token.first.wanted = true
 	}
-	if g.strategy.assumeInitial && lo <= now && now <= hi && v.kind != loadOf && (v.token != g.self || v.kind != countOf) {
+	if g.strategy.assumeInitial && lo <= now && now <= hi && v.kind != loadOf && v.kind != regionOf && (v.token != g.self || v.kind != countOf) {
 		g.gaps.leftOut |= detours
 		return
 	}
@@ -77,6 +77,10 @@ func (rl *relevance) want(c planner.Condition) {
 		g.waits.awaitHour(lo)
 	case loadOf:
 		g.capacities.wantRoom(v.place.holder)
+	case regionOf:
+		g.regions.want(lo)
+	case arrival:
+		g.trips.want(v.index)
 	case unmet:
 	default:
 		if v.kind == countOf && v.token == g.self && g.view.IsSpace(v.place.holder) {

@@ -19,11 +19,14 @@ type Saved struct {
 }
 
 type savedStep struct {
-	Deed   savefile.ActionRef `json:"deed"`
-	Side   savefile.Ref       `json:"side,omitempty"`
-	Target savedParty         `json:"target"`
-	Tool   savedParty         `json:"tool,omitzero"`
-	Wait   *savedWait         `json:"wait,omitempty"`
+	Deed   savefile.ActionRef  `json:"deed"`
+	Side   savefile.Ref        `json:"side,omitempty"`
+	Target savedParty          `json:"target"`
+	Tool   savedParty          `json:"tool,omitzero"`
+	Wait   *savedWait          `json:"wait,omitempty"`
+	From   *model.Point        `json:"from,omitempty"`
+	Goes   []savefile.Distance `json:"goes,omitempty"`
+	Until  string              `json:"until,omitempty"`
 }
 
 // savedParty is one Instance or, with a Class alone, any that is like that and there.
@@ -65,12 +68,17 @@ var (
 
 // Save writes the plan down.
 func (p *Plan) Save() Saved {
+	if p.steps == nil {
+		return Saved{Steps: make([]savedStep, 1)} // A stroll.
+	}
 	sc, s := &p.scope, p.scope.view
 	out := Saved{Youngest: sc.youngest, Particular: s.Refs(slices.Concat(sc.distinct, sc.named))}
 	for i, st := range p.steps {
 		deed := p.Steps[i]
-		saved := savedStep{Side: s.Ref(st.side), Target: sc.saveParty(st.target), Tool: sc.saveParty(st.tool)}
-		if st.waits != nil {
+		saved := savedStep{Side: s.Ref(st.side), Target: sc.saveParty(st.target), Tool: sc.saveParty(st.tool), From: st.from}
+		if st.goes != nil {
+			saved.Goes, saved.Until = s.SaveDistances(st.goes), deed.Until
+		} else if st.waits != nil {
 			saved.Wait, deed.Action = sc.saveWait(st, deed), deed.Service.Action
 		}
 		saved.Deed = sc.sim.SaveAction(deed)
@@ -134,8 +142,14 @@ func (p *Planner) Restore(l *sim.Loader, r Request, saved Saved) *Plan {
 		plan.scope.distinct = append(plan.scope.distinct, l.Handle(ref))
 	}
 	for _, s := range saved.Steps {
+		if goes := l.Distances(s.Goes); goes != nil {
+			deed := sim.WalkRef(s.Deed.Target)
+			deed.Until = s.Until
+			plan.Steps, plan.steps = append(plan.Steps, deed), append(plan.steps, &step{service: sim.Walk, target: restoreParty(l, s.Target), goes: goes})
+			continue
+		}
 		deed := l.ActionRef(s.Deed)
-		st := &step{service: deed.Service, target: restoreParty(l, s.Target), tool: restoreParty(l, s.Tool), side: l.Handle(s.Side)}
+		st := &step{service: deed.Service, target: restoreParty(l, s.Target), tool: restoreParty(l, s.Tool), side: l.Handle(s.Side), from: s.From}
 		if s.Wait != nil {
 			deed.Action, deed.Wait, deed.Until = model.Automatic, s.Wait.Ticks, s.Wait.Text
 			plan.scope.restoreWait(l, st, s.Wait)

@@ -120,7 +120,7 @@ func (sg *serviceGrounder) groundAct(d draft, o offer) {
 		g.explainer.noteDeadEnd(d, o)
 		return
 	}
-	st := g.mem.steps.keep(step{service: service, target: *d.party(d.roles[model.Self]), side: d.side})
+	st := g.mem.steps.keep(step{service: service, target: *d.party(d.roles[model.Self]), side: d.side, from: d.from})
 	if service.With != nil {
 		st.tool = *d.party(d.roles[model.Tool])
 	}

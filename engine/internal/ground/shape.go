@@ -68,7 +68,7 @@ type shaper struct {
 
 // shapeOf gives nil for a plan that no shape describes. The world has to be as it was when the plan was confirmed.
 func shapeOf(p *Plan) *shape {
-	if len(p.steps) == 0 || len(p.steps) > maxShapeSteps {
+	if len(p.steps) == 0 || len(p.steps) > maxShapeSteps || slices.ContainsFunc(p.steps, func(st *step) bool { return st.goes != nil }) {
 		return nil
 	}
 	sh := &shaper{scope: &p.scope}

@@ -47,6 +47,8 @@ const (
 	memoryOf                        // Whether the token knows of the incident of that index by the other or, with none, by anyone.
 	clock                           // The seconds since the world's start.
 	stance                          // The index of the actor's point, or walking.
+	regionOf                        // The index of the actor's region, in a space whose walls enclose any.
+	arrival                         // Whether the actor has ended at the goal's distances of that index.
 	loadOf                          // How full the place's holder is, of things or of substances as the index says.
 	unmet                           // Nothing. It stands for the obstacle of that index.
 )
@@ -97,7 +99,7 @@ func (vt *variableTable) limits(v variable) (lo, hi model.Value) {
 		return v.attribute.Min, v.attribute.Max
 	case loadOf, clock:
 		return 0, model.Limit
-	case stance, inventoryOf, formOf:
+	case stance, regionOf, inventoryOf, formOf:
 		return -1, model.Limit
 	case amountOf:
 		for _, class := range v.class.Family {

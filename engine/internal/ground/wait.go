@@ -201,7 +201,7 @@ func (wg *waitGrounder) standBy(d draft, id partyID, radius model.Value) []draft
 func (wg *waitGrounder) awaited(actions []*planner.Action, from int, goal []planner.Condition) (signs []awaitedRange) {
 	for i, e := range actions[0].Effects[from:] {
 		v := wg.g.vars.all[e.Var].variable
-		if v.kind == stance || v.kind == remainsOf || v.kind == loadOf || slices.ContainsFunc(actions[0].Effects[from:from+i], func(f planner.Effect) bool { return f.Var == e.Var }) {
+		if v.kind == stance || v.kind == regionOf || v.kind == remainsOf || v.kind == loadOf || slices.ContainsFunc(actions[0].Effects[from:from+i], func(f planner.Effect) bool { return f.Var == e.Var }) {
 			continue
 		}
 		least, most := wg.g.vars.limits(v)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/kbd/kbd/engine/internal/model"
+	"github.com/kbd/kbd/engine/internal/sim"
 	"github.com/kbd/kbd/engine/internal/state"
 	"github.com/kbd/kbd/planner"
 )
@@ -25,6 +26,8 @@ type walkGrounder struct {
 	// postureBound has the services that can't be used just after a walk. See posture.go.
 	postureBound []*model.Service
 
+	walls wallWalks
+
 	pointOf  map[model.Point]int
 	placeOf  map[stop]planner.Place
 	targetOf map[stop]*target
@@ -44,6 +47,11 @@ type stop struct {
 	// would have acted from where it stood.
 	reach   model.Value
 	doorway bool
+	// These are for a world with solids: the space that a walk to it is in, and that of a walk from it.
+	side, beyond state.Handle
+	// isLast is set for the end of a goal's last walk, which stops short of it by so much.
+	isLast bool
+	short  model.Value
 }
 
 // target is a stop whose actions depend on the points within its reach.
@@ -60,7 +68,7 @@ func (wk *walkGrounder) init() {
 	g := wk.g
 	s := g.view
 	wk.point(s.Position(g.actor))
-	wk.start = wk.place(stop{at: wk.points[0], reach: noReach})
+	wk.start = wk.place(stop{at: wk.points[0], reach: noReach, side: g.regions.start.Space, beyond: g.regions.start.Space})
 	wk.canWalk = s.IsSpace(s.Holder(g.actor)) && !s.IsFixed(g.actor) && g.self.class.Speed > 0
 	g.self.mobile = g.rules.ActorMoves || g.isMovedByName(g.actor) || wk.canWalk && len(s.Doors(s.Space(g.actor))) > 0
 	if !s.IsSpace(s.Holder(g.actor)) {
@@ -81,6 +89,7 @@ func (wk *walkGrounder) point(p model.Point) int {
 	if !ok {
 		i = len(wk.points)
 		wk.pointOf[p], wk.points = i, append(wk.points, p)
+		wk.g.invalidate(&wk.g.trips.newStop)
 		for _, t := range wk.targets {
 			if p.IsWithin(t.reach, t.at) {
 				wk.g.invalidate(&t.dependency)
@@ -101,7 +110,11 @@ func (wk *walkGrounder) place(s stop) planner.Place {
 // Travel implements [planner.Source].
 func (g *grounder) Travel(from, to planner.Place) (int64, bool) {
 	a, b := g.walks.stops[from-1], g.walks.stops[to-1]
-	return int64(g.sim.Travel.Cost(a.at, b.at)), a.doorway || b.reach == noReach || a.at.Distance(b.at) > b.reach
+	length := g.sim.Travel.Cost(a.at, b.at)
+	if g.sim.Extents.HasSolids() {
+		length = g.walks.lengthAmongWalls(a, b, max(from, to) <= maxMeasured)
+	}
+	return int64(sim.Shortened(length, b.short)), !a.isLast && (a.doorway || b.reach == noReach || a.at.Distance(b.at) > b.reach)
 }
 
 // walkTo starts a draft with a walk, which ends the actor's uses.
@@ -142,7 +155,7 @@ func (wk *walkGrounder) approach(d draft, id partyID, service *model.Service, de
 		d.site = p.in.at
 		var out []draft
 		for _, side := range sides {
-			out = g.mem.drafts.join(out, g.drafts.each(wk.stances(d, service), func(d draft) []draft { return wk.within(d, side) }))
+			out = g.mem.drafts.join(out, g.drafts.each(wk.stancesIn(d, service, side), func(d draft) []draft { return wk.within(d, side) }))
 		}
 		return out
 	}

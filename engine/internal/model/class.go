@@ -61,7 +61,7 @@ func (c *classCompiler) declareAll(f *world.File) {
 	for _, i := range f.Instances {
 		if hasOverrides(i) && c.m.Classes.Get(i.Class.Value) != nil {
 			name := world.Text{Value: variantName(i), Pos: i.ID.Pos}
-			if d := c.declare(&world.Class{Name: name, Is: []world.Text{i.Class}, Services: i.Services, Material: i.Material, Layers: i.Layers, Extent: i.Extent}); d != nil {
+			if d := c.declare(&world.Class{Name: name, Is: []world.Text{i.Class}, Services: i.Services, Material: i.Material, Layers: i.Layers, Extent: i.Extent, Solid: i.Solid}); d != nil {
 				d.Name, d.patches = i.Class.Value, true
 			}
 		}
@@ -99,7 +99,7 @@ func (c *classCompiler) declare(decl *world.Class) *classDraft {
 
 // hasOverrides reports whether an instance needs a class of its own.
 func hasOverrides(i *world.Instance) bool {
-	return len(i.Services)+len(i.Layers)+len(i.Extent) > 0 || i.Material.IsSet()
+	return len(i.Services)+len(i.Layers)+len(i.Extent) > 0 || i.Material.IsSet() || i.Solid.IsSet()
 }
 
 func variantName(i *world.Instance) string { return i.Class.Value + " of " + i.ID.Value }

@@ -117,7 +117,7 @@ func (c *compiler) keepRules(f *world.File) {
 	for _, i := range f.Instances {
 		if c.m.Named[i.ID.Value] || hasOverrides(i) {
 			rules.Instances = append(rules.Instances, &world.Instance{
-				ID: i.ID, Class: i.Class, Attributes: i.Attributes, Services: i.Services, Material: i.Material, Layers: i.Layers, Extent: i.Extent,
+				ID: i.ID, Class: i.Class, Attributes: i.Attributes, Services: i.Services, Material: i.Material, Layers: i.Layers, Extent: i.Extent, Solid: i.Solid,
 			})
 		}
 	}

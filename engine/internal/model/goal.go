@@ -19,6 +19,9 @@ type Goal struct {
 	Waits      Ticks
 	// Keeps is set if an agent that has met it leaves it only as it would leave a plan for it.
 	Keeps bool
+	// Pace is a factor on its pursuer's speed, or 0 for none. A goal with Wander has a Want that never holds.
+	Pace   Value
+	Wander *Wander
 	// Agents is how many may take one match at a time.
 	Agents int
 	// Known, if it isn't nil, is what [KnownBy] gives for the first of For. The goal then has no board.
@@ -107,6 +110,10 @@ func (c *ruleCompiler) goal(g *Goal, decl *world.Goal) {
 	g.Priority = c.exprs.optional(decl.Priority, constant(Number, 0), in)
 	if g.Waits = c.m.Ticks(c.read.duration(decl.Waits)); decl.Commitment.IsSet() {
 		g.Commitment = new(c.read.measure("commitment", decl.Commitment, nil, 0))
+	}
+	if c.movement(g, decl, in); g.Wander != nil {
+		g.Want = constant(Boolean, 0)
+		return
 	}
 	c.read.require(decl.Want, decl.Name.Pos, "the goal "+g.Name, "a want")
 	in.wasCount = new(int)

@@ -52,12 +52,13 @@ func ownMembers(d *classDraft) []member {
 	}
 	single := func(key string, t world.Text) {
 		if t.IsSet() {
-			ms = append(ms, member{key: key, entry: world.Entry{Value: t}, isDefault: slices.Contains([]string{"model", "animation", "sound", "concept"}, key)})
+			ms = append(ms, member{key: key, entry: world.Entry{Value: t}, isDefault: slices.Contains([]string{"model", "animation", "sound", "concept", "solid"}, key)})
 		}
 	}
 	single("exposed", d.decl.Exposed)
 	single("able", d.decl.Able)
 	single("passable", d.decl.Passable)
+	single("solid", d.decl.Solid)
 	single("admits", d.decl.Admits)
 	single("animation", d.decl.Animation)
 	single("sound", d.decl.Sound)

@@ -48,6 +48,8 @@ func (c *classCompiler) compileValues(d *classDraft) {
 			c.agentConfig(d, m.key, text)
 		case "abstract":
 			d.Abstract = c.read.flag("abstract", text, false)
+		case "solid":
+			d.Solid = c.read.flag("solid", text, false)
 		case "extent":
 			d.Extent = new(c.read.point("extent", m.from.decl.Name.Pos, m.list, Metre))
 		case "model":
@@ -118,6 +120,7 @@ func (c *ruleCompiler) compileAll() {
 				d.Able = c.exprs.compile(text, Boolean, scope{roles: []string{Self: "self"}, class: d.Class})
 			case "passable":
 				d.Passable = c.exprs.compile(text, Boolean, access)
+				d.IsDoor = d.Solid || !d.single("solid").IsSet()
 			case "avoids":
 				d.Avoids = c.exprs.compile(text, Boolean, scope{roles: []string{Actor: "actor", Tool: "thing"}, guarded: true})
 			case "vision", "hearing":

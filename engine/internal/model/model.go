@@ -232,6 +232,8 @@ type Class struct {
 	Services []*Service
 	Goals    []*Goal
 	AgentConfig
+	// Solid has the extent block walks, and IsDoor has it block those for whom it isn't passable.
+	Solid, IsDoor bool
 
 	// Stacks is true when stock of the class can be a mere count: its items never
 	// hold anything, do nothing by themselves and are nobody's goal.

@@ -35,13 +35,13 @@ type Location struct {
 }
 
 // inSight yields what an actor sees, in no useful order: what lies within the
-// radius in its space, and in holders there that are exposed to it. It leaves out
+// radius in its space with no wall between, and in holders there that are exposed to it. It leaves out
 // the actor and what that holds.
 func inSight(s *sim.Sim, actor state.Handle, radius model.Value) iter.Seq2[state.Handle, *Belief] {
 	return func(yield func(state.Handle, *Belief) bool) {
 		space := s.Space(actor)
 		todo := slices.DeleteFunc(slices.Collect(s.Near(s.Position(actor), radius)), func(h state.Handle) bool {
-			return s.IsSpace(h) || !slices.Contains(s.Sides(h), space)
+			return s.IsSpace(h) || !slices.Contains(s.Sides(h), space) || !s.HasLineOfSight(actor, h)
 		})
 		for ; len(todo) > 0; todo = todo[1:] {
 			h := todo[0]

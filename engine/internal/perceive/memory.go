@@ -62,7 +62,7 @@ func (m *Memory) Look(s *sim.Sim, self state.Handle, radius model.Value, visit f
 	m.Visited[here] = s.Now
 	var missed []*Belief
 	for age, b := range m.beliefs {
-		if seen[age] == nil && m.wouldSee(b, seen, here, at, radius) {
+		if seen[age] == nil && m.wouldSee(b, seen, here, at, radius) && s.SeesPoint(self, at, b.At, s.Space(self)) {
 			missed = append(missed, b)
 		}
 	}

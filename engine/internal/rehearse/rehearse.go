@@ -90,8 +90,8 @@ func NoTool(s *sim.Sim, actor state.Handle, service *model.Service) error {
 // costs. It is for use inside a dry run.
 func Act(s *sim.Sim, a sim.Act) (model.Value, error) {
 	metres, err := s.Actions.Approach(a)
-	if err != nil {
-		return 0, err
+	if err != nil || a.Service == sim.Walk {
+		return metres, err
 	}
 	cost, err := s.Actions.Cost(a)
 	if err != nil {

@@ -17,6 +17,8 @@ type Delegation struct {
 type Step struct {
 	Job
 	To       *model.Point `json:"to,omitempty"`
+	Until    []Distance   `json:"until,omitempty"`
+	IsStroll bool         `json:"stroll,omitempty"`
 	Step     int64        `json:"step,omitempty"`
 	Deadline model.Ticks  `json:"deadline,omitempty"`
 	// Origin and Metres are for a walk that the game has. Saves of release 1.0.0 lack

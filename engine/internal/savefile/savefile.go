@@ -125,11 +125,20 @@ type ActionRef struct {
 
 // Act is an actor's use of a service.
 type Act struct {
-	Ref    ActionRef `json:"deed"`
-	Actor  Ref       `json:"actor,omitempty"`
-	Target Ref       `json:"target,omitempty"`
-	Tool   Ref       `json:"tool,omitempty"`
-	Side   Ref       `json:"side,omitempty"`
+	Ref    ActionRef    `json:"deed"`
+	Actor  Ref          `json:"actor,omitempty"`
+	Target Ref          `json:"target,omitempty"`
+	Tool   Ref          `json:"tool,omitempty"`
+	Side   Ref          `json:"side,omitempty"`
+	From   *model.Point `json:"from,omitempty"`
+	Pace   model.Value  `json:"pace,omitempty"`
+}
+
+// Distance is how near to a thing a walk ends or, with Far, how far from it.
+type Distance struct {
+	Thing  Ref         `json:"thing"`
+	Metres model.Value `json:"metres"`
+	Far    bool        `json:"far,omitempty"`
 }
 
 // Timer is when something falls due, and its place among the timers that were set.

@@ -22,6 +22,12 @@ type Act struct {
 	Side state.Handle
 	// As, if it is set, is the kind of the service's action that is performed.
 	As *int
+	// From, if it is set, is a point on that side of a solid target to act from. Pace, unless it is 0, is a factor on the actor's speed.
+	From *model.Point
+	Pace model.Value
+	// These are for a [Walk]. Until, if it is set, says where it ends. Nobody minds if a stroll is cut short.
+	Until    *Distances
+	IsStroll bool
 }
 
 // Env gives the roles of the act's service.
@@ -31,6 +37,9 @@ func (a Act) Env() *Env {
 
 // Ref gives an act's ids, while its instances exist.
 func (ac *Actions) Ref(a Act) state.ActionRef {
+	if a.Service == Walk {
+		return WalkRef("")
+	}
 	d := state.ActionRef{Service: a.Service, Action: a.Service.Action, Target: ac.sim.ID(a.Target)}
 	if a.As != nil {
 		d.Action = *a.As
@@ -47,6 +56,10 @@ func (ac *Actions) checkParties(a Act) error {
 	switch {
 	case !s.Exists(a.Actor):
 		return errGone
+	case a.Service == Walk:
+		if a.Until != nil && slices.ContainsFunc(*a.Until, func(d Distance) bool { return !d.Far && !s.Exists(d.Thing) }) {
+			return errors.New("the target is gone")
+		}
 	case !s.Exists(a.Target):
 		return errors.New("the target is gone")
 	case a.Service.With != nil && (!s.Exists(a.Tool) || s.Holder(a.Tool) != a.Actor || s.IsPart(a.Tool) || !s.Class(a.Tool).Is(a.Service.With)):
@@ -124,7 +137,7 @@ func (ac *Actions) Approach(a Act) (metres model.Value, _ error) {
 	r, err := s.Routes.forAct(a)
 	legs := r.legs
 	if len(legs) > 0 {
-		if s.Jobs.setOff(a.Actor); s.Zones.radius == 0 {
+		if s.Jobs.setOff(a.Actor); !s.Zones.any() {
 			legs = legs[len(legs)-1:]
 		}
 	}

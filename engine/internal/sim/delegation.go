@@ -198,7 +198,7 @@ func (dg *Delegation) extendDeadline(j *Job) bool {
 	if metres <= j.metres {
 		return false
 	}
-	j.deadline += s.Jobs.walkTime(j.Actor, metres) - s.Jobs.walkTime(j.Actor, j.metres)
+	j.deadline += s.Jobs.walkTime(j, metres) - s.Jobs.walkTime(j, j.metres)
 	if j.metres = metres; j.deadline <= s.Now {
 		return false
 	}
@@ -208,9 +208,8 @@ func (dg *Delegation) extendDeadline(j *Job) bool {
 
 // walkLength is the length of a delegated walk, by all that the game has told so far.
 func (dg *Delegation) walkLength(j *Job) (metres model.Value) {
-	from := j.origin
-	for _, l := range j.legs {
-		metres, from = metres+dg.sim.Travel.Cost(from, l.to), l.to
+	for from, points := range stretches(j.origin, j.legs) {
+		metres += dg.sim.Travel.CostBy(from, points)
 	}
 	return metres
 }

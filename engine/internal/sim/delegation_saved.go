@@ -7,7 +7,6 @@ import (
 
 	"github.com/kbd/kbd/engine/internal/model"
 	"github.com/kbd/kbd/engine/internal/savefile"
-	"github.com/kbd/kbd/engine/internal/state"
 )
 
 func (dg *Delegation) save() (out savefile.Delegation) {
@@ -29,7 +28,7 @@ func (dg *Delegation) save() (out savefile.Delegation) {
 			saved.Legs = append(saved.Legs, savefile.Leg{Door: s.Ref(l.door), DoorGone: l.door != 0 && !s.Exists(l.door), Space: s.Ref(l.space), To: l.to})
 		}
 		if j.Service == Walk {
-			saved.To = &j.to
+			saved.To, saved.Until, saved.IsStroll = &j.to, s.SaveDistances(j.Until), j.IsStroll
 		}
 		if j.Step != 0 && len(j.legs) > 0 {
 			saved.Origin, saved.Metres = new(j.origin), j.metres
@@ -57,8 +56,8 @@ func (l *Loader) step(saved savefile.Step) {
 	if saved.To == nil {
 		j.Act, j.Ref = l.act(saved.Act)
 	} else {
-		j.Act, j.to = Act{Service: Walk, Side: l.Present(saved.Side)}, *saved.To
-		j.Ref = state.ActionRef{Service: Walk, Action: Walk.Action, Target: saved.Ref.Target}
+		j.Act = Act{Service: Walk, Side: l.Present(saved.Side), Until: l.Distances(saved.Until), IsStroll: saved.IsStroll, Pace: min(max(saved.Pace, 0), model.MaxPace)}
+		j.to, j.Ref = *saved.To, WalkRef(saved.Ref.Target)
 	}
 	j.Actor = l.Present(saved.Actor)
 	for _, at := range saved.Legs {

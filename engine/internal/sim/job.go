@@ -51,13 +51,28 @@ func (js *Jobs) Of(actor state.Handle) *Job { return js.byActor.Get(actor) }
 // Begin starts an act, in place of whatever the actor was doing. One that takes
 // no walk and no time is done on return.
 func (js *Jobs) Begin(a Act) *Job {
+	if a.Service == Walk {
+		return js.Go(a, model.Point{}, js.sim.ID(a.Until.Near()))
+	}
 	return js.launch(&Job{Act: a, Ref: js.sim.Actions.Ref(a)}, &js.walkers)
 }
 
 // WalkTo starts a walk to a point of a space. Events name it by the given id.
 func (js *Jobs) WalkTo(actor, space state.Handle, to model.Point, id string) *Job {
-	deed := state.ActionRef{Service: Walk, Action: Walk.Action, Target: id}
-	return js.launch(&Job{Act: Act{Actor: actor, Service: Walk, Side: space}, Ref: deed, to: to}, &js.plainWalks)
+	return js.Go(Act{Actor: actor, Side: space}, to, id)
+}
+
+// Go is WalkTo for a point of an act's Side or, if the act has them, for wherever its distances hold.
+func (js *Jobs) Go(a Act, to model.Point, id string) *Job {
+	if a.Service = Walk; a.Side == 0 {
+		a.Side = js.sim.Outside
+	}
+	return js.launch(&Job{Act: a, Ref: WalkRef(id), to: to}, &js.plainWalks)
+}
+
+// WalkRef names a walk by the id of what it leads to, which may be empty.
+func WalkRef(id string) state.ActionRef {
+	return state.ActionRef{Service: Walk, Action: Walk.Action, Target: id}
 }
 
 // Destination is the job's target or, for a plain walk, what it leads to, if that is still there.
@@ -96,26 +111,25 @@ func (js *Jobs) MaxStride(h state.Handle) model.Value {
 	case !js.IsWalking(h):
 		return 0
 	case js.Of(h).Step != 0:
-		return 2 * js.stride(h)
+		return 2 * js.stride(js.Of(h))
 	}
-	return js.stride(h)
+	return js.stride(js.Of(h))
 }
 
 // LeadsTo reports whether a job is about an instance or what that holds, or passes it as a door.
 func (js *Jobs) LeadsTo(j *Job, h state.Handle) bool {
-	return js.sim.Exists(j.Target) && js.sim.Within(j.Target, h) || slices.ContainsFunc(j.legs, func(l leg) bool { return l.door == h })
+	s := js.sim
+	return s.Exists(j.Target) && s.Within(j.Target, h) || j.Until != nil && j.Until.Near() == h ||
+		s.Exists(j.Actor) && slices.Contains(s.doorsOn(s.Space(j.Actor), s.Position(j.Actor), route{legs: j.legs}), h)
 }
 
 func (js *Jobs) viable(j *Job) error {
-	if j.Service == Walk {
-		return nil
-	}
 	return js.sim.Actions.checkParties(j.Act)
 }
 
 func (js *Jobs) routeOf(j *Job) (route, error) {
-	if j.Service == Walk {
-		return js.sim.Routes.toPoint(j.Actor, []state.Handle{j.Side}, j.to, 0, func() string { return j.Ref.Target })
+	if j.Service == Walk && j.Until == nil {
+		return js.sim.Routes.toPoint(j.Act, j.to, j.Ref.Target)
 	}
 	return js.sim.Routes.forAct(j.Act)
 }
@@ -151,12 +165,24 @@ func (js *Jobs) findRoute(j *Job) bool {
 		s.Changes.NoteTouch(j.Actor, state.Busied)
 		if s.Delegation.IsDelegated(j.Actor) {
 			j.origin, j.metres = s.Position(j.Actor), r.metres
-			s.Delegation.issue(j, js.walkTime(j.Actor, r.metres))
+			s.Delegation.issue(j, js.walkTime(j, r.metres))
 		}
 		end := r.legs[len(r.legs)-1]
-		s.Emit(state.Event{Kind: state.Walking, Actor: s.ID(j.Actor), ActionRef: j.Ref, To: s.ID(end.space), At: &end.to, Step: j.Step})
+		s.Emit(state.Event{Kind: state.Walking, Actor: s.ID(j.Actor), ActionRef: j.Ref, To: s.ID(end.space), At: &end.to, Step: j.Step, Walk: j.details()})
 	}
 	return true
+}
+
+// details gives nil for a straight walk at the usual speed.
+func (j *Job) details() *state.Walk {
+	if len(j.legs) == 1 && j.Pace == 0 {
+		return nil
+	}
+	walk := &state.Walk{Pace: j.Pace}
+	for _, l := range j.legs[:len(j.legs)-1] {
+		walk.Waypoints = append(walk.Waypoints, l.to)
+	}
+	return walk
 }
 
 // setOff ends the uses of an actor that walks away, but for what it takes along.
@@ -167,35 +193,17 @@ func (js *Jobs) setOff(actor state.Handle) {
 	})
 }
 
-// onCourse follows a target that has moved within its space. It reports false
-// if the route has to be found again.
-func (js *Jobs) onCourse(j *Job) bool {
-	s := js.sim
-	if js.viable(j) != nil || !s.IsSpace(s.Holder(j.Actor)) {
-		return false
+// stride is how far a job's actor walks in a tick.
+func (js *Jobs) stride(j *Job) model.Value {
+	stride, _ := model.MulDiv(js.sim.Class(j.Actor).Speed, js.sim.Model.Seconds(1), model.One) // Both are bounded.
+	if j.Pace != 0 {
+		stride, _ = model.Mul(min(stride, model.Limit/(model.MaxPace/model.One)), j.Pace)
 	}
-	last := &j.legs[len(j.legs)-1]
-	if j.Service != Walk {
-		site, _ := s.Routes.access(j.Actor, j.Target)
-		if site == 0 || s.Space(site) != last.space && !slices.Contains(s.Joins(site), last.space) {
-			return false
-		}
-		last.to = s.Position(site)
-	}
-	if next := j.legs[0]; next.door != 0 {
-		return s.Routes.passable(next.door, j.Actor) && s.Beyond(next.door, next.space) == s.Holder(j.Actor)
-	}
-	return last.space == s.Holder(j.Actor)
-}
-
-// stride is how far an actor walks in a tick.
-func (js *Jobs) stride(actor state.Handle) model.Value {
-	stride, _ := model.MulDiv(js.sim.Class(actor).Speed, js.sim.Model.Seconds(1), model.One) // Both are bounded.
 	return max(stride, 2)
 }
 
-func (js *Jobs) walkTime(actor state.Handle, metres model.Value) model.Ticks {
-	return model.Ticks(min(metres/js.stride(actor), math.MaxInt32))
+func (js *Jobs) walkTime(j *Job, metres model.Value) model.Ticks {
+	return model.Ticks(min(metres/js.stride(j), math.MaxInt32))
 }
 
 func (js *Jobs) walkAll() {
@@ -212,10 +220,13 @@ func (js *Jobs) walkAll() {
 // walk moves an actor on by one tick.
 func (js *Jobs) walk(j *Job) {
 	s := js.sim
-	if !js.onCourse(j) && !js.findRoute(j) {
+	if js.isThere(j) {
+		js.arriveAt(j)
+		return
+	} else if !js.onCourse(j) && !js.findRoute(j) {
 		return
 	}
-	for stride := js.stride(j.Actor); len(j.legs) > 0; j.legs = j.legs[1:] {
+	for stride := js.stride(j); len(j.legs) > 0; j.legs = j.legs[1:] {
 		next, at := j.legs[0], s.Position(j.Actor)
 		if next.door != 0 && !s.Routes.passable(next.door, j.Actor) {
 			return
@@ -228,11 +239,22 @@ func (js *Jobs) walk(j *Job) {
 			js.finish(j, err)
 			return
 		}
-		if stride -= d; stride < 0 {
+		if stride -= d; js.isThere(j) {
+			j.legs = nil
+			break
+		} else if stride < 0 {
 			return
 		}
 	}
-	js.arriveAt(j)
+	// What it was to get near to or away from may have moved meanwhile.
+	if j.Until == nil || js.isThere(j) || js.findRoute(j) && len(j.legs) == 0 {
+		js.arriveAt(j)
+	}
+}
+
+// isThere reports whether a job is a walk whose distances hold.
+func (js *Jobs) isThere(j *Job) bool {
+	return j.Until != nil && js.sim.Exists(j.Actor) && j.Until.HoldAt(&js.sim.Evaluator, js.sim.Position(j.Actor))
 }
 
 // stepTo puts a walker at a point, unless a zone there turns it away.
@@ -245,7 +267,7 @@ func (js *Jobs) stepTo(actor, space state.Handle, at model.Point) error {
 		}
 		return s.Zones.cross(actor, from)
 	}
-	if s.Zones.radius == 0 {
+	if !s.Zones.any() {
 		return step()
 	}
 	return s.Atomically(step)
@@ -314,7 +336,7 @@ func (js *Jobs) finish(j *Job, err error) {
 	}
 	*js.byActor.Edit(j.Actor) = nil
 	s.Changes.NoteTouch(j.Actor, state.Busied)
-	if err != nil {
+	if err != nil && (!j.IsStroll || !errors.Is(err, errStopped)) {
 		s.Emit(state.Event{Kind: state.Failed, Actor: s.ID(j.Actor), ActionRef: j.Ref, Message: err.Error()})
 	}
 	if IsFault(err) {

@@ -216,7 +216,10 @@ func (l *Loader) stock(h state.Handle, stacks []savefile.Stack) {
 
 func (l *Loader) act(saved savefile.Act) (Act, state.ActionRef) {
 	d := l.ActionRef(saved.Ref)
-	return Act{l.Handle(saved.Actor), l.Handle(saved.Target), l.Handle(saved.Tool), d.Service, l.Handle(saved.Side), new(d.Action)}, d
+	return Act{
+		Actor: l.Handle(saved.Actor), Target: l.Handle(saved.Target), Tool: l.Handle(saved.Tool), Service: d.Service,
+		Side: l.Handle(saved.Side), As: new(d.Action), From: saved.From, Pace: min(max(saved.Pace, 0), model.MaxPace),
+	}, d
 }
 
 func (l *Loader) timer(at savefile.Timer, service *model.Service, who state.Handle, t Timer) {

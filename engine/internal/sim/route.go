@@ -1,13 +1,15 @@
 package sim
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
+	"iter"
 	"slices"
 
 	"github.com/kbd/kbd/engine/internal/lists"
 	"github.com/kbd/kbd/engine/internal/model"
 	"github.com/kbd/kbd/engine/internal/state"
-	"github.com/kbd/kbd/internal/base/container"
 )
 
 // Routes finds the way from an actor to a target, through the doors that let it pass.
@@ -27,7 +29,7 @@ type route struct {
 	metres model.Value
 }
 
-// leg is a straight line. All but a route's last end by passing a door.
+// leg is a straight line. It ends by passing a door, at a turn, or where its route does.
 type leg struct {
 	door  state.Handle
 	space state.Handle // Where the actor is after it.
@@ -72,45 +74,154 @@ func (rt *Routes) access(actor, target state.Handle) (state.Handle, error) {
 	return 0, nil
 }
 
+// stretches yields the parts of a walk from door to door, each as its start and the points that it goes by.
+func stretches(from model.Point, legs []leg) iter.Seq2[model.Point, []model.Point] {
+	return func(yield func(model.Point, []model.Point) bool) {
+		var points []model.Point
+		for i, l := range legs {
+			if points = append(points, l.to); l.door == 0 && i < len(legs)-1 {
+				continue
+			} else if !yield(from, points) {
+				return
+			}
+			from, points = l.to, points[:0]
+		}
+	}
+}
+
 // forAct finds the shortest walk that lets the actor use the target, ending in
 // the given space if there is one.
 func (rt *Routes) forAct(a Act) (route, error) {
 	s := rt.sim
+	if a.Until != nil {
+		return rt.until(a.Actor, a.Until)
+	}
 	rt.trail.noteAct(s, a)
 	site, err := rt.access(a.Actor, a.Target)
 	if site == 0 {
 		return route{}, err
 	}
-	sides := s.Sides(site)
-	if slices.Contains(sides, a.Side) {
-		sides = []state.Handle{a.Side}
+	to := aim{sides: s.Sides(site), end: s.Position(site), climbs: isTakenOnto(a.Service)}
+	if slices.Contains(to.sides, a.Side) {
+		to.sides = []state.Handle{a.Side}
 	}
-	return rt.toPoint(a.Actor, sides, s.Position(site), a.Service.Reach, func() string { return s.ID(a.Target) })
+	if side, actor, from := to.sides[0], a.Actor, a.From; from != nil {
+		to.prefers = func(p model.Point) bool {
+			return s.Survey(actor).AreaAt(side, p) == s.Survey(actor).AreaAt(side, *from)
+		}
+	}
+	return rt.toAim(a.Actor, to, a.Service.Reach, func() string { return s.ID(a.Target) })
 }
 
-// toPoint finds the shortest walk to a point of one of some spaces.
-func (rt *Routes) toPoint(actor state.Handle, sides []state.Handle, end model.Point, reach model.Value, name func() string) (route, error) {
+// Variants lists an act as it is, and then as it is done from each side of a target that is a door.
+func (rt *Routes) Variants(a Act) []Act {
+	s, acts := rt.sim, []Act{a}
+	for _, a.Side = range s.Joins(a.Target) {
+		acts = append(acts, a)
+	}
+	if class := s.Class(a.Target); len(acts) == 1 && class.IsDoor && class.Blocks() {
+		for _, stand := range s.Survey(a.Actor).Stands(s.Space(a.Target), s.Position(a.Target), nil) {
+			a.From = &stand.At
+			acts = append(acts, a)
+		}
+	}
+	return acts
+}
+
+func (rt *Routes) canWalk(actor state.Handle) bool {
 	s := rt.sim
-	from, space := s.Position(actor), s.Space(actor)
-	here := slices.Contains(sides, space)
-	if here && from.Distance(end) <= reach {
-		return route{}, nil
+	return s.IsSpace(s.Holder(actor)) && !s.IsFixed(actor) && s.Class(actor).Speed > 0
+}
+
+// finder starts a search for an actor's walk to one of some spaces or, with none, to anywhere.
+func (rt *Routes) finder(actor state.Handle, to aim) *wayfinder {
+	return &wayfinder{
+		s: &rt.sim.Evaluator, aim: to,
+		lets: func(door state.Handle) bool { return rt.passable(door, actor) && !rt.isAvoided(actor, door) },
+		exits: func(side state.Handle) []state.Handle {
+			if to.sides == nil {
+				return rt.sim.Doors(side)
+			}
+			return rt.exits(side, to.sides)
+		},
 	}
-	if holder := s.Holder(actor); !s.IsSpace(holder) || s.IsFixed(actor) || s.Class(actor).Speed == 0 {
-		return route{}, fmt.Errorf("%s is out of reach, and %s can't walk", name(), s.ID(actor))
+}
+
+// toPoint finds the shortest walk to a point of an act's side. An error names that by an id, if there is one.
+func (rt *Routes) toPoint(a Act, end model.Point, id string) (route, error) {
+	return rt.toAim(a.Actor, aim{sides: []state.Handle{a.Side}, end: end}, 0, func() string { return cmp.Or(id, end.String()) })
+}
+
+// toAim finds the shortest walk to a point of one of some spaces.
+func (rt *Routes) toAim(actor state.Handle, to aim, reach model.Value, name func() string) (r route, _ error) {
+	s := rt.sim
+	from, side := s.Position(actor), s.Space(actor)
+	switch ok := false; {
+	case to.isAt(&s.Evaluator, actor, reach):
+		return r, nil
+	case !rt.canWalk(actor):
+		return r, fmt.Errorf("%s is out of reach, and %s can't walk", name(), s.ID(actor))
+	case slices.Contains(to.sides, side) && s.Extents.FloorPlan(side) == nil:
+		r = route{[]leg{{space: side, to: to.end}}, s.Travel.Cost(from, to.end)}
+	default:
+		if r, ok = rt.finder(actor, to).find(side, from); !ok {
+			return r, NoWayError(name())
+		}
 	}
-	start := &routeNode{leg: leg{space: space, to: from}}
-	last := rt.search(actor, start, sides, end)
-	if last == nil {
-		return route{}, NoWayError(name())
-	}
-	r := route{metres: last.metres}
-	for w := last; w != start; w = w.from {
-		r.legs = append(r.legs, w.leg)
-	}
-	slices.Reverse(r.legs)
-	rt.trail.noteRoute(from, r)
+	rt.trail.noteRoute(s, side, from, r)
 	return r, nil
+}
+
+// until finds the shortest walk after which some distances hold. One to a thing goes as near as it can, even if that is too far.
+func (rt *Routes) until(actor state.Handle, ds *Distances) (r route, err error) {
+	s := rt.sim
+	from, side, near := s.Position(actor), s.Space(actor), ds.Near()
+	if ds.HoldAt(&s.Evaluator, from) {
+		return r, nil
+	} else if !rt.canWalk(actor) {
+		return r, fmt.Errorf("%s can't walk", s.ID(actor))
+	}
+	trail := rt.trail
+	rt.trail, err = nil, ErrCornered
+	if near != 0 {
+		err = NoWayError(s.ID(near))
+	}
+	if ds.Followed() != 0 {
+		r, err = rt.toAim(actor, ds.aim(&s.Evaluator), 0, func() string { return s.ID(near) })
+	}
+	for _, until := range [...]*Distances{ds.withHeadStart(s), ds} {
+		if err != nil && until != nil {
+			finder := rt.finder(actor, aim{})
+			finder.until = until
+			if found, ok := finder.find(side, from); ok {
+				r, err, ds = found, nil, until
+			}
+		}
+	}
+	r = ds.cut(&s.Evaluator, side, from, r)
+	rt.trail = trail
+	trail.noteRoute(s, side, from, r)
+	return r, err
+}
+
+// CheckWalk says why [Jobs.Go] would fail at once, if it would.
+func (rt *Routes) CheckWalk(a Act, to model.Point) error {
+	s := rt.sim
+	if err := s.CheckAble(a.Actor); err != nil {
+		return err
+	}
+	_, err := s.Jobs.routeOf(&Job{Act: a, to: to})
+	if !errors.As(err, new(NoWayError)) {
+		return err
+	}
+	end := aim{sides: []state.Handle{a.Side}, end: to}
+	if a.Until != nil {
+		end = a.Until.aim(&s.Evaluator)
+	}
+	if barrier := rt.barrierTo(a.Actor, end); barrier != 0 {
+		return fmt.Errorf("%w: %s isn't passable", err, s.ID(barrier))
+	}
+	return err
 }
 
 // NoWayError names a target to which no route leads.
@@ -118,56 +229,31 @@ type NoWayError string
 
 func (e NoWayError) Error() string { return "there is no way to " + string(e) }
 
-// Barrier finds the first door that doesn't let the actor pass, on the way to something that has the fewest doors.
-// It gives none if there is no such door among the first few hundred.
+// Barrier finds the first door that doesn't let the actor pass, on the way to something that has the fewest doors, or else
+// a wall that there is no way round. It gives none if there is no such door among the first few hundred.
 func (rt *Routes) Barrier(actor, h state.Handle) state.Handle {
-	doors, _ := rt.sim.DoorsBetween(rt.sim.Space(actor), rt.sim.Sides(rt.sim.Outermost(h)))
-	for _, door := range doors {
-		if !rt.passable(door, actor) || rt.isAvoided(actor, door) {
-			return door
-		}
-	}
-	return 0
+	site := rt.sim.Outermost(h)
+	return rt.barrierTo(actor, aim{sides: rt.sim.Sides(site), end: rt.sim.Position(site)})
 }
 
-type routeNode struct {
-	leg
-	metres, estimate model.Value
-	from             *routeNode
-	last             bool
-}
-
-// search is A* over doors. It returns the walk's end, or nil.
-func (rt *Routes) search(actor state.Handle, start *routeNode, sides []state.Handle, end model.Point) *routeNode {
-	s := rt.sim
-	if slices.Contains(sides, start.space) {
-		return &routeNode{leg: leg{space: start.space, to: end}, metres: s.Travel.Cost(start.to, end), from: start}
+func (rt *Routes) barrierTo(actor state.Handle, to aim) state.Handle {
+	s, finder := rt.sim, rt.finder(actor, to)
+	side, from, lets := s.Space(actor), s.Position(actor), finder.lets
+	doors, _ := s.DoorsBetween(side, to.sides)
+	if i := slices.IndexFunc(doors, func(door state.Handle) bool { return !lets(door) }); i >= 0 {
+		return doors[i]
+	} else if !s.Extents.hasSolids {
+		return 0
+	} else if _, ok := finder.find(side, from); ok {
+		return 0
 	}
-	var open container.Heap[*routeNode]
-	goOn := func(w *routeNode, next leg, last bool) {
-		metres := w.metres + s.Travel.Cost(w.to, next.to)
-		open.Push(&routeNode{next, metres, metres + next.to.Distance(end), w, last})
+	finder.lets = func(state.Handle) bool { return true }
+	if r, ok := finder.find(side, from); ok {
+		return cmp.Or(slices.DeleteFunc(s.doorsOn(side, from, r), lets)...)
+	} else if len(doors) > 0 {
+		return cmp.Or(s.Survey(actor).Wall(to.sides[0], s.Position(doors[len(doors)-1]), to.end), s.Survey(actor).Wall(side, from, s.Position(doors[0])))
 	}
-	done := map[leg]bool{}
-	for open.Push(start); len(open) > 0; {
-		w := open.Pop()
-		if w.last {
-			return w
-		}
-		if done[w.leg] {
-			continue
-		}
-		if done[w.leg] = true; slices.Contains(sides, w.space) {
-			goOn(w, leg{space: w.space, to: end}, true)
-			continue
-		}
-		for _, door := range rt.exits(w.space, sides) {
-			if door != w.door && rt.passable(door, actor) && !rt.isAvoided(actor, door) {
-				goOn(w, leg{door, s.Beyond(door, w.space), s.Spot(door).At}, false)
-			}
-		}
-	}
-	return nil
+	return s.Survey(actor).Wall(to.sides[0], from, to.end)
 }
 
 // manyDoors is more than a search should try one by one.
@@ -237,9 +323,6 @@ func (rt *Routes) Accessible(actor, h state.Handle) bool {
 	if site == 0 {
 		return err == nil
 	}
-	start := routeNode{leg: leg{space: s.Space(actor), to: s.Position(actor)}}
-	return rt.search(actor, &start, s.Sides(site), s.Position(site)) != nil
+	_, ok := rt.finder(actor, aim{sides: s.Sides(site), end: s.Position(site)}).find(s.Space(actor), s.Position(actor))
+	return ok
 }
-
-// Before orders the open nodes of a search.
-func (n *routeNode) Before(other *routeNode) bool { return n.estimate < other.estimate }

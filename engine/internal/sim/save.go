@@ -20,7 +20,7 @@ func (s *Sim) SaveAction(d state.ActionRef) savefile.ActionRef {
 }
 
 func (s *Sim) saveAct(a Act, d state.ActionRef) savefile.Act {
-	return savefile.Act{Ref: s.SaveAction(d), Actor: s.Ref(a.Actor), Target: s.Ref(a.Target), Tool: s.Ref(a.Tool), Side: s.Ref(a.Side)}
+	return savefile.Act{Ref: s.SaveAction(d), Actor: s.Ref(a.Actor), Target: s.Ref(a.Target), Tool: s.Ref(a.Tool), Side: s.Ref(a.Side), From: a.From, Pace: a.Pace}
 }
 
 // Save writes the state down. It is for between steps, once the events are read.

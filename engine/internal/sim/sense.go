@@ -64,18 +64,23 @@ type sensePoint struct {
 	at    model.Point
 }
 
+// carriesPastWalls is carries within one space, for two points that are within the distance.
+func (s *Evaluator) carriesPastWalls(h state.Handle, kind model.SenseKind, a sensePoint, b model.Point, reach model.Value) bool {
+	return kind != model.Vision && a.at.IsWithin(reach/muffling, b) || s.SeesPoint(h, a.at, b, a.space)
+}
+
 // carries reports whether sight or sound gets from one point to another within a distance, by way of at most so many doors.
 func (s *Evaluator) carries(h state.Handle, kind model.SenseKind, a, b sensePoint, reach model.Value, doors int) bool {
 	if !a.at.IsWithin(reach, b.at) {
 		return false
 	} else if a.space == b.space || doors == 0 {
-		return a.space == b.space
+		return a.space == b.space && s.carriesPastWalls(h, kind, a, b.at, reach)
 	}
 	if len(s.Doors(b.space)) < len(s.Doors(a.space)) {
 		a, b = b, a // A street may have thousands.
 	}
 	return slices.ContainsFunc(s.Doors(a.space), func(door state.Handle) bool {
-		if !s.Exists(door) || !a.at.IsWithin(reach, s.Spot(door).At) {
+		if !s.Exists(door) || !a.at.IsWithin(reach, s.Spot(door).At) || !s.carriesPastWalls(h, kind, a, s.Spot(door).At, reach) {
 			return false
 		}
 		beyond, left := sensePoint{s.Beyond(door, a.space), s.Spot(door).At}, reach

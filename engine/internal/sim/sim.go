@@ -24,6 +24,7 @@ type Sim struct {
 	Lifecycle Lifecycle
 	Movement  Movement
 	Zones     Zones
+	Extents   Extents
 	Effects   Effects
 	Automatic Automatic
 	Timers    Timers
@@ -56,6 +57,7 @@ func Empty(m *model.Model, seed uint64) *Sim {
 	s.Actions, s.Jobs, s.Uses, s.Modifiers = Actions{s}, Jobs{sim: s}, Uses{sim: s}, Modifiers{sim: s, stacks: map[modifierKey][]*Modifier{}}
 	s.Claims, s.Routes, s.Delegation, s.Watches = Claims{sim: s}, Routes{sim: s}, newDelegation(s), Watches{sim: s}
 	s.Meetings = Meetings{sim: s}
+	s.Extents.init(s)
 	store.Changes.WakeConditions = s.Automatic.wake
 	store.Start(storeOwner{s})
 	return s

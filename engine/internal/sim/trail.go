@@ -43,13 +43,14 @@ func (t *Trail) note(h state.Handle) {
 	}
 }
 
-func (t *Trail) noteRoute(from model.Point, r route) {
+func (t *Trail) noteRoute(s *Sim, side state.Handle, from model.Point, r route) {
 	if t == nil {
 		return
 	}
-	for _, l := range r.legs {
-		if t.Walks, from = append(t.Walks, [2]model.Point{from, l.to}), l.to; l.door != 0 {
-			t.note(l.door)
-		}
+	for start, points := range stretches(from, r.legs) {
+		t.Walks = append(t.Walks, [2]model.Point{start, points[len(points)-1]})
+	}
+	for _, door := range s.doorsOn(side, from, r) {
+		t.note(door)
 	}
 }

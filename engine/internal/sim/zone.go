@@ -12,19 +12,29 @@ import (
 // Zones notices what enters and leaves the extents of instances, and applies their rules for that.
 type Zones struct {
 	sim     *Sim
-	classes []*model.Class // Those with an extent.
-	radius  model.Value    // Of the largest, or 0 in a world without zones.
+	classes []*model.Class
 }
 
 func newZones(s *Sim) Zones {
 	zs := Zones{sim: s}
 	for _, c := range s.Model.Classes.All {
-		if c.Extent != nil {
-			zs.classes, zs.radius = append(zs.classes, c), max(zs.radius, c.Extent.Distance(model.Point{})/2+1)
+		if zs.isZone(c) {
+			zs.classes = append(zs.classes, c)
 		}
 	}
 	return zs
 }
+
+// isZone reports whether what crosses the extent of a class is told of. For what is solid, it is only if some rule asks.
+func (zs *Zones) isZone(c *model.Class) bool {
+	m := zs.sim.Model
+	return c.Extent != nil && (!c.Solid || c.Admits != nil || slices.ContainsFunc([]string{model.EnterTrigger, model.LeaveTrigger}, func(name string) bool {
+		action, ok := m.Actions.Index(name)
+		return len(m.Triggers.Get(name)) > 0 || ok && slices.ContainsFunc(c.Services, func(s *model.Service) bool { return slices.Contains(m.Actions.All[action].CountsAs, s.Action) })
+	}))
+}
+
+func (zs *Zones) any() bool { return len(zs.classes) > 0 }
 
 // covers reports whether a spot in a space lies within an instance's extent,
 // which is a box around its position.
@@ -46,7 +56,7 @@ func (zs *Zones) cross(h state.Handle, from state.Spot) error { return zs.pass(h
 
 func (zs *Zones) pass(h state.Handle, from state.Spot, walking bool) error {
 	s := zs.sim
-	if zs.radius == 0 {
+	if !zs.any() {
 		return nil
 	}
 	to := s.Spot(h)
@@ -75,19 +85,11 @@ func (zs *Zones) pass(h state.Handle, from state.Spot, walking bool) error {
 
 // near lists at least the zones at two points or, with between, on the line
 // from one to the other. The oldest is first.
-func (zs *Zones) near(from, to model.Point, between bool) (zones []state.Handle) {
-	s := zs.sim
-	if length := from.Distance(to); between && length > 2*zs.radius {
-		for _, class := range zs.classes {
-			zones = slices.AppendSeq(zones, s.OfClass(class))
-		}
-	} else {
-		radius := zs.radius + length/2*model.Bool(between)
-		zones = slices.AppendSeq(slices.Collect(s.Near(from, radius)), s.Near(to, radius))
+func (zs *Zones) near(from, to model.Point, between bool) []state.Handle {
+	if between {
+		return zs.sim.Extents.zonesAlong([2]model.Point{from, to})
 	}
-	zones = slices.DeleteFunc(zones, func(h state.Handle) bool { return s.Class(h).Extent == nil || !s.IsSpace(s.Holder(h)) })
-	slices.SortFunc(zones, s.CompareAge)
-	return slices.Compact(zones)
+	return zs.sim.Extents.zonesAlong([2]model.Point{from, from}, [2]model.Point{to, to})
 }
 
 // pierces reports whether the line from a spot to a point meets an instance's extent.
@@ -115,7 +117,7 @@ func (zs *Zones) onCrossing(kind state.EventKind, name string, h, zone state.Han
 // what is gone.
 func (zs *Zones) leaveAll(h state.Handle, from state.Spot) {
 	s := zs.sim
-	if zs.radius == 0 {
+	if !zs.any() {
 		return
 	}
 	for _, zone := range zs.near(from.At, from.At, false) {

@@ -44,17 +44,35 @@ func (tr *TravelCosts) find(from, to model.Point, asked bool) (best *savefile.Kn
 // Cost is what a walk within a space costs: the straight line, and the detour
 // that the game has told of for it, or else for the way back. It changes nothing.
 func (tr *TravelCosts) Cost(from, to model.Point) model.Value {
+	cost, _ := tr.Known(from, to)
+	return cost
+}
+
+// Known is Cost that also reports whether the game has told of the walk.
+func (tr *TravelCosts) Known(from, to model.Point) (cost model.Value, known bool) {
 	line := from.Distance(to)
 	if tr.known == 0 || line == 0 {
-		return line
+		return line, false
 	}
 	if w := tr.find(from, to, false); w != nil {
-		return line + w.Detour
+		return line + w.Detour, true
 	}
 	if w := tr.find(to, from, false); w != nil {
-		return line + w.Detour
+		return line + w.Detour, true
 	}
-	return line
+	return line, false
+}
+
+// CostBy is Cost for a walk that goes by some points, and ends at the last. What the game has told takes the place of their length.
+func (tr *TravelCosts) CostBy(from model.Point, points []model.Point) model.Value {
+	cost, known := tr.Known(from, points[len(points)-1])
+	if !known {
+		cost = 0
+		for _, p := range points {
+			cost, from = cost+from.Distance(p), p
+		}
+	}
+	return cost
 }
 
 // Set takes the game's cost for a walk, and gives the question that this answers, if there was one.

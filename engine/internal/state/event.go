@@ -87,6 +87,13 @@ type Event struct {
 	Cost    model.Value
 	Message string
 	Detail  *Detail
+	Walk    *Walk
+}
+
+// Walk is what a walking event has, unless the walk is straight and at the usual speed.
+type Walk struct {
+	Waypoints []model.Point // Where it turns.
+	Pace      model.Value
 }
 
 // Detail is what only the events of processes, context events, scenarios and blocked goals have.

@@ -140,6 +140,7 @@ func (s *Store) Put(h Handle, to Spot) {
 // Relocate is Put for loading: it has no undo, and tells nobody.
 func (s *Store) Relocate(h Handle, to Spot) {
 	t := s.thing(h)
+	s.noteExtent(h)
 	stays := t.holder == to.Holder && (!s.IsSpace(to.Holder) || space.CellOf(to.At) == space.CellOf(t.at))
 	if !stays || t.slot != to.Slot {
 		s.index.markMoved(h)

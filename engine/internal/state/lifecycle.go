@@ -103,11 +103,15 @@ func (s *Store) Reclass(h Handle, class *model.Class, values model.Settings) {
 	}
 	s.noteLoss(s.Class(h))
 	s.TrackMove(h)
+	s.Undo.OnUndo(func() { s.noteExtent(h) })
+	s.noteExtent(h)
 	s.vacateRow(h)
 	t, table := s.thing(h), s.TableFor(class, values)
 	t.table, t.row = table, table.add(h, s.draw(values))
 	s.index.markMoved(h)
+	s.noteExtent(h)
 	s.Undo.OnUndo(func() {
+		s.noteExtent(h)
 		s.dropRow(table, int32(len(table.rows)-1))
 		s.index.markMoved(h)
 	})

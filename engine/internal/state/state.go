@@ -58,6 +58,7 @@ type Store struct {
 	Undo    UndoLog
 	Events  EventLog
 	Changes Notifier
+	Extents ExtentLog
 	// Owner is told of tables and instances as they come and go.
 	Owner Owner
 
@@ -234,7 +235,9 @@ func (s *View) Pose(h Handle) (rotation, offset model.Point) {
 // Turn sets an instance's rotation.
 func (s *Store) Turn(h Handle, rotation model.Point) {
 	if s.thing(h).rotation != rotation {
+		s.Undo.OnUndo(func() { s.noteExtent(h) })
 		Assign(&s.Undo, &s.edit(h).rotation, rotation)
+		s.noteExtent(h)
 	}
 }
 

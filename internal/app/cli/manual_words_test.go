@@ -44,7 +44,7 @@ func engineWords(t *testing.T) (words []string) {
 }
 
 // referencePages list keys, fields, functions, events and std's names in their tables.
-var referencePages = strings.Fields("agents command-line commands context-events http migration planning processes scenarios std world-files")
+var referencePages = strings.Fields("agents command-line commands context-events http migration movement planning processes scenarios std world-files")
 
 // TestTheManualsTablesNameRealThings covers the names that no example uses. Each has to be a word of
 // std, of the schemas of world files and of the API, of the help, of the engine, or of its page's examples.

@@ -1,0 +1,134 @@
+package space
+
+import (
+	"math"
+	"slices"
+
+	"github.com/kbd/kbd/internal/base/container"
+)
+
+// maxEdges bounds one search for a path. It is enough for a maze of about a thousand walls.
+const maxEdges = 1_000_000
+
+// pathSearch is A* over a visibility graph that it builds as it goes. It knows only of the solids that have been in
+// its way, and tests an edge only when that is next. A shortest path among those that no other solid blocks is a
+// shortest path among all. So nothing has to be brought up to date when things move.
+type pathSearch struct {
+	plan   *FloorPlan
+	opens  Opens
+	ends   []Stand
+	nodes  []pathNode // The ends, the starts, and then corners.
+	closed []int32
+	known  map[*Solid]bool
+	open   container.Heap[pathEdge]
+	edges  int
+}
+
+type pathNode struct {
+	at Vec
+	// For a corner: its solid, and which corner it is.
+	solid *Solid
+	sign  Vec
+	// rest is a lower bound on the way to an end. Once it is closed, length is that of the way to it.
+	rest, length float64
+	from         int32
+	isClosed     bool
+}
+
+// pathEdge leads from a closed node to another. With hides, it is only a note that a corner lies in that solid.
+type pathEdge struct {
+	estimate, length float64
+	from, to         int32
+	hides            *Solid
+}
+
+// Before orders the edges of a search.
+func (e pathEdge) Before(other pathEdge) bool { return e.estimate < other.estimate }
+
+// Path finds the shortest way from a point, by one of its stands, to one of some others. It lists the points
+// at which the way turns, from the first of those stands to the last, and is nil if there is none.
+func (p *FloorPlan) Path(from Vec, starts, ends []Stand, opens Opens) []Vec {
+	if !p.connects(starts, ends, opens) {
+		return nil
+	}
+	s := &pathSearch{plan: p, opens: opens, ends: ends, known: map[*Solid]bool{}}
+	for _, end := range ends {
+		s.nodes = append(s.nodes, pathNode{at: end.At})
+	}
+	for _, start := range starts {
+		s.nodes = append(s.nodes, pathNode{at: start.At, isClosed: true})
+	}
+	for i, start := range starts {
+		s.close(int32(len(ends)+i), -1, from.Distance(start.At))
+	}
+	for len(s.open) > 0 && s.edges < maxEdges {
+		e := s.open.Pop()
+		if e.hides != nil {
+			s.learn(e.hides, from)
+		} else if s.nodes[e.to].isClosed {
+			continue
+		} else if solid := p.Blocker(s.nodes[e.from].at, s.nodes[e.to].at, opens); solid != nil {
+			s.learn(solid, from)
+		} else if int(e.to) >= len(ends) {
+			s.close(e.to, e.from, e.length)
+		} else {
+			path := []Vec{s.nodes[e.to].at}
+			for i := e.from; i >= 0; i = s.nodes[i].from {
+				path = append(path, s.nodes[i].at)
+			}
+			slices.Reverse(path)
+			return path
+		}
+	}
+	return nil
+}
+
+func (s *pathSearch) close(i, from int32, length float64) {
+	n := &s.nodes[i]
+	n.isClosed, n.from, n.length, s.closed = true, from, length, append(s.closed, i)
+	for j := range s.nodes {
+		if !s.nodes[j].isClosed {
+			s.connect(i, int32(j))
+		}
+	}
+}
+
+// learn adds a solid's corners to the graph.
+func (s *pathSearch) learn(solid *Solid, origin Vec) {
+	if s.known[solid] {
+		return
+	}
+	s.known[solid] = true
+	for k, at := range solid.corners(standOff) {
+		n := pathNode{at: at, solid: solid, sign: cornerSigns[k], rest: math.Inf(1)}
+		for _, end := range s.ends {
+			n.rest = min(n.rest, at.Distance(end.At))
+		}
+		if other := s.plan.At(at, s.opens); other != nil {
+			s.open.Push(pathEdge{estimate: origin.Distance(at) + n.rest, hides: other})
+			continue
+		}
+		s.nodes = append(s.nodes, n)
+		for _, i := range s.closed {
+			s.connect(i, int32(len(s.nodes)-1))
+		}
+	}
+}
+
+func (s *pathSearch) connect(i, j int32) {
+	a, b := &s.nodes[i], &s.nodes[j]
+	if run := b.at.Minus(a.at); a.isTangent(run) && b.isTangent(run) {
+		length := a.length + run.Length()
+		s.open.Push(pathEdge{estimate: length + b.rest, length: length, from: i, to: j})
+		s.edges++
+	}
+}
+
+// isTangent reports whether a line through a corner only brushes its solid. A shortest path has no others.
+func (n *pathNode) isTangent(run Vec) bool {
+	if n.solid == nil {
+		return true
+	}
+	run = n.solid.local(run)
+	return run.X*n.sign.X*run.Y*n.sign.Y <= 0 || min(math.Abs(run.X), math.Abs(run.Y)) <= 2*(standOff-clearance)
+}
