@@ -33,6 +33,7 @@ categories:
   living_animal:
     for: {is: [animal_being, eater], not: [edible, player]}
     is: [animal_being, eater]
+    goals: [roam]
     attributes: {hunger: 25..70, appetite: 2..3, dryness: 2..3}
 
 classes:

@@ -47,7 +47,8 @@ categories:
     for: {is: [person_by_nature], not: [player, monstrous, mechanical]}
     is: [humanoid, eater, drinker, sleeper, purchaser, neighbourly]
     can: [relieve, rest, stretch, listen, warm_up, admire, train, cook, stoke, work]
-    goals: [eat, drink, sleep, go_to_bed, sleep_rough, use_lavatory, wash_up, do_shift, odd_job, buy, amuse_oneself, take_a_seat, limber_up]
+    goals: [eat, drink, sleep, go_to_bed, sleep_rough, use_lavatory, wash_up, do_shift, odd_job, buy, amuse_oneself, take_a_seat, limber_up,
+            stroll]
     attributes:
       hunger: 8..24
       thirst: 5..35
@@ -90,6 +91,8 @@ categories:
         cost: 60
         takes: 5s
         do: [self.boredom -= 15, self.idle_hours = 0]
+  roaming_monster: {for: {is: [person_by_nature, monstrous], not: [player]}, goals: [roam]}
+  roaming_robot: {for: {is: [person_by_nature, mechanical], not: [player]}, goals: [roam]}
   reading_matter:
     for: {is: [readable, portable], not: [handiwork]}
     is: [diversion]
@@ -204,3 +207,15 @@ goals:
     want: actor.idle_hours < 0.1
     priority: 3
     commitment: 50
+  # Staff keep to their post while there are guests.
+  stroll:
+    when: at_leisure(actor) && !(is(actor, "server") && any("patron", it.visiting))
+    wander: 6
+    rests: 25s
+    pace: 0.7
+    priority: 1
+  roam:
+    wander: 4
+    rests: 40s
+    pace: 0.6
+    priority: 1
