@@ -3,6 +3,7 @@ package affordance
 import (
 	"slices"
 
+	"github.com/kbd/kbd/internal/base/yamlfile"
 	"github.com/kbd/kbd/world"
 )
 
@@ -14,7 +15,7 @@ func BakeAssets(rules *world.File, assets []string, bake func(*world.File) (*Bak
 	f := rules.UnpackKnowledge().WithStd()
 	f.Instances = nil
 	for _, asset := range assets {
-		name := world.Text{Value: asset, Pos: world.Pos{File: "asset"}}
+		name := world.Text{Value: yamlfile.Clean(asset), Pos: world.Pos{File: "asset"}}
 		f.Instances = append(f.Instances, &world.Instance{ID: name, Asset: name})
 	}
 	baked, err := bake(f)

@@ -51,8 +51,8 @@ func (w *World) classOf(c Command) (*model.Class, error) {
 	if class, _ := w.model.AssetClass(c.Asset); class != nil {
 		return class, nil
 	}
-	return nil, fmt.Errorf("%w. The world has no class for it: give its file one, as in `classes: {mine: {asset: NAME}}`, and bake that again. "+
-		"A server adds one by itself if the world has all that it needs of std, and in Go so does affordance.BakeAssets", unknown("asset", c.Asset, w.model.Assets()))
+	return nil, fmt.Errorf("%w (give the world's file a class for it, as in `classes: {mine: {asset: NAME}}`, and bake that again; "+
+		"in a world with std, a server adds one by itself, and in Go so does affordance.BakeAssets)", unknown("asset", c.Asset, w.model.Assets()))
 }
 
 func (w *World) transform(c Command, r *CommandResult) (func(), error) {

@@ -36,7 +36,7 @@ type CharacterReport struct {
 
 // TimeSpent is a share of a character's time.
 type TimeSpent struct {
-	Kind     string  `json:"kind" enum:"goal,action,idle" doc:"An action is one done or kept up without a goal, such as staying seated"`
+	Kind     string  `json:"kind" enum:"goal,action,idle" doc:"An action is one done or kept up without a goal, such as staying seated. It counts towards a goal of the same name."`
 	Name     string  `json:"name" doc:"The goal or the action, or idle"`
 	Seconds  float64 `json:"seconds"`
 	TimesMet int     `json:"times_met,omitempty" doc:"How often a goal was met"`
@@ -99,10 +99,13 @@ func (c *characterTally) report(id string, gone bool) CharacterReport {
 		}
 	}
 	for name, g := range c.Goals {
-		add("goal", name, g.Pursued, g.Met)
+		add("goal", name, g.Pursued+cmp.Or(c.Actions[name], &actionTally{}).Time, g.Met)
 	}
 	for name, a := range c.Actions {
-		if add("action", name, a.Time, 0); a.Times > 0 {
+		if c.Goals[name] == nil {
+			add("action", name, a.Time, 0)
+		}
+		if a.Times > 0 {
 			out.Actions[name] = a.Times
 		}
 	}

@@ -237,6 +237,9 @@ namespace Kbd
         /// <summary>Makes or ends a relation, such as owns.</summary>
         public void Relate(string id, string relation, string target, bool holds = true) =>
             Send(new Json { ["type"] = holds ? "relate" : "unrelate", ["id"] = id, ["relation"] = relation, ["target"] = target });
+        /// <summary>Changes an attribute, such as allegiance.</summary>
+        public void Set(string id, string attribute, Json value) =>
+            Send(new Json { ["type"] = "set", ["id"] = id, ["attributes"] = new Json { [attribute] = value } });
         /// <summary>Says where the game has an instance. Positions go in a batch, and only the latest of each.</summary>
         public void Locate(string id, double x, double y, double z) => positions[id] = new Json { ["id"] = id, ["at"] = Json.List(x, y, z) };
 

@@ -158,6 +158,10 @@ class LiveWorld:
 	func relate(instance_id, relation, target, holds = true):
 		send({"type": "relate" if holds else "unrelate", "id": instance_id, "relation": relation, "target": target})
 
+	# Changes an attribute, such as allegiance.
+	func set_attribute(instance_id, attribute, value):
+		send({"type": "set", "id": instance_id, "attributes": {attribute: value}})
+
 	# Says where the game has an instance. Positions go in a batch, and only the latest of each.
 	func locate(instance_id, at):
 		_positions[instance_id] = {"id": instance_id, "at": at}

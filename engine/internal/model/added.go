@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/kbd/kbd/internal/base/yamlfile"
 	"github.com/kbd/kbd/world"
 )
 
@@ -56,8 +57,9 @@ func (m *Model) WithClasses(classes []*world.Class, actions []*world.Action) (*M
 // AssetClass finds the class that was baked from an asset, or gives nil. plain is false if there
 // is only one with the class, affordances or goals that a level gave to some instance.
 func (m *Model) AssetClass(asset string) (class *Class, plain bool) {
+	asset = yamlfile.Clean(asset) // As a file has it.
 	for _, decl := range m.Rules.Classes {
-		if decl.Model.Value != asset {
+		if decl.Model.Value != asset || asset == "" {
 			continue
 		}
 		found := m.Classes.Get(decl.Name.Value)

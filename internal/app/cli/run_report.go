@@ -41,9 +41,10 @@ func percent(part, whole float64) string {
 func characterRows(characters []engine.CharacterReport) (rows [][]string) {
 	for _, c := range characters {
 		var shares, actions []string
-		for _, s := range c.Spent {
-			if s.Kind == "action" {
-				s.Name += " (no goal)"
+		for i, s := range c.Spent {
+			if rest := len(c.Spent) - i; s.Seconds*100 < c.Seconds && rest > 1 {
+				shares = append(shares, fmt.Sprintf("%d others under 1%% each", rest))
+				break
 			}
 			shares = append(shares, s.Name+" "+percent(s.Seconds, c.Seconds))
 		}

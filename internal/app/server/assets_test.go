@@ -4,6 +4,8 @@ import (
 	"strings"
 	"testing"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/kbd/kbd/api"
 	"github.com/kbd/kbd/engine"
 	"github.com/kbd/kbd/internal/app/server"
@@ -23,7 +25,7 @@ func TestAGameSpawnsAssetsThatTheLevelNeverHad(t *testing.T) {
 		}
 		for _, inst := range must(s.Instances(ctx, world, engine.InstanceQuery{Action: action})).Instances {
 			if inst.ID == r.ID {
-				return inst.Model == asset
+				return inst.Model == norm.NFC.String(strings.TrimSpace(asset))
 			}
 		}
 		return false
@@ -41,6 +43,7 @@ func TestAGameSpawnsAssetsThatTheLevelNeverHad(t *testing.T) {
 		{"plain", "Props/SM_Bench_01.fbx", true},
 		{"plain", "SM_Chair", true}, // One instance's choices are its own.
 		{"plain", "SM_Stool", false},
+		{"plain", " Cafe\u0301/SM_Sofa ", true},
 		{"loaded", "SM_Stool", true}, // A world with corrections of its own leaves the server's aside.
 		{"loaded", "SM_Bench", false},
 		{"loaded", "SM_Barrel", true},
@@ -53,7 +56,7 @@ func TestAGameSpawnsAssetsThatTheLevelNeverHad(t *testing.T) {
 	// Saves and migrations keep what was spawned.
 	must(s.PutSave(ctx, "later", must(s.Save(ctx, "plain")), api.WorldOptions{}))
 	must(s.Migrate(ctx, "later", []byte(level), api.MigrationOptions{}))
-	if seats := must(s.Instances(ctx, "later", engine.InstanceQuery{Action: "sit"})).Instances; len(seats) != 2 {
+	if seats := must(s.Instances(ctx, "later", engine.InstanceQuery{Action: "sit"})).Instances; len(seats) != 3 {
 		t.Errorf("the seats are %+v", seats)
 	}
 

@@ -75,7 +75,7 @@ function Link({ id }: { id: string }) {
 /** A goal has the same colour for everyone. */
 function colourOf({ kind, name }: Character["spent"][number]) {
   const hue = [...name].reduce((sum, letter) => (sum * 137 + (letter.codePointAt(0) ?? 0) * 47) % 360, 0);
-  return kind === "idle" ? "var(--line)" : `oklch(${kind === "goal" ? "68% 0.13" : "78% 0.06"} ${hue})`;
+  return kind === "idle" ? "var(--line)" : `oklch(68% 0.13 ${hue})`;
 }
 
 function CharacterRow({ c }: { c: Character }) {
@@ -83,7 +83,7 @@ function CharacterRow({ c }: { c: Character }) {
     .filter((s) => s.seconds > 0)
     .map((s) => ({
       ...s,
-      text: `${spaced(s.name)}${s.kind === "action" ? " (no goal)" : ""} ${shareText(s.seconds, c.seconds)}`,
+      text: `${spaced(s.name)} ${shareText(s.seconds, c.seconds)}`,
     }));
   const actions = Object.entries(c.actions).sort(([, a], [, b]) => b - a);
   return (
@@ -95,7 +95,12 @@ function CharacterRow({ c }: { c: Character }) {
             <span key={s.kind + s.name} title={s.text} style={{ flexGrow: s.seconds, background: colourOf(s) }} />
           ))}
         </div>
-        <p>{shares.map((s) => s.text).join(", ")}</p>
+        <p>
+          {shares
+            .filter((s) => s.seconds * 100 >= c.seconds)
+            .map((s) => s.text)
+            .join(", ")}
+        </p>
         <p class="muted">
           Did {actions.map(([name, times]) => `${spaced(name)} ×${times}`).join(", ") || "nothing"}
           {c.walking_seconds > 0 && `; walked ${shareText(c.walking_seconds, c.seconds)} of the time`}
