@@ -2,6 +2,7 @@
 
 import { signal } from "@preact/signals";
 import { Dices, FolderOpen, Play, X } from "lucide";
+import { isValidElement } from "preact";
 import { useState } from "preact/hooks";
 import { get, post } from "../api";
 import { offerAssets } from "../assets/add";
@@ -215,7 +216,7 @@ export function takeFolder(files: Files) {
   if (found.length > wanted.length / 2 || found.some((look) => sharedEnd(look.file ?? look.name, look.path ?? "") > 1)) {
     show3D();
     tell(`Found the models of ${count(found.length, "asset")} of this level.`);
-  } else if (!dialog.value) askToGenerate();
+  } else if (!isValidElement(dialog.value) || dialog.value.type !== GenerateDialog) askToGenerate();
 }
 
 /** For the level that was last generated, the same with the next seed. */

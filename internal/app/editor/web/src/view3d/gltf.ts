@@ -11,6 +11,9 @@ const COMPRESSIONS: Record<string, string> = {
   KHR_meshopt_compression: "meshopt",
 };
 
+/** A file that may be sound, and is past what the editor reads. The message goes on from its name. */
+export class Unsupported extends Error {}
+
 /** How a reader gets at what a model refers to. */
 export interface Parts {
   bytes(reference: string): Promise<ArrayBuffer>;
@@ -31,10 +34,10 @@ interface Document {
 function check({ nodes = [], accessors = [], extensionsRequired = [], extensionsUsed = [] }: Document) {
   const draco = extensionsUsed.filter((name) => name.includes("draco"));
   const compression = [...extensionsRequired, ...draco].map((name) => COMPRESSIONS[name]).find((name) => name);
-  if (compression) throw new RangeError(`is compressed with ${compression}. Export it without that`);
-  if (nodes.length > MOST_NODES) throw new RangeError(`has over ${MOST_NODES.toLocaleString("en")} nodes`);
+  if (compression) throw new Unsupported(`is compressed with ${compression}. Export it without that`);
+  if (nodes.length > MOST_NODES) throw new Unsupported(`has over ${MOST_NODES.toLocaleString("en")} nodes`);
   if (accessors.reduce((sum, a) => sum + Math.abs(a.count), 0) > MOST_ELEMENTS)
-    throw new RangeError(`has over ${MOST_ELEMENTS.toLocaleString("en")} vertices, indices and keys`);
+    throw new Unsupported(`has over ${MOST_ELEMENTS.toLocaleString("en")} vertices, indices and keys`);
   const children = nodes.flatMap((node) => node.children ?? []);
   const below = new Set(children);
   if (below.size < children.length) throw new Error("a node has two parents");

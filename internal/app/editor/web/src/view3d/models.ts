@@ -16,7 +16,7 @@ import {
 } from "three";
 import { clipNames, faults, kit, partOf } from "../kit/files";
 import { messageOf } from "../state/ui";
-import { type Parts, readGLTF } from "./gltf";
+import { type Parts, readGLTF, Unsupported } from "./gltf";
 import { readOBJ } from "./obj";
 
 const MOST_BYTES = 128 << 20;
@@ -37,7 +37,7 @@ export function meshesOf(root: Object3D): Mesh[] {
 }
 
 function bytesOf(file: File) {
-  if (file.size > MOST_BYTES) throw new RangeError(`is too large: ${file.name} has over ${MOST_BYTES >> 20} MiB`);
+  if (file.size > MOST_BYTES) throw new Unsupported(`is too large: ${file.name} has over ${MOST_BYTES >> 20} MiB`);
   return file.arrayBuffer();
 }
 
@@ -73,7 +73,7 @@ function prepare(scene: Object3D) {
   const triangles = (m: Mesh) =>
     (((m.geometry.index ?? m.geometry.attributes.position)?.count ?? 0) / 3) * (m instanceof InstancedMesh ? m.count : 1);
   if (meshes.reduce((sum, mesh) => sum + triangles(mesh), 0) > MOST_TRIANGLES)
-    throw new RangeError(`has over ${MOST_TRIANGLES.toLocaleString("en")} triangles`);
+    throw new Unsupported(`has over ${MOST_TRIANGLES.toLocaleString("en")} triangles`);
   const rigged = meshes.some((mesh) => mesh instanceof SkinnedMesh);
   const materials = new Map([...new Set(meshes.flatMap((mesh) => mesh.material))].map((old) => [old, matte(old)]));
   const replaced = (old: Material) => materials.get(old) ?? old;
@@ -122,11 +122,10 @@ export async function readModel(path: string, textured: boolean): Promise<Model 
     if (![...box.min, ...box.max].every(Number.isFinite)) throw new Error("it has no shape, or a broken one");
     return { scene, clips, box };
   } catch (error) {
-    const ours = error instanceof RangeError && /^(is|has) /.test(error.message);
     // What the loader trips over in a damaged file means nothing to a designer.
     const plain = error instanceof Error && (error.name === "Error" || error instanceof DOMException);
     const why = plain ? `can't be read: ${error.message.replace(/^THREE\.\w+: |\.$/g, "").slice(0, 300)}` : "is damaged";
-    noteFault(path, ours ? error.message : why);
+    noteFault(path, error instanceof Unsupported ? error.message : why);
     return undefined;
   }
 }
