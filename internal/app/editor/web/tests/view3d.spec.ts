@@ -212,3 +212,54 @@ test("a character plays its clips, carries, sits and lies, under the scenario's 
   const width = (await view(page).boundingBox())?.width ?? 0;
   expect(Math.abs((await after("sit")).at("r").x - width / 2)).toBeLessThan(6);
 });
+
+test("a dropped folder becomes a place that plays, again with another seed, and a room is furnished", async ({
+  editor: e,
+  page,
+}, info) => {
+  const folder = await writeFolder(info.outputPath("kit"), {
+    "GLB format/chair.glb": block([1, 1.8, 1], [1, 0, 0]).glb(),
+    "OBJ format/chair.obj": obj([1, 1.8, 1], "none.mtl"),
+    "GLB format/table.glb": block([2.4, 1.5, 1.6], [0, 0, 1]).glb(),
+    "GLB format/stove.glb": "no model",
+  });
+  await e.drop(await writeFolder(info.outputPath("papers"), { "notes.doc": "" }));
+  await expect(page.getByText("Found no models")).toBeVisible();
+  await e.drop(folder);
+  await e.field("Place").fill("kitchn");
+  await e.click("Play", e.dialog);
+  await expect(e.dialog.getByRole("alert")).toContainText("kitchen");
+
+  const layouts = (r: { url(): string }) => r.url().endsWith("/layouts");
+  let asked = page.waitForRequest(layouts);
+  await e.field("Place").fill("kitchen");
+  await e.click("Play", e.dialog);
+  expect((await asked).postDataJSON().assets).toMatchObject([
+    { name: "kit/GLB format/chair.glb", min: [-0.5, 0, -0.5], max: [0.5, 1.8, 0.5], tops: new Array(64).fill(1.8) },
+    { name: "kit/GLB format/table.glb" },
+  ]);
+  await e.click("Pause");
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("kitchen.yaml");
+  await expect(e.section("Notes")).toContainText("stove.glb");
+  await e.go("Level");
+  await e.click("Dismiss the notes");
+  await colours(page).toContain("b");
+
+  await e.click("Map");
+  const first = String(await e.download());
+  asked = page.waitForRequest(layouts);
+  await e.click("Generate again, with the next seed");
+  expect((await asked).postDataJSON().seed).toBe("2");
+  await expect(view(page)).toBeVisible();
+  await e.click("Map");
+  expect(String(await e.download())).not.toBe(first);
+
+  await e.openText(`# Mine.\nkbd: 1\ninclude: [std]\nup: y\ninstances:\n  dining_room: {class: space, extent: [6, 3, 6]}\n`);
+  await e.token("dining_room").click();
+  await e.click("Furnish…");
+  await e.click("Furnish", e.dialog);
+  await expect(e.dialog).toBeHidden();
+  expect(String(await e.download())).toMatch(/^# Mine\..*chair\.glb.*in: dining_room/s);
+  await e.click("Undo (Ctrl+Z)");
+  await expect(e.map.getByRole("button")).toHaveCount(1);
+});

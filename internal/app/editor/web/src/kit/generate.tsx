@@ -168,7 +168,7 @@ function GenerateDialog({ room }: { room?: string }) {
           <option key={place} value={spaced(place)} />
         ))}
       </datalist>
-      {!room && field("people", "People", { type: "number", min: 1, placeholder: "as many as usual" })}
+      {!room && field("people", "People", { type: "number", min: 0, placeholder: "as many as usual" })}
       {field("seed", "Seed", { inputMode: "numeric", pattern: "\\d{1,18}" })}
       {!room && (
         <Labelled label="Occasion">

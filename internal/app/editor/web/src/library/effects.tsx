@@ -80,6 +80,20 @@ export const kinds: Record<string, Kind> = {
       target: thing("on"),
     },
   },
+  tell: {
+    title: "Tell of an incident",
+    fresh: { tell: "" },
+    fields: {
+      tell: { label: "Tell of", hint: "incident", required: true },
+      by: thing("by", "actor"),
+      target: thing("to", "self"),
+    },
+  },
+  ask: {
+    title: "Ask for a goal",
+    fresh: { ask: "" },
+    fields: { ask: { label: "Ask for", hint: "goal", required: true }, by: thing("by", "actor"), target: thing("of", "self") },
+  },
   if: {
     title: "If a condition holds…",
     fresh: { if: "true", do: [] },

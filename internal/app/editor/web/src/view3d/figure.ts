@@ -120,6 +120,9 @@ export class Figure {
     this.facing = (aim && heading(aim)) ?? this.facing;
     if (passed < 0) this.facing = MathUtils.degToRad(thing.rotation?.y ?? 0);
     this.take(seat, posture);
+    // Someone who stands idle turns to whoever has come up to them.
+    if (target?.puppet && !this.walking && !target.thing.doing && !target.seat && aim)
+      target.facing = heading(aim.clone().negate()) ?? target.facing;
     const action = this.walking ? "walk" : thing.doing === rest ? undefined : thing.doing?.action;
     this.puppet?.play(posture, rest?.action ?? action ?? "idle", posture === "sit" ? action : undefined, smoothly);
     if (!smoothly || seat !== seated) this.arrive();

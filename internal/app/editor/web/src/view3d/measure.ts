@@ -35,5 +35,5 @@ export async function measure(path: string) {
   const model = await readModel(path, false);
   if (!model) return undefined;
   const rigged = meshesOf(model.scene).some((mesh) => mesh instanceof SkinnedMesh);
-  return { min: short(model.box.min), max: short(model.box.max), tops: rigged ? undefined : short(topsOf(model)) };
+  return { min: short(model.box.min), max: short(model.box.max), rigged, tops: rigged ? undefined : short(topsOf(model)) };
 }
