@@ -61,11 +61,12 @@ function tiled(tile: Model, extent: Vector3): Model {
 /** The result's scene is the thing's own, and its box is in metres around the thing's position. */
 export function bodyOf(thing: Thing, look: Look, model?: Model): Model {
   const size = vector(look.size);
-  if (!model) return standIn(thing, thing.extent ?? size, !!look.placeholder);
+  const extent = size && thing.usualExtent && thing.role === "object" ? undefined : thing.extent;
+  if (!model) return standIn(thing, extent ?? size, !!look.placeholder);
   const body = fitted(model, look);
-  if (thing.extent && thing.role === "floor") return tiled(body, thing.extent);
-  if (!thing.extent || !size || thing.role === "character") return body;
-  body.scene.scale.copy(ratio(thing.extent, size));
+  if (extent && thing.role === "floor") return tiled(body, extent);
+  if (!extent || !size || thing.role === "character") return body;
+  body.scene.scale.copy(ratio(extent, size));
   body.scene.updateMatrix();
   return { ...body, scene: wrap(body.scene), box: body.box.applyMatrix4(body.scene.matrix) };
 }

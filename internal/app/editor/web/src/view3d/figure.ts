@@ -40,7 +40,7 @@ export class Figure {
   /** Who has each place, if it is a seat. */
   private readonly places: (Figure | undefined)[] = [];
   private seat?: Figure;
-  private readonly leaf?: { part: Object3D; shut: number };
+  readonly leaf?: { part: Object3D; shut: number };
   private readonly goal = new Vector3();
   private facing = 0;
   private glide = 0;

@@ -14,8 +14,8 @@ const day = { sky: "#bcd6ec", ambient: "#e8eefa", sun: "#fff3de", lamps: 0.15 };
 const hours: [number, typeof day][] = [
   [0, night],
   [5, night],
-  [6.5, twilight],
-  [8.5, day],
+  [6.2, twilight],
+  [7.5, day],
   [17, day],
   [19, twilight],
   [20.5, night],
@@ -24,8 +24,8 @@ const hours: [number, typeof day][] = [
 
 export class Light {
   private readonly sky = new Color();
-  private readonly ambient = new HemisphereLight(undefined, undefined, 2);
-  private readonly sun = new DirectionalLight(undefined, 1.7);
+  private readonly ambient = new HemisphereLight(undefined, undefined, 2.1);
+  private readonly sun = new DirectionalLight(undefined, 2.2);
   private readonly lamps = Array.from({ length: LAMPS }, () => new PointLight("#ffb35c", 0, 6, 0));
 
   constructor(scene: Scene) {
@@ -33,7 +33,7 @@ export class Light {
     scene.add(this.ambient, this.sun, this.sun.target, ...this.lamps);
     this.sun.castShadow = true;
     this.sun.shadow.mapSize.set(2048, 2048);
-    this.sun.shadow.intensity = 0.75;
+    this.sun.shadow.intensity = 0.9;
     this.sun.shadow.bias = -0.0004;
   }
 

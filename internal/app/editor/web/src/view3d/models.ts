@@ -13,6 +13,7 @@ import {
   type Object3D,
   SkinnedMesh,
   Texture,
+  Triangle,
 } from "three";
 import { clipNames, faults, kit, partOf } from "../kit/files";
 import { messageOf } from "../state/ui";
@@ -34,6 +35,16 @@ export function meshesOf(root: Object3D): Mesh[] {
   const meshes: Mesh[] = [];
   root.traverse((object) => object instanceof Mesh && meshes.push(object));
   return meshes;
+}
+
+/** Visits a mesh's triangles, in the world's coordinates. The one object is used for all. */
+export function eachTriangle(mesh: Mesh, visit: (triangle: Triangle) => void) {
+  const [{ index, attributes }, triangle] = [mesh.geometry, new Triangle()];
+  for (let i = 0; i + 2 < ((index ?? attributes.position)?.count ?? 0); i += 3) {
+    for (const [n, corner] of [triangle.a, triangle.b, triangle.c].entries())
+      mesh.getVertexPosition(index?.getX(i + n) ?? i + n, corner).applyMatrix4(mesh.matrixWorld);
+    visit(triangle);
+  }
 }
 
 function bytesOf(file: File) {

@@ -6,7 +6,12 @@ import type { Camera } from "../types";
 import { pointOf } from "./things";
 
 const FOV = 35;
-const FOLLOW_DISTANCE = 10;
+const FOLLOW_DISTANCE = 13;
+/** How much of the picture a whole level fills. */
+const FILL = 0.86;
+
+const cornersOf = ({ min, max }: Box3) =>
+  [min.x, max.x].flatMap((x) => [min.y, max.y].flatMap((y) => [min.z, max.z].map((z) => new Vector3(x, y, z))));
 
 export class Rig {
   readonly camera = new PerspectiveCamera(FOV);
@@ -35,16 +40,23 @@ export class Rig {
     this.camera.lookAt(at);
   }
 
-  /** Looks down on a box from the front right, from just far enough to see all of it. */
-  fit({ min, max }: Box3) {
-    const [centre, back] = [min.clone().lerp(max, 0.5).setY(min.y), new Vector3(0.45, 0.95, 0.85).normalize()];
-    this.aim(centre.clone().add(back), centre, FOV);
-    const [slope, unturn] = [Math.tan(MathUtils.degToRad(FOV / 2)) * 0.92, this.camera.quaternion.clone().invert()];
-    const corners = [min.x, max.x].flatMap((x) => [min.y, max.y].flatMap((y) => [min.z, max.z].map((z) => new Vector3(x, y, z))));
-    const needs = corners
-      .map((corner) => corner.sub(centre).applyQuaternion(unturn))
-      .map((p) => p.z + Math.max(Math.abs(p.x) / this.camera.aspect, Math.abs(p.y)) / slope);
-    this.camera.position.copy(centre).addScaledVector(back, Math.max(6, ...needs));
+  /** Looks down on some boxes from the front right, from just far enough to see them all. */
+  fit(boxes: Box3[]) {
+    const back = new Vector3(0.45, 0.95, 0.85).normalize();
+    this.aim(back, new Vector3(), FOV);
+    const unturn = this.camera.quaternion.clone().invert();
+    const points = boxes.flatMap(cornersOf).map((corner) => corner.applyQuaternion(unturn));
+    const slope = Math.tan(MathUtils.degToRad(FOV / 2)) * FILL;
+    // In the camera's own axes, two opposite sides of the view close in until each touches a point. They meet at the eye.
+    const meet = (axis: "x" | "y", spread: number) => {
+      const reach = (sign: number) => points.reduce((most, p) => Math.max(most, sign * p[axis] + spread * p.z), -Infinity);
+      return { middle: (reach(1) - reach(-1)) / 2, depth: (reach(1) + reach(-1)) / (2 * spread) };
+    };
+    const [x, y] = [meet("x", slope * this.camera.aspect), meet("y", slope)];
+    const eye = new Vector3(x.middle, y.middle, Math.max(x.depth, y.depth)).applyQuaternion(this.camera.quaternion);
+    const floor = boxes.reduce((least, box) => Math.min(least, box.min.y), Infinity);
+    const target = eye.clone().addScaledVector(back, (floor - eye.y) / back.y);
+    this.aim(eye.sub(target).clampLength(6, Infinity).add(target), target, FOV);
   }
 
   /** Moves sideways so that a point is in the middle and, with `near`, comes close to it. */

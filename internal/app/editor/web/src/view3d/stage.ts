@@ -67,6 +67,8 @@ export class Stage {
   private readonly recipes = new WeakMap<Figure, { key: string; model?: Model }>();
   private held: Map<string | undefined, Figure[]> = new Map();
   private cutaway?: Cutaway;
+  /** What the camera frames, and the box around all of that. */
+  private boxes: Box3[] = [];
   private bounds = new Box3();
   private now: Show = { level: { things: [], rooms: [] }, pace: 0 };
   private requested = false;
@@ -136,9 +138,10 @@ export class Stage {
     );
     if (changed || rooms !== this.now.level.rooms) this.cutaway = new Cutaway(this.figures, rooms);
     // The view doesn't shift as things move about in play.
-    if (next.seconds === undefined || passed < 0 || rooms !== this.now.level.rooms || (changed && next.pace === 0))
-      this.bounds = all.reduce((box, f) => box.union(boundsOf(f)), new Box3());
-    if (this.bounds.isEmpty()) this.bounds.setFromArray([-3, 0, -3, 3, 0, 3]);
+    if (next.seconds === undefined || passed < 0 || rooms !== this.now.level.rooms || (changed && next.pace === 0)) {
+      this.boxes = all.length > 0 ? all.map(boundsOf) : [new Box3().setFromArray([-3, 0, -3, 3, 0, 3])];
+      this.bounds = this.boxes.reduce((whole, box) => whole.union(box), new Box3());
+    }
     this.ground.position.copy(this.bounds.getCenter(new Vector3()));
     this.ground.position.y = things.reduce((y, t) => Math.min(y, t.at.y), 0) - GROUND_DEPTH;
     this.ground.scale.setScalar(sizeOf(this.bounds).length() * 4 + 100);
@@ -190,7 +193,7 @@ export class Stage {
 
   private tick = (time: number) => {
     this.requested = false;
-    if (!this.canvas.isConnected) return;
+    if (!this.canvas.isConnected || this.boxes.length === 0) return;
     const moving = this.now.pace > 0 && this.now.level.things.some((thing) => thing.role === "character");
     if (moving) this.request();
     if (moving && time - this.drawnAt < FRAME) return;
@@ -218,7 +221,7 @@ export class Stage {
     const followed = this.find(now.follow ?? "");
     if (now.shot) rig.shoot(now.shot, this.find);
     else if (followed) rig.centre(followed.middle);
-    else if (rig.fitted) rig.fit(this.bounds);
+    else if (rig.fitted) rig.fit(this.boxes);
     rig.prepare(!now.shot);
     this.cutaway?.update(rig.camera.position, rig.target);
 

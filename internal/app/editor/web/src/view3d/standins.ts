@@ -106,6 +106,17 @@ function box([size, at, colour]: Part, usual: string) {
   return mesh;
 }
 
+/** A thin lid over a flat box. */
+export function slab({ min, max }: Box3, colour: string) {
+  return box(
+    [
+      [max.x - min.x, 0.01, max.z - min.z],
+      [(min.x + max.x) / 2, min.y, (min.z + max.z) / 2],
+    ],
+    colour,
+  );
+}
+
 function joint(name: string, at: Triple, ...children: Object3D[]) {
   const group = Object.assign(new Group().add(...children), { name });
   group.position.set(...at);

@@ -5,7 +5,7 @@ import { baseName } from "../assets/list";
 import { isCharacter } from "../map/glyph";
 import { isSpace, upAxis } from "../map/scene";
 import type { Frame } from "../play/session";
-import { classes, instances, outline } from "../state/draft";
+import { classes, instances, OWN_FILE, outline, read } from "../state/draft";
 import type { Class, Instance, Placed, Step } from "../types";
 import { stepText, wordOf } from "../words";
 
@@ -22,6 +22,8 @@ export interface Thing {
   /** In degrees. */
   rotation?: Vector3;
   extent?: Vector3;
+  /** Whether the extent is only its class's, which needn't be the size of its model. */
+  usualExtent?: boolean;
   /** The character who carries it, or the surface that it lies somewhere on. */
   holder?: string;
   /** The surface that it has a place of its own on. */
@@ -58,8 +60,10 @@ const roles = new Map<string, Role>([
   ["floor", "floor"],
 ]);
 
-function roleOf(c: Class | undefined, extent: boolean): Role {
+function roleOf(c: Class | undefined, extent?: number[]): Role {
   if (isCharacter(c)) return "character";
+  // Whatever "wall_window_open" is taken for, it is a wall if it is as high as one.
+  if (extent && sizeOf(extent).y >= 2 && /^wall/i.test(baseName(c?.model ?? ""))) return "wall";
   const words = c?.concept
     ? [c.concept, ...(c.ancestry ?? [])].map(wordOf)
     : baseName(c?.model ?? c?.name ?? "").split(/[\W_]/, 1);
@@ -76,10 +80,11 @@ function thingOf(source: Source): Thing {
   return {
     ...{ id, owner: id, class: c, doing, using, caption: doing && stepText(doing) },
     asset: placed?.floor ?? c?.model,
-    role: placed?.floor ? "floor" : roleOf(c, !!placed?.extent),
+    role: placed?.floor ? "floor" : roleOf(c, placed?.extent),
     at: pointOf(source.at),
     rotation: source.rotation && pointOf(source.rotation),
     extent: placed?.extent && sizeOf(placed.extent),
+    usualExtent: placed?.file === OWN_FILE && !read("instances", id, "extent"),
     shut: attributes?.open === false,
     lit: attributes?.lit === true || attributes?.burning === true,
   };
@@ -142,7 +147,7 @@ function wallsOf(id: string, { min, max }: Box3, doors: Vector3[]): Thing[] {
 
 /** Floors for the level's spaces and, where it has no walls of its own, plain walls. */
 function building(all: Placed[]): Level {
-  const has = (role: Role) => all.some((p) => !p.floor && !isSpace(p) && roleOf(classes.value.get(p.class), false) === role);
+  const has = (role: Role) => all.some((p) => !p.floor && !isSpace(p) && roleOf(classes.value.get(p.class), p.extent) === role);
   const [walled, floored] = [has("wall"), has("floor")];
   const contents = Map.groupBy(all, (p) => p.space);
   const spaces = all.filter(isSpace).map((space) => {
