@@ -226,25 +226,27 @@ test("a dropped folder becomes a place that plays, again with another seed, and 
   await e.drop(await writeFolder(info.outputPath("papers"), { "notes.doc": "" }));
   await expect(page.getByText("Found no models")).toBeVisible();
   await e.drop(folder);
-  await e.field("Place").fill("kitchn");
+  await e.field("Place").fill("tavren");
   await e.click("Play", e.dialog);
-  await expect(e.dialog.getByRole("alert")).toContainText("kitchen");
+  await expect(e.dialog.getByRole("alert")).toContainText("tavern");
 
   const layouts = (r: { url(): string }) => r.url().endsWith("/layouts");
   let asked = page.waitForRequest(layouts);
-  await e.field("Place").fill("kitchen");
+  await e.field("Place").fill("tavern");
+  await e.field("People").fill("3");
   await e.click("Play", e.dialog);
   expect((await asked).postDataJSON().assets).toMatchObject([
     { name: "kit/GLB format/chair.glb", min: [-0.5, 0, -0.5], max: [0.5, 1.8, 0.5], tops: new Array(64).fill(1.8) },
     { name: "kit/GLB format/table.glb" },
   ]);
   await e.click("Pause");
-  await expect(page.getByRole("heading", { level: 1 })).toHaveText("kitchen.yaml");
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("tavern.yaml");
   await expect(e.section("Notes")).toContainText("stove.glb");
   await e.go("Level");
   await e.click("Dismiss the notes");
   await colours(page).toContain("b");
 
+  await expect(page.getByRole("list", { name: "Things to place" })).toContainText("chair");
   await e.click("Map");
   const first = String(await e.download());
   asked = page.waitForRequest(layouts);

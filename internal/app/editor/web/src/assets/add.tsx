@@ -10,7 +10,7 @@ import { closeDialog, complain, dialog, messageOf, view } from "../state/ui";
 import { Button, Dialog, useAnswer } from "../ui/controls";
 import { Tick } from "../ui/inputs";
 import { count } from "../words";
-import { addAssets, listed, samples } from "./list";
+import { addAssets, listed, onlySamples } from "./list";
 
 export const LISTS = /\.(txt|csv|tsv|md)$/i;
 const PICTURES = /\.(png|jpe?g|gif|webp|svg|aseprite|ase|psd)$/i;
@@ -26,7 +26,7 @@ function AddDialog({ initial, found }: { initial: string; found?: string[] }) {
   const [text, setText] = useState(initial);
   const [column, setColumn] = useState("");
   const [present] = useState(listed.value);
-  const [replace, setReplace] = useState(present.join() === samples.join());
+  const [replace, setReplace] = useState(onlySamples);
   const [waiting, setWaiting] = useState(false);
   const names = async () => (found && text === initial ? found : text.trim() ? readNames(text, column) : []);
   const preview = useAnswer<string[] | Error>([text, column], () => names().catch((error: Error) => error), 200);

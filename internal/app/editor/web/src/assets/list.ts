@@ -28,6 +28,7 @@ if (earlier) list.change((names) => [...new Set([...names, ...earlier])]).then((
 const approved = shared("approved", new Map<string, string>());
 
 export const listed = list.current;
+export const onlySamples = () => listed.value.join() === samples.join();
 export const approvals = approved.current;
 export const listLoaded = Promise.all([list.loaded, approved.loaded]);
 export const listUnkept = computed(() => list.failed.value || approved.failed.value);

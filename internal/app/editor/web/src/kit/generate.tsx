@@ -6,7 +6,7 @@ import { isValidElement } from "preact";
 import { useState } from "preact/hooks";
 import { get, post } from "../api";
 import { offerAssets } from "../assets/add";
-import { folderOf, listed, samples } from "../assets/list";
+import { addAssets, folderOf, listed, onlySamples, samples } from "../assets/list";
 import { leave } from "../file/dialogs";
 import { pickFolder, plainForm } from "../file/disk";
 import { open } from "../file/file";
@@ -53,7 +53,7 @@ function kitOf(path: string, direct: Set<string>) {
 /** The kit's models with their bounds, less those that are damaged. With no kit, the designer's list of names. */
 async function assets() {
   const paths = modelPaths.value;
-  if (paths.length === 0) return listed.value.join() === samples.join() ? [] : listed.value.map((name) => ({ name }));
+  if (paths.length === 0) return onlySamples() ? [] : listed.value.map((name) => ({ name }));
   const [{ measure }, direct] = [await load3D(), new Set(paths.map(folderOf))];
   const all = [];
   for (const [i, path] of paths.entries()) {
@@ -90,6 +90,7 @@ async function generate(wish: Wish, playing: boolean) {
     if (!(await open({ name: `${layout.place.replace(/\s+/g, "-")}.yaml`, form: plainForm, saved: "" }, layout.text))) return;
     generated.value = { wish, text: layout.text };
     report(layout);
+    if (onlySamples() && modelPaths.value.length > 0) addAssets(modelPaths.value, samples);
     show3D();
     if (playing && access.value === "full") await play();
     else view.value = "Level";
