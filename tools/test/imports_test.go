@@ -35,7 +35,7 @@ var mayImport = map[string][]string{
 // Each part of the suggester may import those before it, and affordance imports them all.
 func init() {
 	allowed := mayImport["affordance"]
-	for _, part := range strings.Fields("names cache learned library lexicon evidence reading corrections asset parttest scoring related bake traits features") {
+	for _, part := range strings.Fields("names cache learned library lexicon evidence reading corrections asset parttest scoring related traits bake features") {
 		mayImport["affordance/internal/"+part] = allowed
 		allowed = append(slices.Clip(allowed), "affordance/internal/"+part)
 	}
