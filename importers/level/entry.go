@@ -180,6 +180,13 @@ func (w *writer) fields(t *thing) (fields []field) {
 		extent[1] = strings.TrimPrefix(extent[1], "-")
 		fields = append(fields, field{"extent", extent})
 	}
+	if !isSpace && joins == nil && t.extent[0] > 0 && t.extent[2] > 0 && !slices.ContainsFunc(t.properties, func(p property) bool { return p.name == entryProperty }) {
+		extent := w.formatVector(t.extent, 4)
+		extent[1] = strings.TrimPrefix(extent[1], "-")
+		if fields = append(fields, field{"extent", extent}); t.solid {
+			add("solid", "true")
+		}
+	}
 	for _, p := range t.properties {
 		if p.name == entryProperty {
 			fields = append(fields, w.entryFields(t, p.value)...)
@@ -331,7 +338,9 @@ func (w *writer) property(t *thing, p property) (key, value string) {
 	name = notWord.ReplaceAllString(clean(name), "_")
 	a, isBoolean := cmp.Or(w.attributes[name], w.folded[strings.ToLower(name)]), p.is("true") || p.is("false")
 	if a == nil {
-		if p.loose || !isBoolean && !isNumber.MatchString(value) || name == "" || unicode.IsDigit([]rune(name)[0]) {
+		if t.solid && slices.Contains(solidProperties, strings.ToLower(name)) {
+			return "", ""
+		} else if p.loose || !isBoolean && !isNumber.MatchString(value) || name == "" || unicode.IsDigit([]rune(name)[0]) {
 			return leftOut("the world has no such attribute; declare one with its states")
 		}
 		if a = (&world.Attribute{Name: world.Text{Value: name}}); isBoolean {

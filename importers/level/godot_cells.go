@@ -74,7 +74,7 @@ func (c call) cells() ([]godotCell, error) {
 	return cells, binary.Read(bytes.NewReader(data), binary.LittleEndian, cells)
 }
 
-// painted counts the cells of a GridMap or a TileMap. With Options.Tiles it makes children of those that have a name.
+// painted counts the cells of a GridMap or a TileMap. With Options.Tiles it makes children of those that have a name or are solid.
 func (g *godotReader) painted(n *node, from *godotNode) {
 	if g.skips(n.name, n.properties) {
 		return
@@ -86,24 +86,35 @@ func (g *godotReader) painted(n *node, from *godotNode) {
 	why := "unless you ask for tiles"
 	if g.Tiles && left > 0 && g.countCopied(left) {
 		why = "since nothing names their tiles"
-		if err := g.placeCells(n, from, layers); err != nil {
+		placed, err := g.placeCells(n, from, layers)
+		if left -= placed; err != nil {
 			why, n.missing = fmt.Sprintf("since %v", err), true
 		}
-		left -= len(n.children)
 	}
 	g.tallies.add(fmt.Sprintf("cells that are painted with a %s are left out, %s", from.kind, why), n.name, left, n.pos)
 }
 
-// A cellReader gives a cell's column and row, or x, y and z, its transform and its tile. The tile is nil if nothing names it.
-type cellReader func(godotCell) (index []int16, local transform, tile *node)
+// A cellReader says what is in a cell.
+type cellReader func(godotCell) paintedCell
 
-func (g *godotReader) placeCells(n *node, from *godotNode, layers []call) error {
+type paintedCell struct {
+	index []int16 // Its column and row, or x, y and z.
+	local transform
+	size  vector
+	tile  *node // Nil if nothing names it.
+	// collides is set for a flat tile with a collision shape. A GridMap's has shapes instead, each as the points that bound it.
+	collides bool
+	shapes   [][]vector
+}
+
+// placeCells gives how many cells it has placed.
+func (g *godotReader) placeCells(n *node, from *godotNode, layers []call) (placed int, _ error) {
 	if from.resource == nil {
-		return nil
+		return 0, nil
 	}
 	set, err := g.load(from.resource)
 	if err != nil {
-		return err
+		return 0, err
 	}
 	var read cellReader
 	switch {
@@ -111,33 +122,70 @@ func (g *godotReader) placeCells(n *node, from *godotNode, layers []call) error 
 		read = g.gridCells(from, set)
 	case slices.ContainsFunc([]any{set.values["tile_shape"], from.values["mode"]}, func(v any) bool { return v != nil && v != 0.0 }),
 		from.values["cell_half_offset"] != nil && from.values["cell_half_offset"] != 2.0:
-		return errors.New("kbd reads only square grids")
+		return 0, errors.New("kbd reads only square grids")
 	case from.values["tile_data"] == nil:
 		read = g.tileCells(set, n)
 	case from.values["format"] == nil:
-		return errors.New("they are in the format of Godot 3.0; save the scene again")
+		return 0, errors.New("they are in the format of Godot 3.0; save the scene again")
 	default:
 		read = g.godot3Cells(from, set)
 	}
+	walls, isWalls := map[int]*wallCells{}, from.kind != "GridMap" && isSolid(wallLayerName.MatchString(n.bare), n.properties)
 	for _, layer := range layers {
 		cells, err := layer.cells()
 		if err != nil {
-			return err
+			return placed, err
 		}
-		for _, cell := range cells {
-			index, local, tile := read(cell)
-			if tile == nil || len(n.children) > maxThings {
-				continue
+		for _, c := range cells {
+			if cell := read(c); len(n.children) <= maxThings && g.placeCell(n, cell, isWalls, walls) {
+				placed++
 			}
-			child := *tile
-			child.role, child.name, child.local, child.pos = prefab, tile.bare, local.mul(cmp.Or(tile.local, identity)), n.pos
-			for _, i := range index {
-				child.name += fmt.Sprint("_", i)
-			}
-			n.children = append(n.children, &child)
 		}
 	}
-	return nil
+	origin := read(godotCell{})
+	n.children = append(n.children, mergedWalls(n, walls, origin.local.origin(), origin.size)...)
+	return placed, nil
+}
+
+// placeCell makes a child of a cell, or adds it to the walls of its level. It reports false if nothing says what the cell is.
+func (g *godotReader) placeCell(n *node, cell paintedCell, isWalls bool, walls map[int]*wallCells) bool {
+	var child node
+	if cell.tile != nil {
+		child = *cell.tile
+	}
+	var index []int
+	for _, i := range cell.index {
+		index, child.name = append(index, int(i)), child.name+fmt.Sprint("_", i)
+	}
+	child.role, child.name, child.local, child.pos = prefab, child.bare+child.name, cell.local.mul(cmp.Or(child.local, identity)), n.pos
+	child.blocks = isSolid(isWalls || cell.collides || isWallName(child.bare), child.properties)
+	switch isWall := child.blocks && (cell.tile == nil || isWallName(child.bare)); {
+	case !isWall && cell.tile == nil:
+		return false
+	case !isWall:
+		if heightOf(child.bare, child.blocks) > 0 {
+			child.box = cell.size
+		}
+		n.children = append(n.children, &child)
+	case cell.tile != nil && g.skips(child.name, child.properties):
+	case len(cell.shapes) > 0:
+		for _, points := range cell.shapes {
+			corners := make([]vector, len(points))
+			for i, p := range points {
+				corners[i] = cell.local.apply(p)
+			}
+			lo, hi := bounds(corners)
+			n.children = append(n.children, wallNode(n, index, lo, hi))
+		}
+	default:
+		level := 0
+		if len(index) == 3 {
+			level = index[1]
+		}
+		walls[level] = cmp.Or(walls[level], &wallCells{})
+		walls[level].add(g.reader, index[0], index[len(index)-1])
+	}
+	return true
 }
 
 func tileNamed(name any) *node {
@@ -155,7 +203,8 @@ func (g *godotReader) gridCells(from *godotNode, library *godotResource) cellRea
 		size = vector(given)
 	}
 	sides := []transform{identity, axisRotation(0, quarter), axisRotation(0, 2*quarter), axisRotation(0, -quarter), axisRotation(1, quarter), axisRotation(2, 2*quarter).mul(axisRotation(1, -quarter))}
-	return func(c godotCell) ([]int16, transform, *node) {
+	shapes := map[int16][][]vector{}
+	return func(c godotCell) paintedCell {
 		var middle vector
 		for i, axis := range []string{"x", "y", "z"} {
 			if middle[i] = float64(c[i]) * size[i]; from.values["cell_center_"+axis] != false {
@@ -164,7 +213,10 @@ func (g *godotReader) gridCells(from *godotNode, library *godotResource) cellRea
 		}
 		way := c[5] & 31 % 24
 		local := translation(middle).mul(axisRotation(2, float64(way%4)*quarter)).mul(sides[way/4])
-		return c[:3], local, tileNamed(library.values[fmt.Sprintf("item/%d/name", uint16(c[4]))])
+		if _, known := shapes[c[4]]; !known {
+			shapes[c[4]] = g.itemShapes(library, uint16(c[4]))
+		}
+		return paintedCell{index: c[:3], local: local, size: size, tile: tileNamed(library.values[fmt.Sprintf("item/%d/name", uint16(c[4]))]), shapes: shapes[c[4]]}
 	}
 }
 
@@ -183,12 +235,13 @@ func (g *godotReader) godot3Cells(from *godotNode, set *godotResource) cellReade
 	if len(size) != 2 {
 		size = []float64{64, 64}
 	}
-	return func(c godotCell) ([]int16, transform, *node) {
-		name, _ := set.values[fmt.Sprint(int(c[3]&0x1fff)<<16|int(uint16(c[2])), "/name")].(string)
+	return func(c godotCell) paintedCell {
+		id := int(c[3]&0x1fff)<<16 | int(uint16(c[2]))
+		name, _ := set.values[fmt.Sprint(id, "/name")].(string)
 		if unnamedTile.MatchString(name) {
 			name = ""
 		}
-		return c[:2], onGrid(c, size, uint16(c[3])>>13), tileNamed(name)
+		return paintedCell{index: c[:2], local: onGrid(c, size, uint16(c[3])>>13), size: vector{size[0], 0, size[1]}, tile: tileNamed(name), collides: hasGodot3Shape(set, id, c)}
 	}
 }
 
@@ -198,24 +251,25 @@ func (g *godotReader) tileCells(set *godotResource, n *node) cellReader {
 	if len(size) != 2 {
 		size = []float64{16, 16}
 	}
-	tiles := map[[4]int16]*node{}
-	return func(c godotCell) ([]int16, transform, *node) {
+	tiles := map[[4]int16]paintedCell{}
+	return func(c godotCell) paintedCell {
 		id := [4]int16{c[2], c[3], c[4], c[5] & 0xfff}
-		tile, known := tiles[id]
+		cell, known := tiles[id]
 		if !known {
-			tile = g.tile(set, id)
-			tiles[id], n.missing = tile, n.missing || tile != nil && tile.uncertainty != certain
+			cell.tile, cell.collides = g.tile(set, id)
+			tiles[id], n.missing = cell, n.missing || cell.tile != nil && cell.tile.uncertainty != certain
 		}
-		return c[:2], onGrid(c, size, uint16(c[5])>>12), tile
+		cell.index, cell.local, cell.size = c[:2], onGrid(c, size, uint16(c[5])>>12), vector{size[0], 0, size[1]}
+		return cell
 	}
 }
 
 // tile gives a tile of Godot 4 if it is a scene, or its custom data has an asset or a class. Otherwise it gives
-// nil.
-func (g *godotReader) tile(set *godotResource, id [4]int16) *node {
+// nil. It also reports whether the tile is solid, by a collision polygon or by its custom data.
+func (g *godotReader) tile(set *godotResource, id [4]int16) (_ *node, collides bool) {
 	source := set.others.find(set.values[fmt.Sprint("sources/", id[0])])
 	if source == nil {
-		return nil
+		return nil, false
 	}
 	if scene := set.others.find(source.values[fmt.Sprintf("scenes/%d/scene", id[3])]); scene != nil {
 		root := g.instance(set.file, scene.text("path"), scene.text("uid"), scene.pos)
@@ -223,7 +277,7 @@ func (g *godotReader) tile(set *godotResource, id [4]int16) *node {
 		if root.missing {
 			tile.uncertainty = unknownKind
 		}
-		return tile
+		return tile, false
 	}
 	var properties []property
 	for i := 0; g.countCopied(1); i++ {
@@ -233,8 +287,8 @@ func (g *godotReader) tile(set *godotResource, id [4]int16) *node {
 		}
 		properties = append(properties, flatten(name, source.values[fmt.Sprintf("%d:%d/%d/custom_data_%d", id[1], id[2], id[3], i)])...)
 	}
-	if !declaresKind(properties) {
-		return nil
+	if collides = isSolid(hasPolygon(source, id), properties); !declaresKind(properties) {
+		return nil, collides
 	}
-	return &node{bare: cmp.Or(find(properties, "asset").value, find(properties, "class").value), properties: properties}
+	return &node{bare: cmp.Or(find(properties, "asset").value, find(properties, "class").value), properties: properties}, collides
 }

@@ -51,7 +51,7 @@ type Options struct {
 	// Scale is the metres in a tile, a unit of a 3D scene, or a pixel of one of
 	// Godot's 2D scenes. The default is 1, and 0.01 for that pixel.
 	Scale float64
-	// Tiles also places the painted tiles that have a class in Tiled, or a name in Godot.
+	// Tiles also places the painted tiles that have a class in Tiled, or a name in Godot, and makes walls of the solid ones.
 	// NoTiles turns that off after an import that had it on.
 	Tiles, NoTiles bool
 	// Skip has patterns, as of [path.Match], for the names of layers, objects and
@@ -78,10 +78,13 @@ type thing struct {
 	at, rotation vector
 	size         vector   // Of a rectangle on the ground, or zero.
 	outline      []vector // The corners of a polygon within that rectangle.
-	parent       *thing
-	properties   []property
-	uncertainty  uncertainty
-	pos          world.Pos
+	// extent is the size of a wall, a door or the like, or zero. With solid it blocks walking, whatever its asset is.
+	extent      vector
+	solid       bool
+	parent      *thing
+	properties  []property
+	uncertainty uncertainty
+	pos         world.Pos
 }
 
 // uncertainty says how much of a thing is unknown because a file can't be read.
@@ -199,7 +202,7 @@ func (r *reader) add(t *thing) {
 		r.problems.Addf(world.Pos{File: r.name}, "the level has more than the limit of %d things", maxThings)
 	case len(r.things) > maxThings:
 		return
-	case slices.ContainsFunc(slices.Concat(t.at[:], t.size[:], t.rotation[:]), func(v float64) bool { return !(math.Abs(v) <= maxCoordinate) }):
+	case slices.ContainsFunc(slices.Concat(t.at[:], t.size[:], t.extent[:], t.rotation[:]), func(v float64) bool { return !(math.Abs(v) <= maxCoordinate) }):
 		r.problems.Addf(t.pos, "%q is more than 10⁹ m away or across, or its place is no number", t.name)
 	}
 	if r.keys[t.key]++; r.keys[t.key] > 1 {

@@ -27,6 +27,10 @@ type node struct {
 	corners  []vector    // Of the box around its mesh, if that is known.
 	copies   []transform // Where its mesh is drawn, if that is many times.
 
+	// box is the size of a painted cell that is in a walker's way, in its own units. With blocks it is solid, whatever its asset is.
+	box    vector
+	blocks bool
+
 	hidden bool
 	solid  bool // Whether it is a body that others can bump into.
 	// merged names the other things in an instanced scene or model that is placed as one.

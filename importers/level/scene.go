@@ -1,6 +1,7 @@
 package level
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -115,6 +116,12 @@ func (r *reader) place(n *node, up inherited) (t *thing) {
 		t = &thing{
 			key: up.key(), name: n.name, assets: assets, parent: up.thing, properties: n.properties, uncertainty: up.uncertainty, pos: n.pos,
 			at: n.position(global).times(r.scale()), rotation: global.angles(),
+		}
+		if n.box != (vector{}) {
+			for i, side := range n.box {
+				t.extent[i] = side * math.Hypot(math.Hypot(global[0][i], global[1][i]), global[2][i]) * r.scale()
+			}
+			t.extent[1], t.solid = cmp.Or(t.extent[1], heightOf(n.bare, true)), n.blocks
 		}
 		r.add(t)
 	}

@@ -56,6 +56,8 @@ type tiledTile struct {
 	// X, Y, Width and Height are the part of the image that it shows. The default is all.
 	X, Y, Width, Height float64
 	Properties          tiledProperties
+	// ObjectGroup has its collision shapes.
+	ObjectGroup struct{ Objects []struct{} }
 }
 
 type tiledTiles []tiledTile
@@ -285,6 +287,11 @@ func (x tmx) tileset(e *xmltree.Element) *tiledTileset {
 				X: x.number(child, "x"), Y: x.number(child, "y"), Width: x.number(child, "width"), Height: x.number(child, "height"),
 			}
 			tile.Image, tile.ImageWidth, tile.ImageHeight = x.image(child)
+			for _, group := range child.Children {
+				if group.Name == "objectgroup" && slices.ContainsFunc(group.Children, func(e *xmltree.Element) bool { return e.Name == "object" }) {
+					tile.ObjectGroup.Objects = make([]struct{}, 1)
+				}
+			}
 			set.Tiles = append(set.Tiles, tile)
 		}
 	}

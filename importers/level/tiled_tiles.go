@@ -27,12 +27,14 @@ const maxCells = 64 << 20
 // zstdWindow is the window that zstd's specification asks every decoder to allow, however small the data.
 const zstdWindow = 8 << 20
 
-// tileLayer counts a layer's tiles. With Options.Tiles it places those that have a class, or the property asset.
+// tileLayer counts a layer's tiles. With Options.Tiles it places those that have a class, or the property asset, and makes walls of the other solid ones.
 func (t *tiledReader) tileLayer(l *tiledLayer, offset vector) {
 	chunks, left := l.Chunks, 0
 	if chunks == nil && len(l.Data) > 0 && string(l.Data) != `""` {
 		chunks = []tiledChunk{l.tiledChunk}
 	}
+	var walls wallCells
+	isWalls := isSolid(wallLayerName.MatchString(l.Name), t.resolve(l.Class, l.Properties))
 	for _, c := range chunks {
 		gids, err := t.unpack(l, c)
 		if err != nil {
@@ -40,10 +42,13 @@ func (t *tiledReader) tileLayer(l *tiledLayer, offset vector) {
 			return
 		}
 		for i, gid := range gids {
-			if gid != 0 && (!t.Options.Tiles || !t.cell(l, gid, c.X+i%c.Width, c.Y+i/c.Width, offset)) {
+			if gid != 0 && (!t.Options.Tiles || !t.cell(l, gid, c.X+i%c.Width, c.Y+i/c.Width, offset, isWalls, &walls)) {
 				left++
 			}
 		}
+	}
+	for _, b := range walls.blocks() {
+		t.wall(l, b, offset)
 	}
 	if t.Options.Tiles {
 		t.tallies.add("tiles without a class are left out", l.Name, left, t.place(l.pos))
@@ -68,8 +73,17 @@ func (t *tiledReader) unpack(l *tiledLayer, c tiledChunk) ([]uint32, error) {
 	return gids, nil
 }
 
-// cell places a tile, and reports false if nothing says what it is.
-func (t *tiledReader) cell(l *tiledLayer, gid uint32, x, y int, offset vector) bool {
+// wall places a block of a layer's cells.
+func (t *tiledReader) wall(l *tiledLayer, b block, offset vector) {
+	middle := t.middleOf(b.x, b.y).plus(t.middleOf(b.x+b.width-1, b.y+b.depth-1)).times(0.5)
+	t.add(&thing{
+		key: fmt.Sprintf("%s%d,%d", tileLayerKey(l.ID), b.x, b.y), name: fmt.Sprintf("wall_%d_%d", b.x, b.y), assets: []string{"wall"}, pos: t.place(l.pos),
+		at: offset.plus(middle).times(t.scale()), extent: vector{float64(b.width) * t.scale(), wallHeight, float64(b.depth) * t.scale()}, solid: true,
+	})
+}
+
+// cell places a tile or adds it to the walls, and reports false if nothing says what it is. With isWalls, its layer is a solid one.
+func (t *tiledReader) cell(l *tiledLayer, gid uint32, x, y int, offset vector, isWalls bool, walls *wallCells) bool {
 	tile, set := t.tile(gid, t.Tilesets, t.name)
 	if len(t.things) > maxThings || !t.countCopied(len(tile.Properties)) {
 		return true
@@ -78,13 +92,25 @@ func (t *tiledReader) cell(l *tiledLayer, gid uint32, x, y int, offset vector) b
 		t.missing[tileLayerKey(l.ID)] = true
 	}
 	class := cmp.Or(tile.Class, tile.Type, find(tile.Properties, "asset").value, find(tile.Properties, "class").value)
-	if class == "" {
+	properties := t.resolve(class, tile.Properties)
+	solid := isSolid(isWalls || isWallName(class) || len(tile.ObjectGroup.Objects) > 0, properties)
+	switch {
+	case class == "" && !solid:
 		return false
-	}
-	if properties := t.resolve(class, tile.Properties); !t.skips(class, properties) {
+	case t.skips(cmp.Or(class, "wall"), properties):
+	case solid && (class == "" || strings.EqualFold(class, "wall")):
+		if t.Orientation == "staggered" || t.Orientation == "hexagonal" {
+			t.wall(l, block{x, y, 1, 1}, offset)
+		} else {
+			walls.add(t.reader, x, y)
+		}
+	default:
 		out := &thing{
 			key: fmt.Sprintf("%s%d,%d", tileLayerKey(l.ID), x, y), name: fmt.Sprintf("%s_%d_%d", class, x, y), assets: []string{class}, properties: properties,
 			at: offset.plus(t.middleOf(x, y)).times(t.scale()), rotation: axisRotation(1, -t.clockwise(gid)*math.Pi/180).angles(), pos: t.place(l.pos),
+		}
+		if height := heightOf(class, solid); height > 0 {
+			out.extent, out.solid = vector{t.scale(), height, t.scale()}, solid
 		}
 		t.classed = append(t.classed, out)
 		t.add(out)

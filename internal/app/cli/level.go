@@ -73,7 +73,7 @@ until you give them again: --tiles=false and --skip '' turn those two off.`,
 	cmd.Flags().StringVarP(&output, "output", "o", "", "write to this world `file`, or bring it up to date")
 	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "only tell what would change")
 	cmd.Flags().Float64Var(&options.Scale, "scale", 0, "the `metres` in a tile or a unit (default 1), or in a pixel of Godot's (default 0.01)")
-	cmd.Flags().BoolVar(&options.Tiles, "tiles", false, "also place the painted tiles that have a class in Tiled, or a name in Godot")
+	cmd.Flags().BoolVar(&options.Tiles, "tiles", false, "also place the painted tiles that have a class in Tiled, or a name in Godot, and make walls of the solid ones")
 	cmd.Flags().StringArrayVar(&options.Skip, "skip", nil, "leave out the layers, objects and nodes whose names fit this `pattern`")
 	cmd.Flags().StringVar(&source, "source", "", "the `name` that the world file knows this level by (default the level's file name)")
 	return cmd
