@@ -199,3 +199,15 @@ func TestPatrolAndFollowAreData(t *testing.T) {
 	}
 	same(t, strings.Join(posts, " "), "gate tower well gate tower well")
 }
+
+func TestTheGameWalksATrip(t *testing.T) {
+	g := start(t, field+"  ada: {class: person}\n  wolf: {class: wolf, at: [-3, 0, 0]}\n")
+	g.send(engine.Command{Type: engine.CommandDelegate, Actor: "ada"}, pursue("ada", "distance(actor, wolf) >= 10"))
+	g.wait(0.1)
+	walk := g.events[slices.IndexFunc(g.events, func(e engine.Event) bool { return e.Type == engine.EventWalking })]
+	g.reload()
+	g.send(engine.Command{Type: engine.CommandDone, Step: walk.Step})
+	g.wait(0.1)
+	g.expect("distance(ada, wolf) == 10")
+	same(t, g.told(engine.EventGoalMet), "ada has met the goal distance(actor, wolf) >= 10\n")
+}

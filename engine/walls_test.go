@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/kbd/kbd/engine"
 )
@@ -226,5 +227,63 @@ func TestNoWalkCrossesASolid(t *testing.T) {
 	}
 	if walked < 50 || refused < 5 {
 		t.Errorf("%d walks were made, and %d refused", walked, refused)
+	}
+}
+
+func TestAnOpenCupboardIsNoDoor(t *testing.T) {
+	g := start(t, `
+instances:
+  ada: {asset: SK_Villager}
+  north: {asset: SM_Wall, at: [3, 10.5, 0], extent: [0.2, 20, 3]}
+  south: {asset: SM_Wall, at: [3, -10.5, 0], extent: [0.2, 20, 3]}
+  chest: {asset: SM_Chest, at: [3, 0, 0], extent: [0.5, 1, 0.6], attributes: {open: true}}
+`)
+	g.send(engine.Command{Type: engine.CommandGo, Actor: "ada", At: []float64{6, 0, 0}})
+	if walk := g.events[len(g.events)-1]; len(walk.Waypoints) != 2 {
+		t.Errorf("the walk is %+v", walk)
+	}
+}
+
+// A restored world has none of the indexes and caches of the first, and has to go on just the same.
+func TestWallsAndTripsGoOnAlikeAfterASave(t *testing.T) {
+	level := strings.Replace(building, "goals:\n  eat:", `  hare: {is: [person], goals: [eat, flee, roam]}
+  hound: {is: [person], goals: [chase]}
+  feeder: {services: {feed: {every: 7s, do: [{create: pie, to: space(self)}, {each: hare, do: [it.hungry = true]}]}}}
+goals:
+  flee: {when: 'distance(actor, hound) < 3', want: 'distance(actor, hound) > 7', pace: 1.5, priority: 9}
+  chase: {for: {prey: hare}, when: 'distance(actor, prey) > 5', want: 'distance(actor, prey) < 3.5'}
+  roam: {wander: 5, rests: 1s, priority: -1}
+  eat:`, 1) + cell + `
+  hound: {class: hound, at: [8, 8, 0]}
+  hares: {class: hare, scatter: {count: 5, radius: 7}}
+  feeders: {class: feeder, scatter: {count: 2, radius: 7}}
+  beds: {class: bed, scatter: {count: 8, radius: 8}}
+  front: {class: tidy_door, at: [3, 0, 0]}
+  back: {class: door, at: [-3, 1, 0]}
+  screen: {class: wall, at: [6, 5, 0], extent: [6, 0.2, 3]}
+`
+	first := start(t, level)
+	for seed := range uint64(2) {
+		g, twin, random := first.again(seed), first.again(seed), rand.New(rand.NewPCG(seed, 1))
+		for range 100 {
+			var commands []engine.Command
+			switch at := []float64{float64(random.IntN(16) - 8), float64(random.IntN(16) - 8), 0}; random.IntN(8) {
+			case 0:
+				commands = append(commands, engine.Command{Type: engine.CommandMove, ID: "screen", At: at, Rotation: []float64{0, 0, at[0] * 20}})
+			case 1:
+				commands = append(commands, engine.Command{Type: engine.CommandSet, ID: "back", Attributes: map[string]any{"open": false, "locked": at[0] > 0}})
+			case 2:
+				commands = append(commands, engine.Command{Type: engine.CommandGo, Actor: "hound", At: at, Pace: 2})
+			}
+			g.step(700*time.Millisecond, commands...)
+			twin.step(700*time.Millisecond, commands...)
+			twin.reload()
+		}
+		same(t, twin.told(""), g.told(""))
+		for _, met := range []string{"flee", "chase", "roam", "eat"} {
+			if !strings.Contains(g.told(engine.EventGoalMet), met) {
+				t.Errorf("seed %d: nobody met the goal %s", seed, met)
+			}
+		}
 	}
 }

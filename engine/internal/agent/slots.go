@@ -5,6 +5,7 @@ import (
 
 	"github.com/kbd/kbd/engine/internal/lists"
 	"github.com/kbd/kbd/engine/internal/model"
+	"github.com/kbd/kbd/engine/internal/sim"
 	"github.com/kbd/kbd/engine/internal/state"
 )
 
@@ -63,7 +64,9 @@ func (sl *slotLists) lineUp(t *tracer, b *backoff) bool {
 	}
 	if t.at(until); !b.LinedUp && !s.Within(b.slots[i], a.self) && s.Neighbour(b.slots[i], s.Position(a.self)).Distance > lineReach {
 		w := sl.crowd.senses.waypoint(a, b.slots[i])
-		a.roaming = s.Jobs.WalkTo(a.self, w.space, w.at, w.id)
+		if s.Routes.CheckWalk(sim.Act{Actor: a.self, Service: sim.Walk, Side: w.space}, w.at) == nil {
+			a.roaming = s.Jobs.WalkTo(a.self, w.space, w.at, w.id)
+		}
 	}
 	b.LinedUp = true
 	return true

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"slices"
 	"time"
 
 	"github.com/kbd/kbd/world"
@@ -49,6 +50,14 @@ func (g *Goal) AsksForDistance() bool {
 		}
 	}
 	return false
+}
+
+// IsCupboard reports whether actors can put things into those of the class. Opening one leads nowhere, though it may be passable as a door is.
+func (c *Class) IsCupboard() bool {
+	return slices.ContainsFunc(c.Services, func(s *Service) bool {
+		return !s.When.IsFalseFor(&[Roles]*Class{Self: c}) &&
+			slices.ContainsFunc(s.Effects(), func(e *Effect) bool { return e.Has(Moves) && e.To != nil && e.To.IsRole(Self) })
+	})
 }
 
 // Blocks reports whether things of the class stand in a walker's way. Characters never do.

@@ -158,7 +158,7 @@ func (ex *Extents) solidOf(h state.Handle) *placedSolid {
 	solid := &placedSolid{sides: s.Sides(h), Solid: space.Solid{
 		Footprint: space.Footprint{Centre: s.flat(s.Position(h)), Axis: space.Heading(rotation[up]), Half: s.halfSize(h)},
 		Level:     s.Position(h)[up].Float(), Height: height, Thing: int64(h), Age: s.Age(h),
-		IsDoor: class.IsDoor && s.Joins(h) == nil, IsFurniture: class.Solid,
+		IsDoor: class.IsDoor && s.Joins(h) == nil && (!class.Solid || !class.IsCupboard()), IsFurniture: class.Solid,
 	}}
 	room, isInRoom := s.bounds(solid.sides[0])
 	covered := solid.Bounds(edge)

@@ -336,7 +336,7 @@ func (js *Jobs) finish(j *Job, err error) {
 	}
 	*js.byActor.Edit(j.Actor) = nil
 	s.Changes.NoteTouch(j.Actor, state.Busied)
-	if err != nil && (!j.IsStroll || !errors.Is(err, errStopped)) {
+	if err != nil && (!errors.Is(err, errStopped) || !j.IsStroll && !js.isThere(j)) {
 		s.Emit(state.Event{Kind: state.Failed, Actor: s.ID(j.Actor), ActionRef: j.Ref, Message: err.Error()})
 	}
 	if IsFault(err) {

@@ -144,21 +144,25 @@ func (s *Evaluator) doorsOn(side state.Handle, from model.Point, r route) (doors
 }
 
 // Wall finds the solid that is most to blame for there being no way from one point of a space to another: the
-// first on the straight line that has another region behind it. It gives none if the line is clear.
+// first on the straight line that has another region behind it, or else that is tall. It gives none if the line is clear.
 func (sv Survey) Wall(side state.Handle, from, to model.Point) state.Handle {
 	s, plan := sv.s, sv.s.sim.Extents.FloorPlan(side)
 	if plan == nil {
 		return 0
 	}
 	a, b := s.flat(from), s.flat(to)
-	crossed := plan.Crossed(a, b)
-	for _, solid := range crossed {
+	opens := func(door *space.Solid) bool { return door.IsDoor && sv.Lets(state.Handle(door.Thing)) }
+	parts := func(solid *space.Solid) bool {
 		stands := plan.Stands(solid.Centre)
-		if (!solid.IsDoor || !sv.Lets(state.Handle(solid.Thing))) && slices.ContainsFunc(stands, func(stand space.Stand) bool { return stand.Region != stands[0].Region }) {
-			return state.Handle(solid.Thing)
+		return slices.ContainsFunc(stands, func(stand space.Stand) bool { return stand.Region != stands[0].Region })
+	}
+	crossed := slices.DeleteFunc(plan.Crossed(a, b), opens)
+	for _, isToBlame := range [...]func(*space.Solid) bool{parts, (*space.Solid).IsTall} {
+		if i := slices.IndexFunc(crossed, isToBlame); i >= 0 {
+			return state.Handle(crossed[i].Thing)
 		}
 	}
-	if solid := plan.Blocker(a, b, func(door *space.Solid) bool { return sv.Lets(state.Handle(door.Thing)) }); solid != nil {
+	if solid := plan.Blocker(a, b, opens); solid != nil {
 		return state.Handle(solid.Thing)
 	}
 	return 0

@@ -51,8 +51,13 @@ type FloorPlan struct {
 	index  Tiles[int32]
 	outlines
 
+	cache      pathCache
+	standsLock sync.Mutex
+	stands     map[Vec][]Stand // A cache, for points within solids.
+
 	findGaps sync.Once
 	gaps     map[Region][]*Gap
+	byDoor   map[*Solid]*Gap
 	loops    []*Gap
 }
 
@@ -148,14 +153,20 @@ func (p *FloorPlan) Containing(point Vec) (solids []*Solid) {
 	return solids
 }
 
-// Blocker finds a solid that leaves a walker no room on the line from a to b, or nil.
-func (p *FloorPlan) Blocker(a, b Vec, opens Opens) *Solid {
+// Blocker finds a solid that leaves a walker no room on the line from a to b, or nil. It is nearly always the first.
+func (p *FloorPlan) Blocker(a, b Vec, opens Opens) (first *Solid) {
+	left, nearest := 16, 1.0 // The index is in order only from tile to tile, so it looks at a few more.
 	for i := range p.index.Along(a, b) {
-		if s := &p.Solids[i]; s.meets(a, b, clearance) && opens.stops(s) {
-			return s
+		s := &p.Solids[i]
+		if enters, _, meets := s.clip(a, b, clearance); meets && enters < nearest && opens.stops(s) {
+			first, nearest = s, enters
+		} else if first != nil {
+			if left--; left == 0 {
+				break
+			}
 		}
 	}
-	return nil
+	return first
 }
 
 // Crossed lists the solids that the line from a to b goes through, nearest first, less those that either end lies in.

@@ -76,8 +76,13 @@ func (f *Footprint) contains(p Vec, margin float64) bool {
 // clip gives the shares of the way from a to b at which a line enters and leaves the footprint grown by a margin.
 func (f *Footprint) clip(a, b Vec, margin float64) (enters, leaves float64, meets bool) {
 	from, run := f.local(a.Minus(f.Centre)), f.local(b.Minus(a))
+	half := Vec{f.Half.X + margin, f.Half.Y + margin}
+	// Most lines pass by, which takes no division to tell.
+	if math.Abs(from.Dot(run.left())) > half.Dot(Vec{math.Abs(run.Y), math.Abs(run.X)}) {
+		return 0, 0, false
+	}
 	leaves = 1
-	for _, axis := range [...][3]float64{{from.X, run.X, f.Half.X + margin}, {from.Y, run.Y, f.Half.Y + margin}} {
+	for _, axis := range [...][3]float64{{from.X, run.X, half.X}, {from.Y, run.Y, half.Y}} {
 		start, step, half := axis[0], axis[1], axis[2]
 		if step == 0 && math.Abs(start) >= half {
 			return 0, 0, false

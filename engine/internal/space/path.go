@@ -20,8 +20,11 @@ type pathSearch struct {
 	nodes  []pathNode // The ends, the starts, and then corners.
 	closed []int32
 	known  map[*Solid]bool
-	open   container.Heap[pathEdge]
-	edges  int
+	// regions has those of the starts and the ends, and cornerAt the corners by where they are and which way they point.
+	regions  []Region
+	cornerAt map[[4]int64]bool
+	open     container.Heap[pathEdge]
+	edges    int
 }
 
 type pathNode struct {
@@ -45,13 +48,16 @@ type pathEdge struct {
 // Before orders the edges of a search.
 func (e pathEdge) Before(other pathEdge) bool { return e.estimate < other.estimate }
 
-// Path finds the shortest way from a point, by one of its stands, to one of some others. It lists the points
-// at which the way turns, from the first of those stands to the last, and is nil if there is none.
-func (p *FloorPlan) Path(from Vec, starts, ends []Stand, opens Opens) []Vec {
-	if !p.connects(starts, ends, opens) {
-		return nil
+// search is [FloorPlan.Path] for stands that some way connects.
+func (p *FloorPlan) search(from Vec, starts, ends []Stand, lets Opens) []Vec {
+	s := &pathSearch{plan: p, ends: ends, known: map[*Solid]bool{}, cornerAt: map[[4]int64]bool{}}
+	for _, stand := range slices.Concat(starts, ends) {
+		s.regions = append(s.regions, stand.Region)
 	}
-	s := &pathSearch{plan: p, opens: opens, ends: ends, known: map[*Solid]bool{}}
+	opens := func(door *Solid) bool {
+		return (door.contains(starts[0].At, clearance) || s.leadsOn(p.gapOf(door))) && lets(door)
+	}
+	s.opens = opens
 	for _, end := range ends {
 		s.nodes = append(s.nodes, pathNode{at: end.At})
 	}
@@ -83,6 +89,22 @@ func (p *FloorPlan) Path(from Vec, starts, ends []Stand, opens Opens) []Vec {
 	return nil
 }
 
+// leadsOn reports false for a door into a dead end.
+func (s *pathSearch) leadsOn(gap *Gap) bool {
+	useful := len(gap.Regions)
+	for _, r := range gap.Regions {
+		if s.isDeadEnd(r) {
+			useful--
+		}
+	}
+	return useful >= min(len(gap.Regions), 2)
+}
+
+// isDeadEnd reports whether a region has neither a start nor an end, and no second door to leave by.
+func (s *pathSearch) isDeadEnd(r Region) bool {
+	return !slices.Contains(s.regions, r) && len(s.plan.Gaps(r)) < 2
+}
+
 func (s *pathSearch) close(i, from int32, length float64) {
 	n := &s.nodes[i]
 	n.isClosed, n.from, n.length, s.closed = true, from, length, append(s.closed, i)
@@ -108,7 +130,13 @@ func (s *pathSearch) learn(solid *Solid, origin Vec) {
 			s.open.Push(pathEdge{estimate: origin.Distance(at) + n.rest, hides: other})
 			continue
 		}
-		s.nodes = append(s.nodes, n)
+		// Two walls that meet share a corner.
+		points := n.sign.Turned(solid.Axis)
+		key := [4]int64{int64(math.Round(at.X / hair)), int64(math.Round(at.Y / hair)), int64(math.Round(points.X / hair)), int64(math.Round(points.Y / hair))}
+		if s.cornerAt[key] || s.isDeadEnd(s.plan.RegionOf(at)) {
+			continue
+		}
+		s.cornerAt[key], s.nodes = true, append(s.nodes, n)
 		for _, i := range s.closed {
 			s.connect(i, int32(len(s.nodes)-1))
 		}

@@ -114,10 +114,11 @@ type Gap struct {
 }
 
 func (p *FloorPlan) listGaps() {
-	p.gaps = map[Region][]*Gap{}
+	p.gaps, p.byDoor = map[Region][]*Gap{}, map[*Solid]*Gap{}
 	for i := range p.Solids {
 		if door := &p.Solids[i]; door.IsDoor {
 			gap := &Gap{Door: door}
+			p.byDoor[door] = gap
 			for _, stand := range p.Stands(door.Centre) {
 				if !stand.leans {
 					gap.Regions = lists.AppendNew(gap.Regions, stand.Region)
@@ -138,6 +139,11 @@ func (p *FloorPlan) listGaps() {
 func (p *FloorPlan) Gaps(r Region) []*Gap {
 	p.findGaps.Do(p.listGaps)
 	return p.gaps[r]
+}
+
+func (p *FloorPlan) gapOf(door *Solid) *Gap {
+	p.findGaps.Do(p.listGaps)
+	return p.byDoor[door]
 }
 
 // ShortCuts lists the doors that there is a way round.

@@ -30,6 +30,20 @@ func (p *FloorPlan) Stands(point Vec) []Stand {
 	if solid == nil {
 		return []Stand{p.StandAt(point)}
 	}
+	p.standsLock.Lock()
+	defer p.standsLock.Unlock()
+	stands, known := p.stands[point]
+	if !known {
+		if p.stands == nil || len(p.stands) > 8*len(p.Solids)+64 {
+			p.stands = map[Vec][]Stand{}
+		}
+		stands = p.standsBeside(point, solid)
+		p.stands[point] = stands
+	}
+	return slices.Clone(stands)
+}
+
+func (p *FloorPlan) standsBeside(point Vec, solid *Solid) []Stand {
 	found := slices.DeleteFunc(p.waysOut(point, solid), func(s Stand) bool { return s.isWalledOff })
 	if len(found) == 0 {
 		return nil
