@@ -194,9 +194,11 @@ func (c *Crowd) think(a *agent) {
 		c.changeClass(a, class)
 		recheck, rethink = true, true
 	}
-	if a.class.Sight > 0 && is(sight) && c.senses.look(a) {
-		recheck, rethink = true, true
-		a.markChanged()
+	if a.class.Sight > 0 && is(sight) {
+		if news, concernsPlan := c.senses.look(a); news {
+			recheck, rethink = recheck || concernsPlan, true
+			a.markChanged()
+		}
 	}
 	if is(retry) {
 		rethink = true

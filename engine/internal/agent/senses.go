@@ -20,6 +20,7 @@ type senses struct {
 	crowd   *Crowd
 	found   []state.Found                   // Scratch.
 	walkers map[*model.Class][]*model.Class // Of each family, the classes that can act.
+	sighted []*model.Class
 	// shared has the values of quantifiers that read no role, which are the same for all agents.
 	shared map[*model.Expr]sharedValue
 }
@@ -88,17 +89,46 @@ func (a *agent) remember() *perceive.Memory {
 	return a.memory
 }
 
-// look takes in what an agent sees, and reports whether any of it is news.
-func (sn *senses) look(a *agent) (news bool) {
+// look takes in what an agent sees. It reports whether any of that is news, and whether its plan may depend on that.
+func (sn *senses) look(a *agent) (news, concernsPlan bool) {
 	s, t := sn.crowd.state, sn.crowd.attention.watch(a, sight)
-	news = a.remember().Look(s, a.self, a.class.Sight, func(h state.Handle) { t.follow(h, everything) })
-	t.regions = append(t.regions, region{nil, s.Position(a.self), a.class.Sight})
-	if t.follow(a.self, touches); s.Jobs.IsWalking(a.self) {
+	defer t.done()
+	t.follow(a.self, touches)
+	if sn.seers() > smallCrowd {
+		return sn.glance(t)
+	}
+	news = len(a.remember().Look(s, a.self, a.class.Sight, func(h state.Handle) { t.follow(h, everything) })) > 0
+	if t.regions = append(t.regions, region{nil, s.Position(a.self), a.class.Sight}); s.Jobs.IsWalking(a.self) {
 		t.after(s.Model.Ticks(pollInterval))
 	}
 	t.after(s.Model.Ticks(lookEvery))
-	t.done()
-	return news
+	return news, news
+}
+
+// glance is look for one of a crowd, in whose sight something changes all the time. It looks at intervals, and checks
+// its plan only for news of a door or of the plan's own things. Anything else comes out when the next step begins.
+func (sn *senses) glance(t *tracer) (news, concernsPlan bool) {
+	s, a := t.s, t.a
+	changed := a.remember().Look(s, a.self, a.class.Sight, func(state.Handle) {})
+	if t.afterAbout(crowdPoll); s.Jobs.IsWalking(a.self) {
+		t.after(max(model.Ticks(a.class.Sight/4/max(s.Jobs.MaxStride(a.self), 1)), s.Model.Ticks(pollInterval)))
+	}
+	return len(changed) > 0, a.pursuit != nil && slices.ContainsFunc(changed, func(b *perceive.Belief) bool {
+		return b.IsOfDoor(&s.View) || slices.ContainsFunc(a.pursuit.plan.Steps[a.pursuit.next:], func(d state.ActionRef) bool { return d.Target == b.ID || d.Tool == b.ID })
+	})
+}
+
+// seers counts the instances that have sight.
+func (sn *senses) seers() (n int) {
+	s := sn.crowd.state
+	if sn.sighted == nil {
+		sn.sighted = slices.DeleteFunc(slices.Clone(s.Model.Classes.All), func(c *model.Class) bool { return c.Sight == 0 })
+	}
+	for _, class := range sn.sighted {
+		instances, _ := s.Population(class)
+		n += instances
+	}
+	return n
 }
 
 // waypoint is somewhere to walk to.

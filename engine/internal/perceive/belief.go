@@ -17,6 +17,9 @@ type Belief struct {
 	Class      *model.Class
 	Attributes model.Settings
 	Stock      []model.Stock
+
+	handle state.Handle // The instance's when it was seen, which saves looking it up.
+	look   int          // The number of the last look that saw it.
 }
 
 // Location is the part of a belief that no rule has a say in.
@@ -34,43 +37,85 @@ type Location struct {
 	Seen model.Ticks `json:"seen"`
 }
 
-// inSight yields what an actor sees, in no useful order: what lies within the
+// inSight yields what an actor sees, and whether it sees what that holds, in no useful order: what lies within the
 // radius in its space with no wall between, and in holders there that are exposed to it. It leaves out
 // the actor and what that holds.
-func inSight(s *sim.Sim, actor state.Handle, radius model.Value) iter.Seq2[state.Handle, *Belief] {
-	return func(yield func(state.Handle, *Belief) bool) {
-		space := s.Space(actor)
-		todo := slices.DeleteFunc(slices.Collect(s.Near(s.Position(actor), radius)), func(h state.Handle) bool {
-			return s.IsSpace(h) || !slices.Contains(s.Sides(h), space) || !s.HasLineOfSight(actor, h)
-		})
-		for ; len(todo) > 0; todo = todo[1:] {
-			h := todo[0]
+func inSight(s *sim.Sim, actor state.Handle, radius model.Value) iter.Seq2[state.Handle, bool] {
+	return func(yield func(state.Handle, bool) bool) {
+		var visit func(h state.Handle) bool
+		visit = func(h state.Handle) bool {
 			if h == actor {
-				continue
+				return true
 			}
-			seen := &Belief{Class: s.Class(h), Attributes: s.Attributes(h), Location: Location{
-				Age: s.Age(h), ID: s.ID(h), Holder: s.Age(s.Holder(h)), HolderID: s.ID(s.Holder(h)),
-				Space: s.Age(s.Space(h)), SpaceID: s.ID(s.Space(h)), At: s.Position(h), Part: s.IsPart(h), Seen: s.Now,
-			}}
-			env := sim.Env{Roles: [model.Roles]state.Handle{model.Self: h, model.Actor: actor}}
-			if seen.Open, _ = s.Holds(seen.Class.Exposed, &env); seen.Open {
-				seen.Stock, todo = s.Stock(h), append(todo, s.Contents(h, nil)...)
+			exposed := s.Class(h).Exposed
+			open := exposed.IsConstant(1)
+			if exposed.Op != model.OpConstant {
+				open, _ = s.Holds(exposed, &sim.Env{Roles: [model.Roles]state.Handle{model.Self: h, model.Actor: actor}})
 			}
-			if todo = append(todo, s.Parts(h, nil)...); !yield(h, seen) {
+			for held := range s.Children(h) {
+				if (open || s.IsPart(held)) && !visit(held) {
+					return false
+				}
+			}
+			return yield(h, open)
+		}
+		space := s.Space(actor)
+		for h := range s.Near(s.Position(actor), radius) {
+			isHere := s.Joins(h) == nil && s.Holder(h) == space || slices.Contains(s.Joins(h), space)
+			if isHere && !s.IsSpace(h) && s.HasLineOfSight(actor, h) && !visit(h) {
 				return
 			}
 		}
 	}
 }
 
-// differs reports whether two beliefs of an instance differ by more than
-// walking and plain rates.
-func differs(s *sim.Sim, h state.Handle, old, now *Belief) bool {
-	return old.Holder != now.Holder || old.Class != now.Class || old.At != now.At && !s.Jobs.IsWalking(s.Outermost(h)) ||
-		!slices.Equal(old.Stock, now.Stock) || !slices.EqualFunc(old.Attributes, now.Attributes, func(a, b model.Setting) bool {
-		up, down := s.Drift(h, b.Attribute)
-		return a == b || up+down > 0
-	})
+// update has a belief say what an instance is like now. It reports whether that differs by more than walking and plain rates.
+func (b *Belief) update(s *sim.Sim, h state.Handle, open bool) (news bool) {
+	holder, at := s.Holder(h), s.Position(h)
+	if b.Class == nil || b.Holder != s.Age(holder) {
+		b.Holder, b.HolderID, news = s.Age(holder), s.ID(holder), true
+	}
+	if space := s.Space(h); b.Space != s.Age(space) {
+		b.Space, b.SpaceID = s.Age(space), s.ID(space)
+	}
+	if b.Class != s.Class(h) {
+		b.Class, b.Attributes, news = s.Class(h), s.Attributes(h), true
+	}
+	news = news || b.At != at && !s.Jobs.IsWalking(s.Outermost(h))
+	b.handle, b.At, b.Part, b.Open, b.Seen = h, at, s.IsPart(h), open, s.Now
+	if open && len(b.Stock)+s.StackCount(h) > 0 {
+		stock := s.Stock(h)
+		b.Stock, news = stock, news || !slices.Equal(b.Stock, stock)
+	}
+	i := 0
+	for attribute, v := range s.EachAttribute(h) {
+		if i == len(b.Attributes) || b.Attributes[i].Attribute != attribute {
+			b.Attributes = s.Attributes(h)
+			return true
+		}
+		if b.Attributes[i].Value != v && !news {
+			up, down := s.Drift(h, attribute)
+			news = up+down == 0
+		}
+		b.Attributes[i].Value = v
+		i++
+	}
+	news, b.Attributes = news || i < len(b.Attributes), b.Attributes[:i]
+	return news
+}
+
+// find gives the instance that a belief is about, or none if that is gone.
+func (b *Belief) find(s *state.View) state.Handle {
+	if b.handle != 0 && s.Exists(b.handle) && s.Age(b.handle) == b.Age {
+		return b.handle
+	}
+	return s.LookupByAge(b.Age, b.ID)
+}
+
+// IsOfDoor reports whether the belief is about something that joins two spaces.
+func (b *Belief) IsOfDoor(s *state.View) bool {
+	h := b.find(s)
+	return h != 0 && s.Joins(h) != nil
 }
 
 // SpaceOf is the space in which something was seen.
@@ -85,7 +130,7 @@ func (m *Memory) Overlay(s *sim.Sim, actor state.Handle) (o *state.Overlay, mist
 	o, mistaken = state.NewOverlay(s.Store), map[state.Handle]bool{}
 	handles := make([]state.Handle, len(beliefs))
 	for i, b := range beliefs {
-		if handles[i] = o.LookupByAge(b.Age, b.ID); o.Lookup(b.ID) == 0 {
+		if handles[i] = b.find(&o.View); handles[i] == 0 && o.Lookup(b.ID) == 0 {
 			handles[i] = o.Revive(b.ID, b.Class, b.Attributes, b.Age, state.Spot{Holder: SpaceOf(s, b), At: b.At})
 			mistaken[handles[i]] = true
 		}
@@ -95,7 +140,11 @@ func (m *Memory) Overlay(s *sim.Sim, actor state.Handle) (o *state.Overlay, mist
 		if h == 0 || o.IsSpace(h) || o.Within(h, actor) {
 			continue
 		}
-		to, now := state.Spot{Holder: o.LookupByAge(b.Holder, b.HolderID), At: b.At}, o.Spot(h)
+		now := o.Spot(h)
+		to := state.Spot{Holder: now.Holder, At: b.At}
+		if o.Age(now.Holder) != b.Holder {
+			to.Holder = o.LookupByAge(b.Holder, b.HolderID)
+		}
 		if to.Holder == 0 || o.Within(to.Holder, h) {
 			to.Holder = SpaceOf(s, b)
 		}

@@ -4,7 +4,6 @@ package perceive
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 
 	"github.com/kbd/kbd/engine/internal/model"
@@ -21,6 +20,8 @@ type Memory struct {
 	Visited map[int64]model.Ticks
 
 	beliefs map[int64]*Belief // By the thing's age.
+	sorted  []*Belief         // The same, oldest thing first.
+	looks   int
 	// supposing is set during [Memory.Suppose], in which the things younger than madeAfter are the character's own doing.
 	supposing bool
 	madeAfter int64
@@ -31,9 +32,14 @@ func NewMemory() *Memory {
 	return &Memory{beliefs: map[int64]*Belief{}, Visited: map[int64]model.Ticks{}}
 }
 
-// Beliefs lists them, oldest thing first.
-func (m *Memory) Beliefs() []*Belief {
-	return slices.SortedFunc(maps.Values(m.beliefs), func(a, b *Belief) int { return cmp.Compare(a.Age, b.Age) })
+// Beliefs lists them, oldest thing first. The list is good until the memory changes.
+func (m *Memory) Beliefs() []*Belief { return m.sorted }
+
+func (m *Memory) add(b *Belief) {
+	i, has := slices.BinarySearchFunc(m.sorted, b.Age, func(old *Belief, age int64) int { return cmp.Compare(old.Age, age) })
+	if !has {
+		m.beliefs[b.Age], m.sorted = b, slices.Insert(m.sorted, i, b)
+	}
 }
 
 // Knows reports whether a character knows of an instance in a view. Even with a nil memory, it
@@ -45,34 +51,35 @@ func (m *Memory) Knows(s *state.View, self, h state.Handle) bool {
 	return m != nil && (m.beliefs[s.Age(h)] != nil || m.supposing && s.Age(h) > m.madeAfter)
 }
 
-// Look takes in what a character sees within a radius, passes each such instance to visit, and
-// forgets what isn't where it was believed to be. It reports whether any of that is news.
-func (m *Memory) Look(s *sim.Sim, self state.Handle, radius model.Value, visit func(state.Handle)) (news bool) {
-	seen := map[int64]*Belief{}
-	for h, now := range inSight(s, self, radius) {
-		old := m.beliefs[now.Age]
-		if old != nil && !now.Open {
-			now.Stock = old.Stock
+// Look takes in what a character sees within a radius, and passes each such instance to visit. It forgets what
+// isn't where it was believed to be. It lists the beliefs that it has gained, changed or lost.
+func (m *Memory) Look(s *sim.Sim, self state.Handle, radius model.Value, visit func(state.Handle)) (news []*Belief) {
+	m.looks++
+	for h, open := range inSight(s, self, radius) {
+		b := m.beliefs[s.Age(h)]
+		if b == nil {
+			b = &Belief{Location: Location{Age: s.Age(h), ID: s.ID(h)}}
+			m.add(b)
 		}
-		news = news || old == nil || differs(s, h, old, now)
-		m.beliefs[now.Age], seen[now.Age] = now, now
+		if b.look = m.looks; b.update(s, h, open) {
+			news = append(news, b)
+		}
 		visit(h)
 	}
-	here, at := s.Age(s.Space(self)), s.Position(self)
+	here, at, changed := s.Age(s.Space(self)), s.Position(self), len(news)
 	m.Visited[here] = s.Now
-	var missed []*Belief
-	for age, b := range m.beliefs {
-		if seen[age] == nil && m.wouldSee(b, seen, here, at, radius) && s.SeesPoint(self, at, b.At, s.Space(self)) {
-			missed = append(missed, b)
+	for _, b := range m.sorted {
+		if b.look != m.looks && m.wouldSee(b, here, at, radius) && s.SeesPoint(self, at, b.At, s.Space(self)) {
+			news = append(news, b)
 		}
 	}
-	m.drop(missed)
-	if extra := len(m.beliefs) - maxBeliefs; extra > 0 {
-		stale := m.Beliefs()
+	m.drop(news[changed:])
+	if extra := len(m.sorted) - maxBeliefs; extra > 0 {
+		stale := slices.Clone(m.sorted)
 		slices.SortStableFunc(stale, func(a, b *Belief) int { return cmp.Compare(a.Seen, b.Seen) })
 		m.drop(stale[:extra])
 	}
-	return news || len(missed) > 0
+	return news
 }
 
 func (m *Memory) drop(beliefs []*Belief) {
@@ -80,19 +87,31 @@ func (m *Memory) drop(beliefs []*Belief) {
 		delete(m.beliefs, b.Age)
 		delete(m.Visited, b.Age)
 	}
+	if len(beliefs) > 0 {
+		m.sorted = slices.DeleteFunc(m.sorted, func(b *Belief) bool { return m.beliefs[b.Age] == nil })
+	}
 }
 
 // wouldSee reports whether a thing would have been seen if it were where it is believed to be.
-func (m *Memory) wouldSee(b *Belief, seen map[int64]*Belief, space int64, from model.Point, radius model.Value) bool {
-	if holder := seen[b.Holder]; holder != nil {
-		return holder.Open || b.Part
+func (m *Memory) wouldSee(b *Belief, space int64, from model.Point, radius model.Value) bool {
+	var holder *Belief
+	if b.Holder != b.Space {
+		holder = m.beliefs[b.Holder]
 	}
-	return b.Space == space && from.Distance(b.At) <= radius && (b.Holder == b.Space || m.beliefs[b.Holder] == nil)
+	if holder != nil {
+		return holder.look == m.looks && (holder.Open || b.Part)
+	}
+	return b.Space == space && from.IsWithin(radius, b.At)
 }
 
 // Forget drops the belief about the thing with an id.
 func (m *Memory) Forget(id string) {
-	maps.DeleteFunc(m.beliefs, func(_ int64, b *Belief) bool { return b.ID == id })
+	m.sorted = slices.DeleteFunc(m.sorted, func(b *Belief) bool {
+		if b.ID == id {
+			delete(m.beliefs, b.Age)
+		}
+		return b.ID == id
+	})
 }
 
 // Suppose runs f as a dry run in the world as the character believes it to be, where f can try acts.

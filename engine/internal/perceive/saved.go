@@ -37,7 +37,7 @@ func (m *Memory) Save(s *sim.Sim) (out Saved) {
 func Load(l *sim.Loader, saved Saved) *Memory {
 	m := NewMemory()
 	for _, b := range saved.Beliefs {
-		m.beliefs[b.Age] = loadBelief(l, b)
+		m.add(loadBelief(l, b))
 	}
 	for _, v := range saved.Visited {
 		m.Visited[v.Age] = v.Tick

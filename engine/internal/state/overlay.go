@@ -81,8 +81,10 @@ func (o *Overlay) Revive(id string, class *model.Class, values model.Settings, a
 // privateCopy is a table like this one with a single row, which the store doesn't know of.
 func (t *Table) privateCopy(values model.Settings) *Table {
 	private := &Table{ID: t.ID, class: t.class, space: t.space, attributes: t.attributes, columnOf: t.columnOf}
-	for _, v := range values {
-		private.columns = append(private.columns, []model.Value{v.Value})
+	cells := make([]model.Value, len(values))
+	private.columns = make([][]model.Value, len(values))
+	for i, v := range values {
+		cells[i], private.columns[i] = v.Value, cells[i:i+1:i+1]
 	}
 	return private
 }
