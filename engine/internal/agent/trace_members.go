@@ -93,7 +93,7 @@ func (t *tracer) quantify(e *model.Expr, env sim.Env) (model.Value, error) {
 	in := t.sphereFor(body, model.It, e.Op != model.OpAll, e.Class, &env)
 	var members []state.Neighbour
 	inside := 0
-	for n := range t.s.ByDistance(e.Class.Family, in.centre, in.outer) {
+	for n := range t.s.ByDistance(e.Kinds(), in.centre, in.outer) {
 		if t.a != nil && !t.a.hasInRange(&t.s.Evaluator, n.Handle) {
 			continue
 		}
@@ -105,7 +105,11 @@ func (t *tracer) quantify(e *model.Expr, env sim.Env) (model.Value, error) {
 			}
 		}
 		if inside += int(model.Bool(n.Distance <= in.radius)); inside > maxTraced && (t.a == nil || t.a.class.Range+t.a.class.Sight == 0) {
-			t.afterAbout(crowdPoll)
+			if _, walkers := t.c.senses.topSpeed(e.Class); walkers == 0 && t.c.count > smallCrowd && t.which == goals {
+				t.afterAbout(rescanInterval) // So many things are dear to go through, and they seldom change.
+			} else {
+				t.afterAbout(crowdPoll)
+			}
 			return t.c.senses.evaluateShared(e, &env)
 		}
 		members = append(members, n)

@@ -16,6 +16,31 @@ func (e *Expr) IsFalseFor(roles *[Roles]*Class) bool {
 	return known && !holds
 }
 
+// Kinds lists the classes of the things that can settle or add to an any, an all or a count. In
+// any("seat", !is(it, "bed")) those are the seats other than beds.
+func (e *Expr) Kinds() []*Class {
+	if e.kinds == nil {
+		return e.Class.Family
+	}
+	return e.kinds
+}
+
+// narrowQuantifiers works out the kinds of each quantifier in an expression.
+func (e *Expr) narrowQuantifiers() {
+	for n := range e.Nodes() {
+		if !n.IsQuantifier() || n.kinds != nil || n.Class == nil {
+			continue
+		}
+		isIdle := func(class *Class) bool {
+			holds, known := n.Args[0].byClass(&[Roles]*Class{It: class})
+			return known && holds == (n.Op == OpAll)
+		}
+		if n.kinds = n.Class.Family; slices.ContainsFunc(n.kinds, isIdle) {
+			n.kinds = slices.DeleteFunc(slices.Clone(n.kinds), isIdle)
+		}
+	}
+}
+
 func (e *Expr) byClass(roles *[Roles]*Class) (holds, known bool) {
 	switch e.Op {
 	case OpIs:

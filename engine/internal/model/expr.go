@@ -44,6 +44,7 @@ type Expr struct {
 	Value     Value
 	Attribute *Attribute
 	Class     *Class
+	kinds     []*Class // See [Expr.Kinds].
 	Relation  *ValuedRelation
 	Name      string
 	Unit      *Unit  // Of a number, if it has one.

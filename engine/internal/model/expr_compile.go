@@ -80,6 +80,7 @@ func (c *exprCompiler) compile(t world.Text, want Type, in scope) *Expr {
 	} else if node != nil {
 		e = x.convert(node, x.overPeriod(node, x.typed(node, want)), in.unit, in.difference)
 	}
+	e.narrowQuantifiers()
 	root := *e
 	root.Source = t.Value
 	return &root

@@ -204,13 +204,30 @@ func (s *Evaluator) query(e *model.Expr, h state.Handle, second model.Value, rul
 	panic(model.Unhandled(e.Op))
 }
 
+// nearEnoughToScan is the radius within which going through all things costs less than a look in the index of a class.
+const nearEnoughToScan = 4 * model.One
+
 // nearestOf finds the nearest other instance of e's class in h's space, within a distance.
 func (s *Evaluator) nearestOf(e *model.Expr, h state.Handle, within model.Value, rule *model.Service) (model.Value, error) {
 	if err := s.sim.Visits.spend(rule, 0); err != nil {
 		return 0, err
 	}
 	space := s.Space(h)
-	nearest, visits := s.Nearest(s.Position(h), within, func(c state.Handle) bool { return c != h && s.Holder(c) == space && s.Class(c).Is(e.Class) })
+	fits := func(c state.Handle) bool {
+		return c > 0 && c != h && s.Holder(c) == space && s.Class(c).Is(e.Class) && !s.Class(c).Abstract
+	}
+	var nearest state.Handle
+	var visits int
+	if within <= nearEnoughToScan {
+		nearest, visits = s.Nearest(s.Position(h), within, fits)
+	} else {
+		for n := range s.ByDistance(e.Class.Family, s.Position(h), within) {
+			if visits++; fits(n.Handle) {
+				nearest = n.Handle
+				break
+			}
+		}
+	}
 	return model.Value(nearest), s.sim.Visits.spend(rule, visits)
 }
 
@@ -250,7 +267,7 @@ func (s *Evaluator) quantify(e *model.Expr, env Env) (model.Value, error) {
 	}
 	if bounded {
 		settled := false
-		for n := range s.ByDistance(e.Class.Family, s.Position(centre), radius) {
+		for n := range s.ByDistance(e.Kinds(), s.Position(centre), radius) {
 			if visits, settled = visits+1, settles(n.Handle, s.Count(n.Handle)); settled {
 				break
 			}
@@ -261,8 +278,8 @@ func (s *Evaluator) quantify(e *model.Expr, env Env) (model.Value, error) {
 			return model.Bool(decisive), nil
 		}
 	}
-	for i := 0; !bounded && i < len(e.Class.Family); i++ {
-		class := e.Class.Family[i]
+	for i := 0; !bounded && i < len(e.Kinds()); i++ {
+		class := e.Kinds()[i]
 		for h := range s.OfClass(class) {
 			if settles(h, 1) {
 				return model.Bool(decisive), nil
