@@ -17,6 +17,8 @@ var (
 	depotRules string
 )
 
+const hungry = "attributes: {hunger: 85}"
+
 // The village comes first, since the others are measured against it.
 var kinds = []kind{
 	{"village", "", village},
@@ -33,7 +35,7 @@ func village(l *level, agents int) {
 	l.meals = agents
 	for green, n := range plots(agents, 25, 24) {
 		l.place("SM_Env_Fountain_01", green)
-		l.strew("SK_Chr_Villager_01", n, green, 12)
+		l.strew("SK_Chr_Villager_01", n, green, 12, hungry)
 		l.strew("SM_Food_Apple_01", 2*n, green, 12)
 		l.strew("SM_Food_Cheese_01", n, green, 12)
 		l.strew("SM_Prop_Bed_01", n, green, 12)
@@ -81,7 +83,7 @@ func famine(l *level, agents int) {
 	for camp, n := range plots(agents, 40, 25) {
 		waiters, guests := n/20, n/4
 		l.meals += n / 8
-		l.strew("SK_Chr_Villager_01", n-guests-waiters, camp, 12)
+		l.strew("SK_Chr_Villager_01", n-guests-waiters, camp, 12, hungry)
 		l.strew("SK_Chr_Customer_01", guests, camp, 12)
 		l.strew("SK_Chr_Waiter_01", waiters, camp, 12)
 		l.strew("SM_Prop_Stool_01", guests/2, camp, 12)
@@ -97,7 +99,7 @@ func houses(l *level, agents int) {
 		hall, pantry := l.add("hall", home, "class: space"), l.add("pantry", home.plus(4, 0), "class: space")
 		l.place("SM_Bld_Door_01", home.plus(0, -3), "joins: ["+street+", "+hall+"]")
 		l.place("SM_Bld_Door_01", home.plus(3, 0), "joins: ["+hall+", "+pantry+"]")
-		l.strew("SK_Chr_Villager_01", n, home.plus(0, -6), 2, "in: "+street)
+		l.strew("SK_Chr_Villager_01", n, home.plus(0, -6), 2, "in: "+street, hungry)
 		l.strew("SM_Prop_Bed_01", n, home, 2.5, "in: "+hall)
 		l.strew("SM_Food_Cheese_01", 3*n, home.plus(4, 0), 0.8, "in: "+pantry)
 	}
@@ -108,7 +110,7 @@ func shops(l *level, agents int) {
 	l.meals = agents
 	for square, n := range plots(agents, 30, 22) {
 		l.place("SM_Prop_Kiosk_01", square, "class: bun_kiosk")
-		l.strew("SK_Chr_Villager_01", n, square, 11, "class: shopper")
+		l.strew("SK_Chr_Villager_01", n, square, 11, "class: shopper", hungry)
 	}
 }
 
@@ -116,7 +118,7 @@ func shops(l *level, agents int) {
 func depot(l *level, agents int) {
 	l.meals = agents
 	for yard, n := range plots(agents, 20, 30) {
-		l.strew("SK_Chr_Villager_01", n, yard, 15, "class: porter")
+		l.strew("SK_Chr_Villager_01", n, yard, 15, "class: porter", hungry)
 		l.strew("SM_Food_Sandwich_01", 2*n, yard, 15)
 		l.strew("SM_Prop_Pallet_01", (n+4)/5, yard, 4, "class: parcel_pallet")
 		l.strew("SM_Prop_Mailbox_01", 2*n, yard, 15, "class: drop_point")
