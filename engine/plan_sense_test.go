@@ -46,12 +46,17 @@ instances: {ada: {class: person}, mug: {class: vessel}}
 
 func TestAWalkThatEndsWhatAStepNeedsIsNamed(t *testing.T) {
 	g := start(t, `
+attributes: {seated: {default: false}, thirst: {default: 80}}
+classes:
+  guest: {can: [sit, drink], attributes: [seated, thirst]}
+  chair: {services: {sit: {action: sit, lasts: until_stopped, during: [actor.seated = true]}}}
+  ale: {services: {drink: {action: drink, when: actor.seated, reach: 1.5, do: [actor.thirst = 0, {destroy: self}]}}}
 instances:
-  guest: {asset: customer}
-  chair: {asset: chair}
-  ale: {asset: ale, at: [9, 0, 0]}
+  guest: {class: guest}
+  chair: {class: chair}
+  ale: {class: ale, at: [9, 0, 0]}
 `)
-	same(t, g.plan("guest", "drink"), "unreachable: something of class ale within reach while guest.seated, to drink something of class ale")
+	same(t, g.plan("guest", "actor.thirst < 50"), "unreachable: something of class ale within reach while guest.seated, to drink something of class ale")
 }
 
 func TestAnActionThatNothingAffordsIsNamed(t *testing.T) {

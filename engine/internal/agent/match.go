@@ -113,20 +113,28 @@ func (ch *chooser) isDue(actor state.Handle, match GoalMatch) bool {
 	return ch.holds(actor, match, match.Goal.When) && !ch.holds(actor, match, match.Goal.Want)
 }
 
-// Best picks the match of a goal that the actor would take up first or, if none is
-// due, its oldest match. It fails if the goal's `for` matches nothing.
+// Best picks the match of a goal that the actor would take up first. If none is due, it picks the oldest that suits the parts
+// of `when` that read the match, or else the oldest that isn't the actor itself. It fails if there is none.
 func (c *Crowd) Best(actor state.Handle, goal *model.Goal) (GoalMatch, bool) {
-	var all, due []option
+	var others, suited, due []option
+	parts := slices.DeleteFunc(goal.When.Conjuncts(), func(e *model.Expr) bool { return !isBound(e) })
 	for _, match := range c.goals.matches(&agent{self: actor, class: c.state.Model.Space}, goal) {
-		if all = append(all, c.goals.option(actor, match, 0)); c.goals.isDue(actor, match) {
-			due = append(due, all[len(all)-1])
+		switch o := c.goals.option(actor, match, 0); {
+		case c.goals.isDue(actor, match):
+			due = append(due, o)
+		case !c.goals.holds(actor, match, goal.When) && !slices.ContainsFunc(parts, func(e *model.Expr) bool { return !c.goals.holds(actor, match, e) }):
+			suited = append(suited, o)
+		case !slices.Contains(match.Bound[:], actor) || c.goals.holds(actor, match, goal.When):
+			others = append(others, o)
 		}
 	}
-	switch {
-	case len(due) > 0:
+	if len(due) > 0 {
 		return slices.MinFunc(due, moreUrgent).GoalMatch, true
-	case len(all) > 0:
-		return slices.MinFunc(all, func(a, b option) int { return slices.Compare(a.ages[:], b.ages[:]) }).GoalMatch, true
+	}
+	for _, list := range [][]option{suited, others} {
+		if len(list) > 0 {
+			return slices.MinFunc(list, func(a, b option) int { return slices.Compare(a.ages[:], b.ages[:]) }).GoalMatch, true
+		}
 	}
 	return GoalMatch{}, false
 }

@@ -113,7 +113,7 @@ func (ex *explainer) explain(result planner.Result) (planner.Reason, []finding) 
 	} else if len(findings) == 0 {
 		findings = ex.newDiagnoser(p).shortage()
 	}
-	findings = mergeAbsences(shortened(findings))
+	findings = shortened(mergeAbsences(findings))
 	switch {
 	case len(doubts) > 0:
 		// What stands in the way is still the likeliest cause, but it isn't certain that nothing meets the goal.
@@ -125,14 +125,18 @@ func (ex *explainer) explain(result planner.Result) (planner.Reason, []finding) 
 	return planner.Unreachable, findings
 }
 
-// shortened leaves out the middle of long chains, and then the last of many causes.
+// shortened leaves out the middle of long chains, and then the last of many causes. Those that share a text count as one.
 func shortened(findings []finding) []finding {
 	for i := len(findings) - 1; i >= 0 && len(findings) > maxFindings; i-- {
 		if findings[i].isLink {
 			findings = slices.Delete(findings, i, i+1)
 		}
 	}
-	return findings[:min(len(findings), maxFindings)]
+	var texts []string
+	return slices.DeleteFunc(findings, func(f finding) bool {
+		texts = lists.AppendNew(texts, f.Text)
+		return slices.Index(texts, f.Text) >= maxFindings
+	})
 }
 
 // groundDeadEnd makes the blocked actions for a dead end, each part of whose

@@ -199,10 +199,10 @@ func (q *diagnoser) judgeDemands(s *model.Service, h state.Handle) diagnosis {
 }
 
 // weighInability tells an action that the actor was meant to have from one that merely exists:
-// the former lacks no thing, and is done to something other than the actor.
+// the former lacks no thing, and is done to something other than the actor, unless it is only for oneself.
 func (q *diagnoser) weighInability(s *model.Service, h state.Handle) int {
 	g, weight := q.g, lacksAction
-	if h == g.actor {
+	if h == g.actor && !isForOneself(s) {
 		return notInTheLevel + 1
 	}
 	isLacking := func(class *model.Class) bool {
@@ -212,6 +212,14 @@ func (q *diagnoser) weighInability(s *model.Service, h state.Handle) int {
 		weight += farFetched + 1
 	}
 	return weight
+}
+
+// isForOneself reports whether a service's condition has actor == self.
+func isForOneself(s *model.Service) bool {
+	return slices.ContainsFunc(s.When.Conjuncts(), func(e *model.Expr) bool {
+		return e.Op == model.OpEq && slices.ContainsFunc(e.Args, func(arg *model.Expr) bool { return arg.IsRole(model.Actor) }) &&
+			slices.ContainsFunc(e.Args, func(arg *model.Expr) bool { return arg.IsRole(model.Self) })
+	})
 }
 
 func (q *diagnoser) exists(class *model.Class) bool {
@@ -228,6 +236,8 @@ func (sc *scope) holdsFor(e *model.Expr, owner state.Handle) bool {
 // judgeWait is judgeUse for an automatic service.
 func (q *diagnoser) judgeWait(s *model.Service, h state.Handle) diagnosis {
 	switch {
+	case slices.Contains(q.ex.tooSlow, s) && h == q.g.actor:
+		return diagnose(farFetched, q.ex.tooSlowFor(s, h)) // That the actor itself will change in time is a last resort.
 	case slices.Contains(q.ex.tooSlow, s):
 		return diagnose(neverTrue, q.ex.tooSlowFor(s, h))
 	case len(q.byService[s]) == 0 && !isDeath(s, q.g.view.Class(h)) && h != q.g.actor && !q.g.holdsFor(s.When, h):
@@ -288,7 +298,9 @@ func (q *diagnoser) judgeSupply(v variable, wanted, now model.Value) (best diagn
 			return diagnose(oneThingLacking, append([]finding{q.ex.tooFew(class, most)}, best.findings...)...)
 		} else if len(things) == 0 {
 			d := q.judgeAbsence(class, class.Family, nil)
-			d.weight = min(d.weight, oneThingLacking)
+			if d.weight = min(d.weight, oneThingLacking); !q.mayDeliver(class, v.place) {
+				d.findings = slices.Concat(best.findings, d.findings) // Having one wouldn't help.
+			}
 			return d
 		}
 		// What is there already comes before what could be made or handed out.
@@ -337,6 +349,17 @@ func (q *diagnoser) judgeDeliveries(class *model.Class, to place) (best diagnosi
 		}
 	}
 	return best
+}
+
+// mayDeliver reports whether the actor holds a place, or can use some service by which its holder takes things of a class in.
+func (q *diagnoser) mayDeliver(class *model.Class, to place) bool {
+	return to.holder == q.g.actor || slices.ContainsFunc(q.g.rules.Moving[class.ID], func(e *analysis.EffectRule) bool {
+		if e.Service.IsAutomatic() || !q.delivers(e, to) {
+			return false
+		}
+		_, isHindered := q.obstacle(e.Service, to.holder)
+		return !isHindered && (e.To != nil && !e.To.IsRole(model.Self) || q.g.view.Class(to.holder).Offers(e.Service))
+	})
 }
 
 // handsOut reports whether a service that the actor can set off gives out its owner's stock of a class.
