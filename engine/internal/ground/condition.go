@@ -202,6 +202,13 @@ func (cg *conditionGrounder) quantify(d draft, e *model.Expr, want bool) (out []
 			if !oneWillDo && g.parties.mayVanish(d.party(id).token) {
 				ways = g.mem.drafts.join(ways, cg.exists(d, id, false))
 			}
+			// If each member may comply in several ways, their combinations are too many. One that complies as it is stays so,
+			// and of the others only the first few have a choice.
+			if g.strategy.pruned && !oneWillDo && !d.isGoal && h != g.actor && len(ways) > 1 {
+				if now := g.drafts.asNow(d, ways); g.drafts.holdsNow(d, now[0]) || len(out) >= firstBreadth {
+					ways = now
+				}
+			}
 			for i := range ways {
 				ways[i].roles[model.It] = it
 			}

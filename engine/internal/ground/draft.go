@@ -234,12 +234,15 @@ func (dr *draftOps) standStill(d draft) []draft {
 	return dr.need(d, variable{kind: stance}, 0, model.Limit)
 }
 
+// holdsNow reports whether a draft's needs, past those of the draft that it came from, hold at the start.
+func (dr *draftOps) holdsNow(from, d draft) bool {
+	return !slices.ContainsFunc(d.needs, func(c planner.Condition) bool { return !slices.Contains(from.needs, c) && !dr.g.vars.holdsNow(c) })
+}
+
 // asNow picks the first of some drafts whose needs, past those of the draft that
 // they came from, hold at the start, or else the first.
 func (dr *draftOps) asNow(from draft, drafts []draft) []draft {
-	i := slices.IndexFunc(drafts, func(d draft) bool {
-		return !slices.ContainsFunc(d.needs, func(c planner.Condition) bool { return !slices.Contains(from.needs, c) && !dr.g.vars.holdsNow(c) })
-	})
+	i := slices.IndexFunc(drafts, func(d draft) bool { return dr.holdsNow(from, d) })
 	if len(drafts) == 0 {
 		return nil
 	}

@@ -234,7 +234,11 @@ func (rg *regionGrounder) opened(d draft, door *token) (out []draft) {
 			out = append(out, g.drafts.each(drafts, func(d draft) []draft { return g.conditions.permits(d, id, form.class.Passable) })...)
 		}
 	}
-	if g.parties.mayVanish(door) && !g.view.IsFixed(door.instance) {
+	switch {
+	case !g.parties.mayVanish(door) || g.view.IsFixed(door.instance):
+	case g.strategy.assumeInitial:
+		g.gaps.leftOut |= sources // Or else every walk would bring arson into play.
+	default:
 		out = append(out, g.conditions.exists(d, id, false)...)
 	}
 	return out
