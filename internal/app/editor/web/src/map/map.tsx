@@ -9,7 +9,7 @@ import type { Glyph } from "./glyph";
 import { type Mover, useMoves } from "./moves";
 import { type DrawnRoom, Passage, placeNames, RoomName, RoomShape } from "./rooms";
 import { type Box, boxAround, corners, distance, distanceTo, type Point, type Scene } from "./scene";
-import { boxOf, Dots, type Drawn, MOST_DETAILED, placeLabels, radiusOf, TokenShape, TokenText } from "./tokens";
+import { boxOf, DENSE_FROM, Dots, type Drawn, MOST_DETAILED, placeLabels, radiusOf, TokenShape, TokenText } from "./tokens";
 
 /** A line through some instances: a relation, or the way that a plan leads. */
 export interface Link {
@@ -112,7 +112,7 @@ export function LevelMap({ scene, links, live, brush, onBox, mover }: Props) {
     } else if (g.kind === "box") {
       const area = boxAround([g.from, at]);
       const inside = (p: Point) => distanceTo(area, p) === 0;
-      const rooms = scene.rooms.filter((r) => !r.zone && corners(r).every(inside));
+      const rooms = scene.rooms.filter((r) => (!r.zone || r.wall) && corners(r).every(inside));
       selection.value = [...scene.tokens.filter(inside), ...rooms].map((t) => t.id);
     }
   };
@@ -152,10 +152,11 @@ export function LevelMap({ scene, links, live, brush, onBox, mover }: Props) {
     return { x: at.x * view.scale, y: at.y * view.scale };
   };
   // From far off, things are drawn smaller, and piles closer.
-  const spread = Math.max(0.4, Math.min(1, view.scale / 20));
+  const dense = scene.tokens.length > DENSE_FROM;
+  const spread = dense ? Math.min(1, view.scale / 60) : Math.max(0.4, Math.min(1, view.scale / 20));
   const all = scene.tokens.map((token): Drawn => {
     const { x, y } = pixels(token, token.id);
-    return { token, x: x + token.offset.x * spread, y: y + token.offset.y * spread, radius: radiusOf(token, view.scale) };
+    return { token, x: x + token.offset.x * spread, y: y + token.offset.y * spread, radius: radiusOf(token, view.scale, dense) };
   });
   const screen = { x: -shift.x, y: -shift.y, width, height };
   const inView = all.filter((d) => distanceTo(screen, d) < 80);

@@ -39,9 +39,10 @@ export function placeNames(rooms: DrawnRoom[], view: Box, tokens: Box[]) {
 }
 
 export function RoomShape({ drawn: { room, mark, x, y, width, height } }: { drawn: DrawnRoom }) {
+  if (room.wall) return <rect class={`wall ${mark ?? ""}`} data-id={room.id} x={x} y={y} width={width} height={height} />;
   const inner = { x: x + GRIP / 2, y: y + GRIP / 2, width: Math.max(0, width - GRIP), height: Math.max(0, height - GRIP) };
   return (
-    <g class={`room ${room.sized && !room.zone ? "" : "loose"} ${mark ?? ""}`}>
+    <g class={`room ${room.zone ? "zone" : room.sized ? "" : "loose"} ${mark ?? ""}`}>
       <rect class="floor" x={x} y={y} width={width} height={height} rx={4} />
       {!room.zone && <rect class="grip" data-id={room.id} stroke-width={GRIP} {...inner} />}
     </g>

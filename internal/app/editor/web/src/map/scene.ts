@@ -1,6 +1,6 @@
 // A level seen from above: x runs to the right and y down the screen, in metres.
 
-import { classes, outline } from "../state/draft";
+import { classes, instances, outline } from "../state/draft";
 import type { Placed } from "../types";
 import { type Glyph, glyphOfClass, isCharacter } from "./glyph";
 
@@ -36,6 +36,8 @@ export interface Room extends Box {
   sized: boolean;
   /** True for a thing with an extent, which is no space. */
   zone: boolean;
+  /** A wall is drawn as just its ground, with no token. */
+  wall: boolean;
 }
 
 export interface Scene {
@@ -75,10 +77,26 @@ export const corners = (b: Box): Point[] => [b, { x: b.x + b.width, y: b.y + b.h
 export const groundOf = ({ bounds, position }: Pick<Placed, "bounds" | "position">) =>
   boxAround((bounds ? [bounds.min, bounds.max] : [position]).map(flatten));
 
+/** Whatever "wall_window_open" is taken for, it is a wall if it is as high as one. */
+export function isWall(thing: Pick<Placed, "class" | "extent" | "joins"> | undefined) {
+  if (!thing?.extent || thing.joins) return false;
+  const c = classes.value.get(thing.class);
+  return c?.concept === "wall.n.01" || ((thing.extent[upAxis()] ?? 0) >= 2 && /(^|[\\/])wall[^\\/]*$/i.test(c?.model ?? ""));
+}
+
+/** The ground of a thing that may be turned. Its extent is along its own axes. */
+function footprintOf(thing: Placed): Box {
+  const box = groundOf(thing);
+  const angle = isSpace(thing) ? 0 : ((thing.rotation?.[upAxis()] ?? 0) * Math.PI) / 180;
+  const [cos, sin] = [Math.abs(Math.cos(angle)), Math.abs(Math.sin(angle))];
+  const [width, height] = [box.width * cos + box.height * sin, box.width * sin + box.height * cos];
+  return { x: box.x + (box.width - width) / 2, y: box.y + (box.height - height) / 2, width, height };
+}
+
 export const roomsOf = (things: Placed[]): Room[] =>
   things
     .filter((thing) => thing.bounds)
-    .map((thing) => ({ id: thing.id, ...groundOf(thing), sized: !!thing.extent, zone: !isSpace(thing) }))
+    .map((thing) => ({ id: thing.id, ...footprintOf(thing), sized: !!thing.extent, zone: !isSpace(thing), wall: isWall(thing) }))
     .sort((a, b) => b.width * b.height - a.width * a.height);
 
 const layers = ["surface", "door", "object", "character"];
@@ -115,7 +133,7 @@ export function tokensOf(things: Standing[]): Token[] {
     const holder = byId.get(thing.in ?? "");
     return holder && !isSpace(holder) ? rootOf(holder) : thing;
   };
-  const solid = things.filter((t) => !isSpace(t));
+  const solid = things.filter((t) => !isSpace(t) && !isWall(instances.value.get(t.id)));
   const contents = Map.groupBy(solid, (t) => (rootOf(t) === t ? undefined : rootOf(t).id));
   const roots = (contents.get(undefined) ?? []).map(tokenOf).sort((a, b) => layers.indexOf(a.shape) - layers.indexOf(b.shape));
   const stacked = new Set(solid.flatMap((t) => (t.on ? [t.id, t.on] : [])));

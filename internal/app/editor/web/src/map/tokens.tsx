@@ -12,12 +12,16 @@ export interface Drawn extends Point {
   caption?: string;
 }
 
-export function radiusOf(token: Token, scale: number): number {
-  const base = Math.max(6, Math.min(12, scale * 0.7), Math.min(16, scale * 0.25));
+/** With more things in a level than this, they are drawn nearer to their true size, so that a furnished room can be read. */
+export const DENSE_FROM = 100;
+
+export function radiusOf(token: Token, scale: number, dense: boolean): number {
+  const least = dense && token.shape !== "character" ? 3.5 : Math.max(6, Math.min(12, scale * 0.7));
+  const base = Math.max(least, Math.min(16, scale * 0.25));
   if (token.held) return Math.min(9, base * 0.75);
   if (token.stacked && token.shape === "object") return Math.max(Math.min(8, base), Math.min(15, scale * 0.17));
   return token.shape === "surface"
-    ? Math.max(base + 3, scale * 0.55)
+    ? Math.max(base + 3, scale * (dense ? 0.3 : 0.55))
     : token.shape === "character"
       ? Math.min(base + 4, base * 1.35)
       : base;

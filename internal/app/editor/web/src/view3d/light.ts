@@ -5,10 +5,12 @@ import { Color, DirectionalLight, HemisphereLight, MathUtils, PointLight, type S
 /** The hour of a world that has no day. */
 const USUAL_HOUR = 11;
 /** Each lamp costs time in every pixel, so only those nearest to the middle of the view shine. */
-const LAMPS = 6;
+const LAMPS = 8;
+/** Flames that are nearer to each other than so many metres share a lamp. */
+const LAMP_SPACING = 3.5;
 
 // Nights are light enough to work by.
-const night = { sky: "#141a30", ambient: "#7482b8", sun: "#56638f", lamps: 1 };
+const night = { sky: "#141a30", ambient: "#8590c0", sun: "#56638f", lamps: 1 };
 const twilight = { sky: "#d99a78", ambient: "#c4b0b4", sun: "#f0a468", lamps: 0.6 };
 const day = { sky: "#bcd6ec", ambient: "#e8eefa", sun: "#fff3de", lamps: 0.15 };
 const hours: [number, typeof day][] = [
@@ -63,11 +65,13 @@ export class Light {
       far: 4 * reach,
     }).updateProjectionMatrix();
     shadow.normalBias = reach / 500;
-    const nearest = flames.toSorted((a, b) => a.distanceToSquared(centre) - b.distanceToSquared(centre));
+    const nearest: Vector3[] = [];
+    for (const flame of flames.toSorted((a, b) => a.distanceToSquared(centre) - b.distanceToSquared(centre)))
+      if (nearest.length < LAMPS && nearest.every((other) => other.distanceTo(flame) > LAMP_SPACING)) nearest.push(flame);
     for (const [i, lamp] of this.lamps.entries()) {
       lamp.visible = flames.length > 0;
       lamp.position.copy(nearest[i] ?? centre);
-      lamp.intensity = nearest[i] ? 1.3 * MathUtils.lerp(before.lamps, after.lamps, share) : 0;
+      lamp.intensity = nearest[i] ? 1.8 * MathUtils.lerp(before.lamps, after.lamps, share) : 0;
     }
   }
 }

@@ -3,7 +3,7 @@
 import { Box3, Vector3 } from "three";
 import { baseName } from "../assets/list";
 import { isCharacter } from "../map/glyph";
-import { isSpace, upAxis } from "../map/scene";
+import { isSpace, isWall, upAxis } from "../map/scene";
 import type { Frame } from "../play/session";
 import { classes, instances, OWN_FILE, outline, read } from "../state/draft";
 import type { Class, Instance, Placed, Step } from "../types";
@@ -60,15 +60,14 @@ const roles = new Map<string, Role>([
   ["floor", "floor"],
 ]);
 
-function roleOf(c: Class | undefined, extent?: number[]): Role {
+function roleOf(c: Class | undefined, placed?: Placed): Role {
   if (isCharacter(c)) return "character";
-  // Whatever "wall_window_open" is taken for, it is a wall if it is as high as one.
-  if (extent && sizeOf(extent).y >= 2 && /^wall/i.test(baseName(c?.model ?? ""))) return "wall";
+  if (isWall(placed)) return "wall";
   const words = c?.concept
     ? [c.concept, ...(c.ancestry ?? [])].map(wordOf)
     : baseName(c?.model ?? c?.name ?? "").split(/[\W_]/, 1);
   const named = words.map((word) => roles.get(word.toLowerCase())).find((role) => role);
-  return named ?? (c?.door ? "door" : extent && !c?.model ? "zone" : "object");
+  return named ?? (c?.door ? "door" : placed?.extent && !c?.model ? "zone" : "object");
 }
 
 /** An instance as the outline or a running world has it. */
@@ -80,7 +79,7 @@ function thingOf(source: Source): Thing {
   return {
     ...{ id, owner: id, class: c, doing, using, caption: doing && stepText(doing) },
     asset: placed?.floor ?? c?.model,
-    role: placed?.floor ? "floor" : roleOf(c, placed?.extent),
+    role: placed?.floor ? "floor" : roleOf(c, placed),
     at: pointOf(source.at),
     rotation: source.rotation && pointOf(source.rotation),
     extent: placed?.extent && sizeOf(placed.extent),
@@ -147,7 +146,7 @@ function wallsOf(id: string, { min, max }: Box3, doors: Vector3[]): Thing[] {
 
 /** Floors for the level's spaces and, where it has no walls of its own, plain walls. */
 function building(all: Placed[]): Level {
-  const has = (role: Role) => all.some((p) => !p.floor && !isSpace(p) && roleOf(classes.value.get(p.class), p.extent) === role);
+  const has = (role: Role) => all.some((p) => !p.floor && !isSpace(p) && roleOf(classes.value.get(p.class), p) === role);
   const [walled, floored] = [has("wall"), has("floor")];
   const contents = Map.groupBy(all, (p) => p.space);
   const spaces = all.filter(isSpace).map((space) => {
