@@ -32,6 +32,7 @@ interface Wish {
 interface Layout {
   text: string;
   place: string;
+  placeholders: string[];
   notes: string[];
   livable: boolean;
   unmet: string[];
@@ -78,7 +79,9 @@ async function ask({ place, people, seed, filters }: Wish, more: { text?: string
 }
 
 function report(layout: Layout) {
-  notes.value = { lines: [...layout.unmet, ...layout.notes], urgent: layout.unmet.length > 0 };
+  const lacking =
+    layout.placeholders.length > 0 ? [`marked boxes stand for what the kit lacks: ${layout.placeholders.join(", ")}`] : [];
+  notes.value = { lines: [...layout.unmet, ...lacking, ...layout.notes], urgent: layout.unmet.length > 0 };
 }
 
 async function generate(wish: Wish, playing: boolean) {

@@ -34,7 +34,7 @@ function hint(): string {
   if (held === "room") return "Drag from one corner of the room to the opposite one.";
   if (held === "door") return "Click on the wall between two rooms.";
   if (held !== "select") return `Click to place ${nameOf(held)}. With Shift, place several.`;
-  if (welcome.value) return "This level is only asset names and positions. Press Play, above, to see what they make of it.";
+  if (welcome.value) return "This level is only asset names and positions. Press Play, or drop a folder of your own models here.";
   return outline.value.instances.length === 0 ? "Choose something on the left, then click here to place it." : "";
 }
 

@@ -81,13 +81,21 @@ function Goal({ g, mind }: { g: GoalStatus; mind: Mind }) {
   );
 }
 
+/** Of more than so many needs, only those from 0 to 100 are shown. The rest are under Attributes. */
+const MOST_NEEDS = 10;
+
+function chiefNeeds({ needs }: Mind) {
+  const all = Object.entries(needs);
+  return all.length > MOST_NEEDS ? Object.fromEntries(all.filter(([name]) => attributes.value.get(name)?.max === 100)) : needs;
+}
+
 function Thoughts({ mind, thing }: { mind: Mind; thing: Instance }) {
   const steps = mind.steps.length > 0 ? mind.steps : thing.doing ? [thing.doing] : [];
   return (
     <>
       {Object.keys(mind.needs).length > 0 && (
         <Fold title="Needs" open>
-          <Values id={mind.actor} values={mind.needs} />
+          <Values id={mind.actor} values={chiefNeeds(mind)} />
         </Fold>
       )}
       {mind.goals.length > 0 && (
