@@ -160,7 +160,7 @@ instances:
   chair: {asset: chair, at: [0.8, 0, 0]}
   stool: {asset: stool, at: [5, 0, 0]}
   guard: {asset: statue, at: [20, 0, 0]}
-  man: {asset: man, at: [4, 0, 0], goals: []}
+  man: {asset: man, at: [4, 0, 0], goals: [], attributes: {courage: 0}}
   fire: {asset: campfire, at: [10, 0, 0], attributes: {lit: true}}
   ice: {asset: ice_cube, at: [10.5, 0, 0]}
   safe_ice: {asset: ice_cube, at: [15, 0, 0]}`)

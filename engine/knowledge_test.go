@@ -136,6 +136,20 @@ func TestDoorsAndHoldersLimitTheSenses(t *testing.T) {
 	g.expect("!sees(ada, thief)", "sees(bo, thief)", "hears(bo, thief)", "!sees(cy, thief)", "sees(thief, ring)", "!sees(officer, thief)")
 }
 
+func TestAWallBlocksSightAndMufflesSound(t *testing.T) {
+	g := start(t, `classes:
+  wall: {solid: true, extent: [0.2, 4, 3]}
+  person: {vision: 10, hearing: 6}
+instances:
+  wall: {class: wall, at: [1, 0, 0]}
+  ada: {class: person}
+  near: {class: person, at: [2, 0, 0]}
+  far: {class: person, at: [4, 0, 0]}
+  aside: {class: person, at: [0, 5, 0]}
+`)
+	g.expect("!sees(ada, near)", "hears(ada, near)", "!hears(ada, far)", "sees(ada, aside)", "hears(ada, aside)", "sees(ada, wall)")
+}
+
 func TestAWitnessTellsAnOfficerWhoActs(t *testing.T) {
 	g := start(t, witnessWorld)
 	g.goesOnAlike(400, map[int]engine.Command{0: act("thief steal gem"), 1: setFlag("door", "open", true)})

@@ -21,7 +21,6 @@ classes:
                  asleep, visiting, appetite, dryness, tiring]
     able: self.health > 0
     services:
-      # At 0 it takes a healer or a remedy.
       recover:
         when: self.health > 0 && self.health < 100
         per: 1 game h
@@ -102,7 +101,7 @@ classes:
   # Whoever the game steers. It has needs, and no goals.
   player:
     is: [humanoid, eater, drinker, reader, sleeper, combatant]
-    can: [put, store, give, use, set_out, plate_up, throw, smash, ignite, pick_lock, search, stoke, cook, cut, serve, clean, wipe, sing, dance, joke, teach, study, write, pray, heal,
+    can: [report, arrest, repay, give_back, put, store, give, use, set_out, plate_up, throw, smash, ignite, pick_lock, search, stoke, cook, cut, serve, clean, wipe, sing, dance, joke, teach, study, write, pray, heal,
           train, guard, steal, buy, sell, drive, craft, brew, build, repair, chop, mine, dig, fish, hunt, tend, water, harvest,
           feed, milk, shear, switch_off, bake, relieve, listen, admire, warm_up]
     attributes: {hunger: 40, thirst: 40, curiosity: 40, fatigue: 40, bladder: 0}

@@ -26,6 +26,12 @@ materials:
     services:
       flare_up: {when: self.scorch >= 100, do: [self.scorch = 0, self.burning = true]}
       burn_out: {when: self.char >= 100, do: [{create: ash_heap, to: space(self)}, {destroy: self}]}
+      # Those who see it put it out or keep away; see danger.yaml.
+      draw_attention:
+        when: self.burning
+        every: 1s
+        do: [{each: vulnerable, within: 12, where: 'sees(it, self)', do: ['threat(it, self) = 1']}]
+      cool_down: {when: self.char > 0 && !self.burning, every: 1s, do: [self.char -= 0.3]}
       catch_fire:
         action: ignite
         with: lightable

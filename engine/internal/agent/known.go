@@ -133,7 +133,7 @@ func (t *tracer) sense(e *model.Expr, env *sim.Env) {
 		}
 	}
 	beyond := s.Position(h).Distance(s.Position(thing)) - sense.Range
-	if t.approaches(max(beyond, -beyond), t.pace(h)+t.pace(thing)); beyond <= 0 && s.Holder(thing) != s.Space(h) {
+	if t.approaches(max(beyond, -beyond), t.pace(h)+t.pace(thing)); beyond <= 0 && (s.Holder(thing) != s.Space(h) || s.Extents.FloorPlan(s.Space(h)) != nil) {
 		t.afterAbout(lookEvery)
 	}
 }
