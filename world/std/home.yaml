@@ -254,7 +254,8 @@ classes:
       pour_in:
         action: pour
         with: fillable
-        when: tool.liquid > 0 && self.liquid < self.volume && tool != self
+        when: tool != self && tool.liquid > 0 && self.liquid < self.volume
+        cost: 40
         takes: 2s
         do:
           - self.temperature += (tool.temperature - self.temperature) * (1 - self.liquid / min(self.liquid + tool.liquid, self.volume))

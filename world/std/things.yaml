@@ -114,7 +114,7 @@ classes:
       # Whoever comes to open a door that another has just opened catches it, and needs no new plan.
       open:
         action: open
-        when: '!self.locked && !is(actor, "animal_being") && (!self.open || is(actor, "dweller"))'
+        when: '!self.locked && !is(actor, "animal_being") && (is(actor, "dweller") || !self.open)'
         takes: 1s
         do: [self.open = true]
         afterwards: [close]

@@ -75,7 +75,7 @@ func (ch *chooser) choose(a *agent) {
 	}
 	passed := w.decide()
 	ch.crowd.backoffs.remove(a, func(b *backoff) bool {
-		return !ch.targetsExist(b.match) || !w.busy && !slices.ContainsFunc(w.options, func(o option) bool { return o.GoalMatch == b.match })
+		return !ch.targetsExist(b.match) || !w.busy && !slices.ContainsFunc(w.options, func(o option) bool { return o.GoalMatch == b.match }) && !ch.staysBlocked(b)
 	})
 	ch.crowd.backoffs.awaitChange(a, passed)
 	w.done()
@@ -101,6 +101,15 @@ func (w *selection) settleDown() {
 	if w.kept == nil && len(w.a.chores) > 0 && !w.c.isHeldFrom(w.a, 0) && !w.c.plans.isCommanded(w.a) {
 		w.c.tidier.afterPlan(w.a)
 	}
+}
+
+// maxRemembered is how many backoffs an agent can have and still keep those of matches that it hasn't just looked at.
+const maxRemembered = 16
+
+// staysBlocked reports whether a match with no plan is still due. An agent looks only at the nearest matches of a goal,
+// and if it forgot the others it would search for them, and report them, again and again.
+func (ch *chooser) staysBlocked(b *backoff) bool {
+	return b.match.isShared() && b.Why != "" && len(b.agent.backoffs) <= maxRemembered && ch.isDue(b.agent.self, b.match)
 }
 
 // targetsExist reports whether all that a match is for is still there.

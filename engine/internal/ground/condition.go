@@ -246,7 +246,7 @@ func (cg *conditionGrounder) membersInBound(d draft, e *model.Expr, oneWillDo bo
 	}
 	centre, sure := g.parties.position(d, d.roles[bound.Centre.Value])
 	if !sure {
-		return nil, false
+		return nil, !oneWillDo // The plan itself puts the thing somewhere, and its rehearsal checks who is near.
 	}
 	g.classes.noteRead(e.Class.Family...)
 	for n := range g.view.ByDistance(e.Class.Family, centre, bound.Radius.Value) {

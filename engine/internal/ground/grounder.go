@@ -68,6 +68,7 @@ type grounder struct {
 
 	horizon, next  model.Value
 	queue          []*attempt
+	dear           []*attempt // Those that cost more than the horizon, and wait for it to widen.
 	current        *attempt
 	budget, effort int // The latter is what is left.
 	reserve        int // What the present attempt has to leave.
@@ -202,20 +203,16 @@ func (g *grounder) Achievers(want planner.Condition, horizon int64) ([]*planner.
 		}
 		g.doors.admitAll()
 		g.regions.admitAll()
+		g.queue, g.dear = append(g.queue, g.dear...), g.dear[:0]
 	}
 	g.relevance.want(want)
 	for i := 0; i < len(g.queue) && g.effort > 0; i++ {
-		g.current = g.queue[i]
-		g.current.queued = false
-		g.mem.drafts.reset()
-		if g.strategy.pruned {
-			g.reserve = max(g.effort-maxPrunedEffort*g.strategy.breadth/firstBreadth, 0)
+		if least := g.leastCost(g.queue[i]); least > g.horizon {
+			g.dear, g.next = append(g.dear, g.queue[i]), min(g.next, least)
+		} else {
+			g.groundQueued(g.queue[i])
 		}
-		if g.attempt(g.current); g.effort <= g.reserve {
-			g.gaps.note(draft{}, "weighing so many alternatives for one rule", "")
-			g.current.queued = true // It would fare no better again.
-		}
-		if g.reserve = 0; i == len(g.queue)-1 {
+		if i == len(g.queue)-1 {
 			g.current = nil
 			g.classes.replaceUseless()
 		}
@@ -228,6 +225,33 @@ func (g *grounder) Achievers(want planner.Condition, horizon int64) ([]*planner.
 		return fresh, int64(g.next - slack)
 	}
 	return fresh, int64(g.next)
+}
+
+func (g *grounder) groundQueued(a *attempt) {
+	g.current, a.queued = a, false
+	g.mem.drafts.reset()
+	if g.strategy.pruned {
+		g.reserve = max(g.effort-maxPrunedEffort*g.strategy.breadth/firstBreadth, 0)
+	}
+	if g.attempt(a); g.effort <= g.reserve {
+		g.gaps.note(draft{}, "weighing so many alternatives for one rule", "")
+		a.queued = true // It would fare no better again.
+	}
+	g.reserve = 0
+}
+
+// leastCost is the horizon from which an attempt is worth grounding. An agent takes a wait for a process, which is
+// dear to ground, to be a long one.
+func (g *grounder) leastCost(a *attempt) model.Value {
+	switch {
+	case a.service == nil || !g.request.Agent:
+		return 0
+	case a.service.Process != nil:
+		return 2 * g.rules.Model.Seconds(g.rules.Model.Ticks(defaultWait))
+	case a.service.CostFormula != nil:
+		return 0
+	}
+	return a.service.Cost
 }
 
 // spend counts a piece of work, and reports whether the budget had room for it.

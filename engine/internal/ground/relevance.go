@@ -101,7 +101,9 @@ func (rl *relevance) wantAttribute(v variable, lo, hi model.Value) {
 	helps := func(e *analysis.EffectRule) bool {
 		least, most := e.Value.Range()
 		if e.Has(model.Sets) {
-			return a.Type == model.Number || lo <= most && least <= hi
+			// A number may be set to anything and then be added to, but a pruned search wants it to come nearer.
+			now := g.vars.present(v)
+			return lo <= most && least <= hi || a.Type == model.Number && (!g.strategy.pruned || now < lo && most > now || now > hi && least < now)
 		}
 		return most > 0 && lo > a.Min || least < 0 && hi < a.Max
 	}
@@ -186,7 +188,7 @@ func (rl *relevance) concerns(e *analysis.EffectRule, class *model.Class, t *tok
 func (rl *relevance) activateWhere(effects []*analysis.EffectRule, class *model.Class, t *token, fits func(*analysis.EffectRule) bool) {
 	for _, e := range effects {
 		switch s := e.Service; {
-		case !fits(e):
+		case !fits(e), rl.isIdleHope(e, class, t):
 		case e.Timing == analysis.Unplannable:
 			if rl.g.classes.mayRun(s) {
 				rl.g.gaps.note(draft{}, "following all that the %s does", ruleName(s))
@@ -198,6 +200,17 @@ func (rl *relevance) activateWhere(effects []*analysis.EffectRule, class *model.
 			rl.activateAll(offer{service: s})
 		}
 	}
+}
+
+// isIdleHope reports whether an effect only does away with something by itself, as fire does with a table, where the goal
+// doesn't ask about that thing. An agent doesn't wait for that, since it would have to weigh all that could cause it.
+func (rl *relevance) isIdleHope(e *analysis.EffectRule, class *model.Class, t *token) bool {
+	g := rl.g
+	if !g.request.Agent || class == nil || !e.Service.IsAutomatic() || !e.Has(model.Removes) || e.Has(model.Creates) {
+		return false
+	}
+	return !(t != nil && slices.Contains(g.named, t.instance) && analysis.Mentions(g.request.Want, model.OpExists) ||
+		slices.ContainsFunc(g.goalRanges, class.Is) || slices.ContainsFunc(g.goalTallies, class.Is))
 }
 
 // takesAway reports whether an effect is only a way to part with something.
