@@ -61,7 +61,7 @@ instances:
 
 func TestAnActionThatNothingAffordsIsNamed(t *testing.T) {
 	for asset, want := range map[string]string{
-		"stool": "unreachable: something of class edible, to eat",
+		"stool": "unreachable: something of class edible, to eat; something of class point_of_sale, to buy",
 		"soup":  "unreachable: guest.seated == true (there is nothing to sit)",
 	} {
 		same(t, start(t, "instances: {guest: {asset: customer}, thing: {asset: "+asset+"}}").plan("guest", "eat"), want)

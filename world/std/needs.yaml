@@ -90,7 +90,7 @@ classes:
     services:
       eat:
         action: eat
-        when: helps_itself(actor) && fit_to_eat(self, actor)
+        when: (helps_itself(actor) || to_take_away(self)) && fit_to_eat(self, actor)
         reach: 1.5
         takes: 5s
         do:

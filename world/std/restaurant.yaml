@@ -28,9 +28,10 @@ predicates:
   at_hand: >-
     distance(it, judge) <= 1.5 && space(it) == space(judge) &&
     (holder(it) == judge || is(holder(it), "surface") || is(holder(it), "space"))
-  # A patron waits to be served, for four hours.
-  helps_itself: '!is(it, "patron") || is(it, "player") || it.waited >= 4'
-  fends_for_itself: '!it.visiting && it.hunger > 50 && it.waited >= 4 && (it.let_down || !any("server", true))'
+  helps_itself: '!is(it, "patron") || is(it, "player")'
+  # What even a patron eats standing: food that it has bought or, where there are no staff, that of a larder.
+  to_take_away: is(it, "packed_food") || is(it, "provisions") && !any("server", true)
+  fends_for_itself: '!it.visiting && it.hunger > 50 && (it.let_down || !any("server", true))'
 
 categories:
   # A patron that lives by itself comes, pays and leaves.
