@@ -44,6 +44,7 @@ classes:
     services:
       be_fed:
         action: feed
+        together: 80
         when: self.hunger > 0
         reach: 1.5
         takes: 4s
@@ -87,6 +88,7 @@ classes:
     services:
       stroke:
         action: pet
+        together: 80
         when: actor != self
         reach: 1
         takes: 3s

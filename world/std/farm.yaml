@@ -88,6 +88,7 @@ classes:
     services:
       milk:
         action: milk
+        together: 80
         when: self.reserve >= 1
         reach: 1
         takes: 12s
@@ -97,6 +98,7 @@ classes:
     services:
       shear:
         action: shear
+        together: 80
         when: self.reserve >= 1
         reach: 1
         takes: 15s

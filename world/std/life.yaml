@@ -39,6 +39,7 @@ kinds:
 predicates:
   # Either time may be the later one, so night shifts work too.
   past_bedtime: is(it, "dweller") && ((hour() >= it.bedtime) == (hour() < it.wake_time)) == (it.bedtime < it.wake_time)
+  on_foot: '!it.seated && !it.lying && !it.aloft && !(is(it, "humanoid") && it.riding)'
   at_leisure: '!it.asleep && !it.visiting'
 
 categories:
@@ -209,12 +210,13 @@ goals:
     commitment: 50
   # Staff keep to their post while there are guests.
   stroll:
-    when: at_leisure(actor) && !(is(actor, "server") && any("patron", it.visiting))
+    when: on_foot(actor) && at_leisure(actor) && !(is(actor, "server") && any("patron", it.visiting))
     wander: 6
     rests: 25s
     pace: 0.7
     priority: 1
   roam:
+    when: on_foot(actor)
     wander: 4
     rests: 40s
     pace: 0.6

@@ -106,7 +106,7 @@ classes:
         do:
           - actor.hunger -= self.nourishment
           - actor.waited = 0
-          - actor.bill += 1
+          - actor.owes_for_meal = true
           - destroy: self
           - create: dirty_dish
             to: nearest(actor, "surface", 2) ?? space(actor)

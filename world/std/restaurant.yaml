@@ -7,7 +7,7 @@ attributes:
   # Hours of the game since it came, was served or paid.
   waited: {min: 0, max: 100}
   let_down: {default: false}
-  bill: {min: 0}
+  owes_for_meal: {default: false}
 
 actions:
   drop_in: {animation: look_around}
@@ -47,27 +47,17 @@ categories:
         when: actor == self
         takes: 1s
         do: [self.visiting = true, self.waited = 0, self.let_down = false]
-      settle_up:
-        action: pay
-        when: actor == self && self.bill >= 1
-        takes: 3s
-        do:
-          - if: exists(nearest(self, "server", 40)) && is(nearest(self, "server", 40), "humanoid")
-            do: ['nearest(self, "server", 40).spending_money += min(self.bill, self.spending_money)']
-          - self.spending_money -= self.bill
-          - self.bill = 0
-          - self.visiting = false
-          - {if: self.hunger > 30, do: [self.let_down = true], else: [self.waited = 0]}
       give_up:
         action: give_up
-        when: actor == self && self.bill < 1
+        when: actor == self
+        cost: 100
         takes: 1s
-        do: [self.visiting = false, self.let_down = self.hunger > 30]
+        do: [self.visiting = false, self.waited = 0, self.let_down = true]
 
 classes:
   patron:
     is: [sitter, eater]
-    attributes: {visiting: true, waited: 0, let_down: false, bill: 0}
+    attributes: {visiting: true, waited: 0, let_down: false, owes_for_meal: false}
     services:
       grow_impatient: {per: 1 game h, do: [self.waited += 1]}
       be_served:
@@ -123,23 +113,35 @@ classes:
   server:
     can: [pick_up, serve, open, fill]
     goals: [serve_drinks]
+    services:
+      take_payment:
+        action: pay
+        when: is(actor, "regular") && is(self, "humanoid") && actor.owes_for_meal && self.health > 0 && !self.asleep
+        together: 65
+        reach: 1.5
+        takes: 3s
+        do:
+          - {if: actor.spending_money >= 2, do: [actor.spending_money -= 2, self.spending_money += 2]}
+          - actor.owes_for_meal = false
+          - actor.visiting = false
+          - actor.waited = 0
   cleaner:
     can: [clean, open]
 
 goals:
   come_to_eat:
     when: >-
-      !actor.visiting && actor.hunger > 40 && (!actor.let_down || actor.waited >= 16) && !past_bedtime(actor) &&
+      !actor.visiting && actor.hunger > 40 && actor.waited >= 1 && (!actor.let_down || actor.waited >= 6) && !past_bedtime(actor) &&
       any("server", true) && any("seat", !is(it, "poor_seat"))
     want: actor.visiting
     priority: 36
   end_visit:
-    when: actor.visiting && (actor.waited >= 4 || actor.waited >= 1 && actor.bill >= 1 && actor.hunger <= 30 || past_bedtime(actor))
+    when: actor.visiting && (actor.waited >= 4 || actor.waited >= 1 && actor.owes_for_meal && actor.hunger <= 30 || past_bedtime(actor))
     want: '!actor.visiting'
     priority: 38
   depart:
-    when: '!actor.visiting && actor.seated && !actor.let_down && actor.waited < 0.2'
-    want: distance(actor, was(nearest(actor, "seat", 2))) > 6
+    when: '!actor.visiting && actor.waited < 0.1 && any("seat", distance(actor, it) <= 4 && space(it) == space(actor))'
+    want: distance(actor, was(nearest(actor, "seat", 6))) > 8
     priority: 37
   serve:
     gives: server
