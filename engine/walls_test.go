@@ -58,6 +58,9 @@ func TestWallsAndDoorsInPlans(t *testing.T) {
 		{"through a door", cell + pie + "  door: {class: door, at: [3, 0, 0]}\n", "10: open door, eat pie", ""},
 		{"under a lintel", cell + pie + "  door: {class: door, at: [3, 0, 0], attributes: {open: true}}\n  lintel: {class: wall, at: [3, 0, 2.6], extent: [0.3, 1, 0.8]}\n", "9: eat pie", ""},
 		{"a short cut", long + pie + "  door: {class: door, at: [4, 0, 0]}\n", "about 10: open door, eat pie", ""},
+		{"a gate in a fence", strings.ReplaceAll(cell, "2, 3]", "2, 1]") + pie + "  door: {class: door, at: [3, 0, 0], extent: [0.2, 1, 1]}\n", "10: open door, eat pie", ""},
+		{"a window", cell + pie + "  window: {class: door, at: [3, 0, 1.5], extent: [0.2, 1, 1]}\n", "", "a way past"},
+		{"a pie on a table outside", cell + pie + "  table: {class: wall, at: [8, 0, 0], extent: [2, 1, 0.8]}\n", "", "a way past east"},
 		{"walled in", cell + pie, "", "ada needs a way past east, but there is no way round it"},
 		{"out of reach", cell + "  pie: {class: pie, at: [3.3, 0, 0]}\n  bed: {class: bed, at: [2.2, 0, 0]}\n", "", "a way past east"},
 		{"locked in", cell + pie + "  door: {class: door, at: [3, 0, 0], attributes: {locked: true}}\n", "", "door.locked"},
@@ -79,6 +82,12 @@ func TestWallsAndDoorsInPlans(t *testing.T) {
 			g.expect("!ada.hungry")
 		})
 	}
+}
+
+func TestAKeyBehindItsOwnDoorIsNamed(t *testing.T) {
+	g := example(t, "agents/14-walls.yaml", 0)
+	g.send(engine.Command{Type: engine.CommandMove, ID: "key", At: []float64{9, 0, 0}})
+	same(t, g.why("ada", "eat"), "to unlock door, ada needs to hold something of class key, but key is behind door")
 }
 
 func TestWallsBlockReachAndSight(t *testing.T) {

@@ -191,6 +191,9 @@ func (ex *explainer) stuck(h, to state.Handle) finding {
 			f.Text = ex.thing(h) + " is in " + g.nameOf(space) + ", behind " + f.By
 		}
 	}
+	if door := g.regions.doorBefore(h); door != 0 && f.Kind == cause.NoService {
+		f.Kind, f.By, f.Text = cause.NoAccess, g.id(door), ex.thing(h)+" is behind "+g.id(door)
+	}
 	if f.missing, f.isGuess = ex.thing(h)+" in "+g.nameOf(to), true; h < 0 {
 		f.missing = something + f.Class + " in " + g.nameOf(to)
 	}

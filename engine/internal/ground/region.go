@@ -1,6 +1,7 @@
 package ground
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/kbd/kbd/engine/internal/lists"
@@ -268,6 +269,19 @@ func (rg *regionGrounder) wall(value model.Value) state.Handle {
 		return wall
 	}
 	return 0
+}
+
+// doorBefore finds a shut door in a gap that keeps the actor from a thing of its own space, or none.
+func (rg *regionGrounder) doorBefore(h state.Handle) state.Handle {
+	g := rg.g
+	if !rg.isEnclosed(rg.start.Space) || g.view.Space(h) != rg.start.Space {
+		return 0
+	}
+	survey, at := g.view.Survey(g.actor), g.view.Position(h)
+	if _, isOpen := survey.Between(rg.start.Space, g.walks.points[0], at, true, survey.Lets); isOpen {
+		return 0
+	}
+	return cmp.Or(g.walks.wayFromStart(at).Shut...)
 }
 
 // describe says what getting into a region would take.

@@ -185,8 +185,14 @@ func (wk *walkGrounder) approach(d draft, id partyID, service *model.Service, de
 
 // stances lists where the actor can act on d.site from: there, after a walk, or
 // from any point within reach where an earlier step has left it.
-func (wk *walkGrounder) stances(d draft, service *model.Service) (out []draft) {
+func (wk *walkGrounder) stances(d draft, service *model.Service, amongWalls bool) (out []draft) {
 	g := wk.g
+	siteIndex := func() int {
+		if amongWalls {
+			return walking // The caller says where the walk ends.
+		}
+		return wk.point(d.site)
+	}
 	to := stop{at: d.site, reach: service.Reach}
 	if g.strategy.assumeInitial && wk.canWalk && (service == WaitService || !g.rules.Traits[service.ID].NeedsPosture) {
 		// Other places to act from would at most save a few steps.
@@ -196,7 +202,7 @@ func (wk *walkGrounder) stances(d draft, service *model.Service) (out []draft) {
 			out = g.drafts.need(here, variable{kind: stance}, 0, 0)
 		}
 		g.gaps.leftOut |= detours
-		return g.mem.drafts.push(out, wk.walkTo(d, stop{at: d.site, reach: noReach}, wk.point(d.site)))
+		return g.mem.drafts.push(out, wk.walkTo(d, stop{at: d.site, reach: noReach}, siteIndex()))
 	}
 	bound := g.strategy.pruned && wk.canWalk && wk.endsByWalking(d, service)
 	if bound && !wk.isPostureBound(service) {
@@ -207,7 +213,7 @@ func (wk *walkGrounder) stances(d draft, service *model.Service) (out []draft) {
 		if service.Reach == 0 && len(wk.afterWalk) == 0 {
 			to.reach = noReach // Staying is the same as a walk of no length.
 		}
-		out = g.drafts.only(wk.walkTo(d, to, wk.point(d.site)))
+		out = g.drafts.only(wk.walkTo(d, to, siteIndex()))
 	}
 	if to.reach == noReach {
 		return out

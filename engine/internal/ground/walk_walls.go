@@ -41,10 +41,10 @@ func (wk *walkGrounder) stancesIn(d draft, service *model.Service, side state.Ha
 	g := wk.g
 	plan := g.sim.Extents.FloorPlan(side)
 	if plan == nil {
-		return wk.stances(d, service)
+		return wk.stances(d, service, false)
 	}
 	wk.noteDoubts(side, plan)
-	for _, way := range wk.stances(d, service) {
+	for _, way := range wk.stances(d, service, true) {
 		// Only a walk has effects.
 		if len(way.effects) == len(d.effects) {
 			way.at = wk.place(stop{at: way.stand, reach: noReach, side: side, beyond: side})

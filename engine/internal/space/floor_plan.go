@@ -71,10 +71,12 @@ func NewFloorPlan(solids []Solid) *FloorPlan {
 			other := &solids[j]
 			touches++
 			isOverhead = isOverhead || s.bottom() >= max(other.bottom()+headroom, other.Level+StepHeight)
-			if other.IsDoor && !s.IsDoor && s.IsTall() && (other.Height == 0 || other.Height >= headroom) && math.Abs(other.Level-s.Level) < headroom {
+			if other.cuts(&s) {
 				pieces = cutGap(pieces, other)
-			} else if s.IsDoor && other.contains(s.Centre, 0) {
+			} else if s.cuts(other) {
 				touches++ // It will have a piece of that wall on each side.
+			} else if s.IsDoor && !other.IsDoor && other.contains(s.Centre, 0) && other.bottom() < s.bottom()+headroom {
+				pieces[0].IsDoor = false // It is a window.
 			}
 		}
 		if s.IsDoor && s.IsFurniture && touches < 2 {
@@ -87,6 +89,13 @@ func NewFloorPlan(solids []Solid) *FloorPlan {
 	p := indexed(plan)
 	p.trace()
 	return p
+}
+
+// cuts reports whether a solid is a door that stands in a wall or a fence, and is high enough to make a gap in it.
+func (s *Solid) cuts(wall *Solid) bool {
+	const share = 0.75
+	return s.IsDoor && !wall.IsDoor && wall.contains(s.Centre, hair) && math.Abs(wall.Level-s.Level) < headroom &&
+		(s.Height == 0 || s.Height >= headroom || wall.Height > 0 && s.Height >= share*wall.Height)
 }
 
 func indexed(solids []Solid) *FloorPlan {
