@@ -239,6 +239,22 @@ func TestNoWalkCrossesASolid(t *testing.T) {
 	}
 }
 
+func TestAWallIsNamedAmongTheRulesOfStd(t *testing.T) {
+	walls := strings.ReplaceAll(cell, "class: wall", "asset: SM_Wall")
+	for _, level := range []string{
+		"  ada: {asset: SK_Villager, attributes: {hunger: 90}}\n  pie: {asset: SM_Pie, at: [8, 0, 0]}\n",
+		"  ada: {asset: SK_Villager, at: [8, 0, 0], attributes: {hunger: 90}}\n  pie: {asset: SM_Pie}\n",
+	} {
+		g := start(t, "instances:"+walls+level)
+		g.wait(1)
+		for _, why := range []string{g.why("ada", "eat"), g.why("ada", "distance(actor, pie) < 1"), g.told(engine.EventGoalBlocked)} {
+			if !strings.Contains(why, "a way past east") {
+				t.Errorf("the reason is: %s", why)
+			}
+		}
+	}
+}
+
 func TestAnOpenCupboardIsNoDoor(t *testing.T) {
 	g := start(t, `
 instances:

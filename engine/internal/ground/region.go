@@ -307,7 +307,10 @@ func (q *diagnoser) judgeRegion(value model.Value) (best diagnosis) {
 	if wall := g.regions.wall(value); best.findings == nil && wall != 0 && (area.Space == g.regions.start.Space || len(doors) == 0) {
 		f := q.ex.noAccess(wall, q.ex.thing(wall)+" is in the way, and there is no way round it")
 		f.missing, f.brief, f.isGuess = g.regions.describe(value), "there is no way round it", len(doors) > 0
-		return diagnose(notInSight, f)
+		if f.isGuess {
+			return diagnose(notInSight, f)
+		}
+		return diagnose(inAnothersHands, f) // Nothing else matters then.
 	}
 	return best
 }

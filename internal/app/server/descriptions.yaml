@@ -137,6 +137,8 @@ schemas:
     seconds: How overdue a report may be, or how long to keep off a target
     positions: Where the game has instances now
     origin: The point where a walk starts
+    within: For go, how near to the target the walk ends, in metres
+    pace: For go, a factor on the actor's speed
     cost: What that walk costs, in metres
     stimulus: What the game has seen, such as `hit`
     strength: How strong that was
@@ -200,6 +202,8 @@ schemas:
     step: The id of a step that the game has to carry out and report on, or to drop
     seconds: How long the action takes
     origin: The point where a walk starts
+    waypoints: For walking, the points at which the way turns or passes a door, before it ends
+    pace: For walking, a factor on the actor's speed, if it has one
     name: The name of the process, landmark, context event, macro-operator or part of a scenario
     points: Points of a scenario's score
     original: The context event that was rewritten
