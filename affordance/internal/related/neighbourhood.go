@@ -6,6 +6,7 @@ import (
 
 	"github.com/kbd/kbd/affordance/internal/evidence"
 	"github.com/kbd/kbd/affordance/internal/lexicon"
+	"github.com/kbd/kbd/affordance/internal/learned"
 	"github.com/kbd/kbd/affordance/internal/library"
 	"github.com/kbd/kbd/affordance/internal/scoring"
 	"github.com/kbd/kbd/kb"
@@ -53,7 +54,7 @@ func (rk *Ranker) nearby(p *library.Profile) func(func(*library.Profile, float64
 			if a.Distance > maxLinkDistance || a.Distance > 0 && rk.lib.IsBroad(a.Concept) {
 				continue
 			}
-			if !yield(rk.lib.Profile(a.Concept), math.Pow(linkDecay, float64(a.Distance))) {
+			if !yield(rk.lib.Profile(a.Concept), (learned.Log(linkDecay) * learned.Logit(a.Distance)).Exp()) {
 				return
 			}
 		}

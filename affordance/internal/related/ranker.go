@@ -3,12 +3,12 @@
 package related
 
 import (
-	"math"
 	"slices"
 	"strings"
 
 	"github.com/kbd/kbd/affordance/internal/asset"
 	"github.com/kbd/kbd/affordance/internal/evidence"
+	"github.com/kbd/kbd/affordance/internal/learned"
 	"github.com/kbd/kbd/affordance/internal/library"
 	"github.com/kbd/kbd/affordance/internal/scoring"
 	"github.com/kbd/kbd/kb"
@@ -178,7 +178,8 @@ func (rk *Ranker) taxonomySimilarity(a, b item) scoring.Verdict {
 		if b.IsA(above.Concept) && !rk.lib.IsBroad(above.Concept) {
 			score := 1.0
 			if a.Profile != b.Profile {
-				score -= math.Log(float64(rk.lib.Breadth(above.Concept))) / math.Log(library.MaxBreadth) * (1 - sharedKindSimilarity) * 0.5
+				breadth := float64(learned.Log(float64(rk.lib.Breadth(above.Concept)))) / float64(learned.Log(library.MaxBreadth))
+				score -= learned.Product(breadth, (1-sharedKindSimilarity)/2)
 			}
 			return scoring.Verdict{Score: score, Because: []string{"both are a kind of " + rk.lib.Label(above.Concept)}}
 		}
