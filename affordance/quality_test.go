@@ -65,7 +65,7 @@ func TestScoreOnHeldOutNames(t *testing.T) {
 			}
 		}
 	}
-	count.want(t, 0.81)
+	count.want(t, 0.83)
 }
 
 func TestScoreOnUnseenVerbs(t *testing.T) {
@@ -79,7 +79,7 @@ func TestScoreOnUnseenVerbs(t *testing.T) {
 			}
 		}
 	}
-	count.want(t, 0.73)
+	count.want(t, 0.77)
 }
 
 func TestMisreadings(t *testing.T) {
@@ -90,9 +90,19 @@ func TestMisreadings(t *testing.T) {
 		"games' senses": {"LeatherChest": "wear", "TreasureChest": "", "SK_Duck": "", "Prop_Bat_Wooden": "wield"},
 		"folders":       {"Kit/Inn/Apple_01.fbx": "eat", "Box/Sword_01": "wield"},
 		"new words":     {"Naginata": "wield", "Glock_17": "wield", "Onigiri": "eat"},
-		"contents":      {"tankard_full": "drink", "cask_mead": "drink", "mug_empty": ""},
+		"contents":      {"tankard_full": "drink", "cask_mead": "drink", "mug_empty": "", "teacup_full": "drink"},
+		"machines":      {"waffle_maker": "operate", "extractorhood": "operate", "CoffeeGrinder": "operate"},
+		"series":        {"sofa_module_birch": "sit", "zq_chair_tundra2": "sit", "pkchair": "sit", "glass_chair": "sit"},
 	} {
 		t.Run(kind, func(t *testing.T) { wantActions(t, seeded(t), "sit eat drink read operate wear wield", want) })
+	}
+}
+
+func TestPropsAreNoPeople(t *testing.T) {
+	for _, name := range []string{"extractorhood", "SM_Litter", "Prop_Runner", "SM_Planter", "Server_01", "SM_Pitcher", "dishwasher", "Boxer_Shorts"} {
+		if got := suggest(t, seeded(t), affordance.Query{Name: name}); got.Kind != affordance.Object {
+			t.Errorf("%s is of the kind %s", name, got.Kind)
+		}
 	}
 }
 

@@ -50,13 +50,17 @@ func TestHeads(t *testing.T) {
 		"piece after owner": {"WolfPelt": "fur.n.01", "Item_Deer_Hide": "hide.n.01", "Tomato_Seeds": "seed.n.01"},
 		"piece after container": {
 			"pot_lid": "lid.n.02", "chest_gold_lid": "lid.n.02", "fridge_B_door": "door.n.01", "Cabinet_Door": "door.n.01",
-			"crate_hammer": "crate.n.01", "jar with lid": "jar.n.01",
+			"crate_lids": "crate.n.01", "crate_hammer": "crate.n.01", "jar with lid": "jar.n.01",
 		},
 		"part of its whole": {"Pistol_Magazine": "cartridge_holder.n.01", "Gun_Barrel": "barrel.n.01", "Fashion_Magazine": "magazine.n.01"},
 		"sort before role":  {"skeleton_warrior": "warrior.n.01", "helmet_knight": "helmet.n.01", "staff_wizard": "staff.n.02"},
 		"thing before variety": {
-			"Rug_Kitchen": "rug.n.01", "Sign_Toilets": "signboard.n.01", "couch_pillows": "sofa.n.01", "crate_swords": "crate.n.01",
+			"Lamp_Desk": "lamp.n.01", "Rug_Kitchen": "rug.n.01", "Sign_Toilets": "signboard.n.01", "couch_pillows": "sofa.n.01", "crate_swords": "crate.n.01",
 			"Necklace_Hanging": "necklace.n.01", "stoolBarSquare": "stool.n.01", "cheese_wheel": "cheese.n.01", "Soup_Mushroom": "soup.n.01",
+		},
+		"modular kits": {
+			"Wall_Corner_Half": "wall.n.01", "SM_Bld_Wall_Window_02": "wall.n.01", "Wall_Door_400x300": "doorway.n.01", "wall_doorway": "doorway.n.01",
+			"Door_Wood_L": "door.n.01", "Window_Round_01": "window.n.01", "floor_wood_large": "floor.n.01", "stairsWoodHandrail": "stairs.n.01",
 		},
 		"rare roles": {"SK_Chr_Nun": "nun.n.01", "SK_Chr_Trucker": "teamster.n.02", "SK_Chr_Survivor": "survivor.n.01"},
 		"glued":      {"kitchentable": "kitchen_table.n.01", "stonebench": "bench.n.01", "vorpalsword": "sword.n.01"},
@@ -78,9 +82,10 @@ func TestSceneChoosesSense(t *testing.T) {
 func TestOtherWordsCount(t *testing.T) {
 	wantActions(t, seeded(t), "eat drink wield play operate", map[string]string{
 		"plastic lobster": "", "toy sword": "play", "sword": "wield", "potion_empty": "", "broken radio": "", "roast duck": "eat",
-		"glass of cold water": "drink", "bowl filled with soup": "eat", "empty bottle of wine": "", "jug for milk": "", "crate_lettuce": "", "statue of a pear": "",
+		"glass of cold water": "drink", "empty bottle of wine": "", "jug for milk": "", "crate_lettuce": "", "statue of a pear": "",
 		"oven_mitts": "",
 	})
+	wantActions(t, seeded(t), "eat wield play operate", map[string]string{"bowl filled with soup": "eat"}) // It may be drunk too.
 	for name, want := range map[string]affordance.Kind{"soldier": affordance.Character, "toy soldier": affordance.Object, "xyzzy": affordance.Unknown} {
 		if got := suggest(t, seeded(t), affordance.Query{Name: name}).Kind; got != want {
 			t.Errorf("%s is of the kind %s, want %s", name, got, want)

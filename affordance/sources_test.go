@@ -62,9 +62,6 @@ couch/v UsedFor phrasing
 kettle UsedFor boiling_water
 woman CapableOf clean_the_house
 juggler CapableOf bow
-bat IsA animal
-bat IsA mammal
-bat IsA placental
 anchor AtLocation boat
 `))
 	s := suggesterOf(t, graph, "")
@@ -73,7 +70,6 @@ anchor AtLocation boat
 		"banana": "peel", "sofa": "lounge", "teakettle": "boil", "chair": "", "table": "",
 	})
 	wantGoals(t, s, "clean bow", map[string]string{"woman": "", "juggler": "bow"})
-	wantConcepts(t, s, nil, map[string]string{"bat": "bat.n.01"})
 
 	sofa := func(s *affordance.Suggester) []affordance.Affordance {
 		return suggest(t, s, affordance.Query{Name: "sofa", Actions: []string{"lounge", "sleep"}}).Affordances

@@ -70,7 +70,7 @@ func New(graph *kb.Graph, file *world.File, options Options) (*Suggester, error)
 	rules := corrections.CompileNaming(lines, t, s.verbs, &problems)
 	s.lexicon = lexicon.New(lib, rules.Words)
 	sources := evidence.NewGatherer(graph, lib, s.lexicon)
-	s.reader = reading.NewReader(lib, s.lexicon, sources, rules.Orders)
+	s.reader = reading.NewReader(lib, s.lexicon, rules.Orders)
 	s.assets = asset.NewIdentifier(lib, s.reader, corrections.NewIndex(lines, lib, s.verbs, s.reader, &problems))
 	if err := problems.Err(); err != nil {
 		return nil, err

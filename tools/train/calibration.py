@@ -26,6 +26,8 @@ FALSE_VERBS = 3
 # The corpus's labels agree with the model's by construction, so a free fit would give std's kinds and ConceptNet next to
 # no say in labelled verbs. They are independent opinions, and keep a least weight.
 LEAST_WEIGHTS = {"bias": None, "kind": 0.2, "UsedFor": 0.5, "ReceivesAction": 0.5}
+# What a thing does is no sign of what is done to it: a barrel holds beer, and isn't therefore held.
+UNRELATED = "GlossDoes of an object"
 
 
 def written(name: str, sort: Sort, styler: Styler) -> str:
@@ -75,7 +77,7 @@ def _rows(corpus: Corpus, styler: Styler, guesses: dict[str, Array], root: Path,
 
 def _fit(rows: list[tuple[dict[str, float], float, float]]) -> dict[str, float]:
     """Fits a logistic regression, in which no statement for a verb can count against it."""
-    names = sorted({name for features, _, _ in rows for name in features})
+    names = sorted({name for features, _, _ in rows for name in features} - {UNRELATED})
     x = np.array([[features.get(name, 0) for name in names] for features, _, _ in rows])
     y, weights = np.array([row[1:] for row in rows]).T
 

@@ -35,8 +35,10 @@ class Concepts:
         self.gist = unit(own * 0.5 + defined + own[parent])
         self.anchors = defaultdict(list)
         for number, sort in enumerate(corpus.sorts[1:], 1):
-            for c in sort.concepts:
-                self.anchors[c].append(number)
+            # A part of a sort takes over the concepts that it names first, unless that would leave the whole none.
+            whole = corpus.by_id[sort.family]
+            for c in sort.concepts if sort is whole else [c for c in sort.concepts[:1] if c != whole.concepts[0]]:
+                self.anchors[c] = [n for n in self.anchors[c] if corpus.sorts[n] is not whole] + [number]
         self.named = self._named()
         self.labels = self._labels()
         self.vectors, self.sort_vectors = self._train()
@@ -78,7 +80,8 @@ class Concepts:
         """Gives a concept the sorts of the nearest one that the corpus names. What is abstract is nothing."""
         direct = defaultdict(list)
         for (_, sort), found in self.named.items():
-            direct[found[0]].append(sort)
+            if sort not in direct[found[0]]:
+                direct[found[0]].append(sort)
         direct.update(self.anchors)
         labels = {}
         for c, above in self.ancestors.items():
@@ -107,8 +110,14 @@ class Concepts:
         def encode(p: Params, features: Array, ancestors: Array) -> Any:
             return normal(features @ p["text"] + p["ancestors"][ancestors].sum(1))
 
+        ids = [sort.id for sort in self.corpus.sorts]
+        wholes = np.array([ids.index(sort.family) for sort in self.corpus.sorts])
+
+        def sort_vectors(p: Params) -> Any:
+            return normal(p["sorts"] + 2 * p["sorts"][wholes])
+
         def concepts(p: Params, features: Array, ancestors: Array, sorts: Array) -> Any:
-            chances = jax.nn.log_softmax(SHARPNESS * encode(p, features, ancestors) @ normal(p["sorts"]).T)
+            chances = jax.nn.log_softmax(SHARPNESS * encode(p, features, ancestors) @ sort_vectors(p).T)
             return -chances[jnp.arange(len(sorts)), sorts].mean()
 
         def batch() -> tuple[Array, ...]:
@@ -117,7 +126,7 @@ class Concepts:
 
         start = {"text": initial(self.features.shape[1], WIDTH), "ancestors": initial(len(rows) + 1, WIDTH), "sorts": initial(len(self.corpus.sorts), WIDTH)}
         p = fit(concepts, start, batch, 900, 0.02, 0.05)
-        return np.asarray(encode(p, self.features, above)), unit(p["sorts"])
+        return np.asarray(encode(p, self.features, above)), np.asarray(sort_vectors(p))
 
     def stored(self) -> list[str]:
         """Lists the concepts whose vectors are kept. Any other has the vector of its nearest kept ancestor."""

@@ -11,7 +11,7 @@ from wordnet import WordNet
 
 FOLDER = Path(__file__).parent / "corpus"
 LISTS = ("words.txt", "places.txt", "verbs.txt")
-LIKELIHOODS = {"?": 0.22, "~": 0.68}
+LIKELIHOODS = {"?": 0.17, "~": 0.68}
 YES, NO = 0.99, 0.004
 # A sort's first names are its commonest, and are never held out.
 COMMONEST = 8
@@ -37,6 +37,11 @@ class Sort:
     held_out: list[str] = field(default_factory=list)
     templates: list[str] = field(default_factory=list)
 
+    @property
+    def family(self) -> str:
+        """The id of the sort that this one is a part of, or its own."""
+        return self.id.split("/")[0]
+
 
 def lines_of(path: Path) -> Iterator[str]:
     """Yields the lines that are neither blank nor comments."""
@@ -50,11 +55,13 @@ class Corpus:
         self.places = {p.split(".")[0]: wordnet.lookup(p) for line in lines_of(FOLDER / "places.txt") for p in line.split()}
         self.words = {key: rest.split(", ") for key, rest in (line.split(": ") for line in lines_of(FOLDER / "words.txt"))}
         self.sorts = [Sort("nothing", ["entity.n.01"])]
+        self.headers: dict[str, list[list[str]]] = {}
         for path in sorted(FOLDER.glob("*.txt")):
             if path.name not in LISTS:
-                for header, names in zip(*[lines_of(path)] * 2, strict=True):
+                for entry in re.split(r"\n(?=\[)", "\n".join(lines_of(path))):
+                    header, *names = entry.splitlines()
                     self.sorts.append(self._sort(header, wordnet))
-                    self._add_names(self.sorts[-1], names)
+                    self._add_names(self.sorts[-1], ", ".join(names))
         self.by_id = {sort.id: sort for sort in self.sorts}
         self.default_verbs = sorted({verb for sort in self.sorts for verb in sort.labels})
         for line in lines_of(FOLDER / "verbs.txt"):
@@ -65,15 +72,19 @@ class Corpus:
         self.verbs = sorted({verb for sort in self.sorts for verb in sort.labels})
 
     def select(self, selector: str) -> list[Sort]:
-        """Finds the sorts with a #tag, or the one with an id."""
-        found = [sort for sort in self.sorts if selector == sort.id or (selector[0] == "#" and selector[1:] in sort.tags)]
+        """Finds the sorts with a #tag, or the one with an id and its parts."""
+        found = [sort for sort in self.sorts if selector in (sort.id, sort.family) or (selector[0] == "#" and selector[1:] in sort.tags)]
         if not found:
             raise ValueError(f"no sort is {selector}")
         return found
 
     def _sort(self, header: str, wordnet: WordNet) -> Sort:
-        (name, *concepts), (size, rests, *solid), places, tags, verbs, *facts = (part.split() for part in header.split("|"))
-        sort = Sort(name.strip("[]"), [wordnet.lookup(c) for c in concepts], size, rests, bool(solid))
+        name, _, rest = header[1:].partition("]")
+        own = self.headers[name] = [part.split() for part in rest.split("|")]
+        whole = self.headers[name.split("/")[0]]
+        fields = [inherited if given == ["="] else given for given, inherited in itertools.zip_longest(own, whole, fillvalue=["="])]
+        _, (size, rests, *solid), places, tags, verbs, *facts = fields
+        sort = Sort(name, list(dict.fromkeys(map(wordnet.lookup, own[0] + whole[0]))), size, rests, bool(solid))
         sort.places, sort.tags = [self.places[place] for place in places], set(tags)
         sort.labels = {verb.rstrip("?~"): LIKELIHOODS.get(verb[-1], YES) for verb in verbs}
         sort.facts = dict(fact.split("=") for fact in itertools.chain(*facts))
@@ -88,8 +99,7 @@ class Corpus:
             if "{" in entry:
                 sort.templates.append(entry)
             elif "/" in entry:
-                choices, noun = entry.rsplit(" ", 1)
-                names += [f"{choice} {noun}" for choice in choices.split("/")]
+                names += map(" ".join, itertools.product(*(part.split("/") for part in entry.rsplit(" ", 1))))
             else:
                 names.append(entry)
         for place, name in enumerate(dict.fromkeys(names)):

@@ -13,7 +13,7 @@ from fitting import Array, Params, fit, initial, random
 from styles import FLAGS, MAX_TOKENS, UNKNOWN, Styler, Tokens, plain
 
 WORD, TOKEN, NAME = 64, 128, 160
-BATCH, STEPS, EXAMPLES = 192, 7000, 600_000
+BATCH, STEPS, EXAMPLES = 320, 6000, 800_000
 # A word is in few batches, so its own vector has to move faster than the layers do.
 OWN_GAIN = 6
 
@@ -71,7 +71,7 @@ class Network:
             if name not in listed and word in first.words and self.concepts.labels.get(first.id, [0])[0] and word.replace("_", "").isalpha():
                 nouns.append((name, self.concepts.labels[first.id]))
         sizes = Counter(labels[0] for _, labels in nouns)
-        drawn = [(name, pick.choice(labels)) for name, labels in pick.choices(nouns, [min(1, 90 / sizes[labels[0]]) for _, labels in nouns], k=EXAMPLES // 5)]
+        drawn = [(name, pick.choice(labels)) for name, labels in pick.choices(nouns, [min(1, 90 / sizes[labels[0]]) for _, labels in nouns], k=EXAMPLES // 7)]
         drawn += [(pick.choice([UNKNOWN, pick.choice(self.styler.fillers)]), 0) for _ in range(EXAMPLES // 80)]
         weights = [(len(sort.names) + 3 * len(sort.templates)) ** 0.8 for sort in sorts]
         drawn += [(self.styler.draw(sorts[n]), n) for n in pick.choices(range(len(sorts)), weights, k=EXAMPLES - len(drawn))]
@@ -79,6 +79,7 @@ class Network:
 
     def _train(self, features: Array) -> tuple[Params, Array]:
         names, targets = self._examples()
+        self.uses = Counter(word for tokens in names for word, _ in tokens)
         numbers, flags, present = self.encode(names)
         # The corpus's words get a vector of their own, which is added to what their features give.
         own = np.zeros(len(self.words), np.int32)
@@ -93,17 +94,17 @@ class Network:
             mistakes = -(truth * jnp.log(said) + (1 - truth) * jnp.log(1 - said)).sum(1)
             return (0.5 * mistakes - 0.99 * chances[jnp.arange(len(sorts)), sorts] - 0.01 * chances.mean(1)).mean()
 
-        # Short names are batched apart, which halves the work.
-        short = present.sum(1) <= MAX_TOKENS // 2
-        groups = [(np.flatnonzero(short), MAX_TOKENS // 2), (np.flatnonzero(~short), MAX_TOKENS)]
-        short_share = short.mean()
+        # Names of like lengths are batched together, which halves the work.
+        lengths = present.sum(1)
+        groups = [(np.flatnonzero((lengths > low) & (lengths <= high)), high) for low, high in ((0, 3), (3, 5), (5, MAX_TOKENS))]
+        shares = [len(group) / len(lengths) for group, _ in groups]
         noise = 0.35 * random.standard_normal((BATCH * 40, MAX_TOKENS, WORD), np.float32)
 
         def batch() -> tuple[Array, ...]:
-            group, length = groups[int(random.random() > short_share)]
+            group, length = groups[random.choice(len(groups), p=shares)]
             rows, start = random.choice(group, BATCH), random.integers(len(noise) - BATCH)
             words = numbers[rows, :length]
-            kept = own[words] * ((random.random(words.shape) > 0.4) | (words == 0))
+            kept = own[words] * ((random.random(words.shape) > 0.3) | (words == 0))
             return features[words], kept, flags[rows, :length], present[rows, :length], targets[rows], noise[start : start + BATCH, :length]
 
         start = {
@@ -117,7 +118,7 @@ class Network:
         }
         start |= {name + "_bias": np.zeros(size, np.float32) for name, size in (("token", TOKEN), ("name", NAME), ("sort", len(verbs)))}
 
-        p = fit(names_loss, start, batch, STEPS, 0.004, 0.08)
+        p = fit(names_loss, start, batch, STEPS, 0.005, 0.08)
         return p, features @ p["words"] + OWN_GAIN * p["own"][own] * (own > 0)[:, None]
 
     def report(self) -> str:

@@ -51,7 +51,7 @@ class Senses:
                 cases.append(([self._sense(name, c) for c in senses], [c == found[0] for c in senses]))
         self.sense_weights = _fit_choice("senses", cases)
         self.shares: dict[str, dict[str, float]] = {}
-        drawn = [(name, n) for n, sort in enumerate(concepts.corpus.sorts) for name in sort.names + sort.validation * 4]
+        drawn = [(name, n) for n, sort in enumerate(concepts.corpus.sorts) for i, name in enumerate(sort.names + sort.validation * 2) if " " not in name or i % 3 == 0]
         drawn += [(styler.draw(sort), n) for n, sort in enumerate(concepts.corpus.sorts) for _ in sort.templates * 3]
         self.meaning_weights = _fit_choice("meanings", [self._case(words_of(name), n) for name, n in drawn])
 

@@ -7,11 +7,28 @@ from functools import cache
 from corpus import Corpus, Sort
 
 # A token's flags, as in affordance/internal/learned/network.go.
-PHRASE, JOINED, TRAILING, FOLDER, FIRST, LAST = (1 << i for i in range(6))
-FLAGS = 6
+PHRASE, JOINED, TRAILING, FOLDER, FIRST, LAST, PLURAL = (1 << i for i in range(7))
+FLAGS = 7
 MAX_TOKENS = 8
 UNKNOWN = "??"
 LINKS = {"of", "with", "for", "to", "from", "and", "in", "on"}
+# Things with these tags come in series that are named after something else: chair_tundra, lotus_bed.
+THEMED = {"gear", "furniture", "storage", "opening", "light", "holder", "vehicle", "bed", "soft", "decor", "plumbing", "appliance"}
+THEMES = [
+    "{creature}",
+    "{#person}",
+    "{spell}",
+    "{#place}",
+    "{:effect}",
+    "{#plant}",
+    "{:sky}",
+    "{:gem}",
+    "{#material}",
+    "{:terrain}",
+    "{:water}",
+    "{:shape}",
+    "{#produce}",
+]
 GROUPS = {"thing": "#small #furniture #small #creature", "creature": "#creature"}
 
 Tokens = list[tuple[str, int]]
@@ -22,12 +39,20 @@ def words_of(text: str) -> list[str]:
     return re.findall(r"[a-z?]{2,}", text.lower())
 
 
+def _marked(tokens: Tokens) -> Tokens:
+    last = len(tokens) - 1
+    return [(w, flags | FIRST * (i == 0) | LAST * (i == last) | PLURAL * (w[-1] == "s" and w[-2] != "s")) for i, (w, flags) in enumerate(tokens)]
+
+
 class Styler:
-    """Draws styled names. The fillers are words that name no thing, as games put in names for their own reasons."""
+    """Draws styled names. The fillers are words that the corpus has for no thing, as games put in names for their own reasons."""
 
     def __init__(self, corpus: Corpus, fillers: list[str], seed: int) -> None:
         self.corpus, self.fillers, self.random = corpus, fillers, random.Random(seed)
         self.select = cache(corpus.select)
+        # Kits cut compounds that English writes as one word: BookShelf, Wheel_Barrow.
+        words = {word for sort in corpus.sorts for name in sort.names if " " in name for word in name.split() if len(word) > 2}
+        self.halves = {w: [w[:i], w[i:]] for w in sorted(corpus.vocabulary()) for i in range(3, len(w)) if w[:i] in words and w[i:] in words}
 
     def _chance(self, p: float) -> bool:
         return self.random.random() < p
@@ -39,18 +64,24 @@ class Styler:
         key = match[1]
         if key == "invented":
             return UNKNOWN if self._chance(0.5) else self.random.choice(self.fillers)
+        if key == "things":
+            return self._filled("{#small}").removesuffix("s") + "s"
         if key == "spell" and self._chance(0.25):
             return self.random.choice(self.fillers)
         if key in self.corpus.words:
             return self.random.choice(self.corpus.words[key])
-        names = self.random.choice(self.select(self.random.choice(GROUPS.get(key, key).split()).lstrip(":"))).names
-        return names[int(len(names) * self.random.random() ** 2.5)]
+        sorts = self.select(self.random.choice(GROUPS.get(key, key).split()).lstrip(":"))
+        names = (sorts[0] if key[0] == ":" and self._chance(0.7) else self.random.choice(sorts)).names
+        return names[int(len(names) * self.random.random() ** 4)]
+
+    def _filled(self, template: str) -> str:
+        return re.sub(r"{(.*?)}", self._slot, template)
 
     def draw(self, sort: Sort) -> str:
         """Draws one of a sort's names, or fills one of its templates."""
-        if self._chance(min(0.5, 3 * len(sort.templates) / (len(sort.names) + 3 * len(sort.templates)))):
-            return re.sub(r"{(.*?)}", self._slot, self.random.choice(sort.templates))
-        return sort.names[int(len(sort.names) * self.random.random() ** 1.3)]
+        if self._chance(min(0.4, 4 * len(sort.templates) / (len(sort.names) + 4 * len(sort.templates)))):
+            return self._filled(self.random.choice(sort.templates))
+        return sort.names[int(len(sort.names) * self.random.random() ** 1.8)]
 
     def _modifier(self, sort: Sort) -> list[str]:
         roll = self.random.random()
@@ -63,10 +94,9 @@ class Styler:
         if roll < 0.74:
             return [self.random.choice(self.fillers)]
         if "person" in sort.tags and roll < 0.8:
-            return words_of(re.sub(r"{(.*?)}", self._slot, self.random.choice(["{:robot}", "{:monster}", "{#place}"])))
-        if sort.tags & {"gear", "furniture", "storage", "opening", "light", "holder", "vehicle"} and roll < 0.86:
-            owner = self.random.choice(["{creature}", "{#person}", "{spell}", "{#place}", "{:effect}", "{#plant}", "{:sky}", "{:gem}", "{#material}"])
-            return words_of(re.sub(r"{(.*?)}", self._slot, owner))
+            return words_of(self._filled(self.random.choice(["{:robot}", "{:monster}", "{#place}"])))
+        if sort.tags & THEMED and roll < 0.89:
+            return words_of(self._filled(self.random.choice(THEMES)))
         for tags, key in ({"gear"}, "gear"), ({"food"}, "dish"), ({"furniture", "holder", "structure", "decor", "opening", "storage", "light", "tableware"}, "material"):
             if sort.tags & tags:
                 return self._listed(key)
@@ -83,6 +113,8 @@ class Styler:
     def style(self, name: str, sort: Sort) -> Tokens:
         """Dresses a name in modifiers, tags and a word order."""
         words, phrase = words_of(name), self._chance(0.3)
+        if not phrase and self._chance(0.2):
+            words = [part for word in words for part in self.halves.get(word, [word])]
         head_first = not phrase and not LINKS.intersection(words) and self._chance(0.35)
         if head_first and self._chance(0.8):
             words = words[-1:] + words[:-1]
@@ -91,7 +123,7 @@ class Styler:
             words = self._modifier(sort) + words if before else words + self._modifier(sort)
         if phrase and self._chance(0.1):
             link = self.random.choice(["of {spell}", "with {thing}", "on {#furniture}", "for {#person}", "in {#place}", "of the {creature}"])
-            words += words_of(re.sub(r"{(.*?)}", self._slot, link))
+            words += words_of(self._filled(link))
         if not phrase and self._chance(0.15):
             words += self._listed("suffix")
         if self._chance(0.1 if phrase else 0.4):
@@ -101,8 +133,7 @@ class Styler:
         for word in words[-MAX_TOKENS:] or [UNKNOWN]:
             flags |= TRAILING if word in LINKS and tokens else 0
             tokens.append((word, flags | (JOINED if tokens and self._chance(joining) else 0)))
-        tokens[0] = tokens[0][0], tokens[0][1] | FIRST
-        tokens[-1] = tokens[-1][0], tokens[-1][1] | LAST
+        tokens = _marked(tokens)
         if self._chance(0.08):
             folder = self._prefix(sort) if self._chance(0.6) else self._modifier(sort)
             tokens = [(word, FOLDER) for word in folder] + tokens
@@ -112,4 +143,4 @@ class Styler:
 def plain(name: str) -> Tokens:
     """Gives the tokens of a name as it is written."""
     words = words_of(name)[:MAX_TOKENS]
-    return [(w, (PHRASE if len(words) > 1 else 0) | (FIRST if i == 0 else 0) | (LAST if i == len(words) - 1 else 0)) for i, w in enumerate(words)]
+    return _marked([(word, PHRASE if len(words) > 1 else 0) for word in words])

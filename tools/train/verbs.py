@@ -3,6 +3,7 @@
 The guess is a small network, trained on the labelled verbs with each one's own labels hidden.
 """
 
+from collections import Counter, defaultdict
 from typing import Any
 
 import jax
@@ -33,6 +34,40 @@ def _by_sort(scores: Array, members: list[list[int]]) -> list[Array]:
     return [mean, best, _standard(mean, 1) / 2, best - best.mean(0)]
 
 
+def _mentions(verbs: list[str], corpus: Corpus, wordnet: WordNet) -> list[Array]:
+    """Counts, for each verb and sort, how often the verb's glosses name such things, and how often their names and glosses have the verb."""
+    sorts_of = defaultdict[str, Counter[int]](Counter)
+    for n, sort in enumerate(corpus.sorts):
+        for name in sort.names:
+            if " " not in name:
+                sorts_of[name][n] += 1
+    named, used = np.zeros((2, len(verbs), len(corpus.sorts)), np.float32)
+    for i, verb in enumerate(verbs):
+        for rank, sense in enumerate(wordnet.senses["v"][verb]):
+            for word in set(words_of(wordnet.synsets[sense].gloss)) - {verb}:
+                for n in (found := sorts_of.get(word, {})):
+                    named[i, n] += 1 / len(found) / (1 + rank) ** 0.5
+    forms = {stem + ending: i for i, v in enumerate(verbs) for stem in (v, v[:-1], v + v[-1]) for ending in ("ing", "ed", "er")}
+    forms |= {verb: i for i, verb in enumerate(verbs)}
+    for n, sort in enumerate(corpus.sorts):
+        concepts = {c for name in sort.names for c in wordnet.senses["n"].get(name.replace(" ", "_"), []) if set(sort.concepts) & set(wordnet.ancestors(c))}
+        for text in sort.names + [wordnet.synsets[c].gloss for c in concepts]:
+            used[[forms[word] for word in words_of(text) if word in forms], n] += 1
+    return [np.log1p(3 * counts / (1 + counts.mean(0) * 10)) for counts in (named, used)]
+
+
+def _regressed(view: Array, taught: list[int], truth: Array) -> Array:
+    """Predicts each verb's labels by kernel ridge regression. A labelled verb's are predicted without its own line of labels."""
+    kernel = np.exp(2 * (unit(view) @ unit(view[taught]).T - 1))
+    inverse = np.linalg.inv(kernel[taught] + 0.5 * np.eye(len(taught)))
+    weights = inverse @ (truth - truth.mean(0))
+    predicted: Array = kernel @ weights + truth.mean(0)
+    for row, i in enumerate(taught):
+        line = np.flatnonzero((truth == truth[row]).all(1))
+        predicted[i] = truth[row] - np.linalg.solve(inverse[np.ix_(line, line)], weights[line])[line == row][0]
+    return predicted
+
+
 def verb_table(corpus: Corpus, wordnet: WordNet, pretrained: Pretrained) -> tuple[dict[str, Array], dict[str, Array]]:
     """Returns the likelihoods by verb, and the guesses at the labelled verbs."""
     verbs = sorted(wordnet.verbs(set(pretrained.pieces)))
@@ -49,8 +84,13 @@ def verb_table(corpus: Corpus, wordnet: WordNet, pretrained: Pretrained) -> tupl
     scores = [s - s.mean(0) for s in scores]
     features = [f for s in scores for f in _by_sort(s, members)]
 
+    features += _mentions(verbs, corpus, wordnet)
+
     # What the labelled verbs that are most like it say.
-    for view in (np.hstack([unit(t - t.mean(0)) for t in texts]), np.hstack([unit(_standard(s, 1)) for s in scores]), _standard(scores[2], 1)):
+    views = [np.hstack([unit(t - t.mean(0)) for t in texts]), np.hstack([unit(_standard(s, 1)) for s in scores]), _standard(scores[2], 1)]
+    features.append(5 * _regressed(np.hstack([unit(view) for view in [*views, pretrained.piece_vectors(verbs)]]), taught, truth))
+    for view in views:
+        features.append(5 * _regressed(view, taught, truth))
         likeness = unit(view) @ unit(view[taught]).T
         for row, i in enumerate(taught):  # Verbs that share a line of labels would give each other away.
             likeness[i, (truth == truth[row]).all(1)] = -1
@@ -63,6 +103,8 @@ def verb_table(corpus: Corpus, wordnet: WordNet, pretrained: Pretrained) -> tupl
     alike = np.exp(6 * unit(truth.T - NO) @ unit(truth.T - NO).T)
     x = np.concatenate([x, (alike / alike.sum(1, keepdims=True)).astype(np.float32) @ x], -1)
 
+    known = x[taught]
+
     def guess(p: Params, x: Array) -> Any:
         return (jax.nn.relu(x @ p["hidden"] + p["bias"]) @ p["out"] + x @ p["direct"])[..., 0] - 2
 
@@ -72,7 +114,7 @@ def verb_table(corpus: Corpus, wordnet: WordNet, pretrained: Pretrained) -> tupl
 
     def batch() -> tuple[Array, ...]:
         rows = random.integers(len(taught), size=12)
-        return x[np.array(taught)[rows]], (truth[rows] > 0.5).astype(np.float32)
+        return known[rows], (truth[rows] > 0.5).astype(np.float32)
 
     start = {"hidden": initial(x.shape[2], 16), "bias": np.zeros(16, np.float32), "out": initial(16, 1), "direct": initial(x.shape[2], 1, 0.1)}
     p = fit(guesses, start, batch, 800, 0.01, 0.3)

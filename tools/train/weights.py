@@ -1,7 +1,6 @@
 """Writes the file that affordance/internal/learned reads: sections, each after a line with its name and length."""
 
 import math
-from collections import Counter
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +10,6 @@ from corpus import Sort
 from fitting import Array
 from network import Network
 from senses import Senses
-from styles import words_of
 
 # What 1 is, in a layer's weight, a word's vector and a concept's vector.
 WEIGHT_ONE, WORD_ONE, CONCEPT_ONE = 1024, 16, 127
@@ -37,10 +35,18 @@ def _sort_line(sort: Sort) -> str:
 
 def _costs(network: Network, pieces: dict[str, int]) -> dict[str, float]:
     """Estimates minus the log of each word's frequency in names, by which glued words are cut and slips mended."""
-    texts = [name for sort in network.corpus.sorts for name in sort.names + sort.names[:3] * 3 + sort.templates]
-    texts += [text for listed in network.corpus.words.values() for text in listed]
-    uses = Counter(word for text in texts for word in words_of(text))
-    return {word: -math.log(uses[word] / 4e4 + (0.02 / pieces[word] if word in pieces else 0) + 1e-7) for word in network.words}
+    total = network.uses.total()
+    return {word: -math.log((network.uses[word] + 0.3) / total + (0.02 / pieces[word] if word in pieces else 0)) for word in network.words}
+
+
+def _spelling(words: list[str]) -> Array:
+    """Gives minus the log of each letter's chance after each other, by which invented words are priced. 0 is a word's start."""
+    counts = np.ones((27, 27))
+    for word in filter(str.isalpha, words):
+        letters = [0, *(ord(letter) - ord("a") + 1 for letter in word)]
+        np.add.at(counts, (letters[:-1], letters[1:]), 1)
+    costs: Array = -np.log(counts / counts.sum(1, keepdims=True))
+    return costs
 
 
 def verb_sections(table: dict[str, Array], labelled: set[str]) -> dict[str, bytes]:
@@ -58,7 +64,7 @@ def name_sections(network: Network, concepts: Concepts, senses: Senses, pieces: 
     sections["sorts.text"] = "".join(map(_sort_line, network.corpus.sorts)).encode()
     sections["sorts.vectors"] = _integers(concepts.sort_vectors, CONCEPT_ONE, "i1")
     layers = {key: value for key, value in network.params.items() if key not in ("words", "own")}
-    layers |= {"sense": senses.sense_weights, "meaning": senses.meaning_weights}
+    layers |= {"sense": senses.sense_weights, "meaning": senses.meaning_weights, "spelling": _spelling(network.words)}
     return sections | {"layer." + key: _integers(value, WEIGHT_ONE, "<i2") for key, value in sorted(layers.items())}
 
 

@@ -30,7 +30,7 @@ kinds:
   home_fires: {concepts: [fireplace.n.01, campfire.n.01], is: [home_fire]}
   cold_stores: {concepts: [refrigerator.n.01, pantry.n.01, deep-freeze.n.01], is: [food_store]}
   stores_of_food: {traits: {contents: [food.n.02, foodstuff.n.02, nutriment.n.01], size: 0.4}, is: [food_store]}
-  drink_dispensers: {concepts: [cooler.n.01, coffee_maker.n.01, drinking_fountain.n.01, soda_fountain.n.02, samovar.n.01], is: [drink_dispenser]}
+  drink_dispensers: {concepts: [cooler.n.01, water_cooler.n.01, coffee_maker.n.01, drinking_fountain.n.01, soda_fountain.n.02, samovar.n.01], is: [drink_dispenser]}
   natural_water: {concepts: [lake.n.01, stream.n.01, trough.n.05, bathtub.n.01, shower.n.01], is: [poor_water]}
   bakers: {concepts: [baker.n.01, baker.n.02], is: [bread_maker]}
   hosts: {concepts: [host.n.08, publican.n.01], is: [kitchen_worker]}

@@ -51,14 +51,7 @@ func NewIdentifier(lib *library.Library, rd *reading.Reader, ix *corrections.Ind
 // Identify reads a name among the names of its scene. If concept is set, it is the
 // id of what the asset is, whatever the name and the corrections say.
 func (id *Identifier) Identify(name, concept string, sceneNames []string) (*Asset, error) {
-	scene, err := id.sceneOf(sceneNames)
-	if err != nil {
-		return nil, err
-	}
-	r, err := id.reader.Read(name, scene)
-	if err != nil {
-		return nil, err
-	}
+	r := id.reader.Read(name, id.sceneOf(sceneNames))
 	a := &Asset{Reading: r}
 	if concept == "" {
 		a.SenseCorrection = id.corrections.ApplySense(r)
@@ -77,24 +70,21 @@ func (id *Identifier) Identify(name, concept string, sceneNames []string) (*Asse
 
 // sceneOf returns nil for no names. A caller that asks about every asset of one
 // scene passes the same names each time, so recent scenes are cached.
-func (id *Identifier) sceneOf(names []string) (*reading.Scene, error) {
+func (id *Identifier) sceneOf(names []string) *reading.Scene {
 	if len(names) == 0 {
-		return nil, nil
+		return nil
 	}
 	key := sceneKey{len(names), names[0], names[len(names)/2], names[len(names)-1]}
 	if cached, ok := id.scenes.Get(key); ok && slices.Equal(cached.names, names) {
-		return cached.scene, nil
+		return cached.scene
 	}
 	readings := make([]*reading.Reading, len(names))
 	for i, name := range names {
-		r, err := id.reader.Read(name, nil)
-		if err != nil {
-			return nil, err
-		}
+		r := id.reader.Read(name, nil)
 		id.corrections.ApplySense(r)
 		readings[i] = r
 	}
 	scene := id.reader.NewScene(readings)
 	id.scenes.Put(key, cachedScene{slices.Clone(names), scene})
-	return scene, nil
+	return scene
 }

@@ -93,11 +93,7 @@ func (ix *Index) addVerb(c Line, problems *world.Problems) {
 		ix.byConcept[concept] = append(ix.byConcept[concept], d)
 		return
 	}
-	r, err := ix.reader.Read(f[1], nil)
-	if err != nil {
-		problems.Addf(c.Pos, "%v", err)
-		return
-	}
+	r := ix.reader.Read(f[1], nil)
 	ix.ApplySense(r)
 	for _, key := range keysOf(r, affectsVerbs) {
 		ix.byName[key] = append(ix.byName[key], d)

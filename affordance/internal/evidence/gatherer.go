@@ -27,7 +27,7 @@ type Gatherer struct {
 	hasFacts bool
 
 	defaultSenses func() map[kb.Concept]bool
-	phrases       cache.Map[string, VerbPhrase]
+	phrases       cache.Map[string, verbPhrase]
 	statements    cache.Table[kb.Concept, []Statement]
 	byConcept     cache.Table[kb.Concept, Evidence]
 	places        cache.Table[kb.Concept, []kb.Concept]
@@ -51,14 +51,11 @@ func NewGatherer(graph *kb.Graph, lib *library.Library, words *lexicon.Lexicon) 
 	return g
 }
 
-// HasEdges reports whether there is any source beside WordNet.
-func (g *Gatherer) HasEdges() bool { return len(g.sources) > 0 }
-
 var edgeBuffers = sync.Pool{New: func() any { return new([]kb.Edge) }}
 
-// WithEdges runs a query on every source but WordNet, whose links are in the taxonomy, and passes the edges to
+// withEdges runs a query on every source but WordNet, whose links are in the taxonomy, and passes the edges to
 // use, which mustn't keep the slice.
-func (g *Gatherer) WithEdges(q kb.Query, use func([]kb.Edge)) (err error) {
+func (g *Gatherer) withEdges(q kb.Query, use func([]kb.Edge)) (err error) {
 	buffer := edgeBuffers.Get().(*[]kb.Edge)
 	defer edgeBuffers.Put(buffer)
 	*buffer = (*buffer)[:0]

@@ -22,7 +22,7 @@ func (g *Gatherer) EachNeighbour(p *library.Profile, relations []kb.Relation, bo
 			queries = queries[:1]
 		}
 		for i, q := range queries {
-			err := g.WithEdges(q, func(edges []kb.Edge) {
+			err := g.withEdges(q, func(edges []kb.Edge) {
 				for _, e := range edges {
 					for _, other := range g.sensesOfNode([...]string{e.End, e.Start}[i], e.Source == kb.FactsSource) {
 						if other.Share >= minTrust && !prejudiced(other.Profile) {

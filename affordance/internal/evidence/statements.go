@@ -64,7 +64,7 @@ func (g *Gatherer) StatementsOf(p *library.Profile) ([]Statement, error) {
 		}
 	}
 	for _, n := range g.nodesOf(p) {
-		err := g.WithEdges(kb.Query{Start: n.node, Relations: n.relations}, func(edges []kb.Edge) {
+		err := g.withEdges(kb.Query{Start: n.node, Relations: n.relations}, func(edges []kb.Edge) {
 			for _, e := range edges {
 				if st, ok := g.statementFrom(e, n, p); ok && !slices.Contains(all, st) {
 					all = append(all, st)
@@ -123,30 +123,30 @@ func (g *Gatherer) statementFrom(e kb.Edge, about conceptNode, p *library.Profil
 		st.Object, st.Trust = w.Senses[0].Concept, st.Trust*w.Senses[0].Share
 		return st, g.addsClass(p, st.Object)
 	}
-	ph := g.VerbPhrase(text)
+	ph := g.verbPhraseOf(text)
 	st.Object, st.WithObject = ph.Verb, ph.withObject
 	return st, ph.OK
 }
 
-// A VerbPhrase is the verb that a term starts with, if OK is set.
-type VerbPhrase struct {
+// A verbPhrase is the verb that a term starts with, if OK is set.
+type verbPhrase struct {
 	Verb           kb.Concept
 	withObject, OK bool
 }
 
-// VerbPhrase finds the verb that a term such as "sitting_down_on" or "to_cut_bread" starts with.
-func (g *Gatherer) VerbPhrase(text string) VerbPhrase {
+// verbPhraseOf finds the verb that a term such as "sitting_down_on" or "to_cut_bread" starts with.
+func (g *Gatherer) verbPhraseOf(text string) verbPhrase {
 	if ph, ok := g.phrases.Get(text); ok {
 		return ph
 	}
-	var ph VerbPhrase
+	var ph verbPhrase
 	words := strings.Split(text, "_")
 	for len(words) > 1 && g.isFunctionWord(words[0]) {
 		words = words[1:]
 	}
 	for n := min(2, len(words)); n > 0 && !ph.OK; n-- {
 		if c, ok := g.firstVerbSense(strings.Join(words[:n], "_")); ok {
-			ph = VerbPhrase{Verb: c, withObject: len(words) > n, OK: true}
+			ph = verbPhrase{Verb: c, withObject: len(words) > n, OK: true}
 		}
 	}
 	g.phrases.Put(strings.Clone(text), ph)

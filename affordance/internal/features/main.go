@@ -39,7 +39,7 @@ func main() {
 	lib := must(library.Compile(graph.Taxonomy(), world.Std()))
 	verbs, words := library.NewResolver(lib), lexicon.New(lib, lexicon.Overrides{})
 	sources := evidence.NewGatherer(graph, lib, words)
-	reader := reading.NewReader(lib, words, sources, nil)
+	reader := reading.NewReader(lib, words, nil)
 	assets := asset.NewIdentifier(lib, reader, corrections.NewIndex(nil, lib, verbs, reader, &world.Problems{}))
 	scorer := scoring.NewScorer(lib, verbs, sources)
 

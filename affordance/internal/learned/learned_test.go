@@ -3,6 +3,7 @@ package learned
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 )
 
@@ -48,5 +49,23 @@ func TestTheWeightsFitTheCode(t *testing.T) {
 	if len(m.sorts) > maxSorts || len(m.Action("sit")) != 1+len(m.sorts) || len(m.Word("chair").vector) != wordWidth ||
 		len(m.Vector("chair.n.01")) != conceptWidth || m.network.name.width != nameWidth/2 || len(m.network.attention) != tokenWidth {
 		t.Error("the widths in the weights differ from those in the code")
+	}
+}
+
+func TestEverySortHasItsTraits(t *testing.T) {
+	m := Builtin()
+	idle := []string{"townsperson", "townsperson/captive", "townsperson/patient", "guest"}
+	for _, s := range m.sorts[1:] {
+		if size := s.Size(); min(size[0], size[1], size[2]) <= 0 || len(s.Places()) == 0 ||
+			!slices.Contains([]string{"floor", "ground", "surface", "wall", "ceiling", "water", "air", "body"}, s.Rests) {
+			t.Errorf("%s measures %v, rests on %q and belongs in %v", s.ID, size, s.Rests, s.Places())
+		}
+		likely := func(action string) bool { return m.Action(action)[1+s.number] > 128 }
+		if likely("feed") && s.Diet == "" && !likely("kiss") && !slices.Contains([]string{"trough", "fodder"}, s.ID) {
+			t.Errorf("%s has no diet", s.ID)
+		}
+		if likely("hire") && len(s.Tools()) == 0 && !slices.Contains(idle, s.ID) {
+			t.Errorf("%s has no tools", s.ID)
+		}
 	}
 }

@@ -18,11 +18,15 @@ var weights string
 
 // A Model is safe for concurrent use.
 type Model struct {
+	// PlaceShares gives the chance of each place, for a thing of any sort. Don't change the result.
+	PlaceShares func() map[string]float64
+
 	words, concepts, verbs table
 	network                network
 	sorts                  []Sort
 	sortVectors            string
 	sense, meaning         []int32
+	spelling               []int32
 }
 
 // Builtin returns the model that is built into the program.
@@ -31,9 +35,10 @@ var Builtin = sync.OnceValue(func() *Model {
 	m := &Model{
 		words: f.table("words"), concepts: f.table("concepts"), verbs: f.table("verbs"),
 		sorts: parseSorts(f["sorts.text"]), sortVectors: f["sorts.vectors"],
-		sense: f.numbers("sense"), meaning: f.numbers("meaning"),
+		sense: f.numbers("sense"), meaning: f.numbers("meaning"), spelling: f.numbers("spelling"),
 	}
 	m.network = newNetwork(f)
+	m.PlaceShares = sync.OnceValue(func() map[string]float64 { return placeShares(m.sorts) })
 	return m
 })
 

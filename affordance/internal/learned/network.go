@@ -32,6 +32,7 @@ const (
 	InFolder
 	First
 	Last
+	Plural // It ends in one s.
 )
 
 // A Word is one of the model's words. It is shared: don't change it.
@@ -52,13 +53,27 @@ func (m *Model) Cost(text string) (Logit, bool) {
 	return 0, false
 }
 
+// InventedCost is minus the log of the chance that a word is one that the model lacks, and is spelt as text is. The
+// text must have only the letters a to z.
+func (m *Model) InventedCost(text string) Logit {
+	const letters = 27 // 0 is a word's start.
+	sum, previous := int32(0), 0
+	for i := range len(text) {
+		letter := int(text[i]-'a') + 1
+		sum, previous = sum+m.spelling[previous*letters+letter], letter
+	}
+	return m.network.unknown.Cost + Logit(sum)>>(weightBits-logitBits)
+}
+
 // Word returns a new Word, or nil if the model doesn't have it.
 func (m *Model) Word(text string) *Word {
 	if row := m.words.find(text); row != "" {
-		return &Word{Cost: Logit(row[0]) * One / 8, vector: row[1:]}
+		return newWord(row)
 	}
 	return nil
 }
+
+func newWord(row string) *Word { return &Word{Cost: Logit(row[0]) * One / 8, vector: row[1:]} }
 
 // A Token is a word in its place. Its Word is nil if it is unknown.
 type Token struct {
@@ -142,7 +157,7 @@ func newNetwork(f sections) network {
 		n.context[i] = newLayer(f["layer.context"][i*size:(i+1)*size], wordWidth, nil)
 	}
 	words := f.table("words")
-	n.unknown = &Word{vector: words.find("??")[1:]}
+	n.unknown = newWord(words.find("??"))
 	return n
 }
 

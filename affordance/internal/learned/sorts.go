@@ -1,6 +1,7 @@
 package learned
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -52,6 +53,25 @@ func (s *Sort) Concepts() []string { return strings.Fields(s.concepts) }
 
 // Places lists the ids of the places where such things belong or, for people, work.
 func (s *Sort) Places() []string { return strings.Fields(s.places) }
+
+// ShareIn is the chance that such a thing is in one place, and not in another where it belongs.
+func (s *Sort) ShareIn(place string) float64 {
+	if places := s.Places(); slices.Contains(places, place) {
+		return 1 / float64(len(places))
+	}
+	return 0
+}
+
+// placeShares gives the chance of each place, for a thing of any sort.
+func placeShares(sorts []Sort) map[string]float64 {
+	shares := map[string]float64{}
+	for i := range sorts {
+		for _, place := range sorts[i].Places() {
+			shares[place] += sorts[i].ShareIn(place) / float64(len(sorts))
+		}
+	}
+	return shares
+}
 
 // Tools lists the ids of what such people work with.
 func (s *Sort) Tools() []string {

@@ -6,13 +6,13 @@ import (
 	"github.com/kbd/kbd/affordance/internal/learned"
 )
 
-// An unknown word is read in the cheapest of three ways: as words that are glued together, as a slip for a common
-// word, or as invented. A cost is minus the log of a chance, and the model has each word's.
+// An unknown word is read in the cheapest of three ways: as words that are glued together, as a slip for a known
+// word, or as invented. A cost is minus the log of a chance, and the model has each word's and each spelling's.
 const (
-	inventedCost, letterCost = 11 * learned.One, 9 * learned.One / 4
-	slipCost                 = 7 * learned.One
-	// commonCost is the cost of the rarest word that a slip is taken for, or that a part of under four letters may be.
-	commonCost = 10 * learned.One
+	// slipCost is that of making one particular slip: about one time in a thousand.
+	slipCost = 7 * learned.One
+	// commonCost is the cost of the rarest word that counts as common in names, as a game's own words do.
+	commonCost = 11 * learned.One
 
 	minSlipLength, maxGluedLength = 5, 32
 )
@@ -26,15 +26,21 @@ func (lx *Lexicon) unglue(text string) []*Word {
 	var costs [maxGluedLength + 1]learned.Logit
 	var cuts [maxGluedLength + 1]int
 	for end := 1; end <= len(text); end++ {
-		costs[end] = inventedCost + learned.Logit(end)*letterCost
-		for start := 0; start < end-1; start++ {
-			if cost := costs[start] + lx.partCost(text[start:end]); (start == 0 || start > 2 || costs[start] < commonCost) && cost < costs[end] {
+		costs[end] = lx.partCost(text[:end])
+		for start := 2; start < end-1; start++ {
+			if cost := costs[start] + lx.partCost(text[start:end]); cost < costs[end] {
 				costs[end], cuts[end] = cost, start
 			}
 		}
 	}
 	if meant, cost := lx.mend(text); meant != "" && cost < costs[len(text)] {
 		return []*Word{lx.plainWord(meant)}
+	}
+	// A last letter may mark a variant, as in bedb.
+	if stem := text[:max(len(text)-1, 0)]; len(stem) > 2 {
+		if cost, ok := lx.lib.Model.Cost(stem); ok && cost < commonCost && cost+lx.lib.Model.InventedCost(text[len(stem):]) < costs[len(text)] {
+			return []*Word{lx.plainWord(stem)}
+		}
 	}
 	if cuts[len(text)] == 0 {
 		return nil
@@ -51,17 +57,14 @@ func (lx *Lexicon) partCost(text string) learned.Logit {
 	if _, custom := lx.customMeaning(text); custom || lx.overrides.Ignored[text] {
 		return commonCost / 2
 	}
-	cost, ok := lx.lib.Model.Cost(text)
-	if singular, plural := strings.CutSuffix(text, "s"); plural && len(text) > 3 {
-		if other, found := lx.lib.Model.Cost(singular); found && (!ok || other+learned.One < cost) {
-			cost, ok = other+learned.One, true
-		}
+	cost := lx.lib.Model.InventedCost(text)
+	if known, ok := lx.lib.Model.Cost(text); ok {
+		cost = min(cost, known)
 	}
-	switch {
-	case !ok || len(text) < 4 && cost > commonCost+learned.One:
-		return inventedCost + learned.Logit(max(len(text), 3))*letterCost
-	case len(text) < 3:
-		return cost + letterCost
+	if singular, plural := strings.CutSuffix(text, "s"); plural && len(text) > 3 {
+		if known, ok := lx.lib.Model.Cost(singular); ok {
+			cost = min(cost, known+learned.One)
+		}
 	}
 	return cost
 }
@@ -73,7 +76,7 @@ func (lx *Lexicon) mend(text string) (meant string, cost learned.Logit) {
 	if len(text) < minSlipLength {
 		return "", 0
 	}
-	cost = commonCost
+	cost = lx.lib.Model.InventedCost(text)
 	try := func(word string) {
 		if c, ok := lx.lib.Model.Cost(word); ok && c < cost && word[0] == text[0] && lx.Noun(word) != nil {
 			meant, cost = word, c

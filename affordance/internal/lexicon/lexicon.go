@@ -157,7 +157,7 @@ func (lx *Lexicon) IsExtension(suffix string) bool {
 
 // mayName reports whether a word is a noun, is made of words, or is common in names.
 func (w *Word) mayName() bool {
-	return len(w.Senses) > 0 || w.Parts != nil || w.Learned != nil && w.Role == library.PlainWord && w.Learned.Cost < commonCost+learned.One
+	return len(w.Senses) > 0 || w.Parts != nil || w.Learned != nil && w.Role == library.PlainWord && w.Learned.Cost < commonCost
 }
 
 // CompoundNoun is a faster [Lexicon.Noun] for a compound that probably doesn't exist. It looks for a singular only

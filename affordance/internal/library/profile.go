@@ -44,7 +44,6 @@ type Profile struct {
 	// HasGoals is set if a kind gives it a goal of its own, as a role has and a mere person hasn't.
 	HasGoals bool
 
-	LexFile string // WordNet's lexicographer file, such as noun.food.
 	// Vector is the model's for the concept, or for the nearest ancestor that has one.
 	Vector learned.Vector
 
@@ -76,7 +75,7 @@ func (l *Library) Profile(c kb.Concept) *Profile {
 		return p
 	}
 	p := &Profile{
-		Concept: c, LexFile: l.Taxonomy.LexFile(c), Ancestors: ancestorsOf(l.Taxonomy, c),
+		Concept: c, Ancestors: ancestorsOf(l.Taxonomy, c),
 		Modelled: DefaultModelled, HeadNoun: DefaultHeadNoun, UsesEvidence: true,
 	}
 	for _, a := range p.Ancestors {

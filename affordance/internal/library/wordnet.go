@@ -4,17 +4,6 @@ import (
 	"github.com/kbd/kbd/kb"
 )
 
-// WordNet's lexicographer files, which sort nouns into broad domains.
-const (
-	LexArtifact  = "noun.artifact" // It fills every scene, and so tells nothing of one.
-	LexAnimal    = "noun.animal"
-	LexBody      = "noun.body"
-	LexSubstance = "noun.substance"
-	LexFood      = "noun.food"
-	LexPlant     = "noun.plant"
-	LexTops      = "noun.Tops"
-)
-
 // The links that the WordNet importer reads out of a noun's definition. Each
 // ends at the first sense of a word.
 const (

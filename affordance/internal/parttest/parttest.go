@@ -40,7 +40,7 @@ func New(t *testing.T, texts ...string) Parts {
 	naming := corrections.CompileNaming(lines, lib.Taxonomy, p.Verbs, &problems)
 	p.Lexicon = lexicon.New(lib, naming.Words)
 	p.Evidence = evidence.NewGatherer(kb.Builtin(), lib, p.Lexicon)
-	reader := reading.NewReader(lib, p.Lexicon, p.Evidence, naming.Orders)
+	reader := reading.NewReader(lib, p.Lexicon, naming.Orders)
 	p.Assets = asset.NewIdentifier(lib, reader, corrections.NewIndex(lines, lib, p.Verbs, reader, &problems))
 	if err := problems.Err(); err != nil {
 		t.Fatal(err)

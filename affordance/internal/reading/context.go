@@ -8,19 +8,14 @@ import (
 	"github.com/kbd/kbd/kb"
 )
 
-const (
-	// folderErrorRate is how often a folder's hint is wrong, at least.
-	folderErrorRate = 0.1
-	// lifelessFactor weighs a character's sense in a name with a word, such as Prop, that says it is none.
-	lifelessFactor = 0.2
-)
+// folderErrorRate is how often a folder's hint is wrong, at least.
+const folderErrorRate = 0.1
 
 // A hint is what a naming rule says that an asset is, as Wep says that it is a weapon. It may be empty.
 type hint struct {
 	concepts   []kb.Concept
 	confidence float64
 	token      int // Or -1, for a folder.
-	lifeless   bool
 }
 
 // hintOf returns the last hint in a name, which narrows any before it, or else the nearest folder's.
@@ -28,15 +23,14 @@ func hintOf(r *Reading) (h hint) {
 	for i, t := range r.Tokens {
 		for _, rule := range t.Rules {
 			if len(rule.Hints) > 0 && !t.trailing {
-				h = hint{rule.Hints, rule.Confidence, i, h.lifeless}
+				h = hint{rule.Hints, rule.Confidence, i}
 			}
-			h.lifeless = h.lifeless || rule.Lifeless && !t.trailing
 		}
 	}
 	for _, t := range r.folders {
 		for _, rule := range t.Rules {
 			if len(rule.Hints) > 0 && h.concepts == nil {
-				h = hint{rule.Hints, min(rule.Confidence, 1-folderErrorRate), -1, h.lifeless}
+				h = hint{rule.Hints, min(rule.Confidence, 1-folderErrorRate), -1}
 			}
 		}
 	}
@@ -48,9 +42,6 @@ func (rd *Reader) libraryFactor(m *Meaning, h hint) float64 {
 	// A kind's modelled and head_noun are raised to these powers, so that they outweigh the model near 0 and 1.
 	const modelledPower, headPower = 8, 4
 	factor := (modelledPower*learned.Log(m.Modelled/library.DefaultModelled) + headPower*learned.Log(m.HeadNoun/library.DefaultHeadNoun)).Exp()
-	if h.lifeless && m.Character {
-		factor = learned.Product(factor, lifelessFactor)
-	}
 	if h.concepts == nil || h.token >= m.Start && h.token < m.End && m.word != nil || slices.ContainsFunc(h.concepts, m.IsA) {
 		return factor
 	}

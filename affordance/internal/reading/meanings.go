@@ -3,6 +3,7 @@ package reading
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/kbd/kbd/affordance/internal/learned"
 	"github.com/kbd/kbd/affordance/internal/lexicon"
@@ -14,7 +15,8 @@ const (
 	// leastWeight is what a sense weighs, times its share of its word, when the model takes the name for something
 	// else. It lets the library's kinds and hints bring the sense forward.
 	leastWeight = 0.01
-	// standInForKnown is the weight of a sort's own concept when the whole name is a thing that WordNet has.
+	// standInForKnown is the weight of a sort's own concept when the whole name is a thing that WordNet has. The
+	// corpus has no labelled senses to fit it on.
 	standInForKnown = 0.05
 	// minListedShare is the share from which a runner-up is kept.
 	minListedShare = 0.01
@@ -37,7 +39,7 @@ type candidate struct {
 }
 
 // Read finds what a name means. The scene may be nil.
-func (rd *Reader) Read(name string, scene *Scene) (*Reading, error) {
+func (rd *Reader) Read(name string, scene *Scene) *Reading {
 	r := rd.Parse(name)
 	heads, settled := rd.heads(r), rd.settledHead(r)
 	if settled >= 0 {
@@ -47,9 +49,7 @@ func (rd *Reader) Read(name string, scene *Scene) (*Reading, error) {
 	if len(heads) > 0 || slices.ContainsFunc(r.Tokens, func(t Token) bool { return t.isMeaningful() && t.Known }) {
 		c = rd.newChoice(r, heads, settled)
 	}
-	if err := rd.applyKnowledge(&c, r); err != nil {
-		return nil, err
-	}
+	rd.applyLibrary(&c, r)
 	rd.applyScene(&c, scene)
 	rd.conclude(&c, r)
 	// What a game says that a word means isn't open to doubt.
@@ -59,7 +59,7 @@ func (rd *Reader) Read(name string, scene *Scene) (*Reading, error) {
 			r.Meanings[0].word, r.Meanings[0].Start, r.Meanings[0].End = h.word, h.start, h.end
 		}
 	}
-	return r, nil
+	return r
 }
 
 // classify asks the model for a name's sorts, and for the token that says most. With a settled head, the model doesn't
@@ -117,6 +117,9 @@ func (r *Reading) flags(t Token) (flags learned.Flags) {
 	}
 	if t.trailing {
 		flags |= learned.Trailing
+	}
+	if strings.HasSuffix(t.Text, "s") && !strings.HasSuffix(t.Text, "ss") {
+		flags |= learned.Plural
 	}
 	return flags
 }
@@ -194,23 +197,18 @@ func (x *candidate) weight() float64 {
 	return weight
 }
 
-// applyKnowledge weighs the candidates by the library and by the imported sources.
-func (rd *Reader) applyKnowledge(c *choice, r *Reading) error {
+// applyLibrary weighs the candidates by the library's kinds and naming rules.
+func (rd *Reader) applyLibrary(c *choice, r *Reading) {
 	h := hintOf(r)
 	for i := range c.candidates {
 		x := &c.candidates[i]
-		usage, err := rd.usageFactor(x.word, x.Profile)
-		if err != nil {
-			return err
-		}
-		x.scale(learned.Product(usage, rd.libraryFactor(&x.Meaning, h)))
+		x.scale(rd.libraryFactor(&x.Meaning, h))
 	}
 	// A tag such as Chr or Wep stands in when no other word is understood.
 	if h.concepts != nil && h.token >= 0 && r.Tokens[h.token].Role == library.NoiseWord {
 		tag := Meaning{Sense: lexicon.Sense{Profile: rd.lib.Profile(h.concepts[0])}}
 		c.candidates, c.unknown = append(c.candidates, candidate{Meaning: tag, least: leastWeight + c.unknown}), 0
 	}
-	return nil
 }
 
 // conclude gives a reading the likeliest meanings and sorts, or none if the name more likely means nothing.

@@ -1,30 +1,23 @@
 // Package reading finds what an asset's name means. It cuts the name into tokens, asks the model what sort of thing
-// they name, and chooses the sense of one of them that fits that sort. The library, the imported sources and the scene
-// then weigh in.
+// they name, and chooses the sense of one of them that fits that sort. The library and the scene then weigh in.
 package reading
 
 import (
-	"github.com/kbd/kbd/affordance/internal/cache"
-	"github.com/kbd/kbd/affordance/internal/evidence"
 	"github.com/kbd/kbd/affordance/internal/lexicon"
 	"github.com/kbd/kbd/affordance/internal/library"
 	"github.com/kbd/kbd/affordance/internal/names"
-	"github.com/kbd/kbd/kb"
 )
 
 // A Reader finds what names mean. It is safe for concurrent use.
 type Reader struct {
-	taxonomy *kb.Taxonomy
-	lib      *library.Library
-	lexicon  *lexicon.Lexicon
-	evidence *evidence.Gatherer
-	orders   []OrderRule
-	usage    cache.Map[string, []float64] // By word, for each of its senses.
+	lib     *library.Library
+	lexicon *lexicon.Lexicon
+	orders  []OrderRule
 }
 
 // NewReader returns a Reader. Of two order rules that fit a name, the later holds.
-func NewReader(lib *library.Library, words *lexicon.Lexicon, sources *evidence.Gatherer, orders []OrderRule) *Reader {
-	return &Reader{taxonomy: lib.Taxonomy, lib: lib, lexicon: words, evidence: sources, orders: orders}
+func NewReader(lib *library.Library, words *lexicon.Lexicon, orders []OrderRule) *Reader {
+	return &Reader{lib: lib, lexicon: words, orders: orders}
 }
 
 // Parse cuts a name into tokens, and gives it no meaning yet.

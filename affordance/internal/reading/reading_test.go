@@ -4,7 +4,6 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/kbd/kbd/affordance/internal/evidence"
 	"github.com/kbd/kbd/affordance/internal/lexicon"
 	"github.com/kbd/kbd/affordance/internal/library"
 	"github.com/kbd/kbd/affordance/internal/reading"
@@ -19,9 +18,9 @@ func read(t *testing.T, name string, orders ...reading.OrderRule) *reading.Readi
 		t.Fatal(err)
 	}
 	words := lexicon.New(lib, lexicon.Overrides{})
-	r, err := reading.NewReader(lib, words, evidence.NewGatherer(kb.Builtin(), lib, words), orders).Read(name, nil)
-	if err != nil || len(r.Meanings) == 0 {
-		t.Fatalf("%s has no meaning: %v", name, err)
+	r := reading.NewReader(lib, words, orders).Read(name, nil)
+	if len(r.Meanings) == 0 {
+		t.Fatalf("%s has no meaning", name)
 	}
 	return r
 }

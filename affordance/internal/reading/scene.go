@@ -1,31 +1,42 @@
 package reading
 
-import (
-	"slices"
+import "github.com/kbd/kbd/affordance/internal/learned"
 
-	"github.com/kbd/kbd/affordance/internal/lexicon"
-	"github.com/kbd/kbd/affordance/internal/library"
-	"github.com/kbd/kbd/kb"
-)
-
-// A Scene sums up the other assets of a level, each read on its own.
+// A Scene sums up the other assets of a level, each read on its own, by the places where they belong.
 type Scene struct {
-	// near holds, for a concept, a few head words whose concepts lie at or just below it.
-	near map[kb.Concept][]string
-	// domains holds the head words of each lexicographer file.
-	domains map[string]map[string]bool
-	heads   int
+	// heads holds the sort of each distinct head word.
+	heads map[string]*learned.Sort
+	// places holds how many of those belong in each place. One that belongs in several is shared out among them.
+	places map[string]float64
 }
 
-// maxRelativeDistance is how far above a concept its close relatives meet.
-const maxRelativeDistance = 3
+// minOpenShare is the share of a name's weight that a sense needs, without the scene, for the scene to bear on it.
+const minOpenShare = 0.04
 
-// maxRelatives is how many of them count.
-const maxRelatives = 2
+// NewScene sums up the readings of a level's assets.
+func (rd *Reader) NewScene(readings []*Reading) *Scene {
+	sc := &Scene{heads: map[string]*learned.Sort{}, places: map[string]float64{}}
+	for _, r := range readings {
+		if len(r.Meanings) == 0 {
+			continue
+		}
+		if text, sort := rd.headText(r.Meanings[0]), r.Sorts[0].Sort; sc.heads[text] == nil {
+			sc.heads[text] = sort
+			for _, place := range sort.Places() {
+				sc.places[place] += sort.ShareIn(place)
+			}
+		}
+	}
+	return sc
+}
 
-// A scene multiplies a sense's weight by relativeFactor for each close relative, or by up to domainFactor if all of it
-// is animals, foods or the like. It does so only for senses that have minOpenShare of the name's weight without it.
-const relativeFactor, domainFactor, minOpenShare = 4, 12, 0.04
+// headText is the word that names a meaning.
+func (rd *Reader) headText(m Meaning) string {
+	if m.word == nil {
+		return rd.lib.Label(m.Concept)
+	}
+	return m.word.Text
+}
 
 // applyScene lets a scene settle a name that is ambiguous. It may be nil.
 func (rd *Reader) applyScene(c *choice, sc *Scene) {
@@ -41,88 +52,37 @@ func (rd *Reader) applyScene(c *choice, sc *Scene) {
 		}
 	}
 	var open []*candidate
+	var before, after float64
 	for i := range c.candidates {
-		if x := &c.candidates[i]; x.word != nil && x.word == best.word && x.weight() >= minOpenShare*total {
-			open = append(open, x)
+		if x := &c.candidates[i]; x.word != nil && x.word == best.word && x.weight() >= learned.Product(minOpenShare, total) {
+			open, before = append(open, x), before+x.weight()
 		}
+	}
+	if len(open) < 2 {
+		return
 	}
 	for _, x := range open {
-		if len(open) > 1 {
-			x.scale(rd.fitInScene(sc, x.word, x.Profile))
+		for k, s := range c.sorts {
+			x.bySort[k] = learned.Product(x.bySort[k], rd.fitInScene(sc, x.word.Text, s.Sort))
 		}
+		after += x.weight()
+	}
+	// The senses only trade weight among themselves.
+	for _, x := range open {
+		x.scale(before / after)
 	}
 }
 
-// NewScene sums up the readings of a level's assets.
-func (rd *Reader) NewScene(readings []*Reading) *Scene {
-	sc := &Scene{near: map[kb.Concept][]string{}, domains: map[string]map[string]bool{}}
-	for _, r := range readings {
-		if len(r.Meanings) == 0 {
-			continue
-		}
-		m := r.Meanings[0]
-		text := rd.headText(m)
-		domain := rd.taxonomy.LexFile(m.Concept)
-		if sc.domains[domain] == nil {
-			sc.domains[domain] = map[string]bool{}
-		}
-		if !sc.domains[domain][text] {
-			sc.domains[domain][text] = true
-			sc.heads++
-		}
-		for _, c := range rd.surroundings(m.Profile) {
-			if words := sc.near[c]; len(words) <= maxRelatives && !slices.Contains(words, text) {
-				sc.near[c] = append(words, text)
-			}
-		}
-	}
-	return sc
-}
-
-// headText is the word that names a meaning.
-func (rd *Reader) headText(m Meaning) string {
-	if m.word == nil {
-		return rd.lib.Label(m.Concept)
-	}
-	return m.word.Text
-}
-
-// surroundings lists the concepts at and just above p, and those in its definition, less the broad ones.
-func (rd *Reader) surroundings(p *library.Profile) []kb.Concept {
-	var concepts []kb.Concept
-	for _, a := range p.Ancestors {
-		if a.Distance <= maxRelativeDistance && !rd.lib.IsBroad(a.Concept) {
-			concepts = append(concepts, a.Concept)
-		}
-	}
-	for _, c := range rd.taxonomy.Links(p.Concept, library.GlossMention) {
-		if !rd.lib.IsBroad(c) {
-			concepts = append(concepts, c)
-		}
-	}
-	return concepts
-}
-
-// fitInScene is the scene's factor on one sense of w. Assets named by w itself don't count.
-func (rd *Reader) fitInScene(sc *Scene, w *lexicon.Word, p *library.Profile) float64 {
-	relatives := make([]string, 0, maxRelatives)
-	for _, c := range rd.surroundings(p) {
-		for _, text := range sc.near[c] {
-			if text != w.Text && len(relatives) < maxRelatives && !slices.Contains(relatives, text) {
-				relatives = append(relatives, text)
-			}
-		}
-	}
+// fitInScene is in proportion to how much likelier a sort is in the scene's places than anywhere, by Bayes' rule. The
+// asset's own head word doesn't count, and one asset that could be anywhere stands in for it.
+func (rd *Reader) fitInScene(sc *Scene, head string, sort *learned.Sort) float64 {
 	fit := 1.0
-	for range relatives {
-		fit *= relativeFactor
-	}
-	if domain := rd.taxonomy.LexFile(p.Concept); domain != library.LexArtifact {
-		others := len(sc.domains[domain])
-		if sc.domains[domain][w.Text] {
-			others--
+	for _, place := range sort.Places() {
+		count := sc.places[place]
+		if own := sc.heads[head]; own != nil {
+			count -= own.ShareIn(place)
 		}
-		fit = max(fit, 1+domainFactor*float64(others)/float64(max(sc.heads, 1)))
+		fit += count / rd.lib.Model.PlaceShares()[place] / float64(len(sort.Places()))
 	}
 	return fit
 }
