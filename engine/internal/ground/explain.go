@@ -146,6 +146,9 @@ func (ex *explainer) groundDeadEnd(end deadEnd) {
 	d, service := end.draft, end.service
 	d.needs, end.isBlocked = nil, false
 	target := *d.party(d.roles[model.Self])
+	if len(g.walks.postureBound) > 0 && service.With == nil && len(service.Do) == 1 && service.Do[0].To != nil && service.Do[0].To.Op == model.OpSpace {
+		return // Putting down what can't be picked up was only looked at as a way to have it within reach.
+	}
 	for _, part := range conjuncts(service.When) {
 		if slices.ContainsFunc(g.conditions.ground(end.draft, part, true), isOpen) {
 			continue
