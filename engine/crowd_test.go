@@ -359,3 +359,23 @@ instances:
 	g.wait(12)
 	g.expect("holds(empty, parcel)")
 }
+
+func TestBuyersEatWhicheverKindAShopHandsOut(t *testing.T) {
+	g := start(t, `
+attributes: {fed: {default: false}}
+classes:
+  food: {services: {eat: {action: eat, when: 'holds(actor, self)', do: [actor.fed = true, {destroy: self}]}}}
+  bun: {is: [food]}
+  pie: {is: [food]}
+  tart: {is: [food]}
+  till: {inventory: {tart: 2, pie: 1, bun: 1}, services: {sell: {action: buy, takes: 2s, do: [{supply: food, to: actor}]}}}
+  buyer: {can: [buy, eat], attributes: [fed], goals: [lunch]}
+goals: {lunch: {want: actor.fed}}
+instances:
+  till: {class: till}
+  queue: {class: buyer, at: [3, 0, 0], grid: {count: [4, 1, 1], spacing: [4, 0, 0]}}
+`)
+	g.waitWithSaves(20)
+	g.expect(`all("buyer", it.fed)`)
+	same(t, fmt.Sprint(g.count(engine.EventPlanned), g.count(engine.EventGoalBlocked)), "4 0")
+}

@@ -87,6 +87,18 @@ func (sc *scope) measureDraws(pools []int64) error {
 	return nil
 }
 
+// drawInstead is for a rehearsal that got another kind of thing from a holder than was planned. It claims one of
+// the planned kind all the same, so that no more set out for a shop than it has things.
+func (sc *scope) drawInstead(steps []*step) {
+	for i := range sc.draws {
+		draw := &sc.draws[i]
+		if slices.ContainsFunc(steps, func(st *step) bool { return st.target.token != nil && st.target.token.instance == draw.Holder }) &&
+			!slices.ContainsFunc(sc.draws, func(other sim.AmountClaim) bool { return other.Holder == draw.Holder && other.Grains > 0 }) {
+			draw.Grains = 1
+		}
+	}
+}
+
 // claimedAmount is how many grains of exactly a class in a holder the actor has to leave to others.
 func (sc *scope) claimedAmount(holder state.Handle, class *model.Class) int64 {
 	if !sc.request.Agent || holder == sc.actor || !sc.sim.Exists(holder) {

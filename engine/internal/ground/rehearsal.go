@@ -142,6 +142,7 @@ func (sc *scope) rehearse(steps []*step, visit func(*step, state.ActionRef)) (to
 		defer func() { sc.work, sc.handled = sc.work+future.Work, nil }()
 		waits, waited := slices.ContainsFunc(steps, func(st *step) bool { return st.waits != nil }), model.Ticks(0)
 		pools := sc.startDraws()
+		sc.hasSubstituted = false
 		for i, st := range steps {
 			a, err := sc.bind(st)
 			if sc.rehearsalError = err; err != nil {
@@ -186,7 +187,9 @@ func (sc *scope) rehearse(steps []*step, visit func(*step, state.ActionRef)) (to
 				visit(st, deed)
 			}
 		}
-		total += s.Model.Seconds(waited)
+		if total += s.Model.Seconds(waited); sc.hasSubstituted {
+			sc.drawInstead(steps)
+		}
 		if ok, _ = s.Holds(sc.request.Want, &sc.request.Env); !ok {
 			sc.rehearsalError = errGoalUnmet
 		}
@@ -253,9 +256,13 @@ func (sc *scope) bind(st *step) (sim.Act, error) {
 	switch {
 	case !ok, st.goes != nil:
 	case st.waits == nil:
-		a.Target = sc.find(st.target, st.service)
+		if a.Target = sc.find(st.target, st.service); a.Target == 0 {
+			a.Target = sc.substitute(st.target, func(c *model.Class) bool { return c.Offers(st.service) })
+		}
 		if ok = a.Target != 0 && sc.sim.Class(a.Target).Offers(st.service); ok && st.service.With != nil {
-			a.Tool = sc.find(st.tool, nil)
+			if a.Tool = sc.find(st.tool, nil); a.Tool == 0 {
+				a.Tool = sc.substitute(st.tool, func(c *model.Class) bool { return c.Is(st.service.With) })
+			}
 			ok = a.Tool != 0
 		}
 	case st.waits.standsBy != nil:
@@ -268,6 +275,17 @@ func (sc *scope) bind(st *step) (sim.Act, error) {
 		return a, errUnbound
 	}
 	return a, nil
+}
+
+// substitute finds something else in an agent's hands that would do for a counted thing, or none.
+// A shop hands out the oldest of its food, whichever kind the plan had in mind.
+func (sc *scope) substitute(p party, fits func(*model.Class) bool) state.Handle {
+	if !sc.request.Agent && !sc.request.Options.Fast || p.token.instance != 0 || p.in != in(sc.actor) {
+		return 0
+	}
+	h := sc.sim.Store.Pick(sc.actor, nil, func(h state.Handle) bool { return fits(sc.sim.Class(h)) && !slices.Contains(sc.named, h) })
+	sc.hasSubstituted = sc.hasSubstituted || h != 0
+	return h
 }
 
 // find gives an instance that can stand for the party, as the target of a service

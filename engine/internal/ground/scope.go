@@ -30,6 +30,8 @@ type scope struct {
 	handled []state.Handle
 	// draws has what a plan takes of alike things in holders, by its last rehearsal.
 	draws []sim.AmountClaim
+	// hasSubstituted is set if the rehearsal under way has made do with another kind of thing than was planned.
+	hasSubstituted bool
 	// usesPlaceholders is set once descriptions are for an explanation. See [cause.Explanation].
 	usesPlaceholders bool
 }

@@ -180,12 +180,12 @@ func (s *Store) SingleOut(id string) Handle {
 	return 0
 }
 
-// Pick finds the oldest thing of a class directly in the holder that fits,
+// Pick finds the oldest thing of a class, or of any if that is nil, directly in the holder that fits,
 // singling it out if it is stock. It gives none if nothing fits.
 func (s *Store) Pick(holder Handle, class *model.Class, fits func(Handle) bool) Handle {
 	choices := s.Contents(holder, class)
 	for _, st := range s.thing(holder).stacks {
-		if st.class.Is(class) && st.class.Unit == nil {
+		if (class == nil || st.class.Is(class)) && st.class.Unit == nil {
 			choices = append(choices, stockHandle(holder, st.class))
 		}
 	}
