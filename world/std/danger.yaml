@@ -39,13 +39,15 @@ predicates:
   provoked_by: threat(it, judge) > 0 || knows_of(it, "assault", judge)
 
 incidents:
-  # A blow from another side brings those who hear it.
+  # A blow from another side brings those who hear it. In a battle they heed one blow in a while, and not each.
   attack:
     actions: [fight]
     noticed_by: vulnerable
     heard: true
-    when: is(actor, "vulnerable") && is(target, "vulnerable") && at_odds(actor, target) && at_odds(actor, self) && self.health > 0
-    lasts: 1 game h
+    when: >-
+      is(actor, "vulnerable") && is(target, "vulnerable") && at_odds(actor, target) &&
+      (self == target || !knows_of(self, "attack")) && at_odds(actor, self) && self.health > 0
+    lasts: 10s
     keeps: 4
     do: ['threat(self, actor) = max(threat(self, actor), 1)']
   noise:
