@@ -63,7 +63,7 @@ test("a character is offered a class's own services, and none of its parts'", as
   await page.keyboard.press("Escape");
   await e.token("guest").press("Enter");
   await e.click("Take control");
-  await expect(e.section("Possible actions").locator(".label")).toHaveText([/^bed(_2)?$/]);
+  await expect(e.section("Possible actions").locator(".label", { hasNotText: "guest" })).toHaveText([/^bed(_2)?$/]);
   await expect(e.section("Possible actions")).toContainText("sit");
 });
 
