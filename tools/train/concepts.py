@@ -33,7 +33,7 @@ class Concepts:
         parent = np.array([self.index[s.parents[0] if s.parents else s.id] for s in synsets])
         self.features = np.hstack([own, defined, own[parent]]) * 8
         self.gist = unit(own * 0.5 + defined + own[parent])
-        self.anchors = defaultdict(list)
+        self.anchors = defaultdict[str, list[int]](list)
         for number, sort in enumerate(corpus.sorts[1:], 1):
             # A part of a sort takes over the concepts that it names first, unless that would leave the whole none.
             whole = corpus.by_id[sort.family]
@@ -78,7 +78,7 @@ class Concepts:
 
     def _labels(self) -> dict[str, list[int]]:
         """Gives a concept the sorts of the nearest one that the corpus names. What is abstract is nothing."""
-        direct = defaultdict(list)
+        direct = defaultdict[str, list[int]](list)
         for (_, sort), found in self.named.items():
             if sort not in direct[found[0]]:
                 direct[found[0]].append(sort)

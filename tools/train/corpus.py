@@ -94,7 +94,7 @@ class Corpus:
 
     @staticmethod
     def _add_names(sort: Sort, line: str) -> None:
-        names = []
+        names: list[str] = []
         for entry in line.split(", "):
             if "{" in entry:
                 sort.templates.append(entry)

@@ -45,7 +45,7 @@ def _mentions(verbs: list[str], corpus: Corpus, wordnet: WordNet) -> list[Array]
     for i, verb in enumerate(verbs):
         for rank, sense in enumerate(wordnet.senses["v"][verb]):
             for word in set(words_of(wordnet.synsets[sense].gloss)) - {verb}:
-                for n in (found := sorts_of.get(word, {})):
+                for n in (found := sorts_of[word]):
                     named[i, n] += 1 / len(found) / (1 + rank) ** 0.5
     forms = {stem + ending: i for i, v in enumerate(verbs) for stem in (v, v[:-1], v + v[-1]) for ending in ("ing", "ed", "er")}
     forms |= {verb: i for i, verb in enumerate(verbs)}
