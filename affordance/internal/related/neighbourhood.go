@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/kbd/kbd/affordance/internal/evidence"
-	"github.com/kbd/kbd/affordance/internal/lexicon"
 	"github.com/kbd/kbd/affordance/internal/learned"
+	"github.com/kbd/kbd/affordance/internal/lexicon"
 	"github.com/kbd/kbd/affordance/internal/library"
 	"github.com/kbd/kbd/affordance/internal/scoring"
 	"github.com/kbd/kbd/kb"
@@ -126,7 +126,7 @@ func (rk *Ranker) relatedness(c *neighbourhood, other *library.Profile) (scoring
 	const maxLinks, maxReasons = 4, 2
 	var v scoring.Verdict
 	for i, t := range links[:min(len(links), maxLinks)] {
-		if v.Score += (1 - v.Score) * t.strength; i < maxReasons && !slices.Contains(v.Because, t.reason) {
+		if v.Score += learned.Product(1-v.Score, t.strength); i < maxReasons && !slices.Contains(v.Because, t.reason) {
 			v.Because = append(v.Because, t.reason)
 		}
 	}

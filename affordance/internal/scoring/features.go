@@ -97,7 +97,7 @@ func (s *Scorer) Features(a *asset.Asset, v *library.Verb, as library.Purpose) (
 	features, err := s.appendFeatures(nil, a, v, as, row)
 	values := map[string]float64{}
 	for _, f := range features {
-		values[f.name] += float64(f.value) / float64(learned.One)
+		values[f.name] += learned.Product(float64(f.value), 1/float64(learned.One))
 	}
 	return sort, values, err
 }
