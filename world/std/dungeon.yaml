@@ -52,6 +52,11 @@ classes:
     is: [humanoid]
     can: [train]
     services:
+      drill:
+        action: train
+        when: actor == self && is(self, "dweller")
+        takes: 20 game min
+        do: [self.idle_hours = 0, self.boredom -= 10]
       lose_form: {per: 1 game h, do: [self.prowess -= 8]}
   sentry:
     is: [humanoid]

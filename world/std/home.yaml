@@ -30,8 +30,9 @@ kinds:
   home_fires: {concepts: [fireplace.n.01, campfire.n.01], is: [home_fire]}
   cold_stores: {concepts: [refrigerator.n.01, pantry.n.01, deep-freeze.n.01], is: [food_store]}
   stores_of_food: {traits: {contents: [food.n.02, foodstuff.n.02, nutriment.n.01], size: 0.4}, is: [food_store]}
-  drink_dispensers: {concepts: [cooler.n.01, water_cooler.n.01, coffee_maker.n.01, drinking_fountain.n.01, soda_fountain.n.02, samovar.n.01], is: [drink_dispenser]}
-  natural_water: {concepts: [lake.n.01, stream.n.01, trough.n.05, bathtub.n.01, shower.n.01], is: [poor_water]}
+  drink_dispensers: {concepts: [cooler.n.01, water_cooler.n.01, coffee_maker.n.01, drinking_fountain.n.01, soda_fountain.n.02, samovar.n.01, water_pump.n.01, hand_pump.n.01], is: [drink_dispenser]}
+  machines_with_drinks: {concepts: [dispenser.n.01], traits: {like: [vending_machine.n.01]}, is: [drink_dispenser]}
+  natural_water: {concepts: [rain_barrel.n.01, cistern.n.02, water_tower.n.01, lake.n.01, stream.n.01, trough.n.05, bathtub.n.01, shower.n.01], is: [poor_water]}
   bakers: {concepts: [baker.n.01, baker.n.02], is: [bread_maker]}
   hosts: {concepts: [host.n.08, publican.n.01], is: [kitchen_worker]}
   food_to_cook: {concepts: [meat.n.01, seafood.n.01, fish.n.02, vegetable.n.01, egg.n.02, dough.n.01], is: [cookable]}

@@ -14,10 +14,10 @@ actions:
 kinds:
   desk_workers: {traits: {tools: [desk.n.01, computer.n.01]}, is: [desk_worker]}
   people_with_paperwork:
-    concepts: [businessperson.n.01, administrator.n.01, professional.n.01, executive.n.01, official.n.01, commissioned_officer.n.01]
+    concepts: [businessperson.n.01, administrator.n.01, professional.n.01, executive.n.01, official.n.01, military_officer.n.01]
     is: [paper_worker]
   console_workers: {traits: {tools: [control_panel.n.01, toolbox.n.01]}, is: [console_worker]}
-  people_at_the_controls: {concepts: [aviator.n.01, astronaut.n.01, commissioned_officer.n.01, technician.n.01, engineer.n.01], is: [console_worker]}
+  people_at_the_controls: {concepts: [aviator.n.01, astronaut.n.01, military_officer.n.01, technician.n.01, engineer.n.01], is: [console_worker]}
   lab_workers: {traits: {tools: [microscope.n.01, test_tube.n.01, stethoscope.n.01, caldron.n.01]}, is: [lab_worker]}
   counter_workers: {traits: {tools: [counter.n.01, cash_register.n.01]}, is: [counter_worker]}
   people_at_counters: {concepts: [receptionist.n.01, teller.n.02, librarian.n.01, pharmacist.n.01], is: [counter_worker]}
@@ -40,7 +40,7 @@ predicates:
   on_duty: '!is(it, "dweller") || ((hour() >= it.work_start) == (hour() < it.work_end)) == (it.work_start < it.work_end)'
   workplace_of: >-
     is(it, "desk_station") && (is(judge, "desk_worker") || is(judge, "paper_worker") || is(judge, "lab_worker") || is(judge, "instructor")) ||
-    is(it, "console_station") && (is(judge, "console_worker") || is(judge, "desk_worker")) ||
+    is(it, "console_station") && (is(judge, "console_worker") || is(judge, "desk_worker") || is(judge, "lab_worker")) ||
     is(it, "teaching_station") && is(judge, "instructor") ||
     is(it, "lab_station") && is(judge, "lab_worker") ||
     is(it, "counter_station") && is(judge, "counter_worker") ||
@@ -93,9 +93,9 @@ goals:
     want: station.shifts_worked > was(station.shifts_worked)
     priority: 20
     commitment: 30
-  # Cleaners sweep and guards look about them, wherever they have come to.
+  # Cleaners sweep, soldiers drill and guards look about them, wherever they have come to.
   odd_job:
-    when: (is(actor, "house_worker") || is(actor, "sentry")) && on_duty(actor) && actor.idle_hours > 0.6
+    when: (is(actor, "house_worker") || is(actor, "sentry") || is(actor, "exerciser")) && on_duty(actor) && actor.idle_hours > 0.6
     want: actor.idle_hours < 0.1
     priority: 19
     commitment: 30

@@ -84,8 +84,8 @@ categories:
       lounge:
         action: rest
         when: actor == self && actor.seated
-        takes: 20 game min
-        do: [self.boredom -= 25, self.rests_taken += 1]
+        takes: 25 game min
+        do: [self.boredom -= 35, self.rests_taken += 1]
       stretch:
         action: stretch
         when: actor == self
@@ -192,7 +192,7 @@ goals:
     for: {fun: diversion}
     when: >-
       actor.boredom > 35 && at_leisure(actor) && !(is(fun, "tapped_cask") && (is(actor, "under_age") || is(fun, "dry_cask") || hour() < 17)) &&
-      !(is(fun, "reading_matter") && is(actor, "patron")) && !is(holder(fun), "animate") && distance(actor, fun) <= 25
+      !(is(fun, "reading_matter") && is(actor, "patron")) && !is(fun, "drink_dispenser") && !is(holder(fun), "animate") && distance(actor, fun) <= 25
     want: fun.times_used > was(fun.times_used)
     priority: 8 + 10 * noise(actor.whim + floor(hour()), fun.charm)
     commitment: 35
@@ -210,7 +210,7 @@ goals:
     commitment: 50
   # Staff keep to their post while there are guests.
   stroll:
-    when: on_foot(actor) && at_leisure(actor) && !(is(actor, "server") && any("patron", it.visiting))
+    when: (on_foot(actor) || actor.seated && actor.rests_taken > 0) && at_leisure(actor) && !(is(actor, "server") && any("patron", it.visiting))
     wander: 6
     rests: 25s
     pace: 0.7

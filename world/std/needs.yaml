@@ -47,7 +47,7 @@ classes:
     services:
       perch:
         action: sit
-        when: is(self, "poor_seat") && !workplace_of(self, actor) && (!is(actor, "patron") || is(actor, "player"))
+        when: is(self, "poor_seat") && !workplace_of(self, actor) && helps_itself(actor) && !(is(self, "lavatory") && is(actor, "dweller"))
         cost: 40
         slots: 1
         takes: 1s
