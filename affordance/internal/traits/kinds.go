@@ -17,7 +17,7 @@ func (f *Finder) Classes(a *asset.Asset) (classes []world.Text, _ error) {
 		usual = sorts[0].Concepts()[:1]
 	}
 	for _, k := range f.lib.TraitKinds {
-		if f.anyBelow([]string{f.lib.Taxonomy.ID(a.Reading.Meanings[0].Profile.Concept)}, k.Below) &&
+		if f.anyBelow([]string{f.lib.Taxonomy.ID(a.Reading.Meanings[0].Concept)}, k.Below) &&
 			f.anyBelow(usual, k.Like) && f.anyBelow([]string{t.Contents}, k.Contents) && f.anyBelow(t.Tools, k.Tools) &&
 			anyListed(t.States, k.Traits.States) && anyListed([]string{t.Diet}, k.Traits.Diet) && slices.Max(t.Size[:]) >= k.Traits.Size {
 			classes = append(classes, k.Is...)
