@@ -39,6 +39,8 @@ type Kind struct {
 	Affords []Score `world:"affords"`
 	// Goals, each with how likely it is to be pursued, from 0 to 1.
 	Goals []Score `world:"goals"`
+	// The only ones of their suggested goals that its assets get in a world. Default: all.
+	Pursues []Text `world:"pursues"`
 	// Concepts that it is often placed with.
 	Beside []Text `world:"beside"`
 	// Whether its assets have goals.

@@ -6,7 +6,8 @@ attributes:
   stature: {min: 0, max: 4}
 
 kinds:
-  animal_beings: {concepts: [animal.n.01], is: [animal_being]}
+  # A dog may well want to play and a parrot to talk, but std's rules for those would make people of them.
+  animal_beings: {concepts: [animal.n.01], is: [animal_being], pursues: [eat, drink, sleep, hunt, fight]}
   tame_animals:
     concepts: [domestic_animal.n.01, rabbit.n.01, equine.n.01, cattle.n.01, sheep.n.01, goat.n.01, cat.n.01]
     is: [pettable]

@@ -166,6 +166,7 @@ func (b *baker) class(class *world.Class) *world.Class {
 	}
 	if len(a.Reading.Meanings) > 0 {
 		b.classify(&out, a)
+		goals = pursuable(goals, a)
 		if !out.Solid.IsSet() && !a.Character && !isZone(class.Admits, class.Services) && traits.IsSolid(a) {
 			out.Solid = world.Text{Value: "true", Pos: pos}
 		}
@@ -266,6 +267,16 @@ func (b *baker) classify(class *world.Class, a *asset.Asset) {
 			class.Is = append(class.Is, parent)
 		}
 	}
+}
+
+// pursuable leaves out the suggested goals that one of the asset's kinds has no rules for.
+func pursuable(goals []string, a *asset.Asset) []string {
+	for _, k := range a.Reading.Meanings[0].Profile.Kinds {
+		goals = slices.DeleteFunc(goals, func(goal string) bool {
+			return k.Pursues != nil && !slices.ContainsFunc(k.Pursues, func(t world.Text) bool { return t.Value == goal })
+		})
+	}
+	return goals
 }
 
 // choose applies a designer's choices to the suggested verbs.
