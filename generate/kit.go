@@ -118,8 +118,14 @@ func newKit(r *rules, s *affordance.Suggester, assets []Asset) (*kit, error) {
 		t := k.read(a, "")
 		k.things, k.named[t.name], byKit[a.Kit] = append(k.things, t), t, append(byKit[a.Kit], t)
 	}
-	for _, name := range slices.Sorted(maps.Keys(byKit)) {
-		k.measure(byKit[name])
+	// The largest kit comes first. Another whose scale seems near to its own is taken to be made to match.
+	first := 0.0
+	for _, name := range slices.SortedFunc(maps.Keys(byKit), func(a, b string) int { return cmp.Or(len(byKit[b])-len(byKit[a]), cmp.Compare(a, b)) }) {
+		scale := k.scaleOf(byKit[name])
+		if first = cmp.Or(first, scale); math.Abs(scale/first-1) < 0.2 {
+			scale = first
+		}
+		k.measure(byKit[name], scale)
 	}
 	machines := r.lookUp([]world.Text{{Value: "home_appliance.n.01"}, {Value: "electronic_equipment.n.01"}, {Value: "computer.n.01"}, {Value: "motor_vehicle.n.01"}})
 	ovens := r.placement["stove"]

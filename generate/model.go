@@ -71,8 +71,7 @@ func significant(v float64) float64 {
 }
 
 // measure gives the things of one kit their sizes, pivots and fronts.
-func (k *kit) measure(things []*thing) {
-	scale := k.scaleOf(things)
+func (k *kit) measure(things []*thing, scale float64) {
 	things = slices.DeleteFunc(slices.Clone(things), func(t *thing) bool { return t.Shape == nil })
 	var votes [4]int
 	for _, t := range things {
@@ -102,7 +101,7 @@ func (k *kit) reread(t *thing, s size) {
 		if plausible && !other.is(k.placement["wall"]) {
 			continue
 		}
-		if m := s.misfit(other.usual()); other.concept != "" && other.traits.Solid && !t.Shape.Rigged && !other.is(k.placement["person"]) && m < 2 && m < misfit-1 {
+		if m := s.misfit(other.usual()); other.concept != "" && other.traits.Solid && !t.Shape.Rigged && !t.is(k.placement["doorway"]) && !other.is(k.placement["person"]) && m < 2 && m < misfit-1 {
 			misfit, *t = m, *k.read(t.Asset, other.concept)
 		}
 	}

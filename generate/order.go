@@ -14,7 +14,7 @@ type item struct {
 
 const (
 	// seatGap lies between a seat and its table, and aisle between groups of furniture.
-	seatGap, aisle = 0.04, 0.75
+	seatGap, aisle = 0.04, 0.9
 )
 
 // seatsAt places seats at a table that stands at the origin.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/kbd/kbd/engine"
@@ -33,23 +34,38 @@ func (g *Generator) prove(ctx context.Context, file *world.File) (unmet []string
 	if err := makeNeedy(w); err != nil {
 		return nil, err
 	}
+	var order [][2]string
+	failures, proven := map[[2]string]string{}, map[[3]string]bool{} // By person and need; by role, room and need.
 	for _, goal := range proofs().Goals {
+		need, _, _ := strings.Cut(goal.Name.Value, " ")
 		// A game's library may have done away with a class, and then nobody is of it.
 		people, _ := w.Instances(engine.InstanceQuery{Class: goal.For[0].Value.Value})
-		proven := map[[2]string]bool{}
 		for _, person := range people {
 			// Those of one role in one room can do the same, but each has a bed of its own.
-			alike := [2]string{person.Concept, person.In}
-			if proven[alike] && goal.Name.Value != "sleep" {
+			key, alike := [2]string{person.ID, need}, [3]string{person.Concept, person.In, need}
+			if need == "sleep" {
+				alike[0] = person.ID
+			}
+			if proven[alike] {
+				delete(failures, key)
 				continue
 			}
 			plan, err := w.Plan(ctx, engine.PlanRequest{Actor: person.ID, Goal: goal.Want.Value, Fast: true, Nodes: proofBudget})
-			if err != nil {
-				return nil, err
+			if ctx.Err() != nil {
+				return nil, ctx.Err()
+			} else if err != nil { // There is nothing for the goal to be about.
+				plan.Why = strings.TrimPrefix(err.Error(), "goal: ")
 			}
-			if proven[alike] = plan.Found; !plan.Found {
-				unmet = append(unmet, fmt.Sprintf("%s can't %s: %s", person.ID, goal.Name.Value, cmp.Or(plan.Why, string(plan.Reason))))
+			if proven[alike] = plan.Found; plan.Found {
+				delete(failures, key)
+			} else if failures[key] == "" {
+				order, failures[key] = append(order, key), fmt.Sprintf("%s can't %s: %s", person.ID, goal.Name.Value, cmp.Or(plan.Why, string(plan.Reason)))
 			}
+		}
+	}
+	for _, key := range order {
+		if failures[key] != "" {
+			unmet = append(unmet, failures[key])
 		}
 	}
 	return unmet, nil

@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/kbd/kbd/kb"
 	"github.com/kbd/kbd/world"
@@ -132,8 +133,20 @@ func compileRules(t *kb.Taxonomy, own *world.File) (*rules, error) {
 	for _, p := range places {
 		r.addPlace(p, places, placementNames, placeNames)
 	}
-	for _, f := range r.filters {
+	var attributes []string
+	for _, a := range own.Attributes {
+		attributes = append(attributes, a.Name.Value)
+	}
+	for i, f := range r.filters {
+		if _, err := time.Parse("15:04", f.Starts.Value); err != nil && f.Starts.IsSet() {
+			r.problems.Addf(f.Starts.Pos, "starts is a time of day, such as 22:00, not %q", f.Starts.Value)
+		}
 		for _, step := range f.Steps {
+			for _, a := range step.Set {
+				if i < len(own.Filters) {
+					r.known("attribute", attributes, a.Name)
+				}
+			}
 			r.known("placement", placementNames, step.For...)
 			r.scatters[step] = r.counts("placement", placementNames, step.Scatter)
 			if chance := number(step.Chance, 1); !(chance >= 0 && chance <= 1) {

@@ -106,8 +106,11 @@ func (f *furnisher) stand(person choice, near point) bool {
 	for i, state := range f.walk.state {
 		at := f.walk.at(i)
 		if d := at.distance(near); state == reached && d < least {
+			for _, other := range others { // Nobody crowds another while there is room.
+				d += 6 * max(0, 1.5-at.distance(other.at)) * float64(b2i(other.rule == person.rule))
+			}
 			box := rectAround(at, 2*walkerRadius, 2*walkerRadius)
-			if !slices.ContainsFunc(f.doors, box.overlaps) && !slices.ContainsFunc(others, func(p *piece) bool { return p.y < f.y+person.size.h && p.box.overlaps(box.grown(0.1)) }) {
+			if d < least && !slices.ContainsFunc(f.doors, box.overlaps) && !slices.ContainsFunc(others, func(p *piece) bool { return p.y < f.y+person.size.h && p.box.overlaps(box.grown(0.1)) }) {
 				best, least = i, d
 			}
 		}

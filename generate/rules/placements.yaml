@@ -63,6 +63,7 @@ placements:
   fireplace: {concepts: [fireplace.n.01], clearance: 1.1}
   appliance: {concepts: [microwave.n.02, coffee_maker.n.01, toaster.n.02, blender.n.01], on: [counter, worktable], mix: all}
   cookware: {concepts: [pot.n.01, pan.n.01, kitchen_utensil.n.01], on: [stove, counter, worktable], mix: all}
+  cutting_board: {words: [cutting, chopping], on: [counter, worktable]}
   dish: {concepts: [plate.n.04, bowl.n.03, bowl.n.01, dish.n.01], on: [table], setting: true, mix: alike, listed: true}
   meal: {concepts: [dish.n.02, meal.n.01, bread.n.01, cake.n.03], on: [table, bar, counter, worktable], mix: all}
   ingredient: {concepts: [produce.n.01, meat.n.01, cheese.n.01, egg.n.02, seafood.n.01, bun.n.01], on: [counter, worktable, shop_counter], mix: all}

@@ -28,8 +28,8 @@ places:
     meets: [eat, drink]
     usual: 2
     holds: 60
-    needs: {stove: 0.07 each, sink: 1, fridge: 0.07 each}
-    has: {counter: 0.25 each, worktable: 1, crate: 1, barrel: 1, hood: 2, wall_cabinet: 2, shelf: 1, cookware: 3, appliance: 2}
+    needs: {stove: 0.15 each, sink: 1}
+    has: {fridge: 0.07 each, counter: 0.25 each, worktable: 1, crate: 1, barrel: 1, hood: 2, wall_cabinet: 2, shelf: 1, cookware: 3, appliance: 2}
     people: {cook: 0.06 each}
   bedroom:
     concepts: [bedroom.n.01]
@@ -91,8 +91,8 @@ places:
     area: 20
     usual: 3
     holds: 4
-    needs: {stove: 1, fridge: 1, table: 1 each}
-    has: {barrel: 1, shelf: 1, dish: 1 each, candle: 1, bottle: 1, book: 1}
+    needs: {stove: 1, table: 1 each}
+    has: {fridge: 1, barrel: 1, shelf: 1, dish: 1 each, candle: 1, bottle: 1, book: 1}
     rooms: {bedchamber: 1}
     people: {villager: rest}
   bedchamber: {is: dormitory}
@@ -144,7 +144,7 @@ places:
     has: {till: 1, shelf: 4, crate: 2, barrel: 1, chest: 1}
     people: {shopkeeper: 1, villager: rest}
     rooms: {storeroom: 1}
-  bakery: {concepts: [bakery.n.01], like: [kitchen.n.01], is: shop, meets: [eat], needs: {stove: 1, fridge: 1}, has: {meal: 4, shelf: 2}, people: {baker: 1, villager: rest}}
+  bakery: {concepts: [bakery.n.01], like: [kitchen.n.01], is: shop, meets: [eat], needs: {stove: 1}, has: {fridge: 1, meal: 4, shelf: 2}, people: {baker: 1, villager: rest}}
   smithy:
     concepts: [forge.n.02]
     is: room
@@ -176,7 +176,7 @@ places:
     has: {cabinet: 2, bookcase: 1, water_cooler: 1, plant: 2, bin: 1, sofa: 1}
     people: {manager: 1, janitor: 0.04 each, clerk: rest}
     rooms: {break_room: 1, study: 1}
-  break_room: {like: [kitchen.n.01], is: room, floor: [kitchen, tile], meets: [eat, drink], holds: 40, needs: {stove: 1, sink: 1, fridge: 0.07 each, table: 0.5 each}, has: {counter: 2, appliance: 2, water_cooler: 1, cup: 2}}
+  break_room: {like: [kitchen.n.01], is: room, floor: [kitchen, tile], meets: [eat, drink], holds: 40, needs: {stove: 0.1 each, sink: 1, table: 0.5 each}, has: {fridge: 0.07 each, counter: 2, appliance: 2, water_cooler: 1, cup: 2}}
 
   # Care and learning.
   clinic:
@@ -303,7 +303,7 @@ places:
     needs: {crop: 4 each, trough: 1}
     has: {hay: 2, livestock: 2, cart: 1, crate: 1}
     people: {farmer: rest}
-  camp: {concepts: [camp.n.01, camp.n.03, camp.n.08], open: true, period: old, area: 90, usual: 5, floor: [dirt, grass], meets: [eat, drink, sleep], needs: {campfire: 1, bedroll: 1 each, fridge: 1, trough: 1}, has: {tent: 0.4 each, bench: 2, barrel: 2, crate: 2}, people: {guard: 1, hunter: 1, villager: rest}}
+  camp: {concepts: [camp.n.01, camp.n.03, camp.n.08], open: true, period: old, area: 90, usual: 5, floor: [dirt, grass], meets: [eat, drink, sleep], needs: {campfire: 0.15 each, bedroll: 1 each, trough: 1}, has: {tent: 0.4 each, bench: 2, barrel: 2, crate: 2}, people: {guard: 1, hunter: 1, villager: rest}}
   graveyard: {concepts: [cemetery.n.01], open: true, period: old, area: 80, usual: 2, floor: [dirt, grass], needs: {grave: 12}, has: {tree: 1, bench: 1}, people: {priest: 1, villager: rest}}
 
   # Settlements. Workplaces are taken in this order, for as long as there are people to work in them.

@@ -1,10 +1,28 @@
-# What the planner is asked of each person of a new level: a plan for the want of each goal whose for it fits.
+# What the planner is asked of each person of a new level: a plan for the want of each goal whose class it is of.
+# Goals whose names start with one word are alternatives. A want may be the name of one of std's goals.
 kbd: 1
 goals:
-  eat: {for: {person: humanoid}, want: actor.hunger < was(actor.hunger)}
-  drink: {for: {person: humanoid}, want: actor.thirst < was(actor.thirst)}
-  sleep: {for: {person: humanoid}, want: actor.fatigue < was(actor.fatigue)}
+  eat: {for: {person: dweller}, want: eat}
+  drink: {for: {person: dweller}, want: drink}
+  sleep: {for: {person: dweller}, want: go_to_bed}
+  work at a stove: {for: {person: kitchen_worker}, want: actor.goods_made > was(actor.goods_made)}
+  work at a craft: {for: {person: craft_worker}, want: craft}
+  work in a field: {for: {person: field_worker}, want: farm}
+  work in a wood: {for: {person: tree_feller}, want: chop}
+  work as a guard: {for: {person: sentry}, want: guard}
+  work as a waiter: {for: {person: server}, want: 'amount(actor, "edible") >= 1'}
+  work at books: {for: {person: learner}, want: study}
+  work at a desk: {for: {person: desk_worker}, want: &shift 'any("workstation", it.shifts_worked > 0)'}
+  work at papers: {for: {person: paper_worker}, want: *shift}
+  work at a console: {for: {person: console_worker}, want: *shift}
+  work in a laboratory: {for: {person: lab_worker}, want: *shift}
+  work at a counter: {for: {person: counter_worker}, want: *shift}
+  work at a bench: {for: {person: bench_worker}, want: *shift}
+  work on a throne: {for: {person: enthroned_worker}, want: *shift}
+  work at an altar: {for: {person: altar_worker}, want: *shift}
+  work in a class: {for: {person: instructor}, want: *shift}
+
 # The state in which they are put first. A guest who has waited long enough helps itself.
 day: {start: "23:45"}
 classes:
-  needy: {attributes: {hunger: 80, thirst: 80, fatigue: 80, visiting: false, waited: 10}}
+  needy: {attributes: {hunger: 80, thirst: 80, fatigue: 80, visiting: false, waited: 10, learning: 0}}
