@@ -27,7 +27,10 @@ func (c *cast) actorFor(role string, p *place, isCrowd bool) choice {
 		return choice{thing: part, rule: rule}
 	}
 	concept, _ := c.taxonomy.Lookup(part.concept)
-	isThat := func(t *thing) bool { _, ok := t.lineage[concept]; return ok }
+	isThat := func(t *thing) bool {
+		_, ok := t.lineage[concept]
+		return ok || len(t.traits.Tools) > 0 && slices.Equal(t.traits.Tools, part.traits.Tools) && !isCrowd
+	}
 	keepsOwn := func(t *thing) bool {
 		return isThat(t) || isCrowd && t.belongsIn(p) && len(t.traits.Tools) > 0 && len(part.traits.Tools) > 0
 	}

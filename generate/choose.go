@@ -76,7 +76,10 @@ func (c *chooser) best(list []choice, p *place, spread float64) choice {
 			cost += 0.45
 		}
 		if candidate.Kit != c.style {
-			cost += 0.6
+			cost++
+		}
+		if candidate.rule.Gap > 0.5 { // They stand in rows, and so had better be narrow.
+			cost += 0.8 * candidate.size.w
 		}
 		if !candidate.belongsIn(p) {
 			cost += 0.5

@@ -79,11 +79,17 @@ func (g *Generator) finish(c *chooser, l *Level, o Options) error {
 	return e.finish(l, o.Filters)
 }
 
-// placeIn gives the last words of an id that name a place, or "".
+// placeIn gives the words of an id that name a place, or "".
 func (r *rules) placeIn(id string) string {
-	for words := wordsOf(id); len(words) > 0; words = words[:len(words)-1] {
-		if _, err := r.find(strings.Join(words, "_")); err == nil {
-			return strings.Join(words, "_")
+	words := wordsOf(id)
+	for _, word := range slices.Backward(words) { // As in tavern_kitchen, or kitchen_east.
+		if p := r.place[word]; p != nil && p.name != "room" {
+			return word
+		}
+	}
+	for ; len(words) > 0; words = words[:len(words)-1] {
+		if p, err := r.find(strings.Join(words, "_")); err == nil && p.name != "room" {
+			return p.name
 		}
 	}
 	return ""
@@ -459,7 +465,9 @@ func (e *existing) finish(l *Level, filters []string) error {
 	if err != nil {
 		return err
 	}
-	l.Text = d.Bytes()
+	if l.Text = d.Bytes(); l.People == 0 {
+		l.Notes = slices.DeleteFunc(l.Notes, func(note string) bool { return note == noCharacters })
+	}
 	l.describe(added, e.out)
 	return e.failure
 }

@@ -34,17 +34,20 @@ func (r *rules) filter(name string) *world.Filter {
 func (e *existing) apply(filter *world.Filter) {
 	if filter.Starts.IsSet() {
 		day := entry{{"start", filter.Starts.Value}}
-		if e.file.Day != nil && e.file.Day.Length.IsSet() {
+		if e.file.Day != nil && e.file.Day.Length.IsSet() && !e.file.Day.Length.Pos.InStd() {
 			day = slices.Insert(day, 0, field{"length", e.file.Day.Length.Value})
 		}
 		e.set(day, "day")
 	}
 	for _, step := range filter.Steps {
 		chosen := map[*piece]bool{}
+		covers := func(r *room) bool {
+			return len(step.In) == 0 || r != nil && slices.Contains(values(step.In), r.place.Name.Value)
+		}
 		for _, p := range e.pieces {
 			inst := e.own[p.id]
 			meant := len(step.For) == 0 || slices.ContainsFunc(step.For, func(name world.Text) bool { return p.is(e.placement[name.Value]) })
-			if inst == nil || inst.Grid != nil || p.removed || !meant || e.random.Float64() >= number(step.Chance, 1) {
+			if inst == nil || inst.Grid != nil || p.removed || !meant || !covers(p.room) || e.random.Float64() >= number(step.Chance, 1) {
 				continue
 			}
 			if chosen[p] = true; step.Remove {
@@ -60,7 +63,7 @@ func (e *existing) apply(filter *world.Filter) {
 			}
 		}
 		for _, r := range e.rooms {
-			if len(step.Scatter) > 0 && e.isIndoors(r) {
+			if len(step.Scatter) > 0 && covers(r) && e.isIndoors(r) {
 				e.scatter(r, step, chosen)
 			}
 		}
@@ -127,7 +130,13 @@ func (e *existing) scatter(r *room, step *world.FilterStep, chosen map[*piece]bo
 	f := newFurnisher(e.chooser, r)
 	for _, count := range e.scatters[step] {
 		rule := e.placement[count.name]
-		list := e.candidates(rule, func(t *thing) bool { return t.size.longest() < 1.2 })
+		list := e.candidates(rule, nil)
+		for i, c := range list { // A heap of rubble that would fill the room is strewn as small ones.
+			if k := 0.8 / c.size.longest(); k < 0.66 && c.scale > 0 {
+				list[i].thing = new(*c.thing)
+				list[i].size, list[i].scale = c.size.times(k).rounded(), c.scale*k
+			}
+		}
 		if len(list) == 0 && len(step.For) == 0 && rule.on == onFloor {
 			list = []choice{e.placeholder(rule)}
 		} else if len(list) == 0 {

@@ -172,6 +172,8 @@ func (g *Generator) Generate(ctx context.Context, o Options) (*Level, error) {
 	return out, err
 }
 
+const noCharacters = "the kit has no characters, so each person is a placeholder that is named after a role"
+
 // describe counts new pieces, and says which aren't what they stand for.
 func (l *Level) describe(pieces []*piece, w *writer) {
 	lacking, standIns, notes := map[string]bool{}, map[string]bool{}, map[string]bool{}
@@ -183,7 +185,7 @@ func (l *Level) describe(pieces []*piece, w *writer) {
 		l.People, l.Things = l.People+b2i(isPerson), l.Things+b2i(!isPerson)
 		switch noun, _, _ := strings.Cut(p.as, "."); {
 		case p.placeholder && isPerson:
-			notes["the kit has no characters, so each person is a placeholder that is named after a role"] = true
+			notes[noCharacters] = true
 		case p.placeholder && p.floor == nil && p.rule.name != "doorway":
 			lacking[p.name] = true
 		case noun != "" && !isPerson && p.rule.name != "door_wall" && p.rule.name != "doorway":

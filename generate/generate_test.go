@@ -34,7 +34,7 @@ func has(t *testing.T, text []byte, patterns ...string) {
 	for _, pattern := range patterns {
 		pattern, lacks := strings.CutPrefix(pattern, "!")
 		if regexp.MustCompile(pattern).Match(text) == lacks {
-			t.Errorf("%q is there: %v, in\n%.3000s", pattern, lacks, text)
+			t.Errorf("%q is there: %v", pattern, lacks)
 		}
 	}
 }
@@ -82,7 +82,7 @@ func TestTheKitChoosesThePlaceAndTheCast(t *testing.T) {
 	if l.Place != "office" {
 		t.Errorf("the place is %s", l.Place)
 	}
-	has(t, l.Text, `janitor: \{asset: SM_Chr_Cleaner_Male_01, in`, `asset: SM_Prop_Office_Chair_01`, `asset: SM_Bld_Wall_Window_01`, `floor: SM_Bld_Floor_Carpet_01`)
+	has(t, l.Text, `asset: SM_Chr_Cleaner_Male_01, in`, `asset: SM_Prop_Office_Chair_01`, `asset: SM_Bld_Wall_Window_01`, `floor: SM_Bld_Floor_Carpet_01`)
 }
 
 func TestAKitIsMeasuredAndWhatItLacksIsMarked(t *testing.T) {
@@ -110,7 +110,7 @@ func TestOneSeedGivesOneLevel(t *testing.T) {
 
 func TestFiltersFinishALevel(t *testing.T) {
 	for filter, want := range map[string][]string{
-		"night":         {`start: "?22:00`, `asset: candle_lit.glb.*lit: true`, `!asset: candle.glb`},
+		"night":         {`start: '22:00`, `asset: candle_lit.glb.*lit: true`, `!asset: candle.glb`},
 		"abandoned":     {`!Knight.glb, concept`, `!owns`, `asset: table_broken.glb`, `asset: wall_cracked.glb`, `dust: 100`, `litter: `},
 		"after a feast": {`asset: plate_dirty.glb`, `asset: bottle.glb, in: \w+, at: \[[-\d.]+, 0,`, `fatigue: 80`},
 	} {

@@ -200,7 +200,9 @@ func (k *kit) read(a Asset, concept string) *thing {
 		}
 	}
 	t.placements, t.size = k.placementsOf(t), t.usual().rounded()
-	t.flat = true
+	if t.flat = true; t.is(k.placement["person"]) {
+		t.size.w, t.size.d = personWidth, 0.3
+	}
 	return t
 }
 

@@ -136,7 +136,7 @@ func (k *kit) fit(t *thing, scale float64, turn int) {
 	t.flat = share > 0.7 && (shape.Max[1]-top)*scale < 0.04 || shape.Tops == nil && t.size.h < 1.25*usual.h
 	switch lift := shape.Min[1] * scale; {
 	case isPerson: // Its arms are stretched out.
-		t.size.w, t.size.d, t.turn = usual.w, usual.d, 0
+		t.size.w, t.size.d, t.turn = personWidth, 0.3, 0
 		if max(shape.Min[0], shape.Min[2]) < 0 && min(shape.Max[0], shape.Max[2]) > 0 {
 			t.pivot[0], t.pivot[2] = 0, 0
 		}

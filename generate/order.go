@@ -55,7 +55,9 @@ func (it item) footprint() rect {
 
 // serves is how many people it is for: as many as can sit at it, or on it.
 func (it item) serves() int {
-	if it.seat == nil && it.rule.Backed && it.size.w > 2*it.size.d {
+	if it.rule.Behind > 0 { // Those who stand at it.
+		return max(1, int(it.size.w/1.3))
+	} else if it.seat == nil && it.rule.Backed && it.size.w > 2*it.size.d {
 		return int(it.size.w / 0.7)
 	}
 	return max(1, len(it.group())-1)
@@ -113,7 +115,7 @@ func (c *chooser) order(r *room, list []counted, needed bool, area float64) (ite
 		}
 		candidates := c.candidates(rule, func(t *thing) bool {
 			seats := item{choice: choice{thing: t, rule: rule}, seat: seat}.serves()
-			return seats <= max(4, wanted+2) && (seats >= min(4, wanted) || seat == nil || !names(seat.rule.Around, rule)) && !isOversize(t) && (seat == nil || t.size.h > 0.5 && min(t.size.w, t.size.d) > 0.45)
+			return seats <= max(6, wanted/2) && (seats >= min(4, wanted) || seat == nil || !names(seat.rule.Around, rule)) && !isOversize(t) && (seat == nil || t.size.h > 0.5 && min(t.size.w, t.size.d) > 0.45)
 		})
 		if own := c.candidates(rule, func(t *thing) bool { return needed && t.size.longest() < 8 }); len(candidates) == 0 || len(own) > 0 && own[0].is(rule) && !candidates[0].is(rule) {
 			candidates = own
@@ -128,7 +130,7 @@ func (c *chooser) order(r *room, list []counted, needed bool, area float64) (ite
 			if !needed { // It is only there to be seen.
 				it.as = ""
 			}
-			if items = append(items, it); count.each && rule.Behind == 0 {
+			if items = append(items, it); count.each {
 				wanted -= it.serves() - 1
 			}
 		}

@@ -38,8 +38,7 @@ func (r *rules) find(word string) (*place, error) {
 	// An "old country inn" is an inn, and a "hotel room" a room.
 	for rest := name; rest != "" && best == nil; _, rest, _ = strings.Cut(rest, "_") {
 		if p := r.place[rest]; p != nil {
-			best, concept = p, append(slices.Clip(p.concepts), -1)[0]
-			break
+			return p, nil
 		}
 		for _, base := range r.taxonomy.BaseForms(rest, kb.Noun) {
 			for i, sense := range r.taxonomy.Senses(base, kb.Noun) {
@@ -51,11 +50,8 @@ func (r *rules) find(word string) (*place, error) {
 		return nil, unknown("place", word, r.placeNames())
 	}
 	own := *best
-	if own.name = name; concept >= 0 {
-		own.belongs = append(slices.Clip(own.belongs), concept)
-		r.addParts(&own, concept)
-	}
-	own.Name.Value = best.name
+	own.name, own.belongs = name, append(slices.Clip(own.belongs), concept)
+	r.addParts(&own, concept)
 	return &own, nil
 }
 

@@ -148,6 +148,7 @@ func compileRules(t *kb.Taxonomy, own *world.File) (*rules, error) {
 				}
 			}
 			r.known("placement", placementNames, step.For...)
+			r.known("place", placeNames, step.In...)
 			r.scatters[step] = r.counts("placement", placementNames, step.Scatter)
 			if chance := number(step.Chance, 1); !(chance >= 0 && chance <= 1) {
 				r.problems.Addf(step.Chance.Pos, "a chance is a number from 0 to 1, not %q", step.Chance.Value)

@@ -41,8 +41,9 @@ func (f *furnisher) wallSpots(it item, y float64) (spots []spot) {
 		mood := 0.6 * f.random.Float64()
 		add := func(x, bonus float64) {
 			s := spot{at: point{x, z}.turned(turn), y: y, turn: turn}
-			s.score = bonus + mood + 0.3*f.random.Float64() + f.appeal(it, s, min(x-lo, hi-x), facing)
-			spots = append(spots, s)
+			if s.score = bonus + mood + 0.3*f.random.Float64() + f.appeal(it, s, min(x-lo, hi-x), facing); !math.IsInf(s.score, -1) {
+				spots = append(spots, s)
+			}
 		}
 		for _, p := range over {
 			if p.turn() == turn {
@@ -73,7 +74,7 @@ func (f *furnisher) wallSpots(it item, y float64) (spots []spot) {
 	return spots
 }
 
-// appeal says how well a spot at a wall suits an item. fromCorner is its distance from the nearer end of the wall.
+// appeal says how well a spot at a wall suits an item, and is -Inf for one that won't do. fromCorner is its distance from the nearer end of the wall.
 func (f *furnisher) appeal(it item, s spot, fromCorner float64, facing []*piece) (score float64) {
 	turned := it.size.turned(s.turn)
 	box, against := rectAround(s.at, turned.w, turned.d), it.rule.Against.Value
@@ -95,7 +96,12 @@ func (f *furnisher) appeal(it item, s spot, fromCorner float64, facing []*piece)
 	switch toEntrance := f.entrance().centre().minus(f.inner.centre()); {
 	case against == back:
 		// Across from the entrance, or else at a side, in the middle of the wall.
-		return score + 2*toEntrance.dot(front(s.turn))/max(0.1, toEntrance.distance(point{})) + 0.8*min(fromCorner, 6)
+		score += 2*toEntrance.dot(front(s.turn))/max(0.1, toEntrance.distance(point{})) + 0.5*min(fromCorner, 6)
+		if behind := box.moved(front(s.turn).times(-it.rule.Behind)); slices.ContainsFunc(f.doors, behind.overlaps) {
+			score -= 5
+		}
+	case s.y > 0 && fromAlike < 0.9 && len(it.rule.Over)+len(it.rule.Beside) == 0 && !it.needed:
+		return math.Inf(-1)
 	case s.y > 0:
 		return score + 0.6*fromAlike + 0.7*fromOthers + min(fromCorner, 1.2)
 	case (against == corner || len(it.rule.Beside) > 0) && fromCorner < slack:

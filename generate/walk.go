@@ -5,6 +5,7 @@ import "math"
 const (
 	// walkerRadius is how far a walker's middle keeps from everything.
 	walkerRadius = 0.28
+	personWidth  = 0.5
 	// gridStep is less than twice that, so nothing can lie between two free cells.
 	gridStep = 0.14
 	// floorReach and raisedReach are how near a walker has to get to what is on the floor, and to what is above it.

@@ -230,7 +230,7 @@ func (m *mason) door(s segment, entered *room) point {
 	from, to := s.from, s.to
 	if gap := m.gap(); m.doorway == nil || to-from > gap+0.9 {
 		choices := []float64{(lo + hi - gap) / 2}
-		if m.doorway != nil && gap > m.opening+2*m.thickness && (to-from < gap+2 || entered.doors != nil || s.sides[1] != nil) {
+		if m.doorway != nil && gap > m.opening+2*m.thickness && (to-from < gap+2 || s.sides[1] != nil) {
 			choices = []float64{from, to - gap}
 		} else if hi-lo > gap+2 && s.sides[1] != nil {
 			choices = []float64{lo + 0.5, hi - gap - 0.5}

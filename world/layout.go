@@ -97,6 +97,8 @@ type FilterStep struct {
 	Pos Pos `world:",pos"`
 	// The placements whose things it changes. Default: all.
 	For []Text `world:"for"`
+	// The places to whose rooms it keeps, by what their ids say. Default: the whole level.
+	In []Text `world:"in"`
 	// The chance that it changes each. Default 1.
 	Chance Text `world:"chance"`
 	// Attributes to set, on those things that have them.

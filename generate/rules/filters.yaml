@@ -27,5 +27,5 @@ filters:
       - {for: [dish], variant: [dirty, used]}
       - {for: [candle], variant: [melted], set: {lit: false}}
       - {for: [table, bar], set: {dust: 90}, scatter: {dirty_dish: 2, bottle: 1, cup: 1}}
-      - {scatter: {bottle: 1 per 14 m2, litter: 1 per 25 m2}}
+      - {in: [tavern, restaurant, dining_room, castle, cottage, living_room], scatter: {bottle: 1 per 12 m2, cup: 1 per 20 m2}}
       - {for: [person], set: {hunger: 0, fatigue: 80}}

@@ -33,7 +33,7 @@ placements:
   pew: {concepts: [pew.n.01], or: [bench, chair, stool], against: nothing, facing: [altar, throne, lectern], backed: true, listed: true}
   throne: {concepts: [throne.n.01], or: [armchair, chair], against: back, clearance: 1.5, backed: true, listed: true}
   table: {concepts: [table.n.02, table.n.03], against: nothing, holds: 1, mix: alike, listed: true}
-  worktable: {concepts: [kitchen_table.n.01, worktable.n.01], against: nothing, holds: 2, listed: true}
+  worktable: {concepts: [kitchen_table.n.01, worktable.n.01], or: [table], against: nothing, holds: 2, listed: true}
   coffee_table: {concepts: [coffee_table.n.01], against: nothing, facing: [sofa], holds: 3, listed: true}
   side_table: {concepts: [console_table.n.01, stand.n.04, pedestal_table.n.01], beside: [sofa, armchair], gap: 0.1, holds: 3}
   nightstand: {words: [nightstand, bedside, nighttable], beside: [bed], gap: 0.05, holds: 3, listed: true}

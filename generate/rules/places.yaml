@@ -28,8 +28,8 @@ places:
     meets: [eat, drink]
     usual: 2
     holds: 60
-    needs: {stove: 0.15 each, sink: 1}
-    has: {fridge: 0.07 each, counter: 0.25 each, worktable: 1, crate: 1, barrel: 1, hood: 2, wall_cabinet: 2, shelf: 1, cookware: 3, appliance: 2}
+    needs: {stove: 0.1 each, sink: 1, fridge: 0.07 each}
+    has: {counter: 0.25 each, worktable: 1, crate: 1, barrel: 1, hood: 2, wall_cabinet: 2, shelf: 1, cookware: 3, appliance: 2}
     people: {cook: 0.06 each}
   bedroom:
     concepts: [bedroom.n.01]
@@ -108,7 +108,7 @@ places:
     area: 55
     usual: 12
     holds: 36
-    needs: {bar: 0.12 each, keg: 1, table: 1 each}
+    needs: {bar: 0.17 each, keg: 1, table: 1.3 each}
     has: {fireplace: 1, barrel: 3, shelf: 2, instrument: 1, shield: 1, candle: 0.4 each, dish: 0.6 each, cup: 0.5 each, bottle: 0.6 each}
     people: {bartender: 0.03 each, waiter: 0.08 each, customer: rest}
     rooms: {kitchen: 1, storeroom: 1, dormitory: 1}
@@ -199,7 +199,7 @@ places:
     needs: {sickbed: 1, desk: 1, medicine: 2}
     has: {washbasin: 1, cabinet: 1, computer: 1}
     people: {doctor: 0.08 each}
-  ward: {concepts: [ward.n.03, sickbay.n.01], like: [hospital.n.01], is: room, floor: [tile], usual: 6, holds: 18, needs: {sickbed: 0.33 each}, has: {cabinet: 1, nightstand: 2, medicine: 2}, people: {nurse: 0.1 each}}
+  ward: {concepts: [ward.n.03, sickbay.n.01], like: [hospital.n.01], is: room, floor: [tile], usual: 6, holds: 18, needs: {sickbed: 0.33 each, desk: 1}, has: {cabinet: 1, nightstand: 2, medicine: 2}, people: {nurse: 0.1 each}}
   school:
     concepts: [school.n.02, classroom.n.01]
     is: decorated_room
@@ -303,8 +303,8 @@ places:
     needs: {crop: 4 each, trough: 1}
     has: {hay: 2, livestock: 2, cart: 1, crate: 1}
     people: {farmer: rest}
-  camp: {concepts: [camp.n.01, camp.n.03, camp.n.08], open: true, period: old, area: 90, usual: 5, floor: [dirt, grass], meets: [eat, drink, sleep], needs: {campfire: 0.15 each, bedroll: 1 each, trough: 1}, has: {tent: 0.4 each, bench: 2, barrel: 2, crate: 2}, people: {guard: 1, hunter: 1, villager: rest}}
-  graveyard: {concepts: [cemetery.n.01], open: true, period: old, area: 80, usual: 2, floor: [dirt, grass], needs: {grave: 12}, has: {tree: 1, bench: 1}, people: {priest: 1, villager: rest}}
+  camp: {concepts: [camp.n.01, camp.n.03, camp.n.08], open: true, period: old, area: 90, usual: 5, floor: [dirt, grass], meets: [eat, drink, sleep], needs: {campfire: 0.15 each, bedroll: 1 each, chest: 1, trough: 1}, has: {tent: 0.4 each, bench: 2, barrel: 2, crate: 2}, people: {guard: 1, hunter: 1, villager: rest}}
+  graveyard: {concepts: [cemetery.n.01], open: true, period: old, area: 80, usual: 2, floor: [dirt, grass], needs: {grave: 12}, has: {tree: 1, bench: 1}, people: {gravedigger: 1, villager: rest}}
 
   # Settlements. Workplaces are taken in this order, for as long as there are people to work in them.
   village:

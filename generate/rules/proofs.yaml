@@ -7,22 +7,22 @@ goals:
   sleep: {for: {person: dweller}, want: go_to_bed}
   work at a stove: {for: {person: kitchen_worker}, want: actor.goods_made > was(actor.goods_made)}
   work at a craft: {for: {person: craft_worker}, want: craft}
-  work in a field: {for: {person: field_worker}, want: farm}
+  work in a field: {for: {person: field_worker}, want: 'any("cultivated", it.moisture > 70)'}
   work in a wood: {for: {person: tree_feller}, want: chop}
   work as a guard: {for: {person: sentry}, want: guard}
   work as a waiter: {for: {person: server}, want: 'amount(actor, "edible") >= 1'}
   work at books: {for: {person: learner}, want: study}
-  work at a desk: {for: {person: desk_worker}, want: &shift 'any("workstation", it.shifts_worked > 0)'}
-  work at papers: {for: {person: paper_worker}, want: *shift}
-  work at a console: {for: {person: console_worker}, want: *shift}
-  work in a laboratory: {for: {person: lab_worker}, want: *shift}
-  work at a counter: {for: {person: counter_worker}, want: *shift}
-  work at a bench: {for: {person: bench_worker}, want: *shift}
-  work on a throne: {for: {person: enthroned_worker}, want: *shift}
-  work at an altar: {for: {person: altar_worker}, want: *shift}
-  work in a class: {for: {person: instructor}, want: *shift}
+  work at a desk: {for: {person: desk_worker}, want: do_shift}
+  work at papers: {for: {person: paper_worker}, want: do_shift}
+  work at a console: {for: {person: console_worker}, want: do_shift}
+  work in a laboratory: {for: {person: lab_worker}, want: do_shift}
+  work at a counter: {for: {person: counter_worker}, want: do_shift}
+  work at a bench: {for: {person: bench_worker}, want: do_shift}
+  work on a throne: {for: {person: enthroned_worker}, want: do_shift}
+  work at an altar: {for: {person: altar_worker}, want: do_shift}
+  work in a class: {for: {person: instructor}, want: do_shift}
 
-# The state in which they are put first. A guest who has waited long enough helps itself.
+# The state in which they are put first: needy, on duty and past bedtime. A guest who has waited long enough helps itself.
 day: {start: "23:45"}
 classes:
-  needy: {attributes: {hunger: 80, thirst: 80, fatigue: 80, visiting: false, waited: 10, learning: 0}}
+  needy: {attributes: {hunger: 80, thirst: 80, fatigue: 80, visiting: false, waited: 10, learning: 0, work_start: 20, work_end: 4}}
