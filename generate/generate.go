@@ -9,6 +9,7 @@
 package generate
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"fmt"
@@ -166,9 +167,16 @@ func (g *Generator) Generate(ctx context.Context, o Options) (*Level, error) {
 		return nil, err
 	}
 	file, err := g.parse(out.Text, o.Include)
-	if err == nil {
-		out.Unmet, err = g.prove(ctx, file)
+	if err != nil {
+		return nil, err
 	}
+	var ids []string
+	for _, p := range pieces {
+		if p.rule.name == "person" && (len(o.Filters) == 0 || bytes.Contains(out.Text, []byte("\n  "+p.id+":"))) {
+			ids = append(ids, p.id)
+		}
+	}
+	out.Unmet, err = g.prove(ctx, file, ids)
 	return out, err
 }
 

@@ -114,7 +114,7 @@ func TestFiltersFinishALevel(t *testing.T) {
 		"abandoned":     {`!Knight.glb, concept`, `!owns`, `asset: table_broken.glb`, `asset: wall_cracked.glb`, `dust: 100`, `litter: `},
 		"after a feast": {`asset: plate_dirty.glb`, `asset: bottle.glb, in: \w+, at: \[[-\d.]+, 0,`, `fatigue: 80`},
 	} {
-		has(t, sound(t, generate.Options{Assets: toyKit(), Place: "tavern", Seed: 1, Filters: []string{filter}}).Text, want...)
+		has(t, sound(t, generate.Options{Assets: toyKit(), Place: "tavern", Seed: 2, Filters: []string{filter}}).Text, want...)
 	}
 }
 

@@ -154,9 +154,14 @@ func (w *writer) piece(p *piece) entry {
 		}
 		e = append(e, field{"rotation", w.position(point{}, yaw)})
 	}
-	standing := p.rule.on == onFloor && p.rule.name != "person" && p.rule.name != "livestock"
-	if standing && (p.extent != p.size || p.Shape != nil && p.extent.h > 0.25) {
+	// What stands in the way has an extent, and is solid whatever its name says.
+	isBeing := p.rule.name == "person" || p.rule.name == "livestock"
+	solid := p.rule.on == onFloor && !isBeing && p.extent.h > 0.25 && (p.traits.Solid || p.extent.h > 0.6 && min(p.extent.w, p.extent.d) > 0.45)
+	if solid || p.extent != p.size {
 		e = append(e, field{"extent", w.extent(p.extent)})
+	}
+	if solid && !p.traits.Solid && p.as == "" && p.joins == nil {
+		e = append(e, field{"solid", "true"})
 	}
 	if p.floor != nil {
 		e, w.used[p.floor] = append(e, field{"floor", p.floor.name}), true

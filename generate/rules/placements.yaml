@@ -54,7 +54,7 @@ placements:
   bar: {concepts: [counter.n.01, bar.n.02], or: [table, worktable], against: back, behind: 1.1, beside: [bar], holds: 2, placeholder: [bar_counter], listed: true}
   shop_counter: {concepts: [counter.n.01], or: [desk, table, worktable], against: back, behind: 1.1, clearance: 1, holds: 2, placeholder: [counter], listed: true}
   stove: {concepts: [stove.n.01, oven.n.01], or: [fireplace], beside: [counter, stove, sink], clearance: 0.9, holds: 1, mix: all, placeholder: [stove, fireplace], listed: true}
-  sink: {concepts: [sink.n.01, washbasin.n.01], or: [barrel], beside: [counter, stove], clearance: 0.8, listed: true}
+  sink: {concepts: [sink.n.01, washbasin.n.01], or: [barrel], beside: [counter, stove], clearance: 0.8, placeholder: [sink, washbasin], listed: true}
   fridge: {concepts: [pantry.n.01, refrigerator.n.01], or: [crate, cabinet, chest, box], beside: [counter, fridge], clearance: 0.9, placeholder: [fridge, pantry], listed: true}
   water_cooler: {concepts: [cooler.n.01, drinking_fountain.n.01, vending_machine.n.01], clearance: 0.8}
   hood: {words: [hood, extractor], on: [wall], over: [stove], listed: true}

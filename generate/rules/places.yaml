@@ -87,11 +87,11 @@ places:
     like: [kitchen.n.01]
     is: decorated_room
     period: old
-    meets: [eat]
+    meets: [eat, drink]
     area: 20
     usual: 3
     holds: 4
-    needs: {stove: 1, table: 1 each}
+    needs: {stove: 1, sink: 1, table: 1 each}
     has: {fridge: 1, barrel: 1, shelf: 1, dish: 1 each, candle: 1, bottle: 1, book: 1}
     rooms: {bedchamber: 1}
     people: {villager: rest}

@@ -9,7 +9,7 @@ goals:
   work at a craft: {for: {person: craft_worker}, want: craft}
   work in a field: {for: {person: field_worker}, want: 'any("cultivated", it.moisture > 70)'}
   work in a wood: {for: {person: tree_feller}, want: chop}
-  work as a guard: {for: {person: sentry}, want: guard}
+  work as a guard: {for: {person: sentry}, want: 'any("guard_post", it.unwatched < 1)'}
   work as a waiter: {for: {person: server}, want: 'amount(actor, "edible") >= 1'}
   work at books: {for: {person: learner}, want: study}
   work at a desk: {for: {person: desk_worker}, want: do_shift}
