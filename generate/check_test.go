@@ -89,7 +89,7 @@ func faults(text []byte) (found []string) {
 				fault("%s overlaps %s", b.id, c.id)
 			}
 			held = held || math.Abs(b.lo[1]-c.hi[1]) < slack && c.distance(b.lo[0], b.lo[2])+c.distance(b.hi[0], b.hi[2]) < slack || c.isWall() && max(x, z) < slack && y < 0
-			if sin, cos := math.Sincos(b.yaw * math.Pi / 180); (strings.HasSuffix(c.kind, "table") || strings.HasSuffix(c.kind, "desk") || c.kind == "bar") && max(x, z) < 0.1 {
+			if sin, cos := math.Sincos(b.yaw * math.Pi / 180); (strings.HasSuffix(c.kind, "table") || strings.HasSuffix(c.kind, "desk") || c.kind == "bar" || strings.HasSuffix(c.kind, "counter")) && max(x, z) < 0.1 {
 				tables, seated = true, seated || c.distance(b.at[0]+0.7*sin, b.at[2]+0.7*cos) == 0
 			}
 			if way := b; b.Joins != nil && !c.isWall() && c.Joins == nil && c.lo[1] < 1.9 && c.hi[1] > 0.1 {

@@ -32,7 +32,7 @@ func (c *chooser) candidates(rule *placement, fits func(*thing) bool) (list []ch
 	for i, name := range append([]world.Text{{Value: rule.name}}, rule.Or...) {
 		from := c.placement[name.Value]
 		for _, t := range c.covered[from] {
-			hung := t.lift > 0 && rule.on == onFloor
+			hung := t.hangs && rule.on == onFloor
 			if (!t.spoilt() || from.Listed && t.hasWord(values(from.Words)...) || from.name == "litter") && !hung && (fits == nil || fits(t)) {
 				list = append(list, choice{thing: t, rule: rule})
 				if i > 0 && len(rule.concepts) > 0 && nearest(t.lineage, rule.concepts) == far {
@@ -71,6 +71,9 @@ func (c *chooser) best(list []choice, p *place, spread float64) choice {
 		cost := 0.35*float64(len(candidate.words)) + 0.3*candidate.size.misfit(candidate.usual()) + spread*c.random.Float64()
 		if candidate.as != "" { // The same one stands in throughout: that which is most like the real thing.
 			cost = 0.5*float64(len(candidate.words)) + candidate.size.misfit(c.placeholder(candidate.rule).size)
+		}
+		if candidate.rule.name == "stove" && candidate.is(c.placement["fireplace"]) && !c.old {
+			cost += 5
 		}
 		if len(candidate.rule.Around) > 0 && !candidate.rule.Backed {
 			cost += 0.45

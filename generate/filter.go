@@ -99,14 +99,19 @@ func (e *existing) vary(p *piece, words []string) {
 		return t.size.misfit(p.size) + 0.3*float64(len(t.words)+len(p.words)-2*len(shared))
 	}
 	variants := slices.DeleteFunc(slices.Clone(e.things), func(t *thing) bool {
-		return t.concept != p.concept || t.Kit != p.Kit || !t.hasWord(words...) || !slices.Equal(t.placements, p.placements) && e.isWall(p) || e.ruleFor(t).on != p.rule.on || unlike(t) > 2.6
+		// The suggester may read table_broken otherwise than table, but the name says that it is the same thing.
+		extends := len(t.words) == len(p.words)+1 && !slices.ContainsFunc(p.words, func(word string) bool { return !slices.Contains(t.words, word) })
+		alike := t.concept == p.concept && e.ruleFor(t).on == p.rule.on && (!e.isWall(p) || slices.Equal(t.placements, p.placements))
+		return t.Kit != p.Kit || !t.hasWord(words...) || !extends && !alike || unlike(t) > 2.6
 	})
 	if len(variants) == 0 {
 		return
 	}
 	t := slices.MinFunc(variants, func(a, b *thing) int { return cmp.Compare(unlike(a), unlike(b)) })
 	next := *p
-	next.thing = t
+	if next.thing = t; t.concept != p.concept {
+		next.as = p.concept
+	}
 	// Furniture is squeezed onto the floor that it had, so that every way stays open.
 	if !e.isWall(p) {
 		if next.extent = t.size; p.rule.on == onFloor {
@@ -161,8 +166,8 @@ func (e *existing) scatter(r *room, step *world.FilterStep, chosen map[*piece]bo
 func (e *existing) rewrite(p *piece) {
 	if inst := e.own[p.id]; inst.Asset.IsSet() && inst.Asset.Value != p.name {
 		e.set(p.name, "instances", p.id, "asset")
-		if e.out.pinned[p.thing] {
-			e.set(p.concept, "instances", p.id, "concept")
+		if p.as != "" || e.out.pinned[p.thing] {
+			e.set(cmp.Or(p.as, p.concept), "instances", p.id, "concept")
 		}
 		if len(inst.Extent) > 0 || p.extent != p.size {
 			e.set(e.out.extent(p.extent), "instances", p.id, "extent")

@@ -200,7 +200,7 @@ func (k *kit) read(a Asset, concept string) *thing {
 		}
 	}
 	t.placements, t.size = k.placementsOf(t), t.usual().rounded()
-	if t.flat = true; t.is(k.placement["person"]) {
+	if t.flat, t.hangs = true, t.traits.Rests == onWall; t.is(k.placement["person"]) {
 		t.size.w, t.size.d = personWidth, 0.3
 	}
 	return t

@@ -19,6 +19,8 @@ type drawing struct {
 	turn  int
 	// lift is how far above its origin it was modelled, as wall cabinets are.
 	lift float64
+	// hangs is set if it was modelled to hang on a wall.
+	hangs bool
 	// flat is set if things can stand on all of its top, or on all but the corners.
 	flat bool
 }
@@ -143,7 +145,9 @@ func (k *kit) fit(t *thing, scale float64, turn int) {
 	case isFloor:
 		t.pivot[1] = top
 	case lift > 0.15 && lift < 2.5 && rule.on != onSurface:
-		t.lift = lift
+		t.lift, t.hangs = lift, true
+	default: // Its origin is on its back, and well above its underside.
+		t.hangs = -shape.Min[1] > 0.25*raw.h && math.Abs(shape.Min[2]) < 0.03*raw.d
 	}
 }
 

@@ -24,7 +24,7 @@ func seatsAt(table choice, seat choice) (seats []*piece) {
 		if side > 0 && (!names(seat.rule.Around, table.rule) || side&1 == 1 && (s.w < seat.size.w+0.25 || s.d > 1.6*s.w && s.d < 2)) {
 			continue
 		}
-		n := max(1, int(s.w/(seat.size.w+0.2)+0.1))
+		n := max(1, int(s.w/max(0.78, seat.size.w+0.2)+0.1))
 		if table.hasWord("round") || s.w < 0.75*s.d || len(table.rule.Facing) == 0 && table.rule.Behind == 0 && !names(seat.rule.Around, table.rule) {
 			n = 1
 		}
@@ -150,7 +150,7 @@ func (c *chooser) extras(r *room) (items []item) {
 	var found []*placement
 	for _, t := range c.things {
 		rule := c.ruleFor(t)
-		if t.lift > 0 && rule.on == onFloor && !rule.Listed {
+		if t.hangs && rule.on == onFloor && !rule.Listed {
 			rule = c.hung(rule)
 		}
 		asked := func(list []counted) bool {

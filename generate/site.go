@@ -51,6 +51,13 @@ func (c *chooser) layOut(buildings []*building, cast *cast) site {
 		north, south := rows[i], rows[i+1]
 		z += math.Ceil(north.depth)
 		street := rect{point{-max(north.ends[0], south.ends[0]), z}, point{max(north.ends[1], south.ends[1]), z + streetWidth}}
+		if square == nil { // It only leads from door to door.
+			street.hi.x = 0
+			for _, b := range slices.Concat(north.buildings, south.buildings) {
+				street.hi.x = max(street.hi.x, b.entrance.x+2)
+				span = span.union(rect{hi: point{b.bounds.hi.x + alley, 0}})
+			}
+		}
 		s.line(c, north, 0, street.lo.z)
 		s.line(c, south, 2, street.hi.z)
 		z += streetWidth + math.Ceil(south.depth) + alley

@@ -93,7 +93,9 @@ func (w *writer) prepare(pieces []*piece, scene []string) {
 	for _, p := range pieces {
 		if !p.old {
 			noun, _, _ := strings.Cut(cmp.Or(p.as, p.concept, p.name), ".")
-			if p.rule.name != "person" && !strings.Contains(p.rule.name, " ") && p.rule.on == onFloor {
+			if p.placeholder {
+				noun = p.name
+			} else if p.is(p.rule) && p.rule.name != "person" && p.rule.on == onFloor {
 				noun = p.rule.name
 			}
 			p.id = w.name(cmp.Or(p.id, noun))
@@ -167,8 +169,11 @@ func (w *writer) piece(p *piece) entry {
 		e, w.used[p.floor] = append(e, field{"floor", p.floor.name}), true
 	}
 	// Size informs the suggestion: nobody pockets what is as large as furniture, or fixed to a wall.
-	if p.portable && p.rule.on != onSurface && (p.extent.longest() > 0.9 && p.Shape != nil || p.rule.on != onFloor) {
+	if p.portable && p.rule.name != "doorway" && p.as != "doorway.n.01" && p.rule.on != onSurface && (p.extent.longest() > 0.9 && p.Shape != nil || p.rule.on != onFloor) {
 		e = append(e, field{"affords", entry{{"pick_up", "false"}}})
+	}
+	if p.as == "doorway.n.01" || p.rule.name == "doorway" { // It has nothing to shut.
+		e = append(e, field{"affords", entry{{"open", "false"}}})
 	}
 	var attributes entry
 	for _, a := range p.attributes {

@@ -87,10 +87,10 @@ func (s segment) rect(from, to, near, far float64) rect {
 	return rectBetween(point{from, s.z + near}, point{to, s.z + far}).turned(s.turn)
 }
 
-// segmentsOf finds the walls of rooms. Those along x take the corners, and those along z stop at their faces.
+// segmentsOf finds the walls of rooms. One that meets the side of another stops at its face, and at a corner or a crossing that along z does.
 func segmentsOf(rooms []*room, thickness float64) (all []segment) {
 	key := func(v float64) int { return int(math.Round(v * 1000)) }
-	corners := map[[2]int]int{} // How many segments along x end at a point.
+	corners := map[[2]int][2]int{} // How many segments along x, and along z, end at a point.
 	ends := func(s segment) (keys [2][2]int) {
 		for i, x := range []float64{s.from, s.to} {
 			p := point{x, s.z}.turned(s.turn)
@@ -124,9 +124,11 @@ func segmentsOf(rooms []*room, thickness float64) (all []segment) {
 			for i, pair := range sides {
 				if pair != [2]*room{} {
 					s := segment{turn, float64(z) / 1000, float64(cuts[i]) / 1000, float64(cuts[i+1]) / 1000, pair}
-					if all = append(all, s); turn == 0 {
-						corners[ends(s)[0]]++
-						corners[ends(s)[1]]++
+					all = append(all, s)
+					for _, at := range ends(s) {
+						counts := corners[at]
+						counts[turn]++
+						corners[at] = counts
 					}
 				}
 			}
@@ -135,10 +137,11 @@ func segmentsOf(rooms []*room, thickness float64) (all []segment) {
 	for i, s := range all {
 		var reach [2]float64
 		for end, at := range ends(s) {
-			if s.turn == 0 && corners[at] == 1 {
-				reach[end] = thickness / 2
-			} else if s.turn == 1 && corners[at] > 0 {
+			switch own, other := corners[at][s.turn], corners[at][1-s.turn]; {
+			case other == 2 && own == 1, other == own && s.turn == 1:
 				reach[end] = -thickness / 2
+			case own == 1:
+				reach[end] = thickness / 2
 			}
 		}
 		all[i].from, all[i].to = s.from-reach[0], s.to+reach[1]

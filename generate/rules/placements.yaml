@@ -50,17 +50,17 @@ placements:
   crib: {concepts: [baby_bed.n.01], clearance: 0.6, listed: true}
 
   # Kitchens and bars.
+  fireplace: {concepts: [fireplace.n.01], clearance: 1.1}
   counter: {concepts: [counter.n.01], beside: [counter, stove, sink, fridge], clearance: 0.9, holds: 2, mix: alike}
   bar: {concepts: [counter.n.01, bar.n.02], or: [table, worktable], against: back, behind: 1.1, beside: [bar], holds: 2, placeholder: [bar_counter], listed: true}
   shop_counter: {concepts: [counter.n.01], or: [desk, table, worktable], against: back, behind: 1.1, clearance: 1, holds: 2, placeholder: [counter], listed: true}
-  stove: {concepts: [stove.n.01, oven.n.01], or: [fireplace], beside: [counter, stove, sink], clearance: 0.9, holds: 1, mix: all, placeholder: [stove, fireplace], listed: true}
+  stove: {concepts: [stove.n.01, oven.n.01, fireplace.n.01], beside: [counter, stove, sink], clearance: 0.9, holds: 1, mix: all, placeholder: [stove, fireplace], listed: true}
   sink: {concepts: [sink.n.01, washbasin.n.01], or: [barrel], beside: [counter, stove], clearance: 0.8, placeholder: [sink, washbasin], listed: true}
   fridge: {concepts: [pantry.n.01, refrigerator.n.01], or: [crate, cabinet, chest, box], beside: [counter, fridge], clearance: 0.9, placeholder: [fridge, pantry], listed: true}
   water_cooler: {concepts: [cooler.n.01, drinking_fountain.n.01, vending_machine.n.01], clearance: 0.8}
   hood: {words: [hood, extractor], on: [wall], over: [stove], listed: true}
   wall_cabinet: {concepts: [cabinet.n.01, cupboard.n.01], words: [upper, wall, hanging], on: [wall], over: [counter, sink], listed: true}
   keg: {concepts: [keg.n.02, beer_barrel.n.01, wine_cask.n.01], or: [barrel], beside: [keg], gap: 0.1, clearance: 0.7}
-  fireplace: {concepts: [fireplace.n.01], clearance: 1.1}
   appliance: {concepts: [microwave.n.02, coffee_maker.n.01, toaster.n.02, blender.n.01], on: [counter, worktable], mix: all}
   cookware: {concepts: [pot.n.01, pan.n.01, kitchen_utensil.n.01], on: [stove, counter, worktable], mix: all}
   cutting_board: {words: [cutting, chopping], on: [counter, worktable]}
@@ -117,6 +117,7 @@ placements:
   toilet: {concepts: [toilet.n.02], clearance: 0.7, backed: true, listed: true}
   bath: {concepts: [bathtub.n.01, shower.n.01], against: corner, clearance: 0.7, listed: true}
   washbasin: {concepts: [washbasin.n.01, sink.n.01], clearance: 0.7, placeholder: [sink], listed: true}
+  towel_rail: {concepts: [towel_rail.n.01, towel_rack.n.01], on: [wall], listed: true}
   mirror: {concepts: [mirror.n.01], on: [wall], over: [washbasin, drawers]}
 
   # Out of doors.

@@ -41,7 +41,7 @@ places:
     has: {nightstand: 1 each, wardrobe: 1, chest: 1, rug: 1, lamp: 1}
     people: {villager: rest}
   dormitory: {concepts: [dormitory.n.02], is: bedroom, usual: 4, holds: 4, has: {chest: 0.5 each}}
-  bathroom: {concepts: [bathroom.n.01, toilet.n.01], is: room, area: 5, floor: [tile, stone], usual: 1, needs: {toilet: 1, washbasin: 1}, has: {bath: 1, mirror: 1}}
+  bathroom: {concepts: [bathroom.n.01, toilet.n.01], is: room, area: 5, floor: [tile, stone], usual: 1, needs: {toilet: 1, washbasin: 1}, has: {bath: 1, mirror: 1, towel_rail: 1}}
   living_room:
     concepts: [living_room.n.01, den.n.04, lounge.n.02]
     is: decorated_room
@@ -106,6 +106,7 @@ places:
     is: decorated_room
     period: old
     area: 55
+    floor: [stone, tile, wood]
     usual: 12
     holds: 36
     needs: {bar: 0.17 each, keg: 1, table: 1.3 each}
@@ -299,7 +300,7 @@ places:
     period: old
     area: 80
     usual: 3
-    floor: [soil, farm, dirt]
+    floor: [soil, farm]
     needs: {crop: 4 each, trough: 1}
     has: {hay: 2, livestock: 2, cart: 1, crate: 1}
     people: {farmer: rest}

@@ -116,3 +116,22 @@ func TestExamplesAreListedAndFetched(t *testing.T) {
 	_, err = s.Example(t.Context(), "services")
 	refusedAs(t, err, api.CodeNotFound, "no example")
 }
+
+func TestAPlaceIsLaidOutFromMeasurements(t *testing.T) {
+	s := servertest.Start(t, server.Config{})
+	assets := []api.LayoutAsset{{Name: "kit/chair.glb", Min: []float64{-1, 0, -1}, Max: []float64{1, 3.6, 1}}, {Name: "table"}}
+	got, err := s.LayOut(t.Context(), api.LayoutRequest{Assets: assets, Place: "dining room", People: new(2), Seed: "3"})
+	if err != nil || !got.Livable || got.People != 2 || !slices.Contains(got.Placeholders, "bed") || !strings.Contains(got.Text, "kit/chair.glb: {scale: 0.25,") {
+		t.Fatalf("got %+v, %v", got, err)
+	}
+	if got, err = s.LayOut(t.Context(), api.LayoutRequest{Text: got.Text, Filters: []string{"night"}}); err != nil || !strings.Contains(got.Text, "22:00") {
+		t.Errorf("got %+v, %v", got, err)
+	}
+	if names, err := s.Places(t.Context()); err != nil || !slices.Contains(names.Places, "village") || !slices.Contains(names.Filters, "night") {
+		t.Errorf("got %+v, %v", names, err)
+	}
+	_, err = s.LayOut(t.Context(), api.LayoutRequest{Place: "tavren"})
+	refusedAs(t, err, api.CodeInvalid, "the nearest are tavern")
+	_, err = s.LayOut(t.Context(), api.LayoutRequest{Assets: []api.LayoutAsset{{Name: "chair", Min: []float64{1, 1, 1}, Max: []float64{0, 0, 0}}}})
+	refusedAs(t, err, api.CodeInvalid, "chair: its bounds")
+}
