@@ -3,6 +3,8 @@
 kbd: 1
 goals:
   eat: {for: {person: dweller}, want: eat}
+  # A guest is served at its seat, by staff whose work it is to fetch food.
+  eat as a guest: {for: {person: patron}, want: 'actor.seated && any("server", true)'}
   drink: {for: {person: dweller}, want: drink}
   sleep: {for: {person: dweller}, want: go_to_bed}
   work at a stove: {for: {person: kitchen_worker}, want: actor.goods_made > was(actor.goods_made)}
@@ -22,7 +24,7 @@ goals:
   work at an altar: {for: {person: altar_worker}, want: do_shift}
   work in a class: {for: {person: instructor}, want: do_shift}
 
-# The state in which they are put first: needy, on duty and past bedtime. A guest who has waited long enough helps itself.
+# The state in which they are put first: needy, on duty and past bedtime.
 day: {start: "23:45"}
 classes:
-  needy: {attributes: {hunger: 80, thirst: 80, fatigue: 80, visiting: false, waited: 10, learning: 0, work_start: 20, work_end: 4}}
+  needy: {attributes: {hunger: 80, thirst: 80, fatigue: 80, visiting: false, learning: 0, work_start: 20, work_end: 4}}

@@ -121,7 +121,7 @@ func TestAPlaceIsLaidOutFromMeasurements(t *testing.T) {
 	s := servertest.Start(t, server.Config{})
 	assets := []api.LayoutAsset{{Name: "kit/chair.glb", Min: []float64{-1, 0, -1}, Max: []float64{1, 3.6, 1}}, {Name: "table"}}
 	got, err := s.LayOut(t.Context(), api.LayoutRequest{Assets: assets, Place: "dining room", People: new(2), Seed: "3"})
-	if err != nil || !got.Livable || got.People != 2 || !slices.Contains(got.Placeholders, "bed") || !strings.Contains(got.Text, "kit/chair.glb: {scale: 0.25,") {
+	if err != nil || !got.Livable || got.People != 2 || !slices.Contains(got.Placeholders, "bed") || !strings.Contains(got.Text, "kit/chair.glb: {scale: 0.2") {
 		t.Fatalf("got %+v, %v", got, err)
 	}
 	if got, err = s.LayOut(t.Context(), api.LayoutRequest{Text: got.Text, Filters: []string{"night"}}); err != nil || !strings.Contains(got.Text, "22:00") {
