@@ -101,7 +101,10 @@ func (bs *boards) subscribers(b *board, at model.Point, radius model.Value, fits
 				rest.Push(n)
 			}
 		}
-		for len(rest) > 0 && visit(rest.Pop().Handle) {
+		for len(rest) > 0 {
+			if !visit(rest.Pop().Handle) {
+				return
+			}
 		}
 	}
 }
