@@ -379,3 +379,25 @@ instances:
 	g.expect(`all("buyer", it.fed)`)
 	same(t, fmt.Sprint(g.count(engine.EventPlanned), g.count(engine.EventGoalBlocked)), "4 0")
 }
+
+func TestOnlyOneSetsOutForWhatIsYetToBeBaked(t *testing.T) {
+	g := start(t, `
+attributes: {fed: {default: false}}
+classes:
+  bun: {services: {eat: {action: eat, when: 'holds(actor, self)', do: [actor.fed = true, {destroy: self}]}}}
+  till:
+    services:
+      bake: {every: 10s, do: [{create: bun, to: self}]}
+      sell: {action: buy, takes: 1s, do: [{supply: bun, to: actor}]}
+  buyer: {can: [buy, eat], attributes: [fed], goals: [lunch]}
+goals: {lunch: {want: actor.fed}}
+instances:
+  till: {class: till}
+  queue: {class: buyer, at: [1, 0, 0], grid: {count: [3, 1, 1], spacing: [1, 0, 0]}}
+`)
+	g.waitWithSaves(5)
+	same(t, fmt.Sprint(g.count(engine.EventPlanned)), "1")
+	g.waitWithSaves(40)
+	g.expect(`all("buyer", it.fed)`)
+	same(t, fmt.Sprint(g.count(engine.EventPlanned), g.count(engine.EventFailed)), "3 0")
+}

@@ -71,6 +71,26 @@ func (sc *scope) startDraws() (pools []int64) {
 	return pools
 }
 
+// refillDraws adds to the pools what has come during a wait, so that taking that counts too.
+func (sc *scope) refillDraws(pools []int64) {
+	for i, draw := range sc.draws {
+		pools[i] = max(pools[i], sc.sim.Claims.Pool(draw.Holder, draw.Class)+draw.Grains)
+	}
+}
+
+// isSpokenFor reports whether some effects of a wait put things into a holder where others have claimed all of that kind.
+// The next to come may be theirs too.
+func (g *grounder) isSpokenFor(effects []planner.Effect) bool {
+	return g.request.Agent && slices.ContainsFunc(effects, func(e planner.Effect) bool {
+		v := &g.vars.all[e.Var]
+		if v.kind != countOf || v.place.kind != inside || !e.Add || e.Value <= 0 {
+			return false
+		}
+		claimed := g.claimedAmount(v.place.holder, v.token.class)
+		return claimed > 0 && claimed >= g.sim.Claims.Pool(v.place.holder, v.token.class)
+	})
+}
+
 // measureDraws notes how much a rehearsal has taken so far. It fails if that is more than the actor
 // has claimed, and leaves too little for others.
 func (sc *scope) measureDraws(pools []int64) error {

@@ -179,6 +179,7 @@ func (sc *scope) rehearse(steps []*step, visit func(*step, state.ActionRef)) (to
 					return
 				}
 				waited += deed.Wait
+				sc.refillDraws(pools)
 			}
 			if sc.rehearsalError = sc.measureDraws(pools); sc.rehearsalError != nil {
 				return

@@ -128,7 +128,9 @@ func (wg *waitGrounder) emitWait(d draft, service *model.Service, from int, tick
 	g := wg.g
 	waited := *st
 	waited.waits = &waitPart{service: service, ticks: max(ticks, 1), from: from, standsBy: d.moment.standsBy}
-	if patience := g.request.MaxWait; patience == 0 || ticks <= patience {
+	if g.isSpokenFor(d.effects[from:]) {
+		return &waited
+	} else if patience := g.request.MaxWait; patience == 0 || ticks <= patience {
 		g.emit(d, cost+g.rules.Model.Seconds(waited.waits.ticks), &waited)
 	} else {
 		g.explainer.tooSlow = lists.AppendNew(g.explainer.tooSlow, service)
