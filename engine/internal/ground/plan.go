@@ -67,6 +67,7 @@ type Request struct {
 	Options planner.Options
 
 	// WidenWithin, unless it is 0, keeps an agent's search that has spent more nodes in vain from looking further.
+	// Where it does look further, it soon stops, and says why it failed at first.
 	WidenWithin int
 
 	// Range, unless it is 0, leaves out all that is farther from the actor.

@@ -45,6 +45,8 @@ const (
 	// improveNodes is how many nodes, past as many again as it took to find, are spent on
 	// bettering a plan that is only an estimate.
 	improveNodes = 2000
+	// widerNodes is how many times a request's WidenWithin each further strategy may spend.
+	widerNodes = 2
 	// slice is how many nodes are spent between two looks at whether to go on.
 	slice = 256
 	// workPerNode is how much of the work of rehearsed waits counts as a node.
@@ -90,6 +92,8 @@ type Search struct {
 	enough   int // After so many nodes, the best plan so far will do.
 
 	best, failure *Plan
+	// narrow is the failure of the first strategy, if the request limits how far the next may go.
+	narrow *Plan
 	// likely has the causes that a pruned search came to, for when the full one runs out of budget.
 	likely []cause.Cause
 	done   bool
@@ -103,6 +107,7 @@ func (p *Planner) Start(r Request) *Search {
 }
 
 func (s *Search) restart() {
+	s.narrow = nil
 	s.strategy, s.best, s.failure, s.done = strategy{fast: s.request.Options.Fast}, nil, nil, false
 	if s.request.Agent || s.request.Options.Fast {
 		s.strategy.pruned, s.strategy.breadth, s.strategy.assumeInitial = true, firstBreadth, true
@@ -176,6 +181,9 @@ func (s *Search) begin(ctx context.Context) bool {
 	case s.limit > 0 && r.Agent:
 		s.limit = max(s.limit-s.spent, 1)
 	}
+	if s.narrow != nil {
+		s.limit = min(s.limit, widerNodes*r.WidenWithin)
+	}
 	s.g, s.enough = newGrounder(ctx, sc, s.strategy, s.limit), 0
 	task := s.g.task()
 	if s.rehearses {
@@ -243,6 +251,10 @@ func (s *Search) conclude(ctx context.Context, result planner.Result) {
 		return
 	}
 	spent := result.Reason == planner.Budget || g.effort <= 0
+	if spent && s.narrow != nil {
+		s.failure, s.done = s.narrow, true
+		return
+	}
 	var doubtful, narrow bool
 	if !spent && t.pruned && (s.request.WidenWithin == 0 || s.Nodes() <= s.request.WidenWithin) {
 		doubtful, narrow = g.gaps.shortcomings()
@@ -271,6 +283,8 @@ func (s *Search) conclude(ctx context.Context, result planner.Result) {
 	switch {
 	case s.done && (s.failure == nil || s.request.Agent):
 		s.failure = g.explainer.failure(result)
+	case s.request.WidenWithin > 0 && !spent && s.narrow == nil:
+		s.narrow = g.explainer.failure(result)
 	case wasPruned && !spent && (s.done || !t.pruned):
 		s.likely = g.explainer.failure(result).Causes
 	}
