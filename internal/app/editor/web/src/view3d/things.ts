@@ -77,7 +77,7 @@ function thingOf(source: Source): Thing {
   const [c, placed] = [classes.value.get(source.class), instances.value.get(source.id)];
   const { id, doing, using, attributes = c?.attributes } = source;
   return {
-    ...{ id, owner: id, class: c, doing, using, caption: doing && stepText(doing) },
+    ...{ id, owner: id, class: c, doing, using, caption: doing && stepText(doing).replace(/#\d+/g, "") },
     asset: placed?.floor ?? c?.model,
     role: placed?.floor ? "floor" : roleOf(c, placed),
     at: pointOf(source.at),
