@@ -200,13 +200,13 @@ function figure(name: string): Model {
 /** A stand-in of the size that is given, or else of the usual one. */
 export function standIn(thing: Thing, given: Vector3 | undefined, marked: boolean): Model {
   const c = thing.class;
-  const words = [thing.role, ...[c?.concept ?? "", ...(c?.ancestry ?? [])].map(wordOf).slice(0, 3), ...(c?.lineage ?? [])];
+  const words = [thing.role, ...[c?.concept ?? "", ...(c?.ancestry ?? [])].map(wordOf), ...(c?.lineage ?? [])];
   const shape = words.map((word) => shapes.find((s) => s.words.split(" ").includes(word))).find((s) => s) ?? plain;
   if (thing.role === "character" && !words.includes("animal_being")) return figure(c?.name ?? "");
   const size = given?.clone() ?? new Vector3(...shape.size).setY(thing.top ?? shape.size[1]);
   const flat = thing.role === "floor" || thing.role === "zone";
   if (flat) size.y = shape.size[1];
-  const ground = flat ? grounds.find(([name]) => name.test(baseName(thing.asset ?? thing.id)))?.[1] : undefined;
+  const ground = flat ? grounds.find(([name]) => name.test(`${baseName(thing.asset ?? "")} ${thing.id}`))?.[1] : undefined;
   const colour = ground ?? shape.colour ?? tones[glyphOfClass(c).tone] ?? "#999999";
   const parts = (
     shape.parts ?? [
