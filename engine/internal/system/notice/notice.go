@@ -66,7 +66,7 @@ func (n *system) holds(e *model.Expr, r report) bool {
 // performed finds an act's witnesses as things stand before its effects.
 func (n *system) performed(act sim.Act, action int) {
 	s := n.sim
-	if s.Undo.IsDryRun() {
+	if s.Undo.IsDryRun() || action == model.Automatic {
 		return
 	}
 	for _, incident := range n.byAction[action] {
