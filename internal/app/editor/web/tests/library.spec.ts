@@ -64,7 +64,7 @@ test("a character is offered a class's own services, and none of its parts'", as
   await e.token("guest").press("Enter");
   await e.click("Take control");
   await expect(e.section("Possible actions").locator(".label", { hasNotText: "guest" })).toHaveText([/^bed(_2)?$/]);
-  await expect(e.section("Possible actions")).toContainText("sit");
+  await expect(e.section("Possible actions")).toContainText("lie");
 });
 
 test("nothing in the bar overlaps in the narrowest window", async ({ editor: e, page }) => {
