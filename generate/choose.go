@@ -84,6 +84,9 @@ func (c *chooser) best(list []choice, p *place, spread float64) choice {
 		if candidate.rule.Gap > 0.5 { // They stand in rows, and so had better be narrow.
 			cost += 0.8 * candidate.size.w
 		}
+		if c.namesAnother(candidate.thing, p) {
+cost++
+}
 		if !candidate.belongsIn(p) {
 			cost += 0.5
 		}
@@ -95,6 +98,14 @@ func (c *chooser) best(list []choice, p *place, spread float64) choice {
 		}
 	}
 	return pick
+}
+
+// namesAnother reports whether a thing's name says that it is for another room than this, as bathroom_cabinet does.
+func (c *chooser) namesAnother(t *thing, p *place) bool {
+	return slices.ContainsFunc(t.words, func(word string) bool {
+		other := c.place[word]
+		return other != nil && word != "room" && len(other.concepts) > 0 && len(other.rooms) == 0 && !slices.Contains(p.belongs, other.concepts[0])
+	})
 }
 
 // series gives a function that picks a room's things for one placement, as alike as that asks.

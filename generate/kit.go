@@ -133,7 +133,7 @@ func newKit(r *rules, s *affordance.Suggester, assets []Asset) (*kit, error) {
 		for _, p := range t.placements {
 			k.covered[p] = append(k.covered[p], t)
 		}
-		k.modern = k.modern || nearest(t.lineage, machines) < far && !t.is(ovens)
+		k.modern = k.modern || nearest(t.lineage, machines) < far && !t.is(ovens) && k.ruleFor(t).on != nothing
 	}
 	return k, k.failure
 }

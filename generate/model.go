@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/kbd/kbd/importers/level"
+"github.com/kbd/kbd/kb"
 )
 
 const cells = level.TopCells
@@ -100,7 +101,7 @@ func (k *kit) reread(t *thing, s size) {
 	plausible := t.traits.Solid && misfit < 3.5
 	for _, word := range t.words {
 		other := k.word(word)
-		if plausible && !other.is(k.placement["wall"]) {
+		if plausible && !other.is(k.placement["wall"]) || len(other.placements) == 0 || len(k.taxonomy.Senses(word, kb.Noun)) == 0 {
 			continue
 		}
 		if m := s.misfit(other.usual()); other.concept != "" && other.traits.Solid && !t.Shape.Rigged && !t.is(k.placement["doorway"]) && !other.is(k.placement["person"]) && m < 2 && m < misfit-1 {

@@ -3,6 +3,7 @@ package generate
 import (
 	"math"
 	"slices"
+"strings"
 )
 
 // An item is one thing that a room is to get, with the seats that go at it.
@@ -158,7 +159,8 @@ func (c *chooser) extras(r *room) (items []item) {
 		}
 		named := len(rule.Places) > 0
 		if rule.Listed || rule.on == nothing || t.spoilt() || !t.belongsIn(r.place) || isOversize(t) && !named ||
-			rule.on == onFloor && (asked(r.place.needs) || asked(r.place.has) || t.traits.Rests == "ground" && !r.place.Open && !named) ||
+			c.namesAnother(t, r.place) || rule == c.ruleFor(t) && rule.on != onSurface && (asked(r.place.needs) || asked(r.place.has)) ||
+			rule.on == onFloor && t.traits.Rests == "ground" && !r.place.Open && !named ||
 			slices.ContainsFunc(r.pieces, func(p *piece) bool { return p.old && p.concept == t.concept }) {
 			continue
 		}
@@ -172,7 +174,7 @@ func (c *chooser) extras(r *room) (items []item) {
 	slices.SortStableFunc(found, func(a, b *placement) int { return len(b.Places) - len(a.Places) })
 	for round := range 1 + int(math.Sqrt(r.inner.area())/2) {
 		for _, rule := range found {
-			if round == 0 || rule.on == onSurface && round < len(sorts[rule]) || len(rule.Over) > 0 && round < 3 {
+			if round == 0 || rule.on == onSurface && round < len(sorts[rule]) || len(rule.Over) > 0 && strings.HasPrefix(rule.name, "hung ") && round < 3 {
 				items = append(items, item{choice: c.best(sorts[rule], r.place, 3)})
 			}
 		}

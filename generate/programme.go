@@ -94,8 +94,10 @@ func (k *kit) suited() (*place, error) {
 				continue
 			} else if rule.on == onSurface {
 				weight /= 3
+			} else if len(t.traits.Tools) > 0 { // Who works there says most.
+				weight *= 4
 			}
-			if t.belongsIn(p) {
+			if t.belongsIn(p) || !p.isRoom() && len(p.rooms) > 0 && t.belongsIn(k.place[p.rooms[0].name]) {
 				scores[t.concept] = weight
 			} else if slices.ContainsFunc(p.rooms, func(c counted) bool { return t.belongsIn(k.place[c.name]) }) {
 				scores[t.concept] = max(scores[t.concept], weight/2)

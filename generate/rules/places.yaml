@@ -292,7 +292,7 @@ places:
     usual: 6
     floor: [cobble, cobblestone, stone, tile]
     needs: {stall: 0.6 each}
-    has: {crate: 4, barrel: 2, cart: 1}
+    has: {crate: 2, barrel: 3, box: 2, cart: 1}
     people: {merchant: 0.3 each, villager: rest}
   farm:
     concepts: [farm.n.01, field.n.01, farm_building.n.01, garden.n.01]
