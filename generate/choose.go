@@ -85,8 +85,8 @@ func (c *chooser) best(list []choice, p *place, spread float64) choice {
 			cost += 0.8 * candidate.size.w
 		}
 		if c.namesAnother(candidate.thing, p) {
-cost++
-}
+			cost++
+		}
 		if !candidate.belongsIn(p) {
 			cost += 0.5
 		}

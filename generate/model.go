@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/kbd/kbd/importers/level"
-"github.com/kbd/kbd/kb"
+	"github.com/kbd/kbd/kb"
 )
 
 const cells = level.TopCells

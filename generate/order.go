@@ -3,7 +3,7 @@ package generate
 import (
 	"math"
 	"slices"
-"strings"
+	"strings"
 )
 
 // An item is one thing that a room is to get, with the seats that go at it.

@@ -133,7 +133,18 @@ func (s *pathSearch) learn(solid *Solid, origin Vec) {
 		// Two walls that meet share a corner.
 		points := n.sign.Turned(solid.Axis)
 		key := [4]int64{int64(math.Round(at.X / hair)), int64(math.Round(at.Y / hair)), int64(math.Round(points.X / hair)), int64(math.Round(points.Y / hair))}
-		if s.cornerAt[key] || s.isDeadEnd(s.plan.RegionOf(at)) {
+		if s.cornerAt[key] {
+			continue
+		}
+		if s.isDeadEnd(s.plan.RegionOf(at)) {
+			// No edge will lead to this corner, so none would run into the next piece of the wall that shuts it in.
+			for j, beside := range solid.corners(standOff) {
+				if (cornerSigns[j].X == n.sign.X) != (cornerSigns[j].Y == n.sign.Y) {
+					if other := s.plan.Blocker(beside, at, s.opens); other != nil {
+						s.open.Push(pathEdge{estimate: origin.Distance(beside) + n.rest - beside.Distance(at), hides: other})
+					}
+				}
+			}
 			continue
 		}
 		s.cornerAt[key], s.nodes = true, append(s.nodes, n)
