@@ -61,6 +61,7 @@ func TestMistakesAboutTheDay(t *testing.T) {
 	for text, want := range map[string]string{
 		"day: {start: '25:00'}":   "not a time of day",
 		"day: {length: 1 game h}": "not a time",
+		"day: 24":                 "as in 24min",
 		"day: 0s":                 "between 1s and 365d",
 		"goals: {g: {want: 'true', hours: mornings}}":                 "from one time of day to another",
 		"goals: {g: {want: 'true', hours: 9-13pm}}":                   "from one time of day to another",

@@ -18,6 +18,7 @@ func (f *File) extend(e *Extension, problems *Problems) {
 	for _, changes := range e.Classes {
 		if slot := f.classNamed(changes.Name.Value); slot != nil {
 			*slot = f.extendedClass(*slot, changes)
+			checkAddedServices((*slot).Services, changes.Services, problems)
 		} else {
 			problems.AddUnknown("class", changes.Name, namesOf(slices.Concat(f.Materials, f.Categories, f.Classes)))
 		}
@@ -27,6 +28,16 @@ func (f *File) extend(e *Extension, problems *Problems) {
 			*slot = patched(*slot, changes)
 		} else {
 			problems.AddUnknown("goal", changes.Name, namesOf(f.Goals))
+		}
+	}
+}
+
+// checkAddedServices reports a change to a service that isn't there, which would make one that does nothing.
+func checkAddedServices(all, changes []*Service, problems *Problems) {
+	for _, change := range changes {
+		s := *named(all, change.Name.Value)
+		if !s.Action.IsSet() && !s.Animation.IsSet() && !s.Sound.IsSet() && !s.Model.IsSet() && len(s.Do)+len(s.During)+len(s.Demands)+len(s.Always) == 0 {
+			problems.AddUnknown("service", change.Name, slices.DeleteFunc(namesOf(all), func(name string) bool { return name == change.Name.Value }))
 		}
 	}
 }

@@ -81,6 +81,8 @@ type Traits struct {
 	Contents []Text `world:"contents"`
 	// Concepts above what a role works with.
 	Tools []Text `world:"tools"`
+	// Words of its name, in lower case.
+	Words []Text `world:"words"`
 	// States that its name gives, such as raw.
 	States []Text `world:"states"`
 	// What a creature eats: plants, meat, anything or nothing.

@@ -2,8 +2,8 @@
 kbd: 1
 
 attributes:
-  # From 0 for a mouse to 4 for a bison.
-  stature: {min: 0, max: 4}
+  # From 0 for a mouse to 4 for a bison and 5 for an elephant.
+  stature: {min: 0, max: 5}
 
 kinds:
   # A dog may well want to play and a parrot to talk, but std's rules for those would make people of them.
@@ -18,6 +18,8 @@ kinds:
   dog_sized: {concepts: [animal.n.01], traits: {size: 0.6}, is: [dog_sized]}
   wolf_sized: {concepts: [animal.n.01], traits: {size: 1.1}, is: [wolf_sized]}
   bear_sized: {concepts: [animal.n.01], traits: {size: 1.9}, is: [bear_sized]}
+  elephant_sized: {concepts: [animal.n.01], traits: {size: 3}, is: [elephant_sized]}
+  swimmers: {concepts: [fish.n.01, aquatic_mammal.n.01], is: [aquatic]}
 
   plant_foods: {concepts: [produce.n.01, fruit.n.01, plant.n.02, grain.n.02, bread.n.01, feed.n.01], is: [plant_food]}
   grazing: {concepts: [grass.n.01, hay.n.01, haystack.n.01, pasture.n.01, manger.n.01, shrub.n.01, feed.n.01], is: [forage]}
@@ -25,10 +27,10 @@ kinds:
   troughs: {concepts: [manger.n.01, trough.n.05], is: [animal_trough]}
 
 predicates:
-  # A hunter takes what is smaller or, from a wolf up, as large. Pets take only mice, and no hunter takes another.
+  # A hunter takes what is smaller or, from a wolf up, anything short of an elephant. Pets take only mice, and no hunter takes another.
   prey_of: >-
-    is(judge, "animal_being") && !is(it, "game_stalker") && it.health > 0 &&
-    (it.stature == 0 && judge.stature > 0 || !is(judge, "pettable") && (it.stature < judge.stature || it.stature == judge.stature && it.stature >= 3))
+    is(judge, "animal_being") && !is(it, "game_stalker") && is(it, "aquatic") == is(judge, "aquatic") && it.health > 0 &&
+    (it.stature == 0 && judge.stature > 0 || !is(judge, "pettable") && (it.stature < judge.stature || judge.stature >= 3 && it.stature <= 4))
 
 categories:
   living_animal:
@@ -36,6 +38,14 @@ categories:
     is: [animal_being, eater]
     goals: [roam]
     attributes: {hunger: 25..70, appetite: 2..3, dryness: 2..3}
+  # People take a large hunter for a foe only while it is starving.
+  man_eater:
+    for: {is: [game_stalker, wolf_sized], not: [pettable, aquatic, monstrous]}
+    services:
+      menace:
+        when: self.hunger > 80
+        every: 2s
+        do: [{each: wary_person, within: 10, where: 'sees(it, self)', do: ['threat(it, self) = 2']}]
 
 classes:
   animal_being:
@@ -64,6 +74,8 @@ classes:
   dog_sized: {is: [cat_sized], attributes: {stature: 2}}
   wolf_sized: {is: [dog_sized], attributes: {stature: 3}}
   bear_sized: {is: [wolf_sized], attributes: {stature: 4}}
+  elephant_sized: {is: [bear_sized], attributes: {stature: 5}}
+  aquatic: {}
   plant_eater: {is: [grazer]}
   meat_eater: {}
   grazer: {}

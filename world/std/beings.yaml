@@ -12,6 +12,7 @@ kinds:
   humanoid_beings:
     concepts: [person.n.01, operator.n.02, imaginary_being.n.01, spiritual_being.n.01, ghost.n.03, zombi.n.03, automaton.n.02]
     is: [humanoid, person_by_nature]
+  people_who_are_robots: {concepts: [person.n.01], traits: {words: [robot, droid, bot, android, drone, mech]}, is: [mechanical]}
   robots: {concepts: [automaton.n.02], is: [mechanical]}
 
 classes:

@@ -23,6 +23,21 @@ actions:
 
 kinds:
   monsters: {concepts: [monster.n.01, evil_spirit.n.01, zombi.n.03, enemy.n.02], is: [monstrous]}
+  things_like_monsters: {concepts: [animal.n.01, person.n.01], traits: {like: [zombi.n.03]}, is: [monstrous]}
+  mutants: {concepts: [mutant.n.02], is: [monstrous]}
+  # A trade in its name doesn't make the undead harmless. An orc may be a smith, but an armed one is a foe.
+  the_undead:
+    concepts: [person.n.01]
+    traits: {words: [skeleton, skeletal, zombie, undead, ghoul, lich, mummy, wraith, draugr, demon, infected, mutant]}
+    is: [monstrous]
+  armed_brutes:
+    concepts: [warrior.n.01, combatant.n.01, knight.n.01, archer.n.01, serviceman.n.01, sorcerer.n.01, shaman.n.01, criminal.n.01, rogue.n.01]
+    traits: {words: [orc, ork, goblin, hobgoblin, kobold, troll, ogre, gnoll, lizardman, minotaur, alien, enemy]}
+    is: [monstrous]
+  outsize_vermin:
+    concepts: [arthropod.n.01, rodent.n.01, snake.n.01, worm.n.01, bat.n.01, wolf.n.01]
+    traits: {words: [giant, dire, monster, mutant, undead, zombie]}
+    is: [monstrous]
   remedies: {concepts: [medicine.n.02, dressing.n.04, first-aid_kit.n.01, potion.n.01, elixir.n.01], is: [remedy]}
   hardy_people: {concepts: [smith.n.10, lumberman.n.01, hunter.n.01, fireman.n.04], is: [brave_by_nature]}
   fierce_animals: {concepts: [carnivore.n.01, wild_boar.n.01, bull.n.01, bison.n.01, crocodilian_reptile.n.01], is: [fierce_by_nature]}

@@ -28,7 +28,8 @@ kinds:
   desk_stations: {concepts: [desk.n.01, computer.n.01, typewriter.n.01, drafting_table.n.01], is: [desk_station]}
   things_like_desks: {traits: {like: [desk.n.01, computer.n.01]}, is: [desk_station]}
   teaching_stations: {concepts: [blackboard.n.01, lectern.n.01], is: [teaching_station]}
-  console_stations: {traits: {like: [control_panel.n.01, generator.n.02]}, is: [console_station]}
+  console_stations: {traits: {like: [control_panel.n.01]}, is: [console_station]}
+  engine_stations: {traits: {like: [generator.n.02]}, is: [engine_station]}
   lab_stations: {concepts: [microscope.n.01, lab_bench.n.01, centrifuge.n.01, operating_table.n.01, x-ray_machine.n.01, medicine_chest.n.01], is: [lab_station]}
   things_like_lab_stations: {traits: {like: [x-ray_machine.n.01, litter.n.03]}, is: [lab_station]}
   counter_stations: {concepts: [counter.n.01, cash_register.n.01, booth.n.04, stall.n.03], is: [counter_station]}
@@ -41,6 +42,7 @@ predicates:
   workplace_of: >-
     is(it, "desk_station") && (is(judge, "desk_worker") || is(judge, "paper_worker") || is(judge, "lab_worker") || is(judge, "instructor")) ||
     is(it, "console_station") && (is(judge, "console_worker") || is(judge, "desk_worker") || is(judge, "lab_worker")) ||
+    is(it, "engine_station") && is(judge, "console_worker") ||
     is(it, "teaching_station") && is(judge, "instructor") ||
     is(it, "lab_station") && is(judge, "lab_worker") ||
     is(it, "counter_station") && is(judge, "counter_worker") ||
@@ -69,6 +71,7 @@ classes:
         do: [self.shifts_worked += 1, actor.spending_money += 0.5, actor.idle_hours = 0]
   desk_station: {is: [workstation]}
   console_station: {is: [workstation]}
+  engine_station: {is: [workstation]}
   teaching_station: {is: [workstation]}
   lab_station: {is: [workstation]}
   counter_station: {is: [workstation]}

@@ -27,7 +27,8 @@ actions:
 
 kinds:
   children: {concepts: [child.n.01, child.n.02, male_child.n.01, female_child.n.01], is: [under_age]}
-  bedsteads: {concepts: [bed.n.01, baby_bed.n.01, bedstead.n.01, bedroll.n.01, sleeping_bag.n.01, mattress.n.01], is: [bedstead]}
+  bedsteads: {concepts: [bed.n.01, baby_bed.n.01, bedstead.n.01, bedroll.n.01, sleeping_bag.n.01, mattress.n.01, tent.n.01], is: [bedstead]}
+  baths: {concepts: [bathtub.n.01], is: [poor_seat]}
   things_like_beds: {traits: {like: [bed.n.01, bedroll.n.01]}, is: [bedstead]}
   lavatories: {concepts: [toilet.n.02, urinal.n.01, outhouse.n.01, latrine.n.01, chamberpot.n.01], is: [lavatory]}
   things_like_lavatories: {traits: {like: [toilet.n.02]}, is: [lavatory]}

@@ -29,6 +29,8 @@ actions:
 kinds:
   raw_foods: {traits: {states: [raw]}, is: [raw_food]}
   tainted_things: {traits: {states: [poisonous, spoiled, burnt]}, is: [gone_bad]}
+  unfit_for_people: {concepts: [food.n.01, food.n.02, drug.n.01], traits: {words: [poison, venom, acid, bleach, rancid, stale, rotting]}, is: [gone_bad]}
+  animal_feed: {concepts: [petfood.n.01, feed.n.01], is: [animal_feed]}
   toxic_plants: {traits: {like: [toadstool.n.01]}, is: [gone_bad]}
 
 predicates:
@@ -36,8 +38,8 @@ predicates:
   fit_to_eat: >-
     is(judge, "player") || !it.tainted && (
       is(judge, "animal_being") && !(is(judge, "plant_eater") && !is(it, "plant_food")) && !(is(judge, "meat_eater") && is(it, "plant_food")) ||
-      !is(judge, "animal_being") && (!is(it, "raw_food") || is(judge, "monstrous") || it.cooked))
-  fit_to_serve: '!it.tainted && (!is(it, "raw_food") || it.cooked)'
+      !is(judge, "animal_being") && !is(it, "animal_feed") && (!is(it, "raw_food") || is(judge, "monstrous") || it.cooked))
+  fit_to_serve: '!it.tainted && !is(it, "animal_feed") && (!is(it, "raw_food") || it.cooked)'
   at_mealtime: hour() >= 6 && hour() < 9 || hour() >= 12 && hour() < 13.5 || hour() >= 18 && hour() < 20.5
 
 classes:
@@ -47,7 +49,7 @@ classes:
     services:
       perch:
         action: sit
-        when: is(self, "poor_seat") && !workplace_of(self, actor) && helps_itself(actor) && !(is(self, "lavatory") && is(actor, "dweller"))
+        when: is(self, "poor_seat") && !workplace_of(self, actor) && helps_itself(actor) && (is(self, "bedstead") || !is(actor, "dweller"))
         cost: 40
         slots: 1
         takes: 1s
@@ -83,6 +85,7 @@ classes:
         during: [actor.asleep = true, actor.abed = true, actor.lying = true, actor.tiring = 0, actor.appetite = 2, actor.dryness = 2]
   perishable: {attributes: [tainted]}
   gone_bad: {is: [perishable], attributes: {tainted: true}}
+  animal_feed: {}
   raw_food: {is: [cookable]}
   edible:
     is: [perishable]
@@ -179,9 +182,8 @@ goals:
   eat:
     gives: eater
     when: >-
-      actor.hunger > 30 && (
-        !is(actor, "patron") && (!is(actor, "dweller") || actor.hunger > 60 || at_mealtime(actor)) ||
-        is(actor, "patron") && (actor.visiting && (!actor.seated || any("edible", at_hand(it) && fit_to_serve(it))) || fends_for_itself(actor)))
+      actor.hunger > 30 && (!is(actor, "dweller") || is(actor, "patron") || actor.hunger > 60 || at_mealtime(actor)) &&
+      (!is(actor, "patron") || actor.visiting) && (!is(actor, "patron") || !actor.seated || any("edible", at_hand(it) && fit_to_serve(it)))
     want: actor.hunger < was(actor.hunger)
     priority: min(actor.hunger, 75)
     commitment: 14

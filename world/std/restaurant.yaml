@@ -31,16 +31,15 @@ predicates:
   helps_itself: '!is(it, "patron") || is(it, "player")'
   # What even a patron eats standing: food that it has bought or, where there are no staff, that of a larder.
   to_take_away: is(it, "packed_food") || is(it, "provisions") && !any("server", true)
-  fends_for_itself: '!it.visiting && it.hunger > 50 && (it.let_down || !any("server", true))'
 
 categories:
   # A patron that lives by itself comes, pays and leaves.
   regular:
     for: {is: [patron, dweller]}
-    is: [dweller]
+    is: [dweller, patron]
     attributes: {hunger: 85, thirst: 50}
     can: [drop_in, pay, give_up]
-    goals: [sit, come_to_eat, end_visit, depart]
+    goals: [sit, come_to_eat, eat_elsewhere, end_visit, depart]
     services:
       drop_in:
         action: drop_in
@@ -135,6 +134,11 @@ goals:
       any("server", true) && any("seat", !is(it, "poor_seat"))
     want: actor.visiting
     priority: 36
+  eat_elsewhere:
+    when: '!actor.visiting && actor.hunger > 50 && (actor.let_down || !any("server", true))'
+    want: actor.hunger < was(actor.hunger)
+    priority: min(actor.hunger, 75)
+    commitment: 14
   end_visit:
     when: actor.visiting && (actor.waited >= 4 || actor.waited >= 1 && actor.owes_for_meal && actor.hunger <= 30 || past_bedtime(actor))
     want: '!actor.visiting'

@@ -108,7 +108,7 @@ goals:
     gives: purchaser
     for: {seller: point_of_sale}
     when: >-
-      can_spare(actor) && seller != actor && (!is(seller, "snack_machine") || is(actor, "patron") || !is(actor, "dweller")) &&
+      can_spare(actor) && !(is(actor, "vendor") && is(actor, "dweller")) && seller != actor && (!is(seller, "snack_machine") || is(actor, "patron") || !is(actor, "dweller")) &&
       amount(seller, "trade_good") >= 1 && (!is(seller, "animate") || seller.health > 0 && on_duty(seller) && urgency(seller) <= 45)
     want: actor.spending_money < was(actor.spending_money) && amount(actor, "trade_good") > was(amount(actor, "trade_good"))
     priority: 20

@@ -43,7 +43,8 @@ kinds:
     concepts: [movable_barrier.n.01, trap_door.n.01, portcullis.n.01, chest.n.02, trunk.n.02, strongbox.n.01, safe.n.01, cabinet.n.01,
                cabinet.n.03, chest_of_drawers.n.01, wardrobe.n.01, cage.n.01, lock.n.01]
     is: [lockable]
-  keys: {concepts: [key.n.01, key_ring.n.01], is: [lock_key]}
+  rock_faces: {concepts: [cliff.n.01, hedge.n.01], is: [rock_face]}
+  keys: {concepts: [key.n.01, key_ring.n.01, keycard.n.01], is: [lock_key]}
   things_that_shatter:
     concepts: [bottle.n.01, jar.n.01, glass.n.02, crockery.n.01, ceramic_ware.n.01, plate.n.04, mirror.n.01, crate.n.01, barrel.n.02]
     is: [smashable]
@@ -158,6 +159,7 @@ classes:
         cost: 20
         takes: 15s
         do: [self.locked = false]
+  rock_face: {solid: true}
   lock_key:
     attributes: [lock_code]
 

@@ -219,7 +219,8 @@ goals:
   deliver:
     for: {top: surface}
     when: >-
-      amount(actor, "handiwork") >= 1 && amount(top, "handiwork") < 3 && !is(top, "altar_station") && !is(top, "reading_matter") &&
+      amount(actor, "handiwork") >= 1 && amount(top, "handiwork") < 3 && !is(top, "altar_station") && !is(top, "diversion") &&
+      (!is(top, "counter_station") || amount(actor, "edible") >= 1) &&
       distance(actor, top) <= 60 && space(top) == space(actor)
     want: amount(top, "handiwork") > was(amount(top, "handiwork"))
     priority: 24

@@ -16,10 +16,14 @@ func (f *Finder) Classes(a *asset.Asset) (classes []world.Text, _ error) {
 	if sorts := a.Reading.Sorts; len(sorts) > 0 && !sorts[0].IsNothing() && sorts[0].Share >= library.Threshold {
 		usual = sorts[0].Concepts()[:1]
 	}
+	var words []string
+	for _, token := range a.Reading.Tokens {
+		words = append(words, token.Text)
+	}
 	for _, k := range f.lib.TraitKinds {
 		if f.anyBelow([]string{f.lib.Taxonomy.ID(a.Reading.Meanings[0].Concept)}, k.Below) &&
 			f.anyBelow(usual, k.Like) && f.anyBelow([]string{t.Contents}, k.Contents) && f.anyBelow(t.Tools, k.Tools) &&
-			anyListed(t.States, k.Traits.States) && anyListed([]string{t.Diet}, k.Traits.Diet) && slices.Max(t.Size[:]) >= k.Traits.Size {
+			anyListed(words, k.Traits.Words) && anyListed(t.States, k.Traits.States) && anyListed([]string{t.Diet}, k.Traits.Diet) && slices.Max(t.Size[:]) >= k.Traits.Size {
 			classes = append(classes, k.Is...)
 		}
 	}

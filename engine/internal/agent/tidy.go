@@ -186,7 +186,8 @@ func (td *tidier) begin(a *agent, i int, act sim.Act) *sim.Job {
 	if a.chores = slices.Delete(a.chores, i, i+1); c.from == 0 {
 		next, _ := s.Nearest(s.Position(c.target), handOverRange, func(h state.Handle) bool {
 			job := s.Jobs.Of(h)
-			return h != a.self && job != nil && s.Jobs.LeadsTo(job, c.target) && td.crowd.find(h) != nil && s.Class(h).Performs(c.service)
+			return h != a.self && job != nil && s.Jobs.LeadsTo(job, c.target) && td.crowd.find(h) != nil && s.Class(h).Performs(c.service) &&
+				!c.service.When.IsFalseFor(&[model.Roles]*model.Class{model.Actor: s.Class(h)})
 		})
 		if next != 0 {
 			td.add(td.crowd.find(next), c)

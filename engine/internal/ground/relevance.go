@@ -209,8 +209,8 @@ func (rl *relevance) isIdleHope(e *analysis.EffectRule, class *model.Class, t *t
 	if !g.request.Agent || class == nil || !e.Service.IsAutomatic() || !e.Has(model.Removes) || e.Has(model.Creates) {
 		return false
 	}
-	return !(t != nil && slices.Contains(g.named, t.instance) && analysis.Mentions(g.request.Want, model.OpExists) ||
-		slices.ContainsFunc(g.goalRanges, class.Is) || slices.ContainsFunc(g.goalTallies, class.Is))
+	isNamed := t != nil && slices.Contains(g.named, t.instance) && analysis.Mentions(g.request.Want, model.OpExists)
+	return !isNamed && !slices.ContainsFunc(g.goalRanges, class.Is) && !slices.ContainsFunc(g.goalTallies, class.Is)
 }
 
 // takesAway reports whether an effect is only a way to part with something.

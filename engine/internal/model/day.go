@@ -71,6 +71,8 @@ func (c *compiler) day(decl *world.Day) {
 	case !decl.Length.IsSet():
 	case err != nil:
 		c.problems.Addf(decl.Length.Pos, "%v", err)
+	case strings.Trim(decl.Length.Value, "0123456789.") == "":
+		c.problems.Addf(decl.Length.Pos, "give the day's length a unit, as in %smin", decl.Length.Value)
 	case length < time.Second || length > 365*24*time.Hour:
 		c.problems.Addf(decl.Length.Pos, "a day lasts between 1s and 365d, not %s", decl.Length.Value)
 	default:

@@ -149,6 +149,14 @@ func (s Settings) Get(a *Attribute) (Value, bool) {
 	return 0, false
 }
 
+// Find returns the attribute's setting, if it is listed.
+func (s Settings) Find(a *Attribute) (Setting, bool) {
+	if i, ok := s.search(a); ok {
+		return s[i], true
+	}
+	return Setting{}, false
+}
+
 // With returns a copy in which the attribute has the value.
 func (s Settings) With(a *Attribute, v Value) Settings {
 	return s.with(Setting{Attribute: a, Value: v})

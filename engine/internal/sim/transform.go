@@ -15,17 +15,26 @@ func (lc *Lifecycle) transform(h state.Handle, class *model.Class) error {
 }
 
 // Recast is the effect transform for a game that gives a character another role. An attribute that is
-// still at the old class's starting value gets the new one's, so that a villager who becomes a guard is as strong as one.
+// still at the old class's starting value gets the new one's, so that a villager who becomes a guard is as brave as one.
+// It also gets what it lacks of the new class's inventory, such as a woodcutter's axe.
 func (lc *Lifecycle) Recast(h state.Handle, class *model.Class) error {
 	old := lc.sim.Class(h)
 	if old == class {
 		return nil
 	}
-	return lc.become(h, class, func(v model.Setting) bool {
-		start, had := old.Attributes.Get(v.Attribute)
-		next, has := class.Attributes.Get(v.Attribute)
-		return !v.Attribute.Counts && (!had || !has || v.Value != start || next == start)
+	err := lc.become(h, class, func(v model.Setting) bool {
+		start, had := old.Attributes.Find(v.Attribute)
+		next, has := class.Attributes.Find(v.Attribute)
+		return !v.Attribute.Counts && (!had || !has || max(v.Value-start.Value, start.Value-v.Value) > start.Spread || next == start)
 	})
+	for _, stock := range class.Inventory {
+		if lacking := stock.Count - lc.sim.Amount(h, stock.Class); err == nil && lacking > 0 && lc.sim.Movement.fits(h, 0, stock.Class, lacking, 0) {
+			if err = lc.CheckLimits(stock.Class, lacking, state.Spot{Holder: h}); err == nil {
+				lc.Outfit(h, nil, []model.Stock{{Class: stock.Class, Count: lacking}})
+			}
+		}
+	}
+	return err
 }
 
 // SetVariant moves an instance to a class that differs from its own only by goals and what they give.

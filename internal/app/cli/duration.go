@@ -55,3 +55,14 @@ func (d *duration) Set(text string) error {
 	*d = duration(sum)
 	return nil
 }
+
+// gameDuration is a duration that may go by the game's clock, as in "2 game d".
+type gameDuration struct {
+	*duration
+	byGameClock *bool
+}
+
+func (d gameDuration) Set(text string) error {
+	*d.byGameClock = strings.Contains(text, "game ")
+	return d.duration.Set(strings.Replace(text, "game ", "", 1))
+}

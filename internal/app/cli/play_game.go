@@ -224,7 +224,7 @@ func (g *game) wait(rest string) error {
 		}
 	}
 	if g.pass(time.Duration(d), nil); g.goesOn() {
-		g.say("The time is %v.", g.world.Time())
+		g.sayTime()
 	}
 	return nil
 }
@@ -263,7 +263,7 @@ func (g *game) load(path string) error {
 		return fmt.Errorf("%s is of a world that has no %s in it", path, g.actor)
 	}
 	g.world, g.menu, g.it = w, nil, ""
-	g.say("The time is %v.", w.Time())
+	g.sayTime()
 	g.lookAround()
 	return nil
 }
@@ -306,6 +306,14 @@ func (g *game) walk(rest string) error {
 		g.say("You are at %s.", goal.ID)
 	}
 	return nil
+}
+
+func (g *game) sayTime() {
+	if w := g.world; w.HasDay() {
+		g.say("The time is %v: %v.", w.Time(), w.Clock(w.Tick()))
+	} else {
+		g.say("The time is %v.", w.Time())
+	}
 }
 
 // pass lets time go by, until done says so if there is one.

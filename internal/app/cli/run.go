@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"math"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -15,6 +16,7 @@ import (
 
 // runOptions are the flags of run.
 type runOptions struct {
+	byGameClock bool // Whether limit is.
 	engine.Options
 	eventFilter
 	limit                          duration
@@ -45,7 +47,7 @@ objectives and score are reported. The exit code is 1 if it doesn't end as expec
 		},
 	}
 	flags := cmd.Flags()
-	flags.Var(&o.limit, "for", "how much time to simulate; unless given, 1h with --until or objectives, and the world's day with --report")
+	flags.Var(gameDuration{&o.limit, &o.byGameClock}, "for", "how much time to simulate, such as 90s or '2 game d'; unless given, 1h with --until or objectives, and the world's day with --report")
 	flags.StringVar(&o.until, "until", "", "stop as soon as this `condition` holds")
 	flags.Uint64Var(&o.Seed, "seed", 0, "the world's random seed")
 	flags.StringVar(&o.playthrough, "playthrough", "", "the `name` of the scenario's playthrough, or none (default its first)")
@@ -82,6 +84,8 @@ func (o runOptions) run(cmd *cobra.Command, w *engine.World, asJSON bool) error 
 		done = condition.Holds
 	}
 	switch {
+	case o.byGameClock:
+		o.limit = duration(min(float64(o.limit)/float64(24*time.Hour)*float64(w.DayLength())+0.5, math.MaxInt64/2))
 	case cmd.Flags().Changed("for"):
 	case waiting || game.HasObjectives():
 		o.limit = duration(time.Hour)
