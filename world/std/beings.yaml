@@ -49,7 +49,7 @@ classes:
     can: [pick_up, drop, open, close, lock, unlock, operate, sit, lie, sleep, eat, drink, read, wear, take_off,
           wield, sheathe, play, watch, ride, climb, light, extinguish, fill, pour, wash, talk, pet, ring]
     respects: owns
-    attributes: {boredom: 45, loneliness: 45, restlessness: 5, riding: false, piety: 20, learning: 20, prowess: 20, spending_money: 2}
+    attributes: {boredom: 45, loneliness: 45, restlessness: 5, idle_hours: 0, riding: false, piety: 20, learning: 20, prowess: 20, spending_money: 2}
     services:
       grow_restless: {per: 1 game h, do: [self.boredom += self.restlessness, self.loneliness += 5]}
       hear_song:

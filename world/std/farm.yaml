@@ -82,7 +82,7 @@ classes:
         takes: 10s
         do: [self.ripeness = 0, {create: sheaf}]
 
-  farm_animal: {}
+  farm_animal: {is: [animal_being]}
   milkable:
     is: [renewable]
     services:

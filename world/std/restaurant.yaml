@@ -112,6 +112,7 @@ classes:
   server:
     can: [pick_up, serve, open, fill]
     goals: [serve_drinks]
+    attributes: {spending_money: 2}
     services:
       take_payment:
         action: pay
