@@ -28,6 +28,7 @@ import (
 const (
 	MaxAssets = 20_000
 	MaxPeople = 1000
+	MaxRooms  = 3000
 )
 
 // An Asset is one of a kit's models, or only its name.
@@ -144,6 +145,12 @@ func (g *Generator) Generate(ctx context.Context, o Options) (*Level, error) {
 	c.suit(p)
 	people := *cmp.Or(o.People, new(int(cmp.Or(p.Usual, 2))))
 	buildings, walls, cast := c.programme(p, people), c.chooseWalls(), &cast{chooser: c, parts: map[*thing]int{}}
+	rooms := 0
+	for _, b := range buildings {
+		if rooms += len(b.rooms); rooms > MaxRooms {
+			return nil, fmt.Errorf("a %s for %d people has more than the limit of %d rooms", p.name, people, MaxRooms)
+		}
+	}
 	for _, b := range buildings {
 		if err := cmp.Or(ctx.Err(), c.build(b, walls, cast)); err != nil {
 			return nil, err

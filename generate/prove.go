@@ -115,8 +115,12 @@ func (p *prover) ask(ctx context.Context, w *engine.World, batch []string) error
 	failures := map[[2]string]string{} // By person and need.
 	for _, goal := range proofs().Goals {
 		need, _, _ := strings.Cut(goal.Name.Value, " ")
-		// A game's library may have done away with a class, and then nobody is of it.
-		people, _ := w.Instances(engine.InstanceQuery{Class: goal.For[0].Value.Value})
+		var people []engine.Instance
+		for _, class := range goal.For {
+			// A game's library may have done away with a class, and then nobody is of it.
+			members, _ := w.Instances(engine.InstanceQuery{Class: class.Value.Value})
+			people = append(people, members...)
+		}
 		for _, person := range people {
 			key, alike := [2]string{person.ID, need}, [3]string{person.Concept, person.In, need}
 			if need == "sleep" { // Each has a bed of its own.

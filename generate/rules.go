@@ -85,13 +85,16 @@ type counted struct {
 	perArea    bool
 }
 
+// maxCount is the most that a count comes to.
+const maxCount = 200
+
 // of works the count out, for a place of so many people and square metres.
 func (c counted) of(people int, area float64) int {
 	switch {
 	case c.each:
-		return int(math.Ceil(c.n*float64(people) - 1e-9))
+		return min(maxCount, int(math.Ceil(c.n*float64(people)-1e-9)))
 	case c.perArea:
-		return int(math.Round(c.n * area))
+		return min(maxCount, int(math.Round(c.n*area)))
 	}
 	return int(c.n)
 }

@@ -52,7 +52,7 @@ func (c *chooser) layOut(buildings []*building, cast *cast) site {
 		z += math.Ceil(north.depth)
 		street := rect{point{-max(north.ends[0], south.ends[0]), z}, point{max(north.ends[1], south.ends[1]), z + streetWidth}}
 		if square == nil { // It only leads from door to door.
-			street.hi.x = 0
+			street.hi.x, north.gaps, south.gaps = 0, nil, nil
 			for _, b := range slices.Concat(north.buildings, south.buildings) {
 				street.hi.x = max(street.hi.x, b.entrance.x+2)
 				span = span.union(rect{hi: point{b.bounds.hi.x + alley, 0}})
