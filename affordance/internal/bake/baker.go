@@ -271,7 +271,7 @@ func (b *baker) classify(class *world.Class, a *asset.Asset) {
 
 // pursuable leaves out the suggested goals that one of the asset's kinds has no rules for.
 func pursuable(goals []string, a *asset.Asset) []string {
-	for _, k := range a.Reading.Meanings[0].Profile.Kinds {
+	for _, k := range a.Reading.Meanings[0].Kinds {
 		goals = slices.DeleteFunc(goals, func(goal string) bool {
 			return k.Pursues != nil && !slices.ContainsFunc(k.Pursues, func(t world.Text) bool { return t.Value == goal })
 		})
