@@ -311,7 +311,7 @@ goals:
   plate_up:
     for: {top: surface}
     when: amount(actor, "cookable") >= 1 && amount(top, "cookable") < 4 && any("cookable", it.cooked && holds(actor, it))
-    want: amount(top, "cookable") > was(amount(top, "cookable"))
+    want: top.deliveries > was(top.deliveries)
     priority: 46
   wipe:
     gives: house_worker

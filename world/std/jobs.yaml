@@ -56,7 +56,7 @@ classes:
     services:
       work_standing:
         action: work
-        when: workplace_of(self, actor) && !actor.seated
+        when: workplace_of(self, actor)
         cost: 12
         slots: 1
         reach: 1

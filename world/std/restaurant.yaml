@@ -74,7 +74,7 @@ classes:
       be_served_vessel:
         action: serve
         with: fillable
-        when: self.seated && self.health > 0 && tool.liquid > 0
+        when: self.seated && self.health > 0 && tool.liquid > 0 && (!is(tool, "large_vessel") || is(actor, "player"))
         takes: 1s
         do: [{move: tool, to: self}]
   # It never runs dry.
@@ -161,7 +161,7 @@ goals:
       guest.seated && guest.visiting && guest.health > 0 && is(guest, "drinker") && guest.thirst > 40 &&
       !any("drinkable", at_hand(it, guest)) && !any("fillable", it.liquid > 0 && at_hand(it, guest)) &&
       (any("drinkable", is(it, "portable")) || any("fillable", it.liquid > 0) ||
-       any("fillable", true) && (any("tapped_cask", true) || any("water_source", true)))
+       any("fillable", !is(it, "large_vessel")) && (any("tapped_cask", true) || any("water_source", true)))
     want: amount(guest, "drinkable") >= 1 || any("fillable", holds(guest, it) && it.liquid > 0)
     priority: 50 + guest.thirst / 10
   clean:

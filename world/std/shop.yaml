@@ -2,6 +2,8 @@
 kbd: 1
 
 attributes:
+  wares_sold: {min: 0}
+  wares_taken_in: {min: 0}
   spending_money: {min: 0, max: 12, default: 2}
 
 actions:
@@ -29,6 +31,7 @@ classes:
   packed_food: {is: [edible, portable]}
 
   point_of_sale:
+    attributes: [wares_sold, wares_taken_in]
     inventory: {trade_good: 5, packed_food: 2, loose_coin: 10}
     services:
       restock_wares:
@@ -50,14 +53,14 @@ classes:
         demands: [{class: currency}]
         reach: 1.5
         takes: 4s
-        do: [{supply: trade_good, to: actor}]
+        do: [{supply: trade_good, to: actor}, self.wares_sold += 1]
       buy_from_purse:
         action: buy
         when: actor != self && is(actor, "purchaser") && actor.spending_money >= 1
         together: 45
         reach: 1.5
         takes: 4s
-        do: [actor.spending_money -= 1, {create: loose_coin, to: self}, {supply: trade_good, to: actor}]
+        do: [actor.spending_money -= 1, {create: loose_coin, to: self}, {supply: trade_good, to: actor}, self.wares_sold += 1]
       buy_food:
         action: buy
         when: actor != self && is(actor, "dweller") && actor.spending_money >= 1 && (!is(self, "animate") || self.health > 0 && !self.asleep)
@@ -74,6 +77,7 @@ classes:
         takes: 2s
         do:
           - {move: tool, to: self}
+          - self.wares_taken_in += 1
           - {if: 'amount(self, "currency") >= 1', do: [{consume: currency, from: self}, actor.spending_money += 1]}
       buy_in:
         action: sell
@@ -110,7 +114,7 @@ goals:
     when: >-
       can_spare(actor) && !(is(actor, "vendor") && is(actor, "dweller")) && seller != actor && (!is(seller, "snack_machine") || is(actor, "patron") || !is(actor, "dweller")) &&
       amount(seller, "trade_good") >= 1 && (!is(seller, "animate") || seller.health > 0 && on_duty(seller) && urgency(seller) <= 45)
-    want: actor.spending_money < was(actor.spending_money) && amount(actor, "trade_good") > was(amount(actor, "trade_good"))
+    want: seller.wares_sold > was(seller.wares_sold)
     priority: 20
     commitment: 35
   supply_shop:
@@ -118,7 +122,7 @@ goals:
     when: >-
       amount(actor, "handiwork") >= 1 && any("handiwork", holds(actor, it) && for_sale(it)) &&
       !is(shop, "animate") && !is(shop, "snack_machine") && amount(shop, "handiwork") < 12 && distance(actor, shop) <= 80
-    want: amount(shop, "handiwork") > was(amount(shop, "handiwork"))
+    want: shop.wares_taken_in > was(shop.wares_taken_in)
     priority: 24.5
     commitment: 40
   # A vendor goes up to passers-by with full purses.

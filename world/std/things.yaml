@@ -86,7 +86,7 @@ classes:
         with: cookable
         when: tool.cooked
         takes: 0.5s
-        do: [{move: tool, to: self}]
+        do: [{move: tool, to: self}, self.deliveries += 1]
       gather_dust: {per: 1 game h, do: [self.dust += 8]}
       wipe:
         action: wipe

@@ -4,7 +4,9 @@ kbd: 1
 attributes:
   reserve: {min: 0, max: 3, default: 3}
   progress: {min: 0, max: 100}
+  # Counts such as these let a goal ask for one more of an act. To ask for more goods would have a search weigh every way of moving any.
   goods_made: {min: 0}
+  deliveries: {min: 0}
   tool_wear: {min: 0, max: 100}
   disrepair: {min: 0, max: 100, default: 20}
 
@@ -163,12 +165,13 @@ classes:
 
   # Where goods are left for whoever needs them. What nobody takes is carted off.
   depot:
+    attributes: [deliveries]
     services:
       set_out_goods:
         action: set_out
         with: handiwork
         takes: 0.5s
-        do: [{move: tool, to: self}, {if: 'is(actor, "dweller")', do: [actor.spending_money += 0.3]}]
+        do: [{move: tool, to: self}, self.deliveries += 1]
       cart_off:
         every: 4 game h
         demands: [{class: handiwork, fate: consume}]
@@ -182,6 +185,7 @@ classes:
     goals: [deliver, stock_up, supply_shop]
     attributes: [goods_made]
     services:
+      earn_by_trade: {per: 6 game h, do: [self.spending_money += 1]}
       send_off:
         every: 2 game h
         demands: [{class: handiwork, fate: consume}]
@@ -213,7 +217,7 @@ goals:
     for: {store: storehouse}
     when: >-
       amount(actor, "handiwork") > amount(actor, "edible") && amount(store, "handiwork") < 10 && distance(actor, store) <= 60
-    want: amount(store, "handiwork") > was(amount(store, "handiwork"))
+    want: store.deliveries > was(store.deliveries)
     priority: 24.2
     commitment: 40
   deliver:
@@ -222,7 +226,7 @@ goals:
       amount(actor, "handiwork") >= 1 && amount(top, "handiwork") < 3 && !is(top, "altar_station") && !is(top, "diversion") &&
       (!is(top, "counter_station") || amount(actor, "edible") >= 1) &&
       distance(actor, top) <= 60 && space(top) == space(actor)
-    want: amount(top, "handiwork") > was(amount(top, "handiwork"))
+    want: top.deliveries > was(top.deliveries)
     priority: 24
     commitment: 40
   change_tools:

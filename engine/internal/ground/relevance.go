@@ -47,6 +47,11 @@ func (rl *relevance) want(c planner.Condition) {
 	}
 	_, most := g.vars.limits(v)
 	away := hi < most || v.place != in(g.actor) && lo > now
+	if away && g.request.Agent && g.strategy.assumeInitial && v.token != g.self && (v.kind == amountOf || v.kind == countOf) && !g.goalAsksFor(c.Var) {
+		// At first an agent doesn't think of stocking a stall in order to buy from it.
+		away = false
+		g.gaps.leftOut |= sources
+	}
 	switch v.kind {
 	case attributeOf:
 		rl.wantAttribute(v, lo, hi)
@@ -89,6 +94,12 @@ func (rl *relevance) want(c planner.Condition) {
 			rl.wantAmount(v.token.class, v.place, lo, hi)
 		}
 	}
+}
+
+func (g *grounder) goalAsksFor(v planner.Var) bool {
+	return slices.ContainsFunc(g.goal, func(goal []planner.Condition) bool {
+		return slices.ContainsFunc(goal, func(c planner.Condition) bool { return c.Var == v })
+	})
 }
 
 func (rl *relevance) wantAttribute(v variable, lo, hi model.Value) {

@@ -285,7 +285,7 @@ func (s *Search) conclude(ctx context.Context, result planner.Result) {
 		s.failure = g.explainer.failure(result)
 	case s.request.WidenWithin > 0 && !spent && s.narrow == nil:
 		s.narrow = g.explainer.failure(result)
-	case wasPruned && !spent && (s.done || !t.pruned):
+	case wasPruned && !spent && (s.done || !s.request.Agent):
 		s.likely = g.explainer.failure(result).Causes
 	}
 }
