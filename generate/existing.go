@@ -1,19 +1,13 @@
 package generate
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
-	"errors"
-	"fmt"
 	"math"
-	"math/rand/v2"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 
-	"github.com/kbd/kbd/affordance"
 	"github.com/kbd/kbd/engine/outline"
 	"github.com/kbd/kbd/internal/base/draft"
 	"github.com/kbd/kbd/world"
@@ -33,50 +27,6 @@ type existing struct {
 	// holds has the ids of what holds another instance, or is named by a rule.
 	holds map[string]bool
 	edits []draft.Edit
-}
-
-// Change furnishes one room of a level, around what is there, and then applies o.Filters to the whole. The file is the
-// text as it was read, with what it includes. With no room it only applies the filters. The room is furnished as o.Place or
-// else as its id says, and o.People is how many it is for. All else in the text stays as it is written.
-func (g *Generator) Change(text []byte, file *world.File, room string, o Options) (*Level, error) {
-	if room == "" && len(o.Filters) == 0 {
-		return nil, errors.New("name a room to furnish, or a filter")
-	}
-	if room != "" && strings.TrimSpace(o.Place) == "" {
-		if o.Place = g.rules().placeIn(room); o.Place == "" && slices.ContainsFunc(file.Instances, func(i *world.Instance) bool { return i.ID.Value == room }) {
-			return nil, fmt.Errorf("the id %.80q doesn't say what sort of room it is; name a place, such as kitchen", room)
-		}
-	}
-	c, p, err := g.start(o)
-	if err != nil {
-		return nil, err
-	}
-	e, err := g.read(c, text, file)
-	if err != nil {
-		return nil, err
-	}
-	out := &Level{}
-	if room != "" {
-		if out.Notes, err = e.furnish(room, p, o.People); err != nil {
-			return nil, err
-		}
-		out.Place = p.name
-	}
-	return out, e.finish(out, o.Filters)
-}
-
-// finish applies filters to a level that has just been laid out.
-func (g *Generator) finish(c *chooser, l *Level, o Options) error {
-	file, err := g.parse(l.Text, o.Include)
-	if err != nil {
-		return err
-	}
-	c.random = rand.New(rand.NewPCG(o.Seed, 1))
-	e, err := g.read(c, l.Text, file)
-	if err != nil {
-		return err
-	}
-	return e.finish(l, o.Filters)
 }
 
 // placeIn gives the words of an id that name a place, or "".
@@ -346,141 +296,4 @@ func (e *existing) link(p *piece, r *room) {
 	if half := p.extent.d / 2; p.rule.Clearance > 0 && p.host == nil && p.y < r.y+0.1 && math.Mod(p.yaw, 90) == 0 {
 		r.clear = append(r.clear, p.ahead(half, half+p.rule.Clearance, p.extent.w))
 	}
-}
-
-// furnish furnishes a room as a place, and tells what it needs and has no room for.
-func (e *existing) furnish(id string, p *place, people *int) (notes []string, err error) {
-	var ids []string
-	for _, r := range e.rooms {
-		ids = append(ids, r.id)
-	}
-	i := slices.Index(ids, id)
-	switch {
-	case len(ids) == 0:
-		return nil, errors.New("the level has no rooms; a room is an instance of the class space, with an extent")
-	case i < 0:
-		return nil, unknown("room", id, ids)
-	case len(p.buildings) > 0:
-		return nil, fmt.Errorf("a room can't be furnished as a %s, which is a settlement", p.name)
-	case !p.isRoom():
-		p = e.place[p.rooms[0].name]
-	}
-	r := e.rooms[i]
-	if side := min(r.bounds.w(), r.bounds.d()); side < 1 || max(r.bounds.w(), r.bounds.d()) > 200 {
-		return nil, fmt.Errorf("%s needs an extent that is from 1 to 200 m each way, to be furnished", id)
-	}
-	for _, other := range e.rooms { // A room within it is no part of its floor.
-		if other != r && r.bounds.contains(other.bounds) && math.Abs(other.y-r.y) < 1 && other.bounds.area() > 0 {
-			r.pieces = append(r.pieces, &piece{choice: choice{thing: &thing{}, rule: e.placement["wall"]}, box: other.bounds, y: r.y, extent: size{h: other.height}, old: true})
-		}
-	}
-	e.suit(p)
-	r.place, r.users = p, *cmp.Or(people, new(e.capacity(r, p)))
-	f := newFurnisher(e.chooser, r)
-	f.seatOld()
-	order := slices.Concat(e.order(r, p.needs, true, r.inner.area()), e.order(r, counts(p.has, false), false, 0))
-	for _, it := range f.furnish(withoutSmall(order)) {
-		notes = append(notes, fmt.Sprintf("%s has no room for as many of %s as it needs", id, it.name))
-	}
-	f.finish(order)
-	return slices.Compact(notes), nil
-}
-
-// capacity is how many people a room of this size is for.
-func (e *existing) capacity(r *room, p *place) int {
-	empty := &room{place: p}
-	for empty.users = 2; empty.users <= min(200, 3*holds(p)); empty.users += 1 + empty.users/8 {
-		if demandOf(empty, slices.Concat(e.order(empty, p.needs, true, 0), e.order(empty, counts(p.has, false), false, 0))).area > max(r.inner.area(), p.Area) {
-			break
-		}
-		r.users = empty.users
-	}
-	return r.users
-}
-
-// seatOld gives seats to the level's own tables and desks that have none.
-func (f *furnisher) seatOld() {
-	for _, table := range f.pieces {
-		seat := f.seatFor(table.rule, f.place, false)
-		if seat == nil || math.Mod(table.yaw, 90) != 0 || slices.ContainsFunc(f.pieces, func(p *piece) bool { return p.host == table && p.y == table.y }) {
-			continue
-		}
-		sized := *table.thing
-		sized.size = table.extent
-		for _, p := range seatsAt(choice{thing: &sized, rule: table.rule}, *seat) {
-			p.move(table.turn(), table.at)
-			if p.y, p.host = f.y, table; f.fits(p) {
-				f.add(p)
-			}
-		}
-	}
-}
-
-func (e *existing) set(value any, path ...string) {
-	e.edits = append(e.edits, draft.Edit{Op: draft.Set, Path: path, Value: json.RawMessage(render(value, true))})
-}
-
-// finish applies filters, and writes all that has changed into the text.
-func (e *existing) finish(l *Level, filters []string) error {
-	for _, name := range filters {
-		e.apply(e.filter(name))
-	}
-	var added []*piece
-	for _, r := range e.rooms {
-		added = append(added, slices.DeleteFunc(slices.Clone(r.pieces), func(p *piece) bool { return p.old || p.removed })...)
-	}
-	edited := slices.DeleteFunc(slices.Clone(e.pieces), func(p *piece) bool { return !p.edited || p.removed })
-	e.out.prepare(slices.Concat(added, edited), affordance.SceneOf(e.file))
-	for _, p := range added {
-		e.set(e.out.piece(p), "instances", p.id)
-	}
-	for _, p := range edited {
-		e.rewrite(p)
-	}
-	gone := map[string]bool{}
-	for _, p := range e.pieces {
-		if gone[p.id] = p.removed; p.removed {
-			e.edits = append(e.edits, draft.Edit{Op: draft.Delete, Path: []string{"instances", p.id}})
-			isPerson := p.rule.name == "person"
-			l.People, l.Things = max(0, l.People-b2i(isPerson)), max(0, l.Things-b2i(!isPerson))
-		}
-	}
-	own := slices.DeleteFunc(slices.Clone(e.file.Relations), func(r []world.Text) bool { return len(r) < 3 || r[0].Pos.File != e.file.Pos.File })
-	left := len(own)
-	for i, r := range slices.Backward(own) {
-		if gone[r[0].Value] || gone[r[2].Value] {
-			path := []string{"relations", strconv.Itoa(i)}
-			if left--; left == 0 {
-				path = path[:1]
-			}
-			e.edits = append(e.edits, draft.Edit{Op: draft.Delete, Path: path})
-		}
-	}
-	for _, m := range e.out.models() {
-		if !slices.ContainsFunc(e.file.Models, func(old *world.Model) bool { return old.Name.Value == m.key }) {
-			e.set(m.value, "models", m.key)
-		}
-	}
-	d, err := e.text.Apply(e.edits...)
-	if err != nil {
-		return err
-	}
-	if l.Text = d.Bytes(); l.People == 0 {
-		l.Notes = slices.DeleteFunc(l.Notes, func(note string) bool { return note == noCharacters })
-	}
-	l.describe(added, e.out)
-	return e.failure
-}
-
-// parse reads a new level. The library stands for the files that it includes.
-func (g *Generator) parse(text []byte, include []string) (*world.File, error) {
-	line := "\ninclude: " + render(append([]string{"std"}, include...), false)
-	own, err := world.Parse("the level", bytes.Replace(text, []byte(line), []byte("\n"), 1))
-	if err != nil {
-		return nil, err
-	}
-	file := *g.library
-	file.Pos, file.Up, file.Day = own.Pos, own.Up, cmp.Or(own.Day, file.Day)
-	file.Models, file.Instances, file.Relations = own.Models, slices.Concat(file.Instances, own.Instances), slices.Concat(file.Relations, own.Relations)
-	return &file, nil
 }
