@@ -3,50 +3,97 @@ package generate
 import (
 	"cmp"
 	"slices"
+	"strings"
+
+	"github.com/kbd/kbd/kb"
 )
 
 // A cast gives roles to a kit's characters.
 type cast struct {
 	*chooser
-	// parts counts how often each character has been cast.
-	parts map[*thing]int
+	actors []*thing
+	// parts counts how often each character has been cast, and typecast is the cost of casting it against its own role.
+	parts, typecast map[*thing]int
 	// waiting has those who found no room in their building, and start out of doors.
 	waiting []choice
 }
 
-// actorFor picks who plays a role in a place: one who is that already, else any who works there, else anyone.
-func (c *cast) actorFor(role string, p *place, isCrowd bool) choice {
-	rule, part := c.placement["person"], c.word(role)
-	actors := c.covered[rule]
-	if len(actors) == 0 { // A monster or a robot will do.
-		actors = slices.DeleteFunc(slices.Clone(c.things), func(t *thing) bool {
+func newCast(c *chooser, buildings []*building) *cast {
+	all := &cast{chooser: c, actors: c.covered[c.placement["person"]], parts: map[*thing]int{}, typecast: map[*thing]int{}}
+	if len(all.actors) == 0 { // A monster or a robot will do.
+		all.actors = slices.DeleteFunc(slices.Clone(c.things), func(t *thing) bool {
 			return t.Shape == nil || !t.Shape.Rigged || t.size.h < 1.2 || t.size.h > 2.4 || t.traits.Solid && t.traits.Rests != onFloor
 		})
 	}
-	if len(actors) == 0 {
-		return choice{thing: part, rule: rule}
+	seen := map[string]bool{}
+	for _, b := range buildings {
+		for _, r := range b.rooms {
+			for _, role := range r.roles {
+				if !seen[role] {
+					all.reserve(role, role == r.place.inmate())
+				}
+				seen[role] = true
+			}
+		}
 	}
-	concept, _ := c.taxonomy.Lookup(part.concept)
-	isThat := func(t *thing) bool {
-		_, ok := t.lineage[concept]
-		return ok || len(t.traits.Tools) > 0 && slices.Equal(t.traits.Tools, part.traits.Tools) && !isCrowd
+	return all
+}
+
+// reserve keeps those who are dressed for a role from playing any other, and an inmate most of all.
+func (c *cast) reserve(role string, isInmate bool) {
+	part := c.part(role)
+	for _, t := range c.actors {
+		if (len(part.traits.Tools) > 0 || isInmate) && c.distance(t, part) < far {
+			c.typecast[t] = 2000 + 2000*b2i(isInmate)
+		}
+	}
+}
+
+// part gives what a role names. Of one such as "guard or sheriff", it is the first that the kit has a character for.
+func (c *cast) part(role string) *thing {
+	choices := strings.Split(role, " or ")
+	i := slices.IndexFunc(choices, func(name string) bool {
+		return slices.ContainsFunc(c.actors, func(t *thing) bool { return c.distance(t, c.word(name)) < far })
+	})
+	return c.word(choices[max(0, i)])
+}
+
+// distance is 0 for a character who is just what a part names, more for a kind of that or one with its tools, and otherwise far.
+func (c *cast) distance(t, part *thing) int {
+	concept, known := c.taxonomy.Lookup(part.concept)
+	if d, ok := t.lineage[concept]; ok && known {
+		return min(d, 1)
+	} else if len(t.traits.Tools) > 0 && slices.Equal(t.traits.Tools, part.traits.Tools) {
+		return 2
+	}
+	return far
+}
+
+// actorFor picks who plays a role in a place: one who is that already, else any who works there, else one with no other part.
+func (c *cast) actorFor(role string, p *place, isCrowd bool) choice {
+	rule, part := c.placement["person"], c.part(role)
+	if len(c.actors) == 0 {
+		return choice{thing: part, rule: rule, role: role}
 	}
 	keepsOwn := func(t *thing) bool {
-		return isThat(t) || isCrowd && t.belongsIn(p) && len(t.traits.Tools) > 0 && len(part.traits.Tools) > 0
+		d := c.distance(t, part)
+		return d < 2 || d < far && !isCrowd || isCrowd && t.belongsIn(p) && len(t.traits.Tools) > 0 && len(part.traits.Tools) > 0
 	}
 	cost := func(t *thing) int {
 		switch {
 		case keepsOwn(t):
-			return c.parts[t] - 1000
+			return 2*c.parts[t] + min(c.distance(t, part), 3) - 3*MaxPeople
+		case slices.ContainsFunc(t.places, func(at kb.Concept) bool { return !isCrowd && len(part.places) > 0 && at == part.places[0] }):
+			return c.parts[t] + c.typecast[t] - 1
 		case len(t.traits.Tools) > 0: // It is dressed for another trade.
-			return c.parts[t] + 4
+			return c.parts[t] + c.typecast[t] + 4
 		}
-		return c.parts[t]
+		return c.parts[t] + c.typecast[t]
 	}
-	from := c.random.IntN(len(actors))
-	actor := slices.MinFunc(slices.Concat(actors[from:], actors[:from]), func(a, b *thing) int { return cmp.Compare(cost(a), cost(b)) })
+	from := c.random.IntN(len(c.actors))
+	actor := slices.MinFunc(slices.Concat(c.actors[from:], c.actors[:from]), func(a, b *thing) int { return cmp.Compare(cost(a), cost(b)) })
 	c.parts[actor]++
-	pick := choice{thing: actor, rule: rule, as: cmp.Or(part.concept, "person.n.01")}
+	pick := choice{thing: actor, rule: rule, role: role, as: cmp.Or(part.concept, "person.n.01")}
 	if keepsOwn(actor) {
 		pick.as = ""
 	}
@@ -57,11 +104,11 @@ func (c *cast) actorFor(role string, p *place, isCrowd bool) choice {
 func (c *cast) enter(rooms []*furnisher) {
 	for i, f := range rooms {
 		for _, role := range f.roles {
-			isCrowd := slices.ContainsFunc(f.place.people, func(count counted) bool { return count.rest && count.name == role })
+			isCrowd := f.place.crowd() == role
 			person := c.actorFor(role, f.place, isCrowd)
 			near := f.inner.lo.plus(point{c.random.Float64() * f.inner.w(), c.random.Float64() * f.inner.d()})
 			for _, p := range f.pieces {
-				if !isCrowd && slices.Contains(c.word(role).traits.Tools, cmp.Or(p.as, p.concept)) && p.y == f.y {
+				if !isCrowd && slices.Contains(c.part(role).traits.Tools, cmp.Or(p.as, p.concept)) && p.y == f.y {
 					if near = p.at.plus(front(p.turn())); p.rule.Behind > 0 {
 						near = p.at.minus(front(p.turn()))
 					}
@@ -88,13 +135,20 @@ func (s site) beds() (pairs [][2]*piece) {
 	for _, b := range append(slices.Clip(s.buildings), &building{rooms: []*room{s.outside}}) {
 		var people, beds []*piece
 		for _, r := range b.rooms {
+			var inmates, kept []*piece
 			for _, p := range r.pieces {
-				if p.rule.name == "person" {
+				switch isBed := r.place.meets("sleep") && slices.Contains([]string{"bed", "bedroll", "sickbed"}, p.rule.name); {
+				case p.role != "" && p.role == r.place.inmate():
+					inmates = append(inmates, p)
+				case p.role != "":
 					people = append(people, p)
-				} else if r.place.meets("sleep") && (p.rule.name == "bed" || p.rule.name == "bedroll") {
+				case isBed && r.place.inmate() != "":
+					kept = append(kept, p)
+				case isBed:
 					beds = append(beds, p)
 				}
 			}
+			match(inmates, kept)
 		}
 		match(people, beds)
 	}

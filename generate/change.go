@@ -42,7 +42,7 @@ func (g *Generator) Change(text []byte, file *world.File, room string, o Options
 		if out.Notes, err = e.furnish(room, p, o.People); err != nil {
 			return nil, err
 		}
-		out.Place = p.name
+		out.Place, out.Notes = p.name, append(out.Notes, c.advice(o.Place, p)...)
 	}
 	return out, e.finish(out, o.Filters)
 }
@@ -89,20 +89,55 @@ func (e *existing) furnish(id string, p *place, people *int) (notes []string, er
 	}
 	e.suit(p)
 	r.place, r.users = p, *cmp.Or(people, new(e.capacity(r, p)))
-	f := newFurnisher(e.chooser, r)
-	f.seatOld()
-	order := slices.Concat(e.order(r, p.needs, true, r.inner.area()), e.order(r, counts(p.has, false), false, 0))
-	for _, it := range f.furnish(withoutSmall(order)) {
-		notes = append(notes, fmt.Sprintf("%s has no room for as many of %s as it needs", id, it.name))
+	return e.fill(r)
+}
+
+// fill gives a room what its place needs and, if it then has one of each need, the rest.
+func (e *existing) fill(r *room) (notes []string, err error) {
+	newFurnisher(e.chooser, r).seatOld()
+	needs := e.order(r, r.place.needs, true, r.inner.area())
+	order := slices.Concat(needs, e.order(r, counts(r.place.has, false), false, 0))
+	lacks := func(it item) bool {
+		return !slices.ContainsFunc(r.pieces, func(p *piece) bool { return p.rule == it.rule || p.old && p.is(it.rule) })
 	}
-	f.finish(order)
+	before := *r
+	f := newFurnisher(e.chooser, r)
+	missing := f.furnish(withoutSmall(order))
+	if slices.ContainsFunc(missing, lacks) { // Start again, with one of each need before a second of any.
+		*r = before
+		f = newFurnisher(e.chooser, r)
+		var firsts, others []item
+		for _, it := range withoutSmall(needs) {
+			if lacks(it) && !slices.ContainsFunc(firsts, func(first item) bool { return first.rule == it.rule }) {
+				firsts = append(firsts, it)
+			} else {
+				others = append(others, it)
+			}
+		}
+		if missing = f.furnish(firsts); len(missing) == 0 {
+			missing = f.furnish(others)
+		} else if len(missing) == len(r.place.needs) {
+			return nil, fmt.Errorf("%s can't be furnished as %s: it has no room for the %s", r.id, withArticle(r.place.name), spaced(missing[0].rule.name))
+		}
+	}
+	for _, it := range missing {
+		which := "another"
+		if lacks(it) {
+			which = "the"
+		}
+		notes = append(notes, fmt.Sprintf("%s has no room for %s %s", r.id, which, spaced(it.rule.name)))
+	}
+	if !slices.ContainsFunc(missing, lacks) {
+		f.finish(order)
+	}
 	return slices.Compact(notes), nil
 }
 
 // capacity is how many people a room of this size is for.
 func (e *existing) capacity(r *room, p *place) int {
+	const areaEach = 2 // The least square metres to a person.
 	empty := &room{place: p}
-	for empty.users = 2; empty.users <= min(200, 3*holds(p)); empty.users += 1 + empty.users/8 {
+	for empty.users = 2; empty.users <= min(200, 3*holds(p), int(r.inner.area()/areaEach)); empty.users += 1 + empty.users/8 {
 		if demandOf(empty, slices.Concat(e.order(empty, p.needs, true, 0), e.order(empty, counts(p.has, false), false, 0))).area > max(r.inner.area(), p.Area) {
 			break
 		}

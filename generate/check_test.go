@@ -106,7 +106,7 @@ func faults(text []byte) (found []string) {
 		if !held {
 			fault("%s floats", b.id)
 		}
-		if (strings.HasSuffix(b.kind, "chair") && b.kind != "armchair" || b.kind == "stool" && tables) && !seated {
+		if (strings.HasSuffix(b.kind, "chair") && b.kind != "armchair" && b.kind != "wheelchair" || b.kind == "stool" && tables) && !seated {
 			fault("%s faces no table", b.id)
 		}
 	}

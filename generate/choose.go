@@ -15,6 +15,8 @@ type choice struct {
 	rule *placement
 	// as is the concept that it is given, if it stands in for something else.
 	as string
+	// role is what a person is cast as.
+	role string
 }
 
 // A chooser picks things from the kit for one level.
@@ -25,6 +27,8 @@ type chooser struct {
 	old bool
 	// style is the kit that is preferred, where there are several.
 	style string
+	// tried has the doubtful things that have had their one turn.
+	tried map[*thing]bool
 }
 
 // candidates lists the kit's things for a placement or, if it has none, those that can stand in. fits may be nil.
@@ -32,13 +36,17 @@ func (c *chooser) candidates(rule *placement, fits func(*thing) bool) (list []ch
 	for i, name := range append([]world.Text{{Value: rule.name}}, rule.Or...) {
 		from := c.placement[name.Value]
 		for _, t := range c.covered[from] {
-			hung := t.hangs && rule.on == onFloor
-			if (!t.spoilt() || from.Listed && t.hasWord(values(from.Words)...) || from.name == "litter") && !hung && (fits == nil || fits(t)) {
-				list = append(list, choice{thing: t, rule: rule})
-				if i > 0 && len(rule.concepts) > 0 && nearest(t.lineage, rule.concepts) == far {
-					list[len(list)-1].as = c.taxonomy.ID(rule.concepts[0])
-				}
+			spoilt := t.spoilt() && from.name != "litter" && (!from.Listed || !t.hasWord(values(from.Words)...))
+			if spoilt || t.hangs && rule.on == onFloor || i > 0 && t.tainted || fits != nil && !fits(t) {
+				continue
 			}
+			pick := choice{thing: t, rule: rule}
+			if from.on == onSurface && rule.on == onFloor { // A microwave does for a stove, and stays on its counter.
+				pick.rule = from
+			} else if i > 0 && len(rule.concepts) > 0 && nearest(t.lineage, rule.concepts) == far {
+				pick.as = c.taxonomy.ID(rule.concepts[0])
+			}
+			list = append(list, pick)
 		}
 		if len(list) > 0 {
 			break
@@ -56,7 +64,7 @@ func (c *chooser) placeholder(rule *placement) choice {
 		}
 	}
 	pick := choice{thing: c.word(name), rule: rule}
-	if pick.concept == "" && len(rule.concepts) > 0 {
+	if misread := name == rule.name && nearest(pick.lineage, rule.concepts) == far; (pick.concept == "" || misread) && len(rule.concepts) > 0 {
 		pick.as = c.taxonomy.ID(rule.concepts[0])
 	}
 	return pick

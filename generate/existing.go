@@ -32,7 +32,10 @@ type existing struct {
 // placeIn gives the words of an id that name a place, or "".
 func (r *rules) placeIn(id string) string {
 	words := wordsOf(id)
-	for _, word := range slices.Backward(words) { // As in tavern_kitchen, or kitchen_east.
+	for i, word := range slices.Backward(words) { // As in tavern_kitchen, kitchen_east or inn_dining_room.
+		if pair := strings.Join(words[max(0, i-1):i+1], "_"); r.place[pair] != nil {
+			word = pair
+		}
 		if p := r.place[word]; p != nil && p.name != "room" {
 			return word
 		}

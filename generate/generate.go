@@ -13,7 +13,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"maps"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -110,14 +109,16 @@ func (g *Generator) start(o Options) (c *chooser, p *place, err error) {
 			return nil, nil, err
 		}
 	}
-	if len(o.Assets) == 0 {
-		o.Assets = builtinNames(p == nil || p.Period.Value == "old")
+	old, builtin := saysOld(o.Place), len(o.Assets) == 0
+	if builtin {
+		o.Assets = builtinNames(old || p == nil || p.Period.Value == "old")
 	}
 	k, err := newKit(r, g.suggester, o.Assets)
 	if err != nil {
 		return nil, nil, err
 	}
-	return &chooser{kit: k, random: rand.New(rand.NewPCG(o.Seed, 0))}, p, nil
+	k.builtin = builtin
+	return &chooser{kit: k, random: rand.New(rand.NewPCG(o.Seed, 0)), old: old, tried: map[*thing]bool{}}, p, nil
 }
 
 // suit has the chooser pick for a place and its rooms.
@@ -127,7 +128,8 @@ func (c *chooser) suit(p *place) {
 		places = append(places, c.place[count.name])
 	}
 	c.chooseStyle(places...)
-	c.old = !c.modern && (p.Period.Value == "old" || len(c.covered[c.placement["candle"]]) > 0)
+	dated := slices.ContainsFunc([]string{"candle", "anvil", "shield"}, func(name string) bool { return len(c.covered[c.placement[name]]) > 0 })
+	c.old = c.old || !c.modern && (p.Period.Value == "old" || dated)
 }
 
 // Generate lays out a new level, and asks the planner whether its people can live there.
@@ -142,10 +144,20 @@ func (g *Generator) Generate(ctx context.Context, o Options) (*Level, error) {
 	if err != nil {
 		return nil, err
 	}
+	l, err := g.layOut(ctx, c, p, o)
+	if err == nil && len(l.Unmet) > 0 && strings.TrimSpace(o.Place) == "" { // Anyone can live in a home.
+		o.Place = "home"
+		return g.Generate(ctx, o)
+	}
+	return l, err
+}
+
+func (g *Generator) layOut(ctx context.Context, c *chooser, p *place, o Options) (_ *Level, err error) {
 	c.suit(p)
+	p = c.inPeriod(p)
 	people := *cmp.Or(o.People, new(int(cmp.Or(p.Usual, 2))))
-	buildings, walls, cast := c.programme(p, people), c.chooseWalls(), &cast{chooser: c, parts: map[*thing]int{}}
-	rooms := 0
+	buildings, walls := c.programme(p, people), c.chooseWalls()
+	cast, rooms := newCast(c, buildings), 0
 	for _, b := range buildings {
 		if rooms += len(b.rooms); rooms > MaxRooms {
 			return nil, fmt.Errorf("a %s for %d people has more than the limit of %d rooms", p.name, people, MaxRooms)
@@ -157,7 +169,7 @@ func (g *Generator) Generate(ctx context.Context, o Options) (*Level, error) {
 		}
 	}
 	s, w := c.layOut(buildings, cast), newWriter(c.kit)
-	out := &Level{Place: p.name}
+	out := &Level{Place: p.name, Notes: c.advice(o.Place, p)}
 	out.Text = w.write(s, fmt.Sprintf("Laid out by kbd generate: %s, %d people, seed %d.", render(p.name, false), people, o.Seed), o.Include)
 	pieces := s.outside.pieces
 	for _, b := range buildings {
@@ -177,6 +189,7 @@ func (g *Generator) Generate(ctx context.Context, o Options) (*Level, error) {
 	if err != nil {
 		return nil, err
 	}
+	out.Notes = append(out.Notes, c.unused(file)...)
 	var ids []string
 	for _, p := range pieces {
 		if p.rule.name == "person" && (len(o.Filters) == 0 || bytes.Contains(out.Text, []byte("\n  "+p.id+":"))) {
@@ -185,33 +198,4 @@ func (g *Generator) Generate(ctx context.Context, o Options) (*Level, error) {
 	}
 	out.Unmet, err = g.prove(ctx, file, ids)
 	return out, err
-}
-
-const noCharacters = "the kit has no characters, so each person is a placeholder that is named after a role"
-
-// describe counts new pieces, and says which aren't what they stand for.
-func (l *Level) describe(pieces []*piece, w *writer) {
-	lacking, standIns, notes := map[string]bool{}, map[string]bool{}, map[string]bool{}
-	for _, p := range pieces {
-		if p.old {
-			continue
-		}
-		isPerson := p.rule.name == "person"
-		l.People, l.Things = l.People+b2i(isPerson), l.Things+b2i(!isPerson)
-		switch noun, _, _ := strings.Cut(p.as, "."); {
-		case p.placeholder && isPerson:
-			notes[noCharacters] = true
-		case p.placeholder && p.floor == nil && p.rule.name != "doorway":
-			lacking[p.name] = true
-		case noun != "" && !isPerson && p.rule.name != "door_wall" && p.rule.name != "doorway":
-			standIns[stem(p.name)+" as "+strings.ReplaceAll(noun, "_", " ")] = true
-		}
-	}
-	if len(standIns) > 0 {
-		notes["other assets stand in for what the kit lacks: "+strings.Join(slices.Sorted(maps.Keys(standIns)), ", ")] = true
-	}
-	if w.used[w.words["floor"]] {
-		lacking["floor"] = true
-	}
-	l.Placeholders, l.Notes = append(l.Placeholders, slices.Sorted(maps.Keys(lacking))...), append(l.Notes, slices.Sorted(maps.Keys(notes))...)
 }

@@ -29,6 +29,12 @@ type thing struct {
 	placements []*placement
 	// placeholder is set if the kit has no such thing.
 	placeholder bool
+	// character is set for a person, a robot or a creature, which is never a prop.
+	character bool
+	// doubtful is set if its name may well mean something else. It is then an ornament, once at most.
+	doubtful bool
+	// tainted is set if it holds what isn't food or drink, as a barrel of fuel does. It stands in for nothing.
+	tainted bool
 	drawing
 }
 
@@ -98,8 +104,8 @@ type kit struct {
 	// covered lists the things of each placement, and words has what single words name.
 	covered map[*placement][]*thing
 	words   map[string]*thing
-	// modern is set if it has appliances or electronics.
-	modern bool
+	// modern is set if it has appliances or electronics, and builtin if it is the built-in names.
+	modern, builtin bool
 	// failure is the first error of the knowledge base.
 	failure error
 }
@@ -193,6 +199,8 @@ func (k *kit) read(a Asset, concept string) *thing {
 		c, _ := k.taxonomy.Lookup(s.Concept.ID)
 		t.concept, t.lineage, t.traits = s.Concept.ID, k.lineage(c), *s.Traits
 		t.portable = len(s.Affordances) > 0 && s.Affordances[0].Suggested
+		t.character, t.tainted = s.Kind == affordance.Character, k.isInedible(s.Traits.Contents)
+		t.doubtful = concept == "" && (s.Concept.Score < wildGuess || s.Concept.Score < sure && !k.spells(t, c))
 	}
 	for _, id := range t.traits.Places {
 		if c, ok := k.taxonomy.Lookup(id); ok {
@@ -202,8 +210,37 @@ func (k *kit) read(a Asset, concept string) *thing {
 	t.placements, t.size = k.placementsOf(t), t.usual().rounded()
 	if t.flat, t.hangs = true, t.traits.Rests == onWall; t.is(k.placement["person"]) {
 		t.size.w, t.size.d = personWidth, 0.3
+	} else if t.hasWord("round") && t.traits.Rests == onFloor {
+		side := math.Sqrt(t.size.w * t.size.d)
+		t.size = size{side, t.size.h, side}.rounded()
+	}
+	if len(t.placements) > 0 && len(t.placements[0].Words)+len(t.placements[0].Assets) > 0 { // A rule knows it by name.
+		t.doubtful = false
+	}
+	// What seems to be scenery may be named for where it goes: a corridor_floor is a floor.
+	if concept == "" && len(t.words) > 1 && t.is(k.placement["scenery"]) && s.Concept != nil && s.Concept.Score < sure && !t.character {
+		if head := k.placement[t.words[len(t.words)-1]]; head != nil && len(head.concepts) > 0 {
+			return k.read(a, k.taxonomy.ID(head.concepts[0]))
+		}
 	}
 	return t
+}
+
+// The suggester's scores below which a reading is doubted: always, and unless the name spells it out.
+const wildGuess, sure = 0.35, 0.8
+
+// spells reports whether a thing's name has one of the words for a concept in it, or the start of one.
+func (k *kit) spells(t *thing, c kb.Concept) bool {
+	name := strings.Join(t.words, "")
+	return slices.ContainsFunc(k.taxonomy.Words(c), func(phrase string) bool {
+		return slices.ContainsFunc(wordsOf(phrase), func(word string) bool { return strings.Contains(name, word[:min(len(word), 5)]) })
+	})
+}
+
+// isInedible reports whether an id is of a concept that is neither food nor drink.
+func (k *kit) isInedible(id string) bool {
+	c, ok := k.taxonomy.Lookup(id)
+	return ok && nearest(k.lineage(c), k.lookUp([]world.Text{{Value: "food.n.01"}, {Value: "food.n.02"}, {Value: "water.n.01"}})) == far
 }
 
 // word gives what a word names, as a placeholder.
@@ -224,6 +261,8 @@ func (k *kit) ruleFor(t *thing) *placement {
 	if k.placement[name] == nil {
 		p := &placement{Placement: &world.Placement{Mix: world.Text{Value: mixAll}}, name: name, on: t.traits.Rests}
 		switch u := t.usual(); {
+		case t.character:
+			p.on = nothing
 		case p.on == onSurface && u.longest() > 0.7 && u.h > u.w, p.on == onFloor || p.on == "ground" && u.longest() < 3:
 			if p.on = onFloor; t.traits.Solid {
 				p.Clearance = 0.7

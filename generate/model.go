@@ -137,6 +137,11 @@ func (k *kit) fit(t *thing, scale float64, turn int) {
 	}
 	top, share := commonTop(shape, 0.02/scale)
 	t.flat = share > 0.7 && (shape.Max[1]-top)*scale < 0.04 || shape.Tops == nil && t.size.h < 1.25*usual.h
+	if t.size.misfit(usual) < 1.5 { // Its size bears its name out.
+		t.doubtful = false
+	}
+	// An origin may be anywhere. It says how high a model hangs only if such things do hang, and at such a height.
+	mayHang := rule.on == onWall || rule.on == onFloor && (len(t.placements) == 0 || t.is(k.placement["cabinet"]) || t.is(k.placement["shelf"])) && t.size.h < 1.7
 	switch lift := shape.Min[1] * scale; {
 	case isPerson: // Its arms are stretched out.
 		t.size.w, t.size.d, t.turn = personWidth, 0.3, 0
@@ -145,7 +150,8 @@ func (k *kit) fit(t *thing, scale float64, turn int) {
 		}
 	case isFloor:
 		t.pivot[1] = top
-	case lift > 0.15 && lift < 2.5 && rule.on != onSurface:
+	case !mayHang:
+	case lift > 0.15 && lift < 2.5 && lift+t.size.h > 1.5 && (lift > 0.6 || rule.on == onWall):
 		t.lift, t.hangs = lift, true
 	default: // Its origin is on its back, and well above its underside.
 		t.hangs = -shape.Min[1] > 0.25*raw.h && math.Abs(shape.Min[2]) < 0.03*raw.d

@@ -76,6 +76,11 @@ func (it item) room() float64 {
 	}
 }
 
+// preferring gives those of a list that pass a test or, if none does, all.
+func preferring(list []choice, test func(choice) bool) []choice {
+	return orElse(slices.DeleteFunc(slices.Clone(list), func(c choice) bool { return !test(c) }), list)
+}
+
 // seatFor picks the seat that goes at things of a placement, or nil if none does.
 func (c *chooser) seatFor(table *placement, p *place, needed bool) *choice {
 	var list []choice
@@ -87,9 +92,8 @@ func (c *chooser) seatFor(table *placement, p *place, needed bool) *choice {
 			}
 		}
 	}
-	if own := slices.DeleteFunc(slices.Clone(list), func(s choice) bool { return len(s.rule.Words) == 0 }); len(own) > 0 {
-		list = own
-	}
+	list = preferring(list, func(s choice) bool { return s.is(s.rule) })
+	list = preferring(list, func(s choice) bool { return len(s.rule.Words) > 0 })
 	switch {
 	case len(list) > 0:
 		return new(c.best(list, p, 1))
@@ -105,7 +109,7 @@ func (c *chooser) order(r *room, list []counted, needed bool, area float64) (ite
 		rule := c.placement[count.name]
 		wanted, seat := count.of(r.users, area), c.seatFor(rule, r.place, needed)
 		for _, p := range r.pieces {
-			if p.old && p.is(rule) {
+			if p.old && (p.is(rule) || !needed && names(rule.Or, p.rule)) {
 				if wanted--; count.each {
 					wanted -= item{choice: choice{thing: p.thing, rule: rule}, seat: seat}.serves() - 1
 				}
@@ -114,11 +118,12 @@ func (c *chooser) order(r *room, list []counted, needed bool, area float64) (ite
 		if wanted <= 0 || rule.on == nothing {
 			continue
 		}
+		usable := func(t *thing) bool { return !t.doubtful && (rule.on != onFloor || c.hasHost(t, r.place)) }
 		candidates := c.candidates(rule, func(t *thing) bool {
 			seats := item{choice: choice{thing: t, rule: rule}, seat: seat}.serves()
-			return seats <= max(6, wanted/2) && (seats >= min(4, wanted) || seat == nil || !names(seat.rule.Around, rule)) && !isOversize(t) && (seat == nil || t.size.h > 0.5 && min(t.size.w, t.size.d) > 0.45)
+			return usable(t) && seats <= max(6, wanted/2) && (seats >= min(4, wanted) || seat == nil || !names(seat.rule.Around, rule)) && !isOversize(t) && (seat == nil || t.size.h > 0.5 && min(t.size.w, t.size.d) > 0.45)
 		})
-		if own := c.candidates(rule, func(t *thing) bool { return needed && t.size.longest() < 8 }); len(candidates) == 0 || len(own) > 0 && own[0].is(rule) && !candidates[0].is(rule) {
+		if own := c.candidates(rule, func(t *thing) bool { return needed && usable(t) && t.size.longest() < 8 }); len(candidates) == 0 || len(own) > 0 && own[0].is(rule) && !candidates[0].is(rule) {
 			candidates = own
 		}
 		if len(candidates) == 0 && needed {
@@ -137,6 +142,14 @@ func (c *chooser) order(r *room, list []counted, needed bool, area float64) (ite
 		}
 	}
 	return items
+}
+
+// hasHost reports whether a thing needs nothing to stand on, or a place lists something for that which the kit has.
+func (c *chooser) hasHost(t *thing, p *place) bool {
+	hosts := c.ruleFor(t).hosts
+	return len(hosts) == 0 || slices.ContainsFunc(slices.Concat(p.needs, p.has), func(count counted) bool {
+		return slices.Contains(hosts, count.name) && len(c.candidates(c.placement[count.name], nil)) > 0
+	})
 }
 
 // isOversize reports whether a model is a heap or a set of what its name says, and not one.
@@ -158,10 +171,12 @@ func (c *chooser) extras(r *room) (items []item) {
 			return slices.ContainsFunc(list, func(count counted) bool { return t.is(c.placement[count.name]) })
 		}
 		named := len(rule.Places) > 0
-		if rule.Listed || rule.on == nothing || t.spoilt() || !t.belongsIn(r.place) || isOversize(t) && !named ||
+		if rule.Listed || rule.on == nothing || t.spoilt() || c.tried[t] || !t.belongsIn(r.place) || isOversize(t) && !named ||
 			c.namesAnother(t, r.place) || rule == c.ruleFor(t) && rule.on != onSurface && (asked(r.place.needs) || asked(r.place.has)) ||
 			rule.on == onFloor && t.traits.Rests == "ground" && !r.place.Open && !named ||
-			slices.ContainsFunc(r.pieces, func(p *piece) bool { return p.old && p.concept == t.concept }) {
+			slices.ContainsFunc(r.pieces, func(p *piece) bool {
+				return p.concept == t.concept && (p.old || rule.on == onSurface && !rule.Mix.IsSet())
+			}) {
 			continue
 		}
 		if sorts[rule] == nil {
@@ -175,7 +190,9 @@ func (c *chooser) extras(r *room) (items []item) {
 	for round := range 1 + int(math.Sqrt(r.inner.area())/2) {
 		for _, rule := range found {
 			if round == 0 || rule.on == onSurface && round < len(sorts[rule]) || len(rule.Over) > 0 && strings.HasPrefix(rule.name, "hung ") && round < 3 {
-				items = append(items, item{choice: c.best(sorts[rule], r.place, 3)})
+				if pick := c.best(sorts[rule], r.place, 3); !c.tried[pick.thing] {
+					items, c.tried[pick.thing] = append(items, item{choice: pick}), pick.doubtful
+				}
 			}
 		}
 	}

@@ -134,7 +134,7 @@ func (p *prover) ask(ctx context.Context, w *engine.World, batch []string) error
 			if ctx.Err() != nil {
 				return ctx.Err()
 			} else if err != nil { // There is nothing for the goal to be about.
-				plan.Why = strings.TrimPrefix(err.Error(), "goal: ")
+				plan.Why = "the level has nothing to do that with"
 			}
 			if p.proven[alike] = plan.Found; plan.Found {
 				delete(failures, key)

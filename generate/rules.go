@@ -72,6 +72,24 @@ type place struct {
 
 func (p *place) meets(need string) bool { return slices.Contains(values(p.Meets), need) }
 
+// crowd is the role whose count is rest, or "".
+func (p *place) crowd() string {
+	if i := slices.IndexFunc(p.people, func(c counted) bool { return c.rest }); i >= 0 {
+		return p.people[i].name
+	}
+	return ""
+}
+
+// inmate is the role for which its beds are kept, as a ward's are for patients, or "" if they are for anyone.
+func (p *place) inmate() string {
+	if role := p.crowd(); p.meets("sleep") && role != "villager" {
+		return role
+	}
+	return ""
+}
+
+func (p *place) isBuiltin() bool { return strings.HasPrefix(p.Name.Pos.File, "<generate>") }
+
 // isRoom reports whether it has furniture of its own, and isn't only made of other places.
 func (p *place) isRoom() bool {
 	return len(p.rooms)+len(p.buildings) == 0 || len(p.needs)+len(p.has) > 0
@@ -307,6 +325,8 @@ func (r *rules) placementsOf(t *thing) (best []*placement) {
 		switch {
 		case slices.ContainsFunc(p.Assets, func(pattern world.Text) bool { return matches(pattern.Value, t.name) }):
 			rank = -3 * far
+		case t.character && p.on != nothing && !slices.ContainsFunc(p.concepts, r.isBeing):
+			continue
 		case len(p.Words) == 0:
 		case !t.hasWord(values(p.Words)...) || rank == far && (len(p.concepts) > 0 || isPerson):
 			continue
@@ -323,6 +343,12 @@ func (r *rules) placementsOf(t *thing) (best []*placement) {
 		}
 	}
 	return best
+}
+
+// isBeing reports whether a concept is of people, animals or robots.
+func (r *rules) isBeing(c kb.Concept) bool {
+	file := r.taxonomy.LexFile(c)
+	return file == "noun.person" || file == "noun.animal" || slices.Contains([]string{"person.n.01", "animal.n.01", "automaton.n.02"}, r.taxonomy.ID(c))
 }
 
 // matches reports whether a pattern fits an asset's path, its file's name or that without its extensions.

@@ -95,7 +95,7 @@ func (w *writer) prepare(pieces []*piece, scene []string) {
 			noun, _, _ := strings.Cut(cmp.Or(p.as, p.concept, p.name), ".")
 			if p.placeholder {
 				noun = p.name
-			} else if p.is(p.rule) && p.rule.name != "person" && p.rule.on == onFloor {
+			} else if (p.is(p.rule) || nearest(p.lineage, p.rule.concepts) < far) && p.rule.name != "person" && p.rule.on == onFloor {
 				noun = p.rule.name
 			}
 			p.id = w.name(cmp.Or(p.id, noun))
@@ -220,16 +220,19 @@ func (w *writer) write(s site, heading string, include []string) []byte {
 	w.outside, s.outside.height = w.name("outside"), 4
 	sections, all := []section{{s.outside, s.outside.pieces}}, s.outside.pieces
 	for _, b := range s.buildings {
+		var prefix string // In a settlement, a room is named after its building.
+		if len(s.buildings) > 2 && !b.place.isRoom() {
+			prefix = w.name(b.place.name) + "_"
+		}
 		for i, r := range b.rooms {
 			pieces := r.pieces
 			if i == 0 {
 				pieces = slices.Concat(b.walls, pieces)
 			}
-			if name := r.place.name; !r.place.Open {
-				if i > 0 && len(s.buildings) > 2 {
-					name = b.rooms[0].id + "_" + name
+			if !r.place.Open {
+				if r.id = w.name(prefix + r.place.name); len(s.buildings) > 2 && prefix == "" {
+					prefix = r.id + "_"
 				}
-				r.id = w.name(name)
 			}
 			sections, all = append(sections, section{r, pieces}), append(all, pieces...)
 		}

@@ -41,7 +41,7 @@ places:
     has: {nightstand: 1 each, wardrobe: 1, chest: 1, rug: 1, lamp: 1}
     people: {villager: rest}
   dormitory: {concepts: [dormitory.n.02], is: bedroom, usual: 4, holds: 4, has: {chest: 0.5 each}}
-  bathroom: {concepts: [bathroom.n.01, toilet.n.01], is: room, area: 5, floor: [tile, stone], usual: 1, needs: {toilet: 1, washbasin: 1}, has: {bath: 1, mirror: 1, towel_rail: 1}}
+  bathroom: {concepts: [bathroom.n.01, toilet.n.01], is: room, period: modern, area: 5, floor: [tile, stone], usual: 1, needs: {toilet: 1, washbasin: 1}, has: {bath: 1, mirror: 1, towel_rail: 1}}
   living_room:
     concepts: [living_room.n.01, den.n.04, lounge.n.02]
     is: decorated_room
@@ -57,7 +57,7 @@ places:
     usual: 6
     holds: 30
     needs: {table: 1 each}
-    has: {dish: 1 each, cabinet: 1, candle: 0.25 each, plant: 1}
+    has: {chandelier: 1, dish: 1 each, cabinet: 1, candle: 0.25 each, plant: 1}
     people: {villager: rest}
   study:
     concepts: [study.n.05]
@@ -110,7 +110,7 @@ places:
     usual: 12
     holds: 36
     needs: {bar: 0.17 each, keg: 1, table: 1.3 each}
-    has: {fireplace: 1, barrel: 3, shelf: 2, instrument: 1, shield: 1, candle: 0.4 each, dish: 0.6 each, cup: 0.5 each, bottle: 0.6 each}
+    has: {chandelier: 1 per 30 m2, fireplace: 1, barrel: 3, shelf: 2, instrument: 1, shield: 1, candle: 0.4 each, dish: 0.6 each, cup: 0.5 each, bottle: 0.6 each}
     people: {bartender: 0.03 each, waiter: 0.08 each, customer: rest}
     rooms: {kitchen: 1, storeroom: 1, dormitory: 1}
   restaurant:
@@ -121,7 +121,7 @@ places:
     usual: 12
     holds: 40
     needs: {table: 1.4 each}
-    has: {shop_counter: 1, till: 1, plant: 3, dish: 1 each, menu: 0.4 each, cup: 0.5 each, meal: 0.3 each}
+    has: {chandelier: 1 per 30 m2, shop_counter: 1, till: 1, plant: 3, dish: 1 each, menu: 0.4 each, cup: 0.5 each, meal: 0.3 each}
     people: {waiter: 0.12 each, customer: rest}
     rooms: {kitchen: 1, storeroom: 1}
   hotel:
@@ -131,7 +131,7 @@ places:
     area: 30
     usual: 10
     needs: {shop_counter: 1}
-    has: {sofa: 2, coffee_table: 1, armchair: 2, plant: 3, rug: 1}
+    has: {chandelier: 1, sofa: 2, coffee_table: 1, armchair: 2, plant: 3, rug: 1}
     people: {receptionist: 1, janitor: 0.05 each, tourist: rest}
     rooms: {kitchen: 1, dining_room: 1, bedroom: 1}
 
@@ -176,20 +176,23 @@ places:
     needs: {office_desk: 1 each, computer: 1 each}
     has: {cabinet: 2, bookcase: 1, water_cooler: 1, plant: 2, bin: 1, sofa: 1}
     people: {manager: 1, janitor: 0.04 each, clerk: rest}
-    rooms: {break_room: 1, study: 1}
-  break_room: {like: [kitchen.n.01], is: room, floor: [kitchen, tile], meets: [eat, drink], holds: 40, needs: {stove: 0.1 each, sink: 1, table: 0.5 each}, has: {fridge: 0.07 each, counter: 2, appliance: 2, water_cooler: 1, cup: 2}}
+    rooms: {break_room: 1, study: 1, bathroom: 0}
+  break_room: {like: [kitchen.n.01], is: room, floor: [kitchen, tile], meets: [eat, drink], holds: 40, needs: {stove: 0.1 each, sink: 1, table: 0.5 each}, has: {fridge: 0.07 each, counter: 2, worktable: 1, appliance: 2, water_cooler: 1, cup: 2}}
 
   # Care and learning.
   clinic:
-    concepts: [clinic.n.03, medical_building.n.01, hospital.n.01]
+    concepts: [clinic.n.03, medical_building.n.01]
+    like: [hospital.n.01]
     is: decorated_room
     area: 24
     usual: 8
     floor: [tile]
     needs: {shop_counter: 1, waiting_seat: 0.4 each}
     has: {computer: 1, plant: 2, water_cooler: 1, book: 1}
-    people: {receptionist: 1, patient: rest}
-    rooms: {surgery: 1, ward: 1, break_room: 1}
+    people: {receptionist or nurse: 1, patient: rest}
+    rooms: {surgery: 1, ward: 1, break_room: 1, bathroom: 0}
+  hospital: {concepts: [hospital.n.01], is: clinic, usual: 12}
+  morgue: {concepts: [morgue.n.01], is: room, area: 24, usual: 2, floor: [tile], needs: {operating_table: 2, desk: 1}, has: {specimen_fridge: 3, coffin: 2, washbasin: 1, cabinet: 1}, people: {doctor: rest}}
   surgery:
     concepts: [surgery.n.02, operating_room.n.01]
     like: [hospital.n.01]
@@ -197,10 +200,10 @@ places:
     floor: [tile]
     usual: 2
     holds: 12
-    needs: {sickbed: 1, desk: 1, medicine: 2}
+    needs: {operating_table: 1, desk: 1, medicine: 2}
     has: {washbasin: 1, cabinet: 1, computer: 1}
-    people: {doctor: 0.08 each}
-  ward: {concepts: [ward.n.03, sickbay.n.01], like: [hospital.n.01], is: room, floor: [tile], usual: 6, holds: 18, needs: {sickbed: 0.33 each, desk: 1}, has: {cabinet: 1, nightstand: 2, medicine: 2}, people: {nurse: 0.1 each}}
+    people: {doctor: 0.13 each}
+  ward: {concepts: [ward.n.03, sickbay.n.01], like: [hospital.n.01], is: room, floor: [tile], meets: [sleep], usual: 6, holds: 12, needs: {sickbed: 1 each, desk: 1}, has: {cabinet: 1, nightstand: 0.5 each, medicine: 2}, people: {nurse: 0.1 each, patient: rest}}
   school:
     concepts: [school.n.02, classroom.n.01]
     is: decorated_room
@@ -225,7 +228,7 @@ places:
     usual: 4
     holds: 10
     needs: {workbench: 0.5 each, desk: 0.5 each, book: 1}
-    has: {computer: 0.5 each, console: 1, cabinet: 2, washbasin: 1}
+    has: {computer: 0.5 each, console: 1, specimen_fridge: 1, cabinet: 2, washbasin: 1}
     people: {scientist: rest}
     rooms: {storeroom: 1}
   church:
@@ -236,7 +239,7 @@ places:
     usual: 10
     floor: [stone, tile]
     needs: {altar: 1, pew: 0.8 each}
-    has: {hanging: 1 per 12 m2, lectern: 1, statue: 2, candle: 3, book: 1}
+    has: {chandelier: 1 per 30 m2, hanging: 1 per 12 m2, lectern: 1, statue: 2, candle: 3, book: 1}
     people: {priest: 1, villager: rest}
   gym: {concepts: [gymnasium.n.02], is: room, area: 40, usual: 6, needs: {training_aid: 0.7 each}, has: {bench: 2, water_cooler: 1, wardrobe: 2}, people: {athlete: rest}}
   theater: {concepts: [theater.n.01], is: decorated_room, area: 50, usual: 12, needs: {lectern: 1, pew: 0.8 each}, has: {instrument: 1}, people: {singer: 1, dancer: 1, villager: rest}}
@@ -250,12 +253,12 @@ places:
     usual: 14
     floor: [stone, tile]
     needs: {throne: 1, table: 1 each}
-    has: {hanging: 1 per 12 m2, fireplace: 1, chest: 2, shield: 3, statue: 2, dish: 0.8 each, candle: 0.3 each, bottle: 0.3 each}
+    has: {chandelier: 1 per 30 m2, hanging: 1 per 12 m2, fireplace: 1, chest: 2, shield: 3, statue: 2, dish: 0.8 each, candle: 0.3 each, bottle: 0.3 each}
     people: {king: 1, servant: 0.1 each, guard: 0.25 each, villager: rest}
     rooms: {kitchen: 1, armory: 1, storeroom: 1, dormitory: 1}
-  armory: {concepts: [arsenal.n.02, armory.n.03], is: room, area: 18, usual: 2, floor: [stone, tile], needs: {training_aid: 1}, has: {shelf: 2, chest: 2, shield: 3, barrel: 1}, people: {guard: 1}}
+  armory: {concepts: [arsenal.n.02, armory.n.03], is: room, area: 18, usual: 2, floor: [stone, tile], needs: {training_aid: 1, chest: 1}, has: {shelf: 2, chest: 1, shield: 3, barrel: 1}, people: {guard: 1}}
   guardhouse:
-    concepts: [guardroom.n.02, guardhouse.n.01, barrack.n.01, police_station.n.01, fortification.n.01]
+    concepts: [guardroom.n.02, guardhouse.n.01, barrack.n.01, fortification.n.01]
     is: decorated_room
     period: old
     usual: 4
@@ -263,10 +266,32 @@ places:
     floor: [stone, tile]
     needs: {table: 1 each, chest: 1}
     has: {training_aid: 1, shield: 2, barrel: 2, bottle: 2, candle: 1}
-    people: {guard: rest}
+    people: {guard or police_officer: rest}
     rooms: {dormitory: 1}
-  dungeon: {concepts: [dungeon.n.02, prison.n.01], is: guardhouse, usual: 6, area: 35, has: {chest: 2, crate: 2}, rooms: {cell: 3, storeroom: 1, dormitory: 1}}
-  cell: {concepts: [cell.n.07], is: room, area: 7, usual: 1, floor: [dirt, stone, tile], has: {bedroll: 1, stool: 1, litter: 1}}
+  dungeon: {concepts: [dungeon.n.02], is: guardhouse, usual: 6, area: 35, has: {chest: 2, crate: 2}, rooms: {cell: 3, storeroom: 1, dormitory: 1}}
+  cell: {concepts: [cell.n.07], is: room, area: 7, usual: 1, holds: 2, floor: [dirt, stone, tile], meets: [sleep], needs: {bed: 1 each}, has: {toilet: 1, litter: 1}, people: {prisoner: rest}}
+  jail:
+    concepts: [jail.n.01, correctional_institution.n.01]
+    like: [prison.n.01]
+    is: decorated_room
+    area: 20
+    usual: 5
+    floor: [stone, concrete, tile]
+    needs: {desk: 1, safe: 1}
+    has: {wardrobe: 1, bench: 1}
+    people: {guard or police_officer: 0.2 each, prisoner: rest}
+    rooms: {cell: 1}
+  prison: {concepts: [prison.n.01], is: jail, usual: 12, rooms: {kitchen: 1, dining_room: 1, cell: 1}}
+  police_station:
+    concepts: [police_station.n.01]
+    is: decorated_room
+    usual: 6
+    holds: 16
+    floor: [tile]
+    needs: {shop_counter: 1, office_desk: 0.5 each, safe: 1}
+    has: {computer: 0.5 each, waiting_seat: 1, cabinet: 1, water_cooler: 1}
+    people: {police_officer: rest}
+    rooms: {break_room: 1, cell: 2}
   spaceship:
     concepts: [spacecraft.n.01, space_station.n.01, starship.n.01]
     is: room
@@ -280,10 +305,10 @@ places:
     rooms: {break_room: 1, laboratory: 1, storeroom: 1, dormitory: 1}
 
   # Out of doors.
-  square: {concepts: [public_square.n.01], like: [street.n.01], open: true, area: 130, usual: 4, floor: [cobble, cobblestone, stone, tile], meets: [drink], needs: {well: 1}, has: {street_light: 4, bench: 4}, people: {villager: rest}}
+  square: {concepts: [public_square.n.01], like: [street.n.01], open: true, area: 130, usual: 4, floor: [cobble, cobblestone, stone, tile], meets: [drink], needs: {well: 1}, has: {street_light: 4, bench: 4, cart: 1, hitching_post: 2}, people: {villager: rest}}
   street: {concepts: [street.n.01], open: true, area: 80, usual: 4, floor: [road, path, cobble, cobblestone, dirt, stone], has: {street_light: 2, bench: 2}, people: {villager: rest}}
   yard: {concepts: [yard.n.02], open: true, area: 30, usual: 2, has: {street_light: 1, barrel: 1 per 30 m2, crate: 1 per 50 m2, bush: 1 per 12 m2, cart: 1 per 90 m2}}
-  woods: {concepts: [forest.n.02], open: true, area: 200, usual: 2, has: {tree: 1 per 60 m2, bush: 1 per 60 m2, rock: 1 per 150 m2}, people: {woodcutter: rest}}
+  woods: {concepts: [forest.n.02], open: true, area: 200, usual: 2, needs: {tree: 2}, has: {tree: 1 per 60 m2, bush: 1 per 60 m2, rock: 1 per 150 m2}, people: {woodcutter: rest}}
   market:
     concepts: [marketplace.n.02, market.n.05, grocery_store.n.01]
     open: true
@@ -321,3 +346,5 @@ places:
     usual: 40
     buildings: {restaurant: 0.02 each, shop: 0.03 each, office: 0.02 each, clinic: 0.01 each, workshop: 0.02 each, bakery: 0.02 each, library: 0.01 each, grounds: 0.01 each, home: rest}
     people: {citizen: rest}
+  # With a kit of an earlier age, old_town stands for town, and likewise for any place.
+  old_town: {is: village, usual: 40}
