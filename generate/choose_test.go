@@ -92,6 +92,12 @@ func TestAPivotMayBeAnywhere(t *testing.T) {
 	}
 }
 
+func TestShelvesThatWereModelledOnAWallHangThere(t *testing.T) {
+	shelves := block("shelves", 1.5, 2, 0.4)
+	shelves.Shape.Min[1] = 1.1
+	has(t, sound(t, generate.Options{Assets: append(toyKit(), shelves), Place: "tavern", People: new(2)}).Text, `!asset: shelves.glb, in: \w+, at: \[[-\d.]+, 0,`)
+}
+
 func TestTheDefaultPlaceIsLivable(t *testing.T) {
 	for _, names := range []string{"boulder stool", "anvil", "gravestone", "tent", "haystack", "microscope", "throne"} {
 		sound(t, generate.Options{Assets: named(names)})

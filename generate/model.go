@@ -151,7 +151,7 @@ func (k *kit) fit(t *thing, scale float64, turn int) {
 	case isFloor:
 		t.pivot[1] = top
 	case !mayHang:
-	case lift > 0.15 && lift < 2.5 && lift+t.size.h > 1.5 && (lift > 0.6 || rule.on == onWall):
+	case lift > 0.15 && lift < 2.5 && lift+t.size.h > 1.5 && (lift > 0.45 || rule.on == onWall):
 		t.lift, t.hangs = lift, true
 	default: // Its origin is on its back, and well above its underside.
 		t.hangs = -shape.Min[1] > 0.25*raw.h && math.Abs(shape.Min[2]) < 0.03*raw.d
