@@ -65,6 +65,8 @@ func TestMistakesAboutTheDay(t *testing.T) {
 		"day: 0s":                 "between 1s and 365d",
 		"goals: {g: {want: 'true', hours: mornings}}":                 "from one time of day to another",
 		"goals: {g: {want: 'true', hours: 9-13pm}}":                   "from one time of day to another",
+		"goals: {g: {want: 'true', hours: 9-5}}":                      "by day or by night",
+		"goals: {g: {want: 'true', hours: 1-5pm}}":                    "by day or by night",
 		"attributes: {n: {}}\nclasses: {c: {attributes: {n: 5..2}}}":  "from a lesser number",
 		"attributes: {n: {}}\nclasses: {c: {attributes: {n: 1...2}}}": "from a lesser number",
 	} {

@@ -86,8 +86,9 @@ func (c *compiler) day(decl *world.Day) {
 }
 
 var (
-	hourForm  = regexp.MustCompile(`(?i)^[\s\p{Zs}]*(\d{1,2})(?::([0-5]\d))?[\s\p{Zs}]*([ap]m)?[\s\p{Zs}]*$`)
-	hoursDash = regexp.MustCompile(`[-‐‑–—−]|\bto\b`)
+	hourForm   = regexp.MustCompile(`(?i)^[\s\p{Zs}]*(\d{1,2})(?::([0-5]\d))?[\s\p{Zs}]*([ap]m)?[\s\p{Zs}]*$`)
+	twelveHour = regexp.MustCompile(`^([1-9]|1[0-2])$`)
+	hoursDash  = regexp.MustCompile(`[-‐‑–—−]|\bto\b`)
 )
 
 // parseHour reads 8, 08:30 or 8:30pm.
@@ -107,6 +108,12 @@ func parseHour(text string) (Value, bool) {
 	return hour, hour <= HoursPerDay
 }
 
+// lacksHalfOfDay reports whether two valid times could be of a 12-hour clock, and one has no am or pm, as in 9-5.
+func lacksHalfOfDay(from, to string) bool {
+	a, b := hourForm.FindStringSubmatch(from), hourForm.FindStringSubmatch(to)
+	return twelveHour.MatchString(a[1]) && twelveHour.MatchString(b[1]) && (a[3] == "" || b[3] == "")
+}
+
 // withHours adds the key `hours`, such as "9:00-12:00, 13:00-17:00", to a condition.
 func (c *exprCompiler) withHours(when *Expr, hours world.Text) *Expr {
 	if !hours.IsSet() {
@@ -120,6 +127,9 @@ func (c *exprCompiler) withHours(when *Expr, hours world.Text) *Expr {
 		switch {
 		case !fromOK || !toOK || from == to:
 			c.problems.Addf(hours.Pos, "hours run from one time of day to another, as in 9:00-17:00 or 10pm-6am, and %.100q doesn't", strings.TrimSpace(window))
+			return when
+		case (to-from+HoursPerDay)%HoursPerDay > HoursPerDay/2 && lacksHalfOfDay(ends[0], ends[1]):
+			c.problems.Addf(hours.Pos, "%.100q could be by day or by night; write it as in 09:00-17:00 or 9am-5pm", strings.TrimSpace(window))
 			return when
 		case from < to:
 			windows = append(windows, fmt.Sprintf("hour() >= %v && hour() < %v", from, to))
