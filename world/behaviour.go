@@ -7,9 +7,11 @@ type Process struct {
 	Name Text `world:",key"`
 	// Its one or two participants: names, each with a class or a material.
 	For []Entry `world:"for"`
-	// Finds the second participant within this distance of the first.
+	// Finds the second participant within this distance of the first, in the same space. Give one of within, in and
+	// related.
 	Within Text `world:"within"`
-	// Makes within a sideways distance, and lets the second be this far above or below.
+	// Makes within a sideways distance, and lets the second be this far above or below. A held thing is at its offset
+	// from its holder, up to 3 m, so what rests on a table is where it was placed.
 	Height Text `world:"height"`
 	// Names the first participant, which then has to hold the second.
 	In Text `world:"in"`
@@ -17,9 +19,10 @@ type Process struct {
 	Related Text `world:"related"`
 	// A condition on the participants.
 	When Text `world:"when"`
-	// The time that the rates are for. Default 1s.
+	// The time that the rates are for. A rate in a unit such as l/min is converted. Default 1s.
 	Per Text `world:"per"`
-	// Its influences, which are rates.
+	// Its effects, which are all rates: +=, -=, flow, and supply, create or consume of a substance, each perhaps under
+	// if. They may change others too, as in holder(pot).heat += 1.
 	Do []*Effect `world:"do"`
 	// The game's name for an animation, which comes with its start and its stop.
 	Animation Text `world:"animation"`
@@ -36,7 +39,8 @@ type ContextEvent struct {
 	// The stimulus: hit, touch, enter, leave or a name of the game's. With none, only a macro-operator brings it
 	// about.
 	On Text `world:"on"`
-	// One or two names, each with a class, a material or anything. The first is the subject.
+	// One or two names, each with a class, a material or anything. The first is the subject. If the second is anything,
+	// it may be absent; test for that with exists.
 	For []Entry `world:"for"`
 	// True if the stimulus's two parties may come in either order.
 	EitherWay Text `world:"either_way"`
@@ -71,13 +75,13 @@ type MacroOperator struct {
 	Onto Text `world:"onto"`
 	// The events that it may become, in order of preference, or [any]. By default it stays what it is.
 	Into []Text `world:"into"`
-	// For nearby: how far from the subject. Default 2 m.
+	// For nearby: how far from the subject, in its space. Default 2 m.
 	Within Text `world:"within"`
 	// The least likeness of the new object to the subject, from 0 (default) to 1.
 	Similarity Text `world:"similarity"`
 	// A condition on the new object it, on subject and other, and on strength().
 	Where Text `world:"where"`
-	// How many objects it befalls: 1 (default), more, or all.
+	// How many objects it befalls: 1 (default), more, or all. Those that stray least come first.
 	Count Text `world:"count"`
 	// True if the original event happens too.
 	Keeps Text `world:"keeps"`

@@ -6,7 +6,9 @@ type Class struct {
 	Name Text `world:",key"`
 	// Of a category: the classes that it takes in.
 	For *Match `world:"for"`
-	// Its parents, whose every other key it inherits.
+	// Its parents, whose every other key it inherits. Its own attribute, stock or service replaces a parent's of the same
+	// name. Parents that disagree are an error until the class gives its own; of their model, animation, sound and
+	// concept, the first wins.
 	Is []Text `world:"is"`
 	// The name of an asset, whose suggested behaviour it gets. It brings in std.
 	Asset Text `world:"asset"`
@@ -24,65 +26,76 @@ type Class struct {
 	Affords []Choice `world:"affords,list"`
 	// The goals that it pursues, which make it an agent. A false strikes a suggested one.
 	Goals []Choice `world:"goals,list"`
-	// What it doesn't inherit from its parents.
+	// What it doesn't inherit: {affords: [open], goals: [fight]} leaves out its parents' services for those actions, and
+	// those goals.
 	Without *Without `world:"without"`
-	// The actions that it can perform.
+	// The actions that it can perform. Naming an action declares it.
 	Can []Text `world:"can"`
 	// A condition on self, without which it does nothing and pursues no goal. Default true.
 	Able Text `world:"able"`
 	// Metres a second when it walks. Default 1.4; with 0 it can't.
 	Speed Text `world:"speed"`
-	// How far from itself an agent looks. Default: no limit.
+	// How far from itself an agent looks, in metres: for a goal's matches, for any, all and count in a goal's when, and
+	// for what a plan uses. It is a rule of your game, and isn't needed for speed. Default: no limit.
 	Range Text `world:"range"`
-	// Gives an agent beliefs, and says how far it sees. Default: it knows everything.
+	// Gives an agent beliefs, and says how many metres it sees. Default: it knows everything.
 	Sight Text `world:"sight"`
 	// How far it sees, for sees() and incidents. Default: its sight, or not at all.
 	Vision *Sense `world:"vision"`
 	// How far it hears, for hears() and incidents. Default: not at all.
 	Hearing *Sense `world:"hearing"`
-	// A condition on thing and actor. An agent doesn't use such things, except to change what the condition reads.
+	// A condition on thing and actor. An agent doesn't use such a thing, or what is in it, except by a service that
+	// changes what the condition reads.
 	Avoids Text `world:"avoids"`
-	// The relation from an owner to the property that an agent leaves alone, or nothing.
+	// The relation from an owner to the property that an agent leaves alone, or nothing. In std, people respect owns.
 	Respects Text `world:"respects"`
-	// How many actors can use it at once, by its own services and by those that have slots.
+	// How many actors can use it at once, by the services that the class declares and by any others that have slots.
 	Slots Text `world:"slots"`
-	// True for what has no place, such as a guild. It can be used from anywhere.
+	// True for what has no place, such as a guild. It can be used from anywhere. A group is such a thing with relations
+	// to its members.
 	Abstract Text `world:"abstract"`
 	// False makes each one an instance from the start, where stock would be a count.
 	Stacks Text `world:"stacks"`
 	// What it is made of. It gets that material's attributes and services.
 	Material Text `world:"material"`
-	// The materials that lie over its own, innermost first.
+	// The materials that lie over its own, innermost first. It gets their attributes and services: its own come first,
+	// and then the outermost layer's.
 	Layers []Text `world:"layers"`
-	// Makes it a substance, which holders have an amount of, measured in this unit.
+	// Makes it a substance, which holders have an amount of, measured in this unit. A substance has no instances, and its
+	// parents have the same unit.
 	Unit Text `world:"unit"`
-	// Of a mixture: substances with their shares.
+	// Of a mixture: substances with their shares, as in {herb: 1, water: 2}. All are measured in one category of unit,
+	// such as volume.
 	Ingredients []Entry `world:"ingredients"`
-	// The attributes that it has, with their starting values, or a list of names for the defaults.
+	// The attributes that it has, with their starting values, or a list of names for the defaults. A range, as in
+	// {courage: 20..80}, gives each instance a value of its own, by the seed.
 	Attributes []Entry `world:"attributes,list"`
-	// Attributes that are formulas of others.
+	// Numbers, booleans and states that are formulas of self. They are worked out when they are read, and no effect can
+	// change them.
 	Derived []Entry `world:"derived"`
-	// Conditions on its attributes, by name, whose crossing is reported.
+	// Comparisons of its attributes by <, <=, > or >=, by name. An event tells when one becomes true or false.
 	Landmarks []Entry `world:"landmarks"`
-	// Classes with counts. It starts with them, and they go when it goes.
+	// Classes with counts. It starts with them, they go when it goes, and they can be reached even if it isn't exposed.
+	// They aren't counted among what it holds.
 	Parts []Entry `world:"parts"`
 	// How many of which class it starts with.
 	Inventory []Entry `world:"inventory"`
 	// How many things it holds or, with a unit, how much of substances.
 	Capacity Text `world:"capacity"`
-	// Further places in which it holds things, by name.
+	// Further places in which it holds things, by name. What is put in without into goes to the first that has room.
 	Inventories []*Inventory `world:"inventories"`
 	// When an actor can reach what it holds: a condition on self and actor. Default false.
 	Exposed Text `world:"exposed"`
 	// For what joins two spaces, or a door with an extent, when it lets an actor through. Default true.
 	Passable Text `world:"passable"`
-	// The size in x, y and z of a box around it. What enters or leaves that is reported.
+	// The size in x, y and z of a box around its position, in metres. What enters or leaves the box is reported, and at
+	// the next tick sets off its services for the actions enter and leave.
 	Extent []Text `world:"extent"`
-	// True has its extent block walking and, if it is tall, sight.
+	// True has its extent block walking and, from a height of 1.5 m, sight.
 	Solid Text `world:"solid"`
-	// When its extent lets actor in. Default true.
+	// When its extent lets actor in. A walker that is turned away stops there, and doesn't go round. Default true.
 	Admits Text `world:"admits"`
-	// Makes it a surface, on which what is placed just above comes to rest.
+	// Makes it a surface. What is placed just above comes to rest on it, and keeps that place as its offset.
 	Supports *Support `world:"supports"`
 	// What it offers, by name.
 	Services []*Service `world:"services"`
@@ -108,7 +121,7 @@ type Match struct {
 	Pos Pos `world:",pos"`
 	// Classes, from all of which a class has to descend.
 	Is []Text `world:"is"`
-	// Classes, from none of which it may descend.
+	// Classes, from none of which it may descend. With this key, the classes named under is are themselves left out.
 	Not []Text `world:"not"`
 	// Attributes, all of which a class has to list.
 	Has []Text `world:"has"`

@@ -28,8 +28,8 @@ type File struct {
 	Pos Pos `world:",pos"`
 	// The format's version: 1.
 	Version Text `world:"kbd"`
-	// Other files, by paths from this one, and std for the generic library. A file's definition replaces an included
-	// one of the same name.
+	// Other files, by paths from this one, and std for the generic library. A file's definition replaces an included one
+	// of the same name, for the included file too. Two files that don't include each other can't define the same name.
 	Include []Text `world:"include"`
 	// Adds to classes and goals of std or of another included file, and changes single keys of theirs.
 	Extend *Extension `world:"extend"`
@@ -39,9 +39,11 @@ type File struct {
 	Day *Day `world:"day"`
 	// The axis that points up: z (default) or y.
 	Up Text `world:"up,word"`
-	// Units of measure beyond the built-in ones, by name.
+	// Units of measure beyond the built-in ones, by name, as in {stone: 6.35 kg, mana: base, °Ré: {is: 1.25 K, zero: 0
+	// °C}}.
 	Units []*Unit `world:"units"`
-	// The numbers, booleans and states that instances can have, by name.
+	// The numbers, booleans and states that instances can have, by name. An instance has only those that it or its class
+	// lists.
 	Attributes []*Attribute `world:"attributes"`
 	// Actions that have parents, a default service or cues, by name. Naming any other declares it.
 	Actions []*Action `world:"actions"`
@@ -60,15 +62,18 @@ type File struct {
 	Places []*Place `world:"places"`
 	// Ways to finish a level for an occasion, by name.
 	Filters []*Filter `world:"filters"`
-	// What things are made of, by name. They are written as classes.
+	// What things are made of, by name. They are written as classes, and have parents in the same way.
 	Materials []*Class `world:"materials"`
-	// Classes that every class which fits their for inherits from, by name.
+	// Classes that other classes inherit from by fitting their key for, by name. What comes from a category is a default,
+	// which yields to what comes by is.
 	Categories []*Class `world:"categories"`
 	// What instances have in common, by name.
 	Classes []*Class `world:"classes"`
-	// The instances of a class that meet a condition at the moment, by name.
+	// The instances of a class that meet a condition at the moment, by name. A family can stand for a class in is, any,
+	// all, count, each, supply, consume and demands.
 	Families []*Family `world:"families"`
-	// Conditions on it and judge, by name. Expressions call them as name(thing, judge).
+	// Conditions on it and judge, by name. With {tall: it.height > 3 * judge.height}, an expression can say tall(tower,
+	// giant), or tall(self) for the actor's view.
 	Predicates []Entry `world:"predicates"`
 	// Numbers that each instance has for each other, by name. Expressions call them as name(source, target).
 	ValuedRelations []*ValuedRelation `world:"valued_relations"`
@@ -81,14 +86,15 @@ type File struct {
 	Processes []*Process `world:"processes"`
 	// What stimuli such as a hit mean for the things involved, by name.
 	ContextEvents []*ContextEvent `world:"context_events"`
-	// Ways to rewrite a context event, by name.
+	// Ways to rewrite a context event, by name. One with the name of one in std replaces it.
 	MacroOperators []*MacroOperator `world:"macro_operators"`
 	// How far context events stray from their ordinary results.
 	Causality *Causality `world:"causality"`
 	// What makes the level a game: objectives, scoring and contexts.
 	Scenario *Scenario `world:"scenario"`
 
-	// How assets are drawn, by their names.
+	// How assets are drawn, by the names that asset or model gives. This changes nothing that happens, and saves leave it
+	// out.
 	Models []*Model `world:"models"`
 	// The things of the level, by id.
 	Instances []*Instance `world:"instances"`
@@ -137,7 +143,8 @@ type Action struct {
 	Name Text `world:",key"`
 	// The actions that it counts as too: whispering is speaking.
 	Is []Text `world:"is"`
-	// The class, with the action's default service, that whatever affords the action inherits.
+	// The class, with the action's default service, that whatever affords the action inherits. What comes this way is a
+	// default, which yields to what comes by is.
 	Gives Text `world:"gives"`
 	// The game's name for an animation, which comes with the action's events.
 	Animation Text `world:"animation"`

@@ -19,17 +19,20 @@ type Instance struct {
 	Into Text `world:"into"`
 	// The instance that it is a part of, in place of an unnamed part.
 	PartOf Text `world:"part_of"`
-	// Its x, y and z in metres. Default the origin.
+	// Its x, y and z in metres. Default the origin. A held thing is where its holder is.
 	At []Text `world:"at"`
-	// Degrees about x, y and z. That about the axis that points up turns a solid extent.
+	// Degrees about x, y and z. With none, it faces along z where y is up, and along -y where z is. It is kept for the
+	// game; of the rules, only a solid extent heeds it, and turns about the axis that points up.
 	Rotation []Text `world:"rotation"`
-	// Where it sits in or on its holder, as x, y and z.
+	// Where it sits in or on its holder, as x, y and z. It is kept for the game; of the rules, only processes,
+	// macro-operators and shift heed it.
 	Offset []Text `world:"offset"`
-	// Places many, in rows that start from at.
+	// Places many, in rows that start from at. They get generated ids.
 	Grid *Grid `world:"grid"`
-	// Places many around at, by the world's seed.
+	// Places many around at, by the world's seed. They get generated ids.
 	Scatter *Scatter `world:"scatter"`
-	// The size in x, y and z of a box around it, in place of its class's.
+	// The size in x, y and z of a box around it, in place of its class's. This, like solid, makes a class for the one
+	// instance, so where many things are of one size, give the extent to their class.
 	Extent []Text `world:"extent"`
 	// The asset that is tiled over its extent, as a room's floor or a street's paving. It is kept for drawing.
 	Floor Text `world:"floor"`
@@ -39,13 +42,13 @@ type Instance struct {
 	Material Text `world:"material"`
 	// The materials that lie over its own, in place of its class's.
 	Layers []Text `world:"layers"`
-	// The two spaces that it lies between. It can be used from either.
+	// The two spaces that it lies between. It can be used from either, and never moves.
 	Joins []Text `world:"joins"`
 	// Starting values, laid over its class's.
 	Attributes []Entry `world:"attributes,list"`
 	// How many of which class it starts with, laid over its class's.
 	Inventory []Entry `world:"inventory"`
-	// Changes single keys of its class's services, or adds services.
+	// Changes single keys of its class's services, as in {sell: {cost: 3}}, or adds services.
 	Services []*Service `world:"services"`
 }
 

@@ -59,13 +59,16 @@ type Place struct {
 	Like []Text `world:"like"`
 	// Of a settlement: places with counts. The one whose count is rest is the home of its people.
 	Buildings []Entry `world:"buildings"`
-	// Of a building: its further rooms, as places with counts.
+	// Of a building: its further rooms, as places with counts. A room with 0 is built only if the kit has all that it
+	// needs.
 	Rooms []Entry `world:"rooms"`
-	// Placements with counts. The room grows until they fit, and what the kit lacks is a placeholder.
+	// Placements with counts, such as 2, 0.5 each (which goes by the people) or 1 per 10 m2. The room grows until they
+	// fit, and what the kit lacks is a placeholder.
 	Needs []Entry `world:"needs"`
 	// Placements with counts, placed if the kit has them and there is room.
 	Has []Entry `world:"has"`
-	// Roles with counts. The one whose count is rest makes up the number.
+	// Roles with counts. The one whose count is rest makes up the number, and unless that is villager, the place's beds
+	// are kept for it. A role such as guard or sheriff is the first of those that the kit has.
 	People []Entry `world:"people"`
 	// Which of eat, drink and sleep can be done here. A level gets a further room for each that it lacks.
 	Meets []Text `world:"meets"`
@@ -80,6 +83,7 @@ type Place struct {
 	// Words for its floor's asset, best first.
 	Floor []Text `world:"floor"`
 	// Whether it is old or modern (default), which chooses placeholders and built-in names where the kit doesn't show it.
+	// In an old level, a place named old_town stands for town, and so for any place.
 	Period Text `world:"period,word"`
 }
 

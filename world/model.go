@@ -13,10 +13,11 @@ type Model struct {
 	Pivot []Text `world:"pivot"`
 	// Degrees about the up axis that make it face along the file's z.
 	Turn Text `world:"turn"`
-	// Its width, height and depth in metres, as it is drawn. A box of this size stands in for a missing file.
+	// Its width, height and depth in metres, as it is drawn. A box of this size stands in for a missing file. An instance
+	// with an extent is stretched from this size to that.
 	Size []Text `world:"size"`
 	// True if the asset has no model yet, and is drawn as a marked box.
 	Placeholder Text `world:"placeholder"`
-	// The file's animation clips, by the action, the action's animation, idle or walk.
+	// The file's animation clips, by the action, the action's animation, idle or walk. The clip none plays nothing.
 	Clips []Entry `world:"clips"`
 }

@@ -6,9 +6,10 @@ type Scenario struct {
 	Pos Pos `world:",pos"`
 	// Its name, for the player.
 	Title Text `world:"title"`
-	// The instance that the player plays.
+	// The instance that the player plays. The scenario's expressions and effects call it player.
 	Player Text `world:"player"`
-	// Its stages, by name. It starts in the first.
+	// Its screens or modes, by name. It starts in the first, and any other that no trigger leads to is an error. By
+	// default there is one, simulation.
 	Contexts []*Context `world:"contexts"`
 	// The player's actions, by the names of the inputs that set them off.
 	Inputs []*Input `world:"inputs"`
@@ -22,7 +23,7 @@ type Scenario struct {
 	Cameras []*Camera `world:"cameras"`
 	// Ways to set it up, by name. The first is the default.
 	Difficulties []*Difficulty `world:"difficulties"`
-	// Recorded games that kbd run plays as tests, by name.
+	// Scripts of the player's inputs, with the result that you expect, by name. kbd run plays one, and kbd test all.
 	Playthroughs []*Playthrough `world:"playthroughs"`
 }
 
@@ -41,11 +42,12 @@ type Context struct {
 // Camera is a point of view that a scenario can cut to.
 type Camera struct {
 	Name Text `world:",key"`
-	// Its x, y and z in metres or, with follow, how far it is from that instance.
+	// Its x, y and z in metres. With follow, it is the offset from that instance along the world's axes, by default 5 m
+	// away and 4 m up.
 	At []Text `world:"at"`
-	// The instance that it moves with, and by default looks at.
+	// The instance, or player, that it moves with and by default looks at.
 	Follow Text `world:"follow"`
-	// The instance that it looks at.
+	// The instance that it looks at. A camera that follows nothing needs this or towards.
 	LookAt Text `world:"look_at"`
 	// The point that it looks at, in place of an instance.
 	Towards []Text `world:"towards"`
@@ -69,11 +71,11 @@ type Objective struct {
 	Name Text `world:",key"`
 	// What to show.
 	Text Text `world:"text"`
-	// It is met once this holds. With none, it is met when the scenario is won.
+	// It is met once this holds, and stays met. With none, it is met when the scenario is won.
 	Want Text `world:"want"`
 	// It fails once this holds, unless it has been met.
 	Fails Text `world:"fails"`
-	// Objectives above it that have to be met first.
+	// Objectives above it that have to be met first. If one of them fails, so does this.
 	After []Text `world:"after"`
 	// What meeting it scores, which may be a formula.
 	Points Text `world:"points"`
@@ -87,25 +89,25 @@ type Trigger struct {
 	Name Text `world:",key"`
 	// The contexts in which it listens. Default all.
 	In []Text `world:"in"`
-	// It comes with this input. Naming one declares it.
+	// It fires with this input. Naming one declares it.
 	Input Text `world:"input"`
-	// It comes when the context has been on top for so long or, with no in, by the world's time.
+	// It fires when the context has been on top for so long since it was pushed or, with no in, by the world's time.
 	After Text `world:"after"`
-	// It comes at this interval, counted as after is.
+	// It fires at this interval, counted as after is.
 	Every Text `world:"every"`
-	// It comes when the player comes near this instance.
+	// It fires when the player comes near this instance.
 	Near Text `world:"near"`
 	// For near: how near. Default 1 m.
 	Within Text `world:"within"`
-	// It comes when the player does this.
+	// It fires when the player does this.
 	Action Text `world:"action"`
 	// For action: the instance or class that it is done to.
 	Target Text `world:"target"`
-	// It comes with this context event.
+	// It fires with this context event.
 	Event Text `world:"event"`
-	// It comes when the outcome is won, lost or any.
+	// It fires when the outcome is won, lost or any.
 	Ends Text `world:"ends"`
-	// Alone, it comes when this becomes true. Beside another cause, this has to hold as well.
+	// With no other cause, it fires when this becomes true. Beside another cause, this has to hold as well.
 	When Text `world:"when"`
 	// How often it fires at most.
 	Times Text `world:"times"`

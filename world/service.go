@@ -13,48 +13,57 @@ type Service struct {
 	When Text `world:"when"`
 	// The times of day at which it works, as in 9:00-12:00, 13:00-17:00. Default: all.
 	Hours Text `world:"hours"`
-	// Other services of the owner's that have to come first, in order, each time.
+	// Other services of the owner's that have to come first, in order, each time: [beans and water, grind]. One out of
+	// its turn starts the sequence again. The owner has a flag for each, such as self.brew_after_grind.
 	After []Text `world:"after"`
-	// How often it works in all, for each owner.
+	// How often it works in all, for each owner. The owner has an attribute for that, such as self.steep_times_left.
 	Times Text `world:"times"`
-	// What has to be at hand.
+	// What has to be at hand. The oldest things go first, and a demand for apples picks before one for fruit.
 	Demands []*Demand `world:"demands"`
 	// How long the actor is busy first. The requirements are checked again afterwards.
 	Takes Text `world:"takes"`
 	// For planning: a number or a formula. Default 1.
 	Cost Text `world:"cost"`
-	// An actor this near, in the same space, acts from where it stands. Default 0.
+	// An actor within so many metres, in the same space, acts from where it stands. Default 0.
 	Reach Text `world:"reach"`
 	// How many actors can use it at once.
 	Slots Text `world:"slots"`
-	// Actions by which an agent undoes it once its plan no longer needs it, as close does open.
+	// Actions by which an agent undoes it once its plan no longer needs it, as close does open. If the service takes its
+	// owner away, they are tried on the former holder first, and what lay on the floor is carried back.
 	Afterwards []Text `world:"afterwards"`
 	// Makes it hold the owner as well as the actor. It is the priority that this has for the owner, who refuses
 	// or breaks off for anything more urgent: a number or a formula.
 	Together Text `world:"together"`
-	// The game's name for an animation, which comes with the service's events.
+	// The game's name for an animation. It comes with the action's events or, for an automatic service, when that starts
+	// and stops.
 	Animation Text `world:"animation"`
-	// The game's name for a sound, which comes with the service's events.
+	// The game's name for a sound. It comes with the same events as the animation.
 	Sound Text `world:"sound"`
-	// The game's name for a model, which comes with the service's events.
+	// The game's name for a model. It comes with the same events as the animation.
 	Model Text `world:"model"`
-	// How long the actor goes on using it: a time, until_stopped or forever.
+	// How long the actor goes on using it: a time, until_stopped or forever. The use also ends when the actor walks away
+	// or the owner is moved, though what the actor holds goes along. With forever, only the removal of either ends it.
 	Lasts Text `world:"lasts"`
 	// A condition that a use ends without.
 	While Text `world:"while"`
-	// Changes to attributes that are undone when the use ends or the automatic service stops.
+	// Changes to attributes, also under if and each, that are undone when the use ends or the automatic service stops.
+	// Formulas are worked out again every tick.
 	During []*Effect `world:"during"`
-	// The interval at which do happens. For an automatic service the default is every tick.
+	// The interval at which do happens, for as long as the use lasts or the automatic service's requirements hold. For an
+	// automatic service the default is every tick.
 	Every Text `world:"every"`
-	// Makes do a list of rates, spread evenly over this time.
+	// Makes do a list of rates, spread evenly over this time: +=, -=, flows and amounts of substances. A rate makes do
+	// with what is left and with the room that there is.
 	Per Text `world:"per"`
 	// How likely it is that do happens, and not else. It may be a formula.
 	Chance Text `world:"chance"`
-	// Effects, in order. The demands and the effects apply all or none.
+	// Effects, in order. The demands and the effects apply all or none. An effect is a line that changes an attribute or
+	// a valued relation by =, += or -=, such as actor.thirst -= 60, or a mapping. Where it names an instance, it takes an
+	// id or an expression.
 	Do []*Effect `world:"do"`
 	// The effects if the chance fails.
 	Else []*Effect `world:"else"`
-	// The effects however the chance falls.
+	// The effects however the chance falls. The demands are taken either way too.
 	Always []*Effect `world:"always"`
 }
 
@@ -81,49 +90,55 @@ type Demand struct {
 type Effect struct {
 	Pos    Pos  `world:",pos"`
 	Assign Text `world:",short"`
-	// Moves this instance to another holder or space.
+	// {move: self, to: actor} moves an instance to another holder or space, where it lands at the actor's feet. It is
+	// impossible if the thing is there already, or would go into itself.
 	Move Text `world:"move"`
-	// Hands over stock of this class, and is impossible without it.
+	// {supply: soda, quantity: 1, from: self, to: actor} hands over stock of a class, and is impossible without it.
 	Supply Text `world:"supply"`
-	// Makes new things of this class.
+	// {create: log, quantity: 1, to: actor} makes new things of a class. An automatic service's go to self by default.
 	Create Text `world:"create"`
-	// Uses up stock of this class.
+	// {consume: oil, quantity: 0.1 l, from: self} uses up stock of a class.
 	Consume Text `world:"consume"`
-	// Turns ingredients into as much of this mixture as their shares allow.
+	// {mix: potion, in: self} turns ingredients into as much of a mixture as their shares allow.
 	Mix Text `world:"mix"`
-	// Removes this instance, which drops what it held.
+	// {destroy: self} removes an instance. It drops what it held, and its relations, claims and uses end.
 	Destroy Text `world:"destroy"`
-	// Gives this instance another class. It keeps its id, attributes, contents and relations.
+	// {transform: self, into: adult} gives an instance another class. It keeps its id, attributes, contents and
+	// relations, gets the parts that the new class adds, and drops what it has no room for.
 	Transform Text `world:"transform"`
-	// Makes this instance a part of another.
+	// {attach: tool, to: self} makes an instance a part of another, if the whole lacks one.
 	Attach Text `world:"attach"`
-	// Takes this part off its whole.
+	// {detach: self, to: actor} takes a part off. By default it then lies beside the whole.
 	Detach Text `world:"detach"`
-	// Makes the relation [source, type, target].
+	// {relate: [actor, owns, self]} makes a relation.
 	Relate []Text `world:"relate"`
-	// Ends the relation [source, type, target].
+	// {unrelate: [actor, owns, self]} ends a relation.
 	Unrelate []Text `world:"unrelate"`
-	// Has this action done at the next tick, as a reaction.
+	// {perform: hit, by: self, target: actor} has an action done at the next tick, as a reaction. It takes no walk, time
+	// or tool, and whoever does it needn't be able to.
 	Perform Text `world:"perform"`
-	// Carries some of this attribute from one instance to another.
+	// {flow: fuel, quantity: 5 l, from: self, to: actor} carries some of a number from one instance to another, as far as
+	// both ranges and up_to allow. It is impossible if none can be carried.
 	Flow Text `world:"flow"`
-	// Moves this instance within its space.
+	// {shift: self, offset: [1, 0, 0]} or {shift: self, away: 2 m, from: actor} moves an instance within its space, out
+	// of any holder. Each length may be a formula.
 	Shift Text `world:"shift"`
-	// Sets off this stimulus of context events.
+	// {raise: hit, by: self, target: actor, strength: 1} sets off a stimulus of context events.
 	Raise Text `world:"raise"`
-	// Passes on what one character remembers of this incident to another.
+	// {tell: theft} has the actor pass on to the owner what it remembers of an incident.
 	Tell Text `world:"tell"`
-	// Hands this goal to an agent, who may decline.
+	// {ask: fetch, for: {friend: actor}} has the actor hand a goal to the owner, who may decline.
 	Ask Text `world:"ask"`
-	// Chooses do if this condition holds, and otherwise else.
+	// {if: condition, do: […], else: […]} chooses by a condition.
 	If Text `world:"if"`
-	// Chooses do with this likelihood, and otherwise else.
+	// {chance: 0.9, do: […], else: […]} chooses by chance, which may be a formula.
 	Chance Text `world:"chance"`
-	// Outcomes, each with a chance and a do, of which at most one happens.
+	// {one_of: [{chance: 0.2, do: […]}, …]} lists outcomes, of which at most one happens.
 	OneOf []*Effect `world:"one_of"`
-	// Applies do for every instance and item of stock, it, of this class or material.
+	// {each: person, within: 10, do: […]} applies effects for every instance and item of stock, it, of a class or a
+	// material. Without within or in, those may be anywhere. One that lacks an attribute to be assigned is passed over.
 	Each Text `world:"each"`
-	// Applies do so much later, as a step of its own.
+	// {after: 2s, do: […]} applies effects later, as a step of its own.
 	After Text `world:"after"`
 
 	// For supply, create, consume and flow: a number, a formula or all.
@@ -142,7 +157,7 @@ type Effect struct {
 	Target Text `world:"target"`
 	// For mix and each: the holder.
 	In Text `world:"in"`
-	// For each: the distance from the owner.
+	// For each: only those in the owner's space, and within this distance of it.
 	Within Text `world:"within"`
 	// For supply, consume and each: a condition on each thing, it.
 	Where Text `world:"where"`

@@ -11,7 +11,8 @@ type ValuedRelation struct {
 	Unit Text `world:"unit"`
 	// Its value for a pair that has been given none. Default 0.
 	Default Text `world:"default"`
-	// For how many others one instance keeps a value. Past that, the one nearest to the default is forgotten. Default 64.
+	// For how many others one instance keeps a value, up to 1,000. Past that, the one nearest to the default is forgotten
+	// for a stronger one. Default 64.
 	Keeps Text `world:"keeps"`
 	// How long after it was last assigned a value goes back to the default. Default: never.
 	Lasts Text `world:"lasts"`
@@ -24,11 +25,11 @@ type Incident struct {
 	Actions []Text `world:"actions"`
 	// The class of those who notice it, if they see the actor or are the target.
 	NoticedBy Text `world:"noticed_by"`
-	// True if it is noticed by hearing too.
+	// True if it is also noticed by those who hear the actor.
 	Heard Text `world:"heard"`
 	// A condition on actor, target and the witness, self, just before the act takes effect.
 	When Text `world:"when"`
-	// How long after the act it is remembered. Default 10min.
+	// How long after the act it is remembered, also by those who were told. Default 10min.
 	Lasts Text `world:"lasts"`
 	// How many of them one character remembers. Past that, the oldest is forgotten. Default 16.
 	Keeps Text `world:"keeps"`

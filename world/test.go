@@ -3,7 +3,8 @@ package world
 // Test is what has to happen, and what mustn't, when a level is left to run.
 type Test struct {
 	Name Text `world:",key"`
-	// How long it runs at most. Default: a minute, an hour in a scenario with objectives, or up to the latest before.
+	// How long it runs at most, such as 5min or 2 game d. It ends early once all its entries are decided. Default: a
+	// minute, an hour in a scenario with objectives, or up to the latest before.
 	For Text `world:"for"`
 	// How many seeds it has to pass with, counted from 0. Default 3.
 	Seeds Text `world:"seeds"`
@@ -26,7 +27,7 @@ type Expectation struct {
 	Pos Pos `world:",pos"`
 	// A condition. It may stand in place of the mapping. Beside event, it has to hold at the end of the event's tick.
 	When Text `world:"when,short"`
-	// The type of event, such as performed.
+	// The type of event, such as performed. Here and in the keys for the event's fields, a list means any of its names.
 	Event []Text `world:"event,one"`
 	// The event's actor: an instance, or else a class.
 	Actor []Text `world:"actor,one"`
@@ -44,7 +45,7 @@ type Expectation struct {
 	From []Text `world:"from,one"`
 	// Where something went, or what it is related to: an instance, or else a class.
 	To []Text `world:"to,one"`
-	// The attribute that changed.
+	// The attribute that changed. Changes by rates count too.
 	Attribute []Text `world:"attribute,one"`
 	// The relation that was made or ended.
 	Relation []Text `world:"relation,one"`
@@ -54,6 +55,7 @@ type Expectation struct {
 	After Text `world:"after"`
 	// Only up to this time, counted from the start. Under must, it is a deadline.
 	Before Text `world:"before"`
-	// How many times the event happens, or the condition comes to hold, before that counts. Default 1.
+	// How many times the event happens, or the condition comes to hold, before that counts. So 4 under never allows
+	// three. Default 1.
 	Times Text `world:"times"`
 }
