@@ -70,7 +70,7 @@ the help pages name.`,
 	}{
 		{"First steps:", []*cobra.Command{a.demoCommand(), a.examplesCommand()}},
 		{"Assets:", append(a.suggestionCommands(), a.generateCommand())},
-		{"Worlds:", append(takeWorlds, schemaCommand())},
+		{"Worlds:", append(takeWorlds, schemaCommand(), a.stdCommand())},
 		{"Knowledge and other tools' files:", []*cobra.Command{a.importCommand(), a.exportCommand(), a.sourcesCommand(), a.queryCommand()}},
 		{"The server and the editor:", []*cobra.Command{a.serveCommand(), a.storeCommand()}},
 	} {
