@@ -24,4 +24,12 @@
 // relations costs no more than a query for one: a few microseconds.
 //
 //	edges, err := g.Edges(kb.Query{Start: "chair", Relations: []kb.Relation{kb.UsedFor, kb.ReceivesAction}})
+//
+// # On disk
+//
+// Under knowledge/ in the data folder, each source is a Badger database that never
+// changes, with its edges filed under both ends. The highest-numbered generation
+// file lists the current ones. An import writes new folders and then renames one
+// small file into place, so readers take no lock. Generations, sources and
+// taxonomies carry a format version, and every file is checked before it is used.
 package kb

@@ -13,6 +13,30 @@
 // nothing.
 //
 // The package knows nothing of worlds. Package engine plans in those.
+//
+// # How it searches
+//
+// Every search is A* from the goal toward the start, over subgoals, and takes up dearer tools as it grows.
+// From the start it has these:
+//
+//   - Only actions that help are fetched, within a widening horizon of cost, against irrelevant and distant things.
+//   - Subgoals are ranges, and one that asks for more than a cheaper one is dropped, against counting up one by one
+//     and endless searches.
+//   - An h-max table by place, against long errands.
+//
+// From 300 nodes:
+//
+//   - A price for each variable, which no action can beat, against gathering ingredients in every order.
+//   - A count of what the goal takes of each thing that runs out, against feeding twelve with eleven loaves in every order.
+//
+// From 4,000 nodes, or with 400 actions and neither sums nor places:
+//
+//   - h² mutexes, also among the states that have each goal fact, and sums that no action changes, against subgoals
+//     that can never hold.
+//   - Symmetries, against swapping things that are alike.
+//   - Pattern databases under saturated cost partitioning, learned during the search and raced with and without LM-cut,
+//     for logistics and puzzles.
+//   - A greedy search by relaxed plans and novelty, so that there is a plan when time runs out.
 package planner
 
 import "math"

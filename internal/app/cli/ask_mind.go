@@ -21,7 +21,11 @@ func (a *app) askMind() *cobra.Command {
 		Use:   "mind WORLD --actor ID",
 		Short: "Show a character's goals, why it isn't pursuing them, and its plan",
 		Long: `Show a character's goals, why it isn't pursuing them, and its plan.
-Unless --run-for is given, the world first runs for one tick, in which characters choose their goals.`,
+Unless --run-for is given, the world first runs for one tick, in which characters choose their goals.
+
+A goal is pursued, searching, waiting, blocked, queued (behind another goal), taken (by another
+agent), met, or dormant (its when is false). The reason for having no plan is from the last
+search, which may have been that of another agent in the same situation.`,
 		Example: "  kbd ask mind fixtures/agents/07-why.yaml --actor ada",
 	}, func(w *engine.World, out io.Writer) error {
 		if actor == "" {

@@ -19,7 +19,14 @@ func (a *app) bakeCommand() *cobra.Command {
 		Use:   "bake WORLD",
 		Short: "Write a self-contained world, its assets turned into classes",
 		Long: `Write a self-contained world, its assets turned into classes by all the knowledge
-and corrections at hand. The result needs no knowledge base and no other file.`,
+and corrections at hand. The result needs no knowledge base and no other file.
+
+Each asset's class gets the keys model, concept, ancestry, affords and goals, and under without
+what is struck or corrected away. A goal that no file defines is left out. The world's own verbs,
+kinds and corrections go under asset_knowledge, for assets that a game spawns later.
+
+The output can't replace one of the world's own files, a world with assets or includes, or a
+file that is no world.`,
 		Example: "  kbd bake level.yaml -o level.baked.yaml",
 		Args:    oneWorld,
 		RunE: func(cmd *cobra.Command, args []string) error {

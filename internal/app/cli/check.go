@@ -18,7 +18,29 @@ func (a *app) checkCommand() *cobra.Command {
 		Use:   "check WORLD",
 		Short: "List the errors and warnings of a world file",
 		Long: `List the errors and warnings of a world file, and note what the planner can only estimate.
-The exit code is 1 if there are errors, or with --strict warnings, and 2 if the file can't be read as YAML or JSON with keys at all.`,
+The exit code is 1 if there are errors, or with --strict warnings, and 2 if the file can't be read as YAML or JSON with keys at all.
+
+Once there is no error, it warns of these:
+
+  Nobody can set off a service, or an automatic one never runs. No class lists its action
+    under can, and no reaction or extent sets it off. Or nothing is or makes its tool, its
+    target or what it demands. Or a part of its when starts false, and no rule makes it true.
+  Nothing achieves a goal. A part of its want can never hold, or no service works towards
+    it, or nobody there can use that service.
+  A character can never plan for a goal. It has no plan at the start, and that won't change:
+    a thing or an action is lacking that nobody has, or nobody else can act, or the want is
+    beyond the planner. For a character from an asset, std's goals count only if none has a
+    plan. This is tried in levels of up to 5,000 instances, for the first character of each
+    class and for 64 goals in all.
+  A character has no goals, although it is of std's class animate, or it can act and one of
+    the file's goals is nobody's. A player is exempt.
+  A context event happens only if the game reports it. No rule raises its stimulus, which
+    isn't hit or touch. For enter and leave, nothing has an extent.
+  A locked door bars nothing. It joins no spaces, or its class has no condition under passable.
+
+A class that can act counts even if none is placed, because games spawn their characters.
+There are no warnings for std's rules, for unused classes of an included file, or for a file
+with no instances.`,
 		Args: oneWorld,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			found, err := a.checkFile(cmd, args[0])

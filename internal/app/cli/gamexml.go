@@ -59,8 +59,27 @@ func writeBytes(data []byte) func(io.Writer) error {
 func (a *app) importGameXMLCommand() *cobra.Command {
 	var c conversion
 	cmd := &cobra.Command{
-		Use:     "gamexml FILE",
-		Short:   "Write the objects of a Game Content Model as the classes of a world file",
+		Use:   "gamexml FILE",
+		Short: "Write the objects of a Game Content Model as the classes of a world file",
+		Long: `Write the objects of a Game Content Model as the classes of a world file. Objects may stand
+alone or at any depth. Elements marked * are kbd's own spelling of what the paper only describes.
+
+  gameObject, with id      A class
+  mass, solid              The attributes mass, in kg, and solid, which only rules read
+  vitalAttribute           A number that starts at startValue and stays between that and endValue.
+                           Where objects differ in its range, the attribute has the widest, and
+                           each object's actions keep to its own.
+  inventorySize*           The class's capacity
+  position*, with x, y, z  An instance there, with the object's id
+  spriteSource             The class's model
+  spriteDimension          The attributes sprite_width and sprite_height
+  objectAction             An action that the object performs on itself, at once, by a service of
+                           the same name
+  motion                   A shift by forceValue times --scale. forceAngle is in degrees from +x
+                           towards +y. Mass plays no part.
+  animation, sound*        The service's animation, as walkLeft:4-8 for frames 4 to 8, and its sound
+  vitalUpdate              An effect, with one of + - * / =
+  gamePlayer               An abstract class, player, with its gameAttributes as vitals`,
 		Example: "  kbd import gamexml fixtures/fireman.xml -o fireman.yaml",
 		Args:    argCount(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -88,9 +107,25 @@ func (a *app) importGameXMLCommand() *cobra.Command {
 func (a *app) exportGameXMLCommand() *cobra.Command {
 	var c conversion
 	cmd := &cobra.Command{
-		Use:     "gamexml WORLD [CLASS…]",
-		Short:   "Write a world's classes as a Game Technology Model",
-		Long:    "Write a world's classes, with what they inherit, as a Game Technology Model.\nWith no names, it takes all but those of the generic library.",
+		Use:   "gamexml WORLD [CLASS…]",
+		Short: "Write a world's classes as a Game Technology Model",
+		Long: `Write a world's classes, with what they inherit, as a Game Technology Model.
+With no names, it takes all but those of the generic library.
+
+Each class is a gameObject in one gameTechnologyModel*. Its type is actor if it can perform an
+action, else dynamicObject if it has a service, else staticObject. Elements marked * are kbd's
+own spelling of what the paper only describes.
+
+  solid, mass, capacity     collidable, mass and inventory, which are true, 0 and 0 if absent.
+                            A mass in another unit than kg has a unit*.
+  Any other attribute       …StartValue.setValue, and for a number …EndValue.setValue with the
+                            farther end of its range
+  model                     appearance.value, and a call that renders it
+  A service with an action  A branch of gameObject.update on actionState
+  Its animation and sound   A spriteSequence, cut from a sheet of one row, and audioManager.play*
+  A constant shift          physicManager.applyForce, if it is along the ground
+  A change by a constant    ….add*, ….multiply*, ….divide* or ….setValue*, on the object or, for
+                            another actor, on collisionObject*`,
 		Example: "  kbd export gamexml fireman.yaml -o fireman.gtm.xml",
 		Args:    argCount(1, 1<<20),
 		RunE: func(cmd *cobra.Command, args []string) error {

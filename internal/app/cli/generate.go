@@ -33,7 +33,28 @@ func (a *app) generateCommand() *cobra.Command {
 		Long: `Lay out a living place from a kit of assets: rooms, furniture, streets and people.
 A KIT is a folder of models or a file that lists names; with none, built-in names are
 used. With --from, it furnishes one --room of a level, or applies a --filter to it.
-The exit code is 1 if the planner finds that someone can't live there.`,
+The exit code is 1 if the planner finds that someone can't live there.
+
+How it goes about it:
+
+  Measure  glTF, GLB and OBJ files give sizes and pivots, and anything else is as large as such
+           things usually are. A damaged file is named and left out. A folder's scale comes
+           from its chairs and doors. A seat's or a bed's highest side is its back. Oversized
+           small things are shrunk, and a name is read again if the size contradicts it.
+  Plan     Each room is as large as its furniture needs. A place without beds gets lodgings next
+           door, unless --people is 0. A settlement gets streets, a square, homes and workplaces,
+           first those of which the kit has a model. A kit with candles, anvils or shields and
+           no appliances is old, as is a place called medieval, western or the like: its town
+           has a village's trades, and its placeholders are of that age.
+  Build    Walls, windows, doorways and floors are the kit's plainest pieces, stretched to fit.
+  Furnish  Each room gets what its place lists, and then what the suggester says belongs there.
+           A prop whose name is read with doubt is used once at most, and no character is a prop.
+           With --room, what is there counts, and each need is met once before any extras.
+  Cast     A character whose trade is among the roles keeps it, and the other roles go to those
+           who are left. Each owns a bed: a patient in a ward, and a prisoner in a cell.
+
+It reports stand-ins, placeholders, and up to 40 assets that a new level leaves unused. With no
+--place it takes what the kit suits best, or a home if nobody could live in that.`,
 		Example: "  kbd generate --place village -o village.yaml\n  kbd generate --place tavern --people 12 --filter night -o tavern.yaml",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if cmd.Flags().Changed("people") {

@@ -38,7 +38,19 @@ func (a *app) importWordNetCommand() *cobra.Command {
 	var name string
 	cmd := j.command("wordnet [PATH]", "Import WordNet, with its glosses, in place of the built-in one",
 		`PATH is a folder, a zip, a tar.gz or a web address. Without it, kbd looks for a
-local copy of the release, and else downloads it.`)
+local copy of the release, and else downloads it.
+
+It looks in the current folder, in the data folder's downloads and in ~/Downloads, and for
+3.0 also in $WNSEARCHDIR, $WNHOME, /usr/share/wordnet and ~/nltk_data. It downloads from:
+
+  3.0   https://wordnetcode.princeton.edu/3.0/WordNet-3.0.tar.gz
+  3.1   https://wordnetcode.princeton.edu/wn3.1.dict.tar.gz
+  oewn  https://en-word.net/static/english-wordnet-2025.zip
+
+Ids stay those of 3.0. Synsets are matched by sense keys, words and neighbours. The id of a
+merged concept leads to the one that absorbed it, a dropped concept is carried over, and a new
+one is numbered after 3.0's senses of its word. A word's senses come in the order of the
+imported release. A copy without sense counts or exception lists gets 3.0's.`)
 	cmd.Flags().StringVar(&name, "release", "3.0", "without a PATH, the `release` to find or download: 3.0, 3.1 or oewn")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		r, ok := wordNetReleases[strings.ToLower(name)]
@@ -57,7 +69,13 @@ func (a *app) importConceptNetCommand() *cobra.Command {
 	var options conceptnet.Options
 	cmd := j.command("conceptnet [PATH]", "Import ConceptNet's assertions",
 		`PATH is the dump, plain or gzipped, or its web address. Without it, kbd looks for
-a local copy of release 5.7, and else downloads it (498 MB).`)
+a local copy of release 5.7, and else downloads it (498 MB).
+
+It looks in the current folder, in the data folder's downloads and in ~/Downloads, and downloads
+https://s3.amazonaws.com/conceptnet/downloads/2019/edges/conceptnet-assertions-5.7.0.csv.gz
+
+Of an edge, kbd stores the ends with their senses, the relation, the weight and the dataset, and
+drops the contributors and the surface text. Terms are stored in lower case, with composed accents.`)
 	j.rowFlags(cmd)
 	cmd.Flags().StringSliceVar(&options.Languages, "languages", []string{"en"}, "keep edges with both ends in these `languages`, or \"all\"")
 	cmd.Flags().StringSliceVar(&options.Relations, "relations", nil, "keep only these `relations` (default all but ExternalURL)")
@@ -74,7 +92,13 @@ func (a *app) importNQuadsCommand() *cobra.Command {
 	j := &importJob{app: a}
 	var source string
 	cmd := j.command("nquads PATH", "Import N-Quads or N-Triples, from kbd or from another tool",
-		"PATH is a file, plain or gzipped, or its web address.")
+		`PATH is a file, plain or gzipped, or its web address.
+
+Edges that kbd exported go back into their sources, and exported facts into imported-facts. Part
+of WordNet can't replace the whole, and needs another name from --source. Quads from other tools
+are exported again with the same terms, datatypes, languages and graphs. A blank node's label gets
+a suffix that stands for the file's statements, so _:b0 in two files is two nodes. --strict also
+refuses relative IRIs and labels with colons, which N-Quads forbids.`)
 	cmd.Args = argCount(1, 1)
 	j.rowFlags(cmd)
 	cmd.Flags().StringVar(&source, "source", "", "the source's `name` (default what kbd exported, else the file's)")

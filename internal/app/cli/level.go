@@ -31,7 +31,33 @@ func (a *app) importLevelCommand() *cobra.Command {
 		Long: `Write a level from Tiled (.tmx, .tmj), glTF (.gltf, .glb) or Godot (.tscn) as the
 instances of a world file. If the output is there already it is brought up to date,
 and whatever you have edited in it stays. It remembers --scale, --tiles and --skip
-until you give them again: --tiles=false and --skip '' turn those two off.`,
+until you give them again: --tiles=false and --skip '' turn those two off.
+
+Tiled: objects are placed at their middles, also in hidden layers; on an isometric map, a tile
+object is where it stands. The asset is the first of these: the class or type of the object, its
+template or its tile; its name; its tile's image, unless that is an atlas; its template's name.
+Groups, tilesets and templates are followed, with their offsets and alignments. Classes' defaults
+and enums come from the nearest .tiled-project, from the map's folder upwards.
+
+glTF: the default scene's meshes, GPU instances, rigs and childless empties are placed. The asset
+is the node's name, or else its mesh's. A skinned mesh is where its joints are. A mesh that lies
+over half a unit to the side of its node, as after applying transforms, is where it is drawn.
+Godot's suffixes -col, -convcol, -rigid, -occ and -vehicle are cut from the asset, and nodes with
+-noimp, -colonly, -convcolonly, -occonly or -navmesh aren't placed.
+
+Godot: instanced scenes and models, bodies, areas, CSG shapes, meshes, a MultiMesh's copies,
+sprites, markers and childless plain nodes are placed. The asset is the name of the scene or the
+model, or else of the node, or else of its mesh or texture. res:// is the nearest folder above
+the level that has project.godot, and a uid:// outranks a path. An inherited scene has the nodes
+of its base, be that a scene or a glTF model. A viewport holds a world, also within user interface.
+
+--tiles places these:
+
+  Tiled, on any grid          Tiles with a class, or the property asset
+  Godot's GridMap             All, by their names in the MeshLibrary; use --skip for the floor
+  Godot 3's square TileMap    Tiles that you have named
+  Godot 4's square TileMap    Scenes, and tiles whose custom data has asset or class
+    or TileMapLayer`,
 		Example: "  kbd import level tavern.tmx -o tavern.yaml\n  kbd import level inn.glb --skip 'Wall*' -o inn.yaml",
 		Args:    argCount(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {

@@ -26,7 +26,20 @@ func (a *app) migrateCommand() *cobra.Command {
 		Short: "Carry a saved world over to newer rules",
 		Long: `Carry a saved world over to the rules of a world file, matching its state by name,
 and list what that changes. If state would be lost, nothing is written and the exit
-code is 1, unless --allow-loss is given.`,
+code is 1, unless --allow-loss is given.
+
+Each line has a kind of change, how many instances it touched, and the first five of them.
+
+  lost       The new rules have no place for it. Only this stops a migration.
+  clamped    It carries over within a new range.
+  converted  It carries over in a new unit.
+  renamed    It carries over under a new name.
+  added      The new file brings it.
+  dropped    It is gone, but told nothing of the world's history, or was deleted from the level.
+  tuned      It follows the new file.
+  kept       It stays, although the new file would start otherwise.
+  restarted  A plan or an automatic service begins again.
+  unused     It is the old name of a rename, and the world lacks it.`,
 		Example: "  kbd migrate old.save game.yaml --dry-run\n  kbd migrate old.save game.yaml --renames renames.yaml -o new.save",
 		Args:    argCount(2, 2),
 		RunE: func(cmd *cobra.Command, args []string) error {

@@ -30,7 +30,16 @@ func (a *app) planCommand() *cobra.Command {
 		Use:   "plan {WORLD --actor ID --goal GOAL | --domain FILE --problem FILE}",
 		Short: "Find a cheapest plan, or say why there is none",
 		Long: `Find a cheapest plan, or say why there is none, in a world or for a task in PDDL.
-The exit code is 1 if there is none.`,
+The exit code is 1 if there is none.
+
+--export-pddl writes plain STRIPS with action costs, and replaces only an earlier export.
+Each variable is a predicate of its value, walks are actions, and an action that adds to a
+number is written once for each value. Names are cut down to PDDL's letters, with the original
+in a comment. Costs are multiplied by the least power of ten that makes them whole; at a
+million, a planner with 32-bit costs overflows on plans dearer than 2,147. A number that could
+take more than 4,096 values is spelled out only as far as a plan no dearer than kbd's can take
+it. The export fails if that is still too far or there is no plan, and also if numbers and
+places add more than 500,000 actions.`,
 		Example: `  kbd plan fixtures/lighthouse.yaml --actor keeper --goal 'beacon.lit'
   kbd plan --domain fixtures/pddl/ferry.pddl --problem fixtures/pddl/crossing.pddl`,
 		RunE: func(cmd *cobra.Command, args []string) error {

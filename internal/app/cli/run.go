@@ -34,7 +34,20 @@ func (a *app) runCommand() *cobra.Command {
 The exit code is 1 if a rule fails, as by dividing by zero, or if the time runs out before --until holds.
 
 A scenario is played by one of its playthroughs until its outcome is decided, and its
-objectives and score are reported. The exit code is 1 if it doesn't end as expected.`,
+objectives and score are reported. The exit code is 1 if it doesn't end as expected.
+
+With --playthrough none, or no playthrough in the file, the player gives no inputs and is
+expected to win. --until goes by its condition alone, whatever the outcome and the score,
+and --difficulty accepts any score.
+
+--report has three parts. With --json it is in the last line, whose type is end.
+
+  Time    Each agent's time by the goal that it had a plan for, sampled once a second. What
+          it did with no goal, such as staying seated, goes by the action.
+  Needs   The goals that have no plan at the end, or had none for a twenty-fourth of the
+          run. One that waited as long behind other goals counts if it never got a turn.
+  Things  What offers an action, and nobody acted on, with or took from. Characters and what
+          they carry, doors between spaces and things that rules made are left out.`,
 		Example: "  kbd run fixtures/lighthouse.yaml --until 'beacon.lit'\n  kbd run fixtures/lighthouse.yaml --report --quiet\n" +
 			"  kbd run fixtures/fire-drill.yaml --playthrough takes_the_lift",
 		Args: oneWorld,

@@ -42,7 +42,9 @@ func testCommand(a *app) *cobra.Command {
 		Short: "Run the tests and playthroughs of world files, or of folders of them",
 		Long: `Run the tests under each world file's key tests, and its scenario's playthroughs.
 A folder stands for all the world files below it that have any.
-The exit code is 1 if a test fails, and 2 if a file has mistakes or there is nothing to test.`,
+The exit code is 1 if a test fails, and 2 if a file has mistakes or there is nothing to test.
+
+'kbd schema tests' describes a test's keys. The JUnit XML has a case for each test and seed.`,
 		Example: "  kbd test fixtures/fire-drill.yaml",
 		Args:    cobra.MinimumNArgs(1),
 		RunE:    func(_ *cobra.Command, args []string) error { return t.run(args) },

@@ -4,7 +4,10 @@ api: |-
   kbd gives a game common sense: it suggests what assets afford, runs worlds, and plans for their characters.
 
   Every JSON body is an object, and is read as JSON whatever its content type. Ids, seeds and cursors are strings, `3.0` passes
-  for `3`, and an empty list is `[]`. Unknown fields and parameters are refused. Answers may gain fields and types of event, so pass over those that you don't know.
+  for `3`, and an empty list is `[]`. Answers may gain fields and types of event, so pass over those that you don't know.
+
+  What could be misread is refused: an unknown field or parameter (names are case-sensitive), a key that stands twice in an object, a repeated
+  parameter that takes one value, `If-Match` or `If-None-Match` on a change whose route doesn't take it, and a parameter with no value, other than `after`.
 
   If the server has keys, send `Authorization: Bearer KEY`. A read-only key may call whatever changes nothing.
 
@@ -59,8 +62,8 @@ operations:
   list-parts: Those of its ancestors count too.
   list-materials: Those of its ancestors count too.
   list-states: They come a page at a time.
-  list-edges: A filter that is left out selects everything.
-  find-path: Finding none is an answer.
+  list-edges: A filter that is left out selects everything. With neither a start nor an end, the query reads through the whole source.
+  find-path: It runs through concepts or through terms, never both, and the search gives up after half a million nodes. Finding none is an answer.
   list-sources: With nothing imported, there is the built-in seed.
 
 parameters:
@@ -242,11 +245,12 @@ schemas:
   Offer:
     <<: *step
     _: An action that an actor is offered.
-    possible: Whether the actor could walk up and do it, as things stand
-    useful: Whether that would change something
+    service: The target's service that does it, or empty if it has none for the action
+    possible: Whether the actor could walk up and do it, as things stand. What depends on chance is taken to succeed
+    useful: Whether that would change something other than the actor's position
     cost: The service's cost and the metres to walk
-    why: What stands in the way, if it isn't possible
-    causes: The same as fields
+    why: What stands in the way, if it isn't possible, in English whose wording may change
+    causes: The same as fields. Here `absent` means that the actor holds no tool of the `class`, and `none_left` or `too_few` that the `thing` lacks what is demanded of it
   Instance:
     _: A thing in a world.
     id: Its id
@@ -277,21 +281,21 @@ schemas:
     action: Only this action
     with: Only with this tool
     useful: Only what would change something
-    refused: Also what wouldn't work, and why
+    refused: Also what wouldn't work, and why. With a target and an action, the answer is then never empty
   InstanceQuery:
-    _: Which instances to list.
+    _: Which instances to list. Without `near` or `at`, the oldest come first.
     class: Only this class and its descendants
     family: Only the present members of this family
-    action: Only those with a service for this action
-    supplies: Only those that make or hand out this class
-    demands: Only those that take this class
-    in: Only what lies directly in this space or holder
-    accessible_to: Only what this actor can get at
-    near: An instance to measure from; the nearest come first
+    action: Only those with a service for this action or for what it counts as, whether or not that would work now
+    supplies: Only those that make or mix this class, or that hand it out and have some left
+    demands: Only those that take this class, as a demand, an ingredient or a tool, or that use it up
+    in: Only what lies directly in this space or holder, and its parts
+    accessible_to: Only what isn't shut away from this actor, in its space or in one that it could walk to
+    near: An instance to measure from, which is itself left out; the nearest come first
     at: A point to measure from
-    within: Only those within so many metres
-    stock: Also the oldest item of each stack of stock
-    limit: How many at most
+    within: Only those within so many metres in a straight line, whatever their space; with 0, only those at that very point
+    stock: Also the oldest item of each stack of stock, with an id to act on. Otherwise stock is only a count in its holder's `inventory`
+    limit: How many at most; with 0, none
   Mind:
     _: What an agent wants, plans and believes.
     actor: Its id
@@ -310,7 +314,7 @@ schemas:
     for: The ids of what it is about, by role
     priority: How urgent it is
     ordered: Whether a `pursue` command gave it
-    state: Why it is being pursued or not
+    state: Why it is being pursued or not. It is `queued` behind another goal, `taken` by another agent, and `dormant` while its `when` is false
     reason: Why it has no plan
     missing: What a plan would take
     why: Why it has no plan or, if it is dormant, which part of its `when` is false, in one English sentence
@@ -426,7 +430,16 @@ schemas:
   Sources: {_: What a server knows., sources: Its sources}
 
   DraftRequest: {_: "The text of a world file, with changes to make to it."}
-  Edit: {_: One change to a world file's text., op: What to do}
+  Edit:
+    _: >-
+      One change to a world file's text. `set`, `delete` and `insert` change the value at `path`, `rename` a key, and `rename_all` an instance or a class
+      with every mention. A path that leads through a YAML alias changes a copy, and not the anchor. The other operations are those of the editor's
+      Level view, at most 32 in a request. Their `path` is `["instances"]`, and points and sizes are `[x, y, z]` in metres. These are the keys of their `value`:
+      `place` takes `at`, and `asset` or `class`. `room` takes `at` and `size`. `door` takes `at`, and `assets` to try in order.
+      `move` takes `ids`, and `by` or, for one instance, `to`. `resize` takes `ids` with one instance, and `size`, without which its extent is deleted.
+      `put` takes `ids`, and `in`, without which they leave their holders. `join` takes `ids`, and two spaces as `joins`, without which they join nothing.
+      `duplicate` and `remove` take `ids`.
+    op: What to do
   Draft: {_: A world file's text with all that an editor shows of it.}
   DraftProblem: {_: An error or a warning., line: Its line, column: Its column, message: What is wrong, warning: Whether the world can run all the same}
   ClassRequest: {_: A question about one class of a world file., class: The class's name}
