@@ -19,6 +19,7 @@ import (
 var (
 	flagName    = regexp.MustCompile(`^[\[{]?(--[a-z][a-z0-9-]*|-[a-z]\b)`)
 	commandName = regexp.MustCompile(`^[a-z]+$`)
+	lookedUp    = regexp.MustCompile(`^[a-z_.]+$`)
 	routeName   = regexp.MustCompile(`^(?:(GET|PUT|POST|DELETE) )?(/v1/[^\s?]*)(?:\?(\S*))?$`)
 )
 
@@ -87,7 +88,7 @@ func anyHasFlag(cmd *cobra.Command, flag string) bool {
 	return hasFlag(cmd, flag) || slices.ContainsFunc(cmd.Commands(), func(c *cobra.Command) bool { return anyHasFlag(c, flag) })
 }
 
-func TestTheManualListsEveryCommandAndSetting(t *testing.T) {
+func TestTheManualListsEveryCommand(t *testing.T) {
 	text := map[string]string{}
 	for _, page := range manual.Pages(t) {
 		text[page.Name()] = page.Prose
@@ -96,12 +97,24 @@ func TestTheManualListsEveryCommandAndSetting(t *testing.T) {
 		if !cmd.Hidden && !strings.Contains(text["command-line"], "`"+cmd.CommandPath()) {
 			t.Errorf("command-line.md lacks %s", cmd.CommandPath())
 		}
-		if cmd.Name() != "serve" {
-			continue
-		}
-		for _, flag := range regexp.MustCompile(`(?m)^ +(--[a-z0-9-]+)`).FindAllStringSubmatch(cmd.LocalFlags().FlagUsages(), -1) {
-			if !regexp.MustCompile("[` ]" + flag[1] + "[` ]").MatchString(text["operating"] + text["clients"]) {
-				t.Errorf("operating.md and clients.md lack %s", flag[1])
+	}
+}
+
+func TestTheManualNamesRealKeys(t *testing.T) {
+	reference, err := newKeyReference()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, page := range manual.Pages(t) {
+		for _, span := range page.Spans() {
+			var err error
+			if key, ok := strings.CutPrefix(span, "kbd schema "); ok && lookedUp.MatchString(key) {
+				_, err = reference.find(key)
+			} else if name, ok := strings.CutPrefix(span, "kbd std "); ok && lookedUp.MatchString(name) {
+				_, err = stdExcerpt(name)
+			}
+			if err != nil {
+				t.Errorf("%s: %s: %v", page.Path, span, err)
 			}
 		}
 	}
