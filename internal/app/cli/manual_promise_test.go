@@ -21,7 +21,7 @@ import (
 var addPromises = flag.Bool("promise", false, "add the references' new names to "+promisedFile)
 
 // Each line of promisedFile is a place, a colon and the names that it has to keep.
-const promisedFile = "testdata/promised.txt"
+const promisedFile = "testdata/promised.list"
 
 // TestTheReferencesKeepTheirNames holds the promise of docs/compatibility.md for what only the generated references show.
 func TestTheReferencesKeepTheirNames(t *testing.T) {
