@@ -37,3 +37,9 @@ type Node struct {
 	ID        string `json:"id" doc:"New with each start, and in the node's log"`
 	Knowledge string `json:"knowledge" doc:"The same for nodes whose sources of knowledge have the same names, releases and counts of edges"`
 }
+
+// Health is the answer of /healthz and /readyz.
+type Health struct {
+	Status  string   `json:"status" example:"ok" doc:"Always ok: anything else is a problem"`
+	Hosting *Hosting `json:"hosting,omitempty" doc:"Only from /readyz"`
+}

@@ -76,13 +76,6 @@ func (c *Client) DeleteLibrary(ctx context.Context, name, ifVersion string) erro
 	return resp.Body.Close()
 }
 
-// MigrationRequest is the long form of the body that puts new rules into a live world.
-type MigrationRequest struct {
-	Library  json.RawMessage `json:"library" doc:"A world file: as an object, or its text as a string"`
-	Renames  engine.Renames  `json:"renames,omitzero" required:"false" doc:"The new names for old ones"`
-	Previous json.RawMessage `json:"previous,omitempty" doc:"The file that the world last had. What differs between the two levels is then done to the world too."`
-}
-
 // MigrationOptions say how a live world goes over to new rules.
 type MigrationOptions struct {
 	Renames engine.Renames
@@ -92,14 +85,6 @@ type MigrationOptions struct {
 	AllowLoss bool
 	// DryRun only asks what would happen.
 	DryRun bool
-}
-
-// Migrated is a world after a migration, with its changes.
-type Migrated struct {
-	World
-	Applied bool           `json:"applied" doc:"False for a dry run"`
-	Loses   bool           `json:"loses" doc:"Whether any of the changes is a loss"`
-	Events  []engine.Event `json:"events" doc:"What came, went, moved and stopped. Unless it was a dry run, they are in the log too."`
 }
 
 // Migrate puts the rules of a world file into a live world, matching its state by name.

@@ -11,27 +11,6 @@ import (
 	"github.com/kbd/kbd/engine"
 )
 
-// Instances lists instances.
-type Instances struct {
-	Instances []engine.Instance `json:"instances"`
-}
-
-// Actions lists what an actor is offered.
-type Actions struct {
-	Actions []engine.Offer `json:"actions"`
-}
-
-// Questions is a batch, which a world answers within one tick.
-type Questions struct {
-	Questions []engine.Question `json:"questions" maxItems:"10000"`
-}
-
-// Answers has an answer for each question, in order.
-type Answers struct {
-	Tick    int64           `json:"tick" doc:"The tick that they hold for"`
-	Answers []engine.Answer `json:"answers"`
-}
-
 // queryOf writes a struct's fields that are set, under their names in JSON.
 func queryOf(fields any) url.Values {
 	query := url.Values{}
@@ -64,12 +43,6 @@ func (c *Client) Mind(ctx context.Context, id, instance string) (engine.Mind, er
 	return get[engine.Mind](ctx, c, worldPath(id)+"/instances/"+url.PathEscape(instance)+"/mind", nil)
 }
 
-// Processes lists a world's active processes.
-type Processes struct {
-	Tick      int64            `json:"tick" doc:"The tick that they hold for"`
-	Processes []engine.Process `json:"processes" doc:"Those that are active"`
-}
-
 // Processes lists the active processes that an instance takes part in or, with none, all.
 func (c *Client) Processes(ctx context.Context, id, instance string) (Processes, error) {
 	query := url.Values{}
@@ -96,5 +69,5 @@ func (c *Client) Actions(ctx context.Context, id string, q engine.ActionQuery) (
 
 // Ask puts many questions to a live world in one round trip.
 func (c *Client) Ask(ctx context.Context, id string, questions ...engine.Question) (Answers, error) {
-	return send[Answers](ctx, c, http.MethodPost, worldPath(id)+"/questions", nil, Questions{append([]engine.Question{}, questions...)})
+	return send[Answers](ctx, c, http.MethodPost, worldPath(id)+"/questions", nil, Questions{Questions: append([]engine.Question{}, questions...)})
 }

@@ -14,72 +14,11 @@ import (
 	"github.com/kbd/kbd/engine"
 )
 
-// World says how far a live world has come.
-type World struct {
-	ID          string  `json:"id"`
-	Tick        int64   `json:"tick" doc:"How many ticks have passed"`
-	TickSeconds float64 `json:"tick_seconds" doc:"The length of one tick"`
-	Seed        string  `json:"seed"`
-	Cursor      string  `json:"cursor" doc:"The place after its last event"`
-	Causality   float64 `json:"causality" doc:"How far the results of context events may stray; at 0 they don't"`
-
-	TimeOfDay  *engine.Clock `json:"time_of_day,omitempty" doc:"The game's clock at that tick, in a world that has a day"`
-	DaySeconds float64       `json:"day_seconds,omitempty" doc:"How many of the world's seconds a day takes"`
-
-	Clock  Clock   `json:"clock" enum:"game,server" doc:"Whether time passes by the game's steps or by the server's clock"`
-	Paused bool    `json:"paused" doc:"Whether time stands still"`
-	Speed  float64 `json:"speed" doc:"The world's seconds for each of the server's"`
-
-	Warnings []Fault `json:"warnings" doc:"After a PUT, those about the file. Otherwise why the event log has started afresh, if nobody asked for that."`
-	// Changes come only from a migration.
-	Changes []engine.Change `json:"changes,omitzero" doc:"What a migration did, or would do"`
-}
-
-// A Clock is what makes a world's time pass.
-type Clock string
-
-// A world starts with the game's clock, unless it is told otherwise.
-const (
-	ClockGame   Clock = "game"
-	ClockServer Clock = "server"
-)
-
 // ClockChange changes what it has, and leaves the rest.
 type ClockChange struct {
 	Clock  Clock   `json:"clock,omitempty" enum:"game,server" doc:"Whether time passes by the game's steps or by the server's clock"`
 	Paused *bool   `json:"paused,omitempty" doc:"Whether time stands still"`
 	Speed  float64 `json:"speed,omitempty" minimum:"0.001" maximum:"1000" doc:"The world's seconds for each of the server's"`
-}
-
-// ForkRequest asks for a copy of a world.
-type ForkRequest struct {
-	ID string `json:"id" minLength:"1" maxLength:"200" doc:"The copy's id"`
-}
-
-// Worlds lists the live worlds.
-type Worlds struct {
-	IDs []string `json:"ids"`
-}
-
-// StepRequest is the one call that a game makes each frame.
-type StepRequest struct {
-	Seconds  float64          `json:"seconds,omitempty" minimum:"0" doc:"The time to pass, after the commands"`
-	Commands []engine.Command `json:"commands,omitempty" maxItems:"10000"`
-	// AfterTick is filled in by a [Client] that repeats calls.
-	AfterTick *int64 `json:"after_tick,omitempty" minimum:"0" doc:"The tick that the step follows. If the world is at another, the step is refused."`
-}
-
-// Stepped is what a step brought.
-type Stepped struct {
-	engine.StepResult
-	Cursor   string `json:"cursor" doc:"The place after these events"`
-	Repeated bool   `json:"repeated,omitempty" doc:"The step had been applied before under its Idempotency-Key, and this is what it brought then"`
-}
-
-// PlanRequest asks for a plan in a live world.
-type PlanRequest struct {
-	engine.PlanRequest
-	TimeoutSeconds float64 `json:"timeout_seconds,omitempty" minimum:"0" maximum:"60" doc:"When to give up; 5 by default"`
 }
 
 // PlanInFileRequest asks for a plan in a world that comes with the request.
@@ -197,7 +136,7 @@ func (c *Client) SetClock(ctx context.Context, id string, change ClockChange) (W
 
 // Fork starts a copy of a world, under an id that isn't in use.
 func (c *Client) Fork(ctx context.Context, id, copyID string) (World, error) {
-	return send[World](ctx, c, http.MethodPost, worldPath(id)+"/forks", nil, ForkRequest{copyID})
+	return send[World](ctx, c, http.MethodPost, worldPath(id)+"/forks", nil, ForkRequest{ID: copyID})
 }
 
 // Plan plans in a live world, without changing it.

@@ -86,6 +86,9 @@ func (w *World) Time() time.Duration { return time.Duration(w.state.Now) * w.mod
 // Seed is the seed that the world was given.
 func (w *World) Seed() uint64 { return w.parts.Seed }
 
+// Up is the axis that points up, y or z. The axes are right-handed.
+func (w *World) Up() string { return string("xyz"[w.model.Up]) }
+
 // Idle reports whether no agent is carrying out a plan.
 func (w *World) Idle() bool { return w.crowd.Idle() }
 

@@ -1,8 +1,10 @@
 package main
 
 import (
+	"os"
 	"os/exec"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -26,7 +28,8 @@ var mayImport = map[string][]string{
 	"engine":               {"world", "planner"},
 	"engine/outline":       {"world", "engine/internal/model", "engine/internal/state", "engine/internal/system"},
 	"generate":             {"kb", "world", "affordance", "engine", "engine/outline", "importers/level"},
-	"api":                  {"engine", "engine/outline"},
+	"api/wire":             {"engine"},
+	"api":                  {"engine", "engine/outline", "api/wire"},
 	"fixtures":             {},
 	"internal/base":        {},
 	"internal/base/draft":  {"world"},
@@ -106,6 +109,21 @@ func TestTheEngineHasLayers(t *testing.T) {
 			if sibling := strings.HasPrefix(pkg, "system/") && strings.HasPrefix(imported, "system/"); ours && (sibling || slices.Index(engineLayers, imported) >= layer) {
 				t.Errorf("%s imports %s", pkg, imported)
 			}
+		}
+	}
+}
+
+func TestTheLibraryForGamesLinksOnlyTheEngine(t *testing.T) {
+	for _, env := range [][]string{{"CGO_ENABLED=1"}, {"GOOS=wasip1", "GOARCH=wasm"}} {
+		list := exec.Command("go", "list", "-deps", module+"cmd/libkbd")
+		list.Env = append(os.Environ(), env...)
+		out, err := list.Output()
+		if err != nil || !strings.Contains(string(out), module+"engine\n") {
+			t.Fatalf("%s: %v in %s", env, err, out)
+		}
+		unwanted := regexp.MustCompile(`(?m)^(net/http|.*/kbd/(kb|affordance)\b.*|.*(badger|gin-gonic|redis|huma).*)$`)
+		if found := unwanted.FindAllString(string(out), 5); found != nil {
+			t.Errorf("%s: it links %q", env, found)
 		}
 	}
 }

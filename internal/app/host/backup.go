@@ -13,6 +13,7 @@ import (
 
 	"github.com/kbd/kbd/affordance"
 	"github.com/kbd/kbd/internal/app/store"
+	"github.com/kbd/kbd/internal/app/worldapi"
 	"github.com/kbd/kbd/internal/base/jsonlimit"
 	"github.com/kbd/kbd/internal/base/memory"
 )
@@ -263,8 +264,8 @@ func (h *Host) restoreEntry(ctx context.Context, e entry) error {
 func (h *Host) unpack(ctx context.Context, e entry) (s *state, err error) {
 	name := "the corrections"
 	switch {
-	case e.World != "" && checkID(e.World) != nil:
-		name, err = "a world", checkID(e.World)
+	case e.World != "" && worldapi.CheckID(e.World) != nil:
+		name, err = "a world", worldapi.CheckID(e.World)
 	case e.World != "":
 		name = fmt.Sprintf("the world %q", e.World)
 		// A journal of the host's own replays in about a second, and then one step.

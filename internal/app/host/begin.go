@@ -5,10 +5,10 @@ import (
 	"context"
 	"errors"
 	"time"
-	"unicode/utf8"
 
 	"github.com/kbd/kbd/engine"
 	"github.com/kbd/kbd/internal/app/store"
+	"github.com/kbd/kbd/internal/app/worldapi"
 )
 
 // Beginning says how a world starts.
@@ -49,7 +49,7 @@ func (h *Host) Fork(ctx context.Context, id, copyID, key string) (Status, error)
 	if err != nil {
 		return Status{}, err
 	}
-	twin, err := Restore(save.Bytes())
+	twin, err := worldapi.Restore(save.Bytes())
 	if err != nil {
 		return Status{}, err
 	}
@@ -76,16 +76,6 @@ const (
 	seize                 // Replace it.
 )
 
-const mostIDLength = 200
-
-// checkID refuses what wouldn't come back the same from JSON, or can't stand in a path.
-func checkID(id string) error {
-	if id == "" || id == "." || id == ".." || !utf8.ValidString(id) || utf8.RuneCountInString(id) > mostIDLength {
-		return refuse(ErrInvalid, `a world's id is text in UTF-8, of 1 to %d characters, and neither "." nor ".."`, mostIDLength)
-	}
-	return nil
-}
-
 // begunBy gives the origin and the epoch of the stored world, if that came of the same request. Else it gives nil.
 func (h *Host) begunBy(ctx context.Context, id string, asked *origin) (_ *origin, epoch string, _ error) {
 	stored, err := h.store.Read(ctx, id)
@@ -105,8 +95,8 @@ func (h *Host) begunBy(ctx context.Context, id string, asked *origin) (_ *origin
 }
 
 func (h *Host) begin(ctx context.Context, id string, s *state, p policy) (status Status, replaced bool, err error) {
-	if err := checkID(id); err != nil {
-		return status, false, err
+	if err := worldapi.CheckID(id); err != nil {
+		return status, false, refuse(ErrInvalid, "%v", err)
 	}
 	began := time.Now()
 	snapshot, err := s.snapshot()

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/kbd/kbd/engine"
+	"github.com/kbd/kbd/internal/app/worldapi"
 	"github.com/kbd/kbd/internal/base/memory"
 )
 
@@ -116,7 +117,7 @@ func (w *hosted) beat() {
 	}
 	err := w.safely(func() error {
 		tick := w.state.world.TickLength()
-		out, passed, _ := w.state.run(time.Duration(min(p.owed, MostTicks))*tick, nil, func(events int) error {
+		out, passed, _ := w.state.run(time.Duration(min(p.owed, worldapi.MostTicks))*tick, nil, func(events int) error {
 			if time.Since(began) > longestBeat || events > mostEvents || w.life.Err() != nil {
 				return errEnough
 			}

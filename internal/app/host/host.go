@@ -22,8 +22,10 @@ import (
 	"sync"
 	"time"
 
+	"github.com/kbd/kbd/api/wire"
 	"github.com/kbd/kbd/engine"
 	"github.com/kbd/kbd/internal/app/store"
+	"github.com/kbd/kbd/internal/app/worldapi"
 )
 
 // Limits are what an operator may set. A zero stands for the default.
@@ -152,26 +154,15 @@ func (h *Host) IDs(ctx context.Context) ([]string, error) {
 
 // Status is how far a world has come.
 type Status struct {
-	Tick       int64
-	TickLength time.Duration
-	Seed       uint64
-	Causality  float64
-	Cursor     string
+	wire.World // With no id, and with the game's clock.
 	Clock      Clock
-	// Day is the game's clock and DayLength its pace, in a world that has a day.
-	Day       *engine.Clock
-	DayLength time.Duration
 	// Notice says why the event log has started afresh, if nobody asked for that.
 	Notice string
 }
 
 // StatusOf describes a world that isn't hosted, and so has no cursor.
 func StatusOf(w *engine.World, clock Clock) Status {
-	s := Status{Tick: w.Tick(), TickLength: w.TickLength(), Seed: w.Seed(), Causality: w.Causality(), Clock: clock}
-	if w.HasDay() {
-		s.Day, s.DayLength = new(w.Clock(w.Tick())), w.DayLength()
-	}
-	return s
+	return Status{World: worldapi.Describe("", w), Clock: clock}
 }
 
 func (s *state) status(head store.Head) Status {

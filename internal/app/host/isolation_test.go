@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/kbd/kbd/engine"
+	"github.com/kbd/kbd/internal/app/worldapi"
 )
 
 // heavy takes minutes for the longest step, and tells of nothing.
@@ -106,7 +107,7 @@ func TestADeletedWorldStopsComputing(t *testing.T) {
 	b.want(b.Delete(b.ctx, "w"), nil)
 	b.want(stepped(), ErrNotFound)
 	<-w.ended
-	if tick := w.state.world.Tick(); tick == MostTicks {
+	if tick := w.state.world.Tick(); tick == worldapi.MostTicks {
 		t.Error("the step ran to its end")
 	}
 }

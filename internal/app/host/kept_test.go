@@ -112,7 +112,7 @@ func TestEveryFormatOpens(t *testing.T) {
 				b := open(t, Config{Store: s})
 				for _, id := range []string{"journalled", "saved"} {
 					status := must(b.Status(b.ctx, id))
-					b.same([]any{status.Tick, status.Seed, status.Clock, b.coins(id)}, []any{int64(3), uint64(7), Clock{true, true, 2}, 1.0})
+					b.same([]any{status.Tick, status.Seed, status.Clock, b.coins(id)}, []any{int64(3), "7", Clock{true, true, 2}, 1.0})
 				}
 				b.same(string(must(b.Library(b.ctx, "rules")).Data), mint)
 				b.same(must(StoredCorrections(b.ctx, s)), [][]string{{"ignore", "prop"}})

@@ -3,9 +3,9 @@ package host
 import (
 	"context"
 	"encoding/json"
-	"errors"
 
 	"github.com/kbd/kbd/engine"
+	"github.com/kbd/kbd/internal/app/worldapi"
 	"github.com/kbd/kbd/world"
 )
 
@@ -24,22 +24,6 @@ type Migrated struct {
 	engine.MigrationReport
 }
 
-// LossError refuses a migration that would lose state.
-type LossError struct{ Report *engine.MigrationReport }
-
-func (e *LossError) Error() string { return engine.ErrLoss.Error() }
-
-// Carry is w.Migrate, with its refusals as a *LossError, world.Problems or ErrInvalid.
-func Carry(w *engine.World, f *world.File, how engine.MigrationOptions) (*engine.World, *engine.MigrationReport, error) {
-	next, report, err := w.Migrate(f, how)
-	if _, mistakes := errors.AsType[world.Problems](err); errors.Is(err, engine.ErrLoss) {
-		err = &LossError{report}
-	} else if err != nil && !mistakes {
-		err = refuse(ErrInvalid, "%.2000s", err)
-	}
-	return next, report, err
-}
-
 // Migrate stores the migrated world as a snapshot, so that no journal is replayed
 // across it. The event log goes on, with the migration's events.
 func (h *Host) Migrate(ctx context.Context, id string, m Migration) (Migrated, error) {
@@ -56,7 +40,7 @@ func (h *Host) Migrate(ctx context.Context, id string, m Migration) (Migrated, e
 			err := json.Unmarshal(earlier.Report, &out.MigrationReport)
 			return out, err
 		}
-		next, report, err := Carry(w.state.world, m.File, m.MigrationOptions)
+		next, report, err := worldapi.Migrate(w.state.world, m.File, m.MigrationOptions)
 		if err == nil && !m.DryRun {
 			err = w.become(next, report, &receipt{Key: key, Request: request})
 		}

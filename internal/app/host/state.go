@@ -13,6 +13,7 @@ import (
 
 	"github.com/kbd/kbd/engine"
 	"github.com/kbd/kbd/internal/app/store"
+	"github.com/kbd/kbd/internal/app/worldapi"
 	"github.com/kbd/kbd/internal/base/memory"
 )
 
@@ -126,7 +127,7 @@ func revive(ctx context.Context, stored store.Stored, reserve func(bytes int64) 
 	e, save, err := openEnvelope(stored.Snapshot)
 	s := &state{envelope: e}
 	if err == nil {
-		s.world, err = restore(save, reserve)
+		s.world, err = worldapi.RestoreWith(save, reserve)
 	}
 	if err = errors.Join(err, s.Clock.check()); err != nil {
 		return nil, "", fmt.Errorf("its snapshot: %w", err)

@@ -3,16 +3,15 @@ package host
 import (
 	"context"
 	"errors"
-	"math"
 	"time"
 
 	"github.com/kbd/kbd/engine"
 	"github.com/kbd/kbd/internal/app/store"
+	"github.com/kbd/kbd/internal/app/worldapi"
 )
 
 // The fixed limits of one step.
 const (
-	MostTicks    = 36_000
 	MostCommands = 10_000
 	mostEvents   = 500_000
 )
@@ -74,15 +73,15 @@ func (h *Host) Step(ctx context.Context, id string, s Step) (Stepped, error) {
 
 func (w *hosted) step(r record, seconds float64, bake Baker) (Stepped, error) {
 	h, s, began := w.host, w.state, time.Now()
-	switch longest := MostTicks * s.world.TickLength().Seconds(); {
-	case !(seconds >= 0 && seconds <= longest && seconds*1e9 < math.MaxInt64):
-		return Stepped{}, refuse(ErrInvalid, "a step is at most %d ticks, which here is %v seconds", MostTicks, longest)
+	var err error
+	switch r.Time, err = worldapi.StepTime(s.world, seconds); {
+	case err != nil:
+		return Stepped{}, refuse(ErrInvalid, "%v", err)
 	case seconds > 0 && s.Clock.Paused:
 		return Stepped{}, refuse(ErrConflict, "it is paused, so a step can have commands but no seconds")
 	case seconds > 0 && s.Clock.Server:
 		return Stepped{}, refuse(ErrConflict, "it runs on the server's clock, so a step can have commands but no seconds")
 	}
-	r.Time = time.Duration(math.Round(seconds * 1e9)) // So that 0.1 is a whole tick of 100 ms.
 	if err := w.learnAssets(&r, newAssets(s.world, r.Commands), bake, began); err != nil {
 		w.spoilt = len(r.Classes) > 0
 		return Stepped{}, err

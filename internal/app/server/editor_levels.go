@@ -10,6 +10,7 @@ import (
 
 	"github.com/kbd/kbd/api"
 	"github.com/kbd/kbd/importers/level"
+	"github.com/kbd/kbd/internal/app/worldapi"
 	"github.com/kbd/kbd/internal/base/loosepath"
 	"github.com/kbd/kbd/world"
 )
@@ -39,7 +40,7 @@ func (s *Server) importLevel(ctx context.Context, in *struct{ Body api.LevelRequ
 	}
 	return answer(api.ImportedLevel{
 		Text: string(text), Added: summary.Added, Updated: summary.Updated, Removed: summary.Removed, Unchanged: summary.Unchanged,
-		Kept: summary.Kept, Warnings: faults(summary.Warnings), Notes: summary.Notes, Scale: summary.Scale, Tiles: summary.Tiles, Skip: summary.Skip,
+		Kept: summary.Kept, Warnings: worldapi.Faults(summary.Warnings), Notes: summary.Notes, Scale: summary.Scale, Tiles: summary.Tiles, Skip: summary.Skip,
 	}, nil)
 }
 
@@ -80,6 +81,6 @@ func refusal(what string, err error) error {
 		return problem(api.CodeInvalid, "%s: %.2000s", what, err)
 	}
 	p := problem(api.CodeInvalid, "%s", what)
-	p.Errors = faults(problems)
+	p.Errors = worldapi.Faults(problems)
 	return p
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/kbd/kbd/internal/app/example"
 	"github.com/kbd/kbd/internal/app/keepalive"
 	"github.com/kbd/kbd/internal/app/layout"
+	"github.com/kbd/kbd/internal/app/worldapi"
 	"github.com/kbd/kbd/internal/base/draft"
 	"github.com/kbd/kbd/world"
 )
@@ -76,7 +77,7 @@ func (s *Server) editDraft(ctx context.Context, in *struct{ Body api.DraftReques
 		if reader.err != nil {
 			return nil, reader.err
 		} else if err != nil {
-			return nil, blame(api.CodeInvalid, err)
+			return nil, worldapi.Blame(api.CodeInvalid, err)
 		}
 		out.Text = string(d.Bytes())
 	}
@@ -134,10 +135,10 @@ func (s *Server) describeClass(ctx context.Context, in *struct{ Body api.ClassRe
 		return nil, err
 	}
 	if found.Baked == nil {
-		return nil, blame(api.CodeInvalid, found.Problems.Err())
+		return nil, worldapi.Blame(api.CodeInvalid, found.Problems.Err())
 	}
 	class, err := outline.DescribeClass(found.Baked, in.Body.Class)
-	return answer(class, blame(api.CodeNotFound, err))
+	return answer(class, worldapi.Blame(api.CodeNotFound, err))
 }
 
 func listExamples(context.Context, *struct{}) (*reply[api.Examples], error) {

@@ -2,7 +2,6 @@ package server
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -89,37 +88,6 @@ func TestEveryRouteGetsTheFrame(t *testing.T) {
 				t.Errorf("%s with %q: got %d %s, want %d %s", tc.name, tc.body, resp.StatusCode, got, tc.status, tc.want)
 			}
 		}
-	}
-}
-
-func TestWholeNumbers(t *testing.T) {
-	in := `[0.0,-0.0,10.00,3e2,1.5E+1,2500e-2,0.05e2,1.25,1e-1,0.10,1e400,01.0,1.,"\\",2.0]`
-	want := `[0,-0,10,300,15,25,5,1.25,1e-1,0.10,1e400,01.0,1.,"\\",2]`
-	if got := string(wholeNumbers([]byte(in))); got != want {
-		t.Errorf("got %s, want %s", got, want)
-	}
-}
-
-func TestListsAreNeverNull(t *testing.T) {
-	type hidden struct{ Inner []int }
-	type item struct {
-		hidden
-		List    []int
-		Omitted []int `json:",omitempty"`
-		Raw     json.RawMessage
-		ByName  map[string][]int
-		Any     any
-		Next    *item
-	}
-	value := []item{{ByName: map[string][]int{"a": nil}, Any: []string(nil), Next: &item{}}}
-	before, _ := json.Marshal(value)
-	var got strings.Builder
-	want := `[{"Inner":[],"List":[],"Raw":null,"ByName":{"a":[]},"Any":[],"Next":{"Inner":[],"List":[],"Raw":null,"ByName":{},"Any":null,"Next":null}}]` + "\n"
-	if err := jsonFormat.Marshal(&got, value); err != nil || got.String() != want {
-		t.Errorf("got %s and %v", got.String(), err)
-	}
-	if after, _ := json.Marshal(value); string(after) != string(before) {
-		t.Errorf("the handler's value became %s", after)
 	}
 }
 

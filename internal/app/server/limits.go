@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"io"
-	"math"
 	"net/http"
 	"sync/atomic"
 	"time"
@@ -14,6 +13,7 @@ import (
 	"github.com/kbd/kbd/api"
 	"github.com/kbd/kbd/internal/base/jsonlimit"
 	"github.com/kbd/kbd/internal/base/memory"
+	"github.com/kbd/kbd/internal/base/wirejson"
 )
 
 // The limits that a Config can change.
@@ -27,11 +27,6 @@ const (
 	maxHeaderBytes = 64 << 10
 	// slowestRate, in bytes a second, is what a body has to keep up beyond the client's time-out.
 	slowestRate = 16 << 10
-
-	// The limits on a JSON body's shape, which bound the time and memory that decoding takes.
-	maxDepth  = 100
-	maxItems  = 100_000
-	maxValues = 2_000_000
 )
 
 // paceClients starts the clock on a request's body. That holds for a refused request
@@ -88,8 +83,7 @@ func (b *pacedBody) Read(p []byte) (n int, _ error) {
 // withinShape passes JSON on until it is too deep or has too much in it. Whether it
 // is well-formed is left to the decoder.
 func withinShape(r io.Reader) io.Reader {
-	limits := jsonlimit.Limits{Depth: maxDepth, Items: maxItems, Total: maxValues, Run: math.MaxInt}
-	return shapeRefusals{limits.Reader(r)}
+	return shapeRefusals{wirejson.Shape.Reader(r)}
 }
 
 // shapeRefusals blames the request for a body that is past a limit.

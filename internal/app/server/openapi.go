@@ -15,6 +15,7 @@ import (
 
 	"github.com/kbd/kbd/api"
 	"github.com/kbd/kbd/internal/app/version"
+	"github.com/kbd/kbd/internal/app/worldapi"
 )
 
 // descriptionsFile says what the handlers' types can't: Go keeps no comments at run time.
@@ -131,8 +132,8 @@ func failuresOf(op *huma.Operation) []int {
 
 func (d descriptions) explain(status int) string {
 	var parts []string
-	for _, code := range slices.Sorted(maps.Keys(statuses)) {
-		if statuses[code] == status {
+	for _, code := range worldapi.Codes() {
+		if worldapi.Status(code) == status {
 			parts = append(parts, "`"+string(code)+"`: "+d.Codes[code])
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/danielgtaylor/huma/v2"
+	"github.com/kbd/kbd/internal/app/worldapi"
 	"go.yaml.in/yaml/v3"
 )
 
@@ -60,7 +61,7 @@ func TestEverythingInTheAPIIsDescribed(t *testing.T) {
 	if err := yaml.Unmarshal(descriptionsFile, &d); err != nil {
 		t.Fatal(err)
 	}
-	for code := range statuses {
+	for _, code := range worldapi.Codes() {
 		need(d.Codes[code], "codes", string(code))
 	}
 	for name, fields := range d.Schemas {

@@ -3,7 +3,6 @@ package server
 import (
 	"context"
 	"errors"
-	"fmt"
 	"net/http"
 	"strings"
 	"syscall"
@@ -12,37 +11,15 @@ import (
 	"github.com/gin-gonic/gin"
 
 	"github.com/kbd/kbd/api"
+	"github.com/kbd/kbd/api/wire"
+	"github.com/kbd/kbd/internal/app/worldapi"
 	"github.com/kbd/kbd/internal/base/memory"
 )
 
-// statuses is the one place where a code gets its HTTP status.
-var statuses = map[api.Code]int{
-	api.CodeMalformed:        http.StatusBadRequest,
-	api.CodeUnauthorized:     http.StatusUnauthorized,
-	api.CodeForbidden:        http.StatusForbidden,
-	api.CodeNotFound:         http.StatusNotFound,
-	api.CodeMethodNotAllowed: http.StatusMethodNotAllowed,
-	api.CodeTimeout:          http.StatusRequestTimeout,
-	api.CodeConflict:         http.StatusConflict,
-	api.CodeExpired:          http.StatusGone,
-	api.CodeStale:            http.StatusPreconditionFailed,
-	api.CodeTooLarge:         http.StatusRequestEntityTooLarge,
-	api.CodeInvalid:          http.StatusUnprocessableEntity,
-	api.CodeTooMany:          http.StatusTooManyRequests,
-	api.CodeInternal:         http.StatusInternalServerError,
-	api.CodeUnavailable:      http.StatusServiceUnavailable,
-}
+const problemType = "application/problem+json"
 
-const (
-	problemType = "application/problem+json"
-	// maxFaults keeps the answer to a large, wrong request small.
-	maxFaults = 100
-)
-
-// problem is an error that the caller gets to see. Append to its Errors to give places.
-func problem(code api.Code, format string, args ...any) *api.Problem {
-	return &api.Problem{Code: code, Detail: fmt.Sprintf(format, args...)}
-}
+// problem is an error that the caller gets to see.
+var problem = wire.Problemf
 
 func internalProblem() *api.Problem {
 	return problem(api.CodeInternal, "the server failed; its log has the cause")
@@ -77,12 +54,7 @@ func (p *problemResponse) headers() http.Header {
 }
 
 func respondWith(p *api.Problem) *problemResponse {
-	r := &problemResponse{*p}
-	if r.Status = statuses[p.Code]; r.Status == 0 {
-		r.Status = http.StatusInternalServerError
-	}
-	r.Title, r.Errors = http.StatusText(r.Status), r.Errors[:min(len(r.Errors), maxFaults)]
-	return r
+	return &problemResponse{worldapi.Complete(p)}
 }
 
 // explain decides what the caller hears of a handler's error.
@@ -110,7 +82,7 @@ func (s *Server) explain(ctx context.Context, operation string, err error) *prob
 func frameworkProblem(status int, message string, errs ...error) huma.StatusError {
 	p := problem(api.CodeMalformed, "%s", message)
 	for _, code := range []api.Code{api.CodeTimeout, api.CodeTooLarge, api.CodeInvalid, api.CodeInternal} {
-		if statuses[code] == status {
+		if worldapi.Status(code) == status {
 			p.Code = code
 		}
 	}

@@ -11,7 +11,8 @@ import (
 
 	"github.com/kbd/kbd/api"
 	"github.com/kbd/kbd/engine"
-	"github.com/kbd/kbd/internal/base/memory"
+	"github.com/kbd/kbd/internal/app/worldapi"
+	"github.com/kbd/kbd/internal/base/wirejson"
 )
 
 // questionRoutes adds the routes that ask a live world about its present state.
@@ -62,13 +63,13 @@ func (w *worlds) instances(ctx context.Context, in *instancesQuery) (*huma.Strea
 			Class: in.Class, Family: in.Family, Action: in.Action, Supplies: in.Supplies, Demands: in.Demands,
 			In: in.In, AccessibleTo: in.AccessibleTo, Near: in.Near, At: in.At, Within: in.Within.orNil(), Stock: in.Stock, Limit: in.Limit.orNil(),
 		}, func(inst engine.Instance) bool {
-			out.text, failure = appendJSON(append(out.text, separator...), &inst)
+			out.text, failure = wirejson.Append(append(out.text, separator...), &inst)
 			out.flush()
 			separator, failure = ",", cmp.Or(failure, ctx.Err())
 			return failure == nil
 		})
 		out.text = append(out.text, "]}\n"...)
-		return out, cmp.Or(blame(api.CodeInvalid, err), failure)
+		return out, cmp.Or(worldapi.Blame(api.CodeInvalid, err), failure)
 	})
 	if err != nil {
 		return nil, err
@@ -83,15 +84,13 @@ type instancePath struct {
 
 func (w *worlds) instance(ctx context.Context, in *instancePath) (*reply[engine.Instance], error) {
 	return askWorld(ctx, w, in.ID, func(_ context.Context, state *engine.World) (engine.Instance, error) {
-		inst, err := state.Instance(in.Instance)
-		return inst, blame(api.CodeNotFound, err)
+		return worldapi.Instance(state, in.Instance)
 	})
 }
 
 func (w *worlds) mind(ctx context.Context, in *instancePath) (*reply[engine.Mind], error) {
 	return askWorld(ctx, w, in.ID, func(_ context.Context, state *engine.World) (engine.Mind, error) {
-		mind, err := state.Mind(in.Instance)
-		return mind, blame(api.CodeNotFound, err)
+		return worldapi.Mind(state, in.Instance)
 	})
 }
 
@@ -101,17 +100,13 @@ func (w *worlds) processes(ctx context.Context, in *struct {
 },
 ) (*reply[api.Processes], error) {
 	return askWorld(ctx, w, in.ID, func(_ context.Context, state *engine.World) (api.Processes, error) {
-		list, err := state.Processes(in.Instance)
-		return api.Processes{Tick: state.Tick(), Processes: list}, blame(api.CodeInvalid, err)
+		return worldapi.Processes(state, in.Instance)
 	})
 }
 
 func (w *worlds) scenario(ctx context.Context, in *InWorld) (*reply[engine.Scenario], error) {
 	return askWorld(ctx, w, in.ID, func(_ context.Context, state *engine.World) (engine.Scenario, error) {
-		if scenario := state.Scenario(); scenario != nil {
-			return *scenario, nil
-		}
-		return engine.Scenario{}, problem(api.CodeNotFound, "the world %q has no scenario", in.ID)
+		return worldapi.Scenario(state)
 	})
 }
 
@@ -128,15 +123,11 @@ type actionsQuery struct {
 
 func (w *worlds) actions(ctx context.Context, in *actionsQuery) (*reply[api.Actions], error) {
 	return askWorld(ctx, w, in.ID, func(_ context.Context, state *engine.World) (api.Actions, error) {
-		offers, err := state.Actions(engine.ActionQuery{
+		return worldapi.Actions(state, engine.ActionQuery{
 			Actor: in.Actor, Target: in.Target, Within: in.Within.orNil(), Action: in.Action, With: in.With, Useful: in.Useful, Refused: in.Refused,
 		})
-		return api.Actions{Actions: offers}, blame(api.CodeInvalid, err)
 	})
 }
-
-// mostListed bounds the answers to one batch, each of which may list a whole world.
-const mostListed = 1_000_000
 
 func (w *worlds) questions(ctx context.Context, in *struct {
 	InWorld
@@ -144,22 +135,12 @@ func (w *worlds) questions(ctx context.Context, in *struct {
 },
 ) (*reply[api.Answers], error) {
 	return askWorld(ctx, w, in.ID, func(ctx context.Context, state *engine.World) (api.Answers, error) {
-		out, listed, began := api.Answers{Tick: state.Tick()}, 0, time.Now()
-		var gauge memory.Gauge
-		for _, q := range in.Body.Questions {
-			if err := ctx.Err(); err != nil {
-				return out, err
-			}
+		began := time.Now()
+		return worldapi.Ask(state, in.Body, func() error {
 			if limit := w.Limits().StepTime; time.Since(began) > limit {
-				return out, problem(api.CodeInvalid, "the answers took longer than %v, which kbd serve --max-step-time sets; ask for fewer at once", limit)
+				return problem(api.CodeInvalid, "the answers took longer than %v, which kbd serve --max-step-time sets; ask for fewer at once", limit)
 			}
-			if listed > mostListed {
-				return out, problem(api.CodeInvalid, "the answers list more than %d actions and instances; ask for fewer at once", mostListed)
-			}
-			answer := state.Ask(q)[0]
-			gauge.Add(500 * (len(answer.Actions) + 2*len(answer.Instances)))
-			out.Answers, listed = append(out.Answers, answer), listed+len(answer.Actions)+len(answer.Instances)
-		}
-		return out, nil
+			return ctx.Err()
+		})
 	})
 }

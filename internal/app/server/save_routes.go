@@ -10,6 +10,7 @@ import (
 	"github.com/kbd/kbd/api"
 	"github.com/kbd/kbd/engine"
 	"github.com/kbd/kbd/internal/app/host"
+	"github.com/kbd/kbd/internal/app/worldapi"
 )
 
 const gzipType = "application/gzip"
@@ -62,9 +63,9 @@ func (w *worlds) restore(ctx context.Context, in *putSave) (*putReply, error) {
 	if in.Library == "" && (in.AllowLoss || len(in.Rename) > 0) {
 		return nil, problem(api.CodeInvalid, "rename and allow_loss need a library")
 	}
-	state, err := host.Restore(in.RawBody)
+	state, err := worldapi.Restore(in.RawBody)
 	if err != nil {
-		return nil, blame(api.CodeInvalid, withCurlHint(in.RawBody, err))
+		return nil, worldapi.Blame(api.CodeInvalid, withCurlHint(in.RawBody, err))
 	}
 	var changes []engine.Change
 	var warnings []api.Fault
@@ -86,7 +87,7 @@ func (w *worlds) restore(ctx context.Context, in *putSave) (*putReply, error) {
 
 // underLibrary migrates a save to the stored library that the request names.
 func (w *worlds) underLibrary(ctx context.Context, state *engine.World, in *putSave) (*engine.World, []engine.Change, []api.Fault, error) {
-	how, err := in.migration(engine.Renames{})
+	how, err := worldapi.MigrationOptions(engine.Renames{}, in.Rename, in.AllowLoss)
 	if err != nil {
 		return nil, nil, nil, err
 	}
@@ -98,10 +99,10 @@ func (w *worlds) underLibrary(ctx context.Context, state *engine.World, in *putS
 	baked, err := w.bake(ctx, in.Library, library.Data)
 	var report *engine.MigrationReport
 	if err == nil {
-		state, report, err = host.Carry(state, baked.File, how)
+		state, report, err = worldapi.Migrate(state, baked.File, how)
 	}
 	if err != nil {
 		return nil, nil, nil, hostProblem(in.ID, fileProblem(nil, err))
 	}
-	return state, report.Changes, faults(baked.Warnings), nil
+	return state, report.Changes, worldapi.Faults(baked.Warnings), nil
 }

@@ -20,6 +20,7 @@ import (
 
 	"github.com/kbd/kbd/api"
 	"github.com/kbd/kbd/internal/base/memory"
+	"github.com/kbd/kbd/internal/base/wirejson"
 )
 
 const (
@@ -115,7 +116,7 @@ func (s *Server) nextPageWithin(ctx context.Context, q *eventsQuery, wait time.D
 		var data []byte
 		err = memory.Catch(func() (err error) {
 			defer memory.ReserveText(page)()
-			data, err = appendJSON(nil, page)
+			data, err = wirejson.Append(nil, page)
 			return err
 		})
 		if err != nil || len(data) <= maxBytes || len(page.Events) <= 1 {
@@ -164,8 +165,8 @@ func (s *Server) sendAsSSE(c *gin.Context, q *eventsQuery) {
 		abort(c, &p.Problem)
 		return
 	}
-	data, _ := appendJSON(nil, p)    // A problem can always be encoded.
-	_ = send("event: problem", data) // The stream ends either way.
+	data, _ := wirejson.Append(nil, p) // A problem can always be encoded.
+	_ = send("event: problem", data)   // The stream ends either way.
 }
 
 // sendOverWebSocket tells even of a first page's failure on the socket, since neither
@@ -191,7 +192,7 @@ func (s *Server) sendOverWebSocket(c *gin.Context, q *eventsQuery) {
 		q.Limit = min(q.Limit, messageEvents)
 		if err := s.follow(ctx, q, messageBytes, send); !errors.Is(err, errReaderGone) {
 			p := s.eventsProblem(c, q, err)
-			if message, _ := appendJSON(nil, p); send("", message) == nil { // A problem can always be encoded.
+			if message, _ := wirejson.Append(nil, p); send("", message) == nil { // A problem can always be encoded.
 				_ = conn.Close(websocket.StatusCode(problemStatuses+p.Status), string(p.Code)) // It is closed either way.
 			}
 		}

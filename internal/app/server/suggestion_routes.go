@@ -12,6 +12,7 @@ import (
 	"github.com/kbd/kbd/affordance"
 	"github.com/kbd/kbd/api"
 	"github.com/kbd/kbd/internal/app/assetlist"
+	"github.com/kbd/kbd/internal/app/worldapi"
 	"github.com/kbd/kbd/internal/base/memory"
 	"github.com/kbd/kbd/world"
 )
@@ -51,7 +52,7 @@ func (s *Server) suggestionRoutes() {
 		"It is read as `kbd suggest --file` reads it.")),
 		func(_ context.Context, in *struct{ Body api.AssetListRequest }) (*reply[api.AssetList], error) {
 			names, err := assetlist.Parse("the list", []byte(in.Body.Text), in.Body.Column)
-			return answer(api.AssetList{Names: names}, blame(api.CodeInvalid, err))
+			return answer(api.AssetList{Names: names}, worldapi.Blame(api.CodeInvalid, err))
 		})
 	route(s, op("list-corrections", http.MethodGet, "/v1/corrections", "List the corrections"),
 		func(context.Context, *struct{}) (*reply[api.Corrections], error) {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/kbd/kbd/engine"
 	"github.com/kbd/kbd/internal/app/host"
+	"github.com/kbd/kbd/internal/app/worldapi"
 	"github.com/kbd/kbd/internal/base/memory"
 	"github.com/kbd/kbd/world"
 )
@@ -157,7 +158,7 @@ func (w *watcher) load(ctx context.Context) error {
 
 func (w *watcher) complain(err error) {
 	const stays = "the world stays as it was"
-	if loss, ok := errors.AsType[*host.LossError](err); ok {
+	if loss, ok := errors.AsType[*worldapi.LossError](err); ok {
 		w.log.Error(stays + ": the file has no place for some of its state; let that go with --watch-allow-loss, or delete the world and save again")
 		lost := slices.DeleteFunc(loss.Report.Changes, func(c engine.Change) bool { return c.Kind != engine.ChangeLost })
 		logEach(w.log, slog.LevelError, "change", convert(lost, engine.Change.String))

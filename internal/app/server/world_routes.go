@@ -4,12 +4,8 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
-	"math"
 	"net/http"
-	"strconv"
-	"time"
 
 	"github.com/danielgtaylor/huma/v2"
 
@@ -17,10 +13,9 @@ import (
 	"github.com/kbd/kbd/api"
 	"github.com/kbd/kbd/engine"
 	"github.com/kbd/kbd/internal/app/host"
+	"github.com/kbd/kbd/internal/app/worldapi"
 	"github.com/kbd/kbd/world"
 )
-
-const defaultPlanTimeout = 5
 
 // InWorld is the path of a world's routes. huma needs it exported.
 type InWorld struct {
@@ -54,9 +49,6 @@ func (q WithClock) clock() host.Clock {
 type worlds struct {
 	*host.Host
 	adviser *adviser
-	// The long form of a migration is checked by hand, since its body may be a file instead.
-	schemas         huma.Registry
-	migrationSchema *huma.Schema
 }
 
 const oneWorld = "/v1/worlds/{id}"
@@ -131,13 +123,12 @@ func fileProblem(body []byte, err error) error {
 	if !ok {
 		return err
 	}
-	p := problem(api.CodeInvalid, "the world file has mistakes")
+	p := worldapi.Mistakes(problems)
 	if bytes.HasPrefix(body, []byte(gzipMagic)) {
 		p.Detail += "; it is compressed, so if it is a save, put it to the world's /save"
 	} else if len(body) > 0 && !bytes.Contains(body, []byte("\n")) && !bytes.HasPrefix(bytes.TrimSpace(body), []byte("{")) {
 		p.Detail += "; it is all one line, so if it came by curl -d, use --data-binary"
 	}
-	p.Errors = faults(problems)
 	return p
 }
 
@@ -147,20 +138,14 @@ func (w *worlds) load(ctx context.Context, data, body []byte, options engine.Opt
 	if err != nil {
 		return nil, nil, refusalOf("", fileProblem(body, err))
 	}
-	options.Cache = host.RuleCache
+	options.Cache = worldapi.RuleCache
 	state, err := engine.New(baked.File, options)
-	return state, faults(baked.Warnings), fileProblem(body, err)
-}
-
-func faults(problems world.Problems) []api.Fault {
-	return convert(problems, func(p world.Problem) api.Fault { return api.Fault{Location: p.Pos.String(), Message: p.Message} })
+	return state, worldapi.Faults(baked.Warnings), fileProblem(body, err)
 }
 
 func describeWorld(id string, s host.Status) api.World {
-	out := api.World{
-		ID: id, Tick: s.Tick, TickSeconds: s.TickLength.Seconds(), Seed: strconv.FormatUint(s.Seed, 10), Cursor: s.Cursor, Causality: s.Causality,
-		Clock: api.ClockGame, Paused: s.Clock.Paused, Speed: cmp.Or(s.Clock.Speed, 1), TimeOfDay: s.Day, DaySeconds: s.DayLength.Seconds(),
-	}
+	out := s.World
+	out.ID, out.Paused, out.Speed = id, s.Clock.Paused, cmp.Or(s.Clock.Speed, 1)
 	if s.Clock.Server {
 		out.Clock = api.ClockServer
 	}
@@ -185,9 +170,9 @@ type putReply struct {
 }
 
 func (w *worlds) put(ctx context.Context, in *putWorld) (*putReply, error) {
-	seed, err := strconv.ParseUint(in.Seed, 10, 64)
+	seed, err := worldapi.Seed(in.Seed)
 	if err != nil {
-		return nil, problem(api.CodeInvalid, "the seed must be a whole number from 0 to %d, not %.50q", uint64(math.MaxUint64), in.Seed)
+		return nil, err
 	}
 	state, warnings, err := w.load(ctx, in.RawBody, in.RawBody, engine.Options{Seed: seed})
 	if err != nil {
@@ -253,16 +238,8 @@ func (w *worlds) fork(ctx context.Context, in *struct {
 	return answer(describeWorld(in.Body.ID, status), hostProblem(in.ID, err))
 }
 
-// blame makes the engine's refusal, if there is one, the caller's problem.
-func blame(code api.Code, err error) error {
-	if err == nil {
-		return nil
-	}
-	return problem(code, "%.2000s", err)
-}
-
 func (w *worlds) search(ctx context.Context, state *engine.World, r api.PlanRequest) (engine.Plan, error) {
-	ctx, cancel := context.WithTimeout(ctx, time.Duration(cmp.Or(r.TimeoutSeconds, defaultPlanTimeout)*1e9))
+	ctx, cancel := context.WithTimeout(ctx, worldapi.PlanTime(r))
 	defer cancel()
 	plan, err := w.Plan(ctx, state, r.PlanRequest)
 	return plan, refusalOf("", err)
@@ -277,16 +254,8 @@ func (w *worlds) plan(ctx context.Context, in *struct {
 	return askWorld(ctx, w, in.ID, func(ctx context.Context, state *engine.World) (engine.Plan, error) { return w.search(ctx, state, r) })
 }
 
-// textOf reads a field that holds a world file: as an object, or its text as a string.
-func textOf(field json.RawMessage) []byte {
-	if text := ""; json.Unmarshal(field, &text) == nil {
-		return []byte(text)
-	}
-	return field
-}
-
 func (w *worlds) planInFile(ctx context.Context, in *struct{ Body api.PlanInFileRequest }) (*reply[engine.Plan], error) {
-	state, _, err := w.load(ctx, textOf(in.Body.World), nil, engine.Options{})
+	state, _, err := w.load(ctx, worldapi.FileText(in.Body.World), nil, engine.Options{})
 	if err != nil {
 		return nil, err
 	}

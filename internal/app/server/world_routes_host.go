@@ -9,9 +9,9 @@ import (
 	"strconv"
 
 	"github.com/kbd/kbd/api"
-	"github.com/kbd/kbd/engine"
 	"github.com/kbd/kbd/internal/app/host"
 	"github.com/kbd/kbd/internal/app/store"
+	"github.com/kbd/kbd/internal/app/worldapi"
 )
 
 // openHost takes over the store of Config.Hosting.
@@ -113,14 +113,8 @@ func refusalOf(subject string, err error) error {
 	if _, elsewhere := errors.AsType[*host.ElsewhereError](err); elsewhere {
 		return problem(api.CodeUnavailable, "%s%v", subject, err)
 	}
-	if loss, ok := errors.AsType[*host.LossError](err); ok {
-		p := problem(api.CodeConflict, "%s%v; add renames for it, or allow_loss=true", subject, err)
-		for _, change := range loss.Report.Changes {
-			if change.Kind == engine.ChangeLost {
-				p.Errors = append(p.Errors, api.Fault{Message: change.String()})
-			}
-		}
-		return p
+	if loss, ok := errors.AsType[*worldapi.LossError](err); ok {
+		return loss.Problem()
 	}
 	for _, c := range hostCodes {
 		if errors.Is(err, c.cause) {

@@ -1,11 +1,7 @@
 package server
 
 import (
-	"bytes"
-	"cmp"
 	"context"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"net/http"
 	"reflect"
@@ -14,10 +10,9 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"github.com/kbd/kbd/api"
-	"github.com/kbd/kbd/engine"
 	"github.com/kbd/kbd/internal/app/host"
 	"github.com/kbd/kbd/internal/app/store"
-	"github.com/kbd/kbd/internal/base/textfile"
+	"github.com/kbd/kbd/internal/app/worldapi"
 )
 
 const (
@@ -31,9 +26,8 @@ func (s *Server) libraryRoutes(w *worlds) {
 			"If state would be lost, the answer is 409 unless `allow_loss` or `dry_run` is set.")
 	migrate.SkipValidateBody = true
 	route(s, migrate, w.migrate)
-	w.schemas = s.api.OpenAPI().Components.Schemas
-	w.migrationSchema = w.schemas.Schema(reflect.TypeFor[api.MigrationRequest](), true, "")
-	s.api.OpenAPI().Paths[migrate.Path].Put.RequestBody.Content["application/json"] = &huma.MediaType{Schema: w.migrationSchema}
+	longForm := s.api.OpenAPI().Components.Schemas.Schema(reflect.TypeFor[api.MigrationRequest](), true, "")
+	s.api.OpenAPI().Paths[migrate.Path].Put.RequestBody.Content["application/json"] = &huma.MediaType{Schema: longForm}
 
 	op := func(id, method, path, summary, description string, statuses ...int) huma.Operation {
 		return described(worldOp(id, method, path, summary, append(statuses, http.StatusServiceUnavailable)...), description)
@@ -129,67 +123,6 @@ type WithRenames struct {
 	AllowLoss bool     `query:"allow_loss" doc:"Let go of state that the new rules have no place for"`
 }
 
-// migration adds the query's renames to others.
-func (q WithRenames) migration(renames engine.Renames) (engine.MigrationOptions, error) {
-	var sorts []string
-	byName := map[string]reflect.Value{}
-	for field, value := range reflect.ValueOf(&renames).Elem().Fields() {
-		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
-		sorts, byName[name] = append(sorts, name), value
-	}
-	for _, rename := range q.Rename {
-		parts := strings.Split(rename, ":")
-		names, known := byName[parts[0]]
-		if len(parts) != 3 || !known || parts[1] == "" || parts[2] == "" {
-			return engine.MigrationOptions{}, problem(api.CodeInvalid, "rename is %.200q; write SORT:OLD:NEW, where SORT is one of %s", rename, strings.Join(sorts, ", "))
-		}
-		if names.IsNil() {
-			names.Set(reflect.ValueOf(map[string]string{}))
-		} else if names.MapIndex(reflect.ValueOf(parts[1])).IsValid() {
-			return engine.MigrationOptions{}, problem(api.CodeInvalid, "%.200q is renamed twice", parts[1])
-		}
-		names.SetMapIndex(reflect.ValueOf(parts[1]), reflect.ValueOf(parts[2]))
-	}
-	return engine.MigrationOptions{Renames: renames, AllowLoss: q.AllowLoss}, nil
-}
-
-// migrationRequest tells the two forms of the body apart: no world file has a key called library.
-func (w *worlds) migrationRequest(body []byte) (library, previous []byte, renames engine.Renames, _ error) {
-	text := textfile.Decode(body)
-	var probe struct{ Library json.RawMessage }
-	if json.Unmarshal(text, &probe) != nil || probe.Library == nil {
-		return body, nil, renames, nil //nolint:nilerr // It is a world file, then.
-	}
-	var r api.MigrationRequest
-	if err := w.decodeMigration(text, &r); err != nil {
-		return nil, nil, renames, problem(api.CodeInvalid, "the body has library, so it may also have renames and previous: %.200v", err)
-	}
-	library, previous = textOf(r.Library), textOf(r.Previous)
-	for i, file := range [][]byte{library, previous} {
-		if len(file) > 0 && !bytes.ContainsAny(file, ":\n") {
-			return nil, nil, renames, problem(api.CodeInvalid, `%s is %.200q, and has to be a world file, not a name; for a stored library, give {"kbd": 1, "include": [%.200[2]q]}`,
-				[]string{"library", "previous"}[i], file)
-		}
-	}
-	return library, previous, r.Renames, nil
-}
-
-// decodeMigration is as strict as huma is with the bodies that have only one form.
-func (w *worlds) decodeMigration(text []byte, r *api.MigrationRequest) error {
-	var parsed any
-	if err := cmp.Or(checkKeys(text), json.Unmarshal(text, &parsed)); err != nil {
-		return err
-	}
-	var result huma.ValidateResult
-	huma.Validate(w.schemas, w.migrationSchema, huma.NewPathBuffer([]byte("body"), len("body")), huma.ModeWriteToServer, parsed, &result)
-	for _, err := range result.Errors {
-		if detail, ok := errors.AsType[*huma.ErrorDetail](err); ok {
-			return fmt.Errorf("%s: %s", detail.Location, detail.Message)
-		}
-	}
-	return json.Unmarshal(text, r)
-}
-
 func (w *worlds) migrate(ctx context.Context, in *struct {
 	InWorld
 	Once
@@ -198,12 +131,12 @@ func (w *worlds) migrate(ctx context.Context, in *struct {
 	RawBody []byte `contentType:"application/yaml" doc:"A world file. It may include std and stored libraries."`
 },
 ) (*reply[api.Migrated], error) {
-	library, previous, renames, err := w.migrationRequest(in.RawBody)
+	library, previous, renames, err := worldapi.ReadMigration(in.RawBody)
 	if err != nil {
 		return nil, err
 	}
 	m := host.Migration{DryRun: in.DryRun, Once: in.of(in.RawBody, in.WithRenames)}
-	if m.MigrationOptions, err = in.migration(renames); err != nil {
+	if m.MigrationOptions, err = worldapi.MigrationOptions(renames, in.Rename, in.AllowLoss); err != nil {
 		return nil, err
 	}
 	if len(previous) > 0 {
@@ -220,6 +153,6 @@ func (w *worlds) migrate(ctx context.Context, in *struct {
 	m.File = baked.File
 	done, err := w.Migrate(ctx, in.ID, m)
 	out := api.Migrated{World: describeWorld(in.ID, done.Status), Applied: !in.DryRun, Loses: done.Loses(), Events: done.Events}
-	out.Changes, out.Warnings = done.Changes, faults(baked.Warnings)
+	out.Changes, out.Warnings = done.Changes, worldapi.Faults(baked.Warnings)
 	return answer(out, hostProblem(in.ID, fileProblem(in.RawBody, err)))
 }

@@ -1,5 +1,4 @@
-// Package api holds the wire types of kbd's HTTP API, and a Go client for it.
-package api
+package wire
 
 import (
 	"fmt"
@@ -54,8 +53,7 @@ func (p *Problem) Error() string {
 	return b.String()
 }
 
-// Health is the answer of /healthz and /readyz.
-type Health struct {
-	Status  string   `json:"status" example:"ok" doc:"Always ok: anything else is a problem"`
-	Hosting *Hosting `json:"hosting,omitempty" doc:"Only from /readyz"`
+// Problemf makes a problem with a code. Append to its Errors to give places.
+func Problemf(code Code, format string, args ...any) *Problem {
+	return &Problem{Code: code, Detail: fmt.Sprintf(format, args...)}
 }

@@ -1,4 +1,4 @@
-package server
+package wirejson
 
 import (
 	"bytes"
@@ -18,19 +18,19 @@ func FuzzBody(f *testing.F) {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, body []byte) {
-		passed, err := io.ReadAll(withinShape(textfile.NewReader(iotest.OneByteReader(bytes.NewReader(body)))))
+		passed, err := io.ReadAll(Shape.Reader(textfile.NewReader(iotest.OneByteReader(bytes.NewReader(body)))))
 		var want, got any
-		if json.Unmarshal(body, &want) != nil || !utf8.Valid(body) || len(body) > maxItems {
-			_ = jsonFormat.Unmarshal(passed, &got) // It only mustn't panic.
+		if json.Unmarshal(body, &want) != nil || !utf8.Valid(body) || len(body) > Shape.Items {
+			_ = Unmarshal(passed, &got) // It only mustn't panic.
 			return
 		}
-		if tooDeep := depthOf(body) > maxDepth; tooDeep != (err != nil) {
+		if tooDeep := depthOf(body) > Shape.Depth; tooDeep != (err != nil) {
 			t.Fatalf("at depth %d, got %v", depthOf(body), err)
 		}
 		if err != nil {
 			return
 		}
-		err = jsonFormat.Unmarshal(passed, &got)
+		err = Unmarshal(passed, &got)
 		if (err != nil) != repeatsKey(json.NewDecoder(bytes.NewReader(body))) || !reflect.DeepEqual(got, want) {
 			t.Errorf("got %v and %v, want %v", got, err, want)
 		}
@@ -69,5 +69,35 @@ func depthOf(body []byte) (deepest int) {
 		case token == json.Delim(']') || token == json.Delim('}'):
 			depth--
 		}
+	}
+}
+
+func TestWholeNumbers(t *testing.T) {
+	in := `[0.0,-0.0,10.00,3e2,1.5E+1,2500e-2,0.05e2,1.25,1e-1,0.10,1e400,01.0,1.,"\\",2.0]`
+	want := `[0,-0,10,300,15,25,5,1.25,1e-1,0.10,1e400,01.0,1.,"\\",2]`
+	if got := string(wholeNumbers([]byte(in))); got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestListsAreNeverNull(t *testing.T) {
+	type hidden struct{ Inner []int }
+	type item struct {
+		hidden
+		List    []int
+		Omitted []int `json:",omitempty"`
+		Raw     json.RawMessage
+		ByName  map[string][]int
+		Any     any
+		Next    *item
+	}
+	value := []item{{ByName: map[string][]int{"a": nil}, Any: []string(nil), Next: &item{}}}
+	before, _ := json.Marshal(value)
+	want := `[{"Inner":[],"List":[],"Raw":null,"ByName":{"a":[]},"Any":[],"Next":{"Inner":[],"List":[],"Raw":null,"ByName":{},"Any":null,"Next":null}}]`
+	if got, err := Append(nil, value); err != nil || string(got) != want {
+		t.Errorf("got %s and %v", got, err)
+	}
+	if after, _ := json.Marshal(value); string(after) != string(before) {
+		t.Errorf("the handler's value became %s", after)
 	}
 }

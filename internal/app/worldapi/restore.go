@@ -1,4 +1,4 @@
-package host
+package worldapi
 
 import (
 	"bytes"
@@ -14,9 +14,10 @@ import (
 var RuleCache = &engine.RuleCache{}
 
 // Restore reads a save that a request has brought, within the budget of memory.
-func Restore(save []byte) (*engine.World, error) { return restore(save, memory.Reserve) }
+func Restore(save []byte) (*engine.World, error) { return RestoreWith(save, memory.Reserve) }
 
-func restore(save []byte, reserve func(int64) func()) (*engine.World, error) {
+// RestoreWith is [Restore] with another way to reserve the memory.
+func RestoreWith(save []byte, reserve func(int64) func()) (*engine.World, error) {
 	const enough = 1 << 30 // The engine refuses a save that unpacks to more.
 	var cost jsonlimit.Cost
 	if text, err := gzip.NewReader(bytes.NewReader(save)); err == nil {
