@@ -3,37 +3,71 @@ package engine
 import (
 	"maps"
 	"slices"
+	"strings"
 )
 
 const (
-	actFields  = "actor action target with"
-	goalFields = "actor goal"
+	actFields   = "actor action target? with? | service?"
+	jointFields = "actor action target | service"
+	goalFields  = "actor goal | for?"
+	cueFields   = " model? animation? sound?"
+	thingFields = " class quantity? unit? at? into? part?"
+	valueFields = " old? value?"
+	sceneFields = "name | message? points?"
 )
 
-// eventFields has every type of event, with those of its fields that a test can ask for.
+// eventFields has every type of event, with its fields beside tick and type. One that it may lack has a question
+// mark. Those before the bar are the ones that a level's test can ask for.
 var eventFields = map[EventType]string{
-	EventCreated: "id to", EventRemoved: "id from", EventMoved: "id from to actor",
-	EventChanged: "id attribute", EventTransformed: "id",
-	EventRelated: "id relation to", EventUnrelated: "id relation to",
-	EventEntered: "id target", EventLeft: "id target",
-	EventCueStarted: "id", EventCueStopped: "id",
+	EventCreated: "id? to? |" + thingFields + cueFields,
+	EventRemoved: "id? from? |" + thingFields,
+	EventMoved:   "id? from? to? actor? |" + thingFields,
+	EventChanged: "id attribute | old value", EventTransformed: "id | class from" + cueFields,
+	EventRelated: "id relation to |" + valueFields, EventUnrelated: "id relation to |" + valueFields,
+	EventEntered: "id target |", EventLeft: "id target |",
+	EventCueStarted: "id | service" + cueFields, EventCueStopped: "id | service" + cueFields,
 
-	EventWalking: actFields, EventStarted: actFields, EventPerformed: actFields, EventFailed: actFields, EventStopped: actFields,
-	EventAwaiting: "actor action target", EventJoined: "actor action target", EventParted: "actor action target",
-	EventAsked: "actor goal from", EventDeclined: "actor goal from", EventNoticed: "actor name id target from",
-	EventCancelled: actFields, EventTravelAsked: "actor",
+	EventWalking:   actFields + " at to? waypoints? pace? step?",
+	EventStarted:   actFields + " at? seconds? step?" + cueFields,
+	EventPerformed: actFields + cueFields,
+	EventFailed:    actFields + " message",
+	EventStopped:   actFields,
+	EventCancelled: actFields + " step message",
 
-	EventPlanned: goalFields, EventGoalMet: goalFields, EventGoalBlocked: goalFields, EventGoalInterrupted: goalFields, EventGoalAbandoned: goalFields,
+	EventAwaiting: jointFields, EventJoined: jointFields + " seconds?" + cueFields, EventParted: jointFields,
+	EventAsked: "actor goal from | for?", EventDeclined: "actor goal from | for? message",
+	EventNoticed: "actor name id target? from? | message", EventTravelAsked: "actor | origin at",
 
-	EventProcessStarted: "name", EventProcessStopped: "name",
-	EventLandmarkReached: "id name", EventLandmarkLeft: "id name",
-	EventContextEvent: "id name", EventRewritten: "id name",
+	EventPlanned: goalFields + " steps? cost?", EventGoalMet: goalFields, EventGoalBlocked: goalFields + " message reason? causes?",
+	EventGoalInterrupted: goalFields + " message", EventGoalAbandoned: goalFields + " message",
 
-	EventContextEntered: "name", EventContextLeft: "name", EventTriggered: "name", EventScored: "name",
-	EventObjectiveMet: "name", EventObjectiveFailed: "name", EventScenarioEnded: "name", EventCameraCut: "name",
+	EventProcessStarted: "name | for?" + cueFields, EventProcessStopped: "name | for?" + cueFields,
+	EventLandmarkReached: "id name | value attribute? unit?", EventLandmarkLeft: "id name | value attribute? unit?",
+	EventContextEvent: "id name | for?" + cueFields, EventRewritten: "id name | original rewrite? value",
 
-	EventError: "id",
+	EventContextEntered: sceneFields, EventContextLeft: sceneFields, EventTriggered: sceneFields, EventScored: sceneFields,
+	EventObjectiveMet: sceneFields, EventObjectiveFailed: sceneFields, EventScenarioEnded: sceneFields, EventCameraCut: sceneFields,
+
+	EventError: "id? | message",
 }
 
 // EventTypes lists the types of event that this release has, sorted.
 func EventTypes() []EventType { return slices.Sorted(maps.Keys(eventFields)) }
+
+// Fields lists the fields, beside tick and type, that events of this type always have and those that they may have, by their names in JSON.
+func (t EventType) Fields() (always, sometimes []string) {
+	for field := range strings.FieldsSeq(strings.Replace(eventFields[t], "|", "", 1)) {
+		if name, optional := strings.CutSuffix(field, "?"); optional {
+			sometimes = append(sometimes, name)
+		} else {
+			always = append(always, name)
+		}
+	}
+	return always, sometimes
+}
+
+// testedFields lists the fields that a level's test can ask for.
+func (t EventType) testedFields() []string {
+	tested, _, _ := strings.Cut(eventFields[t], "|")
+	return strings.Fields(strings.ReplaceAll(tested, "?", ""))
+}

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kbd/kbd/engine/internal/model"
 	"github.com/kbd/kbd/world"
 )
 
@@ -67,9 +66,8 @@ func (f fieldPattern) check(types []world.Text, problems *world.Problems) {
 		return
 	}
 	for _, t := range types {
-		fields, known := eventFields[EventType(t.Value)]
-		if f.key != "event" && known && !slices.Contains(strings.Fields(fields), f.key) {
-			problems.Addf(f.names[0].Pos, "a %s event has no %s; it has %s", t.Value, f.key, strings.ReplaceAll(fields, " ", ", "))
+		if fields := EventType(t.Value).testedFields(); f.key != "event" && len(fields) > 0 && !slices.Contains(fields, f.key) {
+			problems.Addf(f.names[0].Pos, "a %s event has no %s; it has %s", t.Value, f.key, strings.Join(fields, ", "))
 			return
 		}
 	}
@@ -84,25 +82,7 @@ func (f fieldPattern) check(types []world.Text, problems *world.Problems) {
 
 // eventNames lists what the field name can be in events of those types.
 func (w *World) eventNames(types []world.Text) (names []string) {
-	m, scenario := w.model, cmp.Or(w.model.Scenario, &model.Scenario{})
-	var landmarks, operators []string
-	for _, class := range m.Classes.All {
-		for _, l := range class.Landmarks {
-			landmarks = append(landmarks, l.Name)
-		}
-	}
-	for _, op := range m.MacroOperators {
-		operators = append(operators, op.Name)
-	}
-	byType := map[EventType][]string{
-		EventProcessStarted: m.Processes.Names, EventProcessStopped: m.Processes.Names,
-		EventLandmarkReached: landmarks, EventLandmarkLeft: landmarks,
-		EventContextEvent: m.ContextEvents.Names, EventRewritten: operators,
-		EventContextEntered: scenario.Contexts.Names, EventContextLeft: scenario.Contexts.Names,
-		EventTriggered: scenario.Triggers.Names, EventScored: scenario.Triggers.Names,
-		EventObjectiveMet: scenario.Objectives.Names, EventObjectiveFailed: scenario.Objectives.Names,
-		EventScenarioEnded: {"won", "lost"}, EventCameraCut: scenario.Cameras.Names,
-	}
+	byType := w.Vocabulary().EventNames
 	for _, t := range types {
 		names = append(names, byType[EventType(t.Value)]...)
 	}

@@ -1,6 +1,6 @@
 # A game without graphics that runs the restaurant and carries out its characters' steps. It is
 # careless on purpose: it makes every report twice, and sits on one step until kbd gives up on it.
-# This file, unlike kbd.gd, is for Godot 3 only. In this folder:
+# This file, unlike the add-on, is for Godot 3 only. In this folder:
 #
 #     godot3-server -s restaurant.gd -- restaurant.yaml PATH_OF_KBD
 #     godot3-server -s restaurant.gd -- restaurant.yaml URL KEY
@@ -11,7 +11,7 @@ const FRAME = 0.1
 const FRAMES = 900
 const SPEED = 1.4
 
-var kbd = preload("kbd.gd").new()
+var kbd = preload("addons/kbd/kbd.gd").new()
 var world
 var places = {}
 var chores = {} # By actor: a step, with a destination or the seconds left.
@@ -117,6 +117,10 @@ func try_the_rest():
 	expect(checked(yield(kbd.get_world("copy"), "done"))["seed"] == "18446744073709551615", "the save has lost its seed")
 	expect(checked(yield(kbd.get_instance("copy", "customer"), "done"))["attributes"]["seated"], "the save has lost the customer's seat")
 	expect(checked(yield(kbd.plan("copy", "waitress", "holds(actor, vase)"), "done"))["found"], "there is no plan to take the vase")
+
+	checked(yield(kbd.put_world("small", "kbd: 1", 3.0), "done"))
+	checked(yield(kbd.step("small", 0, [{"type": "travel", "origin": Vector2(1, 2), "at": PoolRealArray([1, 2, 3])}]), "done"))
+	checked(yield(kbd.delete_world("small"), "done"))
 
 	var history = checked(yield(kbd.events(ID, "0"), "done"))
 	var later = checked(yield(kbd.events(ID, history["cursor"], 0.05), "done"))

@@ -1,12 +1,20 @@
 package main
 
 /*
+#include <stdint.h>
 #include <stdlib.h>
-#include "kbd.h"
 
-// Go has no const, and these let the compiler hold the exports to kbd.h.
-typedef const char const_char;
-typedef const void const_void;
+// go build copies this into a header of its own, which has to stand alone. kbd.h has the comments,
+// and a test compiles the two together.
+#ifndef KBD_H
+typedef uint32_t kbd_runtime;
+typedef struct kbd_answer {
+    char *data;
+    size_t size;
+} kbd_answer;
+#endif
+typedef const char kbd_const_char;
+typedef const void kbd_const_void;
 */
 import "C"
 
@@ -22,7 +30,7 @@ import (
 func kbd_open() C.kbd_runtime { return C.kbd_runtime(inprocess.Open()) }
 
 //export kbd_call
-func kbd_call(runtime C.kbd_runtime, method, path *C.const_char, body *C.const_void, size C.size_t, out *C.kbd_answer) C.int {
+func kbd_call(runtime C.kbd_runtime, method, path *C.kbd_const_char, body *C.kbd_const_void, size C.size_t, out *C.kbd_answer) C.int {
 	var answer inprocess.Answer
 	if method == nil || path == nil || body == nil && size > 0 || size > math.MaxInt32 {
 		answer = inprocess.Refusal(wire.Problemf(wire.CodeMalformed, "the method, the path or the body is NULL, or the body's size is 2 GiB or more"))

@@ -1,102 +1,103 @@
 package clients
 
 import (
-	"context"
 	"encoding/json"
-	"flag"
 	"os"
-	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
-	"time"
 )
 
-var engines = flag.Bool("engines", false, "run the C# and GDScript clients, which need dotnet, mono and godot3-server on PATH")
-
 func TestCSharp(t *testing.T) {
-	needEngines(t)
-	dir := t.TempDir()
-	// The SDK's compiler is called directly, since a project would fetch the reference assemblies.
-	sdks := strings.Split(strings.TrimSpace(run(t, dir, "dotnet", "--list-sdks")), "\n")
-	version, folder, _ := strings.Cut(strings.TrimSpace(sdks[len(sdks)-1]), " ")
-	sdk := filepath.Join(strings.Trim(folder, "[]"), version)
-	compile := func(args ...string) {
-		run(t, dir, append([]string{
-			"dotnet", filepath.Join(sdk, "Roslyn", "bincore", "csc.dll"), "-nologo", "-langversion:9", "-warnaserror", "-warn:9999",
-			"-nostdlib", "-reference:" + filepath.Join(sdk, "ref", "netstandard.dll"),
-		}, args...)...)
-	}
-	compile("-target:library", "-out:Kbd.dll", "-doc:Kbd.xml", inRepository(t, "clients/csharp/Kbd.cs"))
-	compile("-out:Restaurant.exe", "-reference:Kbd.dll", inRepository(t, "clients/csharp/Restaurant.cs"))
-	config := `{"runtimeOptions": {"rollForward": "Major", "framework": {"name": "Microsoft.NETCore.App", "version": "6.0.0"}, "configProperties": {"System.Globalization.Invariant": true}}}`
-	if err := os.WriteFile(filepath.Join(dir, "Restaurant.runtimeconfig.json"), []byte(config), 0o600); err != nil {
-		t.Fatal(err)
-	}
+	need(t, "dotnet", "mono", "gcc")
+	cLibrary(t)
+	game := must(csharpProgram(t, "Restaurant", inRepository("clients/csharp/Tests~/Restaurant.cs")))
 	// Unity's runtime descends from Mono.
 	for _, runtime := range []string{"dotnet", "mono"} {
-		t.Run(runtime, func(t *testing.T) { playBothWays(t, dir, runtime, "Restaurant.exe") })
+		t.Run(runtime, func(t *testing.T) {
+			game := program{work, []string{runtime, game}}
+			game.playOverALossyNetwork(t)
+			game.playWithAChild(t)
+			game.playInProcess(t)
+		})
 	}
+}
+
+func TestTypeScript(t *testing.T) {
+	game := program{withPackage(t, "clients/typescript/test/restaurant.js", "clients/typescript/test/refusals.js"), []string{"node", "restaurant.js"}}
+	game.playOverALossyNetwork(t)
+	game.playInProcess(t)
+	t.Run("refusals", func(t *testing.T) { run(t, game.dir, "node", "refusals.js") })
 }
 
 func TestGDScript(t *testing.T) {
-	needEngines(t)
-	t.Setenv("XDG_DATA_HOME", t.TempDir())
-	playBothWays(t, inRepository(t, "clients/godot"), "godot3-server", "-s", "restaurant.gd", "--")
+	need(t, "godot3-server")
+	dir := t.TempDir()
+	must(0, os.CopyFS(dir, os.DirFS(inRepository("clients/godot"))))
+	game := program{dir, []string{"godot3-server", "-s", "restaurant.gd", "--"}}
+	game.playOverALossyNetwork(t)
+	game.playWithAChild(t)
+	t.Run("with answers that have no length, as in a web export", func(t *testing.T) {
+		other := interference{noLengths: true}
+		game.play(t, &other, inRepository("fixtures/restaurant.yaml"), lossyServer(t, &other), key)
+	})
 }
 
-func needEngines(t *testing.T) {
-	if !*engines {
-		t.Skip("this runs with -engines")
-	}
-	t.Setenv("KBD_DATA", t.TempDir())
+// Godot 4 can't be run here, so its parser from gdtoolkit stands in, for the part that is compiled at run time too.
+func TestTheAddOnIsGDScriptForGodot4(t *testing.T) {
+	need(t, "gdparse", "gdlint")
+	files := must(filepath.Glob(inRepository("clients/godot/addons/kbd/*.gd")))
+	block := regexp.MustCompile(`(?s)_GODOT_4 = """(.*?)"""`).FindStringSubmatch(read(inRepository("clients/godot/addons/kbd/version.gd")))
+	run(t, work, append([]string{"gdparse", write(t.TempDir(), "godot_4.gd", block[1])}, files...)...)
+	run(t, inRepository("clients/godot"), "gdlint", ".")
 }
 
-// playBothWays runs a game against a server that is there, and then with one that it starts itself.
-func playBothWays(t *testing.T, dir string, command ...string) {
-	t.Log(strings.SplitN(run(t, dir, command[0], "--version"), "\n", 2)[0])
-	play := func(t *testing.T, other *interference, server ...string) {
-		out := run(t, dir, append(append(command, inRepository(t, "fixtures/restaurant.yaml")), server...)...)
-		var got tally
-		// A child's address may come before it, in the game's output.
-		if err := json.NewDecoder(strings.NewReader(out[strings.LastIndex(out, "\n{")+1:])).Decode(&got); err != nil {
-			t.Fatalf("%v in %s", err, out)
+// Unity ignores a package's file that has no .meta, and can't make one in a package from git.
+func TestEachFileOfTheUnityPackageHasItsMeta(t *testing.T) {
+	guids := map[string]bool{}
+	for _, path := range append(must(filepath.Glob(inRepository("clients/csharp/*"))), must(filepath.Glob(inRepository("clients/csharp/Runtime/*")))...) {
+		if asset, isMeta := strings.CutSuffix(path, ".meta"); isMeta {
+			must(os.Stat(asset))
+		} else if !strings.HasSuffix(path, "~") {
+			guid := regexp.MustCompile(`guid: [0-9a-f]{32}\s`).FindString(read(path + ".meta"))
+			if guid == "" || guids[guid] {
+				t.Errorf("%s.meta has no guid of its own", path)
+			}
+			guids[guid] = true
 		}
-		got.check(t, other)
 	}
+}
+
+// A program is a game that takes the restaurant's file, and then how to reach kbd.
+type program struct {
+	dir     string
+	command []string
+}
+
+func (p program) play(t *testing.T, other *interference, args ...string) {
+	out := run(t, p.dir, append(p.command, args...)...)
+	var got tally
+	// A child's address may come before it, in the game's output.
+	if err := json.NewDecoder(strings.NewReader(out[strings.LastIndex(out, "\n{")+1:])).Decode(&got); err != nil {
+		t.Fatalf("%v in %s", err, out)
+	}
+	got.check(t, other)
+}
+
+func (p program) playOverALossyNetwork(t *testing.T) {
 	t.Run("over a lossy network", func(t *testing.T) {
 		var other interference
-		play(t, &other, lossyServer(t, &other), key)
+		p.play(t, &other, inRepository("fixtures/restaurant.yaml"), lossyServer(t, &other), key)
 	})
+}
+
+func (p program) playWithAChild(t *testing.T) {
 	t.Run("with a child", func(t *testing.T) {
-		kbd := filepath.Join(t.TempDir(), "kbd.exe")
-		run(t, inRepository(t, "."), "go", "build", "-o", kbd, "./cmd/kbd")
-		play(t, new(interference), kbd)
+		p.play(t, new(interference), inRepository("fixtures/restaurant.yaml"), kbdProgram(t))
 	})
 }
 
-func inRepository(t *testing.T, path string) string {
-	path, err := filepath.Abs(filepath.Join("..", "..", path))
-	if err != nil {
-		t.Fatal(err)
-	}
-	return path
-}
-
-// run returns what a program printed. It fails if a process of the program's outlives it and keeps its output open.
-func run(t *testing.T, dir string, command ...string) string {
-	t.Helper()
-	ctx, cancel := context.WithTimeout(t.Context(), 100*time.Second)
-	defer cancel()
-	var out, errs strings.Builder
-	cmd := exec.CommandContext(ctx, command[0], command[1:]...)
-	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = dir, &out, &errs, 20*time.Second
-	err := cmd.Run()
-	if command[len(command)-1] == "--version" && out.Len() > 0 { // Godot exits with 255 after giving it.
-		return out.String()
-	}
-	if err != nil || strings.Contains(errs.String(), "SCRIPT ERROR") {
-		t.Fatalf("%s: %v\n%s%s", command[0], err, &out, &errs)
-	}
-	return out.String()
+func (p program) playInProcess(t *testing.T) {
+	t.Run("with the library", func(t *testing.T) { p.play(t, new(interference), bakedRestaurant(t)) })
 }

@@ -1,6 +1,7 @@
 package clients
 
 import (
+	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
@@ -25,7 +26,11 @@ type tally struct {
 }
 
 // interference counts the ticks that somebody else let pass, and the game's steps that were refused for it.
-type interference struct{ ticks, refusals atomic.Int64 }
+type interference struct {
+	ticks, refusals atomic.Int64
+	// noLengths has answers end by closing the connection, and cuts the first save short.
+	noLengths bool
+}
 
 func (got tally) check(t *testing.T, other *interference) {
 	t.Helper()
@@ -74,11 +79,25 @@ func lossyServer(t *testing.T, other *interference) string {
 		}
 		other.ticks.Add(1)
 	}
-	var steps atomic.Int64
+	var steps, saves atomic.Int64
+	sendWithNoLength := func(w http.ResponseWriter, r *http.Request, cut bool) {
+		answer := httptest.NewRecorder()
+		forward.ServeHTTP(answer, r)
+		if cut {
+			answer.Body.Truncate(answer.Body.Len() - 9)
+		}
+		conn, _, _ := w.(http.Hijacker).Hijack()
+		defer conn.Close()
+		fmt.Fprintf(conn, "HTTP/1.1 %d Any\r\nConnection: close\r\n\r\n%s", answer.Code, answer.Body)
+	}
 	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		var turn int64
 		if strings.HasSuffix(r.URL.Path, "/step") {
 			turn = steps.Add(1) % 100
+		}
+		if other.noLengths {
+			sendWithNoLength(w, r, turn == 60 || r.Method == http.MethodGet && strings.HasSuffix(r.URL.Path, "/save") && saves.Add(1) == 1)
+			return
 		}
 		switch turn {
 		case 10: // The step never arrives.

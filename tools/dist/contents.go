@@ -45,7 +45,12 @@ func (b *builder) sharedFiles(ctx context.Context) ([]file, error) {
 		}
 		files = append(files, file{name: "completions/" + name, data: []byte(script)})
 	}
-	return files, nil
+	wasm := filepath.Join(b.work, "kbd.wasm")
+	if err := b.compileWasm(ctx, wasm); err != nil {
+		return nil, err
+	}
+	data, err := os.ReadFile(wasm)
+	return append(files, file{name: wasmFile, data: data}), err
 }
 
 func shippedFiles(root fs.FS) (files []file, _ error) {
@@ -72,7 +77,8 @@ func shippedFiles(root fs.FS) (files []file, _ error) {
 
 // isLitter reports whether a file is hidden, or is what running a client or an example leaves behind.
 func isLitter(name string) bool {
-	return strings.HasPrefix(path.Base(name), ".") || slices.Contains([]string{"clients/godot/logs", "examples/embed/embed", "examples/embed/embed.exe"}, name)
+	return strings.HasPrefix(path.Base(name), ".") || path.Base(name) == "node_modules" ||
+		slices.Contains([]string{"clients/godot/logs", wasmFile, "examples/embed/embed", "examples/embed/embed.exe", "examples/tavern/dist"}, name)
 }
 
 // ownFiles are a platform's binary, and the licences of all that is linked into it.

@@ -39,9 +39,9 @@ func TestAnArchiveDependsOnItsFilesAlone(t *testing.T) {
 }
 
 func TestTestsAndLitterAreNotShipped(t *testing.T) {
-	want := []string{"README.md", "CHANGELOG.md", "LICENSE", "NOTICE", "docs/a.md", "fixtures/pddl/a.pddl", "clients/godot/kbd.gd", "examples/embed/main.go"}
+	want := []string{"README.md", "CHANGELOG.md", "LICENSE", "NOTICE", "docs/a.md", "fixtures/pddl/a.pddl", "clients/typescript/dist/index.js", "examples/embed/main.go"}
 	root := fstest.MapFS{}
-	for _, name := range append([]string{"go.mod", "docs/.DS_Store", "fixtures/a_test.go", "clients/godot/logs/godot.log", "clients/.idea/a", "examples/embed/embed"}, want...) {
+	for _, name := range append([]string{"go.mod", "docs/.DS_Store", "fixtures/a_test.go", "clients/godot/logs/godot.log", "clients/.idea/a", "examples/embed/embed", "examples/tavern/node_modules/a.js", wasmFile}, want...) {
 		root[name] = &fstest.MapFile{}
 	}
 	var got []string

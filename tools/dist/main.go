@@ -3,6 +3,7 @@
 //	go run ./tools/dist                  all six
 //	go run ./tools/dist windows/amd64    only that one
 //	go run ./tools/dist -check           try what is there
+//	go run ./tools/dist -wasm            only put kbd.wasm into the clone's npm package
 //
 // The same source and release of Go give the same bytes.
 package main
@@ -28,6 +29,8 @@ import (
 const (
 	module   = "github.com/kbd/kbd"
 	sumsFile = "SHA256SUMS"
+	// wasmFile is in the npm package. It is too large for git, so an archive gets a new build.
+	wasmFile = "clients/typescript/dist/kbd.wasm"
 )
 
 type platform struct{ os, arch string }
@@ -62,14 +65,15 @@ func main() {
 	out := flag.String("o", "", "the `folder` of the archives (default dist, in the module's folder)")
 	checking := flag.Bool("check", false, "build nothing, and try the archives that are there")
 	wordnet := flag.String("wordnet", "", "with -check, also import the WordNet at this `path`")
+	wasm := flag.Bool("wasm", false, "only build "+wasmFile)
 	flag.Parse()
-	if err := run(*out, *checking, *wordnet, flag.Args()); err != nil {
+	if err := run(*out, *checking, *wasm, *wordnet, flag.Args()); err != nil {
 		fmt.Fprintln(os.Stderr, "dist:", err)
 		os.Exit(1)
 	}
 }
 
-func run(out string, checking bool, wordnet string, names []string) error {
+func run(out string, checking, wasm bool, wordnet string, names []string) error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
 	chosen, err := choose(names)
@@ -89,7 +93,9 @@ func run(out string, checking bool, wordnet string, names []string) error {
 	}
 	defer os.RemoveAll(work)
 	b := &builder{root: root, work: work}
-	if checking {
+	if wasm {
+		return b.compileWasm(ctx, filepath.Join(root, filepath.FromSlash(wasmFile)))
+	} else if checking {
 		return check(ctx, b, out, chosen, wordnet)
 	}
 	return b.release(ctx, out, chosen)
@@ -121,6 +127,11 @@ func (b *builder) compile(ctx context.Context, p platform) (path string, err err
 	path = filepath.Join(b.work, "built", p.folder(), p.binary())
 	_, err = b.goFor(ctx, p, "build", "-ldflags=-s -w", "-o", path, "./cmd/kbd")
 	return path, err
+}
+
+func (b *builder) compileWasm(ctx context.Context, path string) error {
+	_, err := b.goFor(ctx, platform{"wasip1", "wasm"}, "build", "-buildmode=c-shared", "-ldflags=-s -w", "-o", path, "./cmd/libkbd")
+	return err
 }
 
 // release writes nothing until all is built, since a file in the checkout would mark the next binary as modified.

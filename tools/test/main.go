@@ -1,8 +1,8 @@
 // Command test installs what the tests need and runs them all. Its arguments go
 // to go test, as in: go run ./tools/test -race ./engine
 //
-// It installs with apt-get. Where there is none, the tests that need a package
-// are skipped, and say so.
+// It installs with apt-get, npm, pip and, for .NET, micromamba. Where one of those is
+// missing, the tests that need what it installs are skipped, and say so.
 package main
 
 import (
@@ -18,13 +18,27 @@ import (
 var needs = map[string]string{
 	"chromium":            "/usr/bin/chromium",
 	"curl":                "/usr/bin/curl",
+	"gcc":                 "/usr/bin/gcc",
+	"godot3-server":       "/usr/bin/godot3-server",
+	"libc6-dev":           "/usr/include/stdlib.h",
+	"mono-runtime":        "/usr/bin/mono",
+	"mono-devel":          "/usr/lib/mono/4.5/Facades/netstandard.dll",
 	"redis-server":        "/usr/bin/redis-server",
 	"wordnet-base":        "/usr/share/wordnet/data.noun",
 	"wordnet-sense-index": "/usr/share/wordnet/index.sense",
 }
 
-// editor is the folder of the editor's sources, whose tests drive a browser.
-const editor = "internal/app/editor/web"
+// npmProjects are the folders whose tests need their packages.
+var npmProjects = []string{"internal/app/editor/web", "clients/typescript", "examples/tavern"}
+
+// tools are installed below .tools unless their program is on the PATH. Each has the folder of its programs, and the commands that make that.
+var tools = []struct {
+	program, folder string
+	commands        [][]string
+}{
+	{"dotnet", ".tools/dotnet/lib/dotnet", [][]string{{"micromamba", "create", "-q", "-y", "-p", "./.tools/dotnet", "-c", "conda-forge", "dotnet-sdk=10.0"}}},
+	{"gdparse", ".tools/gdtoolkit/bin", [][]string{{"python3", "-m", "venv", ".tools/gdtoolkit"}, {".tools/gdtoolkit/bin/pip", "install", "-q", "gdtoolkit==4.5.0"}}},
+}
 
 func main() {
 	args := os.Args[1:]
@@ -34,16 +48,20 @@ func main() {
 			missing = append(missing, pkg)
 		}
 	}
-	if _, err := exec.LookPath("gcc"); err != nil && slices.Contains(args, "-race") {
-		missing = append(missing, "gcc", "libc6-dev")
-	}
 	slices.Sort(missing)
 	if err := install(missing); err != nil {
 		fmt.Fprintf(os.Stderr, "Can't install %v, so the tests that need them will be skipped: %v\n", missing, err)
 	}
-	if _, err := os.Stat(filepath.Join(editor, "node_modules")); err != nil {
-		if err := run("npm", "ci", "--ignore-scripts", "--prefix", editor); err != nil {
-			fmt.Fprintln(os.Stderr, "Can't run npm, so the tests in a browser will be skipped:", err)
+	for _, project := range npmProjects {
+		if _, err := os.Stat(filepath.Join(project, "node_modules")); err == nil {
+			continue
+		} else if err := run("npm", "ci", "--ignore-scripts", "--no-audit", "--no-fund", "--prefix", project); err != nil {
+			fmt.Fprintf(os.Stderr, "Can't run npm, so the tests that need %s will be skipped: %v\n", project, err)
+		}
+	}
+	for _, tool := range tools {
+		if err := provide(tool.program, tool.folder, tool.commands); err != nil {
+			fmt.Fprintf(os.Stderr, "Can't install %s, so the tests that need it will be skipped: %v\n", tool.program, err)
 		}
 	}
 	if !slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "./") }) {
@@ -53,6 +71,23 @@ func main() {
 		fmt.Fprintln(os.Stderr, "go test:", err)
 		os.Exit(1)
 	}
+}
+
+// provide puts a folder at the end of the PATH, and runs the commands if the program is still missing.
+func provide(program, folder string, commands [][]string) error {
+	folder, err := filepath.Abs(folder)
+	if err == nil {
+		err = os.Setenv("PATH", os.Getenv("PATH")+string(filepath.ListSeparator)+folder)
+	}
+	if _, missing := exec.LookPath(program); missing == nil {
+		return err
+	}
+	for _, command := range commands {
+		if err == nil {
+			err = run(command...)
+		}
+	}
+	return err
 }
 
 func install(packages []string) error {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -23,6 +24,8 @@ import (
 const (
 	maxExpressionBytes = 10_000
 	maxBrackets        = 64
+	// maxSignsInWasm bounds the operators, since each may be a level of recursion and a browser's stack is small.
+	maxSignsInWasm = 1000
 )
 
 // keywords are the words that the parser keeps for itself. An instance with such an id is named by id("…").
@@ -43,6 +46,7 @@ var (
 	quotedText   = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|` + "`[^`]*`")
 	loneEquals   = regexp.MustCompile(`[^=!<>]=[^=]`)
 	tightComma   = regexp.MustCompile(`(?:^|[^\pL\d_.])\d+(,)\d+(?:[^\d.]|$)`)
+	operatorSign = regexp.MustCompile(`&&|\|\||[<>=!]=|[-+*/%^<>!?.[]|\b(and|or|not|in)\b`)
 	upperKeyword = regexp.MustCompile(`\b(AND|OR|NOT|And|Or|Not)\b`)
 )
 
@@ -56,6 +60,10 @@ func (x exprBuilder) syntax() ast.Node {
 	code := x.text.Value
 	if strings.ContainsAny(code, "\"'`") {
 		code = quotedText.ReplaceAllStringFunc(code, func(quoted string) string { return strings.Repeat("_", utf8.RuneCountInString(quoted)) })
+	}
+	if runtime.GOARCH == "wasm" && len(code) > maxSignsInWasm && len(operatorSign.FindAllStringIndex(code, maxSignsInWasm+1)) > maxSignsInWasm {
+		x.problems.Addf(x.text.Pos, "in WebAssembly, an expression has at most %d operators", maxSignsInWasm)
+		return nil
 	}
 	if at, message := findMisparse(code); message != "" {
 		pos := x.text.Pos

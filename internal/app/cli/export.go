@@ -17,7 +17,8 @@ import (
 )
 
 func (a *app) exportCommand() *cobra.Command {
-	return commandGroup("export", "Write a level as a scene, the knowledge as N-Quads, or classes as serious-game XML", a.exportLevelCommand(), a.exportNQuadsCommand(), a.exportGameXMLCommand())
+	return commandGroup("export", "Write a level as a scene, its names as typed code, the knowledge as N-Quads, or classes as serious-game XML",
+		a.exportLevelCommand(), exportCodeCommand(a), a.exportNQuadsCommand(), a.exportGameXMLCommand())
 }
 
 func (a *app) exportNQuadsCommand() *cobra.Command {

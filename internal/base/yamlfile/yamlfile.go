@@ -8,6 +8,7 @@ import (
 	"errors"
 	"io"
 	"regexp"
+	"runtime"
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
@@ -61,6 +62,12 @@ func Parse(data []byte, budget *Budget, report Report) *Document {
 	if budget.values += values; budget.Spent() {
 		report(1, 1, "this is past the limit of %d million values, which included files count towards", MostValues/1_000_000)
 		return nil
+	}
+	if runtime.GOARCH == "wasm" {
+		if line := deepLine(d.Text); line > 0 {
+			report(line, 1, "%s", tooDeep)
+			return nil
+		}
 	}
 	const bytesPerValue = 300
 	defer memory.Reserve(int64(values) * bytesPerValue)()
@@ -133,6 +140,29 @@ func countValues(text []byte) (n int) {
 		n += bytes.Count(text, []byte(mark))
 	}
 	return n
+}
+
+// deepLine finds a line that is nested far too deep, or gives 0. The parser would recurse 10,000 levels into it,
+// which overflows a browser's stack. It can't tell brackets from those in quotes, so it leaves a wide margin.
+func deepLine(text []byte) int {
+	const farTooDeep = 8 * MostDepth
+	number, open := 0, 0
+	for line := range bytes.Lines(text) {
+		if number++; len(line)-len(bytes.TrimLeft(line, " -?:")) > 2*farTooDeep {
+			return number
+		}
+		for _, c := range line {
+			if c == '[' || c == '{' {
+				open++
+			} else if (c == ']' || c == '}') && open > 0 {
+				open--
+			}
+			if open > farTooDeep {
+				return number
+			}
+		}
+	}
+	return 0
 }
 
 func parse(text []byte, report Report) *yaml.Node {

@@ -1,6 +1,7 @@
 // A game without graphics that runs the restaurant and carries out its characters' steps. It is
 // careless on purpose: it makes every report twice, and sits on one step until kbd gives up on it.
 //
+//     Restaurant baked.json
 //     Restaurant restaurant.yaml PATH_OF_KBD
 //     Restaurant restaurant.yaml URL KEY
 using System;
@@ -108,10 +109,11 @@ sealed class Restaurant
         CultureInfo.DefaultThreadCurrentCulture = CultureInfo.CurrentCulture = commas;
 
         // The server is never disposed of: it has to notice by itself that the game has ended.
-        using var kbd = args.Length == 2 ? (await KbdServer.StartAsync(args[1], log: Console.Error.WriteLine)).Client : new KbdClient(args[1], args[2]);
+        using var kbd = args.Length == 1 ? KbdClient.InProcess()
+            : args.Length == 2 ? (await KbdServer.StartAsync(args[1], log: Console.Error.WriteLine)).Client : new KbdClient(args[1], args[2]);
         Expect((await kbd.PutWorldAsync(Id, File.ReadAllText(args[0]), ulong.MaxValue))["id"].Text == Id, "the id has changed");
         var everything = await kbd.AskAsync(Id, new[] { new Json { ["instances"] = new Json() } });
-        var game = new Restaurant(new KbdWorld(kbd, Id), everything[0]["instances"]);
+        var game = new Restaurant(await kbd.OpenWorldAsync(Id), everything[0]["instances"]);
         for (var frame = 0; frame < Frames; frame++)
         {
             game.Update();
@@ -119,6 +121,8 @@ sealed class Restaurant
             for (; game.world.IsBusy; game.world.Update(0)) Thread.Sleep(1);
         }
         await TryTheRest(kbd);
+        if (args.Length > 1) await TryWhatNeedsAServer(kbd);
+        else await TryTheLibrary(kbd);
         Console.WriteLine(new Json
         {
             ["frames"] = Frames, ["tick"] = game.world.Tick, ["deeds"] = Json.ListOf(game.deeds.Select(deed => (Json)deed)),
@@ -128,17 +132,11 @@ sealed class Restaurant
 
     static async Task TryTheRest(KbdClient kbd)
     {
-        const string odd = "Chair \"1\" \\ \t é 🍰";
-        var suggestion = (await kbd.SuggestAsync(new[] { odd }))[0];
-        Expect(suggestion["name"].Text == odd, $"the name came back as {suggestion["name"]}");
-
         await kbd.RestoreAsync("copy", await kbd.SaveAsync(Id));
         Expect((await kbd.GetWorldAsync("copy"))["seed"].Text == "18446744073709551615", "the save has lost its seed");
         Expect((await kbd.InstanceAsync("copy", "customer"))["attributes"]["seated"].Bool, "the save has lost the customer's seat");
         Expect((await kbd.PlanAsync("copy", "waitress", "holds(actor, vase)"))["found"].Bool, "there is no plan to take the vase");
 
-        var log = await kbd.EventsAsync(Id, "0");
-        Expect(log["events"].Count > 0 && (await kbd.EventsAsync(Id, log["cursor"].Text, wait: 0.05))["events"].Count == 0, "the log is wrong");
         try
         {
             await kbd.PutWorldAsync("copy", "kbd: 1\ninstances: {x: {class: nothing}}\n");
@@ -149,6 +147,47 @@ sealed class Restaurant
             Expect(e.Code == "invalid" && e.Errors[0]["location"].Text.Contains(":2:"), e.Message);
         }
         CheckJson();
+        CheckAxes();
+    }
+
+    static async Task TryWhatNeedsAServer(KbdClient kbd)
+    {
+        const string odd = "Chair \"1\" \\ \t é 🍰";
+        var suggestion = (await kbd.SuggestAsync(new[] { odd }))[0];
+        Expect(suggestion["name"].Text == odd, $"the name came back as {suggestion["name"]}");
+
+        var log = await kbd.EventsAsync(Id, "0");
+        Expect(log["events"].Count > 0 && (await kbd.EventsAsync(Id, log["cursor"].Text, wait: 0.05))["events"].Count == 0, "the log is wrong");
+    }
+
+    static async Task TryTheLibrary(KbdClient kbd)
+    {
+        var world = await kbd.OpenWorldAsync("copy");
+        var before = world.Tick;
+        world.Locate("waitress", new KbdPoint(1, 0, 2));
+        world.Update(1);
+        Expect(!world.IsBusy && world.Tick == before + 10, "the library didn't answer within Update");
+        world.Locate("waitress", new KbdPoint(1, 0, 2));
+        world.Update(0);
+        var at = (await kbd.InstanceAsync("copy", "waitress"))["at"];
+        Expect(at.ToString() == "[1,-2,0]" && world.ToGame(at).Z == 2, $"in a world whose z is up, the waitress is at {at}");
+
+        kbd.Dispose();
+        string code = null;
+        world.Failed += e => code = e.Code;
+        world.Update(1);
+        Expect(code == "expired", "a closed library gave " + code);
+    }
+
+    static void CheckAxes()
+    {
+        static string Text(KbdPoint p) => Json.List(p.X, p.Y, p.Z).ToString();
+        foreach (var (up, point, angles) in new[] { ("y", "[-1,2,3]", "[1,-2,-3]"), ("z", "[-1,3,-2]", "[1,-3,2]") })
+        {
+            var (unity, given) = (new KbdAxes(up, mirrorX: true), Json.List(1, 2, 3));
+            Expect(Text(unity.ToGame(given)) == point && Text(unity.AnglesToGame(given)) == angles, "Unity gets another point");
+            Expect(unity.ToKbd(unity.ToGame(given)).ToString() == "[1,2,3]", "a point doesn't come back from Unity");
+        }
     }
 
     // CheckJson damages a document at random. Each result must be refused, or read and written the same way twice.

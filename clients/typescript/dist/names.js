@@ -1,0 +1,3 @@
+export function condition(expression) {
+    return expression;
+}

@@ -1,0 +1,26 @@
+/** A request of the HTTP API. The path is escaped already. */
+export interface Request {
+    method: string;
+    path: string;
+    body?: Uint8Array<ArrayBuffer>;
+    idempotencyKey?: string;
+    signal?: AbortSignal;
+}
+/** An HTTP status, with JSON in UTF-8 or the bytes of a save. */
+export interface Reply {
+    status: number;
+    body: Uint8Array<ArrayBuffer>;
+    /** An earlier attempt may have reached the server. */
+    repeated?: boolean;
+}
+/** Carries requests to a server, or to the library, which answers at once. */
+export interface Transport {
+    send(request: Request): Reply | Promise<Reply>;
+    close(): void;
+}
+export declare const encoder: TextEncoder;
+export declare const decoder: TextDecoder;
+/** Text that is new each time. crypto.randomUUID would need a page with HTTPS. */
+export declare function newKey(): string;
+/** JSON.stringify would write NaN as null, which kbd would take for a field that is left out. */
+export declare function toJson(value: unknown): string;

@@ -1,0 +1,8 @@
+export { type CallOptions, KbdClient } from "./client.js";
+export { KbdError } from "./error.js";
+export { type HttpOptions, HttpTransport } from "./http.js";
+export { type LibraryOptions, LibraryTransport, type WasmSource } from "./library.js";
+export { type Command, type Condition, condition, type Instance, type Names, type Point } from "./names.js";
+export type { Reply, Request, Transport } from "./transport.js";
+export type * from "./wire.js";
+export { KbdWorld, type WorldEvents } from "./world.js";
