@@ -1,7 +1,7 @@
 // Command test installs what the tests need and runs them all. Its arguments go
 // to go test, as in: go run ./tools/test -race ./engine
 //
-// It installs with apt-get, npm, pip and, for .NET, micromamba. Where one of those is
+// It installs with apt-get, npm, pip and, for .NET and Mono, micromamba. Where one of those is
 // missing, the tests that need what it installs are skipped, and say so.
 package main
 
@@ -21,8 +21,6 @@ var needs = map[string]string{
 	"gcc":                 "/usr/bin/gcc",
 	"godot3-server":       "/usr/bin/godot3-server",
 	"libc6-dev":           "/usr/include/stdlib.h",
-	"mono-runtime":        "/usr/bin/mono",
-	"mono-devel":          "/usr/lib/mono/4.5/Facades/netstandard.dll",
 	"redis-server":        "/usr/bin/redis-server",
 	"wordnet-base":        "/usr/share/wordnet/data.noun",
 	"wordnet-sense-index": "/usr/share/wordnet/index.sense",
@@ -37,6 +35,7 @@ var tools = []struct {
 	commands        [][]string
 }{
 	{"dotnet", ".tools/dotnet/lib/dotnet", [][]string{{"micromamba", "create", "-q", "-y", "-p", "./.tools/dotnet", "-c", "conda-forge", "dotnet-sdk=10.0"}}},
+	{"mono", ".tools/mono/bin", [][]string{{"micromamba", "create", "-q", "-y", "-p", "./.tools/mono", "-c", "conda-forge", "mono=6"}}},
 	{"gdparse", ".tools/gdtoolkit/bin", [][]string{{"python3", "-m", "venv", ".tools/gdtoolkit"}, {".tools/gdtoolkit/bin/pip", "install", "-q", "gdtoolkit==4.5.0"}}},
 }
 

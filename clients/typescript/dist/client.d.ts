@@ -5,8 +5,8 @@ import { type Request, type Transport } from "./transport.js";
 import type * as wire from "./wire.js";
 import { KbdWorld } from "./world.js";
 export type CallOptions = Pick<Request, "idempotencyKey" | "signal">;
-/** A world file: its text or its bytes, or a baked JSON file that a bundler has read. */
-type WorldFile = string | ArrayBuffer | Uint8Array | object;
+/** A world file's text or bytes. A parsed one won't do, since JavaScript reorders keys that are numbers. */
+type WorldFile = string | ArrayBuffer | Uint8Array;
 /** Calls kbd, on a server or inside the game. A call that fails rejects with a KbdError. */
 export declare class KbdClient {
     readonly transport: Transport;
@@ -42,7 +42,7 @@ export declare class KbdClient {
     /** Judges assets by their names. The results are in their order. It needs a server. */
     suggest(names: string[]): Promise<wire.Suggestion[]>;
     /** Calls any route that answers in JSON. The path is escaped already. A body that is neither text nor bytes goes as JSON. */
-    call<T>(method: string, path: string, body?: WorldFile, options?: CallOptions): Promise<T>;
+    call<T>(method: string, path: string, body?: WorldFile | object, options?: CallOptions): Promise<T>;
     /** The path of a world's routes. */
     static pathOf(id: string): string;
 }

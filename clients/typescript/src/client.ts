@@ -8,8 +8,8 @@ import { KbdWorld } from "./world.js";
 
 export type CallOptions = Pick<Request, "idempotencyKey" | "signal">;
 
-/** A world file: its text or its bytes, or a baked JSON file that a bundler has read. */
-type WorldFile = string | ArrayBuffer | Uint8Array | object;
+/** A world file's text or bytes. A parsed one won't do, since JavaScript reorders keys that are numbers. */
+type WorldFile = string | ArrayBuffer | Uint8Array;
 
 /** Calls kbd, on a server or inside the game. A call that fails rejects with a KbdError. */
 export class KbdClient {
@@ -99,7 +99,7 @@ export class KbdClient {
   }
 
   /** Calls any route that answers in JSON. The path is escaped already. A body that is neither text nor bytes goes as JSON. */
-  async call<T>(method: string, path: string, body?: WorldFile, options?: CallOptions): Promise<T> {
+  async call<T>(method: string, path: string, body?: WorldFile | object, options?: CallOptions): Promise<T> {
     return read(await this.transport.send({ ...options, method, path, body: body === undefined ? body : bytesOf(body) }));
   }
 
@@ -115,7 +115,7 @@ interface StepOptions extends CallOptions {
   afterTick?: number;
 }
 
-function bytesOf(body: WorldFile): Uint8Array<ArrayBuffer> {
+function bytesOf(body: WorldFile | object): Uint8Array<ArrayBuffer> {
   if (ArrayBuffer.isView(body)) return new Uint8Array(body.buffer, body.byteOffset, body.byteLength).slice();
   if (body instanceof ArrayBuffer) return new Uint8Array(body);
   return encoder.encode(typeof body === "string" ? body : toJson(body));
