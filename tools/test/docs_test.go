@@ -37,6 +37,9 @@ func TestTheManualsBlocksAreSound(t *testing.T) {
 			t.Errorf("%s: put this in a fenced block, so that it is run: %s", page.Path, line)
 		}
 		for _, block := range page.Blocks {
+			if page.Name() == "in-a-game" && slices.Contains([]string{"c", "csharp", "ts"}, block.Language) {
+				continue // A test in tools/clients runs it.
+			}
 			if err := checkBlock(block, examples); err != nil {
 				t.Errorf("%s:%d: %v", page.Path, block.Line, err)
 			}

@@ -19,7 +19,6 @@ var notRun = map[string]map[string]string{
 	"architecture": {
 		"go run ./tools/test":        "it runs this test",
 		".ci/run":                    "it runs this test",
-		"go test ./tools/clients":    "it needs .NET, Mono and Godot",
 		"go run ./tools/fuzz":        "it takes an hour",
 		"cd internal/app/editor/web": "it is for a clone",
 		"npm ":                       "it downloads packages, or changes the clone",
