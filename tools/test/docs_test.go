@@ -129,7 +129,7 @@ func TestTheManualNamesRealGo(t *testing.T) {
 	for _, page := range manual.Pages(t) {
 		for _, span := range page.Spans() {
 			match := selector.FindStringSubmatch(span)
-			if match == nil {
+			if match == nil || strings.HasPrefix(span, "Inn.") { // That is generated C#.
 				continue
 			}
 			for names := strings.Split(match[1], "."); len(names) > 1; names = names[1:] {
