@@ -4,7 +4,7 @@ api: |-
   kbd gives a game common sense: it suggests what assets afford, runs worlds, and plans for their characters.
 
   Every JSON body is an object, and is read as JSON whatever its content type. Ids, seeds and cursors are strings, `3.0` passes
-  for `3`, and an empty list is `[]`. Answers may gain fields and types of event, so pass over those that you don't know.
+  for `3`, `null` for an optional field leaves it out, and an empty list is `[]`. Answers may gain fields and types of event, so pass over those that you don't know.
 
   What could be misread is refused: an unknown field or parameter (names are case-sensitive), a key that stands twice in an object, a repeated
   parameter that takes one value, `If-Match` or `If-None-Match` on a change whose route doesn't take it, and a parameter with no value, other than `after`.

@@ -32,13 +32,13 @@ func (s *Server) editorRoutes() {
 	for path, file := range editor.Files() {
 		s.page(path, file)
 	}
-	op := func(id, method, path, summary, description string) huma.Operation {
-		return readOnly(huma.Operation{OperationID: id, Method: method, Path: path, Summary: summary, Description: description, Tags: []string{"editor"}})
+	op := func(id, method, path, summary, description string, statuses ...int) huma.Operation {
+		return readOnly(huma.Operation{OperationID: id, Method: method, Path: path, Summary: summary, Description: description, Tags: []string{"editor"}, Errors: statuses})
 	}
 	route(s, op("edit-draft", http.MethodPost, "/v1/drafts", "Edit, check and outline a world file's text",
 		"Comments, order and spacing are kept. Mistakes in the text are findings, and only an edit that can't be made is refused. Operations on the level, such as move, also change what goes along. The server keeps nothing."), s.editDraft)
 	route(s, op("describe-class", http.MethodPost, "/v1/drafts/classes", "Describe a class of a world file",
-		"Lists all that it has, with the class that each thing comes from, and plots its formulas of distance and time."), s.describeClass)
+		"Lists all that it has, with the class that each thing comes from, and plots its formulas of distance and time.", http.StatusNotFound), s.describeClass)
 	route(s, op("import-level", http.MethodPost, "/v1/drafts/levels", "Write a level from Tiled, glTF or Godot into a world file's text",
 		"Importing a level of the same name again brings its instances up to date, and keeps what has been edited since."), s.importLevel)
 	route(s, op("lay-out", http.MethodPost, "/v1/drafts/layouts", "Lay out a place from a kit's assets, or furnish a room",

@@ -45,6 +45,9 @@ func (s *Server) knowledgeRoutes() {
 // lookupRoute adds a route that reads the current knowledge.
 func lookupRoute[In, Out any](s *Server, id, path, summary string, ask func(context.Context, *kb.Graph, In) (Out, error)) {
 	op := huma.Operation{OperationID: id, Method: http.MethodGet, Path: path, Summary: summary, Tags: []string{"knowledge"}}
+	if id == "list-edges" || id == "find-path" { // Their queries name things that may not exist.
+		op.Errors = []int{http.StatusNotFound}
+	}
 	route(s, op, func(ctx context.Context, in *In) (*reply[Out], error) {
 		g, release := s.knowledge.acquire()
 		defer release()
