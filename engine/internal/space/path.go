@@ -36,6 +36,8 @@ type pathNode struct {
 	rest, length float64
 	from         int32
 	isClosed     bool
+	// shields are the last solids that blocked an edge of its. Most of its other edges run into the same ones.
+	shields [4]*Solid
 }
 
 // pathEdge leads from a closed node to another. With hides, it is only a note that a corner lies in that solid.
@@ -71,9 +73,11 @@ func (p *FloorPlan) search(from Vec, starts, ends []Stand, lets Opens) []Vec {
 		e := s.open.Pop()
 		if e.hides != nil {
 			s.learn(e.hides, from)
-		} else if s.nodes[e.to].isClosed {
+		} else if a, b := &s.nodes[e.from], &s.nodes[e.to]; b.isClosed || a.isShielded(b.at) || b.isShielded(a.at) {
 			continue
-		} else if solid := p.Blocker(s.nodes[e.from].at, s.nodes[e.to].at, opens); solid != nil {
+		} else if solid := p.Blocker(a.at, b.at, opens); solid != nil {
+			a.shield(solid)
+			b.shield(solid)
 			s.learn(solid, from)
 		} else if int(e.to) >= len(ends) {
 			s.close(e.to, e.from, e.length)
@@ -156,7 +160,7 @@ func (s *pathSearch) learn(solid *Solid, origin Vec) {
 
 func (s *pathSearch) connect(i, j int32) {
 	a, b := &s.nodes[i], &s.nodes[j]
-	if run := b.at.Minus(a.at); a.isTangent(run) && b.isTangent(run) {
+	if run := b.at.Minus(a.at); a.isTangent(run) && b.isTangent(run) && !b.isShielded(a.at) && !a.isShielded(b.at) {
 		length := a.length + run.Length()
 		s.open.Push(pathEdge{estimate: length + b.rest, length: length, from: i, to: j})
 		s.edges++
@@ -170,4 +174,19 @@ func (n *pathNode) isTangent(run Vec) bool {
 	}
 	run = n.solid.local(run)
 	return run.X*n.sign.X*run.Y*n.sign.Y <= 0 || min(math.Abs(run.X), math.Abs(run.Y)) <= 2*(standOff-clearance)
+}
+
+func (n *pathNode) shield(solid *Solid) {
+	copy(n.shields[1:], n.shields[:])
+	n.shields[0] = solid
+}
+
+// isShielded reports whether a solid that the search knows already blocks the line to a point.
+func (n *pathNode) isShielded(to Vec) bool {
+	for _, solid := range n.shields {
+		if solid != nil && solid.meets(n.at, to, clearance) {
+			return true
+		}
+	}
+	return false
 }
