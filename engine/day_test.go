@@ -45,7 +45,7 @@ func TestPlansWaitForOpeningHours(t *testing.T) {
 func TestAnAgentWaitsForAShopOnlyIfItOpensSoon(t *testing.T) {
 	g := start(t, fmt.Sprintf(shopLevel, "12-13"))
 	g.wait(1)
-	if told := g.told("goal_blocked"); !strings.Contains(told, "not until 12:00") {
+	if told := g.told("goal_blocked"); !strings.Contains(told, "12:00 is too far off") {
 		t.Error(told)
 	}
 	for range 23 {

@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"github.com/kbd/kbd/internal/base/lists"
 )
 
 // An item is one thing that a room is to get, with the seats that go at it.
@@ -78,7 +80,7 @@ func (it item) room() float64 {
 
 // preferring gives those of a list that pass a test or, if none does, all.
 func preferring(list []choice, test func(choice) bool) []choice {
-	return orElse(slices.DeleteFunc(slices.Clone(list), func(c choice) bool { return !test(c) }), list)
+	return lists.OrElse(slices.DeleteFunc(slices.Clone(list), func(c choice) bool { return !test(c) }), list)
 }
 
 // seatFor picks the seat that goes at things of a placement, or nil if none does.

@@ -13,6 +13,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/kbd/kbd/internal/base/lists"
 	"github.com/kbd/kbd/kb"
 	"github.com/kbd/kbd/world"
 )
@@ -235,16 +236,9 @@ func (p *place) inherit(parent *world.Place) {
 	if parent.Is.IsSet() { // What belongs in a shop belongs in a bakery. Everything is in some room.
 		p.Like = slices.Concat(p.Like, parent.Concepts)
 	}
-	p.Buildings, p.Rooms, p.People = orElse(p.Buildings, parent.Buildings), orElse(p.Rooms, parent.Rooms), orElse(p.People, parent.People)
-	p.Meets, p.Floor, p.Period = orElse(p.Meets, parent.Meets), orElse(p.Floor, parent.Floor), cmp.Or(p.Period, parent.Period)
+	p.Buildings, p.Rooms, p.People = lists.OrElse(p.Buildings, parent.Buildings), lists.OrElse(p.Rooms, parent.Rooms), lists.OrElse(p.People, parent.People)
+	p.Meets, p.Floor, p.Period = lists.OrElse(p.Meets, parent.Meets), lists.OrElse(p.Floor, parent.Floor), cmp.Or(p.Period, parent.Period)
 	p.Usual, p.Holds, p.Area, p.Open = cmp.Or(p.Usual, parent.Usual), cmp.Or(p.Holds, parent.Holds), cmp.Or(p.Area, parent.Area), p.Open || parent.Open
-}
-
-func orElse[T any](own, other []T) []T {
-	if len(own) > 0 {
-		return own
-	}
-	return other
 }
 
 var countForm = regexp.MustCompile(`^(\d+(?:\.\d+)?)(?: +(each)| +per +(\d+(?:\.\d+)?) *m[2²])?$`)

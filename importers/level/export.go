@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/kbd/kbd/internal/base/draft"
+	"github.com/kbd/kbd/internal/base/lists"
 	"github.com/kbd/kbd/world"
 )
 
@@ -68,7 +69,7 @@ func NewExport(text []byte, f *world.File, find func(name string) string) (*Expo
 		}
 		nodes[inst.ID.Value], names[strings.ToLower(n.name)] = n, true
 		class := orZero(classes[inst.Class.Value])
-		e.show(n, inst, cmp.Or(inst.Asset, class.Model, class.Asset).Value, orElse(inst.Extent, class.Extent))
+		e.show(n, inst, cmp.Or(inst.Asset, class.Model, class.Asset).Value, lists.OrElse(inst.Extent, class.Extent))
 	}
 	rooms := map[string]bool{}
 	for _, inst := range f.Instances {
@@ -88,13 +89,6 @@ func NewExport(text []byte, f *world.File, find func(name string) string) (*Expo
 		return nil, e.pos.Errorf("with its floors' tiles, the level has more than the limit of %d things", maxThings)
 	}
 	return e, nil
-}
-
-func orElse(own, other []world.Text) []world.Text {
-	if len(own) > 0 {
-		return own
-	}
-	return other
 }
 
 // splitWorld gives a world file's text without its instances, and their entries, in which every scalar is a string.

@@ -87,7 +87,7 @@ func TestImportsPointOneWay(t *testing.T) {
 
 // engineLayers is the table of docs/architecture.md. Each of the engine's own packages imports only those before it.
 var engineLayers = []string{
-	"lists", "model", "cause", "analysis", "savefile", "space", "state", "sim", "rehearse", "migrate", "perceive",
+	"model", "cause", "analysis", "savefile", "space", "state", "sim", "rehearse", "migrate", "perceive",
 	"system/process", "system/causal", "system/notice", "system/landmark", "system/scenario", "system", "ground", "agent", "persist",
 }
 

@@ -5,10 +5,10 @@ import (
 	"slices"
 
 	"github.com/kbd/kbd/engine/internal/analysis"
-	"github.com/kbd/kbd/engine/internal/lists"
 	"github.com/kbd/kbd/engine/internal/model"
 	"github.com/kbd/kbd/engine/internal/sim"
 	"github.com/kbd/kbd/engine/internal/state"
+	"github.com/kbd/kbd/internal/base/lists"
 )
 
 // A goal with `for` is work to be shared out. Its board has a posting for each instance of its first name, which traces

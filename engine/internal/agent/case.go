@@ -5,10 +5,10 @@ import (
 	"slices"
 	"time"
 
-	"github.com/kbd/kbd/engine/internal/lists"
 	"github.com/kbd/kbd/engine/internal/model"
 	"github.com/kbd/kbd/engine/internal/sim"
 	"github.com/kbd/kbd/engine/internal/state"
+	"github.com/kbd/kbd/internal/base/lists"
 )
 
 // Searches are of one case if they are for the same goal, and their agents and matches are alike

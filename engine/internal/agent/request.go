@@ -4,10 +4,10 @@ import (
 	"slices"
 	"time"
 
-	"github.com/kbd/kbd/engine/internal/lists"
 	"github.com/kbd/kbd/engine/internal/migrate"
 	"github.com/kbd/kbd/engine/internal/model"
 	"github.com/kbd/kbd/engine/internal/state"
+	"github.com/kbd/kbd/internal/base/lists"
 )
 
 const (

@@ -6,11 +6,11 @@ import (
 	"slices"
 
 	"github.com/kbd/kbd/engine/internal/ground"
-	"github.com/kbd/kbd/engine/internal/lists"
 	"github.com/kbd/kbd/engine/internal/model"
 	"github.com/kbd/kbd/engine/internal/perceive"
 	"github.com/kbd/kbd/engine/internal/sim"
 	"github.com/kbd/kbd/engine/internal/state"
+	"github.com/kbd/kbd/internal/base/lists"
 )
 
 // maxRadius is the most that a world file can give as a range.

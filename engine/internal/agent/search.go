@@ -11,10 +11,10 @@ import (
 	"time"
 
 	"github.com/kbd/kbd/engine/internal/ground"
-	"github.com/kbd/kbd/engine/internal/lists"
 	"github.com/kbd/kbd/engine/internal/model"
 	"github.com/kbd/kbd/engine/internal/sim"
 	"github.com/kbd/kbd/engine/internal/state"
+	"github.com/kbd/kbd/internal/base/lists"
 	"github.com/kbd/kbd/internal/base/memory"
 	"github.com/kbd/kbd/planner"
 )

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/kbd/kbd/engine/internal/lists"
 	"github.com/kbd/kbd/engine/internal/model"
+	"github.com/kbd/kbd/internal/base/lists"
 )
 
 // MaxReactions is how long a chain of reactions a plan follows.

@@ -53,5 +53,5 @@ func (sc *scope) describeClock(lo, hi model.Value) string {
 // tooEarly is for an hour that lies farther ahead than an agent waits.
 func (ex *explainer) tooEarly(moment model.Value) finding {
 	hour := ex.g.describeClock(moment, model.Limit)
-	return finding{Cause: cause.Cause{Kind: cause.NotYet, Text: fmt.Sprintf("that is not until %s, which is too long to wait", hour)}, missing: "the hour " + hour}
+	return finding{Cause: cause.Cause{Kind: cause.NotYet, Text: fmt.Sprintf("%s is too far off to wait for", hour)}, missing: "the hour " + hour}
 }

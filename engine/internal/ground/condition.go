@@ -4,9 +4,9 @@ import (
 	"slices"
 
 	"github.com/kbd/kbd/engine/internal/analysis"
-	"github.com/kbd/kbd/engine/internal/lists"
 	"github.com/kbd/kbd/engine/internal/model"
 	"github.com/kbd/kbd/engine/internal/state"
+	"github.com/kbd/kbd/internal/base/lists"
 )
 
 // The most instances that any and all are spelled out for, in a full and in a pruned search.

@@ -4,9 +4,9 @@ import (
 	"slices"
 
 	"github.com/kbd/kbd/engine/internal/analysis"
-	"github.com/kbd/kbd/engine/internal/lists"
 	"github.com/kbd/kbd/engine/internal/model"
 	"github.com/kbd/kbd/engine/internal/state"
+	"github.com/kbd/kbd/internal/base/lists"
 )
 
 // maxLinked bounds the instances that a chain of relations is followed through.

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/kbd/kbd/engine/internal/analysis"
-	"github.com/kbd/kbd/engine/internal/lists"
 	"github.com/kbd/kbd/engine/internal/model"
+	"github.com/kbd/kbd/internal/base/lists"
 	"github.com/kbd/kbd/planner"
 )
 

@@ -3,8 +3,8 @@ package ground
 import (
 	"slices"
 
-	"github.com/kbd/kbd/engine/internal/lists"
 	"github.com/kbd/kbd/engine/internal/model"
+	"github.com/kbd/kbd/internal/base/lists"
 )
 
 // maxSizes bounds the different amounts of one class that are tried where a rule

@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/kbd/kbd/engine/internal/lists"
 	"github.com/kbd/kbd/engine/internal/model"
 	"github.com/kbd/kbd/engine/internal/sim"
 	"github.com/kbd/kbd/engine/internal/space"
 	"github.com/kbd/kbd/engine/internal/state"
+	"github.com/kbd/kbd/internal/base/lists"
 )
 
 // regionGrounder has what walls shut in. In a space whose solids enclose anything, a variable says which region the actor

@@ -5,10 +5,10 @@ import (
 	"time"
 
 	"github.com/kbd/kbd/engine/internal/cause"
-	"github.com/kbd/kbd/engine/internal/lists"
 	"github.com/kbd/kbd/engine/internal/model"
 	"github.com/kbd/kbd/engine/internal/sim"
 	"github.com/kbd/kbd/engine/internal/state"
+	"github.com/kbd/kbd/internal/base/lists"
 )
 
 // maxStepCost keeps the costs of a long plan from overflowing.

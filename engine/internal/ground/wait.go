@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"github.com/kbd/kbd/engine/internal/analysis"
-	"github.com/kbd/kbd/engine/internal/lists"
 	"github.com/kbd/kbd/engine/internal/model"
+	"github.com/kbd/kbd/internal/base/lists"
 	"github.com/kbd/kbd/planner"
 )
 

@@ -4,9 +4,9 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/kbd/kbd/engine/internal/lists"
 	"github.com/kbd/kbd/engine/internal/model"
 	"github.com/kbd/kbd/engine/internal/state"
+	"github.com/kbd/kbd/internal/base/lists"
 )
 
 // Claims keeps who occupies the slots of services, and what agents have reserved for their plans.

@@ -6,10 +6,10 @@ import (
 	"slices"
 
 	"github.com/kbd/kbd/engine/internal/cause"
-	"github.com/kbd/kbd/engine/internal/lists"
 	"github.com/kbd/kbd/engine/internal/model"
 	"github.com/kbd/kbd/engine/internal/savefile"
 	"github.com/kbd/kbd/engine/internal/state"
+	"github.com/kbd/kbd/internal/base/lists"
 )
 
 // hailDistance is how far beyond a service's reach its owner stops for an actor who is coming.

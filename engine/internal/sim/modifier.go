@@ -3,9 +3,9 @@ package sim
 import (
 	"slices"
 
-	"github.com/kbd/kbd/engine/internal/lists"
 	"github.com/kbd/kbd/engine/internal/model"
 	"github.com/kbd/kbd/engine/internal/state"
+	"github.com/kbd/kbd/internal/base/lists"
 )
 
 // Modifiers has the changes to attributes that hold only during uses.

@@ -7,9 +7,9 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/kbd/kbd/engine/internal/lists"
 	"github.com/kbd/kbd/engine/internal/model"
 	"github.com/kbd/kbd/engine/internal/state"
+	"github.com/kbd/kbd/internal/base/lists"
 )
 
 // Routes finds the way from an actor to a target, through the doors that let it pass.

@@ -4,8 +4,8 @@ package space
 import (
 	"iter"
 
-	"github.com/kbd/kbd/engine/internal/lists"
 	"github.com/kbd/kbd/engine/internal/model"
+	"github.com/kbd/kbd/internal/base/lists"
 )
 
 // Grid is a spatial index of items, by cell.

@@ -4,8 +4,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/kbd/kbd/engine/internal/lists"
 	"github.com/kbd/kbd/engine/internal/model"
+	"github.com/kbd/kbd/internal/base/lists"
 )
 
 // Region names a part of a floor plan within which a walker gets anywhere without passing a door. The open ground

@@ -7,7 +7,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/kbd/kbd/engine/internal/lists"
+	"github.com/kbd/kbd/internal/base/lists"
 )
 
 const (

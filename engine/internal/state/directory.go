@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/kbd/kbd/engine/internal/lists"
+	"github.com/kbd/kbd/internal/base/lists"
 )
 
 // directory finds instances by id. A generated id is just a class and an age, so

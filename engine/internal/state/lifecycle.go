@@ -1,8 +1,8 @@
 package state
 
 import (
-	"github.com/kbd/kbd/engine/internal/lists"
 	"github.com/kbd/kbd/engine/internal/model"
+	"github.com/kbd/kbd/internal/base/lists"
 )
 
 // ReserveAges reserves n ages and returns the first.

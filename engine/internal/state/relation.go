@@ -3,8 +3,8 @@ package state
 import (
 	"slices"
 
-	"github.com/kbd/kbd/engine/internal/lists"
 	"github.com/kbd/kbd/engine/internal/model"
+	"github.com/kbd/kbd/internal/base/lists"
 )
 
 // Fact is a relation that holds between two instances.

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/kbd/kbd/engine/internal/lists"
 	"github.com/kbd/kbd/engine/internal/model"
+	"github.com/kbd/kbd/internal/base/lists"
 )
 
 // stack is the stock of one class in one holder. Its items are alike but for

@@ -5,8 +5,8 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/kbd/kbd/engine/internal/lists"
 	"github.com/kbd/kbd/engine/internal/model"
+	"github.com/kbd/kbd/internal/base/lists"
 )
 
 // Table holds the instances of one class that have one set of attributes, each

@@ -31,3 +31,11 @@ func AppendNew[T comparable](list []T, item T) []T {
 	}
 	return append(list, item)
 }
+
+// OrElse gives own, unless that is empty.
+func OrElse[T any](own, other []T) []T {
+	if len(own) > 0 {
+		return own
+	}
+	return other
+}
