@@ -18,7 +18,8 @@ const (
 	maxMetres      = 1e9
 )
 
-// Position is where the game has an instance. With no In, it keeps its space.
+// Position is where the game has an instance. With no In, it changes its space
+// only if it has passed a door, into or out of a space that has an extent.
 type Position struct {
 	ID       string    `json:"id"`
 	At       []float64 `json:"at"`
@@ -91,7 +92,7 @@ func (w *World) locate(c Command, r *CommandResult) (func(), error) {
 		if p.In != "" && err == nil {
 			space, err = w.find(p.In)
 		} else if h != 0 {
-			space = s.Space(h)
+			space = s.SpaceAfter(h, at)
 		}
 		if h != 0 && err == nil {
 			err = w.rotate(h, Command{Rotation: p.Rotation})

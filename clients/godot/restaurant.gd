@@ -120,6 +120,13 @@ func try_the_rest():
 
 	checked(yield(kbd.put_world("small", "kbd: 1", 3.0), "done"))
 	checked(yield(kbd.step("small", 0, [{"type": "travel", "origin": Vector2(1, 2), "at": PoolRealArray([1, 2, 3])}]), "done"))
+	var small = kbd.live_world("small")
+	small.send({"type": "done", "step": 1})
+	small.update(0.1)
+	while small.is_busy():
+		kbd.poll()
+		small.update(0.0)
+	expect(small.tick == 1, "a mistyped command has cost its step")
 	checked(yield(kbd.delete_world("small"), "done"))
 
 	var history = checked(yield(kbd.events(ID, "0"), "done"))

@@ -76,6 +76,11 @@ export async function play(kbd: KbdClient) { const world = await kbd.startWorld<
 world.perform("customer", "sit", "chair"); world.pursue("customer", condition("actor.seated"));
 world.set("customer", { hunger: 3, allegiance: "town", liquid: "2 l" });
 world.on("happened", (e) => e.type === "changed" && e.attribute === "hunger" && e.value.toFixed());
+for (const step of (await world.plan("customer", "eat")).steps) world.perform("customer", step.action, "chair");
+world.on("happened", (e) => e.type === "related" && e.value?.toFixed());
+(await world.instance("customer")).doing?.action === "opne"; // wrong
+(await world.instance("customer")).relations.ownz; // wrong
+world.on("happened", (e) => e.type === "goal_met" && e.goal === "eta"); // wrong
 world.perform("customer", "sitt", "chair"); // wrong
 world.pursue("customer", "eta"); // wrong
 world.set("customer", { hungre: 3 }); // wrong

@@ -71,7 +71,7 @@ func try(dir string, env []string, command ...string) (out, complaints string, e
 	cmd := exec.CommandContext(ctx, command[0], command[1:]...)
 	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = dir, append(os.Environ(), env...), &stdout, &stderr, 20*time.Second
 	if err = cmd.Run(); err != nil || strings.Contains(stderr.String(), "SCRIPT ERROR") {
-		err = fmt.Errorf("%s: %v\n%.3000s%.3000s", command[0], err, &stdout, &stderr) //nolint:errorlint // It may be nil.
+		err = fmt.Errorf("%s: %v\n%.20000s%.3000s", command[0], err, &stdout, &stderr) //nolint:errorlint // It may be nil.
 	}
 	return stdout.String(), stderr.String(), err
 }

@@ -15,9 +15,11 @@ namespace Kbd
 
         public HttpTransport(string url, string key, HttpMessageHandler handler)
         {
+            if (!Uri.TryCreate(url, UriKind.Absolute, out var address) || address.Scheme is not ("http" or "https"))
+                throw new ArgumentException($"the server's URL is {url}, and must start with http:// or https://", nameof(url));
             this.url = url.TrimEnd('/');
             this.key = key;
-            http = new HttpClient(handler ?? new HttpClientHandler { UseProxy = !new Uri(url).IsLoopback });
+            http = new HttpClient(handler ?? new HttpClientHandler { UseProxy = !address.IsLoopback });
             http.DefaultRequestHeaders.ExpectContinue = false;
         }
 
@@ -35,6 +37,7 @@ namespace Kbd
                 var answer = await response.Content.ReadAsByteArrayAsync().ConfigureAwait(false);
                 return response.IsSuccessStatusCode ? answer : throw KbdException.Of((int)response.StatusCode, Encoding.UTF8.GetString(answer));
             }
+            catch (ObjectDisposedException e) { throw new KbdException(410, "expired", "the client has been closed", null, e); }
             catch (Exception e) when (e is HttpRequestException or IOException or System.Net.WebException or OperationCanceledException)
             {
                 cancel.ThrowIfCancellationRequested();

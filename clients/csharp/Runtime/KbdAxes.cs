@@ -38,6 +38,8 @@ namespace Kbd
         internal static KbdAxes OfThisEngine(string up) => new KbdAxes(up, mirrorX: false);
 #endif
 
+        internal KbdAxes WithUp(string up) => new KbdAxes(up, mirrorX: side < 0);
+
         /// <summary>Turns a point of an event or an instance into the game's axes.</summary>
         public KbdPoint ToGame(Json point)
         {

@@ -53,8 +53,12 @@ namespace Kbd
             UploadAsync(PathOf(world) + "?seed=" + seed.ToString(CultureInfo.InvariantCulture), Encoding.UTF8.GetBytes(file), cancel);
 
         /// <summary>Puts a newer world file's rules into a live world, which keeps its state.</summary>
-        public Task<Json> PutLibraryAsync(string world, string file, CancellationToken cancel = default) =>
-            UploadAsync(PathOf(world) + "/library", Encoding.UTF8.GetBytes(file), cancel);
+        /// <remarks>A rename is as attributes:health:life. Without allowLoss, rules that would lose state are refused.</remarks>
+        public Task<Json> PutLibraryAsync(string world, string file, CancellationToken cancel = default, IEnumerable<string> renames = null, bool allowLoss = false)
+        {
+            var query = (allowLoss ? "?allow_loss=true" : "?allow_loss=false") + string.Concat((renames ?? new string[0]).Select(rename => "&rename=" + Uri.EscapeDataString(rename)));
+            return UploadAsync(PathOf(world) + "/library" + query, Encoding.UTF8.GetBytes(file), cancel);
+        }
 
         /// <summary>Gives a world's tick and cursor.</summary>
         public Task<Json> GetWorldAsync(string world, CancellationToken cancel = default) => CallAsync("GET", PathOf(world), null, cancel);
@@ -86,10 +90,10 @@ namespace Kbd
         public async Task<Json> AskAsync(string world, IEnumerable<Json> questions, CancellationToken cancel = default) =>
             (await CallAsync("POST", PathOf(world) + "/questions", new Json { ["questions"] = Json.ListOf(questions) }, cancel).ConfigureAwait(false))["answers"];
 
-        /// <summary>Saves a whole world. Write the bytes into the game's save file.</summary>
+        /// <summary>Saves a whole world. In a frame loop, use <see cref="KbdWorld.SaveAsync"/>.</summary>
         public Task<byte[]> SaveAsync(string world, CancellationToken cancel = default) => SendAsync("GET", PathOf(world) + "/save", null, cancel, null);
 
-        /// <summary>Takes up a saved world, in place of any with that id.</summary>
+        /// <summary>Takes up a saved world, in place of any with that id. In a frame loop, use <see cref="KbdWorld.RestoreAsync"/>.</summary>
         public Task<Json> RestoreAsync(string world, byte[] save, CancellationToken cancel = default) => UploadAsync(PathOf(world) + "/save", save, cancel);
 
         /// <summary>The path of a world's routes, for <see cref="CallAsync"/>.</summary>

@@ -21,10 +21,15 @@ namespace Kbd
         public static async Task<KbdServer> StartAsync(string executable, string arguments = "", Action<string> log = null)
         {
             using var game = Process.GetCurrentProcess();
-            var process = Process.Start(new ProcessStartInfo(executable, $"serve --child --parent {game.Id} {arguments}")
+            Process process;
+            try
             {
-                UseShellExecute = false, CreateNoWindow = true, RedirectStandardOutput = true, RedirectStandardError = true,
-            });
+                process = Process.Start(new ProcessStartInfo(executable, $"serve --child --parent {game.Id} {arguments}")
+                {
+                    UseShellExecute = false, CreateNoWindow = true, RedirectStandardOutput = true, RedirectStandardError = true,
+                });
+            }
+            catch (System.ComponentModel.Win32Exception e) { throw new KbdException(0, "unreachable", $"{executable} didn't start: {e.Message}", null, e); }
             // The log has to be read, or the server would stop when the pipe is full.
             var lastLogged = Task.Run(async () =>
             {

@@ -2,6 +2,7 @@
 using System;
 using System.Collections.Generic;
 using System.Linq;
+using System.Text.RegularExpressions;
 using System.Threading.Tasks;
 
 namespace Kbd
@@ -10,7 +11,7 @@ namespace Kbd
     /// A world that the game steps from its frame loop. It never waits for a server, and raises its events inside
     /// <see cref="Update"/>, so handlers may touch the scene. Use it from one thread.
     /// </summary>
-    public sealed class KbdWorld
+    public sealed partial class KbdWorld
     {
         // What doesn't fit into a step waits for the next.
         const int MostCommands = 10000;
@@ -20,19 +21,19 @@ namespace Kbd
         readonly List<Json> queued = new List<Json>();
         readonly Dictionary<string, Json> positions = new Dictionary<string, Json>();
         readonly Queue<Action> untold = new Queue<Action>();
-        double owed, sentSeconds;
-        List<Json> sent;
-        string sentKey;
-        long? follows; // The tick that the step under way names.
-        bool resent;
-        Task<Json> flight;
+        readonly Queue<Interlude> waiting = new Queue<Interlude>();
+        double owed;
+        long? follows; // The tick that the next step names.
+        Step flight;
+        Interlude interlude;
+        Task interludeTask;
 
         /// <summary>The world's id.</summary>
         public string Id { get; }
         /// <summary>The tick of the last answer.</summary>
         public long Tick { get; private set; }
-        /// <summary>Whether a step awaits its answer.</summary>
-        public bool IsBusy => flight != null;
+        /// <summary>Whether a step, a save or a restore awaits its answer.</summary>
+        public bool IsBusy => flight != null || interlude != null;
 
         /// <summary>An event, in order.</summary>
         public event Action<Json> Happened;
@@ -60,41 +61,6 @@ namespace Kbd
             queued.Add(Json.Parse(command.ToString())); // What JSON can't hold throws here, at its cause.
         }
 
-        /// <summary>Has the game carry out an actor's steps, or everyone's. A report may be so many seconds overdue.</summary>
-        public void Delegate(string actor = null, double seconds = 30) => Send(new Json { ["type"] = "delegate", ["actor"] = actor, ["seconds"] = seconds });
-        /// <summary>Reports that a step was carried out. A late or repeated report does no harm.</summary>
-        public void Done(string step) => Send(new Json { ["type"] = "done", ["step"] = step });
-        /// <summary>Reports that a step couldn't be carried out, so that its agent tries another way.</summary>
-        public void Fail(string step, string message = null) => Send(new Json { ["type"] = "fail", ["step"] = step, ["message"] = message });
-        /// <summary>Has an actor walk up to a target and act.</summary>
-        public void Perform(string actor, string action, string target, string with = null) =>
-            Send(new Json { ["type"] = "perform", ["actor"] = actor, ["action"] = action, ["target"] = target, ["with"] = with });
-        /// <summary>Has an actor plan and act until a goal is met.</summary>
-        public void Pursue(string actor, string goal) => Send(new Json { ["type"] = "pursue", ["actor"] = actor, ["goal"] = goal });
-        /// <summary>Places an asset by its name, in the world's own axes. The library knows only those that the world was baked with.</summary>
-        public void Spawn(string id, string asset, double x, double y, double z) => Spawn(id, asset, Json.List(x, y, z));
-        /// <summary>Places an asset at a point in the game's axes.</summary>
-        public void Spawn(string id, string asset, KbdPoint at) => Spawn(id, asset, Axes.ToKbd(at));
-        void Spawn(string id, string asset, Json at) => Send(new Json { ["type"] = "spawn", ["id"] = id, ["asset"] = asset, ["at"] = at });
-        /// <summary>Gives a character another role: that of an asset, or else a class.</summary>
-        public void Transform(string id, string asset = null, string className = null) =>
-            Send(new Json { ["type"] = "transform", ["id"] = id, ["asset"] = asset, ["class"] = className });
-        /// <summary>Gives one character a goal, or takes it away.</summary>
-        public void SetGoal(string actor, string goal, bool has = true) =>
-            Send(new Json { ["type"] = has ? "add_goal" : "remove_goal", ["actor"] = actor, ["goal"] = goal });
-        /// <summary>Makes or ends a relation, such as owns.</summary>
-        public void Relate(string id, string relation, string target, bool holds = true) =>
-            Send(new Json { ["type"] = holds ? "relate" : "unrelate", ["id"] = id, ["relation"] = relation, ["target"] = target });
-        /// <summary>Changes an attribute, such as allegiance.</summary>
-        public void Set(string id, string attribute, Json value) =>
-            Send(new Json { ["type"] = "set", ["id"] = id, ["attributes"] = new Json { [attribute] = value } });
-        /// <summary>Changes an attribute that kbd export code has given a type.</summary>
-        public void Set<T>(string id, KbdAttribute<T> attribute, T value) => Set(id, attribute.Name, attribute.Write(value));
-        /// <summary>Says where the game has an instance, in the world's own axes. Positions go in a batch, and only the latest of each.</summary>
-        public void Locate(string id, double x, double y, double z) => positions[id] = new Json { ["id"] = id, ["at"] = Json.List(x, y, z) };
-        /// <summary>Says where the game has an instance, in the game's axes.</summary>
-        public void Locate(string id, KbdPoint at) => positions[id] = new Json { ["id"] = id, ["at"] = Axes.ToKbd(at) };
-
         /// <summary>
         /// Call this each frame with the time that has passed. The library answers within the call.
         /// While a server's answer is on its way, time and commands gather for the next step.
@@ -104,24 +70,68 @@ namespace Kbd
             if (!(seconds >= 0) || double.IsInfinity(seconds)) throw new ArgumentOutOfRangeException(nameof(seconds));
             owed += seconds;
             Tell();
-            if (flight != null) return;
+            if (IsBusy) return;
             QueuePositions();
-            if (owed == 0 && queued.Count == 0) return;
-            sent = queued.GetRange(0, Math.Min(queued.Count, MostCommands));
-            queued.RemoveRange(0, sent.Count);
-            owed -= sentSeconds = Math.Min(owed, MostSeconds);
-            (sentKey, resent) = (Guid.NewGuid().ToString("N"), false);
-            Launch();
+            if (owed == 0 && queued.Count == 0 && waiting.Count == 0) return;
+            if (waiting.Count > 0 && waiting.Peek().Commands == 0) Begin(waiting.Dequeue());
+            else Launch(Next());
             Tell();
         }
 
-        void Tell()
+        /// <summary>
+        /// Saves the world, with the commands that have been queued. Write the bytes into the game's save file.
+        /// With a server, go on calling <see cref="Update"/> until the task is complete.
+        /// </summary>
+        public Task<byte[]> SaveAsync() => InTurn(() => client.SaveAsync(Id));
+
+        /// <summary>
+        /// Takes up a saved world in this one's place, after the commands that have been queued. No event of the old one comes
+        /// once the task is complete. With a server, go on calling <see cref="Update"/> until then.
+        /// </summary>
+        public Task RestoreAsync(byte[] save) => InTurn(() => client.RestoreAsync(Id, save), world =>
         {
-            if (flight is { IsCompleted: true }) Land();
-            while (untold.Count > 0) untold.Dequeue()(); // A handler that throws loses no later event.
+            (Tick, Axes) = ((long)world["tick"].Number, Axes.WithUp(world["up"].Text));
+            (follows, owed) = (null, 0);
+        });
+
+        // InTurn makes a call between two steps, and completes its task inside Update.
+        Task<T> InTurn<T>(Func<Task<T>> call, Action<T> then = null)
+        {
+            var result = new TaskCompletionSource<T>();
+            Task<T> task = null;
+            QueuePositions();
+            waiting.Enqueue(new Interlude
+            {
+                Commands = queued.Count - waiting.Sum(earlier => earlier.Commands),
+                Start = () => task = call(),
+                End = () =>
+                {
+                    if (task.Status == TaskStatus.RanToCompletion) then?.Invoke(task.Result);
+                    untold.Enqueue(() =>
+                    {
+                        if (task.Status == TaskStatus.RanToCompletion) result.SetResult(task.Result);
+                        else result.SetException(task.Exception?.InnerException ?? new TaskCanceledException(task));
+                    });
+                },
+            });
+            while (!IsBusy && waiting.Count > 0) Update(0); // The library needs no further frame.
+            return result.Task;
         }
 
-        void Launch() => flight = client.StepAsync(Id, sentSeconds, sent, sentKey, afterTick: follows);
+        void Begin(Interlude next) => (interlude, interludeTask) = (next, next.Start());
+
+        // Next takes what the next step has room for, up to any save or restore.
+        Step Next()
+        {
+            var count = Math.Min(waiting.Count > 0 ? waiting.Peek().Commands : queued.Count, MostCommands);
+            var step = new Step { Commands = queued.GetRange(0, count), Seconds = Math.Min(owed, MostSeconds) };
+            queued.RemoveRange(0, count);
+            owed -= step.Seconds;
+            if (waiting.Count > 0) waiting.Peek().Commands -= count;
+            return step;
+        }
+
+        void Launch(Step step) => (flight, step.Answer) = (step, client.StepAsync(Id, step.Seconds, step.Commands, step.Key, afterTick: follows));
 
         void QueuePositions()
         {
@@ -129,29 +139,74 @@ namespace Kbd
             positions.Clear();
         }
 
-        void Land()
+        void Tell()
         {
-            var landed = flight;
+            while (flight is { Answer: { IsCompleted: true } } && !Land(flight)) { }
+            if (interlude != null && interludeTask.IsCompleted)
+            {
+                interlude.End();
+                interlude = null;
+            }
+            while (untold.Count > 0) untold.Dequeue()(); // A handler that throws loses no later event.
+        }
+
+        // Land takes a step's answer. It gives false if it has sent the step again in another form.
+        bool Land(Step step)
+        {
             flight = null;
             try
             {
-                var answer = landed.GetAwaiter().GetResult();
+                var answer = step.Answer.GetAwaiter().GetResult();
                 follows = Tick = (long)answer["tick"].Number;
-                foreach (var tell in sent.Zip(answer["results"], (command, result) => (Action)(() => Answered?.Invoke(command, result)))) untold.Enqueue(tell);
+                for (var i = 0; i < step.Commands.Count; i++) Answer(step.Commands[i], answer["results"][i]);
                 foreach (var happening in answer["events"]) untold.Enqueue(() => Happened?.Invoke(happening));
+                return true;
             }
-            catch (KbdException e) when (follows != null && (e.Code == "stale" || e.Code == "expired" && !resent && !e.WasRepeated))
+            catch (KbdException e) when (follows != null && (e.Code == "stale" || e.Code == "expired" && !step.Resent && !e.WasRepeated))
             {
                 follows = null; // Somebody else has stepped or replaced the world, and this step is surely still to be applied.
-                Launch();
-                if (flight.IsCompleted) Land();
             }
             catch (KbdException e)
             {
-                if (resent = e.IsTransient) Launch();
-                if (Failed == null) throw;
-                Failed(e);
+                if (!DropMistyped(step, e))
+                {
+                    if (step.Resent = e.IsTransient) Launch(step);
+                    if (Failed == null) throw;
+                    untold.Enqueue(() => Failed?.Invoke(e));
+                    return true;
+                }
             }
+            Launch(step);
+            return false;
+        }
+
+        void Answer(Json command, Json result) => untold.Enqueue(() => Answered?.Invoke(command, result));
+
+        // DropMistyped refuses a command that has a wrong field, so that it doesn't cost the rest of its step.
+        bool DropMistyped(Step step, KbdException e)
+        {
+            var place = Regex.Match(e.Errors[0]["location"].Text ?? "", @"^body\.commands\[(\d{1,5})\]");
+            if (e.Code != "invalid" || !place.Success || !int.TryParse(place.Groups[1].Value, out var i) || i >= step.Commands.Count) return false;
+            Answer(step.Commands[i], new Json { ["ok"] = false, ["error"] = $"{e.Errors[0]["location"].Text}: {e.Errors[0]["message"].Text}" });
+            step.Commands.RemoveAt(i);
+            return true;
+        }
+
+        sealed class Step
+        {
+            public readonly string Key = Guid.NewGuid().ToString("N");
+            public List<Json> Commands;
+            public double Seconds;
+            public bool Resent;
+            public Task<Json> Answer;
+        }
+
+        // An Interlude is a save or a restore, which waits for so many of the queued commands.
+        sealed class Interlude
+        {
+            public int Commands;
+            public Func<Task> Start;
+            public Action End;
         }
     }
 }

@@ -146,8 +146,32 @@ sealed class Restaurant
         {
             Expect(e.Code == "invalid" && e.Errors[0]["location"].Text.Contains(":2:"), e.Message);
         }
+        CheckSaving(await kbd.OpenWorldAsync("copy"), kbd);
         CheckJson();
         CheckAxes();
+    }
+
+    static void CheckSaving(KbdWorld world, KbdClient kbd)
+    {
+        T Finish<T>(T task) where T : Task
+        {
+            for (; !task.IsCompleted; Thread.Sleep(1)) world.Update(0);
+            task.Wait();
+            return task;
+        }
+        var (start, refused) = (world.Tick, 0);
+        world.Answered += (_, result) => refused += result["ok"].Bool ? 0 : 1;
+        world.Send(new Json { ["type"] = "done", ["step"] = 1 });
+        world.Set("customer", "hunger", 77);
+        var save = Finish(world.SaveAsync()).Result;
+        world.Update(5);
+        world.Send(new Json { ["type"] = "remove", ["id"] = "customer" });
+        var restoring = world.RestoreAsync(save);
+        world.Set("customer", "thirst", 66);
+        Finish(restoring);
+        Finish(world.SaveAsync());
+        var customer = kbd.InstanceAsync(world.Id, "customer").Result["attributes"];
+        Expect(refused == 1 && world.Tick == start && customer["hunger"].Number == 77 && customer["thirst"].Number == 66, $"{refused} refused, tick {world.Tick}, {customer}");
     }
 
     static async Task TryWhatNeedsAServer(KbdClient kbd)
@@ -162,6 +186,11 @@ sealed class Restaurant
 
     static async Task TryTheLibrary(KbdClient kbd)
     {
+        // The collector stops threads with signals, which Go mustn't have broken: in a call or outside one.
+        var collector = new Thread(() => { for (var i = 0; i < 100; i++) GC.Collect(); });
+        for (collector.Start(); collector.IsAlive; await kbd.InstanceAsync("copy", "customer"))
+            for (double i = 0, sum = 0; i < 100000 && sum >= 0; i++) sum += Math.Sqrt(i);
+
         var world = await kbd.OpenWorldAsync("copy");
         var before = world.Tick;
         world.Locate("waitress", new KbdPoint(1, 0, 2));

@@ -1,7 +1,7 @@
 import { type HttpOptions } from "./http.js";
 import { type LibraryOptions } from "./library.js";
 import type { Command, Names } from "./names.js";
-import { type Request, type Transport } from "./transport.js";
+import { type Bytes, type Request, type Transport } from "./transport.js";
 import type * as wire from "./wire.js";
 import { KbdWorld } from "./world.js";
 export type CallOptions = Pick<Request, "idempotencyKey" | "signal">;
@@ -23,7 +23,7 @@ export declare class KbdClient {
     /** Starts a world, in place of any with that id. */
     putWorld(id: string, file: WorldFile, seed?: Seed): Promise<wire.World>;
     /** Puts a newer world file's rules into a live world, which keeps its state. */
-    putLibrary(id: string, file: WorldFile): Promise<wire.Migrated>;
+    putLibrary(id: string, file: WorldFile, { renames, allowLoss }?: MigrationOptions): Promise<wire.Migrated>;
     getWorld(id: string): Promise<wire.World>;
     deleteWorld(id: string): Promise<void>;
     /** Sends commands and lets time pass. With afterTick, a world at another tick refuses. */
@@ -33,9 +33,9 @@ export declare class KbdClient {
     instance(id: string, instance: string): Promise<wire.Instance>;
     /** Asks many questions about instances and actions at once. The answers are in their order. */
     ask(id: string, questions: wire.Question[]): Promise<wire.Answer[]>;
-    /** Saves a whole world. Write the bytes into the game's save file. */
-    save(id: string): Promise<Uint8Array<ArrayBuffer>>;
-    /** Takes up a saved world, in place of any with that id. */
+    /** Saves a whole world. In a frame loop, use KbdWorld's save. */
+    save(id: string): Promise<Bytes>;
+    /** Takes up a saved world, in place of any with that id. In a frame loop, use KbdWorld's restore. */
     restore(id: string, save: ArrayBuffer | Uint8Array): Promise<wire.World>;
     /** Reads events after a cursor, and waits up to so many seconds for the first. It needs a server. */
     events(id: string, after?: string, wait?: number): Promise<wire.Events>;
@@ -47,6 +47,12 @@ export declare class KbdClient {
     static pathOf(id: string): string;
 }
 type Seed = number | bigint | string;
+interface MigrationOptions {
+    /** Each is as attributes:health:life. */
+    renames?: string[];
+    /** Without it, rules that would lose state are refused. */
+    allowLoss?: boolean;
+}
 interface StepOptions extends CallOptions {
     afterTick?: number;
 }

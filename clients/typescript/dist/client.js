@@ -31,8 +31,9 @@ export class KbdClient {
         return this.call("PUT", `${KbdClient.pathOf(id)}?seed=${encodeURIComponent(`${seed}`)}`, file);
     }
     /** Puts a newer world file's rules into a live world, which keeps its state. */
-    async putLibrary(id, file) {
-        return this.call("PUT", `${KbdClient.pathOf(id)}/library`, file);
+    async putLibrary(id, file, { renames = [], allowLoss = false } = {}) {
+        const query = new URLSearchParams([["allow_loss", `${allowLoss}`], ...renames.map((rename) => ["rename", rename])]);
+        return this.call("PUT", `${KbdClient.pathOf(id)}/library?${query}`, file);
     }
     async getWorld(id) {
         return this.call("GET", KbdClient.pathOf(id));
@@ -55,12 +56,12 @@ export class KbdClient {
     async ask(id, questions) {
         return (await this.call("POST", `${KbdClient.pathOf(id)}/questions`, { questions })).answers;
     }
-    /** Saves a whole world. Write the bytes into the game's save file. */
+    /** Saves a whole world. In a frame loop, use KbdWorld's save. */
     async save(id) {
         const reply = await this.transport.send({ method: "GET", path: `${KbdClient.pathOf(id)}/save` });
         return reply.status === 200 ? reply.body : read(reply);
     }
-    /** Takes up a saved world, in place of any with that id. */
+    /** Takes up a saved world, in place of any with that id. In a frame loop, use KbdWorld's restore. */
     async restore(id, save) {
         return this.call("PUT", `${KbdClient.pathOf(id)}/save`, save);
     }

@@ -1,3 +1,3 @@
 export function condition(expression) {
-    return expression;
+    return `(${expression})`;
 }

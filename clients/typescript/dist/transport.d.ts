@@ -1,15 +1,17 @@
+/** A Uint8Array that has a buffer of its own, spelt so that TypeScript before 5.7 can read it. */
+export type Bytes = ReturnType<Uint8Array["slice"]>;
 /** A request of the HTTP API. The path is escaped already. */
 export interface Request {
     method: string;
     path: string;
-    body?: Uint8Array<ArrayBuffer>;
+    body?: Bytes;
     idempotencyKey?: string;
     signal?: AbortSignal;
 }
 /** An HTTP status, with JSON in UTF-8 or the bytes of a save. */
 export interface Reply {
     status: number;
-    body: Uint8Array<ArrayBuffer>;
+    body: Bytes;
     /** An earlier attempt may have reached the server. */
     repeated?: boolean;
 }

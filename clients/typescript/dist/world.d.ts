@@ -1,6 +1,7 @@
 import type { KbdClient } from "./client.js";
 import { KbdError } from "./error.js";
-import type { ActionQuery, Changes, Command, Condition, Instance, InstanceQuery, Names, Offer, Point } from "./names.js";
+import type { ActionQuery, Changes, Command, Condition, Instance, InstanceQuery, Names, Offer, Plan, Point } from "./names.js";
+import { type Bytes } from "./transport.js";
 import type * as wire from "./wire.js";
 /** What a KbdWorld tells its listeners. */
 export interface WorldEvents<N extends Names> {
@@ -17,14 +18,14 @@ export declare class KbdWorld<N extends Names = Names> {
     readonly client: KbdClient;
     readonly id: string;
     /** The axis that points up. The axes are right-handed. */
-    readonly up: wire.World["up"];
+    up: wire.World["up"];
     /** The tick of the last answer. */
     tick: number;
     /** KbdClient's startWorld and openWorld make one. */
     constructor(client: KbdClient, { id, up, tick }: wire.World);
     /** Adds a listener, and gives the function that takes it away. */
     on<K extends keyof WorldEvents<N>>(what: K, listener: (...told: WorldEvents<N>[K]) => void): () => void;
-    /** Whether a step awaits its answer. */
+    /** Whether a step, a save or a restore awaits its answer. */
     get isBusy(): boolean;
     /** Queues any command for the next step. */
     send(command: Command<N>): void;
@@ -53,7 +54,7 @@ export declare class KbdWorld<N extends Names = Names> {
     /** Changes attributes. */
     set(id: string, attributes: Changes<N>): void;
     /** Says where the game has an instance. Positions go in a batch, and only the latest of each. */
-    locate(id: string, at: Point): void;
+    locate(id: string, at: Point, space?: string): void;
     /** Looks at one instance. */
     instance(id: string): Promise<Instance<N>>;
     /** Lists the instances that pass every filter. */
@@ -61,10 +62,14 @@ export declare class KbdWorld<N extends Names = Names> {
     /** Lists what an actor can do, or why it can't. */
     actions(query: ActionQuery<N>): Promise<Offer<N>[]>;
     /** Plans, without changing the world. */
-    plan(actor: string, goal: N["goal"] | Condition): Promise<wire.Plan>;
+    plan(actor: string, goal: N["goal"] | Condition): Promise<Plan<N>>;
     /**
      * Call this each frame with the seconds that have passed. The library answers within the call.
      * While a server's answer is on its way, time and commands gather for the next step.
      */
     update(seconds: number): void;
+    /** Saves the world, with the commands that have been queued. Write the bytes into the game's save file. */
+    save(): Promise<Bytes>;
+    /** Takes up a saved world in this one's place, after the commands that have been queued. No event of the old one comes afterwards. */
+    restore(save: ArrayBuffer | Uint8Array): Promise<void>;
 }

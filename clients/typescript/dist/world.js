@@ -24,6 +24,9 @@ export class KbdWorld {
     /** The tick that the next step names. */
     #follows;
     #flight;
+    /** How many saves and restores are holding steps back, and the last of them. */
+    #holds = 0;
+    #lastHold = Promise.resolve();
     /** KbdClient's startWorld and openWorld make one. */
     constructor(client, { id, up, tick }) {
         this.client = client;
@@ -37,9 +40,9 @@ export class KbdWorld {
         this.#listeners[what].add(listener);
         return () => this.#listeners[what].delete(listener);
     }
-    /** Whether a step awaits its answer. */
+    /** Whether a step, a save or a restore awaits its answer. */
     get isBusy() {
-        return this.#flight !== undefined;
+        return this.#flight !== undefined || this.#holds > 0;
     }
     /** Queues any command for the next step. */
     send(command) {
@@ -68,7 +71,7 @@ export class KbdWorld {
     }
     /** Places an asset by its name. The library knows only those that the world was baked with. */
     spawn(id, asset, at) {
-        this.send({ type: "spawn", id, asset, at: [...at] });
+        this.send({ type: "spawn", id, asset, at });
     }
     /** Gives a character another role: that of an asset, or else a class. */
     transform(id, into) {
@@ -87,10 +90,10 @@ export class KbdWorld {
         this.send({ type: "set", id, attributes });
     }
     /** Says where the game has an instance. Positions go in a batch, and only the latest of each. */
-    locate(id, at) {
+    locate(id, at, space) {
         if (!at.every(Number.isFinite))
             throw new RangeError(`${id} can't be at ${at}`);
-        this.#positions.set(id, { id, at: [...at] });
+        this.#positions.set(id, { id, at: [...at], in: space });
     }
     /** Looks at one instance. */
     async instance(id) {
@@ -123,7 +126,8 @@ export class KbdWorld {
             throw new RangeError(`a frame can't take ${seconds} seconds`);
         this.#owed += seconds;
         this.#land();
-        if (this.#flight)
+        this.#tellAll();
+        if (this.isBusy)
             return;
         this.#queuePositions();
         if (this.#owed === 0 && this.#queued.length === 0)
@@ -132,6 +136,50 @@ export class KbdWorld {
         this.#owed -= passing;
         this.#launch({ seconds: passing, commands: this.#queued.splice(0, mostCommands), key: newKey() });
         this.#land();
+        this.#tellAll();
+    }
+    /** Saves the world, with the commands that have been queued. Write the bytes into the game's save file. */
+    save() {
+        return this.#inTurn(() => this.client.save(this.id));
+    }
+    /** Takes up a saved world in this one's place, after the commands that have been queued. No event of the old one comes afterwards. */
+    restore(save) {
+        return this.#inTurn(async () => {
+            ({ tick: this.tick, up: this.up } = await this.client.restore(this.id, save));
+            this.#follows = undefined;
+            this.#owed = this.#untold.length = 0;
+        });
+    }
+    /** Makes a call between two steps. */
+    #inTurn(call) {
+        this.#queuePositions();
+        const commands = this.#queued.splice(0);
+        const turn = async () => {
+            try {
+                await this.#finishFlight();
+                while (commands.length > 0) {
+                    this.#launch({ seconds: 0, commands: commands.splice(0, mostCommands), key: newKey() });
+                    await this.#finishFlight();
+                }
+                return await call();
+            }
+            finally {
+                this.#queued.unshift(...commands); // Those that a failure kept back.
+                this.#holds--;
+            }
+        };
+        this.#holds++;
+        const done = this.#lastHold.then(turn, turn);
+        this.#lastHold = done;
+        return done;
+    }
+    async #finishFlight() {
+        while (this.#flight) {
+            await this.#flight.arrival;
+            const error = this.#land();
+            if (error)
+                throw error;
+        }
     }
     #queuePositions() {
         if (this.#positions.size > 0)
@@ -151,7 +199,7 @@ export class KbdWorld {
         try {
             const reply = this.client.transport.send({ method: "POST", path: this.#stepPath, body, idempotencyKey: flight.key });
             if (reply instanceof Promise)
-                reply.then(arrive, fail);
+                flight.arrival = reply.then(arrive, fail);
             else
                 arrive(reply);
         }
@@ -159,6 +207,7 @@ export class KbdWorld {
             fail(cause);
         }
     }
+    /** Takes the step's answer if it has come, and gives the error if it has failed. */
     #land() {
         while (this.#flight?.outcome) {
             const flight = this.#flight;
@@ -172,9 +221,11 @@ export class KbdWorld {
                 if (!(error instanceof KbdError))
                     throw error;
                 if (!this.#recover(flight, error))
-                    break;
+                    return error;
             }
         }
+    }
+    #tellAll() {
         while (this.#untold.length > 0)
             this.#untold.shift()?.(); // A listener that throws loses no later event.
     }
@@ -191,6 +242,14 @@ export class KbdWorld {
         const maybeApplied = flight.resent || flight.outcome.repeated;
         if (this.#follows !== undefined && (error.code === "stale" || (error.code === "expired" && !maybeApplied))) {
             this.#follows = undefined; // Somebody else has stepped or replaced the world, and this step is surely still to be applied.
+            this.#launch(flight);
+            return true;
+        }
+        // A command with a wrong field is refused by itself, so that it doesn't cost the rest of its step.
+        const [{ location = "", message = "" } = {}] = error.errors;
+        const place = /^body\.commands\[(\d+)\]/.exec(location);
+        for (const command of place ? flight.commands.splice(Number(place[1]), 1) : []) {
+            this.#tell("answered", command, { ok: false, error: `${location}: ${message}` });
             this.#launch(flight);
             return true;
         }

@@ -2,7 +2,7 @@ import { read } from "./error.js";
 import { type HttpOptions, HttpTransport } from "./http.js";
 import { type LibraryOptions, LibraryTransport } from "./library.js";
 import type { Command, Names } from "./names.js";
-import { encoder, type Request, type Transport, toJson } from "./transport.js";
+import { type Bytes, encoder, type Request, type Transport, toJson } from "./transport.js";
 import type * as wire from "./wire.js";
 import { KbdWorld } from "./world.js";
 
@@ -46,8 +46,13 @@ export class KbdClient {
   }
 
   /** Puts a newer world file's rules into a live world, which keeps its state. */
-  async putLibrary(id: string, file: WorldFile): Promise<wire.Migrated> {
-    return this.call("PUT", `${KbdClient.pathOf(id)}/library`, file);
+  async putLibrary(
+    id: string,
+    file: WorldFile,
+    { renames = [], allowLoss = false }: MigrationOptions = {},
+  ): Promise<wire.Migrated> {
+    const query = new URLSearchParams([["allow_loss", `${allowLoss}`], ...renames.map((rename) => ["rename", rename])]);
+    return this.call("PUT", `${KbdClient.pathOf(id)}/library?${query}`, file);
   }
 
   async getWorld(id: string): Promise<wire.World> {
@@ -77,13 +82,13 @@ export class KbdClient {
     return (await this.call<wire.Answers>("POST", `${KbdClient.pathOf(id)}/questions`, { questions })).answers;
   }
 
-  /** Saves a whole world. Write the bytes into the game's save file. */
-  async save(id: string): Promise<Uint8Array<ArrayBuffer>> {
+  /** Saves a whole world. In a frame loop, use KbdWorld's save. */
+  async save(id: string): Promise<Bytes> {
     const reply = await this.transport.send({ method: "GET", path: `${KbdClient.pathOf(id)}/save` });
     return reply.status === 200 ? reply.body : read(reply);
   }
 
-  /** Takes up a saved world, in place of any with that id. */
+  /** Takes up a saved world, in place of any with that id. In a frame loop, use KbdWorld's restore. */
   async restore(id: string, save: ArrayBuffer | Uint8Array): Promise<wire.World> {
     return this.call("PUT", `${KbdClient.pathOf(id)}/save`, save);
   }
@@ -111,11 +116,18 @@ export class KbdClient {
 
 type Seed = number | bigint | string;
 
+interface MigrationOptions {
+  /** Each is as attributes:health:life. */
+  renames?: string[];
+  /** Without it, rules that would lose state are refused. */
+  allowLoss?: boolean;
+}
+
 interface StepOptions extends CallOptions {
   afterTick?: number;
 }
 
-function bytesOf(body: WorldFile | object): Uint8Array<ArrayBuffer> {
+function bytesOf(body: WorldFile | object): Bytes {
   if (ArrayBuffer.isView(body)) return new Uint8Array(body.buffer, body.byteOffset, body.byteLength).slice();
   if (body instanceof ArrayBuffer) return new Uint8Array(body);
   return encoder.encode(typeof body === "string" ? body : toJson(body));

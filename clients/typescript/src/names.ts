@@ -14,11 +14,11 @@ export interface Names {
 /** A point in the world's own axes, as x, y and z. */
 export type Point = readonly number[];
 
-/** An expression that stands in place of a goal's name. */
-export type Condition = string & { readonly isCondition: true };
+/** An expression that stands in place of a goal's name. Its brackets tell it from a misspelt one. */
+export type Condition = `(${string})`;
 
 export function condition(expression: string): Condition {
-  return expression as Condition;
+  return `(${expression})`;
 }
 
 /** Attributes to set. A number may be text with a unit, as in "5 kg". */
@@ -29,7 +29,7 @@ export type Changes<N extends Names> = {
 /** Something that the game does to a world. */
 export type Command<N extends Names = Names> = Omit<
   wire.Command,
-  "class" | "action" | "goal" | "relation" | "input" | "attribute" | "attributes"
+  "class" | "action" | "goal" | "relation" | "input" | "attribute" | "attributes" | "at" | "origin" | "rotation"
 > & {
   class?: N["class"];
   action?: N["action"];
@@ -38,15 +38,31 @@ export type Command<N extends Names = Names> = Omit<
   input?: N["input"];
   attribute?: keyof N["attributes"] & string;
   attributes?: Changes<N>;
+  at?: Point;
+  origin?: Point;
+  rotation?: Point;
 };
 
 /** A copy of one instance's state. */
-export type Instance<N extends Names = Names> = Omit<wire.Instance, "class" | "goal" | "attributes" | "inventory"> & {
+export type Instance<N extends Names = Names> = Omit<
+  wire.Instance,
+  "class" | "goal" | "attributes" | "inventory" | "relations" | "doing" | "using" | "steps"
+> & {
   class: N["class"];
-  goal?: N["goal"];
+  goal?: N["goal"] | Condition;
   attributes: Partial<N["attributes"]>;
   inventory: Partial<Record<N["class"], number>>;
+  relations: Partial<Record<N["relation"], string[]>>;
+  doing?: Step<N>;
+  using: Step<N>[];
+  steps: Step<N>[];
 };
+
+/** An action on a target, perhaps with a tool. */
+export type Step<N extends Pick<Names, "action"> = Names> = Omit<wire.Step, "action"> & { action: N["action"] };
+
+/** A plan, or the reason for none. */
+export type Plan<N extends Names = Names> = Omit<wire.Plan, "steps"> & { steps: Step<N>[] };
 
 export type InstanceQuery<N extends Names> = wire.InstanceQuery & {
   class?: N["class"];

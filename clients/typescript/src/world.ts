@@ -1,7 +1,7 @@
 import type { KbdClient } from "./client.js";
 import { KbdError, read } from "./error.js";
-import type { ActionQuery, Changes, Command, Condition, Instance, InstanceQuery, Names, Offer, Point } from "./names.js";
-import { encoder, newKey, type Reply, toJson } from "./transport.js";
+import type { ActionQuery, Changes, Command, Condition, Instance, InstanceQuery, Names, Offer, Plan, Point } from "./names.js";
+import { type Bytes, encoder, newKey, type Reply, toJson } from "./transport.js";
 import type * as wire from "./wire.js";
 
 // What doesn't fit into a step waits for the next.
@@ -25,13 +25,14 @@ interface Flight<N extends Names> {
   key?: string;
   resent?: boolean;
   outcome?: Reply | KbdError;
+  arrival?: Promise<void>;
 }
 
 /** A world that the game steps from its frame loop. It never waits for a server, and calls its listeners inside update. */
 export class KbdWorld<N extends Names = Names> {
   readonly id: string;
   /** The axis that points up. The axes are right-handed. */
-  readonly up: wire.World["up"];
+  up: wire.World["up"];
   /** The tick of the last answer. */
   tick: number;
 
@@ -48,6 +49,9 @@ export class KbdWorld<N extends Names = Names> {
   /** The tick that the next step names. */
   #follows: number | undefined;
   #flight: Flight<N> | undefined;
+  /** How many saves and restores are holding steps back, and the last of them. */
+  #holds = 0;
+  #lastHold: Promise<unknown> = Promise.resolve();
 
   /** KbdClient's startWorld and openWorld make one. */
   constructor(
@@ -66,9 +70,9 @@ export class KbdWorld<N extends Names = Names> {
     return () => this.#listeners[what].delete(listener);
   }
 
-  /** Whether a step awaits its answer. */
+  /** Whether a step, a save or a restore awaits its answer. */
   get isBusy(): boolean {
-    return this.#flight !== undefined;
+    return this.#flight !== undefined || this.#holds > 0;
   }
 
   /** Queues any command for the next step. */
@@ -104,7 +108,7 @@ export class KbdWorld<N extends Names = Names> {
 
   /** Places an asset by its name. The library knows only those that the world was baked with. */
   spawn(id: string, asset: string, at: Point): void {
-    this.send({ type: "spawn", id, asset, at: [...at] });
+    this.send({ type: "spawn", id, asset, at });
   }
 
   /** Gives a character another role: that of an asset, or else a class. */
@@ -128,9 +132,9 @@ export class KbdWorld<N extends Names = Names> {
   }
 
   /** Says where the game has an instance. Positions go in a batch, and only the latest of each. */
-  locate(id: string, at: Point): void {
+  locate(id: string, at: Point, space?: string): void {
     if (!at.every(Number.isFinite)) throw new RangeError(`${id} can't be at ${at}`);
-    this.#positions.set(id, { id, at: [...at] });
+    this.#positions.set(id, { id, at: [...at], in: space });
   }
 
   /** Looks at one instance. */
@@ -149,7 +153,7 @@ export class KbdWorld<N extends Names = Names> {
   }
 
   /** Plans, without changing the world. */
-  plan(actor: string, goal: N["goal"] | Condition): Promise<wire.Plan> {
+  plan(actor: string, goal: N["goal"] | Condition): Promise<Plan<N>> {
     return this.client.plan(this.id, actor, goal);
   }
 
@@ -167,13 +171,60 @@ export class KbdWorld<N extends Names = Names> {
     if (!(seconds >= 0 && seconds < Infinity)) throw new RangeError(`a frame can't take ${seconds} seconds`);
     this.#owed += seconds;
     this.#land();
-    if (this.#flight) return;
+    this.#tellAll();
+    if (this.isBusy) return;
     this.#queuePositions();
     if (this.#owed === 0 && this.#queued.length === 0) return;
     const passing = Math.min(this.#owed, mostSeconds);
     this.#owed -= passing;
     this.#launch({ seconds: passing, commands: this.#queued.splice(0, mostCommands), key: newKey() });
     this.#land();
+    this.#tellAll();
+  }
+
+  /** Saves the world, with the commands that have been queued. Write the bytes into the game's save file. */
+  save(): Promise<Bytes> {
+    return this.#inTurn(() => this.client.save(this.id));
+  }
+
+  /** Takes up a saved world in this one's place, after the commands that have been queued. No event of the old one comes afterwards. */
+  restore(save: ArrayBuffer | Uint8Array): Promise<void> {
+    return this.#inTurn(async () => {
+      ({ tick: this.tick, up: this.up } = await this.client.restore(this.id, save));
+      this.#follows = undefined;
+      this.#owed = this.#untold.length = 0;
+    });
+  }
+
+  /** Makes a call between two steps. */
+  #inTurn<T>(call: () => Promise<T>): Promise<T> {
+    this.#queuePositions();
+    const commands = this.#queued.splice(0);
+    const turn = async () => {
+      try {
+        await this.#finishFlight();
+        while (commands.length > 0) {
+          this.#launch({ seconds: 0, commands: commands.splice(0, mostCommands), key: newKey() });
+          await this.#finishFlight();
+        }
+        return await call();
+      } finally {
+        this.#queued.unshift(...commands); // Those that a failure kept back.
+        this.#holds--;
+      }
+    };
+    this.#holds++;
+    const done = this.#lastHold.then(turn, turn);
+    this.#lastHold = done;
+    return done;
+  }
+
+  async #finishFlight(): Promise<void> {
+    while (this.#flight) {
+      await this.#flight.arrival;
+      const error = this.#land();
+      if (error) throw error;
+    }
   }
 
   #queuePositions(): void {
@@ -195,14 +246,15 @@ export class KbdWorld<N extends Names = Names> {
     );
     try {
       const reply = this.client.transport.send({ method: "POST", path: this.#stepPath, body, idempotencyKey: flight.key });
-      if (reply instanceof Promise) reply.then(arrive, fail);
+      if (reply instanceof Promise) flight.arrival = reply.then(arrive, fail);
       else arrive(reply);
     } catch (cause) {
       fail(cause);
     }
   }
 
-  #land(): void {
+  /** Takes the step's answer if it has come, and gives the error if it has failed. */
+  #land(): KbdError | undefined {
     while (this.#flight?.outcome) {
       const flight = this.#flight;
       this.#flight = undefined;
@@ -211,9 +263,12 @@ export class KbdWorld<N extends Names = Names> {
         this.#take(flight.commands, read(flight.outcome as Reply));
       } catch (error) {
         if (!(error instanceof KbdError)) throw error;
-        if (!this.#recover(flight, error)) break;
+        if (!this.#recover(flight, error)) return error;
       }
     }
+  }
+
+  #tellAll(): void {
     while (this.#untold.length > 0) this.#untold.shift()?.(); // A listener that throws loses no later event.
   }
 
@@ -230,6 +285,14 @@ export class KbdWorld<N extends Names = Names> {
     const maybeApplied = flight.resent || (flight.outcome as Reply).repeated;
     if (this.#follows !== undefined && (error.code === "stale" || (error.code === "expired" && !maybeApplied))) {
       this.#follows = undefined; // Somebody else has stepped or replaced the world, and this step is surely still to be applied.
+      this.#launch(flight);
+      return true;
+    }
+    // A command with a wrong field is refused by itself, so that it doesn't cost the rest of its step.
+    const [{ location = "", message = "" } = {}] = error.errors;
+    const place = /^body\.commands\[(\d+)\]/.exec(location);
+    for (const command of place ? flight.commands.splice(Number(place[1]), 1) : []) {
+      this.#tell("answered", command, { ok: false, error: `${location}: ${message}` });
       this.#launch(flight);
       return true;
     }

@@ -44,4 +44,4 @@ export const isDoor = (thing: Thing) => thing.model === "door";
 export const isWall = (thing: Thing) => thing.model === "wall" || thing.model === "wall_window";
 
 /** Turns an id such as customer_2 or provisions#130 into words. */
-export const nameOf = (id: string) => id.replace(/#\d+$/, "").replaceAll("_", " ");
+export const nameOf = (id: string) => id.replace(/#\d+$/, "").replaceAll("_", " ").replaceAll("customer", "guest");

@@ -3,7 +3,7 @@ import { KbdClient, type KbdWorld, type Point, type Scenario } from "kbd";
 import { area, bakedFile, covers, footprint, isDoor, isRoom, nameOf, player, type Thing } from "./level";
 import type { Action, Tavern } from "./names";
 import { element, log, showActions, showObjectives } from "./panel";
-import { lineOf, speechOf } from "./speech";
+import { lineOf, speechOf, verbOf } from "./speech";
 import { View } from "./view";
 
 const id = "tavern";
@@ -31,9 +31,17 @@ let world: KbdWorld<Tavern>;
 let things: Thing[] = [];
 let chosen: string | undefined;
 
+/** Starts afresh, or from a save. */
 async function begin(save?: Uint8Array): Promise<void> {
-  await (save ? kbd.restore(id, save) : kbd.putWorld(id, bakedFile, 1));
-  world = await kbd.openWorld<Tavern>(id);
+  if (save) await world.restore(save);
+  else await start();
+  chosen = undefined;
+  element("log").replaceChildren();
+  await look(true);
+}
+
+async function start(): Promise<void> {
+  world = await kbd.startWorld<Tavern>(id, bakedFile, 1);
   world.send({ type: "control", actor: player }); // Or else the traveller would choose a seat by itself.
   world.on("happened", (event) => {
     const [line, [speaker, words] = []] = [lineOf(event), speechOf(event)];
@@ -43,9 +51,6 @@ async function begin(save?: Uint8Array): Promise<void> {
   world.on("answered", (command, { error }) => {
     if (error && pressed.size === 0) log(command.type === "go" ? "You can't get there. Is a door shut?" : `You can't: ${error}.`);
   });
-  chosen = undefined;
-  element("log").replaceChildren();
-  await look(true);
 }
 
 /** Reads the people after each tick, and everything now and then. */
@@ -71,7 +76,7 @@ async function offer(): Promise<void> {
   const offers = await world.actions({ actor: player, useful: true, ...(chosen ? { target: chosen } : { within: 2.5 }) });
   const actions = new Map<string, () => void>();
   for (const { action, target, with: tool } of offers.filter(({ action }) => chosen || handy.has(action))) {
-    const label = `${nameOf(action)} ${nameOf(target)}${tool ? ` with ${nameOf(tool)}` : ""}`;
+    const label = `${verbOf(action)} ${nameOf(target)}${tool ? ` with ${nameOf(tool)}` : ""}`;
     actions.set(label, () => {
       world.perform(player, action, target, tool);
       chosen = undefined;
@@ -83,7 +88,7 @@ async function offer(): Promise<void> {
 function walkTo(at: Point): void {
   const rooms = things.filter((thing) => isRoom(thing) && covers(footprint(thing), at));
   const room = rooms.sort((a, b) => area(a) - area(b))[0];
-  if (room) world.send({ type: "go", actor: player, at: [...at], in: room.id, pace: 1.6 });
+  if (room) world.send({ type: "go", actor: player, at, in: room.id, pace: 1.6 });
 }
 
 /** Heads a short way along the keys that are down, and opens a door that is in the way. */
@@ -132,7 +137,7 @@ view.canvas.onclick = async (event) => {
 const trying = (act: () => Promise<void>) => () => act().catch((error) => log(error.message));
 element("restart").onclick = trying(begin);
 element("save").onclick = trying(async () => {
-  localStorage.setItem(saveKey, Array.from(await kbd.save(id), (byte) => String.fromCharCode(byte)).join(""));
+  localStorage.setItem(saveKey, Array.from(await world.save(), (byte) => String.fromCharCode(byte)).join(""));
   log("Saved.");
 });
 element("load").onclick = trying(async () => {

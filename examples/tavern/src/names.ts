@@ -1,5 +1,5 @@
 // Written by kbd export code. Don't edit it: export it again.
-import type { Event as AnyEvent } from "kbd";
+import type { Event as AnyEvent, Condition, Step } from "kbd";
 
 export const Classes = [
   "adventurer",
@@ -735,14 +735,17 @@ export type Attributes = {
   "worn": boolean;
 };
 
-type Fields = Omit<Required<AnyEvent>, "class" | "action" | "goal" | "relation" | "animation" | "sound" | "attribute"> & {
+type Fields = Omit<Required<AnyEvent>, "class" | "action" | "goal" | "relation" | "animation" | "sound" | "attribute" | "steps" | "old" | "value"> & {
   class: Class;
   action: Action;
-  goal: Goal;
+  goal: Goal | Condition;
+  steps: Step<{ action: Action }>[];
   relation: Relation;
   animation: Animation;
   sound: Sound;
   attribute: keyof Attributes;
+  old: number;
+  value: number;
 };
 type Of<Type, Always extends keyof Fields, Sometimes extends keyof Fields> = { tick: number; type: Type } & Pick<Fields, Always> &
   Partial<Pick<Fields, Sometimes>>;
@@ -753,7 +756,7 @@ export type Event =
   | (Of<"awaiting", "actor" | "action" | "target" | "service", never>)
   | (Of<"camera_cut", "name", "message" | "points">)
   | (Of<"cancelled", "actor" | "action" | "step" | "message", "target" | "with" | "service">)
-  | (Of<"changed", "id" | "attribute" | "old" | "value", never> & Changed)
+  | (Of<"changed", "id", never> & Changed)
   | (Of<"context_entered", "name", "message" | "points"> & { name: "simulation" })
   | (Of<"context_event", "id" | "name", "for" | "model" | "animation" | "sound"> & { name: "break" | "enjoy_performance" | "push" | "spill" })
   | (Of<"context_left", "name", "message" | "points"> & { name: "simulation" })
@@ -788,7 +791,7 @@ export type Event =
   | (Of<"scored", "name", "message" | "points">)
   | (Of<"started", "actor" | "action", "target" | "with" | "service" | "at" | "seconds" | "step" | "model" | "animation" | "sound">)
   | (Of<"stopped", "actor" | "action", "target" | "with" | "service">)
-  | (Of<"transformed", "id" | "class" | "from", "model" | "animation" | "sound">)
+  | (Of<"transformed", "id" | "class" | "from", "model" | "animation" | "sound"> & { from: Class })
   | (Of<"travel_asked", "actor" | "origin" | "at", never>)
   | (Of<"triggered", "name", "message" | "points">)
   | (Of<"unrelated", "id" | "relation" | "to", "old" | "value">)

@@ -1,8 +1,9 @@
 // Puts words to what happens. kbd decides what everyone does, and this only chooses how it sounds.
+import type { Condition } from "kbd";
 import { nameOf, player } from "./level";
 import type { Action, Event, Goal } from "./names";
 
-const onGoal: Partial<Record<Goal, string>> = {
+const onGoal: Partial<Record<Goal | Condition, string>> = {
   serve: "Coming right up!",
   serve_drinks: "Something to drink?",
   report_theft: "Guard! A thief!",
@@ -22,6 +23,18 @@ const onAction: Partial<Record<Action, string>> = {
   fight: "Take that!",
 };
 
+const verbs: Partial<Record<Action, string>> = {
+  sit: "sit on",
+  talk: "talk to",
+  steal: "steal from",
+  joke: "joke with",
+  sing: "sing to",
+  dance: "dance for",
+  give: "give to",
+};
+
+export const verbOf = (action: Action) => verbs[action] ?? nameOf(action);
+
 /** Gives who says what about an event, if it concerns the player. */
 export function speechOf(event: Event): [speaker: string, words: string | undefined] | undefined {
   switch (event.type) {
@@ -34,8 +47,8 @@ export function speechOf(event: Event): [speaker: string, words: string | undefi
         ? [event.actor, event.name === "theft" ? "Hey!" : "Stop that!"]
         : undefined;
     case "related":
-      if (event.to !== player || event.relation !== "liking" || Number(event.value) <= Number(event.old)) return undefined;
-      return [event.id, Number(event.value) >= 15 ? "Good to know you, friend!" : undefined];
+      if (event.to !== player || event.relation !== "liking" || (event.value ?? 0) <= (event.old ?? 0)) return undefined;
+      return [event.id, (event.value ?? 0) >= 15 ? "Good to know you, friend!" : undefined];
   }
 }
 
@@ -44,9 +57,11 @@ export function lineOf(event: Event): string | undefined {
   switch (event.type) {
     case "performed":
       if (event.actor !== player && event.target !== player) return undefined;
-      return `${nameOf(event.actor)}: ${nameOf(event.action)} ${nameOf(event.target ?? "")}`;
+      if (event.action === "sit") return "You sit down. The staff will come to you in turn.";
+      return `${nameOf(event.actor)}: ${verbOf(event.action)} ${nameOf(event.target ?? "")}`;
     case "failed":
-      return event.actor === player && event.action !== "go" ? `You couldn't ${nameOf(event.action)}.` : undefined;
+      if (event.actor !== player || event.action === "go" || event.action === "open") return undefined;
+      return `You couldn't ${verbOf(event.action)} ${nameOf(event.target ?? "")}: ${nameOf(event.message)}.`;
     case "noticed":
       return event.id === player && event.name !== "noise" ? `${nameOf(event.actor)} knows of your ${event.name}.` : undefined;
     case "objective_met":

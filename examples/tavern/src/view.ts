@@ -110,7 +110,7 @@ export class View {
     pen.fillStyle = "white";
     pen.fillText(nameOf(person.id), x * scale, (z + 0.25) * scale + 12);
     pen.fillStyle = "#d8ccb4";
-    pen.fillText(nameOf(doing ?? ""), x * scale, (z + 0.25) * scale + 24);
+    pen.fillText(doing === "sit" ? "" : nameOf(doing ?? ""), x * scale, (z + 0.25) * scale + 24);
   }
 
   #bubble(id: string): void {

@@ -75,7 +75,7 @@ type field struct {
 }
 
 // ownNames are those that the templates declare beside the type.
-var ownNames = regexp.MustCompile(`^((Class|Action|Goal|Relation|Animation|Sound|Input|Event|EventName|Attribute|State)(e?s)?|Kbd|Json|System|Of|Fields|Changed|AnyEvent|Omit|Pick|Partial|Required)$`)
+var ownNames = regexp.MustCompile(`^((Class|Action|Goal|Relation|Animation|Sound|Input|Event|EventName|Attribute|State)(e?s)?|Kbd|Json|System|Of|Fields|Changed|AnyEvent|Condition|Step|Omit|Pick|Partial|Required)$`)
 
 // Generate writes the names of a baked world as a type with that name, in the language of files with that extension.
 func Generate(f *world.File, typeName, extension string) ([]byte, error) {

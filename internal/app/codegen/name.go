@@ -65,8 +65,8 @@ func identifiers(text string) name {
 	var words [][]rune
 	runes := []rune(norm.NFKC.String(text))
 	for _, r := range runes[:min(len(runes), longest)] {
-		// Older compilers know no letters beyond the basic plane, nor modifiers.
-		if r > 0xffff || !unicode.In(r, unicode.Lu, unicode.Ll, unicode.Lo) && (r < '0' || r > '9') {
+		// Older compilers know no letters beyond the basic plane, and few modifiers but those of Japanese.
+		if r > 0xffff || !unicode.In(r, unicode.Lu, unicode.Ll, unicode.Lo) && !strings.ContainsRune("0123456789ー々", r) {
 			last = 0
 			continue
 		}

@@ -3,6 +3,7 @@
 package inprocess
 
 import (
+	"bytes"
 	"errors"
 	"maps"
 	"runtime/debug"
@@ -59,7 +60,9 @@ func (rt *Runtime) Call(method, target string, body []byte) (answer Answer) {
 	}
 	r.runtime, r.body, r.status = rt, body, statusOK
 	result, err := handle(r)
-	if err != nil {
+	if err != nil && len(body) > 1 && bytes.IndexByte(body, 0) == len(body)-1 {
+		return Refusal(wire.Problemf(wire.CodeMalformed, "the body ends in a zero byte; give its size without that"))
+	} else if err != nil {
 		return Refusal(err)
 	}
 	if save, ok := result.([]byte); ok || result == nil {

@@ -31,6 +31,7 @@ int main(void) {
     assert(gives(422, "world:1:", "PUT", "/v1/worlds/w", "kbd: [1"));
     assert(gives(422, "invalid", "PUT", "/v1/worlds/w/save", "\x1f\x8b\x08"));
     assert(gives(404, "not_found", "POST", "/v1/worlds/w/step", "{}"));
+    assert(kbd_call(kbd, "PUT", "/v1/worlds/w", "kbd: 1", sizeof "kbd: 1", NULL) == 400);
     kbd_free(NULL);
 
     const char *crowd = "kbd: 1\nclasses: {coin: {}}\ninstances: {a: {class: coin, grid: {count: [1400, 1400, 1], spacing: [1, 1, 1]}}}";

@@ -83,8 +83,8 @@ func set_attribute(instance_id, attribute, value):
 
 
 # Says where the game has an instance. Positions go in a batch, and only the latest of each.
-func locate(instance_id, at):
-	_positions[instance_id] = {"id": instance_id, "at": at}
+func locate(instance_id, at, space = ""):
+	_positions[instance_id] = {"id": instance_id, "at": at, "in": space}
 
 
 # Whether a step awaits its answer.
@@ -129,6 +129,8 @@ func _land():
 		_flight._repeated = true
 	if overtaken:
 		return
+	if _drop_mistyped(answer):
+		return
 	if not answer.ok:
 		if get_signal_connection_list("failed").size() == 0:
 			push_error("kbd: " + answer.message)
@@ -140,3 +142,21 @@ func _land():
 		emit_signal("answered", commands[i], answer.data["results"][i])
 	for event in answer.data["events"]:
 		emit_signal("happened", event)
+
+
+# Refuses a command that has a wrong field, so that it doesn't cost the rest of its step.
+func _drop_mistyped(answer):
+	var faults = answer.data.get("errors", []) if answer.code == "invalid" else []
+	var place = faults[0].get("location", "") if faults.size() > 0 else ""
+	if not place.begins_with("body.commands["):
+		return false
+	var index = int(place.split("[")[1].split("]")[0])
+	var command = _sent[index]
+	var rest = []
+	for i in range(_sent.size()):
+		if i != index:
+			rest.append(_sent[i])
+	_sent = rest
+	_flight = _kbd.step(id, _sent_seconds, _sent, "", _follows)
+	emit_signal("answered", command, {"ok": false, "error": place + ": " + faults[0]["message"]})
+	return true

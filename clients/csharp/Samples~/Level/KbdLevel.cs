@@ -6,7 +6,7 @@ using System.Linq;
 using Kbd;
 using UnityEngine;
 
-public sealed class Inn : MonoBehaviour
+public sealed class KbdLevel : MonoBehaviour
 {
     [Tooltip("From: kbd bake inn.yaml -o Assets/inn.json")]
     public TextAsset baked;
