@@ -93,6 +93,11 @@ func TestMisreadings(t *testing.T) {
 		"contents":      {"tankard_full": "drink", "cask_mead": "drink", "mug_empty": "", "teacup_full": "drink"},
 		"machines":      {"waffle_maker": "operate", "extractorhood": "operate", "CoffeeGrinder": "operate"},
 		"series":        {"sofa_module_birch": "sit", "zq_chair_tundra2": "sit", "pkchair": "sit", "glass_chair": "sit"},
+		"motifs":        {"igloo_stew": "eat", "Sword_Tulip": "wield", "walrus_c4_seat": "sit", "ring_heron": "wear"},
+		"titles":        {"BookQueenOfWolves": "read", "DrinkAngryOtter": "drink", "ComputerHarborMaster": "operate"},
+		"abbreviations": {"hlmt_bronze": "wear", "bnch_02": "sit", "swd_rusty": "wield"},
+		"last letters":  {"stoolb": "sit", "bronzeleverl": "operate"},
+		"medical":       {"IVStand": "", "Wheelchair": "sit", "XrayMachine": "operate"},
 	} {
 		t.Run(kind, func(t *testing.T) { wantActions(t, seeded(t), "sit eat drink read operate wear wield", want) })
 	}
@@ -119,6 +124,7 @@ func TestTraits(t *testing.T) {
 		"SM_Wardrobe_01": {Size: [3]float64{1, 0.6, 2}, Solid: true, Rests: "floor", Places: []string{"bedroom.n.01", "barrack.n.01", "gymnasium.n.02"}},
 		"chandelier_lit": {Size: [3]float64{0.6, 0.6, 0.5}, Rests: "ceiling", States: []string{"lit"}},
 		"crate_carrots":  {Size: [3]float64{0.8, 0.8, 0.7}, Solid: true, Rests: "floor", Contents: "carrot.n.03"},
+		"Wheelchair":     {Size: [3]float64{0.65, 1.05, 0.95}, Solid: true, Rests: "floor"},
 		"venison":        {Size: [3]float64{0.2, 0.13, 0.05}, Rests: "surface", States: []string{"raw"}},
 		"SK_Wolf":        {Size: [3]float64{0.45, 1.6, 0.85}, Solid: true, Rests: "ground", Diet: "meat"},
 		"SK_Chr_Miner":   {Size: [3]float64{0.55, 0.32, 1.75}, Solid: true, Rests: "floor", Places: []string{"mine.n.01"}, Tools: []string{"pick.n.07", "shovel.n.01"}},

@@ -60,7 +60,7 @@ func TestHeads(t *testing.T) {
 		},
 		"modular kits": {
 			"Wall_Corner_Half": "wall.n.01", "SM_Bld_Wall_Window_02": "wall.n.01", "Wall_Door_400x300": "doorway.n.01", "wall_doorway": "doorway.n.01",
-			"Door_Wood_L": "door.n.01", "Window_Round_01": "window.n.01", "floor_wood_large": "floor.n.01", "stairsWoodHandrail": "stairs.n.01",
+			"Door_Wood_L": "door.n.01", "SM_Bld_Door_01": "door.n.01", "Window_Round_01": "window.n.01", "floor_wood_large": "floor.n.01", "stairsWoodHandrail": "stairs.n.01",
 		},
 		"rare roles": {"SK_Chr_Nun": "nun.n.01", "SK_Chr_Trucker": "teamster.n.02", "SK_Chr_Survivor": "survivor.n.01"},
 		"glued":      {"kitchentable": "kitchen_table.n.01", "stonebench": "bench.n.01", "vorpalsword": "sword.n.01"},
@@ -82,10 +82,9 @@ func TestSceneChoosesSense(t *testing.T) {
 func TestOtherWordsCount(t *testing.T) {
 	wantActions(t, seeded(t), "eat drink wield play operate", map[string]string{
 		"plastic lobster": "", "toy sword": "play", "sword": "wield", "potion_empty": "", "broken radio": "", "roast duck": "eat",
-		"glass of cold water": "drink", "empty bottle of wine": "", "jug for milk": "", "crate_lettuce": "", "statue of a pear": "",
+		"glass of cold water": "drink", "bowl filled with soup": "eat", "empty bottle of wine": "", "jug for milk": "", "crate_lettuce": "", "statue of a pear": "",
 		"oven_mitts": "",
 	})
-	wantActions(t, seeded(t), "eat wield play operate", map[string]string{"bowl filled with soup": "eat"}) // It may be drunk too.
 	for name, want := range map[string]affordance.Kind{"soldier": affordance.Character, "toy soldier": affordance.Object, "xyzzy": affordance.Unknown} {
 		if got := suggest(t, seeded(t), affordance.Query{Name: name}).Kind; got != want {
 			t.Errorf("%s is of the kind %s, want %s", name, got, want)

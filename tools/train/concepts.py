@@ -14,6 +14,7 @@ from styles import words_of
 from wordnet import PHYSICAL_FILES, WordNet
 
 WIDTH, SHARPNESS, MAX_ANCESTORS = 48, 12, 12
+BATCH, STEPS = 1024, 900
 # How like a sort's names a sense must be to be taken for the meaning of one, where WordNet files it elsewhere.
 MIN_LIKENESS = 0.3
 
@@ -100,9 +101,11 @@ class Concepts:
             listed = [rows[a] for a in self.ancestors[c] if a in rows][:MAX_ANCESTORS]
             above[i, : len(listed)] = listed
         pairs = np.array([(self.index[c], sort) for c, sorts in self.labels.items() for sort in sorts])
-        weights = np.bincount(pairs[:, 1])[pairs[:, 1]] ** -0.7 * [3 if self.ids[i] in self.direct else 1 for i in pairs[:, 0]]
+        # A sort's own concepts count most, and then those that its names mean.
+        gains = dict.fromkeys(self.direct, 3) | dict.fromkeys(self.anchors, 10)
+        weights = np.bincount(pairs[:, 1])[pairs[:, 1]] ** -0.7 * [gains.get(self.ids[i], 1) for i in pairs[:, 0]]
         weights[pairs[:, 1] == 0] *= 4
-        draws = iter(pairs[random.choice(len(pairs), (900, 256), p=weights / weights.sum())])
+        draws = iter(pairs[random.choice(len(pairs), (STEPS, BATCH), p=weights / weights.sum())])
 
         def normal(x: Any) -> Any:
             return x / jnp.sqrt((x * x).sum(-1, keepdims=True) + 1e-6)
@@ -125,7 +128,7 @@ class Concepts:
             return self.features[chosen], above[chosen] * (random.random(above[chosen].shape) > 0.2), sorts
 
         start = {"text": initial(self.features.shape[1], WIDTH), "ancestors": initial(len(rows) + 1, WIDTH), "sorts": initial(len(self.corpus.sorts), WIDTH)}
-        p = fit(concepts, start, batch, 900, 0.02, 0.05)
+        p = fit(concepts, start, batch, STEPS, 0.02, 0.05)
         return np.asarray(encode(p, self.features, above)), np.asarray(sort_vectors(p))
 
     def stored(self) -> list[str]:

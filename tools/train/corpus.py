@@ -10,7 +10,7 @@ from pathlib import Path
 from wordnet import WordNet
 
 FOLDER = Path(__file__).parent / "corpus"
-LISTS = ("words.txt", "places.txt", "verbs.txt")
+LISTS = ("abbreviations.txt", "words.txt", "places.txt", "verbs.txt")
 LIKELIHOODS = {"?": 0.17, "~": 0.68}
 YES, NO = 0.99, 0.004
 # A sort's first names are its commonest, and are never held out.
@@ -54,6 +54,8 @@ class Corpus:
     def __init__(self, wordnet: WordNet) -> None:
         self.places = {p.split(".")[0]: wordnet.lookup(p) for line in lines_of(FOLDER / "places.txt") for p in line.split()}
         self.words = {key: rest.split(", ") for key, rest in (line.split(": ") for line in lines_of(FOLDER / "words.txt"))}
+        shortened = (entry.split() for line in lines_of(FOLDER / "abbreviations.txt") for entry in line.split(", "))
+        self.abbreviations = {word: forms for word, *forms in shortened}
         self.sorts = [Sort("nothing", ["entity.n.01"])]
         self.headers: dict[str, list[list[str]]] = {}
         for path in sorted(FOLDER.glob("*.txt")):
@@ -109,5 +111,5 @@ class Corpus:
     def vocabulary(self) -> set[str]:
         """Every word of the names that training sees, and of the lists."""
         texts = [text for sort in self.sorts for text in sort.names + sort.templates]
-        texts += itertools.chain(*self.words.values())
+        texts += itertools.chain(*self.words.values(), *self.abbreviations.values())
         return set(re.findall("[a-z]{2,}", re.sub(r"{.*?}", "", " ".join(texts)).lower()))

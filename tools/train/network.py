@@ -12,8 +12,8 @@ from corpus import NO, Corpus
 from fitting import Array, Params, fit, initial, random
 from styles import FLAGS, MAX_TOKENS, UNKNOWN, Styler, Tokens, plain
 
-WORD, TOKEN, NAME = 64, 128, 160
-BATCH, STEPS, EXAMPLES = 320, 6000, 800_000
+WORD, TOKEN, NAME = 96, 192, 256
+BATCH, STEPS, EXAMPLES = 320, 16_000, 2_000_000
 # A word is in few batches, so its own vector has to move faster than the layers do.
 OWN_GAIN = 6
 
@@ -42,7 +42,10 @@ class Network:
         self.words = [UNKNOWN, *sorted(vectors)]
         self.index = {word: i for i, word in enumerate(self.words)}
         self.styler = Styler(corpus, fillers, 1)
-        features = np.array([self._features(word, vectors.get(word, vectors["chair"] * 0)) for word in self.words], np.float32)
+        # An abbreviation that is no noun of its own starts from its word's features.
+        full = {form: word for word, forms in corpus.abbreviations.items() for form in forms if len(form) > 3 and not concepts.senses(form)}
+        sources = [full.get(word, word) for word in self.words]
+        features = np.array([self._features(word, vectors.get(word, vectors["chair"] * 0)) for word in sources], np.float32)
         self.params, self.vectors = self._train(features)
 
     def _features(self, word: str, vector: Array) -> Array:
@@ -98,7 +101,7 @@ class Network:
         lengths = present.sum(1)
         groups = [(np.flatnonzero((lengths > low) & (lengths <= high)), high) for low, high in ((0, 3), (3, 5), (5, MAX_TOKENS))]
         shares = [len(group) / len(lengths) for group, _ in groups]
-        noise = 0.35 * random.standard_normal((BATCH * 40, MAX_TOKENS, WORD), np.float32)
+        noise = 0.5 * random.standard_normal((BATCH * 40, MAX_TOKENS, WORD), np.float32)
 
         def batch() -> tuple[Array, ...]:
             group, length = groups[random.choice(len(groups), p=shares)]
@@ -118,7 +121,7 @@ class Network:
         }
         start |= {name + "_bias": np.zeros(size, np.float32) for name, size in (("token", TOKEN), ("name", NAME), ("sort", len(verbs)))}
 
-        p = fit(names_loss, start, batch, STEPS, 0.005, 0.08)
+        p = fit(names_loss, start, batch, STEPS, 0.004, 0.12)
         return p, features @ p["words"] + OWN_GAIN * p["own"][own] * (own > 0)[:, None]
 
     def report(self) -> str:

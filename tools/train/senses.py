@@ -30,7 +30,7 @@ def _fit_choice(name: str, cases: list[tuple[list[list[float]], list[bool]]]) ->
         return (jax.nn.logsumexp(jnp.where(present, scores, -1e4), 1) - jax.nn.logsumexp(jnp.where(right, scores, -1e4), 1)).mean() + 2e-4 * (p["w"] ** 2).sum()
 
     def batch() -> tuple[Array, ...]:
-        rows = random.integers(len(cases), size=256)
+        rows = random.integers(len(cases), size=1024)
         return x[rows], present[rows], right[rows]
 
     loss.__name__ = name

@@ -61,7 +61,7 @@ func TestEverySortHasItsTraits(t *testing.T) {
 			t.Errorf("%s measures %v, rests on %q and belongs in %v", s.ID, size, s.Rests, s.Places())
 		}
 		likely := func(action string) bool { return m.Action(action)[1+s.number] > 128 }
-		if likely("feed") && s.Diet == "" && !likely("kiss") && !slices.Contains([]string{"trough", "fodder"}, s.ID) {
+		if likely("feed") && s.Diet == "" && !likely("kiss") && !slices.Contains([]string{"trough", "fodder", "fodder/bale"}, s.ID) {
 			t.Errorf("%s has no diet", s.ID)
 		}
 		if likely("hire") && len(s.Tools()) == 0 && !slices.Contains(idle, s.ID) {

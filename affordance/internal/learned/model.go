@@ -1,4 +1,4 @@
-// Package learned runs the model that tools/train makes. It sorts a name into some four hundred sorts of thing, says
+// Package learned runs the model that tools/train makes. It sorts a name into several hundred sorts of thing, says
 // how well a concept fits a sort, and knows what each sort affords and usually measures.
 //
 // Weights, activations and log odds are integers, so every processor gives the same answer. The weights are read in

@@ -9,9 +9,9 @@ import (
 
 // The widths of the layers. tools/train/network.py describes the same network.
 const (
-	wordWidth  = 64
-	tokenWidth = 128
-	nameWidth  = 160
+	wordWidth  = 96
+	tokenWidth = 192
+	nameWidth  = 256
 	// A token's layer sees its own word, the words on each side, and the sums of all before it and all after it.
 	views = 5
 	// maxSorts bounds the last layer.

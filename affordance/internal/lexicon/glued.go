@@ -11,6 +11,8 @@ import (
 const (
 	// slipCost is that of making one particular slip: about one time in a thousand.
 	slipCost = 7 * learned.One
+	// letterCost is that of one particular letter at a word's end, as a variant's mark: about one time in 150.
+	letterCost = 5 * learned.One
 	// commonCost is the cost of the rarest word that counts as common in names, as a game's own words do.
 	commonCost = 11 * learned.One
 
@@ -33,20 +35,21 @@ func (lx *Lexicon) unglue(text string) []*Word {
 			}
 		}
 	}
-	if meant, cost := lx.mend(text); meant != "" && cost < costs[len(text)] {
-		return []*Word{lx.plainWord(meant)}
-	}
-	// A last letter may mark a variant, as in bedb.
-	if stem := text[:max(len(text)-1, 0)]; len(stem) > 2 {
-		if cost, ok := lx.lib.Model.Cost(stem); ok && cost < commonCost && cost+lx.lib.Model.InventedCost(text[len(stem):]) < costs[len(text)] {
-			return []*Word{lx.plainWord(stem)}
+	// A last letter after a common word may mark a variant or a side, as in bedb or oakdoorl.
+	length, least := len(text), costs[len(text)]
+	if stem := length - 1; stem > 2 && stem-cuts[stem] > 2 {
+		if cost, ok := lx.lib.Model.Cost(text[cuts[stem]:stem]); ok && cost < commonCost && costs[stem]+letterCost < least {
+			length, least = stem, costs[stem]+letterCost
 		}
 	}
-	if cuts[len(text)] == 0 {
+	if meant, cost := lx.mend(text); meant != "" && cost < least {
+		return []*Word{lx.plainWord(meant)}
+	}
+	if length == len(text) && cuts[length] == 0 {
 		return nil
 	}
 	var parts []*Word
-	for end := len(text); end > 0; end = cuts[end] {
+	for end := length; end > 0; end = cuts[end] {
 		parts = append([]*Word{lx.plainWord(text[cuts[end]:end])}, parts...)
 	}
 	return parts
