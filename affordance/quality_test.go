@@ -97,6 +97,8 @@ func TestMisreadings(t *testing.T) {
 		"titles":        {"BookQueenOfWolves": "read", "DrinkAngryOtter": "drink", "ComputerHarborMaster": "operate"},
 		"abbreviations": {"hlmt_bronze": "wear", "bnch_02": "sit", "swd_rusty": "wield"},
 		"last letters":  {"stoolb": "sit", "bronzeleverl": "operate"},
+		"plush":         {"Plush Armchair": "sit", "plush_sofa": "sit", "Plush Shark": ""},
+		"long names":    {"very old big dusty worn dark brown carved ornate heavy chair": "sit"},
 		"medical":       {"IVStand": "", "Wheelchair": "sit", "XrayMachine": "operate"},
 	} {
 		t.Run(kind, func(t *testing.T) { wantActions(t, seeded(t), "sit eat drink read operate wear wield", want) })

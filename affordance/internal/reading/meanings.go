@@ -70,8 +70,14 @@ func (rd *Reader) classify(r *Reading, heads []head, settled bool) (sorts []lear
 	n := 0
 	for i, t := range r.Tokens {
 		inHead := func(h head) bool { return h.start <= i && i < h.end }
-		if n == len(tokens) || len(t.Text) == 1 || t.Ignored || settled && t.isNoun() && !slices.ContainsFunc(heads, inHead) {
+		if len(t.Text) == 1 || t.Ignored || settled && t.isNoun() && !slices.ContainsFunc(heads, inHead) {
 			continue
+		}
+		if n == len(tokens) { // The head stands at one end, so a long name loses its middle.
+			const middle = learned.MaxTokens / 2
+			copy(tokens[middle:], tokens[middle+1:])
+			copy(places[middle:], places[middle+1:])
+			n--
 		}
 		tokens[n], places[n] = learned.Token{Word: t.Learned, Flags: r.flags(t)}, i
 		n++

@@ -8,6 +8,7 @@ import (
 	"github.com/kbd/kbd/affordance/internal/learned"
 	"github.com/kbd/kbd/affordance/internal/library"
 	"github.com/kbd/kbd/affordance/internal/names"
+	"github.com/kbd/kbd/internal/base/lists"
 )
 
 // The features that aren't relations. tools/train fits a weight for each feature in each case.
@@ -54,12 +55,13 @@ func (s *Scorer) learnedVerb(a *asset.Asset, v *library.Verb, as library.Purpose
 	}
 }
 
-// A feature is one term of a verb's log odds, before it is weighed. One that comes from a runner-up has no reasons.
+// A feature is one term of a verb's log odds, before it is weighed. One that comes from a runner-up has that in place of reasons.
 type feature struct {
-	name    string
-	value   learned.Logit
-	reasons []string
-	sort    *learned.Sort
+	name     string
+	value    learned.Logit
+	reasons  []string
+	sort     *learned.Sort
+	runnerUp *library.Profile
 }
 
 // appendFeatures lists what the model says of a verb for an asset, and what is known of each of its likely meanings.
@@ -85,7 +87,7 @@ func (s *Scorer) appendFeatures(features []feature, a *asset.Asset, v *library.V
 			features = append(features, feature{name: c.feature, value: learned.One.Times(c.strength * m.Share), reasons: []string{c.reason}})
 		}
 		for k := first; i > 0 && k < len(features); k++ {
-			features[k].reasons = nil
+			features[k].reasons, features[k].runnerUp = nil, m.Profile
 		}
 	}
 	return features, nil
@@ -121,21 +123,25 @@ func (s *Scorer) weighFeatures(a *asset.Asset, v *library.Verb, as library.Purpo
 		sum += features[i].value
 	}
 	out := Verdict{Score: sum.Chance()}
-	var like *learned.Sort
+	var like, nearest *learned.Sort // The sort that counted most for the verb, if that moved the score and in any case.
 	slices.SortStableFunc(features, func(a, b feature) int { return cmp.Compare(max(b.value, -b.value), max(a.value, -a.value)) })
 	for _, f := range features {
 		if sum < 0 && f.value <= -minReasonShift || sum >= 0 && f.value >= minReasonShift {
 			if like = cmp.Or(like, f.sort); len(out.Because) < maxReasons {
 				out.Because = append(out.Because, f.reasons...)
+				if f.runnerUp != nil {
+					out.Because = lists.AppendNew(out.Because, "it may also be "+s.lib.Taxonomy.ID(f.runnerUp.Concept))
+				}
 			}
 		}
+		nearest = cmp.Or(nearest, f.sort)
 	}
 	if sum >= 0 && (like != nil || out.Because == nil) {
 		source := "model: "
 		if out.Because == nil {
 			source = "the model alone: "
 		}
-		out.Because = append(out.Because, source+"it is like "+cmp.Or(like, a.Reading.Sorts[0].Sort).Examples)
+		out.Because = append(out.Because, source+"it is like "+cmp.Or(nearest, a.Reading.Sorts[0].Sort).Examples)
 	}
 	return out, nil
 }

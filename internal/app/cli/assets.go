@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"path"
@@ -63,7 +62,7 @@ func (f *assetFlags) read(cmd *cobra.Command, args []string) ([]asset, error) {
 		case err != nil && meantAsFolder(local):
 			return nil, fmt.Errorf("%s: no such folder; to judge it as an asset's name, give it with --file", arg)
 		case strings.TrimSpace(arg) == "":
-			return nil, errors.New("an asset's name is empty")
+			return nil, fmt.Errorf("an asset's name is empty: argument %d", slices.Index(args, arg)+1)
 		default:
 			warnOfSlip(cmd, arg, err == nil)
 			assets = append(assets, asset{name: arg})

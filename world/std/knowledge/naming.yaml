@@ -73,7 +73,7 @@ kinds:
   # Words that change what a thing affords.
   toy_words:
     role: variant
-    words: [toy, plush, miniature]
+    words: [toy, miniature]
     affords: {play: 0.9, pick_up: 0.95, eat: 0.02, drink: 0.02, wield: 0.3, ride: 0.1, drive: 0.05, sit: 0.05, lie: 0.03, cut: 0.05, shoot: 0.3}
     character: false
   imitation_words: {role: variant, words: [fake, faux, replica, imitation, artificial], affords: {eat: 0.02, drink: 0.02}, scales: {operate: 0.02, open: 0.02}, character: false}
