@@ -1,6 +1,7 @@
 package main
 
 import (
+	"runtime/debug"
 	"unsafe"
 
 	"github.com/kbd/kbd/api/wire"
@@ -13,6 +14,14 @@ var (
 	request []byte
 	answer  inprocess.Answer
 )
+
+func init() {
+	// The collector has no core of its own here, so it runs half as often as usual.
+	debug.SetGCPercent(200)
+	// Each growth of the memory is dear to a browser, and Go would ask in small steps. This garbage is room to start with.
+	request = make([]byte, 32<<20)
+	request = nil
+}
 
 //go:wasmexport kbd_open
 func open() uint32 { return uint32(inprocess.Open()) }
