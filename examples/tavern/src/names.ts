@@ -105,6 +105,8 @@ export const Classes = [
   "forcible",
   "fresh_milk",
   "fresh_produce",
+  "full_cup",
+  "full_pail",
   "fun_seeker",
   "game_stalker",
   "game_trap",

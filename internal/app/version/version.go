@@ -9,7 +9,7 @@ import (
 
 // Release is the number of the release that this source is, or follows. The command
 // line, the server and the names of the archives all take it from here.
-const Release = "1.0.0"
+const Release = "1.1.0"
 
 // The stored formats that their own packages don't export. Tests there hold these to them.
 const (

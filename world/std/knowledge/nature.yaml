@@ -49,3 +49,4 @@ kinds:
   pet: {concepts: [dog.n.01, cat.n.01, domestic_cat.n.01, rabbit.n.01], affords: {pet: 0.92, pick_up: 0.3}}
   mount: {concepts: [horse.n.01, camel.n.01, domestic_ass.n.01, mule.n.01], affords: {ride: 0.8, pet: 0.75, pick_up: 0.02}}
   predator: {concepts: [carnivore.n.01, bird_of_prey.n.01, shark.n.01, crocodilian_reptile.n.01], goals: {hunt: 0.7}}
+  panda: {concepts: [giant_panda.n.01, lesser_panda.n.01], goals: {hunt: 0.05}}
