@@ -21,7 +21,7 @@ kinds:
   counters_with_sinks: {words: [countersink], means: sink.n.01}
   basins_with_taps: {concepts: [sink.n.01, bathtub.n.01, washbasin.n.01, shower.n.01], is: [spout]}
   large_vessels: {concepts: [pot.n.01, pan.n.01, bucket.n.01, pitcher.n.02, watering_can.n.01], is: [large_vessel]}
-  full_cups: {concepts: [drinking_vessel.n.01, cup.n.01, glass.n.02, bowl.n.01, bowl.n.03, bottle.n.01], traits: {states: [full]}, is: [full_cup]}
+  full_cups: {concepts: [drinking_vessel.n.01, cup.n.01, glass.n.02, bowl.n.01, bowl.n.03, bottle.n.01], traits: {states: [full]}, is: [full_vessel]}
   full_pails: {concepts: [pot.n.01, bucket.n.01, pitcher.n.02, watering_can.n.01], traits: {states: [full]}, is: [full_pail]}
   things_that_melt: {concepts: [ice.n.01, ice_cube.n.01, icicle.n.01, snowman.n.01, snowball.n.04, frozen_dessert.n.01], is: [icework]}
   soft_things: {concepts: [padding.n.01, bed.n.01, sofa.n.01, mattress.n.01, hay.n.01, body_of_water.n.01], is: [yielding]}
@@ -53,8 +53,8 @@ classes:
   large_vessel:
     is: [fillable]
     attributes: {volume: 1.5 l, empty_mass: 0.8 kg}
-  full_cup: {is: [fillable], attributes: {liquid: 0.3 l}}
-  full_pail: {is: [large_vessel], attributes: {liquid: 1.5 l}}
+  full_vessel: {is: [fillable], attributes: {liquid: 0.3 l}}
+  full_pail: {is: [full_vessel, large_vessel], attributes: {liquid: 1.5 l}}
   # Each kind of it stores or derives heating.
   heat_source:
     attributes: [heat_output]
