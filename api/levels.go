@@ -12,7 +12,7 @@ type LevelRequest struct {
 	Scale   float64     `json:"scale,omitempty" minimum:"0" doc:"The metres in a tile or a unit (default 1), or in a pixel of Godot's (default 0.01). Like tiles and skip, it is as at the last import if it is left out."`
 	Tiles   bool        `json:"tiles,omitempty" doc:"Also place the painted tiles that have a class in Tiled, or a name in Godot"`
 	Skip    []string    `json:"skip,omitempty" maxItems:"100" doc:"Patterns for the names of layers, objects and nodes to leave out; an empty one skips nothing"`
-	NoTiles bool        `json:"no_tiles,omitempty" doc:"Place no tiles, though the last import did"`
+	NoTiles bool        `json:"no_tiles,omitempty" doc:"Place only solid tiles and doors, though the last import placed others"`
 	Source  string      `json:"source,omitempty" maxLength:"1000" doc:"What the world file knows the level by; by default its file's name"`
 }
 
@@ -33,7 +33,7 @@ type ImportedLevel struct {
 	Warnings  []Fault  `json:"warnings" doc:"What was left out"`
 	Notes     []string `json:"notes" doc:"Renames that were followed, and settings that were taken from the last import"`
 	Scale     float64  `json:"scale,omitempty" doc:"The scale that was used, unless that was the default"`
-	Tiles     bool     `json:"tiles,omitempty" doc:"Whether tiles were placed"`
+	Tiles     bool     `json:"tiles,omitempty" doc:"Whether tiles that aren't solid were placed"`
 	Skip      []string `json:"skip,omitempty" doc:"The patterns that were skipped"`
 }
 

@@ -44,7 +44,7 @@ func TestEditsOfIdsAndPlacesAreFollowed(t *testing.T) {
 			[]string{"chair: chair [12 0 2] in loft", "lamp: lamp [2 0 2] in hall", "door: door [10 0 2] joins hall loft"},
 		},
 		"only a room's key renamed": {[]string{"  attic:", "  loft:"}, house(1, 11), []string{"lamp: lamp [11 0 2] in loft", "door: door [10 0 2] joins hall loft"}},
-		"a room deleted":            {[]string{attic, ""}, house(12, 11), []string{"chair: chair [12 0 2]", "lamp: lamp [11 0 2]", "door: door [10 0 2] in hall", "-attic"}},
+		"a room deleted":            {[]string{attic, ""}, house(12, 11), []string{"chair: chair [12 0 2]", "lamp: lamp [11 0 2]", "door: door [10 0 2] in hall extent 1 2.1 1", "-attic"}},
 		"another of its kind added": {
 			[]string{chair, "", "\n\n#=#", "\n  mine: {asset: chair}\n\n#=#"}, house(2, 11), []string{"mine: chair []", "-chair"},
 		},

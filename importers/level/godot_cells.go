@@ -74,7 +74,8 @@ func (c call) cells() ([]godotCell, error) {
 	return cells, binary.Read(bytes.NewReader(data), binary.LittleEndian, cells)
 }
 
-// painted counts the cells of a GridMap or a TileMap. With Options.Tiles it makes children of those that have a name or are solid.
+// painted makes children of the cells of a GridMap or a TileMap that are in a walker's way, and counts the others.
+// With Options.Tiles it places all that have a name.
 func (g *godotReader) painted(n *node, from *godotNode) {
 	if g.skips(n.name, n.properties) {
 		return
@@ -84,8 +85,10 @@ func (g *godotReader) painted(n *node, from *godotNode) {
 		left += layer.cellCount()
 	}
 	why := "unless you ask for tiles"
-	if g.Tiles && left > 0 && g.countCopied(left) {
+	if g.Tiles {
 		why = "since nothing names their tiles"
+	}
+	if left > 0 && g.countCopied(left) {
 		placed, err := g.placeCells(n, from, layers)
 		if left -= placed; err != nil {
 			why, n.missing = fmt.Sprintf("since %v", err), true
@@ -147,7 +150,7 @@ func (g *godotReader) placeCells(n *node, from *godotNode, layers []call) (place
 	return placed, nil
 }
 
-// placeCell makes a child of a cell, or adds it to the walls of its level. It reports false if nothing says what the cell is.
+// placeCell makes a child of a cell, or adds it to the walls of its level. It reports false if the cell is left out.
 func (g *godotReader) placeCell(n *node, cell paintedCell, isWalls bool, walls map[int]*wallCells) bool {
 	var child node
 	if cell.tile != nil {
@@ -158,12 +161,13 @@ func (g *godotReader) placeCell(n *node, cell paintedCell, isWalls bool, walls m
 		index, child.name = append(index, int(i)), child.name+fmt.Sprint("_", i)
 	}
 	child.role, child.name, child.local, child.pos = prefab, child.bare+child.name, cell.local.mul(cmp.Or(child.local, identity)), n.pos
-	child.blocks = isSolid(isWalls || cell.collides || isWallName(child.bare), child.properties)
-	switch isWall := child.blocks && (cell.tile == nil || isWallName(child.bare)); {
-	case !isWall && cell.tile == nil:
+	barrier := g.barriers.of(child.bare)
+	child.blocks = isSolid(isWalls || cell.collides || barrier == wallBarrier, child.properties)
+	switch isWall := child.blocks && (cell.tile == nil || barrier == wallBarrier); {
+	case !child.blocks && (cell.tile == nil || !g.Tiles && barrier != doorBarrier):
 		return false
 	case !isWall:
-		if heightOf(child.bare, child.blocks) > 0 {
+		if barrier.height(child.blocks) > 0 {
 			child.box = cell.size
 		}
 		n.children = append(n.children, &child)

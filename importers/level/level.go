@@ -51,7 +51,7 @@ type Options struct {
 	// Scale is the metres in a tile, a unit of a 3D scene, or a pixel of one of
 	// Godot's 2D scenes. The default is 1, and 0.01 for that pixel.
 	Scale float64
-	// Tiles also places the painted tiles that have a class in Tiled, or a name in Godot, and makes walls of the solid ones.
+	// Tiles also places the painted tiles that have a class in Tiled, or a name in Godot. Solid tiles and doors are always placed.
 	// NoTiles turns that off after an import that had it on.
 	Tiles, NoTiles bool
 	// Skip has patterns, as of [path.Match], for the names of layers, objects and
@@ -105,18 +105,19 @@ type reader struct {
 	keys     map[string]int  // How many things have asked for each key.
 	tallies  tallies
 	// missing has the keys at and below which things may be absent because a file can't be read.
-	missing map[string]bool
-	unit    float64  // The default scale.
-	project string   // The name of the Tiled project that has classes for the level.
-	world   string   // The world file that the level was exported from, less its instances.
-	classed []*thing // The things to which such a project could give properties.
+	missing  map[string]bool
+	barriers barriers
+	unit     float64  // The default scale.
+	project  string   // The name of the Tiled project that has classes for the level.
+	world    string   // The world file that the level was exported from, less its instances.
+	classed  []*thing // The things to which such a project could give properties.
 	// What has been used of the limits, by the files that the level refers to and by what it repeats.
 	opened, bytes, copiedValues, meshCopies int
 	memory                                  memory.Gauge
 }
 
 func newReader(name string, options Options) *reader {
-	return &reader{Options: options, name: name, matched: map[string]bool{}, keys: map[string]int{}, missing: map[string]bool{}, unit: 1}
+	return &reader{Options: options, name: name, matched: map[string]bool{}, keys: map[string]int{}, missing: map[string]bool{}, barriers: barriers{}, unit: 1}
 }
 
 func (r *reader) scale() float64 { return cmp.Or(r.Scale, r.unit) }

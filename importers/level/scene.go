@@ -121,7 +121,7 @@ func (r *reader) place(n *node, up inherited) (t *thing) {
 			for i, side := range n.box {
 				t.extent[i] = side * math.Hypot(math.Hypot(global[0][i], global[1][i]), global[2][i]) * r.scale()
 			}
-			t.extent[1], t.solid = cmp.Or(t.extent[1], heightOf(n.bare, true)), n.blocks
+			t.extent[1], t.solid = cmp.Or(t.extent[1], r.barriers.of(n.bare).height(true)), n.blocks
 		}
 		r.add(t)
 	}

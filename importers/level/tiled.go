@@ -208,10 +208,10 @@ func (t *tiledReader) object(o tiledObject, offset vector) {
 		t.classed = append(t.classed, out)
 	}
 	t.locate(out, o, tile, set, offset)
-	if t.Options.Tiles && len(out.assets) > 0 && len(o.Polygon)+len(o.Polyline) == 0 {
-		name := out.assets[0]
-		out.solid = isSolid(isWallName(name) || len(tile.ObjectGroup.Objects) > 0, out.properties)
-		if height := heightOf(name, out.solid); height > 0 {
+	if len(out.assets) > 0 && len(o.Polygon)+len(o.Polyline) == 0 {
+		barrier := t.barriers.of(out.assets[0])
+		out.solid = isSolid(barrier == wallBarrier || len(tile.ObjectGroup.Objects) > 0, out.properties)
+		if height := barrier.height(out.solid); height > 0 {
 			out.extent = vector{cmp.Or(out.size[0], t.scale()), height, cmp.Or(out.size[2], t.scale())}
 		}
 	}

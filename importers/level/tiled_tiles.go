@@ -27,22 +27,29 @@ const maxCells = 64 << 20
 // zstdWindow is the window that zstd's specification asks every decoder to allow, however small the data.
 const zstdWindow = 8 << 20
 
-// tileLayer counts a layer's tiles. With Options.Tiles it places those that have a class, or the property asset, and makes walls of the other solid ones.
+// tileLayer places the tiles that are in a walker's way, and counts the others.
+// With Options.Tiles it places all that have a class, or the property asset.
 func (t *tiledReader) tileLayer(l *tiledLayer, offset vector) {
 	chunks, left := l.Chunks, 0
 	if chunks == nil && len(l.Data) > 0 && string(l.Data) != `""` {
 		chunks = []tiledChunk{l.tiledChunk}
 	}
 	var walls wallCells
+	ground := map[uint32]bool{} // The tiles that are left out.
 	isWalls := isSolid(wallLayerName.MatchString(l.Name), t.resolve(l.Class, l.Properties))
 	for _, c := range chunks {
 		gids, err := t.unpack(l, c)
 		if err != nil {
 			t.problems = append(t.problems, world.Problem{Pos: t.place(l.pos), Message: err.Error(), Warning: !t.Options.Tiles})
+			t.missing[tileLayerKey(l.ID)] = true
 			return
 		}
 		for i, gid := range gids {
-			if gid != 0 && (!t.Options.Tiles || !t.cell(l, gid, c.X+i%c.Width, c.Y+i/c.Width, offset, isWalls, &walls)) {
+			if ground[gid] {
+				left++
+			} else if gid != 0 && !t.cell(l, gid, c.X+i%c.Width, c.Y+i/c.Width, offset, isWalls, &walls) {
+				t.memory.Add(16)
+				ground[gid] = true
 				left++
 			}
 		}
@@ -53,7 +60,7 @@ func (t *tiledReader) tileLayer(l *tiledLayer, offset vector) {
 	if t.Options.Tiles {
 		t.tallies.add("tiles without a class are left out", l.Name, left, t.place(l.pos))
 	} else {
-		t.tallies.add("the tiles of tile layers are left out, unless you ask for those that have a class", l.Name, left, t.place(l.pos))
+		t.tallies.add("tiles that aren't solid are left out, unless you ask for those that have a class", l.Name, left, t.place(l.pos))
 	}
 }
 
@@ -82,7 +89,7 @@ func (t *tiledReader) wall(l *tiledLayer, b block, offset vector) {
 	})
 }
 
-// cell places a tile or adds it to the walls, and reports false if nothing says what it is. With isWalls, its layer is a solid one.
+// cell places a tile or adds it to the walls, and reports false if it is left out. With isWalls, its layer is a solid one.
 func (t *tiledReader) cell(l *tiledLayer, gid uint32, x, y int, offset vector, isWalls bool, walls *wallCells) bool {
 	tile, set := t.tile(gid, t.Tilesets, t.name)
 	if len(t.things) > maxThings || !t.countCopied(len(tile.Properties)) {
@@ -93,12 +100,16 @@ func (t *tiledReader) cell(l *tiledLayer, gid uint32, x, y int, offset vector, i
 	}
 	class := cmp.Or(tile.Class, tile.Type, find(tile.Properties, "asset").value, find(tile.Properties, "class").value)
 	properties := t.resolve(class, tile.Properties)
-	solid := isSolid(isWalls || isWallName(class) || len(tile.ObjectGroup.Objects) > 0, properties)
+	barrier := t.barriers.of(class)
+	solid := isSolid(isWalls || barrier == wallBarrier || len(tile.ObjectGroup.Objects) > 0, properties)
 	switch {
-	case class == "" && !solid:
+	case !solid && (class == "" || !t.Options.Tiles && barrier != doorBarrier):
 		return false
 	case t.skips(cmp.Or(class, "wall"), properties):
-	case solid && (class == "" || strings.EqualFold(class, "wall")):
+	case solid && (class == "" || barrier == wallBarrier):
+		if t.skips("wall", nil) {
+			break
+		}
 		if t.Orientation == "staggered" || t.Orientation == "hexagonal" {
 			t.wall(l, block{x, y, 1, 1}, offset)
 		} else {
@@ -109,7 +120,7 @@ func (t *tiledReader) cell(l *tiledLayer, gid uint32, x, y int, offset vector, i
 			key: fmt.Sprintf("%s%d,%d", tileLayerKey(l.ID), x, y), name: fmt.Sprintf("%s_%d_%d", class, x, y), assets: []string{class}, properties: properties,
 			at: offset.plus(t.middleOf(x, y)).times(t.scale()), rotation: axisRotation(1, -t.clockwise(gid)*math.Pi/180).angles(), pos: t.place(l.pos),
 		}
-		if height := heightOf(class, solid); height > 0 {
+		if height := barrier.height(solid); height > 0 {
 			out.extent, out.solid = vector{t.scale(), height, t.scale()}, solid
 		}
 		t.classed = append(t.classed, out)

@@ -23,8 +23,30 @@ var (
 	wallLayerName = regexp.MustCompile(`(?i)^(walls?|collisions?|colliders?|solids?|obstacles?|block(ed|ing))[-_. ]*\d*$`)
 )
 
-func isWallName(name string) bool {
-	return wallName.MatchString(name) && !notWallName.MatchString(name)
+// A barrier is what a name says of a thing's part in a wall.
+type barrier int
+
+const (
+	noBarrier barrier = iota
+	wallBarrier
+	doorBarrier
+)
+
+// barriers caches each name's barrier, since a map has millions of cells and few names.
+type barriers map[string]barrier
+
+func (known barriers) of(name string) barrier {
+	b, ok := known[name]
+	if ok {
+		return b
+	}
+	if doorName.MatchString(name) {
+		b = doorBarrier
+	} else if wallName.MatchString(name) && !notWallName.MatchString(name) {
+		b = wallBarrier
+	}
+	known[name] = b
+	return b
 }
 
 // solidProperties are the names that levels give to the property of being solid.
@@ -42,14 +64,14 @@ func isSolid(otherwise bool, lists ...[]property) bool {
 	return otherwise
 }
 
-// heightOf is the height of a named thing of a flat level, or 0 if it is in nobody's way.
-func heightOf(name string, solid bool) float64 {
+// height is that of a thing of a flat level, or 0 if it is in nobody's way.
+func (b barrier) height(solid bool) float64 {
 	switch {
-	case doorName.MatchString(name):
+	case b == doorBarrier:
 		return doorHeight
 	case !solid:
 		return 0
-	case isWallName(name):
+	case b == wallBarrier:
 		return wallHeight
 	}
 	return furnitureHeight

@@ -11,7 +11,7 @@ import (
 
 func importsAs(t *testing.T, name, data string, lines ...string) string {
 	t.Helper()
-	text, _ := into(t, "", name, data, level.Options{Tiles: true})
+	text, _ := into(t, "", name, data, level.Options{})
 	for _, line := range lines {
 		if !strings.Contains(text, "  "+line+"\n") {
 			t.Errorf("there is no %s in\n%s", line, withoutRecords(text))
@@ -113,4 +113,21 @@ cell_size = Vector2( 100, 100 )
 format = 1
 tile_data = PoolIntArray( 0, 0, 0, 1, 0, 1, 2, 0, 1 )
 `, "wall_1_0: {asset: wall, at: [2, 0, 0.5], extent: [2, 3, 1], solid: true}")
+}
+
+func TestOnlyWhatIsInTheWayIsPlacedByDefault(t *testing.T) {
+	const yard = `<map orientation="orthogonal" tilewidth="16" tileheight="16">
+<tileset firstgid="1"><tile id="0" class="grass"/><tile id="1" class="StoneWall"/></tileset>
+<layer id="1" name="Ground" width="2" height="1"><data encoding="csv">1,2</data></layer>
+</map>`
+	text := importsAs(t, "yard.tmx", yard, "wall_1_0: {asset: wall, at: [1.5, 0, 0.5], extent: [1, 3, 1], solid: true}")
+	if strings.Contains(text, "grass") {
+		t.Errorf("the ground is placed in\n%s", text)
+	}
+	if damaged, _ := into(t, text, "yard.tmx", edit(t, yard, "1,2", "1"), level.Options{}); damaged != text {
+		t.Errorf("a damaged layer changes\n%s\nto\n%s", text, damaged)
+	}
+	if open, _ := into(t, text, "yard.tmx", yard, level.Options{Tiles: true, Skip: []string{"wall*"}}); strings.Contains(open, "wall_") || !strings.Contains(open, "grass_0_0") {
+		t.Errorf("with tiles and without walls it is\n%s", open)
+	}
 }

@@ -51,7 +51,7 @@ model, or else of the node, or else of its mesh or texture. res:// is the neares
 the level that has project.godot, and a uid:// outranks a path. An inherited scene has the nodes
 of its base, be that a scene or a glTF model. A viewport holds a world, also within user interface.
 
---tiles places these:
+Solid tiles and doors are always placed; --skip 'wall*' leaves the walls out. --tiles places these too:
 
   Tiled, on any grid          Tiles with a class, or the property asset
   Godot's GridMap             All, by their names in the MeshLibrary; use --skip for the floor
@@ -99,7 +99,7 @@ of its base, be that a scene or a glTF model. A viewport holds a world, also wit
 	cmd.Flags().StringVarP(&output, "output", "o", "", "write to this world `file`, or bring it up to date")
 	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "only tell what would change")
 	cmd.Flags().Float64Var(&options.Scale, "scale", 0, "the `metres` in a tile or a unit (default 1), or in a pixel of Godot's (default 0.01)")
-	cmd.Flags().BoolVar(&options.Tiles, "tiles", false, "also place the painted tiles that have a class in Tiled, or a name in Godot, and make walls of the solid ones")
+	cmd.Flags().BoolVar(&options.Tiles, "tiles", false, "also place the painted tiles that have a class in Tiled, or a name in Godot, and aren't solid")
 	cmd.Flags().StringArrayVar(&options.Skip, "skip", nil, "leave out the layers, objects and nodes whose names fit this `pattern`")
 	cmd.Flags().StringVar(&source, "source", "", "the `name` that the world file knows this level by (default the level's file name)")
 	return cmd
