@@ -36,6 +36,7 @@ type entry struct {
 	Snapshot    []byte     `json:"snapshot,omitempty"`
 	Journal     [][]byte   `json:"journal,omitempty"`
 	Library     string     `json:"library,omitempty"`
+	Watched     []byte     `json:"watched,omitempty"` // The file that the world last took from --watch.
 	File        string     `json:"file,omitempty"`
 	Text        []byte     `json:"text,omitempty"`
 	Corrections [][]string `json:"corrections,omitempty"`
@@ -149,7 +150,8 @@ func eachEntry(ctx context.Context, s store.Store, files Files, add func(entry) 
 		if stored.Loss != "" {
 			err = refuse(ErrBroken, "the world %q can't be backed up: %s; send it a step of no seconds, which stores what is left of it", w.ID, stored.Loss)
 		}
-		if err := found(entry{World: w.ID, Snapshot: stored.Snapshot, Journal: stored.Journal}, err); err != nil {
+		watched, _ := s.Document(ctx, store.Watched, w.ID) // Most worlds have none, and each is whole without it.
+		if err := found(entry{World: w.ID, Snapshot: stored.Snapshot, Journal: stored.Journal, Watched: watched.Data}, err); err != nil {
 			return err
 		}
 	}
@@ -241,7 +243,9 @@ func (h *Host) restoreEntry(ctx context.Context, e entry) error {
 	switch {
 	case err != nil:
 	case e.World != "":
-		_, _, err = h.begin(ctx, e.World, s, seize)
+		if _, _, err = h.begin(ctx, e.World, s, seize); err == nil && e.Watched != nil {
+			err = h.keepWatched(ctx, e.World, e.Watched)
+		}
 	case e.Library != "":
 		_, _, err = h.store.PutDocument(ctx, store.Libraries, e.Library, e.Text, store.Any)
 		err = h.failure(ctx, err)

@@ -51,7 +51,7 @@ func (h *Host) SetClock(ctx context.Context, id string, once Once, change func(*
 	var r record
 	r.Key, r.Request = once.digests("clock")
 	return call(ctx, h, id, writes, func(w *hosted) (Status, error) {
-		if earlier, err := w.state.Receipts.find(r.Key, r.Request); earlier != nil || err != nil {
+		if earlier, err := w.state.find(r.Key, r.Request); earlier != nil || err != nil {
 			return w.state.status(w.head), err
 		}
 		clock := w.state.Clock

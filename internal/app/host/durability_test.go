@@ -98,7 +98,8 @@ func TestWhatAWorldKeepsIsBounded(t *testing.T) {
 	if records := len(must(b.store.Read(b.ctx, "w")).Journal); records >= journalRecords {
 		t.Errorf("the journal has %d records", records)
 	}
-	b.same([]bool{must(keyed(1)).Repeated, must(keyed(0)).Repeated}, []bool{true, false})
+	b.same(must(keyed(1)).Repeated, true)
+	b.want(errOf(keyed(0)), ErrExpired, "has been applied") // No time has passed, so only its key can tell.
 
 	before := must(b.Status(b.ctx, "w")).Cursor
 	long := b.step("w", 2100, pressOn)
@@ -106,6 +107,8 @@ func TestWhatAWorldKeepsIsBounded(t *testing.T) {
 	b.step("w", 0.1)
 	b.want(errOf(b.Events(b.ctx, "w", start.Cursor, 10)), ErrExpired, "no longer kept")
 	b.want(errOf(keyed(KeptKeys)), ErrExpired, "has been applied")
+	must(keyed(KeptKeys + 1))
+	b.same(must(keyed(0)).Repeated, false)
 	if kept := len(must(b.Events(b.ctx, "w", "", 1e6)).Events); kept < KeptEvents || kept > KeptEvents+chunkEvents {
 		t.Errorf("%d events are kept", kept)
 	}

@@ -33,7 +33,7 @@ func (h *Host) Migrate(ctx context.Context, id string, m Migration) (Migrated, e
 	}
 	m.AllowLoss = m.AllowLoss || m.DryRun
 	return call(ctx, h, id, writes, func(w *hosted) (out Migrated, _ error) {
-		if earlier, err := w.state.Receipts.find(key, request); err != nil {
+		if earlier, err := w.state.find(key, request); err != nil {
 			return out, err
 		} else if earlier != nil {
 			out.Status = w.state.status(w.head)
@@ -42,7 +42,7 @@ func (h *Host) Migrate(ctx context.Context, id string, m Migration) (Migrated, e
 		}
 		next, report, err := worldapi.Migrate(w.state.world, m.File, m.MigrationOptions)
 		if err == nil && !m.DryRun {
-			err = w.become(next, report, &receipt{Key: key, Request: request})
+			err = w.become(next, report, &receipt{Key: key, Request: request, Tick: next.Tick()})
 		}
 		if err != nil {
 			return out, err
@@ -59,7 +59,7 @@ func (w *hosted) become(next *engine.World, report *engine.MigrationReport, r *r
 	chunks, _, err := s.account(record{}, engine.StepResult{Events: report.Events})
 	if err == nil && r.Key != "" {
 		r.Report, err = json.Marshal(report)
-		s.Receipts.add(r)
+		s.remember(r)
 	}
 	if err == nil {
 		err = w.save()

@@ -51,10 +51,12 @@ type receipt struct {
 	Results json.RawMessage `json:"r,omitempty"`
 	// Report is that of a migration.
 	Report json.RawMessage `json:"m,omitempty"`
+	// Idle marks a step with no commands and no time, which does no harm if it is applied twice.
+	Idle bool `json:"i,omitempty"`
 }
 
 func newReceipt(r record, out engine.StepResult, from int64) *receipt {
-	kept := &receipt{Key: r.Key, Request: r.Request, Tick: out.Tick, From: from, Events: len(out.Events)}
+	kept := &receipt{Key: r.Key, Request: r.Request, Tick: out.Tick, From: from, Events: len(out.Events), Idle: r.Time == 0 && len(r.Commands) == 0}
 	telling := map[int]engine.CommandResult{}
 	for i, result := range out.Results {
 		if !reflect.DeepEqual(result, engine.CommandResult{OK: true}) {
@@ -90,23 +92,35 @@ type receipts struct {
 	size  int
 }
 
-// add gives the newest of the receipts that it drops to make room, or nil.
-func (rs *receipts) add(r *receipt) (dropped *receipt) {
+// add gives the receipts that it drops to make room.
+func (rs *receipts) add(r *receipt) (dropped []*receipt) {
 	if rs.byKey == nil {
 		rs.byKey = map[string]*receipt{}
 	}
 	rs.list, rs.byKey[r.Key], rs.size = append(rs.list, r), r, rs.size+r.size()
 	for len(rs.list) > KeptKeys || rs.size > keptResultBytes && len(rs.list) > 1 {
-		dropped = rs.list[0]
-		delete(rs.byKey, dropped.Key)
-		rs.list[0], rs.list, rs.size = nil, rs.list[1:], rs.size-dropped.size()
+		oldest := rs.list[0]
+		delete(rs.byKey, oldest.Key)
+		rs.list[0], rs.list, rs.size, dropped = nil, rs.list[1:], rs.size-oldest.size(), append(dropped, oldest)
 	}
 	return dropped
 }
 
+// remember keeps a receipt. The tick that a step follows exposes a late repetition only once time has passed,
+// so until then the keys of dropped receipts are kept too.
 func (s *state) remember(r *receipt) {
-	if dropped := s.Receipts.add(r); dropped != nil {
+	now := s.world.Tick()
+	if s.KeysFrom <= now {
+		s.Spent = nil
+	}
+	for _, dropped := range s.Receipts.add(r) {
 		s.KeysFrom = max(s.KeysFrom, dropped.Tick+1)
+		if dropped.Tick == now && !dropped.Idle {
+			if s.Spent == nil {
+				s.Spent = map[string]bool{}
+			}
+			s.Spent[dropped.Key] = true
+		}
 	}
 }
 
@@ -125,9 +139,11 @@ func (s *state) checkFollows(after int64) error {
 }
 
 // find gives nil for a key that is new.
-func (rs *receipts) find(key, request string) (*receipt, error) {
-	r := rs.byKey[key]
-	if r != nil && r.Request != request {
+func (s *state) find(key, request string) (*receipt, error) {
+	r := s.Receipts.byKey[key]
+	if s.Spent[key] {
+		return nil, refuse(ErrExpired, "the request with this Idempotency-Key has been applied, but its answer is no longer kept")
+	} else if r != nil && r.Request != request {
 		return nil, errKeyReused
 	}
 	return r, nil

@@ -31,6 +31,8 @@ type envelope struct {
 	Receipts receipts `json:"receipts"`
 	// KeysFrom is the tick from which on no step's receipt has been dropped.
 	KeysFrom int64 `json:"keys_from,omitempty"`
+	// Spent has the keys of the present tick whose receipts have been dropped.
+	Spent map[string]bool `json:"spent,omitempty"`
 	// Unread are the events of a world's start. A save leaves them out, and the first step brings them.
 	Unread []engine.Event `json:"unread,omitempty"`
 	Origin *origin        `json:"origin,omitempty"`

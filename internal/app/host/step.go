@@ -52,7 +52,7 @@ func (h *Host) Step(ctx context.Context, id string, s Step) (Stepped, error) {
 	var earlier receipt
 	var head store.Head
 	out, err := call(ctx, h, id, writes, func(w *hosted) (Stepped, error) {
-		found, err := w.state.Receipts.find(r.Key, r.Request)
+		found, err := w.state.find(r.Key, r.Request)
 		if err != nil {
 			return Stepped{}, err
 		} else if found != nil {

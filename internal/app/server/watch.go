@@ -139,6 +139,11 @@ func (w *watcher) load(ctx context.Context) error {
 		return err
 	}
 	logEach(w.log, slog.LevelWarn, "warning", convert(baked.Warnings, problemLine))
+	if w.applied == nil {
+		if w.applied, err = w.host.WatchedFile(ctx, w.ID); err != nil {
+			w.log.Warn("edits to the level that were made while the server was down can't be told from play", "error", err)
+		}
+	}
 	done, err := w.host.Migrate(ctx, w.ID, host.Migration{File: baked.File, MigrationOptions: engine.MigrationOptions{Previous: w.applied, AllowLoss: w.AllowLoss}})
 	switch {
 	case errors.Is(err, host.ErrNotFound):
@@ -153,6 +158,9 @@ func (w *watcher) load(ctx context.Context) error {
 		logEach(w.log, slog.LevelInfo, "change", convert(done.Changes, engine.Change.String))
 	}
 	w.applied = baked.File
+	if err := w.host.KeepWatchedFile(ctx, w.ID, baked.File); err != nil {
+		w.log.Warn("the file can't be kept for the next run to compare with", "error", err)
+	}
 	return nil
 }
 

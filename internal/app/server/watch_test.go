@@ -11,6 +11,7 @@ import (
 	"github.com/kbd/kbd/engine"
 	"github.com/kbd/kbd/internal/app/server"
 	"github.com/kbd/kbd/internal/app/server/servertest"
+	"github.com/kbd/kbd/internal/app/store"
 )
 
 func TestASavedFileReachesItsLiveWorld(t *testing.T) {
@@ -54,4 +55,37 @@ func TestASavedFileReachesItsLiveWorld(t *testing.T) {
 		lamp, _ := s.Instance(t.Context(), "w", "lamp1")
 		return lamp.Attributes["fuel"] == 5.0
 	})
+}
+
+func TestEditsMadeWhileTheServerWasDownArrive(t *testing.T) {
+	dir := t.TempDir()
+	path := filepath.Join(dir, "level.yaml")
+	start := func(worlds string, watches ...server.Watch) *servertest.Server {
+		config := server.Config{Watches: watches}
+		config.Hosting.Store = must(store.OpenBadger(filepath.Join(dir, worlds), slog.Default()))
+		return servertest.Start(t, config)
+	}
+	serve := func(worlds, instances string) *servertest.Server {
+		if err := os.WriteFile(path, []byte("kbd: 1\ninclude: [std]\ninstances: {"+instances+"}\n"), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		return start(worlds, server.Watch{ID: "w", Path: path})
+	}
+	s := serve("first", "edited: {asset: chair, at: [1, 0, 0]}, played: {asset: chair, at: [2, 0, 0]}")
+	must(s.Step(t.Context(), "w", api.StepRequest{Seconds: 1, Commands: []engine.Command{{Type: engine.CommandMove, ID: "played", At: []float64{7, 0, 0}}}}))
+	restored := start("restored")
+	if got := restored.Do("PUT", "/v1/backup", s.Do("GET", "/v1/backup", "").Body); got.Status != 200 {
+		t.Fatal(got.Body)
+	}
+	s.Stop()
+	restored.Stop()
+
+	for _, worlds := range []string{"first", "restored"} {
+		s = serve(worlds, "edited: {asset: chair, at: [5, 0, 0]}, played: {asset: chair, at: [2, 0, 0]}")
+		for id, x := range map[string]float64{"edited": 5, "played": 7} {
+			if got := must(s.Instance(t.Context(), "w", id)).At; got[0] != x {
+				t.Errorf("in the %s store, %s is at %v, want x = %v", worlds, id, got, x)
+			}
+		}
+	}
 }

@@ -174,6 +174,8 @@ const (
 	Corrections Shelf = "corrections"
 	// Receipts remember the requests that came with an idempotency key, other than a world's own.
 	Receipts Shelf = "receipts"
+	// Watched has the baked file that each watched world last took, by the world's id.
+	Watched Shelf = "watched"
 )
 
 // Document is named bytes with a version.
