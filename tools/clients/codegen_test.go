@@ -134,8 +134,8 @@ func TestTheTavernsGeneratedFilesAreCurrent(t *testing.T) {
 
 func TestTheTavernCanBePlayed(t *testing.T) {
 	const vite = "examples/tavern/node_modules/vite"
-	need(t, "chromium", vite, "clients/typescript/node_modules/playwright-core")
+	need(t, "chromium-headless-shell", vite, "clients/typescript/node_modules/playwright-core")
 	dir := withPackage(t, "examples/tavern/index.html")
 	must(0, os.CopyFS(filepath.Join(dir, "src"), os.DirFS(inRepository("examples/tavern/src"))))
-	run(t, dir, "node", inRepository("clients/typescript/test/tavern.js"), inRepository(vite), must(exec.LookPath("chromium")))
+	run(t, dir, "node", inRepository("clients/typescript/test/tavern.js"), inRepository(vite), must(exec.LookPath("chromium-headless-shell")))
 }

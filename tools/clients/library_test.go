@@ -92,8 +92,8 @@ func inJavaScript(t testing.TB, host string) player {
 	dir := withPackage(t, tests+"replay.js", tests+"replay_"+host+".js")
 	if host == "chromium" {
 		const driver = "clients/typescript/node_modules/playwright-core"
-		need(t, "chromium", driver)
-		return external(dir, "node", "replay_chromium.js", inRepository(driver), must(exec.LookPath("chromium")))
+		need(t, "chromium-headless-shell", driver)
+		return external(dir, "node", "replay_chromium.js", inRepository(driver), must(exec.LookPath("chromium-headless-shell")))
 	}
 	return external(dir, "node", "replay_node.js")
 }

@@ -16,14 +16,14 @@ import (
 
 // needs maps Debian's packages to a file that each installs.
 var needs = map[string]string{
-	"chromium":            "/usr/bin/chromium",
-	"curl":                "/usr/bin/curl",
-	"gcc":                 "/usr/bin/gcc",
-	"godot3-server":       "/usr/bin/godot3-server",
-	"libc6-dev":           "/usr/include/stdlib.h",
-	"redis-server":        "/usr/bin/redis-server",
-	"wordnet-base":        "/usr/share/wordnet/data.noun",
-	"wordnet-sense-index": "/usr/share/wordnet/index.sense",
+	"chromium-headless-shell": "/usr/bin/chromium-headless-shell",
+	"curl":                    "/usr/bin/curl",
+	"gcc":                     "/usr/bin/gcc",
+	"godot3-server":           "/usr/bin/godot3-server",
+	"libc6-dev":               "/usr/include/stdlib.h",
+	"redis-server":            "/usr/bin/redis-server",
+	"wordnet-base":            "/usr/share/wordnet/data.noun",
+	"wordnet-sense-index":     "/usr/share/wordnet/index.sense",
 }
 
 // npmProjects are the folders whose tests need their packages.

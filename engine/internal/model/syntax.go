@@ -90,9 +90,12 @@ func (x exprBuilder) syntax() ast.Node {
 // commaOrBracket matches quoted text and names too, to pass over them.
 var commaOrBracket = regexp.MustCompile(quotedText.String() + `|[\pL_][\pL\d_]*|\.?\d[\d.,]*|[][(){}]`)
 
+// hasDigitAfterComma spares most expressions the slow patterns for decimal commas.
+var hasDigitAfterComma = regexp.MustCompile(`,\d`).MatchString
+
 // withDecimalPoints reads the decimal commas outside brackets, where no comma can part two values.
 func withDecimalPoints(text string) string {
-	if !strings.Contains(text, ",") {
+	if !hasDigitAfterComma(text) {
 		return text
 	}
 	depth := 0
@@ -126,7 +129,7 @@ func findMisparse(code string) (at int, message string) {
 		}
 	}
 	// In max(1,5) the comma can only part two values.
-	if strings.Contains(code, ", ") {
+	if strings.Contains(code, ", ") && hasDigitAfterComma(code) {
 		if m := tightComma.FindStringSubmatchIndex(code); m != nil {
 			return m[2], yamlfile.DecimalComma
 		}

@@ -50,9 +50,9 @@ func TestInChromium(t *testing.T) {
 	if os.Getenv("CI") != "" {
 		lack = t.Fatalf
 	}
-	chromium, err := exec.LookPath("chromium")
+	chromium, err := exec.LookPath("chromium-headless-shell")
 	if err != nil {
-		lack("the editor's tests need chromium on the PATH")
+		lack("the editor's tests need chromium-headless-shell on the PATH")
 	}
 	if _, err := exec.LookPath("node"); err != nil {
 		lack("the editor's tests need Node.js")

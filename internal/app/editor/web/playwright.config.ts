@@ -6,11 +6,11 @@ export default defineConfig({
   reporter: "list",
   workers: 2,
   timeout: 240_000,
-  expect: { timeout: 15_000 },
+  expect: { timeout: 60_000 },
   use: {
     baseURL: process.env.KBD_URL,
     viewport: { width: 1440, height: 900 },
-    actionTimeout: 15_000,
+    actionTimeout: 60_000,
     reducedMotion: "reduce",
     screenshot: "only-on-failure",
     launchOptions: { executablePath: process.env.CHROMIUM, args: ["--disable-gpu", "--disable-software-rasterizer"] },

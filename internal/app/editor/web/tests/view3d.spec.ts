@@ -223,6 +223,7 @@ test("a dropped folder becomes a place that plays, again with another seed, and 
     "GLB format/table.glb": block([2.4, 1.5, 1.6], [0, 0, 1]).glb(),
     "GLB format/stove.glb": "no model",
   });
+  await e.settled();
   await e.drop(await writeFolder(info.outputPath("papers"), { "notes.doc": "" }));
   await expect(page.getByText("Found no models")).toBeVisible();
   await e.drop(folder);
