@@ -61,7 +61,7 @@ func (w *World) endStep(c Command, r *CommandResult) (func(), error) {
 	if err != nil {
 		return nil, fmt.Errorf("%q is not the id of a step", c.Step)
 	}
-	shun, err := w.secondsOf(c)
+	backoff, err := w.secondsOf(c)
 	if err != nil {
 		return nil, err
 	}
@@ -75,8 +75,8 @@ func (w *World) endStep(c Command, r *CommandResult) (func(), error) {
 	}
 	return func() {
 		w.state.Delegation.Fail(job, cmp.Or(c.Message, "the game couldn't do it"))
-		if shun > 0 {
-			w.crowd.Block(job.Actor, w.state.Jobs.Destination(job), shun)
+		if backoff > 0 {
+			w.crowd.Block(job.Actor, w.state.Jobs.Destination(job), backoff)
 		}
 	}, nil
 }

@@ -97,18 +97,18 @@ func (w *World) Plan(ctx context.Context, r PlanRequest) (plan Plan, err error) 
 }
 
 // PlanningProblem writes out the task that [World.Plan] would search, with every action that
-// can matter, for other planners to solve. The doubts say where it is not exactly
+// can matter, for other planners to solve. The gaps say where it is not exactly
 // the world's; with none, its cheapest plans cost what the world's do. Its Travel
 // must not be called while the world changes.
-func (w *World) PlanningProblem(ctx context.Context, r PlanRequest) (p *planner.Problem, doubts []string, err error) {
+func (w *World) PlanningProblem(ctx context.Context, r PlanRequest) (p *planner.Problem, gaps []string, err error) {
 	w.state.DryRun(func() {
 		var actor state.Handle
 		var aim agent.GoalMatch
 		if actor, aim, err = w.resolveGoal(r.Actor, r.Goal); err == nil {
-			p, doubts, err = w.parts.Planner.Problem(ctx, ground.Request{Want: aim.Goal.Want, Env: aim.Env(actor)})
+			p, gaps, err = w.parts.Planner.Problem(ctx, ground.Request{Want: aim.Goal.Want, Env: aim.Env(actor)})
 		}
 	})
-	return p, doubts, err
+	return p, gaps, err
 }
 
 var bareName = regexp.MustCompile(`^[\pL_][\pL\d_-]*$`)

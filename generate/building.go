@@ -18,14 +18,14 @@ type building struct {
 
 // build lays a building out and furnishes it. A room in which what it needs doesn't fit is made larger.
 func (c *chooser) build(b *building, set wallSet, cast *cast) error {
-	const mostTries = 14
+	const maxTries = 14
 	orders, demands := make([][]item, len(b.rooms)), make([]demand, len(b.rooms))
 	for i, r := range b.rooms {
 		r.floor = c.floorFor(r.place)
 		orders[i] = slices.Concat(c.order(r, r.place.needs, true, r.place.Area), c.order(r, counts(r.place.has, false), false, 0))
 		demands[i] = demandOf(r, orders[i])
 	}
-	demands[0].area += 2 * float64(min(len(b.rooms)-1, mostAroundHub)) // For its further doors.
+	demands[0].area += 2 * float64(min(len(b.rooms)-1, maxAroundHub)) // For its further doors.
 	rooms := b.rooms
 	for try := 0; ; try++ {
 		c.plan(b, rooms, demands, set)
@@ -47,7 +47,7 @@ func (c *chooser) build(b *building, set wallSet, cast *cast) error {
 				demands[i].side += 0.15
 			}
 		}
-		if lacking != nil && try < mostTries {
+		if lacking != nil && try < maxTries {
 			continue
 		} else if lacking != nil {
 			return fmt.Errorf("there is no room for %s as the %s of a %s, however large that is made; see to its placement", lacking.name, lacking.rule.name, b.place.name)

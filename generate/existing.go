@@ -168,7 +168,7 @@ func (e *existing) readThing(name, concept string) *thing {
 
 // readPieces gives an instance's piece, or one for each copy of a grid.
 func (e *existing) readPieces(inst outline.Instance, written *world.Instance, t *thing, rooms map[string]*room) []*piece {
-	const mostCopies = 10_000
+	const maxCopies = 10_000
 	p := &piece{choice: choice{thing: t, rule: e.ruleFor(t)}, id: inst.ID, extent: t.size, room: rooms[inst.Space], old: true}
 	p.at, p.y = e.point(inst.Position)
 	_, p.yaw = e.point(inst.Rotation)
@@ -183,7 +183,7 @@ func (e *existing) readPieces(inst outline.Instance, written *world.Instance, t 
 		p.joins = append(p.joins, rooms[id])
 	}
 	pieces := []*piece{p}
-	if g := written.Grid; g != nil && inst.Copies < mostCopies {
+	if g := written.Grid; g != nil && inst.Copies < maxCopies {
 		count, spacing := append(numbers(g.Count), 1, 1, 1), append(numbers(g.Spacing), 0, 0, 0)
 		nx, ny := max(1, int(count[0])), max(1, int(count[1]))
 		for i := 1; i < int(inst.Copies); i++ {

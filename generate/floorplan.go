@@ -19,8 +19,8 @@ type floorplanner struct {
 	random *rand.Rand
 }
 
-// mostAroundHub is how many rooms may open off the hub before there is a corridor.
-const mostAroundHub = 4
+// maxAroundHub is how many rooms may open off the hub before there is a corridor.
+const maxAroundHub = 4
 
 func (f floorplanner) up(length float64) float64 { return math.Ceil(length/f.step-1e-6) * f.step }
 
@@ -114,7 +114,7 @@ func (f floorplanner) attach(rects []rect, rooms []demand, length float64, turn 
 
 // plan gives a rect for each room. If there is a corridor it comes last, and the rooms from first on open off it.
 func (f floorplanner) plan(rooms []demand) (rects []rect, first int) {
-	if len(rooms) <= 1+mostAroundHub {
+	if len(rooms) <= 1+maxAroundHub {
 		return f.aroundHub(rooms, false), len(rooms)
 	}
 	first = 3

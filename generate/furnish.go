@@ -128,7 +128,7 @@ type spot struct {
 
 // tryAt puts an item at the best of some spots that will do.
 func (f *furnisher) tryAt(it item, spots []spot) bool {
-	const mostFloods = 25
+	const maxFloods = 25
 	slices.SortStableFunc(spots, func(a, b spot) int { return cmp.Compare(b.score, a.score) })
 	group, floods := it.group(), 0
 	moved := make([]*piece, len(group))
@@ -146,8 +146,8 @@ func (f *furnisher) tryAt(it item, spots []spot) bool {
 		if !f.fits(moved...) {
 			continue
 		}
-		if floods++; f.add(moved...) || floods == mostFloods {
-			return floods < mostFloods || moved[0].room != nil
+		if floods++; f.add(moved...) || floods == maxFloods {
+			return floods < maxFloods || moved[0].room != nil
 		}
 	}
 	return false

@@ -140,9 +140,9 @@ func overlaid[T any](own, builtin []T, name func(T) world.Text) (all []T, allNam
 }
 
 func compileRules(t *kb.Taxonomy, own *world.File) (*rules, error) {
-	const mostRules = 2000
-	if n := len(own.Placements) + len(own.Places) + len(own.Filters); n > mostRules {
-		return nil, own.Pos.Errorf("there are %d placements, places and filters, and the limit is %d", n, mostRules)
+	const maxRules = 2000
+	if n := len(own.Placements) + len(own.Places) + len(own.Filters); n > maxRules {
+		return nil, own.Pos.Errorf("there are %d placements, places and filters, and the limit is %d", n, maxRules)
 	}
 	r := &rules{taxonomy: t, placement: map[string]*placement{}, place: map[string]*place{}, scatters: map[*world.FilterStep][]counted{}}
 	builtin := builtinRules()

@@ -29,9 +29,9 @@ const (
 )
 
 func newGrid(inner rect) grid {
-	const mostCells = 40_000
+	const maxCells = 40_000
 	inside := inner.grown(-walkerRadius)
-	g := grid{origin: inside.lo, step: max(gridStep, math.Sqrt(max(0, inside.area())/mostCells))}
+	g := grid{origin: inside.lo, step: max(gridStep, math.Sqrt(max(0, inside.area())/maxCells))}
 	g.cols, g.rows = max(0, int(inside.w()/g.step)+1), max(0, int(inside.d()/g.step)+1)
 	g.state = make([]cellState, g.cols*g.rows)
 	return g

@@ -29,7 +29,7 @@ func TestAFileCannotBlowUp(t *testing.T) {
 		"depth":              {"a: " + strings.Repeat("[", 65) + strings.Repeat("]", 65), "nested more than 64 deep"},
 		"depth with no end":  {"a: " + strings.Repeat("{b: ", 20_000), "nested more than 64 deep"},
 		"depth of blocks":    {"a:\n" + strings.Repeat("- ", 20_000), "nested more than 64 deep"},
-		"values":             {"a: [" + strings.Repeat(",", yamlfile.MostValues), "32 million values"},
+		"values":             {"a: [" + strings.Repeat(",", yamlfile.MaxValues), "32 million values"},
 		"members":            {"classes: {a: {can: [" + strings.Repeat("a, ", maxMembers+1) + "]}}", "the limit is 10000"},
 		"mistakes":           {"classes:\n" + numbered("  aTHIS: 1", 2*maxProblems), "stopped after 1000 mistakes"},
 	} {
@@ -52,7 +52,7 @@ func TestIncludedFilesShareTheLimits(t *testing.T) {
 		if name == "b" {
 			t.Error("a file was read after the limit was passed")
 		}
-		return make([]byte, yamlfile.MostBytes), nil
+		return make([]byte, yamlfile.MaxBytes), nil
 	})
 	if !strings.Contains(fmt.Sprint(err), "256 MiB") {
 		t.Error(err)

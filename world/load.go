@@ -30,7 +30,7 @@ const (
 // includes. Mistakes in them are returned as [Problems]; in that case the File
 // holds what could be read, and is nil only if nothing could.
 func Load(path string) (*File, error) {
-	data, err := textfile.ReadFile(path, yamlfile.MostBytes)
+	data, err := textfile.ReadFile(path, yamlfile.MaxBytes)
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		return nil, fmt.Errorf("%s: %w", path, pathErr.Err)
 	} else if err != nil {
@@ -59,7 +59,7 @@ func ParseWith(name string, data []byte, library func(name string) ([]byte, erro
 // path: that file and those that it includes, even if they are missing or have mistakes.
 func Paths(path string) []string {
 	l := loader{files: map[string]bool{canonicalPath(path): true}}
-	if data, err := textfile.ReadFile(path, yamlfile.MostBytes); err == nil {
+	if data, err := textfile.ReadFile(path, yamlfile.MaxBytes); err == nil {
 		l.read(path, data, 0)
 	}
 	l.files[path] = false // It may be a link, and be pointed elsewhere.
@@ -128,7 +128,7 @@ func (l *loader) include(from, name string, depth int) (*File, error) {
 	path, id, read, limit := name, name, l.library, maxLibraries
 	if read == nil {
 		path = loosepath.Find(loosepath.Beside(from, name))
-		id, read, limit = canonicalPath(path), loosepath.Reader(yamlfile.MostBytes), maxFiles
+		id, read, limit = canonicalPath(path), loosepath.Reader(yamlfile.MaxBytes), maxFiles
 	}
 	switch open, met := l.files[id]; {
 	case open:

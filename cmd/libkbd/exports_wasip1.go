@@ -26,14 +26,14 @@ func init() {
 //go:wasmexport kbd_open
 func open() uint32 { return uint32(inprocess.Open()) }
 
-// mostBytes is far more than any reader takes, and far less than would exhaust the module's memory.
-const mostBytes = 512 << 20
+// maxBytes is far more than any reader takes, and far less than would exhaust the module's memory.
+const maxBytes = 512 << 20
 
 // makeRequest gives nil for too large a size.
 //
 //go:wasmexport kbd_request
 func makeRequest(size uint32) unsafe.Pointer {
-	if request = nil; size <= mostBytes {
+	if request = nil; size <= maxBytes {
 		request = make([]byte, size)
 	}
 	return unsafe.Pointer(unsafe.SliceData(request))
@@ -42,7 +42,7 @@ func makeRequest(size uint32) unsafe.Pointer {
 //go:wasmexport kbd_call
 func call(runtime, methodSize, pathSize uint32) int32 {
 	if head := int(methodSize) + int(pathSize); head > len(request) {
-		answer = inprocess.Refusal(wire.Problemf(wire.CodeTooLarge, "the request is over the limit of %d MiB", mostBytes>>20))
+		answer = inprocess.Refusal(wire.Problemf(wire.CodeTooLarge, "the request is over the limit of %d MiB", maxBytes>>20))
 	} else {
 		answer = inprocess.Handle(runtime).Call(string(request[:methodSize]), string(request[methodSize:head]), request[head:])
 	}

@@ -14,7 +14,7 @@ namespace Kbd
     /// </summary>
     public sealed class Json : IEnumerable<Json>
     {
-        const int MostDepth = 200;
+        const int MaxDepth = 200;
 
         // null, or a bool, double, string, List<Json> or Dictionary<string, Json>.
         readonly object value;
@@ -76,7 +76,7 @@ namespace Kbd
 
         StringBuilder Write(StringBuilder to, int depth)
         {
-            if (depth > MostDepth) throw new InvalidOperationException("the value holds itself, or is nested too deep");
+            if (depth > MaxDepth) throw new InvalidOperationException("the value holds itself, or is nested too deep");
             var comma = "";
             switch (value)
             {
@@ -139,7 +139,7 @@ namespace Kbd
 
             public Json Value(int depth)
             {
-                if (depth > MostDepth) throw Expected("less nesting");
+                if (depth > MaxDepth) throw Expected("less nesting");
                 if (Take("\"")) return RestOfString();
                 if (Take("true")) return true;
                 if (Take("false")) return false;

@@ -14,8 +14,8 @@ namespace Kbd
     public sealed partial class KbdWorld
     {
         // What doesn't fit into a step waits for the next.
-        const int MostCommands = 10000;
-        const double MostSeconds = 10;
+        const int MaxCommands = 10000;
+        const double MaxSeconds = 10;
 
         readonly KbdClient client;
         readonly List<Json> queued = new List<Json>();
@@ -123,8 +123,8 @@ namespace Kbd
         // Next takes what the next step has room for, up to any save or restore.
         Step Next()
         {
-            var count = Math.Min(waiting.Count > 0 ? waiting.Peek().Commands : queued.Count, MostCommands);
-            var step = new Step { Commands = queued.GetRange(0, count), Seconds = Math.Min(owed, MostSeconds) };
+            var count = Math.Min(waiting.Count > 0 ? waiting.Peek().Commands : queued.Count, MaxCommands);
+            var step = new Step { Commands = queued.GetRange(0, count), Seconds = Math.Min(owed, MaxSeconds) };
             queued.RemoveRange(0, count);
             owed -= step.Seconds;
             if (waiting.Count > 0) waiting.Peek().Commands -= count;

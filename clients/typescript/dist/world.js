@@ -1,8 +1,8 @@
 import { KbdError, read } from "./error.js";
 import { encoder, newKey, toJson } from "./transport.js";
 // What doesn't fit into a step waits for the next.
-const mostCommands = 10_000;
-const mostSeconds = 10;
+const maxCommands = 10_000;
+const maxSeconds = 10;
 /** A world that the game steps from its frame loop. It never waits for a server, and calls its listeners inside update. */
 export class KbdWorld {
     client;
@@ -132,9 +132,9 @@ export class KbdWorld {
         this.#queuePositions();
         if (this.#owed === 0 && this.#queued.length === 0)
             return;
-        const passing = Math.min(this.#owed, mostSeconds);
+        const passing = Math.min(this.#owed, maxSeconds);
         this.#owed -= passing;
-        this.#launch({ seconds: passing, commands: this.#queued.splice(0, mostCommands), key: newKey() });
+        this.#launch({ seconds: passing, commands: this.#queued.splice(0, maxCommands), key: newKey() });
         this.#land();
         this.#tellAll();
     }
@@ -158,7 +158,7 @@ export class KbdWorld {
             try {
                 await this.#finishFlight();
                 while (commands.length > 0) {
-                    this.#launch({ seconds: 0, commands: commands.splice(0, mostCommands), key: newKey() });
+                    this.#launch({ seconds: 0, commands: commands.splice(0, maxCommands), key: newKey() });
                     await this.#finishFlight();
                 }
                 return await call();

@@ -5,8 +5,8 @@ import { type Bytes, encoder, newKey, type Reply, toJson } from "./transport.js"
 import type * as wire from "./wire.js";
 
 // What doesn't fit into a step waits for the next.
-const mostCommands = 10_000;
-const mostSeconds = 10;
+const maxCommands = 10_000;
+const maxSeconds = 10;
 
 /** What a KbdWorld tells its listeners. */
 export interface WorldEvents<N extends Names> {
@@ -175,9 +175,9 @@ export class KbdWorld<N extends Names = Names> {
     if (this.isBusy) return;
     this.#queuePositions();
     if (this.#owed === 0 && this.#queued.length === 0) return;
-    const passing = Math.min(this.#owed, mostSeconds);
+    const passing = Math.min(this.#owed, maxSeconds);
     this.#owed -= passing;
-    this.#launch({ seconds: passing, commands: this.#queued.splice(0, mostCommands), key: newKey() });
+    this.#launch({ seconds: passing, commands: this.#queued.splice(0, maxCommands), key: newKey() });
     this.#land();
     this.#tellAll();
   }
@@ -204,7 +204,7 @@ export class KbdWorld<N extends Names = Names> {
       try {
         await this.#finishFlight();
         while (commands.length > 0) {
-          this.#launch({ seconds: 0, commands: commands.splice(0, mostCommands), key: newKey() });
+          this.#launch({ seconds: 0, commands: commands.splice(0, maxCommands), key: newKey() });
           await this.#finishFlight();
         }
         return await call();

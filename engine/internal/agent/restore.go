@@ -132,8 +132,8 @@ func (rs *restorer) restore(l *sim.Loader, a *agent, saved *Saved) {
 	for name, r := range saved.Records {
 		a.records[matchOf(savedMatch{Goal: name}).Goal] = r
 	}
-	for _, shun := range saved.BlockedTargets {
-		a.blocked = append(a.blocked, BlockedTarget{l.Present(shun.Target), shun.Until, min(max(shun.Failures, 0), maxDoublings)})
+	for _, block := range saved.BlockedTargets {
+		a.blocked = append(a.blocked, BlockedTarget{l.Present(block.Target), block.Until, min(max(block.Failures, 0), maxDoublings)})
 	}
 	if saved.Memory != nil && a.class.Sight > 0 {
 		a.memory = perceive.Load(l, saved.Memory.Saved)

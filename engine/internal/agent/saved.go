@@ -251,9 +251,9 @@ func (sv *saver) save(a *agent) Saved {
 	for goal, r := range a.records {
 		saved.Records[goal.Name] = r
 	}
-	for _, shun := range a.blocked {
-		if s.Exists(shun.Target) {
-			saved.BlockedTargets = append(saved.BlockedTargets, savedBlock{s.Ref(shun.Target), shun.Until, shun.Failures})
+	for _, block := range a.blocked {
+		if s.Exists(block.Target) {
+			saved.BlockedTargets = append(saved.BlockedTargets, savedBlock{s.Ref(block.Target), block.Until, block.Failures})
 		}
 	}
 	if a.pursuit != nil {

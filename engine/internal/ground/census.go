@@ -238,7 +238,7 @@ func (ct *classTable) look(c *census, bound model.Value) {
 			continue
 		}
 		if b := ct.boundOf(f.Handle); b > c.seen && b <= bound {
-			c.waiting = g.mem.sightings.push(c.waiting, candidate{f, b, s.Age(f.Handle)})
+			c.waiting = g.mem.candidates.push(c.waiting, candidate{f, b, s.Age(f.Handle)})
 		} else if b > bound {
 			all = false
 		}

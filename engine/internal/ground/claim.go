@@ -18,9 +18,9 @@ func (p *Plan) Claim() {
 	for _, draw := range p.scope.draws {
 		holders = append(holders, draw.Holder)
 	}
-	for i, deed := range p.Steps {
-		taken := deed.Service.TakesTarget()
-		if deed.Action == model.Automatic || !taken && deed.Service.Slots == 0 {
+	for i, ref := range p.Steps {
+		taken := ref.Service.TakesTarget()
+		if ref.Action == model.Automatic || !taken && ref.Service.Slots == 0 {
 			continue
 		}
 		// An agent with beliefs finds its steps' things by their ids, so for it each is particular.
@@ -28,10 +28,10 @@ func (p *Plan) Claim() {
 			continue
 		}
 		// What the plan itself makes is not there yet, and needs no claim.
-		if h := s.Store.SingleOutOf(holders, deed.Target); h != 0 && taken {
+		if h := s.Store.SingleOutOf(holders, ref.Target); h != 0 && taken {
 			s.Claims.Claim(actor, h)
 		} else if h != 0 {
-			s.Claims.ClaimSlot(actor, h, deed.Service)
+			s.Claims.ClaimSlot(actor, h, ref.Service)
 		}
 	}
 	if p.scope.request.Knows != nil {

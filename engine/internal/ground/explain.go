@@ -97,14 +97,14 @@ func (ex *explainer) failure(result planner.Result) *Plan {
 func (ex *explainer) explain(result planner.Result) (planner.Reason, []finding) {
 	g := ex.g
 	p := g.gaps.relax()
-	doubts, hopeless := g.gaps.live(p), !p.allowsAny(g.goal)
-	if len(doubts) == 0 && !hopeless && p.allowsAny(g.gaps.estimates) {
-		doubts = []string{"foreseeing what changes by itself over time"}
+	gaps, hopeless := g.gaps.live(p), !p.allowsAny(g.goal)
+	if len(gaps) == 0 && !hopeless && p.allowsAny(g.gaps.estimates) {
+		gaps = []string{"foreseeing what changes by itself over time"}
 	}
 	var findings []finding
 	switch {
-	case result.Reason == planner.Unsupported && (len(doubts) == 0 || !errors.Is(g.rehearsalError, errGoalUnmet)):
-		return planner.Unsupported, append([]finding{ex.failedRehearsal()}, ex.estimates(doubts)...)
+	case result.Reason == planner.Unsupported && (len(gaps) == 0 || !errors.Is(g.rehearsalError, errGoalUnmet)):
+		return planner.Unsupported, append([]finding{ex.failedRehearsal()}, ex.estimates(gaps)...)
 	case g.view.Exists(g.strategy.overfilled):
 		findings = []finding{ex.noRoom(g.strategy.overfilled)}
 	}
@@ -115,10 +115,10 @@ func (ex *explainer) explain(result planner.Result) (planner.Reason, []finding) 
 	}
 	findings = shortened(mergeAbsences(findings))
 	switch {
-	case len(doubts) > 0:
+	case len(gaps) > 0:
 		// What stands in the way is still the likeliest cause, but it isn't certain that nothing meets the goal.
 		findings = slices.DeleteFunc(findings, func(f finding) bool { return f.Kind == cause.NoService && !f.hasPurpose })
-		return planner.Unsupported, append(findings, ex.estimates(doubts)...)
+		return planner.Unsupported, append(findings, ex.estimates(gaps)...)
 	case len(findings) == 0:
 		findings = []finding{ex.conflict(result.Missing)}
 	}

@@ -140,10 +140,10 @@ func (ex *explainer) conflict(conditions []planner.Condition) finding {
 	return newFinding(cause.Conflict, all, "every way to "+all+" undoes something that it needs")
 }
 
-func (ex *explainer) estimates(doubts []string) (findings []finding) {
-	for _, doubt := range doubts {
-		doubt = ex.withPlaceholders(doubt)
-		findings = append(findings, newFinding(cause.Estimate, doubt, "a plan would take "+doubt+", which the planner can only estimate"))
+func (ex *explainer) estimates(gaps []string) (findings []finding) {
+	for _, gap := range gaps {
+		gap = ex.withPlaceholders(gap)
+		findings = append(findings, newFinding(cause.Estimate, gap, "a plan would take "+gap+", which the planner can only estimate"))
 	}
 	return findings
 }

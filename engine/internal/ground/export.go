@@ -15,7 +15,7 @@ const maxExported = 100_000
 
 // Problem writes out the whole task of a request, at any distance. The gaps say
 // where that is not exactly the world's.
-func (p *Planner) Problem(ctx context.Context, r Request) (problem *planner.Problem, doubts []string, err error) {
+func (p *Planner) Problem(ctx context.Context, r Request) (problem *planner.Problem, gaps []string, err error) {
 	if r.Env.Past == nil {
 		p.state.Remember(r.Want, &r.Env)
 	}
@@ -47,14 +47,14 @@ func (p *Planner) Problem(ctx context.Context, r Request) (problem *planner.Prob
 		}
 		a.Name = strings.ReplaceAll(a.Name, something, "")
 	}
-	prospect := g.gaps.relax()
-	if doubts = g.gaps.live(prospect); prospect.allowsAny(g.gaps.estimates) {
-		doubts = append(doubts, "foreseeing what changes by itself over time")
+	relaxed := g.gaps.relax()
+	if gaps = g.gaps.live(relaxed); relaxed.allowsAny(g.gaps.estimates) {
+		gaps = append(gaps, "foreseeing what changes by itself over time")
 	}
-	if len(g.walks.walls.doubted) > 0 {
-		doubts = append(doubts, "knowing how long each walk round the walls is")
+	if len(g.walks.walls.noted) > 0 {
+		gaps = append(gaps, "knowing how long each walk round the walls is")
 	}
-	return problem, doubts, nil
+	return problem, gaps, nil
 }
 
 func (ex *explainer) nameVariable(v variable) string {

@@ -97,13 +97,13 @@ type arenas struct {
 	places     arena[place]
 	offers     arena[offer]
 	classes    arena[census]
-	sightings  arena[candidate]
+	candidates arena[candidate]
 }
 
 func (s *arenas) reset() {
 	for _, one := range [...]interface{ reset() }{
 		&s.drafts, &s.parties, &s.conditions, &s.changes, &s.attempts, &s.readers, &s.emitted, &s.steps,
-		&s.tokens, &s.tokenLists, &s.places, &s.offers, &s.classes, &s.sightings,
+		&s.tokens, &s.tokenLists, &s.places, &s.offers, &s.classes, &s.candidates,
 	} {
 		one.reset()
 	}

@@ -103,7 +103,7 @@ func (pr *partyResolver) guess(d draft, e *model.Expr) (model.Value, error) {
 func (pr *partyResolver) position(d draft, id partyID) (model.Point, bool) {
 	g := pr.g
 	p := d.party(id)
-	pr.doubtPosition(d, p.token)
+	pr.notePositionGap(d, p.token)
 	switch placed := d.at != planner.Anywhere; {
 	case p.token.first == g.self || p.located && p.in == in(g.actor):
 		return d.stand, placed
@@ -124,7 +124,7 @@ func (pr *partyResolver) position(d draft, id partyID) (model.Point, bool) {
 	sure := true
 	for h := base; !g.view.IsSpace(h); h = g.view.Holder(h) {
 		if len(g.rules.Shifting) > 0 {
-			pr.doubtPosition(d, g.tokens.of(h))
+			pr.notePositionGap(d, g.tokens.of(h))
 		}
 		sure = sure && h != g.actor && !g.tokens.of(h).mobile
 	}
@@ -169,12 +169,12 @@ func (pr *partyResolver) allowForShifts(t *token, p place) {
 		return
 	}
 	if g.gaps.walksUncertain = true; p.isHeld() || g.view.Class(g.actor).Speed == 0 || g.view.IsFixed(g.actor) {
-		pr.doubtPosition(draft{}, t)
+		pr.notePositionGap(draft{}, t)
 	}
 }
 
-// doubtPosition is for a draft that depends on just where a token is.
-func (pr *partyResolver) doubtPosition(d draft, t *token) {
+// notePositionGap is for a draft that depends on just where a token is.
+func (pr *partyResolver) notePositionGap(d draft, t *token) {
 	if service := pr.shifter(t); service != nil {
 		pr.g.gaps.note(d, "following where the %s shifts things to", ruleName(service))
 	}

@@ -91,8 +91,8 @@ func (c *PlanCache) Learn(p *Plan) {
 		old.steps = sh.steps
 		c.promote(old)
 	} else {
-		for _, deed := range p.Steps {
-			if r := c.rival(deed.Service); r != nil && len(c.shapes) > 0 {
+		for _, ref := range p.Steps {
+			if r := c.rival(ref.Service); r != nil && len(c.shapes) > 0 {
 				r.searches = -distrust
 			}
 		}
@@ -185,19 +185,19 @@ func (c *PlanCache) mayBeBeaten(f *fitter) bool {
 		return false
 	}
 	from, end := s.Position(f.actor), f.best.lastNamedTarget()
-	var doubted []*rival
+	var contenders []*rival
 	isSerious := func(o option) bool {
 		least := s.Neighbour(o.thing, from).Distance + o.service.Cost*model.Bool(o.service.CostFormula == nil)
 		if end != 0 {
 			least += s.Neighbour(end, s.Position(o.thing)).Distance
 		}
 		r := c.rival(o.service)
-		if least >= enough || slices.Contains(doubted, r) {
+		if least >= enough || slices.Contains(contenders, r) {
 			return false
 		} else if r == nil || cost-least > maxLoss {
 			return true
 		}
-		r.searches, doubted = r.searches+1, append(doubted, r)
+		r.searches, contenders = r.searches+1, append(contenders, r)
 		return r.searches <= trustAfter || r.searches%checkEvery == 0
 	}
 	offersOne := func(h state.Handle, isNamed bool) bool {

@@ -133,7 +133,7 @@ func TestPlansAgreeWithExhaustiveSearch(t *testing.T) {
 	t.Run("cramped", func(t *testing.T) { compareWithExhaustiveSearch(t, cramped, *worlds/3, *worlds/20) })
 }
 
-func compareWithExhaustiveSearch(t *testing.T, rich richness, count, mostShort uint64) {
+func compareWithExhaustiveSearch(t *testing.T, rich richness, count, maxShort uint64) {
 	tally := map[string]uint64{}
 	for seed := range count {
 		text, goal := randomWorld(seed, rich)
@@ -173,7 +173,7 @@ func compareWithExhaustiveSearch(t *testing.T, rich richness, count, mostShort u
 			t.Logf("seed %d falls short on %s: %v %v %s %v; exhaustive search: %v %v", seed, goal, plan.Found, plan.Cost, plan.Reason, plan.Missing, found, cost)
 		}
 	}
-	if t.Log(tally); tally["cheapest"] < count/3 || tally["short"] > mostShort {
+	if t.Log(tally); tally["cheapest"] < count/3 || tally["short"] > maxShort {
 		t.Errorf("too few worlds were settled: %v", tally)
 	}
 }

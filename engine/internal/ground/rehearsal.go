@@ -112,17 +112,17 @@ func (p *Plan) lengthenWaits(margin model.Value) (some bool) {
 func (p *Plan) try() (ok bool) {
 	var kept []*step
 	p.Steps = nil
-	p.Cost, ok = p.scope.rehearse(p.steps, func(st *step, deed state.ActionRef) {
-		if st.waits != nil && deed.Wait == 0 && st.waits.standsBy == nil {
+	p.Cost, ok = p.scope.rehearse(p.steps, func(st *step, ref state.ActionRef) {
+		if st.waits != nil && ref.Wait == 0 && st.waits.standsBy == nil {
 			return
 		}
-		if st.goes != nil && deed.Until == "" {
+		if st.goes != nil && ref.Until == "" {
 			return
 		}
-		if n := len(kept); deed.Target == "" && n > 0 && st.goes == nil {
-			deed.Target = p.Steps[n-1].Target // It has removed itself.
+		if n := len(kept); ref.Target == "" && n > 0 && st.goes == nil {
+			ref.Target = p.Steps[n-1].Target // It has removed itself.
 		}
-		kept, p.Steps = append(kept, st), append(p.Steps, deed)
+		kept, p.Steps = append(kept, st), append(p.Steps, ref)
 	})
 	if ok {
 		p.steps = kept
@@ -151,12 +151,12 @@ func (sc *scope) rehearse(steps []*step, visit func(*step, state.ActionRef)) (to
 			if sc.request.Knows != nil {
 				sc.handled = append(sc.handled, a.Target, a.Tool)
 			}
-			var deed state.ActionRef
+			var ref state.ActionRef
 			if visit != nil && st.waits == nil {
-				deed = s.Actions.Ref(a)
+				ref = s.Actions.Ref(a)
 			}
 			if visit != nil && st.goes != nil && !st.goes.HoldAt(&s.Evaluator, s.Position(sc.actor)) {
-				deed.Target, deed.Until = s.ID(st.goes.Near()), sc.describeDistances(*st.goes)
+				ref.Target, ref.Until = s.ID(st.goes.Near()), sc.describeDistances(*st.goes)
 			}
 			if waited > 0 && a.Target != 0 {
 				total += sc.takeTime(future, a)
@@ -174,18 +174,18 @@ func (sc *scope) rehearse(steps []*step, visit func(*step, state.ActionRef)) (to
 			}
 			if st.waits != nil {
 				var came bool
-				if deed, came = sc.rehearseWait(future, st, waited); !came {
-					sc.rehearsalError = &waitError{deed, st, steps[min(i+1, len(steps)-1)]}
+				if ref, came = sc.rehearseWait(future, st, waited); !came {
+					sc.rehearsalError = &waitError{ref, st, steps[min(i+1, len(steps)-1)]}
 					return
 				}
-				waited += deed.Wait
+				waited += ref.Wait
 				sc.refillDraws(pools)
 			}
 			if sc.rehearsalError = sc.measureDraws(pools); sc.rehearsalError != nil {
 				return
 			}
 			if visit != nil {
-				visit(st, deed)
+				visit(st, ref)
 			}
 		}
 		if total += s.Model.Seconds(waited); sc.hasSubstituted {
@@ -212,9 +212,9 @@ func (sc *scope) takeTime(future *rehearse.FastForward, a sim.Act) model.Value {
 	return metres
 }
 
-func (sc *scope) rehearseWait(future *rehearse.FastForward, st *step, waited model.Ticks) (deed state.ActionRef, came bool) {
+func (sc *scope) rehearseWait(future *rehearse.FastForward, st *step, waited model.Ticks) (ref state.ActionRef, came bool) {
 	s, owner := sc.sim, sc.find(st.target, nil)
-	deed = state.ActionRef{Service: st.waits.service, Action: model.Automatic, Target: s.ID(owner)}
+	ref = state.ActionRef{Service: st.waits.service, Action: model.Automatic, Target: s.ID(owner)}
 	future.Involve(owner)
 	for _, h := range sc.named {
 		future.Involve(h)
@@ -232,9 +232,9 @@ func (sc *scope) rehearseWait(future *rehearse.FastForward, st *step, waited mod
 	if patience := sc.request.MaxWait; patience > 0 {
 		most = min(most, 2*patience-waited)
 	}
-	deed.Until, future.WaitsForClock = strings.Join(texts, " and "), st.waits.service == model.ClockService
-	deed.Wait, came = future.Wait(func() bool { return sc.rangesHold(st.until) }, most)
-	return deed, came
+	ref.Until, future.WaitsForClock = strings.Join(texts, " and "), st.waits.service == model.ClockService
+	ref.Wait, came = future.Wait(func() bool { return sc.rangesHold(st.until) }, most)
+	return ref, came
 }
 
 var (

@@ -19,7 +19,7 @@ type Saved struct {
 }
 
 type savedStep struct {
-	Deed   savefile.ActionRef  `json:"deed"`
+	Ref    savefile.ActionRef  `json:"deed"`
 	Side   savefile.Ref        `json:"side,omitempty"`
 	Target savedParty          `json:"target"`
 	Tool   savedParty          `json:"tool,omitzero"`
@@ -74,14 +74,14 @@ func (p *Plan) Save() Saved {
 	sc, s := &p.scope, p.scope.view
 	out := Saved{Youngest: sc.youngest, Particular: s.Refs(slices.Concat(sc.distinct, sc.named))}
 	for i, st := range p.steps {
-		deed := p.Steps[i]
+		ref := p.Steps[i]
 		saved := savedStep{Side: s.Ref(st.side), Target: sc.saveParty(st.target), Tool: sc.saveParty(st.tool), From: st.from}
 		if st.goes != nil {
-			saved.Goes, saved.Until = s.SaveDistances(st.goes), deed.Until
+			saved.Goes, saved.Until = s.SaveDistances(st.goes), ref.Until
 		} else if st.waits != nil {
-			saved.Wait, deed.Action = sc.saveWait(st, deed), deed.Service.Action
+			saved.Wait, ref.Action = sc.saveWait(st, ref), ref.Service.Action
 		}
-		saved.Deed = sc.sim.SaveAction(deed)
+		saved.Ref = sc.sim.SaveAction(ref)
 		out.Steps = append(out.Steps, saved)
 	}
 	slices.Sort(out.Particular)
@@ -104,8 +104,8 @@ func (sc *scope) saveParty(p party) savedParty {
 	return out
 }
 
-func (sc *scope) saveWait(st *step, deed state.ActionRef) *savedWait {
-	m, out := sc.rules.Model, &savedWait{Ticks: deed.Wait, Estimate: st.waits.ticks, Text: deed.Until}
+func (sc *scope) saveWait(st *step, ref state.ActionRef) *savedWait {
+	m, out := sc.rules.Model, &savedWait{Ticks: ref.Wait, Estimate: st.waits.ticks, Text: ref.Until}
 	if st.waits.standsBy != nil {
 		out.Post = new(sc.saveParty(*st.waits.standsBy))
 	}
@@ -143,24 +143,24 @@ func (p *Planner) Restore(l *sim.Loader, r Request, saved Saved) *Plan {
 	}
 	for _, s := range saved.Steps {
 		if goes := l.Distances(s.Goes); goes != nil {
-			deed := sim.WalkRef(s.Deed.Target)
-			deed.Until = s.Until
-			plan.Steps, plan.steps = append(plan.Steps, deed), append(plan.steps, &step{service: sim.Walk, target: restoreParty(l, s.Target), goes: goes})
+			ref := sim.WalkRef(s.Ref.Target)
+			ref.Until = s.Until
+			plan.Steps, plan.steps = append(plan.Steps, ref), append(plan.steps, &step{service: sim.Walk, target: restoreParty(l, s.Target), goes: goes})
 			continue
 		}
-		deed := l.ActionRef(s.Deed)
-		st := &step{service: deed.Service, target: restoreParty(l, s.Target), tool: restoreParty(l, s.Tool), side: l.Handle(s.Side), from: s.From}
+		ref := l.ActionRef(s.Ref)
+		st := &step{service: ref.Service, target: restoreParty(l, s.Target), tool: restoreParty(l, s.Tool), side: l.Handle(s.Side), from: s.From}
 		if s.Wait != nil {
-			deed.Action, deed.Wait, deed.Until = model.Automatic, s.Wait.Ticks, s.Wait.Text
+			ref.Action, ref.Wait, ref.Until = model.Automatic, s.Wait.Ticks, s.Wait.Text
 			plan.scope.restoreWait(l, st, s.Wait)
 		}
 		if st.service == nil || st.service.With == nil {
 			st.tool = party{}
 		}
-		if s.Wait == nil && deed.Action == model.Automatic {
+		if s.Wait == nil && ref.Action == model.Automatic {
 			l.Fail("a step of a plan has no action")
 		}
-		plan.Steps, plan.steps = append(plan.Steps, deed), append(plan.steps, st)
+		plan.Steps, plan.steps = append(plan.Steps, ref), append(plan.steps, st)
 	}
 	return plan
 }

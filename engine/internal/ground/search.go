@@ -255,9 +255,9 @@ func (s *Search) conclude(ctx context.Context, result planner.Result) {
 		s.failure, s.done = s.narrow, true
 		return
 	}
-	var doubtful, narrow bool
+	var hasGaps, narrow bool
 	if !spent && t.pruned && (s.request.WidenWithin == 0 || s.Nodes() <= s.request.WidenWithin) {
-		doubtful, narrow = g.gaps.shortcomings()
+		hasGaps, narrow = g.gaps.shortcomings()
 	}
 	wasPruned := t.pruned
 	switch agent := s.request.Agent; {
@@ -266,7 +266,7 @@ func (s *Search) conclude(ctx context.Context, result planner.Result) {
 	case spent && !t.fast && (g.effort > 0 || !t.pruned):
 		s.failure = g.explainer.failure(result)
 		*t = strategy{pruned: true, breadth: max(t.breadth, firstBreadth), assumeInitial: t.assumeInitial || !t.pruned, byCases: t.byCases, overfilled: t.overfilled, fast: true}
-	case doubtful:
+	case hasGaps:
 		t.assumeInitial = false
 	case narrow && agent:
 		t.breadth *= 4

@@ -73,12 +73,12 @@ func shapeOf(p *Plan) *shape {
 	}
 	sh := &shaper{scope: &p.scope}
 	for i, st := range p.steps {
-		deed := p.Steps[i]
-		out := shapeStep{service: deed.Service, target: sh.param(st.target, deed.Target), tool: noParam}
+		ref := p.Steps[i]
+		out := shapeStep{service: ref.Service, target: sh.param(st.target, ref.Target), tool: noParam}
 		if st.waits != nil {
 			out.wait = sh.wait(st)
 		} else if st.service.With != nil {
-			out.tool = sh.param(st.tool, deed.Tool)
+			out.tool = sh.param(st.tool, ref.Tool)
 		}
 		sh.steps = append(sh.steps, out)
 	}

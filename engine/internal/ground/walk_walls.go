@@ -23,7 +23,7 @@ const (
 // wallWalks is what a search has found out about the walks among solids.
 type wallWalks struct {
 	fromStart map[model.Point]sim.Way // With all doors open.
-	doubted   []state.Handle          // The spaces whose proof gaps have been noted.
+	noted     []state.Handle          // The spaces whose proof gaps have been noted.
 }
 
 // slack is about the most by which a walk ends short of its target. A pruned search can do without it.
@@ -43,7 +43,7 @@ func (wk *walkGrounder) stancesIn(d draft, service *model.Service, side state.Ha
 	if plan == nil {
 		return wk.stances(d, service, false)
 	}
-	wk.noteDoubts(side, plan)
+	wk.noteFloorGaps(side, plan)
 	for _, way := range wk.stances(d, service, true) {
 		// Only a walk has effects.
 		if len(way.effects) == len(d.effects) {
@@ -149,14 +149,14 @@ func (wk *walkGrounder) lengthAmongWalls(a, b stop, isMeasured bool) model.Value
 	return line
 }
 
-// noteDoubts notes what in a floor plan could make for a plan that the search doesn't see: solids that the actor
+// noteFloorGaps notes what in a floor plan could make for a plan that the search doesn't see: solids that the actor
 // can take away, and shut doors that there is a way round, which it weighs only for a walk from the start.
-func (wk *walkGrounder) noteDoubts(side state.Handle, plan *space.FloorPlan) {
+func (wk *walkGrounder) noteFloorGaps(side state.Handle, plan *space.FloorPlan) {
 	g := wk.g
-	if g.strategy.pruned || slices.Contains(wk.walls.doubted, side) {
+	if g.strategy.pruned || slices.Contains(wk.walls.noted, side) {
 		return
 	}
-	wk.walls.doubted = append(wk.walls.doubted, side)
+	wk.walls.noted = append(wk.walls.noted, side)
 	for _, gap := range plan.ShortCuts() {
 		g.gaps.walksUncertain = g.gaps.walksUncertain || !g.view.Survey(g.actor).Lets(state.Handle(gap.Door.Thing))
 	}

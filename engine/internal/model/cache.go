@@ -26,7 +26,7 @@ type cacheKey [sha256.Size]byte
 // sharedRules is a file's compiled rules, with what the checks of another level need.
 type sharedRules struct {
 	rules         *Model
-	drafts        []*classDraft
+	drafts        []*classBuilder
 	reads         []roleRead
 	relationUses  []world.Text
 	relationsMade map[int]bool

@@ -16,8 +16,8 @@ type classCompiler struct {
 	attributes *attributeCompiler
 	sequences  *sequenceCompiler
 
-	drafts     []*classDraft // By class.
-	categories []*classDraft
+	drafts     []*classBuilder // By class.
+	categories []*classBuilder
 	goalDecls  []*world.Goal         // By goal.
 	gives      map[string]world.Text // By action: the class with its default service.
 }
@@ -27,18 +27,18 @@ const (
 	maxAncestors = 200
 )
 
-// classDraft is a class while its inheritance is worked out.
-type classDraft struct {
+// classBuilder is a class while its inheritance is worked out.
+type classBuilder struct {
 	*Class
 	decl          *world.Class
-	parents       []*classDraft // Those that `is` names.
-	given         []*classDraft // Those that its affordances and goals bring.
-	visit         int           // 1 while its ancestors are being linked, then 2.
-	members       []member      // What its descendants inherit.
-	allMembers    []member      // The same with its material's, and with sequences expanded.
-	without       []string      // The actions that it is given no service for.
-	unknownParent bool          // Whether a parent is unknown, so that missing attributes aren't reported too.
-	patches       bool          // Whether its services override single keys of the inherited ones.
+	parents       []*classBuilder // Those that `is` names.
+	given         []*classBuilder // Those that its affordances and goals bring.
+	visit         int             // 1 while its ancestors are being linked, then 2.
+	members       []member        // What its descendants inherit.
+	allMembers    []member        // The same with its material's, and with sequences expanded.
+	without       []string        // The actions that it is given no service for.
+	unknownParent bool            // Whether a parent is unknown, so that missing attributes aren't reported too.
+	patches       bool            // Whether its services override single keys of the inherited ones.
 }
 
 // declareAll resolves all of every class but its expressions, which may
@@ -86,13 +86,13 @@ func (c *classCompiler) declareAll(f *world.File) {
 	}
 }
 
-func (c *classCompiler) declare(decl *world.Class) *classDraft {
+func (c *classCompiler) declare(decl *world.Class) *classBuilder {
 	name := decl.Name.Value
 	if old := c.m.Classes.Get(name); old != nil {
 		c.problems.Addf(decl.Name.Pos, "%q is also defined at %s; classes, materials and categories share their names", name, c.drafts[old.ID].decl.Name.Pos)
 		return nil
 	}
-	d := &classDraft{Class: &Class{Name: name, Grain: One}, decl: decl}
+	d := &classBuilder{Class: &Class{Name: name, Grain: One}, decl: decl}
 	d.ID, c.drafts = c.m.Classes.add(name, d.Class), append(c.drafts, d)
 	return d
 }
@@ -105,7 +105,7 @@ func hasOverrides(i *world.Instance) bool {
 func variantName(i *world.Instance) string { return i.Class.Value + " of " + i.ID.Value }
 
 // link finds a class's parents and inherits from them.
-func (c *classCompiler) link(d *classDraft, depth int) {
+func (c *classCompiler) link(d *classBuilder, depth int) {
 	if d.visit != 0 {
 		return
 	}
@@ -113,7 +113,7 @@ func (c *classCompiler) link(d *classDraft, depth int) {
 	if d.decl.Unbaked() {
 		c.problems.Addf(d.decl.Name.Pos, "%s still has an asset or a concept to be looked up; bake the world first", d.Name)
 	}
-	adopt := func(list *[]*classDraft, name world.Text) {
+	adopt := func(list *[]*classBuilder, name world.Text) {
 		class := c.read.class(name)
 		if class == nil {
 			d.unknownParent = true
@@ -156,7 +156,7 @@ func (c *classCompiler) link(d *classDraft, depth int) {
 
 // givenClasses adds a class's own goals, and lists the classes that they and
 // its affordances bring.
-func (c *classCompiler) givenClasses(d *classDraft) (names []world.Text) {
+func (c *classCompiler) givenClasses(d *classBuilder) (names []world.Text) {
 	for _, choice := range slices.Concat(d.decl.Affords, d.decl.Goals) {
 		if choice.Struck() && !d.decl.Unbaked() {
 			c.problems.Addf(choice.Name.Pos, "only a suggestion can be struck, and %s has no asset or concept to get any", d.Name)
@@ -190,7 +190,7 @@ func appendNew[T comparable](list []T, items ...T) []T {
 }
 
 // matches reports whether a category takes a class in.
-func (c *classCompiler) matches(d *classDraft, m *world.Match) bool {
+func (c *classCompiler) matches(d *classBuilder, m *world.Match) bool {
 	ok := true
 	for _, name := range m.Is {
 		ok = d.Is(c.read.class(name)) && ok

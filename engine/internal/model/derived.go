@@ -28,7 +28,7 @@ func (c *Class) Formula(a *Attribute) *Expr {
 	return nil
 }
 
-func (c *ruleCompiler) derive(d *classDraft, e world.Entry) {
+func (c *ruleCompiler) derive(d *classBuilder, e world.Entry) {
 	a := c.m.Attributes.Find("attribute", e.Name, c.problems)
 	if !c.read.require(e.Value, e.Name.Pos, e.Name.Value, "a formula") || a == nil {
 		return
@@ -98,7 +98,7 @@ func (c *ruleCompiler) reportCycle(cycle []*Derivation) {
 
 // landmark gives a class a comparison whose changes are reported as events. It is held as the
 // When of a service that no class offers.
-func (c *ruleCompiler) landmark(d *classDraft, m member, compiled map[world.Entry]*Service) {
+func (c *ruleCompiler) landmark(d *classBuilder, m member, compiled map[world.Entry]*Service) {
 	s := compiled[m.entry]
 	if s == nil {
 		if !c.read.require(m.entry.Value, m.entry.Name.Pos, m.entry.Name.Value, "a comparison") {

@@ -20,6 +20,9 @@ var numberWithWord = regexp.MustCompile(`"[^"]*"|'[^']*'|[\pL_][\pL\d_]*|((?:\d+
 // knows of none. Everything else stays in its column.
 func (x exprBuilder) extractUnits() (string, bool) {
 	text, done := x.text.Value, 0
+	if !strings.ContainsAny(text, "0123456789") {
+		return text, true
+	}
 	var out strings.Builder
 	for _, m := range numberWithWord.FindAllStringSubmatchIndex(text, -1) {
 		if m[4] < 0 || slices.Contains([]string{"and", "or", "not", "AND", "OR"}, text[m[4]:m[5]]) {

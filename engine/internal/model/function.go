@@ -56,11 +56,12 @@ func (x exprBuilder) call(n ast.Node, name string, args []ast.Node) *Expr {
 	if !valid {
 		return invalidExpr
 	}
+	if op.Has(Perceives) {
+		x.noteSense(n, e)
+	}
 	switch op {
 	case OpAmount:
 		e.Unit = e.Class.Unit
-	case OpSees, OpHears:
-		x.noteSense(n, e)
 	case OpAbs, OpFloor:
 		e.Unit = e.Args[0].Unit
 	case OpSqrt:

@@ -52,7 +52,7 @@ type AgentConfig struct {
 	Avoids *Expr
 }
 
-func (c *classCompiler) agentConfig(d *classDraft, key string, text world.Text) {
+func (c *classCompiler) agentConfig(d *classBuilder, key string, text world.Text) {
 	switch key {
 	case "range":
 		d.Range = c.read.measure(key, text, Metre, 0)

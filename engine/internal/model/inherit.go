@@ -16,13 +16,13 @@ type member struct {
 	list      []world.Text
 	inventory *world.Inventory
 	derived   bool // Whether an attribute's value is a formula.
-	from      *classDraft
+	from      *classBuilder
 	// isDefault is true for what came by an affordance or a goal. Another
 	// parent's member replaces it without an error.
 	isDefault bool
 }
 
-func ownMembers(d *classDraft) []member {
+func ownMembers(d *classBuilder) []member {
 	var ms []member
 	entries := func(key string, list []world.Entry) {
 		for _, e := range list {
@@ -104,7 +104,7 @@ func (m member) agrees(other member) bool {
 // inherit merges the parents' members and the class's own. Of two with one
 // name the more specific class's wins, and parents that otherwise disagree are
 // an error until the class settles it.
-func (c *classCompiler) inherit(d *classDraft) {
+func (c *classCompiler) inherit(d *classBuilder) {
 	own := ownMembers(d)
 	for _, e := range d.decl.Derived {
 		if slices.ContainsFunc(d.decl.Attributes, func(a world.Entry) bool { return a.Name.Value == e.Name.Value }) {
@@ -158,18 +158,18 @@ func patch(base, changes *world.Service) *world.Service {
 }
 
 // find returns the class's member with that key and no name, or an empty one.
-func (d *classDraft) find(key string) member {
+func (d *classBuilder) find(key string) member {
 	if i := slices.IndexFunc(d.members, member{key: key}.sameName); i >= 0 {
 		return d.members[i]
 	}
 	return member{}
 }
 
-func (d *classDraft) single(key string) world.Text { return d.find(key).entry.Value }
+func (d *classBuilder) single(key string) world.Text { return d.find(key).entry.Value }
 
 // applyMaterials adds the attributes and services of what a class is made of.
 // The class's own come first, then its layers from the last, then its material.
-func (c *classCompiler) applyMaterials(d *classDraft) {
+func (c *classCompiler) applyMaterials(d *classBuilder) {
 	d.allMembers = slices.Clone(d.members)
 	for _, name := range slices.Backward(append([]world.Text{d.single("material")}, d.find("layers").list...)) {
 		if !name.IsSet() || c.read.class(name) == nil {

@@ -7,7 +7,7 @@ import (
 )
 
 // substance gives a class its unit, if it has one.
-func (c *classCompiler) substance(d *classDraft) {
+func (c *classCompiler) substance(d *classBuilder) {
 	if d.Unit = c.attributes.unitOf(d.single("unit")); d.Unit == nil {
 		return
 	}
@@ -20,7 +20,7 @@ func (c *classCompiler) substance(d *classDraft) {
 }
 
 // compileValues compiles those of a class's members that hold no expression.
-func (c *classCompiler) compileValues(d *classDraft) {
+func (c *classCompiler) compileValues(d *classBuilder) {
 	d.Speed, d.Inventories = defaultSpeed, []Inventory{{Capacity: Limit}}
 	for _, m := range d.allMembers {
 		switch text, entry := m.entry.Value, []world.Entry{m.entry}; m.key {
@@ -71,7 +71,7 @@ func (c *classCompiler) compileValues(d *classDraft) {
 	}
 }
 
-func (c *classCompiler) ingredient(d *classDraft, e world.Entry) {
+func (c *classCompiler) ingredient(d *classBuilder, e world.Entry) {
 	class, share := c.read.item(e.Name), c.read.measure("a share", e.Value, nil, One)
 	switch {
 	case class == nil:
@@ -82,7 +82,7 @@ func (c *classCompiler) ingredient(d *classDraft, e world.Entry) {
 	}
 }
 
-func (c *classCompiler) inventory(d *classDraft, decl *world.Inventory) {
+func (c *classCompiler) inventory(d *classBuilder, decl *world.Inventory) {
 	inventory := Inventory{Name: decl.Name.Value, Capacity: Limit}
 	if decl.Capacity.IsSet() {
 		inventory.Capacity = Whole(c.read.count("capacity", decl.Capacity, 1))
@@ -95,44 +95,6 @@ func (c *classCompiler) inventory(d *classDraft, decl *world.Inventory) {
 		return
 	}
 	d.Inventories, c.m.inventoryNames = append(d.Inventories, inventory), appendNew(c.m.inventoryNames, inventory.Name)
-}
-
-// compileAll compiles what holds expressions: services, goals and the rest of
-// each class.
-func (c *ruleCompiler) compileAll() {
-	compiled, landmarks := map[*world.Service]*Service{}, map[world.Entry]*Service{}
-	for _, d := range c.classes.drafts {
-		d.Exposed, d.Passable = constant(Boolean, 0), constant(Boolean, 1)
-		access := scope{roles: []string{Self: "self", Actor: "actor"}, class: d.Class}
-		for _, m := range d.allMembers {
-			switch text := m.entry.Value; m.key {
-			case "service":
-				c.offer(d, m, compiled)
-			case "attribute":
-				if m.derived {
-					c.derive(d, m.entry)
-				}
-			case "landmark":
-				c.landmark(d, m, landmarks)
-			case "exposed":
-				d.Exposed = c.exprs.compile(text, Boolean, access)
-			case "able":
-				d.Able = c.exprs.compile(text, Boolean, scope{roles: []string{Self: "self"}, class: d.Class})
-			case "passable":
-				d.Passable = c.exprs.compile(text, Boolean, access)
-				d.IsDoor = d.Solid || !d.single("solid").IsSet()
-			case "avoids":
-				d.Avoids = c.exprs.compile(text, Boolean, scope{roles: []string{Actor: "actor", Tool: "thing"}, guarded: true})
-			case "vision", "hearing":
-				c.senseCondition(d, m)
-			case "admits":
-				d.Admits = c.exprs.compile(text, Boolean, access)
-			}
-		}
-	}
-	for i, g := range c.m.Goals.All {
-		c.goal(g, c.classes.goalDecls[i])
-	}
 }
 
 // findStackable finds the classes whose stock can be a mere count. Being made of a
@@ -178,27 +140,4 @@ func (c *Class) startsFalse(when *Expr) bool {
 		v, stored := c.Attributes.Get(t.Term.Attribute)
 		return stored && !t.Passes(v)
 	})
-}
-
-// offer gives a class a service, which is compiled the first time that it is met.
-func (c *ruleCompiler) offer(d *classDraft, m member, compiled map[*world.Service]*Service) {
-	s, first := compiled[m.service], compiled[m.service] == nil
-	if first {
-		declarer := d.Class
-		if d.Is(m.from.Class) {
-			declarer = m.from.Class
-		}
-		s = c.service(m.service, declarer)
-		compiled[m.service], s.Key = s, c.m.Classes.Names[d.ID]+"."+s.Name
-	}
-	offerers := []*Class{d.Class}
-	if s.Owner == Tool {
-		if offerers = nil; first && c.read.solid(m.service.Target) != nil {
-			offerers = slices.DeleteFunc(slices.Clone(c.read.class(m.service.Target).Family), func(target *Class) bool { return c.classes.drafts[target.ID].lacks(m.service) })
-		}
-	}
-	c.memory.Add(32 * len(offerers))
-	for _, class := range offerers {
-		class.Services, s.Classes = append(class.Services, s), append(s.Classes, class)
-	}
 }

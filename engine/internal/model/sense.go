@@ -18,7 +18,11 @@ const (
 	Senses
 )
 
-var senseKeys = [Senses]string{"vision", "hearing"}
+// Each sense has a key in a class, and an operator that asks about it.
+var (
+	senseKeys = [Senses]string{"vision", "hearing"}
+	senseOps  = [Senses]Op{OpSees, OpHears}
+)
 
 // Sense is how far the instances of a class perceive, which with a Range of 0 is not at all.
 type Sense struct {
@@ -27,13 +31,13 @@ type Sense struct {
 }
 
 // Sense is the one that an operator asks about, if it [Perceives].
-func (op Op) Sense() SenseKind { return SenseKind(Bool(op == OpHears)) }
+func (op Op) Sense() SenseKind { return SenseKind(slices.Index(senseOps[:], op)) }
 
-func (d *classDraft) senses() [Senses]*world.Sense {
+func (d *classBuilder) senses() [Senses]*world.Sense {
 	return [Senses]*world.Sense{d.decl.Vision, d.decl.Hearing}
 }
 
-func (c *classCompiler) senseRanges(d *classDraft) {
+func (c *classCompiler) senseRanges(d *classBuilder) {
 	d.Senses[Vision].Range = d.Sight
 	for kind, key := range senseKeys {
 		if from := d.find(key).from; from != nil {
@@ -45,7 +49,7 @@ func (c *classCompiler) senseRanges(d *classDraft) {
 	}
 }
 
-func (c *ruleCompiler) senseCondition(d *classDraft, m member) {
+func (c *ruleCompiler) senseCondition(d *classBuilder, m member) {
 	kind := slices.Index(senseKeys[:], m.key)
 	if when := m.from.senses()[kind].When; when.IsSet() {
 		d.Senses[kind].When = c.exprs.compile(when, Boolean, scope{roles: []string{Self: "self"}, class: d.Class})
@@ -77,7 +81,7 @@ func (c *ruleCompiler) checkSenses() {
 	}
 }
 
-// noteSense gives a use of sees or hears the longest range that it can have, as its Value.
+// noteSense gives a use of a sense's operator the longest range that it can have, as its Value.
 func (x exprBuilder) noteSense(n ast.Node, e *Expr) {
 	kind := e.Op.Sense()
 	if e.Value = x.m.Perception[kind]; e.Value == 0 {

@@ -29,7 +29,7 @@ type rewrite struct {
 
 var notWord = regexp.MustCompile(`[^\pL\d_]`)
 
-func (c *sequenceCompiler) expand(d *classDraft) {
+func (c *sequenceCompiler) expand(d *classBuilder) {
 	for i, m := range d.allMembers {
 		if m.key != "service" {
 			continue
@@ -52,7 +52,7 @@ func (c *sequenceCompiler) expand(d *classDraft) {
 
 // counter gives the class an attribute with that starting value, a number or
 // false, and returns how its owner's expressions name it.
-func (c *sequenceCompiler) counter(d *classDraft, name string, start world.Text) string {
+func (c *sequenceCompiler) counter(d *classBuilder, name string, start world.Text) string {
 	m := member{key: "attribute", entry: world.Entry{Name: world.Text{Value: name, Pos: start.Pos}, Value: start}, from: d}
 	if _, boolean := parseBool(start.Value); c.m.Attributes.Get(name) == nil && boolean {
 		c.attributes.declare(&world.Attribute{Name: m.entry.Name, Default: start})
@@ -74,7 +74,7 @@ func assign(pos world.Pos, texts ...string) (effects []*world.Effect) {
 
 // extend gives one of the class's services a further condition, if there is one,
 // and effects that come before its own.
-func (c *sequenceCompiler) extend(d *classDraft, i int, pos world.Pos, when string, first []*world.Effect) {
+func (c *sequenceCompiler) extend(d *classBuilder, i int, pos world.Pos, when string, first []*world.Effect) {
 	key := rewrite{d.allMembers[i].service, fmt.Sprint(pos, when)}
 	if c.rewritten[key] == nil {
 		s := *key.base
@@ -93,7 +93,7 @@ func (c *sequenceCompiler) extend(d *classDraft, i int, pos world.Pos, when stri
 
 // sequence makes a service wait for others of its owner's. Each step has a flag.
 // A step in its turn sets its flag, and one out of turn clears them all.
-func (c *sequenceCompiler) sequence(d *classDraft, last int, name string, after []world.Text) {
+func (c *sequenceCompiler) sequence(d *classBuilder, last int, name string, after []world.Text) {
 	type step struct {
 		index, stage int
 		flag         string

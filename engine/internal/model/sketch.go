@@ -13,7 +13,7 @@ import (
 type Sketch struct {
 	*Model
 	Looks  []Look
-	drafts []*classDraft
+	drafts []*classBuilder
 }
 
 // NewSketch compiles a baked file as far as it goes.

@@ -7,7 +7,7 @@ import (
 )
 
 // applyWithout takes from a class the inherited goals and services that its key without names.
-func (c *classCompiler) applyWithout(d *classDraft) {
+func (c *classCompiler) applyWithout(d *classBuilder) {
 	for _, parent := range d.parents {
 		d.without = appendNew(d.without, parent.without...)
 	}
@@ -28,7 +28,7 @@ func (c *classCompiler) applyWithout(d *classDraft) {
 		serves := func(s *world.Service) bool { return s.Action.Value == action.Value }
 		// An action such as contain has no service anywhere, and stands for those of the class that it gives.
 		standsFor := c.gives[action.Value].Value
-		if slices.ContainsFunc(c.drafts, func(other *classDraft) bool { return slices.ContainsFunc(other.decl.Services, serves) }) {
+		if slices.ContainsFunc(c.drafts, func(other *classBuilder) bool { return slices.ContainsFunc(other.decl.Services, serves) }) {
 			standsFor = ""
 		}
 		d.members = slices.DeleteFunc(d.members, func(m member) bool {
@@ -38,6 +38,6 @@ func (c *classCompiler) applyWithout(d *classDraft) {
 }
 
 // lacks reports whether a class goes without a service that a material or a tool would give it.
-func (d *classDraft) lacks(s *world.Service) bool {
+func (d *classBuilder) lacks(s *world.Service) bool {
 	return s != nil && slices.Contains(d.without, s.Action.Value)
 }

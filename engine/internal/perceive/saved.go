@@ -56,7 +56,7 @@ func (saved *Saved) Migrate(m *migrate.Migration, id string) {
 	})
 }
 
-// savedBelief is a Sighting, as a save holds it.
+// savedBelief is a belief, as a save holds it.
 type savedBelief struct {
 	Location
 	Class      string           `json:"class"`

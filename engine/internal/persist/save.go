@@ -165,6 +165,6 @@ func readSave(in io.Reader) (*savedWorld, error) {
 
 // saveLimits bound what a save can make of the memory. Its longest value is the rules, a world file.
 var saveLimits = jsonlimit.Limits{
-	Depth: 64, Items: 10_000_000, Total: 150_000_000, Run: yamlfile.MostBytes,
+	Depth: 64, Items: 10_000_000, Total: 150_000_000, Run: yamlfile.MaxBytes,
 	Lists: map[string]int{"things": model.MaxInstances, "agents": model.MaxInstances},
 }

@@ -51,10 +51,10 @@ type runner struct {
 }
 
 // WithFastForward is a dry run with the means to let time pass.
-func WithFastForward(s *sim.Sim, budget int, imagine func(*FastForward)) {
+func WithFastForward(s *sim.Sim, budget int, try func(*FastForward)) {
 	f, was := &FastForward{sim: s, Budget: budget}, s.Timers.Intercept
 	s.Timers.Intercept = f.note
-	s.DryRun(func() { imagine(f) })
+	s.DryRun(func() { try(f) })
 	s.Timers.Intercept = was
 }
 

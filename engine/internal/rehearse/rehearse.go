@@ -31,12 +31,12 @@ const LacksTool = RuledOut - 1
 func Try(s *sim.Sim, a sim.Act) (t Outcome) {
 	s.DryRun(func() {
 		// Ids outlast the singling out of an item; handles to stock don't.
-		deed := s.Actions.Ref(a)
+		ref := s.Actions.Ref(a)
 		if a.Target < 0 {
-			a.Target = s.Store.SingleOut(deed.Target)
+			a.Target = s.Store.SingleOut(ref.Target)
 		}
 		if a.Tool < 0 {
-			a.Tool = s.Store.SingleOut(deed.Tool)
+			a.Tool = s.Store.SingleOut(ref.Tool)
 		}
 		var metres model.Value
 		if metres, t.Refusal = s.Actions.Approach(a); t.Refusal != nil {

@@ -13,7 +13,7 @@ type Delegation struct {
 	Travels  []Travel            `json:"travels,omitempty"`
 }
 
-// Step is a job that the game has, or a walk to a point, which has no deed.
+// Step is a job that the game has, or a walk to a point, which has no action.
 type Step struct {
 	Job
 	To       *model.Point `json:"to,omitempty"`

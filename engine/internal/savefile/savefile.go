@@ -115,7 +115,7 @@ type Memory struct {
 	Until    model.Ticks `json:"until"`
 }
 
-// ActionRef is a Deed.
+// ActionRef is the saved form of a state.ActionRef.
 type ActionRef struct {
 	Service string `json:"service"`
 	Action  string `json:"action,omitempty"`

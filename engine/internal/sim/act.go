@@ -110,18 +110,18 @@ func (ac *Actions) Complete(a Act) error {
 		if err := ac.ready(a); err != nil {
 			return err
 		}
-		env, deed := a.Env(), ac.Ref(a)
-		s.Emit(state.Event{Kind: state.Performed, Actor: s.ID(a.Actor), ActionRef: deed})
+		env, ref := a.Env(), ac.Ref(a)
+		s.Emit(state.Event{Kind: state.Performed, Actor: s.ID(a.Actor), ActionRef: ref})
 		env.Since = s.Now
 		for _, hook := range s.Hooks.Performed {
-			hook(a, deed.Action)
+			hook(a, ref.Action)
 		}
 		err := s.Effects.takeDemands(a.Service, env)
 		if err == nil && !a.Service.Repeats() {
 			err = s.Effects.Run(a.Service, env)
 		}
 		if err == nil && a.Service.Lasts != 0 && s.Exists(a.Actor) && s.Exists(a.Target) {
-			err = s.Uses.begin(a, deed)
+			err = s.Uses.begin(a, ref)
 		}
 		return err
 	})

@@ -256,7 +256,7 @@ func (au *Automatic) toggle(f Toggle) {
 	au.schedule(a, f.Owner, row, s.Now+f.Service.Every)
 	if f.Service.Stands() {
 		act := Act{Target: f.Owner, Service: f.Service}
-		if err := s.Effects.Quietly(f.Service, func() error { return s.Uses.begin(act, s.Actions.Ref(act)) }); IsFault(err) {
+		if err := s.Effects.RunAutomatic(f.Service, func() error { return s.Uses.begin(act, s.Actions.Ref(act)) }); IsFault(err) {
 			s.Report(f.Owner, f.Service.Name, err)
 		}
 	}

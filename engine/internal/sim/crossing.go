@@ -11,12 +11,12 @@ import (
 // SpaceAfter is the space that an instance is in once the game has moved it straight to a point. It changes
 // only by a door that the move passes, since spaces that no door joins there may share their coordinates.
 func (s *Evaluator) SpaceAfter(h state.Handle, to model.Point) state.Handle {
-	const nearDoor, mostSpaces = 2, 16
+	const nearDoor, maxSpaces = 2, 16
 	best, a, b := s.Space(h), s.flat(s.Position(h)), s.flat(to)
-	reached := append(make([]state.Handle, 0, mostSpaces), best)
+	reached := append(make([]state.Handle, 0, maxSpaces), best)
 	for i := 0; i < len(reached); i++ {
 		for _, door := range s.Doors(reached[i]) {
-			if !s.Exists(door) || len(reached) == mostSpaces {
+			if !s.Exists(door) || len(reached) == maxSpaces {
 				continue
 			}
 			at, beyond := s.flat(s.Position(door)), s.Beyond(door, reached[i])

@@ -243,7 +243,7 @@ func (fx *Effects) outcome(options []*model.Effect, env *Env) (*model.Effect, er
 // Repeat applies once the effects of a service that repeats them, all or none. For an
 // automatic service it first checks the requirements and takes the demands.
 func (fx *Effects) Repeat(service *model.Service, env *Env) error {
-	return fx.Quietly(service, func() (err error) {
+	return fx.RunAutomatic(service, func() (err error) {
 		if service.IsAutomatic() {
 			if err = fx.Require(service, env); err == nil {
 				err = fx.takeDemands(service, env)
@@ -256,8 +256,8 @@ func (fx *Effects) Repeat(service *model.Service, env *Env) error {
 	})
 }
 
-// Quietly applies effects that no actor has just set off, all or none.
-func (fx *Effects) Quietly(service *model.Service, f func() error) error {
+// RunAutomatic applies effects that no actor has just set off, all or none.
+func (fx *Effects) RunAutomatic(service *model.Service, f func() error) error {
 	s := fx.sim
 	s.Events.MuteChanges, s.Events.Flowing = true, service.Per > 0
 	err := s.Atomically(f)

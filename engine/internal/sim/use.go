@@ -58,18 +58,18 @@ func (us *Uses) isUsing(a Act) bool {
 func (us *Uses) Involving(h state.Handle) []*Use { return us.byParty.Get(h) }
 
 // Of lists the lasting services that the actor is using.
-func (us *Uses) Of(actor state.Handle) (deeds []state.ActionRef) {
+func (us *Uses) Of(actor state.Handle) (refs []state.ActionRef) {
 	for _, u := range us.byParty.Get(actor) {
 		if u.Actor == actor {
-			deeds = append(deeds, u.ref)
+			refs = append(refs, u.ref)
 		}
 	}
-	return deeds
+	return refs
 }
 
-func (us *Uses) begin(a Act, deed state.ActionRef) error {
+func (us *Uses) begin(a Act, ref state.ActionRef) error {
 	s := us.sim
-	u := &Use{Actor: a.Actor, Target: a.Target, Act: a, ActorID: s.ID(a.Actor), ref: deed, Since: s.Now}
+	u := &Use{Actor: a.Actor, Target: a.Target, Act: a, ActorID: s.ID(a.Actor), ref: ref, Since: s.Now}
 	if err := s.Modifiers.ApplyAll(u); err != nil {
 		return err
 	}

@@ -18,9 +18,9 @@ import (
 )
 
 const (
-	// mostCompletedBytes is the largest world file that is read for a key press.
-	mostCompletedBytes = 4 << 20
-	mostCompletedWords = 200
+	// maxCompletedBytes is the largest world file that is read for a key press.
+	maxCompletedBytes = 4 << 20
+	maxCompletedWords = 200
 )
 
 var (
@@ -260,8 +260,8 @@ func (a *app) completeRelation(_ *cobra.Command, _ []string, typed string) ([]st
 func (a *app) completeConcept(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
 	return a.fromKnowledge(typed, func(g *kb.Graph) []string {
 		t := g.Taxonomy()
-		names := t.Search(typed, "", mostCompletedWords+1)
-		if len(names) > mostCompletedWords {
+		names := t.Search(typed, "", maxCompletedWords+1)
+		if len(names) > maxCompletedWords {
 			return nil // A shell would fill in what only the first few share.
 		}
 		if word, _, dotted := strings.Cut(typed, "."); dotted {
@@ -299,7 +299,7 @@ func readForCompletion(args []string) *world.File {
 	if len(args) == 0 {
 		return nil
 	}
-	if info, err := os.Stat(args[0]); err != nil || !info.Mode().IsRegular() || info.Size() > mostCompletedBytes {
+	if info, err := os.Stat(args[0]); err != nil || !info.Mode().IsRegular() || info.Size() > maxCompletedBytes {
 		return nil
 	}
 	file, _ := world.Load(args[0]) // Its mistakes are for the command to tell.

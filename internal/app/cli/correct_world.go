@@ -83,7 +83,7 @@ func withdrawFromWorld(file *world.File, subject []string) ([]affordance.Correct
 
 // editWorld changes a world file, and leaves the rest of its text as it is.
 func editWorld(path string, edits func(*draft.Draft) []draft.Edit) error {
-	data, err := textfile.ReadFile(path, yamlfile.MostBytes)
+	data, err := textfile.ReadFile(path, yamlfile.MaxBytes)
 	if err != nil {
 		return err
 	}

@@ -73,11 +73,11 @@ func readKit(cmd *cobra.Command, arg string) (assets []kitAsset, err error) {
 
 // foldersBeside names some folders next to a path that have assets in them.
 func foldersBeside(arg string) string {
-	const mostEntries = 200
+	const maxEntries = 200
 	parent := filepath.Dir(filepath.Clean(arg))
 	entries, _ := os.ReadDir(parent) // It is only a hint.
 	var found []string
-	for _, e := range entries[:min(len(entries), mostEntries)] {
+	for _, e := range entries[:min(len(entries), maxEntries)] {
 		inside, _ := level.ListFolder(filepath.Join(parent, e.Name()))
 		for _, name := range inside {
 			if level.CanMeasure(name) && len(found) < 5 {

@@ -124,7 +124,7 @@ func openOutput(path string) ([]byte, *world.File, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	data, err := textfile.ReadFile(path, yamlfile.MostBytes)
+	data, err := textfile.ReadFile(path, yamlfile.MaxBytes)
 	return data, rules, err
 }
 

@@ -13,10 +13,10 @@ import (
 	"github.com/kbd/kbd/world"
 )
 
-const mostRenameBytes = 4 << 20
+const maxRenameBytes = 4 << 20
 
 func readRenames(path string) (engine.Renames, error) {
-	data, err := textfile.ReadFile(path, mostRenameBytes)
+	data, err := textfile.ReadFile(path, maxRenameBytes)
 	if err != nil {
 		return engine.Renames{}, err
 	}
@@ -26,10 +26,10 @@ func readRenames(path string) (engine.Renames, error) {
 // parseRenames reads names as a world file does, so that the two always match. The
 // keys are those that Renames has in JSON. An error is [world.Problems].
 func parseRenames(name string, data []byte) (renames engine.Renames, err error) {
-	const mostProblems = 100
+	const maxProblems = 100
 	var problems world.Problems
 	report := yamlfile.Report(func(line, column int, format string, args ...any) {
-		if len(problems) < mostProblems {
+		if len(problems) < maxProblems {
 			problems.Addf(world.Pos{File: name, Line: line, Column: column}, format, args...)
 		}
 	})
@@ -44,7 +44,7 @@ func parseRenames(name string, data []byte) (renames engine.Renames, err error) 
 	}
 	for _, section := range report.Pairs(doc.Root) {
 		switch i := slices.Index(keys, section.Name); {
-		case len(problems) >= mostProblems:
+		case len(problems) >= maxProblems:
 		case i < 0:
 			problems.AddUnknown("key", world.Text{Value: section.Name, Pos: world.Pos{File: name, Line: section.Key.Line, Column: section.Key.Column}}, keys)
 		case !yamlfile.IsNull(section.Value) && report.Expect(section.Value, yaml.MappingNode, section.Name):

@@ -13,8 +13,8 @@ import (
 )
 
 const (
-	// mostShown bounds a list, so that it fits a screen or two.
-	mostShown = 40
+	// maxShown bounds a list, so that it fits a screen or two.
+	maxShown = 40
 	// perLine is how many attributes fit a line. More show only when a thing is picked.
 	perLine = 4
 )
@@ -47,7 +47,7 @@ func (g *game) lookAround() {
 		return inst.ID == me.ID || inst.In == me.ID || spaces[inst.ID]
 	})
 	var rows [][]string
-	for _, inst := range things[:min(len(things), mostShown)] {
+	for _, inst := range things[:min(len(things), maxShown)] {
 		place := strconv.FormatFloat(metres(me.At, inst.At), 'f', 1, 64) + " m"
 		if inst.Part {
 			place += ", part of " + inst.In
@@ -62,8 +62,8 @@ func (g *game) lookAround() {
 		}
 		rows = append(rows, []string{"  " + inst.ID, place, strings.Join(state, ", ")})
 	}
-	if g.table(rows, "There is nothing around."); len(things) > mostShown {
-		g.say("  and %d more, further off", len(things)-mostShown)
+	if g.table(rows, "There is nothing around."); len(things) > maxShown {
+		g.say("  and %d more, further off", len(things)-maxShown)
 	}
 }
 
@@ -99,7 +99,7 @@ func (g *game) examine(inst engine.Instance) {
 	}
 	var held []string
 	counted := map[string]bool{}
-	for _, item := range g.around(engine.InstanceQuery{In: inst.ID, Limit: new(mostShown)}) {
+	for _, item := range g.around(engine.InstanceQuery{In: inst.ID, Limit: new(maxShown)}) {
 		if item.Part {
 			continue
 		}
@@ -141,7 +141,7 @@ func (g *game) offer(offers []engine.Offer, none string) {
 		switch o := offers[i]; {
 		case !o.Possible:
 			refused = append(refused, []string{"   -", name, "not now: " + o.Why})
-		case len(g.menu) < mostShown:
+		case len(g.menu) < maxShown:
 			g.menu = append(g.menu, o)
 			if rows = append(rows, []string{fmt.Sprintf("%4d", len(g.menu)), name}); !o.Useful {
 				rows[len(rows)-1] = append(rows[len(rows)-1], "changes nothing")
@@ -156,8 +156,8 @@ func (g *game) list(rest string) error {
 		return g.look(rest)
 	}
 	offers, err := g.world.Actions(engine.ActionQuery{Actor: g.actor, Useful: true})
-	if g.offer(offers, "Nothing that you can do would change anything."); len(offers) > mostShown {
-		g.say("  and %d more, further off", len(offers)-mostShown)
+	if g.offer(offers, "Nothing that you can do would change anything."); len(offers) > maxShown {
+		g.say("  and %d more, further off", len(offers)-maxShown)
 	}
 	return err
 }

@@ -119,7 +119,7 @@ func (g *game) some(typed []string) ([]engine.Instance, error) {
 	if len(found) == 0 {
 		return nil, fmt.Errorf("there is no %q here; look lists what there is", strings.Join(typed, " "))
 	}
-	return found[:min(len(found), mostShown)], nil
+	return found[:min(len(found), maxShown)], nil
 }
 
 // one takes the nearest of the things that fit, if they are all of one class.
@@ -266,7 +266,7 @@ func (g *game) interpret(typed []string) ([]engine.Offer, error) {
 		return nil, err
 	}
 	if len(rest) == 0 && action != "" {
-		targets := g.around(engine.InstanceQuery{Action: action, Limit: new(mostShown)})
+		targets := g.around(engine.InstanceQuery{Action: action, Limit: new(maxShown)})
 		if len(targets) == 0 {
 			targets = []engine.Instance{g.self()}
 		}

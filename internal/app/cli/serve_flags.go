@@ -183,7 +183,7 @@ func (f *serveFlags) readEnvironment(flags *pflag.FlagSet) error {
 	return errors.Join(errs...)
 }
 
-const mostKeyFileBytes = 1 << 20
+const maxKeyFileBytes = 1 << 20
 
 // readKeys gathers the keys of a setting and of its file. No error repeats a key.
 func readKeys(setting, fileSetting string, values []string, path string) (keys []string, _ error) {
@@ -199,11 +199,11 @@ func readKeys(setting, fileSetting string, values []string, path string) (keys [
 	if path == "" {
 		return keys, nil
 	}
-	data, err := textfile.ReadFile(path, mostKeyFileBytes)
+	data, err := textfile.ReadFile(path, maxKeyFileBytes)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", fileSetting, err)
 	}
-	rows, err := textfile.ReadRows(path, data, textfile.RowFormat{MaxLine: mostKeyFileBytes, Comments: true})
+	rows, err := textfile.ReadRows(path, data, textfile.RowFormat{MaxLine: maxKeyFileBytes, Comments: true})
 	if err != nil {
 		return nil, err
 	}

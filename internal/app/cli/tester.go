@@ -88,7 +88,7 @@ func (t *tester) run(paths []string) error {
 
 // checkJUnitPath keeps `kbd test --junit *.yaml` from overwriting a level.
 func (t *tester) checkJUnitPath() error {
-	if data, err := textfile.ReadFile(t.junit, yamlfile.MostBytes); err == nil {
+	if data, err := textfile.ReadFile(t.junit, yamlfile.MaxBytes); err == nil {
 		if text := strings.TrimSpace(string(textfile.Decode(data))); text != "" && text[0] != '<' {
 			return fmt.Errorf("--junit: %s is there already, and isn't XML", t.junit)
 		}
@@ -123,7 +123,7 @@ func (t *tester) testPath(root string) error {
 		case entry.IsDir() && strings.HasPrefix(entry.Name(), ".") && filepath.Clean(path) != filepath.Clean(root):
 			return filepath.SkipDir
 		case !entry.IsDir() && slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(path))):
-			if data, err := textfile.ReadFile(path, yamlfile.MostBytes); err != nil || versionKey.Match(textfile.Decode(data)) {
+			if data, err := textfile.ReadFile(path, yamlfile.MaxBytes); err != nil || versionKey.Match(textfile.Decode(data)) {
 				test(path)
 			}
 		}

@@ -11,8 +11,8 @@ import (
 
 // The limits on the assets that a step brings into a world.
 const (
-	mostNewAssets   = 1000
-	mostAssetLength = 1000
+	maxNewAssets   = 1000
+	maxAssetLength = 1000
 )
 
 // Baker bakes a world file by the server's knowledge and corrections.
@@ -23,7 +23,7 @@ func newAssets(w *engine.World, commands []engine.Command) (assets []string) {
 	seen := map[string]bool{"": true}
 	for _, c := range commands {
 		takesAsset := c.Class == "" && (c.Type == engine.CommandSpawn || c.Type == engine.CommandTransform)
-		if takesAsset && !seen[c.Asset] && len(c.Asset) <= mostAssetLength {
+		if takesAsset && !seen[c.Asset] && len(c.Asset) <= maxAssetLength {
 			if seen[c.Asset] = true; !w.HasAsset(c.Asset) {
 				assets = append(assets, c.Asset)
 			}
@@ -38,8 +38,8 @@ func (w *hosted) learnAssets(r *record, assets []string, bake Baker, began time.
 	switch limit := w.host.config.Limits.StepTime; {
 	case len(assets) == 0 || bake == nil:
 		return nil
-	case len(assets) > mostNewAssets:
-		return refuse(ErrInvalid, "a step brings at most %d assets that are new to the world, not %d", mostNewAssets, len(assets))
+	case len(assets) > maxNewAssets:
+		return refuse(ErrInvalid, "a step brings at most %d assets that are new to the world, not %d", maxNewAssets, len(assets))
 	case time.Since(began) > limit:
 		return refuse(ErrInvalid, "the step's new assets took longer than %v, which kbd serve --max-step-time sets, so none of it was applied; send fewer", limit)
 	}

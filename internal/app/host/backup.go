@@ -18,12 +18,12 @@ import (
 	"github.com/kbd/kbd/internal/base/memory"
 )
 
-// mostEntryBytes bounds one entry of a backup, unpacked.
-const mostEntryBytes = 512 << 20
+// maxEntryBytes bounds one entry of a backup, unpacked.
+const maxEntryBytes = 512 << 20
 
 // backupShape bounds what its bytes can stand for in memory. A journal's records are
 // a few thousand for each world, and the corrections are one list.
-var backupShape = jsonlimit.Limits{Depth: 3, Items: 1_000_000, Total: 10_000_000, Run: mostEntryBytes, Lists: map[string]int{"journal": 1_000_000}}
+var backupShape = jsonlimit.Limits{Depth: 3, Items: 1_000_000, Total: 10_000_000, Run: maxEntryBytes, Lists: map[string]int{"journal": 1_000_000}}
 
 // A backup is a gzip stream of JSON values: a header, entries, and an entry that ends it.
 type backupHeader struct {
@@ -91,7 +91,7 @@ func readBackup(in io.Reader, each func(entry) error) error {
 	limited.R = reserving
 	for n := 1; ; n++ {
 		var e entry
-		limited.N = mostEntryBytes
+		limited.N = maxEntryBytes
 		err := dec.Decode(&e)
 		reserving.Release()
 		if err == nil && e.End {
@@ -101,7 +101,7 @@ func readBackup(in io.Reader, each func(entry) error) error {
 			err = cmp.Or(err, errors.New("something follows its end"))
 		}
 		if limited.N == 0 {
-			return refuse(ErrInvalid, "entry %d of the backup is over the limit of %d MiB", n, mostEntryBytes>>20)
+			return refuse(ErrInvalid, "entry %d of the backup is over the limit of %d MiB", n, maxEntryBytes>>20)
 		} else if err != nil {
 			return refuse(ErrInvalid, "the backup is cut short or damaged at entry %d: %v", n, err)
 		}
@@ -282,8 +282,8 @@ func (h *Host) unpack(ctx context.Context, e entry) (s *state, err error) {
 	case e.Library != "":
 		name, err = fmt.Sprintf("the library %.200q", e.Library), checkLibraryName(e.Library)
 	case e.File == correctionsFile || e.File == factsFile:
-		if name = "the " + e.File; len(e.Text) > mostFileBytes {
-			err = fmt.Errorf("the file is over the limit of %d MiB", mostFileBytes>>20)
+		if name = "the " + e.File; len(e.Text) > maxFileBytes {
+			err = fmt.Errorf("the file is over the limit of %d MiB", maxFileBytes>>20)
 		}
 	case e.File != "" || len(e.Corrections) == 0:
 		name, err = "an entry", errors.New("it is of no known kind")

@@ -14,7 +14,7 @@ import (
 // The range of a clock's speed.
 const (
 	LeastSpeed = 0.001
-	MostSpeed  = 1000
+	MaxSpeed   = 1000
 )
 
 const (
@@ -22,8 +22,8 @@ const (
 	shortestBeat = 20 * time.Millisecond
 	// longestBeat is how long ticks may keep requests waiting.
 	longestBeat = 100 * time.Millisecond
-	// mostLag is the most real time that a world catches up on. Beyond it, it runs slow.
-	mostLag = time.Second
+	// maxLag is the most real time that a world catches up on. Beyond it, it runs slow.
+	maxLag = time.Second
 )
 
 // Clock says what makes a world's time pass. With its zero value the game's steps do.
@@ -39,8 +39,8 @@ type Clock struct {
 func (c Clock) running() bool { return c.Server && !c.Paused }
 
 func (c Clock) check() error {
-	if c.Speed != 0 && !(c.Speed >= LeastSpeed && c.Speed <= MostSpeed) {
-		return refuse(ErrInvalid, "the speed is %v, and must be from %v to %v", c.Speed, LeastSpeed, MostSpeed)
+	if c.Speed != 0 && !(c.Speed >= LeastSpeed && c.Speed <= MaxSpeed) {
+		return refuse(ErrInvalid, "the speed is %v, and must be from %v to %v", c.Speed, LeastSpeed, MaxSpeed)
 	}
 	return nil
 }
@@ -111,14 +111,14 @@ func (w *hosted) beat() {
 		return
 	}
 	p.owed, p.last = p.owed+began.Sub(p.last).Seconds()/p.tick, began
-	if most := mostLag.Seconds()/p.tick + 2; p.owed > most {
+	if most := maxLag.Seconds()/p.tick + 2; p.owed > most {
 		h.metrics.dropped.Add(p.owed - most)
 		p.owed = most
 	}
 	err := w.safely(func() error {
 		tick := w.state.world.TickLength()
-		out, passed, _ := w.state.run(time.Duration(min(p.owed, worldapi.MostTicks))*tick, nil, func(events int) error {
-			if time.Since(began) > longestBeat || events > mostEvents || w.life.Err() != nil {
+		out, passed, _ := w.state.run(time.Duration(min(p.owed, worldapi.MaxTicks))*tick, nil, func(events int) error {
+			if time.Since(began) > longestBeat || events > maxEvents || w.life.Err() != nil {
 				return errEnough
 			}
 			return nil
@@ -134,7 +134,7 @@ func (w *hosted) beat() {
 		return
 	}
 	if refusal, ok := errors.AsType[*memory.Error](err); ok && !refusal.TooLarge {
-		p.rested = time.Now().Add(mostLag)
+		p.rested = time.Now().Add(maxLag)
 		return
 	}
 	h.log.Error("a world's clock is paused after a failure", "world", w.lease.World, "error", err)

@@ -17,8 +17,8 @@ import (
 // another node takes over. But if the store loses events, whatever is written in
 // their place has another writer, and a cursor into the lost part never fits again.
 
-// mostWriters bounds the list in a head. Past it, the oldest writer's cursors expire.
-const mostWriters = 64
+// maxWriters bounds the list in a head. Past it, the oldest writer's cursors expire.
+const maxWriters = 64
 
 // A writer wrote the events after the first from, up to where the next one began.
 type writer struct {
@@ -44,7 +44,7 @@ func withWriter(head store.Head, name string) store.Head {
 		return head
 	}
 	list = slices.DeleteFunc(list[1:], func(w writer) bool { return w.from == head.Events }) // It wrote no event.
-	if list = append(list, writer{name, head.Events}); len(list) > mostWriters {
+	if list = append(list, writer{name, head.Events}); len(list) > maxWriters {
 		list[1].from, list = list[0].from, list[1:]
 	}
 	fields := make([]string, len(list))

@@ -32,11 +32,11 @@ const (
 	factsFile       = "facts"
 )
 
-// mostFileBytes is the limit of those who read these files.
-const mostFileBytes = 16 << 20
+// maxFileBytes is the limit of those who read these files.
+const maxFileBytes = 16 << 20
 
 func readIfThere(path string) ([]byte, error) {
-	data, err := textfile.ReadFile(path, mostFileBytes)
+	data, err := textfile.ReadFile(path, maxFileBytes)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
@@ -114,8 +114,8 @@ func (f Files) restore(e entry) error {
 		text := strings.TrimRight(string(textfile.Decode(data)), "\n\x1a") + "\n" + strings.Join(lacking, "\n") + "\n"
 		data = textfile.EncodeLike(data, strings.TrimPrefix(text, "\n"))
 	}
-	if len(data) > mostFileBytes {
-		return refuse(ErrInvalid, "%s would be larger than %s", filepath.Base(paths[0]), textfile.Size(mostFileBytes))
+	if len(data) > maxFileBytes {
+		return refuse(ErrInvalid, "%s would be larger than %s", filepath.Base(paths[0]), textfile.Size(maxFileBytes))
 	}
 	return cmp.Or(os.MkdirAll(filepath.Dir(paths[0]), 0o777), wholefile.Write(paths[0], 0o666, func(file *os.File) error {
 		_, err := file.Write(data)

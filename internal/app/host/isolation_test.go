@@ -92,7 +92,7 @@ func TestAStepPastItsLimitIsTakenBack(t *testing.T) {
 	b.want(errOf(b.Step(b.ctx, "w", Step{Seconds: 3600, Commands: []engine.Command{addCoin}, Key: "k"})), ErrInvalid, "longer than 50ms", "none of it")
 	b.same([]any{must(b.Status(b.ctx, "w")), b.coins("w")}, []any{start, 0.0})
 	b.want(errOf(b.Step(b.ctx, "w", Step{Seconds: 3600.1})), ErrInvalid, "36000 ticks")
-	b.want(errOf(b.Step(b.ctx, "w", Step{Commands: slices.Repeat([]engine.Command{addCoin}, MostCommands+1)})), ErrInvalid, "10000 commands")
+	b.want(errOf(b.Step(b.ctx, "w", Step{Commands: slices.Repeat([]engine.Command{addCoin}, MaxCommands+1)})), ErrInvalid, "10000 commands")
 }
 
 func TestADeletedWorldStopsComputing(t *testing.T) {
@@ -107,7 +107,7 @@ func TestADeletedWorldStopsComputing(t *testing.T) {
 	b.want(b.Delete(b.ctx, "w"), nil)
 	b.want(stepped(), ErrNotFound)
 	<-w.ended
-	if tick := w.state.world.Tick(); tick == worldapi.MostTicks {
+	if tick := w.state.world.Tick(); tick == worldapi.MaxTicks {
 		t.Error("the step ran to its end")
 	}
 }

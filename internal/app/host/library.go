@@ -14,9 +14,9 @@ import (
 
 // The limits on stored libraries.
 const (
-	MostLibraries = 1000
-	// mostIncludedBytes bounds all that one file includes.
-	mostIncludedBytes = 64 << 20
+	MaxLibraries = 1000
+	// maxIncludedBytes bounds all that one file includes.
+	maxIncludedBytes = 64 << 20
 )
 
 var libraryName = regexp.MustCompile(`^[\pL\pN_][\pL\pM\pN_ ./-]*$`)
@@ -64,8 +64,8 @@ func (h *Host) PutLibrary(ctx context.Context, name string, data []byte, ifVersi
 	if err != nil {
 		return "", false, err
 	}
-	if len(others) >= MostLibraries && !slices.ContainsFunc(others, func(d store.Document) bool { return d.Name == name }) {
-		return "", false, refuse(ErrTooMany, "the server holds its limit of %d libraries; delete one first", MostLibraries)
+	if len(others) >= MaxLibraries && !slices.ContainsFunc(others, func(d store.Document) bool { return d.Name == name }) {
+		return "", false, refuse(ErrTooMany, "the server holds its limit of %d libraries; delete one first", MaxLibraries)
 	}
 	version, created, err = h.store.PutDocument(ctx, store.Libraries, name, data, ifVersion)
 	return version, created, h.libraryFailure(ctx, err)
@@ -98,8 +98,8 @@ func (h *Host) parse(ctx context.Context, name string, data []byte, self string)
 			return nil, failed
 		}
 		d, err := h.Library(ctx, name)
-		if size += len(d.Data); size > mostIncludedBytes {
-			return nil, fmt.Errorf("the libraries come to more than the limit of %d MiB", mostIncludedBytes>>20)
+		if size += len(d.Data); size > maxIncludedBytes {
+			return nil, fmt.Errorf("the libraries come to more than the limit of %d MiB", maxIncludedBytes>>20)
 		} else if errors.Is(err, ErrNoLibrary) {
 			return nil, errors.New("an upload can include only std and stored libraries, and none has this name; store it with PUT /v1/libraries/{name}, or bake the world first")
 		}

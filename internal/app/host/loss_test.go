@@ -110,7 +110,7 @@ func TestCursorsOutliveTakeovers(t *testing.T) {
 	b := open(t, Config{})
 	cursors := []string{b.put("w", mint, Clock{}).Cursor}
 	b.step("w", 0.1)
-	for range mostWriters + 1 {
+	for range maxWriters + 1 {
 		b = b.crash()
 		b.step("w", 0.1) // An owner that writes no event takes no place in the list.
 		b = b.crash()

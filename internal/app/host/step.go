@@ -12,8 +12,8 @@ import (
 
 // The fixed limits of one step.
 const (
-	MostCommands = 10_000
-	mostEvents   = 500_000
+	MaxCommands = 10_000
+	maxEvents   = 500_000
 )
 
 // Step is a request for commands to be carried out, and then for time to pass.
@@ -39,8 +39,8 @@ type Stepped struct {
 // Step applies all of a step or none of it. After ErrUnavailable or the end of the
 // context it is open which, and the step should be repeated with the same key.
 func (h *Host) Step(ctx context.Context, id string, s Step) (Stepped, error) {
-	if len(s.Commands) > MostCommands {
-		return Stepped{}, refuse(ErrInvalid, "a step has at most %d commands, not %d", MostCommands, len(s.Commands))
+	if len(s.Commands) > MaxCommands {
+		return Stepped{}, refuse(ErrInvalid, "a step has at most %d commands, not %d", MaxCommands, len(s.Commands))
 	}
 	r := record{Commands: s.Commands}
 	if s.Key != "" {
@@ -91,9 +91,9 @@ func (w *hosted) step(r record, seconds float64, bake Baker) (Stepped, error) {
 		switch limit := h.config.Limits.StepTime; {
 		case w.life.Err() != nil:
 			return errAgain
-		case events > mostEvents:
+		case events > maxEvents:
 			h.metrics.refused.WithLabelValues("step_events").Inc()
-			return refuse(ErrInvalid, "the step brought more than %d events, so none of it was applied; take shorter ones", mostEvents)
+			return refuse(ErrInvalid, "the step brought more than %d events, so none of it was applied; take shorter ones", maxEvents)
 		case time.Since(began) > limit:
 			h.metrics.refused.WithLabelValues("step_time").Inc()
 			return refuse(ErrInvalid, "the step took longer than %v, which kbd serve --max-step-time sets, so none of it was applied; take shorter ones", limit)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -120,6 +121,27 @@ const requests = `
 422 PUT W {"kbd": 1, "instances": {"x": {"class": "nothing"}}}
 422 PUT W/save COINS
 200 GET W/save`
+
+func TestItHasTheServersRoutesAboutAWorld(t *testing.T) {
+	var document struct{ Paths map[string]map[string]any }
+	if err := json.Unmarshal([]byte(servertest.Start(t, server.Config{}).Do("GET", "/openapi.json", "").Body), &document); err != nil {
+		t.Fatal(err)
+	}
+	var lacking []string
+	for path, methods := range document.Paths {
+		path = regexp.MustCompile(`\{\w+\}`).ReplaceAllString(path, "*")
+		for method := range methods {
+			if method = strings.ToUpper(method); strings.HasPrefix(path, "/v1/worlds") && routes[path][method] == nil {
+				lacking = append(lacking, method+" "+path)
+			}
+		}
+	}
+	slices.Sort(lacking)
+	// These are about hosting.
+	if want := []string{"GET /v1/worlds/*/events", "POST /v1/worlds/*/keepalive", "PUT /v1/worlds/*/clock"}; !slices.Equal(lacking, want) {
+		t.Errorf("the library lacks %q, and should lack only %q", lacking, want)
+	}
+}
 
 func TestItAnswersAsTheServerDoes(t *testing.T) {
 	s, rt, cursor := servertest.Start(t, server.Config{}), &Runtime{}, regexp.MustCompile(`"cursor":"[^"]*"`)

@@ -23,8 +23,8 @@ import (
 
 const (
 	// draftName stands for the request's text in findings and outlines.
-	draftName    = "draft"
-	mostFindings = 500
+	draftName   = "draft"
+	maxFindings = 500
 )
 
 // editorRoutes adds the editor's files, and the routes that only editors need.
@@ -87,7 +87,7 @@ func (s *Server) editDraft(ctx context.Context, in *struct{ Body api.DraftReques
 	}
 	// Errors come first, so that no number of warnings hides one.
 	slices.SortStableFunc(problems, func(a, b world.Problem) int { return rank(a) - rank(b) })
-	for _, p := range problems[:min(len(problems), mostFindings)] {
+	for _, p := range problems[:min(len(problems), maxFindings)] {
 		finding := api.DraftProblem{File: p.Pos.File, Line: p.Pos.Line, Column: p.Pos.Column, Message: p.Message, Warning: p.Warning}
 		if d != nil {
 			finding.Path = d.PathAt(p.Pos)

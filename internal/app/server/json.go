@@ -8,13 +8,14 @@ import (
 	"sync"
 
 	"github.com/danielgtaylor/huma/v2"
+
 	"github.com/kbd/kbd/internal/base/wirejson"
 )
 
 var jsonFormat = huma.Format{Marshal: writeJSON, Unmarshal: wirejson.Unmarshal}
 
-// mostPooledBytes keeps one large answer from holding its memory for ever.
-const mostPooledBytes = 1 << 20
+// maxPooledBytes keeps one large answer from holding its memory for ever.
+const maxPooledBytes = 1 << 20
 
 var answerBuffers = sync.Pool{New: func() any { return new([]byte) }}
 
@@ -31,7 +32,7 @@ func writeJSON(w io.Writer, v any) error {
 		}
 		_, _ = w.Write(data) // only fails if the caller has gone
 	}
-	if *buffer = data; cap(data) <= mostPooledBytes {
+	if *buffer = data; cap(data) <= maxPooledBytes {
 		answerBuffers.Put(buffer)
 	}
 	return err

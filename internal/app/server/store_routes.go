@@ -14,8 +14,8 @@ import (
 	"github.com/kbd/kbd/internal/app/host"
 )
 
-// mostBackupBytes bounds an uploaded backup, which waits in a temporary file and not in memory.
-const mostBackupBytes = 16 << 30
+// maxBackupBytes bounds an uploaded backup, which waits in a temporary file and not in memory.
+const maxBackupBytes = 16 << 30
 
 // storeRoutes adds the routes for the whole store.
 func (s *Server) storeRoutes(w *worlds) {
@@ -42,7 +42,7 @@ func (s *Server) storeRoutes(w *worlds) {
 
 	restore := op("put-backup", http.MethodPut, "Restore a backup",
 		"Its worlds and libraries replace any with their names, and the others stay. Its corrections and facts are added to the server's. A backup that is damaged, or has more worlds than there is room for, changes nothing. Each restored world has a new event log.")
-	restore.MaxBodyBytes = mostBackupBytes
+	restore.MaxBodyBytes = maxBackupBytes
 	restore.RequestBody = &huma.RequestBody{Required: true, Description: "A backup", Content: giving(gzipType, "", restore).Responses["200"].Content}
 	route(s, restore, w.restoreBackup)
 }

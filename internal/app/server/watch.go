@@ -27,8 +27,8 @@ type Watch struct {
 
 const (
 	watchInterval = 100 * time.Millisecond
-	// mostLogged is how many mistakes or changes of one save reach the log.
-	mostLogged = 20
+	// maxLogged is how many mistakes or changes of one save reach the log.
+	maxLogged = 20
 )
 
 // A watcher polls, which works alike on every system and file system, and with editors that save by renaming.
@@ -181,7 +181,7 @@ func (w *watcher) complain(err error) {
 func problemLine(p world.Problem) string { return p.Pos.String() + ": " + p.Message }
 
 func logEach(log *slog.Logger, level slog.Level, what string, lines []string) {
-	for _, line := range lines[:min(len(lines), mostLogged)] {
+	for _, line := range lines[:min(len(lines), maxLogged)] {
 		log.Log(context.Background(), level, what, "detail", line)
 	}
 }

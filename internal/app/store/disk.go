@@ -13,7 +13,7 @@ const (
 	mib = 1 << 20
 	// smallFileBytes is room for a manifest and the first pages of new logs.
 	smallFileBytes = mib / 2
-	mostReserve    = 64 * mib
+	maxReserve     = 64 * mib
 )
 
 // A disk accounts for the room that a Badger folder needs. Badger writes through mapped
@@ -90,12 +90,12 @@ func (d *disk) toFlush() int64 { return smallFileBytes + min(d.logged, 3*memTabl
 
 // toCompact is the room for a flush, a compaction and the collection of a value log, all at once.
 func (d *disk) toCompact() int64 {
-	const mostCompacted = 256 * mib
-	return mib + d.toFlush() + min(d.tables, mostCompacted) + min(d.oldValues+d.values, valueLogBytes)/2
+	const maxCompacted = 256 * mib
+	return mib + d.toFlush() + min(d.tables, maxCompacted) + min(d.oldValues+d.values, valueLogBytes)/2
 }
 
 // wantedReserve is in whole MiB, so that the file seldom has to grow.
-func (d *disk) wantedReserve() int64 { return min((d.toCompact()/mib+1)*mib, mostReserve) }
+func (d *disk) wantedReserve() int64 { return min((d.toCompact()/mib+1)*mib, maxReserve) }
 
 // lacks gives how much more room a write needs, if that is above 0. A write counts again for its compaction.
 func (d *disk) lacks(s size) int64 {

@@ -38,9 +38,9 @@ func Status(code wire.Code) int { return statuses[code].number }
 
 // Complete gives a problem as it is sent: with its status, and small however wrong the request was.
 func Complete(p *wire.Problem) wire.Problem {
-	const mostFaults = 100
+	const maxFaults = 100
 	out, status := *p, cmp.Or(statuses[p.Code], statuses[wire.CodeInternal])
-	out.Status, out.Title, out.Errors = status.number, status.title, p.Errors[:min(len(p.Errors), mostFaults)]
+	out.Status, out.Title, out.Errors = status.number, status.title, p.Errors[:min(len(p.Errors), maxFaults)]
 	return out
 }
 

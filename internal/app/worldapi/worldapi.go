@@ -14,11 +14,11 @@ import (
 	"github.com/kbd/kbd/internal/base/memory"
 )
 
-// MostTicks is the most that one step lets pass.
-const MostTicks = 36_000
+// MaxTicks is the most that one step lets pass.
+const MaxTicks = 36_000
 
-// mostListed bounds the answers to one batch, each of which may list a whole world.
-const mostListed = 1_000_000
+// maxListed bounds the answers to one batch, each of which may list a whole world.
+const maxListed = 1_000_000
 
 // CheckID refuses a world's id that wouldn't come back the same from JSON, or can't stand in a path.
 func CheckID(id string) error {
@@ -52,11 +52,11 @@ func Describe(id string, w *engine.World) wire.World {
 
 // StepTime is the time that a step's seconds let pass.
 func StepTime(w *engine.World, seconds float64) (time.Duration, error) {
-	longest := MostTicks * w.TickLength().Seconds()
+	longest := MaxTicks * w.TickLength().Seconds()
 	if seconds >= 0 && seconds <= longest && seconds*1e9 < math.MaxInt64 {
 		return time.Duration(math.Round(seconds * 1e9)), nil // So that 0.1 is a whole tick of 100 ms.
 	}
-	return 0, wire.Problemf(wire.CodeInvalid, "a step is at most %d ticks, which here is %v seconds", MostTicks, longest)
+	return 0, wire.Problemf(wire.CodeInvalid, "a step is at most %d ticks, which here is %v seconds", MaxTicks, longest)
 }
 
 // PlanTime is how long a search may take.
@@ -105,8 +105,8 @@ func Ask(w *engine.World, batch wire.Questions, proceed func() error) (wire.Answ
 		if err := proceed(); err != nil {
 			return out, err
 		}
-		if listed > mostListed {
-			return out, wire.Problemf(wire.CodeInvalid, "the answers list more than %d actions and instances; ask for fewer at once", mostListed)
+		if listed > maxListed {
+			return out, wire.Problemf(wire.CodeInvalid, "the answers list more than %d actions and instances; ask for fewer at once", maxListed)
 		}
 		answer := w.Ask(q)[0]
 		gauge.Add(500 * (len(answer.Actions) + 2*len(answer.Instances)))

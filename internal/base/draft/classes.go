@@ -38,7 +38,7 @@ type Saved struct {
 // If the classes speak only of some verbs, name those: a line that is replaced
 // then keeps what it said of any others, unless its concept has changed.
 func SaveAssetClasses(path string, classes []*world.Class, verbs ...string) (Saved, error) {
-	data, err := textfile.ReadFile(path, yamlfile.MostBytes)
+	data, err := textfile.ReadFile(path, yamlfile.MaxBytes)
 	file := world.Std()
 	if errors.Is(err, fs.ErrNotExist) {
 		data = fmt.Appendf(nil, "kbd: %d\ninclude: [std]\n", world.Version)

@@ -54,7 +54,7 @@ type Edit struct {
 func New(name string, data []byte) (*Draft, error) {
 	var problems world.Problems
 	report := yamlfile.Report(func(line, column int, format string, args ...any) {
-		if len(problems) < mostProblems {
+		if len(problems) < maxProblems {
 			problems.Addf(world.Pos{File: name, Line: line, Column: column}, format, args...)
 		}
 	})
@@ -72,7 +72,7 @@ func New(name string, data []byte) (*Draft, error) {
 	return &Draft{name, data, doc, doc.Root}, nil
 }
 
-const mostProblems = 1000
+const maxProblems = 1000
 
 // Name is what stands for the file in messages.
 func (d *Draft) Name() string { return d.name }
@@ -110,8 +110,8 @@ func (d *Draft) Apply(edits ...Edit) (*Draft, error) {
 }
 
 func (r *revision) apply(e Edit) error {
-	if len(e.Path) == 0 || len(e.Path) > yamlfile.MostDepth || slices.Contains(e.Path, "") {
-		return fmt.Errorf("a path has from 1 to %d keys, and none is empty", yamlfile.MostDepth)
+	if len(e.Path) == 0 || len(e.Path) > yamlfile.MaxDepth || slices.Contains(e.Path, "") {
+		return fmt.Errorf("a path has from 1 to %d keys, and none is empty", yamlfile.MaxDepth)
 	}
 	var value *yaml.Node
 	var err error

@@ -160,8 +160,8 @@ func readJSON(dec *json.Decoder, depth int) (*yaml.Node, error) {
 	switch {
 	case err != nil:
 		return nil, err
-	case depth > yamlfile.MostDepth:
-		return nil, fmt.Errorf("the value is nested more than %d deep", yamlfile.MostDepth)
+	case depth > yamlfile.MaxDepth:
+		return nil, fmt.Errorf("the value is nested more than %d deep", yamlfile.MaxDepth)
 	case token == nil:
 		n.Tag = "!!null"
 		return n, nil

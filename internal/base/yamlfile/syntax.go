@@ -18,8 +18,8 @@ var (
 	oddIndent      = regexp.MustCompile(`(?m)^ *[^\P{Zs} ]`)
 )
 
-// mostSearched is the size up to which a file is parsed again, to find a mistake's line.
-const mostSearched = 2 << 20
+// maxSearched is the size up to which a file is parsed again, to find a mistake's line.
+const maxSearched = 2 << 20
 
 // syntaxError reports what the YAML parser refused. The parser names a line
 // only, and that may be where the enclosing block starts.
@@ -33,13 +33,13 @@ func syntaxError(text []byte, err error, report Report) {
 	if m := unknownName.FindStringSubmatch(message); m != nil {
 		before, _, _ := bytes.Cut(text, []byte("*"+m[1]))
 		line = 1 + bytes.Count(before, []byte("\n"))
-	} else if line = min(line, lines); len(text) <= mostSearched {
+	} else if line = min(line, lines); len(text) <= maxSearched {
 		line = firstBadLine(text, line, lines, err)
 	}
 	const longest = 1000
 	rest := text[len(head(text, line-1)):]
 	bad, _, _ := strings.Cut(string(rest[:min(len(rest), longest)]), "\n")
-	content, searched := strings.TrimLeft(bad, " "), text[:min(len(text), mostSearched)]
+	content, searched := strings.TrimLeft(bad, " "), text[:min(len(text), maxSearched)]
 	switch {
 	case strings.HasPrefix(message, "exceeded max depth"):
 		message = tooDeep

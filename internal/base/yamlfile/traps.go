@@ -19,7 +19,7 @@ const (
 	oddSpaces    = "a line is indented with no-break or other special spaces, where YAML needs plain ones"
 )
 
-var tooDeep = fmt.Sprintf("nested more than %d deep", MostDepth)
+var tooDeep = fmt.Sprintf("nested more than %d deep", MaxDepth)
 
 // Aliases may repeat parts of a file, but not blow it up: they repeat a million
 // values, or ten times as many as the file has if that is more.
@@ -27,7 +27,7 @@ const (
 	leastRepeats  = 1_000_000
 	repeatsEach   = 10
 	bytesPerValue = 32 // A long text counts as several.
-	mostRejoined  = 100
+	maxRejoined   = 100
 )
 
 // traps finds what YAML would misread in silence.
@@ -46,7 +46,7 @@ type extent struct{ values, height int }
 // checkTraps reports YAML's traps, and says whether the tree is safe to walk.
 func checkTraps(d *Document, values int, budget *Budget, report Report) bool {
 	t := traps{report: report, anchors: map[*yaml.Node]extent{}}
-	t.allowed = min(max(leastRepeats, repeatsEach*values), MostValues-budget.values)
+	t.allowed = min(max(leastRepeats, repeatsEach*values), MaxValues-budget.values)
 	if bytes.IndexByte(d.Text, '!') >= 0 {
 		t.bangs = &Cursor{Text: string(d.Text)}
 	}
@@ -64,7 +64,7 @@ func (t *traps) walk(n *yaml.Node, depth int) extent {
 			return extent{}
 		}
 	}
-	if depth+size.height > MostDepth {
+	if depth+size.height > MaxDepth {
 		t.report.at(n, "%s", tooDeep)
 		return extent{}
 	}
@@ -127,7 +127,7 @@ func (t *traps) typography(n *yaml.Node) {
 // puts it together again so that its pieces cause no further errors.
 func (t *traps) rejoin(n *yaml.Node) {
 	open := func(n *yaml.Node) int { return strings.Count(n.Value, "(") - strings.Count(n.Value, ")") }
-	for i := 0; i < len(n.Content) && t.rejoined <= mostRejoined; i++ {
+	for i := 0; i < len(n.Content) && t.rejoined <= maxRejoined; i++ {
 		first := n.Content[i]
 		if first.Kind != yaml.ScalarNode || first.Style != 0 || open(first) <= 0 {
 			continue
@@ -141,7 +141,7 @@ func (t *traps) rejoin(n *yaml.Node) {
 			stride = 2
 		}
 		text, depth, end := first.Value, open(first), i+1
-		for ; depth > 0 && end < len(n.Content) && end < i+MostDepth && n.Content[end].Kind == yaml.ScalarNode; end += stride {
+		for ; depth > 0 && end < len(n.Content) && end < i+MaxDepth && n.Content[end].Kind == yaml.ScalarNode; end += stride {
 			text += ", " + n.Content[end].Value
 			depth += open(n.Content[end])
 		}

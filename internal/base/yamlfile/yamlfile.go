@@ -19,10 +19,10 @@ import (
 
 // The limits of a file, or of all the files that share a [Budget].
 const (
-	MostBytes = 256 << 20
-	// MostValues is counted before parsing, by the punctuation that brings a value in.
-	MostValues = 32_000_000
-	MostDepth  = 64
+	MaxBytes = 256 << 20
+	// MaxValues is counted before parsing, by the punctuation that brings a value in.
+	MaxValues = 32_000_000
+	MaxDepth  = 64
 )
 
 // Report takes a mistake. Lines and columns count from 1.
@@ -34,7 +34,7 @@ func (r Report) at(n *yaml.Node, format string, args ...any) { r(n.Line, n.Colum
 type Budget struct{ bytes, values int }
 
 // Spent reports whether the files are past a limit.
-func (b *Budget) Spent() bool { return b.bytes > MostBytes || b.values > MostValues }
+func (b *Budget) Spent() bool { return b.bytes > MaxBytes || b.values > MaxValues }
 
 // A Document is a file's one YAML document.
 type Document struct {
@@ -51,7 +51,7 @@ type Document struct {
 // Parse reads a file. It gives nil after a mistake that leaves nothing to go on with.
 func Parse(data []byte, budget *Budget, report Report) *Document {
 	if budget.bytes += len(data); budget.Spent() {
-		report(1, 1, "this is past the limit of %s, which included files count towards", textfile.Size(MostBytes))
+		report(1, 1, "this is past the limit of %s, which included files count towards", textfile.Size(MaxBytes))
 		return nil
 	}
 	d := &Document{data: data}
@@ -60,7 +60,7 @@ func Parse(data []byte, budget *Budget, report Report) *Document {
 	}
 	values := countValues(d.Text)
 	if budget.values += values; budget.Spent() {
-		report(1, 1, "this is past the limit of %d million values, which included files count towards", MostValues/1_000_000)
+		report(1, 1, "this is past the limit of %d million values, which included files count towards", MaxValues/1_000_000)
 		return nil
 	}
 	if runtime.GOARCH == "wasm" {
@@ -145,7 +145,7 @@ func countValues(text []byte) (n int) {
 // deepLine finds a line that is nested far too deep, or gives 0. The parser would recurse 10,000 levels into it,
 // which overflows a browser's stack. It can't tell brackets from those in quotes, so it leaves a wide margin.
 func deepLine(text []byte) int {
-	const farTooDeep = 8 * MostDepth
+	const farTooDeep = 8 * MaxDepth
 	number, open := 0, 0
 	for line := range bytes.Lines(text) {
 		if number++; len(line)-len(bytes.TrimLeft(line, " -?:")) > 2*farTooDeep {

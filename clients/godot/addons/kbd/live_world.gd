@@ -8,8 +8,8 @@ signal answered(command, result)
 signal failed(answer)
 
 # What doesn't fit into a step waits for the next.
-const _MOST_COMMANDS = 10000
-const _MOST_SECONDS = 10.0
+const _MAX_COMMANDS = 10000
+const _MAX_SECONDS = 10.0
 
 var id = ""
 # The tick of the last answer.
@@ -103,9 +103,9 @@ func update(delta):
 	if _owed <= 0.0 and _queued.size() == 0:
 		return
 	_sent = []
-	while _queued.size() > 0 and _sent.size() < _MOST_COMMANDS:
+	while _queued.size() > 0 and _sent.size() < _MAX_COMMANDS:
 		_sent.append(_queued.pop_front())
-	_sent_seconds = clamp(_owed, 0.0, _MOST_SECONDS)
+	_sent_seconds = clamp(_owed, 0.0, _MAX_SECONDS)
 	_owed -= _sent_seconds
 	_flight = _kbd.step(id, _sent_seconds, _sent, "", _follows)
 

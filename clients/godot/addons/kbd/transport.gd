@@ -3,7 +3,7 @@ extends Node
 
 const Call = preload("call.gd")
 
-const _MOST_SAVE_BYTES = 1 << 30
+const _MAX_SAVE_BYTES = 1 << 30
 const _GZIP = 3
 
 # Where the server is, and its bearer key if it asks for one. start_server sets both.
@@ -166,7 +166,7 @@ func _is_gzip(bytes):
 	var unpacked = 0
 	for i in range(1, min(5, bytes.size())):
 		unpacked = unpacked * 256 + bytes[bytes.size() - i]
-	if unpacked == 0 or unpacked > min(_MOST_SAVE_BYTES, 1100 * bytes.size()):
+	if unpacked == 0 or unpacked > min(_MAX_SAVE_BYTES, 1100 * bytes.size()):
 		return false
 	return bytes.decompress(unpacked, _GZIP).size() == unpacked
 

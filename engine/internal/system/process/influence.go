@@ -302,7 +302,7 @@ func (r *processRun) transferSubstance(in *influence) {
 			continue
 		}
 		env := r.envOf(i)
-		err := r.system.sim.Effects.Quietly(r.Service, func() error {
+		err := r.system.sim.Effects.RunAutomatic(r.Service, func() error {
 			return r.system.sim.Effects.ApplyOne(in.Effect, sim.EffectContext{Service: r.Service, Env: env, Rate: true, Given: &in.amounts[i]})
 		})
 		if sim.IsFault(err) {

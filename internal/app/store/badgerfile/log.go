@@ -16,9 +16,9 @@ import (
 const (
 	logHeader = 20
 	// keyIDBytes start the header, and are zero without encryption. The rest of it is random.
-	keyIDBytes      = 8
-	mostEntryHeader = 2 + 3*binary.MaxVarintLen64
-	mostKey         = 1 << 16
+	keyIDBytes     = 8
+	maxEntryHeader = 2 + 3*binary.MaxVarintLen64
+	maxKey         = 1 << 16
 )
 
 // entrySize reads an entry's header. It gives 0 if that can't be one.
@@ -34,7 +34,7 @@ func entrySize(data []byte) (header, key, size int) {
 			return 0, 0, 0
 		}
 	}
-	if lengths[0] <= versionBytes || lengths[0] > mostKey || lengths[1] > 1<<30 || lengths[2] != 0 {
+	if lengths[0] <= versionBytes || lengths[0] > maxKey || lengths[1] > 1<<30 || lengths[2] != 0 {
 		return 0, 0, 0
 	}
 	return header, int(lengths[0]), header + int(lengths[0]+lengths[1]) + crc32.Size
@@ -134,7 +134,7 @@ func IntactValues(path string) (int64, error) {
 	length := int64(skipped)
 	for err == nil {
 		var start []byte
-		start, err = in.Peek(mostEntryHeader)
+		start, err = in.Peek(maxEntryHeader)
 		_, _, size := entrySize(start)
 		if size == 0 {
 			break

@@ -130,7 +130,7 @@ func readBlock(block []byte, each func(Entry)) bool {
 
 // searchBlocks finds blocks without the index: each ends with something that looks like a checksum, and starts after another.
 func searchBlocks(data []byte, each func(Entry)) {
-	const mostStarts = 64
+	const maxStarts = 64
 	starts := []int{0}
 	for at := 0; ; at++ {
 		found := bytes.Index(data[at:], []byte{0, 0, 0})
@@ -144,6 +144,6 @@ func searchBlocks(data []byte, each func(Entry)) {
 		if slices.ContainsFunc(starts, func(start int) bool { return readBlock(data[start:end], each) }) {
 			starts = starts[:0]
 		}
-		starts = append(starts[max(0, len(starts)-mostStarts):], end)
+		starts = append(starts[max(0, len(starts)-maxStarts):], end)
 	}
 }

@@ -22,10 +22,13 @@ test("what is typed for a name is matched to the names that exist", async ({ edi
   await e.enter("Add an attribute", "hungr");
   await e.click("Use hunger", e.section("Form"));
   await e.enter("Add stock", "SM_Food_Apple_01");
+  await e.enter("Add stock", "Pretzel_01");
+  await e.click("Take it as an asset", e.section("Form"));
   const text = String(await e.download());
   expect(text).toContain("can: [pick_up, cast_spell]");
   expect(text).toContain("attributes: {hunger: 0}");
   expect(text).toContain("SM_Food_Apple_01: {asset: SM_Food_Apple_01}");
+  expect(text).toContain("Pretzel_01: {asset: Pretzel_01}");
   expect(text).not.toMatch(/^attributes/m);
 });
 

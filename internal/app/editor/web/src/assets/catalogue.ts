@@ -101,7 +101,7 @@ export const verbsOf = (s: Suggestion): Verb[] => [
 /** The chance that a verb is rightly ticked, or rightly not. */
 export const confidence = (verb: Verb) => Math.max(verb.score, 1 - verb.score);
 
-export const mostDoubtful = (s: Suggestion) => verbsOf(s).sort((a, b) => confidence(a) - confidence(b))[0];
+export const maxDoubtful = (s: Suggestion) => verbsOf(s).sort((a, b) => confidence(a) - confidence(b))[0];
 
 /** The chance that the concept is right, and the most doubtful verb too. */
 export const certainty = (s: Suggestion) => (s.concept?.score ?? 0) * Math.min(1, ...verbsOf(s).map(confidence));

@@ -9,7 +9,7 @@ import { tell } from "../state/ui";
 import type { Path } from "../types";
 import { count } from "../words";
 
-const MOST_ASSETS = 20000;
+const MAX_ASSETS = 20000;
 
 /** Names to start with, until the designer brings their own. */
 export const samples = `SM_Prop_Table_01 SM_Prop_Chair_01 SM_Prop_Stool_01 SM_Prop_Counter_01 SM_Prop_Menu_01 SM_Prop_Vase_01
@@ -55,7 +55,7 @@ export function addAssets(names: string[], replaced: string[]) {
   const gone = new Set(replaced);
   const merge = (old: string[]) => [...new Set([...old.filter((name) => !gone.has(name)), ...names])];
   const [size, stay] = [merge(listed.value).length, listed.value.filter((name) => !gone.has(name)).length];
-  if (size > MOST_ASSETS) throw new Error(`That makes ${count(size, "name")}, and the editor takes ${MOST_ASSETS}.`);
+  if (size > MAX_ASSETS) throw new Error(`That makes ${count(size, "name")}, and the editor takes ${MAX_ASSETS}.`);
   list.change(merge);
   tell(`Added ${count(size - stay, "asset")}.`);
 }

@@ -10,7 +10,7 @@ import { edit, prune, read } from "../state/draft";
 import { Button, Fold, SearchBox, useAnswer } from "../ui/controls";
 import { Tick } from "../ui/inputs";
 import { matches, percent, spaced, wordOf } from "../words";
-import { certainty, confidence, type Judged, mostDoubtful, ownCorrections, type Verb, verbsOf } from "./catalogue";
+import { certainty, confidence, type Judged, maxDoubtful, ownCorrections, type Verb, verbsOf } from "./catalogue";
 import {
   correctVerb,
   describe,
@@ -25,7 +25,7 @@ import {
 import { baseName, folderOf, unlist, uses } from "./list";
 import { describeOverride, exceptionsTo } from "./review";
 
-const MOST_LINES = 200;
+const MAX_LINES = 200;
 
 export function VerbTick({ s, verb, look, onTick }: { s: Judged; verb: Verb; look?: string; onTick?(): void }) {
   return (
@@ -64,7 +64,7 @@ function Certainty({ s }: { s: Judged }) {
   const meaning = useAnswer([s.concept?.id], () => (s.concept ? concept(s.concept.id) : undefined));
   if (!s.concept)
     return <p class="muted">No word of this name is known. Choose its concept in the table, or tick what it affords.</p>;
-  const doubt = mostDoubtful(s);
+  const doubt = maxDoubtful(s);
   const gloss = meaning?.id === s.concept.id ? meaning.gloss : undefined;
   const others = s.alternatives.filter((a) => a.score >= 0.01);
   return (
@@ -146,7 +146,7 @@ export function Reasons({ s, onTick, onClose }: { s: Judged; onTick(): void; onC
         {exceptions.length > 0 && (
           <Fold title="Exceptions in this file" note={exceptions.length} open>
             <ul>
-              {exceptions.slice(0, MOST_LINES).map((o) => (
+              {exceptions.slice(0, MAX_LINES).map((o) => (
                 <Removable
                   key={String(o.path)}
                   text={describeOverride(o)}
@@ -195,8 +195,8 @@ export function CorrectionsPanel({ onClose }: { onClose(): void }) {
           )}
         </div>
         {all.length > 10 && <SearchBox label="Search corrections" value={search} onInput={setSearch} />}
-        <Lines lines={found.slice(0, MOST_LINES)} />
-        {found.length > MOST_LINES && <p class="muted">These are the newest {MOST_LINES}. Search for the others.</p>}
+        <Lines lines={found.slice(0, MAX_LINES)} />
+        {found.length > MAX_LINES && <p class="muted">These are the newest {MAX_LINES}. Search for the others.</p>}
         {all.length === 0 && <p class="muted">None {own ? "in this file" : "yet"}. Tick or untick in the table to make one.</p>}
       </div>
     </aside>

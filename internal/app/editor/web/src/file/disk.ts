@@ -1,7 +1,7 @@
 // Files on the designer's own machine.
 
 /** The server's default limit on a request. */
-const MOST_BYTES = 32 << 20;
+const MAX_BYTES = 32 << 20;
 
 /** How a file's text was stored, so that it can be written back in the same way. */
 export interface Form {
@@ -33,7 +33,7 @@ export function encode(text: string, form: Form): Uint8Array<ArrayBuffer> {
 }
 
 export async function bytesOf(file: File): Promise<Uint8Array> {
-  if (file.size > MOST_BYTES) throw new Error(`${file.name} is over ${MOST_BYTES >> 20} MiB, which is too large for the editor.`);
+  if (file.size > MAX_BYTES) throw new Error(`${file.name} is over ${MAX_BYTES >> 20} MiB, which is too large for the editor.`);
   return new Uint8Array(await file.arrayBuffer());
 }
 

@@ -29,7 +29,7 @@ export interface Copy {
 }
 
 /** Copies with no unsaved work only help a tab to resume, and the older ones are dropped. */
-const MOST_SAVED_COPIES = 20;
+const MAX_SAVED_COPIES = 20;
 const ROLL_CALL_TIME = 200;
 
 const store = createStore("kbd", "copies");
@@ -89,6 +89,6 @@ export async function tidy() {
   const old = recall<Pick<Copy, "origin" | "text"> | undefined>(localStorage, "file", undefined);
   if (old) await keep({ ...old, id: newID(), time: Date.now() });
   forget(localStorage, "file");
-  const spare = (await copies()).filter((copy) => !hasWork(copy)).slice(MOST_SAVED_COPIES);
+  const spare = (await copies()).filter((copy) => !hasWork(copy)).slice(MAX_SAVED_COPIES);
   await Promise.all(spare.map(drop));
 }

@@ -12,7 +12,7 @@ const DRAWN = [/\.glb$/i, /\.gltf$/i, /\.obj$/i];
 /** What those refer to. */
 const PARTS = /\.(bin|mtl|png|jpe?g|webp|avif|bmp|gif)$/i;
 const FORMAT_FOLDERS = /(?<=^|\/)(glb|gltf|obj|fbx|blends?|dae|stl)\b[^/]*\//gi;
-const MOST_KEPT_BYTES = 256 << 20;
+const MAX_KEPT_BYTES = 256 << 20;
 
 export type Files = Map<string, File>;
 
@@ -35,7 +35,7 @@ function change(next: typeof kit.value) {
   kit.value = next;
   const bytes = [...next.values()].reduce((sum, file) => sum + (file?.size ?? 0), 0);
   // What the browser can't keep lasts as long as the tab, and no older copy comes back in its place.
-  const kept = bytes <= MOST_KEPT_BYTES ? set("kit", next) : Promise.reject();
+  const kept = bytes <= MAX_KEPT_BYTES ? set("kit", next) : Promise.reject();
   return kept.catch(() => del("kit")).catch(() => {});
 }
 

@@ -9,7 +9,7 @@ import type { Glyph } from "./glyph";
 import { type Mover, useMoves } from "./moves";
 import { type DrawnRoom, Passage, placeNames, RoomName, RoomShape } from "./rooms";
 import { type Box, boxAround, corners, distance, distanceTo, type Point, type Scene } from "./scene";
-import { boxOf, DENSE_FROM, Dots, type Drawn, MOST_DETAILED, placeLabels, radiusOf, TokenShape, TokenText } from "./tokens";
+import { boxOf, DENSE_FROM, Dots, type Drawn, MAX_DETAILED, placeLabels, radiusOf, TokenShape, TokenText } from "./tokens";
 
 /** A line through some instances: a relation, or the way that a plan leads. */
 export interface Link {
@@ -160,9 +160,9 @@ export function LevelMap({ scene, links, live, brush, onBox, mover }: Props) {
   });
   const screen = { x: -shift.x, y: -shift.y, width, height };
   const inView = all.filter((d) => distanceTo(screen, d) < 80);
-  const crowded = inView.length > MOST_DETAILED;
+  const crowded = inView.length > MAX_DETAILED;
   const chosen = new Set(selection.value);
-  const detailed = crowded ? inView.filter((d) => chosen.has(d.token.id)).slice(0, MOST_DETAILED) : inView;
+  const detailed = crowded ? inView.filter((d) => chosen.has(d.token.id)).slice(0, MAX_DETAILED) : inView;
   const cell = gridStep(view) * view.scale;
   const ghost = pixels(pointer ?? snap(view));
   const rect = (b: Box, id?: string) => ({ ...pixels(b, id), width: b.width * view.scale, height: b.height * view.scale });

@@ -101,7 +101,7 @@ export const roomsOf = (things: Placed[]): Room[] =>
 
 const layers = ["surface", "door", "object", "character"];
 
-const MOST_HELD = 8;
+const MAX_HELD = 8;
 
 const around = (centre: Point, radius: number, angle: number): Point => ({
   x: centre.x + radius * Math.cos(angle),
@@ -140,7 +140,7 @@ export function tokensOf(things: Standing[]): Token[] {
   for (const root of roots) root.stacked = stacked.has(root.id);
   arrange(roots);
   const held = roots.flatMap((root) =>
-    (contents.get(root.id) ?? []).slice(0, MOST_HELD).map((thing, n): Token => {
+    (contents.get(root.id) ?? []).slice(0, MAX_HELD).map((thing, n): Token => {
       const offset =
         root.shape === "surface" ? around(root.offset, 16, Math.PI + 1.3 * n) : around(root.offset, 25, 0.75 * (n - 0.5));
       root.stacked ||= root.shape === "surface";

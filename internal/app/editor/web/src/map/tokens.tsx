@@ -2,7 +2,7 @@ import { Icon } from "../ui/icon";
 import type { Box, Point, Token } from "./scene";
 
 /** With more in view than this, things are dots. */
-export const MOST_DETAILED = 400;
+export const MAX_DETAILED = 400;
 
 export interface Drawn extends Point {
   token: Token;

@@ -4,20 +4,20 @@ import { signal } from "@preact/signals";
 import type { Instance, Value } from "../types";
 
 /** A longer curve loses every other point. Once all have this many together, those that aren't plotted get coarser. */
-const MOST_POINTS = 2000;
-const MOST_POINTS_IN_ALL = 2_000_000;
+const MAX_POINTS = 2000;
+const MAX_POINTS_IN_ALL = 2_000_000;
 const FEWEST_POINTS = 16;
 
 export const plotted = signal<{ id: string; attribute: string }[]>([]);
 
 const histories = new Map<string, Map<string, [number, Value][]>>();
-let longest = MOST_POINTS;
+let longest = MAX_POINTS;
 
 export const historyOf = (id: string, attribute: string) => histories.get(id)?.get(attribute) ?? [];
 
 export function forgetHistory() {
   histories.clear();
-  longest = MOST_POINTS;
+  longest = MAX_POINTS;
 }
 
 export function recordHistory(seconds: number, instances: Map<string, Instance>) {
@@ -30,14 +30,14 @@ export function recordHistory(seconds: number, instances: Map<string, Instance>)
       let points = history.get(name) ?? [];
       // A value that stays the same takes two points, however long it lasts.
       if (points.at(-1)?.[1] === value && points.at(-2)?.[1] === value) points.pop();
-      if (points.length >= longest && (points.length >= MOST_POINTS || !isPlotted(id, name)))
+      if (points.length >= longest && (points.length >= MAX_POINTS || !isPlotted(id, name)))
         points = points.filter((_, i) => i % 2 === 0);
       points.push([seconds, value]);
       history.set(name, points);
       total += points.length;
     }
   }
-  if (total > MOST_POINTS_IN_ALL) longest = Math.max(FEWEST_POINTS, longest / 2);
+  if (total > MAX_POINTS_IN_ALL) longest = Math.max(FEWEST_POINTS, longest / 2);
 }
 
 export const isPlotted = (id: string, attribute: string) => plotted.value.some((p) => p.id === id && p.attribute === attribute);

@@ -82,11 +82,11 @@ function Goal({ g, mind }: { g: GoalStatus; mind: Mind }) {
 }
 
 /** Of more than so many needs, only those from 0 to 100 are shown. The rest are under Attributes. */
-const MOST_NEEDS = 10;
+const MAX_NEEDS = 10;
 
 function chiefNeeds({ needs }: Mind) {
   const all = Object.entries(needs);
-  return all.length > MOST_NEEDS ? Object.fromEntries(all.filter(([name]) => attributes.value.get(name)?.max === 100)) : needs;
+  return all.length > MAX_NEEDS ? Object.fromEntries(all.filter(([name]) => attributes.value.get(name)?.max === 100)) : needs;
 }
 
 function Thoughts({ mind, thing }: { mind: Mind; thing: Instance }) {

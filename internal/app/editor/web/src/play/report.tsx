@@ -32,8 +32,8 @@ export interface Report {
 }
 
 /** A longer list is cut short. */
-const MOST_ROWS = 200;
-const MOST_IDS = 8;
+const MAX_ROWS = 200;
+const MAX_IDS = 8;
 
 function clockText({ day, hour }: Clock) {
   const minutes = Math.min(Math.floor(hour * 60 + 1e-4), 24 * 60 - 1);
@@ -114,7 +114,7 @@ const shareText = (part: number, whole: number) => (part * 100 < whole || whole 
 
 function Rest({ of }: { of: unknown[] }) {
   if (of.length === 0) return <p class="muted">None.</p>;
-  return of.length > MOST_ROWS && <p class="muted">And {count(of.length - MOST_ROWS, "other")}.</p>;
+  return of.length > MAX_ROWS && <p class="muted">And {count(of.length - MAX_ROWS, "other")}.</p>;
 }
 
 function Sections({ report: r }: { report: Report }) {
@@ -122,13 +122,13 @@ function Sections({ report: r }: { report: Report }) {
     <>
       <p class="muted">{r.from && r.to ? `${clockText(r.from)} to ${clockText(r.to)}` : `The first ${shown(r.seconds)} s`}</p>
       <Fold title="Who spent the time on what" note={r.characters.length} open>
-        {r.characters.slice(0, MOST_ROWS).map((c) => (
+        {r.characters.slice(0, MAX_ROWS).map((c) => (
           <CharacterRow key={c.id} c={c} />
         ))}
         <Rest of={r.characters} />
       </Fold>
       <Fold title="Needs that went unmet" note={r.unmet.length} open>
-        {r.unmet.slice(0, MOST_ROWS).map((u) => (
+        {r.unmet.slice(0, MAX_ROWS).map((u) => (
           <div key={`${u.actor} ${u.goal}`} class="report-row">
             <Link id={u.actor} />
             <p>
@@ -142,14 +142,14 @@ function Sections({ report: r }: { report: Report }) {
         <Rest of={r.unmet} />
       </Fold>
       <Fold title="Things that nobody used" note={r.unused.reduce((sum, u) => sum + u.count, 0)} open>
-        {r.unused.slice(0, MOST_ROWS).map((u) => (
+        {r.unused.slice(0, MAX_ROWS).map((u) => (
           <div key={u.class} class="report-row">
             <span title={u.class}>{u.class}</span>
             <div class="chips">
               <span class="muted">
                 {u.count} of {u.of}
               </span>
-              {u.ids.slice(0, MOST_IDS).map((id) => (
+              {u.ids.slice(0, MAX_IDS).map((id) => (
                 <Link key={id} id={id} />
               ))}
               {!u.usable && <span class="muted">Nobody there is able to.</span>}

@@ -11,8 +11,8 @@ import type { Report } from "./report";
 
 const FRAME = 100;
 const KEEPALIVE = 30_000;
-const MOST_EVENTS = 5000;
-export const MOST_INSTANCES = 5000;
+const MAX_EVENTS = 5000;
+export const MAX_INSTANCES = 5000;
 export const speeds = [1, 2, 5, 20] as const;
 
 /** All that is shown of one moment. */
@@ -84,7 +84,7 @@ const mindOf = (actor: string) => get<Mind>(world + url`/instances/${actor}/mind
 export const getReport = () => get<Report>(`${world}/report`);
 
 async function look() {
-  const list = await get<{ instances: Instance[] }>(`${world}/instances?limit=${MOST_INSTANCES}`);
+  const list = await get<{ instances: Instance[] }>(`${world}/instances?limit=${MAX_INSTANCES}`);
   const instances = new Map(list.instances.map((i) => [i.id, i]));
   const selected = instances.get(selection.value[0] ?? controlled.value ?? "");
   const actor = instances.get(controlled.value ?? "");
@@ -118,7 +118,7 @@ async function advance(by: number, commands: Command[] = []) {
   if (refusal) tell(refusal, true);
   else if (commands.length > 0) forgive();
   if (out.events.length > 0)
-    events.value = [...events.value, ...out.events.map((e) => ({ ...e, serial: serial++ }))].slice(-MOST_EVENTS);
+    events.value = [...events.value, ...out.events.map((e) => ({ ...e, serial: serial++ }))].slice(-MAX_EVENTS);
   if (out.events.some((e) => e.type === "scenario_ended")) running.value = false;
   await look();
 }

@@ -13,7 +13,7 @@ import { useKeys } from "../ui/keys";
 import { clock, count, stepText } from "../words";
 import { Inspector, ScenarioCard } from "./inspector";
 import { ReportButton, TimeOfDay } from "./report";
-import { failure, frame, MOST_INSTANCES, refresh, restart, running, speed, speeds, step } from "./session";
+import { failure, frame, MAX_INSTANCES, refresh, restart, running, speed, speeds, step } from "./session";
 import { AttributePlots, Timeline } from "./timeline";
 
 const rooms = computed(() => roomsOf(outline.value.instances));
@@ -99,8 +99,8 @@ export function PlayView() {
             <ReportButton />
           </div>
           {now.scenario && <ScenarioCard scenario={now.scenario} />}
-          {now.instances.size >= MOST_INSTANCES ? (
-            <p class="hint">The whole world runs, and its first {count(MOST_INSTANCES, "instance")} are shown.</p>
+          {now.instances.size >= MAX_INSTANCES ? (
+            <p class="hint">The whole world runs, and its first {count(MAX_INSTANCES, "instance")} are shown.</p>
           ) : (
             now.seconds < 6 && !agent && !now.scenario && <p class="hint">Select a character to see what it has in mind.</p>
           )}

@@ -10,7 +10,7 @@ import { complain, forgive } from "./ui";
 
 /** What outlines and findings call the file itself, as against its includes. */
 export const OWN_FILE = "draft";
-const MOST_UNDONE = 200;
+const MAX_UNDONE = 200;
 const TYPING_PAUSE = 1000;
 
 const nothing: Outline = { up: "z", attributes: [], actions: [], goals: [], classes: [], instances: [] };
@@ -106,7 +106,7 @@ effect(() => {
 function record(before: string, reversal?: Reversal) {
   forgive();
   lastTyped = 0;
-  past.value = [...past.value.slice(-MOST_UNDONE), { text: before, reversal }];
+  past.value = [...past.value.slice(-MAX_UNDONE), { text: before, reversal }];
   future.value = [];
 }
 

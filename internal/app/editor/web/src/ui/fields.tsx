@@ -55,6 +55,14 @@ export function FindingLine({ finding }: { finding: Finding }) {
           Create the {sort} {name}
         </Button>
       )}
+      {name && sort === "class" && !assetNames.value.includes(name) && (
+        <>
+          {" · "}
+          <Button look="link" onClick={() => edit(set(["classes", name], { asset: name }))}>
+            Take it as an asset
+          </Button>
+        </>
+      )}
     </p>
   );
 }

@@ -9,7 +9,7 @@ import type { Thing } from "./things";
 
 /** A model that is over so many units across, and has no scale, is taken to be in centimetres. */
 const CENTIMETRES_FROM = 30;
-const MOST_TILES_ACROSS = 100;
+const MAX_TILES_ACROSS = 100;
 
 const vector = (numbers?: number[]) => numbers && new Vector3().fromArray(numbers);
 const wrap = (object: Object3D) => new Group().add(object);
@@ -38,7 +38,7 @@ function fitted(model: Model, look: Look): Model {
 /** Covers an extent with whole tiles, which are stretched to fit. */
 function tiled(tile: Model, extent: Vector3): Model {
   const size = sizeOf(tile.box);
-  const count = (axis: "x" | "z") => MathUtils.clamp(Math.round(extent[axis] / size[axis]) || 1, 1, MOST_TILES_ACROSS);
+  const count = (axis: "x" | "z") => MathUtils.clamp(Math.round(extent[axis] / size[axis]) || 1, 1, MAX_TILES_ACROSS);
   const [across, along] = [count("x"), count("z")];
   const cell = new Vector3(extent.x / across, size.y, extent.z / along);
   const stretch = ratio(cell, size);

@@ -3,8 +3,8 @@
 import type { Texture } from "three";
 import { GLTFLoader, type GLTFParser } from "three/addons/loaders/GLTFLoader.js";
 
-const MOST_NODES = 20_000;
-const MOST_ELEMENTS = 30_000_000;
+const MAX_NODES = 20_000;
+const MAX_ELEMENTS = 30_000_000;
 const COMPRESSIONS: Record<string, string> = {
   KHR_draco_mesh_compression: "Draco",
   EXT_meshopt_compression: "meshopt",
@@ -35,9 +35,9 @@ function check({ nodes = [], accessors = [], extensionsRequired = [], extensions
   const draco = extensionsUsed.filter((name) => name.includes("draco"));
   const compression = [...extensionsRequired, ...draco].map((name) => COMPRESSIONS[name]).find((name) => name);
   if (compression) throw new Unsupported(`is compressed with ${compression}. Export it without that`);
-  if (nodes.length > MOST_NODES) throw new Unsupported(`has over ${MOST_NODES.toLocaleString("en")} nodes`);
-  if (accessors.reduce((sum, a) => sum + Math.abs(a.count), 0) > MOST_ELEMENTS)
-    throw new Unsupported(`has over ${MOST_ELEMENTS.toLocaleString("en")} vertices, indices and keys`);
+  if (nodes.length > MAX_NODES) throw new Unsupported(`has over ${MAX_NODES.toLocaleString("en")} nodes`);
+  if (accessors.reduce((sum, a) => sum + Math.abs(a.count), 0) > MAX_ELEMENTS)
+    throw new Unsupported(`has over ${MAX_ELEMENTS.toLocaleString("en")} vertices, indices and keys`);
   const children = nodes.flatMap((node) => node.children ?? []);
   const below = new Set(children);
   if (below.size < children.length) throw new Error("a node has two parents");

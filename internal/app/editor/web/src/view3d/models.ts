@@ -20,9 +20,9 @@ import { messageOf } from "../state/ui";
 import { type Parts, readGLTF, Unsupported } from "./gltf";
 import { readOBJ } from "./obj";
 
-const MOST_BYTES = 128 << 20;
-const MOST_TRIANGLES = 2_000_000;
-const MOST_PIXELS_ACROSS = 2048;
+const MAX_BYTES = 128 << 20;
+const MAX_TRIANGLES = 2_000_000;
+const MAX_PIXELS_ACROSS = 2048;
 
 export interface Model {
   scene: Object3D;
@@ -48,7 +48,7 @@ export function eachTriangle(mesh: Mesh, visit: (triangle: Triangle) => void) {
 }
 
 function bytesOf(file: File) {
-  if (file.size > MOST_BYTES) throw new Unsupported(`is too large: ${file.name} has over ${MOST_BYTES >> 20} MiB`);
+  if (file.size > MAX_BYTES) throw new Unsupported(`is too large: ${file.name} has over ${MAX_BYTES >> 20} MiB`);
   return file.arrayBuffer();
 }
 
@@ -58,7 +58,7 @@ const pictures = new Map<string, Promise<Texture>>();
 async function decode(bytes: ArrayBuffer) {
   const options = { premultiplyAlpha: "none", colorSpaceConversion: "none" } as const;
   const whole = await createImageBitmap(new Blob([bytes]), options);
-  const excess = Math.max(whole.width, whole.height) / MOST_PIXELS_ACROSS;
+  const excess = Math.max(whole.width, whole.height) / MAX_PIXELS_ACROSS;
   if (excess <= 1) return new Texture(whole);
   const size = { resizeWidth: Math.ceil(whole.width / excess), resizeHeight: Math.ceil(whole.height / excess) };
   return new Texture(await createImageBitmap(whole, { ...options, ...size }).finally(() => whole.close()));
@@ -83,8 +83,8 @@ function prepare(scene: Object3D) {
   const meshes = meshesOf(scene);
   const triangles = (m: Mesh) =>
     (((m.geometry.index ?? m.geometry.attributes.position)?.count ?? 0) / 3) * (m instanceof InstancedMesh ? m.count : 1);
-  if (meshes.reduce((sum, mesh) => sum + triangles(mesh), 0) > MOST_TRIANGLES)
-    throw new Unsupported(`has over ${MOST_TRIANGLES.toLocaleString("en")} triangles`);
+  if (meshes.reduce((sum, mesh) => sum + triangles(mesh), 0) > MAX_TRIANGLES)
+    throw new Unsupported(`has over ${MAX_TRIANGLES.toLocaleString("en")} triangles`);
   const rigged = meshes.some((mesh) => mesh instanceof SkinnedMesh);
   const materials = new Map([...new Set(meshes.flatMap((mesh) => mesh.material))].map((old) => [old, matte(old)]));
   const replaced = (old: Material) => materials.get(old) ?? old;

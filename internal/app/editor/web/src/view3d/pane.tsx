@@ -15,7 +15,7 @@ import { levelOf } from "./things";
 
 export { measure } from "./measure";
 
-const MOST_CAPTIONS = 12;
+const MAX_CAPTIONS = 12;
 const FASTEST_CLIPS = 3;
 
 /** "orbit", "follow", "scenario" for whichever camera that has cut to, or a camera's name after a colon. */
@@ -56,7 +56,7 @@ function Captions() {
     const text = chosen(m) ? [id, caption].filter((part) => part).join(": ") : caption;
     const width = (text?.length ?? 0) * 6 + 16;
     const box = { x: m.x - width / 2, y: m.y, width, height: 20 };
-    if (text && shown.length < MOST_CAPTIONS && !shown.some((other) => overlap(other, box))) shown.push({ ...box, id, text });
+    if (text && shown.length < MAX_CAPTIONS && !shown.some((other) => overlap(other, box))) shown.push({ ...box, id, text });
   }
   return shown.map(({ id, text, x, y, width }) => (
     <span key={id} class="bubble" style={{ left: `${x + width / 2}px`, top: `${y}px` }}>

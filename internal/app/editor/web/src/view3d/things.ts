@@ -46,8 +46,8 @@ export interface Level {
 const WALL_HEIGHT = 2.6;
 const WALL_THICKNESS = 0.14;
 const DOOR_WIDTH = 1;
-const MOST_CARRIED = 2;
-const MOST_ALIKE = 3;
+const MAX_CARRIED = 2;
+const MAX_ALIKE = 3;
 const OUTDOORS = /(^|[^a-z])(outside|outdoors?|street|road|square|yard|courtyard|garden|field|forest|park)([^a-z]|$)/i;
 
 export const pointOf = ([x = 0, y = 0, z = 0]: number[]) => (upAxis() === 1 ? new Vector3(x, y, z) : new Vector3(x, z, -y));
@@ -94,7 +94,7 @@ function stockOf(holder: Source, contents: Source[]): Source[] {
   const first = classes.value.get(holder.class)?.inventory ?? {};
   return Object.entries(holder.inventory ?? {}).flatMap(([name, amount]) => {
     const gained = amount - (first[name] ?? 0) - contents.filter((thing) => thing.class === name).length;
-    const length = classes.value.get(name)?.unit ? 0 : Math.min(gained, MOST_ALIKE);
+    const length = classes.value.get(name)?.unit ? 0 : Math.min(gained, MAX_ALIKE);
     return Array.from({ length }, (_, n) => ({ id: `${holder.id} ${name} ${n}`, class: name, at: holder.at }));
   });
 }
@@ -112,7 +112,7 @@ function visible(all: Source[]): Thing[] {
     if (!carries && !thing.class?.supports) return;
     const held = (contents.get(source.id) ?? []).filter((s) => !s.part);
     const shown = [...held.toReversed(), ...stockOf(source, held)];
-    for (const s of carries ? shown.filter((s) => !inPocket(s)).slice(0, MOST_CARRIED) : shown) {
+    for (const s of carries ? shown.filter((s) => !inPocket(s)).slice(0, MAX_CARRIED) : shown) {
       const [item, offset] = [thingOf(s), !carries && s.offset && pointOf(s.offset)];
       if (!solids.has(s.id)) item.owner = source.id;
       if (offset && offset.y > 0) {
