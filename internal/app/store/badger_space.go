@@ -57,6 +57,7 @@ func (t *badgerTable) reclaim() {
 	t.garbage = 0
 	err := t.reopen(true)
 	if err == nil {
+		t.awaitReadMark()
 		if err = t.db.Flatten(1); err == nil {
 			t.collectValues()
 		}
@@ -66,6 +67,14 @@ func (t *badgerTable) reclaim() {
 	}
 	d.measure()
 	d.restoreReserve()
+}
+
+// awaitReadMark waits until a newly opened Badger knows that nobody reads old versions. A compaction before
+// that keeps them all, for good. Badger learns it through a queue of 100 marks, which this pushes through.
+func (t *badgerTable) awaitReadMark() {
+	for range 100 {
+		t.db.NewTransaction(false).Discard() // Two marks.
+	}
 }
 
 // collect gives back the disk that replaced snapshots took.

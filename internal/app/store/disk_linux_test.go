@@ -59,7 +59,13 @@ func TestAFullDisk(t *testing.T) {
 	s.want(errors.Join(put(0, "kept"), put(1, "spare")), nil)
 
 	// Another program takes all that is free, again and again.
-	fill := func() { s.want(os.WriteFile(filler, make([]byte, 41<<20), 0o600), syscall.ENOSPC) }
+	zeros := make([]byte, 41<<20)
+	fill := func() {
+		file := must(os.OpenFile(filler, os.O_CREATE|os.O_WRONLY|os.O_APPEND, 0o600))
+		defer file.Close()
+		_, err := file.Write(zeros)
+		s.want(err, syscall.ENOSPC)
+	}
 	fill()
 	wantFull(put(0, "refused"))
 	s.want(s.DeleteDocument(ctx, store.Libraries, "1", store.Any), nil)
