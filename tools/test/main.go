@@ -64,7 +64,7 @@ func main() {
 		}
 	}
 	if !slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "./") }) {
-		args = slices.Insert(args, 0, "./...")
+		args = slices.Insert(args, 0, "./tools/clients", "./...") // The slowest package would otherwise run last, and alone.
 	}
 	if err := run(slices.Concat([]string{"go", "test"}, args)...); err != nil {
 		fmt.Fprintln(os.Stderr, "go test:", err)
