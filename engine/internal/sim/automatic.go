@@ -218,8 +218,8 @@ func (au *Automatic) check(a *AutoService, flips []Toggle) []Toggle {
 			v, _ := when.Op.Apply(model.Value(i), 1)
 			holds[i] = v != 0
 		}
-		for i, v := range column {
-			if holds[model.Bool(v >= limit)+model.Bool(v > limit)] != (rows[i].State != 0) {
+		for i := 0; i < len(column); i++ {
+			if i += firstCrossing(column[i:], rows[i:], limit, &holds); i < len(column) {
 				one(a.table.Rows()[i], &rows[i])
 			}
 		}
@@ -229,6 +229,20 @@ func (au *Automatic) check(a *AutoService, flips []Toggle) []Toggle {
 		}
 	}
 	return flips
+}
+
+// firstCrossing finds the first row whose state doesn't fit its value's side of a limit, or gives their number.
+// As a function of its own, its loop stays in registers.
+//
+//go:noinline
+func firstCrossing(column []model.Value, rows []AutoRow, limit model.Value, holds *[3]bool) int {
+	rows = rows[:len(column)]
+	for i, v := range column {
+		if holds[model.Bool(v >= limit)+model.Bool(v > limit)] != (rows[i].State != 0) {
+			return i
+		}
+	}
+	return len(column)
 }
 
 // OwnerEnv gives the roles for an automatic service. It is good until the next call.
