@@ -156,16 +156,17 @@ func (g *godotReader) placeCell(n *node, cell paintedCell, isWalls bool, walls m
 	if cell.tile != nil {
 		child = *cell.tile
 	}
+	barrier := g.barriers.of(child.bare)
+	child.blocks = isSolid(isWalls || cell.collides || barrier == wallBarrier, child.properties)
+	if !child.blocks && (cell.tile == nil || !g.Tiles && barrier != doorBarrier) {
+		return false
+	}
 	var index []int
 	for _, i := range cell.index {
 		index, child.name = append(index, int(i)), child.name+fmt.Sprint("_", i)
 	}
 	child.role, child.name, child.local, child.pos = prefab, child.bare+child.name, cell.local.mul(cmp.Or(child.local, identity)), n.pos
-	barrier := g.barriers.of(child.bare)
-	child.blocks = isSolid(isWalls || cell.collides || barrier == wallBarrier, child.properties)
 	switch isWall := child.blocks && (cell.tile == nil || barrier == wallBarrier); {
-	case !child.blocks && (cell.tile == nil || !g.Tiles && barrier != doorBarrier):
-		return false
 	case !isWall:
 		if barrier.height(child.blocks) > 0 {
 			child.box = cell.size

@@ -102,14 +102,11 @@ func (t *tiledReader) cell(l *tiledLayer, gid uint32, x, y int, offset vector, i
 	properties := t.resolve(class, tile.Properties)
 	barrier := t.barriers.of(class)
 	solid := isSolid(isWalls || barrier == wallBarrier || len(tile.ObjectGroup.Objects) > 0, properties)
-	switch {
+	switch isWall := solid && (class == "" || barrier == wallBarrier); {
 	case !solid && (class == "" || !t.Options.Tiles && barrier != doorBarrier):
 		return false
-	case t.skips(cmp.Or(class, "wall"), properties):
-	case solid && (class == "" || barrier == wallBarrier):
-		if t.skips("wall", nil) {
-			break
-		}
+	case t.skips(cmp.Or(class, "wall"), properties), isWall && t.skips("wall", nil):
+	case isWall:
 		if t.Orientation == "staggered" || t.Orientation == "hexagonal" {
 			t.wall(l, block{x, y, 1, 1}, offset)
 		} else {

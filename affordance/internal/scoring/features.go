@@ -123,11 +123,12 @@ func (s *Scorer) weighFeatures(a *asset.Asset, v *library.Verb, as library.Purpo
 		sum += features[i].value
 	}
 	out := Verdict{Score: sum.Chance()}
-	var like, nearest *learned.Sort // The sort that counted most for the verb, if that moved the score and in any case.
+	var nearest *learned.Sort // The sort that counted most for the verb.
+	modelMoved := false
 	slices.SortStableFunc(features, func(a, b feature) int { return cmp.Compare(max(b.value, -b.value), max(a.value, -a.value)) })
 	for _, f := range features {
 		if sum < 0 && f.value <= -minReasonShift || sum >= 0 && f.value >= minReasonShift {
-			if like = cmp.Or(like, f.sort); len(out.Because) < maxReasons {
+			if modelMoved = modelMoved || f.sort != nil; len(out.Because) < maxReasons {
 				out.Because = append(out.Because, f.reasons...)
 				if f.runnerUp != nil {
 					out.Because = lists.AppendNew(out.Because, "it may also be "+s.lib.Taxonomy.ID(f.runnerUp.Concept))
@@ -136,7 +137,7 @@ func (s *Scorer) weighFeatures(a *asset.Asset, v *library.Verb, as library.Purpo
 		}
 		nearest = cmp.Or(nearest, f.sort)
 	}
-	if sum >= 0 && (like != nil || out.Because == nil) {
+	if sum >= 0 && (modelMoved || out.Because == nil) {
 		source := "model: "
 		if out.Because == nil {
 			source = "the model alone: "

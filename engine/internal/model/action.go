@@ -27,7 +27,7 @@ func (c *classCompiler) declareActions(f *world.File) {
 			a.CountsAs = appendNew(a.CountsAs, c.m.Actions.All[a.CountsAs[i]].CountsAs...)
 		}
 	}
-	for _, d := range c.drafts {
+	for _, d := range c.builders {
 		for _, name := range d.decl.Can {
 			i := declare(name)
 			d.Can = appendNew(d.Can, c.m.Actions.All[i].CountsAs...)

@@ -26,7 +26,7 @@ type cacheKey [sha256.Size]byte
 // sharedRules is a file's compiled rules, with what the checks of another level need.
 type sharedRules struct {
 	rules         *Model
-	drafts        []*classBuilder
+	builders      []*classBuilder
 	reads         []roleRead
 	relationUses  []world.Text
 	relationsMade map[int]bool
@@ -84,11 +84,11 @@ func (cache *Cache) put(key cacheKey, c *compiler) {
 	rules := *c.m
 	rules.ForgetLevel()
 	rules.Relations = rules.Relations.clone()
-	for _, d := range c.classes.drafts {
+	for _, d := range c.classes.builders {
 		d.members, d.allMembers = nil, nil
 	}
 	c.m.shared = &sharedRules{
-		rules: &rules, drafts: c.classes.drafts, text: sync.OnceValues(rules.Rules.Marshal),
+		rules: &rules, builders: c.classes.builders, text: sync.OnceValues(rules.Rules.Marshal),
 		reads: c.uses.reads, relationUses: c.uses.relationUses, relationsMade: c.uses.relationsMade,
 	}
 	entry := weak.Make(c.m.shared)
@@ -107,7 +107,7 @@ func (shared *sharedRules) model() *Model {
 // mistakes, or if the instances that the rules name aren't as they were.
 func (shared *sharedRules) withLevel(f *world.File) *Model {
 	c := newCompiler(shared.model())
-	c.m.Instances, c.classes.drafts = Names[*Instance]{}, shared.drafts
+	c.m.Instances, c.classes.builders = Names[*Instance]{}, shared.builders
 	c.uses.reads, c.uses.relationUses, c.uses.relationsMade = shared.reads, shared.relationUses, maps.Clone(shared.relationsMade)
 	c.level.compile(f)
 	m, _ := c.finish(f, true)

@@ -61,7 +61,7 @@ func (c *levelCompiler) checkCapacity(f *world.File) {
 			held[place{in, inst.Slot}] = append(held[place{in, inst.Slot}], Stock{inst.Class, max(inst.Copies(), 1)})
 		}
 	}
-	for _, d := range c.classes.drafts {
+	for _, d := range c.classes.builders {
 		if !d.Inventories[0].Takes(d.Inventory) {
 			c.problems.Addf(d.decl.Name.Pos, "%s starts with more than its capacity", d.Name)
 		}

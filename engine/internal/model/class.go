@@ -16,7 +16,7 @@ type classCompiler struct {
 	attributes *attributeCompiler
 	sequences  *sequenceCompiler
 
-	drafts     []*classBuilder // By class.
+	builders   []*classBuilder // By class.
 	categories []*classBuilder
 	goalDecls  []*world.Goal         // By goal.
 	gives      map[string]world.Text // By action: the class with its default service.
@@ -69,10 +69,10 @@ func (c *classCompiler) declareAll(f *world.File) {
 	c.declareAdded(f)
 	c.m.Space = c.m.Classes.Get("space")
 	c.declareActions(f)
-	for _, d := range c.drafts {
+	for _, d := range c.builders {
 		c.link(d, 0)
 	}
-	for _, d := range c.drafts {
+	for _, d := range c.builders {
 		for _, ancestor := range d.Lineage {
 			ancestor.Family = append(ancestor.Family, d.Class)
 		}
@@ -80,7 +80,7 @@ func (c *classCompiler) declareAll(f *world.File) {
 		c.sequences.expand(d)
 		c.substance(d)
 	}
-	for _, d := range c.drafts {
+	for _, d := range c.builders {
 		c.compileValues(d)
 		c.senseRanges(d)
 	}
@@ -89,11 +89,11 @@ func (c *classCompiler) declareAll(f *world.File) {
 func (c *classCompiler) declare(decl *world.Class) *classBuilder {
 	name := decl.Name.Value
 	if old := c.m.Classes.Get(name); old != nil {
-		c.problems.Addf(decl.Name.Pos, "%q is also defined at %s; classes, materials and categories share their names", name, c.drafts[old.ID].decl.Name.Pos)
+		c.problems.Addf(decl.Name.Pos, "%q is also defined at %s; classes, materials and categories share their names", name, c.builders[old.ID].decl.Name.Pos)
 		return nil
 	}
 	d := &classBuilder{Class: &Class{Name: name, Grain: One}, decl: decl}
-	d.ID, c.drafts = c.m.Classes.add(name, d.Class), append(c.drafts, d)
+	d.ID, c.builders = c.m.Classes.add(name, d.Class), append(c.builders, d)
 	return d
 }
 
@@ -119,7 +119,7 @@ func (c *classCompiler) link(d *classBuilder, depth int) {
 			d.unknownParent = true
 			return
 		}
-		parent := c.drafts[class.ID]
+		parent := c.builders[class.ID]
 		if depth < maxAncestors {
 			c.link(parent, depth+1)
 		}
@@ -208,7 +208,7 @@ func (c *classCompiler) matches(d *classBuilder, m *world.Match) bool {
 	if m.Material.IsSet() {
 		wanted, own := c.read.class(m.Material), c.m.Classes.Get(d.single("material").Value)
 		if own != nil {
-			c.link(c.drafts[own.ID], 0)
+			c.link(c.builders[own.ID], 0)
 		}
 		ok = ok && own != nil && own.Is(wanted)
 	}

@@ -10,7 +10,7 @@ import (
 // each class.
 func (c *ruleCompiler) compileAll() {
 	compiled, landmarks := map[*world.Service]*Service{}, map[world.Entry]*Service{}
-	for _, d := range c.classes.drafts {
+	for _, d := range c.classes.builders {
 		d.Exposed, d.Passable = constant(Boolean, 0), constant(Boolean, 1)
 		access := scope{roles: []string{Self: "self", Actor: "actor"}, class: d.Class}
 		for _, m := range d.allMembers {
@@ -60,7 +60,7 @@ func (c *ruleCompiler) offer(d *classBuilder, m member, compiled map[*world.Serv
 	offerers := []*Class{d.Class}
 	if s.Owner == Tool {
 		if offerers = nil; first && c.read.solid(m.service.Target) != nil {
-			offerers = slices.DeleteFunc(slices.Clone(c.read.class(m.service.Target).Family), func(target *Class) bool { return c.classes.drafts[target.ID].lacks(m.service) })
+			offerers = slices.DeleteFunc(slices.Clone(c.read.class(m.service.Target).Family), func(target *Class) bool { return c.classes.builders[target.ID].lacks(m.service) })
 		}
 	}
 	c.memory.Add(32 * len(offerers))

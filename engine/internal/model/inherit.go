@@ -175,7 +175,7 @@ func (c *classCompiler) applyMaterials(d *classBuilder) {
 		if !name.IsSet() || c.read.class(name) == nil {
 			continue
 		}
-		material := c.drafts[c.read.class(name).ID]
+		material := c.builders[c.read.class(name).ID]
 		d.Materials = appendNew(d.Materials, material.Lineage...)
 		for _, m := range material.members {
 			if (m.key == "attribute" || m.key == "service" || m.key == "landmark") && !d.lacks(m.service) && !slices.ContainsFunc(d.allMembers, m.sameName) {

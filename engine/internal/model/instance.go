@@ -163,7 +163,7 @@ func (c *levelCompiler) checkNesting(f *world.File) {
 // checkSize finds inventories that contain themselves or swell past the limit.
 func (c *levelCompiler) checkSize(f *world.File) {
 	const counting = -1
-	sizes := make([]int64, len(c.classes.drafts)) // Instances in one of the class, itself included.
+	sizes := make([]int64, len(c.classes.builders)) // Instances in one of the class, itself included.
 	var size func(inventory []Stock, loose bool) int64
 	size = func(inventory []Stock, loose bool) (n int64) {
 		for _, s := range inventory {
@@ -172,7 +172,7 @@ func (c *levelCompiler) checkSize(f *world.File) {
 			}
 			switch id := s.Class.ID; sizes[id] {
 			case counting:
-				c.problems.Addf(c.classes.drafts[id].decl.Name.Pos, "every %s would hold another, without end", s.Class.Name)
+				c.problems.Addf(c.classes.builders[id].decl.Name.Pos, "every %s would hold another, without end", s.Class.Name)
 				continue
 			case 0:
 				sizes[id] = counting
@@ -182,7 +182,7 @@ func (c *levelCompiler) checkSize(f *world.File) {
 		}
 		return n
 	}
-	for _, d := range c.classes.drafts {
+	for _, d := range c.classes.builders {
 		size([]Stock{{d.Class, 1}}, true)
 	}
 	var total int64

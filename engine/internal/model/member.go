@@ -13,7 +13,7 @@ func (c *classCompiler) substance(d *classBuilder) {
 	}
 	d.Grain = 1
 	for _, ancestor := range d.Lineage {
-		if !c.attributes.unitOf(c.drafts[ancestor.ID].single("unit")).Same(d.Unit) {
+		if !c.attributes.unitOf(c.builders[ancestor.ID].single("unit")).Same(d.Unit) {
 			c.problems.Addf(d.decl.Name.Pos, "%s is measured in %s and %s is not, so their amounts can't be added up", d.Name, d.Unit.Name, ancestor.Name)
 		}
 	}
@@ -116,7 +116,7 @@ func (c *classCompiler) findStackable() {
 			singular = append(singular, b.Class)
 		}
 	}
-	for _, d := range c.drafts {
+	for _, d := range c.builders {
 		d.Stacks = d.Unit != nil || c.read.flag("stacks", d.single("stacks"), true) && d.Extent == nil && !d.Attributes.IsSpread() &&
 			len(d.Inventory)+len(d.Parts)+len(d.Goals)+len(d.Landmarks) == 0 && !slices.ContainsFunc(singular, d.Is) &&
 			!slices.ContainsFunc(d.Services, func(s *Service) bool {

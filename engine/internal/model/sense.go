@@ -67,7 +67,7 @@ func (c *ruleCompiler) checkSenses() {
 		seen[e] = true
 		return e.Op.Has(Perceives) || slices.ContainsFunc(e.Args, perceives) || e.Op == OpAttribute && slices.ContainsFunc(e.Attribute.Formulas, perceives)
 	}
-	for _, d := range c.classes.drafts {
+	for _, d := range c.classes.builders {
 		for kind, key := range senseKeys {
 			if perceives(d.Senses[kind].When) {
 				c.problems.Addf(d.find(key).from.senses()[kind].When.Pos, "%s can't depend on what is seen or heard", key)

@@ -12,23 +12,23 @@ import (
 // names may be nil.
 type Sketch struct {
 	*Model
-	Looks  []Look
-	drafts []*classBuilder
+	Looks    []Look
+	builders []*classBuilder
 }
 
 // NewSketch compiles a baked file as far as it goes.
 func NewSketch(f *world.File) *Sketch {
 	c := compileFile(f)
-	return &Sketch{c.m, c.looks, c.classes.drafts}
+	return &Sketch{c.m, c.looks, c.classes.builders}
 }
 
 // Declaration is the class as it was written.
-func (s *Sketch) Declaration(c *Class) *world.Class { return s.drafts[c.ID].decl }
+func (s *Sketch) Declaration(c *Class) *world.Class { return s.builders[c.ID].decl }
 
 // Parents lists the classes that `is` names, and then those that affordances,
 // goals and categories bring.
 func (s *Sketch) Parents(c *Class) (parents []*Class) {
-	for _, d := range slices.Concat(s.drafts[c.ID].parents, s.drafts[c.ID].given) {
+	for _, d := range slices.Concat(s.builders[c.ID].parents, s.builders[c.ID].given) {
 		parents = appendNew(parents, d.Class)
 	}
 	return parents
@@ -43,7 +43,7 @@ type Member struct {
 
 // Members lists what a class has, as it was written.
 func (s *Sketch) Members(c *Class) (members []Member) {
-	d := s.drafts[c.ID]
+	d := s.builders[c.ID]
 	for _, m := range d.allMembers {
 		// The flags that a sequence is expanded into are in no declaration.
 		own := ownMembers(m.from)

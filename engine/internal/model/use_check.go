@@ -53,7 +53,7 @@ type attributeSet struct {
 // attributeSets lists, by class, the different sets of attributes that its instances,
 // stock and created things start with.
 func (c *useChecker) attributeSets() [][]attributeSet {
-	all := make([][]attributeSet, len(c.classes.drafts))
+	all := make([][]attributeSet, len(c.classes.builders))
 	var add func(class *Class, s attributeSet, inventory []Stock)
 	stock := func(class *Class) {
 		if class != nil {
@@ -103,7 +103,7 @@ func (c *useChecker) checkReads() {
 				deriving, some = class.Name, some || !r.writes
 				continue
 			}
-			if slices.ContainsFunc(class.Lineage, func(a *Class) bool { return c.classes.drafts[a.ID].unknownParent }) {
+			if slices.ContainsFunc(class.Lineage, func(a *Class) bool { return c.classes.builders[a.ID].unknownParent }) {
 				continue
 			}
 			_, has := class.Attributes.Get(r.attribute)

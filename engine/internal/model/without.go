@@ -28,7 +28,7 @@ func (c *classCompiler) applyWithout(d *classBuilder) {
 		serves := func(s *world.Service) bool { return s.Action.Value == action.Value }
 		// An action such as contain has no service anywhere, and stands for those of the class that it gives.
 		standsFor := c.gives[action.Value].Value
-		if slices.ContainsFunc(c.drafts, func(other *classBuilder) bool { return slices.ContainsFunc(other.decl.Services, serves) }) {
+		if slices.ContainsFunc(c.builders, func(other *classBuilder) bool { return slices.ContainsFunc(other.decl.Services, serves) }) {
 			standsFor = ""
 		}
 		d.members = slices.DeleteFunc(d.members, func(m member) bool {
