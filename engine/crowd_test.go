@@ -8,8 +8,8 @@ import (
 	"github.com/kbd/kbd/engine"
 )
 
-// refs lists who has performed an action on what, in order.
-func (g *game) refs(action string) string {
+// performers lists who has performed an action on what, in order.
+func (g *game) performers(action string) string {
 	var list []string
 	for _, e := range g.events {
 		if e.Type == engine.EventPerformed && e.Action == action {
@@ -58,7 +58,7 @@ func TestBuyersShareAShopsStock(t *testing.T) {
 	for _, kind := range []string{"stacks: true", "stacks: false"} {
 		g := start(t, fmt.Sprintf(bakery, kind, 3))
 		g.waitWithSaves(15)
-		same(t, g.refs("buy"), "near till, mid till, far till")
+		same(t, g.performers("buy"), "near till, mid till, far till")
 		g.expect("near.fed", "mid.fed", "far.fed")
 		same(t, fmt.Sprint(g.count(engine.EventPlanned), g.count(engine.EventGoalBlocked)), "3 0")
 	}
@@ -140,7 +140,7 @@ instances:
   kay: {class: listener, at: [9, 0, 0], attributes: {charm: 5}}
 `)
 	g.wait(10)
-	same(t, g.refs("talk"), "ann kay")
+	same(t, g.performers("talk"), "ann kay")
 }
 
 func TestWorkGoesOnWhenAnotherHasDoneItsShare(t *testing.T) {
@@ -194,7 +194,7 @@ instances:
   ann: {class: pilgrim}
 `)
 	g.wait(45)
-	same(t, g.refs("drink"), "ann good")
+	same(t, g.performers("drink"), "ann good")
 }
 
 func TestADinerFindsTheOneSeatWithFoodInReach(t *testing.T) {
@@ -248,7 +248,7 @@ instances:
 	}
 	g := start(t, text)
 	g.wait(0.5)
-	same(t, g.refs("enter"), "v29 gate")
+	same(t, g.performers("enter"), "v29 gate")
 }
 
 func TestOneUrgentJobAmongManyComesFirst(t *testing.T) {
@@ -264,7 +264,7 @@ instances:
   medic: {class: medic}
 `)
 	g.waitWithSaves(14)
-	same(t, g.refs("treat"), "medic worst")
+	same(t, g.performers("treat"), "medic worst")
 }
 
 func TestWhoNeedsTwoSlotsGetsBoth(t *testing.T) {
@@ -339,7 +339,7 @@ instances:
 		g.wait(1)
 		g.send(engine.Command{Type: engine.CommandSpawn, ID: "spill", Class: "spill", At: []float64{at, 0, 0}})
 		g.waitWithSaves(2)
-		same(t, g.refs("mop"), nearest+" spill")
+		same(t, g.performers("mop"), nearest+" spill")
 	}
 }
 

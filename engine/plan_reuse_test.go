@@ -46,5 +46,5 @@ func TestWhatIsNewAndNearBeatsTheCrowdsUsualPlan(t *testing.T) {
 		engine.Command{Type: engine.CommandSpawn, ID: "late", Class: "guest", At: []float64{32, 0, 0}},
 	)
 	g.wait(2)
-	same(t, g.refs("buy"), "late kiosk, late kiosk")
+	same(t, g.performers("buy"), "late kiosk, late kiosk")
 }
